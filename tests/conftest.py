@@ -5,6 +5,8 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.xserver import XServer, need
+
 # Not setdefault: a desktop that sets this for itself would get test windows on its screen.
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("FRACAS_TEST_PLATFORM", "offscreen")
 
@@ -17,6 +19,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("fracas")
+
+
+def pytest_configure(config):
+    # The offscreen platform says this of ordinary windows; it is no fault of ours.
+    config.addinivalue_line("qt_log_ignore", "^This plugin does not support ")
 
 
 @pytest.fixture(autouse=True)
@@ -43,3 +50,11 @@ def each_theme(request, qapp):
     theme.apply(qapp, request.param)
     yield theme.tokens()
     theme.apply(qapp, "dark")
+
+
+@pytest.fixture
+def xserver():
+    """A private X server, for the app as a child process: real drags, keys and monitors."""
+    need("Xvfb", "xdotool")
+    with XServer() as server:
+        yield server

@@ -40,6 +40,7 @@ class Tokens:
     fire: QColor
     guard: QColor
     teams: tuple[QColor, ...]
+    bars: tuple[QColor, ...]  # healthy, hurt, failing: fills can be brighter than text
     card_face: QColor
     card_edge: QColor
     card_red: QColor
@@ -47,8 +48,9 @@ class Tokens:
     card_back: QColor
 
 
-def _tokens(dark: bool, teams: str, **colors: str) -> Tokens:
-    return Tokens(dark=dark, teams=tuple(map(QColor, teams.split())), **{k: QColor(v) for k, v in colors.items()})
+def _tokens(dark: bool, teams: str, bars: str, **colors: str) -> Tokens:
+    singles = {name: QColor(value) for name, value in colors.items()}
+    return Tokens(dark=dark, teams=tuple(map(QColor, teams.split())), bars=tuple(map(QColor, bars.split())), **singles)
 
 
 DARK = _tokens(
@@ -62,7 +64,7 @@ DARK = _tokens(
     outline="#7d8596",
     track="#353a47",
     text="#eceef3",
-    muted="#a0a8b8",
+    muted="#a2aaba",
     accent="#f3b545",
     accent_hover="#f8c667",
     accent_text="#f3b545",
@@ -73,6 +75,7 @@ DARK = _tokens(
     fire="#ff9a4d",
     guard="#72d3e6",
     teams="#6cb2ff #ff7d88 #7fd88a #c7a2ff #f0c674 #5ed6cf",
+    bars="#5fd497 #f2b84b #ff808b",
     card_face="#f7f5ef",
     card_edge="#cfcbbf",
     card_red="#c62838",
@@ -102,6 +105,7 @@ LIGHT = _tokens(
     fire="#a03e00",
     guard="#08647a",
     teams="#175cb8 #b4233c #216c2b #7040c0 #7d5700 #066a66",
+    bars="#1a9a5e #cc8000 #dc3a4e",
     card_face="#fffefa",
     card_edge="#aeb2bc",
     card_red="#c62838",
@@ -200,7 +204,7 @@ def mix(base: QColor, other: QColor, amount: float) -> QColor:
 
 def wash(name: str) -> QColor:
     """The solid tint behind a chip or banner of this tone."""
-    return mix(notifier.tokens.panel, tone(name), 0.16 if notifier.tokens.dark else 0.11)
+    return mix(notifier.tokens.panel, tone(name), 0.14 if notifier.tokens.dark else 0.11)
 
 
 @cache

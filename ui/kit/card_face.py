@@ -79,8 +79,8 @@ def paint_card(
 def _paint_full_face(painter: QPainter, width: float, height: float, rank: str, suit: str, ink: QColor) -> None:
     """Painted around the origin."""
     for _ in range(2):
-        corner = QRectF(-width * 0.5, -height * 0.48, width * 0.27, height * 0.17)
-        paint_text(painter, corner, rank, ink, theme.font(round(height * 0.125), True), CENTER)
+        corner = QRectF(-width * 0.5, -height * 0.48, width * 0.29, height * 0.17)
+        paint_text(painter, corner, rank, ink, theme.font(round(height * 0.118), True), CENTER)
         _paint_suit(painter, corner.center().x(), -height * 0.27, width * 0.11, suit, ink)
         painter.rotate(180)
     if rank in _PIPS:

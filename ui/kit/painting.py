@@ -73,7 +73,8 @@ def paint_bar(painter: QPainter, rect: QRect | QRectF, fraction: float, color: Q
     paint_box(painter, box, radius, theme.tokens().track)
     if fraction > 0:
         if color is None:
-            color = theme.tone("good" if fraction > 0.5 else "warn" if fraction > 0.25 else "bad")
+            healthy, hurt, failing = theme.tokens().bars
+            color = healthy if fraction > 0.5 else hurt if fraction > 0.25 else failing
         # The last point of health must still show.
         box.setWidth(min(box.width(), max(box.height(), box.width() * fraction)))
         paint_box(painter, box, radius, color)
