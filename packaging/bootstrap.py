@@ -148,7 +148,9 @@ def install(dev: bool) -> None:
     export = ["export", "--quiet", "--frozen", "--no-emit-project", *([] if dev else ["--no-dev"])]
     call(uv, *export, "--python", python, "--output-file", requirements, env=env)
     pip_install: list[str | Path] = [uv, "pip", "install", "--python", python, "--no-deps"]
-    call(*pip_install, "--require-hashes", "--requirements", requirements.relative_to(ROOT), env=env)
+    # Like pip, look in every configured index. The hashes leave none of them a way to swap a package.
+    locked = ["--require-hashes", "--index-strategy", "unsafe-first-match"]
+    call(*pip_install, *locked, "--requirements", requirements.relative_to(ROOT), env=env)
     call(*pip_install, "--quiet", "--editable", ".", env=env)
     (VENV / f"fracas-{'test' if dev else 'run'}.stamp").write_text(fingerprint())
 
