@@ -1,0 +1,79 @@
+"""High card: the combat rules of the live-action game Collision Imminent!"""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.glance import Chip, Column, Glance
+from tracker.records import Who
+from tracker.rules.highcard.commands import COMMANDS, COUNT_WORDS
+from tracker.rules.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, total
+from tracker.ruleset import RuleSet
+from tracker.stage import Band, Portraits, Stage
+
+
+class HighCard(RuleSet[Sheet, Table, HouseRules]):
+    id = "highcard"
+    title = "High card"
+    blurb = "One playing card each, a count to three, and the winner gives an order."
+    sheet = Sheet
+    table = Table
+    house_rules = HouseRules
+    commands = COMMANDS
+    columns = (Column("card", "Card", "card"), Column("order", "Order", "text"))
+    example_line = "add Cook card=10"
+    odds_module = "tracker.rules.highcard.odds"
+
+    def forget(self, scene: HighCardScene, gone: frozenset[Who]) -> None:
+        sides = scene.table.sides
+        if any(side.main in gone for side in sides):
+            if scene.table.counting:
+                scene.say("The fight is off")
+            scene.table = Table()
+        else:
+            kept = (
+                replace(side, supporters=tuple(who for who in side.supporters if who not in gone)) for side in sides
+            )
+            scene.set_table(sides=tuple(kept))
+
+    def glance(self, scene: HighCardScene, who: Who) -> Glance:
+        chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
+        if scene.table.counting and (side := scene.table.side_of(who)):
+            supports = Chip("plus", "1", "accent", f"Supports {scene.name(side.main)}")
+            chips.append(Chip("sword", "", "accent", "Main combatant") if who == side.main else supports)
+        return Glance(chips=tuple(chips))
+
+    def stage(self, scene: HighCardScene) -> Stage:
+        table, portraits = scene.table, Portraits(scene)
+        if not table.sides:
+            bound = tuple(portraits.of(each.id, note=each.sheet.order) for each in scene if each.sheet.order)
+            return Stage("order", self.title, (Band(bound, "Under orders"),) if bound else ())
+
+        def band(side: Side) -> Band:
+            card = side.card if scene.house.show_cards else None
+            return Band(
+                (portraits.of(side.main, card=card), *map(portraits.of, side.supporters)),
+                mark="winner" if table.result and table.result[0] == side else None,
+                # Added up again, since the kept total would count hidden supporters.
+                note=str(total(card, len(side.supporters))) if card else "",
+            )
+
+        if table.counting:
+            banner = f"{COUNT_WORDS[table.count]}…" if table.count else "Combat!"
+        else:
+            banner = f"{scene.name(table.result[0].main)} wins" if table.result else "A draw"
+        heading = f"“{table.order}”" if table.order else self.title
+        return Stage("sides", heading, tuple(map(band, table.sides)), banner)
+
+    def table_state(self, scene: HighCardScene) -> dict[str, Any]:
+        table = scene.table
+        return {
+            "sides": [[scene.name(who) for who in side.members] for side in table.sides],
+            "count": 3 if table.resolved else table.count,
+            "totals": [side.total for side in table.sides] if table.resolved else None,
+            "winner": scene.name(table.result[0].main) if table.result else None,
+            "order": table.order,
+        }
+
+
+RULES = HighCard()

@@ -1,0 +1,1 @@
+"""Encounters on disk."""

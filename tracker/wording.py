@@ -1,0 +1,33 @@
+"""Small helpers for sentences."""
+
+import unicodedata
+from collections.abc import Iterable
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
+def key_of(word: str) -> str:
+    """The form in which two spellings of one verb, key or choice are equal."""
+    return word.casefold().replace("_", "-")
+
+
+def listing(items: Iterable[str], joint: str = "and", most: int = 8) -> str:
+    """Such as "Ann, Bob and Cy". A long list ends in "and 5 more"."""
+    words = list(items)
+    if len(words) > most:
+        words[most - 1 :] = [f"{len(words) - most + 1} more"]
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 round" or "3 rounds"."""
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def quoted(text: object, most: int = 40) -> str:
+    """What someone typed, cut short and on one line, to stand in a refusal."""
+    shown = "".join(letter if letter.isprintable() else "?" for letter in str(text)[: most + 1])
+    return f'"{shown[:most]}…"' if len(shown) > most else f'"{shown}"'

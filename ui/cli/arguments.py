@@ -1,0 +1,86 @@
+"""What the `fracas` command accepts."""
+
+import argparse
+from pathlib import Path
+
+from tracker import __version__
+
+EXAMPLES = """\
+examples:
+  fracas                                   open the window on the last encounter
+  fracas new dock.fracas --rules qags      start an encounter
+  fracas do dock.fracas "add Ann body=12" "add Thug count=3"
+  fracas odds dock.fracas "melee Ann 1"    the exact odds; nothing changes
+  fracas do dock.fracas "melee Ann 1 rolls=12,7"
+  fracas do dock.fracas help               list the verbs
+  fracas show dock.fracas --players        what the player screen shows
+  fracas export dock.fracas recap.md       write a report
+  fracas dock.fracas                       open it in the window
+"""
+
+
+def _positive(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) <= 1_000_000):
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 to 1000000, not {text!r}")
+    return int(text)
+
+
+def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    parser = argparse.ArgumentParser(
+        prog="fracas",
+        usage="fracas [FILE]\n       fracas COMMAND FILE ...",
+        description="A combat tracker for game masters. Without a command, it opens the window.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"fracas {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="fracas")
+
+    def command(name: str, handler: str, purpose: str, json: bool = False) -> argparse.ArgumentParser:
+        each = commands.add_parser(name, help=purpose, description=purpose)
+        each.set_defaults(handler=handler)
+        each.add_argument("file", metavar="FILE", type=Path, help="an encounter")
+        if json:
+            each.add_argument("--json", action="store_true", help="print JSON")
+        return each
+
+    new = command("new", "ui.cli.encounters:new", "make an empty encounter; it never overwrites")
+    new.add_argument("--rules", required=True, metavar="ID", help="highcard, qags, sporebound, or a plug-in's id")
+
+    do = command("do", "ui.cli.encounters:do", "run lines, and print the log", json=True)
+    do.add_argument("lines", metavar="LINE", nargs="*", help="without any, each line of standard input")
+    do.add_argument("--seed", type=int, metavar="N", help="make the app's dice repeatable")
+    do.add_argument("--keep-going", action="store_true", help="do not stop at a refusal")
+
+    show = command("show", "ui.cli.show:show", "print the roster", json=True)
+    show.add_argument("--players", action="store_true", help="exactly what the player screen is given")
+
+    odds = command("odds", "ui.cli.chances:odds", "print the exact odds of a line", json=True)
+    odds.add_argument("line", metavar="LINE")
+
+    forecast = command("forecast", "ui.cli.chances:forecast", "simulate the rest of the fight", json=True)
+    forecast.add_argument("--fights", type=_positive, default=1000, metavar="N", help="how many (1000)")
+    forecast.add_argument("--seed", type=int, metavar="N", help="make it repeatable")
+    forecast.add_argument("--tactic", metavar="NAME", help="spread (the default) or focus")
+
+    roster = command("import", "ui.cli.transfer:import_roster", "add a roster's combatants, as one step")
+    roster.add_argument("roster", metavar="ROSTER", type=Path, help="CSV, TSV or .xlsx")
+
+    export = command("export", "ui.cli.transfer:export", "write a roster, a report or a copy without history")
+    export.add_argument("out", metavar="OUT", type=Path, help="ends in .csv, .xlsx, .md, .html, .pdf or .fracas")
+    export.add_argument("--players", action="store_true", help="the players' report, which holds no secrets")
+    return parser, dict(commands.choices)
+
+
+def parse_arguments(argv: list[str]) -> argparse.Namespace:
+    """The arguments, with `handler` naming the function that takes them."""
+    if len(argv) <= 1 and not (argv and (argv[0].startswith("-") or argv[0] in _parsers()[1])):
+        return argparse.Namespace(handler="ui.cli.window:open_window", file=Path(argv[0]) if argv else None)
+    parser, commands = _parsers()
+    if argv[0] in commands:
+        # Options may stand between the file and the lines.
+        return commands[argv[0]].parse_intermixed_args(argv[1:])
+    arguments = parser.parse_args(argv)
+    if "handler" not in arguments:
+        parser.error("give a file or a command")
+    return arguments

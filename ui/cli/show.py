@@ -1,0 +1,62 @@
+"""`fracas show`."""
+
+import json
+from argparse import Namespace
+from collections.abc import Iterator
+
+from tracker.fields import value_of
+from tracker.fight import Fight
+from tracker.player_view import PlayerView, player_view
+from tracker.records import Who, to_plain
+from tracker.scene import AnyScene
+from tracker.state import state_of
+from tracker.storage.files import read_fight
+from tracker.values import spell_value
+
+
+def _combatant(scene: AnyScene, who: Who) -> str:
+    each, glance = scene[who], scene.rules.glance(scene, who)
+    facts = [f"{glance.health[0]}/{glance.health[1]} HP"] if glance.health else []
+    for column in scene.rules.columns:
+        if column.style != "health" and (value := value_of(each, column.field)):
+            facts.append(f"{column.title} {spell_value(scene.rules.fields[column.field], value, scene)}")
+    facts += [glance.status] * (not glance.standing) + ["acted"] * glance.acted + ["hidden"] * each.hidden
+    facts += [chip.meaning or chip.text for chip in glance.chips] + [label.text for label in each.conditions]
+    name = f"{each.name} (as {each.alias})" if each.alias else each.name
+    return f"{name}: {', '.join(facts)}" if facts else name
+
+
+def _roster(fight: Fight) -> Iterator[str]:
+    scene, number = fight.scene(), fight.rules.round(fight.encounter.table)
+    yield " · ".join(filter(None, (fight.encounter.title, fight.rules.title, f"Round {number}" if number else "")))
+    for team in fight.encounter.teams:
+        yield team.label
+        group = None
+        for each in (each for each in scene if each.team == team.name):
+            if each.group and each.group != group:
+                yield f"  {each.group}"
+            group = each.group
+            yield f"{'    ' if group else '  '}{_combatant(scene, each.id)}"
+    if fight.pending:
+        yield f"Open question: {fight.pending.question.prompt}"
+
+
+def _player_screen(view: PlayerView) -> Iterator[str]:
+    yield " · ".join(filter(None, (view.stage.heading, view.title, view.stage.banner)))
+    for band in view.stage.bands:
+        yield " ".join(filter(None, (band.label, band.mark and f"({band.mark})", band.note)))
+        for each in band.portraits:
+            health = each.health and (each.health.text or f"{each.health.fraction:.0%}")
+            facts = [each.card, health, each.status != "up" and each.status, each.note, each.done and "done"]
+            told = [str(fact) for fact in facts if fact] + [chip.meaning or chip.text for chip in each.chips]
+            yield f"  {each.name}: {', '.join(told)}" if told else f"  {each.name}"
+    yield from view.result
+
+
+def show(arguments: Namespace) -> int:
+    fight = read_fight(arguments.file)
+    if arguments.json:
+        print(json.dumps(to_plain(player_view(fight)) if arguments.players else state_of(fight)))
+    else:
+        print(*(_player_screen(player_view(fight)) if arguments.players else _roster(fight)), sep="\n")
+    return 0
