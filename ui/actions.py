@@ -1,0 +1,119 @@
+"""One record for each thing that the GM can do. Menus, the toolbar, keys, the command bar and help all read these."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+MENUS = ("File", "Edit", "Roster", "Fight", "Players", "View", "Help")
+
+
+def always() -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Action:
+    """`menu` is one of `MENUS`, or a path such as "File/Export". A line parts the `section`s of a menu."""
+
+    id: str
+    title: str
+    run: Callable[[], object]
+    menu: str
+    keys: tuple[str, ...] = ()
+    section: int = 0
+    enabled: Callable[[], bool] = always
+    checked: Callable[[], bool] | None = None
+    live_title: Callable[[], str] | None = None
+
+    @property
+    def label(self) -> str:
+        return self.live_title() if self.live_title else self.title
+
+    @property
+    def key_hint(self) -> str:
+        """As this system writes it: Ctrl+Z, or ⌘Z."""
+        native = QKeySequence(self.keys[0] if self.keys else "").toString(QKeySequence.SequenceFormat.NativeText)
+        return native.replace("Return", "Enter")
+
+
+class Registry(QObject):
+    """A window's actions. They come in named sets, so that an encounter's can be swapped for the next one's."""
+
+    changed = Signal()
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self._window = window
+        self._sets: dict[str, list[Action]] = {}
+        self._bound: dict[str, QAction] = {}
+        self._menus: dict[str, QMenu] = {}
+        for name in MENUS:
+            menu = self._menus[name] = window.menuBar().addMenu(name)
+            menu.aboutToShow.connect(partial(self._fill, name))
+            menu.aboutToHide.connect(self.rearm)
+
+    def __iter__(self) -> Iterator[Action]:
+        return (action for actions in self._sets.values() for action in actions)
+
+    def get(self, action_id: str) -> Action | None:
+        return next((action for action in self if action.id == action_id), None)
+
+    def trigger(self, action_id: str) -> None:
+        action = self.get(action_id)
+        if action and action.enabled():
+            action.run()
+            self.changed.emit()
+
+    def offer(self, name: str, actions: Iterable[Action]) -> None:
+        """Add a set, in place of any of that name."""
+        for old in self._sets.pop(name, ()):
+            if bound := self._bound.pop(old.id, None):
+                self._window.removeAction(bound)
+                bound.deleteLater()
+        self._sets[name] = list(actions)
+        for action in self._sets[name]:
+            if action.keys:
+                self._window.addAction(self._bind(action))
+        self.changed.emit()
+
+    def _bind(self, action: Action) -> QAction:
+        if action.id not in self._bound:
+            bound = self._bound[action.id] = QAction(action.title, self)
+            bound.setShortcuts([QKeySequence(key) for key in action.keys])
+            bound.setCheckable(action.checked is not None)
+            bound.triggered.connect(lambda: self.trigger(action.id))
+        return self._bound[action.id]
+
+    def add_to(self, menu: QMenu, action: Action) -> None:
+        """Show an action in a menu, as it is now."""
+        bound = self._bind(action)
+        bound.setText(action.label.replace("&", "&&"))
+        bound.setChecked(bool(action.checked and action.checked()))
+        bound.setEnabled(action.enabled())
+        menu.addAction(bound)
+
+    def rearm(self) -> None:
+        """Call it as a menu closes. A key asks afresh each time, so its action must not stay disabled."""
+        for bound in self._bound.values():
+            bound.setEnabled(True)
+
+    def _fill(self, name: str) -> None:
+        """Menus are filled as they open: that keeps them out of the start-up, and out of every step."""
+        top = self._menus[name]
+        top.clear()
+        for old in top.findChildren(QMenu):
+            old.deleteLater()
+        actions = sorted((action for action in self if action.menu.split("/")[0] == name), key=lambda a: a.section)
+        menus, section = {name: top}, None
+        for action in actions:
+            if action.menu not in menus or action.menu == name:
+                if section not in (None, action.section):
+                    top.addSeparator()
+                section = action.section
+            if action.menu not in menus:
+                menus[action.menu] = top.addMenu(action.menu.partition("/")[2])
+            self.add_to(menus[action.menu], action)

@@ -1,0 +1,117 @@
+"""What the window expects of an exchange panel, and the parts that panels share."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtWidgets import QLayout, QWidget
+
+from tracker.command import Command
+from tracker.fields import Field
+from tracker.records import Who
+from tracker.refusal import Forbidden, Refusal
+from ui.actions import Action
+from ui.editors import Editor
+from ui.kit import Button, Surface
+from ui.session import Session
+
+
+class Panel(QWidget):
+    """The middle of the window. Below it the window itself shows refusals, the open question, odds and the last result.
+
+    A key that the roster has no use for is sent on here, after `focus_entry`.
+    """
+
+    proposal_changed = Signal()
+    keys: tuple[tuple[str, str], ...] = ()
+    """Its own keys and what they do, for help."""
+    fills = False
+    """Whether it takes all spare height, and scrolls by itself. Otherwise the odds get the room."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Exchange")
+
+    def proposal(self) -> Command | None:
+        """The exchange as it is set up now, for the odds. Emit `proposal_changed` when it differs."""
+        return None
+
+    def involved(self) -> Sequence[Who]:
+        """Whom the roster rings. It asks again on `proposal_changed`."""
+        return ()
+
+    def offered_actions(self) -> list[Action]:
+        """For the Fight menu. The one with the id "advance" is the toolbar's main button."""
+        return []
+
+    def editor(self, field: Field) -> Editor | None:
+        """A better editor than the plain one, for a field of the sheet."""
+        return None
+
+    def focus_entry(self) -> None:
+        """Put the keyboard where the GM types next."""
+        self.setFocus()
+
+
+class CommandButton(Button):
+    """Runs a command. While that would be refused it says why, and a press offers the GM's ruling.
+
+    `make` gives the command as things stand, or a sentence on what has to be chosen first.
+    """
+
+    done = Signal()
+
+    def __init__(
+        self, session: Session, text: str, make: Callable[[], Command | str], key: str = "", role: str = "normal"
+    ) -> None:
+        super().__init__(text, key, role)
+        self._session, self._make = session, make
+        self.clicked.connect(self._run)
+        self.blocked.connect(self._run)
+        session.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        """Call it when `make` would give something else. Steps are followed without."""
+        command = self._make()
+        refusal = Refusal(command) if isinstance(command, str) else self._session.why_not(command)
+        self.set_reason(refusal and refusal.message, isinstance(refusal, Forbidden))
+
+    def _run(self) -> None:
+        command = self._make()
+        if isinstance(command, str):
+            self._session.refused.emit(Refusal(command), None)
+        elif self._session.do(command):
+            self.done.emit()
+
+
+class DropZone(Surface):
+    """A place to drop combatants, groups and teams from the roster."""
+
+    dropped = Signal(object)
+    """Their ids, in roster order."""
+
+    def __init__(self, session: Session, layout: QLayout | None = None) -> None:
+        super().__init__("raised", layout)
+        self._session = session
+        self._resting: tuple[str | None, bool] = (None, False)
+        self.setAcceptDrops(True)
+
+    def set_outline(self, tone: str | None, dashed: bool = False) -> None:
+        self._resting = (tone, dashed)
+        super().set_outline(tone, dashed)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self._session.from_mime(event.mimeData()):
+            event.acceptProposedAction()
+            super().set_outline("accent", dashed=True)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        super().set_outline(*self._resting)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        super().set_outline(*self._resting)
+        if ids := self._session.from_mime(event.mimeData()):
+            event.acceptProposedAction()
+            self.dropped.emit(ids)
