@@ -1,0 +1,5 @@
+"""New, Open, Save As, the recent files, and what the GM is told when saving goes wrong."""
+
+from ui.files.files import Files, Recent
+
+__all__ = ["Files", "Recent"]
