@@ -1,6 +1,8 @@
 """Where the app keeps its own files. `FRACAS_HOME` puts them all in one folder, as on a USB stick."""
 
 import os
+import re
+import zlib
 from pathlib import Path
 
 import appdirs
@@ -9,7 +11,7 @@ _APP = "Fracas"
 
 
 def _home(usual: str) -> Path:
-    return Path(os.environ.get("FRACAS_HOME") or usual)
+    return Path(os.environ.get("FRACAS_HOME") or usual).absolute()
 
 
 def data_folder() -> Path:
@@ -23,3 +25,16 @@ def settings_folder() -> Path:
 
 def log_folder() -> Path:
     return _home(appdirs.user_log_dir(_APP, appauthor=False))
+
+
+def file_stem(name: str) -> str:
+    """`name` as the start of a file's name that every system allows."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in name)
+    stem = " ".join(re.sub(r'[<>:"/\\|?*]', " ", printable).split())[:48].strip(". ")
+    return f"{stem}_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem) else stem or "Untitled"
+
+
+def key_for(path: Path) -> str:
+    """The name under which the app keeps things about a file, different for namesakes in other folders."""
+    whole = os.fsencode(os.path.normcase(os.path.realpath(path)))
+    return f"{file_stem(Path(os.fsdecode(whole)).stem)}-{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"

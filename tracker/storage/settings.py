@@ -6,34 +6,52 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from tracker.storage.atomic import write_atomically
+from tracker.refusal import Refusal
+from tracker.storage.atomic import sweep, write_atomically
 from tracker.storage.folders import settings_folder
+from tracker.storage.locking import locked
+from tracker.storage.reading import read_bytes
 
 T = TypeVar("T")
+
+_MAX_BYTES = 2**20
+_PATIENCE = 1.0
 
 
 class Settings:
     def __init__(self) -> None:
         self._path = settings_folder() / "settings.json"
         self._values = self._read()
+        self._unsaved: dict[str, Any] = {}
 
     def _read(self) -> dict[str, Any]:
         try:
-            values = json.loads(self._path.read_bytes())
-        except (OSError, ValueError, RecursionError):
+            values = json.loads(read_bytes(self._path, _MAX_BYTES))
+        except (Refusal, ValueError, RecursionError):
             return {}
         return values if isinstance(values, dict) else {}
+
+    def reload(self) -> None:
+        """Take in what another window has set."""
+        self._values |= self._read() | self._unsaved
 
     def get(self, key: str, kind: type[T], default: T) -> T:
         """The setting, if it is there and of that kind."""
         try:
             return msgspec.convert(self._values[key], kind)
-        except (KeyError, msgspec.ValidationError):
+        except (KeyError, ValueError, msgspec.ValidationError):
             return default
 
     def set(self, key: str, value: object) -> None:
-        self._values[key] = msgspec.to_builtins(value)
-        # A setting that cannot be kept still holds until the app quits.
-        with suppress(OSError):
+        """A setting that cannot be kept still holds until the app quits."""
+        plain = json.loads(json.dumps(msgspec.to_builtins(value)))
+        if key in self._values and self._values[key] == plain and not self._unsaved:
+            return
+        self._values[key] = self._unsaved[key] = plain
+        with suppress(OSError, RecursionError):
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(self._path, json.dumps(self._values, indent=2).encode())
+            with locked(self._path, _PATIENCE):
+                self.reload()
+                sweep(self._path)
+                write_atomically(self._path, json.dumps(self._values, indent=2).encode())
+            self._unsaved.clear()
