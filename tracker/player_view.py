@@ -1,13 +1,19 @@
 """All that the player screen is given, built field by field from what is public."""
 
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, count, pairwise
+
 from msgspec.structs import replace
 
+from tracker.encounter import AnyCombatant, Team
 from tracker.fight import Fight
-from tracker.lineup import dismiss
+from tracker.lineup import dismiss, split_number
 from tracker.log import Figure, LogLine
-from tracker.records import Record
+from tracker.records import Record, Who
 from tracker.scene import AnyScene, mentioned
 from tracker.stage import Stage
+from tracker.veil import Veil
 
 
 class PlayerView(Record, frozen=True):
@@ -20,14 +26,36 @@ class PlayerView(Record, frozen=True):
     """The public lines of the last step that had any."""
 
 
-def public_scene(fight: Fight) -> AnyScene:
-    """The scene without its hidden combatants, true names and notes, so that no rule set can show them."""
-    scene = fight.scene()
+class PublicScene(AnyScene):
+    """A scene that has lost its secrets."""
+
+    veil: Veil
+
+
+def public_scene(fight: Fight) -> PublicScene:
+    """The scene without hidden combatants, true names and notes, nor any team, group or text that tells of them."""
+    scene = PublicScene(fight.rules, fight.encounter)
     scene.quiet = True
-    if hidden := [each.id for each in scene if each.hidden]:
+    if hidden := _hidden(fight):
         dismiss(scene, hidden)
-    for each in scene:
-        scene.put(replace(each, name=each.alias or each.name, alias=None, notes=None))
+    veil = scene.veil = Veil(_secret_names(fight), (each.alias or each.name for each in scene))
+    teams, groups = _public_teams(scene, veil), _public_groups(scene, veil)
+    scene.recast(
+        replace(
+            each,
+            name=each.alias or each.name,
+            alias=None,
+            notes=None,
+            team=teams[each.team].name,
+            group=groups.get(each.id),
+            conditions=veil.record(each.conditions),
+            sheet=veil.record(each.sheet),
+        )
+        for each in scene
+    )
+    scene.table = veil.record(scene.table)
+    title = veil.record(scene.frame.title)
+    scene.set_frame(title=title, teams=tuple(teams.values()), combatants=(), table=scene.table, last_numbers={})
     return scene
 
 
@@ -35,12 +63,13 @@ def public_text(line: LogLine, scene: AnyScene) -> str:
     """A log line as players may read it in a `public_scene`. Empty if they may not."""
     if not all(who in scene for who in mentioned(line.public)):
         return ""
+    veil = scene.veil if isinstance(scene, PublicScene) else Veil()
     words = []
     for part in line.public:
         if isinstance(part, Figure):
-            words.append(part.text if scene.team_of(part.who).shown_health == "numbers" else "")
+            words.append(veil.wording(part.text) if scene.team_of(part.who).shown_health == "numbers" else "")
         else:
-            words.append(part if isinstance(part, str) else scene.name(part))
+            words.append(veil.wording(part) if isinstance(part, str) else scene.name(part))
     return "".join(words)
 
 
@@ -48,7 +77,85 @@ def player_view(fight: Fight) -> PlayerView:
     scene = public_scene(fight)
     result: tuple[str, ...] = ()
     for step in reversed(fight.history.past):
-        result = tuple(filter(None, (public_text(line, scene) for line in step.log)))
+        result = tuple(text for line in step.log if line.public and (text := public_text(line, scene)))
         if result or step.kind == "restart":
             break
-    return PlayerView(fight.rules.id, fight.encounter.title, fight.rules.stage(scene), result)
+    stage = _lingering_sides(fight, scene) or fight.rules.stage(scene)
+    return PlayerView(fight.rules.id, scene.frame.title, stage, result)
+
+
+def _hidden(fight: Fight) -> frozenset[Who]:
+    return frozenset(each.id for each in fight.encounter.combatants if each.hidden)
+
+
+def _secret_names(fight: Fight) -> Iterator[str]:
+    """Removing someone does not give their secret away, so those who have left count too."""
+    everyone: dict[Who, AnyCombatant] = {}
+    for step in fight.history.past:
+        if step.before.order:
+            everyone.update((each.id, each) for each in step.before.combatants)
+    for each in (everyone | fight.encounter.cast).values():
+        if each.hidden or each.alias:
+            yield each.name
+        if each.hidden and each.alias:
+            yield each.alias
+
+
+def _public_teams(scene: AnyScene, veil: Veil) -> dict[str | None, Team]:
+    """The teams with anyone in sight, by their true names. One whose name tells a secret is called after a member."""
+    firsts = {each.team: each for each in reversed(tuple(scene))}
+    taken = {team.name for team in scene.frame.teams if team.name in firsts}
+    teams = {}
+    for team in scene.frame.teams:
+        if first := firsts.get(team.name):
+            name = team.name
+            if name and veil.record(name) != name:
+                side = f"{split_number(first.alias or first.name)[0]}’s side"
+                label = next(free for n in count(1) if (free := f"{side} {n}" if n > 1 else side) not in taken)
+                veil.rename(name, label)
+                taken.add(name := label)
+            teams[team.name] = replace(team, name=name, goal=veil.record(team.goal))
+    return teams
+
+
+def _public_groups(scene: AnyScene, veil: Veil) -> dict[Who, str]:
+    """A group takes two in sight. Those under an alias are grouped by it, since a group's name may say what they are."""
+    places = {}
+    for each in scene:
+        if each.group:
+            telling = each.alias or veil.record(each.group) != each.group
+            places[each.id] = (each.team, split_number(each.alias or each.name)[0] if telling else each.group)
+    sizes = Counter(places.values())
+    return {who: place[1] for who, place in places.items() if sizes[place] > 1}
+
+
+def _lingering_sides(fight: Fight, scene: PublicScene) -> Stage | None:
+    """Two sides stay on the screen when a fight of the hidden takes their place on the table."""
+    blank, hidden = fight.rules.table(), _hidden(fight)
+    if not hidden or scene.table != blank:
+        return None
+
+    def in_public(table: Record) -> Record:
+        trial = fight.scene()
+        trial.quiet, trial.table = True, table
+        fight.rules.forget(trial, hidden)
+        return trial.table  # type: ignore[no-any-return]
+
+    for table, earlier in pairwise(chain(_tables(fight), [blank])):
+        if table == blank and (earlier == blank or in_public(earlier) != blank):
+            break
+        if (seen := in_public(table)) != blank:
+            scene.table = scene.veil.record(seen)
+            stage, scene.table = fight.rules.stage(scene), blank
+            return stage if stage.layout == "sides" else None
+    return None
+
+
+def _tables(fight: Fight) -> Iterator[Record]:
+    """Each table from the present back, as far as a restart or someone's removal."""
+    yield (table := fight.encounter.table)
+    for step in reversed(fight.history.past):
+        if step.kind == "restart" or any(each.id not in fight.encounter.cast for each in step.before.combatants):
+            return
+        if step.before.frame.table != table:
+            yield (table := step.before.frame.table)

@@ -9,6 +9,8 @@ from tracker.scene import AnyScene
 
 FACE_DOWN = "face-down"
 EMPTY_HAND = "empty"
+HEALTH_WORDS = ("Down", "Badly hurt", "Hurt", "Unhurt")
+_BAR_STEPS = 20
 
 
 class Health(Record, frozen=True):
@@ -16,6 +18,13 @@ class Health(Record, frozen=True):
 
     text: str = ""
     fraction: float | None = None
+
+    def is_below(self, other: "Health") -> bool:
+        """Whether it is plainly worse. Health shown in two different ways is not compared."""
+        if self.fraction is not None and other.fraction is not None:
+            return bool(self.text) == bool(other.text) and self.fraction < other.fraction
+        in_words = self.text in HEALTH_WORDS and other.text in HEALTH_WORDS
+        return in_words and HEALTH_WORDS.index(self.text) < HEALTH_WORDS.index(other.text)
 
 
 class Portrait(Record, frozen=True):
@@ -52,6 +61,10 @@ class Stage(Record, frozen=True):
     bands: tuple[Band, ...] = ()
     banner: str = ""
     """Such as the count, the winner or a hazard."""
+    count: int | None = None
+    """How far a count to three has got."""
+    saying: str = ""
+    """What someone has said, such as the winner's order. Shown under the sides."""
 
 
 class Portraits:
@@ -91,10 +104,8 @@ class Portraits:
         now, most = health
         fraction = min(now / most, 1.0) if most else 0.0
         if shown == "words":
-            return Health(
-                "Down" if not now else "Unhurt" if now >= most else "Hurt" if fraction > 0.5 else "Badly hurt"
-            )
+            return Health(HEALTH_WORDS[0 if now <= 0 else 3 if now >= most else 2 if fraction > 0.5 else 1])
         if shown == "bar":
             # An exact fraction such as 7/13 would give both numbers away.
-            return Health(fraction=-(-20 * min(now, most) // most) / 20 if most else 0.0)
+            return Health(fraction=-(-_BAR_STEPS * min(now, most) // most) / _BAR_STEPS if most else 0.0)
         return Health(f"{now}/{most}", fraction)

@@ -1,0 +1,209 @@
+"""The GM's controls for the player screen, and where that screen goes."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+from tracker.player_view import PlayerView, player_view
+from tracker.setting_commands import UnhideOnAction
+from ui.actions import Action
+from ui.desk import Desk
+from ui.projector.screens import described_screens, other_screens, screen_named
+from ui.projector.show import Show
+from ui.projector.surfaces import PlayerScreen, Preview
+
+_SCREEN = "player_screen"
+_WINDOWED = "player_screen_windowed"
+_CLOCK = "turn_clock"
+_ANIMATED = "player_screen_animations"
+_NOTICE = "player-screen"
+# A screen that has just been plugged in may not have its place yet.
+_SETTLING_MS = 250
+
+
+class Projector(QObject):
+    """While it is `on`, the player screen is showing, or waiting for its screen to come back."""
+
+    tag_changed = Signal(str)
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
+        self._filling: str | None = None
+        """The name of the screen that it fills, or filled until that was unplugged."""
+        self._newcomers: set[str] = set()
+        self.on = False
+        self.screen: PlayerScreen | None = None
+        self.show = Show(self._view, self)
+        self.show.set_clock(desk.settings.get(_CLOCK, bool, False))
+        self.show.set_animated(desk.settings.get(_ANIMATED, bool, True))
+        self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._settling.timeout.connect(self._screens_settled)
+        app = QGuiApplication.instance()
+        assert isinstance(app, QGuiApplication)
+        app.screenAdded.connect(self._screen_added)
+        app.screenRemoved.connect(self._screen_removed)
+        desk.session_changed.connect(self._follow_session)
+        self._offer_actions()
+        self._offer_screens()
+        self._follow_session()
+
+    def preview(self) -> QWidget:
+        """A new live preview, which the caller owns."""
+        preview = Preview(self.show)
+        preview.set_tag(self._tag())
+        self.tag_changed.connect(preview.set_tag)
+        return preview
+
+    def toggle(self) -> None:
+        if self.on:
+            self.shut_down()
+        else:
+            self.on = True
+            self._place()
+
+    def shut_down(self) -> None:
+        screen, self.screen = self.screen, None
+        self.on, self._filling = False, None
+        if screen:
+            screen.hide()
+            screen.deleteLater()
+        self._announce()
+
+    def _view(self) -> PlayerView | None:
+        return player_view(self._desk.session.fight) if self._desk.session else None
+
+    def _follow_session(self) -> None:
+        if self._desk.session:
+            self._desk.session.changed.connect(self.show.refresh)
+        self.show.start_over()
+
+    # The menu
+
+    def _offer_actions(self) -> None:
+        show, desk = self.show, self._desk
+        menu = partial(Action, menu="Players")
+        actions = [
+            menu("player-screen", "Player screen", self.toggle, keys=("F5",), checked=lambda: self.on),
+            menu("curtain", "Curtain", self._toggle_curtain, keys=("F6",), checked=lambda: show.curtain),
+            menu("turn-clock", "Turn clock", self._toggle_clock, section=2, checked=lambda: show.clock),
+            menu(
+                "animations", "Animate reveals and hits", self._toggle_motion, section=2, checked=lambda: show.animated
+            ),
+            menu(
+                "unhide-on-action",
+                "Reveal the hidden when they act",
+                self._toggle_unhiding,
+                section=3,
+                enabled=desk.has_session,
+                checked=lambda: bool(desk.session and desk.session.fight.encounter.unhide_on_action),
+            ),
+        ]
+        desk.actions.offer("projector", actions)
+
+    def _offer_screens(self) -> None:
+        def choice(name: str | None, title: str) -> Action:
+            return Action(
+                "show-in-window" if name is None else f"show-on:{name}",
+                title,
+                partial(self._choose, name),
+                "Players/Where to show it",
+                section=1,
+                enabled=lambda: name is None or name in other_screens(self._desk.window),
+                checked=lambda: self._destination() == name,
+            )
+
+        screens = [choice(name, f"Full screen on {words}") for name, words in described_screens().items()]
+        self._desk.actions.offer("screens", [*screens, choice(None, "In an ordinary window")])
+
+    def _toggle_curtain(self) -> None:
+        self.show.set_curtain(not self.show.curtain)
+        self._announce()
+
+    def _toggle_clock(self) -> None:
+        self.show.set_clock(not self.show.clock)
+        self._desk.settings.set(_CLOCK, self.show.clock)
+
+    def _toggle_motion(self) -> None:
+        self.show.set_animated(not self.show.animated)
+        self._desk.settings.set(_ANIMATED, self.show.animated)
+
+    def _toggle_unhiding(self) -> None:
+        if session := self._desk.session:
+            session.do(UnhideOnAction(not session.fight.encounter.unhide_on_action))
+
+    def _choose(self, name: str | None) -> None:
+        self._desk.settings.set(_WINDOWED, name is None)
+        if name is not None:
+            self._desk.settings.set(_SCREEN, name)
+        if self.on:
+            self._place()
+
+    # Where it goes
+
+    def _destination(self) -> str | None:
+        """The remembered screen, or else another that is not the GM's. None for an ordinary window."""
+        others = [] if self._desk.settings.get(_WINDOWED, bool, False) else other_screens(self._desk.window)
+        remembered = self._desk.settings.get(_SCREEN, str, "")
+        return remembered if remembered in others else next(iter(others), None)
+
+    def _place(self) -> None:
+        # A new window each time: a window manager would put an old one back where it last saw it.
+        self.shut_down()
+        window = self.screen = PlayerScreen(self.show)
+        window.closed.connect(self.shut_down)
+        self.on, self._filling = True, self._destination()
+        if self._filling is not None and (screen := screen_named(self._filling)):
+            if not self._desk.settings.get(_SCREEN, str, ""):
+                self._desk.settings.set(_SCREEN, self._filling)
+            window.setScreen(screen)
+            window.setGeometry(screen.geometry())
+            window.setCursor(Qt.CursorShape.BlankCursor)
+            window.showFullScreen()
+        else:
+            room = self._desk.window.screen().availableGeometry()
+            width = min(960, room.width() // 2)
+            corner = QRect(0, 0, width, width * 9 // 16)
+            corner.moveTopRight(room.adjusted(0, 96, -16, 0).topRight())
+            window.setGeometry(corner)
+            window.show()
+        self._announce()
+
+    def _unplugged(self) -> bool:
+        return self.on and self.screen is not None and self.screen.isHidden()
+
+    def _screen_added(self, screen: QScreen) -> None:
+        self._newcomers.add(screen.name())
+        self._settling.start()
+
+    def _screen_removed(self, gone: QScreen) -> None:
+        left = [each for each in QGuiApplication.screens() if each is not gone]
+        if self.screen and self._filling is not None and (gone.name() == self._filling or len(left) < 2):
+            self.screen.hide()
+            self._announce()
+        self._settling.start()
+
+    def _screens_settled(self) -> None:
+        self._offer_screens()
+        newcomers, self._newcomers = self._newcomers, set()
+        # Never onto a screen that was there all along: with three, that may be the GM's too.
+        arrived = self._destination() in (*newcomers, self._filling) and self._destination() is not None
+        if self.on and arrived and (self._filling is None or self._unplugged()):
+            self._place()
+
+    def _tag(self) -> str:
+        if self._unplugged():
+            return "Unplugged"
+        return " · ".join(["Screen off"] * (not self.on) + ["Curtain"] * self.show.curtain)
+
+    def _announce(self) -> None:
+        if self._unplugged():
+            self._desk.notices.post(
+                _NOTICE, "warn", "The player screen is hidden until its screen is plugged in again."
+            )
+        else:
+            self._desk.notices.clear(_NOTICE)
+        self.tag_changed.emit(self._tag())
+        self._desk.actions.changed.emit()

@@ -1,0 +1,144 @@
+"""What the players are shown at this moment. The screen and the preview both paint it, so they cannot differ."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, QVariantAnimation, Signal
+
+from tracker.player_view import PlayerView
+from ui.projector.changes import Happening, happenings, identity, turn_of
+from ui.projector.folding import members_of
+from ui.projector.picture import at_rest, clock_face, compose
+from ui.projector.pieces import Box, Motion, Piece
+from ui.projector.tiles import Likeness
+
+CANVAS = Box(0, 0, 1280, 720)
+_MOTION_MS = 550
+
+
+class Show(QObject):
+    """It asks `source` for the view only while something is watching."""
+
+    damaged = Signal(object)
+    """The boxes that need painting again."""
+
+    def __init__(self, source: Callable[[], PlayerView | None], parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._source = source
+        self._watchers: set[int] = set()
+        self._moving: dict[Piece, Happening] = {}
+        self._still: list[Piece] = []
+        self.view: PlayerView | None = None
+        self.canvas = CANVAS
+        self.pieces: list[Piece] = []
+        self.curtain = False
+        self.clock = False
+        self.animated = True
+        self.turn = QElapsedTimer()
+        self.turn.start()
+        self.ticker = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self.ticker.timeout.connect(self._present)
+        self.animation = QVariantAnimation(self)
+        self.animation.setStartValue(0.0)
+        self.animation.setEndValue(1.0)
+        self.animation.setDuration(_MOTION_MS)
+        self.animation.valueChanged.connect(self._move)
+        self.animation.finished.connect(self._settle)
+
+    def watch(self, watcher: object, watching: bool) -> None:
+        was_watched = bool(self._watchers)
+        (self._watchers.add if watching else self._watchers.discard)(id(watcher))
+        if not self._watchers:
+            self.ticker.stop()
+            self._settle()
+        elif not was_watched:
+            self._take(self._source())
+            self._compose()
+
+    def refresh(self) -> None:
+        """The fight has changed, though perhaps not for the players."""
+        if not self._watchers or (view := self._source()) == self.view:
+            return
+        before = self.view
+        self._take(view)
+        self._compose()
+        if before and view and self.animated and not self.curtain:
+            self._animate(before, view)
+
+    def start_over(self) -> None:
+        """Another encounter is open, or none."""
+        self.view = self._source() if self._watchers else None
+        self.turn.restart()
+        self._compose()
+
+    def set_curtain(self, drawn: bool) -> None:
+        self.curtain = drawn
+        self._compose()
+
+    def set_clock(self, running: bool) -> None:
+        self.clock = running
+        self.turn.restart()
+        self._compose()
+
+    def set_animated(self, animated: bool) -> None:
+        self.animated = animated
+        self._settle()
+
+    def set_shape(self, width: int, height: int) -> None:
+        """Take the proportions of a screen."""
+        scale = min(max(1, width) / CANVAS.width, max(1, height) / CANVAS.height)
+        canvas = Box(0, 0, round(max(1, width) / scale), round(max(1, height) / scale))
+        if canvas != self.canvas:
+            self.canvas = canvas
+            self._compose()
+            self.damaged.emit([canvas])
+
+    def motion_of(self, piece: Piece) -> Motion | None:
+        kind = self._moving.get(piece) if self._moving else None
+        return Motion(kind, self.animation.currentValue()) if kind else None
+
+    def _take(self, view: PlayerView | None) -> None:
+        if not (view and self.view and turn_of(view.stage) == turn_of(self.view.stage)):
+            self.turn.restart()
+        self.view = view
+
+    def _compose(self) -> None:
+        if not self._watchers:
+            return
+        self._settle()
+        if self.curtain:
+            self._still = at_rest(self.canvas, "curtain", "One moment")
+        elif self.view is None:
+            self._still = at_rest(self.canvas, "sword", "Fracas")
+        else:
+            self._still = compose(self.view, self.canvas, self.clock)
+        self._present()
+
+    def _present(self) -> None:
+        before, self.pieces = self.pieces, self._still
+        self.ticker.stop()
+        if self.clock and self.view and not self.curtain:
+            seconds, part = divmod(self.turn.elapsed(), 1000)
+            self.pieces = [*self._still, clock_face(self.canvas, seconds)]
+            self.ticker.start(1000 - part)
+        self._damage(set(before).symmetric_difference(self.pieces))
+
+    def _animate(self, before: PlayerView, after: PlayerView) -> None:
+        if found := happenings(before.stage, after.stage):
+            for piece in self.pieces:
+                if isinstance(piece, Likeness):
+                    kinds = [found.get(identity(each)) for each in members_of(piece.portrait)]
+                    if kind := "hit" if "hit" in kinds else kinds[0]:
+                        self._moving[piece] = kind
+            self.animation.start()
+
+    def _move(self) -> None:
+        self._damage(self._moving)
+
+    def _settle(self) -> None:
+        self.animation.stop()
+        moved, self._moving = self._moving, {}
+        self._damage(moved)
+
+    def _damage(self, pieces: Iterable[Piece]) -> None:
+        if boxes := [piece.box for piece in pieces]:
+            self.damaged.emit(boxes)

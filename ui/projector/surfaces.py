@@ -1,0 +1,121 @@
+"""The two widgets that paint the show: the players' window and the GM's preview."""
+
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ui import theme
+from ui.icons import app_icon
+from ui.kit import chip_width, paint_box, paint_chip
+from ui.projector.pieces import Box
+from ui.projector.show import CANVAS, Show
+
+TITLE = "Fracas player screen"
+_HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+_MANY_BOXES = 60
+
+
+class _Surface(QWidget):
+    """Paints the canvas as large as fits, and after a step only what has changed."""
+
+    margin = 0
+
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self._show = show
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        show.damaged.connect(self._repaint_boxes)
+
+    def _transform(self) -> QTransform:
+        canvas, edges = self._show.canvas, 2 * self.margin
+        scale = min((self.width() - edges) / canvas.width, (self.height() - edges) / canvas.height)
+        left, top = (self.width() - canvas.width * scale) / 2, (self.height() - canvas.height * scale) / 2
+        return QTransform(scale, 0, 0, scale, round(left), round(top))
+
+    def _repaint_boxes(self, boxes: list[Box]) -> None:
+        if len(boxes) > _MANY_BOXES or self._show.canvas in boxes:
+            self.update()
+        elif self.isVisible():
+            transform = self._transform()
+            for box in boxes:
+                self.update(_pixels(transform, box))
+
+    def _paint_pieces(self, painter: QPainter, event: QPaintEvent) -> None:
+        transform, region = self._transform(), event.region()
+        painter.save()
+        painter.setRenderHints(_HINTS)
+        painter.setTransform(transform, True)
+        for piece in self._show.pieces:
+            if region.intersects(_pixels(transform, piece.box)):
+                piece.paint(painter, self._show.motion_of(piece))
+        painter.restore()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show.watch(self, True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # A minimized window may still be shared in a video call.
+        if not event.spontaneous():
+            self._show.watch(self, False)
+
+
+def _pixels(transform: QTransform, box: Box) -> QRect:
+    """With a little to spare, for smoothed edges and tall letters."""
+    return transform.mapRect(QRectF(box.x - 3, box.y - 3, box.width + 6, box.height + 6)).toAlignedRect()
+
+
+class PlayerScreen(_Surface):
+    """It has no parent, children or tooltip, so that no dialog or menu can open on it."""
+
+    closed = Signal()
+
+    def __init__(self, show: Show) -> None:
+        super().__init__(show)
+        self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setWindowTitle(TITLE)
+        self.setAccessibleName(TITLE)
+        self.setWindowIcon(app_icon())
+        self.setMinimumSize(320, 180)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show.set_shape(self.width(), self.height())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.closed.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(event.rect(), theme.tokens().window)
+            self._paint_pieces(painter, event)
+
+
+class Preview(_Surface):
+    """The same picture in small, with a tag while players are not seeing the fight."""
+
+    margin = 3
+
+    def __init__(self, show: Show) -> None:
+        super().__init__(show)
+        self.tag = ""
+        self.setAccessibleName("Preview of the player screen")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def set_tag(self, tag: str) -> None:
+        self.tag = tag
+        self.setAccessibleDescription(tag)
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, round(300 * CANVAS.height / CANVAS.width))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_box(painter, self.rect(), 8, theme.tokens().window, theme.tokens().border)
+            self._paint_pieces(painter, event)
+            if self.tag:
+                left = self.width() - chip_width(None, self.tag, 11) - 5
+                paint_chip(painter, left, 14, None, self.tag, "muted", 11)
