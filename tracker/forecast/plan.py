@@ -1,0 +1,121 @@
+"""What is to be played: the state, the sides and the aim. It is small, and can be sent to another process."""
+
+from collections.abc import Hashable
+from random import randrange
+
+from msgspec.structs import replace
+
+from tracker import lineup
+from tracker.encounter import AnyCombatant, AnyEncounter
+from tracker.fight import Fight, Pending
+from tracker.forecast.tactics import tactics_of
+from tracker.records import MAX_COMBATANTS, Record, Who, to_plain
+from tracker.refusal import Refusal
+from tracker.rules import rule_set
+from tracker.scene import AnyScene, Scene
+from tracker.wording import fold, listing, quoted
+
+MAX_SEED = 999_999
+
+
+class Side(Record, frozen=True):
+    name: str
+    members: tuple[Who, ...]
+    players: bool = False
+
+
+class Plan(Record, frozen=True):
+    rules_id: str
+    encounter: AnyEncounter
+    pending: Pending | None
+    sides: tuple[Side, ...]
+    aim: str
+    seed: int
+
+    def scene(self) -> AnyScene:
+        scene = Scene(rule_set(self.rules_id), self.encounter)
+        scene.quiet = True
+        return scene
+
+    @property
+    def party(self) -> int:
+        """The place of the players' side, or else of the first."""
+        return next((place for place, side in enumerate(self.sides) if side.players), 0)
+
+
+class Crowd(Record, frozen=True):
+    """A group, or someone who is in none: what "What if" tries more or fewer of."""
+
+    name: str
+    members: tuple[Who, ...]
+    standing: tuple[Who, ...]
+    side: int
+
+
+def _unit(each: AnyCombatant) -> Hashable:
+    return (each.team, each.group) if each.group else each.id
+
+
+def sides_of(scene: AnyScene) -> tuple[Side, ...]:
+    """The teams, of which "No team" is one. Without any teams, each group and each loner fights for itself."""
+    teamed = any(each.team for each in scene)
+    gathered: dict[Hashable, list[AnyCombatant]] = {}
+    for each in scene:
+        gathered.setdefault(each.team if teamed else _unit(each), []).append(each)
+    sides: dict[str, Side] = {}
+    for members in gathered.values():
+        team = scene.team_of(members[0].id)
+        name = team.label if teamed else members[0].group or members[0].name
+        while name in sides:
+            name += " (another)"
+        sides[name] = Side(name, tuple(each.id for each in members), team.players)
+    return tuple(sides.values())
+
+
+def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> Plan:
+    """Raises `Refusal` if there is nothing to forecast. Without a seed it draws one."""
+    aims = [each.name for each in tactics_of(fight.rules).aims]
+    if aim is not None and fold(aim) not in aims:
+        raise Refusal(f"The tactic is {listing(aims, 'or')}, not {quoted(aim)}.")
+    sides = sides_of(fight.scene())
+    if len(sides) < 2:
+        raise Refusal("A forecast needs combatants on two or more teams.")
+    seed = randrange(MAX_SEED + 1) if seed is None else seed
+    return Plan(fight.rules.id, fight.encounter, fight.pending, sides, fold(aim or aims[0]), seed)
+
+
+def crowds_of(scene: AnyScene) -> list[Crowd]:
+    crowds = []
+    for place, side in enumerate(sides_of(scene)):
+        units: dict[Hashable, list[Who]] = {}
+        for who in side.members:
+            units.setdefault(_unit(scene[who]), []).append(who)
+        for members in units.values():
+            standing = tuple(who for who in members if scene.rules.glance(scene, who).standing)
+            crowds.append(Crowd(scene[members[0]].group or scene.name(members[0]), tuple(members), standing, place))
+    return crowds
+
+
+def changes_for(plan: Plan, crowd: Crowd, reach: int) -> list[int]:
+    """From `reach` fewer to `reach` more, as far as that can be done with someone left on the crowd's side."""
+    scene = plan.scene()
+    on_side = sum(scene.rules.glance(scene, who).standing for who in plan.sides[crowd.side].members)
+    fewer = max(0, min(reach, len(crowd.standing), on_side - 1))
+    return list(range(-fewer, min(reach, MAX_COMBATANTS - len(scene)) + 1))
+
+
+def varied(plan: Plan, crowd: Crowd, change: int) -> Plan:
+    """The plan with more of the crowd, fresh and like its last member, or without the last who are standing."""
+    if not change:
+        return plan
+    scene, side = plan.scene(), plan.sides[crowd.side]
+    if change < 0:
+        lineup.dismiss(scene, crowd.standing[change:])
+        members = tuple(who for who in side.members if who in scene)
+    else:
+        model = scene[crowd.members[-1]]
+        fields = to_plain(tactics_of(scene.rules).recruit(scene, model.id))
+        place = {"name": "Recruit", "team": model.team, "group": model.group}
+        members = (*side.members, *lineup.enlist(scene, fields | place, change))
+    sides = tuple(replace(each, members=members) if each is side else each for each in plan.sides)
+    return replace(plan, encounter=scene.freeze(), sides=sides)

@@ -1,0 +1,112 @@
+"""Playing one fight to its end. A fight's dice depend only on the plan's seed and its own number."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from random import Random
+
+from tracker.command import Command, perform
+from tracker.fight import Pending
+from tracker.forecast.plan import Plan
+from tracker.forecast.tactics import tactics_of
+from tracker.forecast.tally import MOST_ROUNDS, Ending, Tally
+from tracker.questions import Question, Script, Unanswered, Value
+from tracker.records import Who
+from tracker.refusal import Refusal
+
+_REVIEW_EVERY = 5
+# Added to the harm done so far, so that a few unlucky rounds do not pass for a fight that is too slow.
+_BENEFIT_OF_DOUBT = 25
+
+
+class _Bout:
+    def __init__(self, plan: Plan, number: int) -> None:
+        self.plan, self.scene = plan, plan.scene()
+        self.random = Random(f"{plan.seed} {number}")
+        sides = {who: place for place, side in enumerate(plan.sides) for who in side.members}
+        self.tactics = tactics_of(self.scene.rules)(self.scene, sides, plan.aim, self.random)
+        self.scene.oracle = self.answer
+
+    def answer(self, question: Question) -> Value:
+        if question.kind == "die":
+            return int(self.random.random() * question.sides) + 1
+        return question.draw(self.random) if question.by_chance else self.tactics.decide(question)
+
+    def finish(self, pending: Pending) -> None:
+        """Carry out the command that waits, with the answers that it has."""
+        script = Script(pending.command.rolls, pending.answers, self.random)
+
+        def oracle(question: Question) -> Value:
+            try:
+                return script(question)
+            except Unanswered:
+                return self.answer(question)
+
+        self.scene.oracle = oracle
+        # "What if" may have taken out someone whom it names, and then it lapses.
+        with suppress(Refusal):
+            perform(pending.command, self.scene)
+        self.scene.oracle = self.answer
+
+    def sides_standing(self) -> list[int]:
+        standing = self.tactics.standing
+        return [place for place, side in enumerate(self.plan.sides) if any(map(standing, side.members))]
+
+    def healths(self) -> list[int]:
+        tactics = self.tactics
+        return [sum(map(tactics.health, filter(tactics.standing, side.members))) for side in self.plan.sides]
+
+    def decides(self, commands: Iterable[Command]) -> bool:
+        """Carry out commands until no more than one side stands, and say whether it came to that."""
+        scene, standing = self.scene, self.tactics.standing
+        one, other = self.witnesses()
+        for command in commands:
+            perform(command, scene)
+            if not (standing(one) and standing(other)):
+                if len(self.sides_standing()) < 2:
+                    return True
+                one, other = self.witnesses()
+        return False
+
+    def witnesses(self) -> list[Who]:
+        """Two foes who stand. While they do, nobody else need be looked at."""
+        sides = (self.plan.sides[place] for place in self.sides_standing()[:2])
+        return [next(filter(self.tactics.standing, side.members)) for side in sides]
+
+    def play(self) -> Ending:
+        if self.plan.pending:
+            self.finish(self.plan.pending)
+        if len(self.sides_standing()) < 2:
+            return self.ending(1 if self.plan.pending else 0)
+        at_start = at_review = self.healths()
+        for rounds in range(1, MOST_ROUNDS + 1):
+            if self.decides(self.tactics.round()):
+                return self.ending(rounds)
+            if rounds % _REVIEW_EVERY == 0:
+                now = self.healths()
+                if _too_slow(at_start, now, rounds) or (now == at_review and self.tactics.deadlocked()):
+                    break
+                at_review = now
+        return self.ending(None)
+
+    def ending(self, rounds: int | None) -> Ending:
+        left = self.sides_standing()
+        fallen = tuple(filter(self.tactics.fallen, self.scene.ids()))
+        return Ending(left[0] if len(left) == 1 else None, rounds, fallen)
+
+
+def _too_slow(at_start: list[int], now: list[int], rounds: int) -> bool:
+    """Whether two sides would each last twice the longest fight, at the pace so far."""
+    paces = [(max(0, before - left) + _BENEFIT_OF_DOUBT) / rounds for before, left in zip(at_start, now, strict=True)]
+    return sum(left > 2 * MOST_ROUNDS * pace for left, pace in zip(now, paces, strict=True)) >= 2
+
+
+def play_fight(plan: Plan, number: int) -> Ending:
+    return _Bout(plan, number).play()
+
+
+def play_fights(plan: Plan, fights: int) -> Tally:
+    """A whole forecast, in this process."""
+    tally = Tally()
+    for number in range(fights):
+        tally.count(play_fight(plan, number))
+    return tally

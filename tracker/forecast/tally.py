@@ -1,0 +1,100 @@
+"""Counting how fights ended. All is whole numbers, so the order in which they come in makes no difference."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from math import sqrt
+from typing import Any
+
+from tracker.forecast.plan import Plan
+from tracker.odds import percent
+from tracker.records import Record, Who
+
+MOST_ROUNDS = 200
+_Z_95 = 1.96
+
+
+class Ending(Record, frozen=True):
+    winner: int | None
+    """The place of the one side left standing."""
+    rounds: int | None
+    """Counting the one in progress. None if the fight was cut off."""
+    fallen: tuple[Who, ...]
+
+
+@dataclass
+class Tally:
+    fights: int = 0
+    cut_off: int = 0
+    wins: Counter[int] = field(default_factory=Counter)
+    falls: Counter[Who] = field(default_factory=Counter)
+    lengths: Counter[int] = field(default_factory=Counter)
+
+    def count(self, ending: Ending) -> None:
+        self.fights += 1
+        self.falls.update(ending.fallen)
+        if ending.rounds is None:
+            self.cut_off += 1
+        else:
+            self.lengths[ending.rounds] += 1
+        if ending.winner is not None:
+            self.wins[ending.winner] += 1
+
+    def __add__(self, other: "Tally") -> "Tally":
+        counters = (self.wins + other.wins, self.falls + other.falls, self.lengths + other.lengths)
+        return Tally(self.fights + other.fights, self.cut_off + other.cut_off, *counters)
+
+    def share(self, count: int) -> float:
+        return count / self.fights if self.fights else 0.0
+
+    def margin(self, count: int) -> float:
+        """The 95% margin of error of a share: the farther end of Wilson's interval, which holds at 0 and 1 too."""
+        if not self.fights:
+            return 1.0
+        share, pull = self.share(count), _Z_95**2 / self.fights
+        half = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+        return half + abs((share + pull / 2) / (1 + pull) - share)
+
+    def with_margin(self, count: int) -> str:
+        """Such as "62% ± 3.1"."""
+        return f"{percent(self.share(count))} ± {max(0.1, 100 * self.margin(count)):.1f}"
+
+    @property
+    def nobody(self) -> int:
+        """Fights that ended with no one left standing."""
+        return self.fights - self.cut_off - self.wins.total()
+
+    @property
+    def mean_rounds(self) -> float:
+        """A fight that was cut off counts as `MOST_ROUNDS`."""
+        return self.share(sum(length * n for length, n in self.lengths.items()) + self.cut_off * MOST_ROUNDS)
+
+    def length_in_words(self) -> str:
+        ended = self.lengths.total()
+        if not ended:
+            return "No fight came to an end."
+        if self.lengths[0] == self.fights:
+            return "The fight is already decided."
+        mean = sum(length * n for length, n in self.lengths.items()) / ended
+        return f"{'A fight that ends' if self.cut_off else 'It'} takes {mean:.1f} rounds on average."
+
+    def cut_off_in_words(self) -> str:
+        if not self.cut_off:
+            return ""
+        return f"{self.cut_off:,} of {self.fights:,} were cut off, as they would not end within {MOST_ROUNDS} rounds."
+
+
+def report(plan: Plan, tally: Tally) -> dict[str, Any]:
+    """What `fracas forecast --json` prints."""
+    return {
+        "fights": tally.fights,
+        "win": {side.name: tally.share(tally.wins[place]) for place, side in enumerate(plan.sides)},
+        "margin": {side.name: round(tally.margin(tally.wins[place]), 6) for place, side in enumerate(plan.sides)},
+        "nobody": tally.share(tally.nobody),
+        "cut_off": tally.share(tally.cut_off),
+        "drop": {each.name: tally.share(tally.falls[each.id]) for each in plan.encounter.combatants},
+        "rounds": tally.mean_rounds,
+        "lengths": {str(length): tally.share(n) for length, n in sorted(tally.lengths.items())},
+        "tactic": plan.aim,
+        "seed": plan.seed,
+        "estimate": True,
+    }

@@ -1,0 +1,86 @@
+"""`fracas odds` and `fracas forecast`."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from tracker.odds import Odds, odds_of, percent
+from tracker.storage.files import read_fight
+from tracker.wording import counted
+
+if TYPE_CHECKING:
+    from tracker.forecast.plan import Plan
+    from tracker.forecast.tally import Tally
+
+_BAR_LETTERS = 20
+# Fights times combatants. Less than this is over before another process would have started.
+_WORTH_WORKERS = 600
+
+
+def _bar(share: float) -> str:
+    return ("█" * round(share * _BAR_LETTERS)).ljust(_BAR_LETTERS)
+
+
+def _odds_in_words(found: Odds) -> Iterator[str]:
+    for chart in found.charts:
+        yield chart.caption
+        tallest = max((bar.chance for bar in chart.bars), default=0)
+        yield from (f"  {_bar(float(bar.chance / tallest))} {bar.meaning}" for bar in chart.bars if bar.chance)
+    yield from found.notes
+
+
+def odds(arguments: Namespace) -> int:
+    found = odds_of(read_fight(arguments.file), arguments.line)
+    print(json.dumps(found.data, default=str) if arguments.json else "\n".join(_odds_in_words(found)))
+    return 0
+
+
+def _forecast_in_words(plan: "Plan", tally: "Tally") -> Iterator[str]:
+    from tracker.forecast.tactics import tactics_of
+
+    tactics = tactics_of(plan.scene().rules)
+    aim = next(each for each in tactics.aims if each.name == plan.aim)
+    yield f"An estimate from {counted(tally.fights, 'fight')}, with seed {plan.seed}."
+    yield f"{aim.title}: {aim.summary} {tactics.habits}"
+    yield "\nChance to win, with its 95% margin of error"
+    for place, side in enumerate(plan.sides):
+        yield f"  {tally.with_margin(tally.wins[place]):>12}  {side.name}"
+    if tally.nobody:
+        yield f"  {tally.with_margin(tally.nobody):>12}  Nobody is left standing"
+    if tally.cut_off:
+        yield tally.cut_off_in_words()
+    yield "\nChance to fall"
+    for each in plan.encounter.combatants:
+        yield f"  {percent(tally.share(tally.falls[each.id])):>4}  {each.name}"
+    yield f"\n{tally.length_in_words()}"
+    tallest = max(tally.lengths.values(), default=0)
+    for length, count in sorted(tally.lengths.items()):
+        yield f"  {_bar(count / tallest)} {counted(length, 'round')}: {percent(tally.share(count))}"
+
+
+def _play(plan: "Plan", fights: int) -> "Tally":
+    from tracker.forecast.playing import play_fights
+    from tracker.forecast.workers import progress
+
+    if fights * len(plan.encounter.combatants) < _WORTH_WORKERS:
+        return play_fights(plan, fights)
+    watched = sys.stderr is not None and sys.stderr.isatty()
+    with closing(progress([plan], fights)) as growing:
+        for (tally,) in growing:
+            if watched:
+                news = f"{tally.fights:,} of {fights:,} fights"
+                print(news if tally.fights < fights else " " * len(news), end="\r", file=sys.stderr)
+    return tally
+
+
+def forecast(arguments: Namespace) -> int:
+    from tracker.forecast.plan import plan_for
+    from tracker.forecast.tally import report
+
+    plan = plan_for(read_fight(arguments.file), arguments.tactic, arguments.seed)
+    tally = _play(plan, arguments.fights)
+    print(json.dumps(report(plan, tally)) if arguments.json else "\n".join(_forecast_in_words(plan, tally)))
+    return 0

@@ -1,0 +1,90 @@
+"""What the plots of odds and forecasts show. Each function is for `Plot.draw`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import ceil
+from typing import TYPE_CHECKING
+
+from tracker.odds import Bar, Chart, percent
+from tracker.wording import counted
+
+if TYPE_CHECKING:
+    from tracker.forecast.tally import Tally
+    from ui.charts.plot import Plot
+
+_GAP = 2
+_FEW_BARS = 8
+_MOST_LABELS = 14
+_LABEL_LETTERS = 64
+_PERCENT_TICKS = [(share / 4, f"{25 * share}%") for share in range(5)]
+
+
+def _short(label: str, room: int) -> str:
+    """Cut from the middle, since numbered names differ only at the end."""
+    return label if len(label) <= room else f"{label[: room - 3].rstrip()}…{label[-2:].lstrip()}"
+
+
+def draw_odds(charts: Sequence[Chart], colors: Sequence[int | None], plot: Plot) -> None:
+    """One chart, or two back to back."""
+    placed: dict[int, Bar] = {}
+    ticks = []
+    reach = max(len(chart.bars) for chart in charts)
+    slots = reach * len(charts)
+    step, room = ceil(slots / _MOST_LABELS), max(5, _LABEL_LETTERS // slots)
+    for number, chart in enumerate(charts):
+        leftward = len(charts) == 2 and number == 0
+        places = [-_GAP - place if leftward else place for place in range(len(chart.bars))]
+        team = colors[number]
+        color = plot.tokens.accent_text if team is None else plot.team_color(team)
+        mild = [float(bar.chance - bar.grave) for bar in chart.bars]
+        plot.bars(places, mild, color)
+        plot.bars(places, [float(bar.grave) for bar in chart.bars], color, look=1, starts=mild)
+        placed |= zip(places, chart.bars, strict=True)
+        ticks += [(place, _short(placed[place].label, room)) for place in places[::step]]
+    tallest = float(max(bar.chance for bar in placed.values())) or 1
+    numbered = slots <= _FEW_BARS
+    if numbered:
+        for place, bar in placed.items():
+            plot.text(place, float(bar.chance), percent(bar.chance), plot.tokens.text)
+    plot.axis("left", shown=False)
+    plot.axis("bottom", ticks)
+    left = -_GAP - reach + 1 if len(charts) == 2 else 0
+    plot.span((left - 0.6, reach - 0.4), (0, tallest * (1.7 if numbered else 1.02)))
+    plot.tip = lambda x, _: placed[round(x)].meaning if round(x) in placed else ""
+
+
+def draw_lengths(tally: Tally, plot: Plot) -> None:
+    rounds = range(min(tally.lengths), max(tally.lengths) + 1)
+    shares = [tally.share(tally.lengths[length]) for length in rounds]
+    plot.bars(rounds, shares, plot.tokens.accent_text)
+    plot.axis("left", [(0, "0%"), (max(shares), percent(max(shares)))], grid=True)
+    plot.axis("bottom", [(length, str(length)) for length in rounds[:: ceil(len(rounds) / 8)]])
+    plot.span((rounds[0] - 0.9, rounds[-1] + 0.9), (0, max(shares) * 1.12))
+    plot.tip = lambda x, _: (
+        f"{counted(round(x), 'round')}: {percent(tally.share(tally.lengths[round(x)]))}" if round(x) in rounds else ""
+    )
+
+
+def change_in_words(change: int) -> str:
+    return f"{change} more" if change > 0 else f"{-change} fewer" if change else "As it is"
+
+
+def draw_what_if(changes: Sequence[int], tallies: Sequence[Tally], party: int, color: int, plot: Plot) -> None:
+    played = {change: tally for change, tally in zip(changes, tallies, strict=True) if tally.fights}
+    shares = [tally.share(tally.wins[party]) for tally in played.values()]
+    margins = [tally.margin(tally.wins[party]) for tally in played.values()]
+    lows = [max(0, share - margin) for share, margin in zip(shares, margins, strict=True)]
+    highs = [min(1, share + margin) for share, margin in zip(shares, margins, strict=True)]
+    plot.rule(0, plot.tokens.outline, look=1)
+    plot.errors(list(played), lows, highs, plot.tokens.text)
+    plot.line(list(played), shares, plot.team_color(color), dots=True)
+    plot.axis("left", _PERCENT_TICKS, grid=True)
+    plot.axis("bottom", [(change, f"{change:+}".replace("-", "−") if change else "now") for change in changes])
+    plot.span((changes[0] - 0.5, changes[-1] + 0.5), (-0.06, 1.06))
+
+    def tip(x: float, _: float) -> str:
+        tally = played.get(round(x))
+        return f"{change_in_words(round(x))}: {tally.with_margin(tally.wins[party])}" if tally else ""
+
+    plot.tip = tip

@@ -1,0 +1,168 @@
+"""The two pages of the forecast: the fight as it is, and "What if". Each makes its plans and shows their tallies."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
+
+from tracker.forecast.plan import Crowd, Plan, changes_for, crowds_of, sides_of, varied
+from tracker.forecast.tally import Tally
+from tracker.odds import percent
+from tracker.scene import AnyScene
+from ui.kit import Label, column, row
+from ui.odds.drawings import change_in_words, draw_lengths, draw_what_if
+from ui.odds.rates import Rate, Rates
+from ui.odds.runner import Runner
+
+if TYPE_CHECKING:
+    from ui.charts.plot import Drawing, Plot
+
+_WITH_MARGIN = "100% ± 10.0"
+_REACH, _MOST_REACH = 3, 6
+
+
+def narrow_combo(name: str) -> QComboBox:
+    """One that a long entry does not widen."""
+    combo = QComboBox()
+    combo.setAccessibleName(name)
+    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    combo.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+    return combo
+
+
+class Page(QWidget):
+    """Keeps its own forecast, so that looking at the other page loses nothing."""
+
+    verb: str
+    chart_name: str
+    chart_height: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.runner = Runner(self)
+        self.plan: Plan | None = None
+        """Of the fight as it was when this page was last run."""
+        self.wanted = 0
+        self.options = QWidget()
+        self.plot: Plot | None = None
+        self._room_for_plot = column()
+        self._teams: list[int] = []
+
+    @property
+    def played(self) -> int:
+        return sum(tally.fights for tally in self.runner.tallies)
+
+    def start(self, plan: Plan, fights: int) -> None:
+        scene, plans = plan.scene(), self.plans(plan)
+        colors = scene.team_colors()
+        teamed = any(each.team for each in scene)
+        self._teams = [colors.get(scene[side.members[0]].team, 0) if teamed else n for n, side in enumerate(plan.sides)]
+        self.plan, self.wanted = plan, fights * len(plans)
+        self.runner.start(plans, fights)
+
+    def plans(self, plan: Plan) -> list[Plan]:
+        return [plan]
+
+    def follow(self, scene: AnyScene) -> None:
+        """Offer what this scene has."""
+
+    def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
+        raise NotImplementedError
+
+    def _draw(self, drawing: "Drawing | None") -> None:
+        if self.plot is None and drawing:
+            from ui.charts.plot import Plot
+
+            self.plot = Plot(self.chart_name)
+            self.plot.setFixedHeight(self.chart_height)
+            self._room_for_plot.addWidget(self.plot)
+        if self.plot:
+            self.plot.draw(drawing)
+            self.plot.setVisible(drawing is not None)
+
+
+class AsItIs(Page):
+    verb = "Forecast"
+    chart_name = "How many rounds the fight takes"
+    chart_height = 90
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.wins, self.falls = Rates("Chance to win", _WITH_MARGIN), Rates("Chance to fall", ">99%")
+        self.length = Label(role="muted", wrap=True)
+        wins, rounds, falls = (Label(text, "caption") for text in ("Chance to win", "Rounds", "Chance to fall"))
+        parts = (wins, self.wins, 6, rounds, self.length, self._room_for_plot, 6, falls, self.falls)
+        self.setLayout(column(*parts, gap=3))
+
+    def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
+        (tally,) = tallies
+        ends: list[tuple[str, int, int | None]] = [
+            (side.name, tally.wins[place], self._teams[place]) for place, side in enumerate(plan.sides)
+        ]
+        ends += [(name, n, None) for name, n in (("Nobody left", tally.nobody), ("Cut off", tally.cut_off)) if n]
+        self.wins.show_rates([Rate(name, tally.share(n), tally.with_margin(n), team) for name, n, team in ends])
+        self.falls.show_rates(
+            [
+                Rate(plan.encounter.cast[who].name, share, percent(share), team)
+                for side, team in zip(plan.sides, self._teams, strict=True)
+                for who in side.members
+                for share in [tally.share(tally.falls[who])]
+            ]
+        )
+        self.length.setText(f"{tally.length_in_words()} {tally.cut_off_in_words()}".strip())
+        self._draw(partial(draw_lengths, tally) if any(tally.lengths) else None)
+
+
+class WhatIf(Page):
+    verb = "Try it"
+    chart_name = "The party's chance to win with more or fewer"
+    chart_height = 150
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.crowd = narrow_combo("More or fewer of")
+        self.reach = QSpinBox(minimum=1, maximum=_MOST_REACH, value=_REACH, prefix="± ")
+        self.reach.setAccessibleName("Up to how many more or fewer")
+        self.options.setLayout(row(self.crowd, self.reach, gap=6))
+        self.heading, self.cut_off = Label(role="strong", wrap=True), Label(role="muted", wrap=True)
+        self.wins = Rates("The party's chance to win", _WITH_MARGIN)
+        self.setLayout(column(self.heading, self._room_for_plot, self.wins, self.cut_off, gap=3))
+        self._crowds: list[Crowd] = []
+        self._changes: list[int] = []
+        self._chosen: Crowd | None = None
+        self.crowd.activated.connect(self._choose)
+
+    def _choose(self, place: int) -> None:
+        self._chosen = self._crowds[place]
+
+    def follow(self, scene: AnyScene) -> None:
+        party = next((place for place, side in enumerate(sides_of(scene)) if side.players), 0)
+        crowds = sorted(crowds_of(scene), key=lambda crowd: (crowd.side == party, -len(crowd.members)))
+        if crowds == self._crowds:
+            return
+        self._crowds = crowds
+        self.crowd.clear()
+        self.crowd.addItems([f"{c.name} ({len(c.standing)} up)" if len(c.members) > 1 else c.name for c in crowds])
+        chosen = set(self._chosen.members if self._chosen else ())
+        self.crowd.setCurrentIndex(next((n for n, crowd in enumerate(crowds) if chosen & set(crowd.members)), 0))
+
+    def plans(self, plan: Plan) -> list[Plan]:
+        self._chosen = crowd = self._crowds[self.crowd.currentIndex()]
+        changes = changes_for(plan, crowd, self.reach.value())
+        plans = [varied(plan, crowd, change) for change in changes]
+        self._changes = changes
+        self.heading.setText(f"Chance to win for {plan.sides[plan.party].name}, with more or fewer of {crowd.name}")
+        return plans
+
+    def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
+        party, team = plan.party, self._teams[plan.party]
+        self.wins.show_rates(
+            [
+                Rate(change_in_words(change), tally.share(won), tally.with_margin(won) if tally.fights else "…", team)
+                for change, tally in zip(self._changes, tallies, strict=True)
+                for won in [tally.wins[party]]
+            ]
+        )
+        self.cut_off.setText(sum(tallies, Tally()).cut_off_in_words())
+        self._draw(partial(draw_what_if, self._changes, tallies, party, team))

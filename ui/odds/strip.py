@@ -1,0 +1,137 @@
+"""The odds of what the panel is about to do, kept up to date as the GM changes anything."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from ui import theme
+from ui.kit import Label, column, plain_tip, row
+from ui.panels.base import Panel
+from ui.session import Session
+
+if TYPE_CHECKING:
+    from tracker.odds import Odds
+    from ui.charts.plot import Plot
+
+# A step is painted first, and a burst of changes is worked out once.
+_DELAY_MS = 15
+_NOTES = 2
+_PLOT_HEIGHTS = (48, 170)
+_PAINT = QEvent.Type.Paint
+
+
+class OddsStrip(QWidget):
+    """Hidden while there is nothing to say. Under a panel that fills its room, it is two lines without a chart."""
+
+    def __init__(self, session: Session, panel: Panel) -> None:
+        super().__init__()
+        self._session, self._panel = session, panel
+        self._painted = False
+        self._asked: object = None
+        self._colors: list[int | None] = []
+        self.odds: Odds | None = None
+        self.plot: Plot | None = None
+        self.heading, self.hint = Label(role="caption"), Label(role="caption")
+        self.captions = (Label(), Label())
+        self.captions[1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.notes = [Label(role="muted") for _ in range(_NOTES)]
+        self._column = column(row(self.heading, None, self.hint), row(*self.captions), *self.notes, gap=3)
+        self.setLayout(self._column)
+        self.setAccessibleName("Odds")
+        self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self._timer.timeout.connect(self.refresh)
+        self.hide()
+        if session.rules.odds_module:
+            session.changed.connect(self._schedule)
+            panel.proposal_changed.connect(self._schedule)
+            panel.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Nothing is loaded or worked out before the window's first paint.
+        if event.type() == _PAINT:
+            watched.removeEventFilter(self)
+            self._painted = True
+            self._schedule()
+        return False
+
+    def _schedule(self) -> None:
+        if self._painted and not self._timer.isActive():
+            self._timer.start()
+
+    def refresh(self) -> None:
+        """Catch up now."""
+        from msgspec.structs import replace
+
+        from tracker.odds import outlook
+
+        self._timer.stop()
+        fight, proposal = self._session.fight, self._panel.proposal()
+        asked = (fight.encounter, fight.pending, proposal and replace(proposal, rolls=()))
+        if asked == self._asked:
+            return
+        self._asked = asked
+        try:
+            odds = outlook(fight, proposal)
+        except Exception:
+            # The last exchange's odds must not pass for this one's.
+            self._show(None)
+            raise
+        self._show(odds)
+
+    def _show(self, odds: "Odds | None") -> None:
+        scene = self._session.scene
+        owners = [chart.who for chart in odds.charts] if odds else []
+        teams = scene.team_colors() if owners else {}
+        colors = [None if who is None else teams.get(scene[who].team, 0) for who in owners]
+        if (odds, colors) == (self.odds, self._colors):
+            return
+        self.odds, self._colors = odds, colors
+        if odds is not None:
+            self._fill(odds)
+        self.setVisible(odds is not None)
+
+    def _fill(self, odds: "Odds") -> None:
+        everything = [*(chart.caption for chart in odds.charts), *odds.notes]
+        compact = self._panel.fills
+        charts = () if compact else odds.charts[: len(self.captions)]
+        captions = [chart.caption for chart in odds.charts]
+        notes = [*(["; ".join(captions)] if compact and captions else []), *odds.notes]
+        if len(notes) > _NOTES:
+            notes[_NOTES - 1 :] = [" ".join(notes[_NOTES - 1 :])]
+        _put(self.heading, "" if compact else odds.title)
+        _put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")
+        for place, label in enumerate(self.captions):
+            _put(label, captions[place] if place < len(charts) else "")
+            color = self._colors[place] if place < len(charts) else None
+            label.set_color(None if color is None else theme.team_color(color))
+        for place, label in enumerate(self.notes):
+            _put(label, notes[place] if place < len(notes) else "")
+        self.setAccessibleDescription("\n".join(everything))
+        self.setToolTip(plain_tip("\n".join(everything)))
+        drawn = any(chart.bars for chart in charts)
+        tall = QSizePolicy.Policy.Expanding if drawn else QSizePolicy.Policy.Maximum
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, tall)
+        if drawn:
+            from ui.odds.drawings import draw_odds
+
+            self._plot().draw(partial(draw_odds, charts, self._colors))
+        if self.plot:
+            self.plot.setVisible(drawn)
+
+    def _plot(self) -> "Plot":
+        if self.plot is None:
+            from ui.charts.plot import Plot
+
+            self.plot = Plot("Chart of the odds")
+            self.plot.setMinimumHeight(_PLOT_HEIGHTS[0])
+            self.plot.setMaximumHeight(_PLOT_HEIGHTS[1])
+            self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._column.insertWidget(2, self.plot, 1)
+        return self.plot
+
+
+def _put(label: Label, text: str) -> None:
+    label.setText(text)
+    label.setVisible(bool(text))
