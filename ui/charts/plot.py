@@ -9,8 +9,7 @@ from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, 
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
-from tracker.refusal import Refusal
-from tracker.storage.atomic import write_atomically
+from tracker.storage.atomic import write_file
 from ui import theme
 from ui.charts import legend, looks
 from ui.charts.looks import Key
@@ -109,9 +108,13 @@ class Plot(QWidget):
         self.items.append(item)
         return item
 
-    def axis(self, side: str, ticks: Ticks | None = None, *, grid: bool = False, shown: bool = True) -> None:
-        """The "left" or "bottom" axis. Without `ticks`, it chooses its own."""
+    def axis(
+        self, side: str, ticks: Ticks | None = None, *, grid: bool = False, shown: bool = True, room: int | None = None
+    ) -> None:
+        """The "left" or "bottom" axis. Without `ticks`, it chooses its own. `room` fixes the left one's width."""
         axis = self.axes[side]
+        if side == "left":
+            axis.setWidth(room)
         axis.setTicks(None if ticks is None else [list(ticks)])
         axis.setGrid(255 if grid else False)
         axis.setVisible(shown)
@@ -245,10 +248,7 @@ class Plot(QWidget):
 
     def save_png(self, path: Path) -> None:
         """Raises `Refusal`."""
-        try:
-            write_atomically(path, self.png())
-        except OSError as error:
-            raise Refusal(f"{path.name} could not be written: {error.strerror or error}.") from None
+        write_file(path, self.png())
 
 
 class _Curve(pg.PlotCurveItem):  # type: ignore[misc]

@@ -1,0 +1,187 @@
+"""A report, as plain text in records. Each format only sets it, so none of them can add a secret."""
+
+from collections.abc import Callable, Mapping
+from itertools import groupby
+
+from tracker.fields import value_of
+from tracker.fight import Fight
+from tracker.records import Record, Who
+from tracker.reports.charts import Chart, for_a_report
+from tracker.reports.public import Audience
+from tracker.scene import AnyScene
+from tracker.stage import Portraits
+from tracker.timeline import Member, Recorder, Timeline, is_cut_short, with_those_who_left
+from tracker.values import spell_value
+from tracker.wording import counted
+
+WITHHELD = "–"
+UNTITLED = "The fight"
+_STATES = ("fire", "bad", "warn")
+
+
+class Heading(Record, frozen=True):
+    text: str
+    numeric: bool = False
+
+
+class Table(Record, frozen=True):
+    """One team's. Each row starts with a name."""
+
+    team: str
+    color: int
+    headings: tuple[Heading, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+
+class Chapter(Record, frozen=True):
+    """A round, or the whole story in a game without rounds, which has no title."""
+
+    title: str
+    lines: tuple[tuple[str, str], ...]
+    """Each sentence, and its arithmetic."""
+
+
+class Report(Record, frozen=True):
+    title: str
+    subtitle: str
+    remarks: tuple[str, ...]
+    tables: tuple[Table, ...]
+    charts: tuple[Chart, ...]
+    story: tuple[Chapter, ...]
+    notes: tuple[tuple[str, str], ...] = ()
+
+
+Columns = dict[Heading, Callable[[Who], str]]
+
+
+def gm_report(fight: Fight, name: str) -> Report:
+    """Everything. `name` is the title if the encounter has none."""
+    timeline, scene = Recorder().timeline(fight), fight.scene()
+    everyone = with_those_who_left(fight, timeline.beats).scene()
+    members = timeline.members
+
+    def health(who: Who) -> str:
+        known = None if members[who].gone else fight.rules.glance(scene, who).health
+        return f"{known[0]}/{known[1]}" if known else ""
+
+    def ending(who: Who) -> str:
+        chips = () if members[who].gone else fight.rules.glance(scene, who).chips
+        states = [chip.meaning for chip in chips if chip.tone in _STATES]
+        hidden = ["hidden"] if everyone[who].hidden else []
+        return _ending(members[who], [*states, *(each.text for each in everyone[who].conditions), *hidden])
+
+    columns: Columns = {
+        Heading("Name"): lambda who: members[who].name,
+        Heading("Known as"): lambda who: everyone[who].alias or "",
+        **_sheet_columns(scene),
+        **_tally_columns(members, frozenset(members)),
+        Heading("Health"): health,
+        Heading("Ended"): ending,
+    }
+    notes = tuple((each.name, each.notes) for each in everyone if each.notes)
+    title = fight.encounter.title or name or fight.rules.title
+    return _report(fight, timeline, title, "The GM's report", columns, (), notes)
+
+
+def players_report(fight: Fight) -> Report:
+    """Only what the player screen may show. Changing a secret leaves it equal."""
+    audience = Audience(fight)
+    timeline, portraits = audience.timeline(), Portraits(audience.scene)
+    members = timeline.members
+
+    def health(who: Who) -> str:
+        shown = None if members[who].gone else portraits.of(who).health
+        return "" if shown is None else shown.text or f"about {shown.fraction or 0:.0%}"
+
+    def ending(who: Who) -> str:
+        return _ending(members[who], [] if members[who].gone else [chip.text for chip in portraits.of(who).chips])
+
+    tallies = _tally_columns(members, audience.numbered)
+    columns: Columns = {
+        Heading("Name"): lambda who: members[who].name,
+        **tallies,
+        Heading("Health"): health,
+        Heading("Ended"): ending,
+    }
+    partial = Heading("Dealt", True) in tallies and audience.numbered != frozenset(members)
+    remarks = ("Damage is counted only against those whose health is shown in numbers.",) if partial else ()
+    title = audience.scene.frame.title or UNTITLED
+    return _report(fight, timeline, title, "The players' recap", columns, remarks)
+
+
+def _ending(member: Member, more: list[str]) -> str:
+    status = [] if member.gone and member.status == "up" else ["standing" if member.status == "up" else member.status]
+    told = [*status, *(["left the fight"] if member.gone else []), *filter(None, more)]
+    words = ", ".join({each.casefold(): each for each in told}.values())
+    return words[:1].upper() + words[1:]
+
+
+def _sheet_columns(scene: AnyScene) -> Columns:
+    """The roster's columns of cards and words, such as a rank or an order."""
+
+    def cell(name: str) -> Callable[[Who], str]:
+        field = scene.rules.fields[name]
+        return lambda who: spell_value(field, value_of(scene[who], name), scene) if who in scene else ""
+
+    return {Heading(each.title): cell(each.field) for each in scene.rules.columns if each.style in ("card", "text")}
+
+
+def _tally_columns(members: Mapping[Who, Member], numbered: frozenset[Who]) -> Columns:
+    secretive = {each.team for who, each in members.items() if who not in numbered}
+
+    def dealt(who: Who) -> str:
+        amount = members[who].tally.dealt
+        if secretive - {members[who].team}:
+            return f"at least {amount}" if amount else WITHHELD
+        return str(amount)
+
+    def count(measure: str, among: frozenset[Who]) -> Callable[[Who], str]:
+        return lambda who: str(getattr(members[who].tally, measure)) if who in among else WITHHELD
+
+    tallies = [each.tally for each in members.values()]
+    columns: Columns = {}
+    if any(each.health or each.tally.taken for each in members.values()):
+        columns |= {Heading("Dealt", True): dealt, Heading("Taken", True): count("taken", numbered)}
+    if any(tally.healed for tally in tallies):
+        columns[Heading("Healed", True)] = count("healed", numbered)
+    if any(tally.wins or tally.draws or tally.losses for tally in tallies):
+        for title, measure in (("Won", "wins"), ("Drawn", "draws"), ("Lost", "losses")):
+            columns[Heading(title, True)] = count(measure, frozenset(members))
+    return columns
+
+
+def _tables(members: Mapping[Who, Member], columns: Columns) -> tuple[Table, ...]:
+    cells = {heading: {who: cell(who) for who in members} for heading, cell in columns.items()}
+    filled = {heading: column for heading, column in cells.items() if any(column.values())}
+    return tuple(
+        Table(team, color, tuple(filled), tuple(tuple(column[who] for column in filled.values()) for who in ids))
+        for (team, color), ids in groupby(members, lambda who: (members[who].team, members[who].color))
+    )
+
+
+def _report(
+    fight: Fight,
+    timeline: Timeline,
+    title: str,
+    version: str,
+    columns: Columns,
+    remarks: tuple[str, ...],
+    notes: tuple[tuple[str, str], ...] = (),
+) -> Report:
+    story = tuple(
+        Chapter(
+            "" if number is None else f"Round {number}",
+            tuple((line.text, line.detail) for beat in beats for line in beat.log),
+        )
+        for number, beats in groupby((beat for beat in timeline.beats if beat.log), lambda beat: beat.round)
+    )
+    rounds = len({beat.round for beat in timeline.beats} - {None})
+    facts = [version, fight.rules.title, counted(len(timeline.members), "combatant")]
+    if rounds:
+        facts.append(counted(rounds, "round"))
+    if is_cut_short(fight.history):
+        remarks += ("The fight's earliest steps are no longer kept, and are not counted.",)
+    if not story:
+        remarks += ("Nothing has happened yet.",)
+    tables = _tables(timeline.members, columns)
+    return Report(title, " · ".join(facts), remarks, tables, for_a_report(timeline), story, notes)

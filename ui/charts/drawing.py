@@ -1,0 +1,135 @@
+"""Drawing the charts of the fight on a plot."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics
+
+from tracker.reports.charts import BarChart, Chart, Curve, HealthChart
+from tracker.reports.page import PICTURE_WIDTH
+from ui import theme
+from ui.charts.looks import Key
+from ui.charts.plot import AXIS_PX, Plot
+
+_MARGIN = 12
+_MOST_POINTS = 300
+_ROW_HEIGHT = 44
+_RESULT_LOOKS = (0, 4, 1)
+
+
+def draw_chart(chart: Chart, plot: Plot, titled: bool = True) -> None:
+    plot.title = chart.title if titled else ""
+    plot.setAccessibleDescription(chart.in_words)
+    if isinstance(chart, HealthChart):
+        _draw_health(chart, plot)
+    else:
+        _draw_bars(chart, plot)
+
+
+def picture(chart: Chart, tokens: theme.Tokens) -> bytes:
+    """A PNG of the width of a report's page."""
+    plot = Plot(chart.title, tokens)
+    height = 270 if isinstance(chart, HealthChart) else 70 + max(2, len(chart.rows)) * 28
+    plot.resize(PICTURE_WIDTH - 2 * _MARGIN, height)
+    plot.draw(partial(draw_chart, chart))
+    try:
+        return plot.png()
+    finally:
+        plot.deleteLater()
+
+
+def _stride(extent: float, most: float) -> int:
+    """The smallest of 1, 2, 5, 10, 20… that parts `extent` in no more than `most`."""
+    least = max(1.0, extent / max(1.0, most))
+    power = 10 ** math.floor(math.log10(least))
+    return int(next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least))
+
+
+def _numbers(low: int, high: int, most: float) -> list[tuple[float, str]]:
+    stride = _stride(high - low, most)
+    return [(value, str(value)) for value in range(-(-low // stride) * stride, high + 1, stride)]
+
+
+def _corners(curve: Curve) -> tuple[list[int], list[int]]:
+    """Level until the step before each change. A very long curve keeps every so-many points."""
+    points = [*curve.points[: -1 : 1 + len(curve.points) // _MOST_POINTS], curve.points[-1]]
+    xs, ys = [points[0][0]], [points[0][1]]
+    for time, health in (*points[1:], (curve.end, points[-1][1])):
+        if time - 1 > xs[-1]:
+            xs.append(time - 1)
+            ys.append(ys[-1])
+        xs.append(time)
+        ys.append(health)
+    return xs, ys
+
+
+def _draw_rounds(chart: HealthChart, plot: Plot) -> None:
+    ends = [time for time, _ in chart.rounds[1:]] + [chart.length]
+    room = (plot.width() - 40) / chart.length
+    word = "Round " if len(chart.rounds) * 70 < plot.width() - 40 else "R"
+    stride = _stride(len(chart.rounds), plot.width() / 36)
+    ticks: list[tuple[float, str]] = []
+    for (start, number), end in list(zip(chart.rounds, ends, strict=False))[::stride]:
+        if start:
+            plot.rule(start, plot.tokens.outline, look=2)
+        middle = (start + end) / 2
+        if not ticks or (middle - ticks[-1][0]) * room > 8 * len(f"{word}{number}"):
+            ticks.append((middle, f"{word}{number}"))
+    plot.axis("bottom", ticks or _numbers(0, chart.length, plot.width() / 60))
+
+
+def _draw_health(chart: HealthChart, plot: Plot) -> None:
+    healths = [health for curve in chart.curves for _, health in curve.points]
+    low, high = min(0, *healths), max(1, *healths)
+    spare, aside = (high - low) * 0.05, chart.length * 10 / max(100, plot.width())
+    plot.span((-aside, chart.length + aside), (low - spare, high + spare))
+    plot.axis("left", _numbers(low, high, plot.height() / 45), grid=True)
+    _draw_rounds(chart, plot)
+    for look, curve in enumerate(chart.curves):
+        plot.line(*_corners(curve), plot.team_color(curve.color), curve.name, look)
+    _mark(plot, [(curve, curve.burns) for curve in chart.curves], plot.tokens.fire, "flame", "Burns", 15)
+    _mark(plot, [(curve, curve.falls) for curve in chart.curves], plot.tokens.text, "cross", "Falls", 11)
+
+
+def _mark(
+    plot: Plot, events: Sequence[tuple[Curve, tuple[int, ...]]], color: QColor, symbol: str, name: str, size: int
+) -> None:
+    places = [(time, health) for curve, times in events for time in times if (health := curve.at(time)) is not None]
+    if places:
+        xs, ys = zip(*places[:: 1 + len(places) // _MOST_POINTS], strict=True)
+        plot.marks(xs, ys, color, symbol, name, size)
+
+
+def _draw_bars(chart: BarChart, plot: Plot) -> None:
+    count = len(chart.measures)
+    looks = _RESULT_LOOKS if count == len(_RESULT_LOOKS) else tuple(range(count))
+    slots = max(len(chart.rows), (plot.height() - 60) / _ROW_HEIGHT)
+    thickness = 0.8 / count
+    # Where bars are too thin for a number each, one label gives the row's.
+    roomy = (plot.height() - 60) / slots * thickness >= AXIS_PX - 1
+    high = max(value or 0 for row in chart.rows for value in row.values)
+    metrics = QFontMetrics(theme.font(AXIS_PX))
+    names = [metrics.elidedText(row.name, Qt.TextElideMode.ElideMiddle, plot.width() // 3) for row in chart.rows]
+    left = max(map(metrics.horizontalAdvance, names)) + 10
+    label = (metrics.horizontalAdvance(f"{high} / ") * (1 if roomy else count)) + 8
+    across = max(40, plot.width() - left - 6)
+    plot.box.invertY(True)
+    plot.span((0, high * across / max(20, across - label)), (-0.5, slots - 0.5))
+    plot.axis("left", enumerate(names), room=left)
+    plot.axis("bottom", _numbers(0, high, across / 50), grid=True)
+    for measure, look in enumerate(looks):
+        offset = (measure - (count - 1) / 2) * thickness
+        for color in {row.color for row in chart.rows}:
+            rows = [(place, row) for place, row in enumerate(chart.rows) if row.color == color]
+            places, sizes = [place + offset for place, _ in rows], [row.values[measure] or 0 for _, row in rows]
+            plot.bars(places, sizes, plot.team_color(color), look=look, width=thickness * 0.88, across=True)
+        plot.keys.append(Key(chart.measures[measure], plot.tokens.muted, hatch=look))
+        for place, row in enumerate(chart.rows):
+            if roomy and (value := row.values[measure]):
+                plot.text(value, place + offset, str(value), plot.tokens.text, (0, 0.5))
+    for place, row in enumerate(() if roomy else chart.rows):
+        told = " / ".join("–" if value is None else str(value) for value in row.values)
+        plot.text(max(value or 0 for value in row.values), place, told, plot.tokens.text, (0, 0.5))
+    plot.tip = lambda _x, y: chart.tell(chart.rows[round(y)]) if 0 <= round(y) < len(chart.rows) else ""
