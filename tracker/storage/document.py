@@ -1,56 +1,136 @@
 """The `.fracas` format: a version, the readable present, the open question, and the history."""
 
-import json
+import re
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from tracker.fight import Fight, Pending
+from tracker.encounter import AnyEncounter
+from tracker.fight import Fight
 from tracker.history import History
-from tracker.lines import command_named
-from tracker.log import LogLine
-from tracker.questions import Answer, Question
-from tracker.records import from_plain, plain_notation, to_plain
+from tracker.records import Record, from_plain
+from tracker.refusal import Refusal
 from tracker.rules import rule_set
-from tracker.storage.steps import decode_step, encode_step
+from tracker.ruleset import AnyRuleSet
+from tracker.storage.hand_edits import read_encounter
+from tracker.storage.migrations import Document, format_version, migrated
+from tracker.storage.outside import outside_step
+from tracker.storage.reading import NO_MEMORY, Garbled, as_utf8, parse_json
+from tracker.storage.steps import decode_history, encode_json, history_lines
+from tracker.storage.waiting import decode_pending, encode_pending
+from tracker.wording import quoted
 
-FORMAT_VERSION = 1
+_PARTS = ("fracas", "rules", "encounter", "pending", "history")
+_HISTORY = re.compile(rb'"history"\s*:')
+_OTHER_PART = re.compile(rb'"(?:fracas|rules|encounter|pending)"\s*:')
 
-_encode = msgspec.json.Encoder(enc_hook=plain_notation).encode
+
+class Reading(Record, frozen=True):
+    fight: Fight
+    losses: tuple[str, ...] = ()
+    """A sentence for each part of the file that had to be left out."""
 
 
 def encode(fight: Fight) -> bytes:
-    pending, history = fight.pending, fight.history
     head = {
-        "fracas": FORMAT_VERSION,
+        "fracas": format_version(),
         "rules": fight.rules.id,
         "encounter": fight.encounter,
-        "pending": pending and {"verb": pending.command.verb} | to_plain(pending),
+        "pending": fight.pending and encode_pending(fight.pending),
     }
-    tail = _encode({"done": history.done, "start": history.start, "opening": history.opening})
-    steps = b",\n".join(map(encode_step, history.steps))
-    return b'%s,\n  "history": %s,"steps":[\n%s\n]}\n}\n' % (msgspec.json.format(_encode(head))[:-2], tail[:-1], steps)
+    readable = msgspec.json.format(encode_json(head))
+    if not (fight.history.steps or fight.history.opening):
+        return readable + b"\n"
+    # The bytes are copied just once: a long history is most of a save's work.
+    lines = history_lines(fight.history)
+    lines[0] = b'%s,\n  "history": %s' % (readable[:-2], lines[0])
+    lines[-1] += b"\n  ]}\n}\n"
+    return b",\n    ".join(lines)
 
 
 def decode(data: bytes) -> Fight:
-    plain: dict[str, Any] = json.loads(data)
-    rules = rule_set(plain["rules"])
-    encounter = from_plain(plain["encounter"], rules.encounter_type)
-    past = plain["history"]
-    start = state = from_plain(past["start"], rules.encounter_type)
-    steps = []
-    for stored in past["steps"]:
-        step, state = decode_step(rules, stored, state)
-        steps.append(step)
-    opening = past["opening"] and from_plain(past["opening"], rules.encounter_type)
-    fight = Fight(rules, encounter, History(start, tuple(steps), past["done"], opening))
-    if waiting := plain["pending"]:
-        pending = Pending(
-            from_plain(waiting["command"], command_named(rules, waiting["verb"])),
-            from_plain(waiting["answers"], tuple[Answer, ...]),
-            from_plain(waiting["question"], Question),
-            from_plain(waiting["log"], tuple[LogLine, ...]),
-        )
-        fight = replace(fight, pending=pending)
-    return fight
+    """Raises `Refusal`."""
+    return read_document(data).fight
+
+
+def read_document(data: bytes) -> Reading:
+    """Raises `Refusal`."""
+    with suppress(MemoryError):
+        try:
+            return _reading(migrated(parse_json(data)))
+        except Garbled as fault:
+            present = _before_the_history(data)
+            if present is None or not as_utf8(data).rstrip().endswith(b"}"):
+                raise
+            reading = _reading(present)
+            return replace(
+                reading, losses=(_history_lost(f"at {fault.message.split(':')[0].lower()}"), *reading.losses)
+            )
+    raise Refusal(NO_MEMORY)
+
+
+def decode_present(data: bytes) -> Fight:
+    """Without reading the history, which may be long or cut short. Raises `Refusal`."""
+    present = _before_the_history(data)
+    return decode(data) if present is None else _reading(present).fight
+
+
+def _before_the_history(data: bytes) -> Document | None:
+    """The rest of the document, if the history comes last and all before it is whole."""
+    with suppress(Refusal):
+        data = as_utf8(data)
+        found = _HISTORY.search(data)
+        if found and not _OTHER_PART.search(data, found.end()):
+            document = migrated(parse_json(data[: found.start()].rstrip().removesuffix(b",") + b"}"))
+            return document if {"rules", "encounter"} <= document.keys() else None
+    return None
+
+
+def _history_lost(where: str) -> str:
+    return f"Its history is damaged {where}, so it opens as it stood, with nothing to undo."
+
+
+def _rules(document: Document) -> AnyRuleSet:
+    name = document.get("rules")
+    if not isinstance(name, str):
+        raise Refusal('It does not name its rule set under "rules".')
+    try:
+        return rule_set(name.strip().casefold())
+    except Refusal:
+        return rule_set(name)
+
+
+def _reading(document: Document) -> Reading:
+    rules = _rules(document)
+    if document.get("encounter") is None:
+        raise Refusal('It has no "encounter".')
+    if unknown := [key for key in document if key not in _PARTS]:
+        raise Refusal(f"An encounter has no part called {quoted(unknown[0])}.")
+    losses, fight = [], None
+    if "history" in document:
+        try:
+            history, saved = decode_history(rules, document.pop("history"))
+            fight = Fight(rules, saved, history)
+        except Refusal as damage:
+            losses.append(_history_lost(damage.message))
+    if fight is None:
+        present = read_encounter(rules, document["encounter"], rules.new_encounter())
+        fight = Fight(rules, present, History(present))
+    elif not _spells(rules, document["encounter"], fight.encounter):
+        present = read_encounter(rules, document["encounter"], fight.encounter)
+        if present != fight.encounter:
+            fight = outside_step(fight, present, "Edit to the file", "The file was edited by hand")
+    if document.get("pending") is not None:
+        fight = replace(fight, pending=decode_pending(fight, document["pending"]))
+        if fight.pending is None:
+            losses.append("Its open question no longer fits the encounter, so that command was taken back.")
+    return Reading(fight, tuple(losses))
+
+
+def _spells(rules: AnyRuleSet, plain: Any, encounter: AnyEncounter) -> bool:
+    try:
+        return from_plain(plain, rules.encounter_type) == encounter
+    except msgspec.ValidationError:
+        return False

@@ -1,68 +1,201 @@
-"""The history in a file: each step holds only the fields that it changed, as they were afterwards."""
+"""The history in a file: the encounter at its start, and what each step changed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
-from tracker.encounter import AnyEncounter, Combatant
-from tracker.history import Step, StepKind, step_between
+from tracker.encounter import AnyCombatant, AnyEncounter, Combatant
+from tracker.fields import references
+from tracker.history import Half, History, Step, StepKind
 from tracker.log import LogLine
-from tracker.records import Record, Who, from_plain, to_plain
+from tracker.records import MAX_COMBATANTS, Record, Who, from_plain, plain_notation
+from tracker.refusal import Refusal
 from tracker.ruleset import AnyRuleSet
+from tracker.scene import mentioned
+from tracker.soundness import check_links
+from tracker.storage.patches import Plain, Splice, difference, list_change, patched
+from tracker.wording import fold
 
-Plain = dict[str, Any]
-_NESTED = ("sheet", "table")
+MAX_STEPS = 50_000
+
+encode_json = msgspec.json.Encoder(enc_hook=plain_notation).encode
 
 
-class StoredStep(Record, frozen=True, omit_defaults=True):
+class _StoredStep(Record, frozen=True, omit_defaults=True):
     title: str
     kind: StepKind = "edit"
     round: int | None = None
     forced: bool = False
     log: tuple[LogLine, ...] = ()
-    encounter: Plain = {}  # noqa: RUF012 (msgspec copies it)
-    combatants: tuple[Plain, ...] = ()
-    order: tuple[Who, ...] | None = None
+    frame: Plain | None = None
+    combatants: tuple[Any, ...] = ()
+    order: Splice | tuple[Who, ...] | None = None
 
 
-def _difference(before: Plain, after: Plain) -> Plain:
-    return {
-        key: _difference(before[key], value) if key in _NESTED and key in before else value
-        for key, value in after.items()
-        if key not in before or before[key] != value
-    }
-
-
-def _patched(before: Plain, patch: Plain) -> Plain:
-    return before | patch | {key: before[key] | patch[key] for key in _NESTED if key in before and key in patch}
+class _StoredHistory(Record, frozen=True):
+    start: Any
+    steps: list[Any]
+    done: int | None = None
+    opening: Any = None
 
 
 def encode_step(step: Step) -> bytes:
     """Encoded once, however often it is saved."""
-    cache = vars(step)
+    cache: dict[str, bytes] = step.__dict__
     if "encoded" not in cache:
-        old = {each.id: to_plain(each) for each in step.before.combatants}
-        changed = (
-            {"id": each.id} | _difference(old.get(each.id, {}), to_plain(each)) for each in step.after.combatants
+        before, after = step.before, step.after
+        old = {each.id: each for each in before.combatants}
+        changed = tuple(
+            {"id": each.id} | difference(old[each.id], each) if each.id in old else each for each in after.combatants
         )
-        frame = _difference(to_plain(step.before.frame), to_plain(step.after.frame))
-        stored = StoredStep(
-            step.title, step.kind, step.round, step.forced, step.log, frame, tuple(changed), step.after.order
-        )
-        cache["encoded"] = msgspec.json.encode(stored)
-    return bytes(cache["encoded"])
+        order = None if after.order is None else list_change(before.order or (), after.order)
+        frame = difference(before.frame, after.frame) or None
+        stored = _StoredStep(step.title, step.kind, step.round, step.forced, step.log, frame, changed, order)
+        cache["encoded"] = encode_json(stored)
+    return cache["encoded"]
 
 
-def decode_step(rules: AnyRuleSet, plain: Any, before: AnyEncounter) -> tuple[Step, AnyEncounter]:
-    """A step, and the encounter as it left it."""
-    stored = from_plain(plain, StoredStep)
-    generic: Any = Combatant
-    cast = dict(before.cast)
-    for patch in stored.combatants:
-        cast[patch["id"]] = from_plain(_patched(to_plain(cast.get(patch["id"], {})), patch), generic[rules.sheet])
-    frame = replace(before, combatants=())
-    if stored.encounter:
-        frame = from_plain(_patched(to_plain(frame), stored.encounter), rules.encounter_type)
-    after = replace(frame, combatants=tuple(cast[who] for who in (cast if stored.order is None else stored.order)))
-    return step_between(before, after, stored.title, stored.log, stored.kind, stored.round, stored.forced), after
+def _encode_once(encounter: AnyEncounter) -> bytes:
+    cache: dict[str, bytes] = encounter.__dict__
+    if "encoded" not in cache:
+        cache["encoded"] = encode_json(encounter)
+    return cache["encoded"]
+
+
+def history_lines(history: History) -> list[bytes]:
+    """The history's JSON, to be joined by commas and closed with `]}`."""
+    lines = [b'{"done":%d' % history.done]
+    if history.opening:
+        lines.append(b'"opening":' + _encode_once(history.opening))
+    lines.append(b'"start":' + _encode_once(history.start))
+    first = len(lines)
+    lines += [step.__dict__.get("encoded") or encode_step(step) for step in history.steps] or [b""]
+    lines[first] = b'"steps":[\n    ' + lines[first]
+    return lines
+
+
+def decode_history(rules: AnyRuleSet, plain: Any) -> tuple[History, AnyEncounter]:
+    """A history that can be undone and redone to either end, and the present that it leads to. Raises `Refusal`."""
+    where = "its start"
+    try:
+        stored = msgspec.convert(plain, _StoredHistory)
+        done = len(stored.steps) if stored.done is None else stored.done
+        if not 0 <= done <= len(stored.steps) <= MAX_STEPS:
+            raise ValueError("The count of steps is wrong")
+        present = start = _sound(from_plain(stored.start, rules.encounter_type))
+        opening = None if stored.opening is None else _sound(from_plain(stored.opening, rules.encounter_type))
+        replay, steps = _Replay(rules, start), []
+        for number, each in enumerate(stored.steps, 1):
+            where = f"step {number:,}"
+            steps.append(step := replay.step(each))
+            step.__dict__["encoded"] = encode_json(each)
+            if number == done:
+                present = replay.encounter()
+    except (msgspec.ValidationError, ValueError, Refusal) as error:
+        raise Refusal(f"at {where}") from error
+    return History(start, tuple(steps), done, opening), present
+
+
+def _sound(encounter: AnyEncounter) -> AnyEncounter:
+    check_links(encounter, ())
+    if not all(0 < who < encounter.next_id for who in encounter.cast):
+        raise ValueError("An id is out of range")
+    return encounter
+
+
+class _Replay:
+    """Builds and checks steps one after another, each at the cost of what it changed."""
+
+    def __init__(self, rules: AnyRuleSet, start: AnyEncounter) -> None:
+        generic: Any = Combatant
+        self._combatant = generic[rules.sheet]
+        self._frame = replace(start, combatants=())
+        self._cast = dict(start.cast)
+        self._order = tuple(self._cast)
+        self._ever = set(self._cast)
+        self._names = {fold(each.name) for each in start.combatants}
+        self._named = _named_by(start.table, start.combatants)
+        """Holds everyone to whom the table or a sheet refers, and some to whom they no longer do."""
+
+    def encounter(self) -> AnyEncounter:
+        return replace(self._frame, combatants=tuple(self._cast[who] for who in self._order))
+
+    def step(self, plain: Any) -> Step:
+        stored = msgspec.convert(plain, _StoredStep)
+        cast, frame, order = self._cast, self._frame, self._order
+        named: set[Who] = set()
+        if stored.frame:
+            self._frame = patched(frame, stored.frame, named)
+        new = [self._record(patch, named) for patch in stored.combatants]
+        old = {each.id: cast[each.id] for each in new if each.id in cast}
+        if len({each.id for each in new}) < len(new):
+            raise ValueError("Someone changes twice in one step")
+        for each in new:
+            cast[each.id] = each
+            self._ever.add(each.id)
+        self._check_log(stored.log)
+        gone: set[Who] = set()
+        if stored.order is not None:
+            gone = self._reorder(stored.order)
+            if not gone.isdisjoint(each.id for each in new):
+                raise ValueError("Someone changes who is not in the roster")
+            old |= {who: cast.pop(who) for who in gone}
+            old = {who: old[who] for who in order if who in old} if len(old) > 1 else old
+        elif len(old) < len(new):
+            raise ValueError("Someone joins without a place in the roster")
+        self._rename(old, new)
+        self._check_ids(named, gone, stored.order is not None or self._frame.next_id < frame.next_id)
+        moved = stored.order is not None
+        before = Half(frame, tuple(old.values()), order if moved else None)
+        after = Half(self._frame, tuple(new), self._order if moved else None)
+        return Step(stored.title, stored.log, before, after, stored.kind, stored.round, stored.forced)
+
+    def _record(self, patch: Any, named: set[Who]) -> AnyCombatant:
+        if not isinstance(patch, dict) or type(patch.get("id")) is not int or patch["id"] < 1:
+            raise ValueError("A change names nobody")
+        if patch["id"] in self._cast:
+            return patched(self._cast[patch["id"]], patch, named)
+        recruit: AnyCombatant = from_plain(patch, self._combatant)
+        named.update(references(recruit.sheet))
+        return recruit
+
+    def _reorder(self, change: Splice | tuple[Who, ...]) -> set[Who]:
+        """Returns those who have left."""
+        if isinstance(change, Splice):
+            change = change.onto(self._order, msgspec.convert(change.put, tuple[Who, ...]))
+        present = set(change)
+        if len(present) < len(change) or len(change) > MAX_COMBATANTS or not present <= self._cast.keys():
+            raise ValueError("The roster's order is wrong")
+        self._order = change
+        return self._cast.keys() - present if len(present) < len(self._cast) else set()
+
+    def _rename(self, old: dict[Who, AnyCombatant], new: list[AnyCombatant]) -> None:
+        same = {each.id for each in new if each.id in old and old[each.id].name == each.name}
+        if len(same) == len(old) == len(new):
+            return
+        self._names.difference_update(fold(each.name) for who, each in old.items() if who not in same)
+        self._names.update(fold(each.name) for each in new if each.id not in same)
+        if len(self._names) != len(self._cast):
+            raise ValueError("Two combatants have one name")
+
+    def _check_log(self, log: tuple[LogLine, ...]) -> None:
+        for line in log:
+            if any(who not in self._cast for who in mentioned(line.public)) or any(
+                fact.who not in self._ever for fact in line.facts
+            ):
+                raise ValueError("The log speaks of someone who is not there")
+
+    def _check_ids(self, named: set[Who], gone: set[Who], counter_matters: bool) -> None:
+        if not gone.isdisjoint(self._named):
+            named = self._named = _named_by(self._frame.table, self._cast.values())
+        self._named |= named
+        if not named <= self._cast.keys():
+            raise ValueError("Something refers to someone who is not there")
+        if counter_matters and max(self._order, default=0) >= self._frame.next_id:
+            raise ValueError("An id could be given twice")
+
+
+def _named_by(table: Record, combatants: Iterable[AnyCombatant]) -> set[Who]:
+    return {who for record in (table, *(each.sheet for each in combatants)) for who in references(record)}

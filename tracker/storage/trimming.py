@@ -1,0 +1,52 @@
+"""Keeping a file small enough to open, by letting go of the oldest steps."""
+
+from msgspec.structs import replace
+
+from tracker.fight import Fight
+from tracker.history import History
+from tracker.refusal import Refusal
+from tracker.storage.document import encode
+from tracker.storage.reading import MAX_BYTES, within_limits
+from tracker.storage.steps import encode_step
+
+KEPT_STEPS = 20_000
+KEPT_BYTES = 32 * 2**20
+"""Of steps. Every save writes them all again."""
+
+
+class Unsavable(Refusal):
+    """No file could hold this, so trying again is of no use."""
+
+
+def fitted(fight: Fight) -> tuple[Fight, bytes]:
+    """The fight, trimmed if need be, and its file's contents."""
+    try:
+        data = encode(fight)
+    except UnicodeError:
+        raise Unsavable("That text holds half a character, which cannot be saved.") from None
+    while _too_long(fight.history, data) or not within_limits(data):
+        if not (fight.history.steps or fight.history.opening):
+            raise Unsavable(f"The encounter would grow past the limits of a file, such as {MAX_BYTES >> 20} MB.")
+        fight = replace(fight, history=_shorter(fight.history))
+        data = encode(fight)
+    return fight, data
+
+
+def _too_long(history: History, data: bytes) -> bool:
+    steps = history.steps
+    heavy = len(data) > KEPT_BYTES and len(steps) > 1 and sum(len(encode_step(step)) for step in steps) > KEPT_BYTES
+    return heavy or len(steps) > KEPT_STEPS
+
+
+def _shorter(history: History) -> History:
+    """By a quarter at once, so that it is long before the next trim."""
+    if not history.steps:
+        return History(history.start)
+    count = max(1, len(history.steps) // 4)
+    if not history.done:
+        return replace(history, steps=history.steps[:-count])
+    dropped = replace(history, done=min(count, history.done))
+    start = history.start
+    for step in dropped.past:
+        start = step.after.onto(start)
+    return History(start, history.steps[dropped.done :], history.done - dropped.done, dropped.before_the_fight(start))
