@@ -163,3 +163,9 @@ def regroup(scene: AnyScene, who: Who, team: str | None, group: str | None) -> A
     """The combatant's record on that team and in that group, spelled as the roster already spells them."""
     team = team_for(scene, team).name
     return replace(scene[who], team=team, group=group_spelling(scene, team, group))
+
+
+def next_after(scene: AnyScene, start: Who, skipping: Collection[Who]) -> Who | None:
+    """The first from `start` on, in roster order, who is not among `skipping`."""
+    ids = scene.ids()
+    return next((who for who in ids[ids.index(start) :] if who not in skipping), None)

@@ -18,8 +18,10 @@ Who = NewType("Who", int)
 Number = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=MAX_NUMBER)]
-Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=r"\A(?=.*\S)[^\x00-\x1f\x7f-\x9f\u2028\u2029]+\Z")]
-Text = Annotated[str, Meta(max_length=MAX_TEXT, pattern=r"\A[^\x00-\x08\x0b\x0c\x0e-\x1f]+\Z")]
+# Halves of a character cannot be saved, and neither they nor control characters can stand in a workbook.
+_UNWRITABLE = r"\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
+Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=rf"\A(?=.*\S)[^{_UNWRITABLE}\t\n\r\x7f-\x9f\u2028\u2029]+\Z")]
+Text = Annotated[str, Meta(max_length=MAX_TEXT, pattern=rf"\A[^{_UNWRITABLE}]+\Z")]
 
 T = TypeVar("T")
 

@@ -134,7 +134,7 @@ class Move(Command, frozen=True):
             elif group is None and whole and self.keep_groups:
                 group = old.group
             movers.append(lineup.regroup(scene, who, team, group))
-        lineup.place(scene, movers, self.before)
+        lineup.place(scene, movers, self.before and lineup.next_after(scene, self.before, moving))
 
     def title(self, scene: AnyScene) -> str:
         return f"Move {few(scene, self.who)}"
@@ -148,8 +148,8 @@ class Group(Command, frozen=True):
     name: Annotated[Name | None, About("What to call it", positional=True)] = None
 
     def run(self, scene: AnyScene) -> None:
-        name, ids = self.name or lineup.free_group_name(scene, self.who), scene.ids()
-        after = next((who for who in ids[ids.index(self.who[0]) :] if who not in self.who), None)
+        name = self.name or lineup.free_group_name(scene, self.who)
+        after = lineup.next_after(scene, self.who[0], self.who)
         Move(self.who, team=scene[self.who[0]].team, group=name, before=after).carry_out(scene)
         scene.say("The GM groups ", *named(self.who), f" as {name}")
 

@@ -14,6 +14,8 @@ _PAIR = re.compile(r"([^\W\d][\w-]*)=(.*)", re.DOTALL)
 
 def split_words(line: str) -> list[str]:
     """The words of a line, with their quotes still on. A space after a list's comma does not end it."""
+    if re.search(r"[\ud800-\udfff]", line):
+        raise Refusal("The line has bytes that are not text in this system's encoding.")
     if _WORD.sub("", line).strip():
         raise Refusal("A quote is not closed.")
     words: list[str] = []

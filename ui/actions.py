@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -50,11 +50,9 @@ class Registry(QObject):
         self._window = window
         self._sets: dict[str, list[Action]] = {}
         self._bound: dict[str, QAction] = {}
-        self._menus: dict[str, QMenu] = {}
         for name in MENUS:
-            menu = self._menus[name] = window.menuBar().addMenu(name)
-            menu.aboutToShow.connect(partial(self._fill, name))
-            menu.aboutToHide.connect(self.rearm)
+            menu = window.menuBar().addMenu(name)
+            menu.aboutToShow.connect(partial(self.fill, menu, name))
 
     def __iter__(self) -> Iterator[Action]:
         return (action for actions in self._sets.values() for action in actions)
@@ -88,7 +86,7 @@ class Registry(QObject):
             bound.triggered.connect(lambda: self.trigger(action.id))
         return self._bound[action.id]
 
-    def add_to(self, menu: QMenu, action: Action) -> None:
+    def _add_to(self, menu: QMenu, action: Action) -> None:
         """Show an action in a menu, as it is now."""
         bound = self._bind(action)
         bound.setText(action.label.replace("&", "&&"))
@@ -96,14 +94,14 @@ class Registry(QObject):
         bound.setEnabled(action.enabled())
         menu.addAction(bound)
 
-    def rearm(self) -> None:
-        """Call it as a menu closes. A key asks afresh each time, so its action must not stay disabled."""
+    def _rearm(self) -> None:
+        """A key asks afresh each time, so its action must not stay disabled."""
         for bound in self._bound.values():
             bound.setEnabled(True)
 
-    def _fill(self, name: str) -> None:
+    def fill(self, top: QMenu, name: str) -> None:
         """Menus are filled as they open: that keeps them out of the start-up, and out of every step."""
-        top = self._menus[name]
+        top.aboutToHide.connect(self._rearm, Qt.ConnectionType.SingleShotConnection)
         top.clear()
         for old in top.findChildren(QMenu):
             old.deleteLater()
@@ -116,4 +114,4 @@ class Registry(QObject):
                 section = action.section
             if action.menu not in menus:
                 menus[action.menu] = top.addMenu(action.menu.partition("/")[2])
-            self.add_to(menus[action.menu], action)
+            self._add_to(menus[action.menu], action)

@@ -13,6 +13,8 @@ class Desk(QObject):
     session_changed = Signal()
     """Another encounter is open, or none."""
     page_requested = Signal(str, QWidget)
+    page_finished = Signal()
+    """Emit it to close the page."""
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)

@@ -5,11 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from tracker import lines
 from tracker.command import Command
 from tracker.refusal import Forbidden, Refusal
+from ui.desk import Desk
 from ui.editors import Editor, TextEditor, editor_for
 from ui.kit import Button, Label, column, row
 from ui.session import Session
@@ -30,6 +31,30 @@ def add_row(layout: QFormLayout, text: str, control: QWidget) -> None:
     layout.addRow(label, control)
 
 
+class FieldGrid(QWidget):
+    """Editors beside their labels, with room for a refusal under the one at fault."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._names: list[str] = []
+        self._layout = form_layout()
+        self.setLayout(self._layout)
+        self.error = Label(role="error", wrap=True)
+        self._layout.addRow(self.error)
+        self._layout.setRowVisible(self.error, False)
+
+    def add(self, editor: Editor) -> None:
+        self._names.append(editor.field.name)
+        add_row(self._layout, editor.field.label, editor)
+
+    def show_refusal(self, refusal: Refusal | None, field: str | None = None) -> None:
+        if refusal:
+            self._layout.takeRow(self.error)
+            self._layout.insertRow(self._names.index(field) + 1 if field in self._names else -1, self.error)
+        self.error.setText(refusal.message if refusal else "")
+        self._layout.setRowVisible(self.error, refusal is not None)
+
+
 class CommandForm(QWidget):
     """Runs its command at the button or on Enter. A refusal stands under the field, and what was typed stays."""
 
@@ -38,7 +63,7 @@ class CommandForm(QWidget):
     def __init__(self, session: Session, command: type[Command], values: Mapping[str, Any] | None = None) -> None:
         super().__init__()
         self._session, self._command = session, command
-        self._grid = form_layout()
+        self._grid = FieldGrid()
         self.editors: dict[str, Editor] = {}
         own = [field for field in lines.arguments(command).values() if field.name not in Command.__struct_fields__]
         for field in own:
@@ -48,10 +73,8 @@ class CommandForm(QWidget):
             elif not field.required:
                 editor.set_value(field.default)
             editor.submitted.connect(self.submit)
-            add_row(self._grid, field.label, editor)
-        self.error = Label(role="error", wrap=True)
-        self._grid.addRow(self.error)
-        self._grid.setRowVisible(self.error, False)
+            self._grid.add(editor)
+        self.error = self._grid.error
         self.button = Button(command.verb.replace("-", " ").capitalize(), "Enter", "primary")
         self.button.clicked.connect(self.submit)
         self.overrule = Button("Overrule", parent=self)
@@ -95,12 +118,16 @@ class CommandForm(QWidget):
             self.done.emit()
 
     def _show(self, refusal: Refusal | None) -> None:
-        self._grid.takeRow(self.error)
-        names = list(self.editors)
-        at_fault = refusal.field if refusal and refusal.field in names else None
-        self._grid.insertRow(names.index(at_fault) + 1 if at_fault else len(names), self.error)
-        self.error.setText(refusal.message if refusal else "")
-        self._grid.setRowVisible(self.error, refusal is not None)
+        self._grid.show_refusal(refusal, refusal.field if refusal else None)
         self.overrule.setVisible(isinstance(refusal, Forbidden))
-        if at_fault:
-            self.editors[at_fault].setFocus()
+        if refusal and refusal.field in self.editors:
+            self.editors[refusal.field].setFocus()
+
+
+def show_form(desk: Desk, verb: str, values: Mapping[str, Any] | None = None) -> None:
+    """Open a verb's form as a page, which closes when it has run."""
+    if desk.session:
+        form = CommandForm(desk.session, desk.session.rules.verbs[verb], values)
+        form.done.connect(desk.page_finished)
+        form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        desk.show_page(form.button.text(), form)

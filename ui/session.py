@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, Signal
 
 from tracker.command import Command, objection
-from tracker.engine import Engine
+from tracker.engine import Engine, Outcome
 from tracker.fight import Fight
 from tracker.questions import Value
 from tracker.records import Who
@@ -33,6 +34,9 @@ class Session(QObject):
         self.scene: AnyScene = self.fight.scene()
         """The present. For reading only."""
         self.selection: tuple[Who, ...] = ()
+        self.outcome = Outcome(())
+        """Of the last command that was not refused."""
+        self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
 
     @property
     def rules(self) -> AnyRuleSet:
@@ -40,8 +44,9 @@ class Session(QObject):
 
     def attempt(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> Refusal | None:
         """Carry out a command or a line. The caller shows the refusal, if there is one."""
+        self._last = (command, answers)
         try:
-            self.engine.do(command, answers)
+            self.outcome = self.engine.do(command, answers)
         except Refusal as refusal:
             return refusal
         finally:
@@ -54,6 +59,11 @@ class Session(QObject):
         if refusal:
             self.refused.emit(refusal, command)
         return refusal is None
+
+    def overrule(self) -> bool:
+        """Try what was refused last once more, as the GM's ruling."""
+        command, answers = self._last
+        return self.do(f"{command} force" if isinstance(command, str) else replace(command, force=True), answers)
 
     def why_not(self, command: Command) -> Refusal | None:
         """For a button's tooltip. A `Forbidden` can be overruled."""

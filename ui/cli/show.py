@@ -42,9 +42,10 @@ def _roster(fight: Fight) -> Iterator[str]:
 
 
 def _player_screen(view: PlayerView) -> Iterator[str]:
-    yield " · ".join(filter(None, (view.stage.heading, view.title, view.stage.banner)))
+    yield " · ".join(filter(None, (view.stage.heading, view.title, view.stage.banner, view.stage.saying)))
     for band in view.stage.bands:
-        yield " ".join(filter(None, (band.label, band.mark and f"({band.mark})", band.note)))
+        if heading := " ".join(filter(None, (band.label, band.mark and f"({band.mark})", band.note))):
+            yield heading
         for each in band.portraits:
             health = each.health and (each.health.text or f"{each.health.fraction:.0%}")
             facts = [each.card, health, each.status != "up" and each.status, each.note, each.done and "done"]

@@ -76,7 +76,7 @@ class CommandButton(Button):
         """Call it when `make` would give something else. Steps are followed without."""
         command = self._make()
         refusal = Refusal(command) if isinstance(command, str) else self._session.why_not(command)
-        self.set_reason(refusal and refusal.message, isinstance(refusal, Forbidden))
+        self.set_reason(refusal.message if refusal else None, isinstance(refusal, Forbidden))
 
     def _run(self) -> None:
         command = self._make()

@@ -12,6 +12,10 @@ from tracker.ruleset import RuleSet
 from tracker.stage import Band, Portraits, Stage
 
 
+def _winner(table: Table) -> Who | None:
+    return table.result[0].main if table.result else None
+
+
 class HighCard(RuleSet[Sheet, Table, HouseRules]):
     id = "highcard"
     title = "High card"
@@ -46,24 +50,29 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     def stage(self, scene: HighCardScene) -> Stage:
         table, portraits = scene.table, Portraits(scene)
         if not table.sides:
-            bound = tuple(portraits.of(each.id, note=each.sheet.order) for each in scene if each.sheet.order)
-            return Stage("order", self.title, (Band(bound, "Under orders"),) if bound else ())
+            cast = (portraits.of(each.id, note=f"“{each.sheet.order}”" if each.sheet.order else "") for each in scene)
+            return Stage("order", self.title, (Band(tuple(cast)),))
+        # Added up again, since the kept totals count hidden supporters.
+        seen = [
+            replace(side, total=total(side.card, len(side.supporters)) if side.card else None) for side in table.sides
+        ]
+        winner = _winner(table)
+        # Sums that name another winner would betray them too.
+        shown = scene.house.show_cards and _winner(Table(tuple(seen))) == winner
 
         def band(side: Side) -> Band:
-            card = side.card if scene.house.show_cards else None
             return Band(
-                (portraits.of(side.main, card=card), *map(portraits.of, side.supporters)),
-                mark="winner" if table.result and table.result[0] == side else None,
-                # Added up again, since the kept total would count hidden supporters.
-                note=str(total(card, len(side.supporters))) if card else "",
+                (portraits.of(side.main, card=side.card if shown else None), *map(portraits.of, side.supporters)),
+                mark="winner" if side.main == winner else None,
+                note=str(side.total) if shown and side.total else "",
             )
 
         if table.counting:
             banner = f"{COUNT_WORDS[table.count]}…" if table.count else "Combat!"
         else:
-            banner = f"{scene.name(table.result[0].main)} wins" if table.result else "A draw"
-        heading = f"“{table.order}”" if table.order else self.title
-        return Stage("sides", heading, tuple(map(band, table.sides)), banner)
+            banner = f"{scene.name(winner)} wins" if winner else "A draw"
+        count = table.count if table.counting else 3
+        return Stage("sides", self.title, tuple(map(band, seen)), banner, count=count, saying=table.order or "")
 
     def table_state(self, scene: HighCardScene) -> dict[str, Any]:
         table = scene.table

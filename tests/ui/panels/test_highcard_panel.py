@@ -1,0 +1,73 @@
+from ui.panels.highcard import panel
+
+DUEL = "add Ann card=9\nadd Bob card=3\nadd Cy card=K"
+CROWD = "add Hero count=5 team=Heroes card=4\nadd Thug count=8 team=Thugs card=2"
+
+
+def test_a_duel_takes_at_most_six_gestures_even_with_both_cards_unknown(gm):
+    gm.start("highcard", "add Ann\nadd Bob")
+    gm.click_row("Ann")
+    gm.click_row("Bob")
+    gm.key("Return", "Return", "T", "Q")
+    gm.check("table winner=Bob totals=10,12")
+    assert gm.gestures <= 6
+    gm.key("Ctrl+Z")
+    gm.check("table winner=none")
+
+
+def test_five_against_eight_takes_at_most_eight_gestures(gm):
+    gm.start("highcard", CROWD + '\nset "Hero 4" card=K')
+    left, right = gm.panel.sides
+    gm.drag(["Heroes"], left)
+    gm.drag(["Thugs"], right)
+    gm.click(gm.button("Hero 4", left))
+    gm.click(gm.button("Thug 2", right))
+    gm.click(gm.panel.main)
+    gm.click(gm.panel.main)
+    gm.check('table winner="Hero 4" totals=17,9')
+    assert gm.gestures <= 8
+    assert (left.total.text(), left.sum.text()) == ("17", "K (13) + 4 supporters = 17")
+    gm.type("Sit down")
+    gm.key("Return")
+    gm.check('"Thug 8" order="Sit down"')
+
+
+def test_supporters_join_change_sides_and_withdraw_during_the_count(gm):
+    gm.start("highcard", DUEL + "\ncombat Ann Bob").click_row("Cy")
+    gm.key("1")
+    gm.check("table sides=Ann,Cy/Bob")
+    gm.drag(["Cy"], gm.panel.sides[1])
+    gm.check("table sides=Ann/Bob,Cy")
+    gm.key("W")
+    gm.check("table sides=Ann/Bob")
+
+
+def test_the_count_goes_by_hand(gm):
+    gm.start("highcard", DUEL + "\ncombat Ann Bob")
+    for count in (1, 2, 3):
+        gm.key("C")
+        assert gm.panel.lamps.count == count
+    gm.check("table winner=Ann")
+
+
+def test_a_timed_count_resolves_by_itself_and_an_undo_stops_it(gm, qtbot, monkeypatch):
+    monkeypatch.setattr(panel, "BEAT_MS", 10_000)
+    gm.start("highcard", DUEL + "\ncombat Ann Bob\ncount").key("T")
+    assert gm.panel.timed.isChecked()
+    gm.key("Ctrl+Z")
+    assert not gm.panel.timed.isChecked()
+    monkeypatch.setattr(panel, "BEAT_MS", 5)
+    gm.start("highcard", DUEL + "\ncombat Ann Bob").key("T")
+    qtbot.waitUntil(lambda: gm.session.scene.table.resolved)
+    gm.check("table winner=Ann")
+
+
+def test_a_forbidden_fight_says_why_and_offers_the_ruling(gm):
+    gm.start("highcard", "add Pot card=8 object\nadd Ann card=2")
+    gm.click_row("Pot")
+    gm.click_row("Ann")
+    assert "never calls combat" in gm.panel.main.reason
+    gm.click(gm.panel.main)
+    gm.click(gm.button("Overrule"))
+    assert gm.session.fight.history.to_undo.forced
+    assert gm.refusal is None

@@ -1,0 +1,160 @@
+from random import Random
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.playing import play
+from tests.wandering import random_line
+from ui.roster.model import RosterModel
+from ui.session import Session
+
+CAST = "add Ann team=A\nadd Bob team=A\nadd Rat count=2 team=B\nadd Cy team=B"
+RATS = ["Rat", "Rat 1", "Rat 2"]
+TOP, MIDDLE, BOTTOM = 0.1, 0.5, 0.9
+
+
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
+def test_the_model_passes_qts_tester_through_any_run_of_commands(qtmodeltester, qapp, rules):
+    session, random = Session(play(rules, CAST)), Random(3)
+    model = RosterModel(session)
+    qtmodeltester.check(model)
+    for turn in range(40):
+        session.attempt(random.choice([random_line(session.fight, random), "remove 1", "undo", "move Cy team=A"]))
+        model.set_filter("rat" if turn % 10 == 8 else "")
+    assert [node.key for node in model.nodes() if node.kind == "combatant"] == list(session.scene.ids())
+
+
+@pytest.mark.parametrize(
+    ("dragged", "target", "height", "result"),
+    [
+        (["Cy"], "Ann", MIDDLE, [["A", ["Group 1", "Ann", "Cy"], "Bob"], ["B", RATS]]),
+        (["Ann", "Bob"], "Rat", MIDDLE, [["A"], ["B", [*RATS, "Ann", "Bob"], "Cy"]]),
+        (["Ann"], "Rat 1", MIDDLE, [["A", "Bob"], ["B", [*RATS, "Ann"], "Cy"]]),
+        (["Rat"], "A", MIDDLE, [["A", "Ann", "Bob", RATS], ["B", "Cy"]]),
+        (["Rat 1"], "B", MIDDLE, [["A", "Ann", "Bob"], ["B", ["Rat", "Rat 2"], "Cy", "Rat 1"]]),
+        (["Bob"], "Ann", TOP, [["A", "Bob", "Ann"], ["B", RATS, "Cy"]]),
+        (["Ann"], "Bob", BOTTOM, [["A", "Bob", "Ann"], ["B", RATS, "Cy"]]),
+        (["Cy"], "Rat 1", BOTTOM, [["A", "Ann", "Bob"], ["B", ["Rat", "Rat 1", "Cy", "Rat 2"]]]),
+        (["Cy"], "Rat", TOP, [["A", "Ann", "Bob"], ["B", "Cy", RATS]]),
+        (["Rat"], "Bob", TOP, [["A", "Ann", RATS, "Bob"], ["B", "Cy"]]),
+        (["B"], "A", TOP, [["B", RATS, "Cy"], ["A", "Ann", "Bob"]]),
+    ],
+)
+def test_each_drop_is_one_undo_step(gm, dragged, target, height, result):
+    before = gm.start("qags", CAST).rows()
+    gm.drag_to_row(dragged, target, height)
+    assert gm.rows() == result
+    gm.key("Ctrl+Z")
+    assert gm.rows() == before
+
+
+def test_a_drop_on_empty_space_leaves_the_group_and_one_on_itself_does_nothing(gm):
+    before = gm.start("qags", CAST).session.fight
+    gm.drag_to_row(["Rat"], "Rat 1")
+    gm.drag_to_row(["Ann"], "Ann")
+    assert gm.session.fight is before
+    gm.drag(["Rat 1"], gm.roster.viewport(), QPoint(100, gm.roster.viewport().height() - 5))
+    assert gm.rows()[1] == ["B", ["Rat", "Rat 2"], "Cy", "Rat 1"]
+
+
+def test_every_drag_has_a_keyboard_way(gm):
+    gm.start("qags", CAST).click_row("Bob")
+    gm.key("Ctrl+1", "Alt+Up")
+    assert gm.rows()[0] == ["A", "Bob", "Ann"]
+    gm.key("Shift+Down", "Ctrl+G")
+    assert gm.rows()[0] == ["A", ["Group 1", "Bob", "Ann"]]
+    gm.key("Ctrl+Shift+G", "Ctrl+J", "Tab")
+    gm.workspace.side.page.editors["team"].setFocus()
+    gm.type("B")
+    gm.key("Return")
+    assert gm.rows() == [["A"], ["B", RATS, "Cy", "Bob", "Ann"]]
+    assert gm.workspace.side.page is None
+
+
+@pytest.mark.parametrize(
+    ("column", "typed", "claim"),
+    [
+        (1, "7", "hp=7"),
+        (1, "-5", "hp=3"),
+        (1, "+3", "hp=11"),
+        (1, "-50", "hp=0 status=dead"),
+        (1, "20/30", "hp=20 max_hp=30"),
+        (2, "+2", "armor=3"),
+        (3, "-9", "ofn=0"),
+    ],
+)
+def test_numbers_are_edited_in_place(gm, column, typed, claim):
+    gm.start("qags", "add Ann hp=8 max_hp=12 armor=1 ofn=4").double_click_row("Ann", column)
+    gm.type(typed)
+    gm.key("Return")
+    gm.check(f"Ann {claim}")
+
+
+def test_a_bad_number_is_refused_and_stays_typed(gm):
+    gm.start("qags", "add Ann").double_click_row("Ann", 1)
+    gm.type("lots")
+    gm.key("Return")
+    assert "whole number" in gm.refusal
+    assert QApplication.focusWidget().text() == "lots"
+
+
+def test_combatants_groups_and_teams_are_renamed_in_place(gm):
+    gm.start("qags", CAST)
+    for old, new in (("Ann", "<b>Al</b>"), ("Rat", "Vermin"), ("B", "R&D")):
+        gm.double_click_row(old)
+        gm.type(new)
+        gm.key("Return")
+    assert gm.rows() == [["A", "<b>Al</b>", "Bob"], ["R&D", ["Vermin", "Rat 1", "Rat 2"], "Cy"]]
+    assert "&lt;b&gt;Al" in gm.index("<b>Al</b>").data(Qt.ItemDataRole.ToolTipRole)
+
+
+def test_selection_scroll_folds_and_half_typed_input_survive_a_step(gm):
+    gm.start("qags", CAST + "\n" + "\n".join(f"add N{n} team=B" for n in range(40)))
+    gm.roster.collapse(gm.index("Rat"))
+    gm.double_click_row("N30", 1)
+    gm.type("-4")
+    scroll, selection = gm.roster.verticalScrollBar().value(), gm.session.selection
+    for line in ("damage N30 1", "add Late team=B", "remove N39"):
+        gm.session.do(line)
+        gm.settle()
+    assert (gm.roster.verticalScrollBar().value(), gm.session.selection) == (scroll, selection)
+    assert scroll > 0
+    assert not gm.roster.isExpanded(gm.index("Rat"))
+    gm.key("Return")
+    gm.check("N30 hp=6")
+
+
+def test_a_folded_group_sums_up_its_members(gm):
+    gm.start("qags", CAST + "\ndamage 1 4\nset 2 ofn=3")
+    assert [gm.index("Rat", column).data() for column in (1, 3)] == ["18/22", "3"]
+
+
+def test_the_filter_narrows_the_roster(gm):
+    gm.start("qags", CAST).key("Ctrl+F")
+    gm.type("rat 2")
+    assert gm.rows() == [["B", ["Rat", "Rat 2"]]]
+    gm.key("Escape")
+    assert len(gm.rows()) == 2
+
+
+def test_adding_is_a_name_and_enter(gm):
+    gm.start("qags")
+    for typed in ("Dr. No", "3 Thug body=9 team=Gang"):
+        gm.type(typed)
+        gm.key("Return")
+    assert gm.rows() == [["No team", "Dr. No"], ["Gang", ["Thug", "Thug 1", "Thug 2", "Thug 3"]]]
+    gm.check('"Thug 3" hp=9')
+    gm.type("dr. no")
+    gm.key("Return")
+    strip = gm.workspace.roster_pane.adding
+    assert (strip.name.text(), strip.error.text()) == ("dr. no", "There is already a combatant called Dr. No.")
+
+
+def test_damage_and_conditions_go_to_all_who_are_selected(gm):
+    gm.start("qags", CAST).click_row("Rat")
+    gm.key("Ctrl+D", "4", "Return", "Ctrl+T")
+    gm.type("Prone")
+    gm.key("Return")
+    rats = [each for each in gm.session.scene if each.group]
+    assert [(each.sheet.hp, each.conditions[0].text) for each in rats] == [(7, "Prone")] * 2

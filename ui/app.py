@@ -1,0 +1,58 @@
+"""Starting the application."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication
+
+from tracker import __version__
+from tracker.storage.settings import Settings
+from ui import errors, theme
+from ui.icons import app_icon
+from ui.main_window import MainWindow
+
+
+class FinderOpens(QObject):
+    """On macOS a double-clicked file comes as an event, not as an argument."""
+
+    opened = Signal(Path)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.opened.emit(Path(event.file()))
+            return True
+        return False
+
+
+def open_window(app: QApplication, file: Path | None) -> MainWindow:
+    app.setApplicationName("Fracas")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("fracas")
+    theme.apply(app, Settings().get("theme", str, "system"))
+    app.setWindowIcon(app_icon())
+    window = MainWindow()
+    errors.install(window.desk)
+    if sys.platform == "darwin":
+        finder = FinderOpens(window)
+        finder.opened.connect(window.files.open)
+        app.installEventFilter(finder)
+    window.start(file)
+    window.show()
+    return window
+
+
+def run(file: Path | None) -> int:
+    # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    app = QApplication(["fracas"])
+    window = open_window(app, file)
+    # What was made so far lives to the end; leaving it out keeps collections short.
+    gc.freeze()
+    gc.enable()
+    status = app.exec()
+    del window
+    return status

@@ -1,0 +1,17 @@
+"""`fracas [FILE]`."""
+
+import gc
+from argparse import Namespace
+
+from tracker.refusal import Refusal
+from ui.display import why_no_window
+
+
+def open_window(arguments: Namespace) -> int:
+    # Start-up makes almost no garbage, so looking for it is wasted time. `run` turns it on again.
+    gc.disable()
+    if reason := why_no_window():
+        raise Refusal(reason)
+    from ui.app import run
+
+    return run(arguments.file)

@@ -1,0 +1,103 @@
+"""F1: the rules and rulings of the open game, its verbs, and all keys."""
+
+import re
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
+
+import resources
+from tracker import __version__, lines
+from tracker.ruleset import AnyRuleSet
+from ui import theme
+from ui.actions import Registry
+from ui.kit import Label, column
+
+ROSTER_KEYS = (
+    ("Space", "Choose the selected rows for the exchange"),
+    ("F2", "Edit the cell; 12 sets a number, -5 and +3 change it"),
+    ("- or +", "Start changing the number in the cell, or else the first column's"),
+    ("Left, Right", "Move between cells; fold and unfold a team or group"),
+    ("Shift or Ctrl with a click or an arrow", "Select several"),
+    ("Letters, digits, Enter", "Go to the exchange panel"),
+)
+BAR_KEYS = (
+    ("Tab", "Complete the word"),
+    ("Up, Down", "Choose a suggestion, or an earlier line"),
+    ("Esc", "Back to the exchange"),
+)
+
+
+def _table(title: str, heads: tuple[str, str], rows: Iterable[tuple[str, str]]) -> str:
+    def plain(text: str) -> str:
+        return re.sub(r"([^\w\s])", r"\\\1", text)
+
+    body = "".join(f"| {plain(left)} | {plain(right)} |\n" for left, right in rows)
+    return f"## {title}\n\n| {heads[0]} | {heads[1]} |\n|---|---|\n{body}\n" if body else ""
+
+
+def keys_page(actions: Registry, panel_keys: Iterable[tuple[str, str]]) -> str:
+    heads = ("Key", "Does")
+    everywhere = ((action.key_hint, action.title.rstrip("…")) for action in actions if action.keys)
+    sections = (
+        ("In the exchange panel", panel_keys),
+        ("Everywhere", everywhere),
+        ("In the roster", ROSTER_KEYS),
+        ("In the command bar", BAR_KEYS),
+    )
+    return "".join(_table(title, heads, rows) for title, rows in sections)
+
+
+def verbs_page(rules: AnyRuleSet) -> str:
+    verbs = ((lines.usage(each), lines.summary(each)) for each in rules.verbs.values())
+    fields = ((field.name, field.about.help) for field in rules.fields.values() if field.settable)
+    return _table("Verbs", ("Line", "Does"), verbs) + _table("Fields of add and set", ("Field", "Meaning"), fields)
+
+
+def rules_page(rules: AnyRuleSet) -> str:
+    page = resources.path("help", f"{rules.id}.md")
+    text = page.read_text(encoding="utf-8") if page.exists() else f"# {rules.title}\n\n{rules.blurb}"
+    # Pictures and links belong to the manual's other pages, which are not installed.
+    return re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(r"!\[[^\]]*\]\([^)]*\)", "", text))
+
+
+def _dress(document: QTextDocument) -> None:
+    """Qt's Markdown has cramped tables and no air between paragraphs."""
+    t = theme.tokens()
+    for frame in document.rootFrame().childFrames():
+        if isinstance(frame, QTextTable):
+            form = frame.format()
+            form.setCellPadding(5)
+            form.setBorderCollapse(True)
+            form.setBorderBrush(t.border)
+            form.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+            frame.setFormat(form)
+    block = document.begin()
+    while block.isValid():
+        if block.blockFormat().headingLevel():
+            spaced = block.blockFormat()
+            spaced.setTopMargin(18)
+            spaced.setBottomMargin(6)
+            QTextCursor(block).setBlockFormat(spaced)
+        block = block.next()
+
+
+class HelpWindow(QDialog):
+    """Not modal: the fight goes on beside it."""
+
+    def __init__(self, pages: dict[str, str], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Fracas help")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(820, 620)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Topics")
+        for title, markdown in pages.items():
+            browser = QTextBrowser()
+            browser.setAccessibleName(title)
+            browser.setMarkdown(markdown)
+            _dress(browser.document())
+            self.tabs.addTab(browser, title.replace("&", "&&"))
+        credit = f"Fracas {__version__} is unofficial, and does not replace the games' books. MIT licence."
+        self.setLayout(column(self.tabs, Label(credit, "muted"), margin=(18, 10)))

@@ -1,0 +1,88 @@
+"""The strip in which combatants are typed in, one after another."""
+
+import re
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from tracker import lines
+from tracker.records import to_plain
+from tracker.refusal import Refusal
+from tracker.roster_commands import Add
+from tracker.values import read_cell
+from tracker.words import quote
+from ui.editors import Choices
+from ui.kit import Button, Label, column, row
+from ui.kit.entry import Entry
+from ui.session import Session
+
+_TYPED = re.compile(r"(?:(?P<count>[0-9]+)[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
+
+
+class AddStrip(QWidget):
+    """Enter adds, and leaves the strip ready for the next."""
+
+    finished = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        rules = session.rules
+        self.name = Entry("Name", "Name, or 8 Thug")
+        self.team = Choices("Team")
+        self.team.setLineEdit(Entry("Team", "Team"))
+        self.team.setInsertPolicy(Choices.InsertPolicy.NoInsert)
+        self.team.setFixedWidth(116)
+        columns = [each for each in rules.columns[:1] if rules.fields[each.field].settable]
+        self.values = {each.field: Entry(each.title, each.title) for each in columns}
+        for entry in self.values.values():
+            entry.setFixedWidth(64)
+        self.error = Label(role="error", wrap=True, parent=self)
+        self.error.hide()
+        add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")
+        close.setAccessibleName("Stop adding")
+        add.clicked.connect(self.submit)
+        close.clicked.connect(self.finished)
+        self.setLayout(column(self.error, row(self.name, *self.values.values(), self.team, add, close, gap=6), gap=4))
+
+    def open(self, team: str | None) -> None:
+        self._offer_teams(team or self.team.currentText())
+        self.name.setFocus()
+
+    def _offer_teams(self, current: str) -> None:
+        self.team.offer([(team.name, team.name) for team in self._session.scene.frame.teams if team.name])
+        self.team.setEditText(current)
+
+    def _command(self) -> Add:
+        scene = self._session.scene
+        typed = _TYPED.fullmatch(self.name.text().strip())
+        if typed is None or not typed["name"]:
+            raise Refusal("Type a name, or a number and a name, as in 8 Thug.")
+        count = f" count={typed['count']}" if typed["count"] else ""
+        add = lines.parse(f"add {quote(typed['name'])}{count}{typed['fields'] or ''}", scene)
+        assert isinstance(add, Add)
+        texts = {"team": self.team.currentText()} | {field: entry.text() for field, entry in self.values.items()}
+        given = {key: to_plain(read_cell(scene.rules.fields[key], text, scene)) for key, text in texts.items() if text}
+        return Add(add.name, add.count, given | add.fields)
+
+    def submit(self) -> None:
+        try:
+            refusal = self._session.attempt(self._command())
+        except Refusal as error:
+            refusal = error
+        self.error.setText(refusal.message if refusal else "")
+        self.error.setVisible(refusal is not None)
+        if refusal is None:
+            for entry in (self.name, *self.values.values()):
+                entry.clear()
+            self._offer_teams(self.team.currentText())
+        self.values.get(refusal.field or "" if refusal else "", self.name).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.submit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.finished.emit()
+        else:
+            super().keyPressEvent(event)

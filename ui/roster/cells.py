@@ -1,0 +1,42 @@
+"""What typing into a cell of the roster does: `12` sets a number, `-5` and `+3` change it."""
+
+from tracker import lineup
+from tracker.command import Command
+from tracker.fields import fields_of
+from tracker.glance import Column
+from tracker.records import Who, to_plain
+from tracker.roster_commands import Damage, Heal, Move, Set
+from tracker.scene import AnyScene
+from tracker.setting_commands import SetTeam
+from tracker.values import read_cell, read_number
+from ui.roster.tree import Node
+
+
+def rename(scene: AnyScene, node: Node, text: str) -> Command:
+    name = read_cell(fields_of(SetTeam)["name"] if node.kind == "team" else scene.rules.fields["name"], text, scene)
+    if node.kind == "team":
+        return SetTeam(node.team, name=name)
+    if node.kind == "combatant":
+        return Set((node.ids[0],), {"name": name})
+    # A filter may be showing only some of them.
+    members = tuple(each.id for each in lineup.group_members(scene, node.group or "") if each.team == node.team)
+    return Move(members, team=node.team, group=name, before=lineup.next_after(scene, members[0], members))
+
+
+def edit_cell(scene: AnyScene, who: Who, column: Column, text: str) -> Command:
+    rules, text = scene.rules, text.strip().replace("−", "-")
+    field = rules.fields[column.field]
+    if field.kind == "number" and text.startswith(("+", "-")):
+        change = read_number(text, field.label)
+        direct = rules.verbs.get("damage" if change < 0 else "heal")
+        if column.style == "health" and direct and issubclass(direct, Damage | Heal):
+            return direct((who,), abs(change))
+        value = (getattr(scene.sheet(who), field.name) or 0) + change
+        return Set((who,), {field.name: value if field.meta.ge is None else max(value, int(field.meta.ge))})
+    most = rules.fields.get(f"max_{field.name}")
+    if column.style == "health" and most and "/" in text:
+        parts = zip((field, most), text.split("/", 1), strict=True)
+        return Set((who,), {each.name: read_cell(each, part, scene) for each, part in parts})
+    if field.kind == "number" and not (text or field.optional or column.style == "health"):
+        text = "0"
+    return Set((who,), {field.name: to_plain(read_cell(field, text, scene))})

@@ -1,0 +1,42 @@
+"""The box in which a cell of the roster is edited."""
+
+from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from ui.kit.entry import Entry
+from ui.roster.model import Index, RosterModel
+from ui.roster.painter import ROW_HEIGHT, name_left
+
+
+class CellDelegate(QStyledItemDelegate):
+    refused = Signal(object, int, str)
+    """A row's key, the column, and the text that was not taken."""
+
+    def __init__(self, model: RosterModel, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._model = model
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(40, ROW_HEIGHT)
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        return Entry(str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)).capitalize(), parent=parent)
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        # Half-typed input survives a step.
+        if isinstance(editor, Entry) and not editor.isModified():
+            super().setEditorData(editor, index)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        node = self._model.node(index)
+        if isinstance(editor, Entry) and node and editor.isModified():
+            # Qt commits again as the box loses the keyboard, which would take "-5" off twice.
+            editor.setModified(False)
+            text, entered, column = editor.text(), editor.hasFocus(), index.column()
+            if not model.setData(index, text) and entered:
+                self.refused.emit(node.key, column, text)
+
+    def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
+        node = self._model.node(index)
+        left = name_left(node) - 6 if node and index.column() == 0 else 0
+        editor.setGeometry(option.rect.adjusted(left, 3, 0, -3))

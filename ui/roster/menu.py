@@ -1,0 +1,108 @@
+"""The Roster menu: what can be done to the selection, and the keyboard's way for every drag."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
+from tracker.roster_commands import Group, Move, Remove, Set
+from tracker.setting_commands import Disband, SetTeam
+from ui.actions import Action
+from ui.desk import Desk
+from ui.forms import show_form
+from ui.roster.drops import Spot
+from ui.roster.pane import RosterPane
+from ui.roster.tree import Node
+from ui.session import Session
+
+
+class RosterMenu(QObject):
+    def __init__(self, desk: Desk, session: Session, pane: RosterPane) -> None:
+        super().__init__(pane)
+        self._desk, self._session, self._pane, self._view = desk, session, pane, pane.view
+        self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._view.customContextMenuRequested.connect(self._pop_up)
+
+    def actions(self) -> list[Action]:
+        entry = partial(Action, menu="Roster")
+        chosen = partial(entry, enabled=self._any)
+        forms = [
+            ("damage", "Damage…", "Ctrl+D"),
+            ("heal", "Heal…", "Ctrl+Shift+D"),
+            ("condition", "Condition…", "Ctrl+T"),
+        ]
+        return [
+            entry("add", "Add combatants", self._pane.start_adding, keys=("Ins", "Ctrl+I")),
+            entry("new-team", "New team…", partial(show_form, self._desk, "team")),
+            entry("filter", "Filter the roster", self._pane.start_filtering, keys=("Ctrl+F",)),
+            *(
+                chosen(verb, title, partial(self._form, verb), keys=(key,), section=1)
+                for verb, title, key in forms
+                if verb in self._session.rules.verbs
+            ),
+            chosen("hide", "Hidden from players", self._hide, keys=("Ctrl+Shift+H",), section=1, checked=self._hidden),
+            entry("rename", "Rename", self._rename, section=1, enabled=self._one),
+            entry("players-team", "Players' team", self._flip, section=1, enabled=self._one, checked=self._players),
+            chosen("group", "Form a group", self._group, keys=("Ctrl+G",), section=2),
+            chosen("ungroup", "Leave the group", self._ungroup, keys=("Ctrl+Shift+G",), section=2),
+            chosen("move", "Move to a team or group…", partial(self._form, "move"), keys=("Ctrl+J",), section=2),
+            entry("move-up", "Move up", partial(self._shift, -1), keys=("Alt+Up",), section=2, enabled=self._one),
+            entry("move-down", "Move down", partial(self._shift, 1), keys=("Alt+Down",), section=2, enabled=self._one),
+            entry("remove", "Remove", self._remove, keys=("Del",), section=3, enabled=self._one),
+        ]
+
+    def _pop_up(self, point: QPoint) -> None:
+        menu = QMenu(self._view)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._desk.actions.fill(menu, "Roster")
+        menu.popup(self._view.viewport().mapToGlobal(point))
+
+    def _any(self) -> bool:
+        return bool(self._session.selection)
+
+    def _one(self) -> bool:
+        return bool(self._view.selected_nodes())
+
+    def _first(self) -> Node:
+        return self._view.selected_nodes()[0]
+
+    def _form(self, verb: str) -> None:
+        values: dict[str, Any] = {"who": self._session.selection}
+        show_form(self._desk, verb, values)
+
+    def _hidden(self) -> bool:
+        return self._any() and all(self._session.scene[who].hidden for who in self._session.selection)
+
+    def _hide(self) -> None:
+        self._session.do(Set(self._session.selection, {"hidden": not self._hidden()}))
+
+    def _players(self) -> bool:
+        return self._one() and any(t.players for t in self._session.scene.frame.teams if t.name == self._first().team)
+
+    def _flip(self) -> None:
+        self._session.do(SetTeam(self._first().team, players=not self._players()))
+
+    def _rename(self) -> None:
+        self._view.setFocus()
+        self._view.edit(self._view.roster.index_of(self._first().key))
+
+    def _group(self) -> None:
+        self._session.do(Group(self._session.selection))
+
+    def _ungroup(self) -> None:
+        self._session.do(Move(self._session.selection, group=None))
+
+    def _shift(self, step: int) -> None:
+        nodes = self._view.selected_nodes()
+        edge = nodes[0 if step < 0 else -1]
+        siblings = edge.parent.children if edge.parent else [n for n in self._view.roster.nodes() if n.kind == "team"]
+        if 0 <= edge.row + step < len(siblings):
+            self._view.drop_at(Spot(siblings[edge.row + step], "before" if step < 0 else "after"))
+            self._view.scrollTo(self._view.roster.index_of(edge.key))
+
+    def _remove(self) -> None:
+        if self._any():
+            self._session.do(Remove(self._session.selection))
+        elif team := self._first().team:
+            self._session.do(Disband(team))

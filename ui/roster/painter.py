@@ -1,0 +1,103 @@
+"""Painting one row of the roster, all its columns at once: a call for each cell would cost several times as much."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from tracker.cards import Card
+from tracker.glance import Column
+from ui import theme
+from ui.icons import paint_icon
+from ui.kit import CENTER, RIGHT, chip_width, paint_avatar, paint_bar, paint_card, paint_chip, paint_text, text_width
+from ui.roster.tree import Node, Row
+
+ROW_HEIGHT = 34
+WIDTHS = {"health": 112, "number": 54, "chip": 62, "card": 52, "text": 150}
+_INDENT = 14
+_FOLD_WIDTH = 28
+
+
+def name_left(node: Node) -> int:
+    """Where a node's name starts."""
+    return 28 if node.kind == "team" else 32 if node.kind == "group" else 44 + _INDENT * bool(node.group)
+
+
+def on_fold_mark(node: Node, x: float) -> bool:
+    return node.kind != "combatant" and x < _FOLD_WIDTH
+
+
+def _name_and_chips(painter: QPainter, box: QRectF, row: Row, name: str, kind: str) -> None:
+    t = theme.tokens()
+    font = theme.font(15 if kind == "team" else 14, kind != "combatant")
+    plain = t.text if kind == "combatant" and row.status == "up" else t.muted
+    icons = sum(chip_width(chip.icon, "", 11) + 3 for chip in row.chips) + 20 * row.acted
+    # The name comes first, but never squeezes out every sign of a condition.
+    width = min(text_width(name, font), max(box.width() - icons, box.width() * 0.55))
+    ink = theme.team_color(row.color) if kind == "team" else plain
+    paint_text(painter, QRectF(box.left(), box.top(), width, box.height()), name, ink, font)
+    x = box.left() + width + 5
+    if row.acted:
+        paint_icon(painter, QRectF(x, box.top(), 14, box.height()), "check", t.good)
+        x += 18
+    rest = icons - 20 * row.acted
+    for chip in row.chips:
+        own = chip_width(chip.icon, "", 11) + 3
+        rest -= own
+        room = min(max(box.right() - x - rest, own), box.right() - x)
+        x += paint_chip(painter, x, box.center().y(), chip.icon, chip.text, chip.tone, 11, room) + 3
+
+
+def _cell(painter: QPainter, box: QRectF, column: Column, row: Row, place: int, summary: bool) -> None:
+    t = theme.tokens()
+    value, text = row.values[place], row.texts[place]
+    if column.style == "health" and row.health:
+        now, most = row.health
+        label = text if row.status == "up" else row.status
+        font = theme.font(13)
+        bar = min(52, box.width() - 12 - text_width(label, font))
+        left = box.left() + 6
+        if bar >= 16:
+            paint_bar(painter, QRectF(left, box.center().y() - 4, bar, 8), now / most if most else 0)
+            left += bar + 6
+        ink = t.muted if summary or row.status != "up" else t.text
+        paint_text(painter, QRectF(left, box.top(), box.right() - left, box.height()), label, ink, font)
+    elif column.style == "chip" and value:
+        x = box.center().x() - min(chip_width(column.icon, text), box.width()) / 2
+        paint_chip(painter, x, box.center().y(), column.icon, text, column.tone, 12, box.width())
+    elif summary or column.style == "chip":
+        return
+    elif column.style == "card":
+        face = QRectF(box.center().x() - 11, box.top() + 2, 22, box.height() - 4)
+        card = value if isinstance(value, Card) else None
+        paint_card(painter, face, card.rank if card else None, card.suit if card else None)
+    elif column.style == "text":
+        paint_text(painter, box.adjusted(6, 0, -4, 0), text, t.text, theme.font(13))
+    else:
+        paint_text(painter, box, text if value else "–", t.text if value else t.muted, theme.font(13), CENTER)
+
+
+def paint_row(
+    painter: QPainter, cells: Sequence[QRectF], columns: Sequence[Column], node: Node, row: Row, folded: bool
+) -> None:
+    """`cells` are the boxes of the name and of each column."""
+    t, first = theme.tokens(), cells[0]
+    left = name_left(node)
+    box = first.adjusted(left, 0, -2, 0)
+    if node.kind == "combatant":
+        color = theme.team_color(row.color) if row.status == "up" else t.muted
+        paint_avatar(painter, QRectF(left - 33, first.top() + 4, 26, first.height() - 8), row.name, color)
+    else:
+        mark = QRectF(left - 20, first.top(), 14, first.height())
+        ink = theme.team_color(row.color) if node.kind == "team" else t.muted
+        paint_icon(painter, mark, "chevron-right" if folded else "chevron-down", ink)
+    if node.kind == "team" or (node.kind == "group" and not folded):
+        box.setRight(cells[-1].right() - 8)
+        note = min(text_width(row.note, theme.font(13)), box.width() / 2)
+        paint_text(painter, box.adjusted(box.width() - note, 0, 0, 0), row.note, t.muted, theme.font(13), RIGHT)
+        _name_and_chips(painter, box.adjusted(0, 0, -note - 8, 0), row, row.name, node.kind)
+        return
+    summary = node.kind == "group"
+    _name_and_chips(painter, box, row, f"{row.name} ×{len(node.ids)}" if summary else row.name, node.kind)
+    for place, column in enumerate(columns):
+        _cell(painter, cells[place + 1], column, row, place, summary)

@@ -1,0 +1,138 @@
+"""The roster's shape, and what each of its rows shows."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tracker.glance import Chip
+from tracker.records import Who
+from tracker.scene import AnyScene
+from tracker.values import spell_value
+from tracker.wording import counted, fold
+
+Kind = Literal["team", "group", "combatant"]
+Key = tuple[str | None, ...] | Who
+"""(team,), (team, group) or a combatant's id: what a row stays through every step."""
+Shape = tuple[tuple[str | None, ...], tuple[tuple[Who, str | None, str | None], ...]]
+
+
+@dataclass(eq=False)
+class Node:
+    kind: Kind
+    key: Key
+    team: str | None
+    group: str | None
+    parent: "Node | None"
+    row: int
+    ids: list[Who] = field(default_factory=list)
+    """Its combatant, or all below it."""
+    children: "list[Node]" = field(default_factory=list)
+
+
+def shape_of(scene: AnyScene, wanted: str) -> Shape:
+    """All that decides which rows there are. Only those that match `wanted` are kept."""
+    words = fold(wanted).split()
+
+    def matches(*texts: str | None) -> bool:
+        haystack = fold(" ".join(filter(None, texts)))
+        return all(word in haystack for word in words)
+
+    places = tuple(
+        (each.id, each.team, each.group)
+        for each in scene
+        if not words or matches(each.name, each.alias, each.team, each.group, *(c.text for c in each.conditions))
+    )
+    manned = {team for _, team, _ in places}
+    return tuple(team.name for team in scene.frame.teams if not words or team.name in manned), places
+
+
+def grow(shape: Shape) -> dict[Key, Node]:
+    """Every node by its key, teams first."""
+    teams, places = shape
+    nodes: dict[Key, Node] = {(team,): Node("team", (team,), team, None, None, row) for row, team in enumerate(teams)}
+
+    def sprout(kind: Kind, key: Key, group: str | None, parent: Node) -> Node:
+        if key not in nodes:
+            nodes[key] = Node(kind, key, parent.team, group, parent, len(parent.children))
+            parent.children.append(nodes[key])
+        return nodes[key]
+
+    for who, team, group in places:
+        chain = [nodes[team,]]
+        if group:
+            chain.append(sprout("group", (team, group), group, chain[-1]))
+        chain.append(sprout("combatant", who, group, chain[-1]))
+        for node in chain:
+            node.ids.append(who)
+    return nodes
+
+
+@dataclass(frozen=True)
+class Row:
+    """What is painted, and read out, for one node."""
+
+    name: str
+    color: int
+    note: str = ""
+    health: tuple[int, int] | None = None
+    status: str = "up"
+    acted: bool = False
+    chips: tuple[Chip, ...] = ()
+    values: tuple[Any, ...] = ()
+    texts: tuple[str, ...] = ()
+    """One of each for every column of the rule set."""
+
+    def described(self) -> Iterator[str]:
+        yield self.name
+        yield from filter(None, (self.note, "" if self.status == "up" else self.status, "has acted" * self.acted))
+        yield from (chip.meaning or chip.text for chip in self.chips)
+
+
+HIDDEN = Chip("hidden", "", "muted", "Hidden from the players")
+
+
+def _combatant_row(scene: AnyScene, who: Who, color: int) -> Row:
+    rules, each = scene.rules, scene[who]
+    glance = rules.glance(scene, who)
+    chips = [HIDDEN] if each.hidden else []
+    chips += glance.chips
+    for label in each.conditions:
+        left = f", for {counted(label.rounds, 'round')}" if label.rounds else ""
+        chips.append(Chip("tag", f"{label.text} {label.rounds or ''}".strip(), "plain", label.text + left))
+    if each.alias:
+        chips.append(Chip("eye", each.alias, "muted", f"Players see: {each.alias}"))
+    values = tuple(getattr(each.sheet, column.field) for column in rules.columns)
+    texts = tuple(
+        "{}/{}".format(*glance.health)
+        if column.style == "health" and glance.health
+        else spell_value(rules.fields[column.field], value, scene)
+        for column, value in zip(rules.columns, values, strict=True)
+    )
+    return Row(each.name, color, "", glance.health, glance.status, glance.acted, tuple(chips), values, texts)
+
+
+def row_of(scene: AnyScene, node: Node, color: int) -> Row:
+    if node.kind == "combatant":
+        return _combatant_row(scene, node.ids[0], color)
+    glances = [scene.rules.glance(scene, who) for who in node.ids]
+    statuses = sorted(Counter(glance.status for glance in glances).items(), key=lambda pair: pair[0] != "up")
+    healths = [glance.health for glance in glances if glance.health]
+    tally = ", ".join(f"{count} {status}" for status, count in statuses) if healths else str(len(glances))
+    chips = [HIDDEN] if node.ids and all(scene[who].hidden for who in node.ids) else []
+    if node.kind == "team":
+        team = next(team for team in scene.frame.teams if team.name == node.team)
+        chips += [Chip("star", "Players", "muted", "The players' team")] * team.players
+        return Row(team.label, color, tally if glances else "empty", chips=tuple(chips))
+    health = (sum(now for now, _ in healths), sum(most for _, most in healths)) if healths else None
+    # A folded group must not hide that one of them burns.
+    values = tuple(
+        max(getattr(scene.sheet(who), column.field) or 0 for who in node.ids) if column.style == "chip" else None
+        for column in scene.rules.columns
+    )
+    texts = tuple(
+        "{}/{}".format(*health) if column.style == "health" and health else str(value or "")
+        for column, value in zip(scene.rules.columns, values, strict=True)
+    )
+    acted = all(glance.acted for glance in glances if glance.standing) and any(g.standing for g in glances)
+    return Row(node.group or "", color, tally, health, "up", acted, tuple(chips), values, texts)

@@ -1,0 +1,141 @@
+"""The window's contents while an encounter is open: toolbar, roster, exchange and log."""
+
+from functools import partial
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from tracker.roster_commands import AS_IT_IS
+from tracker.time_commands import Redo, Restart, Undo
+from ui.actions import Action
+from ui.desk import Desk
+from ui.exchange import ExchangePane
+from ui.files import Files
+from ui.forms import show_form
+from ui.kit import column
+from ui.prep import Prep
+from ui.roster.menu import RosterMenu
+from ui.roster.pane import RosterPane
+from ui.roster.tree import Node
+from ui.session import Session
+from ui.side_pane import TABS, SidePane
+from ui.toolbar import Toolbar
+
+_USUAL_WIDTHS = [450, 480, 310]
+
+
+class Workspace(QWidget):
+    def __init__(self, desk: Desk, session: Session, files: Files, prep: Prep, preview: QWidget) -> None:
+        super().__init__()
+        self._desk, self._session, self._prep = desk, session, prep
+        self.toolbar = Toolbar(desk, files, session)
+        self.roster_pane = RosterPane(desk, session, prep.accepts)
+        self.exchange = ExchangePane(session)
+        self.roster, self.panel, self.question = self.roster_pane.view, self.exchange.panel, self.exchange.question
+        self.side = SidePane(session, self.panel, preview)
+        self.splitter = QSplitter()
+        self.splitter.setChildrenCollapsible(False)
+        for pane, least in ((self.roster_pane, 340), (self.exchange, 400), (self.side, 280)):
+            pane.setMinimumWidth(least)
+            self.splitter.addWidget(pane)
+        widths = desk.settings.get("pane_widths", list[int], [])
+        self.splitter.setSizes(widths if len(widths) == 3 and all(0 < n < 10**5 for n in widths) else _USUAL_WIDTHS)
+        layout = column(self.toolbar, self.splitter)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+        self.roster.key_passed.connect(self.exchange.take_key)
+        self.roster.visitor_dropped.connect(self._drop_from_library)
+        self.panel.proposal_changed.connect(self._follow)
+        session.changed.connect(self._follow)
+        desk.page_requested.connect(self.side.show_page)
+        desk.page_finished.connect(self.side.close_page)
+
+    def start(self) -> None:
+        """Call it once the workspace is in the window."""
+        menu = RosterMenu(self._desk, self._session, self.roster_pane)
+        self._desk.actions.offer("encounter", [*self._actions(), *menu.actions(), *self.panel.offered_actions()])
+        self._follow()
+        if len(self._session.scene):
+            self.exchange.focus_entry()
+        else:
+            self.roster_pane.start_adding()
+
+    def shut_down(self) -> None:
+        self._desk.actions.offer("encounter", [])
+        self._desk.page_requested.disconnect(self.side.show_page)
+        self._desk.page_finished.disconnect(self.side.close_page)
+        if self.isVisible():
+            self._desk.settings.set("pane_widths", self.splitter.sizes())
+        self.side.closing.emit()
+
+    def _follow(self) -> None:
+        self.roster.ring(self.panel.involved())
+        self._desk.actions.changed.emit()
+
+    def _drop_from_library(self, mime: QMimeData, node: Node | None) -> None:
+        self._prep.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
+
+    def _undo_title(self) -> str:
+        fight = self._session.fight
+        if fight.pending:
+            return (
+                "Undo: the answer" if any(not each.by_app for each in fight.pending.answers) else "Undo: the question"
+            )
+        return f"Undo: {fight.history.to_undo.title}" if fight.history.to_undo else "Undo"
+
+    def _redo_title(self) -> str:
+        step = self._session.fight.history.to_redo
+        return f"Redo: {step.title}" if step else "Redo"
+
+    def _show_settings(self) -> None:
+        from ui.settings_page import SettingsPage
+
+        self._desk.show_page("Settings", SettingsPage(self._session))
+
+    def _show_tab(self, name: str) -> None:
+        self.side.show_tab(name)
+        self.side.tabs.setFocus()
+
+    def _actions(self) -> list[Action]:
+        session, exchange = self._session, self.exchange
+        edit, view = partial(Action, menu="Edit"), partial(Action, menu="View")
+        return [
+            edit(
+                "undo",
+                "Undo",
+                lambda: session.do(Undo()),
+                keys=("Ctrl+Z",),
+                enabled=lambda: bool(session.fight.pending or session.fight.history.to_undo),
+                live_title=self._undo_title,
+            ),
+            edit(
+                "redo",
+                "Redo",
+                lambda: session.do(Redo()),
+                keys=("Ctrl+Shift+Z", "Ctrl+Y"),
+                enabled=lambda: bool(not session.fight.pending and session.fight.history.to_redo),
+                live_title=self._redo_title,
+            ),
+            edit(
+                "overrule", "Overrule the refusal", exchange.overrule, keys=("Ctrl+R",), enabled=exchange.can_overrule
+            ),
+            edit("restart", "Restart the fight", lambda: session.do(Restart()), section=1),
+            edit("settings", "Settings: teams and house rules", self._show_settings, keys=("Ctrl+,",), section=2),
+            view("go-roster", "Go to the roster", self.roster.setFocus, keys=("Ctrl+1",)),
+            view("go-exchange", "Go to the exchange", exchange.focus_entry, keys=("Ctrl+2",)),
+            *(
+                view(f"tab-{name}", name, partial(self._show_tab, name), keys=(f"Ctrl+{number}",), section=1)
+                for number, name in enumerate(TABS, 3)
+            ),
+            *(
+                Action(
+                    f"form-{each.verb}",
+                    f"{each.verb}…",
+                    partial(show_form, self._desk, each.verb),
+                    "Fight/Any verb",
+                    section=99,
+                )
+                for each in session.rules.commands
+            ),
+        ]
