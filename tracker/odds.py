@@ -110,13 +110,14 @@ class Trial:
         self.command = command
         self.known: dict[str, Value] = {answer.key: answer.value for answer in answers}
         """The answers that are not left to chance, with the dice of `rolls=`, by their questions' keys."""
+        self.dice: list[int | None] = []
+        """The same for its dice alone, in the order of `rolls=`. None is a die that is left to chance."""
         self.before = self.scene()
         """For reading only."""
-        self.after = self.before
+        self._rolls = iter(command.rolls if command else ())
+        self.after = self.scene(self._answer)
         """One way in which the command can turn out: `known`, and else each question's `plain_answer`."""
         if command is not None:
-            self._rolls = iter(command.rolls)
-            self.after = self.scene(self._answer)
             perform(command, self.after)
 
     def scene(self, oracle: Oracle = plain_answer) -> AnyScene:
@@ -128,7 +129,10 @@ class Trial:
     def _answer(self, question: Question) -> Value:
         if question.kind == "die" and (die := next(self._rolls, None)) is not None:
             self.known[question.key] = die
-        return question.check(self.known[question.key]) if question.key in self.known else plain_answer(question)
+        value = question.check(self.known[question.key]) if question.key in self.known else None
+        if question.kind == "die":
+            self.dice.append(value if isinstance(value, int) else None)
+        return plain_answer(question) if value is None else value
 
 
 def _work_out(trial: Trial) -> Odds | None:

@@ -1,4 +1,4 @@
-"""Who wins a duel to the finish, when each exchange hurts at most one of the two. It is arithmetic, and no game's rule."""
+"""Who wins a duel to the finish, when each exchange hurts at most one of the two. No game's rule is in it."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import MOST_ROUNDS, Ending, Tally
 from tracker.questions import Question, Script, Unanswered, Value
 from tracker.records import Who
-from tracker.refusal import Refusal
+from tracker.refusal import Forbidden, Refusal
 
 _REVIEW_EVERY = 5
 # Added to the harm done so far, so that a few unlucky rounds do not pass for a fight that is too slow.
@@ -60,7 +60,10 @@ class _Bout:
         scene, standing = self.scene, self.tactics.standing
         one, other = self.witnesses()
         for command in commands:
-            perform(command, scene)
+            try:
+                perform(command, scene)
+            except Forbidden:
+                continue
             if not (standing(one) and standing(other)):
                 if len(self.sides_standing()) < 2:
                     return True
@@ -75,6 +78,8 @@ class _Bout:
     def play(self) -> Ending:
         if self.plan.pending:
             self.finish(self.plan.pending)
+        # "What if" may have taken out the one for whom a step was waiting.
+        self.scene.rules.settle(self.scene)
         if len(self.sides_standing()) < 2:
             return self.ending(1 if self.plan.pending else 0)
         at_start = at_review = self.healths()

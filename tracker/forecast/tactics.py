@@ -33,12 +33,17 @@ class Tactics(Generic[S, T, H]):
     aims: ClassVar[tuple[Aim, ...]] = (SPREAD, FOCUS)
     habits: ClassVar[str]
     """What everyone does whatever the aim, as the GM is told it."""
+    wear: ClassVar[tuple[str, ...]] = ()
+    """The fields that a fight wears down, and that "What if" does not copy to a newcomer."""
 
     def __init__(self, scene: Scene[S, T, H], sides: Mapping[Who, int], aim: str, random: Random) -> None:
         self.scene, self.sides, self.aim, self.random = scene, sides, aim, random
 
     def round(self) -> Iterator[Command]:
-        """The rest of this round, and its end. Each command is carried out before the next is asked for."""
+        """The rest of this round, and its end. Each command is carried out before the next is asked for.
+
+        One that a game rule forbids is passed over, so that a tactic can try it and need not know the rule.
+        """
         raise NotImplementedError
 
     def standing(self, who: Who) -> bool:
@@ -64,7 +69,7 @@ class Tactics(Generic[S, T, H]):
         """The fields for `add` of one more like this one, fresh to the fight."""
         sheet = scene.sheet(like)
         kept = (name for name, field in scene.rules.fields.items() if field.settable and not field.about.fleeting)
-        return {name: getattr(sheet, name) for name in kept if hasattr(sheet, name)}
+        return {name: getattr(sheet, name) for name in kept if hasattr(sheet, name) and name not in cls.wear}
 
     def foes(self, who: Who) -> list[Who]:
         sides, own = self.sides, self.sides[who]

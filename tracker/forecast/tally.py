@@ -68,6 +68,9 @@ class Tally:
         """A fight that was cut off counts as `MOST_ROUNDS`."""
         return self.share(sum(length * n for length, n in self.lengths.items()) + self.cut_off * MOST_ROUNDS)
 
+    def size_in_words(self) -> str:
+        return "1 fight" if self.fights == 1 else f"{self.fights:,} fights"
+
     def length_in_words(self) -> str:
         ended = self.lengths.total()
         if not ended:

@@ -43,7 +43,7 @@ def _forecast_in_words(plan: "Plan", tally: "Tally") -> Iterator[str]:
 
     tactics = tactics_of(plan.scene().rules)
     aim = next(each for each in tactics.aims if each.name == plan.aim)
-    yield f"An estimate from {counted(tally.fights, 'fight')}, with seed {plan.seed}."
+    yield f"An estimate from {tally.size_in_words()}, with seed {plan.seed}."
     yield f"{aim.title}: {aim.summary} {tactics.habits}"
     yield "\nChance to win, with its 95% margin of error"
     for place, side in enumerate(plan.sides):

@@ -20,7 +20,7 @@ _LABEL_LETTERS = 64
 _PERCENT_TICKS = [(share / 4, f"{25 * share}%") for share in range(5)]
 
 
-def _short(label: str, room: int) -> str:
+def shortened(label: str, room: int) -> str:
     """Cut from the middle, since numbered names differ only at the end."""
     return label if len(label) <= room else f"{label[: room - 3].rstrip()}…{label[-2:].lstrip()}"
 
@@ -41,7 +41,7 @@ def draw_odds(charts: Sequence[Chart], colors: Sequence[int | None], plot: Plot)
         plot.bars(places, mild, color)
         plot.bars(places, [float(bar.grave) for bar in chart.bars], color, look=1, starts=mild)
         placed |= zip(places, chart.bars, strict=True)
-        ticks += [(place, _short(placed[place].label, room)) for place in places[::step]]
+        ticks += [(place, shortened(placed[place].label, room)) for place in places[::step]]
     tallest = float(max(bar.chance for bar in placed.values())) or 1
     numbered = slots <= _FEW_BARS
     if numbered:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QButtonGroup, QProgressBar, QWidget
 
 from tracker.forecast.plan import plan_for
 from tracker.forecast.tactics import tactics_of
+from tracker.forecast.tally import Tally
 from tracker.refusal import Refusal
 from ui.kit import Button, Label, column, row, scrolled
 from ui.kit.entry import Entry
@@ -133,7 +134,7 @@ class ForecastView(QWidget):
         if page.runner.running:
             return f"An estimate so far: {page.played:,} of {page.wanted:,} fights."
         stopped = f"Stopped short of {page.wanted:,}. " if page.played < page.wanted else ""
-        return f"{stopped}An estimate from {page.played:,} fight{'s' * (page.played != 1)}, seed {page.plan.seed}."
+        return f"{stopped}An estimate from {Tally(page.played).size_in_words()}, seed {page.plan.seed}."
 
     def shut_down(self) -> None:
         for page in self.pages:

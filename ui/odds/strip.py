@@ -1,23 +1,27 @@
 """The odds of what the panel is about to do, kept up to date as the GM changes anything."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from tracker.odds import Odds, outlook
 from ui import theme
 from ui.kit import Label, column, plain_tip, row
+from ui.odds.drawings import draw_odds, shortened
 from ui.panels.base import Panel
 from ui.session import Session
 
 if TYPE_CHECKING:
-    from tracker.odds import Odds
     from ui.charts.plot import Plot
 
 # A step is painted first, and a burst of changes is worked out once.
 _DELAY_MS = 15
 _NOTES = 2
+_NAME_LETTERS = 24
 _PLOT_HEIGHTS = (48, 170)
 _PAINT = QEvent.Type.Paint
 
@@ -62,10 +66,6 @@ class OddsStrip(QWidget):
 
     def refresh(self) -> None:
         """Catch up now."""
-        from msgspec.structs import replace
-
-        from tracker.odds import outlook
-
         self._timer.stop()
         fight, proposal = self._session.fight, self._panel.proposal()
         asked = (fight.encounter, fight.pending, proposal and replace(proposal, rolls=()))
@@ -80,7 +80,7 @@ class OddsStrip(QWidget):
             raise
         self._show(odds)
 
-    def _show(self, odds: "Odds | None") -> None:
+    def _show(self, odds: Odds | None) -> None:
         scene = self._session.scene
         owners = [chart.who for chart in odds.charts] if odds else []
         teams = scene.team_colors() if owners else {}
@@ -92,7 +92,7 @@ class OddsStrip(QWidget):
             self._fill(odds)
         self.setVisible(odds is not None)
 
-    def _fill(self, odds: "Odds") -> None:
+    def _fill(self, odds: Odds) -> None:
         everything = [*(chart.caption for chart in odds.charts), *odds.notes]
         compact = self._panel.fills
         charts = () if compact else odds.charts[: len(self.captions)]
@@ -100,6 +100,8 @@ class OddsStrip(QWidget):
         notes = [*(["; ".join(captions)] if compact and captions else []), *odds.notes]
         if len(notes) > _NOTES:
             notes[_NOTES - 1 :] = [" ".join(notes[_NOTES - 1 :])]
+        short = self._shortener(_NAME_LETTERS // max(1, len(charts)))
+        captions, notes = list(map(short, captions)), list(map(short, notes))
         _put(self.heading, "" if compact else odds.title)
         _put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")
         for place, label in enumerate(self.captions):
@@ -114,11 +116,14 @@ class OddsStrip(QWidget):
         tall = QSizePolicy.Policy.Expanding if drawn else QSizePolicy.Policy.Maximum
         self.setSizePolicy(QSizePolicy.Policy.Preferred, tall)
         if drawn:
-            from ui.odds.drawings import draw_odds
-
             self._plot().draw(partial(draw_odds, charts, self._colors))
         if self.plot:
             self.plot.setVisible(drawn)
+
+    def _shortener(self, room: int) -> Callable[[str], str]:
+        """A long name must not push the figures out of sight."""
+        long = sorted((each.name for each in self._session.scene if len(each.name) > room), key=len, reverse=True)
+        return lambda text: reduce(lambda so_far, name: so_far.replace(name, shortened(name, room)), long, text)
 
     def _plot(self) -> "Plot":
         if self.plot is None:

@@ -65,7 +65,7 @@ def odds(trial: Trial) -> Odds | None:
     first, second = (scene.name(side.main) for side in sides)
     win, loss, draw = _chances(cards, supporters)
     needs = {first: _needs(cards, supporters), second: _needs(cards[::-1], supporters[::-1])}
-    data = {"win": {first: win, second: loss}, "draw": draw, "supporters_needed": needs}
+    data = {"win": {first: win, second: loss}, "draw": draw}
     behind_first = sorted(needs, key=lambda name: -needs[name]["ahead"])
     advice = tuple(_advice(name, needs[name], all(held)) for name in behind_first if needs[name]["certain"])
     if all(held):

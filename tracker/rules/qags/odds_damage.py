@@ -1,0 +1,95 @@
+"""The chance of each amount of damage: the functions of `rolls`, over every way that the dice can fall."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from tracker.rules.qags.rolls import Roll, Side, burning, dealt
+from tracker.rules.qags.state import HouseRules, Sheet
+
+D20 = range(1, 21)
+
+Spread = dict[int, Fraction]
+"""Each amount that can happen, in order, with its chance."""
+Rolls = tuple[tuple[Roll, int], ...]
+"""A roll for each different result, and how many faces of the die give that result."""
+
+
+@lru_cache(maxsize=256)
+def _rolls(side: Side, die: int | None) -> Rolls:
+    by_result: dict[int, list[Roll]] = {}
+    for roll in map(side.roll, D20 if die is None else (die,)):
+        by_result.setdefault(roll.result, []).append(roll)
+    return tuple((alike[0], len(alike)) for alike in by_result.values())
+
+
+def _anyone(side: Side) -> Side:
+    """Without who it is, so that a group's members share one calculation."""
+    return replace(side, who=None, terms=())
+
+
+def rolls_of(sides: Sequence[Side], dice: Iterable[int | None] = ()) -> list[Rolls]:
+    """What each side can roll. `dice` are those already known, in order; the helpless have none."""
+    known = iter(dice)
+    return [_rolls(_anyone(side), None if side.helpless else next(known, None)) for side in sides]
+
+
+def weighed(outcomes: Iterable[tuple[int, int]]) -> Spread:
+    """From amounts, each with the number of ways in which it comes about."""
+    ways: Counter[int] = Counter()
+    for amount, count in outcomes:
+        ways[amount] += count
+    total = ways.total()
+    return {amount: Fraction(ways[amount], total) for amount in sorted(ways)}
+
+
+def over_both(outcome: Callable[[Roll, Roll], int], mine: Rolls, theirs: Rolls) -> Spread:
+    return weighed((outcome(one, other), faces * others) for one, faces in mine for other, others in theirs)
+
+
+@lru_cache(maxsize=512)
+def _blows(striker: Side, mine: Rolls, target: Side, theirs: Rolls, house: HouseRules) -> Spread:
+    return over_both(lambda one, other: dealt(striker, one, target, other, house), mine, theirs)
+
+
+def blows(striker: Side, mine: Rolls, target: Side, theirs: Rolls, house: HouseRules) -> Spread:
+    """The damage that `striker` deals `target` in one resisted roll."""
+    return dict(_blows(_anyone(striker), mine, _anyone(target), theirs, house))
+
+
+def blows_both_ways(sides: Sequence[Side], house: HouseRules, dice: Iterable[int | None] = ()) -> tuple[Spread, Spread]:
+    """What the first of two sides deals, and what it takes."""
+    (first, second), (mine, theirs) = sides, rolls_of(sides, dice)
+    return blows(first, mine, second, theirs, house), blows(second, theirs, first, mine, house)
+
+
+def chance_of_at_least(spread: Spread, least: int) -> Fraction:
+    """That there is damage, and no less than `least`."""
+    return sum((chance for amount, chance in spread.items() if amount >= max(1, least)), Fraction(0))
+
+
+@lru_cache(maxsize=32_768)
+def _burn(ofn: int, armor: int, house: HouseRules) -> tuple[int, int]:
+    toll = burning(Sheet(ofn=ofn, armor=armor), house)
+    return toll.burn, toll.ofn
+
+
+@lru_cache(maxsize=256)
+def burns(ofn: int, armor: int, house: HouseRules) -> tuple[int, ...]:
+    """What an OFN costs at each end of a round, for someone who is out of the fire and leaves it alone."""
+    costs = []
+    while ofn:
+        cost, ofn = _burn(ofn, armor, house)
+        if not cost:
+            break
+        costs.append(cost)
+    return tuple(costs)
+
+
+def forget_spreads() -> None:
+    """Empty the caches, so that a benchmark times the work itself."""
+    for cached in (_rolls, _blows, _burn, burns):
+        cached.cache_clear()
