@@ -1,0 +1,87 @@
+"""What a library holds, and how it changes."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from tracker.encounter import Team
+from tracker.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Text
+from tracker.rosters.recruits import Recruit
+from tracker.wording import fold
+
+PresetKind = Literal["weapon", "armor"]
+Key = tuple[str, str, str]
+
+
+class Entry(Record, frozen=True, omit_defaults=True):
+    """One combatant, a group or a party. Its members are plain values, so an absent plug-in's entries survive."""
+
+    rules: Name
+    kind: Literal["combatant", "group", "party"]
+    name: Name
+    members: Annotated[tuple[Recruit, ...], Meta(min_length=1, max_length=MAX_COMBATANTS)]
+    team: Team | None = None
+    """A party's team with its settings; for the others, the team that they join unless they are dropped on one."""
+    example: bool = False
+
+
+class Preset(Record, frozen=True, omit_defaults=True):
+    """A weapon or an armor of the GM's own. `text` is what a sheet's field takes."""
+
+    rules: Name
+    kind: PresetKind
+    name: Name
+    text: Text
+    example: bool = False
+
+
+Item = Entry | Preset
+
+
+def key_of_item(item: Item) -> Key:
+    """No two items of a library have the same."""
+    return item.rules, item.kind, fold(item.name)
+
+
+class Library(Record, frozen=True):
+    entries: tuple[Entry, ...] = ()
+    presets: tuple[Preset, ...] = ()
+
+    @property
+    def items(self) -> tuple[Item, ...]:
+        return (*self.entries, *self.presets)
+
+    def by_key(self) -> dict[Key, Item]:
+        return {key_of_item(item): item for item in self.items}
+
+    def changed(self, put: Iterable[Item] = (), remove: Iterable[Key] = ()) -> "Library":
+        """Without `remove`, and with `put` in place of any of the same key."""
+        items = self.by_key()
+        for key in remove:
+            items.pop(key, None)
+        items |= {key_of_item(item): item for item in put}
+        ordered = [items[key] for key in sorted(items)]
+        return Library(
+            tuple(item for item in ordered if isinstance(item, Entry)),
+            tuple(item for item in ordered if isinstance(item, Preset)),
+        )
+
+    def undoing(self, before: "Library", after: "Library") -> "Library":
+        """With the change from `before` to `after` taken back, and any other change left as it is."""
+        old, new = before.by_key(), after.by_key()
+        return self.changed((item for key, item in old.items() if new.get(key) != item), new.keys() - old.keys())
+
+    def arrivals(self, other: "Library") -> list[Item]:
+        """What importing `other` adds. Nothing is replaced: a namesake that differs arrives as "Thug (2)"."""
+        items, new = self.by_key(), []
+        for item in other.items:
+            twin, number = item, 1
+            while (there := items.get(key_of_item(twin))) and replace(there, name=item.name) != item:
+                number += 1
+                twin = replace(item, name=f"{item.name[: MAX_NAME - 8]} ({number})")
+            if there is None:
+                items[key_of_item(twin)] = twin
+                new.append(twin)
+        return new

@@ -1,0 +1,151 @@
+"""From an encounter into the library, and from the library into an encounter."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker import lineup
+from tracker.encounter import Team
+from tracker.fields import Field, conform
+from tracker.library.entries import Entry, Item, Preset
+from tracker.records import MAX_COMBATANTS, MAX_NAME, Who, to_plain
+from tracker.refusal import Refusal
+from tracker.roster_commands import AS_IT_IS, Set
+from tracker.rosters.recruits import Enlist, Recruit, combatant_of, recruit_of
+from tracker.ruleset import AnyRuleSet
+from tracker.scene import AnyScene, Scene
+from tracker.values import read_cell
+from tracker.wording import fold
+
+UNNAMED_PARTY = "Party"
+
+
+def _member(scene: AnyScene, who: Who, *without: str) -> Recruit:
+    fields = recruit_of(scene.rules, scene[who]).fields
+    return Recruit({name: value for name, value in fields.items() if name not in without})
+
+
+def _usual_team(scene: AnyScene, who: Who) -> Team | None:
+    return scene.team_of(who) if scene[who].team else None
+
+
+def combatant_entry(scene: AnyScene, who: Who) -> Entry:
+    """One of a mob, such as Thug 3, is kept as a Thug."""
+    fields = _member(scene, who, "team", "group").fields
+    stem, number = lineup.split_number(scene.name(who))
+    fellows = (each for each in scene if each.id != who and lineup.split_number(each.name)[0] == stem)
+    if number is not None and (scene[who].group == stem or any(fellows)):
+        fields |= {"name": stem, "alias": fields["alias"] and fields["alias"].removesuffix(f" {number}")}
+    return Entry(scene.rules.id, "combatant", fields["name"], (Recruit(fields),), _usual_team(scene, who))
+
+
+def group_entry(scene: AnyScene, ids: Sequence[Who]) -> Entry:
+    """Named after their group, if they share one."""
+    groups = {scene[who].group for who in ids}
+    name = (groups.pop() if len(groups) == 1 else None) or lineup.free_group_name(scene, ids)
+    members = tuple(_member(scene, who, "team", "group") for who in ids)
+    return Entry(scene.rules.id, "group", name, members, _usual_team(scene, ids[0]))
+
+
+def party_entry(scene: AnyScene, team: Team) -> Entry:
+    """Everyone on a team, with their groups and its settings. Its goal belongs to this fight."""
+    members = tuple(_member(scene, each.id, "team") for each in scene if each.team == team.name)
+    if not members:
+        raise Refusal(f"{team.label} has nobody to save.")
+    return Entry(scene.rules.id, "party", team.name or UNNAMED_PARTY, members, replace(team, goal=None))
+
+
+def team_in_play(scene: AnyScene, party: Entry) -> Team | None:
+    """The team that a party is in this encounter: the one of its name, or else the one with the most of its members."""
+    manned = {each.team for each in scene}
+    namesake = lineup.find_team(scene, party.team.name if party.team else party.name)
+    names = {fold(member.name) for member in party.members}
+    teams = [each.team for each in scene if fold(each.name) in names]
+    if namesake and namesake.name in manned and (namesake.name in teams or not teams):
+        return namesake
+    return lineup.find_team(scene, max(teams, key=teams.count)) if teams else None
+
+
+def saved_back(scene: AnyScene, party: Entry, team: Team) -> Entry:
+    """The party as the fight has left it. Newcomers join it, and whoever is not on the team today stays in it."""
+    now = party_entry(scene, team)
+    here = {fold(member.name) for member in now.members}
+    absent = tuple(member for member in party.members if fold(member.name) not in here)
+    return replace(now, name=party.name, members=(*now.members, *absent))
+
+
+def enlisting(entry: Entry, count: int | None = None, team: str | None = AS_IT_IS, group: str | None = None) -> Enlist:
+    """The step that adds an entry, or `count` of it. A party always comes once, and as its own team."""
+    if count is not None and not 0 < count <= MAX_COMBATANTS // len(entry.members):
+        raise Refusal(f"Add from 1 to {MAX_COMBATANTS // len(entry.members):,} of {entry.name}.")
+    count = None if count == 1 else count
+    where: dict[str, Any] = {}
+    if entry.kind == "party":
+        if count:
+            raise Refusal(f"{entry.name} is a party, which joins once.")
+        team = AS_IT_IS
+    elif group or entry.kind == "group":
+        where["group"] = group or entry.name
+    own = entry.team if team == AS_IT_IS and not (group and entry.kind != "party") else None
+    if own or team != AS_IT_IS:
+        where["team"] = own.name if own else team
+    recruits = tuple(Recruit(member.fields | where, member.count) for member in entry.members)
+    if entry.kind == "combatant" and count:
+        recruits = tuple(replace(each, count=count) for each in recruits)
+    else:
+        recruits *= count or 1
+    caption = f"Add {count} {entry.name}" if count else f"Add {entry.name}"
+    return Enlist(recruits, caption, (own,) if own else (), renumber=entry.kind == "group")
+
+
+def preset_fields(rules: AnyRuleSet, kind: str) -> list[Field]:
+    """Where a preset can go: a weapon fits `melee_weapon` and `ranged_weapon`."""
+    return [field for name, field in rules.fields.items() if field.settable and f"_{name}".endswith(f"_{kind}")]
+
+
+def _preset_value(rules: AnyRuleSet, field: Field, text: str) -> Any:
+    return to_plain(read_cell(field, text, Scene(rules, rules.new_encounter())))
+
+
+def labelled(rules: AnyRuleSet, preset: Preset) -> Preset:
+    """The preset with its name in its text, if the game's notation has room for one, so that the log tells it."""
+    for field in preset_fields(rules, preset.kind)[:1]:
+        if field.kind == "notation" and ":" not in preset.text:
+            try:
+                text = str(_preset_value(rules, field, f"{preset.name}:{preset.text}"))
+            except Refusal:
+                break
+            # A name such as "2+2" would be read as part of the weapon.
+            if "+" not in preset.name:
+                return replace(preset, text=text)
+    return preset
+
+
+def unlabelled(preset: Preset) -> str:
+    """A preset's text, without the name that `labelled` put there."""
+    label, colon, rest = preset.text.partition(":")
+    return rest if colon and fold(label) == fold(preset.name) else preset.text
+
+
+def applying(rules: AnyRuleSet, preset: Preset, field: Field, ids: Sequence[Who]) -> Set:
+    if not ids:
+        raise Refusal(f"Select in the roster who gets {preset.name}.")
+    return Set(tuple(ids), {field.name: _preset_value(rules, field, preset.text)})
+
+
+def check_item(rules: AnyRuleSet, item: Item) -> None:
+    """Raises `Refusal` if the rule set could not use it."""
+    if not item.name.strip() or len(item.name) > MAX_NAME:
+        raise Refusal(f"A name needs from 1 to {MAX_NAME} characters.", "name")
+    conform(item)
+    if isinstance(item, Preset):
+        fields = preset_fields(rules, item.kind)
+        if not fields:
+            raise Refusal(f"{rules.title} has no {item.kind}.")
+        _preset_value(rules, fields[0], item.text)
+        return
+    if item.kind == "combatant" and len(item.members) > 1:
+        raise Refusal("A combatant has one member; several are a group.")
+    for member in item.members:
+        conform(combatant_of(rules, member).sheet)

@@ -1,0 +1,32 @@
+"""An item in one line."""
+
+from tracker.fields import value_of
+from tracker.library.entries import Item, Preset
+from tracker.library.keeping import unlabelled
+from tracker.rosters.cells import spell_cell
+from tracker.rosters.recruits import combatant_of, head_count, portable_fields
+from tracker.ruleset import AnyRuleSet
+from tracker.scene import Scene
+from tracker.wording import listing
+
+_APART = " · "
+
+
+def summary(rules: AnyRuleSet, item: Item) -> str:
+    """Who is in it, or what sets a combatant apart from the defaults. Raises `Refusal` if the rules cannot use it."""
+    if isinstance(item, Preset):
+        return f"{item.kind.capitalize()} {unlabelled(item)}"
+    if item.kind != "combatant":
+        names = listing((member.name for member in item.members), most=12)
+        return f"{item.kind.capitalize()} of {head_count(item.members)}{_APART}{names}"
+    scene, combatant = Scene(rules, rules.new_encounter()), combatant_of(rules, item.members[0])
+    scene.recast([combatant])
+    fields, parts = portable_fields(rules), []
+    if health := rules.glance(scene, combatant.id).health:
+        parts.append(f"{health[0]} HP" if health[0] == health[1] else f"{health[0]}/{health[1]} HP")
+    shown = {"name", "team", "group"} | ({"hp", "max_hp"} if health else set())
+    for name in sorted(fields, key=lambda name: name not in rules.sheet.__struct_fields__):
+        field, value = fields[name], value_of(combatant, name)
+        if name not in shown and value != field.default:
+            parts.append(field.label if value is True else f"{field.label} {spell_cell(field, value, scene)}")
+    return _APART.join(parts) or "Combatant"

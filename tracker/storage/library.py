@@ -1,0 +1,89 @@
+"""The library on disk: one JSON file with a format version, in the app's folder or exported."""
+
+import json
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+import resources
+from tracker.library.entries import Library, key_of_item
+from tracker.library.keeping import check_item
+from tracker.records import from_plain, to_plain
+from tracker.refusal import Refusal
+from tracker.rules import rule_set
+from tracker.storage.atomic import write_file
+from tracker.storage.folders import data_folder
+from tracker.storage.json_file import JsonFile
+from tracker.storage.reading import read_json
+from tracker.wording import quoted
+
+FORMAT_VERSION = 1
+ENDING = ".fracas-library"
+_MARK = "fracas_library"
+
+
+def _load(plain: Any) -> Library:
+    version = plain.get(_MARK) if isinstance(plain, dict) else None
+    if type(version) is not int or version < 1:
+        raise Refusal("It is not a Fracas library.")
+    if version > FORMAT_VERSION:
+        raise Refusal(f"It is from a newer Fracas (library format {version}); update Fracas to open it.")
+    library = from_plain({key: value for key, value in plain.items() if key != _MARK}, Library)
+    seen = set()
+    for item in library.items:
+        if key_of_item(item) in seen:
+            raise Refusal(f"It has the {item.kind} {quoted(item.name)} twice.")
+        seen.add(key_of_item(item))
+    return library
+
+
+def _dump(library: Library) -> Any:
+    return {_MARK: FORMAT_VERSION, **to_plain(library)}
+
+
+@cache
+def starters() -> Library:
+    """The examples with which a library begins."""
+    return _load(json.loads(resources.path("library", "starters.json").read_bytes()))
+
+
+@lru_cache(maxsize=1)
+def _file_at(path: Path) -> JsonFile[Library]:
+    return JsonFile(path, _load, _dump, starters())
+
+
+def library_path() -> Path:
+    return data_folder() / "library.json"
+
+
+def library_file() -> JsonFile[Library]:
+    """The GM's library. Until it is first changed there is no file, and it holds the starters."""
+    return _file_at(library_path())
+
+
+def export_library(library: Library, path: Path) -> None:
+    """Raises `Refusal`."""
+    write_file(path, json.dumps(_dump(library), indent=2, ensure_ascii=False).encode() + b"\n")
+
+
+def read_exported(path: Path) -> Library:
+    """An exported library, with every item checked against its rule set if that is installed. Raises `Refusal`."""
+    plain = read_json(path)
+    try:
+        library = _load(plain)
+    except Refusal as refusal:
+        raise Refusal(f"{path.name}: {refusal.message}") from None
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Refusal(f"{path.name} is damaged: {str(error).replace('`', '')}.") from None
+    for item in library.items:
+        try:
+            rules = rule_set(item.rules)
+        except Refusal:
+            continue
+        try:
+            check_item(rules, item)
+        except Refusal as refusal:
+            raise Refusal(f"{path.name}, {item.kind} {quoted(item.name)}: {refusal.message}") from None
+    return library

@@ -1,0 +1,51 @@
+"""`fracas import` and `fracas export`."""
+
+from argparse import Namespace
+from contextlib import suppress
+from pathlib import Path
+
+from tracker.refusal import Refusal
+from tracker.rosters.reading import plan_import, read_roster
+from tracker.rosters.writing import FORMATS, write_roster
+from tracker.storage import files
+from tracker.storage.atomic import shown
+from tracker.wording import counted
+
+_REPORTS = (".md", ".html", ".pdf")
+
+
+def import_roster(arguments: Namespace) -> int:
+    engine = files.open_encounter(arguments.file)
+    data = read_roster(arguments.roster)
+    try:
+        plan = plan_import(data, engine.fight.scene())
+        command = plan.command()
+    except Refusal as refusal:
+        raise Refusal(f"{shown(arguments.roster.name)}: {refusal.message}") from None
+    outcome = engine.do(command)
+    print(f"Imported {counted(plan.size, 'combatant')}.", *outcome.log, *plan.remarks, sep="\n")
+    return 0
+
+
+def export(arguments: Namespace) -> int:
+    out: Path = arguments.out
+    ending = out.suffix.lower()
+    if ending not in (*FORMATS, *_REPORTS, ".fracas"):
+        raise Refusal(
+            f"{shown(out)} must end in .csv or .xlsx (roster), .md, .html or .pdf (report), or .fracas (copy)."
+        )
+    if arguments.players and ending not in _REPORTS:
+        raise Refusal(f"Only a report has a players' version: a {ending} file holds the GM's secrets.")
+    fight = files.read_fight(arguments.file)
+    with suppress(OSError):
+        if out.samefile(arguments.file):
+            raise Refusal(f"{shown(out)} is the encounter itself; choose another name.")
+    if ending in FORMATS:
+        write_roster(fight.scene(), out)
+    elif ending in _REPORTS:
+        from ui.reports.export import write_report
+
+        write_report(fight, out, arguments.players, arguments.file.stem)
+    else:
+        files.export_without_history(fight, out)
+    return 0
