@@ -171,7 +171,13 @@ def needs_discard(germ: Germ, card: Card | None) -> bool:
     return bool(germ.suit and card and card.suit and card.suit != germ.suit)
 
 
-def _possible_suits(sheet: Sheet, card: Card) -> list[str]:
+def suit_key(who: Who) -> str:
+    """The key of the question for a suit, for whoever knows the answer beforehand."""
+    return f"suit:{who}"
+
+
+def possible_suits(sheet: Sheet, card: Card) -> list[str]:
+    """Those that a card without a suit may have, going by the hand."""
     options = could_be(sheet.hand, sheet.spent, card) if sheet.hand and sheet.turn in ("set", "due") else ()
     suits = {each.suit for each in options}
     return [suit for suit in SUITS if suit in suits or None in suits or not suits]
@@ -215,9 +221,9 @@ class UseGerm(Declaration, frozen=True):
         sheet = scene.sheet(self.who)
         if sheet.card is None or sheet.card.suit or (germ.royal and not germ.royal.suit):
             return
-        suits = {SUIT_NAMES[suit]: suit for suit in _possible_suits(sheet, sheet.card)}
+        suits = {SUIT_NAMES[suit]: suit for suit in possible_suits(sheet, sheet.card)}
         prompt = f"Which suit is {scene.name(self.who)}'s {face(sheet.card)}? {germ.name} needs {germ.sign}."
-        suit = scene.choose(f"suit:{self.who}", prompt, self.who, list(suits)) if len(suits) > 1 else next(iter(suits))
+        suit = scene.choose(suit_key(self.who), prompt, self.who, list(suits)) if len(suits) > 1 else next(iter(suits))
         scene.update(self.who, card=Card(sheet.card + suits[suit]))
         if not self.force and (fault := next(self._card_faults(scene, germ), None)):
             raise Refusal(f"{fault.message[:-1]}; undo, and declare it again.", fault.field)

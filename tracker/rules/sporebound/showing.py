@@ -62,14 +62,20 @@ def stage(scene: SporeScene) -> Stage:
         chips = marks(scene, who)
         if sheet.defense:
             chips.insert(0, Chip("shield", str(sheet.defense) if portraits.shows_numbers(who) else "", "guard"))
-        card = {"none": None, "set": FACE_DOWN}.get(sheet.turn, sheet.card or EMPTY_HAND)
+        awaited = sheet.status == "up" and not scene.table.revealed and not scene.table.arbitration
+        unplayed = {"none": EMPTY_HAND if awaited else None, "set": FACE_DOWN}
+        card = unplayed.get(sheet.turn, sheet.card or EMPTY_HAND)
         done = sheet.turn in ("taken", "lost") or sheet.action is not None
         return portraits.of(who, chips=chips, card=card, done=done, note=sheet.zone or "")
 
     heading = f"Round {scene.table.round}"
     if not scene.table.revealed:
-        everyone = Band(tuple(map(portrait, scene.ids())), "" if scene.table.arbitration else "Set your cards")
-        return Stage("order", heading, (everyone,), _banner(scene))
+        teams = (
+            Band(members, team.name or "", note=team.goal or "" if team.players else "")
+            for team in scene.frame.teams
+            if (members := tuple(portrait(each.id) for each in scene if each.team == team.name))
+        )
+        return Stage("order", heading, tuple(teams), _banner(scene))
     bands = []
     ahead: list[Literal["now", "next"]] = ["next", "now"]
     for step, members in steps(scene, ("due", "taken", "lost")).items():
@@ -78,5 +84,5 @@ def stage(scene: SporeScene) -> Stage:
         over = all(each.done for each in shown)
         bands.append(Band(shown, step_label(step), "done" if over else ahead.pop() if ahead else None))
     if others := tuple(portrait(each.id) for each in scene if each.sheet.turn == "none"):
-        bands.append(Band(others, "No turn"))
+        bands.append(Band(others, "Out"))
     return Stage("steps", heading, tuple(bands), _banner(scene))

@@ -140,7 +140,7 @@ def _reached(scene: SporeScene, who: Who, action: Action) -> list[Who]:
 
 
 def _with(action: Action) -> str:
-    return f" with {action.germ.name}" if action.germ else ""
+    return f" with “{action.germ.name}”" if action.germ else ""
 
 
 def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> set[Who]:
@@ -234,7 +234,7 @@ def _use_germ(scene: SporeScene, who: Who, action: Action) -> None:
     for target in _reached(scene, who, action):
         whom: tuple[Part, ...] = () if target == who else (" on ", target)
         applies = "; the Storyteller applies it" if action.effect == "note" else ""
-        scene.say(who, f" uses {action.germ.name}", *whom, detail=_source(scene, who, action) + applies, public=True)
+        scene.say(who, f" uses “{action.germ.name}”", *whom, detail=_source(scene, who, action) + applies, public=True)
         if action.effect == "hold":
             effects.cancel_escape(scene, target, f"held by {scene.name(who)}")
 

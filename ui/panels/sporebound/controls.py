@@ -1,0 +1,131 @@
+"""What stands under the board: cards to click, and rows of buttons. Their widgets are reused from step to step."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from tracker.cards import BARE_RANKS, Card
+from tracker.refusal import Forbidden
+from tracker.rules.sporebound.hands import Cards, step_of
+from ui.kit import Button, CardWidget, FlowLayout, Label, plain_tip, row
+from ui.panels.sporebound.prompts import Option
+
+# A click must leave the keyboard with the board, whose keys these buttons show.
+BY_TAB_ONLY = Qt.FocusPolicy.TabFocus
+_ACROSS = 4
+
+
+def board_button(text: str, key: str = "", role: str = "normal", icon: str | None = None) -> Button:
+    button = Button(text, key, role, icon)
+    button.setFocusPolicy(BY_TAB_ONLY)
+    return button
+
+
+class Hand(QWidget):
+    """Cards to click: those of a hand, or one of each rank."""
+
+    picked = Signal(object)
+
+    def __init__(self, name: str, height: int = 36) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.widgets: list[CardWidget] = []
+        self.cards: Cards = ()
+        self._height = height
+        self._flow = FlowLayout(self, gap=0)
+
+    def show_cards(self, cards: Cards | None, selected: Card | None = None) -> None:
+        self.cards = tuple(sorted(BARE_RANKS if cards is None else cards, key=step_of))
+        while len(self.widgets) < len(self.cards):
+            widget = CardWidget(height=self._height, clickable=True)
+            widget.setFocusPolicy(BY_TAB_ONLY)
+            widget.clicked.connect(partial(self._pick, len(self.widgets)))
+            self._flow.addWidget(widget)
+            self.widgets.append(widget)
+        for widget, card in zip(self.widgets, self.cards, strict=False):
+            widget.set_card(card.rank, card.suit)
+            widget.set_selected(card == selected)
+        for place, widget in enumerate(self.widgets):
+            widget.setVisible(place < len(self.cards))
+
+    def _pick(self, place: int, _checked: bool = False) -> None:
+        self.picked.emit(self.cards[place])
+
+
+class Buttons(QWidget):
+    """Options, four to a row. One that the rules forbid says why, and can still be pressed, to overrule them."""
+
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.options: Sequence[Option] = ()
+        self._buttons: list[Button] = []
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(4)
+
+    def offer(self, options: Sequence[Option], chosen: Sequence[Any] = (), primary: str = "") -> None:
+        self.options = options
+        while len(self._buttons) < len(options):
+            button, place = board_button(""), len(self._buttons)
+            button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+            button.clicked.connect(partial(self._pick, place))
+            button.blocked.connect(partial(self._pick, place))
+            self._grid.addWidget(button, *divmod(place, _ACROSS))
+            self._buttons.append(button)
+        for button, option in zip(self._buttons, options, strict=False):
+            button.setText(option.label)
+            button.set_key(option.key)
+            button.set_role("primary" if option.value in chosen or option.label == primary else "normal")
+            button.set_icon("check" if option.value in chosen else None)
+            button.setToolTip(plain_tip(option.label))
+            reason = option.refusal.message if option.refusal else None
+            button.set_reason(reason, isinstance(option.refusal, Forbidden))
+        for place, button in enumerate(self._buttons):
+            button.setVisible(place < len(options))
+        self.setVisible(bool(options))
+
+    def press(self, key: str) -> bool:
+        """Pick the option with that key, if there is one."""
+        place = next((place for place, option in enumerate(self.options) if key and option.key == key), None)
+        if place is not None:
+            self._pick(place)
+        return place is not None
+
+    def _pick(self, place: int, _checked: bool = False) -> None:
+        self.picked.emit(self.options[place].value)
+
+
+class Heading(QWidget):
+    """What is being asked, and beside it up to two quiet options whose values are called."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = Label(role="strong")
+        self._options: Sequence[Option] = ()
+        self._buttons = [board_button("", role="quiet") for _ in range(2)]
+        for place, button in enumerate(self._buttons):
+            button.clicked.connect(partial(self._pick, place))
+        self.setLayout(row(self.label, None, *self._buttons, gap=0))
+
+    def ask(self, text: str, options: Sequence[Option], tone: str = "plain") -> None:
+        self.label.setText(text)
+        self.label.set_tone(tone)
+        self._options = options
+        for button, option in zip(self._buttons, options, strict=False):
+            button.setText(option.label)
+            button.set_key(option.key)
+        self._buttons[1].setVisible(len(options) > 1)
+
+    def press(self, key: str) -> bool:
+        found = [option for option in self._options if option.key == key]
+        if found:
+            found[0].value()
+        return bool(found)
+
+    def _pick(self, place: int, _checked: bool = False) -> None:
+        self._options[place].value()

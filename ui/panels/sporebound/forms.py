@@ -1,0 +1,156 @@
+"""The two forms that a plain one would serve badly: Interact with its test, and Arbitration's payments."""
+
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from tracker.cards import Card
+from tracker.command import Command
+from tracker.fields import fields_of
+from tracker.records import Who
+from tracker.refusal import Forbidden, Refusal
+from tracker.rules.sporebound.actions import Interact
+from tracker.rules.sporebound.arbitration import Arbitrate, Payment, least_payment
+from tracker.rules.sporebound.state import zones
+from tracker.values import read_cell, read_number
+from ui.editors import Choices
+from ui.forms import add_row, form_layout
+from ui.kit import Button, Label, column, row
+from ui.kit.entry import Entry
+from ui.session import Session
+
+
+class BoardForm(QWidget):
+    """A refusal stands above the buttons, and what was typed stays."""
+
+    done = Signal()
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.error = Label(role="error", wrap=True, parent=self)
+        self.error.hide()
+
+    def command(self, force: bool = False) -> Command:
+        """As it is filled in. Raises `Refusal`."""
+        raise NotImplementedError
+
+    def submit(self, force: bool = False) -> Refusal | None:
+        try:
+            refusal = self.session.attempt(self.command(force))
+        except Refusal as error:
+            refusal = error
+        self.error.setText(refusal.message if refusal else "")
+        self.error.setVisible(refusal is not None)
+        if refusal is None:
+            self.done.emit()
+        return refusal
+
+    def _entry(self, name: str, placeholder: str = "") -> Entry:
+        entry = Entry(name, placeholder)
+        entry.returnPressed.connect(self.submit)
+        entry.textChanged.connect(self.changed)
+        return entry
+
+    def _button(self, text: str, force: bool) -> Button:
+        button = Button(text, "" if force else "Enter", "normal" if force else "primary", parent=self)
+        button.clicked.connect(self._force if force else self._agree)
+        return button
+
+    def _agree(self) -> None:
+        self.submit()
+
+    def _force(self) -> None:
+        self.submit(force=True)
+
+
+class InteractForm(BoardForm):
+    def __init__(self, session: Session, who: Who, test: bool) -> None:
+        super().__init__(session)
+        self._who = who
+        self.text = self._entry("What they do", "Such as: force the door")
+        self.zone = self._entry("Move to", " or ".join(zone.name for zone in zones(session.scene)[:3]) or "A Zone")
+        self.carry = Choices("Pick up")
+        self.carry.offer([("Nobody", None), *((each.name, each.id) for each in session.scene if each.id != who)])
+        self.test = QCheckBox("Simple Test")
+        self.test.setAccessibleName("Simple Test")
+        self.test.setChecked(test)
+        self.test.toggled.connect(self.changed)
+        self.against = self._entry("The Storyteller's card", "against a random card")
+        self.against.textEdited.connect(lambda: self.test.setChecked(True))
+        self.overrule = self._button("Overrule", force=True)
+        self.overrule.hide()
+        grid = form_layout()
+        for label, control in (("What", self.text), ("Move to", self.zone), ("Pick up", self.carry)):
+            add_row(grid, label, control)
+        buttons = row(self._button("Declare", force=False), self.overrule)
+        self.setLayout(column(grid, row(self.test, self.against), self.error, buttons, None))
+        self.setFocusProxy(self.text)
+        for before, after in ((self.text, self.zone), (self.zone, self.carry), (self.carry, self.test)):
+            self.setTabOrder(before, after)
+
+    def command(self, force: bool = False) -> Command:
+        fields, test = fields_of(Interact), self.test.isChecked()
+        typed = {"text": self.text, "move": self.zone} | ({"against": self.against} if test else {})
+        values = {name: read_cell(fields[name], entry.text(), self.session.scene) for name, entry in typed.items()}
+        return Interact(self._who, carry=self.carry.currentData(), test=test, force=force, **values)
+
+    def submit(self, force: bool = False) -> Refusal | None:
+        refusal = super().submit(force)
+        self.overrule.setVisible(isinstance(refusal, Forbidden))
+        return refusal
+
+
+class Price(NamedTuple):
+    damage: Entry
+    cards: Entry
+    waive: QCheckBox
+
+
+class ArbitrationForm(BoardForm):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.terms = self._entry("Terms", "What is agreed")
+        self.prices: dict[Who, Price] = {}
+        grid = QGridLayout()
+        grid.setSpacing(4)
+        grid.setColumnStretch(0, 1)
+        for place, title in enumerate(("Who pays", "Damage", "Cards", "Waived")):
+            grid.addWidget(Label(title, "caption"), 0, place)
+        for line, each in enumerate((each for each in session.scene if each.sheet.status == "up"), 1):
+            price = self.prices[each.id] = Price(
+                self._entry(f"Damage paid by {each.name}", "0"),
+                self._entry(f"Cards paid by {each.name}", "none left" if each.sheet.left == () else "one card"),
+                QCheckBox(),
+            )
+            price.damage.setFixedWidth(64)
+            price.cards.setFixedWidth(120)
+            price.cards.setText(", ".join(least_payment(each.sheet)))
+            price.waive.setAccessibleName(f"Waive the card for {each.name}")
+            price.waive.setChecked(each.sheet.left == ())
+            price.waive.toggled.connect(price.cards.setDisabled)
+            for place, widget in enumerate((Label(each.name), *price)):
+                grid.addWidget(widget, line, place)
+        buttons = row(self._button("All players agree", force=False), self._button("Storyteller forces it", force=True))
+        self.setLayout(column(self.terms, buttons, self.error, grid, None))
+        self.setFocusProxy(self.terms)
+
+    def command(self, force: bool = False) -> Command:
+        scene = self.session.scene
+        if not self.terms.text().strip():
+            raise Refusal("Say what the terms are.", "text")
+        damage: dict[str, Any] = {}
+        cards: list[Payment] = []
+        prices = {who: price for who, price in self.prices.items() if who in scene}
+        for who, price in prices.items():
+            name = scene.name(who)
+            if price.damage.text().strip():
+                damage[name] = read_number(price.damage.text(), f"{name}'s damage")
+            if not price.waive.isChecked():
+                cards += [
+                    Payment(f"{name}:{Card.parse(card)}") for card in price.cards.text().replace(",", " ").split()
+                ]
+        waive = tuple(who for who, price in prices.items() if price.waive.isChecked())
+        return Arbitrate(self.terms.text().strip(), damage, tuple(cards), waive, force=force)

@@ -1,0 +1,394 @@
+"""The panel: it holds the cursor and the open choice, and turns keys and clicks into commands."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tracker.cards import Card
+from tracker.command import Command
+from tracker.fields import Field
+from tracker.records import Who
+from tracker.refusal import Refusal
+from tracker.roster_commands import few
+from tracker.rules.sporebound.arbitration import Resume
+from tracker.rules.sporebound.hands import worth
+from tracker.rules.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
+from tracker.rules.sporebound.state import Sheet, SporeScene, current_step, exhausted, winner, zones
+from ui.actions import Action
+from ui.editors import Editor
+from ui.forms import CommandForm
+from ui.kit import column, scrolled
+from ui.panels.base import Panel
+from ui.panels.sporebound import prompts
+from ui.panels.sporebound.board import Board
+from ui.panels.sporebound.controls import Buttons, Hand, Heading
+from ui.panels.sporebound.cursor import Cursor
+from ui.panels.sporebound.editors import GermsEditor, HandEditor
+from ui.panels.sporebound.forms import ArbitrationForm, BoardForm, InteractForm
+from ui.panels.sporebound.keys import ARROWS, KEYS, RANK_KEYS, key_name
+from ui.panels.sporebound.pages import RARE_VERBS, Pages, plain_form
+from ui.panels.sporebound.prompts import Next, OpenInteract, Option, Prompt, Ready
+from ui.panels.sporebound.zones import ZoneStrip
+from ui.session import Session
+
+
+class SporeboundPanel(Panel):
+    fills = True
+    keys = KEYS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.turn = Cursor(session.scene)
+        self.prompt: Prompt | None = None
+        self._prompted: tuple[str, Sheet | None] = ("", None)
+        """The key that opened the prompt, and the sheet that it was made for."""
+        self.zones = ZoneStrip(session)
+        self.board = Board(session)
+        self._scroll = scrolled(self.board)
+        self._scroll.setMinimumHeight(96)
+        self.heading = Heading()
+        self.hand = Hand("Cards to choose from")
+        self.buttons = Buttons()
+        main = QWidget()
+        main.setLayout(column(self.zones, self._scroll, self.heading, self.hand, self.buttons, gap=4))
+        self.pages = Pages(main)
+        self.setLayout(column(self.pages))
+        self.pages.changed.connect(self.proposal_changed)
+        self.pages.closing.connect(self._take_keyboard)
+        self.zones.new_zone.connect(partial(self._open_plain, "New Zone"))
+        self.board.clicked.connect(self._tile_clicked)
+        self.hand.picked.connect(self._card_picked)
+        self.buttons.picked.connect(self._option_picked)
+        self._scroll.verticalScrollBar().rangeChanged.connect(self._keep_in_view)
+        session.changed.connect(self._follow)
+        session.picked.connect(self._rows_picked)
+        self._follow()
+
+    @property
+    def scene(self) -> SporeScene:
+        return self.session.scene
+
+    # What the window asks
+
+    def proposal(self) -> Command | None:
+        if isinstance(self.pages.form, InteractForm):
+            try:
+                return self.pages.form.command()
+            except Refusal:
+                return None
+        ready = self.prompt.then(self.prompt.chosen) if self.prompt and self.prompt.chosen else None
+        return ready.command if isinstance(ready, Ready) else None
+
+    def involved(self) -> Sequence[Who]:
+        return (*(() if self.turn.who is None else (self.turn.who,)), *self._targets())
+
+    def offered_actions(self) -> list[Action]:
+        def advance_title() -> str:
+            return "End round" if self.scene.table.revealed else "Reveal"
+
+        return [
+            Action(
+                "advance", "Reveal", self._advance, "Fight", ("Ctrl+Return", "Ctrl+Enter"), live_title=advance_title
+            ),
+            Action("arbitrate", "Arbitration…", self._arbitrate, "Fight", section=1),
+            *(
+                Action(f"sporebound-{verb.verb}", f"{title}…", partial(self._open_plain, title), "Fight", section=2)
+                for title, verb in RARE_VERBS.items()
+            ),
+        ]
+
+    def editor(self, field: Field) -> Editor | None:
+        make = {"hand": HandEditor, "spent": HandEditor, "germs": GermsEditor}.get(field.name)
+        return make(self.session, field) if make else None
+
+    def focus_entry(self) -> None:
+        (self.pages.form or self).setFocus()
+
+    # Showing
+
+    def _follow(self) -> None:
+        self.turn.follow(self.scene)
+        self.board.refresh()
+        self.zones.refresh()
+        if self.prompt:
+            names = [each.value for each in self.prompt.options] + self.prompt.chosen if self.prompt.takes_names else []
+            if self._prompted[1] != self._sheet() or not all(who in self.scene for who in names):
+                self.prompt = None
+        self._show()
+
+    def _sheet(self) -> Sheet | None:
+        return None if self.turn.who is None else self.scene.sheet(self.turn.who)
+
+    def _targets(self) -> tuple[Who, ...]:
+        return tuple(self.prompt.chosen) if self.prompt and self.prompt.takes_names else ()
+
+    def _show(self) -> None:
+        prompt, sheet = self.prompt, self._sheet()
+        setting = not prompt and not self.scene.table.revealed and sheet is not None
+        wants_card = prompt is not None and prompt.kind in ("card", "discard")
+        if prompt and wants_card:
+            self.hand.show_cards(prompt.hand)
+        elif sheet and setting:
+            self.hand.show_cards(sheet.left, sheet.card)
+        self.hand.setVisible(setting or wants_card)
+        if prompt:
+            self._show_prompt(prompt)
+        elif self.scene.table.revealed:
+            self._show_turn()
+        else:
+            self._show_setting()
+        self.board.mark(self.turn.who, self._targets())
+        self._keep_in_view()
+        self.proposal_changed.emit()
+
+    def _show_prompt(self, prompt: Prompt) -> None:
+        confirm = [Option("OK", self._confirm, "Enter")] if prompt.chosen else []
+        self.heading.ask(prompt.title, [*confirm, Option("Back", self._back, "Esc")])
+        empty = [Option("Empty hand", None, "E")] if prompt.kind == "card" else []
+        self.buttons.offer(prompt.options + empty, prompt.chosen)
+
+    def _show_turn(self) -> None:
+        scene, who, session = self.scene, self.turn.who, self.session
+        if who is None:
+            self._head("Every turn is taken")
+            self.buttons.offer(
+                [Option("End round", self._advance, "Enter", session.why_not(EndRound()))], (), "End round"
+            )
+            return
+        others = tuple(each for each in self.turn.awaited if each != who)
+        then = f", then {few(scene, others)}" if others and who in self.turn.awaited else ""
+        correct = Option("Correct", partial(self._begin, "C", prompts.correct), "C")
+        self.heading.ask(f"{scene.name(who)}, {worth(scene.sheet(who).card)}{then}", [correct, self._more_option()])
+        pending = session.why_not(Reveal()) if session.fight.pending else None
+        options = [
+            Option(
+                verb.label, partial(self._begin, verb.key, verb.begin), verb.key, pending or verb.why_not(scene, who)
+            )
+            for verb in prompts.VERBS
+        ]
+        self.buttons.offer(options)
+
+    def _show_setting(self) -> None:
+        scene, who = self.scene, self.turn.who
+        if scene.table.arbitration:
+            self._head(f"Ended by Arbitration: {scene.table.arbitration}")
+            self.buttons.offer([Option("Fight on", partial(self._do, Resume()))])
+            return
+        options = [Option("Arbitrate", self._arbitrate, "B")]
+        if who is None:
+            self._head("All cards are set" if self.board.tiles else "")
+            options.insert(0, Option("Reveal", self._advance, "Enter", self.session.why_not(Reveal())))
+        else:
+            self._head(f"{scene.name(who)}'s card · {len(self.turn.awaited)} to set")
+            options[:0] = [
+                Option("Empty", partial(self._card_picked, None), "E"),
+                Option("Deal one", partial(self._do, Deal((who,))), "R"),
+                Option("Deal team", self._deal_team, "D"),
+            ]
+        self.buttons.offer(options, (), "Arbitrate" if exhausted(scene) else "Reveal")
+
+    def _head(self, text: str) -> None:
+        """Between turns, where a winner or a deadlock is news."""
+        tone = "plain"
+        if team := winner(self.scene):
+            text, tone = f"{team} wins · {text}", "good"
+        elif not (self.scene.table.revealed or self.scene.table.arbitration) and exhausted(self.scene):
+            text, tone = "No card or Refresh left: Arbitration is suggested", "warn"
+        self.heading.ask(text, [self._more_option()], tone)
+
+    def _more_option(self) -> Option:
+        return Option("More", self._more, "M")
+
+    def _keep_in_view(self) -> None:
+        who, bar = self.turn.who, self._scroll.verticalScrollBar()
+        if who is None or who not in self.board.tiles:
+            return
+        room, box = self._scroll.viewport().height(), self.board.band_box(who)
+        if box.height() > room:
+            box = self.board.tiles[who]
+        elif self.scene.table.revealed:
+            # The next step shows as well, where there is room.
+            box = box.adjusted(0, 0, 0, min(52, room - box.height()))
+        bar.setValue(min(max(bar.value(), box.bottom() + 1 - room), box.top()))
+
+    # Doing
+
+    def _do(self, command: Command, answers: dict[str, Any] | None = None) -> bool:
+        self.setFocus()
+        return self.session.do(command, answers)
+
+    def _advance(self) -> None:
+        self._do(EndRound() if self.scene.table.revealed else Reveal())
+
+    def _deal_team(self) -> None:
+        assert self.turn.who is not None
+        team = self.scene[self.turn.who].team
+        members = tuple(each.id for each in self.scene if each.team == team)
+        self._do(Deal(tuple(who for who in members if who in self.turn.awaited) or members))
+
+    def _take_back(self) -> None:
+        """The card under the cursor, or else the one before it."""
+        order = list(self.board.tiles)
+        upto = order[: order.index(self.turn.who) + 1] if self.turn.who in order else order
+        if last := [who for who in upto if self.scene.sheet(who).turn == "set"][-1:]:
+            self._do(TakeCard(tuple(last)))
+
+    def _begin(self, key: str, start: Callable[[SporeScene, Who], Next]) -> None:
+        if self.session.fight.pending:
+            self._advance()  # It is refused, in the words of the open question.
+        elif self.turn.who is not None:
+            self._go(start(self.scene, self.turn.who), key)
+
+    def _go(self, step: Next, key: str = "") -> None:
+        self.setFocus()
+        if isinstance(step, Refusal):
+            self.session.refused.emit(step, None)
+        elif isinstance(step, Ready):
+            if self._do(step.command, step.answers):
+                self._back()
+        elif isinstance(step, OpenInteract):
+            assert self.turn.who is not None
+            form = InteractForm(self.session, self.turn.who, step.test)
+            self._open(f"{self.scene.name(self.turn.who)} interacts", form)
+        else:
+            self.prompt, self._prompted = step, (key, self._sheet())
+            self._show()
+
+    def _choose(self, values: Sequence[Any]) -> None:
+        assert self.prompt
+        if self.prompt.kind == "names":
+            self.prompt.toggle(values)
+            self._show()
+        else:
+            self._go(self.prompt.then(values))
+
+    def _confirm(self) -> None:
+        if self.prompt and self.prompt.chosen:
+            self._go(self.prompt.then(self.prompt.chosen))
+
+    def _back(self) -> None:
+        if self.prompt is None and self.turn.who not in self.turn.awaited:
+            self.turn.move_on()
+        elif self.prompt is None:
+            return
+        self.prompt = None
+        self._show()
+
+    def _option_picked(self, value: Any) -> None:
+        if self.prompt:
+            self._choose([value])
+        else:
+            value()
+
+    def _card_picked(self, card: Card | None) -> None:
+        who = self.turn.who
+        if self.prompt:
+            self._choose([card])
+        elif who is not None and self._do(SetCard(who, card)) and self.turn.who == who:
+            self._back()
+
+    def _point_at(self, who: Who) -> None:
+        self.turn.who, self.prompt = who, None
+        self._show()
+
+    def _tile_clicked(self, who: Who) -> None:
+        self.setFocus()
+        if self.prompt and self.prompt.takes_names:
+            self._choose([who])
+        elif not self.scene.table.arbitration:
+            self._point_at(who)
+
+    def _rows_picked(self, ids: Sequence[Who]) -> None:
+        if self.pages.form or not ids:
+            return
+        if self.prompt and self.prompt.takes_names:
+            if len(ids) == 1 or self.prompt.kind == "names":
+                self._choose(ids)
+        elif not self.scene.table.arbitration:
+            # After the reveal a click is mostly for the sheet, and must not take the cursor off the current step.
+            open_to = current_step(self.scene)[1] if self.scene.table.revealed else self.board.tiles
+            if found := [who for who in ids if who in open_to]:
+                self._point_at(found[0])
+
+    # Forms
+
+    def _subjects(self) -> tuple[Who, ...]:
+        return self.session.selection or (() if self.turn.who is None else (self.turn.who,))
+
+    def _place(self) -> None:
+        if zones(self.scene) and (ids := self._subjects()):
+            self._go(prompts.place(self.scene, ids, few(self.scene, ids)))
+        else:
+            self._open_plain("New Zone")
+
+    def _more(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Put in a Zone…\tZ").triggered.connect(self._place)
+        for title in RARE_VERBS:
+            menu.addAction(f"{title}…").triggered.connect(partial(self._open_plain, title))
+        menu.popup(self.heading.mapToGlobal(self.heading.rect().bottomLeft()))
+
+    def _open_plain(self, title: str, _checked: bool = False) -> None:
+        self._open(title, plain_form(self.session, RARE_VERBS[title], self._subjects()))
+
+    def _arbitrate(self) -> None:
+        self._open("Arbitration", ArbitrationForm(self.session))
+
+    def _open(self, title: str, form: BoardForm | CommandForm) -> None:
+        self.prompt = None
+        self._show()
+        self.pages.open_form(title, form)
+
+    def _take_keyboard(self) -> None:
+        if not self.session.fight.pending:
+            self.setFocus()
+
+    # Keys
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = key_name(event)
+        if self.pages.form and key == "Esc":
+            self.pages.close_form()
+        elif self.pages.form or not (key and self._press(key)):
+            super().keyPressEvent(event)
+
+    def _press(self, key: str) -> bool:
+        if key in ARROWS:
+            self._step(1 if key in ("Right", "Down") else -1, sideways=key in ("Left", "Right"))
+        elif key == "Esc":
+            self._back()
+        elif key in RANK_KEYS and self.hand.isVisibleTo(self):
+            self._card_picked(RANK_KEYS[key])
+        elif self.heading.press(key) or self.buttons.press(key):
+            pass
+        elif self.prompt and key == self._prompted[0]:
+            self._confirm()
+        elif not self.prompt and key == "Z":
+            self._place()
+        elif not self.prompt and key == "Backspace":
+            self._take_back()
+        else:
+            return False
+        return True
+
+    def _step(self, way: int, sideways: bool) -> None:
+        prompt, who, order = self.prompt, self.turn.who, list(self.board.tiles)
+        if prompt:
+            values = [option.value for option in prompt.options]
+            if values and not prompt.touched:
+                at = values.index(prompt.chosen[0]) if prompt.chosen and prompt.chosen[0] in values else -1
+                prompt.chosen = [values[(at + way) % len(values)]]
+                self._show()
+        elif not order or self.scene.table.arbitration:
+            return
+        elif who is None or who not in order:
+            self._point_at(order[0 if way > 0 else -1])
+        elif sideways:
+            self._point_at(order[(order.index(who) + way) % len(order)])
+        else:
+            self._point_at(self.board.neighbor(who, down=way > 0))

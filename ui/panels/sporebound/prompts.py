@@ -1,0 +1,273 @@
+"""From an action's key to its command: what has to be chosen on the way, and what is chosen already."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from tracker.cards import SUIT_NAMES, Card
+from tracker.command import Command, objection
+from tracker.lineup import split_number
+from tracker.questions import Value
+from tracker.records import Who
+from tracker.refusal import Forbidden, Refusal
+from tracker.rules.sporebound import actions
+from tracker.rules.sporebound.germs import Germ
+from tracker.rules.sporebound.hands import Cards, unspent
+from tracker.rules.sporebound.rounds import Correct
+from tracker.rules.sporebound.state import SporeScene, same_zone, zones
+from tracker.rules.sporebound.surroundings import Place
+
+DIGITS = "1234567890"
+
+
+class Option(NamedTuple):
+    label: str
+    value: Any
+    key: str = ""
+    refusal: Refusal | None = None
+
+
+class Ready(NamedTuple):
+    command: Command
+    answers: dict[str, Value] | None = None
+
+
+class OpenInteract(NamedTuple):
+    """The form for anything that needs words or a test."""
+
+    test: bool
+
+
+@dataclass
+class Prompt:
+    """One choice. `then` is given what was chosen."""
+
+    title: str
+    then: "Callable[[Sequence[Any]], Next]"
+    options: list[Option] = field(default_factory=list)
+    chosen: list[Any] = field(default_factory=list)
+    kind: Literal["option", "name", "names", "card", "discard"] = "option"
+    hand: Cards | None = None
+    """The cards on offer. None stands for any."""
+    touched: bool = False
+
+    @property
+    def takes_names(self) -> bool:
+        """Whether anyone in the roster or on the board can be clicked as well."""
+        return self.kind in ("name", "names")
+
+    def toggle(self, values: Sequence[Any]) -> None:
+        """The first choice replaces the suggestion; later ones add and take away."""
+        before = self.chosen if self.touched else []
+        if all(value in before for value in values):
+            self.chosen = [value for value in before if value not in values]
+        else:
+            self.chosen = list(dict.fromkeys([*before, *values]))
+        self.touched = True
+
+
+Next = Prompt | Ready | OpenInteract | Refusal
+
+
+def numbered(options: Sequence[Option]) -> list[Option]:
+    """Give each a digit. "Husk 3" gets the 3, so that the key can be read off the name."""
+    keys: dict[int, str] = {}
+    for place, option in enumerate(options[: len(DIGITS)]):
+        digit = str(split_number(option.label)[1])
+        if len(digit) == 1 and digit not in keys.values():
+            keys[place] = digit
+    free = (digit for digit in DIGITS if digit not in keys.values())
+    return [each._replace(key=keys.get(place) or next(free)) for place, each in enumerate(options[: len(DIGITS)])]
+
+
+def _fault(scene: SporeScene, declaration: actions.Declaration) -> Refusal | None:
+    return next(declaration.objections(scene), None)
+
+
+def _names(scene: SporeScene, ids: Sequence[Who], first: Who | None) -> list[Option]:
+    """The first ten, with the suggested one among them."""
+    shown = list(ids[: len(DIGITS)])
+    if first is not None and first not in shown:
+        shown[len(DIGITS) - 1 :] = [first]
+    return numbered([Option(scene.name(who), who) for who in shown])
+
+
+def _sides(scene: SporeScene, who: Who, statuses: tuple[str, ...] = ("up",)) -> tuple[list[Who], list[Who]]:
+    """Allies, with `who` first, and foes."""
+    team = scene[who].team
+    others = [each for each in scene if each.id != who and each.sheet.status in statuses]
+    allies = [each.id for each in others if each.team == team]
+    return [who, *allies], [each.id for each in others if each.team != team] or allies
+
+
+def _usual_target(scene: SporeScene, who: Who, foes: Sequence[Who]) -> Who:
+    """The last target; failing that, someone who attacked `who`."""
+    last = scene.sheet(who).last_target
+    if last is not None and last in foes:
+        return last
+    return next((foe for foe in foes if scene.sheet(foe).last_target == who), foes[0])
+
+
+def _in_reach(scene: SporeScene, who: Who) -> list[Who]:
+    allies, foes = _sides(scene, who)
+    last = scene.sheet(who).last_target
+    if last is not None and last not in foes:
+        foes = [*foes, last]
+    for candidates in (foes, allies):
+        if near := [each for each in candidates if not _fault(scene, actions.Attack(who, each))]:
+            return near
+    return []
+
+
+def attack(scene: SporeScene, who: Who) -> Next:
+    foes = _in_reach(scene, who) or _sides(scene, who)[1]
+    if not foes:
+        return Refusal("Nobody else is up.")
+    usual = _usual_target(scene, who, foes)
+    hostile = scene[usual].team != scene[who].team or scene[who].team is None or usual == scene.sheet(who).last_target
+    title = f"Whom does {scene.name(who)} attack?"
+    # An ally is offered when no foe is near, but never suggested.
+    chosen = [usual] if hostile else []
+    return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0])), _names(scene, foes, usual), chosen, "name")
+
+
+def defend(scene: SporeScene, who: Who) -> Next:
+    title, allies = f"Whom does {scene.name(who)} defend?", _sides(scene, who)[0]
+    return Prompt(title, lambda ids: Ready(actions.Defend(who, ids[0])), _names(scene, allies, who), [who], "name")
+
+
+def interact(scene: SporeScene, who: Who) -> Next:
+    here = scene.sheet(who).zone
+    deeds = [
+        Option(f"To {zone.name}", Ready(actions.Interact(who, move=zone.name)))
+        for zone in zones(scene)
+        if not same_zone(zone.name, here)
+    ]
+    for each in scene:
+        lift = actions.Interact(who, carry=each.id)
+        if each.sheet.status == "incapacitated" and each.sheet.carried_by is None and not _fault(scene, lift):
+            deeds.append(Option(f"Carry {each.name}", Ready(lift)))
+    if not deeds:
+        return OpenInteract(test=False)
+    options = [*numbered(deeds), Option("Test…", OpenInteract(True), "T"), Option("Other…", OpenInteract(False), "O")]
+    return Prompt(f"What does {scene.name(who)} do?", lambda chosen: chosen[0], options, [options[0].value])
+
+
+def escape(scene: SporeScene, who: Who) -> Next:
+    alone = Ready(actions.Escape(who))
+    heads = [
+        Option(each.name, Ready(actions.Escape(who, each.id)))
+        for each in scene
+        if each.sheet.status == "incapacitated" and not _fault(scene, actions.Escape(who, each.id))
+    ]
+    if not heads:
+        return alone
+    options = [Option("No Head", alone, "N"), *numbered(heads)]
+    return Prompt(f"Does {scene.name(who)} take a Head along?", lambda chosen: chosen[0], options, [alone])
+
+
+def _germ_fault(scene: SporeScene, who: Who, germ: Germ) -> Refusal | None:
+    """What no choice of a discard would mend."""
+    fault, left = _fault(scene, actions.UseGerm(who, germ.name)), scene.sheet(who).left
+    return None if fault and fault.field == "discard" and (left is None or len(left) > 1) else fault
+
+
+def germ(scene: SporeScene, who: Who) -> Next:
+    known = scene.sheet(who).germs
+    if not known:
+        return Refusal(f"{scene.name(who)} has no Germ; the sheet can give one.")
+    if len(known) == 1:
+        return _germ_suit(scene, who, known[0])
+    options = [Option(f"{each.name} {each.sign}", each, refusal=_germ_fault(scene, who, each)) for each in known]
+    usable = [option.value for option in options if not option.refusal]
+    title = f"Which Germ does {scene.name(who)} use?"
+    keyed = numbered(options) + options[len(DIGITS) :]
+    return Prompt(title, lambda chosen: _germ_suit(scene, who, chosen[0]), keyed, usable[:1])
+
+
+def _germ_suit(scene: SporeScene, who: Who, used: Germ) -> Next:
+    card = scene.sheet(who).card
+    if card is None or card.suit or not used.suit:
+        return _germ_discard(scene, who, used, card)
+    suits = actions.possible_suits(scene.sheet(who), card)
+    if len(suits) == 1:
+        return _germ_discard(scene, who, used, Card(card + suits[0]))
+    return Prompt(
+        f"Which suit is {scene.name(who)}'s {card.face}?",
+        lambda chosen: _germ_discard(scene, who, used, Card(card + chosen[0])),
+        [Option(SUIT_NAMES[suit], suit, suit) for suit in suits],
+        [used.suit] if used.suit in suits else [],
+    )
+
+
+def _germ_discard(scene: SporeScene, who: Who, used: Germ, card: Card | None) -> Next:
+    sheet = scene.sheet(who)
+    hand = None if sheet.hand is None else unspent(sheet.hand, sheet.spending(card))
+    if not actions.needs_discard(used, card) or hand == ():
+        return _germ_targets(scene, who, used, card, None)
+    title = f"{used.name} needs {used.sign}. What does {scene.name(who)} discard?"
+    return Prompt(title, lambda chosen: _germ_targets(scene, who, used, card, chosen[0]), kind="discard", hand=hand)
+
+
+def _germ_targets(scene: SporeScene, who: Who, used: Germ, card: Card | None, discard: Card | None) -> Next:
+    allies, foes = _sides(scene, who, ("up", "incapacitated") if used.effect == "heal" else ("up",))
+    offered, usual = allies + [foe for foe in foes if foe not in allies] * (used.effect == "note"), who
+    if used.effect in ("attack", "hold") and foes:
+        leaving = [foe for foe in foes if scene.sheet(foe).escapes_after and used.effect == "hold"]
+        offered, usual = foes, _usual_target(scene, who, leaving or foes)
+    answers: dict[str, Value] = {actions.suit_key(who): SUIT_NAMES[card.suit]} if card and card.suit else {}
+    return Prompt(
+        f"On whom does {scene.name(who)} use {used.name}?",
+        lambda ids: Ready(actions.UseGerm(who, used.name, tuple(ids), discard), answers),
+        _names(scene, offered, usual),
+        [usual],
+        "names",
+    )
+
+
+def correct(scene: SporeScene, who: Who) -> Next:
+    title = f"What should {scene.name(who)}'s card be?"
+    return Prompt(title, lambda chosen: Ready(Correct(who, chosen[0])), kind="card", hand=scene.sheet(who).left)
+
+
+def place(scene: SporeScene, ids: tuple[Who, ...], names: str) -> Next:
+    options = numbered([Option(zone.name, zone.name) for zone in zones(scene)])
+    return Prompt(f"Put {names} where?", lambda to: Ready(Place(to[0], ids)), [*options, Option("No Zone", None, "N")])
+
+
+class Verb(NamedTuple):
+    label: str
+    key: str
+    command: type[actions.Declaration]
+    start: Callable[[SporeScene, Who], Next] | None = None
+
+    def begin(self, scene: SporeScene, who: Who) -> Next:
+        return self.start(scene, who) if self.start else Ready(self.command(who))
+
+    def why_not(self, scene: SporeScene, who: Who) -> Refusal | None:
+        """What stands in the way of this action, whatever is chosen for it."""
+        if self.start is None:
+            return objection(self.command(who), scene)
+        known = scene.sheet(who).germs
+        if self.start is germ and not known:
+            return Refusal(f"{scene.name(who)} has no Germ; the sheet can give one.")
+        if reason := actions.out_of_turn(scene, who):
+            return Forbidden(reason)
+        if self.start is germ:
+            faults = [_germ_fault(scene, who, each) for each in known]
+            return faults[0] if all(faults) else None
+        if self.start is attack and not _in_reach(scene, who):
+            return Forbidden(f"Nobody else is up in {scene.name(who)}'s Zone.")
+        return None
+
+
+VERBS = (
+    Verb("Attack", "A", actions.Attack, attack),
+    Verb("Defend", "D", actions.Defend, defend),
+    Verb("Germ", "G", actions.UseGerm, germ),
+    Verb("Interact", "I", actions.Interact, interact),
+    Verb("Escape", "E", actions.Escape, escape),
+    Verb("Refresh", "R", actions.Refresh),
+    Verb("Emergency", "X", actions.EmergencyRefresh),
+    Verb("Pass", "P", actions.Pass),
+)

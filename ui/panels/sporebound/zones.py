@@ -1,0 +1,100 @@
+"""The Zones, as places to drop combatants on. Each shows its hazard, and sets it from a menu."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tracker.command import Command
+from tracker.records import Who
+from tracker.roster_commands import few
+from tracker.rules.sporebound.state import zones
+from tracker.rules.sporebound.surroundings import WORST_HAZARD, Hazard, Place, RemoveZone
+from tracker.wording import fold
+from ui.kit import Chip, FlowLayout, clear_layout, plain_tip, row
+from ui.panels.base import DropZone
+from ui.panels.sporebound.controls import board_button
+from ui.session import Session
+
+
+class ZoneBox(DropZone):
+    """One Zone, or with no name the whole scene, which only has a hazard."""
+
+    def __init__(self, session: Session, name: str | None) -> None:
+        super().__init__(session)
+        self.name = name
+        self._hazard = 0
+        self.button = board_button(name or "Everywhere", role="quiet", icon="zone" if name else None)
+        self.button.setMaximumWidth(190)
+        self.button.clicked.connect(self._open_menu)
+        self.hazard = Chip("hazard", "", "fire", 11, self)
+        self.setLayout(row(self.button, self.hazard, gap=0))
+        self.setAccessibleName(f"Zone {name}" if name else "Everywhere")
+        self.setAcceptDrops(name is not None)
+        self.dropped.connect(self._put)
+
+    def show_zone(self, hazard: int, count: int) -> None:
+        self._hazard = hazard
+        self.hazard.set_chip("hazard", str(hazard), "fire")
+        self.hazard.setVisible(bool(hazard))
+        if layout := self.layout():
+            layout.setContentsMargins(0, 0, 6 if hazard else 0, 0)
+        if self.name:
+            self.button.setText(f"{self.name} · {count}")
+        drop = f"{count} up in {self.name}. Drop combatants here. " if self.name else ""
+        self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))
+
+    def _put(self, ids: tuple[Who, ...]) -> None:
+        self._session.do(Place(self.name, ids))
+
+    def _run(self, command: Command, _checked: bool = False) -> None:
+        self._session.do(command)
+
+    def menu(self) -> QMenu:
+        menu, session = QMenu(self.window()), self._session
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.name and session.selection:
+            text = f"Put {few(session.scene, session.selection)} here".replace("&", "&&")
+            menu.addAction(text).triggered.connect(partial(self._run, Place(self.name, session.selection)))
+            menu.addSeparator()
+        for amount in range(WORST_HAZARD + 1):
+            action = menu.addAction(f"Hazard {amount}" if amount else "No hazard")
+            action.setCheckable(True)
+            action.setChecked(amount == self._hazard)
+            action.triggered.connect(partial(self._run, Hazard(amount, self.name)))
+        if self.name:
+            menu.addSeparator()
+            menu.addAction("Remove this Zone").triggered.connect(partial(self._run, RemoveZone(self.name)))
+        return menu
+
+    def _open_menu(self) -> None:
+        self.menu().popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+
+class ZoneStrip(QWidget):
+    new_zone = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.boxes: dict[str | None, ZoneBox] = {}
+        self._flow = FlowLayout(self, gap=4)
+        self.setAccessibleName("Zones")
+
+    def refresh(self) -> None:
+        scene = self._session.scene
+        hazards: dict[str | None, int] = {zone.name: zone.hazard for zone in zones(scene)}
+        if scene.table.hazard or not hazards:
+            hazards[None] = scene.table.hazard
+        if list(hazards) != list(self.boxes):
+            clear_layout(self._flow)
+            self.boxes = {name: ZoneBox(self._session, name) for name in hazards}
+            add = board_button("Zone", role="quiet", icon="plus")
+            add.setAccessibleName("Add a Zone")
+            add.clicked.connect(self.new_zone)
+            for widget in (*self.boxes.values(), add):
+                self._flow.addWidget(widget)
+        counts = Counter(fold(each.sheet.zone) for each in scene if each.sheet.zone and each.sheet.status == "up")
+        for name, box in self.boxes.items():
+            box.show_zone(hazards[name], counts[fold(name or "")])
