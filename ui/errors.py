@@ -1,15 +1,78 @@
-"""An unexpected exception gets a plain notice and a place in the error log."""
+"""An unexpected exception gets a plain notice and a place in the error log, and the window carries on."""
 
 import sys
-import traceback
+import threading
+from collections.abc import Callable
 from types import TracebackType
 
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from shiboken6 import isValid
+
+from tracker.storage.error_log import error_log, log_error, logged_errors
+from ui.actions import Action
 from ui.desk import Desk
+from ui.kit import Button, Label, column, row
+
+Hook = Callable[[type[BaseException], BaseException, TracebackType | None], object]
+
+_MESSAGE = "Something went wrong in Fracas. The encounter is safe, but check whether your last step happened."
+
+
+class _Reporter(QObject):
+    _failed = Signal()
+
+    def __init__(self, desk: Desk, earlier: Hook) -> None:
+        super().__init__(desk)
+        self.earlier = earlier
+        self._desk = desk
+        self._last_trace = self._last_entry = ""
+        # Queued, since the exception may come from another thread, or from the middle of painting.
+        self._failed.connect(self._tell, Qt.ConnectionType.QueuedConnection)
+
+    def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        import traceback
+
+        text = "".join(traceback.format_exception(kind, error, trace))
+        # A fault in painting comes again with every frame.
+        if text != self._last_trace:
+            self._last_trace, self._last_entry = text, log_error(text)
+            self.earlier(kind, error, trace)
+        if isValid(self):
+            self._failed.emit()
+
+    def report_from_thread(self, fault: threading.ExceptHookArgs) -> None:
+        if fault.exc_value is not None and not isinstance(fault.exc_value, SystemExit):
+            self.report(fault.exc_type, fault.exc_value, fault.exc_traceback)
+
+    def _tell(self) -> None:
+        if self._desk.notices.banner("error") is None:
+            self._desk.notices.post("error", "bad", _MESSAGE, [("Open the error log", self.show_log)])
+
+    def show_log(self) -> None:
+        text = logged_errors()
+        ErrorLog(text if self._last_entry in text else text + self._last_entry, self._desk.window).show()
+
+
+class ErrorLog(QDialog):
+    def __init__(self, text: str, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Fracas error log")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.view = QPlainTextEdit(text or "Nothing has gone wrong so far.", readOnly=True, tabChangesFocus=True)
+        self.view.setAccessibleName("Error log")
+        self.view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.view.moveCursor(QTextCursor.MoveOperation.End)
+        copy, close = Button("Copy"), Button("Close", "Esc")
+        copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
+        close.clicked.connect(self.close)
+        self.setLayout(column(self.view, row(Label(str(error_log()), "muted"), None, copy, close), margin=12))
+        self.resize(820, 480)
 
 
 def install(desk: Desk) -> None:
-    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        traceback.print_exception(error)
-        desk.notices.post("error", "bad", "Something went wrong in Fracas, but the encounter is safe.")
-
-    sys.excepthook = report
+    earlier = getattr(sys.excepthook, "__self__", None)
+    reporter = _Reporter(desk, earlier.earlier if isinstance(earlier, _Reporter) else sys.excepthook)
+    sys.excepthook, threading.excepthook = reporter.report, reporter.report_from_thread
+    desk.actions.offer("errors", [Action("error-log", "Open the error log", reporter.show_log, "Help", section=9)])

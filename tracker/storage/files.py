@@ -67,6 +67,13 @@ class EncounterFile:
         if kept is not fight:
             self.tell(f"The oldest steps of {self._name} were moved to a backup, to keep the file small.")
 
+    def create(self, fight: Fight) -> None:
+        """Write a file where there is none."""
+        with self.guarded.locked():
+            if os.path.lexists(self.path):
+                raise Refusal(f"{self._name} already exists.")
+            self.save(fight)
+
     def replace_with(self, fight: Fight) -> None:
         """Write this fight whatever the file holds, which goes to the backups."""
         with self.guarded.locked():
@@ -136,11 +143,7 @@ def open_encounter(path: Path | str, seed: int | None = None, tell: Tell = _warn
 
 def create_encounter(path: Path | str, fight: Fight) -> None:
     """Write a fight to a new file. It never overwrites. Raises `Refusal`."""
-    file = EncounterFile(path)
-    with file.guarded.locked():
-        if os.path.lexists(file.path):
-            raise Refusal(f"{shown(path)} already exists.")
-        file.save(fight)
+    EncounterFile(path).create(fight)
 
 
 def without_history(fight: Fight) -> Fight:

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 from tracker import lineup
 from tracker.encounter import AnyCombatant, AnyEncounter, Combatant, Encounter, Team
 from tracker.fields import Field, field_named, fields_of
+from tracker.questions import Unanswered
 from tracker.records import MAX_COMBATANTS, Who
 from tracker.refusal import Refusal
 from tracker.ruleset import AnyRuleSet
-from tracker.scene import Scene
+from tracker.scene import AnyScene, Scene
 from tracker.soundness import check_links, check_records
 from tracker.storage.patches import Plain
 from tracker.wording import fold, key_of, quoted
@@ -179,6 +180,10 @@ def _settled(
     if gone:
         rules.forget(scene, gone)
     lineup.arrange(scene, [each for each in scene if each.id not in gone])
+    if frame.table == known.table:
+        for each in combatants:
+            if each.id in known.cast and each.sheet != known.cast[each.id].sheet:
+                scene = _with_consequences(scene, each, known.cast[each.id].sheet)
     for each in combatants:
         if each.id not in known.cast:
             lineup.note_number(scene, each.name)
@@ -186,3 +191,20 @@ def _settled(
     check_links(encounter, ())
     check_records(encounter, ())
     return encounter
+
+
+def _with_consequences(scene: AnyScene, edited: AnyCombatant, old: Any) -> AnyScene:
+    """An edit that `set` could have made counts as one, so that 0 HP fells. Whatever was typed stands."""
+    fields = fields_of(scene.rules.sheet)
+    typed = {name: value for name in fields if (value := getattr(edited.sheet, name)) != getattr(old, name)}
+    if not all(fields[name].settable for name in typed):
+        return scene
+    trial = Scene(scene.rules, scene.freeze())
+    trial.update(edited.id, **{name: getattr(old, name) for name in typed})
+    try:
+        with _within(edited.name):
+            scene.rules.edit(trial, edited.id, typed)
+    except Unanswered:
+        return scene
+    trial.update(edited.id, **typed)
+    return trial

@@ -1,0 +1,106 @@
+"""The File menu's actions, and the dialogs that ask for a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from tracker.rules import rule_sets
+from tracker.storage.atomic import shown
+from tracker.storage.files import SUFFIX
+from tracker.storage.folders import file_stem
+from tracker.storage.recent import is_untitled
+from ui.actions import Action
+
+if TYPE_CHECKING:
+    from ui.files.files import Files
+
+_ENCOUNTERS = f"Fracas encounters (*{SUFFIX})"
+
+
+def file_actions(files: Files) -> list[Action]:
+    is_open = files.desk.has_session
+    recent = (
+        Action(
+            f"recent-{place}",
+            f"{each.name} ({'untitled' if is_untitled(each.path) else shown(each.path.parent.name)})",
+            partial(files.open, each.path),
+            "File/Open recent",
+        )
+        for place, each in enumerate(files.recent(), 1)
+    )
+    return [
+        Action("new", "New encounter…", partial(_choose_game, files), "File", ("Ctrl+N",)),
+        Action("open", "Open…", partial(_open, files), "File", ("Ctrl+O",)),
+        *recent,
+        Action("run-a-copy", "Run a copy", files.run_a_copy, "File", enabled=is_open),
+        Action("save", "Save", partial(_save, files), "File", ("Ctrl+S",), 1, is_open),
+        Action("save-as", "Save as…", partial(_save_as, files), "File", ("Ctrl+Shift+S",), 1, is_open),
+        Action("export-bare", "Export without history…", partial(_export, files), "File", (), 1, is_open),
+        Action("restore", "Restore an earlier version…", partial(_restore, files), "File", (), 1, is_open),
+        Action(
+            "delete", "Delete this untitled encounter", files.delete_untitled, "File", (), 98, lambda: files.untitled
+        ),
+        Action("close", "Close encounter", files.close, "File", ("Ctrl+W",), 98, is_open),
+    ]
+
+
+def _choose_game(files: Files) -> None:
+    window = files.desk.window
+    menu = QMenu(window)
+    menu.setAccessibleName("The new encounter's game")
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for rules in rule_sets():
+        choice = menu.addAction(f"New &{rules.title.replace('&', '&&')} encounter")
+        choice.triggered.connect(lambda _checked=False, game=rules.id: files.new(game))
+    menu.popup(window.mapToGlobal(QPoint(12, window.menuBar().height() + 4)))
+    menu.setActiveAction(menu.actions()[0])
+
+
+def _open(files: Files) -> None:
+    kinds = f"{_ENCOUNTERS};;All files (*)"
+    if chosen := QFileDialog.getOpenFileName(files.desk.window, "Open an encounter", str(files.folder), kinds)[0]:
+        files.open(chosen)
+
+
+def _save(files: Files) -> None:
+    """A file that has a name saves itself; this only makes sure."""
+    if files.untitled:
+        _save_as(files)
+    elif files.keeper:
+        files.keeper.check()
+
+
+def _save_as(files: Files) -> None:
+    _ask_where(files, "Save the encounter as", files.name, files.save_as)
+
+
+def _export(files: Files) -> None:
+    _ask_where(files, "Export without history", f"{files.name} (no history)", files.export)
+
+
+def _ask_where(files: Files, caption: str, name: str, write: Callable[[Path], bool]) -> None:
+    suggested = files.folder / f"{file_stem(name)}{SUFFIX}"
+    chosen = QFileDialog.getSaveFileName(files.desk.window, caption, str(suggested), _ENCOUNTERS)[0]
+    if not chosen:
+        return
+    path = Path(chosen if chosen.casefold().endswith(SUFFIX) else chosen + SUFFIX)
+    if path != Path(chosen) and os.path.lexists(path):
+        # The dialog asked about the name as it was typed, which is another file's.
+        offer = ("Replace it", partial(write, path))
+        files.desk.notices.post("file", "warn", f"{shown(path.name)} already exists, so nothing was saved.", [offer])
+    else:
+        write(path)
+
+
+def _restore(files: Files) -> None:
+    from ui.files.versions_page import VersionsPage
+
+    if files.keeper:
+        files.desk.show_page("Earlier versions", VersionsPage(files, files.keeper))

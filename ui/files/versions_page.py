@@ -1,0 +1,91 @@
+"""The list of an encounter's backups, from which one is brought back."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QListWidget, QWidget
+
+from tracker.fight import Fight
+from tracker.refusal import Refusal
+from tracker.storage.backups import Backup
+from tracker.storage.document import decode, decode_present
+from tracker.storage.reading import read_bytes, unreadable
+from tracker.storage.recent import when
+from tracker.storage.versions import OCCASIONS, restore, summary
+from ui.files.keeper import Keeper
+from ui.kit import Button, Label, column, row
+
+if TYPE_CHECKING:
+    from ui.files.files import Files
+
+
+class VersionsPage(QWidget):
+    """It lists the versions that there were when it opened, and reads them one by one while the window stays live."""
+
+    def __init__(self, files: Files, keeper: Keeper) -> None:
+        super().__init__()
+        self._files, self._session = files, keeper.session
+        guarded = keeper.store.file.guarded
+        guarded.back_up()
+        self._unread = guarded.backups.all()
+        self._listed: list[Backup] = []
+        self.list = QListWidget()
+        self.list.setAccessibleName("Earlier versions")
+        self.list.setWordWrap(True)
+        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setSpacing(2)
+        self.list.activated.connect(self._restore)
+        self.setFocusProxy(self.list)
+        self.note = Label("Restoring is a step like any other, and Undo takes it back.", "muted", wrap=True)
+        self._buttons = bring_back, copy = Button("Restore", "Enter", "primary"), Button("Open a copy")
+        bring_back.clicked.connect(self._restore)
+        copy.clicked.connect(self._open_copy)
+        self.setLayout(layout := column(self.note, self.list, row(bring_back, copy)))
+        layout.setStretch(1, 1)
+        self._read_next()
+
+    def _read_next(self) -> None:
+        if self._unread:
+            backup = self._unread.pop(0)
+            with suppress(Refusal):
+                fight = decode_present(read_bytes(backup.path))
+                time = when(backup.time, seconds=True)
+                heading = ", ".join(filter(None, (time[0].upper() + time[1:], OCCASIONS.get(backup.occasion))))
+                self._listed.append(backup)
+                self.list.addItem(f"{heading}\n{summary(fight)}")
+                self.list.setCurrentRow(max(self.list.currentRow(), 0))
+            QTimer.singleShot(0, self, self._read_next)
+        elif not self._listed:
+            self.note.setText("There are none yet. Backups are made as you play.")
+        for button in self._buttons:
+            button.set_reason(None if self._listed else "There is no earlier version.")
+
+    def _chosen(self) -> tuple[Fight, str] | None:
+        backup = self._listed[self.list.currentRow()]
+        try:
+            return decode(read_bytes(backup.path)), when(backup.time, seconds=True)
+        except Refusal as refusal:
+            gone = not backup.path.exists()
+            self.note.setText(
+                "That version has been thinned out." if gone else unreadable(backup.path, refusal).message
+            )
+            return None
+
+    def _restore(self) -> None:
+        if chosen := self._chosen():
+            fight, time = chosen
+            try:
+                restore(self._session.engine, fight, f"The GM restores the version of {time}")
+                self.note.setText(f"The version of {time} is restored. Undo takes it back.")
+            except Refusal as refusal:
+                self.note.setText(refusal.message)
+            self._session.catch_up()
+
+    def _open_copy(self) -> None:
+        if chosen := self._chosen():
+            self._files.open_copy(chosen[0], f"{self._files.name} earlier")
