@@ -1,6 +1,7 @@
 """A weapon: terms joined by +, each a number, a size, a trait, a preset, or the GM's own `label:number`."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Self
@@ -87,7 +88,8 @@ def _weigh(text: str) -> Heft:
     bonus = sum(term.amount for term in terms)
     if abs(bonus) > MAX_NUMBER:
         raise Refusal(f"A weapon adds at most {MAX_NUMBER:,}, not {bonus:,}.")
-    name = " ".join(term.name for term in terms if term.name)
+    names = [term.name for term in terms if term.name]
+    name = " ".join([each for each in names if each != FIRE] or names)
     return Heft("+".join(map(spell_term, terms)), terms, bonus, any(term.name == FIRE for term in terms), name)
 
 
@@ -123,7 +125,8 @@ class Weapon(Notation):
         if not (heft.name or heft.bonus):
             return "No weapon"
         name = heft.name or "weapon"
-        return f"{name[0].upper()}{name[1:]} {heft.bonus:+}".replace(" -", " −")
+        fire = ", fire" if heft.fire and name != FIRE else ""
+        return f"{name[0].upper()}{name[1:]} {heft.bonus:+}{fire}".replace(" -", " −")
 
     @property
     def sum(self) -> str:
@@ -131,6 +134,30 @@ class Weapon(Notation):
         heft = self.heft
         parts = " ".join(str(term) for term in heft.terms if term.name != FIRE or term.amount).removeprefix("+ ")
         return f"{parts or 0} = {heft.bonus}".replace("= -", "= −") + (", and sets alight" if heft.fire else "")
+
+    @property
+    def size(self) -> str | None:
+        return next((_size(term) for term in self.heft.terms if _size(term)), None)
+
+    def has(self, trait: str) -> bool:
+        return any(term.name == trait for term in self.heft.terms)
+
+    def sized(self, size: str | None) -> "Weapon":
+        """The same weapon in another size, or in none."""
+        return _joined([Term(SIZES[size], size)] if size else [], (t for t in self.heft.terms if not _size(t)))
+
+    def toggled(self, trait: str) -> "Weapon":
+        """The same weapon with a trait that it lacks, or without one that it has."""
+        others = (term for term in self.heft.terms if term.name != trait)
+        return _joined(others, [] if self.has(trait) else [Term(TRAITS[trait], trait)])
+
+
+def _size(term: Term) -> str | None:
+    return "big" if term.name == "large" else term.name if term.name in SIZES else None
+
+
+def _joined(*parts: Iterable[Term]) -> Weapon:
+    return Weapon.parse("+".join(spell_term(term) for terms in parts for term in terms if term != Term(0)))
 
 
 UNARMED = Weapon("0")

@@ -1,0 +1,365 @@
+"""The cards and boxes of one exchange: they show a draft, change it, and give its command with the typed dice."""
+
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from tracker.fields import fields_of
+from tracker.records import Who
+from tracker.refusal import Forbidden, Refusal
+from tracker.roster_commands import few
+from tracker.rules.qags.acting import Rolled, modifier_warning, prepare
+from tracker.rules.qags.attacks import Close, Melee
+from tracker.rules.qags.hazards import CruelForces, Expose, LeaveFire
+from tracker.rules.qags.rolls import FORCES_NUMBER, Side
+from tracker.rules.qags.state import BODY, QagsScene, Rating
+from tracker.rules.qags.weapons import FIRE, UNARMED
+from tracker.rules.qags.words import knows, terms_of
+from tracker.values import read_cell
+from tracker.wording import counted
+from ui.kit import Button, Label, column, row
+from ui.panels.base import CommandButton
+from ui.panels.qags.builder import read_weapon
+from ui.panels.qags.cards import CrowdCard, CrowdRow, SideCard
+from ui.panels.qags.draft import CROWDS, HAZARDS, Draft
+from ui.panels.qags.entries import Box, DieBox, NumberBox, Picker
+from ui.session import Session
+
+_NUMBERS = fields_of(Melee) | fields_of(Expose) | fields_of(CruelForces) | fields_of(Close)
+_OPTIONS = {"put-out": "bonus", "cfu": "bonus", "expose": "dn", "close": "needs"}
+_ON_THE_RIGHT = ("target", "targets", "who", "focus", "shooter")
+
+
+class Board(QWidget):
+    edited = Signal()
+    """The GM changed the draft here."""
+    entered = Signal(object)
+    """Enter was pressed in this box."""
+    kind_chosen = Signal(str)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.draft = Draft()
+        self._faults: dict[Box, Refusal] = {}
+        self._shown: object = None
+        self.left, self.right = SideCard(session, "Who acts"), SideCard(session, "Against whom")
+        self.crowd = CrowdCard(session)
+        self.swap = Button(role="quiet", icon="swap")
+        self.swap.setFixedSize(22, 32)
+        self.swap.setAccessibleName("Swap the two sides")
+        self.swap.setToolTip("Swap the two sides (X)")
+        cards = row(self.left, self.swap, self.right, self.crowd, gap=1)
+        for place in (0, 2, 3):
+            cards.setStretch(place, 1)
+        self.option, self._option_name = NumberBox("Option", "", 56), Label(role="muted")
+        self.armored = QCheckBox("Armor counts")
+        self.fires = {"put-out": Button("Put out", checkable=True), "expose": Button("In a fire", checkable=True)}
+        self.leave = CommandButton(session, "Leave it", self._leaving)
+        self._options = QWidget()
+        self._options.setLayout(
+            row(*self.fires.values(), self.leave, self.armored, None, self._option_name, self.option, gap=6)
+        )
+        self.setLayout(column(self._options, cards, gap=6))
+        self._connect()
+
+    def _connect(self) -> None:
+        for card in (self.left, self.right, self.crowd):
+            card.word_chosen.connect(partial(self._choose, card.word))
+        for side in (self.left, self.right):
+            side.weapon_chosen.connect(partial(self._choose, side.weapon))
+            side.point_blank.clicked.connect(partial(self.toggle_point_blank, side))
+            self._hook_die(side.die)
+        for box in self._boxes:
+            box.textEdited.connect(partial(self._typed, box))
+            box.entered.connect(partial(self._finish, box))
+            if isinstance(box, Picker):
+                box.left.connect(partial(self._settle, box))
+        for kind, button in self.fires.items():
+            button.clicked.connect(lambda _checked=False, kind=kind: self.kind_chosen.emit(kind))
+        self.armored.clicked.connect(partial(self._change, "armored"))
+        self.crowd.focus_chosen.connect(self._focus)
+        self.crowd.row_added.connect(self._hook_row)
+
+    def _hook_row(self, line: CrowdRow) -> None:
+        self._hook_die(line.die)
+
+    def _hook_die(self, die: DieBox) -> None:
+        die.entered.connect(partial(self.entered.emit, die))
+        die.textEdited.connect(partial(self._pardon, die))
+
+    @property
+    def scene(self) -> QagsScene:
+        return self._session.scene
+
+    @property
+    def _boxes(self) -> dict[Box, str]:
+        """Each box, and the argument that it gives."""
+        left, right, crowd = self.left, self.right, self.crowd
+        theirs = "" if self.draft.kind in HAZARDS else "target_"
+        return {
+            **{left.word: "word", left.weapon: "weapon", left.mod: "mod"},
+            **{right.word: "target_word", right.weapon: "target_weapon", right.mod: "target_mod"},
+            **{crowd.word: f"{theirs}word", crowd.mod: f"{theirs}mod", self.option: _OPTIONS.get(self.draft.kind, "")},
+        }
+
+    @property
+    def dice(self) -> list[DieBox]:
+        """In the order of `rolls=`."""
+        others = self.crowd.dice if self.draft.kind in CROWDS else [self.right.die]
+        return [die for die in (self.left.die, *others) if die.rolls]
+
+    @property
+    def touched(self) -> bool:
+        """Whether anything typed or changed would be lost with this draft."""
+        return bool(self.draft.changes or self._faults or any(die.text() for die in self.dice))
+
+    # Changing the draft
+
+    def load(self, draft: Draft) -> None:
+        """Start on another exchange."""
+        self.draft, self._faults, self._shown = draft, {}, None
+        for die in (self.left.die, self.right.die, *self.crowd.dice):
+            die.clear()
+
+    def _change(self, name: str, value: Any) -> None:
+        self.draft.changes[name] = value
+        self.edited.emit()
+
+    def _read(self, box: Box, text: str) -> Any:
+        name = self._boxes[box]
+        if name.endswith("weapon"):
+            return read_weapon(text)
+        if not name.endswith("word"):
+            return read_cell(_NUMBERS[name], text, self.scene)
+        rating = Rating.parse(text)
+        for who in self._card_of(box).people:
+            terms_of(self.scene.sheet(who), rating)
+        return rating
+
+    def _typed(self, box: Box, text: str) -> None:
+        """Follow the typing where it makes sense already. What does not is refused only at Enter."""
+        self._faults.pop(box, None)
+        try:
+            value = self._read(box, text) if text.strip() else None
+        except Refusal:
+            value = None
+        if value is None:
+            self._unset(box)
+        else:
+            self._change(self._boxes[box], value)
+
+    def _unset(self, box: Box) -> None:
+        self.draft.changes.pop(self._boxes[box], None)
+        self.edited.emit()
+
+    def _settle(self, box: Box) -> bool:
+        """Check what a box holds. A good Word or weapon then reads as its label again."""
+        try:
+            if box.text().strip():
+                self.draft.changes[self._boxes[box]] = self._read(box, box.text())
+        except Refusal as refusal:
+            self.blame(box, refusal)
+            return False
+        if isinstance(box, Picker):
+            box.clear()
+        return True
+
+    def _finish(self, box: Box) -> None:
+        if self._settle(box):
+            self.entered.emit(box)
+
+    def _choose(self, box: Picker, value: object) -> None:
+        box.clear()
+        self._faults.pop(box, None)
+        self._change(self._boxes[box], value)
+        self.entered.emit(box)
+
+    def _pardon(self, die: DieBox, _text: str) -> None:
+        if self._faults.pop(die, None):
+            self.edited.emit()
+
+    def _focus(self, who: Who | None) -> None:
+        self.draft.focus = who
+        self.edited.emit()
+
+    def toggle_point_blank(self, card: SideCard, _checked: bool = False) -> None:
+        if self.draft.kind == "melee" and card.people:
+            self.draft.shooters = tuple(set(self.draft.shooters) ^ set(card.people))
+            self.draft.suggested = False
+            for box in (card.word, card.weapon):
+                self._unset(box)
+
+    def toggle_fire(self) -> None:
+        if not self.left.weapon.isHidden():
+            try:
+                self._change("weapon", self.left.wielded.toggled(FIRE))
+            except Refusal as refusal:
+                self.blame(self.left.weapon, refusal)
+
+    def _leaving(self) -> LeaveFire | str:
+        cast = tuple(who for who in self.draft.cast if who in self.scene)
+        return LeaveFire(cast) if cast else "Click who leaves the fire in the roster."
+
+    # The command
+
+    def blame(self, box: Box, refusal: Refusal) -> None:
+        """Show a refusal beside a box, and leave what was typed."""
+        self._faults = {box: refusal}
+        self.edited.emit()
+
+    def with_dice(self, by_app: bool) -> Rolled | None:
+        """The command with what was typed, unless something is wrong with that. The keyboard goes to the fault."""
+        for box in self._boxes:
+            if box.isVisibleTo(self) and not self._settle(box):
+                box.setFocus()
+                return None
+        rolls = []
+        for die in self.dice:
+            try:
+                if die.waiting and not by_app:
+                    raise Refusal("Type this die, or R to let the app roll it.")
+                rolls.append(die.die(by_app and die.wanted))
+            except Refusal as refusal:
+                self.blame(die, refusal)
+                self.go_to(die)
+                return None
+        made = self.draft.command(self.scene)
+        return None if isinstance(made, str) else replace(made, rolls=tuple(rolls))
+
+    def accepts(self, die: DieBox) -> bool:
+        try:
+            die.die()
+        except Refusal:
+            return False
+        return True
+
+    def start_modifier(self, sign: str) -> None:
+        box = self.crowd.mod if self.draft.kind in HAZARDS else self.left.mod
+        if box.isVisibleTo(self):
+            box.setFocus()
+            box.selectAll()
+            box.insert(sign)
+
+    def go_to(self, die: DieBox) -> None:
+        die.setFocus()
+        die.selectAll()
+        if die in self.crowd.dice:
+            self.crowd.area.ensureWidgetVisible(die, 0, 12)
+
+    def _card_of(self, box: Box) -> SideCard | CrowdCard:
+        return next((card for card in (self.right, self.crowd) if card.isAncestorOf(box)), self.left)
+
+    # Showing
+
+    def _alone(self, who: Who | None, prefix: str) -> Side | None:
+        """Someone's side while the exchange still lacks its other one, or cannot be rolled."""
+        if who is None:
+            return None
+        sheet, stance, changes = self.scene.sheet(who), self.draft.stance(who), self.draft.changes
+        habit = sheet.habit(stance or "dodge")
+        word = changes.get(f"{prefix}word", stance and habit.word) or (getattr(sheet, stance) if stance else BODY)
+        weapon = changes.get(f"{prefix}weapon", habit.weapon) or getattr(sheet, f"{stance}_weapon", UNARMED)
+        mod = changes.get(f"{prefix}mod", 0)
+        return prepare(self.scene, who, word if knows(sheet, word) else BODY, mod, resists=bool(prefix), weapon=weapon)
+
+    def show_draft(self, command: Rolled | str, objection: Refusal | None) -> None:
+        draft, kind = self.draft, self.draft.kind
+        try:
+            sides: list[Side | None] = [] if isinstance(command, str) else list(command.sides(self.scene))
+        except Refusal:
+            sides = []
+        if not sides:
+            first = Side(None, FORCES_NUMBER) if kind == "cfu" else self._alone(draft.actor, "")
+            rolling = () if kind in ("close", "put-out") else draft.targets
+            sides = [first, *(self._alone(who, "" if kind in HAZARDS else "target_") for who in rolling)]
+        elif kind == "expose":
+            sides.insert(0, None)
+        self._show_left(sides[0])
+        self.right.setVisible(kind not in CROWDS)
+        self.crowd.setVisible(kind in CROWDS)
+        self.swap.setEnabled(kind not in CROWDS)
+        if kind in CROWDS:
+            word = draft.changes.get(self._boxes[self.crowd.word]) or ("Their dodge" if kind == "area" else "Body")
+            hint = "Click them in the roster, or drop a group here."
+            self.crowd.show_crowd([side for side in sides[1:] if side], word, draft.focus, kind == "area", hint)
+        else:
+            self._show_right(sides[1] if len(sides) > 1 else None, command)
+        for card in (self.left, self.right):
+            card.point_blank.setVisible(kind == "melee" and bool(card.people))
+            card.point_blank.setChecked(any(who in draft.shooters for who in card.people))
+        self._show_options()
+        self._show_faults(objection)
+
+    def _show_left(self, side: Side | None) -> None:
+        draft, kind = self.draft, self.draft.kind
+        self.left.choose.setVisible(kind not in HAZARDS)
+        if kind == "cfu":
+            self.left.show_card(None, side, "Cruel Forces", "A crash, a fall or the like. They take no damage.")
+        elif kind == "expose":
+            hint = "Each rolls Body now and in every round, and needs a result of at least its Difficulty."
+            self.left.show_card(None, None, "Fire", hint)
+        elif draft.gang:
+            self.left.show_card(None, None, f"Gang of {len(draft.gang)}", few(self.scene, draft.gang))
+        else:
+            hint = "Click someone in the roster, or drop them here." if draft.actor is None else ""
+            self.left.show_card(draft.actor, side, hint=hint, armed=kind in ("melee", "shoot", "area"))
+
+    def _show_right(self, side: Side | None, command: Rolled | str) -> None:
+        draft, title, hint = self.draft, "", ""
+        if draft.kind == "put-out" and draft.target is None and draft.actor is not None:
+            title, ofn = "Their own flames", self.scene.sheet(draft.actor).ofn
+            hint = f"On fire {ofn}. The result comes off it, and takes the round. Click someone to help them instead."
+        elif draft.kind == "put-out" and side:
+            hint = "The fire resists with the On Fire Number, and may catch the helper."
+        elif isinstance(command, Close):
+            way = command.way(self.scene)
+            hint = f"{way.made} of {counted(way.needs, 'good roll')} so far. No melee until there."
+        elif draft.target is None:
+            hint = "Click the opponent. Drop a group on someone to line up a gang."
+        self.right.show_card(draft.target, side, title, hint, armed=draft.kind == "melee")
+
+    def _show_options(self) -> None:
+        draft, kind = self.draft, self.draft.kind
+        self._options.setVisible(kind in _OPTIONS)
+        for each, button in self.fires.items():
+            button.setVisible(kind in self.fires)
+            button.setChecked(each == kind)
+        self.leave.setVisible(kind in self.fires)
+        self.leave.refresh()
+        self.armored.setVisible(kind == "cfu")
+        self.armored.setChecked(bool(draft.changes.get("armored")))
+        if kind in _OPTIONS:
+            field = _NUMBERS[_OPTIONS[kind]]
+            self._option_name.setText("Good rolls needed" if kind == "close" else field.label)
+            self.option.setAccessibleName(self._option_name.text())
+            self.option.setToolTip(field.about.help)
+        # Boxes are rewritten only for another exchange, so that what is half typed survives a step.
+        shown = (kind, draft.actor, None if kind in CROWDS else draft.target)
+        if shown != self._shown:
+            self._shown, self._faults = shown, {}
+            for box, name in self._boxes.items():
+                box.setText("" if isinstance(box, Picker) else str(draft.changes.get(name, "")))
+
+    def _show_faults(self, objection: Refusal | None) -> None:
+        other = self.crowd if self.draft.kind in CROWDS else self.right
+        messages: dict[QWidget, tuple[str, str]] = {}
+        for card in (self.left, other):
+            if warning := modifier_warning(self.draft.changes.get(self._boxes[card.mod], 0)):
+                messages[card] = (f"{warning}.", "warn")
+        if self.draft.kind in HAZARDS:
+            messages.pop(self.left, None)
+        if objection:
+            field = objection.field or ""
+            theirs = field in _ON_THE_RIGHT or field.startswith("target_") or self.draft.kind in HAZARDS
+            tone = "warn" if isinstance(objection, Forbidden) else "bad"
+            messages[other if theirs else self.left] = (objection.message, tone)
+        for box, refusal in self._faults.items():
+            messages[self._card_of(box)] = (refusal.message, "bad")
+        for each in (self.left, self.right, self.crowd):
+            each.show_error(*messages.get(each, ("", "bad")))
+        for box in (*self._boxes, self.left.die, self.right.die, *self.crowd.dice):
+            box.set_invalid(box in self._faults)

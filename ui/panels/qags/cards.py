@@ -1,0 +1,240 @@
+"""The two cards of an exchange: one combatant with their Word, weapon, Number and die, or a crowd of targets."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from tracker.records import Who
+from tracker.rules.qags.acting import types_die
+from tracker.rules.qags.rolls import Side
+from tracker.rules.qags.state import QagsScene, Rating
+from tracker.rules.qags.weapons import UNARMED
+from tracker.rules.qags.words import knows, ratings_of, terms_of
+from tracker.wording import counted
+from ui import theme
+from ui.kit import RIGHT, Avatar, Button, Label, column, plain_tip, row, scrolled
+from ui.panels.base import DropZone
+from ui.panels.qags.builder import fill_weapon_menu
+from ui.panels.qags.entries import DieBox, NumberBox, Picker, add_choice, menu_under
+from ui.session import Session
+
+_MARGIN = (10, 8, 10, 10)
+_HEIGHT = 178
+_PENALTIES = ("ganged up", "focus", "modifier")
+
+
+def _minus(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
+def _small_button(icon: str, name: str, checkable: bool = False) -> Button:
+    button = Button(role="quiet", icon=icon, checkable=checkable)
+    button.setFixedSize(28, 28)
+    button.setAccessibleName(name)
+    button.setToolTip(plain_tip(name))
+    return button
+
+
+class _Card(DropZone):
+    """What both kinds of card have: a Word, a modifier, a menu of combatants, and room for a refusal."""
+
+    chosen = Signal(object)
+    """A combatant from its menu, as a tuple of one."""
+    word_chosen = Signal(object)
+    """A `Rating`, or None for the usual one."""
+
+    def __init__(self, session: Session, role: str) -> None:
+        super().__init__(session)
+        self.setAccessibleName(role)
+        self.setMinimumHeight(_HEIGHT)
+        self.people: Sequence[Who] = ()
+        self.name = Label(role="title")
+        self.choose = _small_button("chevron-down", f"Choose: {role}")
+        self.choose.clicked.connect(self.open_people)
+        self.word = Picker(f"Word: {role}", self._fill_words)
+        self.mod = NumberBox(f"Modifier: {role}", "±0")
+        self.error = Label(role="error", wrap=True, parent=self)
+        self.error.hide()
+
+    @property
+    def scene(self) -> QagsScene:
+        return self._session.scene
+
+    def show_error(self, message: str, tone: str = "bad") -> None:
+        self.error.setText(message)
+        self.error.set_tone(tone)
+        self.error.setVisible(bool(message))
+
+    def open_people(self) -> QMenu:
+        return menu_under(self.choose, self._fill_people)
+
+    def _fill_people(self, menu: QMenu) -> None:
+        for each in self.scene:
+            if each.sheet.status != "dead":
+                add_choice(menu, each.name[:40], partial(self.chosen.emit, (each.id,)), each.id in self.people)
+
+    def _fill_words(self, menu: QMenu) -> None:
+        add_choice(menu, "The usual", partial(self.word_chosen.emit, None))
+        sheets = [self.scene.sheet(who) for who in self.people]
+        for rating in ratings_of(sheets[0]) if sheets else ():
+            if all(knows(sheet, rating) for sheet in sheets):
+                number = f"\t{sum(term.amount for term in terms_of(sheets[0], rating))}" if len(sheets) == 1 else ""
+                add_choice(menu, rating.replace("+", " + ") + number, partial(self.word_chosen.emit, Rating(rating)))
+
+
+class SideCard(_Card):
+    weapon_chosen = Signal(object)
+    """A `Weapon`, or None for the usual one."""
+
+    def __init__(self, session: Session, role: str) -> None:
+        super().__init__(session, role)
+        self.wielded = UNARMED
+        self.avatar = Avatar(size=28)
+        self.point_blank = _small_button("target", f"Fires point-blank: {role}", checkable=True)
+        self.weapon = Picker(f"Weapon: {role}", self._fill_weapons)
+        self.notes = Label(role="muted", wrap=True)
+        self.notes.setContentsMargins(5, 0, 0, 0)
+        self.number = Label(role="big")
+        self.die = DieBox(20)
+        self.die.setFixedSize(80, 38)
+        self.mod.setFixedHeight(38)
+        self._mod = QWidget()
+        self._mod.setLayout(column(Label("Mod", "caption"), self.mod, gap=1))
+        self._foot = QWidget()
+        number = column(Label("Number", "caption"), self.number, gap=1)
+        foot = row(number, self._mod, column(Label("d20", "caption"), self.die, gap=1), margin=(4, 0, 0, 0), gap=6)
+        foot.setStretch(0, 1)
+        self._foot.setLayout(foot)
+        head = row(self.avatar, 6, self.name, self.point_blank, self.choose, gap=0)
+        head.setStretch(2, 1)
+        self.setLayout(
+            column(head, 3, self.word, self.weapon, self.notes, None, self._foot, self.error, margin=_MARGIN, gap=1)
+        )
+
+    def _fill_weapons(self, menu: QMenu) -> None:
+        add_choice(menu, "The usual", partial(self.weapon_chosen.emit, None))
+        fill_weapon_menu(menu, self.wielded, self.weapon_chosen.emit)
+
+    def show_card(
+        self, who: Who | None, side: Side | None, title: str = "", hint: str = "", armed: bool = False
+    ) -> None:
+        """`side` is the roll that belongs here: their own, nobody's (which `title` may name), or none."""
+        scene, own = self.scene, side is not None and side.who is not None
+        self.people = () if who is None else (who,)
+        name = title or ("Nobody yet" if who is None else scene.name(who))
+        color = None if who is None else theme.team_color(scene.team_colors()[scene[who].team])
+        self.avatar.set_avatar(title or ("?" if who is None else name), color)
+        self.name.setText(name)
+        self.name.set_tone("plain" if title or who is not None else "muted")
+        self.set_outline(None if title or who is not None else "muted", dashed=True)
+        self.word.setVisible(own)
+        self.weapon.setVisible(own and armed)
+        self._mod.setVisible(own)
+        self._foot.setVisible(side is not None)
+        penalties: list[str] = []
+        if side is None:
+            self.die.assign(None, name, wanted=False, rolls=False)
+        else:
+            self.die.assign((who, side.who, title), name, types_die(scene, side.who), not side.helpless)
+            self.number.setText("–" if side.helpless else _minus(side.number))
+            self.wielded = side.weapon
+            kept = tuple(term for term in side.terms if term.name not in _PENALTIES)
+            self.word.show_value(Side(None, side.number, kept).sum)
+            self.weapon.show_value(side.weapon.label)
+            self.weapon.setToolTip(plain_tip(side.weapon.sum))
+            penalties = [f"{term.amount:+} {term.name}".replace("-", "−") for term in side.terms if term not in kept]
+            penalties += ["helpless"] * side.helpless + [f"no damage: {side.harmless}"] * bool(armed and side.harmless)
+        guards = [f"{n} {what}" for n, what in ((side.armor, "armor"), (side.cover, "cover")) if n] if side else []
+        self.notes.setText(" · ".join(filter(None, (*penalties, *guards, hint))))
+        self.notes.set_tone("warn" if penalties else "muted")
+
+
+class CrowdRow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.who: Who | None = None
+        self.focus = _small_button("target", "Focus", checkable=True)
+        self.focus.setFixedSize(24, 24)
+        self.name, self.number = Label(), Label(role="strong")
+        self.number.setAlignment(RIGHT)
+        self.number.setFixedWidth(28)
+        self.die = DieBox(14)
+        self.die.setFixedSize(66, 24)
+        layout = row(self.focus, self.name, self.number, self.die, gap=4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+
+class CrowdCard(_Card):
+    """The targets of an area attack, a fire or the Cruel Forces, each with their own Number and die."""
+
+    focus_chosen = Signal(object)
+    row_added = Signal(CrowdRow)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Targets")
+        self.rows: list[CrowdRow] = []
+        self.hint = Label(role="muted", wrap=True)
+        self._list = column(self.hint, None, gap=2)
+        holder = QWidget()
+        holder.setLayout(self._list)
+        self.area = scrolled(holder)
+        self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.mod.setFixedHeight(25)
+        self.mod.setStyleSheet("QLineEdit { padding: 0 }")
+        head = row(self.name, self.choose, gap=0)
+        head.setStretch(0, 1)
+        layout = column(head, row(self.word, self.mod, gap=4), self.area, self.error, margin=(10, 8, 6, 8), gap=3)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+    @property
+    def dice(self) -> list[DieBox]:
+        return [each.die for each in self.rows[: len(self.people)]]
+
+    def _grow(self) -> None:
+        line = CrowdRow()
+        line.focus.clicked.connect(partial(self._focus_clicked, line))
+        self._list.insertWidget(len(self.rows) + 1, line)
+        self.rows.append(line)
+        self.row_added.emit(line)
+
+    def _focus_clicked(self, line: CrowdRow, checked: bool = False) -> None:
+        self.focus_chosen.emit(line.who if line.focus.isChecked() else None)
+
+    def show_crowd(self, sides: Sequence[Side], word: str, focus: Who | None, focusable: bool, hint: str) -> None:
+        scene = self.scene
+        typed = {line.who: line.die.text() for line in self.rows[: len(self.people)]}
+        self.people = [side.who for side in sides if side.who is not None]
+        self.name.setText(counted(len(sides), "target") if sides else "No targets yet")
+        self.name.set_tone("plain" if sides else "muted")
+        self.set_outline(None if sides else "muted", dashed=True)
+        self.word.show_value(word)
+        for widget in (self.word, self.mod):
+            widget.setVisible(bool(sides))
+        self.hint.setText(hint)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.hint.setVisible(not sides)
+        while len(self.rows) < len(sides):
+            self._grow()
+        for place, line in enumerate(self.rows):
+            line.setVisible(place < len(sides))
+            if place >= len(sides):
+                line.die.assign(None, "nobody", wanted=False, rolls=False)
+                continue
+            side, who = sides[place], self.people[place]
+            name, moved = scene.name(who), who != line.who
+            line.who = who
+            line.name.setText(name)
+            line.number.setText("–" if side.helpless else _minus(side.number))
+            line.number.set_tone("warn" if who == focus else "plain")
+            line.number.setToolTip(plain_tip(side.sum))
+            line.focus.setVisible(focusable)
+            line.focus.setChecked(who == focus)
+            line.focus.setAccessibleName(f"Focus on {name}")
+            line.focus.setToolTip(plain_tip(f"Focus on {name}, who then dodges at −3"))
+            line.die.assign(who, name, types_die(scene, who), not side.helpless)
+            if moved and not side.helpless:
+                line.die.setText(typed.get(who, ""))

@@ -1,0 +1,146 @@
+"""The exchange that the GM is setting up, and the command that it comes to."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from tracker.records import Who
+from tracker.rules.qags.acting import Rolled
+from tracker.rules.qags.attacks import Area, Close, Melee, Shoot
+from tracker.rules.qags.hazards import CruelForces, Expose, PutOut
+from tracker.rules.qags.pairings import Bout
+from tracker.rules.qags.plans import First
+from tracker.rules.qags.state import QagsScene, Stance
+
+Kind = Literal["melee", "shoot", "area", "put-out", "expose", "cfu", "close", "first"]
+CROWDS = ("area", "expose", "cfu")
+"""The kinds that take any number of targets."""
+HAZARDS = ("expose", "cfu")
+"""The kinds that have no actor."""
+
+
+@dataclass
+class Draft:
+    kind: Kind = "melee"
+    actor: Who | None = None
+    targets: tuple[Who, ...] = ()
+    gang: tuple[Who, ...] = ()
+    """Several attackers who wait for a target."""
+    focus: Who | None = None
+    shooters: tuple[Who, ...] = ()
+    changes: dict[str, Any] = field(default_factory=dict)
+    """Arguments that the GM has changed for this exchange. A Word or weapon of None is the usual one."""
+    suggested: bool = False
+    """It came from the pairings, and the GM has chosen nobody since."""
+    wants_target: bool = False
+    """The next click in the roster chooses a target, not another actor."""
+    kind_chosen: bool = False
+    """The GM asked for this kind, so it stays when another actor is chosen."""
+
+    @classmethod
+    def of(cls, bout: Bout, suggested: bool = True) -> "Draft":
+        pairing = bout.pairing
+        return cls(pairing.kind, bout.actor, pairing.targets, (), pairing.focus, pairing.shooters, {}, suggested)
+
+    @property
+    def target(self) -> Who | None:
+        return self.targets[0] if self.targets else None
+
+    @property
+    def cast(self) -> tuple[Who, ...]:
+        return (*self.gang, *(() if self.actor is None else (self.actor,)), *self.targets)
+
+    def is_bout(self, bout: Bout) -> bool:
+        return (self.kind, self.actor, self.targets) == (bout.pairing.kind, bout.actor, bout.pairing.targets)
+
+    def set_actor(self, who: Who | None) -> None:
+        if who != self.actor:
+            self._drop("word", "weapon", "mod")
+        self.actor, self.gang, self.suggested = who, (), False
+        self.set_targets(tuple(each for each in self.targets if each != who))
+
+    def set_targets(self, ids: tuple[Who, ...]) -> None:
+        if self.kind not in CROWDS:
+            ids = ids[:1]
+            if ids != self.targets:
+                self._drop("target_word", "target_weapon", "target_mod")
+        self.targets, self.suggested = ids, False
+        self.focus = self.focus if self.focus in ids else None
+        self.shooters = tuple(who for who in self.shooters if who in self.cast)
+
+    def set_kind(self, kind: Kind) -> None:
+        """Those chosen stay, where they make sense in the new kind."""
+        self.kind_chosen = True
+        if kind == self.kind:
+            return
+        actor, targets, suggested = self.actor, self.targets, self.suggested
+        if kind in HAZARDS and self.kind not in HAZARDS:
+            actor, targets = None, () if suggested else self.gang or targets or self.cast
+        elif suggested and kind in ("area", "put-out"):
+            targets = ()
+        if kind in CROWDS and self.gang:
+            targets, self.gang = self.gang, ()
+        self.kind, self.actor, self.changes, self.shooters = kind, actor, {}, ()
+        self.set_targets(targets)
+        self.wants_target = bool(self.gang) or (
+            actor is not None and not suggested and (self.wants_target or kind == "area")
+        )
+
+    def swap(self) -> None:
+        if self.kind not in CROWDS and self.actor is not None and self.target is not None:
+            self.actor, self.targets, self.suggested = self.target, (self.actor,), False
+            pairs = {key: f"target_{key}" for key in ("word", "weapon", "mod")}
+            pairs |= {theirs: mine for mine, theirs in pairs.items()}
+            self.changes = {pairs[key]: v for key, v in self.changes.items() if key in pairs and self.kind == "melee"}
+
+    def forget_the_missing(self, scene: QagsScene) -> None:
+        if any(who not in scene for who in self.cast):
+            self.gang = tuple(who for who in self.gang if who in scene)
+            self.actor = self.actor if self.actor in scene else None
+            suggested = self.suggested
+            self.set_targets(tuple(who for who in self.targets if who in scene))
+            self.suggested = suggested
+
+    def _drop(self, *names: str) -> None:
+        for name in names:
+            self.changes.pop(name, None)
+
+    def stance(self, who: Who) -> Stance | None:
+        """Which of their usual Words someone rolls. None where it is Body."""
+        if self.kind == "melee":
+            return "ranged" if who in self.shooters else "melee"
+        return ("ranged" if who == self.actor else "dodge") if self.kind in ("shoot", "area") else None
+
+    def _arguments(self, scene: QagsScene, command: type[Rolled]) -> dict[str, Any]:
+        """What each used last, under whatever the GM has changed."""
+        values: dict[str, Any] = {}
+        for prefix, who in (("", self.actor), ("target_", None if self.kind in CROWDS else self.target)):
+            if who is not None and (stance := self.stance(who)):
+                habit = scene.sheet(who).habit(stance)
+                values |= {f"{prefix}word": habit.word, f"{prefix}weapon": habit.weapon}
+        return {key: value for key, value in (values | self.changes).items() if key in command.__struct_fields__}
+
+    def command(self, scene: QagsScene) -> Rolled | str:
+        """The command without its dice, or a sentence on what is still to choose."""
+        if self.kind in HAZARDS:
+            if not self.targets:
+                return "Click whom it strikes in the roster, or drop a group here."
+            if self.kind == "cfu":
+                return CruelForces(self.targets, **self._arguments(scene, CruelForces))
+            arguments = self._arguments(scene, Expose)
+            return Expose(self.targets, **arguments) if "dn" in arguments else "Type the fire's Difficulty Number."
+        if self.actor is None:
+            return "Click who acts in the roster, or drop them here."
+        if self.kind == "put-out":
+            return PutOut(self.actor, self.target, **self._arguments(scene, PutOut))
+        if self.target is None:
+            return f"Click the {'targets' if self.kind == 'area' else 'opponent'} in the roster, or drop them here."
+        match self.kind:
+            case "melee":
+                return Melee(self.actor, self.target, self.shooters, **self._arguments(scene, Melee))
+            case "shoot":
+                return Shoot(self.actor, self.target, **self._arguments(scene, Shoot))
+            case "area":
+                return Area(self.actor, self.targets, self.focus, **self._arguments(scene, Area))
+            case "close":
+                return Close(self.actor, self.target, **self._arguments(scene, Close))
+        return First(self.actor, self.target, **self._arguments(scene, First))

@@ -1,0 +1,146 @@
+"""The small boxes of the panel: a die, a number, and a Word or weapon that can be typed or chosen."""
+
+import random
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from tracker.questions import Question
+from tracker.values import read_number
+from ui import icons, theme
+from ui.kit import CENTER, paint_box, paint_text
+from ui.kit.button import is_enter
+from ui.kit.entry import Entry
+
+_D20 = Question("die", "die", "", sides=20)
+_DICE = random.Random()
+LEFT_TO_APP = "r"
+
+
+def menu_under(widget: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
+    menu = QMenu(widget)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    fill(menu)
+    menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
+    return menu
+
+
+def add_choice(menu: QMenu, text: str, run: Callable[[], object], checked: bool | None = None) -> None:
+    action = menu.addAction(text.replace("&", "&&"))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: run())
+
+
+class Box(Entry):
+    """Keeps Enter from the panel, which would otherwise resolve the exchange a second time."""
+
+    entered = Signal()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not is_enter(event):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.entered.emit()
+
+
+class NumberBox(Box):
+    def __init__(self, name: str, placeholder: str, width: int = 48) -> None:
+        super().__init__(name, placeholder)
+        self.setAlignment(CENTER)
+        self.setFixedWidth(width)
+
+
+class DieBox(Box):
+    """A typed die always wins. Left empty, it is rolled by the app unless its team's dice are `wanted`."""
+
+    def __init__(self, px: int) -> None:
+        super().__init__("d20")
+        self.wanted = self.rolls = False
+        self._next = False
+        self._owner: object = None
+        self.setAlignment(CENTER)
+        self.setFont(theme.font(px, True))
+        self.setStyleSheet("QLineEdit { padding: 0 }")
+
+    def assign(self, owner: object, name: str, wanted: bool, rolls: bool = True) -> None:
+        """Whose die it is. What was typed for someone else goes."""
+        if owner != self._owner or not rolls:
+            self.clear()
+        self._owner, self.wanted, self.rolls = owner, wanted and rolls, rolls
+        self.setAccessibleName(f"d20 of {name}")
+        self.setEnabled(rolls)
+        self.update()
+
+    @property
+    def waiting(self) -> bool:
+        return self.wanted and not self.text().strip()
+
+    def die(self, by_app: bool = False) -> int | None:
+        """None leaves it to the rules. Raises `Refusal`."""
+        text = self.text().strip()
+        if text.casefold() == LEFT_TO_APP or (by_app and not text):
+            return int(_D20.draw(_DICE))
+        if not text:
+            return None
+        _D20.check(number := read_number(text, "A d20"))
+        return number
+
+    def mark_next(self, is_next: bool) -> None:
+        """Ring it: a digit typed now would land here."""
+        if is_next != self._next:
+            self._next = is_next
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        t = theme.tokens()
+        with QPainter(self) as painter:
+            if self._next and not self.hasFocus():
+                paint_box(painter, self.rect(), 7, None, t.accent_text, 2)
+            if not (self.text() or self.hasFocus()):
+                hint = "type it" if self.wanted else "app rolls" if self.rolls else "no die"
+                paint_text(painter, self.rect(), hint, t.muted, theme.font(13), CENTER)
+
+
+class Picker(Box):
+    """Reads as a line of text, such as "Broadsword +4". Type over it, or choose from its menu."""
+
+    left = Signal()
+
+    def __init__(self, name: str, fill: Callable[[QMenu], None]) -> None:
+        super().__init__(name)
+        self._fill = fill
+        self.setFixedHeight(25)
+        self.setStyleSheet(
+            "QLineEdit { padding: 0 2px; border-radius: 5px }"
+            'QLineEdit[invalid="false"]:!focus:!hover { background: transparent; border-color: transparent }'
+        )
+        self.setProperty("invalid", False)
+        self.opener = self.addAction(icons.icon("chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
+        self.opener.setText(f"Choose: {name}")
+        self.opener.triggered.connect(self.open_menu)
+        theme.changed.connect(self._recolor)
+
+    def _recolor(self) -> None:
+        self.opener.setIcon(icons.icon("chevron-down"))
+
+    def show_value(self, text: str) -> None:
+        self.setPlaceholderText(text)
+        self.setAccessibleDescription(text)
+
+    def open_menu(self) -> QMenu:
+        return menu_under(self, self._fill)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down:
+            self.open_menu()
+        else:
+            super().keyPressEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        if self.text():
+            self.left.emit()

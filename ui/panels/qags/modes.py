@@ -1,0 +1,130 @@
+"""The kinds of exchange with their keys, and the forms of the rarer verbs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tracker.records import Who
+from ui.forms import CommandForm
+from ui.kit import Button, Label, clear_layout, column, row
+from ui.panels.qags.draft import Kind
+from ui.panels.qags.entries import add_choice
+from ui.session import Session
+
+TITLES: dict[Kind, str] = {
+    "melee": "Hand to hand",
+    "shoot": "Shoot",
+    "area": "Area attack",
+    "put-out": "Put out a fire",
+    "expose": "Stand in a fire",
+    "close": "Close on a shooter",
+    "cfu": "The Cruel Forces of the Universe",
+    "first": "Who goes first",
+}
+RESOLVE: dict[Kind, str] = {
+    "melee": "Resolve the exchange",
+    "shoot": "Resolve the shot",
+    "area": "Resolve the area attack",
+    "put-out": "Fight the flames",
+    "expose": "Roll against the fire",
+    "close": "Close in",
+    "cfu": "Roll against the Cruel Forces",
+    "first": "Settle who goes first",
+}
+KIND_KEYS: dict[str, Kind] = {
+    **{"h": "melee", "s": "shoot", "a": "area", "f": "put-out"},
+    **{"c": "close", "u": "cfu", "g": "first"},
+}
+KEYS = (
+    ("H, S, A", "Hand to hand, shoot, area attack"),
+    ("F", "Fire: put it out; again for standing in one"),
+    ("C, U, G", "Close on a shooter, the Cruel Forces, who goes first"),
+    ("0 to 9", "Type the next die"),
+    ("Enter", "Go on to the next die, and after the last one resolve"),
+    ("R", "Resolve, and let the app roll every die that is not typed"),
+    ("N, Esc", "Skip to the next pair; go back to the first"),
+    ("X", "Swap the two sides"),
+    ("W, E, P", "Another Word, another weapon, point-blank; with Shift, for the other side"),
+    ("I", "The attacker's weapon sets alight, or no longer does"),
+    ("+, −", "Type a modifier"),
+    ("O", "The order of action. There, D declares, T ticks, and Ctrl+Up or Down moves"),
+    ("M", "More: afflictions, treatment, Yum Yums and the rest"),
+)
+_RARE = {
+    "afflict": "Afflict: poison and other slow harm",
+    "cure": "Cure an affliction",
+    "damage": "Direct damage",
+    "heal": "Heal",
+    "treat": "Treat the dying",
+    "hour": "An hour without help",
+    "kill": "Announce a death",
+    "yum-yums": "Award or spend Yum Yums",
+    "unpair": "Break off a pairing",
+}
+
+
+def fill_more(set_kind: Callable[[Kind], None], open_form: Callable[[str], None], menu: QMenu) -> None:
+    for key in "cug":
+        add_choice(menu, f"{TITLES[KIND_KEYS[key]]}\t{key.upper()}", partial(set_kind, KIND_KEYS[key]))
+    menu.addSeparator()
+    for verb, title in _RARE.items():
+        add_choice(menu, f"{title}…", partial(open_form, verb))
+
+
+class ModeBar(QWidget):
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        texts = {"h": "Hand to hand", "s": "Shoot", "a": "Area", "f": "Fire"}
+        self.buttons = {KIND_KEYS[key]: Button(text, key.upper(), checkable=True) for key, text in texts.items()}
+        for kind, button in self.buttons.items():
+            button.clicked.connect(partial(self._choose, kind))
+        self.order, self.more = Button(icon="order", checkable=True), Button(icon="chevron-down", checkable=True)
+        for button, name, key in ((self.order, "Order of action", "O"), (self.more, "More", "M")):
+            button.setAccessibleName(name)
+            button.setToolTip(f"{name} ({key})")
+        self.setLayout(row(*self.buttons.values(), self.order, self.more, gap=4))
+        self._mode = ""
+        self.more.clicked.connect(self._restore)
+
+    def _choose(self, kind: Kind, _checked: bool = False) -> None:
+        self.chosen.emit(kind)
+
+    def _restore(self) -> None:
+        self.show_mode(self._mode)
+
+    def show_mode(self, mode: str) -> None:
+        """A kind of exchange, "order", or "more"."""
+        self._mode = mode
+        shown = "put-out" if mode == "expose" else mode
+        for kind, button in self.buttons.items():
+            button.setChecked(kind == shown)
+        self.order.setChecked(shown == "order")
+        self.more.setChecked(shown != "order" and shown not in self.buttons)
+
+
+class RarePage(QWidget):
+    """A plain form in place of the cards."""
+
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.form: CommandForm | None = None
+        self.title, back = Label(role="title"), Button("Back", "Esc", "quiet")
+        back.clicked.connect(self.closed)
+        self._holder = column()
+        self.setLayout(column(row(self.title, None, back), self._holder))
+
+    def open(self, verb: str, who: tuple[Who, ...]) -> None:
+        command = self._session.rules.verbs[verb]
+        self.form = CommandForm(self._session, command, {"who": who} if "who" in command.__struct_fields__ else {})
+        self.form.done.connect(self.closed)
+        self.setFocusProxy(self.form)
+        self.title.setText(_RARE[verb])
+        clear_layout(self._holder)
+        self._holder.addWidget(self.form)

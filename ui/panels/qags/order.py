@@ -1,0 +1,272 @@
+"""The order of action, with what each has declared. Rows can be dragged."""
+
+from functools import partial
+
+from PySide6.QtCore import QMimeData, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QDrag,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QPainter,
+    QShowEvent,
+)
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QListWidget,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from tracker.command import Command
+from tracker.fields import fields_of
+from tracker.records import Record, Who
+from tracker.refusal import Refusal
+from tracker.rules.qags.pairings import order_of_action
+from tracker.rules.qags.plans import Acted, Declare, Order, Sort, Unpair
+from tracker.rules.qags.views import engagements
+from tracker.values import read_cell
+from tracker.wording import counted
+from ui import theme
+from ui.icons import paint_icon
+from ui.kit import Button, Label, column, paint_box, paint_text, row
+from ui.kit.button import is_enter
+from ui.panels.base import CommandButton
+from ui.panels.qags.entries import Box, NumberBox
+from ui.session import Session
+
+_ROW = 25
+
+
+class Place(Record, frozen=True):
+    who: Who
+    name: str
+    color: int
+    acted: bool
+    doing: str
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, view: "OrderList") -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(100, _ROW)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        view, t, box = self._view, theme.tokens(), QRectF(option.rect)
+        place = view.places[index.row()]
+        if index.row() == view.currentRow():
+            paint_box(painter, box, 6, t.hover, t.accent_text if view.hasFocus() else None)
+        paint_icon(painter, QRectF(box.left() + 4, box.top(), 14, _ROW), "grip", t.muted)
+        if place.acted:
+            paint_icon(painter, QRectF(box.left() + 22, box.top(), 14, _ROW), "check", t.good)
+        name = QRectF(box.left() + 42, box.top(), 120, _ROW)
+        paint_text(painter, name, place.name, theme.team_color(place.color), theme.font(14, True))
+        paint_text(painter, box.adjusted(170, 0, -6, 0), place.doing, t.muted, theme.font(13))
+        if view.gap in (index.row(), index.row() + 1):
+            edge = box.top() if view.gap == index.row() else box.bottom() - 1.5
+            paint_box(painter, QRectF(box.left(), edge, box.width(), 1.5), 0, t.accent_text)
+
+
+class OrderList(QListWidget):
+    """Takes drops from itself and from the roster."""
+
+    opened = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.places: list[Place] = []
+        self.gap: int | None = None
+        self.setAccessibleName("Order of action")
+        self.setUniformItemSizes(True)
+        self.setItemDelegate(_RowPainter(self))
+        self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
+        self.setDropIndicatorShown(False)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(13 * _ROW + 2)
+        self.doubleClicked.connect(self.opened)
+
+    @property
+    def current(self) -> Who | None:
+        return self.places[self.currentRow()].who if 0 <= self.currentRow() < len(self.places) else None
+
+    def go_to(self, who: Who | None) -> None:
+        self.setCurrentRow(next((row for row, place in enumerate(self.places) if place.who == who), 0))
+
+    def show_places(self, places: list[Place]) -> None:
+        current = self.current
+        self.blockSignals(True)
+        while self.count() > len(places):
+            self.takeItem(self.count() - 1)
+        self.places = places
+        self.addItems([""] * (len(places) - self.count()))
+        for at, place in enumerate(places):
+            self.item(at).setText(f"{place.name}{', has acted' * place.acted}: {place.doing}")
+        if current != self.current or self.current is None:
+            self.go_to(current)
+        self.blockSignals(False)
+        self.viewport().update()
+
+    def move_to(self, ids: tuple[Who, ...], gap: int) -> None:
+        before = next((place.who for place in self.places[gap:] if place.who not in ids), None)
+        now = [place.who for place in self.places]
+        rest = [who for who in now if who not in ids]
+        at = len(rest) if before is None else rest.index(before)
+        if [*rest[:at], *ids, *rest[at:]] != now:
+            self._session.do(Order(ids, before, last=before is None))
+
+    def dragged_mime(self) -> QMimeData:
+        return self._session.to_mime(() if self.current is None else (self.current,))
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag = QDrag(self)
+        drag.setMimeData(self.dragged_mime())
+        drag.exec(Qt.DropAction.MoveAction)
+        self._show_gap(None)
+
+    def _show_gap(self, gap: int | None) -> None:
+        self.gap = gap
+        self.viewport().update()
+
+    def _gap_at(self, event: QDropEvent) -> int:
+        point = event.position().toPoint()
+        index = self.indexAt(point)
+        return index.row() + (point.y() > self.visualRect(index).center().y()) if index.isValid() else self.count()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self._session.from_mime(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        # Qt scrolls at the edges.
+        super().dragMoveEvent(event)
+        self._show_gap(self._gap_at(event))
+        event.acceptProposedAction()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        super().dragLeaveEvent(event)
+        self._show_gap(None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.dragLeaveEvent(QDragLeaveEvent())
+        if ids := self._session.from_mime(event.mimeData()):
+            event.acceptProposedAction()
+            self.move_to(ids, self._gap_at(event))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 2}.get(event.key())
+        if step and event.modifiers() & Qt.KeyboardModifier.ControlModifier and self.current is not None:
+            self.move_to((self.current,), max(0, self.currentRow() + step))
+        elif is_enter(event):
+            self.opened.emit()
+        elif event.text():
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
+
+
+class OrderPage(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.list = OrderList(session)
+        self.list.currentRowChanged.connect(self._show_declaration)
+        self.text, self.rounds = Box("Declaration"), NumberBox("Rounds that it takes", "Rounds", 72)
+        self.ranged = QCheckBox("Ranged")
+        self.ranged.setToolTip("A ranged attack comes first by default")
+        self.ranged.clicked.connect(self._declare)
+        for box in (self.text, self.rounds):
+            box.entered.connect(self._declare)
+        self.error = Label(role="error", wrap=True, parent=self)
+        self.error.hide()
+        self.tick = CommandButton(session, "Tick", self._ticking, "T")
+        self.unpair = CommandButton(session, "Unpair", self._unpairing)
+        sorts = []
+        for text, command in (("Ranged first", Sort("ranged")), ("Nerve", Sort("nerve")), ("Body", Sort("body"))):
+            sorts.append(button := Button(text, icon="order" if command.by == "ranged" else None))
+            button.setAccessibleName(f"Sort by {command.by}")
+            button.setToolTip(button.accessibleName())
+            button.clicked.connect(partial(self._sort, command))
+        declaring = row(self.text, self.rounds, self.ranged, gap=6)
+        self.setLayout(
+            column(row(*sorts, None, self.tick, self.unpair, gap=4), self.list, declaring, self.error, gap=6)
+        )
+        self.setFocusProxy(self.list)
+        session.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _sort(self, command: Sort, _checked: bool = False) -> None:
+        self._session.do(command)
+
+    def _chosen(self) -> Who | None:
+        return self.list.current if self.list.current in self._session.scene else None
+
+    def _ticking(self) -> Command | str:
+        who = self._chosen()
+        return "Choose someone first." if who is None else Acted((who,), not self._session.scene.sheet(who).started)
+
+    def _unpairing(self) -> Command | str:
+        who = self._chosen()
+        return "Choose someone first." if who is None else Unpair((who,))
+
+    def _declare(self) -> None:
+        who, scene, fields = self._chosen(), self._session.scene, fields_of(Declare)
+        if who is None:
+            return
+        try:
+            text = read_cell(fields["text"], self.text.text(), scene) or ("Shoots" if self.ranged.isChecked() else None)
+            rounds = read_cell(fields["rounds"], self.rounds.text().strip() or "1", scene)
+            refusal = self._session.attempt(Declare((who,), text, rounds, self.ranged.isChecked()))
+        except Refusal as error:
+            refusal = error
+        self.error.setText(refusal.message if refusal else "")
+        self.error.setVisible(refusal is not None)
+        if refusal is None:
+            # On to the next, so that going round the table is type, Enter, type, Enter.
+            if self.text.hasFocus() or self.rounds.hasFocus():
+                self.list.setCurrentRow(min(self.list.currentRow() + 1, self.list.count() - 1))
+                self.text.setFocus()
+            self._show_declaration()
+
+    def _show_declaration(self) -> None:
+        who = self._chosen()
+        sheet = None if who is None else self._session.scene.sheet(who)
+        self.text.setPlaceholderText("" if who is None else f"What {self._session.scene.name(who)} declares (D)")
+        self.text.setText(sheet.declaration or "" if sheet else "")
+        self.text.selectAll()
+        self.rounds.setText(str(sheet.declared_rounds) if sheet and sheet.declared_rounds > 1 else "")
+        self.ranged.setChecked(bool(sheet and sheet.declared_ranged))
+        self.tick.setText("Untick" if sheet and sheet.started else "Tick")
+        self.tick.refresh()
+        self.unpair.refresh()
+
+    def _refresh(self) -> None:
+        if self.isHidden():
+            return
+        scene = self._session.scene
+        colors, notes = scene.team_colors(), engagements(scene)
+        places = []
+        for who in order_of_action(scene):
+            each, sheet = scene[who], scene.sheet(who)
+            takes = f" ({counted(sheet.declared_rounds, 'round')})" if sheet.declared_rounds > 1 else ""
+            doing = (
+                sheet.declaration and f"“{sheet.declaration}”{takes}",
+                notes.get(who),
+                sheet.helpless and sheet.status,
+            )
+            if sheet.status != "dead":
+                places.append(Place(who, each.name, colors[each.team], sheet.acted, " · ".join(filter(None, doing))))
+        self.list.show_places(places)
+        if not (self.text.isModified() or self.rounds.isModified()):
+            self._show_declaration()

@@ -1,0 +1,375 @@
+"""Who against whom, the dice, the next pair, and the end of the round."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
+
+from tracker.command import Command
+from tracker.fields import Field
+from tracker.history import Step
+from tracker.records import Who
+from tracker.refusal import Forbidden, Refusal
+from tracker.rules.qags.acting import Rolled
+from tracker.rules.qags.pairings import Bout, bouts
+from tracker.rules.qags.plans import Pair
+from tracker.rules.qags.rounds import EndRound
+from ui.actions import Action
+from ui.editors import Editor
+from ui.kit import Button, column, row
+from ui.kit.button import is_enter
+from ui.panels.base import Panel
+from ui.panels.qags import choosing
+from ui.panels.qags.board import Board
+from ui.panels.qags.builder import ArmorEditor, WeaponBuilder
+from ui.panels.qags.draft import CROWDS, Draft, Kind
+from ui.panels.qags.entries import Box, DieBox, Picker, menu_under
+from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, TITLES, ModeBar, RarePage, fill_more
+from ui.panels.qags.order import OrderPage
+from ui.panels.qags.tolls import TollLine
+from ui.session import Session
+
+_CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+
+
+class QagsPanel(Panel):
+    """The panel itself holds the keyboard: a letter is a key, and a digit starts the next die."""
+
+    keys = KEYS
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._sent: tuple[str, Draft] | None = None
+        """The title of the step that this panel has asked for, and its draft."""
+        self._played: tuple[Step, Draft] | None = None
+        self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
+        self._bouts: list[Bout] = []
+        self._gang: tuple[Who, ...] = ()
+        """Those who were lined up last. Their exchanges come before the other pairs."""
+        self._order: OrderPage | None = None
+        self.modes, self.board, self.rare, self.tolls = ModeBar(), Board(session), RarePage(session), TollLine()
+        self.main = Button("Resolve the exchange", "Enter", "primary")
+        self.roll, self.next = Button("", "R", icon="dice"), Button("Next", "N")
+        self.roll.setAccessibleName("Let the app roll")
+        self.roll.setToolTip("Resolve it, and let the app roll every die that is not typed")
+        self.next.setToolTip("Skip to the next pair")
+        for button in (self.main, self.roll, self.next):
+            button.setFixedHeight(38)
+        buttons = row(self.main, self.roll, self.next, gap=6)
+        buttons.setStretch(0, 1)
+        self._exchange = QWidget()
+        self._exchange.setLayout(column(self.board, buttons, gap=6))
+        self._column = column(self.modes, self._exchange, self.rare, self.tolls, gap=6)
+        self.setLayout(self._column)
+        self.rare.hide()
+        self._connect()
+        self._suggest()
+
+    def _connect(self) -> None:
+        board = self.board
+        self.modes.chosen.connect(self.choose_kind)
+        self.modes.order.clicked.connect(self.toggle_order)
+        self.modes.more.clicked.connect(self.open_more)
+        self.rare.closed.connect(self._back)
+        board.kind_chosen.connect(self._set_kind)
+        board.edited.connect(self._refresh)
+        board.entered.connect(self._entered)
+        board.swap.clicked.connect(self._swap)
+        for card, on_right in ((board.left, False), (board.right, True), (board.crowd, True)):
+            card.dropped.connect(partial(self._drop, on_right))
+            card.chosen.connect(self._toggle_target if card is board.crowd else partial(self._drop, on_right))
+        for button, run in ((self.main, self._resolve), (self.roll, self._roll), (self.next, self._skip)):
+            button.clicked.connect(run)
+            button.blocked.connect(run)
+        self.session.picked.connect(self._pick)
+        self.session.changed.connect(self._stepped)
+
+    # What the window asks
+
+    @property
+    def draft(self) -> Draft:
+        return self.board.draft
+
+    def proposal(self) -> Command | None:
+        command = self._command()
+        return command if isinstance(command, Rolled) and not self._exchange.isHidden() else None
+
+    def involved(self) -> Sequence[Who]:
+        return self.draft.cast
+
+    def offered_actions(self) -> list[Action]:
+        fight = partial(Action, menu="Fight")
+        return [
+            fight("advance", "End round", self._end_round, keys=("Ctrl+Return", "Ctrl+Enter")),
+            fight("resolve", "Resolve the exchange", self._resolve),
+            fight("next-pair", "Next pair", self._skip),
+            fight("order-of-action", "Order of action and declarations", self.toggle_order),
+            *(fight(f"kind-{kind}", title, partial(self._set_kind, kind), section=1) for kind, title in TITLES.items()),
+        ]
+
+    def editor(self, field: Field) -> Editor | None:
+        if field.name.endswith("_weapon"):
+            return WeaponBuilder(self.session, field)
+        return ArmorEditor(self.session, field) if field.name == "armor" else None
+
+    def focus_entry(self) -> None:
+        if not self.rare.isHidden():
+            self.rare.setFocus()
+        else:
+            (self._order if self._order and not self._order.isHidden() else self).setFocus()
+
+    # Pages
+
+    def _turn_to(self, page: QWidget) -> None:
+        for each in (self._exchange, self.rare, self._order):
+            if each is not None and each is not page:
+                each.hide()
+        page.show()
+        self.focus_entry()
+        self._refresh()
+
+    def _back(self) -> None:
+        self._turn_to(self._exchange)
+
+    @property
+    def order(self) -> OrderPage:
+        if self._order is None:
+            self._order = OrderPage(self.session)
+            self._order.hide()
+            self._order.list.opened.connect(self._open_place)
+            self._column.insertWidget(1, self._order)
+        return self._order
+
+    def toggle_order(self) -> None:
+        self._turn_to(self.order if self.order.isHidden() else self._exchange)
+
+    def _open_place(self) -> None:
+        if (who := self.order.list.current) is not None:
+            self.board.load(choosing.pick(self.session.scene, Draft(), (who,)))
+        self._back()
+
+    def open_more(self) -> QMenu:
+        self.setFocus()
+        return menu_under(self.modes.more, partial(fill_more, self._set_kind, self.open_form))
+
+    def open_form(self, verb: str) -> None:
+        self.rare.open(verb, self.session.selection or self.draft.cast[:1])
+        self._turn_to(self.rare)
+
+    # Choosing
+
+    def choose_kind(self, kind: Kind) -> None:
+        """Asking for fire again goes from putting it out to standing in it."""
+        again = kind == "put-out" == self.draft.kind and not self._exchange.isHidden()
+        self._set_kind("expose" if again else kind)
+
+    def _set_kind(self, kind: Kind) -> None:
+        self.draft.set_kind(kind)
+        self._back()
+
+    def _pick(self, ids: tuple[Who, ...]) -> None:
+        if self._order and not self._order.isHidden():
+            self._order.list.go_to(ids[0])
+        elif not (self.session.fight.pending or self._exchange.isHidden()):
+            draft = choosing.pick(self.session.scene, self.draft, ids)
+            if draft is not self.draft:
+                self.board.load(draft)
+            self._refresh()
+
+    def _toggle_target(self, ids: tuple[Who, ...]) -> None:
+        choosing.toggle_targets(self.session.scene, self.draft, ids)
+        self._back()
+
+    def _drop(self, on_right: bool, ids: tuple[Who, ...]) -> None:
+        gang = choosing.drop(self.session.scene, self.draft, ids, on_right)
+        self._back()
+        if gang:
+            self._send(gang)
+
+    def _swap(self) -> None:
+        self.draft.swap()
+        self._back()
+
+    def _suggest(self, prefer: Callable[[Bout], bool] = lambda _bout: True) -> None:
+        """Make the next pair ready."""
+        self._bouts = list(bouts(self.session.scene))
+        bout = next(filter(prefer, self._bouts), self._bouts[0] if self._bouts else None)
+        self.board.load(Draft.of(bout) if bout else Draft(suggested=True))
+        self._refresh()
+
+    def _skip(self) -> None:
+        at = next((place for place, bout in enumerate(self._bouts) if self.draft.is_bout(bout)), -1)
+        self._suggest(self._bouts[at + 1 :].__contains__)
+        self._back()
+
+    # Resolving
+
+    def _command(self) -> Command | str:
+        draft, scene = self.draft, self.session.scene
+        if any(who not in scene for who in draft.cast):
+            return "Choose who acts."
+        if not draft.gang:
+            return draft.command(scene)
+        if draft.target is None:
+            return "Click whom the gang goes for."
+        return choosing.line_up(scene, draft, draft.gang, draft.target)
+
+    def _entered(self, box: Box) -> None:
+        """Enter goes on to the next die that has to be typed, and after the last one resolves."""
+        dice = self.board.dice
+        if isinstance(box, DieBox):
+            if box.waiting or not self.board.accepts(box) or not any(die.waiting for die in dice):
+                self._resolve()
+            else:
+                self.board.go_to(next(die for die in dice if die.waiting))
+        elif isinstance(box, Picker) or any(die.waiting for die in dice):
+            self._back()
+        else:
+            self._resolve()
+
+    def _roll(self) -> None:
+        self._play(by_app=True)
+
+    def _resolve(self) -> None:
+        self._play(by_app=False)
+
+    def _play(self, by_app: bool) -> None:
+        command = self._command()
+        if isinstance(command, Rolled) and not self.session.fight.pending:
+            if rolled := self.board.with_dice(by_app):
+                self._send(rolled)
+        else:
+            self._send(command)
+
+    def _send(self, command: Command | str) -> None:
+        if isinstance(command, str):
+            self.session.refused.emit(Refusal(command), None)
+            return
+        if not self.session.fight.pending:
+            self._sent = (command.title(self.session.scene), deepcopy(self.draft))
+            self._gang = command.who if isinstance(command, Pair) else self._gang
+            self.setFocus()
+        self.session.do(command)
+
+    def _end_round(self) -> None:
+        self.session.do(EndRound())
+
+    # Showing
+
+    def _stepped(self) -> None:
+        fight, scene = self.session.fight, self.session.scene
+        self.draft.forget_the_missing(scene)
+        if fight.pending:
+            self._refresh()
+            return
+        step, sent, self._sent = fight.history.to_undo, self._sent, None
+        is_new, self._last_step = step is not self._last_step, step
+        new_round, self._round = scene.table.round != self._round, scene.table.round
+        self._bouts, self._gang = list(bouts(scene)), () if new_round else self._gang
+        if is_new and step and sent and step.title == sent[0]:
+            self._played = (step, sent[1])
+            self._suggest(self._of_the_gang)
+        elif is_new and self._played and fight.history.to_redo is self._played[0]:
+            # An undo brings the exchange back as it was set up, to be rolled again.
+            self.board.load(deepcopy(self._played[1]))
+            self.draft.forget_the_missing(scene)
+            self._refresh()
+        elif self.board.touched or not (
+            self.draft.suggested or new_round or (self._played and step is self._played[0])
+        ):
+            self._refresh()
+        else:
+            self._suggest(self._of_the_gang)
+
+    def _of_the_gang(self, bout: Bout) -> bool:
+        return bout.actor in self._gang
+
+    def _refresh(self) -> None:
+        draft, command = self.draft, self._command()
+        refusal = Refusal(command) if isinstance(command, str) else self.session.why_not(command)
+        pending = self.session.fight.pending is not None
+        self.board.show_draft(
+            command if isinstance(command, Rolled) else "", None if pending or isinstance(command, str) else refusal
+        )
+        self.modes.show_mode(
+            draft.kind if not self._exchange.isHidden() else "more" if self.rare.isVisibleTo(self) else "order"
+        )
+        self.main.setText("Line up the gang" if draft.gang else RESOLVE[draft.kind])
+        for button in (self.main, self.roll):
+            button.set_reason(refusal.message if refusal else None, isinstance(refusal, Forbidden))
+        others = sum(not draft.is_bout(bout) for bout in self._bouts)
+        self.next.setText(f"Next of {others}" if others else "Next")
+        self.next.set_reason(None if others else "No other pair is waiting this round.")
+        self.tolls.show_tolls(self.session.scene, fought_out=not self._bouts)
+        self._mark_next()
+        self.proposal_changed.emit()
+
+    def _next_die(self) -> DieBox | None:
+        empty = [die for die in self.board.dice if not die.text()]
+        return next((die for die in empty if die.wanted), empty[0] if empty else None)
+
+    def _mark_next(self) -> None:
+        elsewhere = isinstance(QApplication.focusWidget(), Box) or self.session.fight.pending
+        upcoming = self._next_die()
+        for die in self.board.dice:
+            die.mark_next(die is upcoming and die.wanted and not elsewhere)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._mark_next()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._mark_next()
+
+    # Keys
+
+    def _type_digit(self, digit: str) -> None:
+        needs_difficulty = self.draft.kind == "expose" and not self.board.option.text()
+        box = self.board.option if needs_difficulty else self._next_die() or next(iter(self.board.dice), None)
+        if isinstance(box, DieBox):
+            self.board.go_to(box)
+        if box is not None:
+            box.setFocus()
+            box.insert(digit)
+
+    def _letters(self) -> dict[str, Callable[[], object]]:
+        board = self.board
+        letters: dict[str, Callable[[], object]] = {"o": self.toggle_order, "m": self.open_more}
+        letters |= {key: partial(self.choose_kind, kind) for key, kind in KIND_KEYS.items()}
+        if self._exchange.isHidden():
+            return letters | {"t": self.order.tick.click, "d": self.order.text.setFocus}
+        other = board.crowd if self.draft.kind in CROWDS else board.right
+        return letters | {
+            "r": self._roll,
+            "n": self._skip,
+            "x": self._swap,
+            "i": board.toggle_fire,
+            "p": partial(board.toggle_point_blank, board.left),
+            "P": partial(board.toggle_point_blank, board.right),
+            "w": board.left.word.setFocus,
+            "W": other.word.setFocus,
+            "e": board.left.weapon.setFocus,
+            "E": board.right.weapon.setFocus,
+            "+": partial(board.start_modifier, "+"),
+            "-": partial(board.start_modifier, "-"),
+        }
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        text, letters = event.text().lower(), self._letters()
+        if event.key() == Qt.Key.Key_Escape:
+            if not self._exchange.isHidden() and not self.session.fight.pending:
+                self._suggest()
+            self._back()
+        elif event.modifiers() & _CHORD or event.isAutoRepeat() or not self.rare.isHidden():
+            super().keyPressEvent(event)
+        elif run := (letters.get(text.upper()) if shifted else None) or letters.get(text):
+            run()
+        elif is_enter(event) and not self._exchange.isHidden():
+            self._resolve()
+        elif text.isascii() and text.isdigit() and not self._exchange.isHidden():
+            self._type_digit(text)
+        else:
+            super().keyPressEvent(event)
