@@ -119,7 +119,7 @@ def _public_teams(scene: AnyScene, veil: Veil) -> dict[str | None, Team]:
 
 
 def _public_groups(scene: AnyScene, veil: Veil) -> dict[Who, str]:
-    """A group takes two in sight. Those under an alias are grouped by it, since a group's name may say what they are."""
+    """A group takes two in sight. Those under an alias go by it, since a group's name may say what they are."""
     places = {}
     for each in scene:
         if each.group:

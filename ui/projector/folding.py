@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from tracker.glance import Chip
-from tracker.stage import EMPTY_HAND, FACE_DOWN, Band, Health, Portrait
+from tracker.stage import FACE_DOWN, HEALTH_WORDS, Band, Health, Portrait
 
 NO_TEAM = -1
 """The colour of a tile that stands for several teams."""
@@ -37,7 +37,7 @@ def fold(bands: Sequence[Band], comfortable: int, most: int) -> list[Band]:
 
 
 def _fold_by(bands: list[Band], room: int, name_of: Callable[[Portrait], str | None]) -> list[Band]:
-    """The largest fold first, and none in the band whose turn it is while another will do."""
+    """The largest first, with all of about their size. Those whose turn it is, and the players' own, come last."""
     excess = size_of(bands) - room
     if excess <= 0:
         return bands
@@ -47,14 +47,27 @@ def _fold_by(bands: list[Band], room: int, name_of: Callable[[Portrait], str | N
             if name := name_of(each):
                 parties[place, each.team, name].append(each)
     swaps: dict[int, Portrait | None] = {}
-    for (_, _, name), party in sorted(parties.items(), key=lambda it: (bands[it[0][0]].mark == "now", -len(it[1]))):
-        if excess > 0 and len(party) > 1:
-            excess -= len(party) - 1
-            swaps |= dict.fromkeys(map(id, party)) | {id(party[0]): _crowd(party, name)}
+    queue = [
+        ((bands[place].mark == "now", _shows_numbers(party[0])), party, name)
+        for (place, _, name), party in parties.items()
+        if len(party) > 1
+    ]
+    needed = ((False, False), 0)
+    for rank, party, name in sorted(queue, key=lambda entry: (entry[0], -len(entry[1]))):
+        if excess > 0:
+            needed = (rank, len(party))
+        elif rank != needed[0] or 2 * len(party) <= needed[1]:
+            break
+        excess -= len(party) - 1
+        swaps |= dict.fromkeys(map(id, party)) | {id(party[0]): _crowd(party, name)}
     return [
         replace(band, portraits=tuple(tile for each in band.portraits if (tile := swaps.get(id(each), each))))
         for band in bands
     ]
+
+
+def _shows_numbers(portrait: Portrait) -> bool:
+    return bool(portrait.health and portrait.health.text and portrait.health.fraction is not None)
 
 
 def _count_the_rest(bands: list[Band], room: int) -> list[Band]:
@@ -86,14 +99,31 @@ def _crowd(tiles: Sequence[Portrait], name: str | None = None) -> Crowd:
         name=f"{name} ×{len(members)}" if name else f"{len(members)} more",
         team=members[0].team,
         color=members[0].color if len({each.color for each in members}) == 1 else NO_TEAM,
-        health=Health(f"{len(standing)} up") if len(standing) < len(members) or members[0].health else None,
+        health=_health_of(standing, len(members) - len(standing)),
         status="up" if standing else "down",
         chips=tuple(replace(kind, text=f"{kind.text} ×{number}".strip()) for kind, number in marked.most_common(3)),
-        card=next(iter(cards)) if len(cards) == 1 else EMPTY_HAND if EMPTY_HAND in cards else None,
+        card=_card_of(set(cards)),
         done=bool(standing) and acted == len(standing),
         note=", ".join(notes),
         members=members,
     )
+
+
+def _health_of(standing: Sequence[Portrait], down: int) -> Health | None:
+    """Counted from what players could see of each, so that it tells no more."""
+    healths = [each.health for each in standing if each.health]
+    hurt = sum(each.text != HEALTH_WORDS[-1] if each.fraction is None else each.fraction < 1 for each in healths)
+    words = [f"{hurt} hurt"] * bool(hurt) + [f"{down} down"] * bool(down)
+    if words:
+        return Health(", ".join(words))
+    return Health(HEALTH_WORDS[-1]) if healths and len(healths) == len(standing) else None
+
+
+def _card_of(cards: set[str | None]) -> str | None:
+    """The card that they share, or else the rank."""
+    if len(cards) > 1:
+        cards = {card and card.rstrip("CDHS") for card in cards}
+    return cards.pop() if len(cards) == 1 else None
 
 
 def _kind_of(chip: Chip) -> Chip:

@@ -8,16 +8,17 @@ from msgspec.structs import replace
 
 from tracker.stage import Band, Portrait, Stage
 from ui.projector.fitting import paragraph, size_for, width_of
-from ui.projector.folding import fold
+from ui.projector.folding import fold, size_of
 from ui.projector.pieces import Box, Icon, Piece, Pip, Plate, Words
-from ui.projector.tiles import Champion, Tile, name_size
+from ui.projector.tiles import TWO_LINES, Champion, Tile, name_size
 
 COMFORTABLE = 40
 """With more than this, groups fold."""
 SMALLEST_PX = 14
 """Of a name at 720p. Rather than go below it, more is folded."""
 _MOSTS = (64, 40, 26, 14)
-_TALLEST = 150
+_TALLEST = 180
+_SUPPORTERS = 12
 _CAPTION = 38
 _COLUMN_GAP = 12
 # Of two ways that are nearly as large, the one with fewer columns is easier to follow.
@@ -29,6 +30,11 @@ class _Grid(NamedTuple):
     columns: list[list[Band]]
     height: float
     abreast: int = 1
+
+    @property
+    def merit(self) -> float:
+        """A second line has room for more, so it is worth slightly smaller names."""
+        return self.px * (1 if self.height - _gap(self.height) >= TWO_LINES or self.px < SMALLEST_PX + 2 else 1 / 1.15)
 
 
 def _gap(height: float) -> float:
@@ -45,6 +51,10 @@ def _column(body: Box, at: int, among: int) -> Box:
     return Box(body.x + at * width, body.y, width - _COLUMN_GAP, body.height)
 
 
+def _centered(body: Box, height: float) -> Box:
+    return body.inset(top=max(0, body.height - height) / 2)
+
+
 def _marker(box: Box, band: Band, px: float) -> list[Piece]:
     """What stands before a band: now, next, a tick, or its own label."""
     if band.mark == "done":
@@ -59,12 +69,13 @@ def order(stage: Stage, body: Box) -> list[Piece]:
     """One combatant a row, down each column in turn."""
     for bands in _foldings(stage.bands):
         grids = (_flow(bands, body, columns) for columns in range(1, 7))
-        grid = max(grids, key=lambda grid: grid.px * _COLUMN_COST ** len(grid.columns))
+        grid = max(grids, key=lambda grid: grid.merit * _COLUMN_COST ** len(grid.columns))
         if grid.px >= SMALLEST_PX:
             break
     pieces: list[Piece] = []
     px, gap = round(grid.px), _gap(grid.height)
     captioned = any(map(_has_caption, bands))
+    body = _centered(body, max(size_of(column) * grid.height + _CAPTION * len(column) for column in grid.columns))
     for at, column in enumerate(grid.columns):
         room = _column(body, at, len(grid.columns))
         y = room.y + (_CAPTION if captioned and not _has_caption(column[0]) else 0)
@@ -142,11 +153,13 @@ def steps(stage: Stage, body: Box) -> list[Piece]:
     for bands in _foldings(stage.bands):
         widest = max(len(band.portraits) for band in bands)
         grids = (_stack(bands, body, most, abreast) for most in (1, 2, 3) for abreast in range(min(widest, 6), 0, -1))
-        grid = max(grids, key=lambda grid: grid.px * _COLUMN_COST ** (3 * len(grid.columns)))
+        grid = max(grids, key=lambda grid: grid.merit * _COLUMN_COST ** (3 * len(grid.columns)))
         if grid.px >= SMALLEST_PX:
             break
     pieces: list[Piece] = []
     px, gap = round(grid.px), _gap(grid.height)
+    depth = max(sum(math.ceil(len(band.portraits) / grid.abreast) for band in column) for column in grid.columns)
+    body = _centered(body, depth * grid.height)
     for at, column in enumerate(grid.columns):
         room = _column(body, at, len(grid.columns))
         y, gutter = room.y, _gutter(grid.height)
@@ -157,13 +170,14 @@ def steps(stage: Stage, body: Box) -> list[Piece]:
             for place, each in enumerate(band.portraits):
                 down, across = divmod(place, grid.abreast)
                 tile = Box(room.x + gutter + across * width, y + down * grid.height, width, grid.height - gap)
-                pieces.append(Tile(tile, each, band.mark == "done", px))
+                over = band.mark == "done"
+                pieces.append(Tile(tile, replace(each, done=False) if over else each, over, px, packed=True))
             y = plate.bottom + gap
     return pieces
 
 
 def _gutter(height: float) -> float:
-    return min(120, max(60, height))
+    return min(140, max(60, height * 1.1))
 
 
 def _stack(bands: list[Band], body: Box, most: int, abreast: int) -> _Grid:
@@ -194,7 +208,7 @@ def sides(stage: Stage, body: Box) -> list[Piece]:
     pieces: list[Piece] = [Words(top.inset(bottom=8), stage.banner, px, "accent", True, "center")]
     body = body.inset(top=top.height)
     if stage.saying:
-        foot = body.inset(top=body.height - 84)
+        foot = body.inset(top=body.height - 96)
         pieces += paragraph(foot, [f"“{stage.saying}”"], (48, 40, 31, 26, 21))
         body = body.inset(bottom=foot.height + 6)
     between, center = 120, body.y + body.height / 2
@@ -211,12 +225,10 @@ def sides(stage: Stage, body: Box) -> list[Piece]:
 
 def _side(band: Band, box: Box, crowd: int) -> list[Piece]:
     pieces: list[Piece] = [Plate(box, band.mark)]
-    if band.mark == "winner":
-        pieces.append(Icon(Box(box.x + 18, box.y + 18, 44, 44), "star", "accent"))
     if not band.portraits:
         return pieces
     if crowd:
-        head = box._replace(height=box.height * (0.58 if crowd <= 4 else 0.46 if crowd <= 9 else 0.34))
+        head = box._replace(height=190 if crowd <= 4 else 160)
     else:
         margin = max(12.0, (box.height - 340) / 2)
         head = box.inset(top=margin, bottom=margin)
@@ -227,22 +239,17 @@ def _side(band: Band, box: Box, crowd: int) -> list[Piece]:
 def _supporters(portraits: tuple[Portrait, ...], box: Box, crowd: int) -> list[Piece]:
     if not portraits:
         return []
-    most = 3 * int(box.height / 28)
-    shown = fold([Band(portraits)], min(most, COMFORTABLE // 2), most)[0].portraits
-    # Both sides use one size, unless one has been folded.
-    cells = crowd if len(shown) == len(portraits) and crowd <= min(most, COMFORTABLE // 2) else len(shown)
+    shown = fold([Band(portraits)], _SUPPORTERS, 3 * int(box.height / 30))[0].portraits
+    # Both sides use one size, unless one is a crowd.
+    cells = crowd if crowd <= _SUPPORTERS else max(len(shown), 6)
 
     def size(abreast: int) -> float:
-        return min(30, box.height / math.ceil(cells / abreast) * 0.6, box.width / abreast / 9)
+        return min(32, box.height / math.ceil(cells / abreast) * 0.6, box.width / abreast / 9.5)
 
     abreast = max((1, 2, 3), key=size)
     px, height = round(size(abreast)), min(60, box.height / math.ceil(cells / abreast))
-    abreast = min(abreast, len(shown))
-    width = min(box.width / abreast, max(width_of(each.name, px, True) for each in shown) + px * 12)
-    if abreast == 1 and not any(each.chips or each.health or each.note for each in shown):
-        width = min(width, max(width_of(each.name, px, True) for each in shown) + px * 3.2)
-    left = box.x + (box.width - width * abreast) / 2
+    width = box.width / abreast
     return [
-        Tile(Box(left + at % abreast * width, box.y + at // abreast * height, width, height), each, px=px)
+        Tile(Box(box.x + at % abreast * width, box.y + at // abreast * height, width, height), each, px=px)
         for at, each in enumerate(shown)
     ]

@@ -16,7 +16,8 @@ def compose(view: PlayerView, canvas: Box, with_clock: bool = False) -> list[Pie
     """The pieces, from the back to the front."""
     stage = view.stage
     head = Box(_MARGIN, 18, canvas.width - 2 * _MARGIN - (_CLOCK if with_clock else 0), 60)
-    body = canvas.inset(_MARGIN, _HEAD, _MARGIN, _FOOT)
+    result = [line for line in view.result if not (stage.saying and stage.saying in line)]
+    body = canvas.inset(_MARGIN, _HEAD, _MARGIN, _FOOT if result or not stage.saying else 18)
     px = size_for(stage.heading, head.width * 0.7, 42, 26, True)
     width = min(head.width * 0.7, width_of(stage.heading, px, True))
     pieces: list[Piece] = [Words(head._replace(width=width), stage.heading, px, bold=True)]
@@ -36,9 +37,9 @@ def compose(view: PlayerView, canvas: Box, with_clock: bool = False) -> list[Pie
         pieces += _LAYOUTS[stage.layout](stage, body)
     else:
         pieces += at_rest(canvas, "sword", "")
-    if view.result:
-        foot = Box(_MARGIN, canvas.height - _FOOT + 2, canvas.width - 2 * _MARGIN, _FOOT - 10)
-        pieces += paragraph(foot, view.result, (32, 28, 24, 21, 18))
+    if result:
+        foot = Box(_MARGIN, canvas.height - _FOOT + 2, canvas.width - 2 * _MARGIN, _FOOT - 12)
+        pieces += paragraph(foot, result, (32, 29, 25, 22))
     return pieces
 
 

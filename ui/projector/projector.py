@@ -154,6 +154,7 @@ class Projector(QObject):
         self.shut_down()
         window = self.screen = PlayerScreen(self.show)
         window.closed.connect(self.shut_down)
+        window.activated.connect(self._desk.window.activateWindow)
         self.on, self._filling = True, self._destination()
         if self._filling is not None and (screen := screen_named(self._filling)):
             if not self._desk.settings.get(_SCREEN, str, ""):
@@ -161,14 +162,15 @@ class Projector(QObject):
             window.setScreen(screen)
             window.setGeometry(screen.geometry())
             window.setCursor(Qt.CursorShape.BlankCursor)
-            window.showFullScreen()
+            # Not showFullScreen, which asks for the keyboard.
+            window.setWindowState(Qt.WindowState.WindowFullScreen)
         else:
             room = self._desk.window.screen().availableGeometry()
             width = min(960, room.width() // 2)
             corner = QRect(0, 0, width, width * 9 // 16)
             corner.moveTopRight(room.adjusted(0, 96, -16, 0).topRight())
             window.setGeometry(corner)
-            window.show()
+        window.setVisible(True)
         self._announce()
 
     def _unplugged(self) -> bool:

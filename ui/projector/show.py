@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, QVariantAnimation, Signal
+from shiboken6 import isValid
 
 from tracker.player_view import PlayerView
 from ui.projector.changes import Happening, happenings, identity, turn_of
@@ -24,7 +25,7 @@ class Show(QObject):
     def __init__(self, source: Callable[[], PlayerView | None], parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._source = source
-        self._watchers: set[int] = set()
+        self._watchers: set[QObject] = set()
         self._moving: dict[Piece, Happening] = {}
         self._still: list[Piece] = []
         self.view: PlayerView | None = None
@@ -44,19 +45,24 @@ class Show(QObject):
         self.animation.valueChanged.connect(self._move)
         self.animation.finished.connect(self._settle)
 
-    def watch(self, watcher: object, watching: bool) -> None:
-        was_watched = bool(self._watchers)
-        (self._watchers.add if watching else self._watchers.discard)(id(watcher))
-        if not self._watchers:
+    def watch(self, surface: QObject, watching: bool) -> None:
+        was_watched = self._watched()
+        (self._watchers.add if watching else self._watchers.discard)(surface)
+        if not self._watched():
             self.ticker.stop()
             self._settle()
         elif not was_watched:
             self._take(self._source())
             self._compose()
 
+    def _watched(self) -> bool:
+        # A widget that is deleted while it shows is told of no hiding.
+        self._watchers = set(filter(isValid, self._watchers))
+        return bool(self._watchers)
+
     def refresh(self) -> None:
         """The fight has changed, though perhaps not for the players."""
-        if not self._watchers or (view := self._source()) == self.view:
+        if not self._watched() or (view := self._source()) == self.view:
             return
         before = self.view
         self._take(view)
@@ -66,7 +72,7 @@ class Show(QObject):
 
     def start_over(self) -> None:
         """Another encounter is open, or none."""
-        self.view = self._source() if self._watchers else None
+        self.view = self._source() if self._watched() else None
         self.turn.restart()
         self._compose()
 
@@ -102,7 +108,7 @@ class Show(QObject):
         self.view = view
 
     def _compose(self) -> None:
-        if not self._watchers:
+        if not self._watched():
             return
         self._settle()
         if self.curtain:
@@ -116,7 +122,7 @@ class Show(QObject):
     def _present(self) -> None:
         before, self.pieces = self.pieces, self._still
         self.ticker.stop()
-        if self.clock and self.view and not self.curtain:
+        if self.clock and self.view and not self.curtain and self._watched():
             seconds, part = divmod(self.turn.elapsed(), 1000)
             self.pieces = [*self._still, clock_face(self.canvas, seconds)]
             self.ticker.start(1000 - part)

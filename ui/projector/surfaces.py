@@ -1,6 +1,6 @@
 """The two widgets that paint the show: the players' window and the GM's preview."""
 
-from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -68,6 +68,8 @@ class PlayerScreen(_Surface):
     """It has no parent, children or tooltip, so that no dialog or menu can open on it."""
 
     closed = Signal()
+    activated = Signal()
+    """Some systems give a window the keyboard although it declines."""
 
     def __init__(self, show: Show) -> None:
         super().__init__(show)
@@ -83,6 +85,10 @@ class PlayerScreen(_Surface):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show.set_shape(self.width(), self.height())
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.activated.emit()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()

@@ -3,28 +3,29 @@
 import math
 import re
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from tracker.glance import Chip
+from tracker.glance import Chip, Tone
 from tracker.stage import HEALTH_WORDS, Portrait
 from ui import theme
 from ui.icons import paint_icon
-from ui.kit import CENTER, chip_width, paint_avatar, paint_bar, paint_box, paint_chip, paint_text
+from ui.kit import chip_width, paint_avatar, paint_bar, paint_box, paint_chip, paint_text
 from ui.projector.fitting import size_for, width_of
 from ui.projector.folding import NO_TEAM, Crowd
 from ui.projector.pieces import Box, Motion, Piece, paint_played_card
 
-LARGEST_PX = 56
-_TWO_LINES = 43
+_LARGEST_PX = 60
+TWO_LINES = 43
 _WORD_TONES = dict(zip(HEALTH_WORDS, ("muted", "bad", "warn", "muted"), strict=True))
 _NUMBER = re.compile(r" ×?\d{1,4}$")
 
 
 def name_size(width: float, height: float) -> float:
     """How large a name can be in a tile of this size, with room left for all else."""
-    if height >= _TWO_LINES:
-        return min(height * 0.41, width / 11.5, LARGEST_PX)
+    if height >= TWO_LINES:
+        return min(height * 0.4, width / 14, _LARGEST_PX)
     return min(height * 0.56, width / 16)
 
 
@@ -81,6 +82,8 @@ class Tile(Likeness, frozen=True):
     """Card or initial, name and chips; then health and the note, on a second line if there is room."""
 
     px: int = 20
+    packed: bool = False
+    """On one line, health follows the name instead of standing in a column."""
 
     def _paint(self, painter: QPainter, motion: Motion | None) -> None:
         box, px, each = self.box, self.px, self.portrait
@@ -90,7 +93,7 @@ class Tile(Likeness, frozen=True):
         self._paint_emblem(painter, emblem, motion)
         room = box.inset(wide + px * 0.85, 0, px * 0.4)
         small = max(12, round(px * 0.72))
-        if box.height < _TWO_LINES:
+        if box.height < TWO_LINES:
             self._paint_one_line(painter, room, small)
         elif each.health or each.note or each.status != "up":
             middle = box.y + box.height / 2 + px * 0.14
@@ -103,10 +106,12 @@ class Tile(Likeness, frozen=True):
         each = self.portrait
         wanted = small * (12 if each.note and room.width > 20 * self.px else 5.8)
         state = min(room.width * 0.5, wanted) if each.health or each.note or each.status != "up" else 0
-        self._paint_name(painter, room.inset(right=state + 4), small)
-        self._paint_state(painter, room.inset(left=room.width - state), small, small * 2.4)
+        end = self._paint_name(painter, room.inset(right=state + 4), small)
+        left = end - room.x + 3 if self.packed else room.width - state
+        self._paint_state(painter, room.inset(left=left), small, small * 2.4)
 
-    def _paint_name(self, painter: QPainter, line: Box, small: int) -> None:
+    def _paint_name(self, painter: QPainter, line: Box, small: int) -> float:
+        """Returns where it ends."""
         each, gap = self.portrait, self.px * 0.3
         chip_px = max(11, round(small * 0.85))
         tick = self.px + gap if each.done else 0
@@ -119,7 +124,7 @@ class Tile(Likeness, frozen=True):
         x = line.x + width + gap
         if each.done:
             paint_icon(painter, QRectF(x, line.y, self.px * 0.9, line.height), "check", theme.tone("good"))
-        _paint_chips(painter, line.inset(left=x + tick - line.x), each.chips, chip_px, gap * 0.7)
+        return _paint_chips(painter, line.inset(left=x + tick - line.x), each.chips, chip_px, gap * 0.7)
 
     def _paint_state(self, painter: QPainter, line: Box, px: int, bar: float) -> None:
         each, font, x = self.portrait, theme.font(px), line.x
@@ -129,61 +134,75 @@ class Tile(Likeness, frozen=True):
             text, tone = each.status.capitalize(), "muted"
         elif health and health.fraction is not None:
             bar = min(bar if text else max(bar, px * 5), line.width - width_of(text, px) - px * 0.5)
+            if each.note:
+                bar = min(bar, max(px * 2.2, line.width - width_of(f"{text}  ·  {each.note}", px) - px))
             if bar > px:
                 thick = max(6, px * 0.55)
                 paint_bar(painter, QRectF(x, line.y + (line.height - thick) / 2, bar, thick), health.fraction)
                 x += bar + px * 0.5
         if text:
             paint_text(painter, line.inset(left=x - line.x).rect(), text, theme.tone(tone), font)
-            x += width_of(text, px) + px * 0.7
+            x += width_of(text, px) + px * 0.45
         if each.note and line.right - x > 3 * px:
-            note = f"·  {each.note}" if text else each.note
+            note = f"· {each.note}" if text else each.note
             paint_text(painter, line.inset(left=x - line.x).rect(), note, theme.tone("muted"), font)
 
 
-def _paint_chips(painter: QPainter, line: Box, chips: tuple[Chip, ...], px: int, gap: float) -> None:
-    """Words give way to icons, from the last chip back. Those that still do not fit are counted."""
+def _paint_chips(painter: QPainter, line: Box, chips: tuple[Chip, ...], px: int, gap: float) -> float:
+    """Words give way to icons, from the last chip back, and then chips are counted. Returns where they end."""
     shown = [(chip.icon, chip.text, chip.tone) for chip in chips[:8]]
 
-    def excess() -> float:
-        more = chip_width(None, f"+{len(chips) - len(shown)}", px) if len(shown) < len(chips) else -gap
-        return sum(chip_width(icon, text, px) + gap for icon, text, _ in shown) + more - line.width
+    def rest() -> list[tuple[str, str, Tone]]:
+        return [("", f"+{len(chips) - len(shown)}", "muted")] if len(shown) < len(chips) else []
 
-    if len(chips) > 1:
-        for at in reversed(range(1, len(shown))):
-            if len(shown[at][1]) > 3 and excess() > 0:
-                shown[at] = (shown[at][0], "", shown[at][2])
-        while len(shown) > 1 and excess() > max(0, chip_width(*shown[0][:2], px) - 4 * px):
-            shown.pop()
-    x, squeeze = line.x, max(0.0, excess()) if chips else 0
-    more = [("", f"+{len(chips) - len(shown)}", "muted")] if len(shown) < len(chips) else []
-    for at, (icon, text, tone) in enumerate((*shown, *more)):
-        room = line.right - x if at else max(2 * px, chip_width(icon, text, px) - squeeze)
-        x += paint_chip(painter, x, line.y + line.height / 2, icon, text, tone, px, min(room, line.right - x)) + gap
+    def excess() -> float:
+        return sum(chip_width(icon, text, px) + gap for icon, text, _ in (*shown, *rest())) - gap - line.width
+
+    for at, (icon, text, tone) in reversed(list(enumerate(shown))):
+        if len(text) > 3 and (over := excess()) > 0:
+            letters = int(len(text) * (1 - (over + px * 1.5) / width_of(text, px, True)))
+            shown[at] = (icon, f"{text[:letters].rstrip()}…" if letters > 4 else "", tone)
+    while len(shown) > 1 and excess() > 0:
+        shown.pop()
+    x = line.x
+    for icon, text, tone in (*shown, *rest()):
+        x += paint_chip(painter, x, line.y + line.height / 2, icon, text, tone, px, line.right - x) + gap
+    return x
 
 
 class Champion(Likeness, frozen=True):
-    """A side's main combatant, with the total if players may see it."""
+    """A side's main combatant, with the total if players may see it. In a low box, all stand on one line."""
 
     total: str = ""
 
     def _paint(self, painter: QPainter, motion: Motion | None) -> None:
-        box, each = self.box, self.portrait
-        largest = round(min(64, box.height * 0.27))
-        line = Box(box.x + 20, box.bottom - largest * 1.45, box.width - 40, largest * 1.4)
-        tall = min(230, line.y - box.y - 18)
-        wide = tall * 0.72 if each.card else min(tall, 190)
-        px = round(tall * 0.42)
-        beside = width_of(self.total, px, True) + 28 if self.total else 0
-        left, top = box.x + (box.width - wide - beside) / 2, line.y - tall - 6
-        self._paint_emblem(painter, QRectF(left, top, wide, tall), motion)
-        if self.total and not (motion and motion.kind == "flip" and motion.progress < 0.5):
-            rect = QRectF(left + wide + 28, top, beside, tall)
-            paint_text(painter, rect, self.total, theme.tokens().text, theme.font(px, True))
+        box = self.box.inset(22, 14, 22, 10)
+        if box.height < 220:
+            wide = box.height * 0.72
+            emblem, px = QRectF(box.x, box.y, wide, box.height), round(box.height * 0.5)
+            beside = width_of(self.total, px, True)
+            total = QRectF(box.right - beside, box.y, beside, box.height)
+            self._paint_name(painter, box.inset(wide + 20, 0, beside + 12), 54, centered=False)
+        else:
+            tall = box.height - 90
+            wide, px = tall * 0.72 if self.portrait.card else min(tall, 190), round(tall * 0.42)
+            beside = width_of(self.total, px, True) + 28 if self.total else 0
+            emblem = QRectF(box.x + (box.width - wide - beside) / 2, box.y, wide, tall)
+            total = QRectF(emblem.right() + 28, box.y, beside, tall)
+            self._paint_name(painter, box.inset(top=tall + 4), 64, centered=True)
+        self._paint_emblem(painter, emblem, motion)
+        if not (motion and motion.kind == "flip" and motion.progress < 0.5):
+            paint_text(painter, total, self.total, theme.tokens().text, theme.font(px, True))
+
+    def _paint_name(self, painter: QPainter, line: Box, largest: int, centered: bool) -> None:
+        each = self.portrait
+        if each.chips and not centered:
+            _paint_chips(painter, line.inset(top=line.height * 0.65), each.chips, 18, 6)
+            line, each = line._replace(height=line.height * 0.68), replace(each, chips=())
         chips = min(line.width * 0.4, sum(chip_width(chip.icon, chip.text, 18) + 10 for chip in each.chips))
-        px = size_for(each.name, line.width - chips, largest, min(largest, 28), True)
+        px = size_for(each.name, line.width - chips, largest, 28, True)
         name = _shortened(each.name, line.width - chips, px)
         width = min(line.width - chips, width_of(name, px, True))
-        left = line.x + (line.width - chips - width) / 2
-        paint_text(painter, QRectF(left, line.y, width, line.height), name, self._ink(), theme.font(px, True), CENTER)
-        _paint_chips(painter, Box(left + width + 10, line.y, chips, line.height), each.chips, 18, 6)
+        left = line.x + (line.width - chips - width) / 2 * centered
+        paint_text(painter, QRectF(left, line.y, width, line.height), name, self._ink(), theme.font(px, True))
+        _paint_chips(painter, Box(left + width + 10, line.y, chips - 10, line.height), each.chips, 18, 6)

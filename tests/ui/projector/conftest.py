@@ -1,0 +1,56 @@
+import pytest
+from PySide6.QtWidgets import QMainWindow
+
+from tests.playing import play
+from ui.desk import Desk
+from ui.projector import Projector
+from ui.session import Session
+
+
+class Booth:
+    """A projector on a bare desk."""
+
+    def __init__(self, qtbot):
+        self.window = QMainWindow()
+        qtbot.addWidget(self.window)
+        self.desk = Desk(self.window)
+        self.projector = Projector(self.desk)
+        self.show = self.projector.show
+        self.trigger = self.desk.actions.trigger
+
+    def open(self, rules_or_engine, script=""):
+        self.desk.set_session(Session(play(rules_or_engine, script)))
+
+    def do(self, script):
+        for line in script.splitlines():
+            assert self.desk.session.attempt(line) is None, line
+
+    def words(self):
+        """All the text in the picture."""
+        return [
+            each.portrait.name if hasattr(each, "portrait") else getattr(each, "text", "") for each in self.show.pieces
+        ]
+
+    def pixels(self):
+        return self.projector.screen.grab().toImage()
+
+
+@pytest.fixture
+def new_booth(qtbot):
+    booths = []
+
+    def make():
+        booths.append(Booth(qtbot))
+        return booths[-1]
+
+    yield make
+    for booth in booths:
+        booth.projector.shut_down()
+
+
+@pytest.fixture
+def booth(new_booth):
+    """With the player screen on."""
+    booth = new_booth()
+    booth.trigger("player-screen")
+    return booth

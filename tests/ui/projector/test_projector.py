@@ -1,0 +1,218 @@
+import pytest
+from PySide6.QtCore import QAbstractAnimation, Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from tests.crowds import crowd
+from tests.intrigue import RULES, random_fight, with_one_secret_changed
+from tracker.engine import Engine
+from ui.projector.tiles import Tile
+
+STEPS = "add Ann\nadd Bob\nadd Spy hidden\nadd Imp hidden\ncard Ann 2H\ncard Spy 5\ncard Bob 9S"
+
+
+def motions(booth):
+    moving = ((piece, booth.show.motion_of(piece)) for piece in booth.show.pieces)
+    return {piece.portrait.name: motion.kind for piece, motion in moving if motion}
+
+
+def finish(booth):
+    booth.show.animation.setCurrentTime(booth.show.animation.duration())
+
+
+class Stopwatch:
+    def __init__(self):
+        self.ms = 0
+
+    def elapsed(self):
+        return self.ms
+
+    def restart(self):
+        self.ms = 0
+
+
+def test_on_a_single_screen_it_is_an_ordinary_window_that_takes_no_keys(booth):
+    screen = booth.projector.screen
+    assert (screen.isVisible(), screen.isFullScreen(), screen.windowTitle()) == (True, False, "Fracas player screen")
+    assert screen.windowFlags() & Qt.WindowType.WindowDoesNotAcceptFocus
+    booth.trigger("player-screen")
+    assert not screen.isVisible()
+
+
+def test_it_has_nothing_that_could_open_a_tooltip_or_a_menu(booth):
+    booth.open(crowd("qags", 13, awkward=True))
+    screen = booth.projector.screen
+    assert (screen.findChildren(QWidget), screen.toolTip(), screen.actions(), screen.parent()) == ([], "", [], None)
+
+
+def test_closing_the_window_turns_it_off(booth):
+    booth.projector.screen.close()
+    assert not booth.desk.actions.get("player-screen").checked()
+    booth.trigger("player-screen")
+    assert booth.projector.screen.isVisible()
+
+
+def test_it_rests_while_no_encounter_is_open(booth):
+    resting = booth.pixels()
+    booth.open("qags", "add Ann")
+    assert "Ann" in booth.words()
+    assert booth.pixels() != resting
+    booth.desk.set_session(None)
+    assert booth.pixels() == resting
+
+
+@pytest.mark.parametrize("rules", RULES)
+def test_changing_any_secret_leaves_the_pixels_equal(booth, rules):
+    pictures = []
+    for seed in (5, 11):
+        fight = random_fight(rules, seed)
+        booth.open(Engine(fight))
+        pictures.append(booth.pixels())
+        for line, changed in with_one_secret_changed(fight, seed):
+            booth.open(Engine(changed))
+            assert booth.pixels() == pictures[-1], line
+    assert pictures[0] != pictures[1]
+
+
+def test_nothing_shows_through_the_curtain_in_either_window(booth, qtbot):
+    qtbot.addWidget(preview := booth.projector.preview())
+    preview.show()
+    booth.open("sporebound", STEPS)
+    booth.trigger("turn-clock")
+    uncovered = preview.grab().toImage()
+    booth.trigger("curtain")
+    covered = booth.pixels(), preview.grab().toImage()
+    assert covered[1] != uncovered
+    booth.do("reveal\ndamage Ann 4")
+    assert not booth.show.ticker.isActive()
+    booth.open("qags", "add Cy\ntitle Later")
+    assert (booth.pixels(), preview.grab().toImage(), preview.tag) == (*covered, "Curtain")
+    booth.trigger("curtain")
+    assert "Cy" in booth.words()
+    assert not motions(booth)
+
+
+def test_the_preview_is_live_while_the_screen_is_off(new_booth, qtbot):
+    booth = new_booth()
+    booth.open("qags", "add Ann")
+    qtbot.addWidget(preview := booth.projector.preview())
+    preview.show()
+    before = preview.grab().toImage()
+    booth.do("add Bob")
+    finish(booth)
+    assert preview.grab().toImage() != before
+    assert preview.tag == "Screen off"
+
+
+def test_no_view_is_made_while_nobody_can_see_it(new_booth):
+    booth = new_booth()
+    booth.open("qags", "add Ann")
+    booth.trigger("turn-clock")
+    booth.do("add Bob")
+    assert (booth.show.view, booth.show.ticker.isActive()) == (None, False)
+    booth.trigger("player-screen")
+    assert "Bob" in booth.words()
+
+
+@pytest.mark.parametrize("scene", ["highcard-count", "qags", "sporebound"])
+def test_repainting_only_what_changed_gives_the_whole_picture(booth, qapp, scene):
+    booth.open(crowd(scene, 13, awkward=True))
+    screen = booth.projector.screen
+    screen.resize(777, 500)
+    for line in ("condition R&D Dazed", "title Short", "undo", 'remove "Husk 2"', "set Gardener alias=X", "restart"):
+        qapp.processEvents()
+        booth.do(line)
+        qapp.processEvents()
+        finish(booth)
+        qapp.processEvents()
+        shown, whole = QGuiApplication.primaryScreen().grabWindow(screen.winId()).toImage(), booth.pixels()
+        assert shown.convertToFormat(whole.format()) == whole, line
+
+
+def test_a_step_repaints_only_its_own_tiles_and_a_secret_one_nothing(booth):
+    booth.open(crowd("qags", 40), "add Spy hidden")
+    damaged = []
+    booth.show.damaged.connect(damaged.extend)
+    booth.do("damage Spy 3\nset Bo armor=4")
+    assert damaged == []
+    booth.do("condition Bo Dazed")
+    assert set(damaged) == {p.box for p in booth.show.pieces if isinstance(p, Tile) and p.portrait.name == "Bo"}
+
+
+def test_a_reveal_a_hit_and_an_arrival_are_animated_and_then_still(booth):
+    booth.open("sporebound", STEPS)
+    for line, expected in (
+        ("reveal", {"Ann": "flip", "Bob": "flip"}),
+        ("damage Bob 6", {"Bob": "hit"}),
+        ("set Imp hidden=no", {"Imp": "enter"}),
+    ):
+        booth.do(line)
+        assert motions(booth) == expected
+        booth.show.animation.setCurrentTime(200)
+        midway = booth.pixels()
+        finish(booth)
+        assert booth.pixels() != midway
+        assert (motions(booth), booth.show.animation.state()) == ({}, QAbstractAnimation.State.Stopped)
+
+
+def test_a_hit_that_the_words_do_not_show_is_not_animated(booth):
+    booth.open("qags", "add Bob\ndamage Bob 1")
+    booth.do("damage Bob 1")
+    assert not motions(booth)
+
+
+def test_animations_and_the_clock_are_remembered_settings(booth, new_booth):
+    booth.open("sporebound", STEPS)
+    assert not booth.show.ticker.isActive()
+    booth.trigger("animations")
+    booth.trigger("turn-clock")
+    booth.do("reveal")
+    assert not motions(booth)
+    assert booth.show.ticker.isActive()
+    again = new_booth()
+    assert (again.show.animated, again.show.clock) == (False, True)
+    booth.trigger("turn-clock")
+    assert not booth.show.ticker.isActive()
+    assert "0:00" not in booth.words()
+
+
+@pytest.mark.parametrize(
+    ("rules", "opening", "same_turn", "next_turn"),
+    [
+        ("sporebound", f"{STEPS}\nreveal\npass Ann", "defend Spy\ncondition Ann Dazed", "pass Bob"),
+        ("qags", "add Ann\nadd Spy hidden\nadd Imp hidden", "melee Spy Imp\ndamage Ann 1", "acted Ann"),
+        ("highcard", "add Ann\nadd Bob\nadd Spy hidden\nadd Imp hidden", "combat Spy Imp\ncall-off", "combat Ann Bob"),
+    ],
+)
+def test_the_clock_restarts_with_each_turn_that_players_can_see(booth, rules, opening, same_turn, next_turn):
+    booth.open(rules, opening)
+    booth.trigger("turn-clock")
+    booth.show.turn = Stopwatch()
+    booth.show.turn.ms = 84_200
+    booth.do(same_turn)
+    booth.show.ticker.timeout.emit()
+    assert "1:24" in booth.words()
+    booth.do(next_turn)
+    assert "0:00" in booth.words()
+
+
+def test_the_menu_toggles_whether_the_hidden_appear_on_acting(booth):
+    action = booth.desk.actions.get("unhide-on-action")
+    assert not action.enabled()
+    booth.open("qags", "add Ann\nadd Spy hidden")
+    booth.trigger("unhide-on-action")
+    booth.do("shoot Spy Ann")
+    assert action.checked()
+    assert "Spy" in booth.words()
+
+
+def test_the_keys_work_in_the_real_window_and_it_closes_with_that(gm):
+    gm.start("highcard", "add Ann\nadd Bob\ncombat Ann Bob")
+    projector = gm.window.projector
+    gm.key("F5")
+    assert projector.screen.isVisible()
+    assert projector.show.view.stage.layout == "sides"
+    gm.key("F6")
+    assert projector.show.curtain
+    gm.quit()
+    assert not [each for each in QGuiApplication.topLevelWindows() if each.title() == "Fracas player screen"]

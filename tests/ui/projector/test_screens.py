@@ -1,0 +1,51 @@
+"""Choosing among three screens. A process has its screens from the start, so this runs in a child."""
+
+import json
+import os
+import subprocess
+import sys
+
+from tests.xserver import ROOT
+
+CHILD = """
+from PySide6.QtWidgets import QApplication, QMainWindow
+from ui.desk import Desk
+from ui.projector import Projector
+
+app = QApplication([])
+for actions, left in (
+    (["player-screen", "show-on:laptop", "show-on:wall"], 0),
+    (["player-screen"], 0),
+    (["player-screen"], 4000),
+    (["player-screen", "show-in-window"], 0),
+):
+    window = QMainWindow()
+    window.setGeometry(left + 50, 50, 600, 400)
+    window.show()
+    desk = Desk(window)
+    projector = Projector(desk)
+    for action in actions:
+        desk.actions.trigger(action)
+        app.processEvents()
+        ticked = [each.title for each in desk.actions if each.id.startswith("show-") and each.checked()]
+        print(projector.screen.screen().name(), projector.screen.isFullScreen(), *ticked)
+    projector.shut_down()
+"""
+
+
+def test_the_chosen_screen_is_remembered_and_the_gms_is_never_covered(tmp_path):
+    common = {"y": 0, "width": 1920, "height": 1080, "logicalDpi": 96, "logicalBaseDpi": 96, "dpr": 1}
+    screens = [common | {"name": name, "x": 1920 * at} for at, name in enumerate(("laptop", "desk", "wall"))]
+    (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
+    env = os.environ | {
+        "QT_QPA_PLATFORM": "offscreen:configfile=screens.json",
+        "PYTHONPATH": str(ROOT),
+        "PYTHONUTF8": "1",
+    }
+    done = subprocess.run([sys.executable, "-c", CHILD], env=env, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    desk, wall, laptop = (f"{name} True Full screen on {name} (1920×1080)" for name in ("desk", "wall", "laptop"))
+    shown = done.stdout.splitlines()
+    assert len(shown) == 7, done.stderr
+    assert shown.pop(4) in (laptop, desk), "the GM's window is now on the remembered screen"
+    assert shown == [desk, desk, wall, wall, wall, "laptop False In an ordinary window"]
+    assert "requestActivate" not in done.stderr
