@@ -31,6 +31,12 @@ class Change(Record, frozen=True):
     before: Standing | None
     after: Standing | None
 
+    @property
+    def is_a_fall(self) -> bool:
+        """Someone who gets away with health to spare is out of the fight too, but has not fallen."""
+        before, after = self.before, self.after
+        return before is not None and after is not None and before.status == "up" != after.status and after.health == 0
+
 
 class Beat(Record, frozen=True):
     """What one step did."""
@@ -50,6 +56,7 @@ class Tally(Record, frozen=True):
     dealt: int = 0
     taken: int = 0
     healed: int = 0
+    felled: int = 0
     wins: int = 0
     draws: int = 0
     losses: int = 0
@@ -164,7 +171,7 @@ _COUNTED = {"win": "wins", "draw": "draws", "loss": "losses"}
 
 def gather(beats: Sequence[Beat], cast: AnyScene, present: Mapping[Who, Standing | None]) -> dict[Who, Member]:
     """Add up the beats for everyone in `cast`. Those who are not `present` have left."""
-    sums: defaultdict[Who, Counter[str]] = defaultdict(Counter)
+    sums: defaultdict[Who | None, Counter[str]] = defaultdict(Counter)
     lives: defaultdict[Who, list[tuple[int, Standing | None]]] = defaultdict(list)
     burns: defaultdict[Who, list[int]] = defaultdict(list)
     falls: defaultdict[Who, set[int]] = defaultdict(set)
@@ -173,19 +180,20 @@ def gather(beats: Sequence[Beat], cast: AnyScene, present: Mapping[Who, Standing
             if change.who not in lives:
                 lives[change.who].append((0, change.before))
             lives[change.who].append((time, change.after))
-            if change.before and change.after and change.before.status == "up" != change.after.status:
+            if change.is_a_fall:
                 falls[change.who].add(time)
         for fact in beat.facts:
+            other = None if fact.by == fact.who else fact.by
             if fact.kind == "damage":
                 sums[fact.who]["taken"] += fact.amount
-                if fact.by is not None and fact.by != fact.who:
-                    sums[fact.by]["dealt"] += fact.amount
+                sums[other]["dealt"] += fact.amount
                 if fact.cause == BURNING and fact.amount:
                     burns[fact.who].append(time)
             elif fact.kind == "heal":
                 sums[fact.who]["healed"] += fact.amount
             elif fact.kind == "fall":
                 falls[fact.who].add(time)
+                sums[other]["felled"] += 1
             else:
                 sums[fact.who][_COUNTED[fact.kind]] += 1
 
@@ -210,7 +218,8 @@ def gather(beats: Sequence[Beat], cast: AnyScene, present: Mapping[Who, Standing
 
 
 def _health(life: Sequence[tuple[int, Standing | None]]) -> tuple[tuple[int, int | None], ...]:
-    points, last = [], None
+    points: list[tuple[int, int | None]] = []
+    last = None
     for time, state in life:
         health = state.health if state else None
         if health != last:

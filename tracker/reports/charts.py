@@ -57,6 +57,8 @@ class BarChart(Record, frozen=True):
     title: str
     measures: tuple[str, ...]
     rows: tuple[Row, ...]
+    stacked: bool = False
+    """The measures are parts of a whole, and share one bar."""
 
     def tell(self, row: Row) -> str:
         pairs = zip(self.measures, row.values, strict=True)
@@ -116,24 +118,25 @@ def health_by_team(timeline: Timeline) -> HealthChart:
 
 
 def health_by_combatant(timeline: Timeline, team: str | None = None) -> HealthChart:
-    """Of everyone, or of one team, whose members then get a colour each."""
+    """Of everyone, or of one team. Team-mates on their own get a colour each."""
     members = [each for each in timeline.members.values() if each.health and team in (None, each.team)]
     shown = _foremost(members, MOST_CURVES, lambda member: member.tally.taken)
     curves, length = [], len(timeline.beats)
+    alone = len({member.team for member in shown}) == 1
     for place, member in enumerate(shown):
         points = tuple((time, health) for time, health in member.health if health is not None)
         last_time, last_health = member.health[-1]
         end = length if last_health is not None else last_time - 1
-        color = member.color + (place if team else 0)
+        color = member.color + (place if alone else 0)
         curves.append(Curve(member.name, color, points, end, member.burns, member.falls))
     title = _titled(f"Health: {team}" if team else "Health by combatant", len(shown), len(members), "most hurt")
     return HealthChart(title, length, _rounds(timeline), tuple(curves))
 
 
-def _bars(title: str, measures: tuple[str, ...], rows: Sequence[Row]) -> BarChart:
+def _bars(title: str, measures: tuple[str, ...], rows: Sequence[Row], stacked: bool = False) -> BarChart:
     active = [row for row in rows if any(row.values)]
     shown = tuple(_foremost(active, MOST_ROWS, lambda row: sum(value or 0 for value in row.values)))
-    return BarChart(_titled(title, len(shown), len(active), "highest"), measures, shown)
+    return BarChart(_titled(title, len(shown), len(active), "highest"), measures, shown, stacked)
 
 
 def damage(timeline: Timeline) -> BarChart:
@@ -155,7 +158,7 @@ def damage(timeline: Timeline) -> BarChart:
 
 def results(timeline: Timeline) -> BarChart:
     rows = [Row(m.name, m.color, (m.tally.wins, m.tally.draws, m.tally.losses)) for m in timeline.members.values()]
-    return _bars("Wins and losses", ("Won", "Drawn", "Lost"), rows)
+    return _bars("Wins and losses", ("Won", "Drawn", "Lost"), rows, stacked=True)
 
 
 def on_offer(timeline: Timeline) -> dict[str, Callable[[], Chart]]:

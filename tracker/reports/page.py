@@ -28,8 +28,8 @@ _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 def _table(table: Table) -> Iterator[str]:
     # Fixed shares, so that the columns of one team's table stand under the last one's.
-    shares = [2.4, *(1 if each.numeric else 1.3 if each.text == "Health" else 2 for each in table.headings[1:])]
-    sides = ["right" if heading.numeric else "left" for heading in table.headings]
+    shares = [2.4, *(1.1 if each.numeric else 1.5 if each.text == "Health" else 2 for each in table.headings[1:])]
+    sides = ["center" if heading.numeric else "left" for heading in table.headings]
     yield f'<h3>{escape(table.team)}</h3>\n<table width="100%" cellspacing="0"><thead><tr>'
     for heading, side, share in zip(table.headings, sides, shares, strict=True):
         yield f'<th scope="col" align="{side}" width="{share / sum(shares):.0%}">{escape(heading.text)}</th>'

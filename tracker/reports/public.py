@@ -7,7 +7,7 @@ from tracker.fight import Fight
 from tracker.log import Fact, LogLine
 from tracker.player_view import public_scene, public_text
 from tracker.records import Who
-from tracker.scene import AnyScene
+from tracker.scene import AnyScene, mentioned
 from tracker.stage import Portraits
 from tracker.timeline import (
     Beat,
@@ -51,17 +51,18 @@ class Audience:
         )
         seen = tuple(change for change in changes if change.before != change.after)
         lines = [(line, public_text(line, self.scene)) for line in beat.log]
-        told = [fact for line, text in lines if text for fact in self._told(line)]
+        named = {who for line, text in lines if text for who in mentioned(line.public)}
+        told = [fact for line, text in lines if text for fact in self._told(line, named)]
         untold = [fact for line, text in lines if not text for fact in line.facts]
         facts = (*told, *_from_health_alone(seen, told, untold))
         log = tuple(LogLine(text) for _, text in lines if text)
         return Beat("", beat.round, log, facts, seen, bool(facts) or (beat.fighting and bool(log)))
 
-    def _told(self, line: LogLine) -> Iterator[Fact]:
+    def _told(self, line: LogLine, named: set[Who]) -> Iterator[Fact]:
         for fact in line.facts:
             if fact.who in (self.numbered if fact.kind in ("damage", "heal") else self.scene):
-                # A line that does not name the attacker does not give them away.
-                by = fact.by if fact.by in line.public else None
+                # A step that does not name the attacker does not give them away.
+                by = fact.by if fact.by in named else None
                 yield Fact(fact.kind, fact.who, fact.amount, by, fact.cause)
 
 

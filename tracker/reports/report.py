@@ -16,7 +16,7 @@ from tracker.wording import counted
 
 WITHHELD = "–"
 UNTITLED = "The fight"
-_STATES = ("fire", "bad", "warn")
+_TROUBLES = ("fire", "bad")
 
 
 class Heading(Record, frozen=True):
@@ -65,8 +65,7 @@ def gm_report(fight: Fight, name: str) -> Report:
         return f"{known[0]}/{known[1]}" if known else ""
 
     def ending(who: Who) -> str:
-        chips = () if members[who].gone else fight.rules.glance(scene, who).chips
-        states = [chip.meaning for chip in chips if chip.tone in _STATES]
+        states = [] if members[who].gone else _troubles(scene, who)
         hidden = ["hidden"] if everyone[who].hidden else []
         return _ending(members[who], [*states, *(each.text for each in everyone[who].conditions), *hidden])
 
@@ -111,9 +110,16 @@ def players_report(fight: Fight) -> Report:
 
 def _ending(member: Member, more: list[str]) -> str:
     status = [] if member.gone and member.status == "up" else ["standing" if member.status == "up" else member.status]
-    told = [*status, *(["left the fight"] if member.gone else []), *filter(None, more)]
+    told = [*status, *(["removed"] if member.gone else []), *filter(None, more)]
     words = ", ".join({each.casefold(): each for each in told}.values())
     return words[:1].upper() + words[1:]
+
+
+def _troubles(scene: AnyScene, who: Who) -> list[str]:
+    """What the roster shows in alarming colours, such as "on fire 4"."""
+    columns = (each for each in scene.rules.columns if each.style == "chip" and each.tone in _TROUBLES)
+    numbers = [f"{each.title.lower()} {value}" for each in columns if (value := value_of(scene[who], each.field))]
+    return numbers + [chip.meaning for chip in scene.rules.glance(scene, who).chips if chip.tone in _TROUBLES]
 
 
 def _sheet_columns(scene: AnyScene) -> Columns:
@@ -144,6 +150,8 @@ def _tally_columns(members: Mapping[Who, Member], numbered: frozenset[Who]) -> C
         columns |= {Heading("Dealt", True): dealt, Heading("Taken", True): count("taken", numbered)}
     if any(tally.healed for tally in tallies):
         columns[Heading("Healed", True)] = count("healed", numbered)
+    if any(tally.felled for tally in tallies):
+        columns[Heading("Felled", True)] = count("felled", frozenset(members))
     if any(tally.wins or tally.draws or tally.losses for tally in tallies):
         for title, measure in (("Won", "wins"), ("Drawn", "draws"), ("Lost", "losses")):
             columns[Heading(title, True)] = count(measure, frozenset(members))
@@ -175,7 +183,7 @@ def _report(
         )
         for number, beats in groupby((beat for beat in timeline.beats if beat.log), lambda beat: beat.round)
     )
-    rounds = len({beat.round for beat in timeline.beats} - {None})
+    rounds = len({beat.round for beat in timeline.beats if beat.fighting} - {None})
     facts = [version, fight.rules.title, counted(len(timeline.members), "combatant")]
     if rounds:
         facts.append(counted(rounds, "round"))

@@ -44,7 +44,10 @@ class Board(Plot):
         self.left.connect(self._let_go)
 
     def show_chart(self, chart: Chart, timeline: Timeline, titled: bool) -> None:
-        self.chart, self._timeline, self.time = chart, timeline, 0
+        self._timeline = timeline
+        if chart == self.chart:
+            return
+        self.chart, self.time = chart, 0
 
         def drawing(plot: Plot) -> None:
             draw_chart(chart, plot, titled)

@@ -16,7 +16,7 @@ from ui.charts.plot import AXIS_PX, Plot
 _MARGIN = 12
 _MOST_POINTS = 300
 _ROW_HEIGHT = 44
-_RESULT_LOOKS = (0, 4, 1)
+_STACKED_LOOKS = (0, 2, 1)
 
 
 def draw_chart(chart: Chart, plot: Plot, titled: bool = True) -> None:
@@ -73,7 +73,7 @@ def _draw_rounds(chart: HealthChart, plot: Plot) -> None:
     ticks: list[tuple[float, str]] = []
     for (start, number), end in list(zip(chart.rounds, ends, strict=False))[::stride]:
         if start:
-            plot.rule(start, plot.tokens.outline, look=2)
+            plot.rule(start, theme.mix(plot.tokens.panel, plot.tokens.outline, 0.6))
         middle = (start + end) / 2
         if not ticks or (middle - ticks[-1][0]) * room > 8 * len(f"{word}{number}"):
             ticks.append((middle, f"{word}{number}"))
@@ -102,34 +102,50 @@ def _mark(
         plot.marks(xs, ys, color, symbol, name, size)
 
 
-def _draw_bars(chart: BarChart, plot: Plot) -> None:
-    count = len(chart.measures)
-    looks = _RESULT_LOOKS if count == len(_RESULT_LOOKS) else tuple(range(count))
-    slots = max(len(chart.rows), (plot.height() - 60) / _ROW_HEIGHT)
-    thickness = 0.8 / count
-    # Where bars are too thin for a number each, one label gives the row's.
-    roomy = (plot.height() - 60) / slots * thickness >= AXIS_PX - 1
-    high = max(value or 0 for row in chart.rows for value in row.values)
+def _lay_out_rows(chart: BarChart, plot: Plot, high: int, slots: float, label: str) -> None:
+    """Names on the left, and room for the widest `label` after the longest bar."""
     metrics = QFontMetrics(theme.font(AXIS_PX))
     names = [metrics.elidedText(row.name, Qt.TextElideMode.ElideMiddle, plot.width() // 3) for row in chart.rows]
     left = max(map(metrics.horizontalAdvance, names)) + 10
-    label = (metrics.horizontalAdvance(f"{high} / ") * (1 if roomy else count)) + 8
     across = max(40, plot.width() - left - 6)
+    bars = max(20, across - metrics.horizontalAdvance(label) - 10)
     plot.box.invertY(True)
-    plot.span((0, high * across / max(20, across - label)), (-0.5, slots - 0.5))
+    plot.span((0, high * across / bars), (-0.5, slots - 0.5))
     plot.axis("left", enumerate(names), room=left)
-    plot.axis("bottom", _numbers(0, high, across / 50), grid=True)
-    for measure, look in enumerate(looks):
-        offset = (measure - (count - 1) / 2) * thickness
+    plot.axis("bottom", _numbers(0, high, bars / 40), grid=True)
+
+
+def _draw_bars(chart: BarChart, plot: Plot) -> None:
+    count, tall = len(chart.measures), plot.height() - 60
+    values = [[value or 0 for value in row.values] for row in chart.rows]
+    ends = [sum(each) if chart.stacked else max(each) for each in values]
+    slots = max(len(values), tall / _ROW_HEIGHT)
+    thickness = 0.6 if chart.stacked else 0.8 / count
+    offsets = [0 if chart.stacked else (measure - (count - 1) / 2) * thickness for measure in range(count)]
+    if chart.stacked or tall / slots * thickness < AXIS_PX - 1:
+        told = (" / ".join("–" if value is None else str(value) for value in row.values) for row in chart.rows)
+        labels = [(ends[place], float(place), words) for place, words in enumerate(told)]
+    else:
+        labels = [
+            (value, place + offset, str(value))
+            for place, row in enumerate(chart.rows)
+            for value, offset in zip(row.values, offsets, strict=True)
+            if value is not None
+        ]
+    _lay_out_rows(chart, plot, max(ends), slots, max((words for *_, words in labels), key=len))
+    for measure, look in enumerate(_STACKED_LOOKS if chart.stacked else range(count)):
         for color in {row.color for row in chart.rows}:
-            rows = [(place, row) for place, row in enumerate(chart.rows) if row.color == color]
-            places, sizes = [place + offset for place, _ in rows], [row.values[measure] or 0 for _, row in rows]
-            plot.bars(places, sizes, plot.team_color(color), look=look, width=thickness * 0.88, across=True)
+            places = [place for place, row in enumerate(chart.rows) if row.color == color]
+            plot.bars(
+                [place + offsets[measure] for place in places],
+                [values[place][measure] for place in places],
+                plot.team_color(color),
+                look=look,
+                width=thickness * 0.88,
+                across=True,
+                starts=[sum(values[place][:measure]) for place in places] if chart.stacked else None,
+            )
         plot.keys.append(Key(chart.measures[measure], plot.tokens.muted, hatch=look))
-        for place, row in enumerate(chart.rows):
-            if roomy and (value := row.values[measure]):
-                plot.text(value, place + offset, str(value), plot.tokens.text, (0, 0.5))
-    for place, row in enumerate(() if roomy else chart.rows):
-        told = " / ".join("–" if value is None else str(value) for value in row.values)
-        plot.text(max(value or 0 for value in row.values), place, told, plot.tokens.text, (0, 0.5))
+    for x, y, words in labels:
+        plot.text(x, y, words, plot.tokens.text, (0, 0.5))
     plot.tip = lambda _x, y: chart.tell(chart.rows[round(y)]) if 0 <= round(y) < len(chart.rows) else ""

@@ -6,8 +6,8 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
-from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QSizePolicy, QToolTip, QWidget
 
 from tracker.storage.atomic import write_file
 from ui import theme
@@ -182,9 +182,17 @@ class Plot(QWidget):
 
     def text(self, x: float, y: float, words: str, color: QColor, anchor: tuple[float, float] = (0.5, 1)) -> None:
         """`anchor` is the point of the words that lies on the place: (0, 0) their top left, (1, 1) bottom right."""
-        item = pg.TextItem(words, color, anchor=anchor)
+        # pyqtgraph's TextItem holds a whole text document, and is slow to make.
+        item = QGraphicsSimpleTextItem(words)
         item.setFont(theme.font(AXIS_PX))
-        self.add(item).setPos(x, y)
+        item.setBrush(color)
+        item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
+        box = item.boundingRect().adjusted(-4, -2, 4, 2)
+        corner = box.topLeft() + QPointF(anchor[0] * box.width(), anchor[1] * box.height())
+        item.setTransform(QTransform.fromTranslate(-corner.x(), -corner.y()))
+        item.setPos(x, y)
+        self.box.addItem(item, ignoreBounds=True)
+        self.items.append(item)
 
     # Places
 

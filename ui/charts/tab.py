@@ -105,6 +105,7 @@ class ChartsTab(QWidget):
             self.board.step_chosen.connect(self.step_chosen)
             self._column.insertWidget(1, self.board, 1)
             self.setTabOrder(self.choice, self.board)
+            self.board.show()
         return self.board
 
     def save(self) -> None:

@@ -1,6 +1,8 @@
 """A report as a PDF, set by Qt from the HTML."""
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QBuffer, QLocale, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
@@ -10,10 +12,8 @@ from PySide6.QtGui import (
     QPainter,
     QPalette,
     QPdfWriter,
-    QTextBlock,
     QTextCursor,
     QTextDocument,
-    QTextFormat,
 )
 
 from tracker.reports.page import PICTURE_WIDTH, to_html
@@ -35,6 +35,7 @@ th, td { padding: 4px 6px; border-bottom: 1px solid #ced3dd; }
 _DPI = 96
 _TOP = 60
 _FOOT = 72
+_CELL_PADDING = 4
 
 
 def _font(px: int) -> QFont:
@@ -47,22 +48,35 @@ def _font(px: int) -> QFont:
     return font
 
 
-def _page_of(block: QTextBlock, document: QTextDocument) -> int:
-    top = document.documentLayout().blockBoundingRect(block).top()
-    return int((top + block.layout().lineAt(0).y() + 1) // document.pageSize().height())
-
-
-def _keep_headings_with_their_text(document: QTextDocument) -> None:
-    block = document.begin()
+def _places_to_break(document: QTextDocument, page: float) -> Iterator[float]:
+    """Never after a heading, nor within a row or an entry that fits on a page."""
+    layout, block, held = document.documentLayout(), document.begin(), True
     while block.isValid():
-        first = block
-        while block.blockFormat().headingLevel() and block.next().isValid():
-            block = block.next()
-        if block != first and _page_of(first, document) != _page_of(block, document):
-            style = first.blockFormat()
-            style.setPageBreakPolicy(QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore)
-            QTextCursor(first).setBlockFormat(style)
+        box = layout.blockBoundingRect(block)
+        cursor = QTextCursor(block)
+        if table := cursor.currentTable():
+            cell = table.cellAt(cursor)
+            if cell.column() == 0 and cell.row() > 1:
+                yield box.top() - _CELL_PADDING
+        elif block.length() > 1:
+            if not held:
+                yield box.top()
+            held = bool(block.blockFormat().headingLevel())
+            if box.height() > page / 2:
+                lines = block.layout()
+                yield from (box.top() + lines.lineAt(line).y() for line in range(1, lines.lineCount()))
+        held = held and not table
         block = block.next()
+
+
+def _pages(document: QTextDocument, page: float) -> list[tuple[float, float]]:
+    """Where each page starts and ends. Qt's own breaks would strand a heading, or part a sentence from its sum."""
+    end = document.size().height()
+    places, cuts = sorted(_places_to_break(document, page)), [0.0]
+    while end - cuts[-1] > page:
+        fitting = places[bisect_right(places, cuts[-1]) : bisect_right(places, cuts[-1] + page)]
+        cuts.append(fitting[-1] if fitting else cuts[-1] + page)
+    return list(pairwise([*cuts, end]))
 
 
 def to_pdf(report: Report, pictures: Sequence[bytes]) -> bytes:
@@ -83,23 +97,23 @@ def to_pdf(report: Report, pictures: Sequence[bytes]) -> bytes:
     document.setDefaultFont(_font(13))
     document.setDocumentMargin(0)
     document.setHtml(to_html(report, pictures, _STYLE))
-    document.setPageSize(size)
-    _keep_headings_with_their_text(document)
+    document.setTextWidth(size.width())
 
     context = QAbstractTextDocumentLayout.PaintContext()
     palette = QPalette(Qt.GlobalColor.white)
     palette.setColor(QPalette.ColorRole.Text, theme.LIGHT.text)
     context.palette = palette
-    pages, left = document.pageCount(), (writer.width() - size.width()) / 2
+    pages, left = _pages(document, size.height()), (writer.width() - size.width()) / 2
     with QPainter(writer) as painter:
         painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-        for page in range(pages):
+        for page, (top, bottom) in enumerate(pages):
             if page:
                 writer.newPage()
             foot = QRectF(left, writer.height() - _FOOT + 14, size.width(), 20)
             paint_text(painter, foot.adjusted(0, 0, -90, 0), report.title, theme.LIGHT.muted, _font(10), LEFT)
-            paint_text(painter, foot, f"{page + 1} of {pages}", theme.LIGHT.muted, _font(10), RIGHT)
-            context.clip = window = QRectF(0, page * size.height(), size.width(), size.height())
+            paint_text(painter, foot, f"{page + 1} of {len(pages)}", theme.LIGHT.muted, _font(10), RIGHT)
+            window = QRectF(0, top, size.width(), bottom - top)
+            context.clip = window.adjusted(0, 2, 0, -2)
             painter.save()
             painter.translate(left, _TOP - window.top())
             painter.setClipRect(window)

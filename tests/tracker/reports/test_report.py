@@ -1,0 +1,90 @@
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from tests.playing import play, scenarios
+from tests.tracker.reports.fights import AIRLOCK, AWKWARD_NAMES, dock, named
+from tracker.reports.markdown import plain, to_chat, to_markdown
+from tracker.reports.page import to_html
+from tracker.reports.report import gm_report, players_report
+
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+class Page(HTMLParser):
+    """The tags of a page, and each run of text with the tag that it follows."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts = [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attrs):
+        self.tags.append(tag)
+
+    def handle_data(self, data):
+        if data.strip():
+            self.texts.append((self.tags[-1], data))
+
+
+def test_the_gms_report_has_the_totals_the_arithmetic_and_the_notes():
+    text = to_markdown(gm_report(dock().fight, "file"))
+    assert text.startswith("# Dock fight\n\nThe GM's report · QAGS · 3 combatants · 2 rounds\n")
+    assert "| Name | Dealt | Taken | Healed | Health | Ended |" in text
+    assert "| Ann | 7 | 7 | 2 | 7/12 | Standing |" in text
+    assert "| Bob | 7 | 15 | 0 | 0/14 | Dead" in text
+    first, second = text.split("### Round 1")[1].split("### Round 2")
+    assert "12 − 7 + 4 broadsword − 2 armor = 7" in first
+    assert "Bob dies" in second
+    assert "- Bob: Owes money" in text
+
+
+def test_a_game_without_health_or_rounds_has_neither_in_its_report():
+    text = to_markdown(gm_report(play("highcard", AIRLOCK).fight, "Airlock"))
+    assert "| Name | Card | Order | Won | Drawn | Lost | Ended |" in text
+    assert "| Mike | 9 | Open the airlock | 0 | 1 | 1 | Standing |" in text
+    assert text.startswith("# Airlock\n")
+    assert "Round" not in text
+
+
+def test_an_empty_encounter_says_that_nothing_has_happened():
+    for report in (gm_report(play("qags").fight, ""), players_report(play("qags").fight)):
+        assert "Nothing has happened yet." in to_markdown(report)
+        assert "Nothing has happened yet." in to_html(report)
+
+
+def test_a_chat_gets_lists_for_tables():
+    text = to_chat(players_report(dock().fight))
+    assert "- Ann: taken 7 · healed 2 · 7/12 · Standing" in text
+    assert "|" not in text
+
+
+def test_every_worked_fight_has_its_whole_log_in_the_report():
+    for rules, title, script in scenarios():
+        fight = play(rules, script).fight
+        told = [text for chapter in gm_report(fight, "").story for text, _ in chapter.lines]
+        log = [line.text for step in fight.history.past for line in step.log]
+        assert told == log[len(log) - len(told) :], title
+        assert sum(len(table.rows) for table in players_report(fight).tables) >= sum(
+            not each.hidden for each in fight.encounter.combatants
+        ), title
+
+
+@pytest.mark.parametrize("name", AWKWARD_NAMES)
+@pytest.mark.parametrize(
+    "render", [to_html, *(lambda report, to=to: MARKDOWN.render(to(report)) for to in (to_markdown, to_chat))]
+)
+def test_a_name_stays_text(name, render):
+    awkward, ordinary = (Page(render(gm_report(named(each), ""))) for each in (name, "Zork"))
+    assert awkward.tags == ordinary.tags
+    assert awkward.texts == [(tag, text.replace("Zork", name)) for tag, text in ordinary.texts]
+
+
+@given(st.text("\\`*_{}[]()<>#+-=.!|~&;:$@1a \n", min_size=1).filter(str.strip))
+def test_any_text_is_shown_letter_for_letter_in_markdown(text):
+    for template in ("- {}", "# {}", "| {} |\n|--|"):
+        shown = Page(MARKDOWN.render(template.format(plain(text)))).texts
+        assert [words for _, words in shown] == [" ".join(text.split())]
