@@ -77,8 +77,9 @@ def player_view(fight: Fight) -> PlayerView:
     scene = public_scene(fight)
     result: tuple[str, ...] = ()
     for step in reversed(fight.history.past):
-        result = tuple(text for line in step.log if line.public and (text := public_text(line, scene)))
-        if result or step.kind == "restart":
+        # If its subject has since left or hidden, an older result must not come back as news.
+        if step.kind == "restart" or any(line.public for line in step.log):
+            result = tuple(filter(None, (public_text(line, scene) for line in step.log)))
             break
     stage = _lingering_sides(fight, scene) or fight.rules.stage(scene)
     return PlayerView(fight.rules.id, scene.frame.title, stage, result)
@@ -152,10 +153,12 @@ def _lingering_sides(fight: Fight, scene: PublicScene) -> Stage | None:
 
 
 def _tables(fight: Fight) -> Iterator[Record]:
-    """Each table from the present back, as far as a restart or someone's removal."""
+    """Each table from the present back, as far as a restart, or someone's leaving or hiding."""
     yield (table := fight.encounter.table)
+    cast = fight.encounter.cast
     for step in reversed(fight.history.past):
-        if step.kind == "restart" or any(each.id not in fight.encounter.cast for each in step.before.combatants):
+        gone = (each.id not in cast or (cast[each.id].hidden and not each.hidden) for each in step.before.combatants)
+        if step.kind == "restart" or any(gone):
             return
         if step.before.frame.table != table:
             yield (table := step.before.frame.table)

@@ -220,3 +220,16 @@ def test_a_name_in_free_text_returns_once_it_is_public():
 def test_a_secret_name_that_is_one_of_the_games_words_changes_nothing(rules, name):
     fight = random_fight(rules, 3)
     assert view(play(Engine(fight), f'set Spy name="{name}"')) == player_view(fight)
+
+
+@pytest.mark.parametrize("line", ["remove Dee", "set Dee hidden"])
+def test_an_older_fight_does_not_come_back_when_someone_in_the_last_one_goes(line):
+    cast = "add Ann card=2\nadd Bob card=3\nadd Cy card=4\nadd Dee card=5\nadd Spy hidden"
+    seen = view(play("highcard", f"{cast}\ncombat Ann Bob\nresolve\ncombat Cy Dee\nresolve\n{line}"))
+    assert (seen.result, seen.stage.layout) == ((), "order")
+
+
+def test_shown_cards_do_not_betray_the_hidden_supporters_who_turned_a_fight():
+    cast = "house-rule show-cards yes\nadd Ann card=9\nadd Bob card=10\nadd Spy count=2 hidden"
+    stage = view(play("highcard", f"{cast}\ncombat Ann Bob\nsupport Spy Ann\nresolve")).stage
+    assert (stage.banner, [band.note for band in stage.bands]) == ("Ann wins", ["", ""])

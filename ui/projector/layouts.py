@@ -32,6 +32,11 @@ class _Grid(NamedTuple):
     abreast: int = 1
 
     @property
+    def legible(self) -> bool:
+        """The smallest type is only for keeping a comfortable number whole."""
+        return self.px >= SMALLEST_PX + 2 * (sum(map(size_of, self.columns)) > COMFORTABLE)
+
+    @property
     def merit(self) -> float:
         """A second line has room for more, so it is worth slightly smaller names."""
         return self.px * (1 if self.height - _gap(self.height) >= TWO_LINES or self.px < SMALLEST_PX + 2 else 1 / 1.15)
@@ -61,7 +66,7 @@ def _marker(box: Box, band: Band, px: float) -> list[Piece]:
         side = min(px, box.height * 0.6)
         return [Icon(Box(box.x + (box.width - side) / 2, box.y + (box.height - side) / 2, side, side), "check")]
     text, room = (band.mark or band.label).upper(), box.inset(6, 0, 2)
-    size = size_for(text, room.width, max(12, round(px * 0.66)), 11, True)
+    size = size_for(text, room.width, max(12, round(px * (0.78 if band.mark else 0.7))), 11, True)
     return [Words(room, text, size, "accent" if band.mark in ("now", "winner") else "muted", True, "center")]
 
 
@@ -70,7 +75,7 @@ def order(stage: Stage, body: Box) -> list[Piece]:
     for bands in _foldings(stage.bands):
         grids = (_flow(bands, body, columns) for columns in range(1, 7))
         grid = max(grids, key=lambda grid: grid.merit * _COLUMN_COST ** len(grid.columns))
-        if grid.px >= SMALLEST_PX:
+        if grid.legible:
             break
     pieces: list[Piece] = []
     px, gap = round(grid.px), _gap(grid.height)
@@ -154,7 +159,7 @@ def steps(stage: Stage, body: Box) -> list[Piece]:
         widest = max(len(band.portraits) for band in bands)
         grids = (_stack(bands, body, most, abreast) for most in (1, 2, 3) for abreast in range(min(widest, 6), 0, -1))
         grid = max(grids, key=lambda grid: grid.merit * _COLUMN_COST ** (3 * len(grid.columns)))
-        if grid.px >= SMALLEST_PX:
+        if grid.legible:
             break
     pieces: list[Piece] = []
     px, gap = round(grid.px), _gap(grid.height)
@@ -177,7 +182,7 @@ def steps(stage: Stage, body: Box) -> list[Piece]:
 
 
 def _gutter(height: float) -> float:
-    return min(140, max(60, height * 1.1))
+    return min(140, max(60, height * 1.35))
 
 
 def _stack(bands: list[Band], body: Box, most: int, abreast: int) -> _Grid:

@@ -111,7 +111,8 @@ class Pip(Piece, frozen=True):
 
     def paint(self, painter: QPainter, motion: Motion | None) -> None:
         t, rect = theme.tokens(), self.box.rect()
-        paint_box(painter, rect, rect.height() / 2, *((t.accent, None) if self.called else (None, t.outline)), width=2)
+        fill, edge = (t.accent, None) if self.called else (None, t.outline)
+        paint_box(painter, rect, rect.height() / 2, fill, edge, 2)
         font = theme.font(round(rect.height() * 0.52), True)
         paint_text(painter, rect, str(self.number), t.on_accent if self.called else t.muted, font, CENTER)
 

@@ -98,7 +98,7 @@ class Tile(Likeness, frozen=True):
         elif each.health or each.note or each.status != "up":
             middle = box.y + box.height / 2 + px * 0.14
             self._paint_name(painter, Box(room.x, middle - px * 1.3, room.width, px * 1.3), small)
-            self._paint_state(painter, Box(room.x, middle, room.width, px), small, min(px * 5.5, room.width * 0.4))
+            self._paint_state(painter, Box(room.x, middle, room.width, px), small, min(px * 5.5, room.width * 0.24))
         else:
             self._paint_name(painter, room, small)
 
@@ -113,7 +113,7 @@ class Tile(Likeness, frozen=True):
     def _paint_name(self, painter: QPainter, line: Box, small: int) -> float:
         """Returns where it ends."""
         each, gap = self.portrait, self.px * 0.3
-        chip_px = max(11, round(small * 0.85))
+        chip_px = min(28, max(11, round(small * 0.85)))
         tick = self.px + gap if each.done else 0
         icons = min(len(each.chips) * (chip_px * 3.2 + gap), line.width * 0.4)
         room = line.width - tick - icons
@@ -134,8 +134,6 @@ class Tile(Likeness, frozen=True):
             text, tone = each.status.capitalize(), "muted"
         elif health and health.fraction is not None:
             bar = min(bar if text else max(bar, px * 5), line.width - width_of(text, px) - px * 0.5)
-            if each.note:
-                bar = min(bar, max(px * 2.2, line.width - width_of(f"{text}  ·  {each.note}", px) - px))
             if bar > px:
                 thick = max(6, px * 0.55)
                 paint_bar(painter, QRectF(x, line.y + (line.height - thick) / 2, bar, thick), health.fraction)
@@ -145,6 +143,7 @@ class Tile(Likeness, frozen=True):
             x += width_of(text, px) + px * 0.45
         if each.note and line.right - x > 3 * px:
             note = f"· {each.note}" if text else each.note
+            font = theme.font(size_for(note, line.right - x, px, max(12, round(px * 0.8))))
             paint_text(painter, line.inset(left=x - line.x).rect(), note, theme.tone("muted"), font)
 
 

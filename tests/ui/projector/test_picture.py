@@ -1,5 +1,6 @@
 from functools import cache
 from itertools import combinations
+from random import Random
 
 import pytest
 from PySide6.QtGui import QImage, QPainter, QRegion
@@ -98,3 +99,14 @@ def test_awkward_names_paint_nothing_outside_their_boxes(scene, size):
             )
             piece.paint(painter, None)
     assert image == blank
+
+
+def test_forty_stay_whole_however_the_cards_fall():
+    random = Random(1)
+    for _ in range(100):
+        places = [random.randrange(random.choice((1, 3, 14, 14))) for _ in range(40)]
+        bands = [
+            [Portrait(f"Rat {n}", None, 0, "Rat") for n, place in enumerate(places) if place == at] for at in range(14)
+        ]
+        stage = Stage("steps", "Round 1", tuple(Band(tuple(band)) for band in bands))
+        assert len(tiles(PlayerView("sporebound", None, stage, ()))) == 40, places
