@@ -15,6 +15,7 @@ from ui.charts.plot import AXIS_PX, Plot
 
 _MARGIN = 12
 _MOST_POINTS = 300
+_MOST_SYMBOLS = 8
 _ROW_HEIGHT = 44
 _STACKED_LOOKS = (0, 2, 1)
 
@@ -88,8 +89,9 @@ def _draw_health(chart: HealthChart, plot: Plot) -> None:
     plot.axis("left", _numbers(low, high, plot.height() / 45), grid=True)
     _draw_rounds(chart, plot)
     for look, curve in enumerate(chart.curves):
-        plot.line(*_corners(curve), plot.team_color(curve.color), curve.name, look)
-    _mark(plot, [(curve, curve.burns) for curve in chart.curves], plot.tokens.fire, "flame", "Burns", 15)
+        changes = [time for time, _ in curve.points[:: 1 + len(curve.points) // _MOST_SYMBOLS]]
+        plot.line(*_corners(curve), plot.team_color(curve.color), curve.name, look, changes)
+    _mark(plot, [(curve, curve.burns) for curve in chart.curves], plot.tokens.fire, "flame", "Burns", 18)
     _mark(plot, [(curve, curve.falls) for curve in chart.curves], plot.tokens.text, "cross", "Falls", 11)
 
 

@@ -125,12 +125,20 @@ class Plot(QWidget):
         self._ranged = True
 
     def line(
-        self, xs: Sequence[float], ys: Sequence[float], color: QColor, name: str = "", look: int = 0, dots: bool = False
+        self,
+        xs: Sequence[float],
+        ys: Sequence[float],
+        color: QColor,
+        name: str = "",
+        look: int = 0,
+        dots: bool | Sequence[float] = False,
     ) -> None:
-        """Each `look` has its own dashes and symbol. The symbol ends the line, or with `dots` marks every point."""
+        """Each `look` has its own dashes and symbol. The symbol ends the line; `dots` puts it at every x, or at some."""
         symbol = looks.SYMBOLS[look % len(looks.SYMBOLS)]
         self.add(_Curve(xs, ys, looks.pen(color, look)))
-        self.marks(xs if dots else xs[-1:], ys if dots else ys[-1:], color, symbol, size=9)
+        wanted = {*(xs if dots is True else dots or ()), *xs[-1:]}
+        points = [(x, y) for x, y in zip(xs, ys, strict=True) if x in wanted]
+        self.marks([x for x, _ in points], [y for _, y in points], color, symbol, size=9)
         if name:
             self.keys.append(Key(name, color, dash=look, symbol=symbol))
 
@@ -142,7 +150,7 @@ class Plot(QWidget):
         dots = pg.ScatterPlotItem(list(xs), list(ys), symbol=looks.shape(symbol), size=size, pen=edge, brush=color)
         # Its cache of little pictures would be blurred in a saved one.
         dots.opts["useCache"], dots.opts["antialias"] = False, True
-        self.add(dots).setZValue(size)
+        self.add(dots).setZValue(1)
         if name:
             self.keys.append(Key(name, color, symbol=symbol))
 
