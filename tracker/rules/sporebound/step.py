@@ -199,6 +199,8 @@ def _interact(scene: SporeScene, who: Who, action: Action) -> None:
         # The Storyteller's words may name a secret, so players get only the verb.
         scene.say(who, " interacts", f": {action.text}" if action.text else "", public=(who, " interacts"))
     if action.move:
+        if here := scene.sheet(who).zone:
+            effects.keep_zone(scene, here)
         effects.change_zone(scene, who, action.move)
         scene.say(who, f" moves to {scene.sheet(who).zone}", public=True)
 

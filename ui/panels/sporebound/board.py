@@ -13,7 +13,7 @@ from tracker.rules.sporebound.showing import marks
 from tracker.rules.sporebound.state import SporeScene, steps
 from ui import theme
 from ui.icons import paint_icon
-from ui.kit import CENTER, RIGHT, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
+from ui.kit import CENTER, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
 from ui.session import Session
 
 _TILE_HEIGHT = 42
@@ -205,11 +205,13 @@ class Board(QWidget):
             paint_icon(painter, card.adjusted(5, 0, -5, 0), "cross", t.muted)
         line = QRect(card.right() + 7, box.y() + 3, box.width() - 42, 18)
         health = f"{sheet.hp}+{sheet.defense}" if sheet.defense else str(sheet.hp)
-        paint_text(painter, line, health, t.guard if sheet.defense else t.muted, theme.font(12), RIGHT)
-        name_box = line.adjusted(0, 0, -text_width(health, theme.font(12)) - 3, 0)
-        paint_text(
-            painter, name_box, scene.name(who), t.muted if over else theme.team_color(color), theme.font(13, True)
-        )
+        name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
+        width = min(text_width(name, bold), line.width() - text_width(health, small) - 4)
+        ink = t.muted if over else theme.team_color(color)
+        paint_text(painter, QRect(line.x(), line.y(), width, line.height()), name, ink, bold)
+        if text_width(f"{health} HP", small) <= line.width() - width - 4:
+            health += " HP"
+        paint_text(painter, line.adjusted(width + 4, 1, 0, 0), health, t.guard if sheet.defense else t.muted, small)
         line.translate(0, 18)
         note, tone = note_on(scene, who, now)
         chips = marks(scene, who)

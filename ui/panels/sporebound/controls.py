@@ -16,6 +16,7 @@ from ui.panels.sporebound.prompts import Option
 # A click must leave the keyboard with the board, whose keys these buttons show.
 BY_TAB_ONLY = Qt.FocusPolicy.TabFocus
 _ACROSS = 4
+_ROW = 32
 
 
 def board_button(text: str, key: str = "", role: str = "normal", icon: str | None = None) -> Button:
@@ -88,6 +89,10 @@ class Buttons(QWidget):
         for place, button in enumerate(self._buttons):
             button.setVisible(place < len(options))
         self.setVisible(bool(options))
+
+    def keep_rows(self, rows: int) -> None:
+        """Take the room of that many rows even with fewer, so that what is above does not jump."""
+        self._grid.setRowMinimumHeight(1, _ROW if rows > 1 else 0)
 
     def press(self, key: str) -> bool:
         """Pick the option with that key, if there is one."""

@@ -135,6 +135,7 @@ class SporeboundPanel(Panel):
         elif sheet and setting:
             self.hand.show_cards(sheet.left, sheet.card)
         self.hand.setVisible(setting or wants_card)
+        self.buttons.keep_rows(2 if self.scene.table.revealed and not wants_card else 1)
         if prompt:
             self._show_prompt(prompt)
         elif self.scene.table.revealed:
@@ -264,11 +265,11 @@ class SporeboundPanel(Panel):
             self.prompt.toggle(values)
             self._show()
         else:
-            self._go(self.prompt.then(values))
+            self._go(self.prompt.then(values), self._prompted[0])
 
     def _confirm(self) -> None:
         if self.prompt and self.prompt.chosen:
-            self._go(self.prompt.then(self.prompt.chosen))
+            self._go(self.prompt.then(self.prompt.chosen), self._prompted[0])
 
     def _back(self) -> None:
         if self.prompt is None and self.turn.who not in self.turn.awaited:

@@ -1,0 +1,264 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+import resources
+from tests import sporebound
+from tests.playing import who
+from tracker.rules.sporebound.actions import Attack, Interact
+from ui.sheet import SheetView
+
+THIRTEEN = "add Hero count=5 team=Colony hp=99; add Husk count=8 team=Blight hp=99"
+FOUR = "add Ann team=Colony; add Bob team=Colony; add Rot team=Blight; add Mold team=Blight"
+
+
+@pytest.fixture
+def start(gm):
+    return lambda script: gm.open(sporebound.play(script).fight)
+
+
+def cursor(gm):
+    return gm.panel.turn.who and gm.session.scene.name(gm.panel.turn.who)
+
+
+def click_tile(gm, name):
+    gm.click(gm.panel.board, gm.panel.board.tiles[who(gm.session.engine, name)].center())
+
+
+def button(gm, text):
+    return gm.button(text, gm.panel)
+
+
+def test_a_first_and_a_second_round_of_thirteen_stay_within_the_budget(gm, start):
+    start(THIRTEEN)
+    for number, keys in ((1, "a1"), (2, "aa")):
+        gm.gestures = 0
+        gm.type("23450" + "234500jk" if number == 1 else "5" * 13)
+        gm.key("Enter")
+        turns = 0
+        while cursor(gm):
+            gm.type(keys if number == 2 or turns % 3 else "dd")
+            turns += 1
+            assert gm.refusal is None
+        gm.key("Enter")
+        gm.check(f"table round={number + 1}")
+        assert turns == 13
+        assert gm.gestures <= 65
+
+
+def test_one_key_takes_back_an_exchange_even_after_a_restart(gm, start):
+    start(f"{FOUR}; round Ann=4")
+    gm.click(button(gm, "Attack"))
+    gm.click(button(gm, "Mold"))
+    gm.check("Mold hp=6 flinched=yes")
+    gm.launch()
+    gm.key("Ctrl+Z")
+    gm.check("Mold hp=10 flinched=no")
+    assert cursor(gm) == "Ann"
+
+
+def test_each_card_is_one_key_and_the_cursor_moves_on(gm, start):
+    start(FOUR)
+    gm.type("10eq")
+    assert cursor(gm) == "Mold"
+    gm.key("Backspace")
+    assert cursor(gm) == "Rot"
+    gm.type("aj")
+    gm.key("Ctrl+Z")
+    assert cursor(gm) == "Mold"
+    gm.type("t")
+    gm.key("Ctrl+Return")
+    gm.check("table steps=Rot/Ann,Mold/Bob")
+
+
+def test_a_card_is_changed_by_pointing_at_its_owner(gm, start):
+    start(FOUR)
+    gm.type("234")
+    gm.click_row("Ann")
+    gm.type("9")
+    assert cursor(gm) == "Mold"
+    gm.key("Left")
+    gm.type("8")
+    gm.check("Ann card=9")
+    gm.check("Rot card=8")
+
+
+def test_a_tracked_hand_is_cards_to_click_and_one_key_deals_for_a_team(gm, start):
+    start(f"{FOUR}; set Ann hand=2H,5S,KD spent=2H; card Rot 7")
+    assert gm.panel.hand.cards == ("5S", "KD")
+    gm.type("2")
+    assert "no 2 left" in gm.refusal
+    gm.click(button(gm, "King of diamonds"))
+    gm.type("3d")
+    gm.check("Ann card=KD")
+    gm.check("Rot card=7")
+    assert cursor(gm) is None
+
+
+def test_the_last_target_is_suggested_and_the_odds_are_told(gm, start):
+    start(f"{FOUR}; round Ann=2; attack Ann Mold; end-round force; round Ann=3")
+    gm.type("a")
+    assert gm.panel.proposal() == Attack(who(gm.session.engine, "Ann"), who(gm.session.engine, "Mold"))
+    gm.key("Enter")
+    gm.check("Mold hp=5")
+    assert gm.panel.proposal() is None
+
+
+def test_a_target_is_clicked_in_the_roster_or_on_the_board(gm, start):
+    start(f"{FOUR}; round Ann=2 Bob=2")
+    gm.type("a")
+    gm.click_row("Mold")
+    gm.type("d")
+    click_tile(gm, "Ann")
+    gm.check("Mold hp=8")
+    gm.check("Ann defense=2")
+
+
+def test_a_half_declared_step_and_its_question_survive_a_restart(gm, start):
+    start(f"{FOUR}; set Rot hp=3 anchors=1; round Ann=5 Bob=5")
+    gm.type("a1")
+    gm.launch()
+    assert cursor(gm) == "Bob"
+    assert "attacks Rot" in gm.panel.board.summary(who(gm.session.engine, "Ann"))
+    gm.type("p")
+    gm.launch()
+    gm.type("y")
+    gm.check("Rot hp=10 anchors=0")
+    gm.type("p")
+    gm.check("table steps=")
+
+
+def test_a_mistyped_card_is_corrected_after_the_reveal(gm, start):
+    start(f"{FOUR}; round Ann=5 Bob=9")
+    click_tile(gm, "Bob")
+    gm.type("c2")
+    gm.check("table steps=Bob/Ann/Mold,Rot")
+    assert cursor(gm) == "Bob"
+
+
+def test_a_forbidden_action_says_why_and_can_be_overruled(gm, start):
+    start(f"{FOUR}; set Ann vulnerable; round Ann=2 Bob=9")
+    assert "already Vulnerable" in button(gm, "Refresh").reason
+    assert "no usable Anchor" in button(gm, "Emergency").reason
+    click_tile(gm, "Bob")
+    assert button(gm, "Attack").reason == "Bob must wait for Ann."
+    gm.type("a1")
+    gm.click(gm.button("Overrule"))
+    gm.check("Rot hp=1")
+    assert (cursor(gm), gm.panel.prompt) == ("Ann", None)
+
+
+def test_a_germ_asks_for_suit_discard_and_targets(gm, start):
+    start(f"{FOUR}; set Ann germs=Bark:C:defend,Spines:H:attack; round Ann=9")
+    gm.type("g2s412")
+    gm.key("Enter")
+    gm.check("Rot hp=6")
+    gm.check("Mold hp=6")
+
+
+def test_a_test_is_set_up_and_helped_in_place(gm, start):
+    start(f"{FOUR}; round Ann=4 Bob=9")
+    gm.type("i")
+    gm.type("Force the door")
+    gm.key("Tab")
+    gm.type("Vault")
+    gm.click(gm.panel.pages.form.against)
+    gm.type("6")
+    ann = who(gm.session.engine, "Ann")
+    assert gm.panel.proposal() == Interact(ann, "Force the door", "Vault", test=True, against="6")
+    gm.key("Enter")
+    gm.type("1")
+    gm.key("Enter")
+    gm.check("Ann zone=Vault")
+    assert QApplication.focusWidget() is gm.panel
+
+
+def test_moving_carrying_and_heads_are_a_key_and_a_choice(gm, start):
+    start(f"{FOUR}; set Bob hp=0; zone Yard; round Ann=2 Rot=3 Mold=4")
+    gm.type("i2" + "i1" + "e1")
+    gm.check("Ann carrying=Bob")
+    gm.check("Rot zone=Yard")
+    gm.check("Mold head=Bob escapes_after=2")
+    assert "Escapes at the end of round 2" in gm.panel.board.summary(who(gm.session.engine, "Mold"))
+
+
+def test_a_zone_takes_a_drop_and_shows_its_hazard(gm, start):
+    start(f"{FOUR}; zone Hall; zone Yard")
+    gm.drag(["Blight"], gm.panel.zones.boxes["Yard"])
+    gm.check("Mold zone=Yard")
+    gm.click_row("Bob")
+    gm.type("z1")
+    gm.check("Bob zone=Hall")
+    gm.click(button(gm, "Yard · 2"))
+    menu = QApplication.activePopupWidget()
+    gm.click(menu, menu.actionGeometry(next(each for each in menu.actions() if each.text() == "Hazard 2")).center())
+    assert gm.panel.zones.boxes["Yard"].hazard.text() == "2"
+
+
+def test_removing_a_target_or_the_actor_in_the_middle_of_a_choice(gm, start):
+    start(f"{FOUR}; round Ann=2 Bob=3")
+    for name, then in (("Rot", "Ann"), ("Ann", "Bob")):
+        gm.type("a")
+        gm.session.do(f"remove {name}")
+        assert (cursor(gm), gm.panel.prompt) == (then, None)
+
+
+def test_arbitration_is_suggested_and_takes_payments(gm, start):
+    start("add Ann hand=2H spent=2H vulnerable; add Rot hand=3C spent=3C vulnerable")
+    assert "Arbitration is suggested" in gm.panel.heading.label.text()
+    gm.session.do("set Rot hand=4C,9S")
+    gm.type("b")
+    gm.key("Enter")
+    form = gm.panel.pages.form
+    assert form.error.text() == "Say what the terms are."
+    gm.type("A truce")
+    gm.click(form.prices[who(gm.session.engine, "Ann")].damage)
+    gm.type("3")
+    gm.click(button(gm, "Storyteller forces it"))
+    gm.check("Ann hp=7")
+    gm.check("Rot spent=4C")
+    assert "forced" in gm.session.fight.history.to_undo.log[0].text
+    gm.click(button(gm, "Fight on"))
+    assert cursor(gm) == "Ann"
+
+
+def test_a_rare_verb_opens_its_form_on_whoever_is_selected(gm, start):
+    start(FOUR)
+    gm.click_row("Rot")
+    gm.act("sporebound-fall")
+    gm.type("45")
+    gm.key("Enter")
+    gm.check("Rot hp=8")
+    assert gm.panel.board.isVisible()
+
+
+def test_the_sheet_edits_hand_anchors_and_germs(gm, start):
+    start(FOUR)
+    gm.click_row("Bob")
+    gm.workspace.side.show_tab("Sheet")
+    editors = gm.window.findChild(SheetView).editors
+    for editor, text in (("hand", "ah 5s, kd"), ("crisis_anchors", "2"), ("germs", "Spines")):
+        editors[editor].setFocus()
+        gm.key("Ctrl+A")
+        gm.type(text)
+        gm.key("Enter")
+    gm.click(gm.button("5 of spades", editors["hand"]))
+    gm.check("Bob hand=AH,KD crisis_anchors=2 germs=Spines:C:attack")
+    gm.click(gm.button("Unlearn Spines"))
+    gm.check("Bob germs=")
+
+
+def test_the_example_is_played_to_its_end_by_keys(gm):
+    gm.start("sporebound", resources.path("examples", "sporebound.txt").read_text(encoding="utf-8"))
+    assert gm.session.do("set Juniper,Moss,Wren,Alder,Sorrel hp=2")
+    gm.session.do("hazard 3")
+    while not gm.session.scene.table.announced:
+        scene = gm.session.scene
+        assert scene.table.round < 5
+        if gm.session.fight.pending:
+            gm.type("n")
+        elif cursor(gm) is None:
+            gm.key("Enter")
+        else:
+            gm.type("d" if not scene.table.revealed else "p" if button(gm, "Attack").reason else "aa")
+            if gm.panel.prompt:
+                gm.key("Esc", "P")
