@@ -133,7 +133,7 @@ class Plot(QWidget):
         look: int = 0,
         dots: bool | Sequence[float] = False,
     ) -> None:
-        """Each `look` has its own dashes and symbol. The symbol ends the line; `dots` puts it at every x, or at some."""
+        """Each `look` has its own dashes and symbol. The symbol ends a line; `dots` adds it at every x or some."""
         symbol = looks.SYMBOLS[look % len(looks.SYMBOLS)]
         self.add(_Curve(xs, ys, looks.pen(color, look)))
         wanted = {*(xs if dots is True else dots or ()), *xs[-1:]}
