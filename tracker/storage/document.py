@@ -1,7 +1,9 @@
 """The `.fracas` format: a version, the readable present, the open question, and the history."""
 
+import gc
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
@@ -57,7 +59,7 @@ def decode(data: bytes) -> Fight:
 
 def read_document(data: bytes) -> Reading:
     """Raises `Refusal`."""
-    with suppress(MemoryError):
+    with suppress(MemoryError), _without_collections():
         try:
             return _reading(migrated(parse_json(data)))
         except Garbled as fault:
@@ -69,6 +71,18 @@ def read_document(data: bytes) -> Reading:
                 reading, losses=(_history_lost(f"at {fault.message.split(':')[0].lower()}"), *reading.losses)
             )
     raise Refusal(NO_MEMORY)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Reading makes a great many objects and no cycles, and the collector would go through them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def decode_present(data: bytes) -> Fight:

@@ -12,7 +12,6 @@ from tracker.records import Record, Who, from_plain
 R = TypeVar("R", bound=Record)
 Plain = dict[str, Any]
 
-_NESTED = ("sheet", "table", "house_rules")
 _SHORT = 8
 
 
@@ -45,7 +44,7 @@ def difference(old: Record, new: Record) -> Plain:
         was, now = getattr(old, name), getattr(new, name)
         if was is now or was == now:
             continue
-        if name in _NESTED and isinstance(now, Record) and type(was) is type(now):
+        if _reader(type(new), name) is None:
             patch[name] = difference(was, now)
         else:
             patch[name] = list_change(was, now) if isinstance(was, tuple) and isinstance(now, tuple) else now
@@ -53,36 +52,48 @@ def difference(old: Record, new: Record) -> Plain:
 
 
 @cache
-def _patch_type(record: type[Record]) -> tuple[type[Record], bool]:
-    """The same fields, all optional, and whether any of them can name a combatant."""
-    fields = [field for name, field in fields_of(record).items() if name != "combatants"]
-    kind: Any = msgspec.defstruct(
-        record.__name__,
-        [(field.name, Any if field.name in _NESTED else field.annotation, None) for field in fields],
-        bases=(Record,),
-    )
-    return kind, any(field.kind in ("who", "record") and field.name not in _NESTED for field in fields)
+def _reader(record: type[Record], name: str) -> type[Record] | None:
+    """A record of just that field, or None for a sheet, table or house rules, which are patched in turn."""
+    field = fields_of(record).get(name)
+    if field is None or name == "combatants":
+        raise ValueError("A change names an unknown field")
+    if isinstance(field.base, TypeVar):
+        return None
+    # msgspec works out a record's checks once, but a bare annotation's at every call.
+    return msgspec.defstruct(record.__name__, [(name, field.annotation)], bases=(Record,))
 
 
-def patched(old: R, patch: Any, named: set[Who]) -> R:
-    """The reverse of `difference`, checked. Adds the ids in the new values to `named`. Raises `ValueError`."""
-    if not isinstance(patch, dict):
-        raise ValueError("A change must be an object")
-    kind, can_refer = _patch_type(type(old))
-    splices = {
-        name: msgspec.convert(value, Splice)
-        for name, value in patch.items()
-        if type(value) is dict and isinstance(getattr(old, name, None), tuple)
-    }
-    given = from_plain(patch | {name: each.put for name, each in splices.items()} if splices else patch, kind)
-    if can_refer:
-        named.update(references(given))
-    values = {}
-    for name in patch:
-        value = getattr(given, name)
-        if name in splices:
-            value = splices[name].onto(getattr(old, name), value)
-        elif name in _NESTED:
-            value = patched(getattr(old, name), value, named)
-        values[name] = value
-    return replace(old, **values)
+class Patcher:
+    """The reverse of `difference`, checked. A value that comes again, as most do, is checked and held only once."""
+
+    def __init__(self) -> None:
+        self.named: set[Who] = set()
+        """Gathers the ids in the new values."""
+        self._known: dict[tuple[type[Record], str, bytes], tuple[Any, tuple[Who, ...]]] = {}
+
+    def patched(self, old: R, patch: Any) -> R:
+        """Raises `ValueError`."""
+        if type(patch) is not dict:
+            raise ValueError("A change must be an object")
+        record, values = type(old), {}
+        for name, plain in patch.items():
+            if type(plain) is dict and _reader(record, name) is None:
+                values[name] = self.patched(getattr(old, name), plain)
+            elif type(plain) is dict and type(was := getattr(old, name)) is tuple:
+                splice = msgspec.convert(plain, Splice)
+                values[name] = splice.onto(was, self._value(record, name, splice.put))
+            else:
+                values[name] = self._value(record, name, plain)
+        return replace(old, **values)
+
+    def _value(self, record: type[Record], name: str, plain: Any) -> Any:
+        key = (record, name, msgspec.json.encode(plain))
+        found = self._known.get(key)
+        if found is None:
+            kind = _reader(record, name)
+            if kind is None:
+                raise ValueError("A change must be an object")
+            given = from_plain({name: plain}, kind)
+            found = self._known[key] = getattr(given, name), tuple(references(given))
+        self.named.update(found[1])
+        return found[0]

@@ -21,6 +21,7 @@ NO_MEMORY = "It needs more memory than there is."
 _TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
 _CHUNK = 2**20
 _SHAPES = bytes.maketrans(b"{}123456789", b"[]000000000")
+_ALL_BUT_BRACKETS = bytes(range(256)).translate(None, b"[]")
 _TOKEN = re.compile(rb'("[^"]*")(\s*:)?|[{}]|NaN|Infinity|(?<![.\d])\d{%d}' % (MAX_DIGITS + 1))
 _HALF_A_PAIR = re.compile(rb"(?i)\\u(?:d[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f]..)")
 _MISTAKES = {
@@ -143,9 +144,9 @@ def _parse(data: bytes) -> Any:
     except _Suspect:
         _place_fault(data, masked)
         raise Garbled("It has a name twice, or something that is not a number.") from None
-    if half := _HALF_A_PAIR.search(masked):
+    if b"\\u" in masked and (half := _HALF_A_PAIR.search(masked)):
         raise Garbled(f"{_line(data, half.start())}: {half[0].decode()} is only half a character.")
-    brackets = re.sub(rb"[^][]+", b"", shape.translate(None, b",:0"))
+    brackets = shape.translate(None, _ALL_BUT_BRACKETS)
     for _ in range(MAX_DEPTH):
         brackets = brackets.replace(b"[]", b"")
     if brackets:

@@ -15,7 +15,7 @@ from tracker.refusal import Refusal
 from tracker.ruleset import AnyRuleSet
 from tracker.scene import mentioned
 from tracker.soundness import check_links
-from tracker.storage.patches import Plain, Splice, difference, list_change, patched
+from tracker.storage.patches import Patcher, Plain, Splice, difference, list_change
 from tracker.wording import fold
 
 MAX_STEPS = 50_000
@@ -114,6 +114,7 @@ class _Replay:
         self._frame = replace(start, combatants=())
         self._cast = dict(start.cast)
         self._order = tuple(self._cast)
+        self._patcher = Patcher()
         self._ever = set(self._cast)
         self._names = {fold(each.name) for each in start.combatants}
         self._named = _named_by(start.table, start.combatants)
@@ -125,10 +126,10 @@ class _Replay:
     def step(self, plain: Any) -> Step:
         stored = msgspec.convert(plain, _StoredStep)
         cast, frame, order = self._cast, self._frame, self._order
-        named: set[Who] = set()
+        named = self._patcher.named = set()
         if stored.frame:
-            self._frame = patched(frame, stored.frame, named)
-        new = [self._record(patch, named) for patch in stored.combatants]
+            self._frame = self._patcher.patched(frame, stored.frame)
+        new = [self._record(patch) for patch in stored.combatants]
         old = {each.id: cast[each.id] for each in new if each.id in cast}
         if len({each.id for each in new}) < len(new):
             raise ValueError("Someone changes twice in one step")
@@ -152,13 +153,13 @@ class _Replay:
         after = Half(self._frame, tuple(new), self._order if moved else None)
         return Step(stored.title, stored.log, before, after, stored.kind, stored.round, stored.forced)
 
-    def _record(self, patch: Any, named: set[Who]) -> AnyCombatant:
+    def _record(self, patch: Any) -> AnyCombatant:
         if not isinstance(patch, dict) or type(patch.get("id")) is not int or patch["id"] < 1:
             raise ValueError("A change names nobody")
         if patch["id"] in self._cast:
-            return patched(self._cast[patch["id"]], patch, named)
+            return self._patcher.patched(self._cast[patch["id"]], patch)
         recruit: AnyCombatant = from_plain(patch, self._combatant)
-        named.update(references(recruit.sheet))
+        self._patcher.named.update(references(recruit.sheet))
         return recruit
 
     def _reorder(self, change: Splice | tuple[Who, ...]) -> set[Who]:
@@ -182,10 +183,8 @@ class _Replay:
 
     def _check_log(self, log: tuple[LogLine, ...]) -> None:
         for line in log:
-            if any(who not in self._cast for who in mentioned(line.public)) or any(
-                fact.who not in self._ever for fact in line.facts
-            ):
-                raise ValueError("The log speaks of someone who is not there")
+            if not self._ever.issuperset([*mentioned(line.public), *[fact.who for fact in line.facts]]):
+                raise ValueError("The log speaks of someone who was never there")
 
     def _check_ids(self, named: set[Who], gone: set[Who], counter_matters: bool) -> None:
         if not gone.isdisjoint(self._named):
