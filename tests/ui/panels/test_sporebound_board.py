@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QScrollArea
 
 import resources
 from tests import sporebound
@@ -262,3 +262,34 @@ def test_the_example_is_played_to_its_end_by_keys(gm):
             gm.type("d" if not scene.table.revealed else "p" if button(gm, "Attack").reason else "aa")
             if gm.panel.prompt:
                 gm.key("Esc", "P")
+
+
+def test_the_sheet_draws_every_card_of_a_long_hand(gm, start):
+    start("add Ann hand=AH,2H,3H,4H,5H,6H,7H,8H,9H,10H")
+    gm.click_row("Ann")
+    gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    hand = gm.window.findChild(SheetView).editors["hand"].hand
+    assert [hand.parentWidget().rect().contains(card.geometry().translated(hand.pos())) for card in hand.widgets] == [
+        True
+    ] * 10
+
+
+def test_the_board_follows_the_cursor_but_keeps_its_scroll_through_an_edit(gm, start):
+    start("add Husk count=60")
+    gm.key("Left")
+    bar = gm.panel.findChild(QScrollArea).verticalScrollBar()
+    assert bar.value() > bar.maximum() - 10 > 0
+    bar.setValue(0)
+    gm.session.do('damage "Husk 1" 1')
+    assert bar.value() == 0
+
+
+def test_a_form_outlives_the_removal_of_its_actor(gm, start):
+    start(f"{FOUR}; round Ann=2")
+    gm.type("i")
+    gm.session.do("remove Ann")
+    gm.key("Enter")
+    assert "no longer" in gm.panel.pages.form.error.text()
+    gm.key("Esc")
+    assert gm.panel.board.isVisible()

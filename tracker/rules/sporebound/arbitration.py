@@ -107,7 +107,7 @@ class Arbitrate(Command, frozen=True):
             if each.sheet.status == "up" or who in paid:
                 self._pay_cards(scene, who, paid.get(who, ()))
             amount = damage.get(who, 0)
-            if amount and effects.hurt(scene, who, amount, " pays in damage", str(amount), "Arbitration"):
+            if amount and effects.hurt(scene, who, amount, " is hurt under the terms", str(amount), "Arbitration"):
                 victims.add(who)
         effects.face_zero(scene, victims, "arbitration")
         scene.set_table(arbitration=self.text, revealed=False)

@@ -54,7 +54,7 @@ def _lay(scene: SporeScene, who: Who, card: Card | None, verb: str) -> None:
         if scene.table.arbitration:
             scene.set_table(arbitration=None)
         if not scene.quiet:
-            scene.say(who, f" {verb} a card", detail=face(card))
+            scene.say(who, f" {verb} {face(card)}")
         return
     if sheet.turn in ("taken", "lost"):
         # The turn stays gone; only which card it cost changes.

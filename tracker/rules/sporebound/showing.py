@@ -36,10 +36,10 @@ def marks(scene: SporeScene, who: Who) -> list[Chip]:
 def glance(scene: SporeScene, who: Who) -> Glance:
     sheet = scene.sheet(who)
     chips = marks(scene, who)
-    if sheet.left is not None:
+    if sheet.left is not None and sheet.status == "up":
         left = len(sheet.left)
         chips.append(Chip("card", str(left), "muted" if left else "warn", f"{counted(left, 'card')} left"))
-    if sheet.anchors:
+    if sheet.anchors and sheet.status == "up":
         chips.append(Chip("anchor", str(sheet.anchors), "muted", counted(sheet.anchors, "usable Anchor")))
     return Glance((sheet.hp, sheet.max_hp), sheet.status, sheet.turn in ("taken", "lost"), tuple(chips))
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
 from tracker.cards import BARE_RANKS, Card
@@ -51,6 +52,14 @@ class Hand(QWidget):
             widget.set_selected(card == selected)
         for place, widget in enumerate(self.widgets):
             widget.setVisible(place < len(self.cards))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        # A form's layout does not pass on that the height depends on the width.
+        self.setMinimumHeight(self._flow.heightForWidth(self.width()))
 
     def _pick(self, place: int, _checked: bool = False) -> None:
         self.picked.emit(self.cards[place])

@@ -46,6 +46,7 @@ class SporeboundPanel(Panel):
         self.prompt: Prompt | None = None
         self._prompted: tuple[str, Sheet | None] = ("", None)
         """The key that opened the prompt, and the sheet that it was made for."""
+        self._in_view: tuple[Who | None, bool] = (None, False)
         self.zones = ZoneStrip(session)
         self.board = Board(session)
         self._scroll = scrolled(self.board)
@@ -143,7 +144,9 @@ class SporeboundPanel(Panel):
         else:
             self._show_setting()
         self.board.mark(self.turn.who, self._targets())
-        self._keep_in_view()
+        if (spot := (self.turn.who, self.scene.table.revealed)) != self._in_view:
+            self._in_view = spot
+            self._keep_in_view()
         self.proposal_changed.emit()
 
     def _show_prompt(self, prompt: Prompt) -> None:

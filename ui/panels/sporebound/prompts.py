@@ -172,10 +172,14 @@ def _germ_fault(scene: SporeScene, who: Who, germ: Germ) -> Refusal | None:
     return None if fault and fault.field == "discard" and (left is None or len(left) > 1) else fault
 
 
+def _no_germ(scene: SporeScene, who: Who) -> Refusal:
+    return Refusal(f"{scene.name(who)} has no Germ; the sheet can give one.")
+
+
 def germ(scene: SporeScene, who: Who) -> Next:
     known = scene.sheet(who).germs
     if not known:
-        return Refusal(f"{scene.name(who)} has no Germ; the sheet can give one.")
+        return _no_germ(scene, who)
     if len(known) == 1:
         return _germ_suit(scene, who, known[0])
     options = [Option(f"{each.name} {each.sign}", each, refusal=_germ_fault(scene, who, each)) for each in known]
@@ -250,7 +254,7 @@ class Verb(NamedTuple):
             return objection(self.command(who), scene)
         known = scene.sheet(who).germs
         if self.start is germ and not known:
-            return Refusal(f"{scene.name(who)} has no Germ; the sheet can give one.")
+            return _no_germ(scene, who)
         if reason := actions.out_of_turn(scene, who):
             return Forbidden(reason)
         if self.start is germ:
