@@ -1,7 +1,8 @@
-"""Set Fracas up from a checkout, then open it or test it. Needs only Python 3.11 or newer.
+"""Set Fracas up from a checkout, then open, test or bundle it. Needs only Python 3.11 or newer.
 
     python3 packaging/bootstrap.py run [arguments for fracas]
     python3 packaging/bootstrap.py test [arguments for pytest]
+    python3 packaging/bootstrap.py bundle [--out FOLDER]
 
 The locked packages go into .venv, and the uv that installs them into build/uv. After the first time it needs no
 network, until uv.lock or pyproject.toml changes.
@@ -171,25 +172,27 @@ def command_for(verb: str, args: list[str]) -> list[str]:
         # Not the `fracas` script, whose first line names the folder where it was installed.
         launch = "import sys; from ui.cli import main; sys.argv[0] = 'fracas'; sys.exit(main())"
         return [python, "-P", "-c", launch, *args]
+    if verb == "bundle":
+        return [python, str(ROOT / "packaging" / "bundle.py"), *args]
     # A later -n among the arguments wins.
-    return [python, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", *args]
+    return [python, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadgroup", *args]
 
 
 def main(argv: list[str]) -> int:
-    if argv[:1] not in (["run"], ["test"]):
+    if argv[:1] not in (["run"], ["test"], ["bundle"]):
         say(__doc__.strip())
         return 0 if argv[:1] in (["-h"], ["--help"]) else 2
     if sys.version_info < OLDEST_PYTHON:
         say("Fracas needs Python {}.{} or newer, and this is {}.{}.".format(*OLDEST_PYTHON, *sys.version_info[:2]))
         return 1
-    dev = argv[0] == "test"
+    dev = argv[0] != "run"
     try:
         if not is_installed(dev):
             install(dev)
         if sys.platform == "linux":
             install_system_libraries(dev)
         command = command_for(argv[0], argv[1:])
-        if dev:
+        if argv[0] == "test":
             os.chdir(ROOT)
         if os.name == "nt":
             return subprocess.call(command)

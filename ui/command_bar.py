@@ -12,11 +12,12 @@ from tracker.names import shortens
 from tracker.refusal import Forbidden
 from ui import theme
 from ui.desk import Desk
-from ui.kit import Label, column, paint_box, paint_text, row
+from ui.kit import Label, column, paint_box, paint_text, row, text_width
 from ui.kit.button import is_enter
 from ui.kit.entry import Entry
 
-_ROW, _MOST, _PADDING, _REMEMBERED = 28, 9, 6, 100
+_ROW, _MOST, _PADDING, _REMEMBERED = 28, 7, 6, 100
+_WIDTH = 760
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,8 @@ class CommandBar(QWidget):
         popup = self.suggestions
         popup.items, popup.note, popup.tone, popup.current = items, note, tone, current
         corner, height = self.mapTo(self._desk.window, self.rect().topLeft()), popup.wanted_height()
-        popup.setGeometry(corner.x(), corner.y() - height - 4, self.width(), height)
+        width = min(self.width(), max(_WIDTH, text_width(note, theme.font(13)) + 40))
+        popup.setGeometry(corner.x(), corner.y() - height - 4, width, height)
         popup.setVisible(bool(items or note))
         popup.raise_()
         popup.update()

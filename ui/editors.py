@@ -118,6 +118,7 @@ class FlagEditor(Editor):
         self.box = QCheckBox()
         self.box.clicked.connect(self.committed)
         self._hold(self.box)
+        self.setFixedWidth(24)
 
     def value(self) -> bool:
         return self.box.isChecked()

@@ -14,6 +14,11 @@ from ui.session import Session
 _SHOWN_LINES = 3
 
 
+def _is_result(step: Step) -> bool:
+    """A step that only leads up to an exchange has no arithmetic."""
+    return step.kind == "restart" or (step.kind == "exchange" and any(line.facts or line.detail for line in step.log))
+
+
 class LastResult(Surface):
     """The last exchange with its arithmetic. Its height is fixed, so that nothing above it moves."""
 
@@ -32,7 +37,7 @@ class LastResult(Surface):
     def _refresh(self) -> None:
         history = self._session.fight.history
         earlier = (history.steps[place] for place in range(history.done - 1, -1, -1))
-        step = next((each for each in earlier if each.log and each.kind in ("exchange", "restart")), None)
+        step = next(filter(_is_result, earlier), None)
         if step is self._step:
             return
         self._step = step

@@ -56,7 +56,7 @@ def verbs_page(rules: AnyRuleSet) -> str:
 
 
 def rules_page(rules: AnyRuleSet) -> str:
-    page = resources.path("help", f"{rules.id}.md")
+    page = resources.rules_page(rules.id)
     text = page.read_text(encoding="utf-8") if page.exists() else f"# {rules.title}\n\n{rules.blurb}"
     # Pictures and links belong to the manual's other pages, which are not installed.
     return re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(r"!\[[^\]]*\]\([^)]*\)", "", text))

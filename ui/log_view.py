@@ -23,7 +23,7 @@ class LogView(QTextBrowser):
         self._following = True
         self._writing = False
         self.setAccessibleName("Log")
-        self.setPlaceholderText("Each step appears here, with its arithmetic.")
+        self.setPlaceholderText("Each step will appear here.")
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)

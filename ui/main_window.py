@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
@@ -150,6 +150,10 @@ class MainWindow(QMainWindow):
         # Leaving a box commits what was typed in it.
         if typing := self.focusWidget():
             typing.clearFocus()
+            QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+        if not self.files.may_leave(self.close):
+            event.ignore()
+            return
         self.desk.settings.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         if self.workspace:
             self.workspace.shut_down()

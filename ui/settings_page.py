@@ -62,7 +62,7 @@ class SettingsPage(QWidget):
         for field in rulings:
             editor = self.rulings[field.name] = editor_for(session, field)
             editor.committed.connect(partial(self._rule, editor))
-            editor.setFixedWidth(24 if field.kind == "flag" else 136)
+            editor.setFixedWidth(min(editor.maximumWidth(), 136))
             layout.addLayout(row(Label(field.label, "strong", wrap=True), editor))
             layout.addWidget(Label(field.about.help, "muted", wrap=True))
         layout.addLayout(column(8, Label("Teams", "caption"), self._team_layout, None, gap=6))

@@ -80,7 +80,9 @@ class Workspace(QWidget):
         fight = self._session.fight
         if fight.pending:
             return (
-                "Undo: the answer" if any(not each.by_app for each in fight.pending.answers) else "Undo: the question"
+                "Undo: the answer"
+                if any(not each.by_app for each in fight.pending.answers)
+                else f"Undo: {fight.pending.command.title(self._session.scene)}"
             )
         return f"Undo: {fight.history.to_undo.title}" if fight.history.to_undo else "Undo"
 

@@ -174,8 +174,8 @@ class GM:
         assert widget.isVisible(), f"{widget} cannot be seen"
         point = point or widget.rect().center()
         how = (Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
-        for event in (QDragEnterEvent(point, *how), QDragMoveEvent(point, *how), QDropEvent(QPointF(point), *how)):
-            QApplication.sendEvent(widget, event)
+        for event in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
+            QApplication.sendEvent(widget, event(QPointF(point), *how))
         self._did()
 
     # Looking

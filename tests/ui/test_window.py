@@ -23,7 +23,7 @@ GAMES = ["highcard", "qags", "sporebound"]
 AWKWARD = ["<b>Bob</b>", "R&D", "W" * 200, "محمد بن سلمان", "🐉🔥", "[*]"]
 
 
-@pytest.mark.parametrize(("rules", "title"), zip(GAMES, ["High card", "QAGS", "Sporebound"], strict=True))
+@pytest.mark.parametrize(("rules", "title"), [(rules, rule_set(rules).title) for rules in GAMES])
 def test_a_first_start_offers_an_example_and_the_next_resumes_it(gm, rules, title):
     gm.launch().click(gm.button(f"Try the {title} example"))
     gm.line("add Latecomer")

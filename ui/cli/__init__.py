@@ -29,3 +29,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        from traceback import format_exc
+
+        from tracker.storage.error_log import error_log, log_error
+
+        log_error(format_exc())
+        print(f"fracas: an unexpected {type(error).__name__}; the details are in {error_log()}", file=sys.stderr)
+        return 1

@@ -9,8 +9,8 @@ from ui.roster.painter import ROW_HEIGHT, name_left
 
 
 class CellDelegate(QStyledItemDelegate):
-    refused = Signal(object, int, str)
-    """A row's key, the column, and the text that was not taken."""
+    typed = Signal(object, int, str, bool)
+    """A row's key, the column, the text, and whether the GM is still in the box."""
 
     def __init__(self, model: RosterModel, parent: QWidget) -> None:
         super().__init__(parent)
@@ -32,9 +32,7 @@ class CellDelegate(QStyledItemDelegate):
         if isinstance(editor, Entry) and node and editor.isModified():
             # Qt commits again as the box loses the keyboard, which would take "-5" off twice.
             editor.setModified(False)
-            text, entered, column = editor.text(), editor.hasFocus(), index.column()
-            if not model.setData(index, text) and entered:
-                self.refused.emit(node.key, column, text)
+            self.typed.emit(node.key, index.column(), editor.text(), editor.hasFocus())
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         node = self._model.node(index)

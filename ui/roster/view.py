@@ -55,7 +55,8 @@ class RosterTree(QTreeView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked | QAbstractItemView.EditTrigger.EditKeyPressed)
         delegate = CellDelegate(self.roster, self)
-        delegate.refused.connect(self.start_typing, Qt.ConnectionType.QueuedConnection)
+        # Only once the box has closed: renaming a group replaces the row that it stands in.
+        delegate.typed.connect(self._commit, Qt.ConnectionType.QueuedConnection)
         self.setItemDelegate(delegate)
         header = self.header()
         header.setStretchLastSection(False)
@@ -178,6 +179,10 @@ class RosterTree(QTreeView):
         elif 0 <= (column := self.currentIndex().column() + step) <= len(self.roster.columns):
             self.selectionModel().setCurrentIndex(self.roster.index_of(node.key, column), _SELECT.NoUpdate)
             self.viewport().update()
+
+    def _commit(self, key: Key, column: int, text: str, stay: bool) -> None:
+        if not self.roster.setData(self.roster.index_of(key, column), text) and stay:
+            self.start_typing(key, column, text)
 
     def start_typing(self, key: Key, column: int, text: str) -> None:
         """Open a cell with `text` already typed."""

@@ -105,7 +105,11 @@ class HighCardPanel(Panel):
         fight = partial(Action, menu="Fight")
         return [
             fight(
-                "advance", "Call combat, or resolve", self.main.click, keys=("Ctrl+Return",), live_title=self.main.text
+                "advance",
+                "Call combat, or resolve",
+                self.main.click,
+                keys=("Ctrl+Return", "Ctrl+Enter"),
+                live_title=self.main.text,
             ),
             fight("count", "Count on", self._count_on),
             fight("timed", "Timed count", self._time, checked=self._timer.isActive),

@@ -35,7 +35,7 @@ class SideBox(DropZone):
         crowd = QWidget()
         self._flow = FlowLayout(crowd, gap=4)
         area = scrolled(crowd)
-        area.setFixedHeight(104)
+        area.setFixedHeight(116)
         numbers = column(None, self.total, self.sum, None, gap=0)
         middle = row(self.card, numbers)
         middle.setStretch(1, 1)
@@ -65,6 +65,7 @@ class SideBox(DropZone):
             self.sum.setText(
                 counted(helpers, "supporter") if helpers else usual if side else "Click someone, or drop a group"
             )
+        self.total.setVisible(bool(self.total.text()))
         self._show_supporters([(who, scene.name(who)) for who in side.supporters] if side else [])
 
     def _show_supporters(self, supporters: list[tuple[Who, str]]) -> None:

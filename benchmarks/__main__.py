@@ -1,0 +1,45 @@
+"""`python -m benchmarks [PART...]` prints a table of figures, each beside its floor from the same run."""
+
+import argparse
+import statistics
+
+from benchmarks import odds, window
+from benchmarks.figures import Figure
+
+WINDOW_PARTS = ["start", "step", "memory", "idle"]
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _spread(samples: list[float], unit: str) -> str:
+    """The median, then the lowest and the highest."""
+    median = f"{_number(statistics.median(samples))} {unit}"
+    return f"{median} ({_number(min(samples))}–{_number(max(samples))})" if len(samples) > 1 else median
+
+
+def _row(figure: Figure) -> str:
+    floor = ratio = ""
+    if figure.floor:
+        floor = f"{figure.floor_name}: {_spread(figure.floor, figure.unit)}"
+        times = statistics.median(figure.ours) / statistics.median(figure.floor)
+        ratio = f"{times:.2f}×" if times >= 0.1 else f"1/{1 / times:,.0f}"
+    return f"| {figure.what} | {_spread(figure.ours, figure.unit)} | {floor} | {ratio} | {figure.target} |"
+
+
+def main() -> None:
+    every = [*WINDOW_PARTS, "odds"]
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(every)}; all by default")
+    parts = parser.parse_args().parts or every
+    if unknown := set(parts) - set(every):
+        parser.error(f"there is no part {unknown.pop()}")
+    print("| What | Fracas | Floor | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+    for part in parts:
+        for figure in odds.measure() if part == "odds" else window.measure([part]):
+            print(_row(figure), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,106 @@
+"""The real `fracas FILE`, with a probe in it. `python -m benchmarks.app TRIAL FILE [COUNT]` prints one line of JSON."""
+
+import gc
+import json
+import os
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+gc.disable()  # As `fracas` does before these imports.
+
+from PySide6.QtCore import QEvent, Qt, QTimer  # noqa: E402
+from PySide6.QtGui import QKeyEvent  # noqa: E402
+from PySide6.QtWidgets import QApplication  # noqa: E402
+
+import ui.app  # noqa: E402
+import ui.cli  # noqa: E402
+from benchmarks.probes import resident_mb, stop_at_first_paint, until_quiet  # noqa: E402
+from ui.main_window import MainWindow  # noqa: E402
+
+
+def press_enter(window: MainWindow) -> float:
+    """Resolve the exchange that the panel has ready. Returns the seconds until it is saved and all is repainted."""
+    assert window.desk.session
+    before = window.desk.session.fight.history.to_undo
+    start = time.perf_counter()
+    enter = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier, "\r")
+    QApplication.sendEvent(window.focusWidget(), enter)
+    if window.desk.session.fight.history.to_undo is before:
+        window.desk.actions.trigger("advance")
+    # Layouts settle in one pass and paint in the next; the odds, which wait for an idle moment, in a third.
+    for _ in range(3):
+        QApplication.processEvents()
+    seconds = time.perf_counter() - start
+    assert window.desk.session.fight.history.to_undo is not before and window.files.status == "Saved"
+    return seconds
+
+
+def steps(window: MainWindow, count: int) -> list[float]:
+    window.desk.actions.trigger("player-screen")
+    until_quiet(2)
+    seconds = []
+    for _ in range(count):
+        seconds.append(press_enter(window))
+        until_quiet(0.05)
+    return seconds
+
+
+def memory(window: MainWindow, _count: int) -> float:
+    window.desk.actions.trigger("tab-Charts")
+    until_quiet(2)
+    return resident_mb()
+
+
+def growth(window: MainWindow, count: int) -> list[float]:
+    """Memory after each tenth of the steps. Every other step is an undo, so that the history does not grow."""
+    window.desk.actions.trigger("player-screen")
+    until_quiet(2)
+    sizes = []
+    for _ in range(10):
+        for _ in range(count // 20):
+            press_enter(window)
+            window.desk.actions.trigger("undo")
+            until_quiet(0)
+        sizes.append(resident_mb())
+    return sizes
+
+
+def idle(window: MainWindow, seconds: int) -> float:
+    """Processor seconds used while nothing happens, with the player screen and the charts open."""
+    press_enter(window)
+    for action in ("player-screen", "tab-Charts"):
+        window.desk.actions.trigger(action)
+    until_quiet(4)
+    start = time.process_time()
+    until_quiet(seconds)
+    return time.process_time() - start
+
+
+TRIALS: dict[str, Callable[[MainWindow, int], Any]] = {each.__name__: each for each in (steps, memory, growth, idle)}
+
+
+def main(trial: str, file: str, count: str = "0") -> None:
+    open_window = ui.app.open_window
+
+    def report(window: MainWindow) -> None:
+        print(json.dumps(TRIALS[trial](window, int(count))), flush=True)
+        os._exit(0)
+
+    def probed(app: QApplication, file: Path | None) -> MainWindow:
+        window = open_window(app, file)
+        assert window.workspace
+        if trial == "start":
+            stop_at_first_paint(window.workspace.roster.viewport())
+        else:
+            QTimer.singleShot(500, lambda: report(window))
+        return window
+
+    ui.app.open_window = probed
+    ui.cli.main([file])
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,20 @@
+"""Encounters of a given size that can be fought for ever."""
+
+from functools import cache
+
+from tracker import Engine, Fight, rule_set
+from tracker.storage.document import encode
+
+
+@cache
+def long_fight(combatants: int, steps: int) -> bytes:
+    """The file of a QAGS fight between two teams, paired off and too tough to fall, after that many steps."""
+    engine, pairs = Engine(Fight.new(rule_set("qags")), seed=1), combatants // 2
+    engine.do("team Heroes players dice=app")
+    engine.do(f"add Hero count={pairs} team=Heroes hp=9000 melee_weapon=broadsword armor=2")
+    engine.do(f"add Thug count={pairs} team=Thugs hp=9000 melee_weapon=small+pointy")
+    while engine.fight.history.done < steps:
+        for line in (*(f'melee "Hero {n}" "Thug {n}"' for n in range(1, pairs + 1)), "end-round"):
+            if engine.fight.history.done < steps:
+                engine.do(line)
+    return encode(engine.fight)

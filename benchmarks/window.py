@@ -1,0 +1,77 @@
+"""Start-up, a step, memory and idling, each in a fresh process, turn about with its floor. Linux only."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+from benchmarks.fights import long_fight
+from benchmarks.figures import Figure
+from tests.xserver import XServer
+
+USUAL, LARGE = (40, 500), (400, 5000)
+STARTS, ROUNDS, STEPS = 15, 5, 100
+
+
+class Bench:
+    def __init__(self, server: XServer, folder: Path) -> None:
+        self._env: dict[str, str] = server.env | {"FRACAS_HOME": str(folder / "home")}
+        self._file = folder / "fight.fracas"
+
+    def run(self, module: str, trial: str, size: tuple[int, int] = USUAL, count: int = 0) -> Any:
+        self._file.write_bytes(long_fight(*size))
+        command = [sys.executable, "-m", f"benchmarks.{module}", trial, str(self._file), str(count)]
+        started = time.time()
+        answer = json.loads(
+            subprocess.run(command, env=self._env, stdout=subprocess.PIPE, check=True, timeout=900).stdout
+        )
+        return 1000 * (answer - started) if trial == "start" else answer
+
+    def p95(self, module: str, size: tuple[int, int]) -> float:
+        seconds: list[float] = self.run(module, "steps", size, STEPS)
+        return 1000 * statistics.quantiles(seconds, n=20)[-1]
+
+    def start(self) -> list[Figure]:
+        # The first run of each only warms the disk cache.
+        ours, floor = zip(
+            *[(self.run("app", "start"), self.run("floor", "start")) for _ in range(STARTS + 1)][1:], strict=True
+        )
+        return [
+            Figure(
+                "Start to a painted window, 40 combatants", "ms", [*ours], "a bare window", [*floor], "2× (aim 1.5×)"
+            )
+        ]
+
+    def step(self) -> list[Figure]:
+        trials = [(self.p95("app", USUAL), self.p95("floor", USUAL), self.p95("app", LARGE)) for _ in range(ROUNDS)]
+        usual, floor, large = (list(column) for column in zip(*trials, strict=True))
+        what = "Key to saved and both windows repainted, 95th percentile, {} combatants, {:,} steps"
+        return [
+            Figure(what.format(*USUAL), "ms", usual, "a synced write and a repaint", floor, "2× (aim 1×)"),
+            Figure(what.format(*LARGE), "ms", large, "the usual size", usual, "4× (aim 2×)"),
+        ]
+
+    def memory(self) -> list[Figure]:
+        ours, floor = ([self.run(module, "memory") for _ in range(3)] for module in ("app", "floor"))
+        sizes = self.run("app", "growth", count=5000)
+        return [
+            Figure("Memory with charts open", "MB", ours, "a bare window", floor, "3× (aim 2.5×)"),
+            Figure("Memory after 5,000 steps, history aside", "MB", sizes[-1:], "after 500", sizes[:1], "flat"),
+        ]
+
+    def idle(self) -> list[Figure]:
+        return [
+            Figure("Processor time in 20 idle seconds", "ms", [1000 * self.run("app", "idle", count=20)], target="none")
+        ]
+
+
+def measure(parts: list[str]) -> list[Figure]:
+    with XServer() as server, tempfile.TemporaryDirectory() as folder:
+        server.two_monitors()
+        server.start_window_manager()
+        bench = Bench(server, Path(folder))
+        return [figure for part in parts for figure in getattr(bench, part)()]

@@ -1,0 +1,70 @@
+"""The app as its own process under Xvfb, with a real pointer and keyboard."""
+
+import pytest
+
+from tests.playing import play
+from tests.ui.real_app import RealApp
+from tracker import create_encounter, read_fight
+
+
+@pytest.fixture
+def launch(xserver, tmp_path):
+    xserver.start_window_manager()
+
+    def start(rules, script):
+        create_encounter(tmp_path / "fight.fracas", play(rules, script).fight)
+        return RealApp(xserver, tmp_path / "fight.fracas")
+
+    return start
+
+
+def test_real_drags_form_a_group_and_take_a_side_and_delete_nobody(launch, tmp_path):
+    app = launch("highcard", "add Ann\nadd Bob\nadd Cy\nadd Di")
+    app.drag("row('Cy')", "row('Ann')")
+    app.wait_for("field('Cy', 'group')")
+    saved = [(each.name, each.group) for each in read_fight(tmp_path / "fight.fracas").encounter.combatants]
+    assert saved == [("Ann", "Group 1"), ("Cy", "Group 1"), ("Bob", None), ("Di", None)]
+    app.drag("row('Group 1')", "middle(window.workspace.panel.sides[0].card)")
+    app.wait_for("window.workspace.panel.sides[0].name.text() == 'Ann'")
+    app.drag("row('Di')", "middle(window.workspace.panel.sides[1].card)")
+    app.wait_for("window.workspace.panel.sides[1].name.text() == 'Di'")
+    app.click("button('Call combat')")
+    assert app.wait_for("state()['table']['sides']") == [["Ann", "Cy"], ["Di"]]
+    assert app.ask("len(state()['combatants'])") == 4
+    app.quit()
+
+
+EXCHANGES = {
+    "highcard": (
+        "add Ann card=9\nadd Bob card=3",
+        ["row('Ann')", "row('Bob')", "button('Call combat')", "button('Three')"],
+        "state()['table']['winner'] == 'Ann'",
+    ),
+    "qags": (
+        "add Ann team=A\nadd Bob team=B",
+        ["row('Ann')", "row('Bob')", "button('Resolve')"],
+        "window.desk.session.fight.history.to_undo.kind == 'exchange'",
+    ),
+    "sporebound": (
+        "add Ann team=A\nadd Bob team=B\ncard Ann 4\ncard Bob 9",
+        ["button('Reveal')", "button('Attack')", "row('Bob')"],
+        "field('Bob', 'hp') == 6",
+    ),
+}
+
+
+@pytest.mark.parametrize("rules", EXCHANGES)
+def test_an_exchange_is_clicked_and_after_a_restart_undone(launch, xserver, rules):
+    script, clicks, resolved = EXCHANGES[rules]
+    app = launch(rules, script)
+    for place in clicks:
+        app.click(place)
+    app.wait_for(resolved)
+    after = app.ask("state()")
+    app.quit()
+
+    app = RealApp(xserver)
+    assert app.ask("state()") == after
+    app.click("button('Undo: ')")
+    app.wait_for(f"not ({resolved})")
+    app.quit()
