@@ -1,9 +1,10 @@
 """Exact odds. A rule set branches over the functions that its commands call, and says what it found in these terms."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from fractions import Fraction
 from importlib import import_module
+from math import lcm
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -28,6 +29,8 @@ class Bar(Record, frozen=True):
     """In words, for a tooltip and the command line."""
     grave: Fraction = NEVER
     """The part of the chance that drops someone."""
+    who: Who | None = None
+    """Whose team's color it takes, as a part of a whole."""
 
 
 class Chart(Record, frozen=True):
@@ -35,6 +38,8 @@ class Chart(Record, frozen=True):
     bars: tuple[Bar, ...]
     who: Who | None = None
     """Whose team's color it takes."""
+    whole: bool = False
+    """Its bars add up to certainty, and are drawn as the parts of one."""
 
 
 class Odds(Record, frozen=True):
@@ -67,7 +72,7 @@ def branch(run: Callable[[Oracle], K], known: Mapping[str, Value] | None = None)
     Questions in `known` have that answer. Any other decision gets its `plain_answer`.
     """
     given = known or {}
-    counts: defaultdict[tuple[K, int], int] = defaultdict(int)
+    counts: defaultdict[K, Counter[int]] = defaultdict(Counter)
     path: list[list[int]] = []  # For each chance question so far: the outcome taken, and how many there are.
     depth = ways = 0
 
@@ -86,20 +91,19 @@ def branch(run: Callable[[Oracle], K], known: Mapping[str, Value] | None = None)
     while True:
         depth, ways = 0, 1
         result = run(oracle)
-        counts[result, ways] += 1
+        counts[result][ways] += 1
         while path and path[-1][0] == path[-1][1] - 1:
             path.pop()
         if not path:
-            return gather((result, Fraction(count, ways)) for (result, ways), count in counts.items())
+            return {result: total(Fraction(n, ways) for ways, n in each.items()) for result, each in counts.items()}
         path[-1][0] += 1
 
 
-def gather(chances: Iterable[tuple[K, Fraction]]) -> dict[K, Fraction]:
-    """Add up the chances of equal results."""
-    total: dict[K, Fraction] = {}
-    for result, chance in chances:
-        total[result] = total[result] + chance if result in total else chance
-    return total
+def total(chances: Iterable[Fraction]) -> Fraction:
+    """As `sum`, and several times as fast, since it reduces the fraction only once."""
+    ratios = [chance.as_integer_ratio() for chance in chances]
+    common = lcm(*(denominator for _, denominator in ratios))
+    return Fraction(sum(numerator * (common // denominator) for numerator, denominator in ratios), common)
 
 
 class Trial:

@@ -106,3 +106,9 @@ def _hits_to_drop(blows: Blows, health: int) -> NDArray[float64]:
 def _trimmed(chances: NDArray[float64], start: int) -> tuple[NDArray[float64], int]:
     kept = (chances > _NEGLIGIBLE).nonzero()[0]
     return (chances[kept[0] : kept[-1] + 1], start + int(kept[0])) if len(kept) else (chances[:0], start)
+
+
+def forget_duels() -> None:
+    """Empty the caches, so that a benchmark times the work itself."""
+    by_counting_hits.cache_clear()
+    _hits_to_drop.cache_clear()

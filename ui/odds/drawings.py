@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from math import ceil
 from typing import TYPE_CHECKING
 
 from tracker.odds import Bar, Chart, percent
+from tracker.records import Who
 from tracker.wording import counted
 
 if TYPE_CHECKING:
@@ -14,6 +17,7 @@ if TYPE_CHECKING:
     from ui.charts.plot import Plot
 
 _GAP = 2
+_SEAM = 0.006
 _FEW_BARS = 8
 _MOST_LABELS = 14
 _LABEL_LETTERS = 64
@@ -25,8 +29,23 @@ def shortened(label: str, room: int) -> str:
     return label if len(label) <= room else f"{label[: room - 3].rstrip()}…{label[-2:].lstrip()}"
 
 
-def draw_odds(charts: Sequence[Chart], colors: Sequence[int | None], plot: Plot) -> None:
-    """One chart, or two back to back."""
+def _draw_whole(parts: Sequence[Bar], teams: Mapping[Who, int], plot: Plot) -> None:
+    """Side by side, each with a hatching of its own, in the order in which the caption names them."""
+    starts = [0.0, *accumulate(float(part.chance) for part in parts)]
+    for look, part in enumerate(parts):
+        color = plot.tokens.outline if part.who is None else plot.team_color(teams[part.who])
+        plot.bars([0], [max(0, float(part.chance) - _SEAM)], color, look=look, across=True, starts=[starts[look]])
+    for side in ("left", "bottom"):
+        plot.axis(side, shown=False)
+    plot.span((0, 1), (-0.5, 0.5))
+    plot.tip = lambda x, _: parts[bisect(starts, x, 1, len(parts)) - 1].meaning
+
+
+def draw_odds(charts: Sequence[Chart], teams: Mapping[Who, int], plot: Plot) -> None:
+    """One chart, or two back to back. `teams` has the color of everyone whom they name."""
+    if charts[0].whole:
+        _draw_whole(charts[0].bars, teams, plot)
+        return
     placed: dict[int, Bar] = {}
     ticks = []
     reach = max(len(chart.bars) for chart in charts)
@@ -35,8 +54,7 @@ def draw_odds(charts: Sequence[Chart], colors: Sequence[int | None], plot: Plot)
     for number, chart in enumerate(charts):
         leftward = len(charts) == 2 and number == 0
         places = [-_GAP - place if leftward else place for place in range(len(chart.bars))]
-        team = colors[number]
-        color = plot.tokens.accent_text if team is None else plot.team_color(team)
+        color = plot.tokens.accent_text if chart.who is None else plot.team_color(teams[chart.who])
         mild = [float(bar.chance - bar.grave) for bar in chart.bars]
         plot.bars(places, mild, color)
         plot.bars(places, [float(bar.grave) for bar in chart.bars], color, look=1, starts=mild)
@@ -57,7 +75,7 @@ def draw_odds(charts: Sequence[Chart], colors: Sequence[int | None], plot: Plot)
 def draw_lengths(tally: Tally, plot: Plot) -> None:
     rounds = range(min(tally.lengths), max(tally.lengths) + 1)
     shares = [tally.share(tally.lengths[length]) for length in rounds]
-    plot.bars(rounds, shares, plot.tokens.accent_text)
+    plot.bars(rounds, shares, plot.tokens.bars[1])
     plot.axis("left", [(0, "0%"), (max(shares), percent(max(shares)))], grid=True)
     plot.axis("bottom", [(length, str(length)) for length in rounds[:: ceil(len(rounds) / 8)]])
     plot.span((rounds[0] - 0.9, rounds[-1] + 0.9), (0, max(shares) * 1.12))

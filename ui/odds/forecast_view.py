@@ -57,9 +57,12 @@ class ForecastView(QWidget):
 
     def _lay_out(self) -> None:
         body = QWidget()
-        numbers = row(Label("Fights", "muted"), self.fights, Label("Seed", "muted"), self.seed, gap=6)
+        numbers = row(gap=6)
+        for text, entry in (("Fights", self.fights), ("Seed", self.seed)):
+            numbers.addWidget(Label(text, "muted"))
+            numbers.addWidget(entry, 1)
         tactics = Label("Tactics", "caption")
-        parts = (*self.pages, 2, tactics, self.habits, numbers, None)
+        parts = (*self.pages, 2, numbers, 2, tactics, self.habits, None)
         body.setLayout(column(self.status, self.warning, *parts, margin=(0, 0, 4, 0), gap=6))
         self.area = scrolled(body)
         self.area.setAccessibleName("Results of the forecast")

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 
@@ -10,13 +9,11 @@ from tracker.forecast.plan import Crowd, Plan, changes_for, crowds_of, sides_of,
 from tracker.forecast.tally import Tally
 from tracker.odds import percent
 from tracker.scene import AnyScene
+from ui.charts.plot import Drawing, Plot
 from ui.kit import Label, column, row
 from ui.odds.drawings import change_in_words, draw_lengths, draw_what_if
 from ui.odds.rates import Rate, Rates
 from ui.odds.runner import Runner
-
-if TYPE_CHECKING:
-    from ui.charts.plot import Drawing, Plot
 
 _WITH_MARGIN = "100% ± 10.0"
 _REACH, _MOST_REACH = 3, 6
@@ -35,18 +32,16 @@ class Page(QWidget):
     """Keeps its own forecast, so that looking at the other page loses nothing."""
 
     verb: str
-    chart_name: str
-    chart_height: int
 
-    def __init__(self) -> None:
+    def __init__(self, chart_name: str, chart_height: int) -> None:
         super().__init__()
         self.runner = Runner(self)
         self.plan: Plan | None = None
         """Of the fight as it was when this page was last run."""
         self.wanted = 0
         self.options = QWidget()
-        self.plot: Plot | None = None
-        self._room_for_plot = column()
+        self.plot = Plot(chart_name)
+        self.plot.setFixedHeight(chart_height)
         self._teams: list[int] = []
 
     @property
@@ -70,29 +65,20 @@ class Page(QWidget):
     def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
         raise NotImplementedError
 
-    def _draw(self, drawing: "Drawing | None") -> None:
-        if self.plot is None and drawing:
-            from ui.charts.plot import Plot
-
-            self.plot = Plot(self.chart_name)
-            self.plot.setFixedHeight(self.chart_height)
-            self._room_for_plot.addWidget(self.plot)
-        if self.plot:
-            self.plot.draw(drawing)
-            self.plot.setVisible(drawing is not None)
+    def _draw(self, drawing: Drawing | None) -> None:
+        self.plot.draw(drawing)
+        self.plot.setVisible(drawing is not None)
 
 
 class AsItIs(Page):
     verb = "Forecast"
-    chart_name = "How many rounds the fight takes"
-    chart_height = 90
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("How many rounds the fight takes", 90)
         self.wins, self.falls = Rates("Chance to win", _WITH_MARGIN), Rates("Chance to fall", ">99%")
         self.length = Label(role="muted", wrap=True)
         wins, rounds, falls = (Label(text, "caption") for text in ("Chance to win", "Rounds", "Chance to fall"))
-        parts = (wins, self.wins, 6, rounds, self.length, self._room_for_plot, 6, falls, self.falls)
+        parts = (wins, self.wins, 6, rounds, self.length, self.plot, 6, falls, self.falls)
         self.setLayout(column(*parts, gap=3))
 
     def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
@@ -116,18 +102,16 @@ class AsItIs(Page):
 
 class WhatIf(Page):
     verb = "Try it"
-    chart_name = "The party's chance to win with more or fewer"
-    chart_height = 150
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("The party's chance to win with more or fewer", 150)
         self.crowd = narrow_combo("More or fewer of")
         self.reach = QSpinBox(minimum=1, maximum=_MOST_REACH, value=_REACH, prefix="± ")
         self.reach.setAccessibleName("Up to how many more or fewer")
         self.options.setLayout(row(self.crowd, self.reach, gap=6))
         self.heading, self.cut_off = Label(role="strong", wrap=True), Label(role="muted", wrap=True)
         self.wins = Rates("The party's chance to win", _WITH_MARGIN)
-        self.setLayout(column(self.heading, self._room_for_plot, self.wins, self.cut_off, gap=3))
+        self.setLayout(column(self.heading, self.plot, self.wins, self.cut_off, gap=3))
         self._crowds: list[Crowd] = []
         self._changes: list[int] = []
         self._chosen: Crowd | None = None

@@ -1,14 +1,18 @@
 """The odds of what the panel is about to do, kept up to date as the GM changes anything."""
 
+import sys
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import cache, partial, reduce
+from importlib import import_module
+from threading import Thread
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from tracker.odds import Odds, outlook
+from tracker.odds import Chart, Odds, outlook
+from tracker.records import Who
 from ui import theme
 from ui.kit import Label, column, plain_tip, row
 from ui.odds.drawings import draw_odds, shortened
@@ -23,7 +27,16 @@ _DELAY_MS = 15
 _NOTES = 2
 _NAME_LETTERS = 24
 _PLOT_HEIGHTS = (48, 170)
+_WHOLE_HEIGHTS = (16, 30)
 _PAINT = QEvent.Type.Paint
+
+
+@cache
+def _numpy_loader() -> Thread:
+    """The part of loading pyqtgraph that touches no Qt, and so need not hold up the window."""
+    loader = Thread(target=import_module, args=("numpy",))
+    loader.start()
+    return loader
 
 
 class OddsStrip(QWidget):
@@ -34,16 +47,24 @@ class OddsStrip(QWidget):
         self._session, self._panel = session, panel
         self._painted = False
         self._asked: object = None
-        self._colors: list[int | None] = []
+        self._teams: dict[Who, int] = {}
+        self._charts: tuple[Chart, ...] = ()
         self.odds: Odds | None = None
         self.plot: Plot | None = None
         self.heading, self.hint = Label(role="caption"), Label(role="caption")
         self.captions = (Label(), Label())
         self.captions[1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.notes = [Label(role="muted") for _ in range(_NOTES)]
+        self.setContentsMargins(0, 0 if panel.fills else 2, 0, 0)
         self._column = column(row(self.heading, None, self.hint), row(*self.captions), *self.notes, gap=3)
         self.setLayout(self._column)
         self.setAccessibleName("Odds")
+        for label in (self.heading, self.hint, *self.captions, *self.notes):
+            label.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+        # Spare height goes to the chart, up to its most, before any goes to empty space.
+        policy = self.sizePolicy()
+        policy.setVerticalStretch(0 if panel.fills else 255)
+        self.setSizePolicy(policy)
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.refresh)
         self.hide()
@@ -82,12 +103,12 @@ class OddsStrip(QWidget):
 
     def _show(self, odds: Odds | None) -> None:
         scene = self._session.scene
-        owners = [chart.who for chart in odds.charts] if odds else []
-        teams = scene.team_colors() if owners else {}
-        colors = [None if who is None else teams.get(scene[who].team, 0) for who in owners]
-        if (odds, colors) == (self.odds, self._colors):
+        named = {each.who for chart in odds.charts for each in (chart, *chart.bars)} if odds else set()
+        colors = scene.team_colors() if named else {}
+        teams = {who: colors.get(scene[who].team, 0) for who in named if who is not None}
+        if (odds, teams) == (self.odds, self._teams):
             return
-        self.odds, self._colors = odds, colors
+        self.odds, self._teams = odds, teams
         if odds is not None:
             self._fill(odds)
         self.setVisible(odds is not None)
@@ -106,17 +127,29 @@ class OddsStrip(QWidget):
         _put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")
         for place, label in enumerate(self.captions):
             _put(label, captions[place] if place < len(charts) else "")
-            color = self._colors[place] if place < len(charts) else None
-            label.set_color(None if color is None else theme.team_color(color))
+            who = charts[place].who if place < len(charts) else None
+            label.set_color(None if who is None else theme.team_color(self._teams[who]))
         for place, label in enumerate(self.notes):
             _put(label, notes[place] if place < len(notes) else "")
+            if compact:
+                # A line that came and went would move the panel's buttons.
+                label.show()
         self.setAccessibleDescription("\n".join(everything))
         self.setToolTip(plain_tip("\n".join(everything)))
+        self._charts = charts
+        self._draw()
+
+    def _draw(self) -> None:
+        charts = self._charts
         drawn = any(chart.bars for chart in charts)
-        tall = QSizePolicy.Policy.Expanding if drawn else QSizePolicy.Policy.Maximum
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, tall)
+        if drawn and "pyqtgraph" not in sys.modules and _numpy_loader().is_alive():
+            QTimer.singleShot(2 * _DELAY_MS, self, self._draw)
+            return
         if drawn:
-            self._plot().draw(partial(draw_odds, charts, self._colors))
+            plot, (least, most) = self._plot(), _WHOLE_HEIGHTS if charts[0].whole else _PLOT_HEIGHTS
+            plot.setMinimumHeight(least)
+            plot.setMaximumHeight(most)
+            plot.draw(partial(draw_odds, charts, self._teams))
         if self.plot:
             self.plot.setVisible(drawn)
 
@@ -130,8 +163,6 @@ class OddsStrip(QWidget):
             from ui.charts.plot import Plot
 
             self.plot = Plot("Chart of the odds")
-            self.plot.setMinimumHeight(_PLOT_HEIGHTS[0])
-            self.plot.setMaximumHeight(_PLOT_HEIGHTS[1])
             self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._column.insertWidget(2, self.plot, 1)
         return self.plot

@@ -72,8 +72,8 @@ def odds(trial: Trial) -> Odds | None:
         verdict = "it is a draw" if draw else f"{first if win else second} wins"
         return Odds(data, notes=(f"As it stands, {verdict}.", *advice))
     bars = (
-        Bar(first, win, f"{first} wins {percent(win)}"),
+        Bar(first, win, f"{first} wins {percent(win)}", who=sides[0].main),
         Bar("Draw", draw, f"draw {percent(draw)}"),
-        Bar(second, loss, f"{second} wins {percent(loss)}"),
+        Bar(second, loss, f"{second} wins {percent(loss)}", who=sides[1].main),
     )
-    return Odds(data, (Chart(", ".join(bar.meaning for bar in bars), bars),), advice)
+    return Odds(data, (Chart(", ".join(bar.meaning for bar in bars), bars, whole=True),), advice)

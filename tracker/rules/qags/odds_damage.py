@@ -1,12 +1,13 @@
 """The chance of each amount of damage: the functions of `rolls`, over every way that the dice can fall."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
 from msgspec.structs import replace
 
+from tracker.odds import total
 from tracker.rules.qags.rolls import Roll, Side, burning, dealt
 from tracker.rules.qags.state import HouseRules, Sheet
 
@@ -39,11 +40,11 @@ def rolls_of(sides: Sequence[Side], dice: Iterable[int | None] = ()) -> list[Rol
 
 def weighed(outcomes: Iterable[tuple[int, int]]) -> Spread:
     """From amounts, each with the number of ways in which it comes about."""
-    ways: Counter[int] = Counter()
+    ways: defaultdict[int, int] = defaultdict(int)
     for amount, count in outcomes:
         ways[amount] += count
-    total = ways.total()
-    return {amount: Fraction(ways[amount], total) for amount in sorted(ways)}
+    every = sum(ways.values())
+    return {amount: Fraction(ways[amount], every) for amount in sorted(ways)}
 
 
 def over_both(outcome: Callable[[Roll, Roll], int], mine: Rolls, theirs: Rolls) -> Spread:
@@ -68,7 +69,7 @@ def blows_both_ways(sides: Sequence[Side], house: HouseRules, dice: Iterable[int
 
 def chance_of_at_least(spread: Spread, least: int) -> Fraction:
     """That there is damage, and no less than `least`."""
-    return sum((chance for amount, chance in spread.items() if amount >= max(1, least)), Fraction(0))
+    return total(chance for amount, chance in spread.items() if amount and amount >= least)
 
 
 @lru_cache(maxsize=32_768)

@@ -1,10 +1,9 @@
 """Spreads of damage and the cost of fires, as charts and sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from itertools import accumulate
 
-from tracker.odds import NEVER, Bar, Chart, percent
+from tracker.odds import NEVER, Bar, Chart, percent, total
 from tracker.records import Who
 from tracker.rules.qags.odds_damage import Spread, burns, chance_of_at_least
 from tracker.rules.qags.state import QagsScene, capped
@@ -44,12 +43,12 @@ def damage_charts(scene: QagsScene, damage: Mapping[Who, Spread]) -> tuple[Chart
         for who, spread in damage.items()
         for name, hp in [(scene.name(who), scene.sheet(who).hp)]
     )
-    hurt, drop = (float(sum(chances)) for chances in zip(*((bar.chance, bar.grave) for bar in bars), strict=True))
+    hurt, drop = (float(total(chances)) for chances in zip(*((bar.chance, bar.grave) for bar in bars), strict=True))
     return (Chart(f"Of {len(bars)}, on average {hurt:.1f} are hurt and {drop:.1f} drop", bars, first),)
 
 
 def _burn(names: Sequence[str]) -> str:
-    return f"{listing(names, most=2)} {'burns' if len(names) == 1 else 'each burn'}"
+    return f"{names[0]} burns" if len(names) == 1 else f"{listing(names, most=2)} burn"
 
 
 def fire_notes(scene: QagsScene, among: Sequence[Who]) -> Iterator[str]:
@@ -77,13 +76,11 @@ def kindling_notes(scene: QagsScene, damage: Mapping[Who, Spread]) -> Iterator[s
         key = (sheet.ofn, sheet.armor, sheet.hp, *((n, p.numerator, p.denominator) for n, p in spread.items()))
         if key not in told:
             after = {n: sum(burns(capped(sheet.ofn + n), sheet.armor, scene.house)) for n in spread if n}
-            drops = sum((spread[n] for n, cost in after.items() if n + cost >= sheet.hp), Fraction(0))
+            drops = total(spread[n] for n, cost in after.items() if n + cost >= sheet.hp)
             least, most = min(after.values(), default=0), max(after.values(), default=0)
             span = f"{least:,}" if least == most else f"{least:,}–{most:,}"
-            told[key] = (
-                f"for another {span}" + f"; drops {percent(drops)} in all" * bool(drops and sheet.hp) if most else ""
-            )
+            told[key] = f"for {span}" + f"; drops {percent(drops)} in all" * bool(drops and sheet.hp) if most else ""
         if told[key]:
             alike.setdefault(told[key], []).append(scene.name(who))
     for cost, names in alike.items():
-        yield f"Set alight and left alone, {_burn(names)} {cost}."
+        yield f"If set alight, {_burn(names)} {cost}."

@@ -8,7 +8,7 @@ from tracker.cards import DECK, Card
 from tracker.odds import Bar, Chart, Odds, Trial, percent
 from tracker.records import Who
 from tracker.rules.sporebound.actions import Declaration
-from tracker.rules.sporebound.hands import step_of, value_of, worth
+from tracker.rules.sporebound.hands import step_of, value_of
 from tracker.rules.sporebound.rounds import EndRound, SetCard
 from tracker.rules.sporebound.state import Action, HouseRules, Sheet, SporeScene, current_step
 from tracker.rules.sporebound.step import passes, possible_helpers, resolve_current
@@ -26,14 +26,13 @@ def passing(value: int, against: Card | None, house: HouseRules) -> list[Fractio
 
 def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], can_help: int | None) -> Chart:
     """The caption stops at the helpers that there are."""
-    within_reach = chances[1:] if can_help is None else chances[1 : can_help + 1]
-    helped = "".join(f", {percent(chance)} with {count}" for count, chance in enumerate(within_reach, 1))
+    within_reach = chances if can_help is None else chances[: can_help + 1]
+    helped = f", with 0–{len(within_reach) - 1} helpers" * (len(within_reach) > 1)
     bars = tuple(
         Bar(f"+{count}" if count else "Alone", chance, f"With {counted(count, 'helper')}: {percent(chance)}")
         for count, chance in enumerate(chances)
     )
-    tester = f"{scene.name(who)}'s {worth(scene.sheet(who).card)}"
-    return Chart(f"Test of {tester}: {percent(chances[0])} alone{helped}{' helping' * bool(helped)}", bars, who)
+    return Chart(f"{scene.name(who)} passes a test{helped}: {', '.join(map(percent, within_reach))}", bars, who)
 
 
 def _declared(trial: Trial) -> dict[Who, Action]:

@@ -1,0 +1,98 @@
+"""The speed of exact odds beside icepool, and of a forecast."""
+
+from collections.abc import Callable
+
+from benchmarks import odds_icepool
+from benchmarks.figures import Figure, timed
+from benchmarks.odds_icepool import Fighter
+from tracker import lines, odds_duel
+from tracker.engine import Engine
+from tracker.fight import Fight
+from tracker.forecast.plan import plan_for
+from tracker.forecast.workers import progress
+from tracker.odds import odds_of
+from tracker.rules import rule_set
+from tracker.rules.qags.attacks import Melee
+from tracker.rules.qags.odds import finish
+from tracker.rules.qags.odds_damage import forget_spreads
+
+ANN, BOB = Fighter(13, weapon=4, armor=2), Fighter(11, weapon=2, armor=1)
+FIVE_AGAINST_EIGHT = {
+    "qags": (
+        "add Hero count=5 team=Heroes body=13 melee_weapon=3 armor=1 important",
+        "add Thug count=8 team=Thugs body=10 melee_weapon=2",
+    ),
+    "sporebound": (
+        "add Hero count=5 team=Heroes hp=15 anchors=1 hand=AH,3S,5D,7C,9H,KD",
+        "add Thug count=8 team=Thugs hp=10",
+    ),
+}
+
+
+def _fight(rules_id: str, *script: str) -> Fight:
+    engine = Engine(Fight.new(rule_set(rules_id)))
+    for line in script:
+        engine.do(line)
+    return engine.fight
+
+
+def _duellists(hp: int) -> Fight:
+    pair = (("Ann", ANN), ("Bob", BOB))
+    return _fight(
+        "qags", *(f"add {n} body={f.number} melee_weapon={f.weapon} armor={f.armor} hp={hp}" for n, f in pair)
+    )
+
+
+def _ms(work: Callable[[], object], runs: int) -> list[float]:
+    """With nothing remembered from the run before."""
+
+    def afresh() -> None:
+        forget_spreads()
+        odds_duel.forget_duels()
+        work()
+
+    afresh()
+    return [1000 * seconds for seconds in timed(afresh, runs)]
+
+
+def _forecast(rules_id: str) -> Figure:
+    plan = plan_for(_fight(rules_id, *FIVE_AGAINST_EIGHT[rules_id]), seed=1)
+    seconds = timed(lambda: list(progress([plan], 1000, workers=2)), 3)
+    what = f"1,000 {rule_set(rules_id).title} fights of five against eight, in two processes, with their start"
+    return Figure(what, "s", seconds, target="within 5 s")
+
+
+def measure() -> list[Figure]:
+    duel, giants = _duellists(ANN.hp), _duellists(9999)
+    melee = lines.parse("melee Ann Bob", duel.scene())
+    assert isinstance(melee, Melee)
+    ours, theirs = finish(melee, duel.scene()), odds_icepool.duel(ANN, BOB)
+    assert ours is not None and abs(ours - theirs) < 1e-12, "The two must work out the same thing."
+    unlike = (f"add T{n} group=Mob body={4 + n % 15} armor={n // 15}" for n in range(40))
+    crowd = _fight("qags", "add Dragon body=15 ranged_weapon=4+fire", *unlike)
+    return [
+        Figure(
+            "The odds of a melee, with its duel to the finish",
+            "ms",
+            _ms(lambda: odds_of(duel, melee), 30),
+            "icepool, the exchange alone",
+            _ms(lambda: odds_icepool.exchange(ANN, BOB), 30),
+            "within 16 ms",
+        ),
+        Figure(
+            "The odds of a fire blast on 40 who all differ",
+            "ms",
+            _ms(lambda: odds_of(crowd, "area Dragon Mob"), 15),
+            target="within 16 ms",
+        ),
+        Figure(
+            "A 12 HP duel to the finish",
+            "ms",
+            _ms(lambda: finish(melee, duel.scene()), 30),
+            "icepool",
+            _ms(lambda: odds_icepool.duel(ANN, BOB), 3),
+            "100 times faster",
+        ),
+        Figure("A 9,999 HP duel to the finish", "ms", _ms(lambda: finish(melee, giants.scene()), 5)),
+        *map(_forecast, FIVE_AGAINST_EIGHT),
+    ]
