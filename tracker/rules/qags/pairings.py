@@ -25,6 +25,12 @@ def order_of_action(scene: QagsScene) -> list[Who]:
     return list(dict.fromkeys((*scene.table.order, *usual)))
 
 
+def _point_blank(scene: QagsScene, who: Who, pairing: Pairing) -> bool:
+    """Whether this shot is already part of a melee that its target starts."""
+    theirs = scene.sheet(pairing.targets[0]).pairings
+    return pairing.kind == "shoot" and any(is_melee_with(each, who) and who in each.shooters for each in theirs)
+
+
 def bouts(scene: QagsScene) -> Iterator[Bout]:
     """The pairings not yet played this round, in the order of action, among those who are up."""
     met: set[frozenset[Who]] = set()
@@ -35,7 +41,7 @@ def bouts(scene: QagsScene) -> Iterator[Bout]:
             if not targets:
                 continue
             if pairing.kind != "melee":
-                if not (pairing.done or sheet.busy):
+                if not (pairing.done or sheet.busy or _point_blank(scene, who, pairing)):
                     focus = pairing.focus if pairing.focus in targets else None
                     yield Bout(who, replace(pairing, targets=targets, focus=focus))
             elif targets[0] not in sheet.fought and (both := frozenset((who, targets[0]))) not in met:

@@ -49,11 +49,11 @@ class Board(QWidget):
         self.left, self.right = SideCard(session, "Who acts"), SideCard(session, "Against whom")
         self.crowd = CrowdCard(session)
         self.swap = Button(role="quiet", icon="swap")
-        self.swap.setFixedSize(22, 32)
+        self.swap.setFixedSize(18, 32)
         self.swap.setAccessibleName("Swap the two sides")
         self.swap.setToolTip("Swap the two sides (X)")
-        cards = row(self.left, self.swap, self.right, self.crowd, gap=1)
-        for place in (0, 2, 3):
+        cards = row(self.left, 4, self.swap, 4, self.right, self.crowd, gap=0)
+        for place in (0, 4, 5):
             cards.setStretch(place, 1)
         self.option, self._option_name = NumberBox("Option", "", 56), Label(role="muted")
         self.armored = QCheckBox("Armor counts")
@@ -211,7 +211,7 @@ class Board(QWidget):
         self._faults = {box: refusal}
         self.edited.emit()
 
-    def with_dice(self, by_app: bool) -> Rolled | None:
+    def with_dice(self, by_app: bool, insist: bool) -> Rolled | None:
         """The command with what was typed, unless something is wrong with that. The keyboard goes to the fault."""
         for box in self._boxes:
             if box.isVisibleTo(self) and not self._settle(box):
@@ -220,8 +220,8 @@ class Board(QWidget):
         rolls = []
         for die in self.dice:
             try:
-                if die.waiting and not by_app:
-                    raise Refusal("Type this die, or R to let the app roll it.")
+                if die.waiting and insist and not by_app:
+                    raise Refusal("Type this die, or R and Enter to let the app roll it.")
                 rolls.append(die.die(by_app and die.wanted))
             except Refusal as refusal:
                 self.blame(die, refusal)
@@ -237,18 +237,16 @@ class Board(QWidget):
             return False
         return True
 
-    def start_modifier(self, sign: str) -> None:
-        box = self.crowd.mod if self.draft.kind in HAZARDS else self.left.mod
+    def empty(self, box: Box) -> None:
+        box.clear()
+        box.textEdited.emit("")
+
+    def go_to(self, box: Box) -> None:
         if box.isVisibleTo(self):
             box.setFocus()
             box.selectAll()
-            box.insert(sign)
-
-    def go_to(self, die: DieBox) -> None:
-        die.setFocus()
-        die.selectAll()
-        if die in self.crowd.dice:
-            self.crowd.area.ensureWidgetVisible(die, 0, 12)
+        if box in self.crowd.dice:
+            self.crowd.area.ensureWidgetVisible(box, 0, 12)
 
     def _card_of(self, box: Box) -> SideCard | CrowdCard:
         return next((card for card in (self.right, self.crowd) if card.isAncestorOf(box)), self.left)
@@ -281,7 +279,7 @@ class Board(QWidget):
         self._show_left(sides[0])
         self.right.setVisible(kind not in CROWDS)
         self.crowd.setVisible(kind in CROWDS)
-        self.swap.setEnabled(kind not in CROWDS)
+        self.swap.setVisible(kind not in CROWDS)
         if kind in CROWDS:
             word = draft.changes.get(self._boxes[self.crowd.word]) or ("Their dodge" if kind == "area" else "Body")
             hint = "Click them in the roster, or drop a group here."

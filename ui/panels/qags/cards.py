@@ -21,7 +21,9 @@ from ui.panels.qags.entries import DieBox, NumberBox, Picker, add_choice, menu_u
 from ui.session import Session
 
 _MARGIN = (10, 8, 10, 10)
-_HEIGHT = 178
+_HEIGHT = 182
+_ROW = 22
+_ROWS_IN_SIGHT = 8
 _PENALTIES = ("ganged up", "focus", "modifier")
 
 
@@ -110,7 +112,7 @@ class SideCard(_Card):
         head = row(self.avatar, 6, self.name, self.point_blank, self.choose, gap=0)
         head.setStretch(2, 1)
         self.setLayout(
-            column(head, 3, self.word, self.weapon, self.notes, None, self._foot, self.error, margin=_MARGIN, gap=1)
+            column(head, 3, self.word, self.weapon, self.notes, None, 3, self._foot, self.error, margin=_MARGIN, gap=1)
         )
 
     def _fill_weapons(self, menu: QMenu) -> None:
@@ -156,12 +158,12 @@ class CrowdRow(QWidget):
         super().__init__()
         self.who: Who | None = None
         self.focus = _small_button("target", "Focus", checkable=True)
-        self.focus.setFixedSize(24, 24)
+        self.focus.setFixedSize(_ROW, _ROW)
         self.name, self.number = Label(), Label(role="strong")
         self.number.setAlignment(RIGHT)
         self.number.setFixedWidth(28)
         self.die = DieBox(14)
-        self.die.setFixedSize(66, 24)
+        self.die.setFixedSize(66, _ROW)
         layout = row(self.focus, self.name, self.number, self.die, gap=4)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -177,7 +179,7 @@ class CrowdCard(_Card):
         super().__init__(session, "Targets")
         self.rows: list[CrowdRow] = []
         self.hint = Label(role="muted", wrap=True)
-        self._list = column(self.hint, None, gap=2)
+        self._list = column(self.hint, None, gap=1)
         holder = QWidget()
         holder.setLayout(self._list)
         self.area = scrolled(holder)
@@ -217,6 +219,7 @@ class CrowdCard(_Card):
         self.hint.setText(hint)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.hint.setVisible(not sides)
+        self.area.setMinimumHeight(min(len(sides), _ROWS_IN_SIGHT) * (_ROW + 1))
         while len(self.rows) < len(sides):
             self._grow()
         for place, line in enumerate(self.rows):

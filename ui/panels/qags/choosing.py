@@ -44,7 +44,8 @@ def pick(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> Draft:
     elif many:
         if draft.kind in _GANG_KINDS:
             target = draft.actor if draft.wants_target and draft.actor not in ids else None
-            return Draft(draft.kind, targets=() if target is None else (target,), gang=ids, wants_target=target is None)
+            kind = draft.kind if draft.kind_chosen else "melee"
+            return Draft(kind, targets=() if target is None else (target,), gang=ids, wants_target=target is None)
     elif draft.wants_target and ids != (draft.actor,):
         draft.set_targets(ids)
         draft.wants_target = False
@@ -84,8 +85,8 @@ def drop(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], on_right: bool) -
         there = [who for who in (under, across) if who is not None and who not in ids]
         # Dropped on a friend, they join in against the friend's opponent.
         foes = [who for who in there if scene[who].team != scene[ids[0]].team] or there
-        if draft.kind not in _GANG_KINDS:
-            draft.set_kind("melee")
+        if draft.kind not in _GANG_KINDS or not draft.kind_chosen:
+            draft.kind, draft.changes = "melee", {}
         if foes:
             return line_up(scene, draft, ids, foes[0])
         draft.set_actor(None)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from tracker.records import Who
 from ui.forms import CommandForm
@@ -44,11 +44,11 @@ KEYS = (
     ("0 to 9", "Type the next die"),
     ("Enter", "Go on to the next die, and after the last one resolve"),
     ("R", "Resolve, and let the app roll every die that is not typed"),
-    ("N, Esc", "Skip to the next pair; go back to the first"),
+    ("N, Esc", "Put this pair off until the others have fought; go back to the first pair"),
     ("X", "Swap the two sides"),
-    ("W, E, P", "Another Word, another weapon, point-blank; with Shift, for the other side"),
+    ("W, E, D, P", "Another Word, another weapon, a modifier, point-blank; with Shift, for the other side"),
     ("I", "The attacker's weapon sets alight, or no longer does"),
-    ("+, −", "Type a modifier"),
+    ("B", "The bonus, the Difficulty, or the rolls needed to close in"),
     ("O", "The order of action. There, D declares, T ticks, and Ctrl+Up or Down moves"),
     ("M", "More: afflictions, treatment, Yum Yums and the rest"),
 )
@@ -82,11 +82,17 @@ class ModeBar(QWidget):
         self.buttons = {KIND_KEYS[key]: Button(text, key.upper(), checkable=True) for key, text in texts.items()}
         for kind, button in self.buttons.items():
             button.clicked.connect(partial(self._choose, kind))
-        self.order, self.more = Button(icon="order", checkable=True), Button(icon="chevron-down", checkable=True)
+        self.order, self.more = Button(icon="order", checkable=True), Button("More…", checkable=True)
         for button, name, key in ((self.order, "Order of action", "O"), (self.more, "More", "M")):
             button.setAccessibleName(name)
             button.setToolTip(f"{name} ({key})")
-        self.setLayout(row(*self.buttons.values(), self.order, self.more, gap=4))
+        layout = row(*self.buttons.values(), self.order, self.more, gap=4)
+        for place, button in enumerate((*self.buttons.values(), self.order, self.more)):
+            # Each gives up padding in step with its width, so that all keep their key in sight.
+            layout.setStretch(place, button.sizeHint().width() - (12 if button.key else 6))
+            button.setMinimumWidth(28)
+            button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setLayout(layout)
         self._mode = ""
         self.more.clicked.connect(self._restore)
 

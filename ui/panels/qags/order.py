@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QMimeData, QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QMimeData, QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import (
     QDrag,
     QDragEnterEvent,
@@ -16,7 +16,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QCheckBox,
-    QListWidget,
+    QListView,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
@@ -39,7 +39,8 @@ from ui.panels.base import CommandButton
 from ui.panels.qags.entries import Box, NumberBox
 from ui.session import Session
 
-_ROW = 25
+_ROW = 23
+Index = QModelIndex | QPersistentModelIndex
 
 
 class Place(Record, frozen=True):
@@ -55,15 +56,13 @@ class _RowPainter(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, _ROW)
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         view, t, box = self._view, theme.tokens(), QRectF(option.rect)
         place = view.places[index.row()]
-        if index.row() == view.currentRow():
+        if index.row() == view.row:
             paint_box(painter, box, 6, t.hover, t.accent_text if view.hasFocus() else None)
         paint_icon(painter, QRectF(box.left() + 4, box.top(), 14, _ROW), "grip", t.muted)
         if place.acted:
@@ -76,16 +75,20 @@ class _RowPainter(QStyledItemDelegate):
             paint_box(painter, QRectF(box.left(), edge, box.width(), 1.5), 0, t.accent_text)
 
 
-class OrderList(QListWidget):
+class OrderList(QListView):
     """Takes drops from itself and from the roster."""
 
     opened = Signal()
+    current_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
         self.places: list[Place] = []
         self.gap: int | None = None
+        self._spoken = QStringListModel(self)
+        self.setModel(self._spoken)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setAccessibleName("Order of action")
         self.setUniformItemSizes(True)
         self.setItemDelegate(_RowPainter(self))
@@ -97,20 +100,31 @@ class OrderList(QListWidget):
 
     @property
     def current(self) -> Who | None:
-        return self.places[self.currentRow()].who if 0 <= self.currentRow() < len(self.places) else None
+        return self.places[self.row].who if 0 <= self.row < len(self.places) else None
+
+    @property
+    def row(self) -> int:
+        return self.currentIndex().row()
+
+    def go_to_row(self, row: int) -> None:
+        self.setCurrentIndex(self._spoken.index(min(row, len(self.places) - 1)))
 
     def go_to(self, who: Who | None) -> None:
-        self.setCurrentRow(next((row for row, place in enumerate(self.places) if place.who == who), 0))
+        self.go_to_row(next((row for row, place in enumerate(self.places) if place.who == who), 0))
+
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        self.current_changed.emit()
 
     def show_places(self, places: list[Place]) -> None:
-        current = self.current
+        """The model holds only what a screen reader says; the rows are painted from `places`."""
+        current, model = self.current, self._spoken
         self.blockSignals(True)
-        while self.count() > len(places):
-            self.takeItem(self.count() - 1)
+        model.removeRows(len(places), model.rowCount() - len(places))
         self.places = places
-        self.addItems([""] * (len(places) - self.count()))
+        model.insertRows(model.rowCount(), len(places) - model.rowCount())
         for at, place in enumerate(places):
-            self.item(at).setText(f"{place.name}{', has acted' * place.acted}: {place.doing}")
+            model.setData(model.index(at), f"{place.name}{', has acted' * place.acted}: {place.doing}")
         if current != self.current or self.current is None:
             self.go_to(current)
         self.blockSignals(False)
@@ -140,7 +154,7 @@ class OrderList(QListWidget):
     def _gap_at(self, event: QDropEvent) -> int:
         point = event.position().toPoint()
         index = self.indexAt(point)
-        return index.row() + (point.y() > self.visualRect(index).center().y()) if index.isValid() else self.count()
+        return index.row() + (point.y() > self.visualRect(index).center().y()) if index.isValid() else len(self.places)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if self._session.from_mime(event.mimeData()):
@@ -165,7 +179,7 @@ class OrderList(QListWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up.value: -1, Qt.Key.Key_Down.value: 2}.get(event.key())
         if step and event.modifiers() & Qt.KeyboardModifier.ControlModifier and self.current is not None:
-            self.move_to((self.current,), max(0, self.currentRow() + step))
+            self.move_to((self.current,), max(0, self.row + step))
         elif is_enter(event):
             self.opened.emit()
         elif event.text():
@@ -179,7 +193,7 @@ class OrderPage(QWidget):
         super().__init__()
         self._session = session
         self.list = OrderList(session)
-        self.list.currentRowChanged.connect(self._show_declaration)
+        self.list.current_changed.connect(self._show_declaration)
         self.text, self.rounds = Box("Declaration"), NumberBox("Rounds that it takes", "Rounds", 72)
         self.ranged = QCheckBox("Ranged")
         self.ranged.setToolTip("A ranged attack comes first by default")
@@ -235,7 +249,7 @@ class OrderPage(QWidget):
         if refusal is None:
             # On to the next, so that going round the table is type, Enter, type, Enter.
             if self.text.hasFocus() or self.rounds.hasFocus():
-                self.list.setCurrentRow(min(self.list.currentRow() + 1, self.list.count() - 1))
+                self.list.go_to_row(self.list.row + 1)
                 self.text.setFocus()
             self._show_declaration()
 

@@ -14,7 +14,6 @@ from tracker.history import Step
 from tracker.records import Who
 from tracker.refusal import Forbidden, Refusal
 from tracker.rules.qags.acting import Rolled
-from tracker.rules.qags.pairings import Bout, bouts
 from tracker.rules.qags.plans import Pair
 from tracker.rules.qags.rounds import EndRound
 from ui.actions import Action
@@ -25,10 +24,11 @@ from ui.panels.base import Panel
 from ui.panels.qags import choosing
 from ui.panels.qags.board import Board
 from ui.panels.qags.builder import ArmorEditor, WeaponBuilder
-from ui.panels.qags.draft import CROWDS, Draft, Kind
+from ui.panels.qags.draft import CROWDS, HAZARDS, Draft, Kind
 from ui.panels.qags.entries import Box, DieBox, Picker, menu_under
 from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, TITLES, ModeBar, RarePage, fill_more
 from ui.panels.qags.order import OrderPage
+from ui.panels.qags.queue import Queue
 from ui.panels.qags.tolls import TollLine
 from ui.session import Session
 
@@ -46,9 +46,7 @@ class QagsPanel(Panel):
         """The title of the step that this panel has asked for, and its draft."""
         self._played: tuple[Step, Draft] | None = None
         self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
-        self._bouts: list[Bout] = []
-        self._gang: tuple[Who, ...] = ()
-        """Those who were lined up last. Their exchanges come before the other pairs."""
+        self._queue = Queue(session.scene)
         self._order: OrderPage | None = None
         self.modes, self.board, self.rare, self.tolls = ModeBar(), Board(session), RarePage(session), TollLine()
         self.main = Button("Resolve the exchange", "Enter", "primary")
@@ -167,7 +165,11 @@ class QagsPanel(Panel):
         self._set_kind("expose" if again else kind)
 
     def _set_kind(self, kind: Kind) -> None:
+        suggested = self.draft.suggested
         self.draft.set_kind(kind)
+        burning = (each.id for each in self.session.scene if each.sheet.ofn and each.sheet.status == "up")
+        if kind == "put-out" and suggested:
+            self.draft.set_actor(next(burning, self.draft.actor))
         self._back()
 
     def _pick(self, ids: tuple[Who, ...]) -> None:
@@ -193,16 +195,16 @@ class QagsPanel(Panel):
         self.draft.swap()
         self._back()
 
-    def _suggest(self, prefer: Callable[[Bout], bool] = lambda _bout: True) -> None:
+    def _suggest(self) -> None:
         """Make the next pair ready."""
-        self._bouts = list(bouts(self.session.scene))
-        bout = next(filter(prefer, self._bouts), self._bouts[0] if self._bouts else None)
+        bout = self._queue.upcoming
         self.board.load(Draft.of(bout) if bout else Draft(suggested=True))
         self._refresh()
 
     def _skip(self) -> None:
-        at = next((place for place, bout in enumerate(self._bouts) if self.draft.is_bout(bout)), -1)
-        self._suggest(self._bouts[at + 1 :].__contains__)
+        if not self.session.fight.pending:
+            self._queue.skip(self.draft)
+            self._suggest()
         self._back()
 
     # Resolving
@@ -239,7 +241,7 @@ class QagsPanel(Panel):
     def _play(self, by_app: bool) -> None:
         command = self._command()
         if isinstance(command, Rolled) and not self.session.fight.pending:
-            if rolled := self.board.with_dice(by_app):
+            if rolled := self.board.with_dice(by_app, insist=self.session.why_not(command) is None):
                 self._send(rolled)
         else:
             self._send(command)
@@ -250,7 +252,8 @@ class QagsPanel(Panel):
             return
         if not self.session.fight.pending:
             self._sent = (command.title(self.session.scene), deepcopy(self.draft))
-            self._gang = command.who if isinstance(command, Pair) else self._gang
+            if isinstance(command, Pair):
+                self._queue.line_up(command.who)
             self.setFocus()
         self.session.do(command)
 
@@ -268,10 +271,10 @@ class QagsPanel(Panel):
         step, sent, self._sent = fight.history.to_undo, self._sent, None
         is_new, self._last_step = step is not self._last_step, step
         new_round, self._round = scene.table.round != self._round, scene.table.round
-        self._bouts, self._gang = list(bouts(scene)), () if new_round else self._gang
+        self._queue.follow(scene, afresh=new_round)
         if is_new and step and sent and step.title == sent[0]:
             self._played = (step, sent[1])
-            self._suggest(self._of_the_gang)
+            self._suggest()
         elif is_new and self._played and fight.history.to_redo is self._played[0]:
             # An undo brings the exchange back as it was set up, to be rolled again.
             self.board.load(deepcopy(self._played[1]))
@@ -282,10 +285,7 @@ class QagsPanel(Panel):
         ):
             self._refresh()
         else:
-            self._suggest(self._of_the_gang)
-
-    def _of_the_gang(self, bout: Bout) -> bool:
-        return bout.actor in self._gang
+            self._suggest()
 
     def _refresh(self) -> None:
         draft, command = self.draft, self._command()
@@ -300,10 +300,10 @@ class QagsPanel(Panel):
         self.main.setText("Line up the gang" if draft.gang else RESOLVE[draft.kind])
         for button in (self.main, self.roll):
             button.set_reason(refusal.message if refusal else None, isinstance(refusal, Forbidden))
-        others = sum(not draft.is_bout(bout) for bout in self._bouts)
-        self.next.setText(f"Next of {others}" if others else "Next")
+        others = sum(not draft.is_bout(bout) for bout in self._queue.bouts)
+        self.next.setText(f"Next ({others})" if others else "Next")
         self.next.set_reason(None if others else "No other pair is waiting this round.")
-        self.tolls.show_tolls(self.session.scene, fought_out=not self._bouts)
+        self.tolls.show_tolls(self.session.scene, fought_out=not self._queue.bouts)
         self._mark_next()
         self.proposal_changed.emit()
 
@@ -328,10 +328,8 @@ class QagsPanel(Panel):
     def _type_digit(self, digit: str) -> None:
         needs_difficulty = self.draft.kind == "expose" and not self.board.option.text()
         box = self.board.option if needs_difficulty else self._next_die() or next(iter(self.board.dice), None)
-        if isinstance(box, DieBox):
-            self.board.go_to(box)
         if box is not None:
-            box.setFocus()
+            self.board.go_to(box)
             box.insert(digit)
 
     def _letters(self) -> dict[str, Callable[[], object]]:
@@ -348,19 +346,23 @@ class QagsPanel(Panel):
             "i": board.toggle_fire,
             "p": partial(board.toggle_point_blank, board.left),
             "P": partial(board.toggle_point_blank, board.right),
-            "w": board.left.word.setFocus,
-            "W": other.word.setFocus,
-            "e": board.left.weapon.setFocus,
-            "E": board.right.weapon.setFocus,
-            "+": partial(board.start_modifier, "+"),
-            "-": partial(board.start_modifier, "-"),
+            "w": partial(board.go_to, board.crowd.word if self.draft.kind in HAZARDS else board.left.word),
+            "W": partial(board.go_to, other.word),
+            "e": partial(board.go_to, board.left.weapon),
+            "E": partial(board.go_to, board.right.weapon),
+            "d": partial(board.go_to, board.crowd.mod if self.draft.kind in HAZARDS else board.left.mod),
+            "D": partial(board.go_to, other.mod),
+            "b": partial(board.go_to, board.option),
         }
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         text, letters = event.text().lower(), self._letters()
         if event.key() == Qt.Key.Key_Escape:
-            if not self._exchange.isHidden() and not self.session.fight.pending:
+            if isinstance(box := QApplication.focusWidget(), Box) and self.board.isAncestorOf(box):
+                self.board.empty(box)
+            elif not self._exchange.isHidden() and not self.session.fight.pending:
+                self._queue.follow(self.session.scene, afresh=True)
                 self._suggest()
             self._back()
         elif event.modifiers() & _CHORD or event.isAutoRepeat() or not self.rare.isHidden():

@@ -1,0 +1,371 @@
+"""The QAGS panel, played through the real window."""
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+
+from tracker.rules.qags.pairings import order_of_action
+
+HEROES = ["Ann", "Bo", "Cyrus", "Dee", "Eli"]
+FIVE_AND_EIGHT = (
+    "team Heroes players\n"
+    + "".join(f"add {name} team=Heroes body=14 hp=60 important\n" for name in HEROES)
+    + "add Thug count=8 team=Gang body=12 hp=60\n"
+)
+PAIRS = [(HEROES[n % 5], f"Thug {n + 1}") for n in range(8)]
+LAST_ROUND = "".join(f'melee {hero} "{thug}" rolls=20,20\n' for hero, thug in PAIRS) + "end-round\n"
+DUEL = """team Heroes players
+add Ann team=Heroes body=12 hp=30 words=Ninja:14 skills=Swords:2 melee_weapon=broadsword important
+add Bob team=Gang body=10 hp=30
+add Thug count=3 team=Gang hp=30
+"""
+
+
+def cards(gm):
+    return gm.panel.board.left.name.text(), gm.panel.board.right.name.text()
+
+
+def enter(gm, *texts):
+    for text in texts:
+        gm.type(text)
+        gm.key("Enter")
+
+
+def duel(gm, extra="", kind=None):
+    gm.start("qags", DUEL + extra)
+    if kind:
+        gm.key(kind)
+    gm.click_row("Ann")
+    gm.click_row("Bob")
+    return gm.panel.board
+
+
+def choose(gm, *path):
+    menu = QApplication.activePopupWidget()
+    for text in path:
+        action = next(each for each in menu.actions() if each.text().startswith(text))
+        menu = action.menu() or menu
+    QApplication.activePopupWidget().close()
+    action.trigger()
+    gm.window.activateWindow()
+    gm.settle()
+
+
+def all_fought(gm):
+    scene = gm.session.scene
+    return sorted((each.name, scene.name(who)) for each in scene if each.team == "Heroes" for who in each.sheet.fought)
+
+
+# Budgets. Every die has two digits, which is the worst case.
+
+
+def test_a_round_of_eight_with_the_players_dice_typed_takes_at_most_30(gm):
+    gm.start("qags", FIVE_AND_EIGHT + LAST_ROUND)
+    enter(gm, *["10"] * 8)
+    assert all_fought(gm) == sorted(PAIRS)
+    gm.key("Ctrl+Return")
+    gm.check("table round=3")
+    assert gm.gestures == 25
+
+
+def test_a_round_of_eight_with_every_die_typed_takes_at_most_55(gm):
+    gm.start("qags", FIVE_AND_EIGHT + LAST_ROUND + "team Gang dice=typed")
+    enter(gm, *["12", "10"] * 8)
+    for _, thug in PAIRS:
+        gm.check(f'"{thug}" hp=58')
+    gm.key("Ctrl+Return")
+    gm.check("table round=3")
+    assert gm.gestures == 49
+
+
+@pytest.mark.parametrize("by_drop", [False, True])
+def test_a_fire_blast_on_a_group_of_eight_takes_at_most_8_and_one_key_takes_it_back(gm, by_drop):
+    gm.start("qags", FIVE_AND_EIGHT + 'set "Thug 1","Thug 8" dodge=1\n' + LAST_ROUND)
+    before = gm.session.fight.encounter
+    gm.key("A")
+    gm.click_row("Cyrus")
+    gm.drag(["Thug"], gm.panel.board.crowd) if by_drop else gm.click_row("Thug")
+    gm.key("I")
+    enter(gm, "14")
+    thugs = [each.sheet for each in gm.session.scene if each.team == "Gang"]
+    assert len(thugs) == 8 and all(0 < sheet.ofn == 60 - sheet.hp for sheet in thugs)
+    assert gm.gestures == 7
+    gm.key("Ctrl+Z")
+    assert gm.session.fight.encounter == before
+    assert len(gm.panel.board.crowd.people) == 8
+
+
+def test_one_key_takes_back_an_exchange_with_its_roll_against_death_and_readies_it_again(gm):
+    duel(gm, "set Ann hp=2\nteam Gang dice=typed")
+    enter(gm, "20", "9")
+    assert "death" in gm.workspace.question.prompt.text()
+    enter(gm, "3")
+    gm.check("Ann status=dying")
+    assert cards(gm) == ("Nobody yet", "Nobody yet")
+    gm.key("Ctrl+Z")
+    gm.check("Ann hp=2 status=up")
+    assert cards(gm) == ("Ann", "Bob")
+    enter(gm, "9", "8")
+    gm.check("Bob hp=25")
+
+
+# Choosing
+
+
+def test_two_are_chosen_by_drop_by_key_or_from_a_menu(gm):
+    gm.start("qags", DUEL)
+    board = gm.panel.board
+    gm.drag(["Bob"], board.right)
+    gm.drag(["Ann"], board.left)
+    assert cards(gm) == ("Ann", "Bob")
+    gm.key("X")
+    assert cards(gm) == ("Bob", "Ann")
+    gm.key("Esc", "Ctrl+1", "Home", "Down", "Space", "Down", "Down", "Space")
+    assert cards(gm) == ("Ann", "Bob")
+    gm.click(board.right.choose)
+    choose(gm, "Thug 2")
+    assert cards(gm) == ("Ann", "Thug 2")
+
+
+def test_each_penalty_is_worked_in_and_named(gm):
+    board = duel(gm, 'set Ann melee=Ninja+Swords armor=2\nmelee "Thug 1" Ann rolls=20,20')
+    gm.type("d-3")
+    left = board.left
+    assert (left.word.placeholderText(), left.weapon.placeholderText()) == ("Ninja 14 + 2 Swords", "Broadsword +4")
+    assert (left.notes.text(), left.number.text()) == ("−2 ganged up · −3 modifier · 2 armor", "11")
+    assert gm.panel.proposal().mod == -3
+
+
+def test_a_word_and_weapon_are_remembered_but_a_modifier_is_not_and_the_sheet_keeps_its_own(gm):
+    board = duel(gm)
+    gm.key("W", "Down")
+    choose(gm, "Ninja + Swords")
+    gm.key("E")
+    enter(gm, "chainsaw", "d+1")
+    gm.type("17")
+    gm.click(board.right.die)
+    enter(gm, "10")
+    gm.check("Bob hp=17")
+    gm.check("Ann melee=Body melee_weapon=broadsword")
+    gm.key("Ctrl+Return")
+    left = board.left
+    assert (left.number.text(), left.weapon.placeholderText(), left.mod.text()) == ("16", "Chainsaw +6", "")
+    gm.key("E", "Down")
+    choose(gm, "The usual")
+    assert left.weapon.placeholderText() == "Broadsword +4"
+
+
+def test_point_blank_uses_the_ranged_number_and_weapon(gm):
+    board = duel(gm, "set Bob ranged=15 ranged_weapon=9mm\nteam Gang dice=typed")
+    gm.click(board.right.point_blank)
+    assert board.right.number.text() == "15"
+    enter(gm, "1", "15")
+    gm.check("Ann hp=14")
+
+
+def test_dropping_a_group_on_a_target_lines_up_the_gang_in_one_step(gm):
+    gm.start("qags", DUEL + "pair Ann Bob shoot")
+    steps = gm.session.fight.history.done
+    gm.drag(["Thug"], gm.panel.board.left)
+    assert gm.session.fight.history.done == steps + 1
+    seen = []
+    for _ in range(3):
+        seen.append((gm.panel.draft.kind, *cards(gm), gm.panel.board.right.number.text()))
+        enter(gm, "1")
+    assert seen == [("melee", f"Thug {n + 1}", "Ann", str(12 - 2 * n)) for n in range(3)]
+
+
+def test_a_gang_is_lined_up_without_a_drag(gm):
+    gm.start("qags", DUEL)
+    gm.click_row("Thug")
+    gm.click_row("Ann")
+    gm.check('"Thug 3" paired_with=')
+    gm.key("Enter")
+    gm.check('"Thug 3" paired_with=Ann')
+
+
+def test_a_skipped_pair_waits_until_the_others_have_fought(gm):
+    gm.start("qags", DUEL + "pair Thug Ann")
+    gm.key("N")
+    seen = []
+    for _ in range(3):
+        seen.append(cards(gm)[0])
+        gm.key("R")
+    assert seen == ["Thug 2", "Thug 3", "Thug 1"]
+    assert gm.panel.tolls.label.text().startswith("No pair is left")
+
+
+def test_an_area_leaves_out_the_dead_and_takes_a_focus_and_typed_dice(gm):
+    gm.start("qags", DUEL + 'kill "Thug 1"\nset "Thug 2" status=stable important\nteam Gang dice=typed')
+    gm.key("A")
+    gm.click_row("Ann")
+    gm.drag(["Gang"], gm.panel.board.crowd)
+    rows = gm.panel.board.crowd.rows
+    gm.click(rows[2].focus)
+    assert [(row.name.text(), row.number.text()) for row in rows] == [("Bob", "10"), ("Thug 2", "–"), ("Thug 3", "8")]
+    enter(gm, "10", "9", "9", "5")
+    for claim in ("Bob hp=29", '"Thug 3" hp=20', '"Thug 2" status=dying'):
+        gm.check(claim)
+
+
+# Refusals
+
+
+@pytest.mark.parametrize(
+    ("key", "box", "text", "words"),
+    [
+        (None, "die", "21", "A d20 shows 1 to 20, not 21."),
+        (None, "die", "0", "A d20 shows 1 to 20, not 0."),
+        (None, "die", "1ash", "must be a whole number"),
+        ("E", "weapon", "halberd", 'There is no weapon "halberd"'),
+        ("W", "word", "Pirate", 'no Word or Skill "Pirate"'),
+        ("D", "mod", "a", "must be a whole number"),
+    ],
+)
+def test_bad_input_is_refused_beside_its_field_and_stays(gm, key, box, text, words):
+    card = duel(gm).left
+    before = gm.session.fight
+    if key:
+        gm.key(key)
+    enter(gm, text)
+    gm.click(gm.panel.main)
+    assert words in card.error.text() and card.error.isVisible()
+    assert getattr(card, box).text().endswith(text) and getattr(card, box).hasFocus()
+    assert gm.session.fight is before and gm.panel.draft.kind == "melee"
+    gm.key("Esc")
+    assert not card.error.isVisible() and cards(gm) == ("Ann", "Bob")
+
+
+def test_a_dead_target_is_refused_beside_it_and_can_be_overruled(gm):
+    board = duel(gm, "kill Bob")
+    assert board.right.error.text() == "Bob is dead."
+    enter(gm, "7")
+    assert (gm.refusal, board.left.die.text()) == ("Bob is dead.", "7")
+    gm.key("Ctrl+R")
+    assert gm.session.fight.history.to_undo.forced and not board.left.die.text()
+
+
+def test_what_is_half_typed_survives_another_step_and_a_removal(gm):
+    board = duel(gm)
+    gm.type("1")
+    gm.session.do("damage Bob 3")
+    gm.session.do("remove Bob")
+    assert (cards(gm), board.left.die.text()) == (("Ann", "Nobody yet"), "1")
+
+
+def test_a_players_die_is_never_rolled_unasked(gm):
+    board = duel(gm)
+    gm.key("Enter")
+    gm.check("Ann acted=no")
+    assert "Type this die" in board.left.error.text()
+    enter(gm, "r")
+    gm.check("Ann acted=yes")
+
+
+# Fire and the rest
+
+
+def test_end_round_shows_who_will_burn_asks_a_fires_roll_in_place_and_is_one_step(gm):
+    gm.start("qags", DUEL + "set Bob ofn=6 hp=5\nset Ann in_fire=13")
+    before = gm.session.fight.encounter
+    assert "Ann burns for 2 to 26 (in a fire) and Bob burns for 6 (drops)" in gm.panel.tolls.label.text()
+    gm.click(gm.button("End round"))
+    enter(gm, "10")
+    gm.check("Ann hp=24 ofn=3")
+    gm.check("Bob status=dead")
+    gm.key("Ctrl+Z")
+    assert gm.session.fight.encounter == before
+
+
+def test_fire_by_keys_standing_in_it_leaving_it_putting_it_out_and_helping(gm):
+    gm.start("qags", DUEL + "team Gang dice=typed")
+    gm.key("F", "F")
+    gm.click_row("Ann")
+    enter(gm, "12", "2")
+    gm.check("Ann hp=20 ofn=10 in_fire=12")
+    gm.key("F")
+    assert cards(gm) == ("Ann", "Their own flames")
+    gm.click(gm.button("Leave it"))
+    enter(gm, "3")
+    gm.check("Ann ofn=7 busy=yes in_fire=none")
+    gm.key("F")
+    gm.click_row("Bob")
+    gm.click_row("Ann")
+    gm.click(gm.panel.board.option)
+    enter(gm, "1", "6", "4")
+    gm.check("Ann ofn=4")
+
+
+def test_closing_the_cruel_forces_and_going_first(gm):
+    board = duel(gm, "team Gang dice=typed", "C")
+    gm.click(board.option)
+    enter(gm, "2", "5")
+    gm.check("Ann closing_on=Bob")
+    gm.key("U")
+    gm.click_row("Bob")
+    enter(gm, "15", "4")
+    gm.check("Bob hp=19")
+    gm.key("G")
+    gm.click_row("Bob")
+    gm.click_row("Ann")
+    enter(gm, "9", "2")
+    assert gm.session.scene.name(order_of_action(gm.session.scene)[0]) == "Bob"
+
+
+def test_a_rare_verb_opens_in_place_for_the_selection(gm):
+    gm.start("qags", DUEL)
+    gm.click_row("Bob")
+    gm.key("M")
+    choose(gm, "Afflict")
+    gm.type("poison")
+    gm.key("Tab")
+    enter(gm, "3")
+    gm.check("Bob afflictions=poison:3")
+    assert gm.panel.board.isVisible()
+
+
+def test_declarations_are_typed_dragged_moved_by_key_and_ticked(gm, qtmodeltester):
+    gm.start("qags", DUEL)
+    gm.key("O", "D")
+    enter(gm, "Guard the door", "<b>Run</b>")
+    gm.check('Ann declaration="Guard the door"')
+    gm.check("Bob declaration=<b>Run</b>")
+    places = gm.panel.order.list
+    gm.drop(places.dragged_mime(), places.viewport(), QPoint(50, 2))
+    assert [place.name for place in places.places] == ["Thug 1", "Ann", "Bob", "Thug 2", "Thug 3"]
+    gm.click(places.viewport(), QPoint(50, 10))
+    places.setFocus()
+    gm.key("Ctrl+Down", "T")
+    gm.check('table order="Ann,Thug 1,Bob,Thug 2,Thug 3"')
+    gm.check('"Thug 1" acted=yes')
+    qtmodeltester.check(places.model())
+
+
+def test_the_sheet_builds_a_weapon_and_shows_its_sum(gm):
+    gm.start("qags", DUEL)
+    gm.click_row("Bob")
+    gm.act("tab-Sheet")
+    builder = gm.button("Build the weapon: Melee weapon").parent()
+    gm.click(builder.button)
+    builder.size_choice.setFocus()
+    gm.key("Down", "Down", "Down", "Down")
+    for trait in ("pointy", "fire"):
+        gm.click(builder.traits[trait], QPoint(8, 10))
+    gm.check("Bob melee_weapon=big+pointy+fire")
+    assert builder.sum.text() == "3 big + 1 pointy = 4, and sets alight"
+
+
+def test_the_gms_own_presets_are_copied_in(gm, monkeypatch):
+    own = {"weapon": {"Laser sword": "Laser sword:5+fire"}, "armor": {"Mail": "3"}}
+    monkeypatch.setattr("ui.panels.qags.builder.presets", lambda rules, field: own[field])
+    board = duel(gm)
+    gm.key("E", "Down")
+    choose(gm, "Preset", "Laser sword")
+    assert board.left.weapon.placeholderText() == "Laser sword +5, fire"
+    gm.key("E")
+    enter(gm, "laser sword+scary")
+    assert gm.panel.proposal().weapon == "Laser sword:5+fire+scary"
+    gm.act("tab-Sheet")
+    gm.click(gm.button("Choose one of your presets: Armor"))
+    choose(gm, "Mail")
+    gm.check("Bob armor=3")

@@ -1,0 +1,33 @@
+"""Which of the waiting pairs the panel offers next."""
+
+from tracker.records import Who
+from tracker.rules.qags.pairings import Bout, bouts
+from tracker.rules.qags.state import QagsScene
+from ui.panels.qags.draft import Draft
+
+
+class Queue:
+    """The order of action, except that a gang just lined up comes first, and a skipped pair last."""
+
+    def __init__(self, scene: QagsScene) -> None:
+        self.bouts = list(bouts(scene))
+        self._gang: tuple[Who, ...] = ()
+        self._skipped: list[Bout] = []
+
+    def follow(self, scene: QagsScene, afresh: bool) -> None:
+        self.bouts = list(bouts(scene))
+        if afresh:
+            self._gang, self._skipped = (), []
+
+    def line_up(self, gang: tuple[Who, ...]) -> None:
+        self._gang = gang
+        self._skipped = [bout for bout in self._skipped if bout.actor not in gang]
+
+    def skip(self, draft: Draft) -> None:
+        for bout in filter(draft.is_bout, self.bouts):
+            self._skipped = [*(each for each in self._skipped if each != bout), bout]
+
+    @property
+    def upcoming(self) -> Bout | None:
+        places = {bout: place for place, bout in enumerate(self._skipped, 1)}
+        return min(self.bouts, key=lambda bout: (places.get(bout, 0), bout.actor not in self._gang), default=None)
