@@ -1,5 +1,6 @@
 """From an encounter into the library, and from the library into an encounter."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -57,14 +58,13 @@ def party_entry(scene: AnyScene, team: Team) -> Entry:
 
 
 def team_in_play(scene: AnyScene, party: Entry) -> Team | None:
-    """The team that a party is in this encounter: the one of its name, or else the one with the most of its members."""
-    manned = {each.team for each in scene}
-    namesake = lineup.find_team(scene, party.team.name if party.team else party.name)
+    """The team that a party is here: that of its name, with any of its members, or else one with half of them."""
     names = {fold(member.name) for member in party.members}
-    teams = [each.team for each in scene if fold(each.name) in names]
-    if namesake and namesake.name in manned and (namesake.name in teams or not teams):
+    found = Counter(each.team for each in scene if fold(each.name) in names)
+    namesake = lineup.find_team(scene, party.team.name if party.team else party.name)
+    if namesake and found[namesake.name]:
         return namesake
-    return lineup.find_team(scene, max(teams, key=teams.count)) if teams else None
+    return next((lineup.find_team(scene, team) for team, n in found.most_common(1) if 2 * n >= len(names)), None)
 
 
 def saved_back(scene: AnyScene, party: Entry, team: Team) -> Entry:

@@ -17,6 +17,7 @@ from tracker.words import split_items, unquote
 
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "\\N"})
 _EMPTY_LIST = "(empty)"
+_MOST_ITEMS = 500
 _TOTAL = re.compile(r"(?:grand )?(?:totals?|sum):?", re.IGNORECASE)
 _COMMENT = re.compile(r"[ \t]*(?:#(?![0-9])|//)")
 _ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!)")
@@ -117,6 +118,8 @@ def read_value(field: Field, cell: str, scene: AnyScene) -> Any:
     if _ERROR.fullmatch(cell):
         raise Refusal(f"{quoted(cell)} is a spreadsheet's error, not a value.")
     text = unguard(cell)
+    if (field.many or field.kind == "numbers") and sum(map(text.count, ",;\n")) > _MOST_ITEMS:
+        raise Refusal(f"{field.label} can have at most {_MOST_ITEMS} items.")
     if field.base is Condition:
         return to_plain(_conditions(text))
     if field.many and text == _EMPTY_LIST:
@@ -126,6 +129,8 @@ def read_value(field: Field, cell: str, scene: AnyScene) -> Any:
             return to_plain(field.load(json.loads(text)))
         except (ValueError, RecursionError):
             raise Refusal(f"{field.label} can only be read as an export writes it, not {quoted(text)}.") from None
+    if field.kind in ("flag", "choice"):
+        text = unicodedata.normalize("NFKC", text).removesuffix(".") or text
     if field.kind == "number" and not field.many:
         text = _number(field, text)
     elif field.kind == "flag":

@@ -22,6 +22,7 @@ _WHOLE_LINES = "\n"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _OTHER_FORMAT = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{"\[]|%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table)', re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,4}[.)]) +(?=\S)")
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _PROSE_COMMA = re.compile(r", (?=[^\W\d])")
 
 
@@ -34,7 +35,7 @@ def _patterns(separator: str) -> tuple[re.Pattern[str], re.Pattern[str], re.Patt
     bare = r"(?:[^ \n]++| (?! ))*+" if separator == _GAP else rf"[^{mark}\n]*+"
     doubled, escaped = r'"(?P<doubled>(?:[^"]++|"")*+)"', r'"(?P<escaped>(?:[^"\\\n]++|\\.)*+)"'
     cell = rf"{pad}(?:{doubled}{pad}|{escaped}{pad}|(?P<bare>{bare}))(?P<end>\n|{end})"
-    return re.compile(cell), re.compile(rf"[{mark} \t\n]*\n"), re.compile(rf"[{mark} ]*+\n")
+    return re.compile(cell), re.compile(rf'(?:[{mark},; \t\n]++|"")*+'), re.compile(rf"[{mark} ]*+\n")
 
 
 def _split(text: str, separator: str, number: int) -> Iterator[tuple[int, list[str]]]:
@@ -42,8 +43,8 @@ def _split(text: str, separator: str, number: int) -> Iterator[tuple[int, list[s
     cell, empty_rows, empty_rest = _patterns(separator)
     at = 0
     while at < len(text):
-        if skipped := empty_rows.match(text, at):
-            number, at = number + skipped[0].count("\n"), skipped.end()
+        if (empty := empty_rows.match(text, at)) and (start := text.rfind("\n", at, empty.end()) + 1):
+            number, at = number + text.count("\n", at, start), start
             continue
         line_end = text.index("\n", at) + 1
         comment = is_comment(text[at:line_end])
@@ -60,6 +61,8 @@ def _split(text: str, separator: str, number: int) -> Iterator[tuple[int, list[s
                 break
             if len(cells) > MAX_COLUMNS:
                 if not (rest := empty_rest.match(text, at)):
+                    # Its start may still show which separator the file has.
+                    yield number, cells
                     raise Refusal(f"Row {number} is too wide: a roster can have at most {MAX_COLUMNS} columns.")
                 at = rest.end()
                 break
@@ -88,7 +91,8 @@ def _separator(text: str, vocabulary: Vocabulary) -> str:
         known = 0 if header is None else vocabulary.known_in(rows[header])
         if separator not in _SEPARATORS:
             # Spaces part the words of titles and names too, so only a header that is known throughout counts.
-            return (known, -1) if header is not None and 1 < known == rows[header].filled else (-1, 0)
+            sure = header is not None and 1 < known == rows[header].filled and vocabulary.naming(rows[header]) > 1
+            return (known, -1) if sure else (-1, 0)
         if header is not None and len(rows[header].cells) > 1:
             return known, SEARCHED_ROWS + len(rows[header].cells)
         return known, sum(len(row.cells) > 1 for row in rows if not is_comment(row.cell(0)))
@@ -106,6 +110,9 @@ def _separator(text: str, vocabulary: Vocabulary) -> str:
 def read_text(text: str, vocabulary: Vocabulary) -> Grid:
     """The table in a file's text, or in what was pasted. Raises `Refusal`."""
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    if text.lstrip().startswith("```"):
+        # As copied from a chat.
+        text = _FENCE.sub("", text)
     if _OTHER_FORMAT.match(text):
         raise Refusal("It is not a roster: give rows of a spreadsheet, or a list of names.")
     if declared := _DECLARED.match(text):

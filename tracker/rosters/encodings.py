@@ -5,6 +5,7 @@ import re
 import unicodedata
 
 from tracker.refusal import Refusal
+from tracker.rosters.grid import MAX_ROWS
 
 CODE_PAGES = {
     "cp1252": "Western (Windows-1252)",
@@ -38,7 +39,7 @@ def _wide_encoding(data: bytes) -> str | None:
         return marked
     head = data[:_SAMPLE]
     zeros = [head[place::4].count(0) for place in range(4)]
-    if sum(zeros) * 20 <= len(head):
+    if sum(zeros) < 2 or sum(zeros) * 20 <= len(head):
         return None
     if min(zeros[1], zeros[2]) * 8 > len(head):
         return "utf-32-le" if zeros[3] > zeros[0] else "utf-32-be"
@@ -49,26 +50,29 @@ def _fit(before: str, this: str, after: str) -> float:
     """How well a character beyond ASCII sits between its neighbours."""
     beside_latin = any(each.isascii() and each.isalpha() for each in (before, after))
     if not this.isalpha():
-        if this in "’–—…\xa0":
+        if this in "’–—…\xa0" or (this in "×€£½°•·§©®™" and not (before.isalpha() and after.isalpha())):
             return 1
-        if this in "“‘„«":
+        if this in "“\u2018„«":
             return -1 if before.isalpha() else 1
         return 1 if this in "”»" and not after.isalpha() else -2 if beside_latin else 0
     script = unicodedata.name(this, "").partition(" ")[0]
     if (before.islower() and this.isupper()) or (this.islower() and after.isupper()) or this in "ƒªºµˆˇ":
         return -2
     if script == "LATIN":
+        if this in "âêîôû" and not after.isalpha():
+            return 0.5
         return (1 if this.islower() or not before.isalpha() else 0.5) if beside_latin else -0.5
     if beside_latin or script == "HALFWIDTH":
         return -2
     # These take two bytes each, and so count for more.
-    return {"HIRAGANA": 3, "KATAKANA": 3, "CJK": 1.5, "HANGUL": 1.6}.get(script, 1 if after.isalpha() else 0.5)
+    return {"HIRAGANA": 3, "KATAKANA": 3, "CJK": 1.5, "HANGUL": 1.6}.get(script, 1 if after.isalpha() else 0)
 
 
 def _plausibility(data: bytes, encoding: str) -> float:
     text = f" {data.decode(encoding, 'replace')} "
     places = (found.start() for found in re.finditer(r"[^\x00-\x7f]", text))
-    return sum(-5 if text[at] == "\ufffd" else _fit(*text[at - 1 : at + 2]) for at in places)
+    head_start = 0.9 if encoding == "cp1252" else 0
+    return head_start + sum(-5 if text[at] == "\ufffd" else _fit(*text[at - 1 : at + 2]) for at in places)
 
 
 def _is_utf8(data: bytes) -> bool:
@@ -92,13 +96,13 @@ def decode(data: bytes, code_page: str | None = None) -> tuple[str, str | None]:
         raise Refusal(_NOT_TEXT)
     else:
         # Line by line, as two programs may each have written a part.
-        lines = data.removeprefix(codecs.BOM_UTF8).splitlines(keepends=True)
+        lines = re.split(rb"(?<=\n)", data.removeprefix(codecs.BOM_UTF8), maxsplit=MAX_ROWS)
         old = dict.fromkeys(line for line in lines if not line.isascii() and not _is_utf8(line))
         sample = b"".join(old)[:_SAMPLE]
         code_page = code_page or max(CODE_PAGES, key=lambda each: _plausibility(sample, each))
         text = "".join(line.decode(code_page, "replace") if line in old else line.decode() for line in lines)
     # DOS ended a file with Ctrl+Z.
     text = text.lstrip("\ufeff").rstrip("\x1a\x00")
-    if "\x00" in text or len(_CONTROL.findall(text[:_SAMPLE])) * 20 > len(text[:_SAMPLE]):
+    if len(_CONTROL.findall(text[:_SAMPLE])) > 3 + len(text[:_SAMPLE]) // 30:
         raise Refusal(_NOT_TEXT)
     return text, code_page

@@ -7,6 +7,7 @@ MAX_FILE_BYTES = 10 * 2**20
 MAX_ROWS = 5_000
 MAX_COLUMNS = 200
 MAX_CELLS = 200_000
+MAX_CELL_LENGTH = 32_767
 
 # Besides white space: byte-order marks from files that were joined, and the invisible spaces of web pages.
 _EDGES = "\ufeff\u200b\u2060"
@@ -52,11 +53,13 @@ class Rows:
         self._cells = 0
 
     def add(self, number: int, cells: list[str]) -> None:
+        self._cells += sum(map(bool, cells)) or 1
+        if len(self.rows) >= MAX_ROWS or self._cells > MAX_CELLS:
+            raise Refusal(f"The roster is too large: it can have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells.")
         if not any(cells):
             return
+        if max(map(len, cells)) > MAX_CELL_LENGTH:
+            raise Refusal(f"Row {number:,} is too long: a cell can have at most {MAX_CELL_LENGTH:,} characters.")
         if any(cells[MAX_COLUMNS:]):
             raise Refusal(f"Row {number:,} is too wide: a roster can have at most {MAX_COLUMNS} columns.")
         self.rows.append(Row(number, tuple(cells[:MAX_COLUMNS])))
-        self._cells += len(self.rows[-1].cells)
-        if len(self.rows) > MAX_ROWS or self._cells > MAX_CELLS:
-            raise Refusal(f"The roster is too large: it can have at most {MAX_ROWS:,} rows and {MAX_CELLS:,} cells.")

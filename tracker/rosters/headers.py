@@ -95,6 +95,11 @@ class Vocabulary:
         """Whether a header, such as Role, gives the names only if no other does."""
         return _keys(header)[1] in _NAMES_FOR_LACK_OF_BETTER
 
+    def naming(self, row: Row) -> int:
+        """How surely a row heads a column of names: 0 not at all, 1 for Role, 2 for Character, 3 for Name."""
+        titles = [cell for cell in row.cells if cell and self.meaning(cell) == "name"]
+        return max((1 if self.yields(title) else 3 if _keys(title)[1] == "name" else 2 for title in titles), default=0)
+
     def known_in(self, row: Row) -> int:
         return len({self.meaning(cell) for cell in row.cells if cell} - {None})
 
@@ -104,20 +109,20 @@ class Vocabulary:
         plain = [place for place, row in enumerate(rows) if not is_comment(row.cell(0))]
         first_wide = next((place for place in plain if rows[place].filled > 1), None)
 
-        def merit(place: int) -> tuple[int, bool, int] | None:
+        def merit(place: int) -> tuple[int, bool, int, int] | None:
             row = rows[place]
-            known, names = self.known_in(row), any(self.meaning(cell) == "name" for cell in row.cells if cell)
+            known, naming = self.known_in(row), self.naming(row)
             if place not in plain:
                 # A header may itself start with #.
-                fits = known > 1 or (names and row.cell(0) == "#")
-            elif row.filled == 1:
+                fits = known > 1 or (naming > 0 and row.cell(0) == "#")
+            elif row.filled > 1:
+                fits = known > 1 or (known > 0 and place == first_wide) or (naming > 1 and place < 10)
+            elif naming:
                 # In a bare list, a Creature further down is somebody.
-                fits = (names and (place == plain[0] or _keys("".join(row.cells))[1] == "name")) or (
-                    known and place == plain[0] and not row.cell(0) and first_wide is not None
-                )
+                fits = place == plain[0] or (naming > 1 and place in plain[:4])
             else:
-                fits = known > 1 or (known and (place == first_wide or (names and place < 10)))
-            return (known, place in plain, row.filled) if fits else None
+                fits = known > 0 and place == plain[0] and not row.cell(0) and first_wide is not None
+            return (known, place in plain, row.filled, naming) if fits else None
 
         merits = {place: found for place in range(len(rows)) if (found := merit(place))}
         return max(merits, key=merits.__getitem__, default=None)

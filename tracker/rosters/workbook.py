@@ -20,7 +20,7 @@ from tracker.rosters.grid import MAX_COLUMNS, Grid, Row, Rows, tidy
 
 MAX_UNPACKED_BYTES = 20 * 2**20
 MAX_SHEET_ROWS = 100_000
-_MAX_PARTS = 2_000
+_MAX_PARTS = 500
 _MAX_TAGS = 800_000
 _MAX_OTHER_TAGS = 100_000
 """Outside the cells, as in the styles, where openpyxl spends far more on each."""
@@ -28,8 +28,8 @@ _MAX_VISITED = 2_000_000
 _TOO_LARGE = "The workbook is too large once it is unpacked; copy the roster into one of its own."
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
-# What XML cannot hold, and what Excel would take for its own escape.
-_UNWRITABLE = re.compile(r"[\r\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+# What XML would not keep, and what Excel would take for its own escape.
+_UNWRITABLE = re.compile(r"\r|_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def _unpack(data: bytes) -> dict[str, bytes]:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.library import keeping
@@ -72,9 +72,10 @@ class LibraryPage(QWidget):
         self.shelf.typed.connect(self._type)
         self.shelf.selectionModel().currentChanged.connect(self._show_buttons)
         self.shelf.customContextMenuRequested.connect(self._item_menu)
-        for signal in (self.search.returnPressed, self.shelf.use, self.first.clicked):
+        for signal in (self.search.returnPressed, self.shelf.use, self.first.clicked, self.first.blocked):
             signal.connect(self._use_first)
-        self.second.clicked.connect(self._use_second)
+        for signal in (self.second.clicked, self.second.blocked):
+            signal.connect(self._use_second)
         for signal in (self.shelf.edit_asked, self.edit.clicked):
             signal.connect(self._edit)
         for signal in (self.shelf.delete_asked, self.delete.clicked):
@@ -85,6 +86,11 @@ class LibraryPage(QWidget):
         self._keeper.changed.connect(self.reload)
         self._session.changed.connect(self._show_buttons)
         self._session.selection_changed.connect(self._show_buttons)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Good news need not take up room once the GM has moved on.
+        if not event.spontaneous() and (banner := self._desk.notices.banner(NOTICE)) and banner.tone == "good":
+            self._desk.notices.clear(NOTICE)
 
     # The list
 

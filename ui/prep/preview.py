@@ -142,7 +142,7 @@ class Preview(QDialog):
         options = row(Label(source, "title"), None)
         for chooser, wanted in ((self.sheet, grids[1:]), (self.encoding, grids[0].guessed_encoding), (self.header, 1)):
             if wanted:
-                chooser.setMinimumWidth(210)
+                chooser.setMinimumWidth(240)
                 options.addWidget(Label(chooser.accessibleName(), "muted"))
                 options.addWidget(chooser)
         self.table, self.cells = _Table(), _Cells(self)
