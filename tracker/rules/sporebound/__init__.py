@@ -38,6 +38,12 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     def edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
         storyteller.edit(scene, who, fields)
 
+    def between_fights(self, sheet: Sheet) -> Sheet:
+        """The next fight starts in no Zone, and nobody has escaped from it yet."""
+        if sheet.status == "escaped":
+            sheet = replace(sheet, status="up" if sheet.hp else "incapacitated")
+        return replace(sheet, zone=None)
+
     def forget(self, scene: SporeScene, gone: frozenset[Who]) -> None:
         for each in scene:
             changes: dict[str, Any] = {link: None for link in _LINKS if getattr(each.sheet, link) in gone}

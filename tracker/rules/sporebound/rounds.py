@@ -11,7 +11,7 @@ from tracker.records import About, Who
 from tracker.refusal import Forbidden, Refusal
 from tracker.roster_commands import Names, few
 from tracker.rules.sporebound import effects
-from tracker.rules.sporebound.hands import face
+from tracker.rules.sporebound.hands import face, step_label
 from tracker.rules.sporebound.state import SporeScene, current_step, exhausted, steps
 from tracker.rules.sporebound.step import resolve_current
 from tracker.rules.sporebound.surroundings import strike_hazards
@@ -180,8 +180,7 @@ class Reveal(Command, frozen=True):
                 scene.update(each.id, presence="stayed")
         if not scene.quiet:
             order = " / ".join(
-                ", ".join(f"{scene.name(who)} {face(scene.sheet(who).card)}" for who in members)
-                for members in steps(scene).values()
+                f"{step_label(step)}: {listing(map(scene.name, members))}" for step, members in steps(scene).items()
             )
             scene.say("The cards are revealed", detail=order, public=True)
 

@@ -71,9 +71,9 @@ def stage(scene: SporeScene) -> Stage:
     heading = f"Round {scene.table.round}"
     if not scene.table.revealed:
         teams = (
-            Band(members, team.name or "", note=team.goal or "" if team.players else "")
+            Band(teammates, team.name or "", note=team.goal or "" if team.players else "")
             for team in scene.frame.teams
-            if (members := tuple(portrait(each.id) for each in scene if each.team == team.name))
+            if (teammates := tuple(portrait(each.id) for each in scene if each.team == team.name))
         )
         return Stage("order", heading, tuple(teams), _banner(scene))
     bands = []

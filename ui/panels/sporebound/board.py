@@ -202,7 +202,7 @@ class Board(QWidget):
         paint_card(painter, card, sheet.card and sheet.card.rank, sheet.card and sheet.card.suit)
         painter.setOpacity(1)
         if sheet.card is None and sheet.turn != "none":
-            paint_icon(painter, card.adjusted(5, 0, -5, 0), "cross", t.muted)
+            paint_icon(painter, card.adjusted(5, 0, -5, 0), "minus", t.muted)
         line = QRect(card.right() + 7, box.y() + 3, box.width() - 42, 18)
         health = f"{sheet.hp}+{sheet.defense}" if sheet.defense else str(sheet.hp)
         name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)

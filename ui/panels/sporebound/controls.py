@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
@@ -18,10 +18,18 @@ from ui.panels.sporebound.prompts import Option
 BY_TAB_ONLY = Qt.FocusPolicy.TabFocus
 _ACROSS = 4
 _ROW = 32
+_WIDEST = 170
+
+
+class _Modest(Button):
+    """A long name must not squeeze the buttons beside it."""
+
+    def sizeHint(self) -> QSize:
+        return super().sizeHint().boundedTo(QSize(_WIDEST, _ROW))
 
 
 def board_button(text: str, key: str = "", role: str = "normal", icon: str | None = None) -> Button:
-    button = Button(text, key, role, icon)
+    button = _Modest(text, key, role, icon)
     button.setFocusPolicy(BY_TAB_ONLY)
     return button
 

@@ -131,7 +131,9 @@ class GermsEditor(Editor):
             remove.setToolTip(plain_tip(f"Unlearn {germ.name}"))
             remove.setFixedWidth(28)
             remove.clicked.connect(partial(self._unlearn, germ))
-            words = column(Label(germ.name, "strong"), Label(germ.description, "muted"), gap=0)
+            does = Label(f"{germ.sign} {germ.effect}{f' {germ.value}' if germ.royal else ''}", "muted")
+            does.setToolTip(germ.description)
+            words = column(Label(germ.name, "strong"), does, gap=0)
             self._rows.addLayout(row(words, remove, gap=2))
 
     def is_blank(self) -> bool:

@@ -26,7 +26,6 @@ class ZoneBox(DropZone):
         self.name = name
         self._hazard = 0
         self.button = board_button(name or "Everywhere", role="quiet", icon="zone" if name else None)
-        self.button.setMaximumWidth(190)
         self.button.clicked.connect(self._open_menu)
         self.hazard = Chip("hazard", "", "fire", 11, self)
         self.setLayout(row(self.button, self.hazard, gap=0))

@@ -90,6 +90,14 @@ add Ann hand=2H,5S,KD; add Bob hand=9H,3C defense=1; card Bob 9; arbitrate Truce
 == only a held card can be paid, and only an empty hand be let off
 add Ann hand=2H; add Bob hand=3C spent=3C; ! arbitrate Truce cards=Ann:5S; ! arbitrate Truce cards=Ann:2H,Ann:2H
 ! arbitrate Truce waive=Ann; ! arbitrate Truce damage=Zed:1 force; arbitrate Truce waive=Bob; ? Ann cards_left=0
+== falling before the reveal costs the face-down card
+add Ann hand=2H,3H; card Ann 2; damage Ann 10; ? Ann cards_left=1 card=none; reveal; ? table steps=
+== a card is corrected only after the reveal, for someone who had one, and may become an empty hand
+add Ann; card Ann 3; ! correct Ann 2 force; reveal; add Bob; ! correct Bob 2; correct Ann none; ? Ann card=none
+== a needless force changes nothing
+add Ann; add Bob; round Ann=5 Bob=5; attack Ann Bob force; ? Bob hp=10; ? table steps=Ann,Bob
+== a forced card brings in someone who is down, and reopens an arbitrated fight
+add Ann hp=0; arbitrate Truce; deal Ann force; ? table arbitration=none; reveal; ? table steps=Ann
 """
 
 

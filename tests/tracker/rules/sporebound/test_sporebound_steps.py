@@ -57,7 +57,7 @@ add Ann; add Bob; round Ann=8 Bob=8; interact Ann move=Roof against=K; interact 
 add Ann; round Ann=2; interact Ann move=Roof against=A; ? Ann zone=Roof
 == only those with a card in a later step can help
 add Ann; add Bob; add Cy; add Di; add Ed; round Ann=4 Bob=4 Cy=2 Di=9; pass Cy; pass Bob
-interact Ann move=Roof against=6; ! answer Bob; ! answer Cy; ! answer Ed; answer none; ? Ann zone=none
+interact Ann move=Roof against=6; ! answer Ann; ! answer Bob; ! answer Cy; ! answer Ed; answer none; ? Ann zone=none
 ? table steps=Di/Ed
 == too little help still costs the card, and the helper acts with an empty hand
 add Ann; add Bob hand=9H; round Ann=4 Bob=9; interact Ann move=Roof against=7; answer Bob
@@ -106,6 +106,26 @@ house-rule test-tie fails; add Ann; add Bob; round Ann=4 Bob=9; interact Ann mov
 == house rule: a helper loses the turn, without a Flinch
 house-rule helper loses-turn; add Ann; add Bob hand=9H; round Ann=4 Bob=9; interact Ann against=6; answer Bob
 ? table steps=; ? Bob cards_left=0 flinched=no
+== nobody Flinches who has no turn left to lose
+add Ann; add Bob; add Cy; round Ann=2 Bob=3 Cy=9; pass Cy force; add Di; attack Ann Cy; attack Bob Di
+? Cy flinched=no; ? Di flinched=no
+== a test that passes asks for no help
+add Ann; add Bob; round Ann=5 Bob=9; interact Ann move=Roof against=3; ? pending no; ? Ann zone=Roof
+== someone who has Flinched has no card to help with
+add Ann; add Bob; add Rot; round Rot=2 Ann=4 Bob=9; attack Rot Bob; interact Ann against=6; ? pending no
+== only someone just hurt and still up is asked at 0 HP
+add Ann hp=0 anchors=1; add Bob hp=0 status=up anchors=1; damage Ann 2; ? pending no; ? Bob status=up
+== healing by nothing gets nobody up, and no healing brings the escaped back
+add Ann hp=0; add Bob hp=2 max_hp=9 status=escaped; heal Ann 0; heal Bob 3; ? Ann status=incapacitated
+? Bob hp=5 status=escaped
+== a Germ reaches neither the dead nor the escaped, unless forced
+add Ann germs=Mend:D:heal; add Bob hp=0 status=dead; round Ann=5D; ! germ Ann Mend Bob; germ Ann Mend Bob force
+? Bob hp=5 status=up
+== a Royal Germ may be tied to one suit
+add Ann germs=Crown:KD:defend:13; round Ann=KS; ! germ Ann Crown; correct Ann K; germ Ann Crown; answer D
+? Ann defense=13
+== a Germ's whole name wins over a longer one
+add Ann germs=Bark:C:defend,Barkskin:C:note; round Ann=5C; ! germ Ann Ba; germ Ann Bark; ? Ann defense=5
 """
 
 

@@ -61,6 +61,21 @@ add Ann hp=3; fall Ann 20; ? Ann hp=2; fall Ann 39; ? Ann hp=1; fall Ann 200; ? 
 add Ann; add Bob mortal; round Ann=3; attack Ann Bob; damage Bob 2; ? Bob hp=5
 == removing a Zone ends its hazard
 add Ann zone=Hall; hazard 2 zone=Hall; remove-zone hall; ! remove-zone Hall; ? Ann zone=none; ? table zones=
+== a Head is taken only in the same Zone
+add Ann; add Bob hp=0 zone=Yard; round; ! escape Ann head=Bob
+== of two who reach for the same ally, the first in the roster gets them
+add Ann; add Bob; add Cy hp=0; round; interact Bob carry=Cy; interact Ann carry=Cy; ? Cy carried_by=Ann
+== picking up another puts the first down, and the escaped are out of reach
+add Ann; add Bob hp=0; add Cy hp=0; add Di status=escaped; round; ! interact Ann carry=Di force
+interact Ann carry=Bob; end-round; round; interact Ann carry=Cy; ? Bob carried_by=none
+== the carrying ends when the carried leaves alone, or both get out
+add Ann; add Bob hp=0; round; interact Ann carry=Bob; set Bob zone=Yard; ? Ann carrying=none; undo
+set Bob status=escaped; ? Ann carrying=none; undo; set Ann status=escaped; ? Ann carrying=none
+? Bob carried_by=none status=escaped
+== a hazard spares the dead, but not someone who was healed where they lay
+add Ann hp=0; add Bob status=dead; hazard 2; round; heal Ann 5; end-round; ? Ann hp=3; ? Bob hp=10
+== a Zone keeps its spelling, and can be left for none
+add Ann zone=Hall; add Bob; zone hall Bob; ? Bob zone=Hall; ! zone none; zone none Bob; ? Bob zone=none
 """
 
 
@@ -115,3 +130,9 @@ def test_the_now_mark_does_not_wait_for_a_hidden_foe(card):
 
 def test_a_hidden_foe_can_appear_by_acting():
     play("unhide-on-action yes; add Ann; add Ghost hidden; round Ghost=2; attack Ghost Ann; ? Ghost hidden=no")
+
+
+def test_neither_a_zone_nor_an_escape_follows_anyone_into_the_next_fight():
+    fight = play("add Ann zone=Hall status=escaped; add Bob hp=0 status=escaped; add Cy status=dead").fight
+    sheets = [fight.rules.between_fights(each.sheet) for each in fight.encounter.combatants]
+    assert [(each.zone, each.status) for each in sheets] == [(None, "up"), (None, "incapacitated"), (None, "dead")]
