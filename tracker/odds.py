@@ -178,4 +178,4 @@ def outlook(fight: Fight, proposal: Command | None) -> Odds | None:
         found = _work_out(Trial(fight, proposal, answers))
     except Refusal:
         found = None
-    return found or (proposal and _work_out(Trial(fight, None)))
+    return _work_out(Trial(fight, None)) if found is None and proposal is not None else found

@@ -31,6 +31,8 @@ class ForecastTab(QWidget):
             self.view = ForecastView(self._session)
             self._column.addWidget(self.view)
             self.view.show()
+            # A click made while it was loading must find its button in place.
+            self._column.activate()
 
     def shut_down(self) -> None:
         """End any forecast that is running, and its processes."""

@@ -107,8 +107,7 @@ class ForecastView(QWidget):
             return
         page, aim = self.page, self._tactics.aims[self.aim.currentIndex()]
         runner, plan, fight = page.runner, page.plan, self._session.fight
-        if plan and page.played:
-            page.fill(plan, runner.tallies)
+        page.catch_up()
         for each in self.pages:
             each.setVisible(each is page and page.played > 0)
         self.what_if.options.setVisible(page is self.what_if)

@@ -43,6 +43,7 @@ class Page(QWidget):
         self.plot = Plot(chart_name)
         self.plot.setFixedHeight(chart_height)
         self._teams: list[int] = []
+        self._shown: Sequence[Tally] = ()
 
     @property
     def played(self) -> int:
@@ -61,6 +62,12 @@ class Page(QWidget):
 
     def follow(self, scene: AnyScene) -> None:
         """Offer what this scene has."""
+
+    def catch_up(self) -> None:
+        """Show the latest tallies, unless they are shown already."""
+        if self.plan and self.played and self._shown is not self.runner.tallies:
+            self._shown = self.runner.tallies
+            self.fill(self.plan, self._shown)
 
     def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
         raise NotImplementedError

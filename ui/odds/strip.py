@@ -103,7 +103,8 @@ class OddsStrip(QWidget):
 
     def _show(self, odds: Odds | None) -> None:
         scene = self._session.scene
-        named = {each.who for chart in odds.charts for each in (chart, *chart.bars)} if odds else set()
+        charts = odds.charts if odds else ()
+        named = {chart.who for chart in charts} | {bar.who for chart in charts for bar in chart.bars}
         colors = scene.team_colors() if named else {}
         teams = {who: colors.get(scene[who].team, 0) for who in named if who is not None}
         if (odds, teams) == (self.odds, self._teams):
@@ -123,7 +124,7 @@ class OddsStrip(QWidget):
             notes[_NOTES - 1 :] = [" ".join(notes[_NOTES - 1 :])]
         short = self._shortener(_NAME_LETTERS // max(1, len(charts)))
         captions, notes = list(map(short, captions)), list(map(short, notes))
-        _put(self.heading, "" if compact else odds.title)
+        _put(self.heading, "" if compact or (charts and charts[0].whole) else odds.title)
         _put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")
         for place, label in enumerate(self.captions):
             _put(label, captions[place] if place < len(charts) else "")

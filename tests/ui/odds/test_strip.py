@@ -86,7 +86,7 @@ def test_the_bars_stand_back_to_back_and_say_what_they_are(qtbot, shown, each_th
 def test_under_a_panel_that_fills_it_is_two_lines(shown):
     script = "add Ann team=A\nadd Bob team=B\ncard Ann 5\ncard Bob 9\nreveal"
     _, strip = shown("sporebound", script, "attack Ann Bob", fills=True)
-    assert words(strip) == ["Ann passes a test, with 0–1 helpers: 38%, 54%", "As declared: Bob HP 10 → 5, Flinches."]
+    assert words(strip) == ["Ann's test, 0–1 helpers: 38%, 54%", "As declared: Bob HP 10 → 5, Flinches."]
     assert strip.plot is None
     assert strip.sizeHint().height() <= 40
 

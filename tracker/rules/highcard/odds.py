@@ -50,7 +50,7 @@ def _advice(name: str, needs: dict[str, int], all_known: bool) -> str:
         return f"{name} needs {more} to win" + (f", or {needs['even']} to draw." if needs["even"] else ".")
     if not needs["ahead"]:
         return f"{name} is sure to win with {counted(needs['certain'], 'more supporter')}."
-    return f"{name} needs {more} to be the likelier winner, and {needs['certain']} to be sure."
+    return f"{name} needs {more} to lead, and {needs['certain']} to be sure."
 
 
 def odds(trial: Trial) -> Odds | None:

@@ -39,7 +39,7 @@ def test_known_cards_tell_how_many_supporters_turn_it():
 
 def test_an_unknown_card_tells_how_many_make_it_likelier_and_sure():
     notes = odds_of(count("", "card=9").fight, "resolve").notes
-    assert notes[0] == "Jeff needs 2 more supporters to be the likelier winner, and 8 to be sure."
+    assert notes[0] == "Jeff needs 2 more supporters to lead, and 8 to be sure."
 
 
 def test_a_supporter_can_be_tried_out():
