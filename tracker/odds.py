@@ -118,11 +118,24 @@ class Trial:
         """The same for its dice alone, in the order of `rolls=`. None is a die that is left to chance."""
         self.before = self.scene()
         """For reading only."""
-        self._rolls = iter(command.rolls if command else ())
-        self.after = self.scene(self._answer)
+        self._choice: Question | None = None
+        self.after = self._turn_out()
         """One way in which the command can turn out: `known`, and else each question's `plain_answer`."""
-        if command is not None:
-            perform(command, self.after)
+
+    def _turn_out(self) -> AnyScene:
+        """A choice is changed for the next option if it leads to a refusal, since the line itself would only ask."""
+        while True:
+            self._rolls, self.dice = iter(self.command.rolls if self.command else ()), []
+            scene = self.scene(self._answer)
+            try:
+                if self.command is not None:
+                    perform(self.command, scene)
+                return scene
+            except Refusal:
+                if self._choice is None or len(self._choice.options) < 2:
+                    raise
+                self._choice = replace(self._choice, options=self._choice.options[1:])
+                self.known[self._choice.key] = self._choice.options[0]
 
     def scene(self, oracle: Oracle = plain_answer) -> AnyScene:
         """A fresh copy of the present."""
@@ -134,6 +147,8 @@ class Trial:
         if question.kind == "die" and (die := next(self._rolls, None)) is not None:
             self.known[question.key] = die
         value = question.check(self.known[question.key]) if question.key in self.known else None
+        if question.kind == "choice" and value is None:
+            self._choice = question
         if question.kind == "die":
             self.dice.append(value if isinstance(value, int) else None)
         return plain_answer(question) if value is None else value

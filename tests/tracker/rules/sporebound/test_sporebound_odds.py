@@ -90,3 +90,9 @@ def test_a_half_declared_step_is_shown_with_the_test_of_whoever_is_next():
 
 def test_a_move_that_hangs_on_a_test_is_not_promised():
     assert odds_of(revealed().fight, "interact Ann move=Roof test").notes == ()
+
+
+def test_a_card_without_its_suit_is_taken_to_fit_the_germ():
+    engine = play("sporebound", "add Ann germs=Spines:S:attack\nadd Bob\ncard Ann 4\ncard Bob 9\nreveal")
+    assert odds_of(engine.fight, "germ Ann Spines Bob").data["step"]["Bob"]["hp"] == 6
+    assert outlook(play(engine, "germ Ann Spines Bob\n? pending yes").fight, None).data["step"]["Bob"]["hp"] == 6
