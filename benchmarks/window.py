@@ -20,6 +20,8 @@ STARTS, ROUNDS, STEPS = 15, 5, 100
 class Bench:
     def __init__(self, server: XServer, folder: Path) -> None:
         self._env: dict[str, str] = server.env | {"FRACAS_HOME": str(folder / "home")}
+        # Both sides are timed as installed programs are: with their bytecode cached.
+        self._env.pop("PYTHONDONTWRITEBYTECODE", None)
         self._file = folder / "fight.fracas"
 
     def run(self, module: str, trial: str, size: tuple[int, int] = USUAL, count: int = 0) -> Any:

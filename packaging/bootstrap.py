@@ -191,6 +191,8 @@ def main(argv: list[str]) -> int:
             install(dev)
         if sys.platform == "linux":
             install_system_libraries(dev)
+        # Without cached bytecode every start compiles all of Qt's Python again, and takes twice as long.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         command = command_for(argv[0], argv[1:])
         if argv[0] == "test":
             os.chdir(ROOT)

@@ -79,7 +79,7 @@ def add_notices(folder: Path) -> None:
 
 
 def strip_python(folder: Path) -> None:
-    """A Python built from source carries 25 MB of debugging symbols. Stripping the wheels' libraries would break them."""
+    """Python may carry 25 MB of debugging symbols. Stripping the wheels' libraries too would break them."""
     if shutil.which("strip"):
         files = [*folder.glob("_internal/libpython*"), *folder.glob("_internal/**/lib-dynload/*.so")]
         subprocess.run(["strip", "--strip-unneeded", *files], check=bool(files))

@@ -13,7 +13,7 @@ ICON = ROOT / "build" / "fracas.png"
 
 UNUSED_MODULES = [
     *(f"PySide6.Qt{part}" for part in "Network Qml Quick QuickWidgets Sql Xml DBus UiTools Designer Help".split()),
-    *"tkinter unittest pydoc doctest pdb sqlite3 ssl _ssl _hashlib readline curses setuptools pkg_resources".split(),
+    *"tkinter unittest doctest pdb sqlite3 ssl _ssl _hashlib readline curses setuptools pkg_resources".split(),
     *"PIL pytest hypothesis mypy icepool pygments rich numpy.f2py numpy.testing numpy.random".split(),
     *"pyqtgraph.opengl pyqtgraph.examples pyqtgraph.jupyter pyqtgraph.flowchart pyqtgraph.console".split(),
 ]

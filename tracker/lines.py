@@ -87,19 +87,24 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
         give(field, word)
     open_places = [field for field in positionals(command) if field.name not in given]
     sentence: str | None = None
+    flagged = spilled = False
     for word in (word for word in words if not split_pair(word)):
         flag = field_named(known, word)
         if flag and flag.kind == "flag" and not (open_places and open_places[0].required):
             give(flag, "yes")
-            sentence = None
+            flagged = True
         elif open_places:
             field = open_places.pop(0)
             give(field, word)
             sentence = field.name if field.kind == "text" else None
         elif sentence:
             given[sentence] += f" {word}"
+            spilled = True
         else:
             raise Refusal(f"{quoted(word)} is one word too many for {usage(command)}; quotes keep words together.")
+    if flagged and spilled:
+        # As in: interact Ann Force the door
+        raise Refusal("Put the text in quotes, since one of its words could be a flag.", sentence)
     if open_places and open_places[0].required:
         raise Refusal(f"{open_places[0].label} is missing: {usage(command)}.", open_places[0].name)
     return given

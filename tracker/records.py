@@ -42,7 +42,7 @@ class About(msgspec.Struct, frozen=True):
     internal: bool = False
     """The rules' own bookkeeping: neither shown nor set."""
     fleeting: bool = False
-    """Belongs to this fight, and does not follow a combatant into a library or a spreadsheet."""
+    """Belongs to this fight, and does not follow a combatant into the library."""
     positional: bool = False
     """An optional argument that needs no `key=`."""
     keyed: bool = False

@@ -56,6 +56,10 @@ class RuleSet(Generic[S, T, H]):
     def settle(self, scene: Scene[S, T, H]) -> None:
         """Runs after every command: for what follows from any change, such as a step that has become complete."""
 
+    def between_fights(self, sheet: S) -> S:
+        """The sheet as it goes into the library, beyond dropping what is `fleeting`."""
+        return sheet
+
     def round(self, table: T) -> int | None:
         """The round, in a game that has them."""
         return getattr(table, "round", None)

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from tracker.command import Command
 from tracker.history import Step
 from tracker.refusal import Forbidden, Refusal
 from ui.kit import Banner, Button, Label, Surface, column, plain_tip, scrolled
@@ -56,6 +57,7 @@ class ExchangePane(Surface):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self._refused_draft: Command | None = None
         self.panel = panel_for(session)
         self.odds = OddsStrip(session, self.panel)
         self.question = QuestionBox(session, self)
@@ -71,6 +73,7 @@ class ExchangePane(Surface):
         self.setLayout(column(scrolled(stage), self.refusal, self.question, self.result, margin=12))
         session.refused.connect(self._show_refusal)
         session.changed.connect(self._stepped)
+        self.panel.proposal_changed.connect(self._redrafted)
         self.question.closed.connect(self.panel.focus_entry)
         self.question.refresh()
         self._stepped()
@@ -91,7 +94,13 @@ class ExchangePane(Surface):
         self.refusal.hide()
         self.result.setVisible(self._session.fight.pending is None)
 
+    def _redrafted(self) -> None:
+        """An offer to overrule must not outlive the exchange that it was about."""
+        if self.refusal.isVisible() and self.panel.proposal() != self._refused_draft:
+            self.refusal.hide()
+
     def _show_refusal(self, refusal: Refusal) -> None:
+        self._refused_draft = self.panel.proposal()
         buttons = []
         if isinstance(refusal, Forbidden):
             buttons.append(overrule := Button("Overrule", "Ctrl+R"))

@@ -44,7 +44,6 @@ class Session(QObject):
 
     def attempt(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> Refusal | None:
         """Carry out a command or a line. The caller shows the refusal, if there is one."""
-        self._last = (command, answers)
         try:
             self.outcome = self.engine.do(command, answers)
         except Refusal as refusal:
@@ -57,6 +56,7 @@ class Session(QObject):
         """Carry out a command or a line. The window shows a refusal, and offers the GM's ruling where it can."""
         refusal = self.attempt(command, answers)
         if refusal:
+            self._last = (command, answers)
             self.refused.emit(refusal, command)
         return refusal is None
 

@@ -1,4 +1,4 @@
-"""Fracas, built and installed away from the checkout. Its dependencies are this environment's, so no network is needed."""
+"""Fracas, built and installed away from the checkout. It borrows this environment's dependencies, so needs no network."""
 
 import shutil
 import subprocess

@@ -103,6 +103,7 @@ def test_a_whole_name_wins_over_a_group_and_that_over_a_shortening():
         ("add a\udcffb", "not text"),
         ('add ""', "cannot be empty"),
         ("set Ann conditions=x", "read-only"),
+        ("order Do not use force", "Put the text in quotes"),
         ("set Ann", "Say what to set"),
         ("damage Ann 3", "no verb"),
         ("answer 3", "no question"),

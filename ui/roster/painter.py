@@ -62,7 +62,7 @@ def _cell(painter: QPainter, box: QRectF, column: Column, row: Row, place: int, 
             left += bar + 6
         ink = t.muted if summary or row.status != "up" else t.text
         paint_text(painter, QRectF(left, box.top(), box.right() - left, box.height()), label, ink, font)
-    elif column.style == "chip" and value:
+    elif column.style == "chip" and value and row.status != "dead":
         x = box.center().x() - min(chip_width(column.icon, text), box.width()) / 2
         paint_chip(painter, x, box.center().y(), column.icon, text, column.tone, 12, box.width())
     elif summary or column.style == "chip":

@@ -126,8 +126,9 @@ def row_of(scene: AnyScene, node: Node, color: int) -> Row:
         return Row(team.label, color, tally if glances else "empty", chips=tuple(chips))
     health = (sum(now for now, _ in healths), sum(most for _, most in healths)) if healths else None
     # A folded group must not hide that one of them burns.
+    living = [scene.sheet(who) for who, glance in zip(node.ids, glances, strict=True) if glance.status != "dead"]
     values = tuple(
-        max(getattr(scene.sheet(who), column.field) or 0 for who in node.ids) if column.style == "chip" else None
+        max((getattr(sheet, column.field) or 0 for sheet in living), default=0) if column.style == "chip" else None
         for column in scene.rules.columns
     )
     texts = tuple(

@@ -96,7 +96,8 @@ class HighCardPanel(Panel):
         return self._table.sides
 
     def proposal(self) -> Command | None:
-        return Resolve() if self._table.counting else None
+        command = self._next()
+        return None if isinstance(command, str) else command
 
     def involved(self) -> Sequence[Who]:
         return [side.main for side in self._shown() if side]

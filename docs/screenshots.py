@@ -1,0 +1,66 @@
+"""Make the manual's pictures from the examples: `python docs/screenshots.py`. It needs no screen."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from tracker import Engine, rule_set
+from ui import theme
+from ui.examples import example_fight
+from ui.main_window import MainWindow
+
+PLAYS = {
+    "highcard": ["combat Cook Duchess backers=Doctor,Cadet,Navigator opponents=Quill,1", "count", "count"],
+    "qags": ["shoot Bo 5 rolls=9,6", "shoot Eli Sal rolls=11,4", "melee Ann 1 rolls=12,3", "melee Cyrus 3 rolls=2,7"],
+    "sporebound": [
+        *("card Juniper 5H", "deal Moss,Wren,Alder,Sorrel,Gardener", 'card "Husk 1" 5S', 'card "Husk 2" AC'),
+        *('deal "Husk 3","Husk 4","Husk 5",Thrall', "reveal"),
+    ],
+}
+
+
+def save(window: MainWindow, file: Path) -> None:
+    # Charts are loaded after the first paint.
+    QTest.qWait(1200)
+    window.grab().save(str(file))
+
+
+def save_player_screen(window: MainWindow, file: Path) -> None:
+    window.desk.actions.trigger("player-screen")
+    screen = next(each for each in QApplication.topLevelWidgets() if each.windowTitle() == "Fracas player screen")
+    screen.resize(1280, 720)
+    QTest.qWait(600)
+    screen.grab().save(str(file))
+    window.desk.actions.trigger("player-screen")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--out", type=Path, default=Path(__file__).parent / "pictures")
+    parser.add_argument("--theme", choices=("dark", "light"), default="dark")
+    arguments = parser.parse_args()
+    arguments.out.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["FRACAS_HOME"] = home
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+        theme.apply(QApplication([]), arguments.theme)
+        window = MainWindow()
+        window.start()
+        window.show()
+        save(window, arguments.out / "welcome.png")
+        for game, lines in PLAYS.items():
+            engine = Engine(example_fight(rule_set(game)), seed=2)
+            for line in lines:
+                engine.do(line)
+            window.files.open_copy(engine.fight, game)
+            save(window, arguments.out / f"{game}.png")
+            save_player_screen(window, arguments.out / f"{game}-players.png")
+        window.close()
+
+
+if __name__ == "__main__":
+    main()
