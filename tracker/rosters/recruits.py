@@ -50,7 +50,7 @@ def recruit_of(rules: AnyRuleSet, combatant: AnyCombatant) -> Recruit:
     """What a combatant takes along to the next fight."""
     lasting = [name for name, field in portable_fields(rules).items() if not field.about.fleeting]
     untimed: tuple[Condition, ...] = tuple(each for each in combatant.conditions if each.rounds is None)
-    combatant = replace(combatant, conditions=untimed)
+    combatant = replace(combatant, conditions=untimed, sheet=rules.between_fights(combatant.sheet))
     return Recruit({name: to_plain(value_of(combatant, name)) for name in lasting})
 
 

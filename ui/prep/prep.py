@@ -34,10 +34,10 @@ class Prep(QObject):
         desk.actions.offer(
             "prep",
             [
-                Action("import-roster", "Import roster…", self.choose_roster, "File", section=4, enabled=is_open),
-                Action("paste-roster", "Paste roster…", self.paste, "File", ("Ctrl+V",), 4, is_open),
-                self._exporting("export-csv", "Roster as CSV…", ".csv", "CSV (*.csv)"),
-                self._exporting("export-xlsx", "Roster as Excel workbook…", ".xlsx", "Excel workbook (*.xlsx)"),
+                Action("import-roster", "Import roster…", self.choose_roster, "File", section=2, enabled=is_open),
+                Action("paste-roster", "Paste roster…", self.paste, "File", ("Ctrl+V",), 2, is_open),
+                self._exporting("export-csv", "The roster as CSV…", ".csv", "CSV (*.csv)"),
+                self._exporting("export-xlsx", "The roster as an Excel workbook…", ".xlsx", "Excel workbook (*.xlsx)"),
                 Action("library", "Library", self.show_library, "Roster", ("Ctrl+L",), 8, is_open),
                 Action("save-selection", "Save selection to library", self._save, "Roster", (), 8, self._has_selection),
                 Action("save-party", "Save party to library", self._save_party, "Roster", (), 8, self._has_anyone),

@@ -1,5 +1,6 @@
 """A roster before it is imported. The GM can change what each column means, and sees at once what would come of it."""
 
+from textwrap import shorten
 from typing import Any
 
 from msgspec.structs import replace
@@ -182,7 +183,9 @@ class Preview(QDialog):
         layout = guess_layout(self._grid, self._vocabulary)
         rows = enumerate(self._grid.rows[:SEARCHED_ROWS])
         texts = [(f"Row {line.number}: {', '.join(filter(None, line.cells))}", place) for place, line in rows]
-        self.header.offer([("None", None), *((" ".join(text[:60].split()), place) for text, place in texts)])
+        self.header.offer(
+            [("None", None), *((shorten(text[:200], 26, placeholder="…"), place) for text, place in texts)]
+        )
         self.header.choose(layout.header)
         self._lay_out(layout)
 

@@ -65,6 +65,11 @@ def test_spent_anchors_vulnerable_and_germs_carry_over():
     assert cast(after, "germs") == cast(before, "germs") != [[]]
 
 
+def test_those_who_escaped_are_in_the_next_fight():
+    party = party_of(play("sporebound", "add Ann team=Heroes zone=Cellar\nset Ann status=escaped"))
+    assert cast(joined(party), "status zone") == [("up", None)]
+
+
 def test_saving_back_updates_those_present_and_keeps_the_absent():
     engine = play(joined(party := starter("Night Shift")), 'damage Teo 4\nremove Wren\nadd Ida team="Night Shift"')
     play(engine, 'team "Night Shift" name=Us')
