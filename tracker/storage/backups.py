@@ -93,10 +93,10 @@ class Backups:
                 return backup, load(read_bytes(backup.path))
         return None
 
-    def end_with(self, data: bytes) -> bool:
-        """Whether the newest backup is this version."""
+    def end_with(self, data: bytes, occasion: Occasion | None = None) -> bool:
+        """Whether the newest backup is this version, and of that occasion if one is given."""
         with suppress(Refusal):
-            return any(read_bytes(newest.path) == data for newest in self.all()[:1])
+            return any(occasion in (None, last.occasion) and read_bytes(last.path) == data for last in self.all()[:1])
         return False
 
     def add(self, data: bytes, occasion: Occasion | None = None) -> Backup:

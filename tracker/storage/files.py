@@ -14,7 +14,7 @@ from tracker.storage.backups import Backups
 from tracker.storage.document import Reading, decode_present, encode, read_document
 from tracker.storage.guarded import PATIENCE, GuardedFile
 from tracker.storage.outside import take_in
-from tracker.storage.reading import unreadable
+from tracker.storage.reading import unreadable, within_limits
 from tracker.storage.trimming import fitted
 
 SUFFIX = ".fracas"
@@ -59,9 +59,12 @@ class EncounterFile:
     def save(self, fight: Fight) -> None:
         kept, data = fitted(fight)
         seen = self.guarded.seen
-        if seen and (self._damaged or kept is not fight):
-            self.guarded.preserve(seen, "damaged" if self._damaged else "trimmed")
+        if seen and self._damaged:
+            self.guarded.preserve(seen, "damaged")
             self._damaged = False
+        if kept is not fight:
+            whole = encode(fight)
+            self.guarded.preserve(seen if seen and not within_limits(whole) else whole, "trimmed")
         self.guarded.write(data)
         self._base, self._untrimmed, self.missing = kept, None if kept is fight else fight, False
         if kept is not fight:

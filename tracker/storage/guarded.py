@@ -57,7 +57,9 @@ class GuardedFile:
     def preserve(self, data: bytes, occasion: Occasion) -> None:
         """Keep a version that is about to be lost. Until it is kept, nothing is written over the file."""
         try:
-            self.backups.add(data, occasion)
+            # A save that is tried again and again must not push out other backups.
+            if not self.backups.end_with(data, occasion):
+                self.backups.add(data, occasion)
         except OSError:
             if (data, occasion) not in self._owed:
                 self._owed.append((data, occasion))

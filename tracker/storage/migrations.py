@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from tracker.refusal import Refusal
-from tracker.wording import quoted
 
 Document = dict[str, Any]
 
@@ -22,7 +21,7 @@ def migrated(plain: Any) -> Document:
         raise Refusal('It is JSON, but not a Fracas encounter, which has a "fracas" version.')
     version = plain["fracas"]
     if type(version) is not int or version < 1:
-        raise Refusal(f'Its "fracas" format version must be a whole number from 1, not {quoted(version)}.')
+        raise Refusal('Its "fracas" format version must be a whole number from 1, without quotes.')
     if version > format_version():
         raise Refusal(f"It is in format version {version}, from a newer Fracas; this one reads {format_version()}.")
     for migration in MIGRATIONS[version - 1 :]:

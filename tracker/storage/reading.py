@@ -217,10 +217,16 @@ def _mistake(error: json.JSONDecodeError) -> Refusal:
     line = max(error.lineno, text.count("\r", 0, at) + 1)
     rest = text[at : at + 80].strip("\0 \t\r\n")
     if not text[: min(at, 80)].strip() and at < 80:
-        return Refusal("It is not a JSON file.")
+        return Refusal(f"It is not JSON: it starts with {_excerpt(text[:80].strip())}.")
     if error.msg == "Extra data":
         return Refusal(f"Line {line}: there is more after the last closing bracket.")
     if not rest or error.msg.startswith("Unterminated"):
         return CutShort(f"Line {line}: the file is cut short, or a closing bracket or quote is missing.")
     words = next((words for start, words in _MISTAKES.items() if error.msg.startswith(start)), "it is not JSON at {}")
-    return Garbled(f"Line {line}: {words.format(quoted(rest.splitlines()[0], 24))}.")
+    return Garbled(f"Line {line}: {words.format(_excerpt(rest))}.")
+
+
+def _excerpt(text: str) -> str:
+    """In curly quotes, since JSON is full of straight ones."""
+    first_line = "".join(text.splitlines()[:1])
+    return f"“{quoted(first_line, 24)[1:-1]}”"

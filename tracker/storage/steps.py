@@ -100,9 +100,18 @@ def decode_history(rules: AnyRuleSet, plain: Any) -> tuple[History, AnyEncounter
 
 def _sound(encounter: AnyEncounter) -> AnyEncounter:
     check_links(encounter, ())
+    _check_teams(encounter, encounter.combatants)
     if not all(0 < who < encounter.next_id for who in encounter.cast):
         raise ValueError("An id is out of range")
     return encounter
+
+
+def _check_teams(frame: AnyEncounter, combatants: Iterable[AnyCombatant]) -> None:
+    names = {team.name for team in frame.teams}
+    if len({name and fold(name) for name in names}) < len(frame.teams):
+        raise ValueError("Two teams have one name")
+    if not names.issuperset(each.team for each in combatants):
+        raise ValueError("Someone is on a team that is not there")
 
 
 class _Replay:
@@ -147,6 +156,10 @@ class _Replay:
         elif len(old) < len(new):
             raise ValueError("Someone joins without a place in the roster")
         self._rename(old, new)
+        if self._frame.teams is not frame.teams:
+            _check_teams(self._frame, cast.values())
+        elif strays := [each for each in new if each.id not in old or old[each.id].team != each.team]:
+            _check_teams(frame, strays)
         self._check_ids(named, gone, stored.order is not None or self._frame.next_id < frame.next_id)
         moved = stored.order is not None
         before = Half(frame, tuple(old.values()), order if moved else None)

@@ -19,7 +19,7 @@ OCCASIONS = {
 
 
 def summary(fight: Fight) -> str:
-    """Such as "Round 3. Standing: Ann and Bob. Out: Cy."."""
+    """Such as "Round 3. Standing: Ann and Bob. Out: Cy. Last step: Ann shoots."."""
     scene, number = fight.scene(), fight.rules.round(fight.encounter.table)
     standing = {each.name: fight.rules.glance(scene, each.id).standing for each in scene}
     up, out = ([name for name, stands in standing.items() if stands is wanted] for wanted in (True, False))
@@ -27,6 +27,7 @@ def summary(fight: Fight) -> str:
         f"Round {number}." if number else "",
         f"Standing: {listing(up, most=6)}." if up else "Nobody is standing." if out else "Nobody is there yet.",
         f"Out: {listing(out, most=6)}." if out else "",
+        f"Last step: {last.title}." if (last := fight.history.to_undo) else "",
     ]
     return " ".join(filter(None, parts))
 

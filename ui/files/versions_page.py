@@ -21,6 +21,8 @@ from ui.kit import Button, Label, column, row
 if TYPE_CHECKING:
     from ui.files.files import Files
 
+_SMALL_BYTES = 2**19
+
 
 class VersionsPage(QWidget):
     """It lists the versions that there were when it opened, and reads them one by one while the window stays live."""
@@ -31,7 +33,8 @@ class VersionsPage(QWidget):
         guarded = keeper.store.file.guarded
         guarded.back_up()
         self._unread = guarded.backups.all()
-        self._listed: list[Backup] = []
+        self._listed: list[tuple[Backup, bytes | None]] = []
+        """With the contents of small ones: trying one version is a save, which may thin out the next."""
         self.list = QListWidget()
         self.list.setAccessibleName("Earlier versions")
         self.list.setWordWrap(True)
@@ -53,10 +56,12 @@ class VersionsPage(QWidget):
         if self._unread:
             backup = self._unread.pop(0)
             with suppress(Refusal):
-                fight = decode_present(read_bytes(backup.path))
+                data = read_bytes(backup.path)
+                small = len(data) <= _SMALL_BYTES
+                fight = decode(data) if small else decode_present(data)
                 time = when(backup.time, seconds=True)
                 heading = ", ".join(filter(None, (time[0].upper() + time[1:], OCCASIONS.get(backup.occasion))))
-                self._listed.append(backup)
+                self._listed.append((backup, data if small else None))
                 self.list.addItem(f"{heading}\n{summary(fight)}")
                 self.list.setCurrentRow(max(self.list.currentRow(), 0))
             QTimer.singleShot(0, self, self._read_next)
@@ -66,9 +71,9 @@ class VersionsPage(QWidget):
             button.set_reason(None if self._listed else "There is no earlier version.")
 
     def _chosen(self) -> tuple[Fight, str] | None:
-        backup = self._listed[self.list.currentRow()]
+        backup, data = self._listed[self.list.currentRow()]
         try:
-            return decode(read_bytes(backup.path)), when(backup.time, seconds=True)
+            return decode(data or read_bytes(backup.path)), when(backup.time, seconds=True)
         except Refusal as refusal:
             gone = not backup.path.exists()
             self.note.setText(

@@ -10,7 +10,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.playing import play
-from tests.saving import DUEL, fracas
+from tests.saving import DUEL, ROOT, fracas
 from tests.wandering import random_line
 from tracker.engine import Engine
 from tracker.history import History
@@ -143,6 +143,7 @@ def test_a_mistake_is_named_with_its_line_or_its_combatant_and_field(old, new, m
         ('"fought":[]', '"fought":[9]'),
         ('{"id":2,"sheet":{', '{"id":9,"sheet":{'),
         ('"who":2', '"who":9'),
+        ('"team":"Thugs"', '"team":"Cops"'),
     ],
     ids=ascii,
 )
@@ -273,8 +274,10 @@ def test_a_mutated_line_is_refused_or_gives_a_file_that_opens(rules, seed=0, rou
     for _ in range(rounds):
         line, before = random_line(engine.fight, random), engine.fight
         at = random.randint(0, len(line))
+        mutant = line[:at] + random.choice(scraps) + line[at + random.randint(0, 2) :]
         try:
-            engine.do(line[:at] + random.choice(scraps) + line[at + random.randint(0, 2) :])
+            # Some are left whole, to keep the fight moving.
+            engine.do(mutant if random.random() < 0.8 else line)
         except Refusal as refusal:
             assert engine.fight is before
             assert "\n" not in refusal.message
@@ -292,3 +295,8 @@ def test_a_large_roster_comes_back_exactly_with_or_without_its_history(rules):
             engine.do(random_line(engine.fight, random))
     bare = replace(engine.fight, history=History(engine.fight.encounter))
     assert (decode(encode(engine.fight)), decode(encode(bare))) == (engine.fight, bare)
+
+
+def test_the_manuals_example_is_a_whole_file():
+    example = (ROOT / "docs" / "file-format.md").read_text(encoding="utf-8").split("```json")[1].split("```")[0]
+    play(Engine(decode(example.encode())), "? Ann hp=12 max_hp=12\n? Thug team=Gang\nmelee Ann Thug\n? pending yes")
