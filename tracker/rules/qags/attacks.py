@@ -19,7 +19,6 @@ from tracker.rules.qags.weapons import Term, Weapon
 from tracker.wording import counted
 
 GANGED_UP = -2
-MOST_MELEES = 4
 FOCUS = -3
 
 Target = Annotated[Who, About("Against whom", label="B")]
@@ -76,7 +75,7 @@ class Melee(Rolled, frozen=True):
                 yield Forbidden(f"{scene.name(who)} and {scene.name(other)} have already fought this round.", "target")
             if sheet.closing_on(other):
                 yield Forbidden(f"{scene.name(who)} is still closing on {scene.name(other)}.", field)
-            if sheet.melees >= MOST_MELEES and not sheet.huge:
+            if sheet.surrounded:
                 yield Forbidden(f"No more than four can fight {scene.name(who)} hand to hand in a round.", field)
 
     def stance(self, who: Who) -> Stance:

@@ -32,7 +32,7 @@ def _point_blank(scene: QagsScene, who: Who, pairing: Pairing) -> bool:
 
 
 def bouts(scene: QagsScene) -> Iterator[Bout]:
-    """The pairings not yet played this round, in the order of action, among those who are up."""
+    """The pairings not yet played this round, in the order of action, among those who are up and have room."""
     met: set[frozenset[Who]] = set()
     for who in order_of_action(scene):
         sheet = scene.sheet(who)
@@ -46,6 +46,8 @@ def bouts(scene: QagsScene) -> Iterator[Bout]:
                     yield Bout(who, replace(pairing, targets=targets, focus=focus))
             elif targets[0] not in sheet.fought and (both := frozenset((who, targets[0]))) not in met:
                 met.add(both)
+                if sheet.surrounded or scene.sheet(targets[0]).surrounded:
+                    continue
                 if not sheet.busy:
                     yield Bout(who, pairing)
                 elif not scene.sheet(targets[0]).busy:

@@ -13,6 +13,7 @@ from tracker.wording import quoted
 
 PLACEHOLDER = 11
 USUAL_DROP = 2
+MOST_MELEES = 4
 
 Status = Literal["up", "dying", "stable", "dead"]
 Stance = Literal["melee", "ranged", "dodge"]
@@ -175,6 +176,11 @@ class Sheet(Record, frozen=True):
     def acted(self) -> bool:
         """The tick. One melee holds both sides' attacks, so it ticks both."""
         return self.started or (bool(self.fought) and self.status == "up")
+
+    @property
+    def surrounded(self) -> bool:
+        """Has had as many melees this round as there is room for."""
+        return self.melees >= MOST_MELEES and not self.huge
 
     def habit(self, stance: Stance) -> Habit:
         return next((each for each in self.habits if each.stance == stance), None) or Habit(stance)

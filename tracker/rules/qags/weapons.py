@@ -132,6 +132,8 @@ class Weapon(Notation):
     def sum(self) -> str:
         """Such as "3 big + 1 pointy = 4"."""
         heft = self.heft
+        if len(heft.terms) == 1 and not heft.name:
+            return f"Adds {heft.bonus}"
         parts = " ".join(str(term) for term in heft.terms if term.name != FIRE or term.amount).removeprefix("+ ")
         return f"{parts or 0} = {heft.bonus}".replace("= -", "= −") + (", and sets alight" if heft.fire else "")
 

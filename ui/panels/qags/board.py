@@ -19,7 +19,7 @@ from tracker.rules.qags.state import BODY, QagsScene, Rating
 from tracker.rules.qags.weapons import FIRE, UNARMED
 from tracker.rules.qags.words import knows, terms_of
 from tracker.values import read_cell
-from tracker.wording import counted
+from tracker.wording import counted, listing
 from ui.kit import Button, Label, column, row
 from ui.panels.base import CommandButton
 from ui.panels.qags.builder import read_weapon
@@ -303,8 +303,14 @@ class Board(QWidget):
         elif draft.gang:
             self.left.show_card(None, None, f"Gang of {len(draft.gang)}", few(self.scene, draft.gang))
         else:
-            hint = "Click someone in the roster, or drop them here." if draft.actor is None else ""
+            hint = self._invitation() if draft.actor is None else ""
             self.left.show_card(draft.actor, side, hint=hint, armed=kind in ("melee", "shoot", "area"))
+
+    def _invitation(self) -> str:
+        able = [each for each in self.scene if each.sheet.status == "up"]
+        idle = [each.name[:20] for each in able if not each.sheet.acted]
+        reminder = f"\n\nYet to act: {listing(idle, most=5)}." if 0 < len(idle) < len(able) else ""
+        return f"Click someone in the roster, or drop them here.{reminder}"
 
     def _show_right(self, side: Side | None, command: Rolled | str) -> None:
         draft, title, hint = self.draft, "", ""

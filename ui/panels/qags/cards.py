@@ -100,7 +100,7 @@ class SideCard(_Card):
         self.notes.setContentsMargins(5, 0, 0, 0)
         self.number = Label(role="big")
         self.die = DieBox(20)
-        self.die.setFixedSize(80, 38)
+        self.die.setFixedSize(74, 38)
         self.mod.setFixedHeight(38)
         self._mod = QWidget()
         self._mod.setLayout(column(Label("Mod", "caption"), self.mod, gap=1))

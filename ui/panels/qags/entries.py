@@ -39,6 +39,11 @@ class Box(Entry):
 
     entered = Signal()
 
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__(name, placeholder)
+        # A drop belongs to the card that it stands on.
+        self.setAcceptDrops(False)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not is_enter(event):
             super().keyPressEvent(event)
@@ -47,7 +52,7 @@ class Box(Entry):
 
 
 class NumberBox(Box):
-    def __init__(self, name: str, placeholder: str, width: int = 48) -> None:
+    def __init__(self, name: str, placeholder: str, width: int = 44) -> None:
         super().__init__(name, placeholder)
         self.setAlignment(CENTER)
         self.setFixedWidth(width)

@@ -21,7 +21,7 @@ class Queue:
 
     def line_up(self, gang: tuple[Who, ...]) -> None:
         self._gang = gang
-        self._skipped = [bout for bout in self._skipped if bout.actor not in gang]
+        self._skipped = [bout for bout in self._skipped if not self._of_the_gang(bout)]
 
     def skip(self, draft: Draft) -> None:
         for bout in filter(draft.is_bout, self.bouts):
@@ -30,4 +30,8 @@ class Queue:
     @property
     def upcoming(self) -> Bout | None:
         places = {bout: place for place, bout in enumerate(self._skipped, 1)}
-        return min(self.bouts, key=lambda bout: (places.get(bout, 0), bout.actor not in self._gang), default=None)
+        return min(self.bouts, key=lambda bout: (places.get(bout, 0), not self._of_the_gang(bout)), default=None)
+
+    def _of_the_gang(self, bout: Bout) -> bool:
+        # A melee that both sides have paired is offered once, under either name.
+        return bout.actor in self._gang or (bout.pairing.kind == "melee" and bout.pairing.targets[0] in self._gang)

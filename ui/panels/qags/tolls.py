@@ -7,16 +7,25 @@ from tracker.rules.qags.state import QagsScene
 from tracker.wording import listing
 from ui.kit import Chip, Label, plain_tip, row
 
-_MOST = 13
+_MOST = 8
 
 
-def _told(scene: QagsScene, toll: Toll) -> str:
-    name, hp = scene.name(toll.who), scene.sheet(toll.who).hp
+def _fate(scene: QagsScene, toll: Toll) -> tuple[str, str]:
+    """A verb, and the rest of the sentence."""
+    hp = scene.sheet(toll.who).hp
     amount = str(toll.most) if toll.least == toll.most else f"{toll.least} to {toll.most}"
-    remarks = [cause for cause in toll.causes if toll.causes != ("on fire",)]
-    remarks += ["drops"] if toll.least >= max(hp, 1) else ["may drop"] if toll.most >= hp else []
-    verb = "burns for" if any(cause in ("on fire", "in a fire") for cause in toll.causes) else "suffers"
-    return f"{name[:30]} {verb} {amount}" + (f" ({', '.join(remarks)})" if remarks else "")
+    remarks = [cause[:20] for cause in toll.causes if toll.causes != ("on fire",)]
+    remarks += ["to 0 HP"] if toll.least >= max(hp, 1) else ["maybe to 0 HP"] if toll.most >= hp else []
+    rest = amount + (f" ({', '.join(remarks)})" if remarks else "")
+    return ("burn", f"for {rest}") if {"on fire", "in a fire"} & set(toll.causes) else ("suffer", rest)
+
+
+def _told(scene: QagsScene) -> list[str]:
+    """One clause for all who share a fate."""
+    fates: dict[tuple[str, str], list[str]] = {}
+    for toll in tolls(scene):
+        fates.setdefault(_fate(scene, toll), []).append(scene.name(toll.who)[:30])
+    return [f"{listing(names)} {verb}{'s' * (len(names) == 1)} {rest}" for (verb, rest), names in fates.items()]
 
 
 class TollLine(QWidget):
@@ -35,10 +44,11 @@ class TollLine(QWidget):
         if scene is self._scene:
             return
         self._scene = scene
-        told = [_told(scene, toll) for toll in tolls(scene)]
+        told = _told(scene)
         done = fought_out and any(each.sheet.acted for each in scene)
         start = "No pair is left. Ctrl+Enter ends the round" if done else "At the end of the round"
-        self.label.setText(f"{start}: {listing(told, most=_MOST)}." if told else f"{start}: nobody burns.")
+        shown = told if len(told) <= _MOST else [*told[:_MOST], "and more"]
+        self.label.setText(f"{start}: {'; '.join(shown) or 'nobody burns'}.")
         self.label.set_tone("fire" if told else "muted")
         self.chip.setVisible(bool(told))
         self.setToolTip(plain_tip("\n".join(told[:40])))

@@ -5,6 +5,8 @@ from pathlib import Path
 import pytest
 
 from tests.playing import play, refusal
+from tracker.command import objection
+from tracker.lines import parse
 from tracker.refusal import Forbidden
 
 CASES = [block.split("\n", 1) for block in Path(__file__).with_name("rules.txt").read_text("utf-8").split("\n== ")[1:]]
@@ -76,6 +78,9 @@ def test_the_gm_can_overrule_every_game_rule(before, line, words):
         ("set Ann hp=0 status=up", "status", "Nobody is up"),
         ("set Ann afflictions=poison", "afflictions", "poison:3"),
         ("set Ann melee_weapon=9999+1", "melee_weapon", "at most"),
+        ("close Ann Ann", "target", "themselves"),
+        ("melee Ann Bob target_word=Ninja", "target_word", "Bob's sheet"),
+        ("yum-yums Ann 0", "change", "how many"),
         ("cure Ann poison", "name", "not an affliction"),
         ("pair Ann,Bob Bob", "target", "themselves"),
     ],
@@ -132,3 +137,34 @@ def test_a_modifier_beyond_five_gets_a_warning(mods, warns):
 )
 def test_what_each_weapon_adds(weapon, bonus):
     play("qags", f"add Ann melee_weapon={weapon}\nadd Bob hp=99\nmelee Ann Bob rolls=2,1\n? Bob hp={98 - int(bonus)}")
+
+
+ROLLS = ["melee Ann Bob", "shoot Ann Bob", "area Ann Bob", "close Ann Bob", "put-out Ann Bob", "first Ann Bob"]
+HAZARDS = ["expose Ann dn=5", "cfu Ann"]
+
+
+@pytest.mark.parametrize("line", ROLLS + HAZARDS)
+def test_every_roll_checks_its_word_beforehand_and_warns_of_a_large_modifier(line):
+    scene = play("qags", PAIR + "set Bob ofn=5").fight.scene()
+    assert "Ann's sheet" in objection(parse(f"{line} word=Pirate", scene), scene).message
+    assert "beyond the usual" in logged("set Bob ofn=5", f"{line} mod=6")
+
+
+@pytest.mark.parametrize("line", [*ROLLS[:5], "melee Bob Ann", "acted Ann"])
+def test_the_hidden_can_appear_when_they_act(line):
+    play("qags", f"{PAIR}set Bob ofn=5\nset Ann hidden\nunhide-on-action yes\n{line}\n? Ann hidden=no")
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "told"),
+    [
+        ("damage Ann 4", "heal Ann 9", "Ann is healed by 4 (health 26 → 30, and 30 is the most)"),
+        ("", "expose Ann dn=7 rolls=7", "Ann withstands the fire"),
+        ("afflict Ann poison 5", "end-round", "Ann suffers poison for 5 (health 30 → 25; poison 5 → 3)"),
+        ("set Ann ofn=5 armor=2\nhouse-rule armor-stops-burning yes", "end-round", "(5 − 2 armor = 3; health 30 → 27"),
+        ("set Bob armor=9", "shoot Ann Bob rolls=5,2", "does no damage (5 − 2 − 9 armor = −6, so 0"),
+        ("set Bob ofn=9", "put-out Ann Bob bonus=1 rolls=7,5", "(7 − 5 + 1 bonus = 3 off; on fire 9 → 6"),
+    ],
+)
+def test_the_log_explains(before, line, told):
+    assert told in logged(before, line)

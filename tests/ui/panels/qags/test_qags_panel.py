@@ -1,5 +1,7 @@
 """The QAGS panel, played through the real window."""
 
+from random import Random
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
@@ -155,6 +157,13 @@ def test_a_word_and_weapon_are_remembered_but_a_modifier_is_not_and_the_sheet_ke
     assert left.weapon.placeholderText() == "Broadsword +4"
 
 
+def test_a_dodge_is_remembered_until_the_sheet_says_otherwise(gm):
+    gm.start("qags", DUEL + "shoot Bob Ann target_word=Ninja rolls=20,20\nend-round")
+    assert gm.panel.board.right.number.text() == "14"
+    gm.session.do("set Ann dodge=7")
+    assert gm.panel.board.right.number.text() == "7"
+
+
 def test_point_blank_uses_the_ranged_number_and_weapon(gm):
     board = duel(gm, "set Bob ranged=15 ranged_weapon=9mm\nteam Gang dice=typed")
     gm.click(board.right.point_blank)
@@ -173,6 +182,13 @@ def test_dropping_a_group_on_a_target_lines_up_the_gang_in_one_step(gm):
         seen.append((gm.panel.draft.kind, *cards(gm), gm.panel.board.right.number.text()))
         enter(gm, "1")
     assert seen == [("melee", f"Thug {n + 1}", "Ann", str(12 - 2 * n)) for n in range(3)]
+
+
+def test_the_fifth_of_a_gang_does_not_hold_up_the_round(gm):
+    gm.start("qags", FIVE_AND_EIGHT + "pair Thug Ann")
+    enter(gm, *["20"] * 4)
+    assert cards(gm) == ("Nobody yet", "Nobody yet")
+    assert "Yet to act: Bo, Cyrus" in gm.panel.board.left.notes.text()
 
 
 def test_a_gang_is_lined_up_without_a_drag(gm):
@@ -268,7 +284,7 @@ def test_a_players_die_is_never_rolled_unasked(gm):
 def test_end_round_shows_who_will_burn_asks_a_fires_roll_in_place_and_is_one_step(gm):
     gm.start("qags", DUEL + "set Bob ofn=6 hp=5\nset Ann in_fire=13")
     before = gm.session.fight.encounter
-    assert "Ann burns for 2 to 26 (in a fire) and Bob burns for 6 (drops)" in gm.panel.tolls.label.text()
+    assert "Ann burns for 2 to 26 (in a fire); Bob burns for 6 (to 0 HP)" in gm.panel.tolls.label.text()
     gm.click(gm.button("End round"))
     enter(gm, "10")
     gm.check("Ann hp=24 ofn=3")
@@ -369,3 +385,27 @@ def test_the_gms_own_presets_are_copied_in(gm, monkeypatch):
     gm.click(gm.button("Choose one of your presets: Armor"))
     choose(gm, "Mail")
     gm.check("Bob armor=3")
+
+
+def test_no_run_of_gestures_trips_the_panel(gm):
+    """An exception in any slot fails the test."""
+    random = Random(1)
+    gm.start("qags", DUEL + 'set Bob ofn=5 words=Ninja:9\nset "Thug 2" status=stable important\npair Thug Ann')
+    board, steps = gm.panel.board, gm.session.fight.history.done
+    keys = [*"HSAFCUGRRNXIPOTWEDB1295", "Enter", "Enter", "Enter", "Esc", "Esc", "Ctrl+Z", "Ctrl+Return", "Ctrl+R"]
+    for _ in range(250):
+        names = [each.name for each in gm.session.scene]
+        rows = [*names, *{each.team for each in gm.session.scene} - {None}]
+        shown = [card for card in (board.left, board.right, board.crowd) if card.isVisible()]
+        luck = random.random()
+        if luck < 0.2 and rows:
+            gm.click_row(random.choice(sorted(rows)))
+        elif luck < 0.28 and rows and shown:
+            gm.drag([random.choice(sorted(rows))], random.choice(shown))
+        elif luck < 0.33 and names:
+            line = random.choice(['remove "{}"', "add Orc count=2 team=Gang", 'set "{}" words=none hp=20', "redo"])
+            gm.session.attempt(line.format(random.choice(names)))
+        else:
+            gm.key(random.choice(keys))
+        assert all(who in gm.session.scene for who in gm.panel.involved())
+    assert any(step.kind == "exchange" for step in gm.session.fight.history.steps[steps:])
