@@ -1,7 +1,7 @@
 """The difference between two records, as JSON: only the fields that changed, as they were afterwards."""
 
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -60,7 +60,8 @@ def _reader(record: type[Record], name: str) -> type[Record] | None:
     if isinstance(field.base, TypeVar):
         return None
     # msgspec works out a record's checks once, but a bare annotation's at every call.
-    return msgspec.defstruct(record.__name__, [(name, field.annotation)], bases=(Record,))
+    kind = msgspec.defstruct(record.__name__, [(name, field.annotation)], bases=(Record,))
+    return cast(type[Record], kind)
 
 
 class Patcher:

@@ -262,7 +262,7 @@ def test_a_json_file_keeps_both_writers_changes_and_recovers_from_damage(tmp_pat
     other.update(lambda items: (*items, 2))
     assert one.update(lambda items: (*items, 3)) == (1, 2, 3)
     path.write_text("[1,\n oops]")
-    with pytest.raises(Refusal, match="json cannot be opened. Line 2"):
+    with pytest.raises(Refusal, match=r"list\.json cannot be opened\. Line 2"):
         one.update(lambda items: ())
     assert one.restore(one.newest_good_backup()) == other.read() == (1, 2, 3)
     assert [each.read_text() for each in path.parent.iterdir() if each != path] == ["[1,\n oops]"]
