@@ -6,8 +6,9 @@ import signal
 import threading
 import time
 from collections.abc import Generator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from tracker.forecast.plan import Plan
@@ -17,7 +18,6 @@ from tracker.refusal import Refusal
 
 _MOST_WORKERS = 8
 _REPORT_SECONDS = 0.1
-_LOOK_SECONDS = 0.02
 
 
 def usable_cores() -> int:
@@ -33,11 +33,12 @@ def _follow_parent() -> None:
 
 
 def _work(pipe: Connection) -> None:
-    """Send tallies of what is new as it goes, then None; or a sentence if something fails."""
+    """Send True for its orders, then tallies of what is new as it goes, then None; or a sentence if it fails."""
     # Ctrl+C reaches every process of a terminal, and the parent deals with it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
     try:
+        pipe.send(True)
         plans, numbers = pipe.recv()
         tallies, due = [Tally() for _ in plans], 0.0
         for number in numbers:
@@ -53,46 +54,79 @@ def _work(pipe: Connection) -> None:
             pipe.send(" ".join(f"{type(error).__name__}: {error}".split()).rstrip("."))
 
 
-def progress(
-    plans: Sequence[Plan], fights: int, workers: int | None = None, stop: threading.Event | None = None
-) -> Generator[list[Tally], None, None]:
-    """Play each plan so many times, and yield their tallies as they grow. The last are the same for any `workers`.
+class Crew:
+    """Processes that play each plan so many times. The last tallies are the same however many of them there are.
 
-    Setting `stop`, or closing the generator, ends the workers at once. Raises `Refusal` if one of them fails.
+    It needs no thread and waits only when told to, so a window can look in on it from a timer.
     """
-    context = multiprocessing.get_context("spawn")
-    count = min(workers or usable_cores(), fights)
-    processes = []
-    pipes: list[Any] = []
-    totals = [Tally() for _ in plans]
-    try:
-        for _ in range(count):
-            ours, theirs = context.Pipe()
-            pipes.append(ours)
-            with theirs:
-                process = context.Process(target=_work, args=(theirs,), name="Fracas forecast", daemon=True)
-                process.start()
-            processes.append(process)
-        for place, pipe in enumerate(pipes):
-            pipe.send((plans, range(place, fights, count)))
-        working = list(pipes)
-        while working and not (stop and stop.is_set()):
-            ready: list[Any] = wait(working, _LOOK_SECONDS)
-            for pipe in ready:
-                news = pipe.recv()
-                if news is None:
-                    working.remove(pipe)
-                elif isinstance(news, str):
-                    raise Refusal(f"The forecast failed ({news}).")
-                else:
-                    totals = [total + more for total, more in zip(totals, news, strict=True)]
-                    yield totals
-    except (EOFError, OSError) as error:
-        raise Refusal("The forecast failed, as one of its processes stopped or could not start.") from error
-    finally:
-        for process in processes:
-            process.kill()
-        for process in processes:
-            process.join()
-        for pipe in pipes:
+
+    def __init__(self, plans: Sequence[Plan], fights: int, workers: int | None = None) -> None:
+        """Raises `Refusal`."""
+        self.tallies = [Tally() for _ in plans]
+        """A new list whenever there is news."""
+        self._plans = plans
+        self._processes: list[BaseProcess] = []
+        self._shares: dict[Any, range] = {}
+        context, count = multiprocessing.get_context("spawn"), min(workers or usable_cores(), fights)
+        try:
+            for place in range(count):
+                ours, theirs = context.Pipe()
+                self._shares[ours] = range(place, fights, count)
+                with theirs:
+                    process = context.Process(target=_work, args=(theirs,), name="Fracas forecast", daemon=True)
+                    process.start()
+                self._processes.append(process)
+        except OSError as error:
+            self.close()
+            raise Refusal(f"The forecast could not start a process: {error.strerror or error}.") from error
+
+    @property
+    def working(self) -> bool:
+        return bool(self._shares)
+
+    def look(self, patience: float | None = 0) -> None:
+        """Take in what has come, waiting at most so many seconds for the first of it. Raises `Refusal`."""
+        try:
+            while self._shares and (ready := wait(list(self._shares), patience)):
+                patience = 0
+                for pipe in ready:
+                    self._hear(pipe)
+        except (EOFError, OSError) as error:
+            self.close()
+            raise Refusal("The forecast failed, as one of its processes stopped.") from error
+        if not self._shares:
+            self.close()
+
+    def _hear(self, pipe: Any) -> None:
+        news = pipe.recv()
+        if news is True:
+            # Sent any sooner, a large plan would hold us up until the worker had started.
+            pipe.send((self._plans, self._shares[pipe]))
+        elif news is None:
+            del self._shares[pipe]
             pipe.close()
+        elif isinstance(news, str):
+            self.close()
+            raise Refusal(f"The forecast failed ({news}).")
+        else:
+            self.tallies = [total + more for total, more in zip(self.tallies, news, strict=True)]
+
+    def close(self) -> None:
+        """End the workers at once. The tallies stay."""
+        for process in self._processes:
+            process.kill()
+        for process in self._processes:
+            process.join()
+        for pipe in self._shares:
+            pipe.close()
+        self._processes, self._shares = [], {}
+
+
+def progress(plans: Sequence[Plan], fights: int, workers: int | None = None) -> Generator[list[Tally], None, None]:
+    """A crew's tallies as they grow, for a caller who can wait. Closing the generator ends the workers."""
+    with closing(Crew(plans, fights, workers)) as crew:
+        while crew.working:
+            before = crew.tallies
+            crew.look(None)
+            if crew.tallies is not before:
+                yield crew.tallies

@@ -140,4 +140,4 @@ class ForecastView(QWidget):
 
     def shut_down(self) -> None:
         for page in self.pages:
-            page.runner.shut_down()
+            page.runner.cancel()

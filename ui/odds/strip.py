@@ -1,10 +1,7 @@
 """The odds of what the panel is about to do, kept up to date as the GM changes anything."""
 
-import sys
 from collections.abc import Callable
-from functools import cache, partial, reduce
-from importlib import import_module
-from threading import Thread
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -31,14 +28,6 @@ _WHOLE_HEIGHTS = (16, 30)
 _PAINT = QEvent.Type.Paint
 
 
-@cache
-def _numpy_loader() -> Thread:
-    """The part of loading pyqtgraph that touches no Qt, and so need not hold up the window."""
-    loader = Thread(target=import_module, args=("numpy",))
-    loader.start()
-    return loader
-
-
 class OddsStrip(QWidget):
     """Hidden while there is nothing to say. Under a panel that fills its room, it is two lines without a chart."""
 
@@ -48,7 +37,6 @@ class OddsStrip(QWidget):
         self._painted = False
         self._asked: object = None
         self._teams: dict[Who, int] = {}
-        self._charts: tuple[Chart, ...] = ()
         self.odds: Odds | None = None
         self.plot: Plot | None = None
         self.heading, self.hint = Label(role="caption"), Label(role="caption")
@@ -57,14 +45,11 @@ class OddsStrip(QWidget):
         self.notes = [Label(role="muted") for _ in range(_NOTES)]
         self.setContentsMargins(0, 0 if panel.fills else 2, 0, 0)
         self._column = column(row(self.heading, None, self.hint), row(*self.captions), *self.notes, gap=3)
+        self._column.addStretch(0)
         self.setLayout(self._column)
         self.setAccessibleName("Odds")
         for label in (self.heading, self.hint, *self.captions, *self.notes):
             label.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        # Spare height goes to the chart, up to its most, before any goes to empty space.
-        policy = self.sizePolicy()
-        policy.setVerticalStretch(0 if panel.fills else 255)
-        self.setSizePolicy(policy)
         self._timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self._timer.timeout.connect(self.refresh)
         self.hide()
@@ -137,15 +122,16 @@ class OddsStrip(QWidget):
                 label.show()
         self.setAccessibleDescription("\n".join(everything))
         self.setToolTip(plain_tip("\n".join(everything)))
-        self._charts = charts
-        self._draw()
+        self._draw(charts)
 
-    def _draw(self) -> None:
-        charts = self._charts
+    def _draw(self, charts: tuple[Chart, ...]) -> None:
         drawn = any(chart.bars for chart in charts)
-        if drawn and "pyqtgraph" not in sys.modules and _numpy_loader().is_alive():
-            QTimer.singleShot(2 * _DELAY_MS, self, self._draw)
-            return
+        # Spare height goes to a chart, up to its most, and never to text.
+        policy = QSizePolicy(
+            QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred if drawn else QSizePolicy.Policy.Fixed
+        )
+        policy.setVerticalStretch(255 * drawn)
+        self.setSizePolicy(policy)
         if drawn:
             plot, (least, most) = self._plot(), _WHOLE_HEIGHTS if charts[0].whole else _PLOT_HEIGHTS
             plot.setMinimumHeight(least)

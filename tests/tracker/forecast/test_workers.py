@@ -1,7 +1,6 @@
 import multiprocessing
 import subprocess
 import sys
-import threading
 
 import pytest
 from msgspec.structs import replace
@@ -30,11 +29,9 @@ def test_a_seed_gives_the_same_however_many_workers_there_are(plan, workers):
 
 
 def test_it_fills_in_as_it_goes_and_stops_when_told(plan):
-    stop, counts = threading.Event(), []
-    for (tally,) in progress([plan], ENDLESS, 1, stop):
-        counts.append(tally.fights)
-        if len(counts) == 2:
-            stop.set()
+    growing = progress([plan], ENDLESS, 1)
+    counts = [next(growing)[0].fights for _ in range(2)]
+    growing.close()
     assert 0 < counts[0] < counts[1] < ENDLESS
     assert not multiprocessing.active_children()
 

@@ -84,7 +84,7 @@ def test_it_fills_in_as_it_goes_and_cancelling_keeps_what_there_is(qtbot, opened
     view.run_button.click()
     assert view.status.text().startswith("Stopped short")
     assert view.as_it_is.isVisible()
-    qtbot.waitUntil(lambda: not multiprocessing.active_children(), timeout=PATIENCE)
+    assert not multiprocessing.active_children()
 
 
 def test_fights_that_are_cut_off_are_shown_as_such(qtbot, opened):

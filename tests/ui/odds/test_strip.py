@@ -27,6 +27,9 @@ class TypedPanel(Panel):
 
 @pytest.fixture
 def shown(qtbot, session_of):
+    # qtbot holds widgets weakly, and one that is collected while it paints crashes Qt.
+    holders = []
+
     def show(rules, script, line=None, fills=False):
         panel = TypedPanel(session_of(rules, script))
         panel.fills, panel.line = fills, line
@@ -38,7 +41,7 @@ def shown(qtbot, session_of):
         holder.show()
         qtbot.waitExposed(holder)
         strip.refresh()
-        panel.holder = holder
+        holders.append(holder)
         return panel, strip
 
     return show
@@ -89,6 +92,12 @@ def test_under_a_panel_that_fills_it_is_two_lines(shown):
     assert words(strip) == ["Ann's test, 0–1 helpers: 38%, 54%", "As declared: Bob HP 10 → 5, Flinches."]
     assert strip.plot is None
     assert strip.sizeHint().height() <= 40
+
+
+def test_without_a_chart_it_takes_no_spare_height(qtbot, shown):
+    panel, strip = shown("qags", f"{DUEL}\nset Bob ofn=2", "melee Ann Bob")
+    panel.propose(None)
+    qtbot.waitUntil(lambda: words(strip) == ["Left alone, Bob burns for 2."] and strip.height() < 50)
 
 
 def test_a_long_name_leaves_room_for_the_figures(qtbot, shown):
