@@ -9,13 +9,15 @@ from typing import Any, TypeVar
 from msgspec import Struct, inspect
 from msgspec.structs import replace
 
+from tracker.ordinary_words import ORDINARY_WORDS
+
 # Never the alias: "Find the vampire" must not become "Find the Guest".
 BLANK = "…"
 
 _WORD = re.compile(r"[^\W\d_]+")
 _QUOTED = re.compile(r"(“.*”|“.*)", re.DOTALL)
+_TRIMMINGS = re.compile(r"^the | \d+$")
 _SHORTEST_WORD = 3
-_SMALL_WORDS = frozenset(("the", "and", "for", "with", "from", "who", "that", "his", "her", "its", "one", "von", "van"))
 
 V = TypeVar("V")
 
@@ -35,6 +37,14 @@ def _parts(name: str) -> tuple[str, frozenset[str]]:
     """A name as it is compared, and its words."""
     whole = _lower(_tidy(name))
     return whole, frozenset(_WORD.findall(whole))
+
+
+@lru_cache(maxsize=8192)
+def _terms(name: str) -> frozenset[str]:
+    """What would give a name away: all of it, it without its number or "the", and each unusual word of it."""
+    whole, words = _parts(name)
+    unusual = (word for word in words - ORDINARY_WORDS if len(word) >= _SHORTEST_WORD)
+    return frozenset((whole, _TRIMMINGS.sub("", whole), *unusual))
 
 
 def _has_edges(letter: str) -> bool:
@@ -61,7 +71,7 @@ def _blank_out(text: str, searched: str, terms: Iterable[str]) -> str:
 
 
 class Veil:
-    """Blanks each secret name, and each word of one, unless a name that players see says as much."""
+    """Blanks each secret name, and each unusual word of one, unless a name that players see says as much."""
 
     def __init__(self, secret: Iterable[str] = (), public: Iterable[str] = ()) -> None:
         self._names: set[str] = set()
@@ -69,19 +79,12 @@ class Veil:
         self._known: dict[str, str] = {}
         self._changed: dict[str, str] = {}
         secret = set(secret)
-        seen = (
-            {text for name in public for whole, words in [_parts(name)] for text in (whole, *words)} if secret else ()
-        )
+        seen = {text for name in public for text in (*_terms(name), *_parts(name)[1])} if secret else set()
         for name in secret:
-            whole, words = _parts(name)
-            if whole not in seen:
-                self._names.add(_tidy(name))
-                self._terms.add(whole)
-                telling = {word for word in words - _SMALL_WORDS if len(word) >= _SHORTEST_WORD and word not in seen}
-                self._terms |= telling
-
-    def __bool__(self) -> bool:
-        return bool(self._terms)
+            if (whole := _parts(name)[0]) not in seen:
+                self._terms |= _terms(name) - seen
+                if whole not in ORDINARY_WORDS:
+                    self._names.add(_tidy(name))
 
     def text(self, text: str) -> str:
         """Something that the GM typed."""
@@ -96,7 +99,7 @@ class Veil:
         self._changed[old] = new
 
     def wording(self, words: str) -> str:
-        """Part of a rule's sentence. The rule's own words stay, or a hidden Fire Imp would blank "catches fire"."""
+        """Part of a rule's sentence. The rule's own words stay, or a hidden Flinch would blank "Flinches"."""
         if not self._terms:
             return words
         pieces = _QUOTED.split(words)
