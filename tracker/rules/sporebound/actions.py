@@ -143,8 +143,6 @@ class Interact(Declaration, frozen=True):
         if load.sheet.status == "escaped":
             yield Refusal(f"{load.name} has escaped.", "carry")
         yield from _must_be_near(scene, actor.id, load.id, "carry")
-        if actor.team and load.team and actor.team != load.team:
-            yield Forbidden(f"{load.name} is no ally of {actor.name}.", "carry")
         for each in (load, actor):
             if (carrier := each.sheet.carried_by) is not None and carrier != actor.id:
                 yield Forbidden(f"{each.name} is being carried by {scene.name(carrier)}.", "carry")
@@ -166,21 +164,29 @@ def find_germ(scene: SporeScene, who: Who, name: str) -> Germ:
     return fits[0]
 
 
-def needs_discard(germ: Germ, card: Card | None) -> bool:
-    """Whether an Active Germ is played with a card that is known to be of another suit."""
-    return bool(germ.suit and card and card.suit and card.suit != germ.suit)
-
-
 def suit_key(who: Who) -> str:
     """The key of the question for a suit, for whoever knows the answer beforehand."""
     return f"suit:{who}"
 
 
 def possible_suits(sheet: Sheet, card: Card) -> list[str]:
-    """Those that a card without a suit may have, going by the hand."""
+    """The card's suit or, if it was typed without one, those that the hand allows."""
+    if card.suit:
+        return [card.suit]
     options = could_be(sheet.hand, sheet.spent, card) if sheet.hand and sheet.turn in ("set", "due") else ()
     suits = {each.suit for each in options}
     return [suit for suit in SUITS if suit in suits or None in suits or not suits]
+
+
+def suit_matters(germ: Germ, sheet: Sheet) -> bool:
+    """Whether the played card lacks its suit, and may or may not be of the one that the Germ needs."""
+    wanted = germ.royal.suit if germ.royal else germ.suit
+    return bool(sheet.card and not sheet.card.suit and wanted in possible_suits(sheet, sheet.card))
+
+
+def needs_discard(germ: Germ, sheet: Sheet, card: Card | None) -> bool:
+    """Whether an Active Germ is played with a card that cannot be of its suit."""
+    return bool(germ.suit and card and germ.suit not in possible_suits(sheet, card))
 
 
 class UseGerm(Declaration, frozen=True):
@@ -208,9 +214,9 @@ class UseGerm(Declaration, frozen=True):
         if card is None:
             yield Forbidden("An empty hand uses no Germ.", "name")
         elif royal:
-            if card.rank != royal.rank or (royal.suit and card.suit not in (None, royal.suit)):
+            if card.rank != royal.rank or (royal.suit and royal.suit not in possible_suits(sheet, card)):
                 yield Forbidden(f"{germ.name} is a Royal Germ, and needs {royal.face}, not {card.face}.", "name")
-        elif needs_discard(germ, card) and self.discard is None:
+        elif needs_discard(germ, sheet, card) and self.discard is None:
             wanted = SUIT_NAMES[germ.suit or ""]
             yield Forbidden(f"{germ.name} needs {wanted}, or else a discard as well as {card.face}.", "discard")
         elif self.discard and card.suit != germ.suit and not sheet.holds(self.discard, beside=card):
@@ -219,14 +225,15 @@ class UseGerm(Declaration, frozen=True):
     def _learn_suit(self, scene: SporeScene, germ: Germ) -> None:
         """Ask for the suit of a card that was typed without one, if it matters."""
         sheet = scene.sheet(self.who)
-        if sheet.card is None or sheet.card.suit or (germ.royal and not germ.royal.suit):
+        if sheet.card is None or not suit_matters(germ, sheet):
             return
         suits = {SUIT_NAMES[suit]: suit for suit in possible_suits(sheet, sheet.card)}
         prompt = f"Which suit is {scene.name(self.who)}'s {face(sheet.card)}? {germ.name} needs {germ.sign}."
         suit = scene.choose(suit_key(self.who), prompt, self.who, list(suits)) if len(suits) > 1 else next(iter(suits))
         scene.update(self.who, card=Card(sheet.card + suits[suit]))
         if not self.force and (fault := next(self._card_faults(scene, germ), None)):
-            raise Refusal(f"{fault.message[:-1]}; undo, and declare it again.", fault.field)
+            how = " with discard=CARD" if fault.field == "discard" else ""
+            raise Refusal(f"{fault.message[:-1]}; undo, and declare again{how}.", fault.field)
 
     def run(self, scene: SporeScene) -> None:
         self._learn_suit(scene, find_germ(scene, self.who, self.name))
@@ -234,7 +241,7 @@ class UseGerm(Declaration, frozen=True):
 
     def action(self, scene: SporeScene) -> Action:
         germ, sheet = find_germ(scene, self.who, self.name), scene.sheet(self.who)
-        discard = self.discard if needs_discard(germ, sheet.card) else None
+        discard = self.discard if needs_discard(germ, sheet, sheet.card) else None
         value = germ.value if germ.royal else min(value_of(sheet.card), value_of(discard or sheet.card))
         targets = tuple(dict.fromkeys(self.targets)) or (self.who,)
         return Action("germ", targets, value, germ, discard, forced=self.force)
@@ -258,7 +265,6 @@ class Escape(Declaration, frozen=True):
             yield Forbidden(f"{fallen.name} is not incapacitated.", "head")
         if fallen.sheet.headless:
             yield Forbidden(f"{fallen.name} has already lost the Head.", "head")
-        yield from _must_be_near(scene, self.who, self.head, "head")
         if load is not None and load != self.head:
             yield Forbidden(f"{scene.name(self.who)} carries {scene.name(load)}, and cannot take a Head too.", "head")
 

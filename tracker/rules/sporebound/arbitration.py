@@ -13,7 +13,7 @@ from tracker.records import About, Count, Name, Notation, Text, Who
 from tracker.refusal import Forbidden, Refusal
 from tracker.rules.sporebound import effects
 from tracker.rules.sporebound.hands import Cards, value_of
-from tracker.rules.sporebound.rounds import before_a_reveal
+from tracker.rules.sporebound.rounds import fight_on
 from tracker.rules.sporebound.state import Sheet, SporeScene
 from tracker.wording import listing, quoted
 
@@ -85,7 +85,8 @@ class Arbitrate(Command, frozen=True):
         except Refusal as refusal:
             yield refusal
             return
-        yield from before_a_reveal(scene, "Arbitration is only on offer before a reveal.")
+        if scene.table.revealed:
+            yield Forbidden("Arbitration is only on offer before a reveal.")
         for who, cards in paid.items():
             sheet = scene.sheet(who)
             for card in cards:
@@ -132,8 +133,7 @@ class Resume(Command, frozen=True):
             yield Refusal("No Arbitration has ended the fight.")
 
     def run(self, scene: SporeScene) -> None:
-        scene.set_table(arbitration=None)
-        scene.say("The fight goes on", public=True)
+        fight_on(scene)
 
 
 ARBITRATION = (Goal, Arbitrate, Resume)

@@ -21,11 +21,11 @@ Owner = Annotated[Who, About("Whose card", label="A")]
 Played = Annotated[Card | None, About("Such as 7H or Q; none for an empty hand", label="Card")]
 
 
-def before_a_reveal(scene: SporeScene, too_late: str) -> Iterator[Refusal]:
+def fight_on(scene: SporeScene) -> None:
+    """Like a winner, an Arbitration blocks nothing: the next card takes the fight up again."""
     if scene.table.arbitration:
-        yield Forbidden("Arbitration has ended the fight.")
-    if scene.table.revealed:
-        yield Forbidden(too_late)
+        scene.set_table(arbitration=None)
+        scene.say("The fight goes on", public=True)
 
 
 def _not_held(scene: SporeScene, who: Who, card: Card | None) -> Iterator[Refusal]:
@@ -51,8 +51,7 @@ def _lay(scene: SporeScene, who: Who, card: Card | None, verb: str) -> None:
     if not scene.table.revealed:
         card = card and sheet.identify(card)
         scene.update(who, card=card, turn="set")
-        if scene.table.arbitration:
-            scene.set_table(arbitration=None)
+        fight_on(scene)
         if not scene.quiet:
             scene.say(who, f" {verb} {face(card)}")
         return
@@ -78,7 +77,8 @@ class SetCard(Command, frozen=True):
     card: Played
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
-        yield from before_a_reveal(scene, "The cards are revealed, and only a mistyped one can be corrected.")
+        if scene.table.revealed:
+            yield Forbidden("The cards are revealed, and only a mistyped one can be corrected.")
         if scene.sheet(self.who).status != "up":
             yield Forbidden(f"{scene.name(self.who)} is {scene.sheet(self.who).status}.", "who")
         yield from _not_held(scene, self.who, self.card)
@@ -98,7 +98,8 @@ class Deal(Command, frozen=True):
     who: Names
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
-        yield from before_a_reveal(scene, "The cards are already revealed.")
+        if scene.table.revealed:
+            yield Forbidden("The cards are already revealed.")
         if all(scene.sheet(who).status != "up" for who in self.who):
             yield Forbidden(f"{scene.name(self.who[0])} is {scene.sheet(self.who[0]).status}.", "who")
 
@@ -169,10 +170,10 @@ class Reveal(Command, frozen=True):
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
         if scene.table.revealed:
             yield Refusal("The cards are already revealed.")
-        yield from before_a_reveal(scene, "")
 
     def run(self, scene: SporeScene) -> None:
-        scene.set_table(revealed=True, arbitration=None)
+        fight_on(scene)
+        scene.set_table(revealed=True)
         for each in scene:
             if each.sheet.status == "up" or each.sheet.turn == "set":
                 scene.update(each.id, turn="due", presence="stayed")

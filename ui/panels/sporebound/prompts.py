@@ -143,7 +143,7 @@ def interact(scene: SporeScene, who: Who) -> Next:
         for zone in zones(scene)
         if not same_zone(zone.name, here)
     ]
-    for each in scene:
+    for each in sorted(scene, key=lambda each: each.team != scene[who].team):
         lift = actions.Interact(who, carry=each.id)
         if each.sheet.status == "incapacitated" and each.sheet.carried_by is None and not _fault(scene, lift):
             deeds.append(Option(f"Carry {each.name}", Ready(lift)))
@@ -157,7 +157,7 @@ def escape(scene: SporeScene, who: Who) -> Next:
     alone = Ready(actions.Escape(who))
     heads = [
         Option(each.name, Ready(actions.Escape(who, each.id)))
-        for each in scene
+        for each in sorted(scene, key=lambda each: not same_zone(each.sheet.zone, scene.sheet(who).zone))
         if each.sheet.status == "incapacitated" and not _fault(scene, actions.Escape(who, each.id))
     ]
     if not heads:
@@ -191,7 +191,7 @@ def germ(scene: SporeScene, who: Who) -> Next:
 
 def _germ_suit(scene: SporeScene, who: Who, used: Germ) -> Next:
     card = scene.sheet(who).card
-    if card is None or card.suit or not used.suit:
+    if card is None or not actions.suit_matters(used, scene.sheet(who)):
         return _germ_discard(scene, who, used, card)
     suits = actions.possible_suits(scene.sheet(who), card)
     if len(suits) == 1:
@@ -207,7 +207,7 @@ def _germ_suit(scene: SporeScene, who: Who, used: Germ) -> Next:
 def _germ_discard(scene: SporeScene, who: Who, used: Germ, card: Card | None) -> Next:
     sheet = scene.sheet(who)
     hand = None if sheet.hand is None else unspent(sheet.hand, sheet.spending(card))
-    if not actions.needs_discard(used, card) or hand == ():
+    if not actions.needs_discard(used, sheet, card) or hand == ():
         return _germ_targets(scene, who, used, card, None)
     title = f"{used.name} needs {used.sign}. What does {scene.name(who)} discard?"
     return Prompt(title, lambda chosen: _germ_targets(scene, who, used, card, chosen[0]), kind="discard", hand=hand)

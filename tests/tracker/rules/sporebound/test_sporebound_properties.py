@@ -89,12 +89,12 @@ def anything(random, state):
             f"remove {name}",
             f"add {name} {GERMS}",
             "hazard 1 zone=Hall",
-            "arbitrate Truce\nresume",
+            "arbitrate Truce",
             "end-round",
             "undo",
         ]
     )
-    return line.replace("\n", " force\n") if "\n" in line else line + " force" * (random.random() < 0.5)
+    return line + " force" * (random.random() < 0.5)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -102,13 +102,12 @@ def test_any_run_of_lines_keeps_the_round_whole(seed):
     random = Random(seed)
     engine, done = play(cast(random), seed), 0
     for _ in range(120):
-        for line in anything(random, state_of(engine.fight)).splitlines():
-            try:
-                engine.do(line)
-                done += 1
-            except Refusal:
-                continue
-            answer_all(engine, random)
+        try:
+            engine.do(anything(random, state_of(engine.fight)))
+        except Refusal:
+            continue
+        done += 1
+        answer_all(engine, random)
         scene = engine.fight.scene()
         for each in scene:
             sheet = each.sheet

@@ -77,13 +77,19 @@ add Ann; add Bob; add Cy; round Ann=5 Bob=5; attack Ann Cy; set Cy status=escape
 == the winner is the one team with anyone up, and blocks nothing
 add Ann team=Colony; ? table winner=none; add Rot team=Blight; add Mold team=Third; damage Rot 10; ? table winner=none
 set Mold status=escaped; ? table winner=Colony; round Ann=2; pass Ann; end-round; heal Rot 1; ? table winner=none
+== those without a team are no team, so they neither win nor stand in a winner's way
+add Ann team=Colony; add Cat; damage Cat 10; ? table winner=none; heal Cat 1; add Rot team=Blight hp=0
+? table winner=Colony; damage Ann 10; ? table winner=none
 == a condition ends with its round, and Vulnerable does not
 add Ann vulnerable; condition Ann Slow rounds=1; round; pass Ann; end-round; ? Ann conditions= vulnerable=yes
 == restart goes back to before the first card
 add Ann; add Bob; round Ann=2; attack Ann Bob; restart; ? Bob hp=10; ? Ann card=none; ? table steps=
 == Arbitration comes only before a reveal, and ends the fight
 add Ann; reveal; ! arbitrate Truce; pass Ann; ! arbitrate Truce; end-round; arbitrate Truce; ? table arbitration=Truce
-! card Ann 2; ! reveal; resume; reveal
+resume; ? table arbitration=none; ! resume
+== an Arbitration blocks nothing, and the next card or reveal takes the fight up again
+add Ann; arbitrate Truce; arbitrate Peace force; ? table arbitration=Peace; card Ann 2; ? table arbitration=none
+arbitrate Truce; deal Ann; ? table arbitration=none; arbitrate Truce; reveal; ? table arbitration=none steps=Ann
 == each pays the named damage and cards, or else the weakest card
 add Ann hand=2H,5S,KD; add Bob hand=9H,3C defense=1; card Bob 9; arbitrate Truce damage=Ann:3,Bob:4 cards=Ann:5,Ann:KD
 ? Ann hp=7 spent=5S,KD; ? Bob hp=7 spent=3C card=none
@@ -96,8 +102,8 @@ add Ann hand=2H,3H; card Ann 2; damage Ann 10; ? Ann cards_left=1 card=none; rev
 add Ann; card Ann 3; ! correct Ann 2 force; reveal; add Bob; ! correct Bob 2; correct Ann none; ? Ann card=none
 == a needless force changes nothing
 add Ann; add Bob; round Ann=5 Bob=5; attack Ann Bob force; ? Bob hp=10; ? table steps=Ann,Bob
-== a forced card brings in someone who is down, and reopens an arbitrated fight
-add Ann hp=0; arbitrate Truce; deal Ann force; ? table arbitration=none; reveal; ? table steps=Ann
+== a forced card brings in someone who is down
+add Ann hp=0; deal Ann force; reveal; ? table steps=Ann
 """
 
 

@@ -88,6 +88,9 @@ add Ann germs=Bark:C:defend; round Ann=7; germ Ann Bark; ? pending yes; ! answer
 end-round; round Ann=7; germ Ann Bark discard=3; answer hearts; ? Ann defense=3
 == the hand narrows the suit down
 add Ann germs=Bark:C:defend hand=7C,7H; round Ann=7; germ Ann Bark; ! answer S; answer C; ? Ann spent=7C
+== no suit is asked for when the hand rules the Germ's out
+add Ann germs=Bark:C:defend,Crown:KD:note hand=KH,KS,3D; round Ann=K; ! germ Ann Bark; ! germ Ann Crown
+germ Ann Bark discard=3; ? pending no; ? Ann defense=3 cards_left=1
 == a note changes nothing but the card
 add Ann germs=Pollen:D:note hand=5D; add Bob; round Ann=5; germ Ann Pollen Bob; ? Ann cards_left=0
 ? Bob hp=10 defense=0 flinched=no

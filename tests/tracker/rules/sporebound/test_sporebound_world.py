@@ -17,9 +17,9 @@ add Ann; round; escape Ann; end-round; round; escape Ann; end-round; ? Ann statu
 ? Ann status=escaped
 == the Storyteller can cancel an escape
 add Ann; ! cancel-escape Ann; round; escape Ann; cancel-escape Ann; ? Ann escapes_after=none
-== only an ally in the same Zone is picked up, by one carrier
-add Ann team=A; add Bob team=A hp=0; add Cy team=A; add Far team=A hp=0 zone=Yard; add Foe team=B hp=0
-round Ann=2 Cy=3; ! interact Ann carry=Far; ! interact Ann carry=Foe; interact Ann carry=Bob; ! interact Cy carry=Bob
+== only someone in the same Zone is picked up, by one carrier
+add Ann team=A; add Bob team=A hp=0; add Cy team=A; add Far team=A hp=0 zone=Yard
+round Ann=2 Cy=3; ! interact Ann carry=Far; interact Ann carry=Bob; ! interact Cy carry=Bob
 put-down Ann; interact Cy carry=Bob; ? Bob carried_by=Cy; ? Ann carrying=none
 == the carried change Zone with the carrier, and are put down when the carrier falls
 add Ann zone=Hall; add Bob zone=Hall hp=0; round; interact Ann carry=Bob move=Yard; ? Bob zone=Yard; end-round; round
@@ -61,8 +61,9 @@ add Ann hp=3; fall Ann 20; ? Ann hp=2; fall Ann 39; ? Ann hp=1; fall Ann 200; ? 
 add Ann; add Bob mortal; round Ann=3; attack Ann Bob; damage Bob 2; ? Bob hp=5
 == removing a Zone ends its hazard
 add Ann zone=Hall; hazard 2 zone=Hall; remove-zone hall; ! remove-zone Hall; ? Ann zone=none; ? table zones=
-== a Head is taken only in the same Zone
-add Ann; add Bob hp=0 zone=Yard; round; ! escape Ann head=Bob
+== who is an ally, and whose Head is in reach, is the Storyteller's call
+add Ann team=A; add Bob team=B hp=0; add Cy; add Di hp=0 zone=Yard; round; interact Ann carry=Bob; escape Cy head=Di
+? Ann carrying=Bob; ? Cy head=Di
 == of two who reach for the same ally, the first in the roster gets them
 add Ann; add Bob; add Cy hp=0; round; interact Bob carry=Cy; interact Ann carry=Cy; ? Cy carried_by=Ann
 == picking up another puts the first down, and the escaped are out of reach
