@@ -99,9 +99,23 @@ def told(scene: QagsScene, side: Side, roll: Roll, nobody: str = "the fire") -> 
     name = nobody if side.who is None else scene.name(side.who)
     if roll.die is None:
         return f"{name} is helpless"
-    number = f"{side.number} [{side.sum}]" if len(side.terms) > 1 else side.sum
+    number = f"{side.number} [{side.sum}]" if side.penalties else str(side.number)
     labels = "".join(f", a {label}" for label in roll.labels)
-    return f"{name} {'rolls' if roll.result else 'fails with'} {roll.die} against {number}{labels}"
+    return f"{name} {'rolls' if roll.result else 'fails with'} {roll.die} against {number.replace('-', '−')}{labels}"
+
+
+def recount(scene: QagsScene, *rolls: tuple[Side, Roll], summed: bool = False, nobody: str = "the fire") -> str:
+    """The dice of one roll. Where they are `summed` already, a plain success needs no more words."""
+    if scene.quiet:
+        return ""
+    notes = [
+        told(scene, side, roll, nobody)
+        for side, roll in rolls
+        if not summed or not roll.result or roll.labels or side.penalties
+    ]
+    if summed and len(rolls) == 2 and rolls[0][1].result == rolls[1][1].result:
+        notes.append("the higher Number takes the tie")
+    return "; ".join(notes)
 
 
 def modifier_warning(mod: int) -> str:

@@ -24,7 +24,7 @@ FOCUS = -3
 Target = Annotated[Who, About("Against whom", label="B")]
 
 
-def _land(scene: QagsScene, winner: Side, won: Roll, loser: Side, lost: Roll, verb: str, dice: str) -> int:
+def _land(scene: QagsScene, winner: Side, won: Roll, loser: Side, lost: Roll, verb: str) -> int:
     """Deal the damage of a won attack."""
     assert winner.who is not None and loser.who is not None
     amount, heft = dealt(winner, won, loser, lost, scene.house), winner.weapon.heft
@@ -33,16 +33,9 @@ def _land(scene: QagsScene, winner: Side, won: Roll, loser: Side, lost: Roll, ve
         working = f"no damage: {winner.harmless}"
     elif not scene.quiet:
         working = arithmetic(won.result, lost, loser, amount, Term(heft.bonus, heft.name or "weapon"))
+    dice = acting.recount(scene, (winner, won), (loser, lost), summed=not winner.harmless)
     hurt(scene, loser.who, amount, (winner.who, verb, loser.who), working, dice, fire=heft.fire, by=winner.who)
     return amount
-
-
-def _both_told(scene: QagsScene, first: Side, mine: Roll, second: Side, theirs: Roll) -> str:
-    if scene.quiet:
-        return ""
-    dice = f"{acting.told(scene, first, mine)}; {acting.told(scene, second, theirs)}"
-    decided = beats(mine, theirs, scene.house) or beats(theirs, mine, scene.house)
-    return f"{dice}; the higher Number takes the tie" if decided and mine.result == theirs.result else dice
 
 
 class Melee(Rolled, frozen=True):
@@ -84,7 +77,8 @@ class Melee(Rolled, frozen=True):
     def _side(self, scene: QagsScene, who: Who, word: Rating | None, weapon: Weapon | None, mod: int) -> Side:
         sheet = scene.sheet(who)
         usual = (sheet.ranged, sheet.ranged_weapon) if who in self.shooter else (sheet.melee, sheet.melee_weapon)
-        penalties = (Term(GANGED_UP * sheet.melees, "ganged up"),) if sheet.melees else ()
+        # Ganging up lowers the melee Number, which a point-blank shot does not use.
+        penalties = (Term(GANGED_UP * sheet.melees, "ganged up"),) if sheet.melees and who not in self.shooter else ()
         harmless = "busy with the flames" if sheet.busy else ""
         if sheet.melees and scene.house.outnumbered_hits == "first":
             harmless = harmless or "not their first melee of the round"
@@ -106,14 +100,14 @@ class Melee(Rolled, frozen=True):
         mine = acting.throw(scene, first, "actor", "hand to hand")
         theirs = acting.throw(scene, second, "target", "hand to hand")
         self._note(scene)
-        dice = _both_told(scene, first, mine, second, theirs)
         for winner, won, loser, lost in ((first, mine, second, theirs), (second, theirs, first, mine)):
             if beats(won, lost, scene.house):
                 verb = " shoots " if winner.who in self.shooter else " beats "
-                if _land(scene, winner, won, loser, lost, verb, dice) and loser.who is not None:
+                if _land(scene, winner, won, loser, lost, verb) and loser.who is not None:
                     face_death(scene, loser.who, winner.who)
                 break
         else:
+            dice = acting.recount(scene, (first, mine), (second, theirs))
             scene.say(self.actor, " and ", self.target, " fight to no effect", detail=dice, public=True)
         acting.warn_of(scene, self.mod, self.target_mod)
 
@@ -200,10 +194,12 @@ class _Volley(Rolled, frozen=True, kw_only=True):
         for who, dodge, roll in zip(aim.targets, dodges, rolls, strict=True):
             if habits := acting.remembering(scene.sheet(who), "dodge", self.target_word, None):
                 scene.update(who, **habits)
-            dice = _both_told(scene, attack, shot, dodge, roll)
             if not beats(shot, roll, scene.house):
+                # A shot that failed needed no dodging.
+                dodged = [(dodge, roll)] if shot.result or roll.labels else []
+                dice = acting.recount(scene, (attack, shot), *dodged)
                 scene.say(actor, " misses ", who, detail=dice, public=True)
-            elif _land(scene, attack, shot, dodge, roll, " shoots " if aim.kind == "shoot" else " hits ", dice):
+            elif _land(scene, attack, shot, dodge, roll, " shoots " if aim.kind == "shoot" else " hits "):
                 wounded.append(who)
         for who in wounded:
             face_death(scene, who, actor)
@@ -276,7 +272,7 @@ class Close(Rolled, frozen=True):
         verb = " reaches " if there else " closes on " if roll.result else " gets no closer to "
         sentence: tuple[Part, ...] = (self.actor, verb, self.target)
         progress = f"{way.made} of {counted(way.needs, 'good roll')}"
-        scene.say(*sentence, detail=f"{acting.told(scene, side, roll)}; {progress}", public=True)
+        scene.say(*sentence, detail=f"{progress}; {acting.told(scene, side, roll)}", public=True)
         acting.warn_of(scene, self.mod)
 
     def title(self, scene: QagsScene) -> str:

@@ -33,7 +33,7 @@ def hurt(
     ending: list[Part] = [Figure(who, f" for {amount}")] if amount else [", but does no damage"]
     if fire and amount and not sheet.ofn:
         ending.append(", and sets them alight")
-    changes = [f"health {sheet.hp} → {hp}"] * bool(amount) + [f"on fire {sheet.ofn} → {ofn}"] * (ofn != sheet.ofn)
+    changes = [f"HP {sheet.hp} → {hp}"] * bool(amount) + [f"on fire {sheet.ofn} → {ofn}"] * (ofn != sheet.ofn)
     scene.say(
         *sentence,
         *ending,
@@ -70,7 +70,7 @@ def face_death(scene: QagsScene, who: Who, by: Who | None = None, cause: str = "
         return
     side = prepare(scene, who, BODY)
     roll = throw(scene, side, f"death:{who}", "Body to cheat death")
-    detail = "" if scene.quiet else f"against death: {told(scene, side, roll)}"
+    detail = "" if scene.quiet else f"to cheat death, {told(scene, side, roll)}"
     fall(scene, who, "dying" if roll.result else "dead", detail, by, cause)
 
 
@@ -86,7 +86,7 @@ def mend(scene: QagsScene, who: Who, amount: int) -> None:
         " is healed",
         Figure(who, f" by {gained}"),
         "" if status == sheet.status else ", and is up again" if hp else ", and is stable",
-        detail=f"health {sheet.hp} → {hp}" + (f", and {sheet.max_hp} is the most" if gained < amount else ""),
+        detail=f"HP {sheet.hp} → {hp}" + (f", and {sheet.max_hp} is the most" if gained < amount else ""),
         public=True,
         facts=[Fact("heal", who, gained)] if gained else (),
     )

@@ -11,7 +11,7 @@ from tracker.records import About, Count, Name, Number, Positive, Who
 from tracker.refusal import Forbidden, Refusal
 from tracker.roster_commands import Names, few
 from tracker.rules.qags import acting
-from tracker.rules.qags.acting import Actor, Modifier, Rolled, Word
+from tracker.rules.qags.acting import Actor, Modifier, Rolled, TargetModifier, Word
 from tracker.rules.qags.harm import arithmetic, face_death, hurt
 from tracker.rules.qags.rolls import FORCES_NUMBER, Roll, Side, beats, scorch, strike
 from tracker.rules.qags.state import BODY, USUAL_DROP, Affliction, QagsScene, capped
@@ -24,10 +24,12 @@ def stand_in_fire(scene: QagsScene, side: Side, difficulty: int) -> int:
     who = side.who
     assert who is not None
     roll = acting.throw(scene, side, f"fire:{who}", f"in a fire of Difficulty {difficulty}")
-    amount, dice = scorch(difficulty, roll, side.protection), acting.told(scene, side, roll)
+    amount = scorch(difficulty, roll, side.protection)
     if roll.result >= difficulty:
-        scene.say(who, " withstands the fire", detail=f"{dice}; the Difficulty is {difficulty}", public=True)
+        detail = f"Difficulty {difficulty}; {acting.recount(scene, (side, roll))}"
+        scene.say(who, " withstands the fire", detail=detail, public=True)
     else:
+        dice = acting.recount(scene, (side, roll), summed=True)
         working = f"Difficulty {arithmetic(difficulty, roll, side, amount)}"
         hurt(scene, who, amount, ("The fire scorches ", who), working, dice, fire=True, cause="burning")
     return amount
@@ -94,6 +96,7 @@ class PutOut(Rolled, frozen=True):
     bonus: Annotated[Number, About("Comes off too on a success, for a blanket or a bucket")] = 0
     word: Word = None
     mod: Modifier = 0
+    target_mod: TargetModifier = 0
 
     @property
     def burning(self) -> Who:
@@ -111,8 +114,10 @@ class PutOut(Rolled, frozen=True):
 
     def sides(self, scene: QagsScene) -> tuple[Side, ...]:
         helper = acting.prepare(scene, self.actor, self.word or BODY, self.mod)
-        ofn = scene.sheet(self.burning).ofn
-        return (helper,) if self.burning == self.actor else (helper, Side(None, ofn, (Term(ofn, "On Fire Number"),)))
+        if self.burning == self.actor:
+            return (helper,)
+        ofn, mod = scene.sheet(self.burning).ofn, self.target_mod
+        return helper, Side(None, ofn + mod, (Term(ofn, "On Fire Number"), *[Term(mod, "modifier")] * bool(mod)))
 
     def run(self, scene: QagsScene) -> None:
         helper, *fire = self.sides(scene)
@@ -120,7 +125,8 @@ class PutOut(Rolled, frozen=True):
         mine = acting.throw(scene, helper, "actor", "to put out the flames")
         theirs = acting.throw(scene, fire[0], "fire", "The fire rolls") if fire else Roll(None, 0)
         scene.update(self.actor, started=True, busy=scene.sheet(self.actor).busy or not fire)
-        dice = "; ".join([acting.told(scene, helper, mine), *(acting.told(scene, side, theirs) for side in fire)])
+        summed = bool(fire) and (beats(mine, theirs, scene.house) or beats(theirs, mine, scene.house))
+        dice = acting.recount(scene, (helper, mine), *((side, theirs) for side in fire), summed=summed)
         flames: tuple[Part, ...] = ("the flames on ", self.burning) if fire else ("their own flames",)
         if beats(mine, theirs, scene.house):
             before, off = scene.sheet(self.burning).ofn, max(0, mine.result - theirs.result + self.bonus)
@@ -131,9 +137,9 @@ class PutOut(Rolled, frozen=True):
                 *[f"− {theirs.result}"] * len(fire),
                 *[str(Term(self.bonus, "bonus"))] * bool(self.bonus),
             ]
-            working = f"{' '.join(terms)} = {off} off; " if len(terms) > 1 else ""
+            working = f"{' '.join(terms)} = {off} off" if len(terms) > 1 else ""
             ending = (Figure(self.burning, f" to {left}"),) if left else ()
-            detail = f"{working}on fire {before} → {left}; {dice}"
+            detail = "; ".join(filter(None, (working, f"on fire {before} → {left}", dice)))
             scene.say(
                 self.actor, " beats down " if left else " puts out ", *flames, *ending, detail=detail, public=True
             )
@@ -146,7 +152,7 @@ class PutOut(Rolled, frozen=True):
                 face_death(scene, self.actor, cause="burning")
         else:
             scene.say(self.actor, " fails to put out ", *flames, detail=dice, public=True)
-        acting.warn_of(scene, self.mod)
+        acting.warn_of(scene, self.mod, self.target_mod)
 
     def title(self, scene: QagsScene) -> str:
         return f"{scene.name(self.actor)} fights the flames"
@@ -180,8 +186,9 @@ class CruelForces(Rolled, frozen=True):
         rolls = [acting.throw(scene, side, f"target:{side.who}", "to resist the Cruel Forces") for side in victims]
         wounded = []
         for who, side, roll in zip(self.who, victims, rolls, strict=True):
-            dice = f"{acting.told(scene, forces, blow, 'the Universe')}; {acting.told(scene, side, roll)}"
-            if not beats(blow, roll, scene.house):
+            struck = beats(blow, roll, scene.house)
+            dice = acting.recount(scene, (forces, blow), (side, roll), summed=struck, nobody="the Universe")
+            if not struck:
                 scene.say(who, " escapes the Cruel Forces", detail=dice, public=True)
                 continue
             amount = strike(blow, roll, self.bonus, side.protection)

@@ -192,7 +192,7 @@ class First(Rolled, frozen=True):
         first, second = self.sides(scene)
         mine = acting.throw(scene, first, "actor", "to go first")
         theirs = acting.throw(scene, second, "target", "to go first")
-        dice = f"{acting.told(scene, first, mine)}; {acting.told(scene, second, theirs)}"
+        dice = acting.recount(scene, (first, mine), (second, theirs))
         won = beats(mine, theirs, scene.house)
         if won or beats(theirs, mine, scene.house):
             winner, loser = (self.actor, self.target) if won else (self.target, self.actor)

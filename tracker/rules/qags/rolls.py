@@ -6,6 +6,7 @@ from tracker.rules.qags.weapons import UNARMED, Term, Weapon
 
 FORCES_NUMBER = 19
 FIRE_DROP = 2
+_PENALTIES = ("ganged up", "focus", "modifier")
 
 
 class Roll(Record, frozen=True):
@@ -47,6 +48,11 @@ class Side(Record, frozen=True):
     @property
     def protection(self) -> int:
         return self.armor + self.cover
+
+    @property
+    def penalties(self) -> tuple[Term, ...]:
+        """The terms that do not come from the sheet."""
+        return tuple(term for term in self.terms if term.name in _PENALTIES)
 
     def roll(self, die: int | None) -> Roll:
         return Roll(None if self.helpless else die, self.number)

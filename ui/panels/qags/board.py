@@ -1,44 +1,49 @@
 """The cards and boxes of one exchange: they show a draft, change it, and give its command with the typed dice."""
 
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tracker.fields import fields_of
 from tracker.records import Who
 from tracker.refusal import Forbidden, Refusal
 from tracker.roster_commands import few
 from tracker.rules.qags.acting import Rolled, modifier_warning, prepare
-from tracker.rules.qags.attacks import Close, Melee
-from tracker.rules.qags.hazards import CruelForces, Expose, LeaveFire
+from tracker.rules.qags.attacks import Close
+from tracker.rules.qags.hazards import LeaveFire
 from tracker.rules.qags.rolls import FORCES_NUMBER, Side
 from tracker.rules.qags.state import BODY, QagsScene, Rating
 from tracker.rules.qags.weapons import FIRE, UNARMED
 from tracker.rules.qags.words import knows, terms_of
 from tracker.values import read_cell
 from tracker.wording import counted, listing
-from ui.kit import Button, Label, column, row
-from ui.panels.base import CommandButton
-from ui.panels.qags.builder import read_weapon
-from ui.panels.qags.cards import CrowdCard, CrowdRow, SideCard
-from ui.panels.qags.draft import CROWDS, HAZARDS, Draft
-from ui.panels.qags.entries import Box, DieBox, NumberBox, Picker
+from ui.kit import Button, column, row
+from ui.panels.qags.cards import Card, SideCard
+from ui.panels.qags.draft import COMMANDS, CROWDS, HAZARDS, OPTIONS, Draft
+from ui.panels.qags.entries import Box, DieBox, Picker, tab_through
 from ui.session import Session
 
-_NUMBERS = fields_of(Melee) | fields_of(Expose) | fields_of(CruelForces) | fields_of(Close)
-_OPTIONS = {"put-out": "bonus", "cfu": "bonus", "expose": "dn", "close": "needs"}
+if TYPE_CHECKING:
+    from ui.panels.qags.crowd import CrowdCard
+    from ui.panels.qags.options import OptionRow
+
 _ON_THE_RIGHT = ("target", "targets", "who", "focus", "shooter")
 
 
 class Board(QWidget):
+    """The crowd's card and the options are built when a kind of exchange first needs them."""
+
     edited = Signal()
     """The GM changed the draft here."""
     entered = Signal(object)
     """Enter was pressed in this box."""
     kind_chosen = Signal(str)
+    placed = Signal(bool, object)
+    """Whether on the right, and who were dropped on a card or chosen from its menu."""
+    target_toggled = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -47,45 +52,70 @@ class Board(QWidget):
         self._faults: dict[Box, Refusal] = {}
         self._shown: object = None
         self.left, self.right = SideCard(session, "Who acts"), SideCard(session, "Against whom")
-        self.crowd = CrowdCard(session)
+        self._crowd: CrowdCard | None = None
+        self._options: OptionRow | None = None
         self.swap = Button(role="quiet", icon="swap")
         self.swap.setFixedSize(18, 32)
         self.swap.setAccessibleName("Swap the two sides")
         self.swap.setToolTip("Swap the two sides (X)")
-        cards = row(self.left, 4, self.swap, 4, self.right, self.crowd, gap=0)
-        for place in (0, 4, 5):
-            cards.setStretch(place, 1)
-        self.option, self._option_name = NumberBox("Option", "", 56), Label(role="muted")
-        self.armored = QCheckBox("Armor counts")
-        self.fires = {"put-out": Button("Put out", checkable=True), "expose": Button("In a fire", checkable=True)}
-        self.leave = CommandButton(session, "Leave it", self._leaving)
-        self._options = QWidget()
-        self._options.setLayout(
-            row(*self.fires.values(), self.leave, self.armored, None, self._option_name, self.option, gap=6)
-        )
-        self.setLayout(column(self._options, cards, gap=6))
-        self._connect()
-
-    def _connect(self) -> None:
-        for card in (self.left, self.right, self.crowd):
-            card.word_chosen.connect(partial(self._choose, card.word))
+        self._cards = row(self.left, 4, self.swap, 4, self.right, gap=0)
+        for place in (0, 4):
+            self._cards.setStretch(place, 1)
+        self._rows = column(self._cards, gap=6)
+        self.setLayout(self._rows)
         for side in (self.left, self.right):
+            self._hook_card(side)
+            side.chosen.connect(partial(self.placed.emit, side is self.right))
             side.weapon_chosen.connect(partial(self._choose, side.weapon))
             side.point_blank.clicked.connect(partial(self.toggle_point_blank, side))
+            self._hook_box(side.weapon)
             self._hook_die(side.die)
-        for box in self._boxes:
-            box.textEdited.connect(partial(self._typed, box))
-            box.entered.connect(partial(self._finish, box))
-            if isinstance(box, Picker):
-                box.left.connect(partial(self._settle, box))
-        for kind, button in self.fires.items():
-            button.clicked.connect(lambda _checked=False, kind=kind: self.kind_chosen.emit(kind))
-        self.armored.clicked.connect(partial(self._change, "armored"))
-        self.crowd.focus_chosen.connect(self._focus)
-        self.crowd.row_added.connect(self._hook_row)
 
-    def _hook_row(self, line: CrowdRow) -> None:
-        self._hook_die(line.die)
+    @property
+    def crowd(self) -> "CrowdCard":
+        if self._crowd is None:
+            from ui.panels.qags.crowd import CrowdCard
+
+            card = self._crowd = CrowdCard(self._session)
+            card.hide()
+            self._cards.addWidget(card, 1)
+            tab_through(self.right.die, card.word, card.mod, card.choose)
+            self._hook_card(card)
+            card.chosen.connect(self.target_toggled)
+            card.focus_chosen.connect(self._focus)
+            card.die_added.connect(self._hook_die)
+        return self._crowd
+
+    @property
+    def options(self) -> "OptionRow":
+        if self._options is None:
+            from ui.panels.qags.options import OptionRow
+
+            options = self._options = OptionRow(self._session, self._leaving)
+            options.hide()
+            self._rows.insertWidget(0, options)
+            tab_through(self.right.die, *options.controls)
+            self._hook_box(options.box)
+            options.kind_chosen.connect(self.kind_chosen)
+            options.armored.clicked.connect(partial(self._change, "armored"))
+        return self._options
+
+    @property
+    def other(self) -> Card:
+        """The card on the right."""
+        return self.crowd if self.draft.kind in CROWDS else self.right
+
+    def _hook_card(self, card: Card) -> None:
+        card.dropped.connect(partial(self.placed.emit, card is not self.left))
+        card.word_chosen.connect(partial(self._choose, card.word))
+        self._hook_box(card.word)
+        self._hook_box(card.mod)
+
+    def _hook_box(self, box: Box) -> None:
+        box.textEdited.connect(partial(self._typed, box))
+        box.entered.connect(partial(self._finish, box))
+        if isinstance(box, Picker):
+            box.left.connect(partial(self._settle, box))
 
     def _hook_die(self, die: DieBox) -> None:
         die.entered.connect(partial(self.entered.emit, die))
@@ -98,13 +128,21 @@ class Board(QWidget):
     @property
     def _boxes(self) -> dict[Box, str]:
         """Each box, and the argument that it gives."""
-        left, right, crowd = self.left, self.right, self.crowd
-        theirs = "" if self.draft.kind in HAZARDS else "target_"
-        return {
+        left, right = self.left, self.right
+        boxes: dict[Box, str] = {
             **{left.word: "word", left.weapon: "weapon", left.mod: "mod"},
             **{right.word: "target_word", right.weapon: "target_weapon", right.mod: "target_mod"},
-            **{crowd.word: f"{theirs}word", crowd.mod: f"{theirs}mod", self.option: _OPTIONS.get(self.draft.kind, "")},
         }
+        if self._crowd:
+            theirs = "" if self.draft.kind in HAZARDS else "target_"
+            boxes |= {self._crowd.word: f"{theirs}word", self._crowd.mod: f"{theirs}mod"}
+        if self._options:
+            boxes[self._options.box] = OPTIONS.get(self.draft.kind, "")
+        return boxes
+
+    @property
+    def _every_die(self) -> tuple[DieBox, ...]:
+        return self.left.die, self.right.die, *(self._crowd.dice if self._crowd else ())
 
     @property
     def dice(self) -> list[DieBox]:
@@ -122,7 +160,7 @@ class Board(QWidget):
     def load(self, draft: Draft) -> None:
         """Start on another exchange."""
         self.draft, self._faults, self._shown = draft, {}, None
-        for die in (self.left.die, self.right.die, *self.crowd.dice):
+        for die in self._every_die:
             die.clear()
 
     def _change(self, name: str, value: Any) -> None:
@@ -132,9 +170,11 @@ class Board(QWidget):
     def _read(self, box: Box, text: str) -> Any:
         name = self._boxes[box]
         if name.endswith("weapon"):
+            from ui.panels.qags.builder import read_weapon
+
             return read_weapon(text)
         if not name.endswith("word"):
-            return read_cell(_NUMBERS[name], text, self.scene)
+            return read_cell(fields_of(COMMANDS[self.draft.kind])[name], text, self.scene)
         rating = Rating.parse(text)
         for who in self._card_of(box).people:
             terms_of(self.scene.sheet(who), rating)
@@ -245,11 +285,11 @@ class Board(QWidget):
         if box.isVisibleTo(self):
             box.setFocus()
             box.selectAll()
-        if box in self.crowd.dice:
+        if self._crowd and box in self._crowd.dice:
             self.crowd.area.ensureWidgetVisible(box, 0, 12)
 
-    def _card_of(self, box: Box) -> SideCard | CrowdCard:
-        return next((card for card in (self.right, self.crowd) if card.isAncestorOf(box)), self.left)
+    def _card_of(self, box: Box) -> Card:
+        return next((card for card in (self.right, self._crowd) if card and card.isAncestorOf(box)), self.left)
 
     # Showing
 
@@ -278,12 +318,12 @@ class Board(QWidget):
             sides.insert(0, None)
         self._show_left(sides[0])
         self.right.setVisible(kind not in CROWDS)
-        self.crowd.setVisible(kind in CROWDS)
+        if self._crowd or kind in CROWDS:
+            self.crowd.setVisible(kind in CROWDS)
         self.swap.setVisible(kind not in CROWDS)
         if kind in CROWDS:
             word = draft.changes.get(self._boxes[self.crowd.word]) or ("Their dodge" if kind == "area" else "Body")
-            hint = "Click them in the roster, or drop a group here."
-            self.crowd.show_crowd([side for side in sides[1:] if side], word, draft.focus, kind == "area", hint)
+            self.crowd.show_crowd([side for side in sides[1:] if side], word, draft.focus, kind == "area")
         else:
             self._show_right(sides[1] if len(sides) > 1 else None, command)
         for card in (self.left, self.right):
@@ -328,19 +368,10 @@ class Board(QWidget):
 
     def _show_options(self) -> None:
         draft, kind = self.draft, self.draft.kind
-        self._options.setVisible(kind in _OPTIONS)
-        for each, button in self.fires.items():
-            button.setVisible(kind in self.fires)
-            button.setChecked(each == kind)
-        self.leave.setVisible(kind in self.fires)
-        self.leave.refresh()
-        self.armored.setVisible(kind == "cfu")
-        self.armored.setChecked(bool(draft.changes.get("armored")))
-        if kind in _OPTIONS:
-            field = _NUMBERS[_OPTIONS[kind]]
-            self._option_name.setText("Good rolls needed" if kind == "close" else field.label)
-            self.option.setAccessibleName(self._option_name.text())
-            self.option.setToolTip(field.about.help)
+        if kind in OPTIONS:
+            self.options.show_options(draft)
+        if self._options:
+            self._options.setVisible(kind in OPTIONS)
         # Boxes are rewritten only for another exchange, so that what is half typed survives a step.
         shown = (kind, draft.actor, None if kind in CROWDS else draft.target)
         if shown != self._shown:
@@ -349,7 +380,7 @@ class Board(QWidget):
                 box.setText("" if isinstance(box, Picker) else str(draft.changes.get(name, "")))
 
     def _show_faults(self, objection: Refusal | None) -> None:
-        other = self.crowd if self.draft.kind in CROWDS else self.right
+        other = self.other
         messages: dict[QWidget, tuple[str, str]] = {}
         for card in (self.left, other):
             if warning := modifier_warning(self.draft.changes.get(self._boxes[card.mod], 0)):
@@ -363,7 +394,7 @@ class Board(QWidget):
             messages[other if theirs else self.left] = (objection.message, tone)
         for box, refusal in self._faults.items():
             messages[self._card_of(box)] = (refusal.message, "bad")
-        for each in (self.left, self.right, self.crowd):
+        for each in (self.left, other):
             each.show_error(*messages.get(each, ("", "bad")))
-        for box in (*self._boxes, self.left.die, self.right.die, *self.crowd.dice):
+        for box in (*self._boxes, *self._every_die):
             box.set_invalid(box in self._faults)

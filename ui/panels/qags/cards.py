@@ -1,10 +1,10 @@
-"""The two cards of an exchange: one combatant with their Word, weapon, Number and die, or a crowd of targets."""
+"""A card of an exchange: one combatant with their Word, weapon, Number and die."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.records import Who
 from tracker.rules.qags.acting import types_die
@@ -12,26 +12,21 @@ from tracker.rules.qags.rolls import Side
 from tracker.rules.qags.state import QagsScene, Rating
 from tracker.rules.qags.weapons import UNARMED
 from tracker.rules.qags.words import knows, ratings_of, terms_of
-from tracker.wording import counted
 from ui import theme
-from ui.kit import RIGHT, Avatar, Button, Label, column, plain_tip, row, scrolled
+from ui.kit import Avatar, Button, Label, column, plain_tip, row
 from ui.panels.base import DropZone
-from ui.panels.qags.builder import fill_weapon_menu
 from ui.panels.qags.entries import DieBox, NumberBox, Picker, add_choice, menu_under
 from ui.session import Session
 
 _MARGIN = (10, 8, 10, 10)
 _HEIGHT = 182
-_ROW = 22
-_ROWS_IN_SIGHT = 8
-_PENALTIES = ("ganged up", "focus", "modifier")
 
 
-def _minus(number: int) -> str:
+def minus(number: int) -> str:
     return str(number).replace("-", "−")
 
 
-def _small_button(icon: str, name: str, checkable: bool = False) -> Button:
+def small_button(icon: str, name: str, checkable: bool = False) -> Button:
     button = Button(role="quiet", icon=icon, checkable=checkable)
     button.setFixedSize(28, 28)
     button.setAccessibleName(name)
@@ -39,7 +34,7 @@ def _small_button(icon: str, name: str, checkable: bool = False) -> Button:
     return button
 
 
-class _Card(DropZone):
+class Card(DropZone):
     """What both kinds of card have: a Word, a modifier, a menu of combatants, and room for a refusal."""
 
     chosen = Signal(object)
@@ -53,7 +48,7 @@ class _Card(DropZone):
         self.setMinimumHeight(_HEIGHT)
         self.people: Sequence[Who] = ()
         self.name = Label(role="title")
-        self.choose = _small_button("chevron-down", f"Choose: {role}")
+        self.choose = small_button("chevron-down", f"Choose: {role}")
         self.choose.clicked.connect(self.open_people)
         self.word = Picker(f"Word: {role}", self._fill_words)
         self.mod = NumberBox(f"Modifier: {role}", "±0")
@@ -86,7 +81,7 @@ class _Card(DropZone):
                 add_choice(menu, rating.replace("+", " + ") + number, partial(self.word_chosen.emit, Rating(rating)))
 
 
-class SideCard(_Card):
+class SideCard(Card):
     weapon_chosen = Signal(object)
     """A `Weapon`, or None for the usual one."""
 
@@ -94,7 +89,7 @@ class SideCard(_Card):
         super().__init__(session, role)
         self.wielded = UNARMED
         self.avatar = Avatar(size=28)
-        self.point_blank = _small_button("target", f"Fires point-blank: {role}", checkable=True)
+        self.point_blank = small_button("target", f"Fires point-blank: {role}", checkable=True)
         self.weapon = Picker(f"Weapon: {role}", self._fill_weapons)
         self.notes = Label(role="muted", wrap=True)
         self.notes.setContentsMargins(5, 0, 0, 0)
@@ -116,6 +111,8 @@ class SideCard(_Card):
         )
 
     def _fill_weapons(self, menu: QMenu) -> None:
+        from ui.panels.qags.builder import fill_weapon_menu
+
         add_choice(menu, "The usual", partial(self.weapon_chosen.emit, None))
         fill_weapon_menu(menu, self.wielded, self.weapon_chosen.emit)
 
@@ -140,104 +137,14 @@ class SideCard(_Card):
             self.die.assign(None, name, wanted=False, rolls=False)
         else:
             self.die.assign((who, side.who, title), name, types_die(scene, side.who), not side.helpless)
-            self.number.setText("–" if side.helpless else _minus(side.number))
+            self.number.setText("–" if side.helpless else minus(side.number))
             self.wielded = side.weapon
-            kept = tuple(term for term in side.terms if term.name not in _PENALTIES)
+            kept = tuple(term for term in side.terms if term not in side.penalties)
             self.word.show_value(Side(None, side.number, kept).sum)
             self.weapon.show_value(side.weapon.label)
             self.weapon.setToolTip(plain_tip(side.weapon.sum))
-            penalties = [f"{term.amount:+} {term.name}".replace("-", "−") for term in side.terms if term not in kept]
+            penalties = [f"{term.amount:+} {term.name}".replace("-", "−") for term in side.penalties]
             penalties += ["helpless"] * side.helpless + [f"no damage: {side.harmless}"] * bool(armed and side.harmless)
         guards = [f"{n} {what}" for n, what in ((side.armor, "armor"), (side.cover, "cover")) if n] if side else []
         self.notes.setText(" · ".join(filter(None, (*penalties, *guards, hint))))
         self.notes.set_tone("warn" if penalties else "muted")
-
-
-class CrowdRow(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.who: Who | None = None
-        self.focus = _small_button("target", "Focus", checkable=True)
-        self.focus.setFixedSize(_ROW, _ROW)
-        self.name, self.number = Label(), Label(role="strong")
-        self.number.setAlignment(RIGHT)
-        self.number.setFixedWidth(28)
-        self.die = DieBox(14)
-        self.die.setFixedSize(66, _ROW)
-        layout = row(self.focus, self.name, self.number, self.die, gap=4)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
-
-
-class CrowdCard(_Card):
-    """The targets of an area attack, a fire or the Cruel Forces, each with their own Number and die."""
-
-    focus_chosen = Signal(object)
-    row_added = Signal(CrowdRow)
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Targets")
-        self.rows: list[CrowdRow] = []
-        self.hint = Label(role="muted", wrap=True)
-        self._list = column(self.hint, None, gap=1)
-        holder = QWidget()
-        holder.setLayout(self._list)
-        self.area = scrolled(holder)
-        self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.mod.setFixedHeight(25)
-        self.mod.setStyleSheet("QLineEdit { padding: 0 }")
-        head = row(self.name, self.choose, gap=0)
-        head.setStretch(0, 1)
-        layout = column(head, row(self.word, self.mod, gap=4), self.area, self.error, margin=(10, 8, 6, 8), gap=3)
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
-
-    @property
-    def dice(self) -> list[DieBox]:
-        return [each.die for each in self.rows[: len(self.people)]]
-
-    def _grow(self) -> None:
-        line = CrowdRow()
-        line.focus.clicked.connect(partial(self._focus_clicked, line))
-        self._list.insertWidget(len(self.rows) + 1, line)
-        self.rows.append(line)
-        self.row_added.emit(line)
-
-    def _focus_clicked(self, line: CrowdRow, checked: bool = False) -> None:
-        self.focus_chosen.emit(line.who if line.focus.isChecked() else None)
-
-    def show_crowd(self, sides: Sequence[Side], word: str, focus: Who | None, focusable: bool, hint: str) -> None:
-        scene = self.scene
-        typed = {line.who: line.die.text() for line in self.rows[: len(self.people)]}
-        self.people = [side.who for side in sides if side.who is not None]
-        self.name.setText(counted(len(sides), "target") if sides else "No targets yet")
-        self.name.set_tone("plain" if sides else "muted")
-        self.set_outline(None if sides else "muted", dashed=True)
-        self.word.show_value(word)
-        for widget in (self.word, self.mod):
-            widget.setVisible(bool(sides))
-        self.hint.setText(hint)
-        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.hint.setVisible(not sides)
-        self.area.setMinimumHeight(min(len(sides), _ROWS_IN_SIGHT) * (_ROW + 1))
-        while len(self.rows) < len(sides):
-            self._grow()
-        for place, line in enumerate(self.rows):
-            line.setVisible(place < len(sides))
-            if place >= len(sides):
-                line.die.assign(None, "nobody", wanted=False, rolls=False)
-                continue
-            side, who = sides[place], self.people[place]
-            name, moved = scene.name(who), who != line.who
-            line.who = who
-            line.name.setText(name)
-            line.number.setText("–" if side.helpless else _minus(side.number))
-            line.number.set_tone("warn" if who == focus else "plain")
-            line.number.setToolTip(plain_tip(side.sum))
-            line.focus.setVisible(focusable)
-            line.focus.setChecked(who == focus)
-            line.focus.setAccessibleName(f"Focus on {name}")
-            line.focus.setToolTip(plain_tip(f"Focus on {name}, who then dodges at −3"))
-            line.die.assign(who, name, types_die(scene, who), not side.helpless)
-            if moved and not side.helpless:
-                line.die.setText(typed.get(who, ""))

@@ -16,6 +16,12 @@ CROWDS = ("area", "expose", "cfu")
 """The kinds that take any number of targets."""
 HAZARDS = ("expose", "cfu")
 """The kinds that have no actor."""
+COMMANDS: dict[Kind, type[Rolled]] = {
+    **{"melee": Melee, "shoot": Shoot, "area": Area, "close": Close, "first": First},
+    **{"put-out": PutOut, "expose": Expose, "cfu": CruelForces},
+}
+OPTIONS = {"put-out": "bonus", "cfu": "bonus", "expose": "dn", "close": "needs"}
+"""The number that a kind takes besides its modifiers."""
 
 
 @dataclass
@@ -110,37 +116,38 @@ class Draft:
             return "ranged" if who in self.shooters else "melee"
         return ("ranged" if who == self.actor else "dodge") if self.kind in ("shoot", "area") else None
 
-    def _arguments(self, scene: QagsScene, command: type[Rolled]) -> dict[str, Any]:
+    def _arguments(self, scene: QagsScene) -> dict[str, Any]:
         """What each used last, under whatever the GM has changed."""
         values: dict[str, Any] = {}
         for prefix, who in (("", self.actor), ("target_", None if self.kind in CROWDS else self.target)):
             if who is not None and (stance := self.stance(who)):
                 habit = scene.sheet(who).habit(stance)
                 values |= {f"{prefix}word": habit.word, f"{prefix}weapon": habit.weapon}
-        return {key: value for key, value in (values | self.changes).items() if key in command.__struct_fields__}
+        taken = COMMANDS[self.kind].__struct_fields__
+        return {key: value for key, value in (values | self.changes).items() if key in taken}
 
     def command(self, scene: QagsScene) -> Rolled | str:
         """The command without its dice, or a sentence on what is still to choose."""
+        arguments = self._arguments(scene)
         if self.kind in HAZARDS:
             if not self.targets:
                 return "Click whom it strikes in the roster, or drop a group here."
             if self.kind == "cfu":
-                return CruelForces(self.targets, **self._arguments(scene, CruelForces))
-            arguments = self._arguments(scene, Expose)
+                return CruelForces(self.targets, **arguments)
             return Expose(self.targets, **arguments) if "dn" in arguments else "Type the fire's Difficulty Number."
         if self.actor is None:
             return "Click who acts in the roster, or drop them here."
         if self.kind == "put-out":
-            return PutOut(self.actor, self.target, **self._arguments(scene, PutOut))
+            return PutOut(self.actor, self.target, **arguments)
         if self.target is None:
             return f"Click the {'targets' if self.kind == 'area' else 'opponent'} in the roster, or drop them here."
         match self.kind:
             case "melee":
-                return Melee(self.actor, self.target, self.shooters, **self._arguments(scene, Melee))
+                return Melee(self.actor, self.target, self.shooters, **arguments)
             case "shoot":
-                return Shoot(self.actor, self.target, **self._arguments(scene, Shoot))
+                return Shoot(self.actor, self.target, **arguments)
             case "area":
-                return Area(self.actor, self.targets, self.focus, **self._arguments(scene, Area))
+                return Area(self.actor, self.targets, self.focus, **arguments)
             case "close":
-                return Close(self.actor, self.target, **self._arguments(scene, Close))
-        return First(self.actor, self.target, **self._arguments(scene, First))
+                return Close(self.actor, self.target, **arguments)
+        return First(self.actor, self.target, **arguments)

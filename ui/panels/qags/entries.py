@@ -2,20 +2,23 @@
 
 import random
 from collections.abc import Callable
+from itertools import pairwise
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.questions import Question
 from tracker.values import read_number
-from ui import icons, theme
+from ui import theme
+from ui.icons import paint_icon
 from ui.kit import CENTER, paint_box, paint_text
 from ui.kit.button import is_enter
 from ui.kit.entry import Entry
 
 _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()
+_OPENER = 28
 LEFT_TO_APP = "r"
 
 
@@ -32,6 +35,12 @@ def add_choice(menu: QMenu, text: str, run: Callable[[], object], checked: bool 
     action.setCheckable(checked is not None)
     action.setChecked(bool(checked))
     action.triggered.connect(lambda: run())
+
+
+def tab_through(*widgets: QWidget) -> None:
+    """What is built late would otherwise come last in the whole window."""
+    for first, second in pairwise(widgets):
+        QWidget.setTabOrder(first, second)
 
 
 class Box(Entry):
@@ -124,13 +133,28 @@ class Picker(Box):
             'QLineEdit[invalid="false"]:!focus:!hover { background: transparent; border-color: transparent }'
         )
         self.setProperty("invalid", False)
-        self.opener = self.addAction(icons.icon("chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
-        self.opener.setText(f"Choose: {name}")
-        self.opener.triggered.connect(self.open_menu)
-        theme.changed.connect(self._recolor)
+        self.setTextMargins(0, 0, _OPENER, 0)
 
-    def _recolor(self) -> None:
-        self.opener.setIcon(icons.icon("chevron-down"))
+    @property
+    def opener(self) -> QRect:
+        """Where the arrow is. Painting it costs a fraction of a button's start-up."""
+        return QRect(self.width() - _OPENER, 0, _OPENER, self.height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            paint_icon(painter, self.opener.adjusted(6, 0, -6, 0), "chevron-down", theme.tokens().muted)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        on_arrow = self.opener.contains(event.position().toPoint())
+        self.setCursor(Qt.CursorShape.ArrowCursor if on_arrow else Qt.CursorShape.IBeamCursor)
+        super().mouseMoveEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.opener.contains(event.position().toPoint()):
+            self.open_menu()
+        else:
+            super().mousePressEvent(event)
 
     def show_value(self, text: str) -> None:
         self.setPlaceholderText(text)

@@ -39,7 +39,7 @@ from ui.panels.base import CommandButton
 from ui.panels.qags.entries import Box, NumberBox
 from ui.session import Session
 
-_ROW = 23
+_ROW = 22
 Index = QModelIndex | QPersistentModelIndex
 
 

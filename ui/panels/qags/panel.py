@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from copy import deepcopy
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
@@ -17,26 +18,31 @@ from tracker.rules.qags.acting import Rolled
 from tracker.rules.qags.plans import Pair
 from tracker.rules.qags.rounds import EndRound
 from ui.actions import Action
-from ui.editors import Editor
 from ui.kit import Button, column, row
 from ui.kit.button import is_enter
 from ui.panels.base import Panel
 from ui.panels.qags import choosing
 from ui.panels.qags.board import Board
-from ui.panels.qags.builder import ArmorEditor, WeaponBuilder
-from ui.panels.qags.draft import CROWDS, HAZARDS, Draft, Kind
+from ui.panels.qags.draft import HAZARDS, Draft, Kind
 from ui.panels.qags.entries import Box, DieBox, Picker, menu_under
-from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, TITLES, ModeBar, RarePage, fill_more
-from ui.panels.qags.order import OrderPage
+from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, TITLES, ModeBar
 from ui.panels.qags.queue import Queue
 from ui.panels.qags.tolls import TollLine
 from ui.session import Session
+
+if TYPE_CHECKING:
+    from ui.editors import Editor
+    from ui.panels.qags.more import RarePage
+    from ui.panels.qags.order import OrderPage
 
 _CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 
 
 class QagsPanel(Panel):
-    """The panel itself holds the keyboard: a letter is a key, and a digit starts the next die."""
+    """The panel itself holds the keyboard: a letter is a key, and a digit starts the next die.
+
+    What is out of sight at first is imported and built when first used, so that the window paints sooner.
+    """
 
     keys = KEYS
 
@@ -48,7 +54,8 @@ class QagsPanel(Panel):
         self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
         self._queue = Queue(session.scene)
         self._order: OrderPage | None = None
-        self.modes, self.board, self.rare, self.tolls = ModeBar(), Board(session), RarePage(session), TollLine()
+        self._rare: RarePage | None = None
+        self.modes, self.board, self.tolls = ModeBar(), Board(session), TollLine()
         self.main = Button("Resolve the exchange", "Enter", "primary")
         self.roll, self.next = Button("", "R", icon="dice"), Button("Next", "N")
         self.roll.setAccessibleName("Let the app roll")
@@ -58,11 +65,10 @@ class QagsPanel(Panel):
             button.setFixedHeight(38)
         buttons = row(self.main, self.roll, self.next, gap=6)
         buttons.setStretch(0, 1)
-        self._exchange = QWidget()
+        self._page = self._exchange = QWidget()
         self._exchange.setLayout(column(self.board, buttons, gap=6))
-        self._column = column(self.modes, self._exchange, self.rare, self.tolls, gap=6)
+        self._column = column(self.modes, self._exchange, self.tolls, gap=6)
         self.setLayout(self._column)
-        self.rare.hide()
         self._connect()
         self._suggest()
 
@@ -71,14 +77,12 @@ class QagsPanel(Panel):
         self.modes.chosen.connect(self.choose_kind)
         self.modes.order.clicked.connect(self.toggle_order)
         self.modes.more.clicked.connect(self.open_more)
-        self.rare.closed.connect(self._back)
         board.kind_chosen.connect(self._set_kind)
         board.edited.connect(self._refresh)
         board.entered.connect(self._entered)
         board.swap.clicked.connect(self._swap)
-        for card, on_right in ((board.left, False), (board.right, True), (board.crowd, True)):
-            card.dropped.connect(partial(self._drop, on_right))
-            card.chosen.connect(self._toggle_target if card is board.crowd else partial(self._drop, on_right))
+        board.placed.connect(self._drop)
+        board.target_toggled.connect(self._toggle_target)
         for button, run in ((self.main, self._resolve), (self.roll, self._roll), (self.next, self._skip)):
             button.clicked.connect(run)
             button.blocked.connect(run)
@@ -108,24 +112,25 @@ class QagsPanel(Panel):
             *(fight(f"kind-{kind}", title, partial(self._set_kind, kind), section=1) for kind, title in TITLES.items()),
         ]
 
-    def editor(self, field: Field) -> Editor | None:
+    def editor(self, field: Field) -> "Editor | None":
+        from ui.panels.qags.builder import ArmorEditor, WeaponBuilder
+
         if field.name.endswith("_weapon"):
             return WeaponBuilder(self.session, field)
         return ArmorEditor(self.session, field) if field.name == "armor" else None
 
     def focus_entry(self) -> None:
-        if not self.rare.isHidden():
-            self.rare.setFocus()
-        else:
-            (self._order if self._order and not self._order.isHidden() else self).setFocus()
+        (self if self._page is self._exchange else self._page).setFocus()
 
     # Pages
 
     def _turn_to(self, page: QWidget) -> None:
-        for each in (self._exchange, self.rare, self._order):
-            if each is not None and each is not page:
-                each.hide()
-        page.show()
+        if page is not self._page:
+            self._page.hide()
+            self._page = page
+            page.show()
+        # The order of action needs the room, and the odds below it still say who burns.
+        self.tolls.setVisible(page is not self._order)
         self.focus_entry()
         self._refresh()
 
@@ -133,8 +138,10 @@ class QagsPanel(Panel):
         self._turn_to(self._exchange)
 
     @property
-    def order(self) -> OrderPage:
+    def order(self) -> "OrderPage":
         if self._order is None:
+            from ui.panels.qags.order import OrderPage
+
             self._order = OrderPage(self.session)
             self._order.hide()
             self._order.list.opened.connect(self._open_place)
@@ -150,12 +157,20 @@ class QagsPanel(Panel):
         self._back()
 
     def open_more(self) -> QMenu:
+        from ui.panels.qags.more import fill_more
+
         self.setFocus()
         return menu_under(self.modes.more, partial(fill_more, self._set_kind, self.open_form))
 
     def open_form(self, verb: str) -> None:
-        self.rare.open(verb, self.session.selection or self.draft.cast[:1])
-        self._turn_to(self.rare)
+        if self._rare is None:
+            from ui.panels.qags.more import RarePage
+
+            self._rare = RarePage(self.session)
+            self._rare.closed.connect(self._back)
+            self._column.insertWidget(1, self._rare)
+        self._rare.open(verb, self.session.selection or self.draft.cast[:1])
+        self._turn_to(self._rare)
 
     # Choosing
 
@@ -295,7 +310,7 @@ class QagsPanel(Panel):
             command if isinstance(command, Rolled) else "", None if pending or isinstance(command, str) else refusal
         )
         self.modes.show_mode(
-            draft.kind if not self._exchange.isHidden() else "more" if self.rare.isVisibleTo(self) else "order"
+            draft.kind if not self._exchange.isHidden() else "more" if self._page is self._rare else "order"
         )
         self.main.setText("Line up the gang" if draft.gang else RESOLVE[draft.kind])
         for button in (self.main, self.roll):
@@ -326,8 +341,8 @@ class QagsPanel(Panel):
     # Keys
 
     def _type_digit(self, digit: str) -> None:
-        needs_difficulty = self.draft.kind == "expose" and not self.board.option.text()
-        box = self.board.option if needs_difficulty else self._next_die() or next(iter(self.board.dice), None)
+        needs_difficulty = self.draft.kind == "expose" and not self.board.options.box.text()
+        box = self.board.options.box if needs_difficulty else self._next_die() or next(iter(self.board.dice), None)
         if box is not None:
             self.board.go_to(box)
             box.insert(digit)
@@ -336,9 +351,9 @@ class QagsPanel(Panel):
         board = self.board
         letters: dict[str, Callable[[], object]] = {"o": self.toggle_order, "m": self.open_more}
         letters |= {key: partial(self.choose_kind, kind) for key, kind in KIND_KEYS.items()}
-        if self._exchange.isHidden():
+        if self._page is self._order:
             return letters | {"t": self.order.tick.click, "d": self.order.text.setFocus}
-        other = board.crowd if self.draft.kind in CROWDS else board.right
+        own = board.other if self.draft.kind in HAZARDS else board.left
         return letters | {
             "r": self._roll,
             "n": self._skip,
@@ -346,13 +361,13 @@ class QagsPanel(Panel):
             "i": board.toggle_fire,
             "p": partial(board.toggle_point_blank, board.left),
             "P": partial(board.toggle_point_blank, board.right),
-            "w": partial(board.go_to, board.crowd.word if self.draft.kind in HAZARDS else board.left.word),
-            "W": partial(board.go_to, other.word),
+            "w": partial(board.go_to, own.word),
+            "W": partial(board.go_to, board.other.word),
             "e": partial(board.go_to, board.left.weapon),
             "E": partial(board.go_to, board.right.weapon),
-            "d": partial(board.go_to, board.crowd.mod if self.draft.kind in HAZARDS else board.left.mod),
-            "D": partial(board.go_to, other.mod),
-            "b": partial(board.go_to, board.option),
+            "d": partial(board.go_to, own.mod),
+            "D": partial(board.go_to, board.other.mod),
+            "b": lambda: board.go_to(board.options.box),
         }
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -365,7 +380,7 @@ class QagsPanel(Panel):
                 self._queue.follow(self.session.scene, afresh=True)
                 self._suggest()
             self._back()
-        elif event.modifiers() & _CHORD or event.isAutoRepeat() or not self.rare.isHidden():
+        elif event.modifiers() & _CHORD or event.isAutoRepeat() or self._page is self._rare:
             super().keyPressEvent(event)
         elif run := (letters.get(text.upper()) if shifted else None) or letters.get(text):
             run()

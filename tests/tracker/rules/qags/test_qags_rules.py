@@ -99,7 +99,7 @@ def logged(before, line):
 def test_the_log_gives_the_arithmetic_and_names_each_penalty():
     before = "add Cy\nset Ann words=Ninja:14 melee=Ninja melee_weapon=broadsword\nset Bob armor=2 cover=1\n"
     log = logged(before + "melee Cy Ann rolls=20,20", "melee Ann Bob mod=1 rolls=12,7")
-    assert "12 − 7 + 4 broadsword − 2 armor − 1 cover = 6; health 30 → 24" in log
+    assert "12 − 7 + 4 broadsword − 2 armor − 1 cover = 6; HP 30 → 24" in log
     assert "Ann rolls 12 against 13 [Ninja 14 − 2 ganged up + 1 modifier]" in log
 
 
@@ -158,10 +158,15 @@ def test_the_hidden_can_appear_when_they_act(line):
 @pytest.mark.parametrize(
     ("before", "line", "told"),
     [
-        ("damage Ann 4", "heal Ann 9", "Ann is healed by 4 (health 26 → 30, and 30 is the most)"),
+        ("damage Ann 4", "heal Ann 9", "Ann is healed by 4 (HP 26 → 30, and 30 is the most)"),
+        ("", "melee Ann Bob rolls=9,4", "Ann beats Bob for 5 (9 − 4 = 5; HP 30 → 25)"),
+        ("", "shoot Ann Bob rolls=9,14", "(9 − 0 = 9; HP 30 → 21; Bob fails with 14 against 12)"),
+        ("", "shoot Ann Bob rolls=14,3", "Ann misses Bob (Ann fails with 14 against 12)"),
+        ("", "shoot Ann Bob rolls=3,9", "(Ann rolls 3 against 12; Bob rolls 9 against 12)"),
+        ("house-rule tie higher-number", "melee Ann Bob word=13 weapon=2 rolls=5,5", "28; the higher Number takes"),
         ("", "expose Ann dn=7 rolls=7", "Ann withstands the fire"),
-        ("afflict Ann poison 5", "end-round", "Ann suffers poison for 5 (health 30 → 25; poison 5 → 3)"),
-        ("set Ann ofn=5 armor=2\nhouse-rule armor-stops-burning yes", "end-round", "(5 − 2 armor = 3; health 30 → 27"),
+        ("afflict Ann poison 5", "end-round", "Ann suffers poison for 5 (HP 30 → 25; poison 5 → 3)"),
+        ("set Ann ofn=5 armor=2\nhouse-rule armor-stops-burning yes", "end-round", "(5 − 2 armor = 3; HP 30 → 27"),
         ("set Bob armor=9", "shoot Ann Bob rolls=5,2", "does no damage (5 − 2 − 9 armor = −6, so 0"),
         ("set Bob ofn=9", "put-out Ann Bob bonus=1 rolls=7,5", "(7 − 5 + 1 bonus = 3 off; on fire 9 → 6"),
     ],

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QScrollArea
 
 from tracker.rules.qags.pairings import order_of_action
 
@@ -140,7 +140,7 @@ def test_each_penalty_is_worked_in_and_named(gm):
 
 def test_a_word_and_weapon_are_remembered_but_a_modifier_is_not_and_the_sheet_keeps_its_own(gm):
     board = duel(gm)
-    gm.key("W", "Down")
+    gm.click(board.left.word, board.left.word.opener.center())
     choose(gm, "Ninja + Swords")
     gm.key("E")
     enter(gm, "chainsaw", "d+1")
@@ -222,6 +222,36 @@ def test_an_area_leaves_out_the_dead_and_takes_a_focus_and_typed_dice(gm):
     enter(gm, "10", "9", "9", "5")
     for claim in ("Bob hp=29", '"Thug 3" hp=20', '"Thug 2" status=dying'):
         gm.check(claim)
+
+
+@pytest.mark.parametrize("keys", ["A", "O", "FF"])
+def test_eight_targets_or_thirteen_places_fit_a_720p_window(gm, keys):
+    gm.start("qags", FIVE_AND_EIGHT + "set Ann,Bo ofn=4\nset Dee ofn=70\nset Eli ofn=3\nset Cyrus ranged_weapon=fire")
+    gm.window.resize(1280, 720)
+    gm.key(*keys)
+    if keys == "A":
+        gm.click_row("Cyrus")
+    gm.click_row("Thug")
+    gm.type("9")
+    gm.workspace.exchange.odds.refresh()
+    gm.settle()
+    assert gm.workspace.exchange.odds.isVisible()
+    assert gm.workspace.exchange.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+
+
+def test_a_card_is_built_when_first_used_and_takes_its_place_in_the_tab_order(gm):
+    gm.start("qags", DUEL)
+    assert not gm.panel.findChildren(QScrollArea)
+    gm.key("A")
+    gm.click_row("Ann")
+    gm.click_row("Thug")
+    gm.type("5")
+    passed = []
+    while not gm.panel.main.hasFocus() and len(passed) < 20:
+        passed.append(QApplication.focusWidget())
+        gm.key("Tab")
+    assert [each for each in passed if each in gm.panel.board.dice] == gm.panel.board.dice
+    assert gm.panel.main.hasFocus()
 
 
 # Refusals
@@ -307,14 +337,14 @@ def test_fire_by_keys_standing_in_it_leaving_it_putting_it_out_and_helping(gm):
     gm.key("F")
     gm.click_row("Bob")
     gm.click_row("Ann")
-    gm.click(gm.panel.board.option)
+    gm.click(gm.panel.board.options.box)
     enter(gm, "1", "6", "4")
     gm.check("Ann ofn=4")
 
 
 def test_closing_the_cruel_forces_and_going_first(gm):
     board = duel(gm, "team Gang dice=typed", "C")
-    gm.click(board.option)
+    gm.click(board.options.box)
     enter(gm, "2", "5")
     gm.check("Ann closing_on=Bob")
     gm.key("U")
@@ -396,7 +426,7 @@ def test_no_run_of_gestures_trips_the_panel(gm):
     for _ in range(250):
         names = [each.name for each in gm.session.scene]
         rows = [*names, *{each.team for each in gm.session.scene} - {None}]
-        shown = [card for card in (board.left, board.right, board.crowd) if card.isVisible()]
+        shown = [card for card in (board.left, board.other) if card.isVisible()]
         luck = random.random()
         if luck < 0.2 and rows:
             gm.click_row(random.choice(sorted(rows)))

@@ -1,0 +1,112 @@
+"""The card of any number of targets."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from tracker.records import Who
+from tracker.rules.qags.acting import types_die
+from tracker.rules.qags.rolls import Side
+from ui.kit import RIGHT, Label, column, plain_tip, row, scrolled
+from ui.panels.qags.cards import Card, minus, small_button
+from ui.panels.qags.entries import DieBox, tab_through
+from ui.session import Session
+
+_ROW = 20
+# A hazard has a row of options above its cards, and so less room.
+_TARGETS_IN_SIGHT, _VICTIMS_IN_SIGHT = 8, 6
+
+
+class CrowdRow(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.who: Who | None = None
+        self.focus = small_button("target", "Focus", checkable=True)
+        self.focus.setFixedSize(_ROW, _ROW)
+        self.name, self.number = Label(), Label(role="strong")
+        self.number.setAlignment(RIGHT)
+        self.number.setFixedWidth(28)
+        self.die = DieBox(14)
+        self.die.setFixedSize(66, _ROW)
+        layout = row(self.focus, self.name, self.number, self.die, gap=4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+
+class CrowdCard(Card):
+    """The targets of an area attack, a fire or the Cruel Forces, each with their own Number and die."""
+
+    focus_chosen = Signal(object)
+    die_added = Signal(DieBox)
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Targets")
+        self.rows: list[CrowdRow] = []
+        self.hint = Label("Click them in the roster, or drop a group here.", "muted", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._list = column(self.hint, None, gap=1)
+        holder = QWidget()
+        holder.setLayout(self._list)
+        self.area = scrolled(holder)
+        self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.mod.setFixedHeight(25)
+        self.mod.setStyleSheet("QLineEdit { padding: 0 }")
+        self.name.setText("No targets yet")
+        self.name.set_tone("muted")
+        head = row(self.name, self.word, self.mod, self.choose, gap=2)
+        head.setStretch(0, 1)
+        head.setStretch(1, 1)
+        layout = column(head, self.area, self.error, margin=(10, 6, 6, 6), gap=2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    @property
+    def dice(self) -> list[DieBox]:
+        return [each.die for each in self.rows[: len(self.people)]]
+
+    def _grow(self) -> None:
+        line = CrowdRow()
+        line.focus.clicked.connect(partial(self._focus_clicked, line))
+        self._list.insertWidget(len(self.rows) + 1, line)
+        tab_through(self.rows[-1].die if self.rows else self.choose, line.focus, line.die)
+        self.rows.append(line)
+        self.die_added.emit(line.die)
+
+    def _focus_clicked(self, line: CrowdRow, checked: bool = False) -> None:
+        self.focus_chosen.emit(line.who if line.focus.isChecked() else None)
+
+    def show_crowd(self, sides: Sequence[Side], word: str, focus: Who | None, focusable: bool) -> None:
+        scene = self.scene
+        typed = {line.who: line.die.text() for line in self.rows[: len(self.people)]}
+        self.people = [side.who for side in sides if side.who is not None]
+        self.name.setVisible(not sides)
+        self.set_outline(None if sides else "muted", dashed=True)
+        self.word.show_value(word)
+        for widget in (self.word, self.mod):
+            widget.setVisible(bool(sides))
+        self.hint.setVisible(not sides)
+        in_sight = _TARGETS_IN_SIGHT if focusable else _VICTIMS_IN_SIGHT
+        self.area.setMinimumHeight(min(len(sides), in_sight) * (_ROW + 1))
+        while len(self.rows) < len(sides):
+            self._grow()
+        for place, line in enumerate(self.rows):
+            line.setVisible(place < len(sides))
+            if place >= len(sides):
+                line.die.assign(None, "nobody", wanted=False, rolls=False)
+                continue
+            side, who = sides[place], self.people[place]
+            name, moved = scene.name(who), who != line.who
+            line.who = who
+            line.name.setText(name)
+            line.number.setText("–" if side.helpless else minus(side.number))
+            line.number.set_tone("warn" if who == focus else "plain")
+            line.number.setToolTip(plain_tip(side.sum))
+            line.focus.setVisible(focusable)
+            line.focus.setChecked(who == focus)
+            line.focus.setAccessibleName(f"Focus on {name}")
+            line.focus.setToolTip(plain_tip(f"Focus on {name}, who then dodges at −3"))
+            line.die.assign(who, name, types_die(scene, who), not side.helpless)
+            if moved and not side.helpless:
+                line.die.setText(typed.get(who, ""))

@@ -1,0 +1,59 @@
+"""The More menu, and the forms of the rarer verbs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tracker.records import Who
+from ui.forms import CommandForm
+from ui.kit import Button, Label, clear_layout, column, row
+from ui.panels.qags.draft import Kind
+from ui.panels.qags.entries import add_choice
+from ui.panels.qags.modes import KIND_KEYS, TITLES
+from ui.session import Session
+
+_RARE = {
+    "afflict": "Afflict: poison and other slow harm",
+    "cure": "Cure an affliction",
+    "damage": "Direct damage",
+    "heal": "Heal",
+    "treat": "Treat the dying",
+    "hour": "An hour without help",
+    "kill": "Announce a death",
+    "yum-yums": "Award or spend Yum Yums",
+    "unpair": "Break off a pairing",
+}
+
+
+def fill_more(set_kind: Callable[[Kind], None], open_form: Callable[[str], None], menu: QMenu) -> None:
+    for key in "cug":
+        add_choice(menu, f"{TITLES[KIND_KEYS[key]]}\t{key.upper()}", partial(set_kind, KIND_KEYS[key]))
+    menu.addSeparator()
+    for verb, title in _RARE.items():
+        add_choice(menu, f"{title}…", partial(open_form, verb))
+
+
+class RarePage(QWidget):
+    """A plain form in place of the cards."""
+
+    closed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.form: CommandForm | None = None
+        self.title, back = Label(role="title"), Button("Back", "Esc", "quiet")
+        back.clicked.connect(self.closed)
+        self._holder = column()
+        self.setLayout(column(row(self.title, None, back), self._holder))
+
+    def open(self, verb: str, who: tuple[Who, ...]) -> None:
+        command = self._session.rules.verbs[verb]
+        self.form = CommandForm(self._session, command, {"who": who} if "who" in command.__struct_fields__ else {})
+        self.form.done.connect(self.closed)
+        self.setFocusProxy(self.form)
+        self.title.setText(_RARE[verb])
+        clear_layout(self._holder)
+        self._holder.addWidget(self.form)
