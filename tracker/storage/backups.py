@@ -16,7 +16,7 @@ from tracker.storage.folders import data_folder, key_for
 from tracker.storage.reading import read_bytes
 
 T = TypeVar("T")
-Occasion = Literal["opened", "conflict", "damaged", "trimmed", "replaced", "unsaved"]
+Occasion = Literal["opened", "conflict", "rival", "damaged", "trimmed", "replaced", "unsaved"]
 
 LATEST = 5
 PER_OCCASION = 10

@@ -20,7 +20,7 @@ from tracker.storage.hand_edits import read_encounter
 from tracker.storage.migrations import Document, format_version, migrated
 from tracker.storage.outside import outside_step
 from tracker.storage.reading import NO_MEMORY, Garbled, as_utf8, parse_json
-from tracker.storage.steps import decode_history, encode_json, history_lines
+from tracker.storage.steps import decode_history, encode_json, history_pieces
 from tracker.storage.waiting import decode_pending, encode_pending
 from tracker.wording import quoted
 
@@ -36,6 +36,11 @@ class Reading(Record, frozen=True):
 
 
 def encode(fight: Fight) -> bytes:
+    return b"".join(pieces(fight))
+
+
+def pieces(fight: Fight) -> list[bytes | memoryview]:
+    """A file's contents, which can be measured before they are joined, and are then copied just once."""
     head = {
         "fracas": format_version(),
         "rules": fight.rules.id,
@@ -44,12 +49,8 @@ def encode(fight: Fight) -> bytes:
     }
     readable = msgspec.json.format(encode_json(head))
     if not (fight.history.steps or fight.history.opening):
-        return readable + b"\n"
-    # The bytes are copied just once: a long history is most of a save's work.
-    lines = history_lines(fight.history)
-    lines[0] = b'%s,\n  "history": %s' % (readable[:-2], lines[0])
-    lines[-1] += b"\n  ]}\n}\n"
-    return b",\n    ".join(lines)
+        return [readable, b"\n"]
+    return [memoryview(readable)[:-2], b',\n  "history": ', *history_pieces(fight.history), b"\n}\n"]
 
 
 def decode(data: bytes) -> Fight:

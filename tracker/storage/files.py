@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from tracker import lineup
@@ -14,8 +14,8 @@ from tracker.storage.backups import Backups
 from tracker.storage.document import Reading, decode_present, encode, read_document
 from tracker.storage.guarded import PATIENCE, GuardedFile
 from tracker.storage.outside import take_in
-from tracker.storage.reading import unreadable, within_limits
-from tracker.storage.trimming import fitted
+from tracker.storage.reading import unreadable
+from tracker.storage.trimming import fitted, openable
 
 SUFFIX = ".fracas"
 
@@ -63,8 +63,7 @@ class EncounterFile:
             self.guarded.preserve(seen, "damaged")
             self._damaged = False
         if kept is not fight:
-            whole = encode(fight)
-            self.guarded.preserve(seen if seen and not within_limits(whole) else whole, "trimmed")
+            self.guarded.preserve(_longest(fight, seen), "trimmed")
         self.guarded.write(data)
         self._base, self._untrimmed, self.missing = kept, None if kept is fight else fight, False
         if kept is not fight:
@@ -115,12 +114,20 @@ class EncounterFile:
         taken, conflict = take_in(fight, base, self._accept(data, reading))
         if conflict:
             self.guarded.preserve(encode(fight), "conflict")
-            self.guarded.preserve(data, "conflict")
+            self.guarded.preserve(data, "rival")
             self.tell(
                 f"{self._name} was replaced by a version that lacks some of your steps. "
                 "Undo brings yours back, and the backups hold both."
             )
         return taken
+
+
+def _longest(fight: Fight, saved: bytes | None) -> bytes:
+    """The most of the history that a backup can hold and still be opened."""
+    with suppress(MemoryError):
+        if whole := openable(fight):
+            return whole
+    return saved or encode(fight)
 
 
 def _opened(file: EncounterFile) -> Fight:

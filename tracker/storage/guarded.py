@@ -48,10 +48,9 @@ class GuardedFile:
         """What is there now. Callers compare it whole, since sync clients and coarse clocks keep dates unchanged."""
         try:
             self._signature = self._look()
+            self._device = self._disk()
         except (OSError, ValueError):
             self._signature = None
-        if self._signature:
-            self._device = self._signature[0]
         return read_if_there(self.path)
 
     def preserve(self, data: bytes, occasion: Occasion) -> None:
@@ -114,5 +113,10 @@ class GuardedFile:
 
     def _require_same_disk(self) -> None:
         """A pulled USB stick may leave an empty folder behind, where a new file would only seem saved."""
-        if self._device not in (None, real_path(self.path).parent.stat().st_dev):
+        device = self._disk()
+        if self._device not in (None, device):
             raise OSError("its disk is no longer there")
+        self._device = device
+
+    def _disk(self) -> int:
+        return real_path(self.path).parent.stat().st_dev

@@ -1,5 +1,6 @@
 """The present as a person may have typed it: put right where the meaning is plain, and refused by name where not."""
 
+import json
 import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from tracker import lineup
 from tracker.encounter import AnyCombatant, AnyEncounter, Combatant, Encounter, Team
-from tracker.fields import Field, field_named, fields_of
+from tracker.fields import Field, field_named, fields_of, references
 from tracker.questions import Unanswered
 from tracker.records import MAX_COMBATANTS, Who
 from tracker.refusal import Refusal
@@ -21,6 +22,14 @@ from tracker.wording import fold, key_of, quoted
 
 _MAX_ID = 10**12
 _PARTS = ("teams", "combatants", "table", "house_rules")
+_SPELLINGS: dict[str, tuple[tuple[type, ...], str]] = {
+    "list": ((list,), "a list in square brackets"),
+    "name": ((str,), "text in double quotes"),
+    "text": ((str,), "text in double quotes"),
+    "flag": ((bool,), "true or false"),
+    "number": ((int, float), "a whole number without quotes"),
+    "numbers": ((dict,), 'written like {"Name": 12}'),
+}
 
 
 def read_encounter(rules: AnyRuleSet, plain: Any, known: AnyEncounter) -> AnyEncounter:
@@ -43,7 +52,8 @@ def read_encounter(rules: AnyRuleSet, plain: Any, known: AnyEncounter) -> AnyEnc
     next_id = max(frame.next_id, known.next_id, *(each.id + 1 for each in combatants))
     combatants = _identified(combatants, known, next_id)
     next_id = max([next_id, *(each.id + 1 for each in combatants)])
-    return _settled(rules, replace(frame, next_id=next_id), combatants, known)
+    deleted = _deleted(rules, frame, combatants, known)
+    return _settled(rules, replace(frame, next_id=next_id), combatants, known, deleted)
 
 
 @contextmanager
@@ -94,8 +104,20 @@ def _loaded(given: Plain, fields: dict[str, Field]) -> Plain:
         field = fields[name]
         # Most values are defaults, and checking is slow.
         plainly_default = not field.required and type(value) is type(field.default) and value == field.default
-        values[name] = field.default if plainly_default else field.load(_respelled(field, value))
+        values[name] = field.default if plainly_default else _load(field, value)
     return values
+
+
+def _load(field: Field, value: Any) -> Any:
+    """A value of the wrong kind is refused in the terms of the file, not of Python."""
+    try:
+        return field.load(_respelled(field, value))
+    except Refusal:
+        kinds, spelling = _SPELLINGS.get("list" if field.many else field.kind, ((type(value),), ""))
+        if type(value) in kinds:
+            raise
+        typed = quoted(json.dumps(value, ensure_ascii=False))[1:-1]
+        raise Refusal(f"{field.label} must be {spelling}, not {typed}.", field.name) from None
 
 
 def _record(kind: Any, plain: Any) -> Any:
@@ -164,8 +186,26 @@ def _identified(combatants: list[AnyCombatant], known: AnyEncounter, next_id: in
     return identified
 
 
-def _settled(
+def _deleted(
     rules: AnyRuleSet, frame: AnyEncounter, combatants: list[AnyCombatant], known: AnyEncounter
+) -> dict[Who, AnyCombatant]:
+    """Without a history, all that is left of them is an id that was once given out, so a blank stands in."""
+    present = {each.id for each in combatants}
+    named = {who for record in (frame.table, *(each.sheet for each in combatants)) for who in references(record)}
+    blanks: dict[Who, AnyCombatant] = {
+        who: Combatant(id=who, name="Someone", sheet=rules.new_sheet({}))
+        for who in named - present
+        if 0 < who < frame.next_id
+    }
+    return blanks | {who: each for who, each in known.cast.items() if who not in present}
+
+
+def _settled(
+    rules: AnyRuleSet,
+    frame: AnyEncounter,
+    combatants: list[AnyCombatant],
+    known: AnyEncounter,
+    deleted: dict[Who, AnyCombatant],
 ) -> AnyEncounter:
     """Spell teams and groups in one way, stand everyone in the tree's order, and let go of those who were deleted."""
     teams = {team.name and fold(team.name): team.name for team in frame.teams}
@@ -174,8 +214,8 @@ def _settled(
         team = teams.setdefault(each.team and fold(each.team), each.team)
         group = groups.setdefault((team, each.group and fold(each.group)), each.group)
         combatants[place] = replace(each, team=team, group=group)
-    gone = frozenset(known.cast.keys() - {each.id for each in combatants})
-    scene = Scene(rules, replace(frame, combatants=(*combatants, *(known.cast[who] for who in gone))))
+    gone = frozenset(deleted)
+    scene = Scene(rules, replace(frame, combatants=(*combatants, *deleted.values())))
     check_links(scene.freeze(), scene, roster_changed=False)
     if gone:
         rules.forget(scene, gone)

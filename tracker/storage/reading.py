@@ -4,8 +4,11 @@ import json
 import os
 import re
 import stat
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from tracker.refusal import Refusal
 from tracker.storage.atomic import reason_for, shown
@@ -133,9 +136,33 @@ def _parse(data: bytes) -> Any:
     shape = _shape(masked)
     if shape is None:
         raise Refusal(f"It holds more than the limit of {MAX_VALUES:,} values.")
+    if b"0" * (MAX_DIGITS + 1) in shape:
+        _place_fault(data, masked)
+    brackets = shape.translate(None, _ALL_BUT_BRACKETS)
+    del masked, shape
+    plain = _parse_quickly(data)
+    if plain is None:
+        plain = _parse_carefully(data)
+    for _ in range(MAX_DEPTH):
+        brackets = brackets.replace(b"[]", b"")
+    if brackets:
+        raise Refusal(_TOO_DEEP)
+    return plain
+
+
+def _parse_quickly(data: bytes) -> Any:
+    """In a fraction of the time and memory, but None if there may be a fault."""
+    with suppress(msgspec.DecodeError, UnicodeError):
+        plain = msgspec.json.Decoder(float_hook=_number).decode(data)
+        # A name that is given twice loses its colon, for which only an escaped colon could make up.
+        if b"\\u003" not in data and msgspec.json.encode(plain).count(b":") == data.count(b":"):
+            return plain
+    return None
+
+
+def _parse_carefully(data: bytes) -> Any:
+    masked = _masked(data)
     try:
-        if b"0" * (MAX_DIGITS + 1) in shape:
-            _place_fault(data, masked)
         plain = json.loads(data.decode(), object_pairs_hook=_object, parse_float=_number, parse_constant=_constant)
     except UnicodeDecodeError as error:
         raise Garbled(f"{_line(data, error.start)}: the text is damaged, or was not saved as UTF-8.") from None
@@ -146,11 +173,6 @@ def _parse(data: bytes) -> Any:
         raise Garbled("It has a name twice, or something that is not a number.") from None
     if b"\\u" in masked and (half := _HALF_A_PAIR.search(masked)):
         raise Garbled(f"{_line(data, half.start())}: {half[0].decode()} is only half a character.")
-    brackets = shape.translate(None, _ALL_BUT_BRACKETS)
-    for _ in range(MAX_DEPTH):
-        brackets = brackets.replace(b"[]", b"")
-    if brackets:
-        raise Refusal(_TOO_DEEP)
     return plain
 
 
@@ -215,7 +237,9 @@ def _place_fault(data: bytes, masked: bytes) -> None:
 def _mistake(error: json.JSONDecodeError) -> Refusal:
     text, at = error.doc, error.pos
     line = max(error.lineno, text.count("\r", 0, at) + 1)
-    rest = text[at : at + 80].strip("\0 \t\r\n")
+    # A disk that loses a block leaves zeros, and the file may go on after them.
+    more = re.compile(r"[^\0 \t\r\n]").search(text, at)
+    rest = text[more.start() : more.start() + 80] if more else ""
     if not text[: min(at, 80)].strip() and at < 80:
         return Refusal(f"It is not JSON: it starts with {_excerpt(text[:80].strip())}.")
     if error.msg == "Extra data":

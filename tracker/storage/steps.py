@@ -64,16 +64,13 @@ def _encode_once(encounter: AnyEncounter) -> bytes:
     return cache["encoded"]
 
 
-def history_lines(history: History) -> list[bytes]:
-    """The history's JSON, to be joined by commas and closed with `]}`."""
-    lines = [b'{"done":%d' % history.done]
-    if history.opening:
-        lines.append(b'"opening":' + _encode_once(history.opening))
-    lines.append(b'"start":' + _encode_once(history.start))
-    first = len(lines)
-    lines += [step.__dict__.get("encoded") or encode_step(step) for step in history.steps] or [b""]
-    lines[first] = b'"steps":[\n    ' + lines[first]
-    return lines
+def history_pieces(history: History) -> list[bytes]:
+    """The history's JSON, one step a line, still to be joined."""
+    opening = [b',\n    "opening":', _encode_once(history.opening)] if history.opening else []
+    start = [b',\n    "start":', _encode_once(history.start)]
+    steps = [b",\n    "] * (2 * len(history.steps) - 1)
+    steps[::2] = [step.__dict__.get("encoded") or encode_step(step) for step in history.steps]
+    return [b'{"done":%d' % history.done, *opening, *start, b',\n    "steps":[\n    ', *steps, b"\n  ]}"]
 
 
 def decode_history(rules: AnyRuleSet, plain: Any) -> tuple[History, AnyEncounter]:

@@ -1,11 +1,13 @@
 """Keeping a file small enough to open, by letting go of the oldest steps."""
 
+from contextlib import suppress
+
 from msgspec.structs import replace
 
 from tracker.fight import Fight
 from tracker.history import History
 from tracker.refusal import Refusal
-from tracker.storage.document import encode
+from tracker.storage.document import pieces
 from tracker.storage.reading import MAX_BYTES, within_limits
 from tracker.storage.steps import encode_step
 
@@ -20,16 +22,26 @@ class Unsavable(Refusal):
 
 def fitted(fight: Fight) -> tuple[Fight, bytes]:
     """The fight, trimmed if need be, and its file's contents."""
+    with suppress(MemoryError):
+        while (data := openable(fight)) is None or _too_long(fight.history, data):
+            if not (fight.history.steps or fight.history.opening):
+                raise Unsavable(f"The encounter would grow past the limits of a file, such as {MAX_BYTES >> 20} MB.")
+            fight, data = replace(fight, history=_shorter(fight.history)), None
+        return fight, data
+    raise Unsavable("Saving the encounter needs more memory than there is.")
+
+
+def openable(fight: Fight) -> bytes | None:
+    """Its file's contents, unless they would be past a limit."""
     try:
-        data = encode(fight)
+        parts = pieces(fight)
     except UnicodeError:
         raise Unsavable("That text holds half a character, which cannot be saved.") from None
-    while _too_long(fight.history, data) or not within_limits(data):
-        if not (fight.history.steps or fight.history.opening):
-            raise Unsavable(f"The encounter would grow past the limits of a file, such as {MAX_BYTES >> 20} MB.")
-        fight = replace(fight, history=_shorter(fight.history))
-        data = encode(fight)
-    return fight, data
+    if sum(map(len, parts)) > MAX_BYTES:
+        return None
+    data = b"".join(parts)
+    del parts
+    return data if within_limits(data) else None
 
 
 def _too_long(history: History, data: bytes) -> bool:

@@ -9,8 +9,9 @@ from tracker.storage.outside import outside_step
 from tracker.wording import listing
 
 OCCASIONS = {
-    "opened": "as it was opened",
-    "conflict": "one side of a conflict",
+    "opened": "as it came from elsewhere",
+    "conflict": "your side of a conflict",
+    "rival": "the other side of a conflict",
     "damaged": "with its damage",
     "trimmed": "before its history was trimmed",
     "replaced": "before it was replaced",

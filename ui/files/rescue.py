@@ -43,8 +43,8 @@ def offer_recovery(files: Files) -> None:
     if copy is None:
         files.desk.notices.clear("recovery")
         return
-    message = f"A recovery copy of {when(copy.time)} has steps that could not be saved to {shown(copy.origin.name)}."
-    offers = [("Recover them", partial(_recover, files, copy)), ("Not needed", partial(_retire, files, copy))]
+    message = f"{shown(copy.origin.name)} could not be saved, so there is a recovery copy of {when(copy.time)}."
+    offers = [("Recover it", partial(_recover, files, copy)), ("Not needed", partial(_retire, files, copy))]
     files.desk.notices.post("recovery", "warn", message, offers)
 
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
 
 from tracker.fight import Fight
 from tracker.refusal import Refusal
@@ -16,6 +16,7 @@ from tracker.storage.reading import read_bytes, unreadable
 from tracker.storage.recent import when
 from tracker.storage.versions import OCCASIONS, restore, summary
 from ui.files.keeper import Keeper
+from ui.files.version_list import VersionList
 from ui.kit import Button, Label, column, row
 
 if TYPE_CHECKING:
@@ -35,13 +36,7 @@ class VersionsPage(QWidget):
         self._unread = guarded.backups.all()
         self._listed: list[tuple[Backup, bytes | None]] = []
         """With the contents of small ones: trying one version is a save, which may thin out the next."""
-        self.list = QListWidget()
-        self.list.setAccessibleName("Earlier versions")
-        self.list.setWordWrap(True)
-        self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
-        self.list.setSpacing(2)
+        self.list = VersionList()
         self.list.activated.connect(self._restore)
         self.setFocusProxy(self.list)
         self.note = Label("Restoring is a step like any other, and Undo takes it back.", "muted", wrap=True)

@@ -11,11 +11,12 @@ import pytest
 
 from tests.playing import check, play, refusal
 from tests.saving import edited, full_disk, names, saved
+from tracker.engine import Engine
 from tracker.refusal import Refusal
 from tracker.storage import backups, guarded, reading, trimming
 from tracker.storage.backups import Backup, Backups, surplus
 from tracker.storage.document import decode
-from tracker.storage.files import create_encounter, export_without_history, open_encounter, read_fight
+from tracker.storage.files import EncounterFile, create_encounter, export_without_history, open_encounter, read_fight
 from tracker.storage.json_file import JsonFile
 from tracker.storage.settings import Settings
 
@@ -93,6 +94,20 @@ def test_a_folder_that_is_gone_is_an_error(tmp_path):
     assert "its folder is not there" in refusal(engine, "add Cy").message
 
 
+@pytest.mark.parametrize("way", ["open", "create", "replace_with"])
+def test_the_empty_folder_that_a_pulled_stick_leaves_is_not_saved_to(tmp_path, monkeypatch, way):
+    file, fight = EncounterFile(tmp_path / "fight.fracas"), play("qags").fight
+    if way == "open":
+        saved(tmp_path)
+        fight = file.open()
+    else:
+        getattr(file, way)(fight)
+    file.path.unlink()
+    monkeypatch.setattr(guarded.GuardedFile, "_disk", lambda _: -1)
+    assert "its disk is no longer there" in refusal(Engine(fight, file), "add Cy").message
+    assert not file.path.exists()
+
+
 def test_saving_does_not_need_the_apps_folder(tmp_path, monkeypatch):
     (tmp_path / "blocked").touch()
     monkeypatch.setenv("FRACAS_HOME", str(tmp_path / "blocked" / "home"))
@@ -137,7 +152,7 @@ def test_a_conflict_keeps_both_versions(tmp_path):
     laptop.replace(path)
     ours.refresh()
     assert (names(ours.fight)[-1], len(told)) == ("Theirs", 1)
-    assert [names(decode(data))[-1] for data in kept(path, "conflict")] == ["Theirs", "Mine"]
+    assert [names(decode(data))[-1] for data in kept(path, "conflict") + kept(path, "rival")] == ["Mine", "Theirs"]
     ours.do("undo")
     assert names(path) == ["Ann", "Bob", "Mine"]
 
@@ -238,6 +253,16 @@ def test_no_file_is_written_that_could_not_be_opened(tmp_path, monkeypatch):
         assert read_fight(path).encounter == engine.fight.encounter
     engine.refresh()
     assert "past the limits" in refusal(engine, f"set Bob notes={'d' * 9_000}").message
+
+
+def test_a_save_that_runs_out_of_memory_is_refused(tmp_path, monkeypatch):
+    def exhausted(_):
+        raise MemoryError
+
+    engine = open_encounter(path := saved(tmp_path))
+    monkeypatch.setattr(trimming, "pieces", exhausted)
+    assert "more memory than there is" in refusal(engine, "add Cy").message
+    assert names(path) == names(engine.fight) == ["Ann", "Bob"]
 
 
 def test_an_export_has_no_history_question_or_trace_of_the_removed(tmp_path):

@@ -77,6 +77,18 @@ def test_what_was_aimed_at_a_deleted_combatant_lapses():
     play(engine, "end-round\nundo\nundo\n? Bob hp=7")
 
 
+@pytest.mark.parametrize("rules", RULES)
+def test_anyone_can_be_deleted_in_mid_fight_from_a_file_without_history(rules):
+    whole = json.loads((ROOT / "tests" / "fixtures" / "v1" / f"{rules}.fracas").read_bytes())
+    del whole["history"], whole["pending"]
+    for place in range(len(whole["encounter"]["combatants"])):
+        document = copy.deepcopy(whole)
+        del (left := document["encounter"]["combatants"])[place]
+        fight = decode(json.dumps(document).encode())
+        assert [each["name"] for each in state_of(fight)["combatants"]] == [each["name"] for each in left]
+        assert decode(encode(fight)) == fight
+
+
 def test_leaving_out_ids_and_defaults_changes_nothing():
     def strip(encounter):
         for each in encounter["combatants"]:
@@ -93,7 +105,11 @@ def test_leaving_out_ids_and_defaults_changes_nothing():
         ('"hp": 12', '"hp": 10000', "Ann: HP must be a whole number from 0 to 9,999, not 10000."),
         ('"hp": 12', '"hp": 1.5', "Ann: HP must be a whole number"),
         ('"hp": 12', '"hp": 1e999', "Ann: HP must be a whole number"),
-        ('"hp": 12', '"hp": true', "Ann: HP must be a whole number"),
+        ('"hp": 12', '"hp": true', "Ann: HP must be a whole number without quotes, not true."),
+        ('"hp": 12', '"hp": "7"', 'Ann: HP must be a whole number without quotes, not "7".'),
+        ('"name": "Ann"', '"name": 7', "Combatant 1: Name must be text in double quotes, not 7."),
+        ('"hidden": false', '"hidden": "no"', 'Ann: Hidden must be true or false, not "no".'),
+        ('"conditions": []', '"conditions": null', "Ann: Conditions must be a list in square brackets, not null."),
         ('"hp": 12', '"hitpoints": 12', 'Ann: There is no field "hitpoints".'),
         ('"status": "up"', '"status": "asleep"', "Ann: Status must be up, dying, stable or dead"),
         ('"name": "Ann"', f'"name": "{"n" * 201}"', "Name can have at most 200 characters"),
@@ -104,6 +120,7 @@ def test_leaving_out_ids_and_defaults_changes_nothing():
         ('"hp": 12', '"hp": NaN', "LINE: NaN is not a number."),
         ('"hp": 12', f'"hp": {"9" * 5000}', "LINE: a number is far too large."),
         ('"hp": 12', '"hp": 12, "hp": 3', 'LINE: "hp" is given twice.'),
+        ('"notes": null', '"notes": null, "notes": "\\u003a"', 'LINE: "notes" is given twice.'),
         ('"hp": 12', '"hp" 12', "LINE: a colon is missing"),
         ('"hp": 12', '"hp": 12,', "LINE: "),
         ('"name": "Ann"', '"name": Ann', "LINE: a value should stand"),
@@ -133,6 +150,7 @@ def test_a_mistake_is_named_with_its_line_or_its_combatant_and_field(old, new, m
     ("old", "new"),
     [
         ('"steps":[', '"steps":[}{\0'),
+        ('"steps":[', '"steps":[' + "\0" * 512),
         ('"steps":[', '"steps":[null,'),
         ('"done":', '"done":9'),
         ('"order":[1,2]', '"order":[1,2,9]'),
@@ -145,7 +163,7 @@ def test_a_mistake_is_named_with_its_line_or_its_combatant_and_field(old, new, m
         ('"who":2', '"who":9'),
         ('"team":"Thugs"', '"team":"Cops"'),
     ],
-    ids=ascii,
+    ids=lambda value: ascii(value[:40]),
 )
 def test_a_damaged_history_leaves_the_state_and_its_question(old, new):
     assert old in TEXT

@@ -6,6 +6,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFontMetrics
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
@@ -15,8 +16,9 @@ from tracker.storage.backups import Backups
 from tracker.storage.error_log import logged_errors
 from tracker.storage.files import open_encounter, read_fight
 from tracker.storage.recovery import recovery_copies
-from ui import errors
+from ui import errors, theme
 from ui.files import keeper
+from ui.files.version_list import VersionList
 
 
 @pytest.fixture(autouse=True)
@@ -197,7 +199,7 @@ def test_a_recovery_copy_is_offered_at_every_start_until_it_is_taken(gm, path, m
         shutil.rmtree(path.parent)
     elif meanwhile == "played on":
         open_encounter(path).do("add Di")
-    gm.launch().launch().click(gm.button("Recover them"))
+    gm.launch().launch().click(gm.button("Recover it"))
     assert (names(gm.window.files.path), told(gm), recovery_copies()) == (["Ann", "Bob", "Cy"], "", [])
     gm.key("Ctrl+Z")
     assert names(gm.session.fight) == ["Ann", "Bob", *["Di"] * (meanwhile == "played on")]
@@ -242,6 +244,16 @@ def test_an_earlier_version_is_listed_and_restored_as_a_step(gm, tmp_path, qtbot
     gm.key("Ctrl+Z")
     gm.check("Bob hp=0")
     assert read_fight(path) == gm.session.fight
+
+
+def test_a_versions_row_grows_to_hold_its_words(qtbot):
+    qtbot.addWidget(versions := VersionList())
+    versions.addItems(["Today\nAnn", f"Today\n{'W' * 200}"])
+    versions.resize(300, 600)
+    versions.show()
+    short, long = (versions.visualItemRect(versions.item(row)).height() for row in range(2))
+    font = QFontMetrics(theme.font(13))
+    assert long - short >= font.horizontalAdvance("W" * 200) // 300 * font.ascent()
 
 
 @pytest.mark.qt_no_exception_capture
