@@ -6,7 +6,7 @@ from itertools import chain, count, pairwise
 
 from msgspec.structs import replace
 
-from tracker.encounter import AnyCombatant, Team
+from tracker.encounter import Team
 from tracker.fight import Fight
 from tracker.lineup import dismiss, split_number
 from tracker.log import Figure, LogLine
@@ -90,16 +90,15 @@ def _hidden(fight: Fight) -> frozenset[Who]:
 
 
 def _secret_names(fight: Fight) -> Iterator[str]:
-    """Removing someone does not give their secret away, so those who have left count too."""
-    everyone: dict[Who, AnyCombatant] = {}
-    for step in fight.history.past:
-        if step.before.order:
-            everyone.update((each.id, each) for each in step.before.combatants)
-    for each in (everyone | fight.encounter.cast).values():
-        if each.hidden or each.alias:
+    """Neither removing nor renaming someone gives their secret away, so past names count too."""
+    versions = [each for step in fight.history.past for each in step.before.combatants]
+    versions += fight.encounter.combatants
+    latest = {each.id: each for each in versions}
+    for each in versions:
+        now = latest[each.id]
+        if (each.hidden or each.alias) and (now.hidden or now.alias):
             yield each.name
-        if each.hidden and each.alias:
-            yield each.alias
+    yield from (each.alias for each in latest.values() if each.hidden and each.alias)
 
 
 def _public_teams(scene: AnyScene, veil: Veil) -> dict[str | None, Team]:

@@ -209,6 +209,12 @@ def test_a_secret_name_in_free_text_is_blanked_even_after_its_bearer_is_removed(
     assert "dracula" not in told(play(engine, "remove Dracula"))
 
 
+@pytest.mark.parametrize("secret", ["hidden", "alias=Guest"])
+def test_renaming_someone_does_not_unveil_their_old_secret_name(secret):
+    engine = play("qags", f'add Ann\nadd Dracula {secret}\ncondition Ann "Fears Dracula"\nset Dracula name=Vlad')
+    assert portraits(engine)["Ann"].chips[0].text == "Fears …"
+
+
 def test_a_name_in_free_text_returns_once_it_is_public():
     engine = play("qags", 'add Ann\nadd Dracula hidden\ncondition Ann "Charmed by Dracula"')
     assert portraits(engine)["Ann"].chips[0].text == "Charmed by …"

@@ -1,5 +1,7 @@
 """The whole picture for a view: the heading, the rule set's layout, and the last result at the foot."""
 
+from msgspec.structs import replace
+
 from tracker.player_view import PlayerView
 from ui.projector import layouts
 from ui.projector.fitting import paragraph, size_for, width_of
@@ -9,11 +11,13 @@ _MARGIN = 40
 _HEAD = 88
 _FOOT = 84
 _CLOCK = 130
+_LONGEST_NAME = 32
 _LAYOUTS = {"sides": layouts.sides, "steps": layouts.steps, "order": layouts.order}
 
 
 def compose(view: PlayerView, canvas: Box, with_clock: bool = False) -> list[Piece]:
     """The pieces, from the back to the front."""
+    view = _abridged(view)
     stage = view.stage
     head = Box(_MARGIN, 18, canvas.width - 2 * _MARGIN - (_CLOCK if with_clock else 0), 60)
     result = [line for line in view.result if not (stage.saying and stage.saying in line)]
@@ -41,6 +45,17 @@ def compose(view: PlayerView, canvas: Box, with_clock: bool = False) -> list[Pie
         foot = Box(_MARGIN, canvas.height - _FOOT + 2, canvas.width - 2 * _MARGIN, _FOOT - 12)
         pieces += paragraph(foot, result, (32, 29, 25, 22))
     return pieces
+
+
+def _abridged(view: PlayerView) -> PlayerView:
+    """A very long name must not push "wins" out of its sentence."""
+    names = {each.name for band in view.stage.bands for each in band.portraits if len(each.name) > _LONGEST_NAME}
+    banner, result = view.stage.banner, view.result
+    for name in sorted(names, key=lambda name: (-len(name), name)):
+        # The end stays, since it may be a number.
+        short = f"{name[: _LONGEST_NAME - 12]}…{name[-3:]}"
+        banner, result = banner.replace(name, short), tuple(line.replace(name, short) for line in result)
+    return replace(view, stage=replace(view.stage, banner=banner), result=result)
 
 
 def at_rest(canvas: Box, icon: str, words: str) -> list[Piece]:

@@ -124,4 +124,4 @@ class Preview(_Surface):
             self._paint_pieces(painter, event)
             if self.tag:
                 left = self.width() - chip_width(None, self.tag, 11) - 5
-                paint_chip(painter, left, 14, None, self.tag, "muted", 11)
+                paint_chip(painter, left, self.height() - 14, None, self.tag, "muted", 11)

@@ -9,6 +9,7 @@ from tests.crowds import SCENES, crowd
 from tests.playing import play
 from tracker.player_view import PlayerView, player_view
 from tracker.stage import Band, Portrait, Stage
+from ui.projector.fitting import width_of
 from ui.projector.folding import Crowd, members_of
 from ui.projector.layouts import SMALLEST_PX
 from ui.projector.picture import compose
@@ -110,3 +111,21 @@ def test_forty_stay_whole_however_the_cards_fall():
         ]
         stage = Stage("steps", "Round 1", tuple(Band(tuple(band)) for band in bands))
         assert len(tiles(PlayerView("sporebound", None, stage, ()))) == 40, places
+
+
+def test_a_very_long_name_leaves_room_for_the_rest_of_its_sentence():
+    view = player_view(play("highcard", f"add {'W' * 200} card=K\nadd Bob card=2\ncombat W Bob\nresolve").fight)
+    words = [piece for piece in compose(view, CANVAS) if isinstance(piece, Words) and "W" in piece.text]
+    assert [piece.text for piece in words] == [f"{'W' * 20}…WWW wins", f"{'W' * 20}…WWW beats Bob"]
+    assert all(width_of(piece.text, piece.px, piece.bold) <= piece.box.width for piece in words)
+
+
+def test_a_sentence_that_starts_with_an_arabic_name_reads_from_the_left():
+    def left_end(text):
+        image = QImage(600, 60, QImage.Format.Format_ARGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            Words(Box(0, 0, 600, 60), text, 40).paint(painter, None)
+        return image.copy(0, 0, 60, 60)
+
+    assert left_end("محمد علي wins") == left_end("محمد علي loses") != left_end("wins")
