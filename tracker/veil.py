@@ -118,7 +118,7 @@ class Veil:
         if not self._terms or not value:
             return value
         if type(value) is str:
-            veiled = self.text(value)
+            veiled = self.text(str(value))
         elif isinstance(value, tuple):
             veiled = tuple(map(self.record, value))
         elif isinstance(value, dict):
