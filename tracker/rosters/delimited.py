@@ -12,7 +12,7 @@ from itertools import islice
 from tracker.refusal import Refusal
 from tracker.rosters.cells import is_comment
 from tracker.rosters.grid import MAX_COLUMNS, Grid, Row, Rows, tidy
-from tracker.rosters.headers import SEARCHED_ROWS, Vocabulary
+from tracker.rosters.headers import SEARCHED_ROWS, Claim, Vocabulary
 from tracker.wording import quoted
 
 _SEPARATORS = ("\t", ",", ";", "|")
@@ -91,7 +91,8 @@ def _separator(text: str, vocabulary: Vocabulary) -> str:
         known = 0 if header is None else vocabulary.known_in(rows[header])
         if separator not in _SEPARATORS:
             # Spaces part the words of titles and names too, so only a header that is known throughout counts.
-            sure = header is not None and 1 < known == rows[header].filled and vocabulary.naming(rows[header]) > 1
+            titles = Row(0, ()) if header is None else rows[header]
+            sure = 1 < known == titles.filled and vocabulary.naming(titles) >= Claim.CHARACTER
             return (known, -1) if sure else (-1, 0)
         if header is not None and len(rows[header].cells) > 1:
             return known, SEARCHED_ROWS + len(rows[header].cells)

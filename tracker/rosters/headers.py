@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import Annotated
 
 from msgspec import Meta
@@ -22,6 +23,16 @@ SEARCHED_ROWS = 60
 COUNT = "+count"
 TEAM = "+team_"
 """These start with a sign that no field's name has."""
+
+
+class Claim(IntEnum):
+    """How surely a header stands over the names. Each is called after its best example."""
+
+    NONE = 0
+    PLAYER = 1
+    ROLE = 2
+    CHARACTER = 3
+    NAME = 4
 
 
 class _Extras(Record, frozen=True):
@@ -44,9 +55,13 @@ _USUAL = {
     "group": ("group name",),
     "notes": ("gm notes", "remarks"),
     "hp": ("health", "hit points", "health points", "life", "life points"),
+    "max_hp": ("total hp", "total health", "total hit points", "total health points"),
     "armor": ("ar", "armor rating"),
+    "defense": ("def",),
 }
-_NAMES_FOR_LACK_OF_BETTER = ("role", "creature", "npc", "pc", "monster", "enemy", "who")
+_NAMES_FOR_LACK_OF_BETTER = ("role", "creature", "npc", "pc", "monster", "enemy", "who", "cast", "roster")
+_NAMES_AS_A_LAST_RESORT = ("player", "player name")
+_GLOSSED = re.compile(r"([^()]+)\(([^()]+)\)")
 _SPELLINGS = {"armour": "armor", "defence": "defense", "maximum": "max"}
 _FILLERS = frozenset({"current", "cur", "curr", "now", "value", "score", "number", "point", "pt", "is"})
 
@@ -77,7 +92,7 @@ class Vocabulary:
         own = [(meaning, each) for meaning, field in self.fields.items() for each in (meaning, field.label)]
         other = [(meaning, each) for meaning, field in self.fields.items() for each in field.about.synonyms]
         other += [(meaning, each) for meaning in self.fields for each in _USUAL.get(meaning, ())]
-        other += [("name", each) for each in _NAMES_FOR_LACK_OF_BETTER]
+        other += [("name", each) for each in _NAMES_FOR_LACK_OF_BETTER + _NAMES_AS_A_LAST_RESORT]
         other += [(f"max_{meaning}", f"max {each}") for meaning, each in other if f"max_{meaning}" in self.fields]
         self._exact: dict[str, str] = {}
         self._loose: dict[str, str] = {}
@@ -89,16 +104,23 @@ class Vocabulary:
 
     def meaning(self, header: str) -> str | None:
         exact, loose = _keys(header)
-        return self._exact.get(exact) or self._loose.get(loose)
+        found = self._exact.get(exact) or self._loose.get(loose)
+        if found is None and (glossed := _GLOSSED.fullmatch(header)):
+            # "Hit points (HP)" says it twice, but "Armor (AC)" and "HP (temp)" are something else.
+            first, second = map(self.meaning, glossed.groups())
+            return first if first == second else None
+        return found
 
-    def yields(self, header: str) -> bool:
-        """Whether a header, such as Role, gives the names only if no other does."""
-        return _keys(header)[1] in _NAMES_FOR_LACK_OF_BETTER
+    def claim(self, header: str) -> Claim:
+        if self.meaning(header) != "name":
+            return Claim.NONE
+        words = _keys(header)[1]
+        if words in (_keys(each)[1] for each in _NAMES_AS_A_LAST_RESORT):
+            return Claim.PLAYER
+        return Claim.ROLE if words in _NAMES_FOR_LACK_OF_BETTER else Claim.NAME if words == "name" else Claim.CHARACTER
 
-    def naming(self, row: Row) -> int:
-        """How surely a row heads a column of names: 0 not at all, 1 for Role, 2 for Character, 3 for Name."""
-        titles = [cell for cell in row.cells if cell and self.meaning(cell) == "name"]
-        return max((1 if self.yields(title) else 3 if _keys(title)[1] == "name" else 2 for title in titles), default=0)
+    def naming(self, row: Row) -> Claim:
+        return max(map(self.claim, filter(None, row.cells)), default=Claim.NONE)
 
     def known_in(self, row: Row) -> int:
         return len({self.meaning(cell) for cell in row.cells if cell} - {None})
@@ -112,14 +134,15 @@ class Vocabulary:
         def merit(place: int) -> tuple[int, bool, int, int] | None:
             row = rows[place]
             known, naming = self.known_in(row), self.naming(row)
+            sure = naming >= Claim.CHARACTER
             if place not in plain:
                 # A header may itself start with #.
                 fits = known > 1 or (naming > 0 and row.cell(0) == "#")
             elif row.filled > 1:
-                fits = known > 1 or (known > 0 and place == first_wide) or (naming > 1 and place < 10)
+                fits = known > 1 or (known > 0 and place == first_wide) or (sure and place < 10)
             elif naming:
                 # In a bare list, a Creature further down is somebody.
-                fits = place == plain[0] or (naming > 1 and place in plain[:4])
+                fits = place == plain[0] or (sure and place in plain[:4])
             else:
                 fits = known > 0 and place == plain[0] and not row.cell(0) and first_wide is not None
             return (known, place in plain, row.filled, naming) if fits else None

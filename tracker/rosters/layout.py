@@ -5,7 +5,7 @@ import re
 from tracker.records import Record
 from tracker.rosters.cells import is_comment, is_total, whole_number
 from tracker.rosters.grid import Grid, Row
-from tracker.rosters.headers import Vocabulary
+from tracker.rosters.headers import Claim, Vocabulary
 from tracker.wording import fold
 
 INTO_NOTES = "+notes"
@@ -46,6 +46,9 @@ def body(grid: Grid, header: int | None) -> tuple[list[Row], list[Row]]:
             passed += [row] * (row.filled > 1 or not re.match(r"(#+|//)( |$)", row.cells[0]))
         elif again and len(again) > 1 and [fold(cell) for cell in row.cells if cell] == again:
             continue
+        elif header is None and row.filled == 1 and row.cell(0).endswith(":"):
+            # A heading in a bare list.
+            passed.append(row)
         elif not _is_rule(row):
             rows.append(row)
     if len(rows) > 1 and is_total(next(filter(None, rows[-1].cells))) and _adds_up(rows[-1], rows[:-1]):
@@ -83,7 +86,8 @@ def layout_under(grid: Grid, vocabulary: Vocabulary, header: int | None) -> Layo
             meanings[place] = LEFT_OUT
             used.remove(place)
     names = [place for place in range(width) if meanings[place] == "name"]
-    best = [place for place in names if not vocabulary.yields(titles[place])] or names[:1]
+    names.sort(key=lambda place: -vocabulary.claim(titles[place]))
+    best = [place for place in names if vocabulary.claim(titles[place]) >= Claim.CHARACTER] or names[:1]
     for place in set(names) - set(best):
         meanings[place] = INTO_NOTES if place in used else LEFT_OUT
     if not names and used and not titles[used[0]]:

@@ -38,8 +38,8 @@ class Plan(Record, frozen=True):
     def command(self) -> Enlist:
         """The step that adds everyone. Raises `Refusal` with the first fault, so that nobody is added."""
         if self.faults:
-            more = f" ({counted(len(self.faults) - 1, 'more fault')})" if self.faults[1:] else ""
-            raise Refusal(f"{self.faults[0].message.removesuffix('.')}{more}.")
+            first, more = self.faults[0].message, len(self.faults) - 1
+            raise Refusal(f"{first.removesuffix('.')} ({counted(more, 'more fault')})." if more else first)
         return Enlist(self.recruits, f"Import {counted(self.size, 'combatant')}", self.teams)
 
 
@@ -66,8 +66,10 @@ class _Reader:
 
     def _values(self, meaning: str, cell: str) -> Iterator[tuple[str, Any]]:
         fields = self.vocabulary.fields
-        halves = split_part(unguard(cell)) if f"max_{meaning}" in fields else None
-        for name, text in zip((meaning, f"max_{meaning}"), halves or (cell,), strict=False):
+        # "6/10" gives both, also under a header such as "HP/Max".
+        pair = meaning.removeprefix("max_"), f"max_{meaning.removeprefix('max_')}"
+        halves = split_part(unguard(cell)) if fields.keys() >= set(pair) else None
+        for name, text in zip(pair, halves, strict=True) if halves else [(meaning, cell)]:
             yield name, read_value(fields[name], text, self.scene)
 
     def recruit(self, row: Row) -> Recruit | None:

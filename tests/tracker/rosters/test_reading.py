@@ -189,7 +189,7 @@ def test_flags_lists_and_conditions_as_people_write_them():
         ("name\n" + "x" * 201, ["Row 2", "200"]),
         ("name,hp\nA,x\nB,y\nC,z", ["Row 2", "2 more faults"]),
         ("Ann,12\nBob,14", ["Row 1", "no header"]),
-        ("player,hp\nAnn,12", ["No column holds the names"]),
+        ("snack,hp\nfigs,12", ["No column holds the names"]),
         ("name,hp\n", ["nobody"]),
         ("", ["nobody"]),
         ('{"name": "Ann"}', ["not a roster"]),
@@ -232,3 +232,32 @@ def test_any_text_is_imported_or_refused(parts):
         return
     engine.do(command)
     assert len(cast(engine)) == plan.size > 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "text", "keys", "result"),
+    [
+        ("qags", "Name,HP/Max\nAnn,4/10", "hp max_hp", (4, 10)),
+        ("qags", "Name,HP (cur/max)\nAnn,4/10", "hp max_hp", (4, 10)),
+        ("qags", "Name,Total HP,Current HP\nAnn,10,4", "hp max_hp", (4, 10)),
+        ("qags", "Name,Hit Points (HP),Armour (AR)\nAnn,4,2", "hp armor", (4, 2)),
+        ("qags", "Name,HP (temp),Armor (AC)\nAnn,4,15", "hp armor", (11, 0)),
+        ("qags", "Name,Team,Armor\nAnn,none,None", "team armor", (None, 0)),
+        ("qags", "Name,Words\nAnn,Agent 47 14; Lucky (12)", "words", {"Agent 47": 14, "Lucky": 12}),
+        ("qags", "Name,Skills\nAnn,Swords +2; Guns+1; Fu=3; Area 51: 1", "skills",
+         {"Swords": 2, "Guns": 1, "Fu": 3, "Area 51": 1}),
+        ("qags", "Player,HP\nJo,3", "name hp", ("Jo", 3)),
+        ("qags", "Player name\nJo", "name", "Jo"),
+        ("qags", "Friday's cast:\n\nAnn", "name", "Ann"),
+        ("sporebound", "Name,Hand\nAnn,AH 5♠/KD", "hand", ["AH", "5S", "KD"]),
+        ("sporebound", "Name,Hand\nAnn,ace of hearts; 10 S", "hand", ["AH", "10S"]),
+        ("highcard", "Player,Role,Card\nJo,Cook,?", "name card notes", ("Cook", None, "Player: Jo")),
+    ],
+)  # fmt: skip
+def test_headers_and_cells_in_a_gms_own_words(rules, text, keys, result):
+    assert read(text, keys, rules) == [result]
+
+
+def test_a_refusal_keeps_its_own_words():
+    assert refused("Name,Weapon\nAnn,Sword").endswith("did you mean broadsword?")
+    assert '"AH 5X" is not a card' in refused("Name,Hand\nAnn,AH 5X", "sporebound")
