@@ -1,6 +1,7 @@
 """What a library holds, and how it changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import count
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -45,6 +46,12 @@ def key_of_item(item: Item) -> Key:
     return item.rules, item.kind, fold(item.name)
 
 
+def _namesakes(item: Item) -> Iterator[Item]:
+    yield item
+    for number in count(2):
+        yield replace(item, name=f"{item.name[: MAX_NAME - 8]} ({number})")
+
+
 class Library(Record, frozen=True):
     entries: tuple[Entry, ...] = ()
     presets: tuple[Preset, ...] = ()
@@ -73,15 +80,19 @@ class Library(Record, frozen=True):
         old, new = before.by_key(), after.by_key()
         return self.changed((item for key, item in old.items() if new.get(key) != item), new.keys() - old.keys())
 
+    def free_name(self, item: Item) -> str:
+        """Its own, or else "Thug (2)"."""
+        taken = self.by_key()
+        return next(twin.name for twin in _namesakes(item) if key_of_item(twin) not in taken)
+
     def arrivals(self, other: "Library") -> list[Item]:
         """What importing `other` adds. Nothing is replaced: a namesake that differs arrives as "Thug (2)"."""
         items, new = self.by_key(), []
         for item in other.items:
-            twin, number = item, 1
-            while (there := items.get(key_of_item(twin))) and replace(there, name=item.name) != item:
-                number += 1
-                twin = replace(item, name=f"{item.name[: MAX_NAME - 8]} ({number})")
-            if there is None:
-                items[key_of_item(twin)] = twin
-                new.append(twin)
+            for twin in _namesakes(item):
+                if (there := items.get(key_of_item(twin))) is None:
+                    items[key_of_item(twin)] = twin
+                    new.append(twin)
+                if there is None or replace(there, name=item.name) == item:
+                    break
         return new

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker import lineup
 from tracker.encounter import Team
 from tracker.fields import Field, conform
-from tracker.library.entries import Entry, Item, Preset
+from tracker.library.entries import Entry, Item, Library, Preset
 from tracker.records import MAX_COMBATANTS, MAX_NAME, Who, to_plain
 from tracker.refusal import Refusal
 from tracker.roster_commands import AS_IT_IS, Set
@@ -73,6 +73,27 @@ def saved_back(scene: AnyScene, party: Entry, team: Team) -> Entry:
     here = {fold(member.name) for member in now.members}
     absent = tuple(member for member in party.members if fold(member.name) not in here)
     return replace(now, name=party.name, members=(*now.members, *absent))
+
+
+def party_to_save(scene: AnyScene, library: Library, team: Team) -> Entry:
+    """A team as a party: saved back if it is one already, and never in place of strangers who have its name."""
+    entry = party_entry(scene, team)
+    parties = (each for each in library.entries if (each.rules, each.kind) == (entry.rules, "party"))
+    names = {fold(member.name) for member in entry.members}
+
+    def likeness(party: Entry) -> tuple[int, bool]:
+        return sum(fold(member.name) in names for member in party.members), fold(party.name) == fold(entry.name)
+
+    if known := [each for each in parties if team_in_play(scene, each) == team]:
+        return saved_back(scene, max(known, key=likeness), team)
+    return replace(entry, name=library.free_name(entry))
+
+
+def absentees(scene: AnyScene, party: Entry) -> list[str]:
+    """The members of a party that was just saved who are not on its team today."""
+    team = party.team.name if party.team else None
+    here = {fold(each.name) for each in scene if each.team == team}
+    return [member.name for member in party.members if fold(member.name) not in here]
 
 
 def enlisting(entry: Entry, count: int | None = None, team: str | None = AS_IT_IS, group: str | None = None) -> Enlist:

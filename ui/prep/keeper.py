@@ -14,10 +14,10 @@ from tracker.library.entries import Entry, Item, Library, key_of_item
 from tracker.records import Who
 from tracker.refusal import Refusal
 from tracker.roster_commands import AS_IT_IS
-from tracker.rosters.recruits import head_count
+from tracker.scene import AnyScene
 from tracker.storage.backups import Backup
 from tracker.storage.library import export_library, library_file, read_exported
-from tracker.wording import counted, fold, quoted
+from tracker.wording import counted, listing, quoted
 from ui.desk import Desk
 from ui.prep.prep import LIBRARY_MIME, NOTICE
 
@@ -185,29 +185,22 @@ class Keeper(QObject):
         if team is None:
             teams = [scene.team_of(who) for who in (*session.selection, *scene.ids())]
             team = next((each for each in teams if each.players), teams[0])
-        entry = keeping.party_entry(scene, team)
-        names = {fold(member.name) for member in entry.members}
-        for party in library.entries:
-            same_team = party.team is not None and fold(party.team.label) == fold(team.label)
-            shares = names & {fold(member.name) for member in party.members}
-            if (party.rules, party.kind) == (entry.rules, "party") and same_team and shares:
-                entry = keeping.saved_back(scene, party, team)
-                if fold(party.name) == fold(team.label):
-                    break
-        self.save([entry])
+        self._keep_party(scene, keeping.party_to_save(scene, library, team))
 
     def save_back(self, party: Entry) -> None:
         if (session := self._desk.session) and (team := keeping.team_in_play(session.scene, party)):
-            entry = keeping.saved_back(session.scene, party, team)
-            try:
-                change = self._update(lambda library: library.changed([entry]))
-            except Refusal as refusal:
-                self._refuse(refusal)
-                return
-            told = f"Saved {_called(entry)} back, as this fight has left it"
-            if absent := head_count(entry.members) - sum(each.team == team.name for each in session.scene):
-                told += f", and kept {counted(absent, 'absent member')}"
-            self._tell(*change, f"{told}.", entry)
+            self._keep_party(session.scene, keeping.saved_back(session.scene, party, team))
+
+    def _keep_party(self, scene: AnyScene, party: Entry) -> None:
+        try:
+            before, after = self._update(lambda library: library.changed([party]))
+        except Refusal as refusal:
+            self._refuse(refusal)
+            return
+        where = "back, as this fight has left it" if key_of_item(party) in before.by_key() else "in the library"
+        absent = keeping.absentees(scene, party)
+        kept = f", and kept the absent {listing(absent, most=4)} unchanged" if absent else ""
+        self._tell(before, after, f"Saved {_called(party)} {where}{kept}.", party)
 
     # Into the encounter
 

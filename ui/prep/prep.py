@@ -14,6 +14,7 @@ from tracker.refusal import Refusal
 from tracker.wording import counted
 from ui.actions import Action
 from ui.desk import Desk
+from ui.reports.asking import ask_where_to_save
 
 if TYPE_CHECKING:
     from ui.files import Files
@@ -36,8 +37,8 @@ class Prep(QObject):
             [
                 Action("import-roster", "Import roster…", self.choose_roster, "File", section=2, enabled=is_open),
                 Action("paste-roster", "Paste roster…", self.paste, "File", ("Ctrl+V",), 2, is_open),
-                self._exporting("export-csv", "The roster as CSV…", ".csv", "CSV (*.csv)"),
-                self._exporting("export-xlsx", "The roster as an Excel workbook…", ".xlsx", "Excel workbook (*.xlsx)"),
+                self._exporting("export-csv", "The roster as CSV…", ".csv", "CSV"),
+                self._exporting("export-xlsx", "The roster as an Excel workbook…", ".xlsx", "Excel workbook"),
                 Action("library", "Library", self.show_library, "Roster", ("Ctrl+L",), 8, is_open),
                 Action("save-selection", "Save selection to library", self._save, "Roster", (), 8, self._has_selection),
                 Action("save-party", "Save party to library", self._save_party, "Roster", (), 8, self._has_anyone),
@@ -47,9 +48,9 @@ class Prep(QObject):
             ],
         )
 
-    def _exporting(self, action_id: str, title: str, ending: str, kinds: str) -> Action:
+    def _exporting(self, action_id: str, title: str, ending: str, kind: str) -> Action:
         return Action(
-            action_id, title, lambda: self.export_roster(ending, kinds), "File/Export", (), 4, self._desk.has_session
+            action_id, title, lambda: self.export_roster(ending, kind), "File/Export", (), 4, self._desk.has_session
         )
 
     # The library
@@ -101,7 +102,7 @@ class Prep(QObject):
     def export_library(self) -> None:
         from tracker.storage.library import ENDING
 
-        if path := self._ask_to_save("Export library", "Library", ENDING, f"Fracas library (*{ENDING})"):
+        if path := self._ask_to_save("Export library", "Library", ENDING, "Fracas library"):
             self.keeper.export_file(path)
 
     # Rosters
@@ -152,10 +153,10 @@ class Prep(QObject):
             self._desk.session_changed.connect(preview.reject)
             preview.open()
 
-    def export_roster(self, ending: str, kinds: str) -> None:
+    def export_roster(self, ending: str, kind: str) -> None:
         from tracker.rosters.writing import write_roster
 
-        path = self._ask_to_save("Export roster", self._files.name or "Roster", ending, kinds)
+        path = self._ask_to_save("Export roster", self._files.name or "Roster", ending, kind)
         if path is None or (session := self._desk.session) is None:
             return
         try:
@@ -171,22 +172,14 @@ class Prep(QObject):
     def _folder(self) -> Path:
         return Path(self._desk.settings.get("prep_folder", str, "") or Path.home())
 
-    def _chosen(self, name: str) -> Path | None:
-        if name:
-            self._desk.settings.set("prep_folder", str(Path(name).parent))
-        return Path(name) if name else None
+    def _chosen(self, path: Path | None) -> Path | None:
+        if path:
+            self._desk.settings.set("prep_folder", str(path.parent))
+        return path
 
     def _ask_to_open(self, title: str, kinds: str) -> Path | None:
-        return self._chosen(QFileDialog.getOpenFileName(self._desk.window, title, str(self._folder()), kinds)[0])
+        name = QFileDialog.getOpenFileName(self._desk.window, title, str(self._folder()), kinds)[0]
+        return self._chosen(Path(name) if name else None)
 
-    def _ask_to_save(self, title: str, name: str, ending: str, kinds: str) -> Path | None:
-        suggested = str(self._folder() / f"{name}{ending}")
-        path = self._chosen(QFileDialog.getSaveFileName(self._desk.window, title, suggested, kinds)[0])
-        if path is None or path.suffix.lower() == ending:
-            return path
-        path = path.with_name(path.name + ending)
-        if path.exists():
-            # The dialog has not asked about this name.
-            self._desk.notices.post(NOTICE, "warn", f"{path.name} is there already; choose it by name to replace it.")
-            return None
-        return path
+    def _ask_to_save(self, title: str, name: str, ending: str, kind: str) -> Path | None:
+        return self._chosen(ask_where_to_save(self._desk.window, title, self._folder(), name, {ending: kind}))

@@ -1,4 +1,4 @@
-"""Asking where a report or a picture should go."""
+"""Asking where an export should go."""
 
 import re
 from collections.abc import Mapping

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu
 
 from tests.playing import play
 from tests.tracker.rosters.importing import cast
+from tests.ui.file_dialog import answer_the_dialog
 from tests.ui.real_app import RealApp
 from tracker.library import presets
 from tracker.rosters.recruits import combatant_of
@@ -104,6 +105,17 @@ def test_saving_a_party_again_keeps_whoever_is_absent(gm):
     gm.session.do("remove Ann")
     gm.act("save-party")
     assert [member.name for member in saved("Heroes").members] == ["Bo", "Cy", "Dee", "Eli", "Ann"]
+    assert told(gm).endswith("back, as this fight has left it, and kept the absent Ann unchanged.")
+
+
+def test_a_second_tables_heroes_do_not_replace_the_first_tables(gm):
+    gm.start("qags", HEROES).act("save-party")
+    gm.start("qags", "add Zed team=Heroes hp=9").act("save-party")
+    gm.session.do("damage Zed 4")
+    gm.act("save-party")
+    assert len(saved("Heroes").members) == 5
+    assert [(member.name, member.fields["hp"]) for member in saved("Heroes (2)").members] == [("Zed", 5)]
+    assert saved("Heroes (3)") is None
 
 
 def test_a_new_combatant_is_checked_and_takes_the_rule_sets_defaults(gm):
@@ -184,9 +196,9 @@ def test_a_preset_is_made_and_given_to_the_selection(gm):
 
 def test_export_and_import(gm, tmp_path, monkeypatch):
     page = library(gm.start("qags"))
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "mine"), ""))
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(tmp_path / "mine.fracas-library"), ""))
-    choose(gm, page.more, "Export")
+    answer_the_dialog(str(tmp_path / "mine"))
+    gm.act("export-library")
     gm.click(page.delete)
     choose(gm, page.more, "Import")
     assert told(gm) == "mine.fracas-library adds 1 item to the library."

@@ -1,9 +1,10 @@
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication
 
 from tests.tracker.rosters.importing import SAMPLES, cast, read, workbook
+from tests.ui.file_dialog import answer_the_dialog
 from ui.prep.preview import Preview
 
 
@@ -96,7 +97,8 @@ def test_what_cannot_be_previewed_is_told_in_a_notice(gm, tmp_path):
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
-def test_export_from_the_menu(gm, tmp_path, monkeypatch, ending):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "cast"), ""))
-    gm.start("qags", "add Ann body=12").act(f"export-{ending}")
+def test_export_from_the_menu(gm, tmp_path, ending):
+    gm.start("qags", "add Ann body=12")
+    answer_the_dialog(str(tmp_path / "cast"))
+    gm.act(f"export-{ending}")
     assert read((tmp_path / f"cast.{ending}").read_bytes(), "name body") == [("Ann", 12)]
