@@ -180,8 +180,14 @@ def on_offer(timeline: Timeline) -> dict[str, Callable[[], Chart]]:
 
 
 def for_a_report(timeline: Timeline) -> tuple[Chart, ...]:
-    """Each curve once: team by team if a few teams of several fought, and else all together."""
+    """Each curve once: team by team if a few teams of several fought, and else all together.
+
+    A team whose health never changed gets no chart of its own.
+    """
     offers, teams = on_offer(timeline), _teams(timeline)
     by_team = 1 < len(teams) <= 4 and sum(map(len, teams.values())) > 6
-    unwanted = {"Health by combatant"} if by_team else {f"Health: {team}" for team in teams}
+    unchanged = {team for team, members in teams.items() if all(len(each.health) == 1 for each in members)}
+    unwanted = {f"Health: {team}" for team in (unchanged if by_team else teams)}
+    if by_team:
+        unwanted.add("Health by combatant")
     return tuple(make() for name, make in offers.items() if name not in unwanted)

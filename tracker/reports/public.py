@@ -54,9 +54,14 @@ class Audience:
         named = {who for line, text in lines if text for who in mentioned(line.public)}
         told = [fact for line, text in lines if text for fact in self._told(line, named)]
         untold = [fact for line, text in lines if not text for fact in line.facts]
-        facts = (*told, *_from_health_alone(seen, told, untold))
-        log = tuple(LogLine(text) for _, text in lines if text)
+        unexplained = list(_from_health_alone(seen, told, untold))
+        facts = (*told, *unexplained)
+        log = tuple(map(LogLine, (*map(self._sentence, unexplained), *(text for _, text in lines if text))))
         return Beat("", beat.round, log, facts, seen, bool(facts) or (beat.fighting and bool(log)))
+
+    def _sentence(self, fact: Fact) -> str:
+        """So that the story adds up to the table, and nobody falls without a cause."""
+        return f"{self.scene.name(fact.who)} is {'hurt for' if fact.kind == 'damage' else 'healed by'} {fact.amount}"
 
     def _told(self, line: LogLine, named: set[Who]) -> Iterator[Fact]:
         for fact in line.facts:

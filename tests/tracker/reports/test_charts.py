@@ -1,6 +1,7 @@
 from tests.playing import play
 from tests.tracker.reports.fights import AIRLOCK, dock
 from tracker.reports.charts import MOST_CURVES, MOST_ROWS, on_offer
+from tracker.reports.report import gm_report
 from tracker.timeline import Recorder
 
 
@@ -41,3 +42,9 @@ def test_a_crowd_is_cut_down_to_the_most_hurt_and_the_title_says_so():
     assert health.title == f"Health by combatant ({MOST_CURVES} most hurt of 400)"
     assert [curve.name for curve in health.curves] == [f"Imp {n}" for n in range(31 - MOST_CURVES, 31)]
     assert [row.values[1] for row in damage.rows] == list(range(31 - MOST_ROWS, 31))
+
+
+def test_a_report_has_no_chart_of_a_team_whose_health_never_changed():
+    fight = play("qags", 'add Hero count=4 team=Heroes\nadd Thug count=4 team=Foes\ndamage "Thug 1" 3').fight
+    titles = [chart.title for chart in gm_report(fight, "").charts]
+    assert titles == ["Health by team", "Health: Foes", "Damage dealt and taken"]

@@ -123,3 +123,8 @@ def test_the_removed_stay_in_the_story_under_their_alias_unless_they_were_hidden
 
 def test_a_title_that_names_a_secret_is_veiled():
     assert "Bob" not in players_report(dock('set Bob alias=Brute\ntitle "The fall of Bob"').fight).title
+
+
+def test_a_blow_from_hiding_is_in_the_story_without_its_maker():
+    story = players_report(dock("add Spy hidden ranged_weapon=30\nshoot Spy Cy rolls=5,20").fight).story
+    assert [text for text, _ in story[-1].lines[-2:]] == ["Cy is hurt for 12", "Cy dies"]
