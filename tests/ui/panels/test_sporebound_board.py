@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import pytest
 from PySide6.QtWidgets import QApplication, QScrollArea
 
@@ -221,6 +223,11 @@ def test_arbitration_is_suggested_and_takes_payments(gm, start):
     assert cursor(gm) == "Ann"
 
 
+def test_an_arbitration_that_hurts_nobody_is_the_last_result_too(gm, start):
+    start(f"{FOUR}; arbitrate Truce")
+    assert gm.workspace.exchange.result.headline.text().startswith("Arbitration, agreed by all players")
+
+
 def test_a_rare_verb_opens_its_form_on_whoever_is_selected(gm, start):
     start(FOUR)
     gm.click_row("Rot")
@@ -283,6 +290,38 @@ def test_the_board_follows_the_cursor_but_keeps_its_scroll_through_an_edit(gm, s
     bar.setValue(0)
     gm.session.do('damage "Husk 1" 1')
     assert bar.value() == 0
+
+
+@pytest.mark.parametrize("cards", ["a234567890jqe", "34657844ejk29", "5555555555555"])
+def test_a_revealed_round_of_thirteen_needs_no_scrolling(gm, start, cards):
+    start(THIRTEEN)
+    gm.type(cards)
+    gm.key("Enter")
+    assert gm.window.size().toTuple() == (1280, 720)
+    assert gm.panel.findChild(QScrollArea).verticalScrollBar().maximum() == 0
+    tiles = list(gm.panel.board.tiles.values())
+    assert len(tiles) == 13
+    assert not any(one.intersects(other) for one, other in combinations(tiles, 2))
+
+
+def test_the_down_arrow_goes_through_both_columns_in_the_order_of_play(gm, start):
+    start(THIRTEEN)
+    gm.type("a234567890jqe")
+    gm.key("Enter")
+    seen = [gm.panel.turn.who]
+    for _ in range(12):
+        gm.key("Down")
+        seen.append(gm.panel.turn.who)
+    assert seen == list(gm.session.scene.ids())
+
+
+def test_a_screen_reader_gets_the_round_the_cursor_and_the_marked_target(gm, start):
+    start(f"{FOUR}; set Rot hp=7 vulnerable; round Ann=2 Bob=J Rot=K Mold=Q; pass Ann")
+    board = gm.panel.board
+    assert board.accessibleDescription() == "Step 2, done: Ann\nStep 11, now: Bob and Rot\nStep 12, next: Mold"
+    assert board.spoken.startswith("Bob plays J (8) · 2 to declare\nBob: J\n10/10 HP")
+    gm.type("a")
+    assert board.spoken.startswith("Whom does Bob attack?\nRot: K\n7/10 HP\nVulnerable")
 
 
 def test_a_form_outlives_the_removal_of_its_actor(gm, start):

@@ -100,7 +100,11 @@ class Arbitrate(Command, frozen=True):
     def run(self, scene: SporeScene) -> None:
         paid, damage = self._cards(scene), self._damage(scene)
         how = "forced by the Storyteller" if self.force else "agreed by all players"
-        scene.say(f"Arbitration, {how}, ends the fight: “{self.text}”", public=True)
+        scene.say(
+            f"Arbitration, {how}, ends the fight: “{self.text}”",
+            detail=f"before the reveal of round {scene.table.round}",
+            public=True,
+        )
         victims = set()
         for each in scene:
             who = each.id

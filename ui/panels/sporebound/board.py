@@ -1,53 +1,32 @@
 """The round, painted: the teams while cards are set, then the steps as bands."""
 
-from typing import NamedTuple
-
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
-from PySide6.QtGui import QDrag, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QApplication, QToolTip, QWidget
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QDrag,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
 
 from tracker.records import Who
 from tracker.rules.sporebound.actions import describe
-from tracker.rules.sporebound.hands import face
+from tracker.rules.sporebound.hands import face, step_of
 from tracker.rules.sporebound.showing import marks
-from tracker.rules.sporebound.state import SporeScene, steps
+from tracker.rules.sporebound.state import SporeScene
+from tracker.wording import listing
 from ui import theme
 from ui.icons import paint_icon
-from ui.kit import CENTER, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
+from ui.kit import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
+from ui.panels.sporebound.bands import GUTTER, HEADING, Band, arrange, bands_of
 from ui.session import Session
 
-_TILE_HEIGHT = 42
-_NARROWEST_TILE = {False: 135, True: 170}
-_GUTTER = 44
-_HEADING = 20
-_PAD = 3
-_GAP = 4
 _CHIP_PX = 10
-
-
-class Band(NamedTuple):
-    """A team with its goal, or a step with its mark."""
-
-    members: list[Who]
-    title: str = ""
-    goal: str = ""
-    mark: str = ""
-
-
-def bands_of(scene: SporeScene) -> list[Band]:
-    if not scene.table.revealed:
-        teams: dict[str | None, list[Who]] = {}
-        for each in scene:
-            if each.sheet.status == "up" or each.sheet.turn == "set":
-                teams.setdefault(each.team, []).append(each.id)
-        return [Band(ids, team.label, team.goal or "") for ids in teams.values() for team in [scene.team_of(ids[0])]]
-    bands, ahead = [], ["NEXT", "NOW"]
-    for members in steps(scene, ("due", "taken", "lost")).values():
-        over = all(scene.sheet(who).turn != "due" for who in members)
-        bands.append(Band(members, mark="done" if over else ahead.pop() if ahead else ""))
-    if late := [each.id for each in scene if each.sheet.turn == "none" and each.sheet.status == "up"]:
-        bands.append(Band(late, mark="WAITS"))
-    return bands
+_MOST_SPOKEN = 12
 
 
 def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
@@ -76,16 +55,32 @@ class Board(QWidget):
         self._cursor: Who | None = None
         self._targets: tuple[Who, ...] = ()
         self._pressed: tuple[Who, QPoint] | None = None
+        self.spoken = ""
+        """What a screen reader was last told."""
         self.setAccessibleName("Round board")
 
     def refresh(self) -> None:
         self.bands = bands_of(self._session.scene)
+        self.setAccessibleDescription("\n".join(map(self._band_in_words, self.bands)))
         self._arrange()
 
-    def mark(self, cursor: Who | None, targets: tuple[Who, ...]) -> None:
+    def mark(self, cursor: Who | None, targets: tuple[Who, ...], asked: str) -> None:
+        """Ring the cursor and the targets. Tiles are only paint, so a screen reader is told of the marked ones."""
         self._cursor, self._targets = cursor, targets
-        self.setAccessibleDescription("" if cursor is None else self.summary(cursor))
+        marked = targets[:_MOST_SPOKEN] or (() if cursor is None else (cursor,))
+        words = "\n".join((asked, *map(self.summary, marked)))
+        if words != self.spoken:
+            self.spoken = words
+            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
         self.update()
+
+    def _band_in_words(self, band: Band) -> str:
+        scene = self._session.scene
+        names = listing(map(scene.name, band.members), most=_MOST_SPOKEN)
+        if band.title or band.mark == "LATE":
+            return f"{band.title or 'Without a turn'}: {names}"
+        step = f"Step {step_of(scene.sheet(band.members[0]).card)}"
+        return f"{step}, {band.mark.lower()}: {names}" if band.mark else f"{step}: {names}"
 
     def summary(self, who: Who) -> str:
         """All that a tile shows, in words."""
@@ -98,30 +93,34 @@ class Board(QWidget):
 
     def neighbor(self, who: Who, down: bool) -> Who:
         """The nearest tile in the row below or above."""
-        here = self.tiles[who]
-        beyond = [(w, box) for w, box in self.tiles.items() if (box.y() > here.y() if down else box.y() < here.y())]
-        by_distance = sorted(beyond, key=lambda tile: (abs(tile[1].y() - here.y()), abs(tile[1].x() - here.x())))
-        return by_distance[0][0] if by_distance else who
+        here, band, way = self.tiles[who], self._box_of(who), 1 if down else -1
+        column = ((other, box) for other, box in self.tiles.items() if band.left() <= box.x() <= band.right())
+        beyond = [(other, box) for other, box in column if (box.y() - here.y()) * way > 0]
+        if beyond:
+            return min(beyond, key=lambda tile: (abs(tile[1].y() - here.y()), abs(tile[1].x() - here.x())))[0]
+        # At the end of a column, play goes on in the other.
+        order = list(self.tiles)
+        return order[min(max(order.index(who) + way, 0), len(order) - 1)]
 
-    def band_box(self, who: Who) -> QRect:
+    def _box_of(self, who: Who) -> QRect:
         return next(box for band, box in zip(self.bands, self._boxes, strict=True) if who in band.members)
 
+    def keep_in_view(self, area: QScrollArea) -> None:
+        """Scroll to the cursor's band, or to its tile if the band is too tall."""
+        who, bar, room = self._cursor, area.verticalScrollBar(), area.viewport().height()
+        if who is None or who not in self.tiles:
+            return
+        box = self._box_of(who)
+        if box.height() > room:
+            box = self.tiles[who]
+        elif self._session.scene.table.revealed:
+            # The next step shows as well, where there is room.
+            box = box.adjusted(0, 0, 0, min(self.tiles[who].height() + 8, room - box.height()))
+        bar.setValue(min(max(bar.value(), box.bottom() + 1 - room), box.top()))
+
     def _arrange(self) -> None:
-        revealed = self._session.scene.table.revealed
-        left, top = (_GUTTER, _PAD) if revealed else (_PAD, _HEADING)
-        room = self.width() - left - _PAD
-        across = max(1, room // _NARROWEST_TILE[revealed])
-        self.tiles, self._boxes, y = {}, [], 0
-        for band in self.bands:
-            # A step of one or two has room to spell everything out.
-            width = room // (min(across, len(band.members)) if revealed else across)
-            for place, who in enumerate(band.members):
-                line, column = divmod(place, across)
-                self.tiles[who] = QRect(left + column * width, y + top + line * _TILE_HEIGHT, width, _TILE_HEIGHT)
-            height = top + -(-len(band.members) // across) * _TILE_HEIGHT + _PAD
-            self._boxes.append(QRect(0, y, self.width(), height))
-            y += height + _GAP
-        self.setMinimumHeight(max(y - _GAP, 0))
+        self._boxes, self.tiles = arrange(self.bands, self.width())
+        self.setMinimumHeight(max((box.bottom() + 1 for box in self._boxes), default=0))
         self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -177,15 +176,15 @@ class Board(QWidget):
         t, now = theme.tokens(), band.mark == "NOW"
         fill, edge = (None, t.border) if band.mark == "done" else (t.raised, t.accent_text if now else None)
         paint_box(painter, box, 8, fill, edge, 2 if now else 1)
-        gutter = QRect(box.x() + 2, box.y() + _PAD, _GUTTER - 2, _TILE_HEIGHT)
+        gutter = QRect(box.x() + 2, self.tiles[band.members[0]].y(), GUTTER - 2, self.tiles[band.members[0]].height())
         if band.title:
-            line, font = QRect(box.x() + 9, box.y() + 2, box.width() - 18, _HEADING - 2), theme.font(12, True)
+            line, font = QRect(box.x() + 9, box.y() + 2, box.width() - 18, HEADING - 2), theme.font(12, True)
             paint_text(painter, line, band.title, theme.team_color(color), font)
             line.setLeft(line.left() + text_width(band.title, font) + 10)
             if line.width() > 30:
                 paint_text(painter, line, band.goal, t.muted, theme.font(12))
         elif band.mark == "done":
-            paint_icon(painter, gutter.adjusted(14, 0, -14, 0), "check", t.muted)
+            paint_icon(painter, gutter.adjusted(12, 0, -12, 0), "check", t.muted)
         else:
             paint_text(painter, gutter, band.mark, t.accent_text if now else t.muted, theme.font(11, True), CENTER)
 
@@ -197,13 +196,14 @@ class Board(QWidget):
             paint_box(painter, box, 6, t.hover, t.text, 1.5)
         elif who in self._targets:
             paint_box(painter, box, 6, None, t.accent_text, 1.5, dashed=True)
-        card = QRect(box.x() + 5, box.y() + 4, 25, 34)
+        tall = min(box.height() - 4, 34)
+        card = QRect(box.x() + 4, box.y() + (box.height() - tall) // 2, 25, tall)
         painter.setOpacity(0.5 if over else 1)
         paint_card(painter, card, sheet.card and sheet.card.rank, sheet.card and sheet.card.suit)
         painter.setOpacity(1)
         if sheet.card is None and sheet.turn != "none":
             paint_icon(painter, card.adjusted(5, 0, -5, 0), "minus", t.muted)
-        line = QRect(card.right() + 7, box.y() + 3, box.width() - 42, 18)
+        line = QRect(card.right() + 7, box.center().y() - 16, box.width() - 39, 17)
         health = f"{sheet.hp}+{sheet.defense}" if sheet.defense else str(sheet.hp)
         name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
         width = min(text_width(name, bold), line.width() - text_width(health, small) - 4)
@@ -212,10 +212,12 @@ class Board(QWidget):
         if text_width(f"{health} HP", small) <= line.width() - width - 4:
             health += " HP"
         paint_text(painter, line.adjusted(width + 4, 1, 0, 0), health, t.guard if sheet.defense else t.muted, small)
-        line.translate(0, 18)
+        line.translate(0, 16)
         note, tone = note_on(scene, who, now)
         chips = marks(scene, who)
-        spelled = line.width() >= 85 * len(chips) + text_width(note, theme.font(12))
+        # A chip's word goes before the Zone's name, but not before a declaration.
+        kept = 0 if tone == "muted" else text_width(note.split(" · ")[0], theme.font(12))
+        spelled = line.width() >= kept + sum(chip_width(chip.icon, chip.text, _CHIP_PX) + 3 for chip in chips)
         for chip in chips:
             text = chip.text if spelled else f"R{sheet.escapes_after}" if chip.icon == "escape" else ""
             middle = line.center().y() + 1

@@ -143,7 +143,7 @@ class SporeboundPanel(Panel):
             self._show_turn()
         else:
             self._show_setting()
-        self.board.mark(self.turn.who, self._targets())
+        self.board.mark(self.turn.who, self._targets(), self.heading.label.text())
         if (spot := (self.turn.who, self.scene.table.revealed)) != self._in_view:
             self._in_view = spot
             self._keep_in_view()
@@ -163,10 +163,11 @@ class SporeboundPanel(Panel):
                 [Option("End round", self._advance, "Enter", session.why_not(EndRound()))], (), "End round"
             )
             return
-        others = tuple(each for each in self.turn.awaited if each != who)
-        then = f", then {few(scene, others)}" if others and who in self.turn.awaited else ""
+        sheet, waiting = scene.sheet(who), len(self.turn.awaited)
+        plays = "has no turn" if sheet.turn in ("none", "lost") else f"plays {worth(sheet.card)}"
+        tie = f" · {waiting} to declare" if waiting > 1 and who in self.turn.awaited else ""
         correct = Option("Correct", partial(self._begin, "C", prompts.correct), "C")
-        self.heading.ask(f"{scene.name(who)}, {worth(scene.sheet(who).card)}{then}", [correct, self._more_option()])
+        self.heading.ask(f"{scene.name(who)} {plays}{tie}", [correct, self._more_option()])
         pending = session.why_not(Reveal()) if session.fight.pending else None
         options = [
             Option(
@@ -208,16 +209,7 @@ class SporeboundPanel(Panel):
         return Option("More", self._more, "M")
 
     def _keep_in_view(self) -> None:
-        who, bar = self.turn.who, self._scroll.verticalScrollBar()
-        if who is None or who not in self.board.tiles:
-            return
-        room, box = self._scroll.viewport().height(), self.board.band_box(who)
-        if box.height() > room:
-            box = self.board.tiles[who]
-        elif self.scene.table.revealed:
-            # The next step shows as well, where there is room.
-            box = box.adjusted(0, 0, 0, min(52, room - box.height()))
-        bar.setValue(min(max(bar.value(), box.bottom() + 1 - room), box.top()))
+        self.board.keep_in_view(self._scroll)
 
     # Doing
 
