@@ -17,8 +17,9 @@ from PySide6.QtWidgets import QApplication  # noqa: E402
 
 import ui.app  # noqa: E402
 import ui.cli  # noqa: E402
-from benchmarks.probes import resident_mb, stop_at_first_paint, until_quiet  # noqa: E402
+from benchmarks.probes import repaint_what_is_due, resident_mb, stop_at_first_paint, stop_now, until_quiet  # noqa: E402
 from ui.main_window import MainWindow  # noqa: E402
+from ui.side_pane import SidePane  # noqa: E402
 
 
 def press_enter(window: MainWindow) -> float:
@@ -30,9 +31,7 @@ def press_enter(window: MainWindow) -> float:
     QApplication.sendEvent(window.focusWidget(), enter)
     if window.desk.session.fight.history.to_undo is before:
         window.desk.actions.trigger("advance")
-    # Layouts settle in one pass and paint in the next; the odds, which wait for an idle moment, in a third.
-    for _ in range(3):
-        QApplication.processEvents()
+    repaint_what_is_due()
     seconds = time.perf_counter() - start
     assert window.desk.session.fight.history.to_undo is not before and window.files.status == "Saved"
     return seconds
@@ -44,6 +43,21 @@ def steps(window: MainWindow, count: int) -> list[float]:
     seconds = []
     for _ in range(count):
         seconds.append(press_enter(window))
+        until_quiet(0.05)
+    return seconds
+
+
+def odds(window: MainWindow, count: int) -> list[float]:
+    """The next exchange's odds wait until a step is painted. This is what they then take, chart and all."""
+    assert window.workspace
+    until_quiet(2)
+    seconds = []
+    for _ in range(count):
+        press_enter(window)
+        start = time.perf_counter()
+        window.workspace.exchange.odds.refresh()
+        repaint_what_is_due()
+        seconds.append(time.perf_counter() - start)
         until_quiet(0.05)
     return seconds
 
@@ -79,7 +93,16 @@ def idle(window: MainWindow, seconds: int) -> float:
     return time.process_time() - start
 
 
-TRIALS: dict[str, Callable[[MainWindow, int], Any]] = {each.__name__: each for each in (steps, memory, growth, idle)}
+def when_the_log_is_there(side: SidePane) -> None:
+    if side.built:
+        repaint_what_is_due()
+        stop_now()
+    QTimer.singleShot(1, lambda: when_the_log_is_there(side))
+
+
+TRIALS: dict[str, Callable[[MainWindow, int], Any]] = {
+    each.__name__: each for each in (steps, odds, memory, growth, idle)
+}
 
 
 def main(trial: str, file: str, count: str = "0") -> None:
@@ -94,6 +117,8 @@ def main(trial: str, file: str, count: str = "0") -> None:
         assert window.workspace
         if trial == "start":
             stop_at_first_paint(window.workspace.roster.viewport())
+        elif trial == "filled":
+            when_the_log_is_there(window.workspace.side)
         else:
             QTimer.singleShot(500, lambda: report(window))
         return window

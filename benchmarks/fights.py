@@ -1,4 +1,4 @@
-"""Encounters of a given size that can be fought for ever."""
+"""Encounters of a given size."""
 
 from functools import cache
 
@@ -8,13 +8,15 @@ from tracker.storage.document import encode
 
 @cache
 def long_fight(combatants: int, steps: int) -> bytes:
-    """The file of a QAGS fight between two teams, paired off and too tough to fall, after that many steps."""
+    """The file of a QAGS fight between two teams, paired off and all standing, after that many steps."""
     engine, pairs = Engine(Fight.new(rule_set("qags")), seed=1), combatants // 2
     engine.do("team Heroes players dice=app")
     engine.do(f"add Hero count={pairs} team=Heroes hp=9000 melee_weapon=broadsword armor=2")
     engine.do(f"add Thug count={pairs} team=Thugs hp=9000 melee_weapon=small+pointy")
-    while engine.fight.history.done < steps:
+    while engine.fight.history.done < steps - 1:
         for line in (*(f'melee "Hero {n}" "Thug {n}"' for n in range(1, pairs + 1)), "end-round"):
-            if engine.fight.history.done < steps:
+            if engine.fight.history.done < steps - 1:
                 engine.do(line)
+    # Ordinary numbers again, since the odds and the words for health depend on them.
+    engine.do("set " + ",".join(f'"{each.name}"' for each in engine.fight.encounter.combatants) + " hp=40 max_hp=40")
     return encode(engine.fight)

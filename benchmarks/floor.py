@@ -13,7 +13,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QApplication, QMainWindow, QTreeView
 
-from benchmarks.probes import resident_mb, stop_at_first_paint, until_quiet
+from benchmarks.probes import repaint_what_is_due, resident_mb, stop_at_first_paint, until_quiet
 
 Index = QModelIndex | QPersistentModelIndex
 DISPLAY, ROOT = Qt.ItemDataRole.DisplayRole, QModelIndex()
@@ -34,6 +34,7 @@ class Rows(QAbstractTableModel):
 
 def steps(view: QTreeView, model: Rows, file: Path, count: int) -> list[float]:
     data, temporary, seconds = file.read_bytes(), file.with_name("floor.tmp"), []
+    folder = os.open(file.parent, os.O_RDONLY)
     for model.turn in range(count):
         start = time.perf_counter()
         with temporary.open("wb") as out:
@@ -41,10 +42,11 @@ def steps(view: QTreeView, model: Rows, file: Path, count: int) -> list[float]:
             out.flush()
             os.fsync(out.fileno())
         temporary.replace(file.with_name("floor.bin"))
+        os.fsync(folder)
         view.viewport().repaint()
-        QApplication.processEvents()
+        repaint_what_is_due()
         seconds.append(time.perf_counter() - start)
-        until_quiet(0.02)
+        until_quiet(0.05)
     return seconds
 
 

@@ -13,8 +13,8 @@ from benchmarks.fights import long_fight
 from benchmarks.figures import Figure
 from tests.xserver import XServer
 
-USUAL, LARGE = (40, 500), (400, 5000)
-STARTS, ROUNDS, STEPS = 15, 5, 100
+FRESH, USUAL, LARGE = (40, 25), (40, 500), (400, 5000)
+STARTS, ROUNDS, STEPS = 15, 5, 200
 
 
 class Bench:
@@ -31,30 +31,32 @@ class Bench:
         answer = json.loads(
             subprocess.run(command, env=self._env, stdout=subprocess.PIPE, check=True, timeout=900).stdout
         )
-        return 1000 * (answer - started) if trial == "start" else answer
+        return 1000 * (answer - started) if trial in ("start", "filled") else answer
 
     def p95(self, module: str, size: tuple[int, int]) -> float:
         seconds: list[float] = self.run(module, "steps", size, STEPS)
         return 1000 * statistics.quantiles(seconds, n=20)[-1]
 
     def start(self) -> list[Figure]:
+        turns = (("floor", "start", FRESH), ("app", "start", FRESH), ("app", "start", USUAL), ("app", "filled", FRESH))
         # The first run of each only warms the disk cache.
-        ours, floor = zip(
-            *[(self.run("app", "start"), self.run("floor", "start")) for _ in range(STARTS + 1)][1:], strict=True
-        )
+        runs = [[self.run(*turn) for turn in turns] for _ in range(STARTS + 1)][1:]
+        floor, fresh, usual, filled = (list(column) for column in zip(*runs, strict=True))
         return [
-            Figure(
-                "Start to a painted window, 40 combatants", "ms", [*ours], "a bare window", [*floor], "2× (aim 1.5×)"
-            )
+            Figure("Start to a painted window, 40 combatants", "ms", fresh, "a bare window", floor, "2× (aim 1.5×)"),
+            Figure("The same with 500 steps of history", "ms", usual, "a bare window", floor),
+            Figure("Start until the log and the preview are painted too", "ms", filled, "a bare window", floor),
         ]
 
     def step(self) -> list[Figure]:
         trials = [(self.p95("app", USUAL), self.p95("floor", USUAL), self.p95("app", LARGE)) for _ in range(ROUNDS)]
         usual, floor, large = (list(column) for column in zip(*trials, strict=True))
+        odds = [1000 * each for each in self.run("app", "odds", count=STEPS)]
         what = "Key to saved and both windows repainted, 95th percentile, {} combatants, {:,} steps"
         return [
             Figure(what.format(*USUAL), "ms", usual, "a synced write and a repaint", floor, "2× (aim 1×)"),
             Figure(what.format(*LARGE), "ms", large, "the usual size", usual, "4× (aim 2×)"),
+            Figure("Then the next exchange's odds, worked out and drawn", "ms", odds),
         ]
 
     def memory(self) -> list[Figure]:

@@ -5,9 +5,9 @@ import os
 import tempfile
 from pathlib import Path
 
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from benchmarks.probes import until_quiet
 from tracker import Engine, rule_set
 from ui import theme
 from ui.examples import example_fight
@@ -25,7 +25,7 @@ PLAYS = {
 
 def save(window: MainWindow, file: Path) -> None:
     # Charts are loaded after the first paint.
-    QTest.qWait(1200)
+    until_quiet(2)
     window.grab().save(str(file))
 
 
@@ -33,7 +33,7 @@ def save_player_screen(window: MainWindow, file: Path) -> None:
     window.desk.actions.trigger("player-screen")
     screen = next(each for each in QApplication.topLevelWidgets() if each.windowTitle() == "Fracas player screen")
     screen.resize(1280, 720)
-    QTest.qWait(600)
+    until_quiet(0.6)
     screen.grab().save(str(file))
     window.desk.actions.trigger("player-screen")
 

@@ -67,6 +67,8 @@ class Encounter(Record, Generic[S, T, H], frozen=True, kw_only=True, dict=True):
     table: T
     house_rules: H
     unhide_on_action: bool = False
+    color_order: tuple[Name | None, ...] = ()
+    """Keeps the teams their colors once the GM has put them in another order."""
     next_id: Annotated[int, Meta(ge=1, le=2**53)] = 1
     last_numbers: dict[str, Annotated[int, Meta(ge=0, le=2**53)]] = {}  # noqa: RUF012 (msgspec copies it)
     """The highest number given to each folded name, so that none is used twice."""

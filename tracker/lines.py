@@ -1,7 +1,6 @@
 """The line language: `verb argument... key=value... flag...`, read from the commands' own annotations."""
 
 import inspect
-from difflib import get_close_matches
 from typing import Any
 
 from tracker.command import Command
@@ -19,7 +18,9 @@ MAX_LINE = 100_000
 
 
 def _suggestion(word: str, known: list[str]) -> str:
-    close = get_close_matches(key_of(word)[:40], known, n=1)
+    from difflib import get_close_matches
+
+    close = get_close_matches(key_of(word)[:40], known, n=1, cutoff=0.7)
     return f"; did you mean {close[0]}?" if close else "."
 
 
@@ -96,7 +97,7 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
         elif open_places:
             field = open_places.pop(0)
             give(field, word)
-            sentence = field.name if field.kind == "text" else None
+            sentence = field.name if "text" in (field.kind, field.name) else None
         elif sentence:
             given[sentence] += f" {word}"
             spilled = True

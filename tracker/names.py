@@ -10,7 +10,7 @@ from tracker.wording import fold, listing, quoted
 
 def shortens(text: str, name: str) -> bool:
     """Whether `text` is the start of any word of `name`."""
-    return re.search(rf"(?:^| )[\"“(\[]?{re.escape(fold(text))}", fold(name)) is not None
+    return re.search(rf"(?:^| )[^\w\s]*?{re.escape(fold(text))}", fold(name)) is not None
 
 
 def find_all(scene: AnyScene, text: str, groups: bool = True) -> list[Who]:

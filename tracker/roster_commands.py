@@ -36,7 +36,8 @@ class Add(Command, frozen=True):
     def run(self, scene: AnyScene) -> None:
         first, *others = lineup.enlist(scene, self.fields | {"name": self.name}, self.count)
         team = scene[first].team
-        scene.say(first, *((" to ", others[-1], " join ") if others else (" joins ",)), team or "the fight")
+        rest = (" to " if len(others) > 1 else " and ", others[-1], " join ") if others else (" joins ",)
+        scene.say(first, *rest, team or "the fight")
 
     def title(self, scene: AnyScene) -> str:
         return f"Add {self.count} {self.name}" if self.count else f"Add {self.name}"
@@ -112,10 +113,14 @@ class Move(Command, frozen=True):
             yield Refusal("Say where to: team=, group= or before=.")
 
     def run(self, scene: AnyScene) -> None:
+        old = scene[self.who[0]]
         self.carry_out(scene)
-        first = scene[self.who[0]]
-        where = ", ".join(filter(None, (first.team, first.group)))
-        scene.say("The GM moves ", *named(self.who), detail=where and f"to {where}")
+        new, ways = scene[old.id], []
+        if new.team != old.team:
+            ways.append(f"to {new.team or 'no team'}")
+        if new.group != old.group:
+            ways.append(f"into {new.group}" if new.group else f"out of {old.group}")
+        scene.say("The GM moves ", *named(self.who), detail=", ".join(ways))
 
     def carry_out(self, scene: AnyScene) -> None:
         lineup.checked_fields(scene, {"team": self.team or None, "group": self.group or None})
@@ -169,7 +174,8 @@ class Label(Command, frozen=True):
         for who in self.who:
             others = tuple(each for each in scene[who].conditions if fold(each.text) != fold(self.text))
             scene.put(replace(scene[who], conditions=(*others, Condition(self.text, self.rounds))))
-            scene.say(who, f" is {self.text}", detail=f"for {counted(self.rounds, 'round')}" if self.rounds else "")
+            timed = self.rounds and scene.rules.round(scene.table)
+            scene.say(who, f" is {self.text}", detail=f"for {counted(self.rounds or 0, 'round')}" if timed else "")
 
     def title(self, scene: AnyScene) -> str:
         return f"{few(scene, self.who)}: {self.text}"

@@ -30,6 +30,7 @@ class RuleSet(Generic[S, T, H]):
     house_rules: type[H]
     commands: ClassVar[tuple[type[Command], ...]]
     columns: ClassVar[tuple[Column, ...]] = ()
+    uses_dice: ClassVar[bool] = True
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
     odds_module: ClassVar[str | None] = None

@@ -66,8 +66,13 @@ class Scene(Generic[S, T, H]):
     def team_colors(self) -> dict[str | None, int]:
         """A number for each team. Teams in sight come first, so that no gap betrays a hidden one."""
         in_sight = {each.team for each in self._cast.values() if not each.hidden}
-        teams = sorted(self.frame.teams, key=lambda team: team.name not in in_sight)
-        return {team.name: color for color, team in enumerate(teams)}
+        return {
+            name: color for color, name in enumerate(sorted(self.teams_by_color(), key=lambda n: n not in in_sight))
+        }
+
+    def teams_by_color(self) -> list[str | None]:
+        names = [team.name for team in self.frame.teams]
+        return list(dict.fromkeys([*(name for name in self.frame.color_order if name in names), *names]))
 
     def freeze(self) -> Encounter[S, T, H]:
         return replace(self.frame, combatants=tuple(self._cast.values()), table=self.table, house_rules=self.house)

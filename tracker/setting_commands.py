@@ -37,21 +37,36 @@ class SetTeam(Command, frozen=True):
             yield Refusal("The first place is 1.", "place")
 
     def run(self, scene: AnyScene) -> None:
+        founded = lineup.find_team(scene, self.team) is None
         old = lineup.team_for(scene, self.team)
         changes: dict[str, Any] = {"players": self.players, "health": self.health, "dice": self.dice, "name": self.name}
         new = replace(old, **{key: value for key, value in changes.items() if value is not None})
+        if self.place is not None or scene.frame.color_order:
+            scene.set_frame(
+                color_order=tuple(new.name if each == old.name else each for each in scene.teams_by_color())
+            )
         lineup.put_team(scene, old, new)
         if self.place is not None:
             teams = [team for team in scene.frame.teams if team != new]
             teams.insert(min(self.place - 1, len(teams)), new)
             scene.set_frame(teams=tuple(teams))
         lineup.arrange(scene, [replace(each, team=new.name) if each.team == old.name else each for each in scene])
-        dice = "typed dice" if new.types_dice else "the app rolls"
-        whose = "the players'" if new.players else "the GM's"
-        scene.say(f"{new.label} is {whose} team", detail=f"{dice}; health shown as {new.shown_health}")
+        scene.say(f"The GM {'founds' if founded else 'changes'} {old.label}", detail=", ".join(self._changes()))
+
+    def _changes(self) -> Iterator[str]:
+        if self.name:
+            yield f"now called {self.name}"
+        if self.players is not None:
+            yield "the players' team" if self.players else "the GM's team"
+        if self.dice:
+            yield "its dice are typed" if self.dice == "typed" else "the app rolls its dice"
+        if self.health:
+            yield f"health is shown as {self.health}"
+        if self.place:
+            yield f"place {self.place} among the teams"
 
     def title(self, scene: AnyScene) -> str:
-        return f"Team {self.name or self.team or 'settings'}"
+        return f"{'Move' if self.place else 'Set up'} {self.name or self.team or 'No team'}"
 
 
 class Disband(Command, frozen=True):

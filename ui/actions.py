@@ -28,6 +28,8 @@ class Action:
     enabled: Callable[[], bool] = always
     checked: Callable[[], bool] | None = None
     live_title: Callable[[], str] | None = None
+    why_not: str = "That is not possible now."
+    """What its button says while it is not enabled."""
 
     @property
     def label(self) -> str:
@@ -49,6 +51,7 @@ class Registry(QObject):
         super().__init__(window)
         self._window = window
         self._sets: dict[str, list[Action]] = {}
+        self._by_id: dict[str, Action] = {}
         self._bound: dict[str, QAction] = {}
         for name in MENUS:
             menu = window.menuBar().addMenu(name)
@@ -58,7 +61,7 @@ class Registry(QObject):
         return (action for actions in self._sets.values() for action in actions)
 
     def get(self, action_id: str) -> Action | None:
-        return next((action for action in self if action.id == action_id), None)
+        return self._by_id.get(action_id)
 
     def trigger(self, action_id: str) -> None:
         action = self.get(action_id)
@@ -73,6 +76,7 @@ class Registry(QObject):
                 self._window.removeAction(bound)
                 bound.deleteLater()
         self._sets[name] = list(actions)
+        self._by_id = {action.id: action for action in self}
         for action in self._sets[name]:
             if action.keys:
                 self._window.addAction(self._bind(action))

@@ -32,15 +32,15 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
     app.setApplicationName("Fracas")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("fracas")
-    theme.apply(app, Settings().get("theme", str, "system"))
     app.setWindowIcon(app_icon())
-    window = MainWindow()
-    errors.install(window.desk)
+    with theme.dressing(app, Settings().get("theme", str, "system")):
+        window = MainWindow()
+        errors.install(window.desk)
+        window.start(file)
     if sys.platform == "darwin":
         finder = FinderOpens(window)
         finder.opened.connect(window.files.open)
         app.installEventFilter(finder)
-    window.start(file)
     window.show()
     return window
 

@@ -55,6 +55,10 @@ class TextEditor(Editor):
         self.entry.editingFinished.connect(self._finish)
         self.entry.returnPressed.connect(self.submitted)
         self._hold(self.entry)
+        if field.name == "team":
+            self.entry.suggest(lambda: (team.name for team in session.scene.frame.teams))
+        elif field.name == "group":
+            self.entry.suggest(lambda: (each.group for each in session.scene))
 
     def _finish(self) -> None:
         if self.entry.isModified():

@@ -45,8 +45,10 @@ class LastResult(Surface):
         log = list(step.log) if step else []
         # What came of it matters more than what led up to it.
         main = next((line for line in log if line.facts), log[0] if log else None)
-        others = [line.text for line in log if line is not main]
-        texts = [main.detail if main else "", "  ·  ".join(others)]
+        detail = main.detail if main else ""
+        others = "  ·  ".join(line.text for line in log if line is not main)
+        # With nothing else to tell, a long sum runs on into the second line.
+        texts = [detail, others] if others or len(self.lines) == 1 else detail.split("; ", 1)
         self.headline.setText(main.text if main else "No exchange yet")
         for label, text in zip(self.lines, [*filter(None, texts), "", ""], strict=False):
             label.setText(text)

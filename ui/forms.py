@@ -10,10 +10,13 @@ from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 from tracker import lines
 from tracker.command import Command
 from tracker.refusal import Forbidden, Refusal
+from ui import theme
 from ui.desk import Desk
 from ui.editors import Editor, TextEditor, editor_for
-from ui.kit import Button, Label, column, row
+from ui.kit import Button, Label, column, row, text_width
 from ui.session import Session
+
+_LABEL_WIDTH = 76
 
 
 def form_layout() -> QFormLayout:
@@ -26,7 +29,8 @@ def form_layout() -> QFormLayout:
 
 
 def add_row(layout: QFormLayout, text: str, control: QWidget) -> None:
-    label = Label(text, "muted")
+    label = Label(text, "muted", wrap=text_width(text, theme.font(13)) > _LABEL_WIDTH)
+    label.setMaximumWidth(_LABEL_WIDTH)
     label.setMinimumHeight(min(control.sizeHint().height(), 30))
     layout.addRow(label, control)
 
@@ -87,8 +91,8 @@ class CommandForm(QWidget):
     def fill(self, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
             self.editors[name].set_value(value)
-        blank = (editor for editor in self.editors.values() if editor.field.required and editor.is_blank())
-        self.setFocusProxy(next(blank, self.button))
+        blank = [editor for editor in self.editors.values() if editor.is_blank()]
+        self.setFocusProxy(min(blank, key=lambda editor: not editor.field.required) if blank else self.button)
 
     def command(self) -> Command:
         """The command as it is filled in. Raises `Refusal`."""
@@ -130,4 +134,5 @@ def show_form(desk: Desk, verb: str, values: Mapping[str, Any] | None = None) ->
         form = CommandForm(desk.session, desk.session.rules.verbs[verb], values)
         form.done.connect(desk.page_finished)
         form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        form.setProperty("with_preview", True)
         desk.show_page(form.button.text(), form)

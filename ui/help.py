@@ -75,11 +75,14 @@ def _dress(document: QTextDocument) -> None:
             frame.setFormat(form)
     block = document.begin()
     while block.isValid():
-        if block.blockFormat().headingLevel():
-            spaced = block.blockFormat()
-            spaced.setTopMargin(18)
-            spaced.setBottomMargin(6)
-            QTextCursor(block).setBlockFormat(spaced)
+        spaced, cursor = block.blockFormat(), QTextCursor(block)
+        if spaced.nonBreakableLines():
+            spaced.setBackground(t.raised)
+            spaced.setTextIndent(10)
+        elif cursor.currentTable() is None:
+            spaced.setTopMargin(18 if spaced.headingLevel() else 4 if block.textList() else 10)
+            spaced.setBottomMargin(4 if block.textList() else 10)
+        cursor.setBlockFormat(spaced)
         block = block.next()
 
 

@@ -1,5 +1,6 @@
 """The log: every step with its arithmetic."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QShowEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
@@ -119,8 +120,11 @@ def _write_step(cursor: QTextCursor, step: Step, new_round: int | None) -> None:
 def _paragraph(cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False) -> None:
     block, letters = QTextBlockFormat(), QTextCharFormat()
     block.setTopMargin(gap)
+    block.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
     letters.setFont(theme.font(px, bold))
     letters.setForeground(color)
     if cursor.position():
         cursor.insertBlock(block)
+    else:
+        cursor.setBlockFormat(block)
     cursor.insertText(text, letters)

@@ -67,7 +67,7 @@ class MainWindow(QMainWindow):
             self.page.deleteLater()
         session, self.workspace = self.desk.session, None
         if session:
-            self.page = self.workspace = Workspace(self.desk, session, self.files, self.prep, self.projector.preview())
+            self.page = self.workspace = Workspace(self.desk, session, self.files, self.prep, self.projector.preview)
             session.changed.connect(self._retitle)
         else:
             from ui.welcome import Welcome

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
 from tracker.fight import Pending
 from tracker.questions import Question
@@ -27,7 +27,7 @@ class QuestionBox(Surface):
         super().__init__("raised", parent=parent)
         self._session = session
         self._asked: Pending | None = None
-        self._keys: dict[str, Button | QCheckBox] = {}
+        self._keys: dict[str, QAbstractButton] = {}
         self._boxes: dict[str, QCheckBox] = {}
         self.setAccessibleName("Question")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -82,12 +82,13 @@ class QuestionBox(Surface):
                 self.setFocusProxy(self.entry)
             case "card":
                 self.entry.setPlaceholderText("or type 7H")
-                picker = CardPicker()
+                picker = CardPicker(height=34)
                 picker.picked.connect(self._answer)
                 self._cards.addWidget(picker)
                 picker.show()
                 self._offer("Deal one", "deal", "D")
-                self.setFocusProxy(picker)
+                # No card gets the keyboard, or one Enter too many would answer with it.
+                self._keys |= {"T": picker.cards["10"], "0": picker.cards["10"], **picker.cards}
             case "yes-no":
                 self._offer("Yes", "yes", "Y")
                 self._offer("No", "no", "N")

@@ -26,14 +26,16 @@ class TeamSettings(Surface):
         self.players = QCheckBox("The players' team")
         self.players.setAccessibleName(f"{label} is the players' team")
         self.dice, self.health = Choices(f"Dice of {label}"), Choices(f"Health of {label} that players see")
-        self.dice.offer([("typed in", "typed"), ("rolled by the app", "app")])
+        self.dice.offer([("typed in", "typed"), ("app rolls", "app")])
         self.health.offer([(choice, choice) for choice in fields_of(SetTeam)["health"].choices])
         self.players.clicked.connect(lambda checked: self._do(SetTeam(name, players=checked)))
         self.dice.activated.connect(lambda: self._do(SetTeam(name, dice=self.dice.currentData())))
         self.health.activated.connect(lambda: self._do(SetTeam(name, health=self.health.currentData())))
         grid = form_layout()
-        add_row(grid, "Dice", self.dice)
-        add_row(grid, "Health shown as", self.health)
+        if session.rules.uses_dice:
+            add_row(grid, "Dice", self.dice)
+        if any(each.style == "health" for each in session.rules.columns):
+            add_row(grid, "Health as", self.health)
         self.setLayout(column(self.heading, self.players, grid, margin=10, gap=6))
 
     def _do(self, command: Command) -> None:
@@ -68,6 +70,7 @@ class SettingsPage(QWidget):
         layout.addLayout(column(8, Label("Teams", "caption"), self._team_layout, None, gap=6))
         self.setLayout(layout)
         self.setFocusProxy(self.title)
+        self.setProperty("with_preview", True)
         session.changed.connect(self._refresh)
         session.refused.connect(self._refresh)
         self._refresh()

@@ -31,7 +31,7 @@ class Conditions(QWidget):
         self._shown: list[tuple[str, int | None]] = []
         self._flow = FlowLayout()
         self.text, self.rounds = Entry("New condition", "New condition"), Entry("Rounds that it lasts", "Rounds")
-        self.rounds.setFixedWidth(70)
+        self.rounds.setFixedWidth(78)
         for entry in (self.text, self.rounds):
             entry.returnPressed.connect(self._add)
         self.setLayout(column(self._flow, row(self.text, self.rounds, gap=6), gap=4))
@@ -77,7 +77,9 @@ class SheetView(QWidget):
         self.grid = FieldGrid()
         self.editors: dict[str, Editor] = {}
         fields = (field for field in session.rules.fields.values() if field.settable)
-        for field in sorted(fields, key=lambda field: field.name in _LAST):
+        # What changes most in a fight comes first.
+        first = ("name", *(each.field for each in session.rules.columns if each.style == "health"), "max_hp")
+        for field in sorted(fields, key=lambda field: (field.name not in first, field.name in _LAST)):
             plain = NotesEditor if field.name == "notes" else editor_for
             editor = self.editors[field.name] = panel.editor(field) or plain(session, field)
             editor.committed.connect(partial(self._commit, field))

@@ -1,75 +1,100 @@
 """The right of the window: the log, the sheet, charts and the forecast, and what the players see."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QTabWidget, QWidget
 from shiboken6 import isValid
 
 from ui.kit import Button, Label, Surface, clear_layout, column, row, scrolled
-from ui.log_view import LogView
 from ui.panels.base import Panel
 from ui.session import Session
+
+if TYPE_CHECKING:
+    from ui.log_view import LogView
 
 TABS = ("Log", "Sheet", "Charts", "Forecast")
 
 
 class SidePane(Surface):
-    """Each tab but the log is built when it is first shown. A page covers all of them until it is closed."""
+    """Each tab is built when it is first shown. A page covers all of them until it is closed."""
 
     closing = Signal()
     """Emit it before the pane goes, to stop what runs in the background."""
 
-    def __init__(self, session: Session, panel: Panel, preview: QWidget) -> None:
+    def __init__(self, session: Session, panel: Panel, preview: Callable[[], QWidget]) -> None:
         super().__init__()
-        self._session, self._panel = session, panel
-        self.log = LogView(session)
-        self.built: dict[str, QWidget] = {"Log": self.log}
+        self._session, self._panel, self._make_preview = session, panel, preview
+        self.built: dict[str, QWidget] = {}
         self.page: QWidget | None = None
         self._came_from: QWidget | None = None
+        self._painted = False
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Log and more")
         self.tabs.tabBar().setAccessibleName("Tabs")
-        self.tabs.addTab(self.log, "Log")
-        self._holders = {name: column() for name in TABS[1:]}
+        self._holders = {name: column() for name in TABS}
         for name, layout in self._holders.items():
             holder = QWidget()
             holder.setLayout(layout)
             self.tabs.addTab(holder, name)
-        self.tabs.currentChanged.connect(self._build)
+        self.tabs.currentChanged.connect(self._fill)
         self._preview = QWidget()
-        self._preview.setLayout(column(Label("Players see", "caption"), preview, gap=6))
         self._preview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self._usual = QWidget()
-        self._usual.setLayout(column(self.tabs, self._preview))
         self._page_layout = column()
-        self.setLayout(column(self._usual, self._page_layout, margin=(12, 6, 12, 12), gap=0))
+        self.setLayout(column(self.tabs, self._page_layout, self._preview, margin=(12, 6, 12, 12), gap=0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            # The roster and the exchange are wanted first, and need not wait for the log and the preview.
+            QTimer.singleShot(1, self, self._fill)
+
+    @property
+    def log(self) -> "LogView":
+        return cast("LogView", self._tab("Log"))
 
     def show_tab(self, name: str) -> QWidget:
         self.close_page()
         self.tabs.setCurrentIndex(TABS.index(name))
+        return self._tab(name)
+
+    def _fill(self) -> None:
+        name = TABS[self.tabs.currentIndex()]
+        self._tab(name)
+        if self._preview.layout() is None:
+            self._preview.setLayout(column(8, Label("Players see", "caption"), self._make_preview(), gap=6))
+        # All else needs the height more than the preview does.
+        self._preview.setVisible(bool(self.page.property("with_preview")) if self.page else name == "Log")
+
+    def _tab(self, name: str) -> QWidget:
+        if name not in self.built:
+            self.built[name] = self._build(name)
+            self._holders[name].addWidget(scrolled(self.built[name]) if name == "Sheet" else self.built[name])
         return self.built[name]
 
-    def _build(self, index: int) -> None:
-        name = TABS[index]
-        # Charts need the height more than the preview does.
-        self._preview.setVisible(name in ("Log", "Sheet"))
-        if name in self.built:
-            return
+    def _build(self, name: str) -> QWidget:
+        if name == "Log":
+            from ui.log_view import LogView
+
+            return LogView(self._session)
         if name == "Sheet":
             from ui.sheet import SheetView
 
-            self.built[name] = SheetView(self._session, self._panel)
-        elif name == "Charts":
+            return SheetView(self._session, self._panel)
+        if name == "Charts":
             from ui.charts.tab import ChartsTab
 
-            self.built[name] = charts = ChartsTab(self._session)
+            charts = ChartsTab(self._session)
             charts.step_chosen.connect(self._find_step)
-        else:
-            from ui.odds.forecast_tab import ForecastTab
+            return charts
+        from ui.odds.forecast_tab import ForecastTab
 
-            self.built[name] = forecast = ForecastTab(self._session)
-            self.closing.connect(forecast.shut_down)
-        self._holders[name].addWidget(scrolled(self.built[name]) if name == "Sheet" else self.built[name])
+        forecast = ForecastTab(self._session)
+        self.closing.connect(forecast.shut_down)
+        return forecast
 
     def _find_step(self, index: int) -> None:
         self.show_tab("Log")
@@ -90,12 +115,14 @@ class SidePane(Surface):
         self._page_layout.addWidget(area := scrolled(holder), 1)
         area.show()
         page.setFocus()
-        self._usual.hide()
+        self.tabs.hide()
+        self._fill()
 
     def close_page(self) -> None:
         if self.page is not None:
             self.page = None
-            self._usual.show()
+            self.tabs.show()
+            self._fill()
             if self._came_from is not None and isValid(self._came_from) and self._came_from.isVisible():
                 self._came_from.setFocus()
             clear_layout(self._page_layout)

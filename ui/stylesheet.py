@@ -75,7 +75,7 @@ QTabBar::tab {
 }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent_text; }
-QTabBar::tab:selected:focus { background: $hover; border-top-left-radius: 5px; border-top-right-radius: 5px; }
+QTabBar::tab:selected:focus { color: $accent_text; }
 QTabBar QToolButton { padding: 0; border-radius: 4px; }
 
 QAbstractItemView {

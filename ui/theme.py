@@ -1,5 +1,7 @@
 """Colours and fonts. Read them when painting, and a widget follows the theme with no more work."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -138,7 +140,15 @@ def tokens() -> Tokens:
     return notifier.tokens
 
 
-def apply(app: QApplication, mode: str = "system") -> None:
+@contextmanager
+def dressing(app: QApplication, mode: str) -> Iterator[None]:
+    """Build the first window within this: under a stylesheet, Qt styles a widget anew whenever it gets a parent."""
+    apply(app, mode, styled=False)
+    yield
+    app.setStyleSheet(stylesheet(tokens()))
+
+
+def apply(app: QApplication, mode: str = "system", styled: bool = True) -> None:
     """Dress the whole application. Any mode but "dark" and "light" follows the system, dark if it does not say."""
     first = notifier.mode is None
     if first:
@@ -151,7 +161,8 @@ def apply(app: QApplication, mode: str = "system") -> None:
     if first or wanted is not notifier.tokens:
         notifier.tokens = wanted
         app.setPalette(_palette(wanted))
-        app.setStyleSheet(stylesheet(wanted))
+        if styled:
+            app.setStyleSheet(stylesheet(wanted))
         changed.emit()
 
 

@@ -17,6 +17,7 @@ class ActionButton(Button):
     ) -> None:
         super().__init__(text or "", role=role, icon=icon)
         self._actions, self._id, self._fixed_text = actions, action_id, text
+        self._state: object = ()
         self.setMaximumWidth(270)
         self.clicked.connect(self._trigger)
         actions.changed.connect(self.refresh)
@@ -26,21 +27,21 @@ class ActionButton(Button):
 
     def refresh(self) -> None:
         action = self._actions.get(self._id)
+        state = action and (action.label, action.keys, action.enabled(), action.checked and action.checked())
+        if state == self._state:
+            return
+        self._state = state
         self.setVisible(action is not None)
         if action is None:
             return
-        if self._fixed_text is None and self.text() != action.label:
+        if self._fixed_text is None:
             self.setText(action.label)
-        key = "" if self._fixed_text == "" else action.key_hint
-        if key != self.key:
-            self.set_key(key)
+        self.set_key("" if self._fixed_text == "" else action.key_hint)
         self.setAccessibleName(action.label)
         self.setToolTip(plain_tip(f"{action.label}  {action.key_hint}"))
         self.setCheckable(action.checked is not None)
         self.setChecked(bool(action.checked and action.checked()))
-        reason = None if action.enabled() else f"{action.title} is not possible now."
-        if reason != self.reason:
-            self.set_reason(reason)
+        self.set_reason(None if action.enabled() else action.why_not)
 
 
 class Toolbar(QWidget):
@@ -49,9 +50,9 @@ class Toolbar(QWidget):
         self._files, self._session = files, session
         self.title, self.state = Label(role="title"), Label(role="muted")
         self.title.setMaximumWidth(330)
-        undo = ActionButton(desk.actions, "undo")
+        undo = ActionButton(desk.actions, "undo", icon="undo")
         # A fixed width keeps it under the pointer while its name changes from one undo to the next.
-        undo.setFixedWidth(230)
+        undo.setFixedWidth(270)
         buttons = (
             undo,
             ActionButton(desk.actions, "redo", "", icon="redo"),

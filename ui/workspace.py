@@ -1,5 +1,6 @@
 """The window's contents while an encounter is open: toolbar, roster, exchange and log."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QMimeData
@@ -25,7 +26,7 @@ _USUAL_WIDTHS = [450, 480, 310]
 
 
 class Workspace(QWidget):
-    def __init__(self, desk: Desk, session: Session, files: Files, prep: Prep, preview: QWidget) -> None:
+    def __init__(self, desk: Desk, session: Session, files: Files, prep: Prep, preview: Callable[[], QWidget]) -> None:
         super().__init__()
         self._desk, self._session, self._prep = desk, session, prep
         self.toolbar = Toolbar(desk, files, session)
@@ -110,6 +111,7 @@ class Workspace(QWidget):
                 keys=("Ctrl+Z",),
                 enabled=lambda: bool(session.fight.pending or session.fight.history.to_undo),
                 live_title=self._undo_title,
+                why_not="There is nothing to undo.",
             ),
             edit(
                 "redo",
@@ -118,6 +120,7 @@ class Workspace(QWidget):
                 keys=("Ctrl+Shift+Z", "Ctrl+Y"),
                 enabled=lambda: bool(not session.fight.pending and session.fight.history.to_redo),
                 live_title=self._redo_title,
+                why_not="There is nothing to redo.",
             ),
             edit(
                 "overrule", "Overrule the refusal", exchange.overrule, keys=("Ctrl+R",), enabled=exchange.can_overrule

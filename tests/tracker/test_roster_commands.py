@@ -84,3 +84,13 @@ def test_a_players_team_types_its_dice_unless_told_otherwise():
         ? pending no
         """,
     )
+
+
+def test_teams_keep_their_colors_when_moved_or_renamed():
+    engine = play("highcard", CAST + "team B place=1\nteam A name=Z\nadd Di team=C")
+    assert engine.fight.scene().team_colors() == {"Z": 0, "B": 1, "C": 2}
+
+
+def test_a_condition_and_a_title_need_no_quotes():
+    encounter = play("qags", "add 🐉Dragon\ncondition drag very sleepy rounds=2\ntitle The last pod").fight.encounter
+    assert (encounter.combatants[0].conditions[0].text, encounter.title) == ("very sleepy", "The last pod")

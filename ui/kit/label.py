@@ -1,7 +1,5 @@
 """Text that is never read as markup, since names come from users and their files."""
 
-import html
-
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QToolTip, QWidget
@@ -20,6 +18,7 @@ _ROLES = {
     "error": (13, False, "bad"),
 }
 _SHORT_TIP = 60
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _NARROWEST = 24
 
 
@@ -28,7 +27,7 @@ def plain_tip(text: str) -> str:
     if not text:
         return ""
     wrapping = "pre" if max(map(len, text.splitlines())) <= _SHORT_TIP else "pre-wrap"
-    return f'<p style="white-space: {wrapping}">{html.escape(text, quote=False)}</p>'
+    return f'<p style="white-space: {wrapping}">{text.translate(_ENTITIES)}</p>'
 
 
 class Label(QLabel):
@@ -95,6 +94,7 @@ class Label(QLabel):
         with QPainter(self) as painter:
             if self.wordWrap():
                 painter.setPen(self.color())
+                painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
                 flags = self.alignment().value | Qt.TextFlag.TextWordWrap.value
                 painter.drawText(self.contentsRect(), flags, self.text())
             else:

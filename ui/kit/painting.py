@@ -2,9 +2,10 @@
 
 import math
 import re
+from functools import cache, lru_cache
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText, QTextOption
 
 from ui import theme
 from ui.icons import paint_icon
@@ -13,7 +14,11 @@ from ui.icons import paint_icon
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTER = Qt.AlignmentFlag.AlignCenter
-_ONE_LINE = Qt.TextFlag.TextSingleLine.value
+_PLAIN = Qt.TextFormat.PlainText
+_UNWRAPPED = QTextOption()
+_UNWRAPPED.setWrapMode(QTextOption.WrapMode.NoWrap)
+# Our sentences are English, even those that start with an Arabic name.
+_UNWRAPPED.setTextDirection(Qt.LayoutDirection.LeftToRight)
 _ELIDE = Qt.TextElideMode.ElideRight
 _SMOOTH = QPainter.RenderHint.Antialiasing
 _NO_PEN = Qt.PenStyle.NoPen
@@ -23,20 +28,44 @@ _DASHED = Qt.PenStyle.DashLine
 _TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,3}$")
 
 
+@lru_cache(maxsize=1024)
 def text_width(text: str, font: QFont) -> int:
     """The width in which `paint_text` shows all of `text`."""
     return math.ceil(QFontMetricsF(font).horizontalAdvance(text)) + 1 if text else 0
+
+
+@cache
+def _shares(align: Qt.AlignmentFlag) -> tuple[float, float]:
+    """How much of the spare width and height goes before the text."""
+    flag = Qt.AlignmentFlag
+    across = 1 if align & flag.AlignRight else 0.5 if align & flag.AlignHCenter else 0
+    return across, 1 if align & flag.AlignBottom else 0.5 if align & flag.AlignVCenter else 0
+
+
+@lru_cache(maxsize=512)
+def _typeset(text: str, font: QFont, width: float) -> tuple[QStaticText, float, float]:
+    """Most of the cost of text is in fitting and shaping it, and the same words come again at every repaint."""
+    metrics = QFontMetricsF(font)
+    shown = metrics.elidedText(text.replace("\n", " "), _ELIDE, width)
+    typeset = QStaticText(shown)
+    typeset.setTextFormat(_PLAIN)
+    typeset.setTextOption(_UNWRAPPED)
+    return typeset, metrics.horizontalAdvance(shown), metrics.height()
 
 
 def paint_text(
     painter: QPainter, rect: QRect | QRectF, text: str, color: QColor, font: QFont, align: Qt.AlignmentFlag = LEFT
 ) -> None:
     """One line of plain text, ending in an ellipsis if it does not fit."""
-    shown = QFontMetricsF(font).elidedText(text.replace("\n", " "), _ELIDE, rect.width())
+    if not text:
+        return
+    x, y, room, height = rect.x(), rect.y(), rect.width(), rect.height()
+    typeset, width, line = _typeset(text, font, room)
+    across, down = _shares(align)
     painter.save()
     painter.setFont(font)
     painter.setPen(color)
-    painter.drawText(QRectF(rect), align.value | _ONE_LINE, shown)
+    painter.drawStaticText(QPointF(x + (room - width) * across, y + (height - line) * down), typeset)
     painter.restore()
 
 
@@ -122,7 +151,7 @@ def paint_chip(
 
 def monogram(name: str) -> str:
     """What tells this name from its fellows: "3" for Thug 3, "A" for Ann."""
-    name = name.strip()
+    name = name.strip().removeprefix("The ")
     if number := _TRAILING_NUMBER.search(name):
         return number.group()
     return next((letter.upper()[0] for letter in name if letter.isalnum()), name[:1] or "?")

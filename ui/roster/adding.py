@@ -12,12 +12,11 @@ from tracker.refusal import Refusal
 from tracker.roster_commands import Add
 from tracker.values import read_cell
 from tracker.words import quote
-from ui.editors import Choices
 from ui.kit import Button, Label, column, row
 from ui.kit.entry import Entry
 from ui.session import Session
 
-_TYPED = re.compile(r"(?:(?P<count>[0-9]+)[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
+_TYPED = re.compile(r"(?:(?P<count>[1-9][0-9]*)[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
 
 
 class AddStrip(QWidget):
@@ -30,9 +29,9 @@ class AddStrip(QWidget):
         self._session = session
         rules = session.rules
         self.name = Entry("Name", "Name, or 8 Thug")
-        self.team = Choices("Team")
-        self.team.setLineEdit(Entry("Team", "Team"))
-        self.team.setInsertPolicy(Choices.InsertPolicy.NoInsert)
+        self.name.setToolTip('Add any field=value. Put a name such as "7 of 9" in quotes.')
+        self.team = Entry("Team", "Team")
+        self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
         self.team.setFixedWidth(116)
         columns = [each for each in rules.columns[:1] if rules.fields[each.field].settable]
         self.values = {each.field: Entry(each.title, each.title) for each in columns}
@@ -44,15 +43,12 @@ class AddStrip(QWidget):
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)
         close.clicked.connect(self.finished)
-        self.setLayout(column(self.error, row(self.name, *self.values.values(), self.team, add, close, gap=6), gap=4))
+        self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, add, close]
+        self.setLayout(column(self.error, row(*self.controls, gap=6), gap=4))
 
     def open(self, team: str | None) -> None:
-        self._offer_teams(team or self.team.currentText())
+        self.team.setText(team or self.team.text())
         self.name.setFocus()
-
-    def _offer_teams(self, current: str) -> None:
-        self.team.offer([(team.name, team.name) for team in self._session.scene.frame.teams if team.name])
-        self.team.setEditText(current)
 
     def _command(self) -> Add:
         scene = self._session.scene
@@ -60,9 +56,10 @@ class AddStrip(QWidget):
         if typed is None or not typed["name"]:
             raise Refusal("Type a name, or a number and a name, as in 8 Thug.")
         count = f" count={typed['count']}" if typed["count"] else ""
-        add = lines.parse(f"add {quote(typed['name'])}{count}{typed['fields'] or ''}", scene)
+        name = typed["name"] if re.fullmatch(r'"[^"]+"', typed["name"]) else quote(typed["name"])
+        add = lines.parse(f"add {name}{count}{typed['fields'] or ''}", scene)
         assert isinstance(add, Add)
-        texts = {"team": self.team.currentText()} | {field: entry.text() for field, entry in self.values.items()}
+        texts = {"team": self.team.text()} | {field: entry.text() for field, entry in self.values.items()}
         given = {key: to_plain(read_cell(scene.rules.fields[key], text, scene)) for key, text in texts.items() if text}
         return Add(add.name, add.count, given | add.fields)
 
@@ -76,7 +73,6 @@ class AddStrip(QWidget):
         if refusal is None:
             for entry in (self.name, *self.values.values()):
                 entry.clear()
-            self._offer_teams(self.team.currentText())
         self.values.get(refusal.field or "" if refusal else "", self.name).setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

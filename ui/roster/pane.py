@@ -1,6 +1,7 @@
 """The left of the window: the roster, its filter and its buttons."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
@@ -38,6 +39,8 @@ class RosterPane(Surface):
             self.adding = AddStrip(self._session)
             self.adding.finished.connect(self._stop_adding)
             self._layout.insertWidget(1, self.adding)
+            for first, second in pairwise([self.view, *self.adding.controls]):
+                QWidget.setTabOrder(first, second)
         self.adding.show()
         self.adding.open(next((node.team for node in self.view.selected_nodes()), None))
 

@@ -111,9 +111,10 @@ class RosterTree(QTreeView):
 
     def ring(self, ids: Sequence[Who]) -> None:
         """Mark those whom the exchange is about."""
-        if frozenset(ids) != self._ringed:
-            self._ringed = frozenset(ids)
-            self.viewport().update()
+        changed, self._ringed = self._ringed.symmetric_difference(ids), frozenset(ids)
+        for who in changed:
+            box = self.visualRect(self.roster.index_of(who))
+            self.viewport().update(0, box.top(), self.viewport().width(), box.height())
 
     # Mouse and keys
 

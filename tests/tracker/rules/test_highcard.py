@@ -6,30 +6,30 @@ from tracker.player_view import player_view
 CAST = "add Ann card=9\nadd Bob card=10\nadd Cy card=2\nadd Di card=A\nadd Pot card=K object\ncombat Ann Bob\n"
 
 RULINGS = {
-    "one count at a time": "! combat Cy Di\ncombat Cy Di force\nresolve\n? table winner=Di",
-    "nobody fights themselves": "call-off\n! combat Ann Ann force",
-    "a main combatant cannot support": "! support Ann Bob force\n! support Bob Bob",
-    "an object never supports": "! support Pot Ann\nsupport Pot Ann force\nresolve\n? table totals=10,10",
-    "supporting again changes sides": "support Cy,Di Ann\nsupport Cy Bob\nsupport Di Ann\nresolve\n? table totals=10,11",
-    "withdrawing": "support Cy Ann\n! withdraw Di\n! withdraw Ann\nwithdraw Cy\nresolve\n? table totals=9,10",
-    "calling off": "call-off\n! resolve force\n! support Cy Ann force\n! call-off\n? table totals=none",
-    "removing a main combatant calls it off": "remove Bob\n! resolve\ncombat Ann Cy",
-    "removing a supporter": "support Cy,Di Ann\nremove Cy\nresolve\n? table totals=10,10 winner=none\n! order Go force",
+    "one count at a time": "! combat Cy Di; combat Cy Di force; resolve; ? table winner=Di",
+    "nobody fights themselves": "call-off; ! combat Ann Ann force",
+    "a main combatant cannot support": "! support Ann Bob force; ! support Bob Bob",
+    "an object never supports": "! support Pot Ann; support Pot Ann force; resolve; ? table totals=10,10",
+    "changing sides": "support Cy,Di Ann; support Cy Bob; support Di Ann; resolve; ? table totals=10,11",
+    "withdrawing": "support Cy Ann; ! withdraw Di; ! withdraw Ann; withdraw Cy; resolve; ? table totals=9,10",
+    "calling off": "call-off; ! resolve force; ! support Cy Ann force; ! call-off; ? table totals=none",
+    "removing a main combatant calls it off": "remove Bob; ! resolve; combat Ann Cy",
+    "removing a supporter": "support Cy,Di Ann; remove Cy; resolve; ? table totals=10,10 winner=none; ! order Go force",
     "no order before three": "! order Go force",
-    "a rematch spends no card": "resolve\n! resolve\ncombat Bob Ann\n? table winner=none\nresolve\n? table totals=10,9",
-    "a second order by ruling": "resolve\norder Go\n! order Stay\norder Stay force\n? Ann order=Stay",
-    "an order lasts until cleared": 'resolve\norder Go away\ncombat Cy Di\n? Ann order="Go away"\nclear-orders\n? Ann order=none',
-    "an object's order by ruling": "combat Ann Pot force\nresolve\n! order Go\norder Go force\n? Ann order=Go",
-    "a late supporter is bound": "resolve\norder Go\nsupport Di Bob force\nsupport Cy Ann force\n? Cy order=Go\n? Di order=none",
-    "late support can turn it": "resolve\norder Go\nsupport Cy,Di Ann force\n? table winner=Ann totals=11,10\n? Ann order=none",
-    "a supporter can take the lead": "support Di Ann\n! lead Cy\nlead Di\nresolve\n? table totals=15,10 winner=Di",
-    "the count goes to two": "count\ncount\n! count\n? table count=2\nresolve\n? table count=3",
+    "a rematch spends no card": "resolve; ! resolve; combat Bob Ann; ? table winner=none; resolve; ? table totals=10,9",
+    "a second order by ruling": "resolve; order Go; ! order Stay; order Stay force; ? Ann order=Stay",
+    "orders last": 'resolve; order Go away; combat Cy Di; ? Ann order="Go away"; clear-orders; ? Ann order=none',
+    "an object's order by ruling": "combat Ann Pot force; resolve; ! order Go; order Go force; ? Ann order=Go",
+    "joining late": "resolve; order Go; support Di Bob force; support Cy Ann force; ? Cy order=Go; ? Di order=none",
+    "a late turn": "resolve; order Go; support Cy,Di Ann force; ? table winner=Ann totals=11,10; ? Ann order=none",
+    "a supporter can take the lead": "support Di Ann; ! lead Cy; lead Di; resolve; ? table totals=15,10 winner=Di",
+    "the count goes to two": "count; count; ! count; ? table count=2; resolve; ? table count=3",
 }
 
 
 @pytest.mark.parametrize("script", RULINGS.values(), ids=RULINGS)
 def test_rule(script):
-    play("highcard", CAST + script)
+    play("highcard", CAST + script.replace("; ", "\n"))
 
 
 def test_blank_cards_are_asked_for_the_callers_first_and_remembered():

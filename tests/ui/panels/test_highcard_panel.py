@@ -71,3 +71,8 @@ def test_a_forbidden_fight_says_why_and_offers_the_ruling(gm):
     gm.click(gm.button("Overrule"))
     assert gm.session.fight.history.to_undo.forced
     assert gm.refusal is None
+
+
+def test_one_enter_too_many_answers_no_card(gm):
+    gm.start("highcard", "add Ann\nadd Bob card=3\ncombat Ann Bob").key("Return", "Return", "Space")
+    gm.check("pending yes")

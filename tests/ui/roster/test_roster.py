@@ -64,8 +64,7 @@ def test_every_drag_has_a_keyboard_way(gm):
     assert gm.rows()[0] == ["A", "Bob", "Ann"]
     gm.key("Shift+Down", "Ctrl+G")
     assert gm.rows()[0] == ["A", ["Group 1", "Bob", "Ann"]]
-    gm.key("Ctrl+Shift+G", "Ctrl+J", "Tab")
-    gm.workspace.side.page.editors["team"].setFocus()
+    gm.key("Ctrl+Shift+G", "Ctrl+J")
     gm.type("B")
     gm.key("Return")
     assert gm.rows() == [["A"], ["B", RATS, "Cy", "Bob", "Ann"]]
@@ -149,6 +148,13 @@ def test_adding_is_a_name_and_enter(gm):
     gm.key("Return")
     strip = gm.workspace.roster_pane.adding
     assert (strip.name.text(), strip.error.text()) == ("dr. no", "There is already a combatant called Dr. No.")
+
+
+@pytest.mark.parametrize(("typed", "name"), [("007 Bond", "007 Bond"), ('"7 of 9"', "7 of 9"), ("42", "42")])
+def test_a_name_may_start_with_a_number(gm, typed, name):
+    gm.start("qags").type(typed)
+    gm.key("Return")
+    assert gm.rows() == [["No team", name]]
 
 
 def test_damage_and_conditions_go_to_all_who_are_selected(gm):

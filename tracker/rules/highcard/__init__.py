@@ -25,6 +25,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     house_rules = HouseRules
     commands = COMMANDS
     columns = (Column("card", "Card", "card"), Column("order", "Order", "text"))
+    uses_dice = False
     example_line = "add Cook card=10"
     odds_module = "tracker.rules.highcard.odds"
 

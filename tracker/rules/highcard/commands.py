@@ -13,7 +13,7 @@ from tracker.refusal import Forbidden, Refusal
 from tracker.roster_commands import Names, few
 from tracker.rules.highcard.state import HighCardScene, Side, Table, total, value
 from tracker.scene import named
-from tracker.wording import counted
+from tracker.wording import counted, listing
 
 NO_COUNT = "No count is running."
 COUNT_WORDS = ("", "One", "Two")
@@ -277,8 +277,9 @@ class Order(Command, frozen=True):
         scene.set_table(order=self.text)
         for who in loser.members:
             scene.update(who, order=self.text)
-        binds = ", ".join(map(scene.name, loser.members))
-        scene.say(winner.main, f" orders: “{self.text}”", detail=f"binds {binds}", public=True)
+        binds = listing(map(scene.name, loser.members), most=40)
+        detail = f"won {winner.total} to {loser.total}; it binds {binds}"
+        scene.say(winner.main, f" orders: “{self.text}”", detail=detail, public=True)
 
 
 class ClearOrders(Command, frozen=True):

@@ -65,7 +65,7 @@ class Table(Record, frozen=True):
 
 class HouseRules(Record, frozen=True):
     show_cards: Annotated[
-        bool, About("Players see the cards and totals of a fight. A rank stays in use all game, so this gives it away")
+        bool, About("Players see the cards and totals of a fight. A rank stays in use all game, so this gives it away.")
     ] = False
 
 

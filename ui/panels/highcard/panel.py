@@ -31,6 +31,7 @@ from ui.panels.highcard.side import SideBox
 from ui.session import Session
 
 BEAT_MS = 1500
+_CHOOSE = "Choose both sides first: click two names in the roster, or drag them onto the panel."
 
 
 class HighCardPanel(Panel):
@@ -69,7 +70,7 @@ class HighCardPanel(Panel):
         self.main.setFixedHeight(38)
         self.order = Entry("The winner's order")
         self.give = CommandButton(session, "Give the order", self._order, "Enter", "primary")
-        self.order.returnPressed.connect(self.give.click)
+        self.order.returnPressed.connect(self._enter_order)
         self.order.textChanged.connect(self.give.refresh)
         self.give.done.connect(self._order_given)
         self._ordering = QWidget()
@@ -111,6 +112,8 @@ class HighCardPanel(Panel):
                 self.main.click,
                 keys=("Ctrl+Return", "Ctrl+Enter"),
                 live_title=self.main.text,
+                enabled=self._ready,
+                why_not=_CHOOSE,
             ),
             fight("count", "Count on", self._count_on),
             fight("timed", "Timed count", self._time, checked=self._timer.isActive),
@@ -167,8 +170,11 @@ class HighCardPanel(Panel):
             return Resolve()
         left, right = self._draft
         if not (left and right):
-            return "Choose both sides first: click two names in the roster, or drag them here."
+            return _CHOOSE
         return Combat(left[0], right[0], tuple(left[1:]), tuple(right[1:]))
+
+    def _ready(self) -> bool:
+        return self.proposal() is not None and not self.session.fight.pending
 
     def _called(self) -> bool:
         """Call combat if that is still to do. Returns whether a count is running."""
@@ -196,7 +202,13 @@ class HighCardPanel(Panel):
         self._refresh()
 
     def _order(self) -> Command | str:
-        return Order(text) if (text := self.order.text().strip()) else "Type the order first. It is optional."
+        return (
+            Order(text) if (text := self.order.text().strip()) else "Type an order, or choose the next two combatants."
+        )
+
+    def _enter_order(self) -> None:
+        if self.order.text().strip():
+            self.give.click()
 
     def _order_given(self) -> None:
         self.order.clear()
