@@ -29,6 +29,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     commands = (*ROUND_COMMANDS, *ACTIONS, *SURROUNDINGS, *storyteller.STORYTELLER, *ARBITRATION)
     columns = (Column("hp", "HP", "health"), Column("defense", "Def", "chip", "shield", "guard"))
     example_line = "add Ann hp=12 hand=AH,5S,KD"
+    uses_dice = False
     odds_module = "tracker.rules.sporebound.odds"
     tactics_module = "tracker.rules.sporebound.tactics"
 

@@ -10,7 +10,7 @@ from tracker.records import Who
 from tracker.rules.sporebound.state import SporeScene, steps
 
 GUTTER = 40
-HEADING = 20
+HEADING = 25
 _GAP = 3
 _PAD = 2
 # What a 1280 × 720 window shows at once. Going by the real height would reshuffle the board for every question.

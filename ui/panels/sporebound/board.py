@@ -178,7 +178,7 @@ class Board(QWidget):
         paint_box(painter, box, 8, fill, edge, 2 if now else 1)
         gutter = QRect(box.x() + 2, self.tiles[band.members[0]].y(), GUTTER - 2, self.tiles[band.members[0]].height())
         if band.title:
-            line, font = QRect(box.x() + 9, box.y() + 2, box.width() - 18, HEADING - 2), theme.font(12, True)
+            line, font = QRect(box.x() + 9, box.y() + 5, box.width() - 18, HEADING - 7), theme.font(12, True)
             paint_text(painter, line, band.title, theme.team_color(color), font)
             line.setLeft(line.left() + text_width(band.title, font) + 10)
             if line.width() > 30:
@@ -204,15 +204,16 @@ class Board(QWidget):
         if sheet.card is None and sheet.turn != "none":
             paint_icon(painter, card.adjusted(5, 0, -5, 0), "minus", t.muted)
         line = QRect(card.right() + 7, box.center().y() - 16, box.width() - 39, 17)
-        health = f"{sheet.hp}+{sheet.defense}" if sheet.defense else str(sheet.hp)
         name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
-        width = min(text_width(name, bold), line.width() - text_width(health, small) - 4)
-        ink = t.muted if over else theme.team_color(color)
-        paint_text(painter, QRect(line.x(), line.y(), width, line.height()), name, ink, bold)
-        if text_width(f"{health} HP", small) <= line.width() - width - 4:
-            health += " HP"
-        paint_text(painter, line.adjusted(width + 4, 1, 0, 0), health, t.guard if sheet.defense else t.muted, small)
+        paint_text(painter, line, name, t.muted if over else theme.team_color(color), bold)
+        health = f"{sheet.hp}+{sheet.defense} HP" if sheet.defense else f"{sheet.hp} HP"
+        spot = line.adjusted(text_width(name, bold) + 4, 1, 0, 0)
         line.translate(0, 16)
+        if spot.width() < text_width(health, small):
+            # A long name has the first line to itself.
+            spot = QRect(line)
+            line.setLeft(line.left() + text_width(health, small) + 4)
+        paint_text(painter, spot, health, t.guard if sheet.defense else t.muted, small)
         note, tone = note_on(scene, who, now)
         chips = marks(scene, who)
         # A chip's word goes before the Zone's name, but not before a declaration.
