@@ -5,12 +5,13 @@ from collections.abc import Callable
 from benchmarks import odds_icepool
 from benchmarks.figures import Figure, timed
 from benchmarks.odds_icepool import Fighter
-from tracker import lines, odds_duel
+from tracker import lines
 from tracker.engine import Engine
 from tracker.fight import Fight
 from tracker.forecast.plan import plan_for
 from tracker.forecast.workers import progress
 from tracker.odds import odds_of
+from tracker.odds.duel import forget_duels
 from tracker.rules import rule_set
 from tracker.rules.qags.attacks import Melee
 from tracker.rules.qags.odds import finish
@@ -48,7 +49,7 @@ def _ms(work: Callable[[], object], runs: int) -> list[float]:
 
     def afresh() -> None:
         forget_spreads()
-        odds_duel.forget_duels()
+        forget_duels()
         work()
 
     afresh()

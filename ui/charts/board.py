@@ -1,4 +1,4 @@
-"""One chart of the fight at a time, with a pointer that the mouse or the arrow keys move from step to step."""
+"""One chart of the fight at a time, with a pointer that the mouse or the arrow keys move over steps or bars."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QToolTip
 
-from tracker.reports.charts import Chart, HealthChart
+from tracker.reports.charts import BarChart, Chart, HealthChart
 from tracker.timeline import Timeline
 from ui.charts.drawing import draw_chart
 from ui.charts.plot import Plot
@@ -18,6 +18,8 @@ _LONGEST_LINE = 120
 _MOVES: dict[int, int] = {
     Qt.Key.Key_Left: -1,
     Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Up: -1,
+    Qt.Key.Key_Down: 1,
     Qt.Key.Key_PageUp: -10,
     Qt.Key.Key_PageDown: 10,
     Qt.Key.Key_Home: -(10**9),
@@ -33,8 +35,8 @@ class Board(Plot):
         super().__init__("Chart of the fight")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.chart: Chart | None = None
-        self.time = 0
-        """The beat that is pointed at, from 1. At 0 there is none."""
+        self.place = 0
+        """The beat or the bar that is pointed at, from 1. At 0 there is none."""
         self._timeline = Timeline((), {})
         self._pointer: Any = None
         # Labels are chosen for the room that there is, but not at every pixel of a drag.
@@ -47,15 +49,13 @@ class Board(Plot):
         self._timeline = timeline
         if chart == self.chart:
             return
-        self.chart, self.time = chart, 0
+        self.chart, self.place = chart, 0
 
         def drawing(plot: Plot) -> None:
             draw_chart(chart, plot, titled)
-            self._pointer = None
-            if isinstance(chart, HealthChart):
-                self._pointer = plot.rule(0, plot.tokens.accent_text)
-                self._point_at(self.time)
-                plot.tip = self._hover
+            self._pointer = plot.rule(0, plot.tokens.accent_text, across=isinstance(chart, BarChart))
+            self._point_at(self.place)
+            plot.tip = self._hover
 
         self.draw(drawing)
 
@@ -73,35 +73,60 @@ class Board(Plot):
             told += [*some[:_MOST_LINES], *(["…"] if len(some) > _MOST_LINES else [])]
         return "\n".join(line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in told)
 
-    def _time_at(self, x: float) -> int:
-        return max(1, min(round(x), len(self._timeline.beats)))
+    @property
+    def _places(self) -> int:
+        return len(self.chart.rows if isinstance(self.chart, BarChart) else self._timeline.beats)
 
-    def _point_at(self, time: int) -> None:
-        self.time = time
+    def _place_at(self, x: float, y: float) -> int:
+        if isinstance(self.chart, BarChart):
+            return round(y) + 1 if 0 <= round(y) < self._places else 0
+        return max(1, min(round(x), self._places))
+
+    def _time_of(self, place: int) -> int:
+        """A bar stands for the last beat that counted for its combatant."""
+        if not (place and isinstance(self.chart, BarChart)):
+            return place
+        name, beats = self.chart.rows[place - 1].name, self._timeline.beats
+        named = {who for who, member in self._timeline.members.items() if member.name == name}
+        latest_first = range(len(beats), 0, -1)
+        return next((n for n in latest_first if any(named & {fact.who, fact.by} for fact in beats[n - 1].facts)), 0)
+
+    def _point_at(self, place: int) -> None:
+        self.place = place
         if self._pointer is not None:
-            self._pointer.setVisible(bool(time))
-            self._pointer.setPos(time)
+            self._pointer.setVisible(bool(place))
+            self._pointer.setPos(place - isinstance(self.chart, BarChart))
 
     def _let_go(self) -> None:
         self._point_at(0)
 
-    def _hover(self, x: float, _y: float) -> str:
-        self._point_at(self._time_at(x))
-        return self.words_for(self.time)
+    def _tell(self, place: int) -> str:
+        self._point_at(place)
+        words = self.words_for(time) if (time := self._time_of(place)) else ""
+        if place and isinstance(self.chart, BarChart):
+            return f"{self.chart.tell(self.chart.rows[place - 1])}\nLatest: {words}"
+        return words
 
-    def _click(self, x: float, _y: float) -> None:
-        if self._pointer is not None:
-            self.step_chosen.emit(self._timeline.first_step + self._time_at(x) - 1)
+    def _hover(self, x: float, y: float) -> str:
+        return self._tell(self._place_at(x, y))
+
+    def _choose(self, place: int) -> None:
+        if time := self._time_of(place):
+            self.step_chosen.emit(self._timeline.first_step + time - 1)
+
+    def _click(self, x: float, y: float) -> None:
+        self._choose(self._place_at(x, y))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if self._pointer is not None and event.key() in _MOVES:
+        if self.chart and event.key() in _MOVES:
             move = _MOVES[event.key()]
-            start = self.time or (len(self._timeline.beats) + 1 if move < 0 else 0)
-            words = self._hover(start + move, 0)
+            start = self.place or (self._places + 1 if move < 0 else 0)
+            words = self._tell(max(1, min(start + move, self._places)))
             self.setAccessibleDescription(words)
-            QToolTip.showText(self.mapToGlobal(self.point_of(self.time, 0)), plain_tip(words), self)
-        elif self.time and is_enter(event):
-            self._click(self.time, 0)
+            spot = self.point_of(*self._pointer.getPos())
+            QToolTip.showText(self.mapToGlobal(spot), plain_tip(words), self)
+        elif self.place and is_enter(event):
+            self._choose(self.place)
         else:
             super().keyPressEvent(event)
 

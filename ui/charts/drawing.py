@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from functools import partial
 
+import shiboken6
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
@@ -38,7 +39,8 @@ def picture(chart: Chart, tokens: theme.Tokens) -> bytes:
     try:
         return plot.png()
     finally:
-        plot.deleteLater()
+        # The command line has no event loop to delete it later.
+        shiboken6.delete(plot)
 
 
 def _stride(extent: float, most: float) -> int:
@@ -150,4 +152,3 @@ def _draw_bars(chart: BarChart, plot: Plot) -> None:
         plot.keys.append(Key(chart.measures[measure], plot.tokens.muted, hatch=look))
     for x, y, words in labels:
         plot.text(x, y, words, plot.tokens.text, (0, 0.5))
-    plot.tip = lambda _x, y: chart.tell(chart.rows[round(y)]) if 0 <= round(y) < len(chart.rows) else ""

@@ -1,4 +1,4 @@
-"""A pyqtgraph plot in the app's look. Importing it takes half a second, so do that when a chart is first shown."""
+"""A pyqtgraph plot in the app's look. It is slow to import, so do that when a chart is first shown: see `loading`."""
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsSimpleTextItem, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsSimpleTextItem, QSizePolicy, QToolTip, QWidget
 
 from tracker.storage.atomic import write_file
 from ui import theme
@@ -27,6 +27,9 @@ class Plot(QWidget):
 
     That function takes its colours from `tokens`, which are the theme's unless the plot was given its own.
     All text is plain. There is no zoom, pan or context menu.
+
+    Never leave a plot, or a window with one, to the garbage collector: delete it. Even hidden, it is called by Qt,
+    and a collection during such a call frees it under Qt's feet.
     """
 
     clicked = Signal(float, float)
@@ -52,6 +55,8 @@ class Plot(QWidget):
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.view.setAccessibleName(name)
         self.view.setAntialiasing(True)
+        # An index of where items lie costs more than it saves when they are few and always replaced.
+        self.view.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         grid = pg.GraphicsLayout()
         grid.setContentsMargins(0, 6, 6, 0)
         grid.setSpacing(0)
@@ -65,7 +70,15 @@ class Plot(QWidget):
         grid.addItem(self.axes["left"], 0, 0)
         grid.addItem(self.box, 0, 1)
         grid.addItem(self.axes["bottom"], 1, 1)
-        theme.changed.connect(self.redraw)
+        theme.changed.connect(self._dress)
+        self._dress()
+
+    def _dress(self) -> None:
+        self.view.setBackground(self.tokens.panel)
+        for side, axis in self.axes.items():
+            axis.setPen(self.tokens.border if side == "bottom" else QColor(0, 0, 0, 0))
+            axis.setTickPen(self.tokens.hover)
+            axis.setTextPen(self.tokens.muted)
         self.redraw()
 
     @property
@@ -84,20 +97,19 @@ class Plot(QWidget):
         for item in self.items:
             self.box.removeItem(item)
         self.items, self.keys, self.title, self.tip = [], [], "", None
-        self.view.setBackground(self.tokens.panel)
         self.box.invertY(False)
         self.box.disableAutoRange()
         self._ranged = False
-        for side, axis in self.axes.items():
-            axis.setPen(self.tokens.border if side == "bottom" else QColor(0, 0, 0, 0))
-            axis.setTickPen(self.tokens.hover)
-            axis.setTextPen(self.tokens.muted)
-            self.axis(side)
+        self._plain_axes = set(self.axes)
         if self._drawing:
             self._drawing(self)
+        for side in tuple(self._plain_axes):
+            self.axis(side)
         if not self._ranged:
             self.box.autoRange()
         self._arrange()
+        # Left until the paint, this would ask for a second one.
+        self.box.prepareForPaint()
         self.update()
 
     # For a drawing
@@ -113,6 +125,7 @@ class Plot(QWidget):
     ) -> None:
         """The "left" or "bottom" axis. Without `ticks`, it chooses its own. `room` fixes the left one's width."""
         axis = self.axes[side]
+        self._plain_axes.discard(side)
         if side == "left":
             axis.setWidth(room)
         axis.setTicks(None if ticks is None else [list(ticks)])
@@ -172,7 +185,8 @@ class Plot(QWidget):
             for place, size, start in zip(places, sizes, starts or [0] * len(places), strict=True)
             if size
         ]
-        self.add(_Bars(boxes, color, look, self.tokens.panel))
+        if boxes:
+            self.add(_Bars(boxes, color, look, self.tokens.panel))
         if name:
             self.keys.append(Key(name, color, hatch=look))
 

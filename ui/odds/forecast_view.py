@@ -8,7 +8,7 @@ from tracker.forecast.plan import plan_for
 from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import Tally
 from tracker.refusal import Refusal
-from ui.kit import Button, Label, column, row, scrolled
+from ui.kit import Button, Label, column, plain_tip, row, scrolled
 from ui.kit.entry import Entry
 from ui.odds.results import AsItIs, Page, WhatIf, narrow_combo
 from ui.session import Session
@@ -117,6 +117,8 @@ class ForecastView(QWidget):
         self.progress.setRange(0, max(1, page.wanted))
         self.progress.setValue(page.played)
         self.habits.setText(f"{aim.summary} {self._tactics.habits}")
+        # Results push the tactics out of sight.
+        self.aim.setToolTip(plain_tip(self.habits.text()))
         self.status.setText(self._status(page))
         warning = self._refusal or runner.failure
         self.warning.set_tone("bad" if warning else "warn")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from tracker.odds import Chart, Odds, outlook
 from tracker.records import Who
 from ui import theme
+from ui.charts.loading import Loader, is_loaded
 from ui.kit import Label, column, plain_tip, row
 from ui.odds.drawings import draw_odds, shortened
 from ui.panels.base import Panel
@@ -39,14 +40,21 @@ class OddsStrip(QWidget):
         self._teams: dict[Who, int] = {}
         self.odds: Odds | None = None
         self.plot: Plot | None = None
+        self._charts: tuple[Chart, ...] = ()
+        # It keeps the chart's room while pyqtgraph loads, so that the words need neither wait nor move.
+        self._frame = QWidget()
+        self._frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._loader = Loader(self)
+        self._loader.loaded.connect(self._draw)
         self.heading, self.hint = Label(role="caption"), Label(role="caption")
         self.captions = (Label(), Label())
         self.captions[1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.notes = [Label(role="muted") for _ in range(_NOTES)]
         self.setContentsMargins(0, 0 if panel.fills else 2, 0, 0)
-        self._column = column(row(self.heading, None, self.hint), row(*self.captions), *self.notes, gap=3)
-        self._column.addStretch(0)
-        self.setLayout(self._column)
+        layout = column(row(self.heading, None, self.hint), row(*self.captions), self._frame, *self.notes, gap=3)
+        layout.setStretchFactor(self._frame, 1)
+        layout.addStretch(0)
+        self.setLayout(layout)
         self.setAccessibleName("Odds")
         for label in (self.heading, self.hint, *self.captions, *self.notes):
             label.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -94,7 +102,7 @@ class OddsStrip(QWidget):
         teams = {who: colors.get(scene[who].team, 0) for who in named if who is not None}
         if (odds, teams) == (self.odds, self._teams):
             return
-        self.odds, self._teams = odds, teams
+        self.odds, self._teams, self._charts = odds, teams, ()
         if odds is not None:
             self._fill(odds)
         self.setVisible(odds is not None)
@@ -122,9 +130,9 @@ class OddsStrip(QWidget):
                 label.show()
         self.setAccessibleDescription("\n".join(everything))
         self.setToolTip(plain_tip("\n".join(everything)))
-        self._draw(charts)
+        self._make_room(charts)
 
-    def _draw(self, charts: tuple[Chart, ...]) -> None:
+    def _make_room(self, charts: tuple[Chart, ...]) -> None:
         drawn = any(chart.bars for chart in charts)
         # Spare height goes to a chart, up to its most, and never to text.
         policy = QSizePolicy(
@@ -132,27 +140,31 @@ class OddsStrip(QWidget):
         )
         policy.setVerticalStretch(255 * drawn)
         self.setSizePolicy(policy)
+        self._frame.setVisible(drawn)
         if drawn:
-            plot, (least, most) = self._plot(), _WHOLE_HEIGHTS if charts[0].whole else _PLOT_HEIGHTS
-            plot.setMinimumHeight(least)
-            plot.setMaximumHeight(most)
-            plot.draw(partial(draw_odds, charts, self._teams))
-        if self.plot:
-            self.plot.setVisible(drawn)
+            least, most = _WHOLE_HEIGHTS if charts[0].whole else _PLOT_HEIGHTS
+            self._frame.setMinimumHeight(least)
+            self._frame.setMaximumHeight(most)
+            self._charts = charts
+            if is_loaded():
+                self._draw()
+            else:
+                self._loader.start()
+
+    def _draw(self) -> None:
+        if not self._charts:
+            return
+        if self.plot is None:
+            from ui.charts.plot import Plot
+
+            self.plot = Plot("Chart of the odds")
+            self._frame.setLayout(column(self.plot))
+        self.plot.draw(partial(draw_odds, self._charts, self._teams))
 
     def _shortener(self, room: int) -> Callable[[str], str]:
         """A long name must not push the figures out of sight."""
         long = sorted((each.name for each in self._session.scene if len(each.name) > room), key=len, reverse=True)
         return lambda text: reduce(lambda so_far, name: so_far.replace(name, shortened(name, room)), long, text)
-
-    def _plot(self) -> "Plot":
-        if self.plot is None:
-            from ui.charts.plot import Plot
-
-            self.plot = Plot("Chart of the odds")
-            self.plot.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._column.insertWidget(2, self.plot, 1)
-        return self.plot
 
 
 def _put(label: Label, text: str) -> None:

@@ -10,15 +10,20 @@ from tests.playing import play
 from tests.tracker.reports.fights import AIRLOCK, DOCK, SET_UP_STEPS, dock
 from tracker.timeline import Recorder
 from ui import theme
+from ui.charts.drawing import picture
+from ui.charts.plot import Plot
 from ui.charts.tab import ChartsTab
 from ui.session import Session
 
 
 @pytest.fixture
 def show(qtbot):
+    # qtbot holds widgets weakly, and a plot must not be left to the garbage collector.
+    tabs = []
+
     def show(engine):
         session = Session(engine)
-        tab = ChartsTab(session)
+        tabs.append(tab := ChartsTab(session))
         qtbot.addWidget(tab)
         tab.resize(296, 400)
         tab.show()
@@ -96,6 +101,19 @@ def test_hovering_a_bar_gives_its_numbers(show):
     assert "Mike: won 0, drawn 1, lost 1" in hover(tab.board, 0.5, 1)
 
 
+def test_a_bar_names_and_finds_the_last_step_that_counted_for_it(show, qtbot):
+    script = "add A card=3\nadd B card=5\nadd C card=9\ncombat A B\nresolve\ncombat B C\nresolve\nadd D"
+    tab, _ = show(play("highcard", script))
+    chosen = []
+    tab.step_chosen.connect(chosen.append)
+    assert "B beats A" in hover(tab.board, 0.5, 0)
+    for row in (0, 1, 2, 5):
+        qtbot.mouseClick(tab.board, Qt.MouseButton.LeftButton, pos=tab.board.point_of(0.5, row))
+    for key in (Qt.Key.Key_Home, Qt.Key.Key_Return, Qt.Key.Key_Down, Qt.Key.Key_Return):
+        qtbot.keyClick(tab.board, key)
+    assert chosen == [4, 6, 6, 4, 6]
+
+
 def test_a_click_or_the_keys_choose_a_step(show, qtbot):
     tab, _ = show(dock())
     chosen = []
@@ -127,6 +145,23 @@ def test_it_saves_a_png_or_says_why_not(show, tmp_path):
     tab.save_as(tmp_path / "a.png")
     assert not tab.problem.isVisible()
     assert theme.DARK.teams[1].name() in colors(QImage(str(tmp_path / "a.png")))
+
+
+def test_no_plot_outlives_its_picture_or_its_encounter(gm):
+    def plots():
+        return {each for each in QApplication.allWidgets() if isinstance(each, Plot)}
+
+    gm.launch()
+    before = plots()
+    tab = gm.start("qags", DOCK).workspace.side.show_tab("Charts")
+    gm.settle()
+    tab.enlarge()
+    shown = plots()
+    assert len(shown - before) >= 2
+    picture(tab.board.chart, theme.LIGHT)
+    assert plots() == shown
+    gm.start("highcard")
+    assert plots() == before
 
 
 def test_in_the_window_a_click_finds_the_step_in_the_log_and_the_large_view_stays(gm, qtbot):

@@ -63,6 +63,6 @@ def test_odds_load_neither_qt_nor_numpy(tmp_path):
     create_encounter(path := tmp_path / "duel.fracas", play("qags", DUEL).fight)
     command = [sys.executable, "-X", "importtime", "-m", "ui", "odds", str(path), "melee Ann Bob"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8", check=True)
-    assert "tracker.odds_duel" in done.stderr
+    assert "tracker.odds.duel" in done.stderr
     assert "PySide6" not in done.stderr
     assert "numpy" not in done.stderr

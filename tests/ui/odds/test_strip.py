@@ -86,6 +86,16 @@ def test_the_bars_stand_back_to_back_and_say_what_they_are(qtbot, shown, each_th
         assert picture.pixelColor(strip.plot.point_of(place, 0.02)) == each_theme.teams[team]
 
 
+def test_the_words_do_not_wait_for_the_chart_and_the_chart_is_of_the_latest_odds(qtbot, shown, monkeypatch):
+    monkeypatch.setattr(strip_module, "is_loaded", lambda: False)
+    panel, strip = shown("qags", DUEL, "melee Ann Bob")
+    assert (words(strip)[0], strip.plot) == ("Ann is hurt 29%", None)
+    panel.propose("shoot Ann Bob")
+    strip.refresh()
+    qtbot.waitUntil(lambda: strip.plot is not None and strip.plot.isVisible())
+    assert (strip.plot.tip(-2, 0), strip.plot.tip(12, 0)) == ("", "13 damage: 3%, drops")
+
+
 def test_under_a_panel_that_fills_it_is_two_lines(shown):
     script = "add Ann team=A\nadd Bob team=B\ncard Ann 5\ncard Bob 9\nreveal"
     _, strip = shown("sporebound", script, "attack Ann Bob", fills=True)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.command import Command, perform
 from tracker.odds import NEVER, Bar, Chart, Odds, Trial, branch, percent, plain_answer
-from tracker.odds_duel import first_wins
+from tracker.odds.duel import first_wins
 from tracker.questions import Oracle, Question, Value
 from tracker.records import Who
 from tracker.rules.qags.acting import prepare

@@ -50,3 +50,8 @@ def test_a_card_that_has_been_answered_is_known():
     engine = play(count(), "resolve\nanswer K")
     assert outlook(engine.fight, None).data["win"] == {"Jeff": Fraction(11, 13), "Mike": Fraction(1, 13)}
     assert outlook(play(engine, "answer 2").fight, None) is None
+
+
+def test_the_line_that_waits_for_a_card_has_odds_from_the_answers_so_far():
+    fight = play("highcard", "add Jeff\nadd Mike\ncombat Jeff Mike\nresolve\nanswer 9").fight
+    assert odds_of(fight, "resolve").data["win"] == {"Jeff": Fraction(7, 13), "Mike": Fraction(5, 13)}

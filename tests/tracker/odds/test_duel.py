@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracker.odds_duel import by_counting_hits, by_table, first_wins
+from tracker.odds.duel import by_counting_hits, by_table, first_wins
 
 blows = st.dictionaries(st.integers(1, 30), st.floats(0.001, 0.05), min_size=1, max_size=8).map(
     lambda spread: tuple(sorted(spread.items()))
