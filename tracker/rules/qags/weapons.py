@@ -52,7 +52,7 @@ class Heft(Record, frozen=True):
     bonus: int
     fire: bool
     name: str
-    """Such as "big pointy". Empty for a bare number."""
+    """Such as "big pointy". Fire, which adds nothing, is no part of it."""
 
 
 def spell_term(term: Term) -> str:
@@ -88,8 +88,7 @@ def _weigh(text: str) -> Heft:
     bonus = sum(term.amount for term in terms)
     if abs(bonus) > MAX_NUMBER:
         raise Refusal(f"A weapon adds at most {MAX_NUMBER:,}, not {bonus:,}.")
-    names = [term.name for term in terms if term.name]
-    name = " ".join([each for each in names if each != FIRE] or names)
+    name = " ".join(term.name for term in terms if term.name not in ("", FIRE))
     return Heft("+".join(map(spell_term, terms)), terms, bonus, any(term.name == FIRE for term in terms), name)
 
 
@@ -123,16 +122,16 @@ class Weapon(Notation):
         """Such as "Broadsword +4"."""
         heft = self.heft
         if not (heft.name or heft.bonus):
-            return "No weapon"
+            return "Fire" if heft.fire else "No weapon"
         name = heft.name or "weapon"
-        fire = ", fire" if heft.fire and name != FIRE else ""
+        fire = ", fire" if heft.fire else ""
         return f"{name[0].upper()}{name[1:]} {heft.bonus:+}{fire}".replace(" -", " −")
 
     @property
     def sum(self) -> str:
         """Such as "3 big + 1 pointy = 4"."""
         heft = self.heft
-        if len(heft.terms) == 1 and not heft.name:
+        if len(heft.terms) == 1 and not (heft.name or heft.fire):
             return f"Adds {heft.bonus}"
         parts = " ".join(str(term) for term in heft.terms if term.name != FIRE or term.amount).removeprefix("+ ")
         return f"{parts or 0} = {heft.bonus}".replace("= -", "= −") + (", and sets alight" if heft.fire else "")

@@ -11,13 +11,13 @@ from tracker.fields import fields_of
 from tracker.records import Who
 from tracker.refusal import Forbidden, Refusal
 from tracker.roster_commands import few
-from tracker.rules.qags.acting import Rolled, modifier_warning, prepare
+from tracker.rules.qags.acting import Rolled, modifier_warning
 from tracker.rules.qags.attacks import Close
 from tracker.rules.qags.hazards import LeaveFire
-from tracker.rules.qags.rolls import FORCES_NUMBER, Side
-from tracker.rules.qags.state import BODY, QagsScene, Rating
-from tracker.rules.qags.weapons import FIRE, UNARMED
-from tracker.rules.qags.words import knows, terms_of
+from tracker.rules.qags.rolls import Side
+from tracker.rules.qags.state import QagsScene, Rating
+from tracker.rules.qags.weapons import FIRE
+from tracker.rules.qags.words import terms_of
 from tracker.values import read_cell
 from tracker.wording import counted, listing
 from ui.kit import Button, column, row
@@ -293,29 +293,9 @@ class Board(QWidget):
 
     # Showing
 
-    def _alone(self, who: Who | None, prefix: str) -> Side | None:
-        """Someone's side while the exchange still lacks its other one, or cannot be rolled."""
-        if who is None:
-            return None
-        sheet, stance, changes = self.scene.sheet(who), self.draft.stance(who), self.draft.changes
-        habit = sheet.habit(stance or "dodge")
-        word = changes.get(f"{prefix}word", stance and habit.word) or (getattr(sheet, stance) if stance else BODY)
-        weapon = changes.get(f"{prefix}weapon", habit.weapon) or getattr(sheet, f"{stance}_weapon", UNARMED)
-        mod = changes.get(f"{prefix}mod", 0)
-        return prepare(self.scene, who, word if knows(sheet, word) else BODY, mod, resists=bool(prefix), weapon=weapon)
-
     def show_draft(self, command: Rolled | str, objection: Refusal | None) -> None:
         draft, kind = self.draft, self.draft.kind
-        try:
-            sides: list[Side | None] = [] if isinstance(command, str) else list(command.sides(self.scene))
-        except Refusal:
-            sides = []
-        if not sides:
-            first = Side(None, FORCES_NUMBER) if kind == "cfu" else self._alone(draft.actor, "")
-            rolling = () if kind in ("close", "put-out") else draft.targets
-            sides = [first, *(self._alone(who, "" if kind in HAZARDS else "target_") for who in rolling)]
-        elif kind == "expose":
-            sides.insert(0, None)
+        sides = draft.sides(self.scene, command)
         self._show_left(sides[0])
         self.right.setVisible(kind not in CROWDS)
         if self._crowd or kind in CROWDS:

@@ -17,6 +17,12 @@ def _able(scene: QagsScene, ids: tuple[Who, ...], but: Who | None = None) -> tup
     return tuple(who for who in ids if who != but and scene.sheet(who).status == "up")
 
 
+def first_aflame(scene: QagsScene) -> Who | None:
+    """Who is likeliest to put themselves out: best someone who has done nothing yet, else someone who still may."""
+    aflame = [each for each in scene if each.sheet.ofn and each.sheet.status == "up"]
+    return min(aflame, key=lambda each: (each.sheet.started, each.sheet.acted)).id if aflame else None
+
+
 def line_up(scene: QagsScene, draft: Draft, gang: tuple[Who, ...], target: Who) -> Pair | str:
     able = _able(scene, gang, but=target)
     if not able:

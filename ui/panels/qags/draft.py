@@ -4,12 +4,16 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from tracker.records import Who
-from tracker.rules.qags.acting import Rolled
+from tracker.refusal import Refusal
+from tracker.rules.qags.acting import Rolled, prepare
 from tracker.rules.qags.attacks import Area, Close, Melee, Shoot
 from tracker.rules.qags.hazards import CruelForces, Expose, PutOut
 from tracker.rules.qags.pairings import Bout
 from tracker.rules.qags.plans import First
-from tracker.rules.qags.state import QagsScene, Stance
+from tracker.rules.qags.rolls import FORCES_NUMBER, Side
+from tracker.rules.qags.state import BODY, QagsScene, Stance
+from tracker.rules.qags.weapons import UNARMED
+from tracker.rules.qags.words import knows
 
 Kind = Literal["melee", "shoot", "area", "put-out", "expose", "cfu", "close", "first"]
 CROWDS = ("area", "expose", "cfu")
@@ -151,3 +155,29 @@ class Draft:
             case "close":
                 return Close(self.actor, self.target, **arguments)
         return First(self.actor, self.target, **arguments)
+
+    def _alone(self, scene: QagsScene, who: Who | None, prefix: str) -> Side | None:
+        """Someone's side while the exchange still lacks its other one, or cannot be rolled."""
+        if who is None:
+            return None
+        sheet, stance, changes = scene.sheet(who), self.stance(who), self.changes
+        habit = sheet.habit(stance or "dodge")
+        word = changes.get(f"{prefix}word", stance and habit.word) or (getattr(sheet, stance) if stance else BODY)
+        weapon = changes.get(f"{prefix}weapon", habit.weapon) or getattr(sheet, f"{stance}_weapon", UNARMED)
+        mod = changes.get(f"{prefix}mod", 0)
+        return prepare(scene, who, word if knows(sheet, word) else BODY, mod, resists=bool(prefix), weapon=weapon)
+
+    def sides(self, scene: QagsScene, command: Rolled | str) -> list[Side | None]:
+        """What the cards show, the left one first."""
+        kind = self.kind
+        try:
+            sides: list[Side | None] = [] if isinstance(command, str) else list(command.sides(scene))
+        except Refusal:
+            sides = []
+        if not sides:
+            first = Side(None, FORCES_NUMBER) if kind == "cfu" else self._alone(scene, self.actor, "")
+            rolling = () if kind in ("close", "put-out") else self.targets
+            sides = [first, *(self._alone(scene, who, "" if kind in HAZARDS else "target_") for who in rolling)]
+        elif kind == "expose":
+            sides.insert(0, None)
+        return sides

@@ -182,9 +182,8 @@ class QagsPanel(Panel):
     def _set_kind(self, kind: Kind) -> None:
         suggested = self.draft.suggested
         self.draft.set_kind(kind)
-        burning = (each.id for each in self.session.scene if each.sheet.ofn and each.sheet.status == "up")
         if kind == "put-out" and suggested:
-            self.draft.set_actor(next(burning, self.draft.actor))
+            self.draft.set_actor(choosing.first_aflame(self.session.scene) or self.draft.actor)
         self._back()
 
     def _pick(self, ids: tuple[Who, ...]) -> None:

@@ -15,7 +15,8 @@ def _fate(scene: QagsScene, toll: Toll) -> tuple[str, str]:
     hp = scene.sheet(toll.who).hp
     amount = str(toll.most) if toll.least == toll.most else f"{toll.least} to {toll.most}"
     remarks = [cause[:20] for cause in toll.causes if toll.causes != ("on fire",)]
-    remarks += ["to 0 HP"] if toll.least >= max(hp, 1) else ["maybe to 0 HP"] if toll.most >= hp else []
+    if toll.most >= hp:
+        remarks.append("maybe " * (toll.least < max(hp, 1)) + ("to 0 HP" if hp else "facing death"))
     rest = amount + (f" ({', '.join(remarks)})" if remarks else "")
     return ("burn", f"for {rest}") if {"on fire", "in a fire"} & set(toll.causes) else ("suffer", rest)
 
@@ -45,8 +46,9 @@ class TollLine(QWidget):
             return
         self._scene = scene
         told = _told(scene)
-        done = fought_out and any(each.sheet.acted for each in scene)
-        start = "No pair is left. Ctrl+Enter ends the round" if done else "At the end of the round"
+        acted = [each.sheet.acted for each in scene if each.sheet.status == "up"]
+        done = fought_out and bool(acted) and all(acted)
+        start = "All have acted. Ctrl+Enter ends the round" if done else "At the end of the round"
         shown = told if len(told) <= _MOST else [*told[:_MOST], "and more"]
         self.label.setText(f"{start}: {'; '.join(shown) or 'nobody burns'}.")
         self.label.set_tone("fire" if told else "muted")

@@ -164,6 +164,7 @@ def test_the_hidden_can_appear_when_they_act(line):
         ("", "shoot Ann Bob rolls=14,3", "Ann misses Bob (Ann fails with 14 against 12)"),
         ("", "shoot Ann Bob rolls=3,9", "(Ann rolls 3 against 12; Bob rolls 9 against 12)"),
         ("house-rule tie higher-number", "melee Ann Bob word=13 weapon=2 rolls=5,5", "28; the higher Number takes"),
+        ("", "shoot Ann Bob weapon=2+fire rolls=9,4", "(9 − 4 + 2 weapon = 7; HP 30 → 23; on fire 0 → 7)"),
         ("", "expose Ann dn=7 rolls=7", "Ann withstands the fire"),
         ("afflict Ann poison 5", "end-round", "Ann suffers poison for 5 (HP 30 → 25; poison 5 → 3)"),
         ("set Ann ofn=5 armor=2\nhouse-rule armor-stops-burning yes", "end-round", "(5 − 2 armor = 3; HP 30 → 27"),

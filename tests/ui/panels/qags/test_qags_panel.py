@@ -208,7 +208,9 @@ def test_a_skipped_pair_waits_until_the_others_have_fought(gm):
         seen.append(cards(gm)[0])
         gm.key("R")
     assert seen == ["Thug 2", "Thug 3", "Thug 1"]
-    assert gm.panel.tolls.label.text().startswith("No pair is left")
+    assert gm.panel.tolls.label.text().startswith("At the end of the round")
+    gm.session.do("acted Bob")
+    assert gm.panel.tolls.label.text().startswith("All have acted")
 
 
 def test_an_area_leaves_out_the_dead_and_takes_a_focus_and_typed_dice(gm):
@@ -321,6 +323,14 @@ def test_end_round_shows_who_will_burn_asks_a_fires_roll_in_place_and_is_one_ste
     gm.check("Bob status=dead")
     gm.key("Ctrl+Z")
     assert gm.session.fight.encounter == before
+
+
+def test_fire_offers_someone_yet_to_act_and_the_helpless_are_said_to_face_death(gm):
+    aflame = 'set Ann,Bob,"Thug 1","Thug 2" ofn=3\nset "Thug 1" status=dying\n'
+    gm.start("qags", DUEL + aflame + "melee Ann Bob rolls=20,20")
+    gm.key("F")
+    assert cards(gm) == ("Thug 2", "Their own flames")
+    assert "Thug 1 burns for 3 (facing death)" in gm.panel.tolls.label.text()
 
 
 def test_fire_by_keys_standing_in_it_leaving_it_putting_it_out_and_helping(gm):
