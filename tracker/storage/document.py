@@ -17,7 +17,7 @@ from tracker.refusal import Refusal
 from tracker.rules import rule_set
 from tracker.ruleset import AnyRuleSet
 from tracker.storage.hand_edits import read_encounter
-from tracker.storage.migrations import Document, format_version, migrated
+from tracker.storage.migrations import Document, Foreign, format_version, migrated
 from tracker.storage.outside import outside_step
 from tracker.storage.reading import NO_MEMORY, Garbled, as_utf8, parse_json
 from tracker.storage.steps import decode_history, encode_json, history_pieces
@@ -111,10 +111,12 @@ def _rules(document: Document) -> AnyRuleSet:
     name = document.get("rules")
     if not isinstance(name, str):
         raise Refusal('It does not name its rule set under "rules".')
-    try:
+    with suppress(Refusal):
         return rule_set(name.strip().casefold())
-    except Refusal:
+    try:
         return rule_set(name)
+    except Refusal as refusal:
+        raise Foreign(refusal.message) from None
 
 
 def _reading(document: Document) -> Reading:

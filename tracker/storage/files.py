@@ -13,6 +13,7 @@ from tracker.storage.atomic import shown
 from tracker.storage.backups import Backups
 from tracker.storage.document import Reading, decode_present, encode, read_document
 from tracker.storage.guarded import PATIENCE, GuardedFile
+from tracker.storage.migrations import Foreign
 from tracker.storage.outside import take_in
 from tracker.storage.reading import unreadable
 from tracker.storage.trimming import fitted, openable
@@ -77,11 +78,17 @@ class EncounterFile:
             self.save(fight)
 
     def replace_with(self, fight: Fight) -> None:
-        """Write this fight whatever the file holds, which goes to the backups."""
+        """Write this fight over an encounter, even a damaged one, which goes to the backups."""
         with self.guarded.locked():
-            self.guarded.seen = self.guarded.read()
-            if self.guarded.seen:
-                self.guarded.preserve(self.guarded.seen, "replaced")
+            if old := self.guarded.read():
+                try:
+                    decode_present(old)
+                except Foreign as refusal:
+                    raise Refusal(f"{self._name} is not written over. {refusal.message}") from None
+                except Refusal:
+                    pass
+                self.guarded.preserve(old, "replaced")
+            self.guarded.seen = old
             self.save(fight)
 
     @property

@@ -166,6 +166,18 @@ def test_what_cannot_be_taken_in_is_not_written_over(tmp_path, contents):
     assert path.read_bytes() == contents
 
 
+@pytest.mark.parametrize("contents", [b'{"fracas": 99}', b'{"name": "x"}', b'{"fracas":1,"rules":"gurps"}'])
+def test_a_foreign_file_is_not_replaced_by_name_either_though_a_damaged_one_is(tmp_path, contents):
+    fight = read_fight(path := saved(tmp_path))
+    path.write_bytes(contents)
+    with pytest.raises(Refusal, match="is not written over"):
+        export_without_history(fight, path)
+    assert path.read_bytes() == contents
+    path.write_bytes(contents[:-1])
+    export_without_history(fight, path)
+    assert (names(path), kept(path, "replaced")) == (["Ann", "Bob"], [contents[:-1]])
+
+
 # Backups
 
 
