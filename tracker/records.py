@@ -48,7 +48,7 @@ class About(msgspec.Struct, frozen=True):
     keyed: bool = False
     """A required argument that help writes as `key=`."""
     groups: bool = True
-    """Whether a group's name stands for its members in this list."""
+    """Whether a group's name alone stands for its members. In a list with a comma it always does."""
 
 
 class Notation(str):

@@ -62,8 +62,9 @@ def _read(field: Field, word: str, scene: AnyScene) -> Any:
         if field.kind == "numbers" or field.many:
             return {} if field.kind == "numbers" else ()
     if field.kind == "who":
-        items = filter(None, split_items(word)) if field.many else [word]
-        found = [who for item in items for who in find_all(scene, unquote(item), field.many and field.about.groups)]
+        names = list(filter(None, split_items(word))) if field.many else [word]
+        groups = field.many and (field.about.groups or "," in re.sub(r'"[^"]*"', "", word))
+        found = [who for name in names for who in find_all(scene, unquote(name), groups)]
         return tuple(dict.fromkeys(found)) if field.many else found[0]
     if field.kind in ("numbers", "notation") and re.fullmatch(r'"[^"]*"', word):
         # A whole list in quotes, as in words="Ninja:14, Lucky:12".

@@ -1,6 +1,6 @@
 """One record for each thing that the GM can do. Menus, the toolbar, keys, the command bar and help all read these."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
-MENUS = ("File", "Edit", "Roster", "Fight", "Players", "View", "Help")
+MENUS = ("&File", "&Edit", "&Roster", "F&ight", "&Players", "&View", "&Help")
 
 
 def always() -> bool:
@@ -53,9 +53,9 @@ class Registry(QObject):
         self._sets: dict[str, list[Action]] = {}
         self._by_id: dict[str, Action] = {}
         self._bound: dict[str, QAction] = {}
-        for name in MENUS:
-            menu = window.menuBar().addMenu(name)
-            menu.aboutToShow.connect(partial(self.fill, menu, name))
+        for title in MENUS:
+            menu = window.menuBar().addMenu(title)
+            menu.aboutToShow.connect(partial(self.fill, menu, title.replace("&", "")))
 
     def __iter__(self) -> Iterator[Action]:
         return (action for actions in self._sets.values() for action in actions)
@@ -103,13 +103,14 @@ class Registry(QObject):
         for bound in self._bound.values():
             bound.setEnabled(True)
 
-    def fill(self, top: QMenu, name: str) -> None:
+    def fill(self, top: QMenu, name: str, sections: Container[int] = range(100)) -> None:
         """Menus are filled as they open: that keeps them out of the start-up, and out of every step."""
         top.aboutToHide.connect(self._rearm, Qt.ConnectionType.SingleShotConnection)
         top.clear()
         for old in top.findChildren(QMenu):
             old.deleteLater()
-        actions = sorted((action for action in self if action.menu.split("/")[0] == name), key=lambda a: a.section)
+        wanted = (action for action in self if action.menu.split("/")[0] == name and action.section in sections)
+        actions = sorted(wanted, key=lambda action: action.section)
         menus, section = {name: top}, None
         for action in actions:
             if action.menu not in menus or action.menu == name:

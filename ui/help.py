@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextTable
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
 from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 
 import resources
@@ -68,7 +68,10 @@ def _dress(document: QTextDocument) -> None:
     for frame in document.rootFrame().childFrames():
         if isinstance(frame, QTextTable):
             form = frame.format()
-            form.setCellPadding(5)
+            form.setCellPadding(7)
+            form.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+            if frame.columns() == 2:
+                form.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, n) for n in (34, 66)])
             form.setBorderCollapse(True)
             form.setBorderBrush(t.border)
             form.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)

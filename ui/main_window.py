@@ -7,7 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, QMimeData, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
-from tracker.rules import plug_in_faults, rule_set
+from tracker.rules import plug_in_faults, rule_set, rule_sets
 from ui import theme
 from ui.actions import Action
 from ui.command_bar import CommandBar
@@ -129,7 +129,7 @@ class MainWindow(QMainWindow):
 
         for old in self.findChildren(help.HelpWindow):
             old.close()
-        pages = {}
+        pages = {rules.title: help.rules_page(rules) for rules in rule_sets()} if self.workspace is None else {}
         if session := self.desk.session:
             pages = {session.rules.title: help.rules_page(session.rules), "Verbs": help.verbs_page(session.rules)}
         pages["Keys"] = help.keys_page(self.desk.actions, self.workspace.panel.keys if self.workspace else ())

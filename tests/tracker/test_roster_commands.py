@@ -94,3 +94,7 @@ def test_teams_keep_their_colors_when_moved_or_renamed():
 def test_a_condition_and_a_title_need_no_quotes():
     encounter = play("qags", "add 🐉Dragon\ncondition drag very sleepy rounds=2\ntitle The last pod").fight.encounter
     assert (encounter.combatants[0].conditions[0].text, encounter.title) == ("very sleepy", "The last pod")
+
+
+def test_a_group_stands_for_its_members_in_any_list():
+    play("qags", CAST + '! damage Rat 3\ndamage Rat,Ann 3\n? "Rat 2" hp=8\n? Ann hp=8\n? Bob hp=11')

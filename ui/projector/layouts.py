@@ -2,6 +2,8 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -23,6 +25,7 @@ _CAPTION = 38
 _COLUMN_GAP = 12
 # Of two ways that are nearly as large, the one with fewer columns is easier to follow.
 _COLUMN_COST = 0.95
+_ANYONE = Portrait("", None, 0)
 
 
 class _Grid(NamedTuple):
@@ -73,14 +76,14 @@ def _marker(box: Box, band: Band, px: float) -> list[Piece]:
 def order(stage: Stage, body: Box) -> list[Piece]:
     """One combatant a row, down each column in turn."""
     for bands in _foldings(stage.bands):
-        grids = (_flow(bands, body, columns) for columns in range(1, 7))
-        grid = max(grids, key=lambda grid: grid.merit * _COLUMN_COST ** len(grid.columns))
+        grid = _best_flow(tuple(replace(band, portraits=(_ANYONE,) * len(band.portraits)) for band in bands), body)
         if grid.legible:
             break
     pieces: list[Piece] = []
     px, gap = round(grid.px), _gap(grid.height)
     captioned = any(map(_has_caption, bands))
     body = _centered(body, max(size_of(column) * grid.height + _CAPTION * len(column) for column in grid.columns))
+    everyone = (each for band in bands for each in band.portraits)
     for at, column in enumerate(grid.columns):
         room = _column(body, at, len(grid.columns))
         y = room.y + (_CAPTION if captioned and not _has_caption(column[0]) else 0)
@@ -88,7 +91,7 @@ def order(stage: Stage, body: Box) -> list[Piece]:
             if _has_caption(band):
                 pieces += _caption(Box(room.x + 4, y + 2, room.width - 8, _CAPTION - 6), band)
                 y += _CAPTION
-            for each in band.portraits:
+            for each in islice(everyone, len(band.portraits)):
                 row = Box(room.x, y, room.width, grid.height - gap)
                 spent = each.done or each.status != "up" or band.mark == "done"
                 pieces.append(Plate(row, "done" if spent else band.mark))
@@ -111,6 +114,13 @@ def _caption(box: Box, band: Band) -> list[Piece]:
         Words(box._replace(width=width), band.label, 21, bold=True),
         Words(note, band.note, size_for(band.note, note.width, 20, 15), "muted"),
     ]
+
+
+@lru_cache(maxsize=16)
+def _best_flow(blanks: tuple[Band, ...], body: Box) -> _Grid:
+    """It depends only on how many stand in each band, which few steps change."""
+    grids = (_flow(list(blanks), body, columns) for columns in range(1, 7))
+    return max(grids, key=lambda grid: grid.merit * _COLUMN_COST ** len(grid.columns))
 
 
 def _flow(bands: list[Band], body: Box, most: int) -> _Grid:

@@ -14,8 +14,6 @@ from ui.kit import CENTER, LEFT, RIGHT, paint_box, paint_card, paint_text
 
 Mark = Literal["now", "next", "done", "winner"] | None
 
-# Without it, a sentence that starts with an Arabic name is laid out from the right, and reads "beats Bob Ali".
-_LEFT_TO_RIGHT = "\u200e"
 _ALIGN: dict[str, Qt.AlignmentFlag] = {"left": LEFT, "center": CENTER, "right": RIGHT}
 
 
@@ -67,9 +65,7 @@ class Words(Piece, frozen=True):
 
     def paint(self, painter: QPainter, motion: Motion | None) -> None:
         font = theme.font(self.px, self.bold)
-        paint_text(
-            painter, self.box.rect(), _LEFT_TO_RIGHT + self.text, theme.tone(self.tone), font, _ALIGN[self.align]
-        )
+        paint_text(painter, self.box.rect(), self.text, theme.tone(self.tone), font, _ALIGN[self.align])
 
 
 class Icon(Piece, frozen=True):
@@ -104,7 +100,7 @@ class Pill(Piece, frozen=True):
     def paint(self, painter: QPainter, motion: Motion | None) -> None:
         paint_box(painter, self.box.rect(), self.box.height / 2, theme.wash("accent"))
         room = self.box.inset(16, 0, 16).rect()
-        paint_text(painter, room, _LEFT_TO_RIGHT + self.text, theme.tone("accent"), theme.font(self.px, True), CENTER)
+        paint_text(painter, room, self.text, theme.tone("accent"), theme.font(self.px, True), CENTER)
 
 
 class Pip(Piece, frozen=True):

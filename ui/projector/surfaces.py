@@ -1,6 +1,6 @@
 """The two widgets that paint the show: the players' window and the GM's preview."""
 
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -44,9 +44,12 @@ class _Surface(QWidget):
         transform, region = self._transform(), event.region()
         painter.save()
         painter.setRenderHints(_HINTS)
-        painter.setTransform(transform, True)
         for piece in self._show.pieces:
-            if region.intersects(_pixels(transform, piece.box)):
+            if region.intersects(pixels := _pixels(transform, piece.box)):
+                # A tall letter must not stray into a neighbor, which is not painted again with it.
+                painter.resetTransform()
+                painter.setClipRect(pixels)
+                painter.setTransform(transform)
                 piece.paint(painter, self._show.motion_of(piece))
         painter.restore()
 
@@ -60,8 +63,7 @@ class _Surface(QWidget):
 
 
 def _pixels(transform: QTransform, box: Box) -> QRect:
-    """With a little to spare, for smoothed edges and tall letters."""
-    return transform.mapRect(QRectF(box.x - 3, box.y - 3, box.width + 6, box.height + 6)).toAlignedRect()
+    return transform.mapRect(box.rect()).toAlignedRect()
 
 
 class PlayerScreen(_Surface):

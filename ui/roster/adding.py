@@ -36,7 +36,7 @@ class AddStrip(QWidget):
         columns = [each for each in rules.columns[:1] if rules.fields[each.field].settable]
         self.values = {each.field: Entry(each.title, each.title) for each in columns}
         for entry in self.values.values():
-            entry.setFixedWidth(64)
+            entry.setFixedWidth(72)
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
         add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")

@@ -96,10 +96,10 @@ def _combatant_row(scene: AnyScene, who: Who, color: int) -> Row:
     rules, each = scene.rules, scene[who]
     glance = rules.glance(scene, who)
     chips = [HIDDEN] if each.hidden else []
-    chips += glance.chips
     for label in each.conditions:
         left = f", for {counted(label.rounds, 'round')}" if label.rounds else ""
         chips.append(Chip("tag", f"{label.text} {label.rounds or ''}".strip(), "plain", label.text + left))
+    chips += glance.chips
     if each.alias:
         chips.append(Chip("eye", each.alias, "muted", f"Players see: {each.alias}"))
     values = tuple(getattr(each.sheet, column.field) for column in rules.columns)

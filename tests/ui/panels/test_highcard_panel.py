@@ -76,3 +76,10 @@ def test_a_forbidden_fight_says_why_and_offers_the_ruling(gm):
 def test_one_enter_too_many_answers_no_card(gm):
     gm.start("highcard", "add Ann\nadd Bob card=3\ncombat Ann Bob").key("Return", "Return", "Space")
     gm.check("pending yes")
+
+
+def test_after_a_win_the_next_fight_can_be_drafted_by_keys_alone(gm):
+    gm.start("highcard", DUEL + "\ncombat Ann Bob").key("Return", "X", "Escape")
+    assert gm.panel.order.text() == ""
+    gm.key("Ctrl+1", "End", "1", "Ctrl+1", "Up", "2", "Return", "Return")
+    gm.check("table winner=Cy")

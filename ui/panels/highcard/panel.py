@@ -44,7 +44,7 @@ class HighCardPanel(Panel):
         ("W", "Withdraw those selected"),
         ("C", 'Count "one", then "two"'),
         ("T", "Start or stop a timed count"),
-        ("Esc", "Clear the sides, or call the fight off"),
+        ("Esc", "Clear the sides, call the fight off, or leave the order"),
     )
 
     def __init__(self, session: Session) -> None:
@@ -53,6 +53,7 @@ class HighCardPanel(Panel):
         self._timer = QTimer(self, interval=BEAT_MS)
         self._timer.timeout.connect(self._count_on)
         self._counted = 0
+        self._just_won = False
         self.sides = (SideBox(session, "Calls combat", "1"), SideBox(session, "Is pointed at", "2"))
         for place, box in enumerate(self.sides):
             box.dropped.connect(partial(self._join, place))
@@ -82,7 +83,9 @@ class HighCardPanel(Panel):
         self.setLayout(
             column(sides, row(self.lamps, None, self.count, self.timed, self.off, gap=6), self.main, self._ordering)
         )
+        self._ordering.hide()
         session.picked.connect(self._pick)
+        session.selection_changed.connect(self._move_on)
         session.changed.connect(self._stepped)
         self._refresh()
 
@@ -122,7 +125,8 @@ class HighCardPanel(Panel):
         ]
 
     def focus_entry(self) -> None:
-        (self.order if self._ordering.isVisibleTo(self) and not any(self._draft) else self).setFocus()
+        """The order's box takes the keyboard only straight after a win; later keys are for the next fight."""
+        (self.order if self._just_won else self).setFocus()
 
     # Choosing sides
 
@@ -212,7 +216,11 @@ class HighCardPanel(Panel):
 
     def _order_given(self) -> None:
         self.order.clear()
+        self._move_on()
         self.setFocus()
+
+    def _move_on(self) -> None:
+        self._just_won = False
 
     # Showing
 
@@ -239,6 +247,7 @@ class HighCardPanel(Panel):
         if ordering and table.result:
             self.order.setPlaceholderText(f"{self.session.scene.name(table.result[0].main)}'s order, if any")
         typing_here = self.hasFocus() or self.main.hasFocus() or self.order.hasFocus()
+        self._just_won = ordering and (self._just_won or not self._ordering.isVisibleTo(self))
         self._ordering.setVisible(ordering)
         self.main.setVisible(not ordering)
         if typing_here:
@@ -257,10 +266,13 @@ class HighCardPanel(Panel):
             "c": self._count_on,
             "t": self._time,
         }
-        if event.isAutoRepeat() or self.order.hasFocus():
+        if event.isAutoRepeat():
             return
-        if is_enter(event):
-            self.main.click()
+        if self.order.hasFocus():
+            if event.key() == Qt.Key.Key_Escape:
+                self._order_given()
+        elif is_enter(event):
+            self.main.click() if self.main.isVisible() else self.order.setFocus()
         elif event.key() == Qt.Key.Key_Escape:
             self._stop()
         elif event.text().lower() in keys:

@@ -58,7 +58,7 @@ class SideBox(DropZone):
         helpers = len(side.supporters) if side else 0
         if side and side.total is not None:
             self.total.setText(str(side.total))
-            self.sum.setText(sum_of(side))
+            self.sum.setText("Alone" if sum_of(side) == str(side.total) else sum_of(side))
         else:
             self.total.setText(f"+{helpers}" if helpers else "")
             usual = "Alone" if card else "The card is asked for at three"
