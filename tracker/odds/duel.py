@@ -18,6 +18,7 @@ Blows = tuple[tuple[int, float], ...]
 # Up to this product of both healths a plain table takes less than a frame, and numpy need not be loaded.
 _SMALL = 2_500
 _NEGLIGIBLE = 1e-16
+_SLIM = 1e-15
 _LEAP_DOUBLINGS = 5
 
 
@@ -34,7 +35,8 @@ def first_wins(dealt: Mapping[int, Fraction], taken: Mapping[int, Fraction], own
         return 1.0 if gives else 0.0 if takes else None
     own, other = max(own, 1), max(other, 1)
     solve = by_table if own * other <= _SMALL else by_counting_hits
-    return min(1.0, max(0.0, solve(gives, takes, own, other)))
+    # Each can hurt the other, so rounding must not make either certain to win.
+    return min(1 - _SLIM, max(_SLIM, solve(gives, takes, own, other)))
 
 
 def by_table(gives: Blows, takes: Blows, own: int, other: int) -> float:

@@ -38,3 +38,9 @@ def test_a_duel_that_only_one_or_neither_can_win():
     assert first_wins(rare, harmless, 1, 9999) == 1
     assert first_wins(harmless, rare, 9999, 1) == 0
     assert first_wins(harmless, harmless, 5, 5) is None
+
+
+def test_nobody_who_can_be_hurt_is_certain_to_win():
+    blows = {0: Fraction(1, 2), 3: Fraction(1, 2)}
+    assert 0 < first_wins(blows, blows, 1, 9999) < 1e-12
+    assert 1 - 1e-12 < first_wins(blows, blows, 9999, 1) < 1
