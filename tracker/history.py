@@ -90,12 +90,17 @@ class History(Record, frozen=True):
             yield step, encounter
 
     def before_the_fight(self, present: AnyEncounter) -> AnyEncounter | None:
-        """The encounter just before the first exchange since the last restart, if there was one."""
-        found = None
+        """The encounter just before the first exchange since the last restart.
+
+        Wounds dealt by hand before it are part of the set-up. Where there are only those, they were the fight.
+        """
+        exchange = wound = None
         for step in reversed(self.past):
             if step.kind == "restart":
-                return found
+                return exchange or wound
             present = step.before.onto(present)
             if step.kind == "exchange":
-                found = present
-        return self.opening or found
+                exchange = present
+            elif any(line.facts for line in step.log):
+                wound = present
+        return self.opening or exchange or wound

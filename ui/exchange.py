@@ -16,8 +16,9 @@ _SHOWN_LINES = 3
 
 
 def _is_result(step: Step) -> bool:
-    """A step that only leads up to an exchange has no arithmetic."""
-    return step.kind == "restart" or (step.kind == "exchange" and any(line.facts or line.detail for line in step.log))
+    """A step that only leads up to an exchange has no arithmetic. A restart or a new version ends the last result."""
+    told = any(line.facts or (line.detail and step.kind == "exchange") for line in step.log)
+    return told or step.kind in ("restart", "outside")
 
 
 class LastResult(Surface):

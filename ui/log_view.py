@@ -9,6 +9,7 @@ from ui import theme
 from ui.session import Session
 
 _PAGE = 40
+_LINE_LETTERS = 44
 _END, _KEEP = QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor
 
 
@@ -112,9 +113,12 @@ def _write_step(cursor: QTextCursor, step: Step, new_round: int | None) -> None:
     if not step.log:
         _paragraph(cursor, step.title, t.muted, 13, 9)
     for place, line in enumerate(step.log):
-        _paragraph(cursor, line.text, t.text if step.kind == "exchange" else t.muted, 13, 4 if place else 9)
+        _paragraph(
+            cursor, line.text, t.text if step.kind == "exchange" or line.facts else t.muted, 13, 4 if place else 9
+        )
         if line.detail:
-            _paragraph(cursor, line.detail, t.muted, 12, 1)
+            # The sum gets a line of its own, so that it does not wrap in the middle.
+            _paragraph(cursor, line.detail.replace("; ", "\u2028", len(line.detail) > _LINE_LETTERS), t.muted, 12, 1)
 
 
 def _paragraph(cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False) -> None:

@@ -103,3 +103,9 @@ def test_a_fault_in_a_rule_or_a_save_leaves_the_fight_as_it_was():
     with pytest.raises(OSError, match="No space"):
         engine.do("add Bob")
     assert engine.fight is before
+
+
+@pytest.mark.parametrize(("rules", "exchange"), [("qags", "end-round"), ("sporebound", "reveal")])
+def test_wounds_from_before_the_first_exchange_outlast_a_restart(rules, exchange):
+    play(rules, f"add Ann hp=9\ndamage Ann 2\n{exchange}\ndamage Ann 3\nrestart\n? Ann hp=7")
+    play(rules, "add Ann hp=9\ndamage Ann 2\nrestart\n? Ann hp=9")

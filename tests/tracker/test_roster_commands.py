@@ -98,3 +98,8 @@ def test_a_condition_and_a_title_need_no_quotes():
 
 def test_a_group_stands_for_its_members_in_any_list():
     play("qags", CAST + '! damage Rat 3\ndamage Rat,Ann 3\n? "Rat 2" hp=8\n? Ann hp=8\n? Bob hp=11')
+
+
+@pytest.mark.parametrize("rules", ["qags", "sporebound"])
+def test_hp_never_stands_above_its_most(rules):
+    play(rules, "! add Ann hp=9 max_hp=5\nadd Ann hp=9\nset Ann hp=15\n? Ann max_hp=15\nset Ann max_hp=4\n? Ann hp=4")

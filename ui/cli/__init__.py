@@ -31,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
+    except MemoryError:
+        print("fracas: that needs more memory than there is.", file=sys.stderr)
+        return 1
     except Exception as error:
         from traceback import format_exc
 

@@ -16,6 +16,7 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
+from tracker.refusal import Refusal
 from tracker.reports.page import PICTURE_WIDTH, to_html
 from tracker.reports.report import Report
 from ui import theme
@@ -32,6 +33,7 @@ table { border-collapse: collapse; }
 th { color: #535b6b; font-size: 11px; font-weight: 600; }
 th, td { padding: 4px 6px; border-bottom: 1px solid #ced3dd; }
 """
+MAX_LETTERS = 10_000_000
 _DPI = 96
 _TOP = 60
 _FOOT = 72
@@ -80,6 +82,10 @@ def _pages(document: QTextDocument, page: float) -> list[tuple[float, float]]:
 
 
 def to_pdf(report: Report, pictures: Sequence[bytes]) -> bytes:
+    html = to_html(report, pictures, _STYLE)
+    if len(html) > MAX_LETTERS:
+        # Qt would run out of memory, and abort rather than raise.
+        raise Refusal("This report is too long for a PDF; export it as .html or .md.")
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -96,7 +102,7 @@ def to_pdf(report: Report, pictures: Sequence[bytes]) -> bytes:
     document.documentLayout().setPaintDevice(writer)
     document.setDefaultFont(_font(13))
     document.setDocumentMargin(0)
-    document.setHtml(to_html(report, pictures, _STYLE))
+    document.setHtml(html)
     document.setTextWidth(size.width())
 
     context = QAbstractTextDocumentLayout.PaintContext()

@@ -105,3 +105,10 @@ def test_a_file_that_cannot_be_written_is_refused(tmp_path, name, cause):
     with pytest.raises(Refusal, match=cause):
         write_report(dock().fight, tmp_path / name, False, "")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_report_too_long_for_a_pdf_is_refused(qapp, tmp_path):
+    fight = play("highcard", f"add Rat count=600 notes={'x' * 20_000}").fight
+    with pytest.raises(Refusal, match="too long for a PDF"):
+        write_report(fight, tmp_path / "long.pdf", players=False, name="Long")
+    assert not list(tmp_path.iterdir())

@@ -17,7 +17,6 @@ from tracker.wording import counted
 class Damage(roster_commands.Damage, frozen=True):
     """Direct damage, which ignores armor."""
 
-    exchange = True
     fire: Annotated[bool, About("It is fire damage, and adds to the On Fire Number")] = False
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
@@ -36,8 +35,6 @@ class Damage(roster_commands.Damage, frozen=True):
 
 class Heal(roster_commands.Heal, frozen=True):
     """Give back Health Points, up to the most. It brings the helpless back up."""
-
-    exchange = True
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         return acting.alive(scene, self.who, "who")

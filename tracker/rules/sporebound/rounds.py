@@ -211,7 +211,7 @@ class EndRound(Command, frozen=True):
             scene.update(each.id, defense=0, flinched=False, immune=immune, card=None, turn="none", presence="absent")
         scene.age_conditions()
         scene.set_table(round=number + 1, revealed=False)
-        scene.say(f"Round {number + 1} begins", public=True)
+        scene.say(f"Round {number} ends", public=True)
         if not scene.quiet and exhausted(scene):
             scene.say("Nobody has a card or a Refresh left, so Arbitration is suggested")
 

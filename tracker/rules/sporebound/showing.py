@@ -5,7 +5,7 @@ from typing import Literal
 from tracker.glance import Chip, Glance
 from tracker.records import Who
 from tracker.rules.sporebound.hands import step_label
-from tracker.rules.sporebound.state import SporeScene, steps, winner
+from tracker.rules.sporebound.state import SporeScene, in_sight, steps, winner
 from tracker.stage import EMPTY_HAND, FACE_DOWN, Band, Portrait, Portraits, Stage
 from tracker.wording import counted
 
@@ -51,7 +51,8 @@ def _banner(scene: SporeScene) -> str:
     if team := winner(scene):
         return f"{team} wins"
     hazards = [f"Hazard {table.hazard} everywhere"] if table.hazard else []
-    return " · ".join(hazards + [f"Hazard {zone.hazard} in {zone.name}" for zone in table.zones if zone.hazard])
+    known = (zone for zone in table.zones if zone.hazard and in_sight(scene, zone.name))
+    return " · ".join(hazards + [f"Hazard {zone.hazard} in {zone.name}" for zone in known])
 
 
 def stage(scene: SporeScene) -> Stage:

@@ -190,6 +190,11 @@ def same_zone(one: str | None, other: str | None) -> bool:
     return one == other or (one is not None and other is not None and fold(one) == fold(other))
 
 
+def in_sight(scene: SporeScene, zone: str) -> bool:
+    """Whether anyone whom the players see is there. They may not know of any other Zone."""
+    return any(not each.hidden and same_zone(each.sheet.zone, zone) for each in scene)
+
+
 def zones(scene: SporeScene) -> list[Zone]:
     """Every Zone: those that were named, then those that only have someone in them."""
     found = {fold(zone.name): zone for zone in scene.table.zones}

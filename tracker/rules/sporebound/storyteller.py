@@ -26,6 +26,8 @@ def _check(fields: dict[str, Any], hand: tuple[Card, ...] | None) -> None:
     names = [fold(germ.name) for germ in fields.get("germs", ())]
     if len(set(names)) < len(names):
         raise Refusal("Two Germs have the same name.", "germs")
+    if "hp" in fields and fields["hp"] > fields.get("max_hp", fields["hp"]):
+        raise Refusal(f"HP cannot be {fields['hp']} when Max HP is {fields['max_hp']}.", "hp")
     if "spent" in fields and within(hand or (), fields["spent"]) != fields["spent"]:
         raise Refusal("Only cards of a tracked hand can be spent.", "spent")
 
@@ -45,6 +47,8 @@ def edit(scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
     plain = {key: value for key, value in fields.items() if key not in ("zone", "status")}
     if "max_hp" in fields:
         plain.setdefault("hp", min(before.hp, fields["max_hp"]))
+    elif "hp" in fields:
+        plain["max_hp"] = max(before.max_hp, fields["hp"])
     if "hand" in fields:
         plain.setdefault("spent", within(fields["hand"] or (), before.spent))
     scene.update(who, **plain)

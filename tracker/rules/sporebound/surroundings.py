@@ -10,7 +10,7 @@ from tracker.records import About, Count, Name, Who
 from tracker.refusal import Forbidden, Refusal
 from tracker.roster_commands import EachName, few
 from tracker.rules.sporebound import effects
-from tracker.rules.sporebound.state import SporeScene, find_zone, same_zone
+from tracker.rules.sporebound.state import SporeScene, find_zone, in_sight, same_zone
 from tracker.scene import named
 from tracker.wording import quoted
 
@@ -69,8 +69,9 @@ class Hazard(Command, frozen=True):
             zone = effects.keep_zone(scene, self.zone)
             where = f"in {zone.name}"
             scene.set_table(zones=tuple(replace(z, hazard=self.amount) if z == zone else z for z in scene.table.zones))
+        public = self.zone is None or in_sight(scene, self.zone)
         told = f"There is a hazard {where}" if self.amount else f"The hazard {where} ends"
-        scene.say(told, detail=f"{self.amount} a round" if self.amount else "", public=True)
+        scene.say(told, detail=f"{self.amount} a round" if self.amount else "", public=public)
 
 
 class Fall(Command, frozen=True):

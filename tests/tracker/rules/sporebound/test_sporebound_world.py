@@ -137,3 +137,9 @@ def test_neither_a_zone_nor_an_escape_follows_anyone_into_the_next_fight():
     fight = play("add Ann zone=Hall status=escaped; add Bob hp=0 status=escaped; add Cy status=dead").fight
     sheets = [fight.rules.between_fights(each.sheet) for each in fight.encounter.combatants]
     assert [(each.zone, each.status) for each in sheets] == [(None, "up"), (None, "incapacitated"), (None, "dead")]
+
+
+def test_a_hazard_names_no_zone_in_which_only_the_hidden_stand():
+    engine = play("sporebound", "add Ann zone=Hall\nadd Dracula zone=Crypt hidden\nhazard 2 zone=Crypt")
+    assert "Crypt" not in str(player_view(engine.fight))
+    assert "Hazard 2 in Crypt" in player_view(play(engine, "zone Crypt Ann").fight).stage.banner
