@@ -204,3 +204,9 @@ def test_what_if_can_take_away_someone_who_is_waited_for(rules, script):
     fight = play(rules, f"{BRAWL}\n{script}").fight
     plan = varied(plan_for(fight, seed=1), crowds_of(fight.scene())[1], -1)
     assert play_fights(plan, 5).lengths.total() == 5
+
+
+def test_a_fight_that_arbitration_ended_is_played_as_if_it_went_on():
+    engine = play("sporebound", "add Ann team=A\nadd Bob team=B\narbitrate Truce force")
+    assert engine.fight.scene().table.arbitration
+    assert play_fights(plan_for(engine.fight, seed=1), 5).lengths.total() == 5

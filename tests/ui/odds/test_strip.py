@@ -98,8 +98,11 @@ def test_the_words_do_not_wait_for_the_chart_and_the_chart_is_of_the_latest_odds
 
 def test_under_a_panel_that_fills_it_is_two_lines(shown):
     script = "add Ann team=A\nadd Bob team=B\ncard Ann 5\ncard Bob 9\nreveal"
-    _, strip = shown("sporebound", script, "attack Ann Bob", fills=True)
-    assert words(strip) == ["Ann's test, 0–1 helpers: 38%, 54%", "As declared: Bob HP 10 → 5, Flinches."]
+    panel, strip = shown("sporebound", script, "attack Ann Bob", fills=True)
+    assert words(strip) == ["As declared: Bob HP 10 → 5, Flinches."]
+    panel.propose("interact Ann test")
+    strip.refresh()
+    assert words(strip) == ["Ann's test, 0–1 helpers: 38%, 54%"]
     assert strip.plot is None
     assert strip.sizeHint().height() <= 40
 

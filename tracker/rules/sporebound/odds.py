@@ -7,7 +7,7 @@ from typing import Any
 from tracker.cards import DECK, Card
 from tracker.odds import Bar, Chart, Odds, Trial, percent
 from tracker.records import Who
-from tracker.rules.sporebound.actions import Declaration
+from tracker.rules.sporebound.actions import Declaration, Interact
 from tracker.rules.sporebound.hands import step_of, value_of
 from tracker.rules.sporebound.rounds import EndRound, SetCard
 from tracker.rules.sporebound.state import Action, HouseRules, Sheet, SporeScene, current_step
@@ -51,7 +51,7 @@ def _testers(trial: Trial, actions: dict[Who, Action]) -> tuple[SporeScene, list
     if testers := [who for who, action in actions.items() if action.test]:
         return trial.before, testers
     if isinstance(command, Declaration):
-        return trial.before, [command.who]
+        return trial.before, [command.who] if isinstance(command, Interact) else []
     if isinstance(command, SetCard):
         return trial.after, [command.who]
     return trial.after, [who for who in current_step(trial.after)[1] if who not in actions][:1]

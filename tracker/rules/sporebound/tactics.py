@@ -39,11 +39,9 @@ class SporeboundTactics(Tactics[Sheet, Table, HouseRules]):
     def round(self) -> Iterator[Command]:
         scene = self.scene
         if not scene.table.revealed:
-            # A fight that Arbitration has ended is played as if it went on.
-            force = bool(scene.table.arbitration)
             if waiting := tuple(each.id for each in scene if each.sheet.status == "up" and each.sheet.turn != "set"):
-                yield Deal(waiting, force=force)
-            yield Reveal(force=force)
+                yield Deal(waiting)
+            yield Reveal()
         attention: dict[Who, int] = {}
         while members := current_step(scene)[1]:
             for who in [who for who in members if scene.sheet(who).action is None]:
