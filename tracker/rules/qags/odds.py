@@ -1,4 +1,4 @@
-"""The odds of each QAGS exchange, from the sides that its command prepares."""
+"""The odds of each QAGS exchange, worked out from the sides that its command prepares."""
 
 from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
