@@ -23,7 +23,7 @@ _STEP_SECONDS = 0.04
 def need(*programs):
     """Skip the test if a program is not installed; in CI, where nothing may be skipped, fail it."""
     if missing := [program for program in programs if not shutil.which(program)]:
-        reason = f"needs a real X server; not installed: {', '.join(missing)}"
+        reason = f"needs programs that are not installed: {', '.join(missing)}"
         if os.environ.get("CI"):
             pytest.fail(reason)
         pytest.skip(reason)

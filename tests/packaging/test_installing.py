@@ -1,4 +1,4 @@
-"""Fracas, built and installed away from the checkout. It borrows this environment's dependencies, so needs no network."""
+"""Fracas, built and installed away from the checkout. It borrows our dependencies, and so needs no network."""
 
 import shutil
 import subprocess

@@ -12,8 +12,8 @@ from ui.cli.arguments import parse_arguments
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 refused or unusable file, 2 wrong usage."""
-    # numpy would start a thread and reserve 40 MB for each core, for algebra that nothing here does.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # numpy and Qt would each start a thread, and reserve memory, for every core, with no work here to share out.
+    os.environ.update(OPENBLAS_NUM_THREADS="1", QT_NO_GUI_THREADPOOL="1")
     for stream in (sys.stdout, sys.stderr):
         # Windows and the C locale cannot print every name otherwise.
         if isinstance(stream, io.TextIOWrapper):

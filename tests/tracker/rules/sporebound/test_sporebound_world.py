@@ -140,6 +140,7 @@ def test_neither_a_zone_nor_an_escape_follows_anyone_into_the_next_fight():
 
 
 def test_a_hazard_names_no_zone_in_which_only_the_hidden_stand():
-    engine = play("sporebound", "add Ann zone=Hall\nadd Dracula zone=Crypt hidden\nhazard 2 zone=Crypt")
+    engine = play("add Ann zone=Hall; add Dracula zone=Crypt hidden; hazard 2 zone=Crypt")
     assert "Crypt" not in str(player_view(engine.fight))
-    assert "Hazard 2 in Crypt" in player_view(play(engine, "zone Crypt Ann").fight).stage.banner
+    go_on(engine, "zone Crypt Ann")
+    assert "Hazard 2 in Crypt" in player_view(engine.fight).stage.banner
