@@ -30,6 +30,7 @@ def test_five_against_eight_takes_at_most_eight_gestures(gm):
     gm.type("Sit down")
     gm.key("Return")
     gm.check('"Thug 8" order="Sit down"')
+    assert gm.refusal is None
 
 
 def test_supporters_join_change_sides_and_withdraw_during_the_count(gm):

@@ -7,6 +7,7 @@ import resources
 from tests import sporebound
 from tests.playing import who
 from tracker.rules.sporebound.actions import Attack, Interact
+from ui.panels.sporebound.pages import RARE_VERBS, plain_form
 from ui.sheet import SheetView
 
 THIRTEEN = "add Hero count=5 team=Colony hp=99; add Husk count=8 team=Blight hp=99"
@@ -322,6 +323,16 @@ def test_a_screen_reader_gets_the_round_the_cursor_and_the_marked_target(gm, sta
     assert board.spoken.startswith("Bob plays J (8) · 2 to declare\nBob: J\n10/10 HP")
     gm.type("a")
     assert board.spoken.startswith("Whom does Bob attack?\nRot: K\n7/10 HP\nVulnerable")
+
+
+def test_the_enter_that_sends_a_form_neither_reveals_nor_ends_the_round(gm, start):
+    start("add Ann; card Ann 4")
+    gm.panel.pages.open_form("Hazard", plain_form(gm.session, RARE_VERBS["Hazard"], ()))
+    gm.type("2")
+    gm.key("Enter")
+    gm.check("table hazard=2 revealed=no")
+    gm.key("Enter", "I", "Enter")
+    assert gm.session.fight.history.to_undo.title == "Ann interacts"
 
 
 def test_a_form_outlives_the_removal_of_its_actor(gm, start):

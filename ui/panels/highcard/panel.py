@@ -71,7 +71,6 @@ class HighCardPanel(Panel):
         self.main.setFixedHeight(38)
         self.order = Entry("The winner's order")
         self.give = CommandButton(session, "Give the order", self._order, "Enter", "primary")
-        self.order.returnPressed.connect(self._enter_order)
         self.order.textChanged.connect(self.give.refresh)
         self.give.done.connect(self._order_given)
         self._ordering = QWidget()
@@ -210,10 +209,6 @@ class HighCardPanel(Panel):
             Order(text) if (text := self.order.text().strip()) else "Type an order, or choose the next two combatants."
         )
 
-    def _enter_order(self) -> None:
-        if self.order.text().strip():
-            self.give.click()
-
     def _order_given(self) -> None:
         self.order.clear()
         self._move_on()
@@ -271,6 +266,9 @@ class HighCardPanel(Panel):
         if self.order.hasFocus():
             if event.key() == Qt.Key.Key_Escape:
                 self._order_given()
+            # Not on `returnPressed`: the box passes its Enter on, which would then call the next combat too.
+            elif is_enter(event) and self.order.text().strip():
+                self.give.click()
         elif is_enter(event):
             self.main.click() if self.main.isVisible() else self.order.setFocus()
         elif event.key() == Qt.Key.Key_Escape:
