@@ -4,8 +4,8 @@ from tracker.refusal import Refusal
 
 
 def presets(rules_id: str, field: str) -> dict[str, str]:
-    """The GM's own presets for "weapon" or "armor", by name, as a sheet takes them. None if the library is damaged."""
-    from tracker.storage.library import library_file
+    """The GM's own presets for "weapon" or "armor", by name, as a sheet takes them. A damaged library has none."""
+    from tracker.library.file import library_file
 
     try:
         saved = library_file().read().presets

@@ -1,7 +1,6 @@
 """A pyqtgraph plot in the app's look. It is slow to import, so do that when a chart is first shown: see `loading`."""
 
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 import pyqtgraph as pg
@@ -9,7 +8,6 @@ from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, 
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsSimpleTextItem, QSizePolicy, QToolTip, QWidget
 
-from tracker.storage.atomic import write_file
 from ui import theme
 from ui.charts import legend, looks
 from ui.charts.looks import Key
@@ -275,10 +273,6 @@ class Plot(QWidget):
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         self.image().save(buffer, "PNG")  # type: ignore[call-overload]
         return bytes(buffer.data().data())
-
-    def save_png(self, path: Path) -> None:
-        """Raises `Refusal`."""
-        write_file(path, self.png())
 
 
 class _Curve(pg.PlotCurveItem):  # type: ignore[misc]

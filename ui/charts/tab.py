@@ -12,8 +12,8 @@ from tracker.reports.charts import on_offer
 from tracker.storage.atomic import write_file
 from tracker.timeline import Recorder
 from ui import theme
+from ui.files.asking import ask_where_to_save
 from ui.kit import Button, Label, column, row
-from ui.reports.asking import ask_where_to_save
 from ui.session import Session
 
 if TYPE_CHECKING:

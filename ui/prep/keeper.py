@@ -11,12 +11,12 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from tracker.encounter import Team
 from tracker.library import keeping
 from tracker.library.entries import Entry, Item, Library, key_of_item
+from tracker.library.file import export_library, library_file, read_exported
 from tracker.records import Who
 from tracker.refusal import Refusal
 from tracker.roster_commands import AS_IT_IS
 from tracker.scene import AnyScene
 from tracker.storage.backups import Backup
-from tracker.storage.library import export_library, library_file, read_exported
 from tracker.wording import counted, listing, quoted
 from ui.desk import Desk
 from ui.prep.prep import LIBRARY_MIME, NOTICE

@@ -14,7 +14,7 @@ from tracker.refusal import Refusal
 from tracker.wording import counted
 from ui.actions import Action
 from ui.desk import Desk
-from ui.reports.asking import ask_where_to_save
+from ui.files.asking import ask_where_to_save
 
 if TYPE_CHECKING:
     from ui.files import Files
@@ -100,7 +100,7 @@ class Prep(QObject):
             self.keeper.import_file(path)
 
     def export_library(self) -> None:
-        from tracker.storage.library import ENDING
+        from tracker.library.file import ENDING
 
         if path := self._ask_to_save("Export library", "Library", ENDING, "Fracas library"):
             self.keeper.export_file(path)
@@ -113,8 +113,8 @@ class Prep(QObject):
 
     def import_file(self, path: Path | str) -> None:
         """Preview a roster, or import an exported library."""
+        from tracker.library.file import ENDING
         from tracker.rosters.reading import read_roster
-        from tracker.storage.library import ENDING
 
         path = Path(path)
         if path.suffix.lower() in (ENDING, ".json"):

@@ -11,7 +11,7 @@ from tracker.player_view import public_scene
 from tracker.refusal import Refusal
 from ui.actions import Action
 from ui.desk import Desk
-from ui.reports.asking import ask_where_to_save
+from ui.files.asking import ask_where_to_save
 
 if TYPE_CHECKING:
     from ui.files import Files

@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from tracker.library import presets
 from tracker.library.entries import Library, Preset, key_of_item
+from tracker.library.file import library_file, library_path, read_exported, starters
 from tracker.refusal import Refusal
-from tracker.storage.library import library_file, library_path, read_exported, starters
 
 PIKE = Preset("qags", "weapon", "Pike", "Pike:3")
 AXE = replace(PIKE, name="Axe")

@@ -8,12 +8,12 @@ from tests.tracker.rosters.casts import encounters
 from tests.tracker.rosters.importing import cast
 from tracker.library import keeping
 from tracker.library.entries import Library, Preset
+from tracker.library.file import export_library, read_exported, starters
 from tracker.library.search import search
 from tracker.library.summary import summary
 from tracker.refusal import Refusal
 from tracker.rosters.recruits import recruit_of
 from tracker.rules import rule_set
-from tracker.storage.library import export_library, read_exported, starters
 
 QAGS = rule_set("qags")
 

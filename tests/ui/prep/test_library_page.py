@@ -8,9 +8,9 @@ from tests.tracker.rosters.importing import cast
 from tests.ui.file_dialog import answer_the_dialog
 from tests.ui.real_app import RealApp
 from tracker.library import presets
+from tracker.library.file import library_file, library_path, starters
 from tracker.rosters.recruits import combatant_of
 from tracker.storage.files import create_encounter
-from tracker.storage.library import library_file, library_path, starters
 
 HEROES = "\n".join(f"add {name} team=Heroes body=12" for name in ("Ann", "Bo", "Cy", "Dee", "Eli"))
 

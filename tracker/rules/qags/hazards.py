@@ -35,6 +35,12 @@ def stand_in_fire(scene: QagsScene, side: Side, difficulty: int) -> int:
     return amount
 
 
+def _can_resist(scene: QagsScene, victims: Names, word: Word) -> Iterator[Refusal]:
+    for who in victims:
+        yield from acting.known_word(scene, who, word, "word")
+    yield from acting.alive(scene, victims, "who")
+
+
 class Expose(Rolled, frozen=True):
     """Stand in a fire, and roll Body against its Difficulty Number, now and in every round until leave-fire."""
 
@@ -45,9 +51,7 @@ class Expose(Rolled, frozen=True):
     mod: Modifier = 0
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
-        for who in self.who:
-            yield from acting.known_word(scene, who, self.word, "word")
-        yield from acting.alive(scene, self.who, "who")
+        yield from _can_resist(scene, self.who, self.word)
 
     def sides(self, scene: QagsScene) -> tuple[Side, ...]:
         return tuple(acting.prepare(scene, who, self.word or BODY, self.mod, resists=True) for who in self.who)
@@ -169,9 +173,7 @@ class CruelForces(Rolled, frozen=True):
     mod: Modifier = 0
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
-        for who in self.who:
-            yield from acting.known_word(scene, who, self.word, "word")
-        yield from acting.alive(scene, self.who, "who")
+        yield from _can_resist(scene, self.who, self.word)
 
     def sides(self, scene: QagsScene) -> tuple[Side, ...]:
         """The Forces roll once, however many they strike."""

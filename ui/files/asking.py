@@ -1,10 +1,11 @@
 """Asking where an export should go."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
+
+from tracker.storage.folders import file_stem
 
 
 def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, kinds: Mapping[str, str]) -> Path | None:
@@ -15,7 +16,7 @@ def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, ki
     # The dialog adds the ending itself, so that it asks before replacing the file that is really written.
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
-    dialog.selectFile(" ".join(re.sub(r'[<>:"/\\|?*.]', " ", stem).split())[:60] + next(iter(kinds)))
+    dialog.selectFile(file_stem(stem.replace(".", " ")) + next(iter(kinds)))
     try:
         return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
     finally:
