@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtWidgets import (
@@ -156,7 +158,8 @@ def test_f1_gives_the_rules_and_the_keys(gm, rules):
     rulings, verbs, keys = (window.tabs.widget(place).toPlainText() for place in range(3))
     assert "ruling" in rulings.lower()
     assert all(verb in verbs for verb in gm.session.rules.verbs)
-    assert all(key in keys for key in ("Ctrl+K", "F5", gm.panel.keys[0][0]))
+    command_bar = "⌘K" if sys.platform == "darwin" else "Ctrl+K"
+    assert all(key in keys for key in (command_bar, "F5", gm.panel.keys[0][0]))
 
 
 def test_a_dropped_encounter_opens(gm, tmp_path):

@@ -33,7 +33,9 @@ def test_opening_and_a_refused_line_write_nothing_anywhere(tmp_path, fracas_home
         document["encounter"]["title"] = "By hand"
 
     def everything():
-        return {each: each.stat().st_mtime_ns for top in (tmp_path, fracas_home) for each in (top, *top.rglob("*"))}
+        found = (each for top in (tmp_path, fracas_home) for each in (top, *top.rglob("*")))
+        # Windows locks by a file in the app's folder.
+        return {each: each.stat().st_mtime_ns for each in found if not each.is_relative_to(fracas_home / "locks")}
 
     before = everything()
     refusal(engine := open_encounter(path), "damage Nobody 1")
@@ -282,7 +284,7 @@ def test_an_export_has_no_history_question_or_trace_of_the_removed(tmp_path):
     engine = play("qags", f'{script}\nmelee Ann "Vampire 1" rolls=9,20\nremove Vampire\nmelee Ann "Rat 1" force')
     check(engine, "pending yes")
     export_without_history(engine.fight, path := saved(tmp_path))
-    assert not any(word in path.read_text().casefold() for word in ("vampire", "undead", "dracula", "history"))
+    assert not any(word in path.read_text("utf-8").casefold() for word in ("vampire", "undead", "dracula", "history"))
     copy = play(open_encounter(path), '? pending no\n! undo\nadd Rat count=1\n? "Rat 3" status=up')
     assert copy.fight.history.start.combatants == engine.fight.encounter.combatants
     assert names(decode(kept(path, "replaced")[0])) == ["Ann", "Bob"]
