@@ -19,7 +19,6 @@ import ui.app  # noqa: E402
 import ui.cli  # noqa: E402
 from benchmarks.probes import repaint_what_is_due, resident_mb, stop_at_first_paint, stop_now, until_quiet  # noqa: E402
 from ui.main_window import MainWindow  # noqa: E402
-from ui.side_pane import SidePane  # noqa: E402
 
 
 def press_enter(window: MainWindow) -> float:
@@ -93,11 +92,11 @@ def idle(window: MainWindow, seconds: int) -> float:
     return time.process_time() - start
 
 
-def when_the_log_is_there(side: SidePane) -> None:
-    if side.built:
+def when_the_log_is_there(window: MainWindow) -> None:
+    if window.ready and window.workspace and window.workspace.side.built:
         repaint_what_is_due()
         stop_now()
-    QTimer.singleShot(1, lambda: when_the_log_is_there(side))
+    QTimer.singleShot(1, lambda: when_the_log_is_there(window))
 
 
 TRIALS: dict[str, Callable[[MainWindow, int], Any]] = {
@@ -118,9 +117,9 @@ def main(trial: str, file: str, count: str = "0") -> None:
         if trial == "start":
             stop_at_first_paint(window.workspace.roster.viewport())
         elif trial == "filled":
-            when_the_log_is_there(window.workspace.side)
+            when_the_log_is_there(window)
         else:
-            QTimer.singleShot(500, lambda: report(window))
+            QTimer.singleShot(1500, lambda: report(window))
         return window
 
     ui.app.open_window = probed

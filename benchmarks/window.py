@@ -14,7 +14,7 @@ from benchmarks.figures import Figure
 from tests.xserver import XServer
 
 FRESH, USUAL, LARGE = (40, 25), (40, 500), (400, 5000)
-STARTS, ROUNDS, STEPS = 15, 5, 200
+STARTS, ROUNDS, STEPS = 15, 3, 200
 
 
 class Bench:
@@ -43,9 +43,13 @@ class Bench:
         runs = [[self.run(*turn) for turn in turns] for _ in range(STARTS + 1)][1:]
         floor, fresh, usual, filled = (list(column) for column in zip(*runs, strict=True))
         return [
-            Figure("Start to a painted window, 40 combatants", "ms", fresh, "a bare window", floor, "2× (aim 1.5×)"),
+            Figure(
+                "Start to a painted window with the roster of 40", "ms", fresh, "a bare window", floor, "2× (aim 1.5×)"
+            ),
             Figure("The same with 500 steps of history", "ms", usual, "a bare window", floor),
-            Figure("Start until the log and the preview are painted too", "ms", filled, "a bare window", floor),
+            Figure(
+                "Start until the panel, the log and the preview are painted too", "ms", filled, "a bare window", floor
+            ),
         ]
 
     def step(self) -> list[Figure]:

@@ -25,7 +25,7 @@ PLAYS = {
 
 def save(window: MainWindow, file: Path) -> None:
     # Charts are loaded after the first paint.
-    until_quiet(2)
+    until_quiet(2.5)
     window.grab().save(str(file))
 
 

@@ -1,6 +1,7 @@
 """Undo and redo. A step keeps resulting values, so no finished command is ever run again."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Literal
 
 from msgspec.structs import replace
@@ -44,6 +45,12 @@ class Step(Record, frozen=True, dict=True):
     kind: StepKind = "edit"
     round: int | None = None
     forced: bool = False
+
+    @cached_property
+    def veiled_or_gone(self) -> tuple[AnyCombatant, ...]:
+        """The records that it replaced which were hidden or under an alias, and those of anyone whom it removed."""
+        staying = {each.id for each in self.after.combatants}
+        return tuple(each for each in self.before.combatants if each.hidden or each.alias or each.id not in staying)
 
 
 def step_between(

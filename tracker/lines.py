@@ -11,17 +11,15 @@ from tracker.ruleset import AnyRuleSet
 from tracker.scene import AnyScene
 from tracker.time_commands import Reply
 from tracker.values import read_word
-from tracker.wording import key_of, quoted
+from tracker.wording import closest, key_of, quoted
 from tracker.words import split_pair, split_words
 
 MAX_LINE = 100_000
 
 
 def _suggestion(word: str, known: list[str]) -> str:
-    from difflib import get_close_matches
-
-    close = get_close_matches(key_of(word)[:40], known, n=1, cutoff=0.7)
-    return f"; did you mean {close[0]}?" if close else "."
+    close = closest(key_of(word), known)
+    return f"; did you mean {close}?" if close else "."
 
 
 def command_named(rules: AnyRuleSet, verb: str) -> type[Command]:

@@ -91,7 +91,7 @@ def _hidden(fight: Fight) -> frozenset[Who]:
 
 def _secret_names(fight: Fight) -> Iterator[str]:
     """Neither removing nor renaming someone gives their secret away, so past names count too."""
-    versions = [each for step in fight.history.past for each in step.before.combatants]
+    versions = [each for step in fight.history.past for each in step.veiled_or_gone]
     versions += fight.encounter.combatants
     latest = {each.id: each for each in versions}
     for each in versions:

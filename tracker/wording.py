@@ -31,3 +31,10 @@ def quoted(text: object, most: int = 40) -> str:
     """What someone typed, cut short and on one line, to stand in a refusal."""
     shown = "".join(letter if letter.isprintable() else "?" for letter in str(text)[: most + 1])
     return f'"{shown[:most]}…"' if len(shown) > most else f'"{shown}"'
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    """What a mistyped word was probably meant to be."""
+    from difflib import get_close_matches
+
+    return next(iter(get_close_matches(word[:40], known, n=1, cutoff=0.7)), None)

@@ -11,6 +11,11 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 MENUS = ("&File", "&Edit", "&Roster", "F&ight", "&Players", "&View", "&Help")
 
 
+def key_hint(keys: str) -> str:
+    """As this system writes it: Ctrl+Z, or ⌘Z."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
+
+
 def always() -> bool:
     return True
 
@@ -37,9 +42,7 @@ class Action:
 
     @property
     def key_hint(self) -> str:
-        """As this system writes it: Ctrl+Z, or ⌘Z."""
-        native = QKeySequence(self.keys[0] if self.keys else "").toString(QKeySequence.SequenceFormat.NativeText)
-        return native.replace("Return", "Enter")
+        return key_hint(self.keys[0]) if self.keys else ""
 
 
 class Registry(QObject):
@@ -53,6 +56,8 @@ class Registry(QObject):
         self._sets: dict[str, list[Action]] = {}
         self._by_id: dict[str, Action] = {}
         self._bound: dict[str, QAction] = {}
+        # macOS would hide these menus from its own bar, as they are empty until they open.
+        window.menuBar().setNativeMenuBar(False)
         for title in MENUS:
             menu = window.menuBar().addMenu(title)
             menu.aboutToShow.connect(partial(self.fill, menu, title.replace("&", "")))

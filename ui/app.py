@@ -5,8 +5,6 @@ import signal
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QObject, Signal
-from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from tracker import __version__
@@ -14,18 +12,6 @@ from tracker.storage.settings import Settings
 from ui import errors, theme
 from ui.icons import app_icon
 from ui.main_window import MainWindow
-
-
-class FinderOpens(QObject):
-    """On macOS a double-clicked file comes as an event, not as an argument."""
-
-    opened = Signal(Path)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent) and event.file():
-            self.opened.emit(Path(event.file()))
-            return True
-        return False
 
 
 def open_window(app: QApplication, file: Path | None) -> MainWindow:
@@ -38,6 +24,8 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
         errors.install(window.desk)
         window.start(file)
     if sys.platform == "darwin":
+        from ui.finder import FinderOpens
+
         finder = FinderOpens(window)
         finder.opened.connect(window.files.open)
         app.installEventFilter(finder)

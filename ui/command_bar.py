@@ -11,6 +11,7 @@ from tracker.log import LogLine
 from tracker.names import shortens
 from tracker.refusal import Forbidden
 from ui import theme
+from ui.actions import key_hint
 from ui.desk import Desk
 from ui.kit import Label, column, paint_box, paint_text, row, text_width
 from ui.kit.button import is_enter
@@ -80,7 +81,7 @@ class CommandBar(QWidget):
         self._recalled: int | None = None
         self.entry = Entry("Command bar")
         self.entry.setTextMargins(4, 2, 56, 2)
-        self._key = Label("Ctrl+K", "muted")
+        self._key = Label(key_hint("Ctrl+K"), "muted")
         self.entry.setLayout(row(None, self._key, margin=(12, 0)))
         self.entry.textEdited.connect(self._suggest)
         self.entry.installEventFilter(self)

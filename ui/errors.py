@@ -6,14 +6,11 @@ from collections.abc import Callable
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
-from tracker.storage.error_log import error_log, log_error, logged_errors
+from tracker.storage.error_log import log_error, logged_errors
 from ui.actions import Action
 from ui.desk import Desk
-from ui.kit import Button, Label, column, row
 
 Hook = Callable[[type[BaseException], BaseException, TracebackType | None], object]
 
@@ -51,24 +48,10 @@ class _Reporter(QObject):
             self._desk.notices.post("error", "bad", _MESSAGE, [("Open the error log", self.show_log)])
 
     def show_log(self) -> None:
+        from ui.error_log import ErrorLog
+
         text = logged_errors()
         ErrorLog(text if self._last_entry in text else text + self._last_entry, self._desk.window).show()
-
-
-class ErrorLog(QDialog):
-    def __init__(self, text: str, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Fracas error log")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.view = QPlainTextEdit(text or "Nothing has gone wrong so far.", readOnly=True, tabChangesFocus=True)
-        self.view.setAccessibleName("Error log")
-        self.view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.view.moveCursor(QTextCursor.MoveOperation.End)
-        copy, close = Button("Copy"), Button("Close", "Esc")
-        copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
-        close.clicked.connect(self.close)
-        self.setLayout(column(self.view, row(Label(str(error_log()), "muted"), None, copy, close), margin=12))
-        self.resize(820, 480)
 
 
 def install(desk: Desk) -> None:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from tracker.command import Command
 from tracker.history import Step
 from tracker.refusal import Forbidden, Refusal
+from ui.actions import key_hint
 from ui.kit import Banner, Button, Label, Surface, column, plain_tip, scrolled
 from ui.odds.strip import OddsStrip
 from ui.panels import panel_for
@@ -56,7 +57,7 @@ class LastResult(Surface):
         self.setToolTip(plain_tip("\n".join(map(str, log[:20]))))
 
 
-class ExchangePane(Surface):
+class ExchangePane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -106,7 +107,7 @@ class ExchangePane(Surface):
         self._refused_draft = self.panel.proposal()
         buttons = []
         if isinstance(refusal, Forbidden):
-            buttons.append(overrule := Button("Overrule", "Ctrl+R"))
+            buttons.append(overrule := Button("Overrule", key_hint("Ctrl+R")))
             overrule.clicked.connect(self.overrule)
         self.refusal.show_message("warn" if buttons else "bad", refusal.message, buttons)
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from tracker import lines
@@ -14,6 +15,7 @@ from ui import theme
 from ui.desk import Desk
 from ui.editors import Editor, TextEditor, editor_for
 from ui.kit import Button, Label, column, row, text_width
+from ui.kit.button import is_enter
 from ui.session import Session
 
 _LABEL_WIDTH = 76
@@ -105,6 +107,10 @@ class CommandForm(QWidget):
             elif editor.field.required:
                 values[name] = None
         return self._command(**values)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # A box passes its Enter on after using it, and the panel behind would take it for its own.
+        event.setAccepted(is_enter(event))
 
     def submit(self) -> None:
         self._run(force=False)

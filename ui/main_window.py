@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMimeData, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from tracker.rules import plug_in_faults, rule_set, rule_sets
@@ -14,9 +14,6 @@ from ui.command_bar import CommandBar
 from ui.desk import Desk
 from ui.files import Files
 from ui.kit import column, scrolled
-from ui.prep import Prep
-from ui.projector import Projector
-from ui.reports import Reports
 from ui.workspace import Workspace
 
 _EXAMPLES = {"highcard": "High card", "qags": "QAGS", "sporebound": "Sporebound"}
@@ -32,12 +29,11 @@ class MainWindow(QMainWindow):
         self.desk = desk = Desk(self)
         self.workspace: Workspace | None = None
         self.page: QWidget | None = None
+        self.ready = False
+        """Not before the first paint, which shows the roster without waiting for all else to load."""
         # First, so that the old workspace is gone before any feature hears of the new encounter.
         desk.session_changed.connect(self._swap)
         self.files = Files(desk)
-        self.projector = Projector(desk)
-        self.prep = Prep(desk, self.files)
-        self.reports = Reports(desk, self.files)
         self.command_bar = CommandBar(desk)
         self.command_bar.left.connect(self._focus_page)
         self.files.changed.connect(self._retitle)
@@ -58,8 +54,27 @@ class MainWindow(QMainWindow):
         if self.page is None:
             self._swap()
 
-    def _swap(self) -> None:
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.ready:
+            QTimer.singleShot(1, self, self._finish_starting)
+
+    def _finish_starting(self) -> None:
+        if self.ready:
+            return
+        from ui.prep import Prep
+        from ui.projector import Projector
+        from ui.reports import Reports
+
+        self.ready = True
+        self.projector = Projector(self.desk)
+        self.prep = Prep(self.desk, self.files)
+        self.reports = Reports(self.desk, self.files)
         if self.workspace:
+            self.workspace.start(self.prep, self.projector.preview)
+
+    def _swap(self) -> None:
+        if self.workspace and self.ready:
             self.workspace.shut_down()
         if self.page:
             self._layout.removeWidget(self.page)
@@ -67,7 +82,7 @@ class MainWindow(QMainWindow):
             self.page.deleteLater()
         session, self.workspace = self.desk.session, None
         if session:
-            self.page = self.workspace = Workspace(self.desk, session, self.files, self.prep, self.projector.preview)
+            self.page = self.workspace = Workspace(self.desk, session, self.files)
             session.changed.connect(self._retitle)
         else:
             from ui.welcome import Welcome
@@ -77,7 +92,10 @@ class MainWindow(QMainWindow):
             self._report_plug_ins()
         self._layout.insertWidget(1, self.page, 1)
         self.page.show()
-        self.workspace.start() if self.workspace else self.page.setFocus()
+        if self.workspace is None:
+            self.page.setFocus()
+        elif self.ready:
+            self.workspace.start(self.prep, self.projector.preview)
         self._retitle()
 
     def _report_plug_ins(self) -> None:
@@ -147,6 +165,7 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, partial(take, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._finish_starting()
         # Leaving a box commits what was typed in it.
         if typing := self.focusWidget():
             typing.clearFocus()

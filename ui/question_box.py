@@ -37,6 +37,7 @@ class QuestionBox(Surface):
         self.entry = Entry("Answer")
         self.entry.setFixedWidth(110)
         self.entry.returnPressed.connect(self._typed)
+        self.entry.textEdited.connect(self._roll_at_r)
         self._cards = column()
         self._flow = FlowLayout()
         back = Button("Take back", "Esc", "quiet")
@@ -78,7 +79,7 @@ class QuestionBox(Surface):
             case "die":
                 self.entry.setPlaceholderText(f"d{question.sides}")
                 self._button("Answer", "Enter", "primary").clicked.connect(self._typed)
-                self._offer("Roll for me", "roll", "")
+                self._offer("Roll for me", "roll", "R")
                 self.setFocusProxy(self.entry)
             case "card":
                 self.entry.setPlaceholderText("or type 7H")
@@ -122,8 +123,11 @@ class QuestionBox(Surface):
         self._button(text, key).clicked.connect(partial(self._answer, answer))
 
     def _typed(self) -> None:
-        text = self.entry.text().strip()
-        self._answer("roll" if text.lower() in ("r", "d") else text)
+        self._answer(self.entry.text().strip())
+
+    def _roll_at_r(self, text: str) -> None:
+        if text.upper() == "R" and self._asked and self._asked.question.kind == "die":
+            self._answer("roll")
 
     def _named(self) -> None:
         self._answer(",".join(quote(name) for name, box in self._boxes.items() if box.isChecked()) or "none")

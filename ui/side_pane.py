@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QTabWidget, QWidget
 from shiboken6 import isValid
 
-from ui.kit import Button, Label, Surface, clear_layout, column, row, scrolled
+from ui.kit import Button, Label, clear_layout, column, row, scrolled
 from ui.panels.base import Panel
 from ui.session import Session
 
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 TABS = ("Log", "Sheet", "Charts", "Forecast")
 
 
-class SidePane(Surface):
+class SidePane(QWidget):
     """Each tab is built when it is first shown. A page covers all of them until it is closed."""
 
+    names = TABS
     closing = Signal()
     """Emit it before the pane goes, to stop what runs in the background."""
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from tracker.rules import rule_sets
 from tracker.ruleset import AnyRuleSet
-from ui.actions import Registry
+from ui.actions import Registry, key_hint
 from ui.examples import example_fight, example_script
 from ui.files import Files
 from ui.icons import app_icon
@@ -25,7 +25,7 @@ class Welcome(QWidget):
         for rules in rule_sets():
             games.addWidget(self._game(rules))
         self._recent = column(gap=4)
-        browse = Button("Open a file", "Ctrl+O")
+        browse = Button("Open a file", key_hint("Ctrl+O"))
         browse.clicked.connect(lambda: actions.trigger("open"))
         recent = Surface(
             layout=column(row(Label("Recent encounters", "caption"), None, browse), self._recent, margin=16)

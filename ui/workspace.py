@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -10,33 +11,37 @@ from tracker.roster_commands import AS_IT_IS
 from tracker.time_commands import Redo, Restart, Undo
 from ui.actions import Action
 from ui.desk import Desk
-from ui.exchange import ExchangePane
 from ui.files import Files
-from ui.forms import show_form
-from ui.kit import column
-from ui.prep import Prep
-from ui.roster.menu import RosterMenu
+from ui.kit import Surface, column
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
 from ui.session import Session
-from ui.side_pane import TABS, SidePane
 from ui.toolbar import Toolbar
+
+if TYPE_CHECKING:
+    from ui.prep import Prep
 
 _USUAL_WIDTHS = [450, 480, 310]
 
 
+def _drop_from_library(prep: "Prep", mime: QMimeData, node: Node | None) -> None:
+    prep.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
+
+
 class Workspace(QWidget):
-    def __init__(self, desk: Desk, session: Session, files: Files, prep: Prep, preview: Callable[[], QWidget]) -> None:
+    """It is made with the toolbar and the roster, which can be painted before `start` adds all else."""
+
+    def __init__(self, desk: Desk, session: Session, files: Files) -> None:
         super().__init__()
-        self._desk, self._session, self._prep = desk, session, prep
+        self._desk, self._session = desk, session
         self.toolbar = Toolbar(desk, files, session)
-        self.roster_pane = RosterPane(desk, session, prep.accepts)
-        self.exchange = ExchangePane(session)
-        self.roster, self.panel, self.question = self.roster_pane.view, self.exchange.panel, self.exchange.question
-        self.side = SidePane(session, self.panel, preview)
+        self.roster_pane = RosterPane(desk, session)
+        self.roster = self.roster_pane.view
         self.splitter = QSplitter()
         self.splitter.setChildrenCollapsible(False)
-        for pane, least in ((self.roster_pane, 340), (self.exchange, 400), (self.side, 280)):
+        self._places = (column(), column())
+        panes = (self.roster_pane, *(Surface(layout=place) for place in self._places))
+        for pane, least in zip(panes, (340, 400, 280), strict=True):
             pane.setMinimumWidth(least)
             self.splitter.addWidget(pane)
         widths = desk.settings.get("pane_widths", list[int], [])
@@ -45,19 +50,30 @@ class Workspace(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
+    def start(self, prep: "Prep", preview: Callable[[], QWidget]) -> None:
+        """Call it once the workspace is in the window."""
+        from ui.exchange import ExchangePane
+        from ui.roster.menu import RosterMenu
+        from ui.side_pane import SidePane
+
+        desk, session = self._desk, self._session
+        self.exchange = ExchangePane(session)
+        self.panel, self.question = self.exchange.panel, self.exchange.question
+        self.side = SidePane(session, self.panel, preview)
+        for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
+            place.addWidget(pane)
+            pane.show()
+        self.roster.welcomes = prep.accepts
+        self.roster.visitor_dropped.connect(partial(_drop_from_library, prep))
         self.roster.key_passed.connect(self.exchange.take_key)
-        self.roster.visitor_dropped.connect(self._drop_from_library)
         self.panel.proposal_changed.connect(self._follow)
         session.changed.connect(self._follow)
         desk.page_requested.connect(self.side.show_page)
         desk.page_finished.connect(self.side.close_page)
-
-    def start(self) -> None:
-        """Call it once the workspace is in the window."""
-        menu = RosterMenu(self._desk, self._session, self.roster_pane)
-        self._desk.actions.offer("encounter", [*self._actions(), *menu.actions(), *self.panel.offered_actions()])
+        menu = RosterMenu(desk, session, self.roster_pane)
+        desk.actions.offer("encounter", [*self._actions(), *menu.actions(), *self.panel.offered_actions()])
         self._follow()
-        if len(self._session.scene):
+        if len(session.scene):
             self.exchange.focus_entry()
         else:
             self.roster_pane.start_adding()
@@ -73,9 +89,6 @@ class Workspace(QWidget):
     def _follow(self) -> None:
         self.roster.ring(self.panel.involved())
         self._desk.actions.changed.emit()
-
-    def _drop_from_library(self, mime: QMimeData, node: Node | None) -> None:
-        self._prep.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
 
     def _undo_title(self) -> str:
         fight = self._session.fight
@@ -101,6 +114,8 @@ class Workspace(QWidget):
         self.side.tabs.setFocus()
 
     def _actions(self) -> list[Action]:
+        from ui.forms import show_form
+
         session, exchange = self._session, self.exchange
         edit, view = partial(Action, menu="Edit"), partial(Action, menu="View")
         return [
@@ -131,7 +146,7 @@ class Workspace(QWidget):
             view("go-exchange", "Go to the exchange", exchange.focus_entry, keys=("Ctrl+2",)),
             *(
                 view(f"tab-{name}", name, partial(self._show_tab, name), keys=(f"Ctrl+{number}",), section=1)
-                for number, name in enumerate(TABS, 3)
+                for number, name in enumerate(self.side.names, 3)
             ),
             *(
                 Action(

@@ -41,7 +41,8 @@ def eventually(look, what):
 def test_it_opens_an_example_resolves_an_exchange_draws_a_chart_and_runs_a_forecast(
     bundle, xserver, fracas_home, tmp_path
 ):
-    env = {"DISPLAY": xserver.display, "FRACAS_HOME": str(fracas_home), "PATH": "", "LANG": "C.UTF-8", "QT_FONT_DPI": "96"}
+    env = {"DISPLAY": xserver.display, "FRACAS_HOME": str(fracas_home), "PATH": "", "LANG": "C.UTF-8"}
+    env["QT_FONT_DPI"] = "96"
 
     def state():
         file = next(fracas_home.glob("untitled/*.fracas"))

@@ -31,7 +31,7 @@ class GM:
         """It comes a moment after the first paint."""
         self.settle()
         for _ in range(5000):
-            if self.workspace is None or self.workspace.side.built:
+            if self.window.ready and (self.workspace is None or self.workspace.side.built):
                 return self.settle()
             QTest.qWait(1)
         raise AssertionError("the window was never painted")

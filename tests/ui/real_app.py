@@ -17,7 +17,7 @@ class RealApp:
         self.x = xserver
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         self.child = xserver.spawn(python, "-P", __file__, *arguments, env=env or xserver.env, cwd=cwd, **pipes)
-        self.wait_for("window.isActiveWindow()")
+        self.wait_for("window.isActiveWindow() and window.ready")
 
     def ask(self, expression):
         print(expression, file=self.child.stdin, flush=True)

@@ -210,3 +210,16 @@ def test_awkward_names_never_widen_the_window(gm, rules):
             assert gm.window.minimumSizeHint().width() <= 1280
             assert gm.workspace.splitter.sizes() == sizes
     assert [team[1] for team in gm.rows()] == AWKWARD
+
+
+def test_r_leaves_an_open_die_to_the_app(gm):
+    gm.start("qags", "add Ann important\nteam none dice=typed\ndamage Ann 20").key("R")
+    gm.check("pending no")
+    gm.check("Ann hp=0")
+
+
+def test_enter_in_a_form_does_not_also_resolve_the_waiting_exchange(gm):
+    gm.start("qags", "add Ann\nadd Bob\npair Ann Bob").panel.open_form("yum-yums")
+    gm.settle()
+    gm.key("2", "Return")
+    assert gm.session.fight.history.to_undo.title == "Yum Yums of Ann"

@@ -75,23 +75,28 @@ class Button(QPushButton):
             super().setToolTip(tip)
 
     def set_key(self, key: str) -> None:
-        self.key = key
-        self.updateGeometry()
-        self.update()
+        if key != self.key:
+            self.key = key
+            self.updateGeometry()
+            self.update()
 
     def set_role(self, role: str) -> None:
-        self.role = role
-        self.update()
+        if role != self.role:
+            self.role = role
+            self.update()
 
     def set_icon(self, icon: str | None) -> None:
-        self._icon = icon
-        self.updateGeometry()
-        self.update()
+        if icon != self._icon:
+            self._icon = icon
+            self.updateGeometry()
+            self.update()
 
     def set_reason(self, reason: str | None, can_overrule: bool = False) -> None:
         """Why the button cannot be used now, or None if it can."""
-        self.reason = reason or None
-        self.can_overrule = bool(reason) and can_overrule
+        state = (reason or None, bool(reason) and can_overrule)
+        if state == (self.reason, self.can_overrule):
+            return
+        self.reason, self.can_overrule = state
         why = f"{reason}\n{_OVERRULE}" if self.can_overrule else reason or ""
         super().setToolTip(plain_tip(why) or self._tip)
         self.setAccessibleDescription(why)

@@ -1,7 +1,9 @@
 """Text that is never read as markup, since names come from users and their files."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QToolTip, QWidget
 
 from ui import theme
@@ -30,6 +32,13 @@ def plain_tip(text: str) -> str:
     return f'<p style="white-space: {wrapping}">{text.translate(_ENTITIES)}</p>'
 
 
+@lru_cache(maxsize=256)
+def _wrapped_height(text: str, font: QFont, width: int) -> int:
+    """A layout asks again and again."""
+    flags = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextDontClip.value
+    return QFontMetrics(font).boundingRect(QRect(0, 0, width, 0), flags, text).height()
+
+
 class Label(QLabel):
     """Plain text in a role: body, strong, muted, caption (in capitals), title, big or error.
 
@@ -49,13 +58,15 @@ class Label(QLabel):
         self.setText(text)
 
     def set_tone(self, tone: str) -> None:
-        self._tone, self._color = tone, None
-        self.update()
+        if (tone, None) != (self._tone, self._color):
+            self._tone, self._color = tone, None
+            self.update()
 
     def set_color(self, color: QColor | None) -> None:
         """A team's or tone's colour goes on following the theme. None returns to the label's tone."""
-        self._color = color
-        self.update()
+        if color is not self._color:
+            self._color = color
+            self.update()
 
     def color(self) -> QColor:
         if not self.isEnabled():
@@ -79,10 +90,8 @@ class Label(QLabel):
         if not self.wordWrap():
             return -1
         margins = self.contentsMargins()
-        room = QRect(0, 0, max(1, width - margins.left() - margins.right()), 0)
-        flags = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextDontClip.value
-        lines = self.fontMetrics().boundingRect(room, flags, self.text())
-        return lines.height() + margins.top() + margins.bottom()
+        room = max(1, width - margins.left() - margins.right())
+        return _wrapped_height(self.text(), self.font(), room) + margins.top() + margins.bottom()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and not self.toolTip() and self.is_elided():

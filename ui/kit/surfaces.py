@@ -30,14 +30,20 @@ class Surface(QFrame):
 
     def set_outline(self, tone: str | None, dashed: bool = False) -> None:
         """Ring it, as a winner or a place to drop."""
-        self._outline, self._dashed = tone, dashed
-        self.update()
+        if (tone, dashed) != (self._outline, self._dashed):
+            self._outline, self._dashed = tone, dashed
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         t = theme.tokens()
         edge = theme.tone(self._outline) if self._outline else None
+        fill = t.raised if self._raised else t.panel
         with QPainter(self) as painter:
-            paint_box(painter, self.rect(), _RADIUS, t.raised if self._raised else t.panel, edge, 1.5, self._dashed)
+            # Most repaints are of what stands on it, and need not trace the whole rounded edge.
+            if self.rect().adjusted(4, 4, -4, -4).contains(event.rect()):
+                painter.fillRect(event.rect(), fill)
+            else:
+                paint_box(painter, self.rect(), _RADIUS, fill, edge, 1.5, self._dashed)
 
 
 class Banner(QFrame):

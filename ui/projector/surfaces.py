@@ -1,6 +1,6 @@
 """The two widgets that paint the show: the players' window and the GM's preview."""
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,6 +13,8 @@ from ui.projector.show import CANVAS, Show
 TITLE = "Fracas player screen"
 _HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _MANY_BOXES = 60
+# The preview costs as much to paint as the screen itself, so it waits until the step is in sight.
+_PREVIEW_LAG_MS = 30
 
 
 class _Surface(QWidget):
@@ -109,8 +111,20 @@ class Preview(_Surface):
     def __init__(self, show: Show) -> None:
         super().__init__(show)
         self.tag = ""
+        self._damage: list[Box] = []
+        self._lag = QTimer(self, singleShot=True, interval=_PREVIEW_LAG_MS)
+        self._lag.timeout.connect(self._catch_up)
         self.setAccessibleName("Preview of the player screen")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def _repaint_boxes(self, boxes: list[Box]) -> None:
+        self._damage += boxes
+        if not self._lag.isActive():
+            self._lag.start()
+
+    def _catch_up(self) -> None:
+        boxes, self._damage = list(dict.fromkeys(self._damage)), []
+        super()._repaint_boxes(boxes)
 
     def set_tag(self, tag: str) -> None:
         self.tag = tag

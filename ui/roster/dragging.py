@@ -30,9 +30,9 @@ class RosterView(RosterTree):
     visitor_dropped = Signal(QMimeData, object)
     """Something from outside the roster that `welcomes` took, and the node that it fell on."""
 
-    def __init__(self, session: Session, welcomes: Callable[[QMimeData], bool]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._welcomes = welcomes
+        self.welcomes: Callable[[QMimeData], bool] = lambda _mime: False
         self._spot: Spot | None = None
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         self.setDropIndicatorShown(False)
@@ -81,7 +81,7 @@ class RosterView(RosterTree):
             self.session.do(command)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if self.is_own(event.mimeData()) or self._welcomes(event.mimeData()):
+        if self.is_own(event.mimeData()) or self.welcomes(event.mimeData()):
             self.setState(QAbstractItemView.State.DraggingState)
             event.acceptProposedAction()
         else:

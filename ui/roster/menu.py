@@ -49,7 +49,7 @@ class RosterMenu(QObject):
             chosen("move", "Move to a team or group…", partial(self._form, "move"), keys=("Ctrl+J",), section=2),
             entry("move-up", "Move up", partial(self._shift, -1), keys=("Alt+Up",), section=2, enabled=self._one),
             entry("move-down", "Move down", partial(self._shift, 1), keys=("Alt+Down",), section=2, enabled=self._one),
-            entry("remove", "Remove", self._remove, keys=("Del",), section=3, enabled=self._one),
+            entry("remove", "Remove", self._remove, keys=("Del", "Ctrl+Backspace"), section=3, enabled=self._one),
         ]
 
     def _pop_up(self, point: QPoint) -> None:

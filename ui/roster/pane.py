@@ -1,9 +1,8 @@
 """The left of the window: the roster, its filter and its buttons."""
 
-from collections.abc import Callable
 from itertools import pairwise
 
-from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -18,10 +17,10 @@ from ui.toolbar import ActionButton
 
 
 class RosterPane(Surface):
-    def __init__(self, desk: Desk, session: Session, welcomes: Callable[[QMimeData], bool]) -> None:
+    def __init__(self, desk: Desk, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.view = RosterView(session, welcomes)
+        self.view = RosterView(session)
         self.filter = Entry("Filter the roster", "Filter")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self.view.roster.set_filter)

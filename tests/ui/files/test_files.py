@@ -17,6 +17,7 @@ from tracker.storage.error_log import logged_errors
 from tracker.storage.files import open_encounter, read_fight
 from tracker.storage.recovery import recovery_copies
 from ui import errors, theme
+from ui.error_log import ErrorLog
 from ui.files import keeper
 from ui.files.version_list import VersionList
 
@@ -269,5 +270,5 @@ def test_an_unexpected_exception_is_told_and_logged_and_the_window_goes_on(gm, q
     assert "ZeroDivisionError" in logged_errors()
     assert gm.session.do("add Ann")
     gm.act("error-log")
-    log = next(each for each in QApplication.topLevelWidgets() if isinstance(each, errors.ErrorLog))
+    log = next(each for each in QApplication.topLevelWidgets() if isinstance(each, ErrorLog))
     assert log.view.toPlainText().count("ZeroDivisionError") == 1

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Self
 
 from tracker.records import MAX_NAME, MAX_NUMBER, Notation, Record
 from tracker.refusal import Refusal
-from tracker.wording import key_of, quoted
+from tracker.wording import closest, key_of, quoted
 
 FIRE = "fire"
 SIZES = {"tiny": 0, "small": 1, "medium": 2, "big": 3, "huge": 4}
@@ -67,8 +66,8 @@ def _term(text: str) -> Term:
         return Term(_KNOWN[key], key)
     if found := _TERM.fullmatch(text.replace("−", "-")):
         return Term(int(found[2]), found[1] or "")
-    close = get_close_matches(key[:40], _KNOWN, n=1)
-    hint = f"did you mean {close[0]}?" if close else "give a number, a size, a trait or a preset."
+    close = closest(key, _KNOWN)
+    hint = f"did you mean {close}?" if close else "give a number, a size, a trait or a preset."
     raise Refusal(f"There is no weapon {quoted(text)}; {hint}")
 
 

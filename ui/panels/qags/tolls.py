@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QWidget
 from tracker.rules.qags.rounds import Toll, tolls
 from tracker.rules.qags.state import QagsScene
 from tracker.wording import listing
+from ui.actions import key_hint
 from ui.kit import Chip, Label, plain_tip, row
 
 _MOST = 8
@@ -48,7 +49,7 @@ class TollLine(QWidget):
         told = _told(scene)
         acted = [each.sheet.acted for each in scene if each.sheet.status == "up"]
         done = fought_out and bool(acted) and all(acted)
-        start = "All have acted. Ctrl+Enter ends the round" if done else "At the end of the round"
+        start = f"All have acted. {key_hint('Ctrl+Return')} ends the round" if done else "At the end of the round"
         shown = told if len(told) <= _MOST else [*told[:_MOST], "and more"]
         self.label.setText(f"{start}: {'; '.join(shown) or 'nobody burns'}.")
         self.label.set_tone("fire" if told else "muted")
