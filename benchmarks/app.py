@@ -22,7 +22,7 @@ from ui.main_window import MainWindow  # noqa: E402
 
 
 def press_enter(window: MainWindow) -> float:
-    """Resolve the exchange that the panel has ready. Returns the seconds until it is saved and all is repainted."""
+    """Resolve the waiting exchange, or with none end the round. Returns the seconds until saved and repainted."""
     assert window.desk.session
     before = window.desk.session.fight.history.to_undo
     start = time.perf_counter()
@@ -36,12 +36,16 @@ def press_enter(window: MainWindow) -> float:
     return seconds
 
 
-def steps(window: MainWindow, count: int) -> list[float]:
+def steps(window: MainWindow, count: int) -> dict[str, list[float]]:
+    """The seconds of each exchange, and apart from them, of each end of a round."""
+    session = window.desk.session
+    assert session
     window.desk.actions.trigger("player-screen")
     until_quiet(2)
-    seconds = []
+    seconds: dict[str, list[float]] = {"exchange": [], "end": []}
     for _ in range(count):
-        seconds.append(press_enter(window))
+        before, taken = session.scene.table.round, press_enter(window)
+        seconds["exchange" if session.scene.table.round == before else "end"].append(taken)
         until_quiet(0.05)
     return seconds
 

@@ -17,6 +17,10 @@ FRESH, USUAL, LARGE = (40, 25), (40, 500), (400, 5000)
 STARTS, ROUNDS, STEPS = 15, 3, 200
 
 
+def _p95(seconds: list[float]) -> float:
+    return 1000 * statistics.quantiles(seconds, n=20)[-1]
+
+
 class Bench:
     def __init__(self, server: XServer, folder: Path) -> None:
         self._env: dict[str, str] = server.env | {"FRACAS_HOME": str(folder / "home")}
@@ -32,10 +36,6 @@ class Bench:
             subprocess.run(command, env=self._env, stdout=subprocess.PIPE, check=True, timeout=900).stdout
         )
         return 1000 * (answer - started) if trial in ("start", "filled") else answer
-
-    def p95(self, module: str, size: tuple[int, int]) -> float:
-        seconds: list[float] = self.run(module, "steps", size, STEPS)
-        return 1000 * statistics.quantiles(seconds, n=20)[-1]
 
     def start(self) -> list[Figure]:
         turns = (("floor", "start", FRESH), ("app", "start", FRESH), ("app", "start", USUAL), ("app", "filled", FRESH))
@@ -53,13 +53,19 @@ class Bench:
         ]
 
     def step(self) -> list[Figure]:
-        trials = [(self.p95("app", USUAL), self.p95("floor", USUAL), self.p95("app", LARGE)) for _ in range(ROUNDS)]
-        usual, floor, large = (list(column) for column in zip(*trials, strict=True))
-        odds = [1000 * each for each in self.run("app", "odds", count=STEPS)]
-        what = "Key to saved and both windows repainted, 95th percentile, {} combatants, {:,} steps"
+        turns = (("floor", "steps", USUAL), ("app", "steps", USUAL), ("app", "steps", LARGE))
+        floors, usuals, larges = zip(*([self.run(*turn, STEPS) for turn in turns] for _ in range(ROUNDS)), strict=True)
+        floor = [_p95(run) for run in floors]
+        usual, large = ([_p95(run["exchange"]) for run in runs] for runs in (usuals, larges))
+        mixed = [_p95(run["exchange"] + run["end"]) for run in usuals]
+        ends = [1000 * seconds for run in usuals for seconds in run["end"]]
+        odds = [1000 * seconds for seconds in self.run("app", "odds", count=60)]
+        what, write = "An exchange, 95th percentile, {} combatants and {:,} steps", "a synced write and a repaint"
         return [
-            Figure(what.format(*USUAL), "ms", usual, "a synced write and a repaint", floor, "2× (aim 1×)"),
+            Figure(what.format(*USUAL), "ms", usual, write, floor, "2× (aim 1×)"),
             Figure(what.format(*LARGE), "ms", large, "the usual size", usual, "4× (aim 2×)"),
+            Figure("End round, which changes every row, at the usual size", "ms", ends, write, floor),
+            Figure("Exchanges and End rounds together, 95th percentile", "ms", mixed, write, floor, "2× (aim 1×)"),
             Figure("Then the next exchange's odds, worked out and drawn", "ms", odds),
         ]
 

@@ -15,7 +15,13 @@ from ui.main_window import MainWindow
 
 PLAYS = {
     "highcard": ["combat Cook Duchess backers=Doctor,Cadet,Navigator opponents=Quill,1", "count", "count"],
-    "qags": ["shoot Bo 5 rolls=9,6", "shoot Eli Sal rolls=11,4", "melee Ann 1 rolls=12,3", "melee Cyrus 3 rolls=2,7"],
+    "qags": [
+        "shoot Bo 5 rolls=9,6",
+        "shoot Eli Sal rolls=11,4",
+        "shoot Lookout Eli rolls=17,8",
+        "melee Ann 1 rolls=12,3",
+        "melee Cyrus 3 rolls=2,7",
+    ],
     "sporebound": [
         *("card Juniper 5H", "deal Moss,Wren,Alder,Sorrel,Gardener", 'card "Husk 1" 5S', 'card "Husk 2" AC'),
         *('deal "Husk 3","Husk 4","Husk 5",Thrall', "reveal"),

@@ -174,7 +174,7 @@ class Button(QPushButton):
         box = QRectF(self.rect())
         label, key = self._label_width(), self._key_width()
         # Squeezed, it gives up padding, then the hint, and only then the words.
-        padding = max(6, min(_PADDING, (box.width() - label - key) / 2))
+        padding = max(6 if self._text else 0, min(_PADDING, (box.width() - label - key) / 2))
         if label + key + 2 * padding > box.width():
             key = 0
         inner = box.adjusted(padding, 0, -padding, 0)

@@ -124,6 +124,8 @@ class OddsStrip(QWidget):
             who = charts[place].who if place < len(charts) else None
             label.set_color(None if who is None else theme.team_color(self._teams[who]))
         for place, label in enumerate(self.notes):
+            # Without a chart there is room for a long note to run on.
+            label.setWordWrap(not (compact or any(chart.bars for chart in charts)))
             _put(label, notes[place] if place < len(notes) else "")
             if compact:
                 # A line that came and went would move the panel's buttons.

@@ -15,7 +15,7 @@ from tracker.rules.sporebound.hands import face, step_label
 from tracker.rules.sporebound.state import SporeScene, current_step, exhausted, steps
 from tracker.rules.sporebound.step import resolve_current
 from tracker.rules.sporebound.surroundings import strike_hazards
-from tracker.wording import listing
+from tracker.wording import counted, listing
 
 Owner = Annotated[Who, About("Whose card", label="A")]
 Played = Annotated[Card | None, About("Such as 7H or Q; none for an empty hand", label="Card")]
@@ -180,10 +180,10 @@ class Reveal(Command, frozen=True):
             elif each.sheet.status != "escaped":
                 scene.update(each.id, presence="stayed")
         if not scene.quiet:
-            order = " / ".join(
-                f"{step_label(step)}: {listing(map(scene.name, members))}" for step, members in steps(scene).items()
-            )
-            scene.say("The cards are revealed", detail=order, public=True)
+            order = steps(scene)
+            scene.say("The cards are revealed", detail=counted(len(order), "step"), public=True)
+            for step, members in order.items():
+                scene.say(f"{step_label(step)}: {listing(map(scene.name, members))}")
 
 
 class EndRound(Command, frozen=True):
