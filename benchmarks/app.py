@@ -23,12 +23,13 @@ from ui.main_window import MainWindow  # noqa: E402
 
 def press_enter(window: MainWindow) -> float:
     """Resolve the waiting exchange, or with none end the round. Returns the seconds until saved and repainted."""
-    assert window.desk.session
-    before = window.desk.session.fight.history.to_undo
+    assert window.desk.session and window.workspace
+    before, waiting = window.desk.session.fight.history.to_undo, window.workspace.panel.proposal()
     start = time.perf_counter()
     enter = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier, "\r")
-    QApplication.sendEvent(window.focusWidget(), enter)
-    if window.desk.session.fight.history.to_undo is before:
+    if waiting:
+        QApplication.sendEvent(window.focusWidget(), enter)
+    else:
         window.desk.actions.trigger("advance")
     repaint_what_is_due()
     seconds = time.perf_counter() - start

@@ -3,8 +3,8 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QLabel, QToolTip, QWidget
+from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QWidget
 
 from ui import theme
 from ui.kit.painting import paint_text, text_width
@@ -49,6 +49,7 @@ class Label(QLabel):
         super().__init__(parent)
         px, bold, self._tone = _ROLES[role]
         self._color: QColor | None = None
+        self._full_tip = ""
         font = QFont(theme.font(px, bold))
         if role == "caption":
             font.setCapitalization(QFont.Capitalization.AllUppercase)
@@ -93,11 +94,14 @@ class Label(QLabel):
         room = max(1, width - margins.left() - margins.right())
         return _wrapped_height(self.text(), self.font(), room) + margins.top() + margins.bottom()
 
-    def event(self, event: QEvent) -> bool:
-        if isinstance(event, QHelpEvent) and not self.toolTip() and self.is_elided():
-            QToolTip.showText(event.globalPos(), plain_tip(self.text()), self)
-            return True
-        return super().event(event)
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if self.toolTip() in ("", self._full_tip):
+            self._full_tip = plain_tip(self.text()) if self.is_elided() else ""
+            self.setToolTip(self._full_tip)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self.toolTip() == self._full_tip:
+            self.setToolTip("")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

@@ -123,9 +123,10 @@ class OddsStrip(QWidget):
             _put(label, captions[place] if place < len(charts) else "")
             who = charts[place].who if place < len(charts) else None
             label.set_color(None if who is None else theme.team_color(self._teams[who]))
+        # Under an exchange with no chart, a long note can run on.
+        roomy = self._panel.proposal() is not None and not (compact or any(chart.bars for chart in charts))
         for place, label in enumerate(self.notes):
-            # Without a chart there is room for a long note to run on.
-            label.setWordWrap(not (compact or any(chart.bars for chart in charts)))
+            label.setWordWrap(roomy)
             _put(label, notes[place] if place < len(notes) else "")
             if compact:
                 # A line that came and went would move the panel's buttons.

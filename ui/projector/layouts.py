@@ -93,12 +93,17 @@ def order(stage: Stage, body: Box) -> list[Piece]:
                 y += _CAPTION
             for each in islice(everyone, len(band.portraits)):
                 row = Box(room.x, y, room.width, grid.height - gap)
-                spent = each.done or each.status != "up" or band.mark == "done"
+                spent = each.status != "up" or band.mark == "done"
                 pieces.append(Plate(row, "done" if spent else band.mark))
-                if band.mark in ("now", "next") and not spent:
+                if band.mark in ("now", "next") and not (spent or each.done):
                     pieces += _marker(row.inset(left=row.width - px * 2.7, right=px * 0.2), band, px * 0.9)
                     row = row.inset(right=px * 2.4)
-                pieces.append(Tile(row, each, spent, px))
+                else:
+                    # A tick stands apart from its tile, since the end of a round takes all away at once.
+                    row = row.inset(right=px * 1.1)
+                    tick = Box(row.right + 2, row.y + (row.height - px) / 2, px * 0.85, px)
+                    pieces += [Icon(tick, "check", "good")] * each.done
+                pieces.append(Tile(row, replace(each, done=False), spent, px))
                 y += grid.height
     return pieces
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from tracker.odds import total
-from tracker.rules.qags.rolls import Roll, Side, burning, dealt
+from tracker.rules.qags.rolls import Roll, Side, burning, dealt, strength
 from tracker.rules.qags.state import HouseRules, Sheet
 
 D20 = range(1, 21)
@@ -51,9 +51,20 @@ def over_both(outcome: Callable[[Roll, Roll], int], mine: Rolls, theirs: Rolls) 
     return weighed((outcome(one, other), faces * others) for one, faces in mine for other, others in theirs)
 
 
+@lru_cache(maxsize=64)
+def _known_blows(striker: Side, mine: Rolls, target: Side, house: HouseRules) -> dict[object, list[tuple[int, int]]]:
+    """The damage of each of `mine` against each strength met so far. A crowd's rolls share most of their strengths."""
+    return {}
+
+
 @lru_cache(maxsize=512)
 def _blows(striker: Side, mine: Rolls, target: Side, theirs: Rolls, house: HouseRules) -> Spread:
-    return over_both(lambda one, other: dealt(striker, one, target, other, house), mine, theirs)
+    known, outcomes = _known_blows(striker, mine, replace(target, number=0), house), []
+    for other, others in theirs:
+        if (key := strength(other, house)) not in known:
+            known[key] = [(dealt(striker, one, target, other, house), faces) for one, faces in mine]
+        outcomes += known[key] * others
+    return weighed(outcomes)
 
 
 def blows(striker: Side, mine: Rolls, target: Side, theirs: Rolls, house: HouseRules) -> Spread:
@@ -92,5 +103,5 @@ def burns(ofn: int, armor: int, house: HouseRules) -> tuple[int, ...]:
 
 def forget_spreads() -> None:
     """Empty the caches, so that a benchmark times the work itself."""
-    for cached in (_rolls, _blows, _burn, burns):
+    for cached in (_rolls, _known_blows, _blows, _burn, burns):
         cached.cache_clear()

@@ -66,12 +66,15 @@ class Side(Record, frozen=True):
         return " ".join((f"{first.name} {first.amount}".strip(), *map(str, others)))
 
 
+def strength(roll: Roll, house: HouseRules) -> tuple[int, int]:
+    """All that counts of a roll when it is resisted: its result, and by the house rule, a success's Number."""
+    result = roll.result
+    return result, roll.number if result and house.tie == "higher-number" else 0
+
+
 def beats(mine: Roll, theirs: Roll, house: HouseRules) -> bool:
-    """Whether `mine` wins a resisted roll. Equal results have no winner, but for the house rule."""
-    my_result, their_result = mine.result, theirs.result
-    if my_result == their_result:
-        return my_result > 0 and house.tie == "higher-number" and mine.number > theirs.number
-    return my_result > their_result
+    """Whether `mine` wins a resisted roll. Equal strengths have no winner."""
+    return strength(mine, house) > strength(theirs, house)
 
 
 def strike(winner: Roll, loser: Roll, bonus: int, protection: int) -> int:

@@ -21,6 +21,7 @@ from tracker.rules.qags.words import terms_of
 from tracker.values import read_cell
 from tracker.wording import counted, listing
 from ui.kit import Button, column, row
+from ui.kit.layouts import laid_out_once
 from ui.panels.qags.cards import Card, SideCard
 from ui.panels.qags.draft import COMMANDS, CROWDS, HAZARDS, OPTIONS, Draft
 from ui.panels.qags.entries import Box, DieBox, Picker, tab_through
@@ -294,6 +295,10 @@ class Board(QWidget):
     # Showing
 
     def show_draft(self, command: Rolled | str, objection: Refusal | None) -> None:
+        with laid_out_once(self.left, self.right):
+            self._show_draft(command, objection)
+
+    def _show_draft(self, command: Rolled | str, objection: Refusal | None) -> None:
         draft, kind = self.draft, self.draft.kind
         sides = draft.sides(self.scene, command)
         self._show_left(sides[0])
