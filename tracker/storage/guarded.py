@@ -24,6 +24,8 @@ class GuardedFile:
         self.backups = Backups(self.path)
         self.seen: bytes | None = None
         """The contents that this process last understood or wrote."""
+        self.backs_up_later = False
+        """Whether the owner calls `back_up_if_due` after a write, at a better moment."""
         self._patience = patience
         self._signature: tuple[int, ...] | None = None
         self._device: int | None = None
@@ -71,6 +73,7 @@ class GuardedFile:
 
     def write(self, data: bytes) -> None:
         """Replace what `read` last gave. On a `Refusal` the old file is whole."""
+        self.back_up_if_due()
         try:
             while self._owed:
                 self.set_aside(*self._owed[0])
@@ -84,8 +87,12 @@ class GuardedFile:
             raise not_saved(self.path, error) from error
         self.seen = self._written = data
         self._behind = True
+        if not self.backs_up_later:
+            self.back_up_if_due()
+
+    def back_up_if_due(self) -> None:
         last = self._backed_up_at
-        if len(data) <= _SMALL_BYTES or last is None or time.monotonic() - last > _BACKUP_SECONDS:
+        if len(self._written or b"") <= _SMALL_BYTES or last is None or time.monotonic() - last > _BACKUP_SECONDS:
             self.back_up()
 
     def back_up(self) -> None:

@@ -15,6 +15,8 @@ from ui.session import Session
 # Long enough for an editor to finish writing.
 _SETTLE_MS = 200
 _RETRY_MS = 2_000
+# A step is in its file before it is shown, but its backup can wait for the repaint.
+_BACKUP_MS = 10
 
 
 class Keeper(QObject):
@@ -31,6 +33,10 @@ class Keeper(QObject):
         self._watcher.fileChanged.connect(self._stirred)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.check)
+        file.guarded.backs_up_later = True
+        self._backup_timer = QTimer(self, singleShot=True, interval=_BACKUP_MS)
+        self._backup_timer.timeout.connect(file.guarded.back_up_if_due)
+        session.changed.connect(self._backup_timer.start)
         session.changed.connect(self._report)
         self._watch()
 
@@ -57,6 +63,7 @@ class Keeper(QObject):
             if vanished and not store.trouble:
                 message = f"{shown(self.path.name)} was moved or deleted, so it has been saved again."
                 self._desk.notices.post("file", "warn", message)
+        store.file.guarded.back_up_if_due()
         self._watch()
         self.session.catch_up()
         self._report()

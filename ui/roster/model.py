@@ -1,6 +1,7 @@
 """The roster as a Qt model. It announces changed rows rather than reset, so selection, scroll and folds survive."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
@@ -59,12 +60,14 @@ class RosterModel(QAbstractItemModel):
 
     def row(self, node: Node) -> Row:
         if node.key not in self._rows:
-            self._rows[node.key] = row_of(self.session.scene, node, self._colors[node.team])
+            self._rows[node.key] = row_of(self.session.scene, node, self._colors[node.team], self._glance_at)
         return self._rows[node.key]
 
     def _follow(self) -> None:
         scene = self.session.scene
         self._colors = scene.team_colors()
+        # A combatant counts in up to three rows.
+        self._glance_at = cache(partial(scene.rules.glance, scene))
         # Only rows that someone has looked at can be out of date.
         seen, self._rows = self._rows, {}
         shape = shape_of(scene, self._filter)

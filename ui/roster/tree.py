@@ -1,11 +1,11 @@
 """The roster's shape, and what each of its rows shows."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tracker.glance import Chip
+from tracker.glance import Chip, Glance
 from tracker.records import Who
 from tracker.scene import AnyScene
 from tracker.values import spell_value
@@ -92,9 +92,8 @@ class Row:
 HIDDEN = Chip("hidden", "", "muted", "Hidden from the players")
 
 
-def _combatant_row(scene: AnyScene, who: Who, color: int) -> Row:
+def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance) -> Row:
     rules, each = scene.rules, scene[who]
-    glance = rules.glance(scene, who)
     chips = [HIDDEN] if each.hidden else []
     for label in each.conditions:
         left = f", for {counted(label.rounds, 'round')}" if label.rounds else ""
@@ -112,10 +111,10 @@ def _combatant_row(scene: AnyScene, who: Who, color: int) -> Row:
     return Row(each.name, color, "", glance.health, glance.status, glance.acted, tuple(chips), values, texts)
 
 
-def row_of(scene: AnyScene, node: Node, color: int) -> Row:
+def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], Glance]) -> Row:
     if node.kind == "combatant":
-        return _combatant_row(scene, node.ids[0], color)
-    glances = [scene.rules.glance(scene, who) for who in node.ids]
+        return _combatant_row(scene, node.ids[0], color, glance_at(node.ids[0]))
+    glances = list(map(glance_at, node.ids))
     statuses = sorted(Counter(glance.status for glance in glances).items(), key=lambda pair: pair[0] != "up")
     healths = [glance.health for glance in glances if glance.health]
     tally = ", ".join(f"{count} {status}" for status, count in statuses) if healths else str(len(glances))

@@ -73,14 +73,14 @@ def test_a_start_resumes_the_last_encounter_unless_it_was_closed(gm, path, choos
     assert (gm.launch().session, recent(gm)) == (None, ["fight", "Test"])
 
 
-def test_saving_gives_an_untitled_encounter_its_file_and_backups(gm, tmp_path, choose):
+def test_saving_gives_an_untitled_encounter_its_file_and_backups(gm, qtbot, tmp_path, choose):
     session, untitled = gm.start("highcard", "add Ann").session, gm.window.files.path
     choose(tmp_path / "Act 1.5")
     gm.key("Ctrl+S")
     session.do("add Bob")
     assert (gm.session, recent(gm), untitled.exists()) == (session, ["Act 1.5"], False)
     assert names(path := tmp_path / "Act 1.5.fracas") == ["Ann", "Bob"]
-    assert len(Backups(path).all()) == 3
+    qtbot.waitUntil(lambda: len(Backups(path).all()) == 3)
 
 
 def test_an_added_ending_never_replaces_a_file_unasked(gm, path, choose):
