@@ -37,4 +37,4 @@ def closest(word: str, known: Iterable[str]) -> str | None:
     """What a mistyped word was probably meant to be."""
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(word[:40], known, n=1, cutoff=0.7)), None)
+    return next(iter(get_close_matches(word[:40], known, n=1, cutoff=0.65)), None)

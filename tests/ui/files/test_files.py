@@ -79,7 +79,8 @@ def test_saving_gives_an_untitled_encounter_its_file_and_backups(gm, qtbot, tmp_
     gm.key("Ctrl+S")
     session.do("add Bob")
     assert (gm.session, recent(gm), untitled.exists()) == (session, ["Act 1.5"], False)
-    assert names(path := tmp_path / "Act 1.5.fracas") == ["Ann", "Bob"]
+    path = tmp_path / "Act 1.5.fracas"
+    assert names(path) == ["Ann", "Bob"]
     qtbot.waitUntil(lambda: len(Backups(path).all()) == 3)
 
 
