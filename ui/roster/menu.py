@@ -84,8 +84,9 @@ class RosterMenu(QObject):
         self._session.do(SetTeam(self._first().team, players=not self._players()))
 
     def _rename(self) -> None:
-        self._view.setFocus()
-        self._view.edit(self._view.roster.index_of(self._first().key))
+        if self._view.state() != self._view.State.EditingState:
+            self._view.setFocus()
+            self._view.edit(self._view.roster.index_of(self._first().key))
 
     def _group(self) -> None:
         self._session.do(Group(self._session.selection))
