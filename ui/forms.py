@@ -61,7 +61,14 @@ class FieldGrid(QWidget):
         self._layout.setRowVisible(self.error, refusal is not None)
 
 
-class CommandForm(QWidget):
+class KeepsEnter(QWidget):
+    """A box passes its Enter on after using it, and the panel behind would take it for its own."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(is_enter(event))
+
+
+class CommandForm(KeepsEnter):
     """Runs its command at the button or on Enter. A refusal stands under the field, and what was typed stays."""
 
     done = Signal()
@@ -107,10 +114,6 @@ class CommandForm(QWidget):
             elif editor.field.required:
                 values[name] = None
         return self._command(**values)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # A box passes its Enter on after using it, and the panel behind would take it for its own.
-        event.setAccepted(is_enter(event))
 
     def submit(self) -> None:
         self._run(force=False)

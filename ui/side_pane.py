@@ -21,7 +21,6 @@ TABS = ("Log", "Sheet", "Charts", "Forecast")
 class SidePane(QWidget):
     """Each tab is built when it is first shown. A page covers all of them until it is closed."""
 
-    names = TABS
     closing = Signal()
     """Emit it before the pane goes, to stop what runs in the background."""
 

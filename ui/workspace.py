@@ -115,6 +115,7 @@ class Workspace(QWidget):
 
     def _actions(self) -> list[Action]:
         from ui.forms import show_form
+        from ui.side_pane import TABS
 
         session, exchange = self._session, self.exchange
         edit, view = partial(Action, menu="Edit"), partial(Action, menu="View")
@@ -146,7 +147,7 @@ class Workspace(QWidget):
             view("go-exchange", "Go to the exchange", exchange.focus_entry, keys=("Ctrl+2",)),
             *(
                 view(f"tab-{name}", name, partial(self._show_tab, name), keys=(f"Ctrl+{number}",), section=1)
-                for number, name in enumerate(self.side.names, 3)
+                for number, name in enumerate(TABS, 3)
             ),
             *(
                 Action(

@@ -3,7 +3,6 @@
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.command import Command
@@ -11,9 +10,8 @@ from tracker.fields import fields_of
 from tracker.records import Who
 from tracker.rules.sporebound import storyteller, surroundings
 from tracker.rules.sporebound.arbitration import Goal
-from ui.forms import CommandForm
+from ui.forms import CommandForm, KeepsEnter
 from ui.kit import Button, Label, column, row, scrolled
-from ui.kit.button import is_enter
 from ui.panels.sporebound.forms import BoardForm
 from ui.session import Session
 
@@ -44,12 +42,6 @@ def plain_form(session: Session, command: type[Command], ids: tuple[Who, ...]) -
     return CommandForm(session, command, values)
 
 
-class _FormPage(QWidget):
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A box passes on the Enter that sent its form, and the board would take that to reveal or end the round."""
-        event.setAccepted(is_enter(event))
-
-
 class Pages(QWidget):
     """Shows the board, or a form in its place."""
 
@@ -72,7 +64,7 @@ class Pages(QWidget):
         form.done.connect(self.close_form)
         if isinstance(form, BoardForm):
             form.changed.connect(self.changed)
-        holder, page = QWidget(), _FormPage()
+        holder, page = QWidget(), KeepsEnter()
         holder.setLayout(column(form, None))
         page.setLayout(column(row(Label(title, "title"), None, back), scrolled(holder), gap=4))
         self.form, self._page = form, page
