@@ -15,10 +15,10 @@ from PySide6.QtCore import QEvent, Qt, QTimer  # noqa: E402
 from PySide6.QtGui import QKeyEvent  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
-import ui.app  # noqa: E402
 import ui.cli  # noqa: E402
+import ui.window.app  # noqa: E402
 from benchmarks.probes import repaint_what_is_due, resident_mb, stop_at_first_paint, stop_now, until_quiet  # noqa: E402
-from ui.main_window import MainWindow  # noqa: E402
+from ui.window.main_window import MainWindow  # noqa: E402
 
 
 def press_enter(window: MainWindow) -> float:
@@ -110,7 +110,7 @@ TRIALS: dict[str, Callable[[MainWindow, int], Any]] = {
 
 
 def main(trial: str, file: str, count: str = "0") -> None:
-    open_window = ui.app.open_window
+    open_window = ui.window.app.open_window
 
     def report(window: MainWindow) -> None:
         print(json.dumps(TRIALS[trial](window, int(count))), flush=True)
@@ -127,7 +127,7 @@ def main(trial: str, file: str, count: str = "0") -> None:
             QTimer.singleShot(1500, lambda: report(window))
         return window
 
-    ui.app.open_window = probed
+    ui.window.app.open_window = probed
     ui.cli.main([file])
 
 

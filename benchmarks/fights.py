@@ -3,7 +3,7 @@
 from functools import cache
 
 from tracker import Engine, Fight, rule_set
-from tracker.storage.document import encode
+from tracker.saves.document import encode
 
 
 @cache

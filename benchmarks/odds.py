@@ -5,17 +5,17 @@ from collections.abc import Callable
 from benchmarks import odds_icepool
 from benchmarks.figures import Figure, timed
 from benchmarks.odds_icepool import Fighter
-from tracker import lines
-from tracker.engine import Engine
-from tracker.fight import Fight
+from tracker.engine.engine import Engine
+from tracker.engine.fight import Fight
 from tracker.forecast.plan import plan_for
 from tracker.forecast.workers import progress
+from tracker.games.qags.attacks import Melee
+from tracker.games.qags.odds import finish
+from tracker.games.qags.odds_damage import forget_spreads
 from tracker.odds import odds_of
 from tracker.odds.duel import forget_duels
-from tracker.rules import rule_set
-from tracker.rules.qags.attacks import Melee
-from tracker.rules.qags.odds import finish
-from tracker.rules.qags.odds_damage import forget_spreads
+from tracker.ruleset.registry import rule_set
+from tracker.syntax import parser
 
 ANN, BOB = Fighter(13, weapon=4, armor=2), Fighter(11, weapon=2, armor=1)
 FIVE_AGAINST_EIGHT = {
@@ -65,7 +65,7 @@ def _forecast(rules_id: str) -> Figure:
 
 def measure() -> list[Figure]:
     duel, giants = _duellists(ANN.hp), _duellists(9999)
-    melee = lines.parse("melee Ann Bob", duel.scene())
+    melee = parser.parse("melee Ann Bob", duel.scene())
     assert isinstance(melee, Melee)
     ours, theirs = finish(melee, duel.scene()), odds_icepool.duel(ANN, BOB)
     assert ours is not None and abs(ours - theirs) < 1e-12, "The two must work out the same thing."

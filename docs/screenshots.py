@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.probes import until_quiet
 from tracker import Engine, rule_set
-from ui import theme
-from ui.examples import example_fight
-from ui.main_window import MainWindow
+from tracker.library.examples import example_fight
+from ui.style import theme
+from ui.window.main_window import MainWindow
 
 PLAYS = {
     "highcard": ["combat Cook Duchess backers=Doctor,Cadet,Navigator opponents=Quill,1", "count", "count"],

@@ -39,7 +39,7 @@ UV_VARIABLES = {
 # Prints the missing libraries' apt packages, then advice. With no platform given, asks about the one Qt would use.
 LIBRARY_PROBE = """
 import sys
-from ui import display
+from ui.system import display_check as display
 lacks = [display.missing_libraries(name) for name in sys.argv[1:] or display.platforms() or ["offscreen"]]
 missing = lacks[-1] if all(lacks) else []
 if missing:

@@ -36,7 +36,7 @@ def fracas_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def qapp(qapp):
-    from ui import theme
+    from ui.style import theme
 
     theme.apply(qapp, "dark")
     return qapp
@@ -45,7 +45,7 @@ def qapp(qapp):
 @pytest.fixture(params=["dark", "light"])
 def each_theme(request, qapp):
     """Runs a test once in each theme, and gives it the tokens."""
-    from ui import theme
+    from ui.style import theme
 
     theme.apply(qapp, request.param)
     yield theme.tokens()

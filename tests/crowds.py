@@ -3,8 +3,8 @@
 from random import Random
 
 from tests.playing import play
-from tracker.cards import DECK
-from tracker.refusal import Refusal
+from tracker.model.cards import DECK
+from tracker.text.refusal import Refusal
 
 HEROES = ("Juniper", "Moss", "Wren", "Alder", "Bo")
 AWKWARD = ("<b>Bob</b>", "R&D", "W" * 200, "عبد الرحمن الداخل", "🐉 Drake 🔥")

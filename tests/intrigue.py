@@ -4,8 +4,8 @@ from random import Random
 
 from tests.crowds import attempt
 from tests.playing import play
-from tracker.cards import DECK
-from tracker.engine import Engine
+from tracker.engine.engine import Engine
+from tracker.model.cards import DECK
 
 RULES = ("highcard", "qags", "sporebound")
 SEEN = ("Ann", "Bob", "Vampire", "Thug 1", "Thug 2", "Warden", "Wolf")

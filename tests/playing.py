@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from tracker.engine import Engine
-from tracker.fight import Fight
-from tracker.refusal import Refusal
-from tracker.rules import rule_set
-from tracker.state import state_of
+from tracker.engine.engine import Engine
+from tracker.engine.fight import Fight
+from tracker.reports.state_json import state_of
+from tracker.ruleset.registry import rule_set
+from tracker.text.refusal import Refusal
 
 SCENARIOS = Path(__file__).parent / "scenarios"
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from tests.playing import play
-from tracker.storage.files import create_encounter, read_fight
+from tracker.saves.encounter_file import create_encounter, read_fight
 
 ROOT = Path(__file__).parent.parent
 DUEL = """

@@ -1,22 +1,22 @@
 """The game, without Qt. Programs and plug-ins may rely on what is exported here, and on nothing else."""
 
-from tracker.cards import Card
-from tracker.command import Command
-from tracker.engine import Engine, Outcome
-from tracker.fight import Fight
-from tracker.glance import Chip, Column, Glance
-from tracker.log import Fact, Figure
-from tracker.player_view import PlayerView
-from tracker.player_view import player_view as view_for_players
-from tracker.records import About, Count, Name, Number, Record, Text, Who
-from tracker.refusal import Forbidden, Refusal
-from tracker.roster_commands import Damage, Heal
-from tracker.rules import rule_set, rule_sets
-from tracker.ruleset import NoHouseRules, RuleSet
-from tracker.scene import Scene
-from tracker.stage import Band, Portraits, Stage
-from tracker.state import state_of
-from tracker.storage.files import create_encounter, open_encounter, read_fight
+from tracker.commands.roster import Damage, Heal
+from tracker.engine.engine import Engine, Outcome
+from tracker.engine.fight import Fight
+from tracker.model.cards import Card
+from tracker.model.gm_summary import Chip, Column, Glance
+from tracker.model.log import Fact, Figure
+from tracker.model.player_layout import Band, Portraits, Stage
+from tracker.model.records import About, Count, Name, Number, Record, Text, Who
+from tracker.players.view import PlayerView
+from tracker.players.view import player_view as view_for_players
+from tracker.reports.state_json import state_of
+from tracker.ruleset.definition import NoHouseRules, RuleSet
+from tracker.ruleset.registry import rule_set, rule_sets
+from tracker.saves.encounter_file import create_encounter, open_encounter, read_fight
+from tracker.scene.command import Command
+from tracker.scene.scene import Scene
+from tracker.text.refusal import Forbidden, Refusal
 
 __version__ = "0.1.0"
 

@@ -9,7 +9,8 @@ from uv import find_uv_bin
 
 from tests.docs.pages import blocks, run_console
 from tests.xserver import ROOT
-from tracker import Refusal, rules, view_for_players
+from tracker import Refusal, view_for_players
+from tracker.ruleset import registry
 
 GUIDE = ROOT / "docs" / "fourth-game.md"
 
@@ -27,9 +28,9 @@ def site(tmp_path_factory):
 @pytest.fixture
 def installed(site, monkeypatch):
     monkeypatch.syspath_prepend(site)
-    rules._plug_ins.cache_clear()
+    registry._plug_ins.cache_clear()
     yield
-    rules._plug_ins.cache_clear()
+    registry._plug_ins.cache_clear()
 
 
 def test_the_guides_commands_play_it(site, tmp_path):
@@ -64,7 +65,7 @@ def test_a_plug_in_that_fails_to_load_is_reported_and_skipped(installed, gm, tmp
     (info / "entry_points.txt").write_text("[fracas.rules]\nbroken = broken_game:RULES\n")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "broken_game", raising=False)
-    assert [each.id for each in rules.rule_sets()] == ["highcard", "qags", "sporebound", "skirmish"]
+    assert [each.id for each in registry.rule_sets()] == ["highcard", "qags", "sporebound", "skirmish"]
     with pytest.raises(Refusal, match="failed to load"):
-        rules.rule_set("broken")
+        registry.rule_set("broken")
     assert '"broken" failed to load' in gm.launch().window.desk.notices.messages()[0]

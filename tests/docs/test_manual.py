@@ -6,7 +6,7 @@ import tracker
 from tests.docs.pages import PAGES, blocks, run_console
 from tests.playing import play
 from tests.xserver import ROOT
-from tracker.rules import rule_set
+from tracker.ruleset.registry import rule_set
 
 DOCS = ROOT / "docs"
 GAMES = ["highcard", "qags", "sporebound"]

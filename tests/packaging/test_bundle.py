@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from tests.xserver import ROOT
-from ui import theme
+from ui.style import theme
 
 pytestmark = [
     pytest.mark.skipif(

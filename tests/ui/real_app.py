@@ -50,13 +50,13 @@ def _serve():
     from PySide6.QtWidgets import QAbstractButton
 
     import tracker
-    import ui.app
     import ui.cli
+    import ui.window.app
 
     def on_screen(widget, point):
         return widget.mapToGlobal(point).toTuple()
 
-    def with_spyglass(app, file, open_window=ui.app.open_window):
+    def with_spyglass(app, file, open_window=ui.window.app.open_window):
         window = open_window(app, file)
 
         def middle(widget):
@@ -94,7 +94,7 @@ def _serve():
         listener.activated.connect(answer)
         return window
 
-    ui.app.open_window = with_spyglass
+    ui.window.app.open_window = with_spyglass
     return ui.cli.main()
 
 

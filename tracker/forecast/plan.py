@@ -5,15 +5,15 @@ from random import randrange
 
 from msgspec.structs import replace
 
-from tracker import lineup
-from tracker.encounter import AnyCombatant, AnyEncounter
-from tracker.fight import Fight, Pending
+from tracker.engine.fight import Fight, Pending
 from tracker.forecast.tactics import tactics_of
-from tracker.records import MAX_COMBATANTS, Record, Who, to_plain
-from tracker.refusal import Refusal
-from tracker.rules import rule_set
-from tracker.scene import AnyScene, Scene
-from tracker.wording import fold, listing, quoted
+from tracker.model.encounter import AnyCombatant, AnyEncounter
+from tracker.model.records import MAX_COMBATANTS, Record, Who, to_plain
+from tracker.ruleset.registry import rule_set
+from tracker.scene import placement
+from tracker.scene.scene import AnyScene, Scene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold, listing, quoted
 
 MAX_SEED = 999_999
 
@@ -110,12 +110,12 @@ def varied(plan: Plan, crowd: Crowd, change: int) -> Plan:
         return plan
     scene, side = plan.scene(), plan.sides[crowd.side]
     if change < 0:
-        lineup.dismiss(scene, crowd.standing[change:])
+        placement.dismiss(scene, crowd.standing[change:])
         members = tuple(who for who in side.members if who in scene)
     else:
         model = scene[crowd.members[-1]]
         fields = to_plain(tactics_of(scene.rules).recruit(scene, model.id))
         place = {"name": "Recruit", "team": model.team, "group": model.group}
-        members = (*side.members, *lineup.enlist(scene, fields | place, change))
+        members = (*side.members, *placement.enlist(scene, fields | place, change))
     sides = tuple(replace(each, members=members) if each is side else each for each in plan.sides)
     return replace(plan, encounter=scene.freeze(), sides=sides)

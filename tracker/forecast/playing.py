@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
 
-from tracker.command import Command, perform
-from tracker.fight import Pending
+from tracker.engine.fight import Pending
 from tracker.forecast.plan import Plan
 from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import MOST_ROUNDS, Ending, Tally
-from tracker.questions import Question, Script, Unanswered, Value
-from tracker.records import Who
-from tracker.refusal import Forbidden, Refusal
+from tracker.model.questions import Question, Script, Unanswered, Value
+from tracker.model.records import Who
+from tracker.scene.command import Command, perform
+from tracker.text.refusal import Forbidden, Refusal
 
 _REVIEW_EVERY = 5
 # Added to the harm done so far, so that a few unlucky rounds do not pass for a fight that is too slow.

@@ -5,14 +5,14 @@ from importlib import import_module
 from random import Random
 from typing import Any, ClassVar, Generic
 
-from tracker.command import Command
-from tracker.encounter import H, S, T
+from tracker.model.encounter import H, S, T
+from tracker.model.questions import Question, Value
+from tracker.model.records import Record, Who
 from tracker.odds import plain_answer
-from tracker.questions import Question, Value
-from tracker.records import Record, Who
-from tracker.refusal import Refusal
-from tracker.ruleset import AnyRuleSet
-from tracker.scene import Scene
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.command import Command
+from tracker.scene.scene import Scene
+from tracker.text.refusal import Refusal
 
 
 class Aim(Record, frozen=True):

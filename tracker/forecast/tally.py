@@ -6,8 +6,8 @@ from math import sqrt
 from typing import Any
 
 from tracker.forecast.plan import Plan
+from tracker.model.records import Record, Who
 from tracker.odds import percent
-from tracker.records import Record, Who
 
 MOST_ROUNDS = 200
 _Z_95 = 1.96

@@ -14,7 +14,7 @@ from typing import Any
 from tracker.forecast.plan import Plan
 from tracker.forecast.playing import play_fight
 from tracker.forecast.tally import Tally
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 
 _MOST_WORKERS = 8
 _REPORT_SECONDS = 0.1

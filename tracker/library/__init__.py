@@ -1,6 +1,6 @@
 """The GM's library: saved combatants, groups and parties, and presets for weapons and armor."""
 
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 
 
 def presets(rules_id: str, field: str) -> dict[str, str]:

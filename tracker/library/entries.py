@@ -7,10 +7,10 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from tracker.encounter import Team
-from tracker.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Text
-from tracker.rosters.recruits import Recruit
-from tracker.wording import fold
+from tracker.commands.enlist import Recruit
+from tracker.model.encounter import Team
+from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Text
+from tracker.text.sentences import fold
 
 PresetKind = Literal["weapon", "armor"]
 Key = tuple[str, str, str]

@@ -8,16 +8,16 @@ from typing import Any
 import msgspec
 
 import resources
+from tracker.disk.atomic import write_file
+from tracker.disk.folders import data_folder
+from tracker.disk.json_file import JsonFile
+from tracker.disk.json_parser import read_json
 from tracker.library.entries import Library, key_of_item
 from tracker.library.keeping import check_item
-from tracker.records import from_plain, to_plain
-from tracker.refusal import Refusal
-from tracker.rules import rule_set
-from tracker.storage.atomic import write_file
-from tracker.storage.folders import data_folder
-from tracker.storage.json_file import JsonFile
-from tracker.storage.reading import read_json
-from tracker.wording import quoted
+from tracker.model.records import from_plain, to_plain
+from tracker.ruleset.registry import rule_set
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
 
 FORMAT_VERSION = 1
 ENDING = ".fracas-library"

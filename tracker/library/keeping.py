@@ -6,18 +6,18 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker import lineup
-from tracker.encounter import Team
-from tracker.fields import Field, conform
+from tracker.commands.enlist import Enlist, Recruit, combatant_of, recruit_of
+from tracker.commands.roster import AS_IT_IS, Set
 from tracker.library.entries import Entry, Item, Library, Preset
-from tracker.records import MAX_COMBATANTS, MAX_NAME, Who, to_plain
-from tracker.refusal import Refusal
-from tracker.roster_commands import AS_IT_IS, Set
-from tracker.rosters.recruits import Enlist, Recruit, combatant_of, recruit_of
-from tracker.ruleset import AnyRuleSet
-from tracker.scene import AnyScene, Scene
-from tracker.values import read_cell
-from tracker.wording import fold
+from tracker.model.encounter import Team
+from tracker.model.fields import Field, conform
+from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Who, to_plain
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene import placement
+from tracker.scene.field_text import read_cell
+from tracker.scene.scene import AnyScene, Scene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
 
 UNNAMED_PARTY = "Party"
 
@@ -34,8 +34,8 @@ def _usual_team(scene: AnyScene, who: Who) -> Team | None:
 def combatant_entry(scene: AnyScene, who: Who) -> Entry:
     """One of a mob, such as Thug 3, is kept as a Thug."""
     fields = _member(scene, who, "team", "group").fields
-    stem, number = lineup.split_number(scene.name(who))
-    fellows = (each for each in scene if each.id != who and lineup.split_number(each.name)[0] == stem)
+    stem, number = placement.split_number(scene.name(who))
+    fellows = (each for each in scene if each.id != who and placement.split_number(each.name)[0] == stem)
     if number is not None and (scene[who].group == stem or any(fellows)):
         fields |= {"name": stem, "alias": fields["alias"] and fields["alias"].removesuffix(f" {number}")}
     return Entry(scene.rules.id, "combatant", fields["name"], (Recruit(fields),), _usual_team(scene, who))
@@ -44,7 +44,7 @@ def combatant_entry(scene: AnyScene, who: Who) -> Entry:
 def group_entry(scene: AnyScene, ids: Sequence[Who]) -> Entry:
     """Named after their group, if they share one."""
     groups = {scene[who].group for who in ids}
-    name = (groups.pop() if len(groups) == 1 else None) or lineup.free_group_name(scene, ids)
+    name = (groups.pop() if len(groups) == 1 else None) or placement.free_group_name(scene, ids)
     members = tuple(_member(scene, who, "team", "group") for who in ids)
     return Entry(scene.rules.id, "group", name, members, _usual_team(scene, ids[0]))
 
@@ -61,10 +61,10 @@ def team_in_play(scene: AnyScene, party: Entry) -> Team | None:
     """The team that a party is here: that of its name, with any of its members, or else one with half of them."""
     names = {fold(member.name) for member in party.members}
     found = Counter(each.team for each in scene if fold(each.name) in names)
-    namesake = lineup.find_team(scene, party.team.name if party.team else party.name)
+    namesake = placement.find_team(scene, party.team.name if party.team else party.name)
     if namesake and found[namesake.name]:
         return namesake
-    return next((lineup.find_team(scene, team) for team, n in found.most_common(1) if 2 * n >= len(names)), None)
+    return next((placement.find_team(scene, team) for team, n in found.most_common(1) if 2 * n >= len(names)), None)
 
 
 def saved_back(scene: AnyScene, party: Entry, team: Team) -> Entry:

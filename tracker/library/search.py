@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from tracker.library.entries import Entry, Item
-from tracker.wording import fold
+from tracker.text.sentences import fold
 
 _KINDS = ("party", "group", "combatant", "weapon", "armor")
 _COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,9}) ?(?:[x×] |×)?(?P<rest>.*)")

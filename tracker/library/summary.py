@@ -1,13 +1,13 @@
 """An item in one line."""
 
-from tracker.fields import value_of
+from tracker.commands.enlist import combatant_of, head_count, portable_fields
 from tracker.library.entries import Item, Preset
 from tracker.library.keeping import unlabelled
-from tracker.rosters.cells import spell_cell
-from tracker.rosters.recruits import combatant_of, head_count, portable_fields
-from tracker.ruleset import AnyRuleSet
-from tracker.scene import Scene
-from tracker.wording import listing
+from tracker.model.fields import value_of
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.scene import Scene
+from tracker.text.sentences import listing
+from tracker.transfer.spreadsheets.cells import spell_cell
 
 _APART = " · "
 

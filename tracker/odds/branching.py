@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import lcm
 from typing import TypeVar
 
-from tracker.questions import Oracle, Question, Value
+from tracker.model.questions import Oracle, Question, Value
 
 K = TypeVar("K", bound=Hashable)
 

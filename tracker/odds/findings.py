@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from tracker.records import Record, Who
+from tracker.model.records import Record, Who
 
 NEVER = Fraction(0)
 

@@ -5,15 +5,15 @@ from importlib import import_module
 
 from msgspec.structs import replace
 
-from tracker import lines
-from tracker.command import Command, objection, perform
-from tracker.fight import Fight
+from tracker.commands.history import TIME_COMMANDS
+from tracker.engine.fight import Fight
+from tracker.model.questions import Answer, Oracle, Question, Value
 from tracker.odds.branching import plain_answer
 from tracker.odds.findings import Odds
-from tracker.questions import Answer, Oracle, Question, Value
-from tracker.refusal import Forbidden, Refusal
-from tracker.scene import AnyScene, Scene
-from tracker.time_commands import TIME_COMMANDS
+from tracker.scene.command import Command, objection, perform
+from tracker.scene.scene import AnyScene, Scene
+from tracker.syntax import parser
+from tracker.text.refusal import Forbidden, Refusal
 
 
 class Trial:
@@ -82,7 +82,7 @@ def odds_of(fight: Fight, line: Command | str) -> Odds:
     """
     if fight.rules.odds_module is None:
         raise Refusal(f"{fight.rules.title} has no odds.")
-    command = lines.parse(line, fight.scene()) if isinstance(line, str) else line
+    command = parser.parse(line, fight.scene()) if isinstance(line, str) else line
     found = None
     if not isinstance(command, TIME_COMMANDS):
         if fight.pending and command != fight.pending.command:

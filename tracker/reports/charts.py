@@ -7,9 +7,9 @@ from functools import partial
 from itertools import accumulate
 from typing import TypeVar
 
-from tracker.records import Record
-from tracker.timeline import Member, Timeline
-from tracker.wording import listing
+from tracker.model.records import Record
+from tracker.reports.timeline import Member, Timeline
+from tracker.text.sentences import listing
 
 T = TypeVar("T")
 

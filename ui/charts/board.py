@@ -7,11 +7,11 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent, QResize
 from PySide6.QtWidgets import QToolTip
 
 from tracker.reports.charts import BarChart, Chart, HealthChart
-from tracker.timeline import Timeline
+from tracker.reports.timeline import Timeline
 from ui.charts.drawing import draw_chart
 from ui.charts.plot import Plot
-from ui.kit import paint_box, plain_tip
-from ui.kit.button import is_enter
+from ui.widgets import paint_box, plain_tip
+from ui.widgets.button import is_enter
 
 _MOST_LINES = 5
 _LONGEST_LINE = 120

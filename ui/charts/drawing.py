@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics
 
 from tracker.reports.charts import BarChart, Chart, Curve, HealthChart
-from tracker.reports.page import PICTURE_WIDTH
-from ui import theme
+from tracker.reports.html import PICTURE_WIDTH
 from ui.charts.looks import Key
 from ui.charts.plot import AXIS_PX, Plot
+from ui.style import theme
 
 _MARGIN = 12
 _MOST_POINTS = 300

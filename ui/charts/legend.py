@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from ui import theme
 from ui.charts.looks import Key, paint_key
-from ui.kit import LEFT, paint_text, text_width
+from ui.style import theme
+from ui.widgets import LEFT, paint_text, text_width
 
 _PX = 12
 _ROW = 18

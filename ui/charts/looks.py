@@ -7,7 +7,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPixmap, QPolygonF, QTransform
 
-from ui import theme
+from ui.style import theme
 
 # Five dashes and six symbols, so that thirty series pass before a pair comes round again.
 _DASHES = ((), (4, 2), (1, 1.6), (5, 1.5, 1, 1.5), (8, 2))

@@ -8,10 +8,10 @@ from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, 
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsSimpleTextItem, QSizePolicy, QToolTip, QWidget
 
-from ui import theme
 from ui.charts import legend, looks
 from ui.charts.looks import Key
-from ui.kit import LEFT, paint_text, plain_tip
+from ui.style import theme
+from ui.widgets import LEFT, paint_text, plain_tip
 
 Ticks = Iterable[tuple[float, str]]
 Drawing = Callable[["Plot"], object]

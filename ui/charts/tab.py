@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
-from tracker.refusal import Refusal
+from tracker.disk.atomic import write_file
 from tracker.reports.charts import on_offer
-from tracker.storage.atomic import write_file
-from tracker.timeline import Recorder
-from ui import theme
-from ui.files.asking import ask_where_to_save
-from ui.kit import Button, Label, column, row
-from ui.session import Session
+from tracker.reports.timeline import Recorder
+from tracker.text.refusal import Refusal
+from ui.context.file_dialogs import ask_where_to_save
+from ui.context.session import Session
+from ui.style import theme
+from ui.widgets import Button, Label, column, row
 
 if TYPE_CHECKING:
     from ui.charts.board import Board

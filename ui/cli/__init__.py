@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pkgutil import resolve_name
 
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 from ui.cli.arguments import parse_arguments
 
 
@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except Exception as error:
         from traceback import format_exc
 
-        from tracker.storage.error_log import error_log, log_error
+        from tracker.disk.error_log import error_log, log_error
 
         log_error(format_exc())
         print(f"fracas: an unexpected {type(error).__name__}; the details are in {error_log()}", file=sys.stderr)

@@ -8,8 +8,8 @@ from contextlib import closing
 from typing import TYPE_CHECKING
 
 from tracker.odds import Odds, odds_of, percent
-from tracker.storage.files import read_fight
-from tracker.wording import counted
+from tracker.saves.encounter_file import read_fight
+from tracker.text.sentences import counted
 
 if TYPE_CHECKING:
     from tracker.forecast.plan import Plan

@@ -5,11 +5,11 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable
 
-from tracker.fight import Fight
-from tracker.refusal import Refusal
-from tracker.rules import rule_set
-from tracker.state import state_of
-from tracker.storage.files import create_encounter, open_encounter
+from tracker.engine.fight import Fight
+from tracker.reports.state_json import state_of
+from tracker.ruleset.registry import rule_set
+from tracker.saves.encounter_file import create_encounter, open_encounter
+from tracker.text.refusal import Refusal
 
 
 def new(arguments: Namespace) -> int:

@@ -4,14 +4,14 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 
-from tracker.fields import value_of
-from tracker.fight import Fight
-from tracker.player_view import PlayerView, player_view
-from tracker.records import Who, to_plain
-from tracker.scene import AnyScene
-from tracker.state import state_of
-from tracker.storage.files import read_fight
-from tracker.values import spell_value
+from tracker.engine.fight import Fight
+from tracker.model.fields import value_of
+from tracker.model.records import Who, to_plain
+from tracker.players.view import PlayerView, player_view
+from tracker.reports.state_json import state_of
+from tracker.saves.encounter_file import read_fight
+from tracker.scene.field_text import spell_value
+from tracker.scene.scene import AnyScene
 
 
 def _combatant(scene: AnyScene, who: Who) -> str:

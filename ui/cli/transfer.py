@@ -4,18 +4,18 @@ from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
-from tracker.refusal import Refusal
-from tracker.rosters.reading import plan_import, read_roster
-from tracker.rosters.writing import FORMATS, write_roster
-from tracker.storage import files
-from tracker.storage.atomic import shown
-from tracker.wording import counted
+from tracker.disk.atomic import shown
+from tracker.saves import encounter_file
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted
+from tracker.transfer.spreadsheets.reading import plan_import, read_roster
+from tracker.transfer.spreadsheets.writing import FORMATS, write_roster
 
 _REPORTS = (".md", ".html", ".pdf")
 
 
 def import_roster(arguments: Namespace) -> int:
-    engine = files.open_encounter(arguments.file)
+    engine = encounter_file.open_encounter(arguments.file)
     data = read_roster(arguments.roster)
     try:
         plan = plan_import(data, engine.fight.scene())
@@ -36,7 +36,7 @@ def export(arguments: Namespace) -> int:
         )
     if arguments.players and ending not in _REPORTS:
         raise Refusal(f"Only a report has a players' version: a {ending} file holds the GM's secrets.")
-    fight = files.read_fight(arguments.file)
+    fight = encounter_file.read_fight(arguments.file)
     with suppress(OSError):
         if out.samefile(arguments.file):
             raise Refusal(f"{shown(out)} is the encounter itself; choose another name.")
@@ -47,5 +47,5 @@ def export(arguments: Namespace) -> int:
 
         write_report(fight, out, arguments.players, arguments.file.stem)
     else:
-        files.export_without_history(fight, out)
+        encounter_file.export_without_history(fight, out)
     return 0

@@ -3,8 +3,8 @@
 import gc
 from argparse import Namespace
 
-from tracker.refusal import Refusal
-from ui.display import why_no_window
+from tracker.text.refusal import Refusal
+from ui.system.display_check import why_no_window
 
 
 def open_window(arguments: Namespace) -> int:
@@ -12,6 +12,6 @@ def open_window(arguments: Namespace) -> int:
     gc.disable()
     if reason := why_no_window():
         raise Refusal(reason)
-    from ui.app import run
+    from ui.window.app import run
 
     return run(arguments.file)

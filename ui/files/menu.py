@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from tracker.rules import rule_sets
-from tracker.storage.atomic import shown
-from tracker.storage.files import SUFFIX
-from tracker.storage.folders import file_stem
-from tracker.storage.recent import is_untitled
-from ui.actions import Action
+from tracker.disk.atomic import shown
+from tracker.disk.folders import file_stem
+from tracker.ruleset.registry import rule_sets
+from tracker.saves.encounter_file import SUFFIX
+from tracker.saves.recent import is_untitled
+from ui.context.actions import Action
 
 if TYPE_CHECKING:
-    from ui.files.files import Files
+    from ui.files.current_file import Files
 
 _ENCOUNTERS = f"Fracas encounters (*{SUFFIX})"
 

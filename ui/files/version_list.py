@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPointF, QSize, Q
 from PySide6.QtGui import QFont, QPainter, QStaticText, QTextOption, QTransform
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ui import theme
+from ui.style import theme
 
 Index = QModelIndex | QPersistentModelIndex
 

@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from tracker.fight import Fight
-from tracker.refusal import Refusal
-from tracker.storage.backups import Backup
-from tracker.storage.document import decode, decode_present
-from tracker.storage.reading import read_bytes, unreadable
-from tracker.storage.recent import when
-from tracker.storage.versions import OCCASIONS, restore, summary
-from ui.files.keeper import Keeper
+from tracker.disk.backups import Backup
+from tracker.disk.json_parser import read_bytes, unreadable
+from tracker.engine.fight import Fight
+from tracker.saves.document import decode, decode_present
+from tracker.saves.recent import when
+from tracker.saves.versions import OCCASIONS, restore, summary
+from tracker.text.refusal import Refusal
+from ui.files.file_watcher import Keeper
 from ui.files.version_list import VersionList
-from ui.kit import Button, Label, column, row
+from ui.widgets import Button, Label, column, row
 
 if TYPE_CHECKING:
-    from ui.files.files import Files
+    from ui.files.current_file import Files
 
 _SMALL_BYTES = 2**19
 

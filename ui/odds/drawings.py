@@ -8,9 +8,9 @@ from itertools import accumulate
 from math import ceil
 from typing import TYPE_CHECKING
 
+from tracker.model.records import Who
 from tracker.odds import Bar, Chart, percent
-from tracker.records import Who
-from tracker.wording import counted
+from tracker.text.sentences import counted
 
 if TYPE_CHECKING:
     from tracker.forecast.tally import Tally

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from ui.kit import Label, column
-from ui.session import Session
+from ui.context.session import Session
+from ui.widgets import Label, column
 
 if TYPE_CHECKING:
     from ui.odds.forecast_view import ForecastView

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QButtonGroup, QProgressBar, QWidget
 from tracker.forecast.plan import plan_for
 from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import Tally
-from tracker.refusal import Refusal
-from ui.kit import Button, Label, column, plain_tip, row, scrolled
-from ui.kit.entry import Entry
+from tracker.text.refusal import Refusal
+from ui.context.session import Session
 from ui.odds.results import AsItIs, Page, WhatIf, narrow_combo
-from ui.session import Session
+from ui.widgets import Button, Label, column, plain_tip, row, scrolled
+from ui.widgets.entry import Entry
 
 _FIGHTS = 1000
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import QEvent, QRectF
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
-from ui import theme
-from ui.kit import RIGHT, paint_bar, paint_text, plain_tip, text_width
+from ui.style import theme
+from ui.widgets import RIGHT, paint_bar, paint_text, plain_tip, text_width
 
 _ROW = 22
 _BAR = 7

@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 from tracker.forecast.plan import Crowd, Plan, changes_for, crowds_of, sides_of, varied
 from tracker.forecast.tally import Tally
 from tracker.odds import percent
-from tracker.scene import AnyScene
+from tracker.scene.scene import AnyScene
 from ui.charts.plot import Drawing, Plot
-from ui.kit import Label, column, row
 from ui.odds.drawings import change_in_words, draw_lengths, draw_what_if
 from ui.odds.rates import Rate, Rates
 from ui.odds.runner import Runner
+from ui.widgets import Label, column, row
 
 _WITH_MARGIN = "100% ± 10.0"
 _REACH, _MOST_REACH = 3, 6

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from tracker.forecast.plan import Plan
 from tracker.forecast.tally import Tally
 from tracker.forecast.workers import Crew
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 
 _LOOK_MS = 40
 # Drawing takes time from the workers.

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from tracker.model.records import Who
 from tracker.odds import Chart, Odds, outlook
-from tracker.records import Who
-from ui import theme
 from ui.charts.loading import Loader, is_loaded
-from ui.kit import Label, column, plain_tip, row
+from ui.context.session import Session
 from ui.odds.drawings import draw_odds, shortened
 from ui.panels.base import Panel
-from ui.session import Session
+from ui.style import theme
+from ui.widgets import Label, column, plain_tip, row
 
 if TYPE_CHECKING:
     from ui.charts.plot import Plot

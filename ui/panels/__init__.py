@@ -2,8 +2,8 @@
 
 from pkgutil import resolve_name
 
+from ui.context.session import Session
 from ui.panels.base import Panel
-from ui.session import Session
 
 _PANELS = {
     "highcard": "ui.panels.highcard:HighCardPanel",

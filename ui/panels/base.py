@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
-from tracker.command import Command
-from tracker.fields import Field
-from tracker.records import Who
-from tracker.refusal import Forbidden, Refusal
-from ui.actions import Action
-from ui.editors import Editor
-from ui.kit import Button, Surface
-from ui.session import Session
+from tracker.model.fields import Field
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from tracker.text.refusal import Forbidden, Refusal
+from ui.context.actions import Action
+from ui.context.session import Session
+from ui.forms.field_editors import Editor
+from ui.widgets import Button, Surface
 
 
 class Panel(QWidget):

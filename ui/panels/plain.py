@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from tracker.records import Who
-from ui.forms import CommandForm
-from ui.kit import Button, FlowLayout, column
+from tracker.model.records import Who
+from ui.context.session import Session
+from ui.forms.command_form import CommandForm
 from ui.panels.base import Panel
-from ui.session import Session
+from ui.widgets import Button, FlowLayout, column
 
 
 class PlainPanel(Panel):

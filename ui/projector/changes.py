@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from typing import Literal
 
-from tracker.stage import EMPTY_HAND, FACE_DOWN, Portrait, Stage
+from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Portrait, Stage
 
 Happening = Literal["hit", "flip", "enter"]
 Identity = tuple[str, str | None]

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ui import theme
-from ui.kit import text_width
 from ui.projector.pieces import Box, Words
+from ui.style import theme
+from ui.widgets import text_width
 
 _LEADING = 1.3
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 from msgspec.structs import replace
 
-from tracker.glance import Chip
-from tracker.stage import FACE_DOWN, HEALTH_WORDS, Band, Health, Portrait
+from tracker.model.gm_summary import Chip
+from tracker.model.player_layout import FACE_DOWN, HEALTH_WORDS, Band, Health, Portrait
 
 NO_TEAM = -1
 """The colour of a tile that stands for several teams."""

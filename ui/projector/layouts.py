@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.stage import Band, Portrait, Stage
+from tracker.model.player_layout import Band, Portrait, Stage
 from ui.projector.fitting import paragraph, size_for, width_of
 from ui.projector.folding import fold, size_of
 from ui.projector.pieces import Box, Icon, Piece, Pip, Plate, Words

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.player_view import PlayerView
+from tracker.players.view import PlayerView
 from ui.projector import layouts
 from ui.projector.fitting import paragraph, size_for, width_of
 from ui.projector.pieces import Box, Icon, Piece, Pill, Words

@@ -5,12 +5,12 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from tracker.cards import Card
-from tracker.records import Record
-from tracker.stage import EMPTY_HAND, FACE_DOWN
-from ui import theme
-from ui.icons import paint_icon
-from ui.kit import CENTER, LEFT, RIGHT, paint_box, paint_card, paint_text
+from tracker.model.cards import Card
+from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN
+from tracker.model.records import Record
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import CENTER, LEFT, RIGHT, paint_box, paint_card, paint_text
 
 Mark = Literal["now", "next", "done", "winner"] | None
 

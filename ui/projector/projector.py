@@ -6,10 +6,10 @@ from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
-from tracker.player_view import PlayerView, player_view
-from tracker.setting_commands import UnhideOnAction
-from ui.actions import Action
-from ui.desk import Desk
+from tracker.commands.settings import UnhideOnAction
+from tracker.players.view import PlayerView, player_view
+from ui.context.actions import Action
+from ui.context.window_context import Desk
 from ui.projector.screens import described_screens, other_screens, screen_named
 from ui.projector.show import Show
 from ui.projector.surfaces import PlayerScreen, Preview

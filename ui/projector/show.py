@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, QVariantAnimation, Signal
 from shiboken6 import isValid
 
-from tracker.player_view import PlayerView
+from tracker.players.view import PlayerView
 from ui.projector.changes import Happening, happenings, identity, turn_of
 from ui.projector.folding import members_of
 from ui.projector.picture import at_rest, clock_face, compose

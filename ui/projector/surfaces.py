@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ui import theme
-from ui.icons import app_icon
-from ui.kit import chip_width, paint_box, paint_chip
 from ui.projector.pieces import Box
 from ui.projector.show import CANVAS, Show
+from ui.style import theme
+from ui.style.icons import app_icon
+from ui.widgets import chip_width, paint_box, paint_chip
 
 TITLE = "Fracas player screen"
 _HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform

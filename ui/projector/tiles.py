@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from tracker.glance import Chip, Tone
-from tracker.stage import HEALTH_WORDS, Portrait
-from ui import theme
-from ui.icons import paint_icon
-from ui.kit import chip_width, paint_avatar, paint_bar, paint_box, paint_chip, paint_text
+from tracker.model.gm_summary import Chip, Tone
+from tracker.model.player_layout import HEALTH_WORDS, Portrait
 from ui.projector.fitting import size_for, width_of
 from ui.projector.folding import NO_TEAM, Crowd
 from ui.projector.pieces import Box, Motion, Piece, paint_played_card
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import chip_width, paint_avatar, paint_bar, paint_box, paint_chip, paint_text
 
 _LARGEST_PX = 60
 TWO_LINES = 43

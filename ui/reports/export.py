@@ -5,18 +5,18 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from tracker.fight import Fight
-from tracker.refusal import Refusal
+from tracker.disk.atomic import write_file
+from tracker.engine.fight import Fight
+from tracker.reports.html import to_html
 from tracker.reports.markdown import to_markdown
-from tracker.reports.page import to_html
 from tracker.reports.report import Report, gm_report, players_report
-from tracker.storage.atomic import write_file
-from tracker.wording import quoted
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
 
 
 def start_qt() -> str | None:
     """Make sure that there is an application to draw with, needing no screen. Returns why there cannot be one."""
-    from ui.display import missing_libraries
+    from ui.system.display_check import missing_libraries
 
     try:
         from PySide6.QtWidgets import QApplication
@@ -33,7 +33,7 @@ def start_qt() -> str | None:
 
 def _pictures(report: Report) -> list[bytes]:
     from ui.charts.drawing import picture
-    from ui.theme import LIGHT
+    from ui.style.theme import LIGHT
 
     return [picture(chart, LIGHT) for chart in report.charts]
 

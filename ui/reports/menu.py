@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
-from tracker.player_view import public_scene
-from tracker.refusal import Refusal
-from ui.actions import Action
-from ui.desk import Desk
-from ui.files.asking import ask_where_to_save
+from tracker.players.view import public_scene
+from tracker.text.refusal import Refusal
+from ui.context.actions import Action
+from ui.context.file_dialogs import ask_where_to_save
+from ui.context.window_context import Desk
 
 if TYPE_CHECKING:
     from ui.files import Files

@@ -16,11 +16,11 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from tracker.refusal import Refusal
-from tracker.reports.page import PICTURE_WIDTH, to_html
+from tracker.reports.html import PICTURE_WIDTH, to_html
 from tracker.reports.report import Report
-from ui import theme
-from ui.kit import LEFT, RIGHT, paint_text
+from tracker.text.refusal import Refusal
+from ui.style import theme
+from ui.widgets import LEFT, RIGHT, paint_text
 
 _STYLE = """
 h1 { font-size: 26px; font-weight: 600; margin-bottom: 4px; }

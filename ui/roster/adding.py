@@ -6,15 +6,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from tracker import lines
-from tracker.records import to_plain
-from tracker.refusal import Refusal
-from tracker.roster_commands import Add
-from tracker.values import read_cell
-from tracker.words import quote
-from ui.kit import Button, Label, column, row
-from ui.kit.entry import Entry
-from ui.session import Session
+from tracker.commands.roster import Add
+from tracker.model.records import to_plain
+from tracker.scene.field_text import read_cell
+from tracker.syntax import parser
+from tracker.text.refusal import Refusal
+from tracker.text.tokens import quote
+from ui.context.session import Session
+from ui.widgets import Button, Label, column, row
+from ui.widgets.entry import Entry
 
 _TYPED = re.compile(r"(?:(?P<count>[1-9][0-9]*)[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
 
@@ -57,7 +57,7 @@ class AddStrip(QWidget):
             raise Refusal("Type a name, or a number and a name, as in 8 Thug.")
         count = f" count={typed['count']}" if typed["count"] else ""
         name = typed["name"] if re.fullmatch(r'"[^"]+"', typed["name"]) else quote(typed["name"])
-        add = lines.parse(f"add {name}{count}{typed['fields'] or ''}", scene)
+        add = parser.parse(f"add {name}{count}{typed['fields'] or ''}", scene)
         assert isinstance(add, Add)
         texts = {"team": self.team.text()} | {field: entry.text() for field, entry in self.values.items()}
         given = {key: to_plain(read_cell(scene.rules.fields[key], text, scene)) for key, text in texts.items() if text}

@@ -1,14 +1,14 @@
 """What typing into a cell of the roster does: `12` sets a number, `-5` and `+3` change it."""
 
-from tracker import lineup
-from tracker.command import Command
-from tracker.fields import fields_of
-from tracker.glance import Column
-from tracker.records import Who, to_plain
-from tracker.roster_commands import Damage, Heal, Move, Set
-from tracker.scene import AnyScene
-from tracker.setting_commands import SetTeam
-from tracker.values import read_cell, read_number
+from tracker.commands.roster import Damage, Heal, Move, Set
+from tracker.commands.settings import SetTeam
+from tracker.model.fields import fields_of
+from tracker.model.gm_summary import Column
+from tracker.model.records import Who, to_plain
+from tracker.scene import placement
+from tracker.scene.command import Command
+from tracker.scene.field_text import read_cell, read_number
+from tracker.scene.scene import AnyScene
 from ui.roster.tree import Node
 
 
@@ -19,8 +19,8 @@ def rename(scene: AnyScene, node: Node, text: str) -> Command:
     if node.kind == "combatant":
         return Set((node.ids[0],), {"name": name})
     # A filter may be showing only some of them.
-    members = tuple(each.id for each in lineup.group_members(scene, node.group or "") if each.team == node.team)
-    return Move(members, team=node.team, group=name, before=lineup.next_after(scene, members[0], members))
+    members = tuple(each.id for each in placement.group_members(scene, node.group or "") if each.team == node.team)
+    return Move(members, team=node.team, group=name, before=placement.next_after(scene, members[0], members))
 
 
 def edit_cell(scene: AnyScene, who: Who, column: Column, text: str) -> Command:

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from ui.kit.entry import Entry
 from ui.roster.model import Index, RosterModel
 from ui.roster.painter import ROW_HEIGHT, name_left
+from ui.widgets.entry import Entry
 
 
 class CellDelegate(QStyledItemDelegate):

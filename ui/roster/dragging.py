@@ -15,13 +15,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemView
 
-from tracker.roster_commands import few
-from ui import theme
-from ui.kit import CENTER, paint_box, paint_text, text_width
+from tracker.commands.roster import few
+from ui.context.session import Session
 from ui.roster.drops import Spot, drop_command
 from ui.roster.tree import Node
 from ui.roster.view import RosterTree
-from ui.session import Session
+from ui.style import theme
+from ui.widgets import CENTER, paint_box, paint_text, text_width
 
 _EDGE = 0.25
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tracker import lineup
-from tracker.command import Command
-from tracker.records import Who
-from tracker.roster_commands import Group, Move
-from tracker.scene import AnyScene
-from tracker.setting_commands import SetTeam
+from tracker.commands.roster import Group, Move
+from tracker.commands.settings import SetTeam
+from tracker.model.records import Who
+from tracker.scene import placement
+from tracker.scene.command import Command
+from tracker.scene.scene import AnyScene
 from ui.roster.tree import Node
 
 Place = Literal["before", "onto", "after"]
@@ -50,4 +50,4 @@ def drop_command(scene: AnyScene, dragged: list[Node], spot: Spot) -> Command | 
 
 
 def _before(scene: AnyScene, target: Node, place: Place) -> Who | None:
-    return target.ids[0] if place == "before" else lineup.next_after(scene, target.ids[-1], target.ids)
+    return target.ids[0] if place == "before" else placement.next_after(scene, target.ids[-1], target.ids)

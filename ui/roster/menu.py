@@ -6,15 +6,15 @@ from typing import Any
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from tracker.roster_commands import Group, Move, Remove, Set
-from tracker.setting_commands import Disband, SetTeam
-from ui.actions import Action
-from ui.desk import Desk
-from ui.forms import show_form
+from tracker.commands.roster import Group, Move, Remove, Set
+from tracker.commands.settings import Disband, SetTeam
+from ui.context.actions import Action
+from ui.context.session import Session
+from ui.context.window_context import Desk
+from ui.forms.command_form import show_form
 from ui.roster.drops import Spot
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
-from ui.session import Session
 
 
 class RosterMenu(QObject):

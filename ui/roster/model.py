@@ -6,11 +6,11 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
 
-from tracker.refusal import Refusal
-from ui.kit import plain_tip
+from tracker.text.refusal import Refusal
+from ui.context.session import COMBATANTS_MIME, Session
 from ui.roster.cells import edit_cell, rename
 from ui.roster.tree import Key, Node, Row, Shape, grow, row_of, shape_of
-from ui.session import COMBATANTS_MIME, Session
+from ui.widgets import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

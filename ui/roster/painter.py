@@ -5,12 +5,22 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from tracker.cards import Card
-from tracker.glance import Column
-from ui import theme
-from ui.icons import paint_icon
-from ui.kit import CENTER, RIGHT, chip_width, paint_avatar, paint_bar, paint_card, paint_chip, paint_text, text_width
+from tracker.model.cards import Card
+from tracker.model.gm_summary import Column
 from ui.roster.tree import Node, Row
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import (
+    CENTER,
+    RIGHT,
+    chip_width,
+    paint_avatar,
+    paint_bar,
+    paint_card,
+    paint_chip,
+    paint_text,
+    text_width,
+)
 
 ROW_HEIGHT = 34
 WIDTHS = {"health": 112, "number": 54, "chip": 62, "card": 52, "text": 150}

@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from ui.desk import Desk
-from ui.kit import Surface, column, row
-from ui.kit.entry import Entry
+from ui.context.session import Session
+from ui.context.window_context import Desk
 from ui.roster.adding import AddStrip
 from ui.roster.dragging import RosterView
 from ui.roster.drops import Spot
-from ui.session import Session
-from ui.toolbar import ActionButton
+from ui.widgets import Surface, column, row
+from ui.widgets.entry import Entry
+from ui.window.toolbar import ActionButton
 
 
 class RosterPane(Surface):

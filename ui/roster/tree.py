@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tracker.glance import Chip, Glance
-from tracker.records import Who
-from tracker.scene import AnyScene
-from tracker.values import spell_value
-from tracker.wording import counted, fold
+from tracker.model.gm_summary import Chip, Glance
+from tracker.model.records import Who
+from tracker.scene.field_text import spell_value
+from tracker.scene.scene import AnyScene
+from tracker.text.sentences import counted, fold
 
 Kind = Literal["team", "group", "combatant"]
 Key = tuple[str | None, ...] | Who

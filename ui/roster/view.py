@@ -6,16 +6,16 @@ from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRe
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QStyleOptionViewItem, QTreeView
 
-from tracker.records import Who
-from ui import theme
-from ui.kit import paint_box
-from ui.kit.button import is_enter
-from ui.kit.entry import Entry
+from tracker.model.records import Who
+from ui.context.session import Session
 from ui.roster.delegate import CellDelegate
 from ui.roster.model import Index, RosterModel
 from ui.roster.painter import WIDTHS, on_fold_mark, paint_row
 from ui.roster.tree import Key, Node
-from ui.session import Session
+from ui.style import theme
+from ui.widgets import paint_box
+from ui.widgets.button import is_enter
+from ui.widgets.entry import Entry
 
 _SELECT = QItemSelectionModel.SelectionFlag
 _CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier

@@ -9,7 +9,7 @@ from tracker.forecast.plan import changes_for, crowds_of, plan_for, sides_of, va
 from tracker.forecast.playing import play_fights
 from tracker.forecast.tally import Tally, report
 from tracker.odds import odds_of, outlook
-from tracker.refusal import Forbidden, Refusal
+from tracker.text.refusal import Forbidden, Refusal
 
 BRAWL = "add Hero count=2 team=Heroes hp=14\nadd Thug count=3 team=Thugs hp=8"
 BOTH = pytest.mark.parametrize("rules", ["qags", "sporebound"])

@@ -10,7 +10,7 @@ from tests.xserver import ROOT
 from tracker.forecast.plan import plan_for
 from tracker.forecast.playing import play_fights
 from tracker.forecast.workers import progress
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 
 BRAWL = "add Hero count=2 team=Heroes melee_weapon=2+fire\nadd Thug count=3 team=Thugs"
 ENDLESS = 10**6
@@ -52,11 +52,11 @@ def test_a_fault_in_a_worker_is_reported(plan):
 
 PARENT = """
 import os, sys
-from tracker.engine import Engine
-from tracker.fight import Fight
+from tracker.engine.engine import Engine
+from tracker.engine.fight import Fight
 from tracker.forecast.plan import plan_for
 from tracker.forecast.workers import progress
-from tracker.rules import rule_set
+from tracker.ruleset.registry import rule_set
 engine = Engine(Fight.new(rule_set("qags")))
 for line in sys.argv[1].splitlines():
     engine.do(line)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tracker.library import presets
 from tracker.library.entries import Library, Preset, key_of_item
 from tracker.library.file import library_file, library_path, read_exported, starters
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 
 PIKE = Preset("qags", "weapon", "Pike", "Pike:3")
 AXE = replace(PIKE, name="Axe")

@@ -3,10 +3,10 @@ from fractions import Fraction
 import pytest
 
 from tests.playing import play, refusal
-from tracker import lines
+from tracker.model.questions import Question
 from tracker.odds import branch, odds_of, outlook, percent
-from tracker.questions import Question
-from tracker.refusal import Refusal
+from tracker.syntax import parser
+from tracker.text.refusal import Refusal
 
 DUEL = "add Ann body=13 team=A\nadd Bob body=10 team=B"
 
@@ -69,13 +69,13 @@ def test_a_rule_set_without_odds_says_so(monkeypatch):
 
 def test_the_outlook_is_before_the_roll_and_as_if_overruled():
     fight = play("qags", f"{DUEL}\nmelee Ann Bob rolls=20,20").fight
-    proposal = lines.parse("melee Ann Bob rolls=3,23", fight.scene())
+    proposal = parser.parse("melee Ann Bob rolls=3,23", fight.scene())
     assert outlook(fight, proposal) == odds_of(fight, "melee Ann Bob force")
 
 
 def test_the_outlook_of_nonsense_is_that_of_the_present():
     fight = play("qags", f"{DUEL}\nset Bob ofn=6").fight
-    assert outlook(fight, lines.parse("melee Ann Ann", fight.scene())).title == "On fire"
+    assert outlook(fight, parser.parse("melee Ann Ann", fight.scene())).title == "On fire"
 
 
 def test_the_outlook_follows_the_answers_to_an_open_question():

@@ -55,8 +55,8 @@ def dock(more=""):
 
 def named(name):
     """A fight in which `name` is the title, a team, a combatant and a note."""
-    from tracker.roster_commands import Set
-    from tracker.setting_commands import SetTeam, Title
+    from tracker.commands.roster import Set
+    from tracker.commands.settings import SetTeam, Title
 
     engine = play("qags", "team Heroes players\nadd Ann team=Heroes body=12\nadd Bob team=Thugs body=14")
     engine.do(Set((1,), {"name": name, "notes": name}))

@@ -2,7 +2,7 @@ from tests.playing import play
 from tests.tracker.reports.fights import AIRLOCK, dock
 from tracker.reports.charts import MOST_CURVES, MOST_ROWS, on_offer
 from tracker.reports.report import gm_report
-from tracker.timeline import Recorder
+from tracker.reports.timeline import Recorder
 
 
 def charts(engine):

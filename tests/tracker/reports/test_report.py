@@ -7,8 +7,8 @@ from markdown_it import MarkdownIt
 
 from tests.playing import play, scenarios
 from tests.tracker.reports.fights import AIRLOCK, AWKWARD_NAMES, dock, named
+from tracker.reports.html import to_html
 from tracker.reports.markdown import plain, to_chat, to_markdown
-from tracker.reports.page import to_html
 from tracker.reports.report import gm_report, players_report
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

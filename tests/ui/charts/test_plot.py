@@ -1,8 +1,8 @@
 import pytest
 
-from ui import theme
 from ui.charts import looks
 from ui.charts.plot import Plot
+from ui.style import theme
 
 
 @pytest.fixture

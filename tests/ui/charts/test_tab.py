@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.playing import play
 from tests.tracker.reports.fights import AIRLOCK, DOCK, SET_UP_STEPS, dock
-from tracker.timeline import Recorder
-from ui import theme
+from tracker.reports.timeline import Recorder
 from ui.charts.drawing import picture
 from ui.charts.plot import Plot
 from ui.charts.tab import ChartsTab
-from ui.session import Session
+from ui.context.session import Session
+from ui.style import theme
 
 
 @pytest.fixture

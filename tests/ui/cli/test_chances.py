@@ -6,7 +6,7 @@ import pytest
 
 from tests.playing import play
 from tests.xserver import ROOT
-from tracker.storage.files import create_encounter
+from tracker.saves.encounter_file import create_encounter
 from ui.cli import main
 
 DUEL = "add Ann team=Heroes body=13 melee_weapon=4\nadd Bob team=Thugs body=10"

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from tests.tracker.rosters.importing import SAMPLES
-from tracker.state import state_of
-from tracker.storage.files import read_fight
+from tests.tracker.transfer.spreadsheets.importing import SAMPLES
+from tracker.reports.state_json import state_of
+from tracker.saves.encounter_file import read_fight
 from ui.cli import main
 
 

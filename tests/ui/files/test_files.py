@@ -12,20 +12,21 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 
 from tests.playing import play
 from tests.saving import edited, full_disk, names, saved
-from tracker.storage.backups import Backups
-from tracker.storage.error_log import logged_errors
-from tracker.storage.files import open_encounter, read_fight
-from tracker.storage.recovery import recovery_copies
-from ui import errors, theme
-from ui.error_log import ErrorLog
-from ui.files import keeper
+from tracker.disk.backups import Backups
+from tracker.disk.error_log import logged_errors
+from tracker.saves.encounter_file import open_encounter, read_fight
+from tracker.saves.recovery import recovery_copies
+from ui.files import file_watcher
 from ui.files.version_list import VersionList
+from ui.style import theme
+from ui.window import errors
+from ui.window.error_log import ErrorLog
 
 
 @pytest.fixture(autouse=True)
 def _quick_timers(monkeypatch):
-    monkeypatch.setattr(keeper, "_SETTLE_MS", 5)
-    monkeypatch.setattr(keeper, "_RETRY_MS", 20)
+    monkeypatch.setattr(file_watcher, "_SETTLE_MS", 5)
+    monkeypatch.setattr(file_watcher, "_RETRY_MS", 20)
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.playing import play
-from ui.session import Session
+from ui.context.session import Session
 
 
 @pytest.fixture

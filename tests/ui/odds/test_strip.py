@@ -5,11 +5,11 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from tests.xserver import ROOT
-from tracker import lines
-from ui.kit import column
+from tracker.syntax import parser
 from ui.odds import strip as strip_module
 from ui.odds.strip import OddsStrip
 from ui.panels.base import Panel
+from ui.widgets import column
 
 DUEL = "add Ann team=A body=13 melee_weapon=4\nadd Bob team=B body=10\nadd Cy team=A"
 
@@ -22,7 +22,7 @@ class TypedPanel(Panel):
         self.proposal_changed.emit()
 
     def proposal(self):
-        return self.line and lines.parse(self.line, self.session.scene)
+        return self.line and parser.parse(self.line, self.session.scene)
 
 
 @pytest.fixture

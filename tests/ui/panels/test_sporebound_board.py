@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QApplication, QScrollArea
 import resources
 from tests import sporebound
 from tests.playing import who
-from tracker.rules.sporebound.actions import Attack, Interact
+from tracker.games.sporebound.actions import Attack, Interact
 from ui.panels.sporebound.pages import RARE_VERBS, plain_form
-from ui.sheet import SheetView
+from ui.side.sheet import SheetView
 
 THIRTEEN = "add Hero count=5 team=Colony hp=99; add Husk count=8 team=Blight hp=99"
 FOUR = "add Ann team=Colony; add Bob team=Colony; add Rot team=Blight; add Mold team=Blight"

@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtWidgets import QMainWindow
 
 from tests.playing import play
-from ui.desk import Desk
+from ui.context.session import Session
+from ui.context.window_context import Desk
 from ui.projector import Projector
-from ui.session import Session
 
 
 class Booth:

@@ -7,8 +7,8 @@ from PySide6.QtGui import QImage, QPainter, QRegion
 
 from tests.crowds import SCENES, crowd
 from tests.playing import play
-from tracker.player_view import PlayerView, player_view
-from tracker.stage import Band, Portrait, Stage
+from tracker.model.player_layout import Band, Portrait, Stage
+from tracker.players.view import PlayerView, player_view
 from ui.projector.fitting import width_of
 from ui.projector.folding import Crowd, members_of
 from ui.projector.layouts import SMALLEST_PX

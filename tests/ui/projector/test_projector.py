@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QWidget
 
 from tests.crowds import crowd
 from tests.intrigue import RULES, random_fight, with_one_secret_changed
-from tracker.engine import Engine
+from tracker.engine.engine import Engine
 from ui.projector.tiles import Tile
 
 STEPS = "add Ann\nadd Bob\nadd Spy hidden\nadd Imp hidden\ncard Ann 2H\ncard Spy 5\ncard Bob 9S"

@@ -9,7 +9,7 @@ from tests.xserver import ROOT
 
 CHILD = """
 from PySide6.QtWidgets import QApplication, QMainWindow
-from ui.desk import Desk
+from ui.context.window_context import Desk
 from ui.projector import Projector
 
 app = QApplication([])

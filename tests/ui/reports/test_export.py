@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 from tests.playing import play
 from tests.tracker.reports.fights import dock, named
 from tests.xserver import need
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 from ui.reports.export import write_report
 
 
@@ -26,7 +26,7 @@ def export_alone(path, before=""):
 import sys, pathlib
 {before}
 from tests.tracker.reports.fights import dock
-from tracker.refusal import Refusal
+from tracker.text.refusal import Refusal
 from ui.reports.export import write_report
 try:
     write_report(dock().fight, pathlib.Path(sys.argv[1]), False, "")

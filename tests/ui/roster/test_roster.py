@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.playing import play
 from tests.wandering import random_line
+from ui.context.session import Session
 from ui.roster.model import RosterModel
-from ui.session import Session
 
 CAST = "add Ann team=A\nadd Bob team=A\nadd Rat count=2 team=B\nadd Cy team=B"
 RATS = ["Rat", "Rat 1", "Rat 2"]

@@ -4,8 +4,8 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ui import theme
-from ui.kit import CENTER, paint_box, paint_text
+from ui.style import theme
+from ui.widgets import CENTER, paint_box, paint_text
 
 _SIDE, _GAP = 32, 5
 

@@ -7,9 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from tracker.command import Command
-from tracker.records import Who
-from tracker.rules.highcard.commands import (
+from tracker.games.highcard.commands import (
     CallOff,
     ClearOrders,
     Combat,
@@ -20,15 +18,17 @@ from tracker.rules.highcard.commands import (
     Support,
     Withdraw,
 )
-from tracker.rules.highcard.state import Side, Table
-from ui.actions import Action
-from ui.kit import Button, column, row
-from ui.kit.button import is_enter
-from ui.kit.entry import Entry
+from tracker.games.highcard.state import Side, Table
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from ui.context.actions import Action
+from ui.context.session import Session
 from ui.panels.base import CommandButton, Panel
 from ui.panels.highcard.count import CountLamps
 from ui.panels.highcard.side import SideBox
-from ui.session import Session
+from ui.widgets import Button, column, row
+from ui.widgets.button import is_enter
+from ui.widgets.entry import Entry
 
 BEAT_MS = 1500
 _CHOOSE = "Choose both sides first: click two names in the roster, or drag them onto the panel."

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QWidget
 
-from tracker.records import Who
-from tracker.rules.highcard.commands import sum_of
-from tracker.rules.highcard.state import Side
-from tracker.wording import counted
-from ui import theme
-from ui.kit import Avatar, Button, CardWidget, FlowLayout, Label, clear_layout, column, plain_tip, row, scrolled
+from tracker.games.highcard.commands import sum_of
+from tracker.games.highcard.state import Side
+from tracker.model.records import Who
+from tracker.text.sentences import counted
+from ui.context.session import Session
 from ui.panels.base import DropZone
-from ui.session import Session
+from ui.style import theme
+from ui.widgets import Avatar, Button, CardWidget, FlowLayout, Label, clear_layout, column, plain_tip, row, scrolled
 
 
 class SideBox(DropZone):

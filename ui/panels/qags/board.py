@@ -7,25 +7,25 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tracker.fields import fields_of
-from tracker.records import Who
-from tracker.refusal import Forbidden, Refusal
-from tracker.roster_commands import few
-from tracker.rules.qags.acting import Rolled, modifier_warning
-from tracker.rules.qags.attacks import Close
-from tracker.rules.qags.hazards import LeaveFire
-from tracker.rules.qags.rolls import Side
-from tracker.rules.qags.state import QagsScene, Rating
-from tracker.rules.qags.weapons import FIRE
-from tracker.rules.qags.words import terms_of
-from tracker.values import read_cell
-from tracker.wording import counted, listing
-from ui.kit import Button, column, row
-from ui.kit.layouts import laid_out_once
+from tracker.commands.roster import few
+from tracker.games.qags.acting import Rolled, modifier_warning
+from tracker.games.qags.attacks import Close
+from tracker.games.qags.hazards import LeaveFire
+from tracker.games.qags.rolls import Side
+from tracker.games.qags.state import QagsScene, Rating
+from tracker.games.qags.weapons import FIRE
+from tracker.games.qags.words import terms_of
+from tracker.model.fields import fields_of
+from tracker.model.records import Who
+from tracker.scene.field_text import read_cell
+from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import counted, listing
+from ui.context.session import Session
 from ui.panels.qags.cards import Card, SideCard
 from ui.panels.qags.draft import COMMANDS, CROWDS, HAZARDS, OPTIONS, Draft
 from ui.panels.qags.entries import Box, DieBox, Picker, tab_through
-from ui.session import Session
+from ui.widgets import Button, column, row
+from ui.widgets.layouts import laid_out_once
 
 if TYPE_CHECKING:
     from ui.panels.qags.crowd import CrowdCard

@@ -6,16 +6,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
-from tracker.fields import Field
+from tracker.games.qags.weapons import FIRE, PRESETS, SIZES, TRAITS, UNARMED, Weapon
 from tracker.library import presets
-from tracker.refusal import Refusal
-from tracker.rules.qags.weapons import FIRE, PRESETS, SIZES, TRAITS, UNARMED, Weapon
-from tracker.values import read_cell
-from tracker.wording import fold
-from ui.editors import Choices, TextEditor
-from ui.kit import Button, Label, column, plain_tip, row
+from tracker.model.fields import Field
+from tracker.scene.field_text import read_cell
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
+from ui.context.session import Session
+from ui.forms.field_editors import Choices, TextEditor
 from ui.panels.qags.entries import add_choice, menu_under
-from ui.session import Session
+from ui.widgets import Button, Label, column, plain_tip, row
 
 
 def own_weapons() -> dict[str, Weapon]:

@@ -6,17 +6,17 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.records import Who
-from tracker.rules.qags.acting import types_die
-from tracker.rules.qags.rolls import Side
-from tracker.rules.qags.state import QagsScene, Rating
-from tracker.rules.qags.weapons import UNARMED
-from tracker.rules.qags.words import knows, ratings_of, terms_of
-from ui import theme
-from ui.kit import Avatar, Button, Label, column, plain_tip, row
+from tracker.games.qags.acting import types_die
+from tracker.games.qags.rolls import Side
+from tracker.games.qags.state import QagsScene, Rating
+from tracker.games.qags.weapons import UNARMED
+from tracker.games.qags.words import knows, ratings_of, terms_of
+from tracker.model.records import Who
+from ui.context.session import Session
 from ui.panels.base import DropZone
 from ui.panels.qags.entries import DieBox, NumberBox, Picker, add_choice, menu_under
-from ui.session import Session
+from ui.style import theme
+from ui.widgets import Avatar, Button, Label, column, plain_tip, row
 
 _MARGIN = (10, 8, 10, 10)
 _HEIGHT = 182

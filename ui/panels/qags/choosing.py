@@ -1,9 +1,9 @@
 """What a click in the roster, or a drop on a card, does to the draft."""
 
-from tracker.records import Who
-from tracker.rules.qags.pairings import bouts
-from tracker.rules.qags.plans import Pair
-from tracker.rules.qags.state import QagsScene
+from tracker.games.qags.pairings import bouts
+from tracker.games.qags.plans import Pair
+from tracker.games.qags.state import QagsScene
+from tracker.model.records import Who
 from ui.panels.qags.draft import CROWDS, HAZARDS, Draft
 
 _GANG_KINDS = ("melee", "shoot", "close")

@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from tracker.records import Who
-from tracker.rules.qags.acting import types_die
-from tracker.rules.qags.rolls import Side
-from ui.kit import RIGHT, Label, column, plain_tip, row, scrolled
+from tracker.games.qags.acting import types_die
+from tracker.games.qags.rolls import Side
+from tracker.model.records import Who
+from ui.context.session import Session
 from ui.panels.qags.cards import Card, minus, small_button
 from ui.panels.qags.entries import DieBox, tab_through
-from ui.session import Session
+from ui.widgets import RIGHT, Label, column, plain_tip, row, scrolled
 
 _ROW = 20
 # A hazard has a row of options above its cards, and so less room.

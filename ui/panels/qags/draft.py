@@ -3,17 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from tracker.records import Who
-from tracker.refusal import Refusal
-from tracker.rules.qags.acting import Rolled, prepare
-from tracker.rules.qags.attacks import Area, Close, Melee, Shoot
-from tracker.rules.qags.hazards import CruelForces, Expose, PutOut
-from tracker.rules.qags.pairings import Bout
-from tracker.rules.qags.plans import First
-from tracker.rules.qags.rolls import FORCES_NUMBER, Side
-from tracker.rules.qags.state import BODY, QagsScene, Stance
-from tracker.rules.qags.weapons import UNARMED
-from tracker.rules.qags.words import knows
+from tracker.games.qags.acting import Rolled, prepare
+from tracker.games.qags.attacks import Area, Close, Melee, Shoot
+from tracker.games.qags.hazards import CruelForces, Expose, PutOut
+from tracker.games.qags.pairings import Bout
+from tracker.games.qags.plans import First
+from tracker.games.qags.rolls import FORCES_NUMBER, Side
+from tracker.games.qags.state import BODY, QagsScene, Stance
+from tracker.games.qags.weapons import UNARMED
+from tracker.games.qags.words import knows
+from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 
 Kind = Literal["melee", "shoot", "area", "put-out", "expose", "cfu", "close", "first"]
 CROWDS = ("area", "expose", "cfu")

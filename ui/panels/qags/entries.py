@@ -8,13 +8,13 @@ from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.questions import Question
-from tracker.values import read_number
-from ui import theme
-from ui.icons import paint_icon
-from ui.kit import CENTER, paint_box, paint_text
-from ui.kit.button import is_enter
-from ui.kit.entry import Entry
+from tracker.model.questions import Question
+from tracker.scene.field_text import read_number
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import CENTER, paint_box, paint_text
+from ui.widgets.button import is_enter
+from ui.widgets.entry import Entry
 
 _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()

@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ui.kit import Button, row
 from ui.panels.qags.draft import Kind
+from ui.widgets import Button, row
 
 TITLES: dict[Kind, str] = {
     "melee": "Hand to hand",

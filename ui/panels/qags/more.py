@@ -6,13 +6,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.records import Who
-from ui.forms import CommandForm
-from ui.kit import Button, Label, clear_layout, column, row
+from tracker.model.records import Who
+from ui.context.session import Session
+from ui.forms.command_form import CommandForm
 from ui.panels.qags.draft import Kind
 from ui.panels.qags.entries import add_choice
 from ui.panels.qags.modes import KIND_KEYS, TITLES
-from ui.session import Session
+from ui.widgets import Button, Label, clear_layout, column, row
 
 _RARE = {
     "afflict": "Afflict: poison and other slow harm",

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from tracker.fields import fields_of
-from tracker.rules.qags.hazards import LeaveFire
-from ui.kit import Button, Label, row
+from tracker.games.qags.hazards import LeaveFire
+from tracker.model.fields import fields_of
+from ui.context.session import Session
 from ui.panels.base import CommandButton
 from ui.panels.qags.draft import COMMANDS, OPTIONS, Draft
 from ui.panels.qags.entries import NumberBox
-from ui.session import Session
+from ui.widgets import Button, Label, row
 
 
 class OptionRow(QWidget):

@@ -22,22 +22,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tracker.command import Command
-from tracker.fields import fields_of
-from tracker.records import Record, Who
-from tracker.refusal import Refusal
-from tracker.rules.qags.pairings import order_of_action
-from tracker.rules.qags.plans import Acted, Declare, Order, Sort, Unpair
-from tracker.rules.qags.views import engagements
-from tracker.values import read_cell
-from tracker.wording import counted
-from ui import theme
-from ui.icons import paint_icon
-from ui.kit import Button, Label, column, paint_box, paint_text, row
-from ui.kit.button import is_enter
+from tracker.games.qags.pairings import order_of_action
+from tracker.games.qags.plans import Acted, Declare, Order, Sort, Unpair
+from tracker.games.qags.views import engagements
+from tracker.model.fields import fields_of
+from tracker.model.records import Record, Who
+from tracker.scene.command import Command
+from tracker.scene.field_text import read_cell
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted
+from ui.context.session import Session
 from ui.panels.base import CommandButton
 from ui.panels.qags.entries import Box, NumberBox
-from ui.session import Session
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import Button, Label, column, paint_box, paint_text, row
+from ui.widgets.button import is_enter
 
 _ROW = 22
 Index = QModelIndex | QPersistentModelIndex

@@ -9,17 +9,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
-from tracker.command import Command
-from tracker.fields import Field
-from tracker.history import Step
-from tracker.records import Who
-from tracker.refusal import Forbidden, Refusal
-from tracker.rules.qags.acting import Rolled
-from tracker.rules.qags.plans import Pair
-from tracker.rules.qags.rounds import EndRound
-from ui.actions import Action
-from ui.kit import Button, column, row
-from ui.kit.button import is_enter
+from tracker.games.qags.acting import Rolled
+from tracker.games.qags.plans import Pair
+from tracker.games.qags.rounds import EndRound
+from tracker.model.fields import Field
+from tracker.model.history import Step
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from tracker.text.refusal import Forbidden, Refusal
+from ui.context.actions import Action
+from ui.context.session import Session
 from ui.panels.base import Panel
 from ui.panels.qags import choosing
 from ui.panels.qags.board import Board
@@ -28,10 +27,11 @@ from ui.panels.qags.entries import Box, DieBox, Picker, menu_under
 from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, TITLES, ModeBar
 from ui.panels.qags.queue import Queue
 from ui.panels.qags.tolls import TollLine
-from ui.session import Session
+from ui.widgets import Button, column, row
+from ui.widgets.button import is_enter
 
 if TYPE_CHECKING:
-    from ui.editors import Editor
+    from ui.forms.field_editors import Editor
     from ui.panels.qags.more import RarePage
     from ui.panels.qags.order import OrderPage
 

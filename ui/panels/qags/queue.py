@@ -1,8 +1,8 @@
 """Which of the waiting pairs the panel offers next."""
 
-from tracker.records import Who
-from tracker.rules.qags.pairings import Bout, bouts
-from tracker.rules.qags.state import QagsScene
+from tracker.games.qags.pairings import Bout, bouts
+from tracker.games.qags.state import QagsScene
+from tracker.model.records import Who
 from ui.panels.qags.draft import Draft
 
 

@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QWidget
 
-from tracker.rules.qags.rounds import Toll, tolls
-from tracker.rules.qags.state import QagsScene
-from tracker.wording import listing
-from ui.actions import key_hint
-from ui.kit import Chip, Label, plain_tip, row
+from tracker.games.qags.rounds import Toll, tolls
+from tracker.games.qags.state import QagsScene
+from tracker.text.sentences import listing
+from ui.context.actions import key_hint
+from ui.widgets import Chip, Label, plain_tip, row
 
 _MOST = 8
 

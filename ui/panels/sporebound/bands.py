@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRect
 
-from tracker.records import Who
-from tracker.rules.sporebound.state import SporeScene, steps
+from tracker.games.sporebound.state import SporeScene, steps
+from tracker.model.records import Who
 
 GUTTER = 40
 HEADING = 25

@@ -13,17 +13,17 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
 
-from tracker.records import Who
-from tracker.rules.sporebound.actions import describe
-from tracker.rules.sporebound.hands import face, step_of
-from tracker.rules.sporebound.showing import marks
-from tracker.rules.sporebound.state import SporeScene
-from tracker.wording import listing
-from ui import theme
-from ui.icons import paint_icon
-from ui.kit import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
+from tracker.games.sporebound.actions import describe
+from tracker.games.sporebound.hands import face, step_of
+from tracker.games.sporebound.state import SporeScene
+from tracker.games.sporebound.views import marks
+from tracker.model.records import Who
+from tracker.text.sentences import listing
+from ui.context.session import Session
 from ui.panels.sporebound.bands import GUTTER, HEADING, Band, arrange, bands_of
-from ui.session import Session
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
 
 _CHIP_PX = 10
 _MOST_SPOKEN = 12

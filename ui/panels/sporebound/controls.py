@@ -8,11 +8,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from tracker.cards import BARE_RANKS, Card
-from tracker.refusal import Forbidden
-from tracker.rules.sporebound.hands import Cards, step_of
-from ui.kit import Button, CardWidget, FlowLayout, Label, plain_tip, row
+from tracker.games.sporebound.hands import Cards, step_of
+from tracker.model.cards import BARE_RANKS, Card
+from tracker.text.refusal import Forbidden
 from ui.panels.sporebound.prompts import Option
+from ui.widgets import Button, CardWidget, FlowLayout, Label, plain_tip, row
 
 # A click must leave the keyboard with the board, whose keys these buttons show.
 BY_TAB_ONLY = Qt.FocusPolicy.TabFocus

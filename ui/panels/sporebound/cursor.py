@@ -1,7 +1,7 @@
 """Whose card or action the next key gives. It moves on by itself."""
 
-from tracker.records import Who
-from tracker.rules.sporebound.state import SporeScene, current_step
+from tracker.games.sporebound.state import SporeScene, current_step
+from tracker.model.records import Who
 
 
 def awaited(scene: SporeScene) -> list[Who]:

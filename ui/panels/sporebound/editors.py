@@ -5,17 +5,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from tracker.cards import SUIT_NAMES, SUIT_SIGNS, SUITS, Card
-from tracker.fields import Field
-from tracker.refusal import Refusal
-from tracker.rules.sporebound.germs import EFFECTS, FACES, Germ
-from tracker.rules.sporebound.hands import Cards
-from tracker.wording import fold
-from ui.editors import Choices, Editor
-from ui.kit import Button, Label, clear_layout, column, plain_tip, row
-from ui.kit.entry import Entry
+from tracker.games.sporebound.germs import EFFECTS, FACES, Germ
+from tracker.games.sporebound.hands import Cards
+from tracker.model.cards import SUIT_NAMES, SUIT_SIGNS, SUITS, Card
+from tracker.model.fields import Field
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
+from ui.context.session import Session
+from ui.forms.field_editors import Choices, Editor
 from ui.panels.sporebound.controls import Hand
-from ui.session import Session
+from ui.widgets import Button, Label, clear_layout, column, plain_tip, row
+from ui.widgets.entry import Entry
 
 
 class HandEditor(Editor):

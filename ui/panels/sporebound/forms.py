@@ -5,20 +5,20 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from tracker.cards import Card
-from tracker.command import Command
-from tracker.fields import fields_of
-from tracker.records import Who
-from tracker.refusal import Forbidden, Refusal
-from tracker.rules.sporebound.actions import Interact
-from tracker.rules.sporebound.arbitration import Arbitrate, Payment, least_payment
-from tracker.rules.sporebound.state import zones
-from tracker.values import read_cell, read_number
-from ui.editors import Choices
-from ui.forms import add_row, form_layout
-from ui.kit import Button, Label, column, row
-from ui.kit.entry import Entry
-from ui.session import Session
+from tracker.games.sporebound.actions import Interact
+from tracker.games.sporebound.arbitration import Arbitrate, Payment, least_payment
+from tracker.games.sporebound.state import zones
+from tracker.model.cards import Card
+from tracker.model.fields import fields_of
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from tracker.scene.field_text import read_cell, read_number
+from tracker.text.refusal import Forbidden, Refusal
+from ui.context.session import Session
+from ui.forms.command_form import add_row, form_layout
+from ui.forms.field_editors import Choices
+from ui.widgets import Button, Label, column, row
+from ui.widgets.entry import Entry
 
 
 class BoardForm(QWidget):

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from tracker.cards import BARE_RANKS, Card
-from ui.kit.button import is_enter
+from tracker.model.cards import BARE_RANKS, Card
+from ui.widgets.button import is_enter
 
 KEYS = (
     ("A, 2 to 9, 0 or T, J, Q, K", "Set the card, and move on"),

@@ -5,15 +5,15 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tracker.command import Command
-from tracker.fields import fields_of
-from tracker.records import Who
-from tracker.rules.sporebound import storyteller, surroundings
-from tracker.rules.sporebound.arbitration import Goal
-from ui.forms import CommandForm, KeepsEnter
-from ui.kit import Button, Label, column, row, scrolled
+from tracker.games.sporebound import storyteller, surroundings
+from tracker.games.sporebound.arbitration import Goal
+from tracker.model.fields import fields_of
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from ui.context.session import Session
+from ui.forms.command_form import CommandForm, KeepsEnter
 from ui.panels.sporebound.forms import BoardForm
-from ui.session import Session
+from ui.widgets import Button, Label, column, row, scrolled
 
 RARE_VERBS: dict[str, type[Command]] = {
     "Hazard": surroundings.Hazard,

@@ -8,20 +8,20 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.cards import Card
-from tracker.command import Command
-from tracker.fields import Field
-from tracker.records import Who
-from tracker.refusal import Refusal
-from tracker.roster_commands import few
-from tracker.rules.sporebound.arbitration import Resume
-from tracker.rules.sporebound.hands import worth
-from tracker.rules.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
-from tracker.rules.sporebound.state import Sheet, SporeScene, current_step, exhausted, winner, zones
-from ui.actions import Action
-from ui.editors import Editor
-from ui.forms import CommandForm
-from ui.kit import column, scrolled
+from tracker.commands.roster import few
+from tracker.games.sporebound.arbitration import Resume
+from tracker.games.sporebound.hands import worth
+from tracker.games.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
+from tracker.games.sporebound.state import Sheet, SporeScene, current_step, exhausted, winner, zones
+from tracker.model.cards import Card
+from tracker.model.fields import Field
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
+from ui.context.actions import Action
+from ui.context.session import Session
+from ui.forms.command_form import CommandForm
+from ui.forms.field_editors import Editor
 from ui.panels.base import Panel
 from ui.panels.sporebound import prompts
 from ui.panels.sporebound.board import Board
@@ -33,7 +33,7 @@ from ui.panels.sporebound.keys import ARROWS, KEYS, RANK_KEYS, key_name
 from ui.panels.sporebound.pages import RARE_VERBS, Pages, plain_form
 from ui.panels.sporebound.prompts import Next, OpenInteract, Option, Prompt, Ready
 from ui.panels.sporebound.zones import ZoneStrip
-from ui.session import Session
+from ui.widgets import column, scrolled
 
 
 class SporeboundPanel(Panel):

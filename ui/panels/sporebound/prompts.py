@@ -4,18 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from tracker.cards import SUIT_NAMES, Card
-from tracker.command import Command, objection
-from tracker.lineup import split_number
-from tracker.questions import Value
-from tracker.records import Who
-from tracker.refusal import Forbidden, Refusal
-from tracker.rules.sporebound import actions
-from tracker.rules.sporebound.germs import Germ
-from tracker.rules.sporebound.hands import Cards, unspent
-from tracker.rules.sporebound.rounds import Correct
-from tracker.rules.sporebound.state import SporeScene, same_zone, zones
-from tracker.rules.sporebound.surroundings import Place
+from tracker.games.sporebound import actions
+from tracker.games.sporebound.germs import Germ
+from tracker.games.sporebound.hands import Cards, unspent
+from tracker.games.sporebound.rounds import Correct
+from tracker.games.sporebound.state import SporeScene, same_zone, zones
+from tracker.games.sporebound.surroundings import Place
+from tracker.model.cards import SUIT_NAMES, Card
+from tracker.model.questions import Value
+from tracker.model.records import Who
+from tracker.scene.command import Command, objection
+from tracker.scene.placement import split_number
+from tracker.text.refusal import Forbidden, Refusal
 
 DIGITS = "1234567890"
 

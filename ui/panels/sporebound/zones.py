@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.command import Command
-from tracker.records import Who
-from tracker.roster_commands import few
-from tracker.rules.sporebound.state import zones
-from tracker.rules.sporebound.surroundings import WORST_HAZARD, Hazard, Place, RemoveZone
-from tracker.wording import fold
-from ui.kit import Chip, FlowLayout, clear_layout, plain_tip, row
+from tracker.commands.roster import few
+from tracker.games.sporebound.state import zones
+from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, Place, RemoveZone
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from tracker.text.sentences import fold
+from ui.context.session import Session
 from ui.panels.base import DropZone
 from ui.panels.sporebound.controls import board_button
-from ui.session import Session
+from ui.widgets import Chip, FlowLayout, clear_layout, plain_tip, row
 
 
 class ZoneBox(DropZone):

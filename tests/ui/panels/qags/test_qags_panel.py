@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QScrollArea
 
-from tracker.rules.qags.pairings import order_of_action
+from tracker.games.qags.pairings import order_of_action
 
 HEROES = ["Ann", "Bo", "Cyrus", "Dee", "Eli"]
 FIVE_AND_EIGHT = (

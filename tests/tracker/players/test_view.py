@@ -1,0 +1,241 @@
+import json
+from random import Random
+
+import pytest
+
+from tests.intrigue import CAST, LURKERS, RULES, after, public_line, random_fight, with_one_secret_changed
+from tests.playing import play
+from tracker.engine.engine import Engine
+from tracker.model.player_layout import FACE_DOWN, Health
+from tracker.model.records import to_plain
+from tracker.players.view import player_view, public_scene
+
+each_rule_set = pytest.mark.parametrize("rules", RULES)
+
+
+def view(engine):
+    return player_view(engine.fight)
+
+
+def told(engine):
+    return json.dumps(to_plain(view(engine)), ensure_ascii=False).casefold()
+
+
+def portraits(engine):
+    return {each.name: each for band in view(engine).stage.bands for each in band.portraits}
+
+
+def marks(engine):
+    return [(band.mark, *(each.name for each in band.portraits)) for band in view(engine).stage.bands]
+
+
+@each_rule_set
+def test_changing_any_secret_leaves_the_view_equal(rules):
+    seen = set()
+    for seed in range(20):
+        fight = random_fight(rules, seed)
+        seen.add(before := player_view(fight))
+        assert not any(name in str(before) for name in ("Vampire", "Spy", "Ghost", "Shadows"))
+        for line, changed in with_one_secret_changed(fight, seed):
+            assert player_view(changed) == before, f"seed {seed}: {line}"
+    assert len(seen) > 12
+
+
+def _hidden_moves(rules, random):
+    if rules == "highcard":
+        return ["combat Spy Ghost", "count", random.choice(["resolve", "call-off"])]
+    if rules == "qags":
+        return [random.choice(["melee Spy Ghost", "shoot Ghost Spy", "damage Spy 2 fire", "pair Spy Ann"])]
+    return [f"card Spy {random.choice('A369Q')}", "defend Spy", "pass Ghost"]
+
+
+@each_rule_set
+def test_a_fight_looks_the_same_with_the_hidden_busy_in_it_as_without_them(rules):
+    hidden_steps = 0
+    for seed in range(6):
+        random = Random(seed)
+        plain, haunted = play(rules, CAST).fight, play(rules, CAST + LURKERS).fight
+        for step in range(60):
+            line = public_line(rules, random)
+            # These would act on the hidden pair's own fight.
+            lingering = rules == "highcard" and haunted.encounter.table != plain.encounter.table
+            if lingering and not line.startswith("combat"):
+                continue
+            plain, haunted = after(plain, line, step), after(haunted, line, step)
+            assert player_view(haunted) == player_view(plain), f"seed {seed}: {line}"
+            for line in () if getattr(plain.encounter.table, "counting", False) else _hidden_moves(rules, random):
+                haunted, before = after(haunted, line), haunted
+                hidden_steps += haunted is not before
+                assert player_view(haunted) == player_view(plain), f"seed {seed}: {line}"
+    assert hidden_steps > 30
+
+
+@each_rule_set
+def test_what_is_public_does_show(rules):
+    engine = play(rules, CAST + LURKERS)
+    for line in ("set Spy hidden=no", "set Vampire alias=none", "condition Ann Dazed", "set Bob hidden", "title Duel"):
+        before = view(engine)
+        assert view(play(engine, line)) != before, line
+
+
+def test_the_turn_marker_moves_on_while_a_hidden_foe_acts():
+    engine = play(
+        "sporebound", "add Ann\nadd Bob\nadd Spy hidden\ncard Ann 2\ncard Spy 5\ncard Bob 9\nreveal\npass Ann"
+    )
+    assert marks(engine) == [("done", "Ann"), ("now", "Bob")]
+    before = view(engine)
+    assert view(play(engine, "defend Spy")) == before
+
+
+def test_no_card_shows_before_the_reveal():
+    engine = play("sporebound", "add Ann hand=QH,3S\nadd Bob\ncard Ann QH\ncard Bob none")
+    assert [each.card for each in portraits(engine).values()] == [FACE_DOWN, FACE_DOWN]
+    assert "qh" not in told(engine)
+    assert portraits(play(engine, "reveal"))["Ann"].card == "QH"
+    assert "3s" not in told(engine)
+
+
+def test_ranks_show_only_by_the_house_rule_and_never_count_a_hidden_supporter():
+    engine = play(
+        "highcard", "add Ann card=K\nadd Bob card=4\nadd Spy hidden\ncombat Ann Bob\nsupport Spy Ann\nresolve"
+    )
+    assert [(band.portraits[0].card, band.note) for band in view(engine).stage.bands] == [(None, "")] * 2
+    play(engine, "house-rule show-cards yes")
+    assert [(band.portraits[0].card, band.note) for band in view(engine).stage.bands] == [("K", "13"), ("4", "4")]
+
+
+@pytest.mark.parametrize(
+    ("rules", "script"),
+    [
+        ("highcard", "add Ann\nadd Bob\ncombat Ann Bob\ncount\ncount\n|resolve"),
+        ("qags", "add Ann\nadd Bob\nteam none dice=typed|melee Ann Bob"),
+        ("sporebound", "add Ann anchors=1|damage Ann 50"),
+    ],
+)
+def test_an_open_question_does_not_show(rules, script):
+    opening, line = script.split("|")
+    engine = play(rules, opening)
+    before = view(engine)
+    assert view(play(engine, f"{line}\n? pending yes")) == before
+
+
+@pytest.mark.parametrize(
+    ("shown", "health"),
+    [("numbers", Health("7/13", 7 / 13)), ("bar", Health("", 0.55)), ("words", Health("Hurt")), ("nothing", None)],
+)
+def test_health_and_damage_show_as_the_team_says(shown, health):
+    engine = play("sporebound", f"add Husk hp=13 team=Foes\ndamage Husk 6\nteam Foes health={shown}")
+    assert portraits(engine)["Husk"].health == health
+    assert ("6" in "".join(view(engine).result)) == (shown == "numbers")
+
+
+@pytest.mark.parametrize(("hp", "word"), [(10, "Unhurt"), (9, "Hurt"), (6, "Hurt"), (5, "Badly hurt"), (0, "Down")])
+def test_the_words_for_health(hp, word):
+    assert portraits(play("sporebound", f"add Husk\nset Husk hp={hp}"))["Husk"].health == Health(word)
+
+
+def test_old_lines_follow_a_later_alias_and_go_when_someone_is_hidden():
+    engine = play("qags", "add Ann\nadd Vampire\nshoot Vampire Ann rolls=20,1")
+    assert view(engine).result == ("Vampire misses Ann",)
+    assert view(play(engine, "set Vampire alias=Guest")).result == ("Guest misses Ann",)
+    assert view(play(engine, "set Vampire hidden")).result == ()
+
+
+def test_what_was_done_in_hiding_stays_unsaid_after_a_reveal():
+    engine = play("qags", "add Ann\nadd Spy hidden\nshoot Spy Ann rolls=20,1\nset Spy hidden=no")
+    assert view(engine).result == ()
+
+
+@pytest.mark.parametrize(
+    ("rules", "act"),
+    [
+        ("highcard", "combat Spy Ann"),
+        ("qags", "shoot Spy Ann rolls=20,1"),
+        ("sporebound", "reveal\npass Ann\ndefend Spy"),
+    ],
+)
+def test_the_hidden_appear_on_acting_if_the_gm_wants_that(rules, act):
+    cast = "add Ann\nadd Spy hidden alias=Shadow\n"
+    assert "Shadow" not in portraits(play(rules, cast + act))
+    assert "Shadow" in portraits(play(rules, f"{cast}unhide-on-action yes\n{act}"))
+
+
+@each_rule_set
+def test_a_group_or_team_does_not_name_its_aliased_members(rules):
+    engine = play(rules, "add Ann team=Heroes\nadd Vampire count=3 alias=Guest team=Vampires")
+    assert "vampire" not in told(engine)
+    assert (portraits(engine)["Guest 2"].group, portraits(engine)["Guest 2"].team) == ("Guest", "Guest’s side")
+
+
+def test_one_aliased_member_is_not_shown_in_the_group_of_its_kind():
+    engine = play("qags", 'add Vampire count=3\nset "Vampire 1" alias=Butler')
+    assert [each.group for each in portraits(engine).values()] == [None, "Vampire", "Vampire"]
+
+
+def test_a_group_of_one_in_sight_is_no_group_and_a_hidden_team_takes_no_colour():
+    engine = play("qags", "add Spy team=Shadows hidden\nadd Ann team=Heroes group=Pair\nadd Mole group=Pair hidden")
+    assert view(engine) == view(play("qags", "add Ann team=Heroes"))
+    assert [team.name for team in public_scene(engine.fight).frame.teams] == ["Heroes"]
+
+
+def test_a_hidden_survivor_does_not_keep_the_win_off_the_screen():
+    fight = "add Ann team=Heroes\nadd Husk team=Foes\n{}\ndamage Husk 50"
+    assert view(play("sporebound", fight.format("add Spy team=Foes hidden"))) == view(
+        play("sporebound", fight.format(""))
+    )
+
+
+@pytest.mark.parametrize("secret", ["hidden", "alias=Guest"])
+@pytest.mark.parametrize(
+    ("rules", "script"),
+    [
+        ("highcard", 'set Ann card=K\nset Bob card=2\ncombat Ann Bob\nresolve\norder "Go and find dracula"'),
+        ("highcard", 'set Ann order="Obey Dracula"\ntitle "Dracula at home"'),
+        (
+            "qags",
+            'condition Ann "Charmed by Dracula"\ndeclare Bob "Stake dracula"\nafflict Ann "dracula bite" 3\nend-round',
+        ),
+        ("qags", 'move Ann,Bob group="Friends of Dracula"\nteam Heroes name="Dracula hunters"'),
+        ("sporebound", 'goal Heroes "Stop dracula"\nzone "dracula crypt" Ann\nhazard 1 zone="dracula crypt"'),
+        ("sporebound", 'card Ann 2\nreveal\ninteract Ann "Wake dracula" move="dracula crypt"'),
+        ("sporebound", 'card Ann 2\nreveal\ninteract Ann "Wake dracula" against=2'),
+        ("sporebound", 'learn Ann "dracula bane" suit=H effect=note\ncard Ann 2H\nreveal\ngerm Ann "dracula bane"'),
+        ("sporebound", 'arbitrate "We leave dracula be" force'),
+    ],
+)
+def test_a_secret_name_in_free_text_is_blanked_even_after_its_bearer_is_removed(rules, script, secret):
+    engine = play(rules, f'add Ann team=Heroes\nadd Bob team=Heroes\nadd "Count Dracula" {secret}\n{script}')
+    assert "dracula" not in told(engine)
+    assert "dracula" not in told(play(engine, "remove Dracula"))
+
+
+@pytest.mark.parametrize("secret", ["hidden", "alias=Guest"])
+def test_renaming_someone_does_not_unveil_their_old_secret_name(secret):
+    engine = play("qags", f'add Ann\nadd Dracula {secret}\ncondition Ann "Fears Dracula"\nset Dracula name=Vlad')
+    assert portraits(engine)["Ann"].chips[0].text == "Fears …"
+
+
+def test_a_name_in_free_text_returns_once_it_is_public():
+    engine = play("qags", 'add Ann\nadd Dracula hidden\ncondition Ann "Charmed by Dracula"')
+    assert portraits(engine)["Ann"].chips[0].text == "Charmed by …"
+    assert portraits(play(engine, "set Dracula hidden=no"))["Ann"].chips[0].text == "Charmed by Dracula"
+
+
+@pytest.mark.parametrize("name", ["Up", "Dead", "Hurt", "Fire Imp", "Set", "None"])
+@each_rule_set
+def test_a_secret_name_that_is_one_of_the_games_words_changes_nothing(rules, name):
+    fight = random_fight(rules, 3)
+    assert view(play(Engine(fight), f'set Spy name="{name}"')) == player_view(fight)
+
+
+@pytest.mark.parametrize("line", ["remove Dee", "set Dee hidden"])
+def test_an_older_fight_does_not_come_back_when_someone_in_the_last_one_goes(line):
+    cast = "add Ann card=2\nadd Bob card=3\nadd Cy card=4\nadd Dee card=5\nadd Spy hidden"
+    seen = view(play("highcard", f"{cast}\ncombat Ann Bob\nresolve\ncombat Cy Dee\nresolve\n{line}"))
+    assert (seen.result, seen.stage.layout) == ((), "order")
+
+
+def test_shown_cards_do_not_betray_the_hidden_supporters_who_turned_a_fight():
+    cast = "house-rule show-cards yes\nadd Ann card=9\nadd Bob card=10\nadd Spy count=2 hidden"
+    stage = view(play("highcard", f"{cast}\ncombat Ann Bob\nsupport Spy Ann\nresolve")).stage
+    assert (stage.banner, [band.note for band in stage.bands]) == ("Ann wins", ["", ""])

@@ -1,0 +1,182 @@
+"""Combatants outside any encounter, and the one step in which they join one."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from tracker.model.encounter import AnyCombatant, Combatant, Condition, Team
+from tracker.model.fields import Field, fields_of, value_of
+from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Record, Who, to_plain
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene import placement
+from tracker.scene.command import Command
+from tracker.scene.scene import AnyScene, Scene, named
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted, fold
+
+_MOST_NAMED = 8
+
+
+class Recruit(Record, frozen=True, omit_defaults=True):
+    """Plain values by field, the name among them. With a `count`, that many, numbered and in a group."""
+
+    fields: dict[str, Any]
+    count: Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)] | None = None
+
+    @property
+    def name(self) -> str:
+        return str(self.fields.get("name", ""))
+
+
+def _points_at_someone(field: Field, seen: frozenset[type] = frozenset()) -> bool:
+    nested = isinstance(field.base, type) and issubclass(field.base, Record) and field.base not in seen
+    inner = fields_of(field.base).values() if nested else ()
+    return field.kind == "who" or any(_points_at_someone(each, seen | {field.base}) for each in inner)
+
+
+def portable_fields(rules: AnyRuleSet) -> dict[str, Field]:
+    """The fields that mean something in another encounter: all that can be set, and the read-only ones that last."""
+    return {
+        name: field
+        for name, field in rules.fields.items()
+        if (field.settable or not field.about.fleeting) and not _points_at_someone(field)
+    }
+
+
+def recruit_of(rules: AnyRuleSet, combatant: AnyCombatant) -> Recruit:
+    """What a combatant takes along to the next fight."""
+    lasting = [name for name, field in portable_fields(rules).items() if not field.about.fleeting]
+    untimed: tuple[Condition, ...] = tuple(each for each in combatant.conditions if each.rounds is None)
+    combatant = replace(combatant, conditions=untimed, sheet=rules.between_fights(combatant.sheet))
+    return Recruit({name: to_plain(value_of(combatant, name)) for name in lasting})
+
+
+def combatant_of(rules: AnyRuleSet, recruit: Recruit) -> AnyCombatant:
+    """The recruit as `add` would make them, alone in an encounter. Raises `Refusal`."""
+    if "name" not in recruit.fields:
+        raise Refusal("A name is missing.", "name")
+    known = rules.fields
+    kept = {name for name in recruit.fields if name in known and not known[name].settable}
+    alone = Scene(rules, rules.new_encounter())
+    (who,) = placement.enlist(alone, {name: value for name, value in recruit.fields.items() if name not in kept})
+    for name in kept:
+        if _points_at_someone(known[name]):
+            raise Refusal(f"{known[name].label} belongs to another encounter.", name)
+        change = {name: known[name].load(recruit.fields[name])}
+        if name in Combatant.__struct_fields__:
+            alone.put(replace(alone[who], **change))
+        else:
+            alone.update(who, **change)
+    return alone[who]
+
+
+def _with_number(stem: str, number: int) -> str:
+    return f"{stem[: MAX_NAME - len(str(number)) - 1].rstrip()} {number}"
+
+
+def names_for(scene: AnyScene, recruits: Sequence[Recruit], renumber: bool = False) -> list[list[str]]:
+    """What each recruit's combatants will be called. Names that repeat, or are taken, get the next numbers.
+
+    With `renumber`, so does "Thug 2" if the encounter has ever had one.
+    """
+    present = {fold(each.name) for each in scene}
+    asked = Counter(fold(each.name) for each in recruits if each.count is None)
+
+    def is_free(recruit: Recruit) -> bool:
+        stem, number = placement.split_number(recruit.name)
+        spent = renumber and number is not None and number <= scene.frame.last_numbers.get(fold(stem), -1)
+        return not (recruit.count or spent or asked[fold(recruit.name)] > 1 or fold(recruit.name) in present)
+
+    free = [is_free(each) for each in recruits]
+    taken = present | {fold(each.name) for each, keeps in zip(recruits, free, strict=True) if keeps}
+    last = Counter(scene.frame.last_numbers)
+    for stem, number in map(placement.split_number, present):
+        last[stem] = max(last[stem], number or 0)
+
+    def numbered(recruit: Recruit) -> str:
+        stem, number = (recruit.name, None) if recruit.count else placement.split_number(recruit.name)
+        if number is not None and not renumber and fold(recruit.name) not in taken:
+            return recruit.name
+        # Beside a plain Ann, the next one is Ann 2.
+        least = 2 if fold(stem) in taken and not recruit.count else 1
+        while True:
+            last[fold(stem)] = max(last[fold(stem)] + 1, least)
+            if fold(name := _with_number(stem, last[fold(stem)])) not in taken:
+                return name
+
+    names: list[list[str]] = []
+    for recruit, keeps in zip(recruits, free, strict=True):
+        names.append([])
+        for _ in range(recruit.count or 1):
+            names[-1].append(recruit.name if keeps else numbered(recruit))
+            taken.add(fold(names[-1][-1]))
+    return names
+
+
+def head_count(recruits: Sequence[Recruit]) -> int:
+    return sum(each.count or 1 for each in recruits)
+
+
+class Enlist(Command, frozen=True):
+    """Add many combatants as one step: a spreadsheet's, or the library's."""
+
+    verb = "enlist"
+    recruits: tuple[Recruit, ...]
+    caption: str
+    teams: tuple[Team, ...] = ()
+    """Settings, for those of their teams that have none yet."""
+    renumber: bool = False
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if not self.recruits:
+            yield Refusal("There is nobody to add.")
+        if len(scene) + head_count(self.recruits) > MAX_COMBATANTS:
+            yield Refusal(f"An encounter holds at most {MAX_COMBATANTS:,} combatants.")
+
+    def run(self, scene: AnyScene) -> None:
+        for team in self.teams:
+            old = placement.team_for(scene, team.name)
+            if old == Team(old.name):
+                placement.put_team(scene, old, replace(team, name=old.name))
+        newcomers = list(self._newcomers(scene))
+        scene.set_frame(next_id=scene.frame.next_id + len(newcomers))
+        for each in newcomers:
+            placement.note_number(scene, each.name)
+        placement.arrange(scene, [*scene, *newcomers])
+        by_team: dict[str | None, list[Who]] = {}
+        for each in newcomers:
+            by_team.setdefault(each.team, []).append(each.id)
+        for name, ids in by_team.items():
+            who = named(ids) if len(ids) <= _MOST_NAMED else [ids[0], f" and {counted(len(ids) - 1, 'other')}"]
+            scene.say(*who, " joins " if len(ids) == 1 else " join ", name or "the fight")
+
+    def _newcomers(self, scene: AnyScene) -> Iterator[AnyCombatant]:
+        # One pass, as `lineup.enlist` would look at the whole roster again for each of them.
+        groups = {(each.team, fold(each.group)): each.group for each in scene if each.group}
+        teams = {team.name and fold(team.name): team.name for team in scene.frame.teams}
+        next_id = scene.frame.next_id
+        for recruit, names in zip(self.recruits, names_for(scene, self.recruits, self.renumber), strict=True):
+            model = combatant_of(scene.rules, recruit)
+            team, group = model.team, model.group or (model.name if recruit.count else None)
+            if model.group and "team" not in recruit.fields:
+                team = placement.home_of_group(scene, model.group, None)
+            team = teams.setdefault(team and fold(team), team)
+            group = group and groups.setdefault((team, fold(group)), group)
+            for name in names:
+                alias = _alias_for(model, name, recruit.count)
+                yield replace(model, id=Who(next_id), name=name, alias=alias, team=team, group=group)
+                next_id += 1
+
+    def title(self, scene: AnyScene) -> str:
+        return self.caption
+
+
+def _alias_for(model: AnyCombatant, name: str, count: int | None) -> str | None:
+    """An alias takes the number that the name was given."""
+    number = placement.split_number(name)[1]
+    if model.alias is None or name == model.name or number is None:
+        return model.alias
+    return _with_number(model.alias if count else placement.split_number(model.alias)[0], number)

@@ -1,0 +1,228 @@
+"""The commands that build and edit the roster, in every rule set."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from tracker.model.encounter import Condition
+from tracker.model.fields import Edits, value_of
+from tracker.model.records import MAX_COMBATANTS, About, Count, Name, Positive, Who
+from tracker.scene import placement
+from tracker.scene.command import Command
+from tracker.scene.field_text import spell_value
+from tracker.scene.scene import AnyScene, named
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted, fold, listing
+
+Names = Annotated[tuple[Who, ...], Meta(min_length=1), About("Combatants or groups", label="Names")]
+EachName = Annotated[tuple[Who, ...], Meta(min_length=1), About("One combatant, or a list", label="Name", groups=False)]
+
+
+def few(scene: AnyScene, ids: tuple[Who, ...]) -> str:
+    """Names for a step's title."""
+    return listing(map(scene.name, ids), most=2)
+
+
+class Add(Command, frozen=True):
+    """A new combatant, last in its team. With a count, that many, numbered and in a group."""
+
+    verb = "add"
+    name: Annotated[Name, About("What they are called")]
+    count: Annotated[Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)] | None, About("How many")] = None
+    fields: Edits = {}  # noqa: RUF012 (msgspec copies it)
+
+    def run(self, scene: AnyScene) -> None:
+        first, *others = placement.enlist(scene, self.fields | {"name": self.name}, self.count)
+        team = scene[first].team
+        rest = (" to " if len(others) > 1 else " and ", others[-1], " join ") if others else (" joins ",)
+        scene.say(first, *rest, team or "the fight")
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Add {self.count} {self.name}" if self.count else f"Add {self.name}"
+
+
+class Set(Command, frozen=True):
+    """Edit any field that is not read-only: the GM's override."""
+
+    verb = "set"
+    who: EachName
+    fields: Edits = {}  # noqa: RUF012 (msgspec copies it)
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if not self.fields:
+            yield Refusal('Say what to set, as in: set Ann notes="Owes a favor".')
+
+    def run(self, scene: AnyScene) -> None:
+        core, sheet = placement.checked_fields(scene, self.fields)
+        for who in self.who:
+            changes = (
+                f"{field.label} {spell_value(field, value_of(scene[who], name), scene) or 'none'}"
+                f" → {spell_value(field, value, scene) or 'none'}"
+                for name, value in (core | sheet).items()
+                for field in [scene.rules.fields[name]]
+            )
+            scene.say("The GM edits ", who, detail=", ".join(changes))
+            if "name" in core:
+                placement.require_free_name(scene, core["name"], but=who)
+                placement.note_number(scene, core["name"])
+            scene.put(replace(scene[who], **{key: core[key] for key in core.keys() - {"team", "group"}}))
+            if sheet:
+                scene.rules.edit(scene, who, sheet)
+        where = {key: core[key] for key in core.keys() & {"team", "group"}}
+        moving = tuple(who for who in self.who if any(getattr(scene[who], key) != where[key] for key in where))
+        if moving:
+            Move(moving, **where).carry_out(scene)
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Edit {few(scene, self.who)}"
+
+
+class Remove(Command, frozen=True):
+    """Take combatants out, at any moment. Whatever was aimed at them lapses."""
+
+    verb = "remove"
+    who: Names
+
+    def run(self, scene: AnyScene) -> None:
+        scene.say("The GM removes ", *named(self.who))
+        placement.dismiss(scene, self.who)
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Remove {few(scene, self.who)}"
+
+
+AS_IT_IS = ""
+"""The default of an argument whose `none` means something else. No name is empty."""
+Place = Annotated[str, Meta(max_length=200)]
+
+
+class Move(Command, frozen=True):
+    """Move combatants to a team, a group or a place in the roster: what a drop does."""
+
+    verb = "move"
+    who: Names
+    team: Annotated[Place | None, About("The team to join, or none")] = AS_IT_IS
+    group: Annotated[Place | None, About("The group to join, or none to leave one")] = AS_IT_IS
+    before: Annotated[Who | None, About("Whom to stand before; last otherwise")] = None
+    keep_groups: Annotated[bool, About("Groups that move whole stay groups, despite group=none")] = False
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if self.team == self.group == AS_IT_IS and self.before is None:
+            yield Refusal("Say where to: team=, group= or before=.")
+
+    def run(self, scene: AnyScene) -> None:
+        old = scene[self.who[0]]
+        self.carry_out(scene)
+        new, ways = scene[old.id], []
+        if new.team != old.team:
+            ways.append(f"to {new.team or 'no team'}")
+        if new.group != old.group:
+            ways.append(f"into {new.group}" if new.group else f"out of {old.group}")
+        scene.say("The GM moves ", *named(self.who), detail=", ".join(ways))
+
+    def carry_out(self, scene: AnyScene) -> None:
+        placement.checked_fields(scene, {"team": self.team or None, "group": self.group or None})
+        moving = set(self.who)
+        staying = {(each.team, each.group) for each in scene if each.id not in moving}
+        movers = []
+        for who in self.who:
+            old = scene[who]
+            team, group = old.team if self.team == AS_IT_IS else self.team, self.group
+            if self.group and self.team == AS_IT_IS:
+                team = placement.home_of_group(scene, self.group, scene[self.who[0]].team)
+            whole = (old.team, old.group) not in staying
+            if group == AS_IT_IS:
+                same_team = placement.team_for(scene, team).name == old.team
+                group = old.group if whole or same_team else None
+            elif group is None and whole and self.keep_groups:
+                group = old.group
+            movers.append(placement.regroup(scene, who, team, group))
+        placement.place(scene, movers, self.before and placement.next_after(scene, self.before, moving))
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Move {few(scene, self.who)}"
+
+
+class Group(Command, frozen=True):
+    """Form a group, where the first of them stands."""
+
+    verb = "group"
+    who: Names
+    name: Annotated[Name | None, About("What to call it", positional=True)] = None
+
+    def run(self, scene: AnyScene) -> None:
+        name = self.name or placement.free_group_name(scene, self.who)
+        after = placement.next_after(scene, self.who[0], self.who)
+        Move(self.who, team=scene[self.who[0]].team, group=name, before=after).carry_out(scene)
+        scene.say("The GM groups ", *named(self.who), f" as {name}")
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Group {few(scene, self.who)}"
+
+
+class Label(Command, frozen=True):
+    """Give a condition: a label. With rounds, it ends by itself at that end of a round."""
+
+    verb = "condition"
+    who: EachName
+    text: Annotated[Name, About("Such as Stunned", label="Condition")]
+    rounds: Annotated[Positive | None, About("How many rounds it lasts")] = None
+
+    def run(self, scene: AnyScene) -> None:
+        for who in self.who:
+            others = tuple(each for each in scene[who].conditions if fold(each.text) != fold(self.text))
+            scene.put(replace(scene[who], conditions=(*others, Condition(self.text, self.rounds))))
+            timed = self.rounds and scene.rules.round(scene.table)
+            scene.say(who, f" is {self.text}", detail=f"for {counted(self.rounds or 0, 'round')}" if timed else "")
+
+    def title(self, scene: AnyScene) -> str:
+        return f"{few(scene, self.who)}: {self.text}"
+
+
+class Unlabel(Command, frozen=True):
+    """End a condition."""
+
+    verb = "end-condition"
+    who: EachName
+    text: Annotated[Name, About("Which one", label="Condition")]
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if not any(fold(each.text) == fold(self.text) for who in self.who for each in scene[who].conditions):
+            yield Refusal(f"{self.text} is not a condition of {few(scene, self.who)}.", "text")
+
+    def run(self, scene: AnyScene) -> None:
+        for who in self.who:
+            others = tuple(each for each in scene[who].conditions if fold(each.text) != fold(self.text))
+            if others != scene[who].conditions:
+                scene.put(replace(scene[who], conditions=others))
+                scene.say(who, f" is no longer {self.text}")
+
+    def title(self, scene: AnyScene) -> str:
+        return f"End {self.text}"
+
+
+class Damage(Command, frozen=True):
+    """The shape of `damage`. A game with HP subclasses it, and supplies `run`."""
+
+    verb = "damage"
+    who: EachName
+    amount: Annotated[Count, About("How much")]
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Damage {few(scene, self.who)}"
+
+
+class Heal(Command, frozen=True):
+    """The shape of `heal`. A game with HP subclasses it, and supplies `run`."""
+
+    verb = "heal"
+    who: EachName
+    amount: Annotated[Count, About("How much")]
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Heal {few(scene, self.who)}"
+
+
+ROSTER_COMMANDS = (Add, Set, Remove, Move, Group, Label, Unlabel)

@@ -1,0 +1,136 @@
+"""The commands that set up teams and the encounter as a whole, in every rule set."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from msgspec.structs import replace
+
+from tracker.model.encounter import DiceSource, HealthDisplay
+from tracker.model.fields import field_named, fields_of
+from tracker.model.records import About, Name
+from tracker.scene import placement
+from tracker.scene.command import Command
+from tracker.scene.field_text import read_cell, spell_value
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import key_of, listing, quoted
+
+
+class SetTeam(Command, frozen=True):
+    """Found a team, or change whose it is, who rolls its dice, and what players see of its health."""
+
+    verb = "team"
+    team: Annotated[Name | None, About("The team; none for those without one")]
+    players: Annotated[bool | None, About("The players' team: by default typed dice, and health in numbers")] = None
+    health: Annotated[HealthDisplay | None, About("What players see of its health")] = None
+    dice: Annotated[DiceSource | None, About("Whether its dice are typed in, or rolled by the app")] = None
+    name: Annotated[Name | None, About("A new name", label="New name")] = None
+    place: Annotated[int | None, About("Its place among the teams, from 1")] = None
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        team = placement.find_team(scene, self.team)
+        if self.team is None and team is None:
+            yield Refusal("Everyone is on a team.", "team")
+        if self.name and placement.find_team(scene, self.name) not in (None, team):
+            yield Refusal(f"There is already a team called {self.name}.", "name")
+        if self.place is not None and self.place < 1:
+            yield Refusal("The first place is 1.", "place")
+
+    def run(self, scene: AnyScene) -> None:
+        founded = placement.find_team(scene, self.team) is None
+        old = placement.team_for(scene, self.team)
+        changes: dict[str, Any] = {"players": self.players, "health": self.health, "dice": self.dice, "name": self.name}
+        new = replace(old, **{key: value for key, value in changes.items() if value is not None})
+        if self.place is not None or scene.frame.color_order:
+            scene.set_frame(
+                color_order=tuple(new.name if each == old.name else each for each in scene.teams_by_color())
+            )
+        placement.put_team(scene, old, new)
+        if self.place is not None:
+            teams = [team for team in scene.frame.teams if team != new]
+            teams.insert(min(self.place - 1, len(teams)), new)
+            scene.set_frame(teams=tuple(teams))
+        placement.arrange(scene, [replace(each, team=new.name) if each.team == old.name else each for each in scene])
+        scene.say(f"The GM {'founds' if founded else 'changes'} {old.label}", detail=", ".join(self._changes()))
+
+    def _changes(self) -> Iterator[str]:
+        if self.name:
+            yield f"now called {self.name}"
+        if self.players is not None:
+            yield "the players' team" if self.players else "the GM's team"
+        if self.dice:
+            yield "its dice are typed" if self.dice == "typed" else "the app rolls its dice"
+        if self.health:
+            yield f"health is shown as {self.health}"
+        if self.place:
+            yield f"place {self.place} among the teams"
+
+    def title(self, scene: AnyScene) -> str:
+        return f"{'Move' if self.place else 'Set up'} {self.name or self.team or 'No team'}"
+
+
+class Disband(Command, frozen=True):
+    """Dissolve a team. Its members stay, on no team."""
+
+    verb = "disband"
+    team: Annotated[Name, About("The team")]
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if placement.find_team(scene, self.team) is None:
+            yield Refusal(f"There is no team called {quoted(self.team)}.", "team")
+
+    def run(self, scene: AnyScene) -> None:
+        old = placement.team_for(scene, self.team)
+        scene.set_frame(teams=tuple(team for team in scene.frame.teams if team != old))
+        members = [each.id for each in scene if each.team == old.name]
+        placement.place(scene, [placement.regroup(scene, who, None, scene[who].group) for who in members])
+        scene.say(f"The GM disbands {old.label}")
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Disband {self.team}"
+
+
+class HouseRule(Command, frozen=True):
+    """Change a ruling. It is saved with the encounter."""
+
+    verb = "house-rule"
+    name: Annotated[Name, About("Which ruling")]
+    value: Annotated[Name, About("What it becomes")]
+
+    def run(self, scene: AnyScene) -> None:
+        rulings = fields_of(scene.rules.house_rules)
+        field = field_named(rulings, self.name)
+        if field is None:
+            known = listing(map(key_of, rulings)) or "none"
+            raise Refusal(f"{scene.rules.title} has no house rule {quoted(self.name)}; it has {known}.", "name")
+        value = read_cell(field, self.value, scene)
+        scene.house = replace(scene.house, **{field.name: value})
+        scene.say(f"House rule {key_of(field.name)}: {spell_value(field, value, scene)}")
+
+    def title(self, scene: AnyScene) -> str:
+        return f"House rule {key_of(self.name)}"
+
+
+class Title(Command, frozen=True):
+    """Name the encounter. Players see the title."""
+
+    verb = "title"
+    text: Annotated[Name | None, About("The title, or none", label="Title")]
+
+    def run(self, scene: AnyScene) -> None:
+        scene.set_frame(title=self.text)
+        scene.say(f"The encounter is called {self.text}" if self.text else "The encounter has no title")
+
+
+class UnhideOnAction(Command, frozen=True):
+    """Choose whether a hidden combatant appears on the player screen when it first acts."""
+
+    verb = "unhide-on-action"
+    value: Annotated[bool, About("yes or no", label="Appear on first action")]
+
+    def run(self, scene: AnyScene) -> None:
+        scene.set_frame(unhide_on_action=self.value)
+        scene.say(f"The hidden {'appear' if self.value else 'stay hidden'} when they act")
+
+
+SETTING_COMMANDS = (SetTeam, Disband, HouseRule, Title, UnhideOnAction)

@@ -1,0 +1,73 @@
+"""One writer at a time. A lock leaves nothing beside the file, and ends with its process."""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from tracker.disk.atomic import real_path
+from tracker.disk.folders import data_folder, key_for
+
+_PAUSE = 0.002
+_BUSY = "another Fracas is writing to it and has not finished"
+
+
+@contextmanager
+def locked(path: Path, patience: float) -> Iterator[None]:
+    """Hold off other writers until the file is replaced. Raises `OSError`, at the latest after `patience` seconds."""
+    with ExitStack() as held:
+        if not _lock_in_place(real_path(path), time.monotonic() + patience, held):
+            _lock_by_proxy(path, patience, held)
+        yield
+
+
+def _lock_in_place(path: Path, deadline: float, held: ExitStack) -> bool:
+    """Lock the file itself, or its folder while there is none. False where the system cannot."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    def target() -> Path:
+        return path if path.exists() else path.parent
+
+    while True:
+        descriptor = os.open(target(), os.O_RDONLY | os.O_NONBLOCK)
+        with ExitStack() as attempt:
+            attempt.callback(_release, descriptor)
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                pass
+            except OSError:
+                return False
+            else:
+                # The last writer may have put a new file in the place of the one that is now locked.
+                if os.path.samestat(os.fstat(descriptor), target().stat()):
+                    held.push(attempt.pop_all())
+                    return True
+        if time.monotonic() > deadline:
+            raise TimeoutError(_BUSY)
+        time.sleep(_PAUSE)
+
+
+def _release(descriptor: int) -> None:
+    with suppress(OSError):
+        os.close(descriptor)
+
+
+def _lock_by_proxy(path: Path, patience: float, held: ExitStack) -> None:
+    """For Windows and network drives: a lock file in the app's folder."""
+    # It takes as long to import as a whole `fracas do` takes to run.
+    from filelock import FileLock, Timeout
+
+    folder = data_folder() / "locks"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        held.enter_context(FileLock(folder / f"{key_for(path)}.lock").acquire(patience, poll_interval=_PAUSE))
+    except Timeout:
+        raise TimeoutError(_BUSY) from None
+    except (OSError, NotImplementedError):
+        # With no lock to be had, the last look before each rename still notices another writer.
+        return

@@ -1,0 +1,46 @@
+"""All that an encounter's file holds: the present, the open question and the history."""
+
+from msgspec.structs import replace
+
+from tracker.model.encounter import AnyEncounter
+from tracker.model.history import History, StepKind, step_between
+from tracker.model.log import LogLine
+from tracker.model.questions import Answer, Question
+from tracker.model.records import Record
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.command import Command
+from tracker.scene.scene import AnyScene, Scene
+
+
+class Pending(Record, frozen=True):
+    """A command that waits for an answer. Each answer runs it again from its start."""
+
+    command: Command
+    answers: tuple[Answer, ...]
+    question: Question
+    log: tuple[LogLine, ...] = ()
+    """What it has told so far."""
+
+
+class Fight(Record, frozen=True):
+    rules: AnyRuleSet
+    encounter: AnyEncounter
+    history: History
+    pending: Pending | None = None
+
+    @classmethod
+    def new(cls, rules: AnyRuleSet, encounter: AnyEncounter | None = None) -> "Fight":
+        """A fight with no history: empty, or starting from `encounter`."""
+        start = encounter or rules.new_encounter()
+        return cls(rules, start, History(start))
+
+    def scene(self) -> AnyScene:
+        """A working copy of the present, to read or to try things on."""
+        return Scene(self.rules, self.encounter)
+
+    def then(
+        self, after: AnyEncounter, title: str, log: tuple[LogLine, ...], kind: StepKind = "edit", forced: bool = False
+    ) -> "Fight":
+        """This fight one step on."""
+        step = step_between(self.encounter, after, title, log, kind, self.rules.round(self.encounter.table), forced)
+        return replace(self, encounter=after, history=self.history.then(step), pending=None)

@@ -1,0 +1,89 @@
+"""High card: the combat rules of the live-action game Collision Imminent!"""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS
+from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, total
+from tracker.model.gm_summary import Chip, Column, Glance
+from tracker.model.player_layout import Band, Portraits, Stage
+from tracker.model.records import Who
+from tracker.ruleset.definition import RuleSet
+
+
+def _winner(table: Table) -> Who | None:
+    return table.result[0].main if table.result else None
+
+
+class HighCard(RuleSet[Sheet, Table, HouseRules]):
+    id = "highcard"
+    title = "High card"
+    blurb = "One playing card each, a count to three, and the winner gives an order."
+    sheet = Sheet
+    table = Table
+    house_rules = HouseRules
+    commands = COMMANDS
+    columns = (Column("card", "Card", "card"), Column("order", "Order", "text"))
+    uses_dice = False
+    example_line = "add Cook card=10"
+    odds_module = "tracker.games.highcard.odds"
+
+    def forget(self, scene: HighCardScene, gone: frozenset[Who]) -> None:
+        sides = scene.table.sides
+        if any(side.main in gone for side in sides):
+            if scene.table.counting:
+                scene.say("The fight is off")
+            scene.table = Table()
+        else:
+            kept = (
+                replace(side, supporters=tuple(who for who in side.supporters if who not in gone)) for side in sides
+            )
+            scene.set_table(sides=tuple(kept))
+
+    def glance(self, scene: HighCardScene, who: Who) -> Glance:
+        chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
+        if scene.table.counting and (side := scene.table.side_of(who)):
+            supports = Chip("plus", "1", "accent", f"Supports {scene.name(side.main)}")
+            chips.append(Chip("sword", "", "accent", "Main combatant") if who == side.main else supports)
+        return Glance(chips=tuple(chips))
+
+    def stage(self, scene: HighCardScene) -> Stage:
+        table, portraits = scene.table, Portraits(scene)
+        if not table.sides:
+            cast = (portraits.of(each.id, note=f"“{each.sheet.order}”" if each.sheet.order else "") for each in scene)
+            return Stage("order", self.title, (Band(tuple(cast)),))
+        # Added up again, since the kept totals count hidden supporters.
+        seen = [
+            replace(side, total=total(side.card, len(side.supporters)) if side.card else None) for side in table.sides
+        ]
+        winner = _winner(table)
+        # Sums that name another winner would betray them too.
+        shown = scene.house.show_cards and _winner(Table(tuple(seen))) == winner
+
+        def band(side: Side) -> Band:
+            return Band(
+                (portraits.of(side.main, card=side.card if shown else None), *map(portraits.of, side.supporters)),
+                mark="winner" if side.main == winner else None,
+                note=str(side.total) if shown and side.total else "",
+            )
+
+        if table.counting:
+            banner = f"{COUNT_WORDS[table.count]}…" if table.count else "Combat!"
+        else:
+            banner = f"{scene.name(winner)} wins" if winner else "A draw"
+        count = table.count if table.counting else 3
+        return Stage("sides", self.title, tuple(map(band, seen)), banner, count=count, saying=table.order or "")
+
+    def table_state(self, scene: HighCardScene) -> dict[str, Any]:
+        table = scene.table
+        return {
+            "sides": [[scene.name(who) for who in side.members] for side in table.sides],
+            "count": 3 if table.resolved else table.count,
+            "totals": [side.total for side in table.sides] if table.resolved else None,
+            "winner": scene.name(table.result[0].main) if table.result else None,
+            "order": table.order,
+        }
+
+
+RULES = HighCard()

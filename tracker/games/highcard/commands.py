@@ -1,0 +1,300 @@
+"""A fight of High card: the call, the count to three, the result and the order."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from tracker.commands.roster import Names, few
+from tracker.games.highcard.state import HighCardScene, Side, Table, total, value
+from tracker.model.cards import BARE_RANKS, Card
+from tracker.model.log import Fact, Part
+from tracker.model.records import About, Text, Who
+from tracker.scene.command import Command
+from tracker.scene.scene import named
+from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import counted, listing
+
+NO_COUNT = "No count is running."
+COUNT_WORDS = ("", "One", "Two")
+
+
+def _during_the_count(scene: HighCardScene, too_late: str) -> Iterator[Refusal]:
+    if not scene.table.sides:
+        yield Refusal(NO_COUNT)
+    elif scene.table.resolved:
+        yield Forbidden(too_late)
+
+
+def _may_support(scene: HighCardScene, supporters: Sequence[Who], mains: Sequence[Who]) -> Iterator[Refusal]:
+    for who in supporters:
+        if who in mains:
+            yield Refusal(f"{scene.name(who)} is a main combatant, and cannot support.", "who")
+        if scene.sheet(who).object:
+            yield Forbidden(f"{scene.name(who)} is an object, and an object never supports.", "who")
+
+
+def _without(side: Side, leaving: Sequence[Who]) -> Side:
+    return replace(side, supporters=tuple(who for who in side.supporters if who not in leaving))
+
+
+def _tally(scene: HighCardScene, cards: Sequence[Card], counts: bool) -> None:
+    """Fix both totals and tell the result. Only a result that `counts` is one more win, loss or draw."""
+    sides = [
+        replace(side, card=card, total=total(card, len(side.supporters)))
+        for side, card in zip(scene.table.sides, cards, strict=True)
+    ]
+    scene.set_table(sides=tuple(sides))
+    sums = "; ".join(f"{scene.name(side.main)}: {sum_of(side)}" for side in sides)
+    parts: list[Part]
+    if result := scene.table.result:
+        winner, loser = result
+        parts = [winner.main, " beats ", loser.main]
+        facts = [Fact("win", who) for who in winner.members] + [Fact("loss", who) for who in loser.members]
+    else:
+        parts = [sides[0].main, " and ", sides[1].main, " draw"]
+        facts = [Fact("draw", who) for side in sides for who in side.members]
+    scene.say(*parts, detail=sums, public=True, facts=facts if counts else ())
+
+
+def sum_of(side: Side) -> str:
+    """Such as "K (13) + 2 supporters = 15"."""
+    if side.card is None:
+        return ""
+    rank = side.card.rank if side.card.rank.isdigit() else f"{side.card.rank} ({value(side.card)})"
+    helpers = (side.total or 0) - value(side.card)
+    return f"{rank} + {counted(helpers, 'supporter')} = {side.total}" if helpers else rank
+
+
+def _change_sides(scene: HighCardScene, sides: Sequence[Side]) -> None:
+    """After "three", which only the GM's ruling allows, the result and the order follow the new sides."""
+    before = scene.table
+    scene.set_table(sides=tuple(sides))
+    if not before.resolved:
+        return
+    _tally(scene, [side.card for side in sides if side.card], counts=False)
+    if before.order and before.result:
+        for who in before.result[1].members:
+            if scene.sheet(who).order == before.order:
+                scene.update(who, order=None)
+        result = scene.table.result
+        if result and result[0].main == before.result[0].main:
+            for who in result[1].members:
+                scene.update(who, order=before.order)
+        else:
+            scene.set_table(order=None)
+
+
+class Combat(Command, frozen=True):
+    """A points at B and starts the count to three. They are the main combatants."""
+
+    verb = "combat"
+    exchange = True
+    caller: Annotated[Who, About("Who calls combat", label="A")]
+    target: Annotated[Who, About("Whom they point at", label="B")]
+    backers: Annotated[tuple[Who, ...], About("Who support A from the start")] = ()
+    opponents: Annotated[tuple[Who, ...], About("Who support B from the start")] = ()
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        if self.caller == self.target:
+            yield Refusal(f"{scene.name(self.caller)} cannot call combat on themselves.", "target")
+        if both := set(self.backers) & set(self.opponents):
+            yield Refusal(f"{scene.name(min(both))} cannot be on both sides.", "opponents")
+        if scene.table.counting:
+            yield Forbidden("Another count is running.")
+        if scene.sheet(self.caller).object:
+            yield Forbidden(f"{scene.name(self.caller)} is an object, and an object never calls combat.", "caller")
+        yield from _may_support(scene, self.backers + self.opponents, (self.caller, self.target))
+
+    def run(self, scene: HighCardScene) -> None:
+        scene.table = Table((Side(self.caller, self.backers), Side(self.target, self.opponents)))
+        for who in (self.caller, self.target, *self.backers, *self.opponents):
+            scene.spotlight(who)
+        scene.say(self.caller, " calls combat on ", self.target, public=True)
+        for side in scene.table.sides:
+            if side.supporters:
+                scene.say("For ", side.main, ": ", *named(side.supporters))
+
+    def title(self, scene: HighCardScene) -> str:
+        return f"{scene.name(self.caller)} calls combat"
+
+
+class Support(Command, frozen=True):
+    """Join a main combatant's side during the count, for +1 each. Supporting again changes sides."""
+
+    verb = "support"
+    exchange = True
+    who: Names
+    main: Annotated[Who, About("The main combatant whom they join")]
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        yield from _during_the_count(scene, 'After "three" nobody joins.')
+        mains = [side.main for side in scene.table.sides]
+        if self.main not in mains:
+            yield Refusal(f"There is no third side: support {' or '.join(map(scene.name, mains))}.", "main")
+        yield from _may_support(scene, self.who, mains)
+
+    def run(self, scene: HighCardScene) -> None:
+        for who in self.who:
+            scene.spotlight(who)
+        # One line each, so that a hidden supporter does not take the others off the player screen.
+        for who in self.who:
+            scene.say(who, " supports ", self.main, public=True)
+        sides = [_without(side, self.who) for side in scene.table.sides]
+        joined = [replace(s, supporters=s.supporters + self.who) if s.main == self.main else s for s in sides]
+        _change_sides(scene, joined)
+
+    def title(self, scene: HighCardScene) -> str:
+        return f"Support by {few(scene, self.who)}"
+
+
+class Withdraw(Command, frozen=True):
+    """Take supporters out again during the count."""
+
+    verb = "withdraw"
+    exchange = True
+    who: Names
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        yield from _during_the_count(scene, 'After "three" nobody withdraws.')
+        for who in self.who:
+            if not any(who in side.supporters for side in scene.table.sides):
+                yield Refusal(f"{scene.name(who)} is not a supporter.", "who")
+
+    def run(self, scene: HighCardScene) -> None:
+        for who in self.who:
+            scene.say(who, " withdraws", public=True)
+        _change_sides(scene, [_without(side, self.who) for side in scene.table.sides])
+
+    def title(self, scene: HighCardScene) -> str:
+        return f"Withdraw {few(scene, self.who)}"
+
+
+class Lead(Command, frozen=True):
+    """Mend a slip during the count: a supporter becomes the main combatant, who then supports."""
+
+    verb = "lead"
+    exchange = True
+    who: Annotated[Who, About("A supporter", label="Name")]
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        side = scene.table.side_of(self.who)
+        if not scene.table.counting:
+            yield Refusal(NO_COUNT)
+        elif side is None or side.main == self.who:
+            yield Refusal(f"{scene.name(self.who)} is not a supporter.", "who")
+        else:
+            yield from _may_support(scene, [side.main], [])
+
+    def run(self, scene: HighCardScene) -> None:
+        sides = [
+            Side(self.who, tuple(who for who in side.members if who != self.who))
+            if self.who in side.supporters
+            else side
+            for side in scene.table.sides
+        ]
+        scene.set_table(sides=tuple(sides))
+        scene.say(sides[0].main, " calls combat on ", sides[1].main, public=True)
+
+    def title(self, scene: HighCardScene) -> str:
+        return f"{scene.name(self.who)} leads"
+
+
+class CountOn(Command, frozen=True):
+    """Call "one", then "two". `resolve` is "three", and needs neither."""
+
+    verb = "count"
+    exchange = True
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        if not scene.table.counting:
+            yield Refusal(NO_COUNT)
+        if scene.table.count == 2:
+            yield Refusal('Next comes "three": resolve.')
+
+    def run(self, scene: HighCardScene) -> None:
+        scene.set_table(count=scene.table.count + 1)
+        scene.say(f"{COUNT_WORDS[scene.table.count]}…")
+
+
+class CallOff(Command, frozen=True):
+    """End the count with no fight."""
+
+    verb = "call-off"
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        yield from _during_the_count(scene, "The fight is already over.")
+
+    def run(self, scene: HighCardScene) -> None:
+        caller, target = (side.main for side in scene.table.sides)
+        scene.say("The fight between ", caller, " and ", target, " is off", public=True)
+        scene.table = Table()
+
+
+class Resolve(Command, frozen=True):
+    """Call "three". Each total is the main combatant's card plus 1 for each supporter, and the higher wins."""
+
+    verb = "resolve"
+    exchange = True
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        if not scene.table.counting:
+            yield Refusal(NO_COUNT)
+
+    def run(self, scene: HighCardScene) -> None:
+        cards = []
+        for side in scene.table.sides:
+            who = side.main
+            card = scene.sheet(who).card or scene.card(f"card:{who}", f"{scene.name(who)}'s card?", who, BARE_RANKS)
+            scene.update(who, card=card)
+            cards.append(card)
+        _tally(scene, cards, counts=True)
+
+    def title(self, scene: HighCardScene) -> str:
+        return " against ".join(scene.name(side.main) for side in scene.table.sides)
+
+
+class Order(Command, frozen=True):
+    """The winner gives one simple order, which binds the whole losing side alike."""
+
+    verb = "order"
+    exchange = True
+    text: Annotated[Text, About("The order")]
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        result = scene.table.result
+        if result is None:
+            yield Refusal("A draw gives no order." if scene.table.resolved else "Nobody has won a fight.")
+            return
+        if scene.sheet(result[0].main).object:
+            yield Forbidden(f"{scene.name(result[0].main)} is an object, and just ignores the loser.")
+        if scene.table.order:
+            yield Forbidden("The winner gives only one order.")
+
+    def run(self, scene: HighCardScene) -> None:
+        assert scene.table.result
+        winner, loser = scene.table.result
+        scene.set_table(order=self.text)
+        for who in loser.members:
+            scene.update(who, order=self.text)
+        binds = listing(map(scene.name, loser.members), most=40)
+        detail = f"won {winner.total} to {loser.total}; it binds {binds}"
+        scene.say(winner.main, f" orders: “{self.text}”", detail=detail, public=True)
+
+
+class ClearOrders(Command, frozen=True):
+    """Clear everyone's order."""
+
+    verb = "clear-orders"
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        if not any(each.sheet.order for each in scene):
+            yield Refusal("Nobody is under an order.")
+
+    def run(self, scene: HighCardScene) -> None:
+        for who in scene.ids():
+            scene.update(who, order=None)
+        scene.say("All orders are cleared")
+
+
+COMMANDS = (Combat, Support, Withdraw, Lead, CountOn, CallOff, Resolve, Order, ClearOrders)

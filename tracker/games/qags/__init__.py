@@ -1,0 +1,76 @@
+"""Combat in QAGS, second edition, by Hex Games."""
+
+from typing import Any
+
+from tracker.games.qags import attacks, care, hazards, plans, rounds, sheets, views
+from tracker.games.qags.pairings import order_of_action, without
+from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
+from tracker.model.gm_summary import Column, Glance
+from tracker.model.player_layout import Stage
+from tracker.model.records import Who
+from tracker.ruleset.definition import RuleSet
+
+
+class Qags(RuleSet[Sheet, Table, HouseRules]):
+    id = "qags"
+    title = "QAGS"
+    blurb = "A d20 each, the difference as damage, ganging up, and a great deal of fire."
+    sheet = Sheet
+    table = Table
+    house_rules = HouseRules
+    commands = (
+        *(attacks.Melee, attacks.Shoot, attacks.Area, attacks.Close),
+        *(hazards.Expose, hazards.LeaveFire, hazards.PutOut, hazards.CruelForces, hazards.Afflict, hazards.Cure),
+        *(care.Damage, care.Heal, care.Kill, care.Treat, care.Hour, care.YumYums),
+        *(plans.Declare, plans.Acted, plans.Pair, plans.Unpair, plans.Order, plans.Sort, plans.First),
+        rounds.EndRound,
+    )
+    columns = (
+        Column("hp", "Health", "health"),
+        Column("armor", "Armor"),
+        Column("ofn", "On fire", "chip", "fire", "fire"),
+    )
+    example_line = "shoot Eli Sal"
+    odds_module = "tracker.games.qags.odds"
+    tactics_module = "tracker.games.qags.tactics"
+
+    def new_sheet(self, fields: dict[str, Any]) -> Sheet:
+        return sheets.new_sheet(fields)
+
+    def edit(self, scene: QagsScene, who: Who, fields: dict[str, Any]) -> None:
+        sheets.edit(scene, who, fields)
+
+    def forget(self, scene: QagsScene, gone: frozenset[Who]) -> None:
+        scene.set_table(order=tuple(who for who in scene.table.order if who not in gone))
+        for each in scene:
+            sheet = each.sheet
+            if sheet.fought or sheet.pairings or sheet.closing:
+                scene.update(
+                    each.id,
+                    fought=tuple(who for who in sheet.fought if who not in gone),
+                    pairings=without(sheet.pairings, gone),
+                    closing=tuple(way for way in sheet.closing if way.target not in gone),
+                )
+
+    def glance(self, scene: QagsScene, who: Who) -> Glance:
+        return views.glance(scene, who)
+
+    def stage(self, scene: QagsScene) -> Stage:
+        return views.stage(scene)
+
+    def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:
+        sheet = scene.sheet(who)
+        return {
+            "acted": sheet.acted,
+            "declared_rounds": sheet.declared_rounds if sheet.declaration else None,
+            "paired_with": [scene.name(target) for each in sheet.pairings for target in each.targets],
+            "closing_on": [scene.name(way.target) for way in sheet.closing],
+        }
+
+    def table_state(self, scene: QagsScene) -> dict[str, Any]:
+        """The order is listed only once the GM has set one."""
+        order = {"order": [scene.name(who) for who in order_of_action(scene)]} if scene.table.order else {}
+        return {"round": scene.table.round} | order
+
+
+RULES = Qags()

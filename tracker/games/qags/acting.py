@@ -1,0 +1,138 @@
+"""What all actions share: who may act, preparing a side, rolling its die and explaining the roll."""
+
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, cast
+
+from tracker.games.qags.rolls import Roll, Side
+from tracker.games.qags.state import Habit, QagsScene, Rating, Sheet, Stance
+from tracker.games.qags.weapons import UNARMED, Term, Weapon
+from tracker.games.qags.words import terms_of
+from tracker.model.questions import Question
+from tracker.model.records import About, Number, Who
+from tracker.scene.command import Command
+from tracker.text.refusal import Forbidden, Refusal
+
+USUAL_MODIFIER = 5
+
+Actor = Annotated[Who, About("Who acts", label="A")]
+Word = Annotated[Rating | None, About("Another Word, with any Skill, or a Number")]
+TargetWord = Annotated[Rating | None, About("Another Word for the other side", label="Target's Word")]
+OtherWeapon = Annotated[Weapon | None, About("Another weapon")]
+Modifier = Annotated[Number, About("Added to the Number", label="Modifier")]
+TargetModifier = Annotated[Number, About("Added to the other side's Number", label="Target's modifier")]
+
+
+class Rolled(Command, frozen=True, kw_only=True):
+    """A command whose dice are known beforehand, so that a panel can show them and the odds can branch over them."""
+
+    exchange = True
+
+    def sides(self, scene: QagsScene) -> tuple[Side, ...]:
+        """One for each die, in the order of `rolls=`; a helpless side has no die. Raises `Refusal`."""
+        raise NotImplementedError
+
+
+def may_act(scene: QagsScene, who: Who) -> Iterator[Refusal]:
+    sheet = scene.sheet(who)
+    if sheet.status != "up":
+        state = "stable but helpless" if sheet.status == "stable" else sheet.status
+        yield Forbidden(f"{scene.name(who)} is {state}, and cannot act.", "actor")
+    elif sheet.busy:
+        yield Forbidden(f"{scene.name(who)} is busy with the flames for the rest of the round.", "actor")
+
+
+def alive(scene: QagsScene, ids: Iterable[Who], field: str) -> Iterator[Refusal]:
+    for who in ids:
+        if scene.sheet(who).status == "dead":
+            yield Forbidden(f"{scene.name(who)} is dead.", field)
+
+
+def known_word(scene: QagsScene, who: Who, word: Rating | None, field: str) -> Iterator[Refusal]:
+    if word is not None:
+        try:
+            terms_of(scene.sheet(who), word, field)
+        except Refusal as refusal:
+            yield Refusal(refusal.message.replace("the sheet", f"{scene.name(who)}'s sheet"), field)
+
+
+def prepare(
+    scene: QagsScene,
+    who: Who,
+    rating: Rating,
+    mod: int = 0,
+    *penalties: Term,
+    resists: bool = False,
+    weapon: Weapon = UNARMED,
+    harmless: str = "",
+) -> Side:
+    """Modifiers change the Number. Whoever `resists` and is not up rolls no die."""
+    sheet = scene.sheet(who)
+    terms = terms_of(sheet, rating) + penalties
+    if mod:
+        terms += (Term(mod, "modifier"),)
+    number = terms[0].amount if len(terms) == 1 else sum(term.amount for term in terms)
+    return Side(who, number, terms, weapon, sheet.armor, sheet.cover, resists and sheet.status != "up", harmless)
+
+
+def types_die(scene: QagsScene, who: Who | None) -> bool:
+    """Whether a die is asked for. Those of a fire and the Cruel Forces are the GM's, and follow the GM's teams."""
+    if who is not None:
+        return scene.team_of(who).types_dice
+    teams = [team for team in scene.frame.teams if not team.players]
+    return bool(teams) and all(team.types_dice for team in teams)
+
+
+def throw(scene: QagsScene, side: Side, key: str, purpose: str) -> Roll:
+    """Ask for a side's die. For nobody's die, `purpose` is the whole start of the question."""
+    if side.helpless:
+        return Roll(None, side.number)
+    prompt = ""
+    if not scene.quiet:
+        start = purpose if side.who is None else f"{scene.name(side.who)} rolls {purpose}"
+        prompt = f"{start}, against {side.number}: which d20?"
+    question = Question(key, "die", prompt, side.who, 20, automatic=not types_die(scene, side.who))
+    return Roll(cast(int, scene.oracle(question)), side.number)
+
+
+def told(scene: QagsScene, side: Side, roll: Roll, nobody: str = "the fire") -> str:
+    """Such as "Ann rolls 11 against 11 [Ninja 13 − 2 ganged up], a Lucky Break"."""
+    name = nobody if side.who is None else scene.name(side.who)
+    if roll.die is None:
+        return f"{name} is helpless"
+    number = f"{side.number} [{side.sum}]" if side.penalties else str(side.number)
+    labels = "".join(f", a {label}" for label in roll.labels)
+    return f"{name} {'rolls' if roll.result else 'fails with'} {roll.die} against {number.replace('-', '−')}{labels}"
+
+
+def recount(scene: QagsScene, *rolls: tuple[Side, Roll], summed: bool = False, nobody: str = "the fire") -> str:
+    """The dice of one roll. Where they are `summed` already, a plain success needs no more words."""
+    if scene.quiet:
+        return ""
+    notes = [
+        told(scene, side, roll, nobody)
+        for side, roll in rolls
+        if not summed or not roll.result or roll.labels or side.penalties
+    ]
+    if summed and len(rolls) == 2 and rolls[0][1].result == rolls[1][1].result:
+        notes.append("the higher Number takes the tie")
+    return "; ".join(notes)
+
+
+def modifier_warning(mod: int) -> str:
+    if abs(mod) <= USUAL_MODIFIER:
+        return ""
+    return f"A modifier of {mod:+} is beyond the usual ±{USUAL_MODIFIER}, and is applied".replace("-", "−")
+
+
+def warn_of(scene: QagsScene, *mods: int) -> None:
+    for mod in mods:
+        if warning := modifier_warning(mod):
+            scene.say(f"Warning: a{warning[1:]}")
+
+
+def remembering(sheet: Sheet, stance: Stance, word: Rating | None, weapon: Weapon | None) -> dict[str, Any]:
+    """The change to a sheet that notes what was used last."""
+    if not (sheet.habits or word or weapon):
+        return {}
+    others = tuple(each for each in sheet.habits if each.stance != stance)
+    return {"habits": (*others, Habit(stance, word, weapon)) if word or weapon else others}

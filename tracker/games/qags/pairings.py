@@ -1,0 +1,96 @@
+"""Who fights whom from round to round, the order of action, and which exchange comes next."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tracker.games.qags.state import Pairing, QagsScene, Sheet
+from tracker.model.records import Record, Who
+
+
+class Bout(Record, frozen=True):
+    """An exchange that is still to come this round."""
+
+    actor: Who
+    pairing: Pairing
+
+
+def _at_range(sheet: Sheet) -> bool:
+    return sheet.declared_ranged or any(each.kind in ("shoot", "area") for each in sheet.pairings)
+
+
+def order_of_action(scene: QagsScene) -> list[Who]:
+    """The GM's order. Anyone not in it follows: ranged attacks first, then as in the roster."""
+    usual = [each.id for each in sorted(scene, key=lambda each: not _at_range(each.sheet))]
+    return list(dict.fromkeys((*scene.table.order, *usual)))
+
+
+def _point_blank(scene: QagsScene, who: Who, pairing: Pairing) -> bool:
+    """Whether this shot is already part of a melee that its target starts."""
+    theirs = scene.sheet(pairing.targets[0]).pairings
+    return pairing.kind == "shoot" and any(is_melee_with(each, who) and who in each.shooters for each in theirs)
+
+
+def bouts(scene: QagsScene) -> Iterator[Bout]:
+    """The pairings not yet played this round, in the order of action, among those who are up and have room."""
+    met: set[frozenset[Who]] = set()
+    for who in order_of_action(scene):
+        sheet = scene.sheet(who)
+        for pairing in sheet.pairings if sheet.status == "up" else ():
+            targets = tuple(each for each in pairing.targets if scene.sheet(each).status == "up")
+            if not targets:
+                continue
+            if pairing.kind != "melee":
+                if not (pairing.done or sheet.busy or _point_blank(scene, who, pairing)):
+                    focus = pairing.focus if pairing.focus in targets else None
+                    yield Bout(who, replace(pairing, targets=targets, focus=focus))
+            elif targets[0] not in sheet.fought and (both := frozenset((who, targets[0]))) not in met:
+                met.add(both)
+                if sheet.surrounded or scene.sheet(targets[0]).surrounded:
+                    continue
+                if not sheet.busy:
+                    yield Bout(who, pairing)
+                elif not scene.sheet(targets[0]).busy:
+                    # The busy start nothing, but their opponent does not wait.
+                    yield Bout(targets[0], replace(pairing, targets=(who,)))
+
+
+def is_melee_with(pairing: Pairing, who: Who) -> bool:
+    return pairing.kind == "melee" and pairing.targets[0] == who
+
+
+def with_pairing(sheet: Sheet, new: Pairing) -> tuple[Pairing, ...]:
+    """A sheet's pairings once it has played `new`. That replaces any other plan, but melees can be several."""
+    if new.kind != "melee":
+        return (*(each for each in sheet.pairings if each.done and each.targets != new.targets), new)
+    if any(is_melee_with(each, new.targets[0]) for each in sheet.pairings):
+        return tuple(new if is_melee_with(each, new.targets[0]) else each for each in sheet.pairings)
+    kept = (each for each in sheet.pairings if each.kind == "melee" or (each.done and each.targets != new.targets))
+    return (*kept, new)
+
+
+def without(pairings: tuple[Pairing, ...], gone: frozenset[Who]) -> tuple[Pairing, ...]:
+    """The pairings that are left when some targets are gone."""
+    return tuple(
+        replace(
+            each,
+            targets=targets,
+            shooters=tuple(who for who in each.shooters if who not in gone),
+            focus=None if each.focus in gone else each.focus,
+        )
+        for each in pairings
+        if (targets := tuple(who for who in each.targets if who not in gone))
+    )
+
+
+def carried_over(sheet: Sheet, dead: frozenset[Who]) -> tuple[Pairing, ...]:
+    """Next round's pairings. A melee that was passed over for another lapses; reaching a shooter begins one."""
+    moved_on = any(each.done for each in sheet.pairings)
+    kept = tuple(
+        Pairing("melee", each.targets, each.targets)
+        if each.kind == "close" and each.done and not sheet.closing_on(each.targets[0])
+        else replace(each, done=False)
+        for each in sheet.pairings
+        if each.done or not moved_on or each.targets[0] in sheet.fought
+    )
+    return without(kept, dead) if dead else kept

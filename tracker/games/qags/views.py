@@ -1,0 +1,72 @@
+"""What the roster and the player screen show of QAGS."""
+
+from collections import defaultdict
+
+from tracker.games.qags.attacks import GANGED_UP
+from tracker.games.qags.pairings import bouts, order_of_action
+from tracker.games.qags.state import QagsScene
+from tracker.model.gm_summary import Chip, Glance
+from tracker.model.player_layout import Band, Portraits, Stage
+from tracker.model.records import Who
+from tracker.text.sentences import counted, listing
+
+_DOING = {"melee": "fights", "shoot": "shoots at", "area": "attacks", "close": "closes on"}
+
+
+def glance(scene: QagsScene, who: Who) -> Glance:
+    sheet = scene.sheet(who)
+    chips = []
+    if sheet.status != "dead":
+        if sheet.in_fire is not None:
+            chips.append(Chip("hazard", str(sheet.in_fire), "fire", f"In a fire of Difficulty {sheet.in_fire}"))
+        chips += [Chip("poison", str(each.number), "bad", f"{each.name} {each.number}") for each in sheet.afflictions]
+        if sheet.busy:
+            chips.append(Chip("busy", "", "warn", "Busy with the flames"))
+        if sheet.cover:
+            chips.append(Chip("shield", str(sheet.cover), "guard", f"Cover {sheet.cover}"))
+        for way in sheet.closing:
+            chips.append(Chip("target", f"{way.made}/{way.needs}", "accent", f"Closing on {scene.name(way.target)}"))
+        if sheet.declaration and sheet.declared_rounds > 1:
+            takes = f"{sheet.declaration}: {counted(sheet.declared_rounds, 'round')} to go"
+            chips.append(Chip("hourglass", str(sheet.declared_rounds), "plain", takes))
+        if sheet.melees > 1 and sheet.status == "up":
+            penalty = f"−{-GANGED_UP * sheet.melees}"
+            chips.append(Chip("sword", penalty, "warn", f"Ganged up on: {penalty} in the next melee"))
+        if sheet.yum_yums:
+            chips.append(Chip("candy", str(sheet.yum_yums), "muted", counted(sheet.yum_yums, "Yum Yum")))
+    return Glance((sheet.hp, sheet.max_hp), sheet.status, sheet.acted, tuple(chips))
+
+
+def engagements(scene: QagsScene) -> dict[Who, str]:
+    """Who does what to whom, among those who are up: "fights Thug 1 and Thug 2". A melee is told of both."""
+    doing: dict[Who, dict[str, dict[Who, None]]] = defaultdict(lambda: defaultdict(dict))
+    for each in scene:
+        for pairing in each.sheet.pairings if each.sheet.status == "up" else ():
+            for target in pairing.targets:
+                if scene.sheet(target).status == "up":
+                    doing[each.id][pairing.kind][target] = None
+                    if pairing.kind == "melee":
+                        doing[target]["melee"][each.id] = None
+    return {
+        who: ", ".join(f"{_DOING[kind]} {listing(map(scene.name, ids), most=3)}" for kind, ids in kinds.items())
+        for who, kinds in doing.items()
+    }
+
+
+def stage(scene: QagsScene) -> Stage:
+    portraits, notes = Portraits(scene), engagements(scene)
+    shown = []
+    for who in sorted(order_of_action(scene), key=lambda who: scene.sheet(who).status == "dead"):
+        sheet = scene.sheet(who)
+        chips = []
+        if sheet.ofn and sheet.status != "dead":
+            chips.append(Chip("fire", str(sheet.ofn) if portraits.shows_numbers(who) else "", "fire", "On fire"))
+        if sheet.in_fire is not None and sheet.status != "dead":
+            chips.append(Chip("hazard", "In a fire", "fire", "In a fire"))
+        note = "fights the flames" if sheet.busy and sheet.status == "up" else notes.get(who, "")
+        shown.append(portraits.of(who, chips=chips, done=sheet.acted, note=note))
+    banner = ""
+    if bout := next(bouts(scene), None):
+        targets = listing(map(scene.name, bout.pairing.targets), most=3)
+        banner = f"Next: {scene.name(bout.actor)} {_DOING[bout.pairing.kind]} {targets}"
+    return Stage("order", f"Round {scene.table.round}", (Band(tuple(shown)),), banner)

@@ -1,0 +1,163 @@
+"""A weapon: terms joined by +, each a number, a size, a trait, a preset, or the GM's own `label:number`."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Self
+
+from tracker.model.records import MAX_NAME, MAX_NUMBER, Notation, Record
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import closest, key_of, quoted
+
+FIRE = "fire"
+SIZES = {"tiny": 0, "small": 1, "medium": 2, "big": 3, "huge": 4}
+TRAITS = {"pointy": 1, "sharp": 1, "mechanical": 1, "scary": 1, "building-destroying": 50, FIRE: 0}
+PRESETS = {
+    "pea-shooter": 0,
+    "bb-gun": 0,
+    "arrow": 1,
+    "small-pistol": 1,
+    ".22-rifle": 1,
+    "9mm": 2,
+    "magnum": 2,
+    ".44-magnum": 3,
+    "gatling-gun": 3,
+    ".50-cal": 4,
+    "telephone-pole": 4,
+    "thrown-car": 4,
+    "broadsword": 4,
+    "chainsaw": 6,
+    "cathedralpult": 55,
+}
+_KNOWN = SIZES | {"large": SIZES["big"]} | TRAITS | PRESETS
+_TERM = re.compile(r"(?:([^:]*[^:\s])\s*:\s*)?(-?[0-9]{1,9})")
+
+
+class Term(Record, frozen=True):
+    """One part of a sum. A bare number has no name."""
+
+    amount: int
+    name: str = ""
+
+    def __str__(self) -> str:
+        return f"{'−' if self.amount < 0 else '+'} {abs(self.amount)} {self.name}".rstrip()
+
+
+class Heft(Record, frozen=True):
+    """What a weapon's text comes to."""
+
+    spelling: str
+    terms: tuple[Term, ...]
+    bonus: int
+    fire: bool
+    name: str
+    """Such as "big pointy". Fire, which adds nothing, is no part of it."""
+
+
+def spell_term(term: Term) -> str:
+    if _KNOWN.get(term.name) == term.amount:
+        return term.name
+    return f"{term.name}:{term.amount}" if term.name else str(term.amount)
+
+
+def _term(text: str) -> Term:
+    key = key_of(text).replace(" ", "-")
+    if key in _KNOWN:
+        return Term(_KNOWN[key], key)
+    if found := _TERM.fullmatch(text.replace("−", "-")):
+        return Term(int(found[2]), found[1] or "")
+    close = closest(key, _KNOWN)
+    hint = f"did you mean {close}?" if close else "give a number, a size, a trait or a preset."
+    raise Refusal(f"There is no weapon {quoted(text)}; {hint}")
+
+
+def split_sum(text: str, what: str) -> list[str]:
+    """The terms of "a + b", tidied."""
+    if len(text) > MAX_NAME or re.search(r"[\x00-\x08\x0e-\x1f\x7f-\x9f]", text):
+        raise Refusal(f"{what} is one line of at most {MAX_NAME} characters.")
+    terms = [" ".join(term.split()) for term in text.strip().removeprefix("+").split("+")]
+    if not all(terms):
+        raise Refusal(f"{what} is made of terms joined by +, and one is missing in {quoted(text)}.")
+    return terms
+
+
+@lru_cache(maxsize=1024)
+def _weigh(text: str) -> Heft:
+    terms = tuple(map(_term, split_sum("0" if text.strip().casefold() in ("", "none") else text, "A weapon")))
+    bonus = sum(term.amount for term in terms)
+    if abs(bonus) > MAX_NUMBER:
+        raise Refusal(f"A weapon adds at most {MAX_NUMBER:,}, not {bonus:,}.")
+    name = " ".join(term.name for term in terms if term.name not in ("", FIRE))
+    return Heft("+".join(map(spell_term, terms)), terms, bonus, any(term.name == FIRE for term in terms), name)
+
+
+class Weapon(Notation):
+    """Such as `4`, `big+pointy`, `broadsword`, `2+fire` or `laser sword:5+fire`."""
+
+    __slots__ = ()
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(_weigh(str(text)).spelling)
+
+    @classmethod
+    def examples(cls) -> tuple[str, ...]:
+        return (*PRESETS, *SIZES, *TRAITS)
+
+    @property
+    def heft(self) -> Heft:
+        return _weigh(self)
+
+    @property
+    def bonus(self) -> int:
+        return _weigh(self).bonus
+
+    @property
+    def fire(self) -> bool:
+        return _weigh(self).fire
+
+    @property
+    def label(self) -> str:
+        """Such as "Broadsword +4"."""
+        heft = self.heft
+        if not (heft.name or heft.bonus):
+            return "Fire" if heft.fire else "No weapon"
+        name = heft.name or "weapon"
+        fire = ", fire" if heft.fire else ""
+        return f"{name[0].upper()}{name[1:]} {heft.bonus:+}{fire}".replace(" -", " −")
+
+    @property
+    def sum(self) -> str:
+        """Such as "3 big + 1 pointy = 4"."""
+        heft = self.heft
+        if len(heft.terms) == 1 and not (heft.name or heft.fire):
+            return f"Adds {heft.bonus}"
+        parts = " ".join(str(term) for term in heft.terms if term.name != FIRE or term.amount).removeprefix("+ ")
+        return f"{parts or 0} = {heft.bonus}".replace("= -", "= −") + (", and sets alight" if heft.fire else "")
+
+    @property
+    def size(self) -> str | None:
+        return next((_size(term) for term in self.heft.terms if _size(term)), None)
+
+    def has(self, trait: str) -> bool:
+        return any(term.name == trait for term in self.heft.terms)
+
+    def sized(self, size: str | None) -> "Weapon":
+        """The same weapon in another size, or in none."""
+        return _joined([Term(SIZES[size], size)] if size else [], (t for t in self.heft.terms if not _size(t)))
+
+    def toggled(self, trait: str) -> "Weapon":
+        """The same weapon with a trait that it lacks, or without one that it has."""
+        others = (term for term in self.heft.terms if term.name != trait)
+        return _joined(others, [] if self.has(trait) else [Term(TRAITS[trait], trait)])
+
+
+def _size(term: Term) -> str | None:
+    return "big" if term.name == "large" else term.name if term.name in SIZES else None
+
+
+def _joined(*parts: Iterable[Term]) -> Weapon:
+    return Weapon.parse("+".join(spell_term(term) for terms in parts for term in terms if term != Term(0)))
+
+
+UNARMED = Weapon("0")

@@ -1,0 +1,91 @@
+"""Sporebound: everyone plays a card each round. Low cards are fast, and high cards are strong."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.games.sporebound import storyteller, views
+from tracker.games.sporebound.actions import ACTIONS
+from tracker.games.sporebound.arbitration import ARBITRATION
+from tracker.games.sporebound.rounds import ROUND_COMMANDS
+from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
+from tracker.games.sporebound.step import resolve_complete
+from tracker.games.sporebound.surroundings import SURROUNDINGS
+from tracker.model.gm_summary import Column, Glance
+from tracker.model.player_layout import Stage
+from tracker.model.records import Who
+from tracker.ruleset.definition import RuleSet
+
+_LINKS = ("carrying", "carried_by", "head", "last_target")
+
+
+class Sporebound(RuleSet[Sheet, Table, HouseRules]):
+    id = "sporebound"
+    title = "Sporebound"
+    blurb = "Everyone plays a card each round: low cards are fast, and high cards are strong."
+    sheet = Sheet
+    table = Table
+    house_rules = HouseRules
+    commands = (*ROUND_COMMANDS, *ACTIONS, *SURROUNDINGS, *storyteller.STORYTELLER, *ARBITRATION)
+    columns = (Column("hp", "HP", "health"), Column("defense", "Def", "chip", "shield", "guard"))
+    example_line = "add Ann hp=12 hand=AH,5S,KD"
+    uses_dice = False
+    odds_module = "tracker.games.sporebound.odds"
+    tactics_module = "tracker.games.sporebound.tactics"
+
+    def new_sheet(self, fields: dict[str, Any]) -> Sheet:
+        return storyteller.new_sheet(fields)
+
+    def edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
+        storyteller.edit(scene, who, fields)
+
+    def between_fights(self, sheet: Sheet) -> Sheet:
+        """The next fight starts in no Zone, and nobody has escaped from it yet."""
+        if sheet.status == "escaped":
+            sheet = replace(sheet, status="up" if sheet.hp else "incapacitated")
+        return replace(sheet, zone=None)
+
+    def forget(self, scene: SporeScene, gone: frozenset[Who]) -> None:
+        for each in scene:
+            changes: dict[str, Any] = {link: None for link in _LINKS if getattr(each.sheet, link) in gone}
+            action = each.sheet.action
+            if action and not gone.isdisjoint(action.targets):
+                changes["action"] = replace(action, targets=tuple(who for who in action.targets if who not in gone))
+            if changes:
+                scene.update(each.id, **changes)
+
+    def settle(self, scene: SporeScene) -> None:
+        resolve_complete(scene)
+        if not scene.quiet and (team := winner(scene)) != scene.table.announced:
+            scene.set_table(announced=team)
+            if team:
+                # Players read it in the banner, which leaves the hidden out of account.
+                scene.say(f"{team} wins", detail="no other team has anyone up")
+
+    def glance(self, scene: SporeScene, who: Who) -> Glance:
+        return views.glance(scene, who)
+
+    def stage(self, scene: SporeScene) -> Stage:
+        return views.stage(scene)
+
+    def derived_fields(self, scene: SporeScene, who: Who) -> dict[str, Any]:
+        sheet = scene.sheet(who)
+        return {
+            "hand": None if sheet.hand is None else [str(card) for card in sheet.hand],
+            "cards_left": None if sheet.left is None else len(sheet.left),
+        }
+
+    def table_state(self, scene: SporeScene) -> dict[str, Any]:
+        table = scene.table
+        return {
+            "round": table.round,
+            "steps": [[scene.name(who) for who in members] for members in steps(scene).values()],
+            "winner": winner(scene),
+            "revealed": table.revealed,
+            "hazard": table.hazard,
+            "zones": zones(scene),
+            "arbitration": table.arbitration,
+        }
+
+
+RULES = Sporebound()

@@ -1,0 +1,145 @@
+"""Zones, hazards and falls."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from tracker.commands.roster import EachName, few
+from tracker.games.sporebound import effects
+from tracker.games.sporebound.state import SporeScene, find_zone, in_sight, same_zone
+from tracker.model.records import About, Count, Name, Who
+from tracker.scene.command import Command
+from tracker.scene.scene import named
+from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import quoted
+
+WORST_HAZARD = 3
+FEET_PER_POINT = 20
+
+
+def _suffer(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str) -> bool:
+    """Mortals take it twice over."""
+    if scene.sheet(who).mortal:
+        amount, working = 2 * amount, f"{working}, × 2 for a mortal = {2 * amount}"
+    return effects.hurt(scene, who, amount, how, working, cause)
+
+
+def strike_hazards(scene: SporeScene) -> None:
+    """Hurt all who spent the whole round in a hazard. Two add up."""
+    table = scene.table
+    if not table.hazard and not any(zone.hazard for zone in table.zones):
+        return
+    victims = set()
+    for each in scene:
+        sheet = each.sheet
+        presence = sheet.presence if table.revealed else "stayed"
+        if presence == "absent" or not (sheet.status == "up" or (sheet.status == "incapacitated" and sheet.hp)):
+            continue
+        hazards = [(table.hazard, "everywhere")] if table.hazard else []
+        if presence == "stayed":
+            hazards += [(z.hazard, f"in {z.name}") for z in table.zones if z.hazard and same_zone(z.name, sheet.zone)]
+        if not hazards:
+            continue
+        if scene.house.hazard_defense == "cleared":
+            scene.update(each.id, defense=0)
+        amount = sum(points for points, _ in hazards)
+        working = " + ".join(f"{points} {where}" for points, where in hazards) + f" = {amount}" * (len(hazards) > 1)
+        if _suffer(scene, each.id, amount, " is struck by the hazard", working, "hazard"):
+            victims.add(each.id)
+    effects.face_zero(scene, victims, "hazard")
+
+
+class Hazard(Command, frozen=True):
+    """A hazard of 1 to 3 hurts all who spend a whole round in it. 0 ends it."""
+
+    verb = "hazard"
+    amount: Annotated[Count, About("1 to 3, or 0 to end it")]
+    zone: Annotated[Name | None, About("Where; everywhere if none is given")] = None
+
+    def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
+        if self.amount > WORST_HAZARD:
+            yield Forbidden(f"A hazard is 1 to {WORST_HAZARD}, not {self.amount}.", "amount")
+
+    def run(self, scene: SporeScene) -> None:
+        if self.zone is None:
+            where = "everywhere"
+            scene.set_table(hazard=self.amount)
+        else:
+            zone = effects.keep_zone(scene, self.zone)
+            where = f"in {zone.name}"
+            scene.set_table(zones=tuple(replace(z, hazard=self.amount) if z == zone else z for z in scene.table.zones))
+        public = self.zone is None or in_sight(scene, self.zone)
+        told = f"There is a hazard {where}" if self.amount else f"The hazard {where} ends"
+        scene.say(told, detail=f"{self.amount} a round" if self.amount else "", public=public)
+
+
+class Fall(Command, frozen=True):
+    """A fall deals 1 for each full 20 feet, and twice that to a mortal."""
+
+    verb = "fall"
+    exchange = True
+    who: EachName
+    feet: Annotated[Count, About("How far, in feet")]
+
+    def run(self, scene: SporeScene) -> None:
+        amount = self.feet // FEET_PER_POINT
+        working = f"{self.feet} feet, 1 for each full {FEET_PER_POINT} = {amount}"
+        victims = {who for who in self.who if _suffer(scene, who, amount, " takes a fall", working, "fall")}
+        effects.face_zero(scene, victims, "fall")
+
+    def title(self, scene: SporeScene) -> str:
+        return f"Fall of {few(scene, self.who)}"
+
+
+class Place(Command, frozen=True):
+    """Name a Zone, and put combatants in it without an action: what a drop on a Zone does."""
+
+    verb = "zone"
+    zone: Annotated[Name | None, About("The Zone, or none")]
+    who: Annotated[tuple[Who, ...], About("Whom to put there", label="Names", positional=True)] = ()
+
+    def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
+        if self.zone is None and not self.who:
+            yield Refusal("Say whom to take out of their Zone.", "who")
+
+    def run(self, scene: SporeScene) -> None:
+        # The Zones that they leave stay on the board, to be moved back to.
+        for old in dict.fromkeys(scene.sheet(who).zone for who in self.who):
+            if old:
+                effects.keep_zone(scene, old)
+        name = self.zone and effects.keep_zone(scene, self.zone).name
+        for who in self.who:
+            if scene.sheet(who).carried_by not in self.who:
+                effects.change_zone(scene, who, name)
+        if self.who:
+            scene.say("The Storyteller puts ", *named(self.who), f" in {name or 'no Zone'}")
+        else:
+            scene.say(f"{name} is a Zone")
+
+    def title(self, scene: SporeScene) -> str:
+        return f"{few(scene, self.who)} to {self.zone or 'no Zone'}" if self.who else f"Zone {self.zone}"
+
+
+class RemoveZone(Command, frozen=True):
+    """Do away with a Zone and its hazard. Those in it are then in no Zone."""
+
+    verb = "remove-zone"
+    zone: Annotated[Name, About("The Zone")]
+
+    def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
+        if find_zone(scene, self.zone) is None:
+            yield Refusal(f"There is no Zone called {quoted(self.zone)}.", "zone")
+
+    def run(self, scene: SporeScene) -> None:
+        scene.set_table(zones=tuple(zone for zone in scene.table.zones if not same_zone(zone.name, self.zone)))
+        for each in scene:
+            if same_zone(each.sheet.zone, self.zone):
+                effects.shift(scene, each.id, None)
+        scene.say(f"{self.zone} is a Zone no more")
+
+    def title(self, scene: SporeScene) -> str:
+        return f"Remove the Zone {self.zone}"
+
+
+SURROUNDINGS = (Hazard, Fall, Place, RemoveZone)

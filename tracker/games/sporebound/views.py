@@ -1,0 +1,89 @@
+"""A combatant at a glance, and the round as the players see it."""
+
+from typing import Literal
+
+from tracker.games.sporebound.hands import step_label
+from tracker.games.sporebound.state import SporeScene, in_sight, steps, winner
+from tracker.model.gm_summary import Chip, Glance
+from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, Portraits, Stage
+from tracker.model.records import Who
+from tracker.text.sentences import counted
+
+
+def marks(scene: SporeScene, who: Who) -> list[Chip]:
+    """What anyone at the table can see of a combatant's plight."""
+    sheet, chips = scene.sheet(who), []
+    if sheet.flinched:
+        chips.append(Chip("flinch", "Flinched", "warn", "Flinched: lost this round's turn"))
+    if sheet.immune and sheet.status == "up":
+        chips.append(Chip("immune", "Immune", "good", "Immune: Flinched last round, so cannot in this one"))
+    if sheet.vulnerable:
+        chips.append(Chip("vulnerable", "Vulnerable", "bad", "Vulnerable: cannot Refresh, and can be killed"))
+    if sheet.escapes_after:
+        when = "this round" if sheet.escapes_after <= scene.table.round else "next round"
+        chips.append(Chip("escape", f"Out {when}", "accent", f"Escapes at the end of round {sheet.escapes_after}"))
+    if sheet.head is not None:
+        chips.append(Chip("head", scene.name(sheet.head), "accent", f"Takes the Head of {scene.name(sheet.head)}"))
+    if sheet.carrying is not None:
+        chips.append(Chip("carry", scene.name(sheet.carrying), "plain", f"Carries {scene.name(sheet.carrying)}"))
+    if sheet.carried_by is not None:
+        chips.append(Chip("carry", "Carried", "muted", f"Carried by {scene.name(sheet.carried_by)}"))
+    if sheet.headless:
+        chips.append(Chip("head", "No Head", "bad", "Has lost the Head"))
+    return chips
+
+
+def glance(scene: SporeScene, who: Who) -> Glance:
+    sheet = scene.sheet(who)
+    chips = marks(scene, who)
+    if sheet.left is not None and sheet.status == "up":
+        left = len(sheet.left)
+        chips.append(Chip("card", str(left), "muted" if left else "warn", f"{counted(left, 'card')} left"))
+    if sheet.anchors and sheet.status == "up":
+        chips.append(Chip("anchor", str(sheet.anchors), "muted", counted(sheet.anchors, "usable Anchor")))
+    return Glance((sheet.hp, sheet.max_hp), sheet.status, sheet.turn in ("taken", "lost"), tuple(chips))
+
+
+def _banner(scene: SporeScene) -> str:
+    table = scene.table
+    if table.arbitration:
+        return "Ended by Arbitration"
+    if team := winner(scene):
+        return f"{team} wins"
+    hazards = [f"Hazard {table.hazard} everywhere"] if table.hazard else []
+    known = (zone for zone in table.zones if zone.hazard and in_sight(scene, zone.name))
+    return " · ".join(hazards + [f"Hazard {zone.hazard} in {zone.name}" for zone in known])
+
+
+def stage(scene: SporeScene) -> Stage:
+    portraits = Portraits(scene)
+
+    def portrait(who: Who) -> Portrait:
+        sheet = scene.sheet(who)
+        chips = marks(scene, who)
+        if sheet.defense:
+            chips.insert(0, Chip("shield", str(sheet.defense) if portraits.shows_numbers(who) else "", "guard"))
+        awaited = sheet.status == "up" and not scene.table.revealed and not scene.table.arbitration
+        unplayed = {"none": EMPTY_HAND if awaited else None, "set": FACE_DOWN}
+        card = unplayed.get(sheet.turn, sheet.card or EMPTY_HAND)
+        done = sheet.turn in ("taken", "lost") or sheet.action is not None
+        return portraits.of(who, chips=chips, card=card, done=done, note=sheet.zone or "")
+
+    heading = f"Round {scene.table.round}"
+    if not scene.table.revealed:
+        teams = (
+            Band(teammates, team.name or "", note=team.goal or "" if team.players else "")
+            for team in scene.frame.teams
+            if (teammates := tuple(portrait(each.id) for each in scene if each.team == team.name))
+        )
+        return Stage("order", heading, tuple(teams), _banner(scene))
+    bands = []
+    ahead: list[Literal["now", "next"]] = ["next", "now"]
+    for step, members in steps(scene, ("due", "taken", "lost")).items():
+        shown = tuple(map(portrait, members))
+        # A step whose visible members have all declared is done, even if it still waits for someone hidden.
+        over = all(each.done for each in shown)
+        bands.append(Band(shown, step_label(step), "done" if over else ahead.pop() if ahead else None))
+    if others := tuple(portrait(each.id) for each in scene if each.sheet.turn == "none"):
+        bands.append(Band(others, "Out"))
+    return Stage("steps", heading, tuple(bands), _banner(scene))

@@ -1,0 +1,20 @@
+"""The example fights. Each is a script of lines, so that it can never fall behind the file format."""
+
+from pathlib import Path
+
+import resources
+from tracker.engine.engine import Engine
+from tracker.engine.fight import Fight
+from tracker.ruleset.definition import AnyRuleSet
+
+
+def example_script(rules: AnyRuleSet) -> Path:
+    return resources.path("examples", f"{rules.id}.txt")
+
+
+def example_fight(rules: AnyRuleSet) -> Fight:
+    engine = Engine(Fight.new(rules), seed=0)
+    for line in map(str.strip, example_script(rules).read_text(encoding="utf-8").splitlines()):
+        if line and not line.startswith("#"):
+            engine.do(line)
+    return Fight.new(rules, engine.fight.encounter)

@@ -1,0 +1,1 @@
+"""The frozen records that make up an encounter, and their checks."""

@@ -1,0 +1,41 @@
+"""How a rule set describes a combatant to the roster, without knowing how it is drawn."""
+
+from typing import Literal
+
+from tracker.model.records import Record
+
+Tone = Literal["plain", "good", "warn", "bad", "fire", "guard", "accent", "muted"]
+
+
+class Chip(Record, frozen=True):
+    """A small badge. `icon` is the name of a file in `resources/icons`."""
+
+    icon: str
+    text: str = ""
+    tone: Tone = "plain"
+    meaning: str = ""
+    """In words, for a tooltip and a screen reader."""
+
+
+class Column(Record, frozen=True):
+    """A field of the sheet that has a column in the roster, where it is edited in place."""
+
+    field: str
+    title: str
+    style: Literal["health", "number", "chip", "card", "text"] = "number"
+    icon: str = ""
+    tone: Tone = "plain"
+
+
+class Glance(Record, frozen=True):
+    """The GM's summary of one combatant."""
+
+    health: tuple[int, int] | None = None
+    """Now and at most. None in a game without it."""
+    status: str = "up"
+    acted: bool = False
+    chips: tuple[Chip, ...] = ()
+
+    @property
+    def standing(self) -> bool:
+        return self.status == "up"

@@ -1,0 +1,113 @@
+"""Undo and redo. A step keeps resulting values, so no finished command is ever run again."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Literal
+
+from msgspec.structs import replace
+
+from tracker.model.encounter import AnyCombatant, AnyEncounter
+from tracker.model.log import LogLine
+from tracker.model.records import Record, Who
+
+
+class Half(Record, frozen=True):
+    """One side of a change: only the records that differ from the other side."""
+
+    frame: AnyEncounter
+    """The encounter without its combatants."""
+    combatants: tuple[AnyCombatant, ...]
+    order: tuple[Who, ...] | None
+    """Everyone's ids, if anyone came, went or moved."""
+
+    def onto(self, other: AnyEncounter) -> AnyEncounter:
+        """This side's encounter, given the other side's."""
+        cast = other.cast | {each.id: each for each in self.combatants}
+        return replace(self.frame, combatants=tuple(cast[who] for who in (cast if self.order is None else self.order)))
+
+
+def _half(this: AnyEncounter, other: AnyEncounter) -> Half:
+    theirs, order = other.cast, tuple(this.cast)
+    changed = tuple(each for each in this.combatants if (twin := theirs.get(each.id)) is not each and twin != each)
+    return Half(replace(this, combatants=()), changed, None if order == tuple(theirs) else order)
+
+
+StepKind = Literal["edit", "exchange", "restart", "outside"]
+
+
+class Step(Record, frozen=True, dict=True):
+    """One command with all its answers. `round` is the one in which it began."""
+
+    title: str
+    log: tuple[LogLine, ...]
+    before: Half
+    after: Half
+    kind: StepKind = "edit"
+    round: int | None = None
+    forced: bool = False
+
+    @cached_property
+    def veiled_or_gone(self) -> tuple[AnyCombatant, ...]:
+        """The records that it replaced which were hidden or under an alias, and those of anyone whom it removed."""
+        staying = {each.id for each in self.after.combatants}
+        return tuple(each for each in self.before.combatants if each.hidden or each.alias or each.id not in staying)
+
+
+def step_between(
+    before: AnyEncounter,
+    after: AnyEncounter,
+    title: str,
+    log: tuple[LogLine, ...],
+    kind: StepKind = "edit",
+    round: int | None = None,
+    forced: bool = False,
+) -> Step:
+    return Step(title, log, _half(before, after), _half(after, before), kind, round, forced)
+
+
+class History(Record, frozen=True):
+    """The steps since `start`. The first `done` lead to the present; the rest can be redone."""
+
+    start: AnyEncounter
+    steps: tuple[Step, ...] = ()
+    done: int = 0
+    opening: AnyEncounter | None = None
+    """The state before the first exchange, if that step has been trimmed away."""
+
+    @property
+    def past(self) -> tuple[Step, ...]:
+        return self.steps[: self.done]
+
+    @property
+    def to_undo(self) -> Step | None:
+        return self.steps[self.done - 1] if self.done else None
+
+    @property
+    def to_redo(self) -> Step | None:
+        return self.steps[self.done] if self.done < len(self.steps) else None
+
+    def then(self, step: Step) -> "History":
+        return replace(self, steps=(*self.past, step), done=self.done + 1)
+
+    def replay(self) -> Iterator[tuple[Step, AnyEncounter]]:
+        """Each past step, with the encounter as it left it."""
+        encounter = self.start
+        for step in self.past:
+            encounter = step.after.onto(encounter)
+            yield step, encounter
+
+    def before_the_fight(self, present: AnyEncounter) -> AnyEncounter | None:
+        """The encounter just before the first exchange since the last restart.
+
+        Wounds dealt by hand before it are part of the set-up. Where there are only those, they were the fight.
+        """
+        exchange = wound = None
+        for step in reversed(self.past):
+            if step.kind == "restart":
+                return exchange or wound
+            present = step.before.onto(present)
+            if step.kind == "exchange":
+                exchange = present
+            elif any(line.facts for line in step.log):
+                wound = present
+        return self.opening or exchange or wound

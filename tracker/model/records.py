@@ -1,0 +1,96 @@
+"""What all state is made of: frozen records, bounded values, and their plain JSON form."""
+
+from typing import Annotated, Any, NewType, Self, TypeVar
+
+import msgspec
+from msgspec import Meta
+
+from tracker.text.refusal import Refusal
+
+MAX_NUMBER = 9_999
+MAX_NAME = 200
+MAX_TEXT = 20_000
+MAX_COMBATANTS = 2_000
+
+Who = NewType("Who", int)
+"""A combatant's stable id."""
+
+Number = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Count = Annotated[int, Meta(ge=0, le=MAX_NUMBER)]
+Positive = Annotated[int, Meta(ge=1, le=MAX_NUMBER)]
+# Halves of a character cannot be saved, and neither they nor control characters can stand in a workbook.
+_UNWRITABLE = r"\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff"
+Name = Annotated[str, Meta(max_length=MAX_NAME, pattern=rf"\A(?=.*\S)[^{_UNWRITABLE}\t\n\r\x7f-\x9f\u2028\u2029]+\Z")]
+Text = Annotated[str, Meta(max_length=MAX_TEXT, pattern=rf"\A[^{_UNWRITABLE}]+\Z")]
+
+T = TypeVar("T")
+
+
+class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Base of all state. Constructors do not validate; the engine does, before it keeps a step."""
+
+
+class About(msgspec.Struct, frozen=True):
+    """Describes a field, in `Annotated`, for help, forms, the line parser and spreadsheets."""
+
+    help: str
+    label: str = ""
+    synonyms: tuple[str, ...] = ()
+    """Other headers that a spreadsheet may give it."""
+    read_only: bool = False
+    """Shown in the state, but not for `add` or `set`."""
+    internal: bool = False
+    """The rules' own bookkeeping: neither shown nor set."""
+    fleeting: bool = False
+    """Belongs to this fight, and does not follow a combatant into the library."""
+    positional: bool = False
+    """An optional argument that needs no `key=`."""
+    keyed: bool = False
+    """A required argument that help writes as `key=`."""
+    groups: bool = True
+    """Whether a group's name alone stands for its members. In a list with a comma it always does."""
+
+
+class Notation(str):
+    """A value that is kept as the text that a player would write, such as a card or a weapon."""
+
+    __slots__ = ()
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The value in its standard spelling. Raises `Refusal`."""
+        raise NotImplementedError
+
+    @classmethod
+    def examples(cls) -> tuple[str, ...]:
+        """Spellings to offer in completion and forms."""
+        return ()
+
+
+def plain_notation(value: Any) -> str | int:
+    """msgspec's encoding hook. A plain number becomes a JSON number."""
+    if not isinstance(value, Notation):
+        raise NotImplementedError(f"{type(value).__name__} has no JSON form")
+    text = str(value)
+    return int(text) if text.isascii() and text.removeprefix("-").isdigit() and str(int(text)) == text else text
+
+
+def _read_notation(kind: type, value: Any) -> Notation:
+    if not issubclass(kind, Notation):
+        raise NotImplementedError
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise TypeError("Expected text or a whole number")
+    try:
+        return kind.parse(str(value))
+    except Refusal as refusal:
+        raise ValueError(refusal.message) from None
+
+
+def to_plain(value: Any) -> Any:
+    """A record as dicts, tuples, numbers and text."""
+    return msgspec.to_builtins(value, enc_hook=plain_notation)
+
+
+def from_plain(plain: Any, kind: type[T]) -> T:
+    """The reverse of `to_plain`, checked. Raises `msgspec.ValidationError`."""
+    return msgspec.convert(plain, kind, dec_hook=_read_notation)

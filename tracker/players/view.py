@@ -1,0 +1,163 @@
+"""All that the player screen is given, built field by field from what is public."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, count, pairwise
+
+from msgspec.structs import replace
+
+from tracker.engine.fight import Fight
+from tracker.model.encounter import Team
+from tracker.model.log import Figure, LogLine
+from tracker.model.player_layout import Stage
+from tracker.model.records import Record, Who
+from tracker.players.blanking import Veil
+from tracker.scene.placement import dismiss, split_number
+from tracker.scene.scene import AnyScene, mentioned
+
+
+class PlayerView(Record, frozen=True):
+    """Changing a secret leaves it equal."""
+
+    rules: str
+    title: str | None
+    stage: Stage
+    result: tuple[str, ...]
+    """The public lines of the last step that had any."""
+
+
+class PublicScene(AnyScene):
+    """A scene that has lost its secrets."""
+
+    veil: Veil
+
+
+def public_scene(fight: Fight) -> PublicScene:
+    """The scene without hidden combatants, true names and notes, nor any team, group or text that tells of them."""
+    scene = PublicScene(fight.rules, fight.encounter)
+    scene.quiet = True
+    if hidden := _hidden(fight):
+        dismiss(scene, hidden)
+    veil = scene.veil = Veil(_secret_names(fight), (each.alias or each.name for each in scene))
+    teams, groups = _public_teams(scene, veil), _public_groups(scene, veil)
+    scene.recast(
+        replace(
+            each,
+            name=each.alias or each.name,
+            alias=None,
+            notes=None,
+            team=teams[each.team].name,
+            group=groups.get(each.id),
+            conditions=veil.record(each.conditions),
+            sheet=veil.record(each.sheet),
+        )
+        for each in scene
+    )
+    scene.table = veil.record(scene.table)
+    title = veil.record(scene.frame.title)
+    scene.set_frame(title=title, teams=tuple(teams.values()), combatants=(), table=scene.table, last_numbers={})
+    return scene
+
+
+def public_text(line: LogLine, scene: AnyScene) -> str:
+    """A log line as players may read it in a `public_scene`. Empty if they may not."""
+    if not all(who in scene for who in mentioned(line.public)):
+        return ""
+    veil = scene.veil if isinstance(scene, PublicScene) else Veil()
+    words = []
+    for part in line.public:
+        if isinstance(part, Figure):
+            words.append(veil.wording(part.text) if scene.team_of(part.who).shown_health == "numbers" else "")
+        else:
+            words.append(veil.wording(part) if isinstance(part, str) else scene.name(part))
+    return "".join(words)
+
+
+def player_view(fight: Fight) -> PlayerView:
+    scene = public_scene(fight)
+    result: tuple[str, ...] = ()
+    for step in reversed(fight.history.past):
+        # If its subject has since left or hidden, an older result must not come back as news.
+        if step.kind == "restart" or any(line.public for line in step.log):
+            result = tuple(filter(None, (public_text(line, scene) for line in step.log)))
+            break
+    stage = _lingering_sides(fight, scene) or fight.rules.stage(scene)
+    return PlayerView(fight.rules.id, scene.frame.title, stage, result)
+
+
+def _hidden(fight: Fight) -> frozenset[Who]:
+    return frozenset(each.id for each in fight.encounter.combatants if each.hidden)
+
+
+def _secret_names(fight: Fight) -> Iterator[str]:
+    """Neither removing nor renaming someone gives their secret away, so past names count too."""
+    versions = [each for step in fight.history.past for each in step.veiled_or_gone]
+    versions += fight.encounter.combatants
+    latest = {each.id: each for each in versions}
+    for each in versions:
+        now = latest[each.id]
+        if (each.hidden or each.alias) and (now.hidden or now.alias):
+            yield each.name
+    yield from (each.alias for each in latest.values() if each.hidden and each.alias)
+
+
+def _public_teams(scene: AnyScene, veil: Veil) -> dict[str | None, Team]:
+    """The teams with anyone in sight, by their true names. One whose name tells a secret is called after a member."""
+    firsts = {each.team: each for each in reversed(tuple(scene))}
+    taken = {team.name for team in scene.frame.teams if team.name in firsts}
+    teams = {}
+    for team in scene.frame.teams:
+        if first := firsts.get(team.name):
+            name = team.name
+            if name and veil.record(name) != name:
+                side = f"{split_number(first.alias or first.name)[0]}’s side"
+                label = next(free for n in count(1) if (free := f"{side} {n}" if n > 1 else side) not in taken)
+                veil.rename(name, label)
+                taken.add(name := label)
+            teams[team.name] = replace(team, name=name, goal=veil.record(team.goal))
+    return teams
+
+
+def _public_groups(scene: AnyScene, veil: Veil) -> dict[Who, str]:
+    """A group takes two in sight. Those under an alias go by it, since a group's name may say what they are."""
+    places = {}
+    for each in scene:
+        if each.group:
+            telling = each.alias or veil.record(each.group) != each.group
+            places[each.id] = (each.team, split_number(each.alias or each.name)[0] if telling else each.group)
+    sizes = Counter(places.values())
+    return {who: place[1] for who, place in places.items() if sizes[place] > 1}
+
+
+def _lingering_sides(fight: Fight, scene: PublicScene) -> Stage | None:
+    """Two sides stay on the screen when a fight of the hidden takes their place on the table."""
+    blank, hidden = fight.rules.table(), _hidden(fight)
+    if not hidden or scene.table != blank:
+        return None
+
+    def in_public(table: Record) -> Record:
+        trial = fight.scene()
+        trial.quiet, trial.table = True, table
+        fight.rules.forget(trial, hidden)
+        return trial.table  # type: ignore[no-any-return]
+
+    for table, earlier in pairwise(chain(_tables(fight), [blank])):
+        if table == blank and (earlier == blank or in_public(earlier) != blank):
+            break
+        if (seen := in_public(table)) != blank:
+            scene.table = scene.veil.record(seen)
+            stage, scene.table = fight.rules.stage(scene), blank
+            return stage if stage.layout == "sides" else None
+    return None
+
+
+def _tables(fight: Fight) -> Iterator[Record]:
+    """Each table from the present back, as far as a restart, or someone's leaving or hiding."""
+    yield (table := fight.encounter.table)
+    cast = fight.encounter.cast
+    for step in reversed(fight.history.past):
+        gone = (each.id not in cast or (cast[each.id].hidden and not each.hidden) for each in step.before.combatants)
+        if step.kind == "restart" or any(gone):
+            return
+        if step.before.frame.table != table:
+            yield (table := step.before.frame.table)

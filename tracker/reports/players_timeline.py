@@ -1,0 +1,83 @@
+"""The timeline as the players saw it. A step in which they saw nothing is not even counted."""
+
+from collections.abc import Iterator
+from itertools import dropwhile
+
+from tracker.engine.fight import Fight
+from tracker.model.log import Fact, LogLine
+from tracker.model.player_layout import Portraits
+from tracker.model.records import Who
+from tracker.players.view import public_scene, public_text
+from tracker.reports.timeline import (
+    Beat,
+    Change,
+    Recorder,
+    Standing,
+    Timeline,
+    gather,
+    is_cut_short,
+    standing,
+    with_those_who_left,
+)
+from tracker.scene.scene import AnyScene, mentioned
+
+
+class Audience:
+    """What the players may know of one fight, by the settings as they are now."""
+
+    def __init__(self, fight: Fight) -> None:
+        self._fight = fight
+        self._beats = Recorder().beats(fight)
+        self.scene: AnyScene = public_scene(with_those_who_left(fight, self._beats))
+        """Has those who were removed too, so that clearing away the fallen does not empty the story."""
+        self.numbered = frozenset(filter(Portraits(self.scene).shows_numbers, self.scene.ids()))
+
+    def timeline(self) -> Timeline:
+        seen = (beat for beat in map(self._beat, self._beats) if beat.log or beat.changes)
+        beats = tuple(seen if is_cut_short(self._fight.history) else dropwhile(lambda beat: not beat.fighting, seen))
+        now = self._fight.scene()
+        present = {who: self._standing(who, standing(now, who)) for who in now.ids()}
+        return Timeline(beats, gather(beats, self.scene, present))
+
+    def _standing(self, who: Who, state: Standing | None) -> Standing | None:
+        if state is None or state.hidden or who not in self.scene:
+            return None
+        return Standing(state.health if who in self.numbered else None, state.status)
+
+    def _beat(self, beat: Beat) -> Beat:
+        changes = (
+            Change(each.who, self._standing(each.who, each.before), self._standing(each.who, each.after))
+            for each in beat.changes
+        )
+        seen = tuple(change for change in changes if change.before != change.after)
+        lines = [(line, public_text(line, self.scene)) for line in beat.log]
+        named = {who for line, text in lines if text for who in mentioned(line.public)}
+        told = [fact for line, text in lines if text for fact in self._told(line, named)]
+        untold = [fact for line, text in lines if not text for fact in line.facts]
+        unexplained = list(_from_health_alone(seen, told, untold))
+        facts = (*told, *unexplained)
+        log = tuple(map(LogLine, (*map(self._sentence, unexplained), *(text for _, text in lines if text))))
+        return Beat("", beat.round, log, facts, seen, bool(facts) or (beat.fighting and bool(log)))
+
+    def _sentence(self, fact: Fact) -> str:
+        """So that the story adds up to the table, and nobody falls without a cause."""
+        return f"{self.scene.name(fact.who)} is {'hurt for' if fact.kind == 'damage' else 'healed by'} {fact.amount}"
+
+    def _told(self, line: LogLine, named: set[Who]) -> Iterator[Fact]:
+        for fact in line.facts:
+            if fact.who in (self.numbered if fact.kind in ("damage", "heal") else self.scene):
+                # A step that does not name the attacker does not give them away.
+                by = fact.by if fact.by in named else None
+                yield Fact(fact.kind, fact.who, fact.amount, by, fact.cause)
+
+
+def _from_health_alone(changes: tuple[Change, ...], told: list[Fact], untold: list[Fact]) -> Iterator[Fact]:
+    """Of a blow that they were not told of, players know as much as they saw the health change."""
+    for change in changes:
+        if change.before and change.after and change.before.health is not None and change.after.health is not None:
+            signs = {"damage": 1, "heal": -1}
+            known = sum(signs.get(fact.kind, 0) * fact.amount for fact in told if fact.who == change.who)
+            lost = change.before.health - change.after.health - known
+            fact = Fact("damage" if lost > 0 else "heal", change.who, abs(lost))
+            if lost and any((each.kind, each.who) == (fact.kind, fact.who) for each in untold):
+                yield fact

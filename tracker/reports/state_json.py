@@ -1,0 +1,50 @@
+"""The flat JSON state that `fracas show --json` and `fracas do --json` print."""
+
+from typing import Any
+
+from tracker.engine.fight import Fight, Pending
+from tracker.model.fields import value_of
+from tracker.model.records import to_plain
+from tracker.scene.scene import AnyScene
+from tracker.text.sentences import key_of
+
+
+def _question(pending: Pending, scene: AnyScene) -> dict[str, Any]:
+    question = pending.question
+    options = [scene.name(who) for who in question.candidates] if question.kind == "names" else question.options
+    return {
+        "command": pending.command.verb,
+        "kind": question.kind,
+        "prompt": question.prompt,
+        "who": None if question.who is None else scene.name(question.who),
+        "options": [] if question.by_chance else list(options),
+    }
+
+
+def _as_json(value: Any) -> Any:
+    """Tuples become lists, so that the state equals what a JSON reader makes of it."""
+    if isinstance(value, dict):
+        return {key: _as_json(item) for key, item in value.items()}
+    return [_as_json(item) for item in value] if isinstance(value, tuple | list) else value
+
+
+def state_of(fight: Fight) -> dict[str, Any]:
+    """The GM's whole view, with the same field names as `set`."""
+    rules, scene = fight.rules, fight.scene()
+    combatants = []
+    for each in scene:
+        flat = {name: value_of(each, name) for name in rules.fields}
+        for name, field in rules.fields.items():
+            if field.kind == "who" and flat[name] is not None:
+                flat[name] = [scene.name(who) for who in flat[name]] if field.many else scene.name(flat[name])
+        combatants.append(flat | rules.derived_fields(scene, each.id))
+    state = {
+        "rules": rules.id,
+        "title": fight.encounter.title,
+        "pending": fight.pending and _question(fight.pending, scene),
+        "table": rules.table_state(scene),
+        "house_rules": {key_of(name): value for name, value in to_plain(scene.house).items()},
+        "teams": fight.encounter.teams,
+        "combatants": combatants,
+    }
+    return dict(_as_json(to_plain(state)))

@@ -1,0 +1,227 @@
+"""The fight so far, as data for charts and reports. It reads only the log's facts and the rule set's glance."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from tracker.engine.fight import Fight
+from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
+from tracker.model.history import History, Step
+from tracker.model.log import Fact, LogLine
+from tracker.model.records import Record, Who
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.scene import AnyScene, Scene
+
+BURNING = "burning"
+
+
+class Standing(Record, frozen=True):
+    """How someone was at one moment."""
+
+    health: int | None
+    status: str
+    hidden: bool = False
+
+
+class Change(Record, frozen=True):
+    """None stands for someone who was not in the encounter."""
+
+    who: Who
+    before: Standing | None
+    after: Standing | None
+
+    @property
+    def is_a_fall(self) -> bool:
+        """Someone who gets away with health to spare is out of the fight too, but has not fallen."""
+        before, after = self.before, self.after
+        return before is not None and after is not None and before.status == "up" != after.status and after.health == 0
+
+
+class Beat(Record, frozen=True):
+    """What one step did."""
+
+    title: str
+    round: int | None
+    log: tuple[LogLine, ...]
+    facts: tuple[Fact, ...]
+    changes: tuple[Change, ...]
+    fighting: bool
+    left: tuple[tuple[AnyCombatant, Team], ...] = ()
+
+
+class Tally(Record, frozen=True):
+    """Damage is counted after armor, and is not capped by health."""
+
+    dealt: int = 0
+    taken: int = 0
+    healed: int = 0
+    felled: int = 0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+
+
+class Member(Record, frozen=True):
+    """Someone who took part, under their last name and on their last team.
+
+    Time is counted in beats: 0 is the opening, and 1 is just after the first.
+    """
+
+    name: str
+    team: str
+    color: int
+    status: str
+    gone: bool
+    tally: Tally
+    health: tuple[tuple[int, int | None], ...]
+    """Each time at which it changed, and to what. Empty if it was never known."""
+    burns: tuple[int, ...]
+    falls: tuple[int, ...]
+
+
+class Timeline(Record, frozen=True):
+    beats: tuple[Beat, ...]
+    members: dict[Who, Member]
+    """Team by team, in roster order."""
+    first_step: int = 0
+    """Where in the history the first beat is."""
+
+
+def standing(scene: AnyScene, who: Who) -> Standing | None:
+    if who not in scene:
+        return None
+    glance = scene.rules.glance(scene, who)
+    return Standing(glance.health[0] if glance.health else None, glance.status, scene[who].hidden)
+
+
+def _is_fighting(step: Step) -> bool:
+    return step.kind == "exchange" or any(line.facts for line in step.log)
+
+
+def is_cut_short(history: History) -> bool:
+    """Whether the fight's first steps have been trimmed from the history."""
+    return history.opening is not None and all(step.kind != "restart" for step in history.past)
+
+
+def first_step(history: History) -> int:
+    """Where the set-up since the last restart ends, and the fighting begins."""
+    if is_cut_short(history):
+        return 0
+    steps = history.steps
+    start = next((index + 1 for index in reversed(range(history.done)) if steps[index].kind == "restart"), 0)
+    return next((index for index in range(start, history.done) if _is_fighting(steps[index])), history.done)
+
+
+def _beat(step: Step, before: AnyScene, after: AnyScene) -> Beat:
+    facts = tuple(fact for line in step.log for fact in line.facts)
+    touched = [each.id for each in (*step.before.combatants, *step.after.combatants)] + [fact.who for fact in facts]
+    if before.house != after.house:
+        touched += after.ids()
+    changes = (Change(who, standing(before, who), standing(after, who)) for who in dict.fromkeys(touched))
+    changed = tuple(change for change in changes if change.before != change.after)
+    left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
+    return Beat(step.title, step.round, step.log, facts, changed, _is_fighting(step), left)
+
+
+class Recorder:
+    """Remembers the steps that it has read, so that following a long fight costs only the new ones."""
+
+    def __init__(self) -> None:
+        # The step is kept beside its beat, or its id could be given to another.
+        self._known: dict[int, tuple[Step, Beat]] = {}
+
+    def beats(self, fight: Fight) -> list[Beat]:
+        steps = fight.history.past[first_step(fight.history) :]
+        unread = next((index for index, step in enumerate(steps) if id(step) not in self._known), len(steps))
+        self._read(fight.rules, fight.encounter, steps[unread:])
+        self._known = {id(step): self._known[id(step)] for step in steps}
+        return [self._known[id(step)][1] for step in steps]
+
+    def _read(self, rules: AnyRuleSet, encounter: AnyEncounter, steps: Sequence[Step]) -> None:
+        """Backwards from the present, which is at hand."""
+        after = Scene(rules, encounter)
+        for step in reversed(steps):
+            encounter = step.before.onto(encounter)
+            before = Scene(rules, encounter)
+            self._known[id(step)] = step, _beat(step, before, after)
+            after = before
+
+    def timeline(self, fight: Fight) -> Timeline:
+        """The GM's: everything since the last restart that has not been undone."""
+        beats, scene = self.beats(fight), fight.scene()
+        present = {who: standing(scene, who) for who in scene.ids()}
+        members = gather(beats, with_those_who_left(fight, beats).scene(), present)
+        return Timeline(tuple(beats), members, fight.history.done - len(beats))
+
+
+def with_those_who_left(fight: Fight, beats: Sequence[Beat]) -> Fight:
+    """For names and teams only: the present, and everyone removed during these beats as they last were."""
+    encounter = fight.encounter
+    left = {each.id: (each, team) for beat in beats for each, team in beat.left if each.id not in encounter.cast}
+    teams = {team.name: team for team in encounter.teams}
+    for _, team in left.values():
+        teams.setdefault(team.name, team)
+    everyone = (*encounter.combatants, *(each for each, _ in left.values()))
+    return replace(fight, encounter=replace(encounter, combatants=everyone, teams=tuple(teams.values())))
+
+
+_COUNTED = {"win": "wins", "draw": "draws", "loss": "losses"}
+
+
+def gather(beats: Sequence[Beat], cast: AnyScene, present: Mapping[Who, Standing | None]) -> dict[Who, Member]:
+    """Add up the beats for everyone in `cast`. Those who are not `present` have left."""
+    sums: defaultdict[Who | None, Counter[str]] = defaultdict(Counter)
+    lives: defaultdict[Who, list[tuple[int, Standing | None]]] = defaultdict(list)
+    burns: defaultdict[Who, list[int]] = defaultdict(list)
+    falls: defaultdict[Who, set[int]] = defaultdict(set)
+    for time, beat in enumerate(beats, 1):
+        for change in beat.changes:
+            if change.who not in lives:
+                lives[change.who].append((0, change.before))
+            lives[change.who].append((time, change.after))
+            if change.is_a_fall:
+                falls[change.who].add(time)
+        for fact in beat.facts:
+            other = None if fact.by == fact.who else fact.by
+            if fact.kind == "damage":
+                sums[fact.who]["taken"] += fact.amount
+                sums[other]["dealt"] += fact.amount
+                if fact.cause == BURNING and fact.amount:
+                    burns[fact.who].append(time)
+            elif fact.kind == "heal":
+                sums[fact.who]["healed"] += fact.amount
+            elif fact.kind == "fall":
+                falls[fact.who].add(time)
+                sums[other]["felled"] += 1
+            else:
+                sums[fact.who][_COUNTED[fact.kind]] += 1
+
+    colors = cast.team_colors()
+    places = {team.name: place for place, team in enumerate(cast.frame.teams)}
+    members = {}
+    for each in sorted(cast, key=lambda each: places.get(each.team, len(places))):
+        life = lives.get(each.id) or [(0, present.get(each.id))]
+        last = present.get(each.id) or next((state for _, state in reversed(life) if state), None)
+        members[each.id] = Member(
+            name=each.name,
+            team=Team(each.team).label,
+            color=colors.get(each.team, 0),
+            status=last.status if last else "up",
+            gone=each.id not in present,
+            tally=Tally(**sums[each.id]),
+            health=_health(life),
+            burns=tuple(burns[each.id]),
+            falls=tuple(sorted(falls[each.id])),
+        )
+    return members
+
+
+def _health(life: Sequence[tuple[int, Standing | None]]) -> tuple[tuple[int, int | None], ...]:
+    points: list[tuple[int, int | None]] = []
+    last = None
+    for time, state in life:
+        health = state.health if state else None
+        if health != last:
+            points.append((time, last := health))
+    return tuple(points)

@@ -1,0 +1,153 @@
+"""The `.fracas` format: a version, the readable present, the open question, and the history."""
+
+import gc
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.disk.json_parser import NO_MEMORY, Garbled, as_utf8, parse_json
+from tracker.engine.fight import Fight
+from tracker.model.encounter import AnyEncounter
+from tracker.model.history import History
+from tracker.model.records import Record, from_plain
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.registry import rule_set
+from tracker.saves.hand_edits import read_encounter
+from tracker.saves.history_json import decode_history, encode_json, history_pieces
+from tracker.saves.migrations import Document, Foreign, format_version, migrated
+from tracker.saves.outside_changes import outside_step
+from tracker.saves.pending_json import decode_pending, encode_pending
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
+
+_PARTS = ("fracas", "rules", "encounter", "pending", "history")
+_HISTORY = re.compile(rb'"history"\s*:')
+_OTHER_PART = re.compile(rb'"(?:fracas|rules|encounter|pending)"\s*:')
+
+
+class Reading(Record, frozen=True):
+    fight: Fight
+    losses: tuple[str, ...] = ()
+    """A sentence for each part of the file that had to be left out."""
+
+
+def encode(fight: Fight) -> bytes:
+    return b"".join(pieces(fight))
+
+
+def pieces(fight: Fight) -> list[bytes | memoryview]:
+    """A file's contents, which can be measured before they are joined, and are then copied just once."""
+    head = {
+        "fracas": format_version(),
+        "rules": fight.rules.id,
+        "encounter": fight.encounter,
+        "pending": fight.pending and encode_pending(fight.pending),
+    }
+    readable = msgspec.json.format(encode_json(head))
+    if not (fight.history.steps or fight.history.opening):
+        return [readable, b"\n"]
+    return [memoryview(readable)[:-2], b',\n  "history": ', *history_pieces(fight.history), b"\n}\n"]
+
+
+def decode(data: bytes) -> Fight:
+    """Raises `Refusal`."""
+    return read_document(data).fight
+
+
+def read_document(data: bytes) -> Reading:
+    """Raises `Refusal`."""
+    with suppress(MemoryError), _without_collections():
+        try:
+            return _reading(migrated(parse_json(data)))
+        except Garbled as fault:
+            present = _before_the_history(data)
+            if present is None or not as_utf8(data).rstrip().endswith(b"}"):
+                raise
+            reading = _reading(present)
+            return replace(
+                reading, losses=(_history_lost(f"at {fault.message.split(':')[0].lower()}"), *reading.losses)
+            )
+    raise Refusal(NO_MEMORY)
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Reading makes a great many objects and no cycles, and the collector would go through them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def decode_present(data: bytes) -> Fight:
+    """Without reading the history, which may be long or cut short. Raises `Refusal`."""
+    present = _before_the_history(data)
+    return decode(data) if present is None else _reading(present).fight
+
+
+def _before_the_history(data: bytes) -> Document | None:
+    """The rest of the document, if the history comes last and all before it is whole."""
+    with suppress(Refusal):
+        data = as_utf8(data)
+        found = _HISTORY.search(data)
+        if found and not _OTHER_PART.search(data, found.end()):
+            document = migrated(parse_json(data[: found.start()].rstrip().removesuffix(b",") + b"}"))
+            return document if {"rules", "encounter"} <= document.keys() else None
+    return None
+
+
+def _history_lost(where: str) -> str:
+    return f"Its history is damaged {where}, so it opens as it stood, with nothing to undo."
+
+
+def _rules(document: Document) -> AnyRuleSet:
+    name = document.get("rules")
+    if not isinstance(name, str):
+        raise Refusal('It does not name its rule set under "rules".')
+    with suppress(Refusal):
+        return rule_set(name.strip().casefold())
+    try:
+        return rule_set(name)
+    except Refusal as refusal:
+        raise Foreign(refusal.message) from None
+
+
+def _reading(document: Document) -> Reading:
+    rules = _rules(document)
+    if document.get("encounter") is None:
+        raise Refusal('It has no "encounter".')
+    if unknown := [key for key in document if key not in _PARTS]:
+        raise Refusal(f"An encounter has no part called {quoted(unknown[0])}.")
+    losses, fight = [], None
+    if "history" in document:
+        try:
+            history, saved = decode_history(rules, document.pop("history"))
+            fight = Fight(rules, saved, history)
+        except Refusal as damage:
+            losses.append(_history_lost(damage.message))
+    if fight is None:
+        present = read_encounter(rules, document["encounter"], rules.new_encounter())
+        fight = Fight(rules, present, History(present))
+    elif not _spells(rules, document["encounter"], fight.encounter):
+        present = read_encounter(rules, document["encounter"], fight.encounter)
+        if present != fight.encounter:
+            fight = outside_step(fight, present, "Edit to the file", "The file was edited by hand")
+    if document.get("pending") is not None:
+        fight = replace(fight, pending=decode_pending(fight, document["pending"]))
+        if fight.pending is None:
+            losses.append("Its open question no longer fits the encounter, so that command was taken back.")
+    return Reading(fight, tuple(losses))
+
+
+def _spells(rules: AnyRuleSet, plain: Any, encounter: AnyEncounter) -> bool:
+    try:
+        return from_plain(plain, rules.encounter_type) == encounter
+    except msgspec.ValidationError:
+        return False

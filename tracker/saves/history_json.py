@@ -1,0 +1,210 @@
+"""The history in a file: the encounter at its start, and what each step changed."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from tracker.model.encounter import AnyCombatant, AnyEncounter, Combatant
+from tracker.model.fields import references
+from tracker.model.history import Half, History, Step, StepKind
+from tracker.model.log import LogLine
+from tracker.model.records import MAX_COMBATANTS, Record, Who, from_plain, plain_notation
+from tracker.model.validation import check_links
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.saves.patches import Patcher, Plain, Splice, difference, list_change
+from tracker.scene.scene import mentioned
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
+
+MAX_STEPS = 50_000
+
+encode_json = msgspec.json.Encoder(enc_hook=plain_notation).encode
+
+
+class _StoredStep(Record, frozen=True, omit_defaults=True):
+    title: str
+    kind: StepKind = "edit"
+    round: int | None = None
+    forced: bool = False
+    log: tuple[LogLine, ...] = ()
+    frame: Plain | None = None
+    combatants: tuple[Any, ...] = ()
+    order: Splice | tuple[Who, ...] | None = None
+
+
+class _StoredHistory(Record, frozen=True):
+    start: Any
+    steps: list[Any]
+    done: int | None = None
+    opening: Any = None
+
+
+def encode_step(step: Step) -> bytes:
+    """Encoded once, however often it is saved."""
+    cache: dict[str, bytes] = step.__dict__
+    if "encoded" not in cache:
+        before, after = step.before, step.after
+        old = {each.id: each for each in before.combatants}
+        changed = tuple(
+            {"id": each.id} | difference(old[each.id], each) if each.id in old else each for each in after.combatants
+        )
+        order = None if after.order is None else list_change(before.order or (), after.order)
+        frame = difference(before.frame, after.frame) or None
+        stored = _StoredStep(step.title, step.kind, step.round, step.forced, step.log, frame, changed, order)
+        cache["encoded"] = encode_json(stored)
+    return cache["encoded"]
+
+
+def _encode_once(encounter: AnyEncounter) -> bytes:
+    cache: dict[str, bytes] = encounter.__dict__
+    if "encoded" not in cache:
+        cache["encoded"] = encode_json(encounter)
+    return cache["encoded"]
+
+
+def history_pieces(history: History) -> list[bytes]:
+    """The history's JSON, one step a line, still to be joined."""
+    opening = [b',\n    "opening":', _encode_once(history.opening)] if history.opening else []
+    start = [b',\n    "start":', _encode_once(history.start)]
+    steps = [b",\n    "] * (2 * len(history.steps) - 1)
+    steps[::2] = [step.__dict__.get("encoded") or encode_step(step) for step in history.steps]
+    return [b'{"done":%d' % history.done, *opening, *start, b',\n    "steps":[\n    ', *steps, b"\n  ]}"]
+
+
+def decode_history(rules: AnyRuleSet, plain: Any) -> tuple[History, AnyEncounter]:
+    """A history that can be undone and redone to either end, and the present that it leads to. Raises `Refusal`."""
+    where = "its start"
+    try:
+        stored = msgspec.convert(plain, _StoredHistory)
+        done = len(stored.steps) if stored.done is None else stored.done
+        if not 0 <= done <= len(stored.steps) <= MAX_STEPS:
+            raise ValueError("The count of steps is wrong")
+        present = start = _sound(from_plain(stored.start, rules.encounter_type))
+        opening = None if stored.opening is None else _sound(from_plain(stored.opening, rules.encounter_type))
+        replay, steps = _Replay(rules, start), []
+        for number, each in enumerate(stored.steps, 1):
+            where = f"step {number:,}"
+            steps.append(step := replay.step(each))
+            step.__dict__["encoded"] = encode_json(each)
+            if number == done:
+                present = replay.encounter()
+    except (msgspec.ValidationError, ValueError, Refusal) as error:
+        raise Refusal(f"at {where}") from error
+    return History(start, tuple(steps), done, opening), present
+
+
+def _sound(encounter: AnyEncounter) -> AnyEncounter:
+    check_links(encounter, ())
+    _check_teams(encounter, encounter.combatants)
+    if not all(0 < who < encounter.next_id for who in encounter.cast):
+        raise ValueError("An id is out of range")
+    return encounter
+
+
+def _check_teams(frame: AnyEncounter, combatants: Iterable[AnyCombatant]) -> None:
+    names = {team.name for team in frame.teams}
+    if len({name and fold(name) for name in names}) < len(frame.teams):
+        raise ValueError("Two teams have one name")
+    if not names.issuperset(each.team for each in combatants):
+        raise ValueError("Someone is on a team that is not there")
+
+
+class _Replay:
+    """Builds and checks steps one after another, each at the cost of what it changed."""
+
+    def __init__(self, rules: AnyRuleSet, start: AnyEncounter) -> None:
+        generic: Any = Combatant
+        self._combatant = generic[rules.sheet]
+        self._frame = replace(start, combatants=())
+        self._cast = dict(start.cast)
+        self._order = tuple(self._cast)
+        self._patcher = Patcher()
+        self._ever = set(self._cast)
+        self._names = {fold(each.name) for each in start.combatants}
+        self._named = _named_by(start.table, start.combatants)
+        """Holds everyone to whom the table or a sheet refers, and some to whom they no longer do."""
+
+    def encounter(self) -> AnyEncounter:
+        return replace(self._frame, combatants=tuple(self._cast[who] for who in self._order))
+
+    def step(self, plain: Any) -> Step:
+        stored = msgspec.convert(plain, _StoredStep)
+        cast, frame, order = self._cast, self._frame, self._order
+        named = self._patcher.named = set()
+        if stored.frame:
+            self._frame = self._patcher.patched(frame, stored.frame)
+        new = [self._record(patch) for patch in stored.combatants]
+        old = {each.id: cast[each.id] for each in new if each.id in cast}
+        if len({each.id for each in new}) < len(new):
+            raise ValueError("Someone changes twice in one step")
+        for each in new:
+            cast[each.id] = each
+            self._ever.add(each.id)
+        self._check_log(stored.log)
+        gone: set[Who] = set()
+        if stored.order is not None:
+            gone = self._reorder(stored.order)
+            if not gone.isdisjoint(each.id for each in new):
+                raise ValueError("Someone changes who is not in the roster")
+            old |= {who: cast.pop(who) for who in gone}
+            old = {who: old[who] for who in order if who in old} if len(old) > 1 else old
+        elif len(old) < len(new):
+            raise ValueError("Someone joins without a place in the roster")
+        self._rename(old, new)
+        if self._frame.teams is not frame.teams:
+            _check_teams(self._frame, cast.values())
+        elif strays := [each for each in new if each.id not in old or old[each.id].team != each.team]:
+            _check_teams(frame, strays)
+        self._check_ids(named, gone, stored.order is not None or self._frame.next_id < frame.next_id)
+        moved = stored.order is not None
+        before = Half(frame, tuple(old.values()), order if moved else None)
+        after = Half(self._frame, tuple(new), self._order if moved else None)
+        return Step(stored.title, stored.log, before, after, stored.kind, stored.round, stored.forced)
+
+    def _record(self, patch: Any) -> AnyCombatant:
+        if not isinstance(patch, dict) or type(patch.get("id")) is not int or patch["id"] < 1:
+            raise ValueError("A change names nobody")
+        if patch["id"] in self._cast:
+            return self._patcher.patched(self._cast[patch["id"]], patch)
+        recruit: AnyCombatant = from_plain(patch, self._combatant)
+        self._patcher.named.update(references(recruit.sheet))
+        return recruit
+
+    def _reorder(self, change: Splice | tuple[Who, ...]) -> set[Who]:
+        """Returns those who have left."""
+        if isinstance(change, Splice):
+            change = change.onto(self._order, msgspec.convert(change.put, tuple[Who, ...]))
+        present = set(change)
+        if len(present) < len(change) or len(change) > MAX_COMBATANTS or not present <= self._cast.keys():
+            raise ValueError("The roster's order is wrong")
+        self._order = change
+        return self._cast.keys() - present if len(present) < len(self._cast) else set()
+
+    def _rename(self, old: dict[Who, AnyCombatant], new: list[AnyCombatant]) -> None:
+        same = {each.id for each in new if each.id in old and old[each.id].name == each.name}
+        if len(same) == len(old) == len(new):
+            return
+        self._names.difference_update(fold(each.name) for who, each in old.items() if who not in same)
+        self._names.update(fold(each.name) for each in new if each.id not in same)
+        if len(self._names) != len(self._cast):
+            raise ValueError("Two combatants have one name")
+
+    def _check_log(self, log: tuple[LogLine, ...]) -> None:
+        for line in log:
+            if not self._ever.issuperset([*mentioned(line.public), *[fact.who for fact in line.facts]]):
+                raise ValueError("The log speaks of someone who was never there")
+
+    def _check_ids(self, named: set[Who], gone: set[Who], counter_matters: bool) -> None:
+        if not gone.isdisjoint(self._named):
+            named = self._named = _named_by(self._frame.table, self._cast.values())
+        self._named |= named
+        if not named <= self._cast.keys():
+            raise ValueError("Something refers to someone who is not there")
+        if counter_matters and max(self._order, default=0) >= self._frame.next_id:
+            raise ValueError("An id could be given twice")
+
+
+def _named_by(table: Record, combatants: Iterable[AnyCombatant]) -> set[Who]:
+    return {who for record in (table, *(each.sheet for each in combatants)) for who in references(record)}

@@ -1,0 +1,106 @@
+"""The recent encounters, and the untitled ones, which live in the app's folder until they are given a file."""
+
+import os
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+
+from tracker.disk.atomic import real_path, shown
+from tracker.disk.backups import Backups
+from tracker.disk.folders import data_folder, file_stem
+from tracker.disk.settings import Settings
+from tracker.engine.fight import Fight
+from tracker.model.records import Record
+from tracker.saves.encounter_file import SUFFIX
+
+MAX_RECENT = 12
+
+
+class Recent(Record, frozen=True):
+    path: Path
+    name: str
+    description: str
+
+
+class _Entry(Record, frozen=True):
+    path: str
+    name: str = ""
+    game: str = ""
+
+
+def _untitled_folder() -> Path:
+    return data_folder() / "untitled"
+
+
+def is_untitled(path: Path) -> bool:
+    return path.parent == _untitled_folder()
+
+
+def same_file(one: Path, other: Path) -> bool:
+    return os.path.normcase(real_path(one)) == os.path.normcase(real_path(other))
+
+
+def untitled_path(name: str) -> Path:
+    """A place that no encounter has, and whose backups are no other's."""
+    stem = file_stem(name)
+    paths = (_untitled_folder() / f"{stem}{f' {n}' * (n > 1)}{SUFFIX}" for n in count(1))
+    return next(path for path in paths if not (os.path.lexists(path) or Backups(path).all()))
+
+
+def name_of(path: Path, fight: Fight) -> str:
+    """What the window calls an encounter."""
+    return (is_untitled(path) and fight.encounter.title) or shown(path.stem)
+
+
+def when(time: datetime, seconds: bool = False) -> str:
+    """Such as "today 21:14" or "3 Mar 21:14", in local time."""
+    local, now = time.astimezone(), datetime.now()
+    day = {0: "today", 1: "yesterday"}.get((now.date() - local.date()).days, f"{local.day} {local:%b}")
+    year = f" {local.year}" * (local.year != now.year and day[0].isdigit())
+    return f"{day}{year} {local:%H:%M}" + f":{local:%S}" * seconds
+
+
+class RecentList:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def _entries(self) -> list[_Entry]:
+        return [each for each in self._settings.get("recent", list[_Entry], []) if "\0" not in each.path]
+
+    def all(self) -> list[Recent]:
+        """The last opened first. Every untitled encounter is there, even if the settings have been lost."""
+        entries = {Path(each.path): each for each in self._entries()}
+        with suppress(OSError):
+            for path in sorted(_untitled_folder().glob(f"*{SUFFIX}"), key=_changed, reverse=True):
+                entries.setdefault(path, _Entry(str(path)))
+        return [_described(path, each) for path, each in entries.items() if _changed(path) or not is_untitled(path)]
+
+    def remember(self, path: Path, fight: Fight) -> None:
+        self._put([_Entry(str(path), name_of(path, fight), fight.rules.title)], without=path)
+
+    def forget(self, path: Path) -> None:
+        self._put([], without=path)
+
+    def _put(self, first: list[_Entry], without: Path) -> None:
+        self._settings.reload()
+        entries = first + [each for each in self._entries() if Path(each.path) != without]
+        too_old = [each for each in entries if not is_untitled(Path(each.path))][MAX_RECENT:]
+        self._settings.set("recent", [each for each in entries if each not in too_old])
+
+
+def _changed(path: Path) -> float:
+    try:
+        return path.stat().st_mtime
+    except (OSError, ValueError):
+        return 0
+
+
+def _described(path: Path, entry: _Entry) -> Recent:
+    changed = _changed(path)
+    time = when(datetime.fromtimestamp(changed)) if changed > 0 else "not found"
+    place = "untitled" if is_untitled(path) else shown(path.parent)
+    home = os.path.expanduser("~")  # noqa: PTH111 (`Path.home` raises for a user without one)
+    if path.is_relative_to(home) and not is_untitled(path):
+        place = shown("~" / path.parent.relative_to(home))
+    return Recent(path, entry.name or shown(path.stem), " · ".join(filter(None, (entry.game, time, place))))

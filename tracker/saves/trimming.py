@@ -1,0 +1,64 @@
+"""Keeping a file small enough to open, by letting go of the oldest steps."""
+
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from tracker.disk.json_parser import MAX_BYTES, within_limits
+from tracker.engine.fight import Fight
+from tracker.model.history import History
+from tracker.saves.document import pieces
+from tracker.saves.history_json import encode_step
+from tracker.text.refusal import Refusal
+
+KEPT_STEPS = 20_000
+KEPT_BYTES = 32 * 2**20
+"""Of steps. Every save writes them all again."""
+
+
+class Unsavable(Refusal):
+    """No file could hold this, so trying again is of no use."""
+
+
+def fitted(fight: Fight) -> tuple[Fight, bytes]:
+    """The fight, trimmed if need be, and its file's contents."""
+    with suppress(MemoryError):
+        while (data := openable(fight)) is None or _too_long(fight.history, data):
+            if not (fight.history.steps or fight.history.opening):
+                raise Unsavable(f"The encounter would grow past the limits of a file, such as {MAX_BYTES >> 20} MB.")
+            fight, data = replace(fight, history=_shorter(fight.history)), None
+        return fight, data
+    raise Unsavable("Saving the encounter needs more memory than there is.")
+
+
+def openable(fight: Fight) -> bytes | None:
+    """Its file's contents, unless they would be past a limit."""
+    try:
+        parts = pieces(fight)
+    except UnicodeError:
+        raise Unsavable("That text holds half a character, which cannot be saved.") from None
+    if sum(map(len, parts)) > MAX_BYTES:
+        return None
+    data = b"".join(parts)
+    del parts
+    return data if within_limits(data) else None
+
+
+def _too_long(history: History, data: bytes) -> bool:
+    steps = history.steps
+    heavy = len(data) > KEPT_BYTES and len(steps) > 1 and sum(len(encode_step(step)) for step in steps) > KEPT_BYTES
+    return heavy or len(steps) > KEPT_STEPS
+
+
+def _shorter(history: History) -> History:
+    """By a quarter at once, so that it is long before the next trim."""
+    if not history.steps:
+        return History(history.start)
+    count = max(1, len(history.steps) // 4)
+    if not history.done:
+        return replace(history, steps=history.steps[:-count])
+    dropped = replace(history, done=min(count, history.done))
+    start = history.start
+    for step in dropped.past:
+        start = step.after.onto(start)
+    return History(start, history.steps[dropped.done :], history.done - dropped.done, dropped.before_the_fight(start))

@@ -1,0 +1,1 @@
+"""What a command works with: the draft of an encounter, and ways to read and change it."""

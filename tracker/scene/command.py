@@ -1,0 +1,62 @@
+"""A typed command: the only way in which an encounter changes."""
+
+from collections.abc import Iterable
+from typing import Annotated, ClassVar
+
+from tracker.model.fields import references
+from tracker.model.records import About, Record
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Forbidden, Refusal
+
+
+class Command(Record, frozen=True, kw_only=True):
+    """Subclass it with `frozen=True`. Its docstring is its help, and its fields are its arguments.
+
+    Fields without a default are the line's positional arguments, in order.
+    """
+
+    verb: ClassVar[str]
+    exchange: ClassVar[bool] = False
+    """Part of the fighting, as opposed to the set-up. `restart` goes back to before the first such step."""
+
+    rolls: Annotated[tuple[int | None, ...], About("Real dice, in order. ? leaves one to the app")] = ()
+    force: Annotated[bool, About("Overrule a game rule")] = False
+
+    def why_not(self, scene: AnyScene) -> Iterable[Refusal]:
+        """Yield every objection: `Forbidden` for a game rule, `Refusal` for nonsense, which ends the check.
+
+        It must neither change the scene nor ask.
+        """
+        return ()
+
+    def run(self, scene: AnyScene) -> None:
+        """Change the scene. It must cope with being forced, and read no clock and no randomness of its own."""
+        raise NotImplementedError
+
+    def title(self, scene: AnyScene) -> str:
+        """The step's name, as in "Undo: Bo shoots". It is given the scene from before the step."""
+        return self.verb.replace("-", " ").capitalize()
+
+
+def objection(command: Command, scene: AnyScene) -> Refusal | None:
+    """Why a command would be refused without `force`. Nonsense goes before a game rule, as it cannot be overruled."""
+    if any(who not in scene for who in references(command)):
+        return Refusal("That combatant is no longer in the encounter.")
+    forbidden = None
+    for refusal in command.why_not(scene):
+        if not isinstance(refusal, Forbidden):
+            return refusal
+        forbidden = forbidden or refusal
+    return forbidden
+
+
+def perform(command: Command, scene: AnyScene) -> bool:
+    """Check a command and run it on the scene. Returns whether the GM overruled a rule."""
+    refusal = objection(command, scene)
+    if refusal and not (command.force and isinstance(refusal, Forbidden)):
+        raise refusal
+    command.run(scene)
+    scene.rules.settle(scene)
+    if refusal:
+        scene.say("The GM's ruling", detail=f"overruled: {refusal.message}")
+    return refusal is not None

@@ -1,0 +1,113 @@
+"""One field's value, from text and back to text."""
+
+import re
+import unicodedata
+from typing import Any
+
+from tracker.model.fields import Field
+from tracker.scene.name_lookup import find_all
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import key_of, listing, quoted
+from tracker.text.tokens import quote, split_items, unquote
+
+_FLAGS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(("no", "n", "false", "off", "0"), False)
+
+
+def read_flag(text: str, label: str) -> bool:
+    if text.casefold() not in _FLAGS:
+        raise Refusal(f"{label} must be yes or no, not {quoted(text)}.")
+    return _FLAGS[text.casefold()]
+
+
+def read_number(text: str, label: str) -> int:
+    digits = text.strip().replace("−", "-")
+    if not re.fullmatch(r"[+-]?[0-9]{1,18}", digits):
+        raise Refusal(f"{label} must be a whole number, not {quoted(text)}.")
+    return int(digits)
+
+
+def _read_item(field: Field, text: str) -> Any:
+    match field.kind:
+        case "flag":
+            return read_flag(text, field.label)
+        case "number":
+            return None if field.many and text in ("", "?") else read_number(text, field.label)
+        case "choice":
+            return next((choice for choice in field.choices if key_of(choice) == key_of(text)), text)
+        case "notation":
+            return field.base.parse(text)
+        case "name":
+            return unicodedata.normalize("NFC", " ".join(text.split()))
+        case _:
+            return text
+
+
+def _read_numbers(field: Field, word: str) -> dict[str, int]:
+    numbers: dict[str, int] = {}
+    for item in filter(None, split_items(word)):
+        name, colon, number = (part.strip() for part in unquote(item).rpartition(":"))
+        if not (name and colon):
+            raise Refusal(f"{field.label} are written as Name:12, not {quoted(item)}.")
+        if name.casefold() in map(str.casefold, numbers):
+            raise Refusal(f"{field.label} has {quoted(name)} twice.")
+        numbers[name] = read_number(number, name)
+    return numbers
+
+
+def _read(field: Field, word: str, scene: AnyScene) -> Any:
+    if word.casefold() in ("none", "") and not (field.kind == "who" and field.required and word):
+        if field.optional:
+            return None
+        if field.kind == "numbers" or field.many:
+            return {} if field.kind == "numbers" else ()
+    if field.kind == "who":
+        names = list(filter(None, split_items(word))) if field.many else [word]
+        groups = field.many and (field.about.groups or "," in re.sub(r'"[^"]*"', "", word))
+        found = [who for name in names for who in find_all(scene, unquote(name), groups)]
+        return tuple(dict.fromkeys(found)) if field.many else found[0]
+    if field.kind in ("numbers", "notation") and re.fullmatch(r'"[^"]*"', word):
+        # A whole list in quotes, as in words="Ninja:14, Lucky:12".
+        word = word[1:-1] if field.many or field.kind == "numbers" else word
+    if field.kind == "numbers":
+        return _read_numbers(field, word)
+    if field.many:
+        return tuple(_read_item(field, unquote(item)) for item in split_items(word) if item or field.kind == "number")
+    text = unquote(word).strip()
+    return None if field.optional and not text else _read_item(field, text)
+
+
+def read_word(field: Field, word: str, scene: AnyScene) -> Any:
+    """The checked value that one word of a line gives a field. An unquoted `none` clears it."""
+    try:
+        return field.load(_read(field, word, scene))
+    except Refusal as refusal:
+        raise Refusal(refusal.message, field.name) from None
+
+
+def read_cell(field: Field, text: str, scene: AnyScene) -> Any:
+    """The checked value of a form's box or a spreadsheet's cell, where quotes and "none" are just text."""
+    text = text.strip()
+    literal = text and field.kind in ("name", "text", "who") and not field.many
+    # Where a blank box means "leave it", the word is the only way to clear it.
+    literal = literal and not (field.optional and field.default is not None and text.casefold() == "none")
+    return read_word(field, quote(text) if literal else text, scene)
+
+
+def spell_value(field: Field, value: Any, scene: AnyScene) -> str:
+    """A value as `read_cell` reads it. Empty for None."""
+    if value is None:
+        return ""
+    if field.kind == "numbers":
+        return ", ".join(f"{_spell_item(name)}:{number}" for name, number in value.items())
+    if field.kind == "record":
+        return listing(map(str, value)) if field.many else str(value)
+    items = value if field.many else (value,)
+    if field.kind == "flag":
+        return "yes" if value else "no"
+    texts = [scene.name(item) if field.kind == "who" else "?" if item is None else str(item) for item in items]
+    return ", ".join(map(_spell_item, texts)) if field.many else texts[0]
+
+
+def _spell_item(text: str) -> str:
+    return quote(text) if re.search(r'[,"“]', text) else text

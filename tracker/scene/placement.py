@@ -1,0 +1,171 @@
+"""Who stands where: adding, placing and dismissing, with the roster kept in the tree's order."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.model.encounter import AnyCombatant, Combatant, Team
+from tracker.model.fields import field_named, fields_of
+from tracker.model.records import MAX_COMBATANTS, Who
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold, quoted
+
+_NUMBERED = re.compile(r"(.*\S) ([0-9]{1,9})")
+
+
+def split_number(name: str) -> tuple[str, int | None]:
+    """ "Thug 3" is ("Thug", 3)."""
+    found = _NUMBERED.fullmatch(name)
+    return (found[1], int(found[2])) if found else (name, None)
+
+
+def checked_fields(scene: AnyScene, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Check what was given to `add` or `set`, and part the core's fields from the sheet's."""
+    core: dict[str, Any] = {}
+    sheet: dict[str, Any] = {}
+    for key, plain in given.items():
+        field = field_named(scene.rules.fields, key)
+        if field is None:
+            raise Refusal(f"{scene.rules.title} has no field {quoted(key)}.", key)
+        if not field.settable:
+            raise Refusal(f"{field.label} is read-only.", field.name)
+        (core if field.name in Combatant.__struct_fields__ else sheet)[field.name] = field.load(plain)
+    return core, sheet
+
+
+def require_free_name(scene: AnyScene, name: str, but: Who | None = None) -> None:
+    wanted = fold(name)
+    for each in scene:
+        if each.id != but and fold(each.name) == wanted:
+            raise Refusal(f"There is already a combatant called {each.name}.", "name")
+
+
+def note_number(scene: AnyScene, name: str) -> None:
+    """Remember that a numbered name was used."""
+    stem, number = split_number(name)
+    if number is not None and number > scene.frame.last_numbers.get(fold(stem), 0):
+        scene.set_frame(last_numbers=scene.frame.last_numbers | {fold(stem): number})
+
+
+def next_number(scene: AnyScene, stem: str) -> int:
+    """The first number that nobody of this name has had."""
+    key = fold(stem)
+    in_use = [number or 0 for name, number in (split_number(each.name) for each in scene) if fold(name) == key]
+    return max([scene.frame.last_numbers.get(key, 0), *in_use]) + 1
+
+
+def find_team(scene: AnyScene, name: str | None) -> Team | None:
+    wanted = name and fold(name)
+    return next((team for team in scene.frame.teams if (team.name and fold(team.name)) == wanted), None)
+
+
+def put_team(scene: AnyScene, old: Team | None, new: Team) -> None:
+    teams = scene.frame.teams
+    scene.set_frame(teams=tuple(new if team == old else team for team in teams) if old else (*teams, new))
+
+
+def team_for(scene: AnyScene, name: str | None) -> Team:
+    """The team of that name, founded if need be."""
+    team = find_team(scene, name)
+    if team is None:
+        put_team(scene, None, team := Team(name))
+    return team
+
+
+def group_members(scene: AnyScene, group: str) -> list[AnyCombatant]:
+    wanted = fold(group)
+    return [each for each in scene if each.group and fold(each.group) == wanted]
+
+
+def home_of_group(scene: AnyScene, group: str, team: str | None) -> str | None:
+    """The team that someone of `team` is on after joining `group`."""
+    teams = [each.team for each in group_members(scene, group)]
+    return team if team in teams or not teams else teams[0]
+
+
+def group_spelling(scene: AnyScene, team: str | None, group: str | None) -> str | None:
+    members = group_members(scene, group) if group else []
+    return next((each.group for each in members if each.team == team), group)
+
+
+def arrange(scene: AnyScene, combatants: Iterable[AnyCombatant]) -> None:
+    """Make these the roster: team by team, each group together where its first member stands."""
+    everyone = list(combatants)
+    for name in dict.fromkeys(each.team for each in everyone):
+        team_for(scene, name)
+    if all(each.team for each in everyone):
+        scene.set_frame(teams=tuple(team for team in scene.frame.teams if team.name))
+    teams = {team.name: place for place, team in enumerate(scene.frame.teams)}
+    firsts: dict[object, int] = {}
+    places = {
+        each.id: (teams[each.team], firsts.setdefault((each.team, each.group) if each.group else each.id, place))
+        for place, each in enumerate(everyone)
+    }
+    scene.recast(sorted(everyone, key=lambda each: places[each.id]))
+
+
+def enlist(scene: AnyScene, given: Mapping[str, Any], count: int | None = None) -> list[Who]:
+    """Add one combatant from plain fields, or `count` numbered ones in a group."""
+    if len(scene) + (count or 1) > MAX_COMBATANTS:
+        raise Refusal(f"An encounter holds at most {MAX_COMBATANTS:,} combatants.", "count")
+    core, fields = checked_fields(scene, given)
+    stem, alias = core.pop("name"), core.pop("alias", None)
+    if count is None:
+        require_free_name(scene, stem)
+        names = [(stem, alias)]
+    else:
+        first, check = next_number(scene, stem), fields_of(Combatant)["name"].load
+        names = [(check(f"{stem} {n}"), alias and check(f"{alias} {n}")) for n in range(first, first + count)]
+    if core.get("group") and "team" not in core:
+        core["team"] = home_of_group(scene, core["group"], None)
+    team = team_for(scene, core.pop("team", None)).name
+    group = group_spelling(scene, team, core.pop("group", stem if count else None))
+    sheet = scene.rules.new_sheet(fields)
+    recruits = [
+        Combatant(id=Who(who), name=name, alias=known_as, team=team, group=group, sheet=sheet, **core)
+        for who, (name, known_as) in enumerate(names, scene.frame.next_id)
+    ]
+    scene.set_frame(next_id=scene.frame.next_id + len(recruits))
+    note_number(scene, recruits[-1].name)
+    arrange(scene, [*scene, *recruits])
+    return [each.id for each in recruits]
+
+
+def place(scene: AnyScene, movers: Sequence[AnyCombatant], before: Who | None = None) -> None:
+    """Stand `movers`, with their new teams and groups, before someone, or else last where they now belong."""
+    moving = {each.id for each in movers}
+    others = [each for each in scene if each.id not in moving]
+    at = next((row for row, each in enumerate(others) if each.id == before), len(others))
+    arrange(scene, [*others[:at], *movers, *others[at:]])
+
+
+def dismiss(scene: AnyScene, gone: Collection[Who]) -> None:
+    """Take combatants out. Whatever was aimed at them lapses."""
+    leaving = frozenset(gone)
+    scene.rules.forget(scene, leaving)
+    arrange(scene, [each for each in scene if each.id not in leaving])
+
+
+def free_group_name(scene: AnyScene, members: Sequence[Who]) -> str:
+    """A name for a new group: its members' shared name if they have one, else "Group 1" and so on."""
+    taken = {fold(each.name) for each in scene} | {fold(each.group) for each in scene if each.group}
+    stems = {split_number(scene.name(who))[0] for who in members}
+    stem = stems.pop() if len(stems) == 1 else ""
+    if stem and fold(stem) not in taken:
+        return stem
+    return next(name for n in range(1, len(taken) + 2) if fold(name := f"Group {n}") not in taken)
+
+
+def regroup(scene: AnyScene, who: Who, team: str | None, group: str | None) -> AnyCombatant:
+    """The combatant's record on that team and in that group, spelled as the roster already spells them."""
+    team = team_for(scene, team).name
+    return replace(scene[who], team=team, group=group_spelling(scene, team, group))
+
+
+def next_after(scene: AnyScene, start: Who, skipping: Collection[Who]) -> Who | None:
+    """The first from `start` on, in roster order, who is not among `skipping`."""
+    ids = scene.ids()
+    return next((who for who in ids[ids.index(start) :] if who not in skipping), None)

@@ -1,0 +1,175 @@
+"""The working copy of an encounter, which one command reads, changes and asks through."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Generic, cast
+
+from msgspec.structs import replace
+
+from tracker.model.cards import DECK, Card
+from tracker.model.encounter import Combatant, Encounter, H, S, T, Team
+from tracker.model.log import Fact, Figure, LogLine, Part
+from tracker.model.questions import Oracle, Question, ask_the_gm
+from tracker.model.records import Who
+
+if TYPE_CHECKING:
+    from tracker.ruleset.definition import RuleSet
+
+
+class Scene(Generic[S, T, H]):
+    """A draft of the next state. The encounter that it starts from is never touched, so dropping it undoes all.
+
+    Hold ids, not combatants: a `Combatant` is a snapshot, and is stale after `update`.
+    """
+
+    def __init__(self, rules: RuleSet[S, T, H], encounter: Encounter[S, T, H], oracle: Oracle = ask_the_gm) -> None:
+        self.rules = rules
+        self.oracle = oracle
+        self.table: T = encounter.table
+        self.house: H = encounter.house_rules
+        self.frame = encounter
+        """Holds the title, teams and counters. Its combatants, table and house rules are stale until `freeze`."""
+        self.log: list[LogLine] = []
+        self.quiet = False
+        """Keeps no log: for odds and forecasts."""
+        self._cast = dict(encounter.cast)
+
+    # Reading
+
+    def __getitem__(self, who: Who) -> Combatant[S]:
+        return self._cast[who]
+
+    def __contains__(self, who: object) -> bool:
+        return who in self._cast
+
+    def __iter__(self) -> Iterator[Combatant[S]]:
+        """Everyone, in roster order, as they are at this call."""
+        return iter(tuple(self._cast.values()))
+
+    def __len__(self) -> int:
+        return len(self._cast)
+
+    def ids(self) -> tuple[Who, ...]:
+        return tuple(self._cast)
+
+    def sheet(self, who: Who) -> S:
+        return self._cast[who].sheet
+
+    def name(self, who: Who) -> str:
+        return self._cast[who].name
+
+    def team_of(self, who: Who) -> Team:
+        name = self._cast[who].team
+        return next((team for team in self.frame.teams if team.name == name), None) or Team(name)
+
+    def team_colors(self) -> dict[str | None, int]:
+        """A number for each team. Teams in sight come first, so that no gap betrays a hidden one."""
+        in_sight = {each.team for each in self._cast.values() if not each.hidden}
+        return {
+            name: color for color, name in enumerate(sorted(self.teams_by_color(), key=lambda n: n not in in_sight))
+        }
+
+    def teams_by_color(self) -> list[str | None]:
+        names = [team.name for team in self.frame.teams]
+        return list(dict.fromkeys([*(name for name in self.frame.color_order if name in names), *names]))
+
+    def freeze(self) -> Encounter[S, T, H]:
+        return replace(self.frame, combatants=tuple(self._cast.values()), table=self.table, house_rules=self.house)
+
+    # Changing
+
+    def update(self, who: Who, /, **fields: Any) -> None:
+        """Change fields of a sheet."""
+        old = self._cast[who]
+        self._cast[who] = replace(old, sheet=replace(old.sheet, **fields))
+
+    def put(self, combatant: Combatant[S]) -> None:
+        """Replace a combatant's whole record, where it stands."""
+        self._cast[combatant.id] = combatant
+
+    def recast(self, combatants: Iterable[Combatant[S]]) -> None:
+        """Replace the whole roster. `placement` keeps it in the tree's order."""
+        self._cast = {each.id: each for each in combatants}
+
+    def set_table(self, **fields: Any) -> None:
+        self.table = replace(self.table, **fields)
+
+    def set_frame(self, **fields: Any) -> None:
+        self.frame = replace(self.frame, **fields)
+
+    def spotlight(self, who: Who) -> None:
+        """Rules call this when someone acts, before telling of it: the GM may want the hidden shown then."""
+        if self.frame.unhide_on_action and self._cast[who].hidden:
+            self.put(replace(self._cast[who], hidden=False))
+            self.say(who, " appears", public=True)
+
+    def age_conditions(self) -> None:
+        """Rules call this at the end of a round."""
+        for each in self:
+            if any(condition.rounds for condition in each.conditions):
+                kept = []
+                for condition in each.conditions:
+                    if condition.rounds == 1:
+                        self.say(each.id, f" is no longer {condition.text}")
+                    else:
+                        kept.append(replace(condition, rounds=condition.rounds and condition.rounds - 1))
+                self.put(replace(each, conditions=tuple(kept)))
+
+    # Telling
+
+    def say(
+        self, *parts: Part, detail: str = "", public: bool | Sequence[Part] = False, facts: Sequence[Fact] = ()
+    ) -> None:
+        """Log a sentence. `public` gives players the same one, or another; they never get `detail`.
+
+        Name combatants by id, never by name. A line about someone hidden stays the GM's.
+        """
+        if self.quiet:
+            return
+        told = parts if public is True else tuple(public or ())
+        if any(self._cast[who].hidden for who in mentioned(told)):
+            told = ()
+        text = "".join(
+            part if isinstance(part, str) else part.text if isinstance(part, Figure) else self.name(part)
+            for part in parts
+        )
+        self.log.append(LogLine(text, detail, told, tuple(facts)))
+
+    # Asking. A key must be unique within one command, and the same whenever it is run again.
+
+    def die(self, key: str, prompt: str, who: Who | None, sides: int = 20) -> int:
+        """A die of `who`'s, typed or rolled as their team prefers. The app rolls one that is nobody's."""
+        automatic = who is None or not self.team_of(who).types_dice
+        return cast(int, self.oracle(Question(key, "die", prompt, who, sides, automatic=automatic)))
+
+    def card(self, key: str, prompt: str, who: Who | None, among: tuple[Card, ...] = DECK, dealt: bool = False) -> Card:
+        """A card. It is asked for, unless it is `dealt`; the app deals from `among`."""
+        question = Question(key, "card", prompt, who, options=tuple(map(str, among)), automatic=dealt)
+        return Card.parse(str(self.oracle(question)))
+
+    def yes_no(self, key: str, prompt: str, who: Who | None) -> bool:
+        return cast(bool, self.oracle(Question(key, "yes-no", prompt, who)))
+
+    def choose(self, key: str, prompt: str, who: Who | None, options: Sequence[str]) -> str:
+        return cast(str, self.oracle(Question(key, "choice", prompt, who, options=tuple(options))))
+
+    def pick(self, key: str, prompt: str, who: Who | None, candidates: Sequence[Who]) -> tuple[Who, ...]:
+        """Any of `candidates`, or none."""
+        return cast(tuple[Who, ...], self.oracle(Question(key, "names", prompt, who, candidates=tuple(candidates))))
+
+
+AnyScene = Scene[Any, Any, Any]
+
+
+def mentioned(parts: Iterable[Part]) -> Iterator[Who]:
+    """Whom a sentence speaks of."""
+    return (part.who if isinstance(part, Figure) else part for part in parts if not isinstance(part, str))
+
+
+def named(ids: Sequence[Who]) -> list[Part]:
+    """Such as "Ann, Bob and Cy", as parts of a sentence."""
+    parts: list[Part] = []
+    for place, who in enumerate(ids):
+        parts += [" and " if place == len(ids) - 1 else ", ", who]
+    return parts[1:]

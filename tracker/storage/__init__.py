@@ -1,1 +1,0 @@
-"""Encounters on disk."""

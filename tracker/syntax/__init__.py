@@ -1,0 +1,1 @@
+"""Typed lines: parsing, completion and help."""

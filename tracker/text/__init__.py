@@ -1,0 +1,1 @@
+"""Refusals, and helpers for writing sentences and splitting lines."""

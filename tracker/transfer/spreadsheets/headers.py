@@ -1,0 +1,151 @@
+"""What a column can mean in a rule set, and which header says so."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from tracker.commands.enlist import portable_fields
+from tracker.model.encounter import DiceSource, HealthDisplay
+from tracker.model.fields import Field, fields_of
+from tracker.model.records import MAX_COMBATANTS, About, Record, Text
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.transfer.spreadsheets.cells import is_comment
+from tracker.transfer.spreadsheets.grid import Row
+
+SEARCHED_ROWS = 60
+"""How far down a header may stand."""
+
+COUNT = "+count"
+TEAM = "+team_"
+"""These start with a sign that no field's name has."""
+
+
+class Claim(IntEnum):
+    """How surely a header stands over the names. Each is called after its best example."""
+
+    NONE = 0
+    PLAYER = 1
+    ROLE = 2
+    CHARACTER = 3
+    NAME = 4
+
+
+class _Extras(Record, frozen=True):
+    """Columns that are not a combatant's fields."""
+
+    count: Annotated[
+        Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)],
+        About("How many", synonyms=("qty", "quantity", "amount", "how many", "copies")),
+    ] = 1
+    team_players: Annotated[bool, About("The players' team", label="Players' team")] = False
+    team_health: Annotated[HealthDisplay | None, About("What players see", label="Team's health shown")] = None
+    team_dice: Annotated[DiceSource | None, About("Typed, or the app's", label="Team's dice")] = None
+    team_goal: Annotated[Text | None, About("What it wants", label="Team's goal")] = None
+
+
+# For any rule set that has such a field. Another game's numbers, such as AC, are left out on purpose.
+_USUAL = {
+    "name": ("character name", "char name", "char", "combatant name", "full name", "true name", "npc name", "pc name"),
+    "team": ("team name",),
+    "group": ("group name",),
+    "notes": ("gm notes", "remarks"),
+    "hp": ("health", "hit points", "health points", "life", "life points"),
+    "max_hp": ("total hp", "total health", "total hit points", "total health points"),
+    "armor": ("ar", "armor rating"),
+    "defense": ("def",),
+}
+_NAMES_FOR_LACK_OF_BETTER = ("role", "creature", "npc", "pc", "monster", "enemy", "who", "cast", "roster")
+_NAMES_AS_A_LAST_RESORT = ("player", "player name")
+_GLOSSED = re.compile(r"([^()]+)\(([^()]+)\)")
+_SPELLINGS = {"armour": "armor", "defence": "defense", "maximum": "max"}
+_FILLERS = frozenset({"current", "cur", "curr", "now", "value", "score", "number", "point", "pt", "is"})
+
+
+def _words(header: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", header[:100]))
+    words = re.findall(r"[^\W_]+", re.sub(r"['’.]", "", spaced.casefold()))
+    return [_SPELLINGS.get(word, word) for word in words]
+
+
+def _keys(header: str) -> tuple[str, str]:
+    """Its letters alone; and, more loosely, its telling words in any order and number."""
+    words = _words(header)
+    singular = (word.removesuffix("s") if len(word) > 2 else word for word in words)
+    return "".join(words), " ".join(sorted(word for word in singular if word not in _FILLERS))
+
+
+class Vocabulary:
+    """A rule set's columns, by meaning."""
+
+    def __init__(self, rules: AnyRuleSet) -> None:
+        self.rules = rules
+        extras = {f"+{name}": replace(field, name=f"+{name}") for name, field in fields_of(_Extras).items()}
+        self.fields: dict[str, Field] = portable_fields(rules) | {
+            meaning: replace(field, about=replace(field.about, label=field.about.label or "Count"))
+            for meaning, field in extras.items()
+        }
+        own = [(meaning, each) for meaning, field in self.fields.items() for each in (meaning, field.label)]
+        other = [(meaning, each) for meaning, field in self.fields.items() for each in field.about.synonyms]
+        other += [(meaning, each) for meaning in self.fields for each in _USUAL.get(meaning, ())]
+        other += [("name", each) for each in _NAMES_FOR_LACK_OF_BETTER + _NAMES_AS_A_LAST_RESORT]
+        other += [(f"max_{meaning}", f"max {each}") for meaning, each in other if f"max_{meaning}" in self.fields]
+        self._exact: dict[str, str] = {}
+        self._loose: dict[str, str] = {}
+        for meaning, header in own + other:
+            exact, loose = _keys(header)
+            self._exact.setdefault(exact, meaning)
+            self._loose.setdefault(loose, meaning)
+        self._loose.pop("", None)
+
+    def meaning(self, header: str) -> str | None:
+        exact, loose = _keys(header)
+        found = self._exact.get(exact) or self._loose.get(loose)
+        if found is None and (glossed := _GLOSSED.fullmatch(header)):
+            # "Hit points (HP)" says it twice, but "Armor (AC)" and "HP (temp)" are something else.
+            first, second = map(self.meaning, glossed.groups())
+            return first if first == second else None
+        return found
+
+    def claim(self, header: str) -> Claim:
+        if self.meaning(header) != "name":
+            return Claim.NONE
+        words = _keys(header)[1]
+        if words in (_keys(each)[1] for each in _NAMES_AS_A_LAST_RESORT):
+            return Claim.PLAYER
+        return Claim.ROLE if words in _NAMES_FOR_LACK_OF_BETTER else Claim.NAME if words == "name" else Claim.CHARACTER
+
+    def naming(self, row: Row) -> Claim:
+        return max(map(self.claim, filter(None, row.cells)), default=Claim.NONE)
+
+    def known_in(self, row: Row) -> int:
+        return len({self.meaning(cell) for cell in row.cells if cell} - {None})
+
+    def find_header(self, rows: Sequence[Row]) -> int | None:
+        """The place of the row that names the most columns, if any row does."""
+        rows = rows[:SEARCHED_ROWS]
+        plain = [place for place, row in enumerate(rows) if not is_comment(row.cell(0))]
+        first_wide = next((place for place in plain if rows[place].filled > 1), None)
+
+        def merit(place: int) -> tuple[int, bool, int, int] | None:
+            row = rows[place]
+            known, naming = self.known_in(row), self.naming(row)
+            sure = naming >= Claim.CHARACTER
+            if place not in plain:
+                # A header may itself start with #.
+                fits = known > 1 or (naming > 0 and row.cell(0) == "#")
+            elif row.filled > 1:
+                fits = known > 1 or (known > 0 and place == first_wide) or (sure and place < 10)
+            elif naming:
+                # In a bare list, a Creature further down is somebody.
+                fits = place == plain[0] or (sure and place in plain[:4])
+            else:
+                fits = known > 0 and place == plain[0] and not row.cell(0) and first_wide is not None
+            return (known, place in plain, row.filled, naming) if fits else None
+
+        merits = {place: found for place in range(len(rows)) if (found := merit(place))}
+        return max(merits, key=merits.__getitem__, default=None)

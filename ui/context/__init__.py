@@ -1,0 +1,1 @@
+"""What features share: the open encounter, actions, notices and settings."""

@@ -1,0 +1,98 @@
+"""One open encounter, as the widgets see it: they read its scene, hand it commands, and hear when it changes."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+from PySide6.QtCore import QMimeData, QObject, Signal
+
+from tracker.engine.engine import Engine, Outcome
+from tracker.engine.fight import Fight
+from tracker.model.questions import Value
+from tracker.model.records import Who
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.command import Command, objection
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+
+COMBATANTS_MIME = "application/x-fracas-combatants"
+
+
+class Session(QObject):
+    """Lives as long as its encounter is open. Another encounter gets another session, and new widgets."""
+
+    changed = Signal()
+    refused = Signal(object, object)
+    """A `Refusal`, and the command or line that met it."""
+    selection_changed = Signal()
+    picked = Signal(object)
+    """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
+
+    def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.engine = engine
+        self.fight: Fight = engine.fight
+        self.scene: AnyScene = self.fight.scene()
+        """The present. For reading only."""
+        self.selection: tuple[Who, ...] = ()
+        self.outcome = Outcome(())
+        """Of the last command that was not refused."""
+        self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
+
+    @property
+    def rules(self) -> AnyRuleSet:
+        return self.fight.rules
+
+    def attempt(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> Refusal | None:
+        """Carry out a command or a line. The caller shows the refusal, if there is one."""
+        try:
+            self.outcome = self.engine.do(command, answers)
+        except Refusal as refusal:
+            return refusal
+        finally:
+            self.catch_up()
+        return None
+
+    def do(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> bool:
+        """Carry out a command or a line. The window shows a refusal, and offers the GM's ruling where it can."""
+        refusal = self.attempt(command, answers)
+        if refusal:
+            self._last = (command, answers)
+            self.refused.emit(refusal, command)
+        return refusal is None
+
+    def overrule(self) -> bool:
+        """Try what was refused last once more, as the GM's ruling."""
+        command, answers = self._last
+        return self.do(f"{command} force" if isinstance(command, str) else replace(command, force=True), answers)
+
+    def why_not(self, command: Command) -> Refusal | None:
+        """For a button's tooltip. A `Forbidden` can be overruled."""
+        if self.fight.pending:
+            return Refusal(f"Answer or undo first: {self.fight.pending.question.prompt}")
+        return objection(command, self.scene)
+
+    def select(self, ids: Sequence[Who]) -> None:
+        if tuple(ids) != self.selection:
+            self.selection = tuple(ids)
+            self.selection_changed.emit()
+
+    def catch_up(self) -> None:
+        """Announce whatever has happened to the engine's fight."""
+        if self.engine.fight is not self.fight:
+            self.fight = self.engine.fight
+            self.scene = self.fight.scene()
+            before, self.selection = self.selection, tuple(who for who in self.selection if who in self.scene)
+            self.changed.emit()
+            if before != self.selection:
+                self.selection_changed.emit()
+
+    def to_mime(self, ids: Sequence[Who]) -> QMimeData:
+        """Combatants, packed for a drag."""
+        mime = QMimeData()
+        mime.setData(COMBATANTS_MIME, ",".join(map(str, (id(self), *ids))).encode())
+        return mime
+
+    def from_mime(self, mime: QMimeData) -> tuple[Who, ...]:
+        """The combatants in a drag, if they are this encounter's."""
+        owner, *ids = bytes(mime.data(COMBATANTS_MIME).data()).decode().split(",")
+        return tuple(Who(int(who)) for who in ids if int(who) in self.scene) if owner == str(id(self)) else ()

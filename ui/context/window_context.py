@@ -1,0 +1,38 @@
+"""What the window's features share, so that none of them needs the window's class."""
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMainWindow, QWidget
+
+from tracker.disk.settings import Settings
+from ui.context.actions import Registry
+from ui.context.notices import Notices
+from ui.context.session import Session
+
+
+class Desk(QObject):
+    session_changed = Signal()
+    """Another encounter is open, or none."""
+    page_requested = Signal(str, QWidget)
+    page_finished = Signal()
+    """Emit it to close the page."""
+
+    def __init__(self, window: QMainWindow) -> None:
+        super().__init__(window)
+        self.window = window
+        self.settings = Settings()
+        self.notices = Notices(window)
+        self.actions = Registry(window)
+        self.session: Session | None = None
+
+    def has_session(self) -> bool:
+        return self.session is not None
+
+    def set_session(self, session: Session | None) -> None:
+        old, self.session = self.session, session
+        self.session_changed.emit()
+        if old is not None:
+            old.deleteLater()
+
+    def show_page(self, title: str, page: QWidget) -> None:
+        """Show a page in place of the log, until the GM closes it or the encounter. The window then deletes it."""
+        self.page_requested.emit(title, page)

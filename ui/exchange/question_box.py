@@ -1,0 +1,151 @@
+"""The open question, asked in place."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
+
+from tracker.commands.history import Reply, Undo
+from tracker.engine.fight import Pending
+from tracker.model.questions import Question
+from tracker.text.tokens import quote
+from ui.context.session import Session
+from ui.widgets import Button, CardPicker, FlowLayout, Label, Surface, clear_layout, column, row
+from ui.widgets.button import is_enter
+from ui.widgets.entry import Entry
+
+_SO_FAR = 2
+
+
+class QuestionBox(Surface):
+    """Hidden while nothing is asked. It takes the keyboard, and every answer has a key."""
+
+    closed = Signal()
+
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__("raised", parent=parent)
+        self._session = session
+        self._asked: Pending | None = None
+        self._keys: dict[str, QAbstractButton] = {}
+        self._boxes: dict[str, QCheckBox] = {}
+        self.setAccessibleName("Question")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.set_outline("accent")
+        self.so_far, self.prompt = Label(role="muted", wrap=True), Label(role="strong", wrap=True)
+        self.error = Label(role="error", wrap=True)
+        self.entry = Entry("Answer")
+        self.entry.setFixedWidth(110)
+        self.entry.returnPressed.connect(self._typed)
+        self.entry.textEdited.connect(self._roll_at_r)
+        self._cards = column()
+        self._flow = FlowLayout()
+        back = Button("Take back", "Esc", "quiet")
+        back.clicked.connect(self._take_back)
+        answers = row(self.entry, self._flow)
+        answers.setStretch(1, 1)
+        top = row(self.prompt, back)
+        top.setStretch(0, 1)
+        self.setLayout(column(self.so_far, top, self._cards, answers, self.error, margin=(14, 10), gap=6))
+        self.hide()
+        session.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        pending = self._session.fight.pending
+        if pending == self._asked:
+            return
+        self._asked = pending
+        if pending is None:
+            self.closed.emit()
+            self.hide()
+            return
+        self.so_far.setText("\n".join(str(line) for line in pending.log[-_SO_FAR:]))
+        self.so_far.setVisible(bool(pending.log))
+        self.prompt.setText(pending.question.prompt)
+        self.entry.setAccessibleName(pending.question.prompt)
+        self.entry.clear()
+        self.error.hide()
+        self.show()
+        self._build(pending.question)
+
+    def _build(self, question: Question) -> None:
+        self.setFocusProxy(None)  # type: ignore[arg-type]
+        self.setFocus()
+        clear_layout(self._flow)
+        clear_layout(self._cards)
+        self._keys, self._boxes = {}, {}
+        self.entry.setVisible(question.by_chance)
+        match question.kind:
+            case "die":
+                self.entry.setPlaceholderText(f"d{question.sides}")
+                self._button("Answer", "Enter", "primary").clicked.connect(self._typed)
+                self._offer("Roll for me", "roll", "R")
+                self.setFocusProxy(self.entry)
+            case "card":
+                self.entry.setPlaceholderText("or type 7H")
+                picker = CardPicker(height=34)
+                picker.picked.connect(self._answer)
+                self._cards.addWidget(picker)
+                picker.show()
+                self._offer("Deal one", "deal", "D")
+                # No card gets the keyboard, or one Enter too many would answer with it.
+                self._keys |= {"T": picker.cards["10"], "0": picker.cards["10"], **picker.cards}
+            case "yes-no":
+                self._offer("Yes", "yes", "Y")
+                self._offer("No", "no", "N")
+            case "choice":
+                initials = [option[:1].upper() for option in question.options]
+                for place, option in enumerate(question.options):
+                    key = initials[place] if len(set(initials)) == len(initials) else str(place + 1)
+                    self._offer(option, quote(option), key)
+            case "names":
+                self._build_names(question)
+        self.setFocus()
+
+    def _build_names(self, question: Question) -> None:
+        for place, who in enumerate(question.candidates, 1):
+            name = self._session.scene.name(who)
+            shown = name if len(name) <= 24 else f"{name[:23]}…"
+            box = self._boxes[name] = QCheckBox(f"{shown.replace('&', '&&')}{f' ({place})' * (place < 10)}")
+            box.setAccessibleName(name)
+            box.setMinimumHeight(32)
+            self._keys[str(place)] = box
+            self._flow.addWidget(box)
+        self._button("These", "Enter", "primary").clicked.connect(self._named)
+        self._offer("Nobody", "none", "N")
+
+    def _button(self, text: str, key: str, role: str = "normal") -> Button:
+        button = self._keys[key] = Button(text, key, role)
+        self._flow.addWidget(button)
+        return button
+
+    def _offer(self, text: str, answer: str, key: str) -> None:
+        self._button(text, key).clicked.connect(partial(self._answer, answer))
+
+    def _typed(self) -> None:
+        self._answer(self.entry.text().strip())
+
+    def _roll_at_r(self, text: str) -> None:
+        if text.upper() == "R" and self._asked and self._asked.question.kind == "die":
+            self._answer("roll")
+
+    def _named(self) -> None:
+        self._answer(",".join(quote(name) for name, box in self._boxes.items() if box.isChecked()) or "none")
+
+    def _answer(self, text: str, _checked: bool = False) -> None:
+        if refusal := self._session.attempt(Reply(text)):
+            self.error.setText(refusal.message if text else "Type what was rolled, or R to let the app roll.")
+            self.error.show()
+            self.entry.selectAll()
+
+    def _take_back(self) -> None:
+        self._session.do(Undo())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = "Enter" if is_enter(event) else event.text().upper()
+        if event.key() == Qt.Key.Key_Escape:
+            self._take_back()
+        elif key and key in self._keys and not self.entry.hasFocus() and not event.isAutoRepeat():
+            self._keys[key].click()
+        elif key != "Enter":
+            super().keyPressEvent(event)

@@ -1,0 +1,112 @@
+"""Watches over the open encounter's file: takes in outside changes, and keeps trying when a save has failed."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+
+from tracker.disk.atomic import shown
+from tracker.saves.encounter_file import EncounterFile
+from tracker.saves.recovery import ResilientStore
+from tracker.text.refusal import Refusal
+from ui.context.session import Session
+from ui.context.window_context import Desk
+
+# Long enough for an editor to finish writing.
+_SETTLE_MS = 200
+_RETRY_MS = 2_000
+# A step is in its file before it is shown, but its backup can wait for the repaint.
+_BACKUP_MS = 10
+
+
+class Keeper(QObject):
+    changed = Signal()
+    """The status did."""
+
+    def __init__(self, desk: Desk, session: Session, file: EncounterFile) -> None:
+        super().__init__(session)
+        self._desk, self.session = desk, session
+        self.store = session.engine.store = ResilientStore(file)
+        self._shown = ""
+        self._stopped = False
+        self._watcher = QFileSystemWatcher(self)
+        self._watcher.fileChanged.connect(self._stirred)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.check)
+        file.guarded.backs_up_later = True
+        self._backup_timer = QTimer(self, singleShot=True, interval=_BACKUP_MS)
+        self._backup_timer.timeout.connect(file.guarded.back_up_if_due)
+        session.changed.connect(self._backup_timer.start)
+        session.changed.connect(self._report)
+        self._watch()
+
+    @property
+    def path(self) -> Path:
+        return self.store.file.path
+
+    @property
+    def status(self) -> str:
+        return "Not saved" if self.store.trouble else "Saved"
+
+    def check(self) -> None:
+        """Take in what others wrote, and save what is unsaved."""
+        engine, store = self.session.engine, self.store
+        if self._stopped:
+            return
+        # First, so that a change from now on is not missed.
+        self._watch()
+        with suppress(Refusal), store.editing(engine.fight) as fight:
+            engine.fight = fight
+            vanished = store.file.missing and not store.trouble and store.file.guarded.seen is not None
+            if store.unsaved or store.file.missing or store.trouble:
+                store.save(fight)
+            if vanished and not store.trouble:
+                message = f"{shown(self.path.name)} was moved or deleted, so it has been saved again."
+                self._desk.notices.post("file", "warn", message)
+        store.file.guarded.back_up_if_due()
+        self._watch()
+        self.session.catch_up()
+        self._report()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._timer.stop()
+        self._watcher.blockSignals(True)
+        self._desk.notices.clear("saving")
+        self.store.file.guarded.back_up()
+        self.deleteLater()
+
+    def _watch(self) -> None:
+        """Every save puts a new file in the old one's place, and the watch stays with the old."""
+        if watched := self._watcher.files():
+            self._watcher.removePaths(watched)
+        if self.store.file.guarded.seen is not None:
+            with suppress(OSError):
+                if self.path.is_file():
+                    self._watcher.addPath(str(self.path))
+
+    def _stirred(self) -> None:
+        if not self._timer.isActive() or self._timer.remainingTime() > _SETTLE_MS:
+            self._timer.start(_SETTLE_MS)
+
+    def _report(self) -> None:
+        store, message = self.store, ""
+        if self._stopped:
+            return
+        if store.trouble:
+            safety = (
+                "No recovery copy can be kept either, so save it somewhere else before you quit."
+                if store.at_risk
+                else "The fight goes on: Fracas keeps a recovery copy, and keeps trying."
+            )
+            message = f"{store.trouble} {safety}"
+            if not self._timer.isActive():
+                self._timer.start(_RETRY_MS)
+        if message != self._shown:
+            self._shown = message
+            if message:
+                offers = [("Try again", self.check), ("Save as…", lambda: self._desk.actions.trigger("save-as"))]
+                self._desk.notices.post("saving", "bad", message, offers, dismissable=False)
+            else:
+                self._desk.notices.clear("saving")
+            self.changed.emit()

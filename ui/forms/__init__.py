@@ -1,0 +1,1 @@
+"""Controls made from a field's or a command's annotations."""

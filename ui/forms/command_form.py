@@ -1,0 +1,147 @@
+"""A plain form for any command, made from its annotations."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
+
+from tracker.scene.command import Command
+from tracker.syntax import parser
+from tracker.text.refusal import Forbidden, Refusal
+from ui.context.session import Session
+from ui.context.window_context import Desk
+from ui.forms.field_editors import Editor, TextEditor, editor_for
+from ui.style import theme
+from ui.widgets import Button, Label, column, row, text_width
+from ui.widgets.button import is_enter
+
+_LABEL_WIDTH = 76
+
+
+def form_layout() -> QFormLayout:
+    layout = QFormLayout()
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(10)
+    layout.setVerticalSpacing(6)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return layout
+
+
+def add_row(layout: QFormLayout, text: str, control: QWidget) -> None:
+    label = Label(text, "muted", wrap=text_width(text, theme.font(13)) > _LABEL_WIDTH)
+    label.setMaximumWidth(_LABEL_WIDTH)
+    label.setMinimumHeight(min(control.sizeHint().height(), 30))
+    layout.addRow(label, control)
+
+
+class FieldGrid(QWidget):
+    """Editors beside their labels, with room for a refusal under the one at fault."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._names: list[str] = []
+        self._layout = form_layout()
+        self.setLayout(self._layout)
+        self.error = Label(role="error", wrap=True)
+        self._layout.addRow(self.error)
+        self._layout.setRowVisible(self.error, False)
+
+    def add(self, editor: Editor) -> None:
+        self._names.append(editor.field.name)
+        add_row(self._layout, editor.field.label, editor)
+
+    def show_refusal(self, refusal: Refusal | None, field: str | None = None) -> None:
+        if refusal:
+            self._layout.takeRow(self.error)
+            self._layout.insertRow(self._names.index(field) + 1 if field in self._names else -1, self.error)
+        self.error.setText(refusal.message if refusal else "")
+        self._layout.setRowVisible(self.error, refusal is not None)
+
+
+class KeepsEnter(QWidget):
+    """A box passes its Enter on after using it, and the panel behind would take it for its own."""
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(is_enter(event))
+
+
+class CommandForm(KeepsEnter):
+    """Runs its command at the button or on Enter. A refusal stands under the field, and what was typed stays."""
+
+    done = Signal()
+
+    def __init__(self, session: Session, command: type[Command], values: Mapping[str, Any] | None = None) -> None:
+        super().__init__()
+        self._session, self._command = session, command
+        self._grid = FieldGrid()
+        self.editors: dict[str, Editor] = {}
+        own = [field for field in parser.arguments(command).values() if field.name not in Command.__struct_fields__]
+        for field in own:
+            editor = self.editors[field.name] = editor_for(session, field)
+            if isinstance(editor, TextEditor):
+                editor.entry.setPlaceholderText(field.about.help)
+            elif not field.required:
+                editor.set_value(field.default)
+            editor.submitted.connect(self.submit)
+            self._grid.add(editor)
+        self.error = self._grid.error
+        self.button = Button(command.verb.replace("-", " ").capitalize(), "Enter", "primary")
+        self.button.clicked.connect(self.submit)
+        self.overrule = Button("Overrule", parent=self)
+        self.overrule.clicked.connect(self._force)
+        self.overrule.hide()
+        about = Label(parser.summary(command), "muted", wrap=True)
+        self.setLayout(column(about, self._grid, row(self.button, self.overrule)))
+        self.fill(values or {})
+
+    def fill(self, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            self.editors[name].set_value(value)
+        blank = [editor for editor in self.editors.values() if editor.is_blank()]
+        self.setFocusProxy(min(blank, key=lambda editor: not editor.field.required) if blank else self.button)
+
+    def command(self) -> Command:
+        """The command as it is filled in. Raises `Refusal`."""
+        values = {}
+        for name, editor in self.editors.items():
+            if not editor.is_blank():
+                values[name] = editor.value()
+            elif editor.field.required and not (editor.field.optional and editor.field.kind != "who"):
+                raise Refusal(f"{editor.field.label} is missing.", name)
+            elif editor.field.required:
+                values[name] = None
+        return self._command(**values)
+
+    def submit(self) -> None:
+        self._run(force=False)
+
+    def _force(self) -> None:
+        self._run(force=True)
+
+    def _run(self, force: bool) -> None:
+        try:
+            refusal = self._session.attempt(replace(self.command(), force=force))
+        except Refusal as error:
+            refusal = error
+        self._show(refusal)
+        if refusal is None:
+            self.done.emit()
+
+    def _show(self, refusal: Refusal | None) -> None:
+        self._grid.show_refusal(refusal, refusal.field if refusal else None)
+        self.overrule.setVisible(isinstance(refusal, Forbidden))
+        if refusal and refusal.field in self.editors:
+            self.editors[refusal.field].setFocus()
+
+
+def show_form(desk: Desk, verb: str, values: Mapping[str, Any] | None = None) -> None:
+    """Open a verb's form as a page, which closes when it has run."""
+    if desk.session:
+        form = CommandForm(desk.session, desk.session.rules.verbs[verb], values)
+        form.done.connect(desk.page_finished)
+        form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        form.setProperty("with_preview", True)
+        desk.show_page(form.button.text(), form)

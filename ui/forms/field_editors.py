@@ -1,0 +1,198 @@
+"""A control for one field, chosen from its annotation."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QWidget
+
+from tracker.model.fields import Field
+from tracker.scene.field_text import read_cell, spell_value
+from ui.context.session import Session
+from ui.widgets import plain_tip, row
+from ui.widgets.entry import Entry
+
+
+class Editor(QWidget):
+    """Shows and takes one field's value."""
+
+    committed = Signal()
+    """The GM has finished a change."""
+    submitted = Signal()
+    """The GM pressed Enter in it."""
+
+    def __init__(self, session: Session, field: Field) -> None:
+        super().__init__()
+        self.session, self.field = session, field
+        self.setToolTip(plain_tip(field.about.help))
+
+    def value(self) -> Any:
+        """What it holds, checked. Raises `Refusal`."""
+        raise NotImplementedError
+
+    def set_value(self, value: Any) -> None:
+        """Show a value, without emitting anything."""
+        raise NotImplementedError
+
+    def is_blank(self) -> bool:
+        """Whether a form should leave the field at its default."""
+        return False
+
+    def is_dirty(self) -> bool:
+        """Whether it holds half-typed input, which a step must not overwrite."""
+        return False
+
+    def _hold(self, control: QWidget) -> None:
+        control.setAccessibleName(self.field.label)
+        self.setLayout(row(control))
+        self.setFocusProxy(control)
+
+
+class TextEditor(Editor):
+    def __init__(self, session: Session, field: Field) -> None:
+        super().__init__(session, field)
+        self.entry = Entry(field.label)
+        self.entry.editingFinished.connect(self._finish)
+        self.entry.returnPressed.connect(self.submitted)
+        self._hold(self.entry)
+        if field.name == "team":
+            self.entry.suggest(lambda: (team.name for team in session.scene.frame.teams))
+        elif field.name == "group":
+            self.entry.suggest(lambda: (each.group for each in session.scene))
+
+    def _finish(self) -> None:
+        if self.entry.isModified():
+            self.committed.emit()
+
+    def value(self) -> Any:
+        return read_cell(self.field, self.entry.text(), self.session.scene)
+
+    def set_value(self, value: Any) -> None:
+        text = spell_value(self.field, value, self.session.scene)
+        if text != self.entry.text():
+            self.entry.setText(text)
+            self.entry.setCursorPosition(0)
+        self.entry.setModified(False)
+
+    def is_blank(self) -> bool:
+        return not self.entry.text().strip()
+
+    def is_dirty(self) -> bool:
+        return self.entry.isModified()
+
+
+class _Paragraphs(QPlainTextEdit):
+    left = Signal()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
+
+
+class NotesEditor(Editor):
+    """Several lines, kept when the keyboard leaves."""
+
+    def __init__(self, session: Session, field: Field) -> None:
+        super().__init__(session, field)
+        self.box = _Paragraphs()
+        self.box.setTabChangesFocus(True)
+        self.box.setFixedHeight(76)
+        self.box.left.connect(self._finish)
+        self._hold(self.box)
+
+    def _finish(self) -> None:
+        if self.is_dirty():
+            self.committed.emit()
+
+    def value(self) -> Any:
+        return read_cell(self.field, self.box.toPlainText(), self.session.scene)
+
+    def set_value(self, value: Any) -> None:
+        if (value or "") != self.box.toPlainText():
+            self.box.setPlainText(value or "")
+        self.box.document().setModified(False)
+
+    def is_dirty(self) -> bool:
+        return self.box.document().isModified()
+
+
+class FlagEditor(Editor):
+    def __init__(self, session: Session, field: Field) -> None:
+        super().__init__(session, field)
+        self.box = QCheckBox()
+        self.box.clicked.connect(self.committed)
+        self._hold(self.box)
+        self.setFixedWidth(24)
+
+    def value(self) -> bool:
+        return self.box.isChecked()
+
+    def set_value(self, value: Any) -> None:
+        self.box.setChecked(bool(value))
+
+
+class Choices(QComboBox):
+    """A list that long entries do not widen, and that scrolling past does not change."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setMaxVisibleItems(16)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def offer(self, options: list[tuple[str, Any]]) -> None:
+        """Texts and their values. The choice stays if it is still there."""
+        if options != [(self.itemText(place), self.itemData(place)) for place in range(self.count())]:
+            chosen = self.currentData()
+            self.clear()
+            for text, value in options:
+                self.addItem(text, value)
+            self.choose(chosen)
+
+    def choose(self, value: Any) -> None:
+        self.setCurrentIndex(next((place for place in range(self.count()) if self.itemData(place) == value), 0))
+
+
+class ChoiceEditor(Editor):
+    """One of a few words, or one combatant."""
+
+    def __init__(self, session: Session, field: Field) -> None:
+        super().__init__(session, field)
+        self.choices = Choices(field.label)
+        self.choices.activated.connect(self.committed)
+        self._hold(self.choices)
+        self._offer()
+        if field.kind == "who":
+            session.changed.connect(self._offer)
+
+    def _offer(self) -> None:
+        options: list[tuple[str, Any]] = [("–", None)] * (self.field.optional or self.field.kind == "who")
+        if self.field.kind == "who":
+            options += [(each.name, each.id) for each in self.session.scene]
+        elif self.field.kind == "flag":
+            options += [("yes", True), ("no", False)]
+        else:
+            options += [(str(choice), choice) for choice in self.field.choices]
+        self.choices.offer(options)
+
+    def value(self) -> Any:
+        return self.choices.currentData()
+
+    def set_value(self, value: Any) -> None:
+        self.choices.choose(value)
+
+    def is_blank(self) -> bool:
+        return self.value() is None
+
+
+def editor_for(session: Session, field: Field) -> Editor:
+    if field.kind == "flag" and not field.optional:
+        return FlagEditor(session, field)
+    if field.kind in ("choice", "who", "flag") and not field.many:
+        return ChoiceEditor(session, field)
+    return TextEditor(session, field)

@@ -1,0 +1,220 @@
+"""What the window does with the library. Each change is saved at once, is told in a notice, and can be undone."""
+
+import json
+from collections import deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, Signal
+
+from tracker.commands.roster import AS_IT_IS
+from tracker.disk.backups import Backup
+from tracker.library import keeping
+from tracker.library.entries import Entry, Item, Library, key_of_item
+from tracker.library.file import export_library, library_file, read_exported
+from tracker.model.encounter import Team
+from tracker.model.records import Who
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted, listing, quoted
+from ui.context.window_context import Desk
+from ui.library.menu import LIBRARY_MIME, NOTICE
+
+_UNDO_DEPTH = 50
+
+
+def to_mime(entry: Entry, count: int | None) -> QMimeData:
+    mime = QMimeData()
+    mime.setData(LIBRARY_MIME, json.dumps([key_of_item(entry), count]).encode())
+    return mime
+
+
+def _called(item: Item) -> str:
+    return f"the {item.kind} {quoted(item.name, 60)}"
+
+
+class Keeper(QObject):
+    changed = Signal(object)
+    """With the item to show, or None."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
+        self._past: deque[tuple[Library, Library]] = deque(maxlen=_UNDO_DEPTH)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._desk.notices.post(NOTICE, "bad", refusal.message)
+
+    # The file
+
+    def read(self) -> Library | None:
+        """The library. If its file is damaged: None, and a notice that offers a way on."""
+        try:
+            return library_file().read()
+        except Refusal as refusal:
+            backup = library_file().newest_good_backup()
+            offer = f"Restore the backup of {backup.time:%d %b, %H:%M}" if backup else "Set it aside and start anew"
+            self._desk.notices.post(NOTICE, "bad", refusal.message, [(offer, partial(self._restore, backup))])
+            return None
+
+    def _restore(self, backup: Backup | None) -> None:
+        try:
+            library_file().restore(backup)
+        except Refusal as refusal:
+            self._refuse(refusal)
+        else:
+            self._desk.notices.post(NOTICE, "good", "The library is back; the unreadable file is kept beside it.")
+            self.changed.emit(None)
+
+    def _update(self, change: Callable[[Library], Library]) -> tuple[Library, Library]:
+        """The library before and after. Raises `Refusal`."""
+        seen = []
+
+        def watched(library: Library) -> Library:
+            seen.append(library)
+            return change(library)
+
+        after = library_file().update(watched)
+        if after != seen[-1]:
+            self._past.append((seen[-1], after))
+        return seen[-1], after
+
+    def _tell(self, before: Library, after: Library, message: str, show: Item | None = None) -> None:
+        self._desk.notices.post(NOTICE, "good", message, [("Undo", self.undo)] if before != after else [])
+        self.changed.emit(show)
+
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    def undo(self) -> None:
+        if not self._past:
+            return
+        try:
+            library_file().update(lambda library: library.undoing(*self._past[-1]))
+        except Refusal as refusal:
+            self._refuse(refusal)
+        else:
+            self._past.pop()
+            self._desk.notices.post(NOTICE, "good", "The last change to the library is undone.")
+            self.changed.emit(None)
+
+    # Changing it
+
+    def save(self, items: Sequence[Item]) -> None:
+        """Keep items, each in place of any namesake."""
+        try:
+            before, after = self._update(lambda library: library.changed(items))
+        except Refusal as refusal:
+            self._refuse(refusal)
+            return
+        replaced = len(before.by_key().keys() & map(key_of_item, items))
+        what = _called(items[0]) if len(items) == 1 else counted(len(items), "combatant")
+        instead = f", in place of {'the old one' if len(items) == 1 else f'{replaced} it had'}" if replaced else ""
+        self._tell(before, after, f"Saved {what} in the library{instead}.", items[0])
+
+    def edit(self, old: Item | None, new: Item) -> None:
+        """Raises `Refusal`, for the editor to show."""
+        gone = [key_of_item(old)] if old else []
+
+        def change(library: Library) -> Library:
+            if key_of_item(new) in library.by_key() and key_of_item(new) not in gone:
+                raise Refusal(f"The library already has {_called(new)}.", "name")
+            return library.changed([new], gone)
+
+        self._tell(*self._update(change), f"Saved {_called(new)} in the library.", new)
+
+    def delete(self, item: Item) -> None:
+        try:
+            change = self._update(lambda library: library.changed(remove=[key_of_item(item)]))
+        except Refusal as refusal:
+            self._refuse(refusal)
+        else:
+            self._tell(*change, f"Deleted {_called(item)} from the library.")
+
+    def import_file(self, path: Path) -> None:
+        try:
+            other = read_exported(path)
+            before, after = self._update(lambda library: library.changed(library.arrivals(other)))
+        except Refusal as refusal:
+            self._refuse(refusal)
+            return
+        new = after.by_key().keys() - before.by_key().keys()
+        told = f"{path.name} adds {counted(len(new), 'item')} to the library"
+        if renamed := len(new - other.by_key().keys()):
+            told += f", {renamed} of them numbered as the name was taken"
+        self._tell(before, after, f"{told}." if new else f"The library has all that is in {path.name} already.")
+
+    def export_file(self, path: Path) -> None:
+        if (library := self.read()) is not None:
+            try:
+                export_library(library, path)
+            except Refusal as refusal:
+                self._refuse(refusal)
+            else:
+                self._desk.notices.post(NOTICE, "good", f"{path.name} has {counted(len(library.items), 'item')}.")
+
+    # From the encounter
+
+    def save_each(self, ids: Sequence[Who]) -> None:
+        if session := self._desk.session:
+            entries = (keeping.combatant_entry(session.scene, who) for who in reversed(ids))
+            self.save(list({key_of_item(entry): entry for entry in entries}.values()))
+
+    def save_group(self, ids: Sequence[Who]) -> None:
+        if session := self._desk.session:
+            self.save([keeping.group_entry(session.scene, ids)])
+
+    def save_selection(self) -> None:
+        """One combatant as such, a whole team of the players' as a party, and any others as a group."""
+        if (session := self._desk.session) and (ids := session.selection):
+            team = session.scene.team_of(ids[0])
+            if len(ids) == 1:
+                self.save_each(ids)
+            elif team.players and set(ids) == {each.id for each in session.scene if each.team == team.name}:
+                self.save_party(team)
+            else:
+                self.save_group(ids)
+
+    def save_party(self, team: Team | None = None) -> None:
+        """Save a team; without one, the players' or else the selected one. A party that is in play is saved back."""
+        session, library = self._desk.session, self.read()
+        if session is None or library is None or not len(session.scene):
+            return
+        scene = session.scene
+        if team is None:
+            teams = [scene.team_of(who) for who in (*session.selection, *scene.ids())]
+            team = next((each for each in teams if each.players), teams[0])
+        self._keep_party(scene, keeping.party_to_save(scene, library, team))
+
+    def save_back(self, party: Entry) -> None:
+        if (session := self._desk.session) and (team := keeping.team_in_play(session.scene, party)):
+            self._keep_party(session.scene, keeping.saved_back(session.scene, party, team))
+
+    def _keep_party(self, scene: AnyScene, party: Entry) -> None:
+        try:
+            before, after = self._update(lambda library: library.changed([party]))
+        except Refusal as refusal:
+            self._refuse(refusal)
+            return
+        where = "back, as this fight has left it" if key_of_item(party) in before.by_key() else "in the library"
+        absent = keeping.absentees(scene, party)
+        kept = f", and kept the absent {listing(absent, most=4)} unchanged" if absent else ""
+        self._tell(before, after, f"Saved {_called(party)} {where}{kept}.", party)
+
+    # Into the encounter
+
+    def add(self, entry: Entry, count: int | None, team: str | None = AS_IT_IS, group: str | None = None) -> bool:
+        session = self._desk.session
+        if session is None or session.rules.id != entry.rules:
+            return False
+        try:
+            return session.do(keeping.enlisting(entry, count, team, group))
+        except Refusal as refusal:
+            self._refuse(refusal)
+            return False
+
+    def drop(self, mime: QMimeData, team: str | None, group: str | None) -> bool:
+        key, count = json.loads(bytes(mime.data(LIBRARY_MIME).data()))
+        entry = (self.read() or Library()).by_key().get(tuple(key))
+        return isinstance(entry, Entry) and self.add(entry, count, team, group)

@@ -1,0 +1,244 @@
+"""The library's page: search it, add from it, and save into it."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tracker.library import keeping
+from tracker.library.entries import Entry, Item, Preset, PresetKind, key_of_item
+from tracker.library.search import search
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
+from ui.context.session import Session
+from ui.context.window_context import Desk
+from ui.library.controller import Keeper
+from ui.library.item_list import Shelf
+from ui.library.menu import NOTICE
+from ui.widgets import Button, Label, column, row
+from ui.widgets.entry import Entry as TextEntry
+
+Choice = tuple[str, Callable[[], object] | None]
+"""A menu's line. Without anything to do, it is disabled."""
+
+_STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -8, Qt.Key.Key_PageDown: 8}
+
+
+class _Search(TextEntry):
+    stepped = Signal(int)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if step := _STEPS.get(Qt.Key(event.key())):
+            self.stepped.emit(step)
+        else:
+            super().keyPressEvent(event)
+
+
+class LibraryPage(QWidget):
+    def __init__(self, desk: Desk, session: Session, keeper: Keeper) -> None:
+        super().__init__()
+        self._desk, self._session, self._keeper = desk, session, keeper
+        self._items: list[Item] = []
+        self._readable = True
+        self.search = _Search("Search the library", "Search, or type  8 Thug")
+        self.shelf = Shelf(session.rules)
+        self.shelf.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.nothing = Label(role="muted", wrap=True)
+        self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.first, self.second = Button("Add", "Enter", "primary"), Button("Save back")
+        self.edit, self.delete = Button("Edit"), Button("Delete")
+        self.save, self.new, self.more = Button("Save…"), Button("New…"), Button("More…")
+        self.save.setToolTip("Save the selection, a group or a party from the roster")
+        self.new.setToolTip("Make a combatant or a preset")
+        self.more.setToolTip("Import, export and undo")
+        buttons = row(self.edit, self.delete, self.save, self.new, gap=6)
+        layout = column(
+            row(self.search, self.more, gap=6), self.shelf, self.nothing, row(self.first, self.second, gap=6)
+        )
+        layout.addLayout(buttons)
+        layout.setStretchFactor(self.shelf, 1)
+        layout.setStretchFactor(self.nothing, 1)
+        self.setLayout(layout)
+        self.setFocusProxy(self.search)
+        self._connect()
+        self.reload(None)
+
+    def _connect(self) -> None:
+        self.search.textChanged.connect(self._filter)
+        self.search.stepped.connect(self._step)
+        self.shelf.typed.connect(self._type)
+        self.shelf.selectionModel().currentChanged.connect(self._show_buttons)
+        self.shelf.customContextMenuRequested.connect(self._item_menu)
+        for signal in (self.search.returnPressed, self.shelf.use, self.first.clicked, self.first.blocked):
+            signal.connect(self._use_first)
+        for signal in (self.second.clicked, self.second.blocked):
+            signal.connect(self._use_second)
+        for signal in (self.shelf.edit_asked, self.edit.clicked):
+            signal.connect(self._edit)
+        for signal in (self.shelf.delete_asked, self.delete.clicked):
+            signal.connect(self._delete)
+        self.save.clicked.connect(self._save_menu)
+        self.new.clicked.connect(self._new_menu)
+        self.more.clicked.connect(self._more_menu)
+        self._keeper.changed.connect(self.reload)
+        self._session.changed.connect(self._show_buttons)
+        self._session.selection_changed.connect(self._show_buttons)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Good news need not take up room once the GM has moved on.
+        if not event.spontaneous() and (banner := self._desk.notices.banner(NOTICE)) and banner.tone == "good":
+            self._desk.notices.clear(NOTICE)
+
+    # The list
+
+    def reload(self, show: Item | None) -> None:
+        library, place = self._keeper.read(), self.shelf.currentIndex().row()
+        self._readable = library is not None
+        self._items = [item for item in (library.items if library else ()) if item.rules == self._session.rules.id]
+        if show is not None:
+            self.search.clear()
+        self._filter()
+        keys = [key_of_item(item) for item in self.shelf.shown.items]
+        self.shelf.choose(keys.index(key_of_item(show)) if show and key_of_item(show) in keys else place)
+
+    def _filter(self) -> None:
+        count, found = search(self._items, self.search.text())
+        self.shelf.shown.show(found, count)
+        self.shelf.choose(0)
+        self.shelf.setVisible(bool(found))
+        self.nothing.setVisible(not found)
+        if self._items:
+            self.nothing.setText(f"Nothing in the library fits {quoted(self.search.text())}.")
+        elif self._readable:
+            self.nothing.setText(f"The library has nothing for {self._session.rules.title} yet. Use Save or New.")
+        else:
+            self.nothing.setText("The library cannot be read.")
+        self._show_buttons()
+
+    def _step(self, rows: int) -> None:
+        self.shelf.choose(self.shelf.currentIndex().row() + rows)
+
+    def _type(self, text: str) -> None:
+        self.search.setFocus()
+        self.search.insert(text)
+
+    # The current item
+
+    def _uses(self) -> list[tuple[str, Callable[[], object], str | None]]:
+        """What can be done with the current item in this encounter, each with any reason why not now."""
+        item, session, count = self.shelf.current(), self._session, self.shelf.shown.count
+        if isinstance(item, Preset):
+            fields = keeping.preset_fields(session.rules, item.kind)
+            why_not = None if session.selection else f"Select in the roster who gets {item.name}."
+            return [
+                (field.label if fields[1:] else f"Give as {item.kind}", partial(self._give, item, field.name), why_not)
+                for field in fields
+            ]
+        if item is None:
+            return []
+        add = (f"Add {count}" if count else "Add", partial(self._add, item, count), None)
+        if item.kind != "party":
+            return [add]
+        why_not = None if keeping.team_in_play(session.scene, item) else f"{item.name} is not in this encounter."
+        return [add, ("Save back", partial(self._keeper.save_back, item), why_not)]
+
+    def _show_buttons(self) -> None:
+        uses = self._uses()
+        nothing = None if self.shelf.current() else "Choose something in the library first."
+        self.first.setText(uses[0][0] if uses else "Add")
+        self.first.set_reason(uses[0][2] if uses else nothing or "This rule set has no use for it.")
+        self.second.setVisible(len(uses) > 1)
+        if len(uses) > 1:
+            self.second.setText(uses[1][0])
+            self.second.set_reason(uses[1][2])
+        for button in (self.edit, self.delete):
+            button.set_reason(nothing)
+
+    def _use(self, place: int) -> None:
+        for _, run, why_not in self._uses()[place : place + 1]:
+            if why_not:
+                self._desk.notices.post(NOTICE, "warn", why_not)
+            else:
+                run()
+
+    def _use_first(self) -> None:
+        self._use(0)
+
+    def _use_second(self) -> None:
+        self._use(1)
+
+    def _add(self, entry: Entry, count: int | None) -> None:
+        if self._keeper.add(entry, count) and self.search.hasFocus():
+            self.search.clear()
+
+    def _give(self, preset: Preset, field: str) -> None:
+        rules = self._session.rules
+        try:
+            self._session.do(keeping.applying(rules, preset, rules.fields[field], self._session.selection))
+        except Refusal as refusal:
+            self._desk.notices.post(NOTICE, "bad", refusal.message)
+
+    def _edit(self) -> None:
+        if item := self.shelf.current():
+            self._open_editor(item.kind, item)
+
+    def _delete(self) -> None:
+        if item := self.shelf.current():
+            self._keeper.delete(item)
+
+    def _open_editor(self, kind: str, item: Item | None = None) -> None:
+        from ui.library.item_dialogs import dialog_for
+
+        dialog_for(self._session.rules, kind, item, self._keeper, self._desk.window).open()
+
+    # Menus
+
+    def _pop_up(self, at: QPoint, choices: Iterable[Choice]) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, run in choices:
+            action = menu.addAction(text.replace("&", "&&"))
+            action.setEnabled(run is not None)
+            if run:
+                action.triggered.connect(lambda _checked=False, run=run: run())
+        menu.popup(at)
+
+    def _under(self, button: Button, choices: Iterable[Choice]) -> None:
+        self._pop_up(button.mapToGlobal(button.rect().bottomLeft()), choices)
+
+    def _item_menu(self, at: QPoint) -> None:
+        if self.shelf.current():
+            uses = [(text, None if why_not else run) for text, run, why_not in self._uses()]
+            self._pop_up(self.shelf.viewport().mapToGlobal(at), [*uses, ("Edit", self._edit), ("Delete", self._delete)])
+
+    def _save_menu(self) -> None:
+        scene, ids, keeper = self._session.scene, self._session.selection, self._keeper
+        choices: list[Choice] = [("Select in the roster to save a combatant or a group", None)]
+        if len(ids) == 1:
+            first = scene[ids[0]]
+            choices = [(f"{quoted(first.name)} as a combatant", partial(keeper.save_each, ids))]
+            if first.group:
+                group = [each.id for each in scene if (each.team, each.group) == (first.team, first.group)]
+                choices.append((f"{quoted(first.group)} as a group", partial(keeper.save_group, group)))
+        elif ids:
+            choices = [
+                (f"The {len(ids)} selected as a group", partial(keeper.save_group, ids)),
+                (f"The {len(ids)} selected, each as a combatant", partial(keeper.save_each, ids)),
+            ]
+        manned = {each.team for each in scene}
+        teams = (team for team in scene.frame.teams if team.name in manned)
+        choices += [(f"{quoted(team.label)} as a party", partial(keeper.save_party, team)) for team in teams]
+        self._under(self.save, choices)
+
+    def _new_menu(self) -> None:
+        presets = (kind for kind in get_args(PresetKind) if keeping.preset_fields(self._session.rules, kind))
+        kinds = {kind: kind.capitalize() for kind in ("combatant", "group", "party")}
+        kinds |= {kind: f"{kind.capitalize()} preset" for kind in presets}
+        self._under(self.new, ((text, partial(self._open_editor, kind)) for kind, text in kinds.items()))
+
+    def _more_menu(self) -> None:
+        actions = filter(None, map(self._desk.actions.get, ("undo-library", "import-library", "export-library")))
+        self._under(self.more, ((action.label, action.run if action.enabled() else None) for action in actions))

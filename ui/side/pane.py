@@ -1,0 +1,134 @@
+"""The right of the window: the log, the sheet, charts and the forecast, and what the players see."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QTabWidget, QWidget
+from shiboken6 import isValid
+
+from ui.context.session import Session
+from ui.panels.base import Panel
+from ui.widgets import Button, Label, clear_layout, column, row, scrolled
+
+if TYPE_CHECKING:
+    from ui.side.log import LogView
+
+TABS = ("Log", "Sheet", "Charts", "Forecast")
+
+
+class SidePane(QWidget):
+    """Each tab is built when it is first shown. A page covers all of them until it is closed."""
+
+    closing = Signal()
+    """Emit it before the pane goes, to stop what runs in the background."""
+
+    def __init__(self, session: Session, panel: Panel, preview: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._session, self._panel, self._make_preview = session, panel, preview
+        self.built: dict[str, QWidget] = {}
+        self.page: QWidget | None = None
+        self._came_from: QWidget | None = None
+        self._painted = False
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Log and more")
+        self.tabs.tabBar().setAccessibleName("Tabs")
+        self._holders = {name: column() for name in TABS}
+        for name, layout in self._holders.items():
+            holder = QWidget()
+            holder.setLayout(layout)
+            self.tabs.addTab(holder, name)
+        self.tabs.currentChanged.connect(self._fill)
+        self._preview = QWidget()
+        self._preview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._page_layout = column()
+        self.setLayout(column(self.tabs, self._page_layout, self._preview, margin=(12, 6, 12, 12), gap=0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self._painted:
+            self._painted = True
+            # The roster and the exchange are wanted first, and need not wait for the log and the preview.
+            QTimer.singleShot(1, self, self._fill)
+
+    @property
+    def log(self) -> "LogView":
+        return cast("LogView", self._tab("Log"))
+
+    def show_tab(self, name: str) -> QWidget:
+        self.close_page()
+        self.tabs.setCurrentIndex(TABS.index(name))
+        return self._tab(name)
+
+    def _fill(self) -> None:
+        name = TABS[self.tabs.currentIndex()]
+        self._tab(name)
+        if self._preview.layout() is None:
+            self._preview.setLayout(column(8, Label("Players see", "caption"), self._make_preview(), gap=6))
+        # All else needs the height more than the preview does.
+        self._preview.setVisible(bool(self.page.property("with_preview")) if self.page else name == "Log")
+
+    def _tab(self, name: str) -> QWidget:
+        if name not in self.built:
+            self.built[name] = self._build(name)
+            self._holders[name].addWidget(scrolled(self.built[name]) if name == "Sheet" else self.built[name])
+        return self.built[name]
+
+    def _build(self, name: str) -> QWidget:
+        if name == "Log":
+            from ui.side.log import LogView
+
+            return LogView(self._session)
+        if name == "Sheet":
+            from ui.side.sheet import SheetView
+
+            return SheetView(self._session, self._panel)
+        if name == "Charts":
+            from ui.charts.tab import ChartsTab
+
+            charts = ChartsTab(self._session)
+            charts.step_chosen.connect(self._find_step)
+            return charts
+        from ui.odds.forecast_tab import ForecastTab
+
+        forecast = ForecastTab(self._session)
+        self.closing.connect(forecast.shut_down)
+        return forecast
+
+    def _find_step(self, index: int) -> None:
+        self.show_tab("Log")
+        self.log.find_step(index)
+
+    def show_page(self, title: str, page: QWidget) -> None:
+        if self.page is None:
+            self._came_from = QApplication.focusWidget()
+        clear_layout(self._page_layout)
+        self.page = page
+        close = Button("Close", "Esc", "quiet")
+        close.clicked.connect(self.close_page)
+        self._page_layout.addLayout(row(Label(title, "title"), None, close))
+        holder = QWidget()
+        holder.setLayout(layout := column(page))
+        if page.sizePolicy().verticalPolicy() == QSizePolicy.Policy.Maximum:
+            layout.addStretch(1)
+        self._page_layout.addWidget(area := scrolled(holder), 1)
+        area.show()
+        page.setFocus()
+        self.tabs.hide()
+        self._fill()
+
+    def close_page(self) -> None:
+        if self.page is not None:
+            self.page = None
+            self.tabs.show()
+            self._fill()
+            if self._came_from is not None and isValid(self._came_from) and self._came_from.isVisible():
+                self._came_from.setFocus()
+            clear_layout(self._page_layout)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.close_page()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,61 @@
+"""The SVG icons in `resources/icons`, in any colour and at any size."""
+
+import math
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
+from PySide6.QtSvg import QSvgRenderer
+
+import resources
+from ui.style import theme
+
+_FALLBACK = "tag"
+_APP = "fracas"
+
+
+@cache
+def names() -> frozenset[str]:
+    return frozenset(file.stem for file in resources.path("icons").glob("*.svg")) - {_APP}
+
+
+def icon(name: str, color: QColor | None = None) -> QIcon:
+    """An icon for a menu or a stock control. Its colour is fixed, so ask again on `theme.changed`."""
+    return _icon(name, (theme.tokens().muted if color is None else color).rgba())
+
+
+def paint_icon(painter: QPainter, rect: QRect | QRectF, name: str, color: QColor) -> None:
+    """Paint the largest square icon that fits in the middle of `rect`."""
+    box = QRectF(rect)
+    side = round(min(box.width(), box.height()))
+    if side <= 0:
+        return
+    # Drawn for the device's own pixels, so it is sharp at 200% and under a scaled painter.
+    transform = painter.deviceTransform()
+    pixmap = _pixmap(name, color.rgba(), max(1, round(side * math.hypot(transform.m11(), transform.m12()))))
+    center = box.center()
+    painter.drawPixmap(QRect(round(center.x() - side / 2), round(center.y() - side / 2), side, side), pixmap)
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(resources.path("icons", f"{_APP}.svg")))
+
+
+@lru_cache(maxsize=256)
+def _icon(name: str, rgba: int) -> QIcon:
+    result = QIcon()
+    for side in (16, 24, 32, 48, 64):
+        result.addPixmap(_pixmap(name, rgba, side))
+    return result
+
+
+@lru_cache(maxsize=512)
+def _pixmap(name: str, rgba: int, side: int) -> QPixmap:
+    color = QColor.fromRgba(rgba)
+    source = resources.path("icons", f"{name if name in names() else _FALLBACK}.svg").read_bytes()
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setOpacity(color.alphaF())
+        QSvgRenderer(source.replace(b"currentColor", color.name().encode())).render(painter)
+    return pixmap

@@ -1,0 +1,258 @@
+"""Colours and fonts. Read them when painting, and a widget follows the theme with no more work."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QPalette
+from PySide6.QtWidgets import QApplication
+
+import resources
+from ui.style.stylesheet import stylesheet
+
+MODES = ("system", "dark", "light")
+TONES = ("plain", "good", "warn", "bad", "fire", "guard", "accent", "muted")
+BODY_PX = 14
+
+
+@dataclass(frozen=True, eq=False)
+class Tokens:
+    """One theme's colours. They are shared, so copy one before changing it (see `faded`)."""
+
+    dark: bool
+    window: QColor
+    panel: QColor
+    raised: QColor
+    hover: QColor
+    field: QColor
+    border: QColor
+    outline: QColor  # the edge of a small control, which must stand out more than a border
+    track: QColor  # the empty part of a bar
+    text: QColor
+    muted: QColor
+    accent: QColor  # a fill; for text and thin lines use accent_text
+    accent_hover: QColor
+    accent_text: QColor
+    on_accent: QColor
+    good: QColor
+    warn: QColor
+    bad: QColor
+    fire: QColor
+    guard: QColor
+    teams: tuple[QColor, ...]
+    bars: tuple[QColor, ...]  # healthy, hurt, failing: fills can be brighter than text
+    card_face: QColor
+    card_edge: QColor
+    card_red: QColor
+    card_black: QColor
+    card_back: QColor
+
+
+def _tokens(dark: bool, teams: str, bars: str, **colors: str) -> Tokens:
+    singles = {name: QColor(value) for name, value in colors.items()}
+    return Tokens(dark=dark, teams=tuple(map(QColor, teams.split())), bars=tuple(map(QColor, bars.split())), **singles)
+
+
+DARK = _tokens(
+    dark=True,
+    window="#14161b",
+    panel="#1d2028",
+    raised="#272b35",
+    hover="#313642",
+    field="#14161b",
+    border="#363b48",
+    outline="#7d8596",
+    track="#353a47",
+    text="#eceef3",
+    muted="#a2aaba",
+    accent="#f3b545",
+    accent_hover="#f8c667",
+    accent_text="#f3b545",
+    on_accent="#1a1408",
+    good="#5fd497",
+    warn="#f2b84b",
+    bad="#ff808b",
+    fire="#ff9a4d",
+    guard="#72d3e6",
+    teams="#6cb2ff #ff7d88 #7fd88a #c7a2ff #f0c674 #5ed6cf",
+    bars="#5fd497 #f2b84b #ff808b",
+    card_face="#f7f5ef",
+    card_edge="#cfcbbf",
+    card_red="#c62838",
+    card_black="#1a1c22",
+    card_back="#35508f",
+)
+
+LIGHT = _tokens(
+    dark=False,
+    window="#e6e8ee",
+    panel="#ffffff",
+    raised="#f1f3f7",
+    hover="#e2e5ec",
+    field="#ffffff",
+    border="#ced3dd",
+    outline="#7a8293",
+    track="#d8dce5",
+    text="#1a1d25",
+    muted="#535b6b",
+    accent="#f3b545",
+    accent_hover="#eaa62a",
+    accent_text="#855200",
+    on_accent="#1a1408",
+    good="#0c6a3f",
+    warn="#825400",
+    bad="#b01e32",
+    fire="#a03e00",
+    guard="#08647a",
+    teams="#175cb8 #b4233c #216c2b #7040c0 #7d5700 #066a66",
+    bars="#1a9a5e #cc8000 #dc3a4e",
+    card_face="#fffefa",
+    card_edge="#aeb2bc",
+    card_red="#c62838",
+    card_black="#1a1c22",
+    card_back="#35508f",
+)
+
+
+class _Notifier(QObject):
+    """Holds the theme in use, and says when it has changed."""
+
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tokens = DARK
+        self.mode: str | None = None
+
+    def follow_system(self) -> None:
+        app = QApplication.instance()
+        if self.mode == "system" and isinstance(app, QApplication):
+            apply(app, "system")
+
+
+notifier = _Notifier()
+changed = notifier.changed
+
+
+def tokens() -> Tokens:
+    return notifier.tokens
+
+
+@contextmanager
+def dressing(app: QApplication, mode: str) -> Iterator[None]:
+    """Build the first window within this: under a stylesheet, Qt styles a widget anew whenever it gets a parent."""
+    apply(app, mode, styled=False)
+    yield
+    app.setStyleSheet(stylesheet(tokens()))
+
+
+def apply(app: QApplication, mode: str = "system", styled: bool = True) -> None:
+    """Dress the whole application. Any mode but "dark" and "light" follows the system, dark if it does not say."""
+    first = notifier.mode is None
+    if first:
+        app.setStyle("Fusion")
+        app.setFont(font(BODY_PX))
+        app.styleHints().colorSchemeChanged.connect(notifier.follow_system)
+    notifier.mode = mode if mode in MODES else "system"
+    light = _system_is_light() if notifier.mode == "system" else mode == "light"
+    wanted = LIGHT if light else DARK
+    if first or wanted is not notifier.tokens:
+        notifier.tokens = wanted
+        app.setPalette(_palette(wanted))
+        if styled:
+            app.setStyleSheet(stylesheet(wanted))
+        changed.emit()
+
+
+def _system_is_light() -> bool:
+    return QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Light
+
+
+_TONE_TOKENS = {name: name for name in TONES} | {"plain": "text", "accent": "accent_text"}
+
+
+def tone(name: str) -> QColor:
+    """The readable colour of one of `TONES`. An unknown tone is plain."""
+    color: QColor = getattr(notifier.tokens, _TONE_TOKENS.get(name, "text"))
+    return color
+
+
+def team_color(index: int) -> QColor:
+    teams = notifier.tokens.teams
+    return teams[index % len(teams)]
+
+
+def inks(theme: Tokens) -> list[QColor]:
+    """Every colour that text may have on the window, a panel or a raised surface."""
+    return [*(getattr(theme, token) for token in _TONE_TOKENS.values()), *theme.teams]
+
+
+_IN_DARK = {light.rgba(): dark for dark, light in zip(inks(DARK), inks(LIGHT), strict=True)}
+_IN_LIGHT = {dark.rgba(): light for dark, light in zip(inks(DARK), inks(LIGHT), strict=True)}
+
+
+def current(color: QColor) -> QColor:
+    """A tone or team colour kept from the other theme, as it is in this one. Any other colour is unchanged."""
+    return (_IN_DARK if notifier.tokens.dark else _IN_LIGHT).get(color.rgba(), color)
+
+
+def faded(color: QColor, opacity: float) -> QColor:
+    copy = QColor(color)
+    copy.setAlphaF(opacity)
+    return copy
+
+
+def mix(base: QColor, other: QColor, amount: float) -> QColor:
+    """`base`, moved `amount` (0 to 1) of the way to `other`."""
+    return QColor(
+        round(base.red() + (other.red() - base.red()) * amount),
+        round(base.green() + (other.green() - base.green()) * amount),
+        round(base.blue() + (other.blue() - base.blue()) * amount),
+    )
+
+
+def wash(name: str) -> QColor:
+    """The solid tint behind a chip or banner of this tone."""
+    return mix(notifier.tokens.panel, tone(name), 0.14 if notifier.tokens.dark else 0.11)
+
+
+@cache
+def _family() -> str:
+    for weight in ("Regular", "SemiBold"):
+        QFontDatabase.addApplicationFont(str(resources.path("fonts", f"Inter-{weight}.otf")))
+    return "Inter"
+
+
+@lru_cache(maxsize=256)
+def font(px: float, bold: bool = False) -> QFont:
+    """Inter, with digits that line up. It is shared, so copy it before changing it."""
+    result = QFont(_family())
+    result.setPixelSize(max(1, round(px)))
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    result.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    result.setFeature(QFont.Tag("tnum"), 1)
+    return result
+
+
+def _palette(t: Tokens) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(t.raised, t.window)
+    text_roles = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.BrightText)
+    for color, roles in (
+        (t.text, text_roles),
+        (t.field, (role.Base,)),
+        (t.raised, (role.AlternateBase, role.ToolTipBase)),
+        (t.border, (role.Light, role.Midlight, role.Mid, role.Dark, role.Shadow)),
+        (t.muted, (role.PlaceholderText,)),
+        (t.accent, (role.Highlight, role.Accent)),
+        (t.on_accent, (role.HighlightedText,)),
+        (t.accent_text, (role.Link, role.LinkVisited)),
+    ):
+        for each in roles:
+            palette.setColor(each, color)
+    for each in text_roles:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, t.muted)
+    return palette

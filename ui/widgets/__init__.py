@@ -1,0 +1,52 @@
+"""Widgets and painting functions in the app's look. They know nothing of the game."""
+
+from ui.widgets.badges import Avatar, Chip
+from ui.widgets.button import Button
+from ui.widgets.card_face import RANKS, paint_card
+from ui.widgets.cards import CardPicker, CardWidget
+from ui.widgets.label import Label, plain_tip
+from ui.widgets.layouts import FlowLayout, clear_layout, column, row, scrolled
+from ui.widgets.painting import (
+    CENTER,
+    LEFT,
+    RIGHT,
+    chip_height,
+    chip_width,
+    paint_avatar,
+    paint_bar,
+    paint_box,
+    paint_chip,
+    paint_text,
+    text_width,
+)
+from ui.widgets.surfaces import Banner, Surface
+
+__all__ = [
+    "CENTER",
+    "LEFT",
+    "RANKS",
+    "RIGHT",
+    "Avatar",
+    "Banner",
+    "Button",
+    "CardPicker",
+    "CardWidget",
+    "Chip",
+    "FlowLayout",
+    "Label",
+    "Surface",
+    "chip_height",
+    "chip_width",
+    "clear_layout",
+    "column",
+    "paint_avatar",
+    "paint_bar",
+    "paint_box",
+    "paint_card",
+    "paint_chip",
+    "paint_text",
+    "plain_tip",
+    "row",
+    "scrolled",
+    "text_width",
+]

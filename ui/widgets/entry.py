@@ -1,0 +1,65 @@
+"""A box to type in."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from ui.style.icons import icon
+
+_OVERRIDE = QEvent.Type.ShortcutOverride
+
+
+class Entry(QLineEdit):
+    """A line edit that leaves Ctrl+Z to the fight while nothing is being typed, and Ctrl+K always."""
+
+    def __init__(self, name: str, placeholder: str = "", parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._names: Callable[[], Iterable[str | None]] | None = None
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+
+    def suggest(self, names: Callable[[], Iterable[str | None]]) -> None:
+        """Offer these under an arrow, and on the Down key. Anything else can still be typed."""
+        self._names = names
+        arrow = self.addAction(icon("chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
+        arrow.setText("Choose")
+        arrow.triggered.connect(self._open_menu)
+
+    def _open_menu(self) -> None:
+        if self._names and (names := list(dict.fromkeys(filter(None, self._names())))):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            for name in names:
+                shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 300)
+                menu.addAction(shown.replace("&", "&&")).triggered.connect(partial(self._take, name))
+            menu.setActiveAction(menu.actions()[0])
+            menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _take(self, name: str, _checked: bool = False) -> None:
+        self.selectAll()
+        self.insert(name)
+        self.editingFinished.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._names and event.key() == Qt.Key.Key_Down:
+            self._open_menu()
+        else:
+            super().keyPressEvent(event)
+
+    def set_invalid(self, invalid: bool) -> None:
+        if bool(self.property("invalid")) != invalid:
+            self.setProperty("invalid", invalid)
+            self.style().unpolish(self)
+            self.style().polish(self)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == _OVERRIDE and isinstance(event, QKeyEvent):
+            keys = QKeySequence.StandardKey
+            history = event.matches(keys.Undo) or event.matches(keys.Redo)
+            if (history and not (self.isModified() and self.text())) or event.matches(keys.DeleteEndOfLine):
+                event.ignore()
+                return False
+        return super().event(event)

@@ -1,0 +1,114 @@
+"""Text that is never read as markup, since names come from users and their files."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QEvent, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QWidget
+
+from ui.style import theme
+from ui.widgets.painting import paint_text, text_width
+
+# Size, bold and tone.
+_ROLES = {
+    "body": (theme.BODY_PX, False, "plain"),
+    "strong": (theme.BODY_PX, True, "plain"),
+    "muted": (13, False, "muted"),
+    "caption": (11, True, "muted"),
+    "title": (17, True, "plain"),
+    "big": (28, True, "plain"),
+    "error": (13, False, "bad"),
+}
+_SHORT_TIP = 60
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_NARROWEST = 24
+
+
+def plain_tip(text: str) -> str:
+    """`text` as a tooltip that shows it letter for letter. Qt would otherwise guess that "<b>Bo" is markup."""
+    if not text:
+        return ""
+    wrapping = "pre" if max(map(len, text.splitlines())) <= _SHORT_TIP else "pre-wrap"
+    return f'<p style="white-space: {wrapping}">{text.translate(_ENTITIES)}</p>'
+
+
+@lru_cache(maxsize=256)
+def _wrapped_height(text: str, font: QFont, width: int) -> int:
+    """A layout asks again and again."""
+    flags = Qt.TextFlag.TextWordWrap.value | Qt.TextFlag.TextDontClip.value
+    return QFontMetrics(font).boundingRect(QRect(0, 0, width, 0), flags, text).height()
+
+
+class Label(QLabel):
+    """Plain text in a role: body, strong, muted, caption (in capitals), title, big or error.
+
+    Unless it wraps it is one line, which elides rather than widen its layout and then shows in full as a tooltip.
+    """
+
+    def __init__(self, text: str = "", role: str = "body", wrap: bool = False, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        px, bold, self._tone = _ROLES[role]
+        self._color: QColor | None = None
+        self._full_tip = ""
+        font = QFont(theme.font(px, bold))
+        if role == "caption":
+            font.setCapitalization(QFont.Capitalization.AllUppercase)
+        self.setFont(font)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(wrap)
+        self.setText(text)
+
+    def set_tone(self, tone: str) -> None:
+        if (tone, None) != (self._tone, self._color):
+            self._tone, self._color = tone, None
+            self.update()
+
+    def set_color(self, color: QColor | None) -> None:
+        """A team's or tone's colour goes on following the theme. None returns to the label's tone."""
+        if color is not self._color:
+            self._color = color
+            self.update()
+
+    def color(self) -> QColor:
+        if not self.isEnabled():
+            return theme.tokens().muted
+        return theme.tone(self._tone) if self._color is None else theme.current(self._color)
+
+    def is_elided(self) -> bool:
+        return not self.wordWrap() and self.sizeHint().width() > self.width()
+
+    def sizeHint(self) -> QSize:
+        if self.wordWrap():
+            return super().sizeHint()
+        line = QSize(text_width(self.text().replace("\n", " "), self.font()), self.fontMetrics().height())
+        return line.grownBy(self.contentsMargins())
+
+    def minimumSizeHint(self) -> QSize:
+        hint = super().minimumSizeHint() if self.wordWrap() else self.sizeHint()
+        return QSize(min(hint.width(), _NARROWEST), hint.height())
+
+    def heightForWidth(self, width: int) -> int:
+        if not self.wordWrap():
+            return -1
+        margins = self.contentsMargins()
+        room = max(1, width - margins.left() - margins.right())
+        return _wrapped_height(self.text(), self.font(), room) + margins.top() + margins.bottom()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        if self.toolTip() in ("", self._full_tip):
+            self._full_tip = plain_tip(self.text()) if self.is_elided() else ""
+            self.setToolTip(self._full_tip)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self.toolTip() == self._full_tip:
+            self.setToolTip("")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.wordWrap():
+                painter.setPen(self.color())
+                painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+                flags = self.alignment().value | Qt.TextFlag.TextWordWrap.value
+                painter.drawText(self.contentsRect(), flags, self.text())
+            else:
+                paint_text(painter, self.contentsRect(), self.text(), self.color(), self.font(), self.alignment())

@@ -1,0 +1,1 @@
+"""Start-up, and how the features are put together."""

@@ -1,0 +1,47 @@
+"""Starting the application."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from tracker import __version__
+from tracker.disk.settings import Settings
+from ui.style import theme
+from ui.style.icons import app_icon
+from ui.window import errors
+from ui.window.main_window import MainWindow
+
+
+def open_window(app: QApplication, file: Path | None) -> MainWindow:
+    app.setApplicationName("Fracas")
+    app.setApplicationVersion(__version__)
+    app.setDesktopFileName("fracas")
+    app.setWindowIcon(app_icon())
+    with theme.dressing(app, Settings().get("theme", str, "system")):
+        window = MainWindow()
+        errors.install(window.desk)
+        window.start(file)
+    if sys.platform == "darwin":
+        from ui.system.macos_open import FinderOpens
+
+        finder = FinderOpens(window)
+        finder.opened.connect(window.files.open)
+        app.installEventFilter(finder)
+    window.show()
+    return window
+
+
+def run(file: Path | None) -> int:
+    # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    app = QApplication(["fracas"])
+    window = open_window(app, file)
+    # What was made so far lives to the end; leaving it out keeps collections short.
+    gc.freeze()
+    gc.enable()
+    status = app.exec()
+    del window
+    return status

@@ -1,0 +1,196 @@
+"""The command bar: runs a line, completes it, and finds any menu action by name."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from tracker.model.log import LogLine
+from tracker.scene.name_lookup import shortens
+from tracker.syntax import completion
+from tracker.text.refusal import Forbidden
+from ui.context.actions import key_hint
+from ui.context.window_context import Desk
+from ui.style import theme
+from ui.widgets import Label, column, paint_box, paint_text, row, text_width
+from ui.widgets.button import is_enter
+from ui.widgets.entry import Entry
+
+_ROW, _MOST, _PADDING, _REMEMBERED = 28, 7, 6, 100
+_WIDTH = 760
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A way to go on with the line, or else a menu action."""
+
+    word: str
+    help: str
+    line: str = ""
+    action: str = ""
+
+
+class Suggestions(QWidget):
+    """Floats over the window, above the bar. It never takes the keyboard."""
+
+    chosen = Signal(int)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.items: list[Suggestion] = []
+        self.current: int | None = None
+        self.note, self.tone = "", "muted"
+        self.setAccessibleName("Suggestions")
+        self.hide()
+
+    def _first(self) -> int:
+        return max(0, (self.current or 0) - _MOST + 1)
+
+    def wanted_height(self) -> int:
+        return (min(len(self.items), _MOST) + bool(self.note)) * _ROW + 2 * _PADDING
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = int((event.position().y() - _PADDING) // _ROW)
+        if 0 <= place < min(len(self.items), _MOST):
+            self.chosen.emit(self._first() + place)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, first = theme.tokens(), self._first()
+        box = QRectF(_PADDING, _PADDING, self.width() - 2 * _PADDING, _ROW)
+        with QPainter(self) as painter:
+            paint_box(painter, self.rect(), 9, t.raised, t.outline)
+            for place, item in enumerate(self.items[first : first + _MOST], first):
+                if place == self.current:
+                    paint_box(painter, box, 6, t.hover, t.accent_text)
+                paint_text(painter, QRectF(16, box.top(), 260, _ROW), item.word, t.text, theme.font(14, True))
+                paint_text(painter, box.adjusted(280, 0, -10, 0), item.help, t.muted, theme.font(13))
+                box.translate(0, _ROW)
+            paint_text(painter, box.adjusted(10, 0, -10, 0), self.note, theme.tone(self.tone), theme.font(13))
+
+
+class CommandBar(QWidget):
+    """Tab completes. Up and Down choose a suggestion, or an earlier line while nothing new is typed."""
+
+    left = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk = desk
+        self._history = desk.settings.get("command_history", list[str], [])
+        self._recalled: int | None = None
+        self.entry = Entry("Command bar")
+        self.entry.setTextMargins(4, 2, 56, 2)
+        self._key = Label(key_hint("Ctrl+K"), "muted")
+        self.entry.setLayout(row(None, self._key, margin=(12, 0)))
+        self.entry.textEdited.connect(self._suggest)
+        self.entry.installEventFilter(self)
+        self.suggestions = Suggestions(desk.window)
+        self.suggestions.chosen.connect(self._take)
+        self.setLayout(column(self.entry))
+        desk.session_changed.connect(self._greet)
+        self._greet()
+
+    def _greet(self) -> None:
+        session = self._desk.session
+        example = f"Type a command, such as  {session.rules.example_line}" if session else "Type a menu action's name"
+        self.entry.setPlaceholderText(example)
+
+    def start(self) -> None:
+        self.entry.setFocus()
+        self.entry.selectAll()
+
+    def shut_down(self) -> None:
+        self._desk.settings.set("command_history", self._history)
+
+    def _suggest(self) -> None:
+        text, session = self.entry.text(), self._desk.session
+        self._recalled = None
+        items, note = [], ""
+        if session and text.strip():
+            items = [Suggestion(each.word, each.help, each.line) for each in completion.complete(text, session.scene)]
+            note = completion.hint(text, session.scene)
+        for action in self._desk.actions if text.strip() else ():
+            name = f"{action.label} {action.menu.replace('/', ' ')}"
+            if action.enabled() and all(shortens(word, name) for word in text.split()):
+                where = f"{action.menu.replace('/', ' › ')} menu   {action.key_hint}"
+                items.append(Suggestion(action.label, where, action=action.id))
+        # Where the line is no command, Enter takes the first suggestion.
+        self._show(items, note, "muted", None if note or not items else 0)
+
+    def _show(self, items: list[Suggestion], note: str = "", tone: str = "muted", current: int | None = None) -> None:
+        popup = self.suggestions
+        popup.items, popup.note, popup.tone, popup.current = items, note, tone, current
+        corner, height = self.mapTo(self._desk.window, self.rect().topLeft()), popup.wanted_height()
+        width = min(self.width(), max(_WIDTH, text_width(note, theme.font(13)) + 40))
+        popup.setGeometry(corner.x(), corner.y() - height - 4, width, height)
+        popup.setVisible(bool(items or note))
+        popup.raise_()
+        popup.update()
+        self.entry.set_invalid(tone == "bad")
+        self.entry.setAccessibleDescription(note if current is None else items[current].word)
+
+    def _take(self, place: int) -> None:
+        item = self.suggestions.items[place]
+        self.entry.setText(item.line)
+        self._suggest()
+        if item.action:
+            self.left.emit()
+            self._desk.actions.trigger(item.action)
+
+    def _run(self) -> None:
+        text, session = self.entry.text().strip(), self._desk.session
+        if not text:
+            return
+        if session is None:
+            self._show([], "Open or start an encounter first.", "bad")
+            return
+        before = session.fight
+        if refusal := session.attempt(text):
+            forcible = isinstance(refusal, Forbidden)
+            self._show([], refusal.message + '  To overrule it, add "force".' * forcible, "bad")
+            return
+        self._history = [*(line for line in self._history if line != text), text][-_REMEMBERED:]
+        self.entry.clear()
+        self._suggest()
+        if session.fight is before:
+            self._desk.show_page("Help", _printed(session.outcome.log))
+
+    def _browse(self, step: int) -> None:
+        popup = self.suggestions
+        if popup.items and self._recalled is None:
+            start = (-1 if step > 0 else 0) if popup.current is None else popup.current
+            self._show(popup.items, popup.note, popup.tone, (start + step) % len(popup.items))
+        elif self._recalled is not None or not self.entry.text():
+            count = len(self._history)
+            self._recalled = min(max((count if self._recalled is None else self._recalled) + step, 0), count)
+            self.entry.setText([*self._history, ""][self._recalled])
+            self._show([])
+
+    def _pressed(self, event: QKeyEvent) -> bool:
+        popup, key = self.suggestions, event.key()
+        if key == Qt.Key.Key_Tab and popup.items:
+            if not popup.items[popup.current or 0].action:
+                self._take(popup.current or 0)
+        elif is_enter(event):
+            self._run() if popup.current is None else self._take(popup.current)
+        elif key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self._browse(-1 if key == Qt.Key.Key_Up else 1)
+        elif key == Qt.Key.Key_Escape:
+            self.entry.clear()
+            self.left.emit()
+        else:
+            return False
+        return True
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusOut:
+            self._show([])
+        return event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and self._pressed(event)
+
+
+def _printed(log: tuple[LogLine, ...]) -> QWidget:
+    page = QWidget()
+    pairs = ((Label(line.text.strip(), "strong", wrap=True), Label(line.detail, "muted", wrap=True), 6) for line in log)
+    page.setLayout(column(*(item for pair in pairs for item in pair), None, gap=1))
+    return page

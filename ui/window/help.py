@@ -1,0 +1,110 @@
+"""F1: the rules and rulings of the open game, its verbs, and all keys."""
+
+import re
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
+from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
+
+import resources
+from tracker import __version__
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.syntax import parser
+from ui.context.actions import Registry
+from ui.style import theme
+from ui.widgets import Label, column
+
+ROSTER_KEYS = (
+    ("Space", "Choose the selected rows for the exchange"),
+    ("F2", "Edit the cell; 12 sets a number, -5 and +3 change it"),
+    ("- or +", "Start changing the number in the cell, or else the first column's"),
+    ("Left, Right", "Move between cells; fold and unfold a team or group"),
+    ("Shift or Ctrl with a click or an arrow", "Select several"),
+    ("Letters, digits, Enter", "Go to the exchange panel"),
+)
+BAR_KEYS = (
+    ("Tab", "Complete the word"),
+    ("Up, Down", "Choose a suggestion, or an earlier line"),
+    ("Esc", "Back to the exchange"),
+)
+
+
+def _table(title: str, heads: tuple[str, str], rows: Iterable[tuple[str, str]]) -> str:
+    def plain(text: str) -> str:
+        return re.sub(r"([^\w\s])", r"\\\1", text)
+
+    body = "".join(f"| {plain(left)} | {plain(right)} |\n" for left, right in rows)
+    return f"## {title}\n\n| {heads[0]} | {heads[1]} |\n|---|---|\n{body}\n" if body else ""
+
+
+def keys_page(actions: Registry, panel_keys: Iterable[tuple[str, str]]) -> str:
+    heads = ("Key", "Does")
+    everywhere = ((action.key_hint, action.title.rstrip("…")) for action in actions if action.keys)
+    sections = (
+        ("In the exchange panel", panel_keys),
+        ("Everywhere", everywhere),
+        ("In the roster", ROSTER_KEYS),
+        ("In the command bar", BAR_KEYS),
+    )
+    return "".join(_table(title, heads, rows) for title, rows in sections)
+
+
+def verbs_page(rules: AnyRuleSet) -> str:
+    verbs = ((parser.usage(each), parser.summary(each)) for each in rules.verbs.values())
+    fields = ((field.name, field.about.help) for field in rules.fields.values() if field.settable)
+    return _table("Verbs", ("Line", "Does"), verbs) + _table("Fields of add and set", ("Field", "Meaning"), fields)
+
+
+def rules_page(rules: AnyRuleSet) -> str:
+    page = resources.rules_page(rules.id)
+    text = page.read_text(encoding="utf-8") if page.exists() else f"# {rules.title}\n\n{rules.blurb}"
+    # Pictures and links belong to the manual's other pages, which are not installed.
+    return re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(r"!\[[^\]]*\]\([^)]*\)", "", text))
+
+
+def _dress(document: QTextDocument) -> None:
+    """Qt's Markdown has cramped tables and no air between paragraphs."""
+    t = theme.tokens()
+    for frame in document.rootFrame().childFrames():
+        if isinstance(frame, QTextTable):
+            form = frame.format()
+            form.setCellPadding(7)
+            form.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+            if frame.columns() == 2:
+                form.setColumnWidthConstraints([QTextLength(QTextLength.Type.PercentageLength, n) for n in (34, 66)])
+            form.setBorderCollapse(True)
+            form.setBorderBrush(t.border)
+            form.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+            frame.setFormat(form)
+    block = document.begin()
+    while block.isValid():
+        spaced, cursor = block.blockFormat(), QTextCursor(block)
+        if spaced.nonBreakableLines():
+            spaced.setBackground(t.raised)
+            spaced.setTextIndent(10)
+        elif cursor.currentTable() is None:
+            spaced.setTopMargin(18 if spaced.headingLevel() else 4 if block.textList() else 10)
+            spaced.setBottomMargin(4 if block.textList() else 10)
+        cursor.setBlockFormat(spaced)
+        block = block.next()
+
+
+class HelpWindow(QDialog):
+    """Not modal: the fight goes on beside it."""
+
+    def __init__(self, pages: dict[str, str], parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Fracas help")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(820, 620)
+        self.tabs = QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Topics")
+        for title, markdown in pages.items():
+            browser = QTextBrowser()
+            browser.setAccessibleName(title)
+            browser.setMarkdown(markdown)
+            _dress(browser.document())
+            self.tabs.addTab(browser, title.replace("&", "&&"))
+        credit = f"Fracas {__version__} is unofficial, and does not replace the games' books. MIT licence."
+        self.setLayout(column(self.tabs, Label(credit, "muted"), margin=(18, 10)))

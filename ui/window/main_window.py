@@ -1,0 +1,186 @@
+"""The GM's window: it holds the features together, and shows the welcome page or the open encounter."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QMimeData, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from tracker.ruleset.registry import plug_in_faults, rule_set, rule_sets
+from ui.context.actions import Action
+from ui.context.window_context import Desk
+from ui.files import Files
+from ui.style import theme
+from ui.widgets import column, scrolled
+from ui.window.command_bar import CommandBar
+from ui.window.workspace import Workspace
+
+_EXAMPLES = {"highcard": "High card", "qags": "QAGS", "sporebound": "Sporebound"}
+
+
+def _local_file(mime: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.desk = desk = Desk(self)
+        self.workspace: Workspace | None = None
+        self.page: QWidget | None = None
+        self.ready = False
+        """Not before the first paint, which shows the roster without waiting for all else to load."""
+        # First, so that the old workspace is gone before any feature hears of the new encounter.
+        desk.session_changed.connect(self._swap)
+        self.files = Files(desk)
+        self.command_bar = CommandBar(desk)
+        self.command_bar.left.connect(self._focus_page)
+        self.files.changed.connect(self._retitle)
+        self._layout = column(desk.notices, self.command_bar, margin=(12, 4, 12, 10))
+        self.setCentralWidget(center := QWidget())
+        center.setLayout(self._layout)
+        desk.actions.offer("window", self._actions())
+        self.setAcceptDrops(True)
+        self.resize(1280, 720)
+        self.restoreGeometry(QByteArray.fromBase64(desk.settings.get("geometry", str, "").encode(errors="ignore")))
+
+    def start(self, file: Path | None = None) -> None:
+        """Open `file`, or else the last encounter, or else the welcome page."""
+        if file is None:
+            self.files.resume()
+        else:
+            self.files.open(file)
+        if self.page is None:
+            self._swap()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.ready:
+            QTimer.singleShot(1, self, self._finish_starting)
+
+    def _finish_starting(self) -> None:
+        if self.ready:
+            return
+        from ui.library.menu import Prep
+        from ui.projector import Projector
+        from ui.reports import Reports
+
+        self.ready = True
+        self.projector = Projector(self.desk)
+        self.prep = Prep(self.desk, self.files)
+        self.reports = Reports(self.desk, self.files)
+        if self.workspace:
+            self.workspace.start(self.prep, self.projector.preview)
+
+    def _swap(self) -> None:
+        if self.workspace and self.ready:
+            self.workspace.shut_down()
+        if self.page:
+            self._layout.removeWidget(self.page)
+            self.page.hide()
+            self.page.deleteLater()
+        session, self.workspace = self.desk.session, None
+        if session:
+            self.page = self.workspace = Workspace(self.desk, session, self.files)
+            session.changed.connect(self._retitle)
+        else:
+            from ui.window.welcome import Welcome
+
+            self.page = scrolled(welcome := Welcome(self.files, self.desk.actions))
+            self.page.setFocusProxy(welcome)
+            self._report_plug_ins()
+        self._layout.insertWidget(1, self.page, 1)
+        self.page.show()
+        if self.workspace is None:
+            self.page.setFocus()
+        elif self.ready:
+            self.workspace.start(self.prep, self.projector.preview)
+        self._retitle()
+
+    def _report_plug_ins(self) -> None:
+        if faults := plug_in_faults():
+            self.desk.notices.post("plug-ins", "warn", " ".join(faults))
+
+    def _focus_page(self) -> None:
+        if self.workspace:
+            self.workspace.exchange.focus_entry()
+        elif self.page:
+            self.page.setFocus()
+
+    def _retitle(self) -> None:
+        session = self.desk.session
+        name = session and (session.fight.encounter.title or self.files.name)
+        # Qt takes [*] in a title for its own mark.
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Fracas" if name else "Fracas")
+
+    def _actions(self) -> list[Action]:
+        themes = {"system": "Theme: as the system", "dark": "Theme: dark", "light": "Theme: light"}
+        return [
+            *(
+                Action(f"example-{name}", f"{title} example", partial(self._example, name), "Help/Examples", section=1)
+                for name, title in _EXAMPLES.items()
+            ),
+            Action("quit", "Quit", self.close, "File", ("Ctrl+Q",), section=99),
+            Action("command-bar", "Command bar", self.command_bar.start, "View", ("Ctrl+K",)),
+            *(
+                Action(
+                    f"theme-{mode}", title, partial(self._dress, mode), "View", section=5, checked=partial(_wears, mode)
+                )
+                for mode, title in themes.items()
+            ),
+            Action("help", "Rules and keys", self._help, "Help", ("F1",)),
+        ]
+
+    def _example(self, rules_id: str) -> None:
+        from ui.window.welcome import open_example
+
+        open_example(self.files, rule_set(rules_id))
+
+    def _dress(self, mode: str) -> None:
+        if isinstance(app := QApplication.instance(), QApplication):
+            theme.apply(app, mode)
+        self.desk.settings.set("theme", mode)
+
+    def _help(self) -> None:
+        from ui.window import help
+
+        for old in self.findChildren(help.HelpWindow):
+            old.close()
+        pages = {rules.title: help.rules_page(rules) for rules in rule_sets()} if self.workspace is None else {}
+        if session := self.desk.session:
+            pages = {session.rules.title: help.rules_page(session.rules), "Verbs": help.verbs_page(session.rules)}
+        pages["Keys"] = help.keys_page(self.desk.actions, self.workspace.panel.keys if self.workspace else ())
+        help.HelpWindow(pages, self).show()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _local_file(event.mimeData()):
+            event.acceptProposedAction()
+            # Not from within the drop, which would hold up the file manager while a preview is open.
+            take = self.files.open if path.suffix.lower() in (".fracas", ".json") else self.prep.import_file
+            QTimer.singleShot(0, self, partial(take, path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._finish_starting()
+        # Leaving a box commits what was typed in it.
+        if typing := self.focusWidget():
+            typing.clearFocus()
+            QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
+        if not self.files.may_leave(self.close):
+            event.ignore()
+            return
+        self.desk.settings.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        if self.workspace:
+            self.workspace.shut_down()
+            self.workspace = None
+        self.command_bar.shut_down()
+        self.projector.shut_down()
+        self.files.shut_down()
+
+
+def _wears(mode: str) -> bool:
+    return theme.notifier.mode == mode

@@ -1,0 +1,77 @@
+"""What the window shows while no encounter is open."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QLabel, QWidget
+
+from tracker.library.examples import example_fight, example_script
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.registry import rule_sets
+from ui.context.actions import Registry, key_hint
+from ui.files import Files
+from ui.style.icons import app_icon
+from ui.widgets import Button, FlowLayout, Label, Surface, clear_layout, column, row
+
+_RECENT = 5
+_WIDTH = 930
+
+
+class Welcome(QWidget):
+    def __init__(self, files: Files, actions: Registry) -> None:
+        super().__init__()
+        self._files = files
+        games = FlowLayout(gap=12)
+        for rules in rule_sets():
+            games.addWidget(self._game(rules))
+        self._recent = column(gap=4)
+        browse = Button("Open a file", key_hint("Ctrl+O"))
+        browse.clicked.connect(lambda: actions.trigger("open"))
+        recent = Surface(
+            layout=column(row(Label("Recent encounters", "caption"), None, browse), self._recent, margin=16)
+        )
+        emblem = QLabel()
+        emblem.setPixmap(app_icon().pixmap(56, 56))
+        words = column(
+            Label("Fracas", "big"), Label("Choose a game to start a fight, or try its example.", "muted"), gap=0
+        )
+        body = QWidget()
+        body.setFixedWidth(_WIDTH)
+        body.setLayout(column(row(emblem, words, None, gap=14), 6, games, recent, gap=12))
+        self.setLayout(column(None, row(None, body, None), None))
+        files.changed.connect(self._list_recent)
+        self._list_recent()
+
+    def _game(self, rules: AnyRuleSet) -> Surface:
+        new = Button("New", role="primary")
+        new.setAccessibleName(f"New {rules.title} encounter")
+        new.clicked.connect(lambda: self._files.new(rules.id))
+        buttons = row(new)
+        if example_script(rules).exists():
+            buttons.addWidget(example := Button("Try the example"))
+            example.setAccessibleName(f"Try the {rules.title} example")
+            example.clicked.connect(lambda: open_example(self._files, rules))
+        if self.focusProxy() is None:
+            self.setFocusProxy(new)
+        blurb = Label(rules.blurb, "muted", wrap=True)
+        card = Surface(layout=column(Label(rules.title, "title"), blurb, None, buttons, margin=16))
+        card.setFixedSize((_WIDTH - 24) // 3, 160)
+        return card
+
+    def _list_recent(self) -> None:
+        clear_layout(self._recent)
+        recent = self._files.recent()[:_RECENT]
+        if not recent:
+            self._recent.addWidget(Label("None yet. Every step of a fight is saved as you go.", "muted"))
+        for each in recent:
+            button = Button(each.name, each.description)
+            button.clicked.connect(partial(self._open, each.path))
+            self._recent.addWidget(button)
+
+    def _open(self, path: Path, _checked: bool = False) -> None:
+        self._files.open(path)
+
+
+def open_example(files: Files, rules: AnyRuleSet) -> None:
+    fight = example_fight(rules)
+    files.open_copy(fight, fight.encounter.title or rules.title)

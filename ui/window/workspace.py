@@ -1,0 +1,162 @@
+"""The window's contents while an encounter is open: toolbar, roster, exchange and log."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from tracker.commands.history import Redo, Restart, Undo
+from tracker.commands.roster import AS_IT_IS
+from ui.context.actions import Action
+from ui.context.session import Session
+from ui.context.window_context import Desk
+from ui.files import Files
+from ui.roster.pane import RosterPane
+from ui.roster.tree import Node
+from ui.widgets import Surface, column
+from ui.window.toolbar import Toolbar
+
+if TYPE_CHECKING:
+    from ui.library.menu import Prep
+
+_USUAL_WIDTHS = [450, 480, 310]
+
+
+def _drop_from_library(prep: "Prep", mime: QMimeData, node: Node | None) -> None:
+    prep.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
+
+
+class Workspace(QWidget):
+    """It is made with the toolbar and the roster, which can be painted before `start` adds all else."""
+
+    def __init__(self, desk: Desk, session: Session, files: Files) -> None:
+        super().__init__()
+        self._desk, self._session = desk, session
+        self.toolbar = Toolbar(desk, files, session)
+        self.roster_pane = RosterPane(desk, session)
+        self.roster = self.roster_pane.view
+        self.splitter = QSplitter()
+        self.splitter.setChildrenCollapsible(False)
+        self._places = (column(), column())
+        panes = (self.roster_pane, *(Surface(layout=place) for place in self._places))
+        for pane, least in zip(panes, (340, 400, 280), strict=True):
+            pane.setMinimumWidth(least)
+            self.splitter.addWidget(pane)
+        widths = desk.settings.get("pane_widths", list[int], [])
+        self.splitter.setSizes(widths if len(widths) == 3 and all(0 < n < 10**5 for n in widths) else _USUAL_WIDTHS)
+        layout = column(self.toolbar, self.splitter)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def start(self, prep: "Prep", preview: Callable[[], QWidget]) -> None:
+        """Call it once the workspace is in the window."""
+        from ui.exchange.pane import ExchangePane
+        from ui.roster.menu import RosterMenu
+        from ui.side.pane import SidePane
+
+        desk, session = self._desk, self._session
+        self.exchange = ExchangePane(session)
+        self.panel, self.question = self.exchange.panel, self.exchange.question
+        self.side = SidePane(session, self.panel, preview)
+        for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
+            place.addWidget(pane)
+            pane.show()
+        self.roster.welcomes = prep.accepts
+        self.roster.visitor_dropped.connect(partial(_drop_from_library, prep))
+        self.roster.key_passed.connect(self.exchange.take_key)
+        self.panel.proposal_changed.connect(self._follow)
+        session.changed.connect(self._follow)
+        desk.page_requested.connect(self.side.show_page)
+        desk.page_finished.connect(self.side.close_page)
+        menu = RosterMenu(desk, session, self.roster_pane)
+        desk.actions.offer("encounter", [*self._actions(), *menu.actions(), *self.panel.offered_actions()])
+        self._follow()
+        if len(session.scene):
+            self.exchange.focus_entry()
+        else:
+            self.roster_pane.start_adding()
+
+    def shut_down(self) -> None:
+        self._desk.actions.offer("encounter", [])
+        self._desk.page_requested.disconnect(self.side.show_page)
+        self._desk.page_finished.disconnect(self.side.close_page)
+        if self.isVisible():
+            self._desk.settings.set("pane_widths", self.splitter.sizes())
+        self.side.closing.emit()
+
+    def _follow(self) -> None:
+        self.roster.ring(self.panel.involved())
+        self._desk.actions.changed.emit()
+
+    def _undo_title(self) -> str:
+        fight = self._session.fight
+        if fight.pending:
+            return (
+                "Undo: the answer"
+                if any(not each.by_app for each in fight.pending.answers)
+                else f"Undo: {fight.pending.command.title(self._session.scene)}"
+            )
+        return f"Undo: {fight.history.to_undo.title}" if fight.history.to_undo else "Undo"
+
+    def _redo_title(self) -> str:
+        step = self._session.fight.history.to_redo
+        return f"Redo: {step.title}" if step else "Redo"
+
+    def _show_settings(self) -> None:
+        from ui.side.settings import SettingsPage
+
+        self._desk.show_page("Settings", SettingsPage(self._session))
+
+    def _show_tab(self, name: str) -> None:
+        self.side.show_tab(name)
+        self.side.tabs.setFocus()
+
+    def _actions(self) -> list[Action]:
+        from ui.forms.command_form import show_form
+        from ui.side.pane import TABS
+
+        session, exchange = self._session, self.exchange
+        edit, view = partial(Action, menu="Edit"), partial(Action, menu="View")
+        return [
+            edit(
+                "undo",
+                "Undo",
+                lambda: session.do(Undo()),
+                keys=("Ctrl+Z",),
+                enabled=lambda: bool(session.fight.pending or session.fight.history.to_undo),
+                live_title=self._undo_title,
+                why_not="There is nothing to undo.",
+            ),
+            edit(
+                "redo",
+                "Redo",
+                lambda: session.do(Redo()),
+                keys=("Ctrl+Shift+Z", "Ctrl+Y"),
+                enabled=lambda: bool(not session.fight.pending and session.fight.history.to_redo),
+                live_title=self._redo_title,
+                why_not="There is nothing to redo.",
+            ),
+            edit(
+                "overrule", "Overrule the refusal", exchange.overrule, keys=("Ctrl+R",), enabled=exchange.can_overrule
+            ),
+            edit("restart", "Restart the fight", lambda: session.do(Restart()), section=1),
+            edit("settings", "Settings: teams and house rules", self._show_settings, keys=("Ctrl+,",), section=2),
+            view("go-roster", "Go to the roster", self.roster.setFocus, keys=("Ctrl+1",)),
+            view("go-exchange", "Go to the exchange", exchange.focus_entry, keys=("Ctrl+2",)),
+            *(
+                view(f"tab-{name}", name, partial(self._show_tab, name), keys=(f"Ctrl+{number}",), section=1)
+                for number, name in enumerate(TABS, 3)
+            ),
+            *(
+                Action(
+                    f"form-{each.verb}",
+                    f"{each.verb}…",
+                    partial(show_form, self._desk, each.verb),
+                    "Fight/Any verb",
+                    section=99,
+                )
+                for each in session.rules.commands
+            ),
+        ]
