@@ -65,7 +65,7 @@ def _forecast(rules_id: str) -> Figure:
 
 def measure() -> list[Figure]:
     duel, giants = _duellists(ANN.hp), _duellists(9999)
-    melee = parser.parse("melee Ann Bob", duel.scene())
+    melee = parser.parse("melee Ann Bob", duel.rules, duel.scene())
     assert isinstance(melee, Melee)
     ours, theirs = finish(melee, duel.scene()), odds_icepool.duel(ANN, BOB)
     assert ours is not None and abs(ours - theirs) < 1e-12, "The two must work out the same thing."

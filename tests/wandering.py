@@ -1,6 +1,7 @@
 """Seeded random lines for any rule set, made from its commands' own annotations."""
 
-from tracker.syntax import parser
+from tracker.model.fields import fields_of
+from tracker.syntax import arguments
 from tracker.text.tokens import quote
 
 _WORDS = ("Ann", "Bob", "Rat", "Hall", "Yard", "Red", "Blue", "Body", "<b>R&D</b>")
@@ -39,12 +40,12 @@ def random_line(fight, random):
     command = random.choice([*rules.verbs.values(), *rules.commands, *rules.commands])
     words = [command.verb]
     if command.verb == "house-rule":
-        name, field = random.choice(list(parser.fields_of(rules.house_rules).items()))
+        name, field = random.choice(list(fields_of(rules.house_rules).items()))
         return f"house-rule {name} {random.choice(field.choices)}"
-    for name, field in parser.keys(rules, command).items():
+    for name, field in arguments.keys(rules, command).items():
         if name == "force":
             words += ["force"] * (random.random() < 0.4)
-        elif name in parser.arguments(command) and field.required:
+        elif name in arguments.arguments(command) and field.required:
             words.append(_word(field, scene, random))
         elif field.settable and random.random() < 0.12:
             words.append(f"{name}={_word(field, scene, random)}")

@@ -6,7 +6,7 @@ from tracker.engine.fight import Fight
 from tracker.model.cards import Card
 from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.log import Fact, Figure
-from tracker.model.player_layout import Band, Portraits, Stage
+from tracker.model.player_layout import Band, Stage
 from tracker.model.records import About, Count, Name, Number, Record, Text, Who
 from tracker.players.view import PlayerView
 from tracker.players.view import player_view as view_for_players
@@ -15,10 +15,10 @@ from tracker.ruleset.definition import NoHouseRules, RuleSet
 from tracker.ruleset.registry import rule_set, rule_sets
 from tracker.saves.encounter_file import create_encounter, open_encounter, read_fight
 from tracker.scene.command import Command
+from tracker.scene.portraits import Portraits
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Forbidden, Refusal
-
-__version__ = "0.1.0"
+from tracker.version import __version__ as __version__
 
 __all__ = [
     "About",

@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from tests.xserver import ROOT
-from ui.style import theme
+from ui.style import tokens
 
 pytestmark = [
     pytest.mark.skipif(
@@ -64,12 +64,12 @@ def test_it_opens_an_example_resolves_an_exchange_draws_a_chart_and_runs_a_forec
     xserver.window("Warehouse ambush")
     command("melee Ann 1 rolls=9,20")
     eventually(lambda: any(each["status"] == "dead" for each in state()["combatants"]), "a thug fall")
-    heroes = theme.DARK.teams[0]
+    heroes = tokens.DARK.teams[0]
     xserver.key("ctrl+5")
     eventually(lambda: len(painted(heroes)) > 40, "the heroes' lines in a chart")
     xserver.key("ctrl+6")
     eventually(lambda: not painted(heroes), "the empty forecast")
-    button = eventually(lambda: painted(theme.DARK.accent)[200:], "the forecast's button")
+    button = eventually(lambda: painted(tokens.DARK.accent)[200:], "the forecast's button")
     xserver.click(button[len(button) // 2])
     eventually(lambda: len(painted(heroes)) > 40, "the heroes' chance to win")
     xserver.key("ctrl+q")

@@ -1,7 +1,7 @@
 """Combatants outside any encounter, and the one step in which they join one."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -10,12 +10,11 @@ from msgspec.structs import replace
 from tracker.model.encounter import AnyCombatant, Combatant, Condition, Team
 from tracker.model.fields import Field, fields_of, value_of
 from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Record, Who, to_plain
-from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene import placement
 from tracker.scene.command import Command
-from tracker.scene.scene import AnyScene, Scene, named
+from tracker.scene.scene import AnyBaseRules, AnyScene, named
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted, fold
+from tracker.text.sentences import counted, fold, key_of
 
 _MOST_NAMED = 8
 
@@ -37,7 +36,7 @@ def _points_at_someone(field: Field, seen: frozenset[type] = frozenset()) -> boo
     return field.kind == "who" or any(_points_at_someone(each, seen | {field.base}) for each in inner)
 
 
-def portable_fields(rules: AnyRuleSet) -> dict[str, Field]:
+def portable_fields(rules: AnyBaseRules) -> dict[str, Field]:
     """The fields that mean something in another encounter: all that can be set, and the read-only ones that last."""
     return {
         name: field
@@ -46,7 +45,7 @@ def portable_fields(rules: AnyRuleSet) -> dict[str, Field]:
     }
 
 
-def recruit_of(rules: AnyRuleSet, combatant: AnyCombatant) -> Recruit:
+def recruit_of(rules: AnyBaseRules, combatant: AnyCombatant) -> Recruit:
     """What a combatant takes along to the next fight."""
     lasting = [name for name, field in portable_fields(rules).items() if not field.about.fleeting]
     untimed: tuple[Condition, ...] = tuple(each for each in combatant.conditions if each.rounds is None)
@@ -54,23 +53,26 @@ def recruit_of(rules: AnyRuleSet, combatant: AnyCombatant) -> Recruit:
     return Recruit({name: to_plain(value_of(combatant, name)) for name in lasting})
 
 
-def combatant_of(rules: AnyRuleSet, recruit: Recruit) -> AnyCombatant:
+def combatant_of(rules: AnyBaseRules, recruit: Recruit) -> AnyCombatant:
     """The recruit as `add` would make them, alone in an encounter. Raises `Refusal`."""
     if "name" not in recruit.fields:
         raise Refusal("A name is missing.", "name")
     known = rules.fields
     kept = {name for name in recruit.fields if name in known and not known[name].settable}
-    alone = Scene(rules, rules.new_encounter())
-    (who,) = placement.enlist(alone, {name: value for name, value in recruit.fields.items() if name not in kept})
+    model = _new_combatant(rules, {name: value for name, value in recruit.fields.items() if name not in kept})
     for name in kept:
         if _points_at_someone(known[name]):
             raise Refusal(f"{known[name].label} belongs to another encounter.", name)
         change = {name: known[name].load(recruit.fields[name])}
-        if name in Combatant.__struct_fields__:
-            alone.put(replace(alone[who], **change))
-        else:
-            alone.update(who, **change)
-    return alone[who]
+        core = name in Combatant.__struct_fields__
+        model = replace(model, **change) if core else replace(model, sheet=replace(model.sheet, **change))
+    return model
+
+
+def _new_combatant(rules: AnyBaseRules, given: Mapping[str, Any]) -> AnyCombatant:
+    """A record made from plain fields. Its id is a placeholder until it joins an encounter."""
+    core, fields = placement.checked_fields(rules, given)
+    return Combatant(id=Who(1), sheet=rules.new_sheet(fields), **core)
 
 
 def _with_number(stem: str, number: int) -> str:
@@ -120,6 +122,49 @@ def head_count(recruits: Sequence[Recruit]) -> int:
     return sum(each.count or 1 for each in recruits)
 
 
+def add_combatants(scene: AnyScene, given: Mapping[str, Any], count: int | None = None) -> list[Who]:
+    """What `add` does. Unlike `Enlist`, it refuses a name that is taken or too long, instead of changing it."""
+    if len(scene) + (count or 1) > MAX_COMBATANTS:
+        raise Refusal(f"An encounter holds at most {MAX_COMBATANTS:,} combatants.", "count")
+    model = _new_combatant(scene.rules, given)
+    recruit = Recruit({key_of(key): value for key, value in given.items()}, count)
+    if count is None:
+        placement.require_free_name(scene, model.name)
+    else:
+        highest = placement.split_number(names_for(scene, [recruit])[0][-1])[1]
+        for stem in filter(None, (model.name, model.alias)):
+            fields_of(Combatant)["name"].load(f"{stem} {highest}")
+    group = model.name if count and "group" not in recruit.fields else model.group
+    return [each.id for each in _admit(scene, [recruit], [_placed(scene, model, recruit, group)])]
+
+
+def _placed(scene: AnyScene, model: AnyCombatant, recruit: Recruit, group: str | None) -> AnyCombatant:
+    """The record in `group`. Someone who names a group but no team joins that group's team."""
+    follows_group = model.group and "team" not in recruit.fields
+    team = placement.home_of_group(scene, model.group or "", None) if follows_group else model.team
+    return replace(model, team=team, group=group)
+
+
+def _admit(
+    scene: AnyScene, recruits: Sequence[Recruit], models: Sequence[AnyCombatant], renumber: bool = False
+) -> list[AnyCombatant]:
+    """Put each recruit's combatants in the roster, with ids, numbered names and the roster's own spellings."""
+    groups = {(each.team, fold(each.group)): each.group for each in scene if each.group}
+    teams = {team.name and fold(team.name): team.name for team in scene.frame.teams}
+    newcomers: list[AnyCombatant] = []
+    for recruit, model, names in zip(recruits, models, names_for(scene, recruits, renumber), strict=True):
+        team = teams.setdefault(model.team and fold(model.team), model.team)
+        group = model.group and groups.setdefault((team, fold(model.group)), model.group)
+        for name in names:
+            who, alias = Who(scene.frame.next_id + len(newcomers)), _alias_for(model, name, recruit.count)
+            newcomers.append(replace(model, id=who, name=name, alias=alias, team=team, group=group))
+    scene.set_frame(next_id=scene.frame.next_id + len(newcomers))
+    for each in newcomers:
+        placement.note_number(scene, each.name)
+    placement.arrange(scene, [*scene, *newcomers])
+    return newcomers
+
+
 class Enlist(Command, frozen=True):
     """Add many combatants as one step: a spreadsheet's, or the library's."""
 
@@ -141,34 +186,17 @@ class Enlist(Command, frozen=True):
             old = placement.team_for(scene, team.name)
             if old == Team(old.name):
                 placement.put_team(scene, old, replace(team, name=old.name))
-        newcomers = list(self._newcomers(scene))
-        scene.set_frame(next_id=scene.frame.next_id + len(newcomers))
-        for each in newcomers:
-            placement.note_number(scene, each.name)
-        placement.arrange(scene, [*scene, *newcomers])
+        models = []
+        for recruit in self.recruits:
+            model = combatant_of(scene.rules, recruit)
+            models.append(_placed(scene, model, recruit, model.group or (model.name if recruit.count else None)))
+        newcomers = _admit(scene, self.recruits, models, self.renumber)
         by_team: dict[str | None, list[Who]] = {}
         for each in newcomers:
             by_team.setdefault(each.team, []).append(each.id)
         for name, ids in by_team.items():
             who = named(ids) if len(ids) <= _MOST_NAMED else [ids[0], f" and {counted(len(ids) - 1, 'other')}"]
             scene.say(*who, " joins " if len(ids) == 1 else " join ", name or "the fight")
-
-    def _newcomers(self, scene: AnyScene) -> Iterator[AnyCombatant]:
-        # One pass, as `lineup.enlist` would look at the whole roster again for each of them.
-        groups = {(each.team, fold(each.group)): each.group for each in scene if each.group}
-        teams = {team.name and fold(team.name): team.name for team in scene.frame.teams}
-        next_id = scene.frame.next_id
-        for recruit, names in zip(self.recruits, names_for(scene, self.recruits, self.renumber), strict=True):
-            model = combatant_of(scene.rules, recruit)
-            team, group = model.team, model.group or (model.name if recruit.count else None)
-            if model.group and "team" not in recruit.fields:
-                team = placement.home_of_group(scene, model.group, None)
-            team = teams.setdefault(team and fold(team), team)
-            group = group and groups.setdefault((team, fold(group)), group)
-            for name in names:
-                alias = _alias_for(model, name, recruit.count)
-                yield replace(model, id=Who(next_id), name=name, alias=alias, team=team, group=group)
-                next_id += 1
 
     def title(self, scene: AnyScene) -> str:
         return self.caption

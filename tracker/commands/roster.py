@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
+from tracker.commands.enlist import add_combatants
 from tracker.model.encounter import Condition
 from tracker.model.fields import Edits, value_of
 from tracker.model.records import MAX_COMBATANTS, About, Count, Name, Positive, Who
@@ -34,7 +35,7 @@ class Add(Command, frozen=True):
     fields: Edits = {}  # noqa: RUF012 (msgspec copies it)
 
     def run(self, scene: AnyScene) -> None:
-        first, *others = placement.enlist(scene, self.fields | {"name": self.name}, self.count)
+        first, *others = add_combatants(scene, self.fields | {"name": self.name}, self.count)
         team = scene[first].team
         rest = (" to " if len(others) > 1 else " and ", others[-1], " join ") if others else (" joins ",)
         scene.say(first, *rest, team or "the fight")
@@ -55,7 +56,7 @@ class Set(Command, frozen=True):
             yield Refusal('Say what to set, as in: set Ann notes="Owes a favor".')
 
     def run(self, scene: AnyScene) -> None:
-        core, sheet = placement.checked_fields(scene, self.fields)
+        core, sheet = placement.checked_fields(scene.rules, self.fields)
         for who in self.who:
             changes = (
                 f"{field.label} {spell_value(field, value_of(scene[who], name), scene) or 'none'}"
@@ -123,7 +124,7 @@ class Move(Command, frozen=True):
         scene.say("The GM moves ", *named(self.who), detail=", ".join(ways))
 
     def carry_out(self, scene: AnyScene) -> None:
-        placement.checked_fields(scene, {"team": self.team or None, "group": self.group or None})
+        placement.checked_fields(scene.rules, {"team": self.team or None, "group": self.group or None})
         moving = set(self.who)
         staying = {(each.team, each.group) for each in scene if each.id not in moving}
         movers = []

@@ -11,7 +11,7 @@ from typing import Literal, TypeVar
 
 from tracker.disk.atomic import write_atomically, write_new
 from tracker.disk.folders import data_folder, key_for
-from tracker.disk.json_parser import read_bytes
+from tracker.disk.read_bytes import read_bytes
 from tracker.model.records import Record
 from tracker.text.refusal import Refusal
 

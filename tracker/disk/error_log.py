@@ -5,10 +5,10 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from tracker import __version__
 from tracker.disk.folders import log_folder
-from tracker.disk.json_parser import read_bytes
+from tracker.disk.read_bytes import read_bytes
 from tracker.text.refusal import Refusal
+from tracker.version import __version__
 
 _MAX_BYTES = 2**20
 

@@ -9,7 +9,8 @@ import msgspec
 from tracker.disk.atomic import not_saved, shown
 from tracker.disk.backups import Backup
 from tracker.disk.guarded_file import GuardedFile
-from tracker.disk.json_parser import parse_json, read_bytes, unreadable, within_limits
+from tracker.disk.json_parser import parse_json, within_limits
+from tracker.disk.read_bytes import read_bytes, unreadable
 from tracker.model.records import plain_notation
 from tracker.text.refusal import Refusal
 

@@ -1,26 +1,19 @@
 """Reading JSON that anyone may have written: bounded in size, easy about its spelling, exact about its faults."""
 
 import json
-import os
 import re
-import stat
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
-from tracker.disk.atomic import reason_for, shown
+from tracker.disk.read_bytes import MAX_BYTES, NO_MEMORY, read_bytes, unreadable
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
-MAX_BYTES = 128 * 2**20
 MAX_VALUES = 3_000_000
 """Parsed, a value takes up to a hundred times the room that it takes in the file."""
 MAX_DEPTH = 32
 MAX_DIGITS = 18
 
-NO_MEMORY = "It needs more memory than there is."
 _TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
 _CHUNK = 2**20
 _SHAPES = bytes.maketrans(b"{}123456789", b"[]000000000")
@@ -48,44 +41,6 @@ class CutShort(Refusal):
 
 class _Suspect(Exception):
     """The parser met something that only a search of the text can place."""
-
-
-def unreadable(path: Path | str, refusal: Refusal) -> Refusal:
-    """A refusal of a file's contents, with the file's name."""
-    return Refusal(f"{shown(Path(path).name or path)} cannot be opened. {refusal.message}", refusal.field)
-
-
-def read_bytes(path: Path | str, most: int = MAX_BYTES) -> bytes:
-    """An ordinary file's contents. Raises `Refusal`."""
-    data = read_if_there(path, most)
-    if data is None:
-        raise Refusal(f"{shown(path)} does not exist.")
-    return data
-
-
-def read_if_there(path: Path | str, most: int = MAX_BYTES) -> bytes | None:
-    """As `read_bytes`, but None if there is no such file."""
-    try:
-        # Asked before opening, which would wait for ever on a pipe.
-        found = Path(path).stat()
-        if not stat.S_ISREG(found.st_mode):
-            raise Refusal("It is a folder." if stat.S_ISDIR(found.st_mode) else "It is not an ordinary file.")
-        if found.st_size <= most:
-            with Path(path).open("rb") as file:
-                data = file.read(min(os.fstat(file.fileno()).st_size, most) + 1)
-            if len(data) <= most:
-                return data
-        raise Refusal(f"It is larger than the limit of {most / 2**20:,.0f} MB.")
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        raise Refusal(f"{shown(path)} cannot be read: {reason_for(error)}.") from error
-    except ValueError:
-        raise Refusal(f"{quoted(path)} cannot be the name of a file.") from None
-    except MemoryError:
-        raise unreadable(path, Refusal(NO_MEMORY)) from None
-    except Refusal as refusal:
-        raise unreadable(path, refusal) from None
 
 
 def read_json(path: Path | str) -> Any:
@@ -139,10 +94,8 @@ def _parse(data: bytes) -> Any:
     if b"0" * (MAX_DIGITS + 1) in shape:
         _place_fault(data, masked)
     brackets = shape.translate(None, _ALL_BUT_BRACKETS)
-    del masked, shape
-    plain = _parse_quickly(data)
-    if plain is None:
-        plain = _parse_carefully(data)
+    del shape
+    plain = _loads(data, masked)
     for _ in range(MAX_DEPTH):
         brackets = brackets.replace(b"[]", b"")
     if brackets:
@@ -150,18 +103,7 @@ def _parse(data: bytes) -> Any:
     return plain
 
 
-def _parse_quickly(data: bytes) -> Any:
-    """In a fraction of the time and memory, but None if there may be a fault."""
-    with suppress(msgspec.DecodeError, UnicodeError):
-        plain = msgspec.json.Decoder(float_hook=_number).decode(data)
-        # A name that is given twice loses its colon, for which only an escaped colon could make up.
-        if b"\\u003" not in data and msgspec.json.encode(plain).count(b":") == data.count(b":"):
-            return plain
-    return None
-
-
-def _parse_carefully(data: bytes) -> Any:
-    masked = _masked(data)
+def _loads(data: bytes, masked: bytes) -> Any:
     try:
         plain = json.loads(data.decode(), object_pairs_hook=_object, parse_float=_number, parse_constant=_constant)
     except UnicodeDecodeError as error:

@@ -1,4 +1,7 @@
-"""One writer at a time. A lock leaves nothing beside the file, and ends with its process."""
+"""One writer at a time. A lock leaves nothing beside the file, and ends with its process.
+
+filelock cannot lock the file itself, and only such a lock holds off a Fracas that has another data folder or user.
+"""
 
 import os
 import sys

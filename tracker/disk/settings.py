@@ -8,8 +8,8 @@ import msgspec
 
 from tracker.disk.atomic import sweep, write_atomically
 from tracker.disk.folders import settings_folder
-from tracker.disk.json_parser import read_bytes
 from tracker.disk.locking import locked
+from tracker.disk.read_bytes import read_bytes
 from tracker.text.refusal import Refusal
 
 T = TypeVar("T")

@@ -18,6 +18,7 @@ from tracker.scene.command import Command, perform
 from tracker.scene.scene import Scene
 from tracker.syntax import parser
 from tracker.syntax.answers import read_answer
+from tracker.syntax.help import help_lines
 from tracker.text.refusal import Refusal
 
 
@@ -60,7 +61,7 @@ class Engine:
         """Carry out a command or a line, with any answers that are already known. Raises `Refusal`."""
         with self.store.editing(self.fight) as fight:
             self.fight = fight
-            typed = parser.parse(command, fight.scene()) if isinstance(command, str) else conform(command)
+            typed = parser.parse(command, fight.rules, fight.scene()) if isinstance(command, str) else conform(command)
             after, log = self._next(fight, typed, tuple(Answer(*pair) for pair in (answers or {}).items()))
             if after is not fight:
                 self.store.save(after)
@@ -77,7 +78,7 @@ class Engine:
         pending = fight.pending
         match command:
             case Help():
-                return fight, _help(fight, command.topic)
+                return fight, help_lines(fight.rules, command.topic)
             case Reply():
                 if pending is None:
                     raise Refusal("There is no question to answer.")
@@ -145,13 +146,3 @@ def _restart(fight: Fight) -> tuple[Fight, tuple[LogLine, ...]]:
     opening = replace(opening, next_id=max(opening.next_id, fight.encounter.next_id))
     log = (LogLine("The fight starts over"),)
     return fight.then(opening, "Restart", log, "restart"), log
-
-
-def _help(fight: Fight, topic: str | None) -> tuple[LogLine, ...]:
-    if topic is None:
-        return tuple(LogLine(parser.usage(each), parser.summary(each)) for each in fight.rules.verbs.values())
-    command = parser.command_named(fight.rules, topic)
-    keys = (field for field in parser.keys(fight.rules, command).values() if field.settable)
-    return LogLine(parser.usage(command), parser.summary(command)), *(
-        LogLine(f"  {f.name}", f.about.help) for f in keys
-    )

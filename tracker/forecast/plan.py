@@ -5,10 +5,12 @@ from random import randrange
 
 from msgspec.structs import replace
 
+from tracker.commands.enlist import add_combatants
 from tracker.engine.fight import Fight, Pending
 from tracker.forecast.tactics import tactics_of
 from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.records import MAX_COMBATANTS, Record, Who, to_plain
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_set
 from tracker.scene import placement
 from tracker.scene.scene import AnyScene, Scene
@@ -32,8 +34,12 @@ class Plan(Record, frozen=True):
     aim: str
     seed: int
 
+    @property
+    def rules(self) -> AnyRuleSet:
+        return rule_set(self.rules_id)
+
     def scene(self) -> AnyScene:
-        scene = Scene(rule_set(self.rules_id), self.encounter)
+        scene = Scene(self.rules, self.encounter)
         scene.quiet = True
         return scene
 
@@ -114,8 +120,8 @@ def varied(plan: Plan, crowd: Crowd, change: int) -> Plan:
         members = tuple(who for who in side.members if who in scene)
     else:
         model = scene[crowd.members[-1]]
-        fields = to_plain(tactics_of(scene.rules).recruit(scene, model.id))
+        fields = to_plain(tactics_of(plan.rules).recruit(scene, model.id))
         place = {"name": "Recruit", "team": model.team, "group": model.group}
-        members = (*side.members, *placement.enlist(scene, fields | place, change))
+        members = (*side.members, *add_combatants(scene, fields | place, change))
     sides = tuple(replace(each, members=members) if each is side else each for each in plan.sides)
     return replace(plan, encounter=scene.freeze(), sides=sides)

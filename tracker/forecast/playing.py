@@ -23,7 +23,7 @@ class _Bout:
         self.plan, self.scene = plan, plan.scene()
         self.random = Random(f"{plan.seed} {number}")
         sides = {who: place for place, side in enumerate(plan.sides) for who in side.members}
-        self.tactics = tactics_of(self.scene.rules)(self.scene, sides, plan.aim, self.random)
+        self.tactics = tactics_of(plan.rules)(self.scene, sides, plan.aim, self.random)
         self.scene.oracle = self.answer
 
     def answer(self, question: Question) -> Value:

@@ -12,8 +12,8 @@ from tracker.disk.atomic import write_file
 from tracker.disk.folders import data_folder
 from tracker.disk.json_file import JsonFile
 from tracker.disk.json_parser import read_json
+from tracker.library.checks import check_item
 from tracker.library.entries import Library, key_of_item
-from tracker.library.keeping import check_item
 from tracker.model.records import from_plain, to_plain
 from tracker.ruleset.registry import rule_set
 from tracker.text.refusal import Refusal
@@ -87,3 +87,12 @@ def read_exported(path: Path) -> Library:
         except Refusal as refusal:
             raise Refusal(f"{path.name}, {item.kind} {quoted(item.name)}: {refusal.message}") from None
     return library
+
+
+def own_presets(rules_id: str, field: str) -> dict[str, str]:
+    """The GM's own presets for "weapon" or "armor", by name, as a sheet takes them. A damaged library has none."""
+    try:
+        saved = library_file().read().presets
+    except Refusal:
+        return {}
+    return {each.name: each.text for each in saved if (each.rules, each.kind) == (rules_id, field)}

@@ -2,7 +2,7 @@
 
 from tracker.commands.enlist import combatant_of, head_count, portable_fields
 from tracker.library.entries import Item, Preset
-from tracker.library.keeping import unlabelled
+from tracker.library.presets import unlabelled
 from tracker.model.fields import value_of
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import Scene

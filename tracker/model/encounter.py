@@ -1,6 +1,5 @@
 """The immutable state of a fight. The core knows nothing of HP, dice or rounds: those are on the sheet and table."""
 
-from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import Meta
@@ -58,7 +57,7 @@ class Team(Record, frozen=True):
         return self.dice == "typed" if self.dice else self.players
 
 
-class Encounter(Record, Generic[S, T, H], frozen=True, kw_only=True, dict=True):
+class Encounter(Record, Generic[S, T, H], frozen=True, kw_only=True):
     """Everything about a fight at one moment. Combatants stand in roster order: the tree's, top to bottom."""
 
     title: Name | None = None
@@ -73,9 +72,9 @@ class Encounter(Record, Generic[S, T, H], frozen=True, kw_only=True, dict=True):
     last_numbers: dict[str, Annotated[int, Meta(ge=0, le=2**53)]] = {}  # noqa: RUF012 (msgspec copies it)
     """The highest number given to each folded name, so that none is used twice."""
 
-    @cached_property
+    @property
     def cast(self) -> dict[Who, Combatant[S]]:
-        """The combatants by id."""
+        """The combatants by id. It is built at each call, so take it once before a loop."""
         return {each.id: each for each in self.combatants}
 
 

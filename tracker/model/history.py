@@ -1,7 +1,6 @@
 """Undo and redo. A step keeps resulting values, so no finished command is ever run again."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal
 
 from msgspec.structs import replace
@@ -35,7 +34,7 @@ def _half(this: AnyEncounter, other: AnyEncounter) -> Half:
 StepKind = Literal["edit", "exchange", "restart", "outside"]
 
 
-class Step(Record, frozen=True, dict=True):
+class Step(Record, frozen=True):
     """One command with all its answers. `round` is the one in which it began."""
 
     title: str
@@ -45,12 +44,6 @@ class Step(Record, frozen=True, dict=True):
     kind: StepKind = "edit"
     round: int | None = None
     forced: bool = False
-
-    @cached_property
-    def veiled_or_gone(self) -> tuple[AnyCombatant, ...]:
-        """The records that it replaced which were hidden or under an alias, and those of anyone whom it removed."""
-        staying = {each.id for each in self.after.combatants}
-        return tuple(each for each in self.before.combatants if each.hidden or each.alias or each.id not in staying)
 
 
 def step_between(

@@ -20,7 +20,7 @@ class Trial:
     """A command that the rules allow, tried out on copies of the present. With None, it is the present alone."""
 
     def __init__(self, fight: Fight, command: Command | None, answers: Iterable[Answer] = ()) -> None:
-        self._fight = fight
+        self.fight = fight
         self.command = command
         self.known: dict[str, Value] = {answer.key: answer.value for answer in answers}
         """The answers that are not left to chance, with the dice of `rolls=`, by their questions' keys."""
@@ -49,7 +49,7 @@ class Trial:
 
     def scene(self, oracle: Oracle = plain_answer) -> AnyScene:
         """A fresh copy of the present."""
-        scene = Scene(self._fight.rules, self._fight.encounter, oracle)
+        scene = Scene(self.fight.rules, self.fight.encounter, oracle)
         scene.quiet = True
         return scene
 
@@ -65,7 +65,7 @@ class Trial:
 
 
 def _work_out(trial: Trial) -> Odds | None:
-    module = trial.before.rules.odds_module
+    module = trial.fight.rules.odds_module
     found: Odds | None = import_module(module).odds(trial) if module else None
     return found
 
@@ -82,7 +82,7 @@ def odds_of(fight: Fight, line: Command | str) -> Odds:
     """
     if fight.rules.odds_module is None:
         raise Refusal(f"{fight.rules.title} has no odds.")
-    command = parser.parse(line, fight.scene()) if isinstance(line, str) else line
+    command = parser.parse(line, fight.rules, fight.scene()) if isinstance(line, str) else line
     found = None
     if not isinstance(command, TIME_COMMANDS):
         if fight.pending and command != fight.pending.command:

@@ -7,7 +7,7 @@ from itertools import chain, count, pairwise
 from msgspec.structs import replace
 
 from tracker.engine.fight import Fight
-from tracker.model.encounter import Team
+from tracker.model.encounter import AnyCombatant, Team
 from tracker.model.log import Figure, LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.records import Record, Who
@@ -91,7 +91,14 @@ def _hidden(fight: Fight) -> frozenset[Who]:
 
 def _secret_names(fight: Fight) -> Iterator[str]:
     """Neither removing nor renaming someone gives their secret away, so past names count too."""
-    versions = [each for step in fight.history.past for each in step.veiled_or_gone]
+    versions: list[AnyCombatant] = []
+    for step in fight.history.past:
+        staying = step.after.order
+        versions += [
+            each
+            for each in step.before.combatants
+            if each.hidden or each.alias or (staying is not None and each.id not in staying)
+        ]
     versions += fight.encounter.combatants
     latest = {each.id: each for each in versions}
     for each in versions:

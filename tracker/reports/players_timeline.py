@@ -5,7 +5,6 @@ from itertools import dropwhile
 
 from tracker.engine.fight import Fight
 from tracker.model.log import Fact, LogLine
-from tracker.model.player_layout import Portraits
 from tracker.model.records import Who
 from tracker.players.view import public_scene, public_text
 from tracker.reports.timeline import (
@@ -19,6 +18,7 @@ from tracker.reports.timeline import (
     standing,
     with_those_who_left,
 )
+from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene, mentioned
 
 

@@ -5,12 +5,12 @@ from itertools import groupby
 
 from tracker.engine.fight import Fight
 from tracker.model.fields import value_of
-from tracker.model.player_layout import Portraits
 from tracker.model.records import Record, Who
 from tracker.reports.charts import Chart, for_a_report
 from tracker.reports.players_timeline import Audience
 from tracker.reports.timeline import Member, Recorder, Timeline, is_cut_short, with_those_who_left
 from tracker.scene.field_text import spell_value
+from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import counted
 

@@ -158,7 +158,8 @@ class Recorder:
 def with_those_who_left(fight: Fight, beats: Sequence[Beat]) -> Fight:
     """For names and teams only: the present, and everyone removed during these beats as they last were."""
     encounter = fight.encounter
-    left = {each.id: (each, team) for beat in beats for each, team in beat.left if each.id not in encounter.cast}
+    present = encounter.cast
+    left = {each.id: (each, team) for beat in beats for each, team in beat.left if each.id not in present}
     teams = {team.name: team for team in encounter.teams}
     for _, team in left.values():
         teams.setdefault(team.name, team)

@@ -9,7 +9,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from tracker.disk.json_parser import NO_MEMORY, Garbled, as_utf8, parse_json
+from tracker.disk.json_parser import Garbled, as_utf8, parse_json
+from tracker.disk.read_bytes import NO_MEMORY
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History
@@ -17,7 +18,7 @@ from tracker.model.records import Record, from_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_set
 from tracker.saves.hand_edits import read_encounter
-from tracker.saves.history_json import decode_history, encode_json, history_pieces
+from tracker.saves.history_json import HistoryEncoder, decode_history, encode_json
 from tracker.saves.migrations import Document, Foreign, format_version, migrated
 from tracker.saves.outside_changes import outside_step
 from tracker.saves.pending_json import decode_pending, encode_pending
@@ -36,10 +37,10 @@ class Reading(Record, frozen=True):
 
 
 def encode(fight: Fight) -> bytes:
-    return b"".join(pieces(fight))
+    return b"".join(pieces(fight, HistoryEncoder()))
 
 
-def pieces(fight: Fight) -> list[bytes | memoryview]:
+def pieces(fight: Fight, encoder: HistoryEncoder) -> list[bytes | memoryview]:
     """A file's contents, which can be measured before they are joined, and are then copied just once."""
     head = {
         "fracas": format_version(),
@@ -50,7 +51,7 @@ def pieces(fight: Fight) -> list[bytes | memoryview]:
     readable = msgspec.json.format(encode_json(head))
     if not (fight.history.steps or fight.history.opening):
         return [readable, b"\n"]
-    return [memoryview(readable)[:-2], b',\n  "history": ', *history_pieces(fight.history), b"\n}\n"]
+    return [memoryview(readable)[:-2], b',\n  "history": ', *encoder.pieces(fight.history), b"\n}\n"]
 
 
 def decode(data: bytes) -> Fight:
@@ -58,11 +59,11 @@ def decode(data: bytes) -> Fight:
     return read_document(data).fight
 
 
-def read_document(data: bytes) -> Reading:
-    """Raises `Refusal`."""
+def read_document(data: bytes, encoder: HistoryEncoder | None = None) -> Reading:
+    """`encoder` is given the JSON of each step, to spare the next save that work. Raises `Refusal`."""
     with suppress(MemoryError), _without_collections():
         try:
-            return _reading(migrated(parse_json(data)))
+            return _reading(migrated(parse_json(data)), encoder)
         except Garbled as fault:
             present = _before_the_history(data)
             if present is None or not as_utf8(data).rstrip().endswith(b"}"):
@@ -119,7 +120,7 @@ def _rules(document: Document) -> AnyRuleSet:
         raise Foreign(refusal.message) from None
 
 
-def _reading(document: Document) -> Reading:
+def _reading(document: Document, encoder: HistoryEncoder | None = None) -> Reading:
     rules = _rules(document)
     if document.get("encounter") is None:
         raise Refusal('It has no "encounter".')
@@ -128,7 +129,7 @@ def _reading(document: Document) -> Reading:
     losses, fight = [], None
     if "history" in document:
         try:
-            history, saved = decode_history(rules, document.pop("history"))
+            history, saved = decode_history(rules, document.pop("history"), encoder)
             fight = Fight(rules, saved, history)
         except Refusal as damage:
             losses.append(_history_lost(damage.message))

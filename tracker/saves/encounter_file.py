@@ -8,10 +8,11 @@ from pathlib import Path
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
 from tracker.disk.guarded_file import PATIENCE, GuardedFile
-from tracker.disk.json_parser import unreadable
+from tracker.disk.read_bytes import unreadable
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
 from tracker.saves.document import Reading, decode_present, encode, read_document
+from tracker.saves.history_json import HistoryEncoder
 from tracker.saves.migrations import Foreign
 from tracker.saves.outside_changes import take_in
 from tracker.saves.trimming import fitted, openable
@@ -39,6 +40,7 @@ class EncounterFile:
         self.path = self.guarded.path
         self.tell = tell
         self.missing = True
+        self.encoder = HistoryEncoder()
         self._base: Fight | None = None
         """What the file holds."""
         self._untrimmed: Fight | None = None
@@ -58,13 +60,13 @@ class EncounterFile:
             yield self._caught_up(fight)
 
     def save(self, fight: Fight) -> None:
-        kept, data = fitted(fight)
+        kept, data = fitted(fight, self.encoder)
         seen = self.guarded.seen
         if seen and self._damaged:
             self.guarded.preserve(seen, "damaged")
             self._damaged = False
         if kept is not fight:
-            self.guarded.preserve(_longest(fight, seen), "trimmed")
+            self.guarded.preserve(_longest(fight, seen, self.encoder), "trimmed")
         self.guarded.write(data)
         self._base, self._untrimmed, self.missing = kept, None if kept is fight else fight, False
         if kept is not fight:
@@ -97,7 +99,7 @@ class EncounterFile:
 
     def _read(self, data: bytes) -> Reading:
         try:
-            return read_document(data)
+            return read_document(data, self.encoder)
         except Refusal as refusal:
             raise unreadable(self.path, refusal) from None
 
@@ -129,10 +131,10 @@ class EncounterFile:
         return taken
 
 
-def _longest(fight: Fight, saved: bytes | None) -> bytes:
+def _longest(fight: Fight, saved: bytes | None, encoder: HistoryEncoder) -> bytes:
     """The most of the history that a backup can hold and still be opened."""
     with suppress(MemoryError):
-        if whole := openable(fight):
+        if whole := openable(fight, encoder):
             return whole
     return saved or encode(fight)
 

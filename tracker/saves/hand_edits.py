@@ -220,12 +220,13 @@ def _settled(
     if gone:
         rules.forget(scene, gone)
     placement.arrange(scene, [each for each in scene if each.id not in gone])
+    earlier = known.cast
     if frame.table == known.table:
         for each in combatants:
-            if each.id in known.cast and each.sheet != known.cast[each.id].sheet:
-                scene = _with_consequences(scene, each, known.cast[each.id].sheet)
+            if each.id in earlier and each.sheet != earlier[each.id].sheet:
+                scene = _with_consequences(scene, each, earlier[each.id].sheet)
     for each in combatants:
-        if each.id not in known.cast:
+        if each.id not in earlier:
             placement.note_number(scene, each.name)
     encounter = scene.freeze()
     check_links(encounter, ())

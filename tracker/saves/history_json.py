@@ -19,6 +19,8 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 
 MAX_STEPS = 50_000
+_SPARE_STEPS = 20
+"""How many steps that have left the history an encoder may hold before it drops them."""
 
 encode_json = msgspec.json.Encoder(enc_hook=plain_notation).encode
 
@@ -41,39 +43,48 @@ class _StoredHistory(Record, frozen=True):
     opening: Any = None
 
 
-def encode_step(step: Step) -> bytes:
-    """Encoded once, however often it is saved."""
-    cache: dict[str, bytes] = step.__dict__
-    if "encoded" not in cache:
-        before, after = step.before, step.after
-        old = {each.id: each for each in before.combatants}
-        changed = tuple(
-            {"id": each.id} | difference(old[each.id], each) if each.id in old else each for each in after.combatants
-        )
-        order = None if after.order is None else list_change(before.order or (), after.order)
-        frame = difference(before.frame, after.frame) or None
-        stored = _StoredStep(step.title, step.kind, step.round, step.forced, step.log, frame, changed, order)
-        cache["encoded"] = encode_json(stored)
-    return cache["encoded"]
+def _encode_step(step: Step) -> bytes:
+    before, after = step.before, step.after
+    old = {each.id: each for each in before.combatants}
+    changed = tuple(
+        {"id": each.id} | difference(old[each.id], each) if each.id in old else each for each in after.combatants
+    )
+    order = None if after.order is None else list_change(before.order or (), after.order)
+    frame = difference(before.frame, after.frame) or None
+    return encode_json(_StoredStep(step.title, step.kind, step.round, step.forced, step.log, frame, changed, order))
 
 
-def _encode_once(encounter: AnyEncounter) -> bytes:
-    cache: dict[str, bytes] = encounter.__dict__
-    if "encoded" not in cache:
-        cache["encoded"] = encode_json(encounter)
-    return cache["encoded"]
+class HistoryEncoder:
+    """Remembers the JSON of the history that it last encoded or read, so that a save encodes only the new steps."""
+
+    def __init__(self) -> None:
+        # By id. Each record is held beside its JSON, so that its id cannot pass to another.
+        self._known: dict[int, tuple[Step | AnyEncounter, bytes]] = {}
+
+    def remember(self, record: Step | AnyEncounter, data: bytes) -> bytes:
+        self._known[id(record)] = record, data
+        return data
+
+    def encode(self, record: Step | AnyEncounter) -> bytes:
+        if known := self._known.get(id(record)):
+            return known[1]
+        return self.remember(record, _encode_step(record) if isinstance(record, Step) else encode_json(record))
+
+    def pieces(self, history: History) -> list[bytes]:
+        """The history's JSON, one step a line, still to be joined."""
+        opening = [b',\n    "opening":', self.encode(history.opening)] if history.opening else []
+        start = [b',\n    "start":', self.encode(history.start)]
+        steps = [b",\n    "] * (2 * len(history.steps) - 1)
+        steps[::2] = map(self.encode, history.steps)
+        if len(self._known) > len(history.steps) + _SPARE_STEPS:
+            in_use = {*map(id, history.steps), id(history.start), id(history.opening)}
+            self._known = {key: known for key, known in self._known.items() if key in in_use}
+        return [b'{"done":%d' % history.done, *opening, *start, b',\n    "steps":[\n    ', *steps, b"\n  ]}"]
 
 
-def history_pieces(history: History) -> list[bytes]:
-    """The history's JSON, one step a line, still to be joined."""
-    opening = [b',\n    "opening":', _encode_once(history.opening)] if history.opening else []
-    start = [b',\n    "start":', _encode_once(history.start)]
-    steps = [b",\n    "] * (2 * len(history.steps) - 1)
-    steps[::2] = [step.__dict__.get("encoded") or encode_step(step) for step in history.steps]
-    return [b'{"done":%d' % history.done, *opening, *start, b',\n    "steps":[\n    ', *steps, b"\n  ]}"]
-
-
-def decode_history(rules: AnyRuleSet, plain: Any) -> tuple[History, AnyEncounter]:
+def decode_history(
+    rules: AnyRuleSet, plain: Any, encoder: HistoryEncoder | None = None
+) -> tuple[History, AnyEncounter]:
     """A history that can be undone and redone to either end, and the present that it leads to. Raises `Refusal`."""
     where = "its start"
     try:
@@ -87,7 +98,8 @@ def decode_history(rules: AnyRuleSet, plain: Any) -> tuple[History, AnyEncounter
         for number, each in enumerate(stored.steps, 1):
             where = f"step {number:,}"
             steps.append(step := replay.step(each))
-            step.__dict__["encoded"] = encode_json(each)
+            if encoder:
+                encoder.remember(step, encode_json(each))
             if number == done:
                 present = replay.encounter()
     except (msgspec.ValidationError, ValueError, Refusal) as error:
@@ -118,7 +130,7 @@ class _Replay:
         generic: Any = Combatant
         self._combatant = generic[rules.sheet]
         self._frame = replace(start, combatants=())
-        self._cast = dict(start.cast)
+        self._cast = start.cast
         self._order = tuple(self._cast)
         self._patcher = Patcher()
         self._ever = set(self._cast)

@@ -8,7 +8,7 @@ from tracker.model.questions import Answer, Script, Unanswered
 from tracker.model.records import Record, from_plain
 from tracker.scene.command import perform
 from tracker.scene.scene import Scene
-from tracker.syntax.parser import command_named
+from tracker.syntax.arguments import command_named
 
 
 class _Stored(Record, frozen=True):

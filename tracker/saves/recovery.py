@@ -9,7 +9,7 @@ from pathlib import Path
 from tracker.disk.atomic import sweep, write_atomically
 from tracker.disk.backups import Backups, stamp
 from tracker.disk.folders import data_folder, key_for
-from tracker.disk.json_parser import read_bytes
+from tracker.disk.read_bytes import read_bytes
 from tracker.engine.fight import Fight
 from tracker.model.records import Record
 from tracker.saves.encounter_file import SUFFIX, EncounterFile
@@ -97,7 +97,7 @@ class ResilientStore:
     def keep_copy(self, fight: Fight) -> None:
         if fight is self._copied:
             return
-        data = fitted(fight)[1]
+        data = fitted(fight, self.file.encoder)[1]
         self.unsaved, self._copied = True, None
         with suppress(OSError):
             self.copy_path.parent.mkdir(0o700, parents=True, exist_ok=True)

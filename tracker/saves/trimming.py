@@ -4,11 +4,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from tracker.disk.json_parser import MAX_BYTES, within_limits
+from tracker.disk.json_parser import within_limits
+from tracker.disk.read_bytes import MAX_BYTES
 from tracker.engine.fight import Fight
 from tracker.model.history import History
 from tracker.saves.document import pieces
-from tracker.saves.history_json import encode_step
+from tracker.saves.history_json import HistoryEncoder
 from tracker.text.refusal import Refusal
 
 KEPT_STEPS = 20_000
@@ -20,10 +21,10 @@ class Unsavable(Refusal):
     """No file could hold this, so trying again is of no use."""
 
 
-def fitted(fight: Fight) -> tuple[Fight, bytes]:
+def fitted(fight: Fight, encoder: HistoryEncoder) -> tuple[Fight, bytes]:
     """The fight, trimmed if need be, and its file's contents."""
     with suppress(MemoryError):
-        while (data := openable(fight)) is None or _too_long(fight.history, data):
+        while (data := openable(fight, encoder)) is None or _too_long(fight.history, data, encoder):
             if not (fight.history.steps or fight.history.opening):
                 raise Unsavable(f"The encounter would grow past the limits of a file, such as {MAX_BYTES >> 20} MB.")
             fight, data = replace(fight, history=_shorter(fight.history)), None
@@ -31,10 +32,10 @@ def fitted(fight: Fight) -> tuple[Fight, bytes]:
     raise Unsavable("Saving the encounter needs more memory than there is.")
 
 
-def openable(fight: Fight) -> bytes | None:
+def openable(fight: Fight, encoder: HistoryEncoder) -> bytes | None:
     """Its file's contents, unless they would be past a limit."""
     try:
-        parts = pieces(fight)
+        parts = pieces(fight, encoder)
     except UnicodeError:
         raise Unsavable("That text holds half a character, which cannot be saved.") from None
     if sum(map(len, parts)) > MAX_BYTES:
@@ -44,9 +45,9 @@ def openable(fight: Fight) -> bytes | None:
     return data if within_limits(data) else None
 
 
-def _too_long(history: History, data: bytes) -> bool:
+def _too_long(history: History, data: bytes, encoder: HistoryEncoder) -> bool:
     steps = history.steps
-    heavy = len(data) > KEPT_BYTES and len(steps) > 1 and sum(len(encode_step(step)) for step in steps) > KEPT_BYTES
+    heavy = len(data) > KEPT_BYTES and len(steps) > 1 and sum(len(encoder.encode(step)) for step in steps) > KEPT_BYTES
     return heavy or len(steps) > KEPT_STEPS
 
 

@@ -1,4 +1,4 @@
-"""Who stands where: adding, placing and dismissing, with the roster kept in the tree's order."""
+"""Who stands where: placing and dismissing combatants, with the roster kept in the tree's order."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -7,9 +7,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, Combatant, Team
-from tracker.model.fields import field_named, fields_of
-from tracker.model.records import MAX_COMBATANTS, Who
-from tracker.scene.scene import AnyScene
+from tracker.model.fields import field_named
+from tracker.model.records import Who
+from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, quoted
 
@@ -22,14 +22,14 @@ def split_number(name: str) -> tuple[str, int | None]:
     return (found[1], int(found[2])) if found else (name, None)
 
 
-def checked_fields(scene: AnyScene, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def checked_fields(rules: AnyBaseRules, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Check what was given to `add` or `set`, and part the core's fields from the sheet's."""
     core: dict[str, Any] = {}
     sheet: dict[str, Any] = {}
     for key, plain in given.items():
-        field = field_named(scene.rules.fields, key)
+        field = field_named(rules.fields, key)
         if field is None:
-            raise Refusal(f"{scene.rules.title} has no field {quoted(key)}.", key)
+            raise Refusal(f"{rules.title} has no field {quoted(key)}.", key)
         if not field.settable:
             raise Refusal(f"{field.label} is read-only.", field.name)
         (core if field.name in Combatant.__struct_fields__ else sheet)[field.name] = field.load(plain)
@@ -48,13 +48,6 @@ def note_number(scene: AnyScene, name: str) -> None:
     stem, number = split_number(name)
     if number is not None and number > scene.frame.last_numbers.get(fold(stem), 0):
         scene.set_frame(last_numbers=scene.frame.last_numbers | {fold(stem): number})
-
-
-def next_number(scene: AnyScene, stem: str) -> int:
-    """The first number that nobody of this name has had."""
-    key = fold(stem)
-    in_use = [number or 0 for name, number in (split_number(each.name) for each in scene) if fold(name) == key]
-    return max([scene.frame.last_numbers.get(key, 0), *in_use]) + 1
 
 
 def find_team(scene: AnyScene, name: str | None) -> Team | None:
@@ -105,33 +98,6 @@ def arrange(scene: AnyScene, combatants: Iterable[AnyCombatant]) -> None:
         for place, each in enumerate(everyone)
     }
     scene.recast(sorted(everyone, key=lambda each: places[each.id]))
-
-
-def enlist(scene: AnyScene, given: Mapping[str, Any], count: int | None = None) -> list[Who]:
-    """Add one combatant from plain fields, or `count` numbered ones in a group."""
-    if len(scene) + (count or 1) > MAX_COMBATANTS:
-        raise Refusal(f"An encounter holds at most {MAX_COMBATANTS:,} combatants.", "count")
-    core, fields = checked_fields(scene, given)
-    stem, alias = core.pop("name"), core.pop("alias", None)
-    if count is None:
-        require_free_name(scene, stem)
-        names = [(stem, alias)]
-    else:
-        first, check = next_number(scene, stem), fields_of(Combatant)["name"].load
-        names = [(check(f"{stem} {n}"), alias and check(f"{alias} {n}")) for n in range(first, first + count)]
-    if core.get("group") and "team" not in core:
-        core["team"] = home_of_group(scene, core["group"], None)
-    team = team_for(scene, core.pop("team", None)).name
-    group = group_spelling(scene, team, core.pop("group", stem if count else None))
-    sheet = scene.rules.new_sheet(fields)
-    recruits = [
-        Combatant(id=Who(who), name=name, alias=known_as, team=team, group=group, sheet=sheet, **core)
-        for who, (name, known_as) in enumerate(names, scene.frame.next_id)
-    ]
-    scene.set_frame(next_id=scene.frame.next_id + len(recruits))
-    note_number(scene, recruits[-1].name)
-    arrange(scene, [*scene, *recruits])
-    return [each.id for each in recruits]
 
 
 def place(scene: AnyScene, movers: Sequence[AnyCombatant], before: Who | None = None) -> None:

@@ -3,18 +3,69 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, Generic, cast
+from typing import Any, ClassVar, Generic, cast
 
 from msgspec.structs import replace
 
 from tracker.model.cards import DECK, Card
 from tracker.model.encounter import Combatant, Encounter, H, S, T, Team
+from tracker.model.fields import Field, combatant_fields
+from tracker.model.gm_summary import Column, Glance
 from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.questions import Oracle, Question, ask_the_gm
 from tracker.model.records import Who
 
-if TYPE_CHECKING:
-    from tracker.ruleset.definition import RuleSet
+
+class BaseRules(Generic[S, T, H]):
+    """The part of a rule set that a scene and its commands use. A game subclasses `RuleSet`, which adds the rest."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    sheet: type[S]
+    table: type[T]
+    house_rules: type[H]
+    columns: ClassVar[tuple[Column, ...]] = ()
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        """The fields of a combatant."""
+        return combatant_fields(self.sheet)
+
+    def new_encounter(self) -> Encounter[S, T, H]:
+        return Encounter(table=self.table(), house_rules=self.house_rules())
+
+    # What a game may override
+
+    def new_sheet(self, fields: dict[str, Any]) -> S:
+        """The sheet for `add`, from the checked fields that were given. May raise `Refusal`."""
+        return self.sheet(**fields)
+
+    def edit(self, scene: Scene[S, T, H], who: Who, fields: dict[str, Any]) -> None:
+        """Apply `set` to a sheet, with its consequences. May ask, and may raise `Refusal`."""
+        scene.update(who, **fields)
+
+    def forget(self, scene: Scene[S, T, H], gone: frozenset[Who]) -> None:
+        """Drop every reference to those who are about to leave, and do nothing else.
+
+        It serves `remove`, and takes the hidden out of the players' copy of the scene.
+        """
+
+    def settle(self, scene: Scene[S, T, H]) -> None:
+        """Runs after every command: for what follows from any change, such as a step that has become complete."""
+
+    def between_fights(self, sheet: S) -> S:
+        """The sheet as it goes into the library, beyond dropping what is `fleeting`."""
+        return sheet
+
+    def round(self, table: T) -> int | None:
+        """The round, in a game that has them."""
+        return getattr(table, "round", None)
+
+    def glance(self, scene: Scene[S, T, H], who: Who) -> Glance:
+        return Glance()
+
+
+AnyBaseRules = BaseRules[Any, Any, Any]
 
 
 class Scene(Generic[S, T, H]):
@@ -23,7 +74,7 @@ class Scene(Generic[S, T, H]):
     Hold ids, not combatants: a `Combatant` is a snapshot, and is stale after `update`.
     """
 
-    def __init__(self, rules: RuleSet[S, T, H], encounter: Encounter[S, T, H], oracle: Oracle = ask_the_gm) -> None:
+    def __init__(self, rules: BaseRules[S, T, H], encounter: Encounter[S, T, H], oracle: Oracle = ask_the_gm) -> None:
         self.rules = rules
         self.oracle = oracle
         self.table: T = encounter.table
@@ -33,7 +84,7 @@ class Scene(Generic[S, T, H]):
         self.log: list[LogLine] = []
         self.quiet = False
         """Keeps no log: for odds and forecasts."""
-        self._cast = dict(encounter.cast)
+        self._cast = encounter.cast
 
     # Reading
 

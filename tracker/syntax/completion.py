@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from tracker.commands.settings import HouseRule
 from tracker.model.fields import Field, field_named, fields_of
 from tracker.model.records import Record
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
 from tracker.scene.name_lookup import shortens
 from tracker.scene.scene import AnyScene
-from tracker.syntax import parser
+from tracker.syntax import arguments, help
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of
 from tracker.text.tokens import quote, split_pair, split_words
@@ -31,7 +32,7 @@ def _cut(text: str, separators: str) -> tuple[str, str]:
     return text[:start], text[start:]
 
 
-def _values(field: Field, typed: str, scene: AnyScene) -> Iterator[tuple[str, str]]:
+def _values(field: Field, typed: str, rules: AnyRuleSet, scene: AnyScene) -> Iterator[tuple[str, str]]:
     offered: Iterable[tuple[str | None, str]]
     if field.kind == "who":
         offered = [(each.name, each.team or "") for each in scene]
@@ -42,7 +43,7 @@ def _values(field: Field, typed: str, scene: AnyScene) -> Iterator[tuple[str, st
     elif field.name == "group":
         offered = [(each.group, "group") for each in scene]
     elif field.name == "topic":
-        offered = [(verb, "") for verb in scene.rules.verbs]
+        offered = [(verb, "") for verb in rules.verbs]
     else:
         offered = [(str(choice), "") for choice in field.choices]
     for text, about in dict(offered).items():
@@ -50,16 +51,18 @@ def _values(field: Field, typed: str, scene: AnyScene) -> Iterator[tuple[str, st
             yield quote(text), about
 
 
-def _arguments(command: type[Command], before: list[str], typed: str, scene: AnyScene) -> Iterator[tuple[str, str]]:
+def _arguments(
+    command: type[Command], before: list[str], typed: str, rules: AnyRuleSet, scene: AnyScene
+) -> Iterator[tuple[str, str]]:
     """Each way to finish the word `typed`, with a line of help."""
-    known = parser.keys(scene.rules, command)
+    known = arguments.keys(rules, command)
     given = {key_of(pair[0]) for pair in map(split_pair, before) if pair}
     bare = [word for word in before if not split_pair(word)]
-    places = [field for field in parser.positionals(command) if key_of(field.name) not in given][len(bare) :]
+    places = [field for field in arguments.positionals(command) if key_of(field.name) not in given][len(bare) :]
     pair = split_pair(typed)
     field = field_named(known, pair[0]) if pair else places[0] if places else None
     if command is HouseRule and not pair:
-        rulings = fields_of(scene.rules.house_rules)
+        rulings = fields_of(rules.house_rules)
         field = field_named(rulings, bare[0]) if len(bare) == 1 else None
         if not bare:
             names = (each for each in rulings.values() if key_of(each.name).startswith(key_of(typed)))
@@ -68,7 +71,9 @@ def _arguments(command: type[Command], before: list[str], typed: str, scene: Any
     if field:
         value = pair[1] if pair else typed
         item = _cut(value, ",")[1] if field.many else value
-        yield from ((f"{typed[: len(typed) - len(item)]}{word} ", about) for word, about in _values(field, item, scene))
+        yield from (
+            (f"{typed[: len(typed) - len(item)]}{word} ", about) for word, about in _values(field, item, rules, scene)
+        )
     if pair or (field and field.required) or (command is HouseRule):
         return
     for each in known.values():
@@ -78,7 +83,7 @@ def _arguments(command: type[Command], before: list[str], typed: str, scene: Any
             yield f"{key} " if each.kind == "flag" else f"{key}=", each.about.help
 
 
-def complete(line: str, scene: AnyScene) -> list[Completion]:
+def complete(line: str, rules: AnyRuleSet, scene: AnyScene) -> list[Completion]:
     """Verbs, names, keys or values for the last word of `line`."""
     head, typed = _cut(line, " \t")
     try:
@@ -86,16 +91,16 @@ def complete(line: str, scene: AnyScene) -> list[Completion]:
     except Refusal:
         return []
     if not words:
-        verbs = (each for verb, each in scene.rules.verbs.items() if verb.startswith(key_of(typed)))
-        found = [(f"{each.verb} ", parser.summary(each)) for each in verbs]
-    elif command := scene.rules.verbs.get(key_of(words[0])):
-        found = list(_arguments(command, words[1:], typed, scene))
+        verbs = (each for verb, each in rules.verbs.items() if verb.startswith(key_of(typed)))
+        found = [(f"{each.verb} ", help.summary(each)) for each in verbs]
+    elif command := rules.verbs.get(key_of(words[0])):
+        found = list(_arguments(command, words[1:], typed, rules, scene))
     else:
         found = []
     return [Completion(head + word, word.strip(), about) for word, about in found]
 
 
-def hint(line: str, scene: AnyScene) -> str:
+def hint(line: str, rules: AnyRuleSet) -> str:
     """How the verb being typed is used, if it is one."""
-    command = scene.rules.verbs.get(key_of(next(iter(line.split()), "")))
-    return f"{parser.usage(command)}  ·  {parser.summary(command)}" if command else ""
+    command = rules.verbs.get(key_of(next(iter(line.split()), "")))
+    return f"{help.usage(command)}  ·  {help.summary(command)}" if command else ""

@@ -1,73 +1,21 @@
 """The line language: `verb argument... key=value... flag...`, read from the commands' own annotations."""
 
-import inspect
 from typing import Any
 
 from tracker.commands.history import Reply
-from tracker.model.fields import Field, field_named, fields_of
+from tracker.model.fields import Field, field_named
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_word
 from tracker.scene.scene import AnyScene
+from tracker.syntax.arguments import arguments, command_named, did_you_mean, edits_field, keys, positionals
+from tracker.syntax.help import usage
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import closest, key_of, quoted
+from tracker.text.sentences import key_of, quoted
 from tracker.text.tokens import split_pair, split_words
 
 MAX_LINE = 100_000
-
-
-def _suggestion(word: str, known: list[str]) -> str:
-    close = closest(key_of(word), known)
-    return f"; did you mean {close}?" if close else "."
-
-
-def command_named(rules: AnyRuleSet, verb: str) -> type[Command]:
-    if key_of(verb) not in rules.verbs:
-        raise Refusal(f"{rules.title} has no verb {quoted(verb)}{_suggestion(verb, list(rules.verbs))}")
-    return rules.verbs[key_of(verb)]
-
-
-def arguments(command: type[Command]) -> dict[str, Field]:
-    """A command's own arguments, apart from a combatant's fields."""
-    return {
-        name: field for name, field in fields_of(command).items() if field.kind != "edits" and not field.about.internal
-    }
-
-
-def positionals(command: type[Command]) -> list[Field]:
-    return [field for field in arguments(command).values() if field.required or field.about.positional]
-
-
-def _edits_field(command: type[Command]) -> str | None:
-    return next((name for name, field in fields_of(command).items() if field.kind == "edits"), None)
-
-
-def keys(rules: AnyRuleSet, command: type[Command]) -> dict[str, Field]:
-    """All that may follow a verb as `key=value`."""
-    return (rules.fields if _edits_field(command) else {}) | arguments(command)
-
-
-def usage(command: type[Command]) -> str:
-    """Such as "condition NAME CONDITION [rounds=N]"."""
-    words = [command.verb]
-    for field in arguments(command).values():
-        if field.name in Command.__struct_fields__:
-            continue
-        if (field.required and not field.about.keyed) or field.about.positional:
-            word = field.label.upper().replace(" ", "-")
-        elif field.kind == "flag":
-            word = key_of(field.name)
-        else:
-            hint = "|".join(field.choices) if field.kind == "choice" else {"number": "N", "who": "NAME"}.get(field.kind)
-            word = f"{key_of(field.name)}={hint or '…'}"
-        words.append(word if field.required else f"[{word}]")
-    return " ".join(words + ["[field=value…]"] * bool(_edits_field(command)))
-
-
-def summary(command: type[Command]) -> str:
-    """The first paragraph of a command's docstring."""
-    return " ".join((inspect.getdoc(command) or "").split("\n\n")[0].split())
 
 
 def _sort_words(command: type[Command], known: dict[str, Field], words: list[str]) -> dict[str, str]:
@@ -82,7 +30,7 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
     for key, word in filter(None, map(split_pair, words)):
         field = field_named(known, key)
         if field is None:
-            raise Refusal(f"{command.verb} takes no {quoted(key)}{_suggestion(key, list(map(key_of, known)))}")
+            raise Refusal(f"{command.verb} takes no {quoted(key)}{did_you_mean(key, list(map(key_of, known)))}")
         give(field, word)
     open_places = [field for field in positionals(command) if field.name not in given]
     sentence: str | None = None
@@ -109,18 +57,18 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
     return given
 
 
-def parse(line: str, scene: AnyScene) -> Command:
+def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     """The command that a line spells. Raises `Refusal`."""
     if len(line) > MAX_LINE:
         raise Refusal(f"A line can have at most {MAX_LINE:,} characters.")
     if not line.strip():
         raise Refusal("The line is empty.")
     verb, *words = split_words(line)
-    command = command_named(scene.rules, verb)
+    command = command_named(rules, verb)
     if command is Reply and words:
         # Only the open question knows how to read it.
         return Reply(" ".join(words))
-    known, own = keys(scene.rules, command), arguments(command)
+    known, own = keys(rules, command), arguments(command)
     values: dict[str, Any] = {}
     edits: dict[str, Any] = {}
     for name, word in _sort_words(command, known, words).items():
@@ -130,6 +78,6 @@ def parse(line: str, scene: AnyScene) -> Command:
             edits[name] = to_plain(read_word(known[name], word, scene))
         else:
             raise Refusal(f"{known[name].label} is read-only.", name)
-    if holder := _edits_field(command):
+    if holder := edits_field(command):
         values[holder] = edits
     return command(**values)

@@ -12,7 +12,7 @@ from tracker.reports.charts import BarChart, Chart, Curve, HealthChart
 from tracker.reports.html import PICTURE_WIDTH
 from ui.charts.looks import Key
 from ui.charts.plot import AXIS_PX, Plot
-from ui.style import theme
+from ui.style import theme, tokens
 
 _MARGIN = 12
 _MOST_POINTS = 300
@@ -30,7 +30,7 @@ def draw_chart(chart: Chart, plot: Plot, titled: bool = True) -> None:
         _draw_bars(chart, plot)
 
 
-def picture(chart: Chart, tokens: theme.Tokens) -> bytes:
+def picture(chart: Chart, tokens: tokens.Tokens) -> bytes:
     """A PNG of the width of a report's page."""
     plot = Plot(chart.title, tokens)
     height = 270 if isinstance(chart, HealthChart) else 70 + max(2, len(chart.rows)) * 28

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from ui.charts.looks import Key, paint_key
-from ui.style import theme
+from ui.style import theme, tokens
 from ui.widgets import LEFT, paint_text, text_width
 
 _PX = 12
@@ -36,7 +36,7 @@ def height(keys: Sequence[Key], width: float) -> int:
     return round(places(keys, width)[-1].bottom()) + 2 if keys else 0
 
 
-def paint(painter: QPainter, keys: Sequence[Key], width: float, tokens: theme.Tokens) -> None:
+def paint(painter: QPainter, keys: Sequence[Key], width: float, tokens: tokens.Tokens) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for key, box in zip(keys, places(keys, width), strict=True):
         sample = _sample_width(key)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsSimpleText
 
 from ui.charts import legend, looks
 from ui.charts.looks import Key
-from ui.style import theme
+from ui.style import theme, tokens
 from ui.widgets import LEFT, paint_text, plain_tip
 
 Ticks = Iterable[tuple[float, str]]
@@ -34,7 +34,7 @@ class Plot(QWidget):
     left = Signal()
     """The pointer has left."""
 
-    def __init__(self, name: str, tokens: theme.Tokens | None = None, parent: QWidget | None = None) -> None:
+    def __init__(self, name: str, tokens: tokens.Tokens | None = None, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setAccessibleName(name)
         self.setMouseTracking(True)
@@ -80,7 +80,7 @@ class Plot(QWidget):
         self.redraw()
 
     @property
-    def tokens(self) -> theme.Tokens:
+    def tokens(self) -> tokens.Tokens:
         return self._own_tokens or theme.tokens()
 
     def team_color(self, index: int) -> QColor:

@@ -41,7 +41,7 @@ def odds(arguments: Namespace) -> int:
 def _forecast_in_words(plan: "Plan", tally: "Tally") -> Iterator[str]:
     from tracker.forecast.tactics import tactics_of
 
-    tactics = tactics_of(plan.scene().rules)
+    tactics = tactics_of(plan.rules)
     aim = next(each for each in tactics.aims if each.name == plan.aim)
     yield f"An estimate from {tally.size_in_words()}, with seed {plan.seed}."
     yield f"{aim.title}: {aim.summary} {tactics.habits}"

@@ -18,9 +18,7 @@ from tracker.saves.recent import Recent, RecentList, is_untitled, name_of, same_
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.context.window_context import Desk
-from ui.files import recovery_offers
 from ui.files.file_watcher import Keeper
-from ui.files.menu import file_actions
 
 # The window must not freeze for long behind another writer.
 _PATIENCE = 2.0
@@ -28,7 +26,11 @@ _PATIENCE = 2.0
 
 class Files(QObject):
     changed = Signal()
-    """The name, the path, the status or the recent list did."""
+    """The name, the path, the status or the recent list has changed."""
+    open_failed = Signal(object, object)
+    """The path, and the `Refusal`."""
+    recovery_due = Signal()
+    """Now is a moment to offer any recovery copy."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
@@ -36,7 +38,6 @@ class Files(QObject):
         self.keeper: Keeper | None = None
         self._recent = RecentList(desk.settings)
         self._may_discard = False
-        self._offer_actions()
 
     @property
     def path(self) -> Path | None:
@@ -70,7 +71,7 @@ class Files(QObject):
         """Open the last encounter, unless it was closed on purpose."""
         last = [] if self.desk.settings.get("closed", bool, False) else self.recent()[:1]
         if not last:
-            recovery_offers.offer_recovery(self)
+            self.recovery_due.emit()
         return any(self.open(each.path) for each in last)
 
     def open(self, path: Path | str) -> bool:
@@ -86,12 +87,12 @@ class Files(QObject):
         try:
             fight = file.open()
         except Refusal as refusal:
-            recovery_offers.explain(self, path, refusal)
+            self.open_failed.emit(path, refusal)
             opened = False
         else:
             self._begin(Session(Engine(fight)), file)
             opened = True
-        recovery_offers.offer_recovery(self)
+        self.recovery_due.emit()
         return opened
 
     def new(self, rules_id: str) -> bool:
@@ -188,8 +189,8 @@ class Files(QObject):
         self.desk.notices.clear("file")
         self.desk.settings.set("closed", True)
         self.desk.set_session(None)
-        self._announce()
-        recovery_offers.offer_recovery(self)
+        self.changed.emit()
+        self.recovery_due.emit()
         return True
 
     def delete_untitled(self) -> None:
@@ -226,7 +227,7 @@ class Files(QObject):
         self.desk.settings.set("closed", False)
         if session is not self.desk.session:
             self.desk.set_session(session)
-        self._announce()
+        self.changed.emit()
 
     def _end(self) -> None:
         if keeper := self.keeper:
@@ -238,11 +239,4 @@ class Files(QObject):
         with suppress(OSError):
             untitled.unlink()
         self._recent.forget(untitled)
-        self._announce()
-
-    def _offer_actions(self) -> None:
-        self.desk.actions.offer("files", file_actions(self))
-
-    def _announce(self) -> None:
-        self._offer_actions()
         self.changed.emit()

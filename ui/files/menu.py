@@ -1,12 +1,9 @@
 """The File menu's actions, and the dialogs that ask for a file."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QFileDialog, QMenu
@@ -17,14 +14,16 @@ from tracker.ruleset.registry import rule_sets
 from tracker.saves.encounter_file import SUFFIX
 from tracker.saves.recent import is_untitled
 from ui.context.actions import Action
-
-if TYPE_CHECKING:
-    from ui.files.current_file import Files
+from ui.files.current_file import Files
 
 _ENCOUNTERS = f"Fracas encounters (*{SUFFIX})"
 
 
-def file_actions(files: Files) -> list[Action]:
+def offer_file_actions(files: Files) -> None:
+    files.desk.actions.offer("files", _file_actions(files))
+
+
+def _file_actions(files: Files) -> list[Action]:
     is_open = files.desk.has_session
     recent = (
         Action(

@@ -1,24 +1,19 @@
 """What the GM is offered when a file will not open, or a recovery copy is waiting."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
-from tracker.disk.json_parser import read_bytes, unreadable
+from tracker.disk.read_bytes import read_bytes, unreadable
 from tracker.saves.document import decode, decode_present
 from tracker.saves.recent import same_file, when
 from tracker.saves.recovery import RecoveryCopy, recovery_copies
 from tracker.saves.versions import restore
 from tracker.text.refusal import Refusal
 from ui.context.notices import Offer
-
-if TYPE_CHECKING:
-    from ui.files.current_file import Files
+from ui.files.current_file import Files
 
 
 def explain(files: Files, path: Path, refusal: Refusal) -> None:

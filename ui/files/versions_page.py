@@ -9,7 +9,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from tracker.disk.backups import Backup
-from tracker.disk.json_parser import read_bytes, unreadable
+from tracker.disk.read_bytes import read_bytes, unreadable
 from tracker.engine.fight import Fight
 from tracker.saves.document import decode, decode_present
 from tracker.saves.recent import when

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from tracker.scene.command import Command
-from tracker.syntax import parser
+from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
 from ui.context.window_context import Desk
@@ -78,7 +78,7 @@ class CommandForm(KeepsEnter):
         self._session, self._command = session, command
         self._grid = FieldGrid()
         self.editors: dict[str, Editor] = {}
-        own = [field for field in parser.arguments(command).values() if field.name not in Command.__struct_fields__]
+        own = [field for field in arguments.arguments(command).values() if field.name not in Command.__struct_fields__]
         for field in own:
             editor = self.editors[field.name] = editor_for(session, field)
             if isinstance(editor, TextEditor):
@@ -93,7 +93,7 @@ class CommandForm(KeepsEnter):
         self.overrule = Button("Overrule", parent=self)
         self.overrule.clicked.connect(self._force)
         self.overrule.hide()
-        about = Label(parser.summary(command), "muted", wrap=True)
+        about = Label(help.summary(command), "muted", wrap=True)
         self.setLayout(column(about, self._grid, row(self.button, self.overrule)))
         self.fill(values or {})
 

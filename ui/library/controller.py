@@ -10,7 +10,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 
 from tracker.commands.roster import AS_IT_IS
 from tracker.disk.backups import Backup
-from tracker.library import keeping
+from tracker.library import capture, enlisting, parties
 from tracker.library.entries import Entry, Item, Library, key_of_item
 from tracker.library.file import export_library, library_file, read_exported
 from tracker.model.encounter import Team
@@ -19,15 +19,9 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing, quoted
 from ui.context.window_context import Desk
-from ui.library.menu import LIBRARY_MIME, NOTICE
+from ui.library.drag import LIBRARY_MIME, NOTICE
 
 _UNDO_DEPTH = 50
-
-
-def to_mime(entry: Entry, count: int | None) -> QMimeData:
-    mime = QMimeData()
-    mime.setData(LIBRARY_MIME, json.dumps([key_of_item(entry), count]).encode())
-    return mime
 
 
 def _called(item: Item) -> str:
@@ -158,12 +152,12 @@ class Keeper(QObject):
 
     def save_each(self, ids: Sequence[Who]) -> None:
         if session := self._desk.session:
-            entries = (keeping.combatant_entry(session.scene, who) for who in reversed(ids))
+            entries = (capture.combatant_entry(session.scene, who) for who in reversed(ids))
             self.save(list({key_of_item(entry): entry for entry in entries}.values()))
 
     def save_group(self, ids: Sequence[Who]) -> None:
         if session := self._desk.session:
-            self.save([keeping.group_entry(session.scene, ids)])
+            self.save([capture.group_entry(session.scene, ids)])
 
     def save_selection(self) -> None:
         """One combatant as such, a whole team of the players' as a party, and any others as a group."""
@@ -185,11 +179,11 @@ class Keeper(QObject):
         if team is None:
             teams = [scene.team_of(who) for who in (*session.selection, *scene.ids())]
             team = next((each for each in teams if each.players), teams[0])
-        self._keep_party(scene, keeping.party_to_save(scene, library, team))
+        self._keep_party(scene, parties.party_to_save(scene, library, team))
 
     def save_back(self, party: Entry) -> None:
-        if (session := self._desk.session) and (team := keeping.team_in_play(session.scene, party)):
-            self._keep_party(session.scene, keeping.saved_back(session.scene, party, team))
+        if (session := self._desk.session) and (team := parties.team_in_play(session.scene, party)):
+            self._keep_party(session.scene, parties.saved_back(session.scene, party, team))
 
     def _keep_party(self, scene: AnyScene, party: Entry) -> None:
         try:
@@ -198,7 +192,7 @@ class Keeper(QObject):
             self._refuse(refusal)
             return
         where = "back, as this fight has left it" if key_of_item(party) in before.by_key() else "in the library"
-        absent = keeping.absentees(scene, party)
+        absent = parties.absentees(scene, party)
         kept = f", and kept the absent {listing(absent, most=4)} unchanged" if absent else ""
         self._tell(before, after, f"Saved {_called(party)} {where}{kept}.", party)
 
@@ -209,7 +203,7 @@ class Keeper(QObject):
         if session is None or session.rules.id != entry.rules:
             return False
         try:
-            return session.do(keeping.enlisting(entry, count, team, group))
+            return session.do(enlisting.enlisting(entry, count, team, group))
         except Refusal as refusal:
             self._refuse(refusal)
             return False

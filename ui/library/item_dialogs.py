@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QListWidget, QWidge
 from tracker.commands.enlist import Recruit, combatant_of, portable_fields
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
-from tracker.library import keeping
+from tracker.library import checks, presets
 from tracker.library.entries import Entry, Item, Preset
 from tracker.model.encounter import Condition, Team
 from tracker.model.fields import Field, fields_of, value_of
@@ -57,7 +57,7 @@ class _ItemDialog(QDialog):
     def submit(self) -> None:
         try:
             item = self.item()
-            keeping.check_item(self._rules, item)
+            checks.check_item(self._rules, item)
             self._keeper.edit(self._old, item)
         except Refusal as refusal:
             self._object(refusal)
@@ -73,19 +73,19 @@ class PresetDialog(_ItemDialog):
     def __init__(self, rules: AnyRuleSet, kind: str, old: Preset | None, keeper: Keeper, parent: QWidget) -> None:
         super().__init__(rules, kind, old, keeper, parent)
         self.text = TextEntry(kind.capitalize())
-        self.text.setText(keeping.unlabelled(old) if old else "")
+        self.text.setText(presets.unlabelled(old) if old else "")
         self.text.returnPressed.connect(self.submit)
         form = form_layout()
         add_row(form, "Name", self.name)
         add_row(form, kind.capitalize(), self.text)
-        hints = [field.about.help for field in keeping.preset_fields(rules, kind)]
+        hints = [field.about.help for field in presets.preset_fields(rules, kind)]
         self._lay_out(form, Label(hints[0] if hints else "", "muted", wrap=True))
         self.setMinimumWidth(420)
 
     def item(self) -> Preset:
         if not self.text.text().strip():
             raise Refusal(f"Say what the {self._kind} is worth.")
-        return keeping.labelled(self._rules, Preset(self._rules.id, self._kind, self._name(), self.text.text().strip()))
+        return presets.labelled(self._rules, Preset(self._rules.id, self._kind, self._name(), self.text.text().strip()))
 
 
 class _ConditionsEditor(TextEditor):

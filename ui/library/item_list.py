@@ -8,7 +8,6 @@ from PySide6.QtCore import (
     QEvent,
     QMimeData,
     QModelIndex,
-    QPersistentModelIndex,
     QRectF,
     QSize,
     Qt,
@@ -21,15 +20,12 @@ from tracker.library.entries import Entry, Item
 from tracker.library.summary import summary
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.text.refusal import Refusal
-from ui.library.controller import to_mime
-from ui.library.menu import LIBRARY_MIME
+from ui.library.drag import LIBRARY_MIME, to_mime
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import chip_width, paint_avatar, paint_box, paint_chip, paint_text, plain_tip
 from ui.widgets.button import is_enter
-
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
+from ui.widgets.item_models import ROOT, Index
 
 _ROW_HEIGHT = 48
 _ICONS = {"party": "star", "group": "group", "weapon": "sword", "armor": "shield"}

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.library import keeping
+from tracker.library import parties, presets
 from tracker.library.entries import Entry, Item, Preset, PresetKind, key_of_item
 from tracker.library.search import search
 from tracker.text.refusal import Refusal
@@ -16,8 +16,8 @@ from tracker.text.sentences import quoted
 from ui.context.session import Session
 from ui.context.window_context import Desk
 from ui.library.controller import Keeper
+from ui.library.drag import NOTICE
 from ui.library.item_list import Shelf
-from ui.library.menu import NOTICE
 from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import Entry as TextEntry
 
@@ -131,7 +131,7 @@ class LibraryPage(QWidget):
         """What can be done with the current item in this encounter, each with any reason why not now."""
         item, session, count = self.shelf.current(), self._session, self.shelf.shown.count
         if isinstance(item, Preset):
-            fields = keeping.preset_fields(session.rules, item.kind)
+            fields = presets.preset_fields(session.rules, item.kind)
             why_not = None if session.selection else f"Select in the roster who gets {item.name}."
             return [
                 (field.label if fields[1:] else f"Give as {item.kind}", partial(self._give, item, field.name), why_not)
@@ -142,7 +142,7 @@ class LibraryPage(QWidget):
         add = (f"Add {count}" if count else "Add", partial(self._add, item, count), None)
         if item.kind != "party":
             return [add]
-        why_not = None if keeping.team_in_play(session.scene, item) else f"{item.name} is not in this encounter."
+        why_not = None if parties.team_in_play(session.scene, item) else f"{item.name} is not in this encounter."
         return [add, ("Save back", partial(self._keeper.save_back, item), why_not)]
 
     def _show_buttons(self) -> None:
@@ -177,7 +177,7 @@ class LibraryPage(QWidget):
     def _give(self, preset: Preset, field: str) -> None:
         rules = self._session.rules
         try:
-            self._session.do(keeping.applying(rules, preset, rules.fields[field], self._session.selection))
+            self._session.do(presets.applying(rules, preset, rules.fields[field], self._session.selection))
         except Refusal as refusal:
             self._desk.notices.post(NOTICE, "bad", refusal.message)
 
@@ -234,9 +234,9 @@ class LibraryPage(QWidget):
         self._under(self.save, choices)
 
     def _new_menu(self) -> None:
-        presets = (kind for kind in get_args(PresetKind) if keeping.preset_fields(self._session.rules, kind))
+        preset_kinds = (kind for kind in get_args(PresetKind) if presets.preset_fields(self._session.rules, kind))
         kinds = {kind: kind.capitalize() for kind in ("combatant", "group", "party")}
-        kinds |= {kind: f"{kind.capitalize()} preset" for kind in presets}
+        kinds |= {kind: f"{kind.capitalize()} preset" for kind in preset_kinds}
         self._under(self.new, ((text, partial(self._open_editor, kind)) for kind, text in kinds.items()))
 
     def _more_menu(self) -> None:

@@ -95,9 +95,10 @@ class AsItIs(Page):
         ]
         ends += [(name, n, None) for name, n in (("Nobody left", tally.nobody), ("Cut off", tally.cut_off)) if n]
         self.wins.show_rates([Rate(name, tally.share(n), tally.with_margin(n), team) for name, n, team in ends])
+        cast = plan.encounter.cast
         self.falls.show_rates(
             [
-                Rate(plan.encounter.cast[who].name, share, percent(share), team)
+                Rate(cast[who].name, share, percent(share), team)
                 for side, team in zip(plan.sides, self._teams, strict=True)
                 for who in side.members
                 for share in [tally.share(tally.falls[who])]

@@ -33,7 +33,7 @@ def start_qt() -> str | None:
 
 def _pictures(report: Report) -> list[bytes]:
     from ui.charts.drawing import picture
-    from ui.style.theme import LIGHT
+    from ui.style.tokens import LIGHT
 
     return [picture(chart, LIGHT) for chart in report.charts]
 

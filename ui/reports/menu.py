@@ -14,7 +14,7 @@ from ui.context.file_dialogs import ask_where_to_save
 from ui.context.window_context import Desk
 
 if TYPE_CHECKING:
-    from ui.files import Files
+    from ui.files.current_file import Files
 
 _KINDS = {".pdf": "PDF", ".html": "Web page", ".md": "Markdown"}
 _NOTICE = "report"

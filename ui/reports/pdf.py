@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 from tracker.reports.html import PICTURE_WIDTH, to_html
 from tracker.reports.report import Report
 from tracker.text.refusal import Refusal
-from ui.style import theme
+from ui.style import theme, tokens
 from ui.widgets import LEFT, RIGHT, paint_text
 
 _STYLE = """
@@ -107,7 +107,7 @@ def to_pdf(report: Report, pictures: Sequence[bytes]) -> bytes:
 
     context = QAbstractTextDocumentLayout.PaintContext()
     palette = QPalette(Qt.GlobalColor.white)
-    palette.setColor(QPalette.ColorRole.Text, theme.LIGHT.text)
+    palette.setColor(QPalette.ColorRole.Text, tokens.LIGHT.text)
     context.palette = palette
     pages, left = _pages(document, size.height()), (writer.width() - size.width()) / 2
     with QPainter(writer) as painter:
@@ -116,8 +116,8 @@ def to_pdf(report: Report, pictures: Sequence[bytes]) -> bytes:
             if page:
                 writer.newPage()
             foot = QRectF(left, writer.height() - _FOOT + 14, size.width(), 20)
-            paint_text(painter, foot.adjusted(0, 0, -90, 0), report.title, theme.LIGHT.muted, _font(10), LEFT)
-            paint_text(painter, foot, f"{page + 1} of {len(pages)}", theme.LIGHT.muted, _font(10), RIGHT)
+            paint_text(painter, foot.adjusted(0, 0, -90, 0), report.title, tokens.LIGHT.muted, _font(10), LEFT)
+            paint_text(painter, foot, f"{page + 1} of {len(pages)}", tokens.LIGHT.muted, _font(10), RIGHT)
             window = QRectF(0, top, size.width(), bottom - top)
             context.clip = window.adjusted(0, 2, 0, -2)
             painter.save()

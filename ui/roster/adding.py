@@ -57,7 +57,7 @@ class AddStrip(QWidget):
             raise Refusal("Type a name, or a number and a name, as in 8 Thug.")
         count = f" count={typed['count']}" if typed["count"] else ""
         name = typed["name"] if re.fullmatch(r'"[^"]+"', typed["name"]) else quote(typed["name"])
-        add = parser.parse(f"add {name}{count}{typed['fields'] or ''}", scene)
+        add = parser.parse(f"add {name}{count}{typed['fields'] or ''}", self._session.rules, scene)
         assert isinstance(add, Add)
         texts = {"team": self.team.text()} | {field: entry.text() for field, entry in self.values.items()}
         given = {key: to_plain(read_cell(scene.rules.fields[key], text, scene)) for key, text in texts.items() if text}

@@ -5,6 +5,7 @@ from tracker.commands.settings import SetTeam
 from tracker.model.fields import fields_of
 from tracker.model.gm_summary import Column
 from tracker.model.records import Who, to_plain
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene import placement
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, read_number
@@ -23,8 +24,8 @@ def rename(scene: AnyScene, node: Node, text: str) -> Command:
     return Move(members, team=node.team, group=name, before=placement.next_after(scene, members[0], members))
 
 
-def edit_cell(scene: AnyScene, who: Who, column: Column, text: str) -> Command:
-    rules, text = scene.rules, text.strip().replace("−", "-")
+def edit_cell(rules: AnyRuleSet, scene: AnyScene, who: Who, column: Column, text: str) -> Command:
+    text = text.strip().replace("−", "-")
     field = rules.fields[column.field]
     if field.kind == "number" and text.startswith(("+", "-")):
         change = read_number(text, field.label)

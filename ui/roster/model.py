@@ -151,7 +151,9 @@ class RosterModel(QAbstractItemModel):
         scene, column = self.session.scene, index.column()
         try:
             if column:
-                return self.session.do(edit_cell(scene, node.ids[0], self.columns[column - 1], value))
+                return self.session.do(
+                    edit_cell(self.session.rules, scene, node.ids[0], self.columns[column - 1], value)
+                )
             return self.session.do(rename(scene, node, value))
         except Refusal as refusal:
             self.session.refused.emit(refusal, None)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from ui.context.action_button import ActionButton
 from ui.context.session import Session
 from ui.context.window_context import Desk
 from ui.roster.adding import AddStrip
@@ -13,7 +14,6 @@ from ui.roster.dragging import RosterView
 from ui.roster.drops import Spot
 from ui.widgets import Surface, column, row
 from ui.widgets.entry import Entry
-from ui.window.toolbar import ActionButton
 
 
 class RosterPane(Surface):

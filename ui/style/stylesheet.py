@@ -1,14 +1,11 @@
 """The look of Qt's own controls. The kit's widgets paint themselves."""
 
 from string import Template
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QColor
 
 import resources
-
-if TYPE_CHECKING:
-    from ui.style.theme import Tokens
+from ui.style.tokens import Tokens
 
 # No rule names QWidget or sets a general font: that would override every setFont and palette, and slow the start.
 _SHEET = """
@@ -141,6 +138,6 @@ QDialog { background: $panel; }
 """
 
 
-def stylesheet(tokens: "Tokens") -> str:
+def stylesheet(tokens: Tokens) -> str:
     colors = {name: value.name() for name, value in vars(tokens).items() if isinstance(value, QColor)}
     return Template(_SHEET).substitute(colors, images=resources.path("icons", "controls").as_posix())

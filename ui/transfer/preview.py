@@ -19,10 +19,10 @@ from tracker.transfer.spreadsheets.import_plan import Plan, make_plan
 from tracker.transfer.spreadsheets.reading import grids_in
 from ui.context.session import Session
 from ui.forms.field_editors import Choices
-from ui.library.item_list import ROOT, Index
 from ui.style import icons, theme
 from ui.widgets import Banner, Button, Label, column, plain_tip, row, text_width
 from ui.widgets.button import is_enter
+from ui.widgets.item_models import ROOT, Index
 
 _ROLE = Qt.ItemDataRole
 _SHOWN_FAULTS = 3

@@ -108,8 +108,11 @@ class CommandBar(QWidget):
         self._recalled = None
         items, note = [], ""
         if session and text.strip():
-            items = [Suggestion(each.word, each.help, each.line) for each in completion.complete(text, session.scene)]
-            note = completion.hint(text, session.scene)
+            items = [
+                Suggestion(each.word, each.help, each.line)
+                for each in completion.complete(text, session.rules, session.scene)
+            ]
+            note = completion.hint(text, session.rules)
         for action in self._desk.actions if text.strip() else ():
             name = f"{action.label} {action.menu.replace('/', ' ')}"
             if action.enabled() and all(shortens(word, name) for word in text.split()):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 import resources
 from tracker import __version__
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.syntax import parser
+from tracker.syntax.help import summary, usage
 from ui.context.actions import Registry
 from ui.style import theme
 from ui.widgets import Label, column
@@ -51,7 +51,7 @@ def keys_page(actions: Registry, panel_keys: Iterable[tuple[str, str]]) -> str:
 
 
 def verbs_page(rules: AnyRuleSet) -> str:
-    verbs = ((parser.usage(each), parser.summary(each)) for each in rules.verbs.values())
+    verbs = ((usage(each), summary(each)) for each in rules.verbs.values())
     fields = ((field.name, field.about.help) for field in rules.fields.values() if field.settable)
     return _table("Verbs", ("Line", "Does"), verbs) + _table("Fields of add and set", ("Field", "Meaning"), fields)
 

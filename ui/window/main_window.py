@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from tracker.ruleset.registry import plug_in_faults, rule_set, rule_sets
 from ui.context.actions import Action
 from ui.context.window_context import Desk
-from ui.files import Files
+from ui.files import recovery_offers
+from ui.files.current_file import Files
+from ui.files.menu import offer_file_actions
 from ui.style import theme
 from ui.widgets import column, scrolled
 from ui.window.command_bar import CommandBar
@@ -34,6 +36,10 @@ class MainWindow(QMainWindow):
         # First, so that the old workspace is gone before any feature hears of the new encounter.
         desk.session_changed.connect(self._swap)
         self.files = Files(desk)
+        self.files.changed.connect(partial(offer_file_actions, self.files))
+        self.files.open_failed.connect(partial(recovery_offers.explain, self.files))
+        self.files.recovery_due.connect(partial(recovery_offers.offer_recovery, self.files))
+        offer_file_actions(self.files)
         self.command_bar = CommandBar(desk)
         self.command_bar.left.connect(self._focus_page)
         self.files.changed.connect(self._retitle)
@@ -62,16 +68,18 @@ class MainWindow(QMainWindow):
     def _finish_starting(self) -> None:
         if self.ready:
             return
-        from ui.library.menu import Prep
+        from ui.library.menu import LibraryMenu
         from ui.projector import Projector
         from ui.reports import Reports
+        from ui.transfer.menu import TransferMenu
 
         self.ready = True
         self.projector = Projector(self.desk)
-        self.prep = Prep(self.desk, self.files)
+        self.library = LibraryMenu(self.desk)
+        self.transfer = TransferMenu(self.desk, self.files, self.library)
         self.reports = Reports(self.desk, self.files)
         if self.workspace:
-            self.workspace.start(self.prep, self.projector.preview)
+            self.workspace.start(self.library, self.projector.preview)
 
     def _swap(self) -> None:
         if self.workspace and self.ready:
@@ -95,7 +103,7 @@ class MainWindow(QMainWindow):
         if self.workspace is None:
             self.page.setFocus()
         elif self.ready:
-            self.workspace.start(self.prep, self.projector.preview)
+            self.workspace.start(self.library, self.projector.preview)
         self._retitle()
 
     def _report_plug_ins(self) -> None:
@@ -161,7 +169,7 @@ class MainWindow(QMainWindow):
         if path := _local_file(event.mimeData()):
             event.acceptProposedAction()
             # Not from within the drop, which would hold up the file manager while a preview is open.
-            take = self.files.open if path.suffix.lower() in (".fracas", ".json") else self.prep.import_file
+            take = self.files.open if path.suffix.lower() in (".fracas", ".json") else self.transfer.import_file
             QTimer.singleShot(0, self, partial(take, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:

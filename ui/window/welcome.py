@@ -9,7 +9,7 @@ from tracker.library.examples import example_fight, example_script
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_sets
 from ui.context.actions import Registry, key_hint
-from ui.files import Files
+from ui.files.current_file import Files
 from ui.style.icons import app_icon
 from ui.widgets import Button, FlowLayout, Label, Surface, clear_layout, column, row
 

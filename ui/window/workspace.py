@@ -12,20 +12,20 @@ from tracker.commands.roster import AS_IT_IS
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import Desk
-from ui.files import Files
+from ui.files.current_file import Files
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
 from ui.widgets import Surface, column
 from ui.window.toolbar import Toolbar
 
 if TYPE_CHECKING:
-    from ui.library.menu import Prep
+    from ui.library.menu import LibraryMenu
 
 _USUAL_WIDTHS = [450, 480, 310]
 
 
-def _drop_from_library(prep: "Prep", mime: QMimeData, node: Node | None) -> None:
-    prep.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
+def _drop_from_library(library: "LibraryMenu", mime: QMimeData, node: Node | None) -> None:
+    library.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
 
 
 class Workspace(QWidget):
@@ -50,7 +50,7 @@ class Workspace(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def start(self, prep: "Prep", preview: Callable[[], QWidget]) -> None:
+    def start(self, library: "LibraryMenu", preview: Callable[[], QWidget]) -> None:
         """Call it once the workspace is in the window."""
         from ui.exchange.pane import ExchangePane
         from ui.roster.menu import RosterMenu
@@ -63,8 +63,8 @@ class Workspace(QWidget):
         for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
             place.addWidget(pane)
             pane.show()
-        self.roster.welcomes = prep.accepts
-        self.roster.visitor_dropped.connect(partial(_drop_from_library, prep))
+        self.roster.welcomes = library.accepts
+        self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
         self.roster.key_passed.connect(self.exchange.take_key)
         self.panel.proposal_changed.connect(self._follow)
         session.changed.connect(self._follow)

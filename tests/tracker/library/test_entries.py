@@ -7,7 +7,7 @@ from tests.playing import play, refusal, who
 from tests.tracker.transfer.spreadsheets.casts import encounters
 from tests.tracker.transfer.spreadsheets.importing import cast
 from tracker.commands.enlist import recruit_of
-from tracker.library import keeping
+from tracker.library import capture, checks, enlisting, parties, presets
 from tracker.library.entries import Library, Preset
 from tracker.library.file import export_library, read_exported, starters
 from tracker.library.search import search
@@ -20,12 +20,12 @@ QAGS = rule_set("qags")
 
 def party_of(engine, name="Heroes"):
     scene = engine.fight.scene()
-    return keeping.party_entry(scene, next(team for team in scene.frame.teams if team.name == name))
+    return capture.party_entry(scene, next(team for team in scene.frame.teams if team.name == name))
 
 
 def joined(entry, *arguments, script=""):
     engine = play(entry.rules, script)
-    engine.do(keeping.enlisting(entry, *arguments))
+    engine.do(enlisting.enlisting(entry, *arguments))
     return engine
 
 
@@ -74,10 +74,10 @@ def test_saving_back_updates_those_present_and_keeps_the_absent():
     engine = play(joined(party := starter("Night Shift")), 'damage Teo 4\nremove Wren\nadd Ida team="Night Shift"')
     play(engine, 'team "Night Shift" name=Us')
     scene = engine.fight.scene()
-    saved = keeping.saved_back(scene, party, keeping.team_in_play(scene, party))
+    saved = parties.saved_back(scene, party, parties.team_in_play(scene, party))
     assert (saved.name, saved.example) == ("Night Shift", False)
     assert cast(joined(saved), "name hp") == [("Marisol", 13), ("Teo", 6), ("Ida", 11), ("Wren", 11)]
-    assert keeping.team_in_play(play("qags", "add Teo team=Foes").fight.scene(), party) is None
+    assert parties.team_in_play(play("qags", "add Teo team=Foes").fight.scene(), party) is None
 
 
 def test_eight_thugs_are_numbered_in_a_group_as_one_step():
@@ -101,13 +101,13 @@ def test_a_team_that_is_set_up_already_keeps_its_settings():
 
 def test_a_group_never_uses_a_number_twice():
     engine = play(joined(starter("Patrol")), "remove Patrol")
-    engine.do(keeping.enlisting(starter("Patrol")))
+    engine.do(enlisting.enlisting(starter("Patrol")))
     assert cast(engine) == ["Sergeant", "Sentry 3", "Sentry 4"]
 
 
 def test_one_of_a_mob_is_kept_without_its_number():
     engine = play("qags", 'add Spy count=2 alias=Waiter\nadd "Agent 47"')
-    spy, agent = (keeping.combatant_entry(engine.fight.scene(), who(engine, name)) for name in ("Spy 2", "Agent 47"))
+    spy, agent = (capture.combatant_entry(engine.fight.scene(), who(engine, name)) for name in ("Spy 2", "Agent 47"))
     assert (spy.name, agent.name) == ("Spy", "Agent 47")
     assert cast(joined(spy), "name alias group") == [("Spy", "Waiter", None)]
 
@@ -115,15 +115,15 @@ def test_one_of_a_mob_is_kept_without_its_number():
 def test_too_many_are_refused():
     for count in (0, 2001):
         with pytest.raises(Refusal, match="from 1 to 2,000"):
-            keeping.enlisting(starter("Thug"), count)
-    assert "at most 2,000" in refusal(play("qags", "add Ann"), keeping.enlisting(starter("Thug"), 2000)).message
+            enlisting.enlisting(starter("Thug"), count)
+    assert "at most 2,000" in refusal(play("qags", "add Ann"), enlisting.enlisting(starter("Thug"), 2000)).message
 
 
 def test_a_weapon_preset_carries_its_name_to_the_sheet():
-    preset = keeping.labelled(QAGS, Preset("qags", "weapon", "laser sword", "5+fire"))
-    assert (preset.text, keeping.unlabelled(preset)) == ("laser sword:5+fire", "5+fire")
+    preset = presets.labelled(QAGS, Preset("qags", "weapon", "laser sword", "5+fire"))
+    assert (preset.text, presets.unlabelled(preset)) == ("laser sword:5+fire", "5+fire")
     engine = play("qags", "add Ann")
-    engine.do(keeping.applying(QAGS, preset, QAGS.fields["melee_weapon"], [who(engine, "Ann")]))
+    engine.do(presets.applying(QAGS, preset, QAGS.fields["melee_weapon"], [who(engine, "Ann")]))
     assert cast(engine, "melee_weapon") == ["laser sword:5+fire"]
 
 
@@ -151,7 +151,7 @@ def test_the_starters_are_marked_and_usable():
     assert {item.rules for item in starters().items} == {"highcard", "qags", "sporebound"}
     for item in starters().items:
         assert item.example
-        keeping.check_item(rule_set(item.rules), item)
+        checks.check_item(rule_set(item.rules), item)
     assert summary(QAGS, starter("Guard dog")) == "7 HP · Body 12 · Brain 6 · Nerve 13 · Melee weapon small+sharp"
 
 
@@ -160,12 +160,12 @@ def test_the_starters_are_marked_and_usable():
 @given(data=st.data())
 def test_any_party_comes_back_through_an_exported_library(rules, tmp_path_factory, data):
     scene = data.draw(encounters(rules)).fight.scene()
-    library = Library().changed(keeping.party_entry(scene, team) for team in scene.frame.teams)
+    library = Library().changed(capture.party_entry(scene, team) for team in scene.frame.teams)
     path = tmp_path_factory.getbasetemp() / f"{rules}.fracas-library"
     export_library(library, path)
     engine = play(rules)
     for entry in read_exported(path).entries:
-        engine.do(keeping.enlisting(entry))
+        engine.do(enlisting.enlisting(entry))
     after = engine.fight.scene()
     assert {each.name: recruit_of(scene.rules, each) for each in after} == {
         each.name: recruit_of(scene.rules, each) for each in scene

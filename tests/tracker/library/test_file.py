@@ -3,9 +3,8 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from tracker.library import presets
 from tracker.library.entries import Library, Preset, key_of_item
-from tracker.library.file import library_file, library_path, read_exported, starters
+from tracker.library.file import library_file, library_path, own_presets, read_exported, starters
 from tracker.text.refusal import Refusal
 
 PIKE = Preset("qags", "weapon", "Pike", "Pike:3")
@@ -28,7 +27,7 @@ def test_reading_writes_nothing_and_a_deleted_example_stays_deleted():
     library_file().update(lambda library: library.changed([PIKE], map(key_of_item, starters().items)))
     assert json.loads(library_path().read_bytes())["fracas_library"] == 1
     assert read_exported(library_path()) == Library(presets=(PIKE,))
-    assert (presets("qags", "weapon"), presets("qags", "armor")) == ({"Pike": "Pike:3"}, {})
+    assert (own_presets("qags", "weapon"), own_presets("qags", "armor")) == ({"Pike": "Pike:3"}, {})
 
 
 @pytest.mark.parametrize(
@@ -39,7 +38,7 @@ def test_a_library_that_cannot_be_read_is_never_written_over(text, told):
     with pytest.raises(Refusal, match=f"(?i){told}"):
         library_file().update(lambda library: library.changed([PIKE]))
     assert library_path().read_text() == text
-    assert presets("qags", "weapon") == {}
+    assert own_presets("qags", "weapon") == {}
 
 
 @pytest.mark.parametrize(

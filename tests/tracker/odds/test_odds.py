@@ -69,13 +69,13 @@ def test_a_rule_set_without_odds_says_so(monkeypatch):
 
 def test_the_outlook_is_before_the_roll_and_as_if_overruled():
     fight = play("qags", f"{DUEL}\nmelee Ann Bob rolls=20,20").fight
-    proposal = parser.parse("melee Ann Bob rolls=3,23", fight.scene())
+    proposal = parser.parse("melee Ann Bob rolls=3,23", fight.rules, fight.scene())
     assert outlook(fight, proposal) == odds_of(fight, "melee Ann Bob force")
 
 
 def test_the_outlook_of_nonsense_is_that_of_the_present():
     fight = play("qags", f"{DUEL}\nset Bob ofn=6").fight
-    assert outlook(fight, parser.parse("melee Ann Ann", fight.scene())).title == "On fire"
+    assert outlook(fight, parser.parse("melee Ann Ann", fight.rules, fight.scene())).title == "On fire"
 
 
 def test_the_outlook_follows_the_answers_to_an_open_question():

@@ -277,7 +277,7 @@ def test_no_file_is_written_that_could_not_be_opened(tmp_path, monkeypatch):
 
 
 def test_a_save_that_runs_out_of_memory_is_refused(tmp_path, monkeypatch):
-    def exhausted(_):
+    def exhausted(*_):
         raise MemoryError
 
     engine = open_encounter(path := saved(tmp_path))

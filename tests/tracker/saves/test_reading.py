@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from tests.playing import play
 from tests.saving import DUEL, ROOT, fracas
 from tests.wandering import random_line
-from tracker.disk.json_parser import MAX_BYTES, parse_json
+from tracker.disk.json_parser import parse_json
+from tracker.disk.read_bytes import MAX_BYTES
 from tracker.engine.engine import Engine
 from tracker.model.history import History
 from tracker.players.view import player_view

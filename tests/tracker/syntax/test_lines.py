@@ -6,7 +6,7 @@ from tests.playing import play, refusal
 from tracker.model.cards import Card
 from tracker.reports.state_json import state_of
 from tracker.ruleset.registry import rule_sets
-from tracker.syntax import parser
+from tracker.syntax import arguments
 from tracker.syntax.completion import complete, hint
 from tracker.text.refusal import Refusal
 from tracker.text.tokens import quote, split_words, unquote
@@ -125,7 +125,7 @@ def test_any_text_survives_quoting(text):
 def test_every_verb_and_argument_has_help(rules):
     for command in rules.verbs.values():
         assert command.__doc__, command
-        assert all(field.about.help for field in parser.keys(rules, command).values()), command
+        assert all(field.about.help for field in arguments.keys(rules, command).values()), command
 
 
 @pytest.mark.parametrize(
@@ -146,8 +146,8 @@ def test_every_verb_and_argument_has_help(rules):
 )
 def test_completion_offers_verbs_names_keys_and_values(line, offered):
     scene = play("highcard", 'add Ann team=Crew\nadd "Big Sal"\nadd Thug count=2').fight.scene()
-    assert [each.line for each in complete(line, scene)] == offered
+    assert [each.line for each in complete(line, scene.rules, scene)] == offered
 
 
 def test_the_hint_shows_how_a_verb_is_used():
-    assert hint("condition A", play("highcard").fight.scene()).startswith("condition NAME CONDITION [rounds=N]")
+    assert hint("condition A", play("highcard").fight.rules).startswith("condition NAME CONDITION [rounds=N]")

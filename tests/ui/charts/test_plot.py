@@ -2,7 +2,7 @@ import pytest
 
 from ui.charts import looks
 from ui.charts.plot import Plot
-from ui.style import theme
+from ui.style import tokens
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_drawing_again_leaves_nothing_behind(plot):
 
 
 def test_thirty_lines_and_five_bars_differ_without_colour(qapp):
-    ink, ground = theme.LIGHT.text, theme.LIGHT.panel
+    ink, ground = tokens.LIGHT.text, tokens.LIGHT.panel
     lines = {(tuple(looks.pen(ink, n).dashPattern()), looks.SYMBOLS[n % len(looks.SYMBOLS)]) for n in range(30)}
     assert len(lines) == 30
     tiles = [looks.brush(ink, n, ground).textureImage() for n in range(5)]

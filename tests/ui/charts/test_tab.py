@@ -13,7 +13,7 @@ from ui.charts.drawing import picture
 from ui.charts.plot import Plot
 from ui.charts.tab import ChartsTab
 from ui.context.session import Session
-from ui.style import theme
+from ui.style import theme, tokens
 
 
 @pytest.fixture
@@ -126,15 +126,15 @@ def test_a_click_or_the_keys_choose_a_step(show, qtbot):
 
 def test_it_follows_the_theme(show, qapp):
     tab, _ = show(dock())
-    assert theme.DARK.teams[0].name() in colors(tab.board.image())
+    assert tokens.DARK.teams[0].name() in colors(tab.board.image())
     try:
         theme.apply(qapp, "light")
         image = tab.board.image()
     finally:
         theme.apply(qapp, "dark")
-    assert theme.LIGHT.teams[0].name() in colors(image)
-    assert theme.DARK.teams[0].name() not in colors(image)
-    assert image.pixelColor(image.width() // 2, 26) == theme.LIGHT.panel
+    assert tokens.LIGHT.teams[0].name() in colors(image)
+    assert tokens.DARK.teams[0].name() not in colors(image)
+    assert image.pixelColor(image.width() // 2, 26) == tokens.LIGHT.panel
 
 
 def test_it_saves_a_png_or_says_why_not(show, tmp_path):
@@ -144,7 +144,7 @@ def test_it_saves_a_png_or_says_why_not(show, tmp_path):
     assert "a.png" in tab.problem.text()
     tab.save_as(tmp_path / "a.png")
     assert not tab.problem.isVisible()
-    assert theme.DARK.teams[1].name() in colors(QImage(str(tmp_path / "a.png")))
+    assert tokens.DARK.teams[1].name() in colors(QImage(str(tmp_path / "a.png")))
 
 
 def test_no_plot_outlives_its_picture_or_its_encounter(gm):
@@ -158,7 +158,7 @@ def test_no_plot_outlives_its_picture_or_its_encounter(gm):
     tab.enlarge()
     shown = plots()
     assert len(shown - before) >= 2
-    picture(tab.board.chart, theme.LIGHT)
+    picture(tab.board.chart, tokens.LIGHT)
     assert plots() == shown
     gm.start("highcard")
     assert plots() == before

@@ -8,8 +8,7 @@ from tests.tracker.transfer.spreadsheets.importing import cast
 from tests.ui.file_dialog import answer_the_dialog
 from tests.ui.real_app import RealApp
 from tracker.commands.enlist import combatant_of
-from tracker.library import presets
-from tracker.library.file import library_file, library_path, starters
+from tracker.library.file import library_file, library_path, own_presets, starters
 from tracker.saves.encounter_file import create_encounter
 
 HEROES = "\n".join(f"add {name} team=Heroes body=12" for name in ("Ann", "Bo", "Cy", "Dee", "Eli"))
@@ -187,7 +186,7 @@ def test_a_preset_is_made_and_given_to_the_selection(gm):
     form.name.setText("laser sword")
     form.text.setText("5+fire")
     gm.click(form.save)
-    assert presets("qags", "weapon")["laser sword"] == "laser sword:5+fire"
+    assert own_presets("qags", "weapon")["laser sword"] == "laser sword:5+fire"
     assert page.first.reason == "Select in the roster who gets laser sword."
     gm.click_row("Bo")
     gm.click(page.second)

@@ -22,7 +22,7 @@ class TypedPanel(Panel):
         self.proposal_changed.emit()
 
     def proposal(self):
-        return self.line and parser.parse(self.line, self.session.scene)
+        return self.line and parser.parse(self.line, self.session.rules, self.session.scene)
 
 
 @pytest.fixture

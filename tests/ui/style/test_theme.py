@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFontInfo, QFontMetricsF, QImage, QPainter, QPalette
 
-from ui.style import icons, theme
+from ui.style import icons, theme, tokens
 
 
 def luminance(color):
@@ -30,7 +30,7 @@ def test_all_text_is_readable_on_all_its_surfaces(each_theme):
 
 
 def test_a_kept_colour_finds_its_place_in_the_other_theme(each_theme):
-    for other in (theme.DARK, theme.LIGHT):
+    for other in (tokens.DARK, tokens.LIGHT):
         assert [theme.current(ink) for ink in theme.inks(other)] == theme.inks(each_theme)
 
 
@@ -51,8 +51,8 @@ def test_only_system_mode_follows_the_system(qapp, each_theme, monkeypatch):
 
     assert system_turns(light=each_theme.dark) is each_theme
     theme.apply(qapp, "system")
-    assert system_turns(light=True) is theme.LIGHT
-    assert system_turns(light=False) is theme.DARK
+    assert system_turns(light=True) is tokens.LIGHT
+    assert system_turns(light=False) is tokens.DARK
 
 
 @pytest.mark.parametrize("bold", [False, True])

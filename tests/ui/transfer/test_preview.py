@@ -76,7 +76,7 @@ def test_the_header_can_be_chosen(gm):
 )
 def test_the_encoding_and_the_sheet_can_be_chosen(gm, tmp_path, data, chooser, choice, name):
     (tmp_path / "cast").write_bytes(data)
-    gm.start("qags").window.prep.import_file(tmp_path / "cast")
+    gm.start("qags").window.transfer.import_file(tmp_path / "cast")
     pick(getattr(preview(gm), chooser), choice)
     gm.click(preview(gm).add)
     assert cast(gm.session.engine) == [name]
@@ -89,10 +89,10 @@ def test_escape_adds_nobody(gm):
 
 
 def test_what_cannot_be_previewed_is_told_in_a_notice(gm, tmp_path):
-    gm.launch().window.prep.import_file(SAMPLES / "clean.csv")
+    gm.launch().window.transfer.import_file(SAMPLES / "clean.csv")
     assert gm.window.desk.notices.messages() == ["Open or start an encounter first, then import clean.csv."]
     (tmp_path / "cast.xlsx").write_bytes(b"PK\x03\x04 oops")
-    gm.start("qags").window.prep.import_file(tmp_path / "cast.xlsx")
+    gm.start("qags").window.transfer.import_file(tmp_path / "cast.xlsx")
     assert "cast.xlsx: The workbook is damaged" in " ".join(gm.window.desk.notices.messages())
 
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QWidget
 
-from ui.style import theme
+from ui.style import tokens
 from ui.widgets import (
     Banner,
     Button,
@@ -96,7 +96,7 @@ def test_a_label_follows_its_text(qtbot, shown, role):
 
 def test_widgets_take_the_theme_they_are_painted_in(shown, each_theme):
     label = Label("Heroes")
-    label.set_color(theme.DARK.teams[2])
+    label.set_color(tokens.DARK.teams[2])
     panel = shown(Surface("raised", column(label, margin=20)))
     assert panel.grab().toImage().pixelColor(10, 10) == each_theme.raised
     assert label.color() == each_theme.teams[2]

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, total
 from tracker.model.gm_summary import Chip, Column, Glance
-from tracker.model.player_layout import Band, Portraits, Stage
+from tracker.model.player_layout import Band, Stage
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
+from tracker.scene.portraits import Portraits
 
 
 def _winner(table: Table) -> Who | None:

@@ -6,8 +6,9 @@ from tracker.games.qags.attacks import GANGED_UP
 from tracker.games.qags.pairings import bouts, order_of_action
 from tracker.games.qags.state import QagsScene
 from tracker.model.gm_summary import Chip, Glance
-from tracker.model.player_layout import Band, Portraits, Stage
+from tracker.model.player_layout import Band, Stage
 from tracker.model.records import Who
+from tracker.scene.portraits import Portraits
 from tracker.text.sentences import counted, listing
 
 _DOING = {"melee": "fights", "shoot": "shoots at", "area": "attacks", "close": "closes on"}

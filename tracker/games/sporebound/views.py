@@ -5,8 +5,9 @@ from typing import Literal
 from tracker.games.sporebound.hands import step_label
 from tracker.games.sporebound.state import SporeScene, in_sight, steps, winner
 from tracker.model.gm_summary import Chip, Glance
-from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, Portraits, Stage
+from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, Stage
 from tracker.model.records import Who
+from tracker.scene.portraits import Portraits
 from tracker.text.sentences import counted
 
 

@@ -13,7 +13,7 @@ from tracker.commands.enlist import portable_fields
 from tracker.model.encounter import DiceSource, HealthDisplay
 from tracker.model.fields import Field, fields_of
 from tracker.model.records import MAX_COMBATANTS, About, Record, Text
-from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.scene import AnyBaseRules
 from tracker.transfer.spreadsheets.cells import is_comment
 from tracker.transfer.spreadsheets.grid import Row
 
@@ -82,7 +82,7 @@ def _keys(header: str) -> tuple[str, str]:
 class Vocabulary:
     """A rule set's columns, by meaning."""
 
-    def __init__(self, rules: AnyRuleSet) -> None:
+    def __init__(self, rules: AnyBaseRules) -> None:
         self.rules = rules
         extras = {f"+{name}": replace(field, name=f"+{name}") for name, field in fields_of(_Extras).items()}
         self.fields: dict[str, Field] = portable_fields(rules) | {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from tracker.disk.json_parser import read_bytes
+from tracker.disk.read_bytes import read_bytes
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, quoted

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from tracker.games.qags.weapons import FIRE, PRESETS, SIZES, TRAITS, UNARMED, Weapon
-from tracker.library import presets
+from tracker.library.file import own_presets
 from tracker.model.fields import Field
 from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
@@ -21,7 +21,7 @@ from ui.widgets import Button, Label, column, plain_tip, row
 def own_weapons() -> dict[str, Weapon]:
     """The GM's presets, but for any that a hand edit has spoiled."""
     weapons = {}
-    for name, text in presets("qags", "weapon").items():
+    for name, text in own_presets("qags", "weapon").items():
         try:
             weapons[name] = Weapon.parse(text)
         except Refusal:
@@ -156,14 +156,14 @@ class ArmorEditor(_WithButton):
         self.button.clicked.connect(self.open_menu)
 
     def value(self) -> Any:
-        own = {fold(name): text for name, text in presets("qags", "armor").items()}
+        own = {fold(name): text for name, text in own_presets("qags", "armor").items()}
         return read_cell(self.field, own.get(fold(self.entry.text()), self.entry.text()), self.session.scene)
 
     def open_menu(self) -> QMenu:
         return menu_under(self.entry, self._fill)
 
     def _fill(self, menu: QMenu) -> None:
-        for name, text in presets("qags", "armor").items():
+        for name, text in own_presets("qags", "armor").items():
             add_choice(menu, f"{name}: {text}", partial(self._choose, text))
         if menu.isEmpty():
             menu.addAction("Keep your own presets in the library").setEnabled(False)

@@ -82,7 +82,7 @@ GANGED_UP = "melee Cy Bob rolls=20,20"
 )
 def test_the_odds_are_those_of_running_the_command_with_every_die(before, line):
     fight = play("qags", CAST + before).fight
-    command, present = parser.parse(line, fight.scene()), fight.scene()
+    command, present = parser.parse(line, fight.rules, fight.scene()), fight.scene()
 
     def harm(oracle):
         perform(command, scene := Scene(fight.rules, fight.encounter, oracle))

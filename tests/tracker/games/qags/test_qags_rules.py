@@ -146,7 +146,7 @@ HAZARDS = ["expose Ann dn=5", "cfu Ann"]
 @pytest.mark.parametrize("line", ROLLS + HAZARDS)
 def test_every_roll_checks_its_word_beforehand_and_warns_of_a_large_modifier(line):
     scene = play("qags", PAIR + "set Bob ofn=5").fight.scene()
-    assert "Ann's sheet" in objection(parse(f"{line} word=Pirate", scene), scene).message
+    assert "Ann's sheet" in objection(parse(f"{line} word=Pirate", scene.rules, scene), scene).message
     assert "beyond the usual" in logged("set Bob ofn=5", f"{line} mod=6")
 
 

@@ -40,7 +40,7 @@ def test_a_test_with_each_number_of_helpers():
 def test_the_odds_are_those_of_taking_the_test_against_every_card(ties, helpers):
     fight = revealed(f"house-rule test-tie {ties}\npass Cy").fight
     line = "interact Ann move=Roof test"
-    command, ids = parser.parse(line, fight.scene()), {each.name: each.id for each in fight.scene()}
+    command, ids = parser.parse(line, fight.rules, fight.scene()), {each.name: each.id for each in fight.scene()}
 
     def zone(oracle):
         perform(command, scene := Scene(fight.rules, fight.encounter, oracle))

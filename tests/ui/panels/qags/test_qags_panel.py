@@ -413,7 +413,7 @@ def test_the_sheet_builds_a_weapon_and_shows_its_sum(gm):
 
 def test_the_gms_own_presets_are_copied_in(gm, monkeypatch):
     own = {"weapon": {"Laser sword": "Laser sword:5+fire"}, "armor": {"Mail": "3"}}
-    monkeypatch.setattr("ui.panels.qags.builder.presets", lambda rules, field: own[field])
+    monkeypatch.setattr("ui.panels.qags.builder.own_presets", lambda rules, field: own[field])
     board = duel(gm)
     gm.key("E", "Down")
     choose(gm, "Preset", "Laser sword")

@@ -1,0 +1,50 @@
+"""Making a library entry from an encounter's combatants."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from tracker.commands.enlist import Recruit, recruit_of
+from tracker.library.entries import Entry
+from tracker.model.encounter import Team
+from tracker.model.records import Who
+from tracker.scene import placement
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+
+UNNAMED_PARTY = "Party"
+
+
+def _member(scene: AnyScene, who: Who, *without: str) -> Recruit:
+    fields = recruit_of(scene.rules, scene[who]).fields
+    return Recruit({name: value for name, value in fields.items() if name not in without})
+
+
+def _usual_team(scene: AnyScene, who: Who) -> Team | None:
+    return scene.team_of(who) if scene[who].team else None
+
+
+def combatant_entry(scene: AnyScene, who: Who) -> Entry:
+    """One of a mob, such as Thug 3, is kept as a Thug."""
+    fields = _member(scene, who, "team", "group").fields
+    stem, number = placement.split_number(scene.name(who))
+    fellows = (each for each in scene if each.id != who and placement.split_number(each.name)[0] == stem)
+    if number is not None and (scene[who].group == stem or any(fellows)):
+        fields |= {"name": stem, "alias": fields["alias"] and fields["alias"].removesuffix(f" {number}")}
+    return Entry(scene.rules.id, "combatant", fields["name"], (Recruit(fields),), _usual_team(scene, who))
+
+
+def group_entry(scene: AnyScene, ids: Sequence[Who]) -> Entry:
+    """Named after their group, if they share one."""
+    groups = {scene[who].group for who in ids}
+    name = (groups.pop() if len(groups) == 1 else None) or placement.free_group_name(scene, ids)
+    members = tuple(_member(scene, who, "team", "group") for who in ids)
+    return Entry(scene.rules.id, "group", name, members, _usual_team(scene, ids[0]))
+
+
+def party_entry(scene: AnyScene, team: Team) -> Entry:
+    """Everyone on a team, with their groups and its settings. Its goal belongs to this fight."""
+    members = tuple(_member(scene, each.id, "team") for each in scene if each.team == team.name)
+    if not members:
+        raise Refusal(f"{team.label} has nobody to save.")
+    return Entry(scene.rules.id, "party", team.name or UNNAMED_PARTY, members, replace(team, goal=None))

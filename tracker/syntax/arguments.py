@@ -1,0 +1,38 @@
+"""Which arguments a command takes, read from its annotations."""
+
+from tracker.model.fields import Field, fields_of
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import closest, key_of, quoted
+
+
+def did_you_mean(word: str, known: list[str]) -> str:
+    close = closest(key_of(word), known)
+    return f"; did you mean {close}?" if close else "."
+
+
+def command_named(rules: AnyRuleSet, verb: str) -> type[Command]:
+    if key_of(verb) not in rules.verbs:
+        raise Refusal(f"{rules.title} has no verb {quoted(verb)}{did_you_mean(verb, list(rules.verbs))}")
+    return rules.verbs[key_of(verb)]
+
+
+def arguments(command: type[Command]) -> dict[str, Field]:
+    """A command's own arguments, apart from a combatant's fields."""
+    return {
+        name: field for name, field in fields_of(command).items() if field.kind != "edits" and not field.about.internal
+    }
+
+
+def positionals(command: type[Command]) -> list[Field]:
+    return [field for field in arguments(command).values() if field.required or field.about.positional]
+
+
+def edits_field(command: type[Command]) -> str | None:
+    return next((name for name, field in fields_of(command).items() if field.kind == "edits"), None)
+
+
+def keys(rules: AnyRuleSet, command: type[Command]) -> dict[str, Field]:
+    """All that may follow a verb as `key=value`."""
+    return (rules.fields if edits_field(command) else {}) | arguments(command)

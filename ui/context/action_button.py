@@ -1,0 +1,39 @@
+"""A button that stands for a menu action."""
+
+from ui.context.actions import Registry
+from ui.widgets import Button, plain_tip
+
+
+class ActionButton(Button):
+    """Stands for an action of the registry, and hides while there is none of that id."""
+
+    def __init__(
+        self, actions: Registry, action_id: str, text: str | None = None, role: str = "normal", icon: str | None = None
+    ) -> None:
+        super().__init__(text or "", role=role, icon=icon)
+        self._actions, self._id, self._fixed_text = actions, action_id, text
+        self._state: object = ()
+        self.setMaximumWidth(270)
+        self.clicked.connect(self._trigger)
+        actions.changed.connect(self.refresh)
+
+    def _trigger(self) -> None:
+        self._actions.trigger(self._id)
+
+    def refresh(self) -> None:
+        action = self._actions.get(self._id)
+        state = action and (action.label, action.keys, action.enabled(), action.checked and action.checked())
+        if state == self._state:
+            return
+        self._state = state
+        self.setVisible(action is not None)
+        if action is None:
+            return
+        if self._fixed_text is None:
+            self.setText(action.label)
+        self.set_key("" if self._fixed_text == "" else action.key_hint)
+        self.setAccessibleName(action.label)
+        self.setToolTip(plain_tip(f"{action.label}  {action.key_hint}"))
+        self.setCheckable(action.checked is not None)
+        self.setChecked(bool(action.checked and action.checked()))
+        self.set_reason(None if action.enabled() else action.why_not)
