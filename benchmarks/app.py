@@ -23,25 +23,25 @@ from ui.window.main_window import MainWindow  # noqa: E402
 
 def press_enter(window: MainWindow) -> float:
     """Resolve the waiting exchange, or with none end the round. Returns the seconds until saved and repainted."""
-    assert window.desk.session and window.workspace
-    before, waiting = window.desk.session.fight.history.to_undo, window.workspace.panel.proposal()
+    assert window.context.session and window.workspace
+    before, waiting = window.context.session.fight.history.to_undo, window.workspace.panel.proposal()
     start = time.perf_counter()
     enter = QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier, "\r")
     if waiting:
         QApplication.sendEvent(window.focusWidget(), enter)
     else:
-        window.desk.actions.trigger("advance")
+        window.context.actions.trigger("advance")
     repaint_what_is_due()
     seconds = time.perf_counter() - start
-    assert window.desk.session.fight.history.to_undo is not before and window.files.status == "Saved"
+    assert window.context.session.fight.history.to_undo is not before and window.files.status == "Saved"
     return seconds
 
 
 def steps(window: MainWindow, count: int) -> dict[str, list[float]]:
     """The seconds of each exchange, and apart from them, of each end of a round."""
-    session = window.desk.session
+    session = window.context.session
     assert session
-    window.desk.actions.trigger("player-screen")
+    window.context.actions.trigger("player-screen")
     until_quiet(2)
     seconds: dict[str, list[float]] = {"exchange": [], "end": []}
     for _ in range(count):
@@ -67,20 +67,20 @@ def odds(window: MainWindow, count: int) -> list[float]:
 
 
 def memory(window: MainWindow, _count: int) -> float:
-    window.desk.actions.trigger("tab-Charts")
+    window.context.actions.trigger("tab-Charts")
     until_quiet(2)
     return resident_mb()
 
 
 def growth(window: MainWindow, count: int) -> list[float]:
     """Memory after each tenth of the steps. Every other step is an undo, so that the history does not grow."""
-    window.desk.actions.trigger("player-screen")
+    window.context.actions.trigger("player-screen")
     until_quiet(2)
     sizes = []
     for _ in range(10):
         for _ in range(count // 20):
             press_enter(window)
-            window.desk.actions.trigger("undo")
+            window.context.actions.trigger("undo")
             until_quiet(0)
         sizes.append(resident_mb())
     return sizes
@@ -90,7 +90,7 @@ def idle(window: MainWindow, seconds: int) -> float:
     """Processor seconds used while nothing happens, with the player screen and the charts open."""
     press_enter(window)
     for action in ("player-screen", "tab-Charts"):
-        window.desk.actions.trigger(action)
+        window.context.actions.trigger(action)
     until_quiet(4)
     start = time.process_time()
     until_quiet(seconds)

@@ -68,4 +68,4 @@ def test_a_plug_in_that_fails_to_load_is_reported_and_skipped(installed, gm, tmp
     assert [each.id for each in registry.rule_sets()] == ["highcard", "qags", "sporebound", "skirmish"]
     with pytest.raises(Refusal, match="failed to load"):
         registry.rule_set("broken")
-    assert '"broken" failed to load' in gm.launch().window.desk.notices.messages()[0]
+    assert '"broken" failed to load' in gm.launch().window.context.notices.messages()[0]

@@ -62,7 +62,7 @@ class GM:
 
     @property
     def session(self):
-        return self.window.desk.session
+        return self.window.context.session
 
     @property
     def workspace(self):
@@ -163,8 +163,8 @@ class GM:
 
     def act(self, action_id):
         """Choose a menu action."""
-        assert self.window.desk.actions.get(action_id).enabled()
-        self.window.desk.actions.trigger(action_id)
+        assert self.window.context.actions.get(action_id).enabled()
+        self.window.context.actions.trigger(action_id)
         self._did(2)
 
     def drag(self, names, widget, point=None):

@@ -72,7 +72,7 @@ def _serve():
             return on_screen(view.viewport(), view.visualRect(view.roster.index_of(node.key)).center())
 
         def state():
-            return tracker.state_of(window.desk.session.fight)
+            return tracker.state_of(window.context.session.fight)
 
         def field(name, key):
             return next(each[key] for each in state()["combatants"] if each["name"] == name)

@@ -21,7 +21,7 @@ Names = Annotated[tuple[Who, ...], Meta(min_length=1), About("Combatants or grou
 EachName = Annotated[tuple[Who, ...], Meta(min_length=1), About("One combatant, or a list", label="Name", groups=False)]
 
 
-def few(scene: AnyScene, ids: tuple[Who, ...]) -> str:
+def title_names(scene: AnyScene, ids: tuple[Who, ...]) -> str:
     """Names for a step's title."""
     return listing(map(scene.name, ids), most=2)
 
@@ -77,7 +77,7 @@ class Set(Command, frozen=True):
             Move(moving, **where).carry_out(scene)
 
     def title(self, scene: AnyScene) -> str:
-        return f"Edit {few(scene, self.who)}"
+        return f"Edit {title_names(scene, self.who)}"
 
 
 class Remove(Command, frozen=True):
@@ -91,7 +91,7 @@ class Remove(Command, frozen=True):
         placement.dismiss(scene, self.who)
 
     def title(self, scene: AnyScene) -> str:
-        return f"Remove {few(scene, self.who)}"
+        return f"Remove {title_names(scene, self.who)}"
 
 
 AS_IT_IS = ""
@@ -143,7 +143,7 @@ class Move(Command, frozen=True):
         placement.place(scene, movers, self.before and placement.next_after(scene, self.before, moving))
 
     def title(self, scene: AnyScene) -> str:
-        return f"Move {few(scene, self.who)}"
+        return f"Move {title_names(scene, self.who)}"
 
 
 class Group(Command, frozen=True):
@@ -160,10 +160,10 @@ class Group(Command, frozen=True):
         scene.say("The GM groups ", *named(self.who), f" as {name}")
 
     def title(self, scene: AnyScene) -> str:
-        return f"Group {few(scene, self.who)}"
+        return f"Group {title_names(scene, self.who)}"
 
 
-class Label(Command, frozen=True):
+class GiveCondition(Command, frozen=True):
     """Give a condition: a label. With rounds, it ends by itself at that end of a round."""
 
     verb = "condition"
@@ -179,10 +179,10 @@ class Label(Command, frozen=True):
             scene.say(who, f" is {self.text}", detail=f"for {counted(self.rounds or 0, 'round')}" if timed else "")
 
     def title(self, scene: AnyScene) -> str:
-        return f"{few(scene, self.who)}: {self.text}"
+        return f"{title_names(scene, self.who)}: {self.text}"
 
 
-class Unlabel(Command, frozen=True):
+class EndCondition(Command, frozen=True):
     """End a condition."""
 
     verb = "end-condition"
@@ -191,7 +191,7 @@ class Unlabel(Command, frozen=True):
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if not any(fold(each.text) == fold(self.text) for who in self.who for each in scene[who].conditions):
-            yield Refusal(f"{self.text} is not a condition of {few(scene, self.who)}.", "text")
+            yield Refusal(f"{self.text} is not a condition of {title_names(scene, self.who)}.", "text")
 
     def run(self, scene: AnyScene) -> None:
         for who in self.who:
@@ -212,7 +212,7 @@ class Damage(Command, frozen=True):
     amount: Annotated[Count, About("How much")]
 
     def title(self, scene: AnyScene) -> str:
-        return f"Damage {few(scene, self.who)}"
+        return f"Damage {title_names(scene, self.who)}"
 
 
 class Heal(Command, frozen=True):
@@ -223,7 +223,7 @@ class Heal(Command, frozen=True):
     amount: Annotated[Count, About("How much")]
 
     def title(self, scene: AnyScene) -> str:
-        return f"Heal {few(scene, self.who)}"
+        return f"Heal {title_names(scene, self.who)}"
 
 
-ROSTER_COMMANDS = (Add, Set, Remove, Move, Group, Label, Unlabel)
+ROSTER_COMMANDS = (Add, Set, Remove, Move, Group, GiveCondition, EndCondition)

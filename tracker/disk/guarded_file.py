@@ -49,7 +49,7 @@ class GuardedFile:
     def read(self) -> bytes | None:
         """What is there now. Callers compare it whole, since sync clients and coarse clocks keep dates unchanged."""
         try:
-            self._signature = self._look()
+            self._signature = self._file_signature()
             self._device = self._disk()
         except (OSError, ValueError):
             self._signature = None
@@ -103,19 +103,19 @@ class GuardedFile:
                 self.backups.add(self._written)
 
     def _before_first_write(self) -> None:
-        """The file is another's work, who may have left no backup, or died and left a temporary."""
+        """Another process wrote the file: back it up, and remove any temporary file that it left."""
         sweep(self.path)
         if self.seen and not self.backups.end_with(self.seen):
             with suppress(OSError):
                 self.backups.add(self.seen, "opened")
 
-    def _look(self) -> tuple[int, ...]:
+    def _file_signature(self) -> tuple[int, ...]:
         found = self.path.stat()
         return found.st_dev, found.st_ino, found.st_size, found.st_mtime_ns
 
     def _last_look(self) -> None:
-        """Editors and sync clients take no lock."""
-        if self._look() != self._signature:
+        """Refuse to write if the file changed since it was read. Editors and sync clients take no lock."""
+        if self._file_signature() != self._signature:
             raise OSError("another program changed it at the same moment")
 
     def _require_same_disk(self) -> None:

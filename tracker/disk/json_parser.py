@@ -39,7 +39,7 @@ class CutShort(Refusal):
     """The text ends too early."""
 
 
-class _Suspect(Exception):
+class _UnplacedFault(Exception):
     """The parser met something that only a search of the text can place."""
 
 
@@ -110,7 +110,7 @@ def _loads(data: bytes, masked: bytes) -> Any:
         raise Garbled(f"{_line(data, error.start)}: the text is damaged, or was not saved as UTF-8.") from None
     except json.JSONDecodeError as error:
         raise _mistake(error) from None
-    except _Suspect:
+    except _UnplacedFault:
         _place_fault(data, masked)
         raise Garbled("It has a name twice, or something that is not a number.") from None
     if b"\\u" in masked and (half := _HALF_A_PAIR.search(masked)):
@@ -139,7 +139,7 @@ def _shape(masked: bytes) -> bytes | None:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
-        raise _Suspect
+        raise _UnplacedFault
     return found
 
 
@@ -149,7 +149,7 @@ def _number(text: str) -> int | float:
 
 
 def _constant(text: str) -> None:
-    raise _Suspect
+    raise _UnplacedFault
 
 
 def _line(data: bytes, at: int) -> str:

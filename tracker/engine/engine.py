@@ -11,7 +11,7 @@ from tracker.commands.history import Help, Redo, Reply, Restart, Undo
 from tracker.engine.fight import Fight, Pending
 from tracker.model.fields import conform
 from tracker.model.log import LogLine
-from tracker.model.questions import Answer, Question, Script, Unanswered, Value
+from tracker.model.questions import Answer, Question, ScriptedOracle, Unanswered, Value
 from tracker.model.records import Record
 from tracker.model.validation import check_links, check_records
 from tracker.scene.command import Command, perform
@@ -32,7 +32,7 @@ class Store(Protocol):
         """Called within `editing`. If it raises, the step did not happen."""
 
 
-class Nowhere:
+class MemoryStore:
     """The store of a fight that lives in memory."""
 
     def editing(self, fight: Fight) -> AbstractContextManager[Fight]:
@@ -43,7 +43,7 @@ class Nowhere:
 
 
 class Outcome(Record, frozen=True):
-    """What a command told, and the question that it left open."""
+    """What a command logged, and the question that it left open."""
 
     log: tuple[LogLine, ...]
     question: Question | None = None
@@ -54,7 +54,7 @@ class Engine:
 
     def __init__(self, fight: Fight, store: Store | None = None, seed: int | None = None) -> None:
         self.fight = fight
-        self.store = store or Nowhere()
+        self.store = store or MemoryStore()
         self._random = Random(seed)
 
     def do(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> Outcome:
@@ -62,7 +62,7 @@ class Engine:
         with self.store.editing(self.fight) as fight:
             self.fight = fight
             typed = parser.parse(command, fight.rules, fight.scene()) if isinstance(command, str) else conform(command)
-            after, log = self._next(fight, typed, tuple(Answer(*pair) for pair in (answers or {}).items()))
+            after, log = self._after(fight, typed, tuple(Answer(*pair) for pair in (answers or {}).items()))
             if after is not fight:
                 self.store.save(after)
             self.fight = after
@@ -74,7 +74,7 @@ class Engine:
         with self.store.editing(before) as self.fight:
             return self.fight is not before
 
-    def _next(self, fight: Fight, command: Command, answers: tuple[Answer, ...]) -> tuple[Fight, tuple[LogLine, ...]]:
+    def _after(self, fight: Fight, command: Command, answers: tuple[Answer, ...]) -> tuple[Fight, tuple[LogLine, ...]]:
         pending = fight.pending
         match command:
             case Help():
@@ -95,7 +95,7 @@ class Engine:
         return self._attempt(fight, command, answers)
 
     def _attempt(self, fight: Fight, command: Command, known: tuple[Answer, ...]) -> tuple[Fight, tuple[LogLine, ...]]:
-        script = Script(command.rolls, known, self._random)
+        script = ScriptedOracle(command.rolls, known, self._random)
         scene = Scene(fight.rules, fight.encounter, script)
         try:
             forced = perform(command, scene)

@@ -19,7 +19,7 @@ class Pending(Record, frozen=True):
     answers: tuple[Answer, ...]
     question: Question
     log: tuple[LogLine, ...] = ()
-    """What it has told so far."""
+    """The lines that it has logged so far."""
 
 
 class Fight(Record, frozen=True):

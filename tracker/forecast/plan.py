@@ -20,17 +20,17 @@ from tracker.text.sentences import fold, listing, quoted
 MAX_SEED = 999_999
 
 
-class Side(Record, frozen=True):
+class ForecastSide(Record, frozen=True):
     name: str
     members: tuple[Who, ...]
     players: bool = False
 
 
-class Plan(Record, frozen=True):
+class ForecastPlan(Record, frozen=True):
     rules_id: str
     encounter: AnyEncounter
     pending: Pending | None
-    sides: tuple[Side, ...]
+    sides: tuple[ForecastSide, ...]
     aim: str
     seed: int
 
@@ -49,7 +49,7 @@ class Plan(Record, frozen=True):
         return next((place for place, side in enumerate(self.sides) if side.players), 0)
 
 
-class Crowd(Record, frozen=True):
+class Unit(Record, frozen=True):
     """A group, or someone who is in none: what "What if" tries more or fewer of."""
 
     name: str
@@ -58,27 +58,27 @@ class Crowd(Record, frozen=True):
     side: int
 
 
-def _unit(each: AnyCombatant) -> Hashable:
+def _unit_key(each: AnyCombatant) -> Hashable:
     return (each.team, each.group) if each.group else each.id
 
 
-def sides_of(scene: AnyScene) -> tuple[Side, ...]:
+def sides_of(scene: AnyScene) -> tuple[ForecastSide, ...]:
     """The teams, of which "No team" is one. Without any teams, each group and each loner fights for itself."""
     teamed = any(each.team for each in scene)
     gathered: dict[Hashable, list[AnyCombatant]] = {}
     for each in scene:
-        gathered.setdefault(each.team if teamed else _unit(each), []).append(each)
-    sides: dict[str, Side] = {}
+        gathered.setdefault(each.team if teamed else _unit_key(each), []).append(each)
+    sides: dict[str, ForecastSide] = {}
     for members in gathered.values():
         team = scene.team_of(members[0].id)
         name = team.label if teamed else members[0].group or members[0].name
         while name in sides:
             name += " (another)"
-        sides[name] = Side(name, tuple(each.id for each in members), team.players)
+        sides[name] = ForecastSide(name, tuple(each.id for each in members), team.players)
     return tuple(sides.values())
 
 
-def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> Plan:
+def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> ForecastPlan:
     """Raises `Refusal` if there is nothing to forecast. Without a seed it draws one."""
     aims = [each.name for each in tactics_of(fight.rules).aims]
     if aim is not None and fold(aim) not in aims:
@@ -87,39 +87,39 @@ def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> P
     if len(sides) < 2:
         raise Refusal("A forecast needs combatants on two or more teams.")
     seed = randrange(MAX_SEED + 1) if seed is None else seed
-    return Plan(fight.rules.id, fight.encounter, fight.pending, sides, fold(aim or aims[0]), seed)
+    return ForecastPlan(fight.rules.id, fight.encounter, fight.pending, sides, fold(aim or aims[0]), seed)
 
 
-def crowds_of(scene: AnyScene) -> list[Crowd]:
-    crowds = []
+def units_of(scene: AnyScene) -> list[Unit]:
+    units = []
     for place, side in enumerate(sides_of(scene)):
-        units: dict[Hashable, list[Who]] = {}
+        by_key: dict[Hashable, list[Who]] = {}
         for who in side.members:
-            units.setdefault(_unit(scene[who]), []).append(who)
-        for members in units.values():
+            by_key.setdefault(_unit_key(scene[who]), []).append(who)
+        for members in by_key.values():
             standing = tuple(who for who in members if scene.rules.glance(scene, who).standing)
-            crowds.append(Crowd(scene[members[0]].group or scene.name(members[0]), tuple(members), standing, place))
-    return crowds
+            units.append(Unit(scene[members[0]].group or scene.name(members[0]), tuple(members), standing, place))
+    return units
 
 
-def changes_for(plan: Plan, crowd: Crowd, reach: int) -> list[int]:
-    """From `reach` fewer to `reach` more, as far as that can be done with someone left on the crowd's side."""
+def changes_for(plan: ForecastPlan, unit: Unit, reach: int) -> list[int]:
+    """From `reach` fewer to `reach` more, as far as that can be done with someone left on the unit's side."""
     scene = plan.scene()
-    on_side = sum(scene.rules.glance(scene, who).standing for who in plan.sides[crowd.side].members)
-    fewer = max(0, min(reach, len(crowd.standing), on_side - 1))
+    on_side = sum(scene.rules.glance(scene, who).standing for who in plan.sides[unit.side].members)
+    fewer = max(0, min(reach, len(unit.standing), on_side - 1))
     return list(range(-fewer, min(reach, MAX_COMBATANTS - len(scene)) + 1))
 
 
-def varied(plan: Plan, crowd: Crowd, change: int) -> Plan:
-    """The plan with more of the crowd, fresh and like its last member, or without the last who are standing."""
+def varied(plan: ForecastPlan, unit: Unit, change: int) -> ForecastPlan:
+    """The plan with more of the unit, fresh and like its last member, or without the last who are standing."""
     if not change:
         return plan
-    scene, side = plan.scene(), plan.sides[crowd.side]
+    scene, side = plan.scene(), plan.sides[unit.side]
     if change < 0:
-        placement.dismiss(scene, crowd.standing[change:])
+        placement.dismiss(scene, unit.standing[change:])
         members = tuple(who for who in side.members if who in scene)
     else:
-        model = scene[crowd.members[-1]]
+        model = scene[unit.members[-1]]
         fields = to_plain(tactics_of(plan.rules).recruit(scene, model.id))
         place = {"name": "Recruit", "team": model.team, "group": model.group}
         members = (*side.members, *add_combatants(scene, fields | place, change))

@@ -5,10 +5,10 @@ from contextlib import suppress
 from random import Random
 
 from tracker.engine.fight import Pending
-from tracker.forecast.plan import Plan
+from tracker.forecast.plan import ForecastPlan
 from tracker.forecast.tactics import tactics_of
-from tracker.forecast.tally import MOST_ROUNDS, Ending, Tally
-from tracker.model.questions import Question, Script, Unanswered, Value
+from tracker.forecast.tally import MOST_ROUNDS, Ending, ForecastTally
+from tracker.model.questions import Question, ScriptedOracle, Unanswered, Value
 from tracker.model.records import Who
 from tracker.scene.command import Command, perform
 from tracker.text.refusal import Forbidden, Refusal
@@ -18,8 +18,8 @@ _REVIEW_EVERY = 5
 _BENEFIT_OF_DOUBT = 25
 
 
-class _Bout:
-    def __init__(self, plan: Plan, number: int) -> None:
+class _SimulatedFight:
+    def __init__(self, plan: ForecastPlan, number: int) -> None:
         self.plan, self.scene = plan, plan.scene()
         self.random = Random(f"{plan.seed} {number}")
         sides = {who: place for place, side in enumerate(plan.sides) for who in side.members}
@@ -33,7 +33,7 @@ class _Bout:
 
     def finish(self, pending: Pending) -> None:
         """Carry out the command that waits, with the answers that it has."""
-        script = Script(pending.command.rolls, pending.answers, self.random)
+        script = ScriptedOracle(pending.command.rolls, pending.answers, self.random)
 
         def oracle(question: Question) -> Value:
             try:
@@ -71,7 +71,7 @@ class _Bout:
         return False
 
     def witnesses(self) -> list[Who]:
-        """Two foes who stand. While they do, nobody else need be looked at."""
+        """Two standing opponents. While both stand the fight goes on, so nobody else has to be checked."""
         sides = (self.plan.sides[place] for place in self.sides_standing()[:2])
         return [next(filter(self.tactics.standing, side.members)) for side in sides]
 
@@ -105,13 +105,13 @@ def _too_slow(at_start: list[int], now: list[int], rounds: int) -> bool:
     return sum(left > 2 * MOST_ROUNDS * pace for left, pace in zip(now, paces, strict=True)) >= 2
 
 
-def play_fight(plan: Plan, number: int) -> Ending:
-    return _Bout(plan, number).play()
+def play_fight(plan: ForecastPlan, number: int) -> Ending:
+    return _SimulatedFight(plan, number).play()
 
 
-def play_fights(plan: Plan, fights: int) -> Tally:
+def play_fights(plan: ForecastPlan, fights: int) -> ForecastTally:
     """A whole forecast, in this process."""
-    tally = Tally()
+    tally = ForecastTally()
     for number in range(fights):
         tally.count(play_fight(plan, number))
     return tally

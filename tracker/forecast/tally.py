@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import sqrt
 from typing import Any
 
-from tracker.forecast.plan import Plan
+from tracker.forecast.plan import ForecastPlan
 from tracker.model.records import Record, Who
 from tracker.odds import percent
 
@@ -22,7 +22,7 @@ class Ending(Record, frozen=True):
 
 
 @dataclass
-class Tally:
+class ForecastTally:
     fights: int = 0
     cut_off: int = 0
     wins: Counter[int] = field(default_factory=Counter)
@@ -39,9 +39,9 @@ class Tally:
         if ending.winner is not None:
             self.wins[ending.winner] += 1
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: "ForecastTally") -> "ForecastTally":
         counters = (self.wins + other.wins, self.falls + other.falls, self.lengths + other.lengths)
-        return Tally(self.fights + other.fights, self.cut_off + other.cut_off, *counters)
+        return ForecastTally(self.fights + other.fights, self.cut_off + other.cut_off, *counters)
 
     def share(self, count: int) -> float:
         return count / self.fights if self.fights else 0.0
@@ -86,7 +86,7 @@ class Tally:
         return f"{self.cut_off:,} of {self.fights:,} were cut off, as they would not end within {MOST_ROUNDS} rounds."
 
 
-def report(plan: Plan, tally: Tally) -> dict[str, Any]:
+def report(plan: ForecastPlan, tally: ForecastTally) -> dict[str, Any]:
     """What `fracas forecast --json` prints."""
     return {
         "fights": tally.fights,

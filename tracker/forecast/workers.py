@@ -11,9 +11,9 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from tracker.forecast.plan import Plan
+from tracker.forecast.plan import ForecastPlan
 from tracker.forecast.playing import play_fight
-from tracker.forecast.tally import Tally
+from tracker.forecast.tally import ForecastTally
 from tracker.text.refusal import Refusal
 
 _MOST_WORKERS = 8
@@ -25,28 +25,28 @@ def usable_cores() -> int:
     return min(cores, _MOST_WORKERS)
 
 
-def _follow_parent() -> None:
-    """Even a parent that is killed, and so stops nobody, takes its workers with it."""
+def _exit_with_parent() -> None:
+    """Exit when the parent does, even if it was killed before it could stop its workers."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)
 
 
 def _work(pipe: Connection) -> None:
-    """Send True for its orders, then tallies of what is new as it goes, then None; or a sentence if it fails."""
+    """Send True when ready for plans, then tallies of new fights, then None. On failure, send a message."""
     # Ctrl+C reaches every process of a terminal, and the parent deals with it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
         pipe.send(True)
         plans, numbers = pipe.recv()
-        tallies, due = [Tally() for _ in plans], 0.0
+        tallies, due = [ForecastTally() for _ in plans], 0.0
         for number in numbers:
             for place, plan in enumerate(plans):
                 tallies[place].count(play_fight(plan, number))
                 if time.monotonic() >= due:
                     pipe.send(tallies)
-                    tallies, due = [Tally() for _ in plans], time.monotonic() + _REPORT_SECONDS
+                    tallies, due = [ForecastTally() for _ in plans], time.monotonic() + _REPORT_SECONDS
         pipe.send(tallies)
         pipe.send(None)
     except Exception as error:
@@ -54,15 +54,15 @@ def _work(pipe: Connection) -> None:
             pipe.send(" ".join(f"{type(error).__name__}: {error}".split()).rstrip("."))
 
 
-class Crew:
+class WorkerPool:
     """Processes that play each plan so many times. The last tallies are the same however many of them there are.
 
     It needs no thread and waits only when told to, so a window can look in on it from a timer.
     """
 
-    def __init__(self, plans: Sequence[Plan], fights: int, workers: int | None = None) -> None:
+    def __init__(self, plans: Sequence[ForecastPlan], fights: int, workers: int | None = None) -> None:
         """Raises `Refusal`."""
-        self.tallies = [Tally() for _ in plans]
+        self.tallies = [ForecastTally() for _ in plans]
         """A new list whenever there is news."""
         self._plans = plans
         self._processes: list[BaseProcess] = []
@@ -90,14 +90,14 @@ class Crew:
             while self._shares and (ready := wait(list(self._shares), patience)):
                 patience = 0
                 for pipe in ready:
-                    self._hear(pipe)
+                    self._receive(pipe)
         except (EOFError, OSError) as error:
             self.close()
             raise Refusal("The forecast failed, as one of its processes stopped.") from error
         if not self._shares:
             self.close()
 
-    def _hear(self, pipe: Any) -> None:
+    def _receive(self, pipe: Any) -> None:
         news = pipe.recv()
         if news is True:
             # Sent any sooner, a large plan would hold us up until the worker had started.
@@ -122,11 +122,13 @@ class Crew:
         self._processes, self._shares = [], {}
 
 
-def progress(plans: Sequence[Plan], fights: int, workers: int | None = None) -> Generator[list[Tally], None, None]:
-    """A crew's tallies as they grow, for a caller who can wait. Closing the generator ends the workers."""
-    with closing(Crew(plans, fights, workers)) as crew:
-        while crew.working:
-            before = crew.tallies
-            crew.look(None)
-            if crew.tallies is not before:
-                yield crew.tallies
+def progress(
+    plans: Sequence[ForecastPlan], fights: int, workers: int | None = None
+) -> Generator[list[ForecastTally], None, None]:
+    """A worker pool's tallies as they grow, for a caller who can wait. Closing the generator ends the workers."""
+    with closing(WorkerPool(plans, fights, workers)) as pool:
+        while pool.working:
+            before = pool.tallies
+            pool.look(None)
+            if pool.tallies is not before:
+                yield pool.tallies

@@ -10,8 +10,8 @@ from tracker.model.log import LogLine
 from tracker.model.records import Record, Who
 
 
-class Half(Record, frozen=True):
-    """One side of a change: only the records that differ from the other side."""
+class ChangedRecords(Record, frozen=True):
+    """The state before or after a step, holding only the records that the step changed."""
 
     frame: AnyEncounter
     """The encounter without its combatants."""
@@ -20,15 +20,15 @@ class Half(Record, frozen=True):
     """Everyone's ids, if anyone came, went or moved."""
 
     def onto(self, other: AnyEncounter) -> AnyEncounter:
-        """This side's encounter, given the other side's."""
+        """The encounter on this side of the step, built from the one on its other side."""
         cast = other.cast | {each.id: each for each in self.combatants}
         return replace(self.frame, combatants=tuple(cast[who] for who in (cast if self.order is None else self.order)))
 
 
-def _half(this: AnyEncounter, other: AnyEncounter) -> Half:
+def _changed_records(this: AnyEncounter, other: AnyEncounter) -> ChangedRecords:
     theirs, order = other.cast, tuple(this.cast)
     changed = tuple(each for each in this.combatants if (twin := theirs.get(each.id)) is not each and twin != each)
-    return Half(replace(this, combatants=()), changed, None if order == tuple(theirs) else order)
+    return ChangedRecords(replace(this, combatants=()), changed, None if order == tuple(theirs) else order)
 
 
 StepKind = Literal["edit", "exchange", "restart", "outside"]
@@ -39,8 +39,8 @@ class Step(Record, frozen=True):
 
     title: str
     log: tuple[LogLine, ...]
-    before: Half
-    after: Half
+    before: ChangedRecords
+    after: ChangedRecords
     kind: StepKind = "edit"
     round: int | None = None
     forced: bool = False
@@ -55,7 +55,7 @@ def step_between(
     round: int | None = None,
     forced: bool = False,
 ) -> Step:
-    return Step(title, log, _half(before, after), _half(after, before), kind, round, forced)
+    return Step(title, log, _changed_records(before, after), _changed_records(after, before), kind, round, forced)
 
 
 class History(Record, frozen=True):

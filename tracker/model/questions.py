@@ -19,7 +19,7 @@ class Question(Record, frozen=True, omit_defaults=True):
     prompt: str
     who: Who | None = None
     sides: int = 0
-    """Of a die."""
+    """How many sides the die has."""
     options: tuple[str, ...] = ()
     """The choices, or the equally likely cards that the app would deal from."""
     candidates: tuple[Who, ...] = ()
@@ -77,7 +77,7 @@ def ask_the_gm(question: Question) -> Value:
     raise Unanswered(question)
 
 
-class Script:
+class ScriptedOracle:
     """The oracle of one run of a command: its `rolls=` first, then earlier answers, then the app's dice."""
 
     def __init__(self, rolls: Iterable[int | None], answers: Iterable[Answer], random: Random) -> None:

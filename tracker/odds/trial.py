@@ -29,10 +29,10 @@ class Trial:
         self.before = self.scene()
         """For reading only."""
         self._choice: Question | None = None
-        self.after = self._turn_out()
+        self.after = self._run_once()
         """One way in which the command can turn out: `known`, and else each question's `plain_answer`."""
 
-    def _turn_out(self) -> AnyScene:
+    def _run_once(self) -> AnyScene:
         """A choice is changed for the next option if it leads to a refusal, since the line itself would only ask."""
         while True:
             self._rolls, self.dice = iter(self.command.rolls if self.command else ()), []
@@ -64,13 +64,13 @@ class Trial:
         return plain_answer(question) if value is None else value
 
 
-def _work_out(trial: Trial) -> Odds | None:
+def _ask_rule_set(trial: Trial) -> Odds | None:
     module = trial.fight.rules.odds_module
     found: Odds | None = import_module(module).odds(trial) if module else None
     return found
 
 
-def _on_the_table(fight: Fight) -> list[Answer]:
+def _typed_answers(fight: Fight) -> list[Answer]:
     """The answers given to the command that waits. The app's own dice are not shown yet, so they are not given away."""
     return [each for each in fight.pending.answers if not each.by_app] if fight.pending else []
 
@@ -87,7 +87,7 @@ def odds_of(fight: Fight, line: Command | str) -> Odds:
     if not isinstance(command, TIME_COMMANDS):
         if fight.pending and command != fight.pending.command:
             raise Refusal(f"Answer or undo first: {fight.pending.question.prompt}")
-        found = _work_out(Trial(fight, command, _on_the_table(fight)))
+        found = _ask_rule_set(Trial(fight, command, _typed_answers(fight)))
     if found is None:
         raise Refusal(f"There are no odds to give for {command.verb}.")
     return found
@@ -106,7 +106,7 @@ def outlook(fight: Fight, proposal: Command | None) -> Odds | None:
         refusal = objection(proposal, fight.scene())
         proposal = replace(proposal, rolls=(), force=True) if isinstance(refusal, Forbidden | None) else None
     try:
-        found = _work_out(Trial(fight, proposal, _on_the_table(fight)))
+        found = _ask_rule_set(Trial(fight, proposal, _typed_answers(fight)))
     except Refusal:
         found = None
-    return _work_out(Trial(fight, None)) if found is None and proposal is not None else found
+    return _ask_rule_set(Trial(fight, None)) if found is None and proposal is not None else found

@@ -88,7 +88,7 @@ def _blank_out(text: str, searched: str, terms: Iterable[str]) -> str:
     return text
 
 
-class Veil:
+class NameBlanker:
     """Blanks each secret name, and each unusual word of one, unless a name that players see says as much."""
 
     def __init__(self, secret: Iterable[str] = (), public: Iterable[str] = ()) -> None:

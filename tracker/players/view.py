@@ -11,13 +11,13 @@ from tracker.model.encounter import AnyCombatant, Team
 from tracker.model.log import Figure, LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.records import Record, Who
-from tracker.players.blanking import Veil
+from tracker.players.blanking import NameBlanker
 from tracker.scene.placement import dismiss, split_number
 from tracker.scene.scene import AnyScene, mentioned
 
 
 class PlayerView(Record, frozen=True):
-    """Changing a secret leaves it equal."""
+    """Fights that differ only in secrets give equal results."""
 
     rules: str
     title: str | None
@@ -29,7 +29,7 @@ class PlayerView(Record, frozen=True):
 class PublicScene(AnyScene):
     """A scene that has lost its secrets."""
 
-    veil: Veil
+    blanker: NameBlanker
 
 
 def public_scene(fight: Fight) -> PublicScene:
@@ -38,8 +38,8 @@ def public_scene(fight: Fight) -> PublicScene:
     scene.quiet = True
     if hidden := _hidden(fight):
         dismiss(scene, hidden)
-    veil = scene.veil = Veil(_secret_names(fight), (each.alias or each.name for each in scene))
-    teams, groups = _public_teams(scene, veil), _public_groups(scene, veil)
+    blanker = scene.blanker = NameBlanker(_secret_names(fight), (each.alias or each.name for each in scene))
+    teams, groups = _public_teams(scene, blanker), _public_groups(scene, blanker)
     scene.recast(
         replace(
             each,
@@ -48,13 +48,13 @@ def public_scene(fight: Fight) -> PublicScene:
             notes=None,
             team=teams[each.team].name,
             group=groups.get(each.id),
-            conditions=veil.record(each.conditions),
-            sheet=veil.record(each.sheet),
+            conditions=blanker.record(each.conditions),
+            sheet=blanker.record(each.sheet),
         )
         for each in scene
     )
-    scene.table = veil.record(scene.table)
-    title = veil.record(scene.frame.title)
+    scene.table = blanker.record(scene.table)
+    title = blanker.record(scene.frame.title)
     scene.set_frame(title=title, teams=tuple(teams.values()), combatants=(), table=scene.table, last_numbers={})
     return scene
 
@@ -63,13 +63,13 @@ def public_text(line: LogLine, scene: AnyScene) -> str:
     """A log line as players may read it in a `public_scene`. Empty if they may not."""
     if not all(who in scene for who in mentioned(line.public)):
         return ""
-    veil = scene.veil if isinstance(scene, PublicScene) else Veil()
+    blanker = scene.blanker if isinstance(scene, PublicScene) else NameBlanker()
     words = []
     for part in line.public:
         if isinstance(part, Figure):
-            words.append(veil.wording(part.text) if scene.team_of(part.who).shown_health == "numbers" else "")
+            words.append(blanker.wording(part.text) if scene.team_of(part.who).shown_health == "numbers" else "")
         else:
-            words.append(veil.wording(part) if isinstance(part, str) else scene.name(part))
+            words.append(blanker.wording(part) if isinstance(part, str) else scene.name(part))
     return "".join(words)
 
 
@@ -77,7 +77,7 @@ def player_view(fight: Fight) -> PlayerView:
     scene = public_scene(fight)
     result: tuple[str, ...] = ()
     for step in reversed(fight.history.past):
-        # If its subject has since left or hidden, an older result must not come back as news.
+        # Stop here even if these lines are now hidden, or an older result would look new.
         if step.kind == "restart" or any(line.public for line in step.log):
             result = tuple(filter(None, (public_text(line, scene) for line in step.log)))
             break
@@ -108,7 +108,7 @@ def _secret_names(fight: Fight) -> Iterator[str]:
     yield from (each.alias for each in latest.values() if each.hidden and each.alias)
 
 
-def _public_teams(scene: AnyScene, veil: Veil) -> dict[str | None, Team]:
+def _public_teams(scene: AnyScene, blanker: NameBlanker) -> dict[str | None, Team]:
     """The teams with anyone in sight, by their true names. One whose name tells a secret is called after a member."""
     firsts = {each.team: each for each in reversed(tuple(scene))}
     taken = {team.name for team in scene.frame.teams if team.name in firsts}
@@ -116,28 +116,28 @@ def _public_teams(scene: AnyScene, veil: Veil) -> dict[str | None, Team]:
     for team in scene.frame.teams:
         if first := firsts.get(team.name):
             name = team.name
-            if name and veil.record(name) != name:
+            if name and blanker.record(name) != name:
                 side = f"{split_number(first.alias or first.name)[0]}’s side"
                 label = next(free for n in count(1) if (free := f"{side} {n}" if n > 1 else side) not in taken)
-                veil.rename(name, label)
+                blanker.rename(name, label)
                 taken.add(name := label)
-            teams[team.name] = replace(team, name=name, goal=veil.record(team.goal))
+            teams[team.name] = replace(team, name=name, goal=blanker.record(team.goal))
     return teams
 
 
-def _public_groups(scene: AnyScene, veil: Veil) -> dict[Who, str]:
-    """A group takes two in sight. Those under an alias go by it, since a group's name may say what they are."""
+def _public_groups(scene: AnyScene, blanker: NameBlanker) -> dict[Who, str]:
+    """A group shows only with two visible members. Members with an alias are grouped by it, to hide the true name."""
     places = {}
     for each in scene:
         if each.group:
-            telling = each.alias or veil.record(each.group) != each.group
+            telling = each.alias or blanker.record(each.group) != each.group
             places[each.id] = (each.team, split_number(each.alias or each.name)[0] if telling else each.group)
     sizes = Counter(places.values())
     return {who: place[1] for who, place in places.items() if sizes[place] > 1}
 
 
 def _lingering_sides(fight: Fight, scene: PublicScene) -> Stage | None:
-    """Two sides stay on the screen when a fight of the hidden takes their place on the table."""
+    """The last public fight's two sides, which stay on the screen while hidden combatants fight."""
     blank, hidden = fight.rules.table(), _hidden(fight)
     if not hidden or scene.table != blank:
         return None
@@ -152,7 +152,7 @@ def _lingering_sides(fight: Fight, scene: PublicScene) -> Stage | None:
         if table == blank and (earlier == blank or in_public(earlier) != blank):
             break
         if (seen := in_public(table)) != blank:
-            scene.table = scene.veil.record(seen)
+            scene.table = scene.blanker.record(seen)
             stage, scene.table = fight.rules.stage(scene), blank
             return stage if stage.layout == "sides" else None
     return None

@@ -46,7 +46,7 @@ class HealthChart(Record, frozen=True):
         return f"{self.title}: {listing(told, most=MOST_CURVES)}."
 
 
-class Row(Record, frozen=True):
+class BarRow(Record, frozen=True):
     name: str
     color: int
     values: tuple[int | None, ...]
@@ -56,11 +56,11 @@ class Row(Record, frozen=True):
 class BarChart(Record, frozen=True):
     title: str
     measures: tuple[str, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[BarRow, ...]
     stacked: bool = False
     """The measures are parts of a whole, and share one bar."""
 
-    def tell(self, row: Row) -> str:
+    def tell(self, row: BarRow) -> str:
         pairs = zip(self.measures, row.values, strict=True)
         return f"{row.name}: {', '.join(f'{measure.lower()} {value}' for measure, value in pairs if value is not None)}"
 
@@ -80,8 +80,8 @@ def _rounds(timeline: Timeline) -> tuple[tuple[int, int], ...]:
     return tuple(starts)
 
 
-def _foremost(items: Sequence[T], most: int, weight: Callable[[T], int]) -> list[T]:
-    """The weightiest, in the order given."""
+def _largest(items: Sequence[T], most: int, weight: Callable[[T], int]) -> list[T]:
+    """The `most` items of the greatest weight, in their original order."""
     chosen = sorted(range(len(items)), key=lambda place: -weight(items[place]))[:most]
     return [items[place] for place in sorted(chosen)]
 
@@ -120,7 +120,7 @@ def health_by_team(timeline: Timeline) -> HealthChart:
 def health_by_combatant(timeline: Timeline, team: str | None = None) -> HealthChart:
     """Of everyone, or of one team. Team-mates on their own get a colour each."""
     members = [each for each in timeline.members.values() if each.health and team in (None, each.team)]
-    shown = _foremost(members, MOST_CURVES, lambda member: member.tally.taken)
+    shown = _largest(members, MOST_CURVES, lambda member: member.tally.taken)
     curves, length = [], len(timeline.beats)
     alone = len({member.team for member in shown}) == 1
     for place, member in enumerate(shown):
@@ -133,9 +133,9 @@ def health_by_combatant(timeline: Timeline, team: str | None = None) -> HealthCh
     return HealthChart(title, length, _rounds(timeline), tuple(curves))
 
 
-def _bars(title: str, measures: tuple[str, ...], rows: Sequence[Row], stacked: bool = False) -> BarChart:
+def _bars(title: str, measures: tuple[str, ...], rows: Sequence[BarRow], stacked: bool = False) -> BarChart:
     active = [row for row in rows if any(row.values)]
-    shown = tuple(_foremost(active, MOST_ROWS, lambda row: sum(value or 0 for value in row.values)))
+    shown = tuple(_largest(active, MOST_ROWS, lambda row: sum(value or 0 for value in row.values)))
     return BarChart(_titled(title, len(shown), len(active), "highest"), measures, shown, stacked)
 
 
@@ -143,7 +143,7 @@ def damage(timeline: Timeline) -> BarChart:
     members = timeline.members.values()
     withheld = {each.team for each in members if not each.health}
     rows = [
-        Row(
+        BarRow(
             each.name,
             each.color,
             (
@@ -157,7 +157,7 @@ def damage(timeline: Timeline) -> BarChart:
 
 
 def results(timeline: Timeline) -> BarChart:
-    rows = [Row(m.name, m.color, (m.tally.wins, m.tally.draws, m.tally.losses)) for m in timeline.members.values()]
+    rows = [BarRow(m.name, m.color, (m.tally.wins, m.tally.draws, m.tally.losses)) for m in timeline.members.values()]
     return _bars("Wins and losses", ("Won", "Drawn", "Lost"), rows, stacked=True)
 
 

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from tracker.reports.report import Report, Table
+from tracker.reports.report import Report, TeamTable
 
 PICTURE_WIDTH = 660
 
@@ -26,7 +26,7 @@ img { max-width: 100%; height: auto; margin-top: 10px; }
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: TeamTable) -> Iterator[str]:
     # Fixed shares, so that the columns of one team's table stand under the last one's.
     shares = [2.4, *(1.1 if each.numeric else 1.5 if each.text == "Health" else 2 for each in table.headings[1:])]
     sides = ["center" if heading.numeric else "left" for heading in table.headings]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from tracker.reports.report import WITHHELD, Report, Table
+from tracker.reports.report import WITHHELD, Report, TeamTable
 
 _MARKUP = re.compile(
     r"""[\\`*_\[\]<>|~\#$@]
@@ -21,7 +21,7 @@ def plain(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", " ".join(text.split())))
 
 
-def _grid(table: Table) -> Iterator[str]:
+def _grid(table: TeamTable) -> Iterator[str]:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |"
 
@@ -30,7 +30,7 @@ def _grid(table: Table) -> Iterator[str]:
     yield from (line(map(plain, row)) for row in table.rows)
 
 
-def _list(table: Table) -> Iterator[str]:
+def _list(table: TeamTable) -> Iterator[str]:
     for name, *cells in table.rows:
         told = (
             f"{heading.text.lower()} {cell}" if heading.numeric else cell
@@ -40,7 +40,7 @@ def _list(table: Table) -> Iterator[str]:
         yield f"- {plain(name)}: {plain(' · '.join(told))}"
 
 
-def _blocks(report: Report, set_table: Callable[[Table], Iterator[str]]) -> Iterator[str]:
+def _blocks(report: Report, set_table: Callable[[TeamTable], Iterator[str]]) -> Iterator[str]:
     yield f"# {plain(report.title)}"
     yield from map(plain, (report.subtitle, *report.remarks))
     if report.tables:

@@ -8,11 +8,11 @@ from tracker.model.log import Fact, LogLine
 from tracker.model.records import Who
 from tracker.players.view import public_scene, public_text
 from tracker.reports.timeline import (
-    Beat,
     Change,
-    Recorder,
     Standing,
+    StepSummary,
     Timeline,
+    TimelineCache,
     gather,
     is_cut_short,
     standing,
@@ -22,12 +22,12 @@ from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene, mentioned
 
 
-class Audience:
+class PlayersKnowledge:
     """What the players may know of one fight, by the settings as they are now."""
 
     def __init__(self, fight: Fight) -> None:
         self._fight = fight
-        self._beats = Recorder().beats(fight)
+        self._beats = TimelineCache().beats(fight)
         self.scene: AnyScene = public_scene(with_those_who_left(fight, self._beats))
         """Has those who were removed too, so that clearing away the fallen does not empty the story."""
         self.numbered = frozenset(filter(Portraits(self.scene).shows_numbers, self.scene.ids()))
@@ -44,7 +44,7 @@ class Audience:
             return None
         return Standing(state.health if who in self.numbered else None, state.status)
 
-    def _beat(self, beat: Beat) -> Beat:
+    def _beat(self, beat: StepSummary) -> StepSummary:
         changes = (
             Change(each.who, self._standing(each.who, each.before), self._standing(each.who, each.after))
             for each in beat.changes
@@ -52,18 +52,18 @@ class Audience:
         seen = tuple(change for change in changes if change.before != change.after)
         lines = [(line, public_text(line, self.scene)) for line in beat.log]
         named = {who for line, text in lines if text for who in mentioned(line.public)}
-        told = [fact for line, text in lines if text for fact in self._told(line, named)]
+        told = [fact for line, text in lines if text for fact in self._public_facts(line, named)]
         untold = [fact for line, text in lines if not text for fact in line.facts]
         unexplained = list(_from_health_alone(seen, told, untold))
         facts = (*told, *unexplained)
         log = tuple(map(LogLine, (*map(self._sentence, unexplained), *(text for _, text in lines if text))))
-        return Beat("", beat.round, log, facts, seen, bool(facts) or (beat.fighting and bool(log)))
+        return StepSummary("", beat.round, log, facts, seen, bool(facts) or (beat.fighting and bool(log)))
 
     def _sentence(self, fact: Fact) -> str:
-        """So that the story adds up to the table, and nobody falls without a cause."""
+        """A public sentence for a fact, so that the recap's story agrees with its table."""
         return f"{self.scene.name(fact.who)} is {'hurt for' if fact.kind == 'damage' else 'healed by'} {fact.amount}"
 
-    def _told(self, line: LogLine, named: set[Who]) -> Iterator[Fact]:
+    def _public_facts(self, line: LogLine, named: set[Who]) -> Iterator[Fact]:
         for fact in line.facts:
             if fact.who in (self.numbered if fact.kind in ("damage", "heal") else self.scene):
                 # A step that does not name the attacker does not give them away.
@@ -72,7 +72,7 @@ class Audience:
 
 
 def _from_health_alone(changes: tuple[Change, ...], told: list[Fact], untold: list[Fact]) -> Iterator[Fact]:
-    """Of a blow that they were not told of, players know as much as they saw the health change."""
+    """Damage and healing that no public line told, worked out from the health that players saw."""
     for change in changes:
         if change.before and change.after and change.before.health is not None and change.after.health is not None:
             signs = {"damage": 1, "heal": -1}

@@ -7,8 +7,8 @@ from tracker.engine.fight import Fight
 from tracker.model.fields import value_of
 from tracker.model.records import Record, Who
 from tracker.reports.charts import Chart, for_a_report
-from tracker.reports.players_timeline import Audience
-from tracker.reports.timeline import Member, Recorder, Timeline, is_cut_short, with_those_who_left
+from tracker.reports.players_timeline import PlayersKnowledge
+from tracker.reports.timeline import Member, Timeline, TimelineCache, is_cut_short, with_those_who_left
 from tracker.scene.field_text import spell_value
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
@@ -19,17 +19,17 @@ UNTITLED = "The fight"
 _TROUBLES = ("fire", "bad")
 
 
-class Heading(Record, frozen=True):
+class ColumnHeading(Record, frozen=True):
     text: str
     numeric: bool = False
 
 
-class Table(Record, frozen=True):
+class TeamTable(Record, frozen=True):
     """One team's. Each row starts with a name."""
 
     team: str
     color: int
-    headings: tuple[Heading, ...]
+    headings: tuple[ColumnHeading, ...]
     rows: tuple[tuple[str, ...], ...]
 
 
@@ -45,18 +45,18 @@ class Report(Record, frozen=True):
     title: str
     subtitle: str
     remarks: tuple[str, ...]
-    tables: tuple[Table, ...]
+    tables: tuple[TeamTable, ...]
     charts: tuple[Chart, ...]
     story: tuple[Chapter, ...]
     notes: tuple[tuple[str, str], ...] = ()
 
 
-Columns = dict[Heading, Callable[[Who], str]]
+Columns = dict[ColumnHeading, Callable[[Who], str]]
 
 
 def gm_report(fight: Fight, name: str) -> Report:
     """Everything. `name` is the title if the encounter has none."""
-    timeline, scene = Recorder().timeline(fight), fight.scene()
+    timeline, scene = TimelineCache().timeline(fight), fight.scene()
     everyone = with_those_who_left(fight, timeline.beats).scene()
     members = timeline.members
 
@@ -70,12 +70,12 @@ def gm_report(fight: Fight, name: str) -> Report:
         return _ending(members[who], [*states, *(each.text for each in everyone[who].conditions), *hidden])
 
     columns: Columns = {
-        Heading("Name"): lambda who: members[who].name,
-        Heading("Known as"): lambda who: everyone[who].alias or "",
+        ColumnHeading("Name"): lambda who: members[who].name,
+        ColumnHeading("Known as"): lambda who: everyone[who].alias or "",
         **_sheet_columns(scene),
         **_tally_columns(members, frozenset(members)),
-        Heading("Health"): health,
-        Heading("Ended"): ending,
+        ColumnHeading("Health"): health,
+        ColumnHeading("Ended"): ending,
     }
     notes = tuple((each.name, each.notes) for each in everyone if each.notes)
     title = fight.encounter.title or name or fight.rules.title
@@ -83,8 +83,8 @@ def gm_report(fight: Fight, name: str) -> Report:
 
 
 def players_report(fight: Fight) -> Report:
-    """Only what the player screen may show. Changing a secret leaves it equal."""
-    audience = Audience(fight)
+    """Only what the player screen may show. Fights that differ only in secrets give equal results."""
+    audience = PlayersKnowledge(fight)
     timeline, portraits = audience.timeline(), Portraits(audience.scene)
     members = timeline.members
 
@@ -97,12 +97,12 @@ def players_report(fight: Fight) -> Report:
 
     tallies = _tally_columns(members, audience.numbered)
     columns: Columns = {
-        Heading("Name"): lambda who: members[who].name,
+        ColumnHeading("Name"): lambda who: members[who].name,
         **tallies,
-        Heading("Health"): health,
-        Heading("Ended"): ending,
+        ColumnHeading("Health"): health,
+        ColumnHeading("Ended"): ending,
     }
-    partial = Heading("Dealt", True) in tallies and audience.numbered != frozenset(members)
+    partial = ColumnHeading("Dealt", True) in tallies and audience.numbered != frozenset(members)
     remarks = ("Damage is counted only against those whose health is shown in numbers.",) if partial else ()
     title = audience.scene.frame.title or UNTITLED
     return _report(fight, timeline, title, "The players' recap", columns, remarks)
@@ -116,7 +116,7 @@ def _ending(member: Member, more: list[str]) -> str:
 
 
 def _troubles(scene: AnyScene, who: Who) -> list[str]:
-    """What the roster shows in alarming colours, such as "on fire 4"."""
+    """The roster's warning chips, such as "on fire 4"."""
     columns = (each for each in scene.rules.columns if each.style == "chip" and each.tone in _TROUBLES)
     numbers = [f"{each.title.lower()} {value}" for each in columns if (value := value_of(scene[who], each.field))]
     return numbers + [chip.meaning for chip in scene.rules.glance(scene, who).chips if chip.tone in _TROUBLES]
@@ -129,7 +129,9 @@ def _sheet_columns(scene: AnyScene) -> Columns:
         field = scene.rules.fields[name]
         return lambda who: spell_value(field, value_of(scene[who], name), scene) if who in scene else ""
 
-    return {Heading(each.title): cell(each.field) for each in scene.rules.columns if each.style in ("card", "text")}
+    return {
+        ColumnHeading(each.title): cell(each.field) for each in scene.rules.columns if each.style in ("card", "text")
+    }
 
 
 def _tally_columns(members: Mapping[Who, Member], numbered: frozenset[Who]) -> Columns:
@@ -147,22 +149,22 @@ def _tally_columns(members: Mapping[Who, Member], numbered: frozenset[Who]) -> C
     tallies = [each.tally for each in members.values()]
     columns: Columns = {}
     if any(each.health or each.tally.taken for each in members.values()):
-        columns |= {Heading("Dealt", True): dealt, Heading("Taken", True): count("taken", numbered)}
+        columns |= {ColumnHeading("Dealt", True): dealt, ColumnHeading("Taken", True): count("taken", numbered)}
     if any(tally.healed for tally in tallies):
-        columns[Heading("Healed", True)] = count("healed", numbered)
+        columns[ColumnHeading("Healed", True)] = count("healed", numbered)
     if any(tally.felled for tally in tallies):
-        columns[Heading("Felled", True)] = count("felled", frozenset(members))
+        columns[ColumnHeading("Felled", True)] = count("felled", frozenset(members))
     if any(tally.wins or tally.draws or tally.losses for tally in tallies):
         for title, measure in (("Won", "wins"), ("Drawn", "draws"), ("Lost", "losses")):
-            columns[Heading(title, True)] = count(measure, frozenset(members))
+            columns[ColumnHeading(title, True)] = count(measure, frozenset(members))
     return columns
 
 
-def _tables(members: Mapping[Who, Member], columns: Columns) -> tuple[Table, ...]:
+def _tables(members: Mapping[Who, Member], columns: Columns) -> tuple[TeamTable, ...]:
     cells = {heading: {who: cell(who) for who in members} for heading, cell in columns.items()}
     filled = {heading: column for heading, column in cells.items() if any(column.values())}
     return tuple(
-        Table(team, color, tuple(filled), tuple(tuple(column[who] for column in filled.values()) for who in ids))
+        TeamTable(team, color, tuple(filled), tuple(tuple(column[who] for column in filled.values()) for who in ids))
         for (team, color), ids in groupby(members, lambda who: (members[who].team, members[who].color))
     )
 

@@ -38,7 +38,7 @@ class Change(Record, frozen=True):
         return before is not None and after is not None and before.status == "up" != after.status and after.health == 0
 
 
-class Beat(Record, frozen=True):
+class StepSummary(Record, frozen=True):
     """What one step did."""
 
     title: str
@@ -50,7 +50,7 @@ class Beat(Record, frozen=True):
     left: tuple[tuple[AnyCombatant, Team], ...] = ()
 
 
-class Tally(Record, frozen=True):
+class Totals(Record, frozen=True):
     """Damage is counted after armor, and is not capped by health."""
 
     dealt: int = 0
@@ -73,7 +73,7 @@ class Member(Record, frozen=True):
     color: int
     status: str
     gone: bool
-    tally: Tally
+    tally: Totals
     health: tuple[tuple[int, int | None], ...]
     """Each time at which it changed, and to what. Empty if it was never known."""
     burns: tuple[int, ...]
@@ -81,7 +81,7 @@ class Member(Record, frozen=True):
 
 
 class Timeline(Record, frozen=True):
-    beats: tuple[Beat, ...]
+    beats: tuple[StepSummary, ...]
     members: dict[Who, Member]
     """Team by team, in roster order."""
     first_step: int = 0
@@ -113,7 +113,7 @@ def first_step(history: History) -> int:
     return next((index for index in range(start, history.done) if _is_fighting(steps[index])), history.done)
 
 
-def _beat(step: Step, before: AnyScene, after: AnyScene) -> Beat:
+def _beat(step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
     facts = tuple(fact for line in step.log for fact in line.facts)
     touched = [each.id for each in (*step.before.combatants, *step.after.combatants)] + [fact.who for fact in facts]
     if before.house != after.house:
@@ -121,17 +121,17 @@ def _beat(step: Step, before: AnyScene, after: AnyScene) -> Beat:
     changes = (Change(who, standing(before, who), standing(after, who)) for who in dict.fromkeys(touched))
     changed = tuple(change for change in changes if change.before != change.after)
     left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
-    return Beat(step.title, step.round, step.log, facts, changed, _is_fighting(step), left)
+    return StepSummary(step.title, step.round, step.log, facts, changed, _is_fighting(step), left)
 
 
-class Recorder:
+class TimelineCache:
     """Remembers the steps that it has read, so that following a long fight costs only the new ones."""
 
     def __init__(self) -> None:
         # The step is kept beside its beat, or its id could be given to another.
-        self._known: dict[int, tuple[Step, Beat]] = {}
+        self._known: dict[int, tuple[Step, StepSummary]] = {}
 
-    def beats(self, fight: Fight) -> list[Beat]:
+    def beats(self, fight: Fight) -> list[StepSummary]:
         steps = fight.history.past[first_step(fight.history) :]
         unread = next((index for index, step in enumerate(steps) if id(step) not in self._known), len(steps))
         self._read(fight.rules, fight.encounter, steps[unread:])
@@ -139,7 +139,7 @@ class Recorder:
         return [self._known[id(step)][1] for step in steps]
 
     def _read(self, rules: AnyRuleSet, encounter: AnyEncounter, steps: Sequence[Step]) -> None:
-        """Backwards from the present, which is at hand."""
+        """Read the steps backwards, since only the present encounter is already built."""
         after = Scene(rules, encounter)
         for step in reversed(steps):
             encounter = step.before.onto(encounter)
@@ -155,7 +155,7 @@ class Recorder:
         return Timeline(tuple(beats), members, fight.history.done - len(beats))
 
 
-def with_those_who_left(fight: Fight, beats: Sequence[Beat]) -> Fight:
+def with_those_who_left(fight: Fight, beats: Sequence[StepSummary]) -> Fight:
     """For names and teams only: the present, and everyone removed during these beats as they last were."""
     encounter = fight.encounter
     present = encounter.cast
@@ -170,7 +170,7 @@ def with_those_who_left(fight: Fight, beats: Sequence[Beat]) -> Fight:
 _COUNTED = {"win": "wins", "draw": "draws", "loss": "losses"}
 
 
-def gather(beats: Sequence[Beat], cast: AnyScene, present: Mapping[Who, Standing | None]) -> dict[Who, Member]:
+def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, Standing | None]) -> dict[Who, Member]:
     """Add up the beats for everyone in `cast`. Those who are not `present` have left."""
     sums: defaultdict[Who | None, Counter[str]] = defaultdict(Counter)
     lives: defaultdict[Who, list[tuple[int, Standing | None]]] = defaultdict(list)
@@ -210,7 +210,7 @@ def gather(beats: Sequence[Beat], cast: AnyScene, present: Mapping[Who, Standing
             color=colors.get(each.team, 0),
             status=last.status if last else "up",
             gone=each.id not in present,
-            tally=Tally(**sums[each.id]),
+            tally=Totals(**sums[each.id]),
             health=_health(life),
             burns=tuple(burns[each.id]),
             falls=tuple(sorted(falls[each.id])),

@@ -24,14 +24,14 @@ def _plug_ins() -> tuple[dict[str, AnyRuleSet], dict[str, str]]:
         try:
             if entry.name in _BUILT_IN or entry.name in loaded:
                 raise ValueError("another rule set has that id")
-            loaded[entry.name] = _tried_out(entry.name, entry.load())
+            loaded[entry.name] = _checked_plug_in(entry.name, entry.load())
         except (Exception, SystemExit) as error:
             reason = " ".join(f"{type(error).__name__}: {error}".split())
             faults[entry.name] = f"The rule set {quoted(entry.name)} failed to load and was skipped ({reason})."
     return loaded, faults
 
 
-def _tried_out(name: str, rules: object) -> AnyRuleSet:
+def _checked_plug_in(name: str, rules: object) -> AnyRuleSet:
     """Fail now on what would otherwise fail in the middle of a fight."""
     if not isinstance(rules, RuleSet) or rules.id != name:
         raise TypeError(f"the entry point must be a RuleSet whose id is {name}")

@@ -19,7 +19,7 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_set
 from tracker.saves.hand_edits import read_encounter
 from tracker.saves.history_json import HistoryEncoder, decode_history, encode_json
-from tracker.saves.migrations import Document, Foreign, format_version, migrated
+from tracker.saves.migrations import Document, ForeignFile, format_version, migrated
 from tracker.saves.outside_changes import outside_step
 from tracker.saves.pending_json import decode_pending, encode_pending
 from tracker.text.refusal import Refusal
@@ -30,7 +30,7 @@ _HISTORY = re.compile(rb'"history"\s*:')
 _OTHER_PART = re.compile(rb'"(?:fracas|rules|encounter|pending)"\s*:')
 
 
-class Reading(Record, frozen=True):
+class ReadResult(Record, frozen=True):
     fight: Fight
     losses: tuple[str, ...] = ()
     """A sentence for each part of the file that had to be left out."""
@@ -59,9 +59,9 @@ def decode(data: bytes) -> Fight:
     return read_document(data).fight
 
 
-def read_document(data: bytes, encoder: HistoryEncoder | None = None) -> Reading:
+def read_document(data: bytes, encoder: HistoryEncoder | None = None) -> ReadResult:
     """`encoder` is given the JSON of each step, to spare the next save that work. Raises `Refusal`."""
-    with suppress(MemoryError), _without_collections():
+    with suppress(MemoryError), _garbage_collector_off():
         try:
             return _reading(migrated(parse_json(data)), encoder)
         except Garbled as fault:
@@ -76,7 +76,7 @@ def read_document(data: bytes, encoder: HistoryEncoder | None = None) -> Reading
 
 
 @contextmanager
-def _without_collections() -> Iterator[None]:
+def _garbage_collector_off() -> Iterator[None]:
     """Reading makes a great many objects and no cycles, and the collector would go through them again and again."""
     was_on = gc.isenabled()
     gc.disable()
@@ -117,10 +117,10 @@ def _rules(document: Document) -> AnyRuleSet:
     try:
         return rule_set(name)
     except Refusal as refusal:
-        raise Foreign(refusal.message) from None
+        raise ForeignFile(refusal.message) from None
 
 
-def _reading(document: Document, encoder: HistoryEncoder | None = None) -> Reading:
+def _reading(document: Document, encoder: HistoryEncoder | None = None) -> ReadResult:
     rules = _rules(document)
     if document.get("encounter") is None:
         raise Refusal('It has no "encounter".')
@@ -136,7 +136,7 @@ def _reading(document: Document, encoder: HistoryEncoder | None = None) -> Readi
     if fight is None:
         present = read_encounter(rules, document["encounter"], rules.new_encounter())
         fight = Fight(rules, present, History(present))
-    elif not _spells(rules, document["encounter"], fight.encounter):
+    elif not _decodes_to(rules, document["encounter"], fight.encounter):
         present = read_encounter(rules, document["encounter"], fight.encounter)
         if present != fight.encounter:
             fight = outside_step(fight, present, "Edit to the file", "The file was edited by hand")
@@ -144,10 +144,10 @@ def _reading(document: Document, encoder: HistoryEncoder | None = None) -> Readi
         fight = replace(fight, pending=decode_pending(fight, document["pending"]))
         if fight.pending is None:
             losses.append("Its open question no longer fits the encounter, so that command was taken back.")
-    return Reading(fight, tuple(losses))
+    return ReadResult(fight, tuple(losses))
 
 
-def _spells(rules: AnyRuleSet, plain: Any, encounter: AnyEncounter) -> bool:
+def _decodes_to(rules: AnyRuleSet, plain: Any, encounter: AnyEncounter) -> bool:
     try:
         return from_plain(plain, rules.encounter_type) == encounter
     except msgspec.ValidationError:

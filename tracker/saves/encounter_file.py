@@ -11,9 +11,9 @@ from tracker.disk.guarded_file import PATIENCE, GuardedFile
 from tracker.disk.read_bytes import unreadable
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
-from tracker.saves.document import Reading, decode_present, encode, read_document
+from tracker.saves.document import ReadResult, decode_present, encode, read_document
 from tracker.saves.history_json import HistoryEncoder
-from tracker.saves.migrations import Foreign
+from tracker.saves.migrations import ForeignFile
 from tracker.saves.outside_changes import take_in
 from tracker.saves.trimming import fitted, openable
 from tracker.scene import placement
@@ -22,7 +22,7 @@ from tracker.text.refusal import Refusal
 SUFFIX = ".fracas"
 
 Tell = Callable[[str], None]
-"""Hears what the GM should know, though nothing was refused."""
+"""Receives warnings for the GM that are not refusals."""
 
 
 def _warn(message: str) -> None:
@@ -66,7 +66,7 @@ class EncounterFile:
             self.guarded.preserve(seen, "damaged")
             self._damaged = False
         if kept is not fight:
-            self.guarded.preserve(_longest(fight, seen, self.encoder), "trimmed")
+            self.guarded.preserve(_fullest_backup(fight, seen, self.encoder), "trimmed")
         self.guarded.write(data)
         self._base, self._untrimmed, self.missing = kept, None if kept is fight else fight, False
         if kept is not fight:
@@ -85,7 +85,7 @@ class EncounterFile:
             if old := self.guarded.read():
                 try:
                     decode_present(old)
-                except Foreign as refusal:
+                except ForeignFile as refusal:
                     raise Refusal(f"{self._name} is not written over. {refusal.message}") from None
                 except Refusal:
                     pass
@@ -97,13 +97,13 @@ class EncounterFile:
     def _name(self) -> str:
         return shown(self.path.name)
 
-    def _read(self, data: bytes) -> Reading:
+    def _read(self, data: bytes) -> ReadResult:
         try:
             return read_document(data, self.encoder)
         except Refusal as refusal:
             raise unreadable(self.path, refusal) from None
 
-    def _accept(self, data: bytes, reading: Reading) -> Fight:
+    def _accept(self, data: bytes, reading: ReadResult) -> Fight:
         self.guarded.seen, self._base, self._damaged = data, reading.fight, bool(reading.losses)
         if reading.losses:
             self.tell(" ".join((f"{self._name} could not be read in full.", *reading.losses)))
@@ -131,7 +131,7 @@ class EncounterFile:
         return taken
 
 
-def _longest(fight: Fight, saved: bytes | None, encoder: HistoryEncoder) -> bytes:
+def _fullest_backup(fight: Fight, saved: bytes | None, encoder: HistoryEncoder) -> bytes:
     """The most of the history that a backup can hold and still be opened."""
     with suppress(MemoryError):
         if whole := openable(fight, encoder):

@@ -50,10 +50,10 @@ def read_encounter(rules: AnyRuleSet, plain: Any, known: AnyEncounter) -> AnyEnc
     frame = Encounter(teams=_teams(teams), table=table, house_rules=house_rules, **settings)
     combatants = [_combatant(rules, each, place) for place, each in enumerate(listed, 1)]
     next_id = max(frame.next_id, known.next_id, *(each.id + 1 for each in combatants))
-    combatants = _identified(combatants, known, next_id)
+    combatants = _with_ids(combatants, known, next_id)
     next_id = max([next_id, *(each.id + 1 for each in combatants)])
     deleted = _deleted(rules, frame, combatants, known)
-    return _settled(rules, replace(frame, next_id=next_id), combatants, known, deleted)
+    return _normalized(rules, replace(frame, next_id=next_id), combatants, known, deleted)
 
 
 @contextmanager
@@ -167,7 +167,7 @@ def _sheet(rules: AnyRuleSet, given: Plain) -> Any:
     return replace(rules.new_sheet({name: value for name, value in values.items() if fields[name].settable}), **values)
 
 
-def _identified(combatants: list[AnyCombatant], known: AnyEncounter, next_id: int) -> list[AnyCombatant]:
+def _with_ids(combatants: list[AnyCombatant], known: AnyEncounter, next_id: int) -> list[AnyCombatant]:
     """Give ids to those without one, and to copies of someone else's entry."""
     known_ids = {fold(each.name): each.id for each in known.combatants}
     owners: dict[Who, int] = {}
@@ -189,7 +189,7 @@ def _identified(combatants: list[AnyCombatant], known: AnyEncounter, next_id: in
 def _deleted(
     rules: AnyRuleSet, frame: AnyEncounter, combatants: list[AnyCombatant], known: AnyEncounter
 ) -> dict[Who, AnyCombatant]:
-    """Without a history, all that is left of them is an id that was once given out, so a blank stands in."""
+    """Combatants deleted by hand. One known only by an id gets a placeholder, so that references can be cleared."""
     present = {each.id for each in combatants}
     named = {who for record in (frame.table, *(each.sheet for each in combatants)) for who in references(record)}
     blanks: dict[Who, AnyCombatant] = {
@@ -200,7 +200,7 @@ def _deleted(
     return blanks | {who: each for who, each in known.cast.items() if who not in present}
 
 
-def _settled(
+def _normalized(
     rules: AnyRuleSet,
     frame: AnyEncounter,
     combatants: list[AnyCombatant],
@@ -235,7 +235,7 @@ def _settled(
 
 
 def _with_consequences(scene: AnyScene, edited: AnyCombatant, old: Any) -> AnyScene:
-    """An edit that `set` could have made counts as one, so that 0 HP fells. Whatever was typed stands."""
+    """Apply a hand edit as `set` would, so that 0 HP also changes the status. Typed values are kept."""
     fields = fields_of(scene.rules.sheet)
     typed = {name: value for name in fields if (value := getattr(edited.sheet, name)) != getattr(old, name)}
     if not all(fields[name].settable for name in typed):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Combatant
 from tracker.model.fields import references
-from tracker.model.history import Half, History, Step, StepKind
+from tracker.model.history import ChangedRecords, History, Step, StepKind
 from tracker.model.log import LogLine
 from tracker.model.records import MAX_COMBATANTS, Record, Who, from_plain, plain_notation
 from tracker.model.validation import check_links
@@ -92,8 +92,8 @@ def decode_history(
         done = len(stored.steps) if stored.done is None else stored.done
         if not 0 <= done <= len(stored.steps) <= MAX_STEPS:
             raise ValueError("The count of steps is wrong")
-        present = start = _sound(from_plain(stored.start, rules.encounter_type))
-        opening = None if stored.opening is None else _sound(from_plain(stored.opening, rules.encounter_type))
+        present = start = _checked(from_plain(stored.start, rules.encounter_type))
+        opening = None if stored.opening is None else _checked(from_plain(stored.opening, rules.encounter_type))
         replay, steps = _Replay(rules, start), []
         for number, each in enumerate(stored.steps, 1):
             where = f"step {number:,}"
@@ -107,7 +107,7 @@ def decode_history(
     return History(start, tuple(steps), done, opening), present
 
 
-def _sound(encounter: AnyEncounter) -> AnyEncounter:
+def _checked(encounter: AnyEncounter) -> AnyEncounter:
     check_links(encounter, ())
     _check_teams(encounter, encounter.combatants)
     if not all(0 < who < encounter.next_id for who in encounter.cast):
@@ -171,8 +171,8 @@ class _Replay:
             _check_teams(frame, strays)
         self._check_ids(named, gone, stored.order is not None or self._frame.next_id < frame.next_id)
         moved = stored.order is not None
-        before = Half(frame, tuple(old.values()), order if moved else None)
-        after = Half(self._frame, tuple(new), self._order if moved else None)
+        before = ChangedRecords(frame, tuple(old.values()), order if moved else None)
+        after = ChangedRecords(self._frame, tuple(new), self._order if moved else None)
         return Step(stored.title, stored.log, before, after, stored.kind, stored.round, stored.forced)
 
     def _record(self, patch: Any) -> AnyCombatant:

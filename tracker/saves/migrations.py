@@ -11,7 +11,7 @@ MIGRATIONS: list[Callable[[Document], Document]] = []
 """The first turns the plain JSON of version 1 into that of version 2, and so on. Adding one raises the version."""
 
 
-class Foreign(Refusal):
+class ForeignFile(Refusal):
     """The file may be whole, but it is for another app, a newer Fracas or a rule set that is not here."""
 
 
@@ -22,12 +22,12 @@ def format_version() -> int:
 def migrated(plain: Any) -> Document:
     """Parsed JSON as a document of today's version. Raises `Refusal`."""
     if not isinstance(plain, dict) or "fracas" not in plain:
-        raise Foreign('It is JSON, but not a Fracas encounter, which has a "fracas" version.')
+        raise ForeignFile('It is JSON, but not a Fracas encounter, which has a "fracas" version.')
     version = plain["fracas"]
     if type(version) is not int or version < 1:
         raise Refusal('Its "fracas" format version must be a whole number from 1, without quotes.')
     if version > format_version():
-        raise Foreign(f"It is in format version {version}, from a newer Fracas; this one reads {format_version()}.")
+        raise ForeignFile(f"It is in format version {version}, from a newer Fracas; this one reads {format_version()}.")
     for migration in MIGRATIONS[version - 1 :]:
         plain = migration(plain)
     return dict(plain)

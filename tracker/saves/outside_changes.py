@@ -24,7 +24,7 @@ def outside_step(fight: Fight, present: AnyEncounter, title: str, sentence: str)
     return fight.then(present, title, (LogLine(sentence, detail),), "outside")
 
 
-def _holds(history: History, start: AnyEncounter, steps: tuple[Step, ...]) -> bool:
+def _contains_steps(history: History, start: AnyEncounter, steps: tuple[Step, ...]) -> bool:
     return not steps or (history.steps[: len(steps)] == steps and history.start == start)
 
 
@@ -39,7 +39,7 @@ def take_in(ours: Fight, base: Fight, theirs: Fight) -> tuple[Fight, bool]:
     ):
         return ours, False
     unsaved_answers = ours.pending not in (None, base.pending, theirs.pending)
-    if history.start == mine.start and _holds(history, mine.start, mine.past):
+    if history.start == mine.start and _contains_steps(history, mine.start, mine.past):
         # Our own objects are kept, so that views see that only the end is new.
         shared = replace(history, start=mine.start, steps=mine.past + history.steps[mine.done :])
         return replace(theirs, history=shared), unsaved_answers
@@ -51,5 +51,5 @@ def take_in(ours: Fight, base: Fight, theirs: Fight) -> tuple[Fight, bool]:
     played = mine.past
     while played and played[-1].kind == "outside":
         played = played[:-1]
-    conflict = unsaved_answers or (taken is not ours and not _holds(history, mine.start, played))
+    conflict = unsaved_answers or (taken is not ours and not _contains_steps(history, mine.start, played))
     return replace(taken, pending=theirs.pending), conflict

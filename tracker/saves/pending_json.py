@@ -4,7 +4,7 @@ from random import Random
 from typing import Any
 
 from tracker.engine.fight import Fight, Pending
-from tracker.model.questions import Answer, Script, Unanswered
+from tracker.model.questions import Answer, ScriptedOracle, Unanswered
 from tracker.model.records import Record, from_plain
 from tracker.scene.command import perform
 from tracker.scene.scene import Scene
@@ -29,7 +29,7 @@ def decode_pending(fight: Fight, plain: Any) -> Pending | None:
         stored = from_plain(plain, _Stored)
         command = from_plain(_with_tuples(stored.command), command_named(fight.rules, stored.verb))
         # Seeded, so that a file always reads the same, even if an edit calls for another of the app's dice.
-        script = Script(command.rolls, stored.answers, Random(repr(plain)))
+        script = ScriptedOracle(command.rolls, stored.answers, Random(repr(plain)))
         scene = Scene(fight.rules, fight.encounter, script)
         perform(command, scene)
     except Unanswered as stop:

@@ -42,7 +42,7 @@ def same_file(one: Path, other: Path) -> bool:
 
 
 def untitled_path(name: str) -> Path:
-    """A place that no encounter has, and whose backups are no other's."""
+    """A path that no encounter uses, and that has no backups of an earlier one."""
     stem = file_stem(name)
     paths = (_untitled_folder() / f"{stem}{f' {n}' * (n > 1)}{SUFFIX}" for n in count(1))
     return next(path for path in paths if not (os.path.lexists(path) or Backups(path).all()))

@@ -14,7 +14,7 @@ from tracker.text.refusal import Refusal
 
 KEPT_STEPS = 20_000
 KEPT_BYTES = 32 * 2**20
-"""Of steps. Every save writes them all again."""
+"""The limit on the steps' total size, since every save writes them all again."""
 
 
 class Unsavable(Refusal):
@@ -52,7 +52,7 @@ def _too_long(history: History, data: bytes, encoder: HistoryEncoder) -> bool:
 
 
 def _shorter(history: History) -> History:
-    """By a quarter at once, so that it is long before the next trim."""
+    """Drop a quarter of the steps at once, so that trimming is rare."""
     if not history.steps:
         return History(history.start)
     count = max(1, len(history.steps) // 4)

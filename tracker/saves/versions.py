@@ -45,7 +45,7 @@ def restore(engine: Engine, version: Fight, sentence: str) -> None:
             and version.history.past[:done] == fight.history.past
             and (version.history.done > done)
         ):
-            # It went on from here, so its own steps are kept.
+            # That version continues our history, so its steps are kept.
             restored = version
         else:
             restored = replace(outside_step(fight, version.encounter, "Restore", sentence), pending=version.pending)

@@ -39,7 +39,7 @@ class Command(Record, frozen=True, kw_only=True):
 
 
 def objection(command: Command, scene: AnyScene) -> Refusal | None:
-    """Why a command would be refused without `force`. Nonsense goes before a game rule, as it cannot be overruled."""
+    """Why a command would be refused without `force`. A reason that cannot be overruled comes first."""
     if any(who not in scene for who in references(command)):
         return Refusal("That combatant is no longer in the encounter.")
     forbidden = None

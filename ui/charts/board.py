@@ -27,7 +27,7 @@ _MOVES: dict[int, int] = {
 }
 
 
-class Board(Plot):
+class FightChart(Plot):
     step_chosen = Signal(int)
     """An index into the history's steps."""
 
@@ -43,7 +43,7 @@ class Board(Plot):
         self._resized = QTimer(self, singleShot=True, interval=60)
         self._resized.timeout.connect(self.redraw)
         self.clicked.connect(self._click)
-        self.left.connect(self._let_go)
+        self.left.connect(self._clear_pointer)
 
     def show_chart(self, chart: Chart, timeline: Timeline, titled: bool) -> None:
         self._timeline = timeline
@@ -97,7 +97,7 @@ class Board(Plot):
             self._pointer.setVisible(bool(place))
             self._pointer.setPos(place - isinstance(self.chart, BarChart))
 
-    def _let_go(self) -> None:
+    def _clear_pointer(self) -> None:
         self._point_at(0)
 
     def _tell(self, place: int) -> str:
@@ -131,7 +131,7 @@ class Board(Plot):
             super().keyPressEvent(event)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._let_go()
+        self._clear_pointer()
         super().focusOutEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -9,7 +9,7 @@ from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer, Signal
 
 _PLOT = "ui.charts.plot"
-# What pyqtgraph would import in the same breath. It and numpy cannot be parted further.
+# pyqtgraph's own imports, loaded one at a time. It and numpy cannot be split further.
 _MODULES = ("ctypes", "subprocess", "multiprocessing.connection", "pydoc", "xml.etree.ElementTree", "numpy", _PLOT)
 _TURN_SECONDS = 0.005
 # Not 0, which would leave no room for a key's own repaint before the next piece.

@@ -68,10 +68,10 @@ class Plot(QWidget):
         grid.addItem(self.axes["left"], 0, 0)
         grid.addItem(self.box, 0, 1)
         grid.addItem(self.axes["bottom"], 1, 1)
-        theme.changed.connect(self._dress)
-        self._dress()
+        theme.changed.connect(self._apply_theme)
+        self._apply_theme()
 
-    def _dress(self) -> None:
+    def _apply_theme(self) -> None:
         self.view.setBackground(self.tokens.panel)
         for side, axis in self.axes.items():
             axis.setPen(self.tokens.border if side == "bottom" else QColor(0, 0, 0, 0))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QDialog, QWidget
 
 from tracker.disk.atomic import write_file
 from tracker.reports.charts import on_offer
-from tracker.reports.timeline import Recorder
+from tracker.reports.timeline import TimelineCache
 from tracker.text.refusal import Refusal
 from ui.context.file_dialogs import ask_where_to_save
 from ui.context.session import Session
@@ -17,7 +17,7 @@ from ui.style import theme
 from ui.widgets import Button, Label, column, row
 
 if TYPE_CHECKING:
-    from ui.charts.board import Board
+    from ui.charts.board import FightChart
 
 EMPTY = "Charts appear after the first exchange: health over time, damage dealt and taken, or wins and losses."
 _SETTLE_MS = 40
@@ -30,10 +30,10 @@ class ChartsTab(QWidget):
     def __init__(self, session: Session, large: bool = False) -> None:
         super().__init__()
         self._session = session
-        self._recorder = Recorder()
+        self._recorder = TimelineCache()
         self._wanted = ""
         self._stale = True
-        self.board: Board | None = None
+        self.board: FightChart | None = None
         self.large_view: QDialog | None = None
         self.choice = QComboBox()
         self.choice.setAccessibleName("Chart")
@@ -97,11 +97,11 @@ class ChartsTab(QWidget):
         chart = offers[name]()
         self._board().show_chart(chart, timeline, titled=chart.title != name)
 
-    def _board(self) -> "Board":
+    def _board(self) -> "FightChart":
         if self.board is None:
-            from ui.charts.board import Board
+            from ui.charts.board import FightChart
 
-            self.board = Board()
+            self.board = FightChart()
             self.board.step_chosen.connect(self.step_chosen)
             self._column.insertWidget(1, self.board, 1)
             self.setTabOrder(self.choice, self.board)

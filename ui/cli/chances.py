@@ -12,8 +12,8 @@ from tracker.saves.encounter_file import read_fight
 from tracker.text.sentences import counted
 
 if TYPE_CHECKING:
-    from tracker.forecast.plan import Plan
-    from tracker.forecast.tally import Tally
+    from tracker.forecast.plan import ForecastPlan
+    from tracker.forecast.tally import ForecastTally
 
 _BAR_LETTERS = 20
 # Fights times combatants. Less than this is over before another process would have started.
@@ -38,7 +38,7 @@ def odds(arguments: Namespace) -> int:
     return 0
 
 
-def _forecast_in_words(plan: "Plan", tally: "Tally") -> Iterator[str]:
+def _forecast_in_words(plan: "ForecastPlan", tally: "ForecastTally") -> Iterator[str]:
     from tracker.forecast.tactics import tactics_of
 
     tactics = tactics_of(plan.rules)
@@ -61,7 +61,7 @@ def _forecast_in_words(plan: "Plan", tally: "Tally") -> Iterator[str]:
         yield f"  {_bar(count / tallest)} {counted(length, 'round')}: {percent(tally.share(count))}"
 
 
-def _play(plan: "Plan", fights: int) -> "Tally":
+def _play(plan: "ForecastPlan", fights: int) -> "ForecastTally":
     from tracker.forecast.playing import play_fights
     from tracker.forecast.workers import progress
 

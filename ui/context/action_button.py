@@ -1,6 +1,6 @@
 """A button that stands for a menu action."""
 
-from ui.context.actions import Registry
+from ui.context.actions import ActionRegistry
 from ui.widgets import Button, plain_tip
 
 
@@ -8,7 +8,12 @@ class ActionButton(Button):
     """Stands for an action of the registry, and hides while there is none of that id."""
 
     def __init__(
-        self, actions: Registry, action_id: str, text: str | None = None, role: str = "normal", icon: str | None = None
+        self,
+        actions: ActionRegistry,
+        action_id: str,
+        text: str | None = None,
+        role: str = "normal",
+        icon: str | None = None,
     ) -> None:
         super().__init__(text or "", role=role, icon=icon)
         self._actions, self._id, self._fixed_text = actions, action_id, text

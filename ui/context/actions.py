@@ -45,7 +45,7 @@ class Action:
         return key_hint(self.keys[0]) if self.keys else ""
 
 
-class Registry(QObject):
+class ActionRegistry(QObject):
     """A window's actions. They come in named sets, so that an encounter's can be swapped for the next one's."""
 
     changed = Signal()
@@ -104,7 +104,7 @@ class Registry(QObject):
         menu.addAction(bound)
 
     def _rearm(self) -> None:
-        """A key asks afresh each time, so its action must not stay disabled."""
+        """Enable the Qt actions again after a menu closes. `trigger` checks each shortcut when it is pressed."""
         for bound in self._bound.values():
             bound.setEnabled(True)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tracker.disk.folders import file_stem
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 
 _FOLDER_SETTING = "prep_folder"
 
@@ -26,22 +26,24 @@ def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, ki
         dialog.deleteLater()
 
 
-def ask_to_import(desk: Desk, caption: str, kinds: str) -> Path | None:
+def ask_to_import(context: WindowContext, caption: str, kinds: str) -> Path | None:
     """Starts in the folder of the last import or export."""
-    name = QFileDialog.getOpenFileName(desk.window, caption, str(_last_folder(desk)), kinds)[0]
-    return _remember_folder(desk, Path(name) if name else None)
+    name = QFileDialog.getOpenFileName(context.window, caption, str(_last_folder(context)), kinds)[0]
+    return _remember_folder(context, Path(name) if name else None)
 
 
-def ask_to_export(desk: Desk, caption: str, stem: str, ending: str, kind: str) -> Path | None:
+def ask_to_export(context: WindowContext, caption: str, stem: str, ending: str, kind: str) -> Path | None:
     """Starts in the folder of the last import or export."""
-    return _remember_folder(desk, ask_where_to_save(desk.window, caption, _last_folder(desk), stem, {ending: kind}))
+    return _remember_folder(
+        context, ask_where_to_save(context.window, caption, _last_folder(context), stem, {ending: kind})
+    )
 
 
-def _last_folder(desk: Desk) -> Path:
-    return Path(desk.settings.get(_FOLDER_SETTING, str, "") or Path.home())
+def _last_folder(context: WindowContext) -> Path:
+    return Path(context.settings.get(_FOLDER_SETTING, str, "") or Path.home())
 
 
-def _remember_folder(desk: Desk, path: Path | None) -> Path | None:
+def _remember_folder(context: WindowContext, path: Path | None) -> Path | None:
     if path:
-        desk.settings.set(_FOLDER_SETTING, str(path.parent))
+        context.settings.set(_FOLDER_SETTING, str(path.parent))
     return path

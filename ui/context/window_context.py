@@ -4,12 +4,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow, QWidget
 
 from tracker.disk.settings import Settings
-from ui.context.actions import Registry
+from ui.context.actions import ActionRegistry
 from ui.context.notices import Notices
 from ui.context.session import Session
 
 
-class Desk(QObject):
+class WindowContext(QObject):
     session_changed = Signal()
     """Another encounter is open, or none."""
     page_requested = Signal(str, QWidget)
@@ -21,7 +21,7 @@ class Desk(QObject):
         self.window = window
         self.settings = Settings()
         self.notices = Notices(window)
-        self.actions = Registry(window)
+        self.actions = ActionRegistry(window)
         self.session: Session | None = None
 
     def has_session(self) -> bool:

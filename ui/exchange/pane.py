@@ -99,7 +99,7 @@ class ExchangePane(QWidget):
         self.result.setVisible(self._session.fight.pending is None)
 
     def _redrafted(self) -> None:
-        """An offer to overrule must not outlive the exchange that it was about."""
+        """Withdraw the offer to overrule once the GM sets up a different exchange."""
         if self.refusal.isVisible() and self.panel.proposal() != self._refused_draft:
             self.refusal.hide()
 

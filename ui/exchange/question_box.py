@@ -13,7 +13,7 @@ from tracker.text.tokens import quote
 from ui.context.session import Session
 from ui.widgets import Button, CardPicker, FlowLayout, Label, Surface, clear_layout, column, row
 from ui.widgets.button import is_enter
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 _SO_FAR = 2
 
@@ -34,7 +34,7 @@ class QuestionBox(Surface):
         self.set_outline("accent")
         self.so_far, self.prompt = Label(role="muted", wrap=True), Label(role="strong", wrap=True)
         self.error = Label(role="error", wrap=True)
-        self.entry = Entry("Answer")
+        self.entry = TextBox("Answer")
         self.entry.setFixedWidth(110)
         self.entry.returnPressed.connect(self._typed)
         self.entry.textEdited.connect(self._roll_at_r)

@@ -17,8 +17,8 @@ from tracker.saves.encounter_file import EncounterFile, export_without_history
 from tracker.saves.recent import Recent, RecentList, is_untitled, name_of, same_file, untitled_path
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
-from ui.context.window_context import Desk
-from ui.files.file_watcher import Keeper
+from ui.context.window_context import WindowContext
+from ui.files.file_watcher import FileWatcher
 
 # The window must not freeze for long behind another writer.
 _PATIENCE = 2.0
@@ -32,17 +32,17 @@ class Files(QObject):
     recovery_due = Signal()
     """Now is a moment to offer any recovery copy."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self.desk = desk
-        self.keeper: Keeper | None = None
-        self._recent = RecentList(desk.settings)
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self.context = context
+        self.watcher: FileWatcher | None = None
+        self._recent = RecentList(context.settings)
         self._may_discard = False
 
     @property
     def path(self) -> Path | None:
         """An untitled encounter has one too, in the app's folder."""
-        return self.keeper.path if self.keeper else None
+        return self.watcher.path if self.watcher else None
 
     @property
     def untitled(self) -> bool:
@@ -50,11 +50,11 @@ class Files(QObject):
 
     @property
     def name(self) -> str:
-        return name_of(self.keeper.path, self.keeper.session.fight) if self.keeper else ""
+        return name_of(self.watcher.path, self.watcher.session.fight) if self.watcher else ""
 
     @property
     def status(self) -> str:
-        return self.keeper.status if self.keeper else ""
+        return self.watcher.status if self.watcher else ""
 
     @property
     def folder(self) -> Path:
@@ -69,7 +69,7 @@ class Files(QObject):
 
     def resume(self) -> bool:
         """Open the last encounter, unless it was closed on purpose."""
-        last = [] if self.desk.settings.get("closed", bool, False) else self.recent()[:1]
+        last = [] if self.context.settings.get("closed", bool, False) else self.recent()[:1]
         if not last:
             self.recovery_due.emit()
         return any(self.open(each.path) for each in last)
@@ -77,12 +77,12 @@ class Files(QObject):
     def open(self, path: Path | str) -> bool:
         """If the file cannot be opened, a notice says why, and what is open stays open."""
         path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
-        if self.keeper and same_file(path, self.keeper.path):
-            self.keeper.check()
+        if self.watcher and same_file(path, self.watcher.path):
+            self.watcher.check()
             return True
         if not self.may_leave(partial(self.open, path)):
             return False
-        self.desk.notices.clear("file")
+        self.context.notices.clear("file")
         file = self._file(path)
         try:
             fight = file.open()
@@ -106,26 +106,26 @@ class Files(QObject):
         """As an untitled encounter. It opens even if the app's folder cannot be written, under a banner."""
         if not self.may_leave(partial(self.open_copy, fight, name)):
             return False
-        self.desk.notices.clear("file")
+        self.context.notices.clear("file")
         file = self._file(untitled_path(name))
         with suppress(Refusal):
             file.create(fight)
         self._begin(Session(Engine(fight)), file)
-        if file.missing and self.keeper:
-            self.keeper.check()
+        if file.missing and self.watcher:
+            self.watcher.check()
         return True
 
     def run_a_copy(self) -> None:
-        if self.keeper:
+        if self.watcher:
             name = self.name
-            if self.open_copy(self.keeper.session.fight, f"{name} copy"):
-                self.desk.notices.post("file", "good", f"This is an untitled copy, and {name} stays as it was.")
+            if self.open_copy(self.watcher.session.fight, f"{name} copy"):
+                self.context.notices.post("file", "good", f"This is an untitled copy, and {name} stays as it was.")
 
     # Saving
 
     def save_as(self, path: Path) -> bool:
         """Go on in that file. One that it replaces goes to the backups."""
-        old = self.keeper
+        old = self.watcher
         if old is None:
             return False
         old.check()
@@ -136,7 +136,7 @@ class Files(QObject):
             file.replace_with(old.session.fight)
         except Refusal as refusal:
             return self.refuse(refusal.message)
-        self.desk.notices.clear("file")
+        self.context.notices.clear("file")
         old.store.forget_copy()
         self._begin(old.session, file)
         if is_untitled(old.path) and not same_file(path, old.path):
@@ -146,28 +146,28 @@ class Files(QObject):
 
     def export(self, path: Path) -> bool:
         """Write the open encounter without its history."""
-        if self.keeper is None:
+        if self.watcher is None:
             return False
-        if same_file(path, self.keeper.path):
+        if same_file(path, self.watcher.path):
             return self.refuse(f"{shown(path.name)} is the open encounter; choose another name for the copy.")
         try:
-            export_without_history(self.keeper.session.fight, path)
+            export_without_history(self.watcher.session.fight, path)
         except Refusal as refusal:
             return self.refuse(refusal.message)
         message = f"{shown(path.name)} holds the encounter as it stands, with your notes but no history."
-        self.desk.notices.post("file", "good", message)
+        self.context.notices.post("file", "good", message)
         return True
 
     # Leaving
 
     def may_leave(self, then: Callable[[], object]) -> bool:
         """False, with a notice, while there are steps that no disk holds. `then` is what the GM may insist on."""
-        keeper = self.keeper
-        if keeper and keeper.store.unsaved:
-            keeper.check()
-        if keeper is None or not keeper.store.at_risk or self._may_discard:
+        watcher = self.watcher
+        if watcher and watcher.store.unsaved:
+            watcher.check()
+        if watcher is None or not watcher.store.at_risk or self._may_discard:
             return True
-        if not (keeper.session.fight.history.steps or keeper.session.fight.encounter.combatants):
+        if not (watcher.session.fight.history.steps or watcher.session.fight.encounter.combatants):
             return True
 
         def insist() -> None:
@@ -178,62 +178,62 @@ class Files(QObject):
                 self._may_discard = False
 
         message = f"{self.name} is saved nowhere, so leaving it now would lose its last steps."
-        save_as = partial(self.desk.actions.trigger, "save-as")
-        self.desk.notices.post("file", "bad", message, [("Save as…", save_as), ("Leave it anyway", insist)])
+        save_as = partial(self.context.actions.trigger, "save-as")
+        self.context.notices.post("file", "bad", message, [("Save as…", save_as), ("Leave it anyway", insist)])
         return False
 
     def close(self) -> bool:
         if not self.may_leave(self.close):
             return False
         self._end()
-        self.desk.notices.clear("file")
-        self.desk.settings.set("closed", True)
-        self.desk.set_session(None)
+        self.context.notices.clear("file")
+        self.context.settings.set("closed", True)
+        self.context.set_session(None)
         self.changed.emit()
         self.recovery_due.emit()
         return True
 
     def delete_untitled(self) -> None:
         """It goes to the backups, and a notice offers it back."""
-        if self.keeper is None or not self.untitled:
+        if self.watcher is None or not self.untitled:
             return
-        path, name, fight = self.keeper.path, self.name, self.keeper.session.fight
+        path, name, fight = self.watcher.path, self.name, self.watcher.session.fight
         if self.close():
             self._drop(path)
             back = ("Bring it back", partial(self.open_copy, fight, path.stem))
-            self.desk.notices.post("file", "good", f"{name} has been deleted.", [back])
+            self.context.notices.post("file", "good", f"{name} has been deleted.", [back])
 
     def shut_down(self) -> None:
-        if self.keeper and self.keeper.store.unsaved:
-            self.keeper.check()
+        if self.watcher and self.watcher.store.unsaved:
+            self.watcher.check()
         self._end()
 
     def refuse(self, message: str) -> bool:
-        self.desk.notices.post("file", "bad", message)
+        self.context.notices.post("file", "bad", message)
         return False
 
     def _file(self, path: Path) -> EncounterFile:
         return EncounterFile(path, partial(self._tell, path), _PATIENCE)
 
     def _tell(self, path: Path, message: str) -> None:
-        offers = [("Earlier versions", partial(self.desk.actions.trigger, "restore"))] if Backups(path).all() else []
-        self.desk.notices.post("file", "warn", message, offers)
+        offers = [("Earlier versions", partial(self.context.actions.trigger, "restore"))] if Backups(path).all() else []
+        self.context.notices.post("file", "warn", message, offers)
 
     def _begin(self, session: Session, file: EncounterFile) -> None:
         self._end()
-        self.keeper = keeper = Keeper(self.desk, session, file)
-        keeper.changed.connect(self.changed)
+        self.watcher = watcher = FileWatcher(self.context, session, file)
+        watcher.changed.connect(self.changed)
         self._recent.remember(file.path, session.fight)
-        self.desk.settings.set("closed", False)
-        if session is not self.desk.session:
-            self.desk.set_session(session)
+        self.context.settings.set("closed", False)
+        if session is not self.context.session:
+            self.context.set_session(session)
         self.changed.emit()
 
     def _end(self) -> None:
-        if keeper := self.keeper:
-            self.keeper = None
-            keeper.stop()
-            self._recent.remember(keeper.path, keeper.session.fight)
+        if watcher := self.watcher:
+            self.watcher = None
+            watcher.stop()
+            self._recent.remember(watcher.path, watcher.session.fight)
 
     def _drop(self, untitled: Path) -> None:
         with suppress(OSError):

@@ -10,7 +10,7 @@ from tracker.saves.encounter_file import EncounterFile
 from tracker.saves.recovery import ResilientStore
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 
 # Long enough for an editor to finish writing.
 _SETTLE_MS = 200
@@ -19,18 +19,18 @@ _RETRY_MS = 2_000
 _BACKUP_MS = 10
 
 
-class Keeper(QObject):
+class FileWatcher(QObject):
     changed = Signal()
-    """The status did."""
+    """The status has changed."""
 
-    def __init__(self, desk: Desk, session: Session, file: EncounterFile) -> None:
+    def __init__(self, context: WindowContext, session: Session, file: EncounterFile) -> None:
         super().__init__(session)
-        self._desk, self.session = desk, session
+        self._context, self.session = context, session
         self.store = session.engine.store = ResilientStore(file)
         self._shown = ""
         self._stopped = False
         self._watcher = QFileSystemWatcher(self)
-        self._watcher.fileChanged.connect(self._stirred)
+        self._watcher.fileChanged.connect(self._file_changed)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.check)
         file.guarded.backs_up_later = True
@@ -62,7 +62,7 @@ class Keeper(QObject):
                 store.save(fight)
             if vanished and not store.trouble:
                 message = f"{shown(self.path.name)} was moved or deleted, so it has been saved again."
-                self._desk.notices.post("file", "warn", message)
+                self._context.notices.post("file", "warn", message)
         store.file.guarded.back_up_if_due()
         self._watch()
         self.session.catch_up()
@@ -72,7 +72,7 @@ class Keeper(QObject):
         self._stopped = True
         self._timer.stop()
         self._watcher.blockSignals(True)
-        self._desk.notices.clear("saving")
+        self._context.notices.clear("saving")
         self.store.file.guarded.back_up()
         self.deleteLater()
 
@@ -85,7 +85,7 @@ class Keeper(QObject):
                 if self.path.is_file():
                     self._watcher.addPath(str(self.path))
 
-    def _stirred(self) -> None:
+    def _file_changed(self) -> None:
         if not self._timer.isActive() or self._timer.remainingTime() > _SETTLE_MS:
             self._timer.start(_SETTLE_MS)
 
@@ -105,8 +105,8 @@ class Keeper(QObject):
         if message != self._shown:
             self._shown = message
             if message:
-                offers = [("Try again", self.check), ("Save as…", lambda: self._desk.actions.trigger("save-as"))]
-                self._desk.notices.post("saving", "bad", message, offers, dismissable=False)
+                offers = [("Try again", self.check), ("Save as…", lambda: self._context.actions.trigger("save-as"))]
+                self._context.notices.post("saving", "bad", message, offers, dismissable=False)
             else:
-                self._desk.notices.clear("saving")
+                self._context.notices.clear("saving")
             self.changed.emit()

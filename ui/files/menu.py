@@ -20,11 +20,11 @@ _ENCOUNTERS = f"Fracas encounters (*{SUFFIX})"
 
 
 def offer_file_actions(files: Files) -> None:
-    files.desk.actions.offer("files", _file_actions(files))
+    files.context.actions.offer("files", _file_actions(files))
 
 
 def _file_actions(files: Files) -> list[Action]:
-    is_open = files.desk.has_session
+    is_open = files.context.has_session
     recent = (
         Action(
             f"recent-{place}",
@@ -51,7 +51,7 @@ def _file_actions(files: Files) -> list[Action]:
 
 
 def _choose_game(files: Files) -> None:
-    window = files.desk.window
+    window = files.context.window
     menu = QMenu(window)
     menu.setAccessibleName("The new encounter's game")
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -64,7 +64,7 @@ def _choose_game(files: Files) -> None:
 
 def _open(files: Files) -> None:
     kinds = f"{_ENCOUNTERS};;All files (*)"
-    if chosen := QFileDialog.getOpenFileName(files.desk.window, "Open an encounter", str(files.folder), kinds)[0]:
+    if chosen := QFileDialog.getOpenFileName(files.context.window, "Open an encounter", str(files.folder), kinds)[0]:
         files.open(chosen)
 
 
@@ -72,8 +72,8 @@ def _save(files: Files) -> None:
     """A file that has a name saves itself; this only makes sure."""
     if files.untitled:
         _save_as(files)
-    elif files.keeper:
-        files.keeper.check()
+    elif files.watcher:
+        files.watcher.check()
 
 
 def _save_as(files: Files) -> None:
@@ -86,14 +86,14 @@ def _export(files: Files) -> None:
 
 def _ask_where(files: Files, caption: str, name: str, write: Callable[[Path], bool]) -> None:
     suggested = files.folder / f"{file_stem(name)}{SUFFIX}"
-    chosen = QFileDialog.getSaveFileName(files.desk.window, caption, str(suggested), _ENCOUNTERS)[0]
+    chosen = QFileDialog.getSaveFileName(files.context.window, caption, str(suggested), _ENCOUNTERS)[0]
     if not chosen:
         return
     path = Path(chosen if chosen.casefold().endswith(SUFFIX) else chosen + SUFFIX)
     if path != Path(chosen) and os.path.lexists(path):
         # The dialog asked about the name as it was typed, which is another file's.
         offer = ("Replace it", partial(write, path))
-        files.desk.notices.post("file", "warn", f"{shown(path.name)} already exists, so nothing was saved.", [offer])
+        files.context.notices.post("file", "warn", f"{shown(path.name)} already exists, so nothing was saved.", [offer])
     else:
         write(path)
 
@@ -101,5 +101,5 @@ def _ask_where(files: Files, caption: str, name: str, write: Callable[[Path], bo
 def _restore(files: Files) -> None:
     from ui.files.versions_page import VersionsPage
 
-    if files.keeper:
-        files.desk.show_page("Earlier versions", VersionsPage(files, files.keeper))
+    if files.watcher:
+        files.context.show_page("Earlier versions", VersionsPage(files, files.watcher))

@@ -28,19 +28,19 @@ def explain(files: Files, path: Path, refusal: Refusal) -> None:
         if not found or found[1].encounter != present.encounter:
             offers.append(("Open it without its history", partial(files.open_copy, present, name)))
     offers.append(("Try again", partial(files.open, path)))
-    files.desk.notices.post("file", "bad", refusal.message, offers)
+    files.context.notices.post("file", "bad", refusal.message, offers)
 
 
 def offer_recovery(files: Files) -> None:
     """One at a time. A copy stays on offer, start after start, until the GM has said what to do with it."""
-    live = files.keeper and files.keeper.store.copy_path
+    live = files.watcher and files.watcher.store.copy_path
     copy = next((each for each in recovery_copies() if each.path != live), None)
     if copy is None:
-        files.desk.notices.clear("recovery")
+        files.context.notices.clear("recovery")
         return
     message = f"{shown(copy.origin.name)} could not be saved, so there is a recovery copy of {when(copy.time)}."
     offers = [("Recover it", partial(_recover, files, copy)), ("Not needed", partial(_retire, files, copy))]
-    files.desk.notices.post("recovery", "warn", message, offers)
+    files.context.notices.post("recovery", "warn", message, offers)
 
 
 def _recover(files: Files, copy: RecoveryCopy) -> None:
@@ -50,18 +50,18 @@ def _recover(files: Files, copy: RecoveryCopy) -> None:
     except Refusal as refusal:
         files.refuse(unreadable(copy.path, refusal).message)
         return
-    keeper = files.keeper if files.open(copy.origin) else None
-    if keeper and same_file(keeper.path, copy.origin) and keeper.session.rules is fight.rules:
+    watcher = files.watcher if files.open(copy.origin) else None
+    if watcher and same_file(watcher.path, copy.origin) and watcher.session.rules is fight.rules:
         try:
-            restore(keeper.session.engine, fight, f"The GM restores the recovery copy of {when(copy.time)}")
+            restore(watcher.session.engine, fight, f"The GM restores the recovery copy of {when(copy.time)}")
         except Refusal as refusal:
             files.refuse(refusal.message)
             return
         finally:
-            keeper.session.catch_up()
+            watcher.session.catch_up()
     elif not files.open_copy(fight, f"{copy.origin.stem} recovered"):
         return
-    if files.keeper and not files.keeper.store.at_risk:
+    if files.watcher and not files.watcher.store.at_risk:
         _retire(files, copy)
 
 
@@ -69,6 +69,6 @@ def _retire(files: Files, copy: RecoveryCopy) -> None:
     try:
         copy.retire()
     except (OSError, Refusal):
-        files.desk.notices.clear("recovery")
+        files.context.notices.clear("recovery")
     else:
         offer_recovery(files)

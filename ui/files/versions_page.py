@@ -15,7 +15,7 @@ from tracker.saves.document import decode, decode_present
 from tracker.saves.recent import when
 from tracker.saves.versions import OCCASIONS, restore, summary
 from tracker.text.refusal import Refusal
-from ui.files.file_watcher import Keeper
+from ui.files.file_watcher import FileWatcher
 from ui.files.version_list import VersionList
 from ui.widgets import Button, Label, column, row
 
@@ -28,10 +28,10 @@ _SMALL_BYTES = 2**19
 class VersionsPage(QWidget):
     """It lists the versions that there were when it opened, and reads them one by one while the window stays live."""
 
-    def __init__(self, files: Files, keeper: Keeper) -> None:
+    def __init__(self, files: Files, watcher: FileWatcher) -> None:
         super().__init__()
-        self._files, self._session = files, keeper.session
-        guarded = keeper.store.file.guarded
+        self._files, self._session = files, watcher.session
+        guarded = watcher.store.file.guarded
         guarded.back_up()
         self._unread = guarded.backups.all()
         self._listed: list[tuple[Backup, bytes | None]] = []

@@ -12,7 +12,7 @@ from tracker.scene.command import Command
 from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.forms.field_editors import Editor, TextEditor, editor_for
 from ui.style import theme
 from ui.widgets import Button, Label, column, row, text_width
@@ -137,11 +137,11 @@ class CommandForm(KeepsEnter):
             self.editors[refusal.field].setFocus()
 
 
-def show_form(desk: Desk, verb: str, values: Mapping[str, Any] | None = None) -> None:
+def show_form(context: WindowContext, verb: str, values: Mapping[str, Any] | None = None) -> None:
     """Open a verb's form as a page, which closes when it has run."""
-    if desk.session:
-        form = CommandForm(desk.session, desk.session.rules.verbs[verb], values)
-        form.done.connect(desk.page_finished)
+    if context.session:
+        form = CommandForm(context.session, context.session.rules.verbs[verb], values)
+        form.done.connect(context.page_finished)
         form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         form.setProperty("with_preview", True)
-        desk.show_page(form.button.text(), form)
+        context.show_page(form.button.text(), form)

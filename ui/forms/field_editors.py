@@ -10,7 +10,7 @@ from tracker.model.fields import Field
 from tracker.scene.field_text import read_cell, spell_value
 from ui.context.session import Session
 from ui.widgets import plain_tip, row
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 
 class Editor(QWidget):
@@ -51,7 +51,7 @@ class Editor(QWidget):
 class TextEditor(Editor):
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
-        self.entry = Entry(field.label)
+        self.entry = TextBox(field.label)
         self.entry.editingFinished.connect(self._finish)
         self.entry.returnPressed.connect(self.submitted)
         self._hold(self.entry)

@@ -18,7 +18,7 @@ from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing, quoted
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.library.drag import LIBRARY_MIME, NOTICE
 
 _UNDO_DEPTH = 50
@@ -28,17 +28,17 @@ def _called(item: Item) -> str:
     return f"the {item.kind} {quoted(item.name, 60)}"
 
 
-class Keeper(QObject):
+class LibraryController(QObject):
     changed = Signal(object)
     """With the item to show, or None."""
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._desk = desk
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._context = context
         self._past: deque[tuple[Library, Library]] = deque(maxlen=_UNDO_DEPTH)
 
     def _refuse(self, refusal: Refusal) -> None:
-        self._desk.notices.post(NOTICE, "bad", refusal.message)
+        self._context.notices.post(NOTICE, "bad", refusal.message)
 
     # The file
 
@@ -49,7 +49,7 @@ class Keeper(QObject):
         except Refusal as refusal:
             backup = library_file().newest_good_backup()
             offer = f"Restore the backup of {backup.time:%d %b, %H:%M}" if backup else "Set it aside and start anew"
-            self._desk.notices.post(NOTICE, "bad", refusal.message, [(offer, partial(self._restore, backup))])
+            self._context.notices.post(NOTICE, "bad", refusal.message, [(offer, partial(self._restore, backup))])
             return None
 
     def _restore(self, backup: Backup | None) -> None:
@@ -58,7 +58,7 @@ class Keeper(QObject):
         except Refusal as refusal:
             self._refuse(refusal)
         else:
-            self._desk.notices.post(NOTICE, "good", "The library is back; the unreadable file is kept beside it.")
+            self._context.notices.post(NOTICE, "good", "The library is back; the unreadable file is kept beside it.")
             self.changed.emit(None)
 
     def _update(self, change: Callable[[Library], Library]) -> tuple[Library, Library]:
@@ -75,7 +75,7 @@ class Keeper(QObject):
         return seen[-1], after
 
     def _tell(self, before: Library, after: Library, message: str, show: Item | None = None) -> None:
-        self._desk.notices.post(NOTICE, "good", message, [("Undo", self.undo)] if before != after else [])
+        self._context.notices.post(NOTICE, "good", message, [("Undo", self.undo)] if before != after else [])
         self.changed.emit(show)
 
     def can_undo(self) -> bool:
@@ -90,7 +90,7 @@ class Keeper(QObject):
             self._refuse(refusal)
         else:
             self._past.pop()
-            self._desk.notices.post(NOTICE, "good", "The last change to the library is undone.")
+            self._context.notices.post(NOTICE, "good", "The last change to the library is undone.")
             self.changed.emit(None)
 
     # Changing it
@@ -146,22 +146,22 @@ class Keeper(QObject):
             except Refusal as refusal:
                 self._refuse(refusal)
             else:
-                self._desk.notices.post(NOTICE, "good", f"{path.name} has {counted(len(library.items), 'item')}.")
+                self._context.notices.post(NOTICE, "good", f"{path.name} has {counted(len(library.items), 'item')}.")
 
     # From the encounter
 
     def save_each(self, ids: Sequence[Who]) -> None:
-        if session := self._desk.session:
+        if session := self._context.session:
             entries = (capture.combatant_entry(session.scene, who) for who in reversed(ids))
             self.save(list({key_of_item(entry): entry for entry in entries}.values()))
 
     def save_group(self, ids: Sequence[Who]) -> None:
-        if session := self._desk.session:
+        if session := self._context.session:
             self.save([capture.group_entry(session.scene, ids)])
 
     def save_selection(self) -> None:
         """One combatant as such, a whole team of the players' as a party, and any others as a group."""
-        if (session := self._desk.session) and (ids := session.selection):
+        if (session := self._context.session) and (ids := session.selection):
             team = session.scene.team_of(ids[0])
             if len(ids) == 1:
                 self.save_each(ids)
@@ -172,7 +172,7 @@ class Keeper(QObject):
 
     def save_party(self, team: Team | None = None) -> None:
         """Save a team; without one, the players' or else the selected one. A party that is in play is saved back."""
-        session, library = self._desk.session, self.read()
+        session, library = self._context.session, self.read()
         if session is None or library is None or not len(session.scene):
             return
         scene = session.scene
@@ -182,7 +182,7 @@ class Keeper(QObject):
         self._keep_party(scene, parties.party_to_save(scene, library, team))
 
     def save_back(self, party: Entry) -> None:
-        if (session := self._desk.session) and (team := parties.team_in_play(session.scene, party)):
+        if (session := self._context.session) and (team := parties.team_in_play(session.scene, party)):
             self._keep_party(session.scene, parties.saved_back(session.scene, party, team))
 
     def _keep_party(self, scene: AnyScene, party: Entry) -> None:
@@ -199,7 +199,7 @@ class Keeper(QObject):
     # Into the encounter
 
     def add(self, entry: Entry, count: int | None, team: str | None = AS_IT_IS, group: str | None = None) -> bool:
-        session = self._desk.session
+        session = self._context.session
         if session is None or session.rules.id != entry.rules:
             return False
         try:

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData
 from tracker.library.entries import Entry, key_of_item
 
 LIBRARY_MIME = "application/x-fracas-library-entry"
-NOTICE = "prep"
+NOTICE = "library"
 
 
 def to_mime(entry: Entry, count: int | None) -> QMimeData:

@@ -22,20 +22,22 @@ from tracker.transfer.spreadsheets.headers import TEAM, Vocabulary
 from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
-from ui.library.controller import Keeper
+from ui.library.controller import LibraryController
 from ui.widgets import Button, Label, column, row, scrolled
-from ui.widgets.entry import Entry as TextEntry
+from ui.widgets.entry import TextBox
 
 
 class _ItemDialog(QDialog):
     """Saves on Enter. A refusal stands above the buttons, and what was typed stays."""
 
-    def __init__(self, rules: AnyRuleSet, kind: Any, old: Item | None, keeper: Keeper, parent: QWidget) -> None:
+    def __init__(
+        self, rules: AnyRuleSet, kind: Any, old: Item | None, controller: LibraryController, parent: QWidget
+    ) -> None:
         super().__init__(parent)
-        self._rules, self._kind, self._old, self._keeper = rules, kind, old, keeper
+        self._rules, self._kind, self._old, self._controller = rules, kind, old, controller
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"{'Edit' if old else 'New'} {kind}")
-        self.name = TextEntry("Name")
+        self.name = TextBox("Name")
         self.name.setText(old.name if old else "")
         self.name.returnPressed.connect(self.submit)
         self.error = Label(role="error", wrap=True)
@@ -58,21 +60,23 @@ class _ItemDialog(QDialog):
         try:
             item = self.item()
             checks.check_item(self._rules, item)
-            self._keeper.edit(self._old, item)
+            self._controller.edit(self._old, item)
         except Refusal as refusal:
-            self._object(refusal)
+            self._show_refusal(refusal)
         else:
             self.accept()
 
-    def _object(self, refusal: Refusal | None) -> None:
+    def _show_refusal(self, refusal: Refusal | None) -> None:
         self.error.setText(refusal.message if refusal else "")
         self.error.setVisible(refusal is not None)
 
 
 class PresetDialog(_ItemDialog):
-    def __init__(self, rules: AnyRuleSet, kind: str, old: Preset | None, keeper: Keeper, parent: QWidget) -> None:
-        super().__init__(rules, kind, old, keeper, parent)
-        self.text = TextEntry(kind.capitalize())
+    def __init__(
+        self, rules: AnyRuleSet, kind: str, old: Preset | None, controller: LibraryController, parent: QWidget
+    ) -> None:
+        super().__init__(rules, kind, old, controller, parent)
+        self.text = TextBox(kind.capitalize())
         self.text.setText(presets.unlabelled(old) if old else "")
         self.text.returnPressed.connect(self.submit)
         form = form_layout()
@@ -160,13 +164,15 @@ class _MemberForm(QWidget):
 
 
 class EntryDialog(_ItemDialog):
-    def __init__(self, rules: AnyRuleSet, kind: str, old: Entry | None, keeper: Keeper, parent: QWidget) -> None:
-        super().__init__(rules, kind, old, keeper, parent)
+    def __init__(
+        self, rules: AnyRuleSet, kind: str, old: Entry | None, controller: LibraryController, parent: QWidget
+    ) -> None:
+        super().__init__(rules, kind, old, controller, parent)
         session = Session(Engine(Fight.new(rules)), self)
         self._members = list(old.members) if old else [Recruit({})]
         self._place = 0
         self._team = (old and old.team) or Team(None, players=kind == "party")
-        self.team = TextEntry("Team", "Named as the party" if kind == "party" else "Joined unless dropped on another")
+        self.team = TextBox("Team", "Named as the party" if kind == "party" else "Joined unless dropped on another")
         self.team.setText(self._team.name or "")
         self.team.returnPressed.connect(self.submit)
         head = form_layout(), form_layout()
@@ -228,10 +234,10 @@ class EntryDialog(_ItemDialog):
         try:
             self._members[self._place] = self.form.member()
         except Refusal as refusal:
-            self._object(refusal)
+            self._show_refusal(refusal)
             return False
         else:
-            self._object(None)
+            self._show_refusal(None)
             return True
         finally:
             self._list_members()
@@ -253,7 +259,7 @@ class EntryDialog(_ItemDialog):
 
     def _remove_member(self) -> None:
         del self._members[self._place]
-        self._object(None)
+        self._show_refusal(None)
         self._show_member(min(self._place, len(self._members) - 1))
 
     def item(self) -> Entry:
@@ -272,15 +278,17 @@ class EntryDialog(_ItemDialog):
         team = replace(self._team, name=team_name, **{key: editor.value() for key, editor in self.settings.items()})
         return Entry(self._rules.id, self._kind, name, tuple(self._members), team if team_name else None)
 
-    def _object(self, refusal: Refusal | None) -> None:
-        super()._object(refusal)
+    def _show_refusal(self, refusal: Refusal | None) -> None:
+        super()._show_refusal(refusal)
         if refusal and (editor := self.form.editors.get(refusal.field or "")) and self._name():
             editor.setFocus()
             self._area.ensureWidgetVisible(editor)
 
 
-def dialog_for(rules: AnyRuleSet, kind: str, old: Item | None, keeper: Keeper, parent: QWidget) -> QDialog:
+def dialog_for(
+    rules: AnyRuleSet, kind: str, old: Item | None, controller: LibraryController, parent: QWidget
+) -> QDialog:
     """The editor for an item, or for a new one of that kind."""
     if not isinstance(old, Preset) and kind in fields_of(Entry)["kind"].choices:
-        return EntryDialog(rules, kind, old, keeper, parent)
-    return PresetDialog(rules, kind, old if isinstance(old, Preset) else None, keeper, parent)
+        return EntryDialog(rules, kind, old, controller, parent)
+    return PresetDialog(rules, kind, old if isinstance(old, Preset) else None, controller, parent)

@@ -33,7 +33,7 @@ _ROLE = Qt.ItemDataRole
 _OWN_KEYS = (Qt.Key.Key_Delete, Qt.Key.Key_F2)
 
 
-class ShelfModel(QAbstractListModel):
+class ItemListModel(QAbstractListModel):
     def __init__(self, rules: AnyRuleSet, parent: QListView) -> None:
         super().__init__(parent)
         self._rules = rules
@@ -90,9 +90,9 @@ class ShelfModel(QAbstractListModel):
 
 
 class _Delegate(QStyledItemDelegate):
-    def __init__(self, shelf: "Shelf") -> None:
-        super().__init__(shelf)
-        self._model = shelf.shown
+    def __init__(self, item_list: "ItemList") -> None:
+        super().__init__(item_list)
+        self._model = item_list.shown
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(120, _ROW_HEIGHT)
@@ -119,7 +119,7 @@ class _Delegate(QStyledItemDelegate):
         paint_text(painter, top, self._model.heading(index.row()), t.text, theme.font(theme.BODY_PX, True))
 
 
-class Shelf(QListView):
+class ItemList(QListView):
     """Enter uses the current item, F2 edits it and Del deletes it. Letters go to the search."""
 
     use = Signal()
@@ -129,7 +129,7 @@ class Shelf(QListView):
 
     def __init__(self, rules: AnyRuleSet) -> None:
         super().__init__()
-        self.shown = ShelfModel(rules, self)
+        self.shown = ItemListModel(rules, self)
         self.setModel(self.shown)
         self.setItemDelegate(_Delegate(self))
         self.setAccessibleName("Library items")

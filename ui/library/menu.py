@@ -9,22 +9,22 @@ from PySide6.QtCore import QMimeData, QObject
 
 from ui.context.actions import Action
 from ui.context.file_dialogs import ask_to_export, ask_to_import
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.library.drag import LIBRARY_MIME
 
 if TYPE_CHECKING:
-    from ui.library.controller import Keeper
+    from ui.library.controller import LibraryController
 
 
 _LIBRARIES = "Fracas libraries (*.fracas-library *.json);;All files (*)"
 
 
 class LibraryMenu(QObject):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._desk = desk
-        is_open = desk.has_session
-        desk.actions.offer(
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._context = context
+        is_open = context.has_session
+        context.actions.offer(
             "library",
             [
                 Action("library", "Library", self.show_library, "Roster", ("Ctrl+L",), 8, is_open),
@@ -37,35 +37,35 @@ class LibraryMenu(QObject):
         )
 
     @cached_property
-    def keeper(self) -> Keeper:
-        from ui.library.controller import Keeper
+    def controller(self) -> LibraryController:
+        from ui.library.controller import LibraryController
 
-        return Keeper(self._desk)
+        return LibraryController(self._context)
 
     def _has_selection(self) -> bool:
-        return bool(self._desk.session and self._desk.session.selection)
+        return bool(self._context.session and self._context.session.selection)
 
     def _has_anyone(self) -> bool:
-        return bool(self._desk.session and len(self._desk.session.scene))
+        return bool(self._context.session and len(self._context.session.scene))
 
     def _can_undo(self) -> bool:
-        return "keeper" in vars(self) and self.keeper.can_undo()
+        return "controller" in vars(self) and self.controller.can_undo()
 
     def _save(self) -> None:
-        self.keeper.save_selection()
+        self.controller.save_selection()
 
     def _save_party(self) -> None:
-        self.keeper.save_party()
+        self.controller.save_party()
 
     def _undo(self) -> None:
-        self.keeper.undo()
+        self.controller.undo()
 
     def show_library(self) -> None:
         from ui.library.page import LibraryPage
 
-        if session := self._desk.session:
-            page = LibraryPage(self._desk, session, self.keeper)
-            self._desk.show_page("Library", page)
+        if session := self._context.session:
+            page = LibraryPage(self._context, session, self.controller)
+            self._context.show_page("Library", page)
             page.setFocus()
 
     def accepts(self, mime: QMimeData) -> bool:
@@ -74,14 +74,14 @@ class LibraryMenu(QObject):
 
     def drop(self, mime: QMimeData, team: str | None, group: str | None) -> bool:
         """Add what was dragged from the library, as one step. `team` and `group` are as in `Move`."""
-        return self.keeper.drop(mime, team, group)
+        return self.controller.drop(mime, team, group)
 
     def choose_library(self) -> None:
-        if path := ask_to_import(self._desk, "Import library", _LIBRARIES):
-            self.keeper.import_file(path)
+        if path := ask_to_import(self._context, "Import library", _LIBRARIES):
+            self.controller.import_file(path)
 
     def export_library(self) -> None:
         from tracker.library.file import ENDING
 
-        if path := ask_to_export(self._desk, "Export library", "Library", ENDING, "Fracas library"):
-            self.keeper.export_file(path)
+        if path := ask_to_export(self._context, "Export library", "Library", ENDING, "Fracas library"):
+            self.controller.export_file(path)

@@ -14,12 +14,12 @@ from tracker.library.search import search
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 from ui.context.session import Session
-from ui.context.window_context import Desk
-from ui.library.controller import Keeper
+from ui.context.window_context import WindowContext
+from ui.library.controller import LibraryController
 from ui.library.drag import NOTICE
-from ui.library.item_list import Shelf
+from ui.library.item_list import ItemList
 from ui.widgets import Button, Label, column, row
-from ui.widgets.entry import Entry as TextEntry
+from ui.widgets.entry import TextBox
 
 Choice = tuple[str, Callable[[], object] | None]
 """A menu's line. Without anything to do, it is disabled."""
@@ -27,7 +27,7 @@ Choice = tuple[str, Callable[[], object] | None]
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -8, Qt.Key.Key_PageDown: 8}
 
 
-class _Search(TextEntry):
+class _Search(TextBox):
     stepped = Signal(int)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -38,14 +38,14 @@ class _Search(TextEntry):
 
 
 class LibraryPage(QWidget):
-    def __init__(self, desk: Desk, session: Session, keeper: Keeper) -> None:
+    def __init__(self, context: WindowContext, session: Session, controller: LibraryController) -> None:
         super().__init__()
-        self._desk, self._session, self._keeper = desk, session, keeper
+        self._context, self._session, self._controller = context, session, controller
         self._items: list[Item] = []
         self._readable = True
         self.search = _Search("Search the library", "Search, or type  8 Thug")
-        self.shelf = Shelf(session.rules)
-        self.shelf.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.item_list = ItemList(session.rules)
+        self.item_list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.nothing = Label(role="muted", wrap=True)
         self.nothing.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.first, self.second = Button("Add", "Enter", "primary"), Button("Save back")
@@ -56,10 +56,10 @@ class LibraryPage(QWidget):
         self.more.setToolTip("Import, export and undo")
         buttons = row(self.edit, self.delete, self.save, self.new, gap=6)
         layout = column(
-            row(self.search, self.more, gap=6), self.shelf, self.nothing, row(self.first, self.second, gap=6)
+            row(self.search, self.more, gap=6), self.item_list, self.nothing, row(self.first, self.second, gap=6)
         )
         layout.addLayout(buttons)
-        layout.setStretchFactor(self.shelf, 1)
+        layout.setStretchFactor(self.item_list, 1)
         layout.setStretchFactor(self.nothing, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.search)
@@ -69,46 +69,46 @@ class LibraryPage(QWidget):
     def _connect(self) -> None:
         self.search.textChanged.connect(self._filter)
         self.search.stepped.connect(self._step)
-        self.shelf.typed.connect(self._type)
-        self.shelf.selectionModel().currentChanged.connect(self._show_buttons)
-        self.shelf.customContextMenuRequested.connect(self._item_menu)
-        for signal in (self.search.returnPressed, self.shelf.use, self.first.clicked, self.first.blocked):
+        self.item_list.typed.connect(self._type)
+        self.item_list.selectionModel().currentChanged.connect(self._show_buttons)
+        self.item_list.customContextMenuRequested.connect(self._item_menu)
+        for signal in (self.search.returnPressed, self.item_list.use, self.first.clicked, self.first.blocked):
             signal.connect(self._use_first)
         for signal in (self.second.clicked, self.second.blocked):
             signal.connect(self._use_second)
-        for signal in (self.shelf.edit_asked, self.edit.clicked):
+        for signal in (self.item_list.edit_asked, self.edit.clicked):
             signal.connect(self._edit)
-        for signal in (self.shelf.delete_asked, self.delete.clicked):
+        for signal in (self.item_list.delete_asked, self.delete.clicked):
             signal.connect(self._delete)
         self.save.clicked.connect(self._save_menu)
         self.new.clicked.connect(self._new_menu)
         self.more.clicked.connect(self._more_menu)
-        self._keeper.changed.connect(self.reload)
+        self._controller.changed.connect(self.reload)
         self._session.changed.connect(self._show_buttons)
         self._session.selection_changed.connect(self._show_buttons)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        # Good news need not take up room once the GM has moved on.
-        if not event.spontaneous() and (banner := self._desk.notices.banner(NOTICE)) and banner.tone == "good":
-            self._desk.notices.clear(NOTICE)
+        # A success notice is cleared when the page closes.
+        if not event.spontaneous() and (banner := self._context.notices.banner(NOTICE)) and banner.tone == "good":
+            self._context.notices.clear(NOTICE)
 
     # The list
 
     def reload(self, show: Item | None) -> None:
-        library, place = self._keeper.read(), self.shelf.currentIndex().row()
+        library, place = self._controller.read(), self.item_list.currentIndex().row()
         self._readable = library is not None
         self._items = [item for item in (library.items if library else ()) if item.rules == self._session.rules.id]
         if show is not None:
             self.search.clear()
         self._filter()
-        keys = [key_of_item(item) for item in self.shelf.shown.items]
-        self.shelf.choose(keys.index(key_of_item(show)) if show and key_of_item(show) in keys else place)
+        keys = [key_of_item(item) for item in self.item_list.shown.items]
+        self.item_list.choose(keys.index(key_of_item(show)) if show and key_of_item(show) in keys else place)
 
     def _filter(self) -> None:
         count, found = search(self._items, self.search.text())
-        self.shelf.shown.show(found, count)
-        self.shelf.choose(0)
-        self.shelf.setVisible(bool(found))
+        self.item_list.shown.show(found, count)
+        self.item_list.choose(0)
+        self.item_list.setVisible(bool(found))
         self.nothing.setVisible(not found)
         if self._items:
             self.nothing.setText(f"Nothing in the library fits {quoted(self.search.text())}.")
@@ -119,7 +119,7 @@ class LibraryPage(QWidget):
         self._show_buttons()
 
     def _step(self, rows: int) -> None:
-        self.shelf.choose(self.shelf.currentIndex().row() + rows)
+        self.item_list.choose(self.item_list.currentIndex().row() + rows)
 
     def _type(self, text: str) -> None:
         self.search.setFocus()
@@ -129,7 +129,7 @@ class LibraryPage(QWidget):
 
     def _uses(self) -> list[tuple[str, Callable[[], object], str | None]]:
         """What can be done with the current item in this encounter, each with any reason why not now."""
-        item, session, count = self.shelf.current(), self._session, self.shelf.shown.count
+        item, session, count = self.item_list.current(), self._session, self.item_list.shown.count
         if isinstance(item, Preset):
             fields = presets.preset_fields(session.rules, item.kind)
             why_not = None if session.selection else f"Select in the roster who gets {item.name}."
@@ -143,11 +143,11 @@ class LibraryPage(QWidget):
         if item.kind != "party":
             return [add]
         why_not = None if parties.team_in_play(session.scene, item) else f"{item.name} is not in this encounter."
-        return [add, ("Save back", partial(self._keeper.save_back, item), why_not)]
+        return [add, ("Save back", partial(self._controller.save_back, item), why_not)]
 
     def _show_buttons(self) -> None:
         uses = self._uses()
-        nothing = None if self.shelf.current() else "Choose something in the library first."
+        nothing = None if self.item_list.current() else "Choose something in the library first."
         self.first.setText(uses[0][0] if uses else "Add")
         self.first.set_reason(uses[0][2] if uses else nothing or "This rule set has no use for it.")
         self.second.setVisible(len(uses) > 1)
@@ -160,7 +160,7 @@ class LibraryPage(QWidget):
     def _use(self, place: int) -> None:
         for _, run, why_not in self._uses()[place : place + 1]:
             if why_not:
-                self._desk.notices.post(NOTICE, "warn", why_not)
+                self._context.notices.post(NOTICE, "warn", why_not)
             else:
                 run()
 
@@ -171,7 +171,7 @@ class LibraryPage(QWidget):
         self._use(1)
 
     def _add(self, entry: Entry, count: int | None) -> None:
-        if self._keeper.add(entry, count) and self.search.hasFocus():
+        if self._controller.add(entry, count) and self.search.hasFocus():
             self.search.clear()
 
     def _give(self, preset: Preset, field: str) -> None:
@@ -179,20 +179,20 @@ class LibraryPage(QWidget):
         try:
             self._session.do(presets.applying(rules, preset, rules.fields[field], self._session.selection))
         except Refusal as refusal:
-            self._desk.notices.post(NOTICE, "bad", refusal.message)
+            self._context.notices.post(NOTICE, "bad", refusal.message)
 
     def _edit(self) -> None:
-        if item := self.shelf.current():
+        if item := self.item_list.current():
             self._open_editor(item.kind, item)
 
     def _delete(self) -> None:
-        if item := self.shelf.current():
-            self._keeper.delete(item)
+        if item := self.item_list.current():
+            self._controller.delete(item)
 
     def _open_editor(self, kind: str, item: Item | None = None) -> None:
         from ui.library.item_dialogs import dialog_for
 
-        dialog_for(self._session.rules, kind, item, self._keeper, self._desk.window).open()
+        dialog_for(self._session.rules, kind, item, self._controller, self._context.window).open()
 
     # Menus
 
@@ -210,27 +210,29 @@ class LibraryPage(QWidget):
         self._pop_up(button.mapToGlobal(button.rect().bottomLeft()), choices)
 
     def _item_menu(self, at: QPoint) -> None:
-        if self.shelf.current():
+        if self.item_list.current():
             uses = [(text, None if why_not else run) for text, run, why_not in self._uses()]
-            self._pop_up(self.shelf.viewport().mapToGlobal(at), [*uses, ("Edit", self._edit), ("Delete", self._delete)])
+            self._pop_up(
+                self.item_list.viewport().mapToGlobal(at), [*uses, ("Edit", self._edit), ("Delete", self._delete)]
+            )
 
     def _save_menu(self) -> None:
-        scene, ids, keeper = self._session.scene, self._session.selection, self._keeper
+        scene, ids, controller = self._session.scene, self._session.selection, self._controller
         choices: list[Choice] = [("Select in the roster to save a combatant or a group", None)]
         if len(ids) == 1:
             first = scene[ids[0]]
-            choices = [(f"{quoted(first.name)} as a combatant", partial(keeper.save_each, ids))]
+            choices = [(f"{quoted(first.name)} as a combatant", partial(controller.save_each, ids))]
             if first.group:
                 group = [each.id for each in scene if (each.team, each.group) == (first.team, first.group)]
-                choices.append((f"{quoted(first.group)} as a group", partial(keeper.save_group, group)))
+                choices.append((f"{quoted(first.group)} as a group", partial(controller.save_group, group)))
         elif ids:
             choices = [
-                (f"The {len(ids)} selected as a group", partial(keeper.save_group, ids)),
-                (f"The {len(ids)} selected, each as a combatant", partial(keeper.save_each, ids)),
+                (f"The {len(ids)} selected as a group", partial(controller.save_group, ids)),
+                (f"The {len(ids)} selected, each as a combatant", partial(controller.save_each, ids)),
             ]
         manned = {each.team for each in scene}
         teams = (team for team in scene.frame.teams if team.name in manned)
-        choices += [(f"{quoted(team.label)} as a party", partial(keeper.save_party, team)) for team in teams]
+        choices += [(f"{quoted(team.label)} as a party", partial(controller.save_party, team)) for team in teams]
         self._under(self.save, choices)
 
     def _new_menu(self) -> None:
@@ -240,5 +242,5 @@ class LibraryPage(QWidget):
         self._under(self.new, ((text, partial(self._open_editor, kind)) for kind, text in kinds.items()))
 
     def _more_menu(self) -> None:
-        actions = filter(None, map(self._desk.actions.get, ("undo-library", "import-library", "export-library")))
+        actions = filter(None, map(self._context.actions.get, ("undo-library", "import-library", "export-library")))
         self._under(self.more, ((action.label, action.run if action.enabled() else None) for action in actions))

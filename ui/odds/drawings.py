@@ -13,7 +13,7 @@ from tracker.odds import Bar, Chart, percent
 from tracker.text.sentences import counted
 
 if TYPE_CHECKING:
-    from tracker.forecast.tally import Tally
+    from tracker.forecast.tally import ForecastTally
     from ui.charts.plot import Plot
 
 _GAP = 2
@@ -72,7 +72,7 @@ def draw_odds(charts: Sequence[Chart], teams: Mapping[Who, int], plot: Plot) -> 
     plot.tip = lambda x, _: placed[round(x)].meaning if round(x) in placed else ""
 
 
-def draw_lengths(tally: Tally, plot: Plot) -> None:
+def draw_lengths(tally: ForecastTally, plot: Plot) -> None:
     rounds = range(min(tally.lengths), max(tally.lengths) + 1)
     shares = [tally.share(tally.lengths[length]) for length in rounds]
     plot.bars(rounds, shares, plot.tokens.bars[1])
@@ -88,7 +88,7 @@ def change_in_words(change: int) -> str:
     return f"{change} more" if change > 0 else f"{-change} fewer" if change else "As it is"
 
 
-def draw_what_if(changes: Sequence[int], tallies: Sequence[Tally], party: int, color: int, plot: Plot) -> None:
+def draw_what_if(changes: Sequence[int], tallies: Sequence[ForecastTally], party: int, color: int, plot: Plot) -> None:
     played = {change: tally for change, tally in zip(changes, tallies, strict=True) if tally.fights}
     shares = [tally.share(tally.wins[party]) for tally in played.values()]
     margins = [tally.margin(tally.wins[party]) for tally in played.values()]

@@ -6,18 +6,18 @@ from PySide6.QtWidgets import QButtonGroup, QProgressBar, QWidget
 
 from tracker.forecast.plan import plan_for
 from tracker.forecast.tactics import tactics_of
-from tracker.forecast.tally import Tally
+from tracker.forecast.tally import ForecastTally
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.odds.results import AsItIs, Page, WhatIf, narrow_combo
 from ui.widgets import Button, Label, column, plain_tip, row, scrolled
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 _FIGHTS = 1000
 
 
-def _digits(name: str, placeholder: str, pattern: str) -> Entry:
-    entry = Entry(name, placeholder)
+def _digits(name: str, placeholder: str, pattern: str) -> TextBox:
+    entry = TextBox(name, placeholder)
     entry.setValidator(QRegularExpressionValidator(QRegularExpression(pattern), entry))
     return entry
 
@@ -138,7 +138,7 @@ class ForecastView(QWidget):
         if page.runner.running:
             return f"An estimate so far: {page.played:,} of {page.wanted:,} fights."
         stopped = f"Stopped short of {page.wanted:,}. " if page.played < page.wanted else ""
-        return f"{stopped}An estimate from {Tally(page.played).size_in_words()}, seed {page.plan.seed}."
+        return f"{stopped}An estimate from {ForecastTally(page.played).size_in_words()}, seed {page.plan.seed}."
 
     def shut_down(self) -> None:
         for page in self.pages:

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 
-from tracker.forecast.plan import Crowd, Plan, changes_for, crowds_of, sides_of, varied
-from tracker.forecast.tally import Tally
+from tracker.forecast.plan import ForecastPlan, Unit, changes_for, sides_of, units_of, varied
+from tracker.forecast.tally import ForecastTally
 from tracker.odds import percent
 from tracker.scene.scene import AnyScene
 from ui.charts.plot import Drawing, Plot
@@ -29,27 +29,27 @@ def narrow_combo(name: str) -> QComboBox:
 
 
 class Page(QWidget):
-    """Keeps its own forecast, so that looking at the other page loses nothing."""
+    """Each page keeps its own forecast, so that switching pages loses nothing."""
 
     verb: str
 
     def __init__(self, chart_name: str, chart_height: int) -> None:
         super().__init__()
         self.runner = Runner(self)
-        self.plan: Plan | None = None
+        self.plan: ForecastPlan | None = None
         """Of the fight as it was when this page was last run."""
         self.wanted = 0
         self.options = QWidget()
         self.plot = Plot(chart_name)
         self.plot.setFixedHeight(chart_height)
         self._teams: list[int] = []
-        self._shown: Sequence[Tally] = ()
+        self._shown: Sequence[ForecastTally] = ()
 
     @property
     def played(self) -> int:
         return sum(tally.fights for tally in self.runner.tallies)
 
-    def start(self, plan: Plan, fights: int) -> None:
+    def start(self, plan: ForecastPlan, fights: int) -> None:
         scene, plans = plan.scene(), self.plans(plan)
         colors = scene.team_colors()
         teamed = any(each.team for each in scene)
@@ -57,7 +57,7 @@ class Page(QWidget):
         self.plan, self.wanted = plan, fights * len(plans)
         self.runner.start(plans, fights)
 
-    def plans(self, plan: Plan) -> list[Plan]:
+    def plans(self, plan: ForecastPlan) -> list[ForecastPlan]:
         return [plan]
 
     def follow(self, scene: AnyScene) -> None:
@@ -69,7 +69,7 @@ class Page(QWidget):
             self._shown = self.runner.tallies
             self.fill(self.plan, self._shown)
 
-    def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
+    def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
         raise NotImplementedError
 
     def _draw(self, drawing: Drawing | None) -> None:
@@ -88,7 +88,7 @@ class AsItIs(Page):
         parts = (wins, self.wins, 6, rounds, self.length, self.plot, 6, falls, self.falls)
         self.setLayout(column(*parts, gap=3))
 
-    def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
+    def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
         (tally,) = tallies
         ends: list[tuple[str, int, int | None]] = [
             (side.name, tally.wins[place], self._teams[place]) for place, side in enumerate(plan.sides)
@@ -120,9 +120,9 @@ class WhatIf(Page):
         self.heading, self.cut_off = Label(role="strong", wrap=True), Label(role="muted", wrap=True)
         self.wins = Rates("The party's chance to win", _WITH_MARGIN)
         self.setLayout(column(self.heading, self.plot, self.wins, self.cut_off, gap=3))
-        self._crowds: list[Crowd] = []
+        self._crowds: list[Unit] = []
         self._changes: list[int] = []
-        self._chosen: Crowd | None = None
+        self._chosen: Unit | None = None
         self.crowd.activated.connect(self._choose)
 
     def _choose(self, place: int) -> None:
@@ -130,7 +130,7 @@ class WhatIf(Page):
 
     def follow(self, scene: AnyScene) -> None:
         party = next((place for place, side in enumerate(sides_of(scene)) if side.players), 0)
-        crowds = sorted(crowds_of(scene), key=lambda crowd: (crowd.side == party, -len(crowd.members)))
+        crowds = sorted(units_of(scene), key=lambda crowd: (crowd.side == party, -len(crowd.members)))
         if crowds == self._crowds:
             return
         self._crowds = crowds
@@ -139,7 +139,7 @@ class WhatIf(Page):
         chosen = set(self._chosen.members if self._chosen else ())
         self.crowd.setCurrentIndex(next((n for n, crowd in enumerate(crowds) if chosen & set(crowd.members)), 0))
 
-    def plans(self, plan: Plan) -> list[Plan]:
+    def plans(self, plan: ForecastPlan) -> list[ForecastPlan]:
         self._chosen = crowd = self._crowds[self.crowd.currentIndex()]
         changes = changes_for(plan, crowd, self.reach.value())
         plans = [varied(plan, crowd, change) for change in changes]
@@ -147,7 +147,7 @@ class WhatIf(Page):
         self.heading.setText(f"Chance to win for {plan.sides[plan.party].name}, with more or fewer of {crowd.name}")
         return plans
 
-    def fill(self, plan: Plan, tallies: Sequence[Tally]) -> None:
+    def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
         party, team = plan.party, self._teams[plan.party]
         self.wins.show_rates(
             [
@@ -156,5 +156,5 @@ class WhatIf(Page):
                 for won in [tally.wins[party]]
             ]
         )
-        self.cut_off.setText(sum(tallies, Tally()).cut_off_in_words())
+        self.cut_off.setText(sum(tallies, ForecastTally()).cut_off_in_words())
         self._draw(partial(draw_what_if, self._changes, tallies, party, team))

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from tracker.forecast.plan import Plan
-from tracker.forecast.tally import Tally
-from tracker.forecast.workers import Crew
+from tracker.forecast.plan import ForecastPlan
+from tracker.forecast.tally import ForecastTally
+from tracker.forecast.workers import WorkerPool
 from tracker.text.refusal import Refusal
 
 _LOOK_MS = 40
@@ -21,7 +21,7 @@ class Runner(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.failure = ""
-        self._crew: Crew | None = None
+        self._pool: WorkerPool | None = None
         self._looks = 0
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self._look)
@@ -31,15 +31,15 @@ class Runner(QObject):
         return self._timer.isActive()
 
     @property
-    def tallies(self) -> Sequence[Tally]:
+    def tallies(self) -> Sequence[ForecastTally]:
         """One for each plan."""
-        return self._crew.tallies if self._crew else ()
+        return self._pool.tallies if self._pool else ()
 
-    def start(self, plans: Sequence[Plan], fights: int) -> None:
+    def start(self, plans: Sequence[ForecastPlan], fights: int) -> None:
         self.cancel()
-        self._crew, self.failure = None, ""
+        self._pool, self.failure = None, ""
         try:
-            self._crew = Crew(plans, fights)
+            self._pool = WorkerPool(plans, fights)
             self._timer.start()
         except Refusal as refusal:
             self.failure = refusal.message
@@ -47,19 +47,19 @@ class Runner(QObject):
 
     def cancel(self) -> None:
         """The processes are gone when it returns. What was played so far stays."""
-        if self._crew and self.running:
-            self._crew.close()
+        if self._pool and self.running:
+            self._pool.close()
             self._timer.stop()
             self.changed.emit()
 
     def _look(self) -> None:
-        assert self._crew
+        assert self._pool
         try:
-            self._crew.look()
+            self._pool.look()
         except Refusal as refusal:
             self.failure = refusal.message
         self._looks += 1
-        if not self._crew.working:
+        if not self._pool.working:
             self.cancel()
         elif self._looks % _LOOKS_PER_DRAWING == 0:
             self.changed.emit()

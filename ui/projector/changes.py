@@ -1,4 +1,4 @@
-"""What happened between two views. Nothing else starts an animation or the clock, so no secret can."""
+"""What happened between two views. Only this starts an animation or the clock, so a secret step cannot."""
 
 from collections.abc import Hashable
 from typing import Literal

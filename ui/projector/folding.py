@@ -12,14 +12,14 @@ NO_TEAM = -1
 """The colour of a tile that stands for several teams."""
 
 
-class Crowd(Portrait, frozen=True):
+class FoldedPortrait(Portrait, frozen=True):
     """Several combatants in one tile."""
 
     members: tuple[Portrait, ...] = ()
 
 
 def members_of(portrait: Portrait) -> tuple[Portrait, ...]:
-    return portrait.members if isinstance(portrait, Crowd) else (portrait,)
+    return portrait.members if isinstance(portrait, FoldedPortrait) else (portrait,)
 
 
 def size_of(bands: Sequence[Band]) -> int:
@@ -87,7 +87,7 @@ def _count_the_rest(bands: list[Band], room: int) -> list[Band]:
     ]
 
 
-def _crowd(tiles: Sequence[Portrait], name: str | None = None) -> Crowd:
+def _crowd(tiles: Sequence[Portrait], name: str | None = None) -> FoldedPortrait:
     members = tuple(each for tile in tiles for each in members_of(tile))
     standing = [each for each in members if each.status == "up"]
     cards = Counter(each.card for each in standing or members)
@@ -95,7 +95,7 @@ def _crowd(tiles: Sequence[Portrait], name: str | None = None) -> Crowd:
     notes = [f"{cards[FACE_DOWN]} set"] if cards[FACE_DOWN] and len(cards) > 1 else []
     notes += [f"{acted} acted"] if 0 < acted < len(standing) else []
     marked = Counter(kind for each in standing for kind in dict.fromkeys(map(_kind_of, each.chips)))
-    return Crowd(
+    return FoldedPortrait(
         name=f"{name} ×{len(members)}" if name else f"{len(members)} more",
         team=members[0].team,
         color=members[0].color if len({each.color for each in members}) == 1 else NO_TEAM,

@@ -12,7 +12,7 @@ from tracker.model.player_layout import Band, Portrait, Stage
 from ui.projector.fitting import paragraph, size_for, width_of
 from ui.projector.folding import fold, size_of
 from ui.projector.pieces import Box, Icon, Piece, Pip, Plate, Words
-from ui.projector.tiles import TWO_LINES, Champion, Tile, name_size
+from ui.projector.tiles import TWO_LINES, MainCombatantTile, Tile, name_size
 
 COMFORTABLE = 40
 """With more than this, groups fold."""
@@ -36,7 +36,7 @@ class _Grid(NamedTuple):
 
     @property
     def legible(self) -> bool:
-        """The smallest type is only for keeping a comfortable number whole."""
+        """The smallest type is allowed only where it avoids folding a small roster."""
         return self.px >= SMALLEST_PX + 2 * (sum(map(size_of, self.columns)) > COMFORTABLE)
 
     @property
@@ -135,7 +135,7 @@ def _flow(bands: list[Band], body: Box, most: int) -> _Grid:
         low, high, columns = 8.0, _TALLEST + 1.0, None
         while high - low > 0.5:
             height = (low + high) / 2
-            if poured := _pour(bands, body.height, height, most, whole):
+            if poured := _fill_columns(bands, body.height, height, most, whole):
                 low, columns = height, poured
             else:
                 high = height
@@ -146,7 +146,7 @@ def _flow(bands: list[Band], body: Box, most: int) -> _Grid:
     return best
 
 
-def _pour(bands: list[Band], room: float, height: float, most: int, whole: bool) -> list[list[Band]] | None:
+def _fill_columns(bands: list[Band], room: float, height: float, most: int, whole: bool) -> list[list[Band]] | None:
     columns: list[list[Band]] = [[]]
     left, indent = room, _CAPTION * any(map(_has_caption, bands))
     for band in bands:
@@ -252,7 +252,7 @@ def _side(band: Band, box: Box, crowd: int) -> list[Piece]:
     else:
         margin = max(12.0, (box.height - 340) / 2)
         head = box.inset(top=margin, bottom=margin)
-    pieces.append(Champion(head, band.portraits[0], total=band.note))
+    pieces.append(MainCombatantTile(head, band.portraits[0], total=band.note))
     return pieces + _supporters(band.portraits[1:], box.inset(14, head.height + 4, 14, 12), crowd)
 
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 from tracker.commands.settings import UnhideOnAction
 from tracker.players.view import PlayerView, player_view
 from ui.context.actions import Action
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.projector.screens import described_screens, other_screens, screen_named
 from ui.projector.show import Show
-from ui.projector.surfaces import PlayerScreen, Preview
+from ui.projector.surfaces import PlayerScreen, ScreenPreview
 
 _SCREEN = "player_screen"
 _WINDOWED = "player_screen_windowed"
@@ -28,31 +28,31 @@ class Projector(QObject):
 
     tag_changed = Signal(str)
 
-    def __init__(self, desk: Desk) -> None:
-        super().__init__(desk)
-        self._desk = desk
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._context = context
         self._filling: str | None = None
         """The name of the screen that it fills, or filled until that was unplugged."""
         self._newcomers: set[str] = set()
         self.on = False
         self.screen: PlayerScreen | None = None
         self.show = Show(self._view, self)
-        self.show.set_clock(desk.settings.get(_CLOCK, bool, False))
-        self.show.set_animated(desk.settings.get(_ANIMATED, bool, True))
+        self.show.set_clock(context.settings.get(_CLOCK, bool, False))
+        self.show.set_animated(context.settings.get(_ANIMATED, bool, True))
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._screens_settled)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenAdded.connect(self._screen_added)
         app.screenRemoved.connect(self._screen_removed)
-        desk.session_changed.connect(self._follow_session)
+        context.session_changed.connect(self._follow_session)
         self._offer_actions()
         self._offer_screens()
         self._follow_session()
 
     def preview(self) -> QWidget:
         """A new live preview, which the caller owns."""
-        preview = Preview(self.show)
+        preview = ScreenPreview(self.show)
         preview.set_tag(self._tag())
         self.tag_changed.connect(preview.set_tag)
         return preview
@@ -73,17 +73,17 @@ class Projector(QObject):
         self._announce()
 
     def _view(self) -> PlayerView | None:
-        return player_view(self._desk.session.fight) if self._desk.session else None
+        return player_view(self._context.session.fight) if self._context.session else None
 
     def _follow_session(self) -> None:
-        if self._desk.session:
-            self._desk.session.changed.connect(self.show.refresh)
+        if self._context.session:
+            self._context.session.changed.connect(self.show.refresh)
         self.show.start_over()
 
     # The menu
 
     def _offer_actions(self) -> None:
-        show, desk = self.show, self._desk
+        show, context = self.show, self._context
         menu = partial(Action, menu="Players")
         actions = [
             menu("player-screen", "Player screen", self.toggle, keys=("F5",), checked=lambda: self.on),
@@ -97,11 +97,11 @@ class Projector(QObject):
                 "Reveal the hidden when they act",
                 self._toggle_unhiding,
                 section=3,
-                enabled=desk.has_session,
-                checked=lambda: bool(desk.session and desk.session.fight.encounter.unhide_on_action),
+                enabled=context.has_session,
+                checked=lambda: bool(context.session and context.session.fight.encounter.unhide_on_action),
             ),
         ]
-        desk.actions.offer("projector", actions)
+        context.actions.offer("projector", actions)
 
     def _offer_screens(self) -> None:
         def choice(name: str | None, title: str) -> Action:
@@ -111,12 +111,12 @@ class Projector(QObject):
                 partial(self._choose, name),
                 "Players/Where to show it",
                 section=1,
-                enabled=lambda: name is None or name in other_screens(self._desk.window),
+                enabled=lambda: name is None or name in other_screens(self._context.window),
                 checked=lambda: self._destination() == name,
             )
 
         screens = [choice(name, f"Full screen on {words}") for name, words in described_screens().items()]
-        self._desk.actions.offer("screens", [*screens, choice(None, "In an ordinary window")])
+        self._context.actions.offer("screens", [*screens, choice(None, "In an ordinary window")])
 
     def _toggle_curtain(self) -> None:
         self.show.set_curtain(not self.show.curtain)
@@ -124,20 +124,20 @@ class Projector(QObject):
 
     def _toggle_clock(self) -> None:
         self.show.set_clock(not self.show.clock)
-        self._desk.settings.set(_CLOCK, self.show.clock)
+        self._context.settings.set(_CLOCK, self.show.clock)
 
     def _toggle_motion(self) -> None:
         self.show.set_animated(not self.show.animated)
-        self._desk.settings.set(_ANIMATED, self.show.animated)
+        self._context.settings.set(_ANIMATED, self.show.animated)
 
     def _toggle_unhiding(self) -> None:
-        if session := self._desk.session:
+        if session := self._context.session:
             session.do(UnhideOnAction(not session.fight.encounter.unhide_on_action))
 
     def _choose(self, name: str | None) -> None:
-        self._desk.settings.set(_WINDOWED, name is None)
+        self._context.settings.set(_WINDOWED, name is None)
         if name is not None:
-            self._desk.settings.set(_SCREEN, name)
+            self._context.settings.set(_SCREEN, name)
         if self.on:
             self._place()
 
@@ -145,8 +145,8 @@ class Projector(QObject):
 
     def _destination(self) -> str | None:
         """The remembered screen, or else another that is not the GM's. None for an ordinary window."""
-        others = [] if self._desk.settings.get(_WINDOWED, bool, False) else other_screens(self._desk.window)
-        remembered = self._desk.settings.get(_SCREEN, str, "")
+        others = [] if self._context.settings.get(_WINDOWED, bool, False) else other_screens(self._context.window)
+        remembered = self._context.settings.get(_SCREEN, str, "")
         return remembered if remembered in others else next(iter(others), None)
 
     def _place(self) -> None:
@@ -154,18 +154,18 @@ class Projector(QObject):
         self.shut_down()
         window = self.screen = PlayerScreen(self.show)
         window.closed.connect(self.shut_down)
-        window.activated.connect(self._desk.window.activateWindow)
+        window.activated.connect(self._context.window.activateWindow)
         self.on, self._filling = True, self._destination()
         if self._filling is not None and (screen := screen_named(self._filling)):
-            if not self._desk.settings.get(_SCREEN, str, ""):
-                self._desk.settings.set(_SCREEN, self._filling)
+            if not self._context.settings.get(_SCREEN, str, ""):
+                self._context.settings.set(_SCREEN, self._filling)
             window.setScreen(screen)
             window.setGeometry(screen.geometry())
             window.setCursor(Qt.CursorShape.BlankCursor)
             # Not showFullScreen, which asks for the keyboard.
             window.setWindowState(Qt.WindowState.WindowFullScreen)
         else:
-            room = self._desk.window.screen().availableGeometry()
+            room = self._context.window.screen().availableGeometry()
             width = min(960, room.width() // 2)
             corner = QRect(0, 0, width, width * 9 // 16)
             corner.moveTopRight(room.adjusted(0, 96, -16, 0).topRight())
@@ -190,7 +190,7 @@ class Projector(QObject):
     def _screens_settled(self) -> None:
         self._offer_screens()
         newcomers, self._newcomers = self._newcomers, set()
-        # Never onto a screen that was there all along: with three, that may be the GM's too.
+        # Move only to a newly added screen: with three, one of the others may be the GM's too.
         arrived = self._destination() in (*newcomers, self._filling) and self._destination() is not None
         if self.on and arrived and (self._filling is None or self._unplugged()):
             self._place()
@@ -202,10 +202,10 @@ class Projector(QObject):
 
     def _announce(self) -> None:
         if self._unplugged():
-            self._desk.notices.post(
+            self._context.notices.post(
                 _NOTICE, "warn", "The player screen is hidden until its screen is plugged in again."
             )
         else:
-            self._desk.notices.clear(_NOTICE)
+            self._context.notices.clear(_NOTICE)
         self.tag_changed.emit(self._tag())
-        self._desk.actions.changed.emit()
+        self._context.actions.changed.emit()

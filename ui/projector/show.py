@@ -10,7 +10,7 @@ from ui.projector.changes import Happening, happenings, identity, turn_of
 from ui.projector.folding import members_of
 from ui.projector.picture import at_rest, clock_face, compose
 from ui.projector.pieces import Box, Motion, Piece
-from ui.projector.tiles import Likeness
+from ui.projector.tiles import PortraitPiece
 
 CANVAS = Box(0, 0, 1280, 720)
 _MOTION_MS = 550
@@ -56,7 +56,7 @@ class Show(QObject):
             self._compose()
 
     def _watched(self) -> bool:
-        # A widget that is deleted while it shows is told of no hiding.
+        # Qt sends no hide event to a widget that is deleted while visible.
         self._watchers = set(filter(isValid, self._watchers))
         return bool(self._watchers)
 
@@ -126,25 +126,25 @@ class Show(QObject):
             seconds, part = divmod(self.turn.elapsed(), 1000)
             self.pieces = [*self._still, clock_face(self.canvas, seconds)]
             self.ticker.start(1000 - part)
-        self._damage(set(before).symmetric_difference(self.pieces))
+        self._mark_for_repaint(set(before).symmetric_difference(self.pieces))
 
     def _animate(self, before: PlayerView, after: PlayerView) -> None:
         if found := happenings(before.stage, after.stage):
             for piece in self.pieces:
-                if isinstance(piece, Likeness):
+                if isinstance(piece, PortraitPiece):
                     kinds = [found.get(identity(each)) for each in members_of(piece.portrait)]
                     if kind := "hit" if "hit" in kinds else kinds[0]:
                         self._moving[piece] = kind
             self.animation.start()
 
     def _move(self) -> None:
-        self._damage(self._moving)
+        self._mark_for_repaint(self._moving)
 
     def _settle(self) -> None:
         self.animation.stop()
         moved, self._moving = self._moving, {}
-        self._damage(moved)
+        self._mark_for_repaint(moved)
 
-    def _damage(self, pieces: Iterable[Piece]) -> None:
+    def _mark_for_repaint(self, pieces: Iterable[Piece]) -> None:
         if boxes := [piece.box for piece in pieces]:
             self.damaged.emit(boxes)

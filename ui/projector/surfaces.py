@@ -103,7 +103,7 @@ class PlayerScreen(_Surface):
             self._paint_pieces(painter, event)
 
 
-class Preview(_Surface):
+class ScreenPreview(_Surface):
     """The same picture in small, with a tag while players are not seeing the fight."""
 
     margin = 3

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from tracker.model.gm_summary import Chip, Tone
 from tracker.model.player_layout import HEALTH_WORDS, Portrait
 from ui.projector.fitting import size_for, width_of
-from ui.projector.folding import NO_TEAM, Crowd
+from ui.projector.folding import NO_TEAM, FoldedPortrait
 from ui.projector.pieces import Box, Motion, Piece, paint_played_card
 from ui.style import theme
 from ui.style.icons import paint_icon
@@ -40,7 +40,7 @@ def _shortened(name: str, width: float, px: int) -> str:
     return f"{stem}…{number[0]}"
 
 
-class Likeness(Piece, frozen=True):
+class PortraitPiece(Piece, frozen=True):
     """A piece that shows a portrait, and so can be hit, turn its card or enter."""
 
     portrait: Portrait
@@ -70,7 +70,7 @@ class Likeness(Piece, frozen=True):
             painter.setOpacity(painter.opacity() * (0.6 if each.card else 1))
         if each.card:
             paint_played_card(painter, rect, each.card, motion)
-        elif icon := "skull" if each.status == "dead" else "group" if isinstance(each, Crowd) else "":
+        elif icon := "skull" if each.status == "dead" else "group" if isinstance(each, FoldedPortrait) else "":
             margin = rect.width() * 0.1
             paint_icon(painter, rect.adjusted(margin, margin, -margin, -margin), icon, self._ink())
         else:
@@ -78,7 +78,7 @@ class Likeness(Piece, frozen=True):
         painter.restore()
 
 
-class Tile(Likeness, frozen=True):
+class Tile(PortraitPiece, frozen=True):
     """Card or initial, name and chips; then health and the note, on a second line if there is room."""
 
     px: int = 20
@@ -169,7 +169,7 @@ def _paint_chips(painter: QPainter, line: Box, chips: tuple[Chip, ...], px: int,
     return x
 
 
-class Champion(Likeness, frozen=True):
+class MainCombatantTile(PortraitPiece, frozen=True):
     """A side's main combatant, with the total if players may see it. In a low box, all stand on one line."""
 
     total: str = ""

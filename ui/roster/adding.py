@@ -14,7 +14,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.tokens import quote
 from ui.context.session import Session
 from ui.widgets import Button, Label, column, row
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 _TYPED = re.compile(r"(?:(?P<count>[1-9][0-9]*)[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
 
@@ -28,13 +28,13 @@ class AddStrip(QWidget):
         super().__init__()
         self._session = session
         rules = session.rules
-        self.name = Entry("Name", "Name, or 8 Thug")
+        self.name = TextBox("Name", "Name, or 8 Thug")
         self.name.setToolTip('Add any field=value. Put a name such as "7 of 9" in quotes.')
-        self.team = Entry("Team", "Team")
+        self.team = TextBox("Team", "Team")
         self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
         self.team.setFixedWidth(116)
         columns = [each for each in rules.columns[:1] if rules.fields[each.field].settable]
-        self.values = {each.field: Entry(each.title, each.title) for each in columns}
+        self.values = {each.field: TextBox(each.title, each.title) for each in columns}
         for entry in self.values.values():
             entry.setFixedWidth(72)
         self.error = Label(role="error", wrap=True, parent=self)

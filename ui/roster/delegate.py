@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from ui.roster.model import Index, RosterModel
 from ui.roster.painter import ROW_HEIGHT, name_left
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 
 class CellDelegate(QStyledItemDelegate):
@@ -20,16 +20,18 @@ class CellDelegate(QStyledItemDelegate):
         return QSize(40, ROW_HEIGHT)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        return Entry(str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)).capitalize(), parent=parent)
+        return TextBox(
+            str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)).capitalize(), parent=parent
+        )
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         # Half-typed input survives a step.
-        if isinstance(editor, Entry) and not editor.isModified():
+        if isinstance(editor, TextBox) and not editor.isModified():
             super().setEditorData(editor, index)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         node = self._model.node(index)
-        if isinstance(editor, Entry) and node and editor.isModified():
+        if isinstance(editor, TextBox) and node and editor.isModified():
             # Qt commits again as the box loses the keyboard, which would take "-5" off twice.
             editor.setModified(False)
             self.typed.emit(node.key, index.column(), editor.text(), editor.hasFocus())

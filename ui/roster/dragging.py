@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractItemView
 
-from tracker.commands.roster import few
+from tracker.commands.roster import title_names
 from ui.context.session import Session
 from ui.roster.drops import Spot, drop_command
 from ui.roster.tree import Node
@@ -50,7 +50,11 @@ class RosterView(RosterTree):
 
     def _tag(self, nodes: list[Node]) -> QPixmap:
         """A small label for the pointer, which unlike a picture of the rows leaves the target in sight."""
-        text = self.roster.row(nodes[0]).name if len(nodes) == 1 else few(self.session.scene, self.session.selection)
+        text = (
+            self.roster.row(nodes[0]).name
+            if len(nodes) == 1
+            else title_names(self.session.scene, self.session.selection)
+        )
         t, font, ratio = theme.tokens(), theme.font(13, True), self.devicePixelRatioF()
         box = QRectF(0, 0, min(text_width(text, font), 200) + 20, 26)
         pixmap = QPixmap((box.size() * ratio).toSize())

@@ -10,7 +10,7 @@ from tracker.commands.roster import Group, Move, Remove, Set
 from tracker.commands.settings import Disband, SetTeam
 from ui.context.actions import Action
 from ui.context.session import Session
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.forms.command_form import show_form
 from ui.roster.drops import Spot
 from ui.roster.pane import RosterPane
@@ -18,9 +18,9 @@ from ui.roster.tree import Node
 
 
 class RosterMenu(QObject):
-    def __init__(self, desk: Desk, session: Session, pane: RosterPane) -> None:
+    def __init__(self, context: WindowContext, session: Session, pane: RosterPane) -> None:
         super().__init__(pane)
-        self._desk, self._session, self._pane, self._view = desk, session, pane, pane.view
+        self._context, self._session, self._pane, self._view = context, session, pane, pane.view
         self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._view.customContextMenuRequested.connect(self._pop_up)
 
@@ -34,7 +34,7 @@ class RosterMenu(QObject):
         ]
         return [
             entry("add", "Add combatants", self._pane.start_adding, keys=("Ins", "Ctrl+I")),
-            entry("new-team", "New team…", partial(show_form, self._desk, "team")),
+            entry("new-team", "New team…", partial(show_form, self._context, "team")),
             entry("filter", "Filter the roster", self._pane.start_filtering, keys=("Ctrl+F",)),
             *(
                 chosen(verb, title, partial(self._form, verb), keys=(key,), section=1)
@@ -55,7 +55,7 @@ class RosterMenu(QObject):
     def _pop_up(self, point: QPoint) -> None:
         menu = QMenu(self._view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._desk.actions.fill(menu, "Roster", (1, 2, 3) if self._one() else (0,))
+        self._context.actions.fill(menu, "Roster", (1, 2, 3) if self._one() else (0,))
         menu.popup(self._view.viewport().mapToGlobal(point))
 
     def _any(self) -> bool:
@@ -69,7 +69,7 @@ class RosterMenu(QObject):
 
     def _form(self, verb: str) -> None:
         values: dict[str, Any] = {"who": self._session.selection}
-        show_form(self._desk, verb, values)
+        show_form(self._context, verb, values)
 
     def _hidden(self) -> bool:
         return self._any() and all(self._session.scene[who].hidden for who in self._session.selection)

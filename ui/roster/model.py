@@ -9,7 +9,7 @@ from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersiste
 from tracker.text.refusal import Refusal
 from ui.context.session import COMBATANTS_MIME, Session
 from ui.roster.cells import edit_cell, rename
-from ui.roster.tree import Key, Node, Row, Shape, grow, row_of, shape_of
+from ui.roster.tree import Key, Node, RosterRow, Shape, grow, row_of, shape_of
 from ui.widgets import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -22,7 +22,7 @@ _FLAG = Qt.ItemFlag
 _FIXED = _FLAG.ItemIsEnabled | _FLAG.ItemIsSelectable | _FLAG.ItemIsDragEnabled | _FLAG.ItemIsDropEnabled
 _EDITABLE = _FIXED | _FLAG.ItemIsEditable
 _EMPTY_SPACE = _FLAG.ItemIsDropEnabled
-_BLANK = Row("", 0)
+_BLANK = RosterRow("", 0)
 
 
 class RosterModel(QAbstractItemModel):
@@ -40,7 +40,7 @@ class RosterModel(QAbstractItemModel):
         self._nodes: dict[Key, Node] = {}
         self._places: dict[Key, int] = {}
         self._by_place: list[Node] = []
-        self._rows: dict[Key, Row] = {}
+        self._rows: dict[Key, RosterRow] = {}
         self._colors: dict[str | None, int] = {}
         self._follow()
         session.changed.connect(self._follow)
@@ -58,7 +58,7 @@ class RosterModel(QAbstractItemModel):
     def nodes(self) -> list[Node]:
         return self._by_place
 
-    def row(self, node: Node) -> Row:
+    def row(self, node: Node) -> RosterRow:
         if node.key not in self._rows:
             self._rows[node.key] = row_of(self.session.scene, node, self._colors[node.team], self._glance_at)
         return self._rows[node.key]
@@ -78,7 +78,7 @@ class RosterModel(QAbstractItemModel):
             if self.row(self._nodes[key]) != old:
                 self.dataChanged.emit(self.index_of(key), self.index_of(key, len(self.columns)))
 
-    def _reshape(self, shape: Shape, seen: dict[Key, Row]) -> None:
+    def _reshape(self, shape: Shape, seen: dict[Key, RosterRow]) -> None:
         # Listeners may still read the old rows, whose combatants may be gone from the scene.
         self._rows = {key: seen.get(key) or _BLANK for key in self._nodes}
         self.layoutAboutToBeChanged.emit()

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter
 
 from tracker.model.cards import Card
 from tracker.model.gm_summary import Column
-from ui.roster.tree import Node, Row
+from ui.roster.tree import Node, RosterRow
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import (
@@ -37,7 +37,7 @@ def on_fold_mark(node: Node, x: float) -> bool:
     return node.kind != "combatant" and x < _FOLD_WIDTH
 
 
-def _name_and_chips(painter: QPainter, box: QRectF, row: Row, name: str, kind: str) -> None:
+def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, kind: str) -> None:
     t = theme.tokens()
     font = theme.font(15 if kind == "team" else 14, kind != "combatant")
     plain = t.text if kind == "combatant" and row.status == "up" else t.muted
@@ -58,7 +58,7 @@ def _name_and_chips(painter: QPainter, box: QRectF, row: Row, name: str, kind: s
         x += paint_chip(painter, x, box.center().y(), chip.icon, chip.text, chip.tone, 11, room) + 3
 
 
-def _cell(painter: QPainter, box: QRectF, column: Column, row: Row, place: int, summary: bool) -> None:
+def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place: int, summary: bool) -> None:
     t = theme.tokens()
     value, text = row.values[place], row.texts[place]
     if column.style == "health" and row.health:
@@ -88,7 +88,7 @@ def _cell(painter: QPainter, box: QRectF, column: Column, row: Row, place: int, 
 
 
 def paint_row(
-    painter: QPainter, cells: Sequence[QRectF], columns: Sequence[Column], node: Node, row: Row, folded: bool
+    painter: QPainter, cells: Sequence[QRectF], columns: Sequence[Column], node: Node, row: RosterRow, folded: bool
 ) -> None:
     """`cells` are the boxes of the name and of each column."""
     t, first = theme.tokens(), cells[0]

@@ -8,25 +8,25 @@ from PySide6.QtWidgets import QWidget
 
 from ui.context.action_button import ActionButton
 from ui.context.session import Session
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.roster.adding import AddStrip
 from ui.roster.dragging import RosterView
 from ui.roster.drops import Spot
 from ui.widgets import Surface, column, row
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 
 class RosterPane(Surface):
-    def __init__(self, desk: Desk, session: Session) -> None:
+    def __init__(self, context: WindowContext, session: Session) -> None:
         super().__init__()
         self._session = session
         self.view = RosterView(session)
-        self.filter = Entry("Filter the roster", "Filter")
+        self.filter = TextBox("Filter the roster", "Filter")
         self.filter.setClearButtonEnabled(True)
         self.filter.textChanged.connect(self.view.roster.set_filter)
         self.adding: AddStrip | None = None
         self._buttons = QWidget()
-        add, library = ActionButton(desk.actions, "add", "Add"), ActionButton(desk.actions, "library", "Library")
+        add, library = ActionButton(context.actions, "add", "Add"), ActionButton(context.actions, "library", "Library")
         self._buttons.setLayout(row(add, library, self.filter))
         self._layout = column(self.view, self._buttons, margin=(8, 4, 8, 10), gap=6)
         self.setLayout(self._layout)

@@ -69,7 +69,7 @@ def grow(shape: Shape) -> dict[Key, Node]:
 
 
 @dataclass(frozen=True)
-class Row:
+class RosterRow:
     """What is painted, and read out, for one node."""
 
     name: str
@@ -92,7 +92,7 @@ class Row:
 HIDDEN = Chip("hidden", "", "muted", "Hidden from the players")
 
 
-def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance) -> Row:
+def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance) -> RosterRow:
     rules, each = scene.rules, scene[who]
     chips = [HIDDEN] if each.hidden else []
     for label in each.conditions:
@@ -108,10 +108,10 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance) -> Row
         else spell_value(rules.fields[column.field], value, scene)
         for column, value in zip(rules.columns, values, strict=True)
     )
-    return Row(each.name, color, "", glance.health, glance.status, glance.acted, tuple(chips), values, texts)
+    return RosterRow(each.name, color, "", glance.health, glance.status, glance.acted, tuple(chips), values, texts)
 
 
-def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], Glance]) -> Row:
+def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], Glance]) -> RosterRow:
     if node.kind == "combatant":
         return _combatant_row(scene, node.ids[0], color, glance_at(node.ids[0]))
     glances = list(map(glance_at, node.ids))
@@ -122,7 +122,7 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
     if node.kind == "team":
         team = next(team for team in scene.frame.teams if team.name == node.team)
         chips += [Chip("star", "Players", "muted", "The players' team")] * team.players
-        return Row(team.label, color, tally if glances else "empty", chips=tuple(chips))
+        return RosterRow(team.label, color, tally if glances else "empty", chips=tuple(chips))
     health = (sum(now for now, _ in healths), sum(most for _, most in healths)) if healths else None
     # A folded group must not hide that one of them burns.
     living = [scene.sheet(who) for who, glance in zip(node.ids, glances, strict=True) if glance.status != "dead"]
@@ -135,4 +135,4 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
         for column, value in zip(scene.rules.columns, values, strict=True)
     )
     acted = all(glance.acted for glance in glances if glance.standing) and any(g.standing for g in glances)
-    return Row(node.group or "", color, tally, health, "up", acted, tuple(chips), values, texts)
+    return RosterRow(node.group or "", color, tally, health, "up", acted, tuple(chips), values, texts)

@@ -15,7 +15,7 @@ from ui.roster.tree import Key, Node
 from ui.style import theme
 from ui.widgets import paint_box
 from ui.widgets.button import is_enter
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 _SELECT = QItemSelectionModel.SelectionFlag
 _CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
@@ -191,7 +191,7 @@ class RosterTree(QTreeView):
         if index.isValid() and self.roster.flags(index) & Qt.ItemFlag.ItemIsEditable:
             self.setCurrentIndex(index)
             self.edit(index)
-            if isinstance(editor := self.indexWidget(index), Entry):
+            if isinstance(editor := self.indexWidget(index), TextBox):
                 editor.setText(text)
                 editor.setModified(True)
 

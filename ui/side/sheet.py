@@ -5,8 +5,8 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from tracker.commands.roster import Label as Condition
-from tracker.commands.roster import Set, Unlabel, few
+from tracker.commands.roster import EndCondition, Set, title_names
+from tracker.commands.roster import GiveCondition as Condition
 from tracker.model.fields import Field, fields_of, value_of
 from tracker.model.records import Who, to_plain
 from tracker.scene.field_text import read_cell
@@ -17,7 +17,7 @@ from ui.forms.field_editors import Editor, NotesEditor, editor_for
 from ui.panels.base import Panel
 from ui.style import theme
 from ui.widgets import Avatar, Button, FlowLayout, Label, clear_layout, column, row
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 _LAST = ("team", "group", "alias", "hidden", "notes")
 
@@ -30,7 +30,7 @@ class Conditions(QWidget):
         self._session = session
         self._shown: list[tuple[str, int | None]] = []
         self._flow = FlowLayout()
-        self.text, self.rounds = Entry("New condition", "New condition"), Entry("Rounds that it lasts", "Rounds")
+        self.text, self.rounds = TextBox("New condition", "New condition"), TextBox("Rounds that it lasts", "Rounds")
         self.rounds.setFixedWidth(78)
         for entry in (self.text, self.rounds):
             entry.returnPressed.connect(self._add)
@@ -50,7 +50,7 @@ class Conditions(QWidget):
                 self._flow.addWidget(button)
 
     def _end(self, text: str, _checked: bool = False) -> None:
-        self._session.do(Unlabel(self._session.selection, text))
+        self._session.do(EndCondition(self._session.selection, text))
 
     def _add(self) -> None:
         session = self._session
@@ -105,7 +105,7 @@ class SheetView(QWidget):
             return
         first = scene[chosen[0]]
         self.avatar.set_avatar(first.name, theme.team_color(scene.team_colors()[first.team]))
-        self.heading.setText(few(scene, chosen))
+        self.heading.setText(title_names(scene, chosen))
         self.conditions.refresh()
         self.editors["name"].setEnabled(len(chosen) == 1)
         if not same:

@@ -1,4 +1,4 @@
-"""The look of Qt's own controls. The kit's widgets paint themselves."""
+"""The look of Qt's own controls. Our own widgets paint themselves."""
 
 from string import Template
 

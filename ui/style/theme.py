@@ -42,7 +42,7 @@ def tokens() -> Tokens:
 
 
 @contextmanager
-def dressing(app: QApplication, mode: str) -> Iterator[None]:
+def deferred_stylesheet(app: QApplication, mode: str) -> Iterator[None]:
     """Build the first window within this: under a stylesheet, Qt styles a widget anew whenever it gets a parent."""
     apply(app, mode, styled=False)
     yield
@@ -50,7 +50,7 @@ def dressing(app: QApplication, mode: str) -> Iterator[None]:
 
 
 def apply(app: QApplication, mode: str = "system", styled: bool = True) -> None:
-    """Dress the whole application. Any mode but "dark" and "light" follows the system, dark if it does not say."""
+    """Set the app's theme. Any mode but "dark" and "light" follows the system, dark if it does not say."""
     first = notifier.mode is None
     if first:
         app.setStyle("Fusion")

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 
-class Library(NamedTuple):
+class SystemLibrary(NamedTuple):
     """A system library, and its package under each package manager."""
 
     file: str
@@ -18,38 +18,38 @@ class Library(NamedTuple):
 
 
 _ALWAYS = (
-    Library("libEGL.so.1", "libegl1", "libglvnd-egl", "libglvnd"),
-    Library("libGL.so.1", "libgl1", "libglvnd-glx", "libglvnd"),
-    Library("libX11.so.6", "libx11-6", "libX11", "libx11"),
-    Library("libdbus-1.so.3", "libdbus-1-3", "dbus-libs", "dbus"),
-    Library("libfontconfig.so.1", "libfontconfig1", "fontconfig", "fontconfig"),
-    Library("libfreetype.so.6", "libfreetype6", "freetype", "freetype2"),
-    Library("libglib-2.0.so.0", "libglib2.0-0", "glib2", "glib2"),
-    Library("libxkbcommon.so.0", "libxkbcommon0", "libxkbcommon", "libxkbcommon"),
-    Library("libzstd.so.1", "libzstd1", "libzstd", "zstd"),
+    SystemLibrary("libEGL.so.1", "libegl1", "libglvnd-egl", "libglvnd"),
+    SystemLibrary("libGL.so.1", "libgl1", "libglvnd-glx", "libglvnd"),
+    SystemLibrary("libX11.so.6", "libx11-6", "libX11", "libx11"),
+    SystemLibrary("libdbus-1.so.3", "libdbus-1-3", "dbus-libs", "dbus"),
+    SystemLibrary("libfontconfig.so.1", "libfontconfig1", "fontconfig", "fontconfig"),
+    SystemLibrary("libfreetype.so.6", "libfreetype6", "freetype", "freetype2"),
+    SystemLibrary("libglib-2.0.so.0", "libglib2.0-0", "glib2", "glib2"),
+    SystemLibrary("libxkbcommon.so.0", "libxkbcommon0", "libxkbcommon", "libxkbcommon"),
+    SystemLibrary("libzstd.so.1", "libzstd1", "libzstd", "zstd"),
 )
 _FOR_PLATFORM = {
     "xcb": (
-        Library("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb", "libx11"),
-        Library("libxcb.so.1", "libxcb1", "libxcb", "libxcb"),
-        Library("libxcb-cursor.so.0", "libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
-        Library("libxcb-icccm.so.4", "libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
-        Library("libxcb-image.so.0", "libxcb-image0", "xcb-util-image", "xcb-util-image"),
-        Library("libxcb-keysyms.so.1", "libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
-        Library("libxcb-randr.so.0", "libxcb-randr0", "libxcb", "libxcb"),
-        Library("libxcb-render.so.0", "libxcb-render0", "libxcb", "libxcb"),
-        Library("libxcb-render-util.so.0", "libxcb-render-util0", "xcb-util-renderutil", "xcb-util-renderutil"),
-        Library("libxcb-shape.so.0", "libxcb-shape0", "libxcb", "libxcb"),
-        Library("libxcb-shm.so.0", "libxcb-shm0", "libxcb", "libxcb"),
-        Library("libxcb-sync.so.1", "libxcb-sync1", "libxcb", "libxcb"),
-        Library("libxcb-util.so.1", "libxcb-util1", "xcb-util", "xcb-util"),
-        Library("libxcb-xfixes.so.0", "libxcb-xfixes0", "libxcb", "libxcb"),
-        Library("libxcb-xkb.so.1", "libxcb-xkb1", "libxcb", "libxcb"),
-        Library("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
+        SystemLibrary("libX11-xcb.so.1", "libx11-xcb1", "libX11-xcb", "libx11"),
+        SystemLibrary("libxcb.so.1", "libxcb1", "libxcb", "libxcb"),
+        SystemLibrary("libxcb-cursor.so.0", "libxcb-cursor0", "xcb-util-cursor", "xcb-util-cursor"),
+        SystemLibrary("libxcb-icccm.so.4", "libxcb-icccm4", "xcb-util-wm", "xcb-util-wm"),
+        SystemLibrary("libxcb-image.so.0", "libxcb-image0", "xcb-util-image", "xcb-util-image"),
+        SystemLibrary("libxcb-keysyms.so.1", "libxcb-keysyms1", "xcb-util-keysyms", "xcb-util-keysyms"),
+        SystemLibrary("libxcb-randr.so.0", "libxcb-randr0", "libxcb", "libxcb"),
+        SystemLibrary("libxcb-render.so.0", "libxcb-render0", "libxcb", "libxcb"),
+        SystemLibrary("libxcb-render-util.so.0", "libxcb-render-util0", "xcb-util-renderutil", "xcb-util-renderutil"),
+        SystemLibrary("libxcb-shape.so.0", "libxcb-shape0", "libxcb", "libxcb"),
+        SystemLibrary("libxcb-shm.so.0", "libxcb-shm0", "libxcb", "libxcb"),
+        SystemLibrary("libxcb-sync.so.1", "libxcb-sync1", "libxcb", "libxcb"),
+        SystemLibrary("libxcb-util.so.1", "libxcb-util1", "xcb-util", "xcb-util"),
+        SystemLibrary("libxcb-xfixes.so.0", "libxcb-xfixes0", "libxcb", "libxcb"),
+        SystemLibrary("libxcb-xkb.so.1", "libxcb-xkb1", "libxcb", "libxcb"),
+        SystemLibrary("libxkbcommon-x11.so.0", "libxkbcommon-x11-0", "libxkbcommon-x11", "libxkbcommon-x11"),
     ),
     "wayland": (
-        Library("libwayland-client.so.0", "libwayland-client0", "libwayland-client", "wayland"),
-        Library("libwayland-cursor.so.0", "libwayland-cursor0", "libwayland-cursor", "wayland"),
+        SystemLibrary("libwayland-client.so.0", "libwayland-client0", "libwayland-client", "wayland"),
+        SystemLibrary("libwayland-cursor.so.0", "libwayland-cursor0", "libwayland-cursor", "wayland"),
     ),
 }
 _ADVICE = (
@@ -80,14 +80,14 @@ def platforms() -> list[str]:
     return [name for name, wanted in (("wayland", wayland), ("xcb", os.environ.get("DISPLAY"))) if wanted]
 
 
-def missing_libraries(platform: str) -> list[Library]:
+def missing_libraries(platform: str) -> list[SystemLibrary]:
     """All that this platform plugin lacks. The loader names only the first, so each is tried."""
     if _plugin_error(platform) is None:
         return []
     return [library for library in (*_ALWAYS, *_FOR_PLATFORM.get(platform, ())) if _load_error(library.file)]
 
 
-def how_to_install(libraries: list[Library]) -> str:
+def how_to_install(libraries: list[SystemLibrary]) -> str:
     commands = (
         ("Debian, Ubuntu", "apt install", [library.apt for library in libraries]),
         ("Fedora", "dnf install", [library.dnf for library in libraries]),

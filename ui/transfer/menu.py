@@ -9,7 +9,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.actions import Action
 from ui.context.file_dialogs import ask_to_export, ask_to_import
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 from ui.library.drag import NOTICE
 from ui.library.menu import LibraryMenu
@@ -18,11 +18,11 @@ _ROSTERS = "Rosters (*.csv *.tsv *.tab *.txt *.xlsx *.xlsm);;All files (*)"
 
 
 class TransferMenu(QObject):
-    def __init__(self, desk: Desk, files: Files, library: LibraryMenu) -> None:
-        super().__init__(desk)
-        self._desk, self._files, self._library = desk, files, library
-        is_open = desk.has_session
-        desk.actions.offer(
+    def __init__(self, context: WindowContext, files: Files, library: LibraryMenu) -> None:
+        super().__init__(context)
+        self._context, self._files, self._library = context, files, library
+        is_open = context.has_session
+        context.actions.offer(
             "transfer",
             [
                 Action("import-roster", "Import roster…", self.choose_roster, "File", section=2, enabled=is_open),
@@ -34,11 +34,11 @@ class TransferMenu(QObject):
 
     def _exporting(self, action_id: str, title: str, ending: str, kind: str) -> Action:
         return Action(
-            action_id, title, lambda: self.export_roster(ending, kind), "File/Export", (), 4, self._desk.has_session
+            action_id, title, lambda: self.export_roster(ending, kind), "File/Export", (), 4, self._context.has_session
         )
 
     def choose_roster(self) -> None:
-        if path := ask_to_import(self._desk, "Import roster", _ROSTERS):
+        if path := ask_to_import(self._context, "Import roster", _ROSTERS):
             self.import_file(path)
 
     def import_file(self, path: Path | str) -> None:
@@ -48,12 +48,12 @@ class TransferMenu(QObject):
 
         path = Path(path)
         if path.suffix.lower() in (ENDING, ".json"):
-            self._library.keeper.import_file(path)
+            self._library.controller.import_file(path)
             return
         try:
             data = read_roster(path)
         except Refusal as refusal:
-            self._desk.notices.post(NOTICE, "bad", refusal.message)
+            self._context.notices.post(NOTICE, "bad", refusal.message)
         else:
             self._preview(path.name, data)
 
@@ -66,33 +66,33 @@ class TransferMenu(QObject):
         elif mime and mime.text().strip():
             self._preview("The clipboard", mime.text().encode(errors="replace"))
         else:
-            self._desk.notices.post(NOTICE, "warn", "Copy some rows of a spreadsheet first, or a list of names.")
+            self._context.notices.post(NOTICE, "warn", "Copy some rows of a spreadsheet first, or a list of names.")
 
     def _preview(self, source: str, data: bytes) -> None:
-        from ui.transfer.preview import Preview
+        from ui.transfer.preview import ImportPreview
 
-        if self._desk.session is None:
-            self._desk.notices.post(NOTICE, "warn", f"Open or start an encounter first, then import {source}.")
+        if self._context.session is None:
+            self._context.notices.post(NOTICE, "warn", f"Open or start an encounter first, then import {source}.")
             return
         try:
-            preview = Preview(self._desk.session, source, data, self._desk.window)
+            preview = ImportPreview(self._context.session, source, data, self._context.window)
         except Refusal as refusal:
-            self._desk.notices.post(NOTICE, "bad", f"{source}: {refusal.message}")
+            self._context.notices.post(NOTICE, "bad", f"{source}: {refusal.message}")
         else:
-            self._desk.notices.clear(NOTICE)
-            self._desk.session_changed.connect(preview.reject)
+            self._context.notices.clear(NOTICE)
+            self._context.session_changed.connect(preview.reject)
             preview.open()
 
     def export_roster(self, ending: str, kind: str) -> None:
         from tracker.transfer.spreadsheets.writing import write_roster
 
-        path = ask_to_export(self._desk, "Export roster", self._files.name or "Roster", ending, kind)
-        if path is None or (session := self._desk.session) is None:
+        path = ask_to_export(self._context, "Export roster", self._files.name or "Roster", ending, kind)
+        if path is None or (session := self._context.session) is None:
             return
         try:
             write_roster(session.scene, path)
         except Refusal as refusal:
-            self._desk.notices.post(NOTICE, "bad", refusal.message)
+            self._context.notices.post(NOTICE, "bad", refusal.message)
         else:
             told = f"{path.name} has {counted(len(session.scene), 'combatant')}, with the GM's notes and secrets."
-            self._desk.notices.post(NOTICE, "good", told)
+            self._context.notices.post(NOTICE, "good", told)

@@ -13,9 +13,9 @@ from tracker.text.sentences import counted
 from tracker.transfer.spreadsheets.cells import unguard
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout, guess_layout, layout_under
 from tracker.transfer.spreadsheets.encodings import CODE_PAGES
-from tracker.transfer.spreadsheets.grid import Grid, Row, letter
+from tracker.transfer.spreadsheets.grid import Grid, GridRow, letter
 from tracker.transfer.spreadsheets.headers import SEARCHED_ROWS, Vocabulary
-from tracker.transfer.spreadsheets.import_plan import Plan, make_plan
+from tracker.transfer.spreadsheets.import_plan import ImportPlan, make_plan
 from tracker.transfer.spreadsheets.reading import grids_in
 from ui.context.session import Session
 from ui.forms.field_editors import Choices
@@ -34,11 +34,11 @@ class _Cells(QAbstractTableModel):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.rows: tuple[Row, ...] = ()
+        self.rows: tuple[GridRow, ...] = ()
         self._layout = Layout(None, (), ())
         self._faults: dict[tuple[int | None, int | None], str] = {}
 
-    def show(self, layout: Layout, plan: Plan) -> None:
+    def show(self, layout: Layout, plan: ImportPlan) -> None:
         same_shape = (plan.rows, layout.titles) == (self.rows, self._layout.titles)
         if not same_shape:
             self.beginResetModel()
@@ -126,7 +126,7 @@ class _Table(QTableView):
             bar.setValue(bar.value() + min(box.left(), max(0, box.right() - self.viewport().width() + 6)))
 
 
-class Preview(QDialog):
+class ImportPreview(QDialog):
     """Raises `Refusal` if `data` holds no table at all."""
 
     def __init__(self, session: Session, source: str, data: bytes, parent: QWidget) -> None:
@@ -193,7 +193,7 @@ class Preview(QDialog):
         self._lay_out(layout_under(self._grid, self._vocabulary, self.header.currentData()))
 
     def _lay_out(self, layout: Layout) -> None:
-        # The GM is looking at the guess, so it need not be refused as one.
+        # A guessed header is allowed here, since the GM can see and change it.
         self._layout = replace(layout, unsure=False)
         self._headerless = layout.unsure
         for old in self.table.choosers:

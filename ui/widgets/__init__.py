@@ -1,6 +1,6 @@
 """Widgets and painting functions in the app's look. They know nothing of the game."""
 
-from ui.widgets.badges import Avatar, Chip
+from ui.widgets.badges import Avatar, ChipWidget
 from ui.widgets.button import Button
 from ui.widgets.card_face import RANKS, paint_card
 from ui.widgets.cards import CardPicker, CardWidget
@@ -31,7 +31,7 @@ __all__ = [
     "Button",
     "CardPicker",
     "CardWidget",
-    "Chip",
+    "ChipWidget",
     "FlowLayout",
     "Label",
     "Surface",

@@ -29,7 +29,7 @@ class Avatar(QWidget):
             paint_avatar(painter, self.rect(), self._name, color)
 
 
-class Chip(QWidget):
+class ChipWidget(QWidget):
     """A pill with an icon, text or both."""
 
     def __init__(

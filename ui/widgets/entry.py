@@ -12,7 +12,7 @@ from ui.style.icons import icon
 _OVERRIDE = QEvent.Type.ShortcutOverride
 
 
-class Entry(QLineEdit):
+class TextBox(QLineEdit):
     """A line edit that leaves Ctrl+Z to the fight while nothing is being typed, and Ctrl+K always."""
 
     def __init__(self, name: str, placeholder: str = "", parent: QWidget | None = None) -> None:

@@ -20,9 +20,9 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("fracas")
     app.setWindowIcon(app_icon())
-    with theme.dressing(app, Settings().get("theme", str, "system")):
+    with theme.deferred_stylesheet(app, Settings().get("theme", str, "system")):
         window = MainWindow()
-        errors.install(window.desk)
+        errors.install(window.context)
         window.start(file)
     if sys.platform == "darwin":
         from ui.system.macos_open import FinderOpens

@@ -11,11 +11,11 @@ from tracker.scene.name_lookup import shortens
 from tracker.syntax import completion
 from tracker.text.refusal import Forbidden
 from ui.context.actions import key_hint
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.style import theme
 from ui.widgets import Label, column, paint_box, paint_text, row, text_width
 from ui.widgets.button import is_enter
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 _ROW, _MOST, _PADDING, _REMEMBERED = 28, 7, 6, 100
 _WIDTH = 760
@@ -74,25 +74,25 @@ class CommandBar(QWidget):
 
     left = Signal()
 
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__()
-        self._desk = desk
-        self._history = desk.settings.get("command_history", list[str], [])
+        self._context = context
+        self._history = context.settings.get("command_history", list[str], [])
         self._recalled: int | None = None
-        self.entry = Entry("Command bar")
+        self.entry = TextBox("Command bar")
         self.entry.setTextMargins(4, 2, 56, 2)
         self._key = Label(key_hint("Ctrl+K"), "muted")
         self.entry.setLayout(row(None, self._key, margin=(12, 0)))
         self.entry.textEdited.connect(self._suggest)
         self.entry.installEventFilter(self)
-        self.suggestions = Suggestions(desk.window)
+        self.suggestions = Suggestions(context.window)
         self.suggestions.chosen.connect(self._take)
         self.setLayout(column(self.entry))
-        desk.session_changed.connect(self._greet)
-        self._greet()
+        context.session_changed.connect(self._show_placeholder)
+        self._show_placeholder()
 
-    def _greet(self) -> None:
-        session = self._desk.session
+    def _show_placeholder(self) -> None:
+        session = self._context.session
         example = f"Type a command, such as  {session.rules.example_line}" if session else "Type a menu action's name"
         self.entry.setPlaceholderText(example)
 
@@ -101,10 +101,10 @@ class CommandBar(QWidget):
         self.entry.selectAll()
 
     def shut_down(self) -> None:
-        self._desk.settings.set("command_history", self._history)
+        self._context.settings.set("command_history", self._history)
 
     def _suggest(self) -> None:
-        text, session = self.entry.text(), self._desk.session
+        text, session = self.entry.text(), self._context.session
         self._recalled = None
         items, note = [], ""
         if session and text.strip():
@@ -113,7 +113,7 @@ class CommandBar(QWidget):
                 for each in completion.complete(text, session.rules, session.scene)
             ]
             note = completion.hint(text, session.rules)
-        for action in self._desk.actions if text.strip() else ():
+        for action in self._context.actions if text.strip() else ():
             name = f"{action.label} {action.menu.replace('/', ' ')}"
             if action.enabled() and all(shortens(word, name) for word in text.split()):
                 where = f"{action.menu.replace('/', ' › ')} menu   {action.key_hint}"
@@ -124,7 +124,7 @@ class CommandBar(QWidget):
     def _show(self, items: list[Suggestion], note: str = "", tone: str = "muted", current: int | None = None) -> None:
         popup = self.suggestions
         popup.items, popup.note, popup.tone, popup.current = items, note, tone, current
-        corner, height = self.mapTo(self._desk.window, self.rect().topLeft()), popup.wanted_height()
+        corner, height = self.mapTo(self._context.window, self.rect().topLeft()), popup.wanted_height()
         width = min(self.width(), max(_WIDTH, text_width(note, theme.font(13)) + 40))
         popup.setGeometry(corner.x(), corner.y() - height - 4, width, height)
         popup.setVisible(bool(items or note))
@@ -139,10 +139,10 @@ class CommandBar(QWidget):
         self._suggest()
         if item.action:
             self.left.emit()
-            self._desk.actions.trigger(item.action)
+            self._context.actions.trigger(item.action)
 
     def _run(self) -> None:
-        text, session = self.entry.text().strip(), self._desk.session
+        text, session = self.entry.text().strip(), self._context.session
         if not text:
             return
         if session is None:
@@ -157,7 +157,7 @@ class CommandBar(QWidget):
         self.entry.clear()
         self._suggest()
         if session.fight is before:
-            self._desk.show_page("Help", _printed(session.outcome.log))
+            self._context.show_page("Help", _printed(session.outcome.log))
 
     def _browse(self, step: int) -> None:
         popup = self.suggestions

@@ -12,7 +12,7 @@ from shiboken6 import isValid
 
 from tracker.disk.error_log import error_log, log_error, logged_errors
 from ui.context.actions import Action
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.widgets import Button, Label, column, row
 
 Hook = Callable[[type[BaseException], BaseException, TracebackType | None], object]
@@ -41,10 +41,10 @@ class ErrorLog(QDialog):
 class _Reporter(QObject):
     _failed = Signal()
 
-    def __init__(self, desk: Desk, earlier: Hook) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext, earlier: Hook) -> None:
+        super().__init__(context)
         self.earlier = earlier
-        self._desk = desk
+        self._context = context
         self._last_trace = self._last_entry = ""
         # Queued, since the exception may come from another thread, or from the middle of painting.
         self._failed.connect(self._tell, Qt.ConnectionType.QueuedConnection)
@@ -65,16 +65,16 @@ class _Reporter(QObject):
             self.report(fault.exc_type, fault.exc_value, fault.exc_traceback)
 
     def _tell(self) -> None:
-        if self._desk.notices.banner("error") is None:
-            self._desk.notices.post("error", "bad", _MESSAGE, [("Open the error log", self.show_log)])
+        if self._context.notices.banner("error") is None:
+            self._context.notices.post("error", "bad", _MESSAGE, [("Open the error log", self.show_log)])
 
     def show_log(self) -> None:
         text = logged_errors()
-        ErrorLog(text if self._last_entry in text else text + self._last_entry, self._desk.window).show()
+        ErrorLog(text if self._last_entry in text else text + self._last_entry, self._context.window).show()
 
 
-def install(desk: Desk) -> None:
+def install(context: WindowContext) -> None:
     earlier = getattr(sys.excepthook, "__self__", None)
-    reporter = _Reporter(desk, earlier.earlier if isinstance(earlier, _Reporter) else sys.excepthook)
+    reporter = _Reporter(context, earlier.earlier if isinstance(earlier, _Reporter) else sys.excepthook)
     sys.excepthook, threading.excepthook = reporter.report, reporter.report_from_thread
-    desk.actions.offer("errors", [Action("error-log", "Open the error log", reporter.show_log, "Help", section=9)])
+    context.actions.offer("errors", [Action("error-log", "Open the error log", reporter.show_log, "Help", section=9)])

@@ -11,7 +11,7 @@ import resources
 from tracker import __version__
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.syntax.help import summary, usage
-from ui.context.actions import Registry
+from ui.context.actions import ActionRegistry
 from ui.style import theme
 from ui.widgets import Label, column
 
@@ -38,7 +38,7 @@ def _table(title: str, heads: tuple[str, str], rows: Iterable[tuple[str, str]]) 
     return f"## {title}\n\n| {heads[0]} | {heads[1]} |\n|---|---|\n{body}\n" if body else ""
 
 
-def keys_page(actions: Registry, panel_keys: Iterable[tuple[str, str]]) -> str:
+def keys_page(actions: ActionRegistry, panel_keys: Iterable[tuple[str, str]]) -> str:
     heads = ("Key", "Does")
     everywhere = ((action.key_hint, action.title.rstrip("…")) for action in actions if action.keys)
     sections = (
@@ -63,7 +63,7 @@ def rules_page(rules: AnyRuleSet) -> str:
     return re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(r"!\[[^\]]*\]\([^)]*\)", "", text))
 
 
-def _dress(document: QTextDocument) -> None:
+def _space_out(document: QTextDocument) -> None:
     """Qt's Markdown has cramped tables and no air between paragraphs."""
     t = theme.tokens()
     for frame in document.rootFrame().childFrames():
@@ -104,7 +104,7 @@ class HelpWindow(QDialog):
             browser = QTextBrowser()
             browser.setAccessibleName(title)
             browser.setMarkdown(markdown)
-            _dress(browser.document())
+            _space_out(browser.document())
             self.tabs.addTab(browser, title.replace("&", "&&"))
         credit = f"Fracas {__version__} is unofficial, and does not replace the games' books. MIT licence."
         self.setLayout(column(self.tabs, Label(credit, "muted"), margin=(18, 10)))

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from tracker.ruleset.registry import plug_in_faults, rule_set, rule_sets
 from ui.context.actions import Action
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.files import recovery_offers
 from ui.files.current_file import Files
 from ui.files.menu import offer_file_actions
@@ -28,28 +28,28 @@ def _local_file(mime: QMimeData) -> Path | None:
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
-        self.desk = desk = Desk(self)
+        self.context = context = WindowContext(self)
         self.workspace: Workspace | None = None
         self.page: QWidget | None = None
         self.ready = False
         """Not before the first paint, which shows the roster without waiting for all else to load."""
         # First, so that the old workspace is gone before any feature hears of the new encounter.
-        desk.session_changed.connect(self._swap)
-        self.files = Files(desk)
+        context.session_changed.connect(self._show_current_page)
+        self.files = Files(context)
         self.files.changed.connect(partial(offer_file_actions, self.files))
         self.files.open_failed.connect(partial(recovery_offers.explain, self.files))
         self.files.recovery_due.connect(partial(recovery_offers.offer_recovery, self.files))
         offer_file_actions(self.files)
-        self.command_bar = CommandBar(desk)
+        self.command_bar = CommandBar(context)
         self.command_bar.left.connect(self._focus_page)
         self.files.changed.connect(self._retitle)
-        self._layout = column(desk.notices, self.command_bar, margin=(12, 4, 12, 10))
+        self._layout = column(context.notices, self.command_bar, margin=(12, 4, 12, 10))
         self.setCentralWidget(center := QWidget())
         center.setLayout(self._layout)
-        desk.actions.offer("window", self._actions())
+        context.actions.offer("window", self._actions())
         self.setAcceptDrops(True)
         self.resize(1280, 720)
-        self.restoreGeometry(QByteArray.fromBase64(desk.settings.get("geometry", str, "").encode(errors="ignore")))
+        self.restoreGeometry(QByteArray.fromBase64(context.settings.get("geometry", str, "").encode(errors="ignore")))
 
     def start(self, file: Path | None = None) -> None:
         """Open `file`, or else the last encounter, or else the welcome page."""
@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         else:
             self.files.open(file)
         if self.page is None:
-            self._swap()
+            self._show_current_page()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -74,28 +74,28 @@ class MainWindow(QMainWindow):
         from ui.transfer.menu import TransferMenu
 
         self.ready = True
-        self.projector = Projector(self.desk)
-        self.library = LibraryMenu(self.desk)
-        self.transfer = TransferMenu(self.desk, self.files, self.library)
-        self.reports = Reports(self.desk, self.files)
+        self.projector = Projector(self.context)
+        self.library = LibraryMenu(self.context)
+        self.transfer = TransferMenu(self.context, self.files, self.library)
+        self.reports = Reports(self.context, self.files)
         if self.workspace:
             self.workspace.start(self.library, self.projector.preview)
 
-    def _swap(self) -> None:
+    def _show_current_page(self) -> None:
         if self.workspace and self.ready:
             self.workspace.shut_down()
         if self.page:
             self._layout.removeWidget(self.page)
             self.page.hide()
             self.page.deleteLater()
-        session, self.workspace = self.desk.session, None
+        session, self.workspace = self.context.session, None
         if session:
-            self.page = self.workspace = Workspace(self.desk, session, self.files)
+            self.page = self.workspace = Workspace(self.context, session, self.files)
             session.changed.connect(self._retitle)
         else:
             from ui.window.welcome import Welcome
 
-            self.page = scrolled(welcome := Welcome(self.files, self.desk.actions))
+            self.page = scrolled(welcome := Welcome(self.files, self.context.actions))
             self.page.setFocusProxy(welcome)
             self._report_plug_ins()
         self._layout.insertWidget(1, self.page, 1)
@@ -108,7 +108,7 @@ class MainWindow(QMainWindow):
 
     def _report_plug_ins(self) -> None:
         if faults := plug_in_faults():
-            self.desk.notices.post("plug-ins", "warn", " ".join(faults))
+            self.context.notices.post("plug-ins", "warn", " ".join(faults))
 
     def _focus_page(self) -> None:
         if self.workspace:
@@ -117,7 +117,7 @@ class MainWindow(QMainWindow):
             self.page.setFocus()
 
     def _retitle(self) -> None:
-        session = self.desk.session
+        session = self.context.session
         name = session and (session.fight.encounter.title or self.files.name)
         # Qt takes [*] in a title for its own mark.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Fracas" if name else "Fracas")
@@ -133,7 +133,12 @@ class MainWindow(QMainWindow):
             Action("command-bar", "Command bar", self.command_bar.start, "View", ("Ctrl+K",)),
             *(
                 Action(
-                    f"theme-{mode}", title, partial(self._dress, mode), "View", section=5, checked=partial(_wears, mode)
+                    f"theme-{mode}",
+                    title,
+                    partial(self._set_theme, mode),
+                    "View",
+                    section=5,
+                    checked=partial(_theme_is, mode),
                 )
                 for mode, title in themes.items()
             ),
@@ -145,10 +150,10 @@ class MainWindow(QMainWindow):
 
         open_example(self.files, rule_set(rules_id))
 
-    def _dress(self, mode: str) -> None:
+    def _set_theme(self, mode: str) -> None:
         if isinstance(app := QApplication.instance(), QApplication):
             theme.apply(app, mode)
-        self.desk.settings.set("theme", mode)
+        self.context.settings.set("theme", mode)
 
     def _help(self) -> None:
         from ui.window import help
@@ -156,9 +161,9 @@ class MainWindow(QMainWindow):
         for old in self.findChildren(help.HelpWindow):
             old.close()
         pages = {rules.title: help.rules_page(rules) for rules in rule_sets()} if self.workspace is None else {}
-        if session := self.desk.session:
+        if session := self.context.session:
             pages = {session.rules.title: help.rules_page(session.rules), "Verbs": help.verbs_page(session.rules)}
-        pages["Keys"] = help.keys_page(self.desk.actions, self.workspace.panel.keys if self.workspace else ())
+        pages["Keys"] = help.keys_page(self.context.actions, self.workspace.panel.keys if self.workspace else ())
         help.HelpWindow(pages, self).show()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -168,7 +173,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _local_file(event.mimeData()):
             event.acceptProposedAction()
-            # Not from within the drop, which would hold up the file manager while a preview is open.
+            # Deferred, since staying inside the drop would block the file manager while a preview is open.
             take = self.files.open if path.suffix.lower() in (".fracas", ".json") else self.transfer.import_file
             QTimer.singleShot(0, self, partial(take, path))
 
@@ -181,7 +186,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_leave(self.close):
             event.ignore()
             return
-        self.desk.settings.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+        self.context.settings.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         if self.workspace:
             self.workspace.shut_down()
             self.workspace = None
@@ -190,5 +195,5 @@ class MainWindow(QMainWindow):
         self.files.shut_down()
 
 
-def _wears(mode: str) -> bool:
+def _theme_is(mode: str) -> bool:
     return theme.notifier.mode == mode

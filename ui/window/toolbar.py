@@ -4,26 +4,26 @@ from PySide6.QtWidgets import QWidget
 
 from ui.context.action_button import ActionButton
 from ui.context.session import Session
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 from ui.widgets import Label, row
 
 
 class Toolbar(QWidget):
-    def __init__(self, desk: Desk, files: Files, session: Session) -> None:
+    def __init__(self, context: WindowContext, files: Files, session: Session) -> None:
         super().__init__()
         self._files, self._session = files, session
         self.title, self.state = Label(role="title"), Label(role="muted")
         self.title.setMaximumWidth(330)
-        undo = ActionButton(desk.actions, "undo", icon="undo")
+        undo = ActionButton(context.actions, "undo", icon="undo")
         # A fixed width keeps it under the pointer while its name changes from one undo to the next.
         undo.setFixedWidth(270)
         buttons = (
             undo,
-            ActionButton(desk.actions, "redo", "", icon="redo"),
-            ActionButton(desk.actions, "curtain", "", icon="curtain"),
-            ActionButton(desk.actions, "player-screen", "Player screen"),
-            ActionButton(desk.actions, "advance", role="primary"),
+            ActionButton(context.actions, "redo", "", icon="redo"),
+            ActionButton(context.actions, "curtain", "", icon="curtain"),
+            ActionButton(context.actions, "player-screen", "Player screen"),
+            ActionButton(context.actions, "advance", role="primary"),
         )
         self.setLayout(row(4, self.title, 4, self.state, None, *buttons))
         session.changed.connect(self._refresh)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from tracker.library.examples import example_fight, example_script
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_sets
-from ui.context.actions import Registry, key_hint
+from ui.context.actions import ActionRegistry, key_hint
 from ui.files.current_file import Files
 from ui.style.icons import app_icon
 from ui.widgets import Button, FlowLayout, Label, Surface, clear_layout, column, row
@@ -18,7 +18,7 @@ _WIDTH = 930
 
 
 class Welcome(QWidget):
-    def __init__(self, files: Files, actions: Registry) -> None:
+    def __init__(self, files: Files, actions: ActionRegistry) -> None:
         super().__init__()
         self._files = files
         games = FlowLayout(gap=12)

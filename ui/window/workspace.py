@@ -11,7 +11,7 @@ from tracker.commands.history import Redo, Restart, Undo
 from tracker.commands.roster import AS_IT_IS
 from ui.context.actions import Action
 from ui.context.session import Session
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
@@ -31,11 +31,11 @@ def _drop_from_library(library: "LibraryMenu", mime: QMimeData, node: Node | Non
 class Workspace(QWidget):
     """It is made with the toolbar and the roster, which can be painted before `start` adds all else."""
 
-    def __init__(self, desk: Desk, session: Session, files: Files) -> None:
+    def __init__(self, context: WindowContext, session: Session, files: Files) -> None:
         super().__init__()
-        self._desk, self._session = desk, session
-        self.toolbar = Toolbar(desk, files, session)
-        self.roster_pane = RosterPane(desk, session)
+        self._context, self._session = context, session
+        self.toolbar = Toolbar(context, files, session)
+        self.roster_pane = RosterPane(context, session)
         self.roster = self.roster_pane.view
         self.splitter = QSplitter()
         self.splitter.setChildrenCollapsible(False)
@@ -44,7 +44,7 @@ class Workspace(QWidget):
         for pane, least in zip(panes, (340, 400, 280), strict=True):
             pane.setMinimumWidth(least)
             self.splitter.addWidget(pane)
-        widths = desk.settings.get("pane_widths", list[int], [])
+        widths = context.settings.get("pane_widths", list[int], [])
         self.splitter.setSizes(widths if len(widths) == 3 and all(0 < n < 10**5 for n in widths) else _USUAL_WIDTHS)
         layout = column(self.toolbar, self.splitter)
         layout.setStretch(1, 1)
@@ -56,7 +56,7 @@ class Workspace(QWidget):
         from ui.roster.menu import RosterMenu
         from ui.side.pane import SidePane
 
-        desk, session = self._desk, self._session
+        context, session = self._context, self._session
         self.exchange = ExchangePane(session)
         self.panel, self.question = self.exchange.panel, self.exchange.question
         self.side = SidePane(session, self.panel, preview)
@@ -68,10 +68,10 @@ class Workspace(QWidget):
         self.roster.key_passed.connect(self.exchange.take_key)
         self.panel.proposal_changed.connect(self._follow)
         session.changed.connect(self._follow)
-        desk.page_requested.connect(self.side.show_page)
-        desk.page_finished.connect(self.side.close_page)
-        menu = RosterMenu(desk, session, self.roster_pane)
-        desk.actions.offer("encounter", [*self._actions(), *menu.actions(), *self.panel.offered_actions()])
+        context.page_requested.connect(self.side.show_page)
+        context.page_finished.connect(self.side.close_page)
+        menu = RosterMenu(context, session, self.roster_pane)
+        context.actions.offer("encounter", [*self._actions(), *menu.actions(), *self.panel.offered_actions()])
         self._follow()
         if len(session.scene):
             self.exchange.focus_entry()
@@ -79,16 +79,16 @@ class Workspace(QWidget):
             self.roster_pane.start_adding()
 
     def shut_down(self) -> None:
-        self._desk.actions.offer("encounter", [])
-        self._desk.page_requested.disconnect(self.side.show_page)
-        self._desk.page_finished.disconnect(self.side.close_page)
+        self._context.actions.offer("encounter", [])
+        self._context.page_requested.disconnect(self.side.show_page)
+        self._context.page_finished.disconnect(self.side.close_page)
         if self.isVisible():
-            self._desk.settings.set("pane_widths", self.splitter.sizes())
+            self._context.settings.set("pane_widths", self.splitter.sizes())
         self.side.closing.emit()
 
     def _follow(self) -> None:
         self.roster.ring(self.panel.involved())
-        self._desk.actions.changed.emit()
+        self._context.actions.changed.emit()
 
     def _undo_title(self) -> str:
         fight = self._session.fight
@@ -107,7 +107,7 @@ class Workspace(QWidget):
     def _show_settings(self) -> None:
         from ui.side.settings import SettingsPage
 
-        self._desk.show_page("Settings", SettingsPage(self._session))
+        self._context.show_page("Settings", SettingsPage(self._session))
 
     def _show_tab(self, name: str) -> None:
         self.side.show_tab(name)
@@ -153,7 +153,7 @@ class Workspace(QWidget):
                 Action(
                     f"form-{each.verb}",
                     f"{each.verb}…",
-                    partial(show_form, self._desk, each.verb),
+                    partial(show_form, self._context, each.verb),
                     "Fight/Any verb",
                     section=99,
                 )

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from tests.playing import play, refusal, who
 from tracker.commands.roster import Add, Remove
-from tracker.engine.engine import Nowhere
+from tracker.engine.engine import MemoryStore
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
 
@@ -87,7 +87,7 @@ class Unsound(Command, frozen=True):
         scene.put(replace(scene[scene.ids()[0]], name=""))
 
 
-class FullDisk(Nowhere):
+class FullDisk(MemoryStore):
     def save(self, fight):
         raise OSError("No space left on device")
 

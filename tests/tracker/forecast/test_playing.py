@@ -5,9 +5,9 @@ import pytest
 
 from tests.playing import play, scenarios
 from tracker.forecast import playing
-from tracker.forecast.plan import changes_for, crowds_of, plan_for, sides_of, varied
+from tracker.forecast.plan import changes_for, plan_for, sides_of, units_of, varied
 from tracker.forecast.playing import play_fights
-from tracker.forecast.tally import Tally, report
+from tracker.forecast.tally import ForecastTally, report
 from tracker.odds import odds_of, outlook
 from tracker.text.refusal import Forbidden, Refusal
 
@@ -31,7 +31,7 @@ def test_a_lone_duel_is_within_its_stated_error_of_the_exact_answer(sheets):
     fight = play("qags", "add Ann team=A {}\nadd Bob team=B {}".format(*sheets)).fight
     exact = odds_of(fight, "melee Ann Bob").data["finish"]["Ann"]
     tallies = [play_fights(plan_for(fight, seed=seed), 50) for seed in range(20)]
-    pooled = sum(tallies, Tally())
+    pooled = sum(tallies, ForecastTally())
 
     def within(tally):
         return abs(tally.share(tally.wins[0]) - exact) <= tally.margin(tally.wins[0])
@@ -44,7 +44,7 @@ def test_a_lone_duel_is_within_its_stated_error_of_the_exact_answer(sheets):
 
 
 def test_the_margin_covers_the_truth_19_times_in_20_even_near_the_ends():
-    random, tally = Random(1), Tally(fights=100)
+    random, tally = Random(1), ForecastTally(fights=100)
     for truth in (0.01, 0.2, 0.5):
         counts = [sum(random.random() < truth for _ in range(100)) for _ in range(500)]
         assert sum(abs(tally.share(n) - truth) <= tally.margin(n) for n in counts) >= 465
@@ -66,7 +66,7 @@ def test_focus_goes_for_the_weakest_and_spreading_does_not(rules):
     script = f"add Hero count=3 team=A hp=90 {first}\nadd Big count=4 team=B hp=60\nadd Small team=B hp=40"
     targets = {}
     for aim in ("focus", "spread"):
-        bout = playing._Bout(plan_for(play(rules, script).fight, aim, 3), 0)
+        bout = playing._SimulatedFight(plan_for(play(rules, script).fight, aim, 3), 0)
         targets[aim] = []
         for command in bout.tactics.round():
             with suppress(Forbidden):
@@ -83,7 +83,7 @@ def test_focus_goes_for_the_weakest_and_spreading_does_not(rules):
 )
 def test_a_fight_that_cannot_end_is_soon_cut_off(rules, fields):
     plan = plan_for(play(rules, f"add Ann team=A {fields}\nadd Bob team=B {fields}").fight, seed=1)
-    found, bout = report(plan, play_fights(plan, 5)), playing._Bout(plan, 0)
+    found, bout = report(plan, play_fights(plan, 5)), playing._SimulatedFight(plan, 0)
     assert (found["cut_off"], found["win"], found["lengths"]) == (1, {"A": 0, "B": 0}, {})
     assert bout.play().rounds is None
     assert bout.scene.table.round <= 21
@@ -181,7 +181,7 @@ def test_what_cannot_be_forecast(rules, script, aim, why):
 @BOTH
 def test_what_if_adds_fresh_members_and_takes_away_standing_ones(rules):
     fight = play(rules, f'{BRAWL}\ndamage "Thug 3" 8').fight
-    plan, thugs = plan_for(fight, seed=1), crowds_of(fight.scene())[1]
+    plan, thugs = plan_for(fight, seed=1), units_of(fight.scene())[1]
     assert changes_for(plan, thugs, 3) == [-1, 0, 1, 2, 3]
     healths = {
         change: [tried.encounter.cast[who].sheet.hp for who in tried.sides[1].members]
@@ -202,7 +202,7 @@ def test_what_if_adds_fresh_members_and_takes_away_standing_ones(rules):
 )
 def test_what_if_can_take_away_someone_who_is_waited_for(rules, script):
     fight = play(rules, f"{BRAWL}\n{script}").fight
-    plan = varied(plan_for(fight, seed=1), crowds_of(fight.scene())[1], -1)
+    plan = varied(plan_for(fight, seed=1), units_of(fight.scene())[1], -1)
     assert play_fights(plan, 5).lengths.total() == 5
 
 

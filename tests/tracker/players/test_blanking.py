@@ -1,6 +1,6 @@
 import pytest
 
-from tracker.players.blanking import Veil
+from tracker.players.blanking import NameBlanker
 
 
 @pytest.mark.parametrize(
@@ -34,23 +34,23 @@ from tracker.players.blanking import Veil
     ],
 )
 def test_a_secret_name_is_blanked_unless_players_know_it(secret, text, shown):
-    assert Veil([secret], ["Ann", "Thug 1"]).text(text) == shown
+    assert NameBlanker([secret], ["Ann", "Thug 1"]).text(text) == shown
 
 
 def test_a_rules_own_words_stay_but_what_it_quotes_does_not():
-    veil = Veil(["Fire Imp"], ["Ann"])
-    assert veil.wording(" catches fire") == " catches fire"
-    assert veil.wording(" orders: “Catch the ”imp””") == " orders: “Catch the ”…””"
-    assert veil.wording(" uses Fire Imp bile") == " uses … bile"
+    blanker = NameBlanker(["Fire Imp"], ["Ann"])
+    assert blanker.wording(" catches fire") == " catches fire"
+    assert blanker.wording(" orders: “Catch the ”imp””") == " orders: “Catch the ”…””"
+    assert blanker.wording(" uses Fire Imp bile") == " uses … bile"
 
 
 @pytest.mark.parametrize(
     ("secret", "words"), [("Round", "Round 2 ends"), ("dead", " is dead"), ("Test", " a Simple Test")]
 )
 def test_a_secret_name_that_is_a_word_of_the_rules_leaves_their_sentences_whole(secret, words):
-    assert Veil([secret]).wording(words) == words
+    assert NameBlanker([secret]).wording(words) == words
 
 
 def test_a_condition_does_not_spoil_a_sentence_that_has_the_same_words():
-    veil = Veil(["Fire Imp"])
-    assert (veil.text("on fire"), veil.wording(" is on fire")) == ("on fire", " is on fire")
+    blanker = NameBlanker(["Fire Imp"])
+    assert (blanker.text("on fire"), blanker.wording(" is on fire")) == ("on fire", " is on fire")

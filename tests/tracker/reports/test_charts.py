@@ -2,11 +2,11 @@ from tests.playing import play
 from tests.tracker.reports.fights import AIRLOCK, dock
 from tracker.reports.charts import MOST_CURVES, MOST_ROWS, on_offer
 from tracker.reports.report import gm_report
-from tracker.reports.timeline import Recorder
+from tracker.reports.timeline import TimelineCache
 
 
 def charts(engine):
-    return {name: make() for name, make in on_offer(Recorder().timeline(engine.fight)).items()}
+    return {name: make() for name, make in on_offer(TimelineCache().timeline(engine.fight)).items()}
 
 
 def test_each_game_offers_the_charts_that_it_has_facts_for():

@@ -5,25 +5,25 @@ from tests.playing import play, scenarios
 from tests.tracker.reports.fights import AIRLOCK, SET_UP_STEPS, dock
 from tracker.reports import timeline as module
 from tracker.reports.report import gm_report
-from tracker.reports.timeline import Recorder, Tally
+from tracker.reports.timeline import TimelineCache, Totals
 from tracker.scene.scene import Scene
 
 
 def members(engine):
-    return {member.name: member for member in Recorder().timeline(engine.fight).members.values()}
+    return {member.name: member for member in TimelineCache().timeline(engine.fight).members.values()}
 
 
 def test_damage_healing_burning_and_falls_are_added_up():
     cast = members(dock())
-    assert cast["Ann"].tally == Tally(dealt=7, taken=7, healed=2)
-    assert cast["Cy"].tally == Tally(dealt=4)
-    assert cast["Bob"].tally == Tally(dealt=7, taken=15)
+    assert cast["Ann"].tally == Totals(dealt=7, taken=7, healed=2)
+    assert cast["Cy"].tally == Totals(dealt=4)
+    assert cast["Bob"].tally == Totals(dealt=7, taken=15)
     assert cast["Bob"].health == ((0, 14), (1, 7), (4, 3), (6, 0))
     assert (cast["Bob"].burns, cast["Bob"].falls, cast["Bob"].status) == ((6,), (6,), "dead")
 
 
 def test_the_set_up_is_no_part_of_the_fight():
-    timeline = Recorder().timeline(dock().fight)
+    timeline = TimelineCache().timeline(dock().fight)
     assert timeline.first_step == SET_UP_STEPS
     assert [beat.round for beat in timeline.beats] == [1, 1, 2, 2, 2, 2]
 
@@ -35,15 +35,15 @@ def test_a_killing_blow_is_credited():
 def test_supporters_share_wins_and_losses():
     cast = members(play("highcard", AIRLOCK))
     assert [cast[name].tally for name in ("Jeff", "Mike", "Zed")] == [
-        Tally(wins=1),
-        Tally(draws=1, losses=1),
-        Tally(losses=1),
+        Totals(wins=1),
+        Totals(draws=1, losses=1),
+        Totals(losses=1),
     ]
 
 
 def test_what_was_undone_or_came_before_a_restart_does_not_count():
     assert members(dock("undo"))["Bob"].tally.taken == 11
-    assert Recorder().timeline(dock("restart").fight).beats == ()
+    assert TimelineCache().timeline(dock("restart").fight).beats == ()
     assert members(dock("restart\ndamage Bob 1"))["Bob"].health == ((0, 14), (1, 13))
     assert members(dock("restart\nundo"))["Bob"].tally.taken == 15
 
@@ -51,7 +51,7 @@ def test_what_was_undone_or_came_before_a_restart_does_not_count():
 def test_the_renamed_the_removed_and_latecomers_are_followed():
     cast = members(dock("set Ann name=Anna\nremove Bob\nadd Bob team=Late hp=4"))
     assert cast["Anna"].tally.dealt == 7
-    everyone = Recorder().timeline(dock("remove Bob\nadd Bob team=Late hp=4").fight).members.values()
+    everyone = TimelineCache().timeline(dock("remove Bob\nadd Bob team=Late hp=4").fight).members.values()
     bobs = {each.team: (each.gone, each.status, each.health[-1]) for each in everyone if each.name == "Bob"}
     assert bobs == {"Thugs": (True, "dead", (7, None)), "Late": (False, "up", (8, 4))}
 
@@ -67,7 +67,7 @@ def test_a_trimmed_history_counts_what_is_left_and_says_so():
 
 
 def test_following_a_fight_reads_each_step_once(monkeypatch):
-    engine, recorder, read = dock(), Recorder(), []
+    engine, recorder, read = dock(), TimelineCache(), []
     recorder.timeline(engine.fight)
     beat = module._beat
     monkeypatch.setattr(module, "_beat", lambda step, *scenes: read.append(step.title) or beat(step, *scenes))
@@ -75,7 +75,7 @@ def test_following_a_fight_reads_each_step_once(monkeypatch):
         engine.do(line)
         followed = recorder.timeline(engine.fight)
     assert read == ["Damage Cy", "Damage Ann"]
-    assert followed == Recorder().timeline(engine.fight)
+    assert followed == TimelineCache().timeline(engine.fight)
 
 
 @pytest.mark.parametrize("rules", ["qags", "sporebound"])
@@ -83,7 +83,7 @@ def test_health_agrees_with_a_replay_of_every_worked_fight(rules):
     compared = 0
     for script in (script for each, _, script in scenarios() if each == rules):
         fight = play(rules, script).fight
-        timeline = Recorder().timeline(fight)
+        timeline = TimelineCache().timeline(fight)
         for time, (_, encounter) in enumerate(list(fight.history.replay())[timeline.first_step :], 1):
             scene = Scene(fight.rules, encounter)
             for who in scene.ids():

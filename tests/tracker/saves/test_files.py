@@ -230,10 +230,10 @@ def test_backups_thin_with_age_but_reach_back_to_the_start():
 
 
 def test_the_newest_backup_stays_first_when_the_clock_is_set_back(tmp_path, monkeypatch):
-    (shelf := Backups(tmp_path / "f")).add(b"first")
+    (store := Backups(tmp_path / "f")).add(b"first")
     monkeypatch.setattr(backups, "_now", lambda: datetime(2001, 1, 1, tzinfo=UTC))
-    shelf.add(b"second")
-    assert [each.path.read_bytes() for each in shelf.all()] == [b"second", b"first"]
+    store.add(b"second")
+    assert [each.path.read_bytes() for each in store.all()] == [b"second", b"first"]
 
 
 @pytest.mark.parametrize("home_is_full", [False, True])

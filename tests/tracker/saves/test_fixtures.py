@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from tests.fixtures.freeze import FIXTURES, halves
+from tests.fixtures.freeze import FIXTURES, cut_to, halves
 from tests.playing import play
 from tracker.reports.state_json import state_of
 from tracker.saves.encounter_file import open_encounter, read_fight
@@ -17,15 +17,6 @@ FROZEN = [
     for rules in ("highcard", "qags", "sporebound")
 ]
 pytestmark = pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: f"{path.parent.name}-{path.stem}")
-
-
-def cut_to(expected, actual):
-    """`actual` without the keys that later releases have added."""
-    if isinstance(expected, dict) and isinstance(actual, dict):
-        return {key: cut_to(value, actual[key]) for key, value in expected.items()}
-    if isinstance(expected, list) and isinstance(actual, list):
-        return [cut_to(*pair) for pair in zip(expected, actual, strict=True)]
-    return actual
 
 
 def test_it_opens_with_its_state_its_question_and_every_step(frozen):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.playing import play
 from tests.tracker.reports.fights import AIRLOCK, DOCK, SET_UP_STEPS, dock
-from tracker.reports.timeline import Recorder
+from tracker.reports.timeline import TimelineCache
 from ui.charts.drawing import picture
 from ui.charts.plot import Plot
 from ui.charts.tab import ChartsTab
@@ -67,7 +67,7 @@ def test_a_hidden_chart_costs_a_step_nothing_and_catches_up(show, monkeypatch):
     tab.choose("Health: Heroes")
     tab.hide()
     with monkeypatch.context() as patch:
-        patch.setattr(Recorder, "timeline", lambda *_: pytest.fail("read while hidden"))
+        patch.setattr(TimelineCache, "timeline", lambda *_: pytest.fail("read while hidden"))
         session.do("damage Cy 5")
         assert not tab._soon.isActive()
     tab.show()

@@ -46,7 +46,7 @@ def path(tmp_path):
 
 
 def told(gm):
-    return " ".join(gm.window.desk.notices.messages())
+    return " ".join(gm.window.context.notices.messages())
 
 
 def recent(gm):
@@ -150,7 +150,7 @@ def test_outside_changes_appear_by_themselves_and_can_be_undone(gm, path, qtbot)
     qtbot.waitUntil(lambda: "Flo" in names(gm.session.fight))
     gm.key("Ctrl+Z", "Ctrl+Z")
     assert (names(path), told(gm)) == (["Ann", "Bob", "Cy", "Di"], "")
-    qtbot.waitUntil(lambda: not any(each.isActive() for each in gm.window.files.keeper.findChildren(QTimer)))
+    qtbot.waitUntil(lambda: not any(each.isActive() for each in gm.window.files.watcher.findChildren(QTimer)))
 
 
 def test_a_mistake_made_while_the_window_is_open_is_reported_until_it_is_mended(gm, path, qtbot):
@@ -266,7 +266,7 @@ def test_a_versions_row_grows_to_hold_its_words(qtbot):
 def test_an_unexpected_exception_is_told_and_logged_and_the_window_goes_on(gm, qtbot, monkeypatch, start):
     monkeypatch.setattr(sys, "excepthook", lambda *_: None)
     monkeypatch.setattr(threading, "excepthook", threading.excepthook)
-    errors.install(gm.start("highcard").window.desk)
+    errors.install(gm.start("highcard").window.context)
     start(lambda: 1 / 0)
     qtbot.waitUntil(lambda: "Something went wrong" in told(gm))
     assert "ZeroDivisionError" in logged_errors()

@@ -20,7 +20,7 @@ def library(gm):
 
 
 def listed(page):
-    return [item.name for item in page.shelf.shown.items]
+    return [item.name for item in page.item_list.shown.items]
 
 
 def saved(name):
@@ -39,7 +39,7 @@ def dialog(gm):
 
 
 def told(gm):
-    return " ".join(gm.window.desk.notices.messages())
+    return " ".join(gm.window.context.notices.messages())
 
 
 def test_a_saved_party_and_eight_mooks_reach_the_roster_in_nine_gestures(gm):
@@ -62,7 +62,7 @@ def test_a_saved_party_and_eight_mooks_reach_the_roster_in_nine_gestures(gm):
 def test_a_drop_joins_the_team_under_it_as_one_step(gm):
     page = library(gm.start("qags", HEROES))
     gm.type("2 dog")
-    model = page.shelf.model()
+    model = page.item_list.model()
     gm.drop(model.mimeData([model.index(0)]), gm.roster.viewport(), gm.row_point("Bo"))
     assert gm.rows()[0][-1] == ["Guard dog", "Guard dog 1", "Guard dog 2"]
     assert gm.session.fight.history.to_undo.title == "Add 2 Guard dog"
@@ -83,11 +83,11 @@ def test_fighting_changes_no_entry_until_the_party_is_saved_back(gm):
 def test_del_deletes_the_entry_and_not_the_selected_combatant_and_can_be_undone(gm):
     gm.start("qags", HEROES).click_row("Ann")
     page = library(gm)
-    page.shelf.setFocus()
+    page.item_list.setFocus()
     gm.key("Del")
     assert "Night Shift" not in listed(page)
     assert len(gm.session.scene) == 5
-    gm.click(gm.button("Undo", gm.window.desk.notices))
+    gm.click(gm.button("Undo", gm.window.context.notices))
     assert listed(page)[0] == "Night Shift"
 
 
@@ -156,7 +156,7 @@ def test_an_entry_that_is_opened_and_saved_stays_the_same(gm, rules):
     page = library(gm.start(rules))
     gm.key("Return")
     gm.click(page.second)
-    before = page.shelf.current()
+    before = page.item_list.current()
     gm.click(page.edit)
     for row in (1, 2):
         dialog(gm).members.setCurrentRow(row)
@@ -219,9 +219,9 @@ def test_a_damaged_library_is_offered_its_backup(gm):
 
 def test_the_list_is_a_sound_model_and_the_arrow_keys_reach_it_from_the_search(gm, qtmodeltester):
     page = library(gm.start("qags"))
-    qtmodeltester.check(page.shelf.model())
+    qtmodeltester.check(page.item_list.model())
     gm.key("Down")
-    assert page.shelf.current().name == "Patrol"
+    assert page.item_list.current().name == "Patrol"
     gm.type("qq")
     assert page.nothing.text() == 'Nothing in the library fits "qq".'
     gm.key("Return")
@@ -231,12 +231,14 @@ def test_the_list_is_a_sound_model_and_the_arrow_keys_reach_it_from_the_search(g
 def test_a_real_drag_adds_the_entry_and_leaves_it_in_the_library(xserver, tmp_path):
     create_encounter(path := tmp_path / "dock.fracas", play("qags", HEROES).fight)
     xserver.start_window_manager()
-    app, shelf = RealApp(xserver, path), "window.workspace.side.page.shelf"
+    app, item_list = RealApp(xserver, path), "window.workspace.side.page.item_list"
     xserver.key("ctrl+l")
     app.wait_for("window.workspace.side.page is not None")
     xserver.type("3 thug")
-    app.wait_for(f"{shelf}.model().index(0).data() == '3 × Thug'")
-    app.drag(f"{shelf}.mapToGlobal({shelf}.visualRect({shelf}.currentIndex()).center()).toTuple()", "row('Bo')")
+    app.wait_for(f"{item_list}.model().index(0).data() == '3 × Thug'")
+    app.drag(
+        f"{item_list}.mapToGlobal({item_list}.visualRect({item_list}.currentIndex()).center()).toTuple()", "row('Bo')"
+    )
     app.wait_for("len(state()['combatants']) == 8")
-    assert app.ask(f"[field('Thug 3', 'team'), {shelf}.model().rowCount()]") == ["Heroes", 1]
+    assert app.ask(f"[field('Thug 3', 'team'), {item_list}.model().rowCount()]") == ["Heroes", 1]
     app.quit()

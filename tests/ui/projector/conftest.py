@@ -3,27 +3,27 @@ from PySide6.QtWidgets import QMainWindow
 
 from tests.playing import play
 from ui.context.session import Session
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.projector import Projector
 
 
 class Booth:
-    """A projector on a bare desk."""
+    """A projector in a bare window context."""
 
     def __init__(self, qtbot):
         self.window = QMainWindow()
         qtbot.addWidget(self.window)
-        self.desk = Desk(self.window)
-        self.projector = Projector(self.desk)
+        self.context = WindowContext(self.window)
+        self.projector = Projector(self.context)
         self.show = self.projector.show
-        self.trigger = self.desk.actions.trigger
+        self.trigger = self.context.actions.trigger
 
     def open(self, rules_or_engine, script=""):
-        self.desk.set_session(Session(play(rules_or_engine, script)))
+        self.context.set_session(Session(play(rules_or_engine, script)))
 
     def do(self, script):
         for line in script.splitlines():
-            assert self.desk.session.attempt(line) is None, line
+            assert self.context.session.attempt(line) is None, line
 
     def words(self):
         """All the text in the picture."""

@@ -10,12 +10,12 @@ from tests.playing import play
 from tracker.model.player_layout import Band, Portrait, Stage
 from tracker.players.view import PlayerView, player_view
 from ui.projector.fitting import width_of
-from ui.projector.folding import Crowd, members_of
+from ui.projector.folding import FoldedPortrait, members_of
 from ui.projector.layouts import SMALLEST_PX
 from ui.projector.picture import compose
 from ui.projector.pieces import Box, Plate, Words
 from ui.projector.show import CANVAS
-from ui.projector.tiles import Likeness, Tile
+from ui.projector.tiles import PortraitPiece, Tile
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SHAPES = (CANVAS, Box(0, 0, 1280, 960), Box(0, 0, 1720, 720), Box(0, 0, 1280, 2276))
@@ -33,7 +33,7 @@ def tiles(view):
 def check_layout(view, canvas):
     """Everyone is accounted for, at a readable size, on the screen, with nothing on top of anything else."""
     pieces = compose(view, canvas, with_clock=True)
-    shown = [each.name for piece in pieces if isinstance(piece, Likeness) for each in members_of(piece.portrait)]
+    shown = [each.name for piece in pieces if isinstance(piece, PortraitPiece) for each in members_of(piece.portrait)]
     assert sorted(shown) == sorted(each.name for band in view.stage.bands for each in band.portraits)
     assert all(piece.px >= SMALLEST_PX for piece in pieces if isinstance(piece, Tile))
     assert all(canvas.rect().contains(piece.box.rect()) for piece in pieces if piece.box.width > 0)
@@ -75,7 +75,7 @@ def test_a_folded_group_counts_what_players_could_see_of_each():
     script = 'add Rat count=50\ndamage "Rat 1","Rat 2" 3\nset "Rat 3" ofn=4\nacted "Rat 4"\nset "Rat 5","Rat 6" hidden'
     (tile,) = tiles(player_view(play("qags", script).fight))
     rats = tile.portrait
-    assert isinstance(rats, Crowd)
+    assert isinstance(rats, FoldedPortrait)
     assert (rats.name, rats.health.text, rats.note, rats.chips[0].text) == ("Rat ×48", "2 hurt", "1 acted", "×1")
     (tile,) = tiles(player_view(play("qags", f"{script}\nteam none health=nothing").fight))
     assert tile.portrait.health is None

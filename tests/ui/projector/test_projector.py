@@ -47,7 +47,7 @@ def test_it_has_nothing_that_could_open_a_tooltip_or_a_menu(booth):
 
 def test_closing_the_window_turns_it_off(booth):
     booth.projector.screen.close()
-    assert not booth.desk.actions.get("player-screen").checked()
+    assert not booth.context.actions.get("player-screen").checked()
     booth.trigger("player-screen")
     assert booth.projector.screen.isVisible()
 
@@ -57,7 +57,7 @@ def test_it_rests_while_no_encounter_is_open(booth):
     booth.open("qags", "add Ann")
     assert "Ann" in booth.words()
     assert booth.pixels() != resting
-    booth.desk.set_session(None)
+    booth.context.set_session(None)
     assert booth.pixels() == resting
 
 
@@ -197,7 +197,7 @@ def test_the_clock_restarts_with_each_turn_that_players_can_see(booth, rules, op
 
 
 def test_the_menu_toggles_whether_the_hidden_appear_on_acting(booth):
-    action = booth.desk.actions.get("unhide-on-action")
+    action = booth.context.actions.get("unhide-on-action")
     assert not action.enabled()
     booth.open("qags", "add Ann\nadd Spy hidden")
     booth.trigger("unhide-on-action")

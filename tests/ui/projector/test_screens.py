@@ -9,7 +9,7 @@ from tests.xserver import ROOT
 
 CHILD = """
 from PySide6.QtWidgets import QApplication, QMainWindow
-from ui.context.window_context import Desk
+from ui.context.window_context import WindowContext
 from ui.projector import Projector
 
 app = QApplication([])
@@ -22,7 +22,7 @@ for actions, left in (
     window = QMainWindow()
     window.setGeometry(left + 50, 50, 600, 400)
     window.show()
-    desk = Desk(window)
+    desk = WindowContext(window)
     projector = Projector(desk)
     for action in actions:
         desk.actions.trigger(action)

@@ -10,7 +10,7 @@ def test_the_recap_is_copied_without_secrets(gm):
     text = QApplication.clipboard().text()
     assert "Brute dies" in text
     assert "Bob" not in text
-    assert "clipboard" in gm.window.desk.notices.messages()[-1]
+    assert "clipboard" in gm.window.context.notices.messages()[-1]
 
 
 def test_each_version_is_exported_in_the_chosen_format_which_is_remembered(gm, tmp_path):
@@ -30,13 +30,13 @@ def test_cancelling_writes_nothing_and_a_failure_is_told(gm, tmp_path):
     gm.start("qags", DOCK)
     answer_the_dialog(None)
     gm.act("report-gm")
-    assert gm.window.desk.notices.banner("report") is None
+    assert gm.window.context.notices.banner("report") is None
     answer_the_dialog(str(tmp_path / "a.docx"))
     gm.act("report-gm")
-    assert "ends in .md" in gm.window.desk.notices.banner("report").message()
+    assert "ends in .md" in gm.window.context.notices.banner("report").message()
     assert list(tmp_path.iterdir()) == []
 
 
 def test_there_is_no_report_without_an_encounter(gm):
-    actions = gm.launch().window.desk.actions
+    actions = gm.launch().window.context.actions
     assert [actions.get(name).enabled() for name in ("report-gm", "report-players", "copy-recap")] == [False] * 3

@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QApplication
 
 from tests.tracker.transfer.spreadsheets.importing import SAMPLES, cast, read, workbook
 from tests.ui.file_dialog import answer_the_dialog
-from ui.transfer.preview import Preview
+from ui.transfer.preview import ImportPreview
 
 
 def preview(gm):
     gm.settle()
-    return next((each for each in gm.window.findChildren(Preview) if each.isVisible()), None)
+    return next((each for each in gm.window.findChildren(ImportPreview) if each.isVisible()), None)
 
 
 def pasted(gm, text):
@@ -90,10 +90,10 @@ def test_escape_adds_nobody(gm):
 
 def test_what_cannot_be_previewed_is_told_in_a_notice(gm, tmp_path):
     gm.launch().window.transfer.import_file(SAMPLES / "clean.csv")
-    assert gm.window.desk.notices.messages() == ["Open or start an encounter first, then import clean.csv."]
+    assert gm.window.context.notices.messages() == ["Open or start an encounter first, then import clean.csv."]
     (tmp_path / "cast.xlsx").write_bytes(b"PK\x03\x04 oops")
     gm.start("qags").window.transfer.import_file(tmp_path / "cast.xlsx")
-    assert "cast.xlsx: The workbook is damaged" in " ".join(gm.window.desk.notices.messages())
+    assert "cast.xlsx: The workbook is damaged" in " ".join(gm.window.context.notices.messages())
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])

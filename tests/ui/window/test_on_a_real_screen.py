@@ -43,7 +43,7 @@ EXCHANGES = {
     "qags": (
         "add Ann team=A\nadd Bob team=B",
         ["row('Ann')", "row('Bob')", "button('Resolve')"],
-        "window.desk.session.fight.history.to_undo.kind == 'exchange'",
+        "window.context.session.fight.history.to_undo.kind == 'exchange'",
     ),
     "sporebound": (
         "add Ann team=A\nadd Bob team=B\ncard Ann 4\ncard Bob 9",

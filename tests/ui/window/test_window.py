@@ -59,21 +59,21 @@ def test_a_refused_line_stays_with_its_reason(gm):
 def test_the_command_bar_finds_every_menu_action_by_name(gm):
     gm.open(example_fight(rule_set("qags"))).click_row("Heroes")
     bar = gm.window.command_bar
-    for action in (each for each in gm.window.desk.actions if each.enabled()):
+    for action in (each for each in gm.window.context.actions if each.enabled()):
         bar.entry.setText(action.label)
         bar.entry.textEdited.emit(action.label)
         assert action.id in [item.action for item in bar.suggestions.items]
     gm.line("theme light")
     try:
         assert not theme.tokens().dark
-        assert gm.launch().window.desk.settings.get("theme", str, "") == "light"
+        assert gm.launch().window.context.settings.get("theme", str, "") == "light"
     finally:
         theme.apply(QApplication.instance(), "dark")
 
 
 @pytest.mark.parametrize("rules", GAMES)
 def test_no_two_actions_share_an_id_or_a_key_and_every_menu_opens(gm, rules):
-    actions = list(gm.start(rules).window.desk.actions)
+    actions = list(gm.start(rules).window.context.actions)
     for names in ([each.id for each in actions], [key for each in actions for key in each.keys]):
         assert sorted(names) == sorted(set(names))
     for entry in gm.window.menuBar().actions():
@@ -173,7 +173,7 @@ def test_a_dropped_encounter_opens(gm, tmp_path):
 def test_the_layout_is_remembered(gm):
     gm.start("qags").workspace.splitter.setSizes([360, 560, 320])
     sizes = gm.workspace.splitter.sizes()
-    assert gm.launch().window.desk.settings.get("pane_widths", list[int], []) == sizes
+    assert gm.launch().window.context.settings.get("pane_widths", list[int], []) == sizes
 
 
 CONTROLS = (QAbstractButton, QLineEdit, QComboBox, QAbstractItemView, QAbstractSpinBox, QTextBrowser)

@@ -59,7 +59,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             replace(side, total=total(side.card, len(side.supporters)) if side.card else None) for side in table.sides
         ]
         winner = _winner(table)
-        # Sums that name another winner would betray them too.
+        # Totals that point to the wrong winner would reveal a hidden supporter too.
         shown = scene.house.show_cards and _winner(Table(tuple(seen))) == winner
 
         def band(side: Side) -> Band:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from tracker.commands.roster import Names, few
+from tracker.commands.roster import Names, title_names
 from tracker.games.highcard.state import HighCardScene, Side, Table, total, value
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.model.log import Fact, Part
@@ -145,7 +145,7 @@ class Support(Command, frozen=True):
         _change_sides(scene, joined)
 
     def title(self, scene: HighCardScene) -> str:
-        return f"Support by {few(scene, self.who)}"
+        return f"Support by {title_names(scene, self.who)}"
 
 
 class Withdraw(Command, frozen=True):
@@ -167,7 +167,7 @@ class Withdraw(Command, frozen=True):
         _change_sides(scene, [_without(side, self.who) for side in scene.table.sides])
 
     def title(self, scene: HighCardScene) -> str:
-        return f"Withdraw {few(scene, self.who)}"
+        return f"Withdraw {title_names(scene, self.who)}"
 
 
 class Lead(Command, frozen=True):
@@ -254,7 +254,7 @@ class Resolve(Command, frozen=True):
         return " against ".join(scene.name(side.main) for side in scene.table.sides)
 
 
-class Order(Command, frozen=True):
+class GiveOrder(Command, frozen=True):
     """The winner gives one simple order, which binds the whole losing side alike."""
 
     verb = "order"
@@ -297,4 +297,4 @@ class ClearOrders(Command, frozen=True):
         scene.say("All orders are cleared")
 
 
-COMMANDS = (Combat, Support, Withdraw, Lead, CountOn, CallOff, Resolve, Order, ClearOrders)
+COMMANDS = (Combat, Support, Withdraw, Lead, CountOn, CallOff, Resolve, GiveOrder, ClearOrders)

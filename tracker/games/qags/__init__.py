@@ -22,7 +22,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         *(attacks.Melee, attacks.Shoot, attacks.Area, attacks.Close),
         *(hazards.Expose, hazards.LeaveFire, hazards.PutOut, hazards.CruelForces, hazards.Afflict, hazards.Cure),
         *(care.Damage, care.Heal, care.Kill, care.Treat, care.Hour, care.YumYums),
-        *(plans.Declare, plans.Acted, plans.Pair, plans.Unpair, plans.Order, plans.Sort, plans.First),
+        *(plans.Declare, plans.Acted, plans.Pair, plans.Unpair, plans.SetOrder, plans.Sort, plans.First),
         rounds.EndRound,
     )
     columns = (

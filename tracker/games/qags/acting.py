@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, cast
 
-from tracker.games.qags.rolls import Roll, Side
+from tracker.games.qags.rolls import Roll, RollSide
 from tracker.games.qags.state import Habit, QagsScene, Rating, Sheet, Stance
 from tracker.games.qags.weapons import UNARMED, Term, Weapon
 from tracker.games.qags.words import terms_of
@@ -27,7 +27,7 @@ class Rolled(Command, frozen=True, kw_only=True):
 
     exchange = True
 
-    def sides(self, scene: QagsScene) -> tuple[Side, ...]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide, ...]:
         """One for each die, in the order of `rolls=`; a helpless side has no die. Raises `Refusal`."""
         raise NotImplementedError
 
@@ -64,14 +64,14 @@ def prepare(
     resists: bool = False,
     weapon: Weapon = UNARMED,
     harmless: str = "",
-) -> Side:
+) -> RollSide:
     """Modifiers change the Number. Whoever `resists` and is not up rolls no die."""
     sheet = scene.sheet(who)
     terms = terms_of(sheet, rating) + penalties
     if mod:
         terms += (Term(mod, "modifier"),)
     number = terms[0].amount if len(terms) == 1 else sum(term.amount for term in terms)
-    return Side(who, number, terms, weapon, sheet.armor, sheet.cover, resists and sheet.status != "up", harmless)
+    return RollSide(who, number, terms, weapon, sheet.armor, sheet.cover, resists and sheet.status != "up", harmless)
 
 
 def types_die(scene: QagsScene, who: Who | None) -> bool:
@@ -82,7 +82,7 @@ def types_die(scene: QagsScene, who: Who | None) -> bool:
     return bool(teams) and all(team.types_dice for team in teams)
 
 
-def throw(scene: QagsScene, side: Side, key: str, purpose: str) -> Roll:
+def throw(scene: QagsScene, side: RollSide, key: str, purpose: str) -> Roll:
     """Ask for a side's die. For nobody's die, `purpose` is the whole start of the question."""
     if side.helpless:
         return Roll(None, side.number)
@@ -94,7 +94,7 @@ def throw(scene: QagsScene, side: Side, key: str, purpose: str) -> Roll:
     return Roll(cast(int, scene.oracle(question)), side.number)
 
 
-def told(scene: QagsScene, side: Side, roll: Roll, nobody: str = "the fire") -> str:
+def told(scene: QagsScene, side: RollSide, roll: Roll, nobody: str = "the fire") -> str:
     """Such as "Ann rolls 11 against 11 [Ninja 13 − 2 ganged up], a Lucky Break"."""
     name = nobody if side.who is None else scene.name(side.who)
     if roll.die is None:
@@ -104,7 +104,7 @@ def told(scene: QagsScene, side: Side, roll: Roll, nobody: str = "the fire") -> 
     return f"{name} {'rolls' if roll.result else 'fails with'} {roll.die} against {number.replace('-', '−')}{labels}"
 
 
-def recount(scene: QagsScene, *rolls: tuple[Side, Roll], summed: bool = False, nobody: str = "the fire") -> str:
+def recount(scene: QagsScene, *rolls: tuple[RollSide, Roll], summed: bool = False, nobody: str = "the fire") -> str:
     """The dice of one roll. Where they are `summed` already, a plain success needs no more words."""
     if scene.quiet:
         return ""

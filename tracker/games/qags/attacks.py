@@ -10,7 +10,7 @@ from tracker.games.qags import acting
 from tracker.games.qags.acting import Actor, Modifier, OtherWeapon, Rolled, TargetModifier, TargetWord, Word
 from tracker.games.qags.harm import arithmetic, face_death, hurt
 from tracker.games.qags.pairings import is_melee_with, with_pairing
-from tracker.games.qags.rolls import Roll, Side, beats, dealt
+from tracker.games.qags.rolls import Roll, RollSide, beats, dealt
 from tracker.games.qags.state import BODY, Closing, Pairing, QagsScene, Rating, Stance, capped
 from tracker.games.qags.weapons import Term, Weapon
 from tracker.model.log import Part
@@ -24,7 +24,7 @@ FOCUS = -3
 Target = Annotated[Who, About("Against whom", label="B")]
 
 
-def _land(scene: QagsScene, winner: Side, won: Roll, loser: Side, lost: Roll, verb: str) -> int:
+def _land(scene: QagsScene, winner: RollSide, won: Roll, loser: RollSide, lost: Roll, verb: str) -> int:
     """Deal the damage of a won attack."""
     assert winner.who is not None and loser.who is not None
     amount, heft = dealt(winner, won, loser, lost, scene.house), winner.weapon.heft
@@ -74,7 +74,7 @@ class Melee(Rolled, frozen=True):
     def stance(self, who: Who) -> Stance:
         return "ranged" if who in self.shooter else "melee"
 
-    def _side(self, scene: QagsScene, who: Who, word: Rating | None, weapon: Weapon | None, mod: int) -> Side:
+    def _side(self, scene: QagsScene, who: Who, word: Rating | None, weapon: Weapon | None, mod: int) -> RollSide:
         sheet = scene.sheet(who)
         usual = (sheet.ranged, sheet.ranged_weapon) if who in self.shooter else (sheet.melee, sheet.melee_weapon)
         # Ganging up lowers the melee Number, which a point-blank shot does not use.
@@ -87,7 +87,7 @@ class Melee(Rolled, frozen=True):
             scene, who, word or usual[0], mod, *penalties, resists=resists, weapon=weapon or usual[1], harmless=harmless
         )
 
-    def sides(self, scene: QagsScene) -> tuple[Side, Side]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide, RollSide]:
         return (
             self._side(scene, self.actor, self.word, self.weapon, self.mod),
             self._side(scene, self.target, self.target_word, self.target_weapon, self.target_mod),
@@ -99,7 +99,7 @@ class Melee(Rolled, frozen=True):
         scene.spotlight(self.target)
         mine = acting.throw(scene, first, "actor", "hand to hand")
         theirs = acting.throw(scene, second, "target", "hand to hand")
-        self._note(scene)
+        self._record_melee(scene)
         for winner, won, loser, lost in ((first, mine, second, theirs), (second, theirs, first, mine)):
             if beats(won, lost, scene.house):
                 verb = " shoots " if winner.who in self.shooter else " beats "
@@ -111,7 +111,7 @@ class Melee(Rolled, frozen=True):
             scene.say(self.actor, " and ", self.target, " fight to no effect", detail=dice, public=True)
         acting.warn_of(scene, self.mod, self.target_mod)
 
-    def _note(self, scene: QagsScene) -> None:
+    def _record_melee(self, scene: QagsScene) -> None:
         """Count the melee for both, and keep the pairing with whoever began it."""
         theirs = any(is_melee_with(each, self.actor) for each in scene.sheet(self.target).pairings)
         for who, other, word, weapon, keeps in (
@@ -161,7 +161,7 @@ class _Volley(Rolled, frozen=True, kw_only=True):
         if actor in aim.targets:
             yield Forbidden(f"{scene.name(actor)} cannot aim an attack at themselves.", field)
 
-    def sides(self, scene: QagsScene) -> tuple[Side, ...]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide, ...]:
         actor, aim = self.aim()
         sheet = scene.sheet(actor)
         attack = acting.prepare(
@@ -252,7 +252,7 @@ class Close(Rolled, frozen=True):
         yield from acting.may_act(scene, self.actor)
         yield from acting.alive(scene, (self.target,), "target")
 
-    def sides(self, scene: QagsScene) -> tuple[Side]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide]:
         return (acting.prepare(scene, self.actor, self.word or BODY, self.mod),)
 
     def way(self, scene: QagsScene) -> Closing:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from tracker.commands import roster
-from tracker.commands.roster import EachName, few
+from tracker.commands.roster import EachName, title_names
 from tracker.games.qags import acting
 from tracker.games.qags.harm import face_death, fall, hurt, mend
 from tracker.games.qags.state import BODY, QagsScene, capped
@@ -59,7 +59,7 @@ class Kill(Command, frozen=True):
             fall(scene, who, "dead", "the GM's word")
 
     def title(self, scene: QagsScene) -> str:
-        return f"Kill {few(scene, self.who)}"
+        return f"Kill {title_names(scene, self.who)}"
 
 
 class Treat(Command, frozen=True):
@@ -82,7 +82,7 @@ class Treat(Command, frozen=True):
             scene.say(who, " is treated", ", and is stable" * stable, public=True)
 
     def title(self, scene: QagsScene) -> str:
-        return f"Treat {few(scene, self.who)}"
+        return f"Treat {title_names(scene, self.who)}"
 
 
 class Hour(Command, frozen=True):
@@ -135,4 +135,4 @@ class YumYums(Command, frozen=True):
             scene.say(who, f" {verb} {counted(abs(self.change), 'Yum Yum')}", detail=f"{before} → {after}")
 
     def title(self, scene: QagsScene) -> str:
-        return f"Yum Yums of {few(scene, self.who)}"
+        return f"Yum Yums of {title_names(scene, self.who)}"

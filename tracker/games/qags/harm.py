@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.games.qags.acting import prepare, throw, told
-from tracker.games.qags.rolls import Roll, Side
+from tracker.games.qags.rolls import Roll, RollSide
 from tracker.games.qags.state import BODY, QagsScene, Status, capped
 from tracker.games.qags.weapons import Term
 from tracker.model.log import Fact, Figure, Part
@@ -43,7 +43,7 @@ def hurt(
     )
 
 
-def arithmetic(start: int, loser: Roll, target: Side, amount: int, bonus: Term | None = None) -> str:
+def arithmetic(start: int, loser: Roll, target: RollSide, amount: int, bonus: Term | None = None) -> str:
     """Such as "12 − 7 + 4 broadsword − 2 armor = 7"."""
     terms = (bonus, Term(-target.armor, "armor"), Term(-target.cover, "cover"))
     kept = [term for term in terms if term and term.amount]

@@ -5,11 +5,11 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from tracker.commands.roster import Names, few
+from tracker.commands.roster import Names, title_names
 from tracker.games.qags import acting
 from tracker.games.qags.acting import Actor, Modifier, Rolled, TargetModifier, Word
 from tracker.games.qags.harm import arithmetic, face_death, hurt
-from tracker.games.qags.rolls import FORCES_NUMBER, Roll, Side, beats, scorch, strike
+from tracker.games.qags.rolls import FORCES_NUMBER, Roll, RollSide, beats, scorch, strike
 from tracker.games.qags.state import BODY, USUAL_DROP, Affliction, QagsScene, capped
 from tracker.games.qags.weapons import Term
 from tracker.model.log import Figure, Part
@@ -19,7 +19,7 @@ from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import fold
 
 
-def stand_in_fire(scene: QagsScene, side: Side, difficulty: int) -> int:
+def stand_in_fire(scene: QagsScene, side: RollSide, difficulty: int) -> int:
     """Roll against a fire, and take its damage. The caller sees to `face_death`."""
     who = side.who
     assert who is not None
@@ -53,7 +53,7 @@ class Expose(Rolled, frozen=True):
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         yield from _can_resist(scene, self.who, self.word)
 
-    def sides(self, scene: QagsScene) -> tuple[Side, ...]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide, ...]:
         return tuple(acting.prepare(scene, who, self.word or BODY, self.mod, resists=True) for who in self.who)
 
     def run(self, scene: QagsScene) -> None:
@@ -67,7 +67,7 @@ class Expose(Rolled, frozen=True):
         acting.warn_of(scene, self.mod)
 
     def title(self, scene: QagsScene) -> str:
-        return f"{few(scene, self.who)} in a fire"
+        return f"{title_names(scene, self.who)} in a fire"
 
 
 class LeaveFire(Command, frozen=True):
@@ -79,7 +79,9 @@ class LeaveFire(Command, frozen=True):
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         if all(scene.sheet(who).in_fire is None for who in self.who):
-            yield Forbidden(f"{few(scene, self.who)} {'is' if len(self.who) == 1 else 'are'} not in a fire.", "who")
+            yield Forbidden(
+                f"{title_names(scene, self.who)} {'is' if len(self.who) == 1 else 'are'} not in a fire.", "who"
+            )
 
     def run(self, scene: QagsScene) -> None:
         for who in self.who:
@@ -88,7 +90,7 @@ class LeaveFire(Command, frozen=True):
                 scene.say(who, " is out of the fire", public=True)
 
     def title(self, scene: QagsScene) -> str:
-        return f"{few(scene, self.who)} out of the fire"
+        return f"{title_names(scene, self.who)} out of the fire"
 
 
 class PutOut(Rolled, frozen=True):
@@ -116,12 +118,12 @@ class PutOut(Rolled, frozen=True):
             name = scene.name(self.actor)
             yield Forbidden(f"{name} has already acted, and putting oneself out takes the whole round.", "actor")
 
-    def sides(self, scene: QagsScene) -> tuple[Side, ...]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide, ...]:
         helper = acting.prepare(scene, self.actor, self.word or BODY, self.mod)
         if self.burning == self.actor:
             return (helper,)
         ofn, mod = scene.sheet(self.burning).ofn, self.target_mod
-        return helper, Side(None, ofn + mod, (Term(ofn, "On Fire Number"), *[Term(mod, "modifier")] * bool(mod)))
+        return helper, RollSide(None, ofn + mod, (Term(ofn, "On Fire Number"), *[Term(mod, "modifier")] * bool(mod)))
 
     def run(self, scene: QagsScene) -> None:
         helper, *fire = self.sides(scene)
@@ -175,10 +177,10 @@ class CruelForces(Rolled, frozen=True):
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         yield from _can_resist(scene, self.who, self.word)
 
-    def sides(self, scene: QagsScene) -> tuple[Side, ...]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide, ...]:
         """The Forces roll once, however many they strike."""
         victims = (acting.prepare(scene, who, self.word or BODY, self.mod, resists=True) for who in self.who)
-        return Side(None, FORCES_NUMBER), *(
+        return RollSide(None, FORCES_NUMBER), *(
             side if self.armored else replace(side, armor=0, cover=0) for side in victims
         )
 
@@ -202,7 +204,7 @@ class CruelForces(Rolled, frozen=True):
         acting.warn_of(scene, self.mod)
 
     def title(self, scene: QagsScene) -> str:
-        return f"Cruel Forces on {few(scene, self.who)}"
+        return f"Cruel Forces on {title_names(scene, self.who)}"
 
 
 Ailment = Annotated[Name, About("Such as poison", label="Affliction")]
@@ -237,7 +239,7 @@ class Afflict(Command, frozen=True):
             )
 
     def title(self, scene: QagsScene) -> str:
-        return f"Afflict {few(scene, self.who)}"
+        return f"Afflict {title_names(scene, self.who)}"
 
 
 class Cure(Command, frozen=True):
@@ -250,7 +252,7 @@ class Cure(Command, frozen=True):
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         if not any(_dose(scene, who, self.name) for who in self.who):
-            yield Refusal(f"{self.name} is not an affliction of {few(scene, self.who)}.", "name")
+            yield Refusal(f"{self.name} is not an affliction of {title_names(scene, self.who)}.", "name")
 
     def run(self, scene: QagsScene) -> None:
         for who in self.who:
@@ -259,4 +261,4 @@ class Cure(Command, frozen=True):
                 scene.say(who, f" is cured of {old.name}")
 
     def title(self, scene: QagsScene) -> str:
-        return f"Cure {few(scene, self.who)}"
+        return f"Cure {title_names(scene, self.who)}"

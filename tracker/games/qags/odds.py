@@ -22,7 +22,7 @@ from tracker.games.qags.odds_damage import (
 )
 from tracker.games.qags.odds_text import damage_charts, fire_notes, kindling_notes
 from tracker.games.qags.plans import First
-from tracker.games.qags.rolls import Roll, Side, beats, scorch
+from tracker.games.qags.rolls import Roll, RollSide, beats, scorch
 from tracker.games.qags.rounds import EndRound, tolls
 from tracker.games.qags.state import BODY, QagsScene
 from tracker.games.qags.weapons import Weapon
@@ -72,7 +72,7 @@ def _melee(trial: Trial, melee: Melee) -> Odds:
     return _of_damage(scene, {melee.actor: taken, melee.target: dealt}, fire, [note], finish=ends)
 
 
-def _against_each(trial: Trial, striker: Side, victims: Sequence[Side]) -> Odds:
+def _against_each(trial: Trial, striker: RollSide, victims: Sequence[RollSide]) -> Odds:
     mine, *theirs = rolls_of((striker, *victims), trial.dice)
     damage = {
         side.who: blows(striker, mine, side, rolls, trial.before.house)

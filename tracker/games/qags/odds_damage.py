@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from tracker.games.qags.rolls import Roll, Side, burning, dealt, strength
+from tracker.games.qags.rolls import Roll, RollSide, burning, dealt, strength
 from tracker.games.qags.state import HouseRules, Sheet
 from tracker.odds import total
 
@@ -20,22 +20,22 @@ Rolls = tuple[tuple[Roll, int], ...]
 
 
 @lru_cache(maxsize=256)
-def _rolls(side: Side, die: int | None) -> Rolls:
+def _rolls(side: RollSide, die: int | None) -> Rolls:
     by_result: dict[int, list[Roll]] = {}
     for roll in map(side.roll, D20 if die is None else (die,)):
         by_result.setdefault(roll.result, []).append(roll)
     return tuple((alike[0], len(alike)) for alike in by_result.values())
 
 
-def _anyone(side: Side) -> Side:
-    """Without who it is, so that a group's members share one calculation."""
+def _without_identity(side: RollSide) -> RollSide:
+    """The side without its combatant, so that a group's identical members share one cached result."""
     return replace(side, who=None, terms=())
 
 
-def rolls_of(sides: Sequence[Side], dice: Iterable[int | None] = ()) -> list[Rolls]:
+def rolls_of(sides: Sequence[RollSide], dice: Iterable[int | None] = ()) -> list[Rolls]:
     """What each side can roll. `dice` are those already known, in order; the helpless have none."""
     known = iter(dice)
-    return [_rolls(_anyone(side), None if side.helpless else next(known, None)) for side in sides]
+    return [_rolls(_without_identity(side), None if side.helpless else next(known, None)) for side in sides]
 
 
 def weighed(outcomes: Iterable[tuple[int, int]]) -> Spread:
@@ -52,13 +52,15 @@ def over_both(outcome: Callable[[Roll, Roll], int], mine: Rolls, theirs: Rolls) 
 
 
 @lru_cache(maxsize=64)
-def _known_blows(striker: Side, mine: Rolls, target: Side, house: HouseRules) -> dict[object, list[tuple[int, int]]]:
+def _known_blows(
+    striker: RollSide, mine: Rolls, target: RollSide, house: HouseRules
+) -> dict[object, list[tuple[int, int]]]:
     """The damage of each of `mine` against each strength met so far. A crowd's rolls share most of their strengths."""
     return {}
 
 
 @lru_cache(maxsize=512)
-def _blows(striker: Side, mine: Rolls, target: Side, theirs: Rolls, house: HouseRules) -> Spread:
+def _blows(striker: RollSide, mine: Rolls, target: RollSide, theirs: Rolls, house: HouseRules) -> Spread:
     known, outcomes = _known_blows(striker, mine, replace(target, number=0), house), []
     for other, others in theirs:
         if (key := strength(other, house)) not in known:
@@ -67,12 +69,14 @@ def _blows(striker: Side, mine: Rolls, target: Side, theirs: Rolls, house: House
     return weighed(outcomes)
 
 
-def blows(striker: Side, mine: Rolls, target: Side, theirs: Rolls, house: HouseRules) -> Spread:
+def blows(striker: RollSide, mine: Rolls, target: RollSide, theirs: Rolls, house: HouseRules) -> Spread:
     """The damage that `striker` deals `target` in one resisted roll."""
-    return dict(_blows(_anyone(striker), mine, _anyone(target), theirs, house))
+    return dict(_blows(_without_identity(striker), mine, _without_identity(target), theirs, house))
 
 
-def blows_both_ways(sides: Sequence[Side], house: HouseRules, dice: Iterable[int | None] = ()) -> tuple[Spread, Spread]:
+def blows_both_ways(
+    sides: Sequence[RollSide], house: HouseRules, dice: Iterable[int | None] = ()
+) -> tuple[Spread, Spread]:
     """What the first of two sides deals, and what it takes."""
     (first, second), (mine, theirs) = sides, rolls_of(sides, dice)
     return blows(first, mine, second, theirs, house), blows(second, theirs, first, mine, house)

@@ -8,7 +8,7 @@ from tracker.games.qags.state import Pairing, QagsScene, Sheet
 from tracker.model.records import Record, Who
 
 
-class Bout(Record, frozen=True):
+class NextExchange(Record, frozen=True):
     """An exchange that is still to come this round."""
 
     actor: Who
@@ -31,7 +31,7 @@ def _point_blank(scene: QagsScene, who: Who, pairing: Pairing) -> bool:
     return pairing.kind == "shoot" and any(is_melee_with(each, who) and who in each.shooters for each in theirs)
 
 
-def bouts(scene: QagsScene) -> Iterator[Bout]:
+def bouts(scene: QagsScene) -> Iterator[NextExchange]:
     """The pairings not yet played this round, in the order of action, among those who are up and have room."""
     met: set[frozenset[Who]] = set()
     for who in order_of_action(scene):
@@ -43,16 +43,16 @@ def bouts(scene: QagsScene) -> Iterator[Bout]:
             if pairing.kind != "melee":
                 if not (pairing.done or sheet.busy or _point_blank(scene, who, pairing)):
                     focus = pairing.focus if pairing.focus in targets else None
-                    yield Bout(who, replace(pairing, targets=targets, focus=focus))
+                    yield NextExchange(who, replace(pairing, targets=targets, focus=focus))
             elif targets[0] not in sheet.fought and (both := frozenset((who, targets[0]))) not in met:
                 met.add(both)
                 if sheet.surrounded or scene.sheet(targets[0]).surrounded:
                     continue
                 if not sheet.busy:
-                    yield Bout(who, pairing)
+                    yield NextExchange(who, pairing)
                 elif not scene.sheet(targets[0]).busy:
-                    # The busy start nothing, but their opponent does not wait.
-                    yield Bout(targets[0], replace(pairing, targets=(who,)))
+                    # A busy combatant cannot attack, but can still be attacked.
+                    yield NextExchange(targets[0], replace(pairing, targets=(who,)))
 
 
 def is_melee_with(pairing: Pairing, who: Who) -> bool:

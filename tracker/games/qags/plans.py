@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from tracker.commands.roster import Names, few
+from tracker.commands.roster import Names, title_names
 from tracker.games.qags import acting
 from tracker.games.qags.acting import Actor, Modifier, Rolled, TargetModifier, TargetWord, Word
 from tracker.games.qags.pairings import order_of_action, without
-from tracker.games.qags.rolls import Side, beats
+from tracker.games.qags.rolls import RollSide, beats
 from tracker.games.qags.state import BODY, Pairing, QagsScene
 from tracker.model.records import About, Name, Positive, Who
 from tracker.scene.command import Command
@@ -38,7 +38,7 @@ class Declare(Command, frozen=True):
                 scene.say(who, f" declares: {self.text}", detail=takes)
 
     def title(self, scene: QagsScene) -> str:
-        return f"Declaration of {few(scene, self.who)}"
+        return f"Declaration of {title_names(scene, self.who)}"
 
 
 class Acted(Command, frozen=True):
@@ -61,7 +61,7 @@ class Acted(Command, frozen=True):
             scene.say(who, " has acted" if self.value else " has started no action", detail=sheet.declaration or "")
 
     def title(self, scene: QagsScene) -> str:
-        return f"{'Tick' if self.value else 'Untick'} {few(scene, self.who)}"
+        return f"{'Tick' if self.value else 'Untick'} {title_names(scene, self.who)}"
 
 
 class Pair(Command, frozen=True):
@@ -109,7 +109,7 @@ class Unpair(Command, frozen=True):
         scene.say("The GM unpairs ", *named(self.who), *(() if self.target is None else (" and ", self.target)))
 
     def title(self, scene: QagsScene) -> str:
-        return f"Unpair {few(scene, self.who)}"
+        return f"Unpair {title_names(scene, self.who)}"
 
 
 def _put_before(scene: QagsScene, movers: Sequence[Who], before: Who | None, otherwise: int) -> None:
@@ -122,7 +122,7 @@ def _tell_order(scene: QagsScene, sentence: str) -> None:
     scene.say(sentence, detail=listing(map(scene.name, order_of_action(scene)), most=20))
 
 
-class Order(Command, frozen=True):
+class SetOrder(Command, frozen=True):
     """Put combatants first in the order of action, as listed, or before someone, or last."""
 
     verb = "order"
@@ -182,7 +182,7 @@ class First(Rolled, frozen=True):
         yield from acting.may_act(scene, self.actor)
         yield from acting.alive(scene, (self.target,), "target")
 
-    def sides(self, scene: QagsScene) -> tuple[Side, Side]:
+    def sides(self, scene: QagsScene) -> tuple[RollSide, RollSide]:
         return (
             acting.prepare(scene, self.actor, self.word or BODY, self.mod),
             acting.prepare(scene, self.target, self.target_word or BODY, self.target_mod, resists=True),

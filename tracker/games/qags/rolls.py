@@ -30,7 +30,7 @@ class Roll(Record, frozen=True):
         return ("Lucky Break",) * (self.die == self.number) + ("Quirky Success",) * (self.die == 1)
 
 
-class Side(Record, frozen=True):
+class RollSide(Record, frozen=True):
     """One side of a roll, prepared: all but the die. A fire and the Cruel Forces are nobody."""
 
     who: Who | None
@@ -82,7 +82,7 @@ def strike(winner: Roll, loser: Roll, bonus: int, protection: int) -> int:
     return max(0, winner.result - loser.result + bonus - protection)
 
 
-def dealt(striker: Side, mine: Roll, target: Side, theirs: Roll, house: HouseRules) -> int:
+def dealt(striker: RollSide, mine: Roll, target: RollSide, theirs: Roll, house: HouseRules) -> int:
     """The damage that `striker` deals `target` in one resisted roll, whoever wins it."""
     if striker.harmless or not beats(mine, theirs, house):
         return 0

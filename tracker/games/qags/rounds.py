@@ -21,7 +21,7 @@ def _suffers(sheet: Sheet) -> bool:
     return sheet.status != "dead" and bool(sheet.ofn or sheet.afflictions or _must_roll(sheet) is not None)
 
 
-class Toll(Record, frozen=True):
+class RoundEndHarm(Record, frozen=True):
     """What the end of the round will cost one combatant: between `least` and `most`, as a fire's roll falls."""
 
     who: Who
@@ -30,7 +30,7 @@ class Toll(Record, frozen=True):
     causes: tuple[str, ...]
 
 
-def tolls(scene: QagsScene) -> list[Toll]:
+def tolls(scene: QagsScene) -> list[RoundEndHarm]:
     """Who will burn or suffer if the round ends now."""
     found = []
     for each in scene:
@@ -45,7 +45,9 @@ def tolls(scene: QagsScene) -> list[Toll]:
         totals = [first + rest.burn + rest.suffered for first, rest in rounds.items()]
         causes = ["in a fire"] * (difficulty is not None) + ["on fire"] * bool(sheet.ofn)
         if max(totals):
-            found.append(Toll(each.id, min(totals), max(totals), (*causes, *(one.name for one in sheet.afflictions))))
+            found.append(
+                RoundEndHarm(each.id, min(totals), max(totals), (*causes, *(one.name for one in sheet.afflictions)))
+            )
     return found
 
 

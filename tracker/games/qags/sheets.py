@@ -33,8 +33,8 @@ def new_sheet(given: dict[str, Any]) -> Sheet:
     return replace(sheet, hp=hp, max_hp=most, status=("dying" if sheet.important else "dead") if down else sheet.status)
 
 
-def _habits(sheet: Sheet, given: dict[str, Any]) -> tuple[Habit, ...]:
-    """What was used last gives way to an edit of what is usual, and to the loss of its Word."""
+def _habits_after_edit(sheet: Sheet, given: dict[str, Any]) -> tuple[Habit, ...]:
+    """Forget the last-used Word or weapon where the edit sets a new default, or removes that Word."""
     kept = (
         Habit(
             each.stance,
@@ -61,7 +61,11 @@ def edit(scene: QagsScene, who: Who, given: dict[str, Any]) -> None:
     if "declaration" in given:
         new = replace(new, declared_rounds=1, declared_ranged=False)
     status = "up" if hp else old.status
-    scene.put(replace(scene[who], sheet=replace(new, hp=hp, max_hp=most, status=status, habits=_habits(new, given))))
+    scene.put(
+        replace(
+            scene[who], sheet=replace(new, hp=hp, max_hp=most, status=status, habits=_habits_after_edit(new, given))
+        )
+    )
 
     followed = [("HP", "hp", old.hp, hp), ("Max HP", "max_hp", old.max_hp, most)]
     if notes := [f"{label} {was} → {now}" for label, key, was, now in followed if was != now and key not in given]:

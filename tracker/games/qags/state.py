@@ -94,7 +94,7 @@ class Habit(Record, frozen=True, omit_defaults=True):
     weapon: Weapon | None = None
 
 
-def _kept(what: str) -> About:
+def _internal(what: str) -> About:
     return About(what, internal=True, fleeting=True)
 
 
@@ -154,15 +154,15 @@ class Sheet(Record, frozen=True):
     busy: Annotated[bool, About("Putting themselves out for the rest of the round", fleeting=True)] = False
     declaration: Annotated[Name | None, About("What they have said they will do", fleeting=True)] = None
 
-    declared_rounds: Annotated[Positive, _kept("How many rounds the declared action still takes")] = 1
-    declared_ranged: Annotated[bool, _kept("The declared action is a ranged attack")] = False
-    started: Annotated[bool, _kept("Has started an action this round")] = False
-    exposed: Annotated[bool, _kept("Has rolled against a fire this round")] = False
-    fought: Annotated[tuple[Who, ...], _kept("Whom they have fought hand to hand this round")] = ()
-    melees: Annotated[Count, _kept("How many melees this round, counting those against anyone since removed")] = 0
-    pairings: Annotated[tuple[Pairing, ...], _kept("The exchanges that they start")] = ()
-    closing: Annotated[tuple[Closing, ...], _kept("The shooters whom they have yet to reach")] = ()
-    habits: Annotated[tuple[Habit, ...], _kept("The Words and weapons used last")] = ()
+    declared_rounds: Annotated[Positive, _internal("How many rounds the declared action still takes")] = 1
+    declared_ranged: Annotated[bool, _internal("The declared action is a ranged attack")] = False
+    started: Annotated[bool, _internal("Has started an action this round")] = False
+    exposed: Annotated[bool, _internal("Has rolled against a fire this round")] = False
+    fought: Annotated[tuple[Who, ...], _internal("Whom they have fought hand to hand this round")] = ()
+    melees: Annotated[Count, _internal("How many melees this round, counting those against anyone since removed")] = 0
+    pairings: Annotated[tuple[Pairing, ...], _internal("The exchanges that they start")] = ()
+    closing: Annotated[tuple[Closing, ...], _internal("The shooters whom they have yet to reach")] = ()
+    habits: Annotated[tuple[Habit, ...], _internal("The Words and weapons used last")] = ()
 
     @property
     def helpless(self) -> bool:

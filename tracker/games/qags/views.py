@@ -39,7 +39,7 @@ def glance(scene: QagsScene, who: Who) -> Glance:
 
 
 def engagements(scene: QagsScene) -> dict[Who, str]:
-    """Who does what to whom, among those who are up: "fights Thug 1 and Thug 2". A melee is told of both."""
+    """Each standing combatant's pairings, such as "fights Thug 1 and Thug 2". A melee is listed for both sides."""
     doing: dict[Who, dict[str, dict[Who, None]]] = defaultdict(lambda: defaultdict(dict))
     for each in scene:
         for pairing in each.sheet.pairings if each.sheet.status == "up" else ():

@@ -43,7 +43,7 @@ class Term(Record, frozen=True):
         return f"{'−' if self.amount < 0 else '+'} {abs(self.amount)} {self.name}".rstrip()
 
 
-class Heft(Record, frozen=True):
+class WeaponParts(Record, frozen=True):
     """What a weapon's text comes to."""
 
     spelling: str
@@ -82,13 +82,13 @@ def split_sum(text: str, what: str) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _weigh(text: str) -> Heft:
+def _weigh(text: str) -> WeaponParts:
     terms = tuple(map(_term, split_sum("0" if text.strip().casefold() in ("", "none") else text, "A weapon")))
     bonus = sum(term.amount for term in terms)
     if abs(bonus) > MAX_NUMBER:
         raise Refusal(f"A weapon adds at most {MAX_NUMBER:,}, not {bonus:,}.")
     name = " ".join(term.name for term in terms if term.name not in ("", FIRE))
-    return Heft("+".join(map(spell_term, terms)), terms, bonus, any(term.name == FIRE for term in terms), name)
+    return WeaponParts("+".join(map(spell_term, terms)), terms, bonus, any(term.name == FIRE for term in terms), name)
 
 
 class Weapon(Notation):
@@ -105,7 +105,7 @@ class Weapon(Notation):
         return (*PRESETS, *SIZES, *TRAITS)
 
     @property
-    def heft(self) -> Heft:
+    def heft(self) -> WeaponParts:
         return _weigh(self)
 
     @property

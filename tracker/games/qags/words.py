@@ -59,7 +59,7 @@ def knows(sheet: Sheet, rating: Rating) -> bool:
 
 
 def check_words(sheet: Sheet) -> None:
-    """Whatever a sheet usually rolls is on it."""
+    """Refuse a sheet whose default Word or Skill is not among its Words and Skills."""
     for field, names in (("words", sheet.words), ("skills", sheet.skills)):
         for name in names:
             if fold(name) in BASIC_WORDS:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import could_be, face, value_of
-from tracker.games.sporebound.state import Action, Sheet, SporeScene, current_step, same_zone
+from tracker.games.sporebound.state import DeclaredAction, Sheet, SporeScene, current_step, same_zone
 from tracker.games.sporebound.step import resolve
 from tracker.model.cards import SUIT_NAMES, SUITS, Card
 from tracker.model.records import About, Name, Text, Who
@@ -14,7 +14,7 @@ from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import fold, listing, quoted
 
 
-def describe(scene: SporeScene, who: Who, action: Action) -> str:
+def describe(scene: SporeScene, who: Who, action: DeclaredAction) -> str:
     """A declared action in a few words, such as "attacks Rot 2"."""
     names = listing((scene.name(each) for each in action.targets if each != who), most=3)
     if action.kind in ("attack", "defend", "germ") and not action.targets:
@@ -61,7 +61,7 @@ class Declaration(Command, frozen=True):
         """Those that do not concern whose turn it is."""
         yield from ()
 
-    def action(self, scene: SporeScene) -> Action:
+    def action(self, scene: SporeScene) -> DeclaredAction:
         raise NotImplementedError
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
@@ -105,8 +105,8 @@ class Attack(Declaration, frozen=True):
         yield from _must_be_up(scene, self.target, "target")
         yield from _must_be_near(scene, self.who, self.target, "target")
 
-    def action(self, scene: SporeScene) -> Action:
-        return Action("attack", (self.target,), value_of(scene.sheet(self.who).card), forced=self.force)
+    def action(self, scene: SporeScene) -> DeclaredAction:
+        return DeclaredAction("attack", (self.target,), value_of(scene.sheet(self.who).card), forced=self.force)
 
 
 class Defend(Declaration, frozen=True):
@@ -119,9 +119,9 @@ class Defend(Declaration, frozen=True):
         if self.target is not None:
             yield from _must_be_up(scene, self.target, "target")
 
-    def action(self, scene: SporeScene) -> Action:
+    def action(self, scene: SporeScene) -> DeclaredAction:
         target = self.who if self.target is None else self.target
-        return Action("defend", (target,), value_of(scene.sheet(self.who).card), forced=self.force)
+        return DeclaredAction("defend", (target,), value_of(scene.sheet(self.who).card), forced=self.force)
 
 
 class Interact(Declaration, frozen=True):
@@ -147,9 +147,9 @@ class Interact(Declaration, frozen=True):
             if (carrier := each.sheet.carried_by) is not None and carrier != actor.id:
                 yield Forbidden(f"{each.name} is being carried by {scene.name(carrier)}.", "carry")
 
-    def action(self, scene: SporeScene) -> Action:
+    def action(self, scene: SporeScene) -> DeclaredAction:
         load, test = () if self.carry is None else (self.carry,), self.test or self.against is not None
-        return Action("interact", load, text=self.text, move=self.move, test=test, against=self.against)
+        return DeclaredAction("interact", load, text=self.text, move=self.move, test=test, against=self.against)
 
 
 def find_germ(scene: SporeScene, who: Who, name: str) -> Germ:
@@ -239,12 +239,12 @@ class UseGerm(Declaration, frozen=True):
         self._learn_suit(scene, find_germ(scene, self.who, self.name))
         super().run(scene)
 
-    def action(self, scene: SporeScene) -> Action:
+    def action(self, scene: SporeScene) -> DeclaredAction:
         germ, sheet = find_germ(scene, self.who, self.name), scene.sheet(self.who)
         discard = self.discard if needs_discard(germ, sheet, sheet.card) else None
         value = germ.value if germ.royal else min(value_of(sheet.card), value_of(discard or sheet.card))
         targets = tuple(dict.fromkeys(self.targets)) or (self.who,)
-        return Action("germ", targets, value, germ, discard, forced=self.force)
+        return DeclaredAction("germ", targets, value, germ, discard, forced=self.force)
 
 
 class Escape(Declaration, frozen=True):
@@ -268,8 +268,8 @@ class Escape(Declaration, frozen=True):
         if load is not None and load != self.head:
             yield Forbidden(f"{scene.name(self.who)} carries {scene.name(load)}, and cannot take a Head too.", "head")
 
-    def action(self, scene: SporeScene) -> Action:
-        return Action("escape", () if self.head is None else (self.head,))
+    def action(self, scene: SporeScene) -> DeclaredAction:
+        return DeclaredAction("escape", () if self.head is None else (self.head,))
 
 
 class Refresh(Declaration, frozen=True):
@@ -281,8 +281,8 @@ class Refresh(Declaration, frozen=True):
         if scene.sheet(self.who).vulnerable:
             yield Forbidden(f"{scene.name(self.who)} is already Vulnerable, and cannot Refresh.", "who")
 
-    def action(self, scene: SporeScene) -> Action:
-        return Action("refresh")
+    def action(self, scene: SporeScene) -> DeclaredAction:
+        return DeclaredAction("refresh")
 
 
 class EmergencyRefresh(Declaration, frozen=True):
@@ -294,8 +294,8 @@ class EmergencyRefresh(Declaration, frozen=True):
         if not scene.sheet(self.who).anchors:
             yield Forbidden(f"{scene.name(self.who)} has no usable Anchor.", "who")
 
-    def action(self, scene: SporeScene) -> Action:
-        return Action("emergency-refresh")
+    def action(self, scene: SporeScene) -> DeclaredAction:
+        return DeclaredAction("emergency-refresh")
 
 
 class Pass(Declaration, frozen=True):
@@ -303,8 +303,8 @@ class Pass(Declaration, frozen=True):
 
     verb = "pass"
 
-    def action(self, scene: SporeScene) -> Action:
-        return Action("pass")
+    def action(self, scene: SporeScene) -> DeclaredAction:
+        return DeclaredAction("pass")
 
 
 ACTIONS = (Attack, Defend, Interact, UseGerm, Escape, Refresh, EmergencyRefresh, Pass)

@@ -7,7 +7,7 @@ from typing import Any
 from tracker.games.sporebound.actions import Declaration, Interact
 from tracker.games.sporebound.hands import step_of, value_of
 from tracker.games.sporebound.rounds import EndRound, SetCard
-from tracker.games.sporebound.state import Action, HouseRules, Sheet, SporeScene, current_step
+from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, current_step
 from tracker.games.sporebound.step import passes, possible_helpers, resolve_current
 from tracker.model.cards import DECK, Card
 from tracker.model.records import Who
@@ -35,7 +35,7 @@ def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], can_help: 
     return Chart(f"{scene.name(who)}'s test{helped}: {', '.join(map(percent, within_reach))}", bars, who)
 
 
-def _declared(trial: Trial) -> dict[Who, Action]:
+def _declared(trial: Trial) -> dict[Who, DeclaredAction]:
     """The step's actions, with the one that is being tried first."""
     scene, command = trial.before, trial.command
     actions = {who: action for who in current_step(scene)[1] if (action := scene.sheet(who).action)}
@@ -45,7 +45,7 @@ def _declared(trial: Trial) -> dict[Who, Action]:
     return actions
 
 
-def _testers(trial: Trial, actions: dict[Who, Action]) -> tuple[SporeScene, list[Who]]:
+def _testers(trial: Trial, actions: dict[Who, DeclaredAction]) -> tuple[SporeScene, list[Who]]:
     """Those who have declared a test, or else whoever could take one next; and the scene that has their cards."""
     command = trial.command
     if testers := [who for who, action in actions.items() if action.test]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from tracker.commands.roster import Names, few
+from tracker.commands.roster import Names, title_names
 from tracker.games.sporebound import effects
 from tracker.games.sporebound.hands import face, step_label
 from tracker.games.sporebound.state import SporeScene, current_step, exhausted, steps
@@ -22,7 +22,7 @@ Played = Annotated[Card | None, About("Such as 7H or Q; none for an empty hand",
 
 
 def fight_on(scene: SporeScene) -> None:
-    """Like a winner, an Arbitration blocks nothing: the next card takes the fight up again."""
+    """Resume the fight when a card is set after an Arbitration."""
     if scene.table.arbitration:
         scene.set_table(arbitration=None)
         scene.say("The fight goes on", public=True)
@@ -45,7 +45,7 @@ def _without(cards: tuple[Card, ...], card: Card | None) -> tuple[Card, ...]:
     return cards[:at] + cards[at + 1 :]
 
 
-def _lay(scene: SporeScene, who: Who, card: Card | None, verb: str) -> None:
+def _set_card(scene: SporeScene, who: Who, card: Card | None, verb: str) -> None:
     """Set a card face down or, after the reveal, put it in the place of the one that is there."""
     sheet = scene.sheet(who)
     if not scene.table.revealed:
@@ -56,7 +56,7 @@ def _lay(scene: SporeScene, who: Who, card: Card | None, verb: str) -> None:
             scene.say(who, f" {verb} {face(card)}")
         return
     if sheet.turn in ("taken", "lost"):
-        # The turn stays gone; only which card it cost changes.
+        # The turn is still lost, and now costs the new card instead of the old.
         unplayed = replace(sheet, spent=_without(sheet.spent, sheet.card))
         card = card and unplayed.identify(card)
         was_spent = sheet.card is None or unplayed.spent != sheet.spent
@@ -84,7 +84,7 @@ class SetCard(Command, frozen=True):
         yield from _not_held(scene, self.who, self.card)
 
     def run(self, scene: SporeScene) -> None:
-        _lay(scene, self.who, self.card, "sets")
+        _set_card(scene, self.who, self.card, "sets")
 
     def title(self, scene: SporeScene) -> str:
         return f"{scene.name(self.who)}'s card"
@@ -109,10 +109,10 @@ class Deal(Command, frozen=True):
         for each in [each for each in everyone if each.sheet.status == "up"] or everyone:
             among = DECK if each.sheet.left is None else each.sheet.left
             card = scene.card(f"deal:{each.id}", f"{each.name}'s card?", each.id, among, dealt=True) if among else None
-            _lay(scene, each.id, card, "is dealt")
+            _set_card(scene, each.id, card, "is dealt")
 
     def title(self, scene: SporeScene) -> str:
-        return f"Deal for {few(scene, self.who)}"
+        return f"Deal for {title_names(scene, self.who)}"
 
 
 class TakeCard(Command, frozen=True):
@@ -124,7 +124,7 @@ class TakeCard(Command, frozen=True):
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
         if all(scene.sheet(who).turn != "set" for who in self.who):
-            yield Refusal(f"There is no face-down card for {few(scene, self.who)}.", "who")
+            yield Refusal(f"There is no face-down card for {title_names(scene, self.who)}.", "who")
 
     def run(self, scene: SporeScene) -> None:
         for who in self.who:
@@ -133,7 +133,7 @@ class TakeCard(Command, frozen=True):
                 scene.say(who, " takes the card back")
 
     def title(self, scene: SporeScene) -> str:
-        return f"Take back the card of {few(scene, self.who)}"
+        return f"Take back the card of {title_names(scene, self.who)}"
 
 
 class Correct(Command, frozen=True):
@@ -155,7 +155,7 @@ class Correct(Command, frozen=True):
         yield from _not_held(scene, self.who, self.card)
 
     def run(self, scene: SporeScene) -> None:
-        _lay(scene, self.who, self.card, "sets")
+        _set_card(scene, self.who, self.card, "sets")
 
     def title(self, scene: SporeScene) -> str:
         return f"Correct {scene.name(self.who)}'s card"

@@ -20,7 +20,7 @@ Round = Annotated[int, Meta(ge=1, le=2**31)]
 Hand = Annotated[tuple[Card, ...], Meta(max_length=200)]
 
 
-class Action(Record, frozen=True, omit_defaults=True):
+class DeclaredAction(Record, frozen=True, omit_defaults=True):
     """What someone has declared, kept until their step resolves."""
 
     kind: ActionKind
@@ -80,7 +80,7 @@ class Sheet(Record, frozen=True):
     )
 
     turn: Annotated[Turn, About("Set before the reveal; then due, and taken or lost", internal=True)] = "none"
-    action: Annotated[Action | None, About("Declared, and not yet resolved", internal=True)] = None
+    action: Annotated[DeclaredAction | None, About("Declared, and not yet resolved", internal=True)] = None
     presence: Annotated[
         Literal["absent", "stayed", "moved"], About("Where they have been since the reveal", internal=True)
     ] = "absent"

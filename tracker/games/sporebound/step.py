@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from tracker.games.sporebound import effects
 from tracker.games.sporebound.hands import face, step_of, value_of, worth
-from tracker.games.sporebound.state import Action, HouseRules, Sheet, SporeScene, current_step
+from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, current_step
 from tracker.model.log import Fact, Figure, Part
 from tracker.model.records import MAX_NUMBER, Who
 from tracker.text.sentences import counted
 
 HELP = 2
-PASS = Action("pass")
+PASS = DeclaredAction("pass")
 
-Deeds = Sequence[tuple[Who, Action]]
+Deeds = Sequence[tuple[Who, DeclaredAction]]
 
 
 def passes(value: int, against: int, house: HouseRules, helpers: int = 0) -> bool:
@@ -59,14 +59,14 @@ def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = 
     deeds = [(who, action) for who, action in deeds if not action.test or _test(scene, who, action, step)]
     victims = _attacks(scene, deeds, step)
     if others := [(who, action) for who, action in deeds if action.effect != "attack"]:
-        _all_else(scene, others)
+        _resolve_non_attacks(scene, others)
     effects.face_zero(scene, victims, f"{moment}-{step}")
     if not scene.table.revealed:
         for who in members:
             scene.update(who, turn="none", card=None)
 
 
-def _take_turn(scene: SporeScene, who: Who, action: Action) -> None:
+def _take_turn(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     sheet = scene.sheet(who)
     if action.kind != "pass":
         scene.spotlight(who)
@@ -80,7 +80,7 @@ def _take_turn(scene: SporeScene, who: Who, action: Action) -> None:
         effects.cancel_escape(scene, who, "any action but defending oneself cancels it")
 
 
-def _test(scene: SporeScene, who: Who, action: Action, step: int) -> bool:
+def _test(scene: SporeScene, who: Who, action: DeclaredAction, step: int) -> bool:
     card, name = scene.sheet(who).card, scene.name(who)
     against = action.against or scene.card(f"test:{who}", f"The Storyteller's card against {name}?", None, dealt=True)
     value, needed = value_of(card), value_of(against)
@@ -114,7 +114,7 @@ def _help(scene: SporeScene, helper: Who, who: Who) -> None:
     scene.say(helper, " helps ", who, detail=f"discards {face(sheet.card)} for +{HELP}, and {then}", public=True)
 
 
-def _source(scene: SporeScene, who: Who, action: Action) -> str:
+def _source(scene: SporeScene, who: Who, action: DeclaredAction) -> str:
     """Where an action's value comes from."""
     if scene.quiet:
         return ""
@@ -130,7 +130,7 @@ def _source(scene: SporeScene, who: Who, action: Action) -> str:
     )
 
 
-def _reached(scene: SporeScene, who: Who, action: Action) -> list[Who]:
+def _reached(scene: SporeScene, who: Who, action: DeclaredAction) -> list[Who]:
     """An action's targets who are still there. With none, it lapses."""
     there = ("up",) if action.effect in ("attack", "defend", "hold") else ("up", "incapacitated")
     targets = [each for each in action.targets if action.forced or scene.sheet(each).status in there]
@@ -139,7 +139,7 @@ def _reached(scene: SporeScene, who: Who, action: Action) -> list[Who]:
     return targets
 
 
-def _with(action: Action) -> str:
+def _with(action: DeclaredAction) -> str:
     return f" with “{action.germ.name}”" if action.germ else ""
 
 
@@ -169,7 +169,7 @@ def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> set[Who]:
     return {target for target, damage in through.items() if damage}
 
 
-def _defend(scene: SporeScene, who: Who, action: Action) -> None:
+def _defend(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     for target in _reached(scene, who, action):
         before = scene.sheet(target).defense
         after = min(before + action.value, MAX_NUMBER)
@@ -180,21 +180,21 @@ def _defend(scene: SporeScene, who: Who, action: Action) -> None:
             scene.say(*parts, detail=f"{_source(scene, who, action)}; Defense {before} → {after}", public=True)
 
 
-def _heal(scene: SporeScene, who: Who, action: Action) -> None:
+def _heal(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     for target in _reached(scene, who, action):
         effects.heal(scene, target, action.value, f"{_source(scene, who, action)}{_with(action)}", who)
 
 
-def _refresh(scene: SporeScene, who: Who, action: Action) -> None:
+def _refresh(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     scene.update(who, spent=(), vulnerable=True)
     scene.say(who, " Refreshes, and is Vulnerable", detail="all cards back", public=True)
 
 
-def _emergency_refresh(scene: SporeScene, who: Who, action: Action) -> None:
+def _emergency_refresh(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     effects.emergency_refresh(scene, who)
 
 
-def _interact(scene: SporeScene, who: Who, action: Action) -> None:
+def _interact(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     if action.text or not (action.move or action.targets or action.test):
         # The Storyteller's words may name a secret, so players get only the verb.
         scene.say(who, " interacts", f": {action.text}" if action.text else "", public=(who, " interacts"))
@@ -222,7 +222,7 @@ def _pick_up(scene: SporeScene, deeds: Deeds) -> None:
             scene.say(who, " picks up ", load, public=True)
 
 
-def _escape(scene: SporeScene, who: Who, action: Action) -> None:
+def _escape(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     head, when = next(iter(action.targets), None), scene.table.round + 1
     scene.update(who, escapes_after=when, head=head)
     scene.say(who, " starts to escape", detail=f"out at the end of round {when}", public=True)
@@ -231,7 +231,7 @@ def _escape(scene: SporeScene, who: Who, action: Action) -> None:
         scene.say(who, " will take the Head of ", head, public=True)
 
 
-def _use_germ(scene: SporeScene, who: Who, action: Action) -> None:
+def _use_germ(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     assert action.germ
     for target in _reached(scene, who, action):
         whom: tuple[Part, ...] = () if target == who else (" on ", target)
@@ -241,7 +241,7 @@ def _use_germ(scene: SporeScene, who: Who, action: Action) -> None:
             effects.cancel_escape(scene, target, f"held by {scene.name(who)}")
 
 
-def _pass(scene: SporeScene, who: Who, action: Action) -> None:
+def _pass(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     scene.say(who, " passes", public=True)
 
 
@@ -258,7 +258,7 @@ _AFTER_CARRYING = {"escape": _escape, "hold": _use_germ}
 _ORDER = {effect: place for place, effect in enumerate(_BEFORE_CARRYING | _AFTER_CARRYING)}
 
 
-def _all_else(scene: SporeScene, deeds: Deeds) -> None:
+def _resolve_non_attacks(scene: SporeScene, deeds: Deeds) -> None:
     """New Defense, healing, both Refreshes, moving, carrying, escaping, and last of all holds."""
     deeds = sorted(deeds, key=lambda deed: _ORDER[deed[1].effect])
     for who, action in deeds:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated, Any, Literal
 
 from tracker.commands import roster
-from tracker.commands.roster import EachName, Names, few
+from tracker.commands.roster import EachName, Names, title_names
 from tracker.games.sporebound import effects
 from tracker.games.sporebound.actions import find_germ
 from tracker.games.sporebound.germs import FACES, Effect, Germ
@@ -107,7 +107,7 @@ class Kill(Command, frozen=True):
             effects.change_status(scene, who, "dead")
 
     def title(self, scene: SporeScene) -> str:
-        return f"Kill {few(scene, self.who)}"
+        return f"Kill {title_names(scene, self.who)}"
 
 
 class Learn(Command, frozen=True):

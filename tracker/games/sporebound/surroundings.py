@@ -5,7 +5,7 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from tracker.commands.roster import EachName, few
+from tracker.commands.roster import EachName, title_names
 from tracker.games.sporebound import effects
 from tracker.games.sporebound.state import SporeScene, find_zone, in_sight, same_zone
 from tracker.model.records import About, Count, Name, Who
@@ -89,10 +89,10 @@ class Fall(Command, frozen=True):
         effects.face_zero(scene, victims, "fall")
 
     def title(self, scene: SporeScene) -> str:
-        return f"Fall of {few(scene, self.who)}"
+        return f"Fall of {title_names(scene, self.who)}"
 
 
-class Place(Command, frozen=True):
+class PutInZone(Command, frozen=True):
     """Name a Zone, and put combatants in it without an action: what a drop on a Zone does."""
 
     verb = "zone"
@@ -118,7 +118,7 @@ class Place(Command, frozen=True):
             scene.say(f"{name} is a Zone")
 
     def title(self, scene: SporeScene) -> str:
-        return f"{few(scene, self.who)} to {self.zone or 'no Zone'}" if self.who else f"Zone {self.zone}"
+        return f"{title_names(scene, self.who)} to {self.zone or 'no Zone'}" if self.who else f"Zone {self.zone}"
 
 
 class RemoveZone(Command, frozen=True):
@@ -142,4 +142,4 @@ class RemoveZone(Command, frozen=True):
         return f"Remove the Zone {self.zone}"
 
 
-SURROUNDINGS = (Hazard, Fall, Place, RemoveZone)
+SURROUNDINGS = (Hazard, Fall, PutInZone, RemoveZone)

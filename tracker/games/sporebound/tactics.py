@@ -45,14 +45,14 @@ class SporeboundTactics(Tactics[Sheet, Table, HouseRules]):
         attention: dict[Who, int] = {}
         while members := current_step(scene)[1]:
             for who in [who for who in members if scene.sheet(who).action is None]:
-                for wish in self._wishes(who, scene.sheet(who), attention):
+                for wish in self._preferred_actions(who, scene.sheet(who), attention):
                     yield wish
                     sheet = scene.sheet(who)
                     if sheet.action or sheet.turn != "due":
                         break
         yield EndRound()
 
-    def _wishes(self, who: Who, sheet: Sheet, attention: dict[Who, int]) -> Iterator[Command]:
+    def _preferred_actions(self, who: Who, sheet: Sheet, attention: dict[Who, int]) -> Iterator[Command]:
         """What to declare, best first. The first that the rules allow is taken."""
         scene, card = self.scene, sheet.card
         if sheet.escapes_after:

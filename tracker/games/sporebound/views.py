@@ -12,7 +12,7 @@ from tracker.text.sentences import counted
 
 
 def marks(scene: SporeScene, who: Who) -> list[Chip]:
-    """What anyone at the table can see of a combatant's plight."""
+    """The chips that players may see too."""
     sheet, chips = scene.sheet(who), []
     if sheet.flinched:
         chips.append(Chip("flinch", "Flinched", "warn", "Flinched: lost this round's turn"))

@@ -5,8 +5,8 @@ import re
 from tracker.model.records import Record
 from tracker.text.sentences import fold
 from tracker.transfer.spreadsheets.cells import is_comment, is_total, whole_number
-from tracker.transfer.spreadsheets.grid import Grid, Row
-from tracker.transfer.spreadsheets.headers import Claim, Vocabulary
+from tracker.transfer.spreadsheets.grid import Grid, GridRow
+from tracker.transfer.spreadsheets.headers import NameHeaderRank, Vocabulary
 
 INTO_NOTES = "+notes"
 LEFT_OUT = "+nothing"
@@ -26,19 +26,19 @@ class Layout(Record, frozen=True):
     """Several columns and no header: only the GM can say what they are."""
 
 
-def _is_rule(row: Row) -> bool:
+def _is_rule(row: GridRow) -> bool:
     """A line drawn under a header."""
     return all(_RULE.fullmatch(cell) for cell in row.cells) and any(len(cell) > 2 for cell in row.cells)
 
 
-def _adds_up(last: Row, others: list[Row]) -> bool:
+def _adds_up(last: GridRow, others: list[GridRow]) -> bool:
     sums = {place: number for place, cell in enumerate(last.cells) if (number := whole_number(cell)) is not None}
     return any(number == sum(whole_number(row.cell(place)) or 0 for row in others) for place, number in sums.items())
 
 
-def body(grid: Grid, header: int | None) -> tuple[list[Row], list[Row]]:
+def body(grid: Grid, header: int | None) -> tuple[list[GridRow], list[GridRow]]:
     """The rows of combatants, and those that are passed over although they might have been one."""
-    rows: list[Row] = []
+    rows: list[GridRow] = []
     passed = [row for row in grid.rows[: header or 0] if not is_comment(row.cell(0))]
     again = None if header is None else [fold(cell) for cell in grid.rows[header].cells if cell]
     for row in grid.rows[0 if header is None else header + 1 :]:
@@ -87,7 +87,7 @@ def layout_under(grid: Grid, vocabulary: Vocabulary, header: int | None) -> Layo
             used.remove(place)
     names = [place for place in range(width) if meanings[place] == "name"]
     names.sort(key=lambda place: -vocabulary.claim(titles[place]))
-    best = [place for place in names if vocabulary.claim(titles[place]) >= Claim.CHARACTER] or names[:1]
+    best = [place for place in names if vocabulary.claim(titles[place]) >= NameHeaderRank.CHARACTER] or names[:1]
     for place in set(names) - set(best):
         meanings[place] = INTO_NOTES if place in used else LEFT_OUT
     if not names and used and not titles[used[0]]:

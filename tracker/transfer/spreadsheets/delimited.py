@@ -12,8 +12,8 @@ from itertools import islice
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 from tracker.transfer.spreadsheets.cells import is_comment
-from tracker.transfer.spreadsheets.grid import MAX_COLUMNS, Grid, Row, Rows, tidy
-from tracker.transfer.spreadsheets.headers import SEARCHED_ROWS, Claim, Vocabulary
+from tracker.transfer.spreadsheets.grid import MAX_COLUMNS, Grid, GridRow, Rows, tidy
+from tracker.transfer.spreadsheets.headers import SEARCHED_ROWS, NameHeaderRank, Vocabulary
 
 _SEPARATORS = ("\t", ",", ";", "|")
 _GAP = "  "
@@ -61,7 +61,7 @@ def _split(text: str, separator: str, number: int) -> Iterator[tuple[int, list[s
                 break
             if len(cells) > MAX_COLUMNS:
                 if not (rest := empty_rest.match(text, at)):
-                    # Its start may still show which separator the file has.
+                    # The start of the broken row may still show which separator the file has.
                     yield number, cells
                     raise Refusal(f"Row {number} is too wide: a roster can have at most {MAX_COLUMNS} columns.")
                 at = rest.end()
@@ -70,12 +70,12 @@ def _split(text: str, separator: str, number: int) -> Iterator[tuple[int, list[s
         number += 1
 
 
-def _opening(text: str, separator: str) -> list[Row]:
+def _opening(text: str, separator: str) -> list[GridRow]:
     """The first rows, as far as they can be read with this separator."""
     rows = []
     try:
         for number, cells in islice(_split(text, separator, 1), SEARCHED_ROWS):
-            rows.append(Row(number, tuple(cells)))
+            rows.append(GridRow(number, tuple(cells)))
     except Refusal:
         pass
     return rows
@@ -91,8 +91,8 @@ def _separator(text: str, vocabulary: Vocabulary) -> str:
         known = 0 if header is None else vocabulary.known_in(rows[header])
         if separator not in _SEPARATORS:
             # Spaces part the words of titles and names too, so only a header that is known throughout counts.
-            titles = Row(0, ()) if header is None else rows[header]
-            sure = 1 < known == titles.filled and vocabulary.naming(titles) >= Claim.CHARACTER
+            titles = GridRow(0, ()) if header is None else rows[header]
+            sure = 1 < known == titles.filled and vocabulary.naming(titles) >= NameHeaderRank.CHARACTER
             return (known, -1) if sure else (-1, 0)
         if header is not None and len(rows[header].cells) > 1:
             return known, SEARCHED_ROWS + len(rows[header].cells)
@@ -125,5 +125,5 @@ def read_text(text: str, vocabulary: Vocabulary) -> Grid:
         gathered.add(number, cells)
     rows = gathered.rows
     if len(rows) > 1 and all(len(row.cells) == 1 and _BULLET.match(row.cells[0]) for row in rows):
-        rows = [Row(row.number, (_BULLET.sub("", row.cells[0], count=1),)) for row in rows]
+        rows = [GridRow(row.number, (_BULLET.sub("", row.cells[0], count=1),)) for row in rows]
     return Grid(tuple(rows))

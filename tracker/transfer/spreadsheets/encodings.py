@@ -1,4 +1,4 @@
-"""From bytes to text. Unicode tells which it is; among the old code pages, the one that spells words best wins."""
+"""From bytes to text. Unicode is recognized; otherwise the code page that gives the likeliest words is chosen."""
 
 import codecs
 import re

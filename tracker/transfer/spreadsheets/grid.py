@@ -13,7 +13,7 @@ MAX_CELL_LENGTH = 32_767
 _EDGES = "\ufeff\u200b\u2060"
 
 
-class Row(Record, frozen=True):
+class GridRow(Record, frozen=True):
     """A row that is not empty. `number` counts from 1, as the spreadsheet does."""
 
     number: int
@@ -30,7 +30,7 @@ class Row(Record, frozen=True):
 class Grid(Record, frozen=True):
     """One table. `title` is its sheet's, in a workbook."""
 
-    rows: tuple[Row, ...]
+    rows: tuple[GridRow, ...]
     title: str = ""
     remarks: tuple[str, ...] = ()
     guessed_encoding: str | None = None
@@ -49,7 +49,7 @@ class Rows:
     """Gathers rows, and refuses as soon as there are too many."""
 
     def __init__(self) -> None:
-        self.rows: list[Row] = []
+        self.rows: list[GridRow] = []
         self._cells = 0
 
     def add(self, number: int, cells: list[str]) -> None:
@@ -62,4 +62,4 @@ class Rows:
             raise Refusal(f"Row {number:,} is too long: a cell can have at most {MAX_CELL_LENGTH:,} characters.")
         if any(cells[MAX_COLUMNS:]):
             raise Refusal(f"Row {number:,} is too wide: a roster can have at most {MAX_COLUMNS} columns.")
-        self.rows.append(Row(number, tuple(cells[:MAX_COLUMNS])))
+        self.rows.append(GridRow(number, tuple(cells[:MAX_COLUMNS])))

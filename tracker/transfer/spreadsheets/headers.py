@@ -15,7 +15,7 @@ from tracker.model.fields import Field, fields_of
 from tracker.model.records import MAX_COMBATANTS, About, Record, Text
 from tracker.scene.scene import AnyBaseRules
 from tracker.transfer.spreadsheets.cells import is_comment
-from tracker.transfer.spreadsheets.grid import Row
+from tracker.transfer.spreadsheets.grid import GridRow
 
 SEARCHED_ROWS = 60
 """How far down a header may stand."""
@@ -25,7 +25,7 @@ TEAM = "+team_"
 """These start with a sign that no field's name has."""
 
 
-class Claim(IntEnum):
+class NameHeaderRank(IntEnum):
     """How surely a header stands over the names. Each is called after its best example."""
 
     NONE = 0
@@ -111,21 +111,27 @@ class Vocabulary:
             return first if first == second else None
         return found
 
-    def claim(self, header: str) -> Claim:
+    def claim(self, header: str) -> NameHeaderRank:
         if self.meaning(header) != "name":
-            return Claim.NONE
+            return NameHeaderRank.NONE
         words = _keys(header)[1]
         if words in (_keys(each)[1] for each in _NAMES_AS_A_LAST_RESORT):
-            return Claim.PLAYER
-        return Claim.ROLE if words in _NAMES_FOR_LACK_OF_BETTER else Claim.NAME if words == "name" else Claim.CHARACTER
+            return NameHeaderRank.PLAYER
+        return (
+            NameHeaderRank.ROLE
+            if words in _NAMES_FOR_LACK_OF_BETTER
+            else NameHeaderRank.NAME
+            if words == "name"
+            else NameHeaderRank.CHARACTER
+        )
 
-    def naming(self, row: Row) -> Claim:
-        return max(map(self.claim, filter(None, row.cells)), default=Claim.NONE)
+    def naming(self, row: GridRow) -> NameHeaderRank:
+        return max(map(self.claim, filter(None, row.cells)), default=NameHeaderRank.NONE)
 
-    def known_in(self, row: Row) -> int:
+    def known_in(self, row: GridRow) -> int:
         return len({self.meaning(cell) for cell in row.cells if cell} - {None})
 
-    def find_header(self, rows: Sequence[Row]) -> int | None:
+    def find_header(self, rows: Sequence[GridRow]) -> int | None:
         """The place of the row that names the most columns, if any row does."""
         rows = rows[:SEARCHED_ROWS]
         plain = [place for place, row in enumerate(rows) if not is_comment(row.cell(0))]
@@ -134,7 +140,7 @@ class Vocabulary:
         def merit(place: int) -> tuple[int, bool, int, int] | None:
             row = rows[place]
             known, naming = self.known_in(row), self.naming(row)
-            sure = naming >= Claim.CHARACTER
+            sure = naming >= NameHeaderRank.CHARACTER
             if place not in plain:
                 # A header may itself start with #.
                 fits = known > 1 or (naming > 0 and row.cell(0) == "#")

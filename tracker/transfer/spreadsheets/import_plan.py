@@ -12,7 +12,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, listing, quoted
 from tracker.transfer.spreadsheets.cells import is_nothing, read_value, split_part, unguard
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout, body
-from tracker.transfer.spreadsheets.grid import Grid, Row, letter
+from tracker.transfer.spreadsheets.grid import Grid, GridRow, letter
 from tracker.transfer.spreadsheets.headers import COUNT, TEAM, Vocabulary
 
 
@@ -24,8 +24,8 @@ class Fault(Record, frozen=True):
     column: int | None = None
 
 
-class Plan(Record, frozen=True):
-    rows: tuple[Row, ...]
+class ImportPlan(Record, frozen=True):
+    rows: tuple[GridRow, ...]
     recruits: tuple[Recruit, ...]
     teams: tuple[Team, ...]
     remarks: tuple[str, ...]
@@ -55,7 +55,7 @@ class _Reader:
         title = self.layout.titles[place] if place < len(self.layout.titles) else ""
         return quoted(title) if title else letter(place)
 
-    def object_to(self, row: Row, place: int | None, message: str) -> None:
+    def object_to(self, row: GridRow, place: int | None, message: str) -> None:
         where = f"Row {row.number}"
         if place is not None:
             where += f", column {self.column(place)}"
@@ -72,7 +72,7 @@ class _Reader:
         for name, text in zip(pair, halves, strict=True) if halves else [(meaning, cell)]:
             yield name, read_value(fields[name], text, self.scene)
 
-    def recruit(self, row: Row) -> Recruit | None:
+    def recruit(self, row: GridRow) -> Recruit | None:
         meanings, faults_before = self.layout.meanings, len(self.faults)
         values: dict[str, Any] = {}
         sources: dict[str, int] = {}
@@ -111,7 +111,7 @@ class _Reader:
             return None
         return self._checked(row, values | ({"notes": "\n".join(notes)} if notes else {}), sources)
 
-    def _checked(self, row: Row, values: dict[str, Any], sources: dict[str, int]) -> Recruit | None:
+    def _checked(self, row: GridRow, values: dict[str, Any], sources: dict[str, int]) -> Recruit | None:
         count = values.pop(COUNT, 1)
         settings = self.teams.setdefault(values.get("team") and fold(values["team"]), {"name": values.get("team")})
         for meaning in [meaning for meaning in values if meaning.startswith(TEAM)]:
@@ -127,7 +127,7 @@ class _Reader:
         return recruit
 
 
-def _fault_of_the_whole(layout: Layout, rows: list[Row], room: int) -> Fault | None:
+def _fault_of_the_whole(layout: Layout, rows: list[GridRow], room: int) -> Fault | None:
     if not rows:
         return Fault("There is nobody in it.")
     if layout.unsure:
@@ -146,12 +146,12 @@ def _too_many(count: int) -> Fault:
     return Fault(f"{count:,} more are too many: an encounter holds at most {MAX_COMBATANTS:,} combatants.")
 
 
-def make_plan(grid: Grid, layout: Layout, vocabulary: Vocabulary, scene: AnyScene) -> Plan:
+def make_plan(grid: Grid, layout: Layout, vocabulary: Vocabulary, scene: AnyScene) -> ImportPlan:
     """Read every row. Nothing changes, and nothing is raised."""
     rows, passed = body(grid, layout.header)
     room = MAX_COMBATANTS - len(scene)
     if fault := _fault_of_the_whole(layout, rows, room):
-        return Plan(tuple(rows), (), (), grid.remarks, (fault,))
+        return ImportPlan(tuple(rows), (), (), grid.remarks, (fault,))
     reader = _Reader(layout, vocabulary, scene)
     recruits = tuple(filter(None, map(reader.recruit, rows)))
     remarks = list(grid.remarks)
@@ -173,4 +173,4 @@ def make_plan(grid: Grid, layout: Layout, vocabulary: Vocabulary, scene: AnyScen
         if changed := [given[0] for recruit, given in names if not recruit.count and given != [recruit.name]]:
             remarks.append(f"Repeated names are numbered: {listing(changed, most=5)}.")
     teams = tuple(Team(**settings) for settings in reader.teams.values())
-    return Plan(tuple(rows), recruits, teams, tuple(remarks), tuple(reader.faults))
+    return ImportPlan(tuple(rows), recruits, teams, tuple(remarks), tuple(reader.faults))

@@ -13,7 +13,7 @@ from tracker.transfer.spreadsheets.delimited import read_text
 from tracker.transfer.spreadsheets.encodings import CODE_PAGES, decode
 from tracker.transfer.spreadsheets.grid import MAX_FILE_BYTES, Grid
 from tracker.transfer.spreadsheets.headers import Vocabulary
-from tracker.transfer.spreadsheets.import_plan import Plan, make_plan
+from tracker.transfer.spreadsheets.import_plan import ImportPlan, make_plan
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
@@ -54,7 +54,7 @@ def _ranked(sheets: list[Grid], vocabulary: Vocabulary) -> list[Grid]:
     return [replace(sheet, remarks=(remark(sheet),)) for sheet in sorted(sheets, key=merit, reverse=True)]
 
 
-def plan_import(data: bytes, scene: AnyScene) -> Plan:
+def plan_import(data: bytes, scene: AnyScene) -> ImportPlan:
     """What importing a file would do, with every guess taken as it is. Raises `Refusal`."""
     vocabulary = Vocabulary(scene.rules)
     grid = grids_in(data, vocabulary)[0]

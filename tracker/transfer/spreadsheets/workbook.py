@@ -16,7 +16,7 @@ from openpyxl.utils.escape import unescape
 
 from tracker.text.refusal import Refusal
 from tracker.transfer.spreadsheets.cells import guard
-from tracker.transfer.spreadsheets.grid import MAX_COLUMNS, Grid, Row, Rows, tidy
+from tracker.transfer.spreadsheets.grid import MAX_COLUMNS, Grid, GridRow, Rows, tidy
 
 MAX_UNPACKED_BYTES = 20 * 2**20
 MAX_SHEET_ROWS = 100_000
@@ -85,7 +85,7 @@ def _text(cell: Any, formula: Any) -> str:
     return str(value)
 
 
-def _fill_merged(rows: list[Row], source: bytes) -> Iterator[Row]:
+def _fill_merged(rows: list[GridRow], source: bytes) -> Iterator[GridRow]:
     """A cell that is merged downwards, such as a team's, holds for each of its rows."""
     by_number = {row.number: list(row.cells) for row in rows}
     for reference in _MERGED.findall(source)[:1000]:
@@ -93,7 +93,7 @@ def _fill_merged(rows: list[Row], source: bytes) -> Iterator[Row]:
         if top in by_number and left <= len(by_number[top]):
             for number in (number for number in by_number if top < number <= bottom):
                 by_number[number][left - 1] = by_number[top][left - 1]
-    return (Row(number, tuple(cells)) for number, cells in by_number.items())
+    return (GridRow(number, tuple(cells)) for number, cells in by_number.items())
 
 
 def _read_sheet(sheet: Any, formulas: Any, source: bytes) -> Grid:
@@ -109,7 +109,7 @@ def _read_sheet(sheet: Any, formulas: Any, source: bytes) -> Grid:
                 texts.pop()
             gathered.add(number, texts)
     width = max((len(row.cells) for row in gathered.rows), default=0)
-    rows = [Row(row.number, row.cells + ("",) * (width - len(row.cells))) for row in gathered.rows]
+    rows = [GridRow(row.number, row.cells + ("",) * (width - len(row.cells))) for row in gathered.rows]
     return Grid(tuple(_fill_merged(rows, source)), sheet.title)
 
 

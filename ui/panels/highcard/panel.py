@@ -12,8 +12,8 @@ from tracker.games.highcard.commands import (
     ClearOrders,
     Combat,
     CountOn,
+    GiveOrder,
     Lead,
-    Order,
     Resolve,
     Support,
     Withdraw,
@@ -28,7 +28,7 @@ from ui.panels.highcard.count import CountLamps
 from ui.panels.highcard.side import SideBox
 from ui.widgets import Button, column, row
 from ui.widgets.button import is_enter
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 BEAT_MS = 1500
 _CHOOSE = "Choose both sides first: click two names in the roster, or drag them onto the panel."
@@ -69,7 +69,7 @@ class HighCardPanel(Panel):
         self.off.clicked.connect(self._stop)
         self.main = CommandButton(session, "Call combat", self._next, "Enter", "primary")
         self.main.setFixedHeight(38)
-        self.order = Entry("The winner's order")
+        self.order = TextBox("The winner's order")
         self.give = CommandButton(session, "Give the order", self._order, "Enter", "primary")
         self.order.textChanged.connect(self.give.refresh)
         self.give.done.connect(self._order_given)
@@ -206,7 +206,9 @@ class HighCardPanel(Panel):
 
     def _order(self) -> Command | str:
         return (
-            Order(text) if (text := self.order.text().strip()) else "Type an order, or choose the next two combatants."
+            GiveOrder(text)
+            if (text := self.order.text().strip())
+            else "Type an order, or choose the next two combatants."
         )
 
     def _order_given(self) -> None:

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tracker.commands.roster import few
+from tracker.commands.roster import title_names
 from tracker.games.qags.acting import Rolled, modifier_warning
 from tracker.games.qags.attacks import Close
 from tracker.games.qags.hazards import LeaveFire
-from tracker.games.qags.rolls import Side
+from tracker.games.qags.rolls import RollSide
 from tracker.games.qags.state import QagsScene, Rating
 from tracker.games.qags.weapons import FIRE
 from tracker.games.qags.words import terms_of
@@ -21,9 +21,9 @@ from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted, listing
 from ui.context.session import Session
-from ui.panels.qags.cards import Card, SideCard
+from ui.panels.qags.cards import ExchangeCard, SideCard
 from ui.panels.qags.draft import COMMANDS, CROWDS, HAZARDS, OPTIONS, Draft
-from ui.panels.qags.entries import Box, DieBox, Picker, tab_through
+from ui.panels.qags.entries import DieBox, PanelBox, Picker, tab_through
 from ui.widgets import Button, column, row
 from ui.widgets.layouts import laid_out_once
 
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _ON_THE_RIGHT = ("target", "targets", "who", "focus", "shooter")
 
 
-class Board(QWidget):
+class ExchangeBoard(QWidget):
     """The crowd's card and the options are built when a kind of exchange first needs them."""
 
     edited = Signal()
@@ -50,7 +50,7 @@ class Board(QWidget):
         super().__init__()
         self._session = session
         self.draft = Draft()
-        self._faults: dict[Box, Refusal] = {}
+        self._faults: dict[PanelBox, Refusal] = {}
         self._shown: object = None
         self.left, self.right = SideCard(session, "Who acts"), SideCard(session, "Against whom")
         self._crowd: CrowdCard | None = None
@@ -102,17 +102,17 @@ class Board(QWidget):
         return self._options
 
     @property
-    def other(self) -> Card:
+    def other(self) -> ExchangeCard:
         """The card on the right."""
         return self.crowd if self.draft.kind in CROWDS else self.right
 
-    def _hook_card(self, card: Card) -> None:
+    def _hook_card(self, card: ExchangeCard) -> None:
         card.dropped.connect(partial(self.placed.emit, card is not self.left))
         card.word_chosen.connect(partial(self._choose, card.word))
         self._hook_box(card.word)
         self._hook_box(card.mod)
 
-    def _hook_box(self, box: Box) -> None:
+    def _hook_box(self, box: PanelBox) -> None:
         box.textEdited.connect(partial(self._typed, box))
         box.entered.connect(partial(self._finish, box))
         if isinstance(box, Picker):
@@ -120,17 +120,17 @@ class Board(QWidget):
 
     def _hook_die(self, die: DieBox) -> None:
         die.entered.connect(partial(self.entered.emit, die))
-        die.textEdited.connect(partial(self._pardon, die))
+        die.textEdited.connect(partial(self._clear_die_fault, die))
 
     @property
     def scene(self) -> QagsScene:
         return self._session.scene
 
     @property
-    def _boxes(self) -> dict[Box, str]:
+    def _boxes(self) -> dict[PanelBox, str]:
         """Each box, and the argument that it gives."""
         left, right = self.left, self.right
-        boxes: dict[Box, str] = {
+        boxes: dict[PanelBox, str] = {
             **{left.word: "word", left.weapon: "weapon", left.mod: "mod"},
             **{right.word: "target_word", right.weapon: "target_weapon", right.mod: "target_mod"},
         }
@@ -168,7 +168,7 @@ class Board(QWidget):
         self.draft.changes[name] = value
         self.edited.emit()
 
-    def _read(self, box: Box, text: str) -> Any:
+    def _read(self, box: PanelBox, text: str) -> Any:
         name = self._boxes[box]
         if name.endswith("weapon"):
             from ui.panels.qags.builder import read_weapon
@@ -181,7 +181,7 @@ class Board(QWidget):
             terms_of(self.scene.sheet(who), rating)
         return rating
 
-    def _typed(self, box: Box, text: str) -> None:
+    def _typed(self, box: PanelBox, text: str) -> None:
         """Follow the typing where it makes sense already. What does not is refused only at Enter."""
         self._faults.pop(box, None)
         try:
@@ -193,11 +193,11 @@ class Board(QWidget):
         else:
             self._change(self._boxes[box], value)
 
-    def _unset(self, box: Box) -> None:
+    def _unset(self, box: PanelBox) -> None:
         self.draft.changes.pop(self._boxes[box], None)
         self.edited.emit()
 
-    def _settle(self, box: Box) -> bool:
+    def _settle(self, box: PanelBox) -> bool:
         """Check what a box holds. A good Word or weapon then reads as its label again."""
         try:
             if box.text().strip():
@@ -209,7 +209,7 @@ class Board(QWidget):
             box.clear()
         return True
 
-    def _finish(self, box: Box) -> None:
+    def _finish(self, box: PanelBox) -> None:
         if self._settle(box):
             self.entered.emit(box)
 
@@ -219,7 +219,7 @@ class Board(QWidget):
         self._change(self._boxes[box], value)
         self.entered.emit(box)
 
-    def _pardon(self, die: DieBox, _text: str) -> None:
+    def _clear_die_fault(self, die: DieBox, _text: str) -> None:
         if self._faults.pop(die, None):
             self.edited.emit()
 
@@ -247,7 +247,7 @@ class Board(QWidget):
 
     # The command
 
-    def blame(self, box: Box, refusal: Refusal) -> None:
+    def blame(self, box: PanelBox, refusal: Refusal) -> None:
         """Show a refusal beside a box, and leave what was typed."""
         self._faults = {box: refusal}
         self.edited.emit()
@@ -278,18 +278,18 @@ class Board(QWidget):
             return False
         return True
 
-    def empty(self, box: Box) -> None:
+    def empty(self, box: PanelBox) -> None:
         box.clear()
         box.textEdited.emit("")
 
-    def go_to(self, box: Box) -> None:
+    def go_to(self, box: PanelBox) -> None:
         if box.isVisibleTo(self):
             box.setFocus()
             box.selectAll()
         if self._crowd and box in self._crowd.dice:
             self.crowd.area.ensureWidgetVisible(box, 0, 12)
 
-    def _card_of(self, box: Box) -> Card:
+    def _card_of(self, box: PanelBox) -> ExchangeCard:
         return next((card for card in (self.right, self._crowd) if card and card.isAncestorOf(box)), self.left)
 
     # Showing
@@ -317,7 +317,7 @@ class Board(QWidget):
         self._show_options()
         self._show_faults(objection)
 
-    def _show_left(self, side: Side | None) -> None:
+    def _show_left(self, side: RollSide | None) -> None:
         draft, kind = self.draft, self.draft.kind
         self.left.choose.setVisible(kind not in HAZARDS)
         if kind == "cfu":
@@ -326,7 +326,7 @@ class Board(QWidget):
             hint = "Each rolls Body now and in every round, and needs a result of at least its Difficulty."
             self.left.show_card(None, None, "Fire", hint)
         elif draft.gang:
-            self.left.show_card(None, None, f"Gang of {len(draft.gang)}", few(self.scene, draft.gang))
+            self.left.show_card(None, None, f"Gang of {len(draft.gang)}", title_names(self.scene, draft.gang))
         else:
             hint = self._invitation() if draft.actor is None else ""
             self.left.show_card(draft.actor, side, hint=hint, armed=kind in ("melee", "shoot", "area"))
@@ -337,7 +337,7 @@ class Board(QWidget):
         reminder = f"\n\nYet to act: {listing(idle, most=5)}." if 0 < len(idle) < len(able) else ""
         return f"Click someone in the roster, or drop them here.{reminder}"
 
-    def _show_right(self, side: Side | None, command: Rolled | str) -> None:
+    def _show_right(self, side: RollSide | None, command: Rolled | str) -> None:
         draft, title, hint = self.draft, "", ""
         if draft.kind == "put-out" and draft.target is None and draft.actor is not None:
             title, ofn = "Their own flames", self.scene.sheet(draft.actor).ofn

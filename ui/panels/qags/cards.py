@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.games.qags.acting import types_die
-from tracker.games.qags.rolls import Side
+from tracker.games.qags.rolls import RollSide
 from tracker.games.qags.state import QagsScene, Rating
 from tracker.games.qags.weapons import UNARMED
 from tracker.games.qags.words import knows, ratings_of, terms_of
@@ -34,7 +34,7 @@ def small_button(icon: str, name: str, checkable: bool = False) -> Button:
     return button
 
 
-class Card(DropZone):
+class ExchangeCard(DropZone):
     """What both kinds of card have: a Word, a modifier, a menu of combatants, and room for a refusal."""
 
     chosen = Signal(object)
@@ -81,7 +81,7 @@ class Card(DropZone):
                 add_choice(menu, rating.replace("+", " + ") + number, partial(self.word_chosen.emit, Rating(rating)))
 
 
-class SideCard(Card):
+class SideCard(ExchangeCard):
     weapon_chosen = Signal(object)
     """A `Weapon`, or None for the usual one."""
 
@@ -117,7 +117,7 @@ class SideCard(Card):
         fill_weapon_menu(menu, self.wielded, self.weapon_chosen.emit)
 
     def show_card(
-        self, who: Who | None, side: Side | None, title: str = "", hint: str = "", armed: bool = False
+        self, who: Who | None, side: RollSide | None, title: str = "", hint: str = "", armed: bool = False
     ) -> None:
         """`side` is the roll that belongs here: their own, nobody's (which `title` may name), or none."""
         scene, own = self.scene, side is not None and side.who is not None
@@ -140,7 +140,7 @@ class SideCard(Card):
             self.number.setText("–" if side.helpless else minus(side.number))
             self.wielded = side.weapon
             kept = tuple(term for term in side.terms if term not in side.penalties)
-            self.word.show_value(Side(None, side.number, kept).sum)
+            self.word.show_value(RollSide(None, side.number, kept).sum)
             self.weapon.show_value(side.weapon.label)
             self.weapon.setToolTip(plain_tip(side.weapon.sum))
             penalties = [f"{term.amount:+} {term.name}".replace("-", "−") for term in side.penalties]

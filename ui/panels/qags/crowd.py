@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tracker.games.qags.acting import types_die
-from tracker.games.qags.rolls import Side
+from tracker.games.qags.rolls import RollSide
 from tracker.model.records import Who
 from ui.context.session import Session
-from ui.panels.qags.cards import Card, minus, small_button
+from ui.panels.qags.cards import ExchangeCard, minus, small_button
 from ui.panels.qags.entries import DieBox, tab_through
 from ui.widgets import RIGHT, Label, column, plain_tip, row, scrolled
 
@@ -35,7 +35,7 @@ class CrowdRow(QWidget):
         self.setLayout(layout)
 
 
-class CrowdCard(Card):
+class CrowdCard(ExchangeCard):
     """The targets of an area attack, a fire or the Cruel Forces, each with their own Number and die."""
 
     focus_chosen = Signal(object)
@@ -77,7 +77,7 @@ class CrowdCard(Card):
     def _focus_clicked(self, line: CrowdRow, checked: bool = False) -> None:
         self.focus_chosen.emit(line.who if line.focus.isChecked() else None)
 
-    def show_crowd(self, sides: Sequence[Side], word: str, focus: Who | None, focusable: bool) -> None:
+    def show_crowd(self, sides: Sequence[RollSide], word: str, focus: Who | None, focusable: bool) -> None:
         scene = self.scene
         typed = {line.who: line.die.text() for line in self.rows[: len(self.people)]}
         self.people = [side.who for side in sides if side.who is not None]

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from tracker.games.qags.acting import Rolled, prepare
 from tracker.games.qags.attacks import Area, Close, Melee, Shoot
 from tracker.games.qags.hazards import CruelForces, Expose, PutOut
-from tracker.games.qags.pairings import Bout
+from tracker.games.qags.pairings import NextExchange
 from tracker.games.qags.plans import First
-from tracker.games.qags.rolls import FORCES_NUMBER, Side
+from tracker.games.qags.rolls import FORCES_NUMBER, RollSide
 from tracker.games.qags.state import BODY, QagsScene, Stance
 from tracker.games.qags.weapons import UNARMED
 from tracker.games.qags.words import knows
@@ -47,7 +47,7 @@ class Draft:
     """The GM asked for this kind, so it stays when another actor is chosen."""
 
     @classmethod
-    def of(cls, bout: Bout, suggested: bool = True) -> "Draft":
+    def of(cls, bout: NextExchange, suggested: bool = True) -> "Draft":
         pairing = bout.pairing
         return cls(pairing.kind, bout.actor, pairing.targets, (), pairing.focus, pairing.shooters, {}, suggested)
 
@@ -59,7 +59,7 @@ class Draft:
     def cast(self) -> tuple[Who, ...]:
         return (*self.gang, *(() if self.actor is None else (self.actor,)), *self.targets)
 
-    def is_bout(self, bout: Bout) -> bool:
+    def is_bout(self, bout: NextExchange) -> bool:
         return (self.kind, self.actor, self.targets) == (bout.pairing.kind, bout.actor, bout.pairing.targets)
 
     def set_actor(self, who: Who | None) -> None:
@@ -78,7 +78,7 @@ class Draft:
         self.shooters = tuple(who for who in self.shooters if who in self.cast)
 
     def set_kind(self, kind: Kind) -> None:
-        """Those chosen stay, where they make sense in the new kind."""
+        """Change the kind of exchange, keeping the chosen combatants where they still fit."""
         self.kind_chosen = True
         if kind == self.kind:
             return
@@ -156,7 +156,7 @@ class Draft:
                 return Close(self.actor, self.target, **arguments)
         return First(self.actor, self.target, **arguments)
 
-    def _alone(self, scene: QagsScene, who: Who | None, prefix: str) -> Side | None:
+    def _alone(self, scene: QagsScene, who: Who | None, prefix: str) -> RollSide | None:
         """Someone's side while the exchange still lacks its other one, or cannot be rolled."""
         if who is None:
             return None
@@ -167,15 +167,15 @@ class Draft:
         mod = changes.get(f"{prefix}mod", 0)
         return prepare(scene, who, word if knows(sheet, word) else BODY, mod, resists=bool(prefix), weapon=weapon)
 
-    def sides(self, scene: QagsScene, command: Rolled | str) -> list[Side | None]:
+    def sides(self, scene: QagsScene, command: Rolled | str) -> list[RollSide | None]:
         """What the cards show, the left one first."""
         kind = self.kind
         try:
-            sides: list[Side | None] = [] if isinstance(command, str) else list(command.sides(scene))
+            sides: list[RollSide | None] = [] if isinstance(command, str) else list(command.sides(scene))
         except Refusal:
             sides = []
         if not sides:
-            first = Side(None, FORCES_NUMBER) if kind == "cfu" else self._alone(scene, self.actor, "")
+            first = RollSide(None, FORCES_NUMBER) if kind == "cfu" else self._alone(scene, self.actor, "")
             rolling = () if kind in ("close", "put-out") else self.targets
             sides = [first, *(self._alone(scene, who, "" if kind in HAZARDS else "target_") for who in rolling)]
         elif kind == "expose":

@@ -14,7 +14,7 @@ from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, paint_box, paint_text
 from ui.widgets.button import is_enter
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()
@@ -43,7 +43,7 @@ def tab_through(*widgets: QWidget) -> None:
         QWidget.setTabOrder(first, second)
 
 
-class Box(Entry):
+class PanelBox(TextBox):
     """Keeps Enter from the panel, which would otherwise resolve the exchange a second time."""
 
     entered = Signal()
@@ -60,14 +60,14 @@ class Box(Entry):
             self.entered.emit()
 
 
-class NumberBox(Box):
+class NumberBox(PanelBox):
     def __init__(self, name: str, placeholder: str, width: int = 44) -> None:
         super().__init__(name, placeholder)
         self.setAlignment(CENTER)
         self.setFixedWidth(width)
 
 
-class DieBox(Box):
+class DieBox(PanelBox):
     """A typed die always wins. Left empty, it is rolled by the app unless its team's dice are `wanted`."""
 
     def __init__(self, px: int) -> None:
@@ -119,7 +119,7 @@ class DieBox(Box):
                 paint_text(painter, self.rect(), hint, t.muted, theme.font(13), CENTER)
 
 
-class Picker(Box):
+class Picker(PanelBox):
     """Reads as a line of text, such as "Broadsword +4". Type over it, or choose from its menu."""
 
     left = Signal()

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from tracker.games.qags.pairings import order_of_action
-from tracker.games.qags.plans import Acted, Declare, Order, Sort, Unpair
+from tracker.games.qags.plans import Acted, Declare, SetOrder, Sort, Unpair
 from tracker.games.qags.views import engagements
 from tracker.model.fields import fields_of
 from tracker.model.records import Record, Who
@@ -33,7 +33,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.session import Session
 from ui.panels.base import CommandButton
-from ui.panels.qags.entries import Box, NumberBox
+from ui.panels.qags.entries import NumberBox, PanelBox
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import Button, Label, column, paint_box, paint_text, row
@@ -43,7 +43,7 @@ _ROW = 22
 Index = QModelIndex | QPersistentModelIndex
 
 
-class Place(Record, frozen=True):
+class OrderRow(Record, frozen=True):
     who: Who
     name: str
     color: int
@@ -84,7 +84,7 @@ class OrderList(QListView):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.places: list[Place] = []
+        self.places: list[OrderRow] = []
         self.gap: int | None = None
         self._spoken = QStringListModel(self)
         self.setModel(self._spoken)
@@ -116,7 +116,7 @@ class OrderList(QListView):
         super().currentChanged(current, previous)
         self.current_changed.emit()
 
-    def show_places(self, places: list[Place]) -> None:
+    def show_places(self, places: list[OrderRow]) -> None:
         """The model holds only what a screen reader says; the rows are painted from `places`."""
         current, model = self.current, self._spoken
         self.blockSignals(True)
@@ -136,7 +136,7 @@ class OrderList(QListView):
         rest = [who for who in now if who not in ids]
         at = len(rest) if before is None else rest.index(before)
         if [*rest[:at], *ids, *rest[at:]] != now:
-            self._session.do(Order(ids, before, last=before is None))
+            self._session.do(SetOrder(ids, before, last=before is None))
 
     def dragged_mime(self) -> QMimeData:
         return self._session.to_mime(() if self.current is None else (self.current,))
@@ -194,7 +194,7 @@ class OrderPage(QWidget):
         self._session = session
         self.list = OrderList(session)
         self.list.current_changed.connect(self._show_declaration)
-        self.text, self.rounds = Box("Declaration"), NumberBox("Rounds that it takes", "Rounds", 72)
+        self.text, self.rounds = PanelBox("Declaration"), NumberBox("Rounds that it takes", "Rounds", 72)
         self.ranged = QCheckBox("Ranged")
         self.ranged.setToolTip("A ranged attack comes first by default")
         self.ranged.clicked.connect(self._declare)
@@ -280,7 +280,7 @@ class OrderPage(QWidget):
                 sheet.helpless and sheet.status,
             )
             if sheet.status != "dead":
-                places.append(Place(who, each.name, colors[each.team], sheet.acted, " · ".join(filter(None, doing))))
+                places.append(OrderRow(who, each.name, colors[each.team], sheet.acted, " · ".join(filter(None, doing))))
         self.list.show_places(places)
         if not (self.text.isModified() or self.rounds.isModified()):
             self._show_declaration()

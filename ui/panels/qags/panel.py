@@ -21,9 +21,9 @@ from ui.context.actions import Action
 from ui.context.session import Session
 from ui.panels.base import Panel
 from ui.panels.qags import choosing
-from ui.panels.qags.board import Board
+from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.draft import HAZARDS, Draft, Kind
-from ui.panels.qags.entries import Box, DieBox, Picker, menu_under
+from ui.panels.qags.entries import DieBox, PanelBox, Picker, menu_under
 from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, TITLES, ModeBar
 from ui.panels.qags.queue import Queue
 from ui.panels.qags.tolls import TollLine
@@ -55,7 +55,7 @@ class QagsPanel(Panel):
         self._queue = Queue(session.scene)
         self._order: OrderPage | None = None
         self._rare: RarePage | None = None
-        self.modes, self.board, self.tolls = ModeBar(), Board(session), TollLine()
+        self.modes, self.board, self.tolls = ModeBar(), ExchangeBoard(session), TollLine()
         self.main = Button("Resolve the exchange", "Enter", "primary")
         self.roll, self.next = Button("", "R", icon="dice"), Button("Next", "N")
         self.roll.setAccessibleName("Let the app roll")
@@ -233,7 +233,7 @@ class QagsPanel(Panel):
             return "Click whom the gang goes for."
         return choosing.line_up(scene, draft, draft.gang, draft.target)
 
-    def _entered(self, box: Box) -> None:
+    def _entered(self, box: PanelBox) -> None:
         """Enter goes on to the next die that has to be typed, and after the last one resolves."""
         dice = self.board.dice
         if isinstance(box, DieBox):
@@ -326,7 +326,7 @@ class QagsPanel(Panel):
         return next((die for die in empty if die.wanted), empty[0] if empty else None)
 
     def _mark_next(self) -> None:
-        elsewhere = isinstance(QApplication.focusWidget(), Box) or self.session.fight.pending
+        elsewhere = isinstance(QApplication.focusWidget(), PanelBox) or self.session.fight.pending
         upcoming = self._next_die()
         for die in self.board.dice:
             die.mark_next(die is upcoming and die.wanted and not elsewhere)
@@ -373,7 +373,7 @@ class QagsPanel(Panel):
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
         text, letters = event.text().lower(), self._letters()
         if event.key() == Qt.Key.Key_Escape:
-            if isinstance(box := QApplication.focusWidget(), Box) and self.board.isAncestorOf(box):
+            if isinstance(box := QApplication.focusWidget(), PanelBox) and self.board.isAncestorOf(box):
                 self.board.empty(box)
             elif not self._exchange.isHidden() and not self.session.fight.pending:
                 self._queue.follow(self.session.scene, afresh=True)

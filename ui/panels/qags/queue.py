@@ -1,6 +1,6 @@
 """Which of the waiting pairs the panel offers next."""
 
-from tracker.games.qags.pairings import Bout, bouts
+from tracker.games.qags.pairings import NextExchange, bouts
 from tracker.games.qags.state import QagsScene
 from tracker.model.records import Who
 from ui.panels.qags.draft import Draft
@@ -12,7 +12,7 @@ class Queue:
     def __init__(self, scene: QagsScene) -> None:
         self.bouts = list(bouts(scene))
         self._gang: tuple[Who, ...] = ()
-        self._skipped: list[Bout] = []
+        self._skipped: list[NextExchange] = []
 
     def follow(self, scene: QagsScene, afresh: bool) -> None:
         self.bouts = list(bouts(scene))
@@ -28,10 +28,10 @@ class Queue:
             self._skipped = [*(each for each in self._skipped if each != bout), bout]
 
     @property
-    def upcoming(self) -> Bout | None:
+    def upcoming(self) -> NextExchange | None:
         places = {bout: place for place, bout in enumerate(self._skipped, 1)}
         return min(self.bouts, key=lambda bout: (places.get(bout, 0), not self._of_the_gang(bout)), default=None)
 
-    def _of_the_gang(self, bout: Bout) -> bool:
+    def _of_the_gang(self, bout: NextExchange) -> bool:
         # A melee that both sides have paired is offered once, under either name.
         return bout.actor in self._gang or (bout.pairing.kind == "melee" and bout.pairing.targets[0] in self._gang)

@@ -2,16 +2,16 @@
 
 from PySide6.QtWidgets import QWidget
 
-from tracker.games.qags.rounds import Toll, tolls
+from tracker.games.qags.rounds import RoundEndHarm, tolls
 from tracker.games.qags.state import QagsScene
 from tracker.text.sentences import listing
 from ui.context.actions import key_hint
-from ui.widgets import Chip, Label, plain_tip, row
+from ui.widgets import ChipWidget, Label, plain_tip, row
 
 _MOST = 8
 
 
-def _fate(scene: QagsScene, toll: Toll) -> tuple[str, str]:
+def _fate(scene: QagsScene, toll: RoundEndHarm) -> tuple[str, str]:
     """A verb, and the rest of the sentence."""
     hp = scene.sheet(toll.who).hp
     amount = str(toll.most) if toll.least == toll.most else f"{toll.least} to {toll.most}"
@@ -22,7 +22,7 @@ def _fate(scene: QagsScene, toll: Toll) -> tuple[str, str]:
     return ("burn", f"for {rest}") if {"on fire", "in a fire"} & set(toll.causes) else ("suffer", rest)
 
 
-def _told(scene: QagsScene) -> list[str]:
+def _clauses(scene: QagsScene) -> list[str]:
     """One clause for all who share a fate."""
     fates: dict[tuple[str, str], list[str]] = {}
     for toll in tolls(scene):
@@ -31,12 +31,12 @@ def _told(scene: QagsScene) -> list[str]:
 
 
 class TollLine(QWidget):
-    """Always there, so that nobody's burning is forgotten."""
+    """Always visible, so that the GM does not forget who is on fire."""
 
     def __init__(self) -> None:
         super().__init__()
         self._scene: QagsScene | None = None
-        self.chip, self.label = Chip("fire", "", "fire"), Label(role="muted", wrap=True)
+        self.chip, self.label = ChipWidget("fire", "", "fire"), Label(role="muted", wrap=True)
         layout = row(self.chip, self.label, gap=6)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -46,7 +46,7 @@ class TollLine(QWidget):
         if scene is self._scene:
             return
         self._scene = scene
-        told = _told(scene)
+        told = _clauses(scene)
         acted = [each.sheet.acted for each in scene if each.sheet.status == "up"]
         done = fought_out and bool(acted) and all(acted)
         start = f"All have acted. {key_hint('Ctrl+Return')} ends the round" if done else "At the end of the round"

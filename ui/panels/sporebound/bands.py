@@ -18,7 +18,7 @@ _IN_SIGHT = 325
 _NARROWEST_COLUMN = 180
 
 
-class Band(NamedTuple):
+class BoardBand(NamedTuple):
     """A team with its goal, or a step with its mark."""
 
     members: list[Who]
@@ -40,39 +40,41 @@ _TEAM = _Shape(_PAD, HEADING, 135, 42)
 _STEP = _Shape(GUTTER, _PAD, 170, 36)
 
 
-def bands_of(scene: SporeScene) -> list[Band]:
+def bands_of(scene: SporeScene) -> list[BoardBand]:
     if not scene.table.revealed:
         teams: dict[str | None, list[Who]] = {}
         for each in scene:
             if each.sheet.status == "up" or each.sheet.turn == "set":
                 teams.setdefault(each.team, []).append(each.id)
-        return [Band(ids, team.label, team.goal or "") for ids in teams.values() for team in [scene.team_of(ids[0])]]
+        return [
+            BoardBand(ids, team.label, team.goal or "") for ids in teams.values() for team in [scene.team_of(ids[0])]
+        ]
     bands, ahead = [], ["NEXT", "NOW"]
     for members in steps(scene, ("due", "taken", "lost")).values():
         over = all(scene.sheet(who).turn != "due" for who in members)
-        bands.append(Band(members, mark="done" if over else ahead.pop() if ahead else ""))
+        bands.append(BoardBand(members, mark="done" if over else ahead.pop() if ahead else ""))
     if late := [each.id for each in scene if each.sheet.turn == "none" and each.sheet.status == "up"]:
-        bands.append(Band(late, mark="LATE"))
+        bands.append(BoardBand(late, mark="LATE"))
     return bands
 
 
-def _shape(band: Band) -> _Shape:
+def _shape(band: BoardBand) -> _Shape:
     return _TEAM if band.title else _STEP
 
 
-def _across(band: Band, width: int) -> int:
+def _across(band: BoardBand, width: int) -> int:
     shape = _shape(band)
     fitting = max(1, (width - shape.left - _PAD) // shape.width)
     # A step of one or two has room to spell everything out.
     return fitting if band.title else min(fitting, len(band.members))
 
 
-def _height(band: Band, width: int) -> int:
+def _height(band: BoardBand, width: int) -> int:
     shape = _shape(band)
     return shape.top + -(-len(band.members) // _across(band, width)) * shape.height + _PAD
 
 
-def _columns(bands: Sequence[Band], width: int) -> list[Sequence[Band]]:
+def _columns(bands: Sequence[BoardBand], width: int) -> list[Sequence[BoardBand]]:
     """Two, if that brings a round into sight, or nearly. A longer one is easier to scroll through as one."""
     half, single = (width - _GAP) // 2, sum(_height(band, width) + _GAP for band in bands)
     if single <= _IN_SIGHT or half < _NARROWEST_COLUMN or bands[0].title:
@@ -82,7 +84,7 @@ def _columns(bands: Sequence[Band], width: int) -> list[Sequence[Band]]:
     return [bands[:cut], bands[cut:]] if height < min(single, 1.5 * _IN_SIGHT) else [bands]
 
 
-def arrange(bands: Sequence[Band], width: int) -> tuple[list[QRect], dict[Who, QRect]]:
+def arrange(bands: Sequence[BoardBand], width: int) -> tuple[list[QRect], dict[Who, QRect]]:
     """The box of each band and of each tile, in the order of play."""
     boxes, tiles, columns = [], {}, _columns(bands, width)
     width = (width + _GAP) // len(columns) - _GAP

@@ -20,7 +20,7 @@ from tracker.games.sporebound.views import marks
 from tracker.model.records import Who
 from tracker.text.sentences import listing
 from ui.context.session import Session
-from ui.panels.sporebound.bands import GUTTER, HEADING, Band, arrange, bands_of
+from ui.panels.sporebound.bands import GUTTER, HEADING, BoardBand, arrange, bands_of
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
@@ -41,7 +41,7 @@ def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
     return sheet.zone or "", "muted"
 
 
-class Board(QWidget):
+class RoundBoard(QWidget):
     """One widget for all tiles, so that a step costs the same with 400 combatants as with 13."""
 
     clicked = Signal(int)
@@ -49,7 +49,7 @@ class Board(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.bands: list[Band] = []
+        self.bands: list[BoardBand] = []
         self.tiles: dict[Who, QRect] = {}
         self._boxes: list[QRect] = []
         self._cursor: Who | None = None
@@ -74,7 +74,7 @@ class Board(QWidget):
             QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
         self.update()
 
-    def _band_in_words(self, band: Band) -> str:
+    def _band_in_words(self, band: BoardBand) -> str:
         scene = self._session.scene
         names = listing(map(scene.name, band.members), most=_MOST_SPOKEN)
         if band.title or band.mark == "LATE":
@@ -172,7 +172,7 @@ class Board(QWidget):
                         if self.tiles[who].intersects(exposed):
                             self._paint_tile(painter, who, colors[scene[who].team], band.mark == "NOW")
 
-    def _paint_band(self, painter: QPainter, band: Band, box: QRect, color: int) -> None:
+    def _paint_band(self, painter: QPainter, band: BoardBand, box: QRect, color: int) -> None:
         t, now = theme.tokens(), band.mark == "NOW"
         fill, edge = (None, t.border) if band.mark == "done" else (t.raised, t.accent_text if now else None)
         paint_box(painter, box, 8, fill, edge, 2 if now else 1)

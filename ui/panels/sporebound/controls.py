@@ -21,7 +21,7 @@ _ROW = 32
 _WIDEST = 170
 
 
-class _Modest(Button):
+class _NarrowButton(Button):
     """A long name must not squeeze the buttons beside it."""
 
     def sizeHint(self) -> QSize:
@@ -29,7 +29,7 @@ class _Modest(Button):
 
 
 def board_button(text: str, key: str = "", role: str = "normal", icon: str | None = None) -> Button:
-    button = _Modest(text, key, role, icon)
+    button = _NarrowButton(text, key, role, icon)
     button.setFocusPolicy(BY_TAB_ONLY)
     return button
 
@@ -122,7 +122,7 @@ class Buttons(QWidget):
         self.picked.emit(self.options[place].value)
 
 
-class Heading(QWidget):
+class PromptHeading(QWidget):
     """What is being asked, and beside it up to two quiet options whose values are called."""
 
     def __init__(self) -> None:

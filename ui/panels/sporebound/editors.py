@@ -15,7 +15,7 @@ from ui.context.session import Session
 from ui.forms.field_editors import Choices, Editor
 from ui.panels.sporebound.controls import Hand
 from ui.widgets import Button, Label, clear_layout, column, plain_tip, row
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 
 class HandEditor(Editor):
@@ -23,7 +23,7 @@ class HandEditor(Editor):
 
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
-        self.entry = Entry(field.label, "Not tracked" if field.optional else "None")
+        self.entry = TextBox(field.label, "Not tracked" if field.optional else "None")
         self.entry.editingFinished.connect(self._finish)
         self.entry.returnPressed.connect(self.submitted)
         self.hand = Hand(f"{field.label}: click a card to take it out", 32)
@@ -72,13 +72,13 @@ class GermsEditor(Editor):
         self.setToolTip("")
         self._germs: tuple[Germ, ...] = ()
         self._rows = column(gap=2)
-        self.name = Entry("Name of a new Germ", "New Germ")
+        self.name = TextBox("Name of a new Germ", "New Germ")
         self.card = Choices("Its suit or face card")
         suits = [(f"{SUIT_SIGNS[suit]} {SUIT_NAMES[suit]}", suit) for suit in SUITS]
         self.card.offer(suits + [(f"Royal {rank}", rank) for rank in FACES])
         self.effect = Choices("Its effect")
         self.effect.offer([(effect, effect) for effect in EFFECTS])
-        self.amount = Entry("The Royal Germ's value", "Value: 8")
+        self.amount = TextBox("The Royal Germ's value", "Value: 8")
         self.add = Button("Learn")
         self.error = Label(role="error", wrap=True)
         self._makings = QWidget()

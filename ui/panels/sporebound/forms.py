@@ -18,7 +18,7 @@ from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
 from ui.widgets import Button, Label, column, row
-from ui.widgets.entry import Entry
+from ui.widgets.entry import TextBox
 
 
 class BoardForm(QWidget):
@@ -48,8 +48,8 @@ class BoardForm(QWidget):
             self.done.emit()
         return refusal
 
-    def _entry(self, name: str, placeholder: str = "") -> Entry:
-        entry = Entry(name, placeholder)
+    def _entry(self, name: str, placeholder: str = "") -> TextBox:
+        entry = TextBox(name, placeholder)
         entry.returnPressed.connect(self.submit)
         entry.textChanged.connect(self.changed)
         return entry
@@ -104,8 +104,8 @@ class InteractForm(BoardForm):
 
 
 class Price(NamedTuple):
-    damage: Entry
-    cards: Entry
+    damage: TextBox
+    cards: TextBox
     waive: QCheckBox
 
 

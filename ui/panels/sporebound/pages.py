@@ -26,7 +26,7 @@ RARE_VERBS: dict[str, type[Command]] = {
     "Learn a Germ": storyteller.Learn,
     "Change an Anchor": storyteller.Anchor,
     "Team goal": Goal,
-    "New Zone": surroundings.Place,
+    "New Zone": surroundings.PutInZone,
 }
 
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.commands.roster import few
+from tracker.commands.roster import title_names
 from tracker.games.sporebound.arbitration import Resume
 from tracker.games.sporebound.hands import worth
 from tracker.games.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
@@ -24,8 +24,8 @@ from ui.forms.command_form import CommandForm
 from ui.forms.field_editors import Editor
 from ui.panels.base import Panel
 from ui.panels.sporebound import prompts
-from ui.panels.sporebound.board import Board
-from ui.panels.sporebound.controls import Buttons, Hand, Heading
+from ui.panels.sporebound.board import RoundBoard
+from ui.panels.sporebound.controls import Buttons, Hand, PromptHeading
 from ui.panels.sporebound.cursor import Cursor
 from ui.panels.sporebound.editors import GermsEditor, HandEditor
 from ui.panels.sporebound.forms import ArbitrationForm, BoardForm, InteractForm
@@ -48,10 +48,10 @@ class SporeboundPanel(Panel):
         """The key that opened the prompt, and the sheet that it was made for."""
         self._in_view: tuple[Who | None, bool] = (None, False)
         self.zones = ZoneStrip(session)
-        self.board = Board(session)
+        self.board = RoundBoard(session)
         self._scroll = scrolled(self.board)
         self._scroll.setMinimumHeight(96)
-        self.heading = Heading()
+        self.heading = PromptHeading()
         self.hand = Hand("Cards to choose from")
         self.buttons = Buttons()
         main = QWidget()
@@ -158,7 +158,7 @@ class SporeboundPanel(Panel):
     def _show_turn(self) -> None:
         scene, who, session = self.scene, self.turn.who, self.session
         if who is None:
-            self._head("Every turn is taken")
+            self._show_heading("Every turn is taken")
             self.buttons.offer(
                 [Option("End round", self._advance, "Enter", session.why_not(EndRound()))], (), "End round"
             )
@@ -180,15 +180,15 @@ class SporeboundPanel(Panel):
     def _show_setting(self) -> None:
         scene, who = self.scene, self.turn.who
         if scene.table.arbitration:
-            self._head(f"Ended by Arbitration: {scene.table.arbitration}")
+            self._show_heading(f"Ended by Arbitration: {scene.table.arbitration}")
             self.buttons.offer([Option("Fight on", partial(self._do, Resume()))])
             return
         options = [Option("Arbitrate", self._arbitrate, "B")]
         if who is None:
-            self._head("All cards are set" if self.board.tiles else "")
+            self._show_heading("All cards are set" if self.board.tiles else "")
             options.insert(0, Option("Reveal", self._advance, "Enter", self.session.why_not(Reveal())))
         else:
-            self._head(f"{scene.name(who)}'s card · {len(self.turn.awaited)} to set")
+            self._show_heading(f"{scene.name(who)}'s card · {len(self.turn.awaited)} to set")
             options[:0] = [
                 Option("Empty", partial(self._card_picked, None), "E"),
                 Option("Deal one", partial(self._do, Deal((who,))), "R"),
@@ -196,8 +196,8 @@ class SporeboundPanel(Panel):
             ]
         self.buttons.offer(options, (), "Arbitrate" if exhausted(scene) else "Reveal")
 
-    def _head(self, text: str) -> None:
-        """Between turns, where a winner or a deadlock is news."""
+    def _show_heading(self, text: str) -> None:
+        """The heading between turns. A winner or a deadlock replaces `text`."""
         tone = "plain"
         if team := winner(self.scene):
             text, tone = f"{team} wins · {text}", "good"
@@ -317,7 +317,7 @@ class SporeboundPanel(Panel):
 
     def _place(self) -> None:
         if zones(self.scene) and (ids := self._subjects()):
-            self._go(prompts.place(self.scene, ids, few(self.scene, ids)))
+            self._go(prompts.place(self.scene, ids, title_names(self.scene, ids)))
         else:
             self._open_plain("New Zone")
 

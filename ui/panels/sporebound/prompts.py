@@ -9,7 +9,7 @@ from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import Cards, unspent
 from tracker.games.sporebound.rounds import Correct
 from tracker.games.sporebound.state import SporeScene, same_zone, zones
-from tracker.games.sporebound.surroundings import Place
+from tracker.games.sporebound.surroundings import PutInZone
 from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.questions import Value
 from tracker.model.records import Who
@@ -167,7 +167,7 @@ def escape(scene: SporeScene, who: Who) -> Next:
 
 
 def _germ_fault(scene: SporeScene, who: Who, germ: Germ) -> Refusal | None:
-    """What no choice of a discard would mend."""
+    """Why the Germ cannot be used, whichever card is discarded."""
     fault, left = _fault(scene, actions.UseGerm(who, germ.name)), scene.sheet(who).left
     return None if fault and fault.field == "discard" and (left is None or len(left) > 1) else fault
 
@@ -236,7 +236,9 @@ def correct(scene: SporeScene, who: Who) -> Next:
 
 def place(scene: SporeScene, ids: tuple[Who, ...], names: str) -> Next:
     options = numbered([Option(zone.name, zone.name) for zone in zones(scene)])
-    return Prompt(f"Put {names} where?", lambda to: Ready(Place(to[0], ids)), [*options, Option("No Zone", None, "N")])
+    return Prompt(
+        f"Put {names} where?", lambda to: Ready(PutInZone(to[0], ids)), [*options, Option("No Zone", None, "N")]
+    )
 
 
 class Verb(NamedTuple):

@@ -6,16 +6,16 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
-from tracker.commands.roster import few
+from tracker.commands.roster import title_names
 from tracker.games.sporebound.state import zones
-from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, Place, RemoveZone
+from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.sentences import fold
 from ui.context.session import Session
 from ui.panels.base import DropZone
 from ui.panels.sporebound.controls import board_button
-from ui.widgets import Chip, FlowLayout, clear_layout, plain_tip, row
+from ui.widgets import ChipWidget, FlowLayout, clear_layout, plain_tip, row
 
 
 class ZoneBox(DropZone):
@@ -27,7 +27,7 @@ class ZoneBox(DropZone):
         self._hazard = 0
         self.button = board_button(name or "Everywhere", role="quiet", icon="zone" if name else None)
         self.button.clicked.connect(self._open_menu)
-        self.hazard = Chip("hazard", "", "fire", 11, self)
+        self.hazard = ChipWidget("hazard", "", "fire", 11, self)
         self.setLayout(row(self.button, self.hazard, gap=0))
         self.setAccessibleName(f"Zone {name}" if name else "Everywhere")
         self.setAcceptDrops(name is not None)
@@ -45,7 +45,7 @@ class ZoneBox(DropZone):
         self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))
 
     def _put(self, ids: tuple[Who, ...]) -> None:
-        self._session.do(Place(self.name, ids))
+        self._session.do(PutInZone(self.name, ids))
 
     def _run(self, command: Command, _checked: bool = False) -> None:
         self._session.do(command)
@@ -54,8 +54,8 @@ class ZoneBox(DropZone):
         menu, session = QMenu(self.window()), self._session
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self.name and session.selection:
-            text = f"Put {few(session.scene, session.selection)} here".replace("&", "&&")
-            menu.addAction(text).triggered.connect(partial(self._run, Place(self.name, session.selection)))
+            text = f"Put {title_names(session.scene, session.selection)} here".replace("&", "&&")
+            menu.addAction(text).triggered.connect(partial(self._run, PutInZone(self.name, session.selection)))
             menu.addSeparator()
         for amount in range(WORST_HAZARD + 1):
             action = menu.addAction(f"Hazard {amount}" if amount else "No hazard")

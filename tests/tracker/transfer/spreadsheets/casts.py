@@ -5,7 +5,7 @@ from contextlib import suppress
 from hypothesis import strategies as st
 
 from tests.playing import play
-from tracker.commands.roster import Add, Label
+from tracker.commands.roster import Add, GiveCondition
 from tracker.commands.settings import SetTeam
 from tracker.model.records import to_plain
 from tracker.scene.field_text import read_cell
@@ -48,6 +48,6 @@ def encounters(draw, rules):
             last = engine.fight.encounter.combatants[-1]
             if draw(st.booleans()):
                 text = read_cell(fields[0], draw(_words), scene)
-                engine.do(Label((last.id,), text, draw(st.none() | st.integers(1, 3))))
+                engine.do(GiveCondition((last.id,), text, draw(st.none() | st.integers(1, 3))))
                 engine.do(SetTeam(last.team, draw(st.booleans()), draw(st.sampled_from([None, "bar"]))))
     return engine
