@@ -36,12 +36,12 @@ def save(window: MainWindow, file: Path) -> None:
 
 
 def save_player_screen(window: MainWindow, file: Path) -> None:
-    window.desk.actions.trigger("player-screen")
+    window.context.actions.trigger("player-screen")
     screen = next(each for each in QApplication.topLevelWidgets() if each.windowTitle() == "Fracas player screen")
     screen.resize(1280, 720)
     until_quiet(0.6)
     screen.grab().save(str(file))
-    window.desk.actions.trigger("player-screen")
+    window.context.actions.trigger("player-screen")
 
 
 def main() -> None:
