@@ -35,6 +35,8 @@ class Glance(Record, frozen=True):
     status: str = "up"
     acted: bool = False
     chips: tuple[Chip, ...] = ()
+    note: str = ""
+    """A few words after the name, such as "fights Goon 1, 3"."""
 
     @property
     def standing(self) -> bool:

@@ -1,12 +1,14 @@
 """What the window expects of an exchange panel, and the parts that panels share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDropEvent
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from tracker.model.fields import Field
+from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
@@ -14,6 +16,16 @@ from ui.context.actions import Action
 from ui.context.session import Session
 from ui.forms.field_editors import Editor
 from ui.widgets import Button, Surface
+from ui.widgets.drag_label import announce_drop, withdraw_drop
+
+
+@dataclass(frozen=True)
+class Drop:
+    """What a drop would do."""
+
+    label: str
+    """Shown beside the pointer, such as "Goon 4 attacks Cleo". Without `run`, it says why nothing would happen."""
+    run: Callable[[], object] | None = None
 
 
 class Panel(QWidget):
@@ -41,6 +53,14 @@ class Panel(QWidget):
     def involved(self) -> Sequence[Who]:
         """Whom the roster rings. It asks again on `proposal_changed`."""
         return ()
+
+    def marks(self) -> Mapping[Who, Chip]:
+        """A badge for the roster to put first after a name, such as a side. It asks again on `proposal_changed`."""
+        return {}
+
+    def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop | None:
+        """The attack that dropping these on another team's combatant or group makes. Asking must change nothing."""
+        return None
 
     def offered_actions(self) -> list[Action]:
         """For the Fight menu. The one with the id "advance" is the toolbar's main button."""
@@ -98,6 +118,10 @@ class DropZone(Surface):
         self._resting: tuple[str | None, bool] = (None, False)
         self.setAcceptDrops(True)
 
+    def drop_label(self, ids: Sequence[Who]) -> str:
+        """What dropping these here would do, such as "Ann moves to the Cellar"."""
+        return ""
+
     def set_outline(self, tone: str | None, dashed: bool = False) -> None:
         self._resting = (tone, dashed)
         super().set_outline(tone, dashed)
@@ -107,10 +131,16 @@ class DropZone(Surface):
             event.acceptProposedAction()
             super().set_outline("accent", dashed=True)
 
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if ids := self._session.from_mime(event.mimeData()):
+            announce_drop(self, event, self.drop_label(ids))
+
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        withdraw_drop(self)
         super().set_outline(*self._resting)
 
     def dropEvent(self, event: QDropEvent) -> None:
+        withdraw_drop(self)
         super().set_outline(*self._resting)
         if ids := self._session.from_mime(event.mimeData()):
             event.acceptProposedAction()
