@@ -81,12 +81,13 @@ def secret_lines(fight, random):
         yield f"set Wolf hp={number} max_hp=20"
     if fight.rules.id == "qags":
         yield f"set {anyone} armor={number} cover=2 brain={number} nerve=3 melee={number} dodge=4 important"
-        yield f"set {anyone} melee_weapon={number} yum_yums={number} words=Ninja:{number}"
+        yield f"set {anyone} melee_weapon={number} words=Ninja:{number}"
+        yield f"set Warden,Vampire yum_yums={number}"
         yield from (f"set {name} ofn={sheets[name].ofn * 2}" for name in ("Vampire", "Warden", "Wolf"))
         return
     yield f"set Warden defense={sheets['Warden'].defense * 2} anchors={number}"
     yield from (f'card "{name}" {random.choice([*DECK, "none"])}' for name in SEEN if sheets[name].turn == "set")
-    yield from (f'set "{name}" hand=AH,5S,KD' for name in SEEN if sheets[name].turn == "none")
+    yield from (f'set "{name}" hand=AH,5S,KD' for name in SEEN[2:] if sheets[name].turn == "none")
 
 
 def with_one_secret_changed(fight, seed):

@@ -15,6 +15,8 @@ class Chip(Record, frozen=True):
     tone: Tone = "plain"
     meaning: str = ""
     """In words, for a tooltip and a screen reader."""
+    label: str = ""
+    """What players read, such as "On fire 4", where `text` would not be clear without the icon."""
 
 
 class Column(Record, frozen=True):

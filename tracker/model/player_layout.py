@@ -39,6 +39,10 @@ class Portrait(Record, frozen=True):
     done: bool = False
     note: str = ""
     """Such as "fights Thug 2"."""
+    players: bool = False
+    """On a players' team."""
+    resources: tuple[str, ...] = ()
+    """What a player has left to spend, such as "2 Anchors"."""
 
 
 class Band(Record, frozen=True):
@@ -50,8 +54,20 @@ class Band(Record, frozen=True):
     note: str = ""
 
 
+class Facing(Record, frozen=True):
+    """Who goes for whom. The numbers are places in `Stage.portraits`, since two may share a name."""
+
+    actor: int
+    targets: tuple[int, ...]
+    doing: str = "fights"
+    mutual: bool = True
+    """A melee, as opposed to a shot."""
+    now: bool = False
+    """The exchange that the table plays next."""
+
+
 class Stage(Record, frozen=True):
-    """`sides`: two bands face each other. `steps`: each band is a row. `order`: one portrait a row."""
+    """`sides`: two bands face each other. `steps` and `order`: the bands act in turn, unless it is `by_teams`."""
 
     layout: Literal["sides", "steps", "order"]
     heading: str
@@ -62,3 +78,43 @@ class Stage(Record, frozen=True):
     """How far a count to three has got."""
     saying: str = ""
     """What someone has said, such as the winner's order. Shown under the sides."""
+    by_teams: bool = False
+    """There is no order of turns, so the teams are shown side against side."""
+    facings: tuple[Facing, ...] = ()
+    """Who faces whom, if it is `by_teams`."""
+    decided: bool = False
+    """The fight is over, and `banner` says how it ended."""
+
+    @property
+    def portraits(self) -> list[Portrait]:
+        """Everyone, band by band."""
+        return [each for band in self.bands for each in band.portraits]
+
+
+class Span(Record, frozen=True):
+    """A stretch of a sentence. A name has its team's `color`."""
+
+    text: str
+    color: int | None = None
+
+
+class ShownDie(Record, frozen=True):
+    """A roll that the whole table saw, in the `color` of its owner's team."""
+
+    value: int
+    sides: int
+    color: int
+
+
+class ResultLine(Record, frozen=True):
+    """A sentence of the last result, with the dice or the card that led to it."""
+
+    spans: tuple[Span, ...]
+    about_players: bool = False
+    """It names someone on a players' team, so it must never be left out for want of room."""
+    dice: tuple[ShownDie, ...] = ()
+    card: str | None = None
+
+    @property
+    def text(self) -> str:
+        return "".join(span.text for span in self.spans)

@@ -8,6 +8,7 @@ from tracker.commands.roster import ROSTER_COMMANDS
 from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
 from tracker.model.player_layout import Band, Stage
+from tracker.model.questions import Question
 from tracker.model.records import Record, Who, to_plain
 from tracker.scene.command import Command
 from tracker.scene.portraits import Portraits
@@ -37,7 +38,20 @@ class RuleSet(BaseRules[S, T, H]):
         """The player screen. The scene has no hidden combatants, no notes, and aliases for names."""
         portraits, number = Portraits(scene), self.round(scene.table)
         everyone = Band(tuple(portraits.of(who) for who in scene.ids()))
-        return Stage("order", f"Round {number}" if number else self.title, (everyone,))
+        return Stage("order", f"Round {number}" if number else self.title, (everyone,), by_teams=True)
+
+    def question_for_players(self, scene: Scene[S, T, H], who: Who, question: Question) -> str:
+        """What the player screen says while a player is asked. Not the prompt, which may hold the GM's numbers."""
+        name = scene.name(who)
+        if question.kind == "die":
+            return f"{name}, roll a d{question.sides}"
+        if question.kind == "card":
+            return f"{name}, show your card"
+        return f"{name}, roll your dice" if question.by_chance else f"{name} has a choice to make"
+
+    def card_played_openly(self, before: S, after: S) -> str | None:
+        """The card that someone played face up in a step, from their sheets. It is shown with the last result."""
+        return None
 
     def derived_fields(self, scene: Scene[S, T, H], who: Who) -> dict[str, Any]:
         """Keys to add to a combatant's JSON state, or to spell differently there."""

@@ -2,12 +2,24 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tracker.model.gm_summary import Chip
 from tracker.model.player_layout import HEALTH_WORDS, Health, Portrait
 from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
 
 _BAR_STEPS = 20
+
+
+def _labelled(chip: Chip) -> Chip:
+    """Nobody can read an icon or a bare number from across the room."""
+    if chip.label:
+        return chip
+    if any(map(str.isalpha, chip.text)):
+        return replace(chip, label=chip.text)
+    words = chip.meaning or chip.icon.capitalize()
+    return replace(chip, label=words if chip.text in words else f"{words} {chip.text}")
 
 
 class Portraits:
@@ -18,11 +30,19 @@ class Portraits:
         self._colors = scene.team_colors()
 
     def of(
-        self, who: Who, *, chips: Sequence[Chip] = (), card: str | None = None, done: bool = False, note: str = ""
+        self,
+        who: Who,
+        *,
+        chips: Sequence[Chip] = (),
+        card: str | None = None,
+        done: bool = False,
+        note: str = "",
+        resources: Sequence[str] = (),
     ) -> Portrait:
-        each = self._scene[who]
+        """`resources`, such as "2 Anchors", are kept only for someone on a players' team."""
+        each, players = self._scene[who], self._scene.team_of(who).players
         glance = self._scene.rules.glance(self._scene, who)
-        conditions = [Chip("tag", condition.text) for condition in each.conditions]
+        conditions = [Chip("tag", condition.text, label=condition.text) for condition in each.conditions]
         return Portrait(
             name=each.name,
             team=each.team,
@@ -30,10 +50,12 @@ class Portraits:
             group=each.group,
             health=self._health(who, glance.health),
             status=glance.status,
-            chips=(*chips, *conditions),
+            chips=(*map(_labelled, chips), *conditions),
             card=card and str(card),
             done=done,
             note=note,
+            players=players,
+            resources=tuple(resources) if players else (),
         )
 
     def shows_numbers(self, who: Who) -> bool:

@@ -53,7 +53,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         table, portraits = scene.table, Portraits(scene)
         if not table.sides:
             cast = (portraits.of(each.id, note=f"“{each.sheet.order}”" if each.sheet.order else "") for each in scene)
-            return Stage("order", self.title, (Band(tuple(cast)),))
+            return Stage("order", self.title, (Band(tuple(cast)),), by_teams=True)
         # Added up again, since the kept totals count hidden supporters.
         seen = [
             replace(side, total=total(side.card, len(side.supporters)) if side.card else None) for side in table.sides

@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from tracker.games.qags.attacks import GANGED_UP
-from tracker.games.qags.pairings import bouts, order_of_action
-from tracker.games.qags.state import QagsScene
+from tracker.games.qags.pairings import NextExchange, bouts, order_of_action
+from tracker.games.qags.state import Pairing, QagsScene
 from tracker.model.gm_summary import Chip, Glance
-from tracker.model.player_layout import Band, Stage
+from tracker.model.player_layout import Band, Facing, Stage
 from tracker.model.records import Who
 from tracker.scene.portraits import Portraits
 from tracker.text.sentences import counted, listing
@@ -56,8 +56,9 @@ def engagements(scene: QagsScene) -> dict[Who, str]:
 
 def stage(scene: QagsScene) -> Stage:
     portraits, notes = Portraits(scene), engagements(scene)
-    shown = []
-    for who in sorted(order_of_action(scene), key=lambda who: scene.sheet(who).status == "dead"):
+    shown, acting = [], order_of_action(scene)
+    order = sorted(acting, key=lambda who: scene.sheet(who).status == "dead")
+    for who in order:
         sheet = scene.sheet(who)
         chips = []
         if sheet.ofn and sheet.status != "dead":
@@ -65,9 +66,31 @@ def stage(scene: QagsScene) -> Stage:
         if sheet.in_fire is not None and sheet.status != "dead":
             chips.append(Chip("hazard", "In a fire", "fire", "In a fire"))
         note = "fights the flames" if sheet.busy and sheet.status == "up" else notes.get(who, "")
-        shown.append(portraits.of(who, chips=chips, done=sheet.acted, note=note))
+        candy = [counted(sheet.yum_yums, "Yum Yum")] if sheet.yum_yums and sheet.status != "dead" else []
+        shown.append(portraits.of(who, chips=chips, done=sheet.acted, note=note, resources=candy))
     banner = ""
     if bout := next(bouts(scene), None):
         targets = listing(map(scene.name, bout.pairing.targets), most=3)
         banner = f"Next: {scene.name(bout.actor)} {_DOING[bout.pairing.kind]} {targets}"
-    return Stage("order", f"Round {scene.table.round}", (Band(tuple(shown)),), banner)
+    facings = _facings(scene, order, bout)
+    # Until someone is paired, an order of action that differs from the roster's is all that there is to follow.
+    by_teams = bool(facings) or tuple(acting) == scene.ids()
+    heading = f"Round {scene.table.round}"
+    return Stage("order", heading, (Band(tuple(shown)),), banner, by_teams=by_teams, facings=facings)
+
+
+def _facings(scene: QagsScene, order: list[Who], bout: NextExchange | None) -> tuple[Facing, ...]:
+    """The pairings among those who are up, in the order of action. A melee is listed once."""
+    places = {who: place for place, who in enumerate(order) if scene.sheet(who).status == "up"}
+
+    def facing(who: Who, pairing: Pairing, now: bool = False) -> Facing:
+        targets = tuple(places[each] for each in pairing.targets if each in places)
+        return Facing(places[who], targets, _DOING[pairing.kind], pairing.kind == "melee", now)
+
+    found: dict[object, Facing] = {}
+    every = [facing(who, pairing) for who in places for pairing in scene.sheet(who).pairings]
+    for each in every + ([facing(bout.actor, bout.pairing, now=True)] if bout else []):
+        key = frozenset((each.actor, *each.targets)) if each.mutual else (each.actor, each.targets, each.doing)
+        if each.targets and (each.now or key not in found):
+            found[key] = each
+    return tuple(found.values())

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from tracker.games.sporebound.hands import step_label
-from tracker.games.sporebound.state import SporeScene, in_sight, steps, winner
+from tracker.games.sporebound.state import Sheet, SporeScene, in_sight, steps, winner
 from tracker.model.gm_summary import Chip, Glance
 from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, Stage
 from tracker.model.records import Who
@@ -17,16 +17,18 @@ def marks(scene: SporeScene, who: Who) -> list[Chip]:
     if sheet.flinched:
         chips.append(Chip("flinch", "Flinched", "warn", "Flinched: lost this round's turn"))
     if sheet.immune and sheet.status == "up":
-        chips.append(Chip("immune", "Immune", "good", "Immune: Flinched last round, so cannot in this one"))
+        chips.append(Chip("immune", "Can't Flinch", "good", "Can't Flinch, having Flinched last round"))
     if sheet.vulnerable:
         chips.append(Chip("vulnerable", "Vulnerable", "bad", "Vulnerable: cannot Refresh, and can be killed"))
     if sheet.escapes_after:
         when = "this round" if sheet.escapes_after <= scene.table.round else "next round"
         chips.append(Chip("escape", f"Out {when}", "accent", f"Escapes at the end of round {sheet.escapes_after}"))
     if sheet.head is not None:
-        chips.append(Chip("head", scene.name(sheet.head), "accent", f"Takes the Head of {scene.name(sheet.head)}"))
+        takes = f"Takes the Head of {scene.name(sheet.head)}"
+        chips.append(Chip("head", scene.name(sheet.head), "accent", takes, takes))
     if sheet.carrying is not None:
-        chips.append(Chip("carry", scene.name(sheet.carrying), "plain", f"Carries {scene.name(sheet.carrying)}"))
+        carries = f"Carries {scene.name(sheet.carrying)}"
+        chips.append(Chip("carry", scene.name(sheet.carrying), "plain", carries, carries))
     if sheet.carried_by is not None:
         chips.append(Chip("carry", "Carried", "muted", f"Carried by {scene.name(sheet.carried_by)}"))
     if sheet.headless:
@@ -56,6 +58,14 @@ def _banner(scene: SporeScene) -> str:
     return " · ".join(hazards + [f"Hazard {zone.hazard} in {zone.name}" for zone in known])
 
 
+def _resources(sheet: Sheet) -> list[str]:
+    if sheet.status in ("dead", "escaped"):
+        return []
+    anchored = sheet.anchors or sheet.exhausted_anchors or sheet.crisis_anchors
+    anchors = [counted(sheet.anchors, "Anchor")] if anchored else []
+    return anchors + ([] if sheet.left is None else [counted(len(sheet.left), "card")])
+
+
 def stage(scene: SporeScene) -> Stage:
     portraits = Portraits(scene)
 
@@ -63,21 +73,23 @@ def stage(scene: SporeScene) -> Stage:
         sheet = scene.sheet(who)
         chips = marks(scene, who)
         if sheet.defense:
-            chips.insert(0, Chip("shield", str(sheet.defense) if portraits.shows_numbers(who) else "", "guard"))
+            amount = str(sheet.defense) if portraits.shows_numbers(who) else ""
+            chips.insert(0, Chip("shield", amount, "guard", label=f"Defense {amount}" if amount else "Defended"))
         awaited = sheet.status == "up" and not scene.table.revealed and not scene.table.arbitration
         unplayed = {"none": EMPTY_HAND if awaited else None, "set": FACE_DOWN}
         card = unplayed.get(sheet.turn, sheet.card or EMPTY_HAND)
         done = sheet.turn in ("taken", "lost") or sheet.action is not None
-        return portraits.of(who, chips=chips, card=card, done=done, note=sheet.zone or "")
+        return portraits.of(who, chips=chips, card=card, done=done, note=sheet.zone or "", resources=_resources(sheet))
 
     heading = f"Round {scene.table.round}"
+    decided = bool(scene.table.arbitration or winner(scene))
     if not scene.table.revealed:
         teams = (
             Band(teammates, team.name or "", note=team.goal or "" if team.players else "")
             for team in scene.frame.teams
             if (teammates := tuple(portrait(each.id) for each in scene if each.team == team.name))
         )
-        return Stage("order", heading, tuple(teams), _banner(scene))
+        return Stage("order", heading, tuple(teams), _banner(scene), by_teams=True, decided=decided)
     bands = []
     ahead: list[Literal["now", "next"]] = ["next", "now"]
     for step, members in steps(scene, ("due", "taken", "lost")).items():
@@ -87,4 +99,4 @@ def stage(scene: SporeScene) -> Stage:
         bands.append(Band(shown, step_label(step), "done" if over else ahead.pop() if ahead else None))
     if others := tuple(portrait(each.id) for each in scene if each.sheet.turn == "none"):
         bands.append(Band(others, "Out"))
-    return Stage("steps", heading, tuple(bands), _banner(scene))
+    return Stage("steps", heading, tuple(bands), _banner(scene), decided=decided)
