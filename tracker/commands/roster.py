@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from tracker.commands.enlist import add_combatants
-from tracker.model.encounter import Condition
+from tracker.model.encounter import AnyCombatant, Condition
 from tracker.model.fields import Edits, value_of
 from tracker.model.records import MAX_COMBATANTS, About, Count, Name, Positive, Who
 from tracker.scene import placement
@@ -54,6 +54,13 @@ class Set(Command, frozen=True):
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if not self.fields:
             yield Refusal('Say what to set, as in: set Ann notes="Owes a favor".')
+        try:
+            sheet = placement.checked_fields(scene.rules, self.fields)[1]
+        except Refusal as refusal:
+            yield refusal
+            return
+        for who in self.who:
+            yield from scene.rules.why_not_edit(scene, who, sheet)
 
     def run(self, scene: AnyScene) -> None:
         core, sheet = placement.checked_fields(scene.rules, self.fields)
@@ -127,19 +134,24 @@ class Move(Command, frozen=True):
         placement.checked_fields(scene.rules, {"team": self.team or None, "group": self.group or None})
         moving = set(self.who)
         staying = {(each.team, each.group) for each in scene if each.id not in moving}
+        to_team = self.team
+        if self.group and self.team == AS_IT_IS:
+            to_team = placement.home_of_group(scene, self.group, scene[self.who[0]].team)
+        # Looking a group up reads the whole roster, so it is done once for each place.
+        spelled: dict[tuple[str | None, str | None], AnyCombatant] = {}
         movers = []
         for who in self.who:
             old = scene[who]
-            team, group = old.team if self.team == AS_IT_IS else self.team, self.group
-            if self.group and self.team == AS_IT_IS:
-                team = placement.home_of_group(scene, self.group, scene[self.who[0]].team)
+            team, group = old.team if to_team == AS_IT_IS else to_team, self.group
             whole = (old.team, old.group) not in staying
             if group == AS_IT_IS:
                 same_team = placement.team_for(scene, team).name == old.team
                 group = old.group if whole or same_team else None
             elif group is None and whole and self.keep_groups:
                 group = old.group
-            movers.append(placement.regroup(scene, who, team, group))
+            if (team, group) not in spelled:
+                spelled[team, group] = placement.regroup(scene, who, team, group)
+            movers.append(replace(old, team=spelled[team, group].team, group=spelled[team, group].group))
         placement.place(scene, movers, self.before and placement.next_after(scene, self.before, moving))
 
     def title(self, scene: AnyScene) -> str:
@@ -163,6 +175,10 @@ class Group(Command, frozen=True):
         return f"Group {title_names(scene, self.who)}"
 
 
+def _lasting(rounds: int | None) -> str:
+    return f"for {counted(rounds, 'round')}" if rounds else "until it is ended"
+
+
 class GiveCondition(Command, frozen=True):
     """Give a condition: a label. With rounds, it ends by itself at that end of a round."""
 
@@ -173,10 +189,19 @@ class GiveCondition(Command, frozen=True):
 
     def run(self, scene: AnyScene) -> None:
         for who in self.who:
-            others = tuple(each for each in scene[who].conditions if fold(each.text) != fold(self.text))
+            held = scene[who].conditions
+            old = next((each for each in held if fold(each.text) == fold(self.text)), None)
+            others = tuple(each for each in held if each is not old)
             scene.put(replace(scene[who], conditions=(*others, Condition(self.text, self.rounds))))
-            timed = self.rounds and scene.rules.round(scene.table)
-            scene.say(who, f" is {self.text}", detail=f"for {counted(self.rounds or 0, 'round')}" if timed else "")
+            scene.say(who, f" is {'still ' if old else ''}{self.text}", detail=self._duration(scene, old))
+
+    def _duration(self, scene: AnyScene, old: Condition | None) -> str:
+        """How long it lasts, and the duration that this replaces."""
+        if not scene.rules.round(scene.table):
+            return ""
+        if old and old.rounds != self.rounds:
+            return f"{_lasting(self.rounds)}, instead of {_lasting(old.rounds)}"
+        return _lasting(self.rounds) if self.rounds else ""
 
     def title(self, scene: AnyScene) -> str:
         return f"{title_names(scene, self.who)}: {self.text}"

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Any
 
 from tracker.model.fields import Field
-from tracker.scene.name_lookup import find_all
+from tracker.scene.name_lookup import NameIndex
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of, listing, quoted
@@ -64,7 +64,8 @@ def _read(field: Field, word: str, scene: AnyScene) -> Any:
     if field.kind == "who":
         names = list(filter(None, split_items(word))) if field.many else [word]
         groups = field.many and (field.about.groups or "," in re.sub(r'"[^"]*"', "", word))
-        found = [who for name in names for who in find_all(scene, unquote(name), groups)]
+        index = NameIndex(scene)
+        found = [who for name in dict.fromkeys(names) for who in index.find(unquote(name), groups)]
         return tuple(dict.fromkeys(found)) if field.many else found[0]
     if field.kind in ("numbers", "notation") and re.fullmatch(r'"[^"]*"', word):
         # A whole list in quotes, as in words="Ninja:14, Lucky:12".

@@ -1,6 +1,9 @@
 """Finding combatants by what someone typed: a whole name, then a group's name, then a shortening."""
 
 import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cached_property
 
 from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
@@ -13,21 +16,70 @@ def shortens(text: str, name: str) -> bool:
     return re.search(rf"(?:^| )[^\w\s]*?{re.escape(fold(text))}", fold(name)) is not None
 
 
+def _tails(name: str) -> Iterator[str]:
+    """A name from each place at which a shortening may start."""
+    folded = fold(name)
+    for start in re.finditer(r"(?:^| )([^\w\s]*)", folded):
+        yield from (folded[at:] for at in range(start.start(1), start.end(1) + 1))
+
+
+class NameIndex:
+    """The names of a scene as it stands, so that a long list of them is read in one pass over the roster."""
+
+    def __init__(self, scene: AnyScene) -> None:
+        self._scene = scene
+
+    def _by(self, attribute: str) -> dict[str, list[Who]]:
+        found: dict[str, list[Who]] = {}
+        for each in self._scene:
+            if name := getattr(each, attribute):
+                found.setdefault(fold(name), []).append(each.id)
+        return found
+
+    @cached_property
+    def _names(self) -> dict[str, list[Who]]:
+        return self._by("name")
+
+    @cached_property
+    def _groups(self) -> dict[str, list[Who]]:
+        return self._by("group")
+
+    @cached_property
+    def _teams(self) -> dict[str, list[Who]]:
+        return self._by("team")
+
+    @cached_property
+    def _sorted_tails(self) -> list[tuple[str, int, Who]]:
+        return sorted((tail, row, each.id) for row, each in enumerate(self._scene) for tail in _tails(each.name))
+
+    def _shortened_to(self, wanted: str) -> list[Who]:
+        tails, found = self._sorted_tails, set()
+        at = bisect_left(tails, (wanted,))
+        while at < len(tails) and tails[at][0].startswith(wanted):
+            found.add(tails[at][1:])
+            at += 1
+        return [who for _, who in sorted(found)]
+
+    def find(self, text: str, groups: bool = True) -> list[Who]:
+        """Whom `text` names. With `groups`, a group or a team stands for its members."""
+        wanted = fold(text)
+        if not wanted:
+            raise Refusal("A name is missing.")
+        if found := self._names.get(wanted):
+            return found
+        members = self._groups.get(wanted)
+        if members and groups:
+            return members
+        found = members or self._shortened_to(wanted)
+        if len(found) > 1:
+            raise Refusal(f"{quoted(text)} could be {listing(map(self._scene.name, found), 'or', most=20)}.")
+        if not found and groups:
+            found = self._teams.get(wanted)
+        if not found:
+            raise Refusal(f"Nobody is called {quoted(text)}.")
+        return found
+
+
 def find_all(scene: AnyScene, text: str, groups: bool = True) -> list[Who]:
     """Whom `text` names. With `groups`, a group or a team stands for its members."""
-    wanted = fold(text)
-    if not wanted:
-        raise Refusal("A name is missing.")
-    if found := [each.id for each in scene if fold(each.name) == wanted]:
-        return found
-    members = [each.id for each in scene if each.group and fold(each.group) == wanted]
-    if members and groups:
-        return members
-    found = members or [each.id for each in scene if shortens(text, each.name)]
-    if len(found) > 1:
-        raise Refusal(f"{quoted(text)} could be {listing(map(scene.name, found), 'or', most=20)}.")
-    if not found and groups:
-        found = [each.id for each in scene if each.team and fold(each.team) == wanted]
-    if not found:
-        raise Refusal(f"Nobody is called {quoted(text)}.")
-    return found
+    return NameIndex(scene).find(text, groups)

@@ -14,6 +14,7 @@ from tracker.model.gm_summary import Column, Glance
 from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.questions import Oracle, Question, ask_the_gm
 from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 
 
 class BaseRules(Generic[S, T, H]):
@@ -39,6 +40,10 @@ class BaseRules(Generic[S, T, H]):
     def new_sheet(self, fields: dict[str, Any]) -> S:
         """The sheet for `add`, from the checked fields that were given. May raise `Refusal`."""
         return self.sheet(**fields)
+
+    def why_not_edit(self, scene: Scene[S, T, H], who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
+        """Objections to a `set` of these fields of a sheet, as `Command.why_not` yields them."""
+        return ()
 
     def edit(self, scene: Scene[S, T, H], who: Who, fields: dict[str, Any]) -> None:
         """Apply `set` to a sheet, with its consequences. May ask, and may raise `Refusal`."""

@@ -35,7 +35,8 @@ def _may_support(scene: HighCardScene, supporters: Sequence[Who], mains: Sequenc
 
 
 def _without(side: Side, leaving: Sequence[Who]) -> Side:
-    return replace(side, supporters=tuple(who for who in side.supporters if who not in leaving))
+    gone = set(leaving)
+    return replace(side, supporters=tuple(who for who in side.supporters if who not in gone))
 
 
 def _tally(scene: HighCardScene, cards: Sequence[Card], counts: bool) -> None:
@@ -157,8 +158,9 @@ class Withdraw(Command, frozen=True):
 
     def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
         yield from _during_the_count(scene, 'After "three" nobody withdraws.')
+        supporters = {who for side in scene.table.sides for who in side.supporters}
         for who in self.who:
-            if not any(who in side.supporters for side in scene.table.sides):
+            if who not in supporters:
                 yield Refusal(f"{scene.name(who)} is not a supporter.", "who")
 
     def run(self, scene: HighCardScene) -> None:

@@ -77,8 +77,7 @@ class Melee(Rolled, frozen=True):
     def _side(self, scene: QagsScene, who: Who, word: Rating | None, weapon: Weapon | None, mod: int) -> RollSide:
         sheet = scene.sheet(who)
         usual = (sheet.ranged, sheet.ranged_weapon) if who in self.shooter else (sheet.melee, sheet.melee_weapon)
-        # Ganging up lowers the melee Number, which a point-blank shot does not use.
-        penalties = (Term(GANGED_UP * sheet.melees, "ganged up"),) if sheet.melees and who not in self.shooter else ()
+        penalties = (Term(GANGED_UP * sheet.melees, "ganged up"),) if sheet.melees else ()
         harmless = "busy with the flames" if sheet.busy else ""
         if sheet.melees and scene.house.outnumbered_hits == "first":
             harmless = harmless or "not their first melee of the round"
@@ -103,7 +102,10 @@ class Melee(Rolled, frozen=True):
         for winner, won, loser, lost in ((first, mine, second, theirs), (second, theirs, first, mine)):
             if beats(won, lost, scene.house):
                 verb = " shoots " if winner.who in self.shooter else " beats "
-                if _land(scene, winner, won, loser, lost, verb) and loser.who is not None:
+                if _land(scene, winner, won, loser, lost, verb):
+                    assert winner.who is not None and loser.who is not None
+                    # Dealing damage is the winner's action for the round, whoever was named first.
+                    scene.update(winner.who, started=True)
                     face_death(scene, loser.who, winner.who)
                 break
         else:

@@ -132,7 +132,9 @@ class YumYums(Command, frozen=True):
             before = scene.sheet(who).yum_yums
             scene.update(who, yum_yums=(after := capped(before + self.change)))
             verb = "gets" if self.change > 0 else "spends"
-            scene.say(who, f" {verb} {counted(abs(self.change), 'Yum Yum')}", detail=f"{before} → {after}")
+            amount = counted(abs(after - before), "Yum Yum") if after != before else "no Yum Yums"
+            limit = ", the most that a sheet holds" if after < before + self.change else ""
+            scene.say(who, f" {verb} {amount}", detail=f"{before} → {after}{limit}")
 
     def title(self, scene: QagsScene) -> str:
         return f"Yum Yums of {title_names(scene, self.who)}"

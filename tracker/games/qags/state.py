@@ -156,7 +156,7 @@ class Sheet(Record, frozen=True):
 
     declared_rounds: Annotated[Positive, _internal("How many rounds the declared action still takes")] = 1
     declared_ranged: Annotated[bool, _internal("The declared action is a ranged attack")] = False
-    started: Annotated[bool, _internal("Has started an action this round")] = False
+    started: Annotated[bool, _internal("Has started an action, or dealt damage in a melee, this round")] = False
     exposed: Annotated[bool, _internal("Has rolled against a fire this round")] = False
     fought: Annotated[tuple[Who, ...], _internal("Whom they have fought hand to hand this round")] = ()
     melees: Annotated[Count, _internal("How many melees this round, counting those against anyone since removed")] = 0

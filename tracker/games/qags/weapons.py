@@ -30,6 +30,16 @@ PRESETS = {
     "cathedralpult": 55,
 }
 _KNOWN = SIZES | {"large": SIZES["big"]} | TRAITS | PRESETS
+_BOOK_SPELLINGS = {
+    "frickin-huge": "huge",
+    "fricking-huge": "huge",
+    "mechanically-assisted": "mechanical",
+    "9mm-pistol": "9mm",
+    "9-mm": "9mm",
+    "9-mm-pistol": "9mm",
+    "peashooter": "pea-shooter",
+    ".50-caliber": ".50-cal",
+}
 _TERM = re.compile(r"(?:([^:]*[^:\s])\s*:\s*)?(-?[0-9]{1,9})")
 
 
@@ -60,8 +70,16 @@ def spell_term(term: Term) -> str:
     return f"{term.name}:{term.amount}" if term.name else str(term.amount)
 
 
+def _terms(text: str) -> list[Term]:
+    """What stands between two plus signs. The book parts its terms with commas, but the GM's own label may hold one."""
+    parts = [part.strip() for part in text.split(",")]
+    listed = ":" not in text and all(parts) and not re.search(r"[0-9],[0-9]", text)
+    return [_term(part) for part in (parts if listed else [text])]
+
+
 def _term(text: str) -> Term:
-    key = key_of(text).replace(" ", "-")
+    key = re.sub("['’]", "", key_of(text)).replace(" ", "-")
+    key = _BOOK_SPELLINGS.get(key, key)
     if key in _KNOWN:
         return Term(_KNOWN[key], key)
     if found := _TERM.fullmatch(text.replace("−", "-")):
@@ -83,7 +101,8 @@ def split_sum(text: str, what: str) -> list[str]:
 
 @lru_cache(maxsize=1024)
 def _weigh(text: str) -> WeaponParts:
-    terms = tuple(map(_term, split_sum("0" if text.strip().casefold() in ("", "none") else text, "A weapon")))
+    parts = split_sum("0" if text.strip().casefold() in ("", "none") else text, "A weapon")
+    terms = tuple(term for part in parts for term in _terms(part))
     bonus = sum(term.amount for term in terms)
     if abs(bonus) > MAX_NUMBER:
         raise Refusal(f"A weapon adds at most {MAX_NUMBER:,}, not {bonus:,}.")

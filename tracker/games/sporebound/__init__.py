@@ -1,5 +1,6 @@
 """Sporebound: everyone plays a card each round. Low cards are fast, and high cards are strong."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from tracker.model.gm_summary import Column, Glance
 from tracker.model.player_layout import Stage
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
+from tracker.text.refusal import Refusal
 
 _LINKS = ("carrying", "carried_by", "head", "last_target")
 
@@ -35,6 +37,9 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:
         return storyteller.new_sheet(fields)
+
+    def why_not_edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
+        return storyteller.why_not_edit(scene, who, fields)
 
     def edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
         storyteller.edit(scene, who, fields)

@@ -125,7 +125,7 @@ class Defend(Declaration, frozen=True):
 
 
 class Interact(Declaration, frozen=True):
-    """Anything else, such as changing Zone or picking up an ally. With a test, it works only if that passes."""
+    """Anything else, such as changing Zone or else picking up an ally. With a test, it works only if that passes."""
 
     verb = "interact"
     text: Annotated[Text | None, About("What they do", positional=True)] = None
@@ -140,6 +140,8 @@ class Interact(Declaration, frozen=True):
         actor, load = scene[self.who], scene[self.carry]
         if actor.id == load.id:
             yield Refusal(f"{actor.name} can only carry someone else.", "carry")
+        if self.move is not None:
+            yield Forbidden(f"One Interact does one thing: {actor.name} can move, or pick {load.name} up.", "carry")
         if load.sheet.status == "escaped":
             yield Refusal(f"{load.name} has escaped.", "carry")
         yield from _must_be_near(scene, actor.id, load.id, "carry")
@@ -247,6 +249,20 @@ class UseGerm(Declaration, frozen=True):
         return DeclaredAction("germ", targets, value, germ, discard, forced=self.force)
 
 
+def may_take_head(scene: SporeScene, who: Who, head: Who) -> Iterator[Refusal]:
+    fallen, load = scene[head], scene.sheet(who).carrying
+    if head == who:
+        yield Refusal(f"{fallen.name} can only take someone else's Head.", "head")
+    if fallen.sheet.mortal:
+        yield Forbidden(f"{fallen.name} is mortal, and only a Sporebound's Head can be taken.", "head")
+    if fallen.sheet.status != "incapacitated":
+        yield Forbidden(f"{fallen.name} is not incapacitated.", "head")
+    if fallen.sheet.headless:
+        yield Forbidden(f"{fallen.name} has already lost the Head.", "head")
+    if load is not None and load != head:
+        yield Forbidden(f"{scene.name(who)} carries {scene.name(load)}, and cannot take a Head too.", "head")
+
+
 class Escape(Declaration, frozen=True):
     """Declare the wish to leave. It succeeds at the end of the next round."""
 
@@ -254,19 +270,8 @@ class Escape(Declaration, frozen=True):
     head: Annotated[Who | None, About("An incapacitated Sporebound whose Head they take along")] = None
 
     def objections(self, scene: SporeScene) -> Iterator[Refusal]:
-        if self.head is None:
-            return
-        fallen, load = scene[self.head], scene.sheet(self.who).carrying
-        if self.head == self.who:
-            yield Refusal(f"{fallen.name} can only take someone else's Head.", "head")
-        if fallen.sheet.mortal:
-            yield Forbidden(f"{fallen.name} is mortal, and only a Sporebound's Head can be taken.", "head")
-        if fallen.sheet.status != "incapacitated":
-            yield Forbidden(f"{fallen.name} is not incapacitated.", "head")
-        if fallen.sheet.headless:
-            yield Forbidden(f"{fallen.name} has already lost the Head.", "head")
-        if load is not None and load != self.head:
-            yield Forbidden(f"{scene.name(self.who)} carries {scene.name(load)}, and cannot take a Head too.", "head")
+        if self.head is not None:
+            yield from may_take_head(scene, self.who, self.head)
 
     def action(self, scene: SporeScene) -> DeclaredAction:
         return DeclaredAction("escape", () if self.head is None else (self.head,))
@@ -286,7 +291,7 @@ class Refresh(Declaration, frozen=True):
 
 
 class EmergencyRefresh(Declaration, frozen=True):
-    """Spend one usable Anchor for all cards back and full HP."""
+    """Give up one usable Anchor for good, for all cards back and full HP."""
 
     verb = "emergency-refresh"
 

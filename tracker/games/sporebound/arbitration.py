@@ -13,7 +13,7 @@ from tracker.model.cards import Card
 from tracker.model.records import About, Count, Name, Notation, Text, Who
 from tracker.scene import placement
 from tracker.scene.command import Command
-from tracker.scene.name_lookup import find_all
+from tracker.scene.name_lookup import NameIndex
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import listing, quoted
 
@@ -71,13 +71,15 @@ class Arbitrate(Command, frozen=True):
 
     def _cards(self, scene: SporeScene) -> dict[Who, Cards]:
         paid: dict[Who, Cards] = {}
+        names = NameIndex(scene)
         for name, _, card in (payment.rpartition(":") for payment in self.cards):
-            for who in find_all(scene, name):
+            for who in names.find(name):
                 paid[who] = (*paid.get(who, ()), Card(card))
         return paid
 
     def _damage(self, scene: SporeScene) -> dict[Who, int]:
-        return {who: amount for name, amount in self.damage.items() for who in find_all(scene, name)}
+        names = NameIndex(scene)
+        return {who: amount for name, amount in self.damage.items() for who in names.find(name)}
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
         try:
@@ -112,7 +114,8 @@ class Arbitrate(Command, frozen=True):
             if each.sheet.status == "up" or who in paid:
                 self._pay_cards(scene, who, paid.get(who, ()))
             amount = damage.get(who, 0)
-            if amount and effects.hurt(scene, who, amount, " is hurt under the terms", str(amount), "Arbitration"):
+            if amount:
+                effects.hurt(scene, who, amount, " is hurt under the terms", str(amount), "Arbitration", defended=False)
                 victims.add(who)
         effects.face_zero(scene, victims, "arbitration")
         scene.set_table(arbitration=self.text, revealed=False)

@@ -16,9 +16,9 @@ def lose_hp(scene: SporeScene, who: Who, amount: int, absorbed: int) -> str:
     return f"{f' − {absorbed} Defense = {through}' if absorbed else ''}; HP {sheet.hp} → {hp}"
 
 
-def hurt(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str) -> bool:
+def hurt(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str, defended: bool = True) -> bool:
     """Damage that is no attack: it goes through Defense and causes no Flinch. Returns whether any got through."""
-    absorbed = min(amount, scene.sheet(who).defense)
+    absorbed = min(amount, scene.sheet(who).defense) if defended else 0
     through = amount - absorbed
     detail = working + lose_hp(scene, who, amount, absorbed)
     facts = [Fact("damage", who, through, cause=cause)] if through else []
@@ -40,10 +40,10 @@ def heal(scene: SporeScene, who: Who, amount: int, working: str, by: Who | None 
 
 
 def emergency_refresh(scene: SporeScene, who: Who) -> None:
-    """All cards back and full HP, for one usable Anchor, which is then exhausted."""
+    """All cards back and full HP, for one usable Anchor, which is gone for good."""
     sheet = scene.sheet(who)
     paid, hp = min(sheet.anchors, 1), max(sheet.hp, sheet.max_hp)
-    scene.update(who, hp=hp, spent=(), anchors=sheet.anchors - paid, exhausted_anchors=sheet.exhausted_anchors + paid)
+    scene.update(who, hp=hp, spent=(), anchors=sheet.anchors - paid)
     detail = f"all cards back; HP {sheet.hp} → {hp}; Anchors {sheet.anchors} → {sheet.anchors - paid}"
     facts = [Fact("heal", who, hp - sheet.hp, who, "Emergency Refresh")] if hp > sheet.hp else []
     scene.say(who, " makes an Emergency Refresh", detail=detail, public=True, facts=facts)
@@ -82,6 +82,13 @@ def put_down(scene: SporeScene, carrier: Who | None) -> None:
         scene.update(carrier, carrying=None)
         scene.update(load, carried_by=None)
         scene.say(carrier, " puts ", load, " down", public=True)
+
+
+def take_head(scene: SporeScene, who: Who, fallen: Who) -> None:
+    """An escaper takes a Head along, instead of carrying anyone."""
+    scene.update(who, head=fallen)
+    put_down(scene, who)
+    scene.say(who, " will take the Head of ", fallen, public=True)
 
 
 def change_status(scene: SporeScene, who: Who, status: Status) -> None:

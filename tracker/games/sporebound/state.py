@@ -75,9 +75,7 @@ class Sheet(Record, frozen=True):
     ] = None
     carrying: Annotated[Who | None, About("Whom they carry", read_only=True, fleeting=True)] = None
     carried_by: Annotated[Who | None, About("Who carries them", read_only=True, fleeting=True)] = None
-    head: Annotated[Who | None, About("Whose Head they take", "Takes the Head of", read_only=True, fleeting=True)] = (
-        None
-    )
+    head: Annotated[Who | None, About("Whose Head they take as they escape", "Takes the Head of", fleeting=True)] = None
 
     turn: Annotated[Turn, About("Set before the reveal; then due, and taken or lost", internal=True)] = "none"
     action: Annotated[DeclaredAction | None, About("Declared, and not yet resolved", internal=True)] = None

@@ -57,10 +57,13 @@ def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = 
     for who, action in deeds:
         _take_turn(scene, who, action)
     deeds = [(who, action) for who, action in deeds if not action.test or _test(scene, who, action, step)]
-    victims = _attacks(scene, deeds, step)
+    victims, flinches_at_zero = _attacks(scene, deeds, step)
     if others := [(who, action) for who, action in deeds if action.effect != "attack"]:
         _resolve_non_attacks(scene, others)
     effects.face_zero(scene, victims, f"{moment}-{step}")
+    for who, why in flinches_at_zero.items():
+        if scene.sheet(who).status == "up":
+            _flinch(scene, who, why)
     if not scene.table.revealed:
         for who in members:
             scene.update(who, turn="none", card=None)
@@ -91,7 +94,7 @@ def _test(scene: SporeScene, who: Who, action: DeclaredAction, step: int) -> boo
             f"{name}'s {worth(card)} fails against {worth(against)}. "
             f"Who discards their card to help? It takes {counted(enough, 'helper')}."
         )
-        chosen = scene.pick(f"help:{who}", prompt, who, candidates)
+        chosen = set(scene.pick(f"help:{who}", prompt, who, candidates))
         helpers = [each for each in candidates if each in chosen]
     for helper in helpers:
         _help(scene, helper, who)
@@ -143,8 +146,11 @@ def _with(action: DeclaredAction) -> str:
     return f" with “{action.germ.name}”" if action.germ else ""
 
 
-def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> set[Who]:
-    """Land every attack, and then the Flinches. Returns who was hurt."""
+def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> tuple[set[Who], dict[Who, str]]:
+    """Land every attack, and then the Flinches.
+
+    Returns who was hurt, and the reason for the Flinch of each who is at 0 HP: it counts only if they stay up.
+    """
     pools: dict[Who, int] = {}
     through: dict[Who, int] = {}
     for who, action in deeds:
@@ -159,14 +165,22 @@ def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> set[Who]:
                 parts = (who, " attacks ", target, _with(action), Figure(target, f" for {damage}"))
                 facts = [Fact("damage", target, damage, who)] if damage else []
                 scene.say(*parts, detail=_source(scene, who, action) + working, public=True, facts=facts)
+    flinches_at_zero = {}
     for target, pool in pools.items():
         sheet = scene.sheet(target)
         if flinches(sheet, step, pool, through[target], scene.house):
             effects.lose_turn(scene, target)
-            scene.update(target, flinched=True)
             why = "the attack got through Defense" if pool else "no Defense"
-            scene.say(target, " Flinches", detail=f"{why}; loses {face(sheet.card)} and the turn", public=True)
-    return {target for target, damage in through.items() if damage}
+            if sheet.hp:
+                _flinch(scene, target, why)
+            else:
+                flinches_at_zero[target] = why
+    return {target for target, damage in through.items() if damage}, flinches_at_zero
+
+
+def _flinch(scene: SporeScene, who: Who, why: str) -> None:
+    scene.update(who, flinched=True)
+    scene.say(who, " Flinches", detail=f"{why}; loses {face(scene.sheet(who).card)} and the turn", public=True)
 
 
 def _defend(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
@@ -227,8 +241,7 @@ def _escape(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
     scene.update(who, escapes_after=when, head=head)
     scene.say(who, " starts to escape", detail=f"out at the end of round {when}", public=True)
     if head is not None:
-        effects.put_down(scene, who)
-        scene.say(who, " will take the Head of ", head, public=True)
+        effects.take_head(scene, who, head)
 
 
 def _use_germ(scene: SporeScene, who: Who, action: DeclaredAction) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from tracker.commands import roster
 from tracker.commands.roster import EachName, Names, title_names
 from tracker.games.sporebound import effects
-from tracker.games.sporebound.actions import find_germ
+from tracker.games.sporebound.actions import find_germ, may_take_head
 from tracker.games.sporebound.germs import FACES, Effect, Germ
 from tracker.games.sporebound.hands import within
 from tracker.games.sporebound.state import PLACEHOLDER_HP, Sheet, SporeScene
@@ -35,13 +35,26 @@ def _check(fields: dict[str, Any], hand: tuple[Card, ...] | None) -> None:
 def new_sheet(fields: dict[str, Any]) -> Sheet:
     """Either of `hp` and `max_hp` stands for both, and 0 HP is incapacitated."""
     _check(fields, fields.get("hand"))
+    if fields.get("head") is not None:
+        raise Refusal("Only someone who is escaping takes a Head along.", "head")
     hp = fields.get("hp", fields.get("max_hp", PLACEHOLDER_HP))
     implied: dict[str, Any] = {"hp": hp, "max_hp": hp or PLACEHOLDER_HP, "status": "up" if hp else "incapacitated"}
     return Sheet(**implied | fields)
 
 
+def why_not_edit(scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterator[Refusal]:
+    if (head := fields.get("head")) in (None, scene.sheet(who).head):
+        return
+    if head not in scene:
+        yield Refusal("That combatant is no longer in the encounter.", "head")
+    elif not scene.sheet(who).escapes_after:
+        yield Refusal(f"{scene.name(who)} is not escaping, and only an escaper takes a Head along.", "head")
+    else:
+        yield from may_take_head(scene, who, head)
+
+
 def edit(scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
-    """`set`, with the consequences of a change of hand, Zone, HP or status."""
+    """`set`, with the consequences of a change of hand, Head, Zone, HP or status."""
     before = scene.sheet(who)
     _check(fields, fields.get("hand", before.hand))
     plain = {key: value for key, value in fields.items() if key not in ("zone", "status")}
@@ -56,6 +69,8 @@ def edit(scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
     if fields.keys() & {"hand", "spent"} and sheet.turn == "set" and sheet.card and not sheet.holds(sheet.card):
         scene.update(who, card=None, turn="none")
         scene.say(who, " takes the card back", detail="it is no longer in the hand")
+    if sheet.head not in (None, before.head):
+        effects.take_head(scene, who, fields["head"])
     if "zone" in fields:
         effects.change_zone(scene, who, fields["zone"])
     if fields.get("status", before.status) != before.status:

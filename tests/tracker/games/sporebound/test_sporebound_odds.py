@@ -84,7 +84,7 @@ def test_what_the_step_would_do(before, line, told):
 
 def test_a_half_declared_step_is_shown_with_the_test_of_whoever_is_next():
     found = outlook(revealed("attack Ann Bob").fight, None)
-    assert found.data["step"] == {"Bob": {"hp": 0, "defense": 0, "flinched": True, "status": "incapacitated"}}
+    assert found.data["step"] == {"Bob": {"hp": 0, "defense": 0, "flinched": False, "status": "incapacitated"}}
     assert list(found.data["test"]) == ["Cy"]
 
 

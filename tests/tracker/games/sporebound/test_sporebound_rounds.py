@@ -92,7 +92,7 @@ add Ann; arbitrate Truce; arbitrate Peace force; ? table arbitration=Peace; card
 arbitrate Truce; deal Ann; ? table arbitration=none; arbitrate Truce; reveal; ? table arbitration=none steps=Ann
 == each pays the named damage and cards, or else the weakest card
 add Ann hand=2H,5S,KD; add Bob hand=9H,3C defense=1; card Bob 9; arbitrate Truce damage=Ann:3,Bob:4 cards=Ann:5,Ann:KD
-? Ann hp=7 spent=5S,KD; ? Bob hp=7 spent=3C card=none
+? Ann hp=7 spent=5S,KD; ? Bob hp=6 spent=3C card=none
 == only a held card can be paid, and only an empty hand be let off
 add Ann hand=2H; add Bob hand=3C spent=3C; ! arbitrate Truce cards=Ann:5S; ! arbitrate Truce cards=Ann:2H,Ann:2H
 ! arbitrate Truce waive=Ann; ! arbitrate Truce damage=Zed:1 force; arbitrate Truce waive=Bob; ? Ann cards_left=0

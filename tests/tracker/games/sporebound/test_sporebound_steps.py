@@ -17,6 +17,12 @@ add Ann zone=Hall; add Bob zone=Hall; round Ann=5 Bob=5; interact Bob move=Yard;
 == a Flinch costs the card, and the end of the round clears it
 add Ann; add Bob hand=9H,2C; round Ann=2 Bob=9; attack Ann Bob; ? Bob flinched=yes cards_left=1; ! pass Bob
 end-round; ? Bob flinched=no immune=yes
+== someone dropped before their turn is incapacitated, not Flinched, and is not immune later
+add Ann; add Bob hp=2 hand=9H,2C; round Ann=2 Bob=9; attack Ann Bob; ? Bob flinched=no status=incapacitated cards_left=1
+heal Bob 1; end-round; ? Bob immune=no
+== someone healed from 0 HP in the same step still Flinches
+add Ann hp=2; add Bob germs=Mend:D:heal; add Rot; round Ann=K Bob=5D Rot=5; germ Bob Mend Ann; attack Rot Ann
+? Ann status=up flinched=yes
 == an empty hand Flinches too
 add Ann; add Bob; round Ann=Q; attack Ann Bob; ? Bob flinched=yes
 == Defense from before the step prevents a Flinch, though the step uses it up
@@ -30,7 +36,7 @@ add Ann hp=2 max_hp=10 anchors=1; add Bob germs=Mend:D:heal; add Rot; round Ann=
 germ Bob Mend Ann; attack Rot Ann; ? pending no; ? Ann hp=5 status=up
 == an Emergency Refresh as an action comes after the step's attacks
 add Ann hp=2 max_hp=10 anchors=2; add Rot; round Ann=5 Rot=5; emergency-refresh Ann; attack Rot Ann
-? pending no; ? Ann hp=10 anchors=1 exhausted_anchors=1
+? pending no; ? Ann hp=10 anchors=1 exhausted_anchors=0
 == an Emergency Refresh at 0 HP keeps a turn to come, and excess damage is lost
 add Ann hp=1 max_hp=9 defense=1 anchors=1 hand=KD,2C spent=2C; add Rot; round Ann=K Rot=9; attack Rot Ann
 ? Ann hp=1; answer yes; ? Ann hp=9 cards_left=2 vulnerable=no; ? table steps=Ann; pass Ann; ? Ann cards_left=1

@@ -22,9 +22,15 @@ add Ann team=A; add Bob team=A hp=0; add Cy team=A; add Far team=A hp=0 zone=Yar
 round Ann=2 Cy=3; ! interact Ann carry=Far; interact Ann carry=Bob; ! interact Cy carry=Bob
 put-down Ann; interact Cy carry=Bob; ? Bob carried_by=Cy; ? Ann carrying=none
 == the carried change Zone with the carrier, and are put down when the carrier falls
-add Ann zone=Hall; add Bob zone=Hall hp=0; round; interact Ann carry=Bob move=Yard; ? Bob zone=Yard; end-round; round
+add Ann zone=Hall; add Bob zone=Hall hp=0; round; ! interact Ann carry=Bob move=Yard
+interact Ann carry=Bob move=Yard force; ? Bob zone=Yard; end-round; round
 interact Ann move=Roof; ? Bob zone=Roof; zone Pit Bob,Ann; set Ann zone=Hall; ? Bob zone=Hall; damage Ann 10
 ? Ann carrying=none; ? Bob carried_by=none zone=Hall
+== a Head is set only during an escape, and by the rules of taking one
+add Ann; add Bob hp=0; add Cy hp=0 mortal; add Di; ! add Ed head=Bob; ! set Ann head=Bob; ! set Ann head=Bob force
+round Ann=2 Di=3; escape Ann; ! set Ann head=Cy; ! set Ann head=Di; ! set Ann head=Ann force; set Ann head=Cy force
+set Ann head=none; ? Ann head=none; set Ann head=Bob; ? Ann escapes_after=2; end-round force; round; end-round force
+? Bob headless=yes; ? Cy headless=no
 == the carried escape at whatever HP
 add Ann; add Bob hp=0; round; interact Ann carry=Bob; end-round; round; escape Ann; end-round; round; end-round force
 ? Bob status=escaped hp=0
