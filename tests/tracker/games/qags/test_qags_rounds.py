@@ -84,7 +84,7 @@ def test_players_see_the_round_the_order_the_ticks_the_pairs_and_the_flames():
 @pytest.mark.parametrize(
     "line",
     [
-        "set Ann nerve=3 body=4 melee=19 armor=7 cover=2 melee_weapon=chainsaw yum_yums=9",
+        "set Ann nerve=3 body=4 melee=19 armor=7 cover=2 melee_weapon=chainsaw",
         'set "Thug 6" ofn=9',
         "pair Lookout Ann",
         "melee Lookout Ann rolls=20,20",
