@@ -1,15 +1,15 @@
 """Combatants outside any encounter, and the one step in which they join one."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, Combatant, Condition, Team
-from tracker.model.fields import Field, fields_of, value_of
-from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Record, Who, to_plain
+from tracker.model.fields import Field, fields_of, is_core_field, value_of
+from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Who, to_plain
 from tracker.scene import placement
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyBaseRules, AnyScene, named
@@ -24,6 +24,8 @@ class Recruit(Record, frozen=True, omit_defaults=True):
 
     fields: dict[str, Any]
     count: Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)] | None = None
+    character: Name | None = None
+    """Who they are in every encounter, where that does not follow from the name."""
 
     @property
     def name(self) -> str:
@@ -45,9 +47,9 @@ def portable_fields(rules: AnyBaseRules) -> dict[str, Field]:
     }
 
 
-def recruit_of(rules: AnyBaseRules, combatant: AnyCombatant) -> Recruit:
-    """What a combatant takes along to the next fight."""
-    lasting = [name for name, field in portable_fields(rules).items() if not field.about.fleeting]
+def recruit_of(rules: AnyBaseRules, combatant: AnyCombatant, also: Collection[str] = ()) -> Recruit:
+    """What a combatant takes along to the next fight. `also` names fleeting fields that a house rule makes last."""
+    lasting = [name for name, field in portable_fields(rules).items() if not field.about.fleeting or name in also]
     untimed: tuple[Condition, ...] = tuple(each for each in combatant.conditions if each.rounds is None)
     combatant = replace(combatant, conditions=untimed, sheet=rules.between_fights(combatant.sheet))
     return Recruit({name: to_plain(value_of(combatant, name)) for name in lasting})
@@ -64,7 +66,7 @@ def combatant_of(rules: AnyBaseRules, recruit: Recruit) -> AnyCombatant:
         if _points_at_someone(known[name]):
             raise Refusal(f"{known[name].label} belongs to another encounter.", name)
         change = {name: known[name].load(recruit.fields[name])}
-        core = name in Combatant.__struct_fields__
+        core = is_core_field(rules.sheet, name)
         model = replace(model, **change) if core else replace(model, sheet=replace(model.sheet, **change))
     return model
 
@@ -152,12 +154,16 @@ def _admit(
     groups = {(each.team, fold(each.group)): each.group for each in scene if each.group}
     teams = {team.name and fold(team.name): team.name for team in scene.frame.teams}
     newcomers: list[AnyCombatant] = []
+    characters = {each.character for each in scene}
     for recruit, model, names in zip(recruits, models, names_for(scene, recruits, renumber), strict=True):
         team = teams.setdefault(model.team and fold(model.team), model.team)
         group = model.group and groups.setdefault((team, fold(model.group)), model.group)
         for name in names:
             who, alias = Who(scene.frame.next_id + len(newcomers)), _alias_for(model, name, recruit.count)
-            newcomers.append(replace(model, id=who, name=name, alias=alias, team=team, group=group))
+            # A second copy is someone else.
+            key = recruit.character if name == recruit.name and recruit.character not in characters else None
+            characters.add(key)
+            newcomers.append(replace(model, id=who, name=name, alias=alias, team=team, group=group, character=key))
     scene.set_frame(next_id=scene.frame.next_id + len(newcomers))
     for each in newcomers:
         placement.note_number(scene, each.name)

@@ -18,6 +18,7 @@ Edits = dict[str, Any]
 
 Kind = Literal["flag", "number", "name", "text", "choice", "notation", "who", "numbers", "edits", "record"]
 R = TypeVar("R", bound=Record)
+_FIRST_FIELDS = frozenset({"id", "name", "team", "group", "alias", "hidden", "notes", "conditions", "sheet"})
 
 
 class Field(Record, frozen=True):
@@ -145,9 +146,14 @@ def field_named(fields: dict[str, Field], key: str) -> Field | None:
     return fields.get(key_of(key).replace("-", "_"))
 
 
+def is_core_field(sheet: type[Record], name: str) -> bool:
+    """Whether it is the combatant's rather than the sheet's. A game keeps a field that the core has since named too."""
+    return name in Combatant.__struct_fields__ and (name in _FIRST_FIELDS or name not in sheet.__struct_fields__)
+
+
 def value_of(combatant: Combatant[Any], field: str) -> Any:
     """One of `combatant_fields`."""
-    return getattr(combatant if field in Combatant.__struct_fields__ else combatant.sheet, field)
+    return getattr(combatant if is_core_field(type(combatant.sheet), field) else combatant.sheet, field)
 
 
 def conform(record: R) -> R:

@@ -182,7 +182,8 @@ def _with_ids(combatants: list[AnyCombatant], known: AnyEncounter, next_id: int)
             if not who or who in owners:
                 who, next_id = Who(next_id), next_id + 1
             owners[who] = place
-        identified.append(replace(each, id=who))
+        copied = each.id and who != each.id
+        identified.append(replace(each, id=who, character=None if copied else each.character))
     return identified
 
 

@@ -38,11 +38,15 @@ class Command(Record, frozen=True, kw_only=True):
         return self.verb.replace("-", " ").capitalize()
 
 
+def _fights_on(command: Command, scene: AnyScene) -> bool:
+    return command.exchange and scene.frame.ending is not None
+
+
 def objection(command: Command, scene: AnyScene) -> Refusal | None:
     """Why a command would be refused without `force`. A reason that cannot be overruled comes first."""
     if any(who not in scene for who in references(command)):
         return Refusal("That combatant is no longer in the encounter.")
-    forbidden = None
+    forbidden = Forbidden("The fight is finished. Reopen it first.") if _fights_on(command, scene) else None
     for refusal in command.why_not(scene):
         if not isinstance(refusal, Forbidden):
             return refusal
@@ -55,6 +59,8 @@ def perform(command: Command, scene: AnyScene) -> bool:
     refusal = objection(command, scene)
     if refusal and not (command.force and isinstance(refusal, Forbidden)):
         raise refusal
+    if _fights_on(command, scene):
+        scene.set_frame(ending=None)
     command.run(scene)
     scene.rules.settle(scene)
     if refusal:

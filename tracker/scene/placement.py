@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.model.encounter import AnyCombatant, Combatant, Team
-from tracker.model.fields import field_named
+from tracker.model.encounter import AnyCombatant, Team
+from tracker.model.fields import field_named, is_core_field
 from tracker.model.records import Who
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
@@ -32,7 +32,7 @@ def checked_fields(rules: AnyBaseRules, given: Mapping[str, Any]) -> tuple[dict[
             raise Refusal(f"{rules.title} has no field {quoted(key)}.", key)
         if not field.settable:
             raise Refusal(f"{field.label} is read-only.", field.name)
-        (core if field.name in Combatant.__struct_fields__ else sheet)[field.name] = field.load(plain)
+        (core if is_core_field(rules.sheet, field.name) else sheet)[field.name] = field.load(plain)
     return core, sheet
 
 
