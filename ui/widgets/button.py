@@ -7,15 +7,14 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets.label import plain_tip
-from ui.widgets.painting import CENTER, LEFT, RIGHT, paint_box, paint_text, text_width
+from ui.widgets.painting import CENTER, LEFT, key_cap_width, paint_box, paint_key_cap, paint_text, text_width
 
 _HEIGHT = 32
 _RADIUS = 7
 _PADDING = 12
 _ICON = 16
 _GAP = 7
-_KEY_GAP = 12
-_KEY_PX = 12
+_KEY_GAP = 6
 _OVERRULE = "Press to overrule this, as the GM."
 
 
@@ -145,7 +144,7 @@ class Button(QPushButton):
         return icon + text_width(self._text, self.font())
 
     def _key_width(self) -> int:
-        return _KEY_GAP + text_width(self.key, theme.font(_KEY_PX)) if self.key else 0
+        return _KEY_GAP + key_cap_width(self.key) if self.key else 0
 
     def sizeHint(self) -> QSize:
         if not self._text and not self.key:
@@ -177,7 +176,7 @@ class Button(QPushButton):
         padding = max(6 if self._text else 0, min(_PADDING, (box.width() - label - key) / 2))
         if label + key + 2 * padding > box.width():
             key = 0
-        inner = box.adjusted(padding, 0, -padding, 0)
+        inner = box.adjusted(padding, 0, -min(padding, 8) if key else -padding, 0)
         with QPainter(self) as painter:
             paint_box(painter, box, _RADIUS, fill, edge, 1.5 if self.isChecked() else 1)
             if self._ring and self.hasFocus():
@@ -185,7 +184,7 @@ class Button(QPushButton):
             if self.isDown():
                 painter.translate(0, 1)
             if key:
-                paint_text(painter, inner, self.key, hint, theme.font(_KEY_PX), RIGHT)
+                paint_key_cap(painter, inner.right(), inner.center().y(), self.key, hint)
                 inner.adjust(0, 0, -key, 0)
             elif label < inner.width():
                 inner.adjust((inner.width() - label) / 2, 0, 0, 0)

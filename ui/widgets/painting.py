@@ -25,6 +25,8 @@ _NO_PEN = Qt.PenStyle.NoPen
 _NO_BRUSH = Qt.BrushStyle.NoBrush
 _DASHED = Qt.PenStyle.DashLine
 
+_CAP_HEIGHT = 18
+_CAP_PX = 11
 _TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,3}$")
 
 
@@ -107,6 +109,18 @@ def paint_bar(painter: QPainter, rect: QRect | QRectF, fraction: float, color: Q
         # The last point of health must still show.
         box.setWidth(min(box.width(), max(box.height(), box.width() * fraction)))
         paint_box(painter, box, radius, color)
+
+
+def key_cap_width(key: str) -> int:
+    return max(_CAP_HEIGHT, text_width(key, theme.font(_CAP_PX)) + 9)
+
+
+def paint_key_cap(painter: QPainter, right: float, center_y: float, key: str, color: QColor) -> None:
+    """A key's name in the outline of a key, so that a digit is never taken for a figure."""
+    width = key_cap_width(key)
+    box = QRectF(round(right - width), round(center_y - _CAP_HEIGHT / 2), width, _CAP_HEIGHT)
+    paint_box(painter, box, 4, None, theme.faded(color, 0.55))
+    paint_text(painter, box, key, color, theme.font(_CAP_PX), CENTER)
 
 
 def chip_height(px: float = 12) -> int:

@@ -1,0 +1,148 @@
+"""The chips that every game has, and menus that change one thing about one combatant."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QMenu, QWidgetAction
+
+from tracker.commands.roster import EndCondition, GiveCondition, Set
+from tracker.model.encounter import Condition
+from tracker.model.fields import fields_of, value_of
+from tracker.model.gm_summary import Chip
+from tracker.model.records import Who, to_plain
+from tracker.scene.command import Command
+from tracker.scene.field_text import read_cell, spell_value
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted
+from ui.context.session import Session
+from ui.forms.command_form import KeepsEnter
+from ui.panels.chips import CardChip, FillMenu, add_choice
+from ui.widgets import Label, column
+from ui.widgets.entry import TextBox
+
+_MOST_OFFERED = 8
+
+
+def add_box(
+    menu: QMenu, session: Session, caption: str, text: str, example: str, make: Callable[[str], Command]
+) -> None:
+    """A box to type in. Enter runs the command that `make` gives, and a refusal stands under the box."""
+    box, error = TextBox(caption, example), Label(role="error", wrap=True)
+    box.setText(text)
+    box.setMinimumWidth(220)
+    holder = KeepsEnter()
+    holder.setLayout(column(Label(caption, "caption"), box, error, margin=(10, 4), gap=3))
+    holder.setFocusProxy(box)
+    error.hide()
+    action = QWidgetAction(menu)
+    action.setDefaultWidget(holder)
+    menu.addAction(action)
+
+    def submit() -> None:
+        try:
+            refusal = session.attempt(make(box.text()))
+        except Refusal as unread:
+            refusal = unread
+        if refusal:
+            box.set_invalid(True)
+            error.setText(refusal.message)
+            error.setFixedHeight(error.heightForWidth(box.width()))
+            error.show()
+            # A menu measures its entries again only when one of them changes.
+            action.setText(refusal.message)
+        while not refusal and (popup := QApplication.activePopupWidget()):
+            popup.close()
+
+    def take_keyboard() -> None:
+        box.setFocus()
+        box.selectAll()
+
+    box.returnPressed.connect(submit)
+    if len(menu.findChildren(QWidgetAction)) == 1:
+        menu.aboutToShow.connect(take_keyboard)
+
+
+def add_command(menu: QMenu, session: Session, text: str, command: Command) -> None:
+    add_choice(menu, text, partial(session.do, command))
+
+
+def add_field_box(menu: QMenu, session: Session, who: Who, name: str) -> None:
+    field = session.rules.fields[name]
+
+    def make(text: str) -> Command:
+        return Set((who,), {name: to_plain(read_cell(field, text, session.scene))})
+
+    now = spell_value(field, value_of(session.scene[who], name), session.scene)
+    add_box(menu, session, field.label, now, field.about.help, make)
+
+
+def field_menu(session: Session, who: Who, name: str) -> FillMenu:
+    """Changes one field: a flag is turned over, a number goes up or down, and anything else is typed."""
+
+    def fill(menu: QMenu) -> None:
+        field, value = session.rules.fields[name], value_of(session.scene[who], name)
+        if field.kind == "flag":
+            add_choice(menu, field.label, partial(session.do, Set((who,), {name: not value})), bool(value))
+            return
+        add_field_box(menu, session, who, name)
+        if field.kind == "number" and isinstance(value, int):
+            add_command(menu, session, "One more", Set((who,), {name: value + 1}))
+            if value > (field.meta.ge or 0):
+                add_command(menu, session, "One less", Set((who,), {name: value - 1}))
+
+    return fill
+
+
+def commands_menu(session: Session, *entries: tuple[str, Command]) -> FillMenu:
+    """Offers these commands, each under its words."""
+
+    def fill(menu: QMenu) -> None:
+        for text, command in entries:
+            add_command(menu, session, text, command)
+
+    return fill
+
+
+def _condition_chip(session: Session, who: Who, condition: Condition) -> CardChip:
+    text, rounds = condition.text, condition.rounds
+
+    def fill(menu: QMenu) -> None:
+        add_command(menu, session, f"End {text[:40]}", EndCondition((who,), text))
+        if session.rules.round(session.scene.table) is not None:
+            for count in sorted({1, 2, 3, *((rounds + 1, rounds, rounds - 1) if rounds else ())} - {0}):
+                lasting = partial(session.do, GiveCondition((who,), text, count))
+                add_choice(menu, f"For {counted(count, 'round')}", lasting, count == rounds)
+            add_choice(menu, "Until it is ended", partial(session.do, GiveCondition((who,), text)), rounds is None)
+
+    left = f", {counted(rounds, 'round')}" if rounds else ""
+    return CardChip(Chip("", text + left, "warn", text + left), fill)
+
+
+def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
+    scene = session.scene
+
+    def give(text: str) -> Command:
+        return GiveCondition((who,), read_cell(fields_of(GiveCondition)["text"], text, scene))
+
+    add_box(menu, session, "New condition", "", "Such as Stunned", give)
+    own = {each.text for each in scene[who].conditions}
+    in_use = dict.fromkeys(label.text for each in scene for label in each.conditions if label.text not in own)
+    for text in list(in_use)[:_MOST_OFFERED]:
+        add_command(menu, session, text[:40], GiveCondition((who,), text))
+    menu.addSeparator()
+    if not scene[who].hidden:
+        add_command(menu, session, "Hide from the players", Set((who,), {"hidden": True}))
+    field_menu(session, who, "notes")(menu.addMenu("Notes"))
+
+
+def common_chips(session: Session, who: Who) -> list[CardChip]:
+    """The hidden mark and the conditions."""
+    each, chips = session.scene[who], []
+    if each.hidden:
+        shows = commands_menu(session, ("Show to the players", Set((who,), {"hidden": False})))
+        chips.append(CardChip(Chip("hidden", "Hidden", "plain", "Hidden from the players"), shows))
+    return chips + [_condition_chip(session, who, condition) for condition in each.conditions]
+
+
+def adding_chip(session: Session, who: Who) -> CardChip:
+    return CardChip(Chip("plus", "Add", "muted", "Add a condition or a note"), partial(_fill_additions, session, who))

@@ -1,0 +1,142 @@
+"""A row of chips that can be clicked, and the menus that they open."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
+
+from tracker.model.gm_summary import Chip
+from ui.style import theme
+from ui.widgets import chip_height, chip_width, paint_box, paint_chip, plain_tip
+
+FillMenu = Callable[[QMenu], None]
+_PX = 11
+_GAP = 3
+_WIDEST = 150
+
+
+def menu_under(widget: QWidget, fill: FillMenu) -> QMenu:
+    menu = QMenu(widget)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    fill(menu)
+    menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
+    return menu
+
+
+def add_choice(menu: QMenu, text: str, run: Callable[[], object], checked: bool | None = None) -> None:
+    action = menu.addAction(text.replace("&", "&&"))
+    action.setCheckable(checked is not None)
+    action.setChecked(bool(checked))
+    action.triggered.connect(lambda: run())
+
+
+class CardChip(NamedTuple):
+    """A chip, and what fills the menu that changes it."""
+
+    chip: Chip
+    fill: FillMenu
+
+
+class ChipButton(QAbstractButton):
+    """A chip that is pressed like a button. A click leaves the keyboard where it is."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.chip = Chip("")
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def set_chip(self, chip: Chip) -> None:
+        if chip != self.chip:
+            self.chip = chip
+            self.setText(chip.text.replace("&", "&&"))
+            self.setAccessibleName(chip.meaning or chip.text)
+            self.setToolTip(plain_tip(chip.meaning or chip.text))
+            self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(_width(self.chip), chip_height(_PX))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        chip, middle = self.chip, self.height() / 2
+        tone = "accent" if self.isChecked() else chip.tone
+        with QPainter(self) as painter:
+            paint_chip(painter, 0, middle, chip.icon, chip.text, tone, _PX, self.width())
+            if self.underMouse() or self.hasFocus() or self.isChecked():
+                paint_box(painter, self.rect(), middle, None, theme.tone(tone))
+
+
+def _width(chip: Chip) -> int:
+    return min(chip_width(chip.icon, chip.text, _PX), _WIDEST)
+
+
+def _fill_with_submenus(chips: Sequence[CardChip], menu: QMenu) -> None:
+    for each in chips:
+        each.fill(menu.addMenu((each.chip.meaning or each.chip.text)[:60].replace("&", "&&")))
+
+
+def _folded(chips: Sequence[CardChip]) -> CardChip:
+    meaning = "\n".join(each.chip.meaning or each.chip.text for each in chips[:20])
+    return CardChip(Chip("", f"{len(chips)} more", "plain", meaning), partial(_fill_with_submenus, chips))
+
+
+class ChipRow(QWidget):
+    """A fixed number of lines, so that nothing below it moves. Chips that do not fit fold into a last one."""
+
+    def __init__(self, lines: int = 1) -> None:
+        super().__init__()
+        self._lines = lines
+        self._chips: Sequence[CardChip] = ()
+        self._shown: Sequence[CardChip] = ()
+        self.buttons: list[ChipButton] = []
+        self.setFixedHeight(lines * (chip_height(_PX) + _GAP) - _GAP)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def show_chips(self, chips: Sequence[CardChip]) -> None:
+        self._chips = chips
+        self._arrange()
+
+    def texts(self) -> list[str]:
+        return [each.chip.text for each in self._shown]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _places(self, chips: Sequence[CardChip]) -> list[tuple[int, int]]:
+        """The left edge and the line of each chip that fits."""
+        places, x, line = [], 0, 0
+        for each in chips:
+            width = _width(each.chip)
+            if x and x + width > self.width():
+                x, line = 0, line + 1
+            if line == self._lines:
+                break
+            places.append((x, line))
+            x += width + _GAP
+        return places
+
+    def _arrange(self) -> None:
+        shown = chips = self._chips
+        kept = len(self._places(chips))
+        while kept >= 0 and len(self._places(shown)) < len(shown):
+            shown = [*chips[:kept], _folded(chips[kept:])]
+            kept -= 1
+        self._shown = shown
+        while len(self.buttons) < len(shown):
+            button = ChipButton(self)
+            button.clicked.connect(partial(self._open, len(self.buttons)))
+            self.buttons.append(button)
+        for button, each, (x, line) in zip(self.buttons, shown, self._places(shown), strict=False):
+            button.set_chip(each.chip)
+            button.setGeometry(x, line * (chip_height(_PX) + _GAP), _width(each.chip), chip_height(_PX))
+        for place, button in enumerate(self.buttons):
+            button.setVisible(place < len(shown))
+
+    def _open(self, place: int, _checked: bool = False) -> None:
+        menu_under(self.buttons[place], self._shown[place].fill)
