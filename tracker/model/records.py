@@ -49,6 +49,8 @@ class About(msgspec.Struct, frozen=True):
     """A required argument that help writes as `key=`."""
     groups: bool = True
     """Whether a group's name alone stands for its members. In a list with a comma it always does."""
+    example: str = ""
+    """What an empty box shows, such as "Pirate 14"."""
 
 
 class Notation(str):
@@ -65,6 +67,15 @@ class Notation(str):
     def examples(cls) -> tuple[str, ...]:
         """Spellings to offer in completion and forms."""
         return ()
+
+    @classmethod
+    def number_question(cls, text: str) -> str | None:
+        """For refused text that only lacks a number after it, such as an unknown weapon: how to ask for that."""
+        return None
+
+    def in_words(self) -> str:
+        """The value as a box in the window shows it. `parse` must read it back."""
+        return str(self)
 
 
 def plain_notation(value: Any) -> str | int:

@@ -2,16 +2,21 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from typing import Any
 
 from tracker.model.fields import Field
 from tracker.scene.name_lookup import NameIndex
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import key_of, listing, quoted
+from tracker.text.sentences import fold, key_of, listing, quoted
 from tracker.text.tokens import quote, split_items, unquote
 
 _FLAGS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(("no", "n", "false", "off", "0"), False)
+_NAME_THEN_NUMBER = re.compile(r"(.{0,200}?[^\s=(+−])(?: ?= ?| ?\(| ?(?=[+−])| )([+−-]?[0-9]{1,18})\)?")
+_NUMBER_THEN_NAME = re.compile(r"([+−-]?[0-9]{1,18}) (.*[^\W\d].*)")
+_BRACKETS_AT_END = re.compile(r'\([^()"]{1,100}\)(?= *(?:[,;]|$))')
+_MOST_SPACED_ITEMS = 500
 
 
 def read_flag(text: str, label: str) -> bool:
@@ -43,16 +48,47 @@ def _read_item(field: Field, text: str) -> Any:
             return text
 
 
+def _name_and_number(field: Field, item: str) -> tuple[str, str]:
+    """The halves of "Pirate 14", "Fencing +2", "+2 Fencing", "Lucky (12)" or "Ninja:14"."""
+    text = " ".join(item.split())
+    name, colon, number = text.rpartition(":")
+    if colon and name and re.fullmatch(r" ?[+−-]?[0-9]+", number):
+        return name, number
+    if found := _NAME_THEN_NUMBER.fullmatch(text):
+        return found[1], found[2]
+    if found := _NUMBER_THEN_NAME.fullmatch(text):
+        return found[2], found[1]
+    if colon and name:
+        return name, number.strip()
+    example = field.about.example or "Name 12"
+    raise Refusal(f"{field.label} are written with their numbers, such as {example}, not {quoted(item)}.")
+
+
 def _read_numbers(field: Field, word: str) -> dict[str, int]:
     numbers: dict[str, int] = {}
-    for item in filter(None, split_items(word)):
-        name, colon, number = (part.strip() for part in unquote(item).rpartition(":"))
-        if not (name and colon):
-            raise Refusal(f"{field.label} are written as Name:12, not {quoted(item)}.")
+    for item in filter(None, split_items(word if '"' in word else re.sub(r"(?<=[0-9)]) ?;", ",", word))):
+        name, number = _name_and_number(field, unquote(item))
+        name = name.strip()
         if name.casefold() in map(str.casefold, numbers):
             raise Refusal(f"{field.label} has {quoted(name)} twice.")
         numbers[name] = read_number(number, name)
     return numbers
+
+
+def _read_notations(field: Field, word: str) -> tuple[Any, ...]:
+    """Spaces and slashes part items too, as in "AH 5S KD", but only where the text makes no sense otherwise."""
+    if not re.search(r'[:"(]', word):
+        word = word.replace(";", ",")
+    # The comma in "Spines (Hearts, attack)" parts no items.
+    guarded = word if '"' in word else _BRACKETS_AT_END.sub(lambda found: quote(found[0]), word)
+    try:
+        return tuple(_read_item(field, unquote(item)) for item in split_items(guarded) if item)
+    except Refusal:
+        for gaps in (r"[,;]", r"(?<=\)) ?[,;]", r"[\s,;/]+"):
+            with suppress(Refusal):
+                items = re.split(gaps, word, maxsplit=_MOST_SPACED_ITEMS)
+                return tuple(_read_item(field, item.strip()) for item in items if item.strip())
+        raise
 
 
 def _read(field: Field, word: str, scene: AnyScene) -> Any:
@@ -72,6 +108,8 @@ def _read(field: Field, word: str, scene: AnyScene) -> Any:
         word = word[1:-1] if field.many or field.kind == "numbers" else word
     if field.kind == "numbers":
         return _read_numbers(field, word)
+    if field.many and field.kind == "notation":
+        return _read_notations(field, word)
     if field.many:
         return tuple(_read_item(field, unquote(item)) for item in split_items(word) if item or field.kind == "number")
     text = unquote(word).strip()
@@ -108,6 +146,23 @@ def spell_value(field: Field, value: Any, scene: AnyScene) -> str:
         return "yes" if value else "no"
     texts = [scene.name(item) if field.kind == "who" else "?" if item is None else str(item) for item in items]
     return ", ".join(map(_spell_item, texts)) if field.many else texts[0]
+
+
+def value_in_words(field: Field, value: Any, scene: AnyScene) -> str:
+    """A value as the window's boxes show it, such as "Pirate 14" or "Cutlass +3". `read_cell` reads it too."""
+    spelling = spell_value(field, value, scene)
+    if value and field.kind == "numbers":
+        sign = "+" if "+" in field.about.example else ""
+        plain = ", ".join(f"{_spell_item(name)} {number:{sign}}" for name, number in value.items())
+    elif value and field.kind == "notation":
+        plain = ", ".join(item.in_words() for item in (value if field.many else (value,)))
+    else:
+        return spelling
+    # An odd name can make the plain form mean something else.
+    with suppress(Refusal):
+        if fold(spell_value(field, read_cell(field, plain, scene), scene)) == fold(spelling):
+            return plain
+    return spelling
 
 
 def _spell_item(text: str) -> str:

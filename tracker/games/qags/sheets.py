@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.games.qags.harm import face_death, fall
 from tracker.games.qags.state import PLACEHOLDER, Habit, QagsScene, Sheet
-from tracker.games.qags.words import check_words, knows
+from tracker.games.qags.words import check_words, knows, with_typed_words
 from tracker.model.log import Fact
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
@@ -25,7 +25,7 @@ def _check(sheet: Sheet, given: dict[str, Any]) -> None:
 
 def new_sheet(given: dict[str, Any]) -> Sheet:
     """HP is Body unless given. Someone who arrives at 0 HP is already down."""
-    sheet = Sheet(**given)
+    sheet = with_typed_words(Sheet(**given))
     _check(sheet, given)
     most = given.get("max_hp", given.get("hp", sheet.body))
     hp = given.get("hp", most if sheet.status == "up" else 0)
@@ -49,7 +49,7 @@ def _habits_after_edit(sheet: Sheet, given: dict[str, Any]) -> tuple[Habit, ...]
 def edit(scene: QagsScene, who: Who, given: dict[str, Any]) -> None:
     """The GM's override. Reaching 0 HP or leaving it has the consequences of damage or healing."""
     old = scene.sheet(who)
-    new = replace(old, **given)
+    new = with_typed_words(replace(old, **given))
     _check(new, given)
     hp, most = new.hp, new.max_hp
     if old.body == old.hp == old.max_hp == PLACEHOLDER and new.body and not given.keys() & {"hp", "max_hp"}:

@@ -49,7 +49,7 @@ class Affliction(Notation):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        found = re.fullmatch(r"([^\x00-\x1f]+?) ?: ?([0-9]{1,4})(?: ?/ ?([0-9]{1,4}))?", " ".join(text.split()))
+        found = re.fullmatch(r"([^\x00-\x1f]+?)(?: ?: ?| )([0-9]{1,4})(?: ?/ ?([0-9]{1,4}))?", " ".join(text.split()))
         if not found or not int(found[2]) or len(found[1]) > MAX_NAME:
             raise Refusal(f"An affliction is written as poison:3, or poison:3/1 with its drop, not {quoted(text)}.")
         return cls.of(found[1], int(found[2]), int(found[3] or USUAL_DROP))
@@ -102,8 +102,11 @@ class Sheet(Record, frozen=True):
     body: Annotated[Count, About("Strength, speed and toughness", synonyms=("bod",))] = PLACEHOLDER
     brain: Annotated[Count, About("Wits and learning", synonyms=("brains",))] = PLACEHOLDER
     nerve: Annotated[Count, About("Cool and charm", synonyms=("nerves",))] = PLACEHOLDER
-    words: Annotated[dict[Name, Count], About("Job, Gimmick and others, as Ninja:14, Lucky:12")] = {}  # noqa: RUF012
-    skills: Annotated[dict[Name, Number], About("Each adds to a Number, as Swords:2")] = {}  # noqa: RUF012
+    words: Annotated[
+        dict[Name, Count],
+        About("Job, Gimmick and others, as Ninja 14, Lucky 12", synonyms=("job", "gimmick"), example="Pirate 14"),
+    ] = {}  # noqa: RUF012
+    skills: Annotated[dict[Name, Number], About("Each adds to a Number, as Swords +2", example="Fencing +2")] = {}  # noqa: RUF012
     melee: Annotated[
         Rating, About("Usually rolled hand to hand: a Number, or Ninja+Swords", synonyms=("hand to hand", "fight"))
     ] = BODY
@@ -122,11 +125,20 @@ class Sheet(Record, frozen=True):
         ),
     ] = PLACEHOLDER
     melee_weapon: Annotated[
-        Weapon, About("Adds to damage hand to hand: 4, big+pointy, broadsword", synonyms=("weapon",))
+        Weapon,
+        About(
+            "Adds to damage hand to hand: Cutlass +3, big pointy, broadsword",
+            synonyms=("weapon",),
+            example="Cutlass +3",
+        ),
     ] = UNARMED
     ranged_weapon: Annotated[
         Weapon,
-        About("Adds to the damage of a shot: 9mm, 2+fire", synonyms=("gun", "missile", "missile weapon", "firearm")),
+        About(
+            "Adds to the damage of a shot: 9mm, 2+fire",
+            synonyms=("gun", "missile", "missile weapon", "firearm"),
+            example="Pistol +2",
+        ),
     ] = UNARMED
     armor: Annotated[
         Count, About("Comes off the damage of each hit", synonyms=("armour", "ar", "armor rating", "armour rating"))
@@ -145,7 +157,8 @@ class Sheet(Record, frozen=True):
         Count | None, About("The Difficulty Number of the fire that they stand in", label="In a fire", fleeting=True)
     ] = None
     afflictions: Annotated[
-        tuple[Affliction, ...], About("Slow harm, as poison:3, or poison:3/1 to fall by 1", fleeting=True)
+        tuple[Affliction, ...],
+        About("Slow harm, as poison:3, or poison:3/1 to fall by 1", fleeting=True, example="poison 3"),
     ] = ()
     important: Annotated[bool, About("Gets a roll against death")] = False
     huge: Annotated[bool, About("Can be fought by more than four")] = False

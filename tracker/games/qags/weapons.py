@@ -1,4 +1,7 @@
-"""A weapon: terms joined by +, each a number, a size, a trait, a preset, or the GM's own `label:number`."""
+"""A weapon: terms joined by +, each a number, a size, a trait, a preset, or the GM's own `label:number`.
+
+It can also be written as people and the window write it: "Cutlass +3", "big fire", "Laser sword +5, fire".
+"""
 
 import re
 from collections.abc import Iterable
@@ -41,6 +44,11 @@ _BOOK_SPELLINGS = {
     ".50-caliber": ".50-cal",
 }
 _TERM = re.compile(r"(?:([^:]*[^:\s])\s*:\s*)?(-?[0-9]{1,9})")
+_WITH_FIRE = re.compile(r"(.*?[0-9)]) ?(?:[,+ ]|and|with) ?fire", re.IGNORECASE)
+# Without a sign only one digit is a bonus, since Colt 45 is a name.
+_NAME_AND_BONUS = re.compile(r"([^:+]*[^\s:+,]),?(?: ?\+ ?([0-9]{1,9})| (-[0-9]{1,9}|[0-9])| ?\(([+-]?[0-9]{1,9})\))")
+_BONUS_AND_NAME = re.compile(r"([+-][0-9]{1,9}) ([^:+]+)")
+_LONGEST_KNOWN = 3
 
 
 class Term(Record, frozen=True):
@@ -77,15 +85,19 @@ def _terms(text: str) -> list[Term]:
     return [_term(part) for part in (parts if listed else [text])]
 
 
-def _term(text: str) -> Term:
+def _key(text: str) -> str:
     key = re.sub("['’]", "", key_of(text)).replace(" ", "-")
-    key = _BOOK_SPELLINGS.get(key, key)
+    return _BOOK_SPELLINGS.get(key, key)
+
+
+def _term(text: str) -> Term:
+    key = _key(text)
     if key in _KNOWN:
         return Term(_KNOWN[key], key)
     if found := _TERM.fullmatch(text.replace("−", "-")):
         return Term(int(found[2]), found[1] or "")
     close = closest(key, _KNOWN)
-    hint = f"did you mean {close}?" if close else "give a number, a size, a trait or a preset."
+    hint = f"did you mean {close}?" if close else f"give its bonus, as in {quoted(text)[1:-1]} +2."
     raise Refusal(f"There is no weapon {quoted(text)}; {hint}")
 
 
@@ -99,10 +111,61 @@ def split_sum(text: str, what: str) -> list[str]:
     return terms
 
 
+def _known_terms(text: str) -> list[Term] | None:
+    """The terms of "big pointy" or "small pistol, fire". All words but one number must be known."""
+    words, terms = re.sub(r"[,+]", " ", text).split(), []
+    while words:
+        for length in range(_LONGEST_KNOWN, 0, -1):
+            if (key := _key(" ".join(words[:length]))) in _KNOWN:
+                terms.append(Term(_KNOWN[key], key))
+                break
+        else:
+            if not re.fullmatch(r"-?[0-9]{1,9}", words[0]):
+                return None
+            terms.append(Term(int(words[0])))
+        del words[:length]
+    return terms if terms and sum(not term.name for term in terms) < 2 else None
+
+
+def _named(name: str, bonus: int) -> list[Term]:
+    """A weapon of that name, which adds `bonus` in all."""
+    terms = [] if name.casefold() == "weapon" else _known_terms(name)
+    if terms is None:
+        return [Term(bonus, name)]
+    rest = bonus - sum(term.amount for term in terms)
+    return [*terms, Term(rest)] if rest or not terms else terms
+
+
+def _plain_terms(text: str) -> list[Term] | None:
+    """The terms of a weapon that is written in plain words."""
+    burning = _WITH_FIRE.fullmatch(text)
+    rest, fire = (burning[1], [Term(0, FIRE)]) if burning else (text, [])
+    if found := _NAME_AND_BONUS.fullmatch(rest):
+        return _named(found[1], int(found[2] or found[3] or found[4])) + fire
+    if (found := _BONUS_AND_NAME.fullmatch(rest)) and not _known_terms(found[2]):
+        return _named(found[2], int(found[1])) + fire
+    return _known_terms(text)
+
+
+def _all_terms(text: str) -> list[Term]:
+    parts = split_sum("0" if text.strip().casefold() in ("", "none", "no weapon", "unarmed") else text, "A weapon")
+    tidy = " ".join(text.replace("−", "-").split())
+    if tidy.endswith(", fire") and " +" in tidy and (labelled := _plain_terms(tidy)):
+        return labelled
+    try:
+        terms = [term for part in parts for term in _terms(part)]
+    except Refusal:
+        if plain := _plain_terms(tidy):
+            return plain
+        raise
+    # "Broadsword +4" says what a broadsword adds. "broadsword+4" and "Broadsword +1" are better swords.
+    restated = len(terms) == 2 and terms[0].name in _KNOWN and terms[1] == Term(terms[0].amount)
+    return terms[:1] if restated and re.search(r"\S \+[0-9]+$", tidy) else terms
+
+
 @lru_cache(maxsize=1024)
 def _weigh(text: str) -> WeaponParts:
-    parts = split_sum("0" if text.strip().casefold() in ("", "none") else text, "A weapon")
-    terms = tuple(term for part in parts for term in _terms(part))
+    terms = tuple(_all_terms(text))
     bonus = sum(term.amount for term in terms)
     if abs(bonus) > MAX_NUMBER:
         raise Refusal(f"A weapon adds at most {MAX_NUMBER:,}, not {bonus:,}.")
@@ -122,6 +185,15 @@ class Weapon(Notation):
     @classmethod
     def examples(cls) -> tuple[str, ...]:
         return (*PRESETS, *SIZES, *TRAITS)
+
+    @classmethod
+    def number_question(cls, text: str) -> str | None:
+        name = " ".join(text.split())
+        unknown = re.fullmatch(r"[^:+]*[^\W\d][^:+]*", name) and len(name) < MAX_NAME // 2 and not _plain_terms(name)
+        return f"What does {name} add to damage?" if unknown else None
+
+    def in_words(self) -> str:
+        return self.label if self.heft.name else "" if self == UNARMED else str(self)
 
     @property
     def heft(self) -> WeaponParts:
@@ -143,7 +215,11 @@ class Weapon(Notation):
             return "Fire" if heft.fire else "No weapon"
         name = heft.name or "weapon"
         fire = ", fire" if heft.fire else ""
-        return f"{name[0].upper()}{name[1:]} {heft.bonus:+}{fire}".replace(" -", " −")
+        bonus = f"{heft.bonus:+}".replace("-", "−")
+        # For a broadsword+1, "Broadsword +5" would be read as a broadsword and 5 more.
+        if not fire and heft.bonus >= 0 and _KNOWN.get(_key(name), heft.bonus) != heft.bonus:
+            bonus = f"({bonus})"
+        return f"{name[0].upper()}{name[1:]} {bonus}{fire}"
 
     @property
     def sum(self) -> str:

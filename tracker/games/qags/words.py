@@ -3,12 +3,21 @@
 import re
 from functools import lru_cache
 
-from tracker.games.qags.state import Rating, Sheet
+from msgspec.structs import replace
+
+from tracker.games.qags.state import BODY, Rating, Sheet
 from tracker.games.qags.weapons import Term
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted
 
 BASIC_WORDS = ("body", "brain", "nerve")
+_NUMBER_LAST = re.compile(r"(.*\S) ([0-9]{1,4})")
+_NUMBER_FIRST = re.compile(r"(-?[0-9]{1,4})(?: (.+))?")
+_FIGHTING = re.compile(
+    r"\b(?:fight|warri|soldier|ninja|samurai|pirate|knight|box|brawl|wrestl|duel|fenc|sword|guard|thug|goon|bounc"
+    r"|barbar|gladia|mercen|martial|kung|karate|judo|assassin|viking|melee|combat|kni[fv]|marine)",
+    re.IGNORECASE,
+)
 
 
 @lru_cache(maxsize=1024)
@@ -27,13 +36,33 @@ def words_of(sheet: Sheet) -> dict[str, int]:
     return {"Body": sheet.body, "Brain": sheet.brain, "Nerve": sheet.nerve} | sheet.words
 
 
+def _without_printed_numbers(sheet: Sheet, rating: Rating) -> list[int | str]:
+    """The parts of a rating. "Ninja 14 + 2 Swords", as the window prints it, has those of Ninja+Swords."""
+    words, parts = words_of(sheet), list[int | str]()
+    for whole in _parts(rating):
+        if isinstance(whole, int) or _find(words, whole) or _find(sheet.skills, whole):
+            parts.append(whole)
+            continue
+        for part in re.split(r" (?=-[0-9])", re.sub(r" [−-] ?(?=[0-9])", " -", whole)):
+            last, first = _NUMBER_LAST.fullmatch(part), _NUMBER_FIRST.fullmatch(part)
+            if first and not first[2]:
+                parts.append(int(first[1]))
+            elif last and (word := _find(words, last[1])) and word.amount == int(last[2]):
+                parts.append(word.name)
+            elif first and (skill := _find(sheet.skills, first[2])) and skill.amount == int(first[1]):
+                parts.append(skill.name)
+            else:
+                parts.append(part)
+    return parts
+
+
 def terms_of(sheet: Sheet, rating: Rating, field: str = "word") -> tuple[Term, ...]:
     """The Word or Number, then each Skill. Raises a `Refusal` about `field` for one that the sheet lacks."""
     if rating == "Body":
         return (Term(sheet.body, "Body"),)
     words: list[Term] = []
     extras: list[Term] = []
-    for part in _parts(rating):
+    for part in _without_printed_numbers(sheet, rating):
         if isinstance(part, int):
             extras.append(Term(part))
         elif not words and (word := _find(words_of(sheet), part)):
@@ -42,6 +71,8 @@ def terms_of(sheet: Sheet, rating: Rating, field: str = "word") -> tuple[Term, .
             extras.append(skill)
         elif _find(words_of(sheet), part):
             raise Refusal(f"A roll takes one Word, not both {words[0].name} and {part}.", field)
+        elif (last := _NUMBER_LAST.fullmatch(part)) and (word := _find(words_of(sheet), last[1])):
+            raise Refusal(f"{word.name} is {word.amount} on the sheet, not {last[2]}.", field)
         else:
             known = listing([*words_of(sheet), *sheet.skills], "or")
             raise Refusal(f"There is no Word or Skill {quoted(part)} on the sheet; choose {known}.", field)
@@ -56,6 +87,32 @@ def knows(sheet: Sheet, rating: Rating) -> bool:
     except Refusal:
         return False
     return True
+
+
+def with_typed_words(sheet: Sheet) -> Sheet:
+    """A usual roll that was typed with its Number, as in melee="Pirate 14", becomes that Word. A new one is added."""
+    for field in ("melee", "ranged", "dodge"):
+        parts = _without_printed_numbers(sheet, getattr(sheet, field))
+        typed = _NUMBER_LAST.fullmatch(str(parts[0]))
+        known = words_of(sheet) | sheet.skills
+        if typed and not (_find(known, typed[0]) or _find(known, typed[1])):
+            sheet, parts[0] = replace(sheet, words=sheet.words | {typed[1]: int(typed[2])}), typed[1]
+        sheet = replace(sheet, **{field: Rating("+".join(map(str, parts)))})
+    return sheet
+
+
+def likely_melee(sheet: Sheet) -> Rating | None:
+    """What someone who still fights with Body would probably rather roll.
+
+    That is a Word that sounds like fighting or else the first one, their Job, with any Skill that sounds so.
+    """
+    if sheet.melee != BODY:
+        return None
+    fitting = [name for name in sheet.words if _FIGHTING.search(name)] or list(sheet.words)[:1]
+    word = max(["Body", *fitting], key=words_of(sheet).__getitem__)
+    skills = [name for name, bonus in sheet.skills.items() if bonus > 0 and _FIGHTING.search(name)]
+    rating = Rating(f"{word}+{max(skills, key=sheet.skills.__getitem__)}" if skills else word)
+    return None if rating == BODY else rating
 
 
 def check_words(sheet: Sheet) -> None:

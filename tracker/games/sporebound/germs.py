@@ -15,6 +15,7 @@ EFFECTS: tuple[Effect, ...] = get_args(Effect)
 FACES = ("J", "Q", "K")
 
 _GERM = re.compile(r"(.+?) ?: ?([^:]+?) ?: ?([a-zA-Z]+)(?: ?: ?([0-9]{1,4}))?")
+_IN_BRACKETS = re.compile(r"(.+?) ?\(([^()]+)\)")
 
 
 class _Parts(NamedTuple):
@@ -39,12 +40,39 @@ def _key(text: str) -> tuple[Suit | None, Card | None]:
     return None, card
 
 
+def _from_details(name: str, details: str) -> tuple[str, str, str, str] | None:
+    """The parts of "Hearts, attack" or "Royal, K♠: attack 13". The suit may also come last."""
+    words = [word for word in re.split(r"[\s,:;·]+", details) if word.lower() not in ("", "active", "royal")]
+    effects = [word for word in words if word.lower() in EFFECTS] or words[1:2]
+    if not effects:
+        return None
+    at = words.index(effects[0])
+    value = words.pop(at + 1) if re.fullmatch(r"[0-9]{1,4}", "".join(words[at + 1 : at + 2])) else ""
+    key = " ".join(words[:at] + words[at + 1 :])
+    return (name, key, effects[0], value) if key else None
+
+
+def _split(text: str) -> tuple[str, ...] | None:
+    """A Germ's name, suit or face card, effect and value, as they were written."""
+    if found := _GERM.fullmatch(text):
+        return found.groups("")
+    if found := _IN_BRACKETS.fullmatch(text):
+        return _from_details(found[1], found[2])
+    words = text.split()
+    details = 3 if text[-1:].isdigit() else 2
+    if len(words) > details and ":" not in text and any(word.lower() in EFFECTS for word in words[-details:]):
+        return _from_details(" ".join(words[:-details]), " ".join(words[-details:]))
+    return None
+
+
 @lru_cache(maxsize=1024)
 def _parts(text: str) -> _Parts:
-    found = _GERM.fullmatch(" ".join(text.split())) if len(text) < 2 * MAX_NAME else None
+    found = _split(" ".join(text.split())) if len(text) < 2 * MAX_NAME else None
     if not found:
-        raise Refusal(f"{quoted(text)} is not a Germ: write Spines:H:attack, or Crown:K:attack:13 for a Royal one.")
-    name, key, effect, value = found.groups()
+        raise Refusal(
+            f"{quoted(text)} is not a Germ: write Spines (Hearts, attack), or Crown (K, attack 13) for a Royal one."
+        )
+    name, key, effect, value = found
     if re.search(r'[,:"“\x00-\x1f\x7f-\x9f]', name) or len(name) > MAX_NAME:
         raise Refusal(f"A Germ's name has at most {MAX_NAME} letters, and no comma, colon or double quote.")
     if effect.lower() not in EFFECTS:
@@ -68,6 +96,11 @@ class Germ(Notation):
     @classmethod
     def examples(cls) -> tuple[str, ...]:
         return ("Spines:H:attack", "Crown:K:attack:13")
+
+    def in_words(self) -> str:
+        if self.royal:
+            return f"{self.name} ({self.royal}, {self.effect} {self.value})"
+        return f"{self.name} ({SUIT_NAMES[self.suit or '']}, {self.effect})"
 
     @property
     def name(self) -> str:

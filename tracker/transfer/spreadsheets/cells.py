@@ -3,7 +3,6 @@
 import json
 import re
 import unicodedata
-from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -32,7 +31,6 @@ _PART = re.compile(r"([^/]+?) ?(?:/| of ) ?([^/]+)", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}.*|[0-9]{1,2}[-. ]+(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
 _YES = frozenset({"x", "t", "✓", "✔", "☑", "✅", "ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "vero", "waar"})
 _NO = frozenset({"f", "✗", "✘", "☐", "❌", "nein", "falsch", "non", "faux", "falso", "nee", "onwaar"})
-_NUMBERED = re.compile(r"([^:]{0,200}[^\s:=(+])(?: ?= ?| ?\(| ?(?=\+)| )([+-]?[0-9]{1,4})\)?")
 _TIMED = re.compile(r"(.*\S) ?\(([0-9]{1,4})(?: rounds?)?\)", re.IGNORECASE)
 
 
@@ -115,25 +113,6 @@ def _spell_condition(condition: Condition) -> str:
     return f"{text} ({counted(condition.rounds, 'round')})" if condition.rounds else text
 
 
-def _with_colons(text: str) -> str:
-    """Named numbers as a line has them, from "Ninja 14", "Lucky (12)" or "Swords +2"."""
-    items = (item.strip() for item in text.split(","))
-    return ",".join(f"{found[1]}:{found[2]}" if (found := _NUMBERED.fullmatch(item)) else item for item in items)
-
-
-def _read_list(field: Field, text: str, scene: AnyScene) -> Any:
-    """Spaces and slashes part items too, as in "AH 5S KD", but only where the text makes no sense otherwise."""
-    text = re.sub(r"[;\n]", ",", text)
-    if field.kind == "numbers":
-        return read_cell(field, _with_colons(text), scene)
-    try:
-        return read_cell(field, text, scene)
-    except Refusal:
-        with suppress(Refusal):
-            return read_cell(field, ",".join(re.split(r"[\s,/]+", text, maxsplit=_MOST_ITEMS)), scene)
-        raise
-
-
 def read_value(field: Field, cell: str, scene: AnyScene) -> Any:
     """The checked, plain value of a cell that is not empty. Raises `Refusal`."""
     if _ERROR.fullmatch(cell):
@@ -163,7 +142,7 @@ def read_value(field: Field, cell: str, scene: AnyScene) -> Any:
     if field.kind in ("flag", "notation", "choice") and not field.many and (number := whole_number(text)) is not None:
         text = str(number)
     if (field.many or field.kind == "numbers") and '"' not in text:
-        return to_plain(_read_list(field, text, scene))
+        text = re.sub(r"[;\n]", ",", text)
     return to_plain(read_cell(field, text, scene))
 
 

@@ -111,6 +111,16 @@ class Vocabulary:
             return first if first == second else None
         return found
 
+    def is_synonym(self, header: str) -> bool:
+        """Whether it stands for a field by another name than the field's own, as Job does for Words."""
+        meaning = self.meaning(header)
+        return meaning is not None and not any(self.alike(header, own) for own in (meaning, self.fields[meaning].label))
+
+    @staticmethod
+    def alike(header: str, other: str) -> bool:
+        """Such as "Job" and "Job Number"."""
+        return _keys(header)[1] == _keys(other)[1]
+
     def claim(self, header: str) -> NameHeaderRank:
         if self.meaning(header) != "name":
             return NameHeaderRank.NONE

@@ -10,7 +10,8 @@ from tracker.model.records import MAX_COMBATANTS, Record
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, listing, quoted
-from tracker.transfer.spreadsheets.cells import is_nothing, read_value, split_part, unguard
+from tracker.text.tokens import quote
+from tracker.transfer.spreadsheets.cells import is_nothing, read_value, split_part, unguard, whole_number
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout, body
 from tracker.transfer.spreadsheets.grid import Grid, GridRow, letter
 from tracker.transfer.spreadsheets.headers import COUNT, TEAM, Vocabulary
@@ -43,6 +44,10 @@ class ImportPlan(Record, frozen=True):
         return Enlist(self.recruits, f"Import {counted(self.size, 'combatant')}", self.teams)
 
 
+def _is_number(cell: str | None) -> bool:
+    return cell is not None and whole_number(cell) is not None
+
+
 class _Reader:
     def __init__(self, layout: Layout, vocabulary: Vocabulary, scene: AnyScene) -> None:
         self.layout, self.vocabulary, self.scene = layout, vocabulary, scene
@@ -72,6 +77,40 @@ class _Reader:
         for name, text in zip(pair, halves, strict=True) if halves else [(meaning, cell)]:
             yield name, read_value(fields[name], text, self.scene)
 
+    def _named_numbers(self, row: GridRow, meaning: str) -> tuple[dict[str, int], list[int]]:
+        """What columns such as Job and Gimmick give together, and the places of those that hold only a name.
+
+        A number alone belongs to the name in the column before it, or else is called after its own column.
+        """
+        field, titles = self.vocabulary.fields[meaning], self.layout.titles
+        places = [at for at, each in enumerate(self.layout.meanings) if each == meaning]
+        cells = {at: row.cell(at) for at in places if not is_nothing(row.cell(at))}
+        numbers: dict[str, int] = {}
+        bare_names: list[int] = []
+        for place, cell in cells.items():
+            if self.vocabulary.is_synonym(titles[place]):
+                if not any(map(str.isdigit, cell)) or (
+                    _is_number(cells.get(place + 1))
+                    and not _is_number(cell)
+                    and self.vocabulary.alike(titles[place], titles[place + 1])
+                ):
+                    bare_names.append(place)
+                    continue
+                if _is_number(cell):
+                    follows = place - 1 in bare_names and self.vocabulary.alike(titles[place - 1], titles[place])
+                    name = cells[bare_names.pop()] if follows else titles[place].strip(" #")
+                    cell = f"{quote(unguard(name))}:{whole_number(cell)}"
+            try:
+                for name, number in read_value(field, cell, self.scene).items():
+                    if numbers.setdefault(name, number) != number:
+                        raise Refusal(f"{field.label} has {quoted(name)} twice.")
+            except Refusal as refusal:
+                if self.vocabulary.is_synonym(titles[place]):
+                    bare_names.append(place)
+                else:
+                    self.object_to(row, place, refusal.message)
+        return numbers, bare_names
+
     def recruit(self, row: GridRow) -> Recruit | None:
         meanings, faults_before = self.layout.meanings, len(self.faults)
         values: dict[str, Any] = {}
@@ -81,6 +120,12 @@ class _Reader:
         if extra is not None:
             self.object_to(row, extra, "The row has more cells than the header; put quotes around one with a comma.")
             return None
+        for meaning in dict.fromkeys(meanings):
+            if meaning in self.vocabulary.fields and self.vocabulary.fields[meaning].kind == "numbers":
+                numbers, bare_names = self._named_numbers(row, meaning)
+                if numbers:
+                    values[meaning], sources[meaning] = numbers, meanings.index(meaning)
+                meanings = tuple(INTO_NOTES if at in bare_names else each for at, each in enumerate(meanings))
         for place, (meaning, cell) in enumerate(zip(meanings, row.cells, strict=False)):
             if meaning == LEFT_OUT or not cell:
                 continue
@@ -95,7 +140,7 @@ class _Reader:
             elif meaning == "notes":
                 notes.append(unguard(cell))
                 sources["notes"] = place
-            else:
+            elif self.vocabulary.fields[meaning].kind != "numbers":
                 try:
                     for name, value in self._values(meaning, cell):
                         if values.setdefault(name, value) != value:
