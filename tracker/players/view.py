@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, Team
 from tracker.model.log import Figure, LogLine
-from tracker.model.player_layout import Stage
+from tracker.model.player_layout import ResultLine, Stage
 from tracker.model.records import Record, Who
+from tracker.players.asking import open_question
 from tracker.players.blanking import NameBlanker
+from tracker.players.result import result_lines
 from tracker.scene.placement import dismiss, split_number
 from tracker.scene.scene import AnyScene, mentioned
 
@@ -24,6 +26,10 @@ class PlayerView(Record, frozen=True):
     stage: Stage
     result: tuple[str, ...]
     """The public lines of the last step that had any."""
+    lines: tuple[ResultLine, ...] = ()
+    """The same lines, with their names, dice and cards."""
+    question: str = ""
+    """What a player is being asked."""
 
 
 class PublicScene(AnyScene):
@@ -75,14 +81,16 @@ def public_text(line: LogLine, scene: AnyScene) -> str:
 
 def player_view(fight: Fight) -> PlayerView:
     scene = public_scene(fight)
-    result: tuple[str, ...] = ()
+    lines: tuple[ResultLine, ...] = ()
     for step in reversed(fight.history.past):
         # Stop here even if these lines are now hidden, or an older result would look new.
         if step.kind == "restart" or any(line.public for line in step.log):
-            result = tuple(filter(None, (public_text(line, scene) for line in step.log)))
+            told = [(line, text) for line in step.log if (text := public_text(line, scene))]
+            lines = result_lines(fight.rules, scene, step, told)
             break
     stage = _lingering_sides(fight, scene) or fight.rules.stage(scene)
-    return PlayerView(fight.rules.id, scene.frame.title, stage, result)
+    result = tuple(line.text for line in lines)
+    return PlayerView(fight.rules.id, scene.frame.title, stage, result, lines, open_question(fight, scene))
 
 
 def _hidden(fight: Fight) -> frozenset[Who]:

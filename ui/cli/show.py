@@ -49,9 +49,11 @@ def _player_screen(view: PlayerView) -> Iterator[str]:
         for each in band.portraits:
             health = each.health and (each.health.text or f"{each.health.fraction:.0%}")
             facts = [each.card, health, each.status != "up" and each.status, each.note, each.done and "done"]
-            told = [str(fact) for fact in facts if fact] + [chip.meaning or chip.text for chip in each.chips]
+            told = [str(fact) for fact in facts if fact] + [chip.meaning or chip.label for chip in each.chips]
+            told += each.resources
             yield f"  {each.name}: {', '.join(told)}" if told else f"  {each.name}"
     yield from view.result
+    yield from filter(None, [view.question])
 
 
 def show(arguments: Namespace) -> int:

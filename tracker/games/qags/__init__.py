@@ -7,6 +7,7 @@ from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
 from tracker.model.gm_summary import Column, Glance
 from tracker.model.player_layout import Stage
+from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 
@@ -57,6 +58,10 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
 
     def stage(self, scene: QagsScene) -> Stage:
         return views.stage(scene)
+
+    def question_for_players(self, scene: QagsScene, who: Who, question: Question) -> str:
+        asked = super().question_for_players(scene, who, question)
+        return f"{asked} to cheat death" if question.key.startswith("death:") else asked
 
     def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:
         sheet = scene.sheet(who)

@@ -14,6 +14,7 @@ from tracker.games.sporebound.step import resolve_complete
 from tracker.games.sporebound.surroundings import SURROUNDINGS
 from tracker.model.gm_summary import Column, Glance
 from tracker.model.player_layout import Stage
+from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 from tracker.text.refusal import Refusal
@@ -72,6 +73,12 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def stage(self, scene: SporeScene) -> Stage:
         return views.stage(scene)
+
+    def question_for_players(self, scene: SporeScene, who: Who, question: Question) -> str:
+        return views.question_for_players(scene, who, question) or super().question_for_players(scene, who, question)
+
+    def card_played_openly(self, before: Sheet, after: Sheet) -> str | None:
+        return str(after.card) if after.card and before.turn == "due" and after.turn == "taken" else None
 
     def derived_fields(self, scene: SporeScene, who: Who) -> dict[str, Any]:
         sheet = scene.sheet(who)

@@ -2,10 +2,12 @@
 
 from typing import Literal
 
+from tracker.games.sporebound.actions import suit_key
 from tracker.games.sporebound.hands import step_label
 from tracker.games.sporebound.state import Sheet, SporeScene, in_sight, steps, winner
 from tracker.model.gm_summary import Chip, Glance
 from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, Stage
+from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.scene.portraits import Portraits
 from tracker.text.sentences import counted
@@ -56,6 +58,15 @@ def _banner(scene: SporeScene) -> str:
     hazards = [f"Hazard {table.hazard} everywhere"] if table.hazard else []
     known = (zone for zone in table.zones if zone.hazard and in_sight(scene, zone.name))
     return " · ".join(hazards + [f"Hazard {zone.hazard} in {zone.name}" for zone in known])
+
+
+def question_for_players(scene: SporeScene, who: Who, question: Question) -> str:
+    name, topic = scene.name(who), question.key.partition(":")[0]
+    if topic == "emergency":
+        return f"{name} is at 0 HP. Emergency Refresh?"
+    if topic == "help":
+        return f"{name} is failing a Simple Test. Who discards a card to help?"
+    return f"{name}, which suit is your card?" if question.key == suit_key(who) else ""
 
 
 def _resources(sheet: Sheet) -> list[str]:

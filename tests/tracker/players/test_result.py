@@ -1,0 +1,54 @@
+from tests.playing import play
+from tracker.model.player_layout import Facing, Span
+from tracker.players.view import player_view
+
+SPORE = """
+    team Heroes players
+    add Wren team=Heroes anchors=2 hand=2C,5S,KD
+    add Husk team=Rot alias=Shape anchors=1 hand=9H,3D
+    add Rat team=Rot
+    card Wren 2C
+    card Husk 9H
+    card Rat JH
+    reveal
+    attack Wren Husk
+"""
+
+
+def view(rules, script):
+    return player_view(play(rules, script).fight)
+
+
+def test_a_line_has_its_names_in_colour_and_the_card_that_was_played():
+    attack, flinch = view("sporebound", SPORE).lines
+    assert attack.spans == (Span("Wren", 0), Span(" attacks "), Span("Shape", 1))
+    assert [(line.card, line.about_players) for line in (attack, flinch)] == [("2C", True), (None, False)]
+
+
+def test_a_card_from_an_earlier_step_is_not_shown_again():
+    (line,) = view("sporebound", SPORE + "damage Wren 1").lines
+    assert line.card is None
+
+
+def test_only_players_show_what_they_have_left():
+    left = {each.name: each.resources for each in view("sporebound", SPORE).stage.portraits}
+    assert left == {"Wren": ("2 Anchors", "2 cards"), "Shape": (), "Rat": ()}
+    stage = view("qags", "team Heroes players\nadd Ann team=Heroes yum_yums=3\nadd Thug yum_yums=2").stage
+    assert {each.name: each.resources for each in stage.portraits} == {"Ann": ("3 Yum Yums",), "Thug": ()}
+
+
+def test_every_mark_is_in_words():
+    def labels(rules, script):
+        return {each.name: [chip.label for chip in each.chips] for each in view(rules, script).stage.portraits}
+
+    marked = labels("sporebound", SPORE + "pass Rat\nend-round\nset Wren,Rat defense=2\ncondition Rat Wet")
+    assert marked == {"Wren": ["Defense 2"], "Shape": ["Can't Flinch"], "Rat": ["Defended", "Wet"]}
+    burning = labels("qags", "team Heroes players\nadd Ann team=Heroes ofn=4\nadd Thug ofn=2")
+    assert burning == {"Ann": ["On fire 4"], "Thug": ["On fire"]}
+
+
+def test_qags_says_who_faces_whom_and_which_exchange_is_next():
+    script = "add Ann\nadd Bo\nadd Cy\nadd Di\npair Ann Cy\npair Bo Di\nmelee Ann Cy rolls=20,20"
+    stage = view("qags", script).stage
+    assert (stage.by_teams, stage.facings) == (True, (Facing(0, (2,)), Facing(1, (3,), now=True)))
+    assert not view("qags", "add Ann\nadd Bo\norder Bo,Ann").stage.by_teams

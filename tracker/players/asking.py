@@ -1,0 +1,32 @@
+"""The open question, as it may be said aloud."""
+
+from random import Random
+
+from tracker.engine.fight import Fight
+from tracker.model.questions import ScriptedOracle, Unanswered
+from tracker.scene.command import perform
+from tracker.scene.scene import AnyScene, Scene
+from tracker.text.refusal import Refusal
+
+
+def open_question(fight: Fight, scene: AnyScene) -> str:
+    """What a player is being asked. Empty if it is the GM's question, or if it would tell of a secret.
+
+    The command is run again on `scene`, which has lost its secrets. A question that does not come up there
+    too comes of someone hidden: "Ann, roll a d20" would announce the ambush.
+    """
+    pending = fight.pending
+    who = pending.question.who if pending else None
+    if pending is None or who is None or who not in scene or not scene.team_of(who).players:
+        return ""
+    # A fixed seed, so that one fight always gives one view.
+    trial = Scene(fight.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))
+    trial.quiet = True
+    try:
+        perform(pending.command, trial)
+    except Unanswered as stop:
+        if (stop.question.key, stop.question.who) == (pending.question.key, who):
+            return fight.rules.question_for_players(scene, who, stop.question)
+    except (Refusal, LookupError):
+        pass
+    return ""
