@@ -27,7 +27,7 @@ class _SimulatedFight:
         self.scene.oracle = self.answer
 
     def answer(self, question: Question) -> Value:
-        if question.kind == "die":
+        if question.kind == "die" and not question.pool:
             return int(self.random.random() * question.sides) + 1
         return question.draw(self.random) if question.by_chance else self.tactics.decide(question)
 

@@ -1,14 +1,18 @@
 """Rules ask; they do not roll. This one mechanism serves real dice, the app's dice, odds and forecasts."""
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from itertools import islice
 from random import Random
-from typing import Literal
+from typing import Literal, cast
 
+from tracker.model.dice import Pool
 from tracker.model.records import Record, Who
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, quoted
 
-Value = bool | int | str | tuple[Who, ...]
+Value = bool | int | str | tuple[int, ...]
+"""A tuple holds the ids of those named, or the faces of a pool of dice."""
 
 
 class Question(Record, frozen=True, omit_defaults=True):
@@ -25,22 +29,44 @@ class Question(Record, frozen=True, omit_defaults=True):
     candidates: tuple[Who, ...] = ()
     automatic: bool = False
     """The app rolls or deals without asking."""
+    pool: Pool | None = None
+    """Several dice, asked for as one. The answer is their total, or all their faces."""
 
     @property
     def by_chance(self) -> bool:
         return self.kind in ("die", "card")
 
     @property
+    def dice_name(self) -> str:
+        """Such as "d20" or "2d6"."""
+        return str(self.pool or f"d{self.sides}")
+
+    def single_die(self, place: int) -> "Question":
+        """The question for one die of a pool, counted from 0."""
+        prompt = f"{self.prompt}, die {place + 1}"
+        return Question(f"{self.key}#{place + 1}", "die", prompt, self.who, self.sides, automatic=self.automatic)
+
+    def known_faces(self, known: Mapping[str, Value]) -> tuple[int, ...]:
+        """Those dice of a pool that `known` has singly."""
+        return tuple(face for key, face in known.items() if key.startswith(f"{self.key}#") and isinstance(face, int))
+
+    @property
     def outcomes(self) -> range | tuple[str, ...]:
-        """The equally likely results of a die or a card."""
+        """The results of a die or a card, which are equally likely, or the span of a pool's totals, which are not."""
+        if self.pool:
+            return range(self.pool.least, self.pool.most + 1)
         return range(1, self.sides + 1) if self.kind == "die" else self.options
 
-    def draw(self, random: Random) -> int | str:
-        """Roll the die, or deal the card."""
+    def draw(self, random: Random) -> int | str | tuple[int, ...]:
+        """Roll the dice, or deal the card."""
+        if self.pool:
+            return self.pool.faces(lambda _: random.randint(1, self.sides))
         return random.randint(1, self.sides) if self.kind == "die" else str(random.choice(self.options))
 
     def check(self, value: Value) -> Value:
         """`value`, if it can answer this question."""
+        if self.pool:
+            return self._check_pool(self.pool, value)
         if self.kind == "die" and not (type(value) is int and 1 <= value <= self.sides):
             shown = value if type(value) is int else quoted(value)
             raise Refusal(f"A d{self.sides} shows 1 to {self.sides}, not {shown}.", self.key)
@@ -50,6 +76,17 @@ class Question(Record, frozen=True, omit_defaults=True):
             raise Refusal(f"Answer yes or no, not {quoted(value)}.", self.key)
         if self.kind == "names" and not (isinstance(value, tuple) and set(value) <= set(self.candidates)):
             raise Refusal("Only those who were offered can be named.", self.key)
+        return value
+
+    def _check_pool(self, pool: Pool, value: Value) -> Value:
+        if isinstance(value, tuple):
+            if value != pool.faces(lambda place: value[place] if place < len(value) else 0):
+                raise Refusal(f"Those are not the dice of {pool}.", self.key)
+            for place, face in enumerate(value):
+                self.single_die(place).check(face)
+        elif not (type(value) is int and pool.least <= value <= pool.most):
+            shown = value if type(value) is int else quoted(value)
+            raise Refusal(f"{pool} comes to {pool.least} to {pool.most}, not {shown}.", self.key)
         return value
 
 
@@ -81,7 +118,7 @@ class ScriptedOracle:
     """The oracle of one run of a command: its `rolls=` first, then earlier answers, then the app's dice."""
 
     def __init__(self, rolls: Iterable[int | None], answers: Iterable[Answer], random: Random) -> None:
-        self._rolls = iter(rolls)
+        self._rolls = deque(rolls)
         self._random = random
         self._answers = {answer.key: answer for answer in answers}
 
@@ -90,8 +127,29 @@ class ScriptedOracle:
         return tuple(self._answers.values())
 
     def __call__(self, question: Question) -> Value:
-        if question.kind == "die" and (given := next(self._rolls, None)) is not None:
+        if question.pool:
+            return self._pool(question, question.pool)
+        if question.kind == "die" and (given := self._next_roll()) is not None:
             return question.check(given)
+        return self._answer(question)
+
+    def _next_roll(self) -> int | None:
+        return self._rolls.popleft() if self._rolls else None
+
+    def _pool(self, question: Question, pool: Pool) -> Value:
+        """Each die singly if the app rolls them or `rolls=` gives any. Otherwise one question for them all."""
+        whole = self._answers.get(question.key)
+        if whole and isinstance(faces := question.check(whole.value), tuple):
+            for place, face in enumerate(faces):
+                key = question.single_die(place).key
+                self._answers.setdefault(key, Answer(key, face, by_app=True))
+        elif all(die is None for die in islice(self._rolls, pool.count)) and (whole or not question.automatic):
+            for _ in range(pool.count):
+                self._next_roll()
+            return self._answer(question)
+        return pool.faces(lambda place: cast(int, self(question.single_die(place))))
+
+    def _answer(self, question: Question) -> Value:
         if question.key not in self._answers:
             if not question.automatic:
                 raise Unanswered(question)

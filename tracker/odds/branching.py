@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import lcm
 from typing import TypeVar
 
+from tracker.model.dice_odds import pool_ways
 from tracker.model.questions import Oracle, Question, Value
 
 K = TypeVar("K", bound=Hashable)
@@ -21,29 +22,33 @@ def plain_answer(question: Question) -> Value:
 def branch(run: Callable[[Oracle], K], known: Mapping[str, Value] | None = None) -> dict[K, Fraction]:
     """The chance of each result of `run`, which is called once for every way that its dice and cards can fall.
 
+    A pool of dice falls once for each of its totals, with that total's weight.
     Questions in `known` have that answer. Any other decision gets its `plain_answer`.
     """
     given = known or {}
     counts: defaultdict[K, Counter[int]] = defaultdict(Counter)
     path: list[list[int]] = []  # For each chance question so far: the outcome taken, and how many there are.
-    depth = ways = 0
+    depth = ways = weight = 0
 
     def oracle(question: Question) -> Value:
-        nonlocal depth, ways
+        nonlocal depth, ways, weight
         if question.key in given:
             return question.check(given[question.key])
         if not question.by_chance:
             return plain_answer(question)
-        outcomes = question.outcomes
+        weights = question.pool and pool_ways(question.pool, question.known_faces(given))
+        outcomes = tuple(weights) if weights else question.outcomes
         if depth == len(path):
             path.append([0, len(outcomes)])
-        depth, ways = depth + 1, ways * len(outcomes)
-        return outcomes[path[depth - 1][0]]
+        outcome = outcomes[path[depth][0]]
+        depth, ways = depth + 1, ways * (sum(weights.values()) if weights else len(outcomes))
+        weight *= weights[int(outcome)] if weights else 1
+        return outcome
 
     while True:
-        depth, ways = 0, 1
+        depth, ways, weight = 0, 1, 1
         result = run(oracle)
-        counts[result][ways] += 1
+        counts[result][ways] += weight
         while path and path[-1][0] == path[-1][1] - 1:
             path.pop()
         if not path:

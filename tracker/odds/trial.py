@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from importlib import import_module
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -54,6 +55,11 @@ class Trial:
         return scene
 
     def _answer(self, question: Question) -> Value:
+        if question.pool and question.key not in self.known:
+            return question.pool.faces(lambda place: cast(int, self._answer(question.single_die(place))))
+        if question.pool:
+            self.dice += [next(self._rolls, None) for _ in range(question.pool.count)]
+            return question.check(self.known[question.key])
         if question.kind == "die" and (die := next(self._rolls, None)) is not None:
             self.known[question.key] = die
         value = question.check(self.known[question.key]) if question.key in self.known else None

@@ -3,6 +3,7 @@
 from functools import cached_property
 from typing import Any, ClassVar
 
+from tracker.commands.dice import RollDice
 from tracker.commands.history import TIME_COMMANDS
 from tracker.commands.roster import ROSTER_COMMANDS
 from tracker.commands.settings import SETTING_COMMANDS
@@ -66,7 +67,10 @@ class RuleSet(BaseRules[S, T, H]):
     @cached_property
     def verbs(self) -> dict[str, type[Command]]:
         every: tuple[type[Command], ...] = (*self.commands, *ROSTER_COMMANDS, *SETTING_COMMANDS, *TIME_COMMANDS)
-        return {command.verb: command for command in every}
+        verbs = {command.verb: command for command in every}
+        # A plug-in's own `roll` goes first.
+        verbs.setdefault(RollDice.verb, RollDice)
+        return verbs
 
     @cached_property
     def encounter_type(self) -> type[Encounter[S, T, H]]:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic, cast
 from msgspec.structs import replace
 
 from tracker.model.cards import DECK, Card
+from tracker.model.dice import Dice, Pool, Roll, Thrown
 from tracker.model.encounter import Combatant, Encounter, H, S, T, Team
 from tracker.model.fields import Field, combatant_fields
 from tracker.model.gm_summary import Column, Glance
@@ -199,6 +200,21 @@ class Scene(Generic[S, T, H]):
         automatic = who is None or not self.team_of(who).types_dice
         return cast(int, self.oracle(Question(key, "die", prompt, who, sides, automatic=automatic)))
 
+    def roll(self, key: str, prompt: str, who: Who | None, dice: Dice | str) -> Roll:
+        """A roll such as 2d6+3. Each pool of dice is one question: a team that types its dice gives their total."""
+        dice = dice if isinstance(dice, Dice) else Dice.parse(dice)
+        automatic = who is None or not self.team_of(who).types_dice
+        thrown = []
+        for place, (sign, pool) in enumerate(dice.pools):
+            own_key, several = f"{key}+{place}" if place else key, None if pool.single else pool
+            asked = prompt if automatic else f"{prompt}: {_what_to_type(pool, dice)}"
+            value = self.oracle(Question(own_key, "die", asked, who, pool.sides, automatic=automatic, pool=several))
+            if isinstance(value, tuple):
+                thrown.append(Thrown(pool, pool.total(value), value, sign))
+            else:
+                thrown.append(Thrown(pool, cast(int, value), () if several else (cast(int, value),), sign))
+        return Roll(tuple(thrown), dice.fixed)
+
     def card(self, key: str, prompt: str, who: Who | None, among: tuple[Card, ...] = DECK, dealt: bool = False) -> Card:
         """A card. It is asked for, unless it is `dealt`; the app deals from `among`."""
         question = Question(key, "card", prompt, who, options=tuple(map(str, among)), automatic=dealt)
@@ -216,6 +232,14 @@ class Scene(Generic[S, T, H]):
 
 
 AnyScene = Scene[Any, Any, Any]
+
+
+def _what_to_type(pool: Pool, dice: Dice) -> str:
+    if abs(pool.keep) == 1:
+        what = f"the {'highest' if pool.keep > 0 else 'lowest'} of {pool.count}d{pool.sides}"
+    else:
+        what = f"a d{pool.sides}" if pool.single else f"the sum of {pool}"
+    return f"{what}, without the {dice.fixed:+}" if dice.fixed else what
 
 
 def mentioned(parts: Iterable[Part]) -> Iterator[Who]:

@@ -21,7 +21,7 @@ def read_answer(question: Question, word: str, scene: AnyScene, random: Random) 
         return question.draw(random)
     match question.kind:
         case "die":
-            return question.check(read_number(text, f"A d{question.sides}"))
+            return question.check(read_number(text, str(question.pool or f"A d{question.sides}")))
         case "card":
             return str(Card.parse(text))
         case "yes-no":

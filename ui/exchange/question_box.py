@@ -77,7 +77,7 @@ class QuestionBox(Surface):
         self.entry.setVisible(question.by_chance)
         match question.kind:
             case "die":
-                self.entry.setPlaceholderText(f"d{question.sides}")
+                self.entry.setPlaceholderText(question.dice_name)
                 self._button("Answer", "Enter", "primary").clicked.connect(self._typed)
                 self._offer("Roll for me", "roll", "R")
                 self.setFocusProxy(self.entry)

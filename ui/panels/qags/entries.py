@@ -96,7 +96,7 @@ class DieBox(PanelBox):
         """None leaves it to the rules. Raises `Refusal`."""
         text = self.text().strip()
         if text.casefold() == LEFT_TO_APP or (by_app and not text):
-            return int(_D20.draw(_DICE))
+            return _DICE.randint(1, _D20.sides)
         if not text:
             return None
         _D20.check(number := read_number(text, "A d20"))
