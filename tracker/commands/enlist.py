@@ -17,6 +17,8 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, key_of
 
 _MOST_NAMED = 8
+_NO_COLUMNS = ("image_hash", "alias_image_hash", "secret_texts")
+"""These follow a combatant into the library, but mean nothing in a spreadsheet."""
 
 
 class Recruit(Record, frozen=True, omit_defaults=True):
@@ -43,7 +45,7 @@ def portable_fields(rules: AnyBaseRules) -> dict[str, Field]:
     return {
         name: field
         for name, field in rules.fields.items()
-        if (field.settable or not field.about.fleeting) and not _points_at_someone(field)
+        if (field.settable or not field.about.fleeting) and not _points_at_someone(field) and name not in _NO_COLUMNS
     }
 
 
@@ -52,6 +54,7 @@ def recruit_of(rules: AnyBaseRules, combatant: AnyCombatant, also: Collection[st
     lasting = [name for name, field in portable_fields(rules).items() if not field.about.fleeting or name in also]
     untimed: tuple[Condition, ...] = tuple(each for each in combatant.conditions if each.rounds is None)
     combatant = replace(combatant, conditions=untimed, sheet=rules.between_fights(combatant.sheet))
+    lasting += [name for name in _NO_COLUMNS if value_of(combatant, name)]
     return Recruit({name: to_plain(value_of(combatant, name)) for name in lasting})
 
 

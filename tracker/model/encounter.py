@@ -13,6 +13,9 @@ H = TypeVar("H", bound=Record)
 
 HealthDisplay = Literal["numbers", "bar", "words", "nothing"]
 DiceSource = Literal["typed", "app"]
+IMAGE_HASH = r"\A[0-9a-f]{32}\Z"
+ImageHash = Annotated[str, Meta(pattern=IMAGE_HASH)]
+"""Names an image in `disk/images`."""
 
 
 def _always_written(default: Any) -> Any:
@@ -20,11 +23,12 @@ def _always_written(default: Any) -> Any:
     return field(default_factory=lambda: copy(default))
 
 
-class Condition(Record, frozen=True):
+class Condition(Record, frozen=True, omit_defaults=True):
     """A label. With `rounds`, it ends by itself after that many ends of a round."""
 
     text: Name
-    rounds: Positive | None = None
+    rounds: Positive | None = _always_written(None)
+    secret: bool = False
 
 
 class Combatant(Record, Generic[S], frozen=True, kw_only=True, omit_defaults=True):
@@ -47,16 +51,22 @@ class Combatant(Record, Generic[S], frozen=True, kw_only=True, omit_defaults=Tru
     sheet: Annotated[S, About("The rule set's own fields", internal=True)]
     character: Annotated[Name | None, About("Who they are in every encounter", internal=True)] = None
     """Stored only for those who came from elsewhere. Read it through `characters.character_keys`."""
+    image_hash: Annotated[ImageHash | None, About("Their picture", "Picture", read_only=True)] = None
+    alias_image_hash: Annotated[ImageHash | None, About("The alias's picture", "Alias picture", read_only=True)] = None
+    secret_texts: Annotated[tuple[Text, ...], About("The texts on the sheet that are the GM's", read_only=True)] = ()
 
 
-class Team(Record, frozen=True):
+class Team(Record, frozen=True, omit_defaults=True):
     """A side. Those who are on no team share the one whose name is None."""
 
     name: Name | None
-    players: bool = False
-    health: HealthDisplay | None = None
-    dice: DiceSource | None = None
-    goal: Text | None = None
+    players: bool = _always_written(False)
+    health: HealthDisplay | None = _always_written(None)
+    dice: DiceSource | None = _always_written(None)
+    goal: Text | None = _always_written(None)
+    alias: Name | None = None
+    secret_name: bool = False
+    secret_goal: bool = False
 
     @property
     def label(self) -> str:
@@ -69,6 +79,14 @@ class Team(Record, frozen=True):
     @property
     def types_dice(self) -> bool:
         return self.dice == "typed" if self.dice else self.players
+
+
+class GroupDisguise(Record, frozen=True, omit_defaults=True):
+    """What players are told of the groups of this name, where it is not simply the name."""
+
+    name: Name
+    alias: Name | None = None
+    secret_name: bool = False
 
 
 class Ending(Record, frozen=True, omit_defaults=True):
@@ -94,6 +112,11 @@ class Encounter(Record, Generic[S, T, H], frozen=True, kw_only=True, omit_defaul
     last_numbers: dict[str, Annotated[int, Meta(ge=0, le=2**53)]] = _always_written({})
     """The highest number given to each folded name, so that none is used twice."""
     ending: Ending | None = None
+    backdrop_hash: ImageHash | None = None
+    secret_title: bool = False
+    secret_texts: tuple[Text, ...] = ()
+    """The texts on the table that are the GM's."""
+    group_disguises: tuple[GroupDisguise, ...] = ()
 
     @property
     def cast(self) -> dict[Who, Combatant[S]]:

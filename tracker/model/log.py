@@ -34,6 +34,8 @@ class LogLine(Record, frozen=True, omit_defaults=True):
     detail: str = ""
     public: tuple[Part, ...] = ()
     facts: tuple[Fact, ...] = ()
+    retracts: str = ""
+    """Text that the GM has made secret. Players stop reading the earlier lines that hold it."""
 
     def __str__(self) -> str:
         return f"{self.text} ({self.detail})" if self.detail else self.text

@@ -43,6 +43,9 @@ class Portrait(Record, frozen=True):
     """On a players' team."""
     resources: tuple[str, ...] = ()
     """What a player has left to spend, such as "2 Anchors"."""
+    monogram: str = ""
+    """Differs from everyone else's in sight."""
+    image_hash: str | None = None
 
 
 class Band(Record, frozen=True):

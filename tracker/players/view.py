@@ -52,6 +52,8 @@ def public_scene(fight: Fight) -> PublicScene:
             name=each.alias or each.name,
             alias=None,
             notes=None,
+            image_hash=each.alias_image_hash if each.alias else each.image_hash,
+            alias_image_hash=None,
             team=teams[each.team].name,
             group=groups.get(each.id),
             conditions=blanker.record(each.conditions),

@@ -8,6 +8,7 @@ from tracker.model.gm_summary import Chip
 from tracker.model.player_layout import HEALTH_WORDS, Health, Portrait
 from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
+from tracker.text.monograms import monograms
 
 _BAR_STEPS = 20
 
@@ -22,12 +23,19 @@ def _labelled(chip: Chip) -> Chip:
     return replace(chip, label=words if chip.text in words else f"{words} {chip.text}")
 
 
+def monograms_in(scene: AnyScene) -> dict[Who, str]:
+    """By seniority, so that a newcomer or a move changes nobody's."""
+    ids = sorted(scene.ids())
+    return dict(zip(ids, monograms(tuple(map(scene.name, ids))), strict=True))
+
+
 class Portraits:
     """Makes portraits from a scene that has already lost its secrets."""
 
     def __init__(self, scene: AnyScene) -> None:
         self._scene = scene
         self._colors = scene.team_colors()
+        self._monograms = monograms_in(scene)
 
     def of(
         self,
@@ -56,6 +64,8 @@ class Portraits:
             note=note,
             players=players,
             resources=tuple(resources) if players else (),
+            monogram=self._monograms[who],
+            image_hash=each.image_hash,
         )
 
     def shows_numbers(self, who: Who) -> bool:

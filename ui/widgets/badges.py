@@ -5,11 +5,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ui.style import theme
+from ui.widgets.avatar import Face, paint_face
 from ui.widgets.painting import chip_height, chip_width, paint_avatar, paint_chip
 
 
 class Avatar(QWidget):
-    """A ring with a name's initial or number. With no colour it is muted."""
+    """Someone's face in a ring, or with no face a name's initial or number. With no colour it is muted."""
 
     def __init__(
         self, name: str = "", color: QColor | None = None, size: int = 30, parent: QWidget | None = None
@@ -18,15 +19,18 @@ class Avatar(QWidget):
         self.setFixedSize(size, size)
         self.set_avatar(name, color)
 
-    def set_avatar(self, name: str, color: QColor | None = None) -> None:
-        self._name, self._color = name, color
+    def set_avatar(self, name: str, color: QColor | None = None, face: Face | None = None) -> None:
+        self._name, self._color, self.face = name, color, face
         self.setAccessibleName(name)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         color = theme.tokens().muted if self._color is None else theme.current(self._color)
         with QPainter(self) as painter:
-            paint_avatar(painter, self.rect(), self._name, color)
+            if self.face:
+                paint_face(painter, self.rect(), self.face, color)
+            else:
+                paint_avatar(painter, self.rect(), self._name, color)
 
 
 class ChipWidget(QWidget):
