@@ -103,10 +103,13 @@ def outlook(fight: Fight, proposal: Command | None) -> Odds | None:
     """What the GM should see now: the odds of the command that is waiting, or of the one being set up, before any die.
 
     A game rule against it is taken as overruled. Without a command it is what the present holds, such as a fire.
+    There are none while a question deals with what came of the roll, such as a roll against death.
     """
     if fight.rules.odds_module is None:
         return None
     if fight.pending:
+        if not fight.pending.question.by_chance or any(line.facts for line in fight.pending.log):
+            return None
         proposal = fight.pending.command
     elif proposal is not None:
         refusal = objection(proposal, fight.scene())

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from tracker.commands.roster import Names, title_names
+from tracker.games.highcard.dealing import Deal
 from tracker.games.highcard.state import HighCardScene, Side, Table, total, value
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.model.log import Fact, Part
@@ -95,6 +96,7 @@ class Combat(Command, frozen=True):
     target: Annotated[Who, About("Whom they point at", label="B")]
     backers: Annotated[tuple[Who, ...], About("Who support A from the start")] = ()
     opponents: Annotated[tuple[Who, ...], About("Who support B from the start")] = ()
+    now: Annotated[bool, About('Skip the count, and go straight to "three"')] = False
 
     def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
         if self.caller == self.target:
@@ -115,8 +117,12 @@ class Combat(Command, frozen=True):
         for side in scene.table.sides:
             if side.supporters:
                 scene.say("For ", side.main, ": ", *named(side.supporters))
+        if self.now:
+            Resolve().run(scene)
 
     def title(self, scene: HighCardScene) -> str:
+        if self.now:
+            return f"{scene.name(self.caller)} against {scene.name(self.target)}"
         return f"{scene.name(self.caller)} calls combat"
 
 
@@ -299,4 +305,4 @@ class ClearOrders(Command, frozen=True):
         scene.say("All orders are cleared")
 
 
-COMMANDS = (Combat, Support, Withdraw, Lead, CountOn, CallOff, Resolve, GiveOrder, ClearOrders)
+COMMANDS = (Combat, Support, Withdraw, Lead, CountOn, CallOff, Resolve, GiveOrder, ClearOrders, Deal)

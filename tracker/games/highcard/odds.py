@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
-from tracker.games.highcard.commands import Resolve
+from msgspec.structs import replace
+
+from tracker.games.highcard.commands import Combat, Resolve
 from tracker.games.highcard.state import HighCardScene, Side, Table, total
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.model.records import Who
@@ -56,6 +58,8 @@ def _advice(name: str, needs: dict[str, int], all_known: bool) -> str:
 def odds(trial: Trial) -> Odds | None:
     """Of the count that `resolve` would end, or that any other line leaves running."""
     scene: HighCardScene = trial.before if isinstance(trial.command, Resolve) else trial.after
+    if isinstance(trial.command, Combat) and trial.command.now:
+        replace(trial.command, now=False).run(scene := trial.scene())
     if not scene.table.counting:
         return None
     sides = scene.table.sides

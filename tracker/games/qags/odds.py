@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tracker.games.qags.acting import prepare
 from tracker.games.qags.attacks import Area, Close, Melee, Shoot
 from tracker.games.qags.care import Hour
+from tracker.games.qags.checks import Check
 from tracker.games.qags.hazards import CruelForces, Expose, PutOut
 from tracker.games.qags.odds_damage import (
     Rolls,
@@ -150,6 +151,13 @@ def _close(trial: Trial, close: Close) -> Odds:
     return Odds(data, notes=(f"{name} {verb} {percent(reaches or gains)}.",), title=TITLE)
 
 
+def _check(trial: Trial, check: Check) -> Odds:
+    (rolls,) = rolls_of(check.sides(trial.before), trial.dice)
+    name = trial.before.name(check.actor)
+    chance = chance_of_at_least(weighed((check.passes(roll), faces) for roll, faces in rolls), 1)
+    return Odds({"success": {name: chance}}, notes=(f"{name} succeeds {percent(chance)}.",), title=TITLE)
+
+
 def _first(trial: Trial, race: First) -> Odds:
     scene, (mine, theirs) = trial.before, rolls_of(race.sides(trial.before), trial.dice)
     win = {
@@ -198,6 +206,7 @@ _BY_COMMAND: dict[type[Command], Callable[[Trial, Any], Odds | None]] = {
     Expose: _expose,
     PutOut: _put_out,
     Close: _close,
+    Check: _check,
     First: _first,
     Hour: _hour,
     EndRound: _end_round,

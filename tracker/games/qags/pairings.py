@@ -31,8 +31,28 @@ def _point_blank(scene: QagsScene, who: Who, pairing: Pairing) -> bool:
     return pairing.kind == "shoot" and any(is_melee_with(each, who) and who in each.shooters for each in theirs)
 
 
+def players(scene: QagsScene) -> dict[Who, int]:
+    """The members of the players' teams, each with their place round the table, which is the roster's order."""
+    teams = {team.name for team in scene.frame.teams if team.players}
+    return {who: place for place, who in enumerate(each.id for each in scene if each.team in teams)}
+
+
 def bouts(scene: QagsScene) -> Iterator[NextExchange]:
-    """The pairings not yet played this round, in the order of action, among those who are up and have room."""
+    """The pairings not yet played this round, among those who are up and have room.
+
+    They follow the GM's order of action. Without one, ranged attacks come first, and both they and the rest go round
+    the table, so that each player rolls all their dice in one go.
+    """
+    seats = {} if scene.table.order else players(scene)
+
+    def turn(bout: NextExchange) -> tuple[bool, int]:
+        seat = next((seats[who] for who in (bout.actor, *bout.pairing.targets) if who in seats), len(seats))
+        return not _at_range(scene.sheet(bout.actor)), seat
+
+    return iter(sorted(_waiting(scene), key=turn)) if seats else _waiting(scene)
+
+
+def _waiting(scene: QagsScene) -> Iterator[NextExchange]:
     met: set[frozenset[Who]] = set()
     for who in order_of_action(scene):
         sheet = scene.sheet(who)

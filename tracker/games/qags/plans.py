@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.roster import Names, title_names
 from tracker.games.qags import acting
 from tracker.games.qags.acting import Actor, Modifier, Rolled, TargetModifier, TargetWord, Word
-from tracker.games.qags.pairings import order_of_action, without
+from tracker.games.qags.pairings import is_melee_with, order_of_action, with_pairing, without
 from tracker.games.qags.rolls import RollSide, beats
 from tracker.games.qags.state import BODY, Pairing, QagsScene
 from tracker.model.records import About, Name, Positive, Who
@@ -71,6 +71,7 @@ class Pair(Command, frozen=True):
     who: Names
     target: Annotated[Who, About("Whom they go for")]
     kind: Annotated[Literal["melee", "shoot", "close"], About("How", positional=True)] = "melee"
+    also: Annotated[bool, About("A melee comes on top of those that they are in")] = False
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         if self.target in self.who:
@@ -79,8 +80,12 @@ class Pair(Command, frozen=True):
 
     def run(self, scene: QagsScene) -> None:
         for who in self.who:
-            spent = self.kind != "melee" and scene.sheet(who).started
-            scene.update(who, pairings=(Pairing(self.kind, (self.target,), done=spent),))
+            sheet = scene.sheet(who)
+            new = Pairing(self.kind, (self.target,), done=self.kind != "melee" and sheet.started)
+            if not (self.also and self.kind == "melee"):
+                scene.update(who, pairings=(new,))
+            elif not any(is_melee_with(each, self.target) for each in sheet.pairings):
+                scene.update(who, pairings=with_pairing(sheet, new))
         verb = {"melee": " will fight ", "shoot": " will shoot at ", "close": " will close on "}[self.kind]
         scene.say(*named(self.who), verb, self.target)
 

@@ -7,9 +7,11 @@ from tracker.games.qags.harm import face_death, hurt
 from tracker.games.qags.hazards import stand_in_fire
 from tracker.games.qags.pairings import carried_over
 from tracker.games.qags.rolls import burning, scorch
+from tracker.games.qags.round_list import yet_to_act
 from tracker.games.qags.state import BODY, QagsScene, Sheet
 from tracker.model.records import Record, Who
 from tracker.scene.command import Command
+from tracker.text.sentences import listing
 
 
 def _must_roll(sheet: Sheet) -> int | None:
@@ -97,7 +99,8 @@ class EndRound(Command, frozen=True):
     exchange = True
 
     def run(self, scene: QagsScene) -> None:
-        scene.say(f"Round {scene.table.round} ends", public=True)
+        idle = "" if scene.quiet else listing(map(scene.name, yet_to_act(scene)), most=20)
+        scene.say(f"Round {scene.table.round} ends", detail=idle and f"{idle} did not act", public=True)
         for each in scene:
             if _suffers(each.sheet):
                 _suffer(scene, each.id)

@@ -74,9 +74,9 @@ class Declaration(Command, frozen=True):
         scene.update(self.who, action=action)
         if self.force and out_of_turn(scene, self.who):
             resolve(scene, current_step(scene)[0], [self.who], "out-of-turn")
-        elif not scene.quiet and (waiting := [w for w in current_step(scene)[1] if not scene.sheet(w).action]):
-            others = listing(map(scene.name, waiting), most=4)
-            scene.say(self.who, f" declares: {describe(scene, self.who, action)}", detail=f"waiting for {others}")
+        elif not scene.quiet and any(not scene.sheet(who).action for who in current_step(scene)[1]):
+            # The log keeps this line for good, so it says nothing of who is still awaited.
+            scene.say(self.who, f" declares: {describe(scene, self.who, action)}")
 
     def title(self, scene: SporeScene) -> str:
         action = self.action(scene)

@@ -1,0 +1,37 @@
+"""A guess at the Word that someone fights with. It is only ever offered, since the GM rules on which Word applies."""
+
+import re
+
+from tracker.games.qags.state import BODY, Rating, Sheet, Stance
+from tracker.text.sentences import fold
+
+_BOTH = "soldier|warrior|merc|assassin|commando|marine|guard|cop\\b|police|pirate|bandit|gangster|agent|ranger|combat"
+_HINTS = {
+    "melee": re.compile(
+        rf"\b({_BOTH}|fight|brawl|box|wrestl|ninja|knight|samurai|barbarian|viking|gladiator|bouncer|thug|enforcer"
+        r"|duel|fenc|sword|blade|knife|knives|axe|martial|karate|kung|judo|melee)"
+    ),
+    "ranged": re.compile(
+        rf"\b({_BOTH}|gun|shoot|sharpshoot|snip|marksm|archer|bow|hunt|cowboy|sheriff|pistol|rifle|firearm|throw)"
+    ),
+}
+
+
+def likely_word(sheet: Sheet, stance: Stance) -> Rating | None:
+    """For someone who still attacks with plain Body: a Word or Skill that would do better, if they have one.
+
+    A Word that sounds like fighting comes first. Hand to hand, the first Word, which is the Job, does otherwise.
+    """
+    if stance not in _HINTS or getattr(sheet, stance) != BODY or sheet.habit(stance).word:
+        return None
+    hint = _HINTS[stance]
+    words = [name for name in sheet.words if hint.search(fold(name))] or list(sheet.words)[: stance == "melee"]
+    word = max((name for name in words if sheet.words[name] >= sheet.body), key=sheet.words.__getitem__, default=BODY)
+    weapon = fold(getattr(sheet, f"{stance}_weapon"))
+    skills = [
+        name
+        for name, bonus in sheet.skills.items()
+        if bonus > 0 and (hint.search(fold(name)) or fold(name).removesuffix("s") in weapon)
+    ]
+    rating = Rating("+".join([word, *sorted(skills, key=sheet.skills.__getitem__)[-1:]]))
+    return None if rating == BODY else rating

@@ -1,0 +1,114 @@
+"""Who fights whom this round, in words for the GM: for each combatant, and as a list that goes round the table."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from itertools import groupby
+
+from tracker.games.qags.pairings import players
+from tracker.games.qags.state import QagsScene
+from tracker.model.history import History
+from tracker.model.records import Record, Who
+from tracker.scene.placement import split_number
+
+_DOING = {"melee": "fights", "shoot": "shoots", "area": "attacks", "close": "closes on"}
+_SUFFERING = {"shoot": "shot at by", "area": "attacked by", "close": "approached by"}
+_MOST_NAMES = 8
+
+Opponents = dict[str, list[Who]]
+"""By the words that lead up to them, such as "fights"."""
+
+
+def short_names(scene: QagsScene, ids: Iterable[Who]) -> str:
+    """Such as "Baron, Goon 1, 3": numbered fellows share one name."""
+    names = [scene.name(who) for who in ids]
+    parts = []
+    for _, fellows in groupby(names[:_MOST_NAMES], key=lambda name: split_number(name)[0]):
+        first, *others = fellows
+        parts += [first, *(str(split_number(name)[1] or name) for name in others)]
+    rest = len(names) - _MOST_NAMES
+    return ", ".join(parts) + f" and {rest} more" * (rest > 0)
+
+
+def _opponents(scene: QagsScene) -> tuple[dict[Who, Opponents], dict[Who, Opponents]]:
+    """What each standing combatant does, and what is done to them from afar. A melee is done by both sides."""
+    doing: dict[Who, Opponents] = defaultdict(lambda: defaultdict(list))
+    suffering: dict[Who, Opponents] = defaultdict(lambda: defaultdict(list))
+    for each in scene:
+        for pairing in each.sheet.pairings if each.sheet.status == "up" else ():
+            for target in pairing.targets:
+                if scene.sheet(target).status != "up":
+                    continue
+                doing[each.id][_DOING[pairing.kind]].append(target)
+                if pairing.kind == "melee":
+                    doing[target][_DOING["melee"]].append(each.id)
+                else:
+                    suffering[target][_SUFFERING[pairing.kind]].append(each.id)
+    return doing, suffering
+
+
+def _in_roster_order(opponents: Opponents, places: dict[Who, int]) -> Opponents:
+    return {words: sorted(set(ids), key=places.__getitem__) for words, ids in opponents.items()}
+
+
+def _places(scene: QagsScene) -> dict[Who, int]:
+    return {who: place for place, who in enumerate(scene.ids())}
+
+
+def in_words(scene: QagsScene, opponents: Opponents) -> str:
+    return "; ".join(f"{words} {short_names(scene, ids)}" for words, ids in opponents.items())
+
+
+def pairing_notes(scene: QagsScene) -> dict[Who, str]:
+    """Such as "fights Goon 1, 3", for each who has a pairing."""
+    places = _places(scene)
+    return {who: in_words(scene, _in_roster_order(each, places)) for who, each in _opponents(scene)[0].items()}
+
+
+def yet_to_act(scene: QagsScene) -> list[Who]:
+    """Those who are up and have no tick. Someone busy with an action of several rounds needs none."""
+    return [
+        each.id
+        for each in scene
+        if each.sheet.status == "up" and not (each.sheet.acted or each.sheet.declared_rounds > 1)
+    ]
+
+
+class RoundRow(Record, frozen=True):
+    """One player's part in the round."""
+
+    who: Who
+    opponents: Opponents
+    dealt: int
+    took: int
+
+
+def _damage_so_far(history: History, number: int) -> tuple[Counter[Who], Counter[Who]]:
+    dealt, took = Counter[Who](), Counter[Who]()
+    for place in range(history.done - 1, -1, -1):
+        step = history.steps[place]
+        if step.round != number or step.kind == "restart":
+            break
+        for fact in (fact for line in step.log for fact in line.facts if fact.kind == "damage"):
+            took[fact.who] += fact.amount
+            if fact.by is not None:
+                dealt[fact.by] += fact.amount
+    return dealt, took
+
+
+def round_rows(scene: QagsScene, history: History) -> list[RoundRow]:
+    """A row for each living player, and then for whoever starts an exchange that no player is in."""
+    doing, suffering = _opponents(scene)
+    dealt, took = _damage_so_far(history, scene.table.round)
+    seats, places = players(scene), _places(scene)
+    listed = {who: doing.get(who, {}) | suffering.get(who, {}) for who in seats if scene.sheet(who).status != "dead"}
+    for each in scene:
+        if each.id in seats or each.id not in doing or not each.sheet.pairings:
+            continue
+        own = {
+            words: left
+            for words, ids in doing[each.id].items()
+            if (left := [who for who in ids if who not in (listed if words == _DOING["melee"] else seats)])
+        }
+        if own:
+            listed[each.id] = own
+    return [RoundRow(who, _in_roster_order(each, places), dealt[who], took[who]) for who, each in listed.items()]
