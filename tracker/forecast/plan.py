@@ -87,7 +87,8 @@ def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> F
     if len(sides) < 2:
         raise Refusal("A forecast needs combatants on two or more teams.")
     seed = randrange(MAX_SEED + 1) if seed is None else seed
-    return ForecastPlan(fight.rules.id, fight.encounter, fight.pending, sides, fold(aim or aims[0]), seed)
+    encounter = replace(fight.encounter, ending=None)
+    return ForecastPlan(fight.rules.id, encounter, fight.pending, sides, fold(aim or aims[0]), seed)
 
 
 def units_of(scene: AnyScene) -> list[Unit]:

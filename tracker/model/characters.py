@@ -6,6 +6,8 @@ which the history remembers. So no rule draws a key, and a lone encounter's file
 
 from hashlib import blake2s
 
+from msgspec.structs import replace
+
 from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.history import History
 from tracker.model.records import Who
@@ -45,3 +47,17 @@ def character_keys(history: History, present: AnyEncounter) -> dict[Who, str]:
             key = key_from_name(f"{first.name}\0{who}")
         keys.setdefault(who, key)
     return {each.id: keys[each.id] for each in present.combatants}
+
+
+def with_lasting_keys(history: History, present: AnyEncounter) -> AnyEncounter:
+    """The encounter for an export, which leaves the history behind: a renamed player's key is written in."""
+    keys, players = character_keys(history, present), {team.name for team in present.teams if team.players}
+    return replace(
+        present,
+        combatants=tuple(
+            replace(each, character=None if keys[each.id] == key_from_name(each.name) else keys[each.id])
+            if each.character or each.team in players
+            else each
+            for each in present.combatants
+        ),
+    )

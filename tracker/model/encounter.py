@@ -1,11 +1,10 @@
 """The immutable state of a fight. The core knows nothing of HP, dice or rounds: those are on the sheet and table."""
 
-from copy import copy
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
-from msgspec import Meta, field
+from msgspec import Meta
 
-from tracker.model.records import MAX_COMBATANTS, About, Name, Positive, Record, Text, Who
+from tracker.model.records import MAX_COMBATANTS, About, Name, Positive, Record, Text, Who, always_written
 
 S = TypeVar("S", bound=Record)
 T = TypeVar("T", bound=Record)
@@ -18,16 +17,11 @@ ImageHash = Annotated[str, Meta(pattern=IMAGE_HASH)]
 """Names an image in `disk/images`."""
 
 
-def _always_written(default: Any) -> Any:
-    """A default that files spell out, as the first release did. `omit_defaults` leaves out every plain one."""
-    return field(default_factory=lambda: copy(default))
-
-
 class Condition(Record, frozen=True, omit_defaults=True):
     """A label. With `rounds`, it ends by itself after that many ends of a round."""
 
     text: Name
-    rounds: Positive | None = _always_written(None)
+    rounds: Positive | None = always_written(None)
     secret: bool = False
 
 
@@ -37,17 +31,17 @@ class Combatant(Record, Generic[S], frozen=True, kw_only=True, omit_defaults=Tru
     id: Annotated[Who, About("Stays the same through every rename and move", internal=True)]
     name: Annotated[Name, About("The true name", synonyms=("character", "combatant", "role", "creature", "npc", "pc"))]
     team: Annotated[Name | None, About("Whose side they are on", synonyms=("side", "faction", "party"))] = (
-        _always_written(None)
+        always_written(None)
     )
-    group: Annotated[Name | None, About("A group within the team", synonyms=("squad", "mob"))] = _always_written(None)
+    group: Annotated[Name | None, About("A group within the team", synonyms=("squad", "mob"))] = always_written(None)
     alias: Annotated[Name | None, About("The name that players see", synonyms=("public name", "known as"))] = (
-        _always_written(None)
+        always_written(None)
     )
-    hidden: Annotated[bool, About("Kept off the player screen")] = _always_written(False)
-    notes: Annotated[Text | None, About("For the GM only", synonyms=("note", "comment", "comments"))] = _always_written(
+    hidden: Annotated[bool, About("Kept off the player screen")] = always_written(False)
+    notes: Annotated[Text | None, About("For the GM only", synonyms=("note", "comment", "comments"))] = always_written(
         None
     )
-    conditions: Annotated[tuple[Condition, ...], About("Labels, such as Stunned", read_only=True)] = _always_written(())
+    conditions: Annotated[tuple[Condition, ...], About("Labels, such as Stunned", read_only=True)] = always_written(())
     sheet: Annotated[S, About("The rule set's own fields", internal=True)]
     character: Annotated[Name | None, About("Who they are in every encounter", internal=True)] = None
     """Stored only for those who came from elsewhere. Read it through `characters.character_keys`."""
@@ -60,10 +54,10 @@ class Team(Record, frozen=True, omit_defaults=True):
     """A side. Those who are on no team share the one whose name is None."""
 
     name: Name | None
-    players: bool = _always_written(False)
-    health: HealthDisplay | None = _always_written(None)
-    dice: DiceSource | None = _always_written(None)
-    goal: Text | None = _always_written(None)
+    players: bool = always_written(False)
+    health: HealthDisplay | None = always_written(None)
+    dice: DiceSource | None = always_written(None)
+    goal: Text | None = always_written(None)
     alias: Name | None = None
     secret_name: bool = False
     secret_goal: bool = False
@@ -100,16 +94,16 @@ class Ending(Record, frozen=True, omit_defaults=True):
 class Encounter(Record, Generic[S, T, H], frozen=True, kw_only=True, omit_defaults=True):
     """Everything about a fight at one moment. Combatants stand in roster order: the tree's, top to bottom."""
 
-    title: Name | None = _always_written(None)
-    teams: tuple[Team, ...] = _always_written(())
-    combatants: Annotated[tuple[Combatant[S], ...], Meta(max_length=MAX_COMBATANTS)] = _always_written(())
+    title: Name | None = always_written(None)
+    teams: tuple[Team, ...] = always_written(())
+    combatants: Annotated[tuple[Combatant[S], ...], Meta(max_length=MAX_COMBATANTS)] = always_written(())
     table: T
     house_rules: H
-    unhide_on_action: bool = _always_written(False)
-    color_order: tuple[Name | None, ...] = _always_written(())
+    unhide_on_action: bool = always_written(False)
+    color_order: tuple[Name | None, ...] = always_written(())
     """Keeps the teams their colors once the GM has put them in another order."""
-    next_id: Annotated[int, Meta(ge=1, le=2**53)] = _always_written(1)
-    last_numbers: dict[str, Annotated[int, Meta(ge=0, le=2**53)]] = _always_written({})
+    next_id: Annotated[int, Meta(ge=1, le=2**53)] = always_written(1)
+    last_numbers: dict[str, Annotated[int, Meta(ge=0, le=2**53)]] = always_written({})
     """The highest number given to each folded name, so that none is used twice."""
     ending: Ending | None = None
     backdrop_hash: ImageHash | None = None

@@ -1,5 +1,6 @@
 """What all state is made of: frozen records, bounded values, and their plain JSON form."""
 
+from copy import copy
 from typing import Annotated, Any, NewType, Self, TypeVar
 
 import msgspec
@@ -28,6 +29,11 @@ T = TypeVar("T")
 
 class Record(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Base of all state. Constructors do not validate; the engine does, before it keeps a step."""
+
+
+def always_written(default: Any) -> Any:
+    """A default that files spell out, as the first release did. `omit_defaults` leaves out every plain one."""
+    return msgspec.field(default_factory=lambda: copy(default))
 
 
 class About(msgspec.Struct, frozen=True):

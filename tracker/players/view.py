@@ -6,6 +6,7 @@ from itertools import chain, count, pairwise
 
 from msgspec.structs import replace
 
+from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, Team
 from tracker.model.log import Figure, LogLine
@@ -30,6 +31,8 @@ class PlayerView(Record, frozen=True):
     """The same lines, with their names, dice and cards."""
     question: str = ""
     """What a player is being asked."""
+    ending: str = ""
+    """How the fight ended, once the GM has finished it."""
 
 
 class PublicScene(AnyScene):
@@ -63,6 +66,8 @@ def public_scene(fight: Fight) -> PublicScene:
     )
     scene.table = blanker.record(scene.table)
     title = blanker.record(scene.frame.title)
+    if (ending := scene.frame.ending) and (ending.secret or blanker.record(ending) != ending):
+        scene.set_frame(ending=replace(ending, text=None, secret=False))
     scene.set_frame(title=title, teams=tuple(teams.values()), combatants=(), table=scene.table, last_numbers={})
     return scene
 
@@ -92,7 +97,9 @@ def player_view(fight: Fight) -> PlayerView:
             break
     stage = _lingering_sides(fight, scene) or fight.rules.stage(scene)
     result = tuple(line.text for line in lines)
-    return PlayerView(fight.rules.id, scene.frame.title, stage, result, lines, open_question(fight, scene))
+    return PlayerView(
+        fight.rules.id, scene.frame.title, stage, result, lines, open_question(fight, scene), ending_text(scene)
+    )
 
 
 def _hidden(fight: Fight) -> frozenset[Who]:

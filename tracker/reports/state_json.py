@@ -2,7 +2,11 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
+from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight, Pending
+from tracker.model.characters import character_keys
 from tracker.model.fields import value_of
 from tracker.model.records import to_plain
 from tracker.scene.scene import AnyScene
@@ -31,20 +35,22 @@ def _as_json(value: Any) -> Any:
 def state_of(fight: Fight) -> dict[str, Any]:
     """The GM's whole view, with the same field names as `set`."""
     rules, scene = fight.rules, fight.scene()
-    combatants = []
+    combatants, keys = [], character_keys(fight.history, fight.encounter)
     for each in scene:
         flat = {name: value_of(each, name) for name in rules.fields}
         for name, field in rules.fields.items():
             if field.kind == "who" and flat[name] is not None:
                 flat[name] = [scene.name(who) for who in flat[name]] if field.many else scene.name(flat[name])
+        flat.setdefault("character", keys[each.id] if scene.team_of(each.id).players else None)
         combatants.append(flat | rules.derived_fields(scene, each.id))
     state = {
         "rules": rules.id,
         "title": fight.encounter.title,
         "pending": fight.pending and _question(fight.pending, scene),
         "table": rules.table_state(scene),
-        "house_rules": {key_of(name): value for name, value in to_plain(scene.house).items()},
+        "house_rules": {key_of(name): value for name, value in asdict(scene.house).items()},
         "teams": fight.encounter.teams,
         "combatants": combatants,
+        "ending": ending_text(scene) or None,
     }
     return dict(_as_json(to_plain(state)))

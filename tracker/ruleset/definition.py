@@ -4,13 +4,14 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from tracker.commands.dice import RollDice
+from tracker.commands.ending import ENDING_COMMANDS
 from tracker.commands.history import TIME_COMMANDS
-from tracker.commands.roster import ROSTER_COMMANDS
+from tracker.commands.roster import ROSTER_COMMANDS, Heal
 from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
 from tracker.model.player_layout import Band, Stage
 from tracker.model.questions import Question
-from tracker.model.records import Record, Who, to_plain
+from tracker.model.records import MAX_NUMBER, Record, Who, to_plain
 from tracker.scene.command import Command
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import BaseRules, Scene
@@ -54,6 +55,14 @@ class RuleSet(BaseRules[S, T, H]):
         """The card that someone played face up in a step, from their sheets. It is shown with the last result."""
         return None
 
+    def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
+        """By default, the game's own `heal` up to full health, unless it would be refused."""
+        health, heal = self.glance(scene, who).health, self.verbs.get(Heal.verb)
+        if health and health[0] < health[1] and heal and issubclass(heal, Heal):
+            command = heal((who,), min(health[1] - health[0], MAX_NUMBER))
+            if not any(True for _ in command.why_not(scene)):
+                command.run(scene)
+
     def derived_fields(self, scene: Scene[S, T, H], who: Who) -> dict[str, Any]:
         """Keys to add to a combatant's JSON state, or to spell differently there."""
         return {}
@@ -68,8 +77,9 @@ class RuleSet(BaseRules[S, T, H]):
     def verbs(self) -> dict[str, type[Command]]:
         every: tuple[type[Command], ...] = (*self.commands, *ROSTER_COMMANDS, *SETTING_COMMANDS, *TIME_COMMANDS)
         verbs = {command.verb: command for command in every}
-        # A plug-in's own `roll` goes first.
-        verbs.setdefault(RollDice.verb, RollDice)
+        # A game's own verb goes before one that the core has gained since its first release.
+        for command in (RollDice, *ENDING_COMMANDS):
+            verbs.setdefault(command.verb, command)
         return verbs
 
     @cached_property

@@ -11,6 +11,7 @@ from tracker.disk.guarded_file import PATIENCE, GuardedFile
 from tracker.disk.read_bytes import unreadable
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
+from tracker.model.characters import with_lasting_keys
 from tracker.saves.document import ReadResult, decode_present, encode, read_document
 from tracker.saves.history_json import HistoryEncoder
 from tracker.saves.migrations import ForeignFile
@@ -175,6 +176,7 @@ def without_history(fight: Fight) -> Fight:
         next_id=max(present.cast, default=0) + 1,
         last_numbers={},
     )
+    scene.recast(with_lasting_keys(fight.history, present).combatants)
     for each in scene:
         placement.note_number(scene, each.name)
     return Fight.new(fight.rules, scene.freeze())

@@ -18,6 +18,8 @@ class Command(Record, frozen=True, kw_only=True):
     verb: ClassVar[str]
     exchange: ClassVar[bool] = False
     """Part of the fighting, as opposed to the set-up. `restart` goes back to before the first such step."""
+    aftercare: ClassVar[bool] = False
+    """An exchange that is still allowed once the fight is finished, such as treating the dying."""
 
     rolls: Annotated[tuple[int | None, ...], About("Real dice, in order. ? leaves one to the app")] = ()
     force: Annotated[bool, About("Overrule a game rule")] = False
@@ -39,7 +41,7 @@ class Command(Record, frozen=True, kw_only=True):
 
 
 def _fights_on(command: Command, scene: AnyScene) -> bool:
-    return command.exchange and scene.frame.ending is not None
+    return command.exchange and not command.aftercare and scene.frame.ending is not None
 
 
 def objection(command: Command, scene: AnyScene) -> Refusal | None:

@@ -16,6 +16,7 @@ from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.questions import Oracle, Question, ask_the_gm
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 
 
 class BaseRules(Generic[S, T, H]):
@@ -62,6 +63,28 @@ class BaseRules(Generic[S, T, H]):
     def between_fights(self, sheet: S) -> S:
         """The sheet as it goes into the library, beyond dropping what is `fleeting`."""
         return sheet
+
+    def kept_by_house_rules(self, house: H) -> tuple[str, ...]:
+        """The `fleeting` fields that these house rules make last into the next fight."""
+        return ()
+
+    def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
+        """A full rest between fights. It must not ask, and leaves the dead as they are."""
+
+    def decided_as(self, scene: Scene[S, T, H]) -> str:
+        """Such as "Victory for Heroes", once the fight is decided; else empty. The window then offers `finish`."""
+        teams = {team.name: team for team in scene.frame.teams}
+        sides = {each.team for each in scene}
+        standing: dict[str | None, Team] = {}
+        for each in scene:
+            if each.team not in standing and self.glance(scene, each.id).standing:
+                standing[each.team] = teams[each.team]
+        # The players' teams are allies, as long as they have a common foe.
+        allies = all(team.players for team in standing.values()) and not all(teams[name].players for name in sides)
+        if len(sides) < 2 or (len(standing) > 1 and not allies):
+            return ""
+        winners = [team.name or "the others" for team in standing.values()]
+        return f"Victory for {listing(winners)}" if winners else "Nobody is left standing"
 
     def round(self, table: T) -> int | None:
         """The round, in a game that has them."""

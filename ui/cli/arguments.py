@@ -15,6 +15,7 @@ examples:
   fracas do dock.fracas help               list the verbs
   fracas show dock.fracas --players        what the player screen shows
   fracas export dock.fracas recap.md       write a report
+  fracas carry dock.fracas ship.fracas     take the party on to the next fight
   fracas dock.fracas                       open it in the window
 """
 
@@ -69,6 +70,12 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     export = command("export", "ui.cli.transfer:export", "write a roster, a report or a copy without history")
     export.add_argument("out", metavar="OUT", type=Path, help="ends in .csv, .xlsx, .md, .html, .pdf or .fracas")
     export.add_argument("--players", action="store_true", help="the players' report, which holds no secrets")
+
+    purpose = "bring the players' teams of one encounter into another, as one step"
+    carry = commands.add_parser("carry", help=purpose, description=purpose)
+    carry.set_defaults(handler="ui.cli.carry:carry")
+    carry.add_argument("source", metavar="FROM", type=Path, help="the encounter that they come from; it stays as it is")
+    carry.add_argument("target", metavar="TO", type=Path, help="the encounter that they enter")
     return parser, dict(commands.choices)
 
 

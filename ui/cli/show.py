@@ -4,6 +4,7 @@ import json
 from argparse import Namespace
 from collections.abc import Iterator
 
+from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
 from tracker.model.fields import value_of
 from tracker.model.records import Who, to_plain
@@ -37,6 +38,8 @@ def _roster(fight: Fight) -> Iterator[str]:
                 yield f"  {each.group}"
             group = each.group
             yield f"{'    ' if group else '  '}{_combatant(scene, each.id)}"
+    if ending := ending_text(scene):
+        yield f"Finished: {ending}"
     if fight.pending:
         yield f"Open question: {fight.pending.question.prompt}"
 
@@ -53,6 +56,8 @@ def _player_screen(view: PlayerView) -> Iterator[str]:
             told += each.resources
             yield f"  {each.name}: {', '.join(told)}" if told else f"  {each.name}"
     yield from view.result
+    if view.ending:
+        yield view.ending
     yield from filter(None, [view.question])
 
 

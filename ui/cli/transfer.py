@@ -9,7 +9,7 @@ from tracker.saves import encounter_file
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from tracker.transfer.spreadsheets.reading import plan_import, read_roster
-from tracker.transfer.spreadsheets.writing import FORMATS, write_roster
+from tracker.transfer.spreadsheets.writing import FORMATS, scene_to_export, write_roster
 
 _REPORTS = (".md", ".html", ".pdf")
 
@@ -41,7 +41,7 @@ def export(arguments: Namespace) -> int:
         if out.samefile(arguments.file):
             raise Refusal(f"{shown(out)} is the encounter itself; choose another name.")
     if ending in FORMATS:
-        write_roster(fight.scene(), out)
+        write_roster(scene_to_export(fight), out)
     elif ending in _REPORTS:
         from ui.reports.export import write_report
 

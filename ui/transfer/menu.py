@@ -84,13 +84,13 @@ class TransferMenu(QObject):
             preview.open()
 
     def export_roster(self, ending: str, kind: str) -> None:
-        from tracker.transfer.spreadsheets.writing import write_roster
+        from tracker.transfer.spreadsheets.writing import scene_to_export, write_roster
 
         path = ask_to_export(self._context, "Export roster", self._files.name or "Roster", ending, kind)
         if path is None or (session := self._context.session) is None:
             return
         try:
-            write_roster(session.scene, path)
+            write_roster(scene_to_export(session.fight), path)
         except Refusal as refusal:
             self._context.notices.post(NOTICE, "bad", refusal.message)
         else:

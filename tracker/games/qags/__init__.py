@@ -41,6 +41,11 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     def edit(self, scene: QagsScene, who: Who, fields: dict[str, Any]) -> None:
         sheets.edit(scene, who, fields)
 
+    def give_rest(self, scene: QagsScene, who: Who) -> None:
+        if scene.sheet(who).status != "dead":
+            super().give_rest(scene, who)
+            scene.update(who, ofn=0, in_fire=None, afflictions=())
+
     def forget(self, scene: QagsScene, gone: frozenset[Who]) -> None:
         scene.set_table(order=tuple(who for who in scene.table.order if who not in gone))
         for each in scene:

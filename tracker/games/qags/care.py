@@ -49,6 +49,7 @@ class Kill(Command, frozen=True):
 
     verb = "kill"
     exchange = True
+    aftercare = True
     who: EachName
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
@@ -67,6 +68,7 @@ class Treat(Command, frozen=True):
 
     verb = "treat"
     exchange = True
+    aftercare = True
     who: EachName
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
@@ -90,6 +92,7 @@ class Hour(Command, frozen=True):
 
     verb = "hour"
     exchange = True
+    aftercare = True
 
     def run(self, scene: QagsScene) -> None:
         scene.say("An hour passes", public=True)

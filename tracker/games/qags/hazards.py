@@ -75,6 +75,7 @@ class LeaveFire(Command, frozen=True):
 
     verb = "leave-fire"
     exchange = True
+    aftercare = True
     who: Names
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
@@ -247,6 +248,7 @@ class Cure(Command, frozen=True):
 
     verb = "cure"
     exchange = True
+    aftercare = True
     who: Names
     name: Ailment
 

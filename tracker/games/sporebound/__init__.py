@@ -51,6 +51,19 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
             sheet = replace(sheet, status="up" if sheet.hp else "incapacitated")
         return replace(sheet, zone=None)
 
+    def kept_by_house_rules(self, house: HouseRules) -> tuple[str, ...]:
+        return ("spent",) if house.spent_cards == "stay-spent" else ()
+
+    def give_rest(self, scene: SporeScene, who: Who) -> None:
+        """Anchors are left to the Storyteller."""
+        if scene.sheet(who).status != "dead":
+            super().give_rest(scene, who)
+            scene.update(who, spent=(), vulnerable=False)
+
+    def decided_as(self, scene: SporeScene) -> str:
+        terms = scene.table.arbitration
+        return f"Arbitration: {terms}" if terms else super().decided_as(scene)
+
     def forget(self, scene: SporeScene, gone: frozenset[Who]) -> None:
         for each in scene:
             changes: dict[str, Any] = {link: None for link in _LINKS if getattr(each.sheet, link) in gone}

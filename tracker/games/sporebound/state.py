@@ -7,7 +7,7 @@ from msgspec import Meta
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import LAST_STEP, Cards, could_be, step_of, unspent
 from tracker.model.cards import Card
-from tracker.model.records import About, Count, Name, Positive, Record, Text, Who
+from tracker.model.records import About, Count, Name, Positive, Record, Text, Who, always_written
 from tracker.scene.scene import Scene
 from tracker.text.sentences import fold
 
@@ -123,26 +123,30 @@ class Table(Record, frozen=True):
     """The terms on which the fight ended."""
 
 
-class HouseRules(Record, frozen=True):
+class HouseRules(Record, frozen=True, omit_defaults=True):
     defense_pool: Annotated[
         Literal["shared", "each"],
         About("Simultaneous attacks share one pool of Defense, or each meets the whole pool", "Defense pool"),
-    ] = "shared"
+    ] = always_written("shared")
     flinch: Annotated[
         Literal["no-defense", "hp-lost"],
         About("Only a target with no Defense Flinches, or also one whose Defense an attack gets through"),
-    ] = "no-defense"
+    ] = always_written("no-defense")
     hazard_defense: Annotated[
         Literal["absorbs", "cleared"],
         About("Defense absorbs a hazard, or is gone before it strikes", "Defense against hazards"),
-    ] = "absorbs"
+    ] = always_written("absorbs")
     test_tie: Annotated[
         Literal["passes", "fails"], About("What an equal value does in a Simple Test", "A tied test")
-    ] = "passes"
+    ] = always_written("passes")
     helper: Annotated[
         Literal["acts-last", "loses-turn"],
         About("Someone who helps with a test then acts with an empty hand, or not at all", "A helper"),
-    ] = "acts-last"
+    ] = always_written("acts-last")
+    spent_cards: Annotated[
+        Literal["come-back", "stay-spent"],
+        About("Spent cards come back for the next fight, or stay spent until a Refresh or a rest", "Between fights"),
+    ] = "come-back"
 
 
 SporeScene = Scene[Sheet, Table, HouseRules]

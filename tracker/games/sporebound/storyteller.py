@@ -107,6 +107,7 @@ class Kill(Command, frozen=True):
 
     verb = "kill"
     exchange = True
+    aftercare = True
     who: EachName
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:

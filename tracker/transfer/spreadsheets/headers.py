@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from tracker.commands.enlist import portable_fields
 from tracker.model.encounter import DiceSource, HealthDisplay
 from tracker.model.fields import Field, fields_of
-from tracker.model.records import MAX_COMBATANTS, About, Record, Text
+from tracker.model.records import MAX_COMBATANTS, About, Name, Record, Text
 from tracker.scene.scene import AnyBaseRules
 from tracker.transfer.spreadsheets.cells import is_comment
 from tracker.transfer.spreadsheets.grid import GridRow
@@ -21,6 +21,7 @@ SEARCHED_ROWS = 60
 """How far down a header may stand."""
 
 COUNT = "+count"
+CHARACTER = "+lasting_key"
 TEAM = "+team_"
 """These start with a sign that no field's name has."""
 
@@ -42,6 +43,7 @@ class _Extras(Record, frozen=True):
         Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)],
         About("How many", synonyms=("qty", "quantity", "amount", "how many", "copies")),
     ] = 1
+    lasting_key: Annotated[Name | None, About("Who a renamed character is", label="Lasting key")] = None
     team_players: Annotated[bool, About("The players' team", label="Players' team")] = False
     team_health: Annotated[HealthDisplay | None, About("What players see", label="Team's health shown")] = None
     team_dice: Annotated[DiceSource | None, About("Typed, or the app's", label="Team's dice")] = None

@@ -14,7 +14,7 @@ from tracker.text.tokens import quote
 from tracker.transfer.spreadsheets.cells import is_nothing, read_value, split_part, unguard, whole_number
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout, body
 from tracker.transfer.spreadsheets.grid import Grid, GridRow, letter
-from tracker.transfer.spreadsheets.headers import COUNT, TEAM, Vocabulary
+from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, TEAM, Vocabulary
 
 
 class Fault(Record, frozen=True):
@@ -157,13 +157,13 @@ class _Reader:
         return self._checked(row, values | ({"notes": "\n".join(notes)} if notes else {}), sources)
 
     def _checked(self, row: GridRow, values: dict[str, Any], sources: dict[str, int]) -> Recruit | None:
-        count = values.pop(COUNT, 1)
+        count, character = values.pop(COUNT, 1), values.pop(CHARACTER, None)
         settings = self.teams.setdefault(values.get("team") and fold(values["team"]), {"name": values.get("team")})
         for meaning in [meaning for meaning in values if meaning.startswith(TEAM)]:
             value = values.pop(meaning)
             if settings.setdefault(meaning.removeprefix(TEAM), value) != value:
                 self.object_to(row, sources[meaning], "An earlier row says otherwise of this team.")
-        recruit = Recruit(values, count if count > 1 else None)
+        recruit = Recruit(values, count if count > 1 else None, character)
         try:
             conform(combatant_of(self.scene.rules, recruit).sheet)
         except Refusal as refusal:

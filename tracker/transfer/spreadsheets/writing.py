@@ -6,14 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from tracker.disk.atomic import write_file
+from tracker.engine.fight import Fight
+from tracker.model.characters import with_lasting_keys
 from tracker.model.encounter import AnyCombatant
 from tracker.model.fields import value_of
-from tracker.scene.scene import AnyScene
+from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
 from tracker.transfer.spreadsheets.cells import guard, spell_cell
-from tracker.transfer.spreadsheets.headers import COUNT, TEAM, Vocabulary
+from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, TEAM, Vocabulary
 
 _LAST = ("conditions", "alias", "hidden", "notes")
+
+
+def scene_to_export(fight: Fight) -> AnyScene:
+    """The present, in which renamed players keep their identity."""
+    return Scene(fight.rules, with_lasting_keys(fight.history, fight.encounter))
 
 
 def table_of(scene: AnyScene) -> list[list[str | int]]:
@@ -23,11 +30,11 @@ def table_of(scene: AnyScene) -> list[list[str | int]]:
     def value(combatant: AnyCombatant, meaning: str) -> Any:
         if meaning.startswith(TEAM):
             return getattr(scene.team_of(combatant.id), meaning.removeprefix(TEAM))
-        return value_of(combatant, meaning)
+        return combatant.character if meaning == CHARACTER else value_of(combatant, meaning)
 
     columns = []
     for meaning, field in sorted(vocabulary.fields.items(), key=lambda each: (each[0][0] == "+", each[0] in _LAST)):
-        usual = field.settable and not field.about.fleeting and not meaning.startswith(TEAM)
+        usual = field.settable and not field.about.fleeting and not meaning.startswith((TEAM, CHARACTER))
         if meaning != COUNT and (usual or any(value(each, meaning) != field.default for each in scene)):
             title = field.label if vocabulary.meaning(field.label) == meaning else meaning
             columns.append([title, *(spell_cell(field, value(each, meaning), scene) for each in scene)])

@@ -1,0 +1,142 @@
+"""The one step in which a party enters an encounter: those who are there are updated, and the others join."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, recruit_of
+from tracker.model.encounter import AnyCombatant, Team
+from tracker.model.fields import is_core_field, value_of
+from tracker.model.questions import Unanswered
+from tracker.model.records import MAX_COMBATANTS, Name, Record, Who
+from tracker.scene import placement
+from tracker.scene.command import Command
+from tracker.scene.field_text import spell_value
+from tracker.scene.scene import AnyBaseRules, AnyScene, Scene, named
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold, listing, quoted
+
+PLACE_FIELDS = frozenset({"team", "group", "hidden"})
+"""How the GM has placed someone in one encounter, which an update leaves alone."""
+
+
+class Update(Record, frozen=True):
+    """Someone who is there, and the state and team that they are to have."""
+
+    who: Who
+    state: Recruit
+    team: Name | None
+
+
+def _differences(rules: AnyBaseRules, old: AnyCombatant, new: AnyCombatant, also: Collection[str]) -> dict[str, Any]:
+    """The lasting fields in which `new` differs, with its values."""
+    was, now = recruit_of(rules, old, also).fields, recruit_of(rules, new, also).fields
+    return {name: value_of(new, name) for name in now if name not in PLACE_FIELDS and was[name] != now[name]}
+
+
+def _spelled(scene: AnyScene, each: AnyCombatant, name: str) -> str:
+    if name == "conditions":
+        return listing(condition.text for condition in each.conditions) or "none"
+    field = scene.rules.fields[name]
+    text = spell_value(field, value_of(each, name), scene)
+    return quoted(text) if text and field.kind == "text" else text or "none"
+
+
+def _change_sheet(scene: AnyScene, who: Who, model: AnyCombatant, changes: dict[str, Any]) -> None:
+    """As `set` would, so that what the fight has prepared stays wherever it still fits."""
+    rules = scene.rules
+    trial = Scene(rules, scene.freeze())
+    trial.quiet = True
+    with suppress(Refusal, Unanswered):
+        rules.edit(trial, who, {name: value for name, value in changes.items() if rules.fields[name].settable})
+        scene.recast(trial)
+        scene.table = trial.table
+        return
+    rules.forget(scene, frozenset({who}))
+    scene.put(replace(scene[who], sheet=model.sheet))
+
+
+class Carry(Command, frozen=True):
+    """Bring a party in. `tracker.library.carrying` works out who is who."""
+
+    verb = "carry"
+    caption: str
+    updates: tuple[Update, ...] = ()
+    newcomers: tuple[Recruit, ...] = ()
+    teams: tuple[Team, ...] = ()
+    leaving: tuple[Who, ...] = ()
+    also: tuple[str, ...] = ()
+    """Fleeting fields that a house rule makes last."""
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
+            yield Refusal(f"An encounter holds at most {MAX_COMBATANTS:,} combatants.")
+
+    def run(self, scene: AnyScene) -> None:
+        if self.leaving:
+            scene.say(*named(self.leaving), " sits out" if len(self.leaving) == 1 else " sit out")
+            placement.dismiss(scene, self.leaving)
+        for team in self.teams:
+            old = placement.team_for(scene, team.name)
+            untouched = replace(old, goal=None) == Team(old.name)
+            new = replace(team, name=old.name, goal=old.goal) if untouched else old
+            placement.put_team(scene, old, replace(new, players=old.players or team.players))
+        names = self._names(scene)
+        for update in self.updates:
+            self._update(scene, update, names[update.who])
+        placement.arrange(scene, scene)
+        if self.newcomers:
+            self._admit(scene)
+
+    def _names(self, scene: AnyScene) -> dict[Who, str]:
+        """What each is to be called. Two may swap names, but nobody takes the name of someone who keeps it."""
+        names = {each.who: each.state.name for each in self.updates}
+        while True:
+            kept = {fold(each.name): each.id for each in scene if names.get(each.id, each.name) == each.name}
+            blocked = [who for who, name in names.items() if kept.setdefault(fold(name), who) != who]
+            if not blocked:
+                return names
+            names |= {who: scene.name(who) for who in blocked}
+
+    def _update(self, scene: AnyScene, update: Update, name: str) -> None:
+        rules, who, old = scene.rules, update.who, scene[update.who]
+        model = replace(combatant_of(rules, update.state), name=name)
+        changes = _differences(rules, old, model, self.also)
+        core = {key: value for key, value in changes.items() if is_core_field(rules.sheet, key)}
+        if len(core) < len(changes):
+            _change_sheet(scene, who, model, {key: changes[key] for key in changes if key not in core})
+            # An edit has consequences of its own, such as HP that follow Body. The party's values hold.
+            left = _differences(rules, scene[who], model, self.also)
+            scene.update(who, **{key: value for key, value in left.items() if key not in core})
+        if "conditions" in core:
+            lasting = {fold(each.text) for each in model.conditions}
+            core["conditions"] += tuple(
+                each for each in old.conditions if each.rounds and fold(each.text) not in lasting
+            )
+        if update.team != old.team:
+            core |= {"team": placement.team_for(scene, update.team).name, "group": None}
+        if core or changes or update.state.character:
+            scene.put(replace(scene[who], **core, character=update.state.character or old.character))
+        if "name" in core:
+            placement.note_number(scene, name)
+        told = (
+            f"{rules.fields[key].label} {_spelled(scene, old, key)} → {_spelled(scene, scene[who], key)}"
+            for key in changes | core
+            if key != "group"
+        )
+        if scene[who] != old:
+            scene.say(who, " is brought up to date", detail=", ".join(told))
+
+    def _admit(self, scene: AnyScene) -> None:
+        who = scene.frame.next_id
+        Enlist(self.newcomers, self.caption).run(scene)
+        # A hero who had to take a number, beside a foe of their name, is still that hero.
+        for recruit in self.newcomers:
+            if recruit.count is None:
+                scene.put(replace(scene[Who(who)], character=recruit.character))
+            who += recruit.count or 1
+
+    def title(self, scene: AnyScene) -> str:
+        return self.caption

@@ -1,0 +1,99 @@
+"""The end of a fight, and the rest that follows it, in every rule set."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from tracker.model.encounter import Ending
+from tracker.model.records import About, Text, Who
+from tracker.scene.command import Command
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+
+OVER = "The fight is over"
+
+
+def ending_text(scene: AnyScene) -> str:
+    """How the fight ended: in the GM's words, or else the game's. Empty while it goes on."""
+    ending = scene.frame.ending
+    return (ending.text or scene.rules.decided_as(scene) or OVER) if ending else ""
+
+
+class Finish(Command, frozen=True):
+    """End the fight. Players see the text, or else who has won. Given again with a text, it rewords the ending."""
+
+    verb = "finish"
+    text: Annotated[Text | None, About("How it ended", label="Outcome", positional=True)] = None
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if scene.frame.ending and (self.text is None or scene.frame.ending == self._ending(scene)):
+            yield Refusal("The fight is finished already.")
+
+    def _ending(self, scene: AnyScene) -> Ending:
+        return Ending(self.text)
+
+    def run(self, scene: AnyScene) -> None:
+        scene.set_frame(ending=self._ending(scene))
+        words = ending_text(scene)
+        scene.say(OVER if words == OVER else f"{OVER}: {words}")
+
+    def title(self, scene: AnyScene) -> str:
+        return "Reword the ending" if scene.frame.ending else "Finish the fight"
+
+
+class Reopen(Command, frozen=True):
+    """Fight on after a finish. What has been done since then stays."""
+
+    verb = "reopen"
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if not scene.frame.ending:
+            yield Refusal("The fight is not finished.")
+
+    def run(self, scene: AnyScene) -> None:
+        scene.set_frame(ending=None)
+        scene.say("The fight goes on")
+
+    def title(self, scene: AnyScene) -> str:
+        return "Reopen the fight"
+
+
+def rested(scene: AnyScene, who: Who) -> bool:
+    """Give someone a full rest, and say whether it changed anything."""
+    before = scene[who]
+    scene.rules.give_rest(scene, who)
+    scene.put(replace(scene[who], conditions=tuple(each for each in scene[who].conditions if each.rounds is None)))
+    return scene[who] != before
+
+
+class Rest(Command, frozen=True):
+    """A full rest between fights, which gives back what the game lets time mend. The dead stay dead."""
+
+    verb = "rest"
+    who: Annotated[tuple[Who, ...], About("The players' teams otherwise", label="Names", positional=True)] = ()
+
+    def _resting(self, scene: AnyScene) -> tuple[Who, ...]:
+        return self.who or tuple(who for who in scene.ids() if scene.team_of(who).players)
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        trial = AnyScene(scene.rules, scene.freeze())
+        trial.quiet = True
+        if not self._resting(scene):
+            yield Refusal("Nobody is on a players' team, so say who rests.", "who")
+        elif not any(rested(trial, who) for who in self._resting(scene)):
+            yield Refusal("A rest would change nothing.")
+
+    def run(self, scene: AnyScene) -> None:
+        for who in self._resting(scene):
+            was, quiet, scene.quiet = scene.rules.glance(scene, who).health, scene.quiet, True
+            changed = rested(scene, who)
+            now, scene.quiet = scene.rules.glance(scene, who).health, quiet
+            if changed:
+                scene.say(who, " rests", detail=f"{was[0]} → {now[0]}" if was and now and was != now else "")
+
+    def title(self, scene: AnyScene) -> str:
+        return "Rest"
+
+
+ENDING_COMMANDS = (Finish, Reopen, Rest)
