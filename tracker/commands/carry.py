@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, recruit_of
+from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, portable_fields, recruit_of
 from tracker.model.encounter import AnyCombatant, Team
-from tracker.model.fields import is_core_field, value_of
+from tracker.model.fields import fields_of, is_core_field, value_of
 from tracker.model.questions import Unanswered
 from tracker.model.records import MAX_COMBATANTS, Name, Record, Who
 from tracker.scene import placement
@@ -16,7 +16,7 @@ from tracker.scene.command import Command
 from tracker.scene.field_text import spell_value
 from tracker.scene.scene import AnyBaseRules, AnyScene, Scene, named
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, listing, quoted
+from tracker.text.sentences import fold, key_of, listing, quoted
 
 PLACE_FIELDS = frozenset({"team", "group", "hidden"})
 """How the GM has placed someone in one encounter, which an update leaves alone."""
@@ -33,7 +33,7 @@ class Update(Record, frozen=True):
 def _differences(rules: AnyBaseRules, old: AnyCombatant, new: AnyCombatant, also: Collection[str]) -> dict[str, Any]:
     """The lasting fields in which `new` differs, with its values."""
     was, now = recruit_of(rules, old, also).fields, recruit_of(rules, new, also).fields
-    return {name: value_of(new, name) for name in now if name not in PLACE_FIELDS and was[name] != now[name]}
+    return {name: value_of(new, name) for name in now if name not in PLACE_FIELDS and was.get(name) != now[name]}
 
 
 def _spelled(scene: AnyScene, each: AnyCombatant, name: str) -> str:
@@ -69,12 +69,18 @@ class Carry(Command, frozen=True):
     leaving: tuple[Who, ...] = ()
     also: tuple[str, ...] = ()
     """Fleeting fields that a house rule makes last."""
+    house_rules: tuple[tuple[Name, Any], ...] = ()
+    """Rulings to change, with their plain values."""
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
             yield Refusal(f"An encounter holds at most {MAX_COMBATANTS:,} combatants.")
 
     def run(self, scene: AnyScene) -> None:
+        for name, plain in self.house_rules:
+            ruling = fields_of(scene.rules.house_rules)[name]
+            scene.house = replace(scene.house, **{name: ruling.load(plain)})
+            scene.say(f"House rule {key_of(name)}: {spell_value(ruling, ruling.load(plain), scene)}")
         if self.leaving:
             scene.say(*named(self.leaving), " sits out" if len(self.leaving) == 1 else " sit out")
             placement.dismiss(scene, self.leaving)
@@ -124,7 +130,7 @@ class Carry(Command, frozen=True):
         told = (
             f"{rules.fields[key].label} {_spelled(scene, old, key)} → {_spelled(scene, scene[who], key)}"
             for key in changes | core
-            if key != "group"
+            if key == "team" or key in portable_fields(rules).keys() - PLACE_FIELDS
         )
         if scene[who] != old:
             scene.say(who, " is brought up to date", detail=", ".join(told))

@@ -5,19 +5,26 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.commands.enlist import Recruit, recruit_of
+from tracker.library.carrying import UNNAMED_PARTY
 from tracker.library.entries import Entry
+from tracker.model.characters import key_from_name
 from tracker.model.encounter import Team
 from tracker.model.records import Who
 from tracker.scene import placement
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 
-UNNAMED_PARTY = "Party"
-
 
 def _member(scene: AnyScene, who: Who, *without: str) -> Recruit:
-    fields = recruit_of(scene.rules, scene[who]).fields
-    return Recruit({name: value for name, value in fields.items() if name not in without})
+    """A player keeps their identity. Anyone else is a pattern for new combatants."""
+    return _recruit(scene, who, without, scene.team_of(who).players)
+
+
+def _recruit(scene: AnyScene, who: Who, without: tuple[str, ...], keeps_identity: bool) -> Recruit:
+    each, also = scene[who], scene.rules.kept_by_house_rules(scene.house) if keeps_identity else ()
+    fields = {name: value for name, value in recruit_of(scene.rules, each, also).fields.items() if name not in without}
+    renamed = keeps_identity and each.character != key_from_name(each.name)
+    return Recruit(fields, character=each.character if renamed else None)
 
 
 def _usual_team(scene: AnyScene, who: Who) -> Team | None:
@@ -26,12 +33,16 @@ def _usual_team(scene: AnyScene, who: Who) -> Team | None:
 
 def combatant_entry(scene: AnyScene, who: Who) -> Entry:
     """One of a mob, such as Thug 3, is kept as a Thug."""
-    fields = _member(scene, who, "team", "group").fields
+    member = _member(scene, who, "team", "group")
+    fields, character = member.fields, member.character
     stem, number = placement.split_number(scene.name(who))
     fellows = (each for each in scene if each.id != who and placement.split_number(each.name)[0] == stem)
     if number is not None and (scene[who].group == stem or any(fellows)):
         fields |= {"name": stem, "alias": fields["alias"] and fields["alias"].removesuffix(f" {number}")}
-    return Entry(scene.rules.id, "combatant", fields["name"], (Recruit(fields),), _usual_team(scene, who))
+        character = None
+    return Entry(
+        scene.rules.id, "combatant", fields["name"], (Recruit(fields, character=character),), _usual_team(scene, who)
+    )
 
 
 def group_entry(scene: AnyScene, ids: Sequence[Who]) -> Entry:
@@ -44,7 +55,9 @@ def group_entry(scene: AnyScene, ids: Sequence[Who]) -> Entry:
 
 def party_entry(scene: AnyScene, team: Team) -> Entry:
     """Everyone on a team, with their groups and its settings. Its goal belongs to this fight."""
-    members = tuple(_member(scene, each.id, "team") for each in scene if each.team == team.name)
+    members = tuple(
+        _recruit(scene, each.id, ("team",), keeps_identity=True) for each in scene if each.team == team.name
+    )
     if not members:
         raise Refusal(f"{team.label} has nobody to save.")
     return Entry(scene.rules.id, "party", team.name or UNNAMED_PARTY, members, replace(team, goal=None))

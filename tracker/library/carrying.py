@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -93,7 +94,12 @@ def _team_here(scene: AnyScene, team: Team, present: Sequence[Who], homes: Colle
 
 
 def carrying(
-    fight: Fight, party: Party, caption: str = CAPTION, sparing: Collection[Who] = (), leaving: Sequence[Who] = ()
+    fight: Fight,
+    party: Party,
+    caption: str = CAPTION,
+    sparing: Collection[Who] = (),
+    leaving: Sequence[Who] = (),
+    house_rules: tuple[tuple[str, Any], ...] = (),
 ) -> Carry | None:
     """The step that brings a party into a fight, or None if it would change nothing. Raises `Refusal`.
 
@@ -117,7 +123,7 @@ def carrying(
             updates.append(Update(who, replace(member, character=None if key == keys[who] else key), team))
     used = {each.team for each in updates} | {each.fields["team"] for each in newcomers}
     teams = tuple(replace(team, name=places[team.name]) for team in party.teams if places[team.name] in used)
-    step = Carry(caption, tuple(updates), tuple(newcomers), teams, tuple(leaving), party.also)
+    step = Carry(caption, tuple(updates), tuple(newcomers), teams, tuple(leaving), party.also, house_rules)
     for refusal in step.why_not(scene):
         raise refusal
     scene.quiet = True

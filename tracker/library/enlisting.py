@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.enlist import Enlist, Recruit
+from tracker.commands.enlist import Enlist
 from tracker.commands.roster import AS_IT_IS
 from tracker.library.entries import Entry
 from tracker.model.records import MAX_COMBATANTS
@@ -26,7 +26,7 @@ def enlisting(entry: Entry, count: int | None = None, team: str | None = AS_IT_I
     own = entry.team if team == AS_IT_IS and not (group and entry.kind != "party") else None
     if own or team != AS_IT_IS:
         where["team"] = own.name if own else team
-    recruits = tuple(Recruit(member.fields | where, member.count) for member in entry.members)
+    recruits = tuple(replace(member, fields=member.fields | where) for member in entry.members)
     if entry.kind == "combatant" and count:
         recruits = tuple(replace(each, count=count) for each in recruits)
     else:

@@ -26,6 +26,8 @@ class Entry(Record, frozen=True, omit_defaults=True):
     team: Team | None = None
     """A party's team with its settings; for the others, the team that they join unless they are dropped on one."""
     example: bool = False
+    earlier: tuple[Name, ...] = ()
+    """Marks of the states that a party's members had before these, to tell an older state from a newer one."""
 
 
 class Preset(Record, frozen=True, omit_defaults=True):

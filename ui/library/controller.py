@@ -3,6 +3,7 @@
 import json
 from collections import deque
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,11 +12,12 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from tracker.commands.roster import AS_IT_IS
 from tracker.disk.backups import Backup
 from tracker.library import capture, enlisting, parties
+from tracker.library.carrying import keyed_scene
 from tracker.library.entries import Entry, Item, Library, key_of_item
 from tracker.library.file import export_library, library_file, read_exported
 from tracker.model.encounter import Team
 from tracker.model.records import Who
-from tracker.scene.scene import AnyScene
+from tracker.ruleset.registry import rule_set
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing, quoted
 from ui.context.window_context import WindowContext
@@ -110,6 +112,10 @@ class LibraryController(QObject):
     def edit(self, old: Item | None, new: Item) -> None:
         """Raises `Refusal`, for the editor to show."""
         gone = [key_of_item(old)] if old else []
+        if isinstance(old, Entry) and isinstance(new, Entry) and old.kind == "party":
+            # A party that the rule set can no longer use may be the very thing that the GM is mending.
+            with suppress(Refusal):
+                new = parties.succeeding(rule_set(old.rules), old, new)
 
         def change(library: Library) -> Library:
             if key_of_item(new) in library.by_key() and key_of_item(new) not in gone:
@@ -152,12 +158,13 @@ class LibraryController(QObject):
 
     def save_each(self, ids: Sequence[Who]) -> None:
         if session := self._context.session:
-            entries = (capture.combatant_entry(session.scene, who) for who in reversed(ids))
+            scene = keyed_scene(session.fight)
+            entries = (capture.combatant_entry(scene, who) for who in reversed(ids))
             self.save(list({key_of_item(entry): entry for entry in entries}.values()))
 
     def save_group(self, ids: Sequence[Who]) -> None:
         if session := self._context.session:
-            self.save([capture.group_entry(session.scene, ids)])
+            self.save([capture.group_entry(keyed_scene(session.fight), ids)])
 
     def save_selection(self) -> None:
         """One combatant as such, a whole team of the players' as a party, and any others as a group."""
@@ -179,20 +186,28 @@ class LibraryController(QObject):
         if team is None:
             teams = [scene.team_of(who) for who in (*session.selection, *scene.ids())]
             team = next((each for each in teams if each.players), teams[0])
-        self._keep_party(scene, parties.party_to_save(scene, library, team))
+        self._keep_party(team, parties.saved_party(keyed_scene(session.fight), library, team))
 
     def save_back(self, party: Entry) -> None:
-        if (session := self._context.session) and (team := parties.team_in_play(session.scene, party)):
-            self._keep_party(session.scene, parties.saved_back(session.scene, party, team))
+        if (session := self._context.session) and (team := parties.team_in_play(keyed_scene(session.fight), party)):
+            self._keep_party(team, party)
 
-    def _keep_party(self, scene: AnyScene, party: Entry) -> None:
+    def _keep_party(self, team: Team, known: Entry | None, insist: bool = False) -> None:
+        session, library = self._context.session, self.read()
+        if session is None or library is None:
+            return
         try:
+            if known and not insist and (newer := parties.newer_in_library(session.fight, known, team)):
+                message = f"Nothing was saved, as the library may hold a newer state of {listing(newer, most=5)}."
+                self._offer(message, "Overwrite the library", partial(self._keep_party, team, known, insist=True))
+                return
+            party = parties.party_to_save(session.fight, library, team, known)
             before, after = self._update(lambda library: library.changed([party]))
         except Refusal as refusal:
             self._refuse(refusal)
             return
         where = "back, as this fight has left it" if key_of_item(party) in before.by_key() else "in the library"
-        absent = parties.absentees(scene, party)
+        absent = parties.absentees(session.scene, party)
         kept = f", and kept the absent {listing(absent, most=4)} unchanged" if absent else ""
         self._tell(before, after, f"Saved {_called(party)} {where}{kept}.", party)
 
@@ -203,10 +218,40 @@ class LibraryController(QObject):
         if session is None or session.rules.id != entry.rules:
             return False
         try:
+            if entry.kind == "party" and count in (None, 1):
+                return self._add_party(entry)
             return session.do(enlisting.enlisting(entry, count, team, group))
         except Refusal as refusal:
             self._refuse(refusal)
             return False
+
+    def _add_party(self, party: Entry, insist: bool = False) -> bool:
+        session = self._context.session
+        if session is None:
+            return False
+        newer = [] if insist else parties.newer_in_fight(session.fight, party)
+        step = parties.joining(session.fight, party, sparing=newer)
+        if step and not session.do(step):
+            return False
+        self._context.notices.clear(NOTICE)
+        if newer:
+            names = listing(map(session.scene.name, newer), most=5)
+            message = f"Kept {names} as in this encounter, as the library's state may be older."
+            self._offer(message, "Use the library's", partial(self._add_party, party, insist=True))
+        elif step is None:
+            self._context.notices.post(NOTICE, "good", f"{party.name} is here already, and up to date.")
+        return True
+
+    def _offer(self, message: str, button: str, overwrite: Callable[[], object]) -> None:
+        """An offer to overwrite a newer state. It lapses with the encounter of which it speaks."""
+        session = self._context.session
+
+        def accept() -> None:
+            self._context.notices.clear(NOTICE)
+            if self._context.session is session:
+                overwrite()
+
+        self._context.notices.post(NOTICE, "warn", message, [(button, accept)])
 
     def drop(self, mime: QMimeData, team: str | None, group: str | None) -> bool:
         key, count = json.loads(bytes(mime.data(LIBRARY_MIME).data()))

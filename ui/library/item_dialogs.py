@@ -11,6 +11,7 @@ from tracker.commands.enlist import Recruit, combatant_of, portable_fields
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
 from tracker.library import checks, presets
+from tracker.library.carrying import key_of_member
 from tracker.library.entries import Entry, Item, Preset
 from tracker.model.encounter import Condition, Team
 from tracker.model.fields import Field, fields_of, value_of
@@ -103,8 +104,9 @@ class _ConditionsEditor(TextEditor):
 class _MemberForm(QWidget):
     """One recruit's fields. A box that is left empty takes the rule set's default, which it shows."""
 
-    def __init__(self, session: Session, leave_out: set[str]) -> None:
+    def __init__(self, session: Session, leave_out: set[str], keeps_identity: bool) -> None:
         super().__init__()
+        self._keeps_identity = keeps_identity
         self._rules = session.rules
         self._recruit = Recruit({})
         self.editors: dict[str, Editor] = {}
@@ -160,7 +162,9 @@ class _MemberForm(QWidget):
                     fields[name] = to_plain(editor.value())
             elif editor.value() != editor.field.default or name in self._recruit.fields:
                 fields[name] = to_plain(editor.value())
-        return replace(self._recruit, fields=fields)
+        renamed = self._recruit.name and fields.get("name", self._recruit.name) != self._recruit.name
+        character = key_of_member(self._recruit) if renamed and self._keeps_identity else self._recruit.character
+        return replace(self._recruit, fields=fields, character=character)
 
 
 class EntryDialog(_ItemDialog):
@@ -182,7 +186,7 @@ class EntryDialog(_ItemDialog):
         if kind == "party":
             self._add_settings(session, head)
         leave_out = {"combatant": {"name", "group"}, "group": {"group"}}.get(kind, set())
-        self.form = _MemberForm(session, {"team", *leave_out})
+        self.form = _MemberForm(session, {"team", *leave_out}, keeps_identity=kind == "party")
         for editor in self.form.editors.values():
             editor.submitted.connect(self.submit)
         self.form.show_member(self._members[0])
@@ -266,7 +270,7 @@ class EntryDialog(_ItemDialog):
         name = fields_of(Entry)["name"].load(self._name())
         self._members[self._place] = self.form.member()
         if self._kind == "combatant":
-            self._members = [Recruit(self._members[0].fields | {"name": name})]
+            self._members = [replace(self._members[0], fields=self._members[0].fields | {"name": name})]
         else:
             for place, member in enumerate(self._members):
                 try:

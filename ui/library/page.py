@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.library import parties, presets
+from tracker.library.carrying import keyed_scene
 from tracker.library.entries import Entry, Item, Preset, PresetKind, key_of_item
 from tracker.library.search import search
 from tracker.text.refusal import Refusal
@@ -142,8 +143,12 @@ class LibraryPage(QWidget):
         add = (f"Add {count}" if count else "Add", partial(self._add, item, count), None)
         if item.kind != "party":
             return [add]
-        why_not = None if parties.team_in_play(session.scene, item) else f"{item.name} is not in this encounter."
-        return [add, ("Save back", partial(self._controller.save_back, item), why_not)]
+        here = parties.team_in_play(keyed_scene(session.fight), item)
+        why_not = None if here else f"{item.name} is not in this encounter."
+        return [
+            ("Update" if here else "Add", *add[1:]),
+            ("Save back", partial(self._controller.save_back, item), why_not),
+        ]
 
     def _show_buttons(self) -> None:
         uses = self._uses()
