@@ -2,8 +2,13 @@
 
 from typing import Annotated
 
-from tracker.model.records import About, Name
+from msgspec import Meta
+
+from tracker.model.records import About, Count, Name
 from tracker.scene.command import Command
+from tracker.scene.scene import AnyScene
+
+StepCount = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 
 class Reply(Command, frozen=True):
@@ -17,12 +22,27 @@ class Undo(Command, frozen=True):
     """Take back one step. While a question is open: the last answer, or else the command."""
 
     verb = "undo"
+    steps: Annotated[StepCount | None, About("How many steps, with any open question", positional=True)] = None
 
 
 class Redo(Command, frozen=True):
     """Bring back the step that was undone, with the same dice."""
 
     verb = "redo"
+    steps: Annotated[StepCount, About("How many steps", positional=True)] = 1
+
+
+class Amend(Command, frozen=True, kw_only=True):
+    """Change a die, a card or the damage of the last result. Everything else about it stays."""
+
+    verb = "amend"
+    rolls: Annotated[tuple[int | None, ...], About("The dice, in order. ? keeps one")] = ()
+    cards: Annotated[tuple[Name, ...], About("The cards, in order. ? keeps one")] = ()
+    damage: Annotated[tuple[Count | None, ...], About("The damage of each hit, in order. ? keeps one")] = ()
+    reroll: Annotated[Name | None, About("Whose die to roll again at the game's price, or its place from 1")] = None
+
+    def title(self, scene: AnyScene) -> str:
+        return "Amend the last result"
 
 
 class Restart(Command, frozen=True):

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 
 from tracker.commands.history import Help, Redo, Reply, Restart, Undo
 from tracker.engine.fight import Fight, Pending
+from tracker.engine.running import run_command
+from tracker.engine.time_travel import Result, redo, restart, undo
 from tracker.model.fields import conform
 from tracker.model.log import LogLine
-from tracker.model.questions import Answer, Question, ScriptedOracle, Unanswered, Value
+from tracker.model.questions import Answer, Question, Value
 from tracker.model.records import Record
 from tracker.model.validation import check_links, check_records
-from tracker.scene.command import Command, perform
-from tracker.scene.scene import Scene
+from tracker.scene.command import Command
 from tracker.syntax import parser
 from tracker.syntax.answers import read_answer
 from tracker.syntax.help import help_lines
@@ -74,7 +75,7 @@ class Engine:
         with self.store.editing(before) as self.fight:
             return self.fight is not before
 
-    def _after(self, fight: Fight, command: Command, answers: tuple[Answer, ...]) -> tuple[Fight, tuple[LogLine, ...]]:
+    def _after(self, fight: Fight, command: Command, answers: tuple[Answer, ...]) -> Result:
         pending = fight.pending
         match command:
             case Help():
@@ -85,32 +86,27 @@ class Engine:
                 value = read_answer(pending.question, command.value, fight.scene(), self._random)
                 return self._attempt(fight, pending.command, (*pending.answers, Answer(pending.question.key, value)))
             case Undo():
-                return self._take_back(fight, pending) if pending else _undo(fight)
+                if pending and command.steps is None:
+                    return self._take_back(fight, pending)
+                return undo(fight, command.steps or 1)
             case _ if pending:
                 raise Refusal(f"Answer or undo first: {pending.question.prompt}")
             case Redo():
-                return _redo(fight)
+                return redo(fight, command.steps)
             case Restart():
-                return _restart(fight)
+                return restart(fight)
         return self._attempt(fight, command, answers)
 
-    def _attempt(self, fight: Fight, command: Command, known: tuple[Answer, ...]) -> tuple[Fight, tuple[LogLine, ...]]:
-        script = ScriptedOracle(command.rolls, known, self._random)
-        scene = Scene(fight.rules, fight.encounter, script)
-        try:
-            forced = perform(command, scene)
-        except Unanswered as stop:
-            waiting = Pending(command, script.answers, stop.question, tuple(scene.log))
-            return replace(fight, pending=waiting), ()
-        log = tuple(scene.log)
-        title = command.title(fight.scene())
-        after = fight.then(scene.freeze(), title, log, "exchange" if command.exchange else "edit", forced)
+    def _attempt(self, fight: Fight, command: Command, known: tuple[Answer, ...]) -> Result:
+        after = run_command(fight, command, known, self._random)
+        if after.pending:
+            return after, ()
         change = after.history.steps[-1].after
         check_records(after.encounter, change.combatants)
         check_links(after.encounter, change.combatants, change.order is not None)
-        return after, log
+        return after, after.history.steps[-1].log
 
-    def _take_back(self, fight: Fight, pending: Pending) -> tuple[Fight, tuple[LogLine, ...]]:
+    def _take_back(self, fight: Fight, pending: Pending) -> Result:
         given = [answer for answer in pending.answers if not answer.by_app]
         if not given:
             return replace(fight, pending=None), (LogLine(f"Taken back: {pending.command.verb}"),)
@@ -118,31 +114,3 @@ class Engine:
         kept = tuple(answer for answer in pending.answers if answer is not given[-1])
         after, log = self._attempt(fight, pending.command, kept)
         return after, (LogLine("Taken back: the last answer"), *log)
-
-
-def _undo(fight: Fight) -> tuple[Fight, tuple[LogLine, ...]]:
-    step = fight.history.to_undo
-    if step is None:
-        raise Refusal("There is nothing to undo.")
-    history = replace(fight.history, done=fight.history.done - 1)
-    log = (LogLine(f"Undone: {step.title}"),)
-    return replace(fight, encounter=step.before.onto(fight.encounter), history=history), log
-
-
-def _redo(fight: Fight) -> tuple[Fight, tuple[LogLine, ...]]:
-    step = fight.history.to_redo
-    if step is None:
-        raise Refusal("There is nothing to redo.")
-    history = replace(fight.history, done=fight.history.done + 1)
-    log = (LogLine(f"Redone: {step.title}"), *step.log)
-    return replace(fight, encounter=step.after.onto(fight.encounter), history=history), log
-
-
-def _restart(fight: Fight) -> tuple[Fight, tuple[LogLine, ...]]:
-    opening = fight.history.before_the_fight(fight.encounter)
-    if opening is None:
-        raise Refusal("There has been no exchange to go back before.")
-    # Ids are never given twice, or the log would speak of the wrong combatant.
-    opening = replace(opening, next_id=max(opening.next_id, fight.encounter.next_id))
-    log = (LogLine("The fight starts over"),)
-    return fight.then(opening, "Restart", log, "restart"), log

@@ -6,6 +6,7 @@ from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, StepKind, step_between
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Question
+from tracker.model.recipe import Recipe
 from tracker.model.records import Record
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
@@ -39,8 +40,16 @@ class Fight(Record, frozen=True):
         return Scene(self.rules, self.encounter)
 
     def then(
-        self, after: AnyEncounter, title: str, log: tuple[LogLine, ...], kind: StepKind = "edit", forced: bool = False
+        self,
+        after: AnyEncounter,
+        title: str,
+        log: tuple[LogLine, ...],
+        kind: StepKind = "edit",
+        forced: bool = False,
+        recipe: Recipe | None = None,
     ) -> "Fight":
         """This fight one step on."""
-        step = step_between(self.encounter, after, title, log, kind, self.rules.round(self.encounter.table), forced)
+        step = step_between(
+            self.encounter, after, title, log, kind, self.rules.round(self.encounter.table), forced, recipe
+        )
         return replace(self, encounter=after, history=self.history.then(step), pending=None)

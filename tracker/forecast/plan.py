@@ -6,6 +6,7 @@ from random import randrange
 from msgspec.structs import replace
 
 from tracker.commands.enlist import add_combatants
+from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
 from tracker.forecast.tactics import tactics_of
 from tracker.model.encounter import AnyCombatant, AnyEncounter
@@ -83,6 +84,8 @@ def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> F
     aims = [each.name for each in tactics_of(fight.rules).aims]
     if aim is not None and fold(aim) not in aims:
         raise Refusal(f"The tactic is {listing(aims, 'or')}, not {quoted(aim)}.")
+    if fight.pending and isinstance(fight.pending.command, Amend):
+        raise Refusal(f"Answer or undo first: {fight.pending.question.prompt}")
     sides = sides_of(fight.scene())
     if len(sides) < 2:
         raise Refusal("A forecast needs combatants on two or more teams.")

@@ -1,4 +1,4 @@
-"""Undo and redo. A step keeps resulting values, so no finished command is ever run again."""
+"""Undo and redo. A step keeps resulting values, so neither runs a command again."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.log import LogLine
+from tracker.model.recipe import Recipe
 from tracker.model.records import Record, Who
 
 
@@ -44,6 +45,24 @@ class Step(Record, frozen=True):
     kind: StepKind = "edit"
     round: int | None = None
     forced: bool = False
+    recipe: Recipe | None = None
+    """Only a step with dice, cards or damage has one."""
+
+    @property
+    def amends(self) -> int:
+        """For an amendment, how many steps before it the amended one is. Otherwise 0."""
+        return self.recipe.amends if self.recipe else 0
+
+    @property
+    def outcome(self) -> tuple[LogLine, ...]:
+        """The log, without the line that an amendment starts with."""
+        return self.log[1:] if self.amends else self.log
+
+    @property
+    def is_result(self) -> bool:
+        """A step that only leads up to an exchange has no arithmetic. A restart or a new version ends a result."""
+        told = any(line.facts or (line.detail and self.kind == "exchange") for line in self.log)
+        return told or self.recipe is not None or self.kind in ("restart", "outside")
 
 
 def step_between(
@@ -54,8 +73,10 @@ def step_between(
     kind: StepKind = "edit",
     round: int | None = None,
     forced: bool = False,
+    recipe: Recipe | None = None,
 ) -> Step:
-    return Step(title, log, _changed_records(before, after), _changed_records(after, before), kind, round, forced)
+    changes = _changed_records(before, after), _changed_records(after, before)
+    return Step(title, log, *changes, kind, round, forced, recipe)
 
 
 class History(Record, frozen=True):
@@ -78,6 +99,25 @@ class History(Record, frozen=True):
     @property
     def to_redo(self) -> Step | None:
         return self.steps[self.done] if self.done < len(self.steps) else None
+
+    def last_result(self) -> int | None:
+        """Where the latest past step is that `is_result`."""
+        return next((place for place in range(self.done - 1, -1, -1) if self.steps[place].is_result), None)
+
+    def first_version(self, place: int) -> int:
+        """Where the step is that the one at `place` amends. For any other, or if that was trimmed away, `place`."""
+        amends = self.steps[place].amends
+        return place - amends if 0 < amends <= place else place
+
+    def in_force(self) -> Iterator[Step]:
+        """The past steps, latest first, without those that a later amendment has replaced."""
+        amended: set[int] = set()
+        for place in range(self.done - 1, -1, -1):
+            first = self.first_version(place)
+            if first not in amended:
+                yield self.steps[place]
+            if first != place:
+                amended.add(first)
 
     def then(self, step: Step) -> "History":
         return replace(self, steps=(*self.past, step), done=self.done + 1)

@@ -6,7 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
-from tracker.commands.history import TIME_COMMANDS
+from tracker.commands.history import TIME_COMMANDS, Amend
 from tracker.engine.fight import Fight
 from tracker.model.questions import Answer, Oracle, Question, Value
 from tracker.odds.branching import plain_answer
@@ -90,7 +90,7 @@ def odds_of(fight: Fight, line: Command | str) -> Odds:
         raise Refusal(f"{fight.rules.title} has no odds.")
     command = parser.parse(line, fight.rules, fight.scene()) if isinstance(line, str) else line
     found = None
-    if not isinstance(command, TIME_COMMANDS):
+    if not isinstance(command, (*TIME_COMMANDS, Amend)):
         if fight.pending and command != fight.pending.command:
             raise Refusal(f"Answer or undo first: {fight.pending.question.prompt}")
         found = _ask_rule_set(Trial(fight, command, _typed_answers(fight)))
@@ -105,7 +105,7 @@ def outlook(fight: Fight, proposal: Command | None) -> Odds | None:
     A game rule against it is taken as overruled. Without a command it is what the present holds, such as a fire.
     There are none while a question deals with what came of the roll, such as a roll against death.
     """
-    if fight.rules.odds_module is None:
+    if fight.rules.odds_module is None or (fight.pending and isinstance(fight.pending.command, Amend)):
         return None
     if fight.pending:
         if not fight.pending.question.by_chance or any(line.facts for line in fight.pending.log):

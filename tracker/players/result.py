@@ -1,20 +1,23 @@
 """The last result as data: names in their teams' colours, and the dice and cards that the table saw."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tracker.model.history import Step
-from tracker.model.log import LogLine
-from tracker.model.player_layout import ResultLine, Span
+from tracker.model.log import Figure, LogLine
+from tracker.model.player_layout import ResultLine, ShownDie, Span
+from tracker.model.recipe import Draw
 from tracker.model.records import Who
-from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene, mentioned
 
 
-def result_lines(
-    rules: AnyRuleSet, scene: AnyScene, step: Step, told: Iterable[tuple[LogLine, str]]
-) -> tuple[ResultLine, ...]:
+def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]]) -> tuple[ResultLine, ...]:
     """`told` is each line of `step` that players may read, with its text. `scene` has lost its secrets."""
-    colors, cards = scene.team_colors(), _cards(rules, step)
+    colors, draws = scene.team_colors(), _open_draws(scene, step, (line for line, _ in told))
+    cards = {each.who: str(each.value) for each in draws if not each.is_die}
+    dice: dict[Who, list[ShownDie]] = {}
+    for each in draws:
+        if each.is_die and each.who is not None and each.who in scene:
+            dice.setdefault(each.who, []).append(ShownDie(int(each.value), each.sides, colors[scene[each.who].team]))
     lines = []
     for line, text in told:
         named = [part for part in line.public if isinstance(part, int)]
@@ -22,14 +25,18 @@ def result_lines(
         about_players = any(scene.team_of(who).players for who in mentioned(line.public))
         # A card goes with the first sentence that its owner leads.
         card = cards.pop(named[0], None) if named else None
-        lines.append(ResultLine(spans, about_players, card=card))
+        # Dice go with the first sentence that names their owner.
+        shown = tuple(die for who in named for die in dice.pop(who, ()))
+        lines.append(ResultLine(spans, about_players, shown, card))
     return tuple(lines)
 
 
-def _cards(rules: AnyRuleSet, step: Step) -> dict[Who, str | None]:
-    before = {each.id: each.sheet for each in step.before.combatants}
-    changed = (each for each in step.after.combatants if each.id in before)
-    return {each.id: rules.card_played_openly(before[each.id], each.sheet) for each in changed}
+def _open_draws(scene: AnyScene, step: Step, lines: Iterable[LogLine]) -> list[Draw]:
+    """The dice, and the cards that lay face up. Where players may not read a figure, only a d20 cannot give it away."""
+    figures = (part for line in lines for part in line.public if isinstance(part, Figure))
+    withheld = any(scene.team_of(figure.who).shown_health != "numbers" for figure in figures)
+    draws = step.recipe.draws if step.recipe else ()
+    return [each for each in draws if each.face_up or (each.is_die and (each.name == "d20" or not withheld))]
 
 
 def _spans(text: str, names: list[Span]) -> tuple[Span, ...]:

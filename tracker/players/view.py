@@ -89,11 +89,11 @@ def public_text(line: LogLine, scene: AnyScene) -> str:
 def player_view(fight: Fight) -> PlayerView:
     scene = public_scene(fight)
     lines: tuple[ResultLine, ...] = ()
-    for step in reversed(fight.history.past):
+    for step in fight.history.in_force():
         # Stop here even if these lines are now hidden, or an older result would look new.
         if step.kind == "restart" or any(line.public for line in step.log):
             told = [(line, text) for line in step.log if (text := public_text(line, scene))]
-            lines = result_lines(fight.rules, scene, step, told)
+            lines = result_lines(scene, step, told)
             break
     stage = _lingering_sides(fight, scene) or fight.rules.stage(scene)
     result = tuple(line.text for line in lines)

@@ -86,6 +86,8 @@ class Timeline(Record, frozen=True):
     """Team by team, in roster order."""
     first_step: int = 0
     """Where in the history the first beat is."""
+    steps: tuple[int, ...] = ()
+    """Where in the history each beat is, in the GM's timeline. An amendment is part of the beat that it amends."""
 
 
 def standing(scene: AnyScene, who: Who) -> Standing | None:
@@ -121,7 +123,25 @@ def _beat(step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
     changes = (Change(who, standing(before, who), standing(after, who)) for who in dict.fromkeys(touched))
     changed = tuple(change for change in changes if change.before != change.after)
     left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
-    return StepSummary(step.title, step.round, step.log, facts, changed, _is_fighting(step), left)
+    return StepSummary(step.title, step.round, step.outcome, facts, changed, _is_fighting(step), left)
+
+
+def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: StepSummary) -> None:
+    """Make the beats read as if the step at `first` had come out as amended at `place`."""
+    now = {change.who: change.after for change in amendment.changes}
+
+    def updated(who: Who, state: Standing | None) -> Standing | None:
+        new = now.get(who)
+        return replace(new, hidden=state.hidden) if new and state else state
+
+    changes = {change.who: change for change in amendment.changes}
+    for change in beats[first].changes:
+        changes[change.who] = replace(change, after=updated(change.who, change.after))
+    kept = tuple(change for change in changes.values() if change.before != change.after)
+    beats[first] = replace(beats[first], log=amendment.log, facts=amendment.facts, changes=kept)
+    for later in filter(beats.__contains__, range(first + 1, place)):
+        edits = (Change(c.who, updated(c.who, c.before), updated(c.who, c.after)) for c in beats[later].changes)
+        beats[later] = replace(beats[later], changes=tuple(edits))
 
 
 class TimelineCache:
@@ -132,11 +152,22 @@ class TimelineCache:
         self._known: dict[int, tuple[Step, StepSummary]] = {}
 
     def beats(self, fight: Fight) -> list[StepSummary]:
-        steps = fight.history.past[first_step(fight.history) :]
+        return list(self._by_step(fight).values())
+
+    def _by_step(self, fight: Fight) -> dict[int, StepSummary]:
+        first = first_step(fight.history)
+        steps = fight.history.past[first:]
         unread = next((index for index, step in enumerate(steps) if id(step) not in self._known), len(steps))
         self._read(fight.rules, fight.encounter, steps[unread:])
         self._known = {id(step): self._known[id(step)] for step in steps}
-        return [self._known[id(step)][1] for step in steps]
+        beats: dict[int, StepSummary] = {}
+        for place, step in enumerate(steps, first):
+            beat = self._known[id(step)][1]
+            if step.amends and place - step.amends in beats:
+                _amend(beats, place - step.amends, place, beat)
+            else:
+                beats[place] = beat
+        return beats
 
     def _read(self, rules: AnyRuleSet, encounter: AnyEncounter, steps: Sequence[Step]) -> None:
         """Read the steps backwards, since only the present encounter is already built."""
@@ -149,10 +180,11 @@ class TimelineCache:
 
     def timeline(self, fight: Fight) -> Timeline:
         """The GM's: everything since the last restart that has not been undone."""
-        beats, scene = self.beats(fight), fight.scene()
+        by_step, scene = self._by_step(fight), fight.scene()
+        beats = list(by_step.values())
         present = {who: standing(scene, who) for who in scene.ids()}
         members = gather(beats, with_those_who_left(fight, beats).scene(), present)
-        return Timeline(tuple(beats), members, fight.history.done - len(beats))
+        return Timeline(tuple(beats), members, next(iter(by_step), fight.history.done), tuple(by_step))
 
 
 def with_those_who_left(fight: Fight, beats: Sequence[StepSummary]) -> Fight:

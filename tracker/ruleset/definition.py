@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from tracker.commands.dice import RollDice
 from tracker.commands.ending import ENDING_COMMANDS
-from tracker.commands.history import TIME_COMMANDS
+from tracker.commands.history import TIME_COMMANDS, Amend
 from tracker.commands.roster import ROSTER_COMMANDS, Heal
 from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
@@ -19,6 +19,13 @@ from tracker.scene.scene import BaseRules, Scene
 
 class NoHouseRules(Record, frozen=True):
     """For a game that has none."""
+
+
+class RerollOffer(Record, frozen=True):
+    """What a combatant can pay to roll a die again. `cost` is carried out in the same step as the amendment."""
+
+    label: str
+    cost: Command
 
 
 class RuleSet(BaseRules[S, T, H]):
@@ -51,8 +58,8 @@ class RuleSet(BaseRules[S, T, H]):
             return f"{name}, show your card"
         return f"{name}, roll your dice" if question.by_chance else f"{name} has a choice to make"
 
-    def card_played_openly(self, before: S, after: S) -> str | None:
-        """The card that someone played face up in a step, from their sheets. It is shown with the last result."""
+    def reroll_offer(self, scene: Scene[S, T, H], who: Who) -> RerollOffer | None:
+        """The price at which `who` may roll one of their dice in the last result again."""
         return None
 
     def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
@@ -78,7 +85,7 @@ class RuleSet(BaseRules[S, T, H]):
         every: tuple[type[Command], ...] = (*self.commands, *ROSTER_COMMANDS, *SETTING_COMMANDS, *TIME_COMMANDS)
         verbs = {command.verb: command for command in every}
         # A game's own verb goes before one that the core has gained since its first release.
-        for command in (RollDice, *ENDING_COMMANDS):
+        for command in (Amend, RollDice, *ENDING_COMMANDS):
             verbs.setdefault(command.verb, command)
         return verbs
 

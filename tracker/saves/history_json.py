@@ -14,6 +14,7 @@ from tracker.model.records import MAX_COMBATANTS, Record, Who, from_plain, plain
 from tracker.model.validation import check_links
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.saves.patches import Patcher, Plain, Splice, difference, list_change
+from tracker.saves.recipe_json import log_with_recipe, split_recipe
 from tracker.scene.scene import mentioned
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
@@ -51,7 +52,8 @@ def _encode_step(step: Step) -> bytes:
     )
     order = None if after.order is None else list_change(before.order or (), after.order)
     frame = difference(before.frame, after.frame) or None
-    return encode_json(_StoredStep(step.title, step.kind, step.round, step.forced, step.log, frame, changed, order))
+    log = log_with_recipe(step)
+    return encode_json(_StoredStep(step.title, step.kind, step.round, step.forced, log, frame, changed, order))
 
 
 class HistoryEncoder:
@@ -154,7 +156,8 @@ class _Replay:
         for each in new:
             cast[each.id] = each
             self._ever.add(each.id)
-        self._check_log(stored.log)
+        log, recipe = split_recipe(stored.log)
+        self._check_log(log)
         gone: set[Who] = set()
         if stored.order is not None:
             gone = self._reorder(stored.order)
@@ -173,7 +176,7 @@ class _Replay:
         moved = stored.order is not None
         before = ChangedRecords(frame, tuple(old.values()), order if moved else None)
         after = ChangedRecords(self._frame, tuple(new), self._order if moved else None)
-        return Step(stored.title, stored.log, before, after, stored.kind, stored.round, stored.forced)
+        return Step(stored.title, log, before, after, stored.kind, stored.round, stored.forced, recipe)
 
     def _record(self, patch: Any) -> AnyCombatant:
         if not isinstance(patch, dict) or type(patch.get("id")) is not int or patch["id"] < 1:

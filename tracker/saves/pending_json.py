@@ -3,12 +3,15 @@
 from random import Random
 from typing import Any
 
+from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
-from tracker.model.questions import Answer, ScriptedOracle, Unanswered
+from tracker.engine.recording import read_command
+from tracker.engine.running import run_command
+from tracker.model.questions import Answer
 from tracker.model.records import Record, from_plain
-from tracker.scene.command import perform
-from tracker.scene.scene import Scene
-from tracker.syntax.arguments import command_named
+
+_AMEND = "amend the last result"
+"""Stands for the verb, which a plug-in may use for a command of its own."""
 
 
 class _Stored(Record, frozen=True):
@@ -20,27 +23,18 @@ class _Stored(Record, frozen=True):
 
 
 def encode_pending(pending: Pending) -> Record:
-    return _Stored(pending.command.verb, pending.command, pending.answers, pending.question.prompt)
+    verb = _AMEND if isinstance(pending.command, Amend) else pending.command.verb
+    return _Stored(verb, pending.command, pending.answers, pending.question.prompt)
 
 
 def decode_pending(fight: Fight, plain: Any) -> Pending | None:
     """Run the command again, as far as its question. None if it no longer gets there."""
     try:
         stored = from_plain(plain, _Stored)
-        command = from_plain(_with_tuples(stored.command), command_named(fight.rules, stored.verb))
+        verb, arguments = stored.verb, stored.command
+        command = from_plain(arguments, Amend) if verb == _AMEND else read_command(fight.rules, verb, arguments)
         # Seeded, so that a file always reads the same, even if an edit calls for another of the app's dice.
-        script = ScriptedOracle(command.rolls, stored.answers, Random(repr(plain)))
-        scene = Scene(fight.rules, fight.encounter, script)
-        perform(command, scene)
-    except Unanswered as stop:
-        return Pending(command, script.answers, stop.question, tuple(scene.log))
+        return run_command(fight, command, stored.answers, Random(repr(plain))).pending
     except Exception:
         # Whatever a rule makes of a damaged command, the encounter itself must open.
         return None
-    return None
-
-
-def _with_tuples(plain: Any) -> Any:
-    if isinstance(plain, dict):
-        return {key: _with_tuples(value) for key, value in plain.items()}
-    return tuple(map(_with_tuples, plain)) if isinstance(plain, list) else plain

@@ -243,6 +243,14 @@ class Scene(Generic[S, T, H]):
         question = Question(key, "card", prompt, who, options=tuple(map(str, among)), automatic=dealt)
         return Card.parse(str(self.oracle(question)))
 
+    def known_card(self, key: str, who: Who | None, card: Card, face_up: bool = False, fixed: bool = False) -> Card:
+        """A card that need not be asked for. The result shows it, and `amend` may change it unless it is `fixed`."""
+        return card
+
+    def damage(self, who: Who, amount: int) -> int:
+        """The damage that `who` takes: `amount`, unless the GM has amended it. Call it just before taking it off."""
+        return amount
+
     def yes_no(self, key: str, prompt: str, who: Who | None) -> bool:
         return cast(bool, self.oracle(Question(key, "yes-no", prompt, who)))
 

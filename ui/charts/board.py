@@ -112,7 +112,7 @@ class FightChart(Plot):
 
     def _choose(self, place: int) -> None:
         if time := self._time_of(place):
-            self.step_chosen.emit(self._timeline.first_step + time - 1)
+            self.step_chosen.emit(self._timeline.steps[time - 1])
 
     def _click(self, x: float, y: float) -> None:
         self._choose(self._place_at(x, y))

@@ -84,8 +84,10 @@ def test_health_agrees_with_a_replay_of_every_worked_fight(rules):
     for script in (script for each, _, script in scenarios() if each == rules):
         fight = play(rules, script).fight
         timeline = TimelineCache().timeline(fight)
-        for time, (_, encounter) in enumerate(list(fight.history.replay())[timeline.first_step :], 1):
-            scene = Scene(fight.rules, encounter)
+        states = [encounter for _, encounter in fight.history.replay()]
+        # A beat lasts until the next one, and so takes in its amendments.
+        for time, end in enumerate((*timeline.steps, len(states))[1:], 1):
+            scene = Scene(fight.rules, states[end - 1])
             for who in scene.ids():
                 health = [health for when, health in timeline.members[who].health if when <= time][-1]
                 assert health == fight.rules.glance(scene, who).health[0]

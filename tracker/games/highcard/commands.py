@@ -253,7 +253,10 @@ class Resolve(Command, frozen=True):
         cards = []
         for side in scene.table.sides:
             who = side.main
-            card = scene.sheet(who).card or scene.card(f"card:{who}", f"{scene.name(who)}'s card?", who, BARE_RANKS)
+            if held := scene.sheet(who).card:
+                card = scene.known_card(f"card:{who}", who, held)
+            else:
+                card = scene.card(f"card:{who}", f"{scene.name(who)}'s card?", who, BARE_RANKS)
             scene.update(who, card=card)
             cards.append(card)
         _tally(scene, cards, counts=True)

@@ -9,7 +9,7 @@ from tracker.model.gm_summary import Column, Glance
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
-from tracker.ruleset.definition import RuleSet
+from tracker.ruleset.definition import RerollOffer, RuleSet
 
 
 class Qags(RuleSet[Sheet, Table, HouseRules]):
@@ -67,6 +67,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     def question_for_players(self, scene: QagsScene, who: Who, question: Question) -> str:
         asked = super().question_for_players(scene, who, question)
         return f"{asked} to cheat death" if question.key.startswith("death:") else asked
+
+    def reroll_offer(self, scene: QagsScene, who: Who) -> RerollOffer:
+        return RerollOffer("Yum Yum", care.YumYums((who,), -1))
 
     def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:
         sheet = scene.sheet(who)

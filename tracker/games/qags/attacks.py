@@ -34,8 +34,8 @@ def _land(scene: QagsScene, winner: RollSide, won: Roll, loser: RollSide, lost: 
     elif not scene.quiet:
         working = arithmetic(won.result, lost, loser, amount, Term(heft.bonus, heft.name or "weapon"))
     dice = acting.recount(scene, (winner, won), (loser, lost), summed=not winner.harmless)
-    hurt(scene, loser.who, amount, (winner.who, verb, loser.who), working, dice, fire=heft.fire, by=winner.who)
-    return amount
+    sentence = (winner.who, verb, loser.who)
+    return hurt(scene, loser.who, amount, sentence, working, dice, fire=heft.fire, by=winner.who)
 
 
 class Melee(Rolled, frozen=True):

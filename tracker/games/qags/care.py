@@ -23,13 +23,15 @@ class Damage(roster.Damage, frozen=True):
         return acting.alive(scene, self.who, "who")
 
     def run(self, scene: QagsScene) -> None:
+        wounded = []
         for who in self.who:
             if self.amount:
                 sentence = ("Fire hurts ", who) if self.fire else (who, " is hurt")
-                hurt(scene, who, self.amount, sentence, fire=self.fire, cause="burning" * self.fire)
+                if hurt(scene, who, self.amount, sentence, fire=self.fire, cause="burning" * self.fire):
+                    wounded.append(who)
             else:
                 scene.say(who, " takes no damage")
-        for who in self.who if self.amount else ():
+        for who in wounded:
             face_death(scene, who)
 
 

@@ -22,14 +22,17 @@ def hurt(
     by: Who | None = None,
     cause: str = "",
     public: Sequence[Part] | None = None,
-) -> None:
-    """Take damage off HP, add fire damage to the OFN, and tell it. The caller sees to `face_death`."""
-    sheet = scene.sheet(who)
+) -> int:
+    """Take damage off HP, add fire damage to the OFN, and tell it. The caller sees to `face_death`.
+
+    Returns the damage, which an amendment may have changed.
+    """
+    sheet, amount = scene.sheet(who), scene.damage(who, amount)
     hp, ofn = max(0, sheet.hp - amount), capped(sheet.ofn + amount) if fire else sheet.ofn
     if amount:
         scene.update(who, hp=hp, ofn=ofn)
     if scene.quiet:
-        return
+        return amount
     ending: list[Part] = [Figure(who, f" for {amount}")] if amount else [", but does no damage"]
     if fire and amount and not sheet.ofn:
         ending.append(", and sets them alight")
@@ -41,6 +44,7 @@ def hurt(
         public=(*(public or sentence), *ending),
         facts=[Fact("damage", who, amount, by, cause)] if amount else (),
     )
+    return amount
 
 
 def arithmetic(start: int, loser: Roll, target: RollSide, amount: int, bonus: Term | None = None) -> str:

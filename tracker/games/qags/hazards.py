@@ -31,7 +31,7 @@ def stand_in_fire(scene: QagsScene, side: RollSide, difficulty: int) -> int:
     else:
         dice = acting.recount(scene, (side, roll), summed=True)
         working = f"Difficulty {arithmetic(difficulty, roll, side, amount)}"
-        hurt(scene, who, amount, ("The fire scorches ", who), working, dice, fire=True, cause="burning")
+        amount = hurt(scene, who, amount, ("The fire scorches ", who), working, dice, fire=True, cause="burning")
     return amount
 
 
@@ -154,8 +154,7 @@ class PutOut(Rolled, frozen=True):
             amount = strike(theirs, mine, 0, helper.protection)
             working = arithmetic(theirs.result, mine, helper, amount)
             sentence = ("The fire on ", self.burning, " catches ", self.actor)
-            hurt(scene, self.actor, amount, sentence, working, dice, fire=True, cause="burning")
-            if amount:
+            if hurt(scene, self.actor, amount, sentence, working, dice, fire=True, cause="burning"):
                 face_death(scene, self.actor, cause="burning")
         else:
             scene.say(self.actor, " fails to put out ", *flames, detail=dice, public=True)
@@ -198,8 +197,8 @@ class CruelForces(Rolled, frozen=True):
                 continue
             amount = strike(blow, roll, self.bonus, side.protection)
             working = arithmetic(blow.result, roll, side, amount, Term(self.bonus, "bonus"))
-            hurt(scene, who, amount, ("The cruel Universe strikes ", who), working, dice, cause="hazard")
-            wounded += [who] * bool(amount)
+            if hurt(scene, who, amount, ("The cruel Universe strikes ", who), working, dice, cause="hazard"):
+                wounded.append(who)
         for who in wounded:
             face_death(scene, who, cause="hazard")
         acting.warn_of(scene, self.mod)

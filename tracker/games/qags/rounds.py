@@ -61,16 +61,18 @@ def _suffer(scene: QagsScene, who: Who) -> None:
     toll = burning(sheet, scene.house)
     falls = f"on fire {sheet.ofn} → {toll.ofn}" if toll.ofn != sheet.ofn else f"still in the fire, at {toll.ofn}"
     armor = f"{toll.flames} − {sheet.armor} armor" if toll.burn != toll.flames else ""
+    burnt = suffered = 0
     if toll.burn:
-        hurt(scene, who, toll.burn, (who, " burns"), armor and f"{armor} = {toll.burn}", falls, cause="burning")
+        working = armor and f"{armor} = {toll.burn}"
+        burnt = hurt(scene, who, toll.burn, (who, " burns"), working, falls, cause="burning")
     elif sheet.ofn:
         scene.say(who, " smolders, unhurt", detail="; ".join(filter(None, (armor, falls))), public=True)
     for each in sheet.afflictions:
         falls = f"{each.name} {each.number} → {max(0, each.number - each.drop)}"
         sentence = (who, f" suffers {each.name}")
-        hurt(scene, who, each.number, sentence, "", falls, cause=each.name, public=(who, " is hurt"))
-    if scorched or toll.burn or toll.suffered:
-        face_death(scene, who, cause="burning" if scorched or toll.burn else sheet.afflictions[0].name)
+        suffered += hurt(scene, who, each.number, sentence, "", falls, cause=each.name, public=(who, " is hurt"))
+    if scorched or burnt or suffered:
+        face_death(scene, who, cause="burning" if scorched or burnt else sheet.afflictions[0].name)
     scene.update(who, ofn=toll.ofn, afflictions=toll.afflictions)
     if sheet.ofn and not toll.ofn and scene.sheet(who).status != "dead":
         scene.say("The flames on ", who, " go out", public=True)

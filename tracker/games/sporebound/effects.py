@@ -8,21 +8,23 @@ from tracker.model.records import Who
 from tracker.text.sentences import counted
 
 
-def lose_hp(scene: SporeScene, who: Who, amount: int, absorbed: int) -> str:
-    """Take what Defense did not absorb off HP, which stops at 0. Returns the arithmetic that follows the amount."""
-    sheet, through = scene.sheet(who), amount - absorbed
+def lose_hp(scene: SporeScene, who: Who, amount: int, absorbed: int) -> tuple[int, str]:
+    """Take what Defense did not absorb off HP, which stops at 0.
+
+    Returns that damage, and the arithmetic that follows the amount.
+    """
+    sheet, through = scene.sheet(who), scene.damage(who, amount - absorbed)
     hp = max(sheet.hp - through, 0)
     scene.update(who, hp=hp, defense=max(sheet.defense - absorbed, 0))
-    return f"{f' − {absorbed} Defense = {through}' if absorbed else ''}; HP {sheet.hp} → {hp}"
+    return through, f"{f' − {absorbed} Defense = {amount - absorbed}' if absorbed else ''}; HP {sheet.hp} → {hp}"
 
 
 def hurt(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str, defended: bool = True) -> bool:
     """Damage that is no attack: it goes through Defense and causes no Flinch. Returns whether any got through."""
     absorbed = min(amount, scene.sheet(who).defense) if defended else 0
-    through = amount - absorbed
-    detail = working + lose_hp(scene, who, amount, absorbed)
+    through, arithmetic = lose_hp(scene, who, amount, absorbed)
     facts = [Fact("damage", who, through, cause=cause)] if through else []
-    scene.say(who, how, Figure(who, f" for {through}"), detail=detail, public=True, facts=facts)
+    scene.say(who, how, Figure(who, f" for {through}"), detail=working + arithmetic, public=True, facts=facts)
     return through > 0
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from tracker.games.sporebound import effects
 from tracker.games.sporebound.hands import face, step_of, value_of, worth
 from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, current_step
@@ -53,7 +55,7 @@ def resolve_complete(scene: SporeScene) -> None:
 
 def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = "step") -> None:
     """Tests; attacks; Flinches; all else; and then those who are at 0 HP."""
-    deeds = [(who, scene.sheet(who).action or PASS) for who in members]
+    deeds = [(who, _as_played(scene, who)) for who in members]
     for who, action in deeds:
         _take_turn(scene, who, action)
     deeds = [(who, action) for who, action in deeds if not action.test or _test(scene, who, action, step)]
@@ -67,6 +69,19 @@ def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = 
     if not scene.table.revealed:
         for who in members:
             scene.update(who, turn="none", card=None)
+
+
+def _as_played(scene: SporeScene, who: Who) -> DeclaredAction:
+    """The declared action, with the value of the card as amended. A Germ's card stays, since its suit mattered."""
+    sheet = scene.sheet(who)
+    action = sheet.action or PASS
+    if sheet.card is None:
+        return action
+    card = scene.known_card(f"played:{who}", who, sheet.card, sheet.turn == "due", fixed=action.germ is not None)
+    if card == sheet.card:
+        return action
+    scene.update(who, card=card)
+    return replace(action, value=value_of(card))
 
 
 def _take_turn(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
@@ -85,7 +100,10 @@ def _take_turn(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
 
 def _test(scene: SporeScene, who: Who, action: DeclaredAction, step: int) -> bool:
     card, name = scene.sheet(who).card, scene.name(who)
-    against = action.against or scene.card(f"test:{who}", f"The Storyteller's card against {name}?", None, dealt=True)
+    if action.against:
+        against = scene.known_card(f"test:{who}", None, action.against)
+    else:
+        against = scene.card(f"test:{who}", f"The Storyteller's card against {name}?", None, dealt=True)
     value, needed = value_of(card), value_of(against)
     helpers: list[Who] = []
     if not passes(value, needed, scene.house) and (candidates := possible_helpers(scene, step)):
@@ -158,9 +176,8 @@ def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> tuple[set[Who], dict
             defense = scene.sheet(target).defense
             pool = pools.setdefault(target, defense)
             absorbed = min(action.value, pool if scene.house.defense_pool == "each" else defense)
-            damage = action.value - absorbed
+            damage, working = effects.lose_hp(scene, target, action.value, absorbed)
             through[target] = through.get(target, 0) + damage
-            working = effects.lose_hp(scene, target, action.value, absorbed)
             if not scene.quiet:
                 parts = (who, " attacks ", target, _with(action), Figure(target, f" for {damage}"))
                 facts = [Fact("damage", target, damage, who)] if damage else []

@@ -1,0 +1,206 @@
+"""Amending the last result: its command runs again with what the GM changed, and the new outcome replaces the old."""
+
+from collections.abc import Iterator
+from random import Random
+
+from msgspec.structs import replace
+
+from tracker.commands.history import Amend
+from tracker.engine.fight import Fight, Pending
+from tracker.engine.merging import merged
+from tracker.engine.replaying import Replay
+from tracker.model.cards import Card
+from tracker.model.encounter import AnyEncounter
+from tracker.model.fields import references
+from tracker.model.history import Step
+from tracker.model.log import LogLine
+from tracker.model.questions import Answer, Unanswered
+from tracker.model.recipe import Draw, Hit, Recipe
+from tracker.model.records import Record, Who
+from tracker.ruleset.definition import RerollOffer
+from tracker.scene.command import objection, perform
+from tracker.scene.name_lookup import find_all
+from tracker.scene.scene import AnyScene, Scene
+from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import counted, quoted
+
+_KEEP = ("?", "")
+_REMOVED = "Someone in that result has been removed since. Undo that first."
+
+
+class _Target(Record, frozen=True):
+    """The result to amend. `first` is where its command was first carried out, and `last` where it was last amended."""
+
+    first: int
+    last: int
+    step: Step
+    recipe: Recipe
+
+
+def _target(fight: Fight) -> _Target:
+    history = fight.history
+    last = history.last_result()
+    if last is None or history.steps[last].kind in ("restart", "outside"):
+        raise Refusal("There is no result to amend.")
+    step, first = history.steps[last], history.first_version(last)
+    if step.recipe is None:
+        raise Refusal(
+            f"The last result, {quoted(step.title, 60)}, has no recorded dice, cards or damage to amend. "
+            "Undo it and play it again."
+        )
+    if step.amends and first == last:
+        raise Refusal("That result cannot be amended again, since its first version has left the history.")
+    return _Target(first, last, history.steps[first], step.recipe)
+
+
+def why_not_amend(fight: Fight) -> Refusal | None:
+    """Why the last result cannot be amended at all. A `Forbidden` can be overruled."""
+    try:
+        target = _target(fight)
+    except Refusal as refusal:
+        return refusal
+    present = fight.encounter.cast
+    involved = {each.who for each in target.recipe.draws} | {each.who for each in target.recipe.hits}
+    if not involved <= {None, *present}:
+        return Refusal(_REMOVED)
+    if fight.encounter.ending is not None and target.step.after.frame.ending is None:
+        return Refusal("The fight is finished. Reopen it first.")
+    played = fight.rules.round(target.step.after.frame.table)
+    if played != fight.rules.round(fight.encounter.table):
+        return Forbidden(f"Round {played} has ended since that result, and its end would not be played again.")
+    return None
+
+
+def reroll_offer(fight: Fight, die: Draw) -> RerollOffer | None:
+    """What the game lets the owner of a die pay to roll it again."""
+    scene = fight.scene()
+    return fight.rules.reroll_offer(scene, die.who) if die.is_die and die.who is not None and die.who in scene else None
+
+
+def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
+    """The fight with the amendment as one more step, or with the question that it must ask first."""
+    target, present = _target(fight), fight.scene()
+    refusal = why_not_amend(fight)
+    if refusal and not (amend.force and isinstance(refusal, Forbidden)):
+        raise refusal
+    if not (amend.rolls or amend.cards or amend.damage or amend.reroll):
+        raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
+    old = target.recipe
+    given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
+    again = _die_to_reroll(old, amend.reroll, present) if amend.reroll else None
+    offer = _paid_offer(fight, again, amend.force) if again else None
+    draws = (given.get(each.key, each) for each in old.draws if each is not again or each.key in given)
+    wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
+    before, extra = _state_before(fight, target.first), amend.rolls[len(old.dice) :]
+    replay = Replay(fight.rules, before, wanted, random, given, extra, known)
+    if any(who not in present for who in references(replay.command) if who in before.cast):
+        raise Refusal(_REMOVED)
+    try:
+        recipe = replay.run()
+    except Unanswered as stop:
+        if any(who not in present for who in (stop.question.who, *stop.question.candidates) if who is not None):
+            raise Refusal(_REMOVED) from None
+        return replace(fight, pending=Pending(amend, replay.script.answers, stop.question, tuple(replay.scene.log)))
+    _require_all_used(old, recipe, extra)
+    scene = Scene(fight.rules, merged(_outcome(fight, target, before), replay.scene.freeze(), fight.encounter))
+    forced = perform(replace(offer.cost, force=amend.force), scene) if offer else False
+    if refusal:
+        scene.say("The GM's ruling", detail=f"overruled: {refusal.message}")
+    heading = LogLine(f"Amended: {target.step.title}", "; ".join(_differences(old, recipe, again, present)))
+    return fight.then(
+        scene.freeze(),
+        f"Amend: {target.step.title}",
+        (heading, *replay.scene.log, *scene.log),
+        target.step.kind,
+        replay.forced or forced or refusal is not None,
+        replace(recipe, amends=fight.history.done - target.first),
+    )
+
+
+def _state_before(fight: Fight, place: int) -> AnyEncounter:
+    encounter = fight.encounter
+    for step in reversed(fight.history.steps[place : fight.history.done]):
+        encounter = step.before.onto(encounter)
+    return encounter
+
+
+def _outcome(fight: Fight, target: _Target, before: AnyEncounter) -> AnyEncounter:
+    """What the result in force made of `before`, without later edits and without the cost of any reroll."""
+    if target.first == target.last:
+        return target.step.after.onto(before)
+    replay = Replay(fight.rules, before, target.recipe, Random(0))
+    try:
+        replay.run()
+    except Unanswered:
+        raise Refusal("That result cannot be amended again, since it no longer fits the rules.") from None
+    return replay.scene.freeze()
+
+
+def _dice_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
+    pairs = zip(recipe.dice, amend.rolls, strict=False)
+    return (replace(die, value=value) for die, value in pairs if value is not None)
+
+
+def _cards_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
+    if len(amend.cards) > len(recipe.cards):
+        raise Refusal(f"The last result has {_count(len(recipe.cards), 'card', 'cards')}.", "cards")
+    for card, text in zip(recipe.cards, amend.cards, strict=False):
+        if text not in _KEEP:
+            if card.fixed:
+                raise Refusal(f"The {card.face} cannot be changed here. Undo the step and play it again.", "cards")
+            yield replace(card, value=str(Card.parse(text)))
+
+
+def _hits_given(recipe: Recipe, amend: Amend) -> Iterator[Hit]:
+    if len(amend.damage) > len(recipe.hits):
+        raise Refusal(f"The last result has {_count(len(recipe.hits), 'hit', 'hits')} to change.", "damage")
+    for hit, amount in zip(recipe.hits, (*amend.damage, *[None] * len(recipe.hits)), strict=False):
+        yield hit if amount is None else Hit(hit.who, amount, ruled=True)
+
+
+def _require_all_used(old: Recipe, new: Recipe, extra: tuple[int | None, ...]) -> None:
+    """Dice beyond those of the result are for rolls that the amendment brings about, such as a death save."""
+    had = {each.key for each in (*old.draws, *old.unused)}
+    added = sum(each.key not in had for each in new.dice)
+    if any(each is not None for each in extra[added:]):
+        raise Refusal(f"The last result has {_count(len(old.dice) + added, 'die', 'dice')}.", "rolls")
+
+
+def _count(count: int, one: str, many: str) -> str:
+    return f"no {many}" if not count else f"only {counted(count, one)}" if count == 1 else f"only {count:,} {many}"
+
+
+def _die_to_reroll(recipe: Recipe, which: str, scene: AnyScene) -> Draw:
+    dice = recipe.dice
+    if which.isascii() and which.isdigit():
+        if not 1 <= int(which) <= len(dice):
+            raise Refusal(f"The last result has {_count(len(dice), 'die', 'dice')}, counted from 1.", "reroll")
+        return dice[int(which) - 1]
+    who = find_all(scene, which, groups=False)[0]
+    if found := next((each for each in dice if each.who == who), None):
+        return found
+    raise Refusal(f"{scene.name(who)} rolled no die in the last result.", "reroll")
+
+
+def _paid_offer(fight: Fight, die: Draw, force: bool) -> RerollOffer:
+    offer = reroll_offer(fight, die)
+    if offer is None:
+        raise Refusal(f"{fight.rules.title} offers no reroll of that die. Change it with rolls= instead.", "reroll")
+    refusal = objection(offer.cost, fight.scene())
+    if refusal and not (force and isinstance(refusal, Forbidden)):
+        raise refusal
+    return offer
+
+
+def _differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) -> Iterator[str]:
+    def name(who: Who | None) -> str:
+        return scene.name(who) if who is not None and who in scene else "the GM"
+
+    draws = {each.key: each for each in old.draws}
+    for each in new.draws:
+        was = draws.get(each.key)
+        if was and (was is again or was.value != each.value):
+            yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)} {was.face} → {each.face}"
+    for was_hit, hit in zip(old.hits, new.hits, strict=False):
+        if was_hit.who == hit.who and was_hit.amount != hit.amount:
+            yield f"damage to {name(hit.who)} {was_hit.amount} → {hit.amount}"

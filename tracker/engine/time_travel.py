@@ -1,0 +1,50 @@
+"""Undo, redo and restart."""
+
+from msgspec.structs import replace
+
+from tracker.engine.fight import Fight
+from tracker.model.log import LogLine
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted
+
+Result = tuple[Fight, tuple[LogLine, ...]]
+"""The fight after a command, and what to tell of it."""
+
+
+def undo(fight: Fight, count: int) -> Result:
+    """Take back `count` steps, and with them any command that waits for an answer."""
+    history, encounter = fight.history, fight.encounter
+    _require("undo", count, history.done)
+    steps = history.steps[history.done - count : history.done]
+    for step in reversed(steps):
+        encounter = step.before.onto(encounter)
+    later = f", and {counted(count - 1, 'later step')}" if count > 1 else ""
+    after = replace(fight, encounter=encounter, history=replace(history, done=history.done - count), pending=None)
+    return after, (LogLine(f"Undone: {steps[0].title}{later}"),)
+
+
+def redo(fight: Fight, count: int) -> Result:
+    history, encounter = fight.history, fight.encounter
+    _require("redo", count, len(history.steps) - history.done)
+    log: list[LogLine] = []
+    for step in history.steps[history.done : history.done + count]:
+        encounter = step.after.onto(encounter)
+        log += (LogLine(f"Redone: {step.title}"), *step.log)
+    return replace(fight, encounter=encounter, history=replace(history, done=history.done + count)), tuple(log)
+
+
+def _require(verb: str, count: int, available: int) -> None:
+    if not available:
+        raise Refusal(f"There is nothing to {verb}.")
+    if count > available:
+        raise Refusal(f"You can {verb} {counted(available, 'step')} at most, not {count:,}.", "steps")
+
+
+def restart(fight: Fight) -> Result:
+    opening = fight.history.before_the_fight(fight.encounter)
+    if opening is None:
+        raise Refusal("There has been no exchange to go back before.")
+    # Ids are never given twice, or the log would speak of the wrong combatant.
+    opening = replace(opening, next_id=max(opening.next_id, fight.encounter.next_id))
+    log = (LogLine("The fight starts over"),)
+    return fight.then(opening, "Restart", log, "restart"), log

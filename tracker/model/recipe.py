@@ -1,0 +1,79 @@
+"""What a step keeps of its command, so that it can be shown with its dice and amended."""
+
+from typing import Any
+
+from tracker.model.cards import Card
+from tracker.model.questions import Answer
+from tracker.model.records import Record, Who
+from tracker.text.refusal import Refusal
+
+
+class Draw(Record, frozen=True, omit_defaults=True):
+    """One die or card of a step."""
+
+    key: str
+    value: int | str
+    who: Who | None = None
+    sides: int = 0
+    """0 for a card."""
+    total_of: str = ""
+    """Such as "2d6", if only the total of several dice was called out."""
+    face_up: bool = False
+    """A card that the players saw."""
+    fixed: bool = False
+    """A card that is shown, but cannot be changed."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.value, str) == self.is_die:
+            raise ValueError("A die shows a number, and a card has a name")
+        try:
+            if isinstance(self.value, str):
+                Card.parse(self.value)
+        except Refusal as refusal:
+            raise ValueError(refusal.message) from None
+
+    @property
+    def is_die(self) -> bool:
+        return self.sides > 0
+
+    @property
+    def name(self) -> str:
+        """Such as "d20", "2d6" or "card"."""
+        return self.total_of or (f"d{self.sides}" if self.is_die else "card")
+
+    @property
+    def face(self) -> str:
+        return str(self.value) if self.is_die else Card.parse(str(self.value)).face
+
+
+class Hit(Record, frozen=True, omit_defaults=True):
+    """Damage that a step dealt, after armor."""
+
+    who: Who
+    amount: int
+    ruled: bool = False
+    """The GM gave the amount, in place of the rules' own."""
+
+
+class Recipe(Record, frozen=True, omit_defaults=True):
+    """A command with all that it was told. Run on the state before its step, it gives the same result."""
+
+    verb: str
+    arguments: dict[str, Any]
+    """As JSON, without `rolls` and without those that hold their default."""
+    draws: tuple[Draw, ...] = ()
+    hits: tuple[Hit, ...] = ()
+    answers: tuple[Answer, ...] = ()
+    """Those that are neither dice nor cards."""
+    unused: tuple[Draw, ...] = ()
+    """Dice and cards that an amendment made needless. If a later one needs them, they are not rolled again."""
+    amends: int = 0
+    """For an amendment: how many steps before it the command was first carried out."""
+
+    @property
+    def dice(self) -> tuple[Draw, ...]:
+        return tuple(each for each in self.draws if each.is_die)
+
+    @property
+    def cards(self) -> tuple[Draw, ...]:
+        return tuple(each for each in self.draws if not each.is_die)
