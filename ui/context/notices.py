@@ -1,45 +1,100 @@
-"""Messages at the top of the window, where a dialog would interrupt the game."""
+"""Messages that float over the window's bottom right corner, where a dialog would interrupt the game."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import QRect, QTimer, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
-from ui.widgets import Banner, Button, column
+from ui.style import theme
+from ui.widgets import Banner, Button, paint_box
 
 Offer = tuple[str, Callable[[], object]]
 
+_MARGIN, _GAP = 12, 6
+# The strip is the command bar's, less the room for a typed line.
+_STRIP_HEIGHT, _STRIP_BOTTOM, _LEFT_FOR_TYPING, _WIDEST = 48, 4, 330, 960
+_CARD_WIDTH = 300
+_GOOD_NEWS_MS = 12_000
+
 
 class Notices(QWidget):
-    """One banner for each key. Posting under a key replaces what it said."""
+    """One banner for each key. Posting under a key replaces what it said.
+
+    One lies along the far end of the command bar, if it fits. Others stand above it, over the foot of the right pane.
+    """
+
+    strip_covered = Signal(int)
+    """How many pixels of the command bar lie under a banner."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._banners: dict[str, Banner] = {}
-        self._layout = column(gap=6)
-        self.setLayout(self._layout)
         self.hide()
 
     def post(self, key: str, tone: str, message: str, offers: Sequence[Offer] = (), dismissable: bool = True) -> None:
-        """Each offer is a button's text, and what it does."""
-        self.clear(key)
+        """Each offer is a button's text, and what it does. Good news without one goes by itself."""
         buttons = []
         for text, run in offers:
             buttons.append(button := Button(text))
             button.clicked.connect(lambda _checked=False, run=run: run())
-        banner = self._banners[key] = Banner(tone, message, buttons, dismissable)
+        _discard(self._banners.get(key))
+        banner = self._banners[key] = Banner(tone, message, buttons, dismissable, self)
         banner.dismissed.connect(partial(self.clear, key))
-        self._layout.addWidget(banner)
-        self.show()
+        if tone == "good" and dismissable and not offers:
+            QTimer.singleShot(_GOOD_NEWS_MS, banner, banner.dismiss)
+        banner.show()
+        self.place()
 
     def clear(self, key: str) -> None:
         if banner := self._banners.pop(key, None):
-            banner.hide()
-            banner.deleteLater()
-            self.setVisible(bool(self._banners))
+            _discard(banner)
+            self.place()
 
     def banner(self, key: str) -> Banner | None:
         return self._banners.get(key)
 
     def messages(self) -> list[str]:
         return [banner.message() for banner in self._banners.values()]
+
+    def place(self) -> None:
+        """Call it when the window's size changes."""
+        window = self.parentWidget()
+        if window is None or not self._banners:
+            self.hide()
+            self.strip_covered.emit(0)
+            return
+        self.setGeometry(window.rect())
+        right, strip_top = self.width() - _MARGIN, self.height() - _STRIP_BOTTOM - _STRIP_HEIGHT
+        strip_width = min(right - _LEFT_FOR_TYPING, _WIDEST)
+        in_strip, top, covered = 0, strip_top, QRegion()
+        for banner in self._banners.values():
+            banner.set_stacked(False)
+            if not in_strip and banner.heightForWidth(strip_width) <= _STRIP_HEIGHT:
+                in_strip = min(strip_width, banner.one_line_width())
+                box = QRect(right - in_strip, strip_top, in_strip, _STRIP_HEIGHT)
+            else:
+                banner.set_stacked(True)
+                height = banner.heightForWidth(_CARD_WIDTH)
+                top = max(0, top - _GAP - height)
+                box = QRect(right - _CARD_WIDTH, top, _CARD_WIDTH, height)
+            banner.setGeometry(box)
+            covered += box
+        # All else shows through, and takes the clicks.
+        self.setMask(covered)
+        self.show()
+        self.raise_()
+        self.strip_covered.emit(in_strip)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """A banner's tint is translucent, and needs something solid behind it."""
+        with QPainter(self) as painter:
+            for banner in self._banners.values():
+                paint_box(painter, banner.geometry(), 9, theme.tokens().panel)
+
+
+def _discard(banner: Banner | None) -> None:
+    if banner:
+        banner.hide()
+        banner.deleteLater()

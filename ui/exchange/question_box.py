@@ -14,6 +14,7 @@ from ui.context.session import Session
 from ui.widgets import Button, CardPicker, FlowLayout, Label, Surface, clear_layout, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
+from ui.widgets.keys import type_by_position
 
 _SO_FAR = 2
 
@@ -36,6 +37,7 @@ class QuestionBox(Surface):
         self.error = Label(role="error", wrap=True)
         self.entry = TextBox("Answer")
         self.entry.setFixedWidth(110)
+        type_by_position(self.entry)
         self.entry.returnPressed.connect(self._typed)
         self.entry.textEdited.connect(self._roll_at_r)
         self._cards = column()

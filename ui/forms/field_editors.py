@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QWidget
 
@@ -11,6 +11,7 @@ from tracker.scene.field_text import read_cell, spell_value
 from ui.context.session import Session
 from ui.widgets import plain_tip, row
 from ui.widgets.entry import TextBox
+from ui.widgets.file_drops import leave_file_to_window
 
 
 class Editor(QWidget):
@@ -87,6 +88,9 @@ class _Paragraphs(QPlainTextEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self.left.emit()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        return leave_file_to_window(event) or super().viewportEvent(event)
 
 
 class NotesEditor(Editor):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from ui.style.icons import icon
+from ui.widgets.file_drops import leave_file_to_window
 
 _OVERRIDE = QEvent.Type.ShortcutOverride
 
@@ -62,4 +63,4 @@ class TextBox(QLineEdit):
             if (history and not (self.isModified() and self.text())) or event.matches(keys.DeleteEndOfLine):
                 event.ignore()
                 return False
-        return super().event(event)
+        return not leave_file_to_window(event) and super().event(event)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
 from ui.style import theme
 from ui.style.icons import paint_icon
@@ -68,7 +68,9 @@ class Banner(QFrame):
         self.close_button.setVisible(dismissable)
         self.close_button.clicked.connect(self.dismiss)
         self._buttons = row()
-        self._row = row(self.label, self._buttons, self.close_button)
+        self._body = row(self.label, self._buttons)
+        self._body.setStretch(0, 1)
+        self._row = row(self._body, self.close_button)
         self._row.setStretch(0, 1)
         self.setLayout(self._row)
         self._set(tone, message, buttons)
@@ -79,6 +81,18 @@ class Banner(QFrame):
         """Replace what it says. The last message's buttons are deleted, unless given again."""
         self._set(tone, message, buttons)
         self.setVisible(bool(message))
+
+    def set_stacked(self, stacked: bool) -> None:
+        """Put the buttons under the message, one below the other, for a narrow place."""
+        way = QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight
+        self._body.setDirection(way)
+        self._buttons.setDirection(way)
+        self._row.invalidate()
+
+    def one_line_width(self) -> int:
+        """The width at which the message needs no second line."""
+        text = self.label.fontMetrics().horizontalAdvance(self.message())
+        return self.sizeHint().width() - self.label.sizeHint().width() + text + 8
 
     def message(self) -> str:
         return self.label.text()

@@ -80,7 +80,8 @@ class CommandBar(QWidget):
         self._history = context.settings.get("command_history", list[str], [])
         self._recalled: int | None = None
         self.entry = TextBox("Command bar")
-        self.entry.setTextMargins(4, 2, 56, 2)
+        self._keep_text_clear(0)
+        context.notices.strip_covered.connect(self._keep_text_clear)
         self._key = Label(key_hint("Ctrl+K"), "muted")
         self.entry.setLayout(row(None, self._key, margin=(12, 0)))
         self.entry.textEdited.connect(self._suggest)
@@ -90,6 +91,9 @@ class CommandBar(QWidget):
         self.setLayout(column(self.entry))
         context.session_changed.connect(self._show_placeholder)
         self._show_placeholder()
+
+    def _keep_text_clear(self, covered: int) -> None:
+        self.entry.setTextMargins(4, 2, max(56, covered), 2)
 
     def _show_placeholder(self) -> None:
         session = self._context.session

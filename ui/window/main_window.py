@@ -3,8 +3,17 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QMimeData, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QPaintEvent
+from PySide6.QtCore import QByteArray, QEvent, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPaintEvent,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from tracker.ruleset.registry import plug_in_faults, rule_set, rule_sets
@@ -15,14 +24,12 @@ from ui.files.current_file import Files
 from ui.files.menu import offer_file_actions
 from ui.style import theme
 from ui.widgets import column, scrolled
+from ui.widgets.file_drops import accept_as_copy, local_file
 from ui.window.command_bar import CommandBar
+from ui.window.keyboard import Keyboard
 from ui.window.workspace import Workspace
 
 _EXAMPLES = {"highcard": "High card", "qags": "QAGS", "sporebound": "Sporebound"}
-
-
-def _local_file(mime: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()), None)
 
 
 class MainWindow(QMainWindow):
@@ -40,10 +47,11 @@ class MainWindow(QMainWindow):
         self.files.open_failed.connect(partial(recovery_offers.explain, self.files))
         self.files.recovery_due.connect(partial(recovery_offers.offer_recovery, self.files))
         offer_file_actions(self.files)
+        self.keyboard = Keyboard(context, lambda: self.workspace if self.ready else None)
         self.command_bar = CommandBar(context)
         self.command_bar.left.connect(self._focus_page)
         self.files.changed.connect(self._retitle)
-        self._layout = column(context.notices, self.command_bar, margin=(12, 4, 12, 10))
+        self._layout = column(self.command_bar, margin=(12, 4, 12, 10))
         self.setCentralWidget(center := QWidget())
         center.setLayout(self._layout)
         context.actions.offer("window", self._actions())
@@ -91,6 +99,7 @@ class MainWindow(QMainWindow):
         session, self.workspace = self.context.session, None
         if session:
             self.page = self.workspace = Workspace(self.context, session, self.files)
+            self.workspace.roster.key_passed.connect(self.keyboard.play)
             session.changed.connect(self._retitle)
         else:
             from ui.window.welcome import Welcome
@@ -98,7 +107,7 @@ class MainWindow(QMainWindow):
             self.page = scrolled(welcome := Welcome(self.files, self.context.actions))
             self.page.setFocusProxy(welcome)
             self._report_plug_ins()
-        self._layout.insertWidget(1, self.page, 1)
+        self._layout.insertWidget(0, self.page, 1)
         self.page.show()
         if self.workspace is None:
             self.page.setFocus()
@@ -166,13 +175,27 @@ class MainWindow(QMainWindow):
         pages["Keys"] = help.keys_page(self.context.actions, self.workspace.panel.keys if self.workspace else ())
         help.HelpWindow(pages, self).show()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.keyboard.take_unused(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """A click on nothing in particular ends the typing in a box."""
+        self.keyboard.return_to_play()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.context.notices.place()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if _local_file(event.mimeData()):
-            event.acceptProposedAction()
+        self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if local_file(event.mimeData()):
+            accept_as_copy(event)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if path := _local_file(event.mimeData()):
-            event.acceptProposedAction()
+        if path := local_file(event.mimeData()):
+            accept_as_copy(event)
             # Deferred, since staying inside the drop would block the file manager while a preview is open.
             take = self.files.open if path.suffix.lower() in (".fracas", ".json") else self.transfer.import_file
             QTimer.singleShot(0, self, partial(take, path))

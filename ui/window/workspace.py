@@ -65,7 +65,6 @@ class Workspace(QWidget):
             pane.show()
         self.roster.welcomes = library.accepts
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
-        self.roster.key_passed.connect(self.exchange.take_key)
         self.panel.proposal_changed.connect(self._follow)
         session.changed.connect(self._follow)
         context.page_requested.connect(self.side.show_page)

@@ -15,6 +15,7 @@ from ui.style.icons import paint_icon
 from ui.widgets import CENTER, paint_box, paint_text
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
+from ui.widgets.keys import type_by_position
 
 _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()
@@ -72,6 +73,7 @@ class DieBox(PanelBox):
 
     def __init__(self, px: int) -> None:
         super().__init__("d20")
+        type_by_position(self)
         self.wanted = self.rolls = False
         self._next = False
         self._owner: object = None

@@ -1,0 +1,176 @@
+"""Editing keys belong to the text box, and play keys to the exchange, wherever the last click was."""
+
+import pytest
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
+
+from tests.ui import sweep
+from tests.ui.gm import PLAIN
+from tests.ui.real_app import RealApp
+from tests.xserver import need
+from ui.widgets.keys import KeyPositions, is_text_box
+
+DUEL = "add Ann hp=30\nadd Bob hp=30\npair Ann Bob"
+EDITING = (
+    *("Ctrl+Backspace", "Shift+Backspace", "Backspace", "Del", "Ctrl+Del", "Shift+Del", "Ctrl+A", "Ctrl+C", "Ctrl+X"),
+    *("Ctrl+V", "Shift+Ins", "Ctrl+Left", "Ctrl+Shift+Right", "Home", "Shift+End"),
+)
+
+
+def press(gm, text, scan_code):
+    """A key as X11 reports it."""
+    event = QKeyEvent(QEvent.Type.KeyPress, ord(text.upper()), PLAIN, scan_code, 0, 0, text)
+    QApplication.sendEvent(QApplication.focusWidget() or gm.window, event)
+    gm.settle()
+
+
+class Listener(QObject):
+    """Notes the keys that reach a widget, and keeps the Latin ones from it."""
+
+    def __init__(self, widget):
+        super().__init__(widget)
+        self.heard = []
+        widget.installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.KeyPress:
+            self.heard.append(event.text())
+        return event.type() == QEvent.Type.KeyPress and event.text().isascii()
+
+
+@pytest.mark.parametrize("game", sweep.GAMES)
+def test_no_shortcut_takes_an_editing_key_from_any_text_box(gm, game):
+    sweep.open_example(gm, game)
+    QGuiApplication.clipboard().setText("word")
+    for box in sweep.text_boxes(gm):
+        box.setFocus()
+        for chord in EDITING:
+            keys = QKeySequence(chord)[0]
+            asking = QKeyEvent(QEvent.Type.ShortcutOverride, keys.key(), keys.keyboardModifiers())
+            asking.ignore()
+            QApplication.sendEvent(box, asking)
+            assert asking.isAccepted(), f"{sweep.name_of(box)} lets a shortcut have {chord}"
+
+
+def test_ctrl_backspace_erases_words_and_removes_nobody_even_once_the_box_is_empty(gm):
+    gm.start("qags", DUEL).click_row("Ann")
+    gm.key("Ctrl+K")
+    gm.type("two words")
+    gm.key("Ctrl+Backspace")
+    assert gm.window.command_bar.entry.text() == "two "
+    gm.key("Ctrl+Backspace", "Ctrl+Backspace")
+    assert len(gm.session.scene) == 2
+    gm.key("Ctrl+1", "Ctrl+Backspace")
+    assert len(gm.session.scene) == 1
+
+
+def test_undo_brings_back_erased_text_before_it_takes_a_step_back(gm):
+    before = gm.start("qags", DUEL).session.fight
+    gm.key("Ctrl+K")
+    gm.type("two words")
+    gm.key("Ctrl+A", "Del", "Ctrl+Z")
+    assert (gm.window.command_bar.entry.text(), gm.session.fight) == ("two words", before)
+
+
+@pytest.mark.parametrize("game", sweep.GAMES)
+def test_play_keys_reach_the_panel_after_a_click_on_any_control(gm, game):
+    sweep.open_example(gm, game)
+    listener, deaf = Listener(gm.panel), []
+
+    def takes_clicks(widget):
+        return widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.ClickFocus and not widget.focusProxy()
+
+    for widget in sweep.each_once(gm, takes_clicks):
+        # In the library's list, letters search it.
+        if is_text_box(widget) or widget.accessibleName() == "Library items":
+            continue
+        widget.setFocus(Qt.FocusReason.MouseFocusReason)
+        listener.heard.clear()
+        press(gm, "я", 52)
+        if "z" not in listener.heard:
+            deaf.append(sweep.name_of(widget))
+    assert not deaf
+
+
+def test_a_letter_plays_after_a_click_in_the_log_and_enter_does_not_press_a_clicked_button_again(gm):
+    gm.start("qags", f"{DUEL}\nteam Heroes players\nset Ann team=Heroes\nset Ann notes=x")
+    gm.click(gm.workspace.side.log.viewport())
+    gm.workspace.side.log.setFocus(Qt.FocusReason.MouseFocusReason)
+    gm.key("S")
+    assert gm.panel.proposal().verb == "shoot"
+    gm.click(gm.button("Undo"))
+    gm.key("Enter")
+    gm.check("Ann team=Heroes")
+
+
+def test_closing_a_notice_leaves_the_keyboard_with_the_exchange(gm):
+    gm.start("qags", DUEL).window.context.notices.post("x", "warn", "Something happened.")
+    gm.click(gm.button("Dismiss", gm.window.context.notices))
+    gm.key("S")
+    assert (gm.panel.proposal().verb, gm.window.command_bar.entry.text()) == ("shoot", "")
+
+
+def test_a_click_on_nothing_ends_the_typing(gm):
+    gm.start("qags", DUEL).key("Ctrl+K")
+    gm.click(gm.workspace.toolbar.state)
+    gm.key("S")
+    assert gm.panel.proposal().verb == "shoot"
+
+
+def test_a_text_box_keeps_its_cyrillic_and_its_enter(gm):
+    before = gm.start("qags", DUEL).session.fight
+    gm.key("Ctrl+F")
+    press(gm, "ы", 39)
+    assert gm.workspace.roster_pane.filter.text() == "ы"
+    gm.key("Enter")
+    assert gm.session.fight is before
+
+
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [
+        ([("ы", 39)], "s"),
+        ([("ы", 0)], "s"),
+        ([("۷", 16)], "7"),
+        ([("α", 38), (";", 24)], "q"),
+        ([("a", 24), (",", 58)], ","),
+        ([("é", 11)], "é"),
+        ([("ы", 39), (".", 61)], "."),
+    ],
+)
+def test_only_a_layout_without_latin_letters_goes_by_position(qapp, typed, wanted):
+    positions = KeyPositions()
+    events = [positions.latin(QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, code, 0, 0, text)) for text, code in typed]
+    assert events[-1].text() == wanted
+
+
+def test_rows_pasted_into_the_name_box_are_a_roster_and_one_cell_is_a_name(gm):
+    gm.start("qags")
+    name = QApplication.focusWidget()
+    assert isinstance(name, QLineEdit)
+    QGuiApplication.clipboard().setText("Ann\r\n")
+    gm.key("Ctrl+V")
+    assert (name.text().strip(), sweep.shown(gm.window, QDialog)) == ("Ann", [])
+    QGuiApplication.clipboard().setText("Name\tBody\nBo\t12\n")
+    gm.key("Ctrl+V")
+    (preview,) = sweep.shown(gm.window, QDialog)
+    assert name.text().strip() == "Ann"
+    preview.reject()
+
+
+def test_a_real_russian_layout_plays_and_undoes(xserver, tmp_path):
+    need("setxkbmap")
+    xserver.start_window_manager()
+    app = RealApp(xserver)
+    app.ask("window.files.new('sporebound')")
+    app.ask("[window.context.session.do(line) for line in ('add Ann', 'add Bob')]")
+    assert xserver.spawn("setxkbmap", "ru").wait() == 0
+    app.click("middle(window.workspace.side.log)")
+    xserver.key("44")  # The key in J's place.
+    app.wait_for("field('Ann', 'card') == 'J'")
+    xserver.key("37+52")  # Ctrl, and the key in Z's place.
+    app.wait_for("field('Ann', 'card') is None")
+    app.click("middle(window.command_bar)")
+    xserver.key("44")
+    app.wait_for("window.command_bar.entry.text() == 'о'")

@@ -1,0 +1,49 @@
+"""Notices float: they move nothing, and cover neither the fight nor each other."""
+
+from itertools import combinations
+
+import pytest
+from PySide6.QtCore import QPoint, QRect
+
+from tests.ui import sweep
+
+NEWS = {
+    "short": ("good", "The players' recap is on the clipboard, ready for a chat.", []),
+    "saving": (
+        "bad",
+        "Ambush was not saved: it is read-only. The fight goes on: Fracas keeps a recovery copy, and keeps trying.",
+        [("Try again", print), ("Save as…", print)],
+    ),
+    "long": ("warn", "The file could not be read in full, and so on. " * 6, [("Earlier versions", print)]),
+}
+
+
+def box_of(widget):
+    return QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
+
+
+@pytest.mark.parametrize("game", sweep.GAMES)
+def test_notices_move_nothing_and_leave_the_fight_in_sight(gm, game):
+    sweep.open_example(gm, game)
+    notices, workspace = gm.window.context.notices, gm.workspace
+    before = {each: box_of(each) for each in sweep.shown(gm.window)}
+    for key, news in NEWS.items():
+        notices.post(key, *news)
+    gm.settle()
+    assert {each: box_of(each) for each in before} == before
+    banners = [notices.banner(key) for key in NEWS]
+    for banner in banners:
+        assert gm.window.rect().contains(box_of(banner))
+        assert banner.label.heightForWidth(banner.label.width()) <= banner.label.height()
+        for vital in (workspace.toolbar, workspace.roster_pane, workspace.exchange, workspace.side.tabs.tabBar()):
+            assert not box_of(vital).intersects(box_of(banner)), sweep.name_of(vital)
+    assert not any(box_of(one).intersects(box_of(other)) for one, other in combinations(banners, 2))
+    assert gm.window.childAt(box_of(gm.roster).center()) is gm.roster.viewport()
+
+
+def test_a_notice_stays_in_its_corner_when_the_window_grows(gm):
+    notices = gm.start("qags").window.context.notices
+    notices.post("short", *NEWS["short"])
+    gm.window.resize(1600, 900)
+    gm.settle()
+    assert (gm.window.rect().bottomRight() - box_of(notices.banner("short")).bottomRight()).manhattanLength() < 30

@@ -1,0 +1,188 @@
+"""Who gets a key, wherever the last click was.
+
+A text box keeps its editing keys from every shortcut. Any key that no widget uses rises to the window, which hands it
+to the exchange as a play key. So a panel only has to pass on the keys that it has no use for.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
+from shiboken6 import isValid
+
+from ui.context.window_context import WindowContext
+from ui.widgets import keys
+from ui.widgets.button import is_enter
+
+if TYPE_CHECKING:
+    from ui.window.workspace import Workspace
+
+_PRESS, _OVERRIDE, _FOCUS_OUT = QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride, QEvent.Type.FocusOut
+_STANDARD, _REASON = QKeySequence.StandardKey, Qt.FocusReason
+_UNPRINTED_PLAY_KEYS = (
+    *(Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape, Qt.Key.Key_Backspace),
+    *(Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down),
+)
+_MODIFIER_KEYS = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
+
+
+def _prints(event: QKeyEvent) -> bool:
+    return bool(event.text().strip()) and event.text().isprintable() and not event.modifiers() & keys.CHORD
+
+
+def _clipboard_holds_a_roster() -> bool:
+    """Several rows or cells, or a file: nothing that fits a box of one line."""
+    mime = QGuiApplication.clipboard().mimeData()
+    if mime is None:
+        return False
+    return any(url.isLocalFile() for url in mime.urls()) or any(mark in mime.text().strip() for mark in "\t\r\n")
+
+
+class Keyboard(QObject):
+    """It watches only the widget that has the focus: a filter on the whole application would slow every event."""
+
+    def __init__(self, context: WindowContext, workspace: Callable[[], "Workspace | None"]) -> None:
+        super().__init__(context)
+        self._context, self._workspace = context, workspace
+        self._positions = keys.KeyPositions()
+        self._watched: QWidget | None = None
+        self._tabbed = False
+        self._clicked = False
+        """How the focus came. A control that was only clicked leaves the play keys alone."""
+        self._erased = False
+        """Whether the last key erased text, or took an edit back: Undo and Redo then belong to the box."""
+        self._passing = False
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._follow_focus)
+
+    # Play keys
+
+    def play(self, event: QKeyEvent) -> None:
+        """Hand a key to the exchange."""
+        if (workspace := self._workspace()) and not self._passing:
+            self._pass(partial(workspace.exchange.take_key, self._positions.latin(event)))
+
+    def take_unused(self, event: QKeyEvent) -> None:
+        """A key that has risen to the window."""
+        workspace, focus = self._workspace(), self._context.window.focusWidget()
+        # A list passes Enter on although it has acted on it, and the arrows too at either end.
+        unprinted = event.key() in _UNPRINTED_PLAY_KEYS and not isinstance(focus, QAbstractItemView)
+        if workspace is None or self._passing or event.modifiers() & keys.CHORD or not (unprinted or _prints(event)):
+            return
+        if focus and focus.hasFocus() and workspace.exchange.isAncestorOf(focus):
+            if (latin := self._positions.latin(event)) is not event:
+                self._pass(partial(QApplication.sendEvent, focus, latin))
+            elif not (keys.is_text_box(focus) or _within(focus, workspace.panel, workspace.question)):
+                self.play(event)
+        elif not (focus and focus.hasFocus() and keys.is_text_box(focus)):
+            self.play(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.return_to_play()
+
+    def return_to_play(self) -> None:
+        if workspace := self._workspace():
+            workspace.exchange.focus_entry()
+
+    def _pass(self, send: Callable[[], object]) -> None:
+        """The key may well rise to the window once more, and must stop there."""
+        self._passing = True
+        try:
+            send()
+        finally:
+            self._passing = False
+
+    # The widget that has the focus
+
+    def _follow_focus(self, old: QWidget | None, new: QWidget | None) -> None:
+        if self._watched is not None and isValid(self._watched):
+            self._watched.removeEventFilter(self)
+        self._watched = new if new and self._is_ours(new) else None
+        self._erased = False
+        if self._watched is None:
+            return
+        self._watched.installEventFilter(self)
+        if self._tabbed and old and not (old.isVisible() and old.isEnabled()):
+            # Qt tabs on from a widget that vanishes, often into a text box that would then swallow the play keys.
+            QTimer.singleShot(0, self._watched, partial(self._recover, self._watched))
+
+    def _is_ours(self, widget: QWidget) -> bool:
+        parent: QWidget | None = widget
+        while parent is not None and parent is not self._context.window:
+            parent = parent.parentWidget()
+        return parent is not None
+
+    def _recover(self, heir: QWidget) -> None:
+        workspace = self._workspace()
+        if workspace and heir.hasFocus() and self._tabbed and self._context.window.isAncestorOf(heir):
+            self.return_to_play()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        kind = event.type()
+        if kind == _FOCUS_OUT and isinstance(event, QFocusEvent):
+            if event.reason() not in (_REASON.PopupFocusReason, _REASON.ActiveWindowFocusReason):
+                self._tabbed = event.reason() in (_REASON.TabFocusReason, _REASON.BacktabFocusReason)
+                self._clicked = event.reason() == _REASON.MouseFocusReason
+        elif isinstance(event, QKeyEvent) and isinstance(watched, QWidget):
+            if kind == _PRESS and event.modifiers() & keys.CHORD and self._retype(watched, event):
+                return True
+            if keys.is_text_box(watched):
+                return (
+                    self._claim(watched, event) if kind == _OVERRIDE else kind == _PRESS and self._type(watched, event)
+                )
+            if kind == _PRESS and self._skips(watched, event):
+                # Filtered but not accepted, it goes on to the widget's parent.
+                event.ignore()
+                return True
+        return False
+
+    def _skips(self, widget: QWidget, event: QKeyEvent) -> bool:
+        if not self._clicked or self._passing or not self._context.window.isAncestorOf(widget):
+            return False
+        if isinstance(widget, QComboBox):
+            return _prints(event)
+        return isinstance(widget, QAbstractButton) and is_enter(event)
+
+    def _claim(self, box: QWidget, event: QKeyEvent) -> bool:
+        """Keep an editing key from the window's shortcuts."""
+        typing = not isinstance(box, QLineEdit) or (box.isModified() and bool(box.text()))
+        # Ctrl+D deletes a letter on Linux, and otherwise deals damage.
+        if keys.is_editing_key(event) or (typing and event.matches(_STANDARD.Delete)) or self._may_restore(box, event):
+            event.accept()
+            return True
+        return False
+
+    def _may_restore(self, box: QWidget, event: QKeyEvent) -> bool:
+        if not (self._erased and isinstance(box, QLineEdit)):
+            return False
+        return (event.matches(_STANDARD.Undo) and box.isUndoAvailable() and box.isModified()) or (
+            event.matches(_STANDARD.Redo) and box.isRedoAvailable()
+        )
+
+    def _type(self, box: QWidget, event: QKeyEvent) -> bool:
+        if not isinstance(box, QLineEdit) or event.key() in _MODIFIER_KEYS:
+            return False
+        erases = event.key() in keys.ERASING_KEYS or event.matches(_STANDARD.Cut) or event.matches(_STANDARD.Undo)
+        self._erased = erases and (self._erased or bool(box.text()))
+        if event.matches(_STANDARD.Paste) and self._pastes_rosters(box) and _clipboard_holds_a_roster():
+            self._context.actions.trigger("paste-roster")
+            return True
+        return keys.types_by_position(box) and self._retype(box, event)
+
+    def _retype(self, widget: QWidget, event: QKeyEvent) -> bool:
+        """Send the Latin key instead, if that is another. Qt tries it as a shortcut first."""
+        latin = self._positions.latin(event)
+        if latin is not event:
+            QApplication.sendEvent(widget, latin)
+        return latin is not event
+
+    def _pastes_rosters(self, box: QWidget) -> bool:
+        """Not the sheet's or a form's boxes, nor a dialog's, which are about one value."""
+        workspace = self._workspace()
+        return bool(workspace and self._context.window.isAncestorOf(box) and not workspace.side.isAncestorOf(box))
+
+
+def _within(widget: QWidget, *places: QWidget) -> bool:
+    return any(place is widget or place.isAncestorOf(widget) for place in places)
