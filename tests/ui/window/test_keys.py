@@ -132,8 +132,8 @@ def test_a_text_box_keeps_its_cyrillic_and_its_enter(gm):
     [
         ([("ы", 39)], "s"),
         ([("ы", 0)], "s"),
-        ([("۷", 16)], "7"),
-        ([("α", 38), (";", 24)], "q"),
+        ([("\u06f7", 16)], "7"),
+        ([("\u03b1", 38), (";", 24)], "q"),
         ([("a", 24), (",", 58)], ","),
         ([("é", 11)], "é"),
         ([("ы", 39), (".", 61)], "."),
@@ -173,4 +173,4 @@ def test_a_real_russian_layout_plays_and_undoes(xserver, tmp_path):
     app.wait_for("field('Ann', 'card') is None")
     app.click("middle(window.command_bar)")
     xserver.key("44")
-    app.wait_for("window.command_bar.entry.text() == 'о'")
+    app.wait_for("window.command_bar.entry.text() == '\u043e'")
