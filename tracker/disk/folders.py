@@ -10,21 +10,24 @@ import appdirs
 _APP = "Fracas"
 
 
-def _home(usual: str) -> Path:
+def _home(usual: str, variable: str, default: str) -> Path:
+    """appdirs takes an empty XDG variable for the current folder, though it means the same as an unset one."""
+    if os.environ.get(variable) == "" and not Path(usual).is_absolute():
+        usual = os.path.expanduser(f"~/{default}/{usual}")  # noqa: PTH111 (never raises)
     return Path(os.environ.get("FRACAS_HOME") or usual).absolute()
 
 
 def data_folder() -> Path:
     """Holds the library, untitled encounters, backups and recovery copies."""
-    return _home(appdirs.user_data_dir(_APP, appauthor=False))
+    return _home(appdirs.user_data_dir(_APP, appauthor=False), "XDG_DATA_HOME", ".local/share")
 
 
 def settings_folder() -> Path:
-    return _home(appdirs.user_config_dir(_APP, appauthor=False))
+    return _home(appdirs.user_config_dir(_APP, appauthor=False), "XDG_CONFIG_HOME", ".config")
 
 
 def log_folder() -> Path:
-    return _home(appdirs.user_log_dir(_APP, appauthor=False))
+    return _home(appdirs.user_log_dir(_APP, appauthor=False), "XDG_CACHE_HOME", ".cache")
 
 
 def file_stem(name: str) -> str:

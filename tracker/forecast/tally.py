@@ -2,12 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from fractions import Fraction
 from math import sqrt
 from typing import Any
 
 from tracker.forecast.plan import ForecastPlan
 from tracker.model.records import Record, Who
-from tracker.odds import percent
+from tracker.odds import percent, percents
 
 MOST_ROUNDS = 200
 _Z_95 = 1.96
@@ -56,7 +57,23 @@ class ForecastTally:
 
     def with_margin(self, count: int) -> str:
         """Such as "62% ± 3.1"."""
-        return f"{percent(self.share(count))} ± {max(0.1, 100 * self.margin(count)):.1f}"
+        return self._plus_or_minus(percent(self.share(count)), count)
+
+    def endings_with_margins(self, sides: int) -> list[str]:
+        """Each side's wins, then nobody left, then cut off, in figures that add up to 100."""
+        counts = [*(self.wins[place] for place in range(sides)), self.nobody, self.cut_off]
+        return list(map(self._plus_or_minus, self._percents(counts), counts))
+
+    def length_percents(self) -> dict[int, str]:
+        """For each number of rounds, in order. With the fights that were cut off, they add up to 100."""
+        lengths = sorted(self.lengths)
+        return dict(zip(lengths, self._percents([*(self.lengths[n] for n in lengths), self.cut_off]), strict=False))
+
+    def _percents(self, counts: list[int]) -> list[str]:
+        return percents([Fraction(count, self.fights or 1) for count in counts])
+
+    def _plus_or_minus(self, figure: str, count: int) -> str:
+        return f"{figure} ± {max(0.1, 100 * self.margin(count)):.1f}"
 
     @property
     def nobody(self) -> int:

@@ -28,6 +28,19 @@ def _contains_steps(history: History, start: AnyEncounter, steps: tuple[Step, ..
     return not steps or (history.steps[: len(steps)] == steps and history.start == start)
 
 
+def _drops_unsaved_move(ours: Fight, base: Fight, theirs: Fight) -> bool:
+    """Whether we undid or redid something that never reached the file, and their version goes against that."""
+    mine, saved, history = ours.history, base.history, theirs.history
+    if mine.past != saved.steps[: mine.done]:
+        return False
+    if mine.done < saved.done:
+        return history.done > mine.done and history.steps[mine.done] == saved.steps[mine.done]
+    if mine.done > saved.done:
+        return history.done < mine.done
+    taken_back = base.pending is not None and ours.pending is None
+    return taken_back and history.done > mine.done
+
+
 def take_in(ours: Fight, base: Fight, theirs: Fight) -> tuple[Fight, bool]:
     """Their version as the present, and whether it conflicts with ours. `base` is what the file held before.
 
@@ -39,7 +52,8 @@ def take_in(ours: Fight, base: Fight, theirs: Fight) -> tuple[Fight, bool]:
     ):
         return ours, False
     unsaved_answers = ours.pending not in (None, base.pending, theirs.pending)
-    if history.start == mine.start and _contains_steps(history, mine.start, mine.past):
+    overridden = _drops_unsaved_move(ours, base, theirs)
+    if not overridden and history.start == mine.start and _contains_steps(history, mine.start, mine.past):
         # Our own objects are kept, so that views see that only the end is new.
         shared = replace(history, start=mine.start, steps=mine.past + history.steps[mine.done :])
         return replace(theirs, history=shared), unsaved_answers
@@ -51,5 +65,6 @@ def take_in(ours: Fight, base: Fight, theirs: Fight) -> tuple[Fight, bool]:
     played = mine.past
     while played and played[-1].kind == "outside":
         played = played[:-1]
-    conflict = unsaved_answers or (taken is not ours and not _contains_steps(history, mine.start, played))
+    lacks_ours = overridden or not _contains_steps(history, mine.start, played)
+    conflict = unsaved_answers or (taken is not ours and lacks_ours)
     return replace(taken, pending=theirs.pending), conflict

@@ -46,10 +46,11 @@ def _forecast_in_words(plan: "ForecastPlan", tally: "ForecastTally") -> Iterator
     yield f"An estimate from {tally.size_in_words()}, with seed {plan.seed}."
     yield f"{aim.title}: {aim.summary} {tactics.habits}"
     yield "\nChance to win, with its 95% margin of error"
-    for place, side in enumerate(plan.sides):
-        yield f"  {tally.with_margin(tally.wins[place]):>12}  {side.name}"
+    *wins, nobody, _ = tally.endings_with_margins(len(plan.sides))
+    for side, figure in zip(plan.sides, wins, strict=True):
+        yield f"  {figure:>12}  {side.name}"
     if tally.nobody:
-        yield f"  {tally.with_margin(tally.nobody):>12}  Nobody is left standing"
+        yield f"  {nobody:>12}  Nobody is left standing"
     if tally.cut_off:
         yield tally.cut_off_in_words()
     yield "\nChance to fall"
@@ -57,8 +58,8 @@ def _forecast_in_words(plan: "ForecastPlan", tally: "ForecastTally") -> Iterator
         yield f"  {percent(tally.share(tally.falls[each.id])):>4}  {each.name}"
     yield f"\n{tally.length_in_words()}"
     tallest = max(tally.lengths.values(), default=0)
-    for length, count in sorted(tally.lengths.items()):
-        yield f"  {_bar(count / tallest)} {counted(length, 'round')}: {percent(tally.share(count))}"
+    for length, figure in tally.length_percents().items():
+        yield f"  {_bar(tally.lengths[length] / tallest)} {counted(length, 'round')}: {figure}"
 
 
 def _play(plan: "ForecastPlan", fights: int) -> "ForecastTally":
@@ -67,7 +68,7 @@ def _play(plan: "ForecastPlan", fights: int) -> "ForecastTally":
 
     if fights * len(plan.encounter.combatants) < _WORTH_WORKERS:
         return play_fights(plan, fights)
-    watched = sys.stderr is not None and sys.stderr.isatty()
+    watched = sys.stderr.isatty()
     with closing(progress([plan], fights)) as growing:
         for (tally,) in growing:
             if watched:

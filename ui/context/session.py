@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, Signal
 
+from tracker.commands.history import Redo, Undo
 from tracker.engine.engine import Engine, Outcome
 from tracker.engine.fight import Fight
 from tracker.model.questions import Value
@@ -45,12 +46,19 @@ class Session(QObject):
     def attempt(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> Refusal | None:
         """Carry out a command or a line. The caller shows the refusal, if there is one."""
         try:
+            self._require_current(command)
             self.outcome = self.engine.do(command, answers)
         except Refusal as refusal:
             return refusal
         finally:
             self.catch_up()
         return None
+
+    def _require_current(self, command: Command | str) -> None:
+        """Undo and Redo name their step, and must not act on another that came from outside a moment ago."""
+        verb = command.strip().casefold() if isinstance(command, str) else command.verb
+        if verb in (Undo.verb, Redo.verb) and self.engine.refresh():
+            raise Refusal(f"The file was just changed outside this window. Look at the log, and then {verb} again.")
 
     def do(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> bool:
         """Carry out a command or a line. The window shows a refusal, and offers the GM's ruling where it can."""

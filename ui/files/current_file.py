@@ -38,6 +38,9 @@ class Files(QObject):
         self.watcher: FileWatcher | None = None
         self._recent = RecentList(context.settings)
         self._may_discard = False
+        self._warning: object = None
+        """The banner that says "saved nowhere", which goes as soon as that is untrue."""
+        self.changed.connect(self._withdraw_warning)
 
     @property
     def path(self) -> Path | None:
@@ -180,7 +183,13 @@ class Files(QObject):
         message = f"{self.name} is saved nowhere, so leaving it now would lose its last steps."
         save_as = partial(self.context.actions.trigger, "save-as")
         self.context.notices.post("file", "bad", message, [("Save as…", save_as), ("Leave it anyway", insist)])
+        self._warning = self.context.notices.banner("file")
         return False
+
+    def _withdraw_warning(self) -> None:
+        notices = self.context.notices
+        if notices.banner("file") is self._warning and not (self.watcher and self.watcher.store.at_risk):
+            notices.clear("file")
 
     def close(self) -> bool:
         if not self.may_leave(self.close):

@@ -1,14 +1,17 @@
 """Watches over the open encounter's file: takes in outside changes, and keeps trying when a save has failed."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from tracker.disk.atomic import shown
+from tracker.engine.fight import Fight
 from tracker.saves.encounter_file import EncounterFile
 from tracker.saves.recovery import ResilientStore
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 
@@ -31,6 +34,7 @@ class FileWatcher(QObject):
         self._stopped = False
         self._watcher = QFileSystemWatcher(self)
         self._watcher.fileChanged.connect(self._file_changed)
+        self._watcher.directoryChanged.connect(self._folder_changed)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.check)
         file.guarded.backs_up_later = True
@@ -56,6 +60,7 @@ class FileWatcher(QObject):
         # First, so that a change from now on is not missed.
         self._watch()
         with suppress(Refusal), store.editing(engine.fight) as fight:
+            self._tell_of_undo(engine.fight, fight)
             engine.fight = fight
             vanished = store.file.missing and not store.trouble and store.file.guarded.seen is not None
             if store.unsaved or store.file.missing or store.trouble:
@@ -67,6 +72,12 @@ class FileWatcher(QObject):
         self._watch()
         self.session.catch_up()
         self._report()
+
+    def _tell_of_undo(self, before: Fight, after: Fight) -> None:
+        """A step from outside shows in the log, but an undo from outside only takes lines away."""
+        if undone := before.history.past[after.history.done :]:
+            titles = listing((step.title for step in undone), most=3)
+            self._context.notices.post("file", "warn", f"Undone outside this window: {titles}. Redo brings it back.")
 
     def stop(self) -> None:
         self._stopped = True
@@ -84,6 +95,17 @@ class FileWatcher(QObject):
             with suppress(OSError):
                 if self.path.is_file():
                     self._watcher.addPath(str(self.path))
+                    self._watch_folders()
+
+    def _watch_folders(self) -> None:
+        """The file's own watch hears nothing when a folder above it is renamed."""
+        watched = set(self._watcher.directories())
+        if new := [str(folder) for folder in self.path.parents if str(folder) not in watched]:
+            self._watcher.addPaths(new)
+
+    def _folder_changed(self) -> None:
+        if not self.store.trouble and not os.path.exists(self.path):  # noqa: PTH110 (never raises)
+            self._file_changed()
 
     def _file_changed(self) -> None:
         if not self._timer.isActive() or self._timer.remainingTime() > _SETTLE_MS:

@@ -79,9 +79,8 @@ def draw_lengths(tally: ForecastTally, plot: Plot) -> None:
     plot.axis("left", [(0, "0%"), (max(shares), percent(max(shares)))], grid=True)
     plot.axis("bottom", [(length, str(length)) for length in rounds[:: ceil(len(rounds) / 8)]])
     plot.span((rounds[0] - 0.9, rounds[-1] + 0.9), (0, max(shares) * 1.12))
-    plot.tip = lambda x, _: (
-        f"{counted(round(x), 'round')}: {percent(tally.share(tally.lengths[round(x)]))}" if round(x) in rounds else ""
-    )
+    figures = tally.length_percents()
+    plot.tip = lambda x, _: f"{counted(round(x), 'round')}: {figures.get(round(x), '0%')}" if round(x) in rounds else ""
 
 
 def change_in_words(change: int) -> str:

@@ -93,8 +93,11 @@ class AsItIs(Page):
         ends: list[tuple[str, int, int | None]] = [
             (side.name, tally.wins[place], self._teams[place]) for place, side in enumerate(plan.sides)
         ]
-        ends += [(name, n, None) for name, n in (("Nobody left", tally.nobody), ("Cut off", tally.cut_off)) if n]
-        self.wins.show_rates([Rate(name, tally.share(n), tally.with_margin(n), team) for name, n, team in ends])
+        ends += [("Nobody left", tally.nobody, None), ("Cut off", tally.cut_off, None)]
+        rows = zip(ends, tally.endings_with_margins(len(plan.sides)), strict=True)
+        self.wins.show_rates(
+            [Rate(name, tally.share(n), figure, team) for (name, n, team), figure in rows if n or team is not None]
+        )
         cast = plan.encounter.cast
         self.falls.show_rates(
             [

@@ -25,6 +25,14 @@ QPushButton:default:hover { background: $accent_hover; }
 QPushButton:default:focus { border-color: $text; }
 QPushButton:disabled, QToolButton:disabled { background: transparent; color: $muted; border-color: $border; }
 QLineEdit QToolButton { background: transparent; border: 0; padding: 0; }
+QFileDialog #lookInCombo { min-width: 280px; }
+QFileDialog > QToolButton { qproperty-toolButtonStyle: ToolButtonTextOnly; padding: 4px; }
+QFileDialog #backButton { qproperty-text: "Back"; min-width: 44px; max-width: 44px; }
+QFileDialog #forwardButton { qproperty-text: "Forward"; min-width: 62px; max-width: 62px; }
+QFileDialog #toParentButton { qproperty-text: "Up"; min-width: 30px; max-width: 30px; }
+QFileDialog #newFolderButton { qproperty-text: "New folder"; min-width: 82px; max-width: 82px; }
+QFileDialog #listModeButton { qproperty-text: "List"; min-width: 34px; max-width: 34px; }
+QFileDialog #detailModeButton { qproperty-text: "Details"; min-width: 54px; max-width: 54px; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 
 QLineEdit, QAbstractSpinBox, QComboBox, QPlainTextEdit, QTextEdit {

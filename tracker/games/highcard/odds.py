@@ -12,7 +12,7 @@ from tracker.games.highcard.commands import Combat, Resolve
 from tracker.games.highcard.state import HighCardScene, Side, Table, total
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.model.records import Who
-from tracker.odds import Bar, Chart, Odds, Trial, percent
+from tracker.odds import Bar, Chart, Odds, Trial, percents
 from tracker.text.sentences import counted
 
 Cards = Sequence[Card]
@@ -75,9 +75,10 @@ def odds(trial: Trial) -> Odds | None:
     if all(held):
         verdict = "it is a draw" if draw else f"{first if win else second} wins"
         return Odds(data, notes=(f"As it stands, {verdict}.", *advice))
+    wins, draws, loses = percents((win, draw, loss))
     bars = (
-        Bar(first, win, f"{first} wins {percent(win)}", who=sides[0].main),
-        Bar("Draw", draw, f"draw {percent(draw)}"),
-        Bar(second, loss, f"{second} wins {percent(loss)}", who=sides[1].main),
+        Bar(first, win, f"{first} wins {wins}", who=sides[0].main),
+        Bar("Draw", draw, f"draw {draws}"),
+        Bar(second, loss, f"{second} wins {loses}", who=sides[1].main),
     )
     return Odds(data, (Chart(", ".join(bar.meaning for bar in bars), bars, whole=True),), advice)

@@ -29,7 +29,7 @@ from tracker.games.qags.state import BODY, QagsScene
 from tracker.games.qags.weapons import Weapon
 from tracker.model.questions import Oracle, Question, Value
 from tracker.model.records import Who
-from tracker.odds import NEVER, Bar, Chart, Odds, Trial, branch, percent, plain_answer
+from tracker.odds import NEVER, Bar, Chart, Odds, Trial, branch, percent, percents, plain_answer
 from tracker.odds.duel import first_wins
 from tracker.scene.command import Command, perform
 
@@ -62,6 +62,11 @@ def finish(melee: Melee, scene: QagsScene) -> float | None:
     return first_wins(dealt, taken, *(scene.sheet(who).hp for who in both))
 
 
+def _shares_in_words(shares: Sequence[tuple[str, Fraction | float]]) -> str:
+    names, chances = zip(*shares, strict=True)
+    return ", ".join(map("{} {}".format, names, percents([Fraction(each) for each in chances])))
+
+
 def _melee(trial: Trial, melee: Melee) -> Odds:
     scene, (first, second) = trial.before, melee.sides(trial.before)
     dealt, taken = blows_both_ways((first, second), scene.house, trial.dice)
@@ -69,7 +74,7 @@ def _melee(trial: Trial, melee: Melee) -> Odds:
     wins, ends, note = finish(melee, trial.scene()), None, "Neither can hurt the other, so a duel would never end."
     if wins is not None:
         ends = {scene.name(melee.actor): wins, scene.name(melee.target): 1 - wins}
-        note = f"To the finish: {', '.join(f'{name} {percent(chance)}' for name, chance in ends.items())}."
+        note = f"To the finish: {_shares_in_words(list(ends.items()))}."
     return _of_damage(scene, {melee.actor: taken, melee.target: dealt}, fire, [note], finish=ends)
 
 
@@ -124,8 +129,9 @@ def _put_out(trial: Trial, put_out: PutOut) -> Odds:
 
     left = over_both(flames_left, mine, theirs[0] if theirs else no_roll)
     name, out = scene.name(who), left.get(0, NEVER)
-    bars = tuple(Bar(str(ofn), chance, f"On fire {ofn} afterwards: {percent(chance)}") for ofn, chance in left.items())
-    flames = Chart(f"{name} is put out {percent(out)}", bars, who)
+    figures = dict(zip(left, percents(list(left.values())), strict=True))
+    bars = tuple(Bar(str(ofn), chance, f"On fire {ofn} afterwards: {figures[ofn]}") for ofn, chance in left.items())
+    flames = Chart(f"{name} is put out {figures.get(0) or percent(out)}", bars, who)
     data = {"out": {name: out}, "ofn": {name: {str(ofn): chance for ofn, chance in left.items()}}}
     notes = tuple(fire_notes(scene, [who]))
     if not fire:
@@ -165,8 +171,8 @@ def _first(trial: Trial, race: First) -> Odds:
         for who, rolls in ((race.actor, (mine, theirs)), (race.target, (theirs, mine)))
     }
     draw = 1 - sum(win.values(), NEVER)
-    told = ", ".join(f"{name} {percent(chance)}" for name, chance in win.items())
-    return Odds({"win": win, "draw": draw}, notes=(f"Goes first: {told}, neither {percent(draw)}.",), title=TITLE)
+    told = _shares_in_words([*win.items(), ("neither", draw)])
+    return Odds({"win": win, "draw": draw}, notes=(f"Goes first: {told}.",), title=TITLE)
 
 
 def _hour(trial: Trial, hour: Hour) -> Odds | None:
