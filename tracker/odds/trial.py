@@ -108,7 +108,8 @@ def outlook(fight: Fight, proposal: Command | None) -> Odds | None:
     if fight.rules.odds_module is None or (fight.pending and isinstance(fight.pending.command, Amend)):
         return None
     if fight.pending:
-        if not fight.pending.question.by_chance or any(line.facts for line in fight.pending.log):
+        past_the_roll = bool(fight.pending.answers) and not fight.pending.question.by_chance
+        if past_the_roll or any(line.facts for line in fight.pending.log):
             return None
         proposal = fight.pending.command
     elif proposal is not None:

@@ -1,5 +1,6 @@
 """What a rule set is. A new game subclasses `RuleSet`, and needs no change in the core."""
 
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -33,6 +34,8 @@ class RuleSet(BaseRules[S, T, H]):
 
     blurb: ClassVar[str]
     commands: ClassVar[tuple[type[Command], ...]]
+    verb_titles: ClassVar[Mapping[str, str]] = {}
+    """What menus and forms call a verb, where the verb itself is not the game's word for it."""
     uses_dice: ClassVar[bool] = True
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
@@ -79,6 +82,9 @@ class RuleSet(BaseRules[S, T, H]):
         return dict(to_plain(scene.table))
 
     # What follows from the above
+
+    def verb_title(self, verb: str) -> str:
+        return self.verb_titles.get(verb) or verb.replace("-", " ").capitalize()
 
     @cached_property
     def verbs(self) -> dict[str, type[Command]]:

@@ -88,7 +88,7 @@ class CommandForm(KeepsEnter):
             editor.submitted.connect(self.submit)
             self._grid.add(editor)
         self.error = self._grid.error
-        self.button = Button(command.verb.replace("-", " ").capitalize(), "Enter", "primary")
+        self.button = Button(session.rules.verb_title(command.verb), "Enter", "primary")
         self.button.clicked.connect(self.submit)
         self.overrule = Button("Overrule", parent=self)
         self.overrule.clicked.connect(self._force)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from tracker.model.records import Who
 from tracker.odds import Chart, Odds, outlook
@@ -24,13 +25,17 @@ if TYPE_CHECKING:
 _DELAY_MS = 15
 _NOTES = 2
 _NAME_LETTERS = 24
-_PLOT_HEIGHTS = (48, 170)
+_PLOT_HEIGHTS = (38, 170)
+_GAP = 2
 _WHOLE_HEIGHTS = (16, 30)
 _PAINT = QEvent.Type.Paint
 
 
 class OddsStrip(QWidget):
-    """Hidden while there is nothing to say. Under a panel that fills its room, it is two lines without a chart."""
+    """Hidden while there is nothing to say. Under a panel that fills its room, it is two lines without a chart.
+
+    Under any other it makes do with the room that is left, and leaves out its lesser parts rather than scroll.
+    """
 
     def __init__(self, session: Session, panel: Panel) -> None:
         super().__init__()
@@ -51,10 +56,15 @@ class OddsStrip(QWidget):
         self.captions[1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.notes = [Label(role="muted") for _ in range(_NOTES)]
         self.setContentsMargins(0, 0 if panel.fills else 2, 0, 0)
-        layout = column(row(self.heading, None, self.hint), row(*self.captions), self._frame, *self.notes, gap=3)
+        layout = column(row(self.heading, None, self.hint), row(*self.captions), self._frame, *self.notes, gap=_GAP)
         layout.setStretchFactor(self._frame, 1)
         layout.addStretch(0)
         self.setLayout(layout)
+        if not panel.fills:
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+            policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            policy.setVerticalStretch(255)
+            self.setSizePolicy(policy)
         self.setAccessibleName("Odds")
         for label in (self.heading, self.hint, *self.captions, *self.notes):
             label.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -96,6 +106,9 @@ class OddsStrip(QWidget):
 
     def _show(self, odds: Odds | None) -> None:
         scene = self._session.scene
+        if odds and [chart.who for chart in odds.charts] == list(self._panel.involved())[::-1]:
+            # Each stands under its own card.
+            odds = replace(odds, charts=odds.charts[::-1])
         charts = odds.charts if odds else ()
         named = {chart.who for chart in charts} | {bar.who for chart in charts for bar in chart.bars}
         colors = scene.team_colors() if named else {}
@@ -137,12 +150,6 @@ class OddsStrip(QWidget):
 
     def _make_room(self, charts: tuple[Chart, ...]) -> None:
         drawn = any(chart.bars for chart in charts)
-        # Spare height goes to a chart, up to its most, and never to text.
-        policy = QSizePolicy(
-            QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred if drawn else QSizePolicy.Policy.Fixed
-        )
-        policy.setVerticalStretch(255 * drawn)
-        self.setSizePolicy(policy)
         self._frame.setVisible(drawn)
         if drawn:
             least, most = _WHOLE_HEIGHTS if charts[0].whole else _PLOT_HEIGHTS
@@ -153,6 +160,40 @@ class OddsStrip(QWidget):
                 self._draw()
             else:
                 self._loader.start()
+        self._fit()
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        """Show the parts that there is room for, the weightiest first. Spare height goes to a chart, never to text."""
+        if self._panel.fills:
+            return
+        chart = self._frame.minimumHeight() if self._charts else 0
+        first, *others = (((note,), self._height_of(note)) for note in self.notes)
+        parts: list[tuple[tuple[QWidget, ...], int]] = [
+            (self.captions, self._height_of(self.captions[0])),
+            ((self._frame,), chart),
+            first,
+            ((self.heading, self.hint), self._height_of(self.heading)),
+            *others,
+        ]
+        wanted = sum(height + _GAP for _, height in parts if height)
+        self.setMaximumHeight(wanted + (self._frame.maximumHeight() - chart if chart else 0))
+        room = self.height()
+        for widgets, height in parts:
+            fits = 0 < height <= room - _GAP
+            room -= (height + _GAP) * fits
+            for widget in widgets:
+                widget.setVisible(fits and not (isinstance(widget, Label) and not widget.text()))
+
+    def _height_of(self, label: Label) -> int:
+        if not label.text():
+            return 0
+        return label.heightForWidth(self.width()) if label.wordWrap() else label.sizeHint().height()
 
     def _draw(self) -> None:
         if not self._charts:

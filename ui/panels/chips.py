@@ -91,12 +91,15 @@ class ChipRow(QWidget):
 
     def __init__(self, lines: int = 1) -> None:
         super().__init__()
-        self._lines = lines
         self._chips: Sequence[CardChip] = ()
         self._shown: Sequence[CardChip] = ()
         self.buttons: list[ChipButton] = []
-        self.setFixedHeight(lines * (chip_height(_PX) + _GAP) - _GAP)
+        self.set_lines(lines)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def set_lines(self, lines: int) -> None:
+        self._lines = lines
+        self.setFixedHeight(lines * (chip_height(_PX) + _GAP) - _GAP)
 
     def show_chips(self, chips: Sequence[CardChip]) -> None:
         self._chips = chips

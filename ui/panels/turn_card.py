@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
+from ui.context.faces import face_of
 from ui.context.session import Session
 from ui.panels.chip_menus import adding_chip, common_chips, field_menu
 from ui.panels.chips import CardChip, ChipRow, menu_under
@@ -25,7 +26,8 @@ def show_avatar(avatar: Avatar, scene: AnyScene, who: Who | None, stand_in: str 
     if who is None:
         avatar.set_avatar(stand_in)
     else:
-        avatar.set_avatar(scene.name(who), theme.team_color(scene.team_colors()[scene[who].team]))
+        color = theme.team_color(scene.team_colors()[scene[who].team])
+        avatar.set_avatar(scene.name(who), color, face_of(scene, who))
 
 
 def card_chips(session: Session, who: Who | None, own: OwnChips | None = None) -> list[CardChip]:

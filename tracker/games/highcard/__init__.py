@@ -1,6 +1,7 @@
 """High card: the combat rules of the live-action game Collision Imminent!"""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
@@ -25,6 +26,18 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     table = Table
     house_rules = HouseRules
     commands = COMMANDS
+    verb_titles: ClassVar[Mapping[str, str]] = {
+        "combat": "Call combat",
+        "support": "Support a side",
+        "withdraw": "Withdraw support",
+        "lead": "Make a supporter the main combatant",
+        "count": "Count on",
+        "call-off": "Call the fight off",
+        "resolve": "Three! Resolve",
+        "order": "Give an order",
+        "clear-orders": "Clear all orders",
+        "deal": "Deal cards",
+    }
     columns = (Column("card", "Card", "card"), Column("order", "Order", "text"))
     uses_dice = False
     example_line = "add Cook card=10"

@@ -1,8 +1,9 @@
 """Combat in QAGS, second edition, by Hex Games."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
-from tracker.games.qags import attacks, care, hazards, plans, rounds, sheets, views
+from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sheets, views
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
 from tracker.model.gm_summary import Column, Glance
@@ -20,12 +21,36 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     table = Table
     house_rules = HouseRules
     commands = (
-        *(attacks.Melee, attacks.Shoot, attacks.Area, attacks.Close),
+        *(attacks.Melee, attacks.Shoot, attacks.Area, attacks.Close, checks.Check),
         *(hazards.Expose, hazards.LeaveFire, hazards.PutOut, hazards.CruelForces, hazards.Afflict, hazards.Cure),
         *(care.Damage, care.Heal, care.Kill, care.Treat, care.Hour, care.YumYums),
         *(plans.Declare, plans.Acted, plans.Pair, plans.Unpair, plans.SetOrder, plans.Sort, plans.First),
         rounds.EndRound,
     )
+    verb_titles: ClassVar[Mapping[str, str]] = {
+        "melee": "Hand to hand",
+        "area": "Area attack",
+        "close": "Close on a shooter",
+        "check": "A plain roll",
+        "expose": "Stand in a fire",
+        "leave-fire": "Leave a fire",
+        "put-out": "Put out a fire",
+        "cfu": "The Cruel Forces of the Universe",
+        "afflict": "Afflict: poison and other slow harm",
+        "cure": "Cure an affliction",
+        "damage": "Direct damage",
+        "kill": "Announce a death",
+        "treat": "Treat the dying",
+        "hour": "An hour without help",
+        "yum-yums": "Award or spend Yum Yums",
+        "declare": "Declare an action",
+        "acted": "Tick as having acted",
+        "pair": "Line up attackers",
+        "unpair": "Break off a pairing",
+        "order": "Change the order of action",
+        "sort": "Sort the order of action",
+        "first": "Who goes first",
+    }
     columns = (
         Column("hp", "Health", "health"),
         Column("armor", "Armor"),

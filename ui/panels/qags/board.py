@@ -1,5 +1,6 @@
 """The cards and boxes of one exchange: they show a draft, change it, and give its command with the typed dice."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -7,31 +8,26 @@ from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tracker.commands.roster import title_names
-from tracker.games.qags.acting import Rolled, modifier_warning
-from tracker.games.qags.attacks import Close
+from tracker.games.qags.acting import Rolled
 from tracker.games.qags.hazards import LeaveFire
-from tracker.games.qags.rolls import RollSide
 from tracker.games.qags.state import QagsScene, Rating
 from tracker.games.qags.weapons import FIRE
 from tracker.games.qags.words import terms_of
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.field_text import read_cell
-from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import counted, listing
+from tracker.text.refusal import Refusal
 from ui.context.session import Session
+from ui.panels.qags import card_contents
 from ui.panels.qags.cards import ExchangeCard, SideCard
 from ui.panels.qags.draft import COMMANDS, CROWDS, HAZARDS, OPTIONS, Draft
 from ui.panels.qags.entries import DieBox, PanelBox, Picker, tab_through
-from ui.widgets import Button, column, row
+from ui.widgets import column, row
 from ui.widgets.layouts import laid_out_once
 
 if TYPE_CHECKING:
     from ui.panels.qags.crowd import CrowdCard
     from ui.panels.qags.options import OptionRow
-
-_ON_THE_RIGHT = ("target", "targets", "who", "focus", "shooter")
 
 
 class ExchangeBoard(QWidget):
@@ -39,34 +35,33 @@ class ExchangeBoard(QWidget):
 
     edited = Signal()
     """The GM changed the draft here."""
+    die_changed = Signal()
     entered = Signal(object)
     """Enter was pressed in this box."""
     kind_chosen = Signal(str)
     placed = Signal(bool, object)
-    """Whether on the right, and who were dropped on a card or chosen from its menu."""
+    """Whether as the target, and who were dropped on a card or chosen from its menu."""
     target_toggled = Signal(object)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
+        self.describe_drop: Callable[[bool, Sequence[Who]], str] = lambda as_target, ids: ""
         self.draft = Draft()
         self._faults: dict[PanelBox, Refusal] = {}
         self._shown: object = None
-        self.left, self.right = SideCard(session, "Who acts"), SideCard(session, "Against whom")
+        self.left, self.right = SideCard(session, "Left side"), SideCard(session, "Right side")
+        self.actor_card, self.target_card = self.left, self.right
         self._crowd: CrowdCard | None = None
         self._options: OptionRow | None = None
-        self.swap = Button(role="quiet", icon="swap")
-        self.swap.setFixedSize(18, 32)
-        self.swap.setAccessibleName("Swap the two sides")
-        self.swap.setToolTip("Swap the two sides (X)")
-        self._cards = row(self.left, 4, self.swap, 4, self.right, gap=0)
-        for place in (0, 4):
+        self._cards = row(self.left, self.right, gap=6)
+        for place in (0, 1):
             self._cards.setStretch(place, 1)
-        self._rows = column(self._cards, gap=6)
+        self._rows = column(self._cards, gap=4)
         self.setLayout(self._rows)
         for side in (self.left, self.right):
             self._hook_card(side)
-            side.chosen.connect(partial(self.placed.emit, side is self.right))
+            side.chosen.connect(partial(self._place, side))
             side.weapon_chosen.connect(partial(self._choose, side.weapon))
             side.point_blank.clicked.connect(partial(self.toggle_point_blank, side))
             self._hook_box(side.weapon)
@@ -98,7 +93,7 @@ class ExchangeBoard(QWidget):
             tab_through(self.right.die, *options.controls)
             self._hook_box(options.box)
             options.kind_chosen.connect(self.kind_chosen)
-            options.armored.clicked.connect(partial(self._change, "armored"))
+            options.armored.clicked.connect(self._count_armor)
         return self._options
 
     @property
@@ -107,10 +102,14 @@ class ExchangeBoard(QWidget):
         return self.crowd if self.draft.kind in CROWDS else self.right
 
     def _hook_card(self, card: ExchangeCard) -> None:
-        card.dropped.connect(partial(self.placed.emit, card is not self.left))
+        card.dropped.connect(partial(self._place, card))
+        card.describe_drop = lambda ids: self.describe_drop(card is not self.actor_card, ids)
         card.word_chosen.connect(partial(self._choose, card.word))
         self._hook_box(card.word)
         self._hook_box(card.mod)
+
+    def _place(self, card: ExchangeCard, ids: tuple[Who, ...]) -> None:
+        self.placed.emit(card is not self.actor_card, ids)
 
     def _hook_box(self, box: PanelBox) -> None:
         box.textEdited.connect(partial(self._typed, box))
@@ -121,6 +120,7 @@ class ExchangeBoard(QWidget):
     def _hook_die(self, die: DieBox) -> None:
         die.entered.connect(partial(self.entered.emit, die))
         die.textEdited.connect(partial(self._clear_die_fault, die))
+        die.textChanged.connect(self.die_changed)
 
     @property
     def scene(self) -> QagsScene:
@@ -129,10 +129,10 @@ class ExchangeBoard(QWidget):
     @property
     def _boxes(self) -> dict[PanelBox, str]:
         """Each box, and the argument that it gives."""
-        left, right = self.left, self.right
+        actor, target = self.actor_card, self.target_card
         boxes: dict[PanelBox, str] = {
-            **{left.word: "word", left.weapon: "weapon", left.mod: "mod"},
-            **{right.word: "target_word", right.weapon: "target_weapon", right.mod: "target_mod"},
+            **{actor.word: "word", actor.weapon: "weapon", actor.mod: "mod"},
+            **{target.word: "target_word", target.weapon: "target_weapon", target.mod: "target_mod"},
         }
         if self._crowd:
             theirs = "" if self.draft.kind in HAZARDS else "target_"
@@ -147,9 +147,20 @@ class ExchangeBoard(QWidget):
 
     @property
     def dice(self) -> list[DieBox]:
-        """In the order of `rolls=`."""
+        """From left to right, as they are typed."""
         others = self.crowd.dice if self.draft.kind in CROWDS else [self.right.die]
         return [die for die in (self.left.die, *others) if die.rolls]
+
+    @property
+    def next_die(self) -> DieBox | None:
+        """Where a digit would land."""
+        empty = [die for die in self.dice if not die.text()]
+        return next((die for die in empty if die.wanted), empty[0] if empty else None)
+
+    def mark_next_die(self, listening: bool) -> None:
+        upcoming = self.next_die
+        for die in self._every_die:
+            die.mark_next(listening and die is upcoming and die.wanted)
 
     @property
     def touched(self) -> bool:
@@ -163,6 +174,18 @@ class ExchangeBoard(QWidget):
         self.draft, self._faults, self._shown = draft, {}, None
         for die in self._every_die:
             die.clear()
+
+    def typed_dice(self) -> dict[Who, str]:
+        return {card.people[0]: card.die.text() for card in (self.left, self.right) if card.people and card.die.text()}
+
+    def retype(self, dice: dict[Who, str]) -> None:
+        """Put back the dice of those who are on the cards."""
+        for card in (self.left, self.right):
+            if card.people and card.people[0] in dice and card.die.rolls:
+                card.die.setText(dice[card.people[0]])
+
+    def _count_armor(self) -> None:
+        self._change("armored", self.options.armored.isChecked())
 
     def _change(self, name: str, value: Any) -> None:
         self.draft.changes[name] = value
@@ -235,11 +258,12 @@ class ExchangeBoard(QWidget):
                 self._unset(box)
 
     def toggle_fire(self) -> None:
-        if not self.left.weapon.isHidden():
+        card = self.actor_card if self.left.weapon.isHidden() else self.left
+        if not card.weapon.isHidden():
             try:
-                self._change("weapon", self.left.wielded.toggled(FIRE))
+                self._change(self._boxes[card.weapon], card.wielded.toggled(FIRE))
             except Refusal as refusal:
-                self.blame(self.left.weapon, refusal)
+                self.blame(card.weapon, refusal)
 
     def _leaving(self) -> LeaveFire | str:
         cast = tuple(who for who in self.draft.cast if who in self.scene)
@@ -268,6 +292,8 @@ class ExchangeBoard(QWidget):
                 self.blame(die, refusal)
                 self.go_to(die)
                 return None
+        if self.actor_card is self.right:
+            rolls.reverse()
         made = self.draft.command(self.scene)
         return None if isinstance(made, str) else replace(made, rolls=tuple(rolls))
 
@@ -301,55 +327,22 @@ class ExchangeBoard(QWidget):
     def _show_draft(self, command: Rolled | str, objection: Refusal | None) -> None:
         draft, kind = self.draft, self.draft.kind
         sides = draft.sides(self.scene, command)
-        self._show_left(sides[0])
+        turned = draft.actor_on_the_right(self.scene)
+        self.actor_card, self.target_card = (self.right, self.left) if turned else (self.left, self.right)
+        card_contents.show_actor(self.actor_card, draft, sides[0])
         self.right.setVisible(kind not in CROWDS)
         if self._crowd or kind in CROWDS:
             self.crowd.setVisible(kind in CROWDS)
-        self.swap.setVisible(kind not in CROWDS)
         if kind in CROWDS:
             word = draft.changes.get(self._boxes[self.crowd.word]) or ("Their dodge" if kind == "area" else "Body")
             self.crowd.show_crowd([side for side in sides[1:] if side], word, draft.focus, kind == "area")
         else:
-            self._show_right(sides[1] if len(sides) > 1 else None, command)
+            card_contents.show_target(self.target_card, draft, sides[1] if len(sides) > 1 else None, command)
         for card in (self.left, self.right):
-            card.point_blank.setVisible(kind == "melee" and bool(card.people))
-            card.point_blank.setChecked(any(who in draft.shooters for who in card.people))
+            stance = draft.stance(card.people[0]) if card.people else None
+            card.show_stance(stance, kind == "melee", bool(draft.changes.get(self._boxes[card.word])))
         self._show_options()
         self._show_faults(objection)
-
-    def _show_left(self, side: RollSide | None) -> None:
-        draft, kind = self.draft, self.draft.kind
-        self.left.choose.setVisible(kind not in HAZARDS)
-        if kind == "cfu":
-            self.left.show_card(None, side, "Cruel Forces", "A crash, a fall or the like. They take no damage.")
-        elif kind == "expose":
-            hint = "Each rolls Body now and in every round, and needs a result of at least its Difficulty."
-            self.left.show_card(None, None, "Fire", hint)
-        elif draft.gang:
-            self.left.show_card(None, None, f"Gang of {len(draft.gang)}", title_names(self.scene, draft.gang))
-        else:
-            hint = self._invitation() if draft.actor is None else ""
-            self.left.show_card(draft.actor, side, hint=hint, armed=kind in ("melee", "shoot", "area"))
-
-    def _invitation(self) -> str:
-        able = [each for each in self.scene if each.sheet.status == "up"]
-        idle = [each.name[:20] for each in able if not each.sheet.acted]
-        reminder = f"\n\nYet to act: {listing(idle, most=5)}." if 0 < len(idle) < len(able) else ""
-        return f"Click someone in the roster, or drop them here.{reminder}"
-
-    def _show_right(self, side: RollSide | None, command: Rolled | str) -> None:
-        draft, title, hint = self.draft, "", ""
-        if draft.kind == "put-out" and draft.target is None and draft.actor is not None:
-            title, ofn = "Their own flames", self.scene.sheet(draft.actor).ofn
-            hint = f"On fire {ofn}. The result comes off it, and takes the round. Click someone to help them instead."
-        elif draft.kind == "put-out" and side:
-            hint = "The fire resists with the On Fire Number, and may catch the helper."
-        elif isinstance(command, Close):
-            way = command.way(self.scene)
-            hint = f"{way.made} of {counted(way.needs, 'good roll')} so far. No melee until there."
-        elif draft.target is None:
-            hint = "Click the opponent. Drop a group on someone to line up a gang."
-        self.right.show_card(draft.target, side, title, hint, armed=draft.kind == "melee")
 
     def _show_options(self) -> None:
         draft, kind = self.draft, self.draft.kind
@@ -358,7 +351,7 @@ class ExchangeBoard(QWidget):
         if self._options:
             self._options.setVisible(kind in OPTIONS)
         # Boxes are rewritten only for another exchange, so that what is half typed survives a step.
-        shown = (kind, draft.actor, None if kind in CROWDS else draft.target)
+        shown = (kind, self.actor_card, draft.actor, None if kind in CROWDS else draft.target)
         if shown != self._shown:
             self._shown, self._faults = shown, {}
             for box, name in self._boxes.items():
@@ -366,17 +359,11 @@ class ExchangeBoard(QWidget):
 
     def _show_faults(self, objection: Refusal | None) -> None:
         other = self.other
-        messages: dict[QWidget, tuple[str, str]] = {}
-        for card in (self.left, other):
-            if warning := modifier_warning(self.draft.changes.get(self._boxes[card.mod], 0)):
-                messages[card] = (f"{warning}.", "warn")
-        if self.draft.kind in HAZARDS:
-            messages.pop(self.left, None)
-        if objection:
-            field = objection.field or ""
-            theirs = field in _ON_THE_RIGHT or field.startswith("target_") or self.draft.kind in HAZARDS
-            tone = "warn" if isinstance(objection, Forbidden) else "bad"
-            messages[other if theirs else self.left] = (objection.message, tone)
+        cards: dict[str, ExchangeCard] = {
+            "actor": self.actor_card,
+            "target": self.left if other is self.actor_card else other,
+        }
+        messages = {cards[role]: message for role, message in card_contents.messages(self.draft, objection).items()}
         for box, refusal in self._faults.items():
             messages[self._card_of(box)] = (refusal.message, "bad")
         for each in (self.left, other):

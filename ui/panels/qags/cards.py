@@ -1,37 +1,37 @@
 """A card of an exchange: one combatant with their Word, weapon, Number and die."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from tracker.commands.roster import Set
 from tracker.games.qags.acting import types_die
+from tracker.games.qags.likely_words import likely_word
 from tracker.games.qags.rolls import RollSide
-from tracker.games.qags.state import QagsScene, Rating
+from tracker.games.qags.state import BODY, QagsScene, Rating, Stance
 from tracker.games.qags.weapons import UNARMED
 from tracker.games.qags.words import knows, ratings_of, terms_of
+from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.panels.base import DropZone
-from ui.panels.qags.entries import DieBox, NumberBox, Picker, add_choice, menu_under
+from ui.panels.chips import ChipButton, ChipRow, add_choice, menu_under
+from ui.panels.qags.entries import NumberBox, Picker
+from ui.panels.qags.hex_die import HexDie
+from ui.panels.qags.own_chips import own_chips
+from ui.panels.turn_card import FieldLine, HealthBar, card_chips, show_avatar
 from ui.style import theme
 from ui.widgets import Avatar, Button, Label, column, plain_tip, row
 
-_MARGIN = (10, 8, 10, 10)
-_HEIGHT = 182
+_MARGIN = (8, 4, 6, 6)
+_HEIGHT = 176
+_LINE = 22
 
 
 def minus(number: int) -> str:
     return str(number).replace("-", "−")
-
-
-def small_button(icon: str, name: str, checkable: bool = False) -> Button:
-    button = Button(role="quiet", icon=icon, checkable=checkable)
-    button.setFixedSize(28, 28)
-    button.setAccessibleName(name)
-    button.setToolTip(plain_tip(name))
-    return button
 
 
 class ExchangeCard(DropZone):
@@ -47,17 +47,28 @@ class ExchangeCard(DropZone):
         self.setAccessibleName(role)
         self.setMinimumHeight(_HEIGHT)
         self.people: Sequence[Who] = ()
-        self.name = Label(role="title")
-        self.choose = small_button("chevron-down", f"Choose: {role}")
+        self.describe_drop: Callable[[Sequence[Who]], str] = lambda ids: ""
+        self.name = Label(role="strong")
+        self.choose = Button(role="quiet", icon="chevron-down")
+        self.choose.setFixedSize(18, _LINE)
+        self.choose.setAccessibleName(f"Choose: {role}")
+        self.choose.setToolTip("Choose from a list")
         self.choose.clicked.connect(self.open_people)
         self.word = Picker(f"Word: {role}", self._fill_words)
-        self.mod = NumberBox(f"Modifier: {role}", "±0")
+        self.mod = NumberBox(f"Modifier: {role}", "Mod")
+        self.mod.setFixedHeight(_LINE)
+        self.mod.setStyleSheet("QLineEdit { padding: 0; border-radius: 5px }")
+        self.word.setFixedHeight(_LINE)
         self.error = Label(role="error", wrap=True, parent=self)
+        self.error.setFont(theme.font(12))
         self.error.hide()
 
     @property
     def scene(self) -> QagsScene:
         return self._session.scene
+
+    def drop_label(self, ids: Sequence[Who]) -> str:
+        return self.describe_drop(ids)
 
     def show_error(self, message: str, tone: str = "bad") -> None:
         self.error.setText(message)
@@ -82,39 +93,60 @@ class ExchangeCard(DropZone):
 
 
 class SideCard(ExchangeCard):
+    """A message takes the place of the chips and notes, so that the card keeps its height."""
+
     weapon_chosen = Signal(object)
     """A `Weapon`, or None for the usual one."""
 
     def __init__(self, session: Session, role: str) -> None:
         super().__init__(session, role)
         self.wielded = UNARMED
-        self.avatar = Avatar(size=28)
-        self.point_blank = small_button("target", f"Fires point-blank: {role}", checkable=True)
+        self._adoption: Set | None = None
+        self._may_fire = False
+        self.avatar, self.health, self.die = Avatar(size=32), HealthBar(), HexDie()
         self.weapon = Picker(f"Weapon: {role}", self._fill_weapons)
-        self.notes = Label(role="muted", wrap=True)
-        self.notes.setContentsMargins(5, 0, 0, 0)
-        self.number = Label(role="big")
-        self.die = DieBox(20)
-        self.die.setFixedSize(74, 38)
-        self.mod.setFixedHeight(38)
-        self._mod = QWidget()
-        self._mod.setLayout(column(Label("Mod", "caption"), self.mod, gap=1))
-        self._foot = QWidget()
-        number = column(Label("Number", "caption"), self.number, gap=1)
-        foot = row(number, self._mod, column(Label("d20", "caption"), self.die, gap=1), margin=(4, 0, 0, 0), gap=6)
-        foot.setStretch(0, 1)
+        self.weapon.setFixedHeight(_LINE)
+        self.offer, self.point_blank = ChipButton(), ChipButton()
+        self.offer.clicked.connect(self.adopt_word)
+        self.point_blank.setCheckable(True)
+        self.point_blank.set_chip(Chip("", "Point-blank", "muted", "Fire point-blank, with the ranged Word and weapon"))
+        self.stance, self.number = Label(role="caption"), Label(role="title")
+        self.notes, self.hint = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
+        self.notes.setFont(theme.font(11))
+        self.notes.set_tone("warn")
+        self.notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.hint.setFont(theme.font(12))
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.chips, self.note = ChipRow(), FieldLine(session)
+        self._foot, self._details = QWidget(), QWidget()
+        self._foot.setFixedHeight(28)
+        foot = row(self.stance, self.number, self.mod, self.notes, margin=(4, 0, 0, 0), gap=4)
+        foot.setStretch(3, 1)
         self._foot.setLayout(foot)
-        head = row(self.avatar, 6, self.name, self.point_blank, self.choose, gap=0)
+        self._details.setLayout(column(self.chips, self.note, gap=3))
+        title = column(None, row(self.name, self.choose, None, gap=0), self.health, None, gap=0)
+        head = row(self.avatar, 6, title, self.die, gap=0)
         head.setStretch(2, 1)
-        self.setLayout(
-            column(head, 3, self.word, self.weapon, self.notes, None, 3, self._foot, self.error, margin=_MARGIN, gap=1)
-        )
+        head.addStrut(self.die.height())
+        choices = (row(self.word, self.offer, gap=0), row(self.weapon, self.point_blank, gap=0))
+        layout = column(head, *choices, self._foot, self.hint, None, self._details, self.error, margin=_MARGIN, gap=0)
+        self.setLayout(layout)
 
     def _fill_weapons(self, menu: QMenu) -> None:
         from ui.panels.qags.builder import fill_weapon_menu
 
         add_choice(menu, "The usual", partial(self.weapon_chosen.emit, None))
+        if self._may_fire:
+            add_choice(menu, "Fire point-blank", self.point_blank.click, self.point_blank.isChecked())
         fill_weapon_menu(menu, self.wielded, self.weapon_chosen.emit)
+
+    def adopt_word(self) -> None:
+        if self._adoption:
+            self._session.do(self._adoption)
+
+    def show_error(self, message: str, tone: str = "bad") -> None:
+        super().show_error(message, tone)
+        self._details.setVisible(bool(self.people) and not message)
 
     def show_card(
         self, who: Who | None, side: RollSide | None, title: str = "", hint: str = "", armed: bool = False
@@ -123,28 +155,52 @@ class SideCard(ExchangeCard):
         scene, own = self.scene, side is not None and side.who is not None
         self.people = () if who is None else (who,)
         name = title or ("Nobody yet" if who is None else scene.name(who))
-        color = None if who is None else theme.team_color(scene.team_colors()[scene[who].team])
-        self.avatar.set_avatar(title or ("?" if who is None else name), color)
+        show_avatar(self.avatar, scene, who, title or "?")
         self.name.setText(name)
         self.name.set_tone("plain" if title or who is not None else "muted")
         self.set_outline(None if title or who is not None else "muted", dashed=True)
-        self.word.setVisible(own)
-        self.weapon.setVisible(own and armed)
-        self._mod.setVisible(own)
+        self.health.show_health(scene, who)
+        self.note.show_notes(who)
+        self.chips.set_lines(1 if self.note.words or hint else 2)
+        self.chips.show_chips(card_chips(self._session, who, own_chips))
+        self.hint.setText(hint)
+        for widget, shown in ((self.word, own), (self.weapon, own and armed), (self.mod, own), (self.hint, hint)):
+            widget.setVisible(bool(shown))
+        self.health.setVisible(who is not None)
         self._foot.setVisible(side is not None)
-        penalties: list[str] = []
+        self.die.setVisible(side is not None)
         if side is None:
             self.die.assign(None, name, wanted=False, rolls=False)
-        else:
-            self.die.assign((who, side.who, title), name, types_die(scene, side.who), not side.helpless)
-            self.number.setText("–" if side.helpless else minus(side.number))
-            self.wielded = side.weapon
-            kept = tuple(term for term in side.terms if term not in side.penalties)
-            self.word.show_value(RollSide(None, side.number, kept).sum)
-            self.weapon.show_value(side.weapon.label)
-            self.weapon.setToolTip(plain_tip(side.weapon.sum))
-            penalties = [f"{term.amount:+} {term.name}".replace("-", "−") for term in side.penalties]
-            penalties += ["helpless"] * side.helpless + [f"no damage: {side.harmless}"] * bool(armed and side.harmless)
-        guards = [f"{n} {what}" for n, what in ((side.armor, "armor"), (side.cover, "cover")) if n] if side else []
-        self.notes.setText(" · ".join(filter(None, (*penalties, *guards, hint))))
-        self.notes.set_tone("warn" if penalties else "muted")
+            return
+        self.die.assign((who, side.who, title), name, types_die(scene, side.who), not side.helpless)
+        self.number.setText("–" if side.helpless else minus(side.number))
+        self.number.setToolTip(plain_tip(side.sum))
+        self.wielded = side.weapon
+        kept = tuple(term for term in side.terms if term not in side.penalties)
+        self.word.show_value(RollSide(None, side.number, kept).sum)
+        self.weapon.show_value(side.weapon.label)
+        self.weapon.setToolTip(plain_tip(side.weapon.sum))
+        penalties = [f"{term.amount:+} {term.name}".replace("-", "−") for term in side.penalties]
+        harmless = side.harmless if armed else ""
+        penalties = ["helpless"] if side.helpless else [*penalties, *["no damage"] * bool(harmless)]
+        self.notes.setText(" · ".join(penalties))
+        self.notes.setToolTip(plain_tip("\n".join(filter(None, (*penalties, harmless)))))
+
+    def show_stance(self, stance: Stance | None, melee: bool, word_chosen: bool) -> None:
+        """Name the Number, and offer a likelier Word than Body, and a gun in a melee to those who have one."""
+        sheet = self.scene.sheet(self.people[0]) if self.people else None
+        self.stance.setText({"ranged": "Shoot", "dodge": "Dodge"}.get(stance or "", "Number"))
+        self._may_fire, firing = melee and sheet is not None, melee and stance == "ranged"
+        self.point_blank.setChecked(firing)
+        has_gun = sheet is not None and (sheet.ranged_weapon != UNARMED or sheet.ranged != BODY)
+        self.point_blank.setVisible(self._may_fire and (firing or has_gun))
+        word = likely_word(sheet, stance) if sheet and stance and not word_chosen else None
+        self._adoption = Set(tuple(self.people), {stance: str(word)}) if word and stance else None
+        self.offer.setVisible(word is not None)
+        if sheet and word:
+            terms = terms_of(sheet, word)
+            total, name = sum(term.amount for term in terms), next(term.name for term in terms if term.name != BODY)
+            meaning = f"Use {word.replace('+', ' + ')}, which makes {total}, as the usual {stance} Word"
+            self.offer.set_chip(
+                Chip("", f"Use {name if len(name) < 11 else name[:9] + '…'} {total}", "accent", meaning)
+            )

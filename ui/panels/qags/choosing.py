@@ -1,33 +1,25 @@
 """What a click in the roster, or a drop on a card, does to the draft."""
 
-from tracker.games.qags.pairings import bouts
-from tracker.games.qags.plans import Pair
+from tracker.games.qags.pairings import NextExchange, bouts
 from tracker.games.qags.state import QagsScene
 from tracker.model.records import Who
-from ui.panels.qags.draft import CROWDS, HAZARDS, Draft
-
-_GANG_KINDS = ("melee", "shoot", "close")
+from ui.panels.qags.draft import CROWDS, DUELS, GANGS, HAZARDS, Draft
 
 
 def _living(scene: QagsScene, ids: tuple[Who, ...], but: Who | None = None) -> tuple[Who, ...]:
     return tuple(who for who in ids if who != but and scene.sheet(who).status != "dead")
 
 
-def _able(scene: QagsScene, ids: tuple[Who, ...], but: Who | None = None) -> tuple[Who, ...]:
-    return tuple(who for who in ids if who != but and scene.sheet(who).status == "up")
+def opposed(scene: QagsScene, one: Who, other: Who) -> bool:
+    """Whether a click on `other` is meant as `one`'s target. Where all share a team, anyone may be."""
+    team = scene[one].team
+    return one != other and (team is None or team != scene[other].team or all(each.team == team for each in scene))
 
 
 def first_aflame(scene: QagsScene) -> Who | None:
     """Who is likeliest to put themselves out: best someone who has done nothing yet, else someone who still may."""
     aflame = [each for each in scene if each.sheet.ofn and each.sheet.status == "up"]
     return min(aflame, key=lambda each: (each.sheet.started, each.sheet.acted)).id if aflame else None
-
-
-def line_up(scene: QagsScene, draft: Draft, gang: tuple[Who, ...], target: Who) -> Pair | str:
-    able = _able(scene, gang, but=target)
-    if not able:
-        return "None of them can fight."
-    return Pair(able, target, "shoot" if draft.kind == "shoot" else "close" if draft.kind == "close" else "melee")
 
 
 def toggle_targets(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> None:
@@ -38,47 +30,80 @@ def toggle_targets(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> None
 
 
 def pick(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> Draft:
-    """The first click chooses who acts, with their pairing if they have one. The second chooses against whom."""
-    many = len(ids) > 1
-    if many and draft.kind == "shoot" and draft.wants_target and draft.actor is not None:
+    """The first click loads someone's fight, or has them act. A second, on an opponent, chooses against whom."""
+    many, first = len(ids) > 1, draft.actor if draft.clicked is None else draft.clicked
+    if many and draft.kind == "shoot" and draft.wants_target and draft.actor is not None and draft.actor == first:
         draft.set_kind("area")
         draft.set_targets(())
     if draft.kind in HAZARDS or (draft.kind == "area" and (many or draft.wants_target) and ids != (draft.actor,)):
         if draft.suggested:
             draft.set_targets(())
         toggle_targets(scene, draft, ids)
-    elif many:
-        if draft.kind in _GANG_KINDS:
-            target = draft.actor if draft.wants_target and draft.actor not in ids else None
-            kind = draft.kind if draft.kind_chosen else "melee"
-            return Draft(kind, targets=() if target is None else (target,), gang=ids, wants_target=target is None)
-    elif draft.wants_target and ids != (draft.actor,):
-        draft.set_targets(ids)
-        draft.wants_target = False
-    elif not draft.wants_target:
-        return _begin_with(scene, draft, ids[0])
+        return draft
+    if many:
+        return gang_of(scene, draft, ids, first if draft.wants_target else None)
+    if first is None or not draft.wants_target or draft.kind == "check":
+        return begin_with(scene, draft, ids[0])
+    if ids[0] == first:
+        return draft
+    if draft.kind in GANGS and not opposed(scene, first, ids[0]):
+        return begin_with(scene, draft, ids[0])
+    if first != draft.actor:
+        waiting = next((bout for bout in _fights_of(scene, draft, first) if bout.actor == ids[0]), None)
+        if waiting and waiting.pairing.kind == "melee":
+            return Draft.of(waiting, suggested=False)
+        return Draft(draft.kind if draft.kind_chosen else "melee", first, ids, kind_chosen=draft.kind_chosen)
+    draft.set_targets(ids)
+    draft.wants_target = False
     return draft
 
 
-def _begin_with(scene: QagsScene, draft: Draft, who: Who) -> Draft:
-    paired = next((bout for bout in bouts(scene) if bout.actor == who), None)
-    if paired and (paired.pairing.kind == draft.kind or not draft.kind_chosen) and draft.kind != "area":
-        new = Draft.of(paired, suggested=False)
+def gang_of(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], target: Who | None = None) -> Draft:
+    """Several who wait for a click on their target. `target` is offered meanwhile, if it is an opponent."""
+    if draft.kind not in GANGS:
+        return draft
+    offered = (target,) if target is not None and target not in ids and opposed(scene, ids[0], target) else ()
+    kind = draft.kind if draft.kind_chosen else "melee"
+    return Draft(kind, targets=offered, gang=ids, wants_target=True, kind_chosen=draft.kind_chosen)
+
+
+def _fights_of(scene: QagsScene, draft: Draft, who: Who) -> list[NextExchange]:
+    """Their waiting exchanges, those that they start first. A kind that the GM has chosen leaves only its own."""
+    found = [bout for bout in bouts(scene) if who in (bout.actor, *bout.pairing.targets)]
+    if draft.kind_chosen or draft.kind == "area":
+        kind = draft.kind
+        found = [
+            each for each in found if each.pairing.kind == kind != "area" and (each.actor == who or kind == "melee")
+        ]
+    return sorted(
+        (bout for bout in found if bout.actor == who or bout.pairing.kind in DUELS), key=lambda bout: bout.actor != who
+    )
+
+
+def begin_with(scene: QagsScene, draft: Draft, who: Who) -> Draft:
+    """The exchange that waits for someone, or else a new one in which they act."""
+    fights = _fights_of(scene, draft, who)
+    if any(map(draft.is_bout, fights)):
+        new = draft
+    elif fights:
+        new = Draft.of(fights[0])
     else:
         kind = draft.kind if draft.kind_chosen else "melee"
         new = Draft(kind, who, tuple(each for each in draft.targets if each != who and kind == "area"))
-    new.wants_target, new.kind_chosen = True, draft.kind_chosen
+        new.changes = {name: value for name, value in draft.changes.items() if name == "dn" and kind == "check"}
+    new.suggested, new.wants_target, new.kind_chosen, new.clicked = False, True, draft.kind_chosen, who
     return new
 
 
-def drop(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], on_right: bool) -> Pair | str | None:
-    """One combatant takes the card. Several become an area's targets, or gang up on whoever is there."""
-    if draft.kind in CROWDS and (on_right or len(ids) > 1 or draft.kind in HAZARDS):
+def drop(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], as_target: bool) -> tuple[tuple[Who, ...], Who] | None:
+    """One combatant takes the card. Several become an area's targets, or a gang, which is returned with its target."""
+    draft.clicked = None
+    if draft.kind in CROWDS and (as_target or len(ids) > 1 or draft.kind in HAZARDS):
         kept = draft.targets if len(ids) == 1 and not draft.suggested else ()
         draft.set_targets(tuple(dict.fromkeys((*kept, *(_living(scene, ids, but=draft.actor) or ids)))))
-    elif len(ids) == 1 and on_right:
+    elif len(ids) == 1 and as_target and draft.kind != "check":
         if draft.gang:
-            return line_up(scene, draft, draft.gang, ids[0])
+            return draft.gang, ids[0]
         if draft.actor == ids[0]:
             draft.set_actor(None)
         draft.set_targets(ids)
@@ -87,14 +112,14 @@ def drop(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], on_right: bool) -
         draft.set_actor(ids[0])
         draft.wants_target = not draft.targets or draft.kind == "area"
     else:
-        under, across = (draft.target, draft.actor) if on_right else (draft.actor, draft.target)
+        under, across = (draft.target, draft.actor) if as_target else (draft.actor, draft.target)
         there = [who for who in (under, across) if who is not None and who not in ids]
         # Dropped on a friend, they join in against the friend's opponent.
         foes = [who for who in there if scene[who].team != scene[ids[0]].team] or there
-        if draft.kind not in _GANG_KINDS or not draft.kind_chosen:
+        if draft.kind not in GANGS or not draft.kind_chosen:
             draft.kind, draft.changes = "melee", {}
         if foes:
-            return line_up(scene, draft, ids, foes[0])
+            return ids, foes[0]
         draft.set_actor(None)
         draft.set_targets(())
         draft.gang, draft.wants_target = ids, True

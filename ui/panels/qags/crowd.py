@@ -8,13 +8,16 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tracker.games.qags.acting import types_die
 from tracker.games.qags.rolls import RollSide
+from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from ui.context.session import Session
-from ui.panels.qags.cards import ExchangeCard, minus, small_button
+from ui.panels.chips import ChipButton
+from ui.panels.qags.cards import ExchangeCard, minus
 from ui.panels.qags.entries import DieBox, tab_through
+from ui.style import theme
 from ui.widgets import RIGHT, Label, column, plain_tip, row, scrolled
 
-_ROW = 20
+_ROW = 19
 # A hazard has a row of options above its cards, and so less room.
 _TARGETS_IN_SIGHT, _VICTIMS_IN_SIGHT = 8, 6
 
@@ -23,15 +26,17 @@ class CrowdRow(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.who: Who | None = None
-        self.focus = small_button("target", "Focus", checkable=True)
-        self.focus.setFixedSize(_ROW, _ROW)
+        self.focus = ChipButton()
+        self.focus.setCheckable(True)
+        self.focus.setFixedHeight(_ROW)
         self.name, self.number = Label(), Label(role="strong")
+        self.name.setFont(theme.font(13))
         self.number.setAlignment(RIGHT)
-        self.number.setFixedWidth(28)
+        self.number.setFixedWidth(20)
         self.die = DieBox(14)
-        self.die.setFixedSize(66, _ROW)
-        layout = row(self.focus, self.name, self.number, self.die, gap=4)
-        layout.setStretch(1, 1)
+        self.die.setFixedSize(60, _ROW)
+        layout = row(self.name, self.focus, self.number, self.die, gap=3)
+        layout.setStretch(0, 1)
         self.setLayout(layout)
 
 
@@ -51,14 +56,12 @@ class CrowdCard(ExchangeCard):
         holder.setLayout(self._list)
         self.area = scrolled(holder)
         self.area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.mod.setFixedHeight(25)
-        self.mod.setStyleSheet("QLineEdit { padding: 0 }")
         self.name.setText("No targets yet")
         self.name.set_tone("muted")
         head = row(self.name, self.word, self.mod, self.choose, gap=2)
         head.setStretch(0, 1)
         head.setStretch(1, 1)
-        layout = column(head, self.area, self.error, margin=(10, 6, 6, 6), gap=2)
+        layout = column(head, self.area, self.error, margin=(8, 4, 4, 4), gap=2)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -105,8 +108,7 @@ class CrowdCard(ExchangeCard):
             line.number.setToolTip(plain_tip(side.sum))
             line.focus.setVisible(focusable)
             line.focus.setChecked(who == focus)
-            line.focus.setAccessibleName(f"Focus on {name}")
-            line.focus.setToolTip(plain_tip(f"Focus on {name}, who then dodges at −3"))
+            line.focus.set_chip(Chip("", "Focus", "muted", f"Focus on {name}, who then dodges at −3"))
             line.die.assign(who, name, types_die(scene, who), not side.helpless)
             if moved and not side.helpless:
                 line.die.setText(typed.get(who, ""))

@@ -5,8 +5,9 @@ from typing import Any, Literal
 
 from tracker.games.qags.acting import Rolled, prepare
 from tracker.games.qags.attacks import Area, Close, Melee, Shoot
+from tracker.games.qags.checks import Check
 from tracker.games.qags.hazards import CruelForces, Expose, PutOut
-from tracker.games.qags.pairings import NextExchange
+from tracker.games.qags.pairings import NextExchange, players
 from tracker.games.qags.plans import First
 from tracker.games.qags.rolls import FORCES_NUMBER, RollSide
 from tracker.games.qags.state import BODY, QagsScene, Stance
@@ -15,16 +16,20 @@ from tracker.games.qags.words import knows
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 
-Kind = Literal["melee", "shoot", "area", "put-out", "expose", "cfu", "close", "first"]
+Kind = Literal["melee", "shoot", "area", "put-out", "expose", "cfu", "close", "first", "check"]
 CROWDS = ("area", "expose", "cfu")
 """The kinds that take any number of targets."""
 HAZARDS = ("expose", "cfu")
 """The kinds that have no actor."""
+DUELS = ("melee", "shoot", "close", "first")
+"""The kinds that set one combatant against one other."""
+GANGS = ("melee", "shoot", "close")
+"""The kinds in which several can be lined up against one."""
 COMMANDS: dict[Kind, type[Rolled]] = {
     **{"melee": Melee, "shoot": Shoot, "area": Area, "close": Close, "first": First},
-    **{"put-out": PutOut, "expose": Expose, "cfu": CruelForces},
+    **{"put-out": PutOut, "expose": Expose, "cfu": CruelForces, "check": Check},
 }
-OPTIONS = {"put-out": "bonus", "cfu": "bonus", "expose": "dn", "close": "needs"}
+OPTIONS = {"put-out": "bonus", "cfu": "bonus", "expose": "dn", "close": "needs", "check": "dn"}
 """The number that a kind takes besides its modifiers."""
 
 
@@ -45,6 +50,8 @@ class Draft:
     """The next click in the roster chooses a target, not another actor."""
     kind_chosen: bool = False
     """The GM asked for this kind, so it stays when another actor is chosen."""
+    clicked: Who | None = None
+    """Whose fight this is. It can be the target of a pairing, who then acts if the GM sets up something else."""
 
     @classmethod
     def of(cls, bout: NextExchange, suggested: bool = True) -> "Draft":
@@ -61,6 +68,13 @@ class Draft:
 
     def is_bout(self, bout: NextExchange) -> bool:
         return (self.kind, self.actor, self.targets) == (bout.pairing.kind, bout.actor, bout.pairing.targets)
+
+    def actor_on_the_right(self, scene: QagsScene) -> bool:
+        """A player's card is always the left one, whoever starts the exchange."""
+        seats, attackers = players(scene), self.gang or (self.actor,)
+        if self.kind not in DUELS or not seats or any(who in seats for who in attackers):
+            return False
+        return self.target in seats or (self.target is None and attackers != (None,))
 
     def set_actor(self, who: Who | None) -> None:
         if who != self.actor:
@@ -82,13 +96,17 @@ class Draft:
         self.kind_chosen = True
         if kind == self.kind:
             return
+        if self.clicked is not None and self.clicked == self.target and self.wants_target:
+            self.swap()
         actor, targets, suggested = self.actor, self.targets, self.suggested
         if kind in HAZARDS and self.kind not in HAZARDS:
             actor, targets = None, () if suggested else self.gang or targets or self.cast
-        elif suggested and kind in ("area", "put-out"):
+        elif kind == "check" or (suggested and kind in ("area", "put-out")):
             targets = ()
         if kind in CROWDS and self.gang:
             targets, self.gang = self.gang, ()
+        elif self.gang and kind not in GANGS:
+            actor, self.gang = self.gang[0], ()
         self.kind, self.actor, self.changes, self.shooters = kind, actor, {}, ()
         self.set_targets(targets)
         self.wants_target = bool(self.gang) or (
@@ -106,6 +124,7 @@ class Draft:
         if any(who not in scene for who in self.cast):
             self.gang = tuple(who for who in self.gang if who in scene)
             self.actor = self.actor if self.actor in scene else None
+            self.clicked = self.clicked if self.clicked in scene else None
             suggested = self.suggested
             self.set_targets(tuple(who for who in self.targets if who in scene))
             self.suggested = suggested
@@ -141,6 +160,8 @@ class Draft:
             return Expose(self.targets, **arguments) if "dn" in arguments else "Type the fire's Difficulty Number."
         if self.actor is None:
             return "Click who acts in the roster, or drop them here."
+        if self.kind == "check":
+            return Check(self.actor, arguments.pop("word", None) or BODY, **arguments)
         if self.kind == "put-out":
             return PutOut(self.actor, self.target, **arguments)
         if self.target is None:
@@ -176,7 +197,7 @@ class Draft:
             sides = []
         if not sides:
             first = RollSide(None, FORCES_NUMBER) if kind == "cfu" else self._alone(scene, self.actor, "")
-            rolling = () if kind in ("close", "put-out") else self.targets
+            rolling = () if kind in ("close", "put-out", "check") else self.targets
             sides = [first, *(self._alone(scene, who, "" if kind in HAZARDS else "target_") for who in rolling)]
         elif kind == "expose":
             sides.insert(0, None)

@@ -5,19 +5,11 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from tracker.games.qags import RULES
 from ui.panels.qags.draft import Kind
+from ui.style import theme
 from ui.widgets import Button, row
 
-TITLES: dict[Kind, str] = {
-    "melee": "Hand to hand",
-    "shoot": "Shoot",
-    "area": "Area attack",
-    "put-out": "Put out a fire",
-    "expose": "Stand in a fire",
-    "close": "Close on a shooter",
-    "cfu": "The Cruel Forces of the Universe",
-    "first": "Who goes first",
-}
 RESOLVE: dict[Kind, str] = {
     "melee": "Resolve the exchange",
     "shoot": "Resolve the shot",
@@ -27,21 +19,24 @@ RESOLVE: dict[Kind, str] = {
     "close": "Close in",
     "cfu": "Roll against the Cruel Forces",
     "first": "Settle who goes first",
+    "check": "Resolve the roll",
 }
 KIND_KEYS: dict[str, Kind] = {
     **{"h": "melee", "s": "shoot", "a": "area", "f": "put-out"},
-    **{"c": "close", "u": "cfu", "g": "first"},
+    **{"k": "check", "l": "close", "u": "cfu", "g": "first"},
 }
 KEYS = (
     ("H, S, A", "Hand to hand, shoot, area attack"),
     ("F", "Fire: put it out; again for standing in one"),
-    ("C, U, G", "Close on a shooter, the Cruel Forces, who goes first"),
+    ("K, L, U, G", "A plain roll, close on a shooter, the Cruel Forces, who goes first"),
     ("0 to 9", "Type the next die"),
     ("Enter", "Go on to the next die, and after the last one resolve"),
     ("R", "Resolve, and let the app roll every die that is not typed"),
+    ("T", "The same for each exchange of whoever is outnumbered"),
+    ("J", "Use the Word that the card offers; with Shift, for the right card"),
     ("N, Esc", "Put this pair off until the others have fought; go back to the first pair"),
-    ("X", "Swap the two sides"),
-    ("W, E, D, P", "Another Word, another weapon, a modifier, point-blank; with Shift, for the other side"),
+    ("X", "The other one starts the exchange"),
+    ("W, E, D, P", "Another Word, another weapon, a modifier, point-blank; with Shift, for the right card"),
     ("I", "The attacker's weapon sets alight, or no longer does"),
     ("B", "The bonus, the Difficulty, or the rolls needed to close in"),
     ("O", "The order of action. There, D declares, T ticks, and Ctrl+Up or Down moves"),
@@ -54,18 +49,19 @@ class ModeBar(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        texts = {"h": "Hand to hand", "s": "Shoot", "a": "Area", "f": "Fire"}
+        texts = {"h": "Melee", "s": "Shoot", "a": "Area", "f": "Fire"}
         self.buttons = {KIND_KEYS[key]: Button(text, key.upper(), checkable=True) for key, text in texts.items()}
         for kind, button in self.buttons.items():
             button.clicked.connect(partial(self._choose, kind))
-        self.order, self.more = Button(icon="order", checkable=True), Button("More…", checkable=True)
-        for button, name, key in ((self.order, "Order of action", "O"), (self.more, "More", "M")):
-            button.setAccessibleName(name)
-            button.setToolTip(f"{name} ({key})")
+            button.setToolTip(RULES.verb_title(kind))
+        self.order, self.more = Button("Order", "O", checkable=True), Button("More", "M", checkable=True)
+        self.order.setToolTip("The order of action, and declarations")
         layout = row(*self.buttons.values(), self.order, self.more, gap=4)
         for place, button in enumerate((*self.buttons.values(), self.order, self.more)):
             # Each gives up padding in step with its width, so that all keep their key in sight.
-            layout.setStretch(place, button.sizeHint().width() - (12 if button.key else 6))
+            button.setFont(theme.font(13, True))
+            button.setFixedHeight(28)
+            layout.setStretch(place, button.sizeHint().width() - 12)
             button.setMinimumWidth(28)
             button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setLayout(layout)

@@ -6,33 +6,27 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
+from tracker.games.qags import RULES
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.forms.command_form import CommandForm
+from ui.panels.chips import add_choice
 from ui.panels.qags.draft import Kind
-from ui.panels.qags.entries import add_choice
-from ui.panels.qags.modes import KIND_KEYS, TITLES
+from ui.panels.qags.modes import KIND_KEYS
 from ui.widgets import Button, Label, clear_layout, column, row
 
-_RARE = {
-    "afflict": "Afflict: poison and other slow harm",
-    "cure": "Cure an affliction",
-    "damage": "Direct damage",
-    "heal": "Heal",
-    "treat": "Treat the dying",
-    "hour": "An hour without help",
-    "kill": "Announce a death",
-    "yum-yums": "Award or spend Yum Yums",
-    "unpair": "Break off a pairing",
-}
+_RARE = ("afflict", "cure", "damage", "heal", "treat", "hour", "kill", "yum-yums", "unpair")
 
 
-def fill_more(set_kind: Callable[[Kind], None], open_form: Callable[[str], None], menu: QMenu) -> None:
-    for key in "cug":
-        add_choice(menu, f"{TITLES[KIND_KEYS[key]]}\t{key.upper()}", partial(set_kind, KIND_KEYS[key]))
+def fill_more(
+    set_kind: Callable[[Kind], None], swap: Callable[[], None], open_form: Callable[[str], None], menu: QMenu
+) -> None:
+    for key in "klug":
+        add_choice(menu, f"{RULES.verb_title(KIND_KEYS[key])}\t{key.upper()}", partial(set_kind, KIND_KEYS[key]))
+    add_choice(menu, "The other one starts it\tX", swap)
     menu.addSeparator()
-    for verb, title in _RARE.items():
-        add_choice(menu, f"{title}…", partial(open_form, verb))
+    for verb in _RARE:
+        add_choice(menu, f"{RULES.verb_title(verb)}…", partial(open_form, verb))
 
 
 class RarePage(QWidget):
@@ -54,6 +48,6 @@ class RarePage(QWidget):
         self.form = CommandForm(self._session, command, {"who": who} if "who" in command.__struct_fields__ else {})
         self.form.done.connect(self.closed)
         self.setFocusProxy(self.form)
-        self.title.setText(_RARE[verb])
+        self.title.setText(RULES.verb_title(verb))
         clear_layout(self._holder)
         self._holder.addWidget(self.form)

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import QMimeData, QModelIndex, QPersistentModelIndex, QRectF, QSize, QStringListModel, Qt, Signal
 from PySide6.QtGui import (
-    QDrag,
     QDragEnterEvent,
     QDragLeaveEvent,
     QDragMoveEvent,
@@ -22,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from tracker.commands.roster import title_names
 from tracker.games.qags.pairings import order_of_action
 from tracker.games.qags.plans import Acted, Declare, SetOrder, Sort, Unpair
 from tracker.games.qags.views import engagements
@@ -38,6 +38,7 @@ from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import Button, Label, column, paint_box, paint_text, row
 from ui.widgets.button import is_enter
+from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 
 _ROW = 22
 Index = QModelIndex | QPersistentModelIndex
@@ -142,9 +143,7 @@ class OrderList(QListView):
         return self._session.to_mime(() if self.current is None else (self.current,))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
-        drag = QDrag(self)
-        drag.setMimeData(self.dragged_mime())
-        drag.exec(Qt.DropAction.MoveAction)
+        run_drag(self, self.dragged_mime(), self.places[self.row].name)
         self._show_gap(None)
 
     def _show_gap(self, gap: int | None) -> None:
@@ -163,11 +162,15 @@ class OrderList(QListView):
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         # Qt scrolls at the edges.
         super().dragMoveEvent(event)
-        self._show_gap(self._gap_at(event))
+        self._show_gap(gap := self._gap_at(event))
+        if ids := self._session.from_mime(event.mimeData()):
+            before = next((f"before {place.name}" for place in self.places[gap:] if place.who not in ids), "last")
+            announce_drop(self.viewport(), event, f"{title_names(self._session.scene, ids)} will act {before}")
         event.acceptProposedAction()
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         super().dragLeaveEvent(event)
+        withdraw_drop(self)
         self._show_gap(None)
 
     def dropEvent(self, event: QDropEvent) -> None:

@@ -1,6 +1,6 @@
 """Who against whom, the dice, the next pair, and the end of the round."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
 from typing import TYPE_CHECKING
@@ -10,24 +10,31 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.games.qags.acting import Rolled
-from tracker.games.qags.plans import Pair
+from tracker.games.qags.round_list import pairing_notes
 from tracker.games.qags.rounds import EndRound
 from tracker.model.fields import Field
+from tracker.model.gm_summary import Chip
 from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.scene.command import Command
-from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.refusal import Refusal
 from ui.context.actions import Action
 from ui.context.session import Session
-from ui.panels.base import Panel
+from ui.panels.base import Drop, Panel
+from ui.panels.chips import menu_under
 from ui.panels.qags import choosing
+from ui.panels.qags.attacking import plan_attack
 from ui.panels.qags.board import ExchangeBoard
-from ui.panels.qags.draft import HAZARDS, Draft, Kind
-from ui.panels.qags.entries import DieBox, PanelBox, Picker, menu_under
-from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, TITLES, ModeBar
+from ui.panels.qags.buttons import RollButtons
+from ui.panels.qags.draft import Draft, Kind
+from ui.panels.qags.entries import DieBox, PanelBox, Picker
+from ui.panels.qags.hotkeys import card_keys, type_digit
+from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, ModeBar
+from ui.panels.qags.picking import Picking
 from ui.panels.qags.queue import Queue
+from ui.panels.qags.round_view import RoundView
 from ui.panels.qags.tolls import TollLine
-from ui.widgets import Button, column, row
+from ui.widgets import column
 from ui.widgets.button import is_enter
 
 if TYPE_CHECKING:
@@ -55,20 +62,16 @@ class QagsPanel(Panel):
         self._queue = Queue(session.scene)
         self._order: OrderPage | None = None
         self._rare: RarePage | None = None
-        self.modes, self.board, self.tolls = ModeBar(), ExchangeBoard(session), TollLine()
-        self.main = Button("Resolve the exchange", "Enter", "primary")
-        self.roll, self.next = Button("", "R", icon="dice"), Button("Next", "N")
-        self.roll.setAccessibleName("Let the app roll")
-        self.roll.setToolTip("Resolve it, and let the app roll every die that is not typed")
-        self.next.setToolTip("Skip to the next pair")
-        for button in (self.main, self.roll, self.next):
-            button.setFixedHeight(38)
-        buttons = row(self.main, self.roll, self.next, gap=6)
-        buttons.setStretch(0, 1)
+        self._marks: dict[Who, Chip] = {}
+        self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
+        self.board, self.buttons, self.tolls = ExchangeBoard(session), RollButtons(), TollLine()
+        self.main = self.buttons.main
+        self._picking = Picking(session, self.board, self._queue, self._send, self._back)
         self._page = self._exchange = QWidget()
-        self._exchange.setLayout(column(self.board, buttons, gap=6))
-        self._column = column(self.modes, self._exchange, self.tolls, gap=6)
+        self._exchange.setLayout(column(self.round, self.board, self.buttons, gap=4))
+        self._column = column(self.modes, self._exchange, self.tolls, gap=4)
         self.setLayout(self._column)
+        self._note_pairings()
         self._connect()
         self._suggest()
 
@@ -80,13 +83,23 @@ class QagsPanel(Panel):
         board.kind_chosen.connect(self._set_kind)
         board.edited.connect(self._refresh)
         board.entered.connect(self._entered)
-        board.swap.clicked.connect(self._swap)
-        board.placed.connect(self._drop)
-        board.target_toggled.connect(self._toggle_target)
-        for button, run in ((self.main, self._resolve), (self.roll, self._roll), (self.next, self._skip)):
+        board.die_changed.connect(self._name_main)
+        self.round.chosen.connect(self._picking.load_fight_of)
+        board.placed.connect(self._picking.drop_on_card)
+        board.describe_drop = self._picking.describe_drop_on_card
+        board.target_toggled.connect(self._picking.toggle_targets)
+        buttons = self.buttons
+        runs = {
+            self.main: self._resolve,
+            buttons.all: self._roll_all,
+            buttons.roll: self._roll,
+            buttons.skip: self._skip,
+        }
+        for button, run in runs.items():
             button.clicked.connect(run)
             button.blocked.connect(run)
         self.session.picked.connect(self._pick)
+        self.session.selection_changed.connect(self._picking.follow_selection)
         self.session.changed.connect(self._stepped)
 
     # What the window asks
@@ -100,16 +113,23 @@ class QagsPanel(Panel):
         return command if isinstance(command, Rolled) and not self._exchange.isHidden() else None
 
     def involved(self) -> Sequence[Who]:
-        return self.draft.cast
+        cast = self.draft.cast
+        return cast[::-1] if self.board.actor_card is self.board.right else cast
+
+    def marks(self) -> Mapping[Who, Chip]:
+        return self._marks
+
+    def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
+        return self._picking.drop_on_opponent(dragged, targets)
 
     def offered_actions(self) -> list[Action]:
-        fight = partial(Action, menu="Fight")
+        fight, title = partial(Action, menu="Fight"), self.session.rules.verb_title
         return [
             fight("advance", "End round", self._end_round, keys=("Ctrl+Return", "Ctrl+Enter")),
             fight("resolve", "Resolve the exchange", self._resolve),
-            fight("next-pair", "Next pair", self._skip),
+            fight("next-pair", "Skip to the next pair", self._skip),
             fight("order-of-action", "Order of action and declarations", self.toggle_order),
-            *(fight(f"kind-{kind}", title, partial(self._set_kind, kind), section=1) for kind, title in TITLES.items()),
+            *(fight(f"kind-{kind}", title(kind), partial(self._set_kind, kind), section=1) for kind in RESOLVE),
         ]
 
     def editor(self, field: Field) -> "Editor | None":
@@ -153,14 +173,14 @@ class QagsPanel(Panel):
 
     def _open_place(self) -> None:
         if (who := self.order.list.current) is not None:
-            self.board.load(choosing.pick(self.session.scene, Draft(), (who,)))
+            self.board.load(choosing.begin_with(self.session.scene, Draft(), who))
         self._back()
 
     def open_more(self) -> QMenu:
         from ui.panels.qags.more import fill_more
 
         self.setFocus()
-        return menu_under(self.modes.more, partial(fill_more, self._set_kind, self.open_form))
+        return menu_under(self.modes.more, partial(fill_more, self._set_kind, self._swap, self.open_form))
 
     def open_form(self, verb: str) -> None:
         if self._rare is None:
@@ -181,6 +201,8 @@ class QagsPanel(Panel):
 
     def _set_kind(self, kind: Kind) -> None:
         suggested = self.draft.suggested
+        if kind == "check" and suggested and self.draft.actor_on_the_right(self.session.scene):
+            self.draft.swap()
         self.draft.set_kind(kind)
         if kind == "put-out" and suggested:
             self.draft.set_actor(choosing.first_aflame(self.session.scene) or self.draft.actor)
@@ -190,20 +212,7 @@ class QagsPanel(Panel):
         if self._order and not self._order.isHidden():
             self._order.list.go_to(ids[0])
         elif not (self.session.fight.pending or self._exchange.isHidden()):
-            draft = choosing.pick(self.session.scene, self.draft, ids)
-            if draft is not self.draft:
-                self.board.load(draft)
-            self._refresh()
-
-    def _toggle_target(self, ids: tuple[Who, ...]) -> None:
-        choosing.toggle_targets(self.session.scene, self.draft, ids)
-        self._back()
-
-    def _drop(self, on_right: bool, ids: tuple[Who, ...]) -> None:
-        gang = choosing.drop(self.session.scene, self.draft, ids, on_right)
-        self._back()
-        if gang:
-            self._send(gang)
+            self._picking.pick(ids)
 
     def _swap(self) -> None:
         self.draft.swap()
@@ -211,7 +220,7 @@ class QagsPanel(Panel):
 
     def _suggest(self) -> None:
         """Make the next pair ready."""
-        bout = self._queue.upcoming
+        bout = next(iter(self._queue.bouts), None)
         self.board.load(Draft.of(bout) if bout else Draft(suggested=True))
         self._refresh()
 
@@ -231,7 +240,8 @@ class QagsPanel(Panel):
             return draft.command(scene)
         if draft.target is None:
             return "Click whom the gang goes for."
-        return choosing.line_up(scene, draft, draft.gang, draft.target)
+        attack = plan_attack(scene, draft, draft.gang, draft.targets)
+        return attack if isinstance(attack, str) else attack.pairing(scene) or "Choose who acts."
 
     def _entered(self, box: PanelBox) -> None:
         """Enter goes on to the next die that has to be typed, and after the last one resolves."""
@@ -249,6 +259,18 @@ class QagsPanel(Panel):
     def _roll(self) -> None:
         self._play(by_app=True)
 
+    def _roll_all(self) -> None:
+        """Each exchange is a step of its own. A question, such as a roll against death, stops them."""
+        outnumbered = self._queue.outnumbered(self.draft)
+        for _ in range(max(1, len(self._queue.around(outnumbered)))):
+            before = self.session.fight
+            self._roll()
+            rest = self._queue.around(outnumbered)
+            if self.session.fight is before or self.session.fight.pending or not rest:
+                return
+            self.board.load(Draft.of(rest[0]))
+            self._refresh()
+
     def _resolve(self) -> None:
         self._play(by_app=False)
 
@@ -257,6 +279,8 @@ class QagsPanel(Panel):
         if isinstance(command, Rolled) and not self.session.fight.pending:
             if rolled := self.board.with_dice(by_app, insist=self.session.why_not(command) is None):
                 self._send(rolled)
+        elif self.draft.gang and not isinstance(command, str):
+            self._picking.attack(plan_attack(self.session.scene, self.draft, self.draft.gang, self.draft.targets))
         else:
             self._send(command)
 
@@ -266,8 +290,6 @@ class QagsPanel(Panel):
             return
         if not self.session.fight.pending:
             self._sent = (command.title(self.session.scene), deepcopy(self.draft))
-            if isinstance(command, Pair):
-                self._queue.line_up(command.who)
             self.setFocus()
         self.session.do(command)
 
@@ -279,13 +301,14 @@ class QagsPanel(Panel):
     def _stepped(self) -> None:
         fight, scene = self.session.fight, self.session.scene
         self.draft.forget_the_missing(scene)
+        self._note_pairings()
+        self._queue.follow(scene, afresh=scene.table.round != self._round)
         if fight.pending:
             self._refresh()
             return
         step, sent, self._sent = fight.history.to_undo, self._sent, None
         is_new, self._last_step = step is not self._last_step, step
         new_round, self._round = scene.table.round != self._round, scene.table.round
-        self._queue.follow(scene, afresh=new_round)
         if is_new and step and sent and step.title == sent[0]:
             self._played = (step, sent[1])
             self._suggest()
@@ -301,6 +324,9 @@ class QagsPanel(Panel):
         else:
             self._suggest()
 
+    def _note_pairings(self) -> None:
+        self._marks = {who: Chip("", note, "muted", note) for who, note in pairing_notes(self.session.scene).items()}
+
     def _refresh(self) -> None:
         draft, command = self.draft, self._command()
         refusal = Refusal(command) if isinstance(command, str) else self.session.why_not(command)
@@ -311,25 +337,30 @@ class QagsPanel(Panel):
         self.modes.show_mode(
             draft.kind if not self._exchange.isHidden() else "more" if self._page is self._rare else "order"
         )
-        self.main.setText("Line up the gang" if draft.gang else RESOLVE[draft.kind])
-        for button in (self.main, self.roll):
-            button.set_reason(refusal.message if refusal else None, isinstance(refusal, Forbidden))
-        others = sum(not draft.is_bout(bout) for bout in self._queue.bouts)
-        self.next.setText(f"Next ({others})" if others else "Next")
-        self.next.set_reason(None if others else "No other pair is waiting this round.")
-        self.tolls.show_tolls(self.session.scene, fought_out=not self._queue.bouts)
-        self._mark_next()
+        waiting = self._queue.bouts
+        others = [bout for bout in waiting if not draft.is_bout(bout)]
+        self.buttons.show_state(refusal, len(self._queue.around(self._queue.outnumbered(draft))), len(others))
+        self.round.show_round(draft.cast, waiting, next(iter(others), None))
+        self.tolls.show_tolls(self.session.scene, len(waiting))
+        self._name_main()
         self.proposal_changed.emit()
 
-    def _next_die(self) -> DieBox | None:
-        empty = [die for die in self.board.dice if not die.text()]
-        return next((die for die in empty if die.wanted), empty[0] if empty else None)
+    def _name_main(self) -> None:
+        """Say what Enter does."""
+        card = next(
+            (card for card in (self.board.left, self.board.right) if card.die in self.board.dice and card.die.waiting),
+            None,
+        )
+        if self.draft.gang:
+            self.main.setText("Line up the gang")
+        elif card and not self.main.reason:
+            self.main.setText(f"Type {card.name.text()}'s die" if len(card.name.text()) < 10 else "Type the die")
+        else:
+            self.main.setText("Resolve" if self.buttons.all.isVisibleTo(self) else RESOLVE[self.draft.kind])
+        self._mark_next()
 
     def _mark_next(self) -> None:
-        elsewhere = isinstance(QApplication.focusWidget(), PanelBox) or self.session.fight.pending
-        upcoming = self._next_die()
-        for die in self.board.dice:
-            die.mark_next(die is upcoming and die.wanted and not elsewhere)
+        self.board.mark_next_die(not (isinstance(QApplication.focusWidget(), PanelBox) or self.session.fight.pending))
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._mark_next()
@@ -339,35 +370,14 @@ class QagsPanel(Panel):
 
     # Keys
 
-    def _type_digit(self, digit: str) -> None:
-        needs_difficulty = self.draft.kind == "expose" and not self.board.options.box.text()
-        box = self.board.options.box if needs_difficulty else self._next_die() or next(iter(self.board.dice), None)
-        if box is not None:
-            self.board.go_to(box)
-            box.insert(digit)
-
     def _letters(self) -> dict[str, Callable[[], object]]:
-        board = self.board
         letters: dict[str, Callable[[], object]] = {"o": self.toggle_order, "m": self.open_more}
         letters |= {key: partial(self.choose_kind, kind) for key, kind in KIND_KEYS.items()}
         if self._page is self._order:
             return letters | {"t": self.order.tick.click, "d": self.order.text.setFocus}
-        own = board.other if self.draft.kind in HAZARDS else board.left
-        return letters | {
-            "r": self._roll,
-            "n": self._skip,
-            "x": self._swap,
-            "i": board.toggle_fire,
-            "p": partial(board.toggle_point_blank, board.left),
-            "P": partial(board.toggle_point_blank, board.right),
-            "w": partial(board.go_to, own.word),
-            "W": partial(board.go_to, board.other.word),
-            "e": partial(board.go_to, board.left.weapon),
-            "E": partial(board.go_to, board.right.weapon),
-            "d": partial(board.go_to, own.mod),
-            "D": partial(board.go_to, board.other.mod),
-            "b": lambda: board.go_to(board.options.box),
-        }
+        return (
+            letters | card_keys(self.board) | {"r": self._roll, "t": self._roll_all, "n": self._skip, "x": self._swap}
+        )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
@@ -386,6 +396,6 @@ class QagsPanel(Panel):
         elif is_enter(event) and not self._exchange.isHidden():
             self._resolve()
         elif text.isascii() and text.isdigit() and not self._exchange.isHidden():
-            self._type_digit(text)
+            type_digit(self.board, text)
         else:
             super().keyPressEvent(event)

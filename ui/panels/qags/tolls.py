@@ -1,14 +1,20 @@
-"""What the end of the round is about to do."""
+"""Who has yet to act, and what the end of the round is about to do."""
 
+from itertools import accumulate
+
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
+from tracker.games.qags.round_list import short_names, yet_to_act
 from tracker.games.qags.rounds import RoundEndHarm, tolls
 from tracker.games.qags.state import QagsScene
-from tracker.text.sentences import listing
+from tracker.text.sentences import counted, listing
 from ui.context.actions import key_hint
-from ui.widgets import ChipWidget, Label, plain_tip, row
+from ui.style import theme
+from ui.widgets import Label, column, plain_tip
 
-_MOST = 8
+# What two lines hold. The tooltip has the rest.
+_MOST_LETTERS = 100
 
 
 def _fate(scene: QagsScene, toll: RoundEndHarm) -> tuple[str, str]:
@@ -31,27 +37,35 @@ def _clauses(scene: QagsScene) -> list[str]:
 
 
 class TollLine(QWidget):
-    """Always visible, so that the GM does not forget who is on fire."""
+    """Always visible, so that the GM forgets neither who has yet to act nor who is on fire."""
 
     def __init__(self) -> None:
         super().__init__()
         self._scene: QagsScene | None = None
-        self.chip, self.label = ChipWidget("fire", "", "fire"), Label(role="muted", wrap=True)
-        layout = row(self.chip, self.label, gap=6)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.idle, self.label = Label(role="muted"), Label(role="muted", wrap=True)
+        for label in (self.idle, self.label):
+            label.setFont(theme.font(12))
+        self.label.set_tone("fire")
+        self.label.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(column(self.idle, self.label, margin=(2, 0), gap=0))
         self.setAccessibleName("At the end of the round")
 
-    def show_tolls(self, scene: QagsScene, fought_out: bool) -> None:
+    def show_tolls(self, scene: QagsScene, waiting: int) -> None:
+        """`waiting` is the number of pairs that have not fought."""
         if scene is self._scene:
             return
         self._scene = scene
+        if idle := yet_to_act(scene):
+            self.idle.setText(f"Yet to act: {short_names(scene, idle)}")
+        elif waiting:
+            self.idle.setText(f"{counted(waiting, 'pair')} yet to fight")
+        else:
+            self.idle.setText(f"All have acted. {key_hint('Ctrl+Return')} ends the round." * bool(len(scene)))
+        self.idle.set_tone("muted" if idle or waiting else "good")
         told = _clauses(scene)
-        acted = [each.sheet.acted for each in scene if each.sheet.status == "up"]
-        done = fought_out and bool(acted) and all(acted)
-        start = f"All have acted. {key_hint('Ctrl+Return')} ends the round" if done else "At the end of the round"
-        shown = told if len(told) <= _MOST else [*told[:_MOST], "and more"]
-        self.label.setText(f"{start}: {'; '.join(shown) or 'nobody burns'}.")
-        self.label.set_tone("fire" if told else "muted")
-        self.chip.setVisible(bool(told))
-        self.setToolTip(plain_tip("\n".join(told[:40])))
+        kept = max(1, sum(length <= _MOST_LETTERS for length in accumulate(map(len, told))))
+        shown = told if len(told) <= kept else [*told[:kept], "and more"]
+        self.label.setText(f"At the end of the round: {'; '.join(shown)}." if told else "")
+        self.label.setMaximumHeight(2 * self.label.fontMetrics().lineSpacing() + 2)
+        self.label.setVisible(bool(told))
+        self.label.setToolTip(plain_tip("\n".join(told[:40])))

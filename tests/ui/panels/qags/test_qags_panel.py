@@ -119,9 +119,9 @@ def test_two_are_chosen_by_drop_by_key_or_from_a_menu(gm):
     board = gm.panel.board
     gm.drag(["Bob"], board.right)
     gm.drag(["Ann"], board.left)
-    assert cards(gm) == ("Ann", "Bob")
+    assert cards(gm) == ("Ann", "Bob") and board.actor_card is board.left
     gm.key("X")
-    assert cards(gm) == ("Bob", "Ann")
+    assert cards(gm) == ("Ann", "Bob") and board.actor_card is board.right
     gm.key("Esc", "Ctrl+1", "Home", "Down", "Space", "Down", "Down", "Space")
     assert cards(gm) == ("Ann", "Bob")
     gm.click(board.right.choose)
@@ -134,7 +134,8 @@ def test_each_penalty_is_worked_in_and_named(gm):
     gm.type("d-3")
     left = board.left
     assert (left.word.placeholderText(), left.weapon.placeholderText()) == ("Ninja 14 + 2 Swords", "Broadsword +4")
-    assert (left.notes.text(), left.number.text()) == ("−2 ganged up · −3 modifier · 2 armor", "11")
+    assert (left.notes.text(), left.number.text()) == ("−2 ganged up · −3 modifier", "11")
+    assert "Armor 2" in left.chips.texts()
     assert gm.panel.proposal().mod == -3
 
 
@@ -159,9 +160,9 @@ def test_a_word_and_weapon_are_remembered_but_a_modifier_is_not_and_the_sheet_ke
 
 def test_a_dodge_is_remembered_until_the_sheet_says_otherwise(gm):
     gm.start("qags", DUEL + "shoot Bob Ann target_word=Ninja rolls=20,20\nend-round")
-    assert gm.panel.board.right.number.text() == "14"
+    assert gm.panel.board.left.number.text() == "14"
     gm.session.do("set Ann dodge=7")
-    assert gm.panel.board.right.number.text() == "7"
+    assert gm.panel.board.left.number.text() == "7"
 
 
 def test_point_blank_uses_the_ranged_number_and_weapon(gm):
@@ -179,24 +180,23 @@ def test_dropping_a_group_on_a_target_lines_up_the_gang_in_one_step(gm):
     assert gm.session.fight.history.done == steps + 1
     seen = []
     for _ in range(3):
-        seen.append((gm.panel.draft.kind, *cards(gm), gm.panel.board.right.number.text()))
+        seen.append((gm.panel.draft.kind, *cards(gm), gm.panel.board.left.number.text()))
         enter(gm, "1")
-    assert seen == [("melee", f"Thug {n + 1}", "Ann", str(12 - 2 * n)) for n in range(3)]
+    assert seen == [("melee", "Ann", f"Thug {n + 1}", str(12 - 2 * n)) for n in range(3)]
 
 
 def test_the_fifth_of_a_gang_does_not_hold_up_the_round(gm):
     gm.start("qags", FIVE_AND_EIGHT + "pair Thug Ann")
     enter(gm, *["20"] * 4)
     assert cards(gm) == ("Nobody yet", "Nobody yet")
-    assert "Yet to act: Bo, Cyrus" in gm.panel.board.left.notes.text()
+    assert "Yet to act: Bo, Cyrus" in gm.panel.tolls.idle.text()
 
 
 def test_a_gang_is_lined_up_without_a_drag(gm):
     gm.start("qags", DUEL)
     gm.click_row("Thug")
-    gm.click_row("Ann")
     gm.check('"Thug 3" paired_with=')
-    gm.key("Enter")
+    gm.click_row("Ann")
     gm.check('"Thug 3" paired_with=Ann')
 
 
@@ -205,12 +205,12 @@ def test_a_skipped_pair_waits_until_the_others_have_fought(gm):
     gm.key("N")
     seen = []
     for _ in range(3):
-        seen.append(cards(gm)[0])
+        seen.append(cards(gm)[1])
         gm.key("R")
     assert seen == ["Thug 2", "Thug 3", "Thug 1"]
-    assert gm.panel.tolls.label.text().startswith("At the end of the round")
+    assert gm.panel.tolls.idle.text() == "Yet to act: Bob"
     gm.session.do("acted Bob")
-    assert gm.panel.tolls.label.text().startswith("All have acted")
+    assert gm.panel.tolls.idle.text().startswith("All have acted")
 
 
 def test_an_area_leaves_out_the_dead_and_takes_a_focus_and_typed_dice(gm):
@@ -353,7 +353,7 @@ def test_fire_by_keys_standing_in_it_leaving_it_putting_it_out_and_helping(gm):
 
 
 def test_closing_the_cruel_forces_and_going_first(gm):
-    board = duel(gm, "team Gang dice=typed", "C")
+    board = duel(gm, "team Gang dice=typed", "L")
     gm.click(board.options.box)
     enter(gm, "2", "5")
     gm.check("Ann closing_on=Bob")
@@ -364,7 +364,7 @@ def test_closing_the_cruel_forces_and_going_first(gm):
     gm.key("G")
     gm.click_row("Bob")
     gm.click_row("Ann")
-    enter(gm, "9", "2")
+    enter(gm, "2", "9")
     assert gm.session.scene.name(order_of_action(gm.session.scene)[0]) == "Bob"
 
 
@@ -432,7 +432,7 @@ def test_no_run_of_gestures_trips_the_panel(gm):
     random = Random(1)
     gm.start("qags", DUEL + 'set Bob ofn=5 words=Ninja:9\nset "Thug 2" status=stable important\npair Thug Ann')
     board, steps = gm.panel.board, gm.session.fight.history.done
-    keys = [*"HSAFCUGRRNXIPOTWEDB1295", "Enter", "Enter", "Enter", "Esc", "Esc", "Ctrl+Z", "Ctrl+Return", "Ctrl+R"]
+    keys = [*"HSAFLKJUGRRNXIPOTWEDB1295", "Enter", "Enter", "Enter", "Esc", "Esc", "Ctrl+Z", "Ctrl+Return", "Ctrl+R"]
     for _ in range(250):
         names = [each.name for each in gm.session.scene]
         rows = [*names, *{each.team for each in gm.session.scene} - {None}]

@@ -1,0 +1,29 @@
+"""The buttons under the cards."""
+
+from PySide6.QtWidgets import QWidget
+
+from tracker.text.refusal import Forbidden, Refusal
+from ui.widgets import Button, row
+
+
+class RollButtons(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.main = Button("Resolve the exchange", "Enter", "primary")
+        self.all, self.roll, self.skip = Button("Roll all", "T"), Button("Roll it", "R"), Button("Skip", "N")
+        self.all.setToolTip(
+            "Resolve each of this combatant's exchanges, and let the app roll every die that is not typed"
+        )
+        self.roll.setToolTip("Resolve it, and let the app roll every die that is not typed")
+        self.skip.setToolTip("Put this pair off until the others have fought")
+        layout = row(self.main, self.all, self.roll, self.skip, gap=4)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def show_state(self, refusal: Refusal | None, together: int, others: int) -> None:
+        """`together` exchanges share one combatant with this one, itself included, and `others` can be skipped to."""
+        for button in (self.main, self.all, self.roll):
+            button.set_reason(refusal.message if refusal else None, isinstance(refusal, Forbidden))
+        self.all.setText(f"Roll all {together}")
+        self.all.setVisible(together > 1)
+        self.skip.set_reason(None if others else "No other pair is waiting this round.")

@@ -1,0 +1,113 @@
+"""Clicks, selections and drops in the roster, as they change the exchange on the cards."""
+
+from collections.abc import Callable, Sequence
+from copy import deepcopy
+from functools import partial
+
+from tracker.commands.roster import title_names
+from tracker.games.qags.pairings import players
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from ui.context.session import Session
+from ui.panels.base import Drop
+from ui.panels.qags import choosing
+from ui.panels.qags.attacking import Attack, plan_attack
+from ui.panels.qags.board import ExchangeBoard
+from ui.panels.qags.draft import CROWDS, GANGS, Draft
+from ui.panels.qags.queue import Queue
+
+
+class Picking:
+    """`send` runs a command or shows a refusal, and `ready` brings the cards into sight and gives them the keyboard."""
+
+    def __init__(
+        self,
+        session: Session,
+        board: ExchangeBoard,
+        queue: Queue,
+        send: Callable[[Command | str], None],
+        ready: Callable[[], None],
+    ) -> None:
+        self._session, self._board, self._queue, self._send, self._ready = session, board, queue, send, ready
+        self._selected = session.selection
+
+    def pick(self, ids: tuple[Who, ...]) -> None:
+        scene, draft = self._session.scene, self._board.draft
+        if draft.gang and len(ids) == 1 and ids[0] not in draft.gang and choosing.opposed(scene, draft.gang[0], ids[0]):
+            self.attack(plan_attack(scene, draft, draft.gang, ids))
+        else:
+            self._load(choosing.pick(scene, draft, ids), ids[0])
+
+    def load_fight_of(self, who: Who) -> None:
+        if not self._session.fight.pending:
+            draft = self._board.draft
+            self._load(choosing.begin_with(self._session.scene, draft if draft.kind in GANGS else Draft(), who), who)
+            self._session.select((who,))
+            self._ready()
+
+    def _load(self, draft: Draft, clicked: Who | None = None) -> None:
+        """Show a draft, and keep the typed dice. A player often calls out a die before the GM clicks them."""
+        typed, seats = self._board.typed_dice(), players(self._session.scene)
+        called = [text for who, text in typed.items() if who in seats and who not in draft.cast]
+        if called and clicked is not None and clicked in seats:
+            typed.setdefault(clicked, called[0])
+        if draft is not self._board.draft:
+            self._board.load(draft)
+        self._board.edited.emit()
+        self._board.retype(typed)
+
+    def follow_selection(self) -> None:
+        """Adding team-mates to the selection, with Ctrl or Shift, makes a gang of them."""
+        scene, draft, before = self._session.scene, self._board.draft, set(self._selected)
+        ids = self._selected = self._session.selection
+        extended = before < set(ids) or before == set(draft.gang) > set(ids)
+        mates = len(ids) > 1 and len({scene[who].team for who in ids}) == 1
+        if before and extended and mates and not (self._session.fight.pending or self._board.touched):
+            across = next((who for who in draft.cast if scene[who].team != scene[ids[0]].team), None)
+            self._load(choosing.gang_of(scene, draft, ids, across))
+
+    def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
+        if self._session.fight.pending:
+            return Drop("Answer the question first.")
+        attack = plan_attack(self._session.scene, self._board.draft, dragged, targets)
+        if isinstance(attack, str):
+            return Drop(attack)
+        return Drop(attack.label(self._session.scene), partial(self.attack, attack))
+
+    def attack(self, attack: Attack | str) -> None:
+        """Keep the pairing, and make its first exchange ready."""
+        if isinstance(attack, str):
+            self._send(attack)
+            return
+        typed, pairing = self._board.typed_dice(), attack.pairing(self._session.scene)
+        draft, alone = Draft(attack.kind, attack.attackers[0], attack.targets), len(attack.attackers) == 1
+        waiting = next(filter(draft.is_bout, self._queue.bouts), None) if alone else None
+        if pairing and not waiting:
+            self._queue.line_up(attack.attackers, attack.targets[0])
+            self._send(pairing)
+        if alone:
+            self._board.load(Draft.of(waiting, suggested=False) if waiting else draft)
+        self._ready()
+        self._board.retype(typed)
+
+    def toggle_targets(self, ids: tuple[Who, ...]) -> None:
+        choosing.toggle_targets(self._session.scene, self._board.draft, ids)
+        self._ready()
+
+    def drop_on_card(self, as_target: bool, ids: tuple[Who, ...]) -> None:
+        scene, draft = self._session.scene, self._board.draft
+        if gang := choosing.drop(scene, draft, ids, as_target):
+            self.attack(plan_attack(scene, draft, gang[0], gang[1:]))
+        self._ready()
+
+    def describe_drop_on_card(self, as_target: bool, ids: Sequence[Who]) -> str:
+        scene, draft = self._session.scene, deepcopy(self._board.draft)
+        if gang := choosing.drop(scene, draft, tuple(ids), as_target):
+            attack = plan_attack(scene, draft, gang[0], gang[1:])
+            return attack if isinstance(attack, str) else attack.label(scene)
+        names = title_names(scene, tuple(ids))
+        if draft.gang:
+            return f"{names} form a gang"
+        if draft.actor in ids:
+            return f"{names} acts"
+        return f"Add {names} to the targets" if draft.kind in CROWDS else f"{names} is the target"

@@ -1,0 +1,196 @@
+"""The round as a list that goes round the table: each player, their opponents, and how far they have come."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QWidget
+
+from tracker.games.qags.pairings import NextExchange, players
+from tracker.games.qags.plans import Acted, Unpair
+from tracker.games.qags.round_list import RoundRow, in_words, round_rows, short_names
+from tracker.games.qags.state import QagsScene
+from tracker.model.records import Who
+from ui.context.session import Session
+from ui.panels.base import Drop, DropZone
+from ui.panels.chip_menus import add_command
+from ui.panels.chips import menu_under
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import RIGHT, paint_box, paint_text, plain_tip, text_width
+
+_PITCH, _GAP = 22, 2
+_LINES_AT_720 = 5
+_LINES_WITHOUT_PLAYERS = 3
+_WIDEST_NAME = 110
+
+Attack = Callable[[Sequence[Who], Sequence[Who]], Drop | None]
+
+
+class PlayerLine(DropZone):
+    """A click loads this player's fight, and whoever is dropped here attacks them."""
+
+    chosen = Signal(object)
+
+    def __init__(self, session: Session, attack: Attack, parent: QWidget) -> None:
+        super().__init__(session)
+        self.setParent(parent)
+        self._attack = attack
+        self.row: RoundRow | None = None
+        self.state, self._done, self._name_width = "", False, 0
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.dropped.connect(self._take_drop)
+
+    def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int) -> None:
+        """`turn` is "now", "next" or empty."""
+        scene, self.row, self._done, self._name_width = self._session.scene, row, done, name_width
+        tally = [f"{verb} {amount}" for verb, amount in (("dealt", row.dealt), ("took", row.took)) if amount]
+        self.state = " · ".join(filter(None, (", ".join(tally), turn))) or "done" * done
+        words = f"{scene.name(row.who)} {in_words(scene, row.opponents) or self._idle()}"
+        self.setAccessibleName(", ".join(filter(None, (words, self.state))))
+        self.setToolTip(plain_tip(self.accessibleName()))
+        self.set_outline("accent" if turn == "now" else None)
+        self.update()
+
+    def _idle(self) -> str:
+        assert self.row
+        sheet = self._session.scene.sheet(self.row.who)
+        if sheet.status != "up":
+            return f"is {sheet.status}"
+        return f"declares “{sheet.declaration}”" if sheet.declaration else "has no opponent"
+
+    def _drop(self, ids: Sequence[Who]) -> Drop | None:
+        return self._attack(ids, (self.row.who,)) if self.row else None
+
+    def drop_label(self, ids: Sequence[Who]) -> str:
+        return drop.label if (drop := self._drop(ids)) else ""
+
+    def _take_drop(self, ids: Sequence[Who]) -> None:
+        if (drop := self._drop(ids)) and drop.run:
+            drop.run()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if (
+            self.row
+            and event.button() == Qt.MouseButton.LeftButton
+            and self.rect().contains(event.position().toPoint())
+        ):
+            self.chosen.emit(self.row.who)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.row and event.key() == Qt.Key.Key_Space:
+            self.chosen.emit(self.row.who)
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu_under(self, self._fill)
+
+    def _fill(self, menu: QMenu) -> None:
+        assert self.row
+        session, ids = self._session, (self.row.who,)
+        started = session.scene.sheet(ids[0]).started
+        add_command(menu, session, "Take the tick back" if started else "Did something else", Acted(ids, not started))
+        for other in list(dict.fromkeys(who for each in self.row.opponents.values() for who in each))[:10]:
+            starts = any(other in each.targets for each in session.scene.sheet(ids[0]).pairings)
+            command = Unpair(ids, other) if starts else Unpair((other,), ids[0])
+            add_command(menu, session, f"Break off with {session.scene.name(other)[:40]}", command)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        t, scene, row = theme.tokens(), self._session.scene, self.row
+        if row is None or row.who not in scene:
+            return
+        colors, small, plain = scene.team_colors(), theme.font(12), theme.font(13)
+        line = QRectF(self.rect()).adjusted(8, 0, -8, 0)
+        with QPainter(self) as painter:
+            edge = t.text if self.hasFocus() else theme.tone(self._outline) if self._outline else None
+            paint_box(painter, self.rect(), 6, t.hover if self.underMouse() else t.raised, edge, 1.5, self._dashed)
+            # In two columns the tally gives way to the opponents.
+            state = self.state if self.width() > 300 else self.state.rpartition(" ")[2] * (not self._done)
+            state = "" if state.isdigit() else state
+            paint_text(painter, line, state, t.accent_text if self._outline else t.muted, small, RIGHT)
+            line.setRight(line.right() - text_width(state, small) - 4)
+            if self._done:
+                paint_icon(painter, QRectF(line.right() - 13, 0, 13, self.height()), "check", t.good)
+                line.setRight(line.right() - 17)
+            name = QRectF(line.left(), 0, min(self._name_width, self.width() / 3), self.height())
+            paint_text(
+                painter, name, scene.name(row.who), theme.team_color(colors[scene[row.who].team]), theme.font(13, True)
+            )
+            line.setLeft(name.right() + 8)
+            pieces = [] if row.opponents else [(self._idle(), t.muted)]
+            for words, ids in row.opponents.items():
+                pieces += [
+                    (f"· {words}" if pieces else words, t.muted),
+                    (short_names(scene, ids), theme.team_color(colors[scene[ids[0]].team])),
+                ]
+            for text, ink in pieces:
+                if line.width() > 16:
+                    paint_text(painter, line, text, ink, plain)
+                line.setLeft(line.left() + text_width(text, plain) + 4)
+
+
+class RoundView(QWidget):
+    """Its height follows the number of players. More than fit take two columns, and beyond that, pages."""
+
+    chosen = Signal(object)
+
+    def __init__(self, session: Session, attack: Attack) -> None:
+        super().__init__()
+        self._session, self._attack = session, attack
+        self._scene: QagsScene | None = None
+        self._rows: list[RoundRow] = []
+        self._turns: dict[Who, str] = {}
+        self._waiting: set[Who] = set()
+        self.lines: list[PlayerLine] = []
+        self.setAccessibleName("This round")
+
+    def show_round(self, cast: Sequence[Who], waiting: Sequence[NextExchange], upcoming: NextExchange | None) -> None:
+        """`cast` are in the exchange on the cards, and `upcoming` follows it."""
+        scene = self._session.scene
+        if scene is not self._scene:
+            self._scene, self._rows = scene, round_rows(scene, self._session.fight.history)
+        self._waiting = {who for bout in waiting for who in (bout.actor, *bout.pairing.targets)}
+        listed, seats = {row.who for row in self._rows}, players(scene)
+        self._turns = {}
+        for turn, ids in (("next", (upcoming.actor, *upcoming.pairing.targets) if upcoming else ()), ("now", cast)):
+            for who in [who for who in ids if who in seats] or [who for who in ids if who in listed][:1]:
+                self._turns[who] = turn
+        self._arrange()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        scene, rows = self._scene, self._rows
+        if scene is not self._session.scene or scene is None:
+            return
+        most = max(2, _LINES_AT_720 + (self.window().height() - 720) // (3 * _PITCH))
+        across = 1 if len(rows) <= most else 2
+        down = min(most, max(-(-len(rows) // across), 1 if players(scene) else _LINES_WITHOUT_PLAYERS))
+        self.setFixedHeight(down * _PITCH - _GAP)
+        at = next((place for place, row in enumerate(rows) if self._turns.get(row.who) == "now"), 0)
+        shown = rows[at - at % (across * down) :][: across * down]
+        while len(self.lines) < len(shown):
+            self.lines.append(line := PlayerLine(self._session, self._attack, self))
+            line.chosen.connect(self.chosen)
+        measure = partial(text_width, font=theme.font(13, True))
+        name_width = min(_WIDEST_NAME, max((measure(scene.name(row.who)) for row in shown), default=0))
+        width = (self.width() + _GAP) // across
+        for place, (line, row) in enumerate(zip(self.lines, shown, strict=False)):
+            done = scene.sheet(row.who).acted and row.who not in self._waiting
+            line.show_row(row, self._turns.get(row.who, ""), done, name_width)
+            line.setGeometry(place // down * width, place % down * _PITCH, width - _GAP, _PITCH - _GAP)
+        for place, line in enumerate(self.lines):
+            line.setVisible(place < len(shown))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._rows:
+            with QPainter(self) as painter:
+                t, hint = theme.tokens(), "Drag someone onto an opponent in the roster. Their fight is listed here."
+                paint_box(painter, self.rect(), 6, None, t.border, dashed=True)
+                paint_text(painter, self.rect(), hint, t.muted, theme.font(12), Qt.AlignmentFlag.AlignCenter)
