@@ -30,9 +30,9 @@ def state_marks(rules: AnyBaseRules, combatants: Iterable[AnyCombatant], also: C
     return marks
 
 
-def mark_of_member(rules: AnyBaseRules, member: Recruit) -> str:
+def mark_of_member(rules: AnyBaseRules, member: Recruit, also: Collection[str] = ()) -> str:
     """Raises `Refusal` if the rule set cannot use the member."""
-    return state_marks(rules, [combatant_of(rules, member)])[0]
+    return state_marks(rules, [combatant_of(rules, member)], also)[0]
 
 
 def states_so_far(fight: Fight, ids: Collection[Who], also: Collection[str] = ()) -> dict[Who, list[str]]:

@@ -12,9 +12,13 @@ def example_script(rules: AnyRuleSet) -> Path:
     return resources.path("examples", f"{rules.id}.txt")
 
 
-def example_fight(rules: AnyRuleSet) -> Fight:
-    engine = Engine(Fight.new(rules), seed=0)
-    for line in map(str.strip, example_script(rules).read_text(encoding="utf-8").splitlines()):
+def play_script(engine: Engine, script: Path) -> None:
+    for line in map(str.strip, script.read_text(encoding="utf-8").splitlines()):
         if line and not line.startswith("#"):
             engine.do(line)
+
+
+def example_fight(rules: AnyRuleSet) -> Fight:
+    engine = Engine(Fight.new(rules), seed=0)
+    play_script(engine, example_script(rules))
     return Fight.new(rules, engine.fight.encounter)

@@ -1,0 +1,48 @@
+"""A prepared encounter's forecast against the party as it now is, in a few words."""
+
+from tracker.campaign.folder import Campaign
+from tracker.campaign.party import with_the_party
+from tracker.engine.fight import Fight
+from tracker.forecast.plan import ForecastPlan, plan_for
+from tracker.forecast.tally import ForecastTally
+from tracker.model.gm_summary import Tone
+from tracker.model.records import Record
+from tracker.odds import percent
+from tracker.text.refusal import Refusal
+
+FIGHTS = 400
+_SEED = 1
+
+
+class Outlook(Record, frozen=True):
+    chance: float
+    headline: str
+    detail: str
+    tone: Tone
+
+
+def plan_against_party(campaign: Campaign, fight: Fight) -> ForecastPlan:
+    """Its seed is fixed, so a figure moves only when the party or the encounter does. Raises `Refusal`."""
+    if fight.rules.tactics_module is None:
+        raise Refusal("")
+    ready = with_the_party(campaign, fight)
+    scene = ready.scene()
+    sides = {scene.team_of(who).players for who in scene.ids()}
+    if len(sides) < 2:
+        raise Refusal("No party yet" if sides == {False} else "No foes yet")
+    return plan_for(ready, seed=_SEED)
+
+
+def outlook_of(plan: ForecastPlan, tally: ForecastTally) -> Outlook:
+    sides = [place for place, side in enumerate(plan.sides) if side.players]
+    wins = sum(tally.wins[place] for place in sides)
+    chance = tally.share(wins)
+    scene = plan.scene()
+    heroes = [who for place in sides for who in plan.sides[place].members if plan.rules.glance(scene, who).standing]
+    falls = tally.share(sum(tally.falls[who] for who in heroes))
+    return Outlook(
+        chance,
+        f"The party wins {percent(chance)}",
+        f"± {100 * tally.margin(wins):.0f} · {falls:.1f} of {len(heroes)} fall",
+        "good" if chance >= 0.8 else "warn" if chance >= 0.5 else "bad",
+    )

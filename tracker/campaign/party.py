@@ -1,0 +1,175 @@
+"""The party's way through a campaign: into a prepared encounter, and out of a finished one."""
+
+from msgspec.structs import replace
+
+from tracker.campaign.folder import Campaign
+from tracker.campaign.progress import Chapter, chapters
+from tracker.campaign.record import Listing
+from tracker.commands.carry import Carry
+from tracker.commands.ending import Rest
+from tracker.commands.settings import SetTeam
+from tracker.engine.engine import Outcome
+from tracker.engine.fight import Fight
+from tracker.library.ancestry import mark_of_member, states_so_far
+from tracker.library.carrying import CAPTION, UNNAMED_PARTY, Party, carrying, counterparts, key_of_member, party_of
+from tracker.model.characters import character_keys
+from tracker.model.fields import fields_of
+from tracker.model.records import Who, to_plain
+from tracker.scene import placement
+from tracker.text.refusal import Refusal
+
+
+def _all_players(home: Fight) -> Fight:
+    """Everyone in the party's own file is of the party, whatever team the GM has put them on."""
+    scene = home.scene()
+    strays = [each.id for each in scene if each.team is None]
+    if strays:
+        team = next((each.team for each in scene if each.team), UNNAMED_PARTY)
+        placement.place(scene, [placement.regroup(scene, who, team, scene[who].group) for who in strays])
+    scene.set_frame(teams=tuple(replace(team, players=True) for team in scene.frame.teams))
+    return replace(home, encounter=scene.freeze())
+
+
+def _retired(home: Fight) -> set[str]:
+    """The keys of those whom the GM has taken out of the party."""
+    ever = {each.id: each for step in home.history.past for each in step.before.combatants} | home.encounter.cast
+    keys = character_keys(home.history, replace(home.encounter, combatants=tuple(ever.values())))
+    gone = {ever[who].character or key for who, key in keys.items() if who not in home.encounter.cast}
+    return gone - set(character_keys(home.history, home.encounter).values())
+
+
+def _house_rules(home: Fight, fight: Fight) -> tuple[tuple[str, object], ...]:
+    """The campaign's rulings that an encounter lacks. One that the GM made for that encounter alone stays."""
+    earlier = [step.before.frame.house_rules for step in home.history.past]
+    return tuple(
+        (name, to_plain(wanted))
+        for name, field in fields_of(home.rules.house_rules).items()
+        if (wanted := getattr(home.encounter.house_rules, name)) != (own := getattr(fight.encounter.house_rules, name))
+        and (own == field.default or any(getattr(each, name) == own for each in earlier))
+    )
+
+
+def entering(campaign: Campaign, fight: Fight) -> Carry | None:
+    """The step that brings a prepared encounter up to date, or None if it is. Raises `Refusal`.
+
+    A hero whom the GM has changed in that encounter stays so, until the party's own state changes.
+    """
+    home = _all_players(campaign.party())
+    party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
+    absent, retired = set(campaign.record.sitting_out), _retired(home)
+    found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
+    here = states_so_far(fight, {who for _, _, who in found if who}, party.also)
+    at_home = states_so_far(home, home.encounter.cast, party.also)
+    newer = [
+        who for _, own, who in found if who and at_home[own][-1] in here[who] and here[who][-1] not in at_home[own]
+    ]
+    scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
+    leaving = [who for member, _, who in found if who and key_of_member(member) in absent]
+    leaving += [who for who in scene.ids() if who not in here and keys[who] in retired and scene.team_of(who).players]
+    playing = replace(party, members=tuple(each for each in party.members if key_of_member(each) not in absent))
+    return carrying(fight, playing, CAPTION, newer, leaving, _house_rules(home, fight))
+
+
+def with_the_party(campaign: Campaign, fight: Fight) -> Fight:
+    """A prepared encounter as it would be if it were opened now. Nothing is written. Raises `Refusal`."""
+    scene = fight.scene()
+    if step := entering(campaign, fight):
+        step.run(scene)
+    return Fight.new(fight.rules, scene.freeze())
+
+
+def _bring_home(campaign: Campaign, party: Party, caption: str) -> None:
+    if not party.members:
+        return
+    engine = campaign.party_engine()
+    for team in engine.fight.encounter.teams:
+        if team.name and not team.players:
+            engine.do(SetTeam(team.name, players=True))
+    if step := carrying(engine.fight, party, caption):
+        engine.do(step)
+        campaign.keep_pictures(engine.fight.encounter)
+
+
+def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> list[str]:
+    """Bring the party up to date from a fight. Raises `Refusal`.
+
+    Returns the names of those who were left as they are, because the party has since moved on without this fight.
+    With `insist` there are none.
+    """
+    fight, listing = chapter.fight, campaign.record.listing(chapter.file)
+    if fight is None or listing is None:
+        return []
+    home = _all_players(campaign.party())
+    party = party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
+    scene = fight.scene()
+    ids = [who for who in scene.ids() if scene.team_of(who).players]
+    marks = {key_of_member(each): mark_of_member(fight.rules, each, party.also) for each in party.members}
+    if marks == listing.taken and not insist:
+        return []
+    here, at_home = states_so_far(fight, ids, party.also), states_so_far(home, home.encounter.cast, party.also)
+    retired, coming, held = _retired(home), [], []
+    for member, who, own in zip(party.members, ids, counterparts(home, party), strict=True):
+        key = key_of_member(member)
+        if not insist and listing.taken.get(key) == marks[key]:
+            continue
+        known = [listing.taken[key]] if key in listing.taken else here[who]
+        if insist or (key not in retired if own is None else at_home[own][-1] in (*known, marks[key])):
+            coming.append(member)
+        elif own is not None:
+            held.append(member.name)
+    _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
+    steps = home.history.done if listing.party_steps is None else listing.party_steps
+    campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps)))
+    return held
+
+
+def give_back(campaign: Campaign, chapter: Chapter) -> None:
+    """For a fight that is no longer finished: whoever is still as it left them is again as they entered it."""
+    listing = campaign.record.listing(chapter.file)
+    if listing is None or listing.party_steps is None:
+        return
+    home = earlier = campaign.party()
+    for step in reversed(home.history.past[listing.party_steps :]):
+        earlier = replace(earlier, encounter=step.before.onto(earlier.encounter))
+    also = home.rules.kept_by_house_rules((chapter.fight or home).encounter.house_rules)
+    now, before = party_of(_all_players(home), also), party_of(_all_players(earlier), also)
+    keys = {key_of_member(each): mark_of_member(home.rules, each, now.also) for each in now.members}
+    untouched = {key for key, mark in keys.items() if listing.taken.get(key) == mark}
+    back = tuple(each for each in before.members if key_of_member(each) in untouched)
+    _bring_home(campaign, replace(before, members=back), f"Before {chapter.name}"[:200])
+    taken = {key: mark for key, mark in listing.taken.items() if key not in untouched}
+    campaign.change(lambda record: record.with_listing(Listing(listing.file, taken)))
+
+
+def follow(campaign: Campaign, chapter: Chapter) -> list[str]:
+    """Keep the party in step with one encounter. Returns what `take_party` does. Raises `Refusal`."""
+    if chapter.status == "played":
+        return take_party(campaign, chapter)
+    if chapter.fight:
+        give_back(campaign, chapter)
+    return []
+
+
+def catch_up(campaign: Campaign) -> dict[str, list[str]]:
+    """Take in every fight that was finished elsewhere. Returns who was left as they are, by file. Raises `Refusal`."""
+    every = chapters(campaign)
+    held = {each.file: names for each in every if (names := follow(campaign, each))}
+    if not campaign.party().encounter.combatants and not campaign.party().history.steps:
+        # The campaign is new, or has lost its party's file.
+        found = [each for each in every if each.fight and party_of(each.fight).members]
+        played = [each for each in found if each.status == "played"]
+        for each in played:
+            take_party(campaign, each, insist=True)
+        if found and not played and found[0].fight:
+            opening = found[0].fight.history.before_the_fight(found[0].fight.encounter)
+            start = replace(found[0].fight, encounter=opening or found[0].fight.encounter)
+            _bring_home(campaign, party_of(start), f"Before {found[0].name}"[:200])
+    return held
+
+
+def rest(campaign: Campaign) -> Outcome:
+    """A full rest for the whole party, those who sit out too. Raises `Refusal`."""
+    ids: tuple[Who, ...] = tuple(campaign.party().encounter.cast)
+    if not ids:
+        raise Refusal("The party has nobody in it yet.")
+    return campaign.party_engine().do(Rest(ids))
