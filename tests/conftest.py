@@ -9,6 +9,8 @@ from tests.xserver import XServer, need
 
 # Not setdefault: a desktop that sets this for itself would get test windows on its screen.
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("FRACAS_TEST_PLATFORM", "offscreen")
+# The tests must not ask the real desktop to stay awake.
+os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 
 settings.register_profile(
     "fracas",

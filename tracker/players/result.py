@@ -15,8 +15,9 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
     colors, draws = scene.team_colors(), _open_draws(scene, step, (line for line, _ in told))
     cards = {each.who: str(each.value) for each in draws if not each.is_die}
     dice: dict[Who, list[ShownDie]] = {}
+    open_rollers = _open_rollers(scene, step, draws)
     for each in draws:
-        if each.is_die and each.who is not None and each.who in scene:
+        if each.is_die and each.who is not None and each.who in open_rollers:
             dice.setdefault(each.who, []).append(ShownDie(int(each.value), each.sides, colors[scene[each.who].team]))
     lines = []
     for line, text in told:
@@ -37,6 +38,17 @@ def _open_draws(scene: AnyScene, step: Step, lines: Iterable[LogLine]) -> list[D
     withheld = any(scene.team_of(figure.who).shown_health != "numbers" for figure in figures)
     draws = step.recipe.draws if step.recipe else ()
     return [each for each in draws if each.face_up or (each.is_die and (each.name == "d20" or not withheld))]
+
+
+def _open_rollers(scene: AnyScene, step: Step, draws: Iterable[Draw]) -> set[Who]:
+    """The players, and teams whose health is shown in numbers. The GM's other dice would tell Numbers and damage.
+
+    A roll against someone hidden would tell that there was an attacker.
+    """
+    facts = (fact for line in step.log for fact in line.facts)
+    ambushed = {fact.who for fact in facts if fact.by is not None and fact.by not in scene}
+    teams = {each.who: scene.team_of(each.who) for each in draws if each.who is not None and each.who in scene}
+    return {who for who, team in teams.items() if team.players or team.shown_health == "numbers"} - ambushed
 
 
 def _spans(text: str, names: list[Span]) -> tuple[Span, ...]:

@@ -1,13 +1,14 @@
 """Fitting words into a box: smaller type first, then more lines, and an ellipsis last."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ui.projector.pieces import Box, Words
 from ui.style import theme
 from ui.widgets import text_width
 
-_LEADING = 1.3
+LEADING = 1.3
+_NUMBER = re.compile(r" ×?\d{1,4}$")
 
 
 @lru_cache(maxsize=4096)
@@ -23,36 +24,36 @@ def size_for(text: str, width: float, largest: int, smallest: int, bold: bool = 
     return px
 
 
-def _wrap(parts: Sequence[str], joint: str, width: float, px: int, most: int) -> tuple[list[str], int]:
-    """Up to `most` lines, and how many of the parts they hold."""
-    lines: list[str] = []
-    for used, part in enumerate(parts):
-        if lines and width_of(longer := lines[-1] + joint + part, px) <= width:
-            lines[-1] = longer
-        elif len(lines) < most:
-            lines.append(part)
-        else:
-            return lines, used
-    return lines, len(parts)
+def shortened(name: str, width: float, px: int) -> str:
+    """A long name keeps its number, which is all that tells it from its fellows."""
+    number = _NUMBER.search(name)
+    if number is None or width_of(name, px, True) <= width:
+        return name
+    stem = name[: max(1, min(number.start(), int(width / px * 4)))]
+    while len(stem) > 1 and width_of(f"{stem}…{number[0]}", px, True) > width:
+        stem = stem[: len(stem) - max(1, len(stem) // 12)].rstrip()
+    return f"{stem}…{number[0]}"
 
 
-def paragraph(box: Box, sentences: Sequence[str], sizes: Sequence[int], tone: str = "plain") -> list[Words]:
-    """Centered lines in the first of `sizes` that holds them all. Several sentences are not broken, one is."""
-    several = len(sentences) > 1
-    parts = [" ".join(each.split()) for each in sentences] if several else "".join(sentences).split()
-    joint = "   ·   " if several else " "
+def abridged(text: str, letters: int = 32) -> str:
+    """The end stays, since it may be a number."""
+    return text if len(text) <= letters else f"{text[: letters - 12]}…{text[-3:]}"
+
+
+def wrapped(text: str, width: float, height: float, sizes: Sequence[int], bold: bool = False) -> tuple[list[str], int]:
+    """The lines of `text` in the first of `sizes` that holds them all, and that size."""
     for px in sizes:
-        lines, used = _wrap(parts, joint, box.width, px, max(1, int(box.height / (px * _LEADING))))
-        if used == len(parts) and all(width_of(line, px) <= box.width for line in lines):
-            break
-    if used < len(parts) and several:
-        lines, used = _wrap(parts, joint, box.width - 9 * px, px, len(lines))
-        lines[-1] += f"{joint}and {len(parts) - used} more"
-    elif used < len(parts):
-        lines[-1] += f" {parts[used]}…"
-    step = px * _LEADING
-    top = box.y + (box.height - step * len(lines)) / 2
-    return [
-        Words(Box(box.x, top + at * step, box.width, step), line, px, tone, align="center")
-        for at, line in enumerate(lines)
-    ]
+        lines: list[str] = []
+        most = max(1, int(height / (px * LEADING)))
+        for word in text.split():
+            if lines and width_of(longer := f"{lines[-1]} {word}", px, bold) <= width:
+                lines[-1] = longer
+            elif len(lines) < most:
+                lines.append(word)
+            else:
+                lines[-1] += f" {word}…"
+                break
+        else:
+            if all(width_of(line, px, bold) <= width for line in lines):
+                break
+    return lines, px

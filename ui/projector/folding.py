@@ -6,10 +6,14 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from tracker.model.gm_summary import Chip
-from tracker.model.player_layout import FACE_DOWN, HEALTH_WORDS, Band, Health, Portrait
+from tracker.model.player_layout import FACE_DOWN, HEALTH_WORDS, Health, Portrait
+from ui.projector.team_marks import NO_TEAM
 
-NO_TEAM = -1
-"""The colour of a tile that stands for several teams."""
+COMFORTABLE = 40
+"""With more than this on the screen, groups fold."""
+_PARTY = 8
+
+Portraits = Sequence[Portrait]
 
 
 class FoldedPortrait(Portrait, frozen=True):
@@ -22,37 +26,37 @@ def members_of(portrait: Portrait) -> tuple[Portrait, ...]:
     return portrait.members if isinstance(portrait, FoldedPortrait) else (portrait,)
 
 
-def size_of(bands: Sequence[Band]) -> int:
-    return sum(len(band.portraits) for band in bands)
-
-
-def fold(bands: Sequence[Band], comfortable: int, most: int) -> list[Band]:
-    """Groups fold until the tiles are `comfortable`. Teams fold only if there are still more than `most`."""
-    folded = _fold_by(list(bands), comfortable, lambda each: each.group)
-    if size_of(folded) > most:
+def fold(lists: Sequence[Portraits], comfortable: int, most: int) -> list[Portraits]:
+    """Groups fold until all lists together have `comfortable` tiles, and teams if there are still over `most`."""
+    folded = _fold_by(list(lists), comfortable, lambda each: each.group)
+    if _size_of(folded) > most:
         folded = _fold_by(folded, comfortable, lambda each: each.team or "Others")
-    if size_of(folded) > most:
+    if _size_of(folded) > most:
         folded = _count_the_rest(folded, most)
     return folded
 
 
-def _fold_by(bands: list[Band], room: int, name_of: Callable[[Portrait], str | None]) -> list[Band]:
-    """The largest first, with all of about their size. Those whose turn it is, and the players' own, come last."""
-    excess = size_of(bands) - room
+def _size_of(lists: Sequence[Portraits]) -> int:
+    return sum(map(len, lists))
+
+
+def _fold_by(lists: list[Portraits], room: int, name_of: Callable[[Portrait], str | None]) -> list[Portraits]:
+    """The largest first, with all of about their size. The players' own come last, and only if they are a crowd."""
+    excess = _size_of(lists) - room
     if excess <= 0:
-        return bands
+        return lists
     parties: defaultdict[tuple[int, str | None, str], list[Portrait]] = defaultdict(list)
-    for place, band in enumerate(bands):
-        for each in band.portraits:
+    for place, portraits in enumerate(lists):
+        for each in portraits:
             if name := name_of(each):
                 parties[place, each.team, name].append(each)
     swaps: dict[int, Portrait | None] = {}
     queue = [
-        ((bands[place].mark == "now", _shows_numbers(party[0])), party, name)
-        for (place, _, name), party in parties.items()
-        if len(party) > 1
+        (party[0].players, party, name)
+        for (_, _, name), party in parties.items()
+        if len(party) > (_PARTY if party[0].players else 1)
     ]
-    needed = ((False, False), 0)
+    needed = (False, 0)
     for rank, party, name in sorted(queue, key=lambda entry: (entry[0], -len(entry[1]))):
         if excess > 0:
             needed = (rank, len(party))
@@ -60,31 +64,14 @@ def _fold_by(bands: list[Band], room: int, name_of: Callable[[Portrait], str | N
             break
         excess -= len(party) - 1
         swaps |= dict.fromkeys(map(id, party)) | {id(party[0]): _crowd(party, name)}
-    return [
-        replace(band, portraits=tuple(tile for each in band.portraits if (tile := swaps.get(id(each), each))))
-        for band in bands
-    ]
+    return [[tile for each in portraits if (tile := swaps.get(id(each), each))] for portraits in lists]
 
 
-def _shows_numbers(portrait: Portrait) -> bool:
-    return bool(portrait.health and portrait.health.text and portrait.health.fraction is not None)
-
-
-def _count_the_rest(bands: list[Band], room: int) -> list[Band]:
-    if len(bands) > room // 2:
-        start = max(
-            0, min(next((at for at, band in enumerate(bands) if band.mark == "now"), 0), len(bands) - room // 2)
-        )
-        kept = bands[start : start + room // 2 - 1]
-        rest = [each for band in (*bands[:start], *bands[start + len(kept) :]) for each in band.portraits]
-        bands = [*kept, Band((_crowd(rest),))]
-    share = max(share for share in range(1, room + 1) if sum(min(len(b.portraits), share) for b in bands) <= room)
-    return [
-        replace(band, portraits=(*band.portraits[: share - 1], _crowd(band.portraits[share - 1 :])))
-        if len(band.portraits) > share
-        else band
-        for band in bands
-    ]
+def _count_the_rest(lists: list[Portraits], room: int) -> list[Portraits]:
+    """Each list keeps at least one tile."""
+    fitting = (share for share in range(1, room + 1) if sum(min(len(each), share) for each in lists) <= room)
+    share = max(fitting, default=1)
+    return [[*each[: share - 1], _crowd(each[share - 1 :])] if len(each) > share else each for each in lists]
 
 
 def _crowd(tiles: Sequence[Portrait], name: str | None = None) -> FoldedPortrait:
@@ -101,10 +88,12 @@ def _crowd(tiles: Sequence[Portrait], name: str | None = None) -> FoldedPortrait
         color=members[0].color if len({each.color for each in members}) == 1 else NO_TEAM,
         health=_health_of(standing, len(members) - len(standing)),
         status="up" if standing else "down",
-        chips=tuple(replace(kind, text=f"{kind.text} ×{number}".strip()) for kind, number in marked.most_common(3)),
+        chips=tuple(replace(kind, label=f"{kind.label} ×{number}") for kind, number in marked.most_common(3)),
         card=_card_of(set(cards)),
         done=bool(standing) and acted == len(standing),
         note=", ".join(notes),
+        players=all(each.players for each in members),
+        image_hash=members[0].image_hash if len({each.image_hash for each in members}) == 1 else None,
         members=members,
     )
 
@@ -127,4 +116,6 @@ def _card_of(cards: set[str | None]) -> str | None:
 
 
 def _kind_of(chip: Chip) -> Chip:
-    return Chip(chip.icon, "" if chip.text.isdigit() else chip.text, chip.tone)
+    """Without its number: "On fire 4" and "On fire 6" are counted together."""
+    label = chip.label or chip.text
+    return Chip(chip.icon, tone=chip.tone, label=label.removesuffix(f" {chip.text}") if chip.text.isdigit() else label)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -10,7 +10,9 @@ from tracker.commands.settings import UnhideOnAction
 from tracker.players.view import PlayerView, player_view
 from ui.context.actions import Action
 from ui.context.window_context import WindowContext
-from ui.projector.screens import described_screens, other_screens, screen_named
+from ui.projector.awake import StayAwake
+from ui.projector.key_relay import KeyRelay
+from ui.projector.screens import described_screens, lies_over, other_screens, place_behind, place_beside, screen_named
 from ui.projector.show import Show
 from ui.projector.surfaces import PlayerScreen, ScreenPreview
 
@@ -19,6 +21,7 @@ _WINDOWED = "player_screen_windowed"
 _CLOCK = "turn_clock"
 _ANIMATED = "player_screen_animations"
 _NOTICE = "player-screen"
+_CURTAIN_NOTICE = "curtain"
 # A screen that has just been plugged in may not have its place yet.
 _SETTLING_MS = 250
 
@@ -34,6 +37,9 @@ class Projector(QObject):
         self._filling: str | None = None
         """The name of the screen that it fills, or filled until that was unplugged."""
         self._newcomers: set[str] = set()
+        self._keys = KeyRelay(context.window)
+        self._awake: StayAwake | None = None
+        self._had_session = False
         self.on = False
         self.screen: PlayerScreen | None = None
         self.show = Show(self._view, self)
@@ -41,10 +47,17 @@ class Projector(QObject):
         self.show.set_animated(context.settings.get(_ANIMATED, bool, True))
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._screens_settled)
+        # A window manager may move the window before Qt hears of the screens' change, and also while showing it.
+        self._moving = QTimer(self, singleShot=True, interval=_SETTLING_MS)
+        self._moving.timeout.connect(self._uncover_the_gm)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenAdded.connect(self._screen_added)
         app.screenRemoved.connect(self._screen_removed)
+        for screen in QGuiApplication.screens():
+            screen.geometryChanged.connect(self._screens_moved)
+        if handle := context.window.windowHandle():
+            handle.screenChanged.connect(self._screens_moved)
         context.session_changed.connect(self._follow_session)
         self._offer_actions()
         self._offer_screens()
@@ -78,6 +91,12 @@ class Projector(QObject):
     def _follow_session(self) -> None:
         if self._context.session:
             self._context.session.changed.connect(self.show.refresh)
+            if self.on and self._had_session and not self.show.curtain:
+                self._toggle_curtain()
+                message = "The curtain is drawn, so that the players do not see this encounter before you are ready."
+                lift = partial(self._context.actions.trigger, "curtain")
+                self._context.notices.post(_CURTAIN_NOTICE, "accent", message, [("Lift the curtain", lift)])
+            self._had_session = True
         self.show.start_over()
 
     # The menu
@@ -89,9 +108,7 @@ class Projector(QObject):
             menu("player-screen", "Player screen", self.toggle, keys=("F5",), checked=lambda: self.on),
             menu("curtain", "Curtain", self._toggle_curtain, keys=("F6",), checked=lambda: show.curtain),
             menu("turn-clock", "Turn clock", self._toggle_clock, section=2, checked=lambda: show.clock),
-            menu(
-                "animations", "Animate reveals and hits", self._toggle_motion, section=2, checked=lambda: show.animated
-            ),
+            menu("animations", "Animations", self._toggle_motion, section=2, checked=lambda: show.animated),
             menu(
                 "unhide-on-action",
                 "Reveal the hidden when they act",
@@ -120,6 +137,7 @@ class Projector(QObject):
 
     def _toggle_curtain(self) -> None:
         self.show.set_curtain(not self.show.curtain)
+        self._context.notices.clear(_CURTAIN_NOTICE)
         self._announce()
 
     def _toggle_clock(self) -> None:
@@ -155,7 +173,9 @@ class Projector(QObject):
         window = self.screen = PlayerScreen(self.show)
         window.closed.connect(self.shut_down)
         window.activated.connect(self._context.window.activateWindow)
-        self.on, self._filling = True, self._destination()
+        window.moved.connect(self._moving.start)
+        window.key_pressed.connect(self._keys.relay)
+        self.on, self._filling, behind = True, self._destination(), False
         if self._filling is not None and (screen := screen_named(self._filling)):
             if not self._context.settings.get(_SCREEN, str, ""):
                 self._context.settings.set(_SCREEN, self._filling)
@@ -164,21 +184,41 @@ class Projector(QObject):
             window.setCursor(Qt.CursorShape.BlankCursor)
             # Not showFullScreen, which asks for the keyboard.
             window.setWindowState(Qt.WindowState.WindowFullScreen)
+        elif (place := place_beside(self._context.window)) is not None:
+            window.setGeometry(place)
         else:
-            room = self._context.window.screen().availableGeometry()
-            width = min(960, room.width() // 2)
-            corner = QRect(0, 0, width, width * 9 // 16)
-            corner.moveTopRight(room.adjusted(0, 96, -16, 0).topRight())
-            window.setGeometry(corner)
+            behind = True
+            window.setGeometry(place_behind(self._context.window))
+            # A window manager stacks a window only once it is showing.
+            window.appeared.connect(window.lower)
+            window.appeared.connect(self._context.window.raise_)
         window.setVisible(True)
         self._announce()
+        if behind:
+            message = "The player screen is open behind this window, so that it covers none of your controls."
+            self._context.notices.post(_NOTICE, "accent", message, [("Bring it forward", window.raise_)])
 
     def _unplugged(self) -> bool:
         return self.on and self.screen is not None and self.screen.isHidden()
 
     def _screen_added(self, screen: QScreen) -> None:
         self._newcomers.add(screen.name())
+        screen.geometryChanged.connect(self._screens_moved)
+        self._screens_moved()
+
+    def _screens_moved(self) -> None:
+        """Switching to mirroring, or back, may change nothing but where the screens lie."""
+        if self._filling is None:
+            self._newcomers.update(other_screens(self._context.window))
+        self._uncover_the_gm()
         self._settling.start()
+
+    def _uncover_the_gm(self) -> None:
+        if self.screen is None or self._filling is None or self._unplugged():
+            return
+        if self._filling not in other_screens(self._context.window) or lies_over(self.screen, self._context.window):
+            self.screen.hide()
+            self._announce()
 
     def _screen_removed(self, gone: QScreen) -> None:
         left = [each for each in QGuiApplication.screens() if each is not gone]
@@ -189,6 +229,7 @@ class Projector(QObject):
 
     def _screens_settled(self) -> None:
         self._offer_screens()
+        self._uncover_the_gm()
         newcomers, self._newcomers = self._newcomers, set()
         # Move only to a newly added screen: with three, one of the others may be the GM's too.
         arrived = self._destination() in (*newcomers, self._filling) and self._destination() is not None
@@ -200,12 +241,19 @@ class Projector(QObject):
             return "Unplugged"
         return " · ".join(["Screen off"] * (not self.on) + ["Curtain"] * self.show.curtain)
 
+    def _keep_awake(self, wanted: bool) -> None:
+        if wanted and self._awake is None:
+            self._awake = StayAwake()
+        elif not wanted and self._awake:
+            self._awake.release()
+            self._awake = None
+
     def _announce(self) -> None:
         if self._unplugged():
-            self._context.notices.post(
-                _NOTICE, "warn", "The player screen is hidden until its screen is plugged in again."
-            )
+            until = "it has a screen of its own" if screen_named(self._filling or "") else "its screen is plugged in"
+            self._context.notices.post(_NOTICE, "warn", f"The player screen is hidden until {until} again.")
         else:
             self._context.notices.clear(_NOTICE)
+        self._keep_awake(self.on and not self._unplugged())
         self.tag_changed.emit(self._tag())
         self._context.actions.changed.emit()

@@ -1,16 +1,17 @@
 """What the players are shown at this moment. The screen and the preview both paint it, so they cannot differ."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, QVariantAnimation, Signal
 from shiboken6 import isValid
 
+from tracker.disk.images import image_path
 from tracker.players.view import PlayerView
-from ui.projector.changes import Happening, happenings, identity, turn_of
-from ui.projector.folding import members_of
-from ui.projector.picture import at_rest, clock_face, compose
+from ui.projector.changes import Happening, happenings, turn_of
+from ui.projector.link_card import LinkCard, link_card
+from ui.projector.picture import at_rest, clock_face, compose, curtain
 from ui.projector.pieces import Box, Motion, Piece
-from ui.projector.tiles import PortraitPiece
 
 CANVAS = Box(0, 0, 1280, 720)
 _MOTION_MS = 550
@@ -31,6 +32,9 @@ class Show(QObject):
         self.view: PlayerView | None = None
         self.canvas = CANVAS
         self.pieces: list[Piece] = []
+        self.backdrop: tuple[Path, bool] | None = None
+        """Its file, and whether it is dimmed."""
+        self.card: LinkCard | None = None
         self.curtain = False
         self.clock = False
         self.animated = True
@@ -67,7 +71,7 @@ class Show(QObject):
         before = self.view
         self._take(view)
         self._compose()
-        if before and view and self.animated and not self.curtain:
+        if before and view and self.animated and not self._covered():
             self._animate(before, view)
 
     def start_over(self) -> None:
@@ -79,6 +83,14 @@ class Show(QObject):
     def set_curtain(self, drawn: bool) -> None:
         self.curtain = drawn
         self._compose()
+
+    def set_card(self, card: LinkCard | None) -> None:
+        """Show a link in place of the fight or the curtain, until this is called with None."""
+        self.card = card
+        self._compose()
+
+    def _covered(self) -> bool:
+        return self.curtain or self.card is not None
 
     def set_clock(self, running: bool) -> None:
         self.clock = running
@@ -111,8 +123,15 @@ class Show(QObject):
         if not self._watched():
             return
         self._settle()
-        if self.curtain:
-            self._still = at_rest(self.canvas, "curtain", "One moment")
+        path = image_path(getattr(self.view, "backdrop_hash", None))
+        backdrop = (path, not self.curtain or self.card is not None) if path else None
+        if backdrop != self.backdrop:
+            self.backdrop = backdrop
+            self.damaged.emit([self.canvas])
+        if self.card:
+            self._still = link_card(self.card, self.canvas)
+        elif self.curtain:
+            self._still = curtain(self.canvas, self.view.title if self.view else None, path is not None)
         elif self.view is None:
             self._still = at_rest(self.canvas, "sword", "Fracas")
         else:
@@ -122,19 +141,16 @@ class Show(QObject):
     def _present(self) -> None:
         before, self.pieces = self.pieces, self._still
         self.ticker.stop()
-        if self.clock and self.view and not self.curtain and self._watched():
+        if self.clock and self.view and not self._covered() and self._watched():
             seconds, part = divmod(self.turn.elapsed(), 1000)
             self.pieces = [*self._still, clock_face(self.canvas, seconds)]
             self.ticker.start(1000 - part)
         self._mark_for_repaint(set(before).symmetric_difference(self.pieces))
 
     def _animate(self, before: PlayerView, after: PlayerView) -> None:
-        if found := happenings(before.stage, after.stage):
-            for piece in self.pieces:
-                if isinstance(piece, PortraitPiece):
-                    kinds = [found.get(identity(each)) for each in members_of(piece.portrait)]
-                    if kind := "hit" if "hit" in kinds else kinds[0]:
-                        self._moving[piece] = kind
+        found = happenings(before, after)
+        if found.to or found.won:
+            self._moving = {piece: kind for piece in self.pieces if (kind := piece.moved_by(found))}
             self.animation.start()
 
     def _move(self) -> None:

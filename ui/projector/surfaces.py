@@ -1,10 +1,23 @@
 """The two widgets that paint the show: the players' window and the GM's preview."""
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QHideEvent, QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTransform
+from PySide6.QtGui import (
+    QCloseEvent,
+    QHideEvent,
+    QImage,
+    QKeyEvent,
+    QMoveEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QShowEvent,
+    QTransform,
+)
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ui.projector.backdrop import backdrop
 from ui.projector.pieces import Box
+from ui.projector.screens import SMALLEST_WIDTH
 from ui.projector.show import CANVAS, Show
 from ui.style import theme
 from ui.style.icons import app_icon
@@ -25,6 +38,8 @@ class _Surface(QWidget):
     def __init__(self, show: Show) -> None:
         super().__init__()
         self._show = show
+        self._backdrop: tuple[object, QImage | None] = (None, None)
+        """The scaled image, and what it was made from."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         show.damaged.connect(self._repaint_boxes)
 
@@ -42,8 +57,17 @@ class _Surface(QWidget):
             for box in boxes:
                 self.update(_pixels(transform, box))
 
+    def _paint_backdrop(self, painter: QPainter, place: QRect) -> None:
+        wanted, ratio = self._show.backdrop, self.devicePixelRatioF()
+        key = (wanted, place.size() * ratio, theme.tokens())
+        if key != self._backdrop[0]:
+            self._backdrop = (key, backdrop(wanted[0], key[1], key[2], wanted[1]) if wanted else None)
+        if (image := self._backdrop[1]) is not None:
+            painter.drawImage(place, image)
+
     def _paint_pieces(self, painter: QPainter, event: QPaintEvent) -> None:
         transform, region = self._transform(), event.region()
+        self._paint_backdrop(painter, _pixels(transform, self._show.canvas))
         painter.save()
         painter.setRenderHints(_HINTS)
         for piece in self._show.pieces:
@@ -74,9 +98,14 @@ class PlayerScreen(_Surface):
     closed = Signal()
     activated = Signal()
     """Some systems give a window the keyboard although it declines."""
+    key_pressed = Signal(object)
+    """On Wayland it cannot even give the keyboard back."""
+    appeared = Signal()
+    moved = Signal()
 
     def __init__(self, show: Show) -> None:
         super().__init__(show)
+        self._painted = False
         self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
@@ -85,14 +114,24 @@ class PlayerScreen(_Surface):
         self.setWindowTitle(TITLE)
         self.setAccessibleName(TITLE)
         self.setWindowIcon(app_icon())
-        self.setMinimumSize(320, 180)
+        self.setMinimumSize(SMALLEST_WIDTH, SMALLEST_WIDTH * 9 // 16)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show.set_shape(self.width(), self.height())
 
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self.moved.emit()
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.activated.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.key_pressed.emit(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Leaves Tab to `keyPressEvent`."""
+        return False
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
@@ -101,6 +140,9 @@ class PlayerScreen(_Surface):
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.tokens().window)
             self._paint_pieces(painter, event)
+        if not self._painted:
+            self._painted = True
+            self.appeared.emit()
 
 
 class ScreenPreview(_Surface):

@@ -1,58 +1,57 @@
-"""One combatant on the player screen: a tile in a list, or a main combatant."""
+"""One combatant on the player screen, in three sizes: a spotlight, a tile in a list, and a mention in a line."""
 
 import math
-import re
 
-from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from tracker.model.gm_summary import Chip, Tone
 from tracker.model.player_layout import HEALTH_WORDS, Portrait
-from ui.projector.fitting import size_for, width_of
-from ui.projector.folding import NO_TEAM, FoldedPortrait
+from ui.context.faces import public_face
+from ui.projector.changes import Happening, Happenings, identity
+from ui.projector.fitting import shortened, size_for, width_of
+from ui.projector.folding import FoldedPortrait, members_of
+from ui.projector.labels import SMALLEST_PX, labels_of, labels_width, paint_labels
 from ui.projector.pieces import Box, Motion, Piece, paint_played_card
+from ui.projector.team_marks import paint_team_mark, team_ink
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import chip_width, paint_avatar, paint_bar, paint_box, paint_chip, paint_text
+from ui.widgets import CENTER, paint_bar, paint_box, paint_text
+from ui.widgets.avatar import paint_face
 
-_LARGEST_PX = 60
-TWO_LINES = 43
 _WORD_TONES = dict(zip(HEALTH_WORDS, ("muted", "bad", "warn", "muted"), strict=True))
-_NUMBER = re.compile(r" ×?\d{1,4}$")
+_BY_WEIGHT: tuple[Happening, ...] = ("fall", "hit", "flip", "enter")
+_MARK = 0.8
+"""The room for a team's mark, as a share of the name's type."""
+_TWO_LINES = 35
 
 
-def name_size(width: float, height: float) -> float:
-    """How large a name can be in a tile of this size, with room left for all else."""
-    if height >= TWO_LINES:
-        return min(height * 0.4, width / 14, _LARGEST_PX)
-    return min(height * 0.56, width / 16)
-
-
-def _shortened(name: str, width: float, px: int) -> str:
-    """A long name keeps its number, which is all that tells it from its fellows."""
-    number = _NUMBER.search(name)
-    if number is None or width_of(name, px, True) <= width:
-        return name
-    stem = name[: min(number.start(), int(width / px * 4))]
-    while len(stem) > 1 and width_of(f"{stem}…{number[0]}", px, True) > width:
-        stem = stem[: len(stem) - max(1, len(stem) // 12)].rstrip()
-    return f"{stem}…{number[0]}"
+def state_of(portrait: Portrait) -> tuple[str, str]:
+    """Their health or status in words, and its tone."""
+    if portrait.status != "up":
+        return portrait.status.capitalize(), "bad" if portrait.status == "dying" else "muted"
+    return (portrait.health.text, _WORD_TONES.get(portrait.health.text, "plain")) if portrait.health else ("", "plain")
 
 
 class PortraitPiece(Piece, frozen=True):
-    """A piece that shows a portrait, and so can be hit, turn its card or enter."""
+    """A piece that shows a portrait, and so can fall, be hit, turn its card or enter."""
 
     portrait: Portrait
-    spent: bool = False
+
+    def moved_by(self, happenings: Happenings) -> Happening | None:
+        kinds = {happenings.to.get(identity(each)) for each in members_of(self.portrait)}
+        return next((kind for kind in _BY_WEIGHT if kind in kinds), None)
 
     def paint(self, painter: QPainter, motion: Motion | None) -> None:
         painter.save()
         if motion and motion.kind == "enter":
             painter.setOpacity(motion.progress)
-        elif motion and motion.kind == "hit":
-            glow = theme.faded(theme.tokens().bars[2], 0.3 * math.sin(math.pi * motion.progress))
+        elif motion and motion.kind in ("hit", "fall"):
+            glow, left = theme.faded(theme.tokens().bars[2], 0.35 * motion.swell), 1 - motion.progress
             paint_box(painter, self.box.rect(), min(14, self.box.height / 5), glow)
+            if motion.kind == "hit":
+                painter.translate(7 * left * math.sin(motion.progress * 6 * math.pi), 0)
+            else:
+                painter.translate(0, -self.box.height * left**3)
         self._paint(painter, motion)
         painter.restore()
 
@@ -60,148 +59,192 @@ class PortraitPiece(Piece, frozen=True):
         raise NotImplementedError
 
     def _ink(self) -> QColor:
-        each = self.portrait
-        return theme.tokens().muted if each.status != "up" or each.color == NO_TEAM else theme.team_color(each.color)
+        return team_ink(self.portrait.color if self.portrait.status == "up" else None)
 
-    def _paint_emblem(self, painter: QPainter, rect: QRectF, motion: Motion | None) -> None:
+    def _paint_face(self, painter: QPainter, rect: QRectF, square: bool = False, dimmed: bool = False) -> None:
         each = self.portrait
-        painter.save()
-        if self.spent or each.done or each.status != "up":
-            painter.setOpacity(painter.opacity() * (0.6 if each.card else 1))
-        if each.card:
-            paint_played_card(painter, rect, each.card, motion)
-        elif icon := "skull" if each.status == "dead" else "group" if isinstance(each, FoldedPortrait) else "":
-            margin = rect.width() * 0.1
-            paint_icon(painter, rect.adjusted(margin, margin, -margin, -margin), icon, self._ink())
-        else:
-            paint_avatar(painter, rect, each.name, self._ink())
-        painter.restore()
+        if isinstance(each, FoldedPortrait) and not each.image_hash:
+            margin = rect.width() * 0.12
+            paint_icon(painter, rect.adjusted(margin, margin, -margin, -margin), "group", self._ink())
+            return
+        opacity = painter.opacity()
+        painter.setOpacity(opacity * (0.55 if dimmed or each.status != "up" else 1))
+        paint_face(painter, rect, public_face(each), self._ink(), square)
+        painter.setOpacity(opacity)
+
+    def _name_width(self, px: int) -> float:
+        return width_of(self.portrait.name, px, True) + px * (_MARK + (1.1 if self.portrait.done else 0))
+
+    def _paint_name(self, painter: QPainter, line: Box, largest: int, smallest: int) -> float:
+        """The team's mark, the name, and a tick if they are done. Returns where these end."""
+        each, ink = self.portrait, self._ink()
+        px = max(smallest, min(largest, int(largest * line.width / self._name_width(largest))))
+        room = line.width - px * (_MARK + (1.1 if each.done else 0))
+        name = shortened(each.name, room + 2, px)
+        width, x = min(room + 2, width_of(name, px, True)), line.x + px * _MARK
+        paint_team_mark(painter, line.x + 1, line.middle, px * 0.5, each.color, ink)
+        paint_text(painter, QRectF(x, line.y, width, line.height), name, ink, theme.font(px, True))
+        if each.done:
+            tick = QRectF(x + width + px * 0.2, line.y, px * 0.85, line.height)
+            paint_icon(painter, tick, "check", theme.tone("good"))
+        return x + width + px * 1.1 * each.done
+
+    def _fraction(self) -> float | None:
+        each = self.portrait
+        return each.health.fraction if each.health and each.status == "up" else None
+
+    def _paint_state(self, painter: QPainter, line: Box, px: int, bar: float) -> None:
+        """A bar that long, if there is one, and then the words."""
+        (text, tone), fraction = state_of(self.portrait), self._fraction()
+        if fraction is not None and bar:
+            thick = max(6, px * 0.52)
+            paint_bar(painter, QRectF(line.x, line.middle - thick / 2, bar, thick), fraction)
+            line = line.inset(bar + px * 0.5)
+        paint_text(painter, line.rect(), text, theme.tone(tone), theme.font(px))
 
 
 class Tile(PortraitPiece, frozen=True):
-    """Card or initial, name and chips; then health and the note, on a second line if there is room."""
+    """Card, face, name, conditions and health. Conditions take a second line where they need one."""
 
     px: int = 20
-    packed: bool = False
-    """On one line, health follows the name instead of standing in a column."""
+    lead: str = ""
+    """Stands where there is no card, such as an initiative."""
+    lead_width: float = 0
 
     def _paint(self, painter: QPainter, motion: Motion | None) -> None:
         box, px, each = self.box, self.px, self.portrait
-        tall = min(box.height * 0.82, px * 2.4)
-        wide = tall * 0.74
-        emblem = QRectF(box.x + px * 0.4, box.y + (box.height - tall) / 2, wide, tall)
-        self._paint_emblem(painter, emblem, motion)
-        room = box.inset(wide + px * 0.85, 0, px * 0.4)
-        small = max(12, round(px * 0.72))
-        if box.height < TWO_LINES:
-            self._paint_one_line(painter, room, small)
-        elif each.health or each.note or each.status != "up":
-            middle = box.y + box.height / 2 + px * 0.14
-            self._paint_name(painter, Box(room.x, middle - px * 1.3, room.width, px * 1.3), small)
-            self._paint_state(painter, Box(room.x, middle, room.width, px), small, min(px * 5.5, room.width * 0.24))
+        side = min(box.height * 0.82, box.width / 6)
+        room = box.inset(px * 0.4, 0, px * 0.5)
+        lead = max(self.lead_width, side * 0.72 if each.card else 0)
+        if each.card:
+            paint_played_card(painter, QRectF(room.x, box.middle - side / 2, lead, side), each.card, motion)
+        elif self.lead:
+            font = theme.font(size_for(self.lead, lead, round(px * 0.85), SMALLEST_PX, True), True)
+            paint_text(painter, room._replace(width=lead).rect(), self.lead, theme.tone("muted"), font, CENTER)
+        room = room.inset(lead + px * 0.4 if lead else 0)
+        # In a narrow tile a card leaves no room for a face.
+        if not lead or box.width > 15 * px:
+            self._paint_face(painter, QRectF(room.x, box.middle - side / 2, side, side))
+            room = room.inset(side + px * 0.45)
+        labels, small = labels_of(each), max(SMALLEST_PX, round(px * 0.74))
+        more = labels_width(labels, small) + (width_of(each.note, small) + small if each.note else 0)
+        # In a low tile two lines are small, so the bar goes first.
+        wanted = self._name_width(px) + more + self._state_width(px, 3 if box.height >= 48 else 0) + px * 0.7
+        if more and box.height >= _TWO_LINES and wanted > room.width:
+            px, upper = min(px, round(box.height * 0.46)), room.inset(0, 1, 0, box.height * 0.46)
+            self._paint_line(painter, upper.inset(top=max(0, upper.height - px * 1.4)), px, 0)
+            lower = room.inset(0, box.height * 0.53, 0, 2)
+            self._paint_details(painter, lower, min(small, max(SMALLEST_PX, round(lower.height * 0.66))))
         else:
-            self._paint_name(painter, room, small)
+            self._paint_details(painter, self._paint_line(painter, room, px, labels_width(labels, small)), small)
 
-    def _paint_one_line(self, painter: QPainter, room: Box, small: int) -> None:
-        each = self.portrait
-        wanted = small * (12 if each.note and room.width > 20 * self.px else 5.8)
-        state = min(room.width * 0.5, wanted) if each.health or each.note or each.status != "up" else 0
-        end = self._paint_name(painter, room.inset(right=state + 4), small)
-        left = end - room.x + 3 if self.packed else room.width - state
-        self._paint_state(painter, room.inset(left=left), small, small * 2.4)
+    def _state_width(self, px: int, bar: float) -> float:
+        """With a bar of that many letters' height."""
+        text, px = state_of(self.portrait)[0], round(px * 0.88)
+        if self._fraction() is None:
+            return width_of(text, px)
+        # Numbers get a column of one width, so that the bars line up.
+        return (px * (bar + 0.5) if bar else 0) + (max(width_of(text, px), px * 3 * bool(bar)) if text else 0)
 
-    def _paint_name(self, painter: QPainter, line: Box, small: int) -> float:
-        """Returns where it ends."""
-        each, gap = self.portrait, self.px * 0.3
-        chip_px = min(28, max(11, round(small * 0.85)))
-        tick = self.px + gap if each.done else 0
-        icons = min(len(each.chips) * (chip_px * 3.2 + gap), line.width * 0.4)
-        room = line.width - tick - icons
-        px = size_for(each.name, room, self.px, max(min(self.px, 13), round(self.px * 0.72)), True)
-        name = _shortened(each.name, room, px)
-        width = min(room, width_of(name, px, True))
-        paint_text(painter, QRectF(line.x, line.y, width, line.height), name, self._ink(), theme.font(px, True))
-        x = line.x + width + gap
-        if each.done:
-            paint_icon(painter, QRectF(x, line.y, self.px * 0.9, line.height), "check", theme.tone("good"))
-        return _paint_chips(painter, line.inset(left=x + tick - line.x), each.chips, chip_px, gap * 0.7)
+    def _paint_line(self, painter: QPainter, line: Box, px: int, wanted: float) -> Box:
+        """The name at the left and health at the right. Returns the room between, `wanted` wide if it can be."""
+        text, spare = state_of(self.portrait)[0], line.width - self._name_width(px) - wanted - px * 0.7
+        bars = (bar for bar in (4, 2.5) if self._state_width(px, bar) <= min(spare, line.width * 0.5))
+        bar = next(bars, 0 if text else 2)
+        state_px = px if spare >= self._state_width(px, bar) else max(SMALLEST_PX + 2, round(px * 0.8))
+        state = min(line.width * 0.6, self._state_width(state_px, bar))
+        small = round(state_px * 0.88)
+        self._paint_state(painter, line.inset(line.width - state, right=-1), small, bar * small)
+        line = line.inset(right=state + px * 0.3)
+        name = line.inset(right=min(wanted, line.width * 0.45) + px * 0.4 * bool(wanted))
+        end = self._paint_name(painter, name, px, max(min(px, 13), round(px * 0.7)))
+        return line.inset(end + px * 0.4 - line.x)
 
-    def _paint_state(self, painter: QPainter, line: Box, px: int, bar: float) -> None:
-        each, font, x = self.portrait, theme.font(px), line.x
-        health = each.health
-        text, tone = (health.text, _WORD_TONES.get(health.text, "plain")) if health else ("", "")
-        if each.status != "up":
-            text, tone = each.status.capitalize(), "muted"
-        elif health and health.fraction is not None:
-            bar = min(bar if text else max(bar, px * 5), line.width - width_of(text, px) - px * 0.5)
-            if bar > px:
-                thick = max(6, px * 0.55)
-                paint_bar(painter, QRectF(x, line.y + (line.height - thick) / 2, bar, thick), health.fraction)
-                x += bar + px * 0.5
-        if text:
-            paint_text(painter, line.inset(left=x - line.x).rect(), text, theme.tone(tone), font)
-            x += width_of(text, px) + px * 0.45
-        if each.note and line.right - x > 3 * px:
-            note = f"· {each.note}" if text else each.note
-            font = theme.font(size_for(note, line.right - x, px, max(12, round(px * 0.8))))
-            paint_text(painter, line.inset(left=x - line.x).rect(), note, theme.tone("muted"), font)
+    def _paint_details(self, painter: QPainter, line: Box, px: int) -> None:
+        end = paint_labels(painter, line, labels_of(self.portrait), px)
+        note, room = self.portrait.note, line.inset(end - line.x + 3)
+        if note and room.width > 3 * px:
+            font = theme.font(size_for(note, room.width, px, max(SMALLEST_PX, round(px * 0.8))))
+            paint_text(painter, room.rect(), note, theme.tone("muted"), font)
 
 
-def _paint_chips(painter: QPainter, line: Box, chips: tuple[Chip, ...], px: int, gap: float) -> float:
-    """Words give way to icons, from the last chip back, and then chips are counted. Returns where they end."""
-    shown = [(chip.icon, chip.text, chip.tone) for chip in chips[:8]]
-
-    def rest() -> list[tuple[str, str, Tone]]:
-        return [("", f"+{len(chips) - len(shown)}", "muted")] if len(shown) < len(chips) else []
-
-    def excess() -> float:
-        return sum(chip_width(icon, text, px) + gap for icon, text, _ in (*shown, *rest())) - gap - line.width
-
-    for at, (icon, text, tone) in reversed(list(enumerate(shown))):
-        if len(text) > 3 and (over := excess()) > 0:
-            letters = int(len(text) * (1 - (over + px * 1.5) / width_of(text, px, True)))
-            shown[at] = (icon, f"{text[:letters].rstrip()}…" if letters > 4 else "", tone)
-    while len(shown) > 1 and excess() > 0:
-        shown.pop()
-    x = line.x
-    for icon, text, tone in (*shown, *rest()):
-        x += paint_chip(painter, x, line.y + line.height / 2, icon, text, tone, px, line.right - x) + gap
-    return x
-
-
-class MainCombatantTile(PortraitPiece, frozen=True):
-    """A side's main combatant, with the total if players may see it. In a low box, all stand on one line."""
+class Spotlight(PortraitPiece, frozen=True):
+    """A large picture and card, with the words below them, or in a low box beside them."""
 
     total: str = ""
+    """A High card side's, if players may see it."""
+    centered: bool = False
 
     def _paint(self, painter: QPainter, motion: Motion | None) -> None:
-        box = self.box.inset(22, 14, 22, 10)
-        if box.height < 220:
-            wide = box.height * 0.72
-            emblem, px = QRectF(box.x, box.y, wide, box.height), round(box.height * 0.5)
-            beside = width_of(self.total, px, True)
-            total = QRectF(box.right - beside, box.y, beside, box.height)
-            self._paint_name(painter, box.inset(wide + 20, 0, beside + 12), 54, centered=False)
+        each, margin = self.portrait, min(20, self.box.height / 11)
+        box, labels = self.box.inset(margin, margin, margin, margin), labels_of(each)
+        health = bool(state_of(each)[0]) or self._fraction() is not None
+        # In shares of the name's type: the name, health, the labels and the note.
+        shares = (1.3, 0.85 * health, 0.8 * min(2, (len(labels) + 2) // 3), 0.65 * bool(each.note))
+        if box.height >= 210 and box.height > box.width * 0.55:
+            px = min(56 if self.centered else 52, round(box.height / 7))
+            # Two who face each other get pictures of one size, whatever is written below them.
+            words = px * max(sum(shares), 2.1 * self.centered) + 8
+            side = min(box.height - words, box.width / self._emblems_width(1), 400)
+            box = box.inset(top=(box.height - words - side) / 2)
+            indent = (box.width - self._emblems_width(side)) / 2 if self.centered else 0
+            self._paint_emblems(painter, box.inset(indent), side, motion)
+            room = box.inset(top=side + 8)
         else:
-            tall = box.height - 90
-            wide, px = tall * 0.72 if self.portrait.card else min(tall, 190), round(tall * 0.42)
-            beside = width_of(self.total, px, True) + 28 if self.total else 0
-            emblem = QRectF(box.x + (box.width - wide - beside) / 2, box.y, wide, tall)
-            total = QRectF(emblem.right() + 28, box.y, beside, tall)
-            self._paint_name(painter, box.inset(top=tall + 4), 64, centered=True)
-        self._paint_emblem(painter, emblem, motion)
-        if not (motion and motion.kind == "flip" and motion.progress < 0.5):
-            paint_text(painter, total, self.total, theme.tokens().text, theme.font(px, True))
+            side = min(box.height, box.width * 0.44 / self._emblems_width(1), box.width * 0.3, 280)
+            self._paint_emblems(painter, box.inset(top=(box.height - side) / 2), side, motion)
+            room = box.inset(self._emblems_width(side) + margin + 4)
+            px = min(52, int(box.height / sum(shares)), round(room.width / 6))
+            room = room.inset(top=(box.height - px * sum(shares)) / 2)
+        name, state, marks, note = (
+            Box(room.x, room.y + px * sum(shares[:at]), room.width, px * share) for at, share in enumerate(shares)
+        )
+        if self.centered and room.x == box.x:
+            name = name.inset(max(0, name.width - self._name_width(px) - px * _MARK) / 2)
+            marks = marks.inset(max(0, marks.width - labels_width(labels, round(px * 0.45))) / 2)
+        self._paint_name(painter, name, px, round(px * 0.5))
+        self._paint_state(painter, state, round(px * 0.58), min(px * 3.6, state.width * 0.5))
+        paint_labels(painter, marks, labels, max(SMALLEST_PX, round(px * 0.45)))
+        font = theme.font(size_for(each.note, note.width, round(px * 0.48), SMALLEST_PX))
+        paint_text(painter, note.rect(), each.note, theme.tone("muted"), font)
 
-    def _paint_name(self, painter: QPainter, line: Box, largest: int, centered: bool) -> None:
-        each = self.portrait
-        if each.chips and not centered:
-            _paint_chips(painter, line.inset(top=line.height * 0.65), each.chips, 18, 6)
-            line, each = line._replace(height=line.height * 0.68), replace(each, chips=())
-        chips = min(line.width * 0.4, sum(chip_width(chip.icon, chip.text, 18) + 10 for chip in each.chips))
-        px = size_for(each.name, line.width - chips, largest, 28, True)
-        name = _shortened(each.name, line.width - chips, px)
-        width = min(line.width - chips, width_of(name, px, True))
-        left = line.x + (line.width - chips - width) / 2 * centered
-        paint_text(painter, QRectF(left, line.y, width, line.height), name, self._ink(), theme.font(px, True))
-        _paint_chips(painter, Box(left + width + 10, line.y, chips - 10, line.height), each.chips, 18, 6)
+    def _emblems_width(self, side: float) -> float:
+        return side * (1 + 0.56 * bool(self.portrait.card) + 0.6 * bool(self.total))
+
+    def _paint_emblems(self, painter: QPainter, at: Box, side: float, motion: Motion | None) -> None:
+        self._paint_face(painter, QRectF(at.x, at.y, side, side), square=True)
+        x, top, tall = at.x + side, at.y + side * 0.32, side * 0.68
+        if card := self.portrait.card:
+            paint_played_card(painter, QRectF(x + side * 0.07, top, side * 0.49, tall), card, motion)
+            x += side * 0.56
+        if self.total and not (motion and motion.kind == "flip" and motion.progress < 0.5):
+            font = theme.font(size_for(self.total, side * 0.56, round(side * 0.42), SMALLEST_PX, True), True)
+            paint_text(painter, QRectF(x, top, side * 0.6, tall), self.total, theme.tokens().text, font, CENTER)
+
+
+class Mention(PortraitPiece, frozen=True):
+    """A face or card, a name and a few words, in a running line."""
+
+    px: int
+    words: str = ""
+    spent: bool = False
+
+    def wanted_width(self) -> float:
+        return self._emblem_width() + self._name_room() + width_of(self.words, self.px) + self.px * 0.35
+
+    def _emblem_width(self) -> float:
+        return self.px * (1.35 if self.portrait.card else 1.7)
+
+    def _name_room(self) -> float:
+        return min(self._name_width(self.px), self.px * 12)
+
+    def _paint(self, painter: QPainter, motion: Motion | None) -> None:
+        box, px = self.box, self.px
+        if card := self.portrait.card:
+            paint_played_card(painter, QRectF(box.x, box.y + 1, px * 1.1, box.height - 2), card, motion)
+        else:
+            self._paint_face(painter, QRectF(box.x + 1, box.middle - px * 0.7, px * 1.4, px * 1.4), dimmed=self.spent)
+        room = box.inset(self._emblem_width())
+        self._paint_name(painter, room._replace(width=self._name_room()), px, px)
+        words = room.inset(self._name_room() + px * 0.3)
+        paint_text(painter, words.rect(), self.words, theme.tone("muted"), theme.font(px))

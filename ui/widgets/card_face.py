@@ -47,9 +47,17 @@ def corner_radius(box: QRectF) -> float:
 
 
 def paint_card(
-    painter: QPainter, rect: QRect | QRectF, rank: str | None, suit: str | None, face_down: bool = False
+    painter: QPainter,
+    rect: QRect | QRectF,
+    rank: str | None,
+    suit: str | None,
+    face_down: bool = False,
+    plain: bool = False,
 ) -> None:
-    """A card in the middle of `rect`. Suit is "C", "D", "H", "S" or None; with no rank it is an empty place."""
+    """A card in the middle of `rect`. Suit is "C", "D", "H", "S" or None; with no rank it is an empty place.
+
+    A `plain` one shows a large rank and suit instead of pips, to be read from afar.
+    """
     t = theme.tokens()
     box = card_box(rect)
     if box.height() < 4:
@@ -66,7 +74,7 @@ def paint_card(
         _paint_back(painter, box)
     elif suit is None:
         paint_text(painter, box, rank, ink, theme.font(round(height * 0.42), True), CENTER)
-    elif height < _FULL_FACE_HEIGHT:
+    elif plain or height < _FULL_FACE_HEIGHT:
         top = QRectF(box.left(), box.top() + height * 0.05, width, height * 0.5)
         paint_text(painter, top, rank, ink, theme.font(round(height * 0.39), True), CENTER)
         _paint_suit(painter, box.center().x(), box.top() + height * 0.73, height * 0.31, suit, ink)

@@ -52,3 +52,15 @@ def test_qags_says_who_faces_whom_and_which_exchange_is_next():
     stage = view("qags", script).stage
     assert (stage.by_teams, stage.facings) == (True, (Facing(0, (2,)), Facing(1, (3,), now=True)))
     assert not view("qags", "add Ann\nadd Bo\norder Bo,Ann").stage.by_teams
+
+
+def test_only_dice_that_tell_no_secret_are_shown():
+    def dice(script):
+        cast = "team Heroes players\nadd Ann team=Heroes hp=2\nadd Thug team=Foes\nadd Spy team=Foes hidden\n"
+        lines = view("qags", cast + script).lines
+        assert lines
+        return [(die.value, die.sides) for line in lines for die in line.dice]
+
+    assert dice("melee Ann Thug rolls=9,4") == [(9, 20)]
+    assert dice("team Foes health=numbers\nmelee Ann Thug rolls=9,4") == [(9, 20), (4, 20)]
+    assert dice("melee Spy Ann rolls=10,1") == []

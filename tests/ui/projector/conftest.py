@@ -20,6 +20,8 @@ class Booth:
 
     def open(self, rules_or_engine, script=""):
         self.context.set_session(Session(play(rules_or_engine, script)))
+        if self.context.notices.banner("curtain"):
+            self.trigger("curtain")
 
     def do(self, script):
         for line in script.splitlines():

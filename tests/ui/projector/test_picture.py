@@ -3,19 +3,25 @@ from itertools import combinations
 from random import Random
 
 import pytest
-from PySide6.QtGui import QImage, QPainter, QRegion
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from tests.crowds import SCENES, crowd
 from tests.playing import play
-from tracker.model.player_layout import Band, Portrait, Stage
+from tracker.model.player_layout import Band, Portrait, ResultLine, Span, Stage
 from tracker.players.view import PlayerView, player_view
+from ui.projector.backdrop import backdrop
 from ui.projector.fitting import width_of
 from ui.projector.folding import FoldedPortrait, members_of
-from ui.projector.layouts import SMALLEST_PX
+from ui.projector.grid import SMALLEST_PX
+from ui.projector.labels import Label, fitted
+from ui.projector.last_result import LastResult
 from ui.projector.picture import compose
-from ui.projector.pieces import Box, Plate, Words
+from ui.projector.pieces import Box, Headline, Pill, Plate, Words
 from ui.projector.show import CANVAS
-from ui.projector.tiles import PortraitPiece, Tile
+from ui.projector.team_marks import paint_team_mark
+from ui.projector.tiles import Mention, PortraitPiece, Spotlight, Tile
+from ui.style import theme
 
 pytestmark = pytest.mark.usefixtures("qapp")
 SHAPES = (CANVAS, Box(0, 0, 1280, 960), Box(0, 0, 1720, 720), Box(0, 0, 1280, 2276))
@@ -27,15 +33,22 @@ def view_of(scene, size, **options):
 
 
 def tiles(view):
-    return [piece for piece in compose(view, CANVAS) if isinstance(piece, Tile)]
+    """One piece for each name, though the exchange that is next is shown twice."""
+    return list({p.portrait.name: p for p in compose(view, CANVAS) if isinstance(p, PortraitPiece)}.values())
+
+
+def result_of(view):
+    return next(piece for piece in compose(view, CANVAS) if isinstance(piece, LastResult))
 
 
 def check_layout(view, canvas):
     """Everyone is accounted for, at a readable size, on the screen, with nothing on top of anything else."""
     pieces = compose(view, canvas, with_clock=True)
     shown = [each.name for piece in pieces if isinstance(piece, PortraitPiece) for each in members_of(piece.portrait)]
-    assert sorted(shown) == sorted(each.name for band in view.stage.bands for each in band.portraits)
-    assert all(piece.px >= SMALLEST_PX for piece in pieces if isinstance(piece, Tile))
+    everyone = [each.name for each in view.stage.portraits]
+    twice = [everyone[at] for each in view.stage.facings if each.now for at in (each.actor, *each.targets)]
+    assert sorted(shown) in (sorted(everyone), sorted(everyone + twice))
+    assert all(piece.px >= SMALLEST_PX for piece in pieces if isinstance(piece, Tile | Mention))
     assert all(canvas.rect().contains(piece.box.rect()) for piece in pieces if piece.box.width > 0)
     boxes = [
         piece.box.inset(1, 1, 1, 1).rect() for piece in pieces if not isinstance(piece, Plate) and piece.box.width > 2
@@ -64,7 +77,7 @@ def test_two_thousand_fit_however_they_are_divided(layout, teams, groups, bands)
 
 @pytest.mark.parametrize("scene", ["qags", "sporebound", "sporebound-cards"])
 def test_thirteen_are_large_forty_are_whole_and_more_fold(scene):
-    assert min(tile.px for tile in tiles(view_of(scene, 13))) >= 22
+    assert min(tile.px for tile in tiles(view_of(scene, 13)) if isinstance(tile, Tile)) >= 22
     assert len(tiles(view_of(scene, 40))) == 40
     folded = [tile.portrait for tile in tiles(view_of(scene, 60))]
     assert len(folded) <= 40
@@ -76,15 +89,117 @@ def test_a_folded_group_counts_what_players_could_see_of_each():
     (tile,) = tiles(player_view(play("qags", script).fight))
     rats = tile.portrait
     assert isinstance(rats, FoldedPortrait)
-    assert (rats.name, rats.health.text, rats.note, rats.chips[0].text) == ("Rat ×48", "2 hurt", "1 acted", "×1")
+    assert (rats.name, rats.health.text, rats.note, rats.chips[0].label) == (
+        "Rat ×48",
+        "2 hurt",
+        "1 acted",
+        "On fire ×1",
+    )
     (tile,) = tiles(player_view(play("qags", f"{script}\nteam none health=nothing").fight))
     assert tile.portrait.health is None
 
 
-def test_a_long_result_says_how_much_is_left_out():
-    view = PlayerView("qags", None, Stage("order", "Round 1"), tuple(f"Rat {n} burns" for n in range(100)))
-    foot = " ".join(piece.text for piece in compose(view, CANVAS) if isinstance(piece, Words))
-    assert foot.endswith(f"and {100 - foot.count('burns')} more")
+def line(name, words, about_players=False):
+    return ResultLine((Span(name, int(not about_players)), Span(words)), about_players)
+
+
+@pytest.mark.parametrize("players", [1, 6, 20])
+def test_a_long_result_keeps_all_that_befell_a_player_and_counts_the_rest(players):
+    theirs = [
+        line(f"Hero {n}", words, True) for n in range(players) for words in (" burns for 12", " is incapacitated")
+    ]
+    lines = (*(line(f"Rat {n}", " burns") for n in range(100)), *theirs)
+    foot = result_of(PlayerView("qags", None, Stage("order", "Round 1"), (), lines))
+    assert all(each.text in foot.text for each in theirs)
+    assert "Rat burns (×100)" in foot.text
+
+
+def test_a_result_of_many_different_sentences_names_the_others():
+    lines = tuple(line(f"{'abcdefghij'[n % 10]}rat", f" does deed {n}") for n in range(100))
+    foot = result_of(PlayerView("qags", None, Stage("order", "Round 1"), (), (*lines, line("Ann", " dies", True))))
+    assert foot.text.replace("\n", "  ·  ") == "Ann dies  ·  Also: arat, brat, crat, drat, erat, frat and others"
+
+
+def in_turn(size, now):
+    """One combatant a turn, as in a game with initiative."""
+    marks = dict.fromkeys(range(now), "done") | {now: "now", (now + 1) % size: "next"}
+    bands = (Band((Portrait(f"N{at}", f"T{at % 2}", at % 2),), str(30 - at), marks.get(at)) for at in range(size))
+    return PlayerView("skirmish", None, Stage("steps", "Round 1", tuple(bands)), ())
+
+
+@pytest.mark.parametrize("size", [2, 3, 8, 13, 17, 40, 200])
+def test_now_is_large_and_next_is_one_column_in_order_at_every_turn(size):
+    for now in range(0, size, 1 + size // 41 * 9):
+        check_layout(view := in_turn(size, now), CANVAS)
+        pieces = compose(view, CANVAS)
+        (large,) = (piece for piece in pieces if isinstance(piece, Spotlight))
+        assert large.portrait.name == f"N{now}"
+        column = sorted((piece for piece in pieces if isinstance(piece, Tile) and piece.lead), key=lambda p: p.box.y)
+        assert [tile.portrait.name for tile in column] == [f"N{(now + 1 + n) % size}" for n in range(len(column))]
+        assert len(column) >= max(1, min(5, size - now - 1))
+        assert len({tile.box.x for tile in column}) == 1
+        assert all(tile.px >= 22 for tile in column)
+
+
+def test_without_an_order_those_who_face_each_other_share_a_row():
+    script = "team Heroes players\nadd Ann team=Heroes\nadd Bo team=Heroes\nadd Rat count=4 team=Foes\n"
+    view = player_view(play("qags", script + 'pair "Rat 3" Ann\npair Bo "Rat 1"\npair "Rat 4" Bo').fight)
+    at = {piece.portrait.name: piece.box for piece in compose(view, CANVAS) if isinstance(piece, PortraitPiece)}
+    assert at["Ann"].y == at["Rat 3"].y
+    assert at["Bo"].y == at["Rat 1"].y < at["Rat 4"].y < at["Bo"].bottom <= at["Rat 2"].y
+    assert all(box.right < 640 if name in ("Ann", "Bo") else box.x > 640 for name, box in at.items())
+
+
+@pytest.mark.parametrize("scene", ["qags", "sporebound", "sporebound-cards"])
+def test_a_players_conditions_and_what_they_have_left_are_painted_as_words(scene, monkeypatch):
+    engine = crowd(scene, 13)
+    play(engine, "set Juniper " + ("yum_yums=3" if scene == "qags" else "anchors=2") + "\ncondition Juniper Entangled")
+    painted = []
+    monkeypatch.setattr(QPainter, "drawStaticText", lambda _, at, text: painted.append(text.text()))
+    image = QImage(1280, 720, QImage.Format.Format_ARGB32_Premultiplied)
+    with QPainter(image) as painter:
+        for piece in compose(player_view(engine.fight), CANVAS):
+            piece.paint(painter, None)
+    assert {"Stunned", "Entangled", "3 Yum Yums" if scene == "qags" else "2 Anchors"} <= set(painted)
+
+
+def test_labels_that_do_not_fit_are_counted():
+    lines, _ = fitted(tuple(Label(f"Condition {n}") for n in range(9)), 260, 30, 18)
+    assert [label.text for line in lines for label in line] == ["Condition 0", "Condition 1", "+7"]
+
+
+def test_each_team_has_a_shape_of_its_own():
+    def shape(color):
+        image = QImage(40, 40, QImage.Format.Format_ARGB32)
+        image.fill(0)
+        with QPainter(image) as painter:
+            paint_team_mark(painter, 8, 20, 24, color, QColor("white"))
+        return bytes(image.constBits())
+
+    assert len({shape(color) for color in range(12)}) == 12
+
+
+def test_a_players_question_is_in_the_picture():
+    script = "team Heroes players\nadd Juniper team=Heroes anchors=1\ndamage Juniper 50"
+    pieces = compose(player_view(play("sporebound", script).fight), CANVAS)
+    (pill,) = (piece for piece in pieces if isinstance(piece, Pill))
+    assert (pill.text, pill.px) == ("Juniper is at 0 HP. Emergency Refresh?", 34)
+
+
+@pytest.mark.parametrize("color", ["white", "black", "yellow", "blue"])
+def test_text_keeps_its_contrast_on_any_backdrop(tmp_path, each_theme, color):
+    def luminance(color):
+        parts = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color.getRgbF()[:3])
+        return 0.05 + sum(weight * part for weight, part in zip((0.2126, 0.7152, 0.0722), parts, strict=True))
+
+    image = QImage(30, 10, QImage.Format.Format_RGB32)
+    image.fill(QColor(color))
+    image.save(str(file := tmp_path / "backdrop.png"))
+    ground = luminance(backdrop(file, QSize(16, 9), each_theme, dimmed=True).pixelColor(8, 4))
+    assert min(max(ground / ink, ink / ground) for ink in map(luminance, theme.inks(each_theme))) >= 4.5
+    assert backdrop(file, QSize(16, 9), each_theme, dimmed=False).pixelColor(0, 0) == QColor(color)
+    file.write_bytes(b"broken")
+    assert backdrop(file, QSize(16, 9), each_theme, dimmed=True) is None
 
 
 @pytest.mark.parametrize("size", [2, 13, 60])
@@ -109,15 +224,17 @@ def test_forty_stay_whole_however_the_cards_fall():
         bands = [
             [Portrait(f"Rat {n}", None, 0, "Rat") for n, place in enumerate(places) if place == at] for at in range(14)
         ]
-        stage = Stage("steps", "Round 1", tuple(Band(tuple(band)) for band in bands))
+        stage = Stage(
+            "steps", "Round 1", tuple(Band(tuple(band), mark=None if at else "now") for at, band in enumerate(bands))
+        )
         assert len(tiles(PlayerView("sporebound", None, stage, ()))) == 40, places
 
 
 def test_a_very_long_name_leaves_room_for_the_rest_of_its_sentence():
     view = player_view(play("highcard", f"add {'W' * 200} card=K\nadd Bob card=2\ncombat W Bob\nresolve").fight)
-    words = [piece for piece in compose(view, CANVAS) if isinstance(piece, Words) and "W" in piece.text]
-    assert [piece.text for piece in words] == [f"{'W' * 20}…WWW wins", f"{'W' * 20}…WWW beats Bob"]
-    assert all(width_of(piece.text, piece.px, piece.bold) <= piece.box.width for piece in words)
+    words = [piece for piece in compose(view, CANVAS) if isinstance(piece, Headline | LastResult)]
+    assert {piece.text for piece in words} == {f"{'W' * 20}…WWW wins", f"{'W' * 20}…WWW beats Bob"}
+    assert all(width_of(piece.text, piece.px, True) <= piece.box.width for piece in words)
 
 
 def test_a_sentence_that_starts_with_an_arabic_name_reads_from_the_left():

@@ -1,11 +1,21 @@
+import sys
+import threading
+from contextlib import contextmanager
+from types import SimpleNamespace
+
 import pytest
-from PySide6.QtCore import QAbstractAnimation, Qt
+import segno
+from PySide6.QtCore import QAbstractAnimation, QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from tests.crowds import crowd
 from tests.intrigue import RULES, random_fight, with_one_secret_changed
+from tests.playing import play
 from tracker.engine.engine import Engine
+from ui.context.session import Session
+from ui.projector.link_card import Code, LinkCard
+from ui.projector.screens import place_beside
 from ui.projector.tiles import Tile
 
 STEPS = "add Ann\nadd Bob\nadd Spy hidden\nadd Imp hidden\ncard Ann 2H\ncard Spy 5\ncard Bob 9S"
@@ -13,7 +23,11 @@ STEPS = "add Ann\nadd Bob\nadd Spy hidden\nadd Imp hidden\ncard Ann 2H\ncard Spy
 
 def motions(booth):
     moving = ((piece, booth.show.motion_of(piece)) for piece in booth.show.pieces)
-    return {piece.portrait.name: motion.kind for piece, motion in moving if motion}
+    return {
+        piece.portrait.name if hasattr(piece, "portrait") else type(piece).__name__: motion.kind
+        for piece, motion in moving
+        if motion
+    }
 
 
 def finish(booth):
@@ -85,8 +99,10 @@ def test_nothing_shows_through_the_curtain_in_either_window(booth, qtbot):
     assert covered[1] != uncovered
     booth.do("reveal\ndamage Ann 4")
     assert not booth.show.ticker.isActive()
-    booth.open("qags", "add Cy\ntitle Later")
+    booth.open("qags", "add Cy")
     assert (booth.pixels(), preview.grab().toImage(), preview.tag) == (*covered, "Curtain")
+    booth.do("title Later")
+    assert [text for text in booth.words() if text] == ["Later"]
     booth.trigger("curtain")
     assert "Cy" in booth.words()
     assert not motions(booth)
@@ -139,12 +155,14 @@ def test_a_step_repaints_only_its_own_tiles_and_a_secret_one_nothing(booth):
     assert set(damaged) == {p.box for p in booth.show.pieces if isinstance(p, Tile) and p.portrait.name == "Bo"}
 
 
-def test_a_reveal_a_hit_and_an_arrival_are_animated_and_then_still(booth):
+def test_a_reveal_a_hit_an_arrival_a_fall_and_a_win_are_animated_and_then_still(booth):
     booth.open("sporebound", STEPS)
     for line, expected in (
         ("reveal", {"Ann": "flip", "Bob": "flip"}),
         ("damage Bob 6", {"Bob": "hit"}),
         ("set Imp hidden=no", {"Imp": "enter"}),
+        ("damage Bob 6", {"Bob": "fall", "LastResult": "fall"}),
+        ('finish "Ann prevails"', {"Plate": "win", "Headline": "win"}),
     ):
         booth.do(line)
         assert motions(booth) == expected
@@ -216,3 +234,87 @@ def test_the_keys_work_in_the_real_window_and_it_closes_with_that(gm):
     assert projector.show.curtain
     gm.quit()
     assert not [each for each in QGuiApplication.topLevelWindows() if each.title() == "Fracas player screen"]
+
+
+def test_the_gms_keys_work_while_the_player_screen_has_the_keyboard(gm, qtbot):
+    gm.start("highcard", "add Ann card=K\nadd Bob card=2\ncombat Ann Bob")
+    gm.key("F5")
+    projector, session = gm.window.projector, gm.window.context.session
+    projector.screen.activated.disconnect()
+    projector.screen.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, False)
+    projector.screen.show()
+    projector.screen.activateWindow()
+    qtbot.waitUntil(projector.screen.isActiveWindow)
+    qtbot.keyClick(projector.screen, Qt.Key.Key_F6)
+    assert projector.show.curtain
+    qtbot.keyClick(projector.screen, "c")
+    assert session.scene.table.count == 1
+    qtbot.keyClick(projector.screen, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    assert session.scene.table.count == 0
+
+
+def test_opening_another_encounter_draws_the_curtain_before_anything_of_it_shows(booth):
+    booth.open("qags", "add Ann")
+    assert not booth.show.curtain
+    seen = []
+    booth.show.damaged.connect(lambda _: seen.extend(booth.words()))
+    booth.context.set_session(Session(play("qags", "add Dragon")))
+    assert booth.show.curtain
+    assert seen
+    assert "Dragon" not in seen
+    booth.trigger("curtain")
+    assert "Dragon" in seen
+    assert booth.context.notices.banner("curtain") is None
+
+
+def test_on_one_screen_it_opens_beside_the_gms_window_or_else_behind_it(new_booth):
+    booth = new_booth()
+    booth.window.setGeometry(10, 10, 300, 300)
+    booth.window.show()
+    booth.trigger("player-screen")
+    assert not booth.projector.screen.frameGeometry().intersects(booth.window.frameGeometry())
+    assert booth.context.notices.messages() == []
+    booth.trigger("player-screen")
+    booth.window.setGeometry(booth.window.screen().availableGeometry())
+    assert place_beside(booth.window) is None
+    booth.trigger("player-screen")
+    assert "behind this window" in booth.context.notices.messages()[0]
+
+
+@pytest.mark.parametrize("broken", [False, True])
+def test_the_display_stays_awake_while_the_screen_is_open_if_the_system_allows(new_booth, monkeypatch, qtbot, broken):
+    calls = []
+
+    @contextmanager
+    def presenting(on_fail):
+        calls.append(threading.current_thread())
+        if broken:
+            raise OSError("No desktop")
+        yield
+        calls.append("released")
+
+    monkeypatch.setitem(sys.modules, "wakepy", SimpleNamespace(keep=SimpleNamespace(presenting=presenting)))
+    booth = new_booth()
+    assert calls == []
+    booth.trigger("player-screen")
+    qtbot.waitUntil(lambda: len(calls) == 1)
+    assert calls[0] is not threading.current_thread()
+    assert booth.projector.screen.isVisible()
+    booth.trigger("player-screen")
+    calls[0].join(5)
+    assert (calls[0].is_alive(), calls[1:]) == (False, [] if broken else ["released"])
+
+
+def test_a_link_card_takes_the_screen_with_its_code_until_it_is_taken_away(booth):
+    booth.open("qags", "add Ann")
+    booth.projector.screen.resize(1280, 720)
+    link = "http://127.0.0.1:8000/join"
+    code = tuple(map(tuple, segno.make(link).matrix))
+    booth.show.set_card(LinkCard("Join with your phone", link, code))
+    assert [text for text in booth.words() if text] == ["Join with your phone", link]
+    box, image = next(each.box for each in booth.show.pieces if isinstance(each, Code)), booth.pixels()
+    middles = [box.width * (at + 4.5) / (len(code) + 8) for at in range(len(code))]
+    read = [[image.pixelColor(QPoint(int(box.x + x), int(box.y + y))).value() == 0 for x in middles] for y in middles]
+    assert read == [list(map(bool, row)) for row in code]
+    booth.show.set_card(None)
+    assert "Ann" in booth.words()

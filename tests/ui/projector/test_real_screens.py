@@ -42,6 +42,10 @@ class Room:
     def gm_has_the_keyboard(self):
         return self.x.xdotool("getwindowfocus") == self.gm
 
+    def topmost(self):
+        """The search lists windows from the bottom of the stack up."""
+        return self.x.xdotool("search", "--onlyvisible", "--name", "Fracas").split()[-1]
+
     def quit(self):
         self.x.key("ctrl+q")
         assert (self.app.communicate(timeout=20)[1], self.app.returncode) == ("", 0)
@@ -77,6 +81,7 @@ def test_it_is_a_window_on_one_screen_and_moves_to_a_projector_that_arrives(xser
     xserver.key("F5")
     eventually(lambda: (room.player_screen() or ())[2:], (MONITORS["laptop"][0] // 2, 360))
     assert room.gm_has_the_keyboard()
+    eventually(room.topmost, room.gm)
     xserver.plug("projector")
     eventually(room.player_screen, PROJECTOR)
     xserver.unplug()
@@ -86,4 +91,20 @@ def test_it_is_a_window_on_one_screen_and_moves_to_a_projector_that_arrives(xser
     xserver.plug("projector")
     time.sleep(0.8)
     assert room.player_screen() is None
+    room.quit()
+
+
+def test_mirroring_hides_it_and_extending_brings_it_back(xserver, file):
+    xserver.two_monitors()
+    room = Room(xserver, file)
+    xserver.key("F5")
+    eventually(room.player_screen, PROJECTOR)
+    xserver.xrandr("--delmonitor", "projector", "--setmonitor", "projector", "1920/508x1080/286+0+0", "none")
+    eventually(room.player_screen, None)
+    time.sleep(0.6)
+    assert room.player_screen() is None
+    xserver.unplug()
+    time.sleep(0.3)
+    xserver.plug("projector")
+    eventually(room.player_screen, PROJECTOR)
     room.quit()

@@ -1,0 +1,155 @@
+"""The last result at the foot of the screen: its sentences, with their dice and cards."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from tracker.model.player_layout import ResultLine, ShownDie, Span
+from tracker.scene.placement import split_number
+from ui.projector.changes import Happening, Happenings
+from ui.projector.fitting import abridged, width_of
+from ui.projector.pieces import Box, Motion, Piece, paint_played_card
+from ui.projector.team_marks import team_ink
+from ui.style import theme
+from ui.widgets import CENTER, paint_box, paint_text
+
+HEIGHT = 76
+"""What it takes unless there is much to tell. The room is kept free, so that a result moves nothing else."""
+_PADDING = 18
+_LINE = 1.32
+_MOST_DICE = 8
+_DOT = Span("  ·  ")
+# Each is a height and a size of type.
+_FOR_ALL = ((HEIGHT, 34), (HEIGHT, 29), (HEIGHT, 25), (HEIGHT, 22), (112, 25), (112, 20))
+_FOR_PLAYERS = ((HEIGHT, 25), (112, 25), (112, 20), (150, 20), (150, 17), (200, 15), (260, 13), (260, 11))
+
+
+class _Card(NamedTuple):
+    card: str
+
+
+_Token = Span | ShownDie | _Card
+_Row = tuple[_Token, ...]
+
+
+def _width(token: _Token, px: int, tall: float) -> float:
+    if isinstance(token, Span):
+        return width_of(token.text, px, token.color is not None) - 1
+    return tall * (0.72 if isinstance(token, _Card) else 1) + px * 0.4
+
+
+class LastResult(Piece, frozen=True):
+    rows: tuple[_Row, ...]
+    px: int
+
+    @property
+    def text(self) -> str:
+        return "\n".join("".join(each.text for each in row if isinstance(each, Span)) for row in self.rows)
+
+    def moved_by(self, happenings: Happenings) -> Happening | None:
+        return "fall" if "fall" in happenings.to.values() else None
+
+    def paint(self, painter: QPainter, motion: Motion | None) -> None:
+        t, px, box = theme.tokens(), self.px, self.box
+        paint_box(painter, box.rect(), 14, theme.mix(t.panel, t.bars[2], 0.3 * motion.swell if motion else 0))
+        step = px * _LINE
+        tall = _emblem_height(px, len(self.rows) == 1)
+        for at, row in enumerate(self.rows):
+            x, y = box.x + _PADDING, box.middle + (at + 0.5 - len(self.rows) / 2) * step
+            for token in row:
+                width = _width(token, px, tall)
+                if isinstance(token, Span):
+                    named = token.color is not None
+                    ink = team_ink(token.color) if named else t.muted if token == _DOT else t.text
+                    room = QRectF(x, y - step / 2, min(width + 2, box.right - 8 - x), step)
+                    paint_text(painter, room, token.text, ink, theme.font(px, named))
+                elif isinstance(token, _Card):
+                    paint_played_card(painter, QRectF(x, y - tall / 2, tall * 0.72, tall), token.card, None)
+                else:
+                    _paint_die(painter, QRectF(x, y - tall / 2, tall, tall), token)
+                x += width
+
+
+def _emblem_height(px: int, alone: bool) -> float:
+    return px * (1.7 if alone else 1.26)
+
+
+def _paint_die(painter: QPainter, rect: QRectF, die: ShownDie) -> None:
+    t, side, value = theme.tokens(), rect.height(), str(die.value)
+    paint_box(painter, rect, side / 5, t.card_face, team_ink(die.color), side / 12)
+    paint_text(
+        painter, rect, value, t.card_black, theme.font(round(side * (0.56 if len(value) < 3 else 0.38)), True), CENTER
+    )
+
+
+def last_result(lines: Sequence[ResultLine], box: Box) -> LastResult:
+    """At the foot of `box`. Where not all fits, what befell players stays, and the others are named."""
+    others = [line for line in lines if not line.about_players]
+    brief = [line for line in lines if line.about_players] + _summary(others)
+    for told, sizes in ((lines, _FOR_ALL), (brief, _FOR_PLAYERS)):
+        for height, px in sizes:
+            most = int((height - 6) / (px * _LINE))
+            if len(rows := _rows(told, box.width - 2 * _PADDING, px, most)) <= most:
+                return LastResult(box.inset(top=box.height - height), rows, px)
+    return LastResult(box.inset(top=box.height - height), (*rows[: most - 1], (Span("…"),)), px)
+
+
+def _summary(lines: Sequence[ResultLine]) -> list[ResultLine]:
+    """Sentences that differ only in a name's number are told once, with their count: "Rat burns (×14)"."""
+
+    def unnumbered(line: ResultLine) -> tuple[Span, ...]:
+        return tuple(
+            each if each.color is None else Span(split_number(each.text)[0], each.color) for each in line.spans
+        )
+
+    counts = Counter(map(unnumbered, lines))
+    firsts = {unnumbered(line): line for line in reversed(lines)}
+    told = [ResultLine((*spans, Span(f" (×{n})"))) if n > 1 else firsts[spans] for spans, n in counts.items()]
+    if len(told) <= 6:
+        return told
+    names = Counter(each for line in lines for each in unnumbered(line) if each.color is not None)
+    listed = [part for name, _ in names.most_common(6) for part in (Span(", "), name)][1:]
+    rest = [Span(" and others")] * (len(names) > 6)
+    plain = [line for line in told if all(each.color is None for each in line.spans)][-2:]
+    return [ResultLine((Span("Also: "), *listed, *rest))] * bool(listed) + plain
+
+
+def _tokens(line: ResultLine, by_word: bool) -> Iterator[_Token]:
+    yield from line.dice[:_MOST_DICE]
+    if line.card:
+        yield _Card(line.card)
+    for span in line.spans:
+        if span.color is not None:
+            yield Span(abridged(span.text), span.color)
+        elif by_word:
+            first, *words = span.text.split(" ")
+            yield from map(Span, (first, *(f" {word}" for word in words)))
+        else:
+            yield span
+
+
+def _rows(lines: Sequence[ResultLine], width: float, px: int, most: int) -> tuple[_Row, ...]:
+    """Stops at the first row too many. A sentence is broken only if it is longer than a row."""
+    rows: list[list[_Token]] = [[]]
+    used = 0.0
+    # Measured with the larger dice of a single row, since it is not yet known whether there will be more.
+    tall = _emblem_height(px, True)
+    for line in lines:
+        whole = list(_tokens(line, False))
+        if sum(_width(each, px, tall) for each in whole) > width:
+            chunks = [[each] for each in _tokens(line, True)]
+        else:
+            chunks = [whole]
+        for at, chunk in enumerate(chunks):
+            joint = [_DOT] if rows[-1] and not at else []
+            if rows[-1] and used + sum(_width(each, px, tall) for each in (*joint, *chunk)) > width:
+                rows.append([])
+                used, joint = 0, []
+            rows[-1] += [*joint, *chunk]
+            used += sum(_width(each, px, tall) for each in (*joint, *chunk))
+            if len(rows) > most:
+                return tuple(map(tuple, rows))
+    return tuple(map(tuple, rows))
