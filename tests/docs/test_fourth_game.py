@@ -65,7 +65,7 @@ def test_a_plug_in_that_fails_to_load_is_reported_and_skipped(installed, gm, tmp
     (info / "entry_points.txt").write_text("[fracas.rules]\nbroken = broken_game:RULES\n")
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "broken_game", raising=False)
-    assert [each.id for each in registry.rule_sets()] == ["highcard", "qags", "sporebound", "skirmish"]
+    assert [each.id for each in registry.rule_sets()] == ["highcard", "qags", "sporebound", "d20", "skirmish"]
     with pytest.raises(Refusal, match="failed to load"):
         registry.rule_set("broken")
     assert '"broken" failed to load' in gm.launch().window.context.notices.messages()[0]

@@ -57,6 +57,8 @@ class About(msgspec.Struct, frozen=True):
     """Whether a group's name alone stands for its members. In a list with a comma it always does."""
     example: str = ""
     """What an empty box shows, such as "Pirate 14"."""
+    short_key: str = ""
+    """Another key that a line may give it, such as "dex"."""
 
 
 class Notation(str):

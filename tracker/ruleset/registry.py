@@ -3,6 +3,7 @@
 from functools import cache
 from pkgutil import resolve_name
 
+from tracker.model.records import Record
 from tracker.ruleset.definition import AnyRuleSet, RuleSet
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, quoted
@@ -10,7 +11,21 @@ from tracker.text.sentences import listing, quoted
 ENTRY_POINT_GROUP = "fracas.rules"
 
 # Found without a search of the installed packages, which would slow every start.
-_BUILT_IN = {name: f"tracker.games.{name}:RULES" for name in ("highcard", "qags", "sporebound")}
+_BUILT_IN = {name: f"tracker.games.{name}:RULES" for name in ("highcard", "qags", "sporebound", "d20")}
+
+
+class GameListing(Record, frozen=True):
+    """What a menu needs to offer a game."""
+
+    id: str
+    title: str
+    blurb: str
+
+
+D20_LISTING = GameListing(
+    "d20", "d20", "Initiative, AC and HP: a plain list of turns, or 5E compatible rules with a bestiary."
+)
+"""Kept here, so that a large game can be offered without being loaded."""
 
 
 @cache
@@ -57,6 +72,16 @@ def rule_set(rules_id: str) -> AnyRuleSet:
 def rule_sets() -> list[AnyRuleSet]:
     """Every rule set that loads."""
     return [*map(rule_set, _BUILT_IN), *_plug_ins()[0].values()]
+
+
+def game_listings() -> list[GameListing]:
+    """The games of `rule_sets`, for a menu."""
+
+    def listed(rules: AnyRuleSet) -> GameListing:
+        return GameListing(rules.id, rules.title, rules.blurb)
+
+    built_in = (D20_LISTING if name == D20_LISTING.id else listed(rule_set(name)) for name in _BUILT_IN)
+    return [*built_in, *map(listed, _plug_ins()[0].values())]
 
 
 def plug_in_faults() -> list[str]:

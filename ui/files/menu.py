@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu
 
 from tracker.disk.atomic import shown
 from tracker.disk.folders import file_stem
-from tracker.ruleset.registry import rule_sets
+from tracker.ruleset.registry import game_listings
 from tracker.saves.encounter_file import SUFFIX
 from tracker.saves.recent import is_untitled
 from ui.context.actions import Action
@@ -55,7 +55,7 @@ def _choose_game(files: Files) -> None:
     menu = QMenu(window)
     menu.setAccessibleName("The new encounter's game")
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    for rules in rule_sets():
+    for rules in game_listings():
         choice = menu.addAction(f"New &{rules.title.replace('&', '&&')} encounter")
         choice.triggered.connect(lambda _checked=False, game=rules.id: files.new(game))
     menu.popup(window.mapToGlobal(QPoint(12, window.menuBar().height() + 4)))

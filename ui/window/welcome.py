@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from tracker.library.examples import example_fight, example_script
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.ruleset.registry import rule_sets
+from tracker.ruleset.registry import GameListing, game_listings, rule_set
 from ui.context.actions import ActionRegistry, key_hint
 from ui.files.current_file import Files
 from ui.style.icons import app_icon
 from ui.widgets import Button, FlowLayout, Label, Surface, clear_layout, column, row
 
 _RECENT = 5
-_WIDTH = 930
+_WIDTH = 1040
 
 
 class Welcome(QWidget):
@@ -22,7 +22,7 @@ class Welcome(QWidget):
         super().__init__()
         self._files = files
         games = FlowLayout(gap=12)
-        for rules in rule_sets():
+        for rules in game_listings():
             games.addWidget(self._game(rules))
         self._recent = column(gap=4)
         browse = Button("Open a file", key_hint("Ctrl+O"))
@@ -42,20 +42,20 @@ class Welcome(QWidget):
         files.changed.connect(self._list_recent)
         self._list_recent()
 
-    def _game(self, rules: AnyRuleSet) -> Surface:
+    def _game(self, rules: GameListing) -> Surface:
         new = Button("New", role="primary")
         new.setAccessibleName(f"New {rules.title} encounter")
         new.clicked.connect(lambda: self._files.new(rules.id))
         buttons = row(new)
-        if example_script(rules).exists():
+        if example_script(rules).exists():  # type: ignore[arg-type]
             buttons.addWidget(example := Button("Try the example"))
             example.setAccessibleName(f"Try the {rules.title} example")
-            example.clicked.connect(lambda: open_example(self._files, rules))
+            example.clicked.connect(lambda: open_example(self._files, rule_set(rules.id)))
         if self.focusProxy() is None:
             self.setFocusProxy(new)
         blurb = Label(rules.blurb, "muted", wrap=True)
         card = Surface(layout=column(Label(rules.title, "title"), blurb, None, buttons, margin=16))
-        card.setFixedSize((_WIDTH - 24) // 3, 160)
+        card.setFixedSize((_WIDTH - 36) // 4, 180)
         return card
 
     def _list_recent(self) -> None:

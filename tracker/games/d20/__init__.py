@@ -1,0 +1,106 @@
+"""Turn-by-turn combat with a d20, compatible with the fifth edition's System Reference Document 5.1."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from tracker.commands.roster import GiveCondition
+from tracker.games.d20 import areas, attacks, care, learning, sheets, spells, turns, views
+from tracker.games.d20.conditions import why_not_given
+from tracker.games.d20.effects import drop_effects
+from tracker.games.d20.order import turn_order
+from tracker.games.d20.state import D20Scene, HouseRules, Sheet, Table
+from tracker.model.gm_summary import Column, Glance
+from tracker.model.player_layout import Stage
+from tracker.model.questions import Question
+from tracker.model.records import Who
+from tracker.ruleset.definition import RuleSet
+from tracker.ruleset.registry import D20_LISTING
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
+
+
+class _GiveCondition(GiveCondition, frozen=True):
+    __doc__ = GiveCondition.__doc__
+
+    def why_not(self, scene: D20Scene) -> Iterable[Refusal]:
+        return (refusal for who in self.who for refusal in why_not_given(scene, who, self.text))
+
+
+class D20(RuleSet[Sheet, Table, HouseRules]):
+    id = D20_LISTING.id
+    title = D20_LISTING.title
+    blurb = D20_LISTING.blurb
+    sheet = Sheet
+    table = Table
+    house_rules = HouseRules
+    commands = (
+        *(turns.Initiative, turns.Next, turns.Reorder),
+        *(attacks.Attack, attacks.Multiattack, areas.Area, spells.Save),
+        *(care.Damage, care.Heal, care.Temp, care.Stabilize, care.Rest),
+        *(spells.GiveEffect, spells.Concentrate),
+        *(learning.Learn, learning.Use, learning.Legendary, learning.Spend),
+    )
+    columns = (Column("initiative", "Init"), Column("hp", "Health", "health"), Column("ac", "AC"))
+    main_fields = ("initiative", "hp", "ac", "init_bonus", "actions", "level", "challenge")
+    play_fields = ("temp_hp", "concentration", "actions", "counters", "resist", "immune")
+    shown_texts = ()
+    verb_titles = {  # noqa: RUF012
+        "initiative": "Roll initiative",
+        "next": "Next turn",
+        "reorder": "Settle a tie in the order",
+        "area": "Area effect",
+        "save": "Saving throw",
+        "temp": "Temporary HP",
+        "rest": "Long rest",
+        "effect": "Timed effect",
+        "learn": "Give an action",
+        "use": "Use an action by hand",
+        "legendary": "Spend legendary actions",
+        "spend": "Spend from a counter",
+    }
+    example_line = "attack Goblin Ann"
+
+    def __init__(self) -> None:
+        self.verbs["condition"] = _GiveCondition
+
+    def new_sheet(self, fields: dict[str, Any]) -> Sheet:
+        return sheets.new_sheet(fields)
+
+    def edit(self, scene: D20Scene, who: Who, fields: dict[str, Any]) -> None:
+        sheets.edit(scene, who, fields)
+
+    def why_not_condition(self, scene: D20Scene, who: Who, text: str) -> Iterable[Refusal]:
+        return why_not_given(scene, who, text)
+
+    def condition_given(self, scene: D20Scene, who: Who, text: str) -> None:
+        drop_effects(scene, who, {fold(text)})
+
+    def forget(self, scene: D20Scene, gone: frozenset[Who]) -> None:
+        sheets.forget(scene, gone)
+
+    def settle(self, scene: D20Scene) -> None:
+        sheets.settle(scene)
+
+    def give_rest(self, scene: D20Scene, who: Who) -> None:
+        if scene.sheet(who).status != "dead":
+            care.rest(scene, who)
+
+    def glance(self, scene: D20Scene, who: Who) -> Glance:
+        return views.glance(scene, who)
+
+    def stage(self, scene: D20Scene) -> Stage:
+        return views.stage(scene)
+
+    def question_for_players(self, scene: D20Scene, who: Who, question: Question) -> str:
+        return views.question_for_players(scene, who, question)
+
+    def derived_fields(self, scene: D20Scene, who: Who) -> dict[str, Any]:
+        return {"effects": [each.text for each in scene[who].conditions], "spent": scene.sheet(who).spent}
+
+    def table_state(self, scene: D20Scene) -> dict[str, Any]:
+        turn = scene.table.turn
+        order = [scene.name(who) for who in turn_order(scene)]
+        return {"round": scene.table.round, "turn": None if turn is None else scene.name(turn), "order": order}
+
+
+RULES = D20()

@@ -1,0 +1,191 @@
+"""Attacks: one, or a whole routine."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from tracker.games.d20.action_text import ActionParts
+from tracker.games.d20.areas import Area, afflict
+from tracker.games.d20.blows import Blow, damage_taken, roll_damage
+from tracker.games.d20.conditions import DEFENSELESS, Edge, attack_edge, conditions_of, save_edge, why_not_act
+from tracker.games.d20.damage_text import DamageRoll
+from tracker.games.d20.harm import Wound, hurt
+from tracker.games.d20.saves import arithmetic, keep_concentration, roll_d20, saving_throw
+from tracker.games.d20.state import D20Scene
+from tracker.games.d20.uses import action_called, is_ready, use, why_not_use
+from tracker.model.records import About, Count, Name, Number, Who
+from tracker.scene.command import Command
+from tracker.text.refusal import Forbidden, Refusal
+
+Result = Literal["miss", "hit", "critical"]
+Attacker = Annotated[Who, About("Who attacks", label="Attacker")]
+Target = Annotated[Who, About("Whom they attack")]
+
+
+def _why_not_attack(scene: D20Scene, who: Who, target: Who) -> Iterator[Refusal]:
+    if who == target:
+        yield Refusal("Nobody can attack themselves.", "target")
+    yield from why_not_act(scene, who)
+    if scene.sheet(target).status == "dead":
+        yield Forbidden(f"{scene.name(target)} is dead.", "target")
+
+
+class Attack(Command, frozen=True):
+    """An attack roll against AC, and its damage. Without an action or damage, it is the attacker's first attack."""
+
+    verb = "attack"
+    exchange = True
+    who: Attacker
+    target: Target
+    using: Annotated[Name | None, About("One of the attacker's actions")] = None
+    bonus: Annotated[Number | None, About("Added to the d20")] = None
+    damage: Annotated[DamageRoll | None, About("Dice and types", example="1d8+3 slashing")] = None
+    ranged: Annotated[bool, About("From further than 5 feet")] = False
+    advantage: Annotated[bool, About("The higher of two d20")] = False
+    disadvantage: Annotated[bool, About("The lower of two d20")] = False
+    cover: Annotated[Count, About("Added to the target's AC")] = 0
+    magical: Annotated[bool, About("Gets past defenses against what is nonmagical")] = False
+    silvered: Annotated[bool, About("Gets past defenses against what is nonsilvered")] = False
+    adamantine: Annotated[bool, About("Gets past defenses against what is nonadamantine")] = False
+    knock_out: Annotated[bool, About("A melee attack leaves the target stable at 0 HP")] = False
+    total: Annotated[Number | None, About("A total to hit that was called out, in place of the d20")] = None
+    critical: Annotated[bool, About("A hit is critical. With a total: the die showed 20")] = False
+
+    def action(self, scene: D20Scene) -> ActionParts:
+        """What it is made with, as this line changes it. Raises `Refusal`."""
+        if self.using:
+            action = action_called(scene, self.who, self.using)
+            if not action.is_attack and self.bonus is None and self.total is None and not self.damage:
+                way = "an area effect" if action.threat.save else "the GM's to apply"
+                raise Refusal(f"{action.name} is not an attack: it is {way}.", "using")
+        elif self.damage:
+            action = ActionParts("")
+        elif known := [each.parts for each in scene.sheet(self.who).actions if each.parts.is_attack]:
+            action = known[0]
+        else:
+            raise Refusal(f"{scene.name(self.who)} has no attack yet. Give its damage, as in damage=1d8+3.", "damage")
+        return replace(
+            action,
+            bonus=action.bonus or 0 if self.bonus is None else self.bonus,
+            ranged=action.ranged or self.ranged,
+            threat=replace(action.threat, damage=self.damage or action.threat.damage),
+        )
+
+    def blow(self, scene: D20Scene) -> Blow:
+        return Blow(self.magical or scene.sheet(self.who).magical_attacks, self.silvered, self.adamantine)
+
+    def edge(self, scene: D20Scene, action: ActionParts) -> Edge:
+        return attack_edge(scene, self.who, self.target, action.ranged, self.advantage, self.disadvantage)
+
+    def result(self, scene: D20Scene, action: ActionParts, face: int | None) -> Result:
+        """What comes of the d20 that counts. `face` is None where a total was called out."""
+        total = self.total or 0 if face is None else face + (action.bonus or 0)
+        if face == 20 or (face is None and self.critical):
+            return "critical"
+        if face == 1 or total < scene.sheet(self.target).ac + self.cover:
+            return "miss"
+        defenseless = not action.ranged and conditions_of(scene, self.target) & DEFENSELESS
+        return "critical" if defenseless or self.critical else "hit"
+
+    def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
+        yield from _why_not_attack(scene, self.who, self.target)
+        try:
+            yield from why_not_use(scene, self.who, self.action(scene))
+        except Refusal as refusal:
+            yield refusal
+
+    def run(self, scene: D20Scene) -> None:
+        self.strike(scene, "attack")
+
+    def strike(self, scene: D20Scene, key: str) -> None:
+        action = self.action(scene)
+        use(scene, self.who, action)
+        edge = self.edge(scene, action)
+        purpose = f"{action.name or 'attack'} against {scene.name(self.target)}"
+        roll = roll_d20(scene, f"{key}:d20", purpose, self.who, edge) if self.total is None else None
+        result, working = self.result(scene, action, roll.total if roll else None), ""
+        if not scene.quiet:
+            ac = f"AC {scene.sheet(self.target).ac}" + f" + {self.cover} cover" * bool(self.cover)
+            working = arithmetic(roll, action.bonus or 0, ac, edge) if roll else f"{self.total} against {ac}"
+            if roll and roll.total in (1, 20):
+                working += f", and a {roll.total} always {'misses' if roll.total == 1 else 'hits'}"
+        if result == "miss":
+            told = (self.who, " misses ", self.target)
+            scene.say(*told, f" with {action.name}" * bool(action.name), detail=working, public=told)
+        else:
+            self._hit(scene, key, action, result == "critical", working)
+
+    def _hit(self, scene: D20Scene, key: str, action: ActionParts, critical: bool, to_hit: str) -> None:
+        target, blow, then = self.target, self.blow(scene), action.then
+        sums, rolled = roll_damage(scene, key, self.who, action.threat.damage, critical)
+        amount, notes = damage_taken(scene, target, sums, blow)
+        working, effects = [to_hit, rolled, notes], [action.threat.effect]
+        if then and then.save:
+            edge, why = save_edge(scene, target, then.save, blow.magical), f"against {action.name}"
+            saved = saving_throw(scene, f"{key}:then", target, then.save, then.dc or 0, edge, why)
+            if then.half or not saved:
+                sums, rolled = roll_damage(scene, f"{key}:then", self.who, then.damage)
+                more, notes = damage_taken(scene, target, sums, blow, saved)
+                amount, working = amount + more, [*working, rolled, notes]
+            effects.append(None if saved else then.effect)
+        told = (self.who, " critically hits " if critical else " hits ", target)
+        sentence = (*told, f" with {action.name}" * bool(action.name))
+        if action.threat.damage or amount:
+            wound = Wound(amount, tuple(working), self.who, "", critical, self.knock_out and not action.ranged)
+            amount = hurt(scene, target, wound, sentence, told)
+        else:
+            scene.say(*sentence, detail=to_hit, public=told)
+        for effect in effects:
+            afflict(scene, target, effect)
+        keep_concentration(scene, key, target, amount)
+
+    def title(self, scene: D20Scene) -> str:
+        return f"{scene.name(self.who)} attacks {scene.name(self.target)}"
+
+
+class Multiattack(Command, frozen=True):
+    """The attacker's whole routine as one step. It stops when the target is no longer up."""
+
+    verb = "multiattack"
+    exchange = True
+    who: Attacker
+    target: Target
+    advantage: Annotated[bool, About("On every attack")] = False
+    disadvantage: Annotated[bool, About("On every attack")] = False
+    cover: Annotated[Count, About("Added to the target's AC")] = 0
+
+    def routine(self, scene: D20Scene) -> list[ActionParts]:
+        return [action_called(scene, self.who, name) for name in scene.sheet(self.who).multiattack]
+
+    def attack_with(self, action: ActionParts) -> Attack:
+        flags = {"advantage": self.advantage, "disadvantage": self.disadvantage}
+        return replace(Attack(self.who, self.target, action.name, cover=self.cover), **flags)
+
+    def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
+        yield from _why_not_attack(scene, self.who, self.target)
+        try:
+            if not self.routine(scene):
+                yield Refusal(
+                    f"{scene.name(self.who)} has no routine. Set one, as in multiattack=Bite,Claw,Claw.", "who"
+                )
+        except Refusal as refusal:
+            yield Refusal(refusal.message, "who")
+
+    def run(self, scene: D20Scene) -> None:
+        for place, action in enumerate(self.routine(scene)):
+            if not is_ready(scene, self.who, action):
+                scene.say(self.who, f"'s {action.name} is spent")
+                continue
+            if action.is_attack:
+                self.attack_with(action).strike(scene, f"attack {place}")
+            elif action.threat.damage or action.threat.effect:
+                Area(self.who, (self.target,), action.name).unleash(scene, f"area {place}")
+            else:
+                scene.say(self.who, f"'s {action.name} is the GM's to apply")
+                continue
+            if scene.sheet(self.target).status != "up":
+                break
+
+    def title(self, scene: D20Scene) -> str:
+        return f"{scene.name(self.who)}'s multiattack on {scene.name(self.target)}"

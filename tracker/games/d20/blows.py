@@ -1,0 +1,94 @@
+"""From damage as it is written to the number that a target takes."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+from math import floor
+
+from msgspec.structs import replace
+
+from tracker.games.d20.conditions import conditions_of
+from tracker.games.d20.damage_text import PHYSICAL, DamageRoll, Terms
+from tracker.games.d20.state import D20Scene
+from tracker.model.dice import Dice
+from tracker.model.dice_odds import mean_of
+from tracker.model.records import Record, Who
+
+
+class Blow(Record, frozen=True):
+    """What a blow is made of, which decides whether `nonmagical` and its like stop it."""
+
+    magical: bool = False
+    silvered: bool = False
+    adamantine: bool = False
+
+    def names(self, kind: str) -> set[str]:
+        """Every entry of `resist`, `immune` or `vulnerable` that fits damage of this type."""
+        if self.magical or kind not in PHYSICAL:
+            return {kind}
+        return {kind, "nonmagical", *["nonsilvered"] * (not self.silvered), *["nonadamantine"] * (not self.adamantine)}
+
+
+class Defense(Record, frozen=True):
+    """How one target takes one type of damage."""
+
+    immune: bool = False
+    resists: bool = False
+    vulnerable: bool = False
+
+    def taken(self, amount: int, half: bool = False) -> int:
+        amount = 0 if self.immune else max(0, amount) // (2 if half else 1)
+        return amount // (2 if self.resists else 1) * (2 if self.vulnerable else 1)
+
+    def words(self) -> list[str]:
+        return ["immune"] if self.immune else ["resisted"] * self.resists + ["vulnerable"] * self.vulnerable
+
+
+def defense(scene: D20Scene, who: Who, kind: str, blow: Blow) -> Defense:
+    sheet, names = scene.sheet(who), blow.names(kind)
+    resists = not names.isdisjoint(sheet.resist) or "petrified" in conditions_of(scene, who)
+    return Defense(not names.isdisjoint(sheet.immune), resists, not names.isdisjoint(sheet.vulnerable))
+
+
+def _critical(dice: Dice, rule: str) -> Dice:
+    if rule == "max-plus-roll":
+        return Dice.of(dice.pools, dice.fixed + sum(sign * pool.least * pool.sides for sign, pool in dice.pools))
+    doubled = ((sign, replace(pool, count=2 * pool.count, keep=2 * pool.keep)) for sign, pool in dice.pools)
+    return Dice.of(tuple(doubled), dice.fixed)
+
+
+@lru_cache(maxsize=1024)
+def _terms(damage: DamageRoll, critical_rule: str | None, average: bool) -> Terms:
+    terms = [(_critical(dice, critical_rule) if critical_rule else dice, kind) for dice, kind in damage.terms]
+    return tuple((Dice.of((), floor(mean_of(dice))) if average else dice, kind) for dice, kind in terms)
+
+
+def terms_to_roll(scene: D20Scene, by: Who | None, damage: DamageRoll | None, critical: bool = False) -> Terms:
+    """The terms as a critical hit and the house rules change them."""
+    average = scene.house.monster_damage == "average" and not (by and scene.team_of(by).players)
+    return _terms(damage, scene.house.critical if critical else None, average) if damage else ()
+
+
+def roll_damage(
+    scene: D20Scene, key: str, by: Who | None, damage: DamageRoll | None, critical: bool = False
+) -> tuple[dict[str, int], str]:
+    """The sum for each type, and its arithmetic."""
+    sums: dict[str, int] = {}
+    shown = []
+    for place, (dice, kind) in enumerate(terms_to_roll(scene, by, damage, critical)):
+        prompt = " ".join(filter(None, (f"{scene.name(by)}'s" if by else "The", "critical" * critical, kind, "damage")))
+        roll = scene.roll(f"{key}:damage:{place}", prompt, by, dice)
+        sums[kind] = sums.get(kind, 0) + roll.total
+        if not scene.quiet:
+            shown.append(f"{f'{roll} = ' if roll.thrown else ''}{roll.total} {kind}".strip())
+    return sums, ", ".join(shown)
+
+
+def damage_taken(scene: D20Scene, who: Who, sums: Mapping[str, int], blow: Blow, half: bool = False) -> tuple[int, str]:
+    """What gets through to `who`, and why it differs from what was rolled."""
+    total, notes = 0, []
+    for kind, amount in sums.items():
+        held = defense(scene, who, kind, blow)
+        total += (taken := held.taken(amount, half))
+        if reasons := ["halved"] * half + held.words():
+            notes.append(f"{f'{amount} {kind}'.strip()} → {taken}, {' and '.join(reasons)}")
+    return total, "; ".join(notes)

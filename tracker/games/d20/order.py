@@ -1,0 +1,41 @@
+"""Who goes before whom."""
+
+from tracker.games.d20.state import D20Scene
+from tracker.model.records import Who
+
+
+def ranking(scene: D20Scene) -> list[Who]:
+    """Everyone who has an initiative, the dead too. A group that shares a total stands where its first one does."""
+    leaders: dict[object, tuple[int, int]] = {}
+    keys = {}
+    for place, each in enumerate(scene):
+        sheet = each.sheet
+        if sheet.initiative is not None:
+            block = (each.team, each.group, sheet.initiative) if each.group else each.id
+            leader = leaders.setdefault(block, (-sheet.initiative_bonus, place))
+            keys[each.id] = (-sheet.initiative, sheet.tie_place, leader, place)
+    return sorted(keys, key=keys.__getitem__)
+
+
+def turn_order(scene: D20Scene, with_current: bool = False) -> list[Who]:
+    """All who have turns. `with_current` keeps someone who has died on the turn that is running."""
+    kept = scene.table.turn if with_current else None
+    return [who for who in ranking(scene) if scene.sheet(who).status != "dead" or who == kept]
+
+
+def up_next(scene: D20Scene) -> Who | None:
+    """Whose turn `next` would start."""
+    order = turn_order(scene)
+    this_round = [who for who in order if scene.sheet(who).turn in ("due", "none")]
+    ready = [who for who in this_round if not scene.sheet(who).surprised]
+    later = [who for who in order if who in this_round or not scene.sheet(who).surprised]
+    return next(iter(ready or later or order), None)
+
+
+def seat_latecomers(scene: D20Scene) -> None:
+    """Give a turn this round to those who have just joined the order, unless they stand before the current one."""
+    ranked = ranking(scene)
+    passed = set(ranked[: ranked.index(scene.table.turn)]) if scene.table.turn in ranked else set()
+    for who in ranked:
+        if scene.sheet(who).turn == "none" and scene.sheet(who).takes_turns:
+            scene.update(who, turn="waits" if who in passed else "due")
