@@ -29,7 +29,7 @@ from ui.window.command_bar import CommandBar
 from ui.window.keyboard import Keyboard
 from ui.window.workspace import Workspace
 
-_EXAMPLES = {"highcard": "High card", "qags": "QAGS", "sporebound": "Sporebound"}
+_EXAMPLES = {"highcard": "High card", "qags": "QAGS", "sporebound": "Sporebound", "d20": "d20"}
 
 
 class MainWindow(QMainWindow):

@@ -34,7 +34,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     table = Table
     house_rules = HouseRules
     commands = (
-        *(turns.Initiative, turns.Next, turns.Reorder),
+        *(turns.Next, turns.Initiative, turns.Reorder),
         *(attacks.Attack, attacks.Multiattack, areas.Area, spells.Save),
         *(care.Damage, care.Heal, care.Temp, care.Stabilize, care.Rest),
         *(spells.GiveEffect, spells.Concentrate),
