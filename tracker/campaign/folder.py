@@ -6,6 +6,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from msgspec import ValidationError
 from msgspec.structs import replace
 
 from tracker.campaign.record import CAMPAIGN_FILE, PARTY_FILE, CampaignRecord, Listing, dump, load
@@ -14,6 +15,7 @@ from tracker.disk.atomic import reason_for, shown
 from tracker.disk.backups import Backups
 from tracker.disk.folders import data_folder, file_stem
 from tracker.disk.json_file import JsonFile
+from tracker.disk.json_parser import read_json
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
 from tracker.library.carrying import UNNAMED_PARTY
@@ -23,6 +25,7 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_set
 from tracker.saves.document import decode
 from tracker.saves.encounter_file import SUFFIX, EncounterFile, create_encounter, read_fight
+from tracker.saves.migrations import ForeignFile
 from tracker.saves.recent import same_file
 from tracker.text.refusal import Refusal
 
@@ -168,6 +171,23 @@ class Campaign:
     def restore(self, file: str, fight: Fight) -> None:
         """What it replaces goes to the backups."""
         EncounterFile(self.folder / file).replace_with(fight)
+
+    def restore_backup(self, file: str) -> None:
+        if (fight := self.backup_of(file)) is None:
+            raise Refusal(f"There is no backup of {shown(file)} on this computer.")
+        self.restore(file, fight)
+
+    def is_damaged(self) -> bool:
+        """Whether `campaign.json` is lost or cannot be read. One from a newer Fracas is whole, and is left alone."""
+        try:
+            plain = read_json(self.file.path)
+        except Refusal:
+            return self.file.path.exists() or (self.folder / PARTY_FILE).exists()
+        try:
+            load(plain)
+        except (Refusal, ValidationError) as error:
+            return not isinstance(error, ForeignFile)
+        return False
 
     def rebuild(self) -> None:
         """Replace a damaged `campaign.json`, which is set aside, by a list of the encounters in the folder."""

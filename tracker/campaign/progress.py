@@ -1,16 +1,21 @@
 """How far a campaign has got: which of its encounters are prepared, running or played."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
 from msgspec.structs import replace
 
 from tracker.campaign.folder import Campaign
+from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
 from tracker.model.records import Record
 from tracker.saves.encounter_file import SUFFIX
+from tracker.scene.placement import split_number
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted, listing
 
+_LONGEST_LINE = 160
 Status = Literal["prepared", "running", "played", "unreadable"]
 
 
@@ -44,14 +49,14 @@ def status_of(fight: Fight) -> Status:
 def chapters(campaign: Campaign) -> list[Chapter]:
     """The encounters in order. One that cannot be read costs only itself. Raises `Refusal` for the campaign's file."""
     found = []
-    for listing in campaign.record.encounters:
-        stem = listing.file[: -len(SUFFIX)]
+    for listed in campaign.record.encounters:
+        stem = listed.file[: -len(SUFFIX)]
         try:
-            fight = campaign.fight(listing.file)
+            fight = campaign.fight(listed.file)
         except Refusal as refusal:
-            found.append(Chapter(listing.file, stem, "unreadable", fault=refusal.message))
+            found.append(Chapter(listed.file, stem, "unreadable", fault=refusal.message))
         else:
-            found.append(Chapter(listing.file, fight.encounter.title or stem, status_of(fight), fight))
+            found.append(Chapter(listed.file, fight.encounter.title or stem, status_of(fight), fight))
     return found
 
 
@@ -64,6 +69,31 @@ def up_next(every: list[Chapter], after: str | None = None) -> Chapter | None:
 
 def _not_running(chapter: Chapter) -> bool:
     return chapter.status != "running"
+
+
+def summary(campaign: Campaign) -> str:
+    """Such as "QAGS · 1 of 3 encounters played". Raises `Refusal`."""
+    every = chapters(campaign)
+    played = sum(each.status == "played" for each in every)
+    how_far = f"{played} of {counted(len(every), 'encounter')} played" if every else "just begun"
+    return f"{campaign.rules.title} · {how_far}"
+
+
+def in_a_line(chapter: Chapter) -> str:
+    """How it ended, where it stands, or who waits in it."""
+    if chapter.fight is None:
+        return chapter.fault
+    scene = chapter.fight.scene()
+    if chapter.status == "played":
+        words = " ".join(ending_text(scene).split())
+        return words if len(words) <= _LONGEST_LINE else f"{words[:_LONGEST_LINE]}…"
+    foes = [each for each in scene if not scene.team_of(each.id).players]
+    if chapter.status == "running":
+        number = scene.rules.round(scene.table)
+        standing = sum(scene.rules.glance(scene, each.id).standing for each in foes)
+        return f"{f'Round {number} · ' if number else ''}{standing} of {counted(len(foes), 'foe')} standing"
+    kinds = Counter(split_number(each.name)[0][:40] for each in foes)
+    return listing((f"{name} ×{n}" if n > 1 else name for name, n in kinds.items()), most=5) or "Nobody is in it yet"
 
 
 def before_the_rest(fight: Fight) -> Fight:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tracker.model.fields import conform
 from tracker.model.records import Name, Record, Text, from_plain, to_plain
+from tracker.saves.migrations import ForeignFile
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -62,6 +63,10 @@ class CampaignRecord(Record, frozen=True, omit_defaults=True):
             raise Refusal(f"A campaign holds at most {MAX_ENCOUNTERS:,} encounters.")
         return replace(self, encounters=tuple(others))
 
+    def moving(self, file: str, place: int) -> "CampaignRecord":
+        listing = self.listing(file)
+        return self.placing(listing, place) if listing else self
+
     def without(self, file: str) -> "CampaignRecord":
         return replace(self, encounters=tuple(each for each in self.encounters if each.file != file))
 
@@ -81,7 +86,7 @@ def load(plain: Any) -> CampaignRecord:
     if type(version) is not int or version < 1:
         raise Refusal("It is not a Fracas campaign.")
     if version > FORMAT_VERSION:
-        raise Refusal(f"It is from a newer Fracas (campaign format {version}); update Fracas to open it.")
+        raise ForeignFile(f"It is from a newer Fracas (campaign format {version}); update Fracas to open it.")
     record = from_plain({key: value for key, value in plain.items() if key != _MARK}, CampaignRecord)
     seen = {PARTY_FILE}
     for each in record.encounters:

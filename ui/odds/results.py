@@ -10,9 +10,9 @@ from tracker.forecast.tally import ForecastTally
 from tracker.odds import percent
 from tracker.scene.scene import AnyScene
 from ui.charts.plot import Drawing, Plot
+from ui.context.forecast_runner import Runner
 from ui.odds.drawings import change_in_words, draw_lengths, draw_what_if
 from ui.odds.rates import Rate, Rates
-from ui.odds.runner import Runner
 from ui.widgets import Label, column, row
 
 _WITH_MARGIN = "100% ± 10.0"

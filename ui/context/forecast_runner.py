@@ -35,11 +35,11 @@ class Runner(QObject):
         """One for each plan."""
         return self._pool.tallies if self._pool else ()
 
-    def start(self, plans: Sequence[ForecastPlan], fights: int) -> None:
+    def start(self, plans: Sequence[ForecastPlan], fights: int, workers: int | None = None) -> None:
         self.cancel()
         self._pool, self.failure = None, ""
         try:
-            self._pool = WorkerPool(plans, fights)
+            self._pool = WorkerPool(plans, fights, workers)
             self._timer.start()
         except Refusal as refusal:
             self.failure = refusal.message
