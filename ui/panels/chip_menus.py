@@ -145,4 +145,6 @@ def common_chips(session: Session, who: Who) -> list[CardChip]:
 
 
 def adding_chip(session: Session, who: Who) -> CardChip:
-    return CardChip(Chip("plus", "Add", "muted", "Add a condition or a note"), partial(_fill_additions, session, who))
+    return CardChip(
+        Chip("plus", "Condition", "muted", "Add a condition or a note"), partial(_fill_additions, session, who)
+    )

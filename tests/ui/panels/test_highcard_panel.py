@@ -4,13 +4,13 @@ DUEL = "add Ann card=9\nadd Bob card=3\nadd Cy card=K"
 CROWD = "add Hero count=5 team=Heroes card=4\nadd Thug count=8 team=Thugs card=2"
 
 
-def test_a_duel_takes_at_most_six_gestures_even_with_both_cards_unknown(gm):
+def test_a_duel_takes_at_most_five_gestures_even_with_both_cards_unknown(gm):
     gm.start("highcard", "add Ann\nadd Bob")
     gm.click_row("Ann")
     gm.click_row("Bob")
-    gm.key("Return", "Return", "T", "Q")
+    gm.key("Return", "T", "Q")
     gm.check("table winner=Bob totals=10,12")
-    assert gm.gestures <= 6
+    assert gm.gestures <= 5
     gm.key("Ctrl+Z")
     gm.check("table winner=none")
 
@@ -22,7 +22,7 @@ def test_five_against_eight_takes_at_most_eight_gestures(gm):
     gm.drag(["Thugs"], right)
     gm.click(gm.button("Hero 4", left))
     gm.click(gm.button("Thug 2", right))
-    gm.click(gm.panel.main)
+    assert (left.total.text(), right.total.text()) == ("17", "9")
     gm.click(gm.panel.main)
     gm.check('table winner="Hero 4" totals=17,9')
     assert gm.gestures <= 8
@@ -82,5 +82,53 @@ def test_one_enter_too_many_answers_no_card(gm):
 def test_after_a_win_the_next_fight_can_be_drafted_by_keys_alone(gm):
     gm.start("highcard", DUEL + "\ncombat Ann Bob").key("Return", "X", "Escape")
     assert gm.panel.order.text() == ""
-    gm.key("Ctrl+1", "End", "1", "Ctrl+1", "Up", "2", "Return", "Return")
+    gm.key("Ctrl+1", "End", "1", "Ctrl+1", "Up", "2", "Return")
     gm.check("table winner=Cy")
+
+
+def test_a_duel_from_nothing_selected_takes_three_gestures_and_is_one_step(gm):
+    gm.start("highcard", DUEL)
+    for winner, loser in (("Ann", "Bob"), ("Ann", "Bob"), ("Cy", "Ann")):
+        gm.gestures, steps = 0, gm.session.fight.history.done
+        gm.click_row(winner)
+        gm.click_row(loser)
+        gm.key("Return")
+        gm.check(f"table winner={winner}")
+        assert (gm.gestures, gm.session.fight.history.done) == (3, steps + 1)
+        assert gm.panel.sides[0].caption.text() == "Wins"
+
+
+def test_each_side_has_its_own_mark_while_drafted_and_during_the_count(gm):
+    gm.start("highcard", DUEL + "\nadd Di")
+    for name, key in (("Ann", "1"), ("Bob", "2"), ("Cy", "1"), ("Di", "2")):
+        gm.click_row(name)
+        gm.key(key)
+    drafted = dict(gm.panel.marks())
+    assert sorted((chip.icon, chip.text) for chip in drafted.values()) == [
+        *(("shield", "Is pointed at"), ("shield", "for Bob"), ("sword", "Calls combat"), ("sword", "for Ann"))
+    ]
+    gm.key("P")
+    gm.check("table sides=Ann,Cy/Bob,Di winner=none")
+    scene = gm.session.scene
+    assert not gm.panel.marks()
+    assert {who: scene.rules.glance(scene, who).chips[0] for who in scene.ids()} == drafted
+
+
+def test_a_standing_order_shows_on_the_card_and_one_key_deals(gm):
+    gm.start("highcard", 'add Ann order="Sit down" notes=Sly\nadd Guest count=3')
+    gm.click_row("Ann")
+    side = gm.panel.sides[0]
+    assert (side.order.words, side.note.words, side.total.text()) == ("Order: Sit down", "Note: Sly", "?")
+    gm.key("D")
+    assert all(each.sheet.card for each in gm.session.scene) and side.total.text().isdigit()
+
+
+def test_a_drop_on_an_opponent_calls_combat_or_joins_the_other_side(gm):
+    gm.start("highcard", DUEL + "\nadd Pot object")
+    ann, bob, cy, pot = ((who,) for who in gm.session.scene.ids())
+    assert gm.panel.drop_on_opponent(pot, ann).run is None
+    for dragged, target, label in ((ann, bob, "Ann calls combat on Bob"), (cy, ann, "Cy supports Bob")):
+        drop = gm.panel.drop_on_opponent(dragged, target)
+        assert drop.label == label
+        drop.run()
+    gm.check("table sides=Ann/Bob,Cy")

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS
+from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, total
 from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.player_layout import Band, Stage
@@ -58,8 +59,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     def glance(self, scene: HighCardScene, who: Who) -> Glance:
         chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
         if scene.table.counting and (side := scene.table.side_of(who)):
-            supports = Chip("plus", "1", "accent", f"Supports {scene.name(side.main)}")
-            chips.append(Chip("sword", "", "accent", "Main combatant") if who == side.main else supports)
+            chips.append(side_mark(scene, side, scene.table.sides.index(side), who))
         return Glance(chips=tuple(chips))
 
     def stage(self, scene: HighCardScene) -> Stage:

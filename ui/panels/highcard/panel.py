@@ -1,8 +1,9 @@
 """Two sides, the count, the result and the order."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
@@ -18,12 +19,16 @@ from tracker.games.highcard.commands import (
     Support,
     Withdraw,
 )
+from tracker.games.highcard.dealing import Deal
+from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.state import Side, Table
+from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from ui.context.actions import Action
 from ui.context.session import Session
-from ui.panels.base import CommandButton, Panel
+from ui.panels.base import CommandButton, Drop, Panel
+from ui.panels.highcard.attacking import plan_attack
 from ui.panels.highcard.count import CountLamps
 from ui.panels.highcard.side import SideBox
 from ui.widgets import Button, column, row
@@ -38,7 +43,9 @@ class HighCardPanel(Panel):
     """Sides are drafted here, unseen by the players, until combat is called. From then on they are the table's."""
 
     keys = (
-        ("Enter", 'Call combat, then "three"'),
+        ("Enter", '"Three": resolve the fight, with or without a count'),
+        ("P", "Call combat, so that the players see the sides and others can join"),
+        ("D", "Deal to everyone who has no card"),
         ("1, 2", "Put those selected in the roster on the left or the right side"),
         ("M", "Make the selected supporter the main combatant"),
         ("W", "Withdraw those selected"),
@@ -54,7 +61,8 @@ class HighCardPanel(Panel):
         self._timer.timeout.connect(self._count_on)
         self._counted = 0
         self._just_won = False
-        self.sides = (SideBox(session, "Calls combat", "1"), SideBox(session, "Is pointed at", "2"))
+        self.sides = (SideBox(session, 0), SideBox(session, 1))
+        self._table_shown = self._table
         for place, box in enumerate(self.sides):
             box.dropped.connect(partial(self._join, place))
             box.join.clicked.connect(partial(self._join_selection, place))
@@ -67,21 +75,27 @@ class HighCardPanel(Panel):
         self.timed.clicked.connect(self._time)
         self.off = Button("Clear", "Esc")
         self.off.clicked.connect(self._stop)
-        self.main = CommandButton(session, "Call combat", self._next, "Enter", "primary")
-        self.main.setFixedHeight(38)
+        self.main = CommandButton(session, "Three! Resolve", self._next, "Enter", "primary")
+        self.call = CommandButton(session, "Call combat", self._calling, "P")
+        self.deal = CommandButton(session, "Deal", Deal, "D", "quiet")
+        self.deal.setFixedHeight(26)
+        self._fighting = QWidget()
+        buttons = row(self.main, self.call, gap=6)
+        buttons.setStretch(0, 1)
+        self._fighting.setLayout(buttons)
+        self._fighting.setFixedHeight(34)
         self.order = TextBox("The winner's order")
         self.give = CommandButton(session, "Give the order", self._order, "Enter", "primary")
         self.order.textChanged.connect(self.give.refresh)
         self.give.done.connect(self._order_given)
         self._ordering = QWidget()
         self._ordering.setLayout(row(self.order, self.give))
-        self._ordering.setFixedHeight(38)
+        self._ordering.setFixedHeight(34)
         sides = row(*self.sides)
         for place in (0, 1):
             sides.setStretch(place, 1)
-        self.setLayout(
-            column(sides, row(self.lamps, None, self.count, self.timed, self.off, gap=6), self.main, self._ordering)
-        )
+        counting = row(self.lamps, None, self.count, self.timed, self.off, gap=6)
+        self.setLayout(column(sides, self._fighting, self._ordering, counting, row(self.deal, None), gap=6))
         self._ordering.hide()
         session.picked.connect(self._pick)
         session.selection_changed.connect(self._move_on)
@@ -99,27 +113,43 @@ class HighCardPanel(Panel):
         return self._table.sides
 
     def proposal(self) -> Command | None:
-        command = self._next()
+        command = Resolve() if self._table.counting else self._calling()
         return None if isinstance(command, str) else command
 
     def involved(self) -> Sequence[Who]:
         return [side.main for side in self._shown() if side]
+
+    def marks(self) -> Mapping[Who, Chip]:
+        """Of the draft. Once combat is called, the rules mark the sides."""
+        sides = [(place, side) for place, side in enumerate(self._shown()) if side and any(self._draft)]
+        return {who: side_mark(self.session.scene, side, place, who) for place, side in sides for who in side.members}
+
+    def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
+        if self.session.fight.pending:
+            return Drop("Answer the question first.")
+        label, command = plan_attack(self.session.scene, dragged, targets)
+        return Drop(label, partial(self._attack, command) if command else None)
+
+    def _attack(self, command: Command) -> None:
+        self.setFocus()
+        self.session.do(command)
 
     def offered_actions(self) -> list[Action]:
         fight = partial(Action, menu="Fight")
         return [
             fight(
                 "advance",
-                "Call combat, or resolve",
+                "Three! Resolve",
                 self.main.click,
                 keys=("Ctrl+Return", "Ctrl+Enter"),
-                live_title=self.main.text,
                 enabled=self._ready,
                 why_not=_CHOOSE,
             ),
+            fight("call", "Call combat", self.call.click),
             fight("count", "Count on", self._count_on),
             fight("timed", "Timed count", self._time, checked=self._timer.isActive),
             fight("call-off", "Call the fight off", self._stop),
+            fight("deal", "Deal to everyone who has no card", self.deal.click, section=1),
             fight("clear-orders", "Clear all orders", lambda: self.session.do(ClearOrders()), section=1),
         ]
 
@@ -143,9 +173,9 @@ class HighCardPanel(Panel):
             if joining := tuple(who for who in ids if who not in mains):
                 self.session.do(Support(joining, mains[place]))
             return
-        for side in self._draft:
-            side[:] = [who for who in side if who not in ids or side is self._draft[place]]
-        self._draft[place].extend(who for who in ids if who not in self._draft[place])
+        joining_ids, other = set(ids), self._draft[1 - place]
+        other[:] = [who for who in other if who not in joining_ids]
+        self._draft[place][:] = dict.fromkeys((*self._draft[place], *ids))
         self._refresh()
 
     def _lead(self, who: Who) -> None:
@@ -171,6 +201,12 @@ class HighCardPanel(Panel):
     def _next(self) -> Command | str:
         if self._table.counting:
             return Resolve()
+        combat = self._calling()
+        return combat if isinstance(combat, str) else replace(combat, now=True)
+
+    def _calling(self) -> Combat | str:
+        if self._table.counting:
+            return "Combat has been called."
         left, right = self._draft
         if not (left and right):
             return _CHOOSE
@@ -182,7 +218,7 @@ class HighCardPanel(Panel):
     def _called(self) -> bool:
         """Call combat if that is still to do. Returns whether a count is running."""
         if not self._table.counting:
-            self.main.click()
+            self.call.click()
         return self._table.counting
 
     def _count_on(self) -> None:
@@ -223,8 +259,11 @@ class HighCardPanel(Panel):
 
     def _stepped(self) -> None:
         scene, table = self.session.scene, self._table
+        mains = [side.main for side in table.sides]
+        fought = table is not self._table_shown and mains == [side[0] for side in self._draft if side]
+        self._table_shown = table
         for side in self._draft:
-            side[:] = [] if table.counting else [who for who in side if who in scene]
+            side[:] = [] if table.counting or fought else [who for who in side if who in scene]
         # An undo stops the clock, or it would count on against the GM.
         if not table.counting or self.session.fight.pending or table.count < self._counted:
             self._timer.stop()
@@ -239,17 +278,21 @@ class HighCardPanel(Panel):
         self.lamps.set_count(3 if over else table.count if table.counting else 0)
         self.timed.setChecked(self._timer.isActive())
         self.off.setText("Call off" if table.counting else "Clear")
-        self.main.setText("Three! Resolve" if table.counting else "Call combat")
+        blank = len(Deal().without_a_card(self.session.scene))
+        self.deal.setText(f"Deal to everyone who has no card ({blank})")
+        # An open question needs the room.
+        self.deal.setVisible(bool(blank) and not self.session.fight.pending)
         ordering = over and table.result is not None and table.order is None
         if ordering and table.result:
             self.order.setPlaceholderText(f"{self.session.scene.name(table.result[0].main)}'s order, if any")
         typing_here = self.hasFocus() or self.main.hasFocus() or self.order.hasFocus()
         self._just_won = ordering and (self._just_won or not self._ordering.isVisibleTo(self))
         self._ordering.setVisible(ordering)
-        self.main.setVisible(not ordering)
+        self._fighting.setVisible(not ordering)
         if typing_here:
             self.focus_entry()
         self.main.refresh()
+        self.call.refresh()
         self.give.refresh()
         self.proposal_changed.emit()
 
@@ -260,6 +303,8 @@ class HighCardPanel(Panel):
             "2": partial(self._join, 1, chosen),
             "m": lambda: self._lead(chosen[0]) if chosen else None,
             "w": partial(self._withdraw, chosen),
+            "p": self.call.click,
+            "d": self.deal.click,
             "c": self._count_on,
             "t": self._time,
         }

@@ -149,8 +149,6 @@ class QagsPanel(Panel):
             self._page.hide()
             self._page = page
             page.show()
-        # The order of action needs the room, and the odds below it still say who burns.
-        self.tolls.setVisible(page is not self._order)
         self.focus_entry()
         self._refresh()
 
@@ -342,6 +340,8 @@ class QagsPanel(Panel):
         self.buttons.show_state(refusal, len(self._queue.around(self._queue.outnumbered(draft))), len(others))
         self.round.show_round(draft.cast, waiting, next(iter(others), None))
         self.tolls.show_tolls(self.session.scene, len(waiting))
+        # The order of action and an open question need the room.
+        self.tolls.setVisible(self._page is not self._order and not pending)
         self._name_main()
         self.proposal_changed.emit()
 
