@@ -118,7 +118,7 @@ class SideBox(DropZone):
             self.sum.setText("Click someone in the roster, or drop a group")
         self.total.setVisible(bool(side))
         self.chips.show_chips(card_chips(self._session, who, _own_chips))
-        self.order.show_line(who, main and main.sheet.order)
+        self.order.show_line(who, main.sheet.order if main else None)
         self.note.show_notes(who)
         self._show_supporters([(who, scene.name(who)) for who in side.supporters] if side else [])
 
