@@ -1,6 +1,6 @@
 """What a rule set supplies to be forecast: `TACTICS`, in the module that its `tactics_module` names."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from random import Random
 from typing import Any, ClassVar, Generic
@@ -70,6 +70,21 @@ class Tactics(Generic[S, T, H]):
         sheet = scene.sheet(like)
         kept = (name for name, field in scene.rules.fields.items() if field.settable and not field.about.fleeting)
         return {name: getattr(sheet, name) for name in kept if hasattr(sheet, name) and name not in cls.wear}
+
+    @classmethod
+    def reward(cls, scene: Scene[S, T, H]) -> str:
+        """What the encounter is worth, such as "450 XP", to stand beside the result."""
+        return ""
+
+    @classmethod
+    def remarks(cls, scene: Scene[S, T, H]) -> Sequence[str]:
+        """Sentences on what the forecast assumes of this encounter."""
+        return ()
+
+    @classmethod
+    def figures(cls, scene: Scene[S, T, H]) -> dict[str, Any]:
+        """Keys to add to the forecast's JSON."""
+        return {}
 
     def foes(self, who: Who) -> list[Who]:
         sides, own = self.sides, self.sides[who]

@@ -7,6 +7,7 @@ from math import sqrt
 from typing import Any
 
 from tracker.forecast.plan import ForecastPlan
+from tracker.forecast.tactics import tactics_of
 from tracker.model.records import Record, Who
 from tracker.odds import percent, percents
 
@@ -117,4 +118,4 @@ def report(plan: ForecastPlan, tally: ForecastTally) -> dict[str, Any]:
         "tactic": plan.aim,
         "seed": plan.seed,
         "estimate": True,
-    }
+    } | tactics_of(plan.rules).figures(plan.scene())

@@ -1,7 +1,7 @@
 """The exact distribution of a roll, as the number of equally likely ways to each total."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
@@ -88,19 +88,24 @@ def pool_ways(pool: Pool, known: tuple[int, ...] = ()) -> Ways:
     return {total + sum(known): rest[total] for total in sorted(rest)}
 
 
-def ways_of(dice: Dice) -> Ways:
-    """A whole expression's distribution. Raises `Refusal` if working it out would be slow."""
+def ways_of(dice: Dice, pools: Sequence[Ways] = ()) -> Ways:
+    """A whole expression's distribution. `pools` replaces its pools' own, where something is known of them."""
     ways = {dice.fixed: 1}
-    for sign, pool in dice.pools:
-        ways = added(ways, {sign * total: count for total, count in pool_ways(pool).items()})
-    return dict(sorted(ways.items()))
+    for place, (sign, pool) in enumerate(dice.pools):
+        own = pools[place] if pools else pool_ways(pool)
+        ways = added(ways, {sign * total: count for total, count in own.items()})
+    return ways
 
 
-def chances_of(dice: Dice) -> dict[int, Fraction]:
-    """The exact chance of each total."""
-    ways = ways_of(dice)
+def as_chances(ways: Ways) -> dict[int, Fraction]:
+    """Lowest total first."""
     whole = sum(ways.values())
-    return {total: Fraction(count, whole) for total, count in ways.items()}
+    return {total: Fraction(ways[total], whole) for total in sorted(ways)}
+
+
+def chances_of(dice: Dice | str) -> dict[int, Fraction]:
+    """The exact chance of each total of a roll such as 2d6+3. Raises `Refusal` if working it out would be slow."""
+    return as_chances(ways_of(Dice.parse(dice)))
 
 
 def mean_of(dice: Dice) -> Fraction:

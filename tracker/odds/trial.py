@@ -1,6 +1,7 @@
 """Trying a command out on copies of the present, and asking its rule set for the odds."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from importlib import import_module
 from typing import cast
 
@@ -8,6 +9,9 @@ from msgspec.structs import replace
 
 from tracker.commands.history import TIME_COMMANDS, Amend
 from tracker.engine.fight import Fight
+from tracker.model.dice import Dice, Pool
+from tracker.model.dice_odds import Ways, pool_ways, ways_of
+from tracker.model.encounter import AnyEncounter
 from tracker.model.questions import Answer, Oracle, Question, Value
 from tracker.odds.branching import plain_answer
 from tracker.odds.findings import Odds
@@ -53,6 +57,26 @@ class Trial:
         scene = Scene(self.fight.rules, self.fight.encounter, oracle)
         scene.quiet = True
         return scene
+
+    def ways(self, key: str, dice: Dice | str) -> Ways:
+        """The distribution of the `Scene.roll` with this key, given those of its dice that are known."""
+        pools: list[Ways] = []
+
+        def note(question: Question) -> Value:
+            pool, known = question.pool or Pool(1, question.sides), self.known.get(question.key)
+            if isinstance(known, int):
+                pools.append({known: 1})
+            else:
+                pools.append(pool_ways(pool, known if isinstance(known, tuple) else question.known_faces(self.known)))
+            return pool.least
+
+        dice = dice if isinstance(dice, Dice) else Dice.parse(dice)
+        Scene(self.fight.rules, self._nobody, note).roll(key, "", None, dice)
+        return ways_of(dice, pools)
+
+    @cached_property
+    def _nobody(self) -> AnyEncounter:
+        return self.fight.rules.new_encounter()
 
     def _answer(self, question: Question) -> Value:
         if question.pool and question.key not in self.known:

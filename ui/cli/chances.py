@@ -45,6 +45,9 @@ def _forecast_in_words(plan: "ForecastPlan", tally: "ForecastTally") -> Iterator
     aim = next(each for each in tactics.aims if each.name == plan.aim)
     yield f"An estimate from {tally.size_in_words()}, with seed {plan.seed}."
     yield f"{aim.title}: {aim.summary} {tactics.habits}"
+    yield from tactics.remarks(plan.scene())
+    if reward := tactics.reward(plan.scene()):
+        yield f"The encounter is worth {reward}."
     yield "\nChance to win, with its 95% margin of error"
     *wins, nobody, _ = tally.endings_with_margins(len(plan.sides))
     for side, figure in zip(plan.sides, wins, strict=True):

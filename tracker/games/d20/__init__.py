@@ -59,6 +59,8 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
         "spend": "Spend from a counter",
     }
     example_line = "attack Goblin Ann"
+    odds_module = "tracker.games.d20.odds"
+    tactics_module = "tracker.games.d20.tactics"
 
     def __init__(self) -> None:
         self.verbs["condition"] = _GiveCondition

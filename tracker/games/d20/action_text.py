@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from tracker.games.d20.abilities import Ability
 from tracker.games.d20.damage_text import DamageRoll
+from tracker.model.dice import Dice
 from tracker.model.records import MAX_NAME, Notation, Record
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, quoted
@@ -24,6 +25,7 @@ _CLAUSE = re.compile(
     | recharge\ (?P<recharge>[1-6])(?:[-–]6)?
     | legendary(?:\ (?P<legendary>[1-9][0-9]?))?
     | effect\ (?P<effect>.{1,200})
+    | heals\ (?P<heals>.{1,200})
     | one\ of\ (?P<one_of>.{1,200})""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -55,6 +57,7 @@ class ActionParts(Record, frozen=True):
     """Actions with the same one share a recharge."""
     legendary: int = 0
     """What it costs, if it is a legendary action."""
+    heals: Dice | None = None
 
     @property
     def is_attack(self) -> bool:
@@ -70,6 +73,7 @@ class ActionParts(Record, frozen=True):
         clauses = ["" if self.bonus is None else f"{self.bonus:+}", "ranged" * self.ranged, *self.threat.clauses()]
         if self.then:
             clauses.append(f"then {', '.join(self.then.clauses())}")
+        clauses.append(f"heals {self.heals}" * bool(self.heals))
         clauses += [f"recharge {self.recharge}" * bool(self.recharge), f"one of {self.one_of}" * bool(self.one_of)]
         return ", ".join(filter(None, (*clauses, f"legendary {self.legendary}" * bool(self.legendary))))
 
@@ -97,6 +101,8 @@ def _from_clauses(name: str, clauses: list[str]) -> ActionParts:
             threats[-1] |= {"save": Ability.parse(found["save"] or found["save_first"]), "dc": int(dc)}
         elif found["effect"]:
             threats[-1]["effect"] = found["effect"]
+        elif found["heals"]:
+            own["heals"] = Dice.parse(found["heals"])
         elif found["one_of"]:
             own["one_of"] = found["one_of"]
         else:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from tracker.commands.roster import Names, title_names
 from tracker.games.d20.abilities import Ability
@@ -12,8 +13,10 @@ from tracker.games.d20.areas import SaveAbility, SaveDC, why_not_save
 from tracker.games.d20.conditions import why_not_act
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.figures import Counter
+from tracker.games.d20.harm import mend
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.uses import action_called, called, spend_counter, use, why_not_use
+from tracker.model.dice import Dice
 from tracker.model.records import About, Count, Name, Number, Positive, Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
@@ -41,13 +44,13 @@ class Learn(Command, frozen=True):
     then_damage: Annotated[DamageRoll | None, About("Damage if that save fails", example="2d8 poison")] = None
     then_half: Annotated[bool, About("Half of that damage if the save succeeds")] = False
     then_effect: Annotated[Name | None, About("A condition if that save fails")] = None
+    heals: Annotated[Dice | None, About("What it heals when it is used on someone", example="1d8+3")] = None
 
     def action(self) -> Action:
         threat = Threat(self.save, self.dc, self.damage, self.half, self.effect)
         then = Threat(self.then_save, self.then_dc, self.then_damage, self.then_half, self.then_effect)
-        return Action.of(
-            ActionParts(self.name, self.bonus, self.ranged, threat, then if then.save else None, self.recharge)
-        )
+        parts = ActionParts(self.name, self.bonus, self.ranged, threat, then if then.save else None, self.recharge)
+        return Action.of(replace(parts, heals=self.heals))
 
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
         yield from why_not_save(self.save, self.dc)
@@ -69,15 +72,18 @@ class Learn(Command, frozen=True):
 
 
 class Use(Command, frozen=True):
-    """Use an action that the GM applies by hand. It spends its recharge, counter or legendary actions."""
+    """Use an action that heals, or that the GM applies by hand. It spends what the action costs."""
 
     verb = "use"
     exchange = True
     who: Someone
     text: Annotated[Name, About("One of its actions", label="Action")]
+    target: Annotated[Who | None, About("Whom it heals; by default its user")] = None
 
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
         yield from why_not_act(scene, self.who)
+        if self.target and scene.sheet(self.target).status == "dead":
+            yield Forbidden(f"{scene.name(self.target)} is dead.", "target")
         try:
             yield from why_not_use(scene, self.who, action_called(scene, self.who, self.text))
         except Refusal as refusal:
@@ -86,7 +92,10 @@ class Use(Command, frozen=True):
     def run(self, scene: D20Scene) -> None:
         action = action_called(scene, self.who, self.text)
         use(scene, self.who, action)
-        scene.say(self.who, f" uses {action.name}", detail=action.summary)
+        roll = scene.roll("healing", f"{scene.name(self.who)}'s {action.name}", self.who, action.heals or "0")
+        scene.say(self.who, f" uses {action.name}", detail=str(roll) if action.heals else action.summary)
+        if action.heals:
+            mend(scene, self.target or self.who, max(0, roll.total))
 
     def title(self, scene: D20Scene) -> str:
         return f"{scene.name(self.who)} uses {self.text}"
