@@ -1,15 +1,18 @@
 """Finding every game, every state of the window and every control in it, so that a test covers what is added later."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from shiboken6 import isValid
 
 from tracker.library.examples import example_fight, example_script
 from tracker.ruleset.registry import rule_set, rule_sets
 from ui.side.pane import TABS
+from ui.widgets import Button, Label, text_width
 from ui.widgets.keys import is_text_box
 
 GAMES = [rules.id for rules in rule_sets() if example_script(rules).exists()]
 _PAGES = ("add", "library", "settings", "condition")
+# Closing and opening a menu have signs that everyone knows.
+_KNOWN_SIGNS = ("close", "chevron-down", "chevron-right")
 
 
 def open_example(gm, game):
@@ -56,3 +59,27 @@ def text_boxes(gm):
 def name_of(widget):
     text = widget.accessibleName() or (widget.text() if hasattr(widget, "text") else "")
     return f"{type(widget).__name__} {text!r}"
+
+
+def _label_fault(widget):
+    if isinstance(widget, Button):
+        if not widget.text():
+            return None if widget._icon in _KNOWN_SIGNS else "has no word"
+        return "is cut short" if widget._label_width() + 8 > widget.width() else None
+    if isinstance(widget, Label):
+        cut = widget.heightForWidth(widget.width()) > widget.height() or widget.is_elided()
+        return "is cut short" if cut and widget.text() else None
+    if isinstance(widget, QCheckBox):
+        return "is cut short" if widget.text() and widget.sizeHint().width() > widget.width() else None
+    if isinstance(widget, QLineEdit) and not widget.text():
+        return (
+            "has its example cut short"
+            if text_width(widget.placeholderText(), widget.font()) > widget.width() - 4
+            else None
+        )
+    return None
+
+
+def label_faults(widgets):
+    """What is cut short, or is a bare icon."""
+    return [f"{name_of(each)} {fault}" for each in widgets if (fault := _label_fault(each))]
