@@ -123,12 +123,15 @@ class TurnCard(Surface):
         self.who: Who | None = None
         self.avatar, self.title, self.health = Avatar(size=26), Label(role="strong"), HealthBar()
         self.chips, self.note = ChipRow(), FieldLine(session)
-        head = row(self.avatar, self.title, self.health, None, *beside, gap=6)
+        head = row(self.avatar, self.title, None, *beside, gap=4)
+        state = row(self.health, self.chips)
+        state.setStretchFactor(self.chips, 1)
+        head.addStrut(self.avatar.height())
         foot = row(*below, self.note, gap=8)
         foot.setStretchFactor(self.note, 1)
         foot.addStretch(0)
         foot.addStrut(_LINE)
-        self.setLayout(column(head, self.chips, foot, margin=(8, 4, 4, 4), gap=2))
+        self.setLayout(column(head, state, foot, margin=(8, 4, 4, 5), gap=3))
         self.setAccessibleName("Whose turn it is")
 
     def show_turn(self, who: Who | None, title: str = "", tone: str = "plain") -> None:

@@ -1,11 +1,12 @@
 from itertools import combinations
 
 import pytest
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
 import resources
 from tests import sporebound
 from tests.playing import who
+from tests.ui.panels.menus import choose
 from tracker.games.sporebound.actions import Attack, Interact
 from ui.panels.sporebound.pages import RARE_VERBS, plain_form
 from ui.side.sheet import SheetView
@@ -343,3 +344,47 @@ def test_a_form_outlives_the_removal_of_its_actor(gm, start):
     assert "no longer" in gm.panel.pages.form.error.text()
     gm.key("Esc")
     assert gm.panel.board.isVisible()
+
+
+def test_a_round_of_thirteen_with_the_foes_cards_dealt_takes_at_most_30(gm, start):
+    """The worst case: nobody loses a turn, and each player picks a target of their own."""
+    start(THIRTEEN + "; " + "; ".join(f'set "Husk {n}" hand=5H' for n in range(1, 9)))
+    gm.type("55555d")
+    gm.key("Enter")
+    for hero in range(5):
+        gm.type(f"a{hero + 1}")
+    gm.key(*["Enter"] * 8)
+    assert sum(99 - each.sheet.hp for each in gm.session.scene) == 13 * 5
+    gm.key("Enter")
+    gm.check("table round=2")
+    assert gm.gestures == 26
+
+
+def test_the_turn_card_shows_what_the_actor_holds_and_its_chips_change_it(gm, start):
+    holds = "hidden notes=Limps hand=2H,KS anchors=2 germs=Spines:H:attack"
+    start(f"{FOUR}; set Ann {holds}; round Ann=2H")
+    card = gm.panel.heading.card
+    assert card.chips.texts() == ["Hidden", "2 Anchors", "Spines ♥", "Condition"]
+    assert (card.note.words, gm.panel.heading.hand.cards) == ("Note: Limps", ("2H", "KS"))
+    gm.click(button(gm, "2 Anchors"))
+    choose(gm, "One that is usable becomes in crisis")
+    gm.check("Ann anchors=1 crisis_anchors=1")
+
+
+def test_a_drop_on_an_opponent_attacks_or_says_why_not(gm, start):
+    start(FOUR)
+    ann, bob, rot, mold = ((each,) for each in gm.session.scene.ids())
+    assert gm.panel.drop_on_opponent(ann, rot).run is None
+    gm.type("29")
+    gm.key("Ctrl+Return")
+    assert gm.panel.drop_on_opponent(bob, rot).label == "Bob must wait for Ann."
+    assert gm.panel.drop_on_opponent(ann + bob, mold).label == "Ann attacks Mold"
+    gm.drag(["Ann"], gm.panel.board, gm.panel.board.tiles[mold[0]].center())
+    gm.check("Mold hp=8")
+
+
+def test_nothing_says_that_a_resolved_step_still_waits(gm, start):
+    start(f"{FOUR}; round Ann=5 Bob=5")
+    gm.type("pp")
+    assert not any("waiting" in str(line) for step in gm.session.fight.history.past for line in step.log)
+    assert not any("waiting" in label.text() for label in gm.window.findChildren(QLabel))

@@ -10,11 +10,12 @@ from tracker.games.sporebound.state import SporeScene, steps
 from tracker.model.records import Who
 
 GUTTER = 40
-HEADING = 25
-_GAP = 3
-_PAD = 2
-# What a 1280 × 720 window shows at once. Going by the real height would reshuffle the board for every question.
-_IN_SIGHT = 325
+HEADING = 23
+_GAP = 2
+_PAD = 1
+TWO_LINES = 30
+"""The least height of a tile that has a second line."""
+_ONE_LINE = 21
 _NARROWEST_COLUMN = 180
 
 
@@ -36,8 +37,8 @@ class _Shape(NamedTuple):
     height: int
 
 
-_TEAM = _Shape(_PAD, HEADING, 135, 42)
-_STEP = _Shape(GUTTER, _PAD, 170, 36)
+_TEAM = _Shape(_PAD, HEADING, 120, 42)
+_STEP = _Shape(GUTTER, _PAD, 160, 36)
 
 
 def bands_of(scene: SporeScene) -> list[BoardBand]:
@@ -69,32 +70,44 @@ def _across(band: BoardBand, width: int) -> int:
     return fitting if band.title else min(fitting, len(band.members))
 
 
-def _height(band: BoardBand, width: int) -> int:
+def _height(band: BoardBand, width: int, tallest: int) -> int:
     shape = _shape(band)
-    return shape.top + -(-len(band.members) // _across(band, width)) * shape.height + _PAD
+    return shape.top + -(-len(band.members) // _across(band, width)) * min(shape.height, tallest) + _PAD
 
 
-def _columns(bands: Sequence[BoardBand], width: int) -> list[Sequence[BoardBand]]:
-    """Two, if that brings a round into sight, or nearly. A longer one is easier to scroll through as one."""
-    half, single = (width - _GAP) // 2, sum(_height(band, width) + _GAP for band in bands)
-    if single <= _IN_SIGHT or half < _NARROWEST_COLUMN or bands[0].title:
+def _columns(bands: Sequence[BoardBand], width: int, tallest: int, room: int) -> list[Sequence[BoardBand]] | None:
+    """One column or else two, if that brings the round into sight."""
+    half = (width - _GAP) // 2
+    if sum(_height(band, width, tallest) + _GAP for band in bands) <= room + _GAP:
         return [bands]
-    ends = list(accumulate(_height(band, half) + _GAP for band in bands))
+    if half < _NARROWEST_COLUMN or bands[0].title:
+        return None
+    ends = list(accumulate(_height(band, half, tallest) + _GAP for band in bands))
     height, cut = min((max(end, ends[-1] - end), place) for place, end in enumerate(ends, 1))
-    return [bands[:cut], bands[cut:]] if height < min(single, 1.5 * _IN_SIGHT) else [bands]
+    return [bands[:cut], bands[cut:]] if height <= room + _GAP else None
 
 
-def arrange(bands: Sequence[BoardBand], width: int) -> tuple[list[QRect], dict[Who, QRect]]:
-    """The box of each band and of each tile, in the order of play."""
-    boxes, tiles, columns = [], {}, _columns(bands, width)
+def _fitted(bands: Sequence[BoardBand], width: int, room: int) -> tuple[list[Sequence[BoardBand]], int]:
+    """The columns, and the tallest tiles with which they fit. Where none do, one column is easier to scroll through."""
+    for tallest in (_TEAM.height, _STEP.height, TWO_LINES, _ONE_LINE) if bands else ():
+        if columns := _columns(bands, width, tallest, room):
+            return columns, tallest
+    return [bands], TWO_LINES
+
+
+def arrange(bands: Sequence[BoardBand], width: int, room: int) -> tuple[list[QRect], dict[Who, QRect]]:
+    """The box of each band and of each tile, in the order of play. `room` is the height that is in sight."""
+    boxes, tiles = [], {}
+    columns, tallest = _fitted(bands, width, room)
     width = (width + _GAP) // len(columns) - _GAP
     for number, column in enumerate(columns):
         x, y = number * (width + _GAP), 0
         for band in column:
             shape, across = _shape(band), _across(band, width)
-            first = QRect(x + shape.left, y + shape.top, (width - shape.left - _PAD) // across, shape.height)
+            size = (width - shape.left - _PAD) // across, min(shape.height, tallest)
+            first = QRect(x + shape.left, y + shape.top, *size)
             for place, who in enumerate(band.members):
                 tiles[who] = first.translated(place % across * first.width(), place // across * first.height())
-            boxes.append(QRect(x, y, width, _height(band, width)))
+            boxes.append(QRect(x, y, width, _height(band, width, tallest)))
             y += boxes[-1].height() + _GAP
     return boxes, tiles

@@ -4,7 +4,10 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QAccessible,
     QAccessibleAnnouncementEvent,
-    QDrag,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
     QHelpEvent,
     QMouseEvent,
     QPainter,
@@ -13,32 +16,21 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
 
-from tracker.games.sporebound.actions import describe
 from tracker.games.sporebound.hands import face, step_of
-from tracker.games.sporebound.state import SporeScene
 from tracker.games.sporebound.views import marks
 from tracker.model.records import Who
 from tracker.text.sentences import listing
 from ui.context.session import Session
+from ui.panels.base import Drop
+from ui.panels.sporebound.attacking import drop_attack
 from ui.panels.sporebound.bands import GUTTER, HEADING, BoardBand, arrange, bands_of
+from ui.panels.sporebound.tiles import note_on, paint_tile
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_text, plain_tip, text_width
+from ui.widgets import CENTER, paint_box, paint_text, plain_tip, text_width
+from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 
-_CHIP_PX = 10
 _MOST_SPOKEN = 12
-
-
-def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
-    """A tile's second line, and its tone."""
-    sheet = scene.sheet(who)
-    if sheet.status != "up":
-        return sheet.status, "muted"
-    if sheet.action:
-        return describe(scene, who, sheet.action), "good"
-    if now and sheet.turn == "due":
-        return " · ".join(filter(None, ("to declare", sheet.zone))), "accent"
-    return sheet.zone or "", "muted"
 
 
 class RoundBoard(QWidget):
@@ -55,6 +47,8 @@ class RoundBoard(QWidget):
         self._cursor: Who | None = None
         self._targets: tuple[Who, ...] = ()
         self._pressed: tuple[Who, QPoint] | None = None
+        self._room = 0
+        self.setAcceptDrops(True)
         self.spoken = ""
         """What a screen reader was last told."""
         self.setAccessibleName("Round board")
@@ -118,8 +112,13 @@ class RoundBoard(QWidget):
             box = box.adjusted(0, 0, 0, min(self.tiles[who].height() + 8, room - box.height()))
         bar.setValue(min(max(bar.value(), box.bottom() + 1 - room), box.top()))
 
+    def fit_into(self, height: int) -> None:
+        if height != self._room:
+            self._room = height
+            self._arrange()
+
     def _arrange(self) -> None:
-        self._boxes, self.tiles = arrange(self.bands, self.width())
+        self._boxes, self.tiles = arrange(self.bands, self.width(), self._room)
         self.setMinimumHeight(max((box.bottom() + 1 for box in self._boxes), default=0))
         self.update()
 
@@ -141,10 +140,28 @@ class RoundBoard(QWidget):
         who, start = self._pressed
         if (event.position().toPoint() - start).manhattanLength() > 2 * QApplication.startDragDistance():
             self._pressed = None
-            drag = QDrag(self)
-            drag.setMimeData(self._session.to_mime([who]))
-            drag.setPixmap(self.grab(self.tiles.get(who, QRect(0, 0, 1, 1))))
-            drag.exec(Qt.DropAction.MoveAction)
+            if who in self.tiles:
+                run_drag(self, self._session.to_mime([who]), self._session.scene.name(who))
+
+    def _drop_at(self, event: QDropEvent) -> Drop:
+        ids, target = self._session.from_mime(event.mimeData()), self._at(event.position().toPoint())
+        return Drop("") if not ids or target is None or target in ids else drop_attack(self._session, ids, (target,))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self._session.from_mime(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        announce_drop(self, event, self._drop_at(event).label)
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        withdraw_drop(self)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        withdraw_drop(self)
+        if run := self._drop_at(event).run:
+            event.acceptProposedAction()
+            run()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
@@ -190,39 +207,8 @@ class RoundBoard(QWidget):
 
     def _paint_tile(self, painter: QPainter, who: Who, color: int, now: bool) -> None:
         t, scene, box = theme.tokens(), self._session.scene, self.tiles[who]
-        sheet = scene.sheet(who)
-        over = sheet.turn in ("taken", "lost")
         if who == self._cursor:
             paint_box(painter, box, 6, t.hover, t.text, 1.5)
         elif who in self._targets:
             paint_box(painter, box, 6, None, t.accent_text, 1.5, dashed=True)
-        tall = min(box.height() - 4, 34)
-        card = QRect(box.x() + 4, box.y() + (box.height() - tall) // 2, 25, tall)
-        painter.setOpacity(0.5 if over else 1)
-        paint_card(painter, card, sheet.card and sheet.card.rank, sheet.card and sheet.card.suit)
-        painter.setOpacity(1)
-        if sheet.card is None and sheet.turn != "none":
-            paint_icon(painter, card.adjusted(5, 0, -5, 0), "minus", t.muted)
-        line = QRect(card.right() + 7, box.center().y() - 16, box.width() - 39, 17)
-        name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
-        paint_text(painter, line, name, t.muted if over else theme.team_color(color), bold)
-        health = f"{sheet.hp}+{sheet.defense} HP" if sheet.defense else f"{sheet.hp} HP"
-        spot = line.adjusted(text_width(name, bold) + 4, 1, 0, 0)
-        line.translate(0, 16)
-        if spot.width() < text_width(health, small):
-            # A long name has the first line to itself.
-            spot = QRect(line)
-            line.setLeft(line.left() + text_width(health, small) + 4)
-        paint_text(painter, spot, health, t.guard if sheet.defense else t.muted, small)
-        note, tone = note_on(scene, who, now)
-        chips = marks(scene, who)
-        # A chip's word goes before the Zone's name, but not before a declaration.
-        kept = 0 if tone == "muted" else text_width(note.split(" · ")[0], theme.font(12))
-        spelled = line.width() >= kept + sum(chip_width(chip.icon, chip.text, _CHIP_PX) + 3 for chip in chips)
-        for chip in chips:
-            text = chip.text if spelled else f"R{sheet.escapes_after}" if chip.icon == "escape" else ""
-            middle = line.center().y() + 1
-            taken = paint_chip(painter, line.left(), middle, chip.icon, text, chip.tone, _CHIP_PX, line.width())
-            line.setLeft(line.left() + taken + 3)
-        if line.width() > 20:
-            paint_text(painter, line, note, theme.tone(tone), theme.font(12))
+        paint_tile(painter, scene, who, box, color, now)

@@ -12,13 +12,14 @@ from tracker.games.sporebound.hands import Cards, step_of
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.text.refusal import Forbidden
 from ui.panels.sporebound.prompts import Option
-from ui.widgets import Button, CardWidget, FlowLayout, Label, plain_tip, row
+from ui.style import theme
+from ui.widgets import Button, CardWidget, FlowLayout, plain_tip
 
 # A click must leave the keyboard with the board, whose keys these buttons show.
 BY_TAB_ONLY = Qt.FocusPolicy.TabFocus
 _ACROSS = 4
 _ROW = 32
-_WIDEST = 170
+_WIDEST = 180
 
 
 class _NarrowButton(Button):
@@ -90,6 +91,7 @@ class Buttons(QWidget):
         self.options = options
         while len(self._buttons) < len(options):
             button, place = board_button(""), len(self._buttons)
+            button.setFont(theme.font(13, True))
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             button.clicked.connect(partial(self._pick, place))
             button.blocked.connect(partial(self._pick, place))
@@ -120,34 +122,3 @@ class Buttons(QWidget):
 
     def _pick(self, place: int, _checked: bool = False) -> None:
         self.picked.emit(self.options[place].value)
-
-
-class PromptHeading(QWidget):
-    """What is being asked, and beside it up to two quiet options whose values are called."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.label = Label(role="strong")
-        self._options: Sequence[Option] = ()
-        self._buttons = [board_button("", role="quiet") for _ in range(2)]
-        for place, button in enumerate(self._buttons):
-            button.clicked.connect(partial(self._pick, place))
-        self.setLayout(row(self.label, None, *self._buttons, gap=0))
-
-    def ask(self, text: str, options: Sequence[Option], tone: str = "plain") -> None:
-        self.label.setText(text)
-        self.label.set_tone(tone)
-        self._options = options
-        for button, option in zip(self._buttons, options, strict=False):
-            button.setText(option.label)
-            button.set_key(option.key)
-        self._buttons[1].setVisible(len(options) > 1)
-
-    def press(self, key: str) -> bool:
-        found = [option for option in self._options if option.key == key]
-        if found:
-            found[0].value()
-        return bool(found)
-
-    def _pick(self, place: int, _checked: bool = False) -> None:
-        self._options[place].value()

@@ -18,7 +18,7 @@ KEYS = (
     ("Z", "Put the selected in a Zone"),
     ("M", "More: hazards, falls, goals and the like"),
     ("Arrows", "Move the cursor, or the choice"),
-    ("Enter", "Take the marked choice; reveal or end the round once nobody is awaited"),
+    ("Enter", "Attack the usual target, or take the marked choice; reveal or end the round once nobody is awaited"),
     ("Esc", "Back"),
 )
 

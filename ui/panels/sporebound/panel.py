@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from tracker.commands.roster import title_names
 from tracker.games.sporebound.arbitration import Resume
@@ -22,16 +22,18 @@ from ui.context.actions import Action
 from ui.context.session import Session
 from ui.forms.command_form import CommandForm
 from ui.forms.field_editors import Editor
-from ui.panels.base import Panel
+from ui.panels.base import Drop, Panel
 from ui.panels.sporebound import prompts
+from ui.panels.sporebound.attacking import drop_attack
 from ui.panels.sporebound.board import RoundBoard
-from ui.panels.sporebound.controls import Buttons, Hand, PromptHeading
+from ui.panels.sporebound.controls import Buttons, Hand
 from ui.panels.sporebound.cursor import Cursor
 from ui.panels.sporebound.editors import GermsEditor, HandEditor
 from ui.panels.sporebound.forms import ArbitrationForm, BoardForm, InteractForm
 from ui.panels.sporebound.keys import ARROWS, KEYS, RANK_KEYS, key_name
 from ui.panels.sporebound.pages import RARE_VERBS, Pages, plain_form
 from ui.panels.sporebound.prompts import Next, OpenInteract, Option, Prompt, Ready
+from ui.panels.sporebound.turn import PromptCard
 from ui.panels.sporebound.zones import ZoneStrip
 from ui.widgets import column, scrolled
 
@@ -50,12 +52,16 @@ class SporeboundPanel(Panel):
         self.zones = ZoneStrip(session)
         self.board = RoundBoard(session)
         self._scroll = scrolled(self.board)
-        self._scroll.setMinimumHeight(96)
-        self.heading = PromptHeading()
+        self._scroll.setMinimumHeight(60)
+        self._scroll.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._scroll.installEventFilter(self)
+        self.heading = PromptCard(session)
         self.hand = Hand("Cards to choose from")
         self.buttons = Buttons()
         main = QWidget()
-        main.setLayout(column(self.zones, self._scroll, self.heading, self.hand, self.buttons, gap=4))
+        layout = column(self.zones, self._scroll, self.heading, self.hand, self.buttons, gap=4)
+        layout.setStretchFactor(self._scroll, 1)
+        main.setLayout(layout)
         self.pages = Pages(main)
         self.setLayout(column(self.pages))
         self.pages.changed.connect(self.proposal_changed)
@@ -109,7 +115,15 @@ class SporeboundPanel(Panel):
     def focus_entry(self) -> None:
         (self.pages.form or self).setFocus()
 
+    def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
+        return drop_attack(self.session, dragged, targets)
+
     # Showing
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.board.fit_into(self._scroll.height())
+        return False
 
     def _follow(self) -> None:
         self.turn.follow(self.scene)
@@ -143,7 +157,14 @@ class SporeboundPanel(Panel):
             self._show_turn()
         else:
             self._show_setting()
-        self.board.mark(self.turn.who, self._targets(), self.heading.label.text())
+        if setting or wants_card:
+            self.heading.hand.hide()
+        if self.session.fight.pending:
+            # The question needs the room, and takes the keys.
+            self.buttons.hide()
+        waiting = len(self.turn.awaited) if self.scene.table.revealed and self.turn.who in self.turn.awaited else 0
+        tie = f" · {waiting} to declare" if waiting > 1 and not prompt else ""
+        self.board.mark(self.turn.who, self._targets(), self.heading.label.text() + tie)
         if (spot := (self.turn.who, self.scene.table.revealed)) != self._in_view:
             self._in_view = spot
             self._keep_in_view()
@@ -151,7 +172,7 @@ class SporeboundPanel(Panel):
 
     def _show_prompt(self, prompt: Prompt) -> None:
         confirm = [Option("OK", self._confirm, "Enter")] if prompt.chosen else []
-        self.heading.ask(prompt.title, [*confirm, Option("Back", self._back, "Esc")])
+        self.heading.ask(self.turn.who, prompt.title, [*confirm, Option("Back", self._back, "Esc")])
         empty = [Option("Empty hand", None, "E")] if prompt.kind == "card" else []
         self.buttons.offer(prompt.options + empty, prompt.chosen)
 
@@ -163,11 +184,12 @@ class SporeboundPanel(Panel):
                 [Option("End round", self._advance, "Enter", session.why_not(EndRound()))], (), "End round"
             )
             return
-        sheet, waiting = scene.sheet(who), len(self.turn.awaited)
+        sheet = scene.sheet(who)
         plays = "has no turn" if sheet.turn in ("none", "lost") else f"plays {worth(sheet.card)}"
-        tie = f" · {waiting} to declare" if waiting > 1 and who in self.turn.awaited else ""
-        correct = Option("Correct", partial(self._begin, "C", prompts.correct), "C")
-        self.heading.ask(f"{scene.name(who)} {plays}{tie}", [correct, self._more_option()])
+        first = Option("Correct", self._correct, "C")
+        if attack := prompts.likely_attack(scene, who):
+            first = Option(f"Attack {scene.name(attack.target)}", partial(self._go, Ready(attack)), "Enter")
+        self.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         pending = session.why_not(Reveal()) if session.fight.pending else None
         options = [
             Option(
@@ -203,7 +225,7 @@ class SporeboundPanel(Panel):
             text, tone = f"{team} wins · {text}", "good"
         elif not (self.scene.table.revealed or self.scene.table.arbitration) and exhausted(self.scene):
             text, tone = "No card or Refresh left: Arbitration is suggested", "warn"
-        self.heading.ask(text, [self._more_option()], tone)
+        self.heading.ask(self.turn.who, text, [self._more_option()], tone)
 
     def _more_option(self) -> Option:
         return Option("More", self._more, "M")
@@ -238,6 +260,9 @@ class SporeboundPanel(Panel):
             self._advance()  # It is refused, in the words of the open question.
         elif self.turn.who is not None:
             self._go(start(self.scene, self.turn.who), key)
+
+    def _correct(self) -> None:
+        self._begin("C", prompts.correct)
 
     def _go(self, step: Next, key: str = "") -> None:
         self.setFocus()
@@ -324,6 +349,8 @@ class SporeboundPanel(Panel):
     def _more(self) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.scene.table.revealed:
+            menu.addAction("Correct the card…\tC").triggered.connect(self._correct)
         menu.addAction("Put in a Zone…\tZ").triggered.connect(self._place)
         for title in RARE_VERBS:
             menu.addAction(f"{title}…").triggered.connect(partial(self._open_plain, title))
@@ -364,6 +391,8 @@ class SporeboundPanel(Panel):
             pass
         elif self.prompt and key == self._prompted[0]:
             self._confirm()
+        elif not self.prompt and key == "C" and self.scene.table.revealed:
+            self._correct()
         elif not self.prompt and key == "Z":
             self._place()
         elif not self.prompt and key == "Backspace":

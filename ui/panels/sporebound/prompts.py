@@ -119,15 +119,26 @@ def _in_reach(scene: SporeScene, who: Who) -> list[Who]:
     return []
 
 
+def _hostile(scene: SporeScene, who: Who, other: Who) -> bool:
+    return scene[other].team != scene[who].team or scene[who].team is None or other == scene.sheet(who).last_target
+
+
+def likely_attack(scene: SporeScene, who: Who) -> actions.Attack | None:
+    """On the usual target, if it is their turn and a foe is in reach."""
+    if actions.out_of_turn(scene, who) or not (foes := _in_reach(scene, who)):
+        return None
+    usual = _usual_target(scene, who, foes)
+    return actions.Attack(who, usual) if _hostile(scene, who, usual) else None
+
+
 def attack(scene: SporeScene, who: Who) -> Next:
     foes = _in_reach(scene, who) or _sides(scene, who)[1]
     if not foes:
         return Refusal("Nobody else is up.")
     usual = _usual_target(scene, who, foes)
-    hostile = scene[usual].team != scene[who].team or scene[who].team is None or usual == scene.sheet(who).last_target
     title = f"Whom does {scene.name(who)} attack?"
     # An ally is offered when no foe is near, but never suggested.
-    chosen = [usual] if hostile else []
+    chosen = [usual] if _hostile(scene, who, usual) else []
     return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0])), _names(scene, foes, usual), chosen, "name")
 
 

@@ -1,6 +1,7 @@
 """The Zones, as places to drop combatants on. Each shows its hazard, and sets it from a menu."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -17,6 +18,8 @@ from ui.panels.base import DropZone
 from ui.panels.sporebound.controls import board_button
 from ui.widgets import ChipWidget, FlowLayout, clear_layout, plain_tip, row
 
+_HEIGHT = 26
+
 
 class ZoneBox(DropZone):
     """One Zone, or with no name the whole scene, which only has a hazard."""
@@ -26,6 +29,7 @@ class ZoneBox(DropZone):
         self.name = name
         self._hazard = 0
         self.button = board_button(name or "Everywhere", role="quiet", icon="zone" if name else None)
+        self.button.setFixedHeight(_HEIGHT)
         self.button.clicked.connect(self._open_menu)
         self.hazard = ChipWidget("hazard", "", "fire", 11, self)
         self.setLayout(row(self.button, self.hazard, gap=0))
@@ -43,6 +47,9 @@ class ZoneBox(DropZone):
             self.button.setText(f"{self.name} · {count}")
         drop = f"{count} up in {self.name}. Drop combatants here. " if self.name else ""
         self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))
+
+    def drop_label(self, ids: Sequence[Who]) -> str:
+        return f"Put {title_names(self._session.scene, tuple(ids))} in {self.name}"
 
     def _put(self, ids: tuple[Who, ...]) -> None:
         self._session.do(PutInZone(self.name, ids))
@@ -90,6 +97,7 @@ class ZoneStrip(QWidget):
             clear_layout(self._flow)
             self.boxes = {name: ZoneBox(self._session, name) for name in hazards}
             add = board_button("Zone", role="quiet", icon="plus")
+            add.setFixedHeight(_HEIGHT)
             add.setAccessibleName("Add a Zone")
             add.clicked.connect(self.new_zone)
             for widget in (*self.boxes.values(), add):

@@ -6,6 +6,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QScrollArea
 
+from tests.ui.panels.menus import choose
 from tracker.games.qags.pairings import order_of_action
 
 HEROES = ["Ann", "Bo", "Cyrus", "Dee", "Eli"]
@@ -40,17 +41,6 @@ def duel(gm, extra="", kind=None):
     gm.click_row("Ann")
     gm.click_row("Bob")
     return gm.panel.board
-
-
-def choose(gm, *path):
-    menu = QApplication.activePopupWidget()
-    for text in path:
-        action = next(each for each in menu.actions() if each.text().startswith(text))
-        menu = action.menu() or menu
-    QApplication.activePopupWidget().close()
-    action.trigger()
-    gm.window.activateWindow()
-    gm.settle()
 
 
 def all_fought(gm):

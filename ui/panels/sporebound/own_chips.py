@@ -1,0 +1,62 @@
+"""The chips that Sporebound adds to the turn card."""
+
+from itertools import permutations
+from typing import get_args
+
+from PySide6.QtWidgets import QMenu
+
+from tracker.games.sporebound.state import Sheet
+from tracker.games.sporebound.storyteller import ANCHOR_FIELDS, Anchor, AnchorState, CancelEscape, PutDown, Unlearn
+from tracker.games.sporebound.views import marks
+from tracker.model.gm_summary import Chip
+from tracker.model.records import Who
+from tracker.text.sentences import counted
+from ui.context.session import Session
+from ui.panels.chip_menus import add_command, commands_menu, field_menu
+from ui.panels.chips import CardChip, FillMenu
+
+_STATES = {"usable": "usable", "exhausted": "exhausted", "crisis": "in crisis"}
+
+
+def _mark_menu(session: Session, who: Who, mark: Chip) -> FillMenu:
+    sheet: Sheet = session.scene.sheet(who)
+    if mark.icon == "vulnerable":
+        return field_menu(session, who, "vulnerable")
+    if mark.icon == "carry":
+        return commands_menu(session, ("Put down", PutDown(sheet.carried_by or who)))
+    if mark.icon == "escape" or (mark.icon == "head" and sheet.head is not None):
+        return commands_menu(session, ("Cancel the escape", CancelEscape(who)))
+    if mark.icon == "head":
+        return field_menu(session, who, "headless")
+    # A Flinch follows from the round's attacks, so there is only its meaning to show.
+    return lambda menu: menu.addAction(mark.meaning).setEnabled(False)
+
+
+def _anchor_chip(session: Session, who: Who) -> CardChip:
+    held = {state: getattr(session.scene.sheet(who), field) for state, field in ANCHOR_FIELDS.items()}
+
+    def fill(menu: QMenu) -> None:
+        for was, becomes in permutations(get_args(AnchorState), 2):
+            if held[was]:
+                add_command(
+                    menu, session, f"One that is {_STATES[was]} becomes {_STATES[becomes]}", Anchor(who, was, becomes)
+                )
+        menu.addSeparator()
+        field_menu(session, who, "anchors")(menu)
+
+    others = "".join(f", {held[state]} {_STATES[state]}" for state in ("exhausted", "crisis") if held[state])
+    text = counted(held["usable"], "Anchor")
+    return CardChip(Chip("", text + others, "plain"), fill)
+
+
+def own_chips(session: Session, who: Who) -> list[CardChip]:
+    sheet: Sheet = session.scene.sheet(who)
+    chips = [CardChip(mark, _mark_menu(session, who, mark)) for mark in marks(session.scene, who)]
+    if sheet.defense:
+        chips.append(CardChip(Chip("", f"Defense {sheet.defense}", "guard"), field_menu(session, who, "defense")))
+    if session.scene.team_of(who).players or any(getattr(sheet, field) for field in ANCHOR_FIELDS.values()):
+        chips.append(_anchor_chip(session, who))
+    for germ in sheet.germs:
+        chip = Chip("", f"{germ.name} {germ.sign}", "good", f"Germ {germ.name}. {germ.description}")
+        chips.append(CardChip(chip, commands_menu(session, (f"Unlearn {germ.name}", Unlearn(who, germ.name)))))
+    return chips

@@ -1,0 +1,76 @@
+"""One combatant on the board: the card, the name, the health, and what they have declared."""
+
+from PySide6.QtCore import QRect
+from PySide6.QtGui import QPainter
+
+from tracker.games.sporebound.actions import describe
+from tracker.games.sporebound.state import Sheet, SporeScene
+from tracker.games.sporebound.views import marks
+from tracker.model.records import Who
+from ui.panels.sporebound.bands import TWO_LINES
+from ui.style import theme
+from ui.style.icons import paint_icon
+from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_text, text_width
+
+_CHIP_PX = 9
+_LINE = 15
+
+
+def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
+    """A tile's second line, and its tone."""
+    sheet = scene.sheet(who)
+    if sheet.status != "up":
+        return sheet.status, "muted"
+    if sheet.action:
+        return describe(scene, who, sheet.action), "good"
+    if now and sheet.turn == "due":
+        return " · ".join(filter(None, ("to declare", sheet.zone))), "accent"
+    return sheet.zone or "", "muted"
+
+
+def _paint_card(painter: QPainter, sheet: Sheet, card: QRect) -> None:
+    t = theme.tokens()
+    painter.setOpacity(0.5 if sheet.turn in ("taken", "lost") else 1)
+    if sheet.card and card.height() < card.width():
+        paint_box(painter, card, 3, t.card_face, t.card_edge)
+        ink = t.card_red if sheet.card.suit in ("D", "H") else t.card_black
+        paint_text(painter, card.adjusted(-2, 0, 2, 0), sheet.card.face, ink, theme.font(11, True), CENTER)
+    else:
+        paint_card(painter, card, sheet.card and sheet.card.rank, sheet.card and sheet.card.suit)
+    painter.setOpacity(1)
+    if sheet.card is None and sheet.turn != "none":
+        paint_icon(painter, card.adjusted(7, 0, -7, 0), "minus", t.muted)
+
+
+def paint_tile(painter: QPainter, scene: SporeScene, who: Who, box: QRect, color: int, now: bool) -> None:
+    t, sheet, two_lines = theme.tokens(), scene.sheet(who), box.height() >= TWO_LINES
+    tall = min(box.height() - 2, 34)
+    card = QRect(box.x() + 3, box.y() + (box.height() - tall) // 2, 25, tall)
+    _paint_card(painter, sheet, card)
+    # With nothing for a second line, the name stands in the middle.
+    two_lines = two_lines and bool(note_on(scene, who, now)[0] or marks(scene, who))
+    line = QRect(card.right() + 6, box.center().y() + 1 - (_LINE if two_lines else _LINE // 2), box.width() - 36, _LINE)
+    name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
+    paint_text(painter, line, name, t.muted if sheet.turn in ("taken", "lost") else theme.team_color(color), bold)
+    health = f"{sheet.hp}+{sheet.defense} HP" if sheet.defense else f"{sheet.hp} HP"
+    spot, health_width = line.adjusted(text_width(name, bold) + 4, 1, 0, 0), text_width(health, small)
+    line = line.translated(0, _LINE - 1) if two_lines else spot.adjusted(health_width + 4, 0, 0, 0)
+    if spot.width() < health_width:
+        if not two_lines:
+            return
+        # A long name has the first line to itself.
+        spot = QRect(line)
+        line.setLeft(line.left() + health_width + 4)
+    paint_text(painter, spot, health, t.guard if sheet.defense else t.muted, small)
+    note, tone = note_on(scene, who, now)
+    chips = marks(scene, who)
+    # A chip's word goes before the Zone's name, but not before a declaration.
+    kept = 0 if tone == "muted" else text_width(note.split(" · ")[0], small)
+    spelled = line.width() >= kept + sum(chip_width(chip.icon, chip.text, _CHIP_PX) + 3 for chip in chips)
+    for chip in chips:
+        text = chip.text if spelled else f"R{sheet.escapes_after}" if chip.icon == "escape" else ""
+        middle = line.center().y() + 1
+        taken = paint_chip(painter, line.left(), middle, chip.icon, text, chip.tone, _CHIP_PX, line.width())
+        line.setLeft(line.left() + taken + 3)
+    if line.width() > 20:
+        paint_text(painter, line, note, theme.tone(tone), small)
