@@ -1,134 +1,189 @@
-"""The log: every step with its arithmetic."""
+"""The log: every step with its arithmetic, and what can be done from each."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QShowEvent, QTextBlockFormat, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QTextBrowser, QTextEdit
+from collections.abc import Callable
+from functools import partial
 
-from tracker.model.history import Step
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QTextCursor
+from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
+
+from tracker.commands.history import Redo, Undo
+from tracker.text.sentences import counted
 from ui.context.session import Session
+from ui.side.log_rows import Row
+from ui.side.log_text import LogText
 from ui.style import theme
+from ui.widgets import Button, plain_tip, row
+from ui.widgets.button import is_enter
 
-_PAGE = 40
-_LINE_LETTERS = 44
-_END, _KEEP = QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor
+_BUTTON_HEIGHT = 24
+_ARROWS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
-class LogView(QTextBrowser):
-    """Holds only the latest steps, and fetches earlier ones when scrolled to the top."""
+class LogView(LogText):
+    """The entry under the pointer gets buttons. The arrows mark an entry, and Enter then opens its menu."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self._first = 0
-        self._shown: list[tuple[Step, int]] = []
-        """Each step in the document, and where it starts."""
-        self._following = True
-        self._writing = False
+        super().__init__(session)
+        self._marked: Row | None = None
+        self._pointed: Row | None = None
         self.setAccessibleName("Log")
         self.setPlaceholderText("Each step will appear here.")
-        self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
-        self.verticalScrollBar().valueChanged.connect(self._scrolled)
-        self.verticalScrollBar().rangeChanged.connect(self._keep_at_end)
-        session.changed.connect(self._follow)
-        theme.changed.connect(self._recolor)
-
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._follow()
+        self.setMouseTracking(True)
+        self.amend_button, self.undo_button = Button("Amend"), Button("Undo to here")
+        for button in (self.amend_button, self.undo_button):
+            button.setFont(theme.font(12, True))
+            button.setFixedHeight(_BUTTON_HEIGHT)
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setCursor(Qt.CursorShape.ArrowCursor)
+        self.amend_button.clicked.connect(session.amend_wanted)
+        self.undo_button.clicked.connect(self._undo_to_pointed)
+        self._buttons = QWidget(self.viewport())
+        self._buttons.setLayout(row(self.amend_button, self.undo_button, gap=4))
+        self._buttons.hide()
+        self.verticalScrollBar().valueChanged.connect(self._buttons.hide)
 
     def find_step(self, index: int) -> None:
         """Scroll to a step of the history, and mark it."""
-        self._write(min(self._first, index))
-        place = index - self._first
-        if not 0 <= place < len(self._shown):
-            return
-        cursor = self.textCursor()
-        cursor.movePosition(_END)
-        if place + 1 < len(self._shown):
-            cursor.setPosition(self._shown[place + 1][1])
-        cursor.setPosition(self._shown[place][1] + bool(place), _KEEP)
-        mark = QTextEdit.ExtraSelection()
-        mark.cursor = cursor
-        mark.format.setBackground(theme.faded(theme.tokens().accent, 0.25))
-        self.setExtraSelections([mark])
-        self._following = False
-        self.document().size()
-        bar = self.verticalScrollBar()
-        bar.setValue(max(1, bar.value() + self.cursorRect(cursor).top() - 60))
+        if (found := self.reach(index)) is not None:
+            self._mark(found)
+            self.document().size()
+            bar = self.verticalScrollBar()
+            bar.setValue(max(1, bar.value() + self.box_of(found).top() - 60))
 
-    def _follow(self) -> None:
-        if self.isVisible():
-            done = self._session.fight.history.done
-            within = self._first < done and (done - self._first <= 3 * _PAGE or not self._following)
-            self._write(self._first if within and self._shown else max(0, done - _PAGE))
+    def box_of(self, index: int) -> QRect:
+        """A row's place in the viewport."""
+        cursor = self.selecting(index)
+        top = self.cursorRect(cursor).top()
+        cursor.setPosition(cursor.anchor())
+        return QRect(0, top, self.viewport().width(), self.cursorRect(cursor).bottom() - top + 1)
 
-    def _recolor(self) -> None:
-        self._shown = []
-        self._write(self._first)
+    def rows_changed(self) -> None:
+        self._buttons.hide()
+        self._mark(self._index_of(self._marked))
 
-    def _scrolled(self, value: int) -> None:
-        bar = self.verticalScrollBar()
-        if self._writing:
-            return
-        self._following = value >= bar.maximum()
-        if value == 0 and self._first and not self._following:
-            below = self.document().size().height()
-            self._write(max(0, self._first - 5 * _PAGE))
-            bar.setValue(round(self.document().size().height() - below))
+    def _index_of(self, wanted: Row | None) -> int | None:
+        if wanted is None:
+            return None
+        fits = (n for n, each in enumerate(self.rows) if each.step is wanted.step and each.place == wanted.place)
+        return next(fits, None)
 
-    def _keep_at_end(self) -> None:
-        if self._following:
-            self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
+    def _index_at(self, point: QPoint) -> int | None:
+        index = self.row_at(self.cursorForPosition(point).position())
+        return index if self.rows and self.box_of(index).adjusted(0, -9, 0, 6).contains(point) else None
 
-    def _write(self, first: int) -> None:
-        """Bring the document up to date from step `first` on, rewriting only what differs."""
+    def _mark(self, index: int | None) -> None:
+        self._marked = None if index is None else self.rows[index]
+        marks = []
+        if index is not None:
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor = self.selecting(index)
+            mark.format.setBackground(theme.faded(theme.tokens().accent, 0.25))
+        self.setExtraSelections(marks)
+
+    # What a row offers
+
+    def _undo_to(self, place: int) -> None:
+        """Take back that step and all after it."""
+        if (count := self._session.fight.history.done - place) > 0:
+            self._session.do(Undo(count))
+
+    def _undo_to_pointed(self) -> None:
+        if self._pointed:
+            self._undo_to(self._pointed.place)
+
+    def _undo_tip(self, place: int) -> str:
+        later = self._session.fight.history.done - place - 1
+        others = f" and the {counted(later, 'step')} after it" if later else ""
+        return f"Takes back this step{others}. It can be redone."
+
+    def _can_amend(self, entry: Row) -> bool:
+        fight = self._session.fight
+        last = entry.step and entry.step.recipe and entry.place == fight.history.last_result()
+        return bool(last and not fight.pending)
+
+    def _press(self, pressed: Row) -> None:
         history = self._session.fight.history
-        steps = history.steps[first : history.done]
-        shown = self._shown if first == self._first else []
-        same = next((n for n, (old, _) in enumerate(shown) if n >= len(steps) or old is not steps[n]), len(shown))
-        self._writing = True
-        self.setExtraSelections([])
-        cursor = QTextCursor(self.document())
-        cursor.beginEditBlock()
-        if same == 0 or same < len(shown):
-            cursor.setPosition(shown[same][1] if same else 0)
-            cursor.movePosition(_END, _KEEP)
-            cursor.removeSelectedText()
-        cursor.movePosition(_END)
-        self._first, self._shown = first, shown[:same]
-        for step in steps[same:]:
-            new_round = step.round if not self._shown or self._shown[-1][0].round != step.round else None
-            self._shown.append((step, cursor.position()))
-            _write_step(cursor, step, new_round)
-        cursor.endEditBlock()
-        self._writing = False
-        self._keep_at_end()
+        if pressed.kind == "redo":
+            self._session.do(Redo(len(history.steps) - history.done))
+        elif pressed.kind == "earlier":
+            self.fetch_earlier()
+        elif pressed.kind != "step":
+            self.toggle(pressed)
 
+    def _open_menu(self, index: int | None, point: QPoint) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
-def _write_step(cursor: QTextCursor, step: Step, new_round: int | None) -> None:
-    t = theme.tokens()
-    if new_round:
-        _paragraph(cursor, f"ROUND {new_round}", t.accent_text, 11, 14, bold=True)
-    if not step.log:
-        _paragraph(cursor, step.title, t.muted, 13, 9)
-    for place, line in enumerate(step.log):
-        _paragraph(
-            cursor, line.text, t.text if step.kind == "exchange" or line.facts else t.muted, 13, 4 if place else 9
-        )
-        if line.detail:
-            # The sum gets a line of its own, so that it does not wrap in the middle.
-            _paragraph(cursor, line.detail.replace("; ", "\u2028", len(line.detail) > _LINE_LETTERS), t.muted, 12, 1)
+        def offer(text: str, run: Callable[[], object]) -> None:
+            menu.addAction(text).triggered.connect(lambda: run())
 
+        if index is not None:
+            entry = self.rows[index]
+            self._mark(index)
+            if self._can_amend(entry):
+                offer("Amend", self._session.amend_wanted.emit)
+            if entry.kind in ("open", "folded"):
+                offer("Fold" if entry.kind == "open" else "Unfold", partial(self.toggle, entry))
+            if entry.kind in ("step", "open", "folded"):
+                offer("Undo to here", partial(self._undo_to, entry.place))
+            menu.addSeparator()
+        if self.textCursor().hasSelection():
+            offer("Copy", self.copy)
+        elif index is not None:
+            text = self.selecting(index).selection().toPlainText()
+            offer("Copy", partial(QApplication.clipboard().setText, text))
+        offer("Select all", self.selectAll)
+        menu.popup(self.viewport().mapToGlobal(point))
 
-def _paragraph(cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False) -> None:
-    block, letters = QTextBlockFormat(), QTextCharFormat()
-    block.setTopMargin(gap)
-    block.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-    letters.setFont(theme.font(px, bold))
-    letters.setForeground(color)
-    if cursor.position():
-        cursor.insertBlock(block)
-    else:
-        cursor.setBlockFormat(block)
-    cursor.insertText(text, letters)
+    # Events
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        marked = self._index_of(self._marked)
+        if event.reason() == QContextMenuEvent.Reason.Keyboard and marked is not None:
+            self._open_menu(marked, self.box_of(marked).bottomLeft())
+        else:
+            self._open_menu(self._index_at(event.pos()), event.pos())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        index = None if event.buttons() else self._index_at(event.position().toPoint())
+        entry = self._pointed = None if index is None else self.rows[index]
+        link = entry is not None and entry.step is None
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if link else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(plain_tip(entry.text) if entry and entry.kind == "folded" else "")
+        if index is not None and entry and entry.step:
+            self.amend_button.setVisible(self._can_amend(entry))
+            self.undo_button.setToolTip(self._undo_tip(entry.place))
+            self._buttons.adjustSize()
+            box = self.box_of(index)
+            bottom = min(box.bottom() + 4, self.viewport().height())
+            self._buttons.move(box.right() - self._buttons.width(), max(0, bottom - self._buttons.height()))
+        self._buttons.setVisible(entry is not None and not link)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and not self.textCursor().hasSelection():
+            index = self._index_at(event.position().toPoint())
+            self._mark(None)
+            if index is not None:
+                self._press(self.rows[index])
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._buttons.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        marked = self._index_of(self._marked)
+        if self.rows and (move := _ARROWS.get(Qt.Key(event.key()))):
+            last = len(self.rows) - 1
+            self._mark(index := last if marked is None else max(0, min(marked + move, last)))
+            self.setTextCursor(QTextCursor(self.selecting(index).block()))
+        elif marked is not None and is_enter(event):
+            if self.rows[marked].step:
+                self._open_menu(marked, self.box_of(marked).bottomLeft())
+            else:
+                self._press(self.rows[marked])
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,63 @@
+"""The rows of the log, and how each is written."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor
+
+from tracker.model.history import Step
+from ui.style import theme
+
+_LINE_LETTERS = 44
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Row:
+    """A step, a section's heading, or a link. `place` is the step's in the history, or the section's first."""
+
+    kind: Literal["step", "open", "folded", "earlier", "redo"]
+    place: int
+    text: str = ""
+    step: Step | None = None
+
+    def same_as(self, other: "Row") -> bool:
+        return self.step is other.step and (self.kind, self.place, self.text) == (other.kind, other.place, other.text)
+
+
+def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
+    t = theme.tokens()
+    if row.step:
+        _write_step(cursor, row.step)
+    elif row.kind == "open":
+        _paragraph(cursor, row.text.upper(), t.accent_text, 11, 14, bold=True)
+    elif row.kind == "folded":
+        line = QFontMetrics(theme.font(13)).elidedText(f"› {row.text}", Qt.TextElideMode.ElideRight, width)
+        _paragraph(cursor, line, t.muted, 13, 8)
+    else:
+        _paragraph(cursor, row.text, t.accent_text, 13, 10)
+
+
+def _write_step(cursor: QTextCursor, step: Step) -> None:
+    t = theme.tokens()
+    if not step.log:
+        _paragraph(cursor, step.title, t.muted, 13, 9)
+    for place, line in enumerate(step.log):
+        color = t.warn if step.amends and not place else t.text if step.kind == "exchange" or line.facts else t.muted
+        _paragraph(cursor, line.text, color, 13, 4 if place else 9)
+        if line.detail:
+            # The sum gets a line of its own, so that it does not wrap in the middle.
+            _paragraph(cursor, line.detail.replace("; ", "\u2028", len(line.detail) > _LINE_LETTERS), t.muted, 12, 1)
+
+
+def _paragraph(cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False) -> None:
+    block, letters = QTextBlockFormat(), QTextCharFormat()
+    block.setTopMargin(gap)
+    block.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+    letters.setFont(theme.font(px, bold))
+    letters.setForeground(color)
+    if cursor.position():
+        cursor.insertBlock(block)
+    else:
+        cursor.setBlockFormat(block)
+    cursor.insertText(text, letters)
