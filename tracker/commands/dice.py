@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from tracker.model.dice import Dice
+from tracker.model.recipe import Recipe
 from tracker.model.records import About, Text
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
@@ -30,3 +31,15 @@ class RollDice(Command, frozen=True):
 
     def title(self, scene: AnyScene) -> str:
         return f"Roll {Dice.parse(self.expression)}"
+
+
+def rolled_total(recipe: Recipe) -> int | None:
+    """What a `roll` came to. None for any other step."""
+    if recipe.verb != RollDice.verb or any(die.total_of for die in recipe.dice):
+        return None
+    faces = iter(int(die.value) for die in recipe.dice)
+    try:
+        dice = Dice.parse(str(recipe.arguments.get("expression")))
+    except Refusal:
+        return None
+    return dice.fixed + sum(sign * pool.total(pool.faces(lambda _: next(faces, 0))) for sign, pool in dice.pools)

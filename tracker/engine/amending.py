@@ -77,6 +77,20 @@ def reroll_offer(fight: Fight, die: Draw) -> RerollOffer | None:
     return fight.rules.reroll_offer(scene, die.who) if die.is_die and die.who is not None and die.who in scene else None
 
 
+def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
+    """The die to offer a reroll of: a player's before another's, and one that can be paid for before one that cannot.
+
+    Of someone's dice it is the latest, such as their roll against death.
+    """
+    scene = fight.scene()
+    latest = {die.who: die for die in recipe.dice}
+    ranked: list[tuple[bool, bool, int, Draw]] = []
+    for who, die in latest.items():
+        if who is not None and who in scene and (offer := fight.rules.reroll_offer(scene, who)):
+            ranked.append((objection(offer.cost, scene) is not None, not scene.team_of(who).players, len(ranked), die))
+    return min(ranked)[-1] if ranked else None
+
+
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
     """The fight with the amendment as one more step, or with the question that it must ask first."""
     target, present = _target(fight), fight.scene()

@@ -59,6 +59,10 @@ class Step(Record, frozen=True):
         return self.log[1:] if self.amends else self.log
 
     @property
+    def is_fighting(self) -> bool:
+        return self.kind == "exchange" or any(line.facts for line in self.log)
+
+    @property
     def is_result(self) -> bool:
         """A step that only leads up to an exchange has no arithmetic. A restart or a new version ends a result."""
         told = any(line.facts or (line.detail and self.kind == "exchange") for line in self.log)

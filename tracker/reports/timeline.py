@@ -97,10 +97,6 @@ def standing(scene: AnyScene, who: Who) -> Standing | None:
     return Standing(glance.health[0] if glance.health else None, glance.status, scene[who].hidden)
 
 
-def _is_fighting(step: Step) -> bool:
-    return step.kind == "exchange" or any(line.facts for line in step.log)
-
-
 def is_cut_short(history: History) -> bool:
     """Whether the fight's first steps have been trimmed from the history."""
     return history.opening is not None and all(step.kind != "restart" for step in history.past)
@@ -112,7 +108,7 @@ def first_step(history: History) -> int:
         return 0
     steps = history.steps
     start = next((index + 1 for index in reversed(range(history.done)) if steps[index].kind == "restart"), 0)
-    return next((index for index in range(start, history.done) if _is_fighting(steps[index])), history.done)
+    return next((index for index in range(start, history.done) if steps[index].is_fighting), history.done)
 
 
 def _beat(step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
@@ -123,7 +119,7 @@ def _beat(step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
     changes = (Change(who, standing(before, who), standing(after, who)) for who in dict.fromkeys(touched))
     changed = tuple(change for change in changes if change.before != change.after)
     left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
-    return StepSummary(step.title, step.round, step.outcome, facts, changed, _is_fighting(step), left)
+    return StepSummary(step.title, step.round, step.outcome, facts, changed, step.is_fighting, left)
 
 
 def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: StepSummary) -> None:

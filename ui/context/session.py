@@ -27,6 +27,8 @@ class Session(QObject):
     selection_changed = Signal()
     picked = Signal(object)
     """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
+    amend_wanted = Signal()
+    """Asks the last result to open for amending."""
 
     def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
         super().__init__(parent)

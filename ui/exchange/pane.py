@@ -1,60 +1,30 @@
 """The middle of the window: the rule set's panel, and under it the odds, a refusal, the question or the last result."""
 
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
+from shiboken6 import isValid
 
-from tracker.model.history import Step
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.actions import key_hint
 from ui.context.session import Session
+from ui.exchange.last_result import REROLL_KEY, LastResult
 from ui.exchange.question_box import QuestionBox
 from ui.odds.strip import OddsStrip
 from ui.panels import panel_for
-from ui.widgets import Banner, Button, Label, Surface, column, plain_tip, scrolled
-
-_SHOWN_LINES = 3
-
-
-def _is_result(step: Step) -> bool:
-    """A step that only leads up to an exchange has no arithmetic. A restart or a new version ends the last result."""
-    told = any(line.facts or (line.detail and step.kind == "exchange") for line in step.log)
-    return told or step.kind in ("restart", "outside")
+from ui.style import theme
+from ui.widgets import Banner, Button, column, paint_box, scrolled
+from ui.widgets.keys import CHORD, types_by_position
 
 
-class LastResult(Surface):
-    """The last exchange with its arithmetic. Its height is fixed, so that nothing above it moves."""
+class _RefusalBanner(Banner):
+    """Opaque, since it lies over the last result and takes no height from the panel."""
 
-    def __init__(self, session: Session, brief: bool) -> None:
-        super().__init__("raised")
-        self._session = session
-        self._step: Step | None = None
-        self.headline = Label("No exchange yet", "strong" if brief else "title")
-        self.lines = [Label(role="muted") for _ in range(1 if brief else _SHOWN_LINES - 1)]
-        caption = [] if brief else [Label("Last exchange", "caption")]
-        self.setAccessibleName("Last exchange")
-        self.setLayout(column(*caption, self.headline, *self.lines, margin=(14, 8 if brief else 10), gap=3))
-        session.changed.connect(self._refresh)
-        self._refresh()
-
-    def _refresh(self) -> None:
-        history = self._session.fight.history
-        earlier = (history.steps[place] for place in range(history.done - 1, -1, -1))
-        step = next(filter(_is_result, earlier), None)
-        if step is self._step:
-            return
-        self._step = step
-        log = list(step.log) if step else []
-        # What came of it matters more than what led up to it.
-        main = next((line for line in log if line.facts), log[0] if log else None)
-        detail = main.detail if main else ""
-        others = "  ·  ".join(line.text for line in log if line is not main)
-        # With nothing else to tell, a long sum runs on into the second line.
-        texts = [detail, others] if others or len(self.lines) == 1 else detail.split("; ", 1)
-        self.headline.setText(main.text if main else "No exchange yet")
-        for label, text in zip(self.lines, [*filter(None, texts), "", ""], strict=False):
-            label.setText(text)
-        self.setToolTip(plain_tip("\n".join(map(str, log[:20]))))
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_box(painter, self.rect(), 9, theme.tokens().panel)
+        super().paintEvent(event)
 
 
 class ExchangePane(QWidget):
@@ -65,8 +35,13 @@ class ExchangePane(QWidget):
         self.panel = panel_for(session)
         self.odds = OddsStrip(session, self.panel)
         self.question = QuestionBox(session, self)
-        self.refusal = Banner("bad", parent=self)
-        self.result = LastResult(session, brief=self.panel.fills)
+        taken = {key for keys, _ in self.panel.keys for key in keys.split(", ")}
+        self.result = LastResult(session, self.panel.fills, taken)
+        self.refusal = _RefusalBanner("bad", parent=self)
+        self._die_box: QWidget | None = None
+        foot = self._foot = QGridLayout()
+        foot.addWidget(self.result, 0, 0, Qt.AlignmentFlag.AlignBottom)
+        foot.addWidget(self.refusal, 0, 0, Qt.AlignmentFlag.AlignTop)
         stage = QWidget()
         layout = column(self.panel, self.odds)
         stage.setLayout(layout)
@@ -74,11 +49,15 @@ class ExchangePane(QWidget):
             layout.setStretch(0, 1)
         else:
             layout.addStretch(1)
-        self.setLayout(column(scrolled(stage), self.refusal, self.question, self.result, margin=12))
+        self.setLayout(column(scrolled(stage), foot, self.question, margin=12))
+        self.refusal.raise_()
         session.refused.connect(self._show_refusal)
         session.changed.connect(self._stepped)
         self.panel.proposal_changed.connect(self._redrafted)
         self.question.closed.connect(self.panel.focus_entry)
+        self.result.finished.connect(self._amended)
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._watch_die_box)
         self.question.refresh()
         self._stepped()
 
@@ -94,8 +73,45 @@ class ExchangePane(QWidget):
         if target is not None and self.isAncestorOf(target):
             QApplication.sendEvent(target, QKeyEvent(event.type(), event.key(), event.modifiers(), event.text()))
 
-    def _stepped(self) -> None:
+    @property
+    def keys(self) -> tuple[tuple[str, str], ...]:
+        """The panel's keys and the last result's, for help."""
+        change = (self.result.change_key, "Change a die, a card or the damage of the last result")
+        reroll = (REROLL_KEY, "Reroll a die of the last result, where the game sells rerolls")
+        return (*self.panel.keys, change, *[reroll] * self._session.rules.uses_dice)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A play key that the panel had no use for."""
+        if not self._amends(event):
+            super().keyPressEvent(event)
+
+    def _amends(self, event: QKeyEvent) -> bool:
+        plain = not (event.modifiers() & CHORD or event.isAutoRepeat())
+        return plain and self.result.take_key(event.text().upper())
+
+    def _watch_die_box(self, _old: QWidget | None, new: QWidget | None) -> None:
+        """The panel may already wait for the next die. Its box, while empty, leaves the last result its keys."""
+        if self._die_box is not None and isValid(self._die_box):
+            self._die_box.removeEventFilter(self)
+        self._die_box = new if new and types_by_position(new) and self.panel.isAncestorOf(new) else None
+        if self._die_box is not None:
+            self._die_box.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit):
+            return not watched.text() and self._amends(event)
+        return False
+
+    def _hide_refusal(self) -> None:
         self.refusal.hide()
+        self._foot.setRowMinimumHeight(0, 0)
+
+    def _amended(self) -> None:
+        self._hide_refusal()
+        self.focus_entry()
+
+    def _stepped(self) -> None:
+        self._hide_refusal()
         self.result.setVisible(self._session.fight.pending is None)
 
     def _redrafted(self) -> None:
@@ -109,6 +125,11 @@ class ExchangePane(QWidget):
         if isinstance(refusal, Forbidden):
             buttons.append(overrule := Button("Overrule", key_hint("Ctrl+R")))
             overrule.clicked.connect(self.overrule)
+        # The box in which a brief result is amended must stay in sight, so the banner goes above it.
+        above = self.panel.fills and self.result.box.isVisible()
+        self._foot.setRowMinimumHeight(0, 2 * self.result.height() if above else 0)
+        covered = 0 if self.result.isHidden() else self.result.words_height
+        self.refusal.setMinimumHeight(covered)
         self.refusal.show_message("warn" if buttons else "bad", refusal.message, buttons)
 
     def can_overrule(self) -> bool:

@@ -1,0 +1,110 @@
+"""The row in which one die, card or hit of the last result is typed anew."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from tracker.commands.history import Amend
+from tracker.model.cards import Card
+from tracker.model.recipe import Draw, Hit, Recipe
+from tracker.model.records import Who
+from tracker.scene.field_text import read_number
+from tracker.scene.scene import AnyScene
+from ui.style import theme
+from ui.widgets import Button, Label, row
+from ui.widgets.button import is_enter
+from ui.widgets.entry import TextBox
+from ui.widgets.keys import type_by_position
+
+_MOVES = {Qt.Key.Key_Tab: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Backtab: -1, Qt.Key.Key_Up: -1}
+
+
+def name_of(scene: AnyScene, who: Who | None) -> str:
+    return scene.name(who) if who is not None and who in scene else ""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Something that can be amended. `place` counts among the result's dice, its cards or its hits."""
+
+    item: Draw | Hit
+    place: int
+
+    @property
+    def shown(self) -> str:
+        return self.item.face if isinstance(self.item, Draw) else str(self.item.amount)
+
+    def title(self, scene: AnyScene) -> str:
+        name = name_of(scene, self.item.who)
+        if isinstance(self.item, Hit):
+            return f"Damage to {name}"
+        return f"{name}’s {self.item.name}" if name else f"The GM’s {self.item.name}"
+
+    def command(self, text: str) -> Amend:
+        """Raises `Refusal`."""
+        kept = (None,) * self.place
+        if isinstance(self.item, Hit):
+            return Amend(damage=(*kept, read_number(text, "The damage")))
+        if self.item.is_die:
+            return Amend(rolls=(*kept, read_number(text, "A die")))
+        return Amend(cards=(*["?"] * self.place, str(Card.parse(text))))
+
+
+def draw_slots(recipe: Recipe | None) -> list[Slot]:
+    """The dice, and then the cards."""
+    kinds = (recipe.dice, recipe.cards) if recipe else ()
+    return [Slot(each, place) for kind in kinds for place, each in enumerate(kind)]
+
+
+def hit_slots(recipe: Recipe | None) -> list[Slot]:
+    return [Slot(each, place) for place, each in enumerate(recipe.hits if recipe else ())]
+
+
+class AmendBox(QWidget):
+    """Enter amends and Esc leaves. Tab and the arrows go on to another die, card or hit."""
+
+    entered = Signal()
+    left = Signal()
+    moved = Signal(int)
+
+    def __init__(self, titled: bool) -> None:
+        super().__init__()
+        self.label = Label(role="strong")
+        self.entry = TextBox("New value")
+        self.entry.setFixedWidth(64)
+        self.entry.installEventFilter(self)
+        type_by_position(self.entry)
+        self.change = Button("Change", "Enter", "primary")
+        self.reroll, cancel = Button(), Button("Cancel", "Esc", "quiet")
+        for button in (self.change, self.reroll, cancel):
+            button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            button.setFont(theme.font(12, True))
+        self.change.clicked.connect(self.entered)
+        cancel.clicked.connect(self.left)
+        self.setLayout(row(self.label, self.entry, self.change, self.reroll, None, cancel, gap=6))
+        self.label.setVisible(titled)
+
+    def ask(self, title: str, value: str) -> None:
+        self.label.setText(title)
+        self.entry.setAccessibleName(title)
+        self.entry.setText(value)
+        self.entry.set_invalid(False)
+        self.show()
+        self.entry.setFocus()
+        self.entry.selectAll()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return False
+        if is_enter(event):
+            if not event.isAutoRepeat():
+                self.entered.emit()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.left.emit()
+        elif move := _MOVES.get(Qt.Key(event.key())):
+            self.moved.emit(move)
+        else:
+            return False
+        return True

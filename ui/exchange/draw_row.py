@@ -1,0 +1,65 @@
+"""The dice and cards of the last result, as large as their number allows."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from tracker.model.recipe import Draw
+from tracker.scene.scene import AnyScene
+from ui.exchange.amend_box import Slot, name_of
+from ui.exchange.draw_face import LARGE, MEDIUM, SMALL, DrawFace, width_of
+from ui.widgets import Button, row
+
+_GAP = 2
+_MORE_WIDTH = 64
+
+
+class DrawRow(QWidget):
+    """A few are large, and more stand small in two rows. Any beyond those are reached through `more`."""
+
+    picked = Signal(int)
+
+    def __init__(self, brief: bool) -> None:
+        super().__init__()
+        self._brief = brief
+        self.faces: list[DrawFace] = []
+        self.more = Button(role="quiet")
+        self._grid = QGridLayout()
+        self._grid.setSpacing(_GAP)
+        self._shape = (0, 0)
+        self.setLayout(row(self._grid, self.more, gap=_GAP))
+
+    def show_draws(self, slots: Sequence[Slot], scene: AnyScene, width: int, chosen: Slot | None) -> None:
+        large = len(slots) * (width_of(LARGE) + _GAP) <= width
+        side, rows = (MEDIUM, 1) if self._brief else (LARGE, 1) if large else (SMALL, 2)
+        each = width_of(side) + _GAP
+        fit = len(slots) <= rows * (width // each)
+        shown = slots if fit else slots[: rows * max(1, (width - _MORE_WIDTH) // each)]
+        self._arrange(len(shown), side, rows)
+        colors = scene.team_colors() if shown else {}
+        for face, slot in zip(self.faces, shown, strict=False):
+            assert isinstance(slot.item, Draw)
+            who = slot.item.who
+            team = colors.get(scene[who].team) if who is not None and who in scene else None
+            face.show_draw(slot.item, name_of(scene, who), team, slot.title(scene))
+            face.set_chosen(slot == chosen)
+        self.more.setText(f"{len(slots) - len(shown)} more")
+        self.more.updateGeometry()
+        self.more.setVisible(len(shown) < len(slots))
+
+    def _arrange(self, count: int, side: int, rows: int) -> None:
+        if (count, side) == self._shape:
+            return
+        self._shape = count, side
+        while len(self.faces) < count:
+            self.faces.append(face := DrawFace())
+            face.clicked.connect(partial(self.picked.emit, len(self.faces) - 1))
+        columns = -(-count // rows)
+        for place, face in enumerate(self.faces):
+            self._grid.removeWidget(face)
+            if place < count:
+                face.set_side(side)
+                self._grid.addWidget(face, *divmod(place, columns))
+            face.setVisible(place < count)

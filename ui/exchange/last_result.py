@@ -1,0 +1,269 @@
+"""The last result, with its dice or cards large, and the ways to amend it."""
+
+from collections.abc import Container
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from tracker.commands.dice import rolled_total
+from tracker.commands.history import Amend
+from tracker.engine.amending import likely_reroll, reroll_offer, why_not_amend
+from tracker.model.history import Step
+from tracker.model.recipe import Draw, Hit
+from tracker.text.refusal import Forbidden, Refusal
+from ui.context.session import Session
+from ui.exchange.amend_box import AmendBox, Slot, draw_slots, hit_slots, name_of
+from ui.exchange.draw_row import DrawRow
+from ui.style import theme
+from ui.widgets import Button, Label, Surface, column, plain_tip, row
+
+_NOTHING = "No exchange yet"
+_FACES_SHARE = 0.42
+"""How much of the width the dice may take."""
+_CHANGE_KEYS = "CFV"
+REROLL_KEY = "Y"
+
+
+class LastResult(Surface):
+    """Its height is fixed, so that nothing above it moves. A `brief` one is a single row."""
+
+    finished = Signal()
+    """It has no more use for the keyboard."""
+
+    def __init__(self, session: Session, brief: bool, taken_keys: Container[str] = ()) -> None:
+        super().__init__("raised")
+        self._session, self._brief = session, brief
+        self._step: Step | None = None
+        self._draws: list[Slot] = []
+        self._hits: list[Slot] = []
+        self._editing: Slot | None = None
+        self._reroll: Slot | None = None
+        self.change_key = next((key for key in _CHANGE_KEYS if key not in taken_keys), "")
+        self.draws, self.total = DrawRow(brief), Label(role="big")
+        self.headline = Label(_NOTHING, "strong" if brief else "title")
+        self.lines = [Label(role="muted") for _ in range(1 if brief else 2)]
+        self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
+        self.damage, self.box = Button("Change the damage"), AmendBox(titled=brief)
+        self._words, self._buttons = QWidget(), QWidget()
+        self._lay_out()
+        for signal in (self.change.clicked, self.change.blocked):
+            signal.connect(self._pick_any if brief else self.start)
+        for signal in (self.damage.clicked, self.damage.blocked):
+            signal.connect(self._pick_hit)
+        for signal in (self.reroll.clicked, self.reroll.blocked):
+            signal.connect(self._roll_again)
+        self.draws.picked.connect(self._edit_draw)
+        self.draws.more.clicked.connect(lambda: self._pick(self._draws, self.draws.more))
+        self.box.entered.connect(self._amend)
+        self.box.left.connect(self._leave)
+        self.box.moved.connect(self._move)
+        self.box.reroll.clicked.connect(self._roll_again)
+        session.changed.connect(self._refresh)
+        session.amend_wanted.connect(self.start)
+        self._refresh()
+
+    def _lay_out(self) -> None:
+        self.setAccessibleName("Last exchange")
+        self.setFixedHeight(52 if self._brief else 118)
+        self._words.setLayout(column(None, self.headline, *self.lines, None, gap=1))
+        self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        top = row(self.draws, self.total, self._words, gap=10)
+        top.setStretchFactor(self._words, 1)
+        if self._brief:
+            self._buttons.setLayout(row(self.reroll, self.change, gap=6))
+            top.addWidget(self._buttons)
+            top.addWidget(self.box, 1)
+            self.setLayout(column(top, margin=(10, 6)))
+        else:
+            self._buttons.setLayout(row(self.change, self.reroll, self.damage, None, gap=6))
+            self._buttons.setFixedHeight(32)
+            self.setLayout(column(top, self._buttons, self.box, margin=(12, 8), gap=6))
+        for button in (self.change, self.reroll, self.damage):
+            button.setFont(theme.font(12, True))
+        self.box.hide()
+
+    @property
+    def words_height(self) -> int:
+        """How much of it, from the top, a banner may cover and still leave the buttons free."""
+        return self.height() if self._brief else self.height() - 44
+
+    # Showing
+
+    def _refresh(self) -> None:
+        history = self._session.fight.history
+        place = history.last_result()
+        step = None if place is None else history.steps[place]
+        if step is not self._step:
+            self._step = step
+            recipe = step.recipe if step else None
+            self._draws, self._hits = draw_slots(recipe), hit_slots(recipe)
+            self._leave()
+            self._tell(step)
+        self._show_faces()
+        self._show_buttons()
+
+    def _tell(self, step: Step | None) -> None:
+        log = list(step.outcome) if step else []
+        # What came of it matters more than what led up to it.
+        main = next((line for line in log if line.facts), log[0] if log else None)
+        detail = main.detail if main else ""
+        others = "  ·  ".join(line.text for line in log if line is not main)
+        # With nothing else to tell, a long sum runs on into the second line.
+        texts = [detail, others] if others or self._brief else detail.split("; ", 1)
+        self.headline.setText(main.text if main else step.title if step else _NOTHING)
+        for label, text in zip(self.lines, [*filter(None, texts), "", ""], strict=False):
+            label.setText(text)
+            label.setVisible(bool(text))
+        total = rolled_total(step.recipe) if step and step.recipe else None
+        self.total.setText("" if total is None else f"= {total}".replace("-", "−"))
+        self.total.setVisible(total is not None)
+        self.setToolTip(plain_tip("\n".join(map(str, step.log[:20] if step else ()))))
+
+    def _show_faces(self) -> None:
+        room = int(self.width() * (_FACES_SHARE - 0.15 * self._brief))
+        self.draws.show_draws(self._draws, self._session.scene, room, self._editing)
+        self.draws.setVisible(bool(self._draws) and not (self._brief and self._editing))
+
+    def _show_buttons(self) -> None:
+        fight, scene = self._session.fight, self._session.scene
+        refusal = why_not_amend(fight)
+        reason = refusal.message if refusal and not isinstance(refusal, Forbidden) else None
+        # A result from before dice were recorded has a button too, which says why it cannot be amended.
+        unrecorded = self._step and not self._step.recipe and any(line.facts for line in self._step.log)
+        changeable = self._changeable()
+        if not self._brief:
+            dice = any(isinstance(each.item, Draw) and each.item.is_die for each in changeable)
+            self.change.setText("Change a die" if dice else "Change a card" if changeable else "Amend")
+            self.damage.setVisible(bool(self._hits))
+            self.damage.set_key("" if changeable else self.change_key)
+        self.change.setVisible(bool(changeable or (self._brief and self._hits) or unrecorded))
+        for button in (self.change, self.damage):
+            button.set_reason(reason)
+        recipe, edited = self._step and self._step.recipe, self._editing and self._editing.item
+        die = edited if isinstance(edited, Draw) else likely_reroll(fight, recipe) if recipe else None
+        offer = reroll_offer(fight, die) if die else None
+        self._reroll = next((each for each in self._draws if each.item is die), None) if offer else None
+        if offer and die:
+            lacking = self._session.why_not(offer.cost)
+            self.reroll.setText(f"{offer.label}: reroll")
+            self.box.reroll.setText(self.reroll.text())
+            self.box.reroll.setToolTip(plain_tip(f"{name_of(scene, die.who)} spends a {offer.label} to reroll the {die.face}."))
+            self.reroll.setToolTip(self.box.reroll.toolTip())
+            self.reroll.set_reason(reason or (lacking.message if lacking else None))
+        self.reroll.setVisible(self._reroll is not None)
+        self.box.reroll.setVisible(not self._brief and self._reroll is not None and isinstance(edited, Draw))
+        for button in (self.change, self.reroll, self.box.reroll):
+            button.updateGeometry()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_faces()
+
+    # Amending
+
+    def take_key(self, letter: str) -> bool:
+        """Whether it had a use for a play key."""
+        if self.isHidden() or not letter:
+            return False
+        if letter == self.change_key and self._step:
+            self.start()
+        elif letter == REROLL_KEY and self._reroll:
+            self._roll_again()
+        else:
+            return False
+        return True
+
+    def _changeable(self) -> list[Slot]:
+        return [each for each in self._draws if isinstance(each.item, Draw) and not each.item.fixed]
+
+    def start(self) -> None:
+        """Edit what is most likely mistyped: the first die that a player called out."""
+        scene, slots = self._session.scene, [*self._changeable(), *self._hits]
+        owned = ((each, each.item.who) for each in self._changeable())
+        typed = (each for each, who in owned if who is not None and who in scene and scene.team_of(who).types_dice)
+        self._edit(next(typed, slots[0] if slots else None))
+
+    def _edit_draw(self, place: int) -> None:
+        slot = self._draws[place]
+        if slot in self._changeable():
+            self._edit(slot)
+        else:
+            self._session.do(slot.command(slot.shown))
+
+    def _pick_hit(self) -> None:
+        self._pick(self._hits, self.damage)
+
+    def _pick_any(self) -> None:
+        self._pick([*self._changeable(), *self._hits], self.change)
+
+    def _pick(self, slots: list[Slot], button: QWidget) -> None:
+        if len(slots) < 2:
+            self._edit(slots[0] if slots else None)
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for slot in slots:
+            action = menu.addAction(f"{slot.title(self._session.scene)}: {slot.shown}".replace("&", "&&"))
+            action.setEnabled(isinstance(slot.item, Hit) or not slot.item.fixed)
+            action.triggered.connect(partial(self._edit, slot))
+        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+    def _edit(self, slot: Slot | None, _checked: bool = False) -> None:
+        refusal = why_not_amend(self._session.fight)
+        if refusal and not isinstance(refusal, Forbidden):
+            self._session.refused.emit(refusal, Amend())
+        elif slot and slot in (*self._draws, *self._hits) and not self.isHidden():
+            self._editing = slot
+            self.box.ask(slot.title(self._session.scene), slot.shown)
+            self._show_mode()
+
+    def _show_mode(self) -> None:
+        editing = self._editing is not None
+        self._buttons.setVisible(not editing)
+        self._words.setVisible(not (editing and self._brief))
+        self.box.setVisible(editing)
+        self._tell(self._step)
+        if self._editing and not self._brief:
+            others = len(self._changeable()) + len(self._hits) > 1
+            hints = (self.headline.text(), "Tab goes on to the next" * others)
+            self.headline.setText(f"{self._editing.title(self._session.scene)}: {self._editing.shown}")
+            for label, text in zip(self.lines, hints, strict=True):
+                label.setText(text)
+                label.setVisible(bool(text))
+        self._show_faces()
+        self._show_buttons()
+
+    def _move(self, by: int) -> None:
+        slots = [*self._changeable(), *self._hits]
+        if self._editing in slots:
+            self._edit(slots[(slots.index(self._editing) + by) % len(slots)])
+
+    def _leave(self) -> None:
+        if self._editing:
+            self._editing = None
+            if self.box.entry.hasFocus():
+                self.finished.emit()
+            self._show_mode()
+
+    def _amend(self) -> None:
+        slot, text = self._editing, self.box.entry.text().strip()
+        if slot is None or text in ("", slot.shown):
+            self._leave()
+            return
+        try:
+            done = self._session.do(slot.command(text))
+        except Refusal as refusal:
+            self._session.refused.emit(refusal, Amend())
+            done = False
+        if done:
+            self._leave()
+        else:
+            self.box.entry.set_invalid(True)
+            self.box.entry.selectAll()
+
+    def _roll_again(self) -> None:
+        if self._reroll and self._session.do(Amend(reroll=str(self._reroll.place + 1))):
+            self._leave()
+            self.finished.emit()
