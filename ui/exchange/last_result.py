@@ -149,7 +149,9 @@ class LastResult(Surface):
             lacking = self._session.why_not(offer.cost)
             self.reroll.setText(f"{offer.label}: reroll")
             self.box.reroll.setText(self.reroll.text())
-            self.box.reroll.setToolTip(plain_tip(f"{name_of(scene, die.who)} spends a {offer.label} to reroll the {die.face}."))
+            self.box.reroll.setToolTip(
+                plain_tip(f"{name_of(scene, die.who)} spends a {offer.label} to reroll the {die.face}.")
+            )
             self.reroll.setToolTip(self.box.reroll.toolTip())
             self.reroll.set_reason(reason or (lacking.message if lacking else None))
         self.reroll.setVisible(self._reroll is not None)

@@ -1,0 +1,140 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from tests import playing
+from tracker.saves.document import decode, encode
+from ui.widgets import Button
+
+FIGHT = """
+add Ann team=Heroes melee=13 melee_weapon=4 yum_yums=2 hp=30
+add Cy team=Heroes
+team Heroes players=yes
+add Bob team=Foes hp=40
+add Dee team=Foes
+pair Cy Dee
+"""
+
+
+def dice(gm):
+    history = gm.session.fight.history
+    return [each.value for each in history.steps[history.last_result()].recipe.draws]
+
+
+def enter(gm, text):
+    """A typed number counts as one gesture, and its Enter as another."""
+    before = gm.gestures
+    gm.type(text)
+    gm.gestures = before + 1
+    gm.key("Return")
+
+
+@pytest.fixture
+def result(gm):
+    gm.start("qags", f"{FIGHT}melee Ann Bob rolls=12").window.resize(1280, 720)
+    gm.settle()
+    return gm.workspace.exchange.result
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+def test_mending_a_die_takes_three_gestures_and_keeps_the_apps(gm, result, by):
+    theirs = dice(gm)[1]
+    gm.key("C") if by == "key" else gm.click(result.draws.faces[0])
+    enter(gm, "10")
+    assert (dice(gm), gm.gestures) == ([10, theirs], 3)
+    assert result.draws.faces[0].accessibleName() == "Ann’s d20: 10"
+    assert gm.panel.isAncestorOf(QApplication.focusWidget()) or gm.panel.hasFocus()
+
+
+@pytest.mark.parametrize("by", ["key", "click"])
+def test_a_yum_yum_reroll_takes_three_gestures_and_is_one_step(gm, result, by):
+    theirs, steps = dice(gm)[1], gm.session.fight.history.done
+    gm.key("Y") if by == "key" else gm.click(gm.button("Yum Yum: reroll"))
+    gm.check("Ann yum_yums=2")
+    enter(gm, "13")
+    assert (dice(gm), gm.gestures, gm.session.fight.history.done) == ([13, theirs], 3, steps + 1)
+    gm.check("Ann yum_yums=1")
+
+
+def test_the_keys_work_from_the_roster_and_from_the_next_empty_die_box(gm, result):
+    gm.click_row("Dee")
+    gm.key("C")
+    assert result.box.entry.hasFocus()
+    gm.key("Esc")
+    gm.click_row("Cy")
+    gm.click(gm.panel.board.left.die)
+    gm.key("Y")
+    assert gm.session.fight.pending.question.prompt.startswith("Ann rolls")
+
+
+def test_a_reroll_without_a_yum_yum_says_why_and_can_be_overruled(gm, result):
+    gm.session.do("yum-yums Ann -2")
+    gm.key("Y")
+    assert "0 Yum Yums" in gm.refusal and not gm.session.fight.pending
+    gm.click(gm.button("Overrule"))
+    enter(gm, "3")
+    assert dice(gm)[0] == 3
+
+
+def test_a_wrong_number_stays_with_its_reason_until_escape(gm, result):
+    before = gm.session.fight
+    gm.key("C")
+    enter(gm, "23")
+    assert (gm.refusal, result.box.entry.text()) == ("A d20 shows 1 to 20, not 23.", "23")
+    gm.key("Esc")
+    assert gm.session.fight is before and gm.refusal is None and not result.box.isVisible()
+
+
+def test_half_typed_input_survives_an_edit_and_tab_goes_on(gm, result):
+    gm.key("C", "Tab")
+    gm.type("2")
+    gm.session.do("set Dee notes=late")
+    gm.key("Return")
+    assert dice(gm) == [12, 2]
+    gm.check("Dee notes=late")
+
+
+def test_the_damage_of_one_of_several_hits_is_changed(gm, result):
+    gm.session.do("area Ann Bob,Dee rolls=5,20,20")
+    gm.settle()
+    hp = gm.session.scene.sheet(playing.who(gm.session, "Bob")).hp
+    gm.click(gm.button("Change the damage"))
+    menu = QApplication.activePopupWidget()
+    assert [each.text() for each in menu.actions()] == ["Damage to Bob: 5", "Damage to Dee: 5"]
+    menu.close()
+    menu.actions()[1].trigger()
+    gm.window.activateWindow()
+    gm.settle()
+    enter(gm, "11")
+    gm.check("Dee status=dead")
+    gm.check(f"Bob hp={hp}")
+
+
+def test_no_button_is_clipped_and_the_height_never_changes(gm, result):
+    gm.session.do("amend rolls=?,2")
+    heights = set()
+    for act in (gm.settle, lambda: gm.key("C"), lambda: gm.line("roll 30d6")):
+        act()
+        buttons = [each for each in result.findChildren(Button) if each.isVisible()]
+        assert buttons and [each.text() for each in buttons if each.width() < each.sizeHint().width() - 12] == []
+        heights.add(result.height())
+    assert len(heights) == 1 and heights.pop() <= 130
+
+
+def test_a_roll_shows_its_dice_and_its_total(gm, result):
+    gm.line("roll 2d6+3 rolls=4,5")
+    assert [face.accessibleName()[-1] for face in result.draws.faces if face.isVisible()] == ["4", "5"]
+    assert result.total.text() == "= 12"
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "claim"),
+    [
+        ("highcard", "add Ann card=K\nadd Bob card=7\ncombat Bob Ann\nresolve", "Bob card=9"),
+        ("sporebound", "add Ann\nadd Rot hp=20\ncard Ann 5\ncard Rot 9\nreveal\nattack Ann Rot", "Rot hp=11"),
+    ],
+)
+def test_a_card_is_changed_after_a_reload(gm, rules, script, claim):
+    gm.open(decode(encode(playing.play(rules, script).fight)))
+    gm.click(gm.workspace.exchange.result.draws.faces[0])
+    enter(gm, "9")
+    gm.check(claim)

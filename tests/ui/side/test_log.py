@@ -1,0 +1,115 @@
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.ui.gm import PLAIN
+from ui.side import log_text
+
+ROUNDS = """
+add Ann melee=19 hp=90
+add Doc important=yes hp=2
+add Goon count=3 hp=2
+melee Ann "Goon 1" rolls=12,20
+melee Ann "Goon 2" rolls=12,20
+melee Ann Doc rolls=12,20,1
+end-round
+melee Ann "Goon 3" rolls=1,20
+"""
+
+
+def row_of(log, text):
+    return next(n for n in range(len(log.rows)) if text in log.selecting(n).selectedText())
+
+
+def point_of(log, text):
+    return QPoint(20, log.box_of(row_of(log, text)).center().y())
+
+
+def menu_at(log, text):
+    point = point_of(log, text)
+    QApplication.sendEvent(log.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, point))
+    menu = QApplication.activePopupWidget()
+    menu.close()
+    return {each.text(): each for each in menu.actions() if each.text()}
+
+
+def hover(log, text):
+    point, none = QPointF(point_of(log, text)), Qt.MouseButton.NoButton
+    QApplication.sendEvent(log.viewport(), QMouseEvent(QMouseEvent.Type.MouseMove, point, point, none, none, PLAIN))
+
+
+def test_setting_up_and_past_rounds_fold_to_a_summary_and_folds_survive_steps(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    assert [row.text for row in log.rows] == [
+        *("Setting up: 3 changes", "Round 1: Doc falls, 2 Goons die", "Round 2", "")
+    ]
+    gm.click(log.viewport(), point_of(log, "Round 1"))
+    for line in ("end-round", "damage Ann 1", "undo"):
+        gm.session.do(line)
+        assert "Ann beats Goon 1" in log.toPlainText() and "joins" not in log.toPlainText()
+    gm.click(log.viewport(), point_of(log, "ROUND 1"))
+    assert "Ann beats Goon 1" not in log.toPlainText()
+
+
+def test_a_summary_counts_an_amended_result_once(gm):
+    script = "add Ann\nadd Bob hp=9\nmelee Ann Bob rolls=10,20\namend rolls=4,?\nend-round\ndamage Ann 1"
+    assert gm.start("qags", script).workspace.side.log.rows[1].text == "Round 1: 2 steps, 4 damage"
+
+
+def test_undo_to_here_takes_back_the_entry_and_all_later_and_can_be_redone(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    before = gm.session.fight
+    gm.click(log.viewport(), point_of(log, "Round 1"))
+    hover(log, "Ann beats Goon 2")
+    gm.click(gm.button("Undo to here"))
+    gm.check('"Goon 1" status=dead')
+    gm.check('"Goon 2" status=up')
+    gm.click(log.viewport(), point_of(log, "Redo all 4 undone steps"))
+    assert gm.session.fight == before
+
+
+def test_the_menu_offers_only_what_makes_sense_and_drops_an_open_question(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    assert list(menu_at(log, "Ann beats Goon 3")) == ["Amend", "Undo to here", "Copy", "Select all"]
+    for line in ("team none dice=typed", "shoot Ann Doc"):
+        assert gm.session.do(line)
+    assert gm.session.fight.pending
+    menu_at(log, "Round 1")["Undo to here"].trigger()
+    assert (gm.session.fight.history.done, gm.session.fight.pending) == (3, None)
+
+
+def test_amend_in_the_log_opens_the_last_result(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    hover(log, "Ann beats Goon 3")
+    gm.click(gm.button("Amend", log))
+    assert gm.workspace.exchange.result.box.entry.hasFocus()
+
+
+def test_the_keyboard_unfolds_and_reaches_the_menu(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    log.setFocus()
+    gm.key("Up", "Up", "Up", "Return", "Down", "Return")
+    assert "Ann beats Goon 1" in log.extraSelections()[0].cursor.selectedText()
+    assert QApplication.activePopupWidget().actions()[0].text() == "Undo to here"
+    QApplication.activePopupWidget().close()
+
+
+def test_a_round_that_is_being_read_stays_open_and_in_place(gm):
+    log = gm.start("qags", "add Ann hp=900\n" + "damage Ann 1\n" * 35).workspace.side.log
+    bar = log.verticalScrollBar()
+    bar.setValue(200)
+    seen = log.cursorForPosition(QPoint(20, 20)).block().text()
+    for line in ("end-round", "damage Ann 2", "undo", "damage Ann 3"):
+        gm.session.do(line)
+        gm.settle()
+        assert (bar.value(), log.cursorForPosition(QPoint(20, 20)).block().text()) == (200, seen)
+
+
+def test_a_step_writes_one_row_however_long_the_history(gm, monkeypatch):
+    log = gm.start("qags", "add Ann hp=9000\n" + "damage Ann 1\nend-round\n" * 300 + "damage Ann 1").workspace.side.log
+    written, write = [], log_text.write_row
+    monkeypatch.setattr(log_text, "write_row", lambda *given: (written.append(given[1]), write(*given)))
+    gm.session.do("damage Ann 2")
+    assert len(written) == 1 and len(log.rows) < 50
+    log.find_step(3)
+    assert log.extraSelections()[0].cursor.selectedText().startswith("Ann is hurt for 1")
