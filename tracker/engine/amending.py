@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import merged
-from tracker.engine.replaying import Replay
+from tracker.engine.replaying import Replay, command_of
 from tracker.model.cards import Card
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
@@ -53,15 +53,20 @@ def _target(fight: Fight) -> _Target:
     return _Target(first, last, history.steps[first], step.recipe)
 
 
+def involved(fight: Fight) -> set[Who]:
+    """Those whom the last result names, rolls for or hits. Raises `Refusal`."""
+    recipe = _target(fight).recipe
+    owners = (each.who for each in recipe.draws if each.who is not None)
+    return {*references(command_of(fight.rules, recipe)), *owners, *(each.who for each in recipe.hits)}
+
+
 def why_not_amend(fight: Fight) -> Refusal | None:
     """Why the last result cannot be amended at all. A `Forbidden` can be overruled."""
     try:
-        target = _target(fight)
+        target, everyone = _target(fight), involved(fight)
     except Refusal as refusal:
         return refusal
-    present = fight.encounter.cast
-    involved = {each.who for each in target.recipe.draws} | {each.who for each in target.recipe.hits}
-    if not involved <= {None, *present}:
+    if not everyone <= fight.encounter.cast.keys():
         return Refusal(_REMOVED)
     if fight.encounter.ending is not None and target.step.after.frame.ending is None:
         return Refusal("The fight is finished. Reopen it first.")
@@ -107,8 +112,6 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
     before, extra = _state_before(fight, target.first), amend.rolls[len(old.dice) :]
     replay = Replay(fight.rules, before, wanted, random, given, extra, known)
-    if any(who not in present for who in references(replay.command) if who in before.cast):
-        raise Refusal(_REMOVED)
     try:
         recipe = replay.run()
     except Unanswered as stop:

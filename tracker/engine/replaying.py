@@ -43,7 +43,7 @@ class Replay:
         self._changed, self._rolls = changed, tuple(rolls)
         self._draws = {each.key: each for each in (*recipe.unused, *recipe.draws)}
         self._answers = {each.key: each.value for each in recipe.answers}
-        self.command = _command(rules, recipe)
+        self.command = command_of(rules, recipe)
         self.script = ScriptedOracle((), answers, random)
         self.forced = False
 
@@ -130,7 +130,7 @@ class Replay:
         scene.hits = [Hit(who, new, old != new) for (who, _), (old, new) in amounts.items()]
 
 
-def _command(rules: AnyRuleSet, recipe: Recipe) -> Command:
+def command_of(rules: AnyRuleSet, recipe: Recipe) -> Command:
     try:
         return read_command(rules, recipe.verb, recipe.arguments)
     except (Refusal, msgspec.ValidationError):

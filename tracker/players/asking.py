@@ -2,6 +2,8 @@
 
 from random import Random
 
+from tracker.commands.history import Amend
+from tracker.engine.amending import involved
 from tracker.engine.fight import Fight
 from tracker.model.questions import ScriptedOracle, Unanswered
 from tracker.scene.command import perform
@@ -19,6 +21,9 @@ def open_question(fight: Fight, scene: AnyScene) -> str:
     who = pending.question.who if pending else None
     if pending is None or who is None or who not in scene or not scene.team_of(who).players:
         return ""
+    if isinstance(pending.command, Amend):
+        in_sight = all(each in scene for each in involved(fight))
+        return fight.rules.question_for_players(scene, who, pending.question) if in_sight else ""
     # A fixed seed, so that one fight always gives one view.
     trial = Scene(fight.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))
     trial.quiet = True

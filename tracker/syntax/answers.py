@@ -1,5 +1,6 @@
 """Reading the reply to an open question."""
 
+import re
 from random import Random
 
 from tracker.model.cards import Card
@@ -19,6 +20,8 @@ def read_answer(question: Question, word: str, scene: AnyScene, random: Random) 
     text = unquote(word).strip()
     if question.by_chance and text.casefold() in LEAVE_TO_APP:
         return question.draw(random)
+    if question.pool and len(dice := re.split(r"[,\s]+", text)) > 1:
+        return question.check(tuple(read_number(each, f"A d{question.sides}") for each in dice))
     match question.kind:
         case "die":
             return question.check(read_number(text, str(question.pool or f"A d{question.sides}")))

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
-from tracker.commands.history import Reply, Undo
+from tracker.commands.history import Amend, Reply, Undo
 from tracker.engine.fight import Pending
 from tracker.model.questions import Question
 from tracker.text.tokens import quote
@@ -61,8 +61,13 @@ class QuestionBox(Surface):
             self.closed.emit()
             self.hide()
             return
-        self.so_far.setText("\n".join(str(line) for line in pending.log[-_SO_FAR:]))
-        self.so_far.setVisible(bool(pending.log))
+        so_far = [str(line) for line in pending.log[-_SO_FAR:]]
+        if isinstance(pending.command, Amend):
+            so_far.insert(0, "A reroll of the last result" if pending.command.reroll else "Amending the last result")
+        if pool := pending.question.pool:
+            so_far.append(f"Type the total, from {pool.least} to {pool.most:,}, or each die with spaces between.")
+        self.so_far.setText("\n".join(so_far))
+        self.so_far.setVisible(bool(so_far))
         self.prompt.setText(pending.question.prompt)
         self.entry.setAccessibleName(pending.question.prompt)
         self.entry.clear()

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests import playing
+from tracker import view_for_players
 from tracker.saves.document import decode, encode
 from ui.widgets import Button
 
@@ -138,3 +139,12 @@ def test_a_card_is_changed_after_a_reload(gm, rules, script, claim):
     gm.click(gm.workspace.exchange.result.draws.faces[0])
     enter(gm, "9")
     gm.check(claim)
+
+
+def test_the_player_screen_asks_for_a_reroll_unless_the_foe_is_hidden(gm, result):
+    gm.key("Y")
+    assert view_for_players(gm.session.fight).question == "Ann, roll a d20"
+    gm.key("Esc")
+    gm.session.do("set Bob hidden=yes")
+    gm.key("Y")
+    assert gm.session.fight.pending and view_for_players(gm.session.fight).question == ""
