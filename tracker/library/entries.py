@@ -30,6 +30,10 @@ class Entry(Record, frozen=True, omit_defaults=True):
     """Marks of the states that a party's members had before these, to tell an older state from a newer one."""
 
 
+class Creature(Entry, frozen=True):
+    """An entry of a bestiary. It is never stored in a library."""
+
+
 class Preset(Record, frozen=True, omit_defaults=True):
     """A weapon or an armor of the GM's own. `text` is what a sheet's field takes."""
 
@@ -44,8 +48,8 @@ Item = Entry | Preset
 
 
 def key_of_item(item: Item) -> Key:
-    """No two items of a library have the same."""
-    return item.rules, item.kind, fold(item.name)
+    """No two items of a library have the same, and a creature's differs from that of the GM's copy of it."""
+    return item.rules, "bestiary" if isinstance(item, Creature) else item.kind, fold(item.name)
 
 
 def _namesakes(item: Item) -> Iterator[Item]:

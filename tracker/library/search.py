@@ -1,17 +1,27 @@
-"""Finding items by what the GM types, such as "8 thug"."""
+"""Finding items by what the GM types, such as "8 thug" or "undead cr 2"."""
 
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import TypeVar
 
-from tracker.library.entries import Entry, Item
+from tracker.library.entries import Creature, Entry, Item
 from tracker.text.sentences import fold
 
 _KINDS = ("party", "group", "combatant", "weapon", "armor")
 _COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,9}) ?(?:[x×] |×)?(?P<rest>.*)")
 _COUNT_LAST = re.compile(r"(?P<rest>.*) [x×] ?(?P<count>[0-9]{1,9})")
+_CHALLENGE = re.compile(r"(?:^| )(?:(?:cr|challenge)[ :=]?([0-9.][0-9./]*)|(1/[248]|0?\.[0-9]+))(?= |$)")
+_FRACTIONS = {".125": "1/8", ".25": "1/4", ".5": "1/2"}
+_SEARCHED_FIELDS = ("notes", "type", "size")
+_BY_NAME = 3
+"""The worst rank that comes from the name alone."""
+
+Found = TypeVar("Found", bound=Item)
 
 
+@lru_cache(maxsize=2048)
 def _plain(text: str) -> str:
     """Without accents, so that "zoe" finds Zoë."""
     return "".join(each for each in unicodedata.normalize("NFD", fold(text)) if not unicodedata.combining(each))
@@ -22,24 +32,41 @@ def _rank(item: Item, wanted: str) -> int | None:
     name = _plain(item.name)
     if not wanted or name == wanted:
         return 0
-    if name.startswith(wanted):
+    if name.startswith(wanted) or wanted.removesuffix("s") == name:
         return 1
     if f" {wanted}" in name:
         return 2
-    if wanted.removesuffix("s") == name or wanted in name:
-        return 3
+    if wanted in name:
+        return _BY_NAME
     inside = [item.kind, "example" * item.example]
     if isinstance(item, Entry):
-        inside += [f"{member.name} {member.fields.get('notes') or ''}" for member in item.members]
+        inside += [str(each.fields.get(key) or "") for each in item.members for key in ("name", *_SEARCHED_FIELDS)]
     else:
         inside.append(item.text)
     everything = _plain(" ".join([item.name, *inside]))
     return 4 if all(word in everything for word in wanted.split()) else None
 
 
+def _challenge_of(item: Item) -> str:
+    challenge = item.members[0].fields.get("challenge") if isinstance(item, Entry) else None
+    return "" if challenge is None else str(challenge)
+
+
+def best_by_name(items: Sequence[Found], name: str) -> list[Found]:
+    """Those whose names fit equally well, and better than any other: the whole name, its start, or a word's start."""
+    wanted = _plain(name)
+    ranked = [(rank, item) for item in items if wanted and (rank := _rank(item, wanted)) is not None]
+    best = min((rank for rank, _ in ranked), default=_BY_NAME)
+    return [item for rank, item in ranked if rank == best < _BY_NAME]
+
+
 def search(items: Sequence[Item], text: str) -> tuple[int | None, list[Item]]:
-    """How many are asked for, and the items that fit, best first. The GM's own go before the examples."""
+    """How many are asked for, and the items that fit, best first. The GM's own go first."""
     wanted, count = _plain(text), None
+    if (rated := _CHALLENGE.search(wanted)) and any(_challenge_of(item) for item in items):
+        challenge = rated[1] or rated[2]
+        items = [item for item in items if _challenge_of(item) == _FRACTIONS.get(challenge.lstrip("0"), challenge)]
+        wanted = (wanted[: rated.start()] + wanted[rated.end() :]).strip()
     asked = _COUNT_FIRST.fullmatch(wanted) or _COUNT_LAST.fullmatch(wanted)
     # "9mm" and "3 Musketeers" are names, where there is such an item.
     if asked and not (asked["rest"] and any(_plain(item.name).startswith(wanted) for item in items)):
@@ -47,5 +74,9 @@ def search(items: Sequence[Item], text: str) -> tuple[int | None, list[Item]]:
         items = [item for item in items if item.kind in ("combatant", "group")]
     kinds = _KINDS[::-1] if count else _KINDS
     ranked = [(rank, item) for item in items if (rank := _rank(item, wanted)) is not None]
-    ranked.sort(key=lambda each: (each[0], each[1].example, kinds.index(each[1].kind), fold(each[1].name)))
+
+    def place(rank: int, item: Item) -> tuple[int, bool, bool, int, str]:
+        return rank, isinstance(item, Creature), item.example, kinds.index(item.kind), fold(item.name)
+
+    ranked.sort(key=lambda each: place(*each))
     return count, [item for _, item in ranked]

@@ -26,6 +26,26 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _add_library(library: argparse.ArgumentParser) -> None:
+    commands = library.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    purpose = "print a game's library and bestiary"
+    listed = commands.add_parser("list", help=purpose, description=purpose)
+    listed.set_defaults(handler="ui.cli.library:list_items")
+    listed.add_argument("query", metavar="QUERY", nargs="*", help='a name, a type, or a challenge such as "cr 1/4"')
+    listed.add_argument("--rules", required=True, metavar="ID", help="the game")
+    listed.add_argument("--json", action="store_true", help="print JSON")
+
+    purpose = "add an item of the library or a creature of the bestiary, under its own name"
+    add = commands.add_parser("add", help=purpose, description=purpose)
+    add.set_defaults(handler="ui.cli.library:add")
+    add.add_argument("file", metavar="FILE", type=Path, help="an encounter")
+    add.add_argument("name", metavar="NAME", help="its name, or a start that fits only one")
+    add.add_argument("--count", type=_positive, metavar="N", help="how many")
+    add.add_argument("--team", metavar="T", help="the team that they join")
+    add.add_argument("--roll-hp", action="store_true", help="roll each one's hit dice, instead of the average")
+    add.add_argument("--seed", type=int, metavar="N", help="make those dice repeatable")
+
+
 def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     parser = argparse.ArgumentParser(
         prog="fracas",
@@ -46,7 +66,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
         return each
 
     new = command("new", "ui.cli.encounters:new", "make an empty encounter; it never overwrites")
-    new.add_argument("--rules", required=True, metavar="ID", help="highcard, qags, sporebound, or a plug-in's id")
+    new.add_argument("--rules", required=True, metavar="ID", help="highcard, qags, sporebound, d20, or a plug-in's id")
 
     do = command("do", "ui.cli.encounters:do", "run lines, and print the log", json=True)
     do.add_argument("lines", metavar="LINE", nargs="*", help="without any, each line of standard input")
@@ -76,6 +96,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     carry.set_defaults(handler="ui.cli.carry:carry")
     carry.add_argument("source", metavar="FROM", type=Path, help="the encounter that they come from; it stays as it is")
     carry.add_argument("target", metavar="TO", type=Path, help="the encounter that they enter")
+    _add_library(commands.add_parser("library", help="list the library and the bestiary, or add from them"))
     return parser, dict(commands.choices)
 
 
@@ -84,7 +105,7 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     if len(argv) <= 1 and not (argv and (argv[0].startswith("-") or argv[0] in _parsers()[1])):
         return argparse.Namespace(handler="ui.cli.window:open_window", file=Path(argv[0]) if argv else None)
     parser, commands = _parsers()
-    if argv[0] in commands:
+    if argv[0] in commands and argv[0] != "library":
         # Options may stand between the file and the lines.
         return commands[argv[0]].parse_intermixed_args(argv[1:])
     arguments = parser.parse_args(argv)

@@ -12,9 +12,11 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from tracker.commands.roster import AS_IT_IS
 from tracker.disk.backups import Backup
 from tracker.library import capture, enlisting, parties
+from tracker.library.bestiary import with_rolled_hp
 from tracker.library.carrying import keyed_scene
-from tracker.library.entries import Entry, Item, Library, key_of_item
+from tracker.library.entries import Creature, Entry, Item, Library, key_of_item
 from tracker.library.file import export_library, library_file, read_exported
+from tracker.library.lookup import items_for
 from tracker.model.encounter import Team
 from tracker.model.records import Who
 from tracker.ruleset.registry import rule_set
@@ -24,6 +26,8 @@ from ui.context.window_context import WindowContext
 from ui.library.drag import LIBRARY_MIME, NOTICE
 
 _UNDO_DEPTH = 50
+ROLL_HP = "roll_hp"
+"""The setting for whether newcomers with hit dice roll their HP."""
 
 
 def _called(item: Item) -> str:
@@ -220,7 +224,10 @@ class LibraryController(QObject):
         try:
             if entry.kind == "party" and count in (None, 1):
                 return self._add_party(entry)
-            return session.do(enlisting.enlisting(entry, count, team, group))
+            if isinstance(entry, Creature) and team == AS_IT_IS and not group:
+                team = next((each.name for each in session.scene.frame.teams if not each.players), AS_IT_IS)
+            rolled = self._context.settings.get(ROLL_HP, bool, False)
+            return session.do(enlisting.enlisting(with_rolled_hp(entry) if rolled else entry, count, team, group))
         except Refusal as refusal:
             self._refuse(refusal)
             return False
@@ -255,5 +262,6 @@ class LibraryController(QObject):
 
     def drop(self, mime: QMimeData, team: str | None, group: str | None) -> bool:
         key, count = json.loads(bytes(mime.data(LIBRARY_MIME).data()))
-        entry = (self.read() or Library()).by_key().get(tuple(key))
+        items = items_for(self.read() or Library(), key[0])
+        entry = next((item for item in items if key_of_item(item) == tuple(key)), None)
         return isinstance(entry, Entry) and self.add(entry, count, team, group)

@@ -6,17 +6,19 @@ from typing import get_args
 
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QHideEvent, QKeyEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from tracker.library import parties, presets
+from tracker.library.bestiary import has_bestiary
 from tracker.library.carrying import keyed_scene
-from tracker.library.entries import Entry, Item, Preset, PresetKind, key_of_item
+from tracker.library.entries import Creature, Entry, Item, Library, Preset, PresetKind, key_of_item
+from tracker.library.lookup import items_for
 from tracker.library.search import search
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
-from ui.library.controller import LibraryController
+from ui.library.controller import ROLL_HP, LibraryController
 from ui.library.drag import NOTICE
 from ui.library.item_list import ItemList
 from ui.widgets import Button, Label, column, row
@@ -25,6 +27,7 @@ from ui.widgets.entry import TextBox
 Choice = tuple[str, Callable[[], object] | None]
 """A menu's line. Without anything to do, it is disabled."""
 
+_READ_ONLY = "The bestiary cannot be changed. Copy a creature to make it your own."
 _STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_PageUp: -8, Qt.Key.Key_PageDown: 8}
 
 
@@ -44,7 +47,11 @@ class LibraryPage(QWidget):
         self._context, self._session, self._controller = context, session, controller
         self._items: list[Item] = []
         self._readable = True
-        self.search = _Search("Search the library", "Search, or type  8 Thug")
+        beasts = has_bestiary(session.rules.id)
+        self.search = _Search("Search the library", "4 gob, undead, cr 1/2" if beasts else "Search, or type  8 Thug")
+        self.roll_hp = QCheckBox("Roll HP, instead of the average", self)
+        self.roll_hp.setChecked(context.settings.get(ROLL_HP, bool, False))
+        self.roll_hp.setVisible(beasts)
         self.item_list = ItemList(session.rules)
         self.item_list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.nothing = Label(role="muted", wrap=True)
@@ -59,6 +66,7 @@ class LibraryPage(QWidget):
         layout = column(
             row(self.search, self.more, gap=6), self.item_list, self.nothing, row(self.first, self.second, gap=6)
         )
+        layout.insertWidget(layout.count() - 1, self.roll_hp)
         layout.addLayout(buttons)
         layout.setStretchFactor(self.item_list, 1)
         layout.setStretchFactor(self.nothing, 1)
@@ -69,6 +77,7 @@ class LibraryPage(QWidget):
 
     def _connect(self) -> None:
         self.search.textChanged.connect(self._filter)
+        self.roll_hp.toggled.connect(partial(self._context.settings.set, ROLL_HP))
         self.search.stepped.connect(self._step)
         self.item_list.typed.connect(self._type)
         self.item_list.selectionModel().currentChanged.connect(self._show_buttons)
@@ -98,7 +107,7 @@ class LibraryPage(QWidget):
     def reload(self, show: Item | None) -> None:
         library, place = self._controller.read(), self.item_list.currentIndex().row()
         self._readable = library is not None
-        self._items = [item for item in (library.items if library else ()) if item.rules == self._session.rules.id]
+        self._items = items_for(library or Library(), self._session.rules.id)
         if show is not None:
             self.search.clear()
         self._filter()
@@ -159,8 +168,11 @@ class LibraryPage(QWidget):
         if len(uses) > 1:
             self.second.setText(uses[1][0])
             self.second.set_reason(uses[1][2])
-        for button in (self.edit, self.delete):
-            button.set_reason(nothing)
+        read_only = isinstance(self.item_list.current(), Creature)
+        self.edit.setText("Copy" if read_only else "Edit")
+        self.edit.setToolTip("Copy it into your library, and change the copy" if read_only else "")
+        self.edit.set_reason(nothing)
+        self.delete.set_reason(_READ_ONLY if read_only else nothing)
 
     def _use(self, place: int) -> None:
         for _, run, why_not in self._uses()[place : place + 1]:
@@ -191,13 +203,18 @@ class LibraryPage(QWidget):
             self._open_editor(item.kind, item)
 
     def _delete(self) -> None:
-        if item := self.item_list.current():
+        if isinstance(item := self.item_list.current(), Creature):
+            self._context.notices.post(NOTICE, "warn", _READ_ONLY)
+        elif item:
             self._controller.delete(item)
 
     def _open_editor(self, kind: str, item: Item | None = None) -> None:
         from ui.library.item_dialogs import dialog_for
 
-        dialog_for(self._session.rules, kind, item, self._controller, self._context.window).open()
+        dialog = dialog_for(self._session.rules, kind, item, self._controller, self._context.window)
+        if isinstance(item, Creature):
+            dialog.setWindowTitle(f"Copy {item.name} into the library")
+        dialog.open()
 
     # Menus
 
@@ -217,8 +234,9 @@ class LibraryPage(QWidget):
     def _item_menu(self, at: QPoint) -> None:
         if self.item_list.current():
             uses = [(text, None if why_not else run) for text, run, why_not in self._uses()]
+            delete = None if isinstance(self.item_list.current(), Creature) else self._delete
             self._pop_up(
-                self.item_list.viewport().mapToGlobal(at), [*uses, ("Edit", self._edit), ("Delete", self._delete)]
+                self.item_list.viewport().mapToGlobal(at), [*uses, (self.edit.text(), self._edit), ("Delete", delete)]
             )
 
     def _save_menu(self) -> None:
