@@ -11,8 +11,8 @@ from tracker.model.player_layout import Facing, Portrait, Stage
 class Bout(NamedTuple):
     """All who are linked by facings, on two sides."""
 
-    left: Sequence[Portrait]
-    right: Sequence[Portrait]
+    left: tuple[Portrait, ...]
+    right: tuple[Portrait, ...]
     doing: str = ""
     """What one side does to the other. Empty for a melee, and for a tangle that each one's note explains."""
     leftwards: bool = False
@@ -38,18 +38,20 @@ def bout_of(facings: Sequence[Facing], portraits: Sequence[Portrait], left: set[
     plain = across and len(kinds) == 1 and 1 in (len(at_left), len(places) - len(at_left))
     doing, leftwards = kinds.pop() if plain else ("", False)
 
-    def shown(place: int) -> Portrait:
-        """Without a note that only repeats what the layout shows."""
-        each = portraits[place]
-        names = (portraits[other].name for other in places if other != place)
-        return replace(each, note="") if plain and any(name in each.note for name in names) else each
-
-    sides = ([shown(place) for place in places if (place in at_left) == side] for side in (True, False))
-    return Bout(next(sides), next(sides), doing, leftwards, any(each.now for each in facings))
+    lefts = [portraits[place] for place in places if place in at_left]
+    rights = [portraits[place] for place in places if place not in at_left]
+    if plain:
+        lefts, rights = _without_notes_of(rights[0], lefts), _without_notes_of(lefts[0], rights)
+    return Bout(tuple(lefts), tuple(rights), doing, leftwards, any(each.now for each in facings))
 
 
-def bouts_of(stage: Stage, left: set[int]) -> tuple[list[Bout], list[Portrait]]:
-    """The bouts in the order of action, and those who are up and in none."""
+def _without_notes_of(opponent: Portrait, side: list[Portrait]) -> list[Portrait]:
+    """A note that names the opponent only repeats what the layout shows."""
+    return [replace(each, note="") if opponent.name in each.note else each for each in side]
+
+
+def bouts_of(stage: Stage, left: set[int], most: float) -> tuple[list[Bout], list[Portrait]]:
+    """The bouts in the order of action, and those who are up and in none. If there are over `most`, there are none."""
     portraits, leaders = stage.portraits, dict[int, int]()
 
     def leader(place: int) -> int:
@@ -64,5 +66,7 @@ def bouts_of(stage: Stage, left: set[int]) -> tuple[list[Bout], list[Portrait]]:
     linked: dict[int, list[Facing]] = {}
     for each in stage.facings:
         linked.setdefault(leader(each.actor), []).append(each)
+    if len(linked) > most:
+        linked, leaders = {}, {}
     free = [each for place, each in enumerate(portraits) if place not in leaders and each.status == "up"]
     return [bout_of(facings, portraits, left) for facings in linked.values()], free

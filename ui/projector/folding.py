@@ -1,5 +1,6 @@
 """Too many to show one by one: groups fold into one tile, then teams, and last of all the rest are counted."""
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
@@ -69,8 +70,8 @@ def _fold_by(lists: list[Portraits], room: int, name_of: Callable[[Portrait], st
 
 def _count_the_rest(lists: list[Portraits], room: int) -> list[Portraits]:
     """Each list keeps at least one tile."""
-    fitting = (share for share in range(1, room + 1) if sum(min(len(each), share) for each in lists) <= room)
-    share = max(fitting, default=1)
+    shares = range(1, room + 1)
+    share = max(1, bisect_right(shares, room, key=lambda share: sum(min(len(each), share) for each in lists)))
     return [[*each[: share - 1], _crowd(each[share - 1 :])] if len(each) > share else each for each in lists]
 
 

@@ -23,8 +23,7 @@ _LINE = 1.32
 _MOST_DICE = 8
 _DOT = Span("  ·  ")
 # Each is a height and a size of type.
-_FOR_ALL = ((HEIGHT, 34), (HEIGHT, 29), (HEIGHT, 25), (HEIGHT, 22), (112, 25), (112, 20))
-_FOR_PLAYERS = ((HEIGHT, 25), (112, 25), (112, 20), (150, 20), (150, 17), (200, 15), (260, 13), (260, 11))
+_FOR_PLAYERS = ((112, 25), (112, 20), (150, 20), (150, 17), (200, 15), (260, 13), (260, 11))
 
 
 class _Card(NamedTuple):
@@ -86,34 +85,49 @@ def _paint_die(painter: QPainter, rect: QRectF, die: ShownDie) -> None:
 
 
 def last_result(lines: Sequence[ResultLine], box: Box) -> LastResult:
-    """At the foot of `box`. Where not all fits, what befell players stays, and the others are named."""
-    others = [line for line in lines if not line.about_players]
-    brief = [line for line in lines if line.about_players] + _summary(others)
-    for told, sizes in ((lines, _FOR_ALL), (brief, _FOR_PLAYERS)):
-        for height, px in sizes:
-            most = int((height - 6) / (px * _LINE))
-            if len(rows := _rows(told, box.width - 2 * _PADDING, px, most)) <= most:
-                return LastResult(box.inset(top=box.height - height), rows, px)
-    return LastResult(box.inset(top=box.height - height), (*rows[: most - 1], (Span("…"),)), px)
+    """At the foot of `box`. Where not all fits in large type, what befell players stays, and the rest is summed up."""
+    for told, height, px in _ways(lines):
+        most = int((height - 6) / (px * _LINE))
+        if len(rows := _rows(told, box.width - 2 * _PADDING, px, most)) <= most:
+            break
+    else:
+        rows = (*rows[: most - 1], (Span("…"),))
+    tall = _emblem_height(px, len(rows) == 1)
+    width = max(sum(_width(token, px, tall) for token in row) for row in rows) + 2 * _PADDING
+    # No wider than its words, since it is painted again at every step.
+    return LastResult(Box(box.x, box.bottom - height, min(width, box.width), height), rows, px)
 
 
-def _summary(lines: Sequence[ResultLine]) -> list[ResultLine]:
+def _ways(lines: Sequence[ResultLine]) -> Iterator[tuple[Sequence[ResultLine], int, int]]:
+    """What to tell, in what height and in what type, from the best to the worst."""
+    yield from ((lines, HEIGHT, px) for px in (34, 29, 25))
+    theirs, others = ([line for line in lines if line.about_players == wanted] for wanted in (True, False))
+    counted = theirs + _counted(others)
+    yield from ((counted, HEIGHT, 29), (counted, HEIGHT, 25), (lines, 112, 25), (counted, 112, 25), (counted, 112, 20))
+    named = theirs + _named(others)
+    yield from ((named, height, px) for height, px in _FOR_PLAYERS)
+
+
+def _unnumbered(line: ResultLine) -> tuple[Span, ...]:
+    return tuple(each if each.color is None else Span(split_number(each.text)[0], each.color) for each in line.spans)
+
+
+def _counted(lines: Sequence[ResultLine]) -> list[ResultLine]:
     """Sentences that differ only in a name's number are told once, with their count: "Rat burns (×14)"."""
+    alike: dict[tuple[Span, ...], list[ResultLine]] = {}
+    for line in lines:
+        alike.setdefault(_unnumbered(line), []).append(line)
+    return [ResultLine((*spans, Span(f" (×{len(same)})"))) if same[1:] else same[0] for spans, same in alike.items()]
 
-    def unnumbered(line: ResultLine) -> tuple[Span, ...]:
-        return tuple(
-            each if each.color is None else Span(split_number(each.text)[0], each.color) for each in line.spans
-        )
 
-    counts = Counter(map(unnumbered, lines))
-    firsts = {unnumbered(line): line for line in reversed(lines)}
-    told = [ResultLine((*spans, Span(f" (×{n})"))) if n > 1 else firsts[spans] for spans, n in counts.items()]
-    if len(told) <= 6:
-        return told
-    names = Counter(each for line in lines for each in unnumbered(line) if each.color is not None)
+def _named(lines: Sequence[ResultLine]) -> list[ResultLine]:
+    """Only whom they are about, and the last that are about nobody, such as "Round 2 ends"."""
+    if len(counted := _counted(lines)) <= 3:
+        return counted
+    names = Counter(each for line in lines for each in _unnumbered(line) if each.color is not None)
     listed = [part for name, _ in names.most_common(6) for part in (Span(", "), name)][1:]
     rest = [Span(" and others")] * (len(names) > 6)
-    plain = [line for line in told if all(each.color is None for each in line.spans)][-2:]
+    plain = [line for line in counted if all(each.color is None for each in line.spans)][-2:]
     return [ResultLine((Span("Also: "), *listed, *rest))] * bool(listed) + plain
 
 

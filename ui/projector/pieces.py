@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter
@@ -70,6 +70,9 @@ class Motion(NamedTuple):
 
 class Piece(Record, frozen=True):
     """Paints nothing outside its box."""
+
+    slides: ClassVar[bool] = False
+    """It often comes again unchanged in another place, so its picture is worth keeping."""
 
     box: Box
 
@@ -149,17 +152,17 @@ class Plate(Piece, frozen=True):
 
 
 class Pill(Piece, frozen=True):
-    """A banner's words. A question to a player is `urgent`."""
+    """Words on a rounded ground, which is bright if they are `urgent`."""
 
     text: str
     px: int
     urgent: bool = False
 
     def paint(self, painter: QPainter, motion: Motion | None) -> None:
-        t = theme.tokens()
+        t, pad = theme.tokens(), self.box.height / 3
         fill, ink = (t.accent, t.on_accent) if self.urgent else (theme.wash("accent"), t.accent_text)
         paint_box(painter, self.box.rect(), self.box.height / 2, fill)
-        paint_text(painter, self.box.inset(16, 0, 16).rect(), self.text, ink, theme.font(self.px, True), CENTER)
+        paint_text(painter, self.box.inset(pad, 0, pad).rect(), self.text, ink, theme.font(self.px, True), CENTER)
 
 
 class Headline(Piece, frozen=True):

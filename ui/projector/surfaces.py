@@ -1,5 +1,7 @@
 """The two widgets that paint the show: the players' window and the GM's preview."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
@@ -19,12 +21,12 @@ from ui.projector.backdrop import backdrop
 from ui.projector.pieces import Box
 from ui.projector.screens import SMALLEST_WIDTH
 from ui.projector.show import CANVAS, Show
+from ui.projector.stamps import HINTS, Stamps
 from ui.style import theme
 from ui.style.icons import app_icon
 from ui.widgets import chip_width, paint_box, paint_chip
 
 TITLE = "Fracas player screen"
-_HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 _MANY_BOXES = 60
 # The preview costs as much to paint as the screen itself, so it waits until the step is in sight.
 _PREVIEW_LAG_MS = 30
@@ -38,6 +40,7 @@ class _Surface(QWidget):
     def __init__(self, show: Show) -> None:
         super().__init__()
         self._show = show
+        self._stamps = Stamps()
         self._backdrop: tuple[object, QImage | None] = (None, None)
         """The scaled image, and what it was made from."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -53,9 +56,9 @@ class _Surface(QWidget):
         if len(boxes) > _MANY_BOXES or self._show.canvas in boxes:
             self.update()
         elif self.isVisible():
-            transform = self._transform()
+            placing = _placing(self._transform())
             for box in boxes:
-                self.update(_pixels(transform, box))
+                self.update(_pixels(placing, box))
 
     def _paint_backdrop(self, painter: QPainter, place: QRect) -> None:
         wanted, ratio = self._show.backdrop, self.devicePixelRatioF()
@@ -67,16 +70,21 @@ class _Surface(QWidget):
 
     def _paint_pieces(self, painter: QPainter, event: QPaintEvent) -> None:
         transform, region = self._transform(), event.region()
-        self._paint_backdrop(painter, _pixels(transform, self._show.canvas))
+        self._paint_backdrop(painter, _pixels(_placing(transform), self._show.canvas))
         painter.save()
-        painter.setRenderHints(_HINTS)
+        painter.setRenderHints(HINTS)
+        placing = _placing(transform)
         for piece in self._show.pieces:
-            if region.intersects(pixels := _pixels(transform, piece.box)):
+            if region.intersects(pixels := _pixels(placing, piece.box)):
                 # A tall letter must not stray into a neighbor, which is not painted again with it.
                 painter.resetTransform()
                 painter.setClipRect(pixels)
-                painter.setTransform(transform)
-                piece.paint(painter, self._show.motion_of(piece))
+                motion = self._show.motion_of(piece)
+                if piece.slides and not motion:
+                    self._stamps.paint(painter, piece, pixels.topLeft().toPointF(), transform.m11())
+                else:
+                    painter.setTransform(transform)
+                    piece.paint(painter, motion)
         painter.restore()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -88,8 +96,15 @@ class _Surface(QWidget):
             self._show.watch(self, False)
 
 
-def _pixels(transform: QTransform, box: Box) -> QRect:
-    return transform.mapRect(box.rect()).toAlignedRect()
+def _placing(transform: QTransform) -> tuple[float, float, float]:
+    return transform.m11(), transform.dx(), transform.dy()
+
+
+@lru_cache(maxsize=1024)
+def _pixels(placing: tuple[float, float, float], box: Box) -> QRect:
+    """Remembered, since every repaint asks it of every piece."""
+    scale, left, top = placing
+    return QTransform(scale, 0, 0, scale, left, top).mapRect(box.rect()).toAlignedRect()
 
 
 class PlayerScreen(_Surface):

@@ -11,11 +11,12 @@ from ui.projector.bouts import Bout, bout_of, bouts_of, left_team
 from ui.projector.fitting import size_for
 from ui.projector.folding import COMFORTABLE, fold
 from ui.projector.grid import COLUMN_COST, MOST_COLUMNS, SMALLEST_PX, grid, legend, name_size, row_gap
-from ui.projector.pieces import CAPTION, Box, Icon, Piece, Plate, Words, caption
+from ui.projector.pieces import CAPTION, Box, Icon, Piece, Pill, Plate, Words, caption
 from ui.projector.roll_call import fallen_sections, roll_call
 
 _GUTTER = 64
 _ACROSS = 4
+_CROWD_ROW = 104
 _NOW = 136
 _NOW_COSTS = CAPTION + _NOW + 8
 _LEFT_SHARES = (0.5, 0.42, 0.34, 0.27, 0.58, 0.66)
@@ -41,7 +42,7 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
     body = body.inset(bottom=used)
     if not up:
         return pieces, False
-    bouts, free = bouts_of(stage, left)
+    bouts, free = bouts_of(stage, left, (body.height - CAPTION) * 0.6 / SMALLEST_PX)
     rows = _folded([*bouts, _by_side(free, left)], crowded)
     now = next((each for each in stage.facings if each.now), None)
     plan = _plan(rows, body.width, body.height - CAPTION)
@@ -55,9 +56,10 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
         pieces += _now(bout_of([now], everyone, left), body)
         body, plan, shown = body.inset(top=_NOW_COSTS), tighter, True
     *bouts, rest = rows
+    tallest = plan.row * 1.4 if bouts else _CROWD_ROW if crowded else math.inf
     if not bouts and not (rest.left and rest.right):
         pieces += _heading(stage, up, body)
-        return pieces + grid([*rest.left, *rest.right], body.inset(top=CAPTION), plates=True), shown
+        return pieces + grid([*rest.left, *rest.right], body.inset(top=CAPTION), tallest=tallest, plates=True), shown
     for box, side in zip(_halves(body, plan.share), _by_side(up, left)[:2], strict=True):
         pieces += _heading(stage, side, box)
     body = body.inset(top=CAPTION)
@@ -65,28 +67,32 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
         height = plan.row * _depth((len(bout.left), len(bout.right)), plan.columns)
         pieces += _bout(bout, body.strip(height - row_gap(plan.row)), plan)
         body = body.inset(top=height)
-    across = _spreads(rows) or all(each.color in left for each in up)
-    for box, side in zip((body, body) if across else _halves(body, plan.share), rest[:2], strict=True):
-        pieces += grid(side, box, tallest=plan.row * 1.4 if bouts else math.inf, plates=True)
+    if _spreads(rows) or all(each.color in left for each in up):
+        return pieces + grid([*rest.left, *rest.right], body, tallest=tallest, plates=True), shown
+    for box, side in zip(_halves(body, plan.share), rest[:2], strict=True):
+        pieces += grid(side, box, tallest=tallest, plates=True)
     return pieces, shown
 
 
 def _by_side(portraits: Sequence[Portrait], left: set[int]) -> Bout:
     by_team = sorted(portraits, key=lambda each: each.color)
-    return Bout([each for each in by_team if each.color in left], [each for each in by_team if each.color not in left])
+    return Bout(
+        tuple(each for each in by_team if each.color in left), tuple(each for each in by_team if each.color not in left)
+    )
 
 
 def _folded(rows: list[Bout], crowded: bool) -> list[Bout]:
     if not crowded:
         return rows
     sides = iter(fold([side for row in rows for side in (row.left, row.right)], COMFORTABLE, 64))
-    return [row._replace(left=next(sides), right=next(sides)) for row in rows]
+    return [row._replace(left=tuple(next(sides)), right=tuple(next(sides))) for row in rows]
 
 
 def _spreads(rows: Sequence[Bout]) -> bool:
-    """Whether those in no bout, who are the last row, are many and of one side. They then take the whole width."""
+    """Whether those in no bout (the last row) are many and mostly of one side. They then take the whole width."""
     rest = rows[-1]
-    return len(rows) > 1 and not (rest.left and rest.right) and len(rest.left or rest.right) > 2 * _ACROSS
+    fewer, more = sorted((len(rest.left), len(rest.right)))
+    return len(rows) > 1 and more > 2 * _ACROSS and more > 6 * fewer
 
 
 def _plan(rows: Sequence[Bout], width: float, height: float) -> _Plan:
@@ -133,12 +139,17 @@ def _now(bout: Bout, body: Box) -> list[Piece]:
     return [caption(body, "NOW", "accent"), *_bout(bout, body.inset(top=CAPTION).strip(_NOW), plan)]
 
 
+@lru_cache(maxsize=64)
 def _bout(bout: Bout, box: Box, plan: _Plan) -> list[Piece]:
+    """Remembered, since a step changes few bouts."""
     left, right = _halves(box, plan.share)
-    over = all(each.done for each in (*bout.left, *bout.right))
-    pieces: list[Piece] = [Plate(box, "now" if bout.now else "done" if over else None)]
+    # A low row is marked only between its sides: a frame would crowd its words, and repaint all of it.
+    framed = bout.now and box.height >= 32
+    pieces: list[Piece] = [Plate(box, "now" if framed else None)]
     for side, half, columns in zip((bout.left, bout.right), (left, right), plan.columns, strict=True):
         pieces += grid(side, half, min(columns, len(side)))
+    if bout.now and not framed:
+        return [*pieces, Pill(Box(left.right + 1, box.y, _GUTTER - 2, box.height), "NOW", 16, urgent=True)]
     tone, side_length = "accent" if bout.now else "muted", min(48, box.height * 0.62)
     link = Box(left.right, box.middle - side_length / 2, _GUTTER, side_length)
     if not bout.doing:

@@ -11,7 +11,7 @@ from ui.projector.changes import Happening, Happenings, identity
 from ui.projector.fitting import shortened, size_for, width_of
 from ui.projector.folding import FoldedPortrait, members_of
 from ui.projector.labels import SMALLEST_PX, labels_of, labels_width, paint_labels
-from ui.projector.pieces import Box, Motion, Piece, paint_played_card
+from ui.projector.pieces import Box, Mark, Motion, Piece, Plate, paint_played_card
 from ui.projector.team_marks import paint_team_mark, team_ink
 from ui.style import theme
 from ui.style.icons import paint_icon
@@ -168,6 +168,17 @@ class Tile(PortraitPiece, frozen=True):
             paint_text(painter, room.rect(), note, theme.tone("muted"), font)
 
 
+class Row(Tile, frozen=True):
+    """A tile on its own plate, in the column of those who are next or done."""
+
+    slides = True
+    mark: Mark = None
+
+    def paint(self, painter: QPainter, motion: Motion | None) -> None:
+        Plate(self.box, self.mark).paint(painter, None)
+        super().paint(painter, motion)
+
+
 class Spotlight(PortraitPiece, frozen=True):
     """A large picture and card, with the words below them, or in a low box beside them."""
 
@@ -225,6 +236,7 @@ class Spotlight(PortraitPiece, frozen=True):
 class Mention(PortraitPiece, frozen=True):
     """A face or card, a name and a few words, in a running line."""
 
+    slides = True
     px: int
     words: str = ""
     spent: bool = False

@@ -11,10 +11,11 @@ from ui.projector.folding import COMFORTABLE, fold
 from ui.projector.grid import grid, legend, name_size, row_gap
 from ui.projector.pieces import CAPTION, Box, Piece, Plate, Words, caption
 from ui.projector.roll_call import Section, fallen_sections, roll_call
-from ui.projector.tiles import Tile
+from ui.projector.tiles import Row
 
-_LOWEST_ROW = 38
-_TALLEST_ROW = 104
+_ROWS = (104, 76, 58, 46, 38)
+"""The heights of a row. With few of them, a row seldom changes its size, and its picture can be used again."""
+_DONE_ROW = 54
 _EASY_ROW = 76
 _FEW = 10
 _PANE_GAP = 28
@@ -38,32 +39,32 @@ def turns(stage: Stage, body: Box) -> list[Piece]:
     everyone = stage.portraits
     crowded = len(everyone) > COMFORTABLE
     now, ahead, done, fallen = _sorted_out(stage.bands, crowded)
-    room = body.height - CAPTION
+    past, room = fallen_sections(fallen), body.height - CAPTION
+    pieces, used = roll_call(past, body.inset(top=body.height * 0.62), crowded)
     # Late in a round the column would stand empty, so the done stay in it.
-    spare = room - 2 * CAPTION - max(1, len(ahead)) * _EASY_ROW
-    listed = done if spare >= (len(done) + 1) // 2 * 52 and len(now) <= _FEW else []
-    past = [Section("Done", [] if listed else done), *fallen_sections(fallen)]
-    # All in the column if they fit. Else as many as leave the lines below enough room.
-    for rows in (len(ahead), int((room - 76) / 42), int(room * 0.55 / 44)):
-        later = Section("Then", [turn.portrait for turn in ahead[rows:]], spent=False)
-        pieces, used = roll_call([later, *past], body.inset(top=body.height * 0.62), crowded)
-        if min(rows, len(ahead)) * _LOWEST_ROW <= room - used:
-            break
+    done_height = CAPTION + (len(done) + 1) // 2 * _DONE_ROW
+    listed = bool(done) and len(now) <= _FEW and max(1, len(ahead)) * _EASY_ROW + done_height <= room - used
+    rows = len(ahead)
+    if not listed:
+        # All in the column if they fit. Else as many as leave the lines below enough room.
+        for rows in (len(ahead), int((room - 76) / 44), int(room * 0.55 / 44)):
+            if min(rows, len(ahead)) * _ROWS[-1] <= room:
+                later = Section("Then", [turn.portrait for turn in ahead[rows:]], spent=False)
+                lines = [later, Section("Done", done), *past]
+                pieces, used = roll_call(lines, body.inset(top=body.height * 0.62), crowded)
+                if min(rows, len(ahead)) * _ROWS[-1] <= room - used:
+                    break
     column = body.inset(bottom=used)
     if now:
-        pane = column._replace(width=column.width * (0.36 if len(now) <= _FEW else 0.62))
+        pane = column._replace(width=round(column.width * (0.36 if len(now) <= _FEW else 0.62)))
         column = column.inset(pane.width + _PANE_GAP)
         pieces += [caption(pane, "NOW", "accent"), Plate(plate := pane.inset(top=CAPTION, bottom=4), "now")]
         pieces += grid(now, plate.inset(6, 6, 6, 6))
     pieces += [caption(column, "NEXT" if now else "ORDER"), *legend(everyone, column.inset(110), 20, from_right=True)]
     column = column.inset(top=CAPTION)
     if listed:
-        below = column.inset(top=min(max(1, len(ahead)) * _EASY_ROW, column.height - CAPTION - 60))
-        column, ticked = column.inset(bottom=below.height), [replace(each, card=None, done=True) for each in listed]
-        pieces += [
-            caption(below.inset(top=4), "DONE"),
-            *grid(ticked, below.inset(top=CAPTION), tallest=_EASY_ROW, plates=True),
-        ]
+        below = column.inset(top=column.height - done_height)
+        column, pieces = column.inset(bottom=done_height), pieces + _done(done, below)
     return pieces + _column(ahead[:rows], column)
 
 
@@ -98,13 +99,21 @@ def _column(ahead: Sequence[_Turn], box: Box) -> list[Piece]:
     if not ahead:
         row = box.strip(_EASY_ROW - 6)
         return [Plate(row, "done"), Words(row.inset(24), "The end of the round", 30, "muted")]
-    # Heights come in steps, so that one row more or less seldom changes the size of all.
-    height = min(_TALLEST_ROW, box.height / len(ahead) // 2 * 2)
+    height = next((height for height in _ROWS if height * len(ahead) <= box.height), box.height / len(ahead))
     px, cell = round(name_size(box.width, height)), height - row_gap(height)
     leads = [cell * 0.6 if each.card else width_of(band.label, round(px * 0.85), True) for each, band in ahead]
     lead = min(max(leads), px * 4)
     pieces: list[Piece] = []
     for at, (each, band) in enumerate(ahead):
         row = Box(box.x, box.y + at * height, box.width, cell)
-        pieces += [Plate(row, "next" if band.mark == "next" else None), Tile(row, each, px, band.label, lead)]
+        pieces.append(Row(row, each, px, band.label, lead, "next" if band.mark == "next" else None))
+    return pieces
+
+
+def _done(done: Sequence[Portrait], box: Box) -> list[Piece]:
+    pieces: list[Piece] = [caption(box.inset(top=4), "DONE")]
+    width = (box.width + 8) / 2
+    for at, each in enumerate(done):
+        cell = Box(box.x + at % 2 * width, box.y + CAPTION + at // 2 * _DONE_ROW, width - 8, _DONE_ROW - 4)
+        pieces.append(Row(cell, replace(each, card=None, done=False), 22, mark="done"))
     return pieces

@@ -318,3 +318,14 @@ def test_a_link_card_takes_the_screen_with_its_code_until_it_is_taken_away(booth
     assert read == [list(map(bool, row)) for row in code]
     booth.show.set_card(None)
     assert "Ann" in booth.words()
+
+
+def test_an_exchange_among_forty_repaints_only_the_two_who_fought_and_little_else(booth):
+    pairs = "".join(f'pair "Hero {n}" "Thug {n}"\n' for n in range(1, 21))
+    booth.open("qags", f"team Heroes players\nadd Hero count=20 team=Heroes\nadd Thug count=20 team=Thugs\n{pairs}")
+    before, damaged = booth.show.pieces, []
+    booth.show.damaged.connect(damaged.extend)
+    booth.do('melee "Hero 1" "Thug 1" rolls=20,20')
+    changed = {piece.portrait.name for piece in before if isinstance(piece, Tile) and piece.box in damaged}
+    assert changed == {"Hero 1", "Thug 1"}
+    assert sum(box.width * box.height for box in set(damaged)) < 0.14 * 1280 * 720
