@@ -8,6 +8,7 @@ import pytest
 from uv import find_uv_bin
 
 from tests.docs.pages import blocks, run_console
+from tests.playing import play
 from tests.xserver import ROOT
 from tracker import Refusal, view_for_players
 from tracker.ruleset import registry
@@ -69,3 +70,12 @@ def test_a_plug_in_that_fails_to_load_is_reported_and_skipped(installed, gm, tmp
     with pytest.raises(Refusal, match="failed to load"):
         registry.rule_set("broken")
     assert '"broken" failed to load' in gm.launch().window.context.notices.messages()[0]
+
+
+def test_its_results_can_be_amended_with_no_change_of_its_own(installed):
+    engine = play("skirmish", 'add Ann\nadd "Bob 5" hp=6\ninitiative rolls=17,4\nstrike Ann "Bob 5" rolls=5')
+    play(engine, 'amend rolls=2\n? "Bob 5" hp=4\namend rolls=5\namend damage=9\n? "Bob 5" hp=0\n? table round=2')
+    line = engine.fight.history.to_undo.log[1]
+    assert str(line) == "Ann strikes Bob 5 for 9 (the GM makes it 9 instead of 5; HP 6 → 0)"
+    assert [fact.amount for fact in line.facts] == [9]
+    play(engine, 'amend damage=0\n? "Bob 5" hp=6\n? table round=1\namend damage=5\n? "Bob 5" hp=1\n! amend reroll=1')

@@ -1,0 +1,159 @@
+from random import Random
+
+import pytest
+
+from tests.playing import play, refusal
+from tracker import Engine, Fight, Forbidden, state_of, view_for_players
+from tracker.reports.report import gm_report, players_report
+from tracker.reports.timeline import TimelineCache
+from tracker.saves.document import decode, encode
+
+DUEL = """
+add Ann team=Heroes melee=13 melee_weapon=4 yum_yums=2 important=yes
+team Heroes players=yes
+add Bob team=Foes body=14 armor=2 important=yes
+add Cy team=Foes
+"""
+
+
+def reloaded(engine):
+    fight = decode(encode(engine.fight))
+    assert fight == engine.fight
+    return Engine(fight, seed=99)
+
+
+def draws(engine):
+    history = engine.fight.history
+    return [each.value for each in history.steps[history.last_result()].recipe.draws]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_chain_of_amendments_ends_as_if_those_dice_had_been_rolled(seed):
+    random = Random(seed)
+    start = "add Ann melee=15 melee_weapon=6 hp=9 important=yes\nadd Bob melee=15 hp=9 important=yes\nadd Cy\n"
+    edits = ["set Cy notes=late", "set Bob hidden=yes", "yum-yums Ann 1", "add Dee"][: seed % 5]
+    engine = play("qags", f"{start}melee Ann Bob", seed)
+    for edit in (*edits, None, None):
+        before, place, die = draws(engine), random.randrange(2), random.randint(1, 20)
+        engine = play(reloaded(engine), f"{edit or ''}\namend rolls={'?,' * place}{die}")
+        assert draws(engine)[:2] == [die if at == place else each for at, each in enumerate(before[:2])]
+    direct = play("qags", f"{start}melee Ann Bob rolls={','.join(map(str, draws(engine)))}\n" + "\n".join(edits))
+    assert engine.fight.encounter == direct.fight.encounter
+    assert view_for_players(engine.fight) == view_for_players(direct.fight)
+    ours, theirs = (TimelineCache().timeline(each.fight) for each in (engine, direct))
+    assert (ours.members, [beat.log for beat in ours.beats]) == (theirs.members, [beat.log for beat in theirs.beats])
+    assert gm_report(engine.fight, "Duel") == gm_report(direct.fight, "Duel")
+    assert players_report(engine.fight) == players_report(direct.fight)
+    assert state_of(play(engine, "restart").fight) == state_of(play(direct, "restart").fight)
+
+
+def test_it_is_logged_as_an_amendment_and_is_one_step():
+    engine = play("qags", f"{DUEL}melee Ann Bob rolls=12,7")
+    log = engine.do("amend rolls=10,?").log
+    assert str(log[0]) == "Amended: Ann fights Bob (Ann's d20 12 → 10; damage to Bob 7 → 5)"
+    assert log[1].text == "Ann beats Bob for 5"
+    play(engine, "undo\n? Bob hp=7\nredo\n? Bob hp=9\nundo\namend rolls=13\n? Bob hp=6")
+
+
+def test_a_new_question_survives_a_reload_and_can_be_taken_back():
+    engine = play("qags", f"{DUEL}set Ann hp=5\nmelee Ann Bob rolls=12,9\namend rolls=20\n? pending yes\n? Bob hp=9")
+    assert "cheat death" in engine.fight.pending.question.prompt
+    play(reloaded(engine), "undo\n? pending no\n? Ann hp=5")
+    play(reloaded(engine), "answer 3\n? Ann status=dying\n? Bob hp=14\nundo\n? Ann hp=5 status=up")
+
+
+def test_a_die_that_became_needless_comes_back_unchanged():
+    engine = play("qags", f"{DUEL}set Bob hp=3\nmelee Ann Bob rolls=12,7")
+    before = draws(engine)
+    for _ in range(5):
+        engine = reloaded(play(engine, "amend rolls=7\n? Bob status=up\namend rolls=12"))
+        assert draws(engine) == before and len(before) == 3
+
+
+def test_extra_dice_answer_new_questions_and_are_otherwise_refused():
+    engine = play("qags", f"{DUEL}set Ann hp=5\nmelee Ann Bob rolls=12,9")
+    assert refusal(engine, "amend rolls=11,?,4").message == "The last result has only 2 dice."
+    play(engine, "amend rolls=20,?,20\n? Ann status=dead")
+
+
+def test_a_reroll_asks_the_player_and_spends_the_yum_yum_once():
+    engine = play("qags", f"{DUEL}melee Ann Bob rolls=20,7\namend reroll=Ann\n? pending yes\n? Ann yum_yums=2")
+    engine = play(reloaded(engine), "answer 12\n? Ann yum_yums=1 hp=11\n? Bob hp=7")
+    play(reloaded(engine), "amend rolls=?,8\n? Ann yum_yums=1\namend reroll=1 rolls=13\n? Ann yum_yums=0\n? Bob hp=7")
+    assert isinstance(refusal(engine, "amend reroll=Bob"), Forbidden)
+    play(engine, "amend reroll=Bob force\n? pending no\nundo 2\n? Ann yum_yums=2 hp=4")
+
+
+def test_changed_damage_has_its_consequences_and_stays():
+    engine = play("qags", f"{DUEL}set Ann melee_weapon=big+fire\nmelee Ann Cy rolls=8,7\namend damage=2")
+    assert "the GM makes it 2 instead of" in engine.fight.history.to_undo.log[1].detail
+    play(reloaded(engine), "? Cy hp=9 ofn=2\namend rolls=9\n? Cy hp=9\namend damage=11\n? Cy status=dead")
+    play(engine, "amend damage=0\n? Cy hp=11 ofn=0\ndamage Cy 11\namend damage=1\n? Cy hp=10 status=up")
+
+
+@pytest.mark.parametrize(
+    ("since", "reason"),
+    [
+        ("set Bob hp=8", "Bob has been edited (HP)"),
+        ("remove Bob", "has been removed"),
+        ("heal Cy 1", "no recorded dice"),
+        ("damage Cy 1", "has no dice"),
+        ("end-round", "Round 1 has ended"),
+        ("finish", "Reopen"),
+        ("restart", "no result"),
+        ("undo", "no result"),
+    ],
+)
+def test_what_stands_in_the_way_is_named(since, reason):
+    engine = play("qags", f"{DUEL}set Cy hp=5 max_hp=9\nmelee Ann Bob rolls=12,7\n{since}")
+    assert reason in refusal(engine, "amend rolls=10").message
+
+
+def test_the_gm_can_amend_after_the_round_has_ended():
+    play("qags", f"{DUEL}melee Ann Bob rolls=12,7\nend-round\namend rolls=10 force\n? Bob hp=9\n? table round=2")
+
+
+@pytest.mark.parametrize("line", ["amend", "amend cards=7", "amend damage=1,2", "amend reroll=3", "amend reroll=Cy"])
+def test_nonsense_is_refused(line):
+    assert not isinstance(refusal(play("qags", f"{DUEL}melee Ann Bob rolls=12,7"), line), Forbidden)
+
+
+def test_high_card_changes_a_held_or_a_shown_card():
+    engine = play("highcard", "add Ann card=K\nadd Bob\ncombat Ann Bob\nresolve\nanswer 7\n! amend cards=1")
+    play(engine, "amend cards=?,A\n? table winner=Bob\namend cards=AH\n? table winner=none\n? Ann card=AH")
+    assert [each.tally.draws + each.tally.wins for each in TimelineCache().timeline(engine.fight).members.values()] == [
+        *(1, 1)
+    ]
+
+
+def test_sporebound_keeps_an_answer_and_shows_the_amended_card():
+    script = "add Ann\nadd Rot hp=4 anchors=1\ncard Ann 5H\ncard Rot 9\nreveal\nattack Ann Rot\nanswer yes"
+    engine = play("sporebound", f"{script}\namend cards=6H\n? pending no\n? Rot anchors=0")
+    assert view_for_players(engine.fight).lines[0].card == "6H"
+    play(engine, "amend damage=3\n? Rot hp=1 anchors=1 flinched=yes")
+
+
+def test_a_roll_of_several_dice_is_amended_die_by_die():
+    engine = play("highcard", "roll 3d6+1d4")
+    before = draws(engine)
+    assert draws(play(reloaded(engine), "amend rolls=?,6")) == [before[0], 6, *before[2:]]
+    assert "1 to 4" in refusal(engine, "amend rolls=?,?,?,5").message
+    exploding = play("highcard", "roll 1d6! rolls=2\namend rolls=6,3")
+    assert exploding.fight.history.to_undo.log[1].text.endswith(": 9")
+
+
+def test_players_get_only_the_dice_of_those_in_sight():
+    engine = play("qags", f"{DUEL}set Cy hidden=yes\narea Ann Bob,Cy rolls=9,3,4\namend rolls=?,5")
+    assert [die.value for line in view_for_players(engine.fight).lines for die in line.dice] == [9, 5]
+
+
+def test_an_amendment_whose_first_version_was_trimmed_away_is_refused():
+    fight = play("qags", f"{DUEL}melee Ann Bob rolls=12,7\namend rolls=10").fight
+    history, last = fight.history, fight.history.to_undo
+    short = type(history)(last.before.onto(fight.encounter), (last,), 1)
+    assert "left the history" in refusal(Engine(Fight(fight.rules, fight.encounter, short)), "amend rolls=9").message
+
+
+def test_undo_and_redo_take_a_count():
+    engine = play("qags", f"{DUEL}damage Cy 1\ndamage Cy 2\nundo 2\n? Cy hp=11\n! redo 3\nredo 2\n? Cy hp=8\n! undo 0")
+    assert refusal(engine, "undo 7").message == "You can undo 6 steps at most, not 7."
