@@ -48,7 +48,8 @@ def _target(fight: Fight) -> _Target:
             f"The last result, {quoted(step.title, 60)}, has no recorded dice, cards or damage to amend. "
             "Undo it and play it again."
         )
-    if step.amends and first == last:
+    original = history.steps[first].recipe
+    if step.amends and (original is None or original.amends or original.arguments != step.recipe.arguments):
         raise Refusal("That result cannot be amended again, since its first version has left the history.")
     return _Target(first, last, history.steps[first], step.recipe)
 
@@ -70,7 +71,7 @@ def why_not_amend(fight: Fight) -> Refusal | None:
         return Refusal(_REMOVED)
     if fight.encounter.ending is not None and target.step.after.frame.ending is None:
         return Refusal("The fight is finished. Reopen it first.")
-    played = fight.rules.round(target.step.after.frame.table)
+    played = fight.rules.round(fight.history.steps[target.last].after.frame.table)
     if played != fight.rules.round(fight.encounter.table):
         return Forbidden(f"Round {played} has ended since that result, and its end would not be played again.")
     return None

@@ -2,6 +2,7 @@ from random import Random
 
 import pytest
 
+from tests.fixtures.freeze import FIXTURES
 from tests.playing import play, refusal
 from tracker import Engine, Fight, Forbidden, state_of, view_for_players
 from tracker.reports.report import gm_report, players_report
@@ -98,7 +99,7 @@ def test_changed_damage_has_its_consequences_and_stays():
         ("remove Bob", "has been removed"),
         ("heal Cy 1", "no recorded dice"),
         ("damage Cy 1", "has no dice"),
-        ("end-round", "Round 1 has ended"),
+        ("acted Cy\nacted Bob\nend-round", "Round 1 has ended"),
         ("finish", "Reopen"),
         ("restart", "no result"),
         ("undo", "no result"),
@@ -110,7 +111,10 @@ def test_what_stands_in_the_way_is_named(since, reason):
 
 
 def test_the_gm_can_amend_after_the_round_has_ended():
-    play("qags", f"{DUEL}melee Ann Bob rolls=12,7\nend-round\namend rolls=10 force\n? Bob hp=9\n? table round=2")
+    play(
+        "qags",
+        f"{DUEL}melee Ann Bob rolls=12,7\nacted Cy\nacted Bob\nend-round\namend rolls=10 force\n? Bob hp=9\n? table round=2",
+    )
 
 
 @pytest.mark.parametrize("line", ["amend", "amend cards=7", "amend damage=1,2", "amend reroll=3", "amend reroll=Cy"])
@@ -143,7 +147,9 @@ def test_a_roll_of_several_dice_is_amended_die_by_die():
 
 
 def test_players_get_only_the_dice_of_those_in_sight():
-    engine = play("qags", f"{DUEL}set Cy hidden=yes\narea Ann Bob,Cy rolls=9,3,4\namend rolls=?,5")
+    engine = play(
+        "qags", f"{DUEL}team Foes health=numbers\nset Cy hidden=yes\narea Ann Bob,Cy rolls=9,3,4\namend rolls=?,5"
+    )
     assert [die.value for line in view_for_players(engine.fight).lines for die in line.dice] == [9, 5]
 
 
@@ -157,3 +163,30 @@ def test_an_amendment_whose_first_version_was_trimmed_away_is_refused():
 def test_undo_and_redo_take_a_count():
     engine = play("qags", f"{DUEL}damage Cy 1\ndamage Cy 2\nundo 2\n? Cy hp=11\n! redo 3\nredo 2\n? Cy hp=8\n! undo 0")
     assert refusal(engine, "undo 7").message == "You can undo 6 steps at most, not 7."
+
+
+D20 = (
+    "add Ann team=P hp=30 ac=10 initiative=5\nteam P players=yes\nadd Orc team=F hp=30 ac=12 initiative=9\ninitiative\n"
+)
+
+
+def test_d20_keeps_the_damage_dice_through_a_miss_and_a_critical_hit():
+    engine = play("d20", f"{D20}attack Orc Ann damage=1d8+2 rolls=15,6\n? Ann hp=22\nnext\n? table turn=Ann")
+    play(engine, "amend rolls=2\n? Ann hp=30\namend rolls=20,3\n? Ann hp=19\n? table turn=Ann")
+    assert draws(engine) == [20, 6, 3]
+    play(reloaded(engine), "amend rolls=15\n? Ann hp=22\namend damage=30\n? Ann status=dying")
+
+
+def test_a_total_that_was_called_out_is_one_place():
+    engine = play("d20", f"{D20}next\nattack Ann Orc damage=2d6+1\nanswer 15\n! answer 7 1\nanswer 7\n? Orc hp=22")
+    play(engine, "amend rolls=?,11\n? Orc hp=18\n! amend rolls=?,13\namend rolls=20\n? pending yes\nanswer 1 2 3 4")
+    play(engine, "? Orc hp=19")
+
+
+def test_a_result_that_the_release_played_is_refused_plainly():
+    engine = Engine(decode((FIXTURES / "released" / "qags.fracas").read_bytes()))
+    steps = engine.fight.history.past
+    last = max(place for place, step in enumerate(steps) if any(line.facts for line in step.log))
+    engine.do("undo 1")
+    engine.do(f"undo {engine.fight.history.done - last}")
+    assert "has no recorded dice" in refusal(play(engine, "redo"), "amend rolls=3").message
