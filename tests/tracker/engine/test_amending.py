@@ -111,10 +111,8 @@ def test_what_stands_in_the_way_is_named(since, reason):
 
 
 def test_the_gm_can_amend_after_the_round_has_ended():
-    play(
-        "qags",
-        f"{DUEL}melee Ann Bob rolls=12,7\nacted Cy\nacted Bob\nend-round\namend rolls=10 force\n? Bob hp=9\n? table round=2",
-    )
+    engine = play("qags", f"{DUEL}melee Ann Bob rolls=12,7\nacted Cy\nacted Bob\nend-round")
+    play(engine, "amend rolls=10 force\n? Bob hp=9\n? table round=2")
 
 
 @pytest.mark.parametrize("line", ["amend", "amend cards=7", "amend damage=1,2", "amend reroll=3", "amend reroll=Cy"])
@@ -184,7 +182,7 @@ def test_a_total_that_was_called_out_is_one_place():
 
 
 def test_a_result_that_the_release_played_is_refused_plainly():
-    engine = Engine(decode((FIXTURES / "released" / "qags.fracas").read_bytes()))
+    engine = Engine(decode((FIXTURES / "v1" / "qags.fracas").read_bytes()))
     steps = engine.fight.history.past
     last = max(place for place, step in enumerate(steps) if any(line.facts for line in step.log))
     engine.do("undo 1")
