@@ -9,7 +9,8 @@ from pathlib import Path
 from msgspec import ValidationError
 from msgspec.structs import replace
 
-from tracker.campaign.record import CAMPAIGN_FILE, PARTY_FILE, CampaignRecord, Listing, dump, load
+from tracker.campaign import CAMPAIGN_FILE, PARTY_FILE
+from tracker.campaign.record import CampaignRecord, Listing, dump, load
 from tracker.disk import images
 from tracker.disk.atomic import reason_for, shown
 from tracker.disk.backups import Backups

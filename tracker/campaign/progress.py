@@ -85,7 +85,7 @@ def in_a_line(chapter: Chapter) -> str:
         return chapter.fault
     scene = chapter.fight.scene()
     if chapter.status == "played":
-        words = " ".join(ending_text(scene).split())
+        words = " ".join(ending_text(before_the_rest(chapter.fight).scene()).split())
         return words if len(words) <= _LONGEST_LINE else f"{words[:_LONGEST_LINE]}…"
     foes = [each for each in scene if not scene.team_of(each.id).players]
     if chapter.status == "running":

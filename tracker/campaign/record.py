@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
+from tracker.campaign import PARTY_FILE
 from tracker.model.fields import conform
 from tracker.model.records import Name, Record, Text, from_plain, to_plain
 from tracker.saves.migrations import ForeignFile
@@ -14,8 +15,6 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
 FORMAT_VERSION = 1
-CAMPAIGN_FILE = "campaign.json"
-PARTY_FILE = "party.fracas"
 MAX_ENCOUNTERS = 1_000
 _MARK = "fracas_campaign"
 _BARE_NAME = re.compile(r"[^/\\:]+\.fracas", re.IGNORECASE)

@@ -15,7 +15,7 @@ from ui.odds.strip import OddsStrip
 from ui.panels import panel_for
 from ui.style import theme
 from ui.widgets import Banner, Button, column, paint_box, scrolled
-from ui.widgets.keys import CHORD, types_by_position
+from ui.widgets.keys import CHORD, is_text_box, types_by_position
 
 
 class _RefusalBanner(Banner):
@@ -49,12 +49,15 @@ class ExchangePane(QWidget):
             layout.setStretch(0, 1)
         else:
             layout.addStretch(1)
-        self.setLayout(column(scrolled(stage), foot, self.question, margin=12))
+        self._stage = scrolled(stage)
+        self._cover: QWidget | None = None
+        self._layout = column(self._stage, foot, self.question, margin=12)
+        self.setLayout(self._layout)
         self.refusal.raise_()
         session.refused.connect(self._show_refusal)
         session.changed.connect(self._stepped)
         self.panel.proposal_changed.connect(self._redrafted)
-        self.question.closed.connect(self.panel.focus_entry)
+        self.question.closed.connect(self.focus_entry)
         self.result.finished.connect(self._amended)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._watch_die_box)
@@ -64,8 +67,23 @@ class ExchangePane(QWidget):
     def focus_entry(self) -> None:
         if self._session.fight.pending:
             self.question.setFocus()
+        elif self._cover:
+            self._cover.setFocus()
         else:
             self.panel.focus_entry()
+
+    def set_cover(self, cover: QWidget | None) -> None:
+        """Show something in place of the panel and its odds, such as a finished fight's end card."""
+        if cover is self._cover:
+            return
+        old, self._cover = self._cover or self._stage, cover
+        typing = is_text_box(focus := self.window().focusWidget() or self) and not self.isAncestorOf(focus)
+        if cover:
+            self._layout.insertWidget(0, cover, 1)
+        (cover or self._stage).show()
+        if not typing:
+            self.focus_entry()
+        old.hide()
 
     def take_key(self, event: QKeyEvent) -> None:
         self.focus_entry()

@@ -9,10 +9,9 @@ from PIL import Image
 from tests.fixtures.freeze import FIXTURES
 from tests.playing import play
 from tracker import Refusal, create_encounter, open_encounter, read_fight, rule_set, state_of
-from tracker.campaign import outlook, party, progress
+from tracker.campaign import PARTY_FILE, outlook, party, progress
 from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of
-from tracker.campaign.record import PARTY_FILE
 from tracker.disk import images
 from tracker.forecast.playing import play_fights
 from tracker.model.characters import key_from_name
