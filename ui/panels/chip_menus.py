@@ -115,7 +115,7 @@ def _condition_chip(session: Session, who: Who, condition: Condition) -> CardChi
             add_choice(menu, "Until it is ended", partial(session.do, GiveCondition((who,), text)), rounds is None)
 
     left = f", {counted(rounds, 'round')}" if rounds else ""
-    return CardChip(Chip("", text + left, "warn", text + left), fill)
+    return CardChip(Chip("", text + left, "warn", text + left), fill, f"{text} {rounds}" if rounds else "")
 
 
 def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
@@ -145,6 +145,5 @@ def common_chips(session: Session, who: Who) -> list[CardChip]:
 
 
 def adding_chip(session: Session, who: Who) -> CardChip:
-    return CardChip(
-        Chip("plus", "Condition", "muted", "Add a condition or a note"), partial(_fill_additions, session, who)
-    )
+    chip = Chip("plus", "Condition", "muted", "Add a condition or a note")
+    return CardChip(chip, partial(_fill_additions, session, who), "Add")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
@@ -38,6 +39,8 @@ class CardChip(NamedTuple):
 
     chip: Chip
     fill: FillMenu
+    brief: str = ""
+    """Shorter words, for a row that is too full."""
 
 
 class ChipButton(QAbstractButton):
@@ -126,6 +129,10 @@ class ChipRow(QWidget):
 
     def _arrange(self) -> None:
         shown = chips = self._chips
+        if len(self._places(chips)) < len(chips):
+            shown = chips = [
+                each._replace(chip=replace(each.chip, text=each.brief or each.chip.text)) for each in chips
+            ]
         kept = len(self._places(chips))
         while kept >= 0 and len(self._places(shown)) < len(shown):
             shown = [*chips[:kept], _folded(chips[kept:])]

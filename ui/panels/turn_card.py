@@ -79,11 +79,14 @@ class FieldLine(QAbstractButton):
         self._session, self._field, self._caption = session, field, caption
         self._who: Who | None = None
         self.words = ""
-        self.setFixedHeight(_LINE)
+        self.set_lines(1)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.clicked.connect(self._edit)
+
+    def set_lines(self, lines: int) -> None:
+        self.setFixedHeight(lines * _LINE)
 
     def show_line(self, who: Who | None, text: str | None) -> None:
         self._who, self.words = who, f"{self._caption}: {text}" if text else ""
@@ -102,7 +105,13 @@ class FieldLine(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             ink = theme.tokens().text if self.hasFocus() else theme.tokens().warn
-            paint_text(painter, self.rect(), self.words, ink, theme.font(12))
+            font, rest, lines = theme.font(12), self.words.split(), self.height() // _LINE
+            for line in range(lines):
+                count = 1 if line < lines - 1 else len(rest)
+                while count < len(rest) and text_width(" ".join(rest[: count + 1]), font) <= self.width():
+                    count += 1
+                paint_text(painter, QRectF(0, line * _LINE, self.width(), _LINE), " ".join(rest[:count]), ink, font)
+                del rest[:count]
 
 
 class TurnCard(Surface):

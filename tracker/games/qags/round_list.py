@@ -96,11 +96,11 @@ def _damage_so_far(history: History, number: int) -> tuple[Counter[Who], Counter
 
 
 def round_rows(scene: QagsScene, history: History) -> list[RoundRow]:
-    """A row for each living player, and then for whoever starts an exchange that no player is in."""
+    """A row for each player, and then for whoever starts an exchange that no player is in."""
     doing, suffering = _opponents(scene)
     dealt, took = _damage_so_far(history, scene.table.round)
     seats, places = players(scene), _places(scene)
-    listed = {who: doing.get(who, {}) | suffering.get(who, {}) for who in seats if scene.sheet(who).status != "dead"}
+    listed = {who: doing.get(who, {}) | suffering.get(who, {}) for who in seats}
     for each in scene:
         if each.id in seats or each.id not in doing or not each.sheet.pairings:
             continue

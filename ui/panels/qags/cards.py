@@ -56,7 +56,8 @@ class ExchangeCard(DropZone):
         self.choose.clicked.connect(self.open_people)
         self.word = Picker(f"Word: {role}", self._fill_words)
         self.mod = NumberBox(f"Modifier: {role}", "Mod")
-        self.mod.setFixedHeight(_LINE)
+        self.mod.setFixedSize(38, _LINE)
+        self.mod.setFont(theme.font(12))
         self.mod.setStyleSheet("QLineEdit { padding: 0; border-radius: 5px }")
         self.word.setFixedHeight(_LINE)
         self.error = Label(role="error", wrap=True, parent=self)
@@ -160,8 +161,12 @@ class SideCard(ExchangeCard):
         self.name.set_tone("plain" if title or who is not None else "muted")
         self.set_outline(None if title or who is not None else "muted", dashed=True)
         self.health.show_health(scene, who)
+        # A taller window has room for more lines of chips or notes.
+        extra = max(0, min(2, (self.window().height() - 720) // 100))
+        self.setMinimumHeight(_HEIGHT + extra * _LINE)
+        self.note.set_lines(1 + extra)
         self.note.show_notes(who)
-        self.chips.set_lines(1 if self.note.words or hint else 2)
+        self.chips.set_lines(1 if self.note.words or hint else 2 + extra)
         self.chips.show_chips(card_chips(self._session, who, own_chips))
         self.hint.setText(hint)
         for widget, shown in ((self.word, own), (self.weapon, own and armed), (self.mod, own), (self.hint, hint)):

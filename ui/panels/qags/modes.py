@@ -37,7 +37,7 @@ KEYS = (
     ("N, Esc", "Put this pair off until the others have fought; go back to the first pair"),
     ("X", "The other one starts the exchange"),
     ("W, E, D, P", "Another Word, another weapon, a modifier, point-blank; with Shift, for the right card"),
-    ("I", "The attacker's weapon sets alight, or no longer does"),
+    ("I", "The left card's weapon sets alight, or no longer does"),
     ("B", "The bonus, the Difficulty, or the rolls needed to close in"),
     ("O", "The order of action. There, D declares, T ticks, and Ctrl+Up or Down moves"),
     ("M", "More: afflictions, treatment, Yum Yums and the rest"),

@@ -338,7 +338,7 @@ class QagsPanel(Panel):
         waiting = self._queue.bouts
         others = [bout for bout in waiting if not draft.is_bout(bout)]
         self.buttons.show_state(refusal, len(self._queue.around(self._queue.outnumbered(draft))), len(others))
-        self.round.show_round(draft.cast, waiting, next(iter(others), None))
+        self.round.show_round(draft.cast, waiting)
         self.tolls.show_tolls(self.session.scene, len(waiting))
         # The order of action and an open question need the room.
         self.tolls.setVisible(self._page is not self._order and not pending)

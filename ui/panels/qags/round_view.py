@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
@@ -148,17 +149,20 @@ class RoundView(QWidget):
         self.lines: list[PlayerLine] = []
         self.setAccessibleName("This round")
 
-    def show_round(self, cast: Sequence[Who], waiting: Sequence[NextExchange], upcoming: NextExchange | None) -> None:
-        """`cast` are in the exchange on the cards, and `upcoming` follows it."""
+    def show_round(self, cast: Sequence[Who], waiting: Sequence[NextExchange]) -> None:
+        """`cast` are in the exchange on the cards. The next player is the first other one who is in `waiting`."""
         scene = self._session.scene
         if scene is not self._scene:
             self._scene, self._rows = scene, round_rows(scene, self._session.fight.history)
         self._waiting = {who for bout in waiting for who in (bout.actor, *bout.pairing.targets)}
         listed, seats = {row.who for row in self._rows}, players(scene)
-        self._turns = {}
-        for turn, ids in (("next", (upcoming.actor, *upcoming.pairing.targets) if upcoming else ()), ("now", cast)):
-            for who in [who for who in ids if who in seats] or [who for who in ids if who in listed][:1]:
-                self._turns[who] = turn
+
+        def rows_of(ids: Sequence[Who]) -> list[Who]:
+            return [who for who in ids if who in seats] or [who for who in ids if who in listed][:1]
+
+        now = rows_of(cast)
+        later = (who for bout in waiting for who in rows_of((bout.actor, *bout.pairing.targets)) if who not in now)
+        self._turns = dict.fromkeys(islice(later, 1), "next") | dict.fromkeys(now, "now")
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

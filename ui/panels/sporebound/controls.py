@@ -19,6 +19,7 @@ from ui.widgets import Button, CardWidget, FlowLayout, plain_tip
 BY_TAB_ONLY = Qt.FocusPolicy.TabFocus
 _ACROSS = 4
 _ROW = 32
+_GAP = 4
 _WIDEST = 180
 
 
@@ -85,7 +86,9 @@ class Buttons(QWidget):
         self._buttons: list[Button] = []
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(4)
+        self._grid.setSpacing(_GAP)
+        self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._rows = 1
 
     def offer(self, options: Sequence[Option], chosen: Sequence[Any] = (), primary: str = "") -> None:
         self.options = options
@@ -107,11 +110,13 @@ class Buttons(QWidget):
             button.set_reason(reason, isinstance(option.refusal, Forbidden))
         for place, button in enumerate(self._buttons):
             button.setVisible(place < len(options))
+        rows = max(self._rows, -(-len(options) // _ACROSS))
+        self.setFixedHeight(rows * (_ROW + _GAP) - _GAP)
         self.setVisible(bool(options))
 
     def keep_rows(self, rows: int) -> None:
         """Take the room of that many rows even with fewer, so that what is above does not jump."""
-        self._grid.setRowMinimumHeight(1, _ROW if rows > 1 else 0)
+        self._rows = rows
 
     def press(self, key: str) -> bool:
         """Pick the option with that key, if there is one."""

@@ -1,0 +1,163 @@
+"""The list of the round, the cards' chips, and the budgets of play. A typed number counts as one gesture."""
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.playing import who
+from tests.ui.panels.menus import choose
+from tests.ui.panels.qags.test_qags_panel import DUEL, FIVE_AND_EIGHT, LAST_ROUND, all_fought, cards, enter
+
+CTRL = Qt.KeyboardModifier.ControlModifier
+
+
+def lines(gm):
+    return [line.accessibleName() for line in gm.panel.round.lines if line.isVisible()]
+
+
+def drop_on(gm, name, target):
+    return gm.panel.drop_on_opponent([who(gm.session.engine, name)], [who(gm.session.engine, target)])
+
+
+def test_three_gang_up_on_one_in_five_gestures(gm):
+    gm.start("qags", FIVE_AND_EIGHT)
+    gm.click_row("Thug 1")
+    gm.click_row("Thug 3", modifier=CTRL)
+    gm.click_row("Thug 4", modifier=CTRL)
+    assert cards(gm) == ("Nobody yet", "Gang of 3")
+    gm.click_row("Bo")
+    assert gm.panel.buttons.all.text() == "Roll all 3"
+    gm.key("T")
+    assert all_fought(gm) == [("Bo", "Thug 1"), ("Bo", "Thug 3"), ("Bo", "Thug 4")]
+    assert gm.gestures == 5
+
+
+def test_rolling_a_whole_gang_stops_at_a_question_and_leaves_other_pairs_alone(gm):
+    gm.start("qags", FIVE_AND_EIGHT + 'set Ann hp=1 melee=0\npair "Thug 1","Thug 2" Ann\npair "Thug 3" Bo')
+    gm.click(gm.panel.board.right.die)
+    gm.type("9")
+    gm.click(gm.panel.buttons.all)
+    assert "death" in gm.session.fight.pending.question.prompt
+    enter(gm, "3")
+    assert all_fought(gm) == [("Ann", "Thug 1")] and cards(gm) == ("Bo", "Thug 3")
+
+
+def test_the_list_goes_round_the_table_and_the_roster_says_who_fights_whom(gm):
+    gm.start("qags", FIVE_AND_EIGHT + LAST_ROUND + "team Gang dice=typed")
+    enter(gm, "12", "7", "3", "5")
+    assert lines(gm)[:3] == [
+        "Ann fights Thug 1, 6, dealt 5, took 2",
+        "Bo fights Thug 2, 7, now",
+        "Cyrus fights Thug 3, 8, next",
+    ]
+    assert gm.panel.marks()[who(gm.session.engine, "Thug 6")].text == "fights Ann"
+    assert gm.panel.tolls.idle.text() == "Yet to act: Bo, Cyrus, Dee, Eli, Thug 2, 3, 4, 5 and 2 more"
+
+
+@pytest.mark.parametrize("kind", ["melee", "shoot"])
+def test_the_heros_card_stays_on_the_left_and_each_die_and_modifier_goes_to_its_owner(gm, kind):
+    gm.start("qags", DUEL + f"team Gang dice=typed\npair Bob Ann {kind}")
+    assert cards(gm) == ("Ann", "Bob")
+    gm.key("D")
+    enter(gm, "-1")
+    assert (gm.panel.proposal().mod, gm.panel.proposal().target_mod) == (0, -1)
+    enter(gm, "2", "9")
+    gm.check("Ann hp=23")
+
+
+@pytest.mark.parametrize("in_list", [False, True])
+def test_clicking_a_paired_hero_loads_her_fight_and_keeps_the_typed_die(gm, in_list):
+    gm.start("qags", FIVE_AND_EIGHT + 'pair "Thug 1" Ann\npair "Thug 2" Bo\npair Cyrus "Thug 3"\nset Bo melee_weapon=1')
+    gm.type("13")
+    for place, pair in ((0, ("Ann", "Thug 1")), (2, ("Cyrus", "Thug 3")), (1, ("Bo", "Thug 2"))):
+        gm.click(gm.panel.round.lines[place]) if in_list else gm.click_row(pair[0])
+        assert (cards(gm), gm.panel.board.left.die.text()) == (pair, "13")
+    gm.key("Enter")
+    assert all_fought(gm) == [("Bo", "Thug 2")]
+    assert gm.session.scene.sheet(who(gm.session.engine, "Thug 2")).hp < 60
+
+
+def test_a_second_click_gives_a_hero_who_was_the_target_another_opponent(gm):
+    gm.start("qags", DUEL + "pair Bob Ann shoot")
+    gm.click_row("Ann")
+    gm.click_row("Thug 2")
+    assert gm.panel.proposal().title(gm.session.scene) == "Ann fights Thug 2"
+
+
+def test_a_drop_says_what_it_will_do_and_a_foe_leaves_their_last_opponent(gm):
+    gm.start("qags", FIVE_AND_EIGHT + 'pair "Thug 1" Ann\npair "Thug 2" Ann shoot\nkill "Thug 8"')
+    labels = [drop_on(gm, *pair).label for pair in (("Thug 1", "Bo"), ("Thug 2", "Bo"), ("Bo", "Thug 8"))]
+    assert labels == ["Thug 1 attacks Bo", "Thug 2 shoots Bo", "Thug 8 is dead."]
+    assert drop_on(gm, "Thug 8", "Bo").run is None
+    gm.drag(["Thug 1"], gm.panel.round.lines[1])
+    gm.check('"Thug 1" paired_with=Bo team=Gang')
+    assert cards(gm) == ("Bo", "Thug 1")
+
+
+def test_the_likely_word_is_offered_until_it_is_taken(gm):
+    gm.start("qags", DUEL + "pair Bob Ann")
+    card = gm.panel.board.left
+    assert card.offer.text() == "Use Ninja 16" and not gm.panel.board.right.offer.isVisible()
+    gm.click(card.offer)
+    gm.check("Ann melee=Ninja+Swords")
+    assert card.number.text() == "16" and not card.offer.isVisible()
+
+
+def test_the_chips_and_the_notes_change_what_they_show(gm):
+    gm.start("qags", DUEL + "set Ann yum_yums=2\nset Bob hidden notes=Flees\ncondition Ann Prone\npair Bob Ann")
+    left, right = gm.panel.board.left, gm.panel.board.right
+    gm.type("7")
+    for card, chip, entry in (
+        (left, "2 Yum Yums", "Spend one"),
+        (right, "Hidden", "Show"),
+        (right, "Add a condition or a note", "Prone"),
+        (left, "Prone", "End Prone"),
+    ):
+        gm.click(gm.button(chip, card))
+        choose(gm, entry)
+    gm.check("Ann yum_yums=1 conditions=")
+    assert right.chips.texts() == ["Prone", "Condition"]
+    gm.click(right.note)
+    enter(gm, "<b>Stays</b>")
+    assert right.note.words == "Note: <b>Stays</b>" and QApplication.activePopupWidget() is None
+    assert (cards(gm), left.die.text()) == (("Ann", "Bob"), "7")
+
+
+def test_what_a_chips_box_refuses_stays_with_its_reason(gm):
+    gm.start("qags", DUEL + "set Ann armor=2\npair Bob Ann")
+    gm.click(gm.button("Armor 2", gm.panel))
+    enter(gm, "lots")
+    box = QApplication.focusWidget()
+    assert box.text() == "lots" and box.property("invalid") and QApplication.activePopupWidget()
+    gm.key("Ctrl+A")
+    enter(gm, "3")
+    gm.check("Ann armor=3")
+
+
+def test_chips_that_do_not_fit_fold_into_one_that_offers_them_all(gm):
+    gm.start("qags", DUEL + "".join(f"condition Ann Trouble{n}\n" for n in range(9)) + "pair Bob Ann")
+    row = gm.panel.board.left.chips
+    assert all(row.rect().contains(each.geometry()) for each in row.buttons if each.isVisible())
+    gm.click(row.buttons[len(row.texts()) - 1])
+    choose(gm, "Trouble8", "End")
+    assert len(gm.session.scene[who(gm.session.engine, "Ann")].conditions) == 8
+
+
+def test_armor_counts_against_the_cruel_forces_while_its_box_is_ticked(gm):
+    gm.start("qags", DUEL + "set Bob armor=3\nteam Gang dice=typed")
+    gm.key("U")
+    gm.click_row("Bob")
+    for armored in (True, False, True):
+        gm.click(gm.panel.board.options.armored, QPoint(8, 14))
+        assert gm.panel.proposal().armored is armored
+    gm.key("Ctrl+2")
+    enter(gm, "15", "4")
+    gm.check("Bob hp=22")
+
+
+def test_a_plain_roll_is_the_heros_and_takes_a_word_and_a_difficulty(gm):
+    gm.start("qags", DUEL + "pair Bob Ann")
+    gm.key("K", "W")
+    enter(gm, "Ninja", "b6", "5")
+    assert gm.session.fight.history.to_undo.log[0].text == "Ann fails at Ninja"
+    assert cards(gm) == ("Ann", "Bob")
