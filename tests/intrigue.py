@@ -1,15 +1,20 @@
 """Random fights with secrets in them, and ways to change nothing but a secret."""
 
+import re
+from itertools import count
 from random import Random
 
 from tests.crowds import attempt
 from tests.playing import play
 from tracker.engine.engine import Engine
 from tracker.model.cards import DECK
+from tracker.model.records import to_plain
+from tracker.players.view import player_view
 
 RULES = ("highcard", "qags", "sporebound")
 SEEN = ("Ann", "Bob", "Vampire", "Thug 1", "Thug 2", "Warden", "Wolf")
 CAST = """
+    title "Wolf Creek"
     team Heroes players
     add Ann team=Heroes
     add Bob team=Heroes
@@ -24,6 +29,22 @@ LURKERS = """
     add Spy team=Shadows hidden
     add Ghost team=Foes group=Thug hidden
 """
+
+
+def name_from_words_in_sight(fight, random):
+    """A name that nobody has, made of words that the players are reading."""
+    words = sorted(set(re.findall(r"[^\W\d_]{3,}", " ".join(_read_by_players(to_plain(player_view(fight)))))))
+    taken = {each.name.casefold() for each in fight.encounter.combatants}
+    names = (" ".join(random.sample(words, random.choice((1, 2, 2)))) for _ in count())
+    return next(name for name in names if name.casefold() not in taken)
+
+
+def _read_by_players(plain):
+    if isinstance(plain, str):
+        yield plain
+    elif isinstance(plain, dict | tuple):
+        for each in plain.values() if isinstance(plain, dict) else plain:
+            yield from _read_by_players(each)
 
 
 def public_line(rules, random, cast=SEEN):
@@ -57,7 +78,14 @@ def random_fight(rules, seed):
 def secret_lines(fight, random):
     """Lines that must all be accepted, and none of which players may notice."""
     anyone, number = f'"{random.choice(SEEN)}"', random.randint(1, 19)
+    yield 'set Spy name="Dazed Cultist"'
+    for line in ("set Spy name={}", "set Vampire name={}", "set Ghost alias={}", "add {} hidden"):
+        yield line.format(f'"{name_from_words_in_sight(fight, random)}"')
+    words = name_from_words_in_sight(fight, random)
+    if words.casefold() != "dazed":
+        yield f'condition {anyone} "{words}" secret'
     yield from (
+        "remove Spy",
         "set Vampire name=Lich",
         f'set {anyone} notes="Owes the Spy {number} crowns"',
         "set Spy name=Assassin alias=Nobody",

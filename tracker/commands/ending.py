@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from tracker.model.encounter import Ending
 from tracker.model.records import About, Text, Who
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
+from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 
@@ -20,7 +21,7 @@ def ending_text(scene: AnyScene) -> str:
     return (ending.text or scene.rules.decided_as(scene) or OVER) if ending else ""
 
 
-class Finish(Command, frozen=True):
+class Finish(WritesText, frozen=True):
     """End the fight. Players see the text, or else who has won. Given again with a text, it rewords the ending."""
 
     verb = "finish"
@@ -31,7 +32,11 @@ class Finish(Command, frozen=True):
             yield Refusal("The fight is finished already.")
 
     def _ending(self, scene: AnyScene) -> Ending:
-        return Ending(self.text)
+        old = scene.frame.ending
+        return Ending(self.text, self.secret or bool(old and old.secret and old.text == self.text and not self.public))
+
+    def writes(self, scene: AnyScene, text: GmText) -> bool:
+        return text.kind == "ending"
 
     def run(self, scene: AnyScene) -> None:
         scene.set_frame(ending=self._ending(scene))

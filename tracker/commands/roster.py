@@ -11,8 +11,9 @@ from tracker.model.encounter import AnyCombatant, Condition
 from tracker.model.fields import Edits, value_of
 from tracker.model.records import MAX_COMBATANTS, About, Count, Name, Positive, Who
 from tracker.scene import placement
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
 from tracker.scene.field_text import spell_value
+from tracker.scene.gm_texts import GmText, disguise_of, with_disguise
 from tracker.scene.scene import AnyScene, named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, listing
@@ -44,7 +45,7 @@ class Add(Command, frozen=True):
         return f"Add {self.count} {self.name}" if self.count else f"Add {self.name}"
 
 
-class Set(Command, frozen=True):
+class Set(WritesText, frozen=True):
     """Edit any field that is not read-only: the GM's override."""
 
     verb = "set"
@@ -82,6 +83,10 @@ class Set(Command, frozen=True):
         moving = tuple(who for who in self.who if any(getattr(scene[who], key) != where[key] for key in where))
         if moving:
             Move(moving, **where).carry_out(scene)
+
+    def writes(self, scene: AnyScene, text: GmText) -> bool:
+        given = (fold(value) for value in self.fields.values() if isinstance(value, str))
+        return text.kind == "sheet" and text.owner in self.who and fold(text.text) in given
 
     def title(self, scene: AnyScene) -> str:
         return f"Edit {title_names(scene, self.who)}"
@@ -159,13 +164,24 @@ class Move(Command, frozen=True):
 
 
 class Group(Command, frozen=True):
-    """Form a group, where the first of them stands."""
+    """Form a group, where the first of them stands, or give one an alias."""
 
     verb = "group"
     who: Names
     name: Annotated[Name | None, About("What to call it", positional=True)] = None
+    alias: Annotated[Place | None, About("The name that players see, or none")] = AS_IT_IS
 
     def run(self, scene: AnyScene) -> None:
+        name = scene[self.who[0]].group
+        whole = name and set(self.who) == {each.id for each in placement.group_members(scene, name)}
+        if not (whole and self.alias != AS_IT_IS and fold(self.name or name or "") == fold(name or "")):
+            self._form(scene)
+        if self.alias != AS_IT_IS and (name := scene[self.who[0]].group):
+            alias = placement.checked_fields(scene.rules, {"alias": self.alias})[0]["alias"]
+            scene.frame = with_disguise(scene.frame, replace(disguise_of(scene.frame, name), alias=alias))
+            scene.say(f"Players know the group {name} as {alias}" if alias else f"The group {name} has no alias")
+
+    def _form(self, scene: AnyScene) -> None:
         name = self.name or placement.free_group_name(scene, self.who)
         after = placement.next_after(scene, self.who[0], self.who)
         Move(self.who, team=scene[self.who[0]].team, group=name, before=after).carry_out(scene)
@@ -179,7 +195,7 @@ def _lasting(rounds: int | None) -> str:
     return f"for {counted(rounds, 'round')}" if rounds else "until it is ended"
 
 
-class GiveCondition(Command, frozen=True):
+class GiveCondition(WritesText, frozen=True):
     """Give a condition: a label. With rounds, it ends by itself at that end of a round."""
 
     verb = "condition"
@@ -191,9 +207,12 @@ class GiveCondition(Command, frozen=True):
         for who in self.who:
             held = scene[who].conditions
             old = next((each for each in held if fold(each.text) == fold(self.text)), None)
-            others = tuple(each for each in held if each is not old)
-            scene.put(replace(scene[who], conditions=(*others, Condition(self.text, self.rounds))))
+            others, secret = tuple(each for each in held if each is not old), bool(old and old.secret)
+            scene.put(replace(scene[who], conditions=(*others, Condition(self.text, self.rounds, secret))))
             scene.say(who, f" is {'still ' if old else ''}{self.text}", detail=self._duration(scene, old))
+
+    def writes(self, scene: AnyScene, text: GmText) -> bool:
+        return text.kind == "condition" and text.owner in self.who and text.text == self.text
 
     def _duration(self, scene: AnyScene, old: Condition | None) -> str:
         """How long it lasts, and the duration that this replaces."""

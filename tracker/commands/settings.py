@@ -5,19 +5,21 @@ from typing import Annotated, Any
 
 from msgspec.structs import replace
 
+from tracker.commands.roster import AS_IT_IS, Place
 from tracker.model.encounter import DiceSource, HealthDisplay
 from tracker.model.fields import field_named, fields_of
 from tracker.model.records import About, Name
 from tracker.scene import placement
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
 from tracker.scene.field_text import read_cell, spell_value
+from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of, listing, quoted
 
 
 class SetTeam(Command, frozen=True):
-    """Found a team, or change whose it is, who rolls its dice, and what players see of its health."""
+    """Found a team, or change whose it is, who rolls its dice, and what players see of its name and health."""
 
     verb = "team"
     team: Annotated[Name | None, About("The team; none for those without one")]
@@ -26,6 +28,7 @@ class SetTeam(Command, frozen=True):
     dice: Annotated[DiceSource | None, About("Whether its dice are typed in, or rolled by the app")] = None
     name: Annotated[Name | None, About("A new name", label="New name")] = None
     place: Annotated[int | None, About("Its place among the teams, from 1")] = None
+    alias: Annotated[Place | None, About("The name that players see, or none")] = AS_IT_IS
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         team = placement.find_team(scene, self.team)
@@ -41,6 +44,8 @@ class SetTeam(Command, frozen=True):
         old = placement.team_for(scene, self.team)
         changes: dict[str, Any] = {"players": self.players, "health": self.health, "dice": self.dice, "name": self.name}
         new = replace(old, **{key: value for key, value in changes.items() if value is not None})
+        if self.alias != AS_IT_IS:
+            new = replace(new, alias=self.alias)
         if self.place is not None or scene.frame.color_order:
             scene.set_frame(
                 color_order=tuple(new.name if each == old.name else each for each in scene.teams_by_color())
@@ -56,6 +61,8 @@ class SetTeam(Command, frozen=True):
     def _changes(self) -> Iterator[str]:
         if self.name:
             yield f"now called {self.name}"
+        if self.alias != AS_IT_IS:
+            yield f"players know it as {self.alias}" if self.alias else "no alias"
         if self.players is not None:
             yield "the players' team" if self.players else "the GM's team"
         if self.dice:
@@ -111,8 +118,8 @@ class HouseRule(Command, frozen=True):
         return f"House rule {key_of(self.name)}"
 
 
-class Title(Command, frozen=True):
-    """Name the encounter. Players see the title."""
+class Title(WritesText, frozen=True):
+    """Name the encounter. Players see the title, unless it is secret."""
 
     verb = "title"
     text: Annotated[Name | None, About("The title, or none", label="Title")]
@@ -120,6 +127,9 @@ class Title(Command, frozen=True):
     def run(self, scene: AnyScene) -> None:
         scene.set_frame(title=self.text)
         scene.say(f"The encounter is called {self.text}" if self.text else "The encounter has no title")
+
+    def writes(self, scene: AnyScene, text: GmText) -> bool:
+        return text.kind == "title"
 
 
 class UnhideOnAction(Command, frozen=True):

@@ -1,21 +1,22 @@
-"""All that the player screen is given, built field by field from what is public."""
+"""All that the player screen is given: a function of who is in sight, and of what was declared public."""
 
-from collections import Counter
-from collections.abc import Iterator
-from itertools import chain, count, pairwise
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
-from tracker.model.encounter import AnyCombatant, Team
+from tracker.model.encounter import Ending
+from tracker.model.history import History, Step
 from tracker.model.log import Figure, LogLine
 from tracker.model.player_layout import ResultLine, Stage
-from tracker.model.records import Record, Who
+from tracker.model.records import Record
 from tracker.players.asking import open_question
-from tracker.players.blanking import NameBlanker
 from tracker.players.result import result_lines
-from tracker.scene.placement import dismiss, split_number
+from tracker.scene.disguises import public_group_names, public_team_names
+from tracker.scene.gm_texts import without_texts
+from tracker.scene.placement import dismiss
+from tracker.scene.public_lines import has_any, wording
 from tracker.scene.scene import AnyScene, mentioned
 
 
@@ -33,155 +34,112 @@ class PlayerView(Record, frozen=True):
     """What a player is being asked."""
     ending: str = ""
     """How the fight ended, once the GM has finished it."""
+    backdrop_hash: str | None = None
 
 
-class PublicScene(AnyScene):
-    """A scene that has lost its secrets."""
-
-    blanker: NameBlanker
-
-
-def public_scene(fight: Fight) -> PublicScene:
-    """The scene without hidden combatants, true names and notes, nor any team, group or text that tells of them."""
-    scene = PublicScene(fight.rules, fight.encounter)
+def public_scene(fight: Fight) -> AnyScene:
+    """The scene without the hidden, notes and secret text, and with aliases for names and images."""
+    rules, frame, scene = fight.rules, fight.encounter, fight.scene()
     scene.quiet = True
-    if hidden := _hidden(fight):
+    if hidden := [each.id for each in scene if each.hidden]:
         dismiss(scene, hidden)
-    blanker = scene.blanker = NameBlanker(_secret_names(fight), (each.alias or each.name for each in scene))
-    teams, groups = _public_teams(scene, blanker), _public_groups(scene, blanker)
+    teams, groups = public_team_names(frame), public_group_names(frame)
     scene.recast(
         replace(
             each,
             name=each.alias or each.name,
             alias=None,
             notes=None,
+            character=None,
             image_hash=each.alias_image_hash if each.alias else each.image_hash,
             alias_image_hash=None,
-            team=teams[each.team].name,
+            team=teams[each.team],
             group=groups.get(each.id),
-            conditions=blanker.record(each.conditions),
-            sheet=blanker.record(each.sheet),
+            conditions=tuple(condition for condition in each.conditions if not condition.secret),
+            sheet=without_texts(rules, each.sheet, each.secret_texts),
+            secret_texts=(),
         )
         for each in scene
     )
-    scene.table = blanker.record(scene.table)
-    title = blanker.record(scene.frame.title)
-    if (ending := scene.frame.ending) and (ending.secret or blanker.record(ending) != ending):
-        scene.set_frame(ending=replace(ending, text=None, secret=False))
-    scene.set_frame(title=title, teams=tuple(teams.values()), combatants=(), table=scene.table, last_numbers={})
+    scene.table = without_texts(rules, scene.table, frame.secret_texts)
+    scene.set_frame(
+        title=None if frame.secret_title else frame.title,
+        ending=Ending() if frame.ending and frame.ending.secret else frame.ending,
+        teams=tuple(
+            replace(team, name=teams[team.name], goal=None if team.secret_goal else team.goal, alias=None)
+            for team in scene.frame.teams
+            if team.name in teams
+        ),
+        color_order=tuple(teams[name] for name in frame.color_order if name in teams),
+        combatants=(),
+        table=scene.table,
+        last_numbers={},
+        secret_texts=(),
+        group_disguises=(),
+    )
     return scene
 
 
-def public_text(line: LogLine, scene: AnyScene) -> str:
+def public_text(line: LogLine, scene: AnyScene, retracted: Iterable[str] = ()) -> str:
     """A log line as players may read it in a `public_scene`. Empty if they may not."""
     if not all(who in scene for who in mentioned(line.public)):
         return ""
-    blanker = scene.blanker if isinstance(scene, PublicScene) else NameBlanker()
+    if any(has_any(words, retracted) for words in wording(line)):
+        return ""
     words = []
     for part in line.public:
         if isinstance(part, Figure):
-            words.append(blanker.wording(part.text) if scene.team_of(part.who).shown_health == "numbers" else "")
+            words.append(part.text if scene.team_of(part.who).shown_health == "numbers" else "")
         else:
-            words.append(blanker.wording(part) if isinstance(part, str) else scene.name(part))
+            words.append(part if isinstance(part, str) else scene.name(part))
     return "".join(words)
 
 
 def player_view(fight: Fight) -> PlayerView:
     scene = public_scene(fight)
-    lines: tuple[ResultLine, ...] = ()
-    for step in fight.history.in_force():
-        # Stop here even if these lines are now hidden, or an older result would look new.
-        if step.kind == "restart" or any(line.public for line in step.log):
-            told = [(line, text) for line in step.log if (text := public_text(line, scene))]
-            lines = result_lines(scene, step, told)
-            break
-    stage = _lingering_sides(fight, scene) or fight.rules.stage(scene)
-    result = tuple(line.text for line in lines)
+    step, retracted = _last_results.find(fight.history)
+    told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
+    lines = result_lines(scene, step, told) if step else ()
     return PlayerView(
-        fight.rules.id, scene.frame.title, stage, result, lines, open_question(fight, scene), ending_text(scene)
+        fight.rules.id,
+        scene.frame.title,
+        fight.rules.stage(scene),
+        tuple(line.text for line in lines),
+        lines,
+        open_question(fight, scene),
+        ending_text(scene),
+        scene.frame.backdrop_hash,
     )
 
 
-def _hidden(fight: Fight) -> frozenset[Who]:
-    return frozenset(each.id for each in fight.encounter.combatants if each.hidden)
+class _LastResults:
+    """Finds the last step with public lines. It remembers its answers, so a long run of secret steps is read once."""
+
+    _MOST = 16
+
+    def __init__(self) -> None:
+        # By id. Each step is held beside its answer, so that its id cannot pass to another.
+        self._known: dict[int, tuple[Step, Step | None, frozenset[str]]] = {}
+
+    def find(self, history: History) -> tuple[Step | None, frozenset[str]]:
+        """The step, and the texts that the GM has made secret since."""
+        newest, found, retracted = None, None, frozenset[str]()
+        amended = False
+        for step in history.in_force():
+            newest, amended = newest or step, amended or bool(step.amends)
+            # An amendment replaces a step that an older answer may rest on.
+            if not amended and (known := self._known.get(id(step))):
+                found, retracted = known[1], retracted | known[2]
+                break
+            # Stop here even if these lines are now hidden, or an older result would look new.
+            if step.kind == "restart" or any(line.public for line in step.log):
+                found = step
+                break
+            retracted |= {line.retracts for line in step.log if line.retracts}
+        if newest:
+            # Replaced whole, since the phones' thread asks too.
+            self._known = dict([*self._known.items(), (id(newest), (newest, found, retracted))][-self._MOST :])
+        return found, retracted
 
 
-def _secret_names(fight: Fight) -> Iterator[str]:
-    """Neither removing nor renaming someone gives their secret away, so past names count too."""
-    versions: list[AnyCombatant] = []
-    for step in fight.history.past:
-        staying = step.after.order
-        versions += [
-            each
-            for each in step.before.combatants
-            if each.hidden or each.alias or (staying is not None and each.id not in staying)
-        ]
-    versions += fight.encounter.combatants
-    latest = {each.id: each for each in versions}
-    for each in versions:
-        now = latest[each.id]
-        if (each.hidden or each.alias) and (now.hidden or now.alias):
-            yield each.name
-    yield from (each.alias for each in latest.values() if each.hidden and each.alias)
-
-
-def _public_teams(scene: AnyScene, blanker: NameBlanker) -> dict[str | None, Team]:
-    """The teams with anyone in sight, by their true names. One whose name tells a secret is called after a member."""
-    firsts = {each.team: each for each in reversed(tuple(scene))}
-    taken = {team.name for team in scene.frame.teams if team.name in firsts}
-    teams = {}
-    for team in scene.frame.teams:
-        if first := firsts.get(team.name):
-            name = team.name
-            if name and blanker.record(name) != name:
-                side = f"{split_number(first.alias or first.name)[0]}’s side"
-                label = next(free for n in count(1) if (free := f"{side} {n}" if n > 1 else side) not in taken)
-                blanker.rename(name, label)
-                taken.add(name := label)
-            teams[team.name] = replace(team, name=name, goal=blanker.record(team.goal))
-    return teams
-
-
-def _public_groups(scene: AnyScene, blanker: NameBlanker) -> dict[Who, str]:
-    """A group shows only with two visible members. Members with an alias are grouped by it, to hide the true name."""
-    places = {}
-    for each in scene:
-        if each.group:
-            telling = each.alias or blanker.record(each.group) != each.group
-            places[each.id] = (each.team, split_number(each.alias or each.name)[0] if telling else each.group)
-    sizes = Counter(places.values())
-    return {who: place[1] for who, place in places.items() if sizes[place] > 1}
-
-
-def _lingering_sides(fight: Fight, scene: PublicScene) -> Stage | None:
-    """The last public fight's two sides, which stay on the screen while hidden combatants fight."""
-    blank, hidden = fight.rules.table(), _hidden(fight)
-    if not hidden or scene.table != blank:
-        return None
-
-    def in_public(table: Record) -> Record:
-        trial = fight.scene()
-        trial.quiet, trial.table = True, table
-        fight.rules.forget(trial, hidden)
-        return trial.table  # type: ignore[no-any-return]
-
-    for table, earlier in pairwise(chain(_tables(fight), [blank])):
-        if table == blank and (earlier == blank or in_public(earlier) != blank):
-            break
-        if (seen := in_public(table)) != blank:
-            scene.table = scene.blanker.record(seen)
-            stage, scene.table = fight.rules.stage(scene), blank
-            return stage if stage.layout == "sides" else None
-    return None
-
-
-def _tables(fight: Fight) -> Iterator[Record]:
-    """Each table from the present back, as far as a restart, or someone's leaving or hiding."""
-    yield (table := fight.encounter.table)
-    cast = fight.encounter.cast
-    for step in reversed(fight.history.past):
-        gone = (each.id not in cast or (cast[each.id].hidden and not each.hidden) for each in step.before.combatants)
-        if step.kind == "restart" or any(gone):
-            return
-        if step.before.frame.table != table:
-            yield (table := step.before.frame.table)
+_last_results = _LastResults()

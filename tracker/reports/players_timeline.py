@@ -33,24 +33,31 @@ class PlayersKnowledge:
         self.numbered = frozenset(filter(Portraits(self.scene).shows_numbers, self.scene.ids()))
 
     def timeline(self) -> Timeline:
-        seen = (beat for beat in map(self._beat, self._beats) if beat.log or beat.changes)
+        seen = (beat for beat in map(self._beat, self._beats, self._retracted_later()) if beat.log or beat.changes)
         beats = tuple(seen if is_cut_short(self._fight.history) else dropwhile(lambda beat: not beat.fighting, seen))
         now = self._fight.scene()
         present = {who: self._standing(who, standing(now, who)) for who in now.ids()}
         return Timeline(beats, gather(beats, self.scene, present))
+
+    def _retracted_later(self) -> list[frozenset[str]]:
+        """For each beat, the texts that the GM has made secret since."""
+        since = [frozenset[str]()]
+        for beat in reversed(self._beats[1:]):
+            since.append(since[-1] | {line.retracts for line in beat.log if line.retracts})
+        return since[::-1]
 
     def _standing(self, who: Who, state: Standing | None) -> Standing | None:
         if state is None or state.hidden or who not in self.scene:
             return None
         return Standing(state.health if who in self.numbered else None, state.status)
 
-    def _beat(self, beat: StepSummary) -> StepSummary:
+    def _beat(self, beat: StepSummary, retracted: frozenset[str]) -> StepSummary:
         changes = (
             Change(each.who, self._standing(each.who, each.before), self._standing(each.who, each.after))
             for each in beat.changes
         )
         seen = tuple(change for change in changes if change.before != change.after)
-        lines = [(line, public_text(line, self.scene)) for line in beat.log]
+        lines = [(line, public_text(line, self.scene, retracted)) for line in beat.log]
         named = {who for line, text in lines if text for who in mentioned(line.public)}
         told = [fact for line, text in lines if text for fact in self._public_facts(line, named)]
         untold = [fact for line, text in lines if not text for fact in line.facts]

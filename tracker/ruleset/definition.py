@@ -7,7 +7,9 @@ from typing import Any, ClassVar
 from tracker.commands.dice import RollDice
 from tracker.commands.ending import ENDING_COMMANDS
 from tracker.commands.history import TIME_COMMANDS, Amend
+from tracker.commands.images import IMAGE_COMMANDS
 from tracker.commands.roster import ROSTER_COMMANDS, Heal
+from tracker.commands.secrets import SECRET_COMMANDS
 from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
 from tracker.model.player_layout import Band, Stage
@@ -91,7 +93,7 @@ class RuleSet(BaseRules[S, T, H]):
         every: tuple[type[Command], ...] = (*self.commands, *ROSTER_COMMANDS, *SETTING_COMMANDS, *TIME_COMMANDS)
         verbs = {command.verb: command for command in every}
         # A game's own verb goes before one that the core has gained since its first release.
-        for command in (Amend, RollDice, *ENDING_COMMANDS):
+        for command in (Amend, RollDice, *ENDING_COMMANDS, *SECRET_COMMANDS, *IMAGE_COMMANDS):
             verbs.setdefault(command.verb, command)
         return verbs
 

@@ -22,12 +22,15 @@ from tracker.saves.history_json import HistoryEncoder, decode_history, encode_js
 from tracker.saves.migrations import Document, ForeignFile, format_version, migrated
 from tracker.saves.outside_changes import outside_step
 from tracker.saves.pending_json import decode_pending, encode_pending
+from tracker.saves.released_secrets import BlankedTexts, with_blanked_text_secret
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
-_PARTS = ("fracas", "rules", "encounter", "pending", "history")
+_PARTS = ("fracas", "rules", "secrets", "encounter", "pending", "history")
+_DECLARED = "declared"
+"""Says that the text which names someone secret is public on purpose. See `released_secrets`."""
 _HISTORY = re.compile(rb'"history"\s*:')
-_OTHER_PART = re.compile(rb'"(?:fracas|rules|encounter|pending)"\s*:')
+_OTHER_PART = re.compile(rb'"(?:fracas|rules|secrets|encounter|pending)"\s*:')
 
 
 class ReadResult(Record, frozen=True):
@@ -45,6 +48,7 @@ def pieces(fight: Fight, encoder: HistoryEncoder) -> list[bytes | memoryview]:
     head = {
         "fracas": format_version(),
         "rules": fight.rules.id,
+        **({"secrets": _DECLARED} if any(encoder.blanked.of(fight)) else {}),
         "encounter": fight.encounter,
         "pending": fight.pending and encode_pending(fight.pending),
     }
@@ -140,6 +144,8 @@ def _reading(document: Document, encoder: HistoryEncoder | None = None) -> ReadR
         present = read_encounter(rules, document["encounter"], fight.encounter)
         if present != fight.encounter:
             fight = outside_step(fight, present, "Edit to the file", "The file was edited by hand")
+    if document.get("secrets") != _DECLARED:
+        fight = with_blanked_text_secret(fight, encoder.blanked if encoder else BlankedTexts())
     if document.get("pending") is not None:
         fight = replace(fight, pending=decode_pending(fight, document["pending"]))
         if fight.pending is None:

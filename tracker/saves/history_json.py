@@ -15,6 +15,7 @@ from tracker.model.validation import check_links
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.saves.patches import Patcher, Plain, Splice, difference, list_change
 from tracker.saves.recipe_json import log_with_recipe, split_recipe
+from tracker.saves.released_secrets import BlankedTexts
 from tracker.scene.scene import mentioned
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
@@ -62,6 +63,7 @@ class HistoryEncoder:
     def __init__(self) -> None:
         # By id. Each record is held beside its JSON, so that its id cannot pass to another.
         self._known: dict[int, tuple[Step | AnyEncounter, bytes]] = {}
+        self.blanked = BlankedTexts()
 
     def remember(self, record: Step | AnyEncounter, data: bytes) -> bytes:
         self._known[id(record)] = record, data

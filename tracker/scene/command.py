@@ -1,11 +1,14 @@
 """A typed command: the only way in which an encounter changes."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, ClassVar
 
 from tracker.model.fields import references
 from tracker.model.records import About, Record
+from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
+from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
 
 
@@ -40,6 +43,23 @@ class Command(Record, frozen=True, kw_only=True):
         return self.verb.replace("-", " ").capitalize()
 
 
+class WritesText(Command, frozen=True, kw_only=True):
+    """A command that writes text which players could read. Unless it says, the text is public if it names no secret."""
+
+    secret: Annotated[bool, About("Keep the text from the players")] = False
+    public: Annotated[bool, About("Let players read it, even if it names someone secret")] = False
+
+    def writes(self, scene: AnyScene, text: GmText) -> bool:
+        """Whether this is the command's own text. It is given the scene from after the step."""
+        raise NotImplementedError
+
+    def declared_secret(self, scene: AnyScene) -> bool | None:
+        """None leaves it to the names in the text."""
+        if self.secret and self.public:
+            raise Refusal("A text is either secret or public, not both.", "public")
+        return self.secret if self.secret or self.public else None
+
+
 def _fights_on(command: Command, scene: AnyScene) -> bool:
     return command.exchange and not command.aftercare and scene.frame.ending is not None
 
@@ -61,10 +81,15 @@ def perform(command: Command, scene: AnyScene) -> bool:
     refusal = objection(command, scene)
     if refusal and not (command.force and isinstance(refusal, Forbidden)):
         raise refusal
+    before = None if scene.quiet else scene.freeze()
     if _fights_on(command, scene):
         scene.set_frame(ending=None)
     command.run(scene)
     scene.rules.settle(scene)
+    if before and isinstance(command, WritesText):
+        review_secrets(scene, before, command.declared_secret(scene), partial(command.writes, scene))
+    elif before:
+        review_secrets(scene, before)
     if refusal:
         scene.say("The GM's ruling", detail=f"overruled: {refusal.message}")
     return refusal is not None

@@ -28,6 +28,12 @@ class BaseRules(Generic[S, T, H]):
     table: type[T]
     house_rules: type[H]
     columns: ClassVar[tuple[Column, ...]] = ()
+    shown_texts: ClassVar[tuple[str, ...] | None] = None
+    """The fields of the sheet and the table whose free text players may read. With None, any may be.
+
+    A game that lists them promises that its public lines name combatants only by id, and conditions only if
+    "conditions" is listed too.
+    """
 
     @property
     def fields(self) -> dict[str, Field]:

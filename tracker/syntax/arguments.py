@@ -6,6 +6,8 @@ from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, key_of, quoted
 
+AUDIENCE = frozenset({"secret", "public"})
+
 
 def did_you_mean(word: str, known: list[str]) -> str:
     close = closest(key_of(word), known)
@@ -35,4 +37,7 @@ def edits_field(command: type[Command]) -> str | None:
 
 def keys(rules: AnyRuleSet, command: type[Command]) -> dict[str, Field]:
     """All that may follow a verb as `key=value`."""
-    return (rules.fields if edits_field(command) else {}) | arguments(command)
+    if not edits_field(command):
+        return arguments(command)
+    # A plug-in's sheet keeps a field that is called like one of these flags.
+    return rules.fields | arguments(command) | {name: rules.fields[name] for name in AUDIENCE & rules.fields.keys()}

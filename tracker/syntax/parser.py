@@ -6,10 +6,10 @@ from tracker.commands.history import Reply
 from tracker.model.fields import Field, field_named
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
 from tracker.scene.field_text import read_word
 from tracker.scene.scene import AnyScene
-from tracker.syntax.arguments import arguments, command_named, did_you_mean, edits_field, keys, positionals
+from tracker.syntax.arguments import AUDIENCE, arguments, command_named, did_you_mean, edits_field, keys, positionals
 from tracker.syntax.help import usage
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of, quoted
@@ -35,8 +35,16 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
     open_places = [field for field in positionals(command) if field.name not in given]
     sentence: str | None = None
     flagged = spilled = False
-    for word in (word for word in words if not split_pair(word)):
+    bare = [word for word in words if not split_pair(word)]
+    for place, word in enumerate(bare):
         flag = field_named(known, word)
+        if flag and flag.name in AUDIENCE and sentence and issubclass(command, WritesText):
+            # In `order Keep the secret safe`, it is a word of the text. A last "secret" may be meant either way.
+            last = all(key_of(each) in known for each in bare[place + 1 :])
+            if spilled or not last or word != flag.name:
+                flag = None
+                if last and word == "secret":
+                    given.setdefault(word, "yes")
         if flag and flag.kind == "flag" and not (open_places and open_places[0].required):
             give(flag, "yes")
             flagged = True
@@ -72,7 +80,7 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     values: dict[str, Any] = {}
     edits: dict[str, Any] = {}
     for name, word in _sort_words(command, known, words).items():
-        if name in own:
+        if known[name] is own.get(name):
             values[name] = read_word(own[name], word, scene)
         elif known[name].settable:
             edits[name] = to_plain(read_word(known[name], word, scene))

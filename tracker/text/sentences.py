@@ -33,6 +33,12 @@ def quoted(text: object, most: int = 40) -> str:
     return f'"{shown[:most]}…"' if len(shown) > most else f'"{shown}"'
 
 
+def shortened(text: str, most: int = 60) -> str:
+    """Text cut short and on one line, to stand in a notice."""
+    line = " ".join(text.split())
+    return f"{line[:most]}…" if len(line) > most else line
+
+
 def closest(word: str, known: Iterable[str]) -> str | None:
     """What a mistyped word was probably meant to be."""
     from difflib import get_close_matches

@@ -3,12 +3,25 @@ from random import Random
 
 import pytest
 
-from tests.intrigue import CAST, LURKERS, RULES, after, public_line, random_fight, with_one_secret_changed
+from tests.intrigue import (
+    CAST,
+    LURKERS,
+    RULES,
+    after,
+    name_from_words_in_sight,
+    public_line,
+    random_fight,
+    with_one_secret_changed,
+)
 from tests.playing import play
 from tracker.engine.engine import Engine
 from tracker.model.player_layout import FACE_DOWN, Health
 from tracker.model.records import to_plain
 from tracker.players.view import player_view, public_scene
+from tracker.reports.markdown import to_markdown
+from tracker.reports.report import players_report
+from tracker.saves.document import decode, encode
+from tracker.saves.encounter_file import without_history
 
 each_rule_set = pytest.mark.parametrize("rules", RULES)
 
@@ -43,7 +56,9 @@ def test_changing_any_secret_leaves_the_view_equal(rules):
 
 def _hidden_moves(rules, random):
     if rules == "highcard":
-        return ["combat Spy Ghost", "count", random.choice(["resolve", "call-off"])]
+        pair, ending = random.choice(["Spy Ghost", "Spy Bob", "Bob Spy"]), random.choice(["resolve", "call-off"])
+        helping = [f"support Ann {pair.split()[0]}", "withdraw Ann", f"support Wolf {pair.split()[1]}"]
+        return [f"combat {pair}", *helping, "count", ending, random.choice(['order "Sit down"', "order Kneel"])]
     if rules == "qags":
         return [random.choice(["melee Spy Ghost", "shoot Ghost Spy", "damage Spy 2 fire", "pair Spy Ann"])]
     return [f"card Spy {random.choice('A369Q')}", "defend Spy", "pass Ghost"]
@@ -51,10 +66,11 @@ def _hidden_moves(rules, random):
 
 @each_rule_set
 def test_a_fight_looks_the_same_with_the_hidden_busy_in_it_as_without_them(rules):
-    hidden_steps = 0
+    # Otherwise a hidden fight would be the first to ask for his card.
+    cast, hidden_steps = CAST + "set Bob card=8\n" * (rules == "highcard"), 0
     for seed in range(6):
         random = Random(seed)
-        plain, haunted = play(rules, CAST).fight, play(rules, CAST + LURKERS).fight
+        plain, haunted = play(rules, cast).fight, play(rules, cast + LURKERS).fight
         for step in range(60):
             line = public_line(rules, random)
             # These would act on the hidden pair's own fight.
@@ -63,6 +79,8 @@ def test_a_fight_looks_the_same_with_the_hidden_busy_in_it_as_without_them(rules
                 continue
             plain, haunted = after(plain, line, step), after(haunted, line, step)
             assert player_view(haunted) == player_view(plain), f"seed {seed}: {line}"
+            renamed = after(haunted, f'set Spy name="{name_from_words_in_sight(haunted, random)}"')
+            assert player_view(renamed) == player_view(plain), f"seed {seed}: {renamed.encounter.combatants}"
             for line in () if getattr(plain.encounter.table, "counting", False) else _hidden_moves(rules, random):
                 haunted, before = after(haunted, line), haunted
                 hidden_steps += haunted is not before
@@ -85,6 +103,13 @@ def test_the_turn_marker_moves_on_while_a_hidden_foe_acts():
     assert marks(engine) == [("done", "Ann"), ("now", "Bob")]
     before = view(engine)
     assert view(play(engine, "defend Spy")) == before
+
+
+def test_a_step_that_waits_for_someone_hidden_stays_now():
+    cards = "card Ann 5\ncard Spy 5\ncard Bob 9\nreveal"
+    engine = play("sporebound", f"add Ann\nadd Bob\nadd Spy hidden\n{cards}\nattack Ann Bob")
+    assert marks(engine) == [("now", "Ann"), ("next", "Bob")]
+    assert marks(play(engine, "pass Spy"))[0] == ("done", "Ann")
 
 
 def test_no_card_shows_before_the_reveal():
@@ -203,22 +228,25 @@ def test_a_hidden_survivor_does_not_keep_the_win_off_the_screen():
         ("sporebound", 'arbitrate "We leave dracula be" force'),
     ],
 )
-def test_a_secret_name_in_free_text_is_blanked_even_after_its_bearer_is_removed(rules, script, secret):
+def test_a_secret_name_in_free_text_keeps_it_secret_even_after_its_bearer_is_removed(rules, script, secret):
     engine = play(rules, f'add Ann team=Heroes\nadd Bob team=Heroes\nadd "Count Dracula" {secret}\n{script}')
     assert "dracula" not in told(engine)
     assert "dracula" not in told(play(engine, "remove Dracula"))
+    assert "dracula" not in told(Engine(decode(encode(without_history(engine.fight)))))
+    assert "dracula" not in to_markdown(players_report(engine.fight)).casefold()
 
 
 @pytest.mark.parametrize("secret", ["hidden", "alias=Guest"])
 def test_renaming_someone_does_not_unveil_their_old_secret_name(secret):
     engine = play("qags", f'add Ann\nadd Dracula {secret}\ncondition Ann "Fears Dracula"\nset Dracula name=Vlad')
-    assert portraits(engine)["Ann"].chips[0].text == "Fears …"
+    assert portraits(engine)["Ann"].chips == ()
 
 
-def test_a_name_in_free_text_returns_once_it_is_public():
+def test_secret_text_stays_the_gms_until_it_is_made_public():
     engine = play("qags", 'add Ann\nadd Dracula hidden\ncondition Ann "Charmed by Dracula"')
-    assert portraits(engine)["Ann"].chips[0].text == "Charmed by …"
-    assert portraits(play(engine, "set Dracula hidden=no"))["Ann"].chips[0].text == "Charmed by Dracula"
+    assert portraits(engine)["Ann"].chips == ()
+    assert portraits(play(engine, "set Dracula hidden=no"))["Ann"].chips == ()
+    assert portraits(play(engine, "public Charmed by Dracula"))["Ann"].chips[0].text == "Charmed by Dracula"
 
 
 @pytest.mark.parametrize("name", ["Up", "Dead", "Hurt", "Fire Imp", "Set", "None"])

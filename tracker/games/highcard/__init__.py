@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS
 from tracker.games.highcard.marks import side_mark
-from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, total
+from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, is_hidden_fight, total
 from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.player_layout import Band, Stage
 from tracker.model.records import Who
@@ -17,6 +17,20 @@ from tracker.scene.portraits import Portraits
 
 def _winner(table: Table) -> Who | None:
     return table.result[0].main if table.result else None
+
+
+def _without(table: Table, gone: frozenset[Who]) -> Table:
+    earlier = table.last_public_fight and _without(table.last_public_fight, gone)
+    earlier = earlier if earlier and earlier.sides else None
+    if any(side.main in gone for side in table.sides):
+        return Table(last_public_fight=earlier)
+    kept = (replace(side, supporters=tuple(w for w in side.supporters if w not in gone)) for side in table.sides)
+    return replace(table, sides=tuple(kept), last_public_fight=earlier)
+
+
+def _order_note(sheet: Sheet) -> str:
+    order = sheet.order or sheet.last_public_order
+    return f"“{order}”" if order else ""
 
 
 class HighCard(RuleSet[Sheet, Table, HouseRules]):
@@ -40,21 +54,22 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         "deal": "Deal cards",
     }
     columns = (Column("card", "Card", "card"), Column("order", "Order", "text"))
+    shown_texts = ("order",)
     uses_dice = False
     example_line = "add Cook card=10"
     odds_module = "tracker.games.highcard.odds"
 
     def forget(self, scene: HighCardScene, gone: frozenset[Who]) -> None:
-        sides = scene.table.sides
-        if any(side.main in gone for side in sides):
-            if scene.table.counting:
-                scene.say("The fight is off")
-            scene.table = Table()
-        else:
-            kept = (
-                replace(side, supporters=tuple(who for who in side.supporters if who not in gone)) for side in sides
-            )
-            scene.set_table(sides=tuple(kept))
+        was_counting, scene.table = scene.table.counting, _without(scene.table, gone)
+        if was_counting and not scene.table.sides:
+            scene.say("The fight is off")
+
+    def settle(self, scene: HighCardScene) -> None:
+        if scene.table.last_public_fight and scene.table.sides and not is_hidden_fight(scene):
+            scene.set_table(last_public_fight=None)
+        for each in scene:
+            if each.sheet.last_public_order and not each.sheet.order:
+                scene.update(each.id, last_public_order=None)
 
     def glance(self, scene: HighCardScene, who: Who) -> Glance:
         chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
@@ -63,9 +78,10 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         return Glance(chips=tuple(chips))
 
     def stage(self, scene: HighCardScene) -> Stage:
-        table, portraits = scene.table, Portraits(scene)
+        table = scene.table if scene.table.sides else scene.table.last_public_fight or scene.table
+        portraits = Portraits(scene)
         if not table.sides:
-            cast = (portraits.of(each.id, note=f"“{each.sheet.order}”" if each.sheet.order else "") for each in scene)
+            cast = (portraits.of(each.id, note=_order_note(each.sheet)) for each in scene)
             return Stage("order", self.title, (Band(tuple(cast)),), by_teams=True)
         # Added up again, since the kept totals count hidden supporters.
         seen = [

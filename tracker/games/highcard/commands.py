@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from tracker.commands.roster import Names, title_names
 from tracker.games.highcard.dealing import Deal
-from tracker.games.highcard.state import HighCardScene, Side, Table, total, value
+from tracker.games.highcard.state import HighCardScene, Side, Table, fight_in_sight, is_hidden_fight, total, value
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.model.log import Fact, Part
 from tracker.model.records import About, Text, Who
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
+from tracker.scene.disguises import secret_name_matcher
+from tracker.scene.gm_texts import GmText, holds
 from tracker.scene.scene import named
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted, listing
@@ -110,7 +112,8 @@ class Combat(Command, frozen=True):
         yield from _may_support(scene, self.backers + self.opponents, (self.caller, self.target))
 
     def run(self, scene: HighCardScene) -> None:
-        scene.table = Table((Side(self.caller, self.backers), Side(self.target, self.opponents)))
+        sides = (Side(self.caller, self.backers), Side(self.target, self.opponents))
+        scene.table = Table(sides, last_public_fight=fight_in_sight(scene))
         for who in (self.caller, self.target, *self.backers, *self.opponents):
             scene.spotlight(who)
         scene.say(self.caller, " calls combat on ", self.target, public=True)
@@ -146,7 +149,7 @@ class Support(Command, frozen=True):
             scene.spotlight(who)
         # One line each, so that a hidden supporter does not take the others off the player screen.
         for who in self.who:
-            scene.say(who, " supports ", self.main, public=True)
+            scene.say(who, " supports ", self.main, public=not is_hidden_fight(scene))
         sides = [_without(side, self.who) for side in scene.table.sides]
         joined = [replace(s, supporters=s.supporters + self.who) if s.main == self.main else s for s in sides]
         _change_sides(scene, joined)
@@ -171,7 +174,7 @@ class Withdraw(Command, frozen=True):
 
     def run(self, scene: HighCardScene) -> None:
         for who in self.who:
-            scene.say(who, " withdraws", public=True)
+            scene.say(who, " withdraws", public=not is_hidden_fight(scene))
         _change_sides(scene, [_without(side, self.who) for side in scene.table.sides])
 
     def title(self, scene: HighCardScene) -> str:
@@ -236,7 +239,7 @@ class CallOff(Command, frozen=True):
     def run(self, scene: HighCardScene) -> None:
         caller, target = (side.main for side in scene.table.sides)
         scene.say("The fight between ", caller, " and ", target, " is off", public=True)
-        scene.table = Table()
+        scene.table = Table(last_public_fight=scene.table.last_public_fight)
 
 
 class Resolve(Command, frozen=True):
@@ -265,7 +268,7 @@ class Resolve(Command, frozen=True):
         return " against ".join(scene.name(side.main) for side in scene.table.sides)
 
 
-class GiveOrder(Command, frozen=True):
+class GiveOrder(WritesText, frozen=True):
     """The winner gives one simple order, which binds the whole losing side alike."""
 
     verb = "order"
@@ -286,11 +289,30 @@ class GiveOrder(Command, frozen=True):
         assert scene.table.result
         winner, loser = scene.table.result
         scene.set_table(order=self.text)
-        for who in loser.members:
-            scene.update(who, order=self.text)
+        secret = self.declared_secret(scene)
+        for each in map(scene.__getitem__, loser.members):
+            was_secret = holds(each.secret_texts, each.sheet.order or "")
+            seen = each.sheet.last_public_order if was_secret else each.sheet.order
+            scene.update(each.id, order=self.text, last_public_order=seen if secret else None)
         binds = listing(map(scene.name, loser.members), most=40)
         detail = f"won {winner.total} to {loser.total}; it binds {binds}"
-        scene.say(winner.main, f" orders: “{self.text}”", detail=detail, public=True)
+        scene.say(winner.main, f" orders: “{self.text}”", detail=detail, public=not is_hidden_fight(scene))
+        if not self.secret and is_hidden_fight(scene) and secret:
+            scene.say("It comes of a hidden fight, so players do not see it")
+
+    def declared_secret(self, scene: HighCardScene) -> bool:
+        """Each order is judged by itself, even if the same words were an order before."""
+        if (declared := super().declared_secret(scene)) is not None:
+            return declared
+        return is_hidden_fight(scene) or bool(secret_name_matcher(scene.freeze()).named_in(self.text))
+
+    def writes(self, scene: HighCardScene, text: GmText) -> bool:
+        result = scene.table.result
+        if not isinstance(text.owner, int):
+            return text.kind == "table"
+        # Words that players already read under this name stay public.
+        bound = result is not None and text.owner in result[1].members
+        return bound and text.kind == "sheet" and scene.sheet(text.owner).last_public_order != self.text
 
 
 class ClearOrders(Command, frozen=True):

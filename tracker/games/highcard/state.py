@@ -3,19 +3,23 @@
 from typing import Annotated
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from tracker.model.cards import RANKS, Card
-from tracker.model.records import About, Record, Text, Who
+from tracker.model.records import About, Record, Text, Who, always_written
 from tracker.scene.scene import Scene
 
 
-class Sheet(Record, frozen=True):
+class Sheet(Record, frozen=True, omit_defaults=True):
     card: Annotated[
         Card | None,
         About("The combat rank. Blank while the player holds it", synonyms=("combat card", "rank", "combat rank")),
-    ] = None
-    object: Annotated[bool, About("A thing: it can be fought, but never calls combat or supports")] = False
-    order: Annotated[Text | None, About("The last order that they were given")] = None
+    ] = always_written(None)
+    object: Annotated[bool, About("A thing: it can be fought, but never calls combat or supports")] = always_written(
+        False
+    )
+    order: Annotated[Text | None, About("The last order that they were given")] = always_written(None)
+    last_public_order: Annotated[Text | None, About("What players read while `order` is secret", internal=True)] = None
 
 
 class Side(Record, frozen=True):
@@ -31,11 +35,13 @@ class Side(Record, frozen=True):
         return (self.main, *self.supporters)
 
 
-class Table(Record, frozen=True):
-    sides: Annotated[tuple[Side, ...], Meta(max_length=2)] = ()
+class Table(Record, frozen=True, omit_defaults=True):
+    sides: Annotated[tuple[Side, ...], Meta(max_length=2)] = always_written(())
     """The caller's, then the other. Empty when there is no fight."""
-    count: Annotated[int, Meta(ge=0, le=2)] = 0
-    order: Text | None = None
+    count: Annotated[int, Meta(ge=0, le=2)] = always_written(0)
+    order: Text | None = always_written(None)
+    last_public_fight: "Table | None" = None
+    """Stays on the player screen during a hidden fight, which would otherwise show by clearing it."""
 
     def __post_init__(self) -> None:
         if len(self.sides) == 1:
@@ -70,6 +76,19 @@ class HouseRules(Record, frozen=True):
 
 
 HighCardScene = Scene[Sheet, Table, HouseRules]
+
+
+def is_hidden_fight(scene: HighCardScene) -> bool:
+    """Players learn nothing of a fight with a hidden main combatant, not even who else takes part."""
+    return any(scene[side.main].hidden for side in scene.table.sides)
+
+
+def fight_in_sight(scene: HighCardScene) -> Table | None:
+    """The fight that the player screen shows, without its order if that is secret."""
+    table = scene.table
+    if is_hidden_fight(scene) or not table.sides:
+        return table.last_public_fight
+    return replace(table, order=None) if table.order in scene.frame.secret_texts else table
 
 
 def value(card: Card) -> int:

@@ -56,6 +56,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         Column("armor", "Armor"),
         Column("ofn", "On fire", "chip", "fire", "fire"),
     )
+    shown_texts = ()
     example_line = "shoot Eli Sal"
     odds_module = "tracker.games.qags.odds"
     tactics_module = "tracker.games.qags.tactics"

@@ -31,6 +31,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     house_rules = HouseRules
     commands = (*ROUND_COMMANDS, *ACTIONS, *SURROUNDINGS, *storyteller.STORYTELLER, *ARBITRATION)
     columns = (Column("hp", "HP", "health"), Column("defense", "Def", "chip", "shield", "guard"))
+    shown_texts = ("zone", "zones")
     example_line = "add Ann hp=12 hand=AH,5S,KD"
     uses_dice = False
     odds_module = "tracker.games.sporebound.odds"

@@ -12,13 +12,14 @@ from tracker.games.sporebound.state import Sheet, SporeScene
 from tracker.model.cards import Card
 from tracker.model.records import About, Count, Name, Notation, Text, Who
 from tracker.scene import placement
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
+from tracker.scene.gm_texts import GmText
 from tracker.scene.name_lookup import NameIndex
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import listing, quoted
 
 
-class Goal(Command, frozen=True):
+class Goal(WritesText, frozen=True):
     """Say what a team wants from the conflict."""
 
     verb = "goal"
@@ -33,6 +34,9 @@ class Goal(Command, frozen=True):
         team = placement.team_for(scene, self.team)
         placement.put_team(scene, team, replace(team, goal=self.text))
         scene.say(f"The goal of {team.label}: {self.text}" if self.text else f"{team.label} has no goal")
+
+    def writes(self, scene: SporeScene, text: GmText) -> bool:
+        return text.kind == "goal" and text.owner == placement.team_for(scene, self.team).name
 
     def title(self, scene: SporeScene) -> str:
         return f"Goal of {self.team}"

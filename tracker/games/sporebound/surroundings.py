@@ -9,7 +9,8 @@ from tracker.commands.roster import EachName, title_names
 from tracker.games.sporebound import effects
 from tracker.games.sporebound.state import SporeScene, find_zone, in_sight, same_zone
 from tracker.model.records import About, Count, Name, Who
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
+from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import named
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import quoted
@@ -50,7 +51,11 @@ def strike_hazards(scene: SporeScene) -> None:
     effects.face_zero(scene, victims, "hazard")
 
 
-class Hazard(Command, frozen=True):
+def _is_zone(text: GmText, zone: str | None) -> bool:
+    return text.kind in ("sheet", "table") and same_zone(text.text, zone)
+
+
+class Hazard(WritesText, frozen=True):
     """A hazard of 1 to 3 hurts all who spend a whole round in it. 0 ends it."""
 
     verb = "hazard"
@@ -73,6 +78,9 @@ class Hazard(Command, frozen=True):
         told = f"There is a hazard {where}" if self.amount else f"The hazard {where} ends"
         scene.say(told, detail=f"{self.amount} a round" if self.amount else "", public=public)
 
+    def writes(self, scene: SporeScene, text: GmText) -> bool:
+        return _is_zone(text, self.zone)
+
 
 class Fall(Command, frozen=True):
     """A fall deals 1 for each full 20 feet, and twice that to a mortal."""
@@ -92,7 +100,7 @@ class Fall(Command, frozen=True):
         return f"Fall of {title_names(scene, self.who)}"
 
 
-class PutInZone(Command, frozen=True):
+class PutInZone(WritesText, frozen=True):
     """Name a Zone, and put combatants in it without an action: what a drop on a Zone does."""
 
     verb = "zone"
@@ -116,6 +124,9 @@ class PutInZone(Command, frozen=True):
             scene.say("The Storyteller puts ", *named(self.who), f" in {name or 'no Zone'}")
         else:
             scene.say(f"{name} is a Zone")
+
+    def writes(self, scene: SporeScene, text: GmText) -> bool:
+        return _is_zone(text, self.zone)
 
     def title(self, scene: SporeScene) -> str:
         return f"{title_names(scene, self.who)} to {self.zone or 'no Zone'}" if self.who else f"Zone {self.zone}"

@@ -105,8 +105,8 @@ def stage(scene: SporeScene) -> Stage:
     ahead: list[Literal["now", "next"]] = ["next", "now"]
     for step, members in steps(scene, ("due", "taken", "lost")).items():
         shown = tuple(map(portrait, members))
-        # A step whose visible members have all declared is done, even if it still waits for someone hidden.
-        over = all(each.done for each in shown)
+        # A step that still waits for someone hidden stays "now": what was declared in it has not happened yet.
+        over = all(scene.sheet(who).turn != "due" for who in members)
         bands.append(Band(shown, step_label(step), "done" if over else ahead.pop() if ahead else None))
     if others := tuple(portrait(each.id) for each in scene if each.sheet.turn == "none"):
         bands.append(Band(others, "Out"))

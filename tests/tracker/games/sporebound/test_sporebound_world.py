@@ -128,10 +128,13 @@ def test_players_see_the_steps_as_done_now_and_next():
 
 
 @pytest.mark.parametrize("card", ["A", "2", "5"])
-def test_the_now_mark_does_not_wait_for_a_hidden_foe(card):
+def test_the_now_mark_waits_for_a_hidden_foe_only_in_a_shared_step(card):
     haunted = play(f"add Ann; add Bob; add Ghost hidden; round Ann=2 Bob=9 Ghost={card}")
     assert bands(haunted) == [("now", ["Ann"]), ("next", ["Bob"])]
     go_on(haunted, "pass Ghost; pass Ann" if card == "A" else "pass Ann")
+    if card == "2":
+        assert bands(haunted) == [("now", ["Ann"]), ("next", ["Bob"])]
+        go_on(haunted, "pass Ghost")
     assert bands(haunted) == [("done", ["Ann"]), ("now", ["Bob"])]
 
 

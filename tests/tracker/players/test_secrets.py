@@ -1,0 +1,267 @@
+"""Secrets are declared: what is written stays public or the GM's, whoever is hidden later."""
+
+import json
+
+import pytest
+
+from tests.playing import play, refusal
+from tests.tracker.players.test_view import portraits, told, view
+from tracker import Command, Engine, Fight, NoHouseRules, Portraits, Record, RuleSet, Stage, Text, Who
+from tracker.model.history import History
+from tracker.model.player_layout import Band
+from tracker.reports.markdown import to_markdown
+from tracker.reports.report import players_report
+from tracker.saves.document import decode, encode
+from tracker.text.name_matching import NameMatcher
+
+DUEL = "add Ann card=K\nadd Bob card=2\ncombat Ann Bob\nresolve\n"
+WRITINGS = [
+    ("qags", "add Ann\n", 'condition Ann "{}"'),
+    ("qags", "add Ann\n", 'title "{}"'),
+    ("qags", "add Ann\n", 'finish "{}"'),
+    ("highcard", DUEL, 'order "{}"'),
+    ("highcard", "add Ann\n", 'set Ann order="{}"'),
+    ("sporebound", "add Ann team=Heroes\nteam Heroes players\n", 'goal Heroes "{}"'),
+    ("sporebound", "add Ann\n", 'zone "{}" Ann'),
+    ("sporebound", "add Ann\n", 'set Ann zone="{}"'),
+]
+each_writing = pytest.mark.parametrize(("rules", "opening", "line"), WRITINGS)
+
+
+def recap(engine):
+    return to_markdown(players_report(engine.fight)).casefold()
+
+
+def log_of(engine, line):
+    return [each.text for each in engine.do(line).log]
+
+
+def reopened(engine):
+    return Engine(decode(encode(engine.fight)))
+
+
+@each_writing
+def test_text_declared_secret_shows_only_while_it_is_made_public(rules, opening, line):
+    engine = reopened(play(rules, opening + line.format("Blue moon") + " secret"))
+    assert "moon" not in told(engine) + recap(engine)
+    assert "moon" in told(play(engine, "public blue MOON"))
+    assert "moon" not in told(play(engine, 'secret "Blue moon"')) + recap(engine)
+    assert "moon" in told(play(engine, "undo"))
+
+
+@each_writing
+def test_public_text_made_secret_leaves_the_last_result_and_the_recap_too(rules, opening, line):
+    engine = play(rules, opening + line.format("Blue moon"))
+    assert "moon" in told(engine)
+    play(engine, 'secret "Blue moon"')
+    assert "moon" not in told(engine) + recap(engine) + told(reopened(engine))
+
+
+@each_writing
+def test_new_text_that_names_someone_secret_is_the_gms_with_a_notice_unless_it_is_public(rules, opening, line):
+    engine = play(rules, "add Dracula hidden\n" + opening)
+    assert "“Obey Dracula” names Dracula, so players do not see it" in log_of(engine, line.format("Obey Dracula"))
+    assert "obey" not in told(engine)
+    play(engine, f"undo\n{line.format('Obey Dracula')} public")
+    assert "obey dracula" in told(engine)
+    assert view(reopened(engine)) == view(engine)
+    assert "either secret or public" in refusal(play(engine, "undo"), line.format("x") + " secret public").message
+
+
+@each_writing
+@pytest.mark.parametrize("hiding", ['add "Dire Wolf" hidden', 'set Zed name="Dire Wolf"'])
+def test_hiding_someone_later_changes_no_public_text_and_warns(rules, opening, line, hiding):
+    engine = play(rules, "add Zed alias=Dog\n" + opening + line.format("Wolf Creek"))
+    before = view(engine)
+    assert "Players can read “Wolf Creek”, which names Dire Wolf" in log_of(engine, hiding)
+    assert view(engine) == view(reopened(engine)) == before
+    assert len(log_of(engine, "add Zoe hidden")) == 1
+
+
+def test_one_condition_can_be_public_on_one_and_secret_on_another():
+    engine = play(
+        "qags", "add Ann\nadd Bob\ncondition Ann Cursed\ncondition Bob Cursed secret\ncondition Bob Cursed rounds=2"
+    )
+    assert [len(each.chips) for each in portraits(engine).values()] == [1, 0]
+    play(engine, "public Cursed who=Bob\nsecret Cursed who=Ann\n! secret Cursed who=Ann\n! public Blessed")
+    assert [len(each.chips) for each in portraits(engine).values()] == [0, 1]
+
+
+def test_new_text_in_the_place_of_a_secret_one_is_public():
+    engine = play("highcard", "add Ann\ntitle Trap secret\nset Ann order=Lie secret\ntitle Feast\nset Ann order=Eat")
+    assert (view(engine).title, portraits(engine)["Ann"].note) == ("Feast", "“Eat”")
+    assert b"secret" not in encode(Fight.new(engine.fight.rules, engine.fight.encounter))
+
+
+def test_a_secret_zone_stays_secret_for_whoever_enters_it_and_hides_its_hazard():
+    engine = play("sporebound", "add Ann\nadd Bob\nzone Crypt secret\nset Bob zone=crypt\nhazard 2 zone=Crypt")
+    play(engine, "card Ann 2\ncard Bob 3\nreveal\ninteract Ann Walk move=Crypt")
+    assert "crypt" not in told(engine) + recap(engine)
+    assert "hazard 2 in crypt" in told(play(engine, "public Crypt"))
+
+
+@pytest.mark.parametrize(
+    ("line", "order", "shown"),
+    [
+        ("order Keep the secret safe", "Keep the secret safe", True),
+        ("order Go out in public", "Go out in public", True),
+        ("order Tell Secret", "Tell Secret", True),
+        ("order Tell me your secret", "Tell me your secret", False),
+        ("order Kneel secret", "Kneel", False),
+        ("order secret", "secret", True),
+    ],
+)
+def test_the_flags_can_still_be_words_of_an_unquoted_text(line, order, shown):
+    engine = play("highcard", DUEL + line)
+    assert (engine.fight.encounter.table.order, view(engine).stage.saying) == (order, order * shown)
+
+
+def test_a_team_shows_its_name_only_while_a_member_in_sight_goes_by_their_true_name():
+    engine = play("qags", "add Werewolf count=2 alias=Villager team=Werewolves")
+
+    def names():
+        return {(each.team, each.group) for each in portraits(engine).values()}
+
+    assert names() == {("Villager’s side", "Villager")}
+    play(engine, "team Werewolves alias=Townsfolk\ngroup Werewolf alias=Mob")
+    assert names() == {("Townsfolk", "Mob")}
+    play(engine, "team Werewolves name=Pack\ngroup Werewolf Hunters\nset Hunters, alias=none")
+    assert names() == {("Townsfolk", "Mob")}
+    play(engine, "team Pack alias=none\ngroup Hunters alias=none")
+    assert names() == {("Pack", "Hunters")}
+
+
+@pytest.mark.parametrize("hidden_fight", ["combat Spy Cy", "combat Cy Spy"])
+@pytest.mark.parametrize("earlier", ["", "combat Ann Cy\nresolve\norder Wait", "set Cy order=Kneel"])
+def test_nothing_of_a_hidden_fight_reaches_the_screen_or_the_recap(hidden_fight, earlier):
+    engine = play("highcard", f"add Ann card=5\nadd Cy card=2\nadd Spy card=K hidden\n{earlier}")
+    before = view(engine), recap(engine)
+    for line in (hidden_fight, "support Ann Cy", "withdraw Ann", "support Ann Cy", "count", "resolve", "order Kneel"):
+        play(engine, line)
+        assert (view(engine), recap(engine)) == before, line
+    assert view(reopened(engine)) == view(play(engine, "remove Spy")) == before[0]
+
+
+@pytest.mark.parametrize(
+    ("cast", "line", "seen", "names"),
+    [
+        ("add Thug count=3", 'set "Thug 2" hidden', ["Thug 1", "Thug 2"], ["Thug 1", "Thug 3", "Thug 2"]),
+        ("add Thug count=2", 'set "Thug 1" alias=Cook', ["Cook", "Thug 1"], ["Thug 2", "Thug 1"]),
+        ("add Imp count=2 alias=Cat", 'set "Imp 1" hidden', ["Cat 1"], ["Imp 2", "Imp 1"]),
+    ],
+)
+def test_a_gap_in_the_numbers_is_warned_of_and_can_be_closed(cast, line, seen, names):
+    engine = play("qags", cast + "\n! renumber")
+    assert "the numbering gives away" in log_of(engine, line)[-1]
+    play(engine, "renumber\n! renumber")
+    assert (list(portraits(engine)), [each.name for each in engine.fight.encounter.combatants]) == (seen, names)
+
+
+def test_hiding_the_highest_number_needs_no_warning():
+    assert len(log_of(play("qags", "add Thug count=3"), 'set "Thug 3" hidden')) == 1
+
+
+def test_the_view_reads_only_the_newest_steps(monkeypatch):
+    engine = play("qags", "add Ann\nadd Spy hidden")
+    play(engine, "damage Ann 1\n" + "set Spy notes=a\nset Spy notes=b\n" * 30)
+    before, read, in_force = view(engine), [], History.in_force
+    monkeypatch.setattr(History, "in_force", lambda self: (read.append(step) or step for step in in_force(self)))
+    assert view(play(engine, "set Spy notes=c")) == before
+    assert (len(read), bool(before.result)) == (2, True)
+
+
+def as_the_release_wrote_it(engine):
+    """The same steps, with every mark of what is secret left out."""
+
+    def unmarked(plain):
+        if isinstance(plain, dict):
+            return {key: unmarked(value) for key, value in plain.items() if not key.startswith("secret")}
+        return [unmarked(each) for each in plain] if isinstance(plain, list) else plain
+
+    return Engine(decode(json.dumps(unmarked(json.loads(encode(engine.fight)))).encode()))
+
+
+@each_writing
+@pytest.mark.parametrize("then", ["", "remove Dracula", "set Dracula name=Vlad"])
+def test_text_that_the_release_blanked_opens_as_the_gms_in_every_step(rules, opening, line, then):
+    script = f'add "Count Dracula" hidden\n{opening}{line.format("Obey dracula")} public\n{then}'
+    engine = as_the_release_wrote_it(play(rules, script))
+    assert view(reopened(engine)) == view(engine)
+    for line in ["undo"] * engine.fight.history.done + ["redo"] * engine.fight.history.done:
+        assert "obey" not in told(engine) + recap(engine)
+        play(engine, line)
+    assert "obey dracula" in told(play(engine, "public Obey dracula"))
+    assert view(reopened(engine)) == view(engine)
+
+
+def test_text_that_the_release_showed_stays_public_and_its_file_needs_no_mark():
+    script = 'add Ann\nadd Dracula hidden\nadd Spy hidden\ncondition Ann "Fears Dracula" public\nset Dracula hidden=no'
+    engine = as_the_release_wrote_it(play("qags", script))
+    assert "fears dracula" in told(engine)
+    assert b"secret" not in encode(engine.fight)
+
+
+class Sheet(Record, frozen=True):
+    motto: Text | None = None
+    secret: bool = False
+
+
+class Table(Record, frozen=True):
+    pass
+
+
+class Point(Command, frozen=True):
+    verb = "point"
+    who: Who
+    at: Who
+
+    def run(self, scene):
+        scene.say(self.who, f" points at {scene.name(self.at)}", public=True)
+
+
+class PlugIn(RuleSet[Sheet, Table, NoHouseRules]):
+    id, title, blurb = "plug-in", "Plug-in", "It knows nothing of secrets."
+    sheet, table, house_rules, commands = Sheet, Table, NoHouseRules, (Point,)
+
+    def stage(self, scene):
+        everyone = (Portraits(scene).of(each.id, note=each.sheet.motto or "") for each in scene)
+        return Stage("order", self.title, (Band(tuple(everyone)),))
+
+
+@pytest.mark.parametrize("secret", ["hidden", "alias=Guest"])
+def test_a_plug_ins_lines_and_sheets_keep_secret_names_too(secret):
+    engine = play(Engine(Fight.new(PlugIn())), "add Ann\nadd Dracula\npoint Ann Dracula")
+    assert view(engine).result == ("Ann points at Dracula",)
+    for line in (f"set Dracula {secret}", "point Ann Dracula", 'set Ann motto="Serve Dracula"', "remove Dracula"):
+        assert "dracula" not in told(play(engine, line)) + recap(engine), line
+    play(engine, "set Ann secret motto=Onward\n? Ann secret=yes")
+    assert portraits(engine)["Ann"].note == "Onward"
+
+
+@pytest.mark.parametrize(
+    ("secret", "text", "names"),
+    [
+        ("Dracula", "charmed by DRACULA!", True),
+        ("Count Dracula", "Dracula's thrall", True),
+        ("Juniper Vale", "Juniper’s thrall", True),
+        ("Juniper Vale", "Held by juniper", True),
+        ("Vlad the Impaler", "Vlad awaits", True),
+        ("Vlad the Impaler", "Mind the step", False),
+        ("Vampire 2", "Find the vampires", True),
+        ("Thug 3", "Held by Thug 3", True),
+        ("Thug 3", "Held by Thug 1 and Thug 30", False),
+        ("Al", "Always alert", False),
+        ("Al", "Owes Al", True),
+        ("O'Brien", "Owes O’Brien", True),
+        ("Zoé", "Fears Zoe\u0301", True),
+        ("İzmir", "Sent to İzmir now", True),
+        ("吸血鬼", "被吸血鬼魅惑", True),
+        ("🐉", "Fears🐉", True),
+        ("R&D (x+)", "From R&D (x+) today", True),
+        ("Fire Imp", "Fire shield", False),
+        ("Dazed Cultist", "Dazed", False),
+        ("Ann", "Helps Ann", False),
+    ],
+)
+def test_which_texts_name_someone_secret(secret, text, names):
+    assert NameMatcher([secret], ["Ann", "Thug 1"]).named_in(text) == (secret if names else None)

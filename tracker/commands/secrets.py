@@ -1,0 +1,92 @@
+"""The commands that change what is secret after it was written."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from tracker.model.records import About, Name, Text, Who
+from tracker.scene.command import Command
+from tracker.scene.gm_texts import GmText, TextKind, mark, texts_of
+from tracker.scene.numbering import Gap, gaps, renumbered
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold, listing, quoted, shortened
+
+
+class _ChangeAudience(Command, frozen=True):
+    makes_secret: ClassVar[bool]
+    text: Annotated[Text, About("A condition, order, goal, Zone or title, or a team's or group's name")]
+    who: Annotated[tuple[Who, ...], About("Only where these have it", label="Names")] = ()
+    kind: Annotated[TextKind | None, About("Only where it is this kind of text")] = None
+
+    def _places(self, scene: AnyScene) -> list[GmText]:
+        wanted, owners = fold(self.text), set(self.who)
+        return [
+            each
+            for each in texts_of(scene.rules, scene.freeze())
+            if fold(each.text) == wanted and self.kind in (None, each.kind) and (not owners or each.owner in owners)
+        ]
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        places = self._places(scene)
+        if not places:
+            yield Refusal(
+                f"There is no condition, order, goal, Zone, title, team or group {quoted(self.text)}.", "text"
+            )
+        elif all(each.secret == self.makes_secret for each in places):
+            yield Refusal(f"{quoted(self.text)} is {self.verb} already.", "text")
+
+    def run(self, scene: AnyScene) -> None:
+        for each in self._places(scene):
+            mark(scene, each, self.makes_secret)
+        scene.say(f"“{shortened(self.text)}” is {self.verb}")
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Make “{shortened(self.text)}” {self.verb}"
+
+
+class MakeSecret(_ChangeAudience, frozen=True):
+    """Keep a text that is already written from the players."""
+
+    verb = "secret"
+    makes_secret = True
+
+
+class MakePublic(_ChangeAudience, frozen=True):
+    """Let the players read a text that was the GM's."""
+
+    verb = "public"
+    makes_secret = False
+
+
+class Renumber(Command, frozen=True):
+    """Give those in sight the lowest numbers, so that Thug 1 and Thug 3 do not tell of a hidden Thug 2."""
+
+    verb = "renumber"
+    name: Annotated[Name | None, About("Such as Thug; every name otherwise", positional=True)] = None
+
+    def _gaps(self, scene: AnyScene) -> list[Gap]:
+        return [gap for gap in gaps(scene) if self.name is None or fold(gap.stem) == fold(self.name)]
+
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if not self._gaps(scene):
+            yield Refusal(f"No number{f' of {quoted(self.name)}' if self.name else ''} gives anyone away.", "name")
+
+    def run(self, scene: AnyScene) -> None:
+        before = list(scene)
+        # Closing the gap among aliases can open one among the true names.
+        for _ in range(2):
+            for stem in [gap.stem for gap in self._gaps(scene)]:
+                for gap in (gap for gap in self._gaps(scene) if gap.stem == stem):
+                    scene.recast(renumbered(list(scene), gap))
+        changes = (
+            f"{old.alias or old.name} → {new.alias or new.name}"
+            for old, new in zip(before, scene, strict=True)
+            if old != new
+        )
+        scene.say("The GM renumbers", detail=listing(changes))
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Renumber {self.name}" if self.name else "Renumber"
+
+
+SECRET_COMMANDS = (MakeSecret, MakePublic, Renumber)

@@ -1,0 +1,64 @@
+"""Which names are secret, and what players call each team and group instead."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count
+
+from tracker.model.encounter import AnyCombatant, AnyEncounter
+from tracker.model.records import Who
+from tracker.scene.gm_texts import disguise_of
+from tracker.scene.placement import split_number
+from tracker.text.name_matching import NameMatcher
+
+
+def secret_names(combatant: AnyCombatant) -> Iterator[str]:
+    if combatant.hidden or combatant.alias:
+        yield combatant.name
+    if combatant.hidden and combatant.alias:
+        yield combatant.alias
+
+
+def names_in_sight(combatants: Iterable[AnyCombatant]) -> Iterator[str]:
+    return (each.alias or each.name for each in combatants if not each.hidden)
+
+
+def secret_name_matcher(encounter: AnyEncounter, also_known: Iterable[str] = ()) -> NameMatcher:
+    secret = [name for each in encounter.combatants for name in secret_names(each)]
+    return NameMatcher(secret, (*names_in_sight(encounter.combatants), *also_known) if secret else ())
+
+
+def public_team_names(encounter: AnyEncounter) -> dict[str | None, str | None]:
+    """What players call each team that has anyone in sight, by its true name. No two are called alike."""
+    seen = [each for each in encounter.combatants if not each.hidden]
+    firsts = {each.team: each for each in reversed(seen)}
+    undisguised = {each.team for each in seen if not each.alias}
+    teams = [team for team in encounter.teams if team.name in firsts]
+    names = {
+        team.name: team.name
+        for team in teams
+        if not team.alias and (team.name is None or (team.name in undisguised and not team.secret_name))
+    }
+    for team in teams:
+        if team.name not in names:
+            first = firsts[team.name]
+            wanted = team.alias or f"{split_number(first.alias or first.name)[0]}’s side"
+            choices = (f"{wanted} {n}" if n > 1 else wanted for n in count(1))
+            names[team.name] = next(name for name in choices if name not in names.values())
+    return names
+
+
+def public_group_names(encounter: AnyEncounter) -> dict[Who, str]:
+    """The group in which players see each combatant. It takes two in sight to make one.
+
+    Unless the group has an alias, a member with one is grouped by that: the Butler is not among the Vampires.
+    """
+    groups = {each.group for each in encounter.combatants if each.group}
+    disguises = {group: disguise_of(encounter, group) for group in groups}
+    places = {}
+    for each in encounter.combatants:
+        if each.group and not each.hidden:
+            disguise = disguises[each.group]
+            own = split_number(each.alias or each.name)[0] if each.alias or disguise.secret_name else each.group
+            places[each.id] = (each.team, disguise.alias or own)
+    sizes = Counter(places.values())
+    return {who: place[1] for who, place in places.items() if sizes[place] > 1}

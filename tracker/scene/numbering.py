@@ -1,0 +1,62 @@
+"""Numbers that give someone away: Thug 1 and Thug 3 in sight tell of a Thug 2."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.model.encounter import AnyCombatant
+from tracker.scene.placement import split_number
+from tracker.text.sentences import fold
+
+
+class Gap(NamedTuple):
+    """The numbers of one name: those that players see, and those that only someone secret has."""
+
+    stem: str
+    seen: tuple[int, ...]
+    secret: tuple[int, ...]
+
+    @property
+    def betrayed(self) -> tuple[int, ...]:
+        return tuple(number for number in self.secret if number < self.seen[-1])
+
+    @property
+    def renumbering(self) -> dict[int, int]:
+        """The same numbers, dealt again so that those in sight have the lowest."""
+        return dict(zip(self.seen + self.secret, sorted(self.seen + self.secret), strict=True))
+
+
+def gaps(combatants: Iterable[AnyCombatant]) -> list[Gap]:
+    stems: dict[str, str] = {}
+    numbers: defaultdict[tuple[str, bool], set[int]] = defaultdict(set)
+    for each in combatants:
+        for name, seen in ((each.name, not (each.hidden or each.alias)), (each.alias or "", not each.hidden)):
+            stem, number = split_number(name)
+            if number is not None:
+                numbers[stems.setdefault(fold(stem), stem), seen].add(number)
+    found = (
+        Gap(stem, tuple(sorted(numbers[stem, True])), tuple(sorted(numbers[stem, False] - numbers[stem, True])))
+        for stem in stems.values()
+    )
+    return [gap for gap in found if gap.seen and gap.betrayed]
+
+
+def renumbered(combatants: list[AnyCombatant], gap: Gap) -> list[AnyCombatant]:
+    """Everyone, with the gap closed. Vampire 3, known as Guest 3, keeps one number for both if the names allow it."""
+    new = gap.renumbering
+
+    def shifted(name: str, any_stem: bool = False) -> str:
+        stem, number = split_number(name)
+        moves = number is not None and new.get(number, number) != number
+        return f"{stem} {new[number or 0]}" if moves and (any_stem or fold(stem) == fold(gap.stem)) else name
+
+    def one(each: AnyCombatant, in_step: bool) -> AnyCombatant:
+        alias = each.alias and shifted(each.alias)
+        follows = alias != each.alias and split_number(each.name)[1] == split_number(each.alias or "")[1]
+        return replace(each, name=shifted(each.name, in_step and follows), alias=alias)
+
+    together = [one(each, True) for each in combatants]
+    unique = len({fold(each.name) for each in together}) == len(together)
+    return together if unique else [one(each, False) for each in combatants]

@@ -1,0 +1,101 @@
+"""What the GM should be told of secrets after a step. The log and the window's notices both come from here."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from tracker.model.encounter import AnyCombatant, AnyEncounter
+from tracker.scene.disguises import public_group_names, public_team_names, secret_name_matcher
+from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
+from tracker.scene.numbering import gaps
+from tracker.scene.scene import AnyBaseRules
+from tracker.text.sentences import listing, shortened
+
+
+class SecretNotice(NamedTuple):
+    """`kept`: new text was stored as the GM's. `exposed`: public text names someone secret. `gap`: numbers do."""
+
+    kind: Literal["kept", "exposed", "gap"]
+    message: str
+    text: str
+    """The text, or the name whose numbers have the gap."""
+    places: tuple[GmText, ...] = ()
+
+
+def changed_texts(rules: AnyBaseRules, encounter: AnyEncounter, other: AnyEncounter) -> list[GmText]:
+    """The texts of the frame, and of those combatants and groups that differ in the other encounter."""
+    theirs = other.cast
+    changed = [each for each in encounter.combatants if theirs.get(each.id) is not each]
+    texts = [*frame_texts(rules, encounter), *(text for each in changed for text in combatant_texts(rules, each))]
+    if encounter.group_disguises != other.group_disguises or _cast_differs(encounter, other):
+        texts += group_texts(encounter, encounter.combatants)
+    return texts
+
+
+def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> list[SecretNotice]:
+    if not any(each.hidden or each.alias for each in after.combatants):
+        return []
+    notices = list(_kept(rules, before, after))
+    if _cast_differs(before, after):
+        notices += [*_exposed(rules, before, after), *_gaps(before, after)]
+    return notices
+
+
+def _identity(each: AnyCombatant) -> object:
+    return each.name, each.alias, each.hidden, each.team, each.group
+
+
+def _cast_differs(one: AnyEncounter, other: AnyEncounter) -> bool:
+    return len(one.combatants) != len(other.combatants) or any(
+        this is not that and _identity(this) != _identity(that)
+        for this, that in zip(one.combatants, other.combatants, strict=True)
+    )
+
+
+def _naming_secrets(encounter: AnyEncounter, texts: list[GmText]) -> Iterator[tuple[str, str, tuple[GmText, ...]]]:
+    """Each of the texts that names someone secret: the text, that name, and everywhere that it stands."""
+    places: dict[str, list[GmText]] = {}
+    for text in texts:
+        places.setdefault(text.text, []).append(text)
+    matcher = secret_name_matcher(encounter) if places else None
+    for words, found in places.items():
+        if matcher and (name := matcher.named_in(words)):
+            yield words, name, tuple(found)
+
+
+def _kept(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
+    old = {text.place for text in changed_texts(rules, before, after)}
+    new = [text for text in changed_texts(rules, after, before) if text.secret and text.place not in old]
+    for text, name, places in _naming_secrets(after, new):
+        yield SecretNotice("kept", f"“{shortened(text)}” names {name}, so players do not see it", text, places)
+
+
+def public_texts(rules: AnyBaseRules, encounter: AnyEncounter) -> list[GmText]:
+    """Those that players can read."""
+    cast, teams = encounter.cast, public_team_names(encounter)
+    groups = {name for who, name in public_group_names(encounter).items() if name == cast[who].group}
+
+    def in_sight(text: GmText) -> bool:
+        if isinstance(text.owner, int):
+            return not cast[text.owner].hidden
+        if text.kind in ("team", "goal"):
+            return text.owner in teams and (text.kind == "goal" or teams[text.owner] == text.text)
+        return text.kind != "group" or text.text in groups
+
+    return [text for text in texts_of(rules, encounter) if not text.secret and in_sight(text)]
+
+
+def _exposed(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
+    found = list(_naming_secrets(after, public_texts(rules, after)))
+    told = {text for text, _, _ in _naming_secrets(before, public_texts(rules, before))} if found else set()
+    for text, name, places in found:
+        if text not in told:
+            yield SecretNotice("exposed", f"Players can read “{shortened(text)}”, which names {name}", text, places)
+
+
+def _gaps(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
+    found = gaps(after.combatants)
+    told = {(gap.stem, number) for gap in gaps(before.combatants) for number in gap.betrayed} if found else set()
+    for gap in found:
+        if not told.issuperset((gap.stem, number) for number in gap.betrayed):
+            seen, secret = (listing((f"{gap.stem} {n}" for n in each), most=3) for each in (gap.seen, gap.betrayed))
+            yield SecretNotice("gap", f"Players see {seen}, so the numbering gives away {secret}", gap.stem)

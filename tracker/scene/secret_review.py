@@ -1,0 +1,139 @@
+"""After every command: settle whether each new text is public or the GM's, and tell the GM what they should know."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from tracker.model.encounter import AnyEncounter
+from tracker.model.log import LogLine
+from tracker.scene.disguises import secret_name_matcher
+from tracker.scene.gm_texts import GmText, disguise_of, holds, mark, shown_strings, texts_of, with_disguise
+from tracker.scene.public_lines import withhold_lines
+from tracker.scene.scene import AnyScene
+from tracker.scene.secret_notices import changed_texts, public_texts, secret_notices
+from tracker.text.name_matching import NameMatcher
+from tracker.text.sentences import fold, shortened
+
+_IN_LINES = ("condition", "sheet", "table")
+
+
+def review_secrets(
+    scene: AnyScene,
+    before: AnyEncounter,
+    declared: bool | None = None,
+    writes: Callable[[GmText], bool] = lambda text: False,
+) -> None:
+    """`declared` is whether the command called its text secret, if it said, and `writes` picks out that text."""
+    _follow_groups(scene, before)
+    after = scene.freeze()
+    old = {text.place: text for text in changed_texts(scene.rules, before, after)}
+    judge = _Judge(scene, before)
+    for text in changed_texts(scene.rules, after, before) if declared is None else texts_of(scene.rules, after):
+        if declared is not None and writes(text):
+            secret = declared
+        elif text.place in old or (declared is not None and text.place in judge.known_places):
+            continue
+        else:
+            secret = judge.is_secret(text)
+        if secret != text.secret:
+            mark(scene, text, secret)
+    _drop_stale_marks(scene, before)
+    if any(line.public for line in scene.log):
+        withhold_lines(scene, before, declared)
+    _retract(scene, before)
+    for notice in secret_notices(scene.rules, before, scene.freeze()):
+        scene.say(notice.message, detail=_REMEDIES[notice.kind])
+
+
+_REMEDIES = {"kept": "public shows it", "exposed": "secret hides it", "gap": "renumber closes the gap"}
+
+
+class _Judge:
+    """Decides for text that is new in its place, and of which the GM has said nothing."""
+
+    def __init__(self, scene: AnyScene, before: AnyEncounter) -> None:
+        self._rules, self._before, self._after = scene.rules, before, scene.freeze()
+
+    @cached_property
+    def _earlier(self) -> list[GmText]:
+        return list(texts_of(self._rules, self._before))
+
+    @cached_property
+    def known_places(self) -> set[object]:
+        return {text.place for text in self._earlier}
+
+    @cached_property
+    def _shared(self) -> dict[str, bool]:
+        """Whoever enters a Zone finds it as secret as it was. The table's word counts before any sheet's."""
+        sheets = sorted((text for text in self._earlier if text.kind == "sheet"), key=lambda text: text.secret)
+        return {fold(text.text): text.secret for text in (*sheets, *(t for t in self._earlier if t.kind == "table"))}
+
+    @cached_property
+    def _already_read(self) -> set[str]:
+        return {fold(text.text) for text in public_texts(self._rules, self._before)}
+
+    @cached_property
+    def _matcher(self) -> NameMatcher:
+        return secret_name_matcher(self._after)
+
+    @cached_property
+    def _old_owners(self) -> set[object]:
+        return {None, *self._before.cast, *(team.name for team in self._before.teams)}
+
+    def is_secret(self, text: GmText) -> bool:
+        if text.kind in ("team", "group"):
+            return bool(self._matcher.named_in(text.text)) and self._names_an_outsider(text)
+        # A mark comes along from the library, or with a renamed team.
+        if text.secret and (text.kind in ("condition", "ending") or text.owner not in self._old_owners):
+            return True
+        if text.kind in ("sheet", "table") and fold(text.text) in self._shared:
+            return self._shared[fold(text.text)]
+        return bool(self._matcher.named_in(text.text)) and fold(text.text) not in self._already_read
+
+    def _names_an_outsider(self, text: GmText) -> bool:
+        """A team that is called after its own members shows its name as soon as one of them does."""
+        members = [each.name for each in self._after.combatants if getattr(each, text.kind) == text.text]
+        return bool(secret_name_matcher(self._after, members).named_in(text.text))
+
+
+def _follow_groups(scene: AnyScene, before: AnyEncounter) -> None:
+    """A renamed group keeps its alias, and one that is gone leaves nothing behind."""
+    present = {fold(each.group) for each in scene if each.group} if scene.frame.group_disguises else set()
+    for old in scene.frame.group_disguises:
+        if fold(old.name) in present:
+            continue
+        scene.frame = with_disguise(scene.frame, replace(old, alias=None, secret_name=False))
+        members = (each.id for each in before.combatants if each.group and fold(each.group) == fold(old.name))
+        homes = {scene[who].group for who in members if who in scene}
+        if len(homes) == 1 and (home := homes.pop()) and all(each.group != home for each in before.combatants):
+            new = disguise_of(scene.frame, home)
+            scene.frame = with_disguise(scene.frame, replace(new, alias=new.alias or old.alias))
+
+
+def _drop_stale_marks(scene: AnyScene, before: AnyEncounter) -> None:
+    """A mark goes with its text."""
+
+    def still_there(marks: tuple[str, ...], texts: list[str]) -> tuple[str, ...]:
+        return tuple(text for text in marks if holds(texts, text))
+
+    cast, frame = before.cast, scene.frame
+    for each in scene:
+        if each.secret_texts and cast.get(each.id) is not each:
+            marks = still_there(each.secret_texts, shown_strings(scene.rules, each.sheet))
+            scene.put(replace(each, secret_texts=marks))
+    if frame.secret_texts:
+        scene.set_frame(secret_texts=still_there(frame.secret_texts, shown_strings(scene.rules, scene.table)))
+    if frame.secret_title and not frame.title:
+        scene.set_frame(secret_title=False)
+    if any(team.secret_goal and not team.goal for team in frame.teams):
+        scene.set_frame(teams=tuple(team if team.goal else replace(team, secret_goal=False) for team in frame.teams))
+
+
+def _retract(scene: AnyScene, before: AnyEncounter) -> None:
+    """Text that players could read, and that is now the GM's, goes from the earlier lines too."""
+    texts = changed_texts(scene.rules, scene.freeze(), before)
+    secret = {text.place for text in texts if text.secret and text.kind in _IN_LINES}
+    if any(not text.secret and text.place in secret for text in changed_texts(scene.rules, before, scene.freeze())):
+        for words in dict.fromkeys(text.text for text in public_texts(scene.rules, before) if text.place in secret):
+            scene.log.append(LogLine(f"“{shortened(words)}” leaves the player screen", retracts=words))

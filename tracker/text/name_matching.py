@@ -1,0 +1,69 @@
+"""Whether a text names someone secret. It helps the GM while they write, and never decides what players see later."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from tracker.text.sentences import fold
+
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_JOINING = re.compile(r"the|and|for|with|from|v[ao]n")
+_ARTICLE_OR_NUMBER = re.compile(r"^the | \d+$")
+
+
+def _folded(text: str) -> str:
+    return fold(text).replace("’", "'")
+
+
+def _has_edges(letter: str) -> bool:
+    """Scripts without capitals may run their words together, so a name in one is found anywhere."""
+    return letter.isdigit() or letter.lower() != letter.upper()
+
+
+@lru_cache(maxsize=4096)
+def whole_words(term: str) -> re.Pattern[str]:
+    """Finds the term or its plural, but not inside a longer word or number."""
+    before = r"(?<![^\W_])" if _has_edges(term[0]) else ""
+    after = r"(?!\d)" if term[-1].isdigit() else r"(?:e?s)?(?![^\W\d_])" if _has_edges(term[-1]) else ""
+    return re.compile(before + re.escape(term) + after)
+
+
+@lru_cache(maxsize=8192)
+def _terms(name: str) -> dict[str, bool]:
+    """The name, it without "the" or its number, and its words. True for a word that may only describe, as Dire does."""
+    whole = _folded(name)
+    stem = _ARTICLE_OR_NUMBER.sub("", whole)
+    words = _WORD.findall(stem)
+    own = [word for word in words if not _JOINING.fullmatch(word)]
+    # In "Vlad the Impaler", the first word is a name too.
+    plain = own == words and " of " not in stem
+    return {word: plain and word != own[-1] for word in own} | {stem: False, whole: False}
+
+
+class NameMatcher:
+    """Finds a secret name or a word of one, in any letter case, unless a name that players know says as much."""
+
+    def __init__(self, secret: Iterable[str], known: Iterable[str] = (), any_word: bool = False) -> None:
+        """Unless `any_word`, "Fire shield" does not name a Fire Imp: a describing word may start a text."""
+        self._terms: dict[str, tuple[str, bool]] = {}
+        self._found: dict[str, str | None] = {}
+        secret = sorted(secret)
+        seen = {term for name in known for term in _terms(name)} if secret else set()
+        for name in secret:
+            for term, describes in _terms(name).items() if _folded(name) not in seen else ():
+                if term not in seen and self._terms.get(term, (name, True))[1]:
+                    self._terms[term] = name, describes and not any_word
+
+    def named_in(self, text: str) -> str | None:
+        """A secret name that the text gives away."""
+        if text not in self._found:
+            self._found[text] = self._search(_folded(text))
+        return self._found[text]
+
+    def _search(self, text: str) -> str | None:
+        for term in sorted((term for term in self._terms if term in text), key=len, reverse=True):
+            name, describes = self._terms[term]
+            for found in whole_words(term).finditer(text):
+                if not describes or found.start() or text.startswith("'s", found.end()):
+                    return name
+        return None
