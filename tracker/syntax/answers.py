@@ -6,7 +6,7 @@ from random import Random
 from tracker.model.cards import Card
 from tracker.model.questions import Question, Value
 from tracker.scene.field_text import read_flag, read_number
-from tracker.scene.name_lookup import find_all
+from tracker.scene.name_lookup import NameIndex
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing
@@ -33,8 +33,9 @@ def read_answer(question: Question, word: str, scene: AnyScene, random: Random) 
             return question.check(_choice(question.options, text))
     if word.casefold() in ("none", "nobody", "no"):
         return ()
-    chosen = tuple(dict.fromkeys(who for item in split_items(word) for who in find_all(scene, unquote(item))))
-    if strangers := [scene.name(who) for who in chosen if who not in question.candidates]:
+    names, candidates = NameIndex(scene), set(question.candidates)
+    chosen = tuple(dict.fromkeys(who for item in split_items(word) for who in names.find(unquote(item))))
+    if strangers := [scene.name(who) for who in chosen if who not in candidates]:
         offered = listing((scene.name(who) for who in question.candidates if who in scene), "or")
         raise Refusal(f"Choose from {offered}, not {listing(strangers)}.")
     return chosen

@@ -14,9 +14,11 @@ class ActionButton(Button):
         text: str | None = None,
         role: str = "normal",
         icon: str | None = None,
+        shows_key: bool = True,
     ) -> None:
         super().__init__(text or "", role=role, icon=icon)
         self._actions, self._id, self._fixed_text = actions, action_id, text
+        self._shows_key = shows_key
         self._state: object = ()
         self.setMaximumWidth(270)
         self.clicked.connect(self._trigger)
@@ -36,7 +38,7 @@ class ActionButton(Button):
             return
         if self._fixed_text is None:
             self.setText(action.label)
-        self.set_key("" if self._fixed_text == "" else action.key_hint)
+        self.set_key(action.key_hint if self._shows_key else "")
         self.setAccessibleName(action.label)
         self.setToolTip(plain_tip(f"{action.label}  {action.key_hint}"))
         self.setCheckable(action.checked is not None)

@@ -1,6 +1,6 @@
 """The strip above the fight: its name and state, and the buttons that are wanted all evening."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ui.context.action_button import ActionButton
 from ui.context.session import Session
@@ -15,13 +15,15 @@ class Toolbar(QWidget):
         self._files, self._session = files, session
         self.title, self.state = Label(role="title"), Label(role="muted")
         self.title.setMaximumWidth(330)
+        # A long title gives way, so that "Not saved" is never cut off.
+        self.state.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
         undo = ActionButton(context.actions, "undo", icon="undo")
         # A fixed width keeps it under the pointer while its name changes from one undo to the next.
-        undo.setFixedWidth(270)
+        undo.setFixedWidth(250)
         buttons = (
             undo,
-            ActionButton(context.actions, "redo", "", icon="redo"),
-            ActionButton(context.actions, "curtain", "", icon="curtain"),
+            ActionButton(context.actions, "redo", "Redo", shows_key=False),
+            ActionButton(context.actions, "curtain", "Curtain", shows_key=False),
             ActionButton(context.actions, "player-screen", "Player screen"),
             ActionButton(context.actions, "advance", role="primary"),
         )
