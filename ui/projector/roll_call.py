@@ -76,5 +76,8 @@ def _words(portrait: Portrait) -> str:
     if portrait.status != "up" and (portrait.status == "dead" or not portrait.players):
         return ""
     state = state_of(portrait)[0] if portrait.status == "up" else ""
+    if not state and portrait.status == "up" and portrait.health and (share := portrait.health.fraction) is not None:
+        # There is no room for a bar.
+        state = HEALTH_WORDS[3 if share >= 1 else 2 if share > 0.5 else 1]
     words = [state if state != HEALTH_WORDS[-1] else "", *(label.text for label in labels_of(portrait))]
     return " · ".join(filter(None, words))

@@ -67,9 +67,14 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
         height = plan.row * _depth((len(bout.left), len(bout.right)), plan.columns)
         pieces += _bout(bout, body.strip(height - row_gap(plan.row)), plan)
         body = body.inset(top=height)
-    if _spreads(rows) or all(each.color in left for each in up):
-        return pieces + grid([*rest.left, *rest.right], body, tallest=tallest, plates=True), shown
-    for box, side in zip(_halves(body, plan.share), rest[:2], strict=True):
+    if all(each.color in left for each in up):
+        return pieces + grid(rest.left, body, tallest=tallest, plates=True), shown
+    sides = list(zip(rest[:2], _halves(body, plan.share), plan.columns, strict=True))
+    if _spreads(rows):
+        (few, half, columns), (many, _, _) = sorted(sides, key=lambda side: len(side[0]))
+        height = plan.row * math.ceil(len(few) / columns)
+        sides = [(few, half.strip(height), columns), (many, body.inset(top=height), _ACROSS)]
+    for side, box, _ in sides:
         pieces += grid(side, box, tallest=tallest, plates=True)
     return pieces, shown
 
@@ -89,7 +94,7 @@ def _folded(rows: list[Bout], crowded: bool) -> list[Bout]:
 
 
 def _spreads(rows: Sequence[Bout]) -> bool:
-    """Whether those in no bout (the last row) are many and mostly of one side. They then take the whole width."""
+    """Whether those in no bout (the last row) are many and mostly of one side. Those then take the whole width."""
     rest = rows[-1]
     fewer, more = sorted((len(rest.left), len(rest.right)))
     return len(rows) > 1 and more > 2 * _ACROSS and more > 6 * fewer
@@ -97,7 +102,10 @@ def _spreads(rows: Sequence[Bout]) -> bool:
 
 def _plan(rows: Sequence[Bout], width: float, height: float) -> _Plan:
     counts = [(len(row.left), len(row.right)) for row in rows]
-    spread = sum(counts.pop()) if _spreads(rows) else 0
+    spread = max(counts[-1]) if _spreads(rows) else 0
+    if spread:
+        left, right = counts.pop()
+        counts.append((left, 0) if left < right else (0, right))
     return _best_plan(tuple(sorted(counts)), spread, width, height)
 
 

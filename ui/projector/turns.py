@@ -83,7 +83,8 @@ def _sorted_out(
         waiting = []
         for each in band.portraits:
             # Someone who is down may still have a turn, such as for a death save.
-            if each.status != "up" and (each.done or band.mark not in ("now", "next")):
+            has_turn = band.mark in ("now", "next") or (each.status == "dying" and band.mark is None)
+            if each.status != "up" and (each.done or not has_turn):
                 fallen.append(each)
             elif band.mark == "now":
                 now.append(each)

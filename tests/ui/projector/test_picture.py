@@ -3,12 +3,14 @@ from itertools import combinations
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QRegion
 
 from tests.crowds import SCENES, crowd
 from tests.playing import play
-from tracker.model.player_layout import Band, Portrait, ResultLine, Span, Stage
+from tracker.model.gm_summary import Chip
+from tracker.model.player_layout import FACE_DOWN, Band, Facing, Health, Portrait, ResultLine, Span, Stage
 from tracker.players.view import PlayerView, player_view
 from ui.projector.backdrop import backdrop
 from ui.projector.fitting import width_of
@@ -246,3 +248,60 @@ def test_a_sentence_that_starts_with_an_arabic_name_reads_from_the_left():
         return image.copy(0, 0, 60, 60)
 
     assert left_end("محمد علي wins") == left_end("محمد علي loses") != left_end("wins")
+
+
+def test_someone_dying_keeps_their_place_in_the_order_and_the_dead_do_not():
+    statuses = ("up", "up", "dying", "dead")
+    bands = (
+        Band((Portrait(f"N{at}", None, 0, status=each),), mark=None if at else "now")
+        for at, each in enumerate(statuses)
+    )
+    shown = tiles(PlayerView("d20", None, Stage("steps", "Round 1", tuple(bands)), ()))
+    assert {each.portrait.name: isinstance(each, Mention) for each in shown} == {"N0": 0, "N1": 0, "N2": 0, "N3": 1}
+
+
+def random_view(random):
+    """Any stage that a rule set might return."""
+    size, teams, bands = (
+        random.choice((1, 2, 5, 13, 25, 40, 90)),
+        random.choice((1, 2, 2, 3, 9)),
+        random.choice((1, 4, 14)),
+    )
+    everyone = [
+        Portrait(
+            f"{random.choice(('Al', 'Dock guard', 'W' * 40))} {n}",
+            f"Team {(team := random.randrange(teams))}",
+            team,
+            random.choice((None, "Mob")),
+            random.choice((None, Health("Hurt"), Health("3/9", 0.3), Health(fraction=0.5))),
+            random.choice(("up",) * 5 + ("dead", "dying", "escaped")),
+            tuple(Chip("tag", "Entangled") for _ in range(random.choice((0, 0, 1, 5)))),
+            random.choice((None, "10H", FACE_DOWN)),
+            done=random.random() < 0.2,
+            players=team == 1,
+        )
+        for n in range(size)
+    ]
+    now = random.randrange(bands + 1)
+    marks = {at: "done" for at in range(now)} | {now: "now", now + 1: "next"}
+    stage = Stage(
+        "steps", "Round 1", tuple(Band(tuple(everyone[at::bands]), "12", marks.get(at)) for at in range(bands))
+    )
+    if random.random() < 0.5:
+        up = [at for at, each in enumerate(stage.portraits) if each.status == "up"]
+        pairs = [random.sample(up, 2) for _ in range(random.choice((0, 1, 4, len(up))) if up[1:] else 0)]
+        facings = (Facing(a, (b,), "shoots at", random.random() < 0.7, not at) for at, (a, b) in enumerate(pairs))
+        stage = replace(stage, by_teams=True, facings=tuple(facings))
+    lines = tuple(line(f"Hero {n}", " burns for 3", True) for n in range(random.choice((0, 1, 1, 9))))
+    return PlayerView("any", "Title", stage, (), lines, ending=random.choice(("",) * 6 + ("It is over",)))
+
+
+def test_any_stage_fits_and_can_be_painted():
+    image = QImage(16, 9, QImage.Format.Format_ARGB32_Premultiplied)
+    for seed in range(60):
+        random = Random(seed)
+        view, canvas = random_view(random), random.choice(SHAPES)
+        check_layout(view, canvas)
+        with QPainter(image) as painter:
+            for piece in compose(view, canvas):
+                piece.paint(painter, None)
