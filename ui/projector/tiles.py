@@ -15,7 +15,7 @@ from ui.projector.pieces import Box, Mark, Motion, Piece, Plate, paint_played_ca
 from ui.projector.team_marks import paint_team_mark, team_ink
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import CENTER, paint_bar, paint_box, paint_text
+from ui.widgets import CENTER, LEFT, paint_bar, paint_box, paint_text
 from ui.widgets.avatar import paint_face
 
 _WORD_TONES = dict(zip(HEALTH_WORDS, ("muted", "bad", "warn", "muted"), strict=True))
@@ -210,14 +210,17 @@ class Spotlight(PortraitPiece, frozen=True):
         name, state, marks, note = (
             Box(room.x, room.y + px * sum(shares[:at]), room.width, px * share) for at, share in enumerate(shares)
         )
-        if self.centered and room.x == box.x:
+        bar, state_px = min(px * 3.6, state.width * 0.5), round(px * 0.58)
+        if centered := self.centered and room.x == box.x:
+            taken = width_of(state_of(each)[0], state_px) + (bar + state_px / 2) * (self._fraction() is not None)
+            state = state.inset(max(0, state.width - taken) / 2 - 1)
             name = name.inset(max(0, name.width - self._name_width(px) - px * _MARK) / 2)
             marks = marks.inset(max(0, marks.width - labels_width(labels, round(px * 0.45))) / 2)
         self._paint_name(painter, name, px, round(px * 0.5))
-        self._paint_state(painter, state, round(px * 0.58), min(px * 3.6, state.width * 0.5))
+        self._paint_state(painter, state, state_px, bar)
         paint_labels(painter, marks, labels, max(SMALLEST_PX, round(px * 0.45)))
         font = theme.font(size_for(each.note, note.width, round(px * 0.48), SMALLEST_PX))
-        paint_text(painter, note.rect(), each.note, theme.tone("muted"), font)
+        paint_text(painter, note.rect(), each.note, theme.tone("muted"), font, CENTER if centered else LEFT)
 
     def _emblems_width(self, side: float) -> float:
         return side * (1 + 0.56 * bool(self.portrait.card) + 0.6 * bool(self.total))

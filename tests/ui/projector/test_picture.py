@@ -283,7 +283,7 @@ def random_view(random):
         for n in range(size)
     ]
     now = random.randrange(bands + 1)
-    marks = {at: "done" for at in range(now)} | {now: "now", now + 1: "next"}
+    marks = dict.fromkeys(range(now), "done") | {now: "now", now + 1: "next"}
     stage = Stage(
         "steps", "Round 1", tuple(Band(tuple(everyone[at::bands]), "12", marks.get(at)) for at in range(bands))
     )
