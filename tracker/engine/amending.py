@@ -218,7 +218,7 @@ def _differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) 
     for each in new.draws:
         was = draws.get(each.key)
         if was and (was is again or was.value != each.value):
-            yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)} {was.face} → {each.face}"
+            yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)}: {was.face} → {each.face}"
     for was_hit, hit in zip(old.hits, new.hits, strict=False):
         if was_hit.who == hit.who and was_hit.amount != hit.amount:
-            yield f"damage to {name(hit.who)} {was_hit.amount} → {hit.amount}"
+            yield f"damage to {name(hit.who)}: {was_hit.amount} → {hit.amount}"

@@ -73,6 +73,8 @@ class LastResult(Surface):
         top.setStretchFactor(self._words, 1)
         if self._brief:
             self._buttons.setLayout(row(self.reroll, self.change, gap=6))
+            self.damage.setParent(self)
+            self.damage.hide()
             top.addWidget(self._buttons)
             top.addWidget(self.box, 1)
             self.setLayout(column(top, margin=(10, 6)))
@@ -156,6 +158,8 @@ class LastResult(Surface):
             self.reroll.set_reason(reason or (lacking.message if lacking else None))
         self.reroll.setVisible(self._reroll is not None)
         self.box.reroll.setVisible(not self._brief and self._reroll is not None and isinstance(edited, Draw))
+        offered = not (self.change.isHidden() and self.damage.isHidden())
+        self._buttons.setVisible(offered and not self._editing)
         for button in (self.change, self.reroll, self.box.reroll):
             button.updateGeometry()
 
@@ -223,7 +227,6 @@ class LastResult(Surface):
 
     def _show_mode(self) -> None:
         editing = self._editing is not None
-        self._buttons.setVisible(not editing)
         self._words.setVisible(not (editing and self._brief))
         self.box.setVisible(editing)
         self._tell(self._step)

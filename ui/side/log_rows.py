@@ -20,15 +20,18 @@ class Row:
     place: int
     text: str = ""
     step: Step | None = None
+    replaced: bool = False
+    """A later amendment has taken the step's place."""
 
     def same_as(self, other: "Row") -> bool:
-        return self.step is other.step and (self.kind, self.place, self.text) == (other.kind, other.place, other.text)
+        ours, theirs = ((each.kind, each.place, each.text, each.replaced) for each in (self, other))
+        return self.step is other.step and ours == theirs
 
 
 def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
     t = theme.tokens()
     if row.step:
-        _write_step(cursor, row.step)
+        _write_step(cursor, row.step, row.replaced)
     elif row.kind == "open":
         _paragraph(cursor, row.text.upper(), t.accent_text, 11, 14, bold=True)
     elif row.kind == "folded":
@@ -38,23 +41,29 @@ def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
         _paragraph(cursor, row.text, t.accent_text, 13, 10)
 
 
-def _write_step(cursor: QTextCursor, step: Step) -> None:
+def _write_step(cursor: QTextCursor, step: Step, replaced: bool) -> None:
     t = theme.tokens()
     if not step.log:
         _paragraph(cursor, step.title, t.muted, 13, 9)
     for place, line in enumerate(step.log):
         color = t.warn if step.amends and not place else t.text if step.kind == "exchange" or line.facts else t.muted
-        _paragraph(cursor, line.text, color, 13, 4 if place else 9)
+        # An amendment's own heading, and a Yum Yum that it spent, still hold.
+        struck = replaced and bool(line.public or line.facts or not step.amends)
+        _paragraph(cursor, line.text, t.muted if struck else color, 13, 4 if place else 9, struck=struck)
         if line.detail:
             # The sum gets a line of its own, so that it does not wrap in the middle.
-            _paragraph(cursor, line.detail.replace("; ", "\u2028", len(line.detail) > _LINE_LETTERS), t.muted, 12, 1)
+            detail = line.detail.replace("; ", "\u2028", len(line.detail) > _LINE_LETTERS)
+            _paragraph(cursor, detail, t.muted, 12, 1, struck=struck)
 
 
-def _paragraph(cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False) -> None:
+def _paragraph(
+    cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False, struck: bool = False
+) -> None:
     block, letters = QTextBlockFormat(), QTextCharFormat()
     block.setTopMargin(gap)
     block.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
     letters.setFont(theme.font(px, bold))
+    letters.setFontStrikeOut(struck)
     letters.setForeground(color)
     if cursor.position():
         cursor.insertBlock(block)

@@ -5,6 +5,7 @@ import pytest
 from tests.fixtures.freeze import FIXTURES
 from tests.playing import play, refusal
 from tracker import Engine, Fight, Forbidden, state_of, view_for_players
+from tracker.games.qags.round_list import round_rows
 from tracker.reports.report import gm_report, players_report
 from tracker.reports.timeline import TimelineCache
 from tracker.saves.document import decode, encode
@@ -51,9 +52,14 @@ def test_any_chain_of_amendments_ends_as_if_those_dice_had_been_rolled(seed):
 def test_it_is_logged_as_an_amendment_and_is_one_step():
     engine = play("qags", f"{DUEL}melee Ann Bob rolls=12,7")
     log = engine.do("amend rolls=10,?").log
-    assert str(log[0]) == "Amended: Ann fights Bob (Ann's d20 12 → 10; damage to Bob 7 → 5)"
+    assert str(log[0]) == "Amended: Ann fights Bob (Ann's d20: 12 → 10; damage to Bob: 7 → 5)"
     assert log[1].text == "Ann beats Bob for 5"
     play(engine, "undo\n? Bob hp=7\nredo\n? Bob hp=9\nundo\namend rolls=13\n? Bob hp=6")
+
+
+def test_the_round_list_counts_the_amended_damage_once():
+    fight = play("qags", f"{DUEL}melee Ann Bob rolls=12,7\namend rolls=10\namend rolls=11").fight
+    assert round_rows(fight.scene(), fight.history)[0].dealt == 6
 
 
 def test_a_new_question_survives_a_reload_and_can_be_taken_back():

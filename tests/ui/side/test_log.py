@@ -113,3 +113,14 @@ def test_a_step_writes_one_row_however_long_the_history(gm, monkeypatch):
     assert len(written) == 1 and len(log.rows) < 50
     log.find_step(3)
     assert log.extraSelections()[0].cursor.selectedText().startswith("Ann is hurt for 1")
+
+
+def test_an_amended_outcome_is_struck_out_until_the_amendment_is_undone(gm):
+    log = gm.start("qags", f"{ROUNDS}amend rolls=20").workspace.side.log
+
+    def struck():
+        return log.document().find("Ann beats Goon 3").charFormat().fontStrikeOut()
+
+    assert struck()
+    gm.session.do("undo")
+    assert not struck()

@@ -84,8 +84,7 @@ class RoundRow(Record, frozen=True):
 
 def _damage_so_far(history: History, number: int) -> tuple[Counter[Who], Counter[Who]]:
     dealt, took = Counter[Who](), Counter[Who]()
-    for place in range(history.done - 1, -1, -1):
-        step = history.steps[place]
+    for step in history.in_force():
         if step.round != number or step.kind == "restart":
             break
         for fact in (fact for line in step.log for fact in line.facts if fact.kind == "damage"):
