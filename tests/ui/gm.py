@@ -167,22 +167,22 @@ class GM:
         self.window.context.actions.trigger(action_id)
         self._did(2)
 
-    def drag(self, names, widget, point=None):
+    def drag(self, names, widget, point=None, modifier=PLAIN):
         """Drag rows of the roster onto a widget. The offscreen platform has no real drags, so this sends the events."""
         model = self.roster.roster
         self.roster.select([model.node(self.index(name)).key for name in names])
         self.roster.setFocus(Qt.FocusReason.MouseFocusReason)
-        self.drop(self.roster.dragged_mime(), widget, point)
+        self.drop(self.roster.dragged_mime(), widget, point, modifier)
         # Several rows have to be selected first.
         self.gestures += len(names) if len(names) > 1 else 0
 
-    def drag_to_row(self, names, target, height=0.5):
-        self.drag(names, self.roster.viewport(), self.row_point(target, height=height))
+    def drag_to_row(self, names, target, height=0.5, modifier=PLAIN):
+        self.drag(names, self.roster.viewport(), self.row_point(target, height=height), modifier)
 
-    def drop(self, mime, widget, point=None):
+    def drop(self, mime, widget, point=None, modifier=PLAIN):
         assert widget.isVisible(), f"{widget} cannot be seen"
         point = point or widget.rect().center()
-        how = (Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, mime, LEFT, PLAIN)
+        how = (Qt.DropAction.MoveAction | Qt.DropAction.CopyAction, mime, LEFT, modifier)
         for event in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
             QApplication.sendEvent(widget, event(QPointF(point), *how))
         self._did()

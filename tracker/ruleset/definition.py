@@ -45,6 +45,12 @@ class RuleSet(BaseRules[S, T, H]):
     """Where its exact odds are. Named rather than imported, to keep it out of the start-up."""
     tactics_module: ClassVar[str | None] = None
     """Where its tactics for a forecast are."""
+    main_fields: ClassVar[tuple[str, ...]] = ()
+    """The grid's columns after the name, in the order in which a GM would type them."""
+    play_fields: ClassVar[tuple[str, ...]] = ()
+    """What the sheet shows first, after the roster's columns."""
+    player_defaults: ClassVar[Mapping[str, Any]] = {}
+    """Fields for someone whom the window adds to a players' team."""
 
     # What a game may override, beside the methods of `BaseRules`
 
@@ -74,6 +80,10 @@ class RuleSet(BaseRules[S, T, H]):
             command = heal((who,), min(health[1] - health[0], MAX_NUMBER))
             if not any(True for _ in command.why_not(scene)):
                 command.run(scene)
+
+    def likely_fields(self, sheet: S) -> dict[str, Any]:
+        """Values that the GM probably wants and has not set. The sheet and the grid offer them."""
+        return {}
 
     def derived_fields(self, scene: Scene[S, T, H], who: Who) -> dict[str, Any]:
         """Keys to add to a combatant's JSON state, or to spell differently there."""

@@ -6,13 +6,16 @@ from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, Signal
 
 from tracker.commands.history import Redo, Undo
+from tracker.commands.roster import Add
 from tracker.engine.engine import Engine, Outcome
 from tracker.engine.fight import Fight
 from tracker.model.questions import Value
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, objection
 from tracker.scene.scene import AnyScene
+from tracker.syntax import parser
 from tracker.text.refusal import Refusal
 
 COMBATANTS_MIME = "application/x-fracas-combatants"
@@ -49,12 +52,20 @@ class Session(QObject):
         """Carry out a command or a line. The caller shows the refusal, if there is one."""
         try:
             self._require_current(command)
-            self.outcome = self.engine.do(command, answers)
+            self.outcome = self.engine.do(self._with_defaults(command), answers)
         except Refusal as refusal:
             return refusal
         finally:
             self.catch_up()
         return None
+
+    def _with_defaults(self, command: Command | str) -> Command | str:
+        """However they are added in the window, the players' characters get the game's `player_defaults`."""
+        if isinstance(command, str):
+            if command.casefold().split()[:1] != [Add.verb] or self.fight.pending:
+                return command
+            command = parser.parse(command, self.rules, self.scene)
+        return as_the_window_adds(command, self.rules, self.scene)
 
     def _require_current(self, command: Command | str) -> None:
         """Undo and Redo name their step, and must not act on another that came from outside a moment ago."""

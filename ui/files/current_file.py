@@ -6,12 +6,14 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
+from tracker.ruleset.newcomers import encounter_with_teams
 from tracker.ruleset.registry import rule_set
 from tracker.saves.encounter_file import EncounterFile, export_without_history
 from tracker.saves.recent import Recent, RecentList, is_untitled, name_of, same_file, untitled_path
@@ -103,7 +105,9 @@ class Files(QObject):
             rules = rule_set(rules_id)
         except Refusal as refusal:
             return self.refuse(refusal.message)
-        return self.open_copy(Fight.new(rules), f"Untitled {rules.title}")
+        return self.open_copy(
+            replace(Fight.new(rules), encounter=encounter_with_teams(rules)), f"Untitled {rules.title}"
+        )
 
     def open_copy(self, fight: Fight, name: str) -> bool:
         """As an untitled encounter. It opens even if the app's folder cannot be written, under a banner."""

@@ -6,12 +6,21 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QWidget
 
+from tracker.library.typed_fields import read_typed
 from tracker.model.fields import Field
-from tracker.scene.field_text import read_cell, spell_value
+from tracker.scene.field_text import read_cell, value_in_words
 from ui.context.session import Session
 from ui.widgets import plain_tip, row
 from ui.widgets.entry import TextBox
 from ui.widgets.file_drops import leave_file_to_window
+
+MIXED = "Mixed"
+
+
+def example_for(field: Field) -> str:
+    """What an empty box shows."""
+    example = field.about.example or (field.choices[0] if field.kind == "notation" and field.choices else "")
+    return example and f"e.g. {example}"
 
 
 class Editor(QWidget):
@@ -21,6 +30,8 @@ class Editor(QWidget):
     """The GM has finished a change."""
     submitted = Signal()
     """The GM pressed Enter in it."""
+    can_be_mixed = False
+    """Whether `show_mixed` says so. Otherwise the sheet locks it while the selected differ."""
 
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__()
@@ -43,6 +54,26 @@ class Editor(QWidget):
         """Whether it holds half-typed input, which a step must not overwrite."""
         return False
 
+    def show_mixed(self) -> None:
+        """Show that the selected combatants have different values."""
+        self.set_value(self.field.default)
+
+    def typed_text(self) -> str | None:
+        """None for a control that is not typed in."""
+        return None
+
+    def show_typed(self, text: str) -> None:
+        """Put back what `typed_text` gave, as half-typed input."""
+
+    def mark_clean(self) -> None:
+        """What it holds has been taken."""
+
+    def mark_refused(self, refused: bool) -> None:
+        """Show whether what it holds was refused."""
+
+    def select_text(self) -> None:
+        """If it still has the keyboard, let the next typing replace what it holds."""
+
     def _hold(self, control: QWidget) -> None:
         control.setAccessibleName(self.field.label)
         self.setLayout(row(control))
@@ -50,9 +81,12 @@ class Editor(QWidget):
 
 
 class TextEditor(Editor):
+    can_be_mixed = True
+
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
-        self.entry = TextBox(field.label)
+        self.entry = TextBox(field.label, example_for(field))
+        self._placeholder: str | None = None
         self.entry.editingFinished.connect(self._finish)
         self.entry.returnPressed.connect(self.submitted)
         self._hold(self.entry)
@@ -66,10 +100,13 @@ class TextEditor(Editor):
             self.committed.emit()
 
     def value(self) -> Any:
-        return read_cell(self.field, self.entry.text(), self.session.scene)
+        return read_typed(self.field, self.entry.text(), self.session.scene)
 
     def set_value(self, value: Any) -> None:
-        text = spell_value(self.field, value, self.session.scene)
+        if self._placeholder is not None:
+            self.entry.setPlaceholderText(self._placeholder)
+            self._placeholder = None
+        text = value_in_words(self.field, value, self.session.scene)
         if text != self.entry.text():
             self.entry.setText(text)
             self.entry.setCursorPosition(0)
@@ -80,6 +117,28 @@ class TextEditor(Editor):
 
     def is_dirty(self) -> bool:
         return self.entry.isModified()
+
+    def show_mixed(self) -> None:
+        self.set_value(None)
+        self._placeholder = self.entry.placeholderText()
+        self.entry.setPlaceholderText(MIXED)
+
+    def typed_text(self) -> str:
+        return self.entry.text()
+
+    def show_typed(self, text: str) -> None:
+        self.entry.setText(text)
+        self.entry.setModified(True)
+
+    def mark_clean(self) -> None:
+        self.entry.setModified(False)
+
+    def mark_refused(self, refused: bool) -> None:
+        self.entry.set_invalid(refused)
+
+    def select_text(self) -> None:
+        if self.entry.hasFocus():
+            self.entry.selectAll()
 
 
 class _Paragraphs(QPlainTextEdit):
@@ -95,6 +154,8 @@ class _Paragraphs(QPlainTextEdit):
 
 class NotesEditor(Editor):
     """Several lines, kept when the keyboard leaves."""
+
+    can_be_mixed = True
 
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
@@ -112,6 +173,7 @@ class NotesEditor(Editor):
         return read_cell(self.field, self.box.toPlainText(), self.session.scene)
 
     def set_value(self, value: Any) -> None:
+        self.box.setPlaceholderText("e.g. Flees at 8 HP")
         if (value or "") != self.box.toPlainText():
             self.box.setPlainText(value or "")
         self.box.document().setModified(False)
@@ -119,8 +181,30 @@ class NotesEditor(Editor):
     def is_dirty(self) -> bool:
         return self.box.document().isModified()
 
+    def show_mixed(self) -> None:
+        self.set_value(None)
+        self.box.setPlaceholderText(MIXED)
+
+    def typed_text(self) -> str:
+        return self.box.toPlainText()
+
+    def show_typed(self, text: str) -> None:
+        self.box.setPlainText(text)
+        self.box.document().setModified(True)
+
+    def mark_clean(self) -> None:
+        self.box.document().setModified(False)
+
+    def mark_refused(self, refused: bool) -> None:
+        if bool(self.box.property("invalid")) != refused:
+            self.box.setProperty("invalid", refused)
+            self.box.style().unpolish(self.box)
+            self.box.style().polish(self.box)
+
 
 class FlagEditor(Editor):
+    can_be_mixed = True
+
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
         self.box = QCheckBox()
@@ -132,7 +216,16 @@ class FlagEditor(Editor):
         return self.box.isChecked()
 
     def set_value(self, value: Any) -> None:
-        self.box.setChecked(bool(value))
+        self.box.setCheckState(Qt.CheckState.Checked if value else Qt.CheckState.Unchecked)
+        self.box.setTristate(False)
+
+    def show_mixed(self) -> None:
+        self.box.setCheckState(Qt.CheckState.PartiallyChecked)
+
+    def show_own_label(self) -> None:
+        """Put the label beside the box, where a click on it counts too."""
+        self.box.setText(self.field.label.replace("&", "&&"))
+        self.setMaximumWidth(self.box.sizeHint().width() + 24)
 
 
 class Choices(QComboBox):
@@ -165,6 +258,8 @@ class Choices(QComboBox):
 class ChoiceEditor(Editor):
     """One of a few words, or one combatant."""
 
+    can_be_mixed = True
+
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
         self.choices = Choices(field.label)
@@ -189,6 +284,10 @@ class ChoiceEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         self.choices.choose(value)
+
+    def show_mixed(self) -> None:
+        self.choices.setPlaceholderText(MIXED)
+        self.choices.setCurrentIndex(-1)
 
     def is_blank(self) -> bool:
         return self.value() is None

@@ -25,6 +25,7 @@ from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import chip_width, paint_avatar, paint_box, paint_chip, paint_text, plain_tip
 from ui.widgets.button import is_enter
+from ui.widgets.drag_label import run_drag
 from ui.widgets.item_models import ROOT, Index
 
 _ROW_HEIGHT = 48
@@ -84,10 +85,6 @@ class ItemListModel(QAbstractListModel):
         item = self.items[indexes[0].row()] if indexes else None
         return to_mime(item, self.count) if isinstance(item, Entry) else QMimeData()
 
-    def supportedDragActions(self) -> Qt.DropAction:
-        # The roster takes drops as moves. Nothing leaves this list, as it has no `removeRows`.
-        return Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-
 
 class _Delegate(QStyledItemDelegate):
     def __init__(self, item_list: "ItemList") -> None:
@@ -139,6 +136,11 @@ class ItemList(QListView):
         self.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.doubleClicked.connect(self.use)
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        index = self.currentIndex()
+        if isinstance(self.current(), Entry):
+            run_drag(self, self.shown.mimeData([index]), self.shown.heading(index.row()), "Drop on a team or a group")
 
     def current(self) -> Item | None:
         index = self.currentIndex()

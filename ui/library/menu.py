@@ -10,7 +10,6 @@ from PySide6.QtCore import QMimeData, QObject
 from ui.context.actions import Action
 from ui.context.file_dialogs import ask_to_export, ask_to_import
 from ui.context.window_context import WindowContext
-from ui.library.drag import LIBRARY_MIME
 
 if TYPE_CHECKING:
     from ui.library.controller import LibraryController
@@ -67,10 +66,6 @@ class LibraryMenu(QObject):
             page = LibraryPage(self._context, session, self.controller)
             self._context.show_page("Library", page)
             page.setFocus()
-
-    def accepts(self, mime: QMimeData) -> bool:
-        """Whether a drag comes from the library."""
-        return mime.hasFormat(LIBRARY_MIME)
 
     def drop(self, mime: QMimeData, team: str | None, group: str | None) -> bool:
         """Add what was dragged from the library, as one step. `team` and `group` are as in `Move`."""

@@ -58,6 +58,10 @@ class Panel(QWidget):
         """A badge for the roster to put first after a name, such as a side. It asks again on `proposal_changed`."""
         return {}
 
+    def before_pick(self) -> Callable[[], None]:
+        """Note what a click in the roster can change. The result puts it back, if that click began a double click."""
+        return lambda: None
+
     def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop | None:
         """The attack that dropping these on another team's combatant or group makes. Asking must change nothing."""
         return None

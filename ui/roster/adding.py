@@ -1,22 +1,18 @@
 """The strip in which combatants are typed in, one after another."""
 
-import re
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.commands.roster import Add
-from tracker.model.records import to_plain
-from tracker.scene.field_text import read_cell
-from tracker.syntax import parser
+from tracker.library.typed_fields import typed_edits
+from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
-from tracker.text.tokens import quote
 from ui.context.session import Session
 from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import TextBox
-
-_TYPED = re.compile(r"(?:(?P<count>[1-9][0-9]*)[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
 
 
 class AddStrip(QWidget):
@@ -37,6 +33,7 @@ class AddStrip(QWidget):
         self.values = {each.field: TextBox(each.title, each.title) for each in columns}
         for entry in self.values.values():
             entry.setFixedWidth(72)
+        self._boxes = {"team": self.team} | self.values
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
         add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")
@@ -47,20 +44,19 @@ class AddStrip(QWidget):
         self.setLayout(column(self.error, row(*self.controls, gap=6), gap=4))
 
     def open(self, team: str | None) -> None:
-        self.team.setText(team or self.team.text())
+        scene = self._session.scene
+        manned = {each.team for each in scene}
+        unmanned = next((each.name for each in scene.frame.teams if each.name not in manned), None)
+        self.team.setText(team or self.team.text() or unmanned or "")
         self.name.setFocus()
 
     def _command(self) -> Add:
         scene = self._session.scene
-        typed = _TYPED.fullmatch(self.name.text().strip())
-        if typed is None or not typed["name"]:
-            raise Refusal("Type a name, or a number and a name, as in 8 Thug.")
-        count = f" count={typed['count']}" if typed["count"] else ""
-        name = typed["name"] if re.fullmatch(r'"[^"]+"', typed["name"]) else quote(typed["name"])
-        add = parser.parse(f"add {name}{count}{typed['fields'] or ''}", self._session.rules, scene)
-        assert isinstance(add, Add)
-        texts = {"team": self.team.text()} | {field: entry.text() for field, entry in self.values.items()}
-        given = {key: to_plain(read_cell(scene.rules.fields[key], text, scene)) for key, text in texts.items() if text}
+        add = read_newcomer(self.name.text(), self._session.rules, scene)
+        given: dict[str, Any] = {}
+        for key, entry in self._boxes.items():
+            if entry.text():
+                given |= typed_edits(scene.rules.fields[key], entry.text(), scene)
         return Add(add.name, add.count, given | add.fields)
 
     def submit(self) -> None:
@@ -73,7 +69,10 @@ class AddStrip(QWidget):
         if refusal is None:
             for entry in (self.name, *self.values.values()):
                 entry.clear()
-        self.values.get(refusal.field or "" if refusal else "", self.name).setFocus()
+        at_fault = self._boxes.get(refusal.field or "" if refusal else "", self.name)
+        for entry in (self.name, *self._boxes.values()):
+            entry.set_invalid(refusal is not None and entry is at_fault)
+        at_fault.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -2,9 +2,10 @@
 
 from tracker.commands.roster import Damage, Heal, Move, Set
 from tracker.commands.settings import SetTeam
+from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import fields_of
 from tracker.model.gm_summary import Column
-from tracker.model.records import Who, to_plain
+from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene import placement
 from tracker.scene.command import Command
@@ -34,10 +35,6 @@ def edit_cell(rules: AnyRuleSet, scene: AnyScene, who: Who, column: Column, text
             return direct((who,), abs(change))
         value = (getattr(scene.sheet(who), field.name) or 0) + change
         return Set((who,), {field.name: value if field.meta.ge is None else max(value, int(field.meta.ge))})
-    most = rules.fields.get(f"max_{field.name}")
-    if column.style == "health" and most and "/" in text:
-        parts = zip((field, most), text.split("/", 1), strict=True)
-        return Set((who,), {each.name: read_cell(each, part, scene) for each, part in parts})
     if field.kind == "number" and not (text or field.optional or column.style == "health"):
         text = "0"
-    return Set((who,), {field.name: to_plain(read_cell(field, text, scene))})
+    return Set((who,), typed_edits(field, text, scene))

@@ -28,6 +28,8 @@ class CellDelegate(QStyledItemDelegate):
         # Half-typed input survives a step.
         if isinstance(editor, TextBox) and not editor.isModified():
             super().setEditorData(editor, index)
+            node = self._model.node(index)
+            editor.set_invalid(node is not None and (node.key, index.column()) in self._model.refused)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         node = self._model.node(index)

@@ -1,5 +1,6 @@
 """The Roster menu: what can be done to the selection, and the keyboard's way for every drag."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -18,8 +19,10 @@ from ui.roster.tree import Node
 
 
 class RosterMenu(QObject):
-    def __init__(self, context: WindowContext, session: Session, pane: RosterPane) -> None:
+    def __init__(self, context: WindowContext, session: Session, pane: RosterPane, uncover: Callable[[], None]) -> None:
+        """`uncover` brings the roster back from under the grid."""
         super().__init__(pane)
+        self._uncover = uncover
         self._context, self._session, self._pane, self._view = context, session, pane, pane.view
         self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._view.customContextMenuRequested.connect(self._pop_up)
@@ -33,16 +36,16 @@ class RosterMenu(QObject):
             ("condition", "Condition…", "Ctrl+T"),
         ]
         return [
-            entry("add", "Add combatants", self._pane.start_adding, keys=("Ins", "Ctrl+I")),
+            entry("add", "Add combatants", partial(self._in_sight, self._pane.start_adding), keys=("Ins", "Ctrl+I")),
             entry("new-team", "New team…", partial(show_form, self._context, "team")),
-            entry("filter", "Filter the roster", self._pane.start_filtering, keys=("Ctrl+F",)),
+            entry("filter", "Filter the roster", partial(self._in_sight, self._pane.start_filtering), keys=("Ctrl+F",)),
             *(
                 chosen(verb, title, partial(self._form, verb), keys=(key,), section=1)
                 for verb, title, key in forms
                 if verb in self._session.rules.verbs
             ),
             chosen("hide", "Hidden from players", self._hide, keys=("Ctrl+Shift+H",), section=1, checked=self._hidden),
-            entry("rename", "Rename", self._rename, section=1, enabled=self._one),
+            entry("rename", "Rename", partial(self._in_sight, self._rename), section=1, enabled=self._one),
             entry("players-team", "Players' team", self._flip, section=1, enabled=self._one, checked=self._players),
             chosen("group", "Form a group", self._group, keys=("Ctrl+G",), section=2),
             chosen("ungroup", "Leave the group", self._ungroup, keys=("Ctrl+Shift+G",), section=2),
@@ -51,6 +54,10 @@ class RosterMenu(QObject):
             entry("move-down", "Move down", partial(self._shift, 1), keys=("Alt+Down",), section=2, enabled=self._one),
             entry("remove", "Remove", self._remove, keys=("Del", "Ctrl+Backspace"), section=3, enabled=self._one),
         ]
+
+    def _in_sight(self, run: Callable[[], None]) -> None:
+        self._uncover()
+        run()
 
     def _pop_up(self, point: QPoint) -> None:
         menu = QMenu(self._view)
@@ -99,7 +106,7 @@ class RosterMenu(QObject):
         edge = nodes[0 if step < 0 else -1]
         siblings = edge.parent.children if edge.parent else [n for n in self._view.roster.nodes() if n.kind == "team"]
         if 0 <= edge.row + step < len(siblings):
-            self._view.drop_at(Spot(siblings[edge.row + step], "before" if step < 0 else "after"))
+            self._view.move_selection(Spot(siblings[edge.row + step], "before" if step < 0 else "after"))
             self._view.scrollTo(self._view.roster.index_of(edge.key))
 
     def _remove(self) -> None:

@@ -1,11 +1,14 @@
 """The roster as a Qt model. It announces changed rows rather than reset, so selection, scroll and folds survive."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
 
+from tracker.model.gm_summary import Chip
+from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from ui.context.session import COMBATANTS_MIME, Session
 from ui.roster.cells import edit_cell, rename
@@ -22,20 +25,31 @@ _FLAG = Qt.ItemFlag
 _FIXED = _FLAG.ItemIsEnabled | _FLAG.ItemIsSelectable | _FLAG.ItemIsDragEnabled | _FLAG.ItemIsDropEnabled
 _EDITABLE = _FIXED | _FLAG.ItemIsEditable
 _EMPTY_SPACE = _FLAG.ItemIsDropEnabled
+_ROWS_MIME = "application/x-fracas-roster-rows"
 _BLANK = RosterRow("", 0)
 
 
 class RosterModel(QAbstractItemModel):
     """Column 0 is the name; the rule set's columns follow."""
 
+    reshaping = Signal()
     reshaped = Signal()
     """Rows have come, gone or moved."""
+    joined = Signal(object)
+    """The ids of those who are new to the encounter."""
+    refused_changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.columns = session.rules.columns
         self._filter = ""
+        self.refused: dict[tuple[Key, int], tuple[str, str]] = {}
+        """Text that a cell did not take, and why. It stays until it is mended or taken back."""
+        self._last_refusal = ""
+        self._marks: Mapping[Who, Chip] = {}
+        self._present = set(session.scene.ids())
+        self._top: list[Node] = []
         self._shape: Shape = ((), ())
         self._nodes: dict[Key, Node] = {}
         self._places: dict[Key, int] = {}
@@ -44,6 +58,17 @@ class RosterModel(QAbstractItemModel):
         self._colors: dict[str | None, int] = {}
         self._follow()
         session.changed.connect(self._follow)
+        session.refused.connect(self._note_refusal)
+
+    def set_marks(self, marks: Mapping[Who, Chip]) -> None:
+        old, self._marks = self._marks, dict(marks)
+        for who in (old.keys() | marks.keys()) & self._rows.keys():
+            if old.get(who) != marks.get(who):
+                del self._rows[who]
+                self._announce(who)
+
+    def _announce(self, key: Key) -> None:
+        self.dataChanged.emit(self.index_of(key), self.index_of(key, len(self.columns)))
 
     def set_filter(self, text: str) -> None:
         self._filter = text
@@ -58,9 +83,13 @@ class RosterModel(QAbstractItemModel):
     def nodes(self) -> list[Node]:
         return self._by_place
 
+    def node_for(self, key: Key) -> Node | None:
+        return self._nodes.get(key)
+
     def row(self, node: Node) -> RosterRow:
         if node.key not in self._rows:
-            self._rows[node.key] = row_of(self.session.scene, node, self._colors[node.team], self._glance_at)
+            mark = self._marks.get(node.ids[0]) if node.kind == "combatant" else None
+            self._rows[node.key] = row_of(self.session.scene, node, self._colors[node.team], self._glance_at, mark)
         return self._rows[node.key]
 
     def _follow(self) -> None:
@@ -70,33 +99,54 @@ class RosterModel(QAbstractItemModel):
         self._glance_at = cache(partial(scene.rules.glance, scene))
         # Only rows that someone has looked at can be out of date.
         seen, self._rows = self._rows, {}
-        shape = shape_of(scene, self._filter)
-        if shape != self._shape:
+        shape = shape_of(scene, self._filter, self._glance_at)
+        if shape == self._shape:
+            for key, old in seen.items():
+                if self.row(self._nodes[key]) != old:
+                    self._announce(key)
+        else:
             self._reshape(shape, seen)
-            return
-        for key, old in seen.items():
-            if self.row(self._nodes[key]) != old:
-                self.dataChanged.emit(self.index_of(key), self.index_of(key, len(self.columns)))
+        before, self._present = self._present, set(scene.ids())
+        if newcomers := [who for who in scene.ids() if who not in before]:
+            self.joined.emit(newcomers)
 
     def _reshape(self, shape: Shape, seen: dict[Key, RosterRow]) -> None:
+        """Rows that are gone first move to the end, in one change of layout, and are then announced as removed.
+
+        Without that announcement, a view that was editing one of them could never edit again.
+        """
+        self.reshaping.emit()
         # Listeners may still read the old rows, whose combatants may be gone from the scene.
         self._rows = {key: seen.get(key) or _BLANK for key in self._nodes}
         self.layoutAboutToBeChanged.emit()
         held = self.persistentIndexList()
         keys = [self._by_place[index.internalId()].key for index in held]
-        self._shape, self._nodes, self._rows = shape, grow(shape), {}
-        self._by_place = list(self._nodes.values())
-        self._places = {key: place for place, key in enumerate(self._nodes)}
+        staying, teams = grow(shape), len(shape[0])
+        gone = [key for key in self._nodes if key not in staying]
+        leaving = {key: Node("dead", key, None, None, None, row) for row, key in enumerate(gone, teams)}
+        self._shape, self._rows = shape, dict.fromkeys(gone, _BLANK)
+        self._hold(staying | leaving)
         moved = [self.index_of(key, index.column()) for key, index in zip(keys, held, strict=True)]
         self.changePersistentIndexList(held, moved)
         self.layoutChanged.emit()
+        if gone:
+            self.beginRemoveRows(ROOT, teams, teams + len(gone) - 1)
+            self._hold(staying)
+            self._rows = {}
+            self.endRemoveRows()
+            self.take_back([cell for cell in self.refused if cell[0] not in staying])
         self.reshaped.emit()
+
+    def _hold(self, nodes: dict[Key, Node]) -> None:
+        self._nodes, self._by_place = nodes, list(nodes.values())
+        self._places = {key: place for place, key in enumerate(nodes)}
+        self._top = [node for node in self._by_place if node.parent is None]
 
     def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
         if not (0 <= row < self.rowCount(parent) and 0 <= column <= len(self.columns)):
             return ROOT
         node = self.node(parent)
-        return self.createIndex(row, column, self._places[node.children[row].key] if node else row)
+        return self.createIndex(row, column, self._places[(node.children if node else self._top)[row].key])
 
     def parent(self, index: Index = ROOT) -> QModelIndex:  # type: ignore[override]
         node = self.node(index)
@@ -104,7 +154,7 @@ class RosterModel(QAbstractItemModel):
 
     def rowCount(self, parent: Index = ROOT) -> int:
         node = self.node(parent)
-        return len(self._shape[0]) if node is None else 0 if parent.column() else len(node.children)
+        return len(self._top) if node is None else 0 if parent.column() else len(node.children)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns) + 1
@@ -122,7 +172,7 @@ class RosterModel(QAbstractItemModel):
         if node is None:
             return _EMPTY_SPACE
         if column == 0:
-            return _EDITABLE
+            return _FIXED if node.kind == "dead" else _EDITABLE
         settable = node.kind == "combatant" and self.session.rules.fields[self.columns[column - 1].field].settable
         return _EDITABLE if settable else _FIXED
 
@@ -130,6 +180,8 @@ class RosterModel(QAbstractItemModel):
         if role not in (_DISPLAY, _EDIT, _TIP, _SPOKEN) or (node := self.node(index)) is None:
             return None
         row, column = self.row(node), index.column()
+        if role == _EDIT and (node.key, column) in self.refused:
+            return self.refused[node.key, column][0]
         if column == 0:
             if role in (_TIP, _SPOKEN):
                 return plain_tip("\n".join(row.described())) if role == _TIP else ", ".join(row.described())
@@ -146,18 +198,32 @@ class RosterModel(QAbstractItemModel):
         node = self.node(index)
         if node is None or role != _EDIT or not isinstance(value, str) or self.flags(index) != _EDITABLE:
             return False
-        if value.strip() == self.data(index, _EDIT):
+        self.take_back([(node.key, index.column())])
+        if value.strip() == self.data(index, _EDIT) or self._enter(node, index.column(), value):
             return True
-        scene, column = self.session.scene, index.column()
+        if node.key in self._nodes:
+            self.refused[node.key, index.column()] = (value, self._last_refusal)
+            self._announce(node.key)
+            self.refused_changed.emit()
+        return False
+
+    def _enter(self, node: Node, column: int, text: str) -> bool:
+        session = self.session
         try:
             if column:
-                return self.session.do(
-                    edit_cell(self.session.rules, scene, node.ids[0], self.columns[column - 1], value)
-                )
-            return self.session.do(rename(scene, node, value))
+                return session.do(edit_cell(session.rules, session.scene, node.ids[0], self.columns[column - 1], text))
+            return session.do(rename(session.scene, node, text))
         except Refusal as refusal:
-            self.session.refused.emit(refusal, None)
+            session.refused.emit(refusal, None)
             return False
+
+    def _note_refusal(self, refusal: Refusal) -> None:
+        self._last_refusal = refusal.message
+
+    def take_back(self, cells: Sequence[tuple[Key, int]]) -> None:
+        for cell in cells:
+            if self.refused.pop(cell, None):
+                self.refused_changed.emit()
 
     # There is no removeRows on purpose: after a drag, the view would call it and delete what was moved.
 
@@ -166,7 +232,17 @@ class RosterModel(QAbstractItemModel):
 
     def mimeData(self, indexes: Sequence[QModelIndex]) -> QMimeData:
         wanted = {who for index in indexes if (node := self.node(index)) for who in node.ids}
-        return self.session.to_mime([who for who in self.session.scene.ids() if who in wanted])
+        mime = self.session.to_mime([who for who in self.session.scene.ids() if who in wanted])
+        keys = [node.key for node in map(self.node, indexes) if node]
+        mime.setData(_ROWS_MIME, json.dumps([id(self), keys]).encode())
+        return mime
+
+    def dragged_nodes(self, mime: QMimeData) -> list[Node]:
+        """The rows in a drag, as they are now: a team may have gained or lost members since it was picked up."""
+        owner, rows = json.loads(bytes(mime.data(_ROWS_MIME).data()) or b"[0, []]")
+        own = [tuple(key) if isinstance(key, list) else key for key in rows]
+        keys = own if owner == id(self) else self.session.from_mime(mime)
+        return [self._nodes[key] for key in dict.fromkeys(keys) if key in self._nodes]
 
     def supportedDropActions(self) -> Qt.DropAction:
         return Qt.DropAction.MoveAction | Qt.DropAction.CopyAction

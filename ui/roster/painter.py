@@ -14,38 +14,47 @@ from ui.widgets import (
     CENTER,
     RIGHT,
     chip_width,
-    paint_avatar,
     paint_bar,
+    paint_box,
     paint_card,
     paint_chip,
     paint_text,
     text_width,
 )
+from ui.widgets.avatar import paint_face
 
 ROW_HEIGHT = 34
 WIDTHS = {"health": 112, "number": 54, "chip": 62, "card": 52, "text": 150}
 _INDENT = 14
 _FOLD_WIDTH = 28
+_STATUS_LOOKS = {"dead": ("skull", "muted"), "dying": ("warning", "bad")}
+
+
+def _is_nested(node: Node) -> bool:
+    return node.parent is not None and node.parent.kind != "team"
 
 
 def name_left(node: Node) -> int:
     """Where a node's name starts."""
-    return 28 if node.kind == "team" else 32 if node.kind == "group" else 44 + _INDENT * bool(node.group)
+    return 28 if node.kind == "team" else 32 if node.kind != "combatant" else 44 + _INDENT * _is_nested(node)
 
 
 def on_fold_mark(node: Node, x: float) -> bool:
-    return node.kind != "combatant" and x < _FOLD_WIDTH
+    """The row of the dead does nothing but fold, so all of it counts."""
+    return node.kind == "dead" or (node.kind != "combatant" and x < _FOLD_WIDTH)
 
 
 def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, kind: str) -> None:
     t = theme.tokens()
-    font = theme.font(15 if kind == "team" else 14, kind != "combatant")
-    plain = t.text if kind == "combatant" and row.status == "up" else t.muted
+    font = theme.font(15 if kind == "team" else 14, kind in ("team", "group"))
+    plain = t.text if kind == "combatant" and row.status != "dead" else t.muted
     icons = sum(chip_width(chip.icon, "", 11) + 3 for chip in row.chips) + 20 * row.acted
     # The name comes first, but never squeezes out every sign of a condition.
     width = min(text_width(name, font), max(box.width() - icons, box.width() * 0.55))
     ink = theme.team_color(row.color) if kind == "team" else plain
     paint_text(painter, QRectF(box.left(), box.top(), width, box.height()), name, ink, font)
+    if row.status == "dead":
+        painter.fillRect(QRectF(box.left(), round(box.center().y()), width, 1), t.muted)
     x = box.left() + width + 5
     if row.acted:
         paint_icon(painter, QRectF(x, box.top(), 14, box.height()), "check", t.good)
@@ -61,17 +70,19 @@ def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, k
 def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place: int, summary: bool) -> None:
     t = theme.tokens()
     value, text = row.values[place], row.texts[place]
-    if column.style == "health" and row.health:
+    if column.style == "health" and row.status != "up":
+        icon, tone = _STATUS_LOOKS.get(row.status, (None, "warn"))
+        paint_chip(painter, box.left() + 4, box.center().y(), icon, row.status.capitalize(), tone, 12, box.width() - 4)
+    elif column.style == "health" and row.health:
         now, most = row.health
-        label = text if row.status == "up" else row.status
         font = theme.font(13)
-        bar = min(52, box.width() - 12 - text_width(label, font))
+        bar = min(52, box.width() - 12 - text_width(text, font))
         left = box.left() + 6
         if bar >= 16:
             paint_bar(painter, QRectF(left, box.center().y() - 4, bar, 8), now / most if most else 0)
             left += bar + 6
-        ink = t.muted if summary or row.status != "up" else t.text
-        paint_text(painter, QRectF(left, box.top(), box.right() - left, box.height()), label, ink, font)
+        ink = t.muted if summary else t.text
+        paint_text(painter, QRectF(left, box.top(), box.right() - left, box.height()), text, ink, font)
     elif column.style == "chip" and value and row.status != "dead":
         x = box.center().x() - min(chip_width(column.icon, text), box.width()) / 2
         paint_chip(painter, x, box.center().y(), column.icon, text, column.tone, 12, box.width())
@@ -94,20 +105,30 @@ def paint_row(
     t, first = theme.tokens(), cells[0]
     left = name_left(node)
     box = first.adjusted(left, 0, -2, 0)
-    if node.kind == "combatant":
-        color = theme.team_color(row.color) if row.status == "up" else t.muted
-        paint_avatar(painter, QRectF(left - 33, first.top() + 4, 26, first.height() - 8), row.name, color)
-    else:
+    if row.face:
+        color = t.muted if row.status == "dead" else theme.team_color(row.color)
+        paint_face(painter, QRectF(left - 33, first.top() + 4, 26, first.height() - 8), row.face, color)
+    elif node.kind != "combatant":
         mark = QRectF(left - 20, first.top(), 14, first.height())
         ink = theme.team_color(row.color) if node.kind == "team" else t.muted
         paint_icon(painter, mark, "chevron-right" if folded else "chevron-down", ink)
-    if node.kind == "team" or (node.kind == "group" and not folded):
+    if node.kind in ("team", "dead") or (node.kind == "group" and not folded):
         box.setRight(cells[-1].right() - 8)
         note = min(text_width(row.note, theme.font(13)), box.width() / 2)
         paint_text(painter, box.adjusted(box.width() - note, 0, 0, 0), row.note, t.muted, theme.font(13), RIGHT)
         _name_and_chips(painter, box.adjusted(0, 0, -note - 8, 0), row, row.name, node.kind)
         return
     summary = node.kind == "group"
+    if row.note and not summary:
+        paint_text(painter, box.adjusted(0, box.height() - 15, 0, -1), row.note, t.muted, theme.font(11))
+        box.setBottom(box.bottom() - 12)
     _name_and_chips(painter, box, row, f"{row.name} ×{len(node.ids)}" if summary else row.name, node.kind)
     for place, column in enumerate(columns):
         _cell(painter, cells[place + 1], column, row, place, summary)
+
+
+def paint_refused(painter: QPainter, cell: QRectF, text: str) -> None:
+    """Text that was typed into a cell and not taken."""
+    t, box = theme.tokens(), cell.adjusted(1, 3, -1, -3)
+    paint_box(painter, box, 5, t.field, t.bad, dashed=True)
+    paint_text(painter, box.adjusted(5, 0, -3, 0), text, t.bad, theme.font(13))

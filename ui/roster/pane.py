@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from ui.context.action_button import ActionButton
@@ -11,8 +11,8 @@ from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.roster.adding import AddStrip
 from ui.roster.dragging import RosterView
-from ui.roster.drops import Spot
-from ui.widgets import Surface, column, row
+from ui.widgets import Label, Surface, column, row
+from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.entry import TextBox
 
 
@@ -28,16 +28,26 @@ class RosterPane(Surface):
         self._buttons = QWidget()
         add, library = ActionButton(context.actions, "add", "Add"), ActionButton(context.actions, "library", "Library")
         self._buttons.setLayout(row(add, library, self.filter))
-        self._layout = column(self.view, self._buttons, margin=(8, 4, 8, 10), gap=6)
+        grid = ActionButton(context.actions, "grid", "Edit as a grid")
+        top = row(6, Label("Roster", "caption"), None, grid)
+        self.error = Label(role="error", wrap=True)
+        self._layout = column(top, self.view, self.error, self._buttons, margin=(8, 8, 8, 10), gap=4)
         self.setLayout(self._layout)
+        self.error.hide()
+        self.view.roster.refused_changed.connect(self._show_refused)
         # A long roster leaves no empty space in the tree, so all around it counts as such.
         self.setAcceptDrops(True)
+
+    def _show_refused(self) -> None:
+        reasons = [reason for _, reason in self.view.roster.refused.values()]
+        self.error.setText(f"Not saved. {reasons[-1]} Esc takes it back." if reasons else "")
+        self.error.setVisible(bool(reasons))
 
     def start_adding(self) -> None:
         if self.adding is None:
             self.adding = AddStrip(self._session)
             self.adding.finished.connect(self._stop_adding)
-            self._layout.insertWidget(1, self.adding)
+            self._layout.insertWidget(3, self.adding)
             for first, second in pairwise([self.view, *self.adding.controls]):
                 QWidget.setTabOrder(first, second)
         self.adding.show()
@@ -64,9 +74,16 @@ class RosterPane(Surface):
         self.view.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if self.view.is_own(event.mimeData()):
+        if self.view.takes(event.mimeData()):
             event.acceptProposedAction()
 
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        _, drop, _ = self.view.drop_of(event, outside=True)
+        announce_drop(self, event, drop.label if drop else "")
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        withdraw_drop(self)
+
     def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
-        self.view.drop_at(Spot(None))
+        withdraw_drop(self)
+        self.view.finish_drop(event, outside=True)

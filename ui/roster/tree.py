@@ -10,11 +10,13 @@ from tracker.model.records import Who
 from tracker.scene.field_text import spell_value
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import counted, fold
+from ui.context.faces import face_of
+from ui.widgets.avatar import Face
 
-Kind = Literal["team", "group", "combatant"]
+Kind = Literal["team", "group", "dead", "combatant"]
 Key = tuple[str | None, ...] | Who
-"""(team,), (team, group) or a combatant's id: what a row stays through every step."""
-Shape = tuple[tuple[str | None, ...], tuple[tuple[Who, str | None, str | None], ...]]
+"""(team,), (team, group), (team, None) for its dead, or a combatant's id: what a row stays through every step."""
+Shape = tuple[tuple[str | None, ...], tuple[tuple[Who, str | None, str | None, bool], ...]]
 
 
 @dataclass(eq=False)
@@ -30,8 +32,8 @@ class Node:
     children: "list[Node]" = field(default_factory=list)
 
 
-def shape_of(scene: AnyScene, wanted: str) -> Shape:
-    """All that decides which rows there are. Only those that match `wanted` are kept."""
+def shape_of(scene: AnyScene, wanted: str, glance_at: Callable[[Who], Glance]) -> Shape:
+    """All that decides which rows there are. A filter keeps those that match `wanted`, and does not fold the dead."""
     words = fold(wanted).split()
 
     def matches(*texts: str | None) -> bool:
@@ -39,11 +41,11 @@ def shape_of(scene: AnyScene, wanted: str) -> Shape:
         return all(word in haystack for word in words)
 
     places = tuple(
-        (each.id, each.team, each.group)
+        (each.id, each.team, each.group, not words and glance_at(each.id).status == "dead")
         for each in scene
         if not words or matches(each.name, each.alias, each.team, each.group, *(c.text for c in each.conditions))
     )
-    manned = {team for _, team, _ in places}
+    manned = {team for _, team, _, _ in places}
     return tuple(team.name for team in scene.frame.teams if not words or team.name in manned), places
 
 
@@ -58,14 +60,21 @@ def grow(shape: Shape) -> dict[Key, Node]:
             parent.children.append(nodes[key])
         return nodes[key]
 
-    for who, team, group in places:
+    for who, team, group, dead in sorted(places, key=lambda place: place[3]):
         chain = [nodes[team,]]
-        if group:
+        if dead:
+            chain.append(sprout("dead", (team, None), None, chain[-1]))
+        elif group:
             chain.append(sprout("group", (team, group), group, chain[-1]))
         chain.append(sprout("combatant", who, group, chain[-1]))
         for node in chain:
             node.ids.append(who)
-    return nodes
+    return {key: nodes[key] for key in (*((team,) for team in teams), *_keys_in_roster_order(nodes, shape))}
+
+
+def _keys_in_roster_order(nodes: dict[Key, Node], shape: Shape) -> Iterator[Key]:
+    for who, _, _, _ in shape[1]:
+        yield from (node.key for node in (nodes[who].parent, nodes[who]) if node)
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,7 @@ class RosterRow:
     values: tuple[Any, ...] = ()
     texts: tuple[str, ...] = ()
     """One of each for every column of the rule set."""
+    face: Face | None = None
 
     def described(self) -> Iterator[str]:
         yield self.name
@@ -92,7 +102,7 @@ class RosterRow:
 HIDDEN = Chip("hidden", "", "muted", "Hidden from the players")
 
 
-def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance) -> RosterRow:
+def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: Chip | None) -> RosterRow:
     rules, each = scene.rules, scene[who]
     chips = [HIDDEN] if each.hidden else []
     for label in each.conditions:
@@ -108,12 +118,22 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance) -> Ros
         else spell_value(rules.fields[column.field], value, scene)
         for column, value in zip(rules.columns, values, strict=True)
     )
-    return RosterRow(each.name, color, "", glance.health, glance.status, glance.acted, tuple(chips), values, texts)
+    note, face = glance.note, face_of(scene, who)
+    if mark and mark.icon:
+        chips.insert(0, mark)
+    elif mark:
+        note = mark.text
+    return RosterRow(
+        each.name, color, note, glance.health, glance.status, glance.acted, tuple(chips), values, texts, face
+    )
 
 
-def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], Glance]) -> RosterRow:
+def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], Glance], mark: Chip | None) -> RosterRow:
+    """`mark` is the panel's for a combatant. Without an icon it is plain words."""
     if node.kind == "combatant":
-        return _combatant_row(scene, node.ids[0], color, glance_at(node.ids[0]))
+        return _combatant_row(scene, node.ids[0], color, glance_at(node.ids[0]), mark)
+    if node.kind == "dead":
+        return RosterRow(f"{len(node.ids)} dead", color)
     glances = list(map(glance_at, node.ids))
     statuses = sorted(Counter(glance.status for glance in glances).items(), key=lambda pair: pair[0] != "up")
     healths = [glance.health for glance in glances if glance.health]

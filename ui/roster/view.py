@@ -1,16 +1,25 @@
 """The roster's tree: painting, folding, selecting, picking and editing. `dragging.py` adds drag and drop."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QStyleOptionViewItem, QTreeView
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QApplication,
+    QHeaderView,
+    QStyleOptionViewItem,
+    QTreeView,
+    QWidget,
+)
 
+from tracker.commands.history import Undo
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.roster.delegate import CellDelegate
-from ui.roster.model import Index, RosterModel
-from ui.roster.painter import WIDTHS, on_fold_mark, paint_row
+from ui.roster.model import ROOT, Index, RosterModel
+from ui.roster.painter import WIDTHS, name_left, on_fold_mark, paint_refused, paint_row
 from ui.roster.tree import Key, Node
 from ui.style import theme
 from ui.widgets import paint_box
@@ -31,7 +40,11 @@ class RosterTree(QTreeView):
         self.roster = RosterModel(session)
         self.roster.setParent(self)
         self.setModel(self.roster)
-        self._folded: set[Key] = set()
+        self.before_pick: Callable[[], Callable[[], None]] = lambda: lambda: None
+        self._unpick: Callable[[], None] | None = None
+        self._open: dict[Key, bool] = {}
+        self._current: Key | None = None
+        self._state_before = QAbstractItemView.State.NoState
         self._ringed: frozenset[Who] = frozenset()
         self._selected: set[Key] = set()
         self._picking: tuple[Who, ...] = ()
@@ -41,7 +54,10 @@ class RosterTree(QTreeView):
         self._unfold()
         self.collapsed.connect(self._note_fold)
         self.expanded.connect(self._note_fold)
+        self.roster.reshaping.connect(self._hold_still)
         self.roster.reshaped.connect(self._unfold)
+        self.roster.joined.connect(self._show_newcomers)
+        self.roster.refused_changed.connect(self.viewport().update)
         session.selection_changed.connect(self._follow_selection)
 
     def _set_up(self) -> None:
@@ -68,15 +84,41 @@ class RosterTree(QTreeView):
 
     # Folds
 
+    def _is_open(self, node: Node) -> bool:
+        return self._open.get(node.key, node.kind != "dead")
+
     def _note_fold(self, index: QModelIndex) -> None:
         if node := self.roster.node(index):
-            (self._folded.discard if self.isExpanded(index) else self._folded.add)(node.key)
+            self._open[node.key] = self.isExpanded(index)
+
+    def _hold_still(self) -> None:
+        """At any removal Qt forgets that a cell is open, and at that of the current row it scrolls to another."""
+        self._state_before = self.state()
+        node = self.roster.node(self.currentIndex())
+        self._current = node.key if node else None
+        self.setAutoScroll(False)
 
     def _unfold(self) -> None:
+        if self._current is not None and self.roster.node_for(self._current) is None:
+            self.selectionModel().setCurrentIndex(ROOT, _SELECT.NoUpdate)
+        else:
+            self.setState(self._state_before)
+        self.setAutoScroll(True)
         for node in self.roster.nodes():
             if node.kind != "combatant":
-                self.setExpanded(self.roster.index_of(node.key), node.key not in self._folded)
+                self.setExpanded(self.roster.index_of(node.key), self._is_open(node))
         self._note_selection()
+
+    def _show_newcomers(self, ids: Sequence[Who]) -> None:
+        """Not while the GM types in a cell or drags, and without opening a fold."""
+        if self.state() != QAbstractItemView.State.NoState:
+            return
+        for who in (ids[-1], ids[0]):
+            shown = node = self.roster.node_for(who)
+            while node and (node := node.parent):
+                shown = shown if self._is_open(node) else node
+            if shown:
+                self.scrollTo(self.roster.index_of(shown.key))
 
     # Selection
 
@@ -120,10 +162,11 @@ class RosterTree(QTreeView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._finish_pick()
+        self._unpick = None
         index = self.indexAt(event.position().toPoint())
         node = self.roster.node(index)
-        if node and on_fold_mark(node, event.position().x()):
-            self.setExpanded(index, not self.isExpanded(index))
+        if node and on_fold_mark(node, event.position().x()) and event.button() == Qt.MouseButton.LeftButton:
+            self.setExpanded(index.siblingAtColumn(0), not self._is_open(node))
         else:
             super().mousePressEvent(event)
 
@@ -139,15 +182,34 @@ class RosterTree(QTreeView):
                 # It may be half of the double click that edits a number.
                 self._pick_timer.start()
             else:
-                self._finish_pick()
+                self._pick_for_now()
+
+    def _pick_for_now(self) -> None:
+        """A click on a name picks at once, since play cannot wait. A double click, which renames, takes that back."""
+        put_back, before = self.before_pick(), self.session.fight
+        self._finish_pick()
+        after = self.session.fight
+
+        def unpick() -> None:
+            if self.session.fight is after:
+                if after is not before:
+                    self.session.do(Undo())
+                put_back()
+
+        self._unpick = unpick
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._picking = ()
         node = self.roster.node(self.indexAt(event.position().toPoint()))
         if node and on_fold_mark(node, event.position().x()):
             self.mousePressEvent(event)
-        else:
-            super().mouseDoubleClickEvent(event)
+            return
+        unpick, self._unpick = self._unpick, None
+        if unpick and node:
+            unpick()
+            self.select([node.key])
+            self.setFocus()
+        super().mouseDoubleClickEvent(event)
 
     def _finish_pick(self) -> None:
         ids, self._picking = tuple(who for who in self._picking if who in self.session.scene), ()
@@ -160,6 +222,8 @@ class RosterTree(QTreeView):
         node = self.roster.node(index)
         if event.modifiers() & _CHORD or self.state() == QAbstractItemView.State.EditingState:
             super().keyPressEvent(event)
+        elif key == Qt.Key.Key_Escape and self.roster.refused:
+            self.roster.take_back(list(self.roster.refused))
         elif key == Qt.Key.Key_Space:
             if node and not self._selected:
                 self.select([node.key])
@@ -184,6 +248,12 @@ class RosterTree(QTreeView):
     def _commit(self, key: Key, column: int, text: str, stay: bool) -> None:
         if not self.roster.setData(self.roster.index_of(key, column), text) and stay:
             self.start_typing(key, column, text)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        node = self.roster.node(self.currentIndex())
+        if node and hint == QAbstractItemDelegate.EndEditHint.RevertModelCache:
+            self.roster.take_back([(node.key, self.currentIndex().column())])
+        super().closeEditor(editor, hint)
 
     def start_typing(self, key: Key, column: int, text: str) -> None:
         """Open a cell with `text` already typed."""
@@ -212,7 +282,10 @@ class RosterTree(QTreeView):
         )
         if fill or edge:
             paint_box(painter, cells[0].united(cells[-1]).adjusted(1, 1, -1, -1), 7, fill, edge)
-        paint_row(painter, cells, self.roster.columns, node, self.roster.row(node), node.key in self._folded)
+        paint_row(painter, cells, self.roster.columns, node, self.roster.row(node), not self._is_open(node))
+        for (key, column), (text, _) in self.roster.refused.items():
+            if key == node.key:
+                paint_refused(painter, cells[column].adjusted(0 if column else name_left(node) - 6, 0, 0, 0), text)
         if self.hasFocus() and self.roster.node(current := self.currentIndex()) is node:
             focus = cells[current.column()] if node.kind == "combatant" else cells[0].united(cells[-1])
             paint_box(painter, focus.adjusted(2, 2, -2, -2), 6, None, t.outline, dashed=True)

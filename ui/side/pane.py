@@ -72,7 +72,7 @@ class SidePane(QWidget):
     def _tab(self, name: str) -> QWidget:
         if name not in self.built:
             self.built[name] = self._build(name)
-            self._holders[name].addWidget(scrolled(self.built[name]) if name == "Sheet" else self.built[name])
+            self._holders[name].addWidget(self.built[name])
         return self.built[name]
 
     def _build(self, name: str) -> QWidget:

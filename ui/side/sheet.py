@@ -1,95 +1,79 @@
-"""All of one combatant, field by field. With several selected, a change goes to each."""
+"""All of one combatant, with what matters in play first. With several selected, a change goes to each."""
 
 from functools import partial
+from typing import Any, NamedTuple
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from tracker.commands.roster import EndCondition, Set, title_names
-from tracker.commands.roster import GiveCondition as Condition
-from tracker.model.fields import Field, fields_of, value_of
+from tracker.commands.roster import Set, title_names
+from tracker.library.typed_fields import typed_edits
+from tracker.model.fields import Field, value_of
 from tracker.model.records import Who, to_plain
-from tracker.scene.field_text import read_cell
+from tracker.ruleset.field_order import main_fields, play_fields
+from tracker.scene.field_text import value_in_words
 from tracker.text.refusal import Refusal
+from ui.context.faces import face_of
 from ui.context.session import Session
-from ui.forms.command_form import FieldGrid
-from ui.forms.field_editors import Editor, NotesEditor, editor_for
+from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
+from ui.forms.number_prompt import ask_for_number
 from ui.panels.base import Panel
+from ui.side.conditions import Conditions
+from ui.side.sheet_grid import SheetGrid
 from ui.style import theme
-from ui.widgets import Avatar, Button, FlowLayout, Label, clear_layout, column, row
-from ui.widgets.entry import TextBox
+from ui.widgets import Avatar, Button, Label, column, row
 
-_LAST = ("team", "group", "alias", "hidden", "notes")
+_MOST_REASONS = 3
 
 
-class Conditions(QWidget):
-    """Each condition as a button that ends it, and a row that adds one."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self._session = session
-        self._shown: list[tuple[str, int | None]] = []
-        self._flow = FlowLayout()
-        self.text, self.rounds = TextBox("New condition", "New condition"), TextBox("Rounds that it lasts", "Rounds")
-        self.rounds.setFixedWidth(78)
-        for entry in (self.text, self.rounds):
-            entry.returnPressed.connect(self._add)
-        self.setLayout(column(self._flow, row(self.text, self.rounds, gap=6), gap=4))
-        self.rounds.setVisible(session.rules.round(session.scene.table) is not None)
-
-    def refresh(self) -> None:
-        scene = self._session.scene
-        wanted = list({c.text: c.rounds for who in self._session.selection for c in scene[who].conditions}.items())
-        if wanted != self._shown:
-            self._shown = wanted
-            clear_layout(self._flow)
-            for text, rounds in wanted:
-                button = Button(f"{text} ({rounds})" if rounds else text, icon="close")
-                button.setAccessibleName(f"End {text}")
-                button.clicked.connect(partial(self._end, text))
-                self._flow.addWidget(button)
-
-    def _end(self, text: str, _checked: bool = False) -> None:
-        self._session.do(EndCondition(self._session.selection, text))
-
-    def _add(self) -> None:
-        session = self._session
-        try:
-            text, rounds = (
-                read_cell(fields_of(Condition)[name], entry.text(), session.scene)
-                for name, entry in (("text", self.text), ("rounds", self.rounds))
-            )
-        except Refusal as refusal:
-            session.refused.emit(refusal, None)
-            return
-        if session.do(Condition(session.selection, text, rounds)):
-            self.text.clear()
-            self.rounds.clear()
+class _Refused(NamedTuple):
+    text: str | None
+    """None for a control that is not typed in."""
+    reason: str
 
 
 class SheetView(QWidget):
+    """Refused text stays, with its reason, until it is mended or taken back: also while someone else is shown."""
+
     def __init__(self, session: Session, panel: Panel) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._panel = session, panel
         self._editing: tuple[Who, ...] = ()
+        self._refused: dict[tuple[tuple[Who, ...], str], _Refused] = {}
         self.avatar, self.heading = Avatar(), Label(role="title")
         self.conditions = Conditions(session)
-        self.grid = FieldGrid()
+        self.offer = Button("", icon="star")
+        self.offer.clicked.connect(self._take_offer)
+        self.grid = SheetGrid(self.conditions)
+        self.grid.discard.clicked.connect(self._take_back)
         self.editors: dict[str, Editor] = {}
-        fields = (field for field in session.rules.fields.values() if field.settable)
-        # What changes most in a fight comes first.
-        first = ("name", *(each.field for each in session.rules.columns if each.style == "health"), "max_hp")
-        for field in sorted(fields, key=lambda field: (field.name not in first, field.name in _LAST)):
-            plain = NotesEditor if field.name == "notes" else editor_for
-            editor = self.editors[field.name] = panel.editor(field) or plain(session, field)
-            editor.committed.connect(partial(self._commit, field))
-            self.grid.add(editor)
+        rules = session.rules
+        self.grid.add_section(self._new_editors(play_fields(rules)))
+        self.grid.add_section(self._new_editors([rules.fields["name"], *main_fields(rules)]))
+        rest = [field for field in rules.fields.values() if field.settable]
+        self.grid.add_folded(self._new_editors(sorted(rest, key=lambda field: field.kind == "flag")))
         self._body = QWidget()
-        self._body.setLayout(column(row(self.avatar, self.heading, None), self.conditions, self.grid))
-        self._hint = Label("Choose someone in the roster to see and edit all of them.", "muted", wrap=True)
-        self.setLayout(column(self._hint, self._body, None, margin=(0, 6, 4, 0)))
+        self._body.setLayout(column(row(self.avatar, self.heading, None), self.offer, self.grid))
+        self._hint = QWidget()
+        hint = Label("Choose someone in the roster to see and edit their sheet.", "muted", wrap=True)
+        self._hint.setLayout(column(hint, None))
+        self.setLayout(column(self._hint, self._body, margin=(0, 6, 0, 0)))
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
+
+    def _new_editors(self, fields: list[Field]) -> list[Editor]:
+        """For those of the fields that have none yet."""
+        made = []
+        for field in fields:
+            if field.name not in self.editors:
+                plain = NotesEditor if field.name == "notes" else editor_for
+                editor = self.editors[field.name] = self._panel.editor(field) or plain(self._session, field)
+                editor.committed.connect(partial(self._commit, field))
+                made.append(editor)
+        return made
+
+    # Showing
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -97,32 +81,127 @@ class SheetView(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
+        if self._session.selection != self._editing:
+            self._leave()
         scene, chosen = self._session.scene, self._session.selection
+        same, self._editing = chosen == self._editing, chosen
+        self._refused = {key: each for key, each in self._refused.items() if any(who in scene for who in key[0])}
         self._hint.setVisible(not chosen)
         self._body.setVisible(bool(chosen))
-        same, self._editing = chosen == self._editing, chosen
         if not chosen:
             return
         first = scene[chosen[0]]
-        self.avatar.set_avatar(first.name, theme.team_color(scene.team_colors()[first.team]))
-        self.heading.setText(title_names(scene, chosen))
+        self.avatar.set_avatar(first.name, theme.team_color(scene.team_colors()[first.team]), face_of(scene, first.id))
+        self.avatar.setVisible(len(chosen) == 1)
+        count = f"{len(chosen)} selected: " if len(chosen) > 1 else ""
+        self.heading.setText(count + title_names(scene, chosen))
         self.conditions.refresh()
-        self.editors["name"].setEnabled(len(chosen) == 1)
-        if not same:
-            self.grid.show_refusal(None)
-        for name, editor in self.editors.items():
+        for editor in self.editors.values():
             if not (same and editor.is_dirty()):
-                editor.set_value(value_of(first, name))
+                self._fill(editor)
+        self._show_offer()
+        self._show_refusals()
 
-    def _commit(self, field: Field) -> None:
-        editor, scene = self.editors[field.name], self._session.scene
-        who = tuple(each for each in self._editing if each in scene)
+    def _leave(self) -> None:
+        """What is half typed belongs to those who were selected."""
+        for name, editor in self.editors.items():
+            refused = self._refused.get((self._editing, name))
+            if editor.is_dirty() and not (refused and refused.text == editor.typed_text()):
+                self._commit(editor.field, may_ask=False)
+
+    def _fill(self, editor: Editor) -> None:
+        name, scene = editor.field.name, self._session.scene
+        first, *others = (value_of(scene[who], name) for who in self._editing)
+        mixed = any(other != first for other in others)
+        editor.setEnabled(not (mixed and (name == "name" or not editor.can_be_mixed)))
+        self.grid.labels[name].setText(editor.field.label + " (mixed)" * (mixed and not editor.can_be_mixed))
+        if mixed:
+            editor.show_mixed()
+        else:
+            editor.set_value(first)
+        refused = self._refused.get((self._editing, name))
+        if refused and refused.text is not None:
+            editor.show_typed(refused.text)
+
+    def _show_refusals(self) -> None:
+        scene, sentences = self._session.scene, []
+        for (ids, name), refused in reversed(self._refused.items()):
+            whose = "" if ids == self._editing else f" of {title_names(scene, self._present(ids))}"
+            sentences.append(f"Not saved: {scene.rules.fields[name].label}{whose}. {refused.reason}")
+        more = len(sentences) - _MOST_REASONS
+        self.grid.show_refusals([*sentences[:_MOST_REASONS], *[f"And {more} more."] * (more > 0)])
+        for name, editor in self.editors.items():
+            editor.mark_refused((self._editing, name) in self._refused)
+
+    def _offered(self) -> dict[str, Any]:
+        scene = self._session.scene
+        return self._session.rules.likely_fields(scene.sheet(self._editing[0])) if len(self._editing) == 1 else {}
+
+    def _show_offer(self) -> None:
+        scene, offered = self._session.scene, self._offered()
+        fields = {name: scene.rules.fields[name] for name in offered}
+        parts = (f"{value_in_words(field, offered[name], scene)} for {field.label}" for name, field in fields.items())
+        self.offer.setText(f"Use {', '.join(parts)}")
+        self.offer.setVisible(bool(offered))
+
+    # Changing
+
+    def _present(self, ids: tuple[Who, ...]) -> tuple[Who, ...]:
+        return tuple(who for who in ids if who in self._session.scene)
+
+    def _take_offer(self) -> None:
+        self._session.do(Set(self._editing, to_plain(self._offered())))
+
+    def _commit(self, field: Field, may_ask: bool = True) -> None:
+        editor, scene, key = self.editors[field.name], self._session.scene, (self._editing, field.name)
+        ids, text = self._present(self._editing), editor.typed_text()
+        if not ids:
+            return
+        before = self._refused.pop(key, None)
         try:
-            value = editor.value()
-            changes = any(value_of(scene[each], field.name) != value for each in who)
-            refusal = self._session.attempt(Set(who, {field.name: to_plain(value)})) if changes else None
+            if type(editor) is TextEditor and text is not None:
+                edits = typed_edits(field, text, scene)
+            else:
+                edits = {field.name: to_plain(editor.value())}
+            # From here on it is not half typed, so that the step's own refresh does not commit it again.
+            editor.mark_clean()
+            changes = any(to_plain(value_of(scene[who], name)) != edits[name] for who in ids for name in edits)
+            refusal = self._session.attempt(Set(ids, edits)) if changes else None
         except Refusal as error:
             refusal = error
-        self.grid.show_refusal(refusal, field.name)
-        if who and not (refusal and editor.is_dirty()):
-            editor.set_value(value_of(self._session.scene[who[0]], field.name))
+            if may_ask and text and not (before and before.text == text and not editor.hasFocus()):
+                ask_for_number(self._session, field, text, editor, partial(self._complete, key))
+        if refusal:
+            self._refused[key] = _Refused(text, refusal.message)
+            # The reason takes some of the room, which may push the box out of sight.
+            QTimer.singleShot(0, self, partial(self.grid.reveal, editor))
+        if self._editing == key[0] == self._session.selection:
+            self._fill(editor)
+            self._show_refusals()
+            editor.select_text()
+
+    def _complete(self, key: tuple[tuple[Who, ...], str], text: str) -> None:
+        """The GM has given the number that the refused text lacked."""
+        ids, field = self._present(key[0]), self._session.rules.fields[key[1]]
+        self._refused.pop(key, None)
+        if key[0] == self._editing:
+            self.editors[field.name].mark_clean()
+        if ids:
+            self._session.do(Set(ids, typed_edits(field, text, self._session.scene)))
+        self._refresh()
+
+    def _take_back(self) -> None:
+        """What the box with the keyboard holds, or else the last text that was refused."""
+        typing = next((name for name, each in self.editors.items() if each.hasFocus() and each.is_dirty()), None)
+        ids, name = (self._editing, typing) if typing else next(reversed(self._refused))
+        self._refused.pop((ids, name), None)
+        if ids == self._editing:
+            self._fill(self.editors[name])
+        self._show_refusals()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        typing = any(editor.hasFocus() and editor.is_dirty() for editor in self.editors.values())
+        if event.key() == Qt.Key.Key_Escape and (typing or self._refused):
+            self._take_back()
+        else:
+            super().keyPressEvent(event)

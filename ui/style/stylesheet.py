@@ -44,7 +44,7 @@ QLineEdit:focus, QAbstractSpinBox:focus, QComboBox:focus, QPlainTextEdit:focus, 
     border: 2px solid $accent_text; padding: 4px 7px;
 }
 QLineEdit:disabled, QAbstractSpinBox:disabled, QComboBox:disabled { background: transparent; color: $muted; }
-QLineEdit[invalid="true"] { border-color: $bad; }
+QLineEdit[invalid="true"], QPlainTextEdit[invalid="true"] { border-color: $bad; }
 QAbstractItemView QLineEdit, QAbstractItemView QLineEdit:focus { padding: 0 4px; border-radius: 5px; }
 QTextBrowser, QTextBrowser:focus { background: transparent; border: 1px solid transparent; padding: 0; }
 QTextBrowser:focus { border-color: $outline; }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from ui.style.icons import icon
@@ -19,6 +19,7 @@ class TextBox(QLineEdit):
     def __init__(self, name: str, placeholder: str = "", parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._names: Callable[[], Iterable[str | None]] | None = None
+        self._clicked_into = False
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
 
@@ -49,6 +50,18 @@ class TextBox(QLineEdit):
             self._open_menu()
         else:
             super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """The first click selects all, and so does any click on a number: typing 13 must not make 11 into 1113."""
+        super().mouseReleaseEvent(event)
+        first, self._clicked_into = self._clicked_into, False
+        whole = (first and not self.isModified()) or self.text().strip().lstrip("+-−").isdigit()
+        if whole and event.button() == Qt.MouseButton.LeftButton and not self.hasSelectedText():
+            self.selectAll()
 
     def set_invalid(self, invalid: bool) -> None:
         if bool(self.property("invalid")) != invalid:

@@ -63,7 +63,7 @@ class Keyboard(QObject):
     def play(self, event: QKeyEvent) -> None:
         """Hand a key to the exchange."""
         if (workspace := self._workspace()) and not self._passing:
-            self._pass(partial(workspace.exchange.take_key, self._positions.latin(event)))
+            self._pass(partial(workspace.take_key, self._positions.latin(event)))
 
     def take_unused(self, event: QKeyEvent) -> None:
         """A key that has risen to the window."""
@@ -84,7 +84,7 @@ class Keyboard(QObject):
 
     def return_to_play(self) -> None:
         if workspace := self._workspace():
-            workspace.exchange.focus_entry()
+            workspace.focus_entry()
 
     def _pass(self, send: Callable[[], object]) -> None:
         """The key may well rise to the window once more, and must stop there."""
@@ -179,9 +179,11 @@ class Keyboard(QObject):
         return latin is not event
 
     def _pastes_rosters(self, box: QWidget) -> bool:
-        """Not the sheet's or a form's boxes, nor a dialog's, which are about one value."""
+        """Not the sheet's or a form's boxes, nor a dialog's, which are about one value. The grid pastes itself."""
         workspace = self._workspace()
-        return bool(workspace and self._context.window.isAncestorOf(box) and not workspace.side.isAncestorOf(box))
+        if workspace is None or not self._context.window.isAncestorOf(box):
+            return False
+        return not _within(box, workspace.side, *filter(None, [workspace.grid.pane]))
 
 
 def _within(widget: QWidget, *places: QWidget) -> bool:

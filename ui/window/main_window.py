@@ -121,7 +121,7 @@ class MainWindow(QMainWindow):
 
     def _focus_page(self) -> None:
         if self.workspace:
-            self.workspace.exchange.focus_entry()
+            self.workspace.focus_entry()
         elif self.page:
             self.page.setFocus()
 

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from tracker.commands.history import Redo, Restart, Undo
@@ -13,9 +14,11 @@ from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
+from ui.library.drag import drop_label
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
 from ui.widgets import Surface, column
+from ui.window.grid_switch import GridSwitch
 from ui.window.toolbar import Toolbar
 
 if TYPE_CHECKING:
@@ -26,6 +29,10 @@ _USUAL_WIDTHS = [450, 480, 310]
 
 def _drop_from_library(library: "LibraryMenu", mime: QMimeData, node: Node | None) -> None:
     library.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
+
+
+def _library_drop_label(mime: QMimeData, node: Node | None) -> str:
+    return drop_label(mime, (node.group or node.team) if node else None)
 
 
 class Workspace(QWidget):
@@ -63,19 +70,41 @@ class Workspace(QWidget):
         for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
             place.addWidget(pane)
             pane.show()
-        self.roster.welcomes = library.accepts
+        self.grid = GridSwitch(context, session, self.splitter, self.exchange.focus_entry)
+        self.roster.visitor_label = _library_drop_label
+        self.roster.attack, self.roster.before_pick = self.panel.drop_on_opponent, self.panel.before_pick
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
         self.panel.proposal_changed.connect(self._follow)
         session.changed.connect(self._follow)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
-        menu = RosterMenu(context, session, self.roster_pane)
-        context.actions.offer("encounter", [*self._actions(), *menu.actions(), *self.panel.offered_actions()])
+        menu = RosterMenu(context, session, self.roster_pane, self.grid.close)
+        context.actions.offer(
+            "encounter", [*self._actions(), self.grid.action(), *menu.actions(), *self.panel.offered_actions()]
+        )
         self._follow()
         if len(session.scene):
             self.exchange.focus_entry()
         else:
-            self.roster_pane.start_adding()
+            self.grid.open(by_itself=True)
+
+    def focus_entry(self) -> None:
+        """Put the keyboard where the GM types next."""
+        if self.grid.pane and self.grid.is_open:
+            self.grid.pane.setFocus()
+        else:
+            self.exchange.focus_entry()
+
+    def take_key(self, event: QKeyEvent) -> None:
+        """A play key. It must not act on an exchange that the grid covers."""
+        if not self.grid.is_open:
+            self.exchange.take_key(event)
+
+    def _go_to(self, focus: Callable[[], None]) -> None:
+        if self.grid.is_open:
+            self.grid.toggle()
+        if not self.grid.is_open:
+            focus()
 
     def shut_down(self) -> None:
         self._context.actions.offer("encounter", [])
@@ -87,6 +116,7 @@ class Workspace(QWidget):
 
     def _follow(self) -> None:
         self.roster.ring(self.panel.involved())
+        self.roster.roster.set_marks(self.panel.marks())
         self._context.actions.changed.emit()
 
     def _undo_title(self) -> str:
@@ -142,8 +172,8 @@ class Workspace(QWidget):
             ),
             edit("restart", "Restart the fight", lambda: session.do(Restart()), section=1),
             edit("settings", "Settings: teams and house rules", self._show_settings, keys=("Ctrl+,",), section=2),
-            view("go-roster", "Go to the roster", self.roster.setFocus, keys=("Ctrl+1",)),
-            view("go-exchange", "Go to the exchange", exchange.focus_entry, keys=("Ctrl+2",)),
+            view("go-roster", "Go to the roster", partial(self._go_to, self.roster.setFocus), keys=("Ctrl+1",)),
+            view("go-exchange", "Go to the exchange", partial(self._go_to, exchange.focus_entry), keys=("Ctrl+2",)),
             *(
                 view(f"tab-{name}", name, partial(self._show_tab, name), keys=(f"Ctrl+{number}",), section=1)
                 for number, name in enumerate(TABS, 3)
@@ -151,9 +181,9 @@ class Workspace(QWidget):
             *(
                 Action(
                     f"form-{each.verb}",
-                    f"{each.verb}…",
+                    f"{session.rules.verb_title(each.verb)}…",
                     partial(show_form, self._context, each.verb),
-                    "Fight/Any verb",
+                    "Fight/Any action",
                     section=99,
                 )
                 for each in session.rules.commands

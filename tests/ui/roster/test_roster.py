@@ -43,7 +43,8 @@ def test_the_model_passes_qts_tester_through_any_run_of_commands(qtmodeltester, 
 )
 def test_each_drop_is_one_undo_step(gm, dragged, target, height, result):
     before = gm.start("qags", CAST).rows()
-    gm.drag_to_row(dragged, target, height)
+    # Onto an opponent, only Shift changes sides.
+    gm.drag_to_row(dragged, target, height, Qt.KeyboardModifier.ShiftModifier)
     assert gm.rows() == result
     gm.key("Ctrl+Z")
     assert gm.rows() == before
@@ -138,8 +139,8 @@ def test_the_filter_narrows_the_roster(gm):
 
 
 def test_adding_is_a_name_and_enter(gm):
-    gm.start("qags")
-    for typed in ("Dr. No", "3 Thug body=9 team=Gang"):
+    gm.start("qags").key("Ctrl+I")
+    for typed in ("1 Dr. No", "3 Thug body=9 team=Gang"):
         gm.type(typed)
         gm.key("Return")
     assert gm.rows() == [["No team", "Dr. No"], ["Gang", ["Thug", "Thug 1", "Thug 2", "Thug 3"]]]

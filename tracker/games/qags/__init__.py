@@ -1,11 +1,13 @@
 """Combat in QAGS, second edition, by Hex Games."""
 
 from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, ClassVar
 
 from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sheets, views
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
+from tracker.games.qags.words import likely_melee
 from tracker.model.gm_summary import Column, Glance
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
@@ -57,6 +59,12 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         Column("ofn", "On fire", "chip", "fire", "fire"),
     )
     shown_texts = ()
+    main_fields = (
+        *("body", "brain", "nerve", "words", "melee_weapon", "skills", "melee", "hp", "armor"),
+        *("ranged_weapon", "ranged", "yum_yums", "important"),
+    )
+    play_fields = ("yum_yums",)
+    player_defaults = MappingProxyType({"important": True})
     example_line = "shoot Eli Sal"
     odds_module = "tracker.games.qags.odds"
     tactics_module = "tracker.games.qags.tactics"
@@ -96,6 +104,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
 
     def reroll_offer(self, scene: QagsScene, who: Who) -> RerollOffer:
         return RerollOffer("Yum Yum", care.YumYums((who,), -1))
+
+    def likely_fields(self, sheet: Sheet) -> dict[str, Any]:
+        return {"melee": rating} if (rating := likely_melee(sheet)) else {}
 
     def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:
         sheet = scene.sheet(who)

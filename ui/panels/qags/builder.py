@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from tracker.games.qags.weapons import FIRE, PRESETS, SIZES, TRAITS, UNARMED, Weapon
 from tracker.library.file import own_presets
 from tracker.model.fields import Field
-from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 from ui.context.session import Session
@@ -70,11 +68,11 @@ def fill_weapon_menu(menu: QMenu, now: Weapon, choose: Callable[[Weapon], None])
 class _WithButton(TextEditor):
     """A box with a button beside it, and room below."""
 
-    def __init__(self, session: Session, field: Field, icon: str, purpose: str) -> None:
-        self.button = Button(role="quiet", icon=icon)
+    def __init__(self, session: Session, field: Field, text: str, purpose: str) -> None:
+        self.button = Button(text, role="quiet", icon=None if text else "chevron-down")
         self.button.setAccessibleName(f"{purpose}: {field.label}")
         self.button.setToolTip(purpose)
-        self.button.setFixedWidth(28)
+        self.button.setFixedWidth(self.button.sizeHint().width() if text else 24)
         super().__init__(session, field)
 
     def _hold(self, control: QWidget) -> None:
@@ -87,7 +85,7 @@ class WeaponBuilder(_WithButton):
     """The weapon as text with its sum below, and at a press the size and traits to build it from."""
 
     def __init__(self, session: Session, field: Field) -> None:
-        super().__init__(session, field, "gear", "Build the weapon")
+        super().__init__(session, field, "Build", "Build the weapon")
         self.sum = Label(role="muted", wrap=True)
         self.preset, self.size_choice = Choices(f"Preset of {field.label}"), Choices(f"Size of {field.label}")
         self.size_choice.offer([("No size", None), *((_worth(size, bonus), size) for size, bonus in SIZES.items())])
@@ -96,6 +94,7 @@ class WeaponBuilder(_WithButton):
         self.parts.setLayout(column(self.preset, self.size_choice, *self.traits.values(), gap=3))
         self.parts.hide()
         self.rows.addWidget(self.sum)
+        self.sum.hide()
         self.rows.addWidget(self.parts)
         self.button.setCheckable(True)
         self.button.toggled.connect(self._unfold)
@@ -107,12 +106,6 @@ class WeaponBuilder(_WithButton):
             box.setMinimumWidth(60)
             box.clicked.connect(partial(self._trait_clicked, trait))
 
-    def value(self) -> Weapon:
-        try:
-            return read_weapon(self.entry.text())
-        except Refusal as refusal:
-            raise Refusal(refusal.message, self.field.name) from None
-
     def _unfold(self, unfolded: bool) -> None:
         if unfolded:
             self.preset.offer([("Preset…", None), *((text, str(weapon)) for text, weapon in _every_preset())])
@@ -122,9 +115,10 @@ class WeaponBuilder(_WithButton):
         try:
             weapon = self.value()
         except Refusal:
-            self.sum.setText("…")
+            self.sum.hide()
             return
         self.sum.setText(weapon.sum)
+        self.sum.setVisible(len(weapon.heft.terms) > 1 or weapon.fire)
         self.size_choice.choose(weapon.size)
         for trait, box in self.traits.items():
             box.setChecked(weapon.has(trait))
@@ -152,12 +146,8 @@ class ArmorEditor(_WithButton):
     """A number, or one of the GM's own presets."""
 
     def __init__(self, session: Session, field: Field) -> None:
-        super().__init__(session, field, "chevron-down", "Choose one of your presets")
+        super().__init__(session, field, "", "Choose one of your presets")
         self.button.clicked.connect(self.open_menu)
-
-    def value(self) -> Any:
-        own = {fold(name): text for name, text in own_presets("qags", "armor").items()}
-        return read_cell(self.field, own.get(fold(self.entry.text()), self.entry.text()), self.session.scene)
 
     def open_menu(self) -> QMenu:
         return menu_under(self.entry, self._fill)

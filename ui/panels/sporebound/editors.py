@@ -9,33 +9,30 @@ from tracker.games.sporebound.germs import EFFECTS, FACES, Germ
 from tracker.games.sporebound.hands import Cards
 from tracker.model.cards import SUIT_NAMES, SUIT_SIGNS, SUITS, Card
 from tracker.model.fields import Field
+from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 from ui.context.session import Session
-from ui.forms.field_editors import Choices, Editor
+from ui.forms.field_editors import Choices, Editor, TextEditor
 from ui.panels.sporebound.controls import Hand
 from ui.widgets import Button, Label, clear_layout, column, plain_tip, row
 from ui.widgets.entry import TextBox
 
 
-class HandEditor(Editor):
+class HandEditor(TextEditor):
     """Cards are typed, with spaces or commas between them, and drawn below. A click takes one out."""
 
     def __init__(self, session: Session, field: Field) -> None:
-        super().__init__(session, field)
-        self.entry = TextBox(field.label, "Not tracked" if field.optional else "None")
-        self.entry.editingFinished.connect(self._finish)
-        self.entry.returnPressed.connect(self.submitted)
         self.hand = Hand(f"{field.label}: click a card to take it out", 32)
+        super().__init__(session, field)
+        self.entry.setPlaceholderText("Not tracked; e.g. AH 5S KD" if field.optional else "None")
         self.hand.setToolTip("Click a card to take it out.")
         self.hand.picked.connect(self._take_out)
         self._cards: Cards = ()
-        self.setLayout(column(self.entry, self.hand, gap=2))
-        self.setFocusProxy(self.entry)
 
-    def _finish(self) -> None:
-        if self.entry.isModified():
-            self.committed.emit()
+    def _hold(self, control: QWidget) -> None:
+        self.setLayout(column(control, self.hand, gap=2))
+        self.setFocusProxy(control)
 
     def _take_out(self, card: Card) -> None:
         cards = list(self._cards)
@@ -43,25 +40,11 @@ class HandEditor(Editor):
         self.set_value(tuple(cards))
         self.committed.emit()
 
-    def value(self) -> Any:
-        try:
-            cards = tuple(Card.parse(word) for word in self.entry.text().replace(",", " ").split())
-        except Refusal as refusal:
-            raise Refusal(refusal.message, self.field.name) from None
-        return None if self.field.optional and not cards else self.field.load(cards)
-
     def set_value(self, value: Any) -> None:
         self._cards = tuple(value or ())
-        self.entry.setText(" ".join(self._cards))
-        self.entry.setCursorPosition(0)
+        super().set_value(self._cards or None)
         self.hand.show_cards(self._cards)
         self.hand.setVisible(bool(self._cards))
-
-    def is_blank(self) -> bool:
-        return not self.entry.text().strip()
-
-    def is_dirty(self) -> bool:
-        return self.entry.isModified()
 
 
 class GermsEditor(Editor):
@@ -72,7 +55,7 @@ class GermsEditor(Editor):
         self.setToolTip("")
         self._germs: tuple[Germ, ...] = ()
         self._rows = column(gap=2)
-        self.name = TextBox("Name of a new Germ", "New Germ")
+        self.name = TextBox("Name of a new Germ", "e.g. Spines (Hearts, attack)")
         self.card = Choices("Its suit or face card")
         suits = [(f"{SUIT_SIGNS[suit]} {SUIT_NAMES[suit]}", suit) for suit in SUITS]
         self.card.offer(suits + [(f"Royal {rank}", rank) for rank in FACES])
@@ -91,9 +74,22 @@ class GermsEditor(Editor):
         self.card.currentIndexChanged.connect(self._unfold)
         self._unfold()
 
+    def _is_whole(self) -> bool:
+        """Whether the box holds more than a name."""
+        if ":" in self.name.text() or "(" in self.name.text():
+            return True
+        try:
+            Germ.parse(self.name.text())
+        except Refusal:
+            return False
+        return True
+
     def _unfold(self) -> None:
         self._makings.setVisible(bool(self.name.text()))
-        self.amount.setVisible(self.card.currentData() in FACES)
+        self.name.set_invalid(False)
+        for control in (self.card, self.effect):
+            control.setVisible(not self._is_whole())
+        self.amount.setVisible(self.card.currentData() in FACES and not self._is_whole())
         self.error.hide()
 
     def _learn(self) -> None:
@@ -102,15 +98,20 @@ class GermsEditor(Editor):
         amount = self.amount.text().strip() if self.card.currentData() in FACES else ""
         parts = (self.name.text(), self.card.currentData(), self.effect.currentData(), amount)
         try:
-            germ = Germ.parse(":".join(filter(None, parts)))
+            learned = self.field.load(
+                read_cell(self.field, self.name.text(), self.session.scene)
+                if self._is_whole()
+                else [Germ.parse(":".join(filter(None, parts)))]
+            )
         except Refusal as refusal:
             self.error.setText(refusal.message)
             self.error.show()
+            self.name.set_invalid(True)
             return
         self.name.setFocus()
         self.name.clear()
         self.amount.clear()
-        self.set_value((*(each for each in self._germs if fold(each.name) != fold(germ.name)), germ))
+        self.set_value(tuple({fold(germ.name): germ for germ in (*self._germs, *learned)}.values()))
         self.committed.emit()
 
     def _unlearn(self, germ: Germ, _checked: bool = False) -> None:

@@ -1,0 +1,36 @@
+"""Many edits of the roster as one step: a paste into the grid, or a fill."""
+
+from typing import Any
+
+from tracker.commands.roster import Add, Set
+from tracker.model.records import Record, Who
+from tracker.scene.command import Command, perform
+from tracker.scene.scene import AnyScene
+
+
+class RowEdit(Record, frozen=True):
+    """Plain fields for some combatants, or without `who` for a newcomer."""
+
+    fields: dict[str, Any]
+    who: tuple[Who, ...] = ()
+    count: int | None = None
+
+    def command(self) -> Add | Set:
+        if self.who:
+            return Set(self.who, self.fields)
+        return Add(self.fields["name"], self.count, {key: self.fields[key] for key in self.fields if key != "name"})
+
+
+class EditRows(Command, frozen=True):
+    """No line spells it, so a file could not keep it as pending: give it only edits that ask nothing."""
+
+    verb = "edit-rows"
+    edits: tuple[RowEdit, ...]
+    caption: str
+
+    def run(self, scene: AnyScene) -> None:
+        for edit in self.edits:
+            perform(edit.command(), scene)
+
+    def title(self, scene: AnyScene) -> str:
+        return self.caption

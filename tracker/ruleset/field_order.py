@@ -1,0 +1,25 @@
+"""Which of a game's fields the grid and the sheet show, and in what order."""
+
+from tracker.model.fields import Field
+from tracker.ruleset.definition import AnyRuleSet
+
+_MOST_GUESSED = 12
+
+
+def _settable(rules: AnyRuleSet, names: list[str]) -> list[Field]:
+    known = rules.fields
+    return [known[name] for name in dict.fromkeys(names) if name in known and known[name].settable]
+
+
+def main_fields(rules: AnyRuleSet) -> list[Field]:
+    """What sets up a combatant. Without the game's own list: the sheet's first fields that outlast a fight."""
+    if rules.main_fields:
+        return _settable(rules, list(rules.main_fields))
+    own = _settable(rules, [*(each.field for each in rules.columns), *rules.sheet.__struct_fields__])
+    return [field for field in own if not field.about.fleeting and field.kind != "who"][:_MOST_GUESSED]
+
+
+def play_fields(rules: AnyRuleSet) -> list[Field]:
+    """What the GM reads and changes during a fight."""
+    shown = [name for each in rules.columns for name in (each.field, f"max_{each.field}")]
+    return _settable(rules, [*shown, *rules.play_fields, "notes", "hidden"])

@@ -1,0 +1,24 @@
+"""A newcomer as it is typed into a name box: `Ann`, `6 Goon`, or `Boss body=14`."""
+
+import re
+
+from tracker.commands.roster import Add
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.scene import AnyScene
+from tracker.syntax import parser
+from tracker.text.refusal import Refusal
+from tracker.text.tokens import quote
+
+_TYPED = re.compile(r"(?:(?P<count>[1-9][0-9]*) ?[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
+
+
+def read_newcomer(text: str, rules: AnyRuleSet, scene: AnyScene) -> Add:
+    """`1 Boss` is just Boss, with no number and no group. Raises `Refusal`."""
+    typed = _TYPED.fullmatch(text.strip())
+    if typed is None or not typed["name"]:
+        raise Refusal("Type a name, or a number and a name, as in 8 Thug.", "name")
+    count = f" count={typed['count']}" if typed["count"] not in (None, "1") else ""
+    name = typed["name"] if re.fullmatch(r'"[^"]+"', typed["name"]) else quote(typed["name"])
+    add = parser.parse(f"add {name}{count}{typed['fields'] or ''}", rules, scene)
+    assert isinstance(add, Add)
+    return add

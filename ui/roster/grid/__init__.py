@@ -1,0 +1,1 @@
+"""The whole roster as a spreadsheet."""

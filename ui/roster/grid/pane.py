@@ -1,0 +1,154 @@
+"""The grid with its heading, its buttons, and the line below that explains a column or a refusal."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
+from ui.context.action_button import ActionButton
+from ui.context.actions import key_hint
+from ui.context.session import Session
+from ui.context.window_context import WindowContext
+from ui.roster.grid.ranges import GridTable
+from ui.roster.grid.rows import NAME_COLUMN, BlankRow, Cell
+from ui.widgets import Button, Label, Surface, column, row
+
+OFFER_KEY = "F6"
+_FIRST_WORDS = (
+    "Type a name, or 6 Goon, and Tab through the row. You can also paste rows, import a file or use the library."
+)
+_LATER_WORDS = "Tab goes right, and Enter to the next row. What you type goes into every selected cell of the column."
+
+
+class GridPane(Surface):
+    finished = Signal()
+
+    def __init__(self, context: WindowContext, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.table = GridTable(session)
+        self.cells = self.table.cells
+        self._complaint = ""
+        self.about = Label(role="muted", wrap=True)
+        self.message = Label(role="muted", wrap=True)
+        self.message.setMinimumHeight(36)
+        self.discard = Button("Take it back", "Esc")
+        self.offer = Button("", OFFER_KEY, icon="star")
+        self.done = Button("Done", "F4", "primary")
+        paste, fill = Button("Paste", key_hint("Ctrl+V")), Button("Fill down", key_hint("Ctrl+D"))
+        others = [
+            ActionButton(context.actions, *each) for each in (("import-roster", "Import…"), ("library", "Library"))
+        ]
+        for button in (paste, fill, self.discard, self.offer, *others):
+            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            button.pressed.connect(self.table.commit)
+        for button, run in (
+            (paste, self.table.paste),
+            (fill, self.table.fill_down),
+            (self.discard, self._take_back),
+            (self.offer, self.take_offers),
+            (self.done, self.finished.emit),
+        ):
+            button.clicked.connect(lambda _checked=False, run=run: run())
+        top = row(Label("Roster", "title"), None, fill, paste, *others, self.done)
+        bottom = row(self.message, self.discard, self.offer)
+        bottom.setStretch(0, 1)
+        self.setLayout(column(top, self.about, self.table, bottom, margin=(12, 10, 12, 8), gap=6))
+        for button in others:
+            button.refresh()
+        self.setFocusProxy(self.table)
+        self.table.import_asked.connect(lambda: context.actions.trigger("paste-roster"))
+        self.table.selectionModel().selectionChanged.connect(self._follow_selection)
+        self.cells.updated.connect(self._follow_cells)
+        self.cells.refused.connect(self._complain)
+        session.refused.connect(self._show_refusal)
+
+    def start(self) -> None:
+        """Put the cursor on whoever is selected, or else in a blank row."""
+        blanks = [each for each in self.cells.rows if isinstance(each, BlankRow)]
+        chosen = list(self._session.selection[:1]) or (blanks[-1:] if len(self._session.scene) else blanks[:1])
+        self.table.go_to(list(chosen), NAME_COLUMN)
+        self.table.setFocus()
+        self._follow_cells()
+
+    def may_close(self) -> bool:
+        """Not while a cell holds text that is not saved. The cursor then goes there."""
+        self.table.commit()
+        if cell := self._unsaved_cell():
+            self.table.go_to([cell[0]], self.cells.index_of(cell).column())
+            self.table.setFocus()
+            self._complain(f"{self._reason(cell)} Mend it or take it back before leaving the grid.")
+        return cell is None
+
+    def take_offers(self) -> None:
+        self.table.commit()
+        self.cells.enter_cells({cell: self.cells.offer(cell) for cell in self.cells.offers()})
+
+    def _current_cell(self) -> Cell | None:
+        index = self.table.currentIndex()
+        return self.cells.cell(index) if index.isValid() else None
+
+    def _unsaved_cell(self) -> Cell | None:
+        """The one under the cursor, or else the last that was refused."""
+        unsaved, current = self.cells.unsaved, self._current_cell()
+        if current in unsaved:
+            return current
+        return max(reversed(unsaved), key=lambda cell: bool(unsaved[cell].reason), default=None)
+
+    def _reason(self, cell: Cell) -> str:
+        (who, name), reason = cell, self.cells.unsaved[cell].reason
+        if not reason:
+            return "The new row is added once it has a name."
+        whose = "the new row" if isinstance(who, BlankRow) else self.cells.text((who, "name"))
+        return f"Not saved: {self._session.rules.fields[name].label} of {whose}. {reason}"
+
+    def _take_back(self) -> None:
+        """The same text goes from all the rows that it was typed into, and a new row goes whole."""
+        if cell := self._unsaved_cell():
+            unsaved = self.cells.unsaved
+            if unsaved[cell].reason:
+                self.cells.take_back(
+                    [each for each in unsaved if each[1] == cell[1] and unsaved[each] == unsaved[cell]]
+                )
+            else:
+                self.cells.take_back([each for each in unsaved if each[0] == cell[0]])
+
+    def _show_refusal(self, refusal: Refusal) -> None:
+        self._complain(refusal.message)
+
+    def _complain(self, sentence: str) -> None:
+        self._complaint = sentence
+        self._show_message()
+
+    def _follow_selection(self) -> None:
+        if self.isVisible():
+            self._session.select(self.table.selected_ids())
+            self._complain("")
+
+    def _follow_cells(self) -> None:
+        if not self.isVisible():
+            return
+        self.about.setText(_LATER_WORDS if len(self._session.scene) else _FIRST_WORDS)
+        offers = self.cells.offers()
+        labels = dict.fromkeys(self._session.rules.fields[name].label for _, name in offers)
+        self.offer.setText(f"Use the offered {listing(labels)} for {len({who for who, _ in offers})}")
+        self.offer.setVisible(bool(offers))
+        self._complain("")
+
+    def _show_message(self) -> None:
+        cell, current = self._unsaved_cell(), self._current_cell()
+        text = self._complaint or (self._reason(cell) if cell else "")
+        self.message.set_tone("bad" if text else "muted")
+        if not text and current:
+            field = self._session.rules.fields[current[1]]
+            text = f"{field.label}: {field.about.help}" if field.about.help else ""
+        self.message.setText(text)
+        self.discard.setVisible(cell is not None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._take_back() if self.cells.unsaved else self.finished.emit()
+        elif event.key() == Qt.Key.Key_F6:
+            self.take_offers()
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,85 @@
+"""The conditions of the selected combatants, on the sheet."""
+
+from collections import Counter
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
+
+from tracker.commands.roster import EndCondition
+from tracker.commands.roster import GiveCondition as Condition
+from tracker.model.fields import fields_of
+from tracker.scene.field_text import read_cell
+from tracker.text.refusal import Refusal
+from ui.context.session import Session
+from ui.widgets import Button, FlowLayout, Label, clear_layout, column, row
+from ui.widgets.entry import TextBox
+
+
+class Conditions(QWidget):
+    """Each condition as a button that ends it, and a row that adds one."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._shown: dict[str, str] = {}
+        self._flow = FlowLayout()
+        self.text, self.rounds = TextBox("New condition", "New condition"), TextBox("Rounds that it lasts", "Rounds")
+        self.rounds.setFixedWidth(78)
+        for entry in (self.text, self.rounds):
+            entry.returnPressed.connect(self._add)
+        self.error = Label(role="error", wrap=True)
+        self.setLayout(column(self._flow, row(self.text, self.rounds, gap=6), self.error, gap=4))
+        self.error.hide()
+        self.rounds.setVisible(session.rules.round(session.scene.table) is not None)
+
+    def _captions(self) -> dict[str, str]:
+        """Each condition's button. It says so where only some of the selected have it, or for different times."""
+        scene, chosen = self._session.scene, self._session.selection
+        every = [condition for who in chosen for condition in scene[who].conditions]
+        captions = {}
+        for text, count in Counter(condition.text for condition in every).items():
+            rounds = {condition.rounds for condition in every if condition.text == text}
+            time = " (mixed)" if len(rounds) > 1 else f" ({left})" if (left := rounds.pop()) else ""
+            captions[text] = text + time + (f": {count} of {len(chosen)}" if count < len(chosen) else "")
+        return captions
+
+    def refresh(self) -> None:
+        if (wanted := self._captions()) != self._shown:
+            self._shown = wanted
+            clear_layout(self._flow)
+            for text, caption in wanted.items():
+                button = Button(caption, icon="close")
+                button.setAccessibleName(f"End {text}")
+                button.clicked.connect(partial(self._end, text))
+                self._flow.addWidget(button)
+
+    def _end(self, text: str, _checked: bool = False) -> None:
+        self._session.do(EndCondition(self._session.selection, text))
+
+    def _add(self) -> None:
+        session = self._session
+        try:
+            text, rounds = (
+                read_cell(fields_of(Condition)[name], entry.text(), session.scene)
+                for name, entry in (("text", self.text), ("rounds", self.rounds))
+            )
+            refusal = session.attempt(Condition(session.selection, text, rounds))
+        except Refusal as error:
+            refusal = error
+        self._show(refusal)
+
+    def _show(self, refusal: Refusal | None) -> None:
+        self.error.setText(refusal.message if refusal else "")
+        self.error.setVisible(refusal is not None)
+        for entry in (self.text, self.rounds):
+            entry.set_invalid(refusal is not None and (refusal.field == "rounds") == (entry is self.rounds))
+            if refusal is None:
+                entry.clear()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and (self.text.text() or self.rounds.text()):
+            self._show(None)
+        else:
+            super().keyPressEvent(event)

@@ -1,0 +1,83 @@
+"""Opening the grid over the roster and the exchange, and closing it again."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QSplitter
+
+from ui.context.actions import Action
+from ui.context.session import Session
+from ui.context.window_context import WindowContext
+
+if TYPE_CHECKING:
+    from ui.roster.grid.pane import GridPane
+
+_COVERED_PANES = 2
+
+
+class GridSwitch(QObject):
+    """The right pane stays, for the log, the sheet and the library."""
+
+    def __init__(
+        self, context: WindowContext, session: Session, splitter: QSplitter, back_to_play: Callable[[], None]
+    ) -> None:
+        super().__init__(splitter)
+        self._context, self._session, self._splitter, self._back_to_play = context, session, splitter, back_to_play
+        self.pane: GridPane | None = None
+        self.is_open = False
+        self._covered = [pane for pane in map(splitter.widget, range(_COVERED_PANES)) if pane]
+        self._opened_itself = False
+        session.changed.connect(self._give_way)
+
+    def action(self) -> Action:
+        return Action("grid", "Edit as a grid", self.toggle, "Roster", ("F4",))
+
+    def toggle(self) -> None:
+        if not self.is_open:
+            self.open()
+        elif self.pane and self.pane.may_close():
+            self.close()
+
+    def open(self, by_itself: bool = False) -> None:
+        from ui.roster.grid.pane import GridPane
+
+        if self.pane is None:
+            self.pane = GridPane(self._context, self._session)
+            self.pane.finished.connect(self.toggle)
+            self.pane.setParent(self._splitter.parentWidget())
+        self.is_open, self._opened_itself = True, by_itself
+        self._place()
+        self.pane.show()
+        self.pane.start()
+        for pane in self._covered:
+            pane.setEnabled(False)
+            pane.installEventFilter(self)
+
+    def close(self) -> None:
+        if not (self.pane and self.is_open):
+            return
+        self.is_open = False
+        for pane in self._covered:
+            pane.setEnabled(True)
+            pane.removeEventFilter(self)
+        if self.pane.isAncestorOf(self.pane.window().focusWidget() or self._splitter):
+            self._back_to_play()
+        self.pane.hide()
+
+    def _place(self) -> None:
+        if self.pane:
+            both = self._covered[0].geometry().united(self._covered[-1].geometry())
+            self.pane.setGeometry(both.translated(self._splitter.pos()))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
+            self._place()
+        return False
+
+    def _give_way(self) -> None:
+        """To a question, and to a roster that came by another way before the GM had typed in the grid."""
+        if self.pane and self.is_open:
+            unused = self._opened_itself and not (self.pane.cells.was_edited or self.pane.table.box.isVisible())
+            if self._session.fight.pending or (unused and len(self._session.scene)):
+                self.close()
