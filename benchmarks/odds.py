@@ -12,6 +12,7 @@ from tracker.forecast.workers import progress
 from tracker.games.qags.attacks import Melee
 from tracker.games.qags.odds import finish
 from tracker.games.qags.odds_damage import forget_spreads
+from tracker.model.dice_odds import pool_ways
 from tracker.odds import odds_of
 from tracker.odds.duel import forget_duels
 from tracker.ruleset.registry import rule_set
@@ -26,6 +27,10 @@ FIVE_AGAINST_EIGHT = {
     "sporebound": (
         "add Hero count=5 team=Heroes hp=15 anchors=1 hand=AH,3S,5D,7C,9H,KD",
         "add Thug count=8 team=Thugs hp=10",
+    ),
+    "d20": (
+        "add Hero count=5 team=Heroes level=3 hp=24 ac=16 important",
+        'add Thug count=8 team=Thugs hp=15 ac=13 actions="Axe (+5, 1d12+3 slashing)"',
     ),
 }
 
@@ -50,6 +55,7 @@ def _ms(work: Callable[[], object], runs: int) -> list[float]:
     def afresh() -> None:
         forget_spreads()
         forget_duels()
+        pool_ways.cache_clear()
         work()
 
     afresh()
@@ -71,6 +77,8 @@ def measure() -> list[Figure]:
     assert ours is not None and abs(ours - theirs) < 1e-12, "The two must work out the same thing."
     unlike = (f"add T{n} group=Mob body={4 + n % 15} armor={n // 15}" for n in range(40))
     crowd = _fight("qags", "add Dragon body=15 ranged_weapon=4+fire", *unlike)
+    eight = (f"add T{n} group=Mob hp={30 + 5 * n} saves=dex:{n} {'resist=fire' * (n % 2)}" for n in range(8))
+    lair = _fight("d20", "add Dragon", *eight)
     return [
         Figure(
             "The odds of a melee, with its duel to the finish",
@@ -84,6 +92,12 @@ def measure() -> list[Figure]:
             "The odds of a fire blast on 40 who all differ",
             "ms",
             _ms(lambda: odds_of(crowd, "area Dragon Mob"), 15),
+            target="within 16 ms",
+        ),
+        Figure(
+            "The odds of 18d6 on eight who all differ",
+            "ms",
+            _ms(lambda: odds_of(lair, 'area Dragon Mob save=dex dc=19 damage="18d6 fire" half'), 15),
             target="within 16 ms",
         ),
         Figure(

@@ -1,13 +1,17 @@
 """The game, without Qt. Programs and plug-ins may rely on what is exported here, and on nothing else."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from tracker.commands.roster import Damage, Heal
 from tracker.engine.engine import Engine, Outcome
 from tracker.engine.fight import Fight
 from tracker.model.cards import Card
+from tracker.model.dice import Dice, Roll
 from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.log import Fact, Figure
 from tracker.model.player_layout import Band, Stage
-from tracker.model.records import About, Count, Name, Number, Record, Text, Who
+from tracker.model.records import About, Count, Name, Notation, Number, Record, Text, Who
 from tracker.players.view import PlayerView
 from tracker.players.view import player_view as view_for_players
 from tracker.reports.state_json import state_of
@@ -20,15 +24,30 @@ from tracker.scene.scene import Scene
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.version import __version__ as __version__
 
+if TYPE_CHECKING:
+    from tracker.forecast.tactics import Tactics
+    from tracker.model.dice_odds import chances_of
+    from tracker.odds import Bar, Chart, Odds, Trial, branch, odds_of, percent
+
+# Loaded on first use, to keep them out of every start.
+_LATER = {
+    "Tactics": "tracker.forecast.tactics",
+    "chances_of": "tracker.model.dice_odds",
+    **dict.fromkeys(("Bar", "Chart", "Odds", "Trial", "branch", "odds_of", "percent"), "tracker.odds"),
+}
+
 __all__ = [
     "About",
     "Band",
+    "Bar",
     "Card",
+    "Chart",
     "Chip",
     "Column",
     "Command",
     "Count",
     "Damage",
+    "Dice",
     "Engine",
     "Fact",
     "Fight",
@@ -38,22 +57,37 @@ __all__ = [
     "Heal",
     "Name",
     "NoHouseRules",
+    "Notation",
     "Number",
+    "Odds",
     "Outcome",
     "PlayerView",
     "Portraits",
     "Record",
     "Refusal",
+    "Roll",
     "RuleSet",
     "Scene",
     "Stage",
+    "Tactics",
     "Text",
+    "Trial",
     "Who",
+    "branch",
+    "chances_of",
     "create_encounter",
+    "odds_of",
     "open_encounter",
+    "percent",
     "read_fight",
     "rule_set",
     "rule_sets",
     "state_of",
     "view_for_players",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LATER:
+        raise AttributeError(f"module 'tracker' has no attribute {name!r}")
+    return getattr(import_module(_LATER[name]), name)

@@ -9,7 +9,7 @@ from tests.xserver import ROOT
 from tracker.ruleset.registry import rule_set
 
 DOCS = ROOT / "docs"
-GAMES = ["highcard", "qags", "sporebound"]
+GAMES = ["highcard", "qags", "sporebound", "d20"]
 
 
 def pages_with(language):
