@@ -49,10 +49,16 @@ def portable_fields(rules: AnyBaseRules) -> dict[str, Field]:
     }
 
 
+def is_timed(rules: AnyBaseRules, combatant: AnyCombatant, condition: Condition) -> bool:
+    return condition.rounds is not None or rules.times_condition(combatant.sheet, condition.text)
+
+
 def recruit_of(rules: AnyBaseRules, combatant: AnyCombatant, also: Collection[str] = ()) -> Recruit:
     """What a combatant takes along to the next fight. `also` names fleeting fields that a house rule makes last."""
     lasting = [name for name, field in portable_fields(rules).items() if not field.about.fleeting or name in also]
-    untimed: tuple[Condition, ...] = tuple(each for each in combatant.conditions if each.rounds is None)
+    untimed: tuple[Condition, ...] = tuple(
+        each for each in combatant.conditions if not is_timed(rules, combatant, each)
+    )
     combatant = replace(combatant, conditions=untimed, sheet=rules.between_fights(combatant.sheet))
     lasting += [name for name in _NO_COLUMNS if value_of(combatant, name)]
     return Recruit({name: to_plain(value_of(combatant, name)) for name in lasting})

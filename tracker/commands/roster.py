@@ -203,6 +203,10 @@ class GiveCondition(WritesText, frozen=True):
     text: Annotated[Name, About("Such as Stunned", label="Condition")]
     rounds: Annotated[Positive | None, About("How many rounds it lasts")] = None
 
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        for who in self.who:
+            yield from scene.rules.why_not_condition(scene, who, self.text)
+
     def run(self, scene: AnyScene) -> None:
         for who in self.who:
             held = scene[who].conditions
@@ -210,6 +214,7 @@ class GiveCondition(WritesText, frozen=True):
             others, secret = tuple(each for each in held if each is not old), bool(old and old.secret)
             scene.put(replace(scene[who], conditions=(*others, Condition(self.text, self.rounds, secret))))
             scene.say(who, f" is {'still ' if old else ''}{self.text}", detail=self._duration(scene, old))
+            scene.rules.condition_given(scene, who, self.text)
 
     def writes(self, scene: AnyScene, text: GmText) -> bool:
         return text.kind == "condition" and text.owner in self.who and text.text == self.text

@@ -15,7 +15,7 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
     colors, draws = scene.team_colors(), _open_draws(scene, step, (line for line, _ in told))
     cards = {each.who: str(each.value) for each in draws if not each.is_die}
     dice: dict[Who, list[ShownDie]] = {}
-    open_rollers = _open_rollers(scene, step, draws)
+    open_rollers = {who for who in _open_rollers(scene, step, draws) if scene.rules.shows_dice_of(scene, who)}
     for each in draws:
         if each.is_die and each.who is not None and each.who in open_rollers:
             dice.setdefault(each.who, []).append(ShownDie(int(each.value), each.sides, colors[scene[each.who].team]))

@@ -57,6 +57,21 @@ class BaseRules(Generic[S, T, H]):
         """Apply `set` to a sheet, with its consequences. May ask, and may raise `Refusal`."""
         scene.update(who, **fields)
 
+    def why_not_condition(self, scene: Scene[S, T, H], who: Who, text: str) -> Iterable[Refusal]:
+        """Objections to `condition`, such as an immunity."""
+        return ()
+
+    def condition_given(self, scene: Scene[S, T, H], who: Who, text: str) -> None:
+        """Runs once `condition` has given one, or has given it a new duration."""
+
+    def times_condition(self, sheet: S, text: str) -> bool:
+        """Whether the game ends this condition by itself, as at someone's turn. It then stays in this fight."""
+        return False
+
+    def shows_dice_of(self, scene: Scene[S, T, H], who: Who) -> bool:
+        """False keeps someone's dice off the player screen, however their team's health is shown."""
+        return True
+
     def forget(self, scene: Scene[S, T, H], gone: frozenset[Who]) -> None:
         """Drop every reference to those who are about to leave, and do nothing else.
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from tracker.commands.roster import GiveCondition
 from tracker.games.d20 import areas, attacks, care, learning, sheets, spells, turns, views
 from tracker.games.d20.conditions import why_not_given
 from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
-from tracker.games.d20.state import D20Scene, HouseRules, Sheet, Table
+from tracker.games.d20.state import D20Scene, Effect, HouseRules, Sheet, Table
 from tracker.model.gm_summary import Column, Glance
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
@@ -17,13 +16,6 @@ from tracker.ruleset.definition import RuleSet
 from tracker.ruleset.registry import D20_LISTING
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
-
-
-class _GiveCondition(GiveCondition, frozen=True):
-    __doc__ = GiveCondition.__doc__
-
-    def why_not(self, scene: D20Scene) -> Iterable[Refusal]:
-        return (refusal for who in self.who for refusal in why_not_given(scene, who, self.text))
 
 
 class D20(RuleSet[Sheet, Table, HouseRules]):
@@ -62,9 +54,6 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     odds_module = "tracker.games.d20.odds"
     tactics_module = "tracker.games.d20.tactics"
 
-    def __init__(self) -> None:
-        self.verbs["condition"] = _GiveCondition
-
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:
         return sheets.new_sheet(fields)
 
@@ -76,6 +65,13 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
 
     def condition_given(self, scene: D20Scene, who: Who, text: str) -> None:
         drop_effects(scene, who, {fold(text)})
+
+    def times_condition(self, sheet: Sheet, text: str) -> bool:
+        effects = [each for each in sheet.timed if fold(each.text) == fold(text)]
+        return bool(effects) and all(each != Effect(each.text) for each in effects)
+
+    def shows_dice_of(self, scene: D20Scene, who: Who) -> bool:
+        return scene.team_of(who).players
 
     def forget(self, scene: D20Scene, gone: frozenset[Who]) -> None:
         sheets.forget(scene, gone)

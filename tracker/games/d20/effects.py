@@ -31,7 +31,7 @@ def duration(scene: D20Scene, effect: Effect) -> str:
     return f"{effect.damage} at the start of its turns, {lasts}" if effect.damage else lasts
 
 
-def give(scene: D20Scene, who: Who, effect: Effect, secret: bool = False) -> None:
+def give(scene: D20Scene, who: Who, effect: Effect) -> None:
     each, name = scene[who], fold(effect.text)
     had = any(fold(condition.text) == name for condition in each.conditions)
     timed = each.sheet.timed

@@ -12,8 +12,10 @@ from tracker.games.d20.effects import end_concentration, give
 from tracker.games.d20.saves import saving_throw
 from tracker.games.d20.state import D20Scene, Effect, Moment
 from tracker.model.records import About, Count, Name, Positive, Who
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
+from tracker.scene.gm_texts import GmText
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
 
 
 class Save(Command, frozen=True):
@@ -68,7 +70,7 @@ class Concentrate(Command, frozen=True):
         return f"{scene.name(self.who)} {'concentrates' if self.text else 'stops concentrating'}"
 
 
-class GiveEffect(Command, frozen=True):
+class GiveEffect(WritesText, frozen=True):
     """Give a condition that ends by itself: with a turn, on a save, or with someone's concentration."""
 
     verb = "effect"
@@ -101,6 +103,9 @@ class GiveEffect(Command, frozen=True):
         )
         for who in self.who:
             give(scene, who, effect)
+
+    def writes(self, scene: D20Scene, text: GmText) -> bool:
+        return text.kind == "condition" and text.owner in self.who and fold(text.text) == fold(self.text)
 
     def title(self, scene: D20Scene) -> str:
         return f"{title_names(scene, self.who)}: {self.text}"

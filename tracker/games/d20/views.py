@@ -1,5 +1,6 @@
 """What the roster and the player screen show of d20."""
 
+import re
 from itertools import groupby
 from typing import Literal
 
@@ -13,6 +14,13 @@ from tracker.scene.portraits import Portraits
 from tracker.text.sentences import counted, listing
 
 Mark = Literal["now", "next", "done"] | None
+_ASKED = {
+    "death": "a death save",
+    "initiative": "initiative",
+    "recharge": "a d6",
+    "hp": "your hit points",
+    "healing": "your healing dice",
+}
 
 
 def glance(scene: D20Scene, who: Who) -> Glance:
@@ -75,7 +83,7 @@ def stage(scene: D20Scene) -> Stage:
 
 def question_for_players(scene: D20Scene, who: Who, question: Question) -> str:
     """From the question's key, since its prompt may name the GM's actions and effects."""
-    words, dice = question.key.replace("#", ":").split(":"), question.dice_name
+    words, dice = re.split("[:#+]", question.key), question.dice_name
     if "damage" in words[1:] and "concentration" not in words:
         what = f"{dice} for damage"
     elif "concentration" in words:
@@ -87,6 +95,3 @@ def question_for_players(scene: D20Scene, who: Who, question: Question) -> str:
     if question.pool and question.sides == 20 and question.pool.keep:
         what += f", with {'advantage' if question.pool.keep > 0 else 'disadvantage'}"
     return f"{scene.name(who)}, roll {what}"
-
-
-_ASKED = {"death": "a death save", "initiative": "initiative", "recharge": "a d6", "hp": "your hit points"}

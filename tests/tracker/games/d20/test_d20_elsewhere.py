@@ -69,6 +69,21 @@ def test_what_a_hidden_caster_holds_stays_in_sight():
     assert "Hag" not in repr(stage)
 
 
+def test_the_gm_s_dice_stay_unseen_even_with_health_in_numbers():
+    engine = play("d20", TABLE + 'team Foes health=numbers\nattack "Rat 1" Ann damage=1d4 rolls=15,3')
+    assert [(line.text, line.dice) for line in player_view(engine.fight).lines] == [("Rat 1 hits Ann for 3", ())]
+    play(engine, 'attack Ann "Rat 1" damage=1d4 rolls=15,3')
+    assert [die.value for die in player_view(engine.fight).lines[0].dice] == [15, 3]
+
+
+def test_an_effect_can_be_secret():
+    engine = play(
+        "d20", TABLE + 'add Hag hidden\neffect Ann Doomed turns=2 secret\neffect Bob "Marked by Hag" damage=1'
+    )
+    play(engine, "initiative rolls=1\n" + "next\n" * 4 + "? Bob hp=9")
+    assert not any(word in repr(player_view(engine.fight)) for word in ("Doomed", "Hag"))
+
+
 def test_a_player_is_asked_in_words_that_hold_no_secret():
     engine = play("d20", TABLE + 'learn Rat "Plague spit" save=con dc=17 damage=2\narea "Rat 1" Ann using=Plague')
     assert player_view(engine.fight).question == "Ann, roll a saving throw"
