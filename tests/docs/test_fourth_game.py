@@ -35,7 +35,7 @@ def installed(site, monkeypatch):
 
 
 def test_the_guides_commands_play_it(site, tmp_path):
-    assert run_console(GUIDE, tmp_path, os.environ | {"PYTHONPATH": str(site)}) == 3
+    assert run_console(GUIDE, tmp_path, os.environ | {"PYTHONPATH": str(site)}) == 6
 
 
 def test_it_gets_the_whole_window(installed, gm):
