@@ -14,14 +14,14 @@ ICON = ROOT / "build" / "fracas.png"
 UNUSED_MODULES = [
     *(f"PySide6.Qt{part}" for part in "Network Qml Quick QuickWidgets Sql Xml DBus UiTools Designer Help".split()),
     *"tkinter unittest doctest pdb sqlite3 ssl _ssl _hashlib readline curses setuptools pkg_resources".split(),
-    *"PIL pytest hypothesis mypy icepool pygments rich numpy.f2py numpy.testing numpy.random".split(),
+    *"PIL.ImageTk PIL.ImageQt pytest hypothesis mypy icepool pygments rich numpy.f2py numpy.testing numpy.random".split(),
     *"pyqtgraph.opengl pyqtgraph.examples pyqtgraph.jupyter pyqtgraph.flowchart pyqtgraph.console".split(),
 ]
 UNUSED_FILES = re.compile(
     r"translations/|opengl32sw|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglF[sS])"
     r"|plugins/(tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations|wayland-graphics\w*-?\w*)/"
     r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|direct2d)"
-    r"|imageformats/(?!(lib)?q(svg|ico))|platformthemes/libqgtk|pyqtgraph/icons/peegee"
+    r"|imageformats/(?!(lib)?q(svg|ico|jpeg))|platformthemes/libqgtk|pyqtgraph/icons/peegee"
 )
 
 

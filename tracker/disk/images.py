@@ -1,10 +1,10 @@
 """Images: made small and anonymous, and kept under the hash of their content, outside any encounter's file."""
 
-import hashlib
 import io
 import re
 import warnings
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,12 +65,22 @@ def stored_image(image_hash: str | None) -> bytes | None:
 
 
 def hash_of(data: bytes) -> str:
+    import hashlib
+
     return hashlib.sha256(data).hexdigest()[:32]
 
 
 def stored_suffix(data: bytes) -> str | None:
     """The suffix under which the store would keep this content, or None if it keeps no such thing."""
     return next((suffix for suffix, start in _STORED.items() if data.startswith(start)), None)
+
+
+def is_prepared(data: bytes) -> bool:
+    """Whether someone else's content is fit for the store: a whole image of our formats, and no larger than ours."""
+    try:
+        return bool(stored_suffix(data)) and max(decode_image(data, BACKDROP_SIDE + 1).size) <= BACKDROP_SIDE
+    except Refusal:
+        return False
 
 
 def keep_image(data: bytes, folder: Path | None = None) -> str:
@@ -129,6 +139,21 @@ def decode_image(data: bytes, side: int = BACKDROP_SIDE) -> "Image":
         # Each of Pillow's decoders has its own errors for a damaged file.
         raise Refusal("The picture is damaged or cut short.") from None
     return Image.frombytes(image.mode, image.size, image.tobytes())
+
+
+@lru_cache(maxsize=64)
+def _thumbnail(data: bytes, side: int) -> bytes:
+    file = io.BytesIO()
+    decode_image(data, side).save(file, "PNG")
+    return file.getvalue()
+
+
+def thumbnail(image_hash: str | None, side: int) -> bytes | None:
+    """A small PNG of a stored image. None if it is missing or damaged."""
+    try:
+        return (data := stored_image(image_hash)) and _thumbnail(data, side)
+    except Refusal:
+        return None
 
 
 def _in_rgb(image: "Image") -> "Image":

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from tracker.commands.history import Help, Redo, Reply, Restart, Undo
 from tracker.engine.fight import Fight, Pending
+from tracker.engine.image_files import with_image_stored
 from tracker.engine.running import run_command
 from tracker.engine.time_travel import Result, redo, restart, undo
 from tracker.model.fields import conform
@@ -63,7 +64,9 @@ class Engine:
         with self.store.editing(self.fight) as fight:
             self.fight = fight
             typed = parser.parse(command, fight.rules, fight.scene()) if isinstance(command, str) else conform(command)
-            after, log = self._after(fight, typed, tuple(Answer(*pair) for pair in (answers or {}).items()))
+            after, log = self._after(
+                fight, with_image_stored(typed), tuple(Answer(*pair) for pair in (answers or {}).items())
+            )
             if after is not fight:
                 self.store.save(after)
             self.fight = after

@@ -8,10 +8,12 @@ from typing import Any
 import msgspec
 
 import resources
+from tracker.disk import packed_images
 from tracker.disk.atomic import write_file
 from tracker.disk.folders import data_folder
 from tracker.disk.json_file import JsonFile
 from tracker.disk.json_parser import read_json
+from tracker.disk.read_bytes import MAX_BYTES
 from tracker.library.checks import check_item
 from tracker.library.entries import Library, key_of_item
 from tracker.model.records import from_plain, to_plain
@@ -30,7 +32,9 @@ def _load(plain: Any) -> Library:
         raise Refusal("It is not a Fracas library.")
     if version > FORMAT_VERSION:
         raise Refusal(f"It is from a newer Fracas (library format {version}); update Fracas to open it.")
-    library = from_plain({key: value for key, value in plain.items() if key != _MARK}, Library)
+    library = from_plain(
+        {key: value for key, value in plain.items() if key not in (_MARK, packed_images.PART)}, Library
+    )
     seen = set()
     for item in library.items:
         if key_of_item(item) in seen:
@@ -64,8 +68,13 @@ def library_file() -> JsonFile[Library]:
 
 
 def export_library(library: Library, path: Path) -> None:
-    """Raises `Refusal`."""
-    write_file(path, json.dumps(_dump(library), indent=2, ensure_ascii=False).encode() + b"\n")
+    """With its images. Raises `Refusal`."""
+    members = [member.fields for entry in library.entries for member in entry.members]
+    images = packed_images.packed(fields.get(name) for fields in members for name in ("image_hash", "alias_image_hash"))
+    data = json.dumps(_dump(library) | images, indent=2, ensure_ascii=False).encode() + b"\n"
+    if len(data) > MAX_BYTES:
+        raise Refusal(f"With its pictures, {path.name} would be larger than the limit of {MAX_BYTES >> 20} MB.")
+    write_file(path, data)
 
 
 def read_exported(path: Path) -> Library:
@@ -86,6 +95,8 @@ def read_exported(path: Path) -> Library:
             check_item(rules, item)
         except Refusal as refusal:
             raise Refusal(f"{path.name}, {item.kind} {quoted(item.name)}: {refusal.message}") from None
+    # An item whose image is damaged is still worth having, and shows its monogram.
+    packed_images.unpack(plain.get(packed_images.PART, {}))
     return library
 
 

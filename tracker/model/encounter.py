@@ -117,6 +117,11 @@ class Encounter(Record, Generic[S, T, H], frozen=True, kw_only=True, omit_defaul
         """The combatants by id. It is built at each call, so take it once before a loop."""
         return {each.id: each for each in self.combatants}
 
+    @property
+    def image_hashes(self) -> set[str]:
+        faces = (found for each in self.combatants for found in (each.image_hash, each.alias_image_hash))
+        return set(filter(None, (self.backdrop_hash, *faces)))
+
 
 AnyCombatant = Combatant[Any]
 AnyEncounter = Encounter[Any, Any, Any]

@@ -3,10 +3,13 @@
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import zip_longest
 
+from tracker.disk.images import thumbnail
 from tracker.reports.report import Report, TeamTable
 
 PICTURE_WIDTH = 660
+_AVATAR_SIDE = 28
 
 SCREEN_STYLE = """
 body { font: 15px/1.45 Inter, system-ui, sans-serif; color: #1a1d25; background: #fff; max-width: 720px;
@@ -22,8 +25,19 @@ table { border-collapse: collapse; table-layout: fixed; }
 th { color: #535b6b; font-size: 12px; }
 th, td { padding: 5px 8px; border-bottom: 1px solid #ced3dd; vertical-align: top; }
 img { max-width: 100%; height: auto; margin-top: 10px; }
+td img { margin: -3px 3px -3px 0; border-radius: 50%; }
 """
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def _source(png: bytes) -> str:
+    return f"data:image/png;base64,{b64encode(png).decode()}"
+
+
+def _avatar(image_hash: str | None) -> str:
+    png = thumbnail(image_hash, 2 * _AVATAR_SIDE)
+    size = f'width="{_AVATAR_SIDE}" height="{_AVATAR_SIDE}"'
+    return f'<img alt="" {size} style="vertical-align: middle" src="{_source(png)}">&nbsp;' if png else ""
 
 
 def _table(table: TeamTable) -> Iterator[str]:
@@ -34,8 +48,9 @@ def _table(table: TeamTable) -> Iterator[str]:
     for heading, side, share in zip(table.headings, sides, shares, strict=True):
         yield f'<th scope="col" align="{side}" width="{share / sum(shares):.0%}">{escape(heading.text)}</th>'
     yield "</tr></thead><tbody>"
-    for row in table.rows:
-        cells = (f'<td align="{side}">{escape(cell)}</td>' for cell, side in zip(row, sides, strict=True))
+    for row, image_hash in zip_longest(table.rows, table.image_hashes):
+        contents = [_avatar(image_hash) + escape(row[0]), *map(escape, row[1:])]
+        cells = (f'<td align="{side}">{cell}</td>' for cell, side in zip(contents, sides, strict=True))
         yield f"<tr>{''.join(cells)}</tr>"
     yield "</tbody></table>"
 
@@ -50,8 +65,7 @@ def _body(report: Report, pictures: Sequence[bytes]) -> Iterator[str]:
     if pictures:
         yield "<h2>Charts</h2>"
         for chart, picture in zip(report.charts, pictures, strict=True):
-            source = f"data:image/png;base64,{b64encode(picture).decode()}"
-            yield f'<p><img alt="{escape(chart.in_words)}" width="{PICTURE_WIDTH}" src="{source}"></p>'
+            yield f'<p><img alt="{escape(chart.in_words)}" width="{PICTURE_WIDTH}" src="{_source(picture)}"></p>'
     if report.story:
         yield "<h2>The story</h2>"
     for chapter in report.story:

@@ -31,6 +31,8 @@ class TeamTable(Record, frozen=True):
     color: int
     headings: tuple[ColumnHeading, ...]
     rows: tuple[tuple[str, ...], ...]
+    image_hashes: tuple[str | None, ...] = ()
+    """One for each row."""
 
 
 class Chapter(Record, frozen=True):
@@ -79,7 +81,7 @@ def gm_report(fight: Fight, name: str) -> Report:
     }
     notes = tuple((each.name, each.notes) for each in everyone if each.notes)
     title = fight.encounter.title or name or fight.rules.title
-    return _report(fight, timeline, title, "The GM's report", columns, (), notes)
+    return _report(fight, everyone, timeline, title, "The GM's report", columns, (), notes)
 
 
 def players_report(fight: Fight) -> Report:
@@ -105,7 +107,7 @@ def players_report(fight: Fight) -> Report:
     partial = ColumnHeading("Dealt", True) in tallies and audience.numbered != frozenset(members)
     remarks = ("Damage is counted only against those whose health is shown in numbers.",) if partial else ()
     title = audience.scene.frame.title or UNTITLED
-    return _report(fight, timeline, title, "The players' recap", columns, remarks)
+    return _report(fight, audience.scene, timeline, title, "The players' recap", columns, remarks)
 
 
 def _ending(member: Member, more: list[str]) -> str:
@@ -160,17 +162,25 @@ def _tally_columns(members: Mapping[Who, Member], numbered: frozenset[Who]) -> C
     return columns
 
 
-def _tables(members: Mapping[Who, Member], columns: Columns) -> tuple[TeamTable, ...]:
+def _tables(cast: AnyScene, members: Mapping[Who, Member], columns: Columns) -> tuple[TeamTable, ...]:
     cells = {heading: {who: cell(who) for who in members} for heading, cell in columns.items()}
     filled = {heading: column for heading, column in cells.items() if any(column.values())}
     return tuple(
-        TeamTable(team, color, tuple(filled), tuple(tuple(column[who] for column in filled.values()) for who in ids))
-        for (team, color), ids in groupby(members, lambda who: (members[who].team, members[who].color))
+        TeamTable(
+            team,
+            color,
+            tuple(filled),
+            tuple(tuple(column[who] for column in filled.values()) for who in ids),
+            tuple(cast[who].image_hash for who in ids),
+        )
+        for (team, color), teammates in groupby(members, lambda who: (members[who].team, members[who].color))
+        for ids in [list(teammates)]
     )
 
 
 def _report(
     fight: Fight,
+    cast: AnyScene,
     timeline: Timeline,
     title: str,
     version: str,
@@ -193,5 +203,5 @@ def _report(
         remarks += ("The fight's earliest steps are no longer kept, and are not counted.",)
     if not story:
         remarks += ("Nothing has happened yet.",)
-    tables = _tables(timeline.members, columns)
+    tables = _tables(cast, timeline.members, columns)
     return Report(title, " · ".join(facts), remarks, tables, for_a_report(timeline), story, notes)

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from tracker.disk import packed_images
 from tracker.disk.json_parser import Garbled, as_utf8, parse_json
 from tracker.disk.read_bytes import NO_MEMORY
 from tracker.engine.fight import Fight
@@ -26,11 +27,11 @@ from tracker.saves.released_secrets import BlankedTexts, with_blanked_text_secre
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
-_PARTS = ("fracas", "rules", "secrets", "encounter", "pending", "history")
+_PARTS = ("fracas", "rules", "secrets", "encounter", "pending", packed_images.PART, "history")
 _DECLARED = "declared"
 """Says that the text which names someone secret is public on purpose. See `released_secrets`."""
 _HISTORY = re.compile(rb'"history"\s*:')
-_OTHER_PART = re.compile(rb'"(?:fracas|rules|secrets|encounter|pending)"\s*:')
+_OTHER_PART = re.compile(rb'"(?:fracas|rules|secrets|encounter|pending|pictures)"\s*:')
 
 
 class ReadResult(Record, frozen=True):
@@ -43,7 +44,12 @@ def encode(fight: Fight) -> bytes:
     return b"".join(pieces(fight, HistoryEncoder()))
 
 
-def pieces(fight: Fight, encoder: HistoryEncoder) -> list[bytes | memoryview]:
+def encode_with_images(fight: Fight) -> bytes:
+    """For another computer, which stores the images as it opens the file."""
+    return b"".join(pieces(fight, HistoryEncoder(), with_images=True))
+
+
+def pieces(fight: Fight, encoder: HistoryEncoder, with_images: bool = False) -> list[bytes | memoryview]:
     """A file's contents, which can be measured before they are joined, and are then copied just once."""
     head = {
         "fracas": format_version(),
@@ -51,6 +57,7 @@ def pieces(fight: Fight, encoder: HistoryEncoder) -> list[bytes | memoryview]:
         **({"secrets": _DECLARED} if any(encoder.blanked.of(fight)) else {}),
         "encounter": fight.encounter,
         "pending": fight.pending and encode_pending(fight.pending),
+        **packed_images.packed(fight.encounter.image_hashes if with_images else ()),
     }
     readable = msgspec.json.format(encode_json(head))
     if not (fight.history.steps or fight.history.opening):
@@ -150,6 +157,8 @@ def _reading(document: Document, encoder: HistoryEncoder | None = None) -> ReadR
         fight = replace(fight, pending=decode_pending(fight, document["pending"]))
         if fight.pending is None:
             losses.append("Its open question no longer fits the encounter, so that command was taken back.")
+    if packed_images.PART in document and (loss := packed_images.unpack(document[packed_images.PART])):
+        losses.append(loss)
     return ReadResult(fight, tuple(losses))
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
 from tracker.disk.guarded_file import PATIENCE, GuardedFile
-from tracker.disk.read_bytes import unreadable
+from tracker.disk.read_bytes import MAX_BYTES, unreadable
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
 from tracker.model.characters import with_lasting_keys
-from tracker.saves.document import ReadResult, decode_present, encode, read_document
+from tracker.saves.document import ReadResult, decode_present, encode, encode_with_images, read_document
 from tracker.saves.history_json import HistoryEncoder
 from tracker.saves.migrations import ForeignFile
 from tracker.saves.outside_changes import take_in
@@ -80,8 +80,11 @@ class EncounterFile:
                 raise Refusal(f"{self._name} already exists.")
             self.save(fight)
 
-    def replace_with(self, fight: Fight) -> None:
+    def replace_with(self, fight: Fight, with_images: bool = False) -> None:
         """Write this fight over an encounter, even a damaged one, which goes to the backups."""
+        packed = encode_with_images(fight) if with_images and fight.encounter.image_hashes else None
+        if packed and len(packed) > MAX_BYTES:
+            raise Refusal(f"With its pictures, {self._name} would be larger than the limit of {MAX_BYTES >> 20} MB.")
         with self.guarded.locked():
             if old := self.guarded.read():
                 try:
@@ -92,7 +95,10 @@ class EncounterFile:
                     pass
                 self.guarded.preserve(old, "replaced")
             self.guarded.seen = old
-            self.save(fight)
+            if packed:
+                self.guarded.write(packed)
+            else:
+                self.save(fight)
 
     @property
     def _name(self) -> str:
@@ -183,5 +189,5 @@ def without_history(fight: Fight) -> Fight:
 
 
 def export_without_history(fight: Fight, path: Path | str) -> None:
-    """Write a copy that is fit to hand on. A file that it replaces goes to the backups. Raises `Refusal`."""
-    EncounterFile(path).replace_with(without_history(fight))
+    """Write a copy to hand on, with its images. A file that it replaces goes to the backups. Raises `Refusal`."""
+    EncounterFile(path).replace_with(without_history(fight), with_images=True)
