@@ -104,7 +104,8 @@ class Campaign:
         if os.path.lexists(self.folder / PARTY_FILE):
             return self.fight(PARTY_FILE)
         rules = self.rules
-        return Fight.new(rules, replace(rules.new_encounter(), teams=(Team(UNNAMED_PARTY, players=True),)))
+        empty = replace(rules.new_encounter(), title="The party", teams=(Team(UNNAMED_PARTY, players=True),))
+        return Fight.new(rules, empty)
 
     def encounters_in_folder(self, rules: AnyRuleSet) -> tuple[Listing, ...]:
         """Those of that game that open, the least lately changed first."""

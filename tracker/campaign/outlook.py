@@ -1,13 +1,17 @@
 """A prepared encounter's forecast against the party as it now is, in a few words."""
 
+from msgspec.structs import replace
+
 from tracker.campaign.folder import Campaign
 from tracker.campaign.party import with_the_party
+from tracker.commands.ending import Rest
 from tracker.engine.fight import Fight
 from tracker.forecast.plan import ForecastPlan, plan_for
 from tracker.forecast.tally import ForecastTally
 from tracker.model.gm_summary import Tone
 from tracker.model.records import Record
 from tracker.odds import percent
+from tracker.scene.command import objection
 from tracker.text.refusal import Refusal
 
 FIGHTS = 400
@@ -33,16 +37,28 @@ def plan_against_party(campaign: Campaign, fight: Fight) -> ForecastPlan:
     return plan_for(ready, seed=_SEED)
 
 
-def outlook_of(plan: ForecastPlan, tally: ForecastTally) -> Outlook:
+def after_a_rest(plan: ForecastPlan) -> ForecastPlan | None:
+    """The same with a rested party. None if a rest would change nothing."""
+    scene = plan.scene()
+    if objection(Rest(), scene):
+        return None
+    Rest().run(scene)
+    return replace(plan, encounter=scene.freeze())
+
+
+def outlook_of(plan: ForecastPlan, tally: ForecastTally, rested: ForecastTally | None = None) -> Outlook:
     sides = [place for place, side in enumerate(plan.sides) if side.players]
     wins = sum(tally.wins[place] for place in sides)
     chance = tally.share(wins)
     scene = plan.scene()
     heroes = [who for place in sides for who in plan.sides[place].members if plan.rules.glance(scene, who).standing]
     falls = tally.share(sum(tally.falls[who] for who in heroes))
+    detail = f"{falls:.1f} of {len(heroes)} fall"
+    if rested:
+        detail += f" · {percent(rested.share(sum(rested.wins[place] for place in sides)))} after a rest"
     return Outlook(
         chance,
         f"The party wins {percent(chance)}",
-        f"± {100 * tally.margin(wins):.0f} · {falls:.1f} of {len(heroes)} fall",
+        detail,
         "good" if chance >= 0.8 else "warn" if chance >= 0.5 else "bad",
     )

@@ -67,7 +67,8 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     leaving = [who for member, _, who in found if who and key_of_member(member) in absent]
     leaving += [who for who in scene.ids() if who not in here and keys[who] in retired and scene.team_of(who).players]
     playing = replace(party, members=tuple(each for each in party.members if key_of_member(each) not in absent))
-    return carrying(fight, playing, CAPTION, newer, leaving, _house_rules(home, fight))
+    step = carrying(fight, playing, CAPTION, newer, leaving, _house_rules(home, fight))
+    return step and replace(step, first=True)
 
 
 def with_the_party(campaign: Campaign, fight: Fight) -> Fight:

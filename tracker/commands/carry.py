@@ -71,6 +71,8 @@ class Carry(Command, frozen=True):
     """Fleeting fields that a house rule makes last."""
     house_rules: tuple[tuple[Name, Any], ...] = ()
     """Rulings to change, with their plain values."""
+    first: bool = False
+    """Whether a team that is new here goes to the top of the roster."""
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
@@ -84,17 +86,27 @@ class Carry(Command, frozen=True):
         if self.leaving:
             scene.say(*named(self.leaving), " sits out" if len(self.leaving) == 1 else " sit out")
             placement.dismiss(scene, self.leaving)
+        colors = scene.teams_by_color()
         for team in self.teams:
             old = placement.team_for(scene, team.name)
             untouched = replace(old, goal=None) == Team(old.name)
             new = replace(team, name=old.name, goal=old.goal) if untouched else old
             placement.put_team(scene, old, replace(new, players=old.players or team.players))
+        self._put_first(scene, colors)
         names = self._names(scene)
         for update in self.updates:
             self._update(scene, update, names[update.who])
         placement.arrange(scene, scene)
         if self.newcomers:
             self._admit(scene)
+
+    def _put_first(self, scene: AnyScene, colors: list[str | None]) -> None:
+        """A party that is new here takes the first colors, so that it has the same ones in every fight."""
+        new = [team for team in scene.frame.teams if team.players and team.name not in colors]
+        if new and colors:
+            scene.set_frame(color_order=(*(team.name for team in new), *colors))
+        if new and self.first:
+            scene.set_frame(teams=(*new, *(team for team in scene.frame.teams if team not in new)))
 
     def _names(self, scene: AnyScene) -> dict[Who, str]:
         """What each is to be called. Two may swap names, but nobody takes the name of someone who keeps it."""
@@ -109,6 +121,10 @@ class Carry(Command, frozen=True):
     def _update(self, scene: AnyScene, update: Update, name: str) -> None:
         rules, who, old = scene.rules, update.who, scene[update.who]
         model = replace(combatant_of(rules, update.state), name=name)
+        # What is the GM's here stays so, though it may be public where the party comes from.
+        secrets = {fold(each.text) for each in old.conditions if each.secret}
+        conditions = tuple(replace(each, secret=each.secret or fold(each.text) in secrets) for each in model.conditions)
+        model = replace(model, conditions=conditions)
         changes = _differences(rules, old, model, self.also)
         core = {key: value for key, value in changes.items() if is_core_field(rules.sheet, key)}
         if len(core) < len(changes):

@@ -84,6 +84,7 @@ class ExchangePane(QWidget):
         if not typing:
             self.focus_entry()
         old.hide()
+        self._show_result()
 
     def take_key(self, event: QKeyEvent) -> None:
         self.focus_entry()
@@ -130,7 +131,11 @@ class ExchangePane(QWidget):
 
     def _stepped(self) -> None:
         self._hide_refusal()
-        self.result.setVisible(self._session.fight.pending is None)
+        self._show_result()
+
+    def _show_result(self) -> None:
+        between_fights = self._cover is not None and self._session.fight.encounter.ending is None
+        self.result.setVisible(self._session.fight.pending is None and not between_fights)
 
     def _redrafted(self) -> None:
         """Withdraw the offer to overrule once the GM sets up a different exchange."""

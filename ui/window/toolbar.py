@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from tracker.campaign import is_party_file
 from ui.context.action_button import ActionButton
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -20,22 +21,31 @@ class Toolbar(QWidget):
         undo = ActionButton(context.actions, "undo", icon="undo")
         # A fixed width keeps it under the pointer while its name changes from one undo to the next.
         undo.setFixedWidth(250)
+        campaign = ActionButton(context.actions, "campaign-page", "Campaign")
+        campaign.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._advance = QWidget()
+        self._advance.setLayout(row(ActionButton(context.actions, "advance", role="primary")))
+        # It keeps its room between fights, so that Undo stays under the pointer.
+        keeps_room = self._advance.sizePolicy()
+        keeps_room.setRetainSizeWhenHidden(True)
+        self._advance.setSizePolicy(keeps_room)
         buttons = (
             undo,
             ActionButton(context.actions, "redo", "Redo", shows_key=False),
             ActionButton(context.actions, "curtain", "Curtain", shows_key=False),
             ActionButton(context.actions, "player-screen", "Player screen"),
-            ActionButton(context.actions, "advance", role="primary"),
+            self._advance,
         )
-        self.setLayout(row(4, self.title, 4, self.state, None, *buttons))
+        self.setLayout(row(campaign, 4, self.title, 4, self.state, None, *buttons))
         session.changed.connect(self._refresh)
         files.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         rules, encounter = self._session.rules, self._session.fight.encounter
+        fighting = not (encounter.ending or (self._files.path and is_party_file(self._files.path)))
+        self._advance.setVisible(fighting)
         number = rules.round(encounter.table)
+        stage = f"Round {number}" if number and fighting else "Finished" if encounter.ending else ""
         self.title.setText(encounter.title or self._files.name)
-        self.state.setText(
-            "  ·  ".join(filter(None, (rules.title, f"Round {number}" if number else "", self._files.status)))
-        )
+        self.state.setText("  ·  ".join(filter(None, (rules.title, stage, self._files.status))))

@@ -71,6 +71,13 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             if each.sheet.last_public_order and not each.sheet.order:
                 scene.update(each.id, last_public_order=None)
 
+    def decided_as(self, scene: HighCardScene) -> str:
+        """Duels recur all game, so only one between a player and a foe is offered as the end."""
+        result = scene.table.result
+        if result and len({scene.team_of(side.main).players for side in result}) > 1:
+            return f"Victory for {scene.name(result[0].main)}"
+        return ""
+
     def glance(self, scene: HighCardScene, who: Who) -> Glance:
         chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
         if scene.table.counting and (side := scene.table.side_of(who)):
