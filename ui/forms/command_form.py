@@ -33,7 +33,10 @@ def form_layout() -> QFormLayout:
 def add_row(layout: QFormLayout, text: str, control: QWidget) -> None:
     label = Label(text, "muted", wrap=text_width(text, theme.font(13)) > _LABEL_WIDTH)
     label.setMaximumWidth(_LABEL_WIDTH)
-    label.setMinimumHeight(min(control.sizeHint().height(), 30))
+    # A least height replaces the one that the layout would work out, so it must hold a label that wraps.
+    label.setMinimumHeight(max(min(control.sizeHint().height(), 30), label.heightForWidth(_LABEL_WIDTH)))
+    if label.wordWrap():
+        label.setMinimumWidth(_LABEL_WIDTH)
     layout.addRow(label, control)
 
 

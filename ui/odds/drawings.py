@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from tracker.forecast.tally import ForecastTally
     from ui.charts.plot import Plot
 
+LABELLED_HEIGHT = 42
+"""The least height at which a chart of odds has room for its labels."""
 _GAP = 2
 _SEAM = 0.006
 _FEW_BARS = 8
@@ -41,7 +43,7 @@ def _draw_whole(parts: Sequence[Bar], teams: Mapping[Who, int], plot: Plot) -> N
     plot.tip = lambda x, _: parts[bisect(starts, x, 1, len(parts)) - 1].meaning
 
 
-def draw_odds(charts: Sequence[Chart], teams: Mapping[Who, int], plot: Plot) -> None:
+def draw_odds(charts: Sequence[Chart], teams: Mapping[Who, int], plot: Plot, labelled: bool = True) -> None:
     """One chart, or two back to back. `teams` has the color of everyone whom they name."""
     if charts[0].whole:
         _draw_whole(charts[0].bars, teams, plot)
@@ -61,12 +63,12 @@ def draw_odds(charts: Sequence[Chart], teams: Mapping[Who, int], plot: Plot) -> 
         placed |= zip(places, chart.bars, strict=True)
         ticks += [(place, shortened(placed[place].label, room)) for place in places[::step]]
     tallest = float(max(bar.chance for bar in placed.values())) or 1
-    numbered = slots <= _FEW_BARS
+    numbered = labelled and slots <= _FEW_BARS
     if numbered:
         for place, bar in placed.items():
             plot.text(place, float(bar.chance), percent(bar.chance), plot.tokens.text)
     plot.axis("left", shown=False)
-    plot.axis("bottom", ticks)
+    plot.axis("bottom", ticks, shown=labelled)
     left = -_GAP - reach + 1 if len(charts) == 2 else 0
     plot.span((left - 0.6, reach - 0.4), (0, tallest * (1.7 if numbered else 1.02)))
     plot.tip = lambda x, _: placed[round(x)].meaning if round(x) in placed else ""

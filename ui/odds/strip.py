@@ -13,7 +13,7 @@ from tracker.model.records import Who
 from tracker.odds import Chart, Odds, outlook
 from ui.charts.loading import Loader, is_loaded
 from ui.context.session import Session
-from ui.odds.drawings import draw_odds, shortened
+from ui.odds.drawings import LABELLED_HEIGHT, draw_odds, shortened
 from ui.panels.base import Panel
 from ui.style import theme
 from ui.widgets import Label, column, plain_tip, row
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 _DELAY_MS = 15
 _NOTES = 2
 _NAME_LETTERS = 24
-_PLOT_HEIGHTS = (38, 170)
+_PLOT_HEIGHTS = (22, 170)
 _GAP = 2
 _WHOLE_HEIGHTS = (16, 30)
-_PAINT = QEvent.Type.Paint
+_PAINT, _RESIZE = QEvent.Type.Paint, QEvent.Type.Resize
 
 
 class OddsStrip(QWidget):
@@ -49,6 +49,8 @@ class OddsStrip(QWidget):
         # It keeps the chart's room while pyqtgraph loads, so that the words need neither wait nor move.
         self._frame = QWidget()
         self._frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._labelled = True
+        self._frame.installEventFilter(self)
         self._loader = Loader(self)
         self._loader.loaded.connect(self._draw)
         self.heading, self.hint = Label(role="caption"), Label(role="caption")
@@ -77,8 +79,11 @@ class OddsStrip(QWidget):
             panel.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if watched is self._frame:
+            if event.type() == _RESIZE and self.plot and (self._frame.height() >= LABELLED_HEIGHT) != self._labelled:
+                self._draw()
         # Nothing is loaded or worked out before the window's first paint.
-        if event.type() == _PAINT:
+        elif event.type() == _PAINT:
             watched.removeEventFilter(self)
             self._painted = True
             self._schedule()
@@ -177,6 +182,7 @@ class OddsStrip(QWidget):
         parts: list[tuple[tuple[QWidget, ...], int]] = [
             (self.captions, self._height_of(self.captions[0])),
             ((self._frame,), chart),
+            ((), max(0, LABELLED_HEIGHT - chart) if chart and not self._charts[0].whole else 0),
             first,
             ((self.heading, self.hint), self._height_of(self.heading)),
             *others,
@@ -186,7 +192,8 @@ class OddsStrip(QWidget):
         room = self.height()
         for widgets, height in parts:
             fits = 0 < height <= room - _GAP
-            room -= (height + _GAP) * fits
+            # The chart's labels come before any note.
+            room -= (height + _GAP) * (fits or (height > 0 and not widgets))
             for widget in widgets:
                 widget.setVisible(fits and not (isinstance(widget, Label) and not widget.text()))
 
@@ -203,7 +210,8 @@ class OddsStrip(QWidget):
 
             self.plot = Plot("Chart of the odds")
             self._frame.setLayout(column(self.plot))
-        self.plot.draw(partial(draw_odds, self._charts, self._teams))
+        self._labelled = self._frame.height() >= LABELLED_HEIGHT
+        self.plot.draw(partial(draw_odds, self._charts, self._teams, labelled=self._labelled))
 
     def _shortener(self, room: int) -> Callable[[str], str]:
         """A long name must not push the figures out of sight."""

@@ -1,7 +1,7 @@
 """Sporebound: everyone plays a card each round. Low cards are fast, and high cards are strong."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
@@ -30,6 +30,22 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     table = Table
     house_rules = HouseRules
     commands = (*ROUND_COMMANDS, *ACTIONS, *SURROUNDINGS, *storyteller.STORYTELLER, *ARBITRATION)
+    verb_titles: ClassVar[Mapping[str, str]] = {
+        "card": "Set a card",
+        "take-card": "Take a card back",
+        "correct": "Correct a card",
+        "germ": "Use a Germ",
+        "emergency-refresh": "Emergency Refresh",
+        "zone": "Put in a Zone",
+        "remove-zone": "Remove a Zone",
+        "learn": "Learn a Germ",
+        "unlearn": "Unlearn a Germ",
+        "anchor": "Change an Anchor",
+        "cancel-escape": "Cancel an escape",
+        "goal": "Team goal",
+        "arbitrate": "Arbitration",
+        "resume": "Fight on",
+    }
     columns = (Column("hp", "HP", "health"), Column("defense", "Def", "chip", "shield", "guard"))
     shown_texts = ("zone", "zones")
     example_line = "add Ann hp=12 hand=AH,5S,KD"

@@ -30,6 +30,7 @@ from ui.context.session import Session
 from ui.panels.base import CommandButton, Drop, Panel
 from ui.panels.highcard.attacking import plan_attack
 from ui.panels.highcard.count import CountLamps
+from ui.panels.highcard.draft import DraftSides
 from ui.panels.highcard.side import SideBox
 from ui.widgets import Button, column, row
 from ui.widgets.button import is_enter
@@ -56,7 +57,7 @@ class HighCardPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._draft: tuple[list[Who], list[Who]] = ([], [])
+        self._draft = DraftSides()
         self._timer = QTimer(self, interval=BEAT_MS)
         self._timer.timeout.connect(self._count_on)
         self._counted = 0
@@ -108,9 +109,7 @@ class HighCardPanel(Panel):
         return table
 
     def _shown(self) -> Sequence[Side | None]:
-        if any(self._draft) or not self._table.sides:
-            return [Side(ids[0], tuple(ids[1:])) if ids else None for ids in self._draft]
-        return self._table.sides
+        return self._draft.sides if self._draft or not self._table.sides else self._table.sides
 
     def proposal(self) -> Command | None:
         command = Resolve() if self._table.counting else self._calling()
@@ -121,7 +120,7 @@ class HighCardPanel(Panel):
 
     def marks(self) -> Mapping[Who, Chip]:
         """Of the draft. Once combat is called, the rules mark the sides."""
-        sides = [(place, side) for place, side in enumerate(self._shown()) if side and any(self._draft)]
+        sides = [(place, side) for place, side in enumerate(self._draft.sides) if side]
         return {who: side_mark(self.session.scene, side, place, who) for place, side in sides for who in side.members}
 
     def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
@@ -160,9 +159,9 @@ class HighCardPanel(Panel):
     # Choosing sides
 
     def _pick(self, ids: tuple[Who, ...]) -> None:
-        free = [who for who in ids if who not in self._draft[0] + self._draft[1]]
-        if free and not self._table.counting and not all(self._draft):
-            self._join(1 if self._draft[0] else 0, free)
+        free = [who for who in ids if who not in self._draft]
+        if free and not self._table.counting and None in self._draft.sides:
+            self._join(self._draft.sides.index(None), free)
 
     def _join_selection(self, place: int, _checked: bool = False) -> None:
         self._join(place, self.session.selection)
@@ -173,16 +172,13 @@ class HighCardPanel(Panel):
             if joining := tuple(who for who in ids if who not in mains):
                 self.session.do(Support(joining, mains[place]))
             return
-        joining_ids, other = set(ids), self._draft[1 - place]
-        other[:] = [who for who in other if who not in joining_ids]
-        self._draft[place][:] = dict.fromkeys((*self._draft[place], *ids))
+        self._draft.join(place, ids)
         self._refresh()
 
     def _lead(self, who: Who) -> None:
-        if not any(self._draft):
+        if not self._draft:
             self.session.do(Lead(who))
-        for side in self._draft:
-            side.sort(key=lambda each: each != who)
+        self._draft.lead(who)
         self.setFocus()
         self._refresh()
 
@@ -190,10 +186,9 @@ class HighCardPanel(Panel):
         self._withdraw((who,))
 
     def _withdraw(self, ids: tuple[Who, ...]) -> None:
-        if ids and not any(self._draft):
+        if ids and not self._draft:
             self.session.do(Withdraw(ids))
-        for side in self._draft:
-            side[:] = [who for who in side if who not in ids]
+        self._draft.keep(set(self.session.scene.ids()) - set(ids))
         self._refresh()
 
     # The count
@@ -207,10 +202,7 @@ class HighCardPanel(Panel):
     def _calling(self) -> Combat | str:
         if self._table.counting:
             return "Combat has been called."
-        left, right = self._draft
-        if not (left and right):
-            return _CHOOSE
-        return Combat(left[0], right[0], tuple(left[1:]), tuple(right[1:]))
+        return self._draft.combat() or _CHOOSE
 
     def _ready(self) -> bool:
         return self.proposal() is not None and not self.session.fight.pending
@@ -237,7 +229,7 @@ class HighCardPanel(Panel):
     def _stop(self) -> None:
         if self._table.counting:
             self.session.do(CallOff())
-        self._draft = ([], [])
+        self._draft.keep(())
         self._refresh()
 
     def _order(self) -> Command | str:
@@ -260,17 +252,16 @@ class HighCardPanel(Panel):
     def _stepped(self) -> None:
         scene, table = self.session.scene, self._table
         mains = [side.main for side in table.sides]
-        fought = table is not self._table_shown and mains == [side[0] for side in self._draft if side]
+        fought = table is not self._table_shown and mains == [side.main for side in self._draft.sides if side]
         self._table_shown = table
-        for side in self._draft:
-            side[:] = [] if table.counting or fought else [who for who in side if who in scene]
+        self._draft.keep(() if table.counting or fought else scene)
         # An undo stops the clock, or it would count on against the GM.
         if not table.counting or self.session.fight.pending or table.count < self._counted:
             self._timer.stop()
         self._refresh()
 
     def _refresh(self) -> None:
-        table, drafting = self._table, any(self._draft)
+        table, drafting = self._table, bool(self._draft)
         over = table.resolved and not drafting
         for box, side in zip(self.sides, self._shown(), strict=True):
             verdict = "Draw" if not table.result else "Wins" if side == table.result[0] else "Loses"

@@ -3,7 +3,11 @@
 from PySide6.QtWidgets import QWidget
 
 from tracker.text.refusal import Forbidden, Refusal
+from ui.panels.qags.board import ExchangeBoard
+from ui.panels.qags.modes import RESOLVE
 from ui.widgets import Button, row
+
+_LONGEST_NAME = 6
 
 
 class RollButtons(QWidget):
@@ -27,3 +31,15 @@ class RollButtons(QWidget):
         self.all.setText(f"Roll all {together}")
         self.all.setVisible(together > 1)
         self.skip.set_reason(None if others else "No other pair is waiting this round.")
+
+    def name_main(self, board: ExchangeBoard) -> None:
+        """Say what Enter does."""
+        awaited = [card for card in (board.left, board.right) if card.die.waiting and card.die in board.dice]
+        if board.draft.gang:
+            self.main.setText("Line up the gang")
+        elif awaited and not self.main.reason:
+            name = awaited[0].name.text()
+            fits = len(name) <= _LONGEST_NAME * (1 if self.all.isVisibleTo(self) else 2)
+            self.main.setText(f"Type {name}'s die" if fits else "Type the die")
+        else:
+            self.main.setText(RESOLVE[board.draft.kind] if self.all.isHidden() else "Resolve")

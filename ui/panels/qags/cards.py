@@ -102,6 +102,8 @@ class SideCard(ExchangeCard):
     def __init__(self, session: Session, role: str) -> None:
         super().__init__(session, role)
         self.wielded = UNARMED
+        self.spare = 0
+        """How many more lines of chips or notes there is room for."""
         self._adoption: Set | None = None
         self._may_fire = False
         self.avatar, self.health, self.die = Avatar(size=32), HealthBar(), HexDie()
@@ -124,13 +126,13 @@ class SideCard(ExchangeCard):
         foot = row(self.stance, self.number, self.mod, self.notes, margin=(4, 0, 0, 0), gap=4)
         foot.setStretch(3, 1)
         self._foot.setLayout(foot)
-        self._details.setLayout(column(self.chips, self.note, gap=3))
+        self._details.setLayout(column(self.chips, self.note, margin=(0, 2, 0, 0), gap=3))
         title = column(None, row(self.name, self.choose, None, gap=0), self.health, None, gap=0)
         head = row(self.avatar, 6, title, self.die, gap=0)
         head.setStretch(2, 1)
         head.addStrut(self.die.height())
         choices = (row(self.word, self.offer, gap=0), row(self.weapon, self.point_blank, gap=0))
-        layout = column(head, *choices, self._foot, self.hint, None, self._details, self.error, margin=_MARGIN, gap=0)
+        layout = column(head, *choices, self._foot, self.hint, self._details, None, self.error, margin=_MARGIN, gap=0)
         self.setLayout(layout)
 
     def _fill_weapons(self, menu: QMenu) -> None:
@@ -161,12 +163,10 @@ class SideCard(ExchangeCard):
         self.name.set_tone("plain" if title or who is not None else "muted")
         self.set_outline(None if title or who is not None else "muted", dashed=True)
         self.health.show_health(scene, who)
-        # A taller window has room for more lines of chips or notes.
-        extra = max(0, min(2, (self.window().height() - 720) // 100))
-        self.setMinimumHeight(_HEIGHT + extra * _LINE)
-        self.note.set_lines(1 + extra)
+        self.setMinimumHeight(_HEIGHT + self.spare * _LINE)
+        self.note.set_lines(1 + self.spare)
         self.note.show_notes(who)
-        self.chips.set_lines(1 if self.note.words or hint else 2 + extra)
+        self.chips.set_lines(1 if self.note.words or hint else 2 + self.spare)
         self.chips.show_chips(card_chips(self._session, who, own_chips))
         self.hint.setText(hint)
         for widget, shown in ((self.word, own), (self.weapon, own and armed), (self.mod, own), (self.hint, hint)):

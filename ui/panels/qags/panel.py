@@ -5,8 +5,8 @@ from copy import deepcopy
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.games.qags.acting import Rolled
@@ -30,26 +30,23 @@ from ui.panels.qags.draft import Draft, Kind
 from ui.panels.qags.entries import DieBox, PanelBox, Picker
 from ui.panels.qags.hotkeys import card_keys, type_digit
 from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, ModeBar
+from ui.panels.qags.pages import Pages
 from ui.panels.qags.picking import Picking
 from ui.panels.qags.queue import Queue
 from ui.panels.qags.round_view import RoundView
 from ui.panels.qags.tolls import TollLine
 from ui.widgets import column
 from ui.widgets.button import is_enter
+from ui.widgets.keys import CHORD
 
 if TYPE_CHECKING:
     from ui.forms.field_editors import Editor
-    from ui.panels.qags.more import RarePage
-    from ui.panels.qags.order import OrderPage
 
-_CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+_SPARE_STEP, _MOST_SPARE = 100, 2
 
 
 class QagsPanel(Panel):
-    """The panel itself holds the keyboard: a letter is a key, and a digit starts the next die.
-
-    What is out of sight at first is imported and built when first used, so that the window paints sooner.
-    """
+    """The panel itself holds the keyboard: a letter is a key, and a digit starts the next die."""
 
     keys = KEYS
 
@@ -60,25 +57,26 @@ class QagsPanel(Panel):
         self._played: tuple[Step, Draft] | None = None
         self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
         self._queue = Queue(session.scene)
-        self._order: OrderPage | None = None
-        self._rare: RarePage | None = None
+        self._spare = 0
         self._marks: dict[Who, Chip] = {}
         self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
         self.board, self.buttons, self.tolls = ExchangeBoard(session), RollButtons(), TollLine()
         self.main = self.buttons.main
-        self._picking = Picking(session, self.board, self._queue, self._send, self._back)
-        self._page = self._exchange = QWidget()
-        self._exchange.setLayout(column(self.round, self.board, self.buttons, gap=4))
-        self._column = column(self.modes, self._exchange, self.tolls, gap=4)
-        self.setLayout(self._column)
+        cards = QWidget()
+        cards.setLayout(column(self.round, self.board, self.buttons, gap=4))
+        self.pages = Pages(session, cards)
+        self._picking = Picking(session, self.board, self._queue, self._send, self.pages.show_cards)
+        self.setLayout(column(self.modes, self.pages, self.tolls, gap=4))
         self._note_pairings()
         self._connect()
         self._suggest()
 
     def _connect(self) -> None:
         board = self.board
+        self.pages.turned.connect(self._turned)
+        self.pages.place_opened.connect(self._open_place)
         self.modes.chosen.connect(self.choose_kind)
-        self.modes.order.clicked.connect(self.toggle_order)
+        self.modes.order.clicked.connect(self.pages.toggle_order)
         self.modes.more.clicked.connect(self.open_more)
         board.kind_chosen.connect(self._set_kind)
         board.edited.connect(self._refresh)
@@ -110,7 +108,7 @@ class QagsPanel(Panel):
 
     def proposal(self) -> Command | None:
         command = self._command()
-        return command if isinstance(command, Rolled) and not self._exchange.isHidden() else None
+        return command if isinstance(command, Rolled) and self.pages.at_cards else None
 
     def involved(self) -> Sequence[Who]:
         cast = self.draft.cast
@@ -128,7 +126,7 @@ class QagsPanel(Panel):
             fight("advance", "End round", self._end_round, keys=("Ctrl+Return", "Ctrl+Enter")),
             fight("resolve", "Resolve the exchange", self._resolve),
             fight("next-pair", "Skip to the next pair", self._skip),
-            fight("order-of-action", "Order of action and declarations", self.toggle_order),
+            fight("order-of-action", "Order of action and declarations", self.pages.toggle_order),
             *(fight(f"kind-{kind}", title(kind), partial(self._set_kind, kind), section=1) for kind in RESOLVE),
         ]
 
@@ -140,39 +138,18 @@ class QagsPanel(Panel):
         return ArmorEditor(self.session, field) if field.name == "armor" else None
 
     def focus_entry(self) -> None:
-        (self if self._page is self._exchange else self._page).setFocus()
+        (self if self.pages.at_cards else self.pages.current).setFocus()
 
     # Pages
 
-    def _turn_to(self, page: QWidget) -> None:
-        if page is not self._page:
-            self._page.hide()
-            self._page = page
-            page.show()
+    def _turned(self) -> None:
         self.focus_entry()
         self._refresh()
 
-    def _back(self) -> None:
-        self._turn_to(self._exchange)
-
-    @property
-    def order(self) -> "OrderPage":
-        if self._order is None:
-            from ui.panels.qags.order import OrderPage
-
-            self._order = OrderPage(self.session)
-            self._order.hide()
-            self._order.list.opened.connect(self._open_place)
-            self._column.insertWidget(1, self._order)
-        return self._order
-
-    def toggle_order(self) -> None:
-        self._turn_to(self.order if self.order.isHidden() else self._exchange)
-
     def _open_place(self) -> None:
-        if (who := self.order.list.current) is not None:
+        if (who := self.pages.order.list.current) is not None:
             self.board.load(choosing.begin_with(self.session.scene, Draft(), who))
-        self._back()
+        self.pages.show_cards()
 
     def open_more(self) -> QMenu:
         from ui.panels.qags.more import fill_more
@@ -181,20 +158,13 @@ class QagsPanel(Panel):
         return menu_under(self.modes.more, partial(fill_more, self._set_kind, self._swap, self.open_form))
 
     def open_form(self, verb: str) -> None:
-        if self._rare is None:
-            from ui.panels.qags.more import RarePage
-
-            self._rare = RarePage(self.session)
-            self._rare.closed.connect(self._back)
-            self._column.insertWidget(1, self._rare)
-        self._rare.open(verb, self.session.selection or self.draft.cast[:1])
-        self._turn_to(self._rare)
+        self.pages.open_form(verb, self.session.selection or tuple(self.involved()[:1]))
 
     # Choosing
 
     def choose_kind(self, kind: Kind) -> None:
         """Asking for fire again goes from putting it out to standing in it."""
-        again = kind == "put-out" == self.draft.kind and not self._exchange.isHidden()
+        again = kind == "put-out" == self.draft.kind and self.pages.at_cards
         self._set_kind("expose" if again else kind)
 
     def _set_kind(self, kind: Kind) -> None:
@@ -204,17 +174,17 @@ class QagsPanel(Panel):
         self.draft.set_kind(kind)
         if kind == "put-out" and suggested:
             self.draft.set_actor(choosing.first_aflame(self.session.scene) or self.draft.actor)
-        self._back()
+        self.pages.show_cards()
 
     def _pick(self, ids: tuple[Who, ...]) -> None:
-        if self._order and not self._order.isHidden():
-            self._order.list.go_to(ids[0])
-        elif not (self.session.fight.pending or self._exchange.isHidden()):
+        if self.pages.at_order:
+            self.pages.order.list.go_to(ids[0])
+        elif self.pages.at_cards and not self.session.fight.pending:
             self._picking.pick(ids)
 
     def _swap(self) -> None:
         self.draft.swap()
-        self._back()
+        self.pages.show_cards()
 
     def _suggest(self) -> None:
         """Make the next pair ready."""
@@ -226,7 +196,7 @@ class QagsPanel(Panel):
         if not self.session.fight.pending:
             self._queue.skip(self.draft)
             self._suggest()
-        self._back()
+        self.pages.show_cards()
 
     # Resolving
 
@@ -250,7 +220,7 @@ class QagsPanel(Panel):
             else:
                 self.board.go_to(next(die for die in dice if die.waiting))
         elif isinstance(box, Picker) or any(die.waiting for die in dice):
-            self._back()
+            self.pages.show_cards()
         else:
             self._resolve()
 
@@ -315,6 +285,9 @@ class QagsPanel(Panel):
             self.board.load(deepcopy(self._played[1]))
             self.draft.forget_the_missing(scene)
             self._refresh()
+        elif is_new and self.draft.gang:
+            # They were selected for something else, such as damage.
+            self._suggest()
         elif self.board.touched or not (
             self.draft.suggested or new_round or (self._played and step is self._played[0])
         ):
@@ -332,35 +305,40 @@ class QagsPanel(Panel):
         self.board.show_draft(
             command if isinstance(command, Rolled) else "", None if pending or isinstance(command, str) else refusal
         )
-        self.modes.show_mode(
-            draft.kind if not self._exchange.isHidden() else "more" if self._page is self._rare else "order"
-        )
+        self.modes.show_mode(draft.kind if self.pages.at_cards else "more" if self.pages.at_form else "order")
         waiting = self._queue.bouts
         others = [bout for bout in waiting if not draft.is_bout(bout)]
         self.buttons.show_state(refusal, len(self._queue.around(self._queue.outnumbered(draft))), len(others))
         self.round.show_round(draft.cast, waiting)
         self.tolls.show_tolls(self.session.scene, len(waiting))
         # The order of action and an open question need the room.
-        self.tolls.setVisible(self._page is not self._order and not pending)
+        self.tolls.setVisible(not (self.pages.at_order or pending))
         self._name_main()
         self.proposal_changed.emit()
 
     def _name_main(self) -> None:
-        """Say what Enter does."""
-        card = next(
-            (card for card in (self.board.left, self.board.right) if card.die in self.board.dice and card.die.waiting),
-            None,
-        )
-        if self.draft.gang:
-            self.main.setText("Line up the gang")
-        elif card and not self.main.reason:
-            self.main.setText(f"Type {card.name.text()}'s die" if len(card.name.text()) < 10 else "Type the die")
-        else:
-            self.main.setText("Resolve" if self.buttons.all.isVisibleTo(self) else RESOLVE[self.draft.kind])
+        self.buttons.name_main(self.board)
         self._mark_next()
 
     def _mark_next(self) -> None:
         self.board.mark_next_die(not (isinstance(QApplication.focusWidget(), PanelBox) or self.session.fight.pending))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if pane := self.parentWidget():
+            pane.installEventFilter(self)
+        self._use_spare_height()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._use_spare_height()
+        return False
+
+    def _use_spare_height(self) -> None:
+        """A window that is taller than 720 pixels gets a longer list and taller cards."""
+        spare = max(0, min(_MOST_SPARE, (self.window().height() - 720) // _SPARE_STEP))
+        if spare != self._spare:
+            self._spare = self.round.spare = self.board.left.spare = self.board.right.spare = spare
+            self._refresh()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._mark_next()
@@ -371,10 +349,10 @@ class QagsPanel(Panel):
     # Keys
 
     def _letters(self) -> dict[str, Callable[[], object]]:
-        letters: dict[str, Callable[[], object]] = {"o": self.toggle_order, "m": self.open_more}
+        letters: dict[str, Callable[[], object]] = {"o": self.pages.toggle_order, "m": self.open_more}
         letters |= {key: partial(self.choose_kind, kind) for key, kind in KIND_KEYS.items()}
-        if self._page is self._order:
-            return letters | {"t": self.order.tick.click, "d": self.order.text.setFocus}
+        if self.pages.at_order:
+            return letters | {"t": self.pages.order.tick.click, "d": self.pages.order.text.setFocus}
         return (
             letters | card_keys(self.board) | {"r": self._roll, "t": self._roll_all, "n": self._skip, "x": self._swap}
         )
@@ -385,17 +363,17 @@ class QagsPanel(Panel):
         if event.key() == Qt.Key.Key_Escape:
             if isinstance(box := QApplication.focusWidget(), PanelBox) and self.board.isAncestorOf(box):
                 self.board.empty(box)
-            elif not self._exchange.isHidden() and not self.session.fight.pending:
+            elif self.pages.at_cards and not self.session.fight.pending:
                 self._queue.follow(self.session.scene, afresh=True)
                 self._suggest()
-            self._back()
-        elif event.modifiers() & _CHORD or event.isAutoRepeat() or self._page is self._rare:
+            self.pages.show_cards()
+        elif event.modifiers() & CHORD or event.isAutoRepeat() or self.pages.at_form:
             super().keyPressEvent(event)
         elif run := (letters.get(text.upper()) if shifted else None) or letters.get(text):
             run()
-        elif is_enter(event) and not self._exchange.isHidden():
+        elif is_enter(event) and self.pages.at_cards:
             self._resolve()
-        elif text.isascii() and text.isdigit() and not self._exchange.isHidden():
+        elif text.isascii() and text.isdigit() and self.pages.at_cards:
             type_digit(self.board, text)
         else:
             super().keyPressEvent(event)

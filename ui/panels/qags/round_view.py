@@ -146,6 +146,8 @@ class RoundView(QWidget):
         self._rows: list[RoundRow] = []
         self._turns: dict[Who, str] = {}
         self._waiting: set[Who] = set()
+        self.spare = 0
+        """How many more lines there is room for. Each makes them a little taller too."""
         self.lines: list[PlayerLine] = []
         self.setAccessibleName("This round")
 
@@ -172,10 +174,10 @@ class RoundView(QWidget):
         scene, rows = self._scene, self._rows
         if scene is not self._session.scene or scene is None:
             return
-        most = max(2, _LINES_AT_720 + (self.window().height() - 720) // (3 * _PITCH))
+        most, pitch = _LINES_AT_720 + self.spare, _PITCH + 3 * self.spare
         across = 1 if len(rows) <= most else 2
         down = min(most, max(-(-len(rows) // across), 1 if players(scene) else _LINES_WITHOUT_PLAYERS))
-        self.setFixedHeight(down * _PITCH - _GAP)
+        self.setFixedHeight(down * pitch - _GAP)
         at = next((place for place, row in enumerate(rows) if self._turns.get(row.who) == "now"), 0)
         shown = rows[at - at % (across * down) :][: across * down]
         while len(self.lines) < len(shown):
@@ -187,7 +189,7 @@ class RoundView(QWidget):
         for place, (line, row) in enumerate(zip(self.lines, shown, strict=False)):
             done = scene.sheet(row.who).acted and row.who not in self._waiting
             line.show_row(row, self._turns.get(row.who, ""), done, name_width)
-            line.setGeometry(place // down * width, place % down * _PITCH, width - _GAP, _PITCH - _GAP)
+            line.setGeometry(place // down * width, place % down * pitch, width - _GAP, pitch - _GAP)
         for place, line in enumerate(self.lines):
             line.setVisible(place < len(shown))
         self.update()

@@ -376,7 +376,7 @@ def test_declarations_are_typed_dragged_moved_by_key_and_ticked(gm, qtmodelteste
     enter(gm, "Guard the door", "<b>Run</b>")
     gm.check('Ann declaration="Guard the door"')
     gm.check("Bob declaration=<b>Run</b>")
-    places = gm.panel.order.list
+    places = gm.panel.pages.order.list
     gm.drop(places.dragged_mime(), places.viewport(), QPoint(50, 2))
     assert [place.name for place in places.places] == ["Thug 1", "Ann", "Bob", "Thug 2", "Thug 3"]
     gm.click(places.viewport(), QPoint(50, 10))
