@@ -1,6 +1,7 @@
 """Who stands where: placing and dismissing combatants, with the roster kept in the tree's order."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
@@ -14,6 +15,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, quoted
 
 _NUMBERED = re.compile(r"(.*\S) ([0-9]{1,9})")
+_FOES = ("foes", "enemies", "monsters", "villains", "opponents")
 
 
 def split_number(name: str) -> tuple[str, int | None]:
@@ -135,3 +137,13 @@ def next_after(scene: AnyScene, start: Who, skipping: Collection[Who]) -> Who | 
     """The first from `start` on, in roster order, who is not among `skipping`."""
     ids = scene.ids()
     return next((who for who in ids[ids.index(start) :] if who not in skipping), None)
+
+
+def side_team(scene: AnyScene, players: bool) -> Team | None:
+    """The team that a new player, or a new foe, would join. Of several, it is the largest."""
+    teams = [team for team in scene.frame.teams if team.name and team.players == players]
+    if not (players or any(team.players for team in scene.frame.teams)):
+        # Nothing says which team the heroes are, so only a name can tell the foes.
+        teams = [team for team in teams if fold(team.name or "") in _FOES]
+    sizes = Counter(each.team for each in scene)
+    return max(teams, key=lambda team: (fold(team.name or "") in _FOES, sizes[team.name]), default=None)

@@ -26,6 +26,13 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _add_source(parser: argparse.ArgumentParser, metavar: str) -> None:
+    kinds = "a spreadsheet, a list of names, a stat block as text, or another tracker's file"
+    parser.add_argument("roster", metavar=metavar, type=Path, help=kinds)
+    parser.add_argument("--pick", action="append", metavar="NAME", help="only this creature, party, encounter or sheet")
+    parser.add_argument("--columns", metavar="A,B", help="what a table's columns are, such as name,hp,-,notes")
+
+
 def _add_library(library: argparse.ArgumentParser) -> None:
     commands = library.add_subparsers(title="commands", metavar="COMMAND", required=True)
     purpose = "print a game's library and bestiary"
@@ -44,6 +51,17 @@ def _add_library(library: argparse.ArgumentParser) -> None:
     add.add_argument("--team", metavar="T", help="the team that they join")
     add.add_argument("--roll-hp", action="store_true", help="roll each one's hit dice, instead of the average")
     add.add_argument("--seed", type=int, metavar="N", help="make those dice repeatable")
+
+    purpose = "fill the library from a file, with an item for each creature"
+    fill = commands.add_parser("import", help=purpose, description=purpose)
+    fill.set_defaults(handler="ui.cli.importing:import_into_library")
+    _add_source(fill, "SOURCE")
+    fill.add_argument("--rules", metavar="ID", help="the game; an exported library needs none")
+
+    purpose = "write the whole library to one file, for another GM or computer"
+    export = commands.add_parser("export", help=purpose, description=purpose)
+    export.set_defaults(handler="ui.cli.importing:export_the_library")
+    export.add_argument("out", metavar="OUT", type=Path, help="such as mine.fracas-library")
 
 
 def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
@@ -84,8 +102,8 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     forecast.add_argument("--seed", type=int, metavar="N", help="make it repeatable")
     forecast.add_argument("--tactic", metavar="NAME", help="spread (the default) or focus")
 
-    roster = command("import", "ui.cli.transfer:import_roster", "add a roster's combatants, as one step")
-    roster.add_argument("roster", metavar="ROSTER", type=Path, help="CSV, TSV or .xlsx")
+    roster = command("import", "ui.cli.importing:import_roster", "add a roster's combatants, as one step")
+    _add_source(roster, "ROSTER")
 
     export = command("export", "ui.cli.transfer:export", "write a roster, a report or a copy without history")
     export.add_argument("out", metavar="OUT", type=Path, help="ends in .csv, .xlsx, .md, .html, .pdf or .fracas")
@@ -96,7 +114,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     carry.set_defaults(handler="ui.cli.carry:carry")
     carry.add_argument("source", metavar="FROM", type=Path, help="the encounter that they come from; it stays as it is")
     carry.add_argument("target", metavar="TO", type=Path, help="the encounter that they enter")
-    _add_library(commands.add_parser("library", help="list the library and the bestiary, or add from them"))
+    _add_library(commands.add_parser("library", help="list, add from, import into or export the library"))
     return parser, dict(commands.choices)
 
 

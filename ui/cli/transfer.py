@@ -1,4 +1,4 @@
-"""`fracas import` and `fracas export`."""
+"""`fracas export`."""
 
 from argparse import Namespace
 from contextlib import suppress
@@ -7,24 +7,9 @@ from pathlib import Path
 from tracker.disk.atomic import shown
 from tracker.saves import encounter_file
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted
-from tracker.transfer.spreadsheets.reading import plan_import, read_roster
 from tracker.transfer.spreadsheets.writing import FORMATS, scene_to_export, write_roster
 
 _REPORTS = (".md", ".html", ".pdf")
-
-
-def import_roster(arguments: Namespace) -> int:
-    engine = encounter_file.open_encounter(arguments.file)
-    data = read_roster(arguments.roster)
-    try:
-        plan = plan_import(data, engine.fight.scene())
-        command = plan.command()
-    except Refusal as refusal:
-        raise Refusal(f"{shown(arguments.roster.name)}: {refusal.message}") from None
-    outcome = engine.do(command)
-    print(f"Imported {counted(plan.size, 'combatant')}.", *outcome.log, *plan.remarks, sep="\n")
-    return 0
 
 
 def export(arguments: Namespace) -> int:

@@ -16,6 +16,7 @@ from tracker.library.bestiary import with_rolled_hp
 from tracker.library.carrying import keyed_scene
 from tracker.library.entries import Creature, Entry, Item, Library, key_of_item
 from tracker.library.file import export_library, library_file, read_exported
+from tracker.library.importing import arrivals_in_words
 from tracker.library.lookup import items_for
 from tracker.model.encounter import Team
 from tracker.model.records import Who
@@ -138,16 +139,18 @@ class LibraryController(QObject):
 
     def import_file(self, path: Path) -> None:
         try:
-            other = read_exported(path)
-            before, after = self._update(lambda library: library.changed(library.arrivals(other)))
+            self.take_in(path.name, read_exported(path))
         except Refusal as refusal:
             self._refuse(refusal)
-            return
-        new = after.by_key().keys() - before.by_key().keys()
-        told = f"{path.name} adds {counted(len(new), 'item')} to the library"
-        if renamed := len(new - other.by_key().keys()):
-            told += f", {renamed} of them numbered as the name was taken"
-        self._tell(before, after, f"{told}." if new else f"The library has all that is in {path.name} already.")
+
+    def take_in(self, source: str, offered: Library) -> None:
+        """Add items, replacing none."""
+        try:
+            before, after = self._update(lambda library: library.changed(library.arrivals(offered)))
+        except Refusal as refusal:
+            self._refuse(refusal)
+        else:
+            self._tell(before, after, arrivals_in_words(source, offered, before, after))
 
     def export_file(self, path: Path) -> None:
         if (library := self.read()) is not None:

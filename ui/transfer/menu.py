@@ -1,10 +1,14 @@
 """The menu actions that import and export rosters. What they need is imported when one is first used."""
 
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from tracker.ruleset.registry import game_listings
+from tracker.saves.encounter_file import SUFFIX
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.actions import Action
@@ -14,7 +18,11 @@ from ui.files.current_file import Files
 from ui.library.drag import NOTICE
 from ui.library.menu import LibraryMenu
 
-_ROSTERS = "Rosters (*.csv *.tsv *.tab *.txt *.xlsx *.xlsm);;All files (*)"
+if TYPE_CHECKING:
+    from tracker.library.entries import Library
+
+_ENDINGS = "*.csv *.tsv *.tab *.txt *.md *.xlsx *.xlsm *.xls *.ods *.json *.yaml *.yml"
+_ROSTERS = f"Spreadsheets, notes and other trackers' files ({_ENDINGS});;All files (*)"
 
 
 class TransferMenu(QObject):
@@ -25,8 +33,15 @@ class TransferMenu(QObject):
         context.actions.offer(
             "transfer",
             [
-                Action("import-roster", "Import roster…", self.choose_roster, "File", section=2, enabled=is_open),
-                Action("paste-roster", "Paste roster…", self.paste, "File", ("Ctrl+V",), 2, is_open),
+                Action(
+                    "import-roster",
+                    "Import roster, stat block or tracker…",
+                    self.choose_roster,
+                    "File",
+                    section=2,
+                    enabled=is_open,
+                ),
+                Action("paste-roster", "Paste roster or stat block…", self.paste, "File", ("Ctrl+V",), 2, is_open),
                 self._exporting("export-csv", "The roster as CSV…", ".csv", "CSV"),
                 self._exporting("export-xlsx", "The roster as an Excel workbook…", ".xlsx", "Excel workbook"),
             ],
@@ -38,22 +53,26 @@ class TransferMenu(QObject):
         )
 
     def choose_roster(self) -> None:
-        if path := ask_to_import(self._context, "Import roster", _ROSTERS):
+        if path := ask_to_import(self._context, "Import", _ROSTERS):
             self.import_file(path)
 
     def import_file(self, path: Path | str) -> None:
-        """Preview a roster, or import an exported library."""
+        """Open an encounter, import a library, or preview anything else. The content tells which it is."""
         from tracker.library.file import ENDING
-        from tracker.transfer.spreadsheets.reading import read_roster
+        from tracker.transfer.sources import our_own_kind, read_source
 
         path = Path(path)
-        if path.suffix.lower() in (ENDING, ".json"):
-            self._library.controller.import_file(path)
-            return
         try:
-            data = read_roster(path)
+            data = read_source(path)
         except Refusal as refusal:
             self._context.notices.post(NOTICE, "bad", refusal.message)
+            return
+        # A file of ours that is too damaged to tell by its content still gets the help that its kind has.
+        kind = our_own_kind(data) or {ENDING: "library", SUFFIX: "encounter"}.get(path.suffix.lower())
+        if kind == "encounter":
+            self._files.open(path)
+        elif kind == "library":
+            self._library.controller.import_file(path)
         else:
             self._preview(path.name, data)
 
@@ -66,22 +85,48 @@ class TransferMenu(QObject):
         elif mime and mime.text().strip():
             self._preview("The clipboard", mime.text().encode(errors="replace"))
         else:
-            self._context.notices.post(NOTICE, "warn", "Copy some rows of a spreadsheet first, or a list of names.")
+            self._context.notices.post(
+                NOTICE, "warn", "Copy some rows of a spreadsheet first, a list of names or a stat block."
+            )
 
     def _preview(self, source: str, data: bytes) -> None:
-        from ui.transfer.preview import ImportPreview
+        from tracker.transfer.sources import open_source
+        from ui.transfer.progress import shown_progress
+        from ui.transfer.table_preview import TablePreview
+        from ui.transfer.tracker_preview import TrackerPreview
 
-        if self._context.session is None:
-            self._context.notices.post(NOTICE, "warn", f"Open or start an encounter first, then import {source}.")
+        session, window = self._context.session, self._context.window
+        if session is None:
+            offers = [
+                (f"New {each.title}", partial(self._start_with, each.id, source, data)) for each in game_listings()
+            ]
+            self._context.notices.post(
+                NOTICE, "warn", f"Open or start an encounter first, then import {source}.", offers
+            )
             return
         try:
-            preview = ImportPreview(self._context.session, source, data, self._context.window)
+            with shown_progress(window):
+                found = open_source(data, session.rules)
         except Refusal as refusal:
             self._context.notices.post(NOTICE, "bad", f"{source}: {refusal.message}")
-        else:
-            self._context.notices.clear(NOTICE)
-            self._context.session_changed.connect(preview.reject)
-            preview.open()
+            return
+        preview = (
+            TablePreview(session, source, data, found, window)
+            if isinstance(found, list)
+            else TrackerPreview(session, source, found, window)
+        )
+        self._context.notices.clear(NOTICE)
+        self._context.session_changed.connect(preview.reject)
+        preview.library_filled.connect(partial(self._fill_library, source))
+        preview.open()
+
+    def _start_with(self, rules_id: str, source: str, data: bytes) -> None:
+        if self._files.new(rules_id):
+            self._preview(source, data)
+
+    def _fill_library(self, source: str, items: "Library") -> None:
+        self._library.show_library()
+        self._library.controller.take_in(source, items)
 
     def export_roster(self, ending: str, kind: str) -> None:
         from tracker.transfer.spreadsheets.writing import scene_to_export, write_roster

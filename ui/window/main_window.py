@@ -197,8 +197,7 @@ class MainWindow(QMainWindow):
         if path := local_file(event.mimeData()):
             accept_as_copy(event)
             # Deferred, since staying inside the drop would block the file manager while a preview is open.
-            take = self.files.open if path.suffix.lower() in (".fracas", ".json") else self.transfer.import_file
-            QTimer.singleShot(0, self, partial(take, path))
+            QTimer.singleShot(0, self, partial(self.transfer.import_file, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._finish_starting()

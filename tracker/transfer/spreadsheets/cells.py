@@ -3,6 +3,7 @@
 import json
 import re
 import unicodedata
+from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
@@ -14,6 +15,7 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, quoted
 from tracker.text.tokens import split_items, unquote
+from tracker.transfer.spreadsheets.markup import starts_with_markup, without_markup
 
 _NOTHING = frozenset({"-", "--", "–", "—", "n/a", "N/A", "NA", "null", "NULL", "\\N", "none", "None"})
 _EMPTY_LIST = "(empty)"
@@ -29,6 +31,11 @@ _GROUPED = re.compile(r"([+-]?[1-9][0-9]{0,2})(?:[ '’]([0-9]{3})(?:[.,]0+)?|,(
 _TWO_WAYS = re.compile(r"[+-]?[1-9][.,][0-9]{3}")
 _PART = re.compile(r"([^/]+?) ?(?:/| of ) ?([^/]+)", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}.*|[0-9]{1,2}[-. ]+(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)")
+_IN_BRACKETS = re.compile(r"([^()\[\]]{1,200}?) ?[(\[](.{1,500})[)\]]\.?", re.DOTALL)
+# Not "2 d6", "3 to 5" or "4 k", in which the number alone would be wrong.
+_THEN_WORDS = re.compile(
+    r"([+−-]?[0-9]{1,4})(?:[,;]? (?!d ?[0-9%]|(?:of|or|to|x|k)\b)([^\W\d_].{0,500})|(\*+|†))", re.I
+)
 _YES = frozenset({"x", "t", "✓", "✔", "☑", "✅", "ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "vero", "waar"})
 _NO = frozenset({"f", "✗", "✘", "☐", "❌", "nein", "falsch", "non", "faux", "falso", "nee", "onwaar"})
 _TIMED = re.compile(r"(.*\S) ?\(([0-9]{1,4})(?: rounds?)?\)", re.IGNORECASE)
@@ -51,11 +58,11 @@ def is_nothing(text: str) -> bool:
 def _would_be_misread(text: str) -> bool:
     bare = text.lstrip("'")
     taken_for_a_mark = bare in _NOTHING or is_comment(bare) or is_total(bare) or _ERROR.fullmatch(bare)
-    return bool(bare.startswith(_FORMULA_STARTS) or taken_for_a_mark)
+    return bool(bare.startswith(_FORMULA_STARTS) or taken_for_a_mark or starts_with_markup(bare))
 
 
 def guard(text: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run, or that an import would skip."""
+    """Put an apostrophe before text that a spreadsheet would run, or that an import would skip or take for Markdown."""
     return f"'{text}" if _would_be_misread(text) else text
 
 
@@ -64,6 +71,11 @@ def unguard(text: str) -> str:
     if wrapped := _TEXT_FORMULA.fullmatch(text):
         return wrapped[1]
     return text[1:] if text.startswith("'") and _would_be_misread(text) else text
+
+
+def plain_text(cell: str) -> str:
+    """A cell without its guard or, if it has none, without the Markdown that it starts with."""
+    return without_markup(cell) if starts_with_markup(cell) else unguard(cell)
 
 
 def whole_number(text: str) -> int | None:
@@ -117,7 +129,7 @@ def read_value(field: Field, cell: str, scene: AnyScene) -> Any:
     """The checked, plain value of a cell that is not empty. Raises `Refusal`."""
     if _ERROR.fullmatch(cell):
         raise Refusal(f"{quoted(cell)} is a spreadsheet's error, not a value.")
-    text = unguard(cell)
+    text = unguard(cell) if field.kind == "text" else plain_text(cell)
     if (field.many or field.kind == "numbers") and sum(map(text.count, ",;\n")) > _MOST_ITEMS:
         raise Refusal(f"{field.label} can have at most {_MOST_ITEMS} items.")
     if field.base is Condition:
@@ -144,6 +156,27 @@ def read_value(field: Field, cell: str, scene: AnyScene) -> Any:
     if (field.many or field.kind == "numbers") and '"' not in text:
         text = re.sub(r"[;\n]", ",", text)
     return to_plain(read_cell(field, text, scene))
+
+
+def split_remark(text: str) -> tuple[str, str] | None:
+    """The halves of "19 (3d8 + 6)" or "15 with a shield"."""
+    if found := _IN_BRACKETS.fullmatch(text):
+        return found[1], found[2].strip()
+    found = None if _DATE.fullmatch(text.casefold()) else _THEN_WORDS.fullmatch(text)
+    return (found[1], found[2] or found[3]) if found else None
+
+
+def read_with_remark(field: Field, cell: str, scene: AnyScene) -> tuple[Any, str]:
+    """As `read_value`, with the remark after the value, if it reads only without one."""
+    try:
+        return read_value(field, cell, scene), ""
+    except Refusal:
+        halves = split_remark(plain_text(cell)) if field.kind in ("number", "notation") and not field.many else None
+        # "2 d6" and "banana (big)" are faults, and the refusal should quote the whole cell.
+        if halves and (field.kind == "number" or halves[0][0].isdigit()):
+            with suppress(Refusal):
+                return read_value(field, halves[0], scene), halves[1]
+        raise
 
 
 def spell_cell(field: Field, value: Any, scene: AnyScene) -> str | int:

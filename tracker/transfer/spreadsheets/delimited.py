@@ -20,7 +20,9 @@ _GAP = "  "
 """Stands for two spaces or more, as in a table that was lined up by hand."""
 _WHOLE_LINES = "\n"
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
-_OTHER_FORMAT = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{"\[]|%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table)', re.IGNORECASE)
+_OTHER_FORMAT = re.compile(
+    r'\s*(?:\{\s*["}]|\[\s*[{"]|\[\s*\[\s*["\[{0-9]|%PDF|\{\\rtf|<\?xml|<!doctype|<html|<table)', re.IGNORECASE
+)
 _BULLET = re.compile(r"(?:[-*•]|[0-9]{1,4}[.)]) +(?=\S)")
 _FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _PROSE_COMMA = re.compile(r", (?=[^\W\d])")
@@ -109,8 +111,8 @@ def _separator(text: str, vocabulary: Vocabulary) -> str:
 
 
 def read_text(text: str, vocabulary: Vocabulary) -> Grid:
-    """The table in a file's text, or in what was pasted. Raises `Refusal`."""
-    text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    """The table in a text whose lines end in a line feed. Raises `Refusal`."""
+    text += "\n"
     if text.lstrip().startswith("```"):
         # As copied from a chat.
         text = _FENCE.sub("", text)

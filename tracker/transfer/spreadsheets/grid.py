@@ -18,6 +18,11 @@ class GridRow(Record, frozen=True):
 
     number: int
     cells: tuple[str, ...]
+    hidden: bool = False
+    continued: tuple[int, ...] = ()
+    """The columns whose cell is merged with the one above."""
+    spans: tuple[tuple[int, int], ...] = ()
+    """The first and last column of each cell that is merged across."""
 
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
@@ -28,12 +33,15 @@ class GridRow(Record, frozen=True):
 
 
 class Grid(Record, frozen=True):
-    """One table. `title` is its sheet's, in a workbook."""
+    """One table. `title` is its sheet's, or the heading above it."""
 
     rows: tuple[GridRow, ...]
     title: str = ""
     remarks: tuple[str, ...] = ()
     guessed_encoding: str | None = None
+    kind: str = "sheet"
+    zero_formulas: frozenset[tuple[int, int]] = frozenset()
+    """The row's number and the column of each formula whose saved result is 0."""
 
 
 def tidy(cell: str) -> str:

@@ -14,7 +14,7 @@ from tracker.model.encounter import DiceSource, HealthDisplay
 from tracker.model.fields import Field, fields_of
 from tracker.model.records import MAX_COMBATANTS, About, Name, Record, Text
 from tracker.scene.scene import AnyBaseRules
-from tracker.transfer.spreadsheets.cells import is_comment
+from tracker.transfer.spreadsheets.cells import is_comment, plain_text, whole_number
 from tracker.transfer.spreadsheets.grid import GridRow
 
 SEARCHED_ROWS = 60
@@ -30,10 +30,12 @@ class NameHeaderRank(IntEnum):
     """How surely a header stands over the names. Each is called after its best example."""
 
     NONE = 0
-    PLAYER = 1
-    ROLE = 2
-    CHARACTER = 3
-    NAME = 4
+    TITLE = 1
+    PLAYER = 2
+    ROLE = 3
+    MONSTER_NAME = 4
+    CHARACTER = 5
+    NAME = 6
 
 
 class _Extras(Record, frozen=True):
@@ -63,6 +65,31 @@ _USUAL = {
 }
 _NAMES_FOR_LACK_OF_BETTER = ("role", "creature", "npc", "pc", "monster", "enemy", "who", "cast", "roster")
 _NAMES_AS_A_LAST_RESORT = ("player", "player name")
+_NAMES_BESIDE_OTHER_COLUMNS = (
+    *("title", "label", "hero", "foe", "adversary", "opponent", "villain", "unit", "actor", "token", "member"),
+    *("party member", "participant", "fighter", "person", "beast", "entity", "adventurer", "encounter"),
+    *(
+        "nom",
+        "nombre",
+        "nome",
+        "naam",
+        "namn",
+        "navn",
+        "nimi",
+        "imię",
+        "jméno",
+        "имя",
+        "名前",
+        "charakter",
+        "personnage",
+    ),
+    *("personaje", "personaggio", "personagem", "gegner"),
+)
+"""In a bare list, these are more likely somebody than a header."""
+_NOT_THEIR_NAME = frozenset(
+    {"player", "real", "actor", "user", "file", "last", "family", "nick", "image", "book", "source", "class", "race"}
+    | {"spell", "attack", "action", "item", "location", "place", "campaign", "gm", "dm", "owner", "author", "skill"}
+)
 _GLOSSED = re.compile(r"([^()]+)\(([^()]+)\)")
 _SPELLINGS = {"armour": "armor", "defence": "defense", "maximum": "max"}
 _FILLERS = frozenset({"current", "cur", "curr", "now", "value", "score", "number", "point", "pt", "is"})
@@ -95,6 +122,7 @@ class Vocabulary:
         other = [(meaning, each) for meaning, field in self.fields.items() for each in field.about.synonyms]
         other += [(meaning, each) for meaning in self.fields for each in _USUAL.get(meaning, ())]
         other += [("name", each) for each in _NAMES_FOR_LACK_OF_BETTER + _NAMES_AS_A_LAST_RESORT]
+        other += [("name", each) for each in _NAMES_BESIDE_OTHER_COLUMNS]
         other += [(f"max_{meaning}", f"max {each}") for meaning, each in other if f"max_{meaning}" in self.fields]
         self._exact: dict[str, str] = {}
         self._loose: dict[str, str] = {}
@@ -103,8 +131,32 @@ class Vocabulary:
             self._exact.setdefault(exact, meaning)
             self._loose.setdefault(loose, meaning)
         self._loose.pop("", None)
+        self._ranks = {
+            _keys(each)[1]: rank
+            for rank, headers in (
+                (NameHeaderRank.TITLE, _NAMES_BESIDE_OTHER_COLUMNS),
+                (NameHeaderRank.PLAYER, _NAMES_AS_A_LAST_RESORT),
+                (NameHeaderRank.ROLE, _NAMES_FOR_LACK_OF_BETTER),
+                (NameHeaderRank.NAME, ("name",)),
+            )
+            for each in headers
+        }
 
     def meaning(self, header: str) -> str | None:
+        header = plain_text(header)
+        return self._listed_meaning(header) or ("name" if self._is_longer_name(header) else None)
+
+    def _is_longer_name(self, header: str) -> bool:
+        """Such as "Party member name", "Name of creature" or "Monster / NPC", but not "Weapon name"."""
+        words = _words(header)
+        others = [word for word in words if word not in ("name", "names", "of", "the", "or")]
+        if not others or len(words) > 5 or not _NOT_THEIR_NAME.isdisjoint(others):
+            return False
+        if {words[0], words[-1]} & {"name", "names"}:
+            return self._listed_meaning(" ".join(others)) in (None, "name")
+        return "/" in header and all(self._listed_meaning(word) == "name" for word in others)
+
+    def _listed_meaning(self, header: str) -> str | None:
         exact, loose = _keys(header)
         found = self._exact.get(exact) or self._loose.get(loose)
         if found is None and (glossed := _GLOSSED.fullmatch(header)):
@@ -126,22 +178,20 @@ class Vocabulary:
     def claim(self, header: str) -> NameHeaderRank:
         if self.meaning(header) != "name":
             return NameHeaderRank.NONE
-        words = _keys(header)[1]
-        if words in (_keys(each)[1] for each in _NAMES_AS_A_LAST_RESORT):
-            return NameHeaderRank.PLAYER
-        return (
-            NameHeaderRank.ROLE
-            if words in _NAMES_FOR_LACK_OF_BETTER
-            else NameHeaderRank.NAME
-            if words == "name"
-            else NameHeaderRank.CHARACTER
-        )
+        header = plain_text(header)
+        if self._listed_meaning(header) is None:
+            return NameHeaderRank.MONSTER_NAME
+        return self._ranks.get(_keys(header)[1], NameHeaderRank.CHARACTER)
 
     def naming(self, row: GridRow) -> NameHeaderRank:
         return max(map(self.claim, filter(None, row.cells)), default=NameHeaderRank.NONE)
 
     def known_in(self, row: GridRow) -> int:
         return len({self.meaning(cell) for cell in row.cells if cell} - {None})
+
+    def _of_a_kind(self, header: str) -> bool:
+        """Whether "Monster name" still means the names without its last word."""
+        return self._listed_meaning(" ".join(_words(header)[:-1])) == "name"
 
     def find_header(self, rows: Sequence[GridRow]) -> int | None:
         """The place of the row that names the most columns, if any row does."""
@@ -153,6 +203,11 @@ class Vocabulary:
             row = rows[place]
             known, naming = self.known_in(row), self.naming(row)
             sure = naming >= NameHeaderRank.CHARACTER
+            if naming in (NameHeaderRank.TITLE, NameHeaderRank.MONSTER_NAME) and known == 1:
+                # "Hero, 12" is somebody, and so is a lone "Hero" or "No Name".
+                lone = row.filled == 1 and (naming == NameHeaderRank.TITLE or not self._of_a_kind(row.cell(0)))
+                if lone or any(whole_number(cell) is not None for cell in row.cells):
+                    return None
             if place not in plain:
                 # A header may itself start with #.
                 fits = known > 1 or (naming > 0 and row.cell(0) == "#")

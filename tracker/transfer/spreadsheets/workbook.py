@@ -1,6 +1,5 @@
 """Excel workbooks, in and out. Importing this module loads openpyxl, which is slow."""
 
-import datetime
 import io
 import re
 import warnings
@@ -16,50 +15,34 @@ from openpyxl.utils.escape import unescape
 
 from tracker.text.refusal import Refusal
 from tracker.transfer.spreadsheets.cells import guard
-from tracker.transfer.spreadsheets.grid import MAX_COLUMNS, Grid, GridRow, Rows, tidy
+from tracker.transfer.spreadsheets.grid import Grid, Rows, tidy
+from tracker.transfer.spreadsheets.sheet_cells import (
+    DAMAGED,
+    MAX_SHEET_ROWS,
+    Merge,
+    sheet_grid,
+    sheet_too_large,
+    text_of,
+)
 
-MAX_UNPACKED_BYTES = 20 * 2**20
-MAX_SHEET_ROWS = 100_000
-_MAX_PARTS = 500
-_MAX_TAGS = 800_000
-_MAX_OTHER_TAGS = 100_000
-"""Outside the cells, as in the styles, where openpyxl spends far more on each."""
 _MAX_VISITED = 2_000_000
-_TOO_LARGE = "The workbook is too large once it is unpacked; copy the roster into one of its own."
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}[0-9]{1,7}:[A-Z]{1,3}[0-9]{1,7})"')
+_ROW_TAG = re.compile(rb"<(?:\w+:)?row\b[^<>]*>")
+_ROW_NUMBER = re.compile(rb"""\br=["']([0-9]{1,7})""")
+_HIDDEN = re.compile(rb"""\bhidden=["'](?:1|true)""")
+# Strict workbooks differ from the usual ones in their namespaces, of which openpyxl knows only one set.
+_STRICT = re.compile(rb"http://purl\.oclc\.org/ooxml/(spreadsheetml|officeDocument|drawingml)/")
+_TRANSITIONAL = rb"http://schemas.openxmlformats.org/\1/2006/"
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 # What XML would not keep, and what Excel would take for its own escape.
 _UNWRITABLE = re.compile(r"\r|_(?=x[0-9A-Fa-f]{4}_)")
-
-
-def _unpack(data: bytes) -> dict[str, bytes]:
-    """The parts, read within limits whatever sizes the archive claims for them."""
-    parts = {}
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        wanted = [each for each in archive.infolist() if not each.filename.startswith("xl/media/")]
-        if len(wanted) > _MAX_PARTS or sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise Refusal(_TOO_LARGE)
-        if "[Content_Types].xml" not in archive.namelist():
-            raise Refusal("It is not an .xlsx workbook; save it as .xlsx or CSV.")
-        for each in wanted:
-            if each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise ValueError("packed as no spreadsheet packs it")
-            with archive.open(each) as part:
-                parts[each.filename] = part.read(each.file_size)
-    tags = {name: part.count(b"<") for name, part in parts.items()}
-    other = sum(count for name, count in tags.items() if not re.search("worksheets/|sharedStrings|calcChain", name))
-    if sum(tags.values()) > _MAX_TAGS or other > _MAX_OTHER_TAGS:
-        raise Refusal(_TOO_LARGE)
-    if any(b"<!ENTITY" in part.replace(b"\x00", b"") for part in parts.values()):
-        raise Refusal(_TOO_LARGE)
-    return parts
 
 
 def _load(parts: dict[str, bytes], results: bool) -> Any:
     plain = io.BytesIO()
     with zipfile.ZipFile(plain, "w") as archive:
         for name, part in parts.items():
-            archive.writestr(name, part)
+            archive.writestr(name, _STRICT.sub(_TRANSITIONAL, part))
     book: Any = openpyxl.load_workbook(plain, read_only=True, data_only=results, keep_links=False)
     for sheet in book.worksheets:
         # The size that a sheet claims may be far too large, or too small.
@@ -76,51 +59,49 @@ def _text(cell: Any, formula: Any) -> str:
     if isinstance(value, str):
         text = tidy(unescape(value))
         return guard(text) if cell.style_array.quotePrefix else text
-    if isinstance(value, datetime.datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
-    if isinstance(value, float):
-        # Fifteen digits are what Excel shows; four decimals keep 1.125 from looking like thousands.
-        text = f"{value:.15g}"
-        return f"{text}0" if re.fullmatch(r"-?[1-9]\.[0-9]{3}", text) else text
-    return str(value)
+    return text_of(value)
 
 
-def _fill_merged(rows: list[GridRow], source: bytes) -> Iterator[GridRow]:
-    """A cell that is merged downwards, such as a team's, holds for each of its rows."""
-    by_number = {row.number: list(row.cells) for row in rows}
-    for reference in _MERGED.findall(source)[:1000]:
-        left, top, _, bottom = (bound or 1 for bound in range_boundaries(reference.decode()))
-        if top in by_number and left <= len(by_number[top]):
-            for number in (number for number in by_number if top < number <= bottom):
-                by_number[number][left - 1] = by_number[top][left - 1]
-    return (GridRow(number, tuple(cells)) for number, cells in by_number.items())
+def _merges(source: bytes) -> Iterator[Merge]:
+    for reference in _MERGED.findall(source):
+        left, top, right, bottom = (bound or 1 for bound in range_boundaries(reference.decode()))
+        yield Merge(top, bottom, left - 1, right - 1)
+
+
+def _hidden_rows(source: bytes) -> set[int]:
+    """openpyxl does not tell them when it only reads."""
+    hidden, number = set(), 0
+    for tag in _ROW_TAG.findall(source) if _HIDDEN.search(source) else ():
+        number = int(given[1]) if (given := _ROW_NUMBER.search(tag)) else number + 1
+        if _HIDDEN.search(tag):
+            hidden.add(number)
+    return hidden
 
 
 def _read_sheet(sheet: Any, formulas: Any, source: bytes) -> Grid:
     gathered, visited = Rows(), 0
+    zeros: list[tuple[int, int]] = []
     twins = formulas.iter_rows() if formulas is not None else repeat(())
     for number, (cells, twin) in enumerate(zip(sheet.iter_rows(), twins, strict=False), 1):
         visited += len(cells)
         if number > MAX_SHEET_ROWS or visited > _MAX_VISITED:
-            raise Refusal(f"The sheet is too large: it reaches past row {MAX_SHEET_ROWS:,} or column {MAX_COLUMNS}.")
+            raise sheet_too_large()
         if cells:
             texts = [_text(cell, twin[place] if twin else None) for place, cell in enumerate(cells)]
+            zeros += [(number, at) for at, each in enumerate(twin) if each.data_type == "f" and texts[at] == "0"]
             while texts and not texts[-1]:
                 texts.pop()
             gathered.add(number, texts)
-    width = max((len(row.cells) for row in gathered.rows), default=0)
-    rows = [GridRow(row.number, row.cells + ("",) * (width - len(row.cells))) for row in gathered.rows]
-    return Grid(tuple(_fill_merged(rows, source)), sheet.title)
+    return sheet_grid(sheet.title, gathered.rows, _merges(source), _hidden_rows(source), zeros)
 
 
-def read_workbook(data: bytes) -> list[Grid]:
-    """The visible sheets that hold anything. Raises `Refusal`."""
+def read_workbook(parts: dict[str, bytes]) -> list[Grid]:
+    """The visible sheets of an unpacked workbook. Raises `Refusal`."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            parts = _unpack(data)
             book = _load(parts, results=True)
             formulas = _load(parts, results=False) if any(map(_FORMULA.search, parts.values())) else None
-            grids = [
+            return [
                 _read_sheet(sheet, formulas and formulas[sheet.title], parts.get(sheet._worksheet_path, b""))
                 for sheet in book.worksheets
                 if sheet.sheet_state == "visible"
@@ -128,9 +109,8 @@ def read_workbook(data: bytes) -> list[Grid]:
     except Refusal:
         raise
     except Exception as error:
-        # openpyxl and zipfile answer a damaged file with errors of every kind.
-        raise Refusal("The workbook is damaged, or is not an .xlsx file; save it again as .xlsx or CSV.") from error
-    return [grid for grid in grids if grid.rows]
+        # openpyxl answers a damaged file with errors of every kind.
+        raise Refusal(DAMAGED) from error
 
 
 def write_workbook(rows: Sequence[Sequence[str | int]]) -> bytes:

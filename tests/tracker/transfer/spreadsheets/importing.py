@@ -9,7 +9,7 @@ import pytest
 from tests.playing import play
 from tracker.reports.state_json import state_of
 from tracker.text.refusal import Refusal
-from tracker.transfer.spreadsheets.reading import plan_import
+from tracker.transfer.sources import plan_import
 
 SAMPLES = Path(__file__).parent / "samples"
 

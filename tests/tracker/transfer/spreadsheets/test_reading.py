@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from tests.playing import play
 from tests.tracker.transfer.spreadsheets.importing import SAMPLES, cast, imported, read, refused
 from tracker.text.refusal import Refusal
+from tracker.transfer.sources import plan_import
 from tracker.transfer.spreadsheets.grid import MAX_FILE_BYTES
-from tracker.transfer.spreadsheets.reading import plan_import
 
 KEYS = "name team body hp armor"
 THE_THREE = [("Zoë", "Heroes", 12, 12, 2), ("O'Brien", "Heroes", 14, 14, 0), ('Vic "Knuckles" Ruiz', "Thugs", 10, 8, 1)]
@@ -23,7 +23,7 @@ def test_the_samples_give_the_same_three(name):
 def test_an_unknown_column_goes_into_the_notes_and_the_import_says_so():
     engine, remarks = imported((SAMPLES / "index-column.csv").read_bytes())
     assert cast(engine, "notes") == ["favourite snack: figs", None, "favourite snack: salt, mostly"]
-    assert remarks == 'The column "favourite snack" goes into the notes.'
+    assert remarks == 'The column A is left out. The column "favourite snack" goes into the notes.'
 
 
 def test_the_wounded_mob():

@@ -1,60 +1,60 @@
-"""Who would join from a table, what the GM should know about it, and all that is wrong with it."""
+"""Reading a table's rows as recruits, noting each fault and all that the GM should be told."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
-from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, names_for
-from tracker.model.encounter import Team
-from tracker.model.fields import conform
-from tracker.model.records import MAX_COMBATANTS, Record
-from tracker.scene.scene import AnyScene
+from msgspec.structs import replace
+
+from tracker.commands.enlist import Recruit, combatant_of
+from tracker.model.fields import conform, is_core_field
+from tracker.scene.placement import split_number
+from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted, fold, listing, quoted
+from tracker.text.sentences import fold, quoted
 from tracker.text.tokens import quote
-from tracker.transfer.spreadsheets.cells import is_nothing, read_value, split_part, unguard, whole_number
-from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout, body
-from tracker.transfer.spreadsheets.grid import Grid, GridRow, letter
+from tracker.transfer.import_plan import Fault, KnownCreatures, health_field
+from tracker.transfer.spreadsheets.cells import (
+    is_nothing,
+    plain_text,
+    read_value,
+    read_with_remark,
+    split_part,
+    unguard,
+    whole_number,
+)
+from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout
+from tracker.transfer.spreadsheets.grid import GridRow, letter
 from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, TEAM, Vocabulary
 
-
-class Fault(Record, frozen=True):
-    """`row` is a row's number, and `column` a place from 0. The message names both."""
-
-    message: str
-    row: int | None = None
-    column: int | None = None
-
-
-class ImportPlan(Record, frozen=True):
-    rows: tuple[GridRow, ...]
-    recruits: tuple[Recruit, ...]
-    teams: tuple[Team, ...]
-    remarks: tuple[str, ...]
-    faults: tuple[Fault, ...]
-
-    @property
-    def size(self) -> int:
-        return head_count(self.recruits)
-
-    def command(self) -> Enlist:
-        """The step that adds everyone. Raises `Refusal` with the first fault, so that nobody is added."""
-        if self.faults:
-            first, more = self.faults[0].message, len(self.faults) - 1
-            raise Refusal(f"{first.removesuffix('.')} ({counted(more, 'more fault')})." if more else first)
-        return Enlist(self.recruits, f"Import {counted(self.size, 'combatant')}", self.teams)
+_HIT_DICE = "hit_dice"
 
 
 def _is_number(cell: str | None) -> bool:
     return cell is not None and whole_number(cell) is not None
 
 
-class _Reader:
-    def __init__(self, layout: Layout, vocabulary: Vocabulary, scene: AnyScene) -> None:
-        self.layout, self.vocabulary, self.scene = layout, vocabulary, scene
+def _is_modifier(score: object, remark: str) -> bool:
+    """The "+2" of "14 (+2)" follows from the score, and is not worth a note."""
+    return isinstance(score, int) and remark[0] in "+−-–" and whole_number(remark) == (score - 10) // 2
+
+
+class RowReader:
+    def __init__(self, layout: Layout, vocabulary: Vocabulary, known: KnownCreatures) -> None:
+        self.layout, self.vocabulary, self._known = layout, vocabulary, known
+        self.scene = Scene(vocabulary.rules, vocabulary.rules.new_encounter())
+        self._health = health_field(vocabulary.rules)
         self.faults: list[Fault] = []
         self.teams: dict[str | None, dict[str, Any]] = {}
         self.noted: dict[int, None] = {}
+        """The columns that went into the notes."""
+        self.remarked: dict[int, None] = {}
+        """The columns in which a value had a remark."""
         self.emptied: dict[str, None] = {}
+        """Words such as "n/a" that were taken for empty cells."""
+        self.blank: dict[int, list[str]] = {}
+        """Whose cell is empty, for each column of numbers."""
+        self.looked_up: list[str] = []
 
     def column(self, place: int) -> str:
         title = self.layout.titles[place] if place < len(self.layout.titles) else ""
@@ -69,13 +69,37 @@ class _Reader:
                 where += f", value {quoted(cell)}"
         self.faults.append(Fault(f"{where}: {message}", row.number, place))
 
-    def _values(self, meaning: str, cell: str) -> Iterator[tuple[str, Any]]:
+    def _values(self, meaning: str, cell: str) -> tuple[dict[str, Any], str]:
+        """The fields that a cell gives, and the remark that is left over."""
         fields = self.vocabulary.fields
         # "6/10" gives both, also under a header such as "HP/Max".
         pair = meaning.removeprefix("max_"), f"max_{meaning.removeprefix('max_')}"
-        halves = split_part(unguard(cell)) if fields.keys() >= set(pair) else None
+        halves = split_part(plain_text(cell)) if fields.keys() >= set(pair) else None
+        halves = None if halves and "(" in halves[0] else halves
+        values, remark = {}, ""
         for name, text in zip(pair, halves, strict=True) if halves else [(meaning, cell)]:
-            yield name, read_value(fields[name], text, self.scene)
+            values[name], remark = read_with_remark(fields[name], text, self.scene)
+        if remark and pair[0] == self._health and _HIT_DICE in fields and _HIT_DICE not in self.layout.meanings:
+            with suppress(Refusal):
+                if "d" in remark.casefold():
+                    return values | {_HIT_DICE: read_value(fields[_HIT_DICE], remark, self.scene)}, ""
+        return values, "" if remark and _is_modifier(values[meaning], remark) else remark
+
+    def _joined(self, row: GridRow, more: Sequence[GridRow]) -> tuple[GridRow, list[str]]:
+        """One row from those that share a merged name, and notes on the values that found no place in it."""
+        cells, notes = list(row.cells), []
+        for other in more:
+            for place, (meaning, cell) in enumerate(zip(self.layout.meanings, other.cells, strict=False)):
+                field = self.vocabulary.fields.get(meaning)
+                if meaning == LEFT_OUT or not cell or cell == row.cells[place]:
+                    continue
+                if not cells[place]:
+                    cells[place] = cell
+                elif field is None or field.many or field.kind in ("text", "numbers"):
+                    cells[place] += f"\n{cell}"
+                else:
+                    notes.append(f"{self.layout.titles[place] or field.label}: {unguard(cell)}")
+        return replace(row, cells=tuple(cells)), notes
 
     def _named_numbers(self, row: GridRow, meaning: str) -> tuple[dict[str, int], list[int]]:
         """What columns such as Job and Gimmick give together, and the places of those that hold only a name.
@@ -111,11 +135,12 @@ class _Reader:
                     self.object_to(row, place, refusal.message)
         return numbers, bare_names
 
-    def recruit(self, row: GridRow) -> Recruit | None:
+    def recruit(self, row: GridRow, more: Sequence[GridRow] = ()) -> Recruit | None:
+        """None if the row has a fault. `more` are the rows below it that share its merged name."""
         meanings, faults_before = self.layout.meanings, len(self.faults)
         values: dict[str, Any] = {}
         sources: dict[str, int] = {}
-        notes: list[str] = []
+        row, notes = self._joined(row, more)
         extra = next((place for place in range(len(meanings), len(row.cells)) if row.cells[place]), None)
         if extra is not None:
             self.object_to(row, extra, "The row has more cells than the header; put quotes around one with a comma.")
@@ -127,7 +152,8 @@ class _Reader:
                     values[meaning], sources[meaning] = numbers, meanings.index(meaning)
                 meanings = tuple(INTO_NOTES if at in bare_names else each for at, each in enumerate(meanings))
         for place, (meaning, cell) in enumerate(zip(meanings, row.cells, strict=False)):
-            if meaning == LEFT_OUT or not cell:
+            merged_across = any(left < place <= right for left, right in row.spans)
+            if meaning == LEFT_OUT or not cell or (merged_across and meaning in (INTO_NOTES, "notes")):
                 continue
             if meaning != "name" and is_nothing(cell):
                 if any(map(str.isalpha, cell)):
@@ -142,7 +168,11 @@ class _Reader:
                 sources["notes"] = place
             elif self.vocabulary.fields[meaning].kind != "numbers":
                 try:
-                    for name, value in self._values(meaning, cell):
+                    given, remark = self._values(meaning, cell)
+                    if remark:
+                        notes.append(f"{self.layout.titles[place] or self.vocabulary.fields[meaning].label}: {cell}")
+                        self.remarked[place] = None
+                    for name, value in given.items():
                         if values.setdefault(name, value) != value:
                             label = self.vocabulary.fields[name].label
                             other = f"{self.column(sources[name])} has {quoted(row.cell(sources[name]))}"
@@ -154,7 +184,21 @@ class _Reader:
             self.object_to(row, meanings.index("name"), "The name is missing.")
         if len(self.faults) > faults_before:
             return None
-        return self._checked(row, values | ({"notes": "\n".join(notes)} if notes else {}), sources)
+        return self._checked(row, self._completed(values) | ({"notes": "\n".join(notes)} if notes else {}), sources)
+
+    def _completed(self, values: dict[str, Any]) -> dict[str, Any]:
+        """A bare name gets the bestiary's numbers. Otherwise the empty cells are noted, as they take defaults."""
+        bare = all(name.startswith("+") or is_core_field(self.vocabulary.rules.sheet, name) for name in values)
+        if bare and (creature := self._known(split_number(values["name"])[0])):
+            self.looked_up.append(values["name"])
+            return creature.fields | values
+        for place, meaning in enumerate(self.layout.meanings):
+            field = self.vocabulary.fields.get(meaning)
+            # A default of 0 or of nothing is what an empty cell means anyway, and health has a remark of its own.
+            matters = field and field.kind == "number" and field.default and meaning != COUNT
+            if matters and meaning not in values and meaning.removeprefix("max_") != self._health:
+                self.blank.setdefault(place, []).append(values["name"])
+        return values
 
     def _checked(self, row: GridRow, values: dict[str, Any], sources: dict[str, int]) -> Recruit | None:
         count, character = values.pop(COUNT, 1), values.pop(CHARACTER, None)
@@ -170,52 +214,3 @@ class _Reader:
             self.object_to(row, sources.get(refusal.field or ""), refusal.message)
             return None
         return recruit
-
-
-def _fault_of_the_whole(layout: Layout, rows: list[GridRow], room: int) -> Fault | None:
-    if not rows:
-        return Fault("There is nobody in it.")
-    if layout.unsure:
-        wide = next((row for row in rows if row.filled > 1), rows[0])
-        cells = listing((quoted(cell, 20) for cell in wide.cells if cell), most=4)
-        return Fault(f"Row {wide.number} has {cells}, but no header such as Name says what the columns mean.")
-    if "name" not in layout.meanings:
-        titles = listing((quoted(title, 20) for title in layout.titles if title), most=5)
-        return Fault(f"No column holds the names{f': there are {titles}, but no Name' if titles else ''}.")
-    if len(rows) > room:
-        return _too_many(len(rows))
-    return None
-
-
-def _too_many(count: int) -> Fault:
-    return Fault(f"{count:,} more are too many: an encounter holds at most {MAX_COMBATANTS:,} combatants.")
-
-
-def make_plan(grid: Grid, layout: Layout, vocabulary: Vocabulary, scene: AnyScene) -> ImportPlan:
-    """Read every row. Nothing changes, and nothing is raised."""
-    rows, passed = body(grid, layout.header)
-    room = MAX_COMBATANTS - len(scene)
-    if fault := _fault_of_the_whole(layout, rows, room):
-        return ImportPlan(tuple(rows), (), (), grid.remarks, (fault,))
-    reader = _Reader(layout, vocabulary, scene)
-    recruits = tuple(filter(None, map(reader.recruit, rows)))
-    remarks = list(grid.remarks)
-    if reader.noted:
-        columns = listing(map(reader.column, sorted(reader.noted)), most=30)
-        remarks.append(
-            f"The columns {columns} go into the notes." if len(reader.noted) > 1
-            else f"The column {columns} goes into the notes."
-        )  # fmt: skip
-    if passed:
-        skipped = (f"row {row.number} ({quoted(next(filter(None, row.cells)), 24)})" for row in passed)
-        remarks.append(f"Skipped as a title, comment or total: {listing(skipped, most=4)}.")
-    if reader.emptied:
-        remarks.append(f"A cell with {listing(reader.emptied, 'or')} counts as empty.")
-    if head_count(recruits) > room:
-        reader.faults.append(_too_many(head_count(recruits)))
-    else:
-        names = zip(recruits, names_for(scene, recruits), strict=True)
-        if changed := [given[0] for recruit, given in names if not recruit.count and given != [recruit.name]]:
-            remarks.append(f"Repeated names are numbered: {listing(changed, most=5)}.")
-    teams = tuple(Team(**settings) for settings in reader.teams.values())
-    return ImportPlan(tuple(rows), recruits, teams, tuple(remarks), tuple(reader.faults))

@@ -1,0 +1,146 @@
+"""A spreadsheet's rows in the preview: each can be left out, and each cell mended."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+
+from tracker.transfer.import_plan import Fault
+from tracker.transfer.spreadsheets.cells import guard, plain_text
+from tracker.transfer.spreadsheets.columns import LEFT_OUT, Layout
+from tracker.transfer.spreadsheets.grid import GridRow, letter
+from ui.forms.field_editors import Choices
+from ui.style import icons, theme
+from ui.widgets import plain_tip
+from ui.widgets.button import is_enter
+from ui.widgets.item_models import ROOT, Index
+
+_ROLE = Qt.ItemDataRole
+_CHOOSER_HEIGHT = 38
+
+
+class TableCells(QAbstractTableModel):
+    """The rows as the file has them, with a tick before each, and those cells marked that are at fault."""
+
+    mended = Signal(int, int, str)
+    """A row's number, a column, and the cell's new text."""
+    ticked = Signal(int, bool)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.rows: Sequence[GridRow] = ()
+        self._layout = Layout(None, (), ())
+        self._left_out: Collection[int] = ()
+        self._faults: dict[tuple[int | None, int | None], str] = {}
+
+    def show(self, layout: Layout, rows: Sequence[GridRow], left_out: Collection[int], faults: Sequence[Fault]) -> None:
+        numbers = [line.number for line in rows]
+        same_shape = numbers == [line.number for line in self.rows] and layout.titles == self._layout.titles
+        if not same_shape:
+            self.beginResetModel()
+        last = len(layout.meanings) - 1
+        self.rows, self._layout, self._left_out = rows, layout, left_out
+        self._faults = {(fault.row, min(fault.column or 0, last)): fault.message for fault in faults}
+        if not same_shape:
+            self.endResetModel()
+        elif self.rows and last >= 0:
+            self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, last))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._layout.meanings)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        if index.isValid():
+            flags |= Qt.ItemFlag.ItemIsEditable
+        return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == 0 else flags
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if not index.isValid():
+            return None
+        line = self.rows[index.row()]
+        cell, fault = plain_text(line.cell(index.column())), self._faults.get((line.number, index.column()))
+        if role == _ROLE.DisplayRole:
+            return " ".join(cell[:200].split())
+        if role == _ROLE.EditRole:
+            return cell
+        if role == _ROLE.CheckStateRole and index.column() == 0:
+            return Qt.CheckState.Unchecked if line.number in self._left_out else Qt.CheckState.Checked
+        if role == _ROLE.ToolTipRole:
+            return plain_tip(fault or ("The sheet has this row hidden." if line.hidden else cell[:600]))
+        if role == _ROLE.AccessibleDescriptionRole:
+            return fault
+        if role == _ROLE.DecorationRole and fault:
+            return icons.icon("warning", theme.tone("bad"))
+        if role == _ROLE.ForegroundRole:
+            unused = line.number in self._left_out or self._layout.meanings[index.column()] == LEFT_OUT
+            return theme.tone("bad" if fault else "muted" if unused else "")
+        return None
+
+    def setData(self, index: Index, value: Any, role: int = _ROLE.EditRole) -> bool:
+        number = self.rows[index.row()].number
+        if role == _ROLE.CheckStateRole:
+            self.ticked.emit(number, Qt.CheckState(value) == Qt.CheckState.Checked)
+        elif role == _ROLE.EditRole and value != self.data(index, role):
+            self.mended.emit(number, index.column(), guard(str(value).strip()))
+        return True
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal
+        if role != _ROLE.DisplayRole or not 0 <= section < (self.columnCount() if across else len(self.rows)):
+            return None
+        return (
+            (self._layout.titles[section][:60] or f"Column {letter(section)}") if across else self.rows[section].number
+        )
+
+
+class ChooserTable(QTableView):
+    """A table with a chooser under each column's title."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.choosers: list[Choices] = []
+        self.setAccessibleName("Rows to import")
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        triggers = QTableView.EditTrigger
+        self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
+        self.setCornerButtonEnabled(False)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(30)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        header.setFixedHeight(26 + _CHOOSER_HEIGHT)
+        header.setSectionsClickable(False)
+        header.sectionResized.connect(self.place_choosers)
+
+    def place_choosers(self) -> None:
+        header = self.horizontalHeader()
+        for place, chooser in enumerate(self.choosers):
+            left, top = header.sectionViewportPosition(place), header.height() - _CHOOSER_HEIGHT
+            chooser.setGeometry(left, top, header.sectionSize(place) - 6, _CHOOSER_HEIGHT - 6)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        self.place_choosers()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event):
+            # The Enter that closes a cell's box must not add everyone too.
+            event.setAccepted(self.state() == QTableView.State.EditingState)
+        else:
+            super().keyPressEvent(event)
+
+    def bring_into_view(self, _old: QWidget | None, focused: QWidget | None) -> None:
+        if isinstance(focused, Choices) and focused in self.choosers:
+            bar, box = self.horizontalScrollBar(), focused.geometry()
+            bar.setValue(bar.value() + min(box.left(), max(0, box.right() - self.viewport().width() + 6)))

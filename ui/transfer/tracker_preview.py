@@ -1,0 +1,166 @@
+"""Another tracker's file before it is imported: the things in it to tick, and who would join."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTableView, QWidget
+
+from tracker.commands.enlist import Recruit
+from tracker.model.fields import Field
+from tracker.scene.scene import AnyBaseRules
+from tracker.text.sentences import fold
+from tracker.transfer.import_plan import ImportPlan, Progress, for_encounter
+from tracker.transfer.trackers.creature import Pickable, TrackerFile
+from tracker.transfer.trackers.recruiting import plan_for_encounter, plan_for_library
+from ui.context.session import Session
+from ui.transfer.preview import ImportPreview
+from ui.widgets import Button, Label, column, plain_tip, row
+from ui.widgets.entry import TextBox
+from ui.widgets.item_models import ROOT, Index
+
+_ROLE = Qt.ItemDataRole
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_SHOWN_FIELDS = ("name", "team", "hp", "ac", "initiative", "alias", "hidden", "conditions", "actions")
+_LIST_WIDTH = 300
+
+
+def _in_words(recruit: Recruit, field: Field) -> str:
+    value = recruit.fields.get(field.name)
+    most = recruit.fields.get(f"max_{field.name}")
+    if field.name == "name" and recruit.count:
+        return f"{recruit.count} × {value}"
+    if most is not None:
+        return str(most) if value in (None, most) else f"{value}/{most}"
+    if isinstance(value, list | tuple):
+        return ", ".join(each["text"] if isinstance(each, dict) else str(each) for each in value)
+    return "yes" if value is True else "" if value is None else str(value)
+
+
+class _Newcomers(QAbstractTableModel):
+    """Those who would join, in the columns that any of them has a value for."""
+
+    def __init__(self, rules: AnyBaseRules, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._rules = rules
+        self._recruits: tuple[Recruit, ...] = ()
+        self._fields: list[Field] = []
+
+    def show(self, recruits: tuple[Recruit, ...]) -> None:
+        self.beginResetModel()
+        given = {name for each in recruits for name in each.fields}
+        self._recruits, self._fields = recruits, [self._rules.fields[name] for name in _SHOWN_FIELDS if name in given]
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._recruits)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._fields)
+
+    def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
+        if not index.isValid() or role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
+            return None
+        text = _in_words(self._recruits[index.row()], self._fields[index.column()])
+        return text[:200] if role == _ROLE.DisplayRole else plain_tip(text[:1000])
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
+        across = orientation == Qt.Orientation.Horizontal and 0 <= section < len(self._fields)
+        return self._fields[section].label if across and role == _ROLE.DisplayRole else None
+
+
+class _TickList(QListWidget):
+    """A click anywhere on a row ticks it."""
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if item := self.itemAt(event.position().toPoint()):
+            self.setCurrentItem(item)
+            item.setCheckState(_UNCHECKED if item.checkState() == _CHECKED else _CHECKED)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first of the two clicks has ticked it already."""
+
+
+class TrackerPreview(ImportPreview):
+    def __init__(self, session: Session, source: str, file: TrackerFile, parent: QWidget) -> None:
+        super().__init__(session, source, parent)
+        self._file = file
+        self.things, self.search = _TickList(), TextBox("Find in the file", "Find, such as goblin")
+        self.things.setAccessibleName("What to import")
+        self.things.setUniformItemSizes(True)
+        self.things.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        for each in file.pickables:
+            item = QListWidgetItem(each.name if file.is_one_list else f"{each.name}  ·  {each.summary}", self.things)
+            item.setToolTip(plain_tip(item.text()))
+            item.setCheckState(_CHECKED if file.is_one_list else _UNCHECKED)
+        self.every, self.none = Button("Tick all shown"), Button("Tick none")
+        chooser = QWidget(self)
+        chooser.setFixedWidth(_LIST_WIDTH)
+        chooser.setLayout(column(self.search, self.things, row(self.every, self.none), gap=6))
+        chooser.setVisible(len(file.pickables) > 1)
+        self.newcomers, self.table = _Newcomers(session.rules, self), QTableView()
+        self._set_up_table()
+        self._invitation = Label("Tick an encounter, a party or creatures to see who would join.", "muted")
+        self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        sides = row(chooser, self.table, self._invitation, gap=12)
+        for place in (1, 2):
+            sides.setStretch(place, 1)
+        self.body.addLayout(sides, 1)
+        self.hint.setText(f"Read as {file.program}.")
+        self.things.itemChanged.connect(self.replan)
+        self.search.textChanged.connect(self._filter)
+        self.every.clicked.connect(lambda: self._tick_all(True))
+        self.none.clicked.connect(lambda: self._tick_all(False))
+        self.replan()
+        (self.add if file.is_one_list else self.things).setFocus()
+
+    def _set_up_table(self) -> None:
+        self.table.setModel(self.newcomers)
+        self.table.setAccessibleName("Who would join")
+        self.table.setTabKeyNavigation(False)
+        self.table.setWordWrap(False)
+        self.table.setShowGrid(False)
+        self.table.setAlternatingRowColors(True)
+        self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.table.verticalHeader().hide()
+        header = self.table.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        header.setStretchLastSection(True)
+        header.setResizeContentsPrecision(30)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.things.item(place) for place in range(self.things.count())]
+
+    def _filter(self, text: str) -> None:
+        for item in self._items():
+            item.setHidden(fold(text) not in fold(item.text()))
+
+    def _tick_all(self, wanted: bool) -> None:
+        self.things.blockSignals(True)
+        for item in self._items():
+            if not (wanted and item.isHidden()):
+                item.setCheckState(_CHECKED if wanted else _UNCHECKED)
+        self.things.blockSignals(False)
+        self.replan()
+
+    def _picked(self) -> list[Pickable]:
+        ticks = (item.checkState() == _CHECKED for item in self._items())
+        return [each for each, ticked in zip(self._file.pickables, ticks, strict=True) if ticked]
+
+    def encounter_plan(self, progress: Progress) -> ImportPlan:
+        picked, scene = self._picked(), self.session.scene
+        plan = ImportPlan(remarks=self._file.remarks)
+        if picked:
+            plan = for_encounter(plan_for_encounter(self._file, picked, scene, self.known, progress), scene)
+        self.newcomers.show(plan.recruits)
+        for place in range(self.newcomers.columnCount() - 1):
+            self.table.resizeColumnToContents(place)
+            self.table.setColumnWidth(place, min(self.table.columnWidth(place) + 12, 220))
+        self.table.setVisible(bool(picked))
+        self._invitation.setVisible(not picked)
+        self.keep.setText("Save to the library" if picked else "Save all to the library")
+        return plan
+
+    def library_plan(self, progress: Progress) -> ImportPlan:
+        picked = self._picked() or self._file.pickables
+        return plan_for_library(self._file, picked, self.session.rules, self.known, progress)
