@@ -9,7 +9,11 @@ import resources
 from tracker.commands.enlist import Recruit
 from tracker.library.entries import Creature, Entry
 
+ROLL_HP = "roll_hp"
+"""The setting for whether newcomers with hit dice roll their HP."""
 
+
+@cache
 def has_bestiary(rules_id: str) -> bool:
     return any(path.name == f"{rules_id}.json" for path in resources.path("bestiary").iterdir())
 

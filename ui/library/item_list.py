@@ -17,6 +17,7 @@ from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from tracker.library.entries import Entry, Item
+from tracker.library.lookup import source_of
 from tracker.library.summary import summary
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.text.refusal import Refusal
@@ -110,9 +111,9 @@ class _Delegate(QStyledItemDelegate):
         top = QRectF(badge.right() + 10, box.top() + 5, box.right() - badge.right() - 18, 19)
         detail, faulty = self._model.detail(index.row())
         paint_text(painter, top.translated(0, 18), detail[:200], t.bad if faulty else t.muted, theme.font(12))
-        if item.example:
-            top.setRight(top.right() - chip_width(None, "example", 10) - 6)
-            paint_chip(painter, top.right() + 6, top.center().y(), None, "example", "muted", 10)
+        if (source := source_of(item)) != "library":
+            top.setRight(top.right() - chip_width(None, source, 10) - 6)
+            paint_chip(painter, top.right() + 6, top.center().y(), None, source, "muted", 10)
         paint_text(painter, top, self._model.heading(index.row()), t.text, theme.font(theme.BODY_PX, True))
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent, QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from tracker.library import parties, presets
-from tracker.library.bestiary import has_bestiary
+from tracker.library.bestiary import ROLL_HP, has_bestiary
 from tracker.library.carrying import keyed_scene
 from tracker.library.entries import Creature, Entry, Item, Library, Preset, PresetKind, key_of_item
 from tracker.library.lookup import items_for
@@ -18,7 +18,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
-from ui.library.controller import ROLL_HP, LibraryController
+from ui.library.controller import LibraryController
 from ui.library.drag import NOTICE
 from ui.library.item_list import ItemList
 from ui.widgets import Button, Label, column, row

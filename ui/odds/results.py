@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 
 from tracker.forecast.plan import ForecastPlan, Unit, changes_for, sides_of, units_of, varied
+from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import ForecastTally
 from tracker.odds import percent
 from tracker.scene.scene import AnyScene
@@ -85,7 +86,9 @@ class AsItIs(Page):
         self.wins, self.falls = Rates("Chance to win", _WITH_MARGIN), Rates("Chance to fall", ">99%")
         self.length = Label(role="muted", wrap=True)
         wins, rounds, falls = (Label(text, "caption") for text in ("Chance to win", "Rounds", "Chance to fall"))
-        parts = (wins, self.wins, 6, rounds, self.length, self.plot, 6, falls, self.falls)
+        self.remarks = Label(role="muted", wrap=True, parent=self)
+        self.remarks.hide()
+        parts = (wins, self.wins, self.remarks, 6, rounds, self.length, self.plot, 6, falls, self.falls)
         self.setLayout(column(*parts, gap=3))
 
     def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
@@ -98,7 +101,10 @@ class AsItIs(Page):
         self.wins.show_rates(
             [Rate(name, tally.share(n), figure, team) for (name, n, team), figure in rows if n or team is not None]
         )
-        cast = plan.encounter.cast
+        tactics, scene, cast = tactics_of(plan.rules), plan.scene(), plan.encounter.cast
+        worth = [f"Worth {reward}."] if (reward := tactics.reward(scene)) else []
+        self.remarks.setText(" ".join([*worth, *tactics.remarks(scene)]))
+        self.remarks.setVisible(bool(self.remarks.text()))
         self.falls.show_rates(
             [
                 Rate(cast[who].name, share, percent(share), team)

@@ -1,5 +1,6 @@
 """The strip in which combatants are typed in, one after another."""
 
+from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -7,6 +8,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.commands.roster import Add
+from tracker.library.bestiary import has_bestiary
+from tracker.library.typed_creatures import creature_typed, with_creature
 from tracker.library.typed_fields import typed_edits
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
@@ -24,7 +27,7 @@ class AddStrip(QWidget):
         super().__init__()
         self._session = session
         rules = session.rules
-        self.name = TextBox("Name", "Name, or 8 Thug")
+        self.name = TextBox("Name", "Name, or 4 gob" if has_bestiary(rules.id) else "Name, or 8 Thug")
         self.name.setToolTip('Add any field=value. Put a name such as "7 of 9" in quotes.')
         self.team = TextBox("Team", "Team")
         self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
@@ -36,12 +39,16 @@ class AddStrip(QWidget):
         self._boxes = {"team": self.team} | self.values
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
+        self.hint = Label(role="muted", wrap=True, parent=self)
+        self.hint.hide()
+        for entry in (self.name, *self._boxes.values()) if has_bestiary(rules.id) else ():
+            entry.textChanged.connect(self._name_the_creature)
         add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)
         close.clicked.connect(self.finished)
         self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, add, close]
-        self.setLayout(column(self.error, row(*self.controls, gap=6), gap=4))
+        self.setLayout(column(self.error, self.hint, row(*self.controls, gap=6), gap=4))
 
     def open(self, team: str | None) -> None:
         scene = self._session.scene
@@ -59,9 +66,22 @@ class AddStrip(QWidget):
                 given |= typed_edits(scene.rules.fields[key], entry.text(), scene)
         return Add(add.name, add.count, given | add.fields)
 
+    def _name_the_creature(self) -> None:
+        """Say whose sheet Enter would add."""
+        from tracker.library.summary import summary
+
+        text = ""
+        with suppress(Refusal):
+            if entry := creature_typed(self._command(), self.name.text(), self._session.scene):
+                figures = summary(self._session.rules, entry)[:60]
+                team = f" to {self.team.text()}" if self.team.text() else ""
+                text = f"Adds {entry.name}{team}: {figures}. For a blank sheet, put the name in quotes."
+        self.hint.setText(text)
+        self.hint.setVisible(bool(text))
+
     def submit(self) -> None:
         try:
-            refusal = self._session.attempt(self._command())
+            refusal = self._session.attempt(with_creature(self._command(), self.name.text(), self._session.scene))
         except Refusal as error:
             refusal = error
         self.error.setText(refusal.message if refusal else "")

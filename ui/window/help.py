@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
 
 import resources
 from tracker import __version__
+from tracker.library import bestiary
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.syntax.help import summary, usage
 from ui.context.actions import ActionRegistry
@@ -63,6 +64,16 @@ def rules_page(rules: AnyRuleSet) -> str:
     return re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", re.sub(r"!\[[^\]]*\]\([^)]*\)", "", text))
 
 
+def about_page() -> str:
+    return (
+        f"# Fracas {__version__}\n\nA combat tracker for game masters, under the MIT licence.\n\n"
+        "QAGS is by Hex Games. High card is the combat of *Collision Imminent!*, which belongs to its authors, as "
+        "*Sporebound* does. Fracas is endorsed by none of them.\n\n"
+        f"The d20 game is 5E compatible. {bestiary.credit()}\n\n"
+        "Fracas is set in Inter, by the Inter Project Authors, under the SIL Open Font License."
+    )
+
+
 def _space_out(document: QTextDocument) -> None:
     """Qt's Markdown has cramped tables and no air between paragraphs."""
     t = theme.tokens()
@@ -103,6 +114,7 @@ class HelpWindow(QDialog):
         for title, markdown in pages.items():
             browser = QTextBrowser()
             browser.setAccessibleName(title)
+            browser.setOpenLinks(False)
             browser.setMarkdown(markdown)
             _space_out(browser.document())
             self.tabs.addTab(browser, title.replace("&", "&&"))

@@ -1,5 +1,10 @@
+from tests.playing import play
 from tests.ui.library.test_page import dialog, library, listed, saved, told
+from tracker.engine.engine import Engine
 from tracker.library.bestiary import bestiary
+from ui.roster.adding import AddStrip
+from ui.roster.grid.plan import Plan
+from ui.roster.grid.rows import BlankRow
 
 TEAMS = "team Heroes players\nteam Foes\nadd Ann team=Heroes"
 
@@ -40,3 +45,24 @@ def test_a_copy_is_changed_and_the_bestiary_is_not(gm):
     model = page.item_list.model()
     gm.drop(model.mimeData([model.index(1)]), gm.roster.viewport(), gm.row_point("Ann"))
     assert [each.sheet.ac for each in gm.session.scene] == [10, 14]
+
+
+def test_the_add_box_says_whom_it_will_add(gm):
+    gm.start("d20", f"{TEAMS}\nadd Imp team=Foes").key("Ctrl+I")
+    strip = gm.window.findChild(AddStrip)
+    strip.team.setText("Foes")
+    gm.type("4 gob")
+    assert strip.hint.text().startswith("Adds Goblin to Foes: CR 1/4")
+    for typed in ("", '2 "gob"', "Gob", "Orc hp=3", "Ogre", "Mage team=Heroes"):
+        gm.type(typed)
+        gm.key("Return")
+    added = {each.name: each.sheet.ac for each in gm.session.scene}
+    assert [added[name] for name in ("Goblin 4", "gob 2", "Gob", "Orc", "Ogre", "Mage")] == [15, 10, 10, 10, 11, 10]
+    assert not strip.hint.isVisible()
+
+
+def test_the_grid_takes_4_gob():
+    fight = play("d20", TEAMS).fight
+    engine = Engine(fight)
+    engine.do(Plan(fight, [(BlankRow("Foes"), {"name": "4 gob", "initiative": "12"})]).command("Add"))
+    play(engine, '? "Goblin 4" ac=15 hp=7 initiative=12 team=Foes')

@@ -5,7 +5,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tracker.commands.grid_edits import EditRows, RowEdit
+from tracker.commands.roster import Add
 from tracker.engine.fight import Fight
+from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import Field, value_of
 from tracker.model.questions import Unanswered
@@ -142,6 +144,8 @@ class Plan:
         while True:
             fields = {key: value for edit in edits.values() for key, value in edit.items()}
             fields = ({"team": row.team} if row.team else {}) | fields | add.fields | {"name": add.name}
+            filled = with_creature(Add(add.name, add.count, fields), name, self._scene)
+            fields = filled.fields | {"name": filled.name}
             refusal = self._try(RowEdit(with_player_defaults(self._rules, self._scene, fields), count=add.count))
             if refusal is None:
                 return
