@@ -11,7 +11,7 @@ from tracker.model.encounter import AnyCombatant, Condition
 from tracker.model.fields import Edits, value_of
 from tracker.model.records import MAX_COMBATANTS, About, Count, Name, Positive, Who
 from tracker.scene import placement
-from tracker.scene.command import Command, WritesText
+from tracker.scene.command import Command, TakesAmount, WritesText
 from tracker.scene.field_text import spell_value
 from tracker.scene.gm_texts import GmText, disguise_of, with_disguise
 from tracker.scene.scene import AnyScene, named
@@ -253,23 +253,23 @@ class EndCondition(Command, frozen=True):
         return f"End {self.text}"
 
 
-class Damage(Command, frozen=True):
+class Damage(TakesAmount, frozen=True):
     """The shape of `damage`. A game with HP subclasses it, and supplies `run`."""
 
     verb = "damage"
     who: EachName
-    amount: Annotated[Count, About("How much")]
+    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3")]
 
     def title(self, scene: AnyScene) -> str:
         return f"Damage {title_names(scene, self.who)}"
 
 
-class Heal(Command, frozen=True):
+class Heal(TakesAmount, frozen=True):
     """The shape of `heal`. A game with HP subclasses it, and supplies `run`."""
 
     verb = "heal"
     who: EachName
-    amount: Annotated[Count, About("How much")]
+    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3")]
 
     def title(self, scene: AnyScene) -> str:
         return f"Heal {title_names(scene, self.who)}"

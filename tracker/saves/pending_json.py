@@ -8,7 +8,7 @@ from tracker.engine.fight import Fight, Pending
 from tracker.engine.recording import read_command
 from tracker.engine.running import run_command
 from tracker.model.questions import Answer
-from tracker.model.records import Record, from_plain
+from tracker.model.records import Record, from_plain, to_plain
 
 _AMEND = "amend the last result"
 """Stands for the verb, which a plug-in may use for a command of its own."""
@@ -24,7 +24,10 @@ class _Stored(Record, frozen=True):
 
 def encode_pending(pending: Pending) -> Record:
     verb = _AMEND if isinstance(pending.command, Amend) else pending.command.verb
-    return _Stored(verb, pending.command, pending.answers, pending.question.prompt)
+    arguments = to_plain(pending.command)
+    if arguments.get("amount_as_typed") is None:
+        arguments.pop("amount_as_typed", None)
+    return _Stored(verb, arguments, pending.answers, pending.question.prompt)
 
 
 def decode_pending(fight: Fight, plain: Any) -> Pending | None:

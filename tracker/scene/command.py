@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, ClassVar
 
+from msgspec.structs import replace
+
 from tracker.model.fields import references
-from tracker.model.records import About, Record
+from tracker.model.records import MAX_NUMBER, About, Name, Record
 from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
 from tracker.scene.secret_review import review_secrets
@@ -60,6 +62,23 @@ class WritesText(Command, frozen=True, kw_only=True):
         return self.secret if self.secret or self.public else None
 
 
+class TakesAmount(Command, frozen=True, kw_only=True):
+    """A command whose `amount` may be typed as a sum or dice. That is worked out first, so `run` gets a number."""
+
+    amount_as_typed: Annotated[Name | None, About("A sum or dice, in place of the amount", internal=True)] = None
+
+
+def _with_amount(command: Command, scene: AnyScene) -> Command:
+    if not (isinstance(command, TakesAmount) and (typed := command.amount_as_typed)):
+        return command
+    roll = scene.roll("amount", "The amount", None, typed)
+    if roll.total > MAX_NUMBER:
+        raise Refusal(f"The amount can be at most {MAX_NUMBER:,}, and {typed} comes to {roll.total:,}.", "amount")
+    amount = max(0, roll.total)
+    scene.say(f"{typed} comes to {amount}", detail=str(roll) if roll.thrown else "")
+    return replace(command, amount=amount, amount_as_typed=None)
+
+
 def _fights_on(command: Command, scene: AnyScene) -> bool:
     return command.exchange and not command.aftercare and scene.frame.ending is not None
 
@@ -78,6 +97,7 @@ def objection(command: Command, scene: AnyScene) -> Refusal | None:
 
 def perform(command: Command, scene: AnyScene) -> bool:
     """Check a command and run it on the scene. Returns whether the GM overruled a rule."""
+    command = _with_amount(command, scene)
     refusal = objection(command, scene)
     if refusal and not (command.force and isinstance(refusal, Forbidden)):
         raise refusal

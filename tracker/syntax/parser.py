@@ -6,6 +6,7 @@ from tracker.commands.history import Reply
 from tracker.model.fields import Field, field_named
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.amounts import amount_arguments, joined_sums
 from tracker.scene.command import Command, WritesText
 from tracker.scene.field_text import read_word
 from tracker.scene.scene import AnyScene
@@ -13,7 +14,7 @@ from tracker.syntax.arguments import AUDIENCE, arguments, command_named, did_you
 from tracker.syntax.help import usage
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of, quoted
-from tracker.text.tokens import split_pair, split_words
+from tracker.text.tokens import split_pair, split_words, unquote
 
 MAX_LINE = 100_000
 
@@ -79,9 +80,9 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     known, own = keys(rules, command), arguments(command)
     values: dict[str, Any] = {}
     edits: dict[str, Any] = {}
-    for name, word in _sort_words(command, known, words).items():
+    for name, word in _sort_words(command, known, joined_sums(command, words)).items():
         if known[name] is own.get(name):
-            values[name] = read_word(own[name], word, scene)
+            values |= amount_arguments(command, name, unquote(word)) or {name: read_word(own[name], word, scene)}
         elif known[name].settable:
             edits[name] = to_plain(read_word(known[name], word, scene))
         else:

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
+from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command
 from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
@@ -108,10 +109,11 @@ class CommandForm(KeepsEnter):
 
     def command(self) -> Command:
         """The command as it is filled in. Raises `Refusal`."""
-        values = {}
+        values: dict[str, Any] = {}
         for name, editor in self.editors.items():
             if not editor.is_blank():
-                values[name] = editor.value()
+                text = editor.entry.text() if isinstance(editor, TextEditor) else ""
+                values |= amount_arguments(self._command, name, text) or {name: editor.value()}
             elif editor.field.required and not (editor.field.optional and editor.field.kind != "who"):
                 raise Refusal(f"{editor.field.label} is missing.", name)
             elif editor.field.required:

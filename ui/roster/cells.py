@@ -1,4 +1,6 @@
-"""What typing into a cell of the roster does: `12` sets a number, `-5` and `+3` change it."""
+"""What typing into a cell of the roster does: `12` sets a number, `-5`, `+3` and `-2d6` change it."""
+
+import re
 
 from tracker.commands.roster import Damage, Heal, Move, Set
 from tracker.commands.settings import SetTeam
@@ -8,6 +10,7 @@ from tracker.model.gm_summary import Column
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene import placement
+from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, read_number
 from tracker.scene.scene import AnyScene
@@ -29,11 +32,13 @@ def edit_cell(rules: AnyRuleSet, scene: AnyScene, who: Who, column: Column, text
     text = text.strip().replace("−", "-")
     field = rules.fields[column.field]
     if field.kind == "number" and text.startswith(("+", "-")):
-        change = read_number(text, field.label)
-        direct = rules.verbs.get("damage" if change < 0 else "heal")
+        direct = rules.verbs.get("damage" if text.startswith("-") else "heal")
         if column.style == "health" and direct and issubclass(direct, Damage | Heal):
-            return direct((who,), abs(change))
-        value = (getattr(scene.sheet(who), field.name) or 0) + change
+            # "-5-3" is two blows, and "-2d6+3" is one of 2d6+3.
+            amount = text[1:].replace("-", "+") if re.fullmatch(r"(- *[0-9]+ *)+", text) else text[1:]
+            arguments = amount_arguments(direct, "amount", amount) or {"amount": abs(read_number(text, field.label))}
+            return direct((who,), **arguments)
+        value = (getattr(scene.sheet(who), field.name) or 0) + read_number(text, field.label)
         return Set((who,), {field.name: value if field.meta.ge is None else max(value, int(field.meta.ge))})
     if field.kind == "number" and not (text or field.optional or column.style == "health"):
         text = "0"
