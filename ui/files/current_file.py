@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
+from tracker.campaign import CAMPAIGN_FILE
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
 from tracker.engine.engine import Engine
@@ -31,6 +32,8 @@ class Files(QObject):
     """The name, the path, the status or the recent list has changed."""
     open_failed = Signal(object, object)
     """The path, and the `Refusal`."""
+    campaign_chosen = Signal(object)
+    """The GM has opened a campaign's folder, which is given, rather than an encounter."""
     recovery_due = Signal()
     """Now is a moment to offer any recovery copy."""
 
@@ -82,6 +85,9 @@ class Files(QObject):
     def open(self, path: Path | str) -> bool:
         """If the file cannot be opened, a notice says why, and what is open stays open."""
         path = Path(os.path.abspath(path))  # noqa: PTH100 (a link keeps its own name)
+        if path.name == CAMPAIGN_FILE or os.path.lexists(path / CAMPAIGN_FILE):
+            self.campaign_chosen.emit(path.parent if path.name == CAMPAIGN_FILE else path)
+            return False
         if self.watcher and same_file(path, self.watcher.path):
             self.watcher.check()
             return True
@@ -251,5 +257,9 @@ class Files(QObject):
     def _drop(self, untitled: Path) -> None:
         with suppress(OSError):
             untitled.unlink()
-        self._recent.forget(untitled)
+        self.forget(untitled)
+
+    def forget(self, path: Path) -> None:
+        """Take a file that has gone off the recent list."""
+        self._recent.forget(path)
         self.changed.emit()

@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
 from tracker.ruleset.registry import plug_in_faults, rule_set, rule_sets
+from ui.campaign.menu import Campaigns
 from ui.context.actions import Action
 from ui.context.window_context import WindowContext
 from ui.files import recovery_offers
@@ -47,6 +48,9 @@ class MainWindow(QMainWindow):
         self.files.open_failed.connect(partial(recovery_offers.explain, self.files))
         self.files.recovery_due.connect(partial(recovery_offers.offer_recovery, self.files))
         offer_file_actions(self.files)
+        self.campaigns = Campaigns(context, self.files)
+        self.campaigns.page_changed.connect(self._show_current_page)
+        self.campaigns.cover_changed.connect(self._cover_panel)
         self.keyboard = Keyboard(context, lambda: self.workspace if self.ready else None)
         self.command_bar = CommandBar(context)
         self.command_bar.left.connect(self._focus_page)
@@ -88,19 +92,26 @@ class MainWindow(QMainWindow):
         self.reports = Reports(self.context, self.files)
         if self.workspace:
             self.workspace.start(self.library, self.projector.preview)
+        self._cover_panel()
+
+    def _cover_panel(self) -> None:
+        if self.workspace and self.ready:
+            self.workspace.exchange.set_cover(self.campaigns.cover())
 
     def _show_current_page(self) -> None:
         if self.workspace and self.ready:
             self.workspace.shut_down()
         if self.page:
             self._layout.removeWidget(self.page)
-            self.page.hide()
+            self.page.close()
             self.page.deleteLater()
         session, self.workspace = self.context.session, None
         if session:
             self.page = self.workspace = Workspace(self.context, session, self.files)
             self.workspace.roster.key_passed.connect(self.keyboard.play)
             session.changed.connect(self._retitle)
+        elif page := self.campaigns.page():
+            self.page = page
         else:
             from ui.window.welcome import Welcome
 
@@ -212,6 +223,8 @@ class MainWindow(QMainWindow):
         if self.workspace:
             self.workspace.shut_down()
             self.workspace = None
+        elif self.page:
+            self.page.close()
         self.command_bar.shut_down()
         self.projector.shut_down()
         self.files.shut_down()

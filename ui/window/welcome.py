@@ -8,10 +8,12 @@ from PySide6.QtWidgets import QLabel, QWidget
 from tracker.library.examples import example_fight, example_script
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import GameListing, game_listings, rule_set
+from ui.campaign.welcome_card import CampaignsCard
 from ui.context.actions import ActionRegistry, key_hint
 from ui.files.current_file import Files
 from ui.style.icons import app_icon
 from ui.widgets import Button, FlowLayout, Label, Surface, clear_layout, column, row
+from ui.widgets.noted_button import NotedButton
 
 _RECENT = 5
 _WIDTH = 1040
@@ -28,8 +30,11 @@ class Welcome(QWidget):
         browse = Button("Open a file", key_hint("Ctrl+O"))
         browse.clicked.connect(lambda: actions.trigger("open"))
         recent = Surface(
-            layout=column(row(Label("Recent encounters", "caption"), None, browse), self._recent, margin=16)
+            layout=column(row(Label("Recent encounters", "caption"), None, browse), self._recent, None, margin=16)
         )
+        lists = row(CampaignsCard(files), recent, gap=12)
+        lists.setStretch(0, 1)
+        lists.setStretch(1, 1)
         emblem = QLabel()
         emblem.setPixmap(app_icon().pixmap(56, 56))
         words = column(
@@ -37,7 +42,7 @@ class Welcome(QWidget):
         )
         body = QWidget()
         body.setFixedWidth(_WIDTH)
-        body.setLayout(column(row(emblem, words, None, gap=14), 6, games, recent, gap=12))
+        body.setLayout(column(row(emblem, words, None, gap=14), 6, games, lists, gap=12))
         self.setLayout(column(None, row(None, body, None), None))
         files.changed.connect(self._list_recent)
         self._list_recent()
@@ -64,7 +69,7 @@ class Welcome(QWidget):
         if not recent:
             self._recent.addWidget(Label("None yet. Every step of a fight is saved as you go.", "muted"))
         for each in recent:
-            button = Button(each.name, each.description)
+            button = NotedButton(each.name, each.description)
             button.clicked.connect(partial(self._open, each.path))
             self._recent.addWidget(button)
 

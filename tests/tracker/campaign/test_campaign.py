@@ -126,7 +126,7 @@ def test_a_retired_hero_leaves_the_prepared_encounters_and_no_fight_brings_them_
 def test_heroes_typed_without_a_team_are_the_party_all_the_same(tmp_path):
     campaign = found(tmp_path, heroes="add Marrow hp=12\nadd Wick team=Us hp=9")
     engine = enter(campaign, "One", "damage Marrow 2\nfinish")
-    assert [team.players for team in engine.fight.encounter.teams] == [False, True]
+    assert [team.players for team in engine.fight.encounter.teams] == [True, False]
     party.catch_up(campaign)
     assert health(campaign.party()) == {"Marrow": 10, "Wick": 9}
 

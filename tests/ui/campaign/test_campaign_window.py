@@ -1,0 +1,174 @@
+"""An evening with a campaign, through the real widgets."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtWidgets import QDialog
+
+from tests.playing import play
+from tests.tracker.campaign.test_campaign import enter, found, health
+from tests.ui.library.test_page import choose, told
+from tracker import create_encounter
+from tracker.campaign.folder import Campaign, usual_place
+from tracker.library.capture import combatant_entry
+from tracker.library.file import library_file
+from ui.campaign import forecasts
+
+FIVE = "\n".join(f"add {name} team=Party body=12" for name in ("Ann", "Bo", "Cy", "Dee", "Eli"))
+
+
+@pytest.fixture(autouse=True)
+def no_forecasts(monkeypatch, request):
+    """Each would start a process."""
+    if "forecast" not in request.node.name:
+        monkeypatch.setattr(forecasts.Runner, "start", lambda *_, **__: None)
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    return found(tmp_path / "Road")
+
+
+def hero_rows(gm):
+    return {each.name.text(): each.health.text() for each in gm.window.page.party.rows.values()}
+
+
+def statuses(gm):
+    rows = gm.window.page.encounters.rows.values()
+    return [(each.name.label.text(), each.status.text()) for each in sorted(rows, key=lambda each: each.y())]
+
+
+def test_from_the_last_blow_to_the_next_fight_takes_two_gestures_and_three_with_a_rest(gm, campaign):
+    enter(campaign, "Two")
+    gm.launch(campaign.folder).key("Return")
+    gm.session.do("damage Marrow 7")
+    gm.session.do("melee Wick Ogre rolls=11,20")
+    gm.gestures = 0
+    gm.click(gm.button("Finish the fight"))
+    gm.key("Return")
+    assert (gm.gestures, gm.window.files.name, health(gm.session.fight)) == (2, "Two", {"Marrow": 5, "Wick": 9})
+    assert "Marrow: HP 12 → 5" in told(gm)
+    gm.session.do("melee Wick Ogre rolls=11,20")
+    gm.gestures = 0
+    for button in ("Finish the fight", "Rest", "Next encounter"):
+        gm.click(gm.button(button))
+    assert (gm.gestures, gm.window.files.name, health(gm.session.fight)) == (3, "Three", {"Marrow": 12, "Wick": 9})
+    gm.line("finish")
+    gm.click(gm.button("Next encounter"))
+    assert [status for _, status in statuses(gm)] == ["Played"] * 3
+
+
+def test_five_heroes_six_goons_and_two_bosses_take_at_most_ten_gestures_from_the_welcome_page(gm, tmp_path):
+    campaign = found(tmp_path / "Road", heroes=FIVE)
+    scene = play("qags", "add Baron team=Foes body=15\nadd Torch team=Foes").fight.scene()
+    library_file().update(lambda library: library.changed(combatant_entry(scene, who) for who in scene.ids()))
+    gm.launch(campaign.folder).launch()
+    gm.gestures = 0
+    gm.click(gm.button("The Road"))
+    gm.click(gm.button("New encounter"))
+    gm.key("Ctrl+L")
+    for name in ("6 thug", "baron", "torch"):
+        gm.type(name)
+        # A typed name counts once.
+        gm.gestures -= len(name) - 1
+        gm.key("Return")
+    assert gm.gestures <= 10
+    thugs = ["Thug", *(f"Thug {n}" for n in range(1, 7))]
+    assert sorted(gm.rows()) == [["Foes", thugs, "Baron", "Torch"], ["Party", "Ann", "Bo", "Cy", "Dee", "Eli"]]
+
+
+def test_undoing_the_finish_gives_the_party_back(gm, campaign):
+    gm.launch(campaign.folder / "One.fracas").session.do("damage Marrow 7")
+    gm.line("finish")
+    assert health(campaign.party())["Marrow"] == 5
+    gm.key("Ctrl+Z")
+    assert health(campaign.party())["Marrow"] == 12
+
+
+def test_the_page_rests_seats_and_edits_the_party(gm, campaign):
+    enter(campaign, "One", "damage Marrow 7\nfinish")
+    assert hero_rows(gm.launch(campaign.folder)) == {"Marrow": "5/12", "Wick": "9/9"}
+    gm.click(gm.button("Rest"))
+    assert (hero_rows(gm)["Marrow"], gm.button("Rest").reason) == ("12/12", "A rest would change nothing.")
+    gm.click(gm.button("Undo", gm.window.context.notices))
+    gm.click(gm.button("Wick sits out"))
+    gm.click(gm.button("Edit the party"))
+    gm.session.do("set Marrow name=Bones")
+    gm.click(gm.button("Back to the campaign"))
+    gm.click(gm.button("Play Two"))
+    assert health(gm.session.fight) == {"Bones": 5}
+
+
+def test_the_forecast_follows_the_party_and_ends_with_the_page(gm, qtbot, campaign):
+    enter(campaign, "One", "damage Marrow 11\ndamage Wick 8\nfinish")
+    encounters = gm.launch(campaign.folder).window.page.encounters
+    figure, runner = encounters.rows["Two.fracas"].chance, encounters.forecasts.runner
+    assert figure.text() == "Forecasting…"
+    qtbot.waitUntil(lambda: not runner.running, timeout=60_000)
+    wounded = encounters.forecasts.of("Two.fracas")
+    assert figure.text() == wounded.headline
+    gm.click(gm.button("Rest"))
+    assert figure.text() != wounded.headline
+    qtbot.waitUntil(lambda: not runner.running, timeout=60_000)
+    assert encounters.forecasts.of("Two.fracas").chance > wounded.chance + 0.2
+    gm.click(gm.button("Wick sits out"))
+    assert runner.running
+    gm.window.close()
+    assert not runner.running
+
+
+def test_notes_are_kept_even_if_the_window_closes_at_once(gm, campaign):
+    gm.launch(campaign.folder).click(next(iter(gm.window.page.notes.boxes.values())).viewport())
+    next(iter(gm.window.page.notes.boxes.values())).setFocus()
+    gm.type("<b>Wick</b> owes")
+    gm.launch(campaign.folder)
+    assert [box.toPlainText() for box in gm.window.page.notes.boxes.values()] == ["<b>Wick</b> owes"]
+
+
+def test_encounters_are_reordered_renamed_and_taken_off_the_list(gm, campaign):
+    choose(gm.launch(campaign.folder), gm.button("More for Three"), "Move up")
+    choose(gm, gm.button("More for Two"), "Rename")
+    gm.type("Docks")
+    gm.key("Return")
+    choose(gm, gm.button("More for One"), "off the list")
+    assert statuses(gm) == [("Three", "Next"), ("Docks", "Prepared")]
+    gm.click(gm.button("Undo", gm.window.context.notices))
+    assert [name for name, _ in statuses(gm)] == ["One", "Three", "Docks"]
+
+
+def test_a_lone_fight_founds_a_campaign(gm):
+    gm.start("qags", f"{FIVE}\nteam Party players\ndamage Ann 4\nfinish")
+    untitled = gm.window.files.path
+    gm.click(gm.button("Start a campaign"))
+    (dialog,) = (each for each in gm.window.findChildren(QDialog) if each.isVisible())
+    dialog.submit()
+    assert dialog.error.text() == "Give the campaign a name."
+    dialog.name.setText("Us")
+    gm.click(gm.button("Start the campaign"))
+    assert (untitled.exists(), gm.window.files.path.parent) == (False, usual_place() / "Us")
+    assert health(Campaign(usual_place() / "Us").party())["Ann"] == 8
+    gm.click(gm.button("Campaign page: Us, fight 1 of 1"))
+    assert statuses(gm) == [("Test", "Played")]
+
+
+def test_a_file_dropped_on_the_page_moves_in(gm, campaign, tmp_path):
+    create_encounter(lone := tmp_path / "Four.fracas", play("qags", "add Rat").fight)
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(lone)])
+    gm.launch(campaign.folder).drop(mime, gm.window.page.encounters)
+    assert (statuses(gm)[-1], lone.exists()) == (("Four", "Prepared"), False)
+
+
+def test_damage_to_the_folder_is_told_and_mended_from_the_backups(gm, campaign):
+    (campaign.folder / "One.fracas").write_text("{")
+    campaign.file.path.write_text("")
+    gm.launch(campaign.file.path)
+    assert "campaign.json" in told(gm)
+    gm.click(gm.button("Restore the backup"))
+    assert statuses(gm)[:2] == [("One", "Unreadable"), ("Two", "Next")]
+    gm.click(gm.button("Restore One"))
+    assert statuses(gm)[0] == ("One", "Next")
+
+
+def test_the_example_opens_from_the_welcome_page(gm):
+    gm.launch().click(gm.button("Try the campaign example"))
+    assert [status for _, status in statuses(gm)] == ["Played", "Next", "Prepared"]

@@ -1,0 +1,67 @@
+"""Finishing a lone fight in the window."""
+
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from tests.playing import play
+from tests.tracker.campaign.test_campaign import health
+from tests.ui.library.test_page import told
+from tracker import create_encounter, view_for_players
+from ui.campaign.end_card import EndCard
+
+BRAWL = "add Ann team=Heroes\nadd Rat team=Foes\nteam Heroes players"
+
+
+def card(gm):
+    return next((each for each in gm.window.findChildren(EndCard) if each.isVisible()), None)
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "last_blow", "outcome"),
+    [
+        ("qags", "", "damage Rat 11", "Victory for Heroes"),
+        ("sporebound", "", "arbitrate Truce", "Arbitration: Truce"),
+        ("highcard", "set Ann card=K\nset Rat card=2\ncombat Ann Rat", "resolve", "Victory for Ann"),
+    ],
+)
+def test_a_win_offers_the_end_and_undo_takes_both_back(gm, rules, script, last_blow, outcome):
+    gm.start(rules, f"{BRAWL}\n{script}")
+    assert not told(gm)
+    gm.line(last_blow)
+    gm.click(gm.button("Finish the fight"))
+    assert (card(gm).outcome.label.text(), view_for_players(gm.session.fight).ending) == (outcome, outcome)
+    assert not (gm.panel.isVisible() or told(gm))
+    gm.key("Ctrl+Z")
+    assert (card(gm), gm.panel.isVisible(), told(gm)) == (None, True, outcome)
+    gm.key("Ctrl+Z")
+    assert not told(gm)
+
+
+def test_words_that_name_a_secret_stay_the_gms(gm):
+    gm.start("qags", f"{BRAWL}\nadd Morgath team=Foes hidden").key("Ctrl+Shift+E")
+    gm.click(gm.button("Reword"))
+    gm.type("Morgath gets away")
+    gm.key("Return")
+    assert (card(gm).outcome.label.text(), card(gm).audience.isVisible()) == ("Morgath gets away", True)
+    assert "Morgath" not in repr(view_for_players(gm.session.fight))
+
+
+def test_next_encounter_carries_the_party_into_a_chosen_file(gm, tmp_path, monkeypatch):
+    create_encounter(path := tmp_path / "next.fracas", play("qags", BRAWL).fight)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    gm.start("qags", f"{BRAWL}\ndamage Ann 4\nfinish").click(gm.button("Next encounter"))
+    assert (gm.window.files.path, health(gm.session.fight), card(gm)) == (path, {"Ann": 7}, None)
+
+
+def test_a_file_of_another_game_is_refused_and_the_card_stays(gm, tmp_path, monkeypatch):
+    create_encounter(path := tmp_path / "next.fracas", play("highcard").fight)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    gm.start("qags", f"{BRAWL}\nfinish").click(gm.button("Next encounter"))
+    assert "cannot be carried into a High card" in told(gm)
+    assert card(gm)
+
+
+def test_a_new_encounter_has_the_party_and_the_house_rules_but_no_foes(gm):
+    gm.start("qags", f"{BRAWL}\nhouse-rule tie higher-number\ndamage Ann 4\nfinish").click(gm.button("New encounter"))
+    assert ([each.name for each in gm.session.scene], gm.session.scene.house.tie) == (["Ann"], "higher-number")
+    gm.check("Ann hp=7")

@@ -1,0 +1,1 @@
+"""The end of a fight, and the campaign that goes on after it."""

@@ -1,0 +1,141 @@
+"""What stands in place of the game's panel: a finished fight's end card, or a word on the party's own file."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from tracker.campaign.progress import before_the_rest
+from tracker.commands.ending import Finish, Reopen, Rest, ending_text
+from tracker.model.fields import fields_of
+from tracker.model.records import Who
+from tracker.saves.encounter_file import SUFFIX
+from tracker.scene.scene import Scene
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted
+from ui.campaign.controller import CampaignController
+from ui.campaign.name_box import NameBox
+from ui.campaign.party_list import HeroRow
+from ui.context.session import Session
+from ui.widgets import Button, FlowLayout, Label, column, row, scrolled
+
+_MOST_HEROES = 40
+
+
+class EndCard(QWidget):
+    def __init__(self, controller: CampaignController, session: Session) -> None:
+        super().__init__()
+        self._controller, self._session = controller, session
+        self.caption = Label(role="caption")
+        self.outcome = NameBox("How it ended", "big", wrap=True)
+        self.outcome.rename = self._reword
+        self.audience, self.ahead = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
+        self.next, self.rest, self.recap = Button("Next encounter", "Enter", "primary"), Button("Rest"), Button("Recap")
+        self.next.clicked.connect(self._go_on)
+        self.rest.clicked.connect(lambda: session.do(Rest()))
+        self.rest.setToolTip("A full rest for the players' teams. It can be undone.")
+        self.recap.clicked.connect(lambda: controller.context.actions.trigger("report-players"))
+        self.recap.setToolTip("Export the players' recap of this fight")
+        self._lesser = {
+            text: Button(text, role="quiet") for text in ("Reword", "Fight on", "New encounter", "Start a campaign")
+        }
+        reword, fight_on, fresh, start = self._lesser.values()
+        reword.clicked.connect(self.outcome.start)
+        fight_on.clicked.connect(lambda: session.do(Reopen()))
+        fresh.clicked.connect(lambda: controller.carry_to(None))
+        fresh.setToolTip("An empty encounter with this party in it")
+        start.clicked.connect(lambda: controller.ask_for_new(with_open_encounter=True))
+        lesser = FlowLayout(gap=0)
+        for button in self._lesser.values():
+            lesser.addWidget(button)
+        self.heroes: dict[Who, HeroRow] = {}
+        self._list = column(gap=6)
+        body = QWidget()
+        body.setLayout(column(self.caption, self.outcome, self.audience, 4, self._list, None, gap=4))
+        buttons = row(self.next, self.rest, self.recap)
+        buttons.setStretch(0, 1)
+        self.setLayout(column(scrolled(body), self.ahead, buttons, lesser, gap=6))
+        self.setFocusProxy(self.next)
+        session.changed.connect(self._refresh)
+        controller.files.changed.connect(self._show_what_is_ahead)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scene, ending = self._session.scene, self._session.fight.encounter.ending
+        if ending is None:
+            return
+        number, words = scene.rules.round(scene.table), ending_text(before_the_rest(self._session.fight).scene())
+        self.caption.setText(f"The fight ended in round {number}" if number else "The end")
+        self.outcome.set_name(words)
+        self.audience.setText("These words name a secret, so the players are not shown them.")
+        self.audience.setVisible(ending.secret)
+        why_not = self._session.why_not(Rest())
+        self.rest.set_reason(why_not.message if why_not else None)
+        self._show_heroes()
+        self._show_what_is_ahead()
+
+    def _show_heroes(self) -> None:
+        scene, fight = self._session.scene, before_the_rest(self._session.fight)
+        start, end = (
+            Scene(fight.rules, fight.history.before_the_fight(fight.encounter) or fight.encounter),
+            fight.scene(),
+        )
+        ids = [who for who in scene.ids() if scene.team_of(who).players][:_MOST_HEROES]
+        for who in self.heroes.keys() - set(ids):
+            self.heroes[who].hide()
+            self.heroes.pop(who).deleteLater()
+        for place, who in enumerate(ids):
+            was, now = (each.rules.glance(each, who).health if who in each else None for each in (start, end))
+            lost = was[0] - now[0] if was and now else 0
+            self._list.insertWidget(place, self.heroes.setdefault(who, self.heroes.get(who) or HeroRow()))
+            self.heroes[who].show_hero(scene, who, f"Lost {lost} in this fight" if lost > 0 else "")
+
+    def _show_what_is_ahead(self) -> None:
+        campaign, following = self._controller.current, self._controller.next_chapter()
+        for text in ("New encounter", "Start a campaign"):
+            self._lesser[text].setVisible(campaign is None)
+        if following:
+            self.ahead.setText(f"Next: {following.name}")
+        elif campaign:
+            self.ahead.setText("Nothing more is prepared, so Next encounter leads to the campaign's page.")
+        elif self.heroes:
+            self.ahead.setText(
+                f"Choose a prepared encounter, and {counted(len(self.heroes), 'player')} will go on to it."
+            )
+        else:
+            self.ahead.setText("No team is marked as the players', so nobody is carried on.")
+
+    def _reword(self, text: str) -> None:
+        if refusal := self._session.attempt(Finish(fields_of(Finish)["text"].load(text))):
+            raise Refusal(refusal.message)
+        self.next.setFocus()
+
+    def _go_on(self) -> None:
+        controller, files = self._controller, self._controller.files
+        if (campaign := controller.current) is None:
+            kinds = f"Fracas encounters (*{SUFFIX});;All files (*)"
+            if chosen := QFileDialog.getOpenFileName(self, "The next encounter", str(files.folder), kinds)[0]:
+                controller.carry_to(Path(chosen))
+        elif following := controller.next_chapter():
+            files.open(campaign.folder / following.file)
+        else:
+            controller.show(campaign.folder)
+
+
+class PartyCard(QWidget):
+    def __init__(self, controller: CampaignController, session: Session) -> None:
+        super().__init__()
+        actions = controller.context.actions
+        done, library, rulings = (
+            Button("Back to the campaign", role="primary"),
+            Button("Library"),
+            Button("House rules"),
+        )
+        for button, action in ((done, "campaign-page"), (library, "library"), (rulings, "settings")):
+            button.clicked.connect(lambda _checked=False, action=action: actions.trigger(action))
+        words = (
+            "Add, rename, heal or retire heroes in the roster and on their sheets. Every change is saved, and can be "
+            "undone.\n\nA prepared encounter takes the party, and these house rules, each time it is opened."
+        )
+        heading = (Label("Between fights", "caption"), Label("The party", "big"), Label(words, "muted", wrap=True))
+        self.setLayout(column(*heading, 8, row(done, library, rulings), None))
+        self.setFocusProxy(done)

@@ -1,0 +1,105 @@
+"""Founding a campaign, and choosing one for a lone encounter."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMenu
+
+from tracker.campaign.folder import Campaign, free_folder, usual_place
+from tracker.campaign.recent import recent_campaigns
+from tracker.ruleset.registry import game_listings, rule_set
+from tracker.text.refusal import Refusal
+from ui.campaign.controller import CampaignController
+from ui.forms.command_form import add_row, form_layout
+from ui.forms.field_editors import Choices
+from ui.widgets import Button, Label, column, row
+from ui.widgets.entry import TextBox
+
+_PLACE_SETTING = "campaign_place"
+
+
+class NewCampaignDialog(QDialog):
+    def __init__(self, controller: CampaignController, with_open_encounter: bool) -> None:
+        context = controller.context
+        super().__init__(context.window)
+        self._controller, self._moves = controller, with_open_encounter
+        self._games = list(game_listings())
+        self._place = Path(context.settings.get(_PLACE_SETTING, str, "") or usual_place())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("New campaign")
+        self.setMinimumWidth(520)
+        self.name, self.game = TextBox("Name", "Such as The Salt Road"), Choices("Game")
+        self.name.returnPressed.connect(self.submit)
+        self.game.addItems([each.title for each in self._games])
+        if context.session:
+            self.game.setCurrentIndex([each.id for each in self._games].index(context.session.rules.id))
+        self.game.setEnabled(not with_open_encounter)
+        self.place, change = Label(str(self._place), "muted"), Button("Choose…")
+        change.clicked.connect(self._choose_place)
+        self.error = Label(role="error", wrap=True)
+        start, cancel = Button("Start the campaign", "Enter", "primary"), Button("Cancel", "Esc")
+        start.clicked.connect(self.submit)
+        cancel.clicked.connect(self.reject)
+        form = form_layout()
+        add_row(form, "Name", self.name)
+        add_row(form, "Game", self.game)
+        words = "A campaign is one folder, which you can sync or zip."
+        words += f" {controller.files.name} moves into it, and its players become the party." * with_open_encounter
+        place = row(Label("Kept in"), self.place, None, change)
+        self.setLayout(
+            column(
+                Label(words, "muted", wrap=True), form, place, self.error, row(None, cancel, start), margin=16, gap=10
+            )
+        )
+        self.error.hide()
+
+    def _choose_place(self) -> None:
+        if chosen := QFileDialog.getExistingDirectory(self, "Where the campaign's folder goes", str(self._place)):
+            self._place = Path(chosen)
+            self.place.setText(chosen)
+
+    def submit(self) -> None:
+        title = " ".join(self.name.text().split())
+        try:
+            if not title:
+                raise Refusal("Give the campaign a name.")
+            rules = rule_set(self._games[self.game.currentIndex()].id)
+            campaign = Campaign.create(free_folder(self._place, title), rules, title)
+        except Refusal as refusal:
+            self.error.setText(refusal.message)
+            self.error.show()
+            return
+        self._controller.context.settings.set(_PLACE_SETTING, "" if self._place == usual_place() else str(self._place))
+        self.accept()
+        if self._moves:
+            _move_into(self._controller, campaign.folder)
+        else:
+            self._controller.show(campaign.folder)
+
+
+def _move_into(controller: CampaignController, folder: Path) -> None:
+    with controller.refusals_told():
+        controller.move_open_encounter(Campaign(folder))
+
+
+def choose_campaign(controller: CampaignController) -> None:
+    """A menu of the campaigns into which the open encounter could move."""
+    window = controller.context.window
+
+    def browse() -> None:
+        if chosen := QFileDialog.getExistingDirectory(window, "The campaign's folder", str(controller.files.folder)):
+            _move_into(controller, Path(chosen))
+
+    choices: list[tuple[str, Callable[[], object]]] = [
+        (f"Into {each.title}", partial(_move_into, controller, Path(each.folder)))
+        for each in recent_campaigns(controller.context.settings)
+    ]
+    choices += [("Into a new campaign…", partial(controller.ask_for_new, True)), ("Into another campaign…", browse)]
+    menu = QMenu(window)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for text, run in choices:
+        menu.addAction(text.replace("&", "&&")).triggered.connect(lambda _checked=False, run=run: run())
+    menu.popup(window.mapToGlobal(QPoint(12, window.menuBar().height() + 4)))
+    menu.setActiveAction(menu.actions()[0])

@@ -1,0 +1,104 @@
+"""A campaign's page: the party, the encounters in order, and the GM's notes."""
+
+from functools import partial
+
+from msgspec.structs import replace
+from PySide6.QtCore import QFileSystemWatcher, QTimer, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from tracker.campaign import progress
+from tracker.campaign.folder import Campaign
+from tracker.model.fields import conform, fields_of
+from tracker.text.refusal import Refusal
+from ui.campaign.controller import CampaignController
+from ui.campaign.encounter_list import EncounterList
+from ui.campaign.name_box import NameBox
+from ui.campaign.notes import Notes
+from ui.campaign.party_list import PartyList
+from ui.widgets import Button, Label, column, plain_tip, row
+
+# A sync client writes several files one after another.
+_SETTLE_MS = 300
+
+
+class CampaignPage(QWidget):
+    def __init__(self, controller: CampaignController, campaign: Campaign) -> None:
+        super().__init__()
+        self._controller, self.campaign = controller, campaign
+        self._next: str | None = None
+        self._closed = False
+        self.title, self.state = NameBox("The campaign's name", "big"), Label(role="muted")
+        self.title.rename = self._rename
+        self.party = PartyList(controller, campaign)
+        self.encounters = EncounterList(controller, campaign)
+        self.notes = Notes(campaign)
+        self.party.setFixedWidth(330)
+        self.notes.setFixedWidth(300)
+        self.play = Button(key="Enter", role="primary")
+        self.play.setMaximumWidth(330)
+        self.play.clicked.connect(self._play)
+        self.rulings = Button("House rules")
+        self.rulings.clicked.connect(self._show_house_rules)
+        rename, folder, leave = (Button(text, role="quiet") for text in ("Rename", "Show the folder", "Close"))
+        rename.clicked.connect(self.title.start)
+        folder.setToolTip(plain_tip(f"{campaign.folder}\nSync or zip it to take the whole campaign along."))
+        folder.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(campaign.folder)))
+        leave.clicked.connect(controller.leave_page)
+        head = row(6, column(self.title, self.state, gap=0), None, rename, folder, leave, self.rulings, self.play)
+        layout = column(head, row(self.party, self.encounters, self.notes), margin=(0, 4, 0, 0), gap=10)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._settle.timeout.connect(self.refresh)
+        self._watcher = QFileSystemWatcher([str(campaign.folder)], self)
+        self._watcher.directoryChanged.connect(lambda: self._settle.start())
+        controller.changed.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self._closed:
+            return
+        campaign = self.campaign
+        self._controller.catch_up(campaign)
+        with self._controller.refusals_told():
+            record, chapters = campaign.record, progress.chapters(campaign)
+            self.title.set_name(record.title)
+            self.setWindowTitle(record.title)
+            self.state.setText(progress.summary(campaign))
+            self.rulings.setVisible(bool(fields_of(campaign.rules.house_rules)))
+            self.party.refresh()
+            self.encounters.refresh(chapters)
+            self.notes.refresh(record)
+            following = progress.up_next(chapters)
+            self._next = following.file if following else None
+            self.play.setVisible(following is not None)
+            if following:
+                self.play.setText(f"{'Resume' if following.status == 'running' else 'Play'} {following.name}")
+            self.setFocusProxy(self.play if following else self.encounters.name if self.party.rows else self.party.edit)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """Called as the page gives way to another, or the window closes."""
+        self._closed = True
+        self.encounters.forecasts.stop()
+        if lost := self.notes.unsaved():
+            copy = partial(QGuiApplication.clipboard().setText, "\n\n".join(lost))
+            self._controller.context.notices.post(
+                "notes", "bad", "Your notes could not be saved.", [("Copy them", copy)]
+            )
+
+    def _play(self) -> None:
+        if self._next:
+            self.encounters.open(self._next)
+
+    def _rename(self, title: str) -> None:
+        self.campaign.change(lambda record: conform(replace(record, title=title)))
+        self.refresh()
+
+    def _show_house_rules(self) -> None:
+        """They are the party's file's, and go with the party into each prepared encounter."""
+        try:
+            if self._controller.files.open(self.campaign.party_path()):
+                self._controller.context.actions.trigger("settings")
+        except Refusal as refusal:
+            self._controller.tell("bad", refusal.message)

@@ -1,0 +1,121 @@
+"""The party on a campaign's page: how each hero stands, and who sits out."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from tracker.campaign import PARTY_FILE, party
+from tracker.campaign.folder import Campaign
+from tracker.commands.ending import Rest
+from tracker.model.characters import character_keys
+from tracker.model.records import Who
+from tracker.scene.command import objection
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
+from ui.campaign.bar import Bar
+from ui.campaign.controller import CampaignController
+from ui.context.faces import face_of
+from ui.style import theme
+from ui.widgets import Avatar, Button, Label, Surface, column, row, scrolled
+
+
+class HeroRow(Surface):
+    """A face, a name, the health, and under them whatever else is worth knowing."""
+
+    def __init__(self, *extras: QWidget) -> None:
+        super().__init__("raised")
+        self.avatar, self.bar = Avatar(size=38), Bar(64)
+        self.name, self.health, self.facts = Label(role="strong"), Label(), Label(role="muted")
+        words = column(row(self.name, None, self.bar, self.health), row(self.facts, None, *extras), gap=0)
+        self.setLayout(row(self.avatar, words, margin=(10, 7), gap=10))
+
+    def show_hero(self, scene: AnyScene, who: Who, lead: str = "") -> None:
+        each, glance = scene[who], scene.rules.glance(scene, who)
+        self.avatar.set_avatar(each.name, theme.team_color(scene.team_colors()[each.team]), face_of(scene, who))
+        self.name.setText(each.name)
+        self.setAccessibleName(each.name)
+        now, most = glance.health or (0, 0)
+        self.bar.set_share(now / most if most else 0)
+        self.bar.setVisible(glance.health is not None)
+        self.health.setText(f"{now}/{most}" if glance.health else "")
+        facts = [lead, "" if glance.standing else glance.status.capitalize(), *(one.text for one in each.conditions)]
+        facts += [chip.meaning or chip.text for chip in glance.chips if glance.standing]
+        self.facts.setText(" · ".join(filter(None, facts)) or ("Unhurt" if 0 < now == most else "Hurt" if most else ""))
+        self.facts.set_tone("muted" if glance.standing else "bad")
+
+
+class _MemberRow(HeroRow):
+    sitting_changed = Signal(bool)
+
+    def __init__(self) -> None:
+        box = QCheckBox("Sits out")
+        super().__init__(box)
+        self.sits_out = box
+        self.sits_out.setFont(theme.font(13))
+        self.sits_out.clicked.connect(self.sitting_changed)
+
+
+class PartyList(Surface):
+    def __init__(self, controller: CampaignController, campaign: Campaign) -> None:
+        super().__init__()
+        self._controller, self._campaign = controller, campaign
+        self.rows: dict[str, _MemberRow] = {}
+        self.edit, self.rest, self.restore = Button("Edit the party"), Button("Rest"), Button("Restore its backup")
+        self.edit.clicked.connect(self._edit)
+        self.rest.clicked.connect(self._rest)
+        self.rest.setToolTip("A full rest for everyone. It can be undone.")
+        self.restore.clicked.connect(self._restore)
+        self.note = Label(role="muted", wrap=True)
+        self._list = column(gap=6)
+        body = QWidget()
+        body.setLayout(column(self._list, self.note, self.restore, None))
+        caption = Label("The party, as it now stands", "caption")
+        self.setLayout(column(caption, scrolled(body), row(self.rest, self.edit), margin=14, gap=10))
+
+    def refresh(self) -> None:
+        try:
+            fight, absent, fault = self._campaign.party(), self._campaign.record.sitting_out, ""
+        except Refusal as refusal:
+            fight, absent, fault = None, (), refusal.message
+        scene = fight.scene() if fight else None
+        keys = character_keys(fight.history, fight.encounter) if fight else {}
+        for key in self.rows.keys() - keys.values():
+            self.rows[key].hide()
+            self.rows.pop(key).deleteLater()
+        for place, (who, key) in enumerate(keys.items()):
+            assert scene is not None
+            if key not in self.rows:
+                self.rows[key] = _MemberRow()
+                self.rows[key].sitting_changed.connect(partial(self._seat, key))
+            member = self.rows[key]
+            self._list.insertWidget(place, member)
+            member.show_hero(scene, who)
+            member.sits_out.setChecked(key in absent)
+            member.sits_out.setAccessibleName(f"{scene.name(who)} sits out")
+            member.name.set_tone("muted" if key in absent else "plain")
+        empty = "Nobody yet. Type the heroes in, import a spreadsheet, or add a party from the library."
+        self.note.setText(fault or ("" if keys else empty))
+        self.note.set_tone("bad" if fault else "muted")
+        self.restore.setVisible(bool(fault) and self._campaign.backup_of(PARTY_FILE) is not None)
+        self.edit.setText("Edit the party" if keys or fault else "Add the party")
+        self.edit.set_role("normal" if keys or fault else "primary")
+        why_not = objection(Rest(tuple(keys)), scene) if scene else None
+        self.rest.set_reason(why_not.message if why_not else None if keys else "There is no party to rest.")
+
+    def _seat(self, key: str, sits_out: bool) -> None:
+        with self._controller.refusals_told():
+            self._campaign.change(lambda record: record.seating(key, sits_out))
+        self._controller.changed.emit()
+
+    def _rest(self) -> None:
+        self._controller.change_party(self._campaign, partial(party.rest, self._campaign), "The party has rested.")
+
+    def _edit(self) -> None:
+        with self._controller.refusals_told():
+            self._controller.files.open(self._campaign.party_path())
+
+    def _restore(self) -> None:
+        with self._controller.refusals_told():
+            self._campaign.restore_backup(PARTY_FILE)
+        self._controller.changed.emit()
