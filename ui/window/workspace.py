@@ -170,6 +170,14 @@ class Workspace(QWidget):
             edit(
                 "overrule", "Overrule the refusal", exchange.overrule, keys=("Ctrl+R",), enabled=exchange.can_overrule
             ),
+            edit(
+                "amend",
+                "Amend the last result",
+                session.amend_wanted.emit,
+                section=1,
+                enabled=lambda: not session.fight.pending,
+                why_not="Answer the open question first.",
+            ),
             edit("restart", "Restart the fight", lambda: session.do(Restart()), section=1),
             edit("settings", "Settings: teams and house rules", self._show_settings, keys=("Ctrl+,",), section=2),
             view("go-roster", "Go to the roster", partial(self._go_to, self.roster.setFocus), keys=("Ctrl+1",)),

@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from tests.fixtures.freeze import FIXTURES
-from tests.playing import play, refusal
+from tests.playing import play, refusal, scenarios
 from tracker import Engine, Fight, Forbidden, state_of, view_for_players
 from tracker.games.qags.round_list import round_rows
 from tracker.reports.report import gm_report, players_report
@@ -47,6 +47,22 @@ def test_any_chain_of_amendments_ends_as_if_those_dice_had_been_rolled(seed):
     assert gm_report(engine.fight, "Duel") == gm_report(direct.fight, "Duel")
     assert players_report(engine.fight) == players_report(direct.fight)
     assert state_of(play(engine, "restart").fight) == state_of(play(direct, "restart").fight)
+
+
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
+def test_every_result_of_the_worked_fights_comes_out_the_same_when_nothing_is_changed(rules):
+    compared = 0
+    for script in (script for each, _, script in scenarios() if each == rules):
+        engine = play(rules)
+        for line in script.splitlines():
+            fight = play(engine, line).fight
+            step = fight.history.to_undo
+            if step and step.recipe and not fight.pending and not line.startswith(("?", "!")):
+                again = Engine(fight, seed=7)
+                again.do("amend rolls=?")
+                assert (again.fight.encounter, again.fight.history.to_undo.outcome) == (fight.encounter, step.outcome)
+                compared += 1
+    assert compared > 5
 
 
 def test_it_is_logged_as_an_amendment_and_is_one_step():
