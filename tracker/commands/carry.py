@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, portable_fields, recruit_of
+from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, is_timed, portable_fields, recruit_of
 from tracker.model.encounter import AnyCombatant, Team
 from tracker.model.fields import fields_of, is_core_field, value_of
 from tracker.model.questions import Unanswered
@@ -135,7 +135,7 @@ class Carry(Command, frozen=True):
         if "conditions" in core:
             lasting = {fold(each.text) for each in model.conditions}
             core["conditions"] += tuple(
-                each for each in old.conditions if each.rounds and fold(each.text) not in lasting
+                each for each in old.conditions if is_timed(scene.rules, old, each) and fold(each.text) not in lasting
             )
         if update.team != old.team:
             core |= {"team": placement.team_for(scene, update.team).name, "group": None}

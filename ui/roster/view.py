@@ -232,7 +232,8 @@ class RosterTree(QTreeView):
         elif node and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self._sideways(node, 1 if key == Qt.Key.Key_Right else -1)
         elif node and node.kind == "combatant" and text in ("+", "-") and self.roster.columns:
-            self.start_typing(node.key, index.column() or 1, text)
+            health = next((place for place, each in enumerate(self.roster.columns, 1) if each.style == "health"), 1)
+            self.start_typing(node.key, index.column() or health, text)
         elif is_enter(event) or key in (Qt.Key.Key_Escape, Qt.Key.Key_Backspace) or (text and text.isprintable()):
             self.key_passed.emit(event)
         else:

@@ -19,7 +19,7 @@ from ui.widgets import Label, column
 ROSTER_KEYS = (
     ("Space", "Choose the selected rows for the exchange"),
     ("F2", "Edit the cell; 12 sets a number, -5 and +3 change it"),
-    ("- or +", "Start changing the number in the cell, or else the first column's"),
+    ("- or +", "Start changing the number in the cell, or else the health"),
     ("Left, Right", "Move between cells; fold and unfold a team or group"),
     ("Shift or Ctrl with a click or an arrow", "Select several"),
     ("Letters, digits, Enter", "Go to the exchange panel"),

@@ -66,3 +66,10 @@ def test_the_grid_takes_4_gob():
     engine = Engine(fight)
     engine.do(Plan(fight, [(BlankRow("Foes"), {"name": "4 gob", "initiative": "12"})]).command("Add"))
     play(engine, '? "Goblin 4" ac=15 hp=7 initiative=12 team=Foes')
+
+
+def test_a_minus_on_a_creature_s_row_hurts_it_and_leaves_its_initiative(gm):
+    gm.start("d20", "add Orc initiative=12 hp=15").click_row("Orc")
+    gm.type("-5")
+    gm.key("Return")
+    gm.check("Orc hp=10 initiative=12")

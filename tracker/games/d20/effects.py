@@ -86,5 +86,5 @@ def release_held(scene: D20Scene, holder: Who) -> None:
 def count_own_turns(scene: D20Scene, gone: Collection[Who]) -> None:
     """Effects that counted the turns of someone dead or gone count their bearer's instead."""
     for each in scene:
-        if any(effect.of in gone for effect in each.sheet.timed):
+        if each.sheet.timed and any(effect.of in gone for effect in each.sheet.timed):
             scene.update(each.id, timed=tuple(replace(e, of=None) if e.of in gone else e for e in each.sheet.timed))

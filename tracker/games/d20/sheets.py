@@ -60,9 +60,6 @@ def edit(scene: D20Scene, who: Who, given: dict[str, Any]) -> None:
     old = scene.sheet(who)
     new = _tidied(old, given)
     hp, most = new.hp, new.max_hp
-    if old.hp == old.max_hp == Sheet().max_hp and not scene.table.round and "hp" not in given:
-        # A sheet that was added by name alone gets its real hit points.
-        hp = most
     if "status" in given and "hp" not in given:
         hp = max(hp, 1) if new.status == "up" else 0
     hp, most = (min(hp, most), most) if "max_hp" in given else (hp, max(hp, most))
