@@ -6,12 +6,14 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QMenu, QWidgetAction
 
 from tracker.commands.roster import EndCondition, GiveCondition, Set
+from tracker.commands.secrets import MakePublic, MakeSecret
+from tracker.library.typed_fields import typed_edits
 from tracker.model.encounter import Condition
 from tracker.model.fields import fields_of, value_of
 from tracker.model.gm_summary import Chip
-from tracker.model.records import Who, to_plain
+from tracker.model.records import Who
 from tracker.scene.command import Command
-from tracker.scene.field_text import read_cell, spell_value
+from tracker.scene.field_text import read_cell, value_in_words
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.session import Session
@@ -70,9 +72,9 @@ def add_field_box(menu: QMenu, session: Session, who: Who, name: str) -> None:
     field = session.rules.fields[name]
 
     def make(text: str) -> Command:
-        return Set((who,), {name: to_plain(read_cell(field, text, session.scene))})
+        return Set((who,), typed_edits(field, text, session.scene))
 
-    now = spell_value(field, value_of(session.scene[who], name), session.scene)
+    now = value_in_words(field, value_of(session.scene[who], name), session.scene)
     add_box(menu, session, field.label, now, field.about.help, make)
 
 
@@ -108,6 +110,9 @@ def _condition_chip(session: Session, who: Who, condition: Condition) -> CardChi
 
     def fill(menu: QMenu) -> None:
         add_command(menu, session, f"End {text[:40]}", EndCondition((who,), text))
+        audience = MakePublic if condition.secret else MakeSecret
+        words = "Show to the players" if condition.secret else "Keep from the players"
+        add_command(menu, session, words, audience(text, (who,), "condition"))
         if session.rules.round(session.scene.table) is not None:
             for count in sorted({1, 2, 3, *((rounds + 1, rounds, rounds - 1) if rounds else ())} - {0}):
                 lasting = partial(session.do, GiveCondition((who,), text, count))
@@ -115,7 +120,9 @@ def _condition_chip(session: Session, who: Who, condition: Condition) -> CardChi
             add_choice(menu, "Until it is ended", partial(session.do, GiveCondition((who,), text)), rounds is None)
 
     left = f", {counted(rounds, 'round')}" if rounds else ""
-    return CardChip(Chip("", text + left, "warn", text + left), fill, f"{text} {rounds}" if rounds else "")
+    meaning = text + left + " (kept from the players)" * condition.secret
+    chip = Chip("hidden" if condition.secret else "", text + left, "warn", meaning)
+    return CardChip(chip, fill, f"{text} {rounds}" if rounds else "")
 
 
 def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
@@ -126,7 +133,9 @@ def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
 
     add_box(menu, session, "New condition", "", "Such as Stunned", give)
     own = {each.text for each in scene[who].conditions}
-    in_use = dict.fromkeys(label.text for each in scene for label in each.conditions if label.text not in own)
+    in_use = dict.fromkeys(
+        label.text for each in scene for label in each.conditions if not (label.secret or label.text in own)
+    )
     for text in list(in_use)[:_MOST_OFFERED]:
         add_command(menu, session, text[:40], GiveCondition((who,), text))
     menu.addSeparator()

@@ -1,8 +1,11 @@
 """The panel of a rule set that has none of its own: a plain form for each of its verbs."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.forms.command_form import CommandForm
 from ui.panels.base import Panel
@@ -32,6 +35,21 @@ class PlainPanel(Panel):
         for each, form in self.forms.items():
             form.setVisible(each == verb)
             self.tabs[each].setChecked(each == verb)
+
+    def before_pick(self) -> Callable[[], None]:
+        form, picks = self.form, self._picks
+        names = {}
+        for name, editor in form.editors.items() if form else ():
+            if editor.field.kind == "who":
+                with suppress(Refusal):
+                    names[name] = (() if editor.field.many else None) if editor.is_blank() else editor.value()
+
+        def put_back() -> None:
+            self._picks = picks
+            if form:
+                form.fill(names)
+
+        return put_back
 
     def _pick(self, ids: tuple[Who, ...]) -> None:
         """Clicks in the roster fill the form's names in turn."""

@@ -6,8 +6,8 @@ import pytest
 
 from tests.playing import play, refusal
 from tests.tracker.transfer.spreadsheets.importing import read
+from tracker.games.qags.likely_words import likely_word
 from tracker.games.qags.weapons import PRESETS, SIZES, TRAITS, Weapon
-from tracker.games.qags.words import likely_melee
 from tracker.model.records import to_plain
 from tracker.scene.field_text import read_cell, value_in_words
 from tracker.text.tokens import quote
@@ -93,7 +93,7 @@ def test_a_roll_can_be_typed_as_it_is_printed():
     ],
 )
 def test_the_likely_word_for_melee(fields, likely):
-    assert likely_melee(next(iter(play("qags", f"add Ann {fields}").fight.scene())).sheet) == likely
+    assert likely_word(next(iter(play("qags", f"add Ann {fields}").fight.scene())).sheet, "melee") == likely
 
 
 @pytest.mark.parametrize(

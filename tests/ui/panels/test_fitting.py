@@ -3,9 +3,10 @@
 from random import Random
 
 import pytest
-from PySide6.QtWidgets import QApplication, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QScrollArea
 
 import resources
+from ui.widgets import Label
 
 KEYS = {
     "qags": [*"HSAFFLKUGORRTN0199", "Enter", "Enter", "Esc", "Ctrl+Return"],
@@ -17,6 +18,11 @@ TROUBLE = {
     "highcard": 'set Captain,Cook,Duchess card=none order="Sit down" notes=Sly',
     "sporebound": "set Juniper,Moss,Wren,Alder,Sorrel hp=2 notes=Tired",
 }
+
+
+def clipped_labels(widget):
+    labels = [label for label in widget.findChildren(Label) if label.isVisible()]
+    return [each.text() for each in labels if each.is_elided() or each.heightForWidth(each.width()) > each.height()]
 
 
 def example(rules):
@@ -41,3 +47,42 @@ def test_the_middle_pane_never_scrolls_at_1280_by_720(gm, rules):
         exchange.odds.refresh()
         gm.settle()
         assert (gm.window.size().toTuple(), bar.maximum()) == ((1280, 720), 0)
+
+
+@pytest.mark.parametrize("rules", KEYS)
+def test_no_menu_shows_a_raw_verb(gm, rules):
+    gm.start(rules, example(rules))
+    titles = [action.label for action in gm.window.context.actions if action.menu.startswith("Fight")]
+    assert titles and all(title[0].isupper() and "-" not in title and "Cfu" not in title for title in titles)
+    assert gm.session.rules.verb_titles.keys() <= gm.session.rules.verbs.keys()
+
+
+@pytest.mark.parametrize("rules", KEYS)
+def test_a_double_click_to_rename_picks_nobody(gm, rules):
+    gm.start(rules, "add Ann team=A\nadd Bob team=B\nadd Cy team=B")
+    gm.click_row("Ann")
+    before = (tuple(gm.panel.involved()), gm.session.fight.encounter)
+    gm.double_click_row("Cy")
+    assert (tuple(gm.panel.involved()), gm.session.fight.encounter) == before
+
+
+@pytest.mark.parametrize("rules", KEYS)
+def test_no_label_of_the_sheet_is_clipped(gm, rules):
+    gm.start(rules, "add Ann")
+    gm.click_row("Ann")
+    gm.act("tab-Sheet")
+    side = gm.workspace.side
+    for fold in side.findChildren(QAbstractButton):
+        if fold.isVisible() and fold.text().startswith("More"):
+            gm.click(fold)
+    boxes = [box for box in side.findChildren(QCheckBox) if box.isVisible()]
+    assert rules != "sporebound" or "Lost the Head" in [box.text() for box in boxes]
+    assert [box.text() for box in boxes if box.sizeHint().width() > box.width()] == []
+    assert clipped_labels(side) == []
+
+
+@pytest.mark.parametrize("verb", ["melee", "put-out"])
+def test_no_label_of_a_form_is_clipped(gm, verb):
+    gm.start("qags", "add Ann").act(f"form-{verb}")
+    assert any(label.wordWrap() and label.width() < 80 for label in gm.workspace.side.findChildren(Label))
+    assert clipped_labels(gm.workspace.side) == []

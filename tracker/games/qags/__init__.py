@@ -5,9 +5,9 @@ from types import MappingProxyType
 from typing import Any, ClassVar
 
 from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sheets, views
+from tracker.games.qags.likely_words import likely_word
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
-from tracker.games.qags.words import likely_melee
 from tracker.model.gm_summary import Column, Glance
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
@@ -106,7 +106,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         return RerollOffer("Yum Yum", care.YumYums((who,), -1))
 
     def likely_fields(self, sheet: Sheet) -> dict[str, Any]:
-        return {"melee": rating} if (rating := likely_melee(sheet)) else {}
+        return {"melee": rating} if (rating := likely_word(sheet, "melee")) else {}
 
     def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:
         sheet = scene.sheet(who)

@@ -8,7 +8,7 @@ from tracker.text.sentences import fold
 _BOTH = "soldier|warrior|merc|assassin|commando|marine|guard|cop\\b|police|pirate|bandit|gangster|agent|ranger|combat"
 _HINTS = {
     "melee": re.compile(
-        rf"\b({_BOTH}|fight|brawl|box|wrestl|ninja|knight|samurai|barbarian|viking|gladiator|bouncer|thug|enforcer"
+        rf"\b({_BOTH}|fight|brawl|box|wrestl|ninja|knight|samurai|barbarian|viking|gladiator|bouncer|thug|goon|enforcer"
         r"|duel|fenc|sword|blade|knife|knives|axe|martial|karate|kung|judo|melee)"
     ),
     "ranged": re.compile(

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from tracker.games.qags.state import BODY, Rating, Sheet
+from tracker.games.qags.state import Rating, Sheet
 from tracker.games.qags.weapons import Term
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted
@@ -13,11 +13,6 @@ from tracker.text.sentences import fold, listing, quoted
 BASIC_WORDS = ("body", "brain", "nerve")
 _NUMBER_LAST = re.compile(r"(.*\S) ([0-9]{1,4})")
 _NUMBER_FIRST = re.compile(r"(-?[0-9]{1,4})(?: (.+))?")
-_FIGHTING = re.compile(
-    r"\b(?:fight|warri|soldier|ninja|samurai|pirate|knight|box|brawl|wrestl|duel|fenc|sword|guard|thug|goon|bounc"
-    r"|barbar|gladia|mercen|martial|kung|karate|judo|assassin|viking|melee|combat|kni[fv]|marine)",
-    re.IGNORECASE,
-)
 
 
 @lru_cache(maxsize=1024)
@@ -99,20 +94,6 @@ def with_typed_words(sheet: Sheet) -> Sheet:
             sheet, parts[0] = replace(sheet, words=sheet.words | {typed[1]: int(typed[2])}), typed[1]
         sheet = replace(sheet, **{field: Rating("+".join(map(str, parts)))})
     return sheet
-
-
-def likely_melee(sheet: Sheet) -> Rating | None:
-    """What someone who still fights with Body would probably rather roll.
-
-    That is a Word that sounds like fighting or else the first one, their Job, with any Skill that sounds so.
-    """
-    if sheet.melee != BODY:
-        return None
-    fitting = [name for name in sheet.words if _FIGHTING.search(name)] or list(sheet.words)[:1]
-    word = max(["Body", *fitting], key=words_of(sheet).__getitem__)
-    skills = [name for name, bonus in sheet.skills.items() if bonus > 0 and _FIGHTING.search(name)]
-    rating = Rating(f"{word}+{max(skills, key=sheet.skills.__getitem__)}" if skills else word)
-    return None if rating == BODY else rating
 
 
 def check_words(sheet: Sheet) -> None:

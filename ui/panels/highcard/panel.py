@@ -1,6 +1,7 @@
 """Two sides, the count, the result and the order."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import deepcopy
 from functools import partial
 
 from msgspec.structs import replace
@@ -122,6 +123,15 @@ class HighCardPanel(Panel):
         """Of the draft. Once combat is called, the rules mark the sides."""
         sides = [(place, side) for place, side in enumerate(self._draft.sides) if side]
         return {who: side_mark(self.session.scene, side, place, who) for place, side in sides for who in side.members}
+
+    def before_pick(self) -> Callable[[], None]:
+        draft = deepcopy(self._draft)
+
+        def put_back() -> None:
+            self._draft = draft
+            self._refresh()
+
+        return put_back
 
     def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
         if self.session.fight.pending:

@@ -13,9 +13,9 @@ from tracker.games.qags.hazards import LeaveFire
 from tracker.games.qags.state import QagsScene, Rating
 from tracker.games.qags.weapons import FIRE
 from tracker.games.qags.words import terms_of
+from tracker.library.typed_fields import read_typed
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
-from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.qags import card_contents
@@ -193,12 +193,8 @@ class ExchangeBoard(QWidget):
 
     def _read(self, box: PanelBox, text: str) -> Any:
         name = self._boxes[box]
-        if name.endswith("weapon"):
-            from ui.panels.qags.builder import read_weapon
-
-            return read_weapon(text)
         if not name.endswith("word"):
-            return read_cell(fields_of(COMMANDS[self.draft.kind])[name], text, self.scene)
+            return read_typed(fields_of(COMMANDS[self.draft.kind])[name], text, self.scene)
         rating = Rating.parse(text)
         for who in self._card_of(box).people:
             terms_of(self.scene.sheet(who), rating)
@@ -235,6 +231,16 @@ class ExchangeBoard(QWidget):
     def _finish(self, box: PanelBox) -> None:
         if self._settle(box):
             self.entered.emit(box)
+        elif box in (self.left.weapon, self.right.weapon):
+            from ui.forms.number_prompt import ask_for_number
+
+            field = fields_of(COMMANDS[self.draft.kind])[self._boxes[box]]
+            ask_for_number(self._session, field, box.text(), box, partial(self._complete, box))
+
+    def _complete(self, box: PanelBox, text: str) -> None:
+        box.setText(text)
+        self._typed(box, text)
+        self._finish(box)
 
     def _choose(self, box: Picker, value: object) -> None:
         box.clear()

@@ -9,10 +9,9 @@ from tracker.games.qags.weapons import FIRE, PRESETS, SIZES, TRAITS, UNARMED, We
 from tracker.library.file import own_presets
 from tracker.model.fields import Field
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold
 from ui.context.session import Session
 from ui.forms.field_editors import Choices, TextEditor
-from ui.panels.qags.entries import add_choice, menu_under
+from ui.panels.chips import add_choice, menu_under
 from ui.widgets import Button, Label, column, plain_tip, row
 
 
@@ -25,15 +24,6 @@ def own_weapons() -> dict[str, Weapon]:
         except Refusal:
             continue
     return weapons
-
-
-def read_weapon(text: str) -> Weapon:
-    """A typed weapon, in which a term may name one of the GM's presets. Raises `Refusal`."""
-    try:
-        return Weapon.parse(text)
-    except Refusal:
-        own = {fold(name): weapon for name, weapon in own_weapons().items()}
-        return Weapon.parse("+".join(own.get(fold(term), term) for term in text.split("+")))
 
 
 def _worth(name: str, bonus: int) -> str:

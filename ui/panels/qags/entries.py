@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.model.questions import Question
 from tracker.scene.field_text import read_number
+from ui.panels.chips import menu_under
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, paint_box, paint_text
@@ -21,21 +22,6 @@ _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()
 _OPENER = 28
 LEFT_TO_APP = "r"
-
-
-def menu_under(widget: QWidget, fill: Callable[[QMenu], None]) -> QMenu:
-    menu = QMenu(widget)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    fill(menu)
-    menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
-    return menu
-
-
-def add_choice(menu: QMenu, text: str, run: Callable[[], object], checked: bool | None = None) -> None:
-    action = menu.addAction(text.replace("&", "&&"))
-    action.setCheckable(checked is not None)
-    action.setChecked(bool(checked))
-    action.triggered.connect(lambda: run())
 
 
 def tab_through(*widgets: QWidget) -> None:

@@ -117,6 +117,9 @@ class QagsPanel(Panel):
     def marks(self) -> Mapping[Who, Chip]:
         return self._marks
 
+    def before_pick(self) -> Callable[[], None]:
+        return self._picking.before_pick()
+
     def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
         return self._picking.drop_on_opponent(dragged, targets)
 

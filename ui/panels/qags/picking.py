@@ -38,6 +38,16 @@ class Picking:
         else:
             self._load(choosing.pick(scene, draft, ids), ids[0])
 
+    def before_pick(self) -> Callable[[], None]:
+        draft, typed = deepcopy(self._board.draft), self._board.typed_dice()
+
+        def put_back() -> None:
+            self._board.load(draft)
+            self._board.edited.emit()
+            self._board.retype(typed)
+
+        return put_back
+
     def load_fight_of(self, who: Who) -> None:
         if not self._session.fight.pending:
             draft = self._board.draft

@@ -1,6 +1,7 @@
 """The panel: it holds the cursor and the open choice, and turns keys and clicks into commands."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -114,6 +115,15 @@ class SporeboundPanel(Panel):
 
     def focus_entry(self) -> None:
         (self.pages.form or self).setFocus()
+
+    def before_pick(self) -> Callable[[], None]:
+        state = (self.turn.who, copy(self.prompt), self._prompted)
+
+        def put_back() -> None:
+            self.turn.who, self.prompt, self._prompted = state
+            self._show()
+
+        return put_back
 
     def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop:
         return drop_attack(self.session, dragged, targets)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.playing import who
 from tests.ui.panels.menus import choose
-from tests.ui.panels.qags.test_qags_panel import DUEL, FIVE_AND_EIGHT, LAST_ROUND, all_fought, cards, enter
+from tests.ui.panels.qags.test_qags_panel import DUEL, FIVE_AND_EIGHT, LAST_ROUND, PAIRS, all_fought, cards, enter
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -17,6 +17,24 @@ def lines(gm):
 
 def drop_on(gm, name, target):
     return gm.panel.drop_on_opponent([who(gm.session.engine, name)], [who(gm.session.engine, target)])
+
+
+@pytest.mark.parametrize("all_drags_first", [False, True])
+def test_eight_new_pairs_take_at_most_25(gm, all_drags_first):
+    gm.start("qags", FIVE_AND_EIGHT)
+    for hero, thug in PAIRS:
+        gm.drag_to_row([hero], thug)
+        if not all_drags_first:
+            enter(gm, "9")
+    enter(gm, *["9"] * 8 * all_drags_first)
+    gm.key("Ctrl+Return")
+    assert gm.gestures == 25
+    gm.gestures = 0
+    enter(gm, *["9"] * 8)
+    assert all_fought(gm) == sorted(PAIRS)
+    gm.key("Ctrl+Return")
+    gm.check("table round=3")
+    assert gm.gestures == 17
 
 
 def test_three_gang_up_on_one_in_five_gestures(gm):
@@ -161,3 +179,19 @@ def test_a_plain_roll_is_the_heros_and_takes_a_word_and_a_difficulty(gm):
     enter(gm, "Ninja", "b6", "5")
     assert gm.session.fight.history.to_undo.log[0].text == "Ann fails at Ninja"
     assert cards(gm) == ("Ann", "Bob")
+
+
+def test_the_card_asks_for_an_unknown_weapons_bonus(gm):
+    gm.start("qags", DUEL + "pair Bob Ann")
+    gm.key("E")
+    enter(gm, "katana", "+3")
+    assert gm.panel.board.left.weapon.placeholderText() == "Katana +3" and not gm.panel.board.left.error.isVisible()
+    assert gm.panel.proposal().target_weapon.bonus == 3
+
+
+def test_a_step_for_several_who_are_selected_leaves_no_gang_behind(gm):
+    gm.start("qags", DUEL)
+    gm.click_row("Thug")
+    gm.session.do('damage "Thug 1","Thug 2" 1')
+    gm.click_row("Ann")
+    gm.check('"Thug 1" paired_with=')
