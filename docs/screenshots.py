@@ -58,6 +58,10 @@ def main() -> None:
         window.start()
         window.show()
         save(window, arguments.out / "welcome.png")
+        window.context.actions.trigger("example-campaign")
+        # Long enough for its forecasts.
+        until_quiet(6)
+        save(window, arguments.out / "campaign.png")
         for game, lines in PLAYS.items():
             engine = Engine(example_fight(rule_set(game)), seed=2)
             for line in lines:

@@ -133,9 +133,11 @@ class Campaign:
         return Engine(self._of_this_game(PARTY_FILE, file.open()), file)
 
     def add(self, name: str, fight: Fight | None = None) -> Path:
-        """A new last encounter, which is empty unless it is given."""
-        stem, record = file_stem(name), self.record
-        fight = self._of_this_game(name, fight or Fight.new(self.rules))
+        """A new last encounter, which has only a team for the foes unless it is given."""
+        stem, record, rules = file_stem(name), self.record, self.rules
+        fight = self._of_this_game(
+            name, fight or Fight.new(rules, replace(rules.new_encounter(), teams=(Team("Foes"),)))
+        )
         used = {PARTY_FILE, *(each.file.casefold() for each in record.encounters)}
         paths = (self.folder / f"{stem}{f' {n}' * (n > 1)}{SUFFIX}" for n in count(1))
         path = next(path for path in paths if path.name.casefold() not in used and not os.path.lexists(path))

@@ -166,16 +166,6 @@ class CampaignController(QObject):
         with self.refusals_told():
             self.show(create_example(usual_place()).folder)
 
-    def ask_for_new(self, with_open_encounter: bool = False) -> None:
-        from ui.campaign.new_dialog import NewCampaignDialog
-
-        NewCampaignDialog(self, with_open_encounter).open()
-
-    def ask_where(self) -> None:
-        from ui.campaign.new_dialog import choose_campaign
-
-        choose_campaign(self)
-
     def move_open_encounter(self, campaign: Campaign) -> None:
         """Raises `Refusal`, and the encounter is then open as it was."""
         path, name = self.files.path, self.files.name

@@ -12,7 +12,7 @@ from tracker.campaign.folder import Campaign
 from tracker.campaign.outlook import Outlook
 from tracker.campaign.progress import Chapter, in_a_line, up_next
 from tracker.commands.settings import Title
-from tracker.saves.encounter_file import SUFFIX, open_encounter
+from tracker.saves.encounter_file import SUFFIX, open_encounter, read_fight
 from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
 from ui.campaign.forecasts import Forecasts
@@ -150,7 +150,7 @@ class EncounterList(Surface):
     def _choose_file(self) -> None:
         start, kinds = str(self._controller.files.folder), f"Fracas encounters (*{SUFFIX})"
         for chosen in QFileDialog.getOpenFileNames(self, "Move encounters into the campaign", start, kinds)[0]:
-            self.move_in(Path(chosen))
+            self._move_in(Path(chosen))
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self.dragMoveEvent(event)
@@ -158,7 +158,7 @@ class EncounterList(Surface):
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         if (path := local_file(event.mimeData())) and path.suffix.casefold() == SUFFIX:
             accept_as_copy(event)
-            announce_drop(self, event, "Move it into the campaign's folder")
+            announce_drop(self, event, "Add a copy to the campaign")
 
     def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
         withdraw_drop(self)
@@ -167,9 +167,9 @@ class EncounterList(Surface):
         withdraw_drop(self)
         if path := local_file(event.mimeData()):
             accept_as_copy(event)
-            self.move_in(path)
+            self._change(lambda: self._campaign.add(path.stem, read_fight(path)))
 
-    def move_in(self, path: Path) -> None:
+    def _move_in(self, path: Path) -> None:
         def move() -> None:
             if self._campaign.move_in(path) != path:
                 self._controller.files.forget(path)

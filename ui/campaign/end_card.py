@@ -14,6 +14,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.campaign.controller import CampaignController
 from ui.campaign.name_box import NameBox
+from ui.campaign.new_dialog import ask_for_new
 from ui.campaign.party_list import HeroRow
 from ui.context.session import Session
 from ui.widgets import Button, FlowLayout, Label, column, row, scrolled
@@ -43,7 +44,7 @@ class EndCard(QWidget):
         fight_on.clicked.connect(lambda: session.do(Reopen()))
         fresh.clicked.connect(lambda: controller.carry_to(None))
         fresh.setToolTip("An empty encounter with this party in it")
-        start.clicked.connect(lambda: controller.ask_for_new(with_open_encounter=True))
+        start.clicked.connect(lambda: ask_for_new(controller, with_open_encounter=True))
         lesser = FlowLayout(gap=0)
         for button in self._lesser.values():
             lesser.addWidget(button)

@@ -125,6 +125,16 @@ class Campaigns(QObject):
         if chosen := QFileDialog.getExistingDirectory(self.context.window, caption, str(self.files.folder)):
             self.show(Path(chosen))
 
+    def _ask_for_new(self) -> None:
+        from ui.campaign.new_dialog import ask_for_new
+
+        ask_for_new(self.controller, with_open_encounter=False)
+
+    def _ask_where(self) -> None:
+        from ui.campaign.new_dialog import choose_campaign
+
+        choose_campaign(self.controller)
+
     def _actions(self) -> list[Action]:
         def fight(verb: str, title: str, command: Command, *keys: str) -> Action:
             return Action(verb, title, lambda: self._do(command), "Fight", keys, 90, lambda: self._can(command))
@@ -136,10 +146,8 @@ class Campaigns(QObject):
             fight("finish", "Finish the fight", Finish(), "Ctrl+Shift+E"),
             fight("reopen", "Reopen the fight", Reopen()),
             fight("rest-party", "Rest the party", Rest()),
-            Action("new-campaign", "New campaign…", lambda: self.controller.ask_for_new(), "File", section=2),
+            Action("new-campaign", "New campaign…", self._ask_for_new, "File", section=2),
             Action("open-campaign", "Open a campaign…", self._choose, "File", section=2),
-            Action(
-                "into-campaign", "Move into a campaign…", lambda: self.controller.ask_where(), "File", (), 2, is_lone
-            ),
+            Action("into-campaign", "Move into a campaign…", self._ask_where, "File", (), 2, is_lone),
             Action("example-campaign", "Campaign example", lambda: self.controller.example(), "Help/Examples", (), 1),
         ]

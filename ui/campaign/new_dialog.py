@@ -79,6 +79,10 @@ class NewCampaignDialog(QDialog):
             self._controller.show(campaign.folder)
 
 
+def ask_for_new(controller: CampaignController, with_open_encounter: bool) -> None:
+    NewCampaignDialog(controller, with_open_encounter).open()
+
+
 def _move_into(controller: CampaignController, folder: Path) -> None:
     with controller.refusals_told():
         controller.move_open_encounter(Campaign(folder))
@@ -96,7 +100,7 @@ def choose_campaign(controller: CampaignController) -> None:
         (f"Into {each.title}", partial(_move_into, controller, Path(each.folder)))
         for each in recent_campaigns(controller.context.settings)
     ]
-    choices += [("Into a new campaign…", partial(controller.ask_for_new, True)), ("Into another campaign…", browse)]
+    choices += [("Into a new campaign…", partial(ask_for_new, controller, True)), ("Into another campaign…", browse)]
     menu = QMenu(window)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for text, run in choices:

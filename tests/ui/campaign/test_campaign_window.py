@@ -150,12 +150,12 @@ def test_a_lone_fight_founds_a_campaign(gm):
     assert statuses(gm) == [("Test", "Played")]
 
 
-def test_a_file_dropped_on_the_page_moves_in(gm, campaign, tmp_path):
+def test_a_file_dropped_on_the_page_is_copied_in(gm, campaign, tmp_path):
     create_encounter(lone := tmp_path / "Four.fracas", play("qags", "add Rat").fight)
     mime = QMimeData()
     mime.setUrls([QUrl.fromLocalFile(lone)])
     gm.launch(campaign.folder).drop(mime, gm.window.page.encounters)
-    assert (statuses(gm)[-1], lone.exists()) == (("Four", "Prepared"), False)
+    assert (statuses(gm)[-1], lone.exists()) == (("Four", "Prepared"), True)
 
 
 def test_damage_to_the_folder_is_told_and_mended_from_the_backups(gm, campaign):
