@@ -219,6 +219,14 @@ def _differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) 
         was = draws.get(each.key)
         if was and (was is again or was.value != each.value):
             yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)}: {was.face} → {each.face}"
-    for was_hit, hit in zip(old.hits, new.hits, strict=False):
-        if was_hit.who == hit.who and was_hit.amount != hit.amount:
-            yield f"damage to {name(hit.who)}: {was_hit.amount} → {hit.amount}"
+    before, after = _damage_taken(old), _damage_taken(new)
+    for who in before | after:
+        if before.get(who, 0) != after.get(who, 0):
+            yield f"damage to {name(who)}: {before.get(who, 0)} → {after.get(who, 0)}"
+
+
+def _damage_taken(recipe: Recipe) -> dict[Who, int]:
+    taken: dict[Who, int] = {}
+    for hit in recipe.hits:
+        taken[hit.who] = taken.get(hit.who, 0) + hit.amount
+    return taken

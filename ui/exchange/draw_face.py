@@ -66,7 +66,7 @@ class DrawFace(QAbstractButton):
                 paint_card(painter, box.adjusted(1, 1, -1, -1), card.rank, card.suit)
             if self._named:
                 name = QRectF(1, side - 1, self.width() - 2, _NAME_HEIGHT)
-                paint_text(painter, name, self._owner or draw.name, t.muted, theme.font(11), CENTER)
+                paint_text(painter, name, draw.total_of or self._owner or draw.name, t.muted, theme.font(11), CENTER)
 
 
 def _paint_die(painter: QPainter, box: QRectF, die: Draw, color: QColor) -> None:

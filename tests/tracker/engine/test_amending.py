@@ -73,6 +73,11 @@ def test_it_is_logged_as_an_amendment_and_is_one_step():
     play(engine, "undo\n? Bob hp=7\nredo\n? Bob hp=9\nundo\namend rolls=13\n? Bob hp=6")
 
 
+def test_the_heading_names_everyone_whose_damage_changed():
+    log = play("qags", f"{DUEL}area Ann Bob,Cy rolls=5,5,1").do("amend rolls=9").log
+    assert log[0].detail == "Ann's d20: 5 → 9; damage to Cy: 4 → 8; damage to Bob: 0 → 2"
+
+
 def test_the_round_list_counts_the_amended_damage_once():
     fight = play("qags", f"{DUEL}melee Ann Bob rolls=12,7\namend rolls=10\namend rolls=11").fight
     assert round_rows(fight.scene(), fight.history)[0].dealt == 6
