@@ -10,7 +10,7 @@ from tracker.model.cards import Card
 from tracker.model.dice import Dice, Roll
 from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.log import Fact, Figure
-from tracker.model.player_layout import Band, Stage
+from tracker.model.player_layout import Band, Facing, Stage
 from tracker.model.records import About, Count, Name, Notation, Number, Record, Text, Who
 from tracker.players.view import PlayerView
 from tracker.players.view import player_view as view_for_players
@@ -49,6 +49,7 @@ __all__ = [
     "Damage",
     "Dice",
     "Engine",
+    "Facing",
     "Fact",
     "Fight",
     "Figure",

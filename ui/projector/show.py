@@ -123,7 +123,7 @@ class Show(QObject):
         if not self._watched():
             return
         self._settle()
-        path = image_path(getattr(self.view, "backdrop_hash", None))
+        path = image_path(self.view.backdrop_hash) if self.view else None
         backdrop = (path, not self.curtain or self.card is not None) if path else None
         if backdrop != self.backdrop:
             self.backdrop = backdrop

@@ -202,7 +202,7 @@ class Spotlight(PortraitPiece, frozen=True):
             self._paint_emblems(painter, box.inset(indent), side, motion)
             room = box.inset(top=side + 8)
         else:
-            side = min(box.height, box.width * 0.44 / self._emblems_width(1), box.width * 0.3, 280)
+            side = min(box.height, box.width * 0.44 / self._emblems_width(1), box.width * 0.38, 280)
             self._paint_emblems(painter, box.inset(top=(box.height - side) / 2), side, motion)
             room = box.inset(self._emblems_width(side) + margin + 4)
             px = min(52, int(box.height / sum(shares)), round(room.width / 6))

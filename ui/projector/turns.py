@@ -13,7 +13,7 @@ from ui.projector.pieces import CAPTION, Box, Piece, Plate, Words, caption
 from ui.projector.roll_call import Section, fallen_sections, roll_call
 from ui.projector.tiles import Row
 
-_ROWS = (104, 76, 58, 46, 38)
+_ROWS = (104, 76, 60, 50, 42, 38)
 """The heights of a row. With few of them, a row seldom changes its size, and its picture can be used again."""
 _DONE_ROW = 54
 _EASY_ROW = 76

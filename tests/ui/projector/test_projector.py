@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 import segno
 from PySide6.QtCore import QAbstractAnimation, QPoint, Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from tests.crowds import crowd
@@ -329,3 +329,22 @@ def test_an_exchange_among_forty_repaints_only_the_two_who_fought_and_little_els
     changed = {piece.portrait.name for piece in before if isinstance(piece, Tile) and piece.box in damaged}
     assert changed == {"Hero 1", "Thug 1"}
     assert sum(box.width * box.height for box in set(damaged)) < 0.14 * 1280 * 720
+
+
+def test_the_backdrop_is_dimmed_behind_the_fight_and_bright_on_the_curtain(booth, qapp, tmp_path):
+    def corner():
+        qapp.processEvents()
+        return QGuiApplication.primaryScreen().grabWindow(booth.projector.screen.winId()).toImage().pixelColor(2, 2)
+
+    image = QImage(64, 48, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    image.save(str(file := tmp_path / "snow.png"))
+    booth.open("qags", "add Ann\ntitle Glacier")
+    plain = corner()
+    booth.do(f'backdrop "{file.as_posix()}"')
+    assert plain.value() < corner().value() < 64
+    booth.trigger("curtain")
+    assert corner().value() > 250
+    assert "Glacier" in booth.words()
+    booth.do("undo")
+    assert corner() == plain
