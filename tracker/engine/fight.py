@@ -49,7 +49,8 @@ class Fight(Record, frozen=True):
         recipe: Recipe | None = None,
     ) -> "Fight":
         """This fight one step on."""
-        step = step_between(
-            self.encounter, after, title, log, kind, self.rules.round(self.encounter.table), forced, recipe
-        )
+        # The step that begins a fight, from round 0, belongs to its first round.
+        number = self.rules.round(self.encounter.table)
+        number = self.rules.round(after.table) if number == 0 else number
+        step = step_between(self.encounter, after, title, log, kind, number, forced, recipe)
         return replace(self, encounter=after, history=self.history.then(step), pending=None)

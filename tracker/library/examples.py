@@ -6,9 +6,10 @@ import resources
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.registry import GameListing
 
 
-def example_script(rules: AnyRuleSet) -> Path:
+def example_script(rules: AnyRuleSet | GameListing) -> Path:
     return resources.path("examples", f"{rules.id}.txt")
 
 

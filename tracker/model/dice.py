@@ -16,13 +16,11 @@ MAX_FIXED = 1_000_000
 MAX_EXPLOSIONS = 20
 """How often one exploding die is rolled again."""
 
-_TERM = re.compile(
-    r"""\s* (?P<sign>[+-])? \s*
+_TERM = r"""(?x) \s* (?P<sign>[+-])? \s*
     (?: (?P<count>[0-9]+)? \s* d \s* (?P<sides>[0-9]+|%) \s*
         (?: (?P<explodes>!) | (?P<keep>k) \s* (?P<end>[hl])? \s* (?P<kept>[0-9]+)? )?
-      | (?P<fixed>[0-9]+) ) \s*""",
-    re.VERBOSE,
-)
+      | (?P<fixed>[0-9]+) ) \s*"""
+"""Compiled on first use, to keep it out of every start."""
 _EXAMPLE = "write dice as in 2d6+3, d20, 4d6kh3, 2d20kl1, d% or 3d6!"
 
 
@@ -129,7 +127,7 @@ def _read(text: str) -> tuple[SignedPools, int]:
     pools: list[tuple[int, Pool]] = []
     fixed = at = 0
     while at < len(tidy) or at == 0:
-        found = _TERM.match(tidy, at)
+        found = re.compile(_TERM).match(tidy, at)
         if not found or (at and not found["sign"]):
             raise Refusal(f"{quoted(text)} is not a roll: {_EXAMPLE}.")
         sign, at = -1 if found["sign"] == "-" else 1, found.end()

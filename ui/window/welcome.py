@@ -52,7 +52,7 @@ class Welcome(QWidget):
         new.setAccessibleName(f"New {rules.title} encounter")
         new.clicked.connect(lambda: self._files.new(rules.id))
         buttons = row(new)
-        if example_script(rules).exists():  # type: ignore[arg-type]
+        if example_script(rules).exists():
             buttons.addWidget(example := Button("Try the example"))
             example.setAccessibleName(f"Try the {rules.title} example")
             example.clicked.connect(lambda: open_example(self._files, rule_set(rules.id)))

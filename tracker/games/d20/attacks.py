@@ -121,6 +121,7 @@ class Attack(Command, frozen=True):
         sums, rolled = roll_damage(scene, key, self.who, action.threat.damage, critical)
         amount, notes = damage_taken(scene, target, sums, blow)
         working, effects = [to_hit, rolled, notes], [action.threat.effect]
+        first_line = len(scene.log)
         if then and then.save:
             edge, why = save_edge(scene, target, then.save, blow.magical), f"against {action.name}"
             saved = saving_throw(scene, f"{key}:then", target, then.save, then.dc or 0, edge, why)
@@ -131,11 +132,15 @@ class Attack(Command, frozen=True):
             effects.append(None if saved else then.effect)
         told = (self.who, " critically hits " if critical else " hits ", target)
         sentence = (*told, f" with {action.name}" * bool(action.name))
+        hit_line = len(scene.log)
         if action.threat.damage or amount:
             wound = Wound(amount, tuple(working), self.who, "", critical, self.knock_out and not action.ranged)
             amount = hurt(scene, target, wound, sentence, told)
         else:
             scene.say(*sentence, detail=to_hit, public=told)
+        if hit_line > first_line:
+            # The save had to be rolled first, for the total, but reads better after the hit.
+            scene.log.insert(first_line, scene.log.pop(hit_line))
         for effect in effects:
             afflict(scene, target, effect)
         keep_concentration(scene, key, target, amount)

@@ -38,7 +38,7 @@ def _attack(trial: Trial, attack: Attack) -> Odds:
     scene = trial.before
     hit, critical, ways = attack_odds(trial, "attack", attack)
     edge = str(attack.edge(scene, attack.action(scene))) if attack.total is None else ""
-    notes = [f"Hits {percent(hit)}, critically {percent(critical)}.", *[f"{edge.capitalize()}."] * bool(edge)]
+    notes = [f"Hits {percent(hit)}, critically {percent(critical)}.", *[f"{edge[:1].upper()}{edge[1:]}."] * bool(edge)]
     return _of_damage(scene, {attack.target: ways}, notes, hit=hit, critical=critical)
 
 

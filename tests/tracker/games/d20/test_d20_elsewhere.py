@@ -120,6 +120,15 @@ def test_a_party_carries_its_wounds_and_counters_but_not_the_fight():
     play(target, '? Ann hp=15 max_hp=20 counters="Slots 1/4" initiative=none effects=Cursed\n? Bob concentration=none')
 
 
+def test_the_report_begins_with_round_1_and_tells_a_hit_before_its_save(tmp_path):
+    bite = 'learn Rat Bite damage=3 then-save=con then-dc=9 then-damage=2\ninitiative\nattack "Rat 1" Ann rolls=15,1'
+    create_encounter(tmp_path / "a.fracas", play("d20", TABLE + bite).fight)
+    assert main(["export", str(tmp_path / "a.fracas"), str(tmp_path / "a.md")]) == 0
+    report = (tmp_path / "a.md").read_text(encoding="utf-8")
+    assert "Round 0" not in report
+    assert report.index("# Round 1") < report.index("hits Ann with Bite for 5") < report.index("Ann fails a Con")
+
+
 def test_a_spreadsheet_s_ac_init_and_cr_are_fields(tmp_path):
     (tmp_path / "cast.csv").write_text('Name,HP,AC,Init,CR,DEX,Attacks\nOrc,15,13,12,1/2,12,"Axe (+5, 1d12+3)"\n')
     main(["new", str(tmp_path / "a.fracas"), "--rules", "d20"])
