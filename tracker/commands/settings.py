@@ -88,7 +88,7 @@ class Disband(Command, frozen=True):
 
     def run(self, scene: AnyScene) -> None:
         old = placement.team_for(scene, self.team)
-        scene.set_frame(teams=tuple(team for team in scene.frame.teams if team != old))
+        placement.drop_team(scene, old.name)
         members = [each.id for each in scene if each.team == old.name]
         placement.place(scene, [placement.regroup(scene, who, None, scene[who].group) for who in members])
         scene.say(f"The GM disbands {old.label}")

@@ -1,6 +1,6 @@
 """All that the player screen is given: a function of who is in sight, and of what was declared public."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
@@ -70,7 +70,7 @@ def public_scene(fight: Fight) -> AnyScene:
             for team in scene.frame.teams
             if team.name in teams
         ),
-        color_order=tuple(teams[name] for name in frame.color_order if name in teams),
+        color_order=_public_color_order(fight.scene(), teams),
         combatants=(),
         table=scene.table,
         last_numbers={},
@@ -78,6 +78,14 @@ def public_scene(fight: Fight) -> AnyScene:
         group_disguises=(),
     )
     return scene
+
+
+def _public_color_order(scene: AnyScene, in_sight: Mapping[str | None, str | None]) -> tuple[str | None, ...]:
+    """Only the players' own teams keep a color while out of sight. Any other gap would betray a hidden team."""
+    players = {team.name for team in scene.frame.teams if team.players}
+    kept = (name for name in scene.teams_by_color() if name in in_sight or name in players)
+    # No name holds a line break.
+    return tuple(in_sight.get(name, f"\n{place}") for place, name in enumerate(kept))
 
 
 def public_text(line: LogLine, scene: AnyScene, retracted: Iterable[str] = ()) -> str:

@@ -70,6 +70,14 @@ def team_for(scene: AnyScene, name: str | None) -> Team:
     return team
 
 
+def drop_team(scene: AnyScene, name: str | None) -> None:
+    """The teams after it keep their colors."""
+    colors = scene.teams_by_color()
+    if any(team.name == name for team in scene.frame.teams):
+        order = tuple(colors) if name != colors[-1] else scene.frame.color_order
+        scene.set_frame(teams=tuple(team for team in scene.frame.teams if team.name != name), color_order=order)
+
+
 def group_members(scene: AnyScene, group: str) -> list[AnyCombatant]:
     wanted = fold(group)
     return [each for each in scene if each.group and fold(each.group) == wanted]
@@ -92,7 +100,7 @@ def arrange(scene: AnyScene, combatants: Iterable[AnyCombatant]) -> None:
     for name in dict.fromkeys(each.team for each in everyone):
         team_for(scene, name)
     if all(each.team for each in everyone):
-        scene.set_frame(teams=tuple(team for team in scene.frame.teams if team.name))
+        drop_team(scene, None)
     teams = {team.name: place for place, team in enumerate(scene.frame.teams)}
     firsts: dict[object, int] = {}
     places = {

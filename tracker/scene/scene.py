@@ -165,15 +165,13 @@ class Scene(Generic[S, T, H]):
         return next((team for team in self.frame.teams if team.name == name), None) or Team(name)
 
     def team_colors(self) -> dict[str | None, int]:
-        """A number for each team. Teams in sight come first, so that no gap betrays a hidden one."""
-        in_sight = {each.team for each in self._cast.values() if not each.hidden}
-        return {
-            name: color for color, name in enumerate(sorted(self.teams_by_color(), key=lambda n: n not in in_sight))
-        }
+        """A number for each team, which it keeps whatever happens to the others. `public_scene` has its own."""
+        colors = {name: color for color, name in enumerate(self.teams_by_color())}
+        return {team.name: colors[team.name] for team in sorted(self.frame.teams, key=lambda team: colors[team.name])}
 
     def teams_by_color(self) -> list[str | None]:
-        names = [team.name for team in self.frame.teams]
-        return list(dict.fromkeys([*(name for name in self.frame.color_order if name in names), *names]))
+        """Teams that are gone may still hold their place in it."""
+        return list(dict.fromkeys([*self.frame.color_order, *(team.name for team in self.frame.teams)]))
 
     def freeze(self) -> Encounter[S, T, H]:
         return replace(self.frame, combatants=tuple(self._cast.values()), table=self.table, house_rules=self.house)

@@ -166,7 +166,9 @@ class SheetView(QWidget):
             # From here on it is not half typed, so that the step's own refresh does not commit it again.
             editor.mark_clean()
             changes = any(to_plain(value_of(scene[who], name)) != edits[name] for who in ids for name in edits)
-            refusal = self._session.attempt(Set(ids, edits)) if changes else None
+            # HP that is typed is meant, even where a placeholder has the same number.
+            health = any(each.style == "health" and each.field in edits for each in scene.rules.columns)
+            refusal = self._session.attempt(Set(ids, edits)) if changes or health else None
         except Refusal as error:
             refusal = error
             if may_ask and text and not (before and before.text == text and not editor.hasFocus()):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.playing import play, refusal
+from tracker.players.view import public_scene
 
 
 def roster(engine):
@@ -103,3 +104,15 @@ def test_a_group_stands_for_its_members_in_any_list():
 @pytest.mark.parametrize("rules", ["qags", "sporebound"])
 def test_hp_never_stands_above_its_most(rules):
     play(rules, "! add Ann hp=9 max_hp=5\nadd Ann hp=9\nset Ann hp=15\n? Ann max_hp=15\nset Ann max_hp=4\n? Ann hp=4")
+
+
+@pytest.mark.parametrize("line", ["remove Ann", "set Ann hidden", "move Ann team=C", "disband A", "move Cat team=B"])
+def test_no_team_changes_color_when_another_empties_or_goes(line):
+    engine = play("qags", "add Cat\nadd Ann team=A\nadd Bob team=B\nadd Cy team=C")
+    colors = play(engine, line).fight.scene().team_colors()
+    assert (colors["B"], colors["C"]) == (2, 3)
+
+
+def test_players_see_no_gap_in_the_colors_but_that_of_their_own_team():
+    script = "team Players players=yes\nadd Spy team=Shadows hidden\nadd Rat team=Foes"
+    assert public_scene(play("qags", script).fight).team_colors() == {"Foes": 1}

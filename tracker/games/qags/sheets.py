@@ -23,6 +23,16 @@ def _check(sheet: Sheet, given: dict[str, Any]) -> None:
         raise Refusal(f"Nobody is {given['status']} at {given['hp']} HP.", "status")
 
 
+def _has_placeholder_health(sheet: Sheet) -> bool:
+    return sheet.body == sheet.hp == sheet.max_hp == PLACEHOLDER and not sheet.hp_was_typed
+
+
+def _noting_typed_hp(sheet: Sheet, given: dict[str, Any]) -> Sheet:
+    """Only where the numbers alone cannot tell. A whole sheet, as from the library, says nothing of what was typed."""
+    typed = given.keys() & {"hp", "max_hp"} and not given.keys() >= {"body", "hp", "max_hp", "dodge"}
+    return replace(sheet, hp_was_typed=True) if typed and _has_placeholder_health(sheet) else sheet
+
+
 def new_sheet(given: dict[str, Any]) -> Sheet:
     """HP is Body unless given. Someone who arrives at 0 HP is already down."""
     sheet = with_typed_words(Sheet(**given))
@@ -30,7 +40,8 @@ def new_sheet(given: dict[str, Any]) -> Sheet:
     most = given.get("max_hp", given.get("hp", sheet.body))
     hp = given.get("hp", most if sheet.status == "up" else 0)
     down = not hp and sheet.status == "up"
-    return replace(sheet, hp=hp, max_hp=most, status=("dying" if sheet.important else "dead") if down else sheet.status)
+    status = ("dying" if sheet.important else "dead") if down else sheet.status
+    return _noting_typed_hp(replace(sheet, hp=hp, max_hp=most, status=status), given)
 
 
 def _habits_after_edit(sheet: Sheet, given: dict[str, Any]) -> tuple[Habit, ...]:
@@ -52,7 +63,7 @@ def edit(scene: QagsScene, who: Who, given: dict[str, Any]) -> None:
     new = with_typed_words(replace(old, **given))
     _check(new, given)
     hp, most = new.hp, new.max_hp
-    if old.body == old.hp == old.max_hp == PLACEHOLDER and new.body and not given.keys() & {"hp", "max_hp"}:
+    if _has_placeholder_health(old) and new.body and not given.keys() & {"hp", "max_hp"}:
         # A sheet that was added by name alone gets its real Body.
         hp = most = new.body
     if "status" in given and "hp" not in given:
@@ -61,11 +72,9 @@ def edit(scene: QagsScene, who: Who, given: dict[str, Any]) -> None:
     if "declaration" in given:
         new = replace(new, declared_rounds=1, declared_ranged=False)
     status = "up" if hp else old.status
-    scene.put(
-        replace(
-            scene[who], sheet=replace(new, hp=hp, max_hp=most, status=status, habits=_habits_after_edit(new, given))
-        )
-    )
+    new_habits = _habits_after_edit(new, given)
+    edited = _noting_typed_hp(replace(new, hp=hp, max_hp=most, status=status, habits=new_habits), given)
+    scene.put(replace(scene[who], sheet=edited))
 
     followed = [("HP", "hp", old.hp, hp), ("Max HP", "max_hp", old.max_hp, most)]
     if notes := [f"{label} {was} → {now}" for label, key, was, now in followed if was != now and key not in given]:

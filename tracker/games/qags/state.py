@@ -6,7 +6,19 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 
 from tracker.games.qags.weapons import UNARMED, Weapon, split_sum
-from tracker.model.records import MAX_NAME, MAX_NUMBER, About, Count, Name, Notation, Number, Positive, Record, Who
+from tracker.model.records import (
+    MAX_NAME,
+    MAX_NUMBER,
+    About,
+    Count,
+    Name,
+    Notation,
+    Number,
+    Positive,
+    Record,
+    Who,
+    always_written,
+)
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
@@ -98,24 +110,26 @@ def _internal(what: str) -> About:
     return About(what, internal=True, fleeting=True)
 
 
-class Sheet(Record, frozen=True):
-    body: Annotated[Count, About("Strength, speed and toughness", synonyms=("bod",))] = PLACEHOLDER
-    brain: Annotated[Count, About("Wits and learning", synonyms=("brains",))] = PLACEHOLDER
-    nerve: Annotated[Count, About("Cool and charm", synonyms=("nerves",))] = PLACEHOLDER
+class Sheet(Record, frozen=True, omit_defaults=True):
+    body: Annotated[Count, About("Strength, speed and toughness", synonyms=("bod",))] = always_written(PLACEHOLDER)
+    brain: Annotated[Count, About("Wits and learning", synonyms=("brains",))] = always_written(PLACEHOLDER)
+    nerve: Annotated[Count, About("Cool and charm", synonyms=("nerves",))] = always_written(PLACEHOLDER)
     words: Annotated[
         dict[Name, Count],
         About("Job, Gimmick and others, as Ninja 14, Lucky 12", synonyms=("job", "gimmick"), example="Pirate 14"),
-    ] = {}  # noqa: RUF012
-    skills: Annotated[dict[Name, Number], About("Each adds to a Number, as Swords +2", example="Fencing +2")] = {}  # noqa: RUF012
+    ] = always_written({})
+    skills: Annotated[dict[Name, Number], About("Each adds to a Number, as Swords +2", example="Fencing +2")] = (
+        always_written({})
+    )
     melee: Annotated[
         Rating, About("Usually rolled hand to hand: a Number, or Ninja+Swords", synonyms=("hand to hand", "fight"))
-    ] = BODY
-    ranged: Annotated[Rating, About("Usually rolled to shoot", synonyms=("shoot", "shooting"))] = BODY
-    dodge: Annotated[Rating, About("Usually rolled against a shot", synonyms=("dodging",))] = BODY
+    ] = always_written(BODY)
+    ranged: Annotated[Rating, About("Usually rolled to shoot", synonyms=("shoot", "shooting"))] = always_written(BODY)
+    dodge: Annotated[Rating, About("Usually rolled against a shot", synonyms=("dodging",))] = always_written(BODY)
     hp: Annotated[
         Count,
         About("Health Points now", label="HP", synonyms=("health points", "health", "hit points", "current hp")),
-    ] = PLACEHOLDER
+    ] = always_written(PLACEHOLDER)
     max_hp: Annotated[
         Count,
         About(
@@ -123,7 +137,7 @@ class Sheet(Record, frozen=True):
             label="Max HP",
             synonyms=("maximum hp", "hp max", "max health", "max health points", "max hit points"),
         ),
-    ] = PLACEHOLDER
+    ] = always_written(PLACEHOLDER)
     melee_weapon: Annotated[
         Weapon,
         About(
@@ -131,7 +145,7 @@ class Sheet(Record, frozen=True):
             synonyms=("weapon",),
             example="Cutlass +3",
         ),
-    ] = UNARMED
+    ] = always_written(UNARMED)
     ranged_weapon: Annotated[
         Weapon,
         About(
@@ -139,11 +153,11 @@ class Sheet(Record, frozen=True):
             synonyms=("gun", "missile", "missile weapon", "firearm"),
             example="Pistol +2",
         ),
-    ] = UNARMED
+    ] = always_written(UNARMED)
     armor: Annotated[
         Count, About("Comes off the damage of each hit", synonyms=("armour", "ar", "armor rating", "armour rating"))
-    ] = 0
-    cover: Annotated[Count, About("Hard cover, which adds to armor", synonyms=("hard cover",))] = 0
+    ] = always_written(0)
+    cover: Annotated[Count, About("Hard cover, which adds to armor", synonyms=("hard cover",))] = always_written(0)
     ofn: Annotated[
         Count,
         About(
@@ -152,30 +166,41 @@ class Sheet(Record, frozen=True):
             synonyms=("on fire number",),
             fleeting=True,
         ),
-    ] = 0
+    ] = always_written(0)
     in_fire: Annotated[
         Count | None, About("The Difficulty Number of the fire that they stand in", label="In a fire", fleeting=True)
-    ] = None
+    ] = always_written(None)
     afflictions: Annotated[
         tuple[Affliction, ...],
         About("Slow harm, as poison:3, or poison:3/1 to fall by 1", fleeting=True, example="poison 3"),
-    ] = ()
-    important: Annotated[bool, About("Gets a roll against death")] = False
-    huge: Annotated[bool, About("Can be fought by more than four")] = False
-    yum_yums: Annotated[Count, About("What they buy is up to the GM", label="Yum Yums", synonyms=("yy",))] = 0
-    status: Annotated[Status, About("The dying and the stable are helpless")] = "up"
-    busy: Annotated[bool, About("Putting themselves out for the rest of the round", fleeting=True)] = False
-    declaration: Annotated[Name | None, About("What they have said they will do", fleeting=True)] = None
+    ] = always_written(())
+    important: Annotated[bool, About("Gets a roll against death")] = always_written(False)
+    huge: Annotated[bool, About("Can be fought by more than four")] = always_written(False)
+    yum_yums: Annotated[Count, About("What they buy is up to the GM", label="Yum Yums", synonyms=("yy",))] = (
+        always_written(0)
+    )
+    status: Annotated[Status, About("The dying and the stable are helpless")] = always_written("up")
+    busy: Annotated[bool, About("Putting themselves out for the rest of the round", fleeting=True)] = always_written(
+        False
+    )
+    declaration: Annotated[Name | None, About("What they have said they will do", fleeting=True)] = always_written(None)
 
-    declared_rounds: Annotated[Positive, _internal("How many rounds the declared action still takes")] = 1
-    declared_ranged: Annotated[bool, _internal("The declared action is a ranged attack")] = False
-    started: Annotated[bool, _internal("Has started an action, or dealt damage in a melee, this round")] = False
-    exposed: Annotated[bool, _internal("Has rolled against a fire this round")] = False
-    fought: Annotated[tuple[Who, ...], _internal("Whom they have fought hand to hand this round")] = ()
-    melees: Annotated[Count, _internal("How many melees this round, counting those against anyone since removed")] = 0
-    pairings: Annotated[tuple[Pairing, ...], _internal("The exchanges that they start")] = ()
-    closing: Annotated[tuple[Closing, ...], _internal("The shooters whom they have yet to reach")] = ()
-    habits: Annotated[tuple[Habit, ...], _internal("The Words and weapons used last")] = ()
+    declared_rounds: Annotated[Positive, _internal("How many rounds the declared action still takes")] = always_written(
+        1
+    )
+    declared_ranged: Annotated[bool, _internal("The declared action is a ranged attack")] = always_written(False)
+    started: Annotated[bool, _internal("Has started an action, or dealt damage in a melee, this round")] = (
+        always_written(False)
+    )
+    exposed: Annotated[bool, _internal("Has rolled against a fire this round")] = always_written(False)
+    fought: Annotated[tuple[Who, ...], _internal("Whom they have fought hand to hand this round")] = always_written(())
+    melees: Annotated[Count, _internal("How many melees this round, counting those against anyone since removed")] = (
+        always_written(0)
+    )
+    pairings: Annotated[tuple[Pairing, ...], _internal("The exchanges that they start")] = always_written(())
+    closing: Annotated[tuple[Closing, ...], _internal("The shooters whom they have yet to reach")] = always_written(())
+    habits: Annotated[tuple[Habit, ...], _internal("The Words and weapons used last")] = always_written(())
+    hp_was_typed: Annotated[bool, _internal("HP and Body look like placeholders, but the GM gave that HP")] = False
 
     @property
     def helpless(self) -> bool:

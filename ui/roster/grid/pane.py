@@ -13,7 +13,7 @@ from ui.roster.grid.ranges import GridTable
 from ui.roster.grid.rows import NAME_COLUMN, BlankRow, Cell
 from ui.widgets import Button, Label, Surface, column, row
 
-OFFER_KEY = "F6"
+OFFER_KEY = "F8"
 _FIRST_WORDS = (
     "Type a name, or 6 Goon, and Tab through the row. You can also paste rows, import a file or use the library."
 )
@@ -148,7 +148,7 @@ class GridPane(Surface):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._take_back() if self.cells.unsaved else self.finished.emit()
-        elif event.key() == Qt.Key.Key_F6:
+        elif event.key() == Qt.Key.Key_F8:
             self.take_offers()
         else:
             super().keyPressEvent(event)

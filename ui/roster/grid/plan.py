@@ -9,7 +9,7 @@ from tracker.commands.roster import Add
 from tracker.engine.fight import Fight
 from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
-from tracker.model.fields import Field, value_of
+from tracker.model.fields import Field
 from tracker.model.questions import Unanswered
 from tracker.model.records import Who, to_plain
 from tracker.ruleset.newcomers import with_player_defaults
@@ -102,6 +102,8 @@ class Plan:
             if not self._may_ask:
                 return Refusal("It calls for a roll or a choice, so type it by itself.")
         else:
+            if edit.who and all(scene[who] == self._scene[who] for who in edit.who):
+                return None
             self._scene = scene
         self._edits.append(edit)
         return None
@@ -109,8 +111,7 @@ class Plan:
     def _change(self, ids: tuple[Who, ...], texts: Texts) -> None:
         edits, reasons = self._read_all(texts)
         while fields := {key: value for edit in edits.values() for key, value in edit.items()}:
-            same = all(to_plain(value_of(self._scene[who], key)) == fields[key] for who in ids for key in fields)
-            if same or (refusal := self._try(RowEdit(fields, ids))) is None:
+            if (refusal := self._try(RowEdit(fields, ids))) is None:
                 break
             if len(ids) > 1:
                 # Some of them may still take it.

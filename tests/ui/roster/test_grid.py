@@ -1,0 +1,211 @@
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QApplication
+
+from tracker.library.file import own_presets
+from tracker.ruleset.registry import rule_sets
+from ui.forms.number_prompt import NumberPrompt
+from ui.roster.grid.delegate import offer_box, tick_box
+from ui.roster.grid.rows import BlankRow
+
+HEROES = [
+    ("Ada Flint", "13", "12", "11", "Pirate 14", "Cutlass +3"),
+    ("Brick", "16", "8", "10", "Bouncer 13", "Crowbar +2"),
+    ("Cleo", "11", "14", "13", "Spy 13", "small pointy"),
+    ("Echo", "12", "11", "15", "Ninja 15", "broadsword"),
+    ("Doc Voss", "10", "16", "12", "Surgeon 14", "Scalpel +1"),
+]
+FOES = [
+    ("6 Goon", "8", "7", "9", "Thug 10", "Knife +1"),
+    ("Baron", "18", "12", "14", "Duelist 19", "Chainsaw +6"),
+    ("Torch", "12", "10", "10", "Arsonist 13", "big fire"),
+]
+CAST = "team Players players=yes\nadd Ann team=Players\nadd Rat count=3 team=Foes body=8"
+
+
+def type_row(gm, *cells, end="Enter"):
+    """Each name or number is one gesture, and so is the key after it."""
+    for place, text in enumerate(cells, 1):
+        before = gm.gestures
+        gm.type(text)
+        gm.gestures = before + bool(text)
+        gm.key("Tab" if place < len(cells) else end)
+
+
+def new(gm, title="QAGS"):
+    gm.launch().click(gm.button(f"New {title} encounter"))
+    return gm.workspace.grid.pane
+
+
+def opened(gm, script=CAST, rules="qags"):
+    gm.start(rules, script).key("F4")
+    return gm.workspace.grid.pane
+
+
+def index_of(gm, name, field):
+    row = next(each.id for each in gm.session.scene if each.name == name) if isinstance(name, str) else name
+    return gm.workspace.grid.pane.cells.index_of((row, field))
+
+
+def click(gm, name, field, part=lambda box: box):
+    table, index = gm.workspace.grid.pane.table, index_of(gm, name, field)
+    table.scrollTo(index)
+    table.setFocus()
+    point = part(table.visualRect(index)).center()
+    gm.click(table.viewport(), point.toPoint() if hasattr(point, "toPoint") else point)
+
+
+def paste(gm, text):
+    QGuiApplication.clipboard().setText(text)
+    gm.key("Ctrl+V")
+
+
+def test_five_heroes_against_eight_take_at_most_100_gestures(gm):
+    new(gm)
+    for hero in HEROES:
+        type_row(gm, *hero)
+    gm.key("Down")
+    for foe in FOES:
+        type_row(gm, *foe, end="F8" if foe is FOES[-1] else "Enter")
+    gm.key("F4")
+    assert gm.gestures <= 100
+    assert gm.panel.isVisible()
+    goons = ["Goon", *(f"Goon {n}" for n in range(1, 7))]
+    assert gm.rows() == [["Players", *(hero[0] for hero in HEROES)], ["Foes", goons, "Baron", "Torch"]]
+    gm.check('"Ada Flint" body=13 brain=12 nerve=11 hp=13 melee=Pirate melee_weapon=Cutlass:3 important=yes')
+    gm.check("Brick melee=Body")
+    gm.check('"Goon 6" body=8 brain=7 nerve=9 max_hp=8 melee=Thug melee_weapon=Knife:1 important=no')
+    gm.check("Torch melee=Arsonist melee_weapon=big+fire")
+
+
+def test_a_new_heros_death_save_is_asked_for(gm):
+    pane = new(gm)
+    assert all(word in pane.about.text() for word in ("paste", "import", "library"))
+    type_row(gm, "Ann")
+    gm.line("add Bo team=players")
+    gm.line("add Cy team=Players important=no")
+    gm.check("Bo important=yes")
+    gm.check("Cy important=no")
+    gm.line("damage Ann 11")
+    gm.check("pending yes")
+    assert gm.workspace.question.isVisible()
+
+
+@pytest.mark.parametrize("rules", rule_sets(), ids=lambda rules: rules.id)
+def test_every_games_grid_accepts_what_it_prints_and_its_examples(gm, rules):
+    pane = new(gm, rules.title)
+    type_row(gm, "Ann")
+    for field in pane.cells.columns:
+        if field.about.example:
+            assert pane.cells.setData(index_of(gm, "Ann", field.name), field.about.example), field.name
+    gm.key("Up", "Shift+End", "Ctrl+C", "Down", "Home", "Right")
+    paste(gm, QGuiApplication.clipboard().text().replace("Ann", "Bo"))
+    ann, bo = gm.session.scene
+    assert (bo.name, bo.sheet, pane.cells.unsaved) == ("Bo", ann.sheet, {})
+
+
+def test_fill_down_and_paste_are_one_step_each(gm):
+    pane = opened(gm, CAST + '\nset "Rat 1" brain=3 words=Biter:9')
+    click(gm, "Rat 1", "brain")
+    gm.key("Shift+Down", "Shift+Down", "Shift+Right", "Shift+Right", "Ctrl+D")
+    assert [each.sheet.words for each in gm.session.scene] == [{}, *[{"Biter": 9}] * 3]
+    gm.key("Ctrl+Z")
+    gm.check('"Rat 3" brain=11')
+    before = gm.session.fight.encounter
+    click(gm, "Rat 3", "name")
+    paste(gm, 'King Rat\t15\r\n2 Bat\t4.0\t\t\t"Flyer 12"\r\nOwl\tlots\t9\r\n')
+    assert gm.rows()[1] == ["Foes", ["Rat", "Rat 1", "Rat 2", "King Rat"], ["Bat", "Bat 1", "Bat 2"], "Owl"]
+    gm.check('"Bat 2" hp=4')
+    gm.check("Owl brain=9")
+    assert index_of(gm, "Owl", "body").data() == "lots"
+    assert "Body of Owl" in pane.message.text()
+    gm.key("Ctrl+Z")
+    assert (gm.session.fight.encounter.combatants, pane.cells.unsaved) == (before.combatants, {})
+
+
+def test_a_paste_that_cannot_fit_changes_nothing_and_one_with_a_header_is_an_import(gm):
+    pane, before = opened(gm), gm.session.fight
+    paste(gm, "Bat\nAnn")
+    assert "already a combatant called Ann" in pane.message.text()
+    paste(gm, "Bat" + "\t1" * 40)
+    assert "room for only" in pane.message.text()
+    assert gm.session.fight is before
+    paste(gm, "Nerve\tName\n9\tBat")
+    assert type(QApplication.activeModalWidget()).__name__ == "ImportPreview"
+    QApplication.activeModalWidget().reject()
+
+
+def test_refused_text_stays_until_it_is_mended_or_taken_back(gm):
+    pane = opened(gm)
+    type_row(gm, "Bat", "lots", "9")
+    gm.session.do("damage Ann 1")
+    gm.key("F4")
+    assert pane.isVisible()
+    assert (pane.table.currentIndex().data(), "whole number" in pane.message.text()) == ("lots", True)
+    gm.key("Esc", "F4")
+    assert not pane.isVisible()
+    gm.check("Bat body=11 brain=9")
+
+
+def test_cells_typed_before_the_name_or_after_a_refused_one_are_kept(gm):
+    opened(gm)
+    type_row(gm, "Ann", "14")
+    type_row(gm, "Bat")
+    gm.check("Bat body=14 team=Foes")
+    click(gm, BlankRow("Players"), "nerve")
+    type_row(gm, "5")
+    type_row(gm, "1 Boss")
+    gm.check("Boss nerve=5 team=Players group=none")
+
+
+def test_an_unknown_weapon_is_asked_about_once(gm):
+    opened(gm)
+    click(gm, "Ann", "melee_weapon")
+    type_row(gm, "Katana")
+    assert gm.window.findChild(NumberPrompt).number.accessibleName() == "What does Katana add to damage?"
+    type_row(gm, "4")
+    gm.check("Ann melee_weapon=Katana:4")
+    assert own_presets("qags", "weapon")["Katana"] == "Katana:4"
+    click(gm, "Rat 1", "melee_weapon")
+    type_row(gm, "katana + fire")
+    gm.check('"Rat 1" melee_weapon=Katana:4+fire')
+
+
+def test_ticks_offers_clearing_and_removing(gm):
+    opened(gm, CAST + "\nset Ann words=Pirate:14 armor=2")
+    click(gm, "Ann", "melee", lambda box: offer_box(box, "Pirate"))
+    click(gm, "Ann", "hidden", tick_box)
+    click(gm, "Ann", "armor")
+    gm.key("Del")
+    gm.check("Ann melee=Pirate hidden=yes armor=0")
+    click(gm, "Ann", "name")
+    gm.key("Del", "Ctrl+Backspace", "Esc")
+    assert gm.rows()[0] == ["Players", "Ann"]
+    gm.key("Ctrl+-")
+    assert gm.rows()[0] == ["Players"]
+
+
+def test_typing_follows_its_row_through_other_steps(gm, qtmodeltester):
+    pane = opened(gm)
+    qtmodeltester.check(pane.cells)
+    click(gm, "Rat 2", "armor")
+    gm.type("3")
+    for line in ("add Bo team=Players", 'remove "Rat 1"', "team Foes place=1"):
+        gm.session.do(line)
+    gm.key("Enter")
+    gm.check('"Rat 2" armor=3')
+    gm.type("4")
+    gm.session.do('remove "Rat 3"')
+    assert not pane.table.box.isVisible()
+    assert [each.sheet.armor for each in gm.session.scene] == [3, 0, 0]
+
+
+def test_one_number_is_full_health_only_before_the_fight(gm):
+    opened(gm)
+    click(gm, "Ann", "hp")
+    type_row(gm, "9")
+    gm.check("Ann hp=9 max_hp=9")
+    gm.session.do('melee Ann "Rat 1" rolls=20,20')
+    click(gm, "Ann", "hp")
+    type_row(gm, "4")
+    gm.check("Ann hp=4 max_hp=9")

@@ -1,0 +1,117 @@
+import pytest
+from PySide6.QtCore import Qt
+
+from tracker.ruleset.registry import rule_sets
+from ui.forms.field_editors import TextEditor
+
+FIVE = "add Ann body=12 important notes=Limps\nadd Rat count=4 body=8\nset Ann,Rat nerve=9\ncondition Ann Prone"
+
+
+def sheet_of(gm, name, script=FIVE, rules="qags"):
+    gm.start(rules, script).click_row(name)
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    return sheet
+
+
+def retype(gm, sheet, field, text, key="Tab"):
+    sheet.grid.reveal(sheet.editors[field])
+    gm.settle()
+    gm.click(sheet.editors[field].entry)
+    gm.type(text)
+    gm.key(key)
+
+
+def in_sight(widget):
+    return widget.isVisible() and widget.visibleRegion().boundingRect() == widget.rect()
+
+
+def test_refused_text_outlasts_other_edits_and_other_selections(gm):
+    sheet = sheet_of(gm, "Ann")
+    words = sheet.editors["words"].entry
+    retype(gm, sheet, "words", "???")
+    retype(gm, sheet, "skills", "Fencing +2")
+    assert (words.text(), words.property("invalid")) == ("???", True)
+    gm.click_row("Rat 1")
+    assert (words.text(), words.property("invalid")) == ("", False)
+    assert "Words of Ann" in sheet.grid.error.text()
+    gm.click_row("Ann")
+    assert (words.text(), sheet.editors["skills"].entry.text()) == ("???", "Fencing +2")
+    words.setFocus()
+    gm.key("Esc")
+    assert (words.text(), sheet.grid.error.isVisible()) == ("", False)
+
+
+@pytest.mark.parametrize("rules", rule_sets(), ids=lambda rules: rules.id)
+def test_every_box_of_every_sheet_marks_a_refusal_and_keeps_its_reason_in_sight(gm, rules):
+    sheet, before = sheet_of(gm, "Ann", "add Ann", rules.id), gm.session.fight
+    boxes = [each for each in sheet.editors.values() if isinstance(each, TextEditor) and each.field.kind != "text"]
+    for editor in boxes:
+        sheet.grid.reveal(editor)
+        editor.setFocus()
+        editor.show_typed("?" * 201 + ":")
+        gm.key("Enter")
+        assert editor.entry.property("invalid"), editor.field.name
+        assert all(map(in_sight, (editor.entry, sheet.grid.error, sheet.heading))), editor.field.name
+        gm.key("Esc")
+    assert boxes
+    assert gm.session.fight is before
+
+
+def test_a_click_on_a_number_selects_it(gm):
+    sheet = sheet_of(gm, "Ann")
+    for typed in ("13", "14"):
+        retype(gm, sheet, "body", typed, "Enter")
+        gm.check(f"Ann body={typed}")
+    retype(gm, sheet, "hp", "6/20")
+    gm.check("Ann hp=6 max_hp=20")
+
+
+def test_several_show_mixed_values_as_mixed_and_an_edit_goes_to_all(gm):
+    sheet = sheet_of(gm, "Ann")
+    gm.click_row("Rat", modifier=Qt.KeyboardModifier.ControlModifier)
+    body, important = sheet.editors["body"].entry, sheet.editors["important"].box
+    assert (body.text(), body.placeholderText(), sheet.editors["nerve"].entry.text()) == ("", "Mixed", "9")
+    assert sheet.editors["notes"].box.placeholderText() == "Mixed"
+    assert important.checkState() == Qt.CheckState.PartiallyChecked
+    assert sheet.heading.text().startswith("5 selected")
+    assert gm.button("End Prone").text() == "Prone: 1 of 5"
+    retype(gm, sheet, "body", "10")
+    gm.click(important)
+    assert {(each.sheet.body, each.sheet.important) for each in gm.session.scene} == {(10, True)}
+    assert gm.session.scene[1].notes == "Limps"
+
+
+def test_play_comes_first_and_the_rest_is_folded(gm):
+    sheet = sheet_of(gm, "Ann")
+    assert all(in_sight(sheet.editors[name]) for name in ("hp", "armor", "ofn", "yum_yums", "notes"))
+    assert not sheet.editors["alias"].isVisible()
+    gm.click(sheet.grid.more)
+    assert sheet.editors["alias"].isVisible()
+
+
+def test_the_likely_word_is_offered_and_an_unknown_weapon_is_asked_about(gm):
+    sheet = sheet_of(gm, "Ann")
+    retype(gm, sheet, "words", "Pirate 14")
+    gm.click(gm.button("Use Pirate for Melee"))
+    assert not sheet.offer.isVisible()
+    retype(gm, sheet, "melee_weapon", "katana")
+    gm.type("+4")
+    gm.key("Enter")
+    gm.check("Ann melee=Pirate melee_weapon=katana:4")
+    assert (sheet.editors["melee_weapon"].entry.text(), sheet.grid.error.isVisible()) == ("Katana +4", False)
+
+
+def test_half_typed_text_goes_to_whom_it_was_typed_for(gm):
+    sheet = sheet_of(gm, "Ann")
+    gm.click(sheet.editors["armor"].entry)
+    gm.type("3")
+    gm.session.select((2,))
+    assert [each.sheet.armor for each in gm.session.scene] == [3, 0, 0, 0, 0]
+
+
+def test_a_whole_germ_can_be_typed(gm):
+    sheet_of(gm, "Ann", "add Ann", "sporebound").editors["germs"].setFocus()
+    gm.type("Spines (Hearts, attack)")
+    gm.key("Enter")
+    gm.check("Ann germs=Spines:H:attack")
