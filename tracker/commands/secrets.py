@@ -1,6 +1,6 @@
 """The commands that change what is secret after it was written."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar
 
 from tracker.model.records import About, Name, Text, Who
@@ -11,6 +11,8 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted, shortened
 
+_SHARED = ("sheet", "table")
+
 
 class _ChangeAudience(Command, frozen=True):
     makes_secret: ClassVar[bool]
@@ -20,11 +22,12 @@ class _ChangeAudience(Command, frozen=True):
 
     def _places(self, scene: AnyScene) -> list[GmText]:
         wanted, owners = fold(self.text), set(self.who)
-        return [
-            each
-            for each in texts_of(scene.rules, scene.freeze())
-            if fold(each.text) == wanted and self.kind in (None, each.kind) and (not owners or each.owner in owners)
-        ]
+        found = [each for each in texts_of(scene.rules, scene.freeze()) if fold(each.text) == wanted]
+        chosen = [each for each in found if self.kind in (None, each.kind) and (not owners or each.owner in owners)]
+        # What is on the table, such as a Zone, is one thing for everyone who has it on their sheet.
+        if any(each.kind in _SHARED for each in chosen) and any(each.kind == "table" for each in found):
+            chosen += [each for each in found if each.kind in _SHARED and each not in chosen]
+        return chosen
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         places = self._places(scene)
@@ -56,6 +59,13 @@ class MakePublic(_ChangeAudience, frozen=True):
 
     verb = "public"
     makes_secret = False
+
+
+def audience_change(places: Sequence[GmText], secret: bool) -> Command:
+    """The command that makes one text secret or public in these places."""
+    kinds, ids = {each.kind for each in places}, tuple(each.owner for each in places if isinstance(each.owner, int))
+    kind = "table" if kinds == set(_SHARED) else places[0].kind if len(kinds) == 1 else None
+    return (MakeSecret if secret else MakePublic)(places[0].text, ids if len(ids) == len(places) else (), kind)
 
 
 class Renumber(Command, frozen=True):

@@ -29,7 +29,7 @@ Crop = tuple[float, float, float, float]
 # Pillow reads many more, and some of those by running other programs.
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _STORED = {".jpg": b"\xff\xd8\xff", ".png": b"\x89PNG"}
-_TOO_MANY_PIXELS = f"It has more than the limit of {MAX_PIXELS // 10**6} megapixels."
+_TOO_MANY_PIXELS = f"The picture has more than the limit of {MAX_PIXELS // 10**6} megapixels."
 
 _other_folders: list[Path] = []
 
@@ -111,6 +111,11 @@ def read_image(path: Path | str, side: int = BACKDROP_SIDE) -> "Image":
         raise unreadable(path, refusal) from None
 
 
+def require_few_enough_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        raise Refusal(_TOO_MANY_PIXELS)
+
+
 def decode_image(data: bytes, side: int = BACKDROP_SIDE) -> "Image":
     """Upright, in RGB or RGBA, at most `side` wide and high, and with no metadata. Raises `Refusal`."""
     from PIL import Image, ImageOps, UnidentifiedImageError
@@ -122,8 +127,7 @@ def decode_image(data: bytes, side: int = BACKDROP_SIDE) -> "Image":
         with warnings.catch_warnings(action="ignore"):
             found = Image.open(io.BytesIO(data), formats=[each for each in _FORMATS if each in Image.OPEN])
             # Only the header has been read so far.
-            if found.width * found.height > MAX_PIXELS:
-                raise Refusal(_TOO_MANY_PIXELS)
+            require_few_enough_pixels(*found.size)
             found.draft(None, (side, side))
             image = _in_rgb(ImageOps.exif_transpose(found))
             image.thumbnail((side, side), Image.Resampling.LANCZOS)

@@ -40,6 +40,13 @@ def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounte
     return notices
 
 
+def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNotice) -> bool:
+    if notice.kind == "gap":
+        return any(gap.stem == notice.text for gap in gaps(encounter.combatants))
+    there = not set(notice.places).isdisjoint(texts_of(rules, encounter))
+    return there and secret_name_matcher(encounter).named_in(notice.text) is not None
+
+
 def _identity(each: AnyCombatant) -> object:
     return each.name, each.alias, each.hidden, each.team, each.group
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from tracker.scene.amounts import amount_arguments
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
 from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
@@ -82,7 +82,9 @@ class CommandForm(KeepsEnter):
         self._session, self._command = session, command
         self._grid = FieldGrid()
         self.editors: dict[str, Editor] = {}
-        own = [field for field in arguments.arguments(command).values() if field.name not in Command.__struct_fields__]
+        # One box is enough: text that is kept secret unasked gets a notice, with a button to show it.
+        left_out = (*Command.__struct_fields__, *["public"] * issubclass(command, WritesText))
+        own = [field for field in arguments.arguments(command).values() if field.name not in left_out]
         for field in own:
             editor = self.editors[field.name] = editor_for(session, field)
             if isinstance(editor, TextEditor):

@@ -16,7 +16,9 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from tracker.disk.images import image_path
 from tracker.library.entries import Entry, Item
+from tracker.library.images import image_of, takes_an_image
 from tracker.library.lookup import source_of
 from tracker.library.summary import summary
 from tracker.ruleset.definition import AnyRuleSet
@@ -25,6 +27,7 @@ from ui.library.drag import LIBRARY_MIME, to_mime
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import chip_width, paint_avatar, paint_box, paint_chip, paint_text, plain_tip
+from ui.widgets.avatar import Face, paint_face
 from ui.widgets.button import is_enter
 from ui.widgets.drag_label import run_drag
 from ui.widgets.item_models import ROOT, Index
@@ -104,7 +107,9 @@ class _Delegate(QStyledItemDelegate):
         elif option.state & QStyle.StateFlag.State_MouseOver:
             paint_box(painter, box, 7, t.raised)
         badge = QRectF(box.left() + 8, box.center().y() - 13, 26, 26)
-        if item.kind in _ICONS:
+        if isinstance(item, Entry) and takes_an_image(item) and (path := image_path(image_of(item))):
+            paint_face(painter, badge, Face(item.name[:1], path), t.muted)
+        elif item.kind in _ICONS:
             paint_icon(painter, badge.adjusted(3, 3, -3, -3), _ICONS[item.kind], t.muted)
         else:
             paint_avatar(painter, badge, item.name, t.muted)

@@ -12,12 +12,14 @@ from tracker.library import parties, presets
 from tracker.library.bestiary import ROLL_HP, has_bestiary
 from tracker.library.carrying import keyed_scene
 from tracker.library.entries import Creature, Entry, Item, Library, Preset, PresetKind, key_of_item
+from tracker.library.images import image_of, takes_an_image, with_image
 from tracker.library.lookup import items_for
 from tracker.library.search import search
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
+from ui.images.setter import ImageTarget, ask_for_image
 from ui.library.controller import LibraryController
 from ui.library.drag import NOTICE
 from ui.library.item_list import ItemList
@@ -202,6 +204,22 @@ class LibraryPage(QWidget):
         if item := self.item_list.current():
             self._open_editor(item.kind, item)
 
+    def image_target(self, point: QPoint | None) -> ImageTarget | None:
+        item = self.item_list.current()
+        if point is not None:
+            index = self.item_list.indexAt(self.item_list.viewport().mapFrom(self, point))
+            item = self.item_list.shown.items[index.row()] if index.isValid() else None
+        if not (isinstance(item, Entry) and takes_an_image(item)):
+            return None
+        # The offer to crop outlives this page, so it holds only the controller.
+        entry, controller = item, self._controller
+
+        def use(image_hash: str | None) -> None:
+            own = (controller.read() or Library()).by_key().get(key_of_item(with_image(entry, None)))
+            controller.edit(own, with_image(own if isinstance(own, Entry) else entry, image_hash))
+
+        return ImageTarget(f"picture of {entry.name} in the library", image_of(entry), use)
+
     def _delete(self) -> None:
         if isinstance(item := self.item_list.current(), Creature):
             self._context.notices.post(NOTICE, "warn", _READ_ONLY)
@@ -234,9 +252,12 @@ class LibraryPage(QWidget):
     def _item_menu(self, at: QPoint) -> None:
         if self.item_list.current():
             uses = [(text, None if why_not else run) for text, run, why_not in self._uses()]
+            target = self.image_target(None)
+            picture = ("Picture…", partial(ask_for_image, self._context, target) if target else None)
             delete = None if isinstance(self.item_list.current(), Creature) else self._delete
             self._pop_up(
-                self.item_list.viewport().mapToGlobal(at), [*uses, (self.edit.text(), self._edit), ("Delete", delete)]
+                self.item_list.viewport().mapToGlobal(at),
+                [*uses, (self.edit.text(), self._edit), picture, ("Delete", delete)],
             )
 
     def _save_menu(self) -> None:

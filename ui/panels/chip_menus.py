@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtWidgets import QApplication, QMenu, QWidgetAction
 
 from tracker.commands.roster import EndCondition, GiveCondition, Set
-from tracker.commands.secrets import MakePublic, MakeSecret
 from tracker.library.typed_fields import typed_edits
 from tracker.model.encounter import Condition
 from tracker.model.fields import fields_of, value_of
@@ -14,8 +13,10 @@ from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, value_in_words
+from tracker.scene.gm_texts import GmText, combatant_texts
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
+from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
 from ui.forms.command_form import KeepsEnter
 from ui.panels.chips import CardChip, FillMenu, add_choice
@@ -87,6 +88,9 @@ def field_menu(session: Session, who: Who, name: str) -> FillMenu:
             add_choice(menu, field.label, partial(session.do, Set((who,), {name: not value})), bool(value))
             return
         add_field_box(menu, session, who, name)
+        for text in combatant_texts(session.rules, session.scene[who]):
+            if (text.kind, text.text) == ("sheet", value):
+                add_audience_choice(menu, session, text)
         if field.kind == "number" and isinstance(value, int):
             add_command(menu, session, "One more", Set((who,), {name: value + 1}))
             if value > (field.meta.ge or 0):
@@ -110,9 +114,7 @@ def _condition_chip(session: Session, who: Who, condition: Condition) -> CardChi
 
     def fill(menu: QMenu) -> None:
         add_command(menu, session, f"End {text[:40]}", EndCondition((who,), text))
-        audience = MakePublic if condition.secret else MakeSecret
-        words = "Show to the players" if condition.secret else "Keep from the players"
-        add_command(menu, session, words, audience(text, (who,), "condition"))
+        add_audience_choice(menu, session, GmText("condition", who, text, condition.secret))
         if session.rules.round(session.scene.table) is not None:
             for count in sorted({1, 2, 3, *((rounds + 1, rounds, rounds - 1) if rounds else ())} - {0}):
                 lasting = partial(session.do, GiveCondition((who,), text, count))
@@ -121,7 +123,7 @@ def _condition_chip(session: Session, who: Who, condition: Condition) -> CardChi
 
     left = f", {counted(rounds, 'round')}" if rounds else ""
     meaning = text + left + " (kept from the players)" * condition.secret
-    chip = Chip("hidden" if condition.secret else "", text + left, "warn", meaning)
+    chip = Chip(SECRET_ICON if condition.secret else "", text + left, "warn", meaning)
     return CardChip(chip, fill, f"{text} {rounds}" if rounds else "")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
@@ -10,6 +10,7 @@ from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
 from ui.context.faces import face_of
 from ui.context.session import Session
+from ui.images.setter import ImageTarget, combatants_target
 from ui.panels.chip_menus import adding_chip, common_chips, field_menu
 from ui.panels.chips import CardChip, ChipRow, menu_under
 from ui.style import theme
@@ -89,7 +90,8 @@ class FieldLine(QAbstractButton):
         self.setFixedHeight(lines * _LINE)
 
     def show_line(self, who: Who | None, text: str | None) -> None:
-        self._who, self.words = who, f"{self._caption}: {text}" if text else ""
+        secret = who is not None and text in self._session.scene[who].secret_texts
+        self._who, self.words = who, f"{self._caption}{' (secret)' * secret}: {text}" if text else ""
         self.setAccessibleName(self.words)
         self.setToolTip(plain_tip(text or ""))
         self.setVisible(bool(text))
@@ -142,6 +144,9 @@ class TurnCard(Surface):
         foot.addStrut(_LINE)
         self.setLayout(column(head, state, foot, margin=(8, 4, 4, 5), gap=3))
         self.setAccessibleName("Whose turn it is")
+
+    def image_target(self, point: QPoint | None) -> ImageTarget | None:
+        return None if self.who is None else combatants_target(self._session, (self.who,))
 
     def show_turn(self, who: Who | None, title: str = "", tone: str = "plain") -> None:
         """`title` takes the place of the name. Call it again after each step."""

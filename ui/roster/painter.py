@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 
 from tracker.model.cards import Card
 from tracker.model.gm_summary import Column
+from ui.context.audience import SECRET_ICON
 from ui.roster.tree import Node, RosterRow
 from ui.style import theme
 from ui.style.icons import paint_icon
@@ -93,6 +94,9 @@ def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place:
         card = value if isinstance(value, Card) else None
         paint_card(painter, face, card.rank if card else None, card.suit if card else None)
     elif column.style == "text":
+        if text in row.secret_texts:
+            paint_icon(painter, QRectF(box.left() + 6, box.top(), 14, box.height()), SECRET_ICON, t.muted)
+            box = box.adjusted(18, 0, 0, 0)
         paint_text(painter, box.adjusted(6, 0, -4, 0), text, t.text, theme.font(13))
     else:
         paint_text(painter, box, text if value else "–", t.text if value else t.muted, theme.font(13), CENTER)

@@ -8,8 +8,10 @@ from typing import Any, Literal
 from tracker.model.gm_summary import Chip, Glance
 from tracker.model.records import Who
 from tracker.scene.field_text import spell_value
+from tracker.scene.gm_texts import disguise_of
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import counted, fold
+from ui.context.audience import SECRET_ICON
 from ui.context.faces import face_of
 from ui.widgets.avatar import Face
 
@@ -92,6 +94,7 @@ class RosterRow:
     texts: tuple[str, ...] = ()
     """One of each for every column of the rule set."""
     face: Face | None = None
+    secret_texts: tuple[str, ...] = ()
 
     def described(self) -> Iterator[str]:
         yield self.name
@@ -102,15 +105,21 @@ class RosterRow:
 HIDDEN = Chip("hidden", "", "muted", "Hidden from the players")
 
 
+def _disguise(alias: str | None, secret_name: bool = False) -> list[Chip]:
+    if alias:
+        return [Chip("eye", alias, "muted", f"Players see: {alias}")]
+    return [Chip(SECRET_ICON, "Secret name", "muted", "Players do not see this name")] * secret_name
+
+
 def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: Chip | None) -> RosterRow:
     rules, each = scene.rules, scene[who]
     chips = [HIDDEN] if each.hidden else []
     for label in each.conditions:
         left = f", for {counted(label.rounds, 'round')}" if label.rounds else ""
-        chips.append(Chip("tag", f"{label.text} {label.rounds or ''}".strip(), "plain", label.text + left))
+        icon, meaning = (SECRET_ICON, f"{label.text}{left}, secret") if label.secret else ("tag", label.text + left)
+        chips.append(Chip(icon, f"{label.text} {label.rounds or ''}".strip(), "plain", meaning))
     chips += glance.chips
-    if each.alias:
-        chips.append(Chip("eye", each.alias, "muted", f"Players see: {each.alias}"))
+    chips += _disguise(each.alias)
     values = tuple(getattr(each.sheet, column.field) for column in rules.columns)
     texts = tuple(
         "{}/{}".format(*glance.health)
@@ -124,7 +133,17 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: 
     elif mark:
         note = mark.text
     return RosterRow(
-        each.name, color, note, glance.health, glance.status, glance.acted, tuple(chips), values, texts, face
+        each.name,
+        color,
+        note,
+        glance.health,
+        glance.status,
+        glance.acted,
+        tuple(chips),
+        values,
+        texts,
+        face,
+        each.secret_texts,
     )
 
 
@@ -142,7 +161,10 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
     if node.kind == "team":
         team = next(team for team in scene.frame.teams if team.name == node.team)
         chips += [Chip("star", "Players", "muted", "The players' team")] * team.players
+        chips += _disguise(team.alias, team.secret_name)
         return RosterRow(team.label, color, tally if glances else "empty", chips=tuple(chips))
+    disguise = disguise_of(scene.frame, node.group or "")
+    chips += _disguise(disguise.alias, disguise.secret_name)
     health = (sum(now for now, _ in healths), sum(most for _, most in healths)) if healths else None
     # A folded group must not hide that one of them burns.
     living = [scene.sheet(who) for who, glance in zip(node.ids, glances, strict=True) if glance.status != "dead"]

@@ -5,13 +5,15 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.commands.roster import EndCondition
 from tracker.commands.roster import GiveCondition as Condition
 from tracker.model.fields import fields_of
 from tracker.scene.field_text import read_cell
+from tracker.scene.gm_texts import GmText, combatant_texts
 from tracker.text.refusal import Refusal
+from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.widgets import Button, FlowLayout, Label, clear_layout, column, row
 from ui.widgets.entry import TextBox
@@ -24,13 +26,16 @@ class Conditions(QWidget):
         super().__init__()
         self._session = session
         self._shown: dict[str, str] = {}
+        self._marks: dict[str, AudienceButton] = {}
         self._flow = FlowLayout()
         self.text, self.rounds = TextBox("New condition", "New condition"), TextBox("Rounds that it lasts", "Rounds")
-        self.rounds.setFixedWidth(78)
+        self.rounds.setFixedWidth(70)
         for entry in (self.text, self.rounds):
             entry.returnPressed.connect(self._add)
         self.error = Label(role="error", wrap=True)
-        self.setLayout(column(self._flow, row(self.text, self.rounds, gap=6), self.error, gap=4))
+        self.secret = QCheckBox("Secret")
+        self.secret.setAccessibleName("Keep the new condition from the players")
+        self.setLayout(column(self._flow, row(self.text, self.rounds, self.secret, gap=6), self.error, gap=4))
         self.error.hide()
         self.rounds.setVisible(session.rules.round(session.scene.table) is not None)
 
@@ -47,13 +52,23 @@ class Conditions(QWidget):
 
     def refresh(self) -> None:
         if (wanted := self._captions()) != self._shown:
-            self._shown = wanted
+            self._shown, self._marks = wanted, {}
             clear_layout(self._flow)
             for text, caption in wanted.items():
                 button = Button(caption, icon="close")
                 button.setAccessibleName(f"End {text}")
                 button.clicked.connect(partial(self._end, text))
-                self._flow.addWidget(button)
+                mark = self._marks[text] = AudienceButton(self._session, partial(self._places, text))
+                pair = QWidget()
+                pair.setLayout(row(button, mark, gap=2))
+                self._flow.addWidget(pair)
+        for mark in self._marks.values():
+            mark.refresh()
+
+    def _places(self, text: str) -> list[GmText]:
+        scene = self._session.scene
+        texts = (each for who in self._session.selection for each in combatant_texts(scene.rules, scene[who]))
+        return [each for each in texts if (each.kind, each.text) == ("condition", text)]
 
     def _end(self, text: str, _checked: bool = False) -> None:
         self._session.do(EndCondition(self._session.selection, text))
@@ -65,7 +80,7 @@ class Conditions(QWidget):
                 read_cell(fields_of(Condition)[name], entry.text(), session.scene)
                 for name, entry in (("text", self.text), ("rounds", self.rounds))
             )
-            refusal = session.attempt(Condition(session.selection, text, rounds))
+            refusal = session.attempt(Condition(session.selection, text, rounds, secret=self.secret.isChecked()))
         except Refusal as error:
             refusal = error
         self._show(refusal)
@@ -77,6 +92,7 @@ class Conditions(QWidget):
             entry.set_invalid(refusal is not None and (refusal.field == "rounds") == (entry is self.rounds))
             if refusal is None:
                 entry.clear()
+                self.secret.setChecked(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and (self.text.text() or self.rounds.text()):

@@ -9,7 +9,9 @@ from tracker.model.encounter import Team
 from tracker.model.fields import fields_of
 from tracker.scene.command import Command
 from tracker.scene.field_text import spell_value
+from tracker.scene.gm_texts import GmText, frame_texts
 from tracker.text.refusal import Refusal
+from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices, Editor, editor_for
@@ -54,10 +56,11 @@ class SettingsPage(QWidget):
         self._session = session
         self.title = editor_for(session, fields_of(Title)["text"])
         self.title.committed.connect(self._retitle)
+        self.title_mark = AudienceButton(session, self._title_text)
         self.teams: dict[str | None, TeamSettings] = {}
         self.rulings: dict[str, Editor] = {}
         self._team_layout = column()
-        layout = column(Label("Title, which players see", "caption"), self.title, margin=(0, 0, 4, 0), gap=6)
+        layout = column(Label("Title", "caption"), row(self.title, self.title_mark, gap=4), margin=(0, 0, 4, 0), gap=6)
         if rulings := fields_of(session.rules.house_rules).values():
             layout.addSpacing(8)
             layout.addWidget(Label("House rules", "caption"))
@@ -74,6 +77,9 @@ class SettingsPage(QWidget):
         session.changed.connect(self._refresh)
         session.refused.connect(self._refresh)
         self._refresh()
+
+    def _title_text(self) -> list[GmText]:
+        return [each for each in frame_texts(self._session.rules, self._session.scene.frame) if each.kind == "title"]
 
     def _retitle(self) -> None:
         try:
@@ -94,6 +100,7 @@ class SettingsPage(QWidget):
 
     def _refresh(self) -> None:
         scene = self._session.scene
+        self.title_mark.refresh()
         if not self.title.is_dirty():
             self.title.set_value(scene.frame.title)
         for name, editor in self.rulings.items():

@@ -1,5 +1,6 @@
 """The menu actions that import and export rosters. What they need is imported when one is first used."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,8 +27,12 @@ _ROSTERS = f"Spreadsheets, notes and other trackers' files ({_ENDINGS});;All fil
 
 
 class TransferMenu(QObject):
-    def __init__(self, context: WindowContext, files: Files, library: LibraryMenu) -> None:
+    def __init__(
+        self, context: WindowContext, files: Files, library: LibraryMenu, paste_image: Callable[[], bool]
+    ) -> None:
+        """`paste_image` takes a picture from the clipboard, and says whether there was one."""
         super().__init__(context)
+        self._paste_image = paste_image
         self._context, self._files, self._library = context, files, library
         is_open = context.has_session
         context.actions.offer(
@@ -41,7 +46,9 @@ class TransferMenu(QObject):
                     section=2,
                     enabled=is_open,
                 ),
-                Action("paste-roster", "Paste roster or stat block…", self.paste, "File", ("Ctrl+V",), 2, is_open),
+                Action(
+                    "paste-roster", "Paste roster, stat block or picture…", self.paste, "File", ("Ctrl+V",), 2, is_open
+                ),
                 self._exporting("export-csv", "The roster as CSV…", ".csv", "CSV"),
                 self._exporting("export-xlsx", "The roster as an Excel workbook…", ".xlsx", "Excel workbook"),
             ],
@@ -78,6 +85,8 @@ class TransferMenu(QObject):
 
     def paste(self) -> None:
         """Preview the rows, or the file, on the clipboard."""
+        if self._paste_image():
+            return
         mime = QGuiApplication.clipboard().mimeData()
         files = [url.toLocalFile() for url in mime.urls() if url.isLocalFile()] if mime else []
         if files:

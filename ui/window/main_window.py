@@ -83,12 +83,15 @@ class MainWindow(QMainWindow):
         from ui.library.menu import LibraryMenu
         from ui.projector import Projector
         from ui.reports import Reports
+        from ui.secrets.watch import SecretWatch
         from ui.transfer.menu import TransferMenu
+        from ui.window.image_drops import ImageDrops
 
         self.ready = True
         self.projector = Projector(self.context)
         self.library = LibraryMenu(self.context)
-        self.transfer = TransferMenu(self.context, self.files, self.library)
+        self.secrets, self.images = SecretWatch(self.context), ImageDrops(self.context)
+        self.transfer = TransferMenu(self.context, self.files, self.library, self.images.paste)
         self.reports = Reports(self.context, self.files)
         if self.workspace:
             self.workspace.start(self.library, self.projector.preview)

@@ -48,7 +48,9 @@ def bands_of(scene: SporeScene) -> list[BoardBand]:
             if each.sheet.status == "up" or each.sheet.turn == "set":
                 teams.setdefault(each.team, []).append(each.id)
         return [
-            BoardBand(ids, team.label, team.goal or "") for ids in teams.values() for team in [scene.team_of(ids[0])]
+            BoardBand(ids, team.label, "Secret: " * team.secret_goal + (team.goal or ""))
+            for ids in teams.values()
+            for team in [scene.team_of(ids[0])]
         ]
     bands, ahead = [], ["NEXT", "NOW"]
     for members in steps(scene, ("due", "taken", "lost")).values():

@@ -23,9 +23,10 @@ def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
         return sheet.status, "muted"
     if sheet.action:
         return describe(scene, who, sheet.action), "good"
+    zone = f"{sheet.zone} (secret)" if sheet.zone in scene[who].secret_texts else sheet.zone
     if now and sheet.turn == "due":
-        return " · ".join(filter(None, ("to declare", sheet.zone))), "accent"
-    return sheet.zone or "", "muted"
+        return " · ".join(filter(None, ("to declare", zone))), "accent"
+    return zone or "", "muted"
 
 
 def _paint_card(painter: QPainter, sheet: Sheet, card: QRect) -> None:

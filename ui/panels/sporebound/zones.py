@@ -8,11 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.roster import title_names
-from tracker.games.sporebound.state import zones
+from tracker.games.sporebound.state import same_zone, zones
 from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone
 from tracker.model.records import Who
 from tracker.scene.command import Command
+from tracker.scene.gm_texts import GmText, texts_of
 from tracker.text.sentences import fold
+from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
 from ui.panels.base import DropZone
 from ui.panels.sporebound.controls import board_button
@@ -44,9 +46,15 @@ class ZoneBox(DropZone):
         if layout := self.layout():
             layout.setContentsMargins(0, 0, 6 if hazard else 0, 0)
         if self.name:
-            self.button.setText(f"{self.name} · {count}")
+            secret = any(each.secret for each in self._places())
+            self.button.setText(f"{self.name}{' (secret)' * secret} · {count}")
+            self.button.set_icon(SECRET_ICON if secret else "zone")
         drop = f"{count} up in {self.name}. Drop combatants here. " if self.name else ""
         self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))
+
+    def _places(self) -> list[GmText]:
+        texts = texts_of(self._session.rules, self._session.fight.encounter)
+        return [each for each in texts if each.kind in ("sheet", "table") and same_zone(each.text, self.name)]
 
     def drop_label(self, ids: Sequence[Who]) -> str:
         return f"Put {title_names(self._session.scene, tuple(ids))} in {self.name}"
@@ -71,6 +79,7 @@ class ZoneBox(DropZone):
             action.triggered.connect(partial(self._run, Hazard(amount, self.name)))
         if self.name:
             menu.addSeparator()
+            add_audience_choice(menu, session, *self._places())
             menu.addAction("Remove this Zone").triggered.connect(partial(self._run, RemoveZone(self.name)))
         return menu
 

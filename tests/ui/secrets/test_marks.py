@@ -1,0 +1,84 @@
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from tests.playing import play
+from tracker import view_for_players
+from ui.context.audience import AudienceButton
+from ui.panels.sporebound.zones import ZoneBox
+
+
+def told(gm):
+    return str(view_for_players(gm.session.fight))
+
+
+def notices(gm):
+    return gm.window.context.notices.messages()
+
+
+def take_offer(gm, text):
+    buttons = gm.window.context.notices.findChildren(QAbstractButton)
+    gm.click(next(each for each in buttons if each.text() == text and each.isVisible()))
+
+
+def marks(page):
+    return [each for each in page.findChildren(AudienceButton) if each.isVisible()]
+
+
+def test_text_that_names_the_hidden_gets_a_notice_and_one_click_shows_it(gm):
+    gm.start("qags", "add Ann\nadd Dracula hidden").line('condition Ann "Charmed by Dracula"')
+    assert notices(gm) == ["“Charmed by Dracula” names Dracula, so players do not see it."]
+    assert "Charmed by Dracula, secret" in gm.roster.roster.row(gm.roster.roster.node(gm.index("Ann"))).described()
+    take_offer(gm, "Show it")
+    assert ("Charmed" in told(gm), notices(gm)) == (True, [])
+
+
+def test_hiding_someone_warns_of_the_title_that_names_them_until_it_is_untrue(gm):
+    gm.start("qags", 'title "Wolf Creek"\nadd "Dire Wolf"').click_row("Dire Wolf")
+    gm.act("hide")
+    assert notices(gm) == ["Players can read “Wolf Creek”, which names Dire Wolf."]
+    gm.act("hide")
+    assert notices(gm) == []
+    gm.act("hide")
+    take_offer(gm, "Make it secret")
+    assert ("Wolf" in told(gm), notices(gm)) == (False, [])
+
+
+def test_a_gap_in_the_numbers_is_closed_from_its_notice(gm):
+    gm.start("qags", "add Thug count=3").click_row("Thug 2")
+    gm.act("hide")
+    take_offer(gm, "Renumber")
+    gm.check('"Thug 3" hidden=yes')
+    assert notices(gm) == []
+
+
+def test_the_page_lists_every_text_and_each_mark_turns_over_just_its_own(gm):
+    script = "add Imp count=2 team=Host\nteam Host players\ntitle Crypt\ngoal Host Flee\nzone Crypt Imp"
+    gm.start("sporebound", script + "\ncondition 1,2 Dazed").act("secrets")
+    page, before = gm.workspace.side.page, told(gm)
+    assert [kind for kind, _ in page.rows] == ["title", "goal", "table", "condition", "team", "group"]
+    for row in page.rows.values():
+        gm.click(row.mark)
+        assert [each for each in page.rows.values() if each.mark.text() == "Secret"] == [row]
+        assert told(gm) != before or row.places[0].kind == "group"
+        gm.click(row.mark)
+        assert told(gm) == before
+
+
+@pytest.mark.parametrize("key", [("team", "host"), ("group", "imp")])
+def test_an_alias_is_typed_on_the_page(gm, key):
+    gm.start("qags", "add Imp count=2 team=Host").act("secrets")
+    gm.click(gm.workspace.side.page.rows[key].alias)
+    gm.type("Choir")
+    gm.key("Return")
+    assert getattr(view_for_players(gm.session.fight).stage.portraits[0], key[0]) == "Choir"
+    assert gm.workspace.side.page.rows[key].where.text().endswith("players see Choir")
+
+
+def test_a_zones_own_menu_makes_it_secret(gm):
+    gm.open(play("sporebound", "add Ann\nzone Crypt Ann").fight)
+    box = next(each for each in gm.panel.findChildren(ZoneBox) if each.name)
+    gm.click(box.button)
+    menu = QApplication.activePopupWidget()
+    next(each for each in menu.actions() if each.text() == "Keep “Crypt” from the players").trigger()
+    menu.close()
+    assert ("Crypt" in told(gm), box.button.text()) == (False, "Crypt (secret) · 1")

@@ -1,0 +1,1 @@
+"""Choosing and cropping an image. Pillow is loaded with the first one."""

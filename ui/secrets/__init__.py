@@ -1,0 +1,1 @@
+"""What the GM is told of secrets, and the page that lists them."""

@@ -1,0 +1,67 @@
+"""The notices that follow a step which wrote secret text, or gave a secret away."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from tracker.commands.secrets import Renumber, audience_change
+from tracker.scene.command import Command
+from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds
+from ui.context.actions import Action
+from ui.context.window_context import WindowContext
+
+_MOST_SHOWN = 3
+
+
+class SecretWatch(QObject):
+    """A notice stays until it is dismissed or is no longer true."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._context = context
+        self._shown: dict[str, SecretNotice] = {}
+        self._done = 0
+        entry = Action("secrets", "Secrets…", self.show_page, "Players", section=3, enabled=context.has_session)
+        context.actions.offer("secrets", [entry])
+        context.session_changed.connect(self._follow_session)
+        self._follow_session()
+
+    def show_page(self) -> None:
+        from ui.secrets.page import SecretsPage
+
+        if self._context.session:
+            self._context.show_page("Secrets", SecretsPage(self._context.session))
+
+    def _follow_session(self) -> None:
+        for key in list(self._shown):
+            self._withdraw(key)
+        if session := self._context.session:
+            self._done = session.fight.history.done
+            session.changed.connect(self._review)
+
+    def _withdraw(self, key: str) -> None:
+        del self._shown[key]
+        self._context.notices.clear(key)
+
+    def _review(self) -> None:
+        if self._context.session is None:
+            return
+        fight = self._context.session.fight
+        for key, notice in list(self._shown.items()):
+            if not (self._context.notices.banner(key) and still_holds(fight.rules, fight.encounter, notice)):
+                self._withdraw(key)
+        step, earlier, self._done = fight.history.to_undo, self._done, fight.history.done
+        if step and self._done > earlier:
+            for notice in secret_notices(fight.rules, step.before.onto(fight.encounter), fight.encounter)[:_MOST_SHOWN]:
+                self._post(notice)
+
+    def _post(self, notice: SecretNotice) -> None:
+        key, kept = f"secret:{notice.kind}:{notice.text}", notice.kind == "kept"
+        remedy: Command = Renumber(notice.text) if notice.kind == "gap" else audience_change(notice.places, not kept)
+        button = {"kept": "Show it", "exposed": "Make it secret", "gap": "Renumber"}[notice.kind]
+        self._shown[key] = notice
+        while len(self._shown) > _MOST_SHOWN:
+            self._withdraw(next(iter(self._shown)))
+        if session := self._context.session:
+            offers = [(button, partial(session.do, remedy))]
+            self._context.notices.post(key, "accent" if kept else "warn", f"{notice.message}.", offers)
