@@ -166,6 +166,7 @@ class MainWindow(QMainWindow):
                 for mode, title in themes.items()
             ),
             Action("help", "Rules and keys", self._help, "Help", ("F1",)),
+            Action("about", "About Fracas", self._about, "Help", section=9),
         ]
 
     def _example(self, rules_id: str) -> None:
@@ -177,6 +178,14 @@ class MainWindow(QMainWindow):
         if isinstance(app := QApplication.instance(), QApplication):
             theme.apply(app, mode)
         self.context.settings.set("theme", mode)
+
+    def _about(self) -> None:
+        from ui.window import help
+
+        box = help.HelpWindow({"About": help.about_page()}, self)
+        box.setWindowTitle("About Fracas")
+        box.resize(620, 400)
+        box.show()
 
     def _help(self) -> None:
         from ui.window import help

@@ -73,3 +73,9 @@ def test_a_minus_on_a_creature_s_row_hurts_it_and_leaves_its_initiative(gm):
     gm.type("-5")
     gm.key("Return")
     gm.check("Orc hp=10 initiative=12")
+
+
+def test_the_about_box_gives_the_credit(gm):
+    gm.start("qags").act("about")
+    text = dialog(gm).tabs.currentWidget().toPlainText()
+    assert all(words in text for words in ("Wizards of the Coast LLC", "licenses/by/4.0/legalcode", "5e-bits"))
