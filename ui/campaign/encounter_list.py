@@ -4,8 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QMouseEvent
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QMouseEvent,
+    QShowEvent,
+)
 from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
 
 from tracker.campaign.folder import Campaign
@@ -28,6 +36,13 @@ _LOOKS = {
     "played": ("check", "Played", "good", "Review"),
     "unreadable": ("warning", "Unreadable", "bad", "Restore"),
 }
+_HOW_IT_GOES = (
+    "No encounters yet. An evening goes like this:\n\n"
+    "1. Name an encounter below, and give it its foes.\n"
+    "2. Open it when its time comes. The party joins it as it then stands.\n"
+    "3. Finish the fight. Wounds and losses go on to the next.\n\n"
+    "Each prepared encounter shows its forecast here."
+)
 
 
 class EncounterRow(Surface):
@@ -98,7 +113,8 @@ class EncounterList(Surface):
         body = QWidget()
         body.setLayout(column(self._list, self.note, None))
         caption = Label("Encounters", "caption")
-        self.setLayout(column(caption, scrolled(body), row(self.name, self.add, move_in), margin=14, gap=10))
+        self._area = scrolled(body)
+        self.setLayout(column(caption, self._area, row(self.name, self.add, move_in), margin=14, gap=10))
 
     def refresh(self, chapters: list[Chapter]) -> None:
         self._chapters = {each.file: each for each in chapters}
@@ -120,12 +136,19 @@ class EncounterList(Surface):
         self.forecasts.refresh(chapters)
         self._show_forecasts()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        QTimer.singleShot(0, self, self._scroll_to_the_next)
+
+    def _scroll_to_the_next(self) -> None:
+        following = up_next(list(self._chapters.values()))
+        self._area.ensureWidgetVisible(self.rows[following.file] if following else self.note, 0, 120)
+
     def _show_forecasts(self) -> None:
         forecasts = {file: self.forecasts.of(file) for file in self.rows}
         for file, shown in self.rows.items():
             shown.show_forecast(forecasts[file])
         if not self.rows:
-            self.note.setText("None yet. Prepare each with its foes alone: the party joins it when it is opened.")
+            self.note.setText(_HOW_IT_GOES)
         elif any(isinstance(each, Outlook) for each in forecasts.values()):
             self.note.setText("Forecasts are estimates, good to about 5 points, against the party as it now stands.")
         else:
@@ -143,9 +166,12 @@ class EncounterList(Surface):
         self._controller.changed.emit()
 
     def _add(self) -> None:
+        context, name = self._controller.context, " ".join(self.name.text().split())
         with self._controller.refusals_told():
-            name = " ".join(self.name.text().split()) or f"Encounter {len(self.rows) + 1}"
-            self._controller.files.open(self._campaign.add(name))
+            self._controller.files.open(self._campaign.add(name or f"Encounter {len(self.rows) + 1}"))
+        # The party's arrival has closed the grid, in which the foes are typed next.
+        if context.session and len(context.session.scene):
+            context.actions.trigger("grid")
 
     def _choose_file(self) -> None:
         start, kinds = str(self._controller.files.folder), f"Fracas encounters (*{SUFFIX})"

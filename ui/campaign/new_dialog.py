@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu
 
 from tracker.campaign.folder import Campaign, free_folder, usual_place
@@ -15,6 +16,7 @@ from ui.campaign.controller import CampaignController
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
 from ui.widgets import Button, Label, column, row
+from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 
 _PLACE_SETTING = "campaign_place"
@@ -31,7 +33,6 @@ class NewCampaignDialog(QDialog):
         self.setWindowTitle("New campaign")
         self.setMinimumWidth(520)
         self.name, self.game = TextBox("Name", "Such as The Salt Road"), Choices("Game")
-        self.name.returnPressed.connect(self.submit)
         self.game.addItems([each.title for each in self._games])
         if context.session:
             self.game.setCurrentIndex([each.id for each in self._games].index(context.session.rules.id))
@@ -54,6 +55,12 @@ class NewCampaignDialog(QDialog):
             )
         )
         self.error.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event):
+            self.submit()
+        else:
+            super().keyPressEvent(event)
 
     def _choose_place(self) -> None:
         if chosen := QFileDialog.getExistingDirectory(self, "Where the campaign's folder goes", str(self._place)):

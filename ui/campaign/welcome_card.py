@@ -16,13 +16,12 @@ class CampaignsCard(Surface):
         super().__init__()
         self._files, actions = files, files.context.actions
         buttons = row()
-        for text, name, action in (
-            ("New", "New campaign", "new-campaign"),
-            ("Open a folder", "Open a campaign's folder", "open-campaign"),
-            ("Try the example", "Try the campaign example", "example-campaign"),
+        for text, action in (
+            ("New campaign", "new-campaign"),
+            ("Open a campaign", "open-campaign"),
+            ("Example campaign", "example-campaign"),
         ):
             buttons.addWidget(button := Button(text))
-            button.setAccessibleName(name)
             button.clicked.connect(lambda _checked=False, action=action: actions.trigger(action))
         self._list = column(gap=4)
         self.setLayout(column(Label("Campaigns", "caption"), self._list, None, buttons, margin=16))

@@ -25,16 +25,14 @@ class Toolbar(QWidget):
         campaign.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._advance = QWidget()
         self._advance.setLayout(row(ActionButton(context.actions, "advance", role="primary")))
-        # It keeps its room between fights, so that Undo stays under the pointer.
-        keeps_room = self._advance.sizePolicy()
-        keeps_room.setRetainSizeWhenHidden(True)
-        self._advance.setSizePolicy(keeps_room)
+        self._room = QWidget()
+        self._room.setLayout(row(self._advance))
         buttons = (
             undo,
             ActionButton(context.actions, "redo", "Redo", shows_key=False),
             ActionButton(context.actions, "curtain", "Curtain", shows_key=False),
             ActionButton(context.actions, "player-screen", "Player screen"),
-            self._advance,
+            self._room,
         )
         self.setLayout(row(campaign, 4, self.title, 4, self.state, None, *buttons))
         session.changed.connect(self._refresh)
@@ -44,6 +42,9 @@ class Toolbar(QWidget):
     def _refresh(self) -> None:
         rules, encounter = self._session.rules, self._session.fight.encounter
         fighting = not (encounter.ending or (self._files.path and is_party_file(self._files.path)))
+        if not fighting and self._advance.isVisible():
+            # Its room is kept, so that Undo stays under the pointer.
+            self._room.setMinimumWidth(self._room.width())
         self._advance.setVisible(fighting)
         number = rules.round(encounter.table)
         stage = f"Round {number}" if number and fighting else "Finished" if encounter.ending else ""

@@ -76,6 +76,15 @@ def test_five_heroes_six_goons_and_two_bosses_take_at_most_ten_gestures_from_the
     assert sorted(gm.rows()) == [["Foes", thugs, "Baron", "Torch"], ["Party", "Ann", "Bo", "Cy", "Dee", "Eli"]]
 
 
+def test_a_new_encounter_is_ready_for_its_foes(gm, campaign):
+    gm.launch(campaign.folder).click(gm.window.page.encounters.name)
+    for text in ("Docks", "2 Rat"):
+        gm.type(text)
+        gm.key("Return")
+    assert gm.window.files.name == "Docks"
+    assert gm.rows() == [["Party", "Marrow", "Wick"], ["Foes", ["Rat", "Rat 1", "Rat 2"]]]
+
+
 def test_undoing_the_finish_gives_the_party_back(gm, campaign):
     gm.launch(campaign.folder / "One.fracas").session.do("damage Marrow 7")
     gm.line("finish")
@@ -170,5 +179,5 @@ def test_damage_to_the_folder_is_told_and_mended_from_the_backups(gm, campaign):
 
 
 def test_the_example_opens_from_the_welcome_page(gm):
-    gm.launch().click(gm.button("Try the campaign example"))
+    gm.launch().click(gm.button("Example campaign"))
     assert [status for _, status in statuses(gm)] == ["Played", "Next", "Prepared"]

@@ -28,7 +28,10 @@ def test_a_win_offers_the_end_and_undo_takes_both_back(gm, rules, script, last_b
     gm.start(rules, f"{BRAWL}\n{script}")
     assert not told(gm)
     gm.line(last_blow)
+    undo = gm.button("Undo", gm.workspace.toolbar)
+    place = undo.pos()
     gm.click(gm.button("Finish the fight"))
+    assert undo.pos() == place
     assert (card(gm).outcome.label.text(), view_for_players(gm.session.fight).ending) == (outcome, outcome)
     assert not (gm.panel.isVisible() or told(gm))
     gm.key("Ctrl+Z")
