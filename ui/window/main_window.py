@@ -195,7 +195,7 @@ class MainWindow(QMainWindow):
         pages = {rules.title: help.rules_page(rules) for rules in rule_sets()} if self.workspace is None else {}
         if session := self.context.session:
             pages = {session.rules.title: help.rules_page(session.rules), "Verbs": help.verbs_page(session.rules)}
-        pages["Keys"] = help.keys_page(self.context.actions, self.workspace.panel.keys if self.workspace else ())
+        pages["Keys"] = help.keys_page(self.context.actions, self.workspace.exchange.keys if self.workspace else ())
         help.HelpWindow(pages, self).show()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -109,9 +109,6 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     def question_for_players(self, scene: SporeScene, who: Who, question: Question) -> str:
         return views.question_for_players(scene, who, question) or super().question_for_players(scene, who, question)
 
-    def card_played_openly(self, before: Sheet, after: Sheet) -> str | None:
-        return str(after.card) if after.card and before.turn == "due" and after.turn == "taken" else None
-
     def derived_fields(self, scene: SporeScene, who: Who) -> dict[str, Any]:
         sheet = scene.sheet(who)
         return {
