@@ -118,3 +118,11 @@ def test_closing_the_window_ends_the_workers(qtbot, gm):
     qtbot.waitUntil(lambda: bool(multiprocessing.active_children()), timeout=PATIENCE)
     gm.quit()
     assert not multiprocessing.active_children()
+
+
+def test_a_d20_forecast_gives_the_xp_and_names_the_stand_in(qtbot, opened):
+    foes = 'add Orc count=2 team=Foes cr=1/2 actions="Axe +5 1d12"'
+    _, tab = opened("d20", f"team Heroes players\nadd Ann team=Heroes level=5 hp=40\n{foes}", fights="10")
+    run(qtbot, tab.view)
+    shown = " ".join(label.text() for label in tab.findChildren(QLabel) if label.isVisible())
+    assert "200 XP" in shown and "Stand-in attack for Ann (level 5" in shown
