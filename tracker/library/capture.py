@@ -9,10 +9,11 @@ from tracker.library.carrying import UNNAMED_PARTY
 from tracker.library.entries import Entry
 from tracker.model.characters import key_from_name
 from tracker.model.encounter import Team
-from tracker.model.records import Who
+from tracker.model.records import MAX_NAME, Who
 from tracker.scene import placement
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 
 
 def _member(scene: AnyScene, who: Who, *without: str) -> Recruit:
@@ -45,10 +46,16 @@ def combatant_entry(scene: AnyScene, who: Who) -> Entry:
     )
 
 
+def _names_of_kinds(scene: AnyScene, ids: Sequence[Who]) -> str:
+    """Such as "Ogre and Goblin"."""
+    kinds = dict.fromkeys(placement.split_number(scene.name(who))[0] for who in ids)
+    return listing(kinds, most=3)[:MAX_NAME].strip()
+
+
 def group_entry(scene: AnyScene, ids: Sequence[Who]) -> Entry:
-    """Named after their group, if they share one."""
+    """Named after their group if they share one, and else after who is in it."""
     groups = {scene[who].group for who in ids}
-    name = (groups.pop() if len(groups) == 1 else None) or placement.free_group_name(scene, ids)
+    name = (groups.pop() if len(groups) == 1 else None) or _names_of_kinds(scene, ids)
     members = tuple(_member(scene, who, "team", "group") for who in ids)
     return Entry(scene.rules.id, "group", name, members, _usual_team(scene, ids[0]))
 

@@ -8,7 +8,16 @@ from tracker.commands.enlist import Enlist
 from tracker.commands.roster import AS_IT_IS
 from tracker.library.entries import Entry
 from tracker.model.records import MAX_COMBATANTS
+from tracker.scene import placement
+from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
+
+
+def on_its_side(entry: Entry, scene: AnyScene) -> Entry:
+    """Bound for the encounter's own team of foes, or of players, unless the team that it was saved from is there."""
+    if entry.kind == "party" or (entry.team and placement.find_team(scene, entry.team.name)):
+        return entry
+    return replace(entry, team=placement.side_team(scene, bool(entry.team and entry.team.players)) or entry.team)
 
 
 def enlisting(entry: Entry, count: int | None = None, team: str | None = AS_IT_IS, group: str | None = None) -> Enlist:

@@ -7,7 +7,7 @@ from typing import Any
 from tracker.commands.roster import AS_IT_IS
 from tracker.library import parties
 from tracker.library.bestiary import with_rolled_hp
-from tracker.library.enlisting import enlisting
+from tracker.library.enlisting import enlisting, on_its_side
 from tracker.library.entries import Item, Preset
 from tracker.library.file import library_file
 from tracker.library.lookup import entry_named, items_for, source_of
@@ -59,6 +59,7 @@ def add(arguments: Namespace) -> int:
         step = parties.joining(engine.fight, entry, sparing=newer)
     else:
         team = AS_IT_IS if arguments.team is None else " ".join(arguments.team.split()) or None
+        entry = on_its_side(entry, engine.fight.scene())
         step = enlisting(with_rolled_hp(entry) if arguments.roll_hp else entry, arguments.count, team)
     outcome = engine.do(step) if step else None
     if outcome and outcome.question:

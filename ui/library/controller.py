@@ -14,7 +14,7 @@ from tracker.disk.backups import Backup
 from tracker.library import capture, enlisting, parties
 from tracker.library.bestiary import with_rolled_hp
 from tracker.library.carrying import keyed_scene
-from tracker.library.entries import Creature, Entry, Item, Library, key_of_item
+from tracker.library.entries import Entry, Item, Library, key_of_item
 from tracker.library.file import export_library, library_file, read_exported
 from tracker.library.importing import arrivals_in_words
 from tracker.library.lookup import items_for
@@ -174,15 +174,20 @@ class LibraryController(QObject):
             self.save([capture.group_entry(keyed_scene(session.fight), ids)])
 
     def save_selection(self) -> None:
-        """One combatant as such, a whole team of the players' as a party, and any others as a group."""
+        """A whole team of the players' as a party, members of one group as that group, and any others one by one."""
         if (session := self._context.session) and (ids := session.selection):
             team = session.scene.team_of(ids[0])
-            if len(ids) == 1:
-                self.save_each(ids)
-            elif team.players and set(ids) == {each.id for each in session.scene if each.team == team.name}:
+            groups = {(session.scene[who].team, session.scene[who].group) for who in ids}
+            if (
+                len(ids) > 1
+                and team.players
+                and set(ids) == {each.id for each in session.scene if each.team == team.name}
+            ):
                 self.save_party(team)
-            else:
+            elif len(ids) > 1 and len(groups) == 1 and session.scene[ids[0]].group:
                 self.save_group(ids)
+            else:
+                self.save_each(ids)
 
     def save_party(self, team: Team | None = None) -> None:
         """Save a team; without one, the players' or else the selected one. A party that is in play is saved back."""
@@ -227,8 +232,7 @@ class LibraryController(QObject):
         try:
             if entry.kind == "party" and count in (None, 1):
                 return self._add_party(entry)
-            if isinstance(entry, Creature) and team == AS_IT_IS and not group:
-                team = next((each.name for each in session.scene.frame.teams if not each.players), AS_IT_IS)
+            entry = enlisting.on_its_side(entry, session.scene)
             rolled = self._context.settings.get(ROLL_HP, bool, False)
             return session.do(enlisting.enlisting(with_rolled_hp(entry) if rolled else entry, count, team, group))
         except Refusal as refusal:

@@ -1,10 +1,15 @@
+import shutil
+
 import pytest
-from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QProgressDialog
 
 from tests.tracker.transfer.spreadsheets.importing import SAMPLES, cast, read, workbook
+from tests.tracker.transfer.trackers.test_trackers import SAMPLES as TRACKERS
 from tests.ui.file_dialog import answer_the_dialog
+from tracker.library.file import library_file
+from ui.transfer import progress
 from ui.transfer.preview import ImportPreview
 
 
@@ -102,3 +107,87 @@ def test_export_from_the_menu(gm, tmp_path, ending):
     answer_the_dialog(str(tmp_path / "cast"))
     gm.act(f"export-{ending}")
     assert read((tmp_path / f"cast.{ending}").read_bytes(), "name body") == [("Ann", 12)]
+
+
+def dropped(gm, path):
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(path)])
+    gm.drop(mime, gm.window)
+    assert QTest.qWaitForWindowActive(preview(gm))
+    return preview(gm)
+
+
+def test_a_refused_cell_is_mended_and_its_enter_adds_nobody(gm):
+    shown = pasted(gm.start("qags"), "Name,HP\nAnn,12\nBob,lots")
+    gm.click(gm.button("Mend it", shown))
+    gm.type("9")
+    gm.key("Return")
+    assert (len(gm.session.scene), shown.faults.isVisible()) == (0, False)
+    gm.key("Return")
+    assert cast(gm.session.engine, "name hp") == [("Ann", 12), ("Bob", 9)]
+
+
+def test_faulty_rows_are_left_out_and_a_hidden_one_is_ticked_back(gm):
+    shown = pasted(gm.start("qags"), "Name,HP\nAnn,12\nBob,lots\nCy,few")
+    gm.click(gm.button("Leave out 2 rows", shown))
+    gm.key("Return")
+    assert cast(gm.session.engine) == ["Ann"]
+    shown = dropped(gm, SAMPLES / "merged.ods")
+    shown.table.setFocus()
+    shown.table.setCurrentIndex(shown.cells.index(3, 0))
+    gm.key("Space")
+    gm.click(shown.add)
+    assert "Spare" in cast(gm.session.engine)
+
+
+def test_rows_without_a_team_join_the_foes_unless_the_gm_chooses(gm):
+    gm.start("qags", "team Crew players\nteam Gang")
+    gm.click(pasted(gm, "Rat").add)
+    pick(pasted(gm, "Ann").team, "Crew")
+    gm.click(preview(gm).add)
+    assert cast(gm.session.engine, "name team") == [("Ann", "Crew"), ("Rat", "Gang")]
+
+
+def test_a_tracker_file_of_any_name_lists_its_things_to_tick(gm, tmp_path, qtmodeltester):
+    shown = dropped(gm.start("d20"), shutil.copy(TRACKERS / "improved-initiative.json", tmp_path / "backup.csv"))
+    qtmodeltester.check(shown.newcomers)
+    gm.key("Return")
+    assert len(gm.session.scene) == 0
+    (item,) = shown.things.findItems("Current fight", Qt.MatchFlag.MatchStartsWith)
+    gm.click(shown.things.viewport(), shown.things.visualItemRect(item).center())
+    gm.click(gm.button("Add 3 combatants", shown))
+    assert cast(gm.session.engine, "name hp") == [("Pim", 0), ("Mire Toad 1", 11), ("Mire Toad 2", 19)]
+    assert gm.session.fight.history.done == 1
+
+
+def test_a_pasted_stat_block_fills_the_library_and_then_joins_the_foes_that_are_there(gm):
+    gm.start("d20", "team Crew players\nteam Gang")
+    shown = pasted(gm, (TRACKERS / "stat-block.txt").read_text(encoding="utf-8"))
+    gm.click(gm.button("Save to the library", shown))
+    assert len(gm.session.scene) == 0
+    gm.window.library.controller.add(library_file().read().by_key()["d20", "combatant", "mire toad"], 2)
+    assert cast(gm.session.engine, "name team ac") == [("Mire Toad 1", "Gang", 13), ("Mire Toad 2", "Gang", 13)]
+
+
+def test_different_monsters_are_saved_one_by_one(gm):
+    gm.start("qags", "add Newt count=2 team=Gang\nadd Heron team=Gang")
+    before = library_file().read().by_key().keys()
+    gm.session.select(gm.session.scene.ids())
+    gm.act("save-selection")
+    assert library_file().read().by_key().keys() - before == {("qags", "combatant", n) for n in ("newt", "heron")}
+
+
+def test_a_file_dropped_on_the_welcome_page_offers_a_new_encounter(gm):
+    gm.launch().window.transfer.import_file(TRACKERS / "5e-database.json")
+    gm.click(gm.button("New d20", gm.window.context.notices))
+    gm.click(preview(gm).add)
+    assert cast(gm.session.engine) == ["Mire Toad", "Ash Wisp"]
+
+
+def test_a_long_import_shows_its_progress(gm, monkeypatch):
+    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
+    with progress.shown_progress(gm.launch().window) as report:
+        report(499, 1000)
+        (bar,) = gm.window.findChildren(QProgressDialog)
+        assert (bar.isVisible(), bar.labelText()) == (True, "Reading creature 500 of 1,000…")
+    assert not bar.isVisible()

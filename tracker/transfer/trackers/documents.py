@@ -61,6 +61,9 @@ def load_yaml(text: str, first_line: int = 1) -> list[Any]:
         return list(yaml.load_all(text, loader))
     except (yaml.YAMLError, UnicodeError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
+        if "nesting" in str(problem):
+            # The parser reads ahead, and may reach its own limit before we count ours.
+            raise Refusal(_TOO_DEEP) from None
         line = first_line + (mark.line if mark else 0)
         raise Refusal(f"Line {line}: the encounter block is not valid YAML{f' ({problem})' * bool(problem)}.") from None
 

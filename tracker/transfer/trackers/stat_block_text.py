@@ -6,7 +6,7 @@ from itertools import pairwise
 from tracker.text.refusal import Refusal
 from tracker.transfer.spreadsheets.markup import without_markup
 from tracker.transfer.trackers import stat_block
-from tracker.transfer.trackers.action_prose import Feature
+from tracker.transfer.trackers.action_prose import Feature, clauses_of
 from tracker.transfer.trackers.creature import Creature, TrackerFile, require_few, singly
 from tracker.transfer.trackers.documents import Loose
 from tracker.transfer.trackers.stat_block import ABILITIES, StatBlock
@@ -15,7 +15,7 @@ _MAX_LENGTH = 10 * 2**20
 _GAP = r"[\s*_:|]{1,12}"
 _ARMOR = re.compile(rf"^[ \t>*_|•:-]{{0,12}}(?:Armou?r\s+Class|AC){_GAP}[0-9]", re.I | re.M)
 _HEALTH = re.compile(rf"\b(?:Hit\s+Points|HP){_GAP}[0-9]", re.I)
-_MARGIN = re.compile(r"^(?:[>#•\s]|[-*+] |:: )+")
+_MARGIN = re.compile(r"^(?:[>#•\s]|[-*+] (?![0-9])|:: )+")
 _SIZE = re.compile(rf"(?:{'|'.join(stat_block.SIZES)})\b", re.I)
 _LABELS = {
     "ac": r"Armou?r Class|AC",
@@ -57,6 +57,7 @@ _NO_FEATURE = re.compile(
     r"|Cantrips|Legendary Action Uses|.*(?:Attack Roll|(?:Weapon|Spell) Attack|Saving Throw)$",
     re.I,
 )
+_SPELL_LIST = re.compile(r"(?:[0-9](?:st|nd|rd|th|/day)|cantrips|at will).{0,30}:|[a-z ]+,[a-z, ]+$", re.I)
 _NUMBER = re.compile(r"[+-]?[0-9]{1,3}")
 
 
@@ -84,6 +85,13 @@ def _starts_feature(line: str, before: str) -> re.Match[str] | None:
     return None if broken else found
 
 
+def _runs_on(before: str, found: re.Match[str]) -> bool:
+    """Whether a line that looks like a feature ends the sentence above it. A list of spells has no full stop."""
+    if before.endswith((".", "!", "?", ")", "”", '"')):
+        return False
+    return not (found[2] and (clauses_of(found[2]) or _SPELL_LIST.match(before)))
+
+
 def _scores(text: str) -> tuple[list[int], dict[str, int]]:
     """The six scores, and the saves if the newer table gives them beside each score and modifier."""
     unbracketed = re.sub(r"\([^()]{0,8}\)", " ", text)
@@ -104,7 +112,7 @@ def _labelled(lines: list[str]) -> dict[str, str]:
     labels = list(_LABEL.finditer(head))
     for label, end in zip(labels, [*(each.start() for each in labels[1:]), len(head)], strict=False):
         key, value = label.lastgroup or "", " ".join(head[label.end() : end].split())
-        if key == "scores" and list(parts)[-1:] == ["saves"] and "scores" in parts:
+        if key == "scores" and list(parts)[-1:] == ["saves"] and (parts["saves"][-1:] in ("", ",")):
             # The Str of "Saving Throws Str +5".
             parts["saves"] += f" Str {value}"
         else:
@@ -121,7 +129,7 @@ def _features(lines: list[str]) -> tuple[dict[str, list[Feature]], str]:
     for before, line in pairwise(["", *lines]):
         if section := _SECTIONS.get(line.lower().rstrip(":")):
             current, open_paragraph = features.setdefault(section, []), False
-        elif found := _starts_feature(line, before):
+        elif (found := _starts_feature(line, before)) and not (open_paragraph and _runs_on(before, found)):
             # A dragon's breaths stay lines of the action that offers them, and share its recharge.
             if (
                 open_paragraph
@@ -136,6 +144,12 @@ def _features(lines: list[str]) -> tuple[dict[str, list[Feature]], str]:
             current[-1] = Feature(current[-1].name, f"{current[-1].text} {line}".strip()[:20_000])
         else:
             loose.append(line)
+    if stat_block.ACTIONS not in features:
+        # Without a heading, the actions start at the first attack.
+        traits = features[stat_block.TRAITS]
+        acting = (at for at, each in enumerate(traits) if each.name == "Multiattack" or "Hit:" in each.text)
+        first = next(acting, len(traits))
+        features |= {stat_block.TRAITS: traits[:first], stat_block.ACTIONS: traits[first:]}
     return features, " ".join(loose)
 
 
