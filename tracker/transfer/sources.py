@@ -39,6 +39,7 @@ _TEXT_READERS = (obsidian_blocks, stat_block_text)
 _JSON = re.compile(r'\s*(?:\[\s*){0,200}+(?:\{\s*["}]|(?<=\[)["\]\[])')
 _FENCED_JSON = re.compile(r"\s*```(?:json)?\n(\s*[\[{].*)```\s*", re.DOTALL)
 _OUR_MARK = re.compile(r'\s*\{.*?"(fracas|fracas_library)"\s*:\s*[0-9]', re.DOTALL)
+_MARKDOWN_RULE = re.compile(r"-:? ?\| ?:?-")
 _MOST_CHOICES = 40
 
 
@@ -82,6 +83,13 @@ def _tracker_file(text: str) -> TrackerFile | None:
         "It is JSON, but not a roster that Fracas knows: it reads Improved Initiative, "
         "Obsidian's Initiative Tracker, Foundry's actors and 5e-database."
     )
+
+
+def is_a_document(text: str) -> bool:
+    """Whether pasted text is JSON, an encounter block, a stat block or a Markdown table, and so no plain cells."""
+    text = text.replace("\r\n", "\n")
+    tables = _MARKDOWN_RULE.search(text)
+    return bool(_JSON.match(text) or tables or any(each.recognizes(text) for each in _TEXT_READERS))
 
 
 def open_source(data: bytes, rules: AnyBaseRules) -> Source:

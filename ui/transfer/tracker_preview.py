@@ -96,7 +96,7 @@ class TrackerPreview(ImportPreview):
         self.every, self.none = Button("Tick all shown"), Button("Tick none")
         chooser = QWidget(self)
         chooser.setFixedWidth(_LIST_WIDTH)
-        chooser.setLayout(column(self.search, self.things, row(self.every, self.none), gap=6))
+        chooser.setLayout(column(self.search, row(self.every, self.none), self.things, gap=6))
         chooser.setVisible(len(file.pickables) > 1)
         self.newcomers, self.table = _Newcomers(session.rules, self), QTableView()
         self._set_up_table()

@@ -20,8 +20,7 @@ def preview(gm):
 
 def pasted(gm, text):
     QApplication.clipboard().setText(text)
-    gm.roster.setFocus()
-    gm.key("Ctrl+V")
+    gm.act("paste-roster")
     assert QTest.qWaitForWindowActive(preview(gm))
     return preview(gm)
 
@@ -191,3 +190,12 @@ def test_a_long_import_shows_its_progress(gm, monkeypatch):
         (bar,) = gm.window.findChildren(QProgressDialog)
         assert (bar.isVisible(), bar.labelText()) == (True, "Reading creature 500 of 1,000…")
     assert not bar.isVisible()
+
+
+@pytest.mark.parametrize("name", ["stat-block.txt", "note.md", "5e-database.json"])
+@pytest.mark.parametrize("script", ["", "add Ann"], ids=["on the grid", "on the roster"])
+def test_ctrl_v_previews_a_document_wherever_the_keyboard_is(gm, name, script):
+    gm.start("d20", script)
+    QApplication.clipboard().setText((TRACKERS / name).read_text(encoding="utf-8"))
+    gm.key("Ctrl+V")
+    assert "Mire Toad" in [each.name for each in preview(gm).plan.recruits]

@@ -34,10 +34,11 @@ def text_from(rows: Iterable[Sequence[str]]) -> str:
 
 def is_for_import(text: str, rules: AnyRuleSet) -> bool:
     """Whether pasted text is a roster with a header of its own, rather than cells to put where the cursor is."""
+    from tracker.transfer.sources import is_a_document
     from tracker.transfer.spreadsheets.headers import Vocabulary
 
     lines = text.strip().splitlines()
-    if len(lines) > MOST_PASTED_ROWS or (len(lines) > 1 and text.lstrip().startswith(("{", "```"))):
+    if len(lines) > MOST_PASTED_ROWS or text.lstrip().startswith("```") or is_a_document(text):
         return True
     vocabulary = Vocabulary(rules)
     for line in lines[: min(5, len(lines) - 1)]:

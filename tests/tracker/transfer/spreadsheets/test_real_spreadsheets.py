@@ -183,8 +183,8 @@ def test_a_second_row_that_disagrees_goes_into_the_notes():
 
 
 def test_an_ods_cell_that_is_repeated_without_end_is_refused():
-    endless = b'<table:table-row table:number-rows-repeated="999999999" '
-    change = lambda xml: xml.replace(b"<table:table-row ", endless, 4)  # noqa: E731
+    endless = b'table:number-rows-repeated="999999999"'
+    change = lambda xml: xml.replace(b'table:visibility="collapse"', endless)  # noqa: E731
     assert "too large" in refused(with_part(sample("merged.ods"), "content.xml", change))
 
 

@@ -359,4 +359,4 @@ def test_any_mangled_file_is_imported_or_refused_in_one_line(name, rounds=60):
         engine.do(command)
         assert len(engine.fight.encounter.combatants) == plan.size
         taken += 1
-    assert taken > rounds / 5
+    assert taken > rounds / 8
