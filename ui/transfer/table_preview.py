@@ -42,7 +42,7 @@ class TablePreview(ImportPreview):
             *((self.header, True), (self.team, teams)),
         ):
             if wanted:
-                chooser.setMinimumWidth(130 if chooser is self.team else 200)
+                chooser.setMinimumWidth(130 if chooser is self.team else 250)
                 options.addWidget(Label(chooser.accessibleName(), "muted"))
                 options.addWidget(chooser)
         options.addStretch()

@@ -42,7 +42,8 @@ def test_dice_after_hp_go_into_the_notes_or_are_hit_dice():
 
 
 def test_numbers_with_remarks():
-    text = "Name,AC,HP,DEX,CR,Init\nToad,17 (natural armor),6/19 (3d8+6),14 (+2),1/4 (50 XP),+2\nNewt,15 with shell,4*,9,1,-1"
+    text = "Name,AC,HP,DEX,CR,Init\nToad,17 (natural armor),6/19 (3d8+6),14 (+2),1/4 (50 XP),+2\n"
+    text += "Newt,15 with shell,4*,9,1,-1"
     assert read(text, "ac hp max_hp dexterity challenge init_bonus initiative notes", "d20") == [
         (17, 6, 19, 14, "1/4", 2, None, "AC: 17 (natural armor)"),
         (15, 4, 4, 9, 1, -1, None, "AC: 15 with shell\nHP: 4*"),

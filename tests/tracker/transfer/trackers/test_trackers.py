@@ -245,7 +245,7 @@ def test_the_library_gets_each_creature_once_and_unhurt():
          "if used with two hands, plus 2 (1d4) fire damage.", "+3, 1d6+1 piercing + 1d4 fire"),
         ("Ranged Attack Roll: +5, range 80 ft. Hit: 5 (1d6 + 2) Piercing damage, plus 2 (1d4) Piercing damage if the "
          "roll had Advantage.", "+5, ranged, 1d6+2 piercing"),
-        ("Melee Weapon Attack: −1 to hit. Hit: 1 (1d4 − 1) piercing damage, and the target must make a DC 11 Constitution "
+        ("Melee Attack: −1 to hit. Hit: 1 (1d4 − 1) piercing damage, and the target must make a DC 11 Constitution "
          "saving throw, taking 9 (2d8) poison damage on a failed save, or half as much damage on a successful one.",
          "-1, 1d4-1 piercing, then DC 11 con, 2d8 poison, half"),
         ("+4 to hit. Hit: 7 (2d4 + 2) piercing damage. The target must succeed on a DC 11 Strength saving throw or be "
@@ -262,7 +262,7 @@ def test_the_figures_in_an_actions_prose(prose, clauses):
     ("prose", "routine"),
     [
         (
-            "It can use its Howl. It then makes three attacks: one with its bite and two with its claws.",
+            "It can use its Howl. It then makes three attacks: one bite and two claws.",
             "Howl Bite Claw Claw",
         ),
         ("It makes two melee attacks or three ranged attacks.", "Bite Bite"),
