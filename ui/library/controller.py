@@ -12,7 +12,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 from tracker.commands.roster import AS_IT_IS
 from tracker.disk.backups import Backup
 from tracker.library import capture, enlisting, parties
-from tracker.library.bestiary import with_rolled_hp
+from tracker.library.bestiary import ROLL_HP, with_rolled_hp
 from tracker.library.carrying import keyed_scene
 from tracker.library.entries import Entry, Item, Library, key_of_item
 from tracker.library.file import export_library, library_file, read_exported
@@ -27,8 +27,6 @@ from ui.context.window_context import WindowContext
 from ui.library.drag import LIBRARY_MIME, NOTICE
 
 _UNDO_DEPTH = 50
-ROLL_HP = "roll_hp"
-"""The setting for whether newcomers with hit dice roll their HP."""
 
 
 def _called(item: Item) -> str:
