@@ -10,7 +10,7 @@ from ui.widgets import Button, Label, text_width
 from ui.widgets.keys import is_text_box
 
 GAMES = [rules.id for rules in rule_sets() if example_script(rules).exists()]
-_PAGES = ("add", "library", "settings", "condition")
+_PAGES = ("add", "library", "settings", "condition", "grid")
 # Closing and opening a menu have signs that everyone knows.
 _KNOWN_SIGNS = ("close", "chevron-down", "chevron-right")
 

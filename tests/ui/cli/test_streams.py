@@ -92,8 +92,7 @@ def test_a_full_disk_under_a_workbook_is_named(tmp_path):
     child = fracas(
         "export", path, tmp_path / "cast.xlsx", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
     )
-    status, _, errors = ended(child)
-    assert (status, errors.splitlines()[0]) == (1, "fracas: cast.xlsx could not be saved: file too large.")
+    assert ended(child) == (1, "", "fracas: cast.xlsx could not be saved: file too large.\n")
 
 
 @pytest.mark.parametrize("folder", [folders.data_folder, folders.settings_folder, folders.log_folder])

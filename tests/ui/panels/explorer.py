@@ -11,8 +11,10 @@ from tests.ui import sweep
 from tests.ui.panels.controls import close_menus, controls, open_menu
 from tracker.engine.engine import MemoryStore
 from tracker.model.fields import fields_of, references
+from tracker.odds import outlook
 from tracker.text.refusal import Refusal
 from ui.widgets import Button
+from ui.widgets.keys import is_text_box
 
 TYPED = "7"
 _MOST_TRIES = 20
@@ -49,6 +51,9 @@ class Explorer:
 
     def look(self):
         shown = controls(self.gm)
+        if shown.keys() - self.ways.keys():
+            self.gm.settle()
+            self.faults += sweep.label_faults(each for each in sweep.shown(self.gm.panel) if not is_text_box(each))
         for key in shown:
             self.ways.setdefault(key, self._way)
         return shown
@@ -192,8 +197,12 @@ class Explorer:
         return command
 
     def _hold_to_proposal(self, command, proposal):
-        """The odds are those of the proposal, so the command has to be the same but for its dice."""
-        if proposal is not None and type(command) is type(proposal) and _diceless(command) != _diceless(proposal):
+        """The odds on show are those of the proposal, so the command has to have the same combatants and odds."""
+        if proposal is None or type(command) is not type(proposal) or _diceless(command) == _diceless(proposal):
+            return
+        fight = self.gm.session.fight
+        sent, shown = ((list(references(each)), outlook(fight, _diceless(each))) for each in (command, proposal))
+        if sent != shown:
             self.faults.append(f"the odds were those of {proposal}, but {command} was sent")
 
     def _words_on_show(self):

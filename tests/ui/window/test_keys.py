@@ -82,8 +82,8 @@ def test_play_keys_reach_the_panel_after_a_click_on_any_control(gm, game):
         return widget.isEnabled() and widget.focusPolicy() & Qt.FocusPolicy.ClickFocus and not widget.focusProxy()
 
     for widget in sweep.each_once(gm, takes_clicks):
-        # In the library's list, letters search it.
-        if is_text_box(widget) or widget.accessibleName() == "Library items":
+        # Letters are typed in the grid, which covers the panel, and they search the library's list.
+        if is_text_box(widget) or gm.workspace.grid.is_open or widget.accessibleName() == "Library items":
             continue
         widget.setFocus(Qt.FocusReason.MouseFocusReason)
         listener.heard.clear()
@@ -146,7 +146,7 @@ def test_only_a_layout_without_latin_letters_goes_by_position(qapp, typed, wante
 
 
 def test_rows_pasted_into_the_name_box_are_a_roster_and_one_cell_is_a_name(gm):
-    gm.start("qags")
+    gm.start("qags", DUEL).act("add")
     name = QApplication.focusWidget()
     assert isinstance(name, QLineEdit)
     QGuiApplication.clipboard().setText("Ann\r\n")
@@ -157,6 +157,15 @@ def test_rows_pasted_into_the_name_box_are_a_roster_and_one_cell_is_a_name(gm):
     (preview,) = sweep.shown(gm.window, QDialog)
     assert name.text().strip() == "Ann"
     preview.reject()
+
+
+def test_rows_pasted_into_a_new_encounter_become_combatants(gm):
+    gm.start("qags")
+    QGuiApplication.clipboard().setText("Name\tBody\nBo\t12\nCy\t9\n")
+    gm.key("Ctrl+V")
+    for preview in sweep.shown(gm.window, QDialog):
+        gm.click(gm.button("Add 2", preview))
+    assert [(each.name, each.sheet.body) for each in gm.session.scene] == [("Bo", 12), ("Cy", 9)]
 
 
 def test_a_real_russian_layout_plays_and_undoes(xserver, tmp_path):

@@ -12,6 +12,8 @@ import openpyxl
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter, range_boundaries
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._writer import WorksheetWriter
+from openpyxl.writer.excel import ExcelWriter
 
 from tracker.text.refusal import Refusal
 from tracker.transfer.spreadsheets.cells import guard
@@ -113,6 +115,17 @@ def read_workbook(parts: dict[str, bytes]) -> list[Grid]:
         raise Refusal(DAMAGED) from error
 
 
+class _InMemoryWriter(ExcelWriter):
+    """openpyxl's own writes each sheet to a temporary file first, and prints a traceback when that disk is full."""
+
+    def write_worksheet(self: Any, ws: Any) -> None:
+        writer: Any = WorksheetWriter(ws, io.BytesIO())
+        writer.write()
+        ws._drawing, ws._rels = None, writer._rels
+        self._archive.writestr(ws.path.removeprefix("/"), writer.read())
+        self.manifest.append(ws)
+
+
 def write_workbook(rows: Sequence[Sequence[str | int]]) -> bytes:
     """One sheet, whose first row is the header. Text is stored as text, whatever it starts with."""
     book = openpyxl.Workbook()
@@ -136,5 +149,5 @@ def write_workbook(rows: Sequence[Sequence[str | int]]) -> bytes:
     for place, column in enumerate(zip(*rows, strict=True), 1):
         sheet.column_dimensions[get_column_letter(place)].width = min(50, 3 + max(len(str(each)) for each in column))
     data = io.BytesIO()
-    book.save(data)
+    _InMemoryWriter(book, zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED)).save()
     return data.getvalue()

@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from tracker.disk.atomic import not_saved, write_file
+from tracker.disk.atomic import write_file
 from tracker.engine.fight import Fight
 from tracker.model.characters import with_lasting_keys
 from tracker.model.encounter import AnyCombatant
@@ -62,9 +62,4 @@ def write_roster(scene: AnyScene, path: Path) -> None:
     """Write the roster in the format of `path`'s ending, whole or not at all. Raises `Refusal`."""
     if path.suffix.lower() not in FORMATS:
         raise Refusal(f"{path.name} must end in .csv or .xlsx.")
-    try:
-        data = FORMATS[path.suffix.lower()](scene)
-    except OSError as error:
-        # openpyxl builds a workbook in temporary files.
-        raise not_saved(path, error) from error
-    write_file(path, data)
+    write_file(path, FORMATS[path.suffix.lower()](scene))

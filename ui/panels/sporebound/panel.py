@@ -195,7 +195,8 @@ class SporeboundPanel(Panel):
             )
             return
         sheet = scene.sheet(who)
-        plays = "has no turn" if sheet.turn in ("none", "lost") else f"plays {worth(sheet.card)}"
+        card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
+        plays = "has no turn" if sheet.turn in ("none", "lost") else card
         first = Option("Correct", self._correct, "C")
         if attack := prompts.likely_attack(scene, who):
             first = Option(f"Attack {scene.name(attack.target)}", partial(self._go, Ready(attack)), "Enter")

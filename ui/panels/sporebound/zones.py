@@ -17,10 +17,11 @@ from tracker.text.sentences import fold
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
 from ui.panels.base import DropZone
-from ui.panels.sporebound.controls import board_button
-from ui.widgets import ChipWidget, FlowLayout, clear_layout, plain_tip, row
+from ui.panels.sporebound.controls import BY_TAB_ONLY, board_button
+from ui.widgets import Button, ChipWidget, FlowLayout, clear_layout, plain_tip, row
 
 _HEIGHT = 26
+_WIDEST = 260
 
 
 class ZoneBox(DropZone):
@@ -30,7 +31,9 @@ class ZoneBox(DropZone):
         super().__init__(session)
         self.name = name
         self._hazard = 0
-        self.button = board_button(name or "Everywhere", role="quiet", icon="zone" if name else None)
+        self.button = Button(name or "Everywhere", role="quiet", icon="zone" if name else None)
+        self.button.setFocusPolicy(BY_TAB_ONLY)
+        self.button.setMaximumWidth(_WIDEST)
         self.button.setFixedHeight(_HEIGHT)
         self.button.clicked.connect(self._open_menu)
         self.hazard = ChipWidget("hazard", "", "fire", 11, self)
