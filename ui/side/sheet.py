@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,11 +16,14 @@ from tracker.scene.field_text import value_in_words
 from tracker.text.refusal import Refusal
 from ui.context.faces import face_of
 from ui.context.session import Session
+from ui.context.window_context import WindowContext
 from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
 from ui.forms.number_prompt import ask_for_number
+from ui.images.setter import ImageTarget, ask_for_image, combatants_target
 from ui.panels.base import Panel
 from ui.side.conditions import Conditions
 from ui.side.sheet_grid import SheetGrid
+from ui.side.sheet_texts import SheetTexts
 from ui.style import theme
 from ui.widgets import Avatar, Button, Label, column, row
 
@@ -42,7 +45,9 @@ class SheetView(QWidget):
         self._editing: tuple[Who, ...] = ()
         self._refused: dict[tuple[tuple[Who, ...], str], _Refused] = {}
         self.avatar, self.heading = Avatar(), Label(role="title")
-        self.conditions = Conditions(session)
+        self.picture = Button("Picture…", role="quiet")
+        self.picture.clicked.connect(self._ask_for_picture)
+        self.conditions, self._secret_texts = Conditions(session), SheetTexts(session)
         self.offer = Button("", icon="star")
         self.offer.clicked.connect(self._take_offer)
         self.grid = SheetGrid(self.conditions)
@@ -54,7 +59,9 @@ class SheetView(QWidget):
         rest = [field for field in rules.fields.values() if field.settable]
         self.grid.add_folded(self._new_editors(sorted(rest, key=lambda field: field.kind == "flag")))
         self._body = QWidget()
-        self._body.setLayout(column(row(self.avatar, self.heading, None), self.offer, self.grid))
+        self._body.setLayout(
+            column(row(self.avatar, self.heading, None, self.picture), self.offer, self._secret_texts, self.grid)
+        )
         self._hint = QWidget()
         hint = Label("Choose someone in the roster to see and edit their sheet.", "muted", wrap=True)
         self._hint.setLayout(column(hint, None))
@@ -96,6 +103,7 @@ class SheetView(QWidget):
         count = f"{len(chosen)} selected: " if len(chosen) > 1 else ""
         self.heading.setText(count + title_names(scene, chosen))
         self.conditions.refresh()
+        self._secret_texts.refresh()
         for editor in self.editors.values():
             if not (same and editor.is_dirty()):
                 self._fill(editor)
@@ -145,6 +153,13 @@ class SheetView(QWidget):
         self.offer.setVisible(bool(offered))
 
     # Changing
+
+    def image_target(self, point: QPoint | None) -> ImageTarget | None:
+        return combatants_target(self._session, self._editing) if self._editing else None
+
+    def _ask_for_picture(self) -> None:
+        if context := self.window().findChild(WindowContext):
+            ask_for_image(context, combatants_target(self._session, self._editing))
 
     def _present(self, ids: tuple[Who, ...]) -> tuple[Who, ...]:
         return tuple(who for who in ids if who in self._session.scene)

@@ -82,3 +82,18 @@ def test_a_zones_own_menu_makes_it_secret(gm):
     next(each for each in menu.actions() if each.text() == "Keep “Crypt” from the players").trigger()
     menu.close()
     assert ("Crypt" in told(gm), box.button.text()) == (False, "Crypt (secret) · 1")
+
+
+def test_the_sheet_writes_a_secret_condition_and_marks_it_beside_the_order(gm):
+    gm.start("highcard", "add Ann order=Kneel").session.select([1])
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    gm.click(sheet.conditions.secret, sheet.conditions.secret.rect().center() / 2)
+    gm.click(sheet.conditions.text)
+    gm.type("Cursed")
+    gm.key("Return")
+    assert sorted(each.text() for each in marks(sheet)) == ["Public", "Secret"]
+    assert ("Kneel" in told(gm), "Cursed" in told(gm)) == (True, False)
+    for mark in marks(sheet):
+        gm.click(mark)
+    assert ("Kneel" in told(gm), "Cursed" in told(gm)) == (False, True)
