@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.campaign.folder import Campaign
-from tracker.campaign.progress import Chapter, chapters
+from tracker.campaign.progress import Chapter, chapters, status_of
 from tracker.campaign.record import Listing
 from tracker.commands.carry import Carry
 from tracker.commands.ending import Rest
@@ -50,7 +50,7 @@ def _house_rules(home: Fight, fight: Fight) -> tuple[tuple[str, object], ...]:
 
 
 def entering(campaign: Campaign, fight: Fight) -> Carry | None:
-    """The step that brings a prepared encounter up to date, or None if it is. Raises `Refusal`.
+    """The step that brings an encounter up to date, or None if it is. Raises `Refusal`.
 
     A hero whom the GM has changed in that encounter stays so, until the party's own state changes.
     """
@@ -60,8 +60,11 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
     here = states_so_far(fight, {who for _, _, who in found if who}, party.also)
     at_home = states_so_far(home, home.encounter.cast, party.also)
+    fought = status_of(fight) != "prepared"
     newer = [
-        who for _, own, who in found if who and at_home[own][-1] in here[who] and here[who][-1] not in at_home[own]
+        who
+        for _, own, who in found
+        if who and at_home[own][-1] in here[who] and (fought or here[who][-1] not in at_home[own])
     ]
     scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
     leaving = [who for member, _, who in found if who and key_of_member(member) in absent]

@@ -157,7 +157,7 @@ class Carry(Command, frozen=True):
         # A hero who had to take a number, beside a foe of their name, is still that hero.
         for recruit in self.newcomers:
             if recruit.count is None:
-                scene.put(replace(scene[Who(who)], character=recruit.character))
+                scene.put(replace(scene[Who(who)], character=recruit.character, alias=recruit.fields.get("alias")))
             who += recruit.count or 1
 
     def title(self, scene: AnyScene) -> str:

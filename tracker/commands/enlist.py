@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cache
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -40,6 +41,7 @@ def _points_at_someone(field: Field, seen: frozenset[type] = frozenset()) -> boo
     return field.kind == "who" or any(_points_at_someone(each, seen | {field.base}) for each in inner)
 
 
+@cache
 def portable_fields(rules: AnyBaseRules) -> dict[str, Field]:
     """The fields that mean something in another encounter: all that can be set, and the read-only ones that last."""
     return {

@@ -209,6 +209,8 @@ class CampaignController(QObject):
             actions.append(Action("campaign-page", title, partial(self.show, campaign.folder), "File", section=2))
             self._pictures, self._finished = set(), self._chapter().status == "played"
             if not self.editing_party:
+                update = partial(self._bring_party, campaign, asked=True)
+                actions.append(Action("bring-party", "Bring the party up to date", update, "Fight", section=90))
                 self.catch_up(campaign)
             if opened and not self.editing_party and self._chapter().status == "prepared":
                 self._bring_party(campaign)
@@ -220,10 +222,14 @@ class CampaignController(QObject):
         except Refusal as refusal:
             self._offer_repair(campaign, refusal)
 
-    def _bring_party(self, campaign: Campaign) -> None:
+    def _bring_party(self, campaign: Campaign, asked: bool = False) -> None:
         assert self.context.session
         with self.refusals_told():
             step = party.entering(campaign, self.context.session.fight)
+            if asked:
+                self.context.notices.clear(NOTICE)
+                self._enter_with(step, "" if step else "The party is up to date already.")
+                return
             running = [each.name for each in progress.chapters(campaign) if each.status == "running"]
             warning = f"{listing(running, most=2)} is not finished, so nothing is carried from it." if running else ""
             self._enter_with(step, warning)

@@ -64,6 +64,7 @@ class CampaignPage(QWidget):
         with self._controller.refusals_told():
             record, chapters = campaign.record, progress.chapters(campaign)
             self.title.set_name(record.title)
+            self.setAccessibleName(record.title)
             self.state.setText(progress.summary(campaign))
             self.rulings.setVisible(bool(fields_of(campaign.rules.house_rules)))
             self.party.refresh()

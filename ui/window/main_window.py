@@ -141,7 +141,9 @@ class MainWindow(QMainWindow):
 
     def _retitle(self) -> None:
         session = self.context.session
-        name = session and (session.fight.encounter.title or self.files.name)
+        name = (
+            (session.fight.encounter.title or self.files.name) if session else self.page and self.page.accessibleName()
+        )
         # Qt takes [*] in a title for its own mark.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Fracas" if name else "Fracas")
 

@@ -39,7 +39,8 @@ def statuses(gm):
 
 def test_from_the_last_blow_to_the_next_fight_takes_two_gestures_and_three_with_a_rest(gm, campaign):
     enter(campaign, "Two")
-    gm.launch(campaign.folder).key("Return")
+    assert gm.launch(campaign.folder).window.windowTitle() == "The Road – Fracas"
+    gm.key("Return")
     gm.session.do("damage Marrow 7")
     gm.session.do("melee Wick Ogre rolls=11,20")
     gm.gestures = 0
@@ -83,6 +84,18 @@ def test_a_new_encounter_is_ready_for_its_foes(gm, campaign):
         gm.key("Return")
     assert gm.window.files.name == "Docks"
     assert gm.rows() == [["Party", "Marrow", "Wick"], ["Foes", ["Rat", "Rat 1", "Rat 2"]]]
+
+
+def test_a_player_who_comes_late_joins_the_running_fight_and_nobody_is_healed(gm, campaign):
+    gm.launch(campaign.folder).click(gm.button("Wick sits out"))
+    gm.click(gm.button("Play One"))
+    gm.session.do("damage Marrow 7")
+    gm.click(gm.button("Campaign"))
+    gm.click(gm.button("Wick sits out"))
+    gm.click(gm.button("Resume One"))
+    assert health(gm.session.fight) == {"Marrow": 5}
+    gm.act("bring-party")
+    assert health(gm.session.fight) == {"Marrow": 5, "Wick": 9}
 
 
 def test_undoing_the_finish_gives_the_party_back(gm, campaign):
