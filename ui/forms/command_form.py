@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFormLayout, QScrollArea, QSizePolicy, QWidget
 
 from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
@@ -46,7 +46,7 @@ class FieldGrid(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._names: list[str] = []
+        self._editors: dict[str, Editor] = {}
         self._layout = form_layout()
         self.setLayout(self._layout)
         self.error = Label(role="error", wrap=True)
@@ -54,15 +54,25 @@ class FieldGrid(QWidget):
         self._layout.setRowVisible(self.error, False)
 
     def add(self, editor: Editor) -> None:
-        self._names.append(editor.field.name)
+        self._editors[editor.field.name] = editor
         add_row(self._layout, editor.field.label, editor)
 
     def show_refusal(self, refusal: Refusal | None, field: str | None = None) -> None:
         if refusal:
             self._layout.takeRow(self.error)
-            self._layout.insertRow(self._names.index(field) + 1 if field in self._names else -1, self.error)
+            self._layout.insertRow(list(self._editors).index(field) + 1 if field in self._editors else -1, self.error)
+            QTimer.singleShot(0, self, self._scroll_to_error)
         self.error.setText(refusal.message if refusal else "")
         self._layout.setRowVisible(self.error, refusal is not None)
+        for name, editor in self._editors.items():
+            editor.mark_refused(refusal is not None and name == field)
+
+    def _scroll_to_error(self) -> None:
+        area = self.parentWidget()
+        while area is not None and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if area is not None:
+            area.ensureWidgetVisible(self.error)
 
 
 class KeepsEnter(QWidget):

@@ -160,7 +160,7 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
     chips = [HIDDEN] if node.ids and all(scene[who].hidden for who in node.ids) else []
     if node.kind == "team":
         team = next(team for team in scene.frame.teams if team.name == node.team)
-        chips += [Chip("star", "Players", "muted", "The players' team")] * team.players
+        chips += [Chip("star", "Players", "muted", "The players' team")] * (team.players and team.label != "Players")
         chips += _disguise(team.alias, team.secret_name)
         return RosterRow(team.label, color, tally if glances else "empty", chips=tuple(chips))
     disguise = disguise_of(scene.frame, node.group or "")

@@ -28,8 +28,8 @@ class Conditions(QWidget):
         self._shown: dict[str, str] = {}
         self._marks: dict[str, AudienceButton] = {}
         self._flow = FlowLayout()
-        self.text, self.rounds = TextBox("New condition", "New condition"), TextBox("Rounds that it lasts", "Rounds")
-        self.rounds.setFixedWidth(70)
+        self.text, self.rounds = TextBox("New condition", "Condition"), TextBox("Rounds that it lasts", "Rounds")
+        self.rounds.setFixedWidth(76)
         for entry in (self.text, self.rounds):
             entry.returnPressed.connect(self._add)
         self.error = Label(role="error", wrap=True)

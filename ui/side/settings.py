@@ -1,7 +1,10 @@
 """The encounter's settings: its title, each team's dice and secrets, and the house rules."""
 
+from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.commands.settings import HouseRule, SetTeam, Title
@@ -59,8 +62,10 @@ class SettingsPage(QWidget):
         self.title_mark = AudienceButton(session, self._title_text)
         self.teams: dict[str | None, TeamSettings] = {}
         self.rulings: dict[str, Editor] = {}
+        self._errors: dict[Editor, Label] = {}
         self._team_layout = column()
         layout = column(Label("Title", "caption"), row(self.title, self.title_mark, gap=4), margin=(0, 0, 4, 0), gap=6)
+        layout.addWidget(self._error_for(self.title))
         if rulings := fields_of(session.rules.house_rules).values():
             layout.addSpacing(8)
             layout.addWidget(Label("House rules", "caption"))
@@ -69,6 +74,7 @@ class SettingsPage(QWidget):
             editor.committed.connect(partial(self._rule, editor))
             editor.setFixedWidth(min(editor.maximumWidth(), 136))
             layout.addLayout(row(Label(field.label, "strong", wrap=True), editor))
+            layout.addWidget(self._error_for(editor))
             layout.addWidget(Label(field.about.help, "muted", wrap=True))
         layout.addLayout(column(8, Label("Teams", "caption"), self._team_layout, None, gap=6))
         self.setLayout(layout)
@@ -82,21 +88,40 @@ class SettingsPage(QWidget):
         return [each for each in frame_texts(self._session.rules, self._session.scene.frame) if each.kind == "title"]
 
     def _retitle(self) -> None:
-        try:
-            title = self.title.value()
-        except Refusal as refusal:
-            self._session.refused.emit(refusal, None)
-            return
-        self.title.set_value(title)
-        self._session.do(Title(title))
+        self._commit(self.title, lambda: Title(self.title.value()))
 
     def _rule(self, editor: Editor) -> None:
+        field, scene = editor.field, self._session.scene
+        self._commit(editor, lambda: HouseRule(field.name, spell_value(field, editor.value(), scene)))
+
+    def _commit(self, editor: Editor, make: Callable[[], Command]) -> None:
+        """Refused text stays in its box, with the reason below, until it is mended or Esc takes it back."""
         try:
-            value = spell_value(editor.field, editor.value(), self._session.scene)
-        except Refusal as refusal:
-            self._session.refused.emit(refusal, None)
-            return
-        self._session.do(HouseRule(editor.field.name, value))
+            refusal = self._session.attempt(make())
+        except Refusal as error:
+            refusal = error
+        self._show_refusal(editor, refusal)
+
+    def _show_refusal(self, editor: Editor, refusal: Refusal | None) -> None:
+        self._errors[editor].setText(refusal.message if refusal else "")
+        self._errors[editor].setVisible(refusal is not None)
+        editor.mark_refused(refusal is not None)
+        if refusal is None:
+            editor.mark_clean()
+        self._refresh()
+
+    def _error_for(self, editor: Editor) -> Label:
+        self._errors[editor] = Label(role="error", wrap=True, parent=self)
+        self._errors[editor].hide()
+        return self._errors[editor]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        typed = [editor for editor in self._errors if editor.is_dirty()]
+        if event.key() == Qt.Key.Key_Escape and typed:
+            for editor in typed:
+                self._show_refusal(editor, None)
+        else:
+            super().keyPressEvent(event)
 
     def _refresh(self) -> None:
         scene = self._session.scene
@@ -104,7 +129,8 @@ class SettingsPage(QWidget):
         if not self.title.is_dirty():
             self.title.set_value(scene.frame.title)
         for name, editor in self.rulings.items():
-            editor.set_value(getattr(scene.house, name))
+            if not editor.is_dirty():
+                editor.set_value(getattr(scene.house, name))
         if [team.name for team in scene.frame.teams] != list(self.teams):
             clear_layout(self._team_layout)
             self.teams = {team.name: TeamSettings(self._session, team.name) for team in scene.frame.teams}

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, QObject
+from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
 from PySide6.QtWidgets import QSplitter
 
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
+from ui.library.drag import drop_label
 
 if TYPE_CHECKING:
     from ui.roster.grid.pane import GridPane
@@ -18,6 +19,9 @@ _COVERED_PANES = 2
 
 class GridSwitch(QObject):
     """The right pane stays, for the log, the sheet and the library."""
+
+    library_dropped = Signal(QMimeData, object)
+    """An entry of the library, and the team that it fell on."""
 
     def __init__(
         self, context: WindowContext, session: Session, splitter: QSplitter, back_to_play: Callable[[], None]
@@ -45,6 +49,8 @@ class GridSwitch(QObject):
         if self.pane is None:
             self.pane = GridPane(self._context, self._session)
             self.pane.finished.connect(self.toggle)
+            self.pane.visitor_label = drop_label
+            self.pane.visitor_dropped.connect(self.library_dropped)
             self.pane.setParent(self._splitter.parentWidget())
         self.is_open, self._opened_itself = True, by_itself
         self._place()

@@ -71,6 +71,7 @@ class Workspace(QWidget):
             place.addWidget(pane)
             pane.show()
         self.grid = GridSwitch(context, session, self.splitter, self.exchange.focus_entry)
+        self.grid.library_dropped.connect(partial(library.drop, group=AS_IT_IS))
         self.roster.visitor_label = _library_drop_label
         self.roster.attack, self.roster.before_pick = self.panel.drop_on_opponent, self.panel.before_pick
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))

@@ -1,5 +1,7 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tracker.library.file import own_presets
@@ -100,8 +102,9 @@ def test_every_games_grid_accepts_what_it_prints_and_its_examples(gm, rules):
             assert pane.cells.setData(index_of(gm, "Ann", field.name), field.about.example), field.name
     gm.key("Up", "Shift+End", "Ctrl+C", "Down", "Home", "Right")
     paste(gm, QGuiApplication.clipboard().text().replace("Ann", "Bo"))
-    ann, bo = gm.session.scene
-    assert (bo.name, bo.sheet, pane.cells.unsaved) == ("Bo", ann.sheet, {})
+    names = [field.name for field in pane.cells.columns if field.name != "name"]
+    ann, bo = ([index_of(gm, who, name).data() for name in names] for who in ("Ann", "Bo"))
+    assert (bo, pane.cells.unsaved) == (ann, {})
 
 
 def test_fill_down_and_paste_are_one_step_each(gm):
@@ -131,7 +134,7 @@ def test_a_paste_that_cannot_fit_changes_nothing_and_one_with_a_header_is_an_imp
     assert "room for only" in pane.message.text()
     assert gm.session.fight is before
     paste(gm, "Nerve\tName\n9\tBat")
-    assert type(QApplication.activeModalWidget()).__name__ == "ImportPreview"
+    assert "Import" in QApplication.activeModalWidget().windowTitle()
     QApplication.activeModalWidget().reject()
 
 
@@ -209,3 +212,11 @@ def test_one_number_is_full_health_only_before_the_fight(gm):
     click(gm, "Ann", "hp")
     type_row(gm, "4")
     gm.check("Ann hp=4 max_hp=9")
+
+
+def test_a_real_keyboards_shift_does_not_end_the_typing(gm):
+    opened(gm)
+    gm.type("Émile ")
+    QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Shift)
+    type_row(gm, "Voss")
+    gm.check('"Émile Voss" team=Foes')

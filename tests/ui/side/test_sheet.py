@@ -115,3 +115,14 @@ def test_a_whole_germ_can_be_typed(gm):
     gm.type("Spines (Hearts, attack)")
     gm.key("Enter")
     gm.check("Ann germs=Spines:H:attack")
+
+
+def test_the_settings_page_keeps_a_refused_title_until_esc(gm):
+    gm.start("qags", "add Ann").key("Ctrl+,")
+    title = gm.workspace.side.page.title
+    title.show_typed("x" * 201)
+    gm.key("Enter")
+    gm.session.do("damage Ann 1")
+    assert (len(title.entry.text()), title.entry.property("invalid")) == (201, True)
+    gm.key("Esc")
+    assert (title.entry.text(), title.entry.property("invalid")) == ("", False)

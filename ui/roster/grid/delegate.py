@@ -14,20 +14,19 @@ from ui.style.icons import paint_icon
 from ui.widgets import CENTER, LEFT, chip_width, paint_box, paint_chip, paint_text, text_width
 
 ROW_HEIGHT = 28
-_WIDTHS = {"team": 80, "name": 150, "notes": 220, "group": 100}
+_WIDTHS = {"team": 76, "name": 132, "notes": 220, "group": 100}
 _SELECTED = QStyle.StateFlag.State_Selected
-_ROOM_BESIDE_OFFER = 48
 
 
 def width_of(field: Field, is_pair: bool) -> int:
     short = field.kind in ("number", "flag") and not field.many
-    usual = (64 if is_pair else 44) if short else 190 if field.many else 122
+    usual = (64 if is_pair else 44) if short else 190 if field.many else 118
     return max(_WIDTHS.get(field.name, usual), text_width(field.label, theme.font(11, True)) + 16)
 
 
 def offer_box(cell: QRect, offer: str) -> QRectF:
     """Where the chip that takes an offered value stands in its cell."""
-    width = min(chip_width(None, f"{offer}?"), cell.width() - _ROOM_BESIDE_OFFER)
+    width = min(chip_width(None, f"{offer}?"), cell.width() - 4)
     return QRectF(cell.right() - width - 2, cell.top(), width, cell.height())
 
 
@@ -66,7 +65,7 @@ class GridDelegate(QStyledItemDelegate):
             if offer := self._model.offer(cell):
                 chip = offer_box(box, offer)
                 paint_chip(painter, chip.left(), chip.center().y(), None, f"{offer}?", "accent", 12, chip.width())
-                inner.setRight(chip.left())
+                text *= text_width(text, theme.font(14)) <= chip.left() - inner.left()
             align = CENTER if field.kind == "number" else LEFT
             paint_text(painter, inner, text, self._ink(cell, text), theme.font(14, field.name == "name"), align)
         if index == current:

@@ -1,7 +1,9 @@
 """The grid with its heading, its buttons, and the line below that explains a column or a refusal."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from collections.abc import Callable
+
+from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
 
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
@@ -12,6 +14,7 @@ from ui.context.window_context import WindowContext
 from ui.roster.grid.ranges import GridTable
 from ui.roster.grid.rows import NAME_COLUMN, BlankRow, Cell
 from ui.widgets import Button, Label, Surface, column, row
+from ui.widgets.drag_label import announce_drop, withdraw_drop
 
 OFFER_KEY = "F8"
 _FIRST_WORDS = (
@@ -22,6 +25,8 @@ _LATER_WORDS = "Tab goes right, and Enter to the next row. What you type goes in
 
 class GridPane(Surface):
     finished = Signal()
+    visitor_dropped = Signal(QMimeData, object)
+    """Something from outside that has a `visitor_label`, and the team that it fell on."""
 
     def __init__(self, context: WindowContext, session: Session) -> None:
         super().__init__()
@@ -29,6 +34,8 @@ class GridPane(Surface):
         self.table = GridTable(session)
         self.cells = self.table.cells
         self._complaint = ""
+        self.visitor_label: Callable[[QMimeData, str | None], str] = lambda _mime, _team: ""
+        self.setAcceptDrops(True)
         self.about = Label(role="muted", wrap=True)
         self.message = Label(role="muted", wrap=True)
         self.message.setMinimumHeight(36)
@@ -152,3 +159,25 @@ class GridPane(Surface):
             self.take_offers()
         else:
             super().keyPressEvent(event)
+
+    def _team_at(self, point: QPoint) -> str | None:
+        """That of the row under a point, or else the last."""
+        place = self.table.rowAt(self.table.viewport().mapFrom(self, point).y())
+        found = self.cells.rows[place]
+        return found.team if isinstance(found, BlankRow) else self._session.scene[found].team
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if self.visitor_label(event.mimeData(), None):
+            event.acceptProposedAction()
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        announce_drop(self, event, self.visitor_label(event.mimeData(), self._team_at(event.position().toPoint())))
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        withdraw_drop(self)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        withdraw_drop(self)
+        event.acceptProposedAction()
+        self.cells.was_edited = True
+        self.visitor_dropped.emit(event.mimeData(), self._team_at(event.position().toPoint()))

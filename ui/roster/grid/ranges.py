@@ -42,12 +42,12 @@ class GridTable(TypingTable):
             return True
         return super().event(event)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
+    def act_on(self, event: QKeyEvent) -> None:
         if run := self._command_for(event):
             self.commit()
             run()
         else:
-            super().keyPressEvent(event)
+            super().act_on(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         menu = QMenu(self)

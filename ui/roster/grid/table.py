@@ -20,6 +20,7 @@ from ui.widgets.button import is_enter
 
 _KEY, _SELECT = Qt.Key, QItemSelectionModel.SelectionFlag
 _CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
+_MODIFIER_KEYS = (_KEY.Key_Shift, _KEY.Key_Control, _KEY.Key_Alt, _KEY.Key_AltGr, _KEY.Key_Meta, _KEY.Key_CapsLock)
 _NARROWEST_BOX = 150
 # A line edit cannot hold a line break.
 _LINE_BREAK = "¶"
@@ -40,7 +41,7 @@ class TypingTable(QTableView):
         self._tabbed_from: int | None = None
         self._set_up()
         self._names = StickyNames(self, self.cells)
-        self.box.passed.connect(self.keyPressEvent)
+        self.box.passed.connect(self.act_on)
         self.box.dropped.connect(self._close_box)
         self.box.left.connect(self.commit)
         self.cells.updated.connect(self._place_box)
@@ -131,7 +132,7 @@ class TypingTable(QTableView):
 
     def _close_box(self) -> None:
         self._typing = []
-        if self.box.hasFocus():
+        if self.window().focusWidget() is self.box:
             self.setFocus()
         self.box.hide()
 
@@ -193,6 +194,13 @@ class TypingTable(QTableView):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        # The box lets keys such as Shift rise to here, and they must not end the typing.
+        if self._typing or event.key() in _MODIFIER_KEYS:
+            event.ignore()
+        else:
+            self.act_on(event)
+
+    def act_on(self, event: QKeyEvent) -> None:
         key, back = event.key(), bool(event.modifiers() & _SHIFT)
         if not (index := self.currentIndex()).isValid():
             self.go_to(self.cells.rows[-1:], NAME_COLUMN)
@@ -213,8 +221,7 @@ class TypingTable(QTableView):
             event.ignore()
         else:
             self.commit()
-            if key not in (_KEY.Key_Shift, _KEY.Key_Control, _KEY.Key_Alt, _KEY.Key_AltGr, _KEY.Key_CapsLock):
-                self._tabbed_from = None
+            self._tabbed_from = None
             super().keyPressEvent(event)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
