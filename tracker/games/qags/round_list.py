@@ -10,7 +10,7 @@ from tracker.model.history import History
 from tracker.model.records import Record, Who
 from tracker.scene.placement import split_number
 
-_DOING = {"melee": "fights", "shoot": "shoots", "area": "attacks", "close": "closes on"}
+DOING = {"melee": "fights", "shoot": "shoots", "area": "attacks", "close": "closes on"}
 _SUFFERING = {"shoot": "shot at by", "area": "attacked by", "close": "approached by"}
 _MOST_NAMES = 8
 
@@ -38,9 +38,9 @@ def _opponents(scene: QagsScene) -> tuple[dict[Who, Opponents], dict[Who, Oppone
             for target in pairing.targets:
                 if scene.sheet(target).status != "up":
                     continue
-                doing[each.id][_DOING[pairing.kind]].append(target)
+                doing[each.id][DOING[pairing.kind]].append(target)
                 if pairing.kind == "melee":
-                    doing[target][_DOING["melee"]].append(each.id)
+                    doing[target][DOING["melee"]].append(each.id)
                 else:
                     suffering[target][_SUFFERING[pairing.kind]].append(each.id)
     return doing, suffering
@@ -106,7 +106,7 @@ def round_rows(scene: QagsScene, history: History) -> list[RoundRow]:
         own = {
             words: left
             for words, ids in doing[each.id].items()
-            if (left := [who for who in ids if who not in (listed if words == _DOING["melee"] else seats)])
+            if (left := [who for who in ids if who not in (listed if words == DOING["melee"] else seats)])
         }
         if own:
             listed[each.id] = own

@@ -15,6 +15,7 @@ from tracker.games.qags.weapons import UNARMED
 from tracker.games.qags.words import knows, ratings_of, terms_of
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
+from tracker.text.sentences import shortened
 from ui.context.session import Session
 from ui.panels.base import DropZone
 from ui.panels.chips import ChipButton, ChipRow, add_choice, menu_under
@@ -26,8 +27,9 @@ from ui.style import theme
 from ui.widgets import Avatar, Button, Label, column, plain_tip, row
 
 _MARGIN = (8, 4, 6, 6)
-_HEIGHT = 176
+HEIGHT = 176
 _LINE = 22
+_OFFER_LETTERS = 8
 
 
 def minus(number: int) -> str:
@@ -45,7 +47,7 @@ class ExchangeCard(DropZone):
     def __init__(self, session: Session, role: str) -> None:
         super().__init__(session)
         self.setAccessibleName(role)
-        self.setMinimumHeight(_HEIGHT)
+        self.setMinimumHeight(HEIGHT)
         self.people: Sequence[Who] = ()
         self.describe_drop: Callable[[Sequence[Who]], str] = lambda ids: ""
         self.name = Label(role="strong")
@@ -163,7 +165,7 @@ class SideCard(ExchangeCard):
         self.name.set_tone("plain" if title or who is not None else "muted")
         self.set_outline(None if title or who is not None else "muted", dashed=True)
         self.health.show_health(scene, who)
-        self.setMinimumHeight(_HEIGHT + self.spare * _LINE)
+        self.setMinimumHeight(HEIGHT + self.spare * _LINE)
         self.note.set_lines(1 + self.spare)
         self.note.show_notes(who)
         self.chips.set_lines(1 if self.note.words or hint else 2 + self.spare)
@@ -203,9 +205,13 @@ class SideCard(ExchangeCard):
         self._adoption = Set(tuple(self.people), {stance: str(word)}) if word and stance else None
         self.offer.setVisible(word is not None)
         if sheet and word:
-            terms = terms_of(sheet, word)
-            total, name = sum(term.amount for term in terms), next(term.name for term in terms if term.name != BODY)
-            meaning = f"Use {word.replace('+', ' + ')}, which makes {total}, as the usual {stance} Word"
-            self.offer.set_chip(
-                Chip("", f"Use {name if len(name) < 11 else name[:9] + '…'} {total}", "accent", meaning)
-            )
+            first, *skills = terms = terms_of(sheet, word)
+            names = word.replace("+", " + ")
+            meaning = f"Use {names}, which makes {sum(term.amount for term in terms)}, as the usual {stance} Word"
+            if first.name == BODY:
+                text = f"{shortened(skills[0].name, _OFFER_LETTERS)} {skills[0].amount:+}"
+            else:
+                text = f"{shortened(first.name, _OFFER_LETTERS - 2 * len(skills))} {first.amount}" + "".join(
+                    f"{each.amount:+}" for each in skills
+                )
+            self.offer.set_chip(Chip("", f"Use {text}", "accent", meaning))

@@ -12,14 +12,14 @@ from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.panels.chips import ChipButton
-from ui.panels.qags.cards import ExchangeCard, minus
+from ui.panels.qags.cards import HEIGHT, ExchangeCard, minus
 from ui.panels.qags.entries import DieBox, tab_through
 from ui.style import theme
 from ui.widgets import RIGHT, Label, column, plain_tip, row, scrolled
 
 _ROW = 19
-# A hazard has a row of options above its cards, and so less room.
-_TARGETS_IN_SIGHT, _VICTIMS_IN_SIGHT = 8, 6
+_ROWS_IN_SIGHT = 8
+_HEADING = 32
 
 
 class CrowdRow(QWidget):
@@ -90,8 +90,7 @@ class CrowdCard(ExchangeCard):
         for widget in (self.word, self.mod):
             widget.setVisible(bool(sides))
         self.hint.setVisible(not sides)
-        in_sight = _TARGETS_IN_SIGHT if focusable else _VICTIMS_IN_SIGHT
-        self.area.setMinimumHeight(min(len(sides), in_sight) * (_ROW + 1))
+        self.setMinimumHeight(max(HEIGHT, _HEADING + min(len(sides), _ROWS_IN_SIGHT) * (_ROW + 1)))
         while len(self.rows) < len(sides):
             self._grow()
         for place, line in enumerate(self.rows):

@@ -26,7 +26,7 @@ from ui.panels.qags import choosing
 from ui.panels.qags.attacking import plan_attack
 from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.buttons import RollButtons
-from ui.panels.qags.draft import Draft, Kind
+from ui.panels.qags.draft import OPTIONS, Draft, Kind
 from ui.panels.qags.entries import DieBox, PanelBox, Picker
 from ui.panels.qags.hotkeys import card_keys, type_digit
 from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, ModeBar
@@ -314,7 +314,8 @@ class QagsPanel(Panel):
         self.buttons.show_state(refusal, len(self._queue.around(self._queue.outnumbered(draft))), len(others))
         self.round.show_round(draft.cast, waiting)
         self.tolls.show_tolls(self.session.scene, len(waiting))
-        # The order of action and an open question need the room.
+        # A row of options, the order of action and an open question need the room.
+        self.tolls.idle.setVisible(draft.kind not in OPTIONS)
         self.tolls.setVisible(not (self.pages.at_order or pending))
         self._name_main()
         self.proposal_changed.emit()

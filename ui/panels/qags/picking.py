@@ -55,12 +55,16 @@ class Picking:
             self._session.select((who,))
             self._ready()
 
-    def _load(self, draft: Draft, clicked: Who | None = None) -> None:
-        """Show a draft, and keep the typed dice. A player often calls out a die before the GM clicks them."""
+    def _dice_to_keep(self, draft: Draft, clicked: Who | None) -> dict[Who, str]:
+        """A player often calls out a die before the GM clicks them, so one typed for another player goes to them."""
         typed, seats = self._board.typed_dice(), players(self._session.scene)
         called = [text for who, text in typed.items() if who in seats and who not in draft.cast]
         if called and clicked is not None and clicked in seats:
             typed.setdefault(clicked, called[0])
+        return typed
+
+    def _load(self, draft: Draft, clicked: Who | None = None) -> None:
+        typed = self._dice_to_keep(draft, clicked)
         if draft is not self._board.draft:
             self._board.load(draft)
         self._board.edited.emit()
@@ -89,8 +93,8 @@ class Picking:
         if isinstance(attack, str):
             self._send(attack)
             return
-        typed, pairing = self._board.typed_dice(), attack.pairing(self._session.scene)
         draft, alone = Draft(attack.kind, attack.attackers[0], attack.targets), len(attack.attackers) == 1
+        typed, pairing = self._dice_to_keep(draft, draft.actor), attack.pairing(self._session.scene)
         waiting = next(filter(draft.is_bout, self._queue.bouts), None) if alone else None
         if pairing and not waiting:
             self._queue.line_up(attack.attackers, attack.targets[0])

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.games.qags.pairings import NextExchange, players
 from tracker.games.qags.plans import Acted, Unpair
-from tracker.games.qags.round_list import RoundRow, in_words, round_rows, short_names
+from tracker.games.qags.round_list import DOING, RoundRow, in_words, round_rows, short_names
 from tracker.games.qags.state import QagsScene
 from tracker.model.records import Who
 from ui.context.session import Session
@@ -25,8 +25,9 @@ _PITCH, _GAP = 22, 2
 _LINES_AT_720 = 5
 _LINES_WITHOUT_PLAYERS = 3
 _WIDEST_NAME = 110
+_NARROW = 300
 
-Attack = Callable[[Sequence[Who], Sequence[Who]], Drop | None]
+DropOnOpponent = Callable[[Sequence[Who], Sequence[Who]], Drop | None]
 
 
 class PlayerLine(DropZone):
@@ -34,12 +35,13 @@ class PlayerLine(DropZone):
 
     chosen = Signal(object)
 
-    def __init__(self, session: Session, attack: Attack, parent: QWidget) -> None:
+    def __init__(self, session: Session, attack: DropOnOpponent, parent: QWidget) -> None:
         super().__init__(session)
         self.setParent(parent)
         self._attack = attack
         self.row: RoundRow | None = None
-        self.state, self._done, self._name_width = "", False, 0
+        self._looks: object = None
+        self.state, self._turn, self._done, self._name_width = "", "", False, 0
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -48,9 +50,16 @@ class PlayerLine(DropZone):
     def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int) -> None:
         """`turn` is "now", "next" or empty."""
         scene, self.row, self._done, self._name_width = self._session.scene, row, done, name_width
+        self._turn = turn
         tally = [f"{verb} {amount}" for verb, amount in (("dealt", row.dealt), ("took", row.took)) if amount]
         self.state = " · ".join(filter(None, (", ".join(tally), turn))) or "done" * done
         words = f"{scene.name(row.who)} {in_words(scene, row.opponents) or self._idle()}"
+        colors = scene.team_colors()
+        everyone = (row.who, *(ids[0] for ids in row.opponents.values()))
+        looks = (words, self.state, done, name_width, [colors[scene[who].team] for who in everyone])
+        if looks == self._looks:
+            return
+        self._looks = looks
         self.setAccessibleName(", ".join(filter(None, (words, self.state))))
         self.setToolTip(plain_tip(self.accessibleName()))
         self.set_outline("accent" if turn == "now" else None)
@@ -110,8 +119,8 @@ class PlayerLine(DropZone):
             edge = t.text if self.hasFocus() else theme.tone(self._outline) if self._outline else None
             paint_box(painter, self.rect(), 6, t.hover if self.underMouse() else t.raised, edge, 1.5, self._dashed)
             # In two columns the tally gives way to the opponents.
-            state = self.state if self.width() > 300 else self.state.rpartition(" ")[2] * (not self._done)
-            state = "" if state.isdigit() else state
+            narrow = self.width() < _NARROW
+            state = self._turn if narrow else self.state
             paint_text(painter, line, state, t.accent_text if self._outline else t.muted, small, RIGHT)
             line.setRight(line.right() - text_width(state, small) - 4)
             if self._done:
@@ -124,10 +133,9 @@ class PlayerLine(DropZone):
             line.setLeft(name.right() + 8)
             pieces = [] if row.opponents else [(self._idle(), t.muted)]
             for words, ids in row.opponents.items():
-                pieces += [
-                    (f"· {words}" if pieces else words, t.muted),
-                    (short_names(scene, ids), theme.team_color(colors[scene[ids[0]].team])),
-                ]
+                if not (narrow and words == DOING["melee"]):
+                    pieces.append((f"· {words}" if pieces else words, t.muted))
+                pieces.append((short_names(scene, ids), theme.team_color(colors[scene[ids[0]].team])))
             for text, ink in pieces:
                 if line.width() > 16:
                     paint_text(painter, line, text, ink, plain)
@@ -139,7 +147,7 @@ class RoundView(QWidget):
 
     chosen = Signal(object)
 
-    def __init__(self, session: Session, attack: Attack) -> None:
+    def __init__(self, session: Session, attack: DropOnOpponent) -> None:
         super().__init__()
         self._session, self._attack = session, attack
         self._scene: QagsScene | None = None

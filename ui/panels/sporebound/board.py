@@ -85,7 +85,14 @@ class RoundBoard(QWidget):
         lines = [f"{scene.name(who)}: {card}", health, note_on(scene, who, False)[0]]
         return "\n".join(filter(None, lines + [chip.meaning for chip in marks(scene, who)]))
 
-    def neighbor(self, who: Who, down: bool) -> Who:
+    def tile_after(self, who: Who | None, way: int, sideways: bool) -> Who:
+        """Where an arrow key leads. `way` is 1 for right or down, and -1 for left or up."""
+        order = list(self.tiles)
+        if who is None or who not in self.tiles:
+            return order[0 if way > 0 else -1]
+        return order[(order.index(who) + way) % len(order)] if sideways else self._neighbor(who, down=way > 0)
+
+    def _neighbor(self, who: Who, down: bool) -> Who:
         """The nearest tile in the row below or above."""
         here, band, way = self.tiles[who], self._box_of(who), 1 if down else -1
         column = ((other, box) for other, box in self.tiles.items() if band.left() <= box.x() <= band.right())

@@ -5,7 +5,7 @@ from copy import copy
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
@@ -24,6 +24,7 @@ from ui.context.session import Session
 from ui.forms.command_form import CommandForm
 from ui.forms.field_editors import Editor
 from ui.panels.base import Drop, Panel
+from ui.panels.chips import add_choice, menu_under
 from ui.panels.sporebound import prompts
 from ui.panels.sporebound.attacking import drop_attack
 from ui.panels.sporebound.board import RoundBoard
@@ -201,11 +202,8 @@ class SporeboundPanel(Panel):
         if attack := prompts.likely_attack(scene, who):
             first = Option(f"Attack {scene.name(attack.target)}", partial(self._go, Ready(attack)), "Enter")
         self.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
-        pending = session.why_not(Reveal()) if session.fight.pending else None
         options = [
-            Option(
-                verb.label, partial(self._begin, verb.key, verb.begin), verb.key, pending or verb.why_not(scene, who)
-            )
+            Option(verb.label, partial(self._begin, verb.key, verb.begin), verb.key, verb.why_not(scene, who))
             for verb in prompts.VERBS
         ]
         self.buttons.offer(options)
@@ -358,14 +356,14 @@ class SporeboundPanel(Panel):
             self._open_plain("New Zone")
 
     def _more(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu_under(self.heading, self._fill_more)
+
+    def _fill_more(self, menu: QMenu) -> None:
         if self.scene.table.revealed:
-            menu.addAction("Correct the card…\tC").triggered.connect(self._correct)
-        menu.addAction("Put in a Zone…\tZ").triggered.connect(self._place)
+            add_choice(menu, "Correct the card…\tC", self._correct)
+        add_choice(menu, "Put in a Zone…\tZ", self._place)
         for title in RARE_VERBS:
-            menu.addAction(f"{title}…").triggered.connect(partial(self._open_plain, title))
-        menu.popup(self.heading.mapToGlobal(self.heading.rect().bottomLeft()))
+            add_choice(menu, f"{title}…", partial(self._open_plain, title))
 
     def _open_plain(self, title: str, _checked: bool = False) -> None:
         self._open(title, plain_form(self.session, RARE_VERBS[title], self._subjects()))
@@ -413,18 +411,8 @@ class SporeboundPanel(Panel):
         return True
 
     def _step(self, way: int, sideways: bool) -> None:
-        prompt, who, order = self.prompt, self.turn.who, list(self.board.tiles)
-        if prompt:
-            values = [option.value for option in prompt.options]
-            if values and not prompt.touched:
-                at = values.index(prompt.chosen[0]) if prompt.chosen and prompt.chosen[0] in values else -1
-                prompt.chosen = [values[(at + way) % len(values)]]
-                self._show()
-        elif not order or self.scene.table.arbitration:
-            return
-        elif who is None or who not in order:
-            self._point_at(order[0 if way > 0 else -1])
-        elif sideways:
-            self._point_at(order[(order.index(who) + way) % len(order)])
-        else:
-            self._point_at(self.board.neighbor(who, down=way > 0))
+        if self.prompt:
+            self.prompt.move_mark(way)
+            self._show()
+        elif self.board.tiles and not self.scene.table.arbitration:
+            self._point_at(self.board.tile_after(self.turn.who, way, sideways))

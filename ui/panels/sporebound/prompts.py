@@ -56,6 +56,13 @@ class Prompt:
         """Whether anyone in the roster or on the board can be clicked as well."""
         return self.kind in ("name", "names")
 
+    def move_mark(self, way: int) -> None:
+        """To the next option or the one before, unless several have been ticked by hand."""
+        values = [option.value for option in self.options]
+        if values and not self.touched:
+            at = values.index(self.chosen[0]) if self.chosen and self.chosen[0] in values else -1
+            self.chosen = [values[(at + way) % len(values)]]
+
     def toggle(self, values: Sequence[Any]) -> None:
         """The first choice replaces the suggestion; later ones add and take away."""
         before = self.chosen if self.touched else []

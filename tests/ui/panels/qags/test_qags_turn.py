@@ -115,7 +115,7 @@ def test_a_drop_says_what_it_will_do_and_a_foe_leaves_their_last_opponent(gm):
 def test_the_likely_word_is_offered_until_it_is_taken(gm):
     gm.start("qags", DUEL + "pair Bob Ann")
     card = gm.panel.board.left
-    assert card.offer.text() == "Use Ninja 16" and not gm.panel.board.right.offer.isVisible()
+    assert card.offer.text() == "Use Ninja 14+2" and not gm.panel.board.right.offer.isVisible()
     gm.click(card.offer)
     gm.check("Ann melee=Ninja+Swords")
     assert card.number.text() == "16" and not card.offer.isVisible()
