@@ -6,7 +6,6 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from msgspec import ValidationError
 from msgspec.structs import replace
 
 from tracker.campaign import CAMPAIGN_FILE, PARTY_FILE
@@ -80,7 +79,10 @@ class Campaign:
 
     @property
     def rules(self) -> AnyRuleSet:
-        return rule_set(self.record.rules)
+        name = self.record.rules
+        with suppress(Refusal):
+            return rule_set(name.strip().casefold())
+        return rule_set(name)
 
     def fight(self, file: str) -> Fight:
         """What one of its files holds. It is read again only when the file has changed."""
@@ -95,7 +97,7 @@ class Campaign:
         return self._fights[file][1]
 
     def _of_this_game(self, file: str, fight: Fight) -> Fight:
-        if fight.rules.id != self.record.rules:
+        if fight.rules.id != self.rules.id:
             raise Refusal(f"{shown(file)} is a {fight.rules.title} encounter, and the campaign is {self.rules.title}.")
         return fight
 
@@ -189,7 +191,7 @@ class Campaign:
             return self.file.path.exists() or (self.folder / PARTY_FILE).exists()
         try:
             load(plain)
-        except (Refusal, ValidationError) as error:
+        except Refusal as error:
             return not isinstance(error, ForeignFile)
         return False
 

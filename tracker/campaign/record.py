@@ -4,10 +4,11 @@ import re
 from datetime import date, datetime, timedelta
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import Meta, ValidationError
 from msgspec.structs import replace
 
 from tracker.campaign import PARTY_FILE
+from tracker.disk.atomic import shown
 from tracker.model.fields import conform
 from tracker.model.records import Name, Record, Text, from_plain, to_plain
 from tracker.saves.migrations import ForeignFile
@@ -17,6 +18,7 @@ from tracker.text.sentences import quoted
 FORMAT_VERSION = 1
 MAX_ENCOUNTERS = 1_000
 _MARK = "fracas_campaign"
+_PLAINER = {"matching regex": "is empty or holds a control character", "RFC3339": "must be written as 2026-03-01"}
 _BARE_NAME = re.compile(r"[^/\\:]+\.fracas", re.IGNORECASE)
 
 
@@ -80,13 +82,20 @@ class CampaignRecord(Record, frozen=True, omit_defaults=True):
 
 
 def load(plain: Any) -> CampaignRecord:
-    """Raises `Refusal` or `msgspec.ValidationError`."""
+    """Raises `Refusal`."""
     version = plain.get(_MARK) if isinstance(plain, dict) else None
     if type(version) is not int or version < 1:
         raise Refusal("It is not a Fracas campaign.")
     if version > FORMAT_VERSION:
         raise ForeignFile(f"It is from a newer Fracas (campaign format {version}); update Fracas to open it.")
-    record = from_plain({key: value for key, value in plain.items() if key != _MARK}, CampaignRecord)
+    try:
+        record = from_plain({key: value for key, value in plain.items() if key != _MARK}, CampaignRecord)
+    except ValidationError as error:
+        reason, _, place = str(error).replace("`", "").rpartition(" - at $.")
+        plainly = next((words for sign, words in _PLAINER.items() if sign in reason), None)
+        raise Refusal(
+            f"Its {shown(place)} {plainly}." if plainly else f"{shown(str(error)).replace('`', '')}."
+        ) from None
     seen = {PARTY_FILE}
     for each in record.encounters:
         if not _BARE_NAME.fullmatch(each.file):

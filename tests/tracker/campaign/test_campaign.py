@@ -196,7 +196,8 @@ def test_a_damaged_campaign_is_never_written_over_and_can_be_restored_or_rebuilt
         ({"fracas_campaign": 2}, "newer Fracas", False),
         ({"encounters": [{"file": "../other.fracas"}]}, "own folder", True),
         ({"encounters": [{"file": "One.fracas"}] * 2}, "twice", True),
-        ({"evenings": [{"day": "soon", "notes": "x"}]}, "day", True),
+        ({"evenings": [{"day": "soon", "notes": "x"}]}, "day must be written as 2026-03-01", True),
+        ({"title": ""}, "title is empty", True),
     ],
 )
 def test_a_wrong_campaign_file_is_refused_with_its_cause(campaign, change, reason, damaged):
