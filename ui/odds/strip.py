@@ -74,6 +74,10 @@ class OddsStrip(QWidget):
         self._timer.timeout.connect(self.refresh)
         self.hide()
         if session.rules.odds_module:
+            if panel.fills:
+                self.setFixedHeight(_NOTES * (self.notes[0].sizeHint().height() + _GAP))
+                self._keep_room()
+                session.changed.connect(self._keep_room)
             session.changed.connect(self._schedule)
             panel.proposal_changed.connect(self._schedule)
             panel.installEventFilter(self)
@@ -88,6 +92,12 @@ class OddsStrip(QWidget):
             self._painted = True
             self._schedule()
         return False
+
+    def _keep_room(self) -> None:
+        """Odds come a moment after a step, and must not move the panel's buttons. Only a question gets their room."""
+        policy = self.sizePolicy()
+        policy.setRetainSizeWhenHidden(self._session.fight.pending is None)
+        self.setSizePolicy(policy)
 
     def _schedule(self) -> None:
         if self._painted and not self._timer.isActive():

@@ -388,3 +388,15 @@ def test_nothing_says_that_a_resolved_step_still_waits(gm, start):
     gm.type("pp")
     assert not any("waiting" in str(line) for step in gm.session.fight.history.past for line in step.log)
     assert not any("waiting" in label.text() for label in gm.window.findChildren(QLabel))
+
+
+def test_the_buttons_stay_where_they_are_when_the_odds_come_or_a_choice_opens(gm, start):
+    start(f"{FOUR}; card Ann 2")
+    assert gm.session.do("reveal")
+    gm.panel.window().layout().activate()
+    QApplication.sendPostedEvents()
+    odds, before = gm.workspace.exchange.odds, gm.panel.heading.geometry()
+    assert odds.isHidden()
+    odds.refresh()
+    gm.type("a")
+    assert odds.isVisible() and gm.panel.heading.geometry() == before

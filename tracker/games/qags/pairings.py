@@ -1,10 +1,11 @@
 """Who fights whom from round to round, the order of action, and which exchange comes next."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tracker.games.qags.state import Pairing, QagsScene, Sheet
+from tracker.games.qags.state import Pairing, PairingKind, QagsScene, Sheet
 from tracker.model.records import Record, Who
 
 
@@ -73,6 +74,19 @@ def _waiting(scene: QagsScene) -> Iterator[NextExchange]:
                 elif not scene.sheet(targets[0]).busy:
                     # A busy combatant cannot attack, but can still be attacked.
                     yield NextExchange(targets[0], replace(pairing, targets=(who,)))
+
+
+def targets_by_kind(scene: QagsScene) -> dict[Who, dict[PairingKind, dict[Who, None]]]:
+    """The pairings among those who are up, with each target once and in order. A melee is listed for both sides."""
+    doing: dict[Who, dict[PairingKind, dict[Who, None]]] = defaultdict(lambda: defaultdict(dict))
+    for each in scene:
+        for pairing in each.sheet.pairings if each.sheet.status == "up" else ():
+            for target in pairing.targets:
+                if scene.sheet(target).status == "up":
+                    doing[each.id][pairing.kind][target] = None
+                    if pairing.kind == "melee":
+                        doing[target]["melee"][each.id] = None
+    return doing
 
 
 def is_melee_with(pairing: Pairing, who: Who) -> bool:

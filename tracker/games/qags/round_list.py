@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import groupby
 
-from tracker.games.qags.pairings import players
+from tracker.games.qags.pairings import players, targets_by_kind
 from tracker.games.qags.state import QagsScene
 from tracker.model.history import History
 from tracker.model.records import Record, Who
@@ -30,19 +30,13 @@ def short_names(scene: QagsScene, ids: Iterable[Who]) -> str:
 
 
 def _opponents(scene: QagsScene) -> tuple[dict[Who, Opponents], dict[Who, Opponents]]:
-    """What each standing combatant does, and what is done to them from afar. A melee is done by both sides."""
-    doing: dict[Who, Opponents] = defaultdict(lambda: defaultdict(list))
-    suffering: dict[Who, Opponents] = defaultdict(lambda: defaultdict(list))
-    for each in scene:
-        for pairing in each.sheet.pairings if each.sheet.status == "up" else ():
-            for target in pairing.targets:
-                if scene.sheet(target).status != "up":
-                    continue
-                doing[each.id][DOING[pairing.kind]].append(target)
-                if pairing.kind == "melee":
-                    doing[target][DOING["melee"]].append(each.id)
-                else:
-                    suffering[target][_SUFFERING[pairing.kind]].append(each.id)
+    """What each standing combatant does, and what is done to them from afar."""
+    doing, suffering = {}, defaultdict[Who, Opponents](lambda: defaultdict(list))
+    for who, kinds in targets_by_kind(scene).items():
+        doing[who] = {DOING[kind]: list(ids) for kind, ids in kinds.items()}
+        for kind, ids in kinds.items():
+            for target in ids if kind in _SUFFERING else ():
+                suffering[target][_SUFFERING[kind]].append(who)
     return doing, suffering
 
 

@@ -1,9 +1,7 @@
 """What the roster and the player screen show of QAGS."""
 
-from collections import defaultdict
-
 from tracker.games.qags.attacks import GANGED_UP
-from tracker.games.qags.pairings import NextExchange, bouts, order_of_action
+from tracker.games.qags.pairings import NextExchange, bouts, order_of_action, targets_by_kind
 from tracker.games.qags.state import Pairing, QagsScene
 from tracker.model.gm_summary import Chip, Glance
 from tracker.model.player_layout import Band, Facing, Stage
@@ -40,17 +38,9 @@ def glance(scene: QagsScene, who: Who) -> Glance:
 
 def engagements(scene: QagsScene) -> dict[Who, str]:
     """Each standing combatant's pairings, such as "fights Thug 1 and Thug 2". A melee is listed for both sides."""
-    doing: dict[Who, dict[str, dict[Who, None]]] = defaultdict(lambda: defaultdict(dict))
-    for each in scene:
-        for pairing in each.sheet.pairings if each.sheet.status == "up" else ():
-            for target in pairing.targets:
-                if scene.sheet(target).status == "up":
-                    doing[each.id][pairing.kind][target] = None
-                    if pairing.kind == "melee":
-                        doing[target]["melee"][each.id] = None
     return {
         who: ", ".join(f"{_DOING[kind]} {listing(map(scene.name, ids), most=3)}" for kind, ids in kinds.items())
-        for who, kinds in doing.items()
+        for who, kinds in targets_by_kind(scene).items()
     }
 
 
