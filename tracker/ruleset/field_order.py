@@ -22,4 +22,6 @@ def main_fields(rules: AnyRuleSet) -> list[Field]:
 def play_fields(rules: AnyRuleSet) -> list[Field]:
     """What the GM reads and changes during a fight."""
     shown = [name for each in rules.columns for name in (each.field, f"max_{each.field}")]
-    return _settable(rules, [*shown, *rules.play_fields, "notes", "hidden"])
+    fields = _settable(rules, [*shown, "notes", *rules.play_fields, "hidden"])
+    # Numbers take little room, and so never push the notes out of sight.
+    return sorted(fields, key=lambda field: field.kind != "number")

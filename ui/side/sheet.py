@@ -44,7 +44,7 @@ class SheetView(QWidget):
         self._session, self._panel = session, panel
         self._editing: tuple[Who, ...] = ()
         self._refused: dict[tuple[tuple[Who, ...], str], _Refused] = {}
-        self.avatar, self.heading = Avatar(), Label(role="title")
+        self.avatar, self.heading = Avatar(), Label(role="title", wrap=True)
         self.picture = Button("Picture…", role="quiet")
         self.picture.clicked.connect(self._ask_for_picture)
         self.conditions, self._secret_texts = Conditions(session), SheetTexts(session)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QEvent, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
+    QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
     QKeyEvent,
@@ -25,6 +26,7 @@ from ui.files.current_file import Files
 from ui.files.menu import offer_file_actions
 from ui.style import theme
 from ui.widgets import column, scrolled
+from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.file_drops import accept_as_copy, local_file
 from ui.window.command_bar import CommandBar
 from ui.window.keyboard import Keyboard
@@ -215,12 +217,17 @@ class MainWindow(QMainWindow):
         self.dragMoveEvent(event)
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        if local_file(event.mimeData()):
+        if path := local_file(event.mimeData()):
             accept_as_copy(event)
+            announce_drop(self, event, f"Open or import {path.name}")
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        withdraw_drop(self)
 
     def dropEvent(self, event: QDropEvent) -> None:
         if path := local_file(event.mimeData()):
             accept_as_copy(event)
+            withdraw_drop(self)
             # Deferred, since staying inside the drop would block the file manager while a preview is open.
             QTimer.singleShot(0, self, partial(self.transfer.import_file, path))
 

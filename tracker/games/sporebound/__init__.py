@@ -49,7 +49,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     columns = (Column("hp", "HP", "health"), Column("defense", "Def", "chip", "shield", "guard"))
     shown_texts = ("zone", "zones")
     main_fields = ("hp", "hand", "anchors", "germs", "zone", "mortal")
-    play_fields = ("anchors", "exhausted_anchors", "crisis_anchors", "hand")
+    play_fields = ("anchors", "exhausted_anchors", "crisis_anchors", "hand", "germs")
     example_line = "add Ann hp=12 hand=AH,5S,KD"
     uses_dice = False
     odds_module = "tracker.games.sporebound.odds"

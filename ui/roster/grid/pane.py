@@ -74,6 +74,7 @@ class GridPane(Surface):
         """Put the cursor on whoever is selected, or else in a blank row."""
         blanks = [each for each in self.cells.rows if isinstance(each, BlankRow)]
         chosen = list(self._session.selection[:1]) or (blanks[-1:] if len(self._session.scene) else blanks[:1])
+        self.table.widen_to_names()
         self.table.go_to(list(chosen), NAME_COLUMN)
         self.table.setFocus()
         self._follow_cells()

@@ -16,12 +16,14 @@ from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import NAME_COLUMN, BlankRow, Cell, Row, is_tick, maximum_of
 from ui.roster.grid.sticky_names import StickyNames
 from ui.roster.model import Index
+from ui.style import theme
+from ui.widgets import text_width
 from ui.widgets.button import is_enter
 
 _KEY, _SELECT = Qt.Key, QItemSelectionModel.SelectionFlag
 _CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
 _MODIFIER_KEYS = (_KEY.Key_Shift, _KEY.Key_Control, _KEY.Key_Alt, _KEY.Key_AltGr, _KEY.Key_Meta, _KEY.Key_CapsLock)
-_NARROWEST_BOX = 150
+_NARROWEST_BOX, _WIDEST_NAME = 150, 220
 # A line edit cannot hold a line break.
 _LINE_BREAK = "¶"
 
@@ -44,6 +46,7 @@ class TypingTable(QTableView):
         self.box.passed.connect(self.act_on)
         self.box.dropped.connect(self._close_box)
         self.box.left.connect(self.commit)
+        self.box.textEdited.connect(self._place_box)
         self.cells.updated.connect(self._place_box)
 
     def _set_up(self) -> None:
@@ -60,6 +63,13 @@ class TypingTable(QTableView):
         self.verticalHeader().setFixedWidth(22)
         for place, field in enumerate(self.cells.columns):
             self.setColumnWidth(place, width_of(field, maximum_of(self.session.scene, field) is not None))
+
+    def widen_to_names(self) -> None:
+        """Call it as the grid opens. Columns must not move while the GM works in them."""
+        scene = self.session.scene
+        for place, names in enumerate(([team.label for team in scene.frame.teams], [each.name for each in scene])):
+            needed = text_width(max(names, key=len, default=""), theme.font(14, place == NAME_COLUMN)) + 14
+            self.setColumnWidth(place, max(self.columnWidth(place), min(needed, _WIDEST_NAME)))
 
     # The selection
 
@@ -127,7 +137,8 @@ class TypingTable(QTableView):
             return
         box = self.visualRect(index)
         if self.cells.columns[index.column()].kind not in ("number", "flag"):
-            box.setWidth(min(max(box.width(), _NARROWEST_BOX), self.viewport().width() - box.left()))
+            needed = self.box.fontMetrics().horizontalAdvance(self.box.text()) + 30
+            box.setWidth(min(max(box.width(), _NARROWEST_BOX, needed), self.viewport().width() - box.left()))
         self.box.setGeometry(box)
 
     def _close_box(self) -> None:
