@@ -36,7 +36,8 @@ Source = TrackerFile | list[Grid]
 
 _JSON_READERS = (improved_initiative, foundry, obsidian_data, fifth_database)
 _TEXT_READERS = (obsidian_blocks, stat_block_text)
-_JSON = re.compile(r'\s*(?:\[\s*){0,200}+(?:\{\s*["}]|(?<=\[)["\]\[])')
+_GAP = r"(?:\s++|(?://|#)[^\n]*+){0,50}+"
+_JSON = re.compile(rf'{_GAP}(?:\[{_GAP}){{0,200}}+(?:\{{{_GAP}["}}]|(?<=\[)["\]\[])')
 _FENCED_JSON = re.compile(r"\s*```(?:json)?\n(\s*[\[{].*)```\s*", re.DOTALL)
 _OUR_MARK = re.compile(r'\s*\{.*?"(fracas|fracas_library)"\s*:\s*[0-9]', re.DOTALL)
 _MARKDOWN_RULE = re.compile(r"-:? ?\| ?:?-")

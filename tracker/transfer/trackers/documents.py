@@ -12,8 +12,17 @@ MAX_DEPTH = 100
 _MAX_JSON_VALUES = 3_000_000
 _MAX_YAML_EVENTS = 200_000
 _TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
+_HAND_EDITS = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|(?://|#)[^\n]*|,(?=\s*+[\]}])', re.DOTALL)
 _FIRST_NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})(?:\.0+)?(?![0-9d/]|\.[0-9])", re.I)
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff\u00ad\u200b\ufeff]")
+
+
+def _loads(text: str) -> Any:
+    """Hand edits leave lines of comment, and a comma before a closing bracket."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError:
+        return json.loads(_HAND_EDITS.sub(r"\1", text), strict=False)
 
 
 def load_json(text: str) -> Any:
@@ -21,7 +30,7 @@ def load_json(text: str) -> Any:
     if text.count("[") + text.count("{") > _MAX_JSON_VALUES:
         raise Refusal(f"It holds more than the limit of {_MAX_JSON_VALUES:,} lists and objects.")
     try:
-        document = json.loads(text, strict=False)
+        document = _loads(text)
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         fault = "the JSON is cut short" if cut else f"the JSON is damaged at column {error.colno}"
@@ -115,6 +124,10 @@ class Loose:
     @property
     def line(self) -> str:
         return " ".join(self.text.split())
+
+    @property
+    def keyword(self) -> str:
+        return self.line.casefold()
 
     @property
     def number(self) -> int | None:

@@ -58,7 +58,8 @@ def _feature(action: Loose) -> Feature:
 
 def _labelled(value: Loose) -> str:
     """From {"walk": "30 ft.", "fly": "60 ft."}, or from the same as text."""
-    pairs = (f"{key.replace('_', ' ')} {each.line}".removeprefix("walk ").strip() for key, each in value.pairs())
+    ordered = sorted(value.pairs(), key=lambda pair: pair[0] != "walk")
+    pairs = (f"{key.replace('_', ' ')} {each.line}".removeprefix("walk ").strip() for key, each in ordered)
     return value.line or ", ".join(pairs)
 
 

@@ -59,7 +59,7 @@ def _fill_in_fifth_edition(read: StatBlock, actor: Loose) -> None:
     system = actor[_SYSTEM]
     details, traits, attributes = system["details"], system["traits"], system["attributes"]
     scores = {short: system["abilities"][short].number for short in ABILITIES}
-    classes = (each[_SYSTEM]["levels"].number or 0 for each in actor["items"] if each["type"].line == "class")
+    classes = (each[_SYSTEM]["levels"].number or 0 for each in actor["items"] if each["type"].keyword == "class")
     level = sum(classes) or details["level"].number
     # The proficiency bonus is 2, and 1 more from each fifth, ninth… level or point of challenge.
     proficiency = 2 + (max(1, details["cr"].number or level or 1) - 1) // 4
@@ -68,6 +68,7 @@ def _fill_in_fifth_edition(read: StatBlock, actor: Loose) -> None:
     trained = (short for short in ABILITIES if system["abilities"][short]["proficient"].number)
     extra, units = attributes["init"]["bonus"].number, attributes["movement"]["units"].line or "ft"
     speeds = [(way, n) for way, each in attributes["movement"].pairs() if (n := each.number)]
+    speeds.sort(key=lambda speed: speed[0] != "walk")
     read.stats |= {ABILITIES[short]: score for short, score in scores.items()} | {
         "ac": _armor_class(actor, numbers),
         "init_bonus": modifiers["dex"] + extra if extra else None,
@@ -86,7 +87,7 @@ def _fill_in_fifth_edition(read: StatBlock, actor: Loose) -> None:
         "vulnerable": _defenses(traits["dv"]),
     }
     read.features = features_of(actor["items"], numbers, system.at("resources.legres.max").number)
-    spells = ", ".join(each["name"].line for each in actor["items"] if each["type"].line == "spell")
+    spells = ", ".join(each["name"].line for each in actor["items"] if each["type"].keyword == "spell")
     read.lines = {"Languages": traits["languages"]["value"].joined, "Spells": spells}
     read.about = text_of_html(details["biography"]["value"].text)
     read.losses += ["Spells are only named in the notes"] * bool(spells)
@@ -102,7 +103,7 @@ def _creature(actor: Loose) -> Creature:
         _fill_in_fifth_edition(read, actor)
     else:
         read.losses.append(f"Only the name, side and health are read from an actor of {game or 'another game'}")
-    leaning, character = actor[_TOKEN]["disposition"].number, actor["type"].line == "character"
+    leaning, character = actor[_TOKEN]["disposition"].number, actor["type"].keyword == "character"
     side: Allegiance = "player" if character and leaning != -1 else "ally" if leaning == 1 else "foe"
     effects = [each for each in actor["effects"] if not each["disabled"].flag]
     statuses = (each["name", "label"].line for each in effects if each["statuses"] or each.at("flags.core.statusId"))

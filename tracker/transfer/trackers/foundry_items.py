@@ -100,7 +100,7 @@ def _save(source: Loose, numbers: ActorNumbers, parts: Loose, half: bool) -> lis
 
 
 def _clauses(item: Loose, text: str, numbers: ActorNumbers, weapon: bool) -> tuple[str, ...]:
-    activities = {each["type"].line: each for _, each in reversed(item["activities"].pairs())}
+    activities = {each["type"].keyword: each for _, each in reversed(item["activities"].pairs())}
     old_attack = item["actionType"].line.endswith("ak")
     bare_weapon = weapon and not activities and not item["actionType"] and bool(item["damage"])
     attacks = "attack" in activities or old_attack or bare_weapon
@@ -118,8 +118,8 @@ def _clauses(item: Loose, text: str, numbers: ActorNumbers, weapon: bool) -> tup
 
 def features_of(items: Loose, numbers: ActorNumbers, legendary_resistance: int | None) -> dict[str, list[Feature]]:
     features: dict[str, list[Feature]] = {section: [] for section in stat_block.SECTIONS}
-    for each in (each for each in items if each["type"].line in ("weapon", "feat")):
-        item, name, weapon = each["system", "data"], each["name"].line, each["type"].line == "weapon"
+    for each in (each for each in items if each["type"].keyword in ("weapon", "feat")):
+        item, name, weapon = each["system", "data"], each["name"].line, each["type"].keyword == "weapon"
         activities = (activity["activation"] for _, activity in item["activities"].pairs())
         activation = item["activation"] or next(filter(None, activities), Loose())
         text = text_of_html(item["description"]["value"].text)

@@ -360,3 +360,13 @@ def test_any_mangled_file_is_imported_or_refused_in_one_line(name, rounds=60):
         assert len(engine.fight.encounter.combatants) == plan.size
         taken += 1
     assert taken > rounds / 8
+
+
+@pytest.mark.parametrize("name", ["5e-database.json", "foundry.json"])
+def test_json_that_was_edited_by_hand_or_sorted(name):
+    text = json.dumps(json.loads(sample(name)), indent=1, sort_keys=True)
+    assert the_toad(f"// From Friday\n{text[0]}\n // the toad{text[1:-1]},\n{text[-1]}") == TOAD
+
+
+def test_a_list_of_wiki_links_is_no_json():
+    assert cast(imported("[[Pim]]\n[[Tarn]]")[0], "name") == [("Pim",), ("Tarn",)]
