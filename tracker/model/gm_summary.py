@@ -43,3 +43,15 @@ class Glance(Record, frozen=True):
     @property
     def standing(self) -> bool:
         return self.status == "up"
+
+
+class Reserve(Record, frozen=True, order=True):
+    """Something that is spent in a fight, such as an Anchor. Reports and forecasts count it as the fight's cost."""
+
+    one: str
+    many: str
+    lasting: bool = False
+    """Losing one weighs as much as a fall does, since no rest brings it back."""
+
+    def counted(self, count: int) -> str:
+        return f"{count:,} {self.one if count == 1 else self.many}"

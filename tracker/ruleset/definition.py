@@ -12,6 +12,8 @@ from tracker.commands.roster import ROSTER_COMMANDS, Heal
 from tracker.commands.secrets import SECRET_COMMANDS
 from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
+from tracker.model.gm_summary import Reserve
+from tracker.model.log import Fact
 from tracker.model.player_layout import Band, Stage
 from tracker.model.questions import Question
 from tracker.model.records import MAX_NUMBER, Record, Who, to_plain
@@ -80,6 +82,14 @@ class RuleSet(BaseRules[S, T, H]):
             command = heal((who,), min(health[1] - health[0], MAX_NUMBER))
             if not any(True for _ in command.why_not(scene)):
                 command.run(scene)
+
+    def reserves_of(self, sheet: S) -> Mapping[Reserve, int]:
+        """How much is left of each thing that a fight can use up. Players are told what their own teams spent."""
+        return {}
+
+    def damage_is_public(self, before: Scene[S, T, H], after: Scene[S, T, H], damage: Fact) -> bool:
+        """Whether the table could work out this damage of a step, although the victim's health is not shown."""
+        return False
 
     def likely_fields(self, sheet: S) -> dict[str, Any]:
         """Values that the GM probably wants and has not set. The sheet and the grid offer them."""

@@ -8,7 +8,7 @@ from tracker.games.d20.conditions import why_not_given
 from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
 from tracker.games.d20.state import D20Scene, Effect, HouseRules, Sheet, Table
-from tracker.model.gm_summary import Column, Glance
+from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
@@ -82,6 +82,9 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     def give_rest(self, scene: D20Scene, who: Who) -> None:
         if scene.sheet(who).status != "dead":
             care.rest(scene, who)
+
+    def reserves_of(self, sheet: Sheet) -> dict[Reserve, int]:
+        return {Reserve(f"use of {each.name}", f"uses of {each.name}"): each.left for each in sheet.counters}
 
     def glance(self, scene: D20Scene, who: Who) -> Glance:
         return views.glance(scene, who)

@@ -8,11 +8,13 @@ from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sh
 from tracker.games.qags.likely_words import likely_word
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
-from tracker.model.gm_summary import Column, Glance
+from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RerollOffer, RuleSet
+
+_YUM_YUM = Reserve("Yum Yum", "Yum Yums")
 
 
 class Qags(RuleSet[Sheet, Table, HouseRules]):
@@ -104,6 +106,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
 
     def reroll_offer(self, scene: QagsScene, who: Who) -> RerollOffer:
         return RerollOffer("Yum Yum", care.YumYums((who,), -1))
+
+    def reserves_of(self, sheet: Sheet) -> dict[Reserve, int]:
+        return {_YUM_YUM: sheet.yum_yums}
 
     def likely_fields(self, sheet: Sheet) -> dict[str, Any]:
         return {"melee": rating} if (rating := likely_word(sheet, "melee")) else {}

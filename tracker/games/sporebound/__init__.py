@@ -12,13 +12,15 @@ from tracker.games.sporebound.rounds import ROUND_COMMANDS
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
 from tracker.games.sporebound.step import resolve_complete
 from tracker.games.sporebound.surroundings import SURROUNDINGS
-from tracker.model.gm_summary import Column, Glance
+from tracker.model.gm_summary import Column, Glance, Reserve
+from tracker.model.log import Fact
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 from tracker.text.refusal import Refusal
 
+_ANCHOR = Reserve("Anchor", "Anchors", lasting=True)
 _LINKS = ("carrying", "carried_by", "head", "last_target")
 
 
@@ -99,6 +101,12 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
             if team:
                 # Players read it in the banner, which leaves the hidden out of account.
                 scene.say(f"{team} wins", detail="no other team has anyone up")
+
+    def reserves_of(self, sheet: Sheet) -> dict[Reserve, int]:
+        return {_ANCHOR: sheet.anchors}
+
+    def damage_is_public(self, before: SporeScene, after: SporeScene, damage: Fact) -> bool:
+        return views.damage_is_public(before, after, damage)
 
     def glance(self, scene: SporeScene, who: Who) -> Glance:
         return views.glance(scene, who)

@@ -47,7 +47,7 @@ def emergency_refresh(scene: SporeScene, who: Who) -> None:
     paid, hp = min(sheet.anchors, 1), max(sheet.hp, sheet.max_hp)
     scene.update(who, hp=hp, spent=(), anchors=sheet.anchors - paid)
     detail = f"all cards back; HP {sheet.hp} → {hp}; Anchors {sheet.anchors} → {sheet.anchors - paid}"
-    facts = [Fact("heal", who, hp - sheet.hp, who, "Emergency Refresh")] if hp > sheet.hp else []
+    facts = [Fact("heal", who, hp - sheet.hp, who, "Emergency Refresh")]
     scene.say(who, " makes an Emergency Refresh", detail=detail, public=True, facts=facts)
 
 

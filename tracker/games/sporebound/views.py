@@ -3,9 +3,10 @@
 from typing import Literal
 
 from tracker.games.sporebound.actions import suit_key
-from tracker.games.sporebound.hands import step_label
+from tracker.games.sporebound.hands import step_label, value_of
 from tracker.games.sporebound.state import Sheet, SporeScene, in_sight, steps, winner
 from tracker.model.gm_summary import Chip, Glance
+from tracker.model.log import Fact
 from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
@@ -75,6 +76,17 @@ def _resources(sheet: Sheet) -> list[str]:
     anchored = sheet.anchors or sheet.exhausted_anchors or sheet.crisis_anchors
     anchors = [counted(sheet.anchors, "Anchor")] if anchored else []
     return anchors + ([] if sheet.left is None else [counted(len(sheet.left), "card")])
+
+
+def damage_is_public(before: SporeScene, after: SporeScene, damage: Fact) -> bool:
+    """A face-up card against someone without Defense does what it says. Players also know their own Germs."""
+    if damage.by is None or damage.by not in before or damage.who not in before or before.sheet(damage.who).defense:
+        return False
+    sheet = before.sheet(damage.by)
+    values = {value_of(after.sheet(damage.by).card or sheet.card)}
+    if before.team_of(damage.by).players:
+        values |= {germ.value for germ in sheet.germs if germ.royal}
+    return damage.amount in values
 
 
 def stage(scene: SporeScene) -> Stage:
