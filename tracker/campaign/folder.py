@@ -86,15 +86,20 @@ class Campaign:
 
     def fight(self, file: str) -> Fight:
         """What one of its files holds. It is read again only when the file has changed."""
-        path = self.folder / file
-        try:
-            found = path.stat()
-        except (OSError, ValueError):
-            raise Refusal(f"{shown(file)} is missing from the campaign's folder.") from None
-        signature = (found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
+        path, signature = self.folder / file, self.signature(file)
+        if signature is None:
+            raise Refusal(f"{shown(file)} is missing from the campaign's folder.")
         if file not in self._fights or self._fights[file][0] != signature:
             self._fights[file] = signature, self._of_this_game(file, EncounterFile(path, _ignore).open())
         return self._fights[file][1]
+
+    def signature(self, file: str) -> tuple[int, ...] | None:
+        """It changes whenever the file does. None if there is no such file."""
+        try:
+            found = (self.folder / file).stat()
+        except (OSError, ValueError):
+            return None
+        return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
     def _of_this_game(self, file: str, fight: Fight) -> Fight:
         if fight.rules.id != self.rules.id:

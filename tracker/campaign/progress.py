@@ -13,7 +13,7 @@ from tracker.model.records import Record
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.placement import split_number
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted, listing
+from tracker.text.sentences import counted, listing, shortened
 
 _LONGEST_LINE = 160
 Status = Literal["prepared", "running", "played", "unreadable"]
@@ -85,14 +85,13 @@ def in_a_line(chapter: Chapter) -> str:
         return chapter.fault
     scene = chapter.fight.scene()
     if chapter.status == "played":
-        words = " ".join(ending_text(before_the_rest(chapter.fight).scene()).split())
-        return words if len(words) <= _LONGEST_LINE else f"{words[:_LONGEST_LINE]}…"
+        return shortened(ending_text(before_the_rest(chapter.fight).scene()), _LONGEST_LINE)
     foes = [each for each in scene if not scene.team_of(each.id).players]
     if chapter.status == "running":
         number = scene.rules.round(scene.table)
         standing = sum(scene.rules.glance(scene, each.id).standing for each in foes)
         return f"{f'Round {number} · ' if number else ''}{standing} of {counted(len(foes), 'foe')} standing"
-    kinds = Counter(split_number(each.name)[0][:40] for each in foes)
+    kinds = Counter(shortened(split_number(each.name)[0]) for each in foes)
     return listing((f"{name} ×{n}" if n > 1 else name for name, n in kinds.items()), most=5) or "Nobody is in it yet"
 
 

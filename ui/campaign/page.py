@@ -1,5 +1,6 @@
 """A campaign's page: the party, the encounters in order, and the GM's notes."""
 
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from PySide6.QtCore import QFileSystemWatcher, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from tracker.campaign import progress
+from tracker.campaign import PARTY_FILE, progress
 from tracker.campaign.folder import Campaign
 from tracker.model.fields import conform, fields_of
 from tracker.text.refusal import Refusal
@@ -28,6 +29,7 @@ class CampaignPage(QWidget):
         self._controller, self.campaign = controller, campaign
         self._next: str | None = None
         self._closed = False
+        self._seen: object = None
         self.title, self.state = NameBox("The campaign's name", "big"), Label(role="muted")
         self.title.rename = self._rename
         self.party = PartyList(controller, campaign)
@@ -50,10 +52,24 @@ class CampaignPage(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self._settle = QTimer(self, singleShot=True, interval=_SETTLE_MS)
-        self._settle.timeout.connect(self.refresh)
+        self._settle.timeout.connect(self._folder_changed)
         self._watcher = QFileSystemWatcher([str(campaign.folder)], self)
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         controller.changed.connect(self.refresh)
+        self.refresh()
+
+    def _state_on_disk(self) -> object:
+        """All but the notes. Raises `Refusal`."""
+        record = self.campaign.record
+        files = (PARTY_FILE, *(each.file for each in record.encounters))
+        return replace(record, evenings=()), [self.campaign.signature(file) for file in files]
+
+    def _folder_changed(self) -> None:
+        """Saving the notes changes it too, and must not hold up the typing."""
+        with suppress(Refusal):
+            if self._state_on_disk() == self._seen:
+                self.notes.refresh(self.campaign.record)
+                return
         self.refresh()
 
     def refresh(self) -> None:
@@ -62,6 +78,7 @@ class CampaignPage(QWidget):
         campaign = self.campaign
         self._controller.catch_up(campaign)
         with self._controller.refusals_told():
+            self._seen = self._state_on_disk()
             record, chapters = campaign.record, progress.chapters(campaign)
             self.title.set_name(record.title)
             self.setAccessibleName(record.title)

@@ -26,8 +26,10 @@ class HeroRow(Surface):
     def __init__(self, *extras: QWidget) -> None:
         super().__init__("raised")
         self.avatar, self.bar = Avatar(size=38), Bar(64)
-        self.name, self.health, self.facts = Label(role="strong"), Label(), Label(role="muted")
-        words = column(row(self.name, None, self.bar, self.health), row(self.facts, None, *extras), gap=0)
+        self.name, self.health, self.facts = Label(role="strong"), Label(), Label(role="muted", wrap=True)
+        under = row(self.facts, *extras)
+        under.setStretch(0, 1)
+        words = column(row(self.name, None, self.bar, self.health), under, gap=0)
         self.setLayout(row(self.avatar, words, margin=(10, 7), gap=10))
 
     def show_hero(self, scene: AnyScene, who: Who, lead: str = "") -> None:

@@ -138,6 +138,13 @@ def test_the_forecast_follows_the_party_and_ends_with_the_page(gm, qtbot, campai
     assert not runner.running
 
 
+def test_the_page_follows_a_fight_that_is_finished_elsewhere(gm, qtbot, campaign):
+    gm.launch(campaign.folder)
+    enter(campaign, "One", "damage Marrow 7\nfinish")
+    qtbot.waitUntil(lambda: hero_rows(gm)["Marrow"] == "5/12", timeout=30_000)
+    assert statuses(gm)[:2] == [("One", "Played"), ("Two", "Next")]
+
+
 def test_notes_are_kept_even_if_the_window_closes_at_once(gm, campaign):
     gm.launch(campaign.folder).click(next(iter(gm.window.page.notes.boxes.values())).viewport())
     next(iter(gm.window.page.notes.boxes.values())).setFocus()
