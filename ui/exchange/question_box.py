@@ -14,6 +14,7 @@ from ui.context.session import Session
 from ui.widgets import Button, CardPicker, FlowLayout, Label, Surface, clear_layout, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
+from ui.widgets.key_check_box import KeyCheckBox
 from ui.widgets.keys import type_by_position
 
 _SO_FAR = 2
@@ -113,7 +114,7 @@ class QuestionBox(Surface):
         for place, who in enumerate(question.candidates, 1):
             name = self._session.scene.name(who)
             shown = name if len(name) <= 24 else f"{name[:23]}…"
-            box = self._boxes[name] = QCheckBox(f"{shown.replace('&', '&&')}{f' ({place})' * (place < 10)}")
+            box = self._boxes[name] = KeyCheckBox(shown, str(place) if place < 10 else "")
             box.setAccessibleName(name)
             box.setMinimumHeight(32)
             self._keys[str(place)] = box

@@ -86,3 +86,19 @@ def test_no_label_of_a_form_is_clipped(gm, verb):
     gm.start("qags", "add Ann").act(f"form-{verb}")
     assert any(label.wordWrap() and label.width() < 80 for label in gm.workspace.side.findChildren(Label))
     assert clipped_labels(gm.workspace.side) == []
+
+
+def test_the_forms_that_open_in_the_middle_pane_need_no_scrolling(gm):
+    def scrolls():
+        areas = gm.workspace.exchange.findChildren(QScrollArea)
+        return any(area.verticalScrollBar().maximum() for area in areas if area.isVisible())
+
+    gm.start("sporebound", example("sporebound"))
+    for action in [each.id for each in gm.window.context.actions if each.id.startswith(("arbitrate", "sporebound-"))]:
+        gm.act(action)
+        assert gm.panel.pages.form and not scrolls(), action
+    gm.start("qags", example("qags"))
+    for verb in ("afflict", "damage", "yum-yums", "unpair"):
+        gm.panel.open_form(verb)
+        gm.key("Enter")
+        assert not scrolls(), verb

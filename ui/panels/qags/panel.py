@@ -168,6 +168,9 @@ class QagsPanel(Panel):
     def choose_kind(self, kind: Kind) -> None:
         """Asking for fire again goes from putting it out to standing in it."""
         again = kind == "put-out" == self.draft.kind and self.pages.at_cards
+        if again and self.draft.clicked is None and self.draft.target is None:
+            # The panel only offered them for putting out, and nobody has said that they stand in a fire.
+            self.draft.set_actor(None)
         self._set_kind("expose" if again else kind)
 
     def _set_kind(self, kind: Kind) -> None:

@@ -20,6 +20,9 @@ from ui.forms.field_editors import Choices
 from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import TextBox
 
+# Thirteen of them fit a window of 720 pixels.
+_PRICE_HEIGHT = 23
+
 
 class BoardForm(QWidget):
     """A refusal stands above the buttons, and what was typed stays."""
@@ -115,7 +118,7 @@ class ArbitrationForm(BoardForm):
         self.terms = self._entry("Terms", "What is agreed")
         self.prices: dict[Who, Price] = {}
         grid = QGridLayout()
-        grid.setSpacing(4)
+        grid.setSpacing(2)
         grid.setColumnStretch(0, 1)
         for place, title in enumerate(("Who pays", "Damage", "Cards", "Waived")):
             grid.addWidget(Label(title, "caption"), 0, place)
@@ -125,8 +128,9 @@ class ArbitrationForm(BoardForm):
                 self._entry(f"Cards paid by {each.name}", "none left" if each.sheet.left == () else "one card"),
                 QCheckBox(),
             )
-            price.damage.setFixedWidth(64)
-            price.cards.setFixedWidth(120)
+            for box, width in ((price.damage, 64), (price.cards, 120)):
+                box.setFixedSize(width, _PRICE_HEIGHT)
+                box.setStyleSheet("QLineEdit, QLineEdit:focus { padding: 0 6px }")
             price.cards.setText(", ".join(least_payment(each.sheet)))
             price.waive.setAccessibleName(f"Waive the card for {each.name}")
             price.waive.setChecked(each.sheet.left == ())

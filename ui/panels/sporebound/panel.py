@@ -199,7 +199,7 @@ class SporeboundPanel(Panel):
         card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
         plays = "has no turn" if sheet.turn in ("none", "lost") else card
         first = Option("Correct", self._correct, "C")
-        if attack := prompts.likely_attack(scene, who):
+        if not session.fight.pending and (attack := prompts.likely_attack(scene, who)):
             first = Option(f"Attack {scene.name(attack.target)}", partial(self._go, Ready(attack)), "Enter")
         self.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         options = [

@@ -195,3 +195,10 @@ def test_a_step_for_several_who_are_selected_leaves_no_gang_behind(gm):
     gm.session.do('damage "Thug 1","Thug 2" 1')
     gm.click_row("Ann")
     gm.check('"Thug 1" paired_with=')
+
+
+def test_whoever_was_only_offered_for_putting_out_is_not_stood_in_a_fire(gm):
+    gm.start("qags", DUEL + "set Ann ofn=3")
+    gm.key("F", "F")
+    gm.click_row("Bob")
+    assert gm.panel.involved() == (who(gm.session.engine, "Bob"),)
