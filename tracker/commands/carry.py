@@ -149,7 +149,7 @@ class Carry(Command, frozen=True):
             if key == "team" or key in portable_fields(rules).keys() - PLACE_FIELDS
         )
         if scene[who] != old:
-            scene.say(who, " is brought up to date", detail=", ".join(told))
+            scene.say(who, " is updated", detail=", ".join(told))
 
     def _admit(self, scene: AnyScene) -> None:
         who = scene.frame.next_id

@@ -19,7 +19,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 
 UNNAMED_PARTY = "Party"
-CAPTION = "Bring the party up to date"
+CAPTION = "Update the party"
 
 
 class Party(Record, frozen=True):

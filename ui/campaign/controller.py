@@ -23,23 +23,20 @@ from tracker.saves.encounter_file import read_fight
 from tracker.saves.recent import same_file, when
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import listing
+from tracker.text.sentences import listing, shortened
 from ui.context.actions import Action
 from ui.context.notices import Offer
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 
 NOTICE = "campaign"
-_MOST_TOLD = 5
+_MOST_TOLD = 6
+_LONGEST_TOLD = 180
 
 
 def _changes_in_words(log: tuple[LogLine, ...]) -> str:
-    told = [
-        f"{line.text.removesuffix(' is brought up to date')}: {line.detail}" if line.detail else line.text
-        for line in log
-    ]
-    more = f" The log has {len(told) - _MOST_TOLD} more." if len(told) > _MOST_TOLD else ""
-    return f"The party is up to date. {'. '.join(each[:90] for each in told[:_MOST_TOLD])}.{more}"
+    more = f" The log has {len(log) - _MOST_TOLD} more." if len(log) > _MOST_TOLD else ""
+    return f"{'. '.join(shortened(str(line), _LONGEST_TOLD) for line in log[:_MOST_TOLD])}.{more}"
 
 
 class CampaignController(QObject):

@@ -14,7 +14,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QShowEvent,
 )
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QFileDialog, QMenu, QSizePolicy, QWidget
 
 from tracker.campaign.folder import Campaign
 from tracker.campaign.outlook import Outlook
@@ -51,6 +51,7 @@ class EncounterRow(Surface):
     def __init__(self) -> None:
         super().__init__("raised")
         self.number, self.status = Label(role="title"), ChipWidget()
+        self.status.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.number.set_tone("muted")
         self.number.setMinimumWidth(18)
         self.name = NameBox("The encounter's title", "title")

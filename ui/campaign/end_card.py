@@ -17,8 +17,10 @@ from ui.campaign.name_box import NameBox
 from ui.campaign.new_dialog import ask_for_new
 from ui.campaign.party_list import HeroRow
 from ui.context.session import Session
+from ui.style import theme
 from ui.widgets import Button, FlowLayout, Label, column, row, scrolled
 
+_SHORT_OUTCOME = 50
 _MOST_HEROES = 40
 
 
@@ -67,7 +69,8 @@ class EndCard(QWidget):
         number, words = scene.rules.round(scene.table), ending_text(before_the_rest(self._session.fight).scene())
         self.caption.setText(f"The fight ended in round {number}" if number else "The end")
         self.outcome.set_name(words)
-        self.audience.setText("These words name a secret, so the players are not shown them.")
+        self.outcome.label.setFont(theme.font(28 if len(words) <= _SHORT_OUTCOME else 18, True))
+        self.audience.setText("These words are secret. Players are not shown them.")
         self.audience.setVisible(ending.secret)
         why_not = self._session.why_not(Rest())
         self.rest.set_reason(why_not.message if why_not else None)

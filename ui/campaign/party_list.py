@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from tracker.campaign import PARTY_FILE, party
 from tracker.campaign.folder import Campaign
@@ -25,8 +25,10 @@ class HeroRow(Surface):
 
     def __init__(self, *extras: QWidget) -> None:
         super().__init__("raised")
-        self.avatar, self.bar = Avatar(size=38), Bar(64)
+        self.avatar, self.bar = Avatar(size=38), Bar(52)
         self.name, self.health, self.facts = Label(role="strong"), Label(), Label(role="muted", wrap=True)
+        # A long name gives way to the figures.
+        self.health.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         under = row(self.facts, *extras)
         under.setStretch(0, 1)
         words = column(row(self.name, None, self.bar, self.health), under, gap=0)

@@ -47,7 +47,7 @@ def test_from_the_last_blow_to_the_next_fight_takes_two_gestures_and_three_with_
     gm.click(gm.button("Finish the fight"))
     gm.key("Return")
     assert (gm.gestures, gm.window.files.name, health(gm.session.fight)) == (2, "Two", {"Marrow": 5, "Wick": 9})
-    assert "Marrow: HP 12 → 5" in told(gm)
+    assert "Marrow is updated (HP 12 → 5)" in told(gm)
     gm.session.do("melee Wick Ogre rolls=11,20")
     gm.gestures = 0
     for button in ("Finish the fight", "Rest", "Next encounter"):

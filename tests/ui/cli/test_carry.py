@@ -40,7 +40,7 @@ def test_it_updates_who_is_there_and_adds_newcomers_in_one_step(make, capsys):
     second = make("second", f"add Ogre team=Foes\n{HEROES}\npair Marrow Ogre")
     before = state_of(read_fight(second))
     carry(first, second)
-    assert "Marrow is brought up to date (HP 12 → 5)" in capsys.readouterr().out
+    assert "Marrow is updated (HP 12 → 5)" in capsys.readouterr().out
     assert cast(second, "hp", "ofn") == {"Ogre": (11, 0), "Marrow": (5, 0), "Wick": (9, 0), "Ivy": (11, 0)}
     assert cast(second, "paired_with")["Marrow"] == ["Ogre"]
     data = second.read_bytes()
