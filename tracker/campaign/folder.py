@@ -200,7 +200,7 @@ class Campaign:
             return not isinstance(error, ForeignFile)
         return False
 
-    def rebuild(self) -> None:
+    def list_anew(self) -> None:
         """Replace a damaged `campaign.json`, which is set aside, by a list of the encounters in the folder."""
         rules = None
         for path in (self.folder / PARTY_FILE, *sorted(self.folder.glob(f"*{SUFFIX}"))):

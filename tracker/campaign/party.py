@@ -1,10 +1,12 @@
 """The party's way through a campaign: into a prepared encounter, and out of a finished one."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from tracker.campaign.folder import Campaign
 from tracker.campaign.progress import Chapter, chapters, status_of
-from tracker.campaign.record import Listing
+from tracker.campaign.record import CampaignRecord, Listing
 from tracker.commands.carry import Carry
 from tracker.commands.ending import Rest
 from tracker.commands.settings import SetTeam
@@ -94,6 +96,14 @@ def _bring_home(campaign: Campaign, party: Party, caption: str) -> None:
         campaign.keep_pictures(engine.fight.encounter)
 
 
+def _leaving(home: Fight, fight: Fight) -> Party:
+    return party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
+
+
+def _marks(fight: Fight, party: Party) -> dict[str, str]:
+    return {key_of_member(each): mark_of_member(fight.rules, each, party.also) for each in party.members}
+
+
 def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> list[str]:
     """Bring the party up to date from a fight. Raises `Refusal`.
 
@@ -104,10 +114,10 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
     if fight is None or listing is None:
         return []
     home = _all_players(campaign.party())
-    party = party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
+    party = _leaving(home, fight)
     scene = fight.scene()
     ids = [who for who in scene.ids() if scene.team_of(who).players]
-    marks = {key_of_member(each): mark_of_member(fight.rules, each, party.also) for each in party.members}
+    marks = _marks(fight, party)
     if marks == listing.taken and not insist:
         return []
     here, at_home = states_so_far(fight, ids, party.also), states_so_far(home, home.encounter.cast, party.also)
@@ -137,8 +147,7 @@ def give_back(campaign: Campaign, chapter: Chapter) -> None:
         earlier = replace(earlier, encounter=step.before.onto(earlier.encounter))
     also = home.rules.kept_by_house_rules((chapter.fight or home).encounter.house_rules)
     now, before = party_of(_all_players(home), also), party_of(_all_players(earlier), also)
-    keys = {key_of_member(each): mark_of_member(home.rules, each, now.also) for each in now.members}
-    untouched = {key for key, mark in keys.items() if listing.taken.get(key) == mark}
+    untouched = {key for key, mark in _marks(home, now).items() if listing.taken.get(key) == mark}
     back = tuple(each for each in before.members if key_of_member(each) in untouched)
     _bring_home(campaign, replace(before, members=back), f"Before {chapter.name}"[:200])
     taken = {key: mark for key, mark in listing.taken.items() if key not in untouched}
@@ -169,6 +178,16 @@ def catch_up(campaign: Campaign) -> dict[str, list[str]]:
             start = replace(found[0].fight, encounter=opening or found[0].fight.encounter)
             _bring_home(campaign, party_of(start), f"Before {found[0].name}"[:200])
     return held
+
+
+def rebuild(campaign: Campaign) -> None:
+    """Make `campaign.json` anew. The party has seen the played fights, and must not go through them again."""
+    campaign.list_anew()
+    home = campaign.party()
+    for each in chapters(campaign):
+        if each.fight and each.status == "played" and home.encounter.combatants:
+            seen = Listing(each.file, _marks(each.fight, _leaving(home, each.fight)))
+            campaign.change(partial(CampaignRecord.with_listing, new=seen))
 
 
 def rest(campaign: Campaign) -> Outcome:

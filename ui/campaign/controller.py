@@ -107,7 +107,7 @@ class CampaignController(QObject):
             self.show(campaign.folder)
 
         def rebuild() -> None:
-            campaign.rebuild()
+            party.rebuild(campaign)
             self.show(campaign.folder)
 
         def forget() -> None:

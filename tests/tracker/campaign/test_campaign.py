@@ -185,8 +185,12 @@ def test_a_damaged_campaign_is_never_written_over_and_can_be_restored_or_rebuilt
     assert (campaign.file.path.read_text(), campaign.is_damaged()) == ("{", True)
     campaign.file.restore(campaign.file.newest_good_backup())
     assert campaign.record == record
+    enter(campaign, "One", "damage Marrow 7\nfinish")
+    party.catch_up(campaign)
+    party.rest(campaign)
     campaign.file.path.unlink()
-    campaign.rebuild()
+    party.rebuild(campaign)
+    assert (party.catch_up(campaign), health(campaign.party())["Marrow"]) == ({}, 12)
     assert sorted(each.name for each in progress.chapters(campaign)) == ["One", "Three", "Two"]
 
 
