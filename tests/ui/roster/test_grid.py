@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
@@ -220,3 +222,23 @@ def test_a_real_keyboards_shift_does_not_end_the_typing(gm):
     QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Shift)
     type_row(gm, "Voss")
     gm.check('"Émile Voss" team=Foes')
+
+
+@pytest.mark.parametrize("rules", ["qags", "sporebound"])
+def test_no_run_of_keys_trips_the_grid(gm, rules):
+    """An exception in any slot fails the test."""
+    pane, random = opened(gm, "add Ann team=A\nadd Rat count=2 team=B", rules), Random(2)
+    keys = "Tab Tab Enter Shift+Tab Up Down Left Right Shift+Up Shift+Right Home Ctrl+A Ctrl+D Ctrl+X Ctrl+Z Del Ctrl+-"
+    keys = [*keys.split(), "F2", "F8", "Space", "Esc", "Backspace"]
+    for _ in range(120):
+        if not pane.isVisible():
+            gm.session.attempt("undo")
+            gm.key("F4")
+        if (luck := random.random()) < 0.3:
+            gm.type(random.choice(["0", "7", "2 B", "A", "x"]))
+        elif luck < 0.36:
+            paste(gm, random.choice(["Cy\t3\nDi\t0", "5", "\tB"]))
+        else:
+            gm.key(random.choice(keys))
+        assert [row for row in pane.cells.rows if not isinstance(row, BlankRow)] == list(gm.session.scene.ids())
+    assert pane.cells.was_edited
