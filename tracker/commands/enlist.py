@@ -10,9 +10,10 @@ from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, Combatant, Condition, Team
 from tracker.model.fields import Field, fields_of, is_core_field, value_of
-from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Who, to_plain
+from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Text, Who, to_plain
 from tracker.scene import placement
-from tracker.scene.command import Command
+from tracker.scene.command import WritesText
+from tracker.scene.gm_texts import GmText, holds
 from tracker.scene.scene import AnyBaseRules, AnyScene, named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, key_of
@@ -29,6 +30,8 @@ class Recruit(Record, frozen=True, omit_defaults=True):
     count: Annotated[int, Meta(ge=1, le=MAX_COMBATANTS)] | None = None
     character: Name | None = None
     """Who they are in every encounter, where that does not follow from the name."""
+    public_texts: tuple[Text, ...] = ()
+    """Those of their texts, and their team's and group's, that are public although they name someone secret."""
 
     @property
     def name(self) -> str:
@@ -182,7 +185,7 @@ def _admit(
     return newcomers
 
 
-class Enlist(Command, frozen=True):
+class Enlist(WritesText, frozen=True):
     """Add many combatants as one step: a spreadsheet's, or the library's."""
 
     verb = "enlist"
@@ -214,6 +217,13 @@ class Enlist(Command, frozen=True):
         for name, ids in by_team.items():
             who = named(ids) if len(ids) <= _MOST_NAMED else [ids[0], f" and {counted(len(ids) - 1, 'other')}"]
             scene.say(*who, " joins " if len(ids) == 1 else " join ", name or "the fight")
+
+    def declared_secret(self, scene: AnyScene) -> bool | None:
+        return False if any(each.public_texts for each in self.recruits) else None
+
+    def writes(self, scene: AnyScene, text: GmText) -> bool:
+        """What is secret already stays so."""
+        return not text.secret and any(holds(each.public_texts, text.text) for each in self.recruits)
 
     def title(self, scene: AnyScene) -> str:
         return self.caption

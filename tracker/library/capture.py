@@ -12,6 +12,7 @@ from tracker.model.encounter import Team
 from tracker.model.records import MAX_NAME, Who
 from tracker.scene import placement
 from tracker.scene.scene import AnyScene
+from tracker.scene.secret_notices import public_despite_names
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
@@ -62,8 +63,11 @@ def group_entry(scene: AnyScene, ids: Sequence[Who]) -> Entry:
 
 def party_entry(scene: AnyScene, team: Team) -> Entry:
     """Everyone on a team, with their groups and its settings. Its goal belongs to this fight."""
+    public = public_despite_names(scene.rules, scene.freeze())
     members = tuple(
-        _recruit(scene, each.id, ("team",), keeps_identity=True) for each in scene if each.team == team.name
+        replace(_recruit(scene, each.id, ("team",), keeps_identity=True), public_texts=public[each.id])
+        for each in scene
+        if each.team == team.name
     )
     if not members:
         raise Refusal(f"{team.label} has nobody to save.")

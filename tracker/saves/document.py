@@ -24,6 +24,8 @@ from tracker.saves.migrations import Document, ForeignFile, format_version, migr
 from tracker.saves.outside_changes import outside_step
 from tracker.saves.pending_json import decode_pending, encode_pending
 from tracker.saves.released_secrets import BlankedTexts, with_blanked_text_secret
+from tracker.scene.scene import Scene
+from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -150,7 +152,9 @@ def _reading(document: Document, encoder: HistoryEncoder | None = None) -> ReadR
     elif not _decodes_to(rules, document["encounter"], fight.encounter):
         present = read_encounter(rules, document["encounter"], fight.encounter)
         if present != fight.encounter:
-            fight = outside_step(fight, present, "Edit to the file", "The file was edited by hand")
+            edited = Scene(rules, present)
+            review_secrets(edited, fight.encounter)
+            fight = outside_step(fight, edited.freeze(), "Edit to the file", "The file was edited by hand")
     if document.get("secrets") != _DECLARED:
         fight = with_blanked_text_secret(fight, encoder.blanked if encoder else BlankedTexts())
     if document.get("pending") is not None:

@@ -6,7 +6,7 @@ from itertools import count
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.records import Who
-from tracker.scene.gm_texts import disguise_of
+from tracker.scene.gm_texts import GmText, disguise_of
 from tracker.scene.placement import split_number
 from tracker.text.name_matching import NameMatcher
 
@@ -25,6 +25,12 @@ def names_in_sight(combatants: Iterable[AnyCombatant]) -> Iterator[str]:
 def secret_name_matcher(encounter: AnyEncounter, also_known: Iterable[str] = ()) -> NameMatcher:
     secret = [name for each in encounter.combatants for name in secret_names(each)]
     return NameMatcher(secret, (*names_in_sight(encounter.combatants), *also_known) if secret else ())
+
+
+def names_an_outsider(encounter: AnyEncounter, name: GmText) -> bool:
+    """Of a team or a group. One that is called after its own members shows its name as soon as one of them does."""
+    members = [each.name for each in encounter.combatants if getattr(each, name.kind) == name.text]
+    return bool(secret_name_matcher(encounter, members).named_in(name.text))
 
 
 def public_team_names(encounter: AnyEncounter) -> dict[str | None, str | None]:

@@ -4,11 +4,14 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
-from tracker.scene.disguises import public_group_names, public_team_names, secret_name_matcher
+from tracker.model.records import Who
+from tracker.scene.disguises import names_an_outsider, public_group_names, public_team_names, secret_name_matcher
 from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
 from tracker.scene.numbering import gaps
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.sentences import listing, shortened
+
+_OWNED_BY = {"team": "team", "goal": "team", "group": "group"}
 
 
 class SecretNotice(NamedTuple):
@@ -89,6 +92,27 @@ def public_texts(rules: AnyBaseRules, encounter: AnyEncounter) -> list[GmText]:
         return text.kind != "group" or text.text in groups
 
     return [text for text in texts_of(rules, encounter) if not text.secret and in_sight(text)]
+
+
+def public_despite_names(rules: AnyBaseRules, encounter: AnyEncounter) -> dict[Who, tuple[str, ...]]:
+    """Everyone's public texts that name someone secret. An export lists them, or they would return as the GM's."""
+    matcher = secret_name_matcher(encounter)
+    texts = (*frame_texts(rules, encounter), *group_texts(encounter, encounter.combatants))
+    shared = [
+        text
+        for text in texts
+        if text.kind in _OWNED_BY
+        and matcher.named_in(text.text)
+        and (text.kind == "goal" or names_an_outsider(encounter, text))
+    ]
+    found = {}
+    for each in encounter.combatants:
+        own = [
+            *combatant_texts(rules, each),
+            *(text for text in shared if getattr(each, _OWNED_BY[text.kind]) == (text.owner or text.text)),
+        ]
+        found[each.id] = tuple(text.text for text in own if not text.secret and matcher.named_in(text.text))
+    return found
 
 
 def _exposed(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.model.encounter import AnyEncounter
 from tracker.model.log import LogLine
-from tracker.scene.disguises import secret_name_matcher
+from tracker.scene.disguises import names_an_outsider, secret_name_matcher
 from tracker.scene.gm_texts import GmText, disguise_of, holds, mark, shown_strings, texts_of, with_disguise
 from tracker.scene.public_lines import withhold_lines
 from tracker.scene.scene import AnyScene
@@ -28,10 +28,10 @@ def review_secrets(
     _follow_groups(scene, before)
     after = scene.freeze()
     old = {text.place: text for text in changed_texts(scene.rules, before, after)}
-    judge = _Judge(scene, before)
+    judge, written = _Judge(scene, before), False
     for text in changed_texts(scene.rules, after, before) if declared is None else texts_of(scene.rules, after):
         if declared is not None and writes(text):
-            secret = declared
+            secret, written = declared, True
         elif text.place in old or (declared is not None and text.place in judge.known_places):
             continue
         else:
@@ -42,11 +42,18 @@ def review_secrets(
     if any(line.public for line in scene.log):
         withhold_lines(scene, before, declared)
     _retract(scene, before)
-    for notice in secret_notices(scene.rules, before, scene.freeze()):
+    notices = secret_notices(scene.rules, before, scene.freeze())
+    if declared and written and not any(notice.kind == "kept" for notice in notices):
+        scene.say("Players do not see it")
+    for notice in notices:
         scene.say(notice.message, detail=_REMEDIES[notice.kind])
 
 
-_REMEDIES = {"kept": "public shows it", "exposed": "secret hides it", "gap": "renumber closes the gap"}
+_REMEDIES = {
+    "kept": "the command “public” shows it",
+    "exposed": "the command “secret” hides it",
+    "gap": "the command “renumber” closes the gap",
+}
 
 
 class _Judge:
@@ -77,24 +84,21 @@ class _Judge:
     def _matcher(self) -> NameMatcher:
         return secret_name_matcher(self._after)
 
-    @cached_property
-    def _old_owners(self) -> set[object]:
-        return {None, *self._before.cast, *(team.name for team in self._before.teams)}
-
     def is_secret(self, text: GmText) -> bool:
-        if text.kind in ("team", "group"):
-            return bool(self._matcher.named_in(text.text)) and self._names_an_outsider(text)
-        # A mark comes along from the library, or with a renamed team.
-        if text.secret and (text.kind in ("condition", "ending") or text.owner not in self._old_owners):
+        if text.secret and self._came_marked(text):
             return True
+        if text.kind in ("team", "group"):
+            return bool(self._matcher.named_in(text.text)) and names_an_outsider(self._after, text)
         if text.kind in ("sheet", "table") and fold(text.text) in self._shared:
             return self._shared[fold(text.text)]
         return bool(self._matcher.named_in(text.text)) and fold(text.text) not in self._already_read
 
-    def _names_an_outsider(self, text: GmText) -> bool:
-        """A team that is called after its own members shows its name as soon as one of them does."""
-        members = [each.name for each in self._after.combatants if getattr(each, text.kind) == text.text]
-        return bool(secret_name_matcher(self._after, members).named_in(text.text))
+    def _came_marked(self, text: GmText) -> bool:
+        """Whether the mark came with the text, as from the library, and is not left over from the text before it."""
+        old, new = ({team.name for team in each.teams} for each in (self._before, self._after))
+        if text.kind == "team":
+            return not any(team.secret_name and team.name not in new for team in self._before.teams)
+        return text.owner not in old if text.kind == "goal" else text.kind != "title"
 
 
 def _follow_groups(scene: AnyScene, before: AnyEncounter) -> None:

@@ -21,17 +21,21 @@ def _combatant(scene: AnyScene, who: Who) -> str:
     for column in scene.rules.columns:
         if column.style != "health" and (value := value_of(each, column.field)):
             facts.append(f"{column.title} {spell_value(scene.rules.fields[column.field], value, scene)}")
+            facts[-1] += " (secret)" * (value in each.secret_texts)
     facts += [glance.status] * (not glance.standing) + ["acted"] * glance.acted + ["hidden"] * each.hidden
-    facts += [chip.meaning or chip.text for chip in glance.chips] + [label.text for label in each.conditions]
+    facts += [chip.meaning or chip.text for chip in glance.chips] + [
+        label.text + " (secret)" * label.secret for label in each.conditions
+    ]
     name = f"{each.name} (as {each.alias})" if each.alias else each.name
     return f"{name}: {', '.join(facts)}" if facts else name
 
 
 def _roster(fight: Fight) -> Iterator[str]:
     scene, number = fight.scene(), fight.rules.round(fight.encounter.table)
-    yield " · ".join(filter(None, (fight.encounter.title, fight.rules.title, f"Round {number}" if number else "")))
+    title = fight.encounter.title and fight.encounter.title + " (secret)" * fight.encounter.secret_title
+    yield " · ".join(filter(None, (title, fight.rules.title, f"Round {number}" if number else "")))
     for team in fight.encounter.teams:
-        yield team.label
+        yield f"{team.label} (as {team.alias})" if team.alias else team.label
         group = None
         for each in (each for each in scene if each.team == team.name):
             if each.group and each.group != group:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from tracker.model.gm_summary import Chip, Glance
 from tracker.model.records import Who
+from tracker.scene.disguises import public_team_names
 from tracker.scene.field_text import spell_value
 from tracker.scene.gm_texts import disguise_of
 from tracker.scene.scene import AnyScene
@@ -161,7 +162,9 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
     if node.kind == "team":
         team = next(team for team in scene.frame.teams if team.name == node.team)
         chips += [Chip("star", "Players", "muted", "The players' team")] * (team.players and team.label != "Players")
-        chips += _disguise(team.alias, team.secret_name)
+        if team.alias or team.secret_name or all(scene[who].alias or scene[who].hidden for who in node.ids):
+            seen = public_team_names(scene.frame).get(team.name, team.alias)
+            chips += _disguise(None if seen == team.name else seen, team.secret_name)
         return RosterRow(team.label, color, tally if glances else "empty", chips=tuple(chips))
     disguise = disguise_of(scene.frame, node.group or "")
     chips += _disguise(disguise.alias, disguise.secret_name)

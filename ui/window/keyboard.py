@@ -34,10 +34,12 @@ def _prints(event: QKeyEvent) -> bool:
 
 
 def _clipboard_holds_a_roster() -> bool:
-    """Several rows or cells, or a file: nothing that fits a box of one line."""
+    """Several rows or cells, a file or a picture: nothing that fits a box of one line."""
     mime = QGuiApplication.clipboard().mimeData()
     if mime is None:
         return False
+    if mime.hasImage() and not mime.text():
+        return True
     return any(url.isLocalFile() for url in mime.urls()) or any(mark in mime.text().strip() for mark in "\t\r\n")
 
 

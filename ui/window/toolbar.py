@@ -49,4 +49,8 @@ class Toolbar(QWidget):
         number = rules.round(encounter.table)
         stage = f"Round {number}" if number and fighting else "Finished" if encounter.ending else ""
         self.title.setText(encounter.title or self._files.name)
-        self.state.setText("  ·  ".join(filter(None, (rules.title, stage, self._files.status))))
+        self.state.setText(
+            "  ·  ".join(
+                filter(None, ("Secret title" * encounter.secret_title, rules.title, stage, self._files.status))
+            )
+        )

@@ -9,6 +9,7 @@ import pytest
 
 from tests.playing import play
 from tests.wandering import random_line
+from tracker.games.highcard.state import fight_in_sight
 from tracker.model.validation import check_links, check_records
 from tracker.players.view import player_view
 from tracker.reports.state_json import state_of
@@ -25,8 +26,11 @@ def assert_whole(fight):
     groups = [key for key, _ in groupby((each.team, each.group) for each in encounter.combatants) if key[1]]
     assert len(groups) == len(set(groups))
     assert json.loads(json.dumps(state_of(fight))) == state_of(fight)
-    shown = sum(len(band.portraits) for band in player_view(fight).stage.bands)
-    assert shown <= 2 * sum(not each.hidden for each in encounter.combatants)
+    stage, in_sight = player_view(fight).stage, [each for each in encounter.combatants if not each.hidden]
+    if stage.layout == "sides":
+        fighting = {who for side in fight_in_sight(fight.scene()).sides for who in side.members}
+        in_sight = [each for each in in_sight if each.id in fighting]
+    assert sorted(each.name for each in stage.portraits) == sorted(each.alias or each.name for each in in_sight)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -13,7 +13,6 @@ from tracker.library.file import export_library, read_exported, starters
 from tracker.library.search import search
 from tracker.library.summary import summary
 from tracker.ruleset.registry import rule_set
-from tracker.scene.gm_texts import mark, texts_of
 from tracker.text.refusal import Refusal
 
 QAGS = rule_set("qags")
@@ -156,17 +155,6 @@ def test_the_starters_are_marked_and_usable():
     assert summary(QAGS, starter("Guard dog")) == "7 HP · Body 12 · Brain 6 · Nerve 13 · Melee weapon small+sharp"
 
 
-def secret_place(scene, text):
-    return text.kind, scene.name(text.owner) if isinstance(text.owner, int) else text.owner, text.text
-
-
-def secret_places(scene):
-    texts = texts_of(scene.rules, scene.freeze())
-    return {secret_place(scene, text) for text in texts if text.secret and text.kind in ("condition", "goal")} | {
-        ("sheet", each.name, each.sheet.order) for each in scene if each.secret_texts and scene.rules.id == "highcard"
-    }
-
-
 @pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
 @settings(max_examples=20)
 @given(data=st.data())
@@ -179,15 +167,7 @@ def test_any_party_comes_back_through_an_exported_library(rules, tmp_path_factor
     for entry in read_exported(path).entries:
         engine.do(enlisting.enlisting(entry))
     after = engine.fight.scene()
-    # Text that names someone secret is new text here, so it may become the GM's. None may become public.
-    was_secret = secret_places(scene)
-    assert was_secret <= secret_places(after)
-    for text in texts_of(after.rules, after.freeze()):
-        if text.kind not in ("team", "group"):
-            mark(after, text, secret_place(after, text) in was_secret)
     assert {each.name: recruit_of(scene.rules, each) for each in after} == {
         each.name: recruit_of(scene.rules, each) for each in scene
     }
-    assert {replace(team, secret_name=False) for team in after.frame.teams} == {
-        replace(team, secret_name=False) for team in scene.frame.teams
-    }
+    assert set(after.frame.teams) == set(scene.frame.teams)

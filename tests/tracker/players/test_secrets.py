@@ -6,13 +6,27 @@ import pytest
 
 from tests.playing import play, refusal
 from tests.tracker.players.test_view import portraits, told, view
-from tracker import Command, Engine, Fight, NoHouseRules, Portraits, Record, RuleSet, Stage, Text, Who
+from tracker import (
+    Command,
+    Engine,
+    Fight,
+    NoHouseRules,
+    Portraits,
+    Record,
+    RuleSet,
+    Stage,
+    Text,
+    Who,
+    create_encounter,
+    read_fight,
+)
 from tracker.model.history import History
 from tracker.model.player_layout import Band
 from tracker.reports.markdown import to_markdown
 from tracker.reports.report import players_report
 from tracker.saves.document import decode, encode
 from tracker.text.name_matching import NameMatcher
+from ui.cli import main
 
 DUEL = "add Ann card=K\nadd Bob card=2\ncombat Ann Bob\nresolve\n"
 WRITINGS = [
@@ -168,6 +182,38 @@ def test_the_view_reads_only_the_newest_steps(monkeypatch):
     monkeypatch.setattr(History, "in_force", lambda self: (read.append(step) or step for step in in_force(self)))
     assert view(play(engine, "set Spy notes=c")) == before
     assert (len(read), bool(before.result)) == (2, True)
+
+
+def test_text_typed_into_the_file_is_judged_like_any_other():
+    engine = play("qags", 'add Ann\nadd Dracula hidden\ntitle "Dracula at home" public')
+    plain = json.loads(encode(engine.fight))
+    plain["encounter"]["combatants"][0]["conditions"] = [{"text": "Fears Dracula"}]
+    edited = Engine(decode(json.dumps(plain).encode()))
+    assert (view(edited).title, portraits(edited)["Ann"].chips) == ("Dracula at home", ())
+
+
+@pytest.mark.parametrize(
+    ("rules", "script"),
+    [
+        ("highcard", 'set Ann order="Lie, then run" secret\nteam Host alias=Choir'),
+        (
+            "highcard",
+            'set Ann order="Obey; Dracula" group="Dracula fans"\ncondition Ann "Loves Dracula"\nadd Dracula hidden',
+        ),
+        ("sporebound", "zone Crypt Ann secret\nteam Host players\ngoal Host Flee secret\nsecret Host"),
+    ],
+)
+def test_what_is_secret_stays_so_through_a_spreadsheet(rules, script, tmp_path):
+    engine = play(
+        rules, f'add Ann team=Host\ncondition Ann Cursed rounds=2 secret\ncondition Ann "Odd (secret)"\n{script}'
+    )
+    create_encounter(tmp_path / "a.fracas", engine.fight)
+    create_encounter(tmp_path / "b.fracas", play(rules).fight)
+    assert main(["export", str(tmp_path / "a.fracas"), str(tmp_path / "a.csv")]) == 0
+    assert main(["import", str(tmp_path / "b.fracas"), str(tmp_path / "a.csv")]) == 0
+    imported = Engine(read_fight(tmp_path / "b.fracas"))
+    assert imported.fight.encounter.combatants == engine.fight.encounter.combatants
+    assert view(imported) == view(engine)
 
 
 def as_the_release_wrote_it(engine):

@@ -297,8 +297,6 @@ class GiveOrder(WritesText, frozen=True):
         binds = listing(map(scene.name, loser.members), most=40)
         detail = f"won {winner.total} to {loser.total}; it binds {binds}"
         scene.say(winner.main, f" orders: “{self.text}”", detail=detail, public=not is_hidden_fight(scene))
-        if not self.secret and is_hidden_fight(scene) and secret:
-            scene.say("It comes of a hidden fight, so players do not see it")
 
     def declared_secret(self, scene: HighCardScene) -> bool:
         """Each order is judged by itself, even if the same words were an order before."""

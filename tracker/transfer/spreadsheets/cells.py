@@ -38,6 +38,7 @@ _THEN_WORDS = re.compile(
 )
 _YES = frozenset({"x", "t", "✓", "✔", "☑", "✅", "ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "vero", "waar"})
 _NO = frozenset({"f", "✗", "✘", "☐", "❌", "nein", "falsch", "non", "faux", "falso", "nee", "onwaar"})
+_SECRET = " (secret)"
 _TIMED = re.compile(r"(.*\S) ?\(([0-9]{1,4})(?: rounds?)?\)", re.IGNORECASE)
 
 
@@ -112,9 +113,11 @@ def _conditions(text: str) -> tuple[Condition, ...]:
     parts = fields_of(Condition)
     found: dict[str, Condition] = {}
     for item in filter(None, split_items(text if '"' in text else re.sub(r"[;\n]", ",", text))):
+        secret = item.casefold().endswith(_SECRET)
+        item = item[: -len(_SECRET)] if secret else item
         timed = _TIMED.fullmatch(item) if len(item) < 1000 else None
         label = parts["text"].load(" ".join(unquote(timed[1] if timed else item).split()))
-        found[fold(label)] = Condition(label, parts["rounds"].load(int(timed[2])) if timed else None)
+        found[fold(label)] = Condition(label, parts["rounds"].load(int(timed[2])) if timed else None, secret)
     return tuple(found.values())
 
 
@@ -122,7 +125,8 @@ def _spell_condition(condition: Condition) -> str:
     text = condition.text
     if re.search(r'[,;"“(]', text):
         text = '"{}"'.format(text.replace('"', '""'))
-    return f"{text} ({counted(condition.rounds, 'round')})" if condition.rounds else text
+    timed = f"{text} ({counted(condition.rounds, 'round')})" if condition.rounds else text
+    return timed + _SECRET * condition.secret
 
 
 def read_value(field: Field, cell: str, scene: AnyScene) -> Any:
@@ -185,6 +189,8 @@ def spell_cell(field: Field, value: Any, scene: AnyScene) -> str | int:
         return "" if value == field.default else "none" if value is None or not field.many else _EMPTY_LIST
     if field.base is Condition:
         return ", ".join(map(_spell_condition, value))
+    if field.many and field.kind == "text":
+        return ", ".join('"{}"'.format(text.replace('"', '""')) for text in value)
     if field.kind == "record":
         return json.dumps(to_plain(value), ensure_ascii=False)
     plain = to_plain(value)

@@ -22,6 +22,7 @@ SEARCHED_ROWS = 60
 
 COUNT = "+count"
 CHARACTER = "+lasting_key"
+PUBLIC = "+public_texts"
 TEAM = "+team_"
 """These start with a sign that no field's name has."""
 
@@ -46,10 +47,14 @@ class _Extras(Record, frozen=True):
         About("How many", synonyms=("qty", "quantity", "amount", "how many", "copies")),
     ] = 1
     lasting_key: Annotated[Name | None, About("Who a renamed character is", label="Lasting key")] = None
+    public_texts: Annotated[tuple[Text, ...], About("Public despite a secret name", label="Public texts")] = ()
     team_players: Annotated[bool, About("The players' team", label="Players' team")] = False
     team_health: Annotated[HealthDisplay | None, About("What players see", label="Team's health shown")] = None
     team_dice: Annotated[DiceSource | None, About("Typed, or the app's", label="Team's dice")] = None
     team_goal: Annotated[Text | None, About("What it wants", label="Team's goal")] = None
+    team_secret_goal: Annotated[bool, About("Players do not see the goal", label="Team's goal is secret")] = False
+    team_secret_name: Annotated[bool, About("Players do not see the name", label="Team's name is secret")] = False
+    team_alias: Annotated[Name | None, About("The name that players see", label="Team's alias")] = None
 
 
 # For any rule set that has such a field. Another game's numbers, such as AC, are left out on purpose.
@@ -114,10 +119,14 @@ class Vocabulary:
     def __init__(self, rules: AnyBaseRules) -> None:
         self.rules = rules
         extras = {f"+{name}": replace(field, name=f"+{name}") for name, field in fields_of(_Extras).items()}
-        self.fields: dict[str, Field] = portable_fields(rules) | {
-            meaning: replace(field, about=replace(field.about, label=field.about.label or "Count"))
-            for meaning, field in extras.items()
-        }
+        self.fields: dict[str, Field] = (
+            portable_fields(rules)
+            | {"secret_texts": rules.fields["secret_texts"]}
+            | {
+                meaning: replace(field, about=replace(field.about, label=field.about.label or "Count"))
+                for meaning, field in extras.items()
+            }
+        )
         own = [(meaning, each) for meaning, field in self.fields.items() for each in (meaning, field.label)]
         other = [(meaning, each) for meaning, field in self.fields.items() for each in field.about.synonyms]
         other += [(meaning, each) for meaning in self.fields for each in _USUAL.get(meaning, ())]

@@ -25,7 +25,7 @@ from tracker.transfer.spreadsheets.cells import (
 )
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout
 from tracker.transfer.spreadsheets.grid import GridRow, letter
-from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, TEAM, Vocabulary
+from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, PUBLIC, TEAM, Vocabulary
 
 _HIT_DICE = "hit_dice"
 
@@ -202,12 +202,13 @@ class RowReader:
 
     def _checked(self, row: GridRow, values: dict[str, Any], sources: dict[str, int]) -> Recruit | None:
         count, character = values.pop(COUNT, 1), values.pop(CHARACTER, None)
+        public = tuple(values.pop(PUBLIC, ()))
         settings = self.teams.setdefault(values.get("team") and fold(values["team"]), {"name": values.get("team")})
         for meaning in [meaning for meaning in values if meaning.startswith(TEAM)]:
             value = values.pop(meaning)
             if settings.setdefault(meaning.removeprefix(TEAM), value) != value:
                 self.object_to(row, sources[meaning], "An earlier row says otherwise of this team.")
-        recruit = Recruit(values, count if count > 1 else None, character)
+        recruit = Recruit(values, count if count > 1 else None, character, public)
         try:
             conform(combatant_of(self.scene.rules, recruit).sheet)
         except Refusal as refusal:

@@ -11,9 +11,10 @@ from tracker.model.characters import with_lasting_keys
 from tracker.model.encounter import AnyCombatant
 from tracker.model.fields import value_of
 from tracker.scene.scene import AnyScene, Scene
+from tracker.scene.secret_notices import public_despite_names
 from tracker.text.refusal import Refusal
 from tracker.transfer.spreadsheets.cells import guard, spell_cell
-from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, TEAM, Vocabulary
+from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, PUBLIC, TEAM, Vocabulary
 
 _LAST = ("conditions", "alias", "hidden", "notes")
 
@@ -26,15 +27,18 @@ def scene_to_export(fight: Fight) -> AnyScene:
 def table_of(scene: AnyScene) -> list[list[str | int]]:
     """The header, and a row for each combatant. Columns that few would fill in are there only when they are used."""
     vocabulary = Vocabulary(scene.rules)
+    public = public_despite_names(scene.rules, scene.freeze())
 
     def value(combatant: AnyCombatant, meaning: str) -> Any:
         if meaning.startswith(TEAM):
             return getattr(scene.team_of(combatant.id), meaning.removeprefix(TEAM))
+        if meaning == PUBLIC:
+            return public[combatant.id]
         return combatant.character if meaning == CHARACTER else value_of(combatant, meaning)
 
     columns = []
     for meaning, field in sorted(vocabulary.fields.items(), key=lambda each: (each[0][0] == "+", each[0] in _LAST)):
-        usual = field.settable and not field.about.fleeting and not meaning.startswith((TEAM, CHARACTER))
+        usual = field.settable and not field.about.fleeting and not meaning.startswith((TEAM, CHARACTER, PUBLIC))
         if meaning != COUNT and (usual or any(value(each, meaning) != field.default for each in scene)):
             title = field.label if vocabulary.meaning(field.label) == meaning else meaning
             columns.append([title, *(spell_cell(field, value(each, meaning), scene) for each in scene)])
