@@ -213,12 +213,7 @@ class Campaign:
 
     def keep_pictures(self, encounter: AnyEncounter) -> None:
         """Copy an encounter's pictures into the folder, so that they travel with it."""
-        images.copy_images(pictures_in(encounter), self.folder / "pictures")
-
-
-def pictures_in(encounter: AnyEncounter) -> set[str | None]:
-    faces = (each for one in encounter.combatants for each in (one.image_hash, one.alias_image_hash))
-    return {encounter.backdrop_hash, *faces} - {None}
+        images.copy_images(encounter.image_hashes, self.folder / "pictures")
 
 
 def _ignore(_warning: str) -> None:

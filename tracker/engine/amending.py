@@ -20,6 +20,7 @@ from tracker.model.records import Record, Who
 from tracker.ruleset.definition import RerollOffer
 from tracker.scene.command import objection, perform
 from tracker.scene.name_lookup import find_all
+from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted, quoted
@@ -128,7 +129,7 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     return fight.then(
         scene.freeze(),
         f"Amend: {target.step.title}",
-        (heading, *replay.scene.log, *scene.log),
+        (heading, *without_secret_texts(replay.scene.log, fight.encounter), *scene.log),
         target.step.kind,
         replay.forced or forced or refusal is not None,
         replace(recipe, amends=fight.history.done - target.first),

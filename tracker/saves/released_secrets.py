@@ -15,7 +15,7 @@ from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.history import ChangedRecords, Step
 from tracker.model.log import LogLine
 from tracker.model.records import Who
-from tracker.scene.disguises import names_in_sight, secret_names
+from tracker.scene.disguises import names_in_sight, secret_names, true_names_shown
 from tracker.scene.gm_texts import (
     GmText,
     combatant_texts,
@@ -27,7 +27,6 @@ from tracker.scene.gm_texts import (
 )
 from tracker.scene.public_lines import has_any, split_quote, wording
 from tracker.scene.scene import AnyBaseRules
-from tracker.scene.secret_notices import public_texts
 from tracker.text.name_matching import NameMatcher
 
 _LABELS = ("team", "group")
@@ -94,11 +93,12 @@ class BlankedTexts:
         secret |= {each.id for each in present.combatants if each.hidden or each.alias}
         names = frozenset(name for who in secret for name in self._names.get(who, ()))
         now, ever = _matcher(names, known), _matcher(frozenset().union(*self._names.values()), known)
-        current = {text.text for text in texts_of(rules, present) if not text.secret and text.kind not in _LABELS}
-        labels = {text.text for text in public_texts(rules, present) if text.kind in _LABELS}
-        texts = {text for text in current | labels if now.named_in(text)}
-        # Text that only Undo can bring back may come back with someone who was secret then.
-        texts |= {text for text in self._texts - current if ever.named_in(text)}
+        texts = {text for text in self._texts if ever.named_in(text)}
+        if texts:
+            # Text that only Undo can bring back may come back with someone who was secret then.
+            current = (text.text for text in texts_of(rules, present) if text.kind not in _LABELS and not text.secret)
+            texts -= {text for text in current if not now.named_in(text)}
+        texts |= {name for _, name in true_names_shown(present) if now.named_in(name)}
         exact = {*texts, *(names - known if rules.shown_texts is None else ())}
         wordings = {
             words

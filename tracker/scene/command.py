@@ -45,7 +45,7 @@ class Command(Record, frozen=True, kw_only=True):
         return self.verb.replace("-", " ").capitalize()
 
 
-class WritesText(Command, frozen=True, kw_only=True):
+class WritesText(Command, frozen=True, kw_only=True, omit_defaults=True):
     """A command that writes text which players could read. Unless it says, the text is public if it names no secret."""
 
     secret: Annotated[bool, About("Keep the text from the players")] = False

@@ -68,3 +68,15 @@ def public_group_names(encounter: AnyEncounter) -> dict[Who, str]:
             places[each.id] = (each.team, disguise.alias or own)
     sizes = Counter(places.values())
     return {who: place[1] for who, place in places.items() if sizes[place] > 1}
+
+
+def true_names_shown(encounter: AnyEncounter) -> set[tuple[str, str]]:
+    """The teams and groups whose public names players read, such as ("team", "Heroes")."""
+    cast, secret = encounter.cast, {team.name for team in encounter.teams if team.secret_name}
+    teams = {
+        ("team", name)
+        for name, seen in public_team_names(encounter).items()
+        if name and name == seen and name not in secret
+    }
+    groups = {name for who, name in public_group_names(encounter).items() if name == cast[who].group}
+    return teams | {("group", name) for name in groups if not disguise_of(encounter, name).secret_name}

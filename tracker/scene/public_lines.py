@@ -53,6 +53,17 @@ def withhold_lines(scene: AnyScene, before: AnyEncounter, declared: bool | None)
             scene.log[place] = replace(line, public=_with_ids(line.public, after))
 
 
+def without_secret_texts(lines: Iterable[LogLine], present: AnyEncounter) -> Iterator[LogLine]:
+    """For lines that were written on an earlier state, whose public text may be the GM's by now."""
+    cast = present.cast
+    for line in lines:
+        secret = [
+            *present.secret_texts,
+            *(text for who in mentioned(line.public) if who in cast for text in cast[who].secret_texts),
+        ]
+        yield replace(line, public=()) if any(has_any(words, secret) for words in wording(line)) else line
+
+
 def _secret_words(encounter: AnyEncounter) -> Iterator[str]:
     """What a plug-in might put in a line unasked: secret names, and those of teams that players know otherwise."""
     known, teams = set(names_in_sight(encounter.combatants)), public_team_names(encounter)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.records import Who
-from tracker.scene.disguises import names_an_outsider, public_group_names, public_team_names, secret_name_matcher
+from tracker.scene.disguises import names_an_outsider, public_team_names, secret_name_matcher, true_names_shown
 from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
 from tracker.scene.numbering import gaps
 from tracker.scene.scene import AnyBaseRules
@@ -81,15 +81,14 @@ def _kept(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Ite
 
 def public_texts(rules: AnyBaseRules, encounter: AnyEncounter) -> list[GmText]:
     """Those that players can read."""
-    cast, teams = encounter.cast, public_team_names(encounter)
-    groups = {name for who, name in public_group_names(encounter).items() if name == cast[who].group}
+    cast, teams, names = encounter.cast, public_team_names(encounter), true_names_shown(encounter)
 
     def in_sight(text: GmText) -> bool:
         if isinstance(text.owner, int):
             return not cast[text.owner].hidden
-        if text.kind in ("team", "goal"):
-            return text.owner in teams and (text.kind == "goal" or teams[text.owner] == text.text)
-        return text.kind != "group" or text.text in groups
+        if text.kind in ("team", "group"):
+            return (text.kind, text.text) in names
+        return text.kind != "goal" or text.owner in teams
 
     return [text for text in texts_of(rules, encounter) if not text.secret and in_sight(text)]
 

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tracker.campaign import CAMPAIGN_FILE, is_party_file, party, progress
 from tracker.campaign.example import create_example
-from tracker.campaign.folder import Campaign, campaign_of, pictures_in, usual_place
+from tracker.campaign.folder import Campaign, campaign_of, usual_place
 from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import forget_campaign, remember_campaign
 from tracker.commands.history import Undo
@@ -52,7 +52,7 @@ class CampaignController(QObject):
         self.current: Campaign | None = None
         """The one that the open encounter belongs to."""
         self._known: Campaign | None = None
-        self._pictures: set[str | None] = set()
+        self._pictures: set[str] = set()
         self._finished = False
 
     def tell(self, tone: str, message: str, *offers: Offer) -> None:
@@ -245,7 +245,7 @@ class CampaignController(QObject):
         if campaign is None or session is None:
             return
         with self.refusals_told():
-            if (pictures := pictures_in(session.fight.encounter)) != self._pictures:
+            if (pictures := session.fight.encounter.image_hashes) != self._pictures:
                 self._pictures = pictures
                 campaign.keep_pictures(session.fight.encounter)
             was_finished, self._finished = self._finished, session.fight.encounter.ending is not None

@@ -171,6 +171,13 @@ def test_a_gap_in_the_numbers_is_warned_of_and_can_be_closed(cast, line, seen, n
     assert (list(portraits(engine)), [each.name for each in engine.fight.encounter.combatants]) == (seen, names)
 
 
+def test_an_amendment_does_not_bring_back_text_that_has_become_secret():
+    engine = play("sporebound", "add Ann\ncard Ann 9\nreveal\ninteract Ann Walk move=Crypt against=2")
+    assert "moves to crypt" in told(engine)
+    play(engine, "secret Crypt\namend cards=?,3")
+    assert ("passes" in told(engine), "crypt" in told(engine) + recap(engine)) == (True, False)
+
+
 def test_hiding_the_highest_number_needs_no_warning():
     assert len(log_of(play("qags", "add Thug count=3"), 'set "Thug 3" hidden')) == 1
 
