@@ -112,6 +112,17 @@ def test_a_step_that_waits_for_someone_hidden_stays_now():
     assert marks(play(engine, "pass Spy"))[0] == ("done", "Ann")
 
 
+@pytest.mark.parametrize("initiative", [15, 1])
+def test_a_hidden_turn_of_d20_looks_like_the_next_one_in_sight(initiative):
+    cast = f"add Ann initiative=20\nadd Bob initiative=10\nadd Spy hidden initiative={initiative}"
+    engine = play("d20", cast + "\ninitiative")
+    while engine.fight.encounter.table.turn != 3:
+        play(engine, "next")
+    before = view(engine)
+    assert ("now", "Bob" if initiative == 15 else "Ann") in marks(engine)
+    assert view(play(engine, "next")) == before
+
+
 def test_no_card_shows_before_the_reveal():
     engine = play("sporebound", "add Ann hand=QH,3S\nadd Bob\ncard Ann QH\ncard Bob none")
     assert [each.card for each in portraits(engine).values()] == [FACE_DOWN, FACE_DOWN]

@@ -91,17 +91,23 @@ def _begin_round(scene: D20Scene) -> None:
 
 def start_next_turn(scene: D20Scene) -> None:
     """Does nothing if nobody has turns."""
+    if (who := advance_to_next(scene)) is not None:
+        _start_turn(scene, who)
+
+
+def advance_to_next(scene: D20Scene) -> Who | None:
+    """Pass over the surprised, begin a round if need be, and say whose turn is to start. It rolls nothing."""
     order = turn_order(scene)
     while order:
         for who in order:
             sheet = scene.sheet(who)
             if sheet.turn == "due" and not sheet.surprised:
-                _start_turn(scene, who)
-                return
+                return who
             if sheet.turn == "due":
                 scene.update(who, turn="had", surprised=False)
                 scene.say(who, " is surprised, and loses the turn", public=True)
         _begin_round(scene)
+    return None
 
 
 def set_initiative(scene: D20Scene, who: Who, total: int | None) -> None:

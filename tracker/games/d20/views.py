@@ -6,6 +6,7 @@ from typing import Literal
 
 from tracker.games.d20.order import turn_order, up_next
 from tracker.games.d20.state import D20Scene
+from tracker.games.d20.turns import advance_to_next
 from tracker.model.gm_summary import Chip, Glance
 from tracker.model.player_layout import Band, Portrait, Stage
 from tracker.model.questions import Question
@@ -55,8 +56,21 @@ def _portrait(scene: D20Scene, portraits: Portraits, who: Who, done: bool = Fals
     return portraits.of(who, done=done, resources=resources + ["Concentrating"] * bool(sheet.concentration))
 
 
+def _with_someone_acting(scene: D20Scene) -> D20Scene:
+    """While someone hidden has the turn, the marker stands on the next in sight: a screen without one would tell."""
+    if not scene.table.round or scene.table.turn is not None:
+        return scene
+    ahead = D20Scene(scene.rules, scene.freeze())
+    ahead.quiet = True
+    if (who := advance_to_next(ahead)) is not None:
+        ahead.set_table(turn=who)
+        ahead.update(who, turn="had")
+    return ahead
+
+
 def stage(scene: D20Scene) -> Stage:
     """A band for each turn. Members of a group who follow each other share one, unless one of them is now or next."""
+    scene = _with_someone_acting(scene)
     portraits, table = Portraits(scene), scene.table
     if not table.round:
         everyone = Band(tuple(_portrait(scene, portraits, who) for who in scene.ids()))
