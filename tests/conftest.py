@@ -11,6 +11,8 @@ from tests.xserver import XServer, need
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("FRACAS_TEST_PLATFORM", "offscreen")
 # The tests must not ask the real desktop to stay awake.
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
+# Nor may the phones' server listen beyond this computer.
+os.environ["FRACAS_HOST"] = "127.0.0.1"
 
 settings.register_profile(
     "fracas",

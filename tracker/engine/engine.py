@@ -1,6 +1,6 @@
 """The one write path: run a command, check the result, record the step, save, and only then show it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from random import Random
 from typing import Protocol
@@ -72,13 +72,24 @@ class Engine:
             self.fight = after
         return Outcome(log, after.pending.question if after.pending else None)
 
+    def do_for(self, choose: Callable[[Fight], tuple[Command, str]]) -> None:
+        """Carry out someone else's command. `choose` sees the latest fight, and gives it with the words for its log."""
+        with self.store.editing(self.fight) as fight:
+            self.fight = fight
+            command, source = choose(fight)
+            after = self._after(fight, command, (), (source,))[0]
+            self.store.save(after)
+            self.fight = after
+
     def refresh(self) -> bool:
         """Take in what other writers did. Returns whether there was anything."""
         before = self.fight
         with self.store.editing(before) as self.fight:
             return self.fight is not before
 
-    def _after(self, fight: Fight, command: Command, answers: tuple[Answer, ...]) -> Result:
+    def _after(
+        self, fight: Fight, command: Command, answers: tuple[Answer, ...], sources: tuple[str, ...] = ()
+    ) -> Result:
         pending = fight.pending
         match command:
             case Help():
@@ -87,7 +98,8 @@ class Engine:
                 if pending is None:
                     raise Refusal("There is no question to answer.")
                 value = read_answer(pending.question, command.value, fight.scene(), self._random)
-                return self._attempt(fight, pending.command, (*pending.answers, Answer(pending.question.key, value)))
+                known = (*pending.answers, Answer(pending.question.key, value))
+                return self._attempt(fight, pending.command, known, tuple(dict.fromkeys(pending.sources + sources)))
             case Undo():
                 if pending and command.steps is None:
                     return self._take_back(fight, pending)
@@ -98,10 +110,10 @@ class Engine:
                 return redo(fight, command.steps)
             case Restart():
                 return restart(fight)
-        return self._attempt(fight, command, answers)
+        return self._attempt(fight, command, answers, sources)
 
-    def _attempt(self, fight: Fight, command: Command, known: tuple[Answer, ...]) -> Result:
-        after = run_command(fight, command, known, self._random)
+    def _attempt(self, fight: Fight, command: Command, known: tuple[Answer, ...], sources: tuple[str, ...]) -> Result:
+        after = run_command(fight, command, known, self._random).credited_to(sources)
         if after.pending:
             return after, ()
         change = after.history.steps[-1].after
@@ -115,5 +127,5 @@ class Engine:
             return replace(fight, pending=None), (LogLine(f"Taken back: {pending.command.verb}"),)
         # The app's dice stay, so that taking an answer back is no way to roll again.
         kept = tuple(answer for answer in pending.answers if answer is not given[-1])
-        after, log = self._attempt(fight, pending.command, kept)
+        after, log = self._attempt(fight, pending.command, kept, pending.sources)
         return after, (LogLine("Taken back: the last answer"), *log)

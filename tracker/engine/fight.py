@@ -21,6 +21,8 @@ class Pending(Record, frozen=True):
     question: Question
     log: tuple[LogLine, ...] = ()
     """The lines that it has logged so far."""
+    sources: tuple[str, ...] = ()
+    """Lines for the end of its log, such as "From Ann's phone"."""
 
 
 class Fight(Record, frozen=True):
@@ -38,6 +40,16 @@ class Fight(Record, frozen=True):
     def scene(self) -> AnyScene:
         """A working copy of the present, to read or to try things on."""
         return Scene(self.rules, self.encounter)
+
+    def credited_to(self, sources: tuple[str, ...]) -> "Fight":
+        """This fight, with lines that say where the command that has just run came from."""
+        if not sources:
+            return self
+        if self.pending:
+            return replace(self, pending=replace(self.pending, sources=sources))
+        *earlier, last = self.history.steps
+        last = replace(last, log=(*last.log, *map(LogLine, sources)))
+        return replace(self, history=replace(self.history, steps=(*earlier, last)))
 
     def then(
         self,

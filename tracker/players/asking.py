@@ -5,14 +5,20 @@ from random import Random
 from tracker.commands.history import Amend
 from tracker.engine.amending import involved
 from tracker.engine.fight import Fight
-from tracker.model.questions import ScriptedOracle, Unanswered
+from tracker.model.questions import Question, ScriptedOracle, Unanswered
 from tracker.scene.command import perform
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
 
 
 def open_question(fight: Fight, scene: AnyScene) -> str:
-    """What a player is being asked. Empty if it is the GM's question, or if it would tell of a secret.
+    """What a player is being asked, in words. Empty if there is no `public_question`."""
+    question = public_question(fight, scene)
+    return fight.rules.question_for_players(scene, question.who, question) if question and question.who else ""
+
+
+def public_question(fight: Fight, scene: AnyScene) -> Question | None:
+    """What a player is being asked. None if it is the GM's question, or if it would tell of a secret.
 
     The command is run again on `scene`, which has lost its secrets. A question that does not come up there
     too comes of someone hidden: "Ann, roll a d20" would announce the ambush.
@@ -20,10 +26,10 @@ def open_question(fight: Fight, scene: AnyScene) -> str:
     pending = fight.pending
     who = pending.question.who if pending else None
     if pending is None or who is None or who not in scene or not scene.team_of(who).players:
-        return ""
+        return None
     if isinstance(pending.command, Amend):
         in_sight = all(each in scene for each in involved(fight))
-        return fight.rules.question_for_players(scene, who, pending.question) if in_sight else ""
+        return pending.question if in_sight else None
     # A fixed seed, so that one fight always gives one view.
     trial = Scene(fight.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))
     trial.quiet = True
@@ -31,7 +37,7 @@ def open_question(fight: Fight, scene: AnyScene) -> str:
         perform(pending.command, trial)
     except Unanswered as stop:
         if (stop.question.key, stop.question.who) == (pending.question.key, who):
-            return fight.rules.question_for_players(scene, who, stop.question)
+            return stop.question
     except (Refusal, LookupError):
         pass
-    return ""
+    return None

@@ -47,6 +47,8 @@ class RuleSet(BaseRules[S, T, H]):
     """Where its exact odds are. Named rather than imported, to keep it out of the start-up."""
     tactics_module: ClassVar[str | None] = None
     """Where its tactics for a forecast are."""
+    phone_module: ClassVar[str | None] = None
+    """Where `PLAYERS` is: the `PlayersPart` that says what a phone may do. Without one, phones only watch."""
     main_fields: ClassVar[tuple[str, ...]] = ()
     """The grid's columns after the name, in the order in which a GM would type them."""
     play_fields: ClassVar[tuple[str, ...]] = ()

@@ -3,10 +3,13 @@
 from random import Random
 from typing import Any
 
+from msgspec import UNSET, UnsetType
+
 from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.recording import read_command
 from tracker.engine.running import run_command
+from tracker.model.fields import fields_of
 from tracker.model.questions import Answer
 from tracker.model.records import Record, from_plain, to_plain
 
@@ -20,14 +23,16 @@ class _Stored(Record, frozen=True):
     answers: tuple[Answer, ...] = ()
     question: Any = None
     """For people to read. The rules ask it afresh."""
+    sources: tuple[str, ...] | UnsetType = UNSET
 
 
 def encode_pending(pending: Pending) -> Record:
     verb = _AMEND if isinstance(pending.command, Amend) else pending.command.verb
     arguments = to_plain(pending.command)
-    if arguments.get("amount_as_typed") is None:
-        arguments.pop("amount_as_typed", None)
-    return _Stored(verb, arguments, pending.answers, pending.question.prompt)
+    for name, field in fields_of(type(pending.command)).items():
+        if field.about.internal and not field.required and getattr(pending.command, name) == field.default:
+            arguments.pop(name, None)
+    return _Stored(verb, arguments, pending.answers, pending.question.prompt, pending.sources or UNSET)
 
 
 def decode_pending(fight: Fight, plain: Any) -> Pending | None:
@@ -37,7 +42,8 @@ def decode_pending(fight: Fight, plain: Any) -> Pending | None:
         verb, arguments = stored.verb, stored.command
         command = from_plain(arguments, Amend) if verb == _AMEND else read_command(fight.rules, verb, arguments)
         # Seeded, so that a file always reads the same, even if an edit calls for another of the app's dice.
-        return run_command(fight, command, stored.answers, Random(repr(plain))).pending
+        asking = run_command(fight, command, stored.answers, Random(repr(plain)))
+        return asking.credited_to(stored.sources or ()).pending
     except Exception:
         # Whatever a rule makes of a damaged command, the encounter itself must open.
         return None

@@ -16,6 +16,7 @@ examples:
   fracas show dock.fracas --players        what the player screen shows
   fracas export dock.fracas recap.md       write a report
   fracas carry dock.fracas ship.fracas     take the party on to the next fight
+  fracas serve dock.fracas                 let players join from their phones
   fracas dock.fracas                       open it in the window
 """
 
@@ -23,6 +24,12 @@ examples:
 def _positive(text: str) -> int:
     if not (text.isascii() and text.isdigit() and 0 < int(text) <= 1_000_000):
         raise argparse.ArgumentTypeError(f"give a whole number from 1 to 1000000, not {text!r}")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and int(text) < 2**16):
+        raise argparse.ArgumentTypeError(f"give a port from 0 to 65535, not {text!r}")
     return int(text)
 
 
@@ -108,6 +115,11 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     export = command("export", "ui.cli.transfer:export", "write a roster, a report or a copy without history")
     export.add_argument("out", metavar="OUT", type=Path, help="ends in .csv, .xlsx, .md, .html, .pdf or .fracas")
     export.add_argument("--players", action="store_true", help="the players' report, which holds no secrets")
+
+    serve = command("serve", "ui.cli.serve:serve", "let players join from their phones, without a window", json=True)
+    serve.add_argument("--host", metavar="ADDRESS", help="listen only there, instead of on every network")
+    serve.add_argument("--port", type=_port, metavar="N", help="0 is any free one (the last one, at first 8123)")
+    serve.add_argument("--new-link", action="store_true", help="make a new link, and free every seat")
 
     purpose = "bring the players' teams of one encounter into another, as one step"
     carry = commands.add_parser("carry", help=purpose, description=purpose)

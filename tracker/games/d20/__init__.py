@@ -52,6 +52,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     }
     example_line = "attack Goblin Ann"
     odds_module = "tracker.games.d20.odds"
+    phone_module = "tracker.games.d20.phone"
     tactics_module = "tracker.games.d20.tactics"
 
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:

@@ -58,6 +58,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     uses_dice = False
     example_line = "add Cook card=10"
     odds_module = "tracker.games.highcard.odds"
+    phone_module = "tracker.games.highcard.phone"
 
     def forget(self, scene: HighCardScene, gone: frozenset[Who]) -> None:
         was_counting, scene.table = scene.table.counting, _without(scene.table, gone)

@@ -69,6 +69,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     player_defaults = MappingProxyType({"important": True})
     example_line = "shoot Eli Sal"
     odds_module = "tracker.games.qags.odds"
+    phone_module = "tracker.games.qags.phone"
     tactics_module = "tracker.games.qags.tactics"
 
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:

@@ -55,6 +55,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     example_line = "add Ann hp=12 hand=AH,5S,KD"
     uses_dice = False
     odds_module = "tracker.games.sporebound.odds"
+    phone_module = "tracker.games.sporebound.phone"
     tactics_module = "tracker.games.sporebound.tactics"
 
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:

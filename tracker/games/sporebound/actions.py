@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Annotated
 
 from tracker.games.sporebound.germs import Germ
-from tracker.games.sporebound.hands import could_be, face, value_of
+from tracker.games.sporebound.hands import could_be, face, step_of, value_of
 from tracker.games.sporebound.state import DeclaredAction, Sheet, SporeScene, current_step, same_zone
 from tracker.games.sporebound.step import resolve
 from tracker.model.cards import SUIT_NAMES, SUITS, Card
@@ -51,7 +51,18 @@ def out_of_turn(scene: SporeScene, who: Who) -> str | None:
     return f"{name} came after the reveal, and waits for the next round."
 
 
-class Declaration(Command, frozen=True):
+def _waits_only_for_the_hidden(scene: SporeScene, who: Who) -> bool:
+    own = scene.sheet(who)
+    ahead = (each for each in scene if each.sheet.turn == "due" and step_of(each.sheet.card) < step_of(own.card))
+    return own.turn == "due" and all(each.hidden for each in ahead)
+
+
+class _MayComeEarly(Command, frozen=True, kw_only=True):
+    behind_the_hidden: Annotated[bool, About("Kept for its step, if only the hidden act first", internal=True)] = False
+    """For a player's phone, where a refusal would tell that someone unseen is faster."""
+
+
+class Declaration(_MayComeEarly, frozen=True):
     """An action. Forced out of turn, it resolves at once and by itself."""
 
     exchange = True
@@ -65,7 +76,8 @@ class Declaration(Command, frozen=True):
         raise NotImplementedError
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
-        if reason := out_of_turn(scene, self.who):
+        reason = out_of_turn(scene, self.who)
+        if reason and not (self.behind_the_hidden and _waits_only_for_the_hidden(scene, self.who)):
             yield Forbidden(reason, "who")
         yield from self.objections(scene)
 
