@@ -2,11 +2,16 @@
 
 import argparse
 import statistics
+from importlib import import_module
 
-from benchmarks import odds, window
 from benchmarks.figures import Figure
 
 WINDOW_PARTS = ["start", "step", "memory", "idle"]
+_MISSING = """\
+The benchmark needs {}, which is not installed. To install the packages for development, and run it with them:
+  python3 packaging/bootstrap.py test --version
+  .venv/bin/python -m benchmarks
+"""
 
 
 def _number(value: float) -> str:
@@ -35,9 +40,13 @@ def main() -> None:
     parts = parser.parse_args().parts or every
     if unknown := set(parts) - set(every):
         parser.error(f"there is no part {unknown.pop()}")
+    try:
+        modules = {part: import_module(f"benchmarks.{'odds' if part == 'odds' else 'window'}") for part in parts}
+    except ModuleNotFoundError as error:
+        parser.exit(1, _MISSING.format(error.name))
     print("| What | Fracas | Floor | Ratio | Target |\n|---|---|---|---|---|", flush=True)
-    for part in parts:
-        for figure in odds.measure() if part == "odds" else window.measure([part]):
+    for part, module in modules.items():
+        for figure in module.measure() if part == "odds" else module.measure([part]):
             print(_row(figure), flush=True)
 
 

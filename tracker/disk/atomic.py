@@ -3,12 +3,15 @@
 import errno
 import os
 import stat
+import sys
 import time
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from tracker.disk.file_names import forbidden_character, require_allowed_name
+from tracker.disk.held_open import is_held_open
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -22,10 +25,16 @@ _REASONS = {
     errno.EACCES: "permission was denied",
     errno.EBUSY: "another program is holding it",
 }
+_SPREADSHEETS = (".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".ods")
 
 
 def reason_for(error: OSError) -> str:
     """Such as "the disk is full"."""
+    file = Path(str(error.filename2 or error.filename))
+    if is_held_open(error):
+        return "it is open in another program" + ", such as Excel" * (file.suffix.lower() in _SPREADSHEETS)
+    if error.errno == errno.EINVAL and (reason := forbidden_character(file.name)):
+        return reason
     text = _REASONS.get(error.errno or 0) or error.strerror or str(error) or "the system gave no reason"
     return text[0].lower() + text[1:].rstrip(".")
 
@@ -59,6 +68,7 @@ def write_atomically(
 
     With `new` it never replaces a file. `last_look` may raise to call it off at the last moment.
     """
+    require_allowed_name(path)
     path = real_path(path)
     old = None if new else _replaceable(path)
     temporary = path.parent / f"{_temporary_prefix(path)}{os.urandom(4).hex()}.tmp"
@@ -89,7 +99,7 @@ def write_new(path: Path, data: bytes, *, like: os.stat_result | None = None, sy
         while rest:
             rest = rest[os.write(descriptor, rest) :]
         if sync:
-            os.fsync(descriptor)
+            _sync(descriptor)
     finally:
         os.close(descriptor)
 
@@ -150,6 +160,17 @@ def _sync_folder(folder: Path) -> None:
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def _sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There `fsync` leaves the data in the drive's own cache. A network drive may refuse to do more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)

@@ -1,5 +1,6 @@
 """Where unexpected exceptions are written down."""
 
+import os
 import sys
 from contextlib import suppress
 from datetime import datetime
@@ -33,6 +34,6 @@ def log_error(trace: str) -> str:
 
 def logged_errors() -> str:
     try:
-        return read_bytes(error_log()).decode(errors="replace")
+        return read_bytes(error_log()).decode(errors="replace").replace(os.linesep, "\n")
     except Refusal:
         return ""

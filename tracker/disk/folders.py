@@ -7,6 +7,9 @@ from pathlib import Path
 
 import appdirs
 
+from tracker.disk.file_names import not_a_device, plain_stem
+from tracker.disk.spellings import standard_spelling
+
 _APP = "Fracas"
 
 
@@ -32,12 +35,13 @@ def log_folder() -> Path:
 
 def file_stem(name: str) -> str:
     """`name` as the start of a file's name that every system allows."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in name)
-    stem = " ".join(re.sub(r'[<>:"/\\|?*]', " ", printable).split())[:48].strip(". ")
-    return f"{stem}_" if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem) else stem or "Untitled"
+    return not_a_device(plain_stem(name))
 
 
 def key_for(path: Path) -> str:
     """The name under which the app keeps things about a file, different for namesakes in other folders."""
-    whole = os.fsencode(os.path.normcase(os.path.realpath(path)))
-    return f"{file_stem(Path(os.fsdecode(whole)).stem)}-{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"
+    spelling = standard_spelling(path)
+    whole, stem = os.fsencode(spelling), plain_stem(Path(spelling).stem)
+    # Not `file_stem`: existing backups are found by this name, so its rule must never change.
+    mark = "_" * bool(re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem))
+    return f"{stem}{mark}-{zlib.crc32(whole):08x}{zlib.adler32(whole):08x}"

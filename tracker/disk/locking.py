@@ -6,11 +6,13 @@ filelock cannot lock the file itself, and only such a lock holds off a Fracas th
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from tracker.disk.atomic import real_path
+from tracker.disk.file_names import require_allowed_name
 from tracker.disk.folders import data_folder, key_for
 
 _PAUSE = 0.002
@@ -20,6 +22,7 @@ _BUSY = "another Fracas is writing to it and has not finished"
 @contextmanager
 def locked(path: Path, patience: float) -> Iterator[None]:
     """Hold off other writers until the file is replaced. Raises `OSError`, at the latest after `patience` seconds."""
+    require_allowed_name(path)
     with ExitStack() as held:
         if not _lock_in_place(real_path(path), time.monotonic() + patience, held):
             _lock_by_proxy(path, patience, held)
@@ -38,7 +41,7 @@ def _lock_in_place(path: Path, deadline: float, held: ExitStack) -> bool:
     while True:
         descriptor = os.open(target(), os.O_RDONLY | os.O_NONBLOCK)
         with ExitStack() as attempt:
-            attempt.callback(_release, descriptor)
+            attempt.callback(_quietly, partial(os.close, descriptor))
             try:
                 fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -55,9 +58,10 @@ def _lock_in_place(path: Path, deadline: float, held: ExitStack) -> bool:
         time.sleep(_PAUSE)
 
 
-def _release(descriptor: int) -> None:
+def _quietly(release: Callable[[], None]) -> None:
+    """The save is over by now, and a fault in unlocking must not make it seem to have failed."""
     with suppress(OSError):
-        os.close(descriptor)
+        release()
 
 
 def _lock_by_proxy(path: Path, patience: float, held: ExitStack) -> None:
@@ -66,11 +70,13 @@ def _lock_by_proxy(path: Path, patience: float, held: ExitStack) -> None:
     from filelock import FileLock, Timeout
 
     folder = data_folder() / "locks"
+    lock = FileLock(folder / f"{key_for(path)}.lock")
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        held.enter_context(FileLock(folder / f"{key_for(path)}.lock").acquire(patience, poll_interval=_PAUSE))
+        lock.acquire(patience, poll_interval=_PAUSE)
     except Timeout:
         raise TimeoutError(_BUSY) from None
     except (OSError, NotImplementedError):
         # With no lock to be had, the last look before each rename still notices another writer.
         return
+    held.callback(_quietly, lock.release)

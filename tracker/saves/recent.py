@@ -10,6 +10,7 @@ from tracker.disk.atomic import real_path, shown
 from tracker.disk.backups import Backups
 from tracker.disk.folders import data_folder, file_stem
 from tracker.disk.settings import Settings
+from tracker.disk.spellings import spell_one_file
 from tracker.engine.fight import Fight
 from tracker.model.records import Record
 from tracker.saves.encounter_file import SUFFIX
@@ -38,7 +39,7 @@ def is_untitled(path: Path) -> bool:
 
 
 def same_file(one: Path, other: Path) -> bool:
-    return os.path.normcase(real_path(one)) == os.path.normcase(real_path(other))
+    return spell_one_file(real_path(one), real_path(other))
 
 
 def untitled_path(name: str) -> Path:
@@ -84,7 +85,7 @@ class RecentList:
 
     def _put(self, first: list[_Entry], without: Path) -> None:
         self._settings.reload()
-        entries = first + [each for each in self._entries() if Path(each.path) != without]
+        entries = first + [each for each in self._entries() if not spell_one_file(Path(each.path), without)]
         too_old = [each for each in entries if not is_untitled(Path(each.path))][MAX_RECENT:]
         self._settings.set("recent", [each for each in entries if each not in too_old])
 

@@ -84,7 +84,9 @@ def missing_libraries(platform: str) -> list[SystemLibrary]:
     """All that this platform plugin lacks. The loader names only the first, so each is tried."""
     if _plugin_error(platform) is None:
         return []
-    return [library for library in (*_ALWAYS, *_FOR_PLATFORM.get(platform, ())) if _load_error(library.file)]
+    # One that is there also fails to load while a library under it is missing. The error then names that other.
+    needed = (*_ALWAYS, *_FOR_PLATFORM.get(platform, ()))
+    return [library for library in needed if library.file in (_load_error(library.file) or "")]
 
 
 def how_to_install(libraries: list[SystemLibrary]) -> str:
@@ -103,7 +105,8 @@ def _load_error(file: str) -> str | None:
     try:
         ctypes.CDLL(file)
     except OSError as error:
-        return str(error)
+        # A bundle wraps the loader's words in a guess of its own.
+        return str(error.__cause__ or error)
     return None
 
 

@@ -11,6 +11,7 @@ from tracker import __version__
 from tracker.disk.settings import Settings
 from ui.style import theme
 from ui.style.icons import app_icon
+from ui.system.macos_open import FinderOpens, arguments_for_qt
 from ui.window import errors
 from ui.window.main_window import MainWindow
 
@@ -25,8 +26,6 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
         errors.install(window.context)
         window.start(file)
     if sys.platform == "darwin":
-        from ui.system.macos_open import FinderOpens
-
         finder = FinderOpens(window)
         finder.opened.connect(window.files.open)
         app.installEventFilter(finder)
@@ -37,7 +36,7 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
 def run(file: Path | None) -> int:
     # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    app = QApplication(["fracas"])
+    app = QApplication(arguments_for_qt())
     window = open_window(app, file)
     # What was made so far lives to the end; leaving it out keeps collections short.
     gc.freeze()

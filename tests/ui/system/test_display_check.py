@@ -93,6 +93,11 @@ def test_all_missing_libraries_are_named_with_their_packages(tmp_path):
     assert why(QT_QPA_PLATFORM="offscreen", LD_LIBRARY_PATH=path) == ""
 
 
+def test_a_library_that_is_there_is_not_asked_for_when_one_under_it_is_missing(tmp_path):
+    message = why(QT_QPA_PLATFORM="xcb", LD_LIBRARY_PATH=broken(tmp_path, "libxcb.so.1"))
+    assert "Qt needs libxcb.so.1. " in message
+
+
 def test_even_offscreen_needs_egl(tmp_path):
     assert "apt install libegl1\n" in why(QT_QPA_PLATFORM="offscreen", LD_LIBRARY_PATH=broken(tmp_path, "libEGL.so.1"))
 
