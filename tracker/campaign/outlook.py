@@ -7,7 +7,7 @@ from tracker.campaign.party import with_the_party
 from tracker.commands.ending import Rest
 from tracker.engine.fight import Fight
 from tracker.forecast.plan import ForecastPlan, plan_for
-from tracker.forecast.tally import ForecastTally
+from tracker.forecast.tally import ForecastTally, verdict_of
 from tracker.model.gm_summary import Tone
 from tracker.model.records import Record
 from tracker.odds import percent
@@ -47,18 +47,10 @@ def after_a_rest(plan: ForecastPlan) -> ForecastPlan | None:
 
 
 def outlook_of(plan: ForecastPlan, tally: ForecastTally, rested: ForecastTally | None = None) -> Outlook:
-    sides = [place for place, side in enumerate(plan.sides) if side.players]
-    wins = sum(tally.wins[place] for place in sides)
-    chance = tally.share(wins)
-    scene = plan.scene()
-    heroes = [who for place in sides for who in plan.sides[place].members if plan.rules.glance(scene, who).standing]
-    falls = tally.share(sum(tally.falls[who] for who in heroes))
-    detail = f"{falls:.1f} of {len(heroes)} fall"
+    verdict = verdict_of(plan, tally)
+    cost = verdict.cost
+    details = [*cost.parts, f"{cost.down:.1f} of {cost.standing} fall"]
     if rested:
-        detail += f" · {percent(rested.share(sum(rested.wins[place] for place in sides)))} after a rest"
-    return Outlook(
-        chance,
-        f"The party wins {percent(chance)}",
-        detail,
-        "good" if chance >= 0.8 else "warn" if chance >= 0.5 else "bad",
-    )
+        details.append(f"{percent(rested.share(sum(rested.wins[place] for place in plan.party_sides)))} after a rest")
+    headline = f"{verdict.words}: the party wins {percent(verdict.chance)}"
+    return Outlook(verdict.chance, headline, " · ".join(details), verdict.tone)

@@ -49,6 +49,11 @@ class ForecastPlan(Record, frozen=True):
         """The place of the players' side, or else of the first."""
         return next((place for place, side in enumerate(self.sides) if side.players), 0)
 
+    @property
+    def party_sides(self) -> list[int]:
+        """The places of all the players' sides, or else of the first."""
+        return [place for place, side in enumerate(self.sides) if side.players] or [0]
+
 
 class Unit(Record, frozen=True):
     """A group, or someone who is in none: what "What if" tries more or fewer of."""

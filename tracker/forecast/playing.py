@@ -1,5 +1,6 @@
 """Playing one fight to its end. A fight's dice depend only on the plan's seed and its own number."""
 
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
@@ -8,6 +9,7 @@ from tracker.engine.fight import Pending
 from tracker.forecast.plan import ForecastPlan
 from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import MOST_ROUNDS, Ending, ForecastTally
+from tracker.model.gm_summary import Reserve
 from tracker.model.questions import Question, ScriptedOracle, Unanswered, Value
 from tracker.model.records import Who
 from tracker.scene.command import Command, perform
@@ -96,7 +98,18 @@ class _SimulatedFight:
     def ending(self, rounds: int | None) -> Ending:
         left = self.sides_standing()
         fallen = tuple(filter(self.tactics.fallen, self.scene.ids()))
-        return Ending(left[0] if len(left) == 1 else None, rounds, fallen)
+        return Ending(left[0] if len(left) == 1 else None, rounds, fallen, *self.cost())
+
+    def cost(self) -> tuple[int, int, tuple[tuple[Reserve, int], ...]]:
+        """The party's deaths, lost health and spent reserves."""
+        plan, start, rules = self.plan, self.plan.scene(), self.plan.rules
+        deaths, lost, spent = 0, 0, Counter[Reserve]()
+        for who in (who for place in plan.party_sides for who in plan.sides[place].members if who in self.scene):
+            was, now = rules.glance(start, who), rules.glance(self.scene, who)
+            deaths += now.status == "dead" != was.status
+            lost += was.health[0] - now.health[0] if was.health and now.health else 0
+            spent += Counter(rules.reserves_of(start.sheet(who))) - Counter(rules.reserves_of(self.scene.sheet(who)))
+        return deaths, max(0, lost), tuple(spent.items())
 
 
 def _too_slow(at_start: list[int], now: list[int], rounds: int) -> bool:

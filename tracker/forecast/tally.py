@@ -8,8 +8,11 @@ from typing import Any
 
 from tracker.forecast.plan import ForecastPlan
 from tracker.forecast.tactics import tactics_of
+from tracker.forecast.verdict import ExpectedCost, Verdict, judged
+from tracker.model.gm_summary import Reserve, Tone
 from tracker.model.records import Record, Who
 from tracker.odds import percent, percents
+from tracker.text.sentences import listing
 
 MOST_ROUNDS = 200
 _Z_95 = 1.96
@@ -21,6 +24,10 @@ class Ending(Record, frozen=True):
     rounds: int | None
     """Counting the one in progress. None if the fight was cut off."""
     fallen: tuple[Who, ...]
+    deaths: int = 0
+    """This and the rest are what it cost the party."""
+    health_lost: int = 0
+    spent: tuple[tuple[Reserve, int], ...] = ()
 
 
 @dataclass
@@ -30,8 +37,14 @@ class ForecastTally:
     wins: Counter[int] = field(default_factory=Counter)
     falls: Counter[Who] = field(default_factory=Counter)
     lengths: Counter[int] = field(default_factory=Counter)
+    deaths: int = 0
+    health_lost: int = 0
+    spent: Counter[Reserve] = field(default_factory=Counter)
 
     def count(self, ending: Ending) -> None:
+        self.deaths += ending.deaths
+        self.health_lost += ending.health_lost
+        self.spent.update(dict(ending.spent))
         self.fights += 1
         self.falls.update(ending.fallen)
         if ending.rounds is None:
@@ -43,7 +56,8 @@ class ForecastTally:
 
     def __add__(self, other: "ForecastTally") -> "ForecastTally":
         counters = (self.wins + other.wins, self.falls + other.falls, self.lengths + other.lengths)
-        return ForecastTally(self.fights + other.fights, self.cut_off + other.cut_off, *counters)
+        cost = (self.deaths + other.deaths, self.health_lost + other.health_lost, self.spent + other.spent)
+        return ForecastTally(self.fights + other.fights, self.cut_off + other.cut_off, *counters, *cost)
 
     def share(self, count: int) -> float:
         return count / self.fights if self.fights else 0.0
@@ -104,6 +118,28 @@ class ForecastTally:
         return f"{self.cut_off:,} of {self.fights:,} were cut off, as they would not end within {MOST_ROUNDS} rounds."
 
 
+def verdict_of(plan: ForecastPlan, tally: ForecastTally) -> Verdict:
+    scene, sides = plan.scene(), [plan.sides[place] for place in plan.party_sides]
+    glances = {who: plan.rules.glance(scene, who) for side in sides for who in side.members}
+    standing = [who for who, glance in glances.items() if glance.standing]
+    health = sum(glance.health[0] for glance in glances.values() if glance.health)
+    most_spent = sorted(tally.spent, key=lambda each: (-tally.spent[each], each))
+    cost = ExpectedCost(
+        len(standing),
+        tally.share(sum(tally.falls[who] for who in standing)),
+        tally.share(tally.deaths),
+        tally.share(tally.health_lost) / health if health else 0.0,
+        tuple((each, tally.share(tally.spent[each])) for each in most_spent),
+    )
+    chance = tally.share(sum(tally.wins[place] for place in plan.party_sides))
+    judgement: tuple[str, Tone] = judged(chance, cost)
+    if tally.lengths[0] == tally.fights:
+        judgement = "Already decided", "muted"
+    elif 2 * tally.cut_off > tally.fights:
+        judgement = "A stalemate", "warn"
+    return Verdict(*judgement, listing(side.name for side in sides), chance, cost)
+
+
 def report(plan: ForecastPlan, tally: ForecastTally) -> dict[str, Any]:
     """What `fracas forecast --json` prints."""
     return {
@@ -118,4 +154,5 @@ def report(plan: ForecastPlan, tally: ForecastTally) -> dict[str, Any]:
         "tactic": plan.aim,
         "seed": plan.seed,
         "estimate": True,
+        **verdict_of(plan, tally).as_json(),
     } | tactics_of(plan.rules).figures(plan.scene())

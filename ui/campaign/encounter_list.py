@@ -61,8 +61,7 @@ class EncounterRow(Surface):
         self.open.setFixedWidth(84)
         self.open.clicked.connect(self.chosen)
         self._forecast = QWidget()
-        figures = row(self.bar, self.chance, self.cost, margin=(0, 3, 0, 0))
-        figures.setStretch(2, 1)
+        figures = column(row(self.bar, self.chance, None), self.cost, margin=(0, 3, 0, 0), gap=2)
         self._forecast.setLayout(figures)
         words = column(row(self.name, self.status, None, self.more, self.open), self.line, self._forecast, gap=0)
         layout = row(self.number, words, margin=(14, 8, 10, 10), gap=10)
@@ -88,6 +87,7 @@ class EncounterRow(Surface):
         self.chance.setText(forecast if isinstance(forecast, str) else forecast.headline)
         self.chance.set_tone("muted" if isinstance(forecast, str) else forecast.tone)
         self.cost.setText("" if isinstance(forecast, str) else forecast.detail)
+        self.cost.setVisible(known)
         if isinstance(forecast, Outlook):
             self.bar.set_share(forecast.chance, forecast.tone)
 

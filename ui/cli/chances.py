@@ -40,6 +40,7 @@ def odds(arguments: Namespace) -> int:
 
 def _forecast_in_words(plan: "ForecastPlan", tally: "ForecastTally") -> Iterator[str]:
     from tracker.forecast.tactics import tactics_of
+    from tracker.forecast.tally import verdict_of
 
     tactics = tactics_of(plan.rules)
     aim = next(each for each in tactics.aims if each.name == plan.aim)
@@ -48,6 +49,8 @@ def _forecast_in_words(plan: "ForecastPlan", tally: "ForecastTally") -> Iterator
     yield from tactics.remarks(plan.scene())
     if reward := tactics.reward(plan.scene()):
         yield f"The encounter is worth {reward}."
+    verdict = verdict_of(plan, tally)
+    yield f"\nVerdict: {verdict.words}. {verdict.cost_in_words}"
     yield "\nChance to win, with its 95% margin of error"
     *wins, nobody, _ = tally.endings_with_margins(len(plan.sides))
     for side, figure in zip(plan.sides, wins, strict=True):

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 
 from tracker.forecast.plan import ForecastPlan, Unit, changes_for, sides_of, units_of, varied
 from tracker.forecast.tactics import tactics_of
-from tracker.forecast.tally import ForecastTally
+from tracker.forecast.tally import ForecastTally, verdict_of
 from tracker.odds import percent
 from tracker.scene.scene import AnyScene
 from ui.charts.plot import Drawing, Plot
@@ -88,11 +88,16 @@ class AsItIs(Page):
         wins, rounds, falls = (Label(text, "caption") for text in ("Chance to win", "Rounds", "Chance to fall"))
         self.remarks = Label(role="muted", wrap=True, parent=self)
         self.remarks.hide()
+        self.verdict, self.cost = Label(role="title", wrap=True), Label(wrap=True)
         parts = (wins, self.wins, self.remarks, 6, rounds, self.length, self.plot, 6, falls, self.falls)
-        self.setLayout(column(*parts, gap=3))
+        self.setLayout(column(self.verdict, self.cost, 6, *parts, gap=3))
 
     def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
         (tally,) = tallies
+        verdict = verdict_of(plan, tally)
+        self.verdict.setText(verdict.words)
+        self.verdict.set_tone(verdict.tone)
+        self.cost.setText(verdict.cost_in_words)
         ends: list[tuple[str, int, int | None]] = [
             (side.name, tally.wins[place], self._teams[place]) for place, side in enumerate(plan.sides)
         ]
