@@ -10,6 +10,7 @@ from tracker.campaign.folder import Campaign
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
 from tracker.model.records import Record
+from tracker.reports.aftermath import without_the_rest
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.placement import split_number
 from tracker.text.refusal import Refusal
@@ -109,4 +110,4 @@ def played_fights(campaign: Campaign) -> Iterator[tuple[str, Fight]]:
     """The name and the fight of each played encounter, in order, without any rest that followed. Raises `Refusal`."""
     for chapter in chapters(campaign):
         if chapter.fight and chapter.status == "played":
-            yield chapter.name, before_the_rest(chapter.fight)
+            yield chapter.name, without_the_rest(chapter.fight)

@@ -40,6 +40,11 @@ def also_look_in(folder: Path) -> None:
         _other_folders.append(folder)
 
 
+def other_folders() -> tuple[Path, ...]:
+    """Those given to `also_look_in`, for another process to be told of."""
+    return tuple(_other_folders)
+
+
 def image_folder() -> Path:
     return data_folder() / "pictures"
 

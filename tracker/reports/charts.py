@@ -26,6 +26,8 @@ class Curve(Record, frozen=True):
     end: int
     burns: tuple[int, ...] = ()
     falls: tuple[int, ...] = ()
+    refreshes: tuple[tuple[int, int], ...] = ()
+    """When each Emergency Refresh was, and the health that it gave."""
 
     def at(self, time: int) -> int | None:
         if not self.points[0][0] <= time <= self.end:
@@ -39,6 +41,8 @@ class HealthChart(Record, frozen=True):
     rounds: tuple[tuple[int, int], ...]
     """When each round began, and its number."""
     curves: tuple[Curve, ...]
+    panels: bool = False
+    """Each curve has a small panel of its own."""
 
     @property
     def in_words(self) -> str:
@@ -75,7 +79,7 @@ Chart = HealthChart | BarChart
 def _rounds(timeline: Timeline) -> tuple[tuple[int, int], ...]:
     starts: list[tuple[int, int]] = []
     for time, beat in enumerate(timeline.beats):
-        if beat.round is not None and not (starts and starts[-1][1] == beat.round):
+        if beat.round and not (starts and starts[-1][1] == beat.round):
             starts.append((time, beat.round))
     return tuple(starts)
 
@@ -112,25 +116,26 @@ def health_by_team(timeline: Timeline) -> HealthChart:
         points = tuple(zip(times, accumulate(gains[time] for time in times), strict=True))
         burns = tuple(sorted({time for member in members for time in member.burns}))
         falls = tuple(sorted({time for member in members for time in member.falls}))
-        curves.append(Curve(team, members[0].color, points, length, burns, falls))
+        given: Counter[int] = Counter()
+        for time, amount in (each for member in members for each in member.refreshes):
+            given[time] += amount
+        curves.append(Curve(team, members[0].color, points, length, burns, falls, tuple(sorted(given.items()))))
     title = _titled("Health by team", min(len(curves), MOST_CURVES), len(curves), "first")
     return HealthChart(title, length, _rounds(timeline), tuple(curves[:MOST_CURVES]))
 
 
 def health_by_combatant(timeline: Timeline, team: str | None = None) -> HealthChart:
-    """Of everyone, or of one team. Team-mates on their own get a colour each."""
+    """Of everyone, or of one team: a panel each."""
     members = [each for each in timeline.members.values() if each.health and team in (None, each.team)]
     shown = _largest(members, MOST_CURVES, lambda member: member.tally.taken)
     curves, length = [], len(timeline.beats)
-    alone = len({member.team for member in shown}) == 1
-    for place, member in enumerate(shown):
+    for member in shown:
         points = tuple((time, health) for time, health in member.health if health is not None)
         last_time, last_health = member.health[-1]
         end = length if last_health is not None else last_time - 1
-        color = member.color + (place if alone else 0)
-        curves.append(Curve(member.name, color, points, end, member.burns, member.falls))
+        curves.append(Curve(member.name, member.color, points, end, member.burns, member.falls, member.refreshes))
     title = _titled(f"Health: {team}" if team else "Health by combatant", len(shown), len(members), "most hurt")
-    return HealthChart(title, length, _rounds(timeline), tuple(curves))
+    return HealthChart(title, length, _rounds(timeline), tuple(curves), panels=len(curves) > 1)
 
 
 def _bars(title: str, measures: tuple[str, ...], rows: Sequence[BarRow], stacked: bool = False) -> BarChart:
@@ -180,7 +185,7 @@ def on_offer(timeline: Timeline) -> dict[str, Callable[[], Chart]]:
 
 
 def for_a_report(timeline: Timeline) -> tuple[Chart, ...]:
-    """Each curve once: team by team if a few teams of several fought, and else all together.
+    """The first is for page one. Each combatant has one panel, team by team if a few teams of several fought.
 
     A team whose health never changed gets no chart of its own.
     """

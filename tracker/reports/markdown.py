@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from tracker.reports.report import WITHHELD, Report, TeamTable
+from tracker.reports.report import WITHHELD, Chapter, Report, TeamTable
 
 _MARKUP = re.compile(
     r"""[\\`*_\[\]<>|~\#$@]
@@ -40,23 +40,48 @@ def _list(table: TeamTable) -> Iterator[str]:
         yield f"- {plain(name)}: {plain(' · '.join(told))}"
 
 
+def _bullets(texts: Iterable[str]) -> str:
+    return "\n".join(f"- {plain(text)}" for text in texts)
+
+
+def _head(report: Report, level: str) -> Iterator[str]:
+    yield f"{level} {plain(report.title)}"
+    yield plain(report.subtitle)
+    if report.outcome:
+        yield f"**Outcome:** {plain(report.outcome)}"
+    for title, texts in (("What it cost", [*map(str, report.costs)]), ("Highlights", report.highlights)):
+        if texts:
+            yield f"{level}# {title}"
+            yield _bullets(texts)
+    yield from map(plain, report.remarks)
+
+
+def _entries(chapter: Chapter) -> Iterator[str]:
+    for folded, lines in chapter.passages():
+        if folded:
+            yield f"- *{plain(' · '.join(text for text, _ in lines))}*"
+        else:
+            yield from (f"- {plain(text)}" + (f" *({plain(sums)})*" if sums else "") for text, sums in lines)
+
+
 def _blocks(report: Report, set_table: Callable[[TeamTable], Iterator[str]]) -> Iterator[str]:
-    yield f"# {plain(report.title)}"
-    yield from map(plain, (report.subtitle, *report.remarks))
+    yield from _head(report, "#")
     if report.tables:
         yield "## Combatants"
     for table in report.tables:
         yield f"### {plain(table.team)}"
         yield "\n".join(set_table(table))
-    if report.story:
-        yield "## The story"
-    for chapter in report.story:
-        if chapter.title:
-            yield f"### {chapter.title}"
-        yield "\n".join(f"- {plain(text)}" + (f" *({plain(sums)})*" if sums else "") for text, sums in chapter.lines)
+    for fight in report.fights:
+        yield from _head(fight, "##")
     if report.notes:
         yield "## Notes"
         yield "\n".join(f"- {plain(name)}: {plain(note)}" for name, note in report.notes)
+    if report.story:
+        yield "## Appendix: the log"
+    for chapter in report.story:
+        if chapter.title:
+            yield f"### {chapter.title}"
+        yield "\n".join(_entries(chapter))
 
 
 def to_markdown(report: Report) -> str:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from itertools import dropwhile
 
+from msgspec.structs import replace
+
 from tracker.engine.fight import Fight
-from tracker.model.log import Fact, LogLine
+from tracker.model.log import Fact, Figure, LogLine
 from tracker.model.records import Who
 from tracker.players.view import public_scene, public_text
 from tracker.reports.timeline import (
+    REFRESH,
     Change,
     Standing,
     StepSummary,
@@ -33,18 +36,33 @@ class PlayersKnowledge:
         self.numbered = frozenset(filter(Portraits(self.scene).shows_numbers, self.scene.ids()))
 
     def timeline(self) -> Timeline:
-        seen = (beat for beat in map(self._beat, self._beats, self._retracted_later()) if beat.log or beat.changes)
+        retracted = self._retracted_later()
+        seen = (beat for beat in map(self._beat, self._beats, retracted) if beat.log or beat.changes or beat.spent)
         beats = tuple(seen if is_cut_short(self._fight.history) else dropwhile(lambda beat: not beat.fighting, seen))
         now = self._fight.scene()
         present = {who: self._standing(who, standing(now, who)) for who in now.ids()}
-        return Timeline(beats, gather(beats, self.scene, present))
+        members = {
+            # Some of what the others took may be known, but not the sum.
+            who: member if who in self.numbered else replace(member, tally=replace(member.tally, taken=0))
+            for who, member in gather(beats, self.scene, present).items()
+        }
+        more = frozenset(who for each in zip(self._beats, retracted, strict=True) for who in self._dealt_more(*each))
+        return Timeline(beats, members, dealt_more=more)
+
+    def _dealt_more(self, beat: StepSummary, retracted: frozenset[str]) -> Iterator[Who]:
+        """Whoever is named first in a public line whose figure about someone else is withheld."""
+        for line in beat.log:
+            withheld = {part.who for part in line.public if isinstance(part, Figure)} - self.numbered
+            known = any(fact in beat.public_damage for fact in line.facts)
+            if withheld and not known and public_text(line, self.scene, retracted):
+                yield from (part for part in line.public[:1] if isinstance(part, int) and part not in withheld)
 
     def _retracted_later(self) -> list[frozenset[str]]:
         """For each beat, the texts that the GM has made secret since."""
         since = [frozenset[str]()]
         for beat in reversed(self._beats[1:]):
             since.append(since[-1] | {line.retracts for line in beat.log if line.retracts})
-        return since[::-1]
+        return since[::-1] if self._beats else []
 
     def _standing(self, who: Who, state: Standing | None) -> Standing | None:
         if state is None or state.hidden or who not in self.scene:
@@ -59,23 +77,33 @@ class PlayersKnowledge:
         seen = tuple(change for change in changes if change.before != change.after)
         lines = [(line, public_text(line, self.scene, retracted)) for line in beat.log]
         named = {who for line, text in lines if text for who in mentioned(line.public)}
-        told = [fact for line, text in lines if text for fact in self._public_facts(line, named)]
+        told = [fact for line, text in lines if text for fact in self._public_facts(line, named, beat)]
         untold = [fact for line, text in lines if not text for fact in line.facts]
         unexplained = list(_from_health_alone(seen, told, untold))
         facts = (*told, *unexplained)
         log = tuple(map(LogLine, (*map(self._sentence, unexplained), *(text for _, text in lines if text))))
-        return StepSummary("", beat.round, log, facts, seen, bool(facts) or (beat.fighting and bool(log)))
+        fighting = bool(facts) or (beat.fighting and bool(log))
+        spent = tuple(
+            each
+            for each in beat.spent
+            if not each.hidden and each.who in self.scene and self.scene.team_of(each.who).players
+        )
+        return StepSummary("", beat.round, log, facts, seen, fighting, (), spent, fighting and beat.counts_round)
 
     def _sentence(self, fact: Fact) -> str:
         """A public sentence for a fact, so that the recap's story agrees with its table."""
         return f"{self.scene.name(fact.who)} is {'hurt for' if fact.kind == 'damage' else 'healed by'} {fact.amount}"
 
-    def _public_facts(self, line: LogLine, named: set[Who]) -> Iterator[Fact]:
+    def _public_facts(self, line: LogLine, named: set[Who], beat: StepSummary) -> Iterator[Fact]:
         for fact in line.facts:
+            # A step that does not name the attacker does not give them away.
+            by = fact.by if fact.by in named else None
             if fact.who in (self.numbered if fact.kind in ("damage", "heal") else self.scene):
-                # A step that does not name the attacker does not give them away.
-                by = fact.by if fact.by in named else None
-                yield Fact(fact.kind, fact.who, fact.amount, by, fact.cause)
+                yield replace(fact, by=by)
+            elif by is not None and fact.who in named and fact in beat.public_damage:
+                yield fact
+            elif fact.cause == REFRESH and fact.who in named:
+                yield replace(fact, amount=0, by=by)
 
 
 def _from_health_alone(changes: tuple[Change, ...], told: list[Fact], untold: list[Fact]) -> Iterator[Fact]:

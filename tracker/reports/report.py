@@ -1,14 +1,20 @@
 """A report, as plain text in records. Each format only sets it, so none of them can add a secret."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 
+from msgspec.structs import replace
+
+from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
 from tracker.model.fields import value_of
 from tracker.model.records import Record, Who
+from tracker.players.view import public_scene
+from tracker.reports.aftermath import without_the_rest
 from tracker.reports.charts import Chart, for_a_report
 from tracker.reports.players_timeline import PlayersKnowledge
-from tracker.reports.timeline import Member, Timeline, TimelineCache, is_cut_short, with_those_who_left
+from tracker.reports.summary import Cost, costs, highlights
+from tracker.reports.timeline import Member, StepSummary, Timeline, TimelineCache, is_cut_short, with_those_who_left
 from tracker.scene.field_text import spell_value
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
@@ -16,6 +22,8 @@ from tracker.text.sentences import counted
 
 WITHHELD = "–"
 UNTITLED = "The fight"
+GOES_ON = "The fight goes on"
+_MOST_FACES = 8
 _TROUBLES = ("fire", "bad")
 
 
@@ -41,6 +49,22 @@ class Chapter(Record, frozen=True):
     title: str
     lines: tuple[tuple[str, str], ...]
     """Each sentence, and its arithmetic."""
+    preparing: frozenset[int] = frozenset()
+    """The places of the lines that only lead up to a result, as setting a card does."""
+
+    def passages(self) -> Iterator[tuple[bool, list[tuple[str, str]]]]:
+        """The lines in runs, each with whether it is to be folded."""
+        for preparing, run in groupby(enumerate(self.lines), lambda item: item[0] in self.preparing):
+            lines = [line for _, line in run]
+            yield preparing and len(lines) > 1, lines
+
+
+class Face(Record, frozen=True):
+    """One of the party, as page one shows them."""
+
+    name: str
+    state: str
+    image_hash: str | None = None
 
 
 class Report(Record, frozen=True):
@@ -51,6 +75,12 @@ class Report(Record, frozen=True):
     charts: tuple[Chart, ...]
     story: tuple[Chapter, ...]
     notes: tuple[tuple[str, str], ...] = ()
+    outcome: str = ""
+    costs: tuple[Cost, ...] = ()
+    highlights: tuple[str, ...] = ()
+    party: tuple[Face, ...] = ()
+    fights: "tuple[Report, ...]" = ()
+    """In a campaign's recap, the head of each fight's report."""
 
 
 Columns = dict[ColumnHeading, Callable[[Who], str]]
@@ -58,6 +88,17 @@ Columns = dict[ColumnHeading, Callable[[Who], str]]
 
 def gm_report(fight: Fight, name: str) -> Report:
     """Everything. `name` is the title if the encounter has none."""
+    return gm_account(fight, name)[0]
+
+
+def players_report(fight: Fight) -> Report:
+    """Only what the player screen may show. Fights that differ only in secrets give equal results."""
+    return players_account(fight)[0]
+
+
+def gm_account(fight: Fight, name: str) -> tuple[Report, Timeline]:
+    """The GM's report, and the timeline that it tells."""
+    fight = without_the_rest(fight)
     timeline, scene = TimelineCache().timeline(fight), fight.scene()
     everyone = with_those_who_left(fight, timeline.beats).scene()
     members = timeline.members
@@ -75,17 +116,19 @@ def gm_report(fight: Fight, name: str) -> Report:
         ColumnHeading("Name"): lambda who: members[who].name,
         ColumnHeading("Known as"): lambda who: everyone[who].alias or "",
         **_sheet_columns(scene),
-        **_tally_columns(members, frozenset(members)),
+        **_tally_columns(timeline, frozenset(members)),
         ColumnHeading("Health"): health,
         ColumnHeading("Ended"): ending,
     }
     notes = tuple((each.name, each.notes) for each in everyone if each.notes)
     title = fight.encounter.title or name or fight.rules.title
-    return _report(fight, everyone, timeline, title, "The GM's report", columns, (), notes)
+    report = _report(fight, scene, everyone, timeline, title, "The GM's report", columns, ())
+    return replace(report, notes=notes, story=_story(timeline, fold=True)), timeline
 
 
-def players_report(fight: Fight) -> Report:
-    """Only what the player screen may show. Fights that differ only in secrets give equal results."""
+def players_account(fight: Fight) -> tuple[Report, Timeline]:
+    """The players' recap, and the timeline that it tells."""
+    fight = without_the_rest(fight)
     audience = PlayersKnowledge(fight)
     timeline, portraits = audience.timeline(), Portraits(audience.scene)
     members = timeline.members
@@ -97,7 +140,7 @@ def players_report(fight: Fight) -> Report:
     def ending(who: Who) -> str:
         return _ending(members[who], [] if members[who].gone else [chip.text for chip in portraits.of(who).chips])
 
-    tallies = _tally_columns(members, audience.numbered)
+    tallies = _tally_columns(timeline, audience.numbered)
     columns: Columns = {
         ColumnHeading("Name"): lambda who: members[who].name,
         **tallies,
@@ -105,9 +148,12 @@ def players_report(fight: Fight) -> Report:
         ColumnHeading("Ended"): ending,
     }
     partial = ColumnHeading("Dealt", True) in tallies and audience.numbered != frozenset(members)
-    remarks = ("Damage is counted only against those whose health is shown in numbers.",) if partial else ()
+    remarks = ("Damage is counted only where the table could see how much it was.",) if partial else ()
     title = audience.scene.frame.title or UNTITLED
-    return _report(fight, audience.scene, timeline, title, "The players' recap", columns, remarks)
+    report = _report(
+        fight, public_scene(fight), audience.scene, timeline, title, "The players' recap", columns, remarks
+    )
+    return report, timeline
 
 
 def _ending(member: Member, more: list[str]) -> str:
@@ -136,21 +182,22 @@ def _sheet_columns(scene: AnyScene) -> Columns:
     }
 
 
-def _tally_columns(members: Mapping[Who, Member], numbered: frozenset[Who]) -> Columns:
+def _tally_columns(timeline: Timeline, numbered: frozenset[Who]) -> Columns:
+    members = timeline.members
     secretive = {each.team for who, each in members.items() if who not in numbered}
 
     def dealt(who: Who) -> str:
         amount = members[who].tally.dealt
-        if secretive - {members[who].team}:
-            return f"at least {amount}" if amount else WITHHELD
-        return str(amount)
+        if not amount and secretive - {members[who].team}:
+            return WITHHELD
+        return f"at least {amount}" if amount and who in timeline.dealt_more else str(amount)
 
     def count(measure: str, among: frozenset[Who]) -> Callable[[Who], str]:
         return lambda who: str(getattr(members[who].tally, measure)) if who in among else WITHHELD
 
     tallies = [each.tally for each in members.values()]
     columns: Columns = {}
-    if any(each.health or each.tally.taken for each in members.values()):
+    if any(each.health or each.tally.taken or each.tally.dealt for each in members.values()):
         columns |= {ColumnHeading("Dealt", True): dealt, ColumnHeading("Taken", True): count("taken", numbered)}
     if any(tally.healed for tally in tallies):
         columns[ColumnHeading("Healed", True)] = count("healed", numbered)
@@ -178,30 +225,67 @@ def _tables(cast: AnyScene, members: Mapping[Who, Member], columns: Columns) -> 
     )
 
 
+def _story(timeline: Timeline, fold: bool) -> tuple[Chapter, ...]:
+    last = max(timeline.rounds, default=0)
+
+    def title(beat: StepSummary) -> str:
+        if not beat.round:
+            return ""
+        return f"After round {last}" if beat.round > last > 0 else f"Round {beat.round}"
+
+    chapters = []
+    for name, beats in groupby((beat for beat in timeline.beats if beat.log), title):
+        lines = [(line, fold and beat.fighting) for beat in beats for line in beat.log]
+        bare = (n for n, (line, may) in enumerate(lines) if may and not (line.detail or line.public or line.facts))
+        chapters.append(Chapter(name, tuple((line.text, line.detail) for line, _ in lines), frozenset(bare)))
+    return tuple(chapters)
+
+
+def _party(cast: AnyScene, members: Mapping[Who, Member], columns: Columns) -> tuple[Face, ...]:
+    party = [who for who, member in members.items() if member.players]
+    if len(party) > _MOST_FACES:
+        return ()
+
+    def state(who: Who) -> str:
+        member = members[who]
+        if member.status != "up":
+            return member.status.capitalize()
+        won, lost = member.tally.wins, member.tally.losses
+        return columns[ColumnHeading("Health")](who) or (f"won {won}, lost {lost}" if won or lost else "")
+
+    return tuple(Face(members[who].name, state(who), cast[who].image_hash) for who in party)
+
+
 def _report(
     fight: Fight,
+    present: AnyScene,
     cast: AnyScene,
     timeline: Timeline,
     title: str,
     version: str,
     columns: Columns,
     remarks: tuple[str, ...],
-    notes: tuple[tuple[str, str], ...] = (),
 ) -> Report:
-    story = tuple(
-        Chapter(
-            "" if number is None else f"Round {number}",
-            tuple((line.text, line.detail) for beat in beats for line in beat.log),
-        )
-        for number, beats in groupby((beat for beat in timeline.beats if beat.log), lambda beat: beat.round)
-    )
-    rounds = len({beat.round for beat in timeline.beats if beat.fighting} - {None})
+    """`cast` has those who were removed too."""
+    story, rounds = _story(timeline, fold=False), timeline.rounds
     facts = [version, fight.rules.title, counted(len(timeline.members), "combatant")]
     if rounds:
-        facts.append(counted(rounds, "round"))
+        facts.append(counted(len(rounds), "round"))
     if is_cut_short(fight.history):
         remarks += ("The fight's earliest steps are no longer kept, and are not counted.",)
     if not story:
         remarks += ("Nothing has happened yet.",)
+    # A chart would otherwise name a round in which only the finish took place.
+    beats = tuple(beat if beat.round in rounds else replace(beat, round=None) for beat in timeline.beats)
+    charts = for_a_report(replace(timeline, beats=beats))
     tables = _tables(cast, timeline.members, columns)
-    return Report(title, " · ".join(facts), remarks, tables, for_a_report(timeline), story, notes)
+    report = Report(title, " · ".join(facts), remarks, tables, charts, story, outcome=ending_text(present))
+    if not story:
+        return report
+    return replace(
+        report,
+        outcome=report.outcome or fight.rules.decided_as(present) or GOES_ON,
+        costs=costs(timeline),
+        highlights=highlights(timeline),
+        party=_party(cast, timeline.members, columns),
+    )

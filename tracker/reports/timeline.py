@@ -1,12 +1,13 @@
 """The fight so far, as data for charts and reports. It reads only the log's facts and the rule set's glance."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
+from tracker.model.gm_summary import Reserve
 from tracker.model.history import History, Step
 from tracker.model.log import Fact, LogLine
 from tracker.model.records import Record, Who
@@ -14,6 +15,8 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene, Scene
 
 BURNING = "burning"
+REFRESH = "Emergency Refresh"
+"""The cause of health that comes back at a price, and is not counted or drawn as healing."""
 
 
 class Standing(Record, frozen=True):
@@ -38,6 +41,15 @@ class Change(Record, frozen=True):
         return before is not None and after is not None and before.status == "up" != after.status and after.health == 0
 
 
+class Spending(Record, frozen=True):
+    """A negative amount is a gain."""
+
+    who: Who
+    reserve: Reserve
+    amount: int
+    hidden: bool = False
+
+
 class StepSummary(Record, frozen=True):
     """What one step did."""
 
@@ -48,6 +60,11 @@ class StepSummary(Record, frozen=True):
     changes: tuple[Change, ...]
     fighting: bool
     left: tuple[tuple[AnyCombatant, Team], ...] = ()
+    spent: tuple[Spending, ...] = ()
+    counts_round: bool = False
+    """It makes its round one that was fought. Setting cards, tending the fallen and finishing do not."""
+    public_damage: tuple[Fact, ...] = ()
+    """What the table could work out without seeing the victim's health."""
 
 
 class Totals(Record, frozen=True):
@@ -78,6 +95,11 @@ class Member(Record, frozen=True):
     """Each time at which it changed, and to what. Empty if it was never known."""
     burns: tuple[int, ...]
     falls: tuple[int, ...]
+    refreshes: tuple[tuple[int, int], ...] = ()
+    """When each Emergency Refresh was, and the health that it gave."""
+    spent: tuple[tuple[Reserve, int], ...] = ()
+    players: bool = False
+    first_status: str = "up"
 
 
 class Timeline(Record, frozen=True):
@@ -88,6 +110,13 @@ class Timeline(Record, frozen=True):
     """Where in the history the first beat is."""
     steps: tuple[int, ...] = ()
     """Where in the history each beat is, in the GM's timeline. An amendment is part of the beat that it amends."""
+    dealt_more: frozenset[Who] = frozenset()
+    """In the players' timeline, those who were seen to deal damage whose amount is withheld."""
+
+    @property
+    def rounds(self) -> list[int]:
+        """Those that were fought."""
+        return sorted({beat.round for beat in self.beats if beat.counts_round and beat.round})
 
 
 def standing(scene: AnyScene, who: Who) -> Standing | None:
@@ -111,7 +140,25 @@ def first_step(history: History) -> int:
     return next((index for index in range(start, history.done) if steps[index].is_fighting), history.done)
 
 
-def _beat(step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
+def _spendings(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> Iterator[Spending]:
+    for each in step.after.combatants:
+        if each.id in before:
+            left = rules.reserves_of(each.sheet)
+            for reserve, had in rules.reserves_of(before.sheet(each.id)).items():
+                if amount := had - left.get(reserve, had):
+                    yield Spending(each.id, reserve, amount, each.hidden)
+
+
+def _counts_round(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> bool:
+    command = rules.verbs.get(step.recipe.verb) if step.recipe else None
+    if after.frame.ending or (command and command.aftercare):
+        return False
+    in_the_open = step.kind == "exchange" and command is not None and any(line.public for line in step.log)
+    ends_it = step.kind == "exchange" and rules.round(before.table) != rules.round(after.table)
+    return in_the_open or ends_it or any(fact.kind not in ("heal", "fall") for line in step.log for fact in line.facts)
+
+
+def _beat(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
     facts = tuple(fact for line in step.log for fact in line.facts)
     touched = [each.id for each in (*step.before.combatants, *step.after.combatants)] + [fact.who for fact in facts]
     if before.house != after.house:
@@ -119,7 +166,17 @@ def _beat(step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
     changes = (Change(who, standing(before, who), standing(after, who)) for who in dict.fromkeys(touched))
     changed = tuple(change for change in changes if change.before != change.after)
     left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
-    return StepSummary(step.title, step.round, step.outcome, facts, changed, step.is_fighting, left)
+    spent, counts = tuple(_spendings(rules, step, before, after)), _counts_round(rules, step, before, after)
+    public = tuple(f for f in facts if f.kind == "damage" and rules.damage_is_public(before, after, f))
+    told = step.title, step.round, step.outcome, facts
+    return StepSummary(*told, changed, step.is_fighting, left, spent, counts, public)
+
+
+def _net(spent: Sequence[Spending]) -> tuple[Spending, ...]:
+    sums: Counter[Spending] = Counter()
+    for each in spent:
+        sums[replace(each, amount=0)] += each.amount
+    return tuple(replace(each, amount=amount) for each, amount in sums.items() if amount)
 
 
 def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: StepSummary) -> None:
@@ -134,7 +191,15 @@ def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: Ste
     for change in beats[first].changes:
         changes[change.who] = replace(change, after=updated(change.who, change.after))
     kept = tuple(change for change in changes.values() if change.before != change.after)
-    beats[first] = replace(beats[first], log=amendment.log, facts=amendment.facts, changes=kept)
+    were_public = {(fact.by, fact.who) for fact in beats[first].public_damage}
+    beats[first] = replace(
+        beats[first],
+        log=amendment.log,
+        facts=amendment.facts,
+        changes=kept,
+        spent=_net((*beats[first].spent, *amendment.spent)),
+        public_damage=tuple(fact for fact in amendment.public_damage if (fact.by, fact.who) in were_public),
+    )
     for later in filter(beats.__contains__, range(first + 1, place)):
         edits = (Change(c.who, updated(c.who, c.before), updated(c.who, c.after)) for c in beats[later].changes)
         beats[later] = replace(beats[later], changes=tuple(edits))
@@ -171,7 +236,7 @@ class TimelineCache:
         for step in reversed(steps):
             encounter = step.before.onto(encounter)
             before = Scene(rules, encounter)
-            self._known[id(step)] = step, _beat(step, before, after)
+            self._known[id(step)] = step, _beat(rules, step, before, after)
             after = before
 
     def timeline(self, fight: Fight) -> Timeline:
@@ -204,7 +269,11 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
     lives: defaultdict[Who, list[tuple[int, Standing | None]]] = defaultdict(list)
     burns: defaultdict[Who, list[int]] = defaultdict(list)
     falls: defaultdict[Who, set[int]] = defaultdict(set)
+    refreshes: defaultdict[Who, list[tuple[int, int]]] = defaultdict(list)
+    spent: defaultdict[Who, Counter[Reserve]] = defaultdict(Counter)
     for time, beat in enumerate(beats, 1):
+        for spending in beat.spent:
+            spent[spending.who][spending.reserve] += max(0, spending.amount)
         for change in beat.changes:
             if change.who not in lives:
                 lives[change.who].append((0, change.before))
@@ -218,6 +287,8 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
                 sums[other]["dealt"] += fact.amount
                 if fact.cause == BURNING and fact.amount:
                     burns[fact.who].append(time)
+            elif fact.kind == "heal" and fact.cause == REFRESH:
+                refreshes[fact.who].append((time, fact.amount))
             elif fact.kind == "heal":
                 sums[fact.who]["healed"] += fact.amount
             elif fact.kind == "fall":
@@ -242,6 +313,10 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
             health=_health(life),
             burns=tuple(burns[each.id]),
             falls=tuple(sorted(falls[each.id])),
+            refreshes=tuple(refreshes[each.id]),
+            spent=tuple((+spent[each.id]).items()),
+            players=cast.team_of(each.id).players,
+            first_status=next((state.status for _, state in life if state), "up"),
         )
     return members
 

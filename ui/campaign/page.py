@@ -4,9 +4,9 @@ from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QFileSystemWatcher, QTimer, QUrl
+from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.campaign import PARTY_FILE, progress
 from tracker.campaign.folder import Campaign
@@ -47,7 +47,11 @@ class CampaignPage(QWidget):
         folder.setToolTip(plain_tip(f"{campaign.folder}\nSync or zip it to take the whole campaign along."))
         folder.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(campaign.folder)))
         leave.clicked.connect(controller.leave_page)
-        head = row(6, column(self.title, self.state, gap=0), None, rename, folder, leave, self.rulings, self.play)
+        self.recap = Button("Recap")
+        self.recap.setToolTip("Export the story of the fights that have been played")
+        self.recap.clicked.connect(self._offer_recaps)
+        buttons = (rename, folder, leave, self.recap, self.rulings, self.play)
+        head = row(6, column(self.title, self.state, gap=0), None, *buttons)
         layout = column(head, row(self.party, self.encounters, self.notes), margin=(0, 4, 0, 0), gap=10)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -84,6 +88,7 @@ class CampaignPage(QWidget):
             self.setAccessibleName(record.title)
             self.state.setText(progress.summary(campaign))
             self.rulings.setVisible(bool(fields_of(campaign.rules.house_rules)))
+            self.recap.setVisible(any(each.status == "played" for each in chapters))
             self.party.refresh()
             self.encounters.refresh(chapters)
             self.notes.refresh(record)
@@ -107,6 +112,18 @@ class CampaignPage(QWidget):
     def _play(self) -> None:
         if self._next:
             self.encounters.open(self._next)
+
+    def _offer_recaps(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for text, players in (("The players' recap…", True), ("The GM's report, with notes…", False)):
+            menu.addAction(text, partial(self._export_recap, players))
+        menu.popup(self.recap.mapToGlobal(self.recap.rect().bottomLeft()))
+
+    def _export_recap(self, players: bool) -> None:
+        with self._controller.refusals_told():
+            title = self.campaign.record.title
+            self._controller.context.campaign_recap_requested.emit(self.campaign.folder, title, players)
 
     def _rename(self, title: str) -> None:
         self.campaign.change(lambda record: conform(replace(record, title=title)))

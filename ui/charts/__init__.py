@@ -1,1 +1,1 @@
-"""Charts, drawn with pyqtgraph. It is slow to load, so only `plot` imports it."""
+"""Charts, drawn with pyqtgraph. It is slow to load, so only `plot` and `items` import it."""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolTip
 from tracker.reports.charts import BarChart, Chart, HealthChart
 from tracker.reports.timeline import Timeline
 from ui.charts.drawing import draw_chart
+from ui.charts.panels import PanelGrid
 from ui.charts.plot import Plot
 from ui.widgets import paint_box, plain_tip
 from ui.widgets.button import is_enter
@@ -38,7 +39,8 @@ class FightChart(Plot):
         self.place = 0
         """The beat or the bar that is pointed at, from 1. At 0 there is none."""
         self._timeline = Timeline((), {})
-        self._pointer: Any = None
+        self._pointers: list[Any] = []
+        self._grid: PanelGrid | None = None
         # Labels are chosen for the room that there is, but not at every pixel of a drag.
         self._resized = QTimer(self, singleShot=True, interval=60)
         self._resized.timeout.connect(self.redraw)
@@ -53,7 +55,9 @@ class FightChart(Plot):
 
         def drawing(plot: Plot) -> None:
             draw_chart(chart, plot, titled)
-            self._pointer = plot.rule(0, plot.tokens.accent_text, across=isinstance(chart, BarChart))
+            self._grid = PanelGrid.of(chart, plot.width()) if isinstance(chart, HealthChart) and chart.panels else None
+            columns = range(self._grid.columns if self._grid else 1)
+            self._pointers = [plot.rule(0, plot.tokens.accent_text, isinstance(chart, BarChart)) for _ in columns]
             self._point_at(self.place)
             plot.tip = self._hover
 
@@ -80,7 +84,7 @@ class FightChart(Plot):
     def _place_at(self, x: float, y: float) -> int:
         if isinstance(self.chart, BarChart):
             return round(y) + 1 if 0 <= round(y) < self._places else 0
-        return max(1, min(round(x), self._places))
+        return max(1, min(round(self._grid.time_at(x) if self._grid else x), self._places))
 
     def _time_of(self, place: int) -> int:
         """A bar stands for the last beat that counted for its combatant."""
@@ -93,9 +97,9 @@ class FightChart(Plot):
 
     def _point_at(self, place: int) -> None:
         self.place = place
-        if self._pointer is not None:
-            self._pointer.setVisible(bool(place))
-            self._pointer.setPos(place - isinstance(self.chart, BarChart))
+        for column, pointer in enumerate(self._pointers):
+            pointer.setVisible(bool(place))
+            pointer.setPos(self._grid.x_of(place, column) if self._grid else place - isinstance(self.chart, BarChart))
 
     def _clear_pointer(self) -> None:
         self._point_at(0)
@@ -123,7 +127,7 @@ class FightChart(Plot):
             start = self.place or (self._places + 1 if move < 0 else 0)
             words = self._tell(max(1, min(start + move, self._places)))
             self.setAccessibleDescription(words)
-            spot = self.point_of(*self._pointer.getPos())
+            spot = self.point_of(*self._pointers[0].getPos())
             QToolTip.showText(self.mapToGlobal(spot), plain_tip(words), self)
         elif self.place and is_enter(event):
             self._choose(self.place)

@@ -3,19 +3,21 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFontMetrics
+from PySide6.QtGui import QFontMetrics
 
-from tracker.reports.charts import BarChart, Chart, Curve, HealthChart
+from tracker.reports.charts import BarChart, Chart, HealthChart
 from tracker.reports.html import PICTURE_WIDTH
-from ui.charts.looks import Key
+from ui.charts import curves
+from ui.charts.looks import DOTTED, Key
+from ui.charts.panels import PANEL_HEIGHT, PanelGrid, draw_panels
 from ui.charts.plot import AXIS_PX, Plot
 from ui.style import theme, tokens
 
 _MARGIN = 12
-_MOST_POINTS = 300
 _MOST_SYMBOLS = 8
 _ROW_HEIGHT = 44
 _STACKED_LOOKS = (0, 2, 1)
@@ -24,7 +26,9 @@ _STACKED_LOOKS = (0, 2, 1)
 def draw_chart(chart: Chart, plot: Plot, titled: bool = True) -> None:
     plot.title = chart.title if titled else ""
     plot.setAccessibleDescription(chart.in_words)
-    if isinstance(chart, HealthChart):
+    if isinstance(chart, HealthChart) and chart.panels:
+        draw_panels(chart, plot)
+    elif isinstance(chart, HealthChart):
         _draw_health(chart, plot)
     else:
         _draw_bars(chart, plot)
@@ -33,8 +37,12 @@ def draw_chart(chart: Chart, plot: Plot, titled: bool = True) -> None:
 def picture(chart: Chart, tokens: tokens.Tokens) -> bytes:
     """A PNG of the width of a report's page."""
     plot = Plot(chart.title, tokens)
-    height = 270 if isinstance(chart, HealthChart) else 70 + max(2, len(chart.rows)) * 28
-    plot.resize(PICTURE_WIDTH - 2 * _MARGIN, height)
+    width = PICTURE_WIDTH - 2 * _MARGIN
+    if isinstance(chart, BarChart):
+        height = 70 + max(2, len(chart.rows)) * 22
+    else:
+        height = 50 + max(130, PanelGrid.of(chart, width).rows * PANEL_HEIGHT) if chart.panels else 270
+    plot.resize(width, height)
     plot.draw(partial(draw_chart, chart))
     try:
         return plot.png()
@@ -53,19 +61,6 @@ def _stride(extent: float, most: float) -> int:
 def _numbers(low: int, high: int, most: float) -> list[tuple[float, str]]:
     stride = _stride(high - low, most)
     return [(value, str(value)) for value in range(-(-low // stride) * stride, high + 1, stride)]
-
-
-def _corners(curve: Curve) -> tuple[list[int], list[int]]:
-    """Level until the step before each change. A very long curve keeps every so-many points."""
-    points = [*curve.points[: -1 : 1 + len(curve.points) // _MOST_POINTS], curve.points[-1]]
-    xs, ys = [points[0][0]], [points[0][1]]
-    for time, health in (*points[1:], (curve.end, points[-1][1])):
-        if time - 1 > xs[-1]:
-            xs.append(time - 1)
-            ys.append(ys[-1])
-        xs.append(time)
-        ys.append(health)
-    return xs, ys
 
 
 def _draw_rounds(chart: HealthChart, plot: Plot) -> None:
@@ -92,18 +87,17 @@ def _draw_health(chart: HealthChart, plot: Plot) -> None:
     _draw_rounds(chart, plot)
     for look, curve in enumerate(chart.curves):
         changes = [time for time, _ in curve.points[:: 1 + len(curve.points) // _MOST_SYMBOLS]]
-        plot.line(*_corners(curve), plot.team_color(curve.color), curve.name, look, changes)
-    _mark(plot, [(curve, curve.burns) for curve in chart.curves], plot.tokens.fire, "flame", "Burns", 18)
-    _mark(plot, [(curve, curve.falls) for curve in chart.curves], plot.tokens.text, "cross", "Falls", 11)
+        color, stretches = plot.team_color(curve.color), curves.stretches(curve)
+        for before, after in pairwise(stretches):
+            plot.stroke(*_apart(before), color, look)
+            plot.stroke(*_apart([before[-1], after[0]]), plot.tokens.accent_text, DOTTED)
+        plot.line(*_apart(stretches[-1]), color, curve.name, look, () if curve.refreshes else changes)
+    for marks in curves.marks(chart.curves, plot.tokens):
+        plot.marks(*_apart(marks.places), marks.color, marks.symbol, marks.name, marks.size)
 
 
-def _mark(
-    plot: Plot, events: Sequence[tuple[Curve, tuple[int, ...]]], color: QColor, symbol: str, name: str, size: int
-) -> None:
-    places = [(time, health) for curve, times in events for time in times if (health := curve.at(time)) is not None]
-    if places:
-        xs, ys = zip(*places[:: 1 + len(places) // _MOST_POINTS], strict=True)
-        plot.marks(xs, ys, color, symbol, name, size)
+def _apart(points: Sequence[curves.Point]) -> tuple[list[int], list[int]]:
+    return [x for x, _ in points], [y for _, y in points]
 
 
 def _lay_out_rows(chart: BarChart, plot: Plot, high: int, slots: float, label: str) -> None:

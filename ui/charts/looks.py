@@ -11,6 +11,7 @@ from ui.style import theme
 
 # Five dashes and six symbols, so that thirty series pass before a pair comes round again.
 _DASHES = ((), (4, 2), (1, 1.6), (5, 1.5, 1, 1.5), (8, 2))
+DOTTED = 2
 SYMBOLS = ("circle", "square", "diamond", "triangle", "wedge", "star")
 _TILE = 6
 _HATCHES = (
@@ -33,9 +34,9 @@ class Key:
     symbol: str | None = None
 
 
-def pen(color: QColor, dash: int = 0, width: float = 2) -> QPen:
+def pen(color: QColor, dash: int = 0, width: float = 2, cosmetic: bool = True) -> QPen:
     result = QPen(color, width)
-    result.setCosmetic(True)
+    result.setCosmetic(cosmetic)
     result.setCapStyle(Qt.PenCapStyle.FlatCap)
     result.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     if pattern := _DASHES[dash % len(_DASHES)]:
@@ -68,10 +69,13 @@ def _around(radii: list[float], turn: float) -> list[QPointF]:
 
 @cache
 def shape(symbol: str) -> QPainterPath:
-    """One of `SYMBOLS`, "cross" or "flame": about 1 across, around the origin."""
+    """One of `SYMBOLS`, "cross", "flame" or "ring": about 1 across, around the origin."""
     path = QPainterPath()
     if symbol == "circle":
         path.addEllipse(QRectF(-0.45, -0.45, 0.9, 0.9))
+    elif symbol == "ring":
+        for radius in (0.5, 0.3, 0.14):
+            path.addEllipse(QPointF(), radius, radius)
     elif symbol == "flame":
         path.moveTo(0.05, -0.62)
         path.cubicTo(0.15, -0.25, 0.42, -0.15, 0.42, 0.14)
@@ -101,8 +105,7 @@ def paint_key(painter: QPainter, box: QRectF, key: Key, ground: QColor) -> None:
         painter.setBrush(brush(key.color, key.hatch, ground))
         painter.drawRect(QRectF(box.left() + 0.5, middle.y() - 5, box.width() - 1, 10))
     if key.dash is not None:
-        stroke = pen(key.color, key.dash)
-        stroke.setCosmetic(False)
+        stroke = pen(key.color, key.dash, cosmetic=False)
         painter.setPen(stroke)
         painter.drawLine(QPointF(box.left(), middle.y()), QPointF(box.right(), middle.y()))
     if key.symbol:

@@ -5,10 +5,11 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent, QTransform
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsSimpleTextItem, QSizePolicy, QToolTip, QWidget
 
 from ui.charts import legend, looks
+from ui.charts.items import Bars, Painted, Stroke
 from ui.charts.looks import Key
 from ui.style import theme, tokens
 from ui.widgets import LEFT, paint_text, plain_tip
@@ -146,7 +147,7 @@ class Plot(QWidget):
     ) -> None:
         """Each `look` has its own dashes and symbol. The symbol ends a line; `dots` adds it at every x or some."""
         symbol = looks.SYMBOLS[look % len(looks.SYMBOLS)]
-        self.add(_Curve(xs, ys, looks.pen(color, look)))
+        self.add(Stroke(xs, ys, looks.pen(color, look)))
         wanted = {*(xs if dots is True else dots or ()), *xs[-1:]}
         points = [(x, y) for x, y in zip(xs, ys, strict=True) if x in wanted]
         self.marks([x for x, _ in points], [y for _, y in points], color, symbol, size=9)
@@ -184,15 +185,23 @@ class Plot(QWidget):
             if size
         ]
         if boxes:
-            self.add(_Bars(boxes, color, look, self.tokens.panel))
+            self.add(Bars(boxes, color, look, self.tokens.panel))
         if name:
             self.keys.append(Key(name, color, hatch=look))
+
+    def stroke(self, xs: Sequence[float], ys: Sequence[float], color: QColor, look: int = 0) -> None:
+        """A line with no symbol and no entry in the legend."""
+        self.add(Stroke(xs, ys, looks.pen(color, look)))
+
+    def painted(self, box: QRectF, paint: Callable[[QPainter, QRectF], None]) -> None:
+        """`paint` is given `box` in pixels."""
+        self.add(Painted(box, paint)).setZValue(-20)
 
     def errors(self, xs: Sequence[float], lows: Sequence[float], highs: Sequence[float], color: QColor) -> None:
         """An upright stroke from low to high at each x."""
         ends = [end for pair in zip(lows, highs, strict=True) for end in pair]
         twice = [x for x in xs for _ in range(2)]
-        self.add(_Curve(twice, ends, looks.pen(color, width=1.2), "pairs"))
+        self.add(Stroke(twice, ends, looks.pen(color, width=1.2), "pairs"))
 
     def rule(self, at: float, color: QColor, across: bool = False, look: int = 0) -> Any:
         """A thin line through the whole plot, behind the data."""
@@ -273,40 +282,3 @@ class Plot(QWidget):
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         self.image().save(buffer, "PNG")  # type: ignore[call-overload]
         return bytes(buffer.data().data())
-
-
-class _Curve(pg.PlotCurveItem):  # type: ignore[misc]
-    """As thick at 200% as at 100%. A pen that does not stretch with the axes is measured in the device's pixels."""
-
-    def __init__(self, xs: Sequence[float], ys: Sequence[float], pen: QPen, connect: str = "all") -> None:
-        super().__init__(list(xs), list(ys), pen=pen, connect=connect, antialias=True)
-        self._thickness = pen.widthF()
-
-    def paint(self, painter: QPainter, *rest: object) -> None:
-        self.opts["pen"].setWidthF(self._thickness * painter.paintEngine().paintDevice().devicePixelRatioF())
-        super().paint(painter, *rest)
-
-
-class _Bars(pg.GraphicsObject):  # type: ignore[misc]
-    """Painted in pixels, since pyqtgraph's own bars would stretch their hatching with the axes."""
-
-    def __init__(self, boxes: list[QRectF], color: QColor, hatch: int, ground: QColor) -> None:
-        super().__init__()
-        self.boxes = boxes
-        self._brush = looks.brush(color, hatch, ground)
-        self._pen = looks.pen(color, width=1) if hatch else Qt.PenStyle.NoPen
-        self._bounds = QRectF()
-        for box in boxes:
-            self._bounds = self._bounds.united(box)
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(self, painter: QPainter, *_: object) -> None:
-        to_pixels = painter.worldTransform()
-        painter.setWorldMatrixEnabled(False)
-        painter.setPen(self._pen)
-        painter.setBrush(self._brush)
-        for box in self.boxes:
-            painter.drawRoundedRect(to_pixels.mapRect(box), 2, 2)
-        painter.setWorldMatrixEnabled(True)

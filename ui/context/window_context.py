@@ -14,6 +14,8 @@ class WindowContext(QObject):
     """Another encounter is open, or none."""
     page_requested = Signal(str, QWidget)
     page_finished = Signal()
+    campaign_recap_requested = Signal(object, str, bool)
+    """The campaign's folder and title, and whether it is the players' version."""
     """Emit it to close the page."""
 
     def __init__(self, window: QMainWindow) -> None:

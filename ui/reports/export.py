@@ -64,9 +64,24 @@ FORMATS: dict[str, Callable[[Report], bytes]] = {
 }
 
 
-def write_report(fight: Fight, path: Path, players: bool = False, name: str = "") -> None:
-    """`name` heads the GM's report of an encounter without a title. Raises `Refusal`."""
+def encoder_for(path: Path) -> Callable[[Report], bytes]:
+    """Raises `Refusal`."""
     encode = FORMATS.get(path.suffix.casefold())
     if encode is None:
         raise Refusal(f"A report's name ends in .md, .html or .pdf, and {quoted(path.name)} does not.")
-    write_file(path, encode(players_report(fight) if players else gm_report(fight, name)))
+    return encode
+
+
+def needs_drawing(report: Report, path: Path) -> bool:
+    encode = encoder_for(path)
+    return encode is _pdf or (encode is _html and bool(report.charts))
+
+
+def save_report(report: Report, path: Path) -> None:
+    """Raises `Refusal`."""
+    write_file(path, encoder_for(path)(report))
+
+
+def write_report(fight: Fight, path: Path, players: bool = False, name: str = "") -> None:
+    """`name` heads the GM's report of an encounter without a title. Raises `Refusal`."""
+    save_report(players_report(fight) if players else gm_report(fight, name), path)

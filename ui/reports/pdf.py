@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QPdfWriter,
     QTextCursor,
     QTextDocument,
+    QTextFormat,
 )
 
 from tracker.reports.html import PICTURE_WIDTH, to_html
@@ -32,6 +33,19 @@ p { margin-top: 0; margin-bottom: 5px; }
 table { border-collapse: collapse; }
 th { color: #535b6b; font-size: 11px; font-weight: 600; }
 th, td { padding: 4px 6px; border-bottom: 1px solid #ced3dd; }
+ul { margin-top: 0; margin-bottom: 14px; margin-left: 18px; -qt-list-indent: 0; }
+li { margin-bottom: 3px; }
+.page { page-break-before: always; margin-top: 0; }
+.banner { margin-top: 8px; margin-bottom: 10px; }
+td.outcome, td.told { background-color: #fdf3df; padding: 12px 16px; white-space: pre-wrap; }
+td.outcome { font-size: 17px; font-weight: 600; }
+td.outcome, td.told, td.cost, td.face { border-bottom: 0px solid #fff; }
+td.face { vertical-align: bottom; }
+td.cost { padding-left: 0; }
+.figure { font-size: 26px; font-weight: 600; }
+p.entry { font-size: 11px; margin-bottom: 2px; }
+.sums { font-size: 9px; }
+p.folded { color: #535b6b; font-size: 9px; margin-bottom: 3px; }
 """
 MAX_LETTERS = 10_000_000
 _DPI = 96
@@ -71,18 +85,28 @@ def _places_to_break(document: QTextDocument, page: float) -> Iterator[float]:
         block = block.next()
 
 
+def _forced_breaks(document: QTextDocument) -> Iterator[float]:
+    block = document.begin()
+    while block.isValid():
+        if block.blockFormat().pageBreakPolicy() & QTextFormat.PageBreakFlag.PageBreak_AlwaysBefore:
+            yield document.documentLayout().blockBoundingRect(block).top()
+        block = block.next()
+
+
 def _pages(document: QTextDocument, page: float) -> list[tuple[float, float]]:
     """Where each page starts and ends. Qt's own breaks would strand a heading, or part a sentence from its sum."""
     end = document.size().height()
     places, cuts = sorted(_places_to_break(document, page)), [0.0]
-    while end - cuts[-1] > page:
-        fitting = places[bisect_right(places, cuts[-1]) : bisect_right(places, cuts[-1] + page)]
-        cuts.append(fitting[-1] if fitting else cuts[-1] + page)
-    return list(pairwise([*cuts, end]))
+    for stop in (*_forced_breaks(document), end):
+        while stop - cuts[-1] > page:
+            fitting = places[bisect_right(places, cuts[-1]) : bisect_right(places, cuts[-1] + page)]
+            cuts.append(fitting[-1] if fitting else cuts[-1] + page)
+        cuts.append(stop)
+    return list(pairwise(cuts))
 
 
 def to_pdf(report: Report, pictures: Sequence[bytes]) -> bytes:
-    html = to_html(report, pictures, _STYLE)
+    html = to_html(report, pictures, _STYLE, paper=True)
     if len(html) > MAX_LETTERS:
         # Qt would run out of memory, and abort rather than raise.
         raise Refusal("This report is too long for a PDF; export it as .html or .md.")

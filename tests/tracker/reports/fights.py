@@ -31,6 +31,30 @@ combat Mike Cook
 resolve
 """
 
+# Ann deals 3 and 5. In round 3, Rot's 9 costs her an Anchor.
+GROVE = """
+team Colony players
+add Ann team=Colony hp=6 anchors=2
+add Rot team=Blight hp=20
+card Ann 3
+card Rot 2
+reveal
+pass Rot
+attack Ann Rot
+end-round
+card Ann 5
+card Rot 5
+reveal
+attack Ann Rot
+attack Rot Ann
+end-round
+card Rot 9
+reveal
+attack Rot Ann
+answer yes
+end-round
+"""
+
 AWKWARD_NAMES = (
     "=1+1",
     "<b>Bo</b>",

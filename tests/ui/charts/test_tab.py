@@ -7,9 +7,12 @@ from PySide6.QtGui import QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.playing import play
-from tests.tracker.reports.fights import AIRLOCK, DOCK, SET_UP_STEPS, dock
+from tests.tracker.reports.fights import AIRLOCK, DOCK, GROVE, SET_UP_STEPS, dock
 from tracker.reports.timeline import TimelineCache
+from ui.charts.curves import stretches
 from ui.charts.drawing import picture
+from ui.charts.items import Painted
+from ui.charts.panels import PanelGrid
 from ui.charts.plot import Plot
 from ui.charts.tab import ChartsTab
 from ui.context.session import Session
@@ -76,17 +79,39 @@ def test_a_hidden_chart_costs_a_step_nothing_and_catches_up(show, monkeypatch):
 
 def test_series_differ_in_more_than_colour_and_events_are_marked(show):
     tab, _ = show(dock())
-    tab.choose("Health by combatant")
+    tab.choose("Health by team")
     assert [(key.name, key.dash, key.symbol) for key in tab.board.keys] == [
-        ("Ann", 0, "circle"),
-        ("Cy", 1, "square"),
-        ("Bob", 2, "diamond"),
+        ("Heroes", 0, "circle"),
+        ("Thugs", 1, "square"),
         ("Burns", None, "flame"),
         ("Falls", None, "cross"),
     ]
     assert [label for _, label in tab.board.axes["bottom"]._tickLevels[0]] == ["Round 1", "Round 2"]
     tab.choose("Damage dealt and taken")
     assert [(key.name, key.hatch) for key in tab.board.keys] == [("Dealt", 0), ("Taken", 1)]
+
+
+def test_each_combatant_has_a_panel_in_which_a_click_finds_the_step(show, qtbot):
+    tab, _ = show(dock())
+    tab.choose("Health by combatant")
+    tab.grab()
+    grid, chosen = PanelGrid.of(tab.board.chart, tab.board.width()), []
+    assert (grid.columns, grid.rows) == (2, 2)
+    assert sum(isinstance(item, Painted) for item in tab.board.items) == 3
+    tab.step_chosen.connect(chosen.append)
+    for time, column, row in ((3, 0, 0), (4, 1, 0), (1, 0, 1)):
+        qtbot.mouseClick(
+            tab.board, Qt.MouseButton.LeftButton, pos=tab.board.point_of(grid.x_of(time, column), row + 0.5)
+        )
+    assert [index - SET_UP_STEPS for index in chosen] == [2, 3, 0]
+
+
+def test_an_emergency_refresh_breaks_the_line_and_is_named(show):
+    tab, _ = show(play("sporebound", GROVE))
+    tab.choose("Health by combatant")
+    assert "Emergency Refresh" in [key.name for key in tab.board.keys]
+    before, after = stretches(tab.board.chart.curves[0])
+    assert (before[-1][1], after[0][1], before[-1][0] - after[0][0]) == (0, 6, 0)
 
 
 def test_hovering_names_the_step_in_plain_text(show):

@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from tests.playing import play
-from tests.tracker.reports.fights import dock, named
+from tests.tracker.reports.fights import GROVE, dock, named
 from tests.xserver import need
 from tracker.text.refusal import Refusal
 from ui.reports.export import write_report
@@ -77,6 +77,15 @@ def test_the_players_file_is_the_same_whatever_the_secrets(qapp, tmp_path):
     write_report(dock().fight, tmp_path / "a.html", True, "one")
     write_report(dock("add Spy hidden\nset Bob notes=Other armor=9").fight, tmp_path / "b.html", True, "two")
     assert (tmp_path / "a.html").read_bytes() == (tmp_path / "b.html").read_bytes()
+
+
+def test_page_one_has_the_outcome_the_cost_and_the_highlights_and_no_log(qapp, tmp_path):
+    write_report(play("sporebound", GROVE + 'finish "The grove is saved"').fight, tmp_path / "a.pdf", False, "Grove")
+    first, *others = ("\n".join(page) for page in pages_of(tmp_path / "a.pdf"))
+    for words in ("3 rounds", "The grove is saved", "1 Anchor spent", "Rot hit Ann for 9 in round 3"):
+        assert words in first
+    assert "Combatants" not in first
+    assert "Appendix: the log" in "".join(others)
 
 
 def test_names_stay_text_in_a_pdf(qapp, tmp_path):

@@ -1,0 +1,108 @@
+"""Page one, the folded log, and what the players' recap may add to the player screen."""
+
+import pytest
+
+from tests.playing import play
+from tests.tracker.reports.fights import AIRLOCK, GROVE, dock
+from tests.tracker.reports.test_players_timeline import rows
+from tracker.reports.html import to_html
+from tracker.reports.markdown import to_markdown
+from tracker.reports.report import gm_report, players_report
+
+
+def both(engine):
+    return gm_report(engine.fight, ""), players_report(engine.fight)
+
+
+def grove(more=""):
+    return play("sporebound", GROVE + more)
+
+
+def costs(report):
+    return [str(each) for each in report.costs]
+
+
+@pytest.mark.parametrize(
+    "ending", ["finish", "arbitrate Truce force", "card Ann 4", "heal Rot 1\nfinish\ndamage Rot 1"]
+)
+def test_what_follows_the_last_round_makes_no_further_round(ending):
+    for report in both(grove(ending)):
+        assert report.subtitle.endswith("3 rounds")
+        assert [number for _, number in report.charts[0].rounds] == [1, 2, 3]
+        assert "Round 4" not in to_markdown(report)
+
+
+def test_a_round_with_only_a_miss_counts_and_one_with_only_aftercare_does_not():
+    fallen = "add Dee team=Heroes\nset Dee status=dying\n"
+    assert both(dock("add Eve\nmelee Ann Eve rolls=20,20"))[1].subtitle.endswith("3 rounds")
+    assert both(dock(fallen + "hour rolls=1"))[1].subtitle.endswith("2 rounds")
+
+
+def test_the_outcome_is_in_the_gms_words_or_else_the_games():
+    assert [each.outcome for each in both(grove())] == ["The fight goes on"] * 2
+    assert [each.outcome for each in both(dock())] == ["Victory for Heroes"] * 2
+    assert [each.outcome for each in both(dock("finish Saved"))] == ["Saved"] * 2
+    assert [each.outcome for each in both(dock("finish Doomed secret"))] == ["Doomed", "Victory for Heroes"]
+
+
+def test_the_cost_has_deaths_and_what_was_spent_but_not_what_was_won():
+    for report in both(dock("yum-yums Ann,Cy 3\nyum-yums Ann -2\nyum-yums Cy -1\nkill Cy")):
+        spent = "3 Yum Yums spent: Ann (2) and Cy (1)"
+        assert costs(report) == ["1 death: Cy", spent, "17 health lost: from 24 to 7 in all"]
+
+
+def test_d20s_counters_are_a_cost():
+    script = 'team A players\nadd Odo team=A hp=9 counters="Slots 4"\ndamage Odo 1\nspend Odo Slots 2'
+    assert costs(both(play("d20", script))[0])[0] == "2 uses of Slots spent: Odo"
+
+
+def test_an_emergency_refresh_is_a_cost_and_no_healing():
+    for report in both(grove()):
+        assert costs(report)[0] == "1 Anchor spent: Ann"
+        assert "Emergency Refresh: Ann in round 3." in report.highlights
+        assert "Healed" not in to_markdown(report)
+        assert [amount for _, amount in report.charts[0].curves[0].refreshes] == [6]
+
+
+def test_an_anchor_that_an_amendment_gives_back_is_no_cost():
+    engine = play("sporebound", GROVE.removesuffix("end-round\n") + "amend damage=0")
+    assert engine.fight.encounter.combatants[0].sheet.anchors == 2
+    assert costs(both(engine)[0]) == ["5 health lost: from 6 to 1 in all"]
+
+
+def test_a_rest_is_no_part_of_the_fight_but_a_later_disguise_holds():
+    rested, tired = (both(dock(f"finish\n{rest}\nset Bob alias=Brute")) for rest in ("rest", ""))
+    for one, other in zip(rested, tired, strict=True):
+        assert (one.costs, one.tables) == (other.costs, other.tables)
+    assert "Bob" not in to_markdown(rested[1])
+
+
+def test_highlights():
+    assert both(dock())[0].highlights[0] == "The hardest blow: Ann hit Bob for 7 in round 1."
+    assert "Bob fell in round 2." in both(dock())[0].highlights
+    assert "Jeff won the most: 1 fight." in both(play("highcard", AIRLOCK))[1].highlights
+
+
+def test_setting_cards_is_folded():
+    report = both(grove())[0]
+    assert "- *Ann sets 3 · Rot sets 2*" in to_markdown(report)
+    assert "<summary>Getting ready: 2 entries</summary>Ann sets 3 · Rot sets 2</details>" in to_html(report)
+    assert "\n- Ann attacks Rot for 3" in to_markdown(report)
+
+
+def test_players_get_the_damage_of_face_up_cards_but_not_what_it_left():
+    cast = rows(grove().fight)
+    assert (cast["Ann"]["Dealt"], cast["Rot"]["Taken"]) == ("8", "–")
+    assert players_report(grove().fight) == players_report(play("sporebound", GROVE.replace("hp=20", "hp=90")).fight)
+
+
+@pytest.mark.parametrize("secret", ["set Rot defense={}\nattack Ann Rot", "attack Ann Rot\namend damage={}"])
+def test_damage_that_the_card_does_not_tell_stays_secret(secret):
+    one, other = (grove(f"heal Rot 5\ncard Ann 7\nreveal\n{secret.format(amount)}").fight for amount in (1, 4))
+    assert players_report(one) == players_report(other)
+    assert rows(one)["Ann"]["Dealt"] == "at least 8"
+
+
+def test_what_foes_and_the_hidden_spend_is_secret():
+    cast = "add Spy team=Heroes hidden yum_yums=3\nadd Sal team=Thugs yum_yums=3\n"
+    assert both(dock(cast + "yum-yums Spy,Sal -2\nset Spy hidden=no"))[1] == both(dock(cast + "set Spy hidden=no"))[1]
