@@ -16,7 +16,7 @@ from tracker.games.d20.effects import give
 from tracker.games.d20.harm import Wound, hurt
 from tracker.games.d20.saves import keep_concentration, saving_throw
 from tracker.games.d20.state import D20Scene, Effect
-from tracker.games.d20.uses import action_called, use, why_not_use
+from tracker.games.d20.uses import Reaction, action_called, use, why_not_use
 from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
@@ -52,6 +52,7 @@ class Area(Command, frozen=True):
     half: Annotated[bool, About("Who saves takes half, instead of nothing")] = False
     magical: Annotated[bool, About("A spell, or another magical effect")] = False
     effect: Annotated[Name | None, About("A condition for those who fail", example="Frightened")] = None
+    reaction: Reaction = False
 
     def action(self, scene: D20Scene) -> ActionParts:
         """What it is made with, as this line changes it. Raises `Refusal`."""
@@ -73,7 +74,7 @@ class Area(Command, frozen=True):
         if not (action.threat.save or action.threat.damage or action.threat.effect):
             yield Refusal("An area needs a save, damage or an effect, as in save=dex dc=15 damage=8d6 half.", "damage")
         yield from why_not_act(scene, self.who)
-        yield from why_not_use(scene, self.who, action)
+        yield from why_not_use(scene, self.who, action, self.reaction)
         for target in self.targets:
             if scene.sheet(target).status == "dead":
                 yield Forbidden(f"{scene.name(target)} is dead.", "targets")
@@ -84,7 +85,7 @@ class Area(Command, frozen=True):
     def unleash(self, scene: D20Scene, key: str) -> None:
         action = self.action(scene)
         threat, targets = action.threat, [who for who in self.targets if scene.sheet(who).status != "dead"]
-        use(scene, self.who, action)
+        use(scene, self.who, action, self.reaction)
         sums, rolled = roll_damage(scene, key, self.who, threat.damage)
         told = (self.who, " attacks an area")
         scene.say(*((self.who, f" uses {action.name}") if action.name else told), detail=rolled, public=told)

@@ -13,7 +13,7 @@ from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.harm import Wound, hurt
 from tracker.games.d20.saves import arithmetic, keep_concentration, roll_d20, saving_throw
 from tracker.games.d20.state import D20Scene
-from tracker.games.d20.uses import action_called, is_ready, use, why_not_use
+from tracker.games.d20.uses import Reaction, action_called, is_ready, use, why_not_use
 from tracker.model.records import About, Count, Name, Number, Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
@@ -51,6 +51,7 @@ class Attack(Command, frozen=True):
     knock_out: Annotated[bool, About("A melee attack leaves the target stable at 0 HP")] = False
     total: Annotated[Number | None, About("A total to hit that was called out, in place of the d20")] = None
     critical: Annotated[bool, About("A hit is critical. With a total: the die showed 20")] = False
+    reaction: Reaction = False
 
     def action(self, scene: D20Scene) -> ActionParts:
         """What it is made with, as this line changes it. Raises `Refusal`."""
@@ -91,7 +92,7 @@ class Attack(Command, frozen=True):
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
         yield from _why_not_attack(scene, self.who, self.target)
         try:
-            yield from why_not_use(scene, self.who, self.action(scene))
+            yield from why_not_use(scene, self.who, self.action(scene), self.reaction)
         except Refusal as refusal:
             yield refusal
 
@@ -100,7 +101,7 @@ class Attack(Command, frozen=True):
 
     def strike(self, scene: D20Scene, key: str) -> None:
         action = self.action(scene)
-        use(scene, self.who, action)
+        use(scene, self.who, action, self.reaction)
         edge = self.edge(scene, action)
         purpose = f"{action.name or 'attack'} against {scene.name(self.target)}"
         roll = roll_d20(scene, f"{key}:d20", purpose, self.who, edge) if self.total is None else None

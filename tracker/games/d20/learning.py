@@ -15,7 +15,7 @@ from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.figures import Counter
 from tracker.games.d20.harm import mend
 from tracker.games.d20.state import D20Scene
-from tracker.games.d20.uses import action_called, called, spend_counter, use, why_not_use
+from tracker.games.d20.uses import Reaction, action_called, called, spend_counter, use, why_not_use
 from tracker.model.dice import Dice
 from tracker.model.records import About, Count, Name, Number, Positive, Who
 from tracker.scene.command import Command
@@ -79,19 +79,20 @@ class Use(Command, frozen=True):
     who: Someone
     text: Annotated[Name, About("One of its actions", label="Action")]
     target: Annotated[Who | None, About("Whom it heals; by default its user")] = None
+    reaction: Reaction = False
 
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
         yield from why_not_act(scene, self.who)
         if self.target and scene.sheet(self.target).status == "dead":
             yield Forbidden(f"{scene.name(self.target)} is dead.", "target")
         try:
-            yield from why_not_use(scene, self.who, action_called(scene, self.who, self.text))
+            yield from why_not_use(scene, self.who, action_called(scene, self.who, self.text), self.reaction)
         except Refusal as refusal:
             yield Refusal(refusal.message, "text")
 
     def run(self, scene: D20Scene) -> None:
         action = action_called(scene, self.who, self.text)
-        use(scene, self.who, action)
+        use(scene, self.who, action, self.reaction)
         roll = scene.roll("healing", f"{scene.name(self.who)}'s {action.name}", self.who, action.heals or "0")
         scene.say(self.who, f" uses {action.name}", detail=str(roll) if action.heals else action.summary)
         if action.heals:

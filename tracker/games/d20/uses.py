@@ -1,17 +1,18 @@
 """Finding an action by name, and what using it spends."""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from tracker.games.d20.action_text import ActionParts
 from tracker.games.d20.figures import Counter
 from tracker.games.d20.state import D20Scene, Sheet
-from tracker.model.records import Who
+from tracker.model.records import About, Who
 from tracker.scene.name_lookup import shortens
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import fold, listing, quoted
 
 Named = TypeVar("Named", ActionParts, Counter)
+Reaction = Annotated[bool, About("It uses up the reaction, which comes back with the next turn")]
 
 
 def called(items: Sequence[Named], name: str, owner: str, noun: str, field: str) -> Named:
@@ -34,8 +35,10 @@ def _counter_of(sheet: Sheet, action: ActionParts) -> Counter | None:
     return next((each for each in sheet.counters if fold(each.name) == fold(action.name)), None)
 
 
-def why_not_use(scene: D20Scene, who: Who, action: ActionParts) -> Iterator[Forbidden]:
+def why_not_use(scene: D20Scene, who: Who, action: ActionParts, reaction: bool = False) -> Iterator[Forbidden]:
     sheet = scene.sheet(who)
+    if reaction and sheet.reaction_used:
+        yield Forbidden(f"{scene.name(who)}'s reaction is used.", "reaction")
     if action.recharge and fold(action.recharge_name) in map(fold, sheet.spent):
         yield Forbidden(f"{scene.name(who)}'s {action.name} has not recharged.", "using")
     if (counter := _counter_of(sheet, action)) and not counter.left:
@@ -54,8 +57,10 @@ def spend_counter(scene: D20Scene, who: Who, counter: Counter, amount: int) -> C
     return after
 
 
-def use(scene: D20Scene, who: Who, action: ActionParts) -> None:
+def use(scene: D20Scene, who: Who, action: ActionParts, reaction: bool = False) -> None:
     scene.spotlight(who)
+    if reaction:
+        scene.update(who, reaction_used=True)
     sheet = scene.sheet(who)
     if action.recharge and fold(action.recharge_name) not in map(fold, sheet.spent):
         scene.update(who, spent=(*sheet.spent, action.recharge_name))

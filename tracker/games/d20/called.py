@@ -1,0 +1,86 @@
+"""What a player calls out, as it is typed: "18 to hit, 9 slashing", "8d6 fire, DC 15 dex" or "+7"."""
+
+import re
+
+from tracker.games.d20.abilities import ABILITIES, Ability
+from tracker.games.d20.conditions import MEANINGS
+from tracker.games.d20.damage_text import DAMAGE_TYPES, DamageRoll
+from tracker.games.d20.prompts import BY_HAND
+from tracker.model.dice import Dice, require_short
+from tracker.model.records import Record
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
+
+_FLAGS = {
+    "critical": "crit(?:ical)?|nat(?:ural)? ?20",
+    "half": "half",
+    "magical": "magic(?:al)?",
+    "silvered": "silver(?:ed)?",
+    "adamantine": "adamantine",
+    "ranged": "ranged",
+    "knock_out": "knock[ -]?out",
+}
+_ABILITY = rf"(?P<ability>{'|'.join((*ABILITIES.values(), *ABILITIES))})\b(?: save)?"
+_DC = r"(?P<dc>[0-9]{1,4})\b"
+_SAVES = (
+    rf"\bdc ?{_DC} {_ABILITY}",
+    rf"\b{_ABILITY} ?(?:dc ?)?{_DC}(?! (?:{'|'.join(DAMAGE_TYPES)})\b)",
+    rf"\b{_DC} {_ABILITY}",
+)
+_CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
+_TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)\b| (?=[0-9])| for\b)(?: for\b)?"
+_HEALING = r"(?:\+|heals?) ?(.+)|(.+?) ?heal(?:s|ing)?"
+_TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
+
+
+class Call(Record, frozen=True):
+    to_hit: int | None = None
+    damage: DamageRoll | None = None
+    save: Ability | None = None
+    dc: int | None = None
+    effect: str | None = None
+    healing: Dice | None = None
+    temp_hp: int | None = None
+    flags: frozenset[str] = frozenset()
+    """Named as the commands' own are."""
+
+
+def _cut(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
+    """The first match, and the text without it."""
+    found = re.search(pattern, text, re.IGNORECASE)
+    return found, " ".join(f"{text[: found.start()]} {text[found.end() :]}".split()) if found else text
+
+
+def _whole_type(word: re.Match[str]) -> str:
+    fits = [kind for kind in DAMAGE_TYPES if kind.startswith(word[0])]
+    return fits[0] if len(fits) == 1 else word[0]
+
+
+def read_call(text: str) -> Call:
+    """A type of damage may be shortened. Raises `Refusal`."""
+    require_short(text)
+    rest = " ".join(re.sub("[,;]", " ", text.lower()).split())
+    if found := re.fullmatch(_TEMPORARY, rest):
+        return Call(temp_hp=int(found[1] or found[2]))
+    if found := re.fullmatch(_HEALING, rest):
+        return Call(healing=Dice.parse(found[1] or found[2]))
+    flags = set()
+    for flag, pattern in _FLAGS.items():
+        found, rest = _cut(rf"\b(?:{pattern})\b", rest)
+        flags.update([flag] if found else [])
+    save, rest = next((cut for pattern in _SAVES if (cut := _cut(pattern, rest))[0]), (None, rest))
+    effect, rest = _cut(_CONDITION, rest)
+    to_hit, rest = _cut(_TO_HIT, rest)
+    if re.search(rf"\b(?:dc|{_ABILITY})", rest):
+        raise Refusal("A save needs both its ability and its DC, as in dex 15.")
+    if re.search(r"[0-9] [0-9]", rest) or (save and to_hit):
+        raise Refusal(f"{quoted(text)} has one number too many.")
+    rest = re.sub(r"(?<![a-z])[a-z]+(?![a-z0-9%])", _whole_type, rest.lstrip("-− "))
+    return Call(
+        int(to_hit[1]) if to_hit else None,
+        DamageRoll.parse(rest) if rest else None,
+        Ability.parse(save["ability"]) if save else None,
+        int(save["dc"]) if save else None,
+        effect[1].capitalize() if effect else None,
+        flags=frozenset(flags),
+    )
