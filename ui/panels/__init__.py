@@ -6,6 +6,7 @@ from ui.context.session import Session
 from ui.panels.base import Panel
 
 _PANELS = {
+    "d20": "ui.panels.d20:D20Panel",
     "highcard": "ui.panels.highcard:HighCardPanel",
     "qags": "ui.panels.qags:QagsPanel",
     "sporebound": "ui.panels.sporebound:SporeboundPanel",

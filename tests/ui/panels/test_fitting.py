@@ -9,11 +9,13 @@ import resources
 from ui.widgets import Label
 
 KEYS = {
+    "d20": [*"AASKRLIVO19N", "Enter", "Enter", "Enter", "Esc", "Down"],
     "qags": [*"HSAFFLKUGORRTN0199", "Enter", "Enter", "Esc", "Ctrl+Return"],
     "highcard": [*"12PCMW", "Enter", "Enter", "Esc"],
     "sporebound": [*"AADDGIEC12", "Enter", "Enter", "Enter", "Esc", "Ctrl+Return"],
 }
 TROUBLE = {
+    "d20": "set Mara,Odo hp=0\nset Keeper,Drake legendary=3 notes=Sly\nadd Imp count=30 initiative=3\nadd Late",
     "qags": 'set Ann,Bo,Cyrus,Dee,Eli hp=2\nset Ann,Cyrus,"Thug 2" ofn=3\nset Dee in_fire=9\nadd Fay team=Heroes',
     "highcard": 'set Captain,Cook,Duchess card=none order="Sit down" notes=Sly',
     "sporebound": "set Juniper,Moss,Wren,Alder,Sorrel hp=2 notes=Tired",

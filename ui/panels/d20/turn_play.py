@@ -1,0 +1,304 @@
+"""Playing a turn: what the clicks and keys on its page set up, and sending it."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QMenu
+
+from tracker.games.d20.prompts import legends_waiting
+from tracker.games.d20.state import D20Scene
+from tracker.games.d20.turns import Next
+from tracker.model.history import Step
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
+from ui.context.session import Session
+from ui.panels.chips import add_choice, menu_under
+from ui.panels.d20.draft import SPELL, Draft, Move, Occasion, moves_of
+from ui.panels.d20.hints import chances_to_hit
+from ui.panels.d20.menus import fill_for_one
+from ui.panels.d20.order_list import ADDING
+from ui.panels.d20.pages import TurnPage
+
+
+class TurnPlay(TurnPage):
+    redrafted = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.draft = Draft()
+        self._turn: object = None
+        self._offered: set[Who] = set()
+        """Who has been offered a legendary action at the end of this turn."""
+        self._sent: tuple[Step | None, str] | None = None
+        """The last step before the draft was sent, and the title that the draft's step will have."""
+        self._picking_condition = False
+        self._command: Command | None = None
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.main.clicked.connect(self.enter)
+        self.main.blocked.connect(self.enter)
+        self.box.textChanged.connect(self._show)
+        self.condition.clicked.connect(self._toggle_conditions)
+        self.conditions.done.connect(self._toggle_conditions)
+        self.react.clicked.connect(self._react)
+        self.more.clicked.connect(self._open_more)
+        self.order.picked.connect(self._click)
+        self.order.hovered_changed.connect(self._hovered)
+        self.order.menu_wanted.connect(self._open_menu)
+        self.block.chosen.connect(self._choose)
+        self.block.option_pressed.connect(self._toggle)
+        session.selection_changed.connect(self._selected)
+        session.picked.connect(self._pick)
+
+    @property
+    def scene(self) -> D20Scene:
+        return self.session.scene
+
+    def proposal(self) -> Command | None:
+        """While an attack waits for its target, it is the attack on whoever is under the pointer."""
+        hovered, draft = self.order.hovered, self.draft
+        if draft.move and not draft.is_area and hovered in self.scene and hovered != draft.actor(self.scene):
+            with suppress(Refusal):
+                return draft.command(self.scene, (hovered,) if hovered else (), self.box.text())
+        return self._command
+
+    def involved(self) -> Sequence[Who]:
+        actor = self.draft.actor(self.scene)
+        return (*(() if actor is None else (actor,)), *(self._targets() if self.draft.move else ()))
+
+    def before_pick(self) -> Callable[[], None]:
+        draft, text = self.draft, self.box.text()
+
+        def put_back() -> None:
+            self.box.setText(text)
+            self._set(draft)
+
+        return put_back
+
+    def focus_entry(self) -> None:
+        (self.conditions if self._picking_condition else self.box if self.box.text() else self).setFocus()
+
+    # Showing
+
+    def _targets(self) -> tuple[Who, ...]:
+        draft, chosen = self.draft, self.session.selection
+        if draft.is_area:
+            return draft.caught
+        if draft.move and draft.move.kind != "heal" and chosen == (draft.actor(self.scene),):
+            return ()
+        return tuple(who for who in chosen if self.scene.sheet(who).status != "dead") or chosen * (not draft.move)
+
+    def follow_step(self) -> None:
+        """The draft lasts until it is played, the turn ends, or whoever it is for leaves."""
+        scene, draft, step = self.scene, self.draft, self.session.fight.history.to_undo
+        turn, actor = (scene.table.round, scene.table.turn), draft.actor(scene)
+        played = self._sent and step and step is not self._sent[0] and self._sent[1] in step.title
+        if played or turn != self._turn or actor is None or actor not in scene:
+            self.draft, self._sent = Draft(), None
+        else:
+            move = draft.move if draft.move in moves_of(scene, actor, draft.occasion) else None
+            self.draft = replace(draft, move=move, caught=tuple(who for who in draft.caught if who in scene))
+        if turn != self._turn:
+            self._turn, self._offered = turn, set()
+        self.show_order()
+        if played:
+            self.box.clear()
+        self._show()
+
+    def _set(self, draft: Draft) -> None:
+        self.draft = draft
+        self._show()
+
+    def _show(self) -> None:
+        draft, targets = self.draft, self._targets()
+        self._command = refusal = None
+        if self.scene.table.round:
+            try:
+                self._command = draft.command(self.scene, targets, self.box.text())
+            except Refusal as unusable:
+                refusal = unusable
+            self.show_draft(draft, targets, draft.options(self._command), self._picking_condition)
+            self.show_outcome(draft, targets, self._command, refusal)
+            self.order.show_aim(targets, chances_to_hit(self.scene, draft))
+        self.redrafted.emit()
+
+    def _hovered(self) -> None:
+        if self.draft.move:
+            self.redrafted.emit()
+
+    # Choosing
+
+    def _choose(self, move: Move | None, at_once: bool = True) -> None:
+        """`at_once` uses an action that needs no target. The key that steps through the actions does not."""
+        move = None if move == self.draft.move and at_once and move and move.needs_target else move
+        several = self.session.selection if len(self.session.selection) > 1 else ()
+        caught = self.draft.caught or tuple(who for who in several if self.scene.sheet(who).status != "dead")
+        self._picking_condition = False
+        self._set(replace(self.draft, move=move, caught=caught if move and move.kind == "area" else ()))
+        (self.box if move == SPELL else self).setFocus()
+        if move and not move.needs_target and at_once:
+            self.enter()
+        elif move in self.block.moves and move and not at_once:
+            self.block.bring_into_sight(move)
+
+    def _toggle(self, option: str) -> None:
+        self._set(self.draft.toggled(option))
+
+    def _click(self, who: Who, adding: bool) -> None:
+        chosen = self.session.selection
+        if adding and not self.draft.is_area:
+            self.session.select([each for each in self.scene.ids() if (each in chosen) != (each == who)])
+        else:
+            if not self.draft.is_area:
+                self.session.select([who])
+            self._pick((who,))
+        self.focus_entry()
+
+    def _selected(self) -> None:
+        if self.draft.is_area and QApplication.keyboardModifiers() & ADDING:
+            self._catch(self.session.selection, True)
+        self._show()
+
+    def _catch(self, ids: Sequence[Who], caught: bool) -> None:
+        now = {*self.draft.caught, *ids} if caught else set(self.draft.caught) - set(ids)
+        living = (each.id for each in self.scene if each.id in now and each.sheet.status != "dead")
+        self._set(replace(self.draft, caught=tuple(living)))
+
+    def _pick(self, ids: tuple[Who, ...]) -> None:
+        draft = self.draft
+        if self.isHidden() or self._picking_condition or not draft.move:
+            return
+        if draft.is_area:
+            self._catch(ids, any(who not in draft.caught and self.scene.sheet(who).status != "dead" for who in ids))
+        elif len(ids) == 1 and (draft.move.kind == "heal" or ids[0] != draft.actor(self.scene)):
+            self._send(ids)
+
+    def _step_target(self, step: int) -> None:
+        order, chosen = [turn.who for turn in self.order.turns], self.session.selection
+        start = next((who for who in (*chosen, self.draft.actor(self.scene)) if who in order), None)
+        if start is not None:
+            self.session.select([who := order[(order.index(start) + step) % len(order)]])
+            self.order.bring_into_sight(who)
+
+    def _act_out_of_turn(self, occasion: Occasion, who: Who) -> None:
+        self._picking_condition = False
+        self._offered.update([who] if occasion == "legendary" else [])
+        self._set(Draft(occasion, who))
+        self.setFocus()
+
+    def _react(self) -> None:
+        chosen = self.session.selection
+        if self.draft.out_of_turn is not None:
+            self._set(Draft())
+        elif len(chosen) == 1:
+            self._act_out_of_turn("reaction", chosen[0])
+        else:
+            self._refuse("Click whoever reacts, and then Reaction.")
+
+    def _legendary(self) -> None:
+        waiting, now = legends_waiting(self.scene), self.draft.out_of_turn
+        if waiting:
+            place = waiting.index(now) + 1 if now in waiting else 0
+            self._act_out_of_turn("legendary", waiting[place % len(waiting)])
+        else:
+            self._refuse("Nobody can take a legendary action now.")
+
+    def _toggle_conditions(self) -> None:
+        self._picking_condition = not self._picking_condition
+        self.conditions.start()
+        self._set(replace(self.draft, move=None, caught=()))
+        self.focus_entry()
+
+    def _fill_menu(self, who: Who, menu: QMenu) -> None:
+        if who != self.scene.table.turn:
+            add_choice(menu, "React, out of turn", partial(self._act_out_of_turn, "reaction", who))
+        if who in legends_waiting(self.scene):
+            add_choice(menu, "Take a legendary action", partial(self._act_out_of_turn, "legendary", who))
+        fill_for_one(menu, self.session, who)
+
+    def _open_more(self) -> None:
+        if (who := self.draft.actor(self.scene)) is not None:
+            menu_under(self.more if self.more.isVisible() else self.main, partial(self._fill_menu, who))
+
+    def _open_menu(self, who: Who, point: QPoint) -> None:
+        menu_under(self.order, partial(self._fill_menu, who)).popup(point)
+
+    def _choose_spell(self) -> None:
+        if SPELL in self.block.moves:
+            self._choose(SPELL)
+
+    # Doing
+
+    def _refuse(self, message: str) -> None:
+        self.session.refused.emit(Refusal(message), None)
+
+    def _send(self, targets: tuple[Who, ...]) -> None:
+        try:
+            command = self.draft.command(self.scene, targets, self.box.text())
+        except Refusal as refusal:
+            self.session.refused.emit(refusal, None)
+            return
+        if command is None:
+            self._refuse(self.hint.text())
+            return
+        self._sent = (self.session.fight.history.to_undo, command.title(self.scene))
+        self.setFocus()
+        if not self.session.do(command):
+            self.focus_entry()
+
+    def enter(self) -> None:
+        if self._picking_condition:
+            self.conditions.take_first()
+        elif self.draft.move or self.box.text().strip():
+            self._send(self._targets())
+        else:
+            self.advance()
+
+    def advance(self) -> None:
+        """Between two turns, each creature with legendary actions left is offered one."""
+        waiting = [who for who in legends_waiting(self.scene) if who not in self._offered]
+        if waiting and not self.session.why_not(Next()):
+            self._act_out_of_turn("legendary", waiting[0])
+        else:
+            self._picking_condition = False
+            self.setFocus()
+            self.session.do(Next())
+
+    def escape(self) -> None:
+        self.setFocus()
+        if self._picking_condition:
+            self._toggle_conditions()
+        elif self.box.text():
+            self.box.clear()
+        elif self.draft.move:
+            self._choose(None)
+        elif self.draft != Draft():
+            self._set(Draft())
+        else:
+            self.session.select(())
+
+    def start_typing(self, text: str) -> None:
+        self._picking_condition = False
+        self.box.insert(text)
+        self.box.setFocus()
+
+    def key_actions(self) -> dict[str | int, Callable[[], object]]:
+        chosen = self.session.selection
+        return {
+            "N": self.advance,
+            "A": lambda: self._choose(self.block.following(self.draft.move), at_once=False),
+            "S": self._choose_spell,
+            "V": partial(self._toggle, "advantage"),
+            "D": partial(self._toggle, "disadvantage"),
+            "O": partial(self._toggle, "cover"),
+            "K": self._toggle_conditions,
+            "R": self._react,
+            "L": self._legendary,
+            "M": self._open_more,
+            " ": partial(self._pick, chosen),
+            Qt.Key.Key_Up: partial(self._step_target, -1),
+            Qt.Key.Key_Down: partial(self._step_target, 1),
+        }
