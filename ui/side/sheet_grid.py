@@ -59,7 +59,7 @@ class SheetGrid(QWidget):
                 label = self.labels[editor.field.name] = Label(editor.field.label, "muted")
                 if isinstance(editor, FlagEditor):
                     editor.show_own_label()
-                    cell = row(editor, None, gap=0)
+                    cell = column(row(editor, None, gap=0))
                 else:
                     cell = column(label, editor, None, gap=2)
                 grid.addLayout(cell, *divmod(place, abreast))
