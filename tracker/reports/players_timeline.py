@@ -21,6 +21,7 @@ from tracker.reports.timeline import (
     standing,
     with_those_who_left,
 )
+from tracker.scene.disguises import public_team_names
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene, mentioned
 
@@ -31,7 +32,7 @@ class PlayersKnowledge:
     def __init__(self, fight: Fight) -> None:
         self._fight = fight
         self._beats = TimelineCache().beats(fight)
-        self.scene: AnyScene = public_scene(with_those_who_left(fight, self._beats))
+        self.scene: AnyScene = public_scene(_as_teams_are_known(with_those_who_left(fight, self._beats), fight))
         """Has those who were removed too, so that clearing away the fallen does not empty the story."""
         self.numbered = frozenset(filter(Portraits(self.scene).shows_numbers, self.scene.ids()))
 
@@ -104,6 +105,16 @@ class PlayersKnowledge:
                 yield fact
             elif fact.cause == REFRESH and fact.who in named:
                 yield replace(fact, amount=0, by=by)
+
+
+def _as_teams_are_known(everyone: Fight, present: Fight) -> Fight:
+    """Someone who has left must not bring back the true name of a team that players know by another."""
+    names = public_team_names(present.encounter)
+    teams = (
+        team if names.get(team.name, team.name) == team.name else replace(team, alias=names[team.name])
+        for team in everyone.encounter.teams
+    )
+    return replace(everyone, encounter=replace(everyone.encounter, teams=tuple(teams)))
 
 
 def _from_health_alone(changes: tuple[Change, ...], told: list[Fact], untold: list[Fact]) -> Iterator[Fact]:

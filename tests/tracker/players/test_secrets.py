@@ -25,7 +25,6 @@ from tracker.model.player_layout import Band
 from tracker.reports.markdown import to_markdown
 from tracker.reports.report import players_report
 from tracker.saves.document import decode, encode
-from tracker.text.name_matching import NameMatcher
 from ui.cli import main
 
 DUEL = "add Ann card=K\nadd Bob card=2\ncombat Ann Bob\nresolve\n"
@@ -291,30 +290,7 @@ def test_a_plug_ins_lines_and_sheets_keep_secret_names_too(secret):
     assert portraits(engine)["Ann"].note == "Onward"
 
 
-@pytest.mark.parametrize(
-    ("secret", "text", "names"),
-    [
-        ("Dracula", "charmed by DRACULA!", True),
-        ("Count Dracula", "Dracula's thrall", True),
-        ("Juniper Vale", "Juniper’s thrall", True),
-        ("Juniper Vale", "Held by juniper", True),
-        ("Vlad the Impaler", "Vlad awaits", True),
-        ("Vlad the Impaler", "Mind the step", False),
-        ("Vampire 2", "Find the vampires", True),
-        ("Thug 3", "Held by Thug 3", True),
-        ("Thug 3", "Held by Thug 1 and Thug 30", False),
-        ("Al", "Always alert", False),
-        ("Al", "Owes Al", True),
-        ("O'Brien", "Owes O’Brien", True),
-        ("Zoé", "Fears Zoe\u0301", True),
-        ("İzmir", "Sent to İzmir now", True),
-        ("吸血鬼", "被吸血鬼魅惑", True),
-        ("🐉", "Fears🐉", True),
-        ("R&D (x+)", "From R&D (x+) today", True),
-        ("Fire Imp", "Fire shield", False),
-        ("Dazed Cultist", "Dazed", False),
-        ("Ann", "Helps Ann", False),
-    ],
-)
-def test_which_texts_name_someone_secret(secret, text, names):
-    assert NameMatcher([secret], ["Ann", "Thug 1"]).named_in(text) == (secret if names else None)
+def test_the_recap_calls_a_team_as_the_screen_does_even_if_one_who_left_had_no_alias():
+    cast = "add Ann\nadd Werewolf alias=Villager team=Pack\nadd Bob team=Pack"
+    engine = play("qags", f"{cast}\nshoot Ann Bob rolls=20,1\nremove Bob")
+    assert ("bob" in recap(engine), "pack" in recap(engine)) == (True, False)

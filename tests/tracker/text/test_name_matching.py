@@ -1,0 +1,32 @@
+import pytest
+
+from tracker.text.name_matching import NameMatcher
+
+
+@pytest.mark.parametrize(
+    ("secret", "text", "names"),
+    [
+        ("Dracula", "charmed by DRACULA!", True),
+        ("Count Dracula", "Dracula's thrall", True),
+        ("Juniper Vale", "Juniper’s thrall", True),
+        ("Juniper Vale", "Held by juniper", True),
+        ("Vlad the Impaler", "Vlad awaits", True),
+        ("Vlad the Impaler", "Mind the step", False),
+        ("Vampire 2", "Find the vampires", True),
+        ("Thug 3", "Held by Thug 3", True),
+        ("Thug 3", "Held by Thug 1 and Thug 30", False),
+        ("Al", "Always alert", False),
+        ("Al", "Owes Al", True),
+        ("O'Brien", "Owes O’Brien", True),
+        ("Zoé", "Fears Zoe\u0301", True),
+        ("İzmir", "Sent to İzmir now", True),
+        ("吸血鬼", "被吸血鬼魅惑", True),
+        ("🐉", "Fears🐉", True),
+        ("R&D (x+)", "From R&D (x+) today", True),
+        ("Fire Imp", "Fire shield", False),
+        ("Dazed Cultist", "Dazed", False),
+        ("Ann", "Helps Ann", False),
+    ],
+)
+def test_which_texts_name_someone_secret(secret, text, names):
+    assert NameMatcher([secret], ["Ann", "Thug 1"]).named_in(text) == (secret if names else None)
