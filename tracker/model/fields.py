@@ -19,6 +19,15 @@ Edits = dict[str, Any]
 Kind = Literal["flag", "number", "name", "text", "choice", "notation", "who", "numbers", "edits", "record"]
 R = TypeVar("R", bound=Record)
 _FIRST_FIELDS = frozenset({"id", "name", "team", "group", "alias", "hidden", "notes", "conditions", "sheet"})
+_HOLDERS: dict[int, Any] = {}
+
+
+def _holder_of(annotation: Any) -> Any:
+    """A struct of one such value. msgspec analyses a struct once, but a bare annotation at every conversion."""
+    # Annotations are slow to hash. The struct keeps its annotation alive, so the id is never reused.
+    if id(annotation) not in _HOLDERS:
+        _HOLDERS[id(annotation)] = msgspec.defstruct("Holder", [("value", annotation)], array_like=True)
+    return _HOLDERS[id(annotation)]
 
 
 class Field(Record, frozen=True):
@@ -55,7 +64,7 @@ class Field(Record, frozen=True):
     def load(self, plain: Any) -> Any:
         """The checked value of this field, from its JSON form or from itself."""
         try:
-            return from_plain(to_plain(plain), self.annotation)
+            return from_plain((to_plain(plain),), _holder_of(self.annotation)).value
         except (msgspec.ValidationError, UnicodeError) as error:
             raise Refusal(self._fault(plain, str(error)), self.name) from None
 

@@ -132,6 +132,7 @@ class Action(Notation):
     __slots__ = ()
 
     @classmethod
+    @lru_cache(maxsize=8192)
     def parse(cls, text: str) -> Self:
         if len(text) > _MAX_LENGTH:
             raise Refusal(f"An action can have at most {_MAX_LENGTH:,} characters.")
