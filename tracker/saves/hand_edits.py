@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Combatant, Encounter, Team
 from tracker.model.fields import Field, field_named, fields_of, references
 from tracker.model.questions import Unanswered
-from tracker.model.records import MAX_COMBATANTS, Who
+from tracker.model.records import MAX_COMBATANTS, Who, to_plain
 from tracker.model.validation import check_links, check_records
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.saves.patches import Plain
@@ -161,7 +161,8 @@ def _combatant(rules: AnyRuleSet, plain: Any, place: int) -> AnyCombatant:
 def _sheet(rules: AnyRuleSet, given: Plain) -> Any:
     fields = fields_of(rules.sheet)
     values = _loaded(given, fields)
-    if len(values) == len(fields):
+    # The app leaves some fields out at their defaults. A sheet that has all the others is taken as it stands.
+    if values.keys() >= to_plain(rules.sheet()).keys():
         return rules.sheet(**values)
     # What is left out follows from the rest, as it does for `add`.
     return replace(rules.new_sheet({name: value for name, value in values.items() if fields[name].settable}), **values)

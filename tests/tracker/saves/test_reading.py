@@ -15,6 +15,7 @@ from tests.wandering import random_line
 from tracker.disk.json_parser import parse_json
 from tracker.disk.read_bytes import MAX_BYTES
 from tracker.engine.engine import Engine
+from tracker.engine.fight import Fight
 from tracker.model.history import History
 from tracker.players.view import player_view
 from tracker.reports.state_json import state_of
@@ -319,3 +320,16 @@ def test_a_large_roster_comes_back_exactly_with_or_without_its_history(rules):
 def test_the_manuals_example_is_a_whole_file():
     example = (ROOT / "docs" / "file-format.md").read_text(encoding="utf-8").split("```json")[1].split("```")[0]
     play(Engine(decode(example.encode())), "? Ann hp=12 max_hp=12\n? Thug team=Gang\nmelee Ann Thug\n? pending yes")
+
+
+@pytest.mark.parametrize(
+    ("rules", "script"),
+    [
+        ("d20", "add Ann\ndamage Ann 4\nadd Bo hp=30\ndamage Bo 20\nadd Cy legendary=3\nlegendary Cy 3"),
+        ("qags", "add Ann body=14\ndamage Ann 3\nadd Bo hp=11\nadd Cy\ndamage Cy 11"),
+        ("sporebound", "add Ann\ndamage Ann 1"),
+    ],
+)
+def test_a_number_that_equals_its_default_is_not_worked_out_anew_in_a_file_without_history(rules, script):
+    fight = play(rules, script).fight
+    assert decode(encode(Fight.new(fight.rules, fight.encounter))).encounter == fight.encounter

@@ -9,7 +9,7 @@ from tracker.games.d20.action_text import Action
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.figures import Challenge, Counter
 from tracker.model.dice import Dice
-from tracker.model.records import About, Count, Name, Number, Positive, Record, Text, Who
+from tracker.model.records import About, Count, Name, Number, Positive, Record, Text, Who, always_written
 from tracker.scene.scene import Scene
 
 DEATH_SAVES = 3
@@ -47,11 +47,15 @@ def _ability(name: str) -> About:
 
 
 class Sheet(Record, frozen=True, omit_defaults=True):
-    hp: Annotated[Count, About("Hit points now", label="HP", synonyms=("hit points", "health", "current hp"))] = 10
+    """Fields that `new_sheet` would work out from others are always written, so that a file never leaves them to it."""
+
+    hp: Annotated[Count, About("Hit points now", label="HP", synonyms=("hit points", "health", "current hp"))] = (
+        always_written(10)
+    )
     max_hp: Annotated[
         Count,
         About("Hit points when unhurt", label="Max HP", synonyms=("maximum hp", "hp max", "max hit points")),
-    ] = 10
+    ] = always_written(10)
     temp_hp: Annotated[
         Count, About("Temporary hit points, which go first", label="Temp HP", synonyms=("temporary hp", "thp"))
     ] = 0
@@ -92,14 +96,14 @@ class Sheet(Record, frozen=True, omit_defaults=True):
         tuple[Name, ...], About("Damage types that are doubled", synonyms=("vulnerabilities",), example="fire")
     ] = ()
     important: Annotated[bool, About("Falls at 0 HP instead of dying, as everyone on a players' team does")] = False
-    status: Annotated[Status, About("The dying and the stable are Unconscious and Prone")] = "up"
+    status: Annotated[Status, About("The dying and the stable are Unconscious and Prone")] = always_written("up")
     death_successes: Annotated[DeathSaves, About("Three make them stable")] = 0
     death_failures: Annotated[DeathSaves, About("Three kill them")] = 0
     concentration: Annotated[Name | None, About("The spell that it concentrates on", fleeting=True)] = None
     surprised: Annotated[bool, About("Its first turn is passed over", fleeting=True)] = False
     reaction_used: Annotated[bool, About("Comes back at the start of its turn", fleeting=True)] = False
     legendary: Annotated[Count, About("Legendary actions a round", synonyms=("legendary actions",))] = 0
-    legendary_left: Annotated[Count, About("Legendary actions left this round", fleeting=True)] = 0
+    legendary_left: Annotated[Count, About("Legendary actions left this round", fleeting=True)] = always_written(0)
     counters: Annotated[
         tuple[Counter, ...],
         About("What a rest brings back. An action spends the one of its own name", example="Spell slots 3/4"),
