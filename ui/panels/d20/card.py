@@ -61,7 +61,9 @@ def chips_of(session: Session, who: Who) -> list[CardChip]:
     if sheet.legendary:
         back = Set((who,), {"legendary_left": min(sheet.legendary, sheet.legendary_left + 1)})
         chip = Chip("star", f"{sheet.legendary_left}/{sheet.legendary} legendary", "plain", "Legendary actions left")
-        chips.append(CardChip(chip, offer(("Spend one", Legendary(who)), ("Give one back", back))))
+        chips.append(
+            CardChip(chip, offer(("Spend one", Legendary(who)), ("Give one back", back)), chip.text.split()[0])
+        )
     for counter in sheet.counters:
         left = f"{counter.left}/{counter.most}"
         menu = offer(("Spend one", Spend(who, counter.name)), ("Give one back", Spend(who, counter.name, -1)))

@@ -65,7 +65,8 @@ def _attack(scene: D20Scene, attack: Attack) -> str:
     action, target = attack.action(scene), names(scene, (attack.target,))
     ac = f"AC {scene.sheet(attack.target).ac}" + f" + {attack.cover}" * bool(attack.cover)
     if attack.total is None:
-        return f"{shortened(action.name, 30)} against {target} ({ac})."
+        edge = str(attack.edge(scene, action))
+        return f"{shortened(action.name, 30)} against {target} ({ac}){f', with {edge}' * bool(edge)}."
     result = attack.result(scene, action, None)
     if result == "miss":
         return f"{attack.total} misses {target} ({ac})."
@@ -80,6 +81,7 @@ def _damage(scene: D20Scene, damage: Damage, text: str) -> str:
     words = f"{amount} to {names(scene, damage.who)}"
     if damage.amount_as_typed or len(damage.who) > 1:
         return f"{words}."
+    words += f" ({scene.sheet(damage.who[0]).hp} HP)"
     blow, ac = Blow(damage.magical, damage.silvered, damage.adamantine), scene.sheet(damage.who[0]).ac
     if notes := damage_taken(scene, damage.who[0], {damage.type or UNTYPED: damage.amount}, blow, damage.half)[1]:
         return f"{words}: {notes}."
@@ -156,8 +158,11 @@ def missing(scene: D20Scene, draft: Draft, targets: tuple[Who, ...], text: str, 
         return f"The turn is over. Click a legendary action, or press Enter to pass.\n{_bent(draft)}"
     actor = draft.actor(scene)
     if targets:
-        examples = "9, or +9 to heal" if plain_list else "9, 18 9 fire (to hit, damage), +9"
-        lines = [f"Type onto {names(scene, targets)}: {examples}."]
+        lines = [f"Type a total onto {names(scene, targets)}: 9 is damage, +9 heals."]
+        if not plain_list:
+            lines.append(
+                "8d6 fire dex 15 is an area." if targets[1:] else "18 9 slashing is a roll to hit and its damage."
+            )
     elif plain_list:
         lines = ["Click someone to give damage, healing or a condition."]
     else:

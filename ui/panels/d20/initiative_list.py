@@ -125,7 +125,7 @@ class InitiativeList(QWidget):
 
     def _commit(self, ids: tuple[Who, ...]) -> bool:
         session, line = self._session, self._rows.get(ids)
-        if line is None or not line.box.isModified():
+        if line is None or ids[0] not in session.scene or not line.box.isModified():
             return True
         try:
             total = read_cell(session.rules.fields["initiative"], line.box.text(), session.scene)

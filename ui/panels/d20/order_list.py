@@ -26,6 +26,8 @@ from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 
 _HEIGHTS = {False: 26, True: 32}
 _TOTAL = 28
+_ROOMY = 300
+_SHORT_NAME = 12
 ADDING = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.ShiftModifier
 
 
@@ -89,7 +91,8 @@ class _Painter(QStyledItemDelegate):
         if tag := view.chances.get(turn.who) or turn.mark:
             right -= chip_width("", tag, 11)
             paint_chip(painter, right, middle, "", tag, "accent" if tag == "Now" else "plain", 11)
-        if view.wide:
+        roomy = box.width() > _ROOMY
+        if roomy:
             right = box.right() - 56
             if turn.health:
                 figures = QRectF(right - 64, box.top(), 64, box.height())
@@ -98,15 +101,15 @@ class _Painter(QStyledItemDelegate):
         font, hurt = theme.font(px, not turn.done), turn.health and turn.health[0] < turn.health[1]
         width = min(text_width(turn.name, font), right - left - 3)
         paint_text(painter, QRectF(left, box.top(), width, box.height()), turn.name, theme.team_color(turn.color), font)
-        if turn.health and hurt and not view.wide:
+        if turn.health and hurt and not roomy:
             paint_bar(painter, QRectF(left, box.bottom() - 3, 56, 2), turn.health[0] / turn.health[1])
         left += width + 6
         for state in turn.states:
-            if view.wide:
+            if roomy:
                 left += paint_chip(painter, left, middle, "", state, "warn", 11, right - left) + 3
-            elif (width := text_width(state, theme.font(11))) <= right - left:
-                paint_text(painter, QRectF(left, box.top(), width, box.height()), state, t.muted, theme.font(11))
-                left += width + 5
+            elif right > left:
+                paint_text(painter, QRectF(left, box.top(), right - left, box.height()), state, t.warn, theme.font(11))
+                left += text_width(state, theme.font(11)) + 5
 
 
 class OrderList(QListWidget):
@@ -149,7 +152,7 @@ class OrderList(QListWidget):
         for place, turn in enumerate(self.turns):
             if before[place : place + 1] != [turn]:
                 self.item(place).setText(str(turn))
-                self.item(place).setToolTip(plain_tip(str(turn)))
+                self.item(place).setToolTip(plain_tip(str(turn)) if turn.states or len(turn.name) > _SHORT_NAME else "")
         if wide != self.wide:
             self.wide = wide
             self.reset()

@@ -169,7 +169,7 @@ class TurnPage(QWidget):
         if not self.conditions.isHidden():
             bearers = hints.names(scene, self._bearers(draft, targets))
             refusal, button = None, "Done"
-            words = f"A condition for {bearers}. Choose how long it lasts, or type its save, and click one."
+            words = f"A condition for {bearers}. First say how long it lasts, or which save ends it."
         elif refusal:
             words = refusal.message
         elif command:

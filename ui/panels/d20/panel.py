@@ -54,6 +54,10 @@ class D20Panel(Panel):
         session.changed.connect(self._stepped)
         self._stepped()
 
+    def hasHeightForWidth(self) -> bool:
+        """Else the pane would give the lists their whole length, and scroll in their place."""
+        return False
+
     def proposal(self) -> Command | None:
         return None if self._shows_totals else self.play.proposal()
 
@@ -94,6 +98,8 @@ class D20Panel(Panel):
     def _stepped(self) -> None:
         if self._listed_in != self.session.scene.table:
             self._listed_in = None
+        # A click beside an open question must leave it the keyboard.
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus if self.session.fight.pending else Qt.FocusPolicy.StrongFocus)
         self.play.follow_step()
         self._show_page()
 
@@ -115,8 +121,9 @@ class D20Panel(Panel):
 
     def _leave_totals(self) -> None:
         self._listed_in = None
-        self.setFocus()
         self._show_page()
+        if not self.session.fight.pending:
+            self.focus_entry()
         self.proposal_changed.emit()
 
     def _begin(self) -> None:
@@ -130,7 +137,7 @@ class D20Panel(Panel):
     def _advance(self) -> None:
         if not self.session.scene.table.round:
             self._begin()
-        elif self.initiative.totals.commit_all():
+        elif not self._shows_totals or self.initiative.totals.commit_all():
             self._leave_totals()
             self.play.advance()
 

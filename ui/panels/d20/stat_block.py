@@ -14,7 +14,7 @@ from tracker.model.records import Who
 from ui.panels.chips import ChipButton
 from ui.panels.d20.draft import SPELL, Draft, Move, moves_of
 from ui.panels.d20.entries import Entry, EntryList
-from ui.widgets import FlowLayout, Label, chip_height, column, row, scrolled
+from ui.widgets import FlowLayout, Label, chip_height, column, scrolled
 
 _TIPS = {
     "advantage": "Advantage: the higher of two d20 (V)",
@@ -68,9 +68,12 @@ class StatBlock(QWidget):
         body.setLayout(column(self.entries, self.facts, None, gap=6))
         self._area = scrolled(body)
         self._area.setMinimumHeight(40)
-        top = row(flow)
-        top.addStrut(chip_height(11))
-        self.setLayout(column(top, self._area, gap=5))
+        top = QWidget()
+        top.setLayout(flow)
+        top.setMinimumHeight(chip_height(11))
+        layout = column(top, self._area, gap=5)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
 
     def _press(self, name: str, _checked: bool = False) -> None:
         self.option_pressed.emit(name)
@@ -94,7 +97,15 @@ class StatBlock(QWidget):
         words = {"cover": f"Cover +{draft.cover}" if draft.cover else "Cover", "half": "Half on a save"}
         for name, chip in self.options.items():
             on = bool(getattr(draft, name))
-            chip.set_chip(Chip("check" if on else "", words.get(name, name.capitalize()), "plain", _TIPS[name]))
+            # Three ticks would not fit on the line.
+            chip.set_chip(
+                Chip(
+                    "check" * (on and name in ("half", "magical")),
+                    words.get(name, name.capitalize()),
+                    "plain",
+                    _TIPS[name],
+                )
+            )
             chip.setChecked(on)
             chip.setVisible(name in options)
 

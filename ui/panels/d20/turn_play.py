@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.games.d20.prompts import legends_waiting
 from tracker.games.d20.state import D20Scene
@@ -37,7 +37,6 @@ class TurnPlay(TurnPage):
         """The last step before the draft was sent, and the title that the draft's step will have."""
         self._picking_condition = False
         self._command: Command | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.main.clicked.connect(self.enter)
         self.main.blocked.connect(self.enter)
         self.box.textChanged.connect(self._show)
@@ -79,7 +78,12 @@ class TurnPlay(TurnPage):
         return put_back
 
     def focus_entry(self) -> None:
-        (self.conditions if self._picking_condition else self.box if self.box.text() else self).setFocus()
+        self._focus(self.conditions if self._picking_condition else self.box if self.box.text() else self)
+
+    def _focus(self, widget: QWidget) -> None:
+        """An open question keeps the keyboard."""
+        if not self.session.fight.pending:
+            widget.setFocus()
 
     # Showing
 
@@ -138,7 +142,7 @@ class TurnPlay(TurnPage):
         caught = self.draft.caught or tuple(who for who in several if self.scene.sheet(who).status != "dead")
         self._picking_condition = False
         self._set(replace(self.draft, move=move, caught=caught if move and move.kind == "area" else ()))
-        (self.box if move == SPELL else self).setFocus()
+        self._focus(self.box if move == SPELL else self)
         if move and not move.needs_target and at_once:
             self.enter()
         elif move in self.block.moves and move and not at_once:
@@ -187,7 +191,7 @@ class TurnPlay(TurnPage):
         self._picking_condition = False
         self._offered.update([who] if occasion == "legendary" else [])
         self._set(Draft(occasion, who))
-        self.setFocus()
+        self._focus(self)
 
     def _react(self) -> None:
         chosen = self.session.selection
@@ -245,7 +249,7 @@ class TurnPlay(TurnPage):
             self._refuse(self.hint.text())
             return
         self._sent = (self.session.fight.history.to_undo, command.title(self.scene))
-        self.setFocus()
+        self._focus(self)
         if not self.session.do(command):
             self.focus_entry()
 
@@ -264,11 +268,11 @@ class TurnPlay(TurnPage):
             self._act_out_of_turn("legendary", waiting[0])
         else:
             self._picking_condition = False
-            self.setFocus()
+            self._focus(self)
             self.session.do(Next())
 
     def escape(self) -> None:
-        self.setFocus()
+        self._focus(self)
         if self._picking_condition:
             self._toggle_conditions()
         elif self.box.text():

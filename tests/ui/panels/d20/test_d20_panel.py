@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollArea
 
 from tests.ui import sweep
 from tests.ui.panels.controls import close_menus, open_menu
@@ -315,3 +315,33 @@ def test_the_sheet_has_one_action_to_a_line(gm):
     gm.type("Kick +2 1d4")
     gm.key("Tab")
     assert sheet(gm, "Boss").actions == (*before, "Kick (+2, 1d4)")
+
+
+@pytest.mark.parametrize("begin", ["", "initiative"])
+def test_long_lists_scroll_by_themselves(gm, begin):
+    actions = ", ".join(f"Claw {letter} (+9, 2d6 slashing + 1d6 fire)" for letter in "ABCEFGMNOPQR")
+    gm.start(
+        "d20",
+        f'team H players\nadd Hero count=30 team=H initiative=5\nadd Wyrm initiative=30 actions="{actions}"\n{begin}',
+    )
+    gm.key("A", "Down")
+    odds(gm)
+    gm.settle()
+    whole, *inner = [area.verticalScrollBar().maximum() for area in sweep.shown(gm.workspace.exchange, QScrollArea)]
+    assert whole == 0 and any(inner)
+
+
+def test_choosing_an_area_moves_no_action(gm):
+    fight(gm)
+    breath = gm.button("Breath", gm.panel)
+    before = breath.mapTo(gm.window, breath.rect().center())
+    gm.click(breath)
+    assert breath.mapTo(gm.window, breath.rect().center()) == before
+
+
+def test_an_open_question_keeps_the_keyboard_through_clicks_in_the_panel(gm):
+    fight(gm, after="concentrate Bo Bless\ndamage Bo 4")
+    click(gm, "Cy")
+    press(gm, "Axe")
+    gm.key("Ctrl+Return", "2", "Enter")
+    assert sheet(gm, "Bo").concentration is None and turn(gm) == "Boss"
