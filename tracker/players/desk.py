@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import NamedTuple
 
 from tracker.commands.history import Reply
@@ -25,8 +26,19 @@ class _MustWait(Exception):
     """A question is open."""
 
 
+class _Held(Exception):
+    """The step would cost the GM something half typed."""
+
+
 class _Told(Refusal):
     """A refusal that players may read. Any other may come of a secret."""
+
+
+def _tried(fight: Fight, command: Command) -> Fight:
+    engine = Engine(fight)
+    with suppress(Refusal):
+        engine.do(command)
+    return engine.fight
 
 
 class Desk:
@@ -39,10 +51,13 @@ class Desk:
         self._wake, self._publish, self._tell_the_gm = wake, publish, tell_the_gm
         self._arrived: deque[_Ticket] = deque()
         self._waiting: deque[_Ticket] = deque()
+        self._held: deque[_Ticket] = deque()
         self._seen: tuple[Fight, SeatViews] | None = None
         self._engine: Engine | None = None
         self.closed = ""
         """While it holds a sentence, every act is refused with it."""
+        self.would_spoil: Callable[[Callable[[], Fight]], bool] = lambda after: False
+        """Holds an act back until `retry_held`. It can ask for the fight as the act would leave it."""
 
     def submit(self, act: Act) -> Future[str | None]:
         """The future holds None once the step is saved, or else why it was refused."""
@@ -53,7 +68,7 @@ class Desk:
     def use(self, engine: Engine | None) -> None:
         """What was meant for another encounter is refused."""
         self._engine = engine
-        for queue in (self._waiting, self._arrived):
+        for queue in (self._waiting, self._held, self._arrived):
             while queue:
                 queue.popleft().error.set_result(GONE)
 
@@ -73,6 +88,15 @@ class Desk:
     def _wait_is_over(self) -> bool:
         return bool(self._waiting) and not (self._engine and self._engine.fight.pending)
 
+    @property
+    def holds_any(self) -> bool:
+        return bool(self._held)
+
+    def retry_held(self) -> None:
+        while self._held:
+            self._arrived.appendleft(self._held.pop())
+        self._wake()
+
     def work(self) -> None:
         """Deal with one act. Those that waited for a question go first."""
         if not self.has_work:
@@ -83,6 +107,8 @@ class Desk:
             ticket.error.set_result(self._carry_out(ticket.act))
         except _MustWait:
             (self._waiting.appendleft if waited else self._waiting.append)(ticket)
+        except _Held:
+            self._held.append(ticket)
         except BaseException:
             ticket.error.set_result(_ASK_THE_GM)
             raise
@@ -109,6 +135,8 @@ class Desk:
             if fight.pending and not isinstance(command, Reply):
                 raise _MustWait
             command = checked(views, act, command)
+            if self.would_spoil(lambda: _tried(fight, command)):
+                raise _Held
             act.begin()
         except Refusal as refusal:
             raise _Told(refusal.message) from None

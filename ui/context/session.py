@@ -1,6 +1,6 @@
 """One open encounter, as the widgets see it: they read its scene, hand it commands, and hear when it changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, Signal
@@ -42,6 +42,12 @@ class Session(QObject):
         self.selection: tuple[Who, ...] = ()
         self.outcome = Outcome(())
         """Of the last command that was not refused."""
+        self.by_phone = False
+        """True while `changed` tells of a phone's step, which must leave the GM's focus and typing alone."""
+        self.on_phones: frozenset[Who] = frozenset()
+        """Those whose players act from a phone."""
+        self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
+        """Each says whether a phone's step would void something half typed, and so has to wait."""
         self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
 
     @property
@@ -97,13 +103,18 @@ class Session(QObject):
             self.selection = tuple(ids)
             self.selection_changed.emit()
 
-    def catch_up(self) -> None:
+    def would_spoil_typing(self, after: Callable[[], Fight]) -> bool:
+        return any(guard(after) for guard in self.typing_guards)
+
+    def catch_up(self, by_phone: bool = False) -> None:
         """Announce whatever has happened to the engine's fight."""
         if self.engine.fight is not self.fight:
             self.fight = self.engine.fight
             self.scene = self.fight.scene()
             before, self.selection = self.selection, tuple(who for who in self.selection if who in self.scene)
+            self.by_phone = by_phone
             self.changed.emit()
+            self.by_phone = False
             if before != self.selection:
                 self.selection_changed.emit()
 

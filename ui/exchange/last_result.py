@@ -1,6 +1,6 @@
 """The last result, with its dice or cards large, and the ways to amend it."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from tracker.commands.dice import rolled_total
 from tracker.commands.history import Amend
 from tracker.engine.amending import likely_reroll, reroll_offer, why_not_amend
+from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.recipe import Draw, Hit
 from tracker.text.refusal import Forbidden, Refusal
@@ -62,6 +63,7 @@ class LastResult(Surface):
         self.box.reroll.clicked.connect(self._roll_again)
         session.changed.connect(self._refresh)
         session.amend_wanted.connect(self.start)
+        session.typing_guards.append(self._would_be_replaced)
         self._refresh()
 
     def _lay_out(self) -> None:
@@ -90,6 +92,13 @@ class LastResult(Surface):
     def words_height(self) -> int:
         """How much of it, from the top, a banner may cover and still leave the buttons free."""
         return self.height() if self._brief else self.height() - 44
+
+    def _would_be_replaced(self, after: Callable[[], Fight]) -> bool:
+        """Only the last result can be amended, so a phone's newer one waits while the GM is at it."""
+        if not (self.box.isVisible() and self.box.isAncestorOf(self.window().focusWidget() or self)):
+            return False
+        fight = after()
+        return fight.pending is not None or fight.history.last_result() != self._session.fight.history.last_result()
 
     # Showing
 

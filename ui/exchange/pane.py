@@ -130,7 +130,8 @@ class ExchangePane(QWidget):
         self.focus_entry()
 
     def _stepped(self) -> None:
-        self._hide_refusal()
+        if not self._session.by_phone:
+            self._hide_refusal()
         self._show_result()
 
     def _show_result(self) -> None:

@@ -58,8 +58,11 @@ class QuestionBox(Surface):
         if pending == self._asked:
             return
         self._asked = pending
+        focus = self.window().focusWidget()
+        takes_keyboard = not self._session.by_phone or (focus is not None and self.isAncestorOf(focus))
         if pending is None:
-            self.closed.emit()
+            if takes_keyboard:
+                self.closed.emit()
             self.hide()
             return
         so_far = [str(line) for line in pending.log[-_SO_FAR:]]
@@ -74,11 +77,12 @@ class QuestionBox(Surface):
         self.entry.clear()
         self.error.hide()
         self.show()
-        self._build(pending.question)
+        self._build(pending.question, takes_keyboard)
 
-    def _build(self, question: Question) -> None:
+    def _build(self, question: Question, takes_keyboard: bool) -> None:
         self.setFocusProxy(None)  # type: ignore[arg-type]
-        self.setFocus()
+        if takes_keyboard:
+            self.setFocus()
         clear_layout(self._flow)
         clear_layout(self._cards)
         self._keys, self._boxes = {}, {}
@@ -108,7 +112,8 @@ class QuestionBox(Surface):
                     self._offer(option, quote(option), key)
             case "names":
                 self._build_names(question)
-        self.setFocus()
+        if takes_keyboard:
+            self.setFocus()
 
     def _build_names(self, question: Question) -> None:
         for place, who in enumerate(question.candidates, 1):

@@ -12,6 +12,7 @@ from ui.context.actions import Action
 from ui.context.window_context import WindowContext
 from ui.projector.awake import StayAwake
 from ui.projector.key_relay import KeyRelay
+from ui.projector.link_card import LinkCard, Modules
 from ui.projector.screens import described_screens, lies_over, other_screens, place_behind, place_beside, screen_named
 from ui.projector.show import Show
 from ui.projector.surfaces import PlayerScreen, ScreenPreview
@@ -30,6 +31,7 @@ class Projector(QObject):
     """While it is `on`, the player screen is showing, or waiting for its screen to come back."""
 
     tag_changed = Signal(str)
+    curtain_changed = Signal(bool)
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -39,7 +41,7 @@ class Projector(QObject):
         self._newcomers: set[str] = set()
         self._keys = KeyRelay(context.window)
         self._awake: StayAwake | None = None
-        self._had_session = False
+        self._had_session = self._phones_on = False
         self.on = False
         self.screen: PlayerScreen | None = None
         self.show = Show(self._view, self)
@@ -85,13 +87,24 @@ class Projector(QObject):
             screen.deleteLater()
         self._announce()
 
+    def set_phones_on(self, on: bool) -> None:
+        """Phones need the curtain between encounters, as a screen does."""
+        self._phones_on = on
+
+    def invite(self, invitation: tuple[str, Modules] | None) -> None:
+        """Show the phones' link and its code, or with None the fight again."""
+        hint = "Join the same Wi-Fi, point your camera here, and tap your character."
+        self.show.set_card(LinkCard("Play from your phone", *invitation, hint) if invitation else None)
+        if invitation and not self.on:
+            self.toggle()
+
     def _view(self) -> PlayerView | None:
         return player_view(self._context.session.fight) if self._context.session else None
 
     def _follow_session(self) -> None:
         if self._context.session:
             self._context.session.changed.connect(self.show.refresh)
-            if self.on and self._had_session and not self.show.curtain:
+            if (self.on or self._phones_on) and self._had_session and not self.show.curtain:
                 self._toggle_curtain()
                 message = "The curtain is drawn, so that the players do not see this encounter before you are ready."
                 lift = partial(self._context.actions.trigger, "curtain")
@@ -137,6 +150,7 @@ class Projector(QObject):
 
     def _toggle_curtain(self) -> None:
         self.show.set_curtain(not self.show.curtain)
+        self.curtain_changed.emit(self.show.curtain)
         self._context.notices.clear(_CURTAIN_NOTICE)
         self._announce()
 

@@ -83,7 +83,7 @@ class GridSwitch(QObject):
 
     def _give_way(self) -> None:
         """To a question, and to a roster that came by another way before the GM had typed in the grid."""
-        if self.pane and self.is_open:
+        if self.pane and self.is_open and not self._session.by_phone:
             unused = self._opened_itself and not (self.pane.cells.was_edited or self.pane.table.box.isVisible())
             if self._session.fight.pending or (unused and len(self._session.scene)):
                 self.close()

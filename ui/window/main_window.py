@@ -83,6 +83,7 @@ class MainWindow(QMainWindow):
         if self.ready:
             return
         from ui.library.menu import LibraryMenu
+        from ui.phones.menu import Phones
         from ui.projector import Projector
         from ui.reports import Reports
         from ui.secrets.watch import SecretWatch
@@ -90,7 +91,10 @@ class MainWindow(QMainWindow):
         from ui.window.image_drops import ImageDrops
 
         self.ready = True
-        self.projector = Projector(self.context)
+        self.projector, self.phones = Projector(self.context), Phones(self.context)
+        self.projector.curtain_changed.connect(self.phones.set_curtain)
+        self.phones.switched.connect(self.projector.set_phones_on)
+        self.phones.invitation_changed.connect(self.projector.invite)
         self.library = LibraryMenu(self.context)
         self.secrets, self.images = SecretWatch(self.context), ImageDrops(self.context)
         self.transfer = TransferMenu(self.context, self.files, self.library, self.images.paste)
@@ -240,6 +244,7 @@ class MainWindow(QMainWindow):
         if not self.files.may_leave(self.close):
             event.ignore()
             return
+        self.phones.shut_down()
         self.context.settings.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         if self.workspace:
             self.workspace.shut_down()

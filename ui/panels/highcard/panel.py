@@ -102,6 +102,8 @@ class HighCardPanel(Panel):
         session.picked.connect(self._pick)
         session.selection_changed.connect(self._move_on)
         session.changed.connect(self._stepped)
+        # A new call of combat would take the box away, and the winner's order with it.
+        session.typing_guards.append(lambda _: self.order.hasFocus() and bool(self.order.text()))
         self._refresh()
 
     @property

@@ -137,7 +137,7 @@ class SporeboundPanel(Panel):
         return False
 
     def _follow(self) -> None:
-        self.turn.follow(self.scene)
+        self.turn.follow(self.scene, self.session.on_phones, self.session.by_phone)
         self.board.refresh()
         self.zones.refresh()
         if self.prompt:
@@ -386,7 +386,7 @@ class SporeboundPanel(Panel):
         key = key_name(event)
         if self.pages.form and key == "Esc":
             self.pages.close_form()
-        elif self.pages.form or not (key and self._press(key)):
+        elif self.pages.form or self.session.fight.pending or not (key and self._press(key)):
             super().keyPressEvent(event)
 
     def _press(self, key: str) -> bool:

@@ -1,0 +1,74 @@
+"""The menu's entries. Nothing else of the phones is loaded, and nothing listens, until the GM turns them on."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+
+from tracker.text.refusal import Refusal
+from ui.context.actions import Action
+from ui.context.window_context import WindowContext
+
+if TYPE_CHECKING:
+    from ui.phones.hosting import Hosting
+
+_NOTICE = "phones"
+
+
+class Phones(QObject):
+    switched = Signal(bool)
+    """They have been turned on or off."""
+    invitation_changed = Signal(object)
+    """The link and its QR code's rows, for the player screen, or None."""
+
+    def __init__(self, context: WindowContext) -> None:
+        super().__init__(context)
+        self._context, self._curtain = context, False
+        self.hosting: Hosting | None = None
+        entries = [
+            Action("phones", "Phones…", self.show_card, "Players", section=1, enabled=context.has_session),
+            Action(
+                "pause-phones",
+                "Pause the phones",
+                self._toggle_pause,
+                "Players",
+                section=1,
+                enabled=lambda: self.hosting is not None,
+                checked=lambda: bool(self.hosting and self.hosting.paused),
+            ),
+        ]
+        context.actions.offer("phones", entries)
+
+    def show_card(self) -> None:
+        from ui.phones.card import PhonesCard
+        from ui.phones.hosting import Hosting
+
+        if self.hosting is None:
+            try:
+                self.hosting = Hosting(self._context, self._curtain)
+            except Refusal as refusal:
+                self._context.notices.post(_NOTICE, "bad", refusal.message)
+                return
+            self.hosting.invitation_changed.connect(self.invitation_changed)
+            self.switched.emit(True)
+        card = PhonesCard(self.hosting)
+        card.turn_off.clicked.connect(self._turn_off)
+        self._context.show_page("Phones", card)
+
+    def set_curtain(self, drawn: bool) -> None:
+        self._curtain = drawn
+        if self.hosting:
+            self.hosting.set_curtain(drawn)
+
+    def _toggle_pause(self) -> None:
+        if self.hosting:
+            self.hosting.set_paused(not self.hosting.paused)
+
+    def _turn_off(self) -> None:
+        self._context.page_finished.emit()
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        hosting, self.hosting = self.hosting, None
+        if hosting:
+            hosting.stop()
+            self.switched.emit(False)
