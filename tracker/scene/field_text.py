@@ -166,4 +166,6 @@ def value_in_words(field: Field, value: Any, scene: AnyScene) -> str:
 
 
 def _spell_item(text: str) -> str:
-    return quote(text) if re.search(r'[,"“]', text) else text
+    # A cell parts its items at semicolons and line breaks too, and a bare "none" is an empty list.
+    misread = re.search(r'[,;"“\n]', text) or text.casefold() == "none"
+    return '"{}"'.format(text.replace('"', '""')) if misread else text

@@ -11,7 +11,7 @@ def outcome(engine):
     return engine.fight.rules.decided_as(engine.fight.scene())
 
 
-@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
 def test_any_game_can_be_finished_reworded_saved_and_undone(rules):
     engine = play(rules, f"{BRAWL}\n! reopen")
     assert b'"ending"' not in encode(engine.fight)

@@ -9,7 +9,7 @@ from tracker.odds import branch
 from tracker.scene.scene import Scene
 
 
-@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
 def test_every_game_rolls(rules):
     (line,) = play(rules).do("roll 2D6 + 3 rolls=4,5").log
     assert (str(line), line.public) == ("The GM rolls 2d6+3: 12 (2d6 [4, 5] + 3)", ())

@@ -34,7 +34,7 @@ def assert_whole(fight):
 
 
 @pytest.mark.parametrize("seed", range(6))
-@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
 def test_any_run_of_commands_undo_redo_and_reload_keeps_the_state_whole(rules, seed):
     random, engine = Random(seed), play(rules, seed=seed)
     states = [engine.fight.encounter]

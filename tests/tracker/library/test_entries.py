@@ -155,7 +155,7 @@ def test_the_starters_are_marked_and_usable():
     assert summary(QAGS, starter("Guard dog")) == "7 HP · Body 12 · Brain 6 · Nerve 13 · Melee weapon small+sharp"
 
 
-@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
 @settings(max_examples=20)
 @given(data=st.data())
 def test_any_party_comes_back_through_an_exported_library(rules, tmp_path_factory, data):

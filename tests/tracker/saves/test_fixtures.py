@@ -14,7 +14,7 @@ from tracker.saves.migrations import format_version
 FROZEN = [
     FIXTURES / f"v{version}" / f"{rules}.fracas"
     for version in range(1, format_version() + 1)
-    for rules in ("highcard", "qags", "sporebound")
+    for rules in ("highcard", "qags", "sporebound", "d20")
 ]
 pytestmark = pytest.mark.parametrize("frozen", FROZEN, ids=lambda path: f"{path.parent.name}-{path.stem}")
 

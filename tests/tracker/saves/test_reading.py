@@ -25,7 +25,7 @@ from tracker.text.refusal import Refusal
 
 FIGHT = play("qags", f'{DUEL}\nset Ann notes="é😀 [{{\\\\"\nteam Heroes players\nmelee Ann Bob').fight
 TEXT = encode(FIGHT).decode()
-RULES = ["highcard", "qags", "sporebound"]
+RULES = ["highcard", "qags", "sporebound", "d20"]
 
 
 def after(edit, script=DUEL):

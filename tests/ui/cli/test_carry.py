@@ -50,7 +50,7 @@ def test_it_updates_who_is_there_and_adds_newcomers_in_one_step(make, capsys):
     assert state_of(read_fight(second)) == before
 
 
-@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
 @pytest.mark.parametrize("start", ["empty", "typed", "copied"])
 def test_a_rename_on_either_side_makes_no_second_hero(make, rules, start, tmp_path):
     script = "add Marrow team=Heroes\nadd Wick team=Heroes\nteam Heroes players"

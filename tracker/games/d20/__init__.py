@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
+from msgspec.structs import replace
+
 from tracker.games.d20 import areas, attacks, care, learning, sheets, spells, turns, views
 from tracker.games.d20.conditions import why_not_given
 from tracker.games.d20.effects import drop_effects
@@ -79,6 +81,9 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
 
     def settle(self, scene: D20Scene) -> None:
         sheets.settle(scene)
+
+    def between_fights(self, sheet: Sheet) -> Sheet:
+        return replace(sheet, legendary_left=sheet.legendary)
 
     def give_rest(self, scene: D20Scene, who: Who) -> None:
         if scene.sheet(who).status != "dead":

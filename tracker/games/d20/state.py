@@ -103,7 +103,7 @@ class Sheet(Record, frozen=True, omit_defaults=True):
     surprised: Annotated[bool, About("Its first turn is passed over", fleeting=True)] = False
     reaction_used: Annotated[bool, About("Comes back at the start of its turn", fleeting=True)] = False
     legendary: Annotated[Count, About("Legendary actions a round", synonyms=("legendary actions",))] = 0
-    legendary_left: Annotated[Count, About("Legendary actions left this round", fleeting=True)] = always_written(0)
+    legendary_left: Annotated[Count, About("Legendary actions left this round")] = always_written(0)
     counters: Annotated[
         tuple[Counter, ...],
         About("What a rest brings back. An action spends the one of its own name", example="Spell slots 3/4"),

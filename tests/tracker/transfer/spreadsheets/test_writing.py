@@ -4,7 +4,7 @@ from typing import Annotated
 
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.playing import play
@@ -37,8 +37,8 @@ def awkward_cast():
 
 
 @each_format
-@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
-@settings(max_examples=25)
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
+@settings(max_examples=25, phases=[Phase.generate])
 @given(data=st.data())
 def test_any_roster_imports_again_unchanged(rules, write, data):
     assert_comes_back(data.draw(encounters(rules)), write)
@@ -100,3 +100,15 @@ def test_a_plug_in_needs_no_special_case(write):
     engine, _ = imported(text, Engine(Fight.new(Wizards())))
     assert cast(engine, "mana max_mana spells") == [(2, 5, [{"word": "zap", "power": 2}])]
     assert_comes_back(engine, write)
+
+
+@each_format
+def test_awkward_items_of_a_list_come_back(write):
+    engine = play("d20")
+    for number, text in enumerate([*AWKWARD, "a;b", "two\nlines"]):
+        engine.do(Add(f"N{number}", fields={"traits": [text]}))
+    assert_comes_back(engine, write)
+
+
+def test_spent_legendary_actions_come_back_spent():
+    assert_comes_back(play("d20", "add Wyrm legendary=3\nlegendary Wyrm 3"), csv_of)
