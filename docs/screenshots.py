@@ -14,6 +14,16 @@ from ui.style import theme
 from ui.window.main_window import MainWindow
 
 PLAYS = {
+    "d20": [
+        *('attack "Ruffian 1" Mara rolls=17,4', "next", 'attack "Ruffian 2" Wren rolls=12,5', "next", "next", "next"),
+        *(
+            'attack Quill "Ruffian 1" total=18 damage="9 piercing"',
+            "next",
+            "next",
+            "next",
+            "attack Keeper Quill rolls=3",
+        ),
+    ],
     "highcard": ["combat Cook Duchess backers=Doctor,Cadet,Navigator opponents=Quill,1", "count", "count"],
     "qags": [
         "shoot Bo 5 rolls=9,6",

@@ -119,6 +119,8 @@ def outcome(scene: D20Scene, command: Command, text: str) -> str:
 
 def recap(scene: D20Scene, step: Step | None) -> str:
     """Who lost or gained what in the last step, or what else a new turn brought."""
+    if step and step.title == Next().title(scene):
+        return " ".join(f"{line.text}." for line in step.outcome) if step.outcome[1:] else ""
     changes: Counter[Who] = Counter()
     for fact in (fact for line in step.outcome for fact in line.facts) if step else ():
         if fact.kind in ("damage", "heal") and fact.who in scene:
@@ -132,10 +134,7 @@ def recap(scene: D20Scene, step: Step | None) -> str:
         down = sum(not scene.sheet(who).hp for who in changes)
         amounts = listing(map(signed, sorted(set(changes.values()))), "or", most=4)
         return f"{len(changes)} targets: {amounts}." + f" {down} down." * bool(down)
-    if changes or step is None or step.title != Next().title(scene):
-        return " ".join(map(change, changes))
-    # A turn's own heading and the round's have no arithmetic, and are in sight already.
-    return " ".join(f"{line.text}." for line in step.outcome if line.detail)
+    return " ".join(map(change, changes))
 
 
 def _bent(draft: Draft) -> str:

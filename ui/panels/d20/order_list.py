@@ -24,7 +24,7 @@ from ui.style import theme
 from ui.widgets import RIGHT, chip_width, paint_bar, paint_box, paint_chip, paint_text, plain_tip, text_width
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 
-_HEIGHTS = {False: 26, True: 32}
+_HEIGHTS = {False: 23, True: 32}
 _TOTAL = 28
 _ROOMY = 300
 _SHORT_NAME = 12
@@ -102,7 +102,7 @@ class _Painter(QStyledItemDelegate):
         width = min(text_width(turn.name, font), right - left - 3)
         paint_text(painter, QRectF(left, box.top(), width, box.height()), turn.name, theme.team_color(turn.color), font)
         if turn.health and hurt and not roomy:
-            paint_bar(painter, QRectF(left, box.bottom() - 3, 56, 2), turn.health[0] / turn.health[1])
+            paint_bar(painter, QRectF(left, box.bottom() - 2, 56, 2), turn.health[0] / turn.health[1])
         left += width + 6
         for state in turn.states:
             if roomy:

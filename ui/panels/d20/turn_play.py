@@ -33,8 +33,8 @@ class TurnPlay(TurnPage):
         self._turn: object = None
         self._offered: set[Who] = set()
         """Who has been offered a legendary action at the end of this turn."""
-        self._sent: tuple[Step | None, str] | None = None
-        """The last step before the draft was sent, and the title that the draft's step will have."""
+        self._sent: tuple[Step | None, str, str] | None = None
+        """The last step before the draft was sent, the title that its own step will have, and what was typed."""
         self._picking_condition = False
         self._command: Command | None = None
         self.main.clicked.connect(self.enter)
@@ -99,7 +99,8 @@ class TurnPlay(TurnPage):
         """The draft lasts until it is played, the turn ends, or whoever it is for leaves."""
         scene, draft, step = self.scene, self.draft, self.session.fight.history.to_undo
         turn, actor = (scene.table.round, scene.table.turn), draft.actor(scene)
-        played = self._sent and step and step is not self._sent[0] and self._sent[1] in step.title
+        sent = self._sent
+        played = sent and step and step is not sent[0] and sent[1] in step.title
         if played or turn != self._turn or actor is None or actor not in scene:
             self.draft, self._sent = Draft(), None
         else:
@@ -108,7 +109,7 @@ class TurnPlay(TurnPage):
         if turn != self._turn:
             self._turn, self._offered = turn, set()
         self.show_order()
-        if played:
+        if sent and played and self.box.text() == sent[2]:
             self.box.clear()
         self._show()
 
@@ -248,7 +249,7 @@ class TurnPlay(TurnPage):
         if command is None:
             self._refuse(self.hint.text())
             return
-        self._sent = (self.session.fight.history.to_undo, command.title(self.scene))
+        self._sent = (self.session.fight.history.to_undo, command.title(self.scene), self.box.text())
         self._focus(self)
         if not self.session.do(command):
             self.focus_entry()

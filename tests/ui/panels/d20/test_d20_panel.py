@@ -345,3 +345,17 @@ def test_an_open_question_keeps_the_keyboard_through_clicks_in_the_panel(gm):
     press(gm, "Axe")
     gm.key("Ctrl+Return", "2", "Enter")
     assert sheet(gm, "Bo").concentration is None and turn(gm) == "Boss"
+
+
+def test_what_a_step_brought_is_told_under_the_box(gm):
+    fight(gm, after="effect Scout Blinded turns=1 ends=start\ndamage Ann 12")
+    assert gm.panel.play.hint.text().startswith("Ann −12, 18 left.")
+    gm.key("Enter")
+    assert "Scout is no longer Blinded." in gm.panel.play.hint.text()
+
+
+def test_an_order_of_thirteen_is_all_in_sight(gm):
+    fight(gm).key("A", "Down", "Down")
+    assert odds(gm)
+    gm.settle()
+    assert gm.panel.play.order.count() == 13 and gm.panel.play.order.verticalScrollBar().maximum() == 0
