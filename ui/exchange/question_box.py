@@ -94,12 +94,13 @@ class QuestionBox(Surface):
                 self._offer("Roll for me", "roll", "R")
                 self.setFocusProxy(self.entry)
             case "card":
-                self.entry.setPlaceholderText("or type 7H")
+                self.entry.setPlaceholderText("Such as 7H")
                 picker = CardPicker(height=34)
                 picker.picked.connect(self._answer)
                 self._cards.addWidget(picker)
                 picker.show()
-                self._offer("Deal one", "deal", "D")
+                # Not D, which would deal the next card to someone who types "7D".
+                self._offer("Deal one", "deal", "R")
                 # No card gets the keyboard, or one Enter too many would answer with it.
                 self._keys |= {"T": picker.cards["10"], "0": picker.cards["10"], **picker.cards}
             case "yes-no":

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidgetAction
 
 from tracker.commands.roster import EndCondition, GiveCondition, Set
@@ -26,43 +28,70 @@ from ui.widgets.entry import TextBox
 _MOST_OFFERED = 8
 
 
-def add_box(
-    menu: QMenu, session: Session, caption: str, text: str, example: str, make: Callable[[str], Command]
-) -> None:
-    """A box to type in. Enter runs the command that `make` gives, and a refusal stands under the box."""
-    box, error = TextBox(caption, example), Label(role="error", wrap=True)
-    box.setText(text)
-    box.setMinimumWidth(220)
-    holder = KeepsEnter()
-    holder.setLayout(column(Label(caption, "caption"), box, error, margin=(10, 4), gap=3))
-    holder.setFocusProxy(box)
-    error.hide()
-    action = QWidgetAction(menu)
-    action.setDefaultWidget(holder)
-    menu.addAction(action)
+class _MenuBox(KeepsEnter):
+    """Enter runs the command that `make` gives, and so does leaving the menu, unless by Esc."""
 
-    def submit() -> None:
+    def __init__(
+        self, menu: QMenu, session: Session, caption: str, box: TextBox, make: Callable[[str], Command]
+    ) -> None:
+        super().__init__()
+        self._session, self._caption, self._box, self._make = session, caption, box, make
+        self._saved = box.text()
+        self._error = Label(role="error", wrap=True)
+        self.setLayout(column(Label(caption, "caption"), box, self._error, margin=(10, 4), gap=3))
+        self.setFocusProxy(box)
+        self._error.hide()
+        self._entry = QWidgetAction(menu)
+        self._entry.setDefaultWidget(self)
+        menu.addAction(self._entry)
+        box.returnPressed.connect(self._submit)
+        menu.aboutToHide.connect(self._leave)
+
+    def take_keyboard(self) -> None:
+        self._box.setFocus()
+        self._box.selectAll()
+
+    def _save(self) -> Refusal | None:
+        before, self._saved = self._saved, self._box.text()
         try:
-            refusal = session.attempt(make(box.text()))
+            refusal = self._session.attempt(self._make(self._saved))
         except Refusal as unread:
             refusal = unread
         if refusal:
-            box.set_invalid(True)
-            error.setText(refusal.message)
-            error.setFixedHeight(error.heightForWidth(box.width()))
-            error.show()
+            self._saved = before
+        return refusal
+
+    def _submit(self) -> None:
+        if refusal := self._save():
+            self._box.set_invalid(True)
+            self._error.setText(refusal.message)
+            self._error.setFixedHeight(self._error.heightForWidth(self._box.width()))
+            self._error.show()
             # A menu measures its entries again only when one of them changes.
-            action.setText(refusal.message)
+            self._entry.setText(refusal.message)
         while not refusal and (popup := QApplication.activePopupWidget()):
             popup.close()
 
-    def take_keyboard() -> None:
-        box.setFocus()
-        box.selectAll()
+    def _leave(self) -> None:
+        if self._box.text() != self._saved and (refusal := self._save()):
+            self._session.refused.emit(Refusal(f"Not saved: {self._caption}. {refusal.message}"), None)
 
-    box.returnPressed.connect(submit)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._box.setText(self._saved)
+        super().keyPressEvent(event)
+
+
+def add_box(
+    menu: QMenu, session: Session, caption: str, text: str, example: str, make: Callable[[str], Command]
+) -> None:
+    """A box to type in. `make` gives the command for its text, and a refusal stands under the box."""
+    box = TextBox(caption, example)
+    box.setText(text)
+    box.setMinimumWidth(220)
+    holder = _MenuBox(menu, session, caption, box, make)
     if len(menu.findChildren(QWidgetAction)) == 1:
-        menu.aboutToShow.connect(take_keyboard)
+        menu.aboutToShow.connect(holder.take_keyboard)
 
 
 def add_command(menu: QMenu, session: Session, text: str, command: Command) -> None:

@@ -121,7 +121,9 @@ class LogView(LogText):
 
         if index is not None:
             entry = self.rows[index]
-            self._mark(index)
+            if entry is not self._marked:
+                self._mark(index)
+                menu.aboutToHide.connect(partial(self._mark, None))
             if self._can_amend(entry):
                 offer("Amend", self._session.amend_wanted.emit)
             if entry.kind in ("open", "folded"):

@@ -65,7 +65,7 @@ def test_a_timed_count_resolves_by_itself_and_an_undo_stops_it(gm, qtbot, monkey
 
 def test_a_forbidden_fight_says_why_and_offers_the_ruling(gm):
     gm.start("highcard", "add Pot card=8 object\nadd Ann card=2")
-    gm.click_row("Pot")
+    gm.drag(["Pot"], gm.panel.sides[0])
     gm.click_row("Ann")
     assert "never calls combat" in gm.panel.main.reason
     gm.click(gm.panel.main)
@@ -132,3 +132,29 @@ def test_a_drop_on_an_opponent_calls_combat_or_joins_the_other_side(gm):
         assert drop.label == label
         drop.run()
     gm.check("table sides=Ann/Bob,Cy")
+
+
+def test_an_object_that_is_clicked_first_is_the_one_pointed_at(gm):
+    gm.start("highcard", DUEL + "\nadd Teapot card=7 object=yes").click_row("Teapot")
+    gm.click_row("Ann")
+    gm.key("Enter")
+    gm.check("table sides=Ann/Teapot winner=Ann")
+
+
+def test_no_button_shows_a_letter_that_the_orders_box_would_take(gm):
+    gm.start("highcard", DUEL + "\nadd Dee\ncombat Ann Bob").key("Enter")
+    buttons = (gm.panel.count, gm.panel.timed, gm.panel.deal)
+    assert [each.key for each in buttons] == ["", "", ""]
+    gm.key("Esc")
+    assert [each.key for each in buttons] == ["C", "T", "D"]
+    assert all(each.reason for each in (gm.panel.count, gm.panel.timed, gm.panel.off))
+
+
+def test_a_suit_typed_after_one_card_does_not_deal_the_other(gm):
+    gm.start("highcard", "add Ann\nadd Bob\ncombat Ann Bob").key("Enter", "7", "D")
+    assert gm.session.fight.pending.question.prompt == "Bob's card?"
+
+
+def test_the_last_result_of_a_deal_is_about_all_its_cards(gm):
+    gm.start("highcard", "add Guard count=3").key("D")
+    assert gm.session.fight.history.steps[-1].log[0].text == "3 cards are dealt"

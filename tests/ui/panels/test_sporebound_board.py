@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 import resources
 from tests import sporebound
 from tests.playing import who
+from tests.ui import sweep
 from tests.ui.panels.menus import choose
 from tracker.games.sporebound.actions import Attack, Interact
 from ui.panels.sporebound.pages import RARE_VERBS, plain_form
 from ui.side.sheet import SheetView
+from ui.widgets import Button
 
 THIRTEEN = "add Hero count=5 team=Colony hp=99; add Husk count=8 team=Blight hp=99"
 FOUR = "add Ann team=Colony; add Bob team=Colony; add Rot team=Blight; add Mold team=Blight"
@@ -367,7 +369,7 @@ def test_the_turn_card_shows_what_the_actor_holds_and_its_chips_change_it(gm, st
     assert card.chips.texts() == ["Hidden", "2 Anchors", "Spines ♥", "Condition"]
     assert (card.note.words, gm.panel.heading.hand.cards) == ("Note: Limps", ("2H", "KS"))
     gm.click(button(gm, "2 Anchors"))
-    choose(gm, "One that is usable becomes in crisis")
+    choose(gm, "A usable one goes into crisis")
     gm.check("Ann anchors=1 crisis_anchors=1")
 
 
@@ -400,3 +402,65 @@ def test_the_buttons_stay_where_they_are_when_the_odds_come_or_a_choice_opens(gm
     odds.refresh()
     gm.type("a")
     assert odds.isVisible() and gm.panel.heading.geometry() == before
+
+
+def test_a_suit_typed_after_a_rank_is_that_cards_and_deals_to_nobody(gm, start):
+    start(f"{FOUR}; team Colony players")
+    gm.type("7")
+    assert button(gm, "Deal team").key == ""
+    gm.type("d4h10d")
+    for claim in ("Ann card=7D", "Bob card=4H", "Rot card=10D", "Mold card=none"):
+        gm.check(claim)
+    assert (cursor(gm), button(gm, "Deal team").key) == ("Mold", "D")
+
+
+def test_d_after_the_players_bare_ranks_deals_to_the_foes(gm, start):
+    start(f"{FOUR}; team Colony players")
+    gm.type("74d")
+    gm.check("Bob card=4")
+    assert cursor(gm) is None
+
+
+def test_a_suit_is_held_against_a_tracked_hand(gm, start):
+    start(f"{FOUR}; team Colony players; set Ann hand=9H,9S,5C")
+    gm.type("2d")
+    assert (cursor(gm), gm.refusal[:17]) == ("Ann", "Ann has no 2♦ lef")
+    gm.type("9s")
+    gm.check("Ann card=9S")
+
+
+def test_foes_in_other_zones_are_offered_as_a_ruling_and_none_is_suggested(gm, start):
+    start(f"{FOUR}; set Bob,Rot,Mold zone=Hall; round Ann=4")
+    assert "no Zone" in gm.panel.board.summary(who(gm.session.engine, "Ann"))
+    gm.key("A")
+    assert gm.panel.proposal() is None
+    assert button(gm, "Rot").reason == "Rot is not in Ann's Zone."
+
+
+def test_the_turn_card_offers_no_key_while_a_question_has_the_keyboard(gm, start):
+    start(f"{FOUR}; set Rot hp=2 anchors=1; round Ann=4")
+    gm.key("A", "1")
+    assert gm.session.fight.pending
+    assert not sweep.shown(gm.panel.heading, Button)
+
+
+@pytest.mark.parametrize(
+    ("typed", "key", "germ", "refusal"),
+    [
+        ("Barbs (Clubs, defend)", "Enter", "Barbs:C:defend", ""),
+        ("Barbs (Clubs, defend)", None, "Barbs:C:defend", ""),
+        ("Barbs (Clubs, defend)", "Esc", "Spines:H:attack", ""),
+        ("Barbs", None, "Spines:H:attack", 'Not saved: Germ. "Barbs" is not a Germ'),
+    ],
+)
+def test_what_is_typed_at_a_chip_is_saved_or_refused_aloud_unless_esc_takes_it_back(
+    gm, start, typed, key, germ, refusal
+):
+    steps = start(f'{FOUR}; learn Ann "Spines (Hearts, attack)"').session.fight.history.done
+    gm.click(button(gm, "Spines"))
+    gm.type(typed)
+    gm.key(key) if key else QApplication.activePopupWidget().close()
+    assert QApplication.activePopupWidget() is None
+    assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).germs == (germ,)
+    assert gm.session.fight.history.done == steps + germ.startswith("Barbs")
+    assert (gm.refusal or "").split(": write")[0] == refusal

@@ -78,6 +78,13 @@ def test_the_menu_offers_only_what_makes_sense_and_drops_an_open_question(gm):
     assert (gm.session.fight.history.done, gm.session.fight.pending) == (3, None)
 
 
+def test_an_entry_is_marked_only_while_its_menu_is_open(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    action = menu_at(log, "Ann beats Goon 3")["Copy"]
+    action.parent().close()
+    assert not log.extraSelections()
+
+
 def test_amend_in_the_log_opens_the_last_result(gm):
     log = gm.start("qags", ROUNDS).workspace.side.log
     hover(log, "Ann beats Goon 3")

@@ -25,7 +25,10 @@ class Deal(Command, frozen=True):
             yield Refusal("None of them is without a card." if self.who else "Nobody is without a card.")
 
     def run(self, scene: HighCardScene) -> None:
-        for who in self.without_a_card(scene):
+        dealt = self.without_a_card(scene)
+        if len(dealt) > 1:
+            scene.say(f"{len(dealt)} cards are dealt")
+        for who in dealt:
             card = scene.card(f"deal:{who}", f"{scene.name(who)}'s card?", who, BARE_RANKS, dealt=True)
             scene.update(who, card=card)
             scene.say(who, f" is dealt {card.face}")

@@ -27,12 +27,13 @@ def passing(value: int, against: Card | None, house: HouseRules) -> list[Fractio
 def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], can_help: int | None) -> Chart:
     """The caption stops at the helpers that there are."""
     within_reach = chances if can_help is None else chances[: can_help + 1]
-    helped = f", 0–{len(within_reach) - 1} helpers" * (len(within_reach) > 1)
+    alone, *helped = map(percent, within_reach)
+    with_help = f" alone; with helpers {', '.join(helped)}" if helped else ""
     bars = tuple(
         Bar(f"+{count}" if count else "Alone", chance, f"With {counted(count, 'helper')}: {percent(chance)}")
         for count, chance in enumerate(chances)
     )
-    return Chart(f"{scene.name(who)}'s test{helped}: {', '.join(map(percent, within_reach))}", bars, who)
+    return Chart(f"{scene.name(who)}'s Simple Test: {alone}{with_help}", bars, who)
 
 
 def _declared(trial: Trial) -> dict[Who, DeclaredAction]:

@@ -106,7 +106,10 @@ class Deal(Command, frozen=True):
     def run(self, scene: SporeScene) -> None:
         named = set(self.who)
         everyone = [each for each in scene if each.id in named]
-        for each in [each for each in everyone if each.sheet.status == "up"] or everyone:
+        dealt = [each for each in everyone if each.sheet.status == "up"] or everyone
+        if len(dealt) > 1 and not scene.quiet:
+            scene.say(f"{len(dealt)} cards are dealt")
+        for each in dealt:
             among = DECK if each.sheet.left is None else each.sheet.left
             card = scene.card(f"deal:{each.id}", f"{each.name}'s card?", each.id, among, dealt=True) if among else None
             _set_card(scene, each.id, card, "is dealt")

@@ -141,7 +141,8 @@ def _source(scene: SporeScene, who: Who, action: DeclaredAction) -> str:
         return ""
     card = scene.sheet(who).card
     if action.germ is None:
-        return worth(card)
+        # A bare number would not read as a card.
+        return f"card {card}" if card and card.isdigit() else worth(card)
     if action.germ.royal:
         return f"Royal Germ on {face(card)}, value {action.value}"
     return (

@@ -131,18 +131,24 @@ class Learn(Command, frozen=True):
 
     verb = "learn"
     who: Names
-    name: Annotated[Name, About("What the Germ is called", label="Germ")]
+    name: Annotated[Name, About("Its name, or all of it, as in Spines (Hearts, attack)", label="Germ")]
     suit: Annotated[Suit | None, About("The suit of an Active Germ")] = None
     royal: Annotated[Card | None, About("The face card of a Royal Germ: J, Q or K")] = None
     effect: Annotated[Effect, About("hold cancels an escape; note leaves it to the Storyteller")] = "note"
     value: Annotated[Count | None, About("The value of a Royal Germ; 8 if none is given")] = None
 
     def germ(self) -> Germ:
+        if self._written_out():
+            return Germ.parse(self.name)
         value = "" if self.value is None else f":{self.value}"
         return Germ.parse(f"{self.name}:{self.suit or self.royal}:{self.effect}{value}")
 
+    def _written_out(self) -> bool:
+        bare = (self.suit, self.royal, self.effect, self.value) == (None, None, "note", None)
+        return bare and self.name.endswith(")")
+
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
-        if (self.suit is None) == (self.royal is None):
+        if (self.suit is None) == (self.royal is None) and not self._written_out():
             yield Refusal("A Germ has either a suit, as in suit=H, or a face card, as in royal=K.", "suit")
         elif self.royal and self.royal.rank not in FACES:
             yield Refusal(f"A Royal Germ's card is J, Q or K, not {self.royal.face}.", "royal")

@@ -5,7 +5,7 @@ from copy import deepcopy
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
@@ -73,8 +73,10 @@ class HighCardPanel(Panel):
         self.lamps = CountLamps()
         self.count = Button("Count", "C")
         self.count.clicked.connect(self._count_on)
+        self.count.blocked.connect(self._count_on)
         self.timed = Button("Timed", "T", checkable=True)
         self.timed.clicked.connect(self._time)
+        self.timed.blocked.connect(self._time)
         self.off = Button("Clear", "Esc")
         self.off.clicked.connect(self._stop)
         self.main = CommandButton(session, "Three! Resolve", self._next, "Enter", "primary")
@@ -90,6 +92,7 @@ class HighCardPanel(Panel):
         self.give = CommandButton(session, "Give the order", self._order, "Enter", "primary")
         self.order.textChanged.connect(self.give.refresh)
         self.give.done.connect(self._order_given)
+        self.order.installEventFilter(self)
         self._ordering = QWidget()
         self._ordering.setLayout(row(self.order, self.give))
         self._ordering.setFixedHeight(34)
@@ -115,7 +118,7 @@ class HighCardPanel(Panel):
         return self._draft.sides if self._draft or not self._table.sides else self._table.sides
 
     def proposal(self) -> Command | None:
-        command = Resolve() if self._table.counting else self._calling()
+        command = self._next()
         return None if isinstance(command, str) else command
 
     def involved(self) -> Sequence[Who]:
@@ -173,7 +176,9 @@ class HighCardPanel(Panel):
     def _pick(self, ids: tuple[Who, ...]) -> None:
         free = [who for who in ids if who not in self._draft]
         if free and not self._table.counting and None in self._draft.sides:
-            self._join(self._draft.sides.index(None), free)
+            # An object never calls combat, so it is the one that is pointed at.
+            pointed_at = self.session.scene.sheet(free[0]).object and self._draft.sides[1] is None
+            self._join(1 if pointed_at else self._draft.sides.index(None), free)
 
     def _join_selection(self, place: int, _checked: bool = False) -> None:
         self._join(place, self.session.selection)
@@ -281,13 +286,16 @@ class HighCardPanel(Panel):
         self.lamps.set_count(3 if over else table.count if table.counting else 0)
         self.timed.setChecked(self._timer.isActive())
         self.off.setText("Call off" if table.counting else "Clear")
+        self.off.set_reason(None if table.counting or drafting else "No sides are being chosen.")
+        for button in (self.count, self.timed):
+            button.set_reason(_CHOOSE if self.proposal() is None else None)
         blank = len(Deal().without_a_card(self.session.scene))
         self.deal.setText(f"Deal to everyone who has no card ({blank})")
         # An open question needs the room.
         self.deal.setVisible(bool(blank) and not self.session.fight.pending)
         ordering = over and table.result is not None and table.order is None
         if ordering and table.result:
-            self.order.setPlaceholderText(f"{self.session.scene.name(table.result[0].main)}'s order, if any")
+            self.order.setPlaceholderText(f"{self.session.scene.name(table.result[0].main)}'s order, or Esc for none")
         typing_here = self.hasFocus() or self.main.hasFocus() or self.order.hasFocus()
         self._just_won = ordering and (self._just_won or not self._ordering.isVisibleTo(self))
         self._ordering.setVisible(ordering)
@@ -298,6 +306,14 @@ class HighCardPanel(Panel):
         self.call.refresh()
         self.give.refresh()
         self.proposal_changed.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While the order's box has the keyboard, letters are typed, so no button shows one as its key."""
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            keys = {self.count: "C", self.timed: "T", self.deal: "D", self.sides[0].join: "1", self.sides[1].join: "2"}
+            for button, key in keys.items():
+                button.set_key("" if event.type() == QEvent.Type.FocusIn else key)
+        return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         chosen = self.session.selection
@@ -314,11 +330,11 @@ class HighCardPanel(Panel):
         if event.isAutoRepeat():
             return
         if self.order.hasFocus():
-            if event.key() == Qt.Key.Key_Escape:
-                self._order_given()
             # Not on `returnPressed`: the box passes its Enter on, which would then call the next combat too.
-            elif is_enter(event) and self.order.text().strip():
+            if is_enter(event) and self.order.text().strip():
                 self.give.click()
+            elif event.key() == Qt.Key.Key_Escape:
+                self._order_given()
         elif is_enter(event):
             self.main.click() if self.main.isVisible() else self.order.setFocus()
         elif event.key() == Qt.Key.Key_Escape:

@@ -67,6 +67,8 @@ class SideBox(DropZone):
         self.total, self.sum = Label(role="big"), Label(role="muted", wrap=True)
         self.sum.setFont(theme.font(12))
         self.chips, self.order, self.note = ChipRow(), FieldLine(session, "order", "Order"), FieldLine(session)
+        self.hint = Label("For supporters, drag them here, or select them and press Join.", "muted", wrap=True)
+        self.hint.setFont(theme.font(12))
         self.buttons: dict[Who, Button] = {}
         crowd = QWidget()
         self._flow = FlowLayout(crowd, gap=3)
@@ -75,7 +77,9 @@ class SideBox(DropZone):
         middle = row(self.card, column(None, self.total, self.sum, None, gap=0))
         middle.setStretch(1, 1)
         top, who = row(self.caption, None, self.join, gap=0), row(self.avatar, self.name, None)
-        layout = column(top, who, middle, self.chips, self.order, self.note, area, margin=(8, 4, 2, 4), gap=3)
+        layout = column(
+            top, who, middle, self.chips, self.order, self.note, self.hint, area, margin=(8, 4, 2, 4), gap=3
+        )
         layout.setStretchFactor(area, 1)
         self.setLayout(layout)
 
@@ -109,7 +113,7 @@ class SideBox(DropZone):
         if side and card:
             summed = replace(side, card=card, total=side.total or total(card, len(side.supporters)))
             self.total.setText(str(summed.total))
-            self.sum.setText("Alone" if sum_of(summed) == str(summed.total) else sum_of(summed))
+            self.sum.setText(sum_of(summed) if side.supporters else "Alone")
         elif side:
             self.total.setText(f"? + {len(side.supporters)}" if side.supporters else "?")
             self.sum.setText("The card is asked for at three")
@@ -120,6 +124,7 @@ class SideBox(DropZone):
         self.chips.show_chips(card_chips(self._session, who, _own_chips))
         self.order.show_line(who, main.sheet.order if main else None)
         self.note.show_notes(who)
+        self.hint.setVisible(side is not None and not side.supporters and not verdict)
         self._show_supporters([(who, scene.name(who)) for who in side.supporters] if side else [])
 
     def _show_supporters(self, supporters: list[tuple[Who, str]]) -> None:

@@ -8,6 +8,7 @@ from ui.widgets.button import is_enter
 
 KEYS = (
     ("A, 2 to 9, 0 or T, J, Q, K", "Set the card, and move on"),
+    ("C, D, H, S", "Straight after a rank: its suit, if you want to give it"),
     ("E", "Set an empty hand"),
     ("D", "Deal for the rest of the team; R deals for one"),
     ("Backspace", "Take a card back"),

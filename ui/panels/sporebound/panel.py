@@ -35,6 +35,7 @@ from ui.panels.sporebound.forms import ArbitrationForm, BoardForm, InteractForm
 from ui.panels.sporebound.keys import ARROWS, KEYS, RANK_KEYS, key_name
 from ui.panels.sporebound.pages import RARE_VERBS, Pages, plain_form
 from ui.panels.sporebound.prompts import Next, OpenInteract, Option, Prompt, Ready
+from ui.panels.sporebound.suit_typing import SuitTyping
 from ui.panels.sporebound.turn import PromptCard
 from ui.panels.sporebound.zones import ZoneStrip
 from ui.widgets import column, scrolled
@@ -48,6 +49,7 @@ class SporeboundPanel(Panel):
         super().__init__(session)
         self.turn = Cursor(session.scene)
         self.prompt: Prompt | None = None
+        self._suits = SuitTyping(session)
         self._prompted: tuple[str, Sheet | None] = ("", None)
         """The key that opened the prompt, and the sheet that it was made for."""
         self._in_view: tuple[Who | None, bool] = (None, False)
@@ -173,6 +175,7 @@ class SporeboundPanel(Panel):
         if self.session.fight.pending:
             # The question needs the room, and takes the keys.
             self.buttons.hide()
+            self.heading.ask(self.turn.who, "", [])
         waiting = len(self.turn.awaited) if self.scene.table.revealed and self.turn.who in self.turn.awaited else 0
         tie = f" · {waiting} to declare" if waiting > 1 and not prompt else ""
         self.board.mark(self.turn.who, self._targets(), self.heading.label.text() + tie)
@@ -199,7 +202,7 @@ class SporeboundPanel(Panel):
         card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
         plays = "has no turn" if sheet.turn in ("none", "lost") else card
         first = Option("Correct", self._correct, "C")
-        if not session.fight.pending and (attack := prompts.likely_attack(scene, who)):
+        if attack := prompts.likely_attack(scene, who):
             first = Option(f"Attack {scene.name(attack.target)}", partial(self._go, Ready(attack)), "Enter")
         self.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         options = [
@@ -223,7 +226,7 @@ class SporeboundPanel(Panel):
             options[:0] = [
                 Option("Empty", partial(self._card_picked, None), "E"),
                 Option("Deal one", partial(self._do, Deal((who,))), "R"),
-                Option("Deal team", self._deal_team, "D"),
+                Option("Deal team", self._deal_team, "" if self._suits.is_suit("D", who) else "D"),
             ]
         self.buttons.offer(options, (), "Arbitrate" if exhausted(scene) else "Reveal")
 
@@ -323,6 +326,7 @@ class SporeboundPanel(Panel):
 
     def _point_at(self, who: Who) -> None:
         self.turn.who, self.prompt = who, None
+        self._suits.forget()
         self._show()
 
     def _tile_clicked(self, who: Who) -> None:
@@ -395,7 +399,9 @@ class SporeboundPanel(Panel):
         elif key == "Esc":
             self._back()
         elif key in RANK_KEYS and self.hand.isVisibleTo(self):
-            self._card_picked(RANK_KEYS[key])
+            self._rank_typed(RANK_KEYS[key])
+        elif not self.prompt and self._suits.is_suit(key, self.turn.who):
+            self._suit_typed(key)
         elif self.heading.press(key) or self.buttons.press(key):
             pass
         elif self.prompt and key == self._prompted[0]:
@@ -409,6 +415,18 @@ class SporeboundPanel(Panel):
         else:
             return False
         return True
+
+    def _rank_typed(self, rank: Card) -> None:
+        who = None if self.prompt else self.turn.who
+        self._card_picked(rank)
+        if who is not None:
+            self._suits.rank_typed(who, rank)
+            self._show()
+
+    def _suit_typed(self, suit: str) -> None:
+        if command := self._suits.take(suit):
+            self._do(command)
+        self._show()
 
     def _step(self, way: int, sideways: bool) -> None:
         if self.prompt:

@@ -139,14 +139,18 @@ def likely_attack(scene: SporeScene, who: Who) -> actions.Attack | None:
 
 
 def attack(scene: SporeScene, who: Who) -> Next:
-    foes = _in_reach(scene, who) or _sides(scene, who)[1]
+    near = _in_reach(scene, who)
+    foes = near or _sides(scene, who)[1]
     if not foes:
         return Refusal("Nobody else is up.")
     usual = _usual_target(scene, who, foes)
-    title = f"Whom does {scene.name(who)} attack?"
-    # An ally is offered when no foe is near, but never suggested.
-    chosen = [usual] if _hostile(scene, who, usual) else []
-    return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0])), _names(scene, foes, usual), chosen, "name")
+    title = f"Whom does {scene.name(who)} attack?" if near else f"Nobody is in {scene.name(who)}'s Zone. Attack anyway?"
+    options = [
+        each._replace(refusal=_fault(scene, actions.Attack(who, each.value))) for each in _names(scene, foes, usual)
+    ]
+    # Allies, and foes who are out of reach, are offered but never suggested.
+    chosen = [usual] if near and _hostile(scene, who, usual) else []
+    return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0])), options, chosen, "name")
 
 
 def defend(scene: SporeScene, who: Who) -> Next:

@@ -24,6 +24,8 @@ def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
     if sheet.action:
         return describe(scene, who, sheet.action), "good"
     zone = f"{sheet.zone} (secret)" if sheet.zone in scene[who].secret_texts else sheet.zone
+    if zone is None and any(each.sheet.zone for each in scene):
+        zone = "no Zone"
     if now and sheet.turn == "due":
         return " · ".join(filter(None, ("to declare", zone))), "accent"
     return zone or "", "muted"
@@ -49,7 +51,8 @@ def paint_tile(painter: QPainter, scene: SporeScene, who: Who, box: QRect, color
     card = QRect(box.x() + 3, box.y() + (box.height() - tall) // 2, 25, tall)
     _paint_card(painter, sheet, card)
     # With nothing for a second line, the name stands in the middle.
-    two_lines = two_lines and bool(note_on(scene, who, now)[0] or marks(scene, who))
+    (note, tone), chips = note_on(scene, who, now), marks(scene, who)
+    two_lines = two_lines and bool(note or chips)
     line = QRect(card.right() + 6, box.center().y() + 1 - (_LINE if two_lines else _LINE // 2), box.width() - 36, _LINE)
     name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
     paint_text(painter, line, name, t.muted if sheet.turn in ("taken", "lost") else theme.team_color(color), bold)
@@ -63,8 +66,6 @@ def paint_tile(painter: QPainter, scene: SporeScene, who: Who, box: QRect, color
         spot = QRect(line)
         line.setLeft(line.left() + health_width + 4)
     paint_text(painter, spot, health, t.guard if sheet.defense else t.muted, small)
-    note, tone = note_on(scene, who, now)
-    chips = marks(scene, who)
     # A chip's word goes before the Zone's name, but not before a declaration.
     kept = 0 if tone == "muted" else text_width(note.split(" · ")[0], small)
     spelled = line.width() >= kept + sum(chip_width(chip.icon, chip.text, _CHIP_PX) + 3 for chip in chips)

@@ -100,7 +100,8 @@ class PromptCard(QWidget):
             button.setText(option.label)
             button.set_key(option.key)
             button.set_role("primary" if option.key == "Enter" else "quiet")
-        self._buttons[1].setVisible(len(options) > 1)
+        for place, button in enumerate(self._buttons):
+            button.setVisible(place < len(options))
 
     def press(self, key: str) -> bool:
         found = [option for option in self._options if option.key == key]
