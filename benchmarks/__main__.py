@@ -34,19 +34,19 @@ def _row(figure: Figure) -> str:
 
 
 def main() -> None:
-    every = [*WINDOW_PARTS, "odds"]
+    every = [*WINDOW_PARTS, "odds", "phones"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(every)}; all by default")
     parts = parser.parse_args().parts or every
     if unknown := set(parts) - set(every):
         parser.error(f"there is no part {unknown.pop()}")
     try:
-        modules = {part: import_module(f"benchmarks.{'odds' if part == 'odds' else 'window'}") for part in parts}
+        modules = {part: import_module(f"benchmarks.{'window' if part in WINDOW_PARTS else part}") for part in parts}
     except ModuleNotFoundError as error:
         parser.exit(1, _MISSING.format(error.name))
     print("| What | Fracas | Floor | Ratio | Target |\n|---|---|---|---|---|", flush=True)
     for part, module in modules.items():
-        for figure in module.measure() if part == "odds" else module.measure([part]):
+        for figure in module.measure([part]) if part in WINDOW_PARTS else module.measure():
             print(_row(figure), flush=True)
 
 

@@ -28,21 +28,25 @@ if TYPE_CHECKING:
     from tracker.forecast.tactics import Tactics
     from tracker.model.dice_odds import chances_of
     from tracker.odds import Bar, Chart, Odds, Trial, branch, odds_of, percent
+    from tracker.ruleset.players_part import Blank, Choice, Offer, Permit, PlayersPart, Target
 
 # Loaded on first use, to keep them out of every start.
 _LATER = {
     "Tactics": "tracker.forecast.tactics",
     "chances_of": "tracker.model.dice_odds",
     **dict.fromkeys(("Bar", "Chart", "Odds", "Trial", "branch", "odds_of", "percent"), "tracker.odds"),
+    **dict.fromkeys(("Blank", "Choice", "Offer", "Permit", "PlayersPart", "Target"), "tracker.ruleset.players_part"),
 }
 
 __all__ = [
     "About",
     "Band",
     "Bar",
+    "Blank",
     "Card",
     "Chart",
     "Chip",
+    "Choice",
     "Column",
     "Command",
     "Count",
@@ -61,8 +65,11 @@ __all__ = [
     "Notation",
     "Number",
     "Odds",
+    "Offer",
     "Outcome",
+    "Permit",
     "PlayerView",
+    "PlayersPart",
     "Portraits",
     "Record",
     "Refusal",
@@ -71,6 +78,7 @@ __all__ = [
     "Scene",
     "Stage",
     "Tactics",
+    "Target",
     "Text",
     "Trial",
     "Who",

@@ -116,7 +116,7 @@ export function choices(draft, sending) {
   });
   const ofLook = (look) => offer.choices.filter((each) => each.look === look && each !== current);
   const button = (choice) => h("button", attributes(choice), choice.label);
-  const group = (selector, items) => items.length > 0 && h(selector, { "--count": items.length }, items);
+  const group = (selector, items) => items.length > 0 && h(selector, null, items);
   const toggle = () => {
     draft.more = !draft.more;
     draft.changed();
@@ -133,8 +133,9 @@ export function choices(draft, sending) {
     group(cards.length > 4 ? "div.hand.many" : "div.hand", cards.map((each) => playingCard("button.card", each.label, attributes(each)))),
     group("div.keys", ofLook("key").map(button)),
     more && draft.more && group("div.buttons.rare", rare.map(button)),
-    group("div.buttons", [...ofLook("button").map(button), ...(more ? [more] : rare.map(button))]),
+    group("div.buttons", [...ofLook("button").map(button), ...(more ? [more] : [])]),
     current && !draft.more && confirmation(draft),
+    !more && rare.map((each) => h("button.quiet", attributes(each), each.label)),
   );
 }
 

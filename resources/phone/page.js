@@ -116,7 +116,7 @@ function seatedParts(state, seat) {
   const draft = draftFor(seat);
   const sending = outbox.linesOf(seat.token);
   const onTop = offer.awaited && offer.choices.some((each) => each.targets.length);
-  const status = sending.length ? h("p.status.slow", null, "Sent. Waiting for the GM…") : offer.status && h("p.status", null, plainSuits(offer.status));
+  const status = offer.status && h("p.status", null, plainSuits(offer.status));
   return {
     call: onTop && h("h2.call", null, plainSuits(offer.title)),
     main: draft.choice?.targets.length ? targets(draft, state.view) : table(state.view, offer.title === state.view.question),
@@ -150,6 +150,8 @@ function draw() {
   const toggleSheet = () => show({ panel: showing.panel === "sheet" ? "table" : "sheet" });
   const backdrop = state?.view?.backdrop_hash;
   const refusal = showing.message && h("button.refusal", { type: "button", onclick: () => tell("") }, plainSuits(showing.message));
+  const waiting = seat && outbox.linesOf(seat.token).length > 0;
+  const slow = waiting && h("p.status.slow", null, link.health === "live" ? "Sent. Waiting for the GM…" : "Your tap will be sent.");
   const page = h(
     "div.page",
     { class: [link.health, !seat && "watching"].filter(Boolean).join(" ") },
@@ -164,7 +166,7 @@ function draw() {
       call,
     ),
     h("main", { key: `${showing.panel} ${scene || "table"}`, tabindex: 0, "aria-label": "The table" }, main),
-    h("div.refusals", { role: "alert" }, refusal),
+    h("div.refusals", { role: "alert" }, refusal || slow),
     h("footer", { "aria-label": "Your choices", class: awaited ? "awaited" : null }, foot),
   );
   render(document.getElementById("page"), [page]);

@@ -39,5 +39,5 @@ export function seatList(state, sit) {
     return h("li", { key: name }, h("button.row", attributes, shown.has(name) && avatar(shown.get(name)), h("span.about", null, line)));
   };
   const note = state.locked ? "The GM has locked the seats." : !state.seats.length && "There are no characters to take yet.";
-  return [h("h2.title", null, "Tap your character"), note && h("p.aside", null, note), h("ul.rows", null, state.seats.map(seat))];
+  return [h("h2.title", null, "Tap your character"), note && h("p.aside", null, note), h("ul.rows.seats", null, state.seats.map(seat))];
 }

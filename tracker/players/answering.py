@@ -27,11 +27,11 @@ def offer_of(question: Question, words: str) -> Offer:
     match question.kind:
         case "die":
             pool, choices = question.pool, _dice(question)
-            hint = "Give what the die shows, with nothing added."
+            hint = "The die alone, with no bonus."
             if pool and abs(pool.keep) == 1:
-                hint = f"Give the {'highest' if pool.keep > 0 else 'lowest'} die, with nothing added."
+                hint = f"The {'highest' if pool.keep > 0 else 'lowest'} die, with no bonus."
             elif pool:
-                hint = f"Give the sum of {pool}, with nothing added."
+                hint = f"The sum of {pool}, with no bonus."
         case "card":
             cards = map(Card, question.options) if 0 < len(question.options) <= len(BARE_RANKS) else BARE_RANKS
             choices = [Choice(str(card), f"answer {card}", "card", at_once=True) for card in cards]

@@ -9,8 +9,9 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from tracker.engine.fight import Fight
+from tracker.model.cards import Card
 from tracker.model.characters import character_keys
-from tracker.model.fields import is_core_field, value_of
+from tracker.model.fields import Field, is_core_field, value_of
 from tracker.model.records import Who, to_plain
 from tracker.players.answering import offer_of
 from tracker.players.asking import public_question
@@ -109,8 +110,13 @@ class SeatViews:
             value = value_of(self.scene[who], name)
             worth_saying = value != field.default or (name in usual and value)
             if worth_saying and not is_core_field(rules.sheet, name) and field.kind != "record":
-                facts.append((field.label, value_in_words(field, value, self.scene)))
+                facts.append((field.label, self._in_words(field, value)))
         return [fact for fact in facts if fact[1]]
+
+    def _in_words(self, field: Field, value: Any) -> str:
+        if field.base is Card and value:
+            return " ".join(card.face for card in (value if field.many else (value,)))
+        return value_in_words(field, value, self.scene)
 
     def _plain_offer(self, offer: Offer) -> dict[str, Any]:
         plain = asdict(offer) | {"choices": [self._plain_choice(each) for each in offer.choices]}

@@ -7,8 +7,8 @@ from msgspec.structs import asdict
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight, Pending
 from tracker.model.characters import character_keys
-from tracker.model.fields import value_of
 from tracker.model.records import to_plain
+from tracker.ruleset.flat_sheet import flat_sheet
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import key_of
 
@@ -37,12 +37,9 @@ def state_of(fight: Fight) -> dict[str, Any]:
     rules, scene = fight.rules, fight.scene()
     combatants, keys = [], character_keys(fight.history, fight.encounter)
     for each in scene:
-        flat = {name: value_of(each, name) for name in rules.fields}
-        for name, field in rules.fields.items():
-            if field.kind == "who" and flat[name] is not None:
-                flat[name] = [scene.name(who) for who in flat[name]] if field.many else scene.name(flat[name])
+        flat = flat_sheet(rules, scene, each.id)
         flat.setdefault("character", keys[each.id] if scene.team_of(each.id).players else None)
-        combatants.append(flat | rules.derived_fields(scene, each.id))
+        combatants.append(flat)
     state = {
         "rules": rules.id,
         "title": fight.encounter.title,

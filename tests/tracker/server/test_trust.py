@@ -145,6 +145,14 @@ def test_someone_hidden_who_is_faster_does_not_show_in_a_refusal():
         Engine(fight).do("attack Bob Vampire")
 
 
+def test_a_hidden_turn_looks_like_the_next_players_who_cannot_end_it():
+    script = "team A players\nadd Bob team=A initiative=9\nadd Spy hidden initiative={}\ninitiative"
+    hidden_first, bob_first = (play("d20", script.format(total)).fight for total in (20, 5))
+    pages = [views.page(*views.seats) for views in map(SeatViews, (hidden_first, bob_first))]
+    assert pages[0] == pages[1]
+    assert answer(hidden_first, "Bob", "next") == ("The GM is not ready for that yet.", hidden_first)
+
+
 def test_a_refusal_that_comes_of_a_secret_is_explained_only_to_the_gm(serve):
     table = serve("highcard", intrigue.CAST + intrigue.LURKERS + "combat Spy Wolf")
     assert table.act(table.sit("Bob"), "combat Bob Guest") == "That did not go through, so ask the GM."

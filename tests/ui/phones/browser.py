@@ -39,7 +39,7 @@ def until(condition, what=lambda: ""):
     while not (found := condition()):
         assert time.monotonic() < deadline, what()
         QApplication.processEvents()
-        time.sleep(0.005)
+        time.sleep(0.02)
     return found
 
 

@@ -9,6 +9,7 @@ from tracker.games.d20.order import up_next
 from tracker.games.d20.state import D20Scene, HouseRules, Sheet, Table
 from tracker.games.d20.turns import Initiative
 from tracker.games.d20.uses import is_ready
+from tracker.games.d20.views import with_someone_acting
 from tracker.model.records import Who
 from tracker.ruleset.players_part import Blank, Choice, Offer, Permit, PlayersPart, Target, foes_first, line_for
 from tracker.scene.command import Command
@@ -33,8 +34,10 @@ class D20Players(PlayersPart[Sheet, Table, HouseRules]):
     def why_not(self, scene: D20Scene, who: Who, command: Command) -> Iterator[Refusal]:
         sheet, name = scene.sheet(who), scene.name(who)
         if command.verb not in ("set", Initiative.verb):
-            if scene.table.turn != who:
+            if with_someone_acting(scene).table.turn != who:
                 yield Refusal(f"It is not {name}'s turn.")
+            elif scene.table.turn != who:
+                yield Refusal("The GM is not ready for that yet.")
         elif scene.table.round and sheet.initiative is not None:
             yield Refusal(f"{name} already has an initiative, and only the GM can change it.")
         elif isinstance(command, Initiative) and not scene.table.round:
@@ -44,6 +47,7 @@ class D20Players(PlayersPart[Sheet, Table, HouseRules]):
             yield Refusal(f"{name} attacks with what is on the sheet, unless the GM says otherwise.")
 
     def offer(self, scene: D20Scene, who: Who) -> Offer | None:
+        scene = with_someone_acting(scene)
         sheet = scene.sheet(who)
         if sheet.status == "dead":
             return None

@@ -56,7 +56,7 @@ def _portrait(scene: D20Scene, portraits: Portraits, who: Who, done: bool = Fals
     return portraits.of(who, done=done, resources=resources + ["Concentrating"] * bool(sheet.concentration))
 
 
-def _with_someone_acting(scene: D20Scene) -> D20Scene:
+def with_someone_acting(scene: D20Scene) -> D20Scene:
     """While someone hidden has the turn, the marker stands on the next in sight: a screen without one would tell."""
     if not scene.table.round or scene.table.turn is not None:
         return scene
@@ -70,7 +70,7 @@ def _with_someone_acting(scene: D20Scene) -> D20Scene:
 
 def stage(scene: D20Scene) -> Stage:
     """A band for each turn. Members of a group who follow each other share one, unless one of them is now or next."""
-    scene = _with_someone_acting(scene)
+    scene = with_someone_acting(scene)
     portraits, table = Portraits(scene), scene.table
     if not table.round:
         everyone = Band(tuple(_portrait(scene, portraits, who) for who in scene.ids()))

@@ -1,0 +1,66 @@
+import json
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+
+from tests.phoning import Client, error_of
+from tests.playing import play
+from tests.xserver import ROOT
+from tracker.saves.encounter_file import create_encounter, open_encounter, read_fight
+from ui.cli import main
+
+WITHOUT_QT = "import sys; sys.modules['PySide6'] = None; from ui.cli import main; sys.exit(main())"
+
+
+@pytest.fixture
+def file(tmp_path):
+    script = "team A players\nadd Ann team=A\nadd Bob team=A anchors=1\nadd Rot"
+    create_encounter(path := tmp_path / "a.fracas", play("sporebound", script).fight)
+    return path
+
+
+@contextmanager
+def serving(file):
+    words = ["serve", str(file), "--host", "127.0.0.1", "--port", "0", "--json"]
+    with subprocess.Popen([sys.executable, "-c", WITHOUT_QT, *words], cwd=ROOT, stdout=subprocess.PIPE) as server:
+        try:
+            yield Client(**json.loads(server.stdout.readline()))
+        finally:
+            server.terminate()
+    assert server.returncode == 0 or sys.platform == "win32"
+
+
+def test_it_follows_the_file_and_keeps_its_seats_through_a_restart(file, capsys):
+    with serving(file) as client:
+        seat = client.sit("Ann")
+        stream = client.events(seat)
+        open_encounter(file).do("damage Bob 10")
+        main(["show", str(file), "--players", "--json"])
+        assert client.view()["view"] == json.loads(capsys.readouterr().out)
+        stream.until(lambda event: event["view"]["question"])
+        waiting = client.start_act(seat, "card Ann 7H", id="a")
+        assert client.view(seat)["you"]["card"] is None
+        open_encounter(file).do("answer yes")
+        assert error_of(waiting) is None
+        saved = file.read_text(encoding="utf-8")
+        assert read_fight(file).encounter.combatants[0].sheet.card == "7H"
+        assert seat not in saved and client.url.split("/")[-2] not in saved
+
+        file.write_text("{ half a fi")
+        assert client.view(seat)["you"]["card"] == "7H"
+        assert str(file.parent) not in client.act(seat, "card Ann 2S")
+        file.write_text(saved, encoding="utf-8")
+        assert client.act(seat, "card Ann 3S") is None
+    with serving(file) as client:
+        assert client.act(seat, "card Ann 7H", id="a") is None
+        assert client.view(seat)["you"]["card"] == "3S"
+
+
+def test_a_port_that_is_taken_is_named(file, capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert main(["serve", str(file), "--host", "127.0.0.1", "--port", str(port)]) == 1
+    assert f"port {port}: another program is using it" in capsys.readouterr().err
