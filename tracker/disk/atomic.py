@@ -12,6 +12,7 @@ from pathlib import Path
 
 from tracker.disk.file_names import forbidden_character, require_allowed_name
 from tracker.disk.held_open import is_held_open
+from tracker.disk.spellings import real_path
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -46,11 +47,6 @@ def shown(path: Path | str) -> str:
 
 def not_saved(path: Path, error: OSError) -> Refusal:
     return Refusal(f"{shown(path.name)} could not be saved: {reason_for(error)}.")
-
-
-def real_path(path: Path | str) -> Path:
-    """Where a path leads, so that a symbolic link stays a link. Unlike `Path.resolve`, it bears a loop."""
-    return Path(os.path.realpath(path))
 
 
 def write_file(path: Path | str, data: bytes) -> None:

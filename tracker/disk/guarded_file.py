@@ -6,11 +6,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from tracker.disk.atomic import not_saved, real_path, sweep, write_atomically
+from tracker.disk.atomic import not_saved, sweep, write_atomically
 from tracker.disk.backups import Backups, Occasion, stamp
 from tracker.disk.folders import data_folder, file_stem
 from tracker.disk.locking import locked
 from tracker.disk.read_bytes import read_if_there
+from tracker.disk.spellings import real_path
 
 PATIENCE = 30.0
 # A larger file is backed up once a minute rather than at every save, which it would slow.

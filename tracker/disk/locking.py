@@ -11,9 +11,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from tracker.disk.atomic import real_path
 from tracker.disk.file_names import require_allowed_name
 from tracker.disk.folders import data_folder, key_for
+from tracker.disk.spellings import real_path
 
 _PAUSE = 0.002
 _BUSY = "another Fracas is writing to it and has not finished"

@@ -8,6 +8,15 @@ from unicodedata import normalize
 _LONGEST_PATH = 1024
 
 
+def real_path(path: Path | str) -> Path:
+    """Where a path leads, so that a symbolic link stays a link. Unlike `Path.resolve`, it bears a loop."""
+    try:
+        return Path(os.path.realpath(path))
+    except OSError:
+        # Windows cannot follow the name of a device, such as CON.fracas.
+        return Path(path).absolute()
+
+
 def spell_one_file(one: Path, other: Path) -> bool:
     """Whether these differ at most in case and accents' encoding, and the disk takes them for the same."""
     if normalize("NFD", str(one)).casefold() != normalize("NFD", str(other)).casefold():
@@ -20,7 +29,7 @@ def spell_one_file(one: Path, other: Path) -> bool:
 
 def standard_spelling(path: Path) -> str:
     """The same text for every link to a file and, on Windows and macOS, for every spelling of it."""
-    return _spelled(os.path.realpath(path))
+    return _spelled(str(real_path(path)))
 
 
 def _spelled(path: str) -> str:

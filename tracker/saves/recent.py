@@ -6,11 +6,11 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from tracker.disk.atomic import real_path, shown
+from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
 from tracker.disk.folders import data_folder, file_stem
 from tracker.disk.settings import Settings
-from tracker.disk.spellings import spell_one_file
+from tracker.disk.spellings import real_path, spell_one_file
 from tracker.engine.fight import Fight
 from tracker.model.records import Record
 from tracker.saves.encounter_file import SUFFIX
