@@ -3,6 +3,7 @@
     python3 packaging/bootstrap.py run [arguments for fracas]
     python3 packaging/bootstrap.py test [arguments for pytest]
     python3 packaging/bootstrap.py bundle [--out FOLDER]
+    py packaging/bootstrap.py installer [--out FOLDER]      (on Windows, with NSIS)
 
 The locked packages go into .venv, and the uv that installs them into build/uv. After the first time it needs no
 network, until uv.lock or pyproject.toml changes.
@@ -35,6 +36,12 @@ UV_VARIABLES = {
     "client-cert": "SSL_CLIENT_CERT",
     "proxy": "ALL_PROXY",
 }
+
+# Like pip, look in every configured index. The hashes leave none of them a way to swap a package.
+LOCKED = ("--require-hashes", "--index-strategy", "unsafe-best-match")
+
+# A later -n among the arguments wins.
+PYTEST = ("-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadgroup")
 
 # Prints the missing libraries' apt packages, then advice. With no platform given, asks about the one Qt would use.
 LIBRARY_PROBE = """
@@ -126,6 +133,17 @@ def uv_environment(pip_config: str, environ: dict[str, str]) -> dict[str, str]:
     return {**result, **environ}
 
 
+def uv_settings() -> dict[str, str]:
+    """The environment in which to call the uv that `get_uv` gave."""
+    return uv_environment(call(program(UV_VENV, "python"), "-m", "pip", "config", "list"), dict(os.environ))
+
+
+def export_requirements(uv: Path, env: dict[str, str], file: Path, *options: str) -> None:
+    """`uv sync` would fetch from the addresses in the lock. These are the same files, by hash, for any index."""
+    export = ["export", "--quiet", "--frozen", "--no-emit-project", *options]
+    call(uv, *export, "--python", sys.executable, "--output-file", file, env=env)
+
+
 def fingerprint() -> str:
     """Changes when the environment must be made again: new requirements, or a moved checkout."""
     parts = [os.fsencode(ROOT), (ROOT / "uv.lock").read_bytes(), (ROOT / "pyproject.toml").read_bytes()]
@@ -141,17 +159,13 @@ def is_installed(dev: bool) -> bool:
 def install(dev: bool) -> None:
     say(f"Installing Fracas and its packages into {VENV}. This happens once.")
     uv, python = get_uv(), program(VENV, "python")
-    env = uv_environment(call(program(UV_VENV, "python"), "-m", "pip", "config", "list"), dict(os.environ))
+    env = uv_settings()
     if not works(python, "-c", f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"):
         call(uv, "venv", "--quiet", "--clear", "--python", sys.executable, VENV, env=env)
-    # `uv sync` would fetch from the addresses in the lock. This takes the same files, by hash, from the user's index.
     requirements = UV_VENV / "requirements.txt"
-    export = ["export", "--quiet", "--frozen", "--no-emit-project", *([] if dev else ["--no-dev"])]
-    call(uv, *export, "--python", python, "--output-file", requirements, env=env)
+    export_requirements(uv, env, requirements, *([] if dev else ["--no-dev"]))
     pip_install: list[str | Path] = [uv, "pip", "install", "--python", python, "--no-deps"]
-    # Like pip, look in every configured index. The hashes leave none of them a way to swap a package.
-    locked = ["--require-hashes", "--index-strategy", "unsafe-first-match"]
-    call(*pip_install, *locked, "--requirements", requirements.relative_to(ROOT), env=env)
+    call(*pip_install, *LOCKED, "--requirements", requirements.relative_to(ROOT), env=env)
     call(*pip_install, "--quiet", "--editable", ".", env=env)
     (VENV / f"fracas-{'test' if dev else 'run'}.stamp").write_text(fingerprint())
 
@@ -172,14 +186,13 @@ def command_for(verb: str, args: list[str]) -> list[str]:
         # Not the `fracas` script, whose first line names the folder where it was installed.
         launch = "import sys; from ui.cli import main; sys.argv[0] = 'fracas'; sys.exit(main())"
         return [python, "-P", "-c", launch, *args]
-    if verb == "bundle":
-        return [python, str(ROOT / "packaging" / "bundle.py"), *args]
-    # A later -n among the arguments wins.
-    return [python, "-m", "pytest", "-n", "auto", "--maxprocesses", "4", "--dist", "loadgroup", *args]
+    if verb in ("bundle", "installer"):
+        return [python, str(ROOT / "packaging" / "bundle.py"), *["--installer"] * (verb == "installer"), *args]
+    return [python, *PYTEST, *args]
 
 
 def main(argv: list[str]) -> int:
-    if argv[:1] not in (["run"], ["test"], ["bundle"]):
+    if argv[:1] not in (["run"], ["test"], ["bundle"], ["installer"]):
         say(__doc__.strip())
         return 0 if argv[:1] in (["-h"], ["--help"]) else 2
     if sys.version_info < OLDEST_PYTHON:

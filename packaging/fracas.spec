@@ -9,8 +9,9 @@ from tracker import __version__
 
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
-ICON = ROOT / "build" / "fracas.png"
+ICON = Path(workpath).parent / ("fracas.ico" if sys.platform == "win32" else "fracas.png")
 
+# The phones' server speaks plain HTTP, and aiohttp does without `ssl`. trial.py shows whether anything is missed.
 UNUSED_MODULES = [
     *(f"PySide6.Qt{part}" for part in "Network Qml Quick QuickWidgets Sql Xml DBus UiTools Designer Help".split()),
     *"tkinter unittest doctest pdb sqlite3 ssl _ssl _hashlib readline curses setuptools pkg_resources".split(),

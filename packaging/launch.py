@@ -4,7 +4,10 @@ import multiprocessing
 import os
 import sys
 
+from ui.system.bundled import restore_environment
+
 if __name__ == "__main__":
+    restore_environment(os.environ)
     # A forecast's workers are this same program, started again.
     multiprocessing.freeze_support()
     # A Windows program without a console has no streams at all.

@@ -1,14 +1,18 @@
 """What every test gets. Only a test that asks for `qapp` or `qtbot` makes a QApplication."""
 
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.xserver import XServer, need
+from tests.xserver import ROOT, XServer, need
 
 # Not setdefault: a desktop that sets this for itself would get test windows on its screen.
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("FRACAS_TEST_PLATFORM", "offscreen")
+if sys.platform == "win32":
+    # Offscreen, Qt does not ask Windows for fonts, and warns unless it is given a folder of them.
+    os.environ.setdefault("QT_QPA_FONTDIR", str(ROOT / "resources" / "fonts"))
 # The tests must not ask the real desktop to stay awake.
 os.environ["WAKEPY_FAKE_SUCCESS"] = "1"
 # Nor may the phones' server listen beyond this computer.

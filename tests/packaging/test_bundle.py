@@ -82,6 +82,11 @@ def test_it_is_trimmed_and_carries_its_notices(bundle):
     assert not [name for name in names if any(part in name for part in ("Qt6Qml", "Qt6Quick", "Qt6Network", ".qm"))]
     owners = {folder.name for folder in (bundle / "licences").iterdir()}
     assert owners >= {"Fracas", "Python", "Qt", "Inter", "msgspec", "numpy", "pyqtgraph", "openpyxl", "appdirs"}
+    assert owners >= {"Bestiary", "aiohttp", "chardet", "filelock", "pillow", "PyYAML", "segno", "wakepy", "xlrd"}
+
+
+def test_every_late_library_and_resource_works(bundle):
+    subprocess.run([sys.executable, ROOT / "packaging" / "trial.py", bundle / "fracas"], check=True)
 
 
 def test_it_exports_without_a_screen(bundle, tmp_path):

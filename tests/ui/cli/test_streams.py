@@ -2,7 +2,6 @@
 
 import io
 import os
-import resource
 import sys
 
 import pytest
@@ -80,6 +79,7 @@ def test_a_full_standard_error_stops_nothing(tmp_path):
     assert (ended(child)[0], names(path)[-1]) == (1, "Cy")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs to close a child's streams")
 def test_closed_streams_are_named_or_done_without(tmp_path):
     path = saved(tmp_path)
     status, _, errors = ended(fracas("do", path, preexec_fn=lambda: os.close(0)))
@@ -88,6 +88,7 @@ def test_closed_streams_are_named_or_done_without(tmp_path):
 
 
 def test_a_full_disk_under_a_workbook_is_named(tmp_path):
+    resource = pytest.importorskip("resource", reason="needs resource limits")
     path = saved(tmp_path, "add Thug count=200")
     child = fracas(
         "export", path, tmp_path / "cast.xlsx", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
