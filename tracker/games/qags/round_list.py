@@ -1,10 +1,10 @@
 """Who fights whom this round, in words for the GM: for each combatant, and as a list that goes round the table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from tracker.games.qags.pairings import players, targets_by_kind
+from tracker.games.qags.pairings import NextExchange, order_of_action, players, targets_by_kind
 from tracker.games.qags.state import QagsScene
 from tracker.model.history import History
 from tracker.model.records import Record, Who
@@ -65,6 +65,15 @@ def yet_to_act(scene: QagsScene) -> list[Who]:
         for each in scene
         if each.sheet.status == "up" and not (each.sheet.acted or each.sheet.declared_rounds > 1)
     ]
+
+
+def unpaired(scene: QagsScene, waiting: Sequence[NextExchange]) -> list[Who]:
+    """Those who have yet to act and are in no waiting exchange: in the GM's order of action, or else players first."""
+    idle = set(yet_to_act(scene))
+    idle -= {who for bout in waiting if bout.pairing.kind == "melee" for who in bout.pairing.targets}
+    idle -= {bout.actor for bout in waiting}
+    seats = {} if scene.table.order else players(scene)
+    return sorted((who for who in order_of_action(scene) if who in idle), key=lambda who: seats.get(who, len(seats)))
 
 
 class RoundRow(Record, frozen=True):

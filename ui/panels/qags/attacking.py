@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tracker.games.qags.pairings import players
 from tracker.games.qags.plans import Pair
-from tracker.games.qags.state import PairingKind, QagsScene
+from tracker.games.qags.state import MOST_MELEES, PairingKind, QagsScene
 from tracker.model.records import Who
 from tracker.text.sentences import listing
 from ui.panels.qags.draft import Draft
@@ -20,6 +20,15 @@ _VERBS: dict[PairingKind, tuple[str, str]] = {
 }
 
 
+def too_many(scene: QagsScene, kind: str, attackers: Sequence[Who], target: Who) -> str:
+    """A warning, if some of a gang will find no room."""
+    sheet = scene.sheet(target)
+    new = [who for who in attackers if who not in sheet.fought]
+    if kind != "melee" or len(new) < 2 or sheet.huge or sheet.melees + len(new) <= MOST_MELEES:
+        return ""
+    return f"Only {MOST_MELEES} can fight {scene.name(target)} in a round"
+
+
 class Attack(NamedTuple):
     attackers: tuple[Who, ...]
     targets: tuple[Who, ...]
@@ -27,7 +36,8 @@ class Attack(NamedTuple):
 
     def label(self, scene: QagsScene) -> str:
         attackers, targets = (listing(map(scene.name, ids), most=3) for ids in (self.attackers, self.targets))
-        return f"{attackers} {_VERBS[self.kind][len(self.attackers) > 1]} {targets}"
+        attack = f"{attackers} {_VERBS[self.kind][len(self.attackers) > 1]} {targets}"
+        return ". ".join(filter(None, (attack, too_many(scene, self.kind, self.attackers, self.targets[0]))))
 
     def pairing(self, scene: QagsScene) -> Pair | None:
         """A player takes on one more opponent, whereas anyone else leaves theirs. An area is paired by its roll."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
@@ -10,17 +10,15 @@ from PySide6.QtWidgets import QWidget
 
 from tracker.games.qags.acting import Rolled
 from tracker.games.qags.hazards import LeaveFire
-from tracker.games.qags.state import QagsScene, Rating
+from tracker.games.qags.state import QagsScene
 from tracker.games.qags.weapons import FIRE
-from tracker.games.qags.words import terms_of
-from tracker.library.typed_fields import read_typed
-from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.qags import card_contents
+from ui.panels.qags.argument_boxes import ArgumentBoxes
 from ui.panels.qags.cards import ExchangeCard, SideCard
-from ui.panels.qags.draft import COMMANDS, CROWDS, HAZARDS, OPTIONS, Draft
+from ui.panels.qags.draft import CROWDS, HAZARDS, OPTIONS, Draft
 from ui.panels.qags.entries import DieBox, PanelBox, Picker, tab_through
 from ui.widgets import column, row
 from ui.widgets.layouts import laid_out_once
@@ -38,6 +36,8 @@ class ExchangeBoard(QWidget):
     die_changed = Signal()
     entered = Signal(object)
     """Enter was pressed in this box."""
+    done_typing = Signal()
+    """The exchange has been sent, so that its boxes have no more use for the keyboard."""
     kind_chosen = Signal(str)
     placed = Signal(bool, object)
     """Whether as the target, and who were dropped on a card or chosen from its menu."""
@@ -47,8 +47,10 @@ class ExchangeBoard(QWidget):
         super().__init__()
         self._session = session
         self.describe_drop: Callable[[bool, Sequence[Who]], str] = lambda as_target, ids: ""
-        self.draft = Draft()
-        self._faults: dict[PanelBox, Refusal] = {}
+        self._arguments = ArgumentBoxes(session, lambda: self._boxes, lambda box: self._card_of(box).people)
+        self._arguments.setParent(self)
+        self._arguments.edited.connect(self.edited)
+        self._arguments.entered.connect(self.entered)
         self._shown: object = None
         self.left, self.right = SideCard(session, "Left side"), SideCard(session, "Right side")
         self.actor_card, self.target_card = self.left, self.right
@@ -62,10 +64,14 @@ class ExchangeBoard(QWidget):
         for side in (self.left, self.right):
             self._hook_card(side)
             side.chosen.connect(partial(self._place, side))
-            side.weapon_chosen.connect(partial(self._choose, side.weapon))
+            side.weapon_chosen.connect(partial(self._arguments.choose, side.weapon))
             side.point_blank.clicked.connect(partial(self.toggle_point_blank, side))
-            self._hook_box(side.weapon)
+            self._arguments.hook(side.weapon)
             self._hook_die(side.die)
+
+    @property
+    def draft(self) -> Draft:
+        return self._arguments.draft
 
     @property
     def crowd(self) -> "CrowdCard":
@@ -91,7 +97,7 @@ class ExchangeBoard(QWidget):
             options.hide()
             self._rows.insertWidget(0, options)
             tab_through(self.right.die, *options.controls)
-            self._hook_box(options.box)
+            self._arguments.hook(options.box)
             options.kind_chosen.connect(self.kind_chosen)
             options.armored.clicked.connect(self._count_armor)
         return self._options
@@ -104,22 +110,16 @@ class ExchangeBoard(QWidget):
     def _hook_card(self, card: ExchangeCard) -> None:
         card.dropped.connect(partial(self._place, card))
         card.describe_drop = lambda ids: self.describe_drop(card is not self.actor_card, ids)
-        card.word_chosen.connect(partial(self._choose, card.word))
-        self._hook_box(card.word)
-        self._hook_box(card.mod)
+        card.word_chosen.connect(partial(self._arguments.choose, card.word))
+        self._arguments.hook(card.word)
+        self._arguments.hook(card.mod)
 
     def _place(self, card: ExchangeCard, ids: tuple[Who, ...]) -> None:
         self.placed.emit(card is not self.actor_card, ids)
 
-    def _hook_box(self, box: PanelBox) -> None:
-        box.textEdited.connect(partial(self._typed, box))
-        box.entered.connect(partial(self._finish, box))
-        if isinstance(box, Picker):
-            box.left.connect(partial(self._settle, box))
-
     def _hook_die(self, die: DieBox) -> None:
         die.entered.connect(partial(self.entered.emit, die))
-        die.textEdited.connect(partial(self._clear_die_fault, die))
+        die.textEdited.connect(partial(self._arguments.forgive, die))
         die.textChanged.connect(self.die_changed)
 
     @property
@@ -165,13 +165,13 @@ class ExchangeBoard(QWidget):
     @property
     def touched(self) -> bool:
         """Whether anything typed or changed would be lost with this draft."""
-        return bool(self.draft.changes or self._faults or any(die.text() for die in self.dice))
+        return bool(self.draft.changes or self._arguments.faults or any(die.text() for die in self.dice))
 
     # Changing the draft
 
     def load(self, draft: Draft) -> None:
         """Start on another exchange."""
-        self.draft, self._faults, self._shown = draft, {}, None
+        self._arguments.draft, self._arguments.faults, self._shown = draft, {}, None
         for die in self._every_die:
             die.clear()
 
@@ -185,72 +185,7 @@ class ExchangeBoard(QWidget):
                 card.die.setText(dice[card.people[0]])
 
     def _count_armor(self) -> None:
-        self._change("armored", self.options.armored.isChecked())
-
-    def _change(self, name: str, value: Any) -> None:
-        self.draft.changes[name] = value
-        self.edited.emit()
-
-    def _read(self, box: PanelBox, text: str) -> Any:
-        name = self._boxes[box]
-        if not name.endswith("word"):
-            return read_typed(fields_of(COMMANDS[self.draft.kind])[name], text, self.scene)
-        rating = Rating.parse(text)
-        for who in self._card_of(box).people:
-            terms_of(self.scene.sheet(who), rating)
-        return rating
-
-    def _typed(self, box: PanelBox, text: str) -> None:
-        """Follow the typing where it makes sense already. What does not is refused only at Enter."""
-        self._faults.pop(box, None)
-        try:
-            value = self._read(box, text) if text.strip() else None
-        except Refusal:
-            value = None
-        if value is None:
-            self._unset(box)
-        else:
-            self._change(self._boxes[box], value)
-
-    def _unset(self, box: PanelBox) -> None:
-        self.draft.changes.pop(self._boxes[box], None)
-        self.edited.emit()
-
-    def _settle(self, box: PanelBox) -> bool:
-        """Check what a box holds. A good Word or weapon then reads as its label again."""
-        try:
-            if box.text().strip():
-                self.draft.changes[self._boxes[box]] = self._read(box, box.text())
-        except Refusal as refusal:
-            self.blame(box, refusal)
-            return False
-        if isinstance(box, Picker):
-            box.clear()
-        return True
-
-    def _finish(self, box: PanelBox) -> None:
-        if self._settle(box):
-            self.entered.emit(box)
-        elif box in (self.left.weapon, self.right.weapon):
-            from ui.forms.number_prompt import ask_for_number
-
-            field = fields_of(COMMANDS[self.draft.kind])[self._boxes[box]]
-            ask_for_number(self._session, field, box.text(), box, partial(self._complete, box))
-
-    def _complete(self, box: PanelBox, text: str) -> None:
-        box.setText(text)
-        self._typed(box, text)
-        self._finish(box)
-
-    def _choose(self, box: Picker, value: object) -> None:
-        box.clear()
-        self._faults.pop(box, None)
-        self._change(self._boxes[box], value)
-        self.entered.emit(box)
-
-    def _clear_die_fault(self, die: DieBox, _text: str) -> None:
-        if self._faults.pop(die, None):
-            self.edited.emit()
+        self._arguments.change("armored", self.options.armored.isChecked())
 
     def _focus(self, who: Who | None) -> None:
         self.draft.focus = who
@@ -261,15 +196,15 @@ class ExchangeBoard(QWidget):
             self.draft.shooters = tuple(set(self.draft.shooters) ^ set(card.people))
             self.draft.suggested = False
             for box in (card.word, card.weapon):
-                self._unset(box)
+                self._arguments.unset(box)
 
     def toggle_fire(self) -> None:
         card = self.actor_card if self.left.weapon.isHidden() else self.left
         if not card.weapon.isHidden():
             try:
-                self._change(self._boxes[card.weapon], card.wielded.toggled(FIRE))
+                self._arguments.change(self._boxes[card.weapon], card.wielded.toggled(FIRE))
             except Refusal as refusal:
-                self.blame(card.weapon, refusal)
+                self._arguments.blame(card.weapon, refusal)
 
     def _leaving(self) -> LeaveFire | str:
         cast = tuple(who for who in self.draft.cast if who in self.scene)
@@ -277,38 +212,26 @@ class ExchangeBoard(QWidget):
 
     # The command
 
-    def blame(self, box: PanelBox, refusal: Refusal) -> None:
-        """Show a refusal beside a box, and leave what was typed."""
-        self._faults = {box: refusal}
-        self.edited.emit()
-
     def with_dice(self, by_app: bool, insist: bool) -> Rolled | None:
         """The command with what was typed, unless something is wrong with that. The keyboard goes to the fault."""
         for box in self._boxes:
-            if box.isVisibleTo(self) and not self._settle(box):
+            if box.isVisibleTo(self) and not self._arguments.settle(box):
                 box.setFocus()
                 return None
         rolls = []
         for die in self.dice:
             try:
                 if die.waiting and insist and not by_app:
-                    raise Refusal("Type this die, or R and Enter to let the app roll it.")
+                    raise Refusal("Type this die, or press R to have the app roll it.")
                 rolls.append(die.die(by_app and die.wanted))
             except Refusal as refusal:
-                self.blame(die, refusal)
+                self._arguments.blame(die, refusal)
                 self.go_to(die)
                 return None
         if self.actor_card is self.right:
             rolls.reverse()
         made = self.draft.command(self.scene)
         return None if isinstance(made, str) else replace(made, rolls=tuple(rolls))
-
-    def accepts(self, die: DieBox) -> bool:
-        try:
-            die.die()
-        except Refusal:
-            return False
-        return True
 
     def empty(self, box: PanelBox) -> None:
         box.clear()
@@ -340,6 +263,7 @@ class ExchangeBoard(QWidget):
         if self._crowd or kind in CROWDS:
             self.crowd.setVisible(kind in CROWDS)
         if kind in CROWDS:
+            self.right.people = ()
             word = draft.changes.get(self._boxes[self.crowd.word]) or ("Their dodge" if kind == "area" else "Body")
             self.crowd.show_crowd([side for side in sides[1:] if side], word, draft.focus, kind == "area")
         else:
@@ -359,7 +283,7 @@ class ExchangeBoard(QWidget):
         # Boxes are rewritten only for another exchange, so that what is half typed survives a step.
         shown = (kind, self.actor_card, draft.actor, None if kind in CROWDS else draft.target)
         if shown != self._shown:
-            self._shown, self._faults = shown, {}
+            self._shown, self._arguments.faults = shown, {}
             for box, name in self._boxes.items():
                 box.setText("" if isinstance(box, Picker) else str(draft.changes.get(name, "")))
 
@@ -369,10 +293,12 @@ class ExchangeBoard(QWidget):
             "actor": self.actor_card,
             "target": self.left if other is self.actor_card else other,
         }
-        messages = {cards[role]: message for role, message in card_contents.messages(self.draft, objection).items()}
-        for box, refusal in self._faults.items():
-            messages[self._card_of(box)] = (refusal.message, "bad")
+        messages = {
+            cards[role]: message for role, message in card_contents.messages(self.scene, self.draft, objection).items()
+        }
+        for box, refusal in self._arguments.faults.items():
+            messages[self._card_of(box)] = (refusal.message, "bad" if box.text() else "warn")
         for each in (self.left, other):
             each.show_error(*messages.get(each, ("", "bad")))
         for box in (*self._boxes, *self._every_die):
-            box.set_invalid(box in self._faults)
+            box.set_invalid(box in self._arguments.faults and bool(box.text()))

@@ -19,7 +19,7 @@ class RollButtons(QWidget):
             "Resolve each of this combatant's exchanges, and let the app roll every die that is not typed"
         )
         self.roll.setToolTip("Resolve it, and let the app roll every die that is not typed")
-        self.skip.setToolTip("Put this pair off until the others have fought")
+        self.skip.setToolTip("Put this off until the others have had their turn")
         layout = row(self.main, self.all, self.roll, self.skip, gap=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -30,12 +30,12 @@ class RollButtons(QWidget):
             button.set_reason(refusal.message if refusal else None, isinstance(refusal, Forbidden))
         self.all.setText(f"Roll all {together}")
         self.all.setVisible(together > 1)
-        self.skip.set_reason(None if others else "No other pair is waiting this round.")
+        self.skip.set_reason(None if others else "Nobody else is waiting this round.")
 
     def name_main(self, board: ExchangeBoard) -> None:
         """Say what Enter does."""
         awaited = [card for card in (board.left, board.right) if card.die.waiting and card.die in board.dice]
-        if board.draft.gang:
+        if board.draft.gang and not board.typed_dice():
             self.main.setText("Line up the gang")
         elif awaited and not self.main.reason:
             name = awaited[0].name.text()

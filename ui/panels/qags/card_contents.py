@@ -6,8 +6,10 @@ from tracker.games.qags.acting import Rolled, modifier_warning
 from tracker.games.qags.attacks import Close
 from tracker.games.qags.rolls import RollSide
 from tracker.games.qags.round_list import short_names
+from tracker.games.qags.state import QagsScene
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted
+from ui.panels.qags.attacking import too_many
 from ui.panels.qags.cards import SideCard
 from ui.panels.qags.draft import HAZARDS, Draft
 
@@ -15,13 +17,15 @@ Role = Literal["actor", "target"]
 _OF_THE_TARGET = ("target", "targets", "who", "focus", "shooter")
 
 
-def messages(draft: Draft, objection: Refusal | None) -> dict[Role, tuple[str, str]]:
+def messages(scene: QagsScene, draft: Draft, objection: Refusal | None) -> dict[Role, tuple[str, str]]:
     """Each with its tone. In a hazard, all is about its victims."""
     found: dict[Role, tuple[str, str]] = {}
     hazard = draft.kind in HAZARDS
     for name in ("mod", "target_mod"):
         if warning := modifier_warning(draft.changes.get(name, 0)):
             found["actor" if name == "mod" and not hazard else "target"] = (f"{warning}.", "warn")
+    if draft.target is not None and (crowded := too_many(scene, draft.kind, draft.gang, draft.target)):
+        found["actor"] = (f"{crowded}.", "warn")
     if objection:
         field = objection.field or ""
         theirs = hazard or field in _OF_THE_TARGET or field.startswith("target_")
@@ -61,5 +65,9 @@ def show_target(card: SideCard, draft: Draft, side: RollSide | None, command: Ro
         way = command.way(card.scene)
         hint = f"{way.made} of {counted(way.needs, 'good roll')} so far. No melee until there."
     elif draft.target is None:
-        hint = "Click whom they go for." if draft.gang else "Click the opponent. Select several to make a gang."
+        hint = (
+            "Click whom they go for."
+            if draft.gang
+            else "Click the opponent in the roster, or select several as a gang."
+        )
     card.show_card(draft.target, side, title, hint, armed=draft.kind == "melee")

@@ -41,7 +41,12 @@ def pick(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> Draft:
         toggle_targets(scene, draft, ids)
         return draft
     if many:
-        return gang_of(scene, draft, ids, first if draft.wants_target else None)
+        return gang_of(scene, draft, ids, draft.actor if draft.offered else first if draft.wants_target else None)
+    if _faces_the_offered(scene, draft, ids[0]):
+        # A further click, on an opponent of the one clicked, may still set them against someone else.
+        draft.set_targets(ids)
+        draft.clicked, draft.wants_target = ids[0], True
+        return draft
     if first is None or not draft.wants_target or draft.kind == "check":
         return begin_with(scene, draft, ids[0])
     if ids[0] == first:
@@ -56,6 +61,15 @@ def pick(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> Draft:
     draft.set_targets(ids)
     draft.wants_target = False
     return draft
+
+
+def _faces_the_offered(scene: QagsScene, draft: Draft, who: Who) -> bool:
+    """Whether a click means `who` as the opponent of the one whose turn it is. Without teams it means nothing such."""
+    if not draft.offered or draft.actor is None or scene[draft.actor].team == scene[who].team:
+        return False
+    if draft.target is not None and scene[draft.target].team != scene[who].team:
+        return False
+    return not _fights_of(scene, draft, who)
 
 
 def gang_of(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], target: Who | None = None) -> Draft:

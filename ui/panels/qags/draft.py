@@ -52,6 +52,8 @@ class Draft:
     """The GM asked for this kind, so it stays when another actor is chosen."""
     clicked: Who | None = None
     """Whose fight this is. It can be the target of a pairing, who then acts if the GM sets up something else."""
+    offered: bool = False
+    """The actor is on the card because it is their turn, so that one click on an opponent makes the pair."""
 
     @classmethod
     def of(cls, bout: NextExchange, suggested: bool = True) -> "Draft":
@@ -69,6 +71,9 @@ class Draft:
     def is_bout(self, bout: NextExchange) -> bool:
         return (self.kind, self.actor, self.targets) == (bout.pairing.kind, bout.actor, bout.pairing.targets)
 
+    def is_turn(self, turn: NextExchange | Who) -> bool:
+        return self.is_bout(turn) if isinstance(turn, NextExchange) else turn == self.actor
+
     def actor_on_the_right(self, scene: QagsScene) -> bool:
         """A player's card is always the left one, whoever starts the exchange."""
         seats, attackers = players(scene), self.gang or (self.actor,)
@@ -79,7 +84,7 @@ class Draft:
     def set_actor(self, who: Who | None) -> None:
         if who != self.actor:
             self._drop("word", "weapon", "mod")
-        self.actor, self.gang, self.suggested = who, (), False
+        self.actor, self.gang, self.suggested, self.offered = who, (), False, False
         self.set_targets(tuple(each for each in self.targets if each != who))
 
     def set_targets(self, ids: tuple[Who, ...]) -> None:
@@ -96,8 +101,13 @@ class Draft:
         self.kind_chosen = True
         if kind == self.kind:
             return
-        if self.clicked is not None and self.clicked == self.target and self.wants_target:
+        only_clicked = self.clicked is not None and self.clicked in self.cast and self.wants_target
+        if only_clicked and self.clicked == self.target and not (self.offered and kind in DUELS):
             self.swap()
+        if only_clicked and (kind in HAZARDS or (self.offered and kind not in DUELS)):
+            # Whoever faces them was not the GM's choice.
+            self.targets = ()
+        self.offered = self.offered and kind in DUELS
         actor, targets, suggested = self.actor, self.targets, self.suggested
         if kind in HAZARDS and self.kind not in HAZARDS:
             actor, targets = None, () if suggested else self.gang or targets or self.cast

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.model.questions import Question
 from tracker.scene.field_text import read_number
+from tracker.text.refusal import Refusal
 from ui.panels.chips import menu_under
 from ui.style import theme
 from ui.style.icons import paint_icon
@@ -21,7 +22,7 @@ from ui.widgets.keys import type_by_position
 _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()
 _OPENER = 28
-LEFT_TO_APP = "r"
+ROLL_KEY = "r"
 
 
 def tab_through(*widgets: QWidget) -> None:
@@ -83,12 +84,27 @@ class DieBox(PanelBox):
     def die(self, by_app: bool = False) -> int | None:
         """None leaves it to the rules. Raises `Refusal`."""
         text = self.text().strip()
-        if text.casefold() == LEFT_TO_APP or (by_app and not text):
+        if by_app and not text:
             return _DICE.randint(1, _D20.sides)
         if not text:
             return None
         _D20.check(number := read_number(text, "A d20"))
         return number
+
+    def is_valid(self) -> bool:
+        try:
+            self.die()
+        except Refusal:
+            return False
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A letter is a play key until a die is begun, and Roll it is one even then."""
+        letter = event.text().lower()
+        if letter.isalpha() and (letter == ROLL_KEY or not self.text()):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
     def mark_next(self, is_next: bool) -> None:
         """Ring it: a digit typed now would land here."""

@@ -34,7 +34,7 @@ KEYS = (
     ("R", "Resolve, and let the app roll every die that is not typed"),
     ("T", "The same for each exchange of whoever is outnumbered"),
     ("J", "Use the Word that the card offers; with Shift, for the right card"),
-    ("N, Esc", "Put this pair off until the others have fought; go back to the first pair"),
+    ("N, Esc", "Put this turn off until the others have had theirs; go back to the first"),
     ("X", "The other one starts the exchange"),
     ("W, E, D, P", "Another Word, another weapon, a modifier, point-blank; with Shift, for the right card"),
     ("I", "The left card's weapon sets alight, or no longer does"),

@@ -1,7 +1,6 @@
-"""Who against whom, the dice, the next pair, and the end of the round."""
+"""The QAGS panel: its parts put together, and its keys."""
 
 from collections.abc import Callable, Mapping, Sequence
-from copy import deepcopy
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,7 +13,6 @@ from tracker.games.qags.round_list import pairing_notes
 from tracker.games.qags.rounds import EndRound
 from tracker.model.fields import Field
 from tracker.model.gm_summary import Chip
-from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
@@ -23,18 +21,19 @@ from ui.context.session import Session
 from ui.panels.base import Drop, Panel
 from ui.panels.chips import menu_under
 from ui.panels.qags import choosing
-from ui.panels.qags.attacking import plan_attack
 from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.buttons import RollButtons
-from ui.panels.qags.draft import OPTIONS, Draft, Kind
-from ui.panels.qags.entries import DieBox, PanelBox, Picker
+from ui.panels.qags.draft import HAZARDS, OPTIONS, Draft, Kind
+from ui.panels.qags.entries import ROLL_KEY, PanelBox
 from ui.panels.qags.hotkeys import card_keys, type_digit
 from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, ModeBar
 from ui.panels.qags.pages import Pages
 from ui.panels.qags.picking import Picking
-from ui.panels.qags.queue import Queue
+from ui.panels.qags.queue import cast_of
+from ui.panels.qags.resolving import Resolving
 from ui.panels.qags.round_view import RoundView
 from ui.panels.qags.tolls import TollLine
+from ui.panels.qags.turns import Turns
 from ui.widgets import column
 from ui.widgets.button import is_enter
 from ui.widgets.keys import CHORD
@@ -52,11 +51,6 @@ class QagsPanel(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._sent: tuple[str, Draft] | None = None
-        """The title of the step that this panel has asked for, and its draft."""
-        self._played: tuple[Step, Draft] | None = None
-        self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
-        self._queue = Queue(session.scene)
         self._spare = 0
         self._marks: dict[Who, Chip] = {}
         self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
@@ -65,11 +59,13 @@ class QagsPanel(Panel):
         cards = QWidget()
         cards.setLayout(column(self.round, self.board, self.buttons, gap=4))
         self.pages = Pages(session, cards)
-        self._picking = Picking(session, self.board, self._queue, self._send, self.pages.show_cards)
+        self._turns = Turns(session, self.board)
+        self._picking = Picking(session, self.board, self._turns, self.pages.show_cards)
+        self._resolving = Resolving(session, self.board, self._turns, self._picking.attack, self.pages.show_cards)
         self.setLayout(column(self.modes, self.pages, self.tolls, gap=4))
         self._note_pairings()
         self._connect()
-        self._suggest()
+        self._turns.suggest()
 
     def _connect(self) -> None:
         board = self.board
@@ -80,7 +76,8 @@ class QagsPanel(Panel):
         self.modes.more.clicked.connect(self.open_more)
         board.kind_chosen.connect(self._set_kind)
         board.edited.connect(self._refresh)
-        board.entered.connect(self._entered)
+        board.entered.connect(self._resolving.entered)
+        board.done_typing.connect(self.setFocus)
         board.die_changed.connect(self._name_main)
         self.round.chosen.connect(self._picking.load_fight_of)
         board.placed.connect(self._picking.drop_on_card)
@@ -88,9 +85,9 @@ class QagsPanel(Panel):
         board.target_toggled.connect(self._picking.toggle_targets)
         buttons = self.buttons
         runs = {
-            self.main: self._resolve,
-            buttons.all: self._roll_all,
-            buttons.roll: self._roll,
+            self.main: self._resolving.resolve,
+            buttons.all: self._resolving.roll_all,
+            buttons.roll: self._resolving.roll,
             buttons.skip: self._skip,
         }
         for button, run in runs.items():
@@ -107,7 +104,7 @@ class QagsPanel(Panel):
         return self.board.draft
 
     def proposal(self) -> Command | None:
-        command = self._command()
+        command = self._resolving.command()
         return command if isinstance(command, Rolled) and self.pages.at_cards else None
 
     def involved(self) -> Sequence[Who]:
@@ -127,8 +124,8 @@ class QagsPanel(Panel):
         fight, title = partial(Action, menu="Fight"), self.session.rules.verb_title
         return [
             fight("advance", "End round", self._end_round, keys=("Ctrl+Return", "Ctrl+Enter")),
-            fight("resolve", "Resolve the exchange", self._resolve),
-            fight("next-pair", "Skip to the next pair", self._skip),
+            fight("resolve", "Resolve the exchange", self._resolving.resolve),
+            fight("next-pair", "Skip to the next turn", self._skip),
             fight("order-of-action", "Order of action and declarations", self.pages.toggle_order),
             *(fight(f"kind-{kind}", title(kind), partial(self._set_kind, kind), section=1) for kind in RESOLVE),
         ]
@@ -177,7 +174,10 @@ class QagsPanel(Panel):
         suggested = self.draft.suggested
         if kind == "check" and suggested and self.draft.actor_on_the_right(self.session.scene):
             self.draft.swap()
+        chosen = self.session.selection
         self.draft.set_kind(kind)
+        if kind in HAZARDS and len(chosen) > 1 and self.draft.target in chosen:
+            self.draft.set_targets(chosen)
         if kind == "put-out" and suggested:
             self.draft.set_actor(choosing.first_aflame(self.session.scene) or self.draft.actor)
         self.pages.show_cards()
@@ -192,80 +192,9 @@ class QagsPanel(Panel):
         self.draft.swap()
         self.pages.show_cards()
 
-    def _suggest(self) -> None:
-        """Make the next pair ready."""
-        bout = next(iter(self._queue.bouts), None)
-        self.board.load(Draft.of(bout) if bout else Draft(suggested=True))
-        self._refresh()
-
     def _skip(self) -> None:
-        if not self.session.fight.pending:
-            self._queue.skip(self.draft)
-            self._suggest()
+        self._turns.skip()
         self.pages.show_cards()
-
-    # Resolving
-
-    def _command(self) -> Command | str:
-        draft, scene = self.draft, self.session.scene
-        if any(who not in scene for who in draft.cast):
-            return "Choose who acts."
-        if not draft.gang:
-            return draft.command(scene)
-        if draft.target is None:
-            return "Click whom the gang goes for."
-        attack = plan_attack(scene, draft, draft.gang, draft.targets)
-        return attack if isinstance(attack, str) else attack.pairing(scene) or "Choose who acts."
-
-    def _entered(self, box: PanelBox) -> None:
-        """Enter goes on to the next die that has to be typed, and after the last one resolves."""
-        dice = self.board.dice
-        if isinstance(box, DieBox):
-            if box.waiting or not self.board.accepts(box) or not any(die.waiting for die in dice):
-                self._resolve()
-            else:
-                self.board.go_to(next(die for die in dice if die.waiting))
-        elif isinstance(box, Picker) or any(die.waiting for die in dice):
-            self.pages.show_cards()
-        else:
-            self._resolve()
-
-    def _roll(self) -> None:
-        self._play(by_app=True)
-
-    def _roll_all(self) -> None:
-        """Each exchange is a step of its own. A question, such as a roll against death, stops them."""
-        outnumbered = self._queue.outnumbered(self.draft)
-        for _ in range(max(1, len(self._queue.around(outnumbered)))):
-            before = self.session.fight
-            self._roll()
-            rest = self._queue.around(outnumbered)
-            if self.session.fight is before or self.session.fight.pending or not rest:
-                return
-            self.board.load(Draft.of(rest[0]))
-            self._refresh()
-
-    def _resolve(self) -> None:
-        self._play(by_app=False)
-
-    def _play(self, by_app: bool) -> None:
-        command = self._command()
-        if isinstance(command, Rolled) and not self.session.fight.pending:
-            if rolled := self.board.with_dice(by_app, insist=self.session.why_not(command) is None):
-                self._send(rolled)
-        elif self.draft.gang and not isinstance(command, str):
-            self._picking.attack(plan_attack(self.session.scene, self.draft, self.draft.gang, self.draft.targets))
-        else:
-            self._send(command)
-
-    def _send(self, command: Command | str) -> None:
-        if isinstance(command, str):
-            self.session.refused.emit(Refusal(command), None)
-            return
-        if not self.session.fight.pending:
-            self._sent = (command.title(self.session.scene), deepcopy(self.draft))
-            self.setFocus()
-        self.session.do(command)
 
     def _end_round(self) -> None:
         self.session.do(EndRound())
@@ -273,50 +202,25 @@ class QagsPanel(Panel):
     # Showing
 
     def _stepped(self) -> None:
-        fight, scene = self.session.fight, self.session.scene
-        self.draft.forget_the_missing(scene)
         self._note_pairings()
-        self._queue.follow(scene, afresh=scene.table.round != self._round)
-        if fight.pending:
-            self._refresh()
-            return
-        step, sent, self._sent = fight.history.to_undo, self._sent, None
-        is_new, self._last_step = step is not self._last_step, step
-        new_round, self._round = scene.table.round != self._round, scene.table.round
-        if is_new and step and sent and step.title == sent[0]:
-            self._played = (step, sent[1])
-            self._suggest()
-        elif is_new and self._played and fight.history.to_redo is self._played[0]:
-            # An undo brings the exchange back as it was set up, to be rolled again.
-            self.board.load(deepcopy(self._played[1]))
-            self.draft.forget_the_missing(scene)
-            self._refresh()
-        elif is_new and self.draft.gang:
-            # They were selected for something else, such as damage.
-            self._suggest()
-        elif self.board.touched or not (
-            self.draft.suggested or new_round or (self._played and step is self._played[0])
-        ):
-            self._refresh()
-        else:
-            self._suggest()
+        self._turns.follow_step()
 
     def _note_pairings(self) -> None:
         self._marks = {who: Chip("", note, "muted", note) for who, note in pairing_notes(self.session.scene).items()}
 
     def _refresh(self) -> None:
-        draft, command = self.draft, self._command()
+        draft, command = self.draft, self._resolving.command()
         refusal = Refusal(command) if isinstance(command, str) else self.session.why_not(command)
         pending = self.session.fight.pending is not None
         self.board.show_draft(
             command if isinstance(command, Rolled) else "", None if pending or isinstance(command, str) else refusal
         )
         self.modes.show_mode(draft.kind if self.pages.at_cards else "more" if self.pages.at_form else "order")
-        waiting = self._queue.bouts
-        others = [bout for bout in waiting if not draft.is_bout(bout)]
-        self.buttons.show_state(refusal, len(self._queue.around(self._queue.outnumbered(draft))), len(others))
-        self.round.show_round(draft.cast, waiting)
-        self.tolls.show_tolls(self.session.scene, len(waiting))
+        queue = self._turns.queue
+        others = [turn for turn in queue.turns if not draft.is_turn(turn)]
+        self.buttons.show_state(refusal, len(queue.around(queue.outnumbered(draft))), len(others))
+        self.round.show_round(draft.cast, list(map(cast_of, queue.turns)))
+        self.tolls.show_tolls(self.session.scene, len(queue.bouts))
         # A row of options, the order of action and an open question need the room.
         self.tolls.idle.setVisible(draft.kind not in OPTIONS)
         self.tolls.setVisible(not (self.pages.at_order or pending))
@@ -361,7 +265,9 @@ class QagsPanel(Panel):
         if self.pages.at_order:
             return letters | {"t": self.pages.order.tick.click, "d": self.pages.order.text.setFocus}
         return (
-            letters | card_keys(self.board) | {"r": self._roll, "t": self._roll_all, "n": self._skip, "x": self._swap}
+            letters
+            | card_keys(self.board)
+            | {ROLL_KEY: self._resolving.roll, "t": self._resolving.roll_all, "n": self._skip, "x": self._swap}
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -370,16 +276,15 @@ class QagsPanel(Panel):
         if event.key() == Qt.Key.Key_Escape:
             if isinstance(box := QApplication.focusWidget(), PanelBox) and self.board.isAncestorOf(box):
                 self.board.empty(box)
-            elif self.pages.at_cards and not self.session.fight.pending:
-                self._queue.follow(self.session.scene, afresh=True)
-                self._suggest()
+            elif self.pages.at_cards:
+                self._turns.back_to_first()
             self.pages.show_cards()
         elif event.modifiers() & CHORD or event.isAutoRepeat() or self.pages.at_form:
             super().keyPressEvent(event)
         elif run := (letters.get(text.upper()) if shifted else None) or letters.get(text):
             run()
         elif is_enter(event) and self.pages.at_cards:
-            self._resolve()
+            self._resolving.resolve()
         elif text.isascii() and text.isdigit() and self.pages.at_cards:
             type_digit(self.board, text)
         else:

@@ -7,28 +7,20 @@ from functools import partial
 from tracker.commands.roster import title_names
 from tracker.games.qags.pairings import players
 from tracker.model.records import Who
-from tracker.scene.command import Command
 from ui.context.session import Session
 from ui.panels.base import Drop
 from ui.panels.qags import choosing
 from ui.panels.qags.attacking import Attack, plan_attack
 from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.draft import CROWDS, GANGS, Draft
-from ui.panels.qags.queue import Queue
+from ui.panels.qags.turns import Turns
 
 
 class Picking:
-    """`send` runs a command or shows a refusal, and `ready` brings the cards into sight and gives them the keyboard."""
+    """`ready` brings the cards into sight and gives them the keyboard."""
 
-    def __init__(
-        self,
-        session: Session,
-        board: ExchangeBoard,
-        queue: Queue,
-        send: Callable[[Command | str], None],
-        ready: Callable[[], None],
-    ) -> None:
-        self._session, self._board, self._queue, self._send, self._ready = session, board, queue, send, ready
+    def __init__(self, session: Session, board: ExchangeBoard, turns: Turns, ready: Callable[[], None]) -> None:
+        self._session, self._board, self._turns, self._ready = session, board, turns, ready
         self._selected = session.selection
 
     def pick(self, ids: tuple[Who, ...]) -> None:
@@ -91,14 +83,14 @@ class Picking:
     def attack(self, attack: Attack | str) -> None:
         """Keep the pairing, and make its first exchange ready."""
         if isinstance(attack, str):
-            self._send(attack)
+            self._turns.send(attack)
             return
         draft, alone = Draft(attack.kind, attack.attackers[0], attack.targets), len(attack.attackers) == 1
         typed, pairing = self._dice_to_keep(draft, draft.actor), attack.pairing(self._session.scene)
-        waiting = next(filter(draft.is_bout, self._queue.bouts), None) if alone else None
+        waiting = next(filter(draft.is_bout, self._turns.queue.bouts), None) if alone else None
         if pairing and not waiting:
-            self._queue.line_up(attack.attackers, attack.targets[0])
-            self._send(pairing)
+            self._turns.queue.line_up(attack.attackers, attack.targets[0])
+            self._turns.send(pairing)
         if alone:
             self._board.load(Draft.of(waiting, suggested=False) if waiting else draft)
         self._ready()

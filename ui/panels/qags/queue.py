@@ -1,49 +1,63 @@
-"""Which of the waiting pairs the panel offers next."""
+"""Which of the waiting pairs, or who without an opponent, the panel offers next."""
 
 from tracker.games.qags.pairings import NextExchange, bouts
+from tracker.games.qags.round_list import unpaired
 from tracker.games.qags.state import QagsScene
 from tracker.model.records import Who
 from ui.panels.qags.draft import Draft
 
+Turn = NextExchange | Who
+"""A pair that waits, or someone who has yet to act and is in no such pair."""
+
+
+def cast_of(turn: Turn) -> tuple[Who, ...]:
+    return (turn.actor, *turn.pairing.targets) if isinstance(turn, NextExchange) else (turn,)
+
 
 class Queue:
-    """The order of the rules, except that a gang just lined up comes first, and a skipped pair last."""
+    """The order of the rules, except that a gang just lined up comes first, and a skipped turn last."""
 
     def __init__(self, scene: QagsScene) -> None:
-        self._bouts = list(bouts(scene))
+        self._turns: list[Turn] = []
         self._gang: tuple[Who, ...] = ()
         self._target: Who | None = None
-        self._skipped: list[NextExchange] = []
+        self._skipped: list[Turn] = []
+        self.follow(scene, afresh=True)
 
     def follow(self, scene: QagsScene, afresh: bool) -> None:
-        self._bouts = list(bouts(scene))
+        waiting = list(bouts(scene))
+        self._turns = [*waiting, *unpaired(scene, waiting)]
         if afresh:
             self._gang, self._skipped = (), []
 
     def line_up(self, gang: tuple[Who, ...], target: Who) -> None:
         self._gang, self._target = gang, target
-        self._skipped = [bout for bout in self._skipped if not self._of_the_gang(bout)]
+        self._skipped = [turn for turn in self._skipped if not self._of_the_gang(turn)]
 
     def skip(self, draft: Draft) -> None:
-        for bout in filter(draft.is_bout, self._bouts):
-            self._skipped = [*(each for each in self._skipped if each != bout), bout]
+        for turn in filter(draft.is_turn, self._turns):
+            self._skipped = [*(each for each in self._skipped if each != turn), turn]
+
+    @property
+    def turns(self) -> list[Turn]:
+        """In the order in which they are offered."""
+        places = {turn: place for place, turn in enumerate(self._skipped, 1)}
+        return sorted(self._turns, key=lambda turn: (places.get(turn, 0), not self._of_the_gang(turn)))
 
     @property
     def bouts(self) -> list[NextExchange]:
-        """Those that wait, in the order in which they are offered."""
-        places = {bout: place for place, bout in enumerate(self._skipped, 1)}
-        return sorted(self._bouts, key=lambda bout: (places.get(bout, 0), not self._of_the_gang(bout)))
+        return [turn for turn in self.turns if isinstance(turn, NextExchange)]
 
     def around(self, who: Who | None) -> list[NextExchange]:
-        return [bout for bout in self.bouts if who in (bout.actor, *bout.pairing.targets)]
+        return [bout for bout in self.bouts if who in cast_of(bout)]
 
     def outnumbered(self, draft: Draft) -> Who | None:
         """Whichever of a waiting pair has more exchanges to come."""
-        if not any(map(draft.is_bout, self._bouts)):
+        if not any(map(draft.is_bout, self.bouts)):
             return None
         return max(draft.cast[:2], key=lambda who: len(self.around(who)))
 
-    def _of_the_gang(self, bout: NextExchange) -> bool:
+    def _of_the_gang(self, turn: Turn) -> bool:
         # A melee that both sides have paired is offered once, under either name.
-        both = (bout.actor, bout.pairing.targets[0])
+        both = cast_of(turn)[:2]
         return self._target in both and any(who in self._gang for who in both)

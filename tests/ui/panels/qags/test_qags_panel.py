@@ -93,7 +93,7 @@ def test_one_key_takes_back_an_exchange_with_its_roll_against_death_and_readies_
     assert "death" in gm.workspace.question.prompt.text()
     enter(gm, "3")
     gm.check("Ann status=dying")
-    assert cards(gm) == ("Nobody yet", "Nobody yet")
+    assert cards(gm) == ("Nobody yet", "Thug 1")
     gm.key("Ctrl+Z")
     gm.check("Ann hp=2 status=up")
     assert cards(gm) == ("Ann", "Bob")
@@ -178,7 +178,7 @@ def test_dropping_a_group_on_a_target_lines_up_the_gang_in_one_step(gm):
 def test_the_fifth_of_a_gang_does_not_hold_up_the_round(gm):
     gm.start("qags", FIVE_AND_EIGHT + "pair Thug Ann")
     enter(gm, *["20"] * 4)
-    assert cards(gm) == ("Nobody yet", "Nobody yet")
+    assert cards(gm) == ("Bo", "Nobody yet")
     assert "Yet to act: Bo, Cyrus" in gm.panel.tolls.idle.text()
 
 
@@ -194,10 +194,10 @@ def test_a_skipped_pair_waits_until_the_others_have_fought(gm):
     gm.start("qags", DUEL + "pair Thug Ann")
     gm.key("N")
     seen = []
-    for _ in range(3):
+    for key in "RRNR":
         seen.append(cards(gm)[1])
-        gm.key("R")
-    assert seen == ["Thug 2", "Thug 3", "Thug 1"]
+        gm.key(key)
+    assert seen == ["Thug 2", "Thug 3", "Bob", "Thug 1"]
     assert gm.panel.tolls.idle.text() == "Yet to act: Bob"
     gm.session.do("acted Bob")
     assert gm.panel.tolls.idle.text().startswith("All have acted")
@@ -296,7 +296,7 @@ def test_a_players_die_is_never_rolled_unasked(gm):
     gm.key("Enter")
     gm.check("Ann acted=no")
     assert "Type this die" in board.left.error.text()
-    enter(gm, "r")
+    gm.key("R")
     gm.check("Ann acted=yes")
 
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from tests.playing import who
 from tests.ui.panels.menus import choose
 from tests.ui.panels.qags.test_qags_panel import DUEL, FIVE_AND_EIGHT, LAST_ROUND, PAIRS, all_fought, cards, enter
+from tracker.games.qags.round_list import DOING
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -37,12 +38,101 @@ def test_eight_new_pairs_take_at_most_25(gm, all_drags_first):
     assert gm.gestures == 17
 
 
+def test_eight_new_pairs_take_at_most_25_by_clicking_too(gm):
+    """Whoever's turn it is stands on a card already: first the players, and then the foes who are left."""
+    gm.start("qags", FIVE_AND_EIGHT)
+    for place, (hero, thug) in enumerate(PAIRS):
+        assert cards(gm) == ((hero, "Nobody yet") if place < 5 else ("Nobody yet", thug))
+        gm.click_row(thug if place < 5 else hero)
+        enter(gm, "9")
+    assert all_fought(gm) == sorted(PAIRS) and cards(gm) == ("Nobody yet", "Nobody yet")
+    gm.key("Ctrl+Return")
+    assert gm.gestures == 25
+
+
+@pytest.mark.parametrize(
+    ("gestures", "title"),
+    [
+        (["Thug 2"], "Ann fights Thug 2"),
+        (["Ann", "Thug 2"], "Ann fights Thug 2"),
+        (["Thug 1", "Thug 2"], "Ann fights Thug 2"),
+        (["Bo", "Thug 2"], "Bo fights Thug 2"),
+        (["Thug 2", "Bo"], "Thug 2 fights Bo"),
+        (["N", "Thug 2"], "Bo fights Thug 2"),
+        (["N", "Esc", "Thug 2"], "Ann fights Thug 2"),
+        (["S", "Thug 2"], "Ann shoots Thug 2"),
+        (["Thug 2", "S"], "Ann shoots Thug 2"),
+        (["Thug 2", "S", "Bo"], "Thug 2 shoots Bo"),
+        (["S", "Thug 2", "Ann"], "Thug 2 shoots Ann"),
+        (["Thug 2", "A", "Bo"], "Thug 2 attacks Bo"),
+    ],
+)
+def test_whoever_is_offered_gives_way_to_any_two_clicks(gm, gestures, title):
+    gm.start("qags", FIVE_AND_EIGHT)
+    for each in gestures:
+        gm.key(each) if each in ("N", "S", "A", "Esc") else gm.click_row(each)
+    draft, name = gm.panel.draft, gm.session.scene.name
+    assert " ".join((name(draft.actor), DOING[draft.kind], *map(name, draft.targets))) == title
+
+
+@pytest.mark.parametrize(("keys", "fights"), [(["Enter"], 0), (["9", "Enter"], 1), (["R"], 1), (["T"], 3)])
+def test_a_gang_on_the_cards_is_rolled_at_once_when_there_is_a_die(gm, keys, fights):
+    gm.start("qags", DUEL)
+    gm.click_row("Ann")
+    gm.click_row("Thug")
+    gm.key(*keys)
+    gm.check('"Thug 3" paired_with=Ann')
+    assert len(all_fought(gm)) == fights
+
+
+def test_a_gang_of_more_than_four_is_warned_of(gm):
+    gm.start("qags", FIVE_AND_EIGHT + "set Bo huge")
+    gm.click_row("Thug")
+    assert gm.panel.board.right.error.text() == "Only 4 can fight Ann in a round."
+    thugs = gm.session.selection
+    labels = [gm.panel.drop_on_opponent(thugs, [who(gm.session.engine, name)]).label for name in ("Ann", "Bo")]
+    assert ["Only 4" in label for label in labels] == [True, False]
+
+
+def test_letters_stay_play_keys_in_an_empty_die_box(gm):
+    gm.start("qags", DUEL + "pair Ann Bob")
+    gm.key("Enter")
+    die = gm.panel.board.left.die
+    assert die.hasFocus() and not die.property("invalid")
+    gm.key("S")
+    assert (gm.panel.draft.kind, die.text()) == ("shoot", "")
+
+
+def test_a_hazard_strikes_those_who_are_selected_and_not_their_opponents(gm):
+    gm.start("qags", FIVE_AND_EIGHT + 'pair Bo "Thug 1"')
+    gm.click_row("Bo")
+    gm.key("U")
+    assert list(map(gm.session.scene.name, gm.panel.involved())) == ["Bo"]
+    gm.key("Esc", "5")
+    gm.click_row("Bo")
+    gm.click_row("Dee", modifier=CTRL)
+    gm.key("Ctrl+2", "U")
+    assert list(map(gm.session.scene.name, gm.panel.involved())) == ["Bo", "Dee"]
+
+
+def test_the_list_says_whom_a_player_has_slain(gm):
+    gm.start("qags", DUEL + "set Bob hp=1\nmelee Ann Bob rolls=9,20")
+    assert lines(gm)[0].startswith("Ann fought Bob, dealt")
+
+
+def test_a_removal_while_the_right_card_is_out_of_sight_trips_nothing(gm):
+    gm.start("qags", DUEL + "pair Ann Bob")
+    gm.key("A")
+    gm.session.do("remove Bob")
+    assert cards(gm)[0] == "Ann" and not gm.panel.board.right.people
+
+
 def test_three_gang_up_on_one_in_five_gestures(gm):
     gm.start("qags", FIVE_AND_EIGHT)
     gm.click_row("Thug 1")
     gm.click_row("Thug 3", modifier=CTRL)
     gm.click_row("Thug 4", modifier=CTRL)
-    assert cards(gm) == ("Nobody yet", "Gang of 3")
+    assert cards(gm) == ("Ann", "Gang of 3")
     gm.click_row("Bo")
     assert gm.panel.buttons.all.text() == "Roll all 3"
     gm.key("T")

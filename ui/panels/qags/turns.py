@@ -1,0 +1,80 @@
+"""Which exchange is on the cards after each step: the next one, the same, or one that an undo has brought back."""
+
+from copy import deepcopy
+
+from tracker.games.qags.pairings import NextExchange
+from tracker.model.history import Step
+from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
+from ui.context.session import Session
+from ui.panels.qags.board import ExchangeBoard
+from ui.panels.qags.draft import Draft
+from ui.panels.qags.queue import Queue
+
+
+class Turns:
+    def __init__(self, session: Session, board: ExchangeBoard) -> None:
+        self._session, self._board = session, board
+        self.queue = Queue(session.scene)
+        self._sent: tuple[str, Draft] | None = None
+        """The title of the step that the panel has asked for, and its draft."""
+        self._played: tuple[Step, Draft] | None = None
+        self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
+
+    def send(self, command: Command | str) -> None:
+        """Run the command of the exchange on the cards, or show why there is none."""
+        if isinstance(command, str):
+            self._session.refused.emit(Refusal(command), None)
+            return
+        if not self._session.fight.pending:
+            self._sent = (command.title(self._session.scene), deepcopy(self._board.draft))
+            self._board.done_typing.emit()
+        self._session.do(command)
+
+    def suggest(self) -> None:
+        """Make the next turn ready."""
+        turn = next(iter(self.queue.turns), None)
+        if isinstance(turn, NextExchange):
+            self._board.load(Draft.of(turn))
+        else:
+            self._board.load(Draft(actor=turn, suggested=True, offered=turn is not None))
+        self._board.edited.emit()
+
+    def skip(self) -> None:
+        if not self._session.fight.pending:
+            self.queue.skip(self._board.draft)
+            self.suggest()
+
+    def back_to_first(self) -> None:
+        if not self._session.fight.pending:
+            self.queue.follow(self._session.scene, afresh=True)
+            self.suggest()
+
+    def follow_step(self) -> None:
+        scene = self._session.scene
+        self._board.draft.forget_the_missing(scene)
+        self.queue.follow(scene, afresh=scene.table.round != self._round)
+        if self._session.fight.pending or not self._moves_on():
+            self._board.edited.emit()
+        else:
+            self.suggest()
+
+    def _moves_on(self) -> bool:
+        """Whether the step has finished with what is on the cards."""
+        history, scene, draft = self._session.fight.history, self._session.scene, self._board.draft
+        step, sent, self._sent = history.to_undo, self._sent, None
+        is_new, self._last_step = step is not self._last_step, step
+        new_round, self._round = scene.table.round != self._round, scene.table.round
+        if is_new and step and sent and step.title == sent[0]:
+            self._played = (step, sent[1])
+            return True
+        if is_new and self._played and history.to_redo is self._played[0]:
+            # An undo brings the exchange back as it was set up, to be rolled again.
+            self._board.load(deepcopy(self._played[1]))
+            self._board.draft.forget_the_missing(scene)
+            return False
+        if is_new and draft.gang:
+            # They were selected for something else, such as damage.
+            return True
+        redone = self._played is not None and step is self._played[0]
+        return not self._board.touched and (draft.suggested or new_round or redone)
