@@ -109,7 +109,7 @@ def _charts(titles: Sequence[str], timelines: Sequence[Timeline]) -> Iterator[Ba
             for name, party in zip(titles, parties, strict=True)
             if party
         )[-MOST_ROWS:]
-        if any(any(row.values) for row in rows):
+        if len(rows) > 1 and any(any(row.values) for row in rows):
             yield BarChart(
                 f"{title} in the last {len(rows)} fights" if len(titles) > MOST_ROWS else title, measures, rows
             )

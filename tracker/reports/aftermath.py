@@ -10,7 +10,7 @@ from tracker.scene.scene import Scene
 
 
 def without_the_rest(fight: Fight) -> Fight:
-    """The fight with the sheets as they were before any rest after its finish.
+    """The fight with the sheets as they were before any rest or healing after its finish.
 
     Names, settings and secrets stay as they are now, so that what the GM has hidden since stays hidden.
     """
@@ -21,7 +21,7 @@ def without_the_rest(fight: Fight) -> Fight:
         if not (encounter.ending and step.before.frame.ending):
             break
         before = step.before.onto(encounter)
-        if _is_rest(fight, step, before, encounter):
+        if _gives_health(fight, step, before, encounter):
             rest = place, before
         encounter = before
     if rest is None:
@@ -40,10 +40,7 @@ def without_the_rest(fight: Fight) -> Fight:
     return Fight(fight.rules, now, replace(history, done=place).then(since))
 
 
-def _is_rest(fight: Fight, step: Step, before: AnyEncounter, after: AnyEncounter) -> bool:
-    """Health comes back with no exchange and no healing."""
-    if step.is_fighting:
-        return False
+def _gives_health(fight: Fight, step: Step, before: AnyEncounter, after: AnyEncounter) -> bool:
     old, new = Scene(fight.rules, before), Scene(fight.rules, after)
     pairs = ((standing(old, each.id), standing(new, each.id)) for each in step.after.combatants)
     return any(was and now and (now.health or 0) > (was.health or 0) for was, now in pairs)

@@ -73,7 +73,7 @@ def _table(table: TeamTable) -> Iterator[str]:
 
 
 def _across(cells: Sequence[str], kind: str, side: str, places: int) -> str:
-    padded = [*cells, *[""] * (places - len(cells))]
+    padded = [*cells, *["&nbsp;"] * (places - len(cells))]
     row = "".join(f'<td class="{kind}" align="{side}" width="{100 // places}%">{cell}</td>' for cell in padded)
     return f'<table width="100%" cellspacing="0" role="presentation"><tr>{row}</tr></table>'
 

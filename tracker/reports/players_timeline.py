@@ -51,12 +51,14 @@ class PlayersKnowledge:
         return Timeline(beats, members, dealt_more=more)
 
     def _dealt_more(self, beat: StepSummary, retracted: frozenset[str]) -> Iterator[Who]:
-        """Whoever is named first in a public line whose figure about someone else is withheld."""
-        for line in beat.log:
+        """Whoever a public line shows, or names first, as dealing an amount that is withheld."""
+        lines = [line for line in beat.log if public_text(line, self.scene, retracted)]
+        named = {who for line in lines for who in mentioned(line.public)}
+        for line in lines:
             withheld = {part.who for part in line.public if isinstance(part, Figure)} - self.numbered
-            known = any(fact in beat.public_damage for fact in line.facts)
-            if withheld and not known and public_text(line, self.scene, retracted):
-                yield from (part for part in line.public[:1] if isinstance(part, int) and part not in withheld)
+            if withheld and not any(fact in beat.public_damage for fact in line.facts):
+                dealers = {*line.public[:1], *(fact.by for fact in line.facts if fact.kind == "damage")}
+                yield from (who for who in named - withheld if who in dealers)
 
     def _retracted_later(self) -> list[frozenset[str]]:
         """For each beat, the texts that the GM has made secret since."""

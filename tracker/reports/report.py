@@ -250,8 +250,9 @@ def _party(cast: AnyScene, members: Mapping[Who, Member], columns: Columns) -> t
         member = members[who]
         if member.status != "up":
             return member.status.capitalize()
-        won, lost = member.tally.wins, member.tally.losses
-        return columns[ColumnHeading("Health")](who) or (f"won {won}, lost {lost}" if won or lost else "")
+        tally = member.tally
+        record = f"won {tally.wins}, lost {tally.losses}" if tally.wins or tally.draws or tally.losses else ""
+        return columns[ColumnHeading("Health")](who) or record
 
     return tuple(Face(members[who].name, state(who), cast[who].image_hash) for who in party)
 

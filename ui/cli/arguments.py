@@ -113,6 +113,7 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     _add_source(roster, "ROSTER")
 
     export = command("export", "ui.cli.transfer:export", "write a roster, a report or a copy without history")
+    export.epilog = "FILE may also be a campaign's folder, for a recap of all its finished fights."
     export.add_argument("out", metavar="OUT", type=Path, help="ends in .csv, .xlsx, .md, .html, .pdf or .fracas")
     export.add_argument("--players", action="store_true", help="the players' report, which holds no secrets")
 

@@ -77,6 +77,27 @@ def test_a_rest_is_no_part_of_the_fight_but_a_later_disguise_holds():
     assert "Bob" not in to_markdown(rested[1])
 
 
+def test_a_hazard_is_no_withheld_blow_of_its_victims():
+    assert rows(grove("damage Rot 2").fight)["Rot"]["Dealt"] == "14"
+
+
+def test_d20s_own_rest_is_left_out_too():
+    script = "team A players\nadd Odo team=A hp=9 important\ndamage Odo 9\nfinish\n"
+    assert costs(both(play("d20", script + "rest Odo"))[0]) == costs(both(play("d20", script))[0]) != []
+
+
+def test_an_area_that_also_caught_a_foe_makes_dealt_a_lower_bound():
+    script = "team A players\nadd Odo team=A\nadd Cy team=A hp=9\nadd Imp team=B hp=9\nteam A dice=app\n"
+    fight = play("d20", script + 'area Odo Cy,Imp save=dex dc=30 damage="4 fire"').fight
+    assert rows(fight)["Odo"]["Dealt"] == "at least 4"
+
+
+def test_the_party_is_shown_with_its_health_or_else_its_wins():
+    assert [face.state for face in both(dock("kill Cy"))[1].party] == ["7/12", "Dead"]
+    crew = both(play("highcard", AIRLOCK + "team Crew players"))[1].party
+    assert [face.state for face in crew] == ["won 1, lost 0", "won 0, lost 1"]
+
+
 def test_highlights():
     assert both(dock())[0].highlights[0] == "The hardest blow: Ann hit Bob for 7 in round 1."
     assert "Bob fell in round 2." in both(dock())[0].highlights

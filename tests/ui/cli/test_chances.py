@@ -66,3 +66,9 @@ def test_odds_load_neither_qt_nor_numpy(tmp_path):
     assert "tracker.odds.duel" in done.stderr
     assert "PySide6" not in done.stderr
     assert "numpy" not in done.stderr
+
+
+def test_a_forecast_gives_its_verdict_and_cost(fracas):
+    script = "add Ann team=A hp=1 hand=5H anchors=3\nadd Bob team=B hp=5 hand=5S"
+    out = fracas("sporebound", script, "forecast", "--fights", "3")[1]
+    assert "Verdict: A costly win. On average it costs A 1.0 Anchors." in out
