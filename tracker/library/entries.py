@@ -4,12 +4,13 @@ from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec import Meta
 from msgspec.structs import replace
 
 from tracker.commands.enlist import Recruit
 from tracker.model.encounter import Team
-from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Text
+from tracker.model.records import MAX_COMBATANTS, MAX_NAME, Name, Record, Text, to_plain
 from tracker.text.sentences import fold
 
 PresetKind = Literal["weapon", "armor"]
@@ -58,6 +59,11 @@ def _namesakes(item: Item) -> Iterator[Item]:
         yield replace(item, name=f"{item.name[: MAX_NAME - 8]} ({number})")
 
 
+def _as_stored(item: Item) -> bytes:
+    """A member's fields are tuples when they are new, and lists when they were read from the file."""
+    return msgspec.json.encode(to_plain(item), order="sorted")
+
+
 class Library(Record, frozen=True):
     entries: tuple[Entry, ...] = ()
     presets: tuple[Preset, ...] = ()
@@ -99,6 +105,6 @@ class Library(Record, frozen=True):
                 if (there := items.get(key_of_item(twin))) is None:
                     items[key_of_item(twin)] = twin
                     new.append(twin)
-                if there is None or replace(there, name=item.name) == item:
+                if there is None or _as_stored(replace(there, name=item.name)) == _as_stored(item):
                     break
         return new

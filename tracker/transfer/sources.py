@@ -82,7 +82,7 @@ def _tracker_file(text: str) -> TrackerFile | None:
             return file
     raise Refusal(
         "It is JSON, but not a roster that Fracas knows: it reads Improved Initiative, "
-        "Obsidian's Initiative Tracker, Foundry's actors and 5e-database."
+        "Obsidian's Initiative Tracker, Foundry's actors, 5e-database and 5etools."
     )
 
 

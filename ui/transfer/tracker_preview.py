@@ -15,13 +15,14 @@ from tracker.transfer.trackers.creature import Pickable, TrackerFile
 from tracker.transfer.trackers.recruiting import plan_for_encounter, plan_for_library
 from ui.context.session import Session
 from ui.transfer.preview import ImportPreview
-from ui.widgets import Button, Label, column, plain_tip, row
+from ui.widgets import Button, Label, column, plain_tip, row, scrolled
 from ui.widgets.entry import TextBox
 from ui.widgets.item_models import ROOT, Index
 
 _ROLE = Qt.ItemDataRole
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-_SHOWN_FIELDS = ("name", "team", "hp", "ac", "initiative", "alias", "hidden", "conditions", "actions")
+_SHOWN_FIELDS = ("name", "team", "hp", "ac", "initiative", "alias", "hidden", "conditions")
+_NOT_IN_THE_DETAILS = ("name", "team", "max_hp", "notes")
 _LIST_WIDTH = 300
 
 
@@ -32,9 +33,25 @@ def _in_words(recruit: Recruit, field: Field) -> str:
         return f"{recruit.count} × {value}"
     if most is not None:
         return str(most) if value in (None, most) else f"{value}/{most}"
+    if isinstance(value, dict):
+        return ", ".join(f"{name.capitalize()} {number:+}" for name, number in value.items())
     if isinstance(value, list | tuple):
         return ", ".join(each["text"] if isinstance(each, dict) else str(each) for each in value)
     return "yes" if value is True else "" if value is None else str(value)
+
+
+def _sheet_in_words(recruit: Recruit, rules: AnyBaseRules) -> str:
+    """All that was read of one creature, to be checked against its source."""
+    figures, lists = [], []
+    for name, field in rules.fields.items():
+        if name in recruit.fields and name not in _NOT_IN_THE_DETAILS and (words := _in_words(recruit, field)):
+            if name == "actions":
+                lists += recruit.fields[name]
+            elif field.many or field.kind == "numbers":
+                lists.append(f"{field.label}: {words}")
+            else:
+                figures.append(f"{field.label} {words}".replace(" ", "\N{NO-BREAK SPACE}"))
+    return "\n".join(filter(None, ("  ·  ".join(figures), *lists)))
 
 
 class _Newcomers(QAbstractTableModel):
@@ -43,17 +60,17 @@ class _Newcomers(QAbstractTableModel):
     def __init__(self, rules: AnyBaseRules, parent: QWidget) -> None:
         super().__init__(parent)
         self._rules = rules
-        self._recruits: tuple[Recruit, ...] = ()
+        self.recruits: tuple[Recruit, ...] = ()
         self._fields: list[Field] = []
 
     def show(self, recruits: tuple[Recruit, ...]) -> None:
         self.beginResetModel()
         given = {name for each in recruits for name in each.fields}
-        self._recruits, self._fields = recruits, [self._rules.fields[name] for name in _SHOWN_FIELDS if name in given]
+        self.recruits, self._fields = recruits, [self._rules.fields[name] for name in _SHOWN_FIELDS if name in given]
         self.endResetModel()
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self._recruits)
+        return 0 if parent.isValid() else len(self.recruits)
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._fields)
@@ -61,12 +78,18 @@ class _Newcomers(QAbstractTableModel):
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if not index.isValid() or role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
             return None
-        text = _in_words(self._recruits[index.row()], self._fields[index.column()])
+        text = _in_words(self.recruits[index.row()], self._fields[index.column()])
         return text[:200] if role == _ROLE.DisplayRole else plain_tip(text[:1000])
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         across = orientation == Qt.Orientation.Horizontal and 0 <= section < len(self._fields)
         return self._fields[section].label if across and role == _ROLE.DisplayRole else None
+
+
+def _height_of(table: QTableView) -> int:
+    """With no room to spare below its rows, so that the details follow them."""
+    rows = min(table.model().rowCount(), 100) * table.verticalHeader().defaultSectionSize()
+    return rows + table.horizontalHeader().sizeHint().height() + table.horizontalScrollBar().sizeHint().height() + 4
 
 
 class _TickList(QListWidget):
@@ -88,6 +111,7 @@ class TrackerPreview(ImportPreview):
         self.things, self.search = _TickList(), TextBox("Find in the file", "Find, such as goblin")
         self.things.setAccessibleName("What to import")
         self.things.setUniformItemSizes(True)
+        self.things.setSpacing(3)
         self.things.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for each in file.pickables:
             item = QListWidgetItem(each.name if file.is_one_list else f"{each.name}  ·  {each.summary}", self.things)
@@ -102,7 +126,14 @@ class TrackerPreview(ImportPreview):
         self._set_up_table()
         self._invitation = Label("Tick an encounter, a party or creatures to see who would join.", "muted")
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        sides = row(chooser, self.table, self._invitation, gap=12)
+        self._heading, self.details = Label(role="title"), Label(wrap=True)
+        self.details.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._joining = QWidget(self)
+        joining = column(self.table, self._heading, scrolled(self.details), gap=6)
+        joining.setStretch(0, 1)
+        joining.setStretch(2, 1)
+        self._joining.setLayout(joining)
+        sides = row(chooser, self._joining, self._invitation, gap=12)
         for place in (1, 2):
             sides.setStretch(place, 1)
         self.body.addLayout(sides, 1)
@@ -121,12 +152,20 @@ class TrackerPreview(ImportPreview):
         self.table.setWordWrap(False)
         self.table.setShowGrid(False)
         self.table.setAlternatingRowColors(True)
-        self.table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.selectionModel().currentRowChanged.connect(self._show_details)
         self.table.verticalHeader().hide()
         header = self.table.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setStretchLastSection(True)
         header.setResizeContentsPrecision(30)
+
+    def _show_details(self) -> None:
+        index = self.table.currentIndex()
+        recruit = self.newcomers.recruits[index.row()] if index.isValid() else None
+        self._heading.setText(recruit.name if recruit else "")
+        self.details.setText(_sheet_in_words(recruit, self.session.rules) if recruit else "")
 
     def _items(self) -> list[QListWidgetItem]:
         return [self.things.item(place) for place in range(self.things.count())]
@@ -156,7 +195,10 @@ class TrackerPreview(ImportPreview):
         for place in range(self.newcomers.columnCount() - 1):
             self.table.resizeColumnToContents(place)
             self.table.setColumnWidth(place, min(self.table.columnWidth(place) + 12, 220))
-        self.table.setVisible(bool(picked))
+        self.table.setCurrentIndex(self.newcomers.index(0, 0))
+        self._show_details()
+        self.table.setMaximumHeight(_height_of(self.table))
+        self._joining.setVisible(bool(picked))
         self._invitation.setVisible(not picked)
         self.keep.setText("Save to the library" if picked else "Save all to the library")
         return plan

@@ -199,3 +199,13 @@ def test_ctrl_v_previews_a_document_wherever_the_keyboard_is(gm, name, script):
     QApplication.clipboard().setText((TRACKERS / name).read_text(encoding="utf-8"))
     gm.key("Ctrl+V")
     assert "Mire Toad" in [each.name for each in preview(gm).plan.recruits]
+
+
+def test_the_preview_shows_all_that_was_read_of_the_current_creature(gm):
+    toad = (TRACKERS / "stat-block.txt").read_text(encoding="utf-8")
+    shown = pasted(gm.start("d20"), f"{toad}\n\nNewt\nTiny beast\nArmor Class 11\nHit Points 2")
+    for words in ("Strength\N{NO-BREAK SPACE}15", "Saves: Con +4", "Bite (+4, 1d8+2 piercing + 1d6 acid)"):
+        assert words in shown.details.text()
+    shown.table.selectRow(shown.newcomers.rowCount() - 1)
+    assert "Tiny" in shown.details.text()
+    assert "Bite" not in shown.details.text()

@@ -44,9 +44,13 @@ def _is_prose(row: GridRow) -> bool:
     return words > 2 and cells[-1].endswith((".", "!", "?")) and not cells[-1].endswith(("Jr.", "Sr."))
 
 
-def _adds_up(last: GridRow, others: list[GridRow]) -> bool:
+def _sums_up(last: GridRow, others: list[GridRow]) -> bool:
     sums = {place: number for place, cell in enumerate(last.cells) if (number := whole_number(cell)) is not None}
-    return any(number == sum(whole_number(row.cell(place)) or 0 for row in others) for place, number in sums.items())
+    # Cells such as "6/10" hide a sum, but a row of totals also leaves most cells empty.
+    sparse = 1 < last.filled < min(row.filled for row in others) - 1
+    return sparse or any(
+        number == sum(whole_number(row.cell(place)) or 0 for row in others) for place, number in sums.items()
+    )
 
 
 def body(grid: Grid, header: int | None) -> tuple[list[GridRow], list[GridRow]]:
@@ -70,7 +74,7 @@ def body(grid: Grid, header: int | None) -> tuple[list[GridRow], list[GridRow]]:
             passed.append(row)
         elif not _is_rule(row):
             rows.append(row)
-    if len(rows) > 1 and is_total(next(filter(None, rows[-1].cells))) and _adds_up(rows[-1], rows[:-1]):
+    if len(rows) > 1 and is_total(next(filter(None, rows[-1].cells))) and _sums_up(rows[-1], rows[:-1]):
         passed.append(rows.pop())
     return rows, passed
 

@@ -10,6 +10,7 @@ from tracker.transfer.spreadsheets.cells import is_nothing, read_with_remark
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, Layout, body
 from tracker.transfer.spreadsheets.grid import Grid
 from tracker.transfer.spreadsheets.headers import COUNT, Vocabulary
+from tracker.transfer.spreadsheets.shorthand import fraction_of_date
 
 _TRIED_CELLS = 40
 _BONUS = "init_bonus"
@@ -49,6 +50,8 @@ def without_foreign_columns(layout: Layout, grid: Grid, vocabulary: Vocabulary) 
         if field.kind == "numbers" and vocabulary.is_synonym(layout.titles[place]):
             continue
         cells = [cell for row in rows if not is_nothing(cell := row.cell(place))][:_TRIED_CELLS]
+        if meaning == "challenge":
+            cells = [fraction_of_date(cell) or cell for cell in cells]
         if meaning == "initiative" and _BONUS in vocabulary.fields.keys() - meanings and "+" in "".join(cells):
             # A column of "+2" and "-1" holds bonuses, though it is called Initiative.
             meanings[place] = _BONUS

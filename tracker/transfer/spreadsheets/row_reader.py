@@ -14,6 +14,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, quoted
 from tracker.text.tokens import quote
 from tracker.transfer.import_plan import Fault, KnownCreatures, health_field
+from tracker.transfer.spreadsheets import shorthand
 from tracker.transfer.spreadsheets.cells import (
     is_nothing,
     plain_text,
@@ -28,6 +29,7 @@ from tracker.transfer.spreadsheets.grid import GridRow, letter
 from tracker.transfer.spreadsheets.headers import CHARACTER, COUNT, PUBLIC, TEAM, Vocabulary
 
 _HIT_DICE = "hit_dice"
+_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
 
 def _is_number(cell: str | None) -> bool:
@@ -40,7 +42,9 @@ def _is_modifier(score: object, remark: str) -> bool:
 
 
 class RowReader:
-    def __init__(self, layout: Layout, vocabulary: Vocabulary, known: KnownCreatures) -> None:
+    def __init__(
+        self, layout: Layout, vocabulary: Vocabulary, known: KnownCreatures, rows: Sequence[GridRow] = ()
+    ) -> None:
         self.layout, self.vocabulary, self._known = layout, vocabulary, known
         self.scene = Scene(vocabulary.rules, vocabulary.rules.new_encounter())
         self._health = health_field(vocabulary.rules)
@@ -55,6 +59,11 @@ class RowReader:
         self.blank: dict[int, list[str]] = {}
         """Whose cell is empty, for each column of numbers."""
         self.looked_up: list[str] = []
+        self.interpreted: dict[str, None] = {}
+        """A sentence for each kind of shorthand that was met."""
+        self._fifth_edition = vocabulary.fields.keys() >= {_HIT_DICE, *_SCORES}
+        scores = (row.cell(at) for at, meaning in enumerate(layout.meanings) if meaning in _SCORES for row in rows)
+        self._only_modifiers = shorthand.are_modifiers([cell for cell in scores if not is_nothing(cell)])
 
     def column(self, place: int) -> str:
         title = self.layout.titles[place] if place < len(self.layout.titles) else ""
@@ -69,9 +78,28 @@ class RowReader:
                 where += f", value {quoted(cell)}"
         self.faults.append(Fault(f"{where}: {message}", row.number, place))
 
+    def _spelled_out(self, meaning: str, cell: str) -> str:
+        """The cell as it would be without the shorthand of 5E's GMs."""
+        if meaning in _SCORES and (self._only_modifiers or shorthand.is_signed(cell)):
+            self.interpreted["An ability's modifier is taken as a score: +2 becomes 14."] = None
+            return str(max(1, 10 + 2 * (whole_number(cell) or 0)))
+        if meaning.removeprefix("max_") == self._health and (average := shorthand.average_of(cell)):
+            self.interpreted["HP that is given as dice is their average."] = None
+            return f"{average} ({cell})"
+        if meaning == "challenge" and (fraction := shorthand.fraction_of_date(cell)):
+            self.interpreted["A challenge that the spreadsheet made a date is a fraction again, such as 1/4."] = None
+            return fraction
+        return cell
+
     def _values(self, meaning: str, cell: str) -> tuple[dict[str, Any], str]:
         """The fields that a cell gives, and the remark that is left over."""
         fields = self.vocabulary.fields
+        bare_list = self.layout.header is None and self.layout.meanings == ("name",)
+        if bare_list and (several := shorthand.counted_name(cell, self._known)):
+            self.interpreted['A line such as "3x Orc" is a count and a name.'] = None
+            count = read_value(fields[COUNT], str(several[0]), self.scene)
+            return {"name": read_value(fields["name"], several[1], self.scene), COUNT: count}, ""
+        cell = self._spelled_out(meaning, cell) if self._fifth_edition else cell
         # "6/10" gives both, also under a header such as "HP/Max".
         pair = meaning.removeprefix("max_"), f"max_{meaning.removeprefix('max_')}"
         halves = split_part(plain_text(cell)) if fields.keys() >= set(pair) else None

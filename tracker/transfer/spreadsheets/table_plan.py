@@ -56,6 +56,7 @@ def _column_remarks(reader: RowReader, rows: list[GridRow]) -> Iterator[str]:
         yield sentence(reader.noted, "goes into the notes", "go into the notes")
     if reader.remarked:
         yield sentence(reader.remarked, *(f"{verb} remarks, which go into the notes" for verb in ("has", "have")))
+    yield from reader.interpreted
     if reader.emptied:
         yield f"A cell with {listing(reader.emptied, 'or')} counts as empty."
     if reader.blank:
@@ -98,7 +99,7 @@ def plan_table(
     name = layout.meanings.index("name")
     passed += [row for row in rows if is_heading(row, name)]
     groups = by_combatant([filled_across(row, name) for row in rows if not is_heading(row, name)], name)
-    reader = RowReader(layout, vocabulary, known)
+    reader = RowReader(layout, vocabulary, known, rows)
     recruits: list[Recruit] = []
     for done, (first, *more) in enumerate(groups):
         progress(done, len(groups))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 _ABILITY = r"(str|dex|con|int|wis|cha)(?:ength|terity|stitution|elligence|dom|risma)?\b"
@@ -11,12 +12,18 @@ _HIT = re.compile(r"\bHit ?[:.]")
 _SAVE = re.compile(
     rf"\bDC ?([0-9]{{1,3}}) {_ABILITY} sav|\b{_ABILITY} sav(?:e|ing throw)[:,]? \(?DC ?([0-9]{{1,3}})", re.I
 )
+_TYPES = "acid|bludgeoning|cold|fire|force|lightning|necrotic|piercing|poison|psychic|radiant|slashing|thunder"
 _TERM = re.compile(
     rf"(?:(?:\b[0-9]{{1,4}} ?)?\( ?(?P<bracketed>{_DICE}) ?\)|\b(?P<bare>{_DICE}|[0-9]{{1,4}}))"
-    r" (?:magical )?(?:(?P<type>[a-z]{3,15})(?: or [a-z]{3,15})? )?damage",
+    r" (?:magical |points of )?(?:(?:(?P<type>[a-z]{3,15})(?: or [a-z]{3,15})? )?(?:damage|dmg)"
+    rf"|(?P<known>{_TYPES})(?= ?(?:[.,;]|$|plus |and |\+)))",
     re.I,
 )
-_ADDS = re.compile(r"\b(?:plus|and) ?$", re.I)
+# Scans turn 1 into l or I and 0 into O, and put spaces into dice.
+_SCANNED_DICE = re.compile(r"(?<!\w)(?:[0-9lI][0-9O]? ?d ?(?:[468]|[1lI][02O]|2[0O])|(?<=DC )[lI][0-9O])\b")
+_SCAN_SLIPS = str.maketrans("lIO", "110", " ")
+_ANY_DICE = re.compile(r"[0-9]d[0-9]")
+_ADDS = re.compile(r"(?:\b(?:plus|and)|\+) ?$", re.I)
 _ONLY_SOMETIMES = re.compile(r",? (?:if|when|while|at the (?:start|end)|for (?:each|every)|per) ", re.I)
 _LATER = re.compile(r" at the (?:start|end) ", re.I)
 _SENTENCE_END = re.compile(r"(?<!\bft)\. ")
@@ -53,9 +60,16 @@ class Usage(NamedTuple):
 
 def plain_prose(text: str) -> str:
     """On one line, without Markdown, and with one kind of minus sign."""
-    return " ".join(re.sub(r"[−–\u2012]", "-", re.sub(r"[*_]", "", text[:_MOST_PROSE])).split())
+    text = text[:_MOST_PROSE].replace("*", "").replace("_", "")
+    return " ".join(text.replace("−", "-").replace("–", "-").replace("\u2012", "-").split())
 
 
+def mended_dice(text: str) -> str:
+    """With "1d10" for the "ld lO" of a scanned page."""
+    return _SCANNED_DICE.sub(lambda dice: dice[0].translate(_SCAN_SLIPS), text)
+
+
+@lru_cache(maxsize=1024)
 def usage_of(name: str) -> Usage:
     said = " ".join(_USAGE.findall(name)).lower()
     bare = " ".join(_USAGE.sub("", name).split()).rstrip(".:") or name
@@ -78,7 +92,8 @@ def _damage(text: str) -> str:
         # "If it takes 30 damage or more" is a threshold, not damage that is dealt.
         threshold = text.startswith(" or more", found.end())
         if not (threshold or skipped.match(text, found.end())) and (not terms or _ADDS.search(between)):
-            terms.append(f"{(found['bracketed'] or found['bare']).replace(' ', '')} {found['type'] or ''}".strip())
+            dice, kind = found["bracketed"] or found["bare"], found["type"] or found["known"] or ""
+            terms.append(f"{dice.replace(' ', '')} {kind}".strip())
         last = found.end()
     return " + ".join(terms).lower()
 
@@ -98,7 +113,13 @@ def _save_clauses(save: re.Match[str], before: str) -> list[str]:
 def clauses_of(prose: str) -> list[str]:
     """The figures of an attack or a save. Empty for an action that has none."""
     text = plain_prose(prose)
-    to_hit, hit = _TO_HIT.search(text), _HIT.search(text)
+    lowered = text.lower()
+    # Most paragraphs have no figures, and these tests are far quicker than the patterns.
+    attacks = "to hit" in lowered or "attack roll" in lowered
+    if not attacks and "dc" not in lowered:
+        return []
+    text = mended_dice(text)
+    to_hit, hit = _TO_HIT.search(text) if attacks else None, _HIT.search(text)
     # "+5 to hit with spell attacks" is no attack.
     if to_hit is None or text[to_hit.end() :].startswith(" with spell"):
         save = _SAVE.search(text)
@@ -106,12 +127,21 @@ def clauses_of(prose: str) -> list[str]:
     kind = text[: to_hit.end()].lower()
     clauses = ["".join(filter(None, to_hit.groups())), "ranged" * ("ranged" in kind and "melee" not in kind)]
     on_hit = text[hit.end() if hit else to_hit.end() :]
-    save = _SAVE.search(on_hit)
+    save = _SAVE.search(on_hit) if "dc" in lowered else None
     sure = on_hit[: save.start()] if save else on_hit
     clauses.append(_damage(_SENTENCE_END.split(sure)[0] if hit else sure))
     if save:
         clauses.append(f"then {', '.join(_save_clauses(save, ''))}")
     return [clause for clause in clauses if clause]
+
+
+def has_unrolled_damage(prose: str, clauses: Sequence[str]) -> bool:
+    """Whether the text deals damage with more dice than the figures have, or an attack's damage was not found."""
+    figures = " ".join(clauses)
+    told = sum(len(_ANY_DICE.findall(sentence)) for sentence in prose.split(". ") if "damage" in sentence)
+    if figures.startswith(("+", "-")) and not _ANY_DICE.search(figures):
+        told += len(_ANY_DICE.findall(prose))
+    return told > len(_ANY_DICE.findall(figures))
 
 
 def _stem(name: str) -> str:

@@ -81,9 +81,10 @@ def numbered_where_needed(creatures: Sequence[Creature]) -> tuple[Creature, ...]
     )
 
 
-def round_remarks(number: int | None, whose_turn: str) -> tuple[str, ...]:
-    if not whose_turn:
+def round_remarks(number: int | None, active: Creature | None) -> tuple[str, ...]:
+    if active is None:
         return ()
+    whose_turn = f"{active.name} {active.number or ''}".strip() or "someone"
     return (f"The fight was {f'in round {number}, ' if number else ''}at {whose_turn}'s turn. Turns start anew here.",)
 
 

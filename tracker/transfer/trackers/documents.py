@@ -52,7 +52,7 @@ def load_json(text: str) -> Any:
     raise Refusal(_TOO_DEEP)
 
 
-def load_yaml(text: str, first_line: int = 1) -> list[Any]:
+def load_yaml(text: str, first_line: int = 1, kind: str = "encounter") -> list[Any]:
     """Each document, with every scalar as text, so that a creature called No stays one. Raises `Refusal`."""
     import yaml
 
@@ -66,7 +66,7 @@ def load_yaml(text: str, first_line: int = 1) -> list[Any]:
             if isinstance(event, yaml.AliasEvent):
                 raise Refusal("It uses a YAML alias (*name), which is not read; write the value out.")
             if count > _MAX_YAML_EVENTS:
-                raise Refusal(f"An encounter block can hold at most {_MAX_YAML_EVENTS:,} values.")
+                raise Refusal(f"One {kind} block can hold at most {_MAX_YAML_EVENTS:,} values.")
         return list(yaml.load_all(text, loader))
     except (yaml.YAMLError, UnicodeError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)
@@ -74,7 +74,7 @@ def load_yaml(text: str, first_line: int = 1) -> list[Any]:
             # The parser reads ahead, and may reach its own limit before we count ours.
             raise Refusal(_TOO_DEEP) from None
         line = first_line + (mark.line if mark else 0)
-        raise Refusal(f"Line {line}: the encounter block is not valid YAML{f' ({problem})' * bool(problem)}.") from None
+        raise Refusal(f"Line {line}: the {kind} block is not valid YAML{f' ({problem})' * bool(problem)}.") from None
 
 
 class Loose:
@@ -87,13 +87,13 @@ class Loose:
 
     def __bool__(self) -> bool:
         """Whether there is anything. 0 and false are something."""
-        return self.value not in (None, "", [], {})
+        return bool(self.value) or self.value == 0
 
     def __getitem__(self, keys: str | tuple[str, ...]) -> "Loose":
         """The value of the first of these keys that has one."""
         if type(self.value) is dict:
             for key in (keys,) if isinstance(keys, str) else keys:
-                if (found := self.value.get(key)) not in (None, "", [], {}):
+                if (found := self.value.get(key)) or found == 0:
                     return Loose(found)
         return _NOTHING
 
@@ -118,7 +118,8 @@ class Loose:
     @property
     def text(self) -> str:
         if type(self.value) is str:
-            return _UNWRITABLE.sub("", self.value.replace("\r\n", "\n")).strip()
+            clean = self.value.isascii() and self.value.isprintable()
+            return (self.value if clean else _UNWRITABLE.sub("", self.value.replace("\r\n", "\n"))).strip()
         return str(self.value).removesuffix(".0") if type(self.value) in (int, float) else ""
 
     @property
@@ -132,6 +133,8 @@ class Loose:
     @property
     def number(self) -> int | None:
         """Also from "15 (natural armor)", the first of a list, or an object's value."""
+        if self.value is None or (type(self.value) is int and abs(self.value) < 10**9):
+            return self.value
         if type(self.value) is list:
             return Loose(self.value[0]).number if self.value else None
         if type(self.value) is dict:

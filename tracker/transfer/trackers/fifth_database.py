@@ -1,25 +1,30 @@
 """The creatures of 5e-database, and of the lists that look like it."""
 
+import re
+
 from tracker.transfer.trackers import stat_block
 from tracker.transfer.trackers.action_prose import Feature, clauses_of
 from tracker.transfer.trackers.creature import Creature, TrackerFile, require_few, singly
 from tracker.transfer.trackers.documents import Loose
+from tracker.transfer.trackers.look_alikes import in_database_shape
 from tracker.transfer.trackers.stat_block import ABILITIES, StatBlock
 
 _HEALTH = ("hit_points", "hp", "Hit Points", "hitPoints")
 _ARMOR = ("armor_class", "ac", "Armor Class", "armorClass")
 _FEATURES = {
-    stat_block.TRAITS: ("special_abilities", "traits"),
-    stat_block.ACTIONS: ("actions",),
-    stat_block.BONUS_ACTIONS: ("bonus_actions",),
-    stat_block.REACTIONS: ("reactions",),
-    stat_block.LEGENDARY: ("legendary_actions",),
+    stat_block.TRAITS: "special_abilities",
+    stat_block.ACTIONS: "actions",
+    stat_block.BONUS_ACTIONS: "bonus_actions",
+    stat_block.REACTIONS: "reactions",
+    stat_block.LEGENDARY: "legendary_actions",
 }
 
 
 def _records(document: Loose) -> list[Loose]:
     """A list of creatures, a single one, or a list within an object, as web services send it."""
-    listed = document if document[_HEALTH + _ARMOR] else document["results", "monsters", "creatures"] or document
+    listed = (
+        document if document[_HEALTH + _ARMOR] else document["results", "monsters", "monster", "creatures"] or document
+    )
     return [each for each in listed if each.is_object]
 
 
@@ -51,7 +56,8 @@ def _feature(action: Loose) -> Feature:
         name += f" ({usage['times'].number}/Day)"
     elif usage["rest_types"]:
         name += " (Recharges after a rest)"
-    told, listed = tuple(clauses_of(text)), _figures(action)
+    told = tuple(clauses_of(text))
+    listed = _figures(action) if len(told) < 2 and action["attack_bonus", "dc"] else ()
     # The text is the more reliable, unless a typo in it has cost the damage.
     return Feature(name, text, listed if not told or (told == listed[:1] and "Hit:" in text) else told)
 
@@ -59,11 +65,17 @@ def _feature(action: Loose) -> Feature:
 def _labelled(value: Loose) -> str:
     """From {"walk": "30 ft.", "fly": "60 ft."}, or from the same as text."""
     ordered = sorted(value.pairs(), key=lambda pair: pair[0] != "walk")
-    pairs = (f"{key.replace('_', ' ')} {each.line}".removeprefix("walk ").strip() for key, each in ordered)
-    return value.line or ", ".join(pairs)
+    pairs = (
+        f"{key.replace('_', ' ')} {each.line or each['number'].line}".removeprefix("walk ").strip()
+        for key, each in ordered
+    )
+    return ", ".join(pairs) or value.joined
 
 
-def _creature(record: Loose) -> Creature:
+def creature_of(record: Loose) -> Creature:
+    record = (
+        record if record["proficiencies", "special_abilities"] and record["hit_points"] else in_database_shape(record)
+    )
     read = StatBlock({full: record[full, short, short.upper()].number for short, full in ABILITIES.items()})
     trained = {
         each["proficiency"]["index"].line or each["name"].line.lower().replace(": ", "-").replace(" ", "-"): bonus
@@ -84,10 +96,11 @@ def _creature(record: Loose) -> Creature:
         "ac": record[_ARMOR].number,
         "saves": {short: bonus for short, bonus in saves.items() if bonus is not None},
         "challenge": record["challenge_rating", "cr", "Challenge"].line,
+        "init_bonus": record["modifier", "initiative_bonus"].number,
         "xp": record["xp"].number,
         "size": record["size"].line.capitalize(),
         "type": record["type"].line.lower(),
-        "speed": _labelled(record["speed"]),
+        "speed": re.sub(r"([0-9])(?=,|$)", r"\1 ft.", _labelled(record["speed"])),
         "passive_perception": stat_block.passive_perception_in(_labelled(record["senses"])),
     }
     read.defenses = {
@@ -101,7 +114,9 @@ def _creature(record: Loose) -> Creature:
         "Senses": _labelled(record["senses"]),
         "Languages": record["languages"].joined,
     }
-    read.features = {section: list(map(_feature, record[keys])) for section, keys in _FEATURES.items()}
+    read.features = {section: list(map(_feature, record[key])) for section, key in _FEATURES.items()}
+    read.losses += [stat_block.NO_SCORES] * all(read.stats[full] is None for full in ABILITIES.values())
+    read.losses += ["Spells are left out"] * bool(record["spellcasting", "spells"])
     read.about, read.picture = record["desc"].joined, record["image", "img_main", "img_url"].line
     return read.creature(record["name"].line)
 
@@ -109,4 +124,4 @@ def _creature(record: Loose) -> Creature:
 def read(document: Loose) -> TrackerFile:
     records = _records(document)
     require_few(len(records))
-    return TrackerFile("5e-database", tuple(singly(map(_creature, records))))
+    return TrackerFile("5e-database", tuple(singly(map(creature_of, records))))

@@ -27,6 +27,23 @@ def _health(actor: Loose) -> dict[str, int | None]:
     return {"hp": bar.number if most or bar.number else None, "max_hp": most, "temp_hp": bar["temp"].number}
 
 
+def _health_by_levels(actor: Loose, constitution: int) -> int | None:
+    """A character's file has no maximum, but what each level of each class gave: "max", "avg" or a roll."""
+    gains = []
+    for item in (each[_SYSTEM] for each in actor["items"] if each["type"].keyword == "class"):
+        die = Loose((item["hd"]["denomination"] or item["hitDice"]).line.removeprefix("d")).number or 0
+        steps = [*item["advancement"], *(step for _, step in item["advancement"].pairs())]
+        taken = next((step["value"] for step in steps if step["type"].line == "HitPoints"), Loose())
+        for level in range(1, min(item["levels"].number or 0, 30) + 1):
+            gain = taken[str(level)]
+            gains.append({"max": die, "avg": die and die // 2 + 1}.get(gain.line, gain.number or 0))
+    if not gains or not all(gains):
+        return None
+    health = actor[_SYSTEM].at("attributes.hp")
+    each_level, once = (health["bonuses"][key].number or 0 for key in ("level", "overall"))
+    return sum(max(1, gain + constitution) + each_level for gain in gains) + once + (health["tempmax"].number or 0)
+
+
 def _armor_class(actor: Loose, numbers: ActorNumbers) -> int | None:
     armor = actor[_SYSTEM].at("attributes.ac")
     method, dexterity = armor["calc"].line, numbers.modifiers["dex"]
@@ -49,10 +66,14 @@ def _armor_class(actor: Loose, numbers: ActorNumbers) -> int | None:
 
 def _defenses(trait: Loose) -> str:
     kinds, bypasses = [each.line for each in trait["value"]], {each.line for each in trait["bypasses"]}
-    if "physical" in kinds or (bypasses and _PHYSICAL.issubset(kinds)):
+    rest = trait["custom"].line
+    if bypasses and 0 < len(some := _PHYSICAL.intersection(kinds)) < len(_PHYSICAL):
+        kinds = [kind for kind in kinds if kind not in some]
+        rest = f"{' and '.join(sorted(some))} from ordinary weapons; {rest}"
+    elif "physical" in kinds or (bypasses and _PHYSICAL.issubset(kinds)):
         special = "nonsilvered" if "sil" in bypasses else "nonadamantine" if "ada" in bypasses else "nonmagical"
         kinds = [*(kind for kind in kinds if kind not in ("physical", *_PHYSICAL)), special]
-    return f"{', '.join(kinds)}; {trait['custom'].line}".strip("; ")
+    return f"{', '.join(kinds)}; {rest}".strip("; ")
 
 
 def _fill_in_fifth_edition(read: StatBlock, actor: Loose) -> None:
@@ -81,6 +102,8 @@ def _fill_in_fifth_edition(read: StatBlock, actor: Loose) -> None:
         "speed": ", ".join(f"{way} {n} {units}.".removeprefix("walk ") for way, n in speeds),
         "legendary": system.at("resources.legact.max").number,
     }
+    if read.stats["max_hp"] is None and (most := _health_by_levels(actor, modifiers["con"])):
+        read.stats |= {"hp": attributes["hp"].number, "max_hp": most}
     read.defenses = {
         "resist": _defenses(traits["dr"]),
         "immune": f"{_defenses(traits['di'])}; {_defenses(traits['ci'])}".strip("; "),

@@ -138,7 +138,7 @@ def _encounter(record: Loose, name: str) -> Pickable:
     active = record["ActiveCombatantId"].line
     place = next((at for at, each in enumerate(records) if active and each["Id"].line == active), None)
     place = record["ActiveCreatureIndex"].number if place is None else place
-    whose_turn = creatures[place].name if place in range(len(creatures)) and place is not None else ""
+    whose_turn = creatures[place] if place in range(len(creatures)) and place is not None else None
     remarks = round_remarks(record["RoundCounter"].number, whose_turn)
     remarks += ("The background picture is left out.",) * bool(record["BackgroundImageUrl"])
     return Pickable(record["Name"].line or name, "encounter", creatures, remarks)

@@ -1,4 +1,4 @@
-"""The `encounter` and `encounter-table` blocks in an Obsidian note."""
+"""An Obsidian note: its `encounter`, `encounter-table` and `statblock` blocks, and the encounters within its lines."""
 
 import re
 from collections.abc import Iterator
@@ -7,35 +7,38 @@ from msgspec.structs import replace
 
 from tracker.model.dice import Dice
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
 from tracker.transfer.spreadsheets.markup import without_markup
-from tracker.transfer.trackers.creature import Creature, Pickable, TrackerFile, require_few
+from tracker.transfer.trackers.creature import Creature, Pickable, TrackerFile, require_few, singly
 from tracker.transfer.trackers.documents import Loose, load_yaml
-from tracker.transfer.trackers.obsidian_data import PROGRAM
+from tracker.transfer.trackers.fifth_database import creature_of
 
-_OPENING = re.compile(r"^([ \t>]{0,40}+)(`{3,9}|~{3,9}) *encounter(?:-table)? *$", re.MULTILINE)
+_OPENING = re.compile(r"^([ \t>]{0,40}+)(`{3,9}|~{3,9}) *(encounter|statblock)(?:-table)? *$", re.MULTILINE)
+_INLINE = re.compile(r"`encounter: ?([^`\n]{1,1000})`")
 _WITHOUT_FENCE = re.compile(r"^creatures: *(?:\[.*|\n\s{0,200}- .*)$", re.MULTILINE)
-_COUNT = r"[0-9]{1,6}|[0-9]{0,3}d[0-9]{1,3}(?: ?[+-] ?[0-9]{1,3})?"
+_COUNT = r"[0-9]{1,12}|[0-9]{0,6}d[0-9]{1,6}(?: ?[+-] ?[0-9]{1,3})?"
 _COUNTED = re.compile(rf"({_COUNT}) ?: ?(.*)", re.DOTALL)
 _FIGURES = ("max_hp", "ac", "init_bonus", "xp")
+_MOST_REMARKS = 10
 _FRIENDLY = ("ally", "friend", "friendly")
 
 
 def recognizes(text: str) -> bool:
-    return bool(_OPENING.search(text) or _WITHOUT_FENCE.search(text))
+    return bool(_OPENING.search(text) or _WITHOUT_FENCE.search(text) or _INLINE.search(text))
 
 
-def _blocks(text: str) -> Iterator[tuple[str, int]]:
-    """Each block's YAML, and the number of its first line. A block in a callout has > before every line."""
+def _blocks(text: str) -> Iterator[tuple[str, str, int]]:
+    """Each block's kind, YAML and first line's number. A block in a callout has > before every line."""
     at, line = 0, 1
-    if not _OPENING.search(text):
-        yield text, line
+    if not _OPENING.search(text) and _WITHOUT_FENCE.search(text):
+        yield "encounter", text, line
     while opening := _OPENING.search(text, at):
         line += text.count("\n", at, opening.end())
         closing = re.compile(rf"^[ \t>]{{0,40}}+{opening[2]}", re.MULTILINE).search(text, opening.end())
         at = closing.end() if closing else len(text)
         lines = text[opening.end() : closing.start() if closing else at].split("\n")
         margin = opening[1]
-        yield "\n".join(each[len(margin) :] if each.startswith(margin) else "" for each in lines), line
+        yield opening[3], "\n".join(each[len(margin) :] if each.startswith(margin) else "" for each in lines), line
         line += len(lines) - 1
 
 
@@ -109,8 +112,27 @@ def _from_text(text: str) -> Creature:
     return _from_parts([name], parts)
 
 
-def _encounter(block: Loose, number: int) -> Pickable:
-    creatures = tuple(each for entry in block["creatures"] for each in _creatures(entry) if each.count)
+def _stat_block(block: Loose) -> Creature:
+    """One that only names a `monster` shows that monster of the plug-in's bestiary."""
+    creature, base = creature_of(block), "".join(_names(block["monster", "creature"])[:1])
+    if not base:
+        return creature
+    return replace(creature, name=base, alias=creature.name * (creature.name != base), by_name=True, losses=())
+
+
+def _with_stat_block(creature: Creature, stat_blocks: dict[str, Creature]) -> Creature:
+    known = stat_blocks.get(fold(creature.name))
+    if known is None:
+        return creature
+    stats = known.stats | {name: value for name, value in creature.stats.items() if value is not None}
+    own = {"side": creature.side, "count": creature.count, "hidden": creature.hidden}
+    losses = (*creature.losses, *known.losses)
+    return replace(known, stats=stats, alias=creature.alias or known.alias, losses=losses, **own)
+
+
+def _encounter(block: Loose, number: int, stat_blocks: dict[str, Creature]) -> Pickable:
+    listed = (each for entry in block["creatures"] for each in _creatures(entry) if each.count)
+    creatures = tuple(_with_stat_block(each, stat_blocks) for each in listed)
     require_few(len(creatures))
     remarks = []
     if block["party"] or (block["players"] and block["players"].line.casefold() not in ("false", "none", "no")):
@@ -121,9 +143,26 @@ def _encounter(block: Loose, number: int) -> Pickable:
 
 
 def read(text: str) -> TrackerFile:
-    """Raises `Refusal` if a block is not YAML."""
-    # Obsidian indents with tabs, which YAML forbids.
-    blocks = ((re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), body), line) for body, line in _blocks(text))
-    documents = [Loose(each) for body, line in blocks for each in load_yaml(body, line) if each]
-    encounters = (_encounter(block, number) for number, block in enumerate(documents, 1))
-    return TrackerFile(PROGRAM, tuple(each for each in encounters if each.creatures))
+    """Raises `Refusal` if an encounter block is not YAML, or a stat block is not and the note has nothing else."""
+    found: dict[str, list[Loose]] = {"encounter": [], "statblock": []}
+    unread = []
+    for count, (kind, body, line) in enumerate(_blocks(text)):
+        require_few(count)
+        # Obsidian indents with tabs, which YAML forbids.
+        spaced = re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), body)
+        try:
+            found[kind] += [Loose(each) for each in load_yaml(spaced, line, kind) if each]
+        except Refusal as refusal:
+            if kind == "encounter":
+                raise
+            unread.append(refusal.message)
+    found["encounter"] += [Loose({"creatures": listed.split(",")}) for listed in _INLINE.findall(text)]
+    require_few(sum(map(len, found.values())))
+    own = [_stat_block(each) for each in found["statblock"] if each["name", "monster", "creature"]]
+    by_name = {fold(each.alias or each.name): each for each in own}
+    encounters = (_encounter(block, number, by_name) for number, block in enumerate(found["encounter"], 1))
+    pickables = (*(each for each in encounters if each.creatures), *singly(own))
+    if unread and not pickables:
+        raise Refusal(unread[0])
+    remarks = tuple(f"{message} That stat block is left out." for message in unread[:_MOST_REMARKS])
+    return TrackerFile("an Obsidian note", pickables, remarks)

@@ -65,8 +65,8 @@ def _encounter(state: Loose, name: str, players: dict[str, Loose]) -> Pickable:
     if not any(each.stats["initiative"] for each in creatures):
         for each in creatures:
             each.stats["initiative"] = None
-    active = (each.name for each, record in zip(creatures, records, strict=True) if record["active"].flag)
-    remarks = round_remarks(state["round"].number, next(active, "")) if state["state"].flag else ()
+    active = (each for each, record in zip(creatures, records, strict=True) if record["active"].flag)
+    remarks = round_remarks(state["round"].number, next(active, None)) if state["state"].flag else ()
     return Pickable(name, "encounter", creatures, remarks)
 
 

@@ -1,11 +1,12 @@
 """Fitting another tracker's creatures to a rule set. What does not fit is left out, and the plan says so."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.enlist import Recruit, combatant_of
+from tracker.commands.enlist import Recruit, combatant_of, names_for
 from tracker.model.encounter import Team
 from tracker.model.fields import Field
 from tracker.model.records import MAX_COMBATANTS, MAX_NAME, MAX_TEXT, to_plain
@@ -60,8 +61,10 @@ class _Recruiter:
                 return None
         return [item for each in value for item in self._checked(creature, field, [each]) or ()]
 
-    def _health_fields(self, stats: dict[str, Any]) -> dict[str, Any]:
-        now, most = stats.get("hp"), stats.get("max_hp")
+    def _health_fields(self, creature: Creature) -> dict[str, Any]:
+        now, most = creature.stats.get("hp"), creature.stats.get("max_hp")
+        if self._health and now and now > (most or 0):
+            self._lose(creature, f"The maximum HP is {'too low' if most else 'not given'}, so it is the current HP")
         # Trackers let health sink below 0 and rise above its most, and write a most of 0 for none.
         now, most = now and max(now, 0), max(most or 0, now or 0) or None
         if self._health is None or most is None:
@@ -69,9 +72,9 @@ class _Recruiter:
         return {self._health: most if now is None else now, f"max_{self._health}": most}
 
     def _sheet_fields(self, creature: Creature) -> dict[str, Any]:
-        stats = {name: value for name, value in creature.stats.items() if value not in (None, "", [], {})}
+        stats = {name: value for name, value in creature.stats.items() if value or value == 0}
         others = {name: value for name, value in stats.items() if name not in ("hp", "max_hp")}
-        given = (others if self._whole else {}) | self._health_fields(stats)
+        given = (others if self._whole else {}) | self._health_fields(creature)
         known = self._rules.fields
         checked = {name: self._checked(creature, known[name], given[name]) for name in given if name in known}
         fields = {name: value for name, value in checked.items() if value is not None}
@@ -151,6 +154,21 @@ def _plan(
     return ImportPlan(tuple(recruits), ordered, tuple(dict.fromkeys(remarks)), faults)
 
 
+def _keeping_aliases(plan: ImportPlan, scene: AnyScene) -> ImportPlan:
+    """The one goblin who is called Snik gets his number here, since joining would put it on the alias too."""
+    aliases = Counter(each.fields["alias"] for each in plan.recruits if "alias" in each.fields)
+    if not aliases or plan.size > MAX_COMBATANTS:
+        return plan
+    aliases.update(each.alias for each in scene if each.alias)
+    recruits = (
+        replace(each, fields=each.fields | {"name": names[0]})
+        if aliases[each.fields.get("alias")] == 1 and not each.count
+        else each
+        for each, names in zip(plan.recruits, names_for(scene, plan.recruits), strict=True)
+    )
+    return replace(plan, recruits=tuple(recruits))
+
+
 def plan_for_encounter(
     file: TrackerFile,
     picked: Sequence[Pickable],
@@ -172,7 +190,7 @@ def plan_for_encounter(
     if present:
         remarks.append(f"Already on the players' team, and left as they are: {some_names(present)}.")
     sides = placement.side_team(scene, players=True) or PLAYERS, placement.side_team(scene, players=False) or FOES
-    return _plan(scene.rules, creatures, sides, remarks, known, progress)
+    return _keeping_aliases(_plan(scene.rules, creatures, sides, remarks, known, progress), scene)
 
 
 def _as_in_a_book(picked: Sequence[Pickable]) -> Iterator[Creature]:

@@ -3,9 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from tracker.transfer.trackers.action_prose import Feature, Usage, clauses_of, plain_prose, routine_of, usage_of
+from tracker.transfer.trackers.action_prose import (
+    Feature,
+    Usage,
+    clauses_of,
+    has_unrolled_damage,
+    mended_dice,
+    plain_prose,
+    routine_of,
+    usage_of,
+)
 from tracker.transfer.trackers.creature import Creature
 
 ABILITIES = {name[:3]: name for name in ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")}
@@ -13,6 +22,7 @@ SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
 TRAITS, ACTIONS, BONUS_ACTIONS, REACTIONS, LEGENDARY = SECTIONS = (
     *("Traits", "Actions", "Bonus actions", "Reactions", "Legendary actions"),
 )
+NO_SCORES = "The six ability scores were not found, so they are 10"
 PICTURE_NOT_FETCHED = "A picture's address is kept in the notes, and nothing is fetched"
 
 _USUAL_LEGENDARY_ACTIONS = 3
@@ -38,7 +48,7 @@ def saves_in(text: str) -> dict[str, int]:
 
 
 def hit_dice_in(text: str) -> str | None:
-    found = _HIT_DICE.search(plain_prose(text))
+    found = _HIT_DICE.search(mended_dice(plain_prose(text)))
     return found[0].replace(" ", "") if found else None
 
 
@@ -57,6 +67,8 @@ def size_and_type(text: str) -> dict[str, str]:
 
 def defenses_in(text: str) -> tuple[list[str], bool]:
     """The damage types and conditions, and whether the text says more than the sheet can hold."""
+    if not text:
+        return [], False
     text = plain_prose(text).lower().rstrip(".")
     special = [
         "nonsilvered" if "silver" in found else "nonadamantine" if "adamantine" in found else "nonmagical"
@@ -73,6 +85,12 @@ def defenses_in(text: str) -> tuple[list[str], bool]:
             else:
                 unusual = True
     return [*kinds, *special], unusual
+
+
+class _ReadAction(NamedTuple):
+    usage: Usage
+    clauses: list[str]
+    text: str
 
 
 def _options(feature: Feature) -> list[Feature]:
@@ -105,7 +123,12 @@ class StatBlock:
                 lines[key.capitalize()] = text
                 losses.append("A defense with an exception is only in the notes")
         features = {section: [each for each in found if each.name] for section, found in self.features.items()}
-        stats |= _sheet_of(features, stats.get("legendary"))
+        actions = list(_actions_in(features))
+        stats |= _sheet_of(features, actions, stats.get("legendary"))
+        if stats["multiattack"] == []:
+            losses.append("A Multiattack without a fixed routine is only in the notes")
+        if any(has_unrolled_damage(each.text, each.clauses) for each in actions):
+            losses.append("Some of an action's damage, such as what it deals only sometimes, is only in the notes")
         if self.picture and not self.picture.startswith("data:"):
             lines["Picture"] = self.picture
             losses.append(PICTURE_NOT_FETCHED)
@@ -126,7 +149,7 @@ def _borrowed(feature: Feature, actions: list[Feature]) -> Sequence[str]:
     return next((each.clauses or clauses_of(each.text) for each in named), ())
 
 
-def _actions_in(features: Mapping[str, list[Feature]]) -> Iterator[tuple[Usage, list[str]]]:
+def _actions_in(features: Mapping[str, list[Feature]]) -> Iterator[_ReadAction]:
     for section in (ACTIONS, BONUS_ACTIONS, REACTIONS, LEGENDARY):
         for feature in features.get(section, [])[:_MOST_FEATURES]:
             usage = usage_of(feature.name)
@@ -137,16 +160,16 @@ def _actions_in(features: Mapping[str, list[Feature]]) -> Iterator[tuple[Usage, 
             options = _options(feature)
             shared = [f"one of {re.sub('[,;()]', '', usage.name)}"] * bool(options and usage.recharge)
             for each in options:
-                yield usage._replace(name=each.name), [*clauses_of(each.text), *extras, *shared]
+                yield _ReadAction(usage._replace(name=each.name), [*clauses_of(each.text), *extras, *shared], each.text)
             if not options:
                 own = feature.clauses or clauses_of(feature.text) or _borrowed(feature, features.get(ACTIONS, []))
-                yield usage, [*own, *extras]
+                yield _ReadAction(usage, [*own, *extras], feature.text)
 
 
-def _sheet_of(features: Mapping[str, list[Feature]], legendary: int | None) -> dict[str, Any]:
+def _sheet_of(features: Mapping[str, list[Feature]], read: list[_ReadAction], legendary: int | None) -> dict[str, Any]:
     """The fields that come from traits and actions."""
     actions: dict[str, tuple[Usage, list[str]]] = {}
-    for usage, clauses in _actions_in(features):
+    for usage, clauses, _ in read:
         name, number = usage.name, 1
         while name.casefold() in actions:
             name = f"{usage.name} {(number := number + 1)}"

@@ -41,15 +41,15 @@ _LABEL = re.compile(
     ),
     re.M,
 )
-_SECTIONS = {section.lower(): section for section in stat_block.SECTIONS} | {
-    "mythic actions": stat_block.LEGENDARY,
-    "special traits": stat_block.TRAITS,
-    "lair actions": stat_block.TRAITS,
+_SECTIONS = {section.lower().replace(" ", ""): section for section in stat_block.SECTIONS} | {
+    "mythicactions": stat_block.LEGENDARY,
+    "specialtraits": stat_block.TRAITS,
+    "lairactions": stat_block.TRAITS,
 }
 _WORD = r"[^\W\d_a-z][\w'’/-]*"
 _FEATURE = re.compile(
-    rf"({_WORD}(?:,? (?:{_WORD}|of|the|and|or|in|to|with|a|from|on|\+[0-9])){{0,5}}(?: ?\([^()]{{1,80}}\)){{0,2}})"
-    r"(?:\.(?: (.*))?|: (.+))"
+    rf"((?:Variant: )?{_WORD}(?:,? (?:{_WORD}|of|the|and|or|in|to|with|a|from|on|\+[0-9])){{0,5}}(?: ?\([^()]{{1,80}}\)){{0,2}})"
+    r"(?:\.{1,2}(?: (.*))?|: (.+))"
 )
 # These start a line within an action, and look like a name.
 _NO_FEATURE = re.compile(
@@ -71,9 +71,16 @@ def _lines(text: str) -> list[str]:
     text = re.sub(
         r"(?i)\b(Armou?r|Hit|Damage|Condition)[ *]*\n[ *]*(?=Class|Points|Resist|Immunit|Vulner)", r"\1 ", text
     )
+    # "Relentless (Recharges after a Short or" goes on in the next line.
+    text = re.sub(r"(\([^()\n]{1,80})\n(?=[^()\n]{0,80}\))", r"\1 ", text)
     bare = (re.sub(r"[*_|]", " ", without_markup(_MARGIN.sub("", line[:20_000]))) for line in text.split("\n"))
-    lines = (Loose(line).line.replace(" .", ".").replace(" :", ":") for line in bare)
+    lines = (Loose(line).line.replace(" ::", "").replace(" .", ".").replace(" :", ":") for line in bare)
     return [line for line in lines if line.strip("-:={} ") and not line.startswith(("{{", "```"))]
+
+
+def _section(line: str) -> str | None:
+    """The section that the line heads. A PDF may space its letters out."""
+    return _SECTIONS.get(line.lower().rstrip(":").replace(" ", ""))
 
 
 def _starts_feature(line: str, before: str) -> re.Match[str] | None:
@@ -85,11 +92,12 @@ def _starts_feature(line: str, before: str) -> re.Match[str] | None:
     return None if broken else found
 
 
-def _runs_on(before: str, found: re.Match[str]) -> bool:
+def _runs_on(paragraph: Feature, before: str, found: re.Match[str]) -> bool:
     """Whether a line that looks like a feature ends the sentence above it. A list of spells has no full stop."""
-    if before.endswith((".", "!", "?", ")", "”", '"')):
+    if before.endswith((".", "!", "?", ":", ")", "”", '"')):
         return False
-    return not (found[2] and (clauses_of(found[2]) or _SPELL_LIST.match(before)))
+    spells = _SPELL_LIST.match(before) or ("Spellcasting" in paragraph.name and ":" in paragraph.text)
+    return not (found[2] and (spells or clauses_of(found[2])))
 
 
 def _scores(text: str) -> tuple[list[int], dict[str, int]]:
@@ -120,16 +128,16 @@ def _labelled(lines: list[str]) -> dict[str, str]:
     return parts
 
 
-def _features(lines: list[str]) -> tuple[dict[str, list[Feature]], str]:
+def features_in(lines: list[str]) -> tuple[dict[str, list[Feature]], str]:
     """The named paragraphs by section, and the text that has no name."""
     features: dict[str, list[Feature]] = {}
     current = features.setdefault(stat_block.TRAITS, [])
     loose: list[str] = []
     open_paragraph = False
     for before, line in pairwise(["", *lines]):
-        if section := _SECTIONS.get(line.lower().rstrip(":")):
+        if section := _section(line):
             current, open_paragraph = features.setdefault(section, []), False
-        elif (found := _starts_feature(line, before)) and not (open_paragraph and _runs_on(before, found)):
+        elif (found := _starts_feature(line, before)) and not (open_paragraph and _runs_on(current[-1], before, found)):
             # A dragon's breaths stay lines of the action that offers them, and share its recharge.
             if (
                 open_paragraph
@@ -157,7 +165,7 @@ def _ends_the_figures(before: str, line: str) -> bool:
     """Whether it is a section's heading or the first trait. "Dex: 14" and "Senses: none" are neither."""
     found = _starts_feature(line, before)
     figure = found and (_LABEL.fullmatch(found[1]) or found[1].lower() in (*ABILITIES, *ABILITIES.values()))
-    return line.lower().rstrip(":") in _SECTIONS or bool(found and not figure)
+    return bool(_section(line) or (found and not figure))
 
 
 def _creature(name: str, kind: str, lines: list[str]) -> Creature:
@@ -165,7 +173,7 @@ def _creature(name: str, kind: str, lines: list[str]) -> Creature:
     parts = _labelled(lines[:end])
     scores, saves = _scores(parts.get("scores", "").partition(";")[0])
     read = StatBlock(dict(zip(ABILITIES.values(), scores, strict=False)) | stat_block.size_and_type(kind))
-    read.features, read.about = _features(lines[end:])
+    read.features, read.about = features_in(lines[end:])
     challenge = parts.get("challenge", "")
     worth = re.search(r"([0-9][0-9,]{0,8}) ?XP|XP ([0-9][0-9,]{0,8})", challenge)
     legendary = re.search(r"([0-9]) legendary actions|Legendary Action Uses: ([0-9])", " ".join(lines[end:]), re.I)
@@ -184,8 +192,17 @@ def _creature(name: str, kind: str, lines: list[str]) -> Creature:
     read.defenses = {key: parts[key] for key in ("resist", "immune", "vulnerable") if key in parts}
     read.lines = {"Armor": re.sub(r"^[0-9]+ ?", "", parts.get("ac", "")).strip("() ,;")}
     read.lines |= {key: value for key, value in parts.items() if key[0].isupper()}
-    read.losses += ["The six ability scores were not found, so they are 10"] * (not scores)
+    read.losses += [stat_block.NO_SCORES] * (not scores)
     return read.creature(name.title() if name.isupper() else name)
+
+
+def _is_armor_line(lines: list[str], at: int) -> bool:
+    """Not the "AC 5, 30 hit points" of a wall of ice, where a broken line of prose happens to start with it."""
+    if not _ARMOR.match("\n".join(lines[at : at + 2])):
+        return False
+    above = lines[max(0, at - 3) : at]
+    nearby = "\n".join((*above, *lines[at : at + 6]))
+    return not lines[at].startswith("AC") or bool(_HEALTH.search(nearby)) or any(map(_SIZE.match, above))
 
 
 def read(text: str) -> TrackerFile:
@@ -193,7 +210,7 @@ def read(text: str) -> TrackerFile:
     if len(text) > _MAX_LENGTH:
         raise Refusal(f"It is too large: stat blocks as text can have at most {_MAX_LENGTH // 2**20} MB.")
     lines = _lines(text)
-    armors = [at for at, line in enumerate(lines) if _ARMOR.match(f"{line}\n{''.join(lines[at + 1 : at + 2])}")]
+    armors = [at for at in range(len(lines)) if _is_armor_line(lines, at)]
     require_few(len(armors))
     blocks = []
     for earlier, at in pairwise([-1, *armors]):

@@ -204,3 +204,32 @@ def test_any_damaged_file_is_planned_or_refused(name):
         except Refusal:
             refusals += 1
     assert 0 < refusals < 80
+
+
+def test_modifiers_are_not_taken_for_scores():
+    engine, remarks = imported("Name,Str,Dex\nToad,+3,-1\nNewt,0,2", "d20")
+    assert cast(engine, "strength dexterity") == [(16, 8), (10, 14)]
+    assert "modifier is taken as a score" in remarks
+    assert read("Name,Str,Dex\nToad,15,+2\nNewt,3,2", "strength dexterity", "d20") == [(15, 14), (3, 2)]
+
+
+def test_dice_for_hp_are_their_average():
+    assert read("Name,HP\nToad,2d8+2\nNewt,1d4 - 3", "hp hit_dice", "d20") == [(11, "2d8+2"), (1, "1d4-3")]
+
+
+def test_a_challenge_that_became_a_date():
+    text = "Name,CR\nA,2025-01-04\nB,2025-08-01\nC,02-Jan\nD,1-Apr"
+    assert read(text, "challenge", "d20") == ["1/4", "1/8", "1/2", "1/4"]
+    assert "2025-03-04" in refused("Name,CR\nA,1\nB,2025-03-04", "d20")
+
+
+def test_a_row_of_totals_under_wounded_creatures():
+    assert read("Name,Body,Armor,HP\nAnn,12,1,6/10\nBo,9,0,4\nTotal,,,14") == ["Ann", "Bo"]
+
+
+def test_counts_in_a_bare_list():
+    scene = play("d20").fight.scene()
+    plan = plan_import(b"2x Pim\nTarn x3\n4 wolves\n7 Samurai", scene, known=known_creatures(scene.rules))
+    counts = [(each.name, each.count) for each in plan.recruits]
+    assert counts == [("Pim", 2), ("Tarn", 3), ("Wolf", 4), ("7 Samurai", None)]
+    assert read("Name\nTarn x3") == ["Tarn x3"]

@@ -327,7 +327,7 @@ def mutated(value, random):
         return {key: mutated(item, random) for key, item in value.items() if random.random() > 0.03}
     if isinstance(value, list):
         return [mutated(item, random) for item in value]
-    if isinstance(value, str) and value.startswith("{"):
+    if isinstance(value, str) and value.startswith('{"'):
         return json.dumps(mutated(json.loads(value), random))
     return value
 
