@@ -10,7 +10,8 @@ from tracker.text.refusal import Refusal
 MAX_BYTES = 50 * 2**20
 MAX_DEPTH = 100
 _MAX_JSON_VALUES = 3_000_000
-_MAX_YAML_EVENTS = 200_000
+_MAX_LIST = 100_000
+MAX_YAML_VALUES = 200_000
 _TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
 _HAND_EDITS = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|(?://|#)[^\n]*|,(?=\s*+[\]}])', re.DOTALL)
 _FIRST_NUMBER = re.compile(r"\s*([+-]?) ?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9})(?:\.0+)?(?![0-9d/]|\.[0-9])", re.I)
@@ -41,6 +42,8 @@ def load_json(text: str) -> Any:
         raise Refusal("A number in it is far too large.") from None
     level = [document] if isinstance(document, dict | list) else []
     for _ in range(MAX_DEPTH):
+        if max(map(len, level), default=0) > _MAX_LIST:
+            raise Refusal(f"A list in it has more than the limit of {_MAX_LIST:,} items.")
         level = [
             item
             for each in level
@@ -65,8 +68,8 @@ def load_yaml(text: str, first_line: int = 1, kind: str = "encounter") -> list[A
                 raise Refusal(_TOO_DEEP)
             if isinstance(event, yaml.AliasEvent):
                 raise Refusal("It uses a YAML alias (*name), which is not read; write the value out.")
-            if count > _MAX_YAML_EVENTS:
-                raise Refusal(f"One {kind} block can hold at most {_MAX_YAML_EVENTS:,} values.")
+            if count > MAX_YAML_VALUES:
+                raise Refusal(f"One {kind} block can hold at most {MAX_YAML_VALUES:,} values.")
         return list(yaml.load_all(text, loader))
     except (yaml.YAMLError, UnicodeError) as error:
         mark, problem = getattr(error, "problem_mark", None), getattr(error, "problem", None)

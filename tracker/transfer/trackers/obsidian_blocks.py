@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -9,8 +10,8 @@ from tracker.model.dice import Dice
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 from tracker.transfer.spreadsheets.markup import without_markup
-from tracker.transfer.trackers.creature import Creature, Pickable, TrackerFile, require_few, singly
-from tracker.transfer.trackers.documents import Loose, load_yaml
+from tracker.transfer.trackers.creature import MAX_CREATURES, Creature, Pickable, TrackerFile, require_few, singly
+from tracker.transfer.trackers.documents import MAX_YAML_VALUES, Loose, load_yaml
 from tracker.transfer.trackers.fifth_database import creature_of
 
 _OPENING = re.compile(r"^([ \t>]{0,40}+)(`{3,9}|~{3,9}) *(encounter|statblock)(?:-table)? *$", re.MULTILINE)
@@ -146,8 +147,11 @@ def read(text: str) -> TrackerFile:
     """Raises `Refusal` if an encounter block is not YAML, or a stat block is not and the note has nothing else."""
     found: dict[str, list[Loose]] = {"encounter": [], "statblock": []}
     unread = []
-    for count, (kind, body, line) in enumerate(_blocks(text)):
-        require_few(count)
+    blocks, inline = list(islice(_blocks(text), MAX_CREATURES + 1)), _INLINE.findall(text)
+    require_few(len(blocks) + sum(listed.count(",") + 1 for listed in inline))
+    if sum(body.count("\n") for _, body, _ in blocks) > MAX_YAML_VALUES:
+        raise Refusal(f"A note's blocks can hold at most {MAX_YAML_VALUES:,} values.")
+    for kind, body, line in blocks:
         # Obsidian indents with tabs, which YAML forbids.
         spaced = re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), body)
         try:
@@ -156,7 +160,7 @@ def read(text: str) -> TrackerFile:
             if kind == "encounter":
                 raise
             unread.append(refusal.message)
-    found["encounter"] += [Loose({"creatures": listed.split(",")}) for listed in _INLINE.findall(text)]
+    found["encounter"] += [Loose({"creatures": listed.split(",")}) for listed in inline]
     require_few(sum(map(len, found.values())))
     own = [_stat_block(each) for each in found["statblock"] if each["name", "monster", "creature"]]
     by_name = {fold(each.alias or each.name): each for each in own}

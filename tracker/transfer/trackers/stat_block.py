@@ -125,6 +125,8 @@ class StatBlock:
         features = {section: [each for each in found if each.name] for section, found in self.features.items()}
         actions = list(_actions_in(features))
         stats |= _sheet_of(features, actions, stats.get("legendary"))
+        if any(len(found) > _MOST_FEATURES for found in features.values()):
+            losses.append(f"Traits and actions past the first {_MOST_FEATURES} of a kind are left out")
         if stats["multiattack"] == []:
             losses.append("A Multiattack without a fixed routine is only in the notes")
         if any(has_unrolled_damage(each.text, each.clauses) for each in actions):

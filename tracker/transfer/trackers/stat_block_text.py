@@ -12,6 +12,7 @@ from tracker.transfer.trackers.documents import Loose
 from tracker.transfer.trackers.stat_block import ABILITIES, StatBlock
 
 _MAX_LENGTH = 10 * 2**20
+_MAX_LINES = 100_000
 _GAP = r"[\s*_:|]{1,12}"
 _ARMOR = re.compile(rf"^[ \t>*_|•:-]{{0,12}}(?:Armou?r\s+Class|AC){_GAP}[0-9]", re.I | re.M)
 _HEALTH = re.compile(rf"\b(?:Hit\s+Points|HP){_GAP}[0-9]", re.I)
@@ -48,7 +49,8 @@ _SECTIONS = {section.lower().replace(" ", ""): section for section in stat_block
 }
 _WORD = r"[^\W\d_a-z][\w'’/-]*"
 _FEATURE = re.compile(
-    rf"((?:Variant: )?{_WORD}(?:,? (?:{_WORD}|of|the|and|or|in|to|with|a|from|on|\+[0-9])){{0,5}}(?: ?\([^()]{{1,80}}\)){{0,2}})"
+    rf"((?:Variant: )?{_WORD}(?:,? (?:{_WORD}|of|the|and|or|in|to|with|a|from|on|\+[0-9])){{0,5}}"
+    rf"(?: ?\([^()]{{1,80}}\)){{0,2}})"
     r"(?:\.{1,2}(?: (.*))?|: (.+))"
 )
 # These start a line within an action, and look like a name.
@@ -209,6 +211,8 @@ def read(text: str) -> TrackerFile:
     """Each stat block in the text. Raises `Refusal`."""
     if len(text) > _MAX_LENGTH:
         raise Refusal(f"It is too large: stat blocks as text can have at most {_MAX_LENGTH // 2**20} MB.")
+    if text.count("\n") > _MAX_LINES:
+        raise Refusal(f"It is too large: stat blocks as text can have at most {_MAX_LINES:,} lines.")
     lines = _lines(text)
     armors = [at for at in range(len(lines)) if _is_armor_line(lines, at)]
     require_few(len(armors))

@@ -118,3 +118,16 @@ def test_the_same_file_twice_adds_nothing_to_the_library(tmp_path):
     offered = library_of(plan_import(sample("5etools.json").encode(), rules), rules)
     export_library(offered, tmp_path / "library.json")
     assert read_exported(tmp_path / "library.json").arrivals(offered) == []
+
+
+@pytest.mark.parametrize(
+    ("head", "repeated", "tail", "told"),
+    [
+        (HEAD, "(a\n", "", "100,000 lines"),
+        ('[{"name": "a", "hp": 1, "actions": [', "{},", "{}]}]", "100,000 items"),
+        ("", "`encounter: a`", "", "10,000 creatures"),
+        ("", "```statblock\nname: a\n```\n", "", "10,000 creatures"),
+    ],
+)
+def test_endless_repetition_is_refused(head, repeated, tail, told):
+    assert told in refused(head + repeated * 100_001 + tail)
