@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from tracker.campaign import CAMPAIGN_FILE
@@ -111,9 +110,7 @@ class Files(QObject):
             rules = rule_set(rules_id)
         except Refusal as refusal:
             return self.refuse(refusal.message)
-        return self.open_copy(
-            replace(Fight.new(rules), encounter=encounter_with_teams(rules)), f"Untitled {rules.title}"
-        )
+        return self.open_copy(Fight.new(rules, encounter_with_teams(rules)), f"Untitled {rules.title}")
 
     def open_copy(self, fight: Fight, name: str) -> bool:
         """As an untitled encounter. It opens even if the app's folder cannot be written, under a banner."""
