@@ -46,7 +46,15 @@ def deferred_stylesheet(app: QApplication, mode: str) -> Iterator[None]:
     """Build the first window within this: under a stylesheet, Qt styles a widget anew whenever it gets a parent."""
     apply(app, mode, styled=False)
     yield
+    _set_stylesheet(app)
+
+
+def _set_stylesheet(app: QApplication) -> None:
     app.setStyleSheet(stylesheet(tokens()))
+    # The first stylesheet brings back the system's own fonts for menus, lists and tooltips, where it has any.
+    kinds = ("QMenu", "QTipLabel", "QAbstractItemView")
+    if any(app.font(kind) != app.font() for kind in kinds):  # type: ignore[call-overload]
+        app.setFont(font(BODY_PX))
 
 
 def apply(app: QApplication, mode: str = "system", styled: bool = True) -> None:
@@ -63,7 +71,7 @@ def apply(app: QApplication, mode: str = "system", styled: bool = True) -> None:
         notifier.tokens = wanted
         app.setPalette(_palette(wanted))
         if styled:
-            app.setStyleSheet(stylesheet(wanted))
+            _set_stylesheet(app)
         changed.emit()
 
 

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QFontInfo, QFontMetricsF, QImage, QPainter, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QImage, QPainter, QPalette
+from PySide6.QtWidgets import QApplication, QMenu
 
 from ui.style import icons, theme, tokens
 
@@ -87,3 +88,15 @@ def test_an_unknown_icon_is_a_tag(qapp):
 def test_icons_are_redrawn_not_stretched_at_200_percent(qapp):
     expected = icons.icon("fire", QColor("red")).pixmap(48).toImage().convertToFormat(QImage.Format.Format_ARGB32)
     assert bytes(painted("fire", ratio=2).constBits()) == bytes(expected.constBits())
+
+
+def test_menus_keep_our_font_where_a_stylesheet_brings_back_the_systems(qapp, qtbot, monkeypatch):
+    def as_on_windows(sheet):
+        QApplication.setStyleSheet(qapp, sheet)
+        qapp.setFont(QFont("Segoe UI", 9), "QMenu")
+
+    monkeypatch.setattr(qapp, "setStyleSheet", as_on_windows)
+    with theme.deferred_stylesheet(qapp, "dark"):
+        qtbot.addWidget(early := QMenu())
+    qtbot.addWidget(late := QMenu())
+    assert [(menu.font().family(), menu.font().pixelSize()) for menu in (early, late)] == [("Inter", 14)] * 2
