@@ -23,6 +23,8 @@ UNUSED_FILES = re.compile(
     r"|plugins/(tls|networkinformation|generic|egldeviceintegrations|xcbglintegrations|wayland-graphics\w*-?\w*)/"
     r"|platforms/(lib)?q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|direct2d)"
     r"|imageformats/(?!(lib)?q(svg|ico|jpeg))|platformthemes/libqgtk|pyqtgraph/icons/peegee"
+    # Windows 10 has its own C library, and ignores a bundled one.
+    r"|^(ucrtbase|api-ms-win-.*)\.dll"
 )
 
 
@@ -42,6 +44,16 @@ def still_linked(binaries):
     return [entry for entry in binaries if entry[0] not in loose - needed]
 
 
+def windows_properties():
+    """Windows calls the program by its description: in "Open with", the Task Manager and the firewall's question."""
+    from PyInstaller.utils.win32 import versioninfo as info
+
+    texts = {"FileDescription": "Fracas", "ProductName": "Fracas", "ProductVersion": __version__}
+    english = info.StringTable("040904B0", [info.StringStruct(*each) for each in texts.items()])
+    language = info.VarStruct("Translation", [0x0409, 0x04B0])
+    return info.VSVersionInfo(info.FixedFileInfo(), [info.StringFileInfo([english]), info.VarFileInfo([language])])
+
+
 analysis = Analysis(
     [str(HERE / "launch.py")],
     pathex=[str(ROOT)],
@@ -55,6 +67,8 @@ analysis = Analysis(
 )
 modules = PYZ(analysis.pure)
 common = {"exclude_binaries": True, "icon": str(ICON) if sys.platform != "linux" else None}
+if sys.platform == "win32":
+    common["version"] = windows_properties()
 programs = [EXE(modules, analysis.scripts, name="fracas", console=sys.platform == "linux", **common)]
 if sys.platform == "win32":
     # On Windows a program either has a console or has not, so the command line gets one of its own.
