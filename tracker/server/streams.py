@@ -16,8 +16,8 @@ from tracker.server.keys import Keys
 MOST_STREAMS = 200
 HEARTBEAT_SECONDS = 10.0
 _STALLED_SECONDS = 30.0
-# A burst of steps is sent as a few events, and not as one each.
-_BETWEEN_EVENTS = 0.03
+# A burst of steps is sent as a few events, and not as one each. The longer pause is for a burst that goes on.
+_BETWEEN_EVENTS, _IN_A_BURST = 0.02, 0.12
 
 
 class Showing(NamedTuple):
@@ -87,13 +87,14 @@ class Streams:
         self._count(characters, 1)
         try:
             await response.prepare(request)
-            sent = b""
+            sent, pause = b"", _BETWEEN_EVENTS
             while self._keys.opens(request.match_info["key"]) and self.characters(tokens) is not None:
                 if (latest := self.payload(characters)) != sent:
                     await self._write(response, b"data: " + (sent := latest) + b"\n\n")
                     # A change that sends nothing must not move the heartbeat, or that would tell of it.
                     beat = asyncio.get_running_loop().time() + HEARTBEAT_SECONDS
-                    await asyncio.sleep(_BETWEEN_EVENTS)
+                    await asyncio.sleep(pause)
+                    pause = _IN_A_BURST if self.payload(characters) != sent else _BETWEEN_EVENTS
                 with suppress(TimeoutError):
                     async with asyncio.timeout_at(beat):
                         await bell.wait()

@@ -154,7 +154,8 @@ class Hosting(QObject):
         try:
             self.desk.work()
         finally:
-            if not self.desk.has_work or self._undrawn.hasExpired(_REDRAW_MS):
+            asking = self.session is not None and self.session.engine.fight.pending is not self.session.fight.pending
+            if asking or not self.desk.has_work or self._undrawn.hasExpired(_REDRAW_MS):
                 self._undrawn.invalidate()
                 if self.session:
                     self.session.catch_up(by_phone=True)

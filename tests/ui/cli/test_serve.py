@@ -12,7 +12,11 @@ from tests.xserver import ROOT
 from tracker.saves.encounter_file import create_encounter, open_encounter, read_fight
 from ui.cli import main
 
-WITHOUT_QT = "import sys; sys.modules['PySide6'] = None; from ui.cli import main; sys.exit(main())"
+# The bundle has no ssl either.
+WITHOUT_QT = (
+    "import sys; sys.modules.update(dict.fromkeys(('PySide6', 'ssl', '_ssl', '_hashlib')))\n"
+    "from ui.cli import main; sys.exit(main())"
+)
 
 
 @pytest.fixture

@@ -149,6 +149,23 @@ def test_a_half_typed_die_in_the_panel_stays(gm):
     assert (QApplication.focusWidget(), box.text()) == (box, "1")
 
 
+def test_enter_in_the_qags_panel_asks_a_phone_for_its_die(gm):
+    client, _ = turn_on(gm.start("qags", PARTY + 'pair Bob "Rat 1"'))
+    seat = client.sit("Bob")
+    gm.key("Esc")
+    gm.workspace.focus_entry()
+    gm.key("Enter")
+    assert gm.session.fight.pending is None
+    stream = client.events(seat)
+    until(lambda: gm.session.on_phones)
+    gm.key("Enter")
+    assert client.view(seat)["yours"][0]["offer"]["title"] == "Bob, roll a d20"
+    assert act(gm, client, seat, "answer 7") is None
+    step = gm.session.fight.history.to_undo
+    assert (step.recipe.draws[0].value, step.log[-1].text) == (7, "Answered from Bob's phone")
+    stream.close()
+
+
 def test_a_call_of_combat_waits_while_the_gm_types_the_winners_order(gm):
     client, _ = turn_on(gm.start("highcard", PARTY + 'set Bob card=A\nset "Rat 1" card=2\ncombat Bob "Rat 1" now'))
     gm.click(gm.panel.order)

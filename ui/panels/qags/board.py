@@ -212,6 +212,10 @@ class ExchangeBoard(QWidget):
 
     # The command
 
+    def must_be_typed(self, die: DieBox) -> bool:
+        """An empty die of a player with a phone is asked for there."""
+        return die.waiting and die.roller not in self._session.on_phones
+
     def with_dice(self, by_app: bool, insist: bool) -> Rolled | None:
         """The command with what was typed, unless something is wrong with that. The keyboard goes to the fault."""
         for box in self._boxes:
@@ -221,7 +225,7 @@ class ExchangeBoard(QWidget):
         rolls = []
         for die in self.dice:
             try:
-                if die.waiting and insist and not by_app:
+                if self.must_be_typed(die) and insist and not by_app:
                     raise Refusal("Type this die, or press R to have the app roll it.")
                 rolls.append(die.die(by_app and die.wanted))
             except Refusal as refusal:

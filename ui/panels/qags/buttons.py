@@ -38,8 +38,12 @@ class RollButtons(QWidget):
         if board.draft.gang and not board.typed_dice():
             self.main.setText("Line up the gang")
         elif awaited and not self.main.reason:
-            name = awaited[0].name.text()
+            typed = [card for card in awaited if board.must_be_typed(card.die)]
+            name = (typed or awaited)[0].name.text()
             fits = len(name) <= _LONGEST_NAME * (1 if self.all.isVisibleTo(self) else 2)
-            self.main.setText(f"Type {name}'s die" if fits else "Type the die")
+            if typed:
+                self.main.setText(f"Type {name}'s die" if fits else "Type the die")
+            else:
+                self.main.setText(f"Ask {name}'s phone" if fits else "Ask the phone")
         else:
             self.main.setText(RESOLVE[board.draft.kind] if self.all.isHidden() else "Resolve")

@@ -179,7 +179,7 @@ class SideCard(ExchangeCard):
         if side is None:
             self.die.assign(None, name, wanted=False, rolls=False)
             return
-        self.die.assign((who, side.who, title), name, types_die(scene, side.who), not side.helpless)
+        self.die.assign((who, side.who, title), name, types_die(scene, side.who), not side.helpless, side.who)
         self.number.setText("–" if side.helpless else minus(side.number))
         self.number.setToolTip(plain_tip(side.sum))
         self.wielded = side.weapon

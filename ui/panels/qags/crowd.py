@@ -108,6 +108,6 @@ class CrowdCard(ExchangeCard):
             line.focus.setVisible(focusable)
             line.focus.setChecked(who == focus)
             line.focus.set_chip(Chip("", "Focus", "muted", f"Focus on {name}, who then dodges at −3"))
-            line.die.assign(who, name, types_die(scene, who), not side.helpless)
+            line.die.assign(who, name, types_die(scene, who), not side.helpless, who)
             if moved and not side.helpless:
                 line.die.setText(typed.get(who, ""))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.model.questions import Question
+from tracker.model.records import Who
 from tracker.scene.field_text import read_number
 from tracker.text.refusal import Refusal
 from ui.panels.chips import menu_under
@@ -64,15 +65,17 @@ class DieBox(PanelBox):
         self.wanted = self.rolls = False
         self._next = False
         self._owner: object = None
+        self.roller: Who | None = None
         self.setAlignment(CENTER)
         self.setFont(theme.font(px, True))
         self.setStyleSheet("QLineEdit { padding: 0 }")
 
-    def assign(self, owner: object, name: str, wanted: bool, rolls: bool = True) -> None:
+    def assign(self, owner: object, name: str, wanted: bool, rolls: bool = True, roller: Who | None = None) -> None:
         """Whose die it is. What was typed for someone else goes."""
         if owner != self._owner or not rolls:
             self.clear()
         self._owner, self.wanted, self.rolls = owner, wanted and rolls, rolls
+        self.roller = roller
         self.setAccessibleName(f"d20 of {name}")
         self.setEnabled(rolls)
         self.update()

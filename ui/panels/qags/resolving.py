@@ -39,7 +39,7 @@ class Resolving:
 
     def entered(self, box: PanelBox) -> None:
         """Enter goes on to the next die that has to be typed, and after the last one resolves."""
-        awaited = next((die for die in self._board.dice if die.waiting), None)
+        awaited = next(filter(self._board.must_be_typed, self._board.dice), None)
         if isinstance(box, DieBox):
             if awaited is None or box.waiting or not box.is_valid():
                 self.resolve()
