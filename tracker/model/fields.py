@@ -152,7 +152,7 @@ def combatant_fields(sheet: type[Record]) -> dict[str, Field]:
 
 def field_named(fields: dict[str, Field], key: str) -> Field | None:
     """Look a field up as a line spells it."""
-    name = key_of(key).replace("-", "_")
+    name = key if key in fields else key_of(key).replace("-", "_")
     return fields.get(name) or next((each for each in fields.values() if name and each.about.short_key == name), None)
 
 

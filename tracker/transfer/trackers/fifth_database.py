@@ -115,7 +115,9 @@ def creature_of(record: Loose) -> Creature:
         "Languages": record["languages"].joined,
     }
     read.features = {section: list(map(_feature, record[key])) for section, key in _FEATURES.items()}
-    read.losses += [stat_block.NO_SCORES] * all(read.stats[full] is None for full in ABILITIES.values())
+    read.losses += ["An ability score that is not given is 10"] * any(
+        read.stats[full] is None for full in ABILITIES.values()
+    )
     read.losses += ["Spells are left out"] * bool(record["spellcasting", "spells"])
     read.about, read.picture = record["desc"].joined, record["image", "img_main", "img_url"].line
     return read.creature(record["name"].line)

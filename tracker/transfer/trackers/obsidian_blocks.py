@@ -152,8 +152,8 @@ def read(text: str) -> TrackerFile:
     if sum(body.count("\n") for _, body, _ in blocks) > MAX_YAML_VALUES:
         raise Refusal(f"A note's blocks can hold at most {MAX_YAML_VALUES:,} values.")
     for kind, body, line in blocks:
-        # Obsidian indents with tabs, which YAML forbids.
-        spaced = re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), body)
+        # Obsidian indents with tabs and web pages with no-break spaces, both of which YAML forbids.
+        spaced = re.sub(r"(?m)^\t+", lambda tabs: "    " * len(tabs[0]), body.replace("\N{NO-BREAK SPACE}", " "))
         try:
             found[kind] += [Loose(each) for each in load_yaml(spaced, line, kind) if each]
         except Refusal as refusal:

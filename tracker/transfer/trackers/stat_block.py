@@ -22,7 +22,6 @@ SIZES = ("Tiny", "Small", "Medium", "Large", "Huge", "Gargantuan")
 TRAITS, ACTIONS, BONUS_ACTIONS, REACTIONS, LEGENDARY = SECTIONS = (
     *("Traits", "Actions", "Bonus actions", "Reactions", "Legendary actions"),
 )
-NO_SCORES = "The six ability scores were not found, so they are 10"
 PICTURE_NOT_FETCHED = "A picture's address is kept in the notes, and nothing is fetched"
 
 _USUAL_LEGENDARY_ACTIONS = 3

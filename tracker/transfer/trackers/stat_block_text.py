@@ -194,7 +194,7 @@ def _creature(name: str, kind: str, lines: list[str]) -> Creature:
     read.defenses = {key: parts[key] for key in ("resist", "immune", "vulnerable") if key in parts}
     read.lines = {"Armor": re.sub(r"^[0-9]+ ?", "", parts.get("ac", "")).strip("() ,;")}
     read.lines |= {key: value for key, value in parts.items() if key[0].isupper()}
-    read.losses += [stat_block.NO_SCORES] * (not scores)
+    read.losses += ["The six ability scores were not found, so they are 10"] * (not scores)
     return read.creature(name.title() if name.isupper() else name)
 
 

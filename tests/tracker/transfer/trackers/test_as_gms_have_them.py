@@ -131,3 +131,12 @@ def test_the_same_file_twice_adds_nothing_to_the_library(tmp_path):
 )
 def test_endless_repetition_is_refused(head, repeated, tail, told):
     assert told in refused(head + repeated * 100_001 + tail)
+
+
+def test_a_block_that_was_copied_from_a_web_page():
+    assert the_toad(sample("statblock-note.md").replace(" ", "\N{NO-BREAK SPACE}")) == TOAD
+
+
+def test_one_missing_score_is_told():
+    assert "score that is not given" not in imported(sample("5etools.json"))[1]
+    assert "score that is not given" in imported(sample("5etools.json").replace('"str": 15', '"str": null'))[1]
