@@ -9,10 +9,19 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.probes import until_quiet
 from tracker import Engine, rule_set
+from tracker.engine.fight import Fight
 from tracker.library.examples import example_fight
+from tracker.ruleset.newcomers import encounter_with_teams
 from ui.style import theme
 from ui.window.main_window import MainWindow
 
+CAST = [
+    'add "Ada Flint" team=Players body=13 brain=11 nerve=12 words="Pirate 14" melee_weapon="Cutlass +3"',
+    'add Brick team=Players body=16 brain=8 nerve=12 words="Bouncer 13" melee_weapon="Crowbar +2"',
+    'add Cleo team=Players body=11 brain=14 nerve=13 words="Ninja 15" melee_weapon="Katana +3"',
+    'add Goon count=6 team=Foes body=8 brain=8 nerve=8 words="Thug 10" melee_weapon="Club +1"',
+    'add Baron team=Foes body=18 brain=12 nerve=14 words="Duelist 14" melee_weapon=chainsaw',
+]
 PLAYS = {
     "d20": [
         *('attack "Ruffian 1" Mara rolls=17,4', "next", 'attack "Ruffian 2" Wren rolls=12,5', "next", "next", "next"),
@@ -37,6 +46,13 @@ PLAYS = {
         *('deal "Husk 3","Husk 4","Husk 5",Thrall', "reveal"),
     ],
 }
+
+
+def played(fight: Fight, lines: list[str]) -> Fight:
+    engine = Engine(fight, seed=2)
+    for line in lines:
+        engine.do(line)
+    return engine.fight
 
 
 def save(window: MainWindow, file: Path) -> None:
@@ -72,11 +88,13 @@ def main() -> None:
         # Long enough for its forecasts.
         until_quiet(6)
         save(window, arguments.out / "campaign.png")
+        qags = rule_set("qags")
+        window.files.open_copy(played(Fight.new(qags, encounter_with_teams(qags)), CAST), "The docks")
+        until_quiet(1)
+        window.context.actions.trigger("grid")
+        save(window, arguments.out / "grid.png")
         for game, lines in PLAYS.items():
-            engine = Engine(example_fight(rule_set(game)), seed=2)
-            for line in lines:
-                engine.do(line)
-            window.files.open_copy(engine.fight, game)
+            window.files.open_copy(played(example_fight(rule_set(game)), lines), game)
             save(window, arguments.out / f"{game}.png")
             save_player_screen(window, arguments.out / f"{game}-players.png")
         window.close()
