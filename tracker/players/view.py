@@ -10,7 +10,7 @@ from tracker.model.encounter import Ending
 from tracker.model.history import History, Step
 from tracker.model.log import Figure, LogLine
 from tracker.model.player_layout import ResultLine, Stage
-from tracker.model.records import Record
+from tracker.model.records import Record, Who
 from tracker.players.asking import open_question
 from tracker.players.result import result_lines
 from tracker.scene.disguises import public_group_names, public_team_names
@@ -103,7 +103,8 @@ def public_text(line: LogLine, scene: AnyScene, retracted: Iterable[str] = ()) -
     return "".join(words)
 
 
-def player_view(fight: Fight) -> PlayerView:
+def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
+    """`out_of_turn` are those whose exchange the GM has taken up early. It counts only if all of them are in sight."""
     scene = public_scene(fight)
     step, retracted = _last_results.find(fight.history)
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
@@ -111,7 +112,9 @@ def player_view(fight: Fight) -> PlayerView:
     return PlayerView(
         fight.rules.id,
         scene.frame.title,
-        fight.rules.stage(scene),
+        fight.rules.stage_out_of_turn(scene, out_of_turn)
+        if out_of_turn and all(who in scene for who in out_of_turn)
+        else fight.rules.stage(scene),
         tuple(line.text for line in lines),
         lines,
         open_question(fight, scene),

@@ -64,6 +64,10 @@ class RuleSet(BaseRules[S, T, H]):
         everyone = Band(tuple(portraits.of(who) for who in scene.ids()))
         return Stage("order", f"Round {number}" if number else self.title, (everyone,), by_teams=True)
 
+    def stage_out_of_turn(self, scene: Scene[S, T, H], cast: tuple[Who, ...]) -> Stage:
+        """The player screen while the GM has these up, ahead of whoever the rules have next."""
+        return self.stage(scene)
+
     def question_for_players(self, scene: Scene[S, T, H], who: Who, question: Question) -> str:
         """What the player screen says while a player is asked. Not the prompt, which may hold the GM's numbers."""
         name = scene.name(who)

@@ -28,6 +28,7 @@ class Session(QObject):
     refused = Signal(object, object)
     """A `Refusal`, and the command or line that met it."""
     selection_changed = Signal()
+    out_of_turn_changed = Signal()
     picked = Signal(object)
     """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
     amend_wanted = Signal()
@@ -40,6 +41,8 @@ class Session(QObject):
         self.scene: AnyScene = self.fight.scene()
         """The present. For reading only."""
         self.selection: tuple[Who, ...] = ()
+        self.out_of_turn: tuple[Who, ...] = ()
+        """Those whose exchange the GM has taken up ahead of the one that the rules have next."""
         self.outcome = Outcome(())
         """Of the last command that was not refused."""
         self.by_phone = False
@@ -97,6 +100,11 @@ class Session(QObject):
         if self.fight.pending:
             return Refusal(f"Answer or undo first: {self.fight.pending.question.prompt}")
         return objection(command, self.scene)
+
+    def take_out_of_turn(self, ids: tuple[Who, ...]) -> None:
+        if ids != self.out_of_turn:
+            self.out_of_turn = ids
+            self.out_of_turn_changed.emit()
 
     def select(self, ids: Sequence[Who]) -> None:
         if tuple(ids) != self.selection:

@@ -99,11 +99,13 @@ class Projector(QObject):
             self.toggle()
 
     def _view(self) -> PlayerView | None:
-        return player_view(self._context.session.fight) if self._context.session else None
+        session = self._context.session
+        return player_view(session.fight, session.out_of_turn) if session else None
 
     def _follow_session(self) -> None:
         if self._context.session:
             self._context.session.changed.connect(self.show.refresh)
+            self._context.session.out_of_turn_changed.connect(self.show.refresh)
             if (self.on or self._phones_on) and self._had_session and not self.show.curtain:
                 self._toggle_curtain()
                 message = "The curtain is drawn, so that the players do not see this encounter before you are ready."

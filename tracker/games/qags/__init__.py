@@ -101,6 +101,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     def stage(self, scene: QagsScene) -> Stage:
         return views.stage(scene)
 
+    def stage_out_of_turn(self, scene: QagsScene, cast: tuple[Who, ...]) -> Stage:
+        return views.stage(scene, cast)
+
     def question_for_players(self, scene: QagsScene, who: Who, question: Question) -> str:
         asked = super().question_for_players(scene, who, question)
         return f"{asked} to cheat death" if question.key.startswith("death:") else asked

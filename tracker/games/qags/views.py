@@ -17,10 +17,11 @@ def glance(scene: QagsScene, who: Who) -> Glance:
     chips = []
     if sheet.status != "dead":
         if sheet.in_fire is not None:
-            chips.append(Chip("hazard", str(sheet.in_fire), "fire", f"In a fire of Difficulty {sheet.in_fire}"))
+            meaning = f"In a fire of Difficulty {sheet.in_fire}"
+            chips.append(Chip("hazard", str(sheet.in_fire), "fire", meaning, f"In a fire {sheet.in_fire}"))
         chips += [Chip("poison", str(each.number), "bad", f"{each.name} {each.number}") for each in sheet.afflictions]
         if sheet.busy:
-            chips.append(Chip("busy", "", "warn", "Busy with the flames"))
+            chips.append(Chip("busy", "Busy", "warn", "Busy with the flames"))
         if sheet.cover:
             chips.append(Chip("shield", str(sheet.cover), "guard", f"Cover {sheet.cover}"))
         for way in sheet.closing:
@@ -30,7 +31,9 @@ def glance(scene: QagsScene, who: Who) -> Glance:
             chips.append(Chip("hourglass", str(sheet.declared_rounds), "plain", takes))
         if sheet.melees > 1 and sheet.status == "up":
             penalty = f"−{-GANGED_UP * sheet.melees}"
-            chips.append(Chip("sword", penalty, "warn", f"Ganged up on: {penalty} in the next melee"))
+            chips.append(
+                Chip("sword", penalty, "warn", f"Ganged up on: {penalty} in the next melee", f"Ganged up {penalty}")
+            )
         if sheet.yum_yums:
             chips.append(Chip("candy", str(sheet.yum_yums), "muted", counted(sheet.yum_yums, "Yum Yum")))
     return Glance((sheet.hp, sheet.max_hp), sheet.status, sheet.acted, tuple(chips))
@@ -44,7 +47,8 @@ def engagements(scene: QagsScene) -> dict[Who, str]:
     }
 
 
-def stage(scene: QagsScene) -> Stage:
+def stage(scene: QagsScene, cast: tuple[Who, ...] = ()) -> Stage:
+    """With a `cast`, the exchange that is up is the one that waits among them, if any."""
     portraits, notes = Portraits(scene), engagements(scene)
     shown, acting = [], order_of_action(scene)
     order = sorted(acting, key=lambda who: scene.sheet(who).status == "dead")
@@ -59,7 +63,8 @@ def stage(scene: QagsScene) -> Stage:
         candy = [counted(sheet.yum_yums, "Yum Yum")] if sheet.yum_yums and sheet.status != "dead" else []
         shown.append(portraits.of(who, chips=chips, done=sheet.acted, note=note, resources=candy))
     banner = ""
-    if bout := next(bouts(scene), None):
+    among = (each for each in bouts(scene) if not cast or {each.actor, *each.pairing.targets} <= set(cast))
+    if bout := next(among, None):
         targets = listing(map(scene.name, bout.pairing.targets), most=3)
         banner = f"Next: {scene.name(bout.actor)} {_DOING[bout.pairing.kind]} {targets}"
     facings = _facings(scene, order, bout)

@@ -48,6 +48,10 @@ class Queue:
     def bouts(self) -> list[NextExchange]:
         return [turn for turn in self.turns if isinstance(turn, NextExchange)]
 
+    def is_out_of_turn(self, draft: Draft) -> bool:
+        """Whether the rules have another pair next."""
+        return any(isinstance(first, NextExchange) and not draft.is_bout(first) for first in self._turns[:1])
+
     def around(self, who: Who | None) -> list[NextExchange]:
         return [bout for bout in self.bouts if who in cast_of(bout)]
 

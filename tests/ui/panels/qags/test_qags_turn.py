@@ -8,6 +8,7 @@ from tests.playing import who
 from tests.ui.panels.menus import choose
 from tests.ui.panels.qags.test_qags_panel import DUEL, FIVE_AND_EIGHT, LAST_ROUND, PAIRS, all_fought, cards, enter
 from tracker.games.qags.round_list import DOING
+from ui.projector.projector import Projector
 
 CTRL = Qt.KeyboardModifier.ControlModifier
 
@@ -125,6 +126,16 @@ def test_a_removal_while_the_right_card_is_out_of_sight_trips_nothing(gm):
     gm.key("A")
     gm.session.do("remove Bob")
     assert cards(gm)[0] == "Ann" and not gm.panel.board.right.people
+
+
+def test_the_player_screen_follows_the_pair_on_the_cards_but_not_the_hidden(gm):
+    pairs = 'pair Ann "Thug 1"\npair Bo "Thug 2"\npair Cyrus "Thug 3"\nset "Thug 3" hidden'
+    gm.start("qags", FIVE_AND_EIGHT + pairs)
+    seen = []
+    for key in ("N", "N", "Esc"):
+        gm.key(key)
+        seen.append(gm.window.findChild(Projector).show.view.stage.banner)
+    assert seen == ["Next: Bo fights Thug 2", "Next: Ann fights Thug 1", "Next: Ann fights Thug 1"]
 
 
 def test_three_gang_up_on_one_in_five_gestures(gm):
