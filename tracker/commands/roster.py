@@ -12,7 +12,7 @@ from tracker.model.fields import Edits, value_of
 from tracker.model.records import MAX_COMBATANTS, About, Count, Name, Positive, Who
 from tracker.scene import placement
 from tracker.scene.command import Command, TakesAmount, WritesText
-from tracker.scene.field_text import spell_value
+from tracker.scene.field_text import value_in_words
 from tracker.scene.gm_texts import GmText, disguise_of, with_disguise
 from tracker.scene.scene import AnyScene, named
 from tracker.text.refusal import Refusal
@@ -67,8 +67,8 @@ class Set(WritesText, frozen=True):
         core, sheet = placement.checked_fields(scene.rules, self.fields)
         for who in self.who:
             changes = (
-                f"{field.label} {spell_value(field, value_of(scene[who], name), scene) or 'none'}"
-                f" → {spell_value(field, value, scene) or 'none'}"
+                f"{field.label} {value_in_words(field, value_of(scene[who], name), scene) or 'none'}"
+                f" → {value_in_words(field, value, scene) or 'none'}"
                 for name, value in (core | sheet).items()
                 for field in [scene.rules.fields[name]]
             )

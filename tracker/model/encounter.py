@@ -29,7 +29,13 @@ class Combatant(Record, Generic[S], frozen=True, kw_only=True, omit_defaults=Tru
     """Someone in the fight, with the rule set's own sheet."""
 
     id: Annotated[Who, About("Stays the same through every rename and move", internal=True)]
-    name: Annotated[Name, About("The true name", synonyms=("character", "combatant", "role", "creature", "npc", "pc"))]
+    name: Annotated[
+        Name,
+        About(
+            "The true name, which players see unless there is an alias",
+            synonyms=("character", "combatant", "role", "creature", "npc", "pc"),
+        ),
+    ]
     team: Annotated[Name | None, About("Whose side they are on", synonyms=("side", "faction", "party"))] = (
         always_written(None)
     )

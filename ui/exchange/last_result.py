@@ -17,14 +17,23 @@ from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Slot, draw_slots, hit_slots, name_of
 from ui.exchange.draw_row import DrawRow
+from ui.exchange.fitted_label import FittedLabel
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
 
 _NOTHING = "No exchange yet"
 _FACES_SHARE = 0.42
 """How much of the width the dice may take."""
+_MOST_WRAPPED = 200
 _CHANGE_KEYS = "CFV"
 REROLL_KEY = "Y"
+
+
+def _in_two(detail: str) -> list[str]:
+    """Broken at the semicolon that is nearest to its middle."""
+    parts = detail.split("; ")
+    halves = (["; ".join(parts[:at]), "; ".join(parts[at:])] for at in range(1, len(parts)))
+    return min(halves, key=lambda lines: max(map(len, lines)), default=[detail])
 
 
 class LastResult(Surface):
@@ -43,8 +52,9 @@ class LastResult(Surface):
         self._reroll: Slot | None = None
         self.change_key = next((key for key in _CHANGE_KEYS if key not in taken_keys), "")
         self.draws, self.total = DrawRow(brief), Label(role="big")
-        self.headline = Label(_NOTHING, "strong" if brief else "title")
-        self.lines = [Label(role="muted") for _ in range(1 if brief else 2)]
+        self.headline = FittedLabel("strong" if brief else "title", 13)
+        self.headline.setText(_NOTHING)
+        self.lines = [FittedLabel("muted", 11) for _ in range(1 if brief else 2)]
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
         self.damage, self.box = Button("Change the damage"), AmendBox(titled=brief)
         self._words, self._buttons = QWidget(), QWidget()
@@ -118,13 +128,17 @@ class LastResult(Surface):
     def _tell(self, step: Step | None) -> None:
         log = list(step.outcome) if step else []
         # What came of it matters more than what led up to it.
-        main = next((line for line in log if line.facts), log[0] if log else None)
+        main = min(log, key=lambda line: (not line.facts, not (line.facts or line.detail)), default=None)
         detail = main.detail if main else ""
         others = "  ·  ".join(line.text for line in log if line is not main)
         # With nothing else to tell, a long sum runs on into the second line.
-        texts = [detail, others] if others or self._brief else detail.split("; ", 1)
+        texts = [detail, others] if others else _in_two(detail)
+        if self._brief:
+            texts = ["  ·  ".join(filter(None, (others, detail)))]
         self.headline.setText(main.text if main else step.title if step else _NOTHING)
         for label, text in zip(self.lines, [*filter(None, texts), "", ""], strict=False):
+            # Without dice there are no buttons either, which leaves room for more lines.
+            label.setWordWrap(not (self._brief or self._draws or self._hits or others) and len(detail) <= _MOST_WRAPPED)
             label.setText(text)
             label.setVisible(bool(text))
         total = rolled_total(step.recipe) if step and step.recipe else None

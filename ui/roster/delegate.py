@@ -15,9 +15,10 @@ class CellDelegate(QStyledItemDelegate):
     def __init__(self, model: RosterModel, parent: QWidget) -> None:
         super().__init__(parent)
         self._model = model
+        self.row_height = ROW_HEIGHT
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(40, ROW_HEIGHT)
+        return QSize(40, self.row_height)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         return TextBox(
@@ -41,4 +42,4 @@ class CellDelegate(QStyledItemDelegate):
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         node = self._model.node(index)
         left = name_left(node) - 6 if node and index.column() == 0 else 0
-        editor.setGeometry(option.rect.adjusted(left, 3, 0, -3))
+        editor.setGeometry(option.rect.adjusted(left, 1, 0, -1))

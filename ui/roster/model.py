@@ -47,6 +47,9 @@ class RosterModel(QAbstractItemModel):
         self.refused: dict[tuple[Key, int], tuple[str, str]] = {}
         """Text that a cell did not take, and why. It stays until it is mended or taken back."""
         self._last_refusal = ""
+        self._spared: set[Who] = set()
+        """Those who keep their row should they die, so that no row moves under the pointer."""
+        self._round = session.rules.round(session.scene.table)
         self._marks: Mapping[Who, Chip] = {}
         self._present = set(session.scene.ids())
         self._top: list[Node] = []
@@ -74,6 +77,16 @@ class RosterModel(QAbstractItemModel):
         self._filter = text
         self._follow()
 
+    def hold_rows(self, held: bool) -> None:
+        """While rows are held, those who die are not folded away before the round ends."""
+        late = any(who in self.session.scene and self._glance_at(who).status == "dead" for who in self._spared)
+        self._spared = {who for who, _, _, dead in self._shape[1] if not dead} if held else set()
+        if late and not held:
+            self._follow()
+
+    def _folds_away(self, who: Who) -> bool:
+        return who not in self._spared and self._glance_at(who).status == "dead"
+
     def node(self, index: Index) -> Node | None:
         return self._by_place[index.internalId()] if index.isValid() else None
 
@@ -97,9 +110,12 @@ class RosterModel(QAbstractItemModel):
         self._colors = scene.team_colors()
         # A combatant counts in up to three rows.
         self._glance_at = cache(partial(scene.rules.glance, scene))
+        before_round, self._round = self._round, scene.rules.round(scene.table)
+        if self._round != before_round:
+            self._spared = {who for who in self._spared if who in scene and self._glance_at(who).status != "dead"}
         # Only rows that someone has looked at can be out of date.
         seen, self._rows = self._rows, {}
-        shape = shape_of(scene, self._filter, self._glance_at)
+        shape = shape_of(scene, self._filter, self._folds_away)
         if shape == self._shape:
             for key, old in seen.items():
                 if self.row(self._nodes[key]) != old:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from tracker.model.cards import Card
-from tracker.model.gm_summary import Column
+from tracker.model.gm_summary import Chip, Column
 from ui.context.audience import SECRET_ICON
 from ui.roster.tree import Node, RosterRow
 from ui.style import theme
@@ -24,10 +24,11 @@ from ui.widgets import (
 )
 from ui.widgets.avatar import paint_face
 
-ROW_HEIGHT = 34
+ROW_HEIGHT, LOWEST_ROW = 34, 28
 WIDTHS = {"health": 112, "number": 54, "chip": 62, "card": 52, "text": 150}
 _INDENT = 14
 _FOLD_WIDTH = 28
+_TELLING_ICONS = (SECRET_ICON, "eye")
 _STATUS_LOOKS = {"dead": ("skull", "muted"), "dying": ("warning", "bad")}
 
 
@@ -45,11 +46,32 @@ def on_fold_mark(node: Node, x: float) -> bool:
     return node.kind == "dead" or (node.kind != "combatant" and x < _FOLD_WIDTH)
 
 
+def chip_faces(chips: Sequence[Chip], room: float) -> list[tuple[str | None, str]]:
+    """Each chip's icon and text. One that is only a number or an icon is put in words, while there is room."""
+    faces: list[tuple[str | None, str]] = [(chip.icon, chip.text) for chip in chips]
+    spare = room - sum(chip_width(*face, 11) + 3 for face in faces)
+    for place, chip in enumerate(chips):
+        worded = any(map(str.isalpha, chip.text))
+        words = chip.text if worded else chip.label or chip.meaning
+        more = chip_width(None, words, 11) - chip_width(*faces[place], 11)
+        # Words that are there already keep their icon, unless it would crowd them out.
+        if words and more <= max(spare, 0) and not (worded and (spare >= 0 or chip.icon in _TELLING_ICONS)):
+            faces[place], spare = (None, words), spare - more
+    return faces
+
+
+def _paint_tick(painter: QPainter, face: QRectF) -> None:
+    t, badge = theme.tokens(), QRectF(face.right() - 10, face.bottom() - 13, 15, 15)
+    paint_box(painter, badge, 7.5, t.good, t.field)
+    paint_icon(painter, badge.adjusted(2, 2, -2, -2), "check", t.field)
+
+
 def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, kind: str) -> None:
     t = theme.tokens()
     font = theme.font(15 if kind == "team" else 14, kind in ("team", "group"))
     plain = t.text if kind == "combatant" and row.status != "dead" else t.muted
-    icons = sum(chip_width(chip.icon, "", 11) + 3 for chip in row.chips) + 20 * row.acted
+    ticked = row.acted and not row.face
+    icons = sum(chip_width(chip.icon, "", 11) + 3 for chip in row.chips) + 20 * ticked
     # The name comes first, but never squeezes out every sign of a condition.
     width = min(text_width(name, font), max(box.width() - icons, box.width() * 0.55))
     ink = theme.team_color(row.color) if kind == "team" else plain
@@ -57,15 +79,17 @@ def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, k
     if row.status == "dead":
         painter.fillRect(QRectF(box.left(), round(box.center().y()), width, 1), t.muted)
     x = box.left() + width + 5
-    if row.acted:
+    if ticked:
         paint_icon(painter, QRectF(x, box.top(), 14, box.height()), "check", t.good)
         x += 18
-    rest = icons - 20 * row.acted
-    for chip in row.chips:
+    rest = icons - 20 * ticked
+    for chip, (icon, text) in zip(row.chips, chip_faces(row.chips, box.right() - x + 3), strict=True):
         own = chip_width(chip.icon, "", 11) + 3
         rest -= own
         room = min(max(box.right() - x - rest, own), box.right() - x)
-        x += paint_chip(painter, x, box.center().y(), chip.icon, chip.text, chip.tone, 11, room) + 3
+        if chip_width(icon, text, 11) > room:
+            icon, text = chip.icon, chip.text
+        x += paint_chip(painter, x, box.center().y(), icon, text, chip.tone, 11, room, box.height() - 3) + 3
 
 
 def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place: int, summary: bool) -> None:
@@ -111,7 +135,11 @@ def paint_row(
     box = first.adjusted(left, 0, -2, 0)
     if row.face:
         color = t.muted if row.status == "dead" else theme.team_color(row.color)
-        paint_face(painter, QRectF(left - 33, first.top() + 4, 26, first.height() - 8), row.face, color)
+        side = min(26, first.height() - 4)
+        face = QRectF(left - 20 - side / 2, first.center().y() - side / 2, side, side)
+        paint_face(painter, face, row.face, color)
+        if row.acted:
+            _paint_tick(painter, face)
     elif node.kind != "combatant":
         mark = QRectF(left - 20, first.top(), 14, first.height())
         ink = theme.team_color(row.color) if node.kind == "team" else t.muted
@@ -124,8 +152,8 @@ def paint_row(
         return
     summary = node.kind == "group"
     if row.note and not summary:
-        paint_text(painter, box.adjusted(0, box.height() - 15, 0, -1), row.note, t.muted, theme.font(11))
-        box.setBottom(box.bottom() - 12)
+        paint_text(painter, box.adjusted(0, box.height() / 2 + 1, 0, -1), row.note, t.muted, theme.font(11))
+        box.setBottom(box.bottom() - box.height() / 3 - 1)
     _name_and_chips(painter, box, row, f"{row.name} ×{len(node.ids)}" if summary else row.name, node.kind)
     for place, column in enumerate(columns):
         _cell(painter, cells[place + 1], column, row, place, summary)

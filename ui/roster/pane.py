@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from ui.context.action_button import ActionButton
@@ -29,14 +29,26 @@ class RosterPane(Surface):
         add, library = ActionButton(context.actions, "add", "Add"), ActionButton(context.actions, "library", "Library")
         self._buttons.setLayout(row(add, library, self.filter))
         grid = ActionButton(context.actions, "grid", "Edit as a grid")
-        top = row(6, Label("Roster", "caption"), None, grid)
+        top = self._top = row(6, Label("Roster", "caption"), None, grid)
         self.error = Label(role="error", wrap=True)
-        self._layout = column(top, self.view, self.error, self._buttons, margin=(8, 8, 8, 10), gap=4)
+        self._layout = column(top, self.view, self.error, self._buttons, margin=(8, 6, 8, 8), gap=2)
         self.setLayout(self._layout)
         self.error.hide()
         self.view.roster.refused_changed.connect(self._show_refused)
+        self.view.roster.reshaped.connect(self._fit_rows)
+        self.view.header().geometriesChanged.connect(self._fit_rows)
         # A long roster leaves no empty space in the tree, so all around it counts as such.
         self.setAcceptDrops(True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_rows()
+
+    def _fit_rows(self) -> None:
+        """A refusal or the Add box is not counted, so that neither moves a row."""
+        margins = self._layout.contentsMargins()
+        bars = self._top.sizeHint().height() + self._buttons.sizeHint().height() + 2 * self._layout.spacing()
+        self.view.fit_rows(self.height() - margins.top() - margins.bottom() - bars)
 
     def _show_refused(self) -> None:
         reasons = [reason for _, reason in self.view.roster.refused.values()]

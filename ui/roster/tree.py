@@ -35,7 +35,7 @@ class Node:
     children: "list[Node]" = field(default_factory=list)
 
 
-def shape_of(scene: AnyScene, wanted: str, glance_at: Callable[[Who], Glance]) -> Shape:
+def shape_of(scene: AnyScene, wanted: str, folds_away: Callable[[Who], bool]) -> Shape:
     """All that decides which rows there are. A filter keeps those that match `wanted`, and does not fold the dead."""
     words = fold(wanted).split()
 
@@ -44,7 +44,7 @@ def shape_of(scene: AnyScene, wanted: str, glance_at: Callable[[Who], Glance]) -
         return all(word in haystack for word in words)
 
     places = tuple(
-        (each.id, each.team, each.group, not words and glance_at(each.id).status == "dead")
+        (each.id, each.team, each.group, not words and folds_away(each.id))
         for each in scene
         if not words or matches(each.name, each.alias, each.team, each.group, *(c.text for c in each.conditions))
     )
@@ -103,7 +103,7 @@ class RosterRow:
         yield from (chip.meaning or chip.text for chip in self.chips)
 
 
-HIDDEN = Chip("hidden", "", "muted", "Hidden from the players")
+HIDDEN = Chip("hidden", "Hidden", "muted", "Hidden from the players")
 
 
 def _disguise(alias: str | None, secret_name: bool = False) -> list[Chip]:

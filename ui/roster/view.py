@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QCursor, QEnterEvent, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -19,7 +19,7 @@ from tracker.model.records import Who
 from ui.context.session import Session
 from ui.roster.delegate import CellDelegate
 from ui.roster.model import ROOT, Index, RosterModel
-from ui.roster.painter import WIDTHS, name_left, on_fold_mark, paint_refused, paint_row
+from ui.roster.painter import LOWEST_ROW, ROW_HEIGHT, WIDTHS, name_left, on_fold_mark, paint_refused, paint_row
 from ui.roster.tree import Key, Node
 from ui.style import theme
 from ui.widgets import paint_box
@@ -70,7 +70,7 @@ class RosterTree(QTreeView):
         self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setEditTriggers(QAbstractItemView.EditTrigger.DoubleClicked | QAbstractItemView.EditTrigger.EditKeyPressed)
-        delegate = CellDelegate(self.roster, self)
+        delegate = self._delegate = CellDelegate(self.roster, self)
         # Only once the box has closed: renaming a group replaces the row that it stands in.
         delegate.typed.connect(self._commit, Qt.ConnectionType.QueuedConnection)
         self.setItemDelegate(delegate)
@@ -82,7 +82,26 @@ class RosterTree(QTreeView):
         for place, column in enumerate(self.roster.columns, 1):
             header.resizeSection(place, max(WIDTHS[column.style], 8 * len(column.title) + 12))
 
+    def fit_rows(self, height: int) -> None:
+        """Make the rows lower if the cast then fits. The dead count too, so that a death changes no height."""
+        scene = self.session.scene
+        groups = {(each.team, each.group) for each in scene if each.group}
+        rows = max(1, len(scene) + len(groups) + len(scene.frame.teams))
+        fitted = max(LOWEST_ROW, min(ROW_HEIGHT, (height - self.header().sizeHint().height()) // rows))
+        if fitted != self._delegate.row_height:
+            self._delegate.row_height = fitted
+            self.doItemsLayout()
+
     # Folds
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self.roster.hold_rows(True)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        # A drag or a menu takes the pointer's events, though it is still over the rows.
+        busy = self.state() == QAbstractItemView.State.DraggingState or QApplication.activePopupWidget()
+        if not (busy and self.rect().contains(self.mapFromGlobal(QCursor.pos()))):
+            self.roster.hold_rows(False)
 
     def _is_open(self, node: Node) -> bool:
         return self._open.get(node.key, node.kind != "dead")
@@ -282,7 +301,8 @@ class RosterTree(QTreeView):
             t.accent_text if node.key in self._ringed else None,
         )
         if fill or edge:
-            paint_box(painter, cells[0].united(cells[-1]).adjusted(1, 1, -1, -1), 7, fill, edge)
+            inset = 1 if height == ROW_HEIGHT else 0
+            paint_box(painter, cells[0].united(cells[-1]).adjusted(1, inset, -1, -inset), 7, fill, edge)
         paint_row(painter, cells, self.roster.columns, node, self.roster.row(node), not self._is_open(node))
         for (key, column), (text, _) in self.roster.refused.items():
             if key == node.key:

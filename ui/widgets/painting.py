@@ -146,14 +146,15 @@ def paint_chip(
     tone: str = "plain",
     px: float = 12,
     max_width: float | None = None,
+    max_height: float = math.inf,
 ) -> int:
     """A pill with an icon, text or both, and the width it took. Squeezed, it elides, drops its text, then vanishes."""
-    width, height = chip_width(icon, text, px), chip_height(px)
+    width, height = chip_width(icon, text, px), min(chip_height(px), max_height)
     padding, icon_room = _chip_parts(icon, text, px)
     if max_width is not None and width > max_width:
         width = int(max_width)
         if width < 2 * padding + icon_room + 2 * px:
-            return paint_chip(painter, x, center_y, icon, "", tone, px, max_width) if icon and text else 0
+            return paint_chip(painter, x, center_y, icon, "", tone, px, max_width, max_height) if icon and text else 0
     color = theme.tone(tone)
     box = QRectF(x, round(center_y - height / 2), width, height)
     paint_box(painter, box, height / 2, theme.wash(tone))

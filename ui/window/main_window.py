@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QTimer
+from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -34,6 +34,8 @@ from ui.window.workspace import Workspace
 
 _EXAMPLES = {"highcard": "High card", "qags": "QAGS", "sporebound": "Sporebound", "d20": "d20"}
 
+_TITLE_BAR = 32
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -63,6 +65,8 @@ class MainWindow(QMainWindow):
         context.actions.offer("window", self._actions())
         self.setAcceptDrops(True)
         self.resize(1280, 720)
+        if QApplication.primaryScreen().availableGeometry().height() < self.height() + _TITLE_BAR:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.restoreGeometry(QByteArray.fromBase64(context.settings.get("geometry", str, "").encode(errors="ignore")))
 
     def start(self, file: Path | None = None) -> None:
