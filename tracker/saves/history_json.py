@@ -63,6 +63,8 @@ class HistoryEncoder:
     def __init__(self) -> None:
         # By id. Each record is held beside its JSON, so that its id cannot pass to another.
         self._known: dict[int, tuple[Step | AnyEncounter, bytes]] = {}
+        self._steps: tuple[Step, ...] = ()
+        self._encoded: list[bytes] = []
         self.blanked = BlankedTexts()
 
     def remember(self, record: Step | AnyEncounter, data: bytes) -> bytes:
@@ -79,7 +81,10 @@ class HistoryEncoder:
         opening = [b',\n    "opening":', self.encode(history.opening)] if history.opening else []
         start = [b',\n    "start":', self.encode(history.start)]
         steps = [b",\n    "] * (2 * len(history.steps) - 1)
-        steps[::2] = map(self.encode, history.steps)
+        # Tuples compare by identity first, so finding the usual case, one more step, costs next to nothing.
+        kept = len(self._steps) if history.steps[: len(self._steps)] == self._steps else 0
+        self._steps, self._encoded = history.steps, [*self._encoded[:kept], *map(self.encode, history.steps[kept:])]
+        steps[::2] = self._encoded
         if len(self._known) > len(history.steps) + _SPARE_STEPS:
             in_use = {*map(id, history.steps), id(history.start), id(history.opening)}
             self._known = {key: known for key, known in self._known.items() if key in in_use}

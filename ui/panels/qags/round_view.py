@@ -44,6 +44,9 @@ class RoundView(QWidget):
         """`cast` are in the exchange on the cards. `waiting` has the cast of each turn to come."""
         scene = self._session.scene
         if scene is not self._scene:
+            if not self._rows:
+                # The hint may have to go.
+                self.update()
             self._scene, self._rows = scene, round_rows(scene, self._session.fight.history)
         self._waiting = {who for turn in waiting for who in turn}
         listed, seats = {row.who for row in self._rows}, players(scene)
@@ -81,7 +84,9 @@ class RoundView(QWidget):
             line.setGeometry(place // down * width, place % down * pitch, width - _GAP, pitch - _GAP)
         for place, line in enumerate(self.lines):
             line.setVisible(place < len(shown))
-        self.update()
+        if not rows:
+            # Otherwise each line repaints itself, and only if it has changed.
+            self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._rows:
