@@ -43,11 +43,11 @@ def shown(parent, kind=QWidget):
 
 def each_once(gm, wanted):
     """Every widget for which `wanted` holds, in any tab or page, while it is on show."""
-    seen = []
+    seen = set()
     for _ in places(gm):
         for widget in shown(gm.window):
             if isValid(widget) and widget.isVisible() and widget not in seen and wanted(widget):
-                seen.append(widget)
+                seen.add(widget)
                 yield widget
     assert seen
 

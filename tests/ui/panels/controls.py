@@ -1,20 +1,38 @@
-"""The buttons, boxes and menu entries that a panel has on show, under names that outlast their widgets."""
+"""The buttons, boxes, painted rows and menu entries that a panel shows, under names that outlast their widgets."""
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLineEdit, QMenu, QToolButton
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMenu,
+    QToolButton,
+    QWidget,
+)
 
 from tests.ui import sweep
+
+_MOUSE_HANDLERS = {"mousePressEvent", "mouseReleaseEvent", "contextMenuEvent"}
 
 
 class Control(NamedTuple):
     kind: str
-    """One of button, toggle, box, choice, arrow (the menu of a box) and entry (of a menu)."""
+    """One of button, toggle, box, choice, arrow (the menu of a box), entry (of a menu), and for what is only painted,
+    spot and right_click."""
     text: str
     target: object
+
+
+class Spot(NamedTuple):
+    widget: QWidget
+    point: QPoint
 
 
 def open_menu():
@@ -36,6 +54,26 @@ def _entries(menu):
             yield Control("entry", action.text().replace("&&", "&"), action)
 
 
+@cache
+def _takes_the_mouse(kind):
+    return any(each.__module__.startswith("ui.") and _MOUSE_HANDLERS & vars(each).keys() for each in kind.__mro__)
+
+
+def _spots(widget):
+    """The rows of a list, the tiles of a board or else the whole widget, each with its spoken words."""
+    if isinstance(widget, QAbstractItemView):
+        rows = (widget.model().index(row, 0) for row in range(widget.model().rowCount()))
+        boxes = [
+            (each.data(Qt.ItemDataRole.AccessibleTextRole) or each.data(), widget.visualRect(each)) for each in rows
+        ]
+        widget = widget.viewport()
+    elif hasattr(widget, "tiles"):
+        boxes = [(widget.summary(who).splitlines()[0], box) for who, box in widget.tiles.items()]
+    else:
+        boxes = [(widget.accessibleName(), widget.rect())]
+    return [(text, Spot(widget, box.center())) for text, box in boxes if widget.rect().contains(box.center())]
+
+
 def _controls_of(widget):
     text = widget.accessibleName()
     if isinstance(widget, QAbstractButton) and not isinstance(widget, QToolButton):
@@ -46,6 +84,12 @@ def _controls_of(widget):
         yield Control("box", text, widget)
         if widget.actions() or hasattr(widget, "open_menu"):
             yield Control("arrow", text, widget)
+    elif isinstance(widget, QAbstractItemView) or _takes_the_mouse(type(widget)):
+        for words, spot in _spots(widget):
+            yield Control("spot", words, spot)
+            yield Control("right_click", words, spot)
+    if widget.contextMenuPolicy() == Qt.ContextMenuPolicy.CustomContextMenu and isinstance(widget, QAbstractButton):
+        yield Control("right_click", text or widget.text(), Spot(widget, widget.rect().center()))
 
 
 class _MenuAction(NamedTuple):
@@ -66,6 +110,11 @@ def _fight_menu(gm):
     ]
 
 
+def _owner(widget):
+    parent = widget.parentWidget()
+    return type(parent if isinstance(parent, QAbstractItemView) else widget).__name__
+
+
 def controls(gm):
     """By key. Controls that differ only in a combatant's name or a number share one, as they share their code."""
     if menu := open_menu():
@@ -80,5 +129,7 @@ def controls(gm):
     variable = re.compile("|".join([*(rf"\b{re.escape(name)}\b" for name in names), r"[-+−]?\d+"]))
     keyed = {}
     for control in found:
-        keyed.setdefault((control.kind, variable.sub("#", control.text)), []).append(control)
+        painted = isinstance(control.target, Spot)
+        name = _owner(control.target.widget) if painted else variable.sub("#", control.text)
+        keyed.setdefault((control.kind, name), []).append(control)
     return keyed

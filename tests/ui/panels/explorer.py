@@ -2,9 +2,12 @@
 
 import random
 import re
+from functools import partial
 
 from msgspec.structs import asdict, replace
-from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QLineEdit
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QApplication, QCheckBox, QLabel, QLineEdit, QListView
 from shiboken6 import isValid
 
 from tests.ui import sweep
@@ -18,17 +21,18 @@ from ui.widgets.keys import is_text_box
 
 TYPED = "7"
 _MOST_TRIES = 20
+_MOST_WAYS = 3
 
 
 class Explorer:
     def __init__(self, gm, seed):
-        self.gm, self.random = gm, random.Random(seed)
+        self.gm, self.random, self._seed = gm, random.Random(seed), seed
         self.ways = {}
-        """For each control ever seen: the fight, the selection and the gestures after which it was on show."""
+        """For each control ever seen: its first few ways, each a fight, a selection and the gestures made since."""
         self.operated, self.compared, self.faults = set(), set(), []
         self.sent, self._dry, self._operating = [], False, None
         self._listen()
-        self._start_way()
+        self._set_out()
 
     def _listen(self):
         engine = self.gm.session.engine
@@ -46,6 +50,12 @@ class Explorer:
 
     # Finding the way
 
+    def _set_out(self):
+        """The way starts again at each step. The trail goes on, since a panel may remember what led to a step."""
+        self.gm.session.engine._random.seed(self._seed)
+        self._start_way()
+        self._trail = self._way
+
     def _start_way(self):
         self._way = (self.gm.session.fight, self.gm.session.selection, ())
 
@@ -55,7 +65,10 @@ class Explorer:
             self.gm.settle()
             self.faults += sweep.label_faults(each for each in sweep.shown(self.gm.panel) if not is_text_box(each))
         for key in shown:
-            self.ways.setdefault(key, self._way)
+            ways = self.ways.setdefault(key, [])
+            for way in (self._way, self._trail):
+                if len(ways) < _MOST_WAYS and all(known[0] is not way[0] for known in ways):
+                    ways.append(way)
         return shown
 
     def visit(self, fight):
@@ -78,16 +91,36 @@ class Explorer:
                 gm.key("Esc")
         gm.session.select(selection)
         gm.settle()
-        self._start_way()
-        for kind, text in gestures:
-            if kind == "row":
-                self.click_row(text)
-            elif found := controls(gm).get((kind, text)):
-                self._follow((kind, text), lambda found=found: self._work(found[0]))
+        self._set_out()
+        self._repeat(gestures)
+
+    def _repeat(self, gestures):
+        for gesture in gestures:
+            if gesture[0] == "row":
+                self.click_row(gesture[1])
+            elif same := [each for each in controls(self.gm).get(gesture[0], ()) if each.text == gesture[1]]:
+                self._follow(gesture, partial(self._work, same[0]))
+
+    def _attempts(self, key):
+        """Tries to bring a control back, the cheapest way first, and yields after each try."""
+        ways = self.ways[key]
+        # Most are in a menu or a form that the same button opens in any state.
+        close_menus()
+        yield self._repeat(ways[0][2][-1:])
+        for afresh in (False, True):
+            for way in ways:
+                yield self._retrace(way, afresh)
+        # The panel may have stayed with someone from before the way began.
+        fight, selection, gestures = ways[0]
+        self._retrace((fight, selection, ()), afresh=False)
+        spots = [(name, each.text) for name, same in controls(self.gm).items() if name[0] == "spot" for each in same]
+        for lead in (*spots, *(("row", each.name) for each in fight.scene())):
+            yield self._retrace((fight, selection, (lead, *gestures)), afresh=False)
 
     def _follow(self, gesture, make):
         make()
         self.gm.settle()
+        self._trail = (*self._trail[:2], (*self._trail[2], gesture))
         fight, selection, gestures = self._way
         if self.gm.session.fight is fight:
             self._way = (fight, selection, (*gestures, gesture))
@@ -95,15 +128,15 @@ class Explorer:
             self._start_way()
 
     def click_row(self, name):
-        who = next(each.id for each in self.gm.session.scene if each.name == name)
         session = self.gm.session
-        self._follow(("row", name), lambda: (session.select([who]), session.picked.emit((who,))))
+        if ids := tuple(each.id for each in session.scene if each.name == name):
+            self._follow(("row", name), lambda: (session.select(ids), session.picked.emit(ids)))
 
     def play(self, moves):
         """Play on at random, mostly by the main buttons, to bring later states of the panel to light."""
         for _ in range(moves):
             shown = self.look()
-            buttons = [key for key in shown if key[0] in ("button", "entry") and not _blocked(shown[key][0])]
+            buttons = [key for key in shown if key[0] in ("button", "entry", "spot") and not _blocked(shown[key][0])]
             main = [key for key in buttons if getattr(shown[key][0].target, "role", "") == "primary"]
             if not open_menu() and (not buttons or self.random.random() < 0.25):
                 self.click_row(self.random.choice([each.name for each in self.gm.session.scene]))
@@ -122,10 +155,9 @@ class Explorer:
             # Buttons last, since they lead away.
             here = sorted((key for key in waiting if key in shown), key=lambda key: key[0] == "button")
             key = here[0] if here else waiting[-1]
-            for afresh in (False, True):
-                if key not in shown:
-                    self._retrace(self.ways[key], afresh)
-                    shown = self.look()
+            for _ in () if here else self._attempts(key):
+                if key in (shown := self.look()):
+                    break
             if key in shown:
                 self.operate(key, self.random.choice(shown[key]))
             else:
@@ -138,6 +170,14 @@ class Explorer:
         if control.kind == "entry":
             close_menus()
             target.trigger()
+        elif control.kind == "spot":
+            gm.click(*target)
+        elif control.kind == "right_click":
+            widget, point = target
+            gm.click(widget, point, Qt.MouseButton.RightButton)
+            if not open_menu():
+                asking = QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, widget.mapToGlobal(point))
+                QApplication.sendEvent(widget, asking)
         elif control.kind == "choice":
             target.setFocus()
             gm.key("Home" if target.currentIndex() == target.count() - 1 else "Down")
@@ -155,7 +195,7 @@ class Explorer:
     def operate(self, key, control):
         self.operated.add(key)
         self._operating = key
-        self._follow(key, lambda: getattr(self, f"_check_{control.kind}")(control))
+        self._follow((key, control.text), lambda: getattr(self, f"_check_{control.kind}")(control))
 
     def _fault(self, control, words):
         self.faults.append(f"{control.kind} {control.text!r}: {words}")
@@ -215,12 +255,29 @@ class Explorer:
         self._work(control)
         if blocked and session.fight is not before:
             self._fault(control, "says that it cannot be used, but took a step")
-        named = {each.id for each in before.scene() if re.search(rf"\b{re.escape(each.name)}\b", control.text)}
+        named = _named(before.scene(), control)
         for command in self.sent:
             self.compared.add(self._operating)
             meant = set() if isinstance(command, str) else set(references(command))
             if named and meant and not named & meant:
                 self._fault(control, f"sent {command}, which is about someone else")
+
+    def _check_spot(self, control):
+        """A click on someone's row or tile sends a command about them, marks or unmarks them, or says why not."""
+        gm, named = self.gm, _named(self.gm.session.scene, control)
+        marked, words = set(gm.panel.involved()), self._words_on_show()
+        self._check_button(control)
+        self.compared.add(self._operating)
+        marked |= {*gm.panel.involved(), *gm.session.selection}
+        if not (
+            self.sent
+            or gm.refusal
+            or _is_current_row(*control.target)
+            or (named & marked if named else words != self._words_on_show())
+        ):
+            self._fault(control, "did nothing about whom it shows")
+
+    _check_right_click = _check_button
 
     def _check_entry(self, control):
         action, panel = control.target, self.gm.panel
@@ -290,6 +347,15 @@ class Explorer:
         if _on_show(box):
             box.selectAll()
             box.insert(was)
+
+
+def _is_current_row(widget, point):
+    view = widget.parentWidget() if isValid(widget) else None
+    return isinstance(view, QListView) and view.indexAt(point) == view.currentIndex()
+
+
+def _named(scene, control):
+    return {each.id for each in scene if re.search(rf"\b{re.escape(each.name)}\b", control.text)}
 
 
 def _on_show(widget):

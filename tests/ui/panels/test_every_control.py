@@ -1,4 +1,4 @@
-"""Every button, box and menu entry of every game's panel does what it shows."""
+"""Every button, box, painted row and menu entry of every game's panel does what it shows."""
 
 import pytest
 
@@ -30,7 +30,7 @@ def test_every_control_of_a_panel_sends_what_it_shows(gm, game):
     lost = explorer.operate_the_rest()
     close_menus()
     assert not explorer.faults, "\n".join(dict.fromkeys(explorer.faults))
-    assert len(lost) <= len(explorer.operated) // 10, f"no way back to {lost}"
+    assert not lost, f"no way back to {lost}"
     assert explorer.compared
 
 
@@ -45,3 +45,11 @@ def test_the_sweep_finds_a_tick_and_a_die_that_are_ignored(gm, monkeypatch):
         explorer.operate(key, shown[key][0])
     assert any("Armor counts" in fault for fault in explorer.faults)
     assert any("7 was typed" in fault for fault in explorer.faults)
+
+
+def test_the_sweep_finds_a_tile_that_ignores_a_click(gm):
+    explorer = Explorer(sweep.open_example(gm, "sporebound"), seed=13)
+    gm.panel.board.blockSignals(True)
+    key = ("spot", "RoundBoard")
+    explorer.operate(key, explorer.look()[key][-1])
+    assert [fault.split(": ")[-1] for fault in explorer.faults] == ["did nothing about whom it shows"]

@@ -52,14 +52,6 @@ def test_the_middle_pane_never_scrolls_at_1280_by_720(gm, rules):
 
 
 @pytest.mark.parametrize("rules", KEYS)
-def test_no_menu_shows_a_raw_verb(gm, rules):
-    gm.start(rules, example(rules))
-    titles = [action.label for action in gm.window.context.actions if action.menu.startswith("Fight")]
-    assert titles and all(title[0].isupper() and "-" not in title and "Cfu" not in title for title in titles)
-    assert gm.session.rules.verb_titles.keys() <= gm.session.rules.verbs.keys()
-
-
-@pytest.mark.parametrize("rules", KEYS)
 def test_a_double_click_to_rename_picks_nobody(gm, rules):
     gm.start(rules, "add Ann team=A\nadd Bob team=B\nadd Cy team=B")
     gm.click_row("Ann")

@@ -10,22 +10,20 @@ from tracker.commands.roster import GiveCondition
 pytestmark = pytest.mark.parametrize("game", sweep.GAMES)
 
 
-def test_at_1280_by_720_no_label_is_cut_short_and_no_button_is_a_bare_icon(gm, game):
+def test_at_1280_by_720_every_control_speaks_in_whole_words(gm, game):
+    """No label is cut short, no button is a bare icon or is disabled without a reason, and no menu shows a raw verb."""
     sweep.open_example(gm, game)
     assert gm.window.size().toTuple() == (1280, 720)
-    faults = sweep.label_faults(sweep.each_once(gm, bool))
+    labels = [each.label for each in gm.window.context.actions]
+    faults = [f"{label} is a raw verb" for label in labels if label.strip("…") in gm.session.rules.verbs]
+    for each in sweep.each_once(gm, bool):
+        faults += sweep.label_faults([each])
+        if isinstance(each, QPushButton | QCheckBox) and not each.isEnabled() and not each.toolTip():
+            faults.append(f"{sweep.name_of(each)} does not say why it cannot be used")
     assert not faults, "\n".join(faults)
-
-
-def test_no_menu_shows_a_raw_verb(gm, game):
-    sweep.open_example(gm, game)
-    assert not [each.label for each in gm.window.context.actions if each.label.strip("…") in gm.session.rules.verbs]
-
-
-def test_a_button_that_cannot_be_used_says_why(gm, game):
-    sweep.open_example(gm, game)
-    buttons = sweep.each_once(gm, lambda each: isinstance(each, QPushButton | QCheckBox))
-    assert not [sweep.name_of(each) for each in buttons if not each.isEnabled() and not each.toolTip()]
+    titles = [action.label for action in gm.window.context.actions if action.menu.startswith("Fight")]
+    assert titles and all(title[0].isupper() and "-" not in title and "Cfu" not in title for title in titles)
+    assert gm.session.rules.verb_titles.keys() <= gm.session.rules.verbs.keys()
 
 
 def test_half_typed_text_and_its_keyboard_survive_a_step_about_someone_else(gm, game):

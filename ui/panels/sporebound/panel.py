@@ -363,7 +363,7 @@ class SporeboundPanel(Panel):
         menu_under(self.heading, self._fill_more)
 
     def _fill_more(self, menu: QMenu) -> None:
-        if self.scene.table.revealed:
+        if self.scene.table.revealed and self.turn.who is not None:
             add_choice(menu, "Correct the card…\tC", self._correct)
         add_choice(menu, "Put in a Zone…\tZ", self._place)
         for title in RARE_VERBS:
