@@ -8,6 +8,7 @@ from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from tracker.disk.atomic import shown
 from tracker.engine.fight import Fight
+from tracker.model.history import Step
 from tracker.saves.encounter_file import EncounterFile
 from tracker.saves.recovery import ResilientStore
 from tracker.text.refusal import Refusal
@@ -42,6 +43,8 @@ class FileWatcher(QObject):
         self._backup_timer.timeout.connect(file.guarded.back_up_if_due)
         session.changed.connect(self._backup_timer.start)
         session.changed.connect(self._report)
+        self._undone: Step | None = None
+        session.changed.connect(self._withdraw_undo_notice)
         self._watch()
 
     @property
@@ -77,13 +80,21 @@ class FileWatcher(QObject):
         """A step from outside shows in the log, but an undo from outside only takes lines away."""
         if undone := before.history.past[after.history.done :]:
             titles = listing((step.title for step in undone), most=3)
-            self._context.notices.post("file", "warn", f"Undone outside this window: {titles}. Redo brings it back.")
+            self._context.notices.post("undone", "warn", f"Undone outside this window: {titles}. Redo brings it back.")
+            self._undone = after.history.to_redo
+
+    def _withdraw_undo_notice(self) -> None:
+        """It is untrue once Redo would do something else."""
+        if self._undone and self._undone != self.session.fight.history.to_redo:
+            self._undone = None
+            self._context.notices.clear("undone")
 
     def stop(self) -> None:
         self._stopped = True
         self._timer.stop()
         self._watcher.blockSignals(True)
         self._context.notices.clear("saving")
+        self._context.notices.clear("undone")
         self.store.file.guarded.back_up()
         self.deleteLater()
 

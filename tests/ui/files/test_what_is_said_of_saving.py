@@ -54,10 +54,13 @@ def test_undo_and_redo_do_not_act_on_a_step_that_the_window_has_not_shown(gm, tm
     assert (gm.session.fight, "changed outside" in gm.refusal) == (theirs.fight, True)
 
 
-def test_an_undo_from_outside_is_told(gm, tmp_path, qtbot):
+@pytest.mark.parametrize("line", ["redo", "add Cy"])
+def test_an_undo_from_outside_is_told_for_as_long_as_redo_brings_it_back(gm, tmp_path, qtbot, line):
     gm.launch(path := saved(tmp_path))
     open_encounter(path).do("undo")
     qtbot.waitUntil(lambda: "Undone outside this window: Damage Bob" in told(gm))
+    assert gm.session.do(line)
+    assert "Undone" not in told(gm)
 
 
 def test_saved_nowhere_goes_once_a_save_succeeds(gm, tmp_path, fracas_home):

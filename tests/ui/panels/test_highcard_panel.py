@@ -158,3 +158,14 @@ def test_a_suit_typed_after_one_card_does_not_deal_the_other(gm):
 def test_the_last_result_of_a_deal_is_about_all_its_cards(gm):
     gm.start("highcard", "add Guard count=3").key("D")
     assert gm.session.fight.history.steps[-1].log[0].text == "3 cards are dealt"
+
+
+def test_an_order_that_was_left_half_typed_is_not_given_by_the_next_winner(gm):
+    gm.start("highcard", DUEL + "\ncombat Ann Bob").key("Enter")
+    gm.type("Sit do")
+    gm.session.do("set Cy notes=Late")
+    assert gm.panel.order.text() == "Sit do"
+    gm.click_row("Cy")
+    gm.click_row("Bob")
+    gm.key("Enter", "Enter")
+    gm.check("table winner=Cy order=none")

@@ -270,6 +270,9 @@ class HighCardPanel(Panel):
         scene, table = self.session.scene, self._table
         mains = [side.main for side in table.sides]
         fought = table is not self._table_shown and mains == [side.main for side in self._draft.sides if side]
+        if table.counting or fought or mains != [side.main for side in self._table_shown.sides]:
+            # An order that was left half typed is not the next winner's.
+            self.order.clear()
         self._table_shown = table
         self._draft.keep(() if table.counting or fought else scene)
         # An undo stops the clock, or it would count on against the GM.
