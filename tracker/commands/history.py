@@ -40,6 +40,7 @@ class Amend(Command, frozen=True, kw_only=True):
     cards: Annotated[tuple[Name, ...], About("The cards, in order. ? keeps one")] = ()
     damage: Annotated[tuple[Count | None, ...], About("The damage of each hit, in order. ? keeps one")] = ()
     reroll: Annotated[Name | None, About("Whose die to roll again at the game's price, or its place from 1")] = None
+    use: Annotated[Name | None, About("Who uses what the result offers them, such as Legendary Resistance")] = None
 
     def title(self, scene: AnyScene) -> str:
         return "Amend the last result"

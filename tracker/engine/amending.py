@@ -15,7 +15,7 @@ from tracker.model.fields import references
 from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Unanswered
-from tracker.model.recipe import Draw, Hit, Recipe
+from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
 from tracker.model.records import Record, Who
 from tracker.ruleset.definition import RerollOffer
 from tracker.scene.command import objection, perform
@@ -104,7 +104,7 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     refusal = why_not_amend(fight)
     if refusal and not (amend.force and isinstance(refusal, Forbidden)):
         raise refusal
-    if not (amend.rolls or amend.cards or amend.damage or amend.reroll):
+    if not (amend.rolls or amend.cards or amend.damage or amend.reroll or amend.use):
         raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
     old = target.recipe
     given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
@@ -112,6 +112,8 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     offer = _paid_offer(fight, again, amend.force) if again else None
     draws = (given.get(each.key, each) for each in old.draws if each is not again or each.key in given)
     wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
+    if amend.use:
+        wanted = replace(wanted, afterthoughts=_taken_up(old, amend.use, present))
     before, extra = _state_before(fight, target.first), amend.rolls[len(old.dice) :]
     replay = Replay(fight.rules, before, wanted, random, given, extra, known)
     try:
@@ -177,6 +179,14 @@ def _hits_given(recipe: Recipe, amend: Amend) -> Iterator[Hit]:
         yield hit if amount is None else Hit(hit.who, amount, ruled=True)
 
 
+def _taken_up(recipe: Recipe, name: str, scene: AnyScene) -> tuple[Afterthought, ...]:
+    who = find_all(scene, name, groups=False)[0]
+    first = next((each for each in recipe.still_offered if each.who == who), None)
+    if first is None:
+        raise Refusal(f"The last result offers {scene.name(who)} nothing to use.", "use")
+    return tuple(replace(each, taken=True) if each is first else each for each in recipe.afterthoughts)
+
+
 def _require_all_used(old: Recipe, new: Recipe, extra: tuple[int | None, ...]) -> None:
     """Dice beyond those of the result are for rolls that the amendment brings about, such as a death save."""
     had = {each.key for each in (*old.draws, *old.unused)}
@@ -220,6 +230,7 @@ def _differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) 
         was = draws.get(each.key)
         if was and (was is again or was.value != each.value):
             yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)}: {was.face} → {each.face}"
+    yield from (f"{name(e.who)} uses {e.what}" for e in new.afterthoughts if e.taken and e not in old.afterthoughts)
     before, after = _damage_taken(old), _damage_taken(new)
     for who in before | after:
         if before.get(who, 0) != after.get(who, 0):

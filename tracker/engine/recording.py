@@ -1,7 +1,7 @@
 """A scene that notes the dice, cards, answers and damage of the command that runs on it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import msgspec
@@ -12,7 +12,7 @@ from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import fields_of
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Oracle, Question
-from tracker.model.recipe import Draw, Hit, Recipe
+from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
 from tracker.model.records import Who, from_plain, to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
@@ -44,7 +44,10 @@ def health_field(rules: AnyBaseRules) -> str | None:
 
 
 class RecordingScene(AnyScene):
-    """`cards` and `rulings` are what an amendment puts in place of known cards and of damage."""
+    """`cards` and `rulings` are what an amendment puts in place of known cards and of damage.
+
+    `taken` has the keys of the afterthoughts that it takes up.
+    """
 
     def __init__(
         self,
@@ -53,20 +56,22 @@ class RecordingScene(AnyScene):
         oracle: Oracle,
         cards: Mapping[str, str] | None = None,
         rulings: Rulings | None = None,
+        taken: Collection[str] = (),
     ) -> None:
         super().__init__(rules, encounter, self._ask)
         self._source, self._cards, self._rulings = oracle, cards or {}, rulings or {}
-        self._keys = Keys()
+        self._keys, self._taken = Keys(), taken
         self._hit_counts: Counter[Who] = Counter()
         self._remark = ""
         self.draws: list[Draw] = []
         self.answers: list[Answer] = []
         self.hits: list[Hit] = []
+        self.afterthoughts: list[Afterthought] = []
 
     def _ask(self, question: Question) -> Any:
         value, key = self._source(question), self._keys.next(question.key)
         who, sides = question.who, question.sides
-        if not question.by_chance:
+        if not question.by_chance or isinstance(value, bool):
             self.answers.append(Answer(key, value))
         elif question.kind == "card":
             self.draws.append(Draw(key, str(Card.parse(str(value))), who))
@@ -90,6 +95,11 @@ class RecordingScene(AnyScene):
             self._remark = ruling_words(amount, ruled)
         return ruled
 
+    def afterthought(self, key: str, who: Who, what: str) -> bool:
+        key = self._keys.next(key)
+        self.afterthoughts.append(Afterthought(key, who, what, key in self._taken))
+        return key in self._taken
+
     def say(self, *parts: Any, **more: Any) -> None:
         super().say(*parts, **more)
         if self._remark and self.log:
@@ -104,9 +114,10 @@ class RecordingScene(AnyScene):
     def recipe(self, command: Command) -> Recipe | None:
         """None for a step with nothing to amend."""
         hits = self.hits or self.told_hits()
-        if not (self.draws or hits):
+        if not (self.draws or hits or self.afterthoughts):
             return None
-        return Recipe(command.verb, _arguments(command), tuple(self.draws), tuple(hits), tuple(self.answers))
+        told = tuple(self.draws), tuple(hits), tuple(self.answers)
+        return Recipe(command.verb, _arguments(command), *told, afterthoughts=tuple(self.afterthoughts))
 
 
 def ruling_words(by_the_rules: int, ruled: int) -> str:

@@ -63,7 +63,8 @@ class Replay:
         self._keys = Keys()
         self.script = ScriptedOracle(self._rolls, self.script.answers, self._random)
         cards = {key: each.value for key, each in self._draws.items() if isinstance(each.value, str)}
-        self.scene = RecordingScene(self._rules, start, self._ask, cards, rulings)
+        taken = {each.key for each in self._recipe.afterthoughts if each.taken}
+        self.scene = RecordingScene(self._rules, start, self._ask, cards, rulings, taken)
         self.forced = perform(self.command, self.scene)
 
     def _ask(self, question: Question) -> Value:
@@ -80,7 +81,7 @@ class Replay:
 
     def _answer(self, key: str, question: Question) -> Value:
         kept = self._answers.get(key)
-        if question.by_chance:
+        if question.by_chance and not isinstance(kept, bool):
             draw = self._draws.get(key)
             same_dice = draw and (draw.sides, draw.total_of) == (question.sides, str(question.pool or ""))
             kept = draw.value if draw and same_dice else None

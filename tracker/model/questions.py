@@ -31,6 +31,8 @@ class Question(Record, frozen=True, omit_defaults=True):
     """The app rolls or deals without asking."""
     pool: Pool | None = None
     """Several dice, asked for as one. The answer is their total, or all their faces."""
+    against: str = ""
+    """For a roll that only succeeds or fails, what it must reach, in words for the GM. Yes or no answers it too."""
 
     @property
     def by_chance(self) -> bool:
@@ -65,6 +67,8 @@ class Question(Record, frozen=True, omit_defaults=True):
 
     def check(self, value: Value) -> Value:
         """`value`, if it can answer this question."""
+        if self.against and isinstance(value, bool):
+            return value
         if self.pool:
             return self._check_pool(self.pool, value)
         if self.kind == "die" and not (type(value) is int and 1 <= value <= self.sides):

@@ -55,6 +55,15 @@ class Hit(Record, frozen=True, omit_defaults=True):
     """The GM gave the amount, in place of the rules' own."""
 
 
+class Afterthought(Record, frozen=True, omit_defaults=True):
+    """Something that `who` could have used in a step. An amendment takes it up."""
+
+    key: str
+    who: Who
+    what: str
+    taken: bool = False
+
+
 class Recipe(Record, frozen=True, omit_defaults=True):
     """A command with all that it was told. Run on the state before its step, it gives the same result."""
 
@@ -69,6 +78,11 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """Dice and cards that an amendment made needless. If a later one needs them, they are not rolled again."""
     amends: int = 0
     """For an amendment: how many steps before it the command was first carried out."""
+    afterthoughts: tuple[Afterthought, ...] = ()
+
+    @property
+    def still_offered(self) -> tuple[Afterthought, ...]:
+        return tuple(each for each in self.afterthoughts if not each.taken)
 
     @property
     def dice(self) -> tuple[Draw, ...]:

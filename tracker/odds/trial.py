@@ -90,7 +90,7 @@ class Trial:
         if question.kind == "choice" and value is None:
             self._choice = question
         if question.kind == "die":
-            self.dice.append(value if isinstance(value, int) else None)
+            self.dice.append(value if type(value) is int else None)
         return plain_answer(question) if value is None else value
 
 

@@ -79,4 +79,5 @@ def _check_answer(views: SeatViews, who: Who, word: str) -> None:
         raise Refusal(f"There is no question for {views.scene.name(who)}.")
     if views.question.kind == "names" and word.casefold() not in ("none", "nobody", "no"):
         raise Refusal("A phone cannot speak for others, so tell the GM who they are.")
-    read_answer(views.question, word, views.scene, Random(0))
+    if isinstance(read_answer(views.question, word, views.scene, Random(0)), bool) and views.question.by_chance:
+        raise Refusal("Only the GM can say whether a roll is enough, so give the die.")

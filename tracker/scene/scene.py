@@ -13,7 +13,7 @@ from tracker.model.encounter import Combatant, Encounter, H, S, T, Team
 from tracker.model.fields import Field, combatant_fields
 from tracker.model.gm_summary import Column, Glance
 from tracker.model.log import Fact, Figure, LogLine, Part
-from tracker.model.questions import Oracle, Question, ask_the_gm
+from tracker.model.questions import Oracle, Question, Value, ask_the_gm
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
@@ -245,17 +245,25 @@ class Scene(Generic[S, T, H]):
     def roll(self, key: str, prompt: str, who: Who | None, dice: Dice | str) -> Roll:
         """A roll such as 2d6+3. Each pool of dice is one question: a team that types its dice gives their total."""
         dice = dice if isinstance(dice, Dice) else Dice.parse(dice)
-        automatic = who is None or not self.team_of(who).types_dice
         thrown = []
         for place, (sign, pool) in enumerate(dice.pools):
-            own_key, several = f"{key}+{place}" if place else key, None if pool.single else pool
-            asked = prompt if automatic else f"{prompt}: {_what_to_type(pool, dice)}"
-            value = self.oracle(Question(own_key, "die", asked, who, pool.sides, automatic=automatic, pool=several))
-            if isinstance(value, tuple):
-                thrown.append(Thrown(pool, pool.total(value), value, sign))
-            else:
-                thrown.append(Thrown(pool, cast(int, value), () if several else (cast(int, value),), sign))
+            value = self._throw(f"{key}+{place}" if place else key, prompt, who, pool, dice)
+            thrown.append(_thrown(pool, value, sign))
         return Roll(tuple(thrown), dice.fixed)
+
+    def roll_against(self, key: str, prompt: str, who: Who, dice: Dice, against: str) -> Roll | bool:
+        """One pool that must reach `against`, such as "DC 15". Whoever is asked may just say whether it did."""
+        ((sign, pool),) = dice.pools
+        value = self._throw(key, prompt, who, pool, dice, against)
+        return value if isinstance(value, bool) else Roll((_thrown(pool, value, sign),), dice.fixed)
+
+    def _throw(self, key: str, prompt: str, who: Who | None, pool: Pool, dice: Dice, against: str = "") -> Value:
+        automatic = who is None or not self.team_of(who).types_dice
+        asked, several = (
+            prompt if automatic else f"{prompt}: {_what_to_type(pool, dice)}",
+            None if pool.single else pool,
+        )
+        return self.oracle(Question(key, "die", asked, who, pool.sides, (), (), automatic, several, against))
 
     def card(self, key: str, prompt: str, who: Who | None, among: tuple[Card, ...] = DECK, dealt: bool = False) -> Card:
         """A card. It is asked for, unless it is `dealt`; the app deals from `among`."""
@@ -270,6 +278,10 @@ class Scene(Generic[S, T, H]):
         """The damage that `who` takes: `amount`, unless the GM has amended it. Call it just before taking it off."""
         return amount
 
+    def afterthought(self, key: str, who: Who, what: str) -> bool:
+        """Whether `who` uses `what`, such as "Legendary Resistance". Nobody is asked: the GM amends the result."""
+        return False
+
     def yes_no(self, key: str, prompt: str, who: Who | None) -> bool:
         return cast(bool, self.oracle(Question(key, "yes-no", prompt, who)))
 
@@ -282,6 +294,12 @@ class Scene(Generic[S, T, H]):
 
 
 AnyScene = Scene[Any, Any, Any]
+
+
+def _thrown(pool: Pool, value: Value, sign: int) -> Thrown:
+    if isinstance(value, tuple):
+        return Thrown(pool, pool.total(value), value, sign)
+    return Thrown(pool, cast(int, value), (cast(int, value),) if pool.single else (), sign)
 
 
 def _what_to_type(pool: Pool, dice: Dice) -> str:

@@ -20,6 +20,8 @@ def read_answer(question: Question, word: str, scene: AnyScene, random: Random) 
     text = unquote(word).strip()
     if question.by_chance and text.casefold() in LEAVE_TO_APP:
         return question.draw(random)
+    if question.against and text[:1].isalpha():
+        return read_flag(text, "Without the die, the answer")
     if question.pool and len(dice := re.split(r"[,\s]+", text)) > 1:
         return question.check(tuple(read_number(each, f"A d{question.sides}") for each in dice))
     match question.kind:

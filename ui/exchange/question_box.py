@@ -40,7 +40,7 @@ class QuestionBox(Surface):
         self.entry.setFixedWidth(110)
         type_by_position(self.entry)
         self.entry.returnPressed.connect(self._typed)
-        self.entry.textEdited.connect(self._roll_at_r)
+        self.entry.textEdited.connect(self._press_lone_letter)
         self._cards = column()
         self._flow = FlowLayout()
         back = Button("Take back", "Esc", "quiet")
@@ -70,6 +70,8 @@ class QuestionBox(Surface):
             so_far.insert(0, "A reroll of the last result" if pending.command.reroll else "Amending the last result")
         if pool := pending.question.pool:
             so_far.append(f"Type the total, from {pool.least} to {pool.most:,}, or each die with spaces between.")
+        if against := pending.question.against:
+            so_far.append(f"Against {against}. If they call out a total, just say whether it is enough.")
         self.so_far.setText("\n".join(so_far))
         self.so_far.setVisible(bool(so_far))
         self.prompt.setText(pending.question.prompt)
@@ -91,6 +93,9 @@ class QuestionBox(Surface):
             case "die":
                 self.entry.setPlaceholderText(question.dice_name)
                 self._button("Answer", "Enter", "primary").clicked.connect(self._typed)
+                if question.against:
+                    self._offer("Made it", "yes", "Y")
+                    self._offer("Failed", "no", "N")
                 self._offer("Roll for me", "roll", "R")
                 self.setFocusProxy(self.entry)
             case "card":
@@ -139,9 +144,9 @@ class QuestionBox(Surface):
     def _typed(self) -> None:
         self._answer(self.entry.text().strip())
 
-    def _roll_at_r(self, text: str) -> None:
-        if text.upper() == "R" and self._asked and self._asked.question.kind == "die":
-            self._answer("roll")
+    def _press_lone_letter(self, text: str) -> None:
+        if len(text) == 1 and text.upper() in self._keys and self._asked and self._asked.question.kind == "die":
+            self._keys[text.upper()].click()
 
     def _named(self) -> None:
         self._answer(",".join(quote(name) for name, box in self._boxes.items() if box.isChecked()) or "none")

@@ -53,6 +53,7 @@ class Area(Command, frozen=True):
     magical: Annotated[bool, About("A spell, or another magical effect")] = False
     effect: Annotated[Name | None, About("A condition for those who fail", example="Frightened")] = None
     reaction: Reaction = False
+    spell: Annotated[Name | None, About("Its name for the log, if it is not on the sheet", example="Fireball")] = None
 
     def action(self, scene: D20Scene) -> ActionParts:
         """What it is made with, as this line changes it. Raises `Refusal`."""
@@ -88,7 +89,8 @@ class Area(Command, frozen=True):
         use(scene, self.who, action, self.reaction)
         sums, rolled = roll_damage(scene, key, self.who, threat.damage)
         told = (self.who, " attacks an area")
-        scene.say(*((self.who, f" uses {action.name}") if action.name else told), detail=rolled, public=told)
+        name = action.name or self.spell
+        scene.say(*((self.who, f" uses {name}") if name else told), detail=rolled, public=told)
         saved = {who: self._saves(scene, key, who, action) for who in targets}
         # Worked out first, since one target's fall can end a condition of another's.
         through = {who: damage_taken(scene, who, sums, Blow(self.magical), saved[who]) for who in targets}
@@ -108,4 +110,5 @@ class Area(Command, frozen=True):
         return saving_throw(scene, f"{key}:save:{who}", who, ability, action.threat.dc or 0, edge, why)
 
     def title(self, scene: D20Scene) -> str:
-        return f"{scene.name(self.who)}'s {self.using or 'area effect'} on {title_names(scene, self.targets)}"
+        name = self.using or self.spell or "area effect"
+        return f"{scene.name(self.who)}'s {name} on {title_names(scene, self.targets)}"

@@ -28,6 +28,7 @@ _SAVES = (
     rf"\b{_DC} {_ABILITY}",
 )
 _CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
+_WORDS_FIRST = r"((?:[^\W\d]|[' ]){2,60}?):?(?: (d?[0-9].*))?"
 _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)\b| (?=[0-9])| for\b)(?: for\b)?"
 _HEALING = r"(?:\+|heals?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
@@ -43,6 +44,7 @@ class Call(Record, frozen=True):
     temp_hp: int | None = None
     flags: frozenset[str] = frozenset()
     """Named as the commands' own are."""
+    spell: str | None = None
 
 
 def _cut(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
@@ -75,6 +77,12 @@ def read_call(text: str) -> Call:
         raise Refusal("A save needs both its ability and its DC, as in dex 15.")
     if re.search(r"[0-9] [0-9]", rest) or (save and to_hit):
         raise Refusal(f"{quoted(text)} has one number too many.")
+    spell = None
+    if found := re.fullmatch(_WORDS_FIRST, rest):
+        if found[1] in DAMAGE_TYPES and found[2]:
+            rest = f"{found[2]} {found[1]}"
+        elif save and (found[2] or effect):
+            spell, rest = found[1].capitalize(), found[2] or ""
     rest = re.sub(r"(?<![a-z])[a-z]+(?![a-z0-9%])", _whole_type, rest.lstrip("-− "))
     return Call(
         int(to_hit[1]) if to_hit else None,
@@ -83,4 +91,5 @@ def read_call(text: str) -> Call:
         int(save["dc"]) if save else None,
         effect[1].capitalize() if effect else None,
         flags=frozenset(flags),
+        spell=spell,
     )

@@ -31,15 +31,16 @@ def _of_damage(scene: D20Scene, damage: Mapping[Who, Ways], notes: Sequence[str]
 def _save_chart(scene: D20Scene, chances: Mapping[Who, Fraction]) -> Chart:
     bars = tuple(Bar(scene.name(who), p, f"{scene.name(who)} saves {percent(p)}") for who, p in chances.items())
     many = f"Of {len(bars)}, on average {sum(map(float, chances.values())):.1f} save"
+    many = many if any(chances.values()) else "None of them can make the save"
     return Chart(bars[0].meaning if len(bars) == 1 else many, bars, next(iter(chances)))
 
 
 def _attack(trial: Trial, attack: Attack) -> Odds:
     scene = trial.before
     hit, critical, ways = attack_odds(trial, "attack", attack)
-    edge = str(attack.edge(scene, attack.action(scene))) if attack.total is None else ""
+    edge = str(attack.edge(scene, attack.action(scene)))
     notes = [f"Hits {percent(hit)}, critically {percent(critical)}.", *[f"{edge[:1].upper()}{edge[1:]}."] * bool(edge)]
-    return _of_damage(scene, {attack.target: ways}, notes, hit=hit, critical=critical)
+    return _of_damage(scene, {attack.target: ways}, notes * (attack.total is None), hit=hit, critical=critical)
 
 
 def _multiattack(trial: Trial, routine: Multiattack) -> Odds | None:

@@ -36,6 +36,8 @@ def save_chance(
     edge = threat.save and save_edge(trial.before, who, threat.save, magical, advantage, disadvantage)
     if not (edge and threat.save):
         return NEVER
+    if isinstance(called := trial.known.get(key), bool):
+        return Fraction(called)
     faces, needed = trial.ways(key, edge.dice), (threat.dc or 0) - trial.before.sheet(who).save_bonus(threat.save)
     return Fraction(sum(count for face, count in faces.items() if face >= needed), sum(faces.values()))
 

@@ -3,9 +3,12 @@
 from tracker.games.d20.abilities import CONSTITUTION, Ability, signed
 from tracker.games.d20.conditions import Edge, save_edge
 from tracker.games.d20.effects import end_concentration
+from tracker.games.d20.figures import Counter
 from tracker.games.d20.state import D20Scene
+from tracker.games.d20.uses import spend_counter
 from tracker.model.dice import Dice, Roll
 from tracker.model.records import Who
+from tracker.text.sentences import fold
 
 LEAST_CONCENTRATION_DC = 10
 
@@ -15,11 +18,20 @@ def roll_d20(scene: D20Scene, key: str, purpose: str, who: Who, edge: Edge | Non
 
 
 def arithmetic(roll: Roll, bonus: int, against: str = "", edge: Edge | None = None) -> str:
-    """Such as "d20 12 +5 = 17 against AC 16"."""
+    """Such as "d20 [12] + 5 = 17 against AC 16"."""
     faces = roll.thrown[0].faces
-    shown = f"d20 {roll.total}" + (f" of {faces[0]} and {faces[1]}" if len(faces) > 1 else "")
-    shown += f" {signed(bonus)} = {roll.total + bonus}" if bonus else ""
+    shown = f"d20 [{roll.total}]" + (f" of {faces[0]} and {faces[1]}" if len(faces) > 1 else "")
+    shown += f" {'+' if bonus > 0 else '−'} {abs(bonus)} = {roll.total + bonus}" if bonus else ""
     return ", with ".join(filter(None, (f"{shown} against {against}" if against else shown, str(edge or ""))))
+
+
+def _resist(scene: D20Scene, key: str, who: Who) -> Counter | None:
+    """What is left of Legendary Resistance, if the GM spends it on this failed save."""
+    for counter in scene.sheet(who).counters:
+        offered = counter.left and fold(counter.name).startswith("legendary resistance")
+        if offered and scene.afterthought(f"{key}:resist", who, counter.name):
+            return spend_counter(scene, who, counter, 1)
+    return None
 
 
 def saving_throw(
@@ -28,11 +40,21 @@ def saving_throw(
     """Roll and tell a save. `edge` is from `save_edge`, and `why` is for the GM, such as "against Poisoned"."""
     save = f"{ability.full_name} save"
     purpose, bonus = f"{save} {why}".strip(), scene.sheet(who).save_bonus(ability)
-    roll = roll_d20(scene, key, purpose, who, edge) if edge else None
-    saved = roll is not None and roll.total + bonus >= dc
+    prompt, against = (
+        f"{scene.name(who)}'s {purpose}",
+        f"DC {dc}" + f", with {signed(bonus)} from the sheet" * bool(bonus),
+    )
+    roll = scene.roll_against(key, prompt, who, Dice(edge.dice), against) if edge else False
+    saved = roll if isinstance(roll, bool) else roll.total + bonus >= dc
+    resisted = None if saved else _resist(scene, key, who)
+    saved = saved or resisted is not None
     if not scene.quiet:
         verb = f" {'makes' if saved else 'fails'} {'an' if ability == 'int' else 'a'} "
-        detail = arithmetic(roll, bonus, f"DC {dc}", edge) if roll else "it is helpless, and rolls no die"
+        if isinstance(roll, Roll):
+            detail = arithmetic(roll, bonus, f"DC {dc}", edge)
+        else:
+            detail = f"called out, against DC {dc}" if edge else "it is helpless, and rolls no die"
+        detail += f"; it uses {resisted.name}, and has {resisted.left} left" if resisted else ""
         scene.say(who, verb + purpose, detail=detail, public=(who, verb + save))
     return saved
 

@@ -151,7 +151,8 @@ class Draft:
         improvised = bool(call.save and not using)
         half = "half" in call.flags or bool(improvised and damage and self.half)
         magical = "magical" in call.flags or (improvised and self.magical)
-        return Area(who, targets, using, call.save, call.dc, damage, half, magical, call.effect, self._reacts)
+        harm = call.save, call.dc, damage, half, magical, call.effect
+        return Area(who, targets, using, *harm, self._reacts, call.spell)
 
     def _on_one(self, scene: D20Scene, who: Who, target: Who, call: Call) -> Command:
         move = self.move

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from tracker.engine.fight import Fight
 from tracker.games.d20.abilities import signed
 from tracker.games.d20.areas import Area
 from tracker.games.d20.attacks import Attack, Multiattack
@@ -14,6 +15,7 @@ from tracker.games.d20.spells import Save
 from tracker.games.d20.state import D20Scene, Sheet
 from tracker.games.d20.turns import Next
 from tracker.model.history import Step
+from tracker.model.recipe import Afterthought
 from tracker.model.records import Who
 from tracker.odds import percent
 from tracker.scene.command import Command
@@ -137,6 +139,13 @@ def recap(scene: D20Scene, step: Step | None) -> str:
     return " ".join(map(change, changes))
 
 
+def afterthought(fight: Fight) -> Afterthought | None:
+    """What the last step still offers someone."""
+    step = fight.history.to_undo
+    offers = step.recipe.still_offered if step and step.recipe and not fight.pending else ()
+    return next((each for each in offers if each.who in fight.encounter.cast), None)
+
+
 def _bent(draft: Draft) -> str:
     ways = ["advantage"] * draft.advantage + ["disadvantage"] * draft.disadvantage
     ways += [f"cover +{draft.cover}"] * bool(draft.cover)
@@ -156,7 +165,7 @@ def missing(scene: D20Scene, draft: Draft, targets: tuple[Who, ...], text: str, 
     if draft.occasion == "legendary":
         return f"The turn is over. Click a legendary action, or press Enter to pass.\n{_bent(draft)}"
     actor = draft.actor(scene)
-    if targets:
+    if any(scene.sheet(who).status != "dead" for who in targets):
         lines = [f"Type a total onto {names(scene, targets)}: 9 is damage, +9 heals."]
         if not plain_list:
             lines.append(

@@ -109,6 +109,8 @@ class TurnPage(QWidget):
         self.hint = _Hint()
         self.order, self.block, self.conditions = OrderList(session), StatBlock(), ConditionList(session)
         self.latecomers = _play_button("", "I")
+        self.afterthought = _play_button("", "U")
+        self.afterthought.hide()
         left = column(self.order, self.latecomers, gap=4)
         for widget in (self.block, self.conditions, self.box, self.heading):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, widget.sizePolicy().verticalPolicy())
@@ -118,7 +120,10 @@ class TurnPage(QWidget):
         bar = row(self.heading, self.box, self.condition, self.main, gap=4)
         bar.setStretch(0, 1)
         bar.setStretch(1, 1)
-        layout = column(self.card, bar, self.hint, self._columns, gap=5)
+        news = row(self.hint, self.afterthought, gap=4)
+        news.setStretch(0, 1)
+        self.afterthought.setFixedHeight(self.hint.height())
+        layout = column(self.card, bar, news, self._columns, gap=5)
         layout.setStretch(3, 1)
         self.setLayout(layout)
 
@@ -183,6 +188,11 @@ class TurnPage(QWidget):
         idle = not (draft.move or text or self.conditions.isVisible())
         stopped = self.session.why_not(command or Next()) if command or idle else None
         self.main.set_reason(stopped.message if stopped else None, isinstance(stopped, Forbidden))
+        offer = hints.afterthought(self.session.fight) if idle and draft.occasion == "turn" else None
+        self.afterthought.setVisible(offer is not None)
+        if offer:
+            self.afterthought.setText(shortened(offer.what, 24))
+            words = f"{hints.names(scene, (offer.who,))} failed a save, and can make it instead."
         self.hint.show_words(words)
         self.hint.set_tone("warn" if refusal else "plain" if command or draft.move else "muted")
         self.box.set_invalid(bool(unusable and text))

@@ -36,6 +36,7 @@ class D20Panel(Panel):
         ("K", "Give or end a condition"),
         ("R", "The target reacts, out of turn"),
         ("L", "A legendary action"),
+        ("U", "Use Legendary Resistance on the save that has just failed"),
         ("I", "Type initiative totals"),
         ("M", "More: dodge, concentrate, stabilize"),
         ("Esc", "Take back what is typed or chosen"),

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from tracker.commands.history import Amend
 from tracker.games.d20.prompts import legends_waiting
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.turns import Next
@@ -18,7 +19,7 @@ from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.chips import add_choice, menu_under
 from ui.panels.d20.draft import SPELL, Draft, Move, Occasion, moves_of
-from ui.panels.d20.hints import chances_to_hit
+from ui.panels.d20.hints import afterthought, chances_to_hit
 from ui.panels.d20.menus import fill_for_one
 from ui.panels.d20.order_list import ADDING
 from ui.panels.d20.pages import TurnPage
@@ -44,6 +45,7 @@ class TurnPlay(TurnPage):
         self.conditions.done.connect(self._toggle_conditions)
         self.react.clicked.connect(self._react)
         self.more.clicked.connect(self._open_more)
+        self.afterthought.clicked.connect(self._use_afterthought)
         self.order.picked.connect(self._click)
         self.order.hovered_changed.connect(self._hovered)
         self.order.menu_wanted.connect(self._open_menu)
@@ -254,6 +256,12 @@ class TurnPlay(TurnPage):
         if not self.session.do(command):
             self.focus_entry()
 
+    def _use_afterthought(self) -> None:
+        if offer := afterthought(self.session.fight):
+            self.session.do(Amend(use=self.scene.name(offer.who)))
+        else:
+            self._refuse("Nobody with Legendary Resistance has just failed a save.")
+
     def enter(self) -> None:
         if self._picking_condition:
             self.conditions.take_first()
@@ -302,6 +310,7 @@ class TurnPlay(TurnPage):
             "K": self._toggle_conditions,
             "R": self._react,
             "L": self._legendary,
+            "U": self._use_afterthought,
             "M": self._open_more,
             " ": partial(self._pick, chosen),
             Qt.Key.Key_Up: partial(self._step_target, -1),
