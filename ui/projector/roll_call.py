@@ -24,6 +24,15 @@ class Section(NamedTuple):
     spent: bool = True
 
 
+class _Way(NamedTuple):
+    most: int
+    px: int
+    terse: bool = False
+
+
+_FOLDED = (_Way(12, 20), _Way(12, 17), _Way(12, 14), _Way(6, 14), _Way(1, 14))
+
+
 def fallen_sections(portraits: Sequence[Portrait]) -> list[Section]:
     """One for each status, with the players' own first."""
     by_status: dict[str, list[Portrait]] = {}
@@ -35,14 +44,15 @@ def fallen_sections(portraits: Sequence[Portrait]) -> list[Section]:
 
 def roll_call(sections: Sequence[Section], box: Box, crowded: bool) -> tuple[list[Piece], float]:
     """The lines at the foot of `box`, and the height that they take. Only if the screen is `crowded` may groups fold
-    before the type is at its smallest."""
+    before the type is at its smallest, and all but the players are down to their names."""
     sections = [each for each in sections if each.portraits]
     if not sections:
         return [], 0
-    whole = [] if crowded else [(COMFORTABLE, px) for px in _SIZES]
-    for most, px in (*whole, (12, 20), (12, 17), (12, 14), (6, 14), (1, 14)):
+    whole = [] if crowded else [*(_Way(COMFORTABLE, px) for px in _SIZES), _Way(COMFORTABLE, _SIZES[-1], terse=True)]
+    for most, px, terse in (*whole, *_FOLDED):
         folded = fold([each.portraits for each in sections], most, max(most, 24) if px > 14 else most)
-        pieces = _lines([each._replace(portraits=new) for each, new in zip(sections, folded, strict=True)], box, px)
+        shown = [each._replace(portraits=new) for each, new in zip(sections, folded, strict=True)]
+        pieces = _lines(shown, box, px, terse)
         height = pieces[-1].box.bottom
         if height + _MARGIN <= box.height:
             break
@@ -50,7 +60,7 @@ def roll_call(sections: Sequence[Section], box: Box, crowded: bool) -> tuple[lis
     return [replace(each, box=each.box._replace(y=top + each.box.y)) for each in pieces], height + _MARGIN
 
 
-def _lines(sections: Sequence[Section], box: Box, px: int) -> list[Piece]:
+def _lines(sections: Sequence[Section], box: Box, px: int, terse: bool) -> list[Piece]:
     """With the first line at 0."""
     pieces: list[Piece] = []
     x, y, line = box.x, 0.0, round(px * _LINE)
@@ -58,7 +68,8 @@ def _lines(sections: Sequence[Section], box: Box, px: int) -> list[Piece]:
         heading = width_of(title.upper(), px - 2, True) + px * 0.6
         for place, each in enumerate(portraits):
             shown = replace(each, done=False, card=None if spent else each.card)
-            mention, lead = Mention(box, shown, px, _words(each), spent), 0 if place else heading
+            words = "" if terse and not each.players else _words(each)
+            mention, lead = Mention(box, shown, px, words, spent), 0 if place else heading
             width = min(mention.wanted_width(), box.width - heading)
             starts_the_past = not place and at and not sections[at - 1].spent
             if x > box.x and (x + lead + width > box.right or starts_the_past):

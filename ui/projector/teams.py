@@ -13,6 +13,7 @@ from ui.projector.folding import COMFORTABLE, fold
 from ui.projector.grid import COLUMN_COST, MOST_COLUMNS, SMALLEST_PX, grid, legend, name_size, row_gap
 from ui.projector.pieces import CAPTION, Box, Icon, Piece, Pill, Plate, Words, caption
 from ui.projector.roll_call import fallen_sections, roll_call
+from ui.projector.tiles import Mention
 
 _GUTTER = 64
 _ACROSS = 4
@@ -36,9 +37,8 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
     """The pieces, and whether they show the next exchange."""
     everyone = stage.portraits
     crowded, left = len(everyone) > COMFORTABLE, left_team(everyone)
-    fallen = fallen_sections([each for each in everyone if each.status != "up"])
     up = [each for each in everyone if each.status == "up"]
-    pieces, used = roll_call(fallen, body.inset(top=body.height * (0.8 if up else 0)), crowded)
+    pieces, used = _fallen(everyone, body, crowded)
     body = body.inset(bottom=used)
     if not up:
         return pieces, False
@@ -51,10 +51,14 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
         rows = _folded([_by_side(up, left)], crowded)
         plan = _plan(rows, body.width, body.height - CAPTION)
     shown = any(each.now for each in rows) and plan.row >= _NOW
-    tighter = _plan(rows, body.width, body.height - CAPTION - _NOW_COSTS)
-    if now and not shown and tighter.px >= SMALLEST_PX + 4:
-        pieces += _now(bout_of([now], everyone, left), body)
-        body, plan, shown = body.inset(top=_NOW_COSTS), tighter, True
+    if now and not shown:
+        top = bout_of([now], everyone, left)
+        # Its row goes too, unless others have a part in it, or no row would be left.
+        others = [row for row in rows if row != top]
+        others = others if any(row.left or row.right for row in others) else rows
+        if (tighter := _plan(others, body.width, body.height - CAPTION - _NOW_COSTS)).px >= SMALLEST_PX + 4:
+            pieces += _now(top, body)
+            body, rows, plan, shown = body.inset(top=_NOW_COSTS), others, tighter, True
     *bouts, rest = rows
     tallest = plan.row * 1.4 if bouts else _CROWD_ROW if crowded else math.inf
     if not bouts and not (rest.left and rest.right):
@@ -77,6 +81,16 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
     for side, box, _ in sides:
         pieces += grid(side, box, tallest=tallest, plates=True)
     return pieces, shown
+
+
+def _fallen(everyone: Sequence[Portrait], body: Box, crowded: bool) -> tuple[list[Piece], float]:
+    """In a fifth of the height. They get more only where they would otherwise fold, though the screen is not crowded."""
+    fallen = [each for each in everyone if each.status != "up"]
+    for share in (1,) if len(fallen) == len(everyone) else (0.2,) if crowded else (0.2, 0.3, 0.45):
+        pieces, used = roll_call(fallen_sections(fallen), body.inset(top=body.height * (1 - share)), crowded)
+        if sum(isinstance(piece, Mention) for piece in pieces) == len(fallen):
+            break
+    return pieces, used
 
 
 def _by_side(portraits: Sequence[Portrait], left: set[int]) -> Bout:

@@ -161,9 +161,15 @@ class Tile(PortraitPiece, frozen=True):
         return line.inset(end + px * 0.4 - line.x)
 
     def _paint_details(self, painter: QPainter, line: Box, px: int) -> None:
-        end = paint_labels(painter, line, labels_of(self.portrait), px)
-        note, room = self.portrait.note, line.inset(end - line.x + 3)
-        if note and room.width > 3 * px:
+        labels, note = labels_of(self.portrait), self.portrait.note
+        if note:
+            # Smaller labels are better than a note that is cut short.
+            sizes = range(px, max(SMALLEST_PX, round(px * 0.7)) - 1, -1)
+            px = next(
+                (each for each in sizes if labels_width(labels, each) + width_of(note, each) + 3 <= line.width), px
+            )
+        room = line.inset(paint_labels(painter, line, labels, px) - line.x + 3)
+        if note and room.width >= min(3 * px, width_of(note, px)):
             font = theme.font(size_for(note, room.width, px, max(SMALLEST_PX, round(px * 0.8))))
             paint_text(painter, room.rect(), note, theme.tone("muted"), font)
 

@@ -77,6 +77,46 @@ def test_two_thousand_fit_however_they_are_divided(layout, teams, groups, bands)
     check_layout(PlayerView("qags", None, stage, ()), CANVAS)
 
 
+@pytest.mark.parametrize("scene", ["highcard", "highcard-count"])
+@pytest.mark.parametrize("size", [26, 30, 36, 40])
+def test_a_duel_of_up_to_forty_is_whole(scene, size):
+    check_layout(view_of(scene, size), CANVAS)
+    assert len(tiles(view_of(scene, size))) == size
+
+
+@pytest.mark.parametrize("by_teams", [False, True])
+@pytest.mark.parametrize("fallen", [0, 10, 25, 39])
+def test_forty_are_whole_however_many_are_hurt_or_fallen(fallen, by_teams):
+    chips = (Chip("tag", "Entangled"), Chip("tag", "Poisoned"))
+    everyone = [
+        Portrait(f"Dock guard {n}", "T", 0, "Mob", Health("Badly hurt"), "up" if n < 40 - fallen else "dead", chips)
+        for n in range(40)
+    ]
+    bands = tuple(Band((each,), mark=None if at else "now") for at, each in enumerate(everyone))
+    view = PlayerView("d20", None, Stage("steps", "Round 1", bands, by_teams=by_teams), ())
+    check_layout(view, CANVAS)
+    assert len(tiles(view)) == 40
+
+
+def test_a_pair_that_is_shown_as_now_has_no_row_as_well():
+    script = "team Heroes players\nadd Hero count=5 team=Heroes\nadd Rat count=5 team=Foes\n"
+    view = player_view(play("qags", script + "\n".join(f'pair "Hero {n}" "Rat {n}"' for n in range(1, 6))).fight)
+    shown = [piece for piece in compose(view, CANVAS) if isinstance(piece, PortraitPiece)]
+    assert (len(shown), sum(isinstance(piece, Spotlight) for piece in shown)) == (10, 2)
+
+
+def test_labels_shrink_before_a_zone_is_cut_short(monkeypatch):
+    each = Portrait("Moss", None, 0, health=Health("8/16", 0.5), chips=(Chip("tag", "Spore-blind"),), card="4D")
+    each = replace(each, note="Glasshouse", resources=("1 Anchor", "7 cards"))
+    painted = []
+    monkeypatch.setattr(QPainter, "drawStaticText", lambda _, at, text: painted.append(text.text()))
+    image = QImage(1280, 720, QImage.Format.Format_ARGB32_Premultiplied)
+    with QPainter(image) as painter:
+        for width in range(700, 800, 10):
+            Tile(Box(0, 0, width, 39), each, 24).paint(painter, None)
+    assert (painted.count("Glasshouse"), painted.count("Spore-blind")) == (10, 10)
+
+
 @pytest.mark.parametrize("scene", ["qags", "sporebound", "sporebound-cards"])
 def test_thirteen_are_large_forty_are_whole_and_more_fold(scene):
     assert min(tile.px for tile in tiles(view_of(scene, 13)) if isinstance(tile, Tile)) >= 22
