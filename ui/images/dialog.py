@@ -70,6 +70,9 @@ class ImageDialog(QDialog):
     def _refuse(self, refusal: Refusal | None) -> None:
         self.error.setText(refusal.message if refusal else "")
         self.error.setHidden(refusal is None)
+        # A window does not grow by itself for text that wraps.
+        if refusal:
+            self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def _load(self, read: Callable[[], "Image"]) -> None:
         try:

@@ -9,8 +9,11 @@ from PySide6.QtCore import QMimeData
 from tracker.commands.images import SetBackdrop, SetImage
 from tracker.commands.roster import title_names
 from tracker.disk.images import keep_avatar, keep_backdrop
+from tracker.model.encounter import AnyCombatant
 from tracker.model.records import Who
 from tracker.scene.command import Command
+from tracker.scene.placement import group_members
+from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from ui.context.notices import Offer
 from ui.context.session import Session
@@ -42,11 +45,31 @@ def _carry_out(session: Session, make: Callable[[str | None], Command], image_ha
 def combatants_target(session: Session, ids: tuple[Who, ...], alias: bool = False) -> ImageTarget:
     chosen = [session.scene[who] for who in ids]
     hashes = (each.alias_image_hash if alias else each.image_hash for each in chosen)
-    what = f"picture of {'the alias of ' * alias}{title_names(session.scene, ids)}"
+    what = f"picture of {'the alias of ' * alias}{_whose(session.scene, ids)}"
     use = partial(_carry_out, session, lambda image_hash: SetImage(ids, image_hash, alias))
-    disguised = tuple(each.id for each in chosen if each.alias and not alias)
-    seen = combatants_target(session, disguised, alias=True) if disguised else None
+    disguised = [each for each in chosen if each.alias and not alias]
+    seen = _alias_instead(session, disguised) if disguised else None
     return ImageTarget(what, next(filter(None, hashes), None), use, alias=seen)
+
+
+def _whose(scene: AnyScene, ids: tuple[Who, ...]) -> str:
+    group = scene[ids[0]].group
+    whole = group and ids[1:] and {each.id for each in group_members(scene, group)} == set(ids)
+    return f"the group {group}" if whole else title_names(scene, ids)
+
+
+def _alias_instead(session: Session, disguised: list[AnyCombatant]) -> ImageTarget:
+    """A drop sets the true image first. If it was meant for the alias, they get back the one that they had."""
+    target = combatants_target(session, tuple(each.id for each in disguised), alias=True)
+
+    def use(image_hash: str | None) -> None:
+        now = session.scene
+        replaced = [each for each in disguised if each.id in now and now[each.id].image_hash != each.image_hash]
+        for own in dict.fromkeys(each.image_hash for each in replaced):
+            session.do(SetImage(tuple(each.id for each in replaced if each.image_hash == own), own))
+        target.use(image_hash)
+
+    return target._replace(use=use)
 
 
 def backdrop_target(session: Session) -> ImageTarget:
@@ -75,5 +98,5 @@ def take_image(context: WindowContext, target: ImageTarget, mime: QMimeData) -> 
     message = f"The {target.what} is set."
     if alias := target.alias:
         message += " Players do not see it, since there is an alias."
-        offers.append(("Use it for the alias…", partial(ask_for_image, context, alias, image)))
+        offers.append(("For the alias instead…", partial(ask_for_image, context, alias, image)))
     context.notices.post(NOTICE, "good", message, offers)

@@ -20,6 +20,12 @@ _DRAGS = frozenset((QEvent.Type.DragEnter, QEvent.Type.DragMove, QEvent.Type.Dra
 _WHERE = "Drop a picture on a combatant, a group or a library item, or on the players' preview as the backdrop."
 
 
+def _drag_label(target: ImageTarget | None) -> tuple[str, str]:
+    if target is None:
+        return "Picture", "Drop on a combatant, or on the preview"
+    return f"Set the {target.what}{', which the alias hides' if target.alias else ''}", ""
+
+
 class ImageDrops(QObject):
     """A widget takes images by having a method `image_target(point)`. Without a point, it is for a paste."""
 
@@ -95,8 +101,7 @@ class ImageDrops(QObject):
         target = self._target(window.childAt(point), point)
         accept_as_copy(event)
         if kind != QEvent.Type.Drop:
-            label = (f"Set the {target.what}", "") if target else ("Picture", "Drop on a combatant, or on the preview")
-            announce_drop(window, event, *label)
+            announce_drop(window, event, *_drag_label(target))
             return True
         withdraw_drop(window)
         if target:

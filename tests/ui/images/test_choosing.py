@@ -39,6 +39,7 @@ def test_a_file_dropped_on_a_group_is_everyones_picture_in_one_step(gm, tmp_path
     gm.start("qags", "add Ann\nadd Thug count=2")
     drop_file(gm, picture_file(tmp_path / "a.JPG"), gm.roster.viewport(), gm.row_point("Thug"))
     assert [bool(each) for each in hashes(gm)] == [False, True, True]
+    assert notices(gm) == ["The picture of the group Thug is set."]
     gm.key("Ctrl+Z")
     assert not any(hashes(gm))
 
@@ -68,15 +69,18 @@ def test_the_crop_keeps_the_part_that_the_square_is_moved_to(gm, tmp_path):
     wide = Image.new("RGB", (900, 300), "red")
     wide.paste("blue", (600, 0, 900, 300))
     wide.save(tmp_path / "a.png")
-    gm.start("qags", "add Vampire alias=Guest")
+    gm.start("qags", f'add Vampire alias=Guest\npicture Vampire "{picture_file(tmp_path / "own.png")}"')
+    own = hashes(gm)
     drop_file(gm, tmp_path / "a.png", gm.roster.viewport(), gm.row_point("Vampire"))
     assert "Players do not see it" in notices(gm)[0]
-    take_offer(gm, "Use it for the alias…")
+    true = Image.open(image_path(hashes(gm)[0]))
+    take_offer(gm, "For the alias instead…")
     dialog = QApplication.activeModalWidget()
     gm.click(dialog.view, QPoint(dialog.view.width() - 2, 100))
     dialog.zoom.setValue(200)
     gm.click(dialog.use)
-    true, alias = (Image.open(image_path(each)) for each in (hashes(gm)[0], gm.session.scene[1].alias_image_hash))
+    alias = Image.open(image_path(gm.session.scene[1].alias_image_hash))
+    assert hashes(gm) == own
     assert (true.size, alias.size) == ((300, 300), (150, 150))
     assert true.getpixel((5, 5))[0] > 200 < alias.getpixel((5, 5))[2]
 
@@ -111,3 +115,15 @@ def test_a_library_item_takes_a_picture_and_brings_it_into_the_fight(gm, tmp_pat
     (stored,) = filter(None, map(image_of, library_file().read().entries))
     gm.click(page.first)
     assert stored in hashes(gm)
+
+
+def test_a_refusal_in_the_dialog_covers_nothing(gm, clipboard):
+    gm.start("qags", "add Ann").click_row("Ann")
+    gm.act("picture")
+    dialog = QApplication.activeModalWidget()
+    clipboard.setText("no picture")
+    dialog.paste()
+    QApplication.processEvents()
+    assert dialog.view.geometry().bottom() < dialog.zoom.y() < dialog.error.y()
+    assert dialog.error.height() >= dialog.error.heightForWidth(dialog.error.width())
+    dialog.reject()
