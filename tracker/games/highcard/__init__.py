@@ -88,7 +88,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     def stage(self, scene: HighCardScene) -> Stage:
         table = scene.table if scene.table.sides else scene.table.last_public_fight or scene.table
         portraits = Portraits(scene)
-        if not table.sides:
+        if not table.sides or scene.frame.ending:
             cast = (portraits.of(each.id, note=_order_note(each.sheet)) for each in scene)
             return Stage("order", self.title, (Band(tuple(cast)),), by_teams=True)
         # Added up again, since the kept totals count hidden supporters.
