@@ -11,7 +11,7 @@ from tracker.model.cards import DECK
 from tracker.model.records import to_plain
 from tracker.players.view import player_view
 
-RULES = ("highcard", "qags", "sporebound")
+RULES = ("highcard", "qags", "sporebound", "d20")
 SEEN = ("Ann", "Bob", "Vampire", "Thug 1", "Thug 2", "Warden", "Wolf")
 CAST = """
     title "Wolf Creek"
@@ -57,6 +57,7 @@ def public_line(rules, random, cast=SEEN):
         "qags": [f"melee {a} {b} {rolls}", f"shoot {a} {b} {rolls}", f"damage {a} {amount} fire", "end-round"],
         "sporebound": [f"card {a} {card}", f"attack {a} {b}", f"defend {a}", f"attack {b} {a}"] * 3
         + ["reveal", "end-round", f"damage {a} {amount}"],
+        "d20": ["initiative", "next", "next", f"attack {a} {b} damage=1d4", f"effect {a} Slow turns=1 of={b}"],
     }
     return random.choice([*own[rules] * 2, f"condition {a} Dazed"])
 
@@ -107,6 +108,13 @@ def secret_lines(fight, random):
         yield f"set {name} hp={sheets[name].hp * 3} max_hp={sheets[name].max_hp * 3}"
     if sheets["Wolf"].hp:
         yield f"set Wolf hp={number} max_hp=20"
+    if fight.rules.id == "d20":
+        yield from (
+            f"set {anyone} ac={number}",
+            f"set Spy initiative={number}",
+            f"add Scout hidden initiative={number}",
+        )
+        return
     if fight.rules.id == "qags":
         yield f"set {anyone} armor={number} cover=2 brain={number} nerve=3 melee={number} dodge=4 important"
         yield f"set {anyone} melee_weapon={number} words=Ninja:{number}"

@@ -15,9 +15,12 @@ _OWNED_BY = {"team": "team", "goal": "team", "group": "group"}
 
 
 class SecretNotice(NamedTuple):
-    """`kept`: new text was stored as the GM's. `exposed`: public text names someone secret. `gap`: numbers do."""
+    """`kept`: new text was stored as the GM's. `exposed`: public text names someone secret. `gap`: numbers do.
 
-    kind: Literal["kept", "exposed", "gap"]
+    `worded`: new public text ends in the word "secret", which may have been meant as the flag.
+    """
+
+    kind: Literal["kept", "exposed", "gap", "worded"]
     message: str
     text: str
     """The text, or the name whose numbers have the gap."""
@@ -35,9 +38,10 @@ def changed_texts(rules: AnyBaseRules, encounter: AnyEncounter, other: AnyEncoun
 
 
 def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> list[SecretNotice]:
+    notices = list(_worded(rules, before, after))
     if not any(each.hidden or each.alias for each in after.combatants):
-        return []
-    notices = list(_kept(rules, before, after))
+        return notices
+    notices += _kept(rules, before, after)
     if _cast_differs(before, after):
         notices += [*_exposed(rules, before, after), *_gaps(before, after)]
     return notices
@@ -47,7 +51,7 @@ def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNoti
     if notice.kind == "gap":
         return any(gap.stem == notice.text for gap in gaps(encounter.combatants))
     there = not set(notice.places).isdisjoint(texts_of(rules, encounter))
-    return there and secret_name_matcher(encounter).named_in(notice.text) is not None
+    return there and (notice.kind == "worded" or secret_name_matcher(encounter).named_in(notice.text) is not None)
 
 
 def _identity(each: AnyCombatant) -> object:
@@ -79,16 +83,28 @@ def _kept(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Ite
         yield SecretNotice("kept", f"“{shortened(text)}” names {name}, so players do not see it", text, places)
 
 
+def _worded(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
+    found = [text for text in changed_texts(rules, after, before) if text.text.endswith(" secret")]
+    if not found:
+        return
+    old = {text.text for text in texts_of(rules, before)}
+    readable = [text for text in public_texts(rules, after) if text in found and text.text not in old]
+    for words in dict.fromkeys(text.text for text in readable):
+        message = f"Players can read “{shortened(words)}”, since its last word is part of the text"
+        yield SecretNotice("worded", message, words, tuple(text for text in readable if text.text == words))
+
+
 def public_texts(rules: AnyBaseRules, encounter: AnyEncounter) -> list[GmText]:
     """Those that players can read."""
     cast, teams, names = encounter.cast, public_team_names(encounter), true_names_shown(encounter)
+    with_shown_goals = {team.name for team in encounter.teams if team.players and team.name in teams}
 
     def in_sight(text: GmText) -> bool:
         if isinstance(text.owner, int):
             return not cast[text.owner].hidden
         if text.kind in ("team", "group"):
             return (text.kind, text.text) in names
-        return text.kind != "goal" or text.owner in teams
+        return text.kind != "goal" or text.owner in with_shown_goals
 
     return [text for text in texts_of(rules, encounter) if not text.secret and in_sight(text)]
 

@@ -52,6 +52,7 @@ def review_secrets(
 _REMEDIES = {
     "kept": "the command “public” shows it",
     "exposed": "the command “secret” hides it",
+    "worded": "the command “secret” hides it",
     "gap": "the command “renumber” closes the gap",
 }
 

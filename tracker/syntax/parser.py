@@ -40,12 +40,10 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
     for place, word in enumerate(bare):
         flag = field_named(known, word)
         if flag and flag.name in AUDIENCE and sentence and issubclass(command, WritesText):
-            # In `order Keep the secret safe`, it is a word of the text. A last "secret" may be meant either way.
+            # In `order Keep the secret safe`, and `order Tell me your secret`, it is a word of the text.
             last = all(key_of(each) in known for each in bare[place + 1 :])
             if spilled or not last or word != flag.name:
                 flag = None
-                if last and word == "secret":
-                    given.setdefault(word, "yes")
         if flag and flag.kind == "flag" and not (open_places and open_places[0].required):
             give(flag, "yes")
             flagged = True

@@ -35,7 +35,7 @@ class _TextRow(Surface):
         super().__init__("raised")
         self._session, self.places = session, places
         self.mark = AudienceButton(session, lambda: self.places)
-        self.where = Label(role="muted")
+        self.where = Label(role="muted", wrap=True)
         words = Label(shortened(places[0].text, 120), "strong", wrap=True)
         head = row(column(words, self.where, gap=0), self.mark)
         head.setStretch(0, 1)
@@ -50,7 +50,9 @@ class _TextRow(Surface):
         first, scene = self.places[0], self._session.scene
         ids = tuple(each.owner for each in self.places if isinstance(each.owner, int))
         whose = title_names(scene, ids) or (str(first.owner) if first.kind == "goal" else "")
-        return " · ".join(filter(None, (_KINDS.get(first.kind), whose))) or "On the table"
+        team = find_team(scene, whose) if first.kind == "goal" else None
+        unseen = "not shown, since it is no players' team" if team and not team.players else ""
+        return " · ".join(filter(None, (_KINDS.get(first.kind), whose, unseen))) or "On the table"
 
 
 class _NameRow(_TextRow):

@@ -58,7 +58,7 @@ class SecretWatch(QObject):
     def _post(self, notice: SecretNotice) -> None:
         key, kept = f"secret:{notice.kind}:{notice.text}", notice.kind == "kept"
         remedy: Command = Renumber(notice.text) if notice.kind == "gap" else audience_change(notice.places, not kept)
-        button = {"kept": "Show it", "exposed": "Make it secret", "gap": "Renumber"}[notice.kind]
+        button = {"kept": "Show it", "gap": "Renumber"}.get(notice.kind, "Make it secret")
         self._shown[key] = notice
         while len(self._shown) > _MOST_SHOWN:
             self._withdraw(next(iter(self._shown)))

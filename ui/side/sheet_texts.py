@@ -26,13 +26,21 @@ class SheetTexts(QWidget):
         texts = (each for who in self._session.selection for each in combatant_texts(scene.rules, scene[who]))
         return [each for each in texts if each.kind == "sheet" and words in (None, each.text)]
 
+    def _titled(self, words: str) -> str:
+        """With the label of the field that holds it, such as "Zone: Yard"."""
+        scene = self._session.scene
+        sheets = [scene.sheet(who) for who in self._session.selection]
+        fields = scene.rules.fields.values()
+        labels = (field.label for field in fields for sheet in sheets if getattr(sheet, field.name, None) == words)
+        return f"{label}: {shortened(words)}" if (label := next(labels, None)) else f"“{shortened(words)}”"
+
     def refresh(self) -> None:
         wanted = list(dict.fromkeys(each.text for each in self._places()))[:_MOST]
         if wanted != list(self._marks):
             clear_layout(self._layout)
             self._marks = {words: AudienceButton(self._session, partial(self._places, words)) for words in wanted}
             for words, mark in self._marks.items():
-                self._layout.addLayout(row(Label(f"“{shortened(words)}”", "muted"), None, mark))
+                self._layout.addLayout(row(Label(self._titled(words), "muted"), None, mark))
         self.setVisible(bool(wanted))
         for mark in self._marks.values():
             mark.refresh()

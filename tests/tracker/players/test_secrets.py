@@ -119,7 +119,8 @@ def test_a_secret_zone_stays_secret_for_whoever_enters_it_and_hides_its_hazard()
         ("order Keep the secret safe", "Keep the secret safe", True),
         ("order Go out in public", "Go out in public", True),
         ("order Tell Secret", "Tell Secret", True),
-        ("order Tell me your secret", "Tell me your secret", False),
+        ("order Tell me your secret", "Tell me your secret", True),
+        ('order "Tell me all" secret', "Tell me all", False),
         ("order Kneel secret", "Kneel", False),
         ("order secret", "secret", True),
     ],
@@ -127,6 +128,23 @@ def test_a_secret_zone_stays_secret_for_whoever_enters_it_and_hides_its_hazard()
 def test_the_flags_can_still_be_words_of_an_unquoted_text(line, order, shown):
     engine = play("highcard", DUEL + line)
     assert (engine.fight.encounter.table.order, view(engine).stage.saying) == (order, order * shown)
+
+
+@each_writing
+def test_public_text_that_ends_in_the_flags_word_is_warned_of_once(rules, opening, line):
+    engine = play(rules, opening)
+    assert "Players can read “Your little secret”" in str(log_of(engine, line.format("Your little secret")))
+    assert "your little secret" in told(engine)
+    assert "Players can read" not in str(log_of(engine, "set Ann notes=Tired"))
+
+
+@pytest.mark.parametrize("players", ["yes", "no"])
+def test_a_goal_is_warned_of_only_if_the_screen_shows_it(players):
+    engine = play(
+        "sporebound", f'add Rat team=Pack\nadd Queen\nteam Pack players={players}\ngoal Pack "Feed the Queen"'
+    )
+    warned = "Players can read" in str(log_of(engine, "set Queen hidden"))
+    assert warned == ("feed the queen" in told(engine)) == (players == "yes")
 
 
 def test_a_team_shows_its_name_only_while_a_member_in_sight_goes_by_their_true_name():

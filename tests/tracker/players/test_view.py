@@ -7,6 +7,7 @@ from tests.intrigue import (
     CAST,
     LURKERS,
     RULES,
+    SEEN,
     after,
     name_from_words_in_sight,
     public_line,
@@ -54,7 +55,11 @@ def test_changing_any_secret_leaves_the_view_equal(rules):
     assert len(seen) > 12
 
 
-def _hidden_moves(rules, random):
+def _hidden_moves(fight, random):
+    rules = fight.rules.id
+    if rules == "d20":
+        turn = fight.encounter.table.turn
+        return ["attack Spy Ghost damage=0", *["next"] * bool(turn and fight.encounter.cast[turn].hidden)]
     if rules == "highcard":
         pair, ending = random.choice(["Spy Ghost", "Spy Bob", "Bob Spy"]), random.choice(["resolve", "call-off"])
         helping = [f"support Ann {pair.split()[0]}", "withdraw Ann", f"support Wolf {pair.split()[1]}"]
@@ -68,9 +73,14 @@ def _hidden_moves(rules, random):
 def test_a_fight_looks_the_same_with_the_hidden_busy_in_it_as_without_them(rules):
     # Otherwise a hidden fight would be the first to ask for his card.
     cast, hidden_steps = CAST + "set Bob card=8\n" * (rules == "highcard"), 0
+    lurkers = LURKERS
+    if rules == "d20":
+        # Otherwise their initiative would take dice from the others.
+        cast += "".join(f'set "{name}" initiative={20 - 2 * at}\n' for at, name in enumerate(SEEN))
+        lurkers += "set Spy initiative=17\nset Ghost initiative=1"
     for seed in range(6):
         random = Random(seed)
-        plain, haunted = play(rules, cast).fight, play(rules, cast + LURKERS).fight
+        plain, haunted = play(rules, cast).fight, play(rules, cast + lurkers).fight
         for step in range(60):
             line = public_line(rules, random)
             # These would act on the hidden pair's own fight.
@@ -81,7 +91,7 @@ def test_a_fight_looks_the_same_with_the_hidden_busy_in_it_as_without_them(rules
             assert player_view(haunted) == player_view(plain), f"seed {seed}: {line}"
             renamed = after(haunted, f'set Spy name="{name_from_words_in_sight(haunted, random)}"')
             assert player_view(renamed) == player_view(plain), f"seed {seed}: {renamed.encounter.combatants}"
-            for line in () if getattr(plain.encounter.table, "counting", False) else _hidden_moves(rules, random):
+            for line in () if getattr(plain.encounter.table, "counting", False) else _hidden_moves(haunted, random):
                 haunted, before = after(haunted, line), haunted
                 hidden_steps += haunted is not before
                 assert player_view(haunted) == player_view(plain), f"seed {seed}: {line}"
@@ -278,3 +288,8 @@ def test_shown_cards_do_not_betray_the_hidden_supporters_who_turned_a_fight():
     cast = "house-rule show-cards yes\nadd Ann card=9\nadd Bob card=10\nadd Spy count=2 hidden"
     stage = view(play("highcard", f"{cast}\ncombat Ann Bob\nsupport Spy Ann\nresolve")).stage
     assert (stage.banner, [band.note for band in stage.bands]) == ("Ann wins", ["", ""])
+
+
+def test_the_end_of_high_card_shows_everyone_and_not_only_the_last_duel():
+    engine = play("highcard", "add Ann card=K\nadd Bob card=2\nadd Cy\ncombat Ann Bob\nresolve\nfinish")
+    assert (list(portraits(engine)), view(engine).ending) == (["Ann", "Bob", "Cy"], "Victory for Ann")

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from tests.playing import play
 from tracker import view_for_players
@@ -18,6 +18,10 @@ def notices(gm):
 def take_offer(gm, text):
     buttons = gm.window.context.notices.findChildren(QAbstractButton)
     gm.click(next(each for each in buttons if each.text() == text and each.isVisible()))
+
+
+def labels(gm):
+    return [each.text() for each in gm.window.findChildren(QLabel) if each.isVisible()]
 
 
 def marks(page):
@@ -97,3 +101,22 @@ def test_the_sheet_writes_a_secret_condition_and_marks_it_beside_the_order(gm):
     for mark in marks(sheet):
         gm.click(mark)
     assert ("Kneel" in told(gm), "Cursed" in told(gm)) == (False, True)
+
+
+def test_a_last_word_that_may_have_been_the_flag_is_one_click_from_secret(gm):
+    gm.start("highcard", "add Ann card=K\nadd Bob card=2\ncombat Ann Bob\nresolve").line("order Drop the gun secret")
+    assert "Drop the gun secret" in told(gm)
+    take_offer(gm, "Make it secret")
+    assert "Drop the gun" not in told(gm)
+
+
+def test_the_secrets_page_says_that_a_foes_goal_is_not_shown(gm):
+    gm.start("sporebound", "add Rat team=Pack\ngoal Pack Feast").act("secrets")
+    assert "Feast" not in told(gm)
+    assert "Goal · Pack · not shown, since it is no players' team" in labels(gm)
+
+
+def test_the_sheet_says_which_text_a_mark_is_for(gm):
+    gm.start("sporebound", "add Ann zone=Yard").click_row("Ann")
+    gm.workspace.side.show_tab("Sheet")
+    assert "Zone: Yard" in labels(gm)
