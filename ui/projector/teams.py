@@ -84,7 +84,7 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
 
 
 def _fallen(everyone: Sequence[Portrait], body: Box, crowded: bool) -> tuple[list[Piece], float]:
-    """In a fifth of the height. They get more only where they would otherwise fold, though the screen is not crowded."""
+    """In a fifth of the height. Unless the screen is crowded, they get more rather than fold."""
     fallen = [each for each in everyone if each.status != "up"]
     for share in (1,) if len(fallen) == len(everyone) else (0.2,) if crowded else (0.2, 0.3, 0.45):
         pieces, used = roll_call(fallen_sections(fallen), body.inset(top=body.height * (1 - share)), crowded)

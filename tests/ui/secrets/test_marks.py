@@ -116,7 +116,7 @@ def test_the_secrets_page_says_that_a_foes_goal_is_not_shown(gm):
     assert "Goal · Pack · not shown, since it is no players' team" in labels(gm)
 
 
-def test_the_sheet_says_which_text_a_mark_is_for(gm):
+def test_the_sheet_says_which_text_a_mark_is_for(gm, qtbot):
     gm.start("sporebound", "add Ann zone=Yard").click_row("Ann")
     gm.workspace.side.show_tab("Sheet")
-    assert "Zone: Yard" in labels(gm)
+    qtbot.waitUntil(lambda: "Zone: Yard" in labels(gm))
