@@ -151,7 +151,7 @@ export function targets(draft, view) {
     h(
       "div.caption",
       null,
-      h("h2.label", null, choice.caption || choice.label),
+      h("h2.label", null, `${view.stage.heading} · ${choice.caption || choice.label}`),
       h("button.quiet", { type: "button", onclick: () => draft.tap(null) }, "See the table"),
     ),
     h("ul.rows.targets", { key: draft.picked, "aria-label": "Targets" }, choice.targets.map(target)),
