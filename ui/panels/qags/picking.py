@@ -27,8 +27,14 @@ class Picking:
         scene, draft = self._session.scene, self._board.draft
         if draft.gang and len(ids) == 1 and ids[0] not in draft.gang and choosing.opposed(scene, draft.gang[0], ids[0]):
             self.attack(plan_attack(scene, draft, draft.gang, ids))
-        else:
-            self._load(choosing.pick(scene, draft, ids), ids[0])
+            return
+        # While a foe whose die the app rolls stands alone, a typed die is that of the player about to be clicked.
+        die = self._board.actor_card.die
+        early = die.text() if draft.offered and draft.target is None and not die.wanted else ""
+        self._load(choosing.pick(scene, draft, ids), ids[0])
+        if early and ids[0] in players(scene):
+            die.clear()
+            self._board.retype({ids[0]: early})
 
     def before_pick(self) -> Callable[[], None]:
         draft, typed = deepcopy(self._board.draft), self._board.typed_dice()

@@ -138,6 +138,14 @@ def test_the_player_screen_follows_the_pair_on_the_cards_but_not_the_hidden(gm):
     assert seen == ["Next: Bo fights Thug 2", "Next: Ann fights Thug 1", "Next: Ann fights Thug 1"]
 
 
+@pytest.mark.parametrize(("acted", "clicked"), [("Bob", "Thug 1"), ("Ann", "Ann")])
+def test_a_die_that_is_typed_before_the_click_is_the_players(gm, acted, clicked):
+    gm.start("qags", DUEL + f"acted {acted}")
+    gm.type("13")
+    gm.click_row(clicked)
+    assert [die.text() for die in gm.panel.board.dice] == ["13", ""]
+
+
 def test_three_gang_up_on_one_in_five_gestures(gm):
     gm.start("qags", FIVE_AND_EIGHT)
     gm.click_row("Thug 1")
