@@ -12,6 +12,7 @@ from tracker import Engine, rule_set
 from tracker.engine.fight import Fight
 from tracker.library.examples import example_fight
 from tracker.ruleset.newcomers import encounter_with_teams
+from ui.context.forecast_runner import Runner
 from ui.style import theme
 from ui.window.main_window import MainWindow
 
@@ -85,8 +86,9 @@ def main() -> None:
         window.show()
         save(window, arguments.out / "welcome.png")
         window.context.actions.trigger("example-campaign")
-        # Long enough for its forecasts.
-        until_quiet(6)
+        until_quiet(1)
+        while any(runner.running for runner in window.findChildren(Runner)):
+            until_quiet(0.5)
         save(window, arguments.out / "campaign.png")
         qags = rule_set("qags")
         window.files.open_copy(played(Fight.new(qags, encounter_with_teams(qags)), CAST), "The docks")
