@@ -1,0 +1,9 @@
+import pytest
+from PySide6.QtWidgets import QApplication
+
+
+@pytest.mark.parametrize("too_low", [False, True])
+def test_the_window_starts_maximized_only_where_its_title_bar_would_push_it_off_the_screen(gm, monkeypatch, too_low):
+    spare = QApplication.primaryScreen().availableGeometry().height() - 720
+    monkeypatch.setattr("ui.window.main_window._TITLE_BAR", spare + too_low)
+    assert gm.launch().window.isMaximized() == too_low
