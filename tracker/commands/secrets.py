@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from tracker.model.records import About, Name, Text, Who
 from tracker.scene.command import Command
 from tracker.scene.gm_texts import GmText, TextKind, mark, texts_of
-from tracker.scene.numbering import Gap, gaps, renumbered
+from tracker.scene.numbering import Gap, blended_in, gaps, misfits, renumbered
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted, shortened
@@ -75,14 +75,21 @@ class Renumber(Command, frozen=True):
     name: Annotated[Name | None, About("Such as Thug; every name otherwise", positional=True)] = None
 
     def _gaps(self, scene: AnyScene) -> list[Gap]:
-        return [gap for gap in gaps(scene) if self.name is None or fold(gap.stem) == fold(self.name)]
+        return [gap for gap in gaps(scene) if self._covers(gap.stem)]
+
+    def _misfits(self, scene: AnyScene) -> dict[Who, str]:
+        return {who: stem for who, stem in misfits(scene).items() if self._covers(stem)}
+
+    def _covers(self, stem: str) -> bool:
+        return self.name is None or fold(stem) == fold(self.name)
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
-        if not self._gaps(scene):
+        if not (self._gaps(scene) or self._misfits(scene)):
             yield Refusal(f"No number{f' of {quoted(self.name)}' if self.name else ''} gives anyone away.", "name")
 
     def run(self, scene: AnyScene) -> None:
         before = list(scene)
+        scene.recast(blended_in(before, self._misfits(scene)))
         # Closing the gap among aliases can open one among the true names.
         for _ in range(2):
             for stem in [gap.stem for gap in self._gaps(scene)]:

@@ -1,12 +1,14 @@
-"""Numbers that give someone away: Thug 1 and Thug 3 in sight tell of a Thug 2."""
+"""Numbers that give someone away: Thug 1 and Thug 3 in sight tell of a Thug 2, and so does a second Thug 1."""
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import count
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant
+from tracker.model.records import Who
 from tracker.scene.placement import split_number
 from tracker.text.sentences import fold
 
@@ -60,3 +62,29 @@ def renumbered(combatants: list[AnyCombatant], gap: Gap) -> list[AnyCombatant]:
     together = [one(each, True) for each in combatants]
     unique = len({fold(each.name) for each in together}) == len(together)
     return together if unique else [one(each, False) for each in combatants]
+
+
+def misfits(combatants: Iterable[AnyCombatant]) -> dict[Who, str]:
+    """The stem of each alias that stands out among numbered namesakes in sight: it has no number, or another's."""
+    seen = sorted((each for each in combatants if not each.hidden), key=lambda each: (bool(each.alias), each.id))
+    if not (seen and seen[-1].alias):
+        return {}
+    parts = [split_number(each.alias or each.name) for each in seen]
+    numbered = {fold(stem) for stem, number in parts if number is not None}
+    found, taken = {}, set[tuple[str, int | None]]()
+    for each, (stem, number) in zip(seen, parts, strict=True):
+        if each.alias and fold(stem) in numbered and (number is None or (fold(stem), number) in taken):
+            found[each.id] = stem
+        taken.add((fold(stem), number))
+    return found
+
+
+def blended_in(combatants: list[AnyCombatant], stems: dict[Who, str]) -> list[AnyCombatant]:
+    """Everyone, with the lowest free number in the alias of each of these misfits."""
+    taken = {fold(name) for each in combatants for name in (each.name, each.alias) if name}
+    numbers: defaultdict[str, count[int]] = defaultdict(lambda: count(1))
+
+    def free_alias(stem: str) -> str:
+        return next(alias for n in numbers[fold(stem)] if fold(alias := f"{stem} {n}") not in taken)
+
+    return [replace(each, alias=free_alias(stems[each.id])) if each.id in stems else each for each in combatants]

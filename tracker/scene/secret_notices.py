@@ -7,7 +7,7 @@ from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.records import Who
 from tracker.scene.disguises import names_an_outsider, public_team_names, secret_name_matcher, true_names_shown
 from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
-from tracker.scene.numbering import gaps
+from tracker.scene.numbering import gaps, misfits
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.sentences import listing, shortened
 
@@ -43,13 +43,14 @@ def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounte
         return notices
     notices += _kept(rules, before, after)
     if _cast_differs(before, after):
-        notices += [*_exposed(rules, before, after), *_gaps(before, after)]
+        notices += [*_exposed(rules, before, after), *_gaps(before, after), *_misfits(before, after)]
     return notices
 
 
 def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNotice) -> bool:
     if notice.kind == "gap":
-        return any(gap.stem == notice.text for gap in gaps(encounter.combatants))
+        cast = encounter.combatants
+        return notice.text in (*(gap.stem for gap in gaps(cast)), *misfits(cast).values())
     there = not set(notice.places).isdisjoint(texts_of(rules, encounter))
     return there and (notice.kind == "worded" or secret_name_matcher(encounter).named_in(notice.text) is not None)
 
@@ -145,3 +146,12 @@ def _gaps(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
         if not told.issuperset((gap.stem, number) for number in gap.betrayed):
             seen, secret = (listing((f"{gap.stem} {n}" for n in each), most=3) for each in (gap.seen, gap.betrayed))
             yield SecretNotice("gap", f"Players see {seen}, so the numbering gives away {secret}", gap.stem)
+
+
+def _misfits(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
+    found, cast = misfits(after.combatants), after.cast
+    told = misfits(before.combatants) if found else {}
+    for stem in dict.fromkeys(stem for who, stem in found.items() if who not in told):
+        names = listing((cast[who].name for who in found if found[who] == stem), most=3)
+        message = f"Each other {stem} in sight has a number of its own, so the numbering gives away {names}"
+        yield SecretNotice("gap", message, stem)

@@ -179,6 +179,14 @@ def test_nothing_of_a_hidden_fight_reaches_the_screen_or_the_recap(hidden_fight,
         ("add Thug count=3", 'set "Thug 2" hidden', ["Thug 1", "Thug 2"], ["Thug 1", "Thug 3", "Thug 2"]),
         ("add Thug count=2", 'set "Thug 1" alias=Cook', ["Cook", "Thug 1"], ["Thug 2", "Thug 1"]),
         ("add Imp count=2 alias=Cat", 'set "Imp 1" hidden', ["Cat 1"], ["Imp 2", "Imp 1"]),
+        ("add Cat count=2", "add Imp alias=Cat", ["Cat 1", "Cat 2", "Cat 3"], ["Cat 1", "Cat 2", "Imp"]),
+        (
+            "add Cat count=2",
+            "add Imp count=2 alias=Cat",
+            ["Cat 1", "Cat 2", "Cat 3", "Cat 4"],
+            ["Cat 1", "Cat 2", "Imp 1", "Imp 2"],
+        ),
+        ('add Cat count=2\nset "Cat 2" hidden', "add Imp alias=Cat", ["Cat 1", "Cat 2"], ["Cat 1", "Cat 3", "Imp"]),
     ],
 )
 def test_a_gap_in_the_numbers_is_warned_of_and_can_be_closed(cast, line, seen, names):
@@ -193,6 +201,10 @@ def test_an_amendment_does_not_bring_back_text_that_has_become_secret():
     assert "moves to crypt" in told(engine)
     play(engine, "secret Crypt\namend cards=?,3")
     assert ("passes" in told(engine), "crypt" in told(engine) + recap(engine)) == (True, False)
+
+
+def test_a_double_of_someone_without_a_number_needs_no_warning():
+    assert log_of(play("qags", "add Ann"), "add Mimic alias=Ann")[1:] == []
 
 
 def test_hiding_the_highest_number_needs_no_warning():
