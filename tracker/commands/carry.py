@@ -158,6 +158,8 @@ class Carry(Command, frozen=True):
         for recruit in self.newcomers:
             if recruit.count is None:
                 scene.put(replace(scene[Who(who)], character=recruit.character, alias=recruit.fields.get("alias")))
+                if fold(scene.name(Who(who))) != fold(recruit.name):
+                    scene.say(Who(who), " has a number", detail=f"the {recruit.name} who was here is someone else")
             who += recruit.count or 1
 
     def title(self, scene: AnyScene) -> str:

@@ -14,12 +14,14 @@ from tracker.model.characters import character_keys, key_from_name
 from tracker.model.encounter import Team
 from tracker.model.records import Record, Who
 from tracker.scene import placement
+from tracker.scene.placement import FOE_TEAMS
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 
 UNNAMED_PARTY = "Party"
 CAPTION = "Update the party"
+_PARTY_TEAMS = ("party", "players", "heroes", "pcs", "allies")
 
 
 class Party(Record, frozen=True):
@@ -61,13 +63,24 @@ def party_of(fight: Fight, also: Iterable[str] = ()) -> Party:
 def _home_teams(scene: AnyScene, party: Party) -> set[str | None]:
     """Where a name is enough to know a member by. On any other team it is a foe's, who happens to share it."""
     names = {fold(member.name) for member in party.members}
+    keys = {key_of_member(member) for member in party.members}
     own = {team.name and fold(team.name) for team in party.teams}
-    found = Counter(each.team for each in scene if fold(each.name) in names)
-    return {
+    sizes = Counter(each.team for each in scene)
+    found = Counter(each.team for each in scene if fold(each.name) in names or key_from_name(each.name) in keys)
+    homes = {
         team.name
         for team in scene.frame.teams
         if team.players or not team.name or fold(team.name) in own or found[team.name] >= max(2, len(names) / 2)
     }
+    # With no team marked, a team that is mostly namesakes and has someone to fight is the party's.
+    unplaced = len(sizes) > 1 and not any(name and sizes[name] for name in homes)
+    for name, count in found.most_common():
+        word = fold(name or "").removeprefix("the ")
+        hidden = all(each.hidden for each in scene if each.team == name)
+        if word in _PARTY_TEAMS or (unplaced and 2 * count >= sizes[name] and not hidden and word not in FOE_TEAMS):
+            homes.add(name)
+            unplaced = False
+    return homes
 
 
 def counterparts(fight: Fight, party: Party) -> list[Who | None]:

@@ -15,7 +15,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, quoted
 
 _NUMBERED = re.compile(r"(.*\S) ([0-9]{1,9})")
-_FOES = ("foes", "enemies", "monsters", "villains", "opponents")
+FOE_TEAMS = ("foes", "enemies", "monsters", "villains", "opponents")
 
 
 def split_number(name: str) -> tuple[str, int | None]:
@@ -152,6 +152,6 @@ def side_team(scene: AnyScene, players: bool) -> Team | None:
     teams = [team for team in scene.frame.teams if team.name and team.players == players]
     if not (players or any(team.players for team in scene.frame.teams)):
         # Nothing says which team the heroes are, so only a name can tell the foes.
-        teams = [team for team in teams if fold(team.name or "") in _FOES]
+        teams = [team for team in teams if fold(team.name or "") in FOE_TEAMS]
     sizes = Counter(each.team for each in scene)
-    return max(teams, key=lambda team: (fold(team.name or "") in _FOES, sizes[team.name]), default=None)
+    return max(teams, key=lambda team: (fold(team.name or "") in FOE_TEAMS, sizes[team.name]), default=None)

@@ -87,6 +87,46 @@ def test_a_foe_of_a_heros_name_is_someone_else(make):
     assert cast(first, "hp") == {"Marrow": 10, "Wick": 9}
 
 
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
+@pytest.mark.parametrize("rename", ["", "set Marrow name=Bones"])
+@pytest.mark.parametrize(
+    "there",
+    [
+        "add Marrow team=Party",
+        "add Marrow team=Crew\nadd Rat team=Vermin",
+        "add Marrow team=Crew\nadd Guide team=Crew\nadd Rat team=Vermin",
+        "add Wick team=Heroes\nadd Marrow team=Allies",
+    ],
+)
+def test_a_lone_hero_on_an_unmarked_team_is_not_cloned(make, rules, rename, there):
+    first = make("first", f"add Marrow team=Heroes\nadd Wick team=Heroes\nteam Heroes players\n{rename}", rules)
+    carry(first, second := make("second", there, rules))
+    heroes = {name: team for name, team in cast(second, "team").items() if name not in ("Rat", "Guide")}
+    assert (set(heroes), len(set(heroes.values()))) == (set(cast(first, "team")), 1)
+
+
+@pytest.mark.parametrize(
+    "there",
+    [
+        "add Marrow team=Enemies hp=30\nadd Rat team=Vermin",
+        "add Marrow team=Cult hp=30 hidden\nadd Rat team=Vermin",
+        "add Marrow team=Cult hp=30\nadd Acolyte count=2 team=Cult\nadd Rat team=Vermin",
+        "add Marrow team=Cult hp=30\nadd Wick team=Heroes",
+    ],
+)
+def test_a_namesake_among_the_foes_is_spared_and_the_log_says_so(make, capsys, there):
+    carry(make("first", HEROES), second := make("second", there))
+    assert cast(second, "hp").items() >= {"Marrow": 30, "Marrow 2": 12}.items()
+    assert [team.name for team in read_fight(second).encounter.teams if team.players] == ["Heroes"]
+    assert "the Marrow who was here is someone else" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("rules", ["qags", "sporebound", "d20"])
+def test_a_rest_without_names_is_for_the_living_players(make, rules):
+    hurt = "add Rat team=Foes hp=5\ndamage Rat 1\ndamage Marrow 7\nset Wick hp=0 status=dead"
+    assert cast(make("first", f"{HEROES}\n{hurt}\nfinish\nrest", rules), "hp") == {"Marrow": 12, "Wick": 0, "Rat": 4}
+
+
 def test_a_party_stays_one_team_under_another_name(make):
     first = make("first", f"{HEROES}\nadd Ivy team=Heroes")
     second = make("second", "add Marrow team=Party\nadd Wick team=Party\nadd Rat team=Foes")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
-from tracker.commands import roster
+from tracker.commands import ending, roster
 from tracker.commands.roster import Names, title_names
 from tracker.games.d20.blows import Blow, damage_taken
 from tracker.games.d20.damage_text import UNTYPED
@@ -102,18 +102,17 @@ def rest(scene: D20Scene, who: Who) -> None:
         mend(scene, who, sheet.max_hp - sheet.hp)
 
 
-class Rest(Command, frozen=True):
+class Rest(ending.Rest, frozen=True):
     """A long rest: full HP, no temporary HP, and all actions and counters back."""
 
-    verb = "rest"
-    who: Names
-
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
-        return _the_dead(scene, self.who)
+        return _the_dead(scene, self.who) if self.who else super().why_not(scene)
 
     def run(self, scene: D20Scene) -> None:
+        if not self.who:
+            super().run(scene)
         for who in self.who:
             rest(scene, who)
 
     def title(self, scene: D20Scene) -> str:
-        return f"Rest {title_names(scene, self.who)}"
+        return f"Rest {title_names(scene, self.who)}" if self.who else super().title(scene)
