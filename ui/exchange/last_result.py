@@ -215,6 +215,8 @@ class LastResult(Surface):
         self._edit(next(typed, slots[0] if slots else None))
 
     def _edit_draw(self, place: int) -> None:
+        if not self._take_typed() or place >= len(self._draws):
+            return
         slot = self._draws[place]
         if slot in self._changeable():
             self._edit(slot)
@@ -265,8 +267,18 @@ class LastResult(Surface):
 
     def _move(self, by: int) -> None:
         slots = [*self._changeable(), *self._hits]
-        if self._editing in slots:
-            self._edit(slots[(slots.index(self._editing) + by) % len(slots)])
+        if self._editing not in slots:
+            return
+        place = slots.index(self._editing) + by
+        if self._take_typed() and (slots := [*self._changeable(), *self._hits]):
+            self._edit(slots[place % len(slots)])
+
+    def _take_typed(self) -> bool:
+        """Amend by what is typed, if anything, before the box is put to another use. Returns whether it is free."""
+        if self._editing is None or self.box.entry.text().strip() in ("", self._editing.shown):
+            return True
+        self._amend()
+        return self._editing is None and not self._session.fight.pending
 
     def _leave(self) -> None:
         if self._editing:

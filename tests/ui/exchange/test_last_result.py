@@ -148,3 +148,13 @@ def test_the_player_screen_asks_for_a_reroll_unless_the_foe_is_hidden(gm, result
     gm.session.do("set Bob hidden=yes")
     gm.key("Y")
     assert gm.session.fight.pending and view_for_players(gm.session.fight).question == ""
+
+
+def test_tab_amends_by_what_is_typed_and_stays_at_what_is_refused(gm, result):
+    theirs = dice(gm)[1]
+    gm.key("C", "9", "9", "Tab")
+    assert (dice(gm), result.box.entry.text(), bool(gm.refusal)) == ([12, theirs], "99", True)
+    gm.key("5", "Tab")
+    assert (dice(gm), result.box.entry.text()) == ([5, theirs], str(theirs))
+    enter(gm, "3")
+    assert dice(gm) == [5, 3]
