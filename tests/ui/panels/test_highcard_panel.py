@@ -150,9 +150,11 @@ def test_no_button_shows_a_letter_that_the_orders_box_would_take(gm):
     assert all(each.reason for each in (gm.panel.count, gm.panel.timed, gm.panel.off))
 
 
-def test_a_suit_typed_after_one_card_does_not_deal_the_other(gm):
+def test_a_suit_typed_after_a_rank_deals_no_card_and_gives_no_order(gm):
     gm.start("highcard", "add Ann\nadd Bob\ncombat Ann Bob").key("Enter", "7", "D")
     assert gm.session.fight.pending.question.prompt == "Bob's card?"
+    gm.key("9", "H", "Enter")
+    gm.check("table winner=Bob order=none")
 
 
 def test_the_last_result_of_a_deal_is_about_all_its_cards(gm):

@@ -23,6 +23,7 @@ from tracker.games.highcard.commands import (
 from tracker.games.highcard.dealing import Deal
 from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.state import Side, Table
+from tracker.model.cards import SUIT_NAMES
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
@@ -334,7 +335,10 @@ class HighCardPanel(Panel):
             return
         if self.order.hasFocus():
             # Not on `returnPressed`: the box passes its Enter on, which would then call the next combat too.
-            if is_enter(event) and self.order.text().strip():
+            if is_enter(event) and self.order.text().upper() in SUIT_NAMES:
+                # The rest of a card typed as "7H", whose rank has answered the question.
+                self.order.clear()
+            elif is_enter(event) and self.order.text().strip():
                 self.give.click()
             elif event.key() == Qt.Key.Key_Escape:
                 self._order_given()
