@@ -31,7 +31,7 @@ def test_every_control_of_a_panel_sends_what_it_shows(gm, game):
     close_menus()
     assert not explorer.faults, "\n".join(dict.fromkeys(explorer.faults))
     assert not lost, f"no way back to {lost}"
-    assert explorer.compared
+    assert explorer.checker.compared
 
 
 def test_the_sweep_finds_a_tick_and_a_die_that_are_ignored(gm, monkeypatch):
