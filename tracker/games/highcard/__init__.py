@@ -80,7 +80,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         return ""
 
     def glance(self, scene: HighCardScene, who: Who) -> Glance:
-        chips = [Chip("object", "Object", "muted", "An object")] if scene.sheet(who).object else []
+        chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
         if scene.table.counting and (side := scene.table.side_of(who)):
             chips.append(side_mark(scene, side, scene.table.sides.index(side), who))
         return Glance(chips=tuple(chips))
