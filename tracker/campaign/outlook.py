@@ -13,9 +13,11 @@ from tracker.model.records import Record
 from tracker.odds import percent
 from tracker.scene.command import objection
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 
 FIGHTS = 400
 _SEED = 1
+_TELLING_GAIN = 0.03
 
 
 class Outlook(Record, frozen=True):
@@ -49,8 +51,13 @@ def after_a_rest(plan: ForecastPlan) -> ForecastPlan | None:
 def outlook_of(plan: ForecastPlan, tally: ForecastTally, rested: ForecastTally | None = None) -> Outlook:
     verdict = verdict_of(plan, tally)
     cost = verdict.cost
-    details = [*cost.parts, f"{cost.down:.1f} of {cost.standing} fall"]
+    details = [f"{cost.down:.1f} of {cost.standing} fall" if round(cost.down, 1) else "Nobody should fall"]
+    if cost.parts:
+        details.append(f"costs {listing(cost.parts)}")
     if rested:
-        details.append(f"{percent(rested.share(sum(rested.wins[place] for place in plan.party_sides)))} after a rest")
+        chance = rested.share(sum(rested.wins[place] for place in plan.party_sides))
+        # A smaller gain is within the luck of the dice, and could even show a rest as harmful.
+        if chance - verdict.chance >= _TELLING_GAIN:
+            details.append(f"{percent(chance)} after a rest")
     headline = f"{verdict.words}: the party wins {percent(verdict.chance)}"
     return Outlook(verdict.chance, headline, " · ".join(details), verdict.tone)

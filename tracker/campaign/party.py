@@ -130,7 +130,7 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
         if insist or (key not in retired if own is None else at_home[own][-1] in (*known, marks[key])):
             coming.append(member)
         elif own is not None:
-            held.append(member.name)
+            held.append(home.encounter.cast[own].name)
     _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
     steps = home.history.done if listing.party_steps is None else listing.party_steps
     campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps)))

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from tracker.campaign.folder import Campaign
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
-from tracker.model.records import Record
+from tracker.model.records import Record, Who
 from tracker.reports.aftermath import without_the_rest
+from tracker.reports.summary import healths_of
+from tracker.reports.timeline import TimelineCache
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.placement import split_number
 from tracker.text.refusal import Refusal
@@ -104,6 +106,19 @@ def before_the_rest(fight: Fight) -> Fight:
     if history is fight.history:
         return fight
     return Fight(fight.rules, replace(encounter, ending=fight.encounter.ending), replace(history, steps=history.past))
+
+
+def tolls(fight: Fight) -> dict[Who, str]:
+    """What a fight has cost each who took part, by its report: "Lost 7 health and spent 1 Anchor", or nothing."""
+    told = {}
+    for who, member in TimelineCache().timeline(without_the_rest(fight)).members.items():
+        healths = healths_of(member)
+        parts = [f"lost {healths[0] - healths[-1]:,} health"] if healths and healths[0] > healths[-1] else []
+        if spent := [f"{n:,} {reserve.one if n == 1 else reserve.many}" for reserve, n in member.spent]:
+            parts.append(f"spent {listing(spent, most=3)}")
+        words = " and ".join(parts)
+        told[who] = words[:1].upper() + words[1:]
+    return told
 
 
 def played_fights(campaign: Campaign) -> Iterator[tuple[str, Fight]]:

@@ -63,7 +63,7 @@ def campaign_recap(campaign: Campaign, players: bool = False) -> Report:
         (_table(list(careers.values())),) if careers else (),
         tuple(_charts([each.title for each in heads], timelines)),
         (),
-        () if players else tuple((each.day.isoformat(), each.notes) for each in record.evenings),
+        () if players else tuple((f"{each.day.day} {each.day:%B %Y}", each.notes) for each in record.evenings),
         costs=tuple(lasting_costs(party)),
         fights=tuple(heads),
     )

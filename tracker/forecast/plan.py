@@ -25,6 +25,8 @@ class ForecastSide(Record, frozen=True):
     name: str
     members: tuple[Who, ...]
     players: bool = False
+    allies: tuple[str, ...] = ()
+    """The names of its teams, if it has several."""
 
 
 class ForecastPlan(Record, frozen=True):
@@ -81,7 +83,17 @@ def sides_of(scene: AnyScene) -> tuple[ForecastSide, ...]:
         while name in sides:
             name += " (another)"
         sides[name] = ForecastSide(name, tuple(each.id for each in members), team.players)
-    return tuple(sides.values())
+    return _allied(tuple(sides.values()))
+
+
+def _allied(sides: tuple[ForecastSide, ...]) -> tuple[ForecastSide, ...]:
+    """The players' teams fight as one, as long as they have a common foe."""
+    party = [side for side in sides if side.players]
+    if not 1 < len(party) < len(sides):
+        return sides
+    names = tuple(side.name for side in party)
+    one = ForecastSide(listing(names), tuple(who for side in party for who in side.members), True, names)
+    return tuple(one if side is party[0] else side for side in sides if side not in party[1:])
 
 
 def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> ForecastPlan:

@@ -142,10 +142,11 @@ def verdict_of(plan: ForecastPlan, tally: ForecastTally) -> Verdict:
 
 def report(plan: ForecastPlan, tally: ForecastTally) -> dict[str, Any]:
     """What `fracas forecast --json` prints."""
+    wins = {name: tally.wins[place] for place, side in enumerate(plan.sides) for name in side.allies or (side.name,)}
     return {
         "fights": tally.fights,
-        "win": {side.name: tally.share(tally.wins[place]) for place, side in enumerate(plan.sides)},
-        "margin": {side.name: round(tally.margin(tally.wins[place]), 6) for place, side in enumerate(plan.sides)},
+        "win": {name: tally.share(count) for name, count in wins.items()},
+        "margin": {name: round(tally.margin(count), 6) for name, count in wins.items()},
         "nobody": tally.share(tally.nobody),
         "cut_off": tally.share(tally.cut_off),
         "drop": {each.name: tally.share(tally.falls[each.id]) for each in plan.encounter.combatants},

@@ -188,7 +188,9 @@ def _tally_columns(timeline: Timeline, numbered: frozenset[Who]) -> Columns:
 
     def dealt(who: Who) -> str:
         amount = members[who].tally.dealt
-        if not amount and secretive - {members[who].team}:
+        # The table has seen all that its own heroes did, so one who never struck has dealt 0.
+        idle = members[who].players and who not in timeline.dealt_more
+        if not (amount or idle) and secretive - {members[who].team}:
             return WITHHELD
         return f"at least {amount}" if amount and who in timeline.dealt_more else str(amount)
 

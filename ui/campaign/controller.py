@@ -56,13 +56,13 @@ class CampaignController(QObject):
         self._finished = False
 
     def tell(self, tone: str, message: str, *offers: Offer) -> None:
-        def accept(run: Callable[[], object]) -> None:
-            self.context.notices.clear(NOTICE)
-            with self.refusals_told():
-                run()
-            self.changed.emit()
+        self.context.notices.post(NOTICE, tone, message, [(text, partial(self._accept, run)) for text, run in offers])
 
-        self.context.notices.post(NOTICE, tone, message, [(text, partial(accept, run)) for text, run in offers])
+    def _accept(self, run: Callable[[], object]) -> None:
+        self.context.notices.clear(NOTICE)
+        with self.refusals_told():
+            run()
+        self.changed.emit()
 
     @contextmanager
     def refusals_told(self) -> Iterator[None]:
@@ -135,7 +135,9 @@ class CampaignController(QObject):
             remember_campaign(self.context.settings, campaign.folder, campaign.record.title, progress.summary(campaign))
 
     def _tell_held(self, campaign: Campaign, file: str, names: list[str]) -> None:
-        message = f"The party keeps its own {listing(names, most=5)}, as it has changed since that fight began."
+        message = (
+            f"The party has a newer state of {listing(names, most=5)} than {shown(Path(file).stem)}, and keeps it."
+        )
         self.tell("warn", message, ("Take them from the fight", partial(self.take_party, campaign, file)))
 
     def take_party(self, campaign: Campaign, file: str) -> None:
@@ -157,7 +159,19 @@ class CampaignController(QObject):
             change()
             after = campaign.party().history.done
             self.tell("good", done, *[("Undo", partial(undo, after))] * (after != before))
+            if after != before and self.shown is campaign:
+                self._offer_undo(campaign, partial(undo, after))
         self.changed.emit()
+
+    def _offer_undo(self, campaign: Campaign, undo: Callable[[], None]) -> None:
+        """The page has no history of its own, so Ctrl+Z takes back its last change to the party."""
+
+        def run() -> None:
+            self.context.actions.offer("campaign", [])
+            self._accept(undo)
+
+        title, on_page = "Undo the change to the party", lambda: self.shown is campaign
+        self.context.actions.offer("campaign", [Action("undo-party", title, run, "Edit", ("Ctrl+Z",), enabled=on_page)])
 
     def example(self) -> None:
         with self.refusals_told():

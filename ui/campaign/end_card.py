@@ -4,12 +4,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from tracker.campaign.progress import before_the_rest
+from tracker.campaign.progress import before_the_rest, tolls
 from tracker.commands.ending import Finish, Reopen, Rest, ending_text
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.saves.encounter_file import SUFFIX
-from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.campaign.controller import CampaignController
@@ -78,20 +77,14 @@ class EndCard(QWidget):
         self._show_what_is_ahead()
 
     def _show_heroes(self) -> None:
-        scene, fight = self._session.scene, before_the_rest(self._session.fight)
-        start, end = (
-            Scene(fight.rules, fight.history.before_the_fight(fight.encounter) or fight.encounter),
-            fight.scene(),
-        )
+        scene, told = self._session.scene, tolls(self._session.fight)
         ids = [who for who in scene.ids() if scene.team_of(who).players][:_MOST_HEROES]
         for who in self.heroes.keys() - set(ids):
             self.heroes[who].hide()
             self.heroes.pop(who).deleteLater()
         for place, who in enumerate(ids):
-            was, now = (each.rules.glance(each, who).health if who in each else None for each in (start, end))
-            lost = was[0] - now[0] if was and now else 0
             self._list.insertWidget(place, self.heroes.setdefault(who, self.heroes.get(who) or HeroRow()))
-            self.heroes[who].show_hero(scene, who, f"Lost {lost} in this fight" if lost > 0 else "")
+            self.heroes[who].show_hero(scene, who, told.get(who, ""))
 
     def _show_what_is_ahead(self) -> None:
         campaign, following = self._controller.current, self._controller.next_chapter()

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
 from tracker.campaign import PARTY_FILE, party
@@ -29,12 +29,15 @@ class HeroRow(Surface):
         self.name, self.health, self.facts = Label(role="strong"), Label(), Label(role="muted", wrap=True)
         # A long name gives way to the figures.
         self.health.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        self.health.setMinimumWidth(self.health.fontMetrics().horizontalAdvance("00/00"))
+        self.health.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         under = row(self.facts, *extras)
         under.setStretch(0, 1)
         words = column(row(self.name, None, self.bar, self.health), under, gap=0)
         self.setLayout(row(self.avatar, words, margin=(10, 7), gap=10))
 
-    def show_hero(self, scene: AnyScene, who: Who, lead: str = "") -> None:
+    def show_hero(self, scene: AnyScene, who: Who, toll: str | None = None) -> None:
+        """A fight's `toll` stands in place of the game's chips, which then tell of a round that is over."""
         each, glance = scene[who], scene.rules.glance(scene, who)
         self.avatar.set_avatar(each.name, theme.team_color(scene.team_colors()[each.team]), face_of(scene, who))
         self.name.setText(each.name)
@@ -43,8 +46,8 @@ class HeroRow(Surface):
         self.bar.set_share(now / most if most else 0)
         self.bar.setVisible(glance.health is not None)
         self.health.setText(f"{now}/{most}" if glance.health else "")
-        facts = [lead, "" if glance.standing else glance.status.capitalize(), *(one.text for one in each.conditions)]
-        facts += [chip.meaning or chip.text for chip in glance.chips if glance.standing]
+        facts = [toll, "" if glance.standing else glance.status.capitalize(), *(one.text for one in each.conditions)]
+        facts += [chip.meaning or chip.text for chip in glance.chips if glance.standing and toll is None]
         self.facts.setText(" · ".join(filter(None, facts)) or ("Unhurt" if 0 < now == most else "Hurt" if most else ""))
         self.facts.set_tone("muted" if glance.standing else "bad")
 

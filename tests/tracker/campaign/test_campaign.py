@@ -14,6 +14,7 @@ from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of
 from tracker.disk import images
 from tracker.forecast.playing import play_fights
+from tracker.forecast.tally import report
 from tracker.model.characters import key_from_name
 
 HEROES = "add Marrow team=Party hp=12\nadd Wick team=Party hp=9"
@@ -64,6 +65,15 @@ def test_wounds_and_names_go_from_fight_to_fight(campaign):
     party.rest(campaign)
     party.catch_up(campaign)
     assert health(enter(campaign, "Two").fight) == {"Marrow": 12, "Taper": 9, "Ivy": 11}
+
+
+def test_guests_on_another_players_team_fight_beside_the_party(campaign):
+    engine = enter(campaign, "One", "team Guests players\nadd Ivy team=Guests\nset Ogre body=1 hp=1")
+    play(campaign.party_engine(), "damage Marrow 1")
+    plan = outlook.plan_against_party(campaign, engine.fight)
+    tally = play_fights(plan, 20)
+    assert report(plan, tally)["win"] == {"Party": 1, "Guests": 1, "Foes": 0}
+    assert outlook.outlook_of(plan, tally, play_fights(outlook.after_a_rest(plan), 20)).detail == "Nobody should fall"
 
 
 def test_a_wounded_foe_is_only_set_up(campaign):

@@ -128,3 +128,9 @@ def test_a_title_that_names_a_secret_is_veiled():
 def test_a_blow_from_hiding_is_in_the_story_without_its_maker():
     story = players_report(dock("add Spy hidden ranged_weapon=30\nshoot Spy Cy rolls=5,20").fight).story
     assert [text for text, _ in story[-1].lines[-2:]] == ["Cy is hurt for 12", "Cy dies"]
+
+
+def test_a_hero_who_never_struck_has_dealt_nothing():
+    script = "team Us players\nadd Ann team=Us\nadd Bo team=Us\nadd Rat team=Foes\nmelee Ann Rat rolls=5,20"
+    cast = rows(play("qags", script).fight)
+    assert (cast["Ann"]["Dealt"], cast["Bo"]["Dealt"]) == ("–", "0")

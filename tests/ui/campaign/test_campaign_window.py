@@ -120,6 +120,17 @@ def test_the_page_rests_seats_and_edits_the_party(gm, campaign):
     assert health(gm.session.fight) == {"Bones": 5}
 
 
+def test_the_undo_key_takes_back_a_rest_on_the_page_and_is_the_fights_own_afterwards(gm, campaign):
+    enter(campaign, "One", "damage Marrow 7\nfinish")
+    gm.launch(campaign.folder).click(gm.button("Rest"))
+    gm.key("Ctrl+Z")
+    assert hero_rows(gm)["Marrow"] == "5/12"
+    gm.click(gm.button("Rest"))
+    gm.click(gm.button("Play Two"))
+    gm.key("Ctrl+Z")
+    assert (health(gm.session.fight), health(campaign.party())["Marrow"]) == ({}, 12)
+
+
 def test_the_forecast_follows_the_party_and_ends_with_the_page(gm, qtbot, campaign):
     enter(campaign, "One", "damage Marrow 11\ndamage Wick 8\nfinish")
     encounters = gm.launch(campaign.folder).window.page.encounters

@@ -68,3 +68,12 @@ def test_a_new_encounter_has_the_party_and_the_house_rules_but_no_foes(gm):
     gm.start("qags", f"{BRAWL}\nhouse-rule tie higher-number\ndamage Ann 4\nfinish").click(gm.button("New encounter"))
     assert ([each.name for each in gm.session.scene], gm.session.scene.house.tie) == (["Ann"], "higher-number")
     gm.check("Ann hp=7")
+
+
+def test_each_hero_is_told_what_the_report_says_that_the_fight_cost(gm):
+    wounds = "set Ann anchors=2\ndamage Ann 10\nanswer yes\ndamage Ann 1"
+    gm.start("sporebound", f"{BRAWL}\n{wounds}\ncard Rat 2\ncard Ann 9\nreveal\nattack Rat Ann\nfinish")
+    (ann,) = card(gm).heroes.values()
+    assert ann.facts.text() == "Lost 3 health and spent 1 Anchor"
+    gm.click(gm.button("Rest"))
+    assert (ann.facts.text(), ann.health.text()) == ("Lost 3 health and spent 1 Anchor", "10/10")
