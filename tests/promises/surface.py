@@ -138,7 +138,7 @@ def json_keys():
             printed["show --players"] = _printed("show", file, "--players", "--json")
             if rules != "highcard":
                 printed["forecast"] = _printed("forecast", file, "--fights", "5", "--seed", "1", "--json")
-            _printed("do", file, "--json", asking)
+            _printed("do", file, "--json", "--seed", "1", asking)
             printed["show"] = _printed("show", file, "--json")
             found |= {path for call, output in printed.items() for path in _key_paths(output, f"{rules} {call}: ")}
     return sorted(found)
