@@ -55,7 +55,7 @@ def public_scene(fight: Fight) -> AnyScene:
             alias_image_hash=None,
             team=teams[each.team],
             group=groups.get(each.id),
-            conditions=tuple(condition for condition in each.conditions if not condition.secret),
+            conditions=each.conditions and tuple(condition for condition in each.conditions if not condition.secret),
             sheet=without_texts(rules, each.sheet, each.secret_texts),
             secret_texts=(),
         )

@@ -64,8 +64,9 @@ class RosterModel(QAbstractItemModel):
         session.refused.connect(self._note_refusal)
 
     def set_marks(self, marks: Mapping[Who, Chip]) -> None:
-        old, self._marks = self._marks, dict(marks)
-        for who in (old.keys() | marks.keys()) & self._rows.keys():
+        """Only those of rows that someone has looked at are read. The caller must not change them afterwards."""
+        old, self._marks = self._marks, marks
+        for who in [key for key in self._rows if isinstance(key, int)]:
             if old.get(who) != marks.get(who):
                 del self._rows[who]
                 self._announce(who)

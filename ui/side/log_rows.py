@@ -1,7 +1,7 @@
 """The rows of the log, and how each is written."""
 
-from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import Literal, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor
@@ -12,8 +12,7 @@ from ui.style import theme
 _LINE_LETTERS = 44
 
 
-@dataclass(frozen=True, eq=False, slots=True)
-class Row:
+class Row(NamedTuple):
     """A step, a section's heading, or a link. `place` is the step's in the history, or the section's first."""
 
     kind: Literal["step", "open", "folded", "earlier", "redo"]
@@ -24,8 +23,8 @@ class Row:
     """A later amendment has taken the step's place."""
 
     def same_as(self, other: "Row") -> bool:
-        ours, theirs = ((each.kind, each.place, each.text, each.replaced) for each in (self, other))
-        return self.step is other.step and ours == theirs
+        # Equal steps may be different ones, and comparing them is slow.
+        return self.step is other.step and self == other
 
 
 def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
@@ -56,15 +55,21 @@ def _write_step(cursor: QTextCursor, step: Step, replaced: bool) -> None:
             _paragraph(cursor, detail, t.muted, 12, 1, struck=struck)
 
 
-def _paragraph(
-    cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False, struck: bool = False
-) -> None:
+@cache
+def _formats(color: int, px: int, gap: int, bold: bool, struck: bool) -> tuple[QTextBlockFormat, QTextCharFormat]:
     block, letters = QTextBlockFormat(), QTextCharFormat()
     block.setTopMargin(gap)
     block.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
     letters.setFont(theme.font(px, bold))
     letters.setFontStrikeOut(struck)
-    letters.setForeground(color)
+    letters.setForeground(QColor.fromRgba(color))
+    return block, letters
+
+
+def _paragraph(
+    cursor: QTextCursor, text: str, color: QColor, px: int, gap: int, bold: bool = False, struck: bool = False
+) -> None:
+    block, letters = _formats(color.rgba(), px, gap, bold, struck)
     if cursor.position():
         cursor.insertBlock(block)
     else:

@@ -108,7 +108,7 @@ class LogText(QTextBrowser):
                 continue
             for place in range(section.end - 1, max(section.start, first) - 1, -1):
                 original = place - steps[place].amends
-                yield Row("step", place, step=steps[place], replaced=original in amended)
+                yield Row("step", place, "", steps[place], original in amended)
                 if original != place:
                     amended.add(original)
             if section.start >= first:
@@ -130,7 +130,7 @@ class LogText(QTextBrowser):
         if self.isVisible():
             self._catch_up()
             latest = self._start_of_last(_PAGE)
-            too_many = self._following and self._first < self._start_of_last(3 * _PAGE)
+            too_many = self._following and self._first < latest and self._first < self._start_of_last(3 * _PAGE)
             self._write(latest if too_many or not self.rows else min(self._first, latest))
 
     def _rewrite(self) -> None:

@@ -30,10 +30,16 @@ _CAP_PX = 11
 _TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,3}$")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
+def _measure(text: str, font: QFont) -> tuple[float, float]:
+    metrics = QFontMetricsF(font)
+    return metrics.horizontalAdvance(text), metrics.height()
+
+
+@lru_cache(maxsize=2048)
 def text_width(text: str, font: QFont) -> int:
     """The width in which `paint_text` shows all of `text`."""
-    return math.ceil(QFontMetricsF(font).horizontalAdvance(text)) + 1 if text else 0
+    return math.ceil(_measure(text, font)[0]) + 1 if text else 0
 
 
 @cache
@@ -44,15 +50,16 @@ def _shares(align: Qt.AlignmentFlag) -> tuple[float, float]:
     return across, 1 if align & flag.AlignBottom else 0.5 if align & flag.AlignVCenter else 0
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def _typeset(text: str, font: QFont, width: float) -> tuple[QStaticText, float, float]:
     """Most of the cost of text is in fitting and shaping it, and the same words come again at every repaint."""
-    metrics = QFontMetricsF(font)
-    shown = metrics.elidedText(text.replace("\n", " "), _ELIDE, width)
+    shown = text.replace("\n", " ")
+    if _measure(shown, font)[0] > width:
+        shown = QFontMetricsF(font).elidedText(shown, _ELIDE, width)
     typeset = QStaticText(shown)
     typeset.setTextFormat(_PLAIN)
     typeset.setTextOption(_UNWRAPPED)
-    return typeset, metrics.horizontalAdvance(shown), metrics.height()
+    return typeset, *_measure(shown, font)
 
 
 def paint_text(

@@ -1,6 +1,5 @@
 """Who fights whom from round to round, the order of action, and which exchange comes next."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -17,7 +16,10 @@ class NextExchange(Record, frozen=True):
 
 
 def _at_range(sheet: Sheet) -> bool:
-    return sheet.declared_ranged or any(each.kind in ("shoot", "area") for each in sheet.pairings)
+    for each in sheet.pairings:  # A generator would cost thrice as much, and every sort asks this of everyone.
+        if each.kind in ("shoot", "area"):
+            return True
+    return sheet.declared_ranged
 
 
 def order_of_action(scene: QagsScene) -> list[Who]:
@@ -53,12 +55,17 @@ def bouts(scene: QagsScene) -> Iterator[NextExchange]:
     return iter(sorted(_waiting(scene), key=turn)) if seats else _waiting(scene)
 
 
+def _standing(scene: QagsScene) -> dict[Who, Sheet]:
+    return {each.id: each.sheet for each in scene if each.sheet.status == "up"}
+
+
 def _waiting(scene: QagsScene) -> Iterator[NextExchange]:
     met: set[frozenset[Who]] = set()
+    up = _standing(scene)
     for who in order_of_action(scene):
         sheet = scene.sheet(who)
-        for pairing in sheet.pairings if sheet.status == "up" else ():
-            targets = tuple(each for each in pairing.targets if scene.sheet(each).status == "up")
+        for pairing in sheet.pairings if who in up else ():
+            targets = tuple(filter(up.__contains__, pairing.targets))
             if not targets:
                 continue
             if pairing.kind != "melee":
@@ -78,14 +85,15 @@ def _waiting(scene: QagsScene) -> Iterator[NextExchange]:
 
 def targets_by_kind(scene: QagsScene) -> dict[Who, dict[PairingKind, dict[Who, None]]]:
     """The pairings among those who are up, with each target once and in order. A melee is listed for both sides."""
-    doing: dict[Who, dict[PairingKind, dict[Who, None]]] = defaultdict(lambda: defaultdict(dict))
-    for each in scene:
-        for pairing in each.sheet.pairings if each.sheet.status == "up" else ():
+    doing: dict[Who, dict[PairingKind, dict[Who, None]]] = {}
+    up = _standing(scene)
+    for who, sheet in up.items():
+        for pairing in sheet.pairings:
             for target in pairing.targets:
-                if scene.sheet(target).status == "up":
-                    doing[each.id][pairing.kind][target] = None
+                if target in up:
+                    doing.setdefault(who, {}).setdefault(pairing.kind, {})[target] = None
                     if pairing.kind == "melee":
-                        doing[target]["melee"][each.id] = None
+                        doing.setdefault(target, {}).setdefault("melee", {})[who] = None
     return doing
 
 

@@ -1,11 +1,12 @@
 """Who fights whom this round, in words for the GM: for each combatant, and as a list that goes round the table."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
 from tracker.games.qags.pairings import NextExchange, order_of_action, players, targets_by_kind
 from tracker.games.qags.state import QagsScene
+from tracker.model.gm_summary import Chip
 from tracker.model.history import History
 from tracker.model.records import Record, Who
 from tracker.scene.placement import split_number
@@ -21,6 +22,8 @@ Opponents = dict[str, list[Who]]
 def short_names(scene: QagsScene, ids: Iterable[Who]) -> str:
     """Such as "Baron, Goon 1, 3": numbered fellows share one name."""
     names = [scene.name(who) for who in ids]
+    if len(names) == 1:
+        return names[0]
     parts = []
     for _, fellows in groupby(names[:_MOST_NAMES], key=lambda name: split_number(name)[0]):
         first, *others = fellows
@@ -52,10 +55,25 @@ def in_words(scene: QagsScene, opponents: Opponents) -> str:
     return "; ".join(f"{words} {short_names(scene, ids)}" for words, ids in opponents.items())
 
 
-def pairing_notes(scene: QagsScene) -> dict[Who, str]:
-    """Such as "fights Goon 1, 3", for each who has a pairing."""
-    places = _places(scene)
-    return {who: in_words(scene, _in_roster_order(each, places)) for who, each in _opponents(scene)[0].items()}
+class PairingNotes(Mapping[Who, Chip]):
+    """Such as "fights Goon 1, 3", for each who has a pairing. Each is worded when asked for, since few are in sight."""
+
+    def __init__(self, scene: QagsScene) -> None:
+        self._scene, self._places, self._targets = scene, _places(scene), targets_by_kind(scene)
+        self._worded: dict[Who, Chip] = {}
+
+    def __getitem__(self, who: Who) -> Chip:
+        if who not in self._worded:
+            opponents = {DOING[kind]: list(ids) for kind, ids in self._targets[who].items()}
+            note = in_words(self._scene, _in_roster_order(opponents, self._places))
+            self._worded[who] = Chip("", note, "muted", note)
+        return self._worded[who]
+
+    def __iter__(self) -> Iterator[Who]:
+        return iter(self._targets)
+
+    def __len__(self) -> int:
+        return len(self._targets)
 
 
 def yet_to_act(scene: QagsScene) -> list[Who]:

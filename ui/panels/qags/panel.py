@@ -9,7 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.games.qags.acting import Rolled
-from tracker.games.qags.round_list import pairing_notes
+from tracker.games.qags.round_list import PairingNotes
 from tracker.games.qags.rounds import EndRound
 from tracker.model.fields import Field
 from tracker.model.gm_summary import Chip
@@ -52,7 +52,7 @@ class QagsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._spare = 0
-        self._marks: dict[Who, Chip] = {}
+        self._marks = PairingNotes(session.scene)
         self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
         self.board, self.buttons, self.tolls = ExchangeBoard(session), RollButtons(), TollLine()
         self.main = self.buttons.main
@@ -63,7 +63,6 @@ class QagsPanel(Panel):
         self._picking = Picking(session, self.board, self._turns, self.pages.show_cards)
         self._resolving = Resolving(session, self.board, self._turns, self._picking.attack, self.pages.show_cards)
         self.setLayout(column(self.modes, self.pages, self.tolls, gap=4))
-        self._note_pairings()
         self._connect()
         self._turns.suggest()
 
@@ -202,11 +201,8 @@ class QagsPanel(Panel):
     # Showing
 
     def _stepped(self) -> None:
-        self._note_pairings()
+        self._marks = PairingNotes(self.session.scene)
         self._turns.follow_step()
-
-    def _note_pairings(self) -> None:
-        self._marks = {who: Chip("", note, "muted", note) for who, note in pairing_notes(self.session.scene).items()}
 
     def _refresh(self) -> None:
         draft, command = self.draft, self._resolving.command()

@@ -41,6 +41,8 @@ class Queue:
     @property
     def turns(self) -> list[Turn]:
         """In the order in which they are offered."""
+        if not (self._skipped or self._gang):
+            return list(self._turns)
         places = {turn: place for place, turn in enumerate(self._skipped, 1)}
         return sorted(self._turns, key=lambda turn: (places.get(turn, 0), not self._of_the_gang(turn)))
 
@@ -53,7 +55,7 @@ class Queue:
         return any(isinstance(first, NextExchange) and not draft.is_bout(first) for first in self._turns[:1])
 
     def around(self, who: Who | None) -> list[NextExchange]:
-        return [bout for bout in self.bouts if who in cast_of(bout)]
+        return [bout for bout in self.bouts if who == bout.actor or who in bout.pairing.targets]
 
     def outnumbered(self, draft: Draft) -> Who | None:
         """Whichever of a waiting pair has more exchanges to come."""

@@ -7,7 +7,7 @@ import pytest
 from tests.playing import play, who
 from tracker.games.qags.likely_words import likely_word
 from tracker.games.qags.pairings import bouts
-from tracker.games.qags.round_list import in_words, pairing_notes, round_rows
+from tracker.games.qags.round_list import PairingNotes, in_words, round_rows
 from tracker.odds import odds_of, outlook
 
 TABLE = "team Us players\nadd Ann team=Us hp=30\nadd Bo team=Us hp=30\nadd Goon count=4 team=Them hp=30\n"
@@ -27,7 +27,7 @@ def test_the_list_has_a_row_for_each_player_and_counts_only_this_rounds_damage()
     engine = fight('pair "Goon 3","Goon 1" Ann; pair "Goon 2" Bo shoot; melee Ann "Goon 1" rolls=9,4')
     play(engine, 'melee "Goon 3" Ann rolls=5,3')
     assert rows(engine) == [("Ann", "fights Goon 1, 3", 5, 2), ("Bo", "shot at by Goon 2", 0, 0)]
-    assert pairing_notes(engine.fight.scene())[who(engine, "Goon 2")] == "shoots Bo"
+    assert PairingNotes(engine.fight.scene())[who(engine, "Goon 2")].text == "shoots Bo"
     play(engine, 'end-round\nkill "Goon 1"')
     assert rows(engine)[0] == ("Ann", "fights Goon 3", 0, 0)
 
