@@ -57,7 +57,13 @@ def best_by_name(items: Sequence[Found], name: str) -> list[Found]:
     wanted = _plain(name)
     ranked = [(rank, item) for item in items if wanted and (rank := _rank(item, wanted)) is not None]
     best = min((rank for rank, _ in ranked), default=_BY_NAME)
-    return [item for rank, item in ranked if rank == best < _BY_NAME]
+    fits = [item for rank, item in ranked if rank == best < _BY_NAME]
+    if best != 1:
+        return fits
+    # "gob" is the Goblin even beside a Goblin boss, but "dragon" is the Dragon Turtle no more than any other dragon.
+    near = [item for rank, item in ranked if rank < _BY_NAME]
+    plainest = [item for item in fits if all(_plain(item.name) in _plain(other.name) for other in near)]
+    return plainest or (near if all(wanted in _plain(item.name).split() for item in fits) else fits)
 
 
 def search(items: Sequence[Item], text: str) -> tuple[int | None, list[Item]]:

@@ -15,15 +15,33 @@ _SHORTEST = 3
 _NOT_COPIED = ("name", "team", "group")
 
 
-def creature_typed(add: Add, typed: str, scene: AnyScene) -> Entry | None:
-    """The creature that a newcomer's whole name means, or with a count, its start. The GM's own copy goes first.
-
-    A name in quotes, a player's character and anyone whose HP are given stay as they were typed.
-    """
+def _may_be_creature(add: Add, typed: str, scene: AnyScene) -> bool:
+    """A name in quotes, a player's character and anyone whose HP are given stay as they were typed."""
     team = placement.find_team(scene, add.fields.get("team"))
     hero = team and team.players and not add.count
     plain = f'"{add.name}"' in typed or hero or add.fields.keys() & {"hp", "max_hp"}
-    if plain or len(add.name) < _SHORTEST or not has_bestiary(scene.rules.id):
+    return not plain and len(add.name) >= _SHORTEST and has_bestiary(scene.rules.id)
+
+
+def creatures_like(add: Add, typed: str, scene: AnyScene) -> list[Entry]:
+    """Those that fit a newcomer's name by name, type or challenge, best first. The GM's copy hides its original."""
+    if not _may_be_creature(add, typed, scene):
+        return []
+    from tracker.library.file import library_file
+    from tracker.library.lookup import items_for
+    from tracker.library.search import search
+
+    found: dict[str, Entry] = {}
+    with suppress(Refusal):
+        for item in search(items_for(library_file().read(), scene.rules.id), add.name)[1]:
+            if isinstance(item, Entry) and item.kind == "combatant":
+                found.setdefault(fold(item.name), item)
+    return list(found.values())
+
+
+def creature_typed(add: Add, typed: str, scene: AnyScene) -> Entry | None:
+    """The creature that a newcomer's whole name means, or with a count, its start. The GM's own copy goes first."""
+    if not _may_be_creature(add, typed, scene):
         return None
     from tracker.library.file import library_file
     from tracker.library.lookup import entry_named

@@ -39,6 +39,13 @@ class Glance(Record, frozen=True):
     chips: tuple[Chip, ...] = ()
     note: str = ""
     """A few words after the name, such as "fights Goon 1, 3"."""
+    unset: tuple[str, ...] = ()
+    """The columns whose defaults nobody has confirmed. The rules use them, but they are not shown as if known."""
+    health_unset: bool = False
+
+    @property
+    def shown_health(self) -> tuple[int, int] | None:
+        return None if self.health_unset else self.health
 
     @property
     def standing(self) -> bool:

@@ -56,6 +56,9 @@ class RuleSet(BaseRules[S, T, H]):
     player_defaults: ClassVar[Mapping[str, Any]] = {}
     """Fields for someone whom the window adds to a players' team."""
 
+    known_conditions: ClassVar[Mapping[str, str]] = {}
+    """The game's conditions and what each does, which are suggested wherever one is typed."""
+
     # What a game may override, beside the methods of `BaseRules`
 
     def stage(self, scene: Scene[S, T, H]) -> Stage:

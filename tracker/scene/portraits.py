@@ -56,7 +56,7 @@ class Portraits:
             team=each.team,
             color=self._colors[each.team],
             group=each.group,
-            health=self._health(who, glance.health),
+            health=self._health(who, glance.shown_health),
             status=glance.status,
             chips=(*map(_labelled, chips), *conditions),
             card=card and str(card),

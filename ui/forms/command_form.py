@@ -8,12 +8,15 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QSizePolicy, QWidget
 
+from tracker.commands.roster import GiveCondition
+from tracker.model.fields import fields_of
 from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
 from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
+from ui.forms.condition_suggestions import suggest_conditions
 from ui.forms.field_editors import Editor, TextEditor, editor_for
 from ui.style import theme
 from ui.widgets import Button, Label, column, row, text_width
@@ -99,6 +102,8 @@ class CommandForm(KeepsEnter):
             editor = self.editors[field.name] = editor_for(session, field)
             if isinstance(editor, TextEditor):
                 editor.entry.setPlaceholderText(field.about.help)
+                if field.label == fields_of(GiveCondition)["text"].label:
+                    suggest_conditions(editor.entry, session.rules)
             elif not field.required:
                 editor.set_value(field.default)
             editor.submitted.connect(self.submit)

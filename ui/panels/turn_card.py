@@ -49,8 +49,8 @@ class HealthBar(QWidget):
     def show_health(self, scene: AnyScene, who: Who | None) -> None:
         glance = None if who is None else scene.rules.glance(scene, who)
         self.text = ""
-        if glance and glance.health:
-            now, most = glance.health
+        if glance and glance.shown_health:
+            now, most = glance.shown_health
             self._share, self._standing = now / most if most else 0, glance.standing
             self.text = f"{now}/{most}" + ("" if glance.standing else f", {glance.status}")
         self.setAccessibleName(self.text and f"Health {self.text}")

@@ -1,6 +1,5 @@
 """The strip in which combatants are typed in, one after another."""
 
-from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -9,13 +8,15 @@ from PySide6.QtWidgets import QWidget
 
 from tracker.commands.roster import Add
 from tracker.library.bestiary import has_bestiary
-from tracker.library.typed_creatures import creature_typed, with_creature
+from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
+from ui.roster.creatures import creatures_for
 from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import TextBox
+from ui.widgets.suggestions import BoxSuggestions
 
 
 class AddStrip(QWidget):
@@ -39,21 +40,23 @@ class AddStrip(QWidget):
         self._boxes = {"team": self.team} | self.values
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
-        self.hint = Label(role="muted", wrap=True, parent=self)
-        self.hint.hide()
-        for entry in (self.name, *self._boxes.values()) if has_bestiary(rules.id) else ():
-            entry.textChanged.connect(self._name_the_creature)
+        if has_bestiary(rules.id):
+            BoxSuggestions(self.name, lambda typed: creatures_for(session, typed, self.team.text()))
         add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)
         close.clicked.connect(self.finished)
         self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, add, close]
-        self.setLayout(column(self.error, self.hint, row(*self.controls, gap=6), gap=4))
+        self.setLayout(column(self.error, row(*self.controls, gap=6), gap=4))
 
     def open(self, team: str | None) -> None:
         scene = self._session.scene
         manned = {each.team for each in scene}
         unmanned = next((each.name for each in scene.frame.teams if each.name not in manned), None)
+        heroes = [each.name for each in scene.frame.teams if each.players]
+        if team in heroes and has_bestiary(scene.rules.id) and scene.rules.round(scene.table):
+            # In a fight, a selected hero is only the last one who was attacked.
+            team = next((each.name for each in scene.frame.teams if not each.players), team)
         self.team.setText(team or self.team.text() or unmanned or "")
         self.name.setFocus()
 
@@ -65,19 +68,6 @@ class AddStrip(QWidget):
             if entry.text():
                 given |= typed_edits(scene.rules.fields[key], entry.text(), scene)
         return Add(add.name, add.count, given | add.fields)
-
-    def _name_the_creature(self) -> None:
-        """Say whose sheet Enter would add."""
-        from tracker.library.summary import summary
-
-        text = ""
-        with suppress(Refusal):
-            if entry := creature_typed(self._command(), self.name.text(), self._session.scene):
-                figures = summary(self._session.rules, entry)[:60]
-                team = f" to {self.team.text()}" if self.team.text() else ""
-                text = f"Adds {entry.name}{team}: {figures}. For a blank sheet, put the name in quotes."
-        self.hint.setText(text)
-        self.hint.setVisible(bool(text))
 
     def submit(self) -> None:
         try:

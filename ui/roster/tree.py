@@ -121,10 +121,10 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: 
         chips.append(Chip(icon, f"{label.text} {label.rounds or ''}".strip(), "plain", meaning))
     chips += glance.chips
     chips += _disguise(each.alias)
-    values = tuple(getattr(each.sheet, column.field) for column in rules.columns)
+    values = tuple(None if c.field in glance.unset else getattr(each.sheet, c.field) for c in rules.columns)
     texts = tuple(
-        "{}/{}".format(*glance.health)
-        if column.style == "health" and glance.health
+        "{}/{}".format(*glance.shown_health)
+        if column.style == "health" and glance.shown_health
         else spell_value(rules.fields[column.field], value, scene)
         for column, value in zip(rules.columns, values, strict=True)
     )
@@ -137,7 +137,7 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: 
         each.name,
         color,
         note,
-        glance.health,
+        glance.shown_health,
         glance.status,
         glance.acted,
         tuple(chips),
@@ -156,8 +156,9 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
         return RosterRow(f"{len(node.ids)} dead", color)
     glances = list(map(glance_at, node.ids))
     statuses = sorted(Counter(glance.status for glance in glances).items(), key=lambda pair: pair[0] != "up")
-    healths = [glance.health for glance in glances if glance.health]
-    tally = ", ".join(f"{count} {status}" for status, count in statuses) if healths else str(len(glances))
+    healths = [glance.shown_health for glance in glances if glance.shown_health]
+    can_fall = any(glance.health for glance in glances)
+    tally = ", ".join(f"{count} {status}" for status, count in statuses) if can_fall else str(len(glances))
     chips = [HIDDEN] if node.ids and all(scene[who].hidden for who in node.ids) else []
     if node.kind == "team":
         team = next(team for team in scene.frame.teams if team.name == node.team)

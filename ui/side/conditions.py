@@ -15,6 +15,7 @@ from tracker.scene.gm_texts import GmText, combatant_texts
 from tracker.text.refusal import Refusal
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
+from ui.forms.condition_suggestions import suggest_conditions
 from ui.widgets import Button, FlowLayout, Label, clear_layout, column, row
 from ui.widgets.entry import TextBox
 
@@ -29,6 +30,7 @@ class Conditions(QWidget):
         self._marks: dict[str, AudienceButton] = {}
         self._flow = FlowLayout()
         self.text, self.rounds = TextBox("New condition", "Condition"), TextBox("Rounds that it lasts", "Rounds")
+        suggest_conditions(self.text, session.rules)
         self.rounds.setFixedWidth(76)
         for entry in (self.text, self.rounds):
             entry.returnPressed.connect(self._add)

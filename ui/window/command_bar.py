@@ -1,9 +1,7 @@
 """The command bar: runs a line, completes it, and finds any menu action by name."""
 
-from dataclasses import dataclass
-
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.model.log import LogLine
@@ -13,60 +11,13 @@ from tracker.text.refusal import Forbidden
 from ui.context.actions import key_hint
 from ui.context.window_context import WindowContext
 from ui.style import theme
-from ui.widgets import Label, column, paint_box, paint_text, row, text_width
+from ui.widgets import Label, column, row, text_width
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
+from ui.widgets.suggestions import Suggestion, Suggestions
 
-_ROW, _MOST, _PADDING, _REMEMBERED = 28, 7, 6, 100
+_REMEMBERED = 100
 _WIDTH = 760
-
-
-@dataclass(frozen=True)
-class Suggestion:
-    """A way to go on with the line, or else a menu action."""
-
-    word: str
-    help: str
-    line: str = ""
-    action: str = ""
-
-
-class Suggestions(QWidget):
-    """Floats over the window, above the bar. It never takes the keyboard."""
-
-    chosen = Signal(int)
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.items: list[Suggestion] = []
-        self.current: int | None = None
-        self.note, self.tone = "", "muted"
-        self.setAccessibleName("Suggestions")
-        self.hide()
-
-    def _first(self) -> int:
-        return max(0, (self.current or 0) - _MOST + 1)
-
-    def wanted_height(self) -> int:
-        return (min(len(self.items), _MOST) + bool(self.note)) * _ROW + 2 * _PADDING
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        place = int((event.position().y() - _PADDING) // _ROW)
-        if 0 <= place < min(len(self.items), _MOST):
-            self.chosen.emit(self._first() + place)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        t, first = theme.tokens(), self._first()
-        box = QRectF(_PADDING, _PADDING, self.width() - 2 * _PADDING, _ROW)
-        with QPainter(self) as painter:
-            paint_box(painter, self.rect(), 9, t.raised, t.outline)
-            for place, item in enumerate(self.items[first : first + _MOST], first):
-                if place == self.current:
-                    paint_box(painter, box, 6, t.hover, t.accent_text)
-                paint_text(painter, QRectF(16, box.top(), 260, _ROW), item.word, t.text, theme.font(14, True))
-                paint_text(painter, box.adjusted(280, 0, -10, 0), item.help, t.muted, theme.font(13))
-                box.translate(0, _ROW)
-            paint_text(painter, box.adjusted(10, 0, -10, 0), self.note, theme.tone(self.tone), theme.font(13))
 
 
 class CommandBar(QWidget):

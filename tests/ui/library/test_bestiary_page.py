@@ -1,10 +1,15 @@
+from msgspec.structs import replace
+
 from tests.playing import play
 from tests.ui.library.test_page import dialog, library, listed, saved, told
 from tracker.engine.engine import Engine
 from tracker.library.bestiary import bestiary
+from tracker.library.search import best_by_name
+from tracker.syntax.newcomer import read_newcomer
 from ui.roster.adding import AddStrip
 from ui.roster.grid.plan import Plan
 from ui.roster.grid.rows import BlankRow
+from ui.widgets.suggestions import BoxSuggestions
 
 TEAMS = "team Heroes players\nteam Foes\nadd Ann team=Heroes"
 
@@ -52,13 +57,46 @@ def test_the_add_box_says_whom_it_will_add(gm):
     strip = gm.window.findChild(AddStrip)
     strip.team.setText("Foes")
     gm.type("4 gob")
-    assert strip.hint.text().startswith("Adds Goblin to Foes: CR 1/4")
+    popup = strip.findChild(BoxSuggestions).popup
+    assert popup.note.startswith("Adds this one to Foes") and popup.isVisible()
+    assert (popup.items[popup.current].word, popup.items[popup.current].help[:6]) == ("Goblin", "CR 1/4")
     for typed in ("", '2 "gob"', "Gob", "Orc hp=3", "Ogre", "Mage team=Heroes"):
         gm.type(typed)
         gm.key("Return")
     added = {each.name: each.sheet.ac for each in gm.session.scene}
     assert [added[name] for name in ("Goblin 4", "gob 2", "Gob", "Orc", "Ogre", "Mage")] == [15, 10, 10, 10, 11, 10]
-    assert not strip.hint.isVisible()
+    assert not popup.isVisible()
+
+
+def test_the_grid_searches_the_bestiary_as_a_name_is_typed(gm):
+    gm.start("d20", TEAMS).key("F4")
+    for typed in ("adult red", "2 undead cr 21"):
+        gm.type(typed)
+        gm.key("Down", "Return")
+    gm.type("adult red")
+    gm.key("Return")
+    assert [each.name for each in foes(gm)] == ["Adult Red Dragon", "Lich 1", "Lich 2", "adult red"]
+    assert [each.sheet.hp for each in foes(gm)] == [256, 135, 135, 10]
+
+
+def test_every_name_that_is_suggested_can_be_typed():
+    scene = play("d20", TEAMS).fight.scene()
+    for each in bestiary("d20"):
+        assert read_newcomer(f"2 {each.name}", scene.rules, scene).name == each.name
+
+
+def test_a_short_name_means_the_plainest_creature_or_none():
+    boss = replace(best_by_name(bestiary("d20"), "goblin")[0], name="Goblin boss")
+    assert [each.name for each in best_by_name([boss, *bestiary("d20")], "gob")] == ["Goblin"]
+    assert len(best_by_name(bestiary("d20"), "dragon")) > 40
+
+
+def test_a_latecomer_joins_the_foes_though_a_hero_is_selected(gm):
+    gm.start("d20", f"{TEAMS}\nadd Imp team=Foes\nset Ann initiative=3\ninitiative").click_row("Ann")
+    gm.key("Ctrl+I")
+    gm.type("ogre")
+    gm.key("Return")
+    gm.check("Ogre team=Foes hp=59")
 
 
 def test_the_grid_takes_4_gob():

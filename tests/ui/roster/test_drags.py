@@ -11,7 +11,7 @@ from ui.widgets.drag_label import DragLabel
 
 CAST = "add Ann team=A\nadd Bob team=A\nadd Rat count=2 team=B\nadd Cy team=B"
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
-GAMES = ["highcard", "qags", "sporebound"]
+GAMES = ["highcard", "qags", "sporebound", "d20"]
 
 
 def picked_up(gm, name):

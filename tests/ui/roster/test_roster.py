@@ -14,7 +14,7 @@ RATS = ["Rat", "Rat 1", "Rat 2"]
 TOP, MIDDLE, BOTTOM = 0.1, 0.5, 0.9
 
 
-@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound"])
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
 def test_the_model_passes_qts_tester_through_any_run_of_commands(qtmodeltester, qapp, rules):
     session, random = Session(play(rules, CAST)), Random(3)
     model = RosterModel(session)

@@ -21,7 +21,7 @@ from tracker.saves.encounter_file import create_encounter
 from ui.style import theme
 from ui.window.help import HelpWindow
 
-GAMES = ["highcard", "qags", "sporebound"]
+GAMES = ["highcard", "qags", "sporebound", "d20"]
 AWKWARD = ["<b>Bob</b>", "R&D", "W" * 200, "محمد بن سلمان", "🐉🔥", "[*]"]
 
 

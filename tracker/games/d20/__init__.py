@@ -9,6 +9,7 @@ from tracker.games.d20 import areas, attacks, care, learning, sheets, spells, tu
 from tracker.games.d20.conditions import why_not_given
 from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
+from tracker.games.d20.prompts import KNOWN
 from tracker.games.d20.state import D20Scene, Effect, HouseRules, Sheet, Table
 from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.player_layout import Stage
@@ -38,6 +39,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     main_fields = ("initiative", "hp", "ac", "init_bonus", "actions", "level", "challenge")
     play_fields = ("temp_hp", "concentration", "actions", "counters", "resist", "immune")
     shown_texts = ()
+    known_conditions = KNOWN
     verb_titles = {  # noqa: RUF012
         "initiative": "Roll initiative",
         "next": "Next turn",

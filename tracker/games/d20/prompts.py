@@ -3,8 +3,8 @@
 from fractions import Fraction
 
 from tracker.games.d20.attacks import Attack
-from tracker.games.d20.conditions import is_incapacitated
-from tracker.games.d20.state import D20Scene, Sheet
+from tracker.games.d20.conditions import MEANINGS, is_incapacitated
+from tracker.games.d20.state import D20Scene
 from tracker.model.records import Who
 
 BY_HAND = {
@@ -14,6 +14,7 @@ BY_HAND = {
     "Grappled": "Cannot move until it breaks free or is let go. For you to apply.",
 }
 """The game's other conditions, which are only labels here."""
+KNOWN = dict(sorted((MEANINGS | BY_HAND).items()))
 
 
 def legends_waiting(scene: D20Scene) -> list[Who]:
@@ -34,11 +35,6 @@ def hit_chance(scene: D20Scene, attack: Attack) -> Fraction:
     if bool(edge.advantage) == bool(edge.disadvantage):
         return once
     return 1 - (1 - once) ** 2 if edge.advantage else once**2
-
-
-def has_own_health(sheet: Sheet) -> bool:
-    """Whether anyone has given it HP or taken some, as far as can be told."""
-    return (sheet.hp, sheet.max_hp) != (Sheet().hp, Sheet().max_hp)
 
 
 def is_plain_list(scene: D20Scene) -> bool:

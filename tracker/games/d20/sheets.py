@@ -9,7 +9,7 @@ from tracker.games.d20.conditions import is_incapacitated
 from tracker.games.d20.effects import count_own_turns, drop_effects, end_concentration, end_effects, release_held
 from tracker.games.d20.harm import fall, settle_death_saves
 from tracker.games.d20.order import seat_latecomers
-from tracker.games.d20.state import D20Scene, Sheet, is_important
+from tracker.games.d20.state import UNSET, D20Scene, Sheet, is_important
 from tracker.games.d20.turns import set_initiative, start_next_turn
 from tracker.model.log import Fact
 from tracker.model.records import MAX_NUMBER, Who
@@ -29,6 +29,8 @@ def _tidied(old: Sheet, given: dict[str, Any]) -> Sheet:
             raise Refusal(refusal.message, "saves") from None
     if "legendary" in given:
         fields.setdefault("legendary_left", given["legendary"])
+    if tens := {name.removeprefix("max_") for name in ("hp", "max_hp", "ac") if given.get(name) == UNSET}:
+        fields["tens"] = tuple(sorted({*old.tens, *tens}))
     sheet = replace(old, **fields)
     for field, names in (
         ("actions", [a.parts.name for a in sheet.actions]),

@@ -13,6 +13,7 @@ from tracker.model.records import About, Count, Name, Number, Positive, Record, 
 from tracker.scene.scene import Scene
 
 DEATH_SAVES = 3
+UNSET = 10
 
 Status = Literal["up", "dying", "stable", "dead"]
 Moment = Literal["start", "end"]
@@ -133,6 +134,13 @@ class Sheet(Record, frozen=True, omit_defaults=True):
         Literal["none", "due", "waits", "had"], _internal("Its turn this round. A latecomer waits for the next")
     ] = "none"
     tie_place: Annotated[Number, _internal("Where the GM put it among equal totals. Lower is earlier")] = 0
+    tens: Annotated[tuple[Name, ...], About("Which of HP and AC were given as 10", internal=True)] = ()
+
+    @property
+    def unset(self) -> tuple[str, ...]:
+        """Which of HP and AC are 10 only because nobody gave them."""
+        tens = {"hp": self.hp == self.max_hp == UNSET, "ac": self.ac == UNSET}
+        return () if self.actions else tuple(name for name in tens if tens[name] and name not in self.tens)
 
     @property
     def initiative_bonus(self) -> int:

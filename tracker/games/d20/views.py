@@ -44,7 +44,8 @@ def glance(scene: D20Scene, who: Who) -> Glance:
             chips.append(Chip("hourglass", "Spent", "muted", f"Must recharge: {listing(sheet.spent)}"))
         if sheet.reaction_used:
             chips.append(Chip("swap", "Reacted", "muted", "The reaction is used"))
-    return Glance((sheet.hp, sheet.max_hp), sheet.status, sheet.turn == "had" and not now, tuple(chips))
+    acted, unset = sheet.turn == "had" and not now, sheet.unset
+    return Glance((sheet.hp, sheet.max_hp), sheet.status, acted, tuple(chips), "", unset, "hp" in unset)
 
 
 def _portrait(scene: D20Scene, portraits: Portraits, who: Who, done: bool = False) -> Portrait:

@@ -9,6 +9,7 @@ from tracker.commands.roster import Set
 from tracker.games.d20.care import Stabilize
 from tracker.games.d20.effects import duration
 from tracker.games.d20.learning import Legendary, Spend
+from tracker.games.d20.prompts import KNOWN
 from tracker.games.d20.spells import Concentrate
 from tracker.games.d20.state import D20Scene, Sheet
 from tracker.model.gm_summary import Chip
@@ -17,7 +18,6 @@ from tracker.text.sentences import fold
 from ui.context.session import Session
 from ui.panels.chip_menus import add_command, commands_menu, common_chips, field_menu
 from ui.panels.chips import CardChip
-from ui.panels.d20.condition_list import KNOWN
 
 
 def _explained(scene: D20Scene, who: Who, text: str, plain: CardChip) -> CardChip:
@@ -43,6 +43,8 @@ def chips_of(session: Session, who: Who) -> list[CardChip]:
     scene: D20Scene = session.scene
     sheet, offer, common = scene.sheet(who), partial(commands_menu, session), common_chips(session, who)
     chips = [CardChip(Chip("", f"AC {sheet.ac}", "plain", "Armor Class"), field_menu(session, who, "ac"))]
+    if "ac" in sheet.unset:
+        chips = []
     if sheet.status == "dying":
         words = f"{sheet.death_successes} made, {sheet.death_failures} failed"
         chip = Chip("skull", words, "bad", f"Death saves: {words}")
@@ -67,7 +69,7 @@ def chips_of(session: Session, who: Who) -> list[CardChip]:
     for counter in sheet.counters:
         left = f"{counter.left}/{counter.most}"
         menu = offer(("Spend one", Spend(who, counter.name)), ("Give one back", Spend(who, counter.name, -1)))
-        chips.append(CardChip(Chip("", f"{left} {counter.name}", "plain", str(counter)), menu))
+        chips.append(CardChip(Chip("", f"{left} {counter.name}", "plain", str(counter)), menu, left))
     if sheet.reaction_used:
         chip = Chip("swap", "Reacted", "muted", "The reaction is used")
         chips.append(CardChip(chip, field_menu(session, who, "reaction_used")))

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 
 from tracker.commands.roster import EndCondition, GiveCondition
 from tracker.games.d20.called import Call, read_call
-from tracker.games.d20.conditions import MEANINGS, is_immune
-from tracker.games.d20.prompts import BY_HAND
+from tracker.games.d20.conditions import is_immune
+from tracker.games.d20.prompts import KNOWN
 from tracker.games.d20.spells import GiveEffect
 from tracker.games.d20.state import D20Scene
 from tracker.model.fields import fields_of
@@ -24,7 +24,6 @@ from ui.panels.d20.entries import Entry, EntryList
 from ui.widgets import column, row, scrolled
 from ui.widgets.entry import TextBox
 
-KNOWN = dict(sorted((MEANINGS | BY_HAND).items()))
 _OWN = "A label of your own."
 
 

@@ -12,7 +12,7 @@ from tracker.games.d20.conditions import why_not_act
 from tracker.games.d20.damage_text import DAMAGE_TYPES, UNTYPED
 from tracker.games.d20.prompts import hit_chance
 from tracker.games.d20.spells import Save
-from tracker.games.d20.state import D20Scene, Sheet
+from tracker.games.d20.state import UNSET, D20Scene, Sheet
 from tracker.games.d20.turns import Next
 from tracker.model.history import Step
 from tracker.model.recipe import Afterthought
@@ -66,6 +66,7 @@ def _ask_for_type(sheet: Sheet) -> str:
 def _attack(scene: D20Scene, attack: Attack) -> str:
     action, target = attack.action(scene), names(scene, (attack.target,))
     ac = f"AC {scene.sheet(attack.target).ac}" + f" + {attack.cover}" * bool(attack.cover)
+    ac += ", since none was given" * ("ac" in scene.sheet(attack.target).unset)
     if attack.total is None:
         edge = str(attack.edge(scene, action))
         return f"{shortened(action.name, 30)} against {target} ({ac}){f', with {edge}' * bool(edge)}."
@@ -83,12 +84,14 @@ def _damage(scene: D20Scene, damage: Damage, text: str) -> str:
     words = f"{amount} to {names(scene, damage.who)}"
     if damage.amount_as_typed or len(damage.who) > 1:
         return f"{words}."
+    if "hp" in scene.sheet(damage.who[0]).unset:
+        return f"{words}, whose HP count as {UNSET} until you type them into the roster."
     words += f" ({scene.sheet(damage.who[0]).hp} HP)"
     blow, ac = Blow(damage.magical, damage.silvered, damage.adamantine), scene.sheet(damage.who[0]).ac
     if notes := damage_taken(scene, damage.who[0], {damage.type or UNTYPED: damage.amount}, blow, damage.half)[1]:
         return f"{words}: {notes}."
     words += "." + _ask_for_type(scene.sheet(damage.who[0])) * (not damage.type)
-    if not text.isdecimal() or (ac == Sheet().ac and not scene.sheet(damage.who[0]).actions):
+    if not text.isdecimal() or "ac" in scene.sheet(damage.who[0]).unset:
         return words
     verdict = f"hits AC {ac}: type a space and the damage" if damage.amount >= ac else f"misses AC {ac}"
     return f"{words}\nAs a roll to hit, it {verdict}."

@@ -9,13 +9,13 @@ from PySide6.QtGui import (
     QDragLeaveEvent,
     QDragMoveEvent,
     QDropEvent,
+    QKeyEvent,
     QMouseEvent,
     QPainter,
 )
 from PySide6.QtWidgets import QApplication, QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from tracker.games.d20.order import turn_order, up_next
-from tracker.games.d20.prompts import has_own_health
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.turns import Reorder
 from tracker.model.records import Who
@@ -60,7 +60,7 @@ def turns_of(scene: D20Scene) -> list[Turn]:
             "Concentrating": bool(sheet.concentration),
         }
         states = (*(word for word in flags if flags[word]), *(condition.text for condition in each.conditions))
-        health = (sheet.hp, sheet.max_hp) if has_own_health(sheet) or sheet.actions else None
+        health = None if "hp" in sheet.unset else (sheet.hp, sheet.max_hp)
         done = sheet.turn in ("had", "waits") and not mark
         return Turn(who, sheet.initiative, each.name, colors[each.team], mark, done, health, states)
 
@@ -101,7 +101,7 @@ class _Painter(QStyledItemDelegate):
         font, hurt = theme.font(px, not turn.done), turn.health and turn.health[0] < turn.health[1]
         width = min(text_width(turn.name, font), right - left - 3)
         paint_text(painter, QRectF(left, box.top(), width, box.height()), turn.name, theme.team_color(turn.color), font)
-        if turn.health and hurt and not roomy:
+        if turn.health and hurt and not (roomy or aimed):
             paint_bar(painter, QRectF(left, box.bottom() - 2, 56, 2), turn.health[0] / turn.health[1])
         left += width + 6
         for state in turn.states:
@@ -130,7 +130,7 @@ class OrderList(QListWidget):
         self.setAccessibleName("Order of turns")
         self.setItemDelegate(_Painter(self))
         self.setUniformItemSizes(True)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet("QListWidget { background: transparent; border: none; padding: 0; }")
@@ -160,6 +160,10 @@ class OrderList(QListWidget):
             for mark in ("Next", "Now"):
                 self.bring_into_sight(next((turn.who for turn in self.turns if turn.mark == mark), None))
         self.viewport().update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The panel moves the target with the arrows, and has a use for the letters."""
+        event.ignore()
 
     def show_aim(self, targets: Sequence[Who], chances: Mapping[Who, str]) -> None:
         if (targets, chances) != (self.targets, self.chances):

@@ -49,6 +49,8 @@ def is_tick(field: Field) -> bool:
 def cell_text(scene: AnyScene, row: Row, field: Field) -> str:
     if isinstance(row, BlankRow):
         return (row.team or "") if field.name == "team" else ""
+    if field.kind == "number" and field.name in scene.rules.glance(scene, row).unset:
+        return ""
     text = value_in_words(field, value_of(scene[row], field.name), scene)
     most = maximum_of(scene, field)
     return f"{text}/{value_of(scene[row], most.name)}" if most and text else text

@@ -6,10 +6,12 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIn
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
+from tracker.library.bestiary import has_bestiary
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.forms.field_editors import example_for
 from ui.forms.number_prompt import ask_for_number
+from ui.roster.creatures import creatures_for
 from ui.roster.grid.cell_box import CellBox
 from ui.roster.grid.delegate import ROW_HEIGHT, GridDelegate, offer_box, tick_box, width_of
 from ui.roster.grid.model import GridModel
@@ -19,6 +21,7 @@ from ui.roster.model import Index
 from ui.style import theme
 from ui.widgets import text_width
 from ui.widgets.button import is_enter
+from ui.widgets.suggestions import BoxSuggestions, Listed
 
 _KEY, _SELECT = Qt.Key, QItemSelectionModel.SelectionFlag
 _CONTROL, _SHIFT = Qt.KeyboardModifier.ControlModifier, Qt.KeyboardModifier.ShiftModifier
@@ -43,6 +46,8 @@ class TypingTable(QTableView):
         self._tabbed_from: int | None = None
         self._set_up()
         self._names = StickyNames(self, self.cells)
+        if has_bestiary(session.rules.id):
+            BoxSuggestions(self.box, self._creatures)
         self.box.passed.connect(self.act_on)
         self.box.dropped.connect(self._close_box)
         self.box.left.connect(self.commit)
@@ -128,6 +133,10 @@ class TypingTable(QTableView):
         self._place_box()
         self.box.show()
         self.box.setFocus()
+
+    def _creatures(self, typed: str) -> Listed | None:
+        row, field = self._typing[0] if self._typing else (None, "")
+        return creatures_for(self.session, typed, row.team) if isinstance(row, BlankRow) and field == "name" else None
 
     def _place_box(self) -> None:
         if not self._typing:
