@@ -21,7 +21,7 @@ from ui.exchange.fitted_label import FittedLabel
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
 
-_NOTHING = "No exchange yet"
+_NOTHING = "No result yet"
 _FACES_SHARE = 0.42
 """How much of the width the dice may take."""
 _MOST_WRAPPED = 200

@@ -8,7 +8,8 @@ from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.widgets.suggestions import Listed, Suggestion
 
-_MOST = 30
+_DESCRIBED = 50
+"""Each summary builds a sheet, which is too slow for hundreds at every key."""
 
 
 def creatures_for(session: Session, typed: str, team: str | None) -> Listed | None:
@@ -20,12 +21,16 @@ def creatures_for(session: Session, typed: str, team: str | None) -> Listed | No
     except Refusal:
         return None
     add = Add(add.name, add.count, ({"team": team} if team else {}) | add.fields)
-    found, meant = creatures_like(add, typed, scene)[:_MOST], creature_typed(add, typed, scene)
+    found, meant = creatures_like(add, typed, scene), creature_typed(add, typed, scene)
     items = [
-        Suggestion(each.name, summary(session.rules, each)[:60], typed.replace(add.name, each.name, 1))
-        for each in found
+        Suggestion(
+            each.name,
+            summary(session.rules, each)[:60] if place < _DESCRIBED else "",
+            typed.replace(add.name, each.name, 1),
+        )
+        for place, each in enumerate(found)
     ]
     if meant in found:
         joins = f" to {add.fields['team']}" if add.fields.get("team") else ""
         return Listed(items, f"Adds this one{joins}. For a blank sheet, put the name in quotes.", found.index(meant))
-    return Listed(items, "Choose with Up and Down. Otherwise it gets a blank sheet.")
+    return Listed(items, "Up and Down choose. Any other name gets a blank sheet.")

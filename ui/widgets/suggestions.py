@@ -96,6 +96,8 @@ class BoxSuggestions(QObject):
             box.destroyed.connect(self.popup.deleteLater)
         popup = self.popup
         popup.items, popup.note, popup.current = found
+        if len(popup.items) > _MOST:
+            popup.note = f"{len(popup.items)} in all. {popup.note}"
         popup.word_width = ceil(max(text_width(each.word, theme.font(14, True)) for each in popup.items)) + 2
         helps = popup.word_width + 10 + max(text_width(each.help, theme.font(13)) for each in popup.items)
         width = min(ceil(max(helps, text_width(popup.note, theme.font(13)))) + 36, window.width() - 8)

@@ -88,7 +88,7 @@ class Area(Command, frozen=True):
         threat, targets = action.threat, [who for who in self.targets if scene.sheet(who).status != "dead"]
         use(scene, self.who, action, self.reaction)
         sums, rolled = roll_damage(scene, key, self.who, threat.damage)
-        told = (self.who, " attacks an area")
+        told = (self.who, " targets ", targets[0]) if len(targets) == 1 else (self.who, " attacks an area")
         name = action.name or self.spell
         scene.say(*((self.who, f" uses {name}") if name else told), detail=rolled, public=told)
         saved = {who: self._saves(scene, key, who, action) for who in targets}

@@ -100,7 +100,7 @@ def death_save(scene: D20Scene, who: Who) -> None:
         mend(scene, who, 1)
     else:
         made = face >= DEATH_SAVE_DC
-        _count_death_save(scene, who, made, 2 if face == 1 else not made, f"d20 {face} against {DEATH_SAVE_DC}")
+        _count_death_save(scene, who, made, 2 if face == 1 else not made, f"d20 [{face}] against {DEATH_SAVE_DC}")
 
 
 def mend(scene: D20Scene, who: Who, amount: int) -> None:

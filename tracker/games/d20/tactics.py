@@ -69,7 +69,9 @@ class D20Tactics(Tactics[Sheet, Table, HouseRules]):
 
     @classmethod
     def reward(cls, scene: D20Scene) -> str:
-        xp, heroes = encounter_xp(scene), sum(scene.team_of(each.id).players for each in scene)
+        """A summoned wolf, or anything else with a challenge, takes no share."""
+        xp = encounter_xp(scene)
+        heroes = sum(scene.team_of(each.id).players and not each.sheet.challenge for each in scene)
         return (f"{xp:,} XP" + (f", or {xp // heroes:,} each" if heroes > 1 else "")) if xp else ""
 
     def standing(self, who: Who) -> bool:

@@ -43,7 +43,7 @@ def _recharge(scene: D20Scene, who: Who) -> None:
             if back := face >= parts.recharge:
                 scene.update(who, spent=tuple(each for each in spent if fold(each) != fold(name)))
             told = f"'s {name} {'recharges' if back else 'does not recharge'}"
-            scene.say(who, told, detail=f"d6 {face} against {parts.recharge}")
+            scene.say(who, told, detail=f"d6 [{face}] against {parts.recharge}")
 
 
 def _suffer_effects(scene: D20Scene, who: Who) -> None:

@@ -69,7 +69,9 @@ def chips_of(session: Session, who: Who) -> list[CardChip]:
     for counter in sheet.counters:
         left = f"{counter.left}/{counter.most}"
         menu = offer(("Spend one", Spend(who, counter.name)), ("Give one back", Spend(who, counter.name, -1)))
-        chips.append(CardChip(Chip("", f"{left} {counter.name}", "plain", str(counter)), menu, left))
+        chips.append(
+            CardChip(Chip("", f"{left} {counter.name.removeprefix('Legendary ')}", "plain", str(counter)), menu, left)
+        )
     if sheet.reaction_used:
         chip = Chip("swap", "Reacted", "muted", "The reaction is used")
         chips.append(CardChip(chip, field_menu(session, who, "reaction_used")))

@@ -277,6 +277,8 @@ class TurnPlay(TurnPage):
             self._act_out_of_turn("legendary", waiting[0])
         else:
             self._picking_condition = False
+            if self.draft.occasion == "legendary":
+                self._set(Draft())
             self._focus(self)
             self.session.do(Next())
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.ui.panels.d20.test_d20_panel import fight, log, odds, press, sheet
+from tests.ui.panels.d20.test_d20_panel import WYRM, fight, log, odds, press, sheet
+from tracker.games.d20.tactics import D20Tactics
 from tracker.text.refusal import Refusal
 
 LICH = 'add Lich team=Foes hp=99 initiative=1 counters="Legendary Resistance 1"'
@@ -52,3 +53,16 @@ def test_the_dead_are_not_offered_as_a_target(gm):
     gm.type("50")
     gm.key("Enter")
     assert "onto Scout" not in gm.panel.play.hint.text()
+
+
+def test_a_legendary_action_that_was_passed_is_not_offered_during_a_death_save(gm):
+    fight(gm, WYRM, "damage Ann 30\nnext")
+    gm.key("Enter", "Enter")
+    assert "death save" in gm.session.fight.pending.question.prompt
+    assert "legendary" not in gm.panel.play.hint.text()
+
+
+def test_a_spell_on_one_is_not_called_an_area_and_a_pet_takes_no_xp(gm):
+    fight(gm, "add Wolf team=Heroes cr=1/4 initiative=1\nset Boss xp=500", "area Boss Scout damage=1")
+    assert log(gm).startswith("Boss targets Scout")
+    assert D20Tactics.reward(gm.session.scene) == "500 XP, or 100 each"
