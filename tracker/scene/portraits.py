@@ -56,7 +56,8 @@ class Portraits:
             team=each.team,
             color=self._colors[each.team],
             group=each.group,
-            health=self._health(who, glance.shown_health),
+            # Where only words or a bar are shown, leaving them out would tell who has a sheet.
+            health=self._health(who, glance.shown_health if self.shows_numbers(who) else glance.health),
             status=glance.status,
             chips=(*map(_labelled, chips), *conditions),
             card=card and str(card),

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from tracker.model.player_layout import Health
 from tracker.players.view import player_view
 from ui.side.conditions import Conditions
 from ui.widgets.suggestions import BoxSuggestions
@@ -20,7 +21,7 @@ def healths(gm):
 
 def test_numbers_that_nobody_gave_are_not_shown(gm):
     gm.start("d20", NAMES)
-    assert "10" not in str(cells(gm, "Ann")) and healths(gm) == {"Ann": None, "Orc": None}
+    assert "10" not in str(cells(gm, "Ann")) and healths(gm) == {"Ann": None, "Orc": Health("Unhurt")}
     gm.click_row("Orc")
     gm.type("4")
     assert "count as 10" in gm.panel.play.hint.text()
