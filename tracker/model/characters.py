@@ -4,8 +4,6 @@ Someone who came from elsewhere has a stored key. Anyone else's follows from the
 which the history remembers. So no rule draws a key, and a lone encounter's file holds none.
 """
 
-from hashlib import blake2s
-
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
@@ -16,6 +14,8 @@ from tracker.text.sentences import fold
 
 def key_from_name(name: str) -> str:
     """The key of someone who has never had another name."""
+    from hashlib import blake2s  # It loads OpenSSL, which most starts do not need.
+
     # The letter in front keeps a spreadsheet from reading it as a number.
     return "c" + blake2s(fold(name).encode(errors="replace"), digest_size=6).hexdigest()
 

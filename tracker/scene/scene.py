@@ -162,7 +162,10 @@ class Scene(Generic[S, T, H]):
 
     def team_of(self, who: Who) -> Team:
         name = self._cast[who].team
-        return next((team for team in self.frame.teams if team.name == name), None) or Team(name)
+        for team in self.frame.teams:
+            if team.name == name:
+                return team
+        return Team(name)
 
     def team_colors(self) -> dict[str | None, int]:
         """A number for each team, which it keeps whatever happens to the others. `public_scene` has its own."""

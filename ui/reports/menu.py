@@ -1,7 +1,6 @@
 """The reports in the File menu."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, wait
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,6 +15,8 @@ from ui.context.file_dialogs import ask_where_to_save
 from ui.context.window_context import WindowContext
 
 if TYPE_CHECKING:
+    from concurrent.futures import Future
+
     from tracker.reports.report import Report
     from ui.files.current_file import Files
 
@@ -26,7 +27,7 @@ _MOMENT_SECONDS = 0.03
 
 
 class _Job(NamedTuple):
-    writing: Future[None]
+    writing: "Future[None]"
     path: Path
     players: bool
     again: Callable[[], None]
@@ -91,6 +92,8 @@ class Reports(QObject):
             self._start(partial(campaign_recap, Campaign(folder), players), path, players, again)
 
     def _start(self, compose: "Callable[[], Report]", path: Path, players: bool, again: Callable[[], None]) -> None:
+        from concurrent.futures import wait
+
         from ui.reports.background import start_writing
         from ui.reports.export import encoder_for
 

@@ -51,8 +51,11 @@ def _shares(align: Qt.AlignmentFlag) -> tuple[float, float]:
 
 
 @lru_cache(maxsize=1024)
-def _typeset(text: str, font: QFont, width: float) -> tuple[QStaticText, float, float]:
-    """Most of the cost of text is in fitting and shaping it, and the same words come again at every repaint."""
+def _typeset(text: str, font: QFont, width: float, _scale: float) -> tuple[QStaticText, float, float]:
+    """Most of the cost of text is in fitting and shaping it, and the same words come again at every repaint.
+
+    Qt shapes a text anew whenever its scale differs from the last time's, so each scale has its own.
+    """
     shown = text.replace("\n", " ")
     if _measure(shown, font)[0] > width:
         shown = QFontMetricsF(font).elidedText(shown, _ELIDE, width)
@@ -69,7 +72,7 @@ def paint_text(
     if not text:
         return
     x, y, room, height = rect.x(), rect.y(), rect.width(), rect.height()
-    typeset, width, line = _typeset(text, font, room)
+    typeset, width, line = _typeset(text, font, room, painter.worldTransform().m11())
     across, down = _shares(align)
     painter.save()
     painter.setFont(font)
