@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
 from ui.style import theme
-from ui.widgets import Banner, Button, paint_box
+from ui.widgets import Banner, Button, announcing, paint_box
 
 Offer = tuple[str, Callable[[], object]]
 
@@ -46,6 +46,7 @@ class Notices(QWidget):
             QTimer.singleShot(_GOOD_NEWS_MS, banner, banner.dismiss)
         banner.show()
         self.place()
+        announcing.announce(banner, message)
 
     def clear(self, key: str) -> None:
         if banner := self._banners.pop(key, None):

@@ -209,7 +209,9 @@ class RosterModel(QAbstractItemModel):
             return plain_tip(f"{shown.title}: double-click, then 12 sets it, -5 and +3 change it" if numeric else text)
         if role == _EDIT and shown.style == "health":
             return text.partition("/")[0]
-        return f"{shown.title} {text or 'none'}" if role == _SPOKEN else text
+        # A team's or a group's empty cell says nothing: it has no health to lack.
+        spoken = role == _SPOKEN and (text or node.kind == "combatant")
+        return f"{shown.title} {text or 'none'}" if spoken else text
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
         node = self.node(index)

@@ -1,6 +1,7 @@
 """Text that is never read as markup, since names come from users and their files."""
 
 from functools import lru_cache
+from textwrap import fill
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QPaintEvent
@@ -19,17 +20,21 @@ _ROLES = {
     "big": (28, True, "plain"),
     "error": (13, False, "bad"),
 }
-_SHORT_TIP = 60
-_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+_TIP_WIDTH = 80
+# An invisible joiner keeps Qt from taking these for the start of a tag or an entity.
+_DEFUSED = str.maketrans({"<": "<\u2060", "&": "&\u2060"})
 _NARROWEST = 24
 
 
 def plain_tip(text: str) -> str:
-    """`text` as a tooltip that shows it letter for letter. Qt would otherwise guess that "<b>Bo" is markup."""
-    if not text:
-        return ""
-    wrapping = "pre" if max(map(len, text.splitlines())) <= _SHORT_TIP else "pre-wrap"
-    return f'<p style="white-space: {wrapping}">{text.translate(_ENTITIES)}</p>'
+    """`text` as a tooltip that shows it letter for letter. Qt would otherwise guess that "<b>Bo" is markup.
+
+    It is no HTML, since a screen reader is given a widget's tooltip as its description.
+    """
+    if len(text) > _TIP_WIDTH:
+        # Qt does not wrap a plain tooltip.
+        text = "\n".join(line if len(line) <= _TIP_WIDTH else fill(line, _TIP_WIDTH) for line in text.split("\n"))
+    return text.translate(_DEFUSED)
 
 
 @lru_cache(maxsize=256)

@@ -62,6 +62,7 @@ class Workspace(QWidget):
         from ui.exchange.pane import ExchangePane
         from ui.roster.menu import RosterMenu
         from ui.side.pane import SidePane
+        from ui.window.announcer import Announcer
 
         context, session = self._context, self._session
         self.exchange = ExchangePane(session)
@@ -77,6 +78,7 @@ class Workspace(QWidget):
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
         self.panel.proposal_changed.connect(self._follow)
         session.changed.connect(self._follow)
+        self._announcer = Announcer(session, self.panel)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
         menu = RosterMenu(context, session, self.roster_pane, self.grid.close)

@@ -4,6 +4,7 @@ import sys
 import pytest
 from PySide6.QtWidgets import QWidget
 
+from tests.ui.tips import tip_as_shown
 from tests.xserver import ROOT
 from tracker.syntax import parser
 from ui.odds import strip as strip_module
@@ -118,7 +119,7 @@ def test_a_long_name_leaves_room_for_the_figures(qtbot, shown):
     qtbot.waitUntil(lambda: strip.plot is not None)
     assert strip.captions[1].text().startswith("<b>Long")
     qtbot.waitUntil(lambda: not any(label.is_elided() for label in strip.captions))
-    assert "&lt;b&gt;" + "Long" * 45 in strip.toolTip()
+    assert "<b>" + "Long" * 45 in tip_as_shown(strip.toolTip()).replace("\n", "")
 
 
 def test_in_the_window_high_card_has_odds_during_the_count_only(qtbot, gm):

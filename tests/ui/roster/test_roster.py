@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.playing import play
+from tests.ui.tips import tip_as_shown
 from tests.wandering import random_line
 from ui.context.session import Session
 from ui.roster.model import RosterModel
@@ -106,7 +107,7 @@ def test_combatants_groups_and_teams_are_renamed_in_place(gm):
         gm.type(new)
         gm.key("Return")
     assert gm.rows() == [["A", "<b>Al</b>", "Bob"], ["R&D", ["Vermin", "Rat 1", "Rat 2"], "Cy"]]
-    assert "&lt;b&gt;Al" in gm.index("<b>Al</b>").data(Qt.ItemDataRole.ToolTipRole)
+    assert "<b>Al</b>" in tip_as_shown(gm.index("<b>Al</b>").data(Qt.ItemDataRole.ToolTipRole))
 
 
 def test_selection_scroll_folds_and_half_typed_input_survive_a_step(gm):

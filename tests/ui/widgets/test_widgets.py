@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QWidget
 
+from tests.ui.tips import tip_as_shown
 from ui.style import tokens
 from ui.widgets import (
     Banner,
@@ -39,10 +39,6 @@ def shown(qtbot):
     return show
 
 
-def read(tip):
-    return QTextDocumentFragment.fromHtml(tip).toPlainText()
-
-
 @pytest.mark.parametrize("press", PRESSES.values(), ids=PRESSES)
 def test_a_button_with_a_reason_is_blocked_not_clicked(qtbot, shown, press):
     button = shown(Button("Shoot", "S", checkable=True))
@@ -61,7 +57,7 @@ def test_a_reason_takes_the_tooltips_place_while_it_lasts(shown):
     button = shown(Button("Shoot"))
     button.setToolTip("At range")
     button.set_reason("<b>Bo is dead.", can_overrule=True)
-    assert read(button.toolTip()) == button.accessibleDescription()
+    assert tip_as_shown(button.toolTip()) == button.accessibleDescription()
     assert button.accessibleDescription() == "<b>Bo is dead.\nPress to overrule this, as the GM."
     button.set_reason(None)
     assert (button.toolTip(), button.accessibleDescription()) == ("At range", "")
@@ -74,7 +70,7 @@ def test_an_ampersand_is_no_shortcut(shown):
 
 
 def test_a_tooltip_shows_markup_as_typed(qapp):
-    assert read(plain_tip("<img src=x> &amp; co\nnext")) == "<img src=x> &amp; co\nnext"
+    assert tip_as_shown(plain_tip("<img src=x> &amp; co\nnext")) == "<img src=x> &amp; co\nnext"
 
 
 def test_long_names_do_not_widen_a_layout(shown):

@@ -2,8 +2,6 @@
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
-    QAccessible,
-    QAccessibleAnnouncementEvent,
     QDragEnterEvent,
     QDragLeaveEvent,
     QDragMoveEvent,
@@ -27,7 +25,7 @@ from ui.panels.sporebound.bands import GUTTER, HEADING, BoardBand, arrange, band
 from ui.panels.sporebound.tiles import note_on, paint_tile
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import CENTER, paint_box, paint_text, plain_tip, text_width
+from ui.widgets import CENTER, announcing, paint_box, paint_text, plain_tip, text_width
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 
 _MOST_SPOKEN = 12
@@ -65,7 +63,7 @@ class RoundBoard(QWidget):
         words = "\n".join((asked, *map(self.summary, marked)))
         if words != self.spoken:
             self.spoken = words
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, words))
+            announcing.announce(self, words)
         self.update()
 
     def _band_in_words(self, band: BoardBand) -> str:

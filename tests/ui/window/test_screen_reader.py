@@ -1,0 +1,61 @@
+import re
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
+
+from tests.ui import sweep
+from ui.widgets import announcing
+
+PLAY = {
+    "highcard": ("add Ann card=K\nadd Bo\ncombat Ann Bo", "resolve", "answer 4", "Ann beats Bo"),
+    "qags": ("team A players\nadd Ann team=A\nadd Bo", "melee Ann Bo rolls=?,20", "answer 5", "Ann beats Bo"),
+    "sporebound": ("add Ann anchors=2\nadd Bo", "damage Ann 99", "answer no", "incapacitated"),
+    "d20": ("team A players\nadd Ann team=A\nadd Bo initiative=3", "initiative", "answer 12", "Ann's turn"),
+}
+
+
+@pytest.fixture
+def heard(monkeypatch):
+    said = []
+    monkeypatch.setattr(announcing, "is_listening", lambda: True)
+    monkeypatch.setattr(announcing, "announce", lambda widget, words: said.append(words))
+    return said
+
+
+@pytest.mark.parametrize("game", PLAY)
+def test_a_question_its_result_an_undo_and_a_refusal_are_announced(gm, heard, game):
+    script, asking, answer, result = PLAY[game]
+    session = gm.start(game, script).session
+
+    def after(line):
+        heard.clear()
+        session.do(line)
+        return "\n".join(heard)
+
+    assert after(asking).count(session.fight.pending.question.prompt) >= 1
+    assert result in after(answer)
+    assert "Undone: " in after("undo")
+    assert 'Nobody is called "Zed"' in after("remove Zed")
+
+
+def test_the_next_pair_is_announced(gm, heard):
+    gm.start("qags", "add Ann\nadd Bo\nadd Cy\nadd Di\npair Ann Bo\npair Cy Di").session.do("melee Ann Bo rolls=20,20")
+    assert heard[-1].endswith("Next: Cy fights Di")
+
+
+@pytest.mark.parametrize("game", PLAY)
+def test_no_name_or_description_holds_html_and_a_team_has_no_health(gm, game):
+    sweep.open_example(gm, game)
+    texts = [
+        QAccessible.queryAccessibleInterface(widget).text(kind)
+        for widget in sweep.each_once(gm, lambda each: True)
+        for kind in (QAccessible.Text.Name, QAccessible.Text.Description)
+    ]
+    assert [text for text in texts if re.search(r"</?\w+[ >]|&\w+;", text)] == []
+    model = gm.roster.roster
+    team = next(node for node in model.nodes() if node.kind == "team")
+    spoken = [
+        model.index_of(team.key, at).data(Qt.ItemDataRole.AccessibleTextRole) for at in range(model.columnCount())
+    ]
+    assert spoken[0].startswith(model.row(team).name) and not any(text.endswith("none") for text in spoken)
