@@ -1,7 +1,7 @@
 """An item in one line."""
 
 from tracker.commands.enlist import combatant_of, head_count, portable_fields
-from tracker.library.entries import Creature, Item, Preset
+from tracker.library.entries import Item, Preset
 from tracker.library.presets import unlabelled
 from tracker.model.fields import value_of
 from tracker.ruleset.definition import AnyRuleSet
@@ -11,14 +11,15 @@ from tracker.transfer.spreadsheets.cells import spell_cell
 
 _APART = " · "
 _CREATURE = ("CR {challenge}", "{hp} HP", "AC {ac}", "{size} {type}")
+_CREATURE_FIELDS = {"challenge", "hp", "ac", "size", "type"}
 
 
 def summary(rules: AnyRuleSet, item: Item) -> str:
     """Who is in it, or what sets a combatant apart from the defaults. Raises `Refusal` if the rules cannot use it."""
     if isinstance(item, Preset):
         return f"{item.kind.capitalize()} {unlabelled(item)}"
-    if isinstance(item, Creature):
-        return _APART.join(_CREATURE).format(**item.members[0].fields)
+    if item.kind == "combatant" and item.members[0].fields.keys() >= _CREATURE_FIELDS:
+        return _APART.join(_CREATURE).format_map(item.members[0].fields)
     if item.kind != "combatant":
         names = listing((member.name for member in item.members), most=12)
         return f"{item.kind.capitalize()} of {head_count(item.members)}{_APART}{names}"

@@ -42,4 +42,8 @@ def edit_cell(rules: AnyRuleSet, scene: AnyScene, who: Who, column: Column, text
         return Set((who,), {field.name: value if field.meta.ge is None else max(value, int(field.meta.ge))})
     if field.kind == "number" and not (text or field.optional or column.style == "health"):
         text = "0"
-    return Set((who,), typed_edits(field, text, scene))
+    edits, most = typed_edits(field, text, scene), f"max_{field.name}"
+    if most in rules.fields and edits.get(field.name) and field.name in rules.glance(scene, who).unset:
+        # The first number that is given is no wound.
+        edits = {most: edits[field.name]} | edits
+    return Set((who,), edits)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from tracker.model.player_layout import Health
 from tracker.players.view import player_view
+from ui.roster.cells import edit_cell
 from ui.side.conditions import Conditions
 from ui.widgets.suggestions import BoxSuggestions
 
@@ -43,3 +44,11 @@ def test_conditions_are_suggested_with_what_they_do(gm, place):
     assert "disadvantage" in offered.help
     gm.key("Down", "Enter")
     gm.check("Orc effects=Poisoned")
+
+
+def test_the_first_hp_that_are_typed_are_the_maximum_too(gm):
+    gm.start("d20", NAMES)
+    rules, orc = gm.session.rules, gm.session.scene.ids()[1]
+    for typed, shown in (("7", "7/7"), ("4", "4/7")):
+        gm.session.do(edit_cell(rules, gm.session.scene, orc, rules.columns[1], typed))
+        assert cells(gm, "Orc")[0] == shown
