@@ -91,8 +91,12 @@ def stage(scene: D20Scene) -> Stage:
         for (_, mark, label), members in groupby(order, band_of)
     ]
     seated = set(order)
-    if others := [who for who in scene.ids() if who not in seated]:
-        bands.append(Band(tuple(_portrait(scene, portraits, who, True) for who in others), "", "done"))
+    others = [each for each in scene if each.id not in seated]
+    # A latecomer who has no total yet has not had a turn, and stands last.
+    if late := [each.id for each in others if each.sheet.status != "dead"]:
+        bands.append(Band(tuple(_portrait(scene, portraits, who) for who in late)))
+    if dead := [each.id for each in others if each.sheet.status == "dead"]:
+        bands.append(Band(tuple(_portrait(scene, portraits, who, True) for who in dead), "", "done"))
     return Stage("steps", f"Round {table.round}", tuple(bands))
 
 
