@@ -1,6 +1,8 @@
 """The round, painted: the teams while cards are set, then the steps as bands."""
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from collections.abc import Hashable, Iterator
+
+from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragLeaveEvent,
@@ -8,6 +10,7 @@ from PySide6.QtGui import (
     QDropEvent,
     QHelpEvent,
     QMouseEvent,
+    QMoveEvent,
     QPainter,
     QPaintEvent,
     QResizeEvent,
@@ -22,13 +25,18 @@ from ui.context.session import Session
 from ui.panels.base import Drop
 from ui.panels.sporebound.attacking import drop_attack
 from ui.panels.sporebound.bands import GUTTER, HEADING, BoardBand, arrange, bands_of
-from ui.panels.sporebound.tiles import note_on, paint_tile
+from ui.panels.sporebound.tiles import looks_of, note_on, paint_tile
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, announcing, paint_box, paint_text, plain_tip, text_width
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 
 _MOST_SPOKEN = 12
+# Letters and chips may reach a little beyond a low tile.
+_SPILL = QMargins(0, 1, 0, 1)
+
+_Part = tuple[QRect, Hashable]
+"""Where a band or a tile is, and all that its painting depends on."""
 
 
 class RoundBoard(QWidget):
@@ -46,12 +54,14 @@ class RoundBoard(QWidget):
         self._targets: tuple[Who, ...] = ()
         self._pressed: tuple[Who, QPoint] | None = None
         self._room = 0
+        self._shown: set[_Part] = set()
         self.setAcceptDrops(True)
         self.spoken = ""
         """What a screen reader was last told."""
         self.setAccessibleName("Round board")
 
     def refresh(self) -> None:
+        """Follow it with `mark`, which repaints."""
         self.bands = bands_of(self._session.scene)
         self.setAccessibleDescription("\n".join(map(self._band_in_words, self.bands)))
         self._arrange()
@@ -64,7 +74,33 @@ class RoundBoard(QWidget):
         if words != self.spoken:
             self.spoken = words
             announcing.announce(self, words)
-        self.update()
+        self._repaint_changes()
+
+    def _parts_within(self, area: QRect) -> Iterator[_Part]:
+        scene = self._session.scene
+        colors = scene.team_colors()
+        for band, box in zip(self.bands, self._boxes, strict=True):
+            if not box.intersects(area):
+                continue
+            first, now = band.members[0], band.mark == "NOW"
+            gutter = self.tiles[first].y(), self.tiles[first].height()
+            yield box, (band.title, band.goal, band.mark, colors[scene[first].team], gutter)
+            for who in band.members:
+                if self.tiles[who].intersects(area):
+                    ring = who == self._cursor, who in self._targets
+                    yield self.tiles[who], (looks_of(scene, who, now), colors[scene[who].team], ring)
+
+    def _repaint_changes(self) -> None:
+        """A step changes few tiles. Those out of sight are painted when they are scrolled to."""
+        before, self._shown = self._shown, set(self._parts_within(QRect(0, -self.y(), self.width(), self._room)))
+        for box, _ in before ^ self._shown:
+            self.update(box + _SPILL)
+        if not (before and self._shown):
+            self.update()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        """Scrolling shows parts that were not noted."""
+        self._shown = set()
 
     def _band_in_words(self, band: BoardBand) -> str:
         scene = self._session.scene
@@ -119,15 +155,16 @@ class RoundBoard(QWidget):
 
     def fit_into(self, height: int) -> None:
         if height != self._room:
-            self._room = height
+            self._room, self._shown = height, set()
             self._arrange()
+            self.update()
 
     def _arrange(self) -> None:
         self._boxes, self.tiles = arrange(self.bands, self.width(), self._room)
         self.setMinimumHeight(max((box.bottom() + 1 for box in self._boxes), default=0))
-        self.update()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._shown = set()
         if event.size().width() != event.oldSize().width():
             self._arrange()
 
@@ -181,17 +218,17 @@ class RoundBoard(QWidget):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scene, exposed = self._session.scene, event.rect()
+        scene, exposed = self._session.scene, event.region()
         colors = scene.team_colors()
         with QPainter(self) as painter:
             if not self.bands:
                 empty = "Nobody is up." if len(scene) else "Add combatants to the roster, then set their cards here."
                 paint_text(painter, self.rect(), empty, theme.tokens().muted, theme.font(13), CENTER)
             for band, box in zip(self.bands, self._boxes, strict=True):
-                if box.intersects(exposed):
+                if exposed.intersects(box):
                     self._paint_band(painter, band, box, colors[scene[band.members[0]].team])
                     for who in band.members:
-                        if self.tiles[who].intersects(exposed):
+                        if exposed.intersects(self.tiles[who] + _SPILL):
                             self._paint_tile(painter, who, colors[scene[who].team], band.mark == "NOW")
 
     def _paint_band(self, painter: QPainter, band: BoardBand, box: QRect, color: int) -> None:

@@ -1,5 +1,7 @@
 """One combatant on the board: the card, the name, the health, and what they have declared."""
 
+from collections.abc import Hashable
+
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter
 
@@ -29,6 +31,13 @@ def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
     if now and sheet.turn == "due":
         return " · ".join(filter(None, ("to declare", zone))), "accent"
     return zone or "", "muted"
+
+
+def looks_of(scene: SporeScene, who: Who, now: bool) -> Hashable:
+    """All that `paint_tile` reads of the scene."""
+    sheet = scene.sheet(who)
+    figures = sheet.card, sheet.turn, sheet.hp, sheet.defense, sheet.escapes_after
+    return scene.name(who), figures, note_on(scene, who, now), tuple(marks(scene, who))
 
 
 def _paint_card(painter: QPainter, sheet: Sheet, card: QRect) -> None:
