@@ -9,6 +9,15 @@ from PySide6.QtWidgets import QApplication
 # Not localhost, which a browser trusts more than a table's network.
 HOST = "table.test"
 _QUIET = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
+# This list replaces Playwright's own, so it repeats those that keep the browser off the network.
+_UNWANTED = (
+    "MediaRouter,DialMediaRouteProvider,OptimizationHints,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,"
+    "HttpsUpgrades,HttpsFirstBalancedModeAutoEnable,PaintHolding,DestroyProfileOnBrowserClose,"
+    # Each phone's unseen address bar is a web page too, which costs as much as ours.
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,"
+    "PreloadTopChromeWebUI,SpareRendererForSitePerProcess"
+)
+_LEAN = ("--disable-gpu", "--disable-software-rasterizer", f"--disable-features={_UNWANTED}")
 _PATIENCE = 30
 _FAULTS = """() => [...document.querySelectorAll("#page *")].flatMap((node) => {
     const box = node.getBoundingClientRect(), name = `${node.tagName}.${node.className} ${node.textContent}`;
@@ -28,7 +37,7 @@ def chromium():
     with sync_playwright() as playwright:
         names = f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND"
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=[*_QUIET, names, "--no-proxy-server"]
+            executable_path=shutil.which("chromium"), args=[*_QUIET, *_LEAN, names, "--no-proxy-server"]
         )
         yield browser, playwright.devices["Pixel 7"]
         browser.close()
