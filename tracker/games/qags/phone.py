@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
+from tracker.games.qags.plans import Declare
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
 from tracker.model.records import MAX_NAME, Who
 from tracker.ruleset.players_part import Blank, Choice, Offer, Permit, PlayersPart, Target, foes_first, line_for
@@ -13,30 +14,41 @@ from tracker.text.tokens import quote
 
 
 class QagsPlayers(PlayersPart[Sheet, Table, HouseRules]):
-    permits: ClassVar[Mapping[str, Permit]] = {"declare": Permit("who", ("text", "rounds", "ranged"))}
+    permits: ClassVar[Mapping[str, Permit]] = {
+        "declare": Permit("who", ("text", "rounds", "ranged", "target", "unpair"))
+    }
     answers_questions = True
 
     def why_not(self, scene: QagsScene, who: Who, command: Command) -> Iterator[Refusal]:
         if (status := scene.sheet(who).status) != "up":
             yield Refusal(f"{scene.name(who)} is {status}.")
+        if isinstance(command, Declare) and (command.target is not None or command.unpair) and scene.sheet(who).acted:
+            yield Refusal(f"{scene.name(who)} has acted this round.")
 
     def offer(self, scene: QagsScene, who: Who) -> Offer | None:
         sheet, line = scene.sheet(who), line_for(scene, "declare", who)
         if sheet.status != "up":
             return None
+        if sheet.acted:
+            return Offer("", status="You have acted this round.")
         standing = [each for each in foes_first(scene, who) if scene.sheet(each).status == "up"]
 
         def attack(label: str, caption: str, more: str = "") -> Choice:
-            words = ((each, quote(shortened(f"{label} {scene.name(each)}", MAX_NAME))) for each in standing)
-            targets = tuple(Target(each, word) for each, word in words)
-            return Choice(label, line + more, caption=caption, targets=targets, target_key="text")
+            def words(name: str) -> str:
+                return f"{quote(name)} text={quote(shortened(f'{label} {name}', MAX_NAME))}"
+
+            targets = tuple(Target(each, words(scene.name(each))) for each in standing)
+            return Choice(label, line + more, caption=caption, targets=targets)
 
         choices = [attack("Fight", "Hand to hand"), attack("Shoot", "A shot", " ranged=yes")] if standing else []
-        choices.append(Choice("Something else", line, blanks=(Blank("text", "What you do", example="Bar the door"),)))
+        # A change of mind takes back the target that the first declaration brought.
+        instead = " unpair=yes" if sheet.declaration else ""
+        what = Blank("text", "What you do", example="Bar the door")
+        choices.append(Choice("Something else", line + instead, blanks=(what,)))
         if sheet.declaration:
-            choices.append(Choice("Take it back", f"{line} none", "rare"))
+            choices.append(Choice("Take it back", f"{line} none{instead}", "rare", at_once=True))
             return Offer("", tuple(choices), status=f"You have declared: {sheet.declaration}")
-        return Offer("" if sheet.acted else "Declare your action", tuple(choices), awaited=not sheet.acted)
+        return Offer("Declare your action", tuple(choices), awaited=True)
 
 
 PLAYERS = QagsPlayers()

@@ -26,9 +26,20 @@ class Declare(Command, frozen=True):
     text: Annotated[Name | None, About("What they will do, or none", label="Action")]
     rounds: Annotated[Positive, About("How many rounds it takes")] = 1
     ranged: Annotated[bool, About("It is a ranged attack, and comes first by default")] = False
+    target: Annotated[Who | None, About("Whom they go for, which lines them up as pair does")] = None
+    unpair: Annotated[bool, About("They stop going for whoever they were lined up against")] = False
+
+    def _pair(self) -> "Pair | None":
+        return None if self.target is None else Pair(self.who, self.target, "shoot" if self.ranged else "melee")
+
+    def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
+        if pair := self._pair():
+            yield from pair.why_not(scene)
 
     def run(self, scene: QagsScene) -> None:
         for who in self.who:
+            if self.unpair:
+                scene.update(who, pairings=())
             if self.text is None:
                 scene.update(who, declaration=None, declared_rounds=1, declared_ranged=False)
                 scene.say(who, " declares nothing")
@@ -36,6 +47,8 @@ class Declare(Command, frozen=True):
                 scene.update(who, declaration=self.text, declared_rounds=self.rounds, declared_ranged=self.ranged)
                 takes = f"takes {counted(self.rounds, 'round')}" if self.rounds > 1 else ""
                 scene.say(who, f" declares: {self.text}", detail=takes)
+        if pair := self._pair():
+            pair.line_up(scene)
 
     def title(self, scene: QagsScene) -> str:
         return f"Declaration of {title_names(scene, self.who)}"
@@ -78,7 +91,7 @@ class Pair(Command, frozen=True):
             yield Refusal(f"{scene.name(self.target)} cannot be paired with themselves.", "target")
         yield from acting.alive(scene, (self.target,), "target")
 
-    def run(self, scene: QagsScene) -> None:
+    def line_up(self, scene: QagsScene) -> None:
         for who in self.who:
             sheet = scene.sheet(who)
             new = Pairing(self.kind, (self.target,), done=self.kind != "melee" and sheet.started)
@@ -86,6 +99,9 @@ class Pair(Command, frozen=True):
                 scene.update(who, pairings=(new,))
             elif not any(is_melee_with(each, self.target) for each in sheet.pairings):
                 scene.update(who, pairings=with_pairing(sheet, new))
+
+    def run(self, scene: QagsScene) -> None:
+        self.line_up(scene)
         verb = {"melee": " will fight ", "shoot": " will shoot at ", "close": " will close on "}[self.kind]
         scene.say(*named(self.who), verb, self.target)
 
