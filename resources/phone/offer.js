@@ -83,7 +83,7 @@ function blankBox(draft, blank) {
     enterkeyhint: "send",
     autocomplete: "off",
     maxlength: 200,
-    placeholder: blank.example,
+    placeholder: /^\d/.test(blank.example) ? `such as ${blank.example}` : blank.example,
     required: blank.optional ? null : "",
     value: draft.valueOf(blank),
     oninput: (event) => keep(event.target.value),
@@ -122,7 +122,7 @@ export function choices(draft, sending) {
     draft.changed();
   };
   const [cards, rare] = [ofLook("card"), ofLook("rare")];
-  const more = rare.length > 1 && h("button.more", { type: "button", "aria-expanded": draft.more, onclick: toggle }, "More");
+  const more = rare.length > 1 && h("button.more", { type: "button", "aria-expanded": draft.more, onclick: toggle }, draft.more ? "Back" : "More");
   const onsubmit = (event) => {
     event.preventDefault();
     if (draft.choice) draft.confirm();
@@ -151,7 +151,7 @@ export function targets(draft, view) {
     h(
       "div.caption",
       null,
-      h("h2.label", null, `${view.stage.heading} · ${choice.caption || choice.label}`),
+      h("h2.label", null, h("span", null, view.stage.heading), h("span", null, choice.caption || choice.label)),
       h("button.quiet", { type: "button", onclick: () => draft.tap(null) }, "See the table"),
     ),
     h("ul.rows.targets", { key: draft.picked, "aria-label": "Targets" }, choice.targets.map(target)),

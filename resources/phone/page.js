@@ -84,11 +84,13 @@ function heard() {
   const awaited = link.seats.filter((seat) => seat.offer?.awaited);
   const marks = awaited.map((seat) => seat.token + seat.moment);
   if (marks.some((mark) => !showing.awaited.includes(mark))) {
+    // An old refusal must not cover a new turn. After a gap it is about a tap made in the gap, and is news.
+    if (showing.live) showing.message = "";
     if (showing.panel === "sheet") showing.panel = "table";
     if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
   }
   if (marks.join() !== showing.awaited.join() && awaited.length && !currentSeat().offer?.awaited) showing.token = awaited[0].token;
-  showing.awaited = marks;
+  Object.assign(showing, { awaited: marks, live: link.health === "live" });
   draw();
 }
 
@@ -140,7 +142,8 @@ function parts(state, seat) {
   }
   if (seat) return seatedParts(state, seat);
   const absent = link.served.length > 0 && state.view && h("p.status", null, "Your character is not in this scene.");
-  return { main, foot: [absent, state.seats.length > 0 && action("Take a seat", () => show({ panel: "seats" }), "button.quiet")] };
+  const free = state.view && state.seats.some((each) => !each.taken);
+  return { main, foot: [absent, free && action("Take a seat", () => show({ panel: "seats" }), "button.quiet")] };
 }
 
 function draw() {
@@ -149,7 +152,8 @@ function draw() {
   const { call, main, foot, scene, awaited } = parts(state, seat);
   const toggleSheet = () => show({ panel: showing.panel === "sheet" ? "table" : "sheet" });
   const backdrop = state?.view?.backdrop_hash;
-  const refusal = showing.message && h("button.refusal", { type: "button", onclick: () => tell("") }, plainSuits(showing.message));
+  const message = link.health !== "dead" && showing.message;
+  const refusal = message && h("button.refusal", { type: "button", onclick: () => tell("") }, plainSuits(message));
   const waiting = seat && outbox.linesOf(seat.token).length > 0;
   const slow = waiting && h("p.status.slow", null, link.health === "live" ? "Sent. Waiting for the GM…" : "Your tap will be sent.");
   const page = h(

@@ -8,13 +8,13 @@ const MARKS = { now: "Now", next: "Next", done: "Done", winner: "Winner" };
 export const everyone = (view) => view.stage.bands.flatMap((band) => band.portraits);
 
 function cardOf(who, stage) {
-  if (who.card === "face-down") return h("span", null, "card set");
-  if (who.card === "empty") return h("span", null, stage.by_teams ? "choosing" : "empty hand");
+  if (who.card === "face-down") return h("span.word", null, "card set");
+  if (who.card === "empty") return h("span.word", null, stage.by_teams ? "choosing" : "empty hand");
   return who.card && playingCard("span.small-card", who.card);
 }
 
 function row(who, stage) {
-  const done = who.done && stage.layout === "order" && h("span", null, "acted");
+  const done = who.done && stage.layout === "order" && h("span.word", null, "acted");
   const faded = who.status !== "up" && "faded";
   return h("li.row", { key: who.monogram, class: faded }, person(who, [health(who.health), done, cardOf(who, stage)]));
 }
@@ -40,11 +40,11 @@ function section(band, stage, place) {
   const side = stage.layout === "sides" && `${band.portraits[0].name}'s side`;
   const words = [side, band.label].filter(Boolean).join(" · ");
   const mark = band.mark && chip(MARKS[band.mark], band.mark === "now" || band.mark === "winner" ? "lit" : "plain");
+  const note = band.note && (stage.layout === "sides" ? `Total ${band.note}` : band.note);
   return h(
     "section.band",
     { key: place, class: band.mark },
-    (words || mark) && h("h3.label", null, mark, words),
-    band.note && h("p.aside", null, stage.layout === "sides" ? `Total ${band.note}` : band.note),
+    (words || mark || note) && h("h3.label", null, mark, words, note && h("span.goal", null, note)),
     h("ul.rows", null, band.portraits.map((who) => row(who, stage))),
   );
 }
@@ -76,7 +76,7 @@ export function table(view, askedHere) {
     h("h2.label", null, heading(view)),
     banner && h("p.banner", { class: (view.ending || stage.decided || stage.layout === "sides") && "large" }, banner),
     stage.saying && h("p.banner", { key: "saying" }, `“${stage.saying}”`),
-    view.question && !askedHere && h("p.banner.question", null, view.question),
+    view.question && !askedHere && h("p.banner", null, view.question),
     lastResult(view),
     h("div.bands", null, bands.map((band, place) => section(band, stage, place))),
   ];

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,6 +16,8 @@ from ui.widgets import Avatar, Button, FlowLayout, Label, Surface, clear_layout,
 _QUIET_ZONE = 4
 _MODULE_PX = 3
 _MOST_ROWS = 60
+_LAPSE_MS = 5000
+_WARNING = "A new link frees every seat,\nand all must scan again."
 _ADVICE = (
     "No phone has connected yet. If the page does not load:\n"
     "• Let Fracas through this computer's firewall.\n"
@@ -72,8 +74,11 @@ class PhonesCard(QWidget):
         self.copy.clicked.connect(self._copy)
         self.renew.clicked.connect(self._renew)
         self.renew.setToolTip(plain_tip("Ends the old link, and frees every seat."))
-        self._warning = Label("A new link frees every seat, and all must scan again.", "error", wrap=True)
+        # It takes the link's place, so that no button moves.
+        self._warning = Label(_WARNING, "error", wrap=True)
         self._warning.hide()
+        self.lapse = QTimer(self, singleShot=True, interval=_LAPSE_MS)
+        self.lapse.timeout.connect(self._reset_buttons)
         self.advice, self.summary = Label(role="muted", wrap=True), Label(role="caption")
         self._addresses, self._seats = FlowLayout(), column(gap=4)
         self._others = QWidget()
@@ -81,7 +86,7 @@ class PhonesCard(QWidget):
         self._offer_addresses()
         top = row(self.code, column(self.copy, self.renew, self.turn_off, None, gap=6))
         switches = row(self.lock, self.pause, gap=6)
-        parts = (top, self._warning, self.link, self.invite, self.advice, self._others, switches, self.summary)
+        parts = (top, self._warning, self.link, self.invite, switches, self.advice, self._others, self.summary)
         self.setLayout(column(*parts, self._seats, None, margin=(0, 0, 4, 0), gap=6))
         hosting.changed.connect(self._refresh)
         theme.changed.connect(self._refresh)
@@ -99,15 +104,25 @@ class PhonesCard(QWidget):
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText(self._hosting.link)
         self.copy.setText("Copied")
+        self.lapse.start()
 
     def _renew(self) -> None:
         """It cannot be undone, so with anyone seated it takes a second press."""
         keys = self._hosting.server.keys
-        must_warn = self._warning.isHidden() and any(map(keys.is_taken, self.rows))
-        self._warning.setVisible(must_warn)
-        self.renew.setText("Yes, new link" if must_warn else "New link")
-        if not must_warn:
+        if self._warning.isHidden() and any(map(keys.is_taken, self.rows)):
+            self._warning.setMinimumHeight(self.link.height())
+            self.link.hide()
+            self._warning.show()
+            self.renew.setText("Yes, new link")
+            self.lapse.start()
+        else:
             self._hosting.renew()
+
+    def _reset_buttons(self) -> None:
+        self.copy.setText("Copy link")
+        self.renew.setText("New link")
+        self._warning.hide()
+        self.link.show()
 
     def _refresh(self) -> None:
         hosting = self._hosting
@@ -115,7 +130,7 @@ class PhonesCard(QWidget):
             self._shown_link = hosting.link
             self.code.set_modules(hosting.code())
             self.link.setText(hosting.link.replace("/t/", "/t/\n"))
-            self.copy.setText("Copy link")
+            self._reset_buttons()
         self.invite.setText("Take it off the player screen" if hosting.inviting else "Show it on the player screen")
         self.lock.setText("Unlock seats" if hosting.server.keys.locked else "Lock seats")
         self.pause.setText("Resume all" if hosting.paused else "Pause all")

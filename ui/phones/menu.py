@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ui.phones.hosting import Hosting
 
 _NOTICE = "phones"
+_LEFT_ON = "phones_left_on"
 
 
 class Phones(QObject):
@@ -37,11 +38,23 @@ class Phones(QObject):
             ),
         ]
         context.actions.offer("phones", entries)
+        context.session_changed.connect(self._offer_to_resume)
+        self._offer_to_resume()
+
+    def _offer_to_resume(self) -> None:
+        """It only asks, and only once, since the computer may be on a stranger's network by now."""
+        context = self._context
+        if context.session and self.hosting is None and context.settings.get(_LEFT_ON, bool, False):
+            context.settings.set(_LEFT_ON, False)
+            message = "The phones were on last time, and are off."
+            context.notices.post(_NOTICE, "accent", message, [("Turn them on", self.show_card)])
 
     def show_card(self) -> None:
         from ui.phones.card import PhonesCard
         from ui.phones.hosting import Hosting
 
+        if self._context.session is None:
+            return
         if self.hosting is None:
             try:
                 self.hosting = Hosting(self._context, self._curtain)
@@ -49,6 +62,8 @@ class Phones(QObject):
                 self._context.notices.post(_NOTICE, "bad", refusal.message)
                 return
             self.hosting.invitation_changed.connect(self.invitation_changed)
+            self._context.notices.clear(_NOTICE)
+            self._context.settings.set(_LEFT_ON, True)
             self.switched.emit(True)
         card = PhonesCard(self.hosting)
         card.turn_off.clicked.connect(self._turn_off)
@@ -65,6 +80,7 @@ class Phones(QObject):
 
     def _turn_off(self) -> None:
         self._context.page_finished.emit()
+        self._context.settings.set(_LEFT_ON, False)
         self.shut_down()
 
     def shut_down(self) -> None:

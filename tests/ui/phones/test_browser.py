@@ -69,8 +69,13 @@ def test_a_round_of_qags(gm, phone):
     ann, bob = phone("Ann"), phone("Bob")
     bob.tap("Something else")
     bob.type("What you do", 'Shout "Run", twice')
+    ann.tap("Rat", "Fight Rat")
+    ann.sees("fights Rat")
+    ann.tap("Take it back")
+    until(lambda: not sheet(gm, "Ann").pairings)
     ann.tap("Fight Thug")
     ann.sees("You have declared: Fight Thug")
+    until(lambda: [gm.session.scene.name(who) for who in gm.panel.involved()] == ["Ann", "Thug"])
     gm.line("damage Rat 1")
     bob.sees("Rat is hurt")
     # What Bob has typed outlasts the others' steps.
@@ -81,6 +86,7 @@ def test_a_round_of_qags(gm, phone):
     assert ann.faults() == []
     ann.tap("12")
     bob.sees("Ann beats Thug")
+    ann.sees("You have acted this round")
     gm.line("shoot Rat Bob")
     bob.tap("Roll it for me")
     until(lambda: not gm.session.fight.pending)
@@ -136,14 +142,21 @@ def test_a_phone_outlives_a_reload_lost_wifi_and_a_restart_and_never_acts_twice(
     juniper.context.set_offline(False)
     juniper.sees("That choice has gone")
     juniper.sees("with K♦")
+    gm.key("Ctrl+Z")
+    juniper.sees("K♦ is set")
+    gm.line("take-card Juniper")
+    until(lambda: "That choice has gone" not in juniper.text)
+    gm.line("card Juniper KD")
+    gm.line("reveal")
+    juniper.sees("with K♦")
 
     gm.launch()
     juniper.sees("Out of touch")
     juniper.tap("Attack Hound")
-    gm.act("phones")
+    gm.click(gm.button("Turn them on"))
     juniper.sees("Juniper attacks Hound")
     until(lambda: "Out of touch" not in juniper.text)
-    assert gm.session.engine.fight.history.done == before + 3
+    assert gm.session.engine.fight.history.done == before + 5
 
 
 def test_one_phone_holds_two_seats_with_pictures_large_text_and_names_that_stay_text(gm, phone, tmp_path):
@@ -166,10 +179,13 @@ def test_one_phone_holds_two_seats_with_pictures_large_text_and_names_that_stay_
     assert "Your turn, with 2♣" in both.page.get_by_role("status").text_content()
     both.tap("More")
     assert both.faults() == television.faults() == []
+    both.tap("Back")
+    both.button("Attack")
 
     gm.key("F6")
     television.sees("The curtain is drawn")
     both.sees("The curtain is drawn")
+    assert "Take a seat" not in both.text
     gm.key("F6")
     hosting = gm.window.phones.hosting
     hosting.unseat(next(iter(hosting.desk.views().seats)))

@@ -84,6 +84,44 @@ def test_the_card_lists_seats_and_unseats_locks_pauses_and_renews(gm):
         renewed.send("view")
 
 
+def test_the_card_keeps_its_buttons_still_and_forgets_a_stray_click(gm):
+    client, card = turn_on(gm.start("qags", PARTY))
+
+    def places():
+        gm.settle()
+        return [button.pos() for button in (card.invite, card.lock, card.pause)]
+
+    before = places()
+    stream = client.events(client.sit("Ann"))
+    until(card.advice.isHidden)
+    assert places() == before
+    card.lapse.setInterval(60_000)
+    gm.click(card.copy)
+    gm.click(card.renew)
+    assert (card.copy.text(), card.renew.text(), places()) == ("Copied", "Yes, new link", before)
+    assert card.lapse.isActive()
+    card.lapse.start(0)
+    until(lambda: (card.copy.text(), card.renew.text()) == ("Copy link", "New link"))
+    gm.click(card.renew)
+    assert client.send("view")[0] == 200
+    stream.close()
+
+
+def test_phones_that_were_left_on_are_offered_once_after_a_restart(gm):
+    def offered():
+        return gm.launch().window.context.notices.banner("phones")
+
+    client, _ = turn_on(gm.start("qags", PARTY))
+    seat = client.sit("Ann")
+    offer = offered()
+    assert gm.window.phones.hosting is None
+    gm.click(gm.button("Turn them on", offer))
+    assert client.view(seat)["you"]["name"] == "Ann"
+    assert offered() and not offered()
+    gm.click(turn_on(gm)[1].turn_off)
+    assert not offered()
+
+
 def test_a_seat_follows_into_the_next_encounter_behind_the_curtain(gm):
     client, _ = turn_on(gm.start("qags", PARTY))
     seat = client.sit("Bob")
@@ -147,6 +185,23 @@ def test_a_half_typed_die_in_the_panel_stays(gm):
     box = QApplication.focusWidget()
     assert act(gm, client, client.sit("Ann"), 'declare Ann "Shoot" ranged') is None
     assert (QApplication.focusWidget(), box.text()) == (box, "1")
+
+
+def test_a_declared_target_comes_up_in_the_qags_panel_but_spoils_no_typed_die(gm):
+    client, _ = turn_on(gm.start("qags", PARTY))
+    seat, (ann, _, rat, other_rat) = client.sit("Ann"), gm.session.scene.ids()
+    gm.key("Esc")
+    assert act(gm, client, seat, 'declare Ann Fire ranged target="Rat 2"') is None
+    assert (gm.panel.draft.kind, list(gm.panel.involved())) == ("shoot", [ann, other_rat])
+    assert "themselves" in act(gm, client, seat, "declare Ann Fight target=Ann")
+    assert act(gm, client, seat, 'declare Ann Fight target="Rat 1"') is None
+    gm.workspace.focus_entry()
+    gm.type("1")
+    box = QApplication.focusWidget()
+    assert act(gm, client, seat, 'declare Ann Fight target="Rat 2"') is None
+    assert (QApplication.focusWidget(), box.text(), list(gm.panel.involved())) == (box, "1", [ann, rat])
+    gm.key("Enter")
+    assert act(gm, client, seat, 'declare Ann Fight target="Rat 2"') == "Ann has acted this round."
 
 
 def test_enter_in_the_qags_panel_asks_a_phone_for_its_die(gm):
