@@ -161,7 +161,11 @@ class EncounterList(Surface):
         if self._chapters[file].fight:
             self._controller.files.open(self._campaign.folder / file)
         else:
-            self._change(partial(self._campaign.restore_backup, file))
+            self._change(partial(self._restore, file))
+
+    def _restore(self, file: str) -> None:
+        self._campaign.restore_backup(file)
+        self._controller.tell("warn", f"{self._chapters[file].name} is back from its newest backup.")
 
     def _change(self, change: Callable[[], object]) -> None:
         with self._controller.refusals_told():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLabel, QWidget
 
+from tracker.campaign import is_party_file
 from tracker.library.examples import example_fight, example_script
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import GameListing, game_listings, rule_set
@@ -65,7 +66,7 @@ class Welcome(QWidget):
 
     def _list_recent(self) -> None:
         clear_layout(self._recent)
-        recent = self._files.recent()[:_RECENT]
+        recent = [each for each in self._files.recent() if not is_party_file(each.path)][:_RECENT]
         if not recent:
             self._recent.addWidget(Label("None yet. Every step of a fight is saved as you go.", "muted"))
         for each in recent:

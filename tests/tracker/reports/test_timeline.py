@@ -70,7 +70,9 @@ def test_following_a_fight_reads_each_step_once(monkeypatch):
     engine, recorder, read = dock(), TimelineCache(), []
     recorder.timeline(engine.fight)
     beat = module._beat
-    monkeypatch.setattr(module, "_beat", lambda step, *scenes: read.append(step.title) or beat(step, *scenes))
+    monkeypatch.setattr(
+        module, "_beat", lambda rules, step, *scenes: read.append(step.title) or beat(rules, step, *scenes)
+    )
     for line in ("undo", "undo", "damage Cy 1", "damage Ann 1"):
         engine.do(line)
         followed = recorder.timeline(engine.fight)

@@ -12,6 +12,7 @@ from tracker.campaign.folder import Campaign, usual_place
 from tracker.library.capture import combatant_entry
 from tracker.library.file import library_file
 from ui.campaign import forecasts
+from ui.widgets.noted_button import NotedButton
 
 FIVE = "\n".join(f"add {name} team=Party body=12" for name in ("Ann", "Bo", "Cy", "Dee", "Eli"))
 
@@ -129,6 +130,19 @@ def test_the_undo_key_takes_back_a_rest_on_the_page_and_is_the_fights_own_afterw
     gm.click(gm.button("Play Two"))
     gm.key("Ctrl+Z")
     assert (health(gm.session.fight), health(campaign.party())["Marrow"]) == ({}, 12)
+
+
+def test_the_partys_file_is_no_recent_encounter(gm, campaign):
+    gm.launch(campaign.folder).click(gm.button("Edit the party"))
+    gm.key("Ctrl+W")
+    assert [each.text() for each in gm.window.page.findChildren(NotedButton)] == ["The Road"]
+
+
+def test_a_restore_says_that_it_came_from_a_backup(gm, campaign):
+    enter(campaign, "One", "damage Marrow 7")
+    (campaign.folder / "One.fracas").unlink()
+    gm.launch(campaign.folder).click(gm.button("Restore One"))
+    assert told(gm) == "One is back from its newest backup."
 
 
 def test_the_forecast_follows_the_party_and_ends_with_the_page(gm, qtbot, campaign):
