@@ -23,7 +23,8 @@ def registered(key: str, name: str = "") -> str | None:
     try:
         with winreg.OpenKey(winreg.HKEY_CURRENT_USER, rf"Software\{key}") as opened:
             return winreg.QueryValueEx(opened, name)[0]
-    except FileNotFoundError:
+    except OSError:
+        # It is not there, or the uninstaller has removed it at this very moment.
         return None
 
 
