@@ -5,6 +5,7 @@ import signal
 import sys
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from tracker import __version__
@@ -14,6 +15,9 @@ from ui.style.icons import app_icon
 from ui.system.macos_open import FinderOpens, arguments_for_qt
 from ui.window import errors
 from ui.window.main_window import MainWindow
+
+# By then the panels, which load after the first paint, are there too.
+_STARTED_MS = 1000
 
 
 def open_window(app: QApplication, file: Path | None) -> MainWindow:
@@ -33,14 +37,18 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
     return window
 
 
+def _start_collecting() -> None:
+    # What was made so far lives to the end; leaving it out keeps collections short.
+    gc.freeze()
+    gc.enable()
+
+
 def run(file: Path | None) -> int:
     # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = QApplication(arguments_for_qt())
     window = open_window(app, file)
-    # What was made so far lives to the end; leaving it out keeps collections short.
-    gc.freeze()
-    gc.enable()
+    QTimer.singleShot(_STARTED_MS, _start_collecting)
     status = app.exec()
     del window
     return status
