@@ -32,6 +32,8 @@ settings.load_profile("fracas")
 def pytest_configure(config):
     # The offscreen platform says this of ordinary windows; it is no fault of ours.
     config.addinivalue_line("qt_log_ignore", "^This plugin does not support ")
+    # Under Wine, Qt may be refused a precise timer, and then takes a coarse one.
+    config.addinivalue_line("qt_log_ignore", "registerTimer: Failed to create a precise timer")
 
 
 @pytest.fixture(autouse=True)
