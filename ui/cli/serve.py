@@ -35,13 +35,14 @@ class _Host:
     def __init__(self, path: Path, address: str, port: int | None) -> None:
         self._path, self._seen, self._fault = path, _stamp(path), ""
         self._engine = open_encounter(path)
+        self._stopping = False
         self._calls: SimpleQueue[Future[None] | None] = SimpleQueue()
         self._desk = Desk(lambda: self._calls.put(None), self._publish, complain)
         self._desk.use(self._engine)
         self.server = Server(self._desk.submit, Showing(self._desk.views()), address, port, catch_up=self._catch_up)
 
     def run(self) -> None:
-        while True:
+        while not self._stopping:
             call = None
             with suppress(Empty):
                 call = self._calls.get(timeout=0 if self._desk.has_work else _POLL_SECONDS)
@@ -49,6 +50,10 @@ class _Host:
             if call:
                 call.set_result(None)
             self._desk.work()
+
+    def stop_between_acts(self, *_: object) -> None:
+        """A signal's handler. A KeyboardInterrupt could land between saving an act and answering it."""
+        self._stopping = True
 
     def _publish(self) -> None:
         self.server.show(Showing(self._desk.views()))
@@ -94,11 +99,12 @@ def serve(arguments: Namespace) -> int:
     if arguments.new_link:
         Keys().renew()
     host = _Host(arguments.file, arguments.host or usual_host(), arguments.port)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    before = {each: signal.signal(each, host.stop_between_acts) for each in (signal.SIGINT, signal.SIGTERM)}
     try:
-        with suppress(KeyboardInterrupt):
-            _announce(host.server, arguments.json)
-            host.run()
+        _announce(host.server, arguments.json)
+        host.run()
     finally:
         host.server.stop()
+        for each, handler in before.items():
+            signal.signal(each, handler)
     return 0

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from tests.playing import play
 from tests.tracker.reports.fights import AIRLOCK, DOCK, GROVE, SET_UP_STEPS, dock
+from tests.ui.tips import tip_as_shown
 from tracker.reports.timeline import TimelineCache
 from ui.charts.curves import stretches
 from ui.charts.drawing import picture
@@ -116,8 +117,8 @@ def test_an_emergency_refresh_breaks_the_line_and_is_named(show):
 
 def test_hovering_names_the_step_in_plain_text(show):
     tab, _ = show(play("qags", DOCK.replace("Cy", "<b>Cy")))
-    tip = hover(tab.board, 4, 10)
-    assert "Round 2: &lt;b&gt;Cy shoots" in tip
+    tip = tip_as_shown(hover(tab.board, 4, 10))
+    assert "Round 2: <b>Cy shoots" in tip
     assert "Thugs: 7 → 3" in tip
 
 

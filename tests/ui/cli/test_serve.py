@@ -2,7 +2,7 @@ import json
 import socket
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 
@@ -61,6 +61,24 @@ def test_it_follows_the_file_and_keeps_its_seats_through_a_restart(file, capsys)
     with serving(file) as client:
         assert client.act(seat, "card Ann 7H", id="a") is None
         assert client.view(seat)["you"]["card"] == "3S"
+
+
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_a_signal_in_the_middle_of_an_act_stops_it_after_the_act(file, name):
+    interrupt = (
+        "import signal; from tracker.players.desk import Desk; carry_out = Desk._carry_out\n"
+        f"Desk._carry_out = lambda *given: signal.raise_signal(signal.{name}) or carry_out(*given)\n"
+    )
+    words = ["serve", str(file), "--host", "127.0.0.1", "--port", "0", "--json"]
+    command = [sys.executable, "-c", interrupt + WITHOUT_QT, *words]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as server:
+        try:
+            client = Client(**json.loads(server.stdout.readline()))
+            with closing(client.start_act(client.sit("Ann"), "card Ann 7H", id="a")):
+                assert server.wait(timeout=60) == 0
+        finally:
+            server.kill()
+    assert read_fight(file).encounter.combatants[0].sheet.card == "7H"
 
 
 def test_a_port_that_is_taken_is_named(file, capsys):
