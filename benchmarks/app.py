@@ -6,7 +6,6 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 gc.disable()  # As `fracas` does before these imports.
@@ -15,8 +14,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer  # noqa: E402
 from PySide6.QtGui import QKeyEvent  # noqa: E402
 from PySide6.QtWidgets import QApplication  # noqa: E402
 
-import ui.cli  # noqa: E402
-import ui.window.app  # noqa: E402
+from benchmarks.probed_app import run_with_probe  # noqa: E402
 from benchmarks.probes import repaint_what_is_due, resident_mb, stop_at_first_paint, stop_now, until_quiet  # noqa: E402
 from ui.window.main_window import MainWindow  # noqa: E402
 
@@ -110,14 +108,11 @@ TRIALS: dict[str, Callable[[MainWindow, int], Any]] = {
 
 
 def main(trial: str, file: str, count: str = "0") -> None:
-    open_window = ui.window.app.open_window
-
     def report(window: MainWindow) -> None:
         print(json.dumps(TRIALS[trial](window, int(count))), flush=True)
         os._exit(0)
 
-    def probed(app: QApplication, file: Path | None) -> MainWindow:
-        window = open_window(app, file)
+    def probe(window: MainWindow) -> None:
         assert window.workspace
         if trial == "start":
             stop_at_first_paint(window.workspace.roster.viewport())
@@ -125,10 +120,8 @@ def main(trial: str, file: str, count: str = "0") -> None:
             when_the_log_is_there(window)
         else:
             QTimer.singleShot(1500, lambda: report(window))
-        return window
 
-    ui.window.app.open_window = probed
-    ui.cli.main([file])
+    run_with_probe(file, probe)
 
 
 if __name__ == "__main__":

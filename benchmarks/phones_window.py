@@ -6,14 +6,12 @@ Each line on standard input then makes it print how long each key since the last
 import json
 import sys
 import time
-from pathlib import Path
 
 from PySide6.QtCore import QEvent, QSocketNotifier, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
-import ui.cli
-import ui.window.app
+from benchmarks.probed_app import run_with_probe
 from benchmarks.probes import repaint_what_is_due
 from ui.window.main_window import MainWindow
 
@@ -47,15 +45,7 @@ def _type_and_report(window: MainWindow) -> None:
 
 
 def main(file: str) -> None:
-    open_window = ui.window.app.open_window
-
-    def probed(app: QApplication, file: Path | None) -> MainWindow:
-        window = open_window(app, file)
-        QTimer.singleShot(1500, lambda: _type_and_report(window))
-        return window
-
-    ui.window.app.open_window = probed
-    ui.cli.main([file])
+    run_with_probe(file, lambda window: QTimer.singleShot(1500, lambda: _type_and_report(window)))
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -191,6 +192,34 @@ def command_for(verb: str, args: list[str]) -> list[str]:
     return [python, *PYTEST, *args]
 
 
+def set_up_and_run(verb: str, args: list[str]) -> int:
+    dev = verb != "run"
+    if not is_installed(dev):
+        install(dev)
+    if sys.platform == "linux":
+        install_system_libraries(dev)
+    # Without cached bytecode every start compiles all of Qt's Python again, and takes twice as long.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    command = command_for(verb, args)
+    if verb == "test":
+        os.chdir(ROOT)
+    if os.name == "nt":
+        return subprocess.call(command)
+    # The app becomes this process, so that signals reach it.
+    return os.execv(command[0], command)
+
+
+def exit_status(work: Callable[[], int]) -> int:
+    """A failed set-up ends with its message, not a traceback."""
+    try:
+        return work()
+    except (SetupError, OSError) as error:
+        say(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
 def main(argv: list[str]) -> int:
     if argv[:1] not in (["run"], ["test"], ["bundle"], ["installer"]):
         say(__doc__.strip())
@@ -198,26 +227,7 @@ def main(argv: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         say("Fracas needs Python {}.{} or newer, and this is {}.{}.".format(*OLDEST_PYTHON, *sys.version_info[:2]))
         return 1
-    dev = argv[0] != "run"
-    try:
-        if not is_installed(dev):
-            install(dev)
-        if sys.platform == "linux":
-            install_system_libraries(dev)
-        # Without cached bytecode every start compiles all of Qt's Python again, and takes twice as long.
-        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-        command = command_for(argv[0], argv[1:])
-        if argv[0] == "test":
-            os.chdir(ROOT)
-        if os.name == "nt":
-            return subprocess.call(command)
-        # The app becomes this process, so that signals reach it.
-        os.execv(command[0], command)
-    except (SetupError, OSError) as error:
-        say(str(error))
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    return exit_status(lambda: set_up_and_run(argv[0], argv[1:]))
 
 
 if __name__ == "__main__":

@@ -26,6 +26,7 @@ from bootstrap import (
     SetupError,
     apt_install,
     call,
+    exit_status,
     export_requirements,
     get_uv,
     say,
@@ -209,18 +210,16 @@ VERBS = {
 }
 
 
+def set_up_and_run(verb: str, args: list[str]) -> int:
+    set_up()
+    return VERBS[verb](args)
+
+
 def main(argv: list[str]) -> int:
     if not argv or argv[0] not in VERBS:
         say(__doc__.strip())
         return 0 if argv[:1] in (["-h"], ["--help"]) else 2
-    try:
-        set_up()
-        return VERBS[argv[0]](argv[1:])
-    except (SetupError, OSError) as error:
-        say(str(error))
-        return 1
-    except KeyboardInterrupt:
-        return 130
+    return exit_status(lambda: set_up_and_run(argv[0], argv[1:]))
 
 
 if __name__ == "__main__":
