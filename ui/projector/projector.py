@@ -212,7 +212,12 @@ class Projector(QObject):
         self._announce()
         if behind:
             message = "The player screen is open behind this window, so that it covers none of your controls."
-            self._context.notices.post(_NOTICE, "accent", message, [("Bring it forward", window.raise_)])
+            self._context.notices.post(_NOTICE, "accent", message, [("Bring it forward", self._bring_forward)])
+
+    def _bring_forward(self) -> None:
+        self._context.notices.clear(_NOTICE)
+        if self.screen:
+            self.screen.raise_()
 
     def _unplugged(self) -> bool:
         return self.on and self.screen is not None and self.screen.isHidden()

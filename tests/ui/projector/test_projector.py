@@ -17,6 +17,7 @@ from ui.context.session import Session
 from ui.projector.link_card import Code, LinkCard
 from ui.projector.screens import place_beside
 from ui.projector.tiles import Tile
+from ui.widgets import Button
 
 STEPS = "add Ann\nadd Bob\nadd Spy hidden\nadd Imp hidden\ncard Ann 2H\ncard Spy 5\ncard Bob 9S"
 
@@ -279,6 +280,9 @@ def test_on_one_screen_it_opens_beside_the_gms_window_or_else_behind_it(new_boot
     assert place_beside(booth.window) is None
     booth.trigger("player-screen")
     assert "behind this window" in booth.context.notices.messages()[0]
+    [button] = [each for each in booth.context.notices.findChildren(Button) if each.text() == "Bring it forward"]
+    button.click()
+    assert booth.context.notices.messages() == []
 
 
 @pytest.mark.parametrize("broken", [False, True])
