@@ -1,7 +1,9 @@
 """What the `fracas` command accepts."""
 
 import argparse
+import sys
 from pathlib import Path
+from typing import Any
 
 from tracker import __version__
 
@@ -19,6 +21,15 @@ examples:
   fracas serve dock.fracas                 let players join from their phones
   fracas dock.fracas                       open it in the window
 """
+
+
+class _Parser(argparse.ArgumentParser):
+    def _print_message(self, message: str, file: Any = None) -> None:
+        """argparse would ignore a failure to write the help or the version, and exit with 0."""
+        if file is sys.stdout:
+            file.write(message)
+        else:
+            super()._print_message(message, file)
 
 
 def _positive(text: str) -> int:
@@ -72,7 +83,7 @@ def _add_library(library: argparse.ArgumentParser) -> None:
 
 
 def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="fracas",
         usage="fracas [FILE]\n       fracas COMMAND FILE ...",
         description="A combat tracker for game masters. Without a command, it opens the window.",

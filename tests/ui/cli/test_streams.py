@@ -73,6 +73,16 @@ def test_a_full_standard_output_is_named(tmp_path, words):
 
 
 @needs_a_full_device
+@pytest.mark.parametrize("words", ["--help", "--version", "do --help", "library list --help"])
+def test_help_that_cannot_be_written_is_a_failure(words, monkeypatch, capsys):
+    # Unbuffered, so that the fault is raised within argparse.
+    with io.TextIOWrapper(io.FileIO("/dev/full", "w"), write_through=True) as full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", full)
+        assert main(words.split()) == 1
+    assert "the disk is full" in capsys.readouterr().err
+
+
+@needs_a_full_device
 def test_a_full_standard_error_stops_nothing(tmp_path):
     with open("/dev/full", "w") as full:  # noqa: PTH123
         child = fracas("do", path := saved(tmp_path), "nonsense", "add Cy", "--keep-going", stderr=full)
