@@ -59,6 +59,8 @@ class About(msgspec.Struct, frozen=True):
     """What an empty box shows, such as "Pirate 14"."""
     short_key: str = ""
     """Another key that a line may give it, such as "dex"."""
+    yields_to_text: bool = False
+    """A flag whose word may also be part of the command's text, or a name."""
 
 
 class Notation(str):

@@ -48,8 +48,8 @@ class Command(Record, frozen=True, kw_only=True):
 class WritesText(Command, frozen=True, kw_only=True, omit_defaults=True):
     """A command that writes text which players could read. Unless it says, the text is public if it names no secret."""
 
-    secret: Annotated[bool, About("Keep the text from the players")] = False
-    public: Annotated[bool, About("Let players read it, even if it names someone secret")] = False
+    secret: Annotated[bool, About("Keep the text from the players", yields_to_text=True)] = False
+    public: Annotated[bool, About("Let players read it, even if it names someone secret", yields_to_text=True)] = False
 
     def writes(self, scene: AnyScene, text: GmText) -> bool:
         """Whether this is the command's own text. It is given the scene from after the step."""

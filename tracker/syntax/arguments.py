@@ -6,7 +6,7 @@ from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, key_of, quoted
 
-AUDIENCE = frozenset({"secret", "public"})
+_AUDIENCE = frozenset({"secret", "public"})
 
 
 def did_you_mean(word: str, known: list[str]) -> str:
@@ -40,4 +40,4 @@ def keys(rules: AnyRuleSet, command: type[Command]) -> dict[str, Field]:
     if not edits_field(command):
         return arguments(command)
     # A plug-in's sheet keeps a field that is called like one of these flags.
-    return rules.fields | arguments(command) | {name: rules.fields[name] for name in AUDIENCE & rules.fields.keys()}
+    return rules.fields | arguments(command) | {name: rules.fields[name] for name in _AUDIENCE & rules.fields.keys()}

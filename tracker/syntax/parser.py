@@ -7,10 +7,11 @@ from tracker.model.fields import Field, field_named
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.amounts import amount_arguments, joined_sums
-from tracker.scene.command import Command, WritesText
+from tracker.scene.command import Command
 from tracker.scene.field_text import read_word
 from tracker.scene.scene import AnyScene
-from tracker.syntax.arguments import AUDIENCE, arguments, command_named, did_you_mean, edits_field, keys, positionals
+from tracker.syntax.arguments import arguments, command_named, did_you_mean, edits_field, keys, positionals
+from tracker.syntax.flag_words import is_word_of_text
 from tracker.syntax.help import usage
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of, quoted
@@ -39,10 +40,9 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
     bare = [word for word in words if not split_pair(word)]
     for place, word in enumerate(bare):
         flag = field_named(known, word)
-        if flag and flag.name in AUDIENCE and sentence and issubclass(command, WritesText):
-            # In `order Keep the secret safe`, and `order Tell me your secret`, it is a word of the text.
+        if flag and (sentence or open_places):
             last = all(key_of(each) in known for each in bare[place + 1 :])
-            if spilled or not last or word != flag.name:
+            if is_word_of_text(flag, word, split_words(given[sentence]) if sentence else None, last):
                 flag = None
         if flag and flag.kind == "flag" and not (open_places and open_places[0].required):
             give(flag, "yes")

@@ -130,6 +130,32 @@ def test_the_flags_can_still_be_words_of_an_unquoted_text(line, order, shown):
     assert (engine.fight.encounter.table.order, view(engine).stage.saying) == (order, order * shown)
 
 
+@pytest.mark.parametrize("text", ["Top secret", "Open secret", "The secret", "Ann's secret", "Go public", "In public"])
+@pytest.mark.parametrize(
+    ("rules", "line"),
+    [
+        ("qags", "add Ann\ntitle {}"),
+        ("qags", "add Ann\ncondition Ann {}"),
+        ("highcard", DUEL + "order {}"),
+        ("sporebound", "add Ann team=Host\nteam Host players\ngoal Host {}"),
+    ],
+)
+def test_a_flags_word_stays_in_a_phrase_as_in_the_release(rules, line, text):
+    assert play(rules, line.format(text)).fight.encounter == play(rules, line.format(f'"{text}"')).fight.encounter
+
+
+def test_a_phrases_first_word_takes_the_flag_in_quotes():
+    frame = play("qags", 'title "Top" secret').fight.encounter
+    assert (frame.title, frame.secret_title) == ("Top", True)
+
+
+def test_flags_that_the_release_lacked_leave_its_names_and_texts_alone():
+    play("sporebound", 'add "Secret Agent"\nzone Hall Secret\n? "Secret Agent" zone=Hall')
+    declared = "add Ann\ndeclare Ann {}"
+    plain, quoted = (play("qags", declared.format(each)) for each in ("Try to unpair them", '"Try to unpair them"'))
+    assert plain.fight.encounter == quoted.fight.encounter
+
+
 @each_writing
 def test_public_text_that_ends_in_the_flags_word_is_warned_of_once(rules, opening, line):
     engine = play(rules, opening)

@@ -27,7 +27,9 @@ class Declare(Command, frozen=True):
     rounds: Annotated[Positive, About("How many rounds it takes")] = 1
     ranged: Annotated[bool, About("It is a ranged attack, and comes first by default")] = False
     target: Annotated[Who | None, About("Whom they go for, which lines them up as pair does")] = None
-    unpair: Annotated[bool, About("They stop going for whoever they were lined up against")] = False
+    unpair: Annotated[bool, About("They stop going for whoever they were lined up against", yields_to_text=True)] = (
+        False
+    )
 
     def _pair(self) -> "Pair | None":
         return None if self.target is None else Pair(self.who, self.target, "shoot" if self.ranged else "melee")

@@ -1,0 +1,30 @@
+"""Telling a flag such as `secret` from the same word in a text without quotes."""
+
+from tracker.model.fields import Field
+from tracker.text.sentences import fold
+
+# Each of these makes a phrase with "secret" or "public", and is no likely text by itself.
+_PHRASE_STARTS = frozenset(
+    """
+    a an the this that no not one some any every my your his her its our their whose
+    in into for to of with and or very most more semi too so
+    be is it's stay stays remain keep keeps kept go goes going gone make makes made tell reveal
+    top open big little dark deep dirty guilty deadly terrible old ancient last final lost best worst
+    trade state family military general
+    """.split()  # noqa: SIM905
+)
+
+
+def is_word_of_text(flag: Field, word: str, text: list[str] | None, last: bool) -> bool:
+    """Whether `word` is no flag, although it spells one. `text` is the free text before it, if there is any.
+
+    It is the flag only in small letters, at the end of the line, and after a quoted text or a single word with
+    which it makes no phrase: `condition Ann Cursed secret`, but not `title Top secret`.
+    """
+    if not flag.about.yields_to_text:
+        return False
+    if word != flag.name:
+        return True
+    if text is None:
+        return False
+    return len(text) > 1 or not last or fold(text[0]) in _PHRASE_STARTS or text[0].endswith(("'s", "’s"))
