@@ -142,11 +142,14 @@ def verdict_of(plan: ForecastPlan, tally: ForecastTally) -> Verdict:
 
 def report(plan: ForecastPlan, tally: ForecastTally) -> dict[str, Any]:
     """What `fracas forecast --json` prints."""
-    wins = {name: tally.wins[place] for place, side in enumerate(plan.sides) for name in side.allies or (side.name,)}
+    wins = [(side, tally.wins[place]) for place, side in enumerate(plan.sides)]
+    # Allied teams divide their side's wins, so that every team has a key and the shares still add up to 1.
+    parts = {name: (count, len(side.allies) or 1) for side, count in wins for name in side.allies or (side.name,)}
     return {
         "fights": tally.fights,
-        "win": {name: tally.share(count) for name, count in wins.items()},
-        "margin": {name: round(tally.margin(count), 6) for name, count in wins.items()},
+        "win": {name: tally.share(count) / teams for name, (count, teams) in parts.items()},
+        "margin": {name: round(tally.margin(count) / teams, 6) for name, (count, teams) in parts.items()},
+        "sides": {side.name: tally.share(count) for side, count in wins},
         "nobody": tally.share(tally.nobody),
         "cut_off": tally.share(tally.cut_off),
         "drop": {each.name: tally.share(tally.falls[each.id]) for each in plan.encounter.combatants},

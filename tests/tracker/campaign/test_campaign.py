@@ -72,7 +72,7 @@ def test_guests_on_another_players_team_fight_beside_the_party(campaign):
     play(campaign.party_engine(), "damage Marrow 1")
     plan = outlook.plan_against_party(campaign, engine.fight)
     tally = play_fights(plan, 20)
-    assert report(plan, tally)["win"] == {"Party": 1, "Guests": 1, "Foes": 0}
+    assert report(plan, tally)["sides"] == {"Party and Guests": 1, "Foes": 0}
     assert outlook.outlook_of(plan, tally, play_fights(outlook.after_a_rest(plan), 20)).detail == "Nobody should fall"
 
 

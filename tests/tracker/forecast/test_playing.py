@@ -210,3 +210,10 @@ def test_a_fight_that_arbitration_ended_is_played_as_if_it_went_on():
     engine = play("sporebound", "add Ann team=A\nadd Bob team=B\narbitrate Truce force")
     assert engine.fight.scene().table.arbitration
     assert play_fights(plan_for(engine.fight, seed=1), 5).lengths.total() == 5
+
+
+def test_allied_teams_divide_their_wins_so_that_the_shares_add_up_to_one():
+    found = forecast("qags", "add Ann team=A\nadd Bob team=B\nadd Ogre team=C hp=20\nteam A players\nteam B players")
+    assert sum(found["win"].values()) + found["nobody"] + found["cut_off"] == pytest.approx(1)
+    assert found["win"]["A"] == found["win"]["B"] == found["sides"]["A and B"] / 2 > 0
+    assert found["sides"]["C"] == found["win"]["C"]
