@@ -11,7 +11,7 @@ from tracker.campaign import PARTY_FILE
 from tracker.disk.atomic import shown
 from tracker.model.fields import conform
 from tracker.model.records import Name, Record, Text, from_plain, to_plain
-from tracker.saves.migrations import ForeignFile
+from tracker.saves.migrations import require_format
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -83,11 +83,7 @@ class CampaignRecord(Record, frozen=True, omit_defaults=True):
 
 def load(plain: Any) -> CampaignRecord:
     """Raises `Refusal`."""
-    version = plain.get(_MARK) if isinstance(plain, dict) else None
-    if type(version) is not int or version < 1:
-        raise Refusal("It is not a Fracas campaign.")
-    if version > FORMAT_VERSION:
-        raise ForeignFile(f"It is from a newer Fracas (campaign format {version}); update Fracas to open it.")
+    require_format(plain, _MARK, "campaign", FORMAT_VERSION)
     try:
         record = from_plain({key: value for key, value in plain.items() if key != _MARK}, CampaignRecord)
     except ValidationError as error:

@@ -18,6 +18,7 @@ from tracker.library.checks import check_item
 from tracker.library.entries import Library, key_of_item
 from tracker.model.records import from_plain, to_plain
 from tracker.ruleset.registry import rule_set
+from tracker.saves.migrations import require_format
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -27,11 +28,7 @@ _MARK = "fracas_library"
 
 
 def _load(plain: Any) -> Library:
-    version = plain.get(_MARK) if isinstance(plain, dict) else None
-    if type(version) is not int or version < 1:
-        raise Refusal("It is not a Fracas library.")
-    if version > FORMAT_VERSION:
-        raise Refusal(f"It is from a newer Fracas (library format {version}); update Fracas to open it.")
+    require_format(plain, _MARK, "library", FORMAT_VERSION)
     library = from_plain(
         {key: value for key, value in plain.items() if key not in (_MARK, packed_images.PART)}, Library
     )

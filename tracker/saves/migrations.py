@@ -1,4 +1,4 @@
-"""The format's version, and the one place where a file of an older version is brought up to it."""
+"""Checking a file's format version, and the one place where an encounter of an older version is brought up to it."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,6 +17,15 @@ class ForeignFile(Refusal):
 
 def format_version() -> int:
     return len(MIGRATIONS) + 1
+
+
+def require_format(plain: Any, mark: str, kind: str, newest: int) -> None:
+    """Refuse parsed JSON unless its key `mark` has a format version up to `newest`. `kind` is such as "library"."""
+    version = plain.get(mark) if isinstance(plain, dict) else None
+    if type(version) is not int or version < 1:
+        raise Refusal(f"It is not a Fracas {kind}.")
+    if version > newest:
+        raise ForeignFile(f"It is from a newer Fracas ({kind} format {version}); update Fracas to open it.")
 
 
 def migrated(plain: Any) -> Document:
