@@ -22,6 +22,7 @@ from tracker.scene.command import objection, perform
 from tracker.scene.name_lookup import find_all
 from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
+from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted, quoted
 
@@ -124,6 +125,10 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
         return replace(fight, pending=Pending(amend, replay.script.answers, stop.question, tuple(replay.scene.log)))
     _require_all_used(old, recipe, extra)
     scene = Scene(fight.rules, merged(_outcome(fight, target, before), replay.scene.freeze(), fight.encounter))
+    merged_only = scene.freeze()
+    fight.rules.follow_amendment(scene, fight.encounter)
+    if scene.freeze() != merged_only:
+        review_secrets(scene, merged_only)
     forced = perform(replace(offer.cost, force=amend.force), scene) if offer else False
     if refusal:
         scene.say("The GM's ruling", detail=f"overruled: {refusal.message}")
@@ -167,8 +172,6 @@ def _cards_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
         raise Refusal(f"The last result has {_count(len(recipe.cards), 'card', 'cards')}.", "cards")
     for card, text in zip(recipe.cards, amend.cards, strict=False):
         if text not in _KEEP:
-            if card.fixed:
-                raise Refusal(f"The {card.face} cannot be changed here. Undo the step and play it again.", "cards")
             yield replace(card, value=str(Card.parse(text)))
 
 

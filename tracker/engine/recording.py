@@ -81,10 +81,10 @@ class RecordingScene(AnyScene):
             self.draws.append(Draw(key, value, who, sides, str(question.pool or "")))
         return value
 
-    def known_card(self, key: str, who: Who | None, card: Card, face_up: bool = False, fixed: bool = False) -> Card:
+    def known_card(self, key: str, who: Who | None, card: Card, face_up: bool = False) -> Card:
         key = self._keys.next(key)
-        card = card if fixed else Card.parse(self._cards.get(key, card))
-        self.draws.append(Draw(key, str(card), who, face_up=face_up, fixed=fixed))
+        card = Card.parse(self._cards.get(key, card))
+        self.draws.append(Draw(key, str(card), who, face_up=face_up))
         return card
 
     def damage(self, who: Who, amount: int) -> int:

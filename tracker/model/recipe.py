@@ -20,8 +20,6 @@ class Draw(Record, frozen=True, omit_defaults=True):
     """Such as "2d6", if only the total of several dice was called out."""
     face_up: bool = False
     """A card that the players saw."""
-    fixed: bool = False
-    """A card that is shown, but cannot be changed."""
 
     def __post_init__(self) -> None:
         if isinstance(self.value, str) == self.is_die:

@@ -84,6 +84,9 @@ class RuleSet(BaseRules[S, T, H]):
         """The price at which `who` may roll one of their dice in the last result again."""
         return None
 
+    def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
+        """Mend what later steps built on the result that has just been amended. `before` has the old result."""
+
     def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
         """By default, the game's own `heal` up to full health, unless it would be refused."""
         health, heal = self.glance(scene, who).health, self.verbs.get(Heal.verb)

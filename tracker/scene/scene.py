@@ -273,8 +273,8 @@ class Scene(Generic[S, T, H]):
         question = Question(key, "card", prompt, who, options=tuple(map(str, among)), automatic=dealt)
         return Card.parse(str(self.oracle(question)))
 
-    def known_card(self, key: str, who: Who | None, card: Card, face_up: bool = False, fixed: bool = False) -> Card:
-        """A card that need not be asked for. The result shows it, and `amend` may change it unless it is `fixed`."""
+    def known_card(self, key: str, who: Who | None, card: Card, face_up: bool = False) -> Card:
+        """A card that need not be asked for. The result shows it, and `amend` may change it."""
         return card
 
     def damage(self, who: Who, amount: int) -> int:

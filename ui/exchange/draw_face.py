@@ -38,7 +38,7 @@ class DrawFace(QAbstractButton):
     def show_draw(self, draw: Draw, owner: str, team: int | None, title: str) -> None:
         self._draw, self._owner, self._team = draw, owner, team
         self.setAccessibleName(f"{title}: {draw.face}")
-        self.setToolTip(plain_tip(title if draw.fixed else f"{title}. Click to change it."))
+        self.setToolTip(plain_tip(f"{title}. Click to change it."))
         self.update()
 
     def set_side(self, side: int) -> None:

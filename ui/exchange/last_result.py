@@ -12,7 +12,7 @@ from tracker.commands.history import Amend
 from tracker.engine.amending import likely_reroll, reroll_offer, why_not_amend
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
-from tracker.model.recipe import Draw, Hit
+from tracker.model.recipe import Draw
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Slot, draw_slots, hit_slots, name_of
@@ -157,13 +157,12 @@ class LastResult(Surface):
         reason = refusal.message if refusal and not isinstance(refusal, Forbidden) else None
         # A result from before dice were recorded has a button too, which says why it cannot be amended.
         unrecorded = self._step and not self._step.recipe and any(line.facts for line in self._step.log)
-        changeable = self._changeable()
         if not self._brief:
-            dice = any(isinstance(each.item, Draw) and each.item.is_die for each in changeable)
-            self.change.setText("Change a die" if dice else "Change a card" if changeable else "Amend")
+            dice = any(isinstance(each.item, Draw) and each.item.is_die for each in self._draws)
+            self.change.setText("Change a die" if dice else "Change a card" if self._draws else "Amend")
             self.damage.setVisible(bool(self._hits))
-            self.damage.set_key("" if changeable else self.change_key)
-        self.change.setVisible(bool(changeable or (self._brief and self._hits) or unrecorded))
+            self.damage.set_key("" if self._draws else self.change_key)
+        self.change.setVisible(bool(self._draws or (self._brief and self._hits) or unrecorded))
         for button in (self.change, self.damage):
             button.set_reason(reason)
         recipe, edited = self._step and self._step.recipe, self._editing and self._editing.item
@@ -204,30 +203,23 @@ class LastResult(Surface):
             return False
         return True
 
-    def _changeable(self) -> list[Slot]:
-        return [each for each in self._draws if isinstance(each.item, Draw) and not each.item.fixed]
-
     def start(self) -> None:
         """Edit what is most likely mistyped: the first die that a player called out."""
-        scene, slots = self._session.scene, [*self._changeable(), *self._hits]
-        owned = ((each, each.item.who) for each in self._changeable())
+        scene, slots = self._session.scene, [*self._draws, *self._hits]
+        owned = ((each, each.item.who) for each in self._draws)
         typed = (each for each, who in owned if who is not None and who in scene and scene.team_of(who).types_dice)
         self._edit(next(typed, slots[0] if slots else None))
 
     def _edit_draw(self, place: int) -> None:
         if not self._take_typed() or place >= len(self._draws):
             return
-        slot = self._draws[place]
-        if slot in self._changeable():
-            self._edit(slot)
-        else:
-            self._session.do(slot.command(slot.shown))
+        self._edit(self._draws[place])
 
     def _pick_hit(self) -> None:
         self._pick(self._hits, self.damage)
 
     def _pick_any(self) -> None:
-        self._pick([*self._changeable(), *self._hits], self.change)
+        self._pick([*self._draws, *self._hits], self.change)
 
     def _pick(self, slots: list[Slot], button: QWidget) -> None:
         if len(slots) < 2:
@@ -237,7 +229,6 @@ class LastResult(Surface):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for slot in slots:
             action = menu.addAction(f"{slot.title(self._session.scene)}: {slot.shown}".replace("&", "&&"))
-            action.setEnabled(isinstance(slot.item, Hit) or not slot.item.fixed)
             action.triggered.connect(partial(self._edit, slot))
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
@@ -256,7 +247,7 @@ class LastResult(Surface):
         self.box.setVisible(editing)
         self._tell(self._step)
         if self._editing and not self._brief:
-            others = len(self._changeable()) + len(self._hits) > 1
+            others = len(self._draws) + len(self._hits) > 1
             hints = (self.headline.text(), "Tab goes on to the next" * others)
             self.headline.setText(f"{self._editing.title(self._session.scene)}: {self._editing.shown}")
             for label, text in zip(self.lines, hints, strict=True):
@@ -266,11 +257,11 @@ class LastResult(Surface):
         self._show_buttons()
 
     def _move(self, by: int) -> None:
-        slots = [*self._changeable(), *self._hits]
+        slots = [*self._draws, *self._hits]
         if self._editing not in slots:
             return
         place = slots.index(self._editing) + by
-        if self._take_typed() and (slots := [*self._changeable(), *self._hits]):
+        if self._take_typed() and (slots := [*self._draws, *self._hits]):
             self._edit(slots[place % len(slots)])
 
     def _take_typed(self) -> bool:

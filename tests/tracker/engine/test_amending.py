@@ -215,3 +215,54 @@ def test_a_result_that_the_release_played_is_refused_plainly():
     engine.do("undo 1")
     engine.do(f"undo {engine.fight.history.done - last}")
     assert "has no recorded dice" in refusal(play(engine, "redo"), "amend rolls=3").message
+
+
+SPINES = """
+add Ann hand=5H,7H,7S,9C,3D,KD,KS germs=Spines:H:attack,Crown:K:attack:13
+add Rot hp=30
+card Rot Q
+card Ann {}
+reveal
+germ Ann {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("played", "amendment", "meant"),
+    [
+        (("5H", "Spines Rot"), "cards=7H", ("7H", "Spines Rot")),
+        (("5H", "Spines Rot"), "cards=7", ("7H", "Spines Rot")),
+        (("5H", "Spines Rot"), "cards=7S\n? pending yes\nanswer 3D", ("7S", "Spines Rot discard=3D")),
+        (("7S", "Spines Rot discard=3D"), "cards=7H", ("7H", "Spines Rot")),
+        (("7S", "Spines Rot discard=3D"), "cards=?,9C", ("7S", "Spines Rot discard=9C")),
+        (("7S", "Spines Rot discard=KD"), "cards=9C", ("9C", "Spines Rot discard=KD")),
+        (("5H", "Spines Rot"), "cards=7S\nanswer 3D\namend cards=?,9C", ("7S", "Spines Rot discard=9C")),
+        (("KD", "Crown Rot"), "cards=KS", ("KS", "Crown Rot")),
+    ],
+)
+def test_a_germ_with_an_amended_card_ends_as_if_that_card_had_been_played(played, amendment, meant):
+    engine = play(reloaded(play("sporebound", SPINES.format(*played))), f"amend {amendment}")
+    direct = play("sporebound", SPINES.format(*meant)).fight
+    assert (engine.fight.encounter, engine.fight.history.to_undo.outcome) == (
+        direct.encounter,
+        direct.history.to_undo.outcome,
+    )
+    assert view_for_players(engine.fight).stage == view_for_players(direct).stage
+
+
+def test_a_royal_germ_cannot_be_amended_to_another_rank():
+    engine = play("sporebound", SPINES.format("KD", "Crown Rot"))
+    assert "needs K, not 7♥" in refusal(engine, "amend cards=7H").message
+
+
+@pytest.mark.parametrize("flag", ["", "secret"])
+@pytest.mark.parametrize(("card", "order"), [("Q", "Kneel"), ("8", None), ("2", None)])
+def test_high_cards_order_stands_only_if_the_amended_cards_have_the_same_winner(card, order, flag):
+    duel = "add Ann card={}\nadd Bob card=7\nadd Cy\ncombat Ann Bob opponents=Cy now\n"
+    engine = play(reloaded(play("highcard", f"{duel.format('K')}order Kneel {flag}")), f"amend cards={card}")
+    direct = play("highcard", duel.format(card) + (f"order Kneel {flag}" if order else ""))
+    assert engine.fight.encounter == direct.fight.encounter
+    assert [each.sheet.order for each in engine.fight.encounter.combatants] == [None, order, order]
+    ours, theirs = (TimelineCache().timeline(each.fight) for each in (engine, direct))
+    assert [each.tally for each in ours.members.values()] == [each.tally for each in theirs.members.values()]
+    play(engine, "undo\n? Bob order=Kneel\n? Ann card=K")

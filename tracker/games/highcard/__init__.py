@@ -5,9 +5,10 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS
+from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, rebind_order
 from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, is_hidden_fight, total
+from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.player_layout import Band, Stage
 from tracker.model.records import Who
@@ -71,6 +72,11 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         for each in scene:
             if each.sheet.last_public_order and not each.sheet.order:
                 scene.update(each.id, last_public_order=None)
+
+    def follow_amendment(self, scene: HighCardScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
+        if _winner(scene.table) != _winner(before.table):
+            rebind_order(scene, before.table)
+            self.settle(scene)
 
     def decided_as(self, scene: HighCardScene) -> str:
         """Duels recur all game, so only one between a player and a foe is offered as the end."""

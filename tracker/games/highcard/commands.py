@@ -77,16 +77,23 @@ def _change_sides(scene: HighCardScene, sides: Sequence[Side]) -> None:
     if not before.resolved:
         return
     _tally(scene, [side.card for side in sides if side.card], counts=False)
-    if before.order and before.result:
-        for who in before.result[1].members:
-            if scene.sheet(who).order == before.order:
-                scene.update(who, order=None)
-        result = scene.table.result
-        if result and result[0].main == before.result[0].main:
-            for who in result[1].members:
-                scene.update(who, order=before.order)
-        else:
-            scene.set_table(order=None)
+    rebind_order(scene, before)
+
+
+def rebind_order(scene: HighCardScene, before: Table) -> None:
+    """The result has changed since `before`. Its order stands, and binds the losers, only if the same side wins."""
+    if not (before.order and before.result):
+        return
+    for who in before.result[1].members:
+        if scene.sheet(who).order == before.order:
+            scene.update(who, order=None)
+    result = scene.table.result
+    if result and result[0].main == before.result[0].main:
+        for who in result[1].members:
+            scene.update(who, order=before.order)
+    else:
+        scene.set_table(order=None)
+        scene.say(before.result[0].main, "'s order lapses")
 
 
 class Combat(Command, frozen=True):
@@ -271,8 +278,8 @@ class Resolve(Command, frozen=True):
 class GiveOrder(WritesText, frozen=True):
     """The winner gives one simple order, which binds the whole losing side alike."""
 
+    # It is no exchange of its own, so the fight stays the last result and its cards can still be amended.
     verb = "order"
-    exchange = True
     text: Annotated[Text, About("The order")]
 
     def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from tracker.games.sporebound import effects
+from tracker.games.sporebound.amending import as_played
 from tracker.games.sporebound.hands import face, step_of, value_of, worth
 from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, current_step
 from tracker.model.log import Fact, Figure, Part
@@ -55,7 +54,7 @@ def resolve_complete(scene: SporeScene) -> None:
 
 def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = "step") -> None:
     """Tests; attacks; Flinches; all else; and then those who are at 0 HP."""
-    deeds = [(who, _as_played(scene, who)) for who in members]
+    deeds = [(who, as_played(scene, who, scene.sheet(who).action or PASS)) for who in members]
     for who, action in deeds:
         _take_turn(scene, who, action)
     deeds = [(who, action) for who, action in deeds if not action.test or _test(scene, who, action, step)]
@@ -69,19 +68,6 @@ def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = 
     if not scene.table.revealed:
         for who in members:
             scene.update(who, turn="none", card=None)
-
-
-def _as_played(scene: SporeScene, who: Who) -> DeclaredAction:
-    """The declared action, with the value of the card as amended. A Germ's card stays, since its suit mattered."""
-    sheet = scene.sheet(who)
-    action = sheet.action or PASS
-    if sheet.card is None:
-        return action
-    card = scene.known_card(f"played:{who}", who, sheet.card, sheet.turn == "due", fixed=action.germ is not None)
-    if card == sheet.card:
-        return action
-    scene.update(who, card=card)
-    return replace(action, value=value_of(card))
 
 
 def _take_turn(scene: SporeScene, who: Who, action: DeclaredAction) -> None:

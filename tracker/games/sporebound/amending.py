@@ -1,0 +1,47 @@
+"""A declared action with the cards that an amendment gives it."""
+
+from msgspec.structs import replace
+
+from tracker.games.sporebound.germs import Germ
+from tracker.games.sporebound.hands import value_of
+from tracker.games.sporebound.state import DeclaredAction, SporeScene
+from tracker.model.cards import SUIT_NAMES, Card
+from tracker.model.records import Who
+from tracker.text.refusal import Refusal
+
+
+def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAction:
+    """Shows the action's cards in the result. Unless one of them is amended, the action stays as it is."""
+    sheet = scene.sheet(who)
+    if sheet.card is None:
+        return action
+    card = scene.known_card(f"played:{who}", who, sheet.card, sheet.turn == "due")
+    if card == sheet.card and action.discard is None:
+        return action
+    if action.germ is None:
+        scene.update(who, card=card)
+        return replace(action, value=value_of(card))
+    if card != sheet.card:
+        # A rank alone mends the rank, and leaves the suit on which the Germ depends.
+        card = sheet.identify(card)
+        card = card if card.suit else Card(card.rank + (sheet.card.suit or ""))
+        scene.update(who, card=card)
+    return _germ_with(scene, who, action, action.germ, card)
+
+
+def _germ_with(scene: SporeScene, who: Who, action: DeclaredAction, germ: Germ, card: Card) -> DeclaredAction:
+    if royal := germ.royal:
+        if not action.forced and (card.rank != royal.rank or royal.suit not in (None, card.suit)):
+            needs = f"{germ.name} is a Royal Germ, and needs {royal.face}, not {card.face}"
+            raise Refusal(f"{needs}. Undo the step to declare something else.", "cards")
+        return action
+    if card.suit == germ.suit:
+        discard = None
+    elif action.discard:
+        discard = scene.known_card(f"discard:{who}", who, action.discard)
+    elif action.forced:
+        discard = None
+    else:
+        needs = f"{germ.name} needs {SUIT_NAMES[germ.suit or '']} or a discard"
+        discard = scene.card(f"discard:{who}", f"{needs}. Which card does {scene.name(who)} discard?", who)
+    return replace(action, discard=discard, value=min(value_of(card), value_of(discard or card)))
