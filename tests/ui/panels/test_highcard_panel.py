@@ -1,4 +1,4 @@
-from ui.panels.highcard import panel
+from ui.panels.highcard import page
 
 DUEL = "add Ann card=9\nadd Bob card=3\nadd Cy card=K"
 CROWD = "add Hero count=5 team=Heroes card=4\nadd Thug count=8 team=Thugs card=2"
@@ -52,12 +52,12 @@ def test_the_count_goes_by_hand(gm):
 
 
 def test_a_timed_count_resolves_by_itself_and_an_undo_stops_it(gm, qtbot, monkeypatch):
-    monkeypatch.setattr(panel, "BEAT_MS", 10_000)
+    monkeypatch.setattr(page, "BEAT_MS", 10_000)
     gm.start("highcard", DUEL + "\ncombat Ann Bob\ncount").key("T")
     assert gm.panel.timed.isChecked()
     gm.key("Ctrl+Z")
     assert not gm.panel.timed.isChecked()
-    monkeypatch.setattr(panel, "BEAT_MS", 5)
+    monkeypatch.setattr(page, "BEAT_MS", 5)
     gm.start("highcard", DUEL + "\ncombat Ann Bob").key("T")
     qtbot.waitUntil(lambda: gm.session.scene.table.resolved)
     gm.check("table winner=Ann")

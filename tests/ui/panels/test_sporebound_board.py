@@ -464,3 +464,26 @@ def test_what_is_typed_at_a_chip_is_saved_or_refused_aloud_unless_esc_takes_it_b
     assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).germs == (germ,)
     assert gm.session.fight.history.done == steps + germ.startswith("Barbs")
     assert (gm.refusal or "").split(": write")[0] == refusal
+
+
+@pytest.mark.parametrize("line", ["reveal", "arbitrate Truce"])
+def test_the_arbitration_form_closes_once_its_moment_has_passed(gm, start, line):
+    start(FOUR)
+    gm.type("b")
+    gm.type("Terms")
+    gm.session.do("card Ann 5")
+    assert gm.panel.pages.form.terms.text() == "Terms"
+    gm.session.do(line)
+    gm.settle()
+    assert gm.panel.pages.form is None
+    assert gm.panel.board.isVisible()
+
+
+@pytest.mark.parametrize("line", ["pass Ann", "remove Ann", "undo"])
+def test_the_interact_form_closes_with_its_turn(gm, start, line):
+    start(f"{FOUR}; card Ann 2; reveal")
+    gm.type("i")
+    assert gm.panel.pages.form
+    gm.session.do(line)
+    gm.settle()
+    assert gm.panel.pages.form is None

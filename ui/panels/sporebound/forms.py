@@ -35,6 +35,15 @@ class BoardForm(QWidget):
         self.session = session
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
+        self._opened_in = self._phase()
+
+    def _phase(self) -> tuple[int, bool, str | None]:
+        table = self.session.scene.table
+        return table.round, table.revealed, table.arbitration
+
+    def is_outdated(self) -> bool:
+        """Whether the fight has gone past the moment for which it was opened."""
+        return self._phase() != self._opened_in
 
     def command(self, force: bool = False) -> Command:
         """As it is filled in. Raises `Refusal`."""
@@ -72,7 +81,7 @@ class BoardForm(QWidget):
 class InteractForm(BoardForm):
     def __init__(self, session: Session, who: Who, test: bool) -> None:
         super().__init__(session)
-        self._who = who
+        self._who, self._turn = who, session.scene.sheet(who).turn
         self.text = self._entry("What they do", "Such as: force the door")
         self.zone = self._entry("Move to", " or ".join(zone.name for zone in zones(session.scene)[:3]) or "A Zone")
         self.carry = Choices("Pick up")
@@ -93,6 +102,10 @@ class InteractForm(BoardForm):
         self.setFocusProxy(self.text)
         for before, after in ((self.text, self.zone), (self.zone, self.carry), (self.carry, self.test)):
             self.setTabOrder(before, after)
+
+    def is_outdated(self) -> bool:
+        scene = self.session.scene
+        return super().is_outdated() or self._who not in scene or scene.sheet(self._who).turn != self._turn
 
     def command(self, force: bool = False) -> Command:
         fields, test = fields_of(Interact), self.test.isChecked()

@@ -74,6 +74,10 @@ class Pages(QWidget):
         form.setFocus()
         self.changed.emit()
 
+    def close_if_outdated(self) -> None:
+        if isinstance(self.form, BoardForm) and self.form.is_outdated():
+            self.close_form()
+
     def close_form(self) -> None:
         page, self._page, self.form = self._page, None, None
         if page:

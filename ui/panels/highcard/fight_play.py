@@ -1,0 +1,129 @@
+"""Playing a fight: choosing the sides, counting, and following each step."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from tracker.games.highcard.commands import (
+    CallOff,
+    CountOn,
+    Lead,
+    Resolve,
+    Support,
+    Withdraw,
+)
+from tracker.model.records import Who
+from ui.context.session import Session
+from ui.panels.highcard.page import FightPage
+
+
+class FightPlay(FightPage):
+    """Sides are drafted here, unseen by the players, until combat is called. From then on they are the table's."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._counted = 0
+        self._table_shown = self._table
+        for place, box in enumerate(self.sides):
+            box.dropped.connect(partial(self._join, place))
+            box.join.clicked.connect(partial(self._join_selection, place))
+            box.lead_chosen.connect(self._lead)
+            box.withdrawn.connect(self._withdraw_one)
+        self._timer.timeout.connect(self._count_on)
+        self.count.clicked.connect(self._count_on)
+        self.count.blocked.connect(self._count_on)
+        self.timed.clicked.connect(self._time)
+        self.timed.blocked.connect(self._time)
+        self.off.clicked.connect(self._stop)
+        self.give.done.connect(self._order_given)
+        session.picked.connect(self._pick)
+        session.selection_changed.connect(self._move_on)
+        session.changed.connect(self._stepped)
+        # A new call of combat would take the box away, and the winner's order with it.
+        session.typing_guards.append(lambda _: self.order.hasFocus() and bool(self.order.text()))
+        self._refresh()
+
+    def _stepped(self) -> None:
+        scene, table = self.session.scene, self._table
+        mains = [side.main for side in table.sides]
+        fought = table is not self._table_shown and mains == [side.main for side in self._draft.sides if side]
+        if table.counting or fought or mains != [side.main for side in self._table_shown.sides]:
+            # An order that was left half typed is not the next winner's.
+            self.order.clear()
+        self._table_shown = table
+        self._draft.keep(() if table.counting or fought else scene)
+        # An undo stops the clock, or it would count on against the GM.
+        if not table.counting or self.session.fight.pending or table.count < self._counted:
+            self._timer.stop()
+        self._refresh()
+
+    # Choosing sides
+
+    def _pick(self, ids: tuple[Who, ...]) -> None:
+        free = [who for who in ids if who not in self._draft]
+        if free and not self._table.counting and None in self._draft.sides:
+            # An object never calls combat, so it is the one that is pointed at.
+            pointed_at = self.session.scene.sheet(free[0]).object and self._draft.sides[1] is None
+            self._join(1 if pointed_at else self._draft.sides.index(None), free)
+
+    def _join_selection(self, place: int, _checked: bool = False) -> None:
+        self._join(place, self.session.selection)
+
+    def _join(self, place: int, ids: Sequence[Who]) -> None:
+        if self._table.counting:
+            mains = [side.main for side in self._table.sides]
+            if joining := tuple(who for who in ids if who not in mains):
+                self.session.do(Support(joining, mains[place]))
+            return
+        self._draft.join(place, ids)
+        self._refresh()
+
+    def _lead(self, who: Who) -> None:
+        if not self._draft:
+            self.session.do(Lead(who))
+        self._draft.lead(who)
+        self.setFocus()
+        self._refresh()
+
+    def _withdraw_one(self, who: Who) -> None:
+        self._withdraw((who,))
+
+    def _withdraw(self, ids: tuple[Who, ...]) -> None:
+        if ids and not self._draft:
+            self.session.do(Withdraw(ids))
+        self._draft.keep(set(self.session.scene.ids()) - set(ids))
+        self._refresh()
+
+    # The count
+
+    def _called(self) -> bool:
+        """Call combat if that is still to do. Returns whether a count is running."""
+        if not self._table.counting:
+            self.call.click()
+        return self._table.counting
+
+    def _count_on(self) -> None:
+        if self._called():
+            self._counted = self._table.count + 1
+            self.session.do(CountOn() if self._table.count < 2 else Resolve())
+
+    def _time(self) -> None:
+        if not self._timer.isActive() and self._called():
+            self._counted = self._table.count
+            self._timer.start()
+        else:
+            self._timer.stop()
+        self._refresh()
+
+    def _stop(self) -> None:
+        if self._table.counting:
+            self.session.do(CallOff())
+        self._draft.keep(())
+        self._refresh()
+
+    def _order_given(self) -> None:
+        self.order.clear()
+        self._move_on()
+        self.setFocus()
+
+    def _move_on(self) -> None:
+        self._just_won = False

@@ -1,0 +1,234 @@
+"""Playing a round: the cursor, the open choice and the forms, and the commands that they lead to."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+
+from tracker.commands.roster import title_names
+from tracker.games.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
+from tracker.games.sporebound.state import Sheet, SporeScene, current_step, zones
+from tracker.model.cards import Card
+from tracker.model.records import Who
+from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
+from ui.context.session import Session
+from ui.forms.command_form import CommandForm
+from ui.panels.base import Panel
+from ui.panels.chips import add_choice, menu_under
+from ui.panels.sporebound import prompts
+from ui.panels.sporebound.board import RoundBoard
+from ui.panels.sporebound.controls import Buttons, Hand
+from ui.panels.sporebound.cursor import Cursor
+from ui.panels.sporebound.forms import ArbitrationForm, BoardForm, InteractForm
+from ui.panels.sporebound.pages import RARE_VERBS, Pages, plain_form
+from ui.panels.sporebound.prompts import Next, OpenInteract, Prompt, Ready
+from ui.panels.sporebound.suit_typing import SuitTyping
+from ui.panels.sporebound.turn import PromptCard
+from ui.panels.sporebound.zones import ZoneStrip
+from ui.widgets import column, scrolled
+
+
+class RoundPlay(Panel):
+    moved = Signal()
+    """The cursor, the open choice or the fight has changed."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.turn = Cursor(session.scene)
+        self.prompt: Prompt | None = None
+        self.suits = SuitTyping(session)
+        self.prompted: tuple[str, Sheet | None] = ("", None)
+        """The key that opened the prompt, and the sheet that it was made for."""
+        self.zones = ZoneStrip(session)
+        self.board = RoundBoard(session)
+        self.scroll_area = scrolled(self.board)
+        self.scroll_area.setMinimumHeight(60)
+        self.scroll_area.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.scroll_area.installEventFilter(self)
+        self.heading = PromptCard(session)
+        self.hand = Hand("Cards to choose from")
+        self.buttons = Buttons()
+        main = QWidget()
+        layout = column(self.zones, self.scroll_area, self.heading, self.hand, self.buttons, gap=4)
+        layout.setStretchFactor(self.scroll_area, 1)
+        main.setLayout(layout)
+        self.pages = Pages(main)
+        self.setLayout(column(self.pages))
+        self.pages.changed.connect(self.proposal_changed)
+        self.pages.closing.connect(self._take_keyboard)
+        self.zones.new_zone.connect(partial(self.open_plain, "New Zone"))
+        self.board.clicked.connect(self._tile_clicked)
+        self.hand.picked.connect(self.card_picked)
+        self.buttons.picked.connect(self._option_picked)
+        session.changed.connect(self.follow_step)
+        session.picked.connect(self._rows_picked)
+
+    @property
+    def scene(self) -> SporeScene:
+        return self.session.scene
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self.board.fit_into(self.scroll_area.height())
+        return False
+
+    def follow_step(self) -> None:
+        self.turn.follow(self.scene, self.session.on_phones, self.session.by_phone)
+        self.board.refresh()
+        self.zones.refresh()
+        self.pages.close_if_outdated()
+        if self.prompt:
+            names = [each.value for each in self.prompt.options] + self.prompt.chosen if self.prompt.takes_names else []
+            if self.prompted[1] != self.sheet or not all(who in self.scene for who in names):
+                self.prompt = None
+        self.moved.emit()
+
+    @property
+    def sheet(self) -> Sheet | None:
+        return None if self.turn.who is None else self.scene.sheet(self.turn.who)
+
+    @property
+    def targets(self) -> tuple[Who, ...]:
+        return tuple(self.prompt.chosen) if self.prompt and self.prompt.takes_names else ()
+
+    # Doing
+
+    def do(self, command: Command, answers: dict[str, Any] | None = None) -> bool:
+        self.setFocus()
+        return self.session.do(command, answers)
+
+    def advance(self) -> None:
+        self.do(EndRound() if self.scene.table.revealed else Reveal())
+
+    def deal_team(self) -> None:
+        assert self.turn.who is not None
+        team = self.scene[self.turn.who].team
+        members = tuple(each.id for each in self.scene if each.team == team)
+        self.do(Deal(tuple(who for who in members if who in self.turn.awaited) or members))
+
+    def take_back(self) -> None:
+        """The card under the cursor, or else the one before it."""
+        order = list(self.board.tiles)
+        upto = order[: order.index(self.turn.who) + 1] if self.turn.who in order else order
+        if last := [who for who in upto if self.scene.sheet(who).turn == "set"][-1:]:
+            self.do(TakeCard(tuple(last)))
+
+    def begin(self, key: str, start: Callable[[SporeScene, Who], Next]) -> None:
+        if self.session.fight.pending:
+            self.advance()  # It is refused, in the words of the open question.
+        elif self.turn.who is not None:
+            self.go(start(self.scene, self.turn.who), key)
+
+    def correct(self) -> None:
+        self.begin("C", prompts.correct)
+
+    def go(self, step: Next, key: str = "") -> None:
+        self.setFocus()
+        if isinstance(step, Refusal):
+            self.session.refused.emit(step, None)
+        elif isinstance(step, Ready):
+            if self.do(step.command, step.answers):
+                self.back()
+        elif isinstance(step, OpenInteract):
+            assert self.turn.who is not None
+            form = InteractForm(self.session, self.turn.who, step.test)
+            self._open(f"{self.scene.name(self.turn.who)} interacts", form)
+        else:
+            self.prompt, self.prompted = step, (key, self.sheet)
+            self.moved.emit()
+
+    def _choose(self, values: Sequence[Any]) -> None:
+        assert self.prompt
+        if self.prompt.kind == "names":
+            self.prompt.toggle(values)
+            self.moved.emit()
+        else:
+            self.go(self.prompt.then(values), self.prompted[0])
+
+    def confirm(self) -> None:
+        if self.prompt and self.prompt.chosen:
+            self.go(self.prompt.then(self.prompt.chosen), self.prompted[0])
+
+    def back(self) -> None:
+        if self.prompt is None and self.turn.who not in self.turn.awaited:
+            self.turn.move_on()
+        elif self.prompt is None:
+            return
+        self.prompt = None
+        self.moved.emit()
+
+    def _option_picked(self, value: Any) -> None:
+        if self.prompt:
+            self._choose([value])
+        else:
+            value()
+
+    def card_picked(self, card: Card | None) -> None:
+        who = self.turn.who
+        if self.prompt:
+            self._choose([card])
+        elif who is not None and self.do(SetCard(who, card)) and self.turn.who == who:
+            self.back()
+
+    def point_at(self, who: Who) -> None:
+        self.turn.who, self.prompt = who, None
+        self.suits.forget()
+        self.moved.emit()
+
+    def _tile_clicked(self, who: Who) -> None:
+        self.setFocus()
+        if self.prompt and self.prompt.takes_names:
+            self._choose([who])
+        elif not self.scene.table.arbitration:
+            self.point_at(who)
+
+    def _rows_picked(self, ids: Sequence[Who]) -> None:
+        if self.pages.form or not ids:
+            return
+        if self.prompt and self.prompt.takes_names:
+            if len(ids) == 1 or self.prompt.kind == "names":
+                self._choose(ids)
+        elif not self.scene.table.arbitration:
+            # After the reveal a click is mostly for the sheet, and must not take the cursor off the current step.
+            open_to = current_step(self.scene)[1] if self.scene.table.revealed else self.board.tiles
+            if found := [who for who in ids if who in open_to]:
+                self.point_at(found[0])
+
+    # Forms
+
+    def _subjects(self) -> tuple[Who, ...]:
+        return self.session.selection or (() if self.turn.who is None else (self.turn.who,))
+
+    def place(self) -> None:
+        if zones(self.scene) and (ids := self._subjects()):
+            self.go(prompts.place(self.scene, ids, title_names(self.scene, ids)))
+        else:
+            self.open_plain("New Zone")
+
+    def more(self) -> None:
+        menu_under(self.heading, self._fill_more)
+
+    def _fill_more(self, menu: QMenu) -> None:
+        if self.scene.table.revealed and self.turn.who is not None:
+            add_choice(menu, "Correct the card…\tC", self.correct)
+        add_choice(menu, "Put in a Zone…\tZ", self.place)
+        for title in RARE_VERBS:
+            add_choice(menu, f"{title}…", partial(self.open_plain, title))
+
+    def open_plain(self, title: str, _checked: bool = False) -> None:
+        self._open(title, plain_form(self.session, RARE_VERBS[title], self._subjects()))
+
+    def arbitrate(self) -> None:
+        self._open("Arbitration", ArbitrationForm(self.session))
+
+    def _open(self, title: str, form: BoardForm | CommandForm) -> None:
+        self.prompt = None
+        self.moved.emit()
+        self.pages.open_form(title, form)
+
+    def _take_keyboard(self) -> None:
+        if not self.session.fight.pending:
+            self.setFocus()
