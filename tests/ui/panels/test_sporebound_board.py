@@ -479,7 +479,7 @@ def test_the_arbitration_form_closes_once_its_moment_has_passed(gm, start, line)
     assert gm.panel.board.isVisible()
 
 
-@pytest.mark.parametrize("line", ["pass Ann", "remove Ann", "undo"])
+@pytest.mark.parametrize("line", ["pass Ann", "undo"])
 def test_the_interact_form_closes_with_its_turn(gm, start, line):
     start(f"{FOUR}; card Ann 2; reveal")
     gm.type("i")

@@ -105,7 +105,7 @@ class InteractForm(BoardForm):
 
     def is_outdated(self) -> bool:
         scene = self.session.scene
-        return super().is_outdated() or self._who not in scene or scene.sheet(self._who).turn != self._turn
+        return super().is_outdated() or (self._who in scene and scene.sheet(self._who).turn != self._turn)
 
     def command(self, force: bool = False) -> Command:
         fields, test = fields_of(Interact), self.test.isChecked()
