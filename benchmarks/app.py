@@ -1,22 +1,23 @@
 """The real `fracas FILE`, with a probe in it. `python -m benchmarks.app TRIAL FILE [COUNT]` prints one line of JSON."""
 
-import gc
+from __future__ import annotations
+
 import json
 import os
 import sys
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-gc.disable()  # As `fracas` does before these imports.
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
 
-from PySide6.QtCore import QEvent, Qt, QTimer  # noqa: E402
-from PySide6.QtGui import QKeyEvent  # noqa: E402
-from PySide6.QtWidgets import QApplication  # noqa: E402
+from benchmarks.probed_app import run_with_probe
+from benchmarks.probes import repaint_what_is_due, resident_mb, until_quiet
 
-from benchmarks.probed_app import run_with_probe  # noqa: E402
-from benchmarks.probes import repaint_what_is_due, resident_mb, stop_at_first_paint, stop_now, until_quiet  # noqa: E402
-from ui.window.main_window import MainWindow  # noqa: E402
+if TYPE_CHECKING:
+    from ui.window.main_window import MainWindow
 
 
 def press_enter(window: MainWindow) -> float:
@@ -95,13 +96,6 @@ def idle(window: MainWindow, seconds: int) -> float:
     return time.process_time() - start
 
 
-def when_the_log_is_there(window: MainWindow) -> None:
-    if window.ready and window.workspace and window.workspace.side.built:
-        repaint_what_is_due()
-        stop_now()
-    QTimer.singleShot(1, lambda: when_the_log_is_there(window))
-
-
 TRIALS: dict[str, Callable[[MainWindow, int], Any]] = {
     each.__name__: each for each in (steps, odds, memory, growth, idle)
 }
@@ -112,16 +106,7 @@ def main(trial: str, file: str, count: str = "0") -> None:
         print(json.dumps(TRIALS[trial](window, int(count))), flush=True)
         os._exit(0)
 
-    def probe(window: MainWindow) -> None:
-        assert window.workspace
-        if trial == "start":
-            stop_at_first_paint(window.workspace.roster.viewport())
-        elif trial == "filled":
-            when_the_log_is_there(window)
-        else:
-            QTimer.singleShot(1500, lambda: report(window))
-
-    run_with_probe(file, probe)
+    run_with_probe(file, lambda window: QTimer.singleShot(1500, lambda: report(window)))
 
 
 if __name__ == "__main__":

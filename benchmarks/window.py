@@ -35,21 +35,25 @@ class Bench:
         answer = json.loads(
             subprocess.run(command, env=self._env, stdout=subprocess.PIPE, check=True, timeout=900).stdout
         )
-        return 1000 * (answer - started) if trial in ("start", "filled") else answer
+        return 1000 * (answer - started) if "start" in (module, trial) else answer
 
     def start(self) -> list[Figure]:
-        turns = (("floor", "start", FRESH), ("app", "start", FRESH), ("app", "start", USUAL), ("app", "filled", FRESH))
+        turns = [
+            ("floor", "start", FRESH),
+            ("start", "whole", FRESH),
+            ("start", "whole", USUAL),
+            ("start", "roster", FRESH),
+        ]
         # The first run of each only warms the disk cache.
         runs = [[self.run(*turn) for turn in turns] for _ in range(STARTS + 1)][1:]
-        floor, fresh, usual, filled = (list(column) for column in zip(*runs, strict=True))
+        floor, fresh, usual, roster = (list(column) for column in zip(*runs, strict=True))
+        bare = "a bare window"
         return [
             Figure(
-                "Start to a painted window with the roster of 40", "ms", fresh, "a bare window", floor, "2× (aim 1.5×)"
+                "Start until the whole window is painted, with 40 combatants", "ms", fresh, bare, floor, "2× (aim 1.5×)"
             ),
-            Figure("The same with 500 steps of history", "ms", usual, "a bare window", floor),
-            Figure(
-                "Start until the panel, the log and the preview are painted too", "ms", filled, "a bare window", floor
-            ),
+            Figure("The same with 500 steps of history", "ms", usual, bare, floor),
+            Figure("Start until the roster is painted", "ms", roster, bare, floor),
         ]
 
     def step(self) -> list[Figure]:
@@ -62,10 +66,10 @@ class Bench:
         odds = [1000 * seconds for seconds in self.run("app", "odds", count=60)]
         what, write = "An exchange, 95th percentile, {} combatants and {:,} steps", "a synced write and a repaint"
         return [
-            Figure(what.format(*USUAL), "ms", usual, write, floor, "2× (aim 1×)"),
-            Figure(what.format(*LARGE), "ms", large, "the usual size", usual, "4× (aim 2×)"),
+            Figure(what.format(*USUAL), "ms", usual, write, floor, "1.5× (aim 1×)"),
+            Figure(what.format(*LARGE), "ms", large, "the usual size", usual, "2× (aim 1.5×)"),
             Figure("End round, which changes every row, at the usual size", "ms", ends, write, floor),
-            Figure("Exchanges and End rounds together, 95th percentile", "ms", mixed, write, floor, "2× (aim 1×)"),
+            Figure("Exchanges and End rounds together, 95th percentile", "ms", mixed, write, floor, "1.5× (aim 1×)"),
             Figure("Then the next exchange's odds, worked out and drawn", "ms", odds),
         ]
 
@@ -73,7 +77,7 @@ class Bench:
         ours, floor = ([self.run(module, "memory") for _ in range(3)] for module in ("app", "floor"))
         sizes = self.run("app", "growth", count=5000)
         return [
-            Figure("Memory with charts open", "MB", ours, "a bare window", floor, "3× (aim 2.5×)"),
+            Figure("Memory with charts open", "MB", ours, "a bare window", floor, "2.3× (aim 2×)"),
             Figure("Memory after 5,000 steps, history aside", "MB", sizes[-1:], "after 500", sizes[:1], "flat"),
         ]
 

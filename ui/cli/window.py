@@ -5,6 +5,7 @@ from argparse import Namespace
 
 from tracker.text.refusal import Refusal
 from ui.system.display_check import why_no_window
+from ui.system.import_hook import drop_feature_hook
 
 
 def open_window(arguments: Namespace) -> int:
@@ -12,6 +13,7 @@ def open_window(arguments: Namespace) -> int:
     gc.disable()
     if reason := why_no_window():
         raise Refusal(reason)
+    drop_feature_hook()
     from ui.window.app import run
 
     return run(arguments.file)

@@ -1,9 +1,9 @@
 """One record for each thing that the GM can do. Menus, the toolbar, keys, the command bar and help all read these."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
-from dataclasses import dataclass
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -20,8 +20,7 @@ def always() -> bool:
     return True
 
 
-@dataclass(frozen=True)
-class Action:
+class Action(Struct, frozen=True):
     """`menu` is one of `MENUS`, or a path such as "File/Export". A line parts the `section`s of a menu."""
 
     id: str

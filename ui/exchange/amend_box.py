@@ -1,7 +1,6 @@
 """The row in which one die, card or hit of the last result is typed anew."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
@@ -25,8 +24,7 @@ def name_of(scene: AnyScene, who: Who | None) -> str:
     return scene.name(who) if who is not None and who in scene else ""
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(Struct, frozen=True):
     """Something that can be amended. `place` counts among the result's dice, its cards or its hits."""
 
     item: Draw | Hit

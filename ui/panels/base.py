@@ -1,8 +1,8 @@
 """What the window expects of an exchange panel, and the parts that panels share."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QLayout, QWidget
@@ -19,8 +19,7 @@ from ui.widgets import Button, Surface
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 
 
-@dataclass(frozen=True)
-class Drop:
+class Drop(Struct, frozen=True):
     """What a drop would do."""
 
     label: str

@@ -1,9 +1,10 @@
 """What a drop within the roster does, and how its label says so."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import Literal
+
+from msgspec import Struct
 
 from tracker.commands.roster import Group, Move, title_names
 from tracker.commands.settings import SetTeam
@@ -18,8 +19,7 @@ Place = Literal["before", "onto", "after"]
 Attack = Callable[[Sequence[Who], Sequence[Who]], Drop | None]
 
 
-@dataclass(frozen=True)
-class Spot:
+class Spot(Struct, frozen=True):
     """Where the pointer is. Without a node, it is over empty space."""
 
     node: Node | None

@@ -22,7 +22,7 @@ class RosterPane(Surface):
         self._session = session
         self.view = RosterView(session)
         self.filter = TextBox("Filter the roster", "Filter")
-        self.filter.setClearButtonEnabled(True)
+        self.filter.offer_clearing()
         self.filter.textChanged.connect(self.view.roster.set_filter)
         self.adding: AddStrip | None = None
         self._buttons = QWidget()

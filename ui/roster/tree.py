@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from tracker.model.gm_summary import Chip, Glance
 from tracker.model.records import Who
@@ -22,8 +23,7 @@ Key = tuple[str | None, ...] | Who
 Shape = tuple[tuple[str | None, ...], tuple[tuple[Who, str | None, str | None, bool], ...]]
 
 
-@dataclass(eq=False)
-class Node:
+class Node(Struct, eq=False):
     kind: Kind
     key: Key
     team: str | None
@@ -80,8 +80,7 @@ def _keys_in_roster_order(nodes: dict[Key, Node], shape: Shape) -> Iterator[Key]
         yield from (node.key for node in (nodes[who].parent, nodes[who]) if node)
 
 
-@dataclass(frozen=True)
-class RosterRow:
+class RosterRow(Struct, frozen=True):
     """What is painted, and read out, for one node."""
 
     name: str

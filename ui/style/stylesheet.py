@@ -2,6 +2,7 @@
 
 from string import Template
 
+from msgspec.structs import asdict
 from PySide6.QtGui import QColor
 
 import resources
@@ -147,5 +148,5 @@ QDialog { background: $panel; }
 
 
 def stylesheet(tokens: Tokens) -> str:
-    colors = {name: value.name() for name, value in vars(tokens).items() if isinstance(value, QColor)}
+    colors = {name: value.name() for name, value in asdict(tokens).items() if isinstance(value, QColor)}
     return Template(_SHEET).substitute(colors, images=resources.path("icons", "controls").as_posix())

@@ -1,12 +1,10 @@
 """The colors of the dark and the light theme."""
 
-from dataclasses import dataclass
-
+from msgspec import Struct
 from PySide6.QtGui import QColor
 
 
-@dataclass(frozen=True, eq=False)
-class Tokens:
+class Tokens(Struct, frozen=True, eq=False):
     """One theme's colours. They are shared, so copy one before changing it (see `faded`)."""
 
     dark: bool

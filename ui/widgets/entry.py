@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from ui.style.icons import icon
@@ -19,6 +19,7 @@ class TextBox(QLineEdit):
     def __init__(self, name: str, placeholder: str = "", parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._names: Callable[[], Iterable[str | None]] | None = None
+        self._cross: QAction | None = None
         self._clicked_into = False
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
@@ -29,6 +30,17 @@ class TextBox(QLineEdit):
         arrow = self.addAction(icon("chevron-down"), QLineEdit.ActionPosition.TrailingPosition)
         arrow.setText("Choose")
         arrow.triggered.connect(self._open_menu)
+
+    def offer_clearing(self) -> None:
+        """A cross that empties the box. Qt's own is slow to make: it searches the system's icon themes."""
+        self.textChanged.connect(self._show_cross)
+
+    def _show_cross(self, text: str) -> None:
+        if self._cross is None:
+            self._cross = self.addAction(icon("close"), QLineEdit.ActionPosition.TrailingPosition)
+            self._cross.setText("Clear")
+            self._cross.triggered.connect(self.clear)
+        self._cross.setVisible(bool(text))
 
     def _open_menu(self) -> None:
         if self._names and (names := list(dict.fromkeys(filter(None, self._names())))):

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolButton
 
 from tests.playing import play
 from tests.ui.tips import tip_as_shown
@@ -166,3 +166,12 @@ def test_damage_and_conditions_go_to_all_who_are_selected(gm):
     gm.key("Return")
     rats = [each for each in gm.session.scene if each.group]
     assert [(each.sheet.hp, each.conditions[0].text) for each in rats] == [(7, "Prone")] * 2
+
+
+def test_the_filter_s_cross_shows_only_with_text_and_brings_everyone_back(gm):
+    gm.start("qags", CAST).key("Ctrl+F")
+    box = gm.window.workspace.roster_pane.filter
+    assert not box.actions()
+    gm.type("rat 2")
+    gm.click(box.findChild(QToolButton))
+    assert (box.text(), len(gm.rows()), box.actions()[0].isVisible()) == ("", 2, False)

@@ -1,7 +1,8 @@
 """The exchange that the GM is setting up, and the command that it comes to."""
 
-from dataclasses import dataclass, field
 from typing import Any, Literal
+
+from msgspec import Struct, field
 
 from tracker.games.qags.acting import Rolled, prepare
 from tracker.games.qags.attacks import Area, Close, Melee, Shoot
@@ -33,8 +34,7 @@ OPTIONS = {"put-out": "bonus", "cfu": "bonus", "expose": "dn", "close": "needs",
 """The number that a kind takes besides its modifiers."""
 
 
-@dataclass
-class Draft:
+class Draft(Struct):
     kind: Kind = "melee"
     actor: Who | None = None
     targets: tuple[Who, ...] = ()
