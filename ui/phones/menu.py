@@ -9,6 +9,7 @@ from ui.context.actions import Action
 from ui.context.window_context import WindowContext
 
 if TYPE_CHECKING:
+    from ui.phones.drop_outs import DropOutNotice
     from ui.phones.hosting import Hosting
 
 _NOTICE = "phones"
@@ -25,6 +26,7 @@ class Phones(QObject):
         super().__init__(context)
         self._context, self._curtain = context, False
         self.hosting: Hosting | None = None
+        self._drop_outs: DropOutNotice | None = None
         entries = [
             Action("phones", "Phones…", self.show_card, "Players", section=1, enabled=context.has_session),
             Action(
@@ -51,6 +53,7 @@ class Phones(QObject):
 
     def show_card(self) -> None:
         from ui.phones.card import PhonesCard
+        from ui.phones.drop_outs import DropOutNotice
         from ui.phones.hosting import Hosting
 
         if self._context.session is None:
@@ -62,6 +65,7 @@ class Phones(QObject):
                 self._context.notices.post(_NOTICE, "bad", refusal.message)
                 return
             self.hosting.invitation_changed.connect(self.invitation_changed)
+            self._drop_outs = DropOutNotice(self.hosting, self._context.notices, self.show_card)
             self._context.notices.clear(_NOTICE)
             self._context.settings.set(_LEFT_ON, True)
             self.switched.emit(True)
@@ -88,3 +92,6 @@ class Phones(QObject):
         if hosting:
             hosting.stop()
             self.switched.emit(False)
+        drop_outs, self._drop_outs = self._drop_outs, None
+        if drop_outs:
+            drop_outs.close()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from tests.phoning import Client, error_of
 from tests.ui.phones.browser import until
 from tests.xserver import ROOT
+from ui.phones import drop_outs
 
 PARTY = "team Heroes players\nadd Ann team=Heroes\nadd Bob team=Heroes\nadd Rat count=2 team=Foes\n"
 D20 = "learn Ann Sword bonus=5 damage=1d8\nset Ann initiative=20\nset Bob,Rat initiative=3\ninitiative"
@@ -269,3 +270,26 @@ def test_a_round_of_thirteen_with_five_phones_costs_the_gm_at_most_20(gm):
     gm.check("table round=2")
     assert gm.gestures == 19
     stream.close()
+
+
+def test_a_phone_that_drops_out_is_told_of_until_it_is_back(gm, monkeypatch):
+    monkeypatch.setattr(drop_outs, "GRACE_MS", 1)
+    client, _ = turn_on(gm.start("qags", PARTY))
+    gm.workspace.side.close_page()
+    messages, seats = gm.window.context.notices.messages, [client.sit(name) for name in ("Ann", "Bob")]
+    ann, bob = map(client.events, seats)
+    until(lambda: len(gm.session.on_phones) == 2)
+    assert messages() == []
+    ann.close()
+    until(lambda: messages() == ["Ann’s phone has dropped out."])
+    bob.close()
+    until(lambda: messages() == ["The phones of Ann and Bob have dropped out."])
+    ann = client.events(seats[0])
+    until(lambda: messages() == ["Bob’s phone has dropped out."])
+    gm.click(gm.button("Phones", gm.window.context.notices))
+    gm.click(gm.button("Unseat Bob"))
+    assert messages() == []
+    ann.close()
+    until(messages)
+    gm.click(gm.button("Turn off"))
+    assert messages() == []
