@@ -19,6 +19,10 @@ class FittedLabel(Label):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def fits(self, width: int) -> bool:
+        """Whether it would be whole at its smallest."""
+        return self.wordWrap() or text_width(self.text(), theme.font(self._sizes[-1], self._bold)) <= width
+
     def _fit(self) -> None:
         for px in self._sizes:
             font = theme.font(px, self._bold)

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.dice import rolled_total
 from tracker.commands.history import Amend
@@ -17,23 +17,14 @@ from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Slot, draw_slots, hit_slots, name_of
 from ui.exchange.draw_row import DrawRow
-from ui.exchange.fitted_label import FittedLabel
+from ui.exchange.result_words import ResultWords
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
 
-_NOTHING = "No result yet"
 _FACES_SHARE = 0.42
 """How much of the width the dice may take."""
-_MOST_WRAPPED = 200
 _CHANGE_KEYS = "CFV"
 REROLL_KEY = "Y"
-
-
-def _in_two(detail: str) -> list[str]:
-    """Broken at the semicolon that is nearest to its middle."""
-    parts = detail.split("; ")
-    halves = (["; ".join(parts[:at]), "; ".join(parts[at:])] for at in range(1, len(parts)))
-    return min(halves, key=lambda lines: max(map(len, lines)), default=[detail])
 
 
 class LastResult(Surface):
@@ -52,12 +43,9 @@ class LastResult(Surface):
         self._reroll: Slot | None = None
         self.change_key = next((key for key in _CHANGE_KEYS if key not in taken_keys), "")
         self.draws, self.total = DrawRow(brief), Label(role="big")
-        self.headline = FittedLabel("strong" if brief else "title", 13)
-        self.headline.setText(_NOTHING)
-        self.lines = [FittedLabel("muted", 11) for _ in range(1 if brief else 2)]
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
         self.damage, self.box = Button("Change the damage"), AmendBox(titled=brief)
-        self._words, self._buttons = QWidget(), QWidget()
+        self.words, self._buttons = ResultWords(brief), QWidget()
         self._lay_out()
         for signal in (self.change.clicked, self.change.blocked):
             signal.connect(self._pick_any if brief else self.start)
@@ -79,10 +67,8 @@ class LastResult(Surface):
     def _lay_out(self) -> None:
         self.setAccessibleName("Last exchange")
         self.setFixedHeight(52 if self._brief else 118)
-        self._words.setLayout(column(None, self.headline, *self.lines, None, gap=1))
-        self._words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        top = row(self.draws, self.total, self._words, gap=10)
-        top.setStretchFactor(self._words, 1)
+        top = row(self.draws, self.total, self.words, gap=10)
+        top.setStretchFactor(self.words, 1)
         if self._brief:
             self._buttons.setLayout(row(self.reroll, self.change, gap=6))
             self.damage.setParent(self)
@@ -126,21 +112,7 @@ class LastResult(Surface):
         self._show_buttons()
 
     def _tell(self, step: Step | None) -> None:
-        log = list(step.outcome) if step else []
-        # What came of it matters more than what led up to it.
-        main = min(log, key=lambda line: (not line.facts, not (line.facts or line.detail)), default=None)
-        detail = main.detail if main else ""
-        others = "  ·  ".join(line.text for line in log if line is not main)
-        # With nothing else to tell, a long sum runs on into the second line.
-        texts = [detail, others] if others else _in_two(detail)
-        if self._brief:
-            texts = ["  ·  ".join(filter(None, (others, detail)))]
-        self.headline.setText(main.text if main else step.title if step else _NOTHING)
-        for label, text in zip(self.lines, [*filter(None, texts), "", ""], strict=False):
-            # Without dice there are no buttons either, which leaves room for more lines.
-            label.setWordWrap(not (self._brief or self._draws or self._hits or others) and len(detail) <= _MOST_WRAPPED)
-            label.setText(text)
-            label.setVisible(bool(text))
+        self.words.tell(step, roomy=not (self._draws or self._hits))
         total = rolled_total(step.recipe) if step and step.recipe else None
         self.total.setText("" if total is None else f"= {total}".replace("-", "−"))
         self.total.setVisible(total is not None)
@@ -243,16 +215,13 @@ class LastResult(Surface):
 
     def _show_mode(self) -> None:
         editing = self._editing is not None
-        self._words.setVisible(not (editing and self._brief))
+        self.words.setVisible(not (editing and self._brief))
         self.box.setVisible(editing)
         self._tell(self._step)
         if self._editing and not self._brief:
             others = len(self._draws) + len(self._hits) > 1
-            hints = (self.headline.text(), "Tab goes on to the next" * others)
-            self.headline.setText(f"{self._editing.title(self._session.scene)}: {self._editing.shown}")
-            for label, text in zip(self.lines, hints, strict=True):
-                label.setText(text)
-                label.setVisible(bool(text))
+            title = f"{self._editing.title(self._session.scene)}: {self._editing.shown}"
+            self.words.say(title, self.words.headline.text(), "Tab goes on to the next" * others)
         self._show_faces()
         self._show_buttons()
 

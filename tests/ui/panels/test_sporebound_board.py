@@ -229,7 +229,7 @@ def test_arbitration_is_suggested_and_takes_payments(gm, start):
 
 def test_an_arbitration_that_hurts_nobody_is_the_last_result_too(gm, start):
     start(f"{FOUR}; arbitrate Truce")
-    assert gm.workspace.exchange.result.headline.text().startswith("Arbitration, agreed by all players")
+    assert gm.workspace.exchange.result.words.headline.text().startswith("Arbitration, agreed by all players")
 
 
 def test_a_rare_verb_opens_its_form_on_whoever_is_selected(gm, start):
