@@ -23,6 +23,8 @@ class CampaignsCard(Surface):
         ):
             buttons.addWidget(button := Button(text))
             button.clicked.connect(lambda _checked=False, action=action: actions.trigger(action))
+        self.latest: Button | None = None
+        """The button of the campaign that was opened last."""
         self._list = column(gap=4)
         self.setLayout(column(Label("Campaigns", "caption"), self._list, None, buttons, margin=16))
         files.changed.connect(self._refresh)
@@ -30,6 +32,7 @@ class CampaignsCard(Surface):
 
     def _refresh(self) -> None:
         clear_layout(self._list)
+        self.latest = None
         recent = recent_campaigns(self._files.context.settings)[:_SHOWN]
         if not recent:
             words = "A campaign carries the party, wounds and all, from each fight to the next."
@@ -38,6 +41,7 @@ class CampaignsCard(Surface):
             button = NotedButton(each.title, each.description, "normal" if place else "primary")
             button.clicked.connect(partial(self._open, Path(each.folder)))
             self._list.addWidget(button)
+            self.latest = self.latest or button
 
     def _open(self, folder: Path, _checked: bool = False) -> None:
         self._files.campaign_chosen.emit(folder)

@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from tracker.campaign import is_party_file
@@ -24,6 +25,7 @@ class Welcome(QWidget):
     def __init__(self, files: Files, actions: ActionRegistry) -> None:
         super().__init__()
         self._files = files
+        self._first_new: Button | None = None
         games = FlowLayout(gap=12)
         for rules in game_listings():
             games.addWidget(self._game(rules))
@@ -33,7 +35,8 @@ class Welcome(QWidget):
         recent = Surface(
             layout=column(row(Label("Recent encounters", "caption"), None, browse), self._recent, None, margin=16)
         )
-        lists = row(CampaignsCard(files), recent, gap=12)
+        self._campaigns = CampaignsCard(files)
+        lists = row(self._campaigns, recent, gap=12)
         lists.setStretch(0, 1)
         lists.setStretch(1, 1)
         emblem = QLabel()
@@ -48,6 +51,11 @@ class Welcome(QWidget):
         files.changed.connect(self._list_recent)
         self._list_recent()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Enter resumes the last campaign, or else starts the first game."""
+        if button := self._campaigns.latest or self._first_new:
+            button.setFocus()
+
     def _game(self, rules: GameListing) -> Surface:
         new = Button("New", role="primary")
         new.setAccessibleName(f"New {rules.title} encounter")
@@ -57,8 +65,7 @@ class Welcome(QWidget):
             buttons.addWidget(example := Button("Try the example"))
             example.setAccessibleName(f"Try the {rules.title} example")
             example.clicked.connect(lambda: open_example(self._files, rule_set(rules.id)))
-        if self.focusProxy() is None:
-            self.setFocusProxy(new)
+        self._first_new = self._first_new or new
         blurb = Label(rules.blurb, "muted", wrap=True)
         card = Surface(layout=column(Label(rules.title, "title"), blurb, None, buttons, margin=16))
         card.setFixedSize((_WIDTH - 36) // 4, 180)

@@ -226,3 +226,13 @@ def test_damage_to_the_folder_is_told_and_mended_from_the_backups(gm, campaign):
 def test_the_example_opens_from_the_welcome_page(gm):
     gm.launch().click(gm.button("Example campaign"))
     assert [status for _, status in statuses(gm)] == ["Played", "Next", "Prepared"]
+
+
+def test_enter_on_the_welcome_page_resumes_the_last_campaign(gm):
+    gm.launch().key("Enter")
+    assert gm.session.rules.id == "highcard"
+    gm.act("example-campaign")
+    gm.start("d20").act("close")
+    assert gm.launch().button("Example campaign")
+    gm.key("Enter")
+    assert [status for _, status in statuses(gm)] == ["Played", "Next", "Prepared"]
