@@ -20,7 +20,7 @@ OwnChips = Callable[[Session, Who], Sequence[CardChip]]
 """Gives a game's own chips for one combatant."""
 
 _BAR = 52
-_LINE = 17
+NOTE_LINE = 17
 
 
 def show_avatar(avatar: Avatar, scene: AnyScene, who: Who | None, stand_in: str = "?") -> None:
@@ -58,7 +58,7 @@ class HealthBar(QWidget):
         self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(_BAR + 6 + text_width(self.text, theme.font(13)) if self.text else 0, _LINE)
+        return QSize(_BAR + 6 + text_width(self.text, theme.font(13)) if self.text else 0, NOTE_LINE)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.text:
@@ -87,7 +87,7 @@ class FieldLine(QAbstractButton):
         self.clicked.connect(self._edit)
 
     def set_lines(self, lines: int) -> None:
-        self.setFixedHeight(lines * _LINE)
+        self.setFixedHeight(lines * NOTE_LINE)
 
     def show_line(self, who: Who | None, text: str | None) -> None:
         secret = who is not None and text in self._session.scene[who].secret_texts
@@ -107,12 +107,14 @@ class FieldLine(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             ink = theme.tokens().text if self.hasFocus() else theme.tokens().warn
-            font, rest, lines = theme.font(12), self.words.split(), self.height() // _LINE
+            font, rest, lines = theme.font(12), self.words.split(), self.height() // NOTE_LINE
             for line in range(lines):
                 count = 1 if line < lines - 1 else len(rest)
                 while count < len(rest) and text_width(" ".join(rest[: count + 1]), font) <= self.width():
                     count += 1
-                paint_text(painter, QRectF(0, line * _LINE, self.width(), _LINE), " ".join(rest[:count]), ink, font)
+                paint_text(
+                    painter, QRectF(0, line * NOTE_LINE, self.width(), NOTE_LINE), " ".join(rest[:count]), ink, font
+                )
                 del rest[:count]
 
 
@@ -141,7 +143,7 @@ class TurnCard(Surface):
         foot = row(*below, self.note, gap=8)
         foot.setStretchFactor(self.note, 1)
         foot.addStretch(0)
-        foot.addStrut(_LINE)
+        foot.addStrut(NOTE_LINE)
         self.setLayout(column(head, state, foot, margin=(8, 4, 4, 5), gap=3))
         self.setAccessibleName("Whose turn it is")
 

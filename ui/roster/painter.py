@@ -1,6 +1,7 @@
 """Painting one row of the roster, all its columns at once: a call for each cell would cost several times as much."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
@@ -60,6 +61,29 @@ def chip_faces(chips: Sequence[Chip], room: float) -> list[tuple[str | None, str
     return faces
 
 
+@lru_cache(maxsize=512)
+def fitted_chips(chips: tuple[Chip, ...], room: float) -> tuple[tuple[tuple[str | None, str, float], ...], str]:
+    """Each chip's icon, text and greatest width; and the words of those that are left with only their icon."""
+    fitted, unsaid, x = [], [], 0.0
+    rest = _icons_width(chips)
+    for chip, (icon, text) in zip(chips, chip_faces(chips, room + 3), strict=True):
+        own = chip_width(chip.icon, "", 11) + 3
+        rest -= own
+        most = min(max(room - x - rest, own), room - x)
+        if chip_width(icon, text, 11) > most:
+            icon, text = chip.icon, chip.text
+        if not text or min(chip_width(icon, text, 11), chip_width(icon, "mm", 11)) > most:
+            unsaid.append(chip.text if any(map(str.isalpha, chip.text)) else chip.label or chip.meaning)
+            text = ""
+        fitted.append((icon, text, most))
+        x += min(chip_width(icon, text, 11), most) + 3
+    return tuple(fitted), ", ".join(filter(None, unsaid))
+
+
+def _icons_width(chips: Sequence[Chip]) -> int:
+    return sum(chip_width(chip.icon, "", 11) + 3 for chip in chips)
+
+
 def _paint_tick(painter: QPainter, face: QRectF) -> None:
     t, badge = theme.tokens(), QRectF(face.right() - 10, face.bottom() - 13, 15, 15)
     paint_box(painter, badge, 7.5, t.good, t.field)
@@ -67,13 +91,18 @@ def _paint_tick(painter: QPainter, face: QRectF) -> None:
 
 
 def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, kind: str) -> None:
+    """A combatant's note goes under the name, after the words of any chip that has no room for them."""
     t = theme.tokens()
     font = theme.font(15 if kind == "team" else 14, kind in ("team", "group"))
     plain = t.text if kind == "combatant" and row.status != "dead" else t.muted
     ticked = row.acted and not row.face
-    icons = sum(chip_width(chip.icon, "", 11) + 3 for chip in row.chips) + 20 * ticked
+    icons = _icons_width(row.chips) + 20 * ticked
     # The name comes first, but never squeezes out every sign of a condition.
     width = min(text_width(name, font), max(box.width() - icons, box.width() * 0.55))
+    chips, unsaid = fitted_chips(row.chips, box.width() - width - 5 - 18 * ticked)
+    if kind == "combatant" and (note := " · ".join(filter(None, (unsaid, row.note)))):
+        paint_text(painter, box.adjusted(0, box.height() / 2 + 1, 0, -1), note, t.muted, theme.font(11))
+        box = box.adjusted(0, 0, 0, -box.height() / 3 - 1)
     ink = theme.team_color(row.color) if kind == "team" else plain
     paint_text(painter, QRectF(box.left(), box.top(), width, box.height()), name, ink, font)
     if row.status == "dead":
@@ -82,13 +111,7 @@ def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, k
     if ticked:
         paint_icon(painter, QRectF(x, box.top(), 14, box.height()), "check", t.good)
         x += 18
-    rest = icons - 20 * ticked
-    for chip, (icon, text) in zip(row.chips, chip_faces(row.chips, box.right() - x + 3), strict=True):
-        own = chip_width(chip.icon, "", 11) + 3
-        rest -= own
-        room = min(max(box.right() - x - rest, own), box.right() - x)
-        if chip_width(icon, text, 11) > room:
-            icon, text = chip.icon, chip.text
+    for chip, (icon, text, room) in zip(row.chips, chips, strict=True):
         x += paint_chip(painter, x, box.center().y(), icon, text, chip.tone, 11, room, box.height() - 3) + 3
 
 
@@ -151,9 +174,6 @@ def paint_row(
         _name_and_chips(painter, box.adjusted(0, 0, -note - 8, 0), row, row.name, node.kind)
         return
     summary = node.kind == "group"
-    if row.note and not summary:
-        paint_text(painter, box.adjusted(0, box.height() / 2 + 1, 0, -1), row.note, t.muted, theme.font(11))
-        box.setBottom(box.bottom() - box.height() / 3 - 1)
     _name_and_chips(painter, box, row, f"{row.name} ×{len(node.ids)}" if summary else row.name, node.kind)
     for place, column in enumerate(columns):
         _cell(painter, cells[place + 1], column, row, place, summary)

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QApplication
 
 from tests.ui.panels.qags.test_qags_panel import FIVE_AND_EIGHT
 from tracker.model.gm_summary import Chip
-from ui.roster.painter import ROW_HEIGHT, chip_faces
+from ui.roster.painter import ROW_HEIGHT, chip_faces, fitted_chips
+from ui.roster.tree import HIDDEN
 
 
 def top_of(gm, name):
@@ -41,3 +42,8 @@ def test_a_chip_that_is_only_a_number_is_put_in_words_where_they_fit(gm):
     poison, candy = Chip("poison", "3", "bad", "Venom 3"), Chip("candy", "2", "muted", "2 Yum Yums")
     assert chip_faces([poison, candy], 300) == [(None, "Venom 3"), (None, "2 Yum Yums")]
     assert chip_faces([poison, candy], 115) == [(None, "Venom 3"), ("candy", "2")]
+
+
+def test_a_chip_that_shrinks_to_its_icon_has_its_words_under_the_name(gm):
+    chips = (HIDDEN, Chip("shield", "2", "guard", "Cover 2"))
+    assert [fitted_chips(chips, room)[1] for room in (200, 97, 45)] == ["", "Cover 2", "Hidden, Cover 2"]

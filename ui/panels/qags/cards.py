@@ -22,7 +22,7 @@ from ui.panels.chips import ChipButton, ChipRow, add_choice, menu_under
 from ui.panels.qags.entries import NumberBox, Picker
 from ui.panels.qags.hex_die import HexDie
 from ui.panels.qags.own_chips import own_chips
-from ui.panels.turn_card import FieldLine, HealthBar, card_chips, show_avatar
+from ui.panels.turn_card import NOTE_LINE, FieldLine, HealthBar, card_chips, show_avatar
 from ui.style import theme
 from ui.widgets import Avatar, Button, Label, column, plain_tip, row
 
@@ -166,7 +166,9 @@ class SideCard(ExchangeCard):
         self.set_outline(None if title or who is not None else "muted", dashed=True)
         self.health.show_health(scene, who)
         self.setMinimumHeight(HEIGHT + self.spare * _LINE)
-        self.note.set_lines(1 + self.spare)
+        # The notes also get the room of the rows that this card does without.
+        free = (not own) + (not (own and armed)) + (side is None) - 2 * bool(hint)
+        self.note.set_lines(1 + (self.spare + max(0, free)) * _LINE // NOTE_LINE)
         self.note.show_notes(who)
         self.chips.set_lines(1 if self.note.words or hint else 2 + self.spare)
         self.chips.show_chips(card_chips(self._session, who, own_chips))

@@ -8,6 +8,7 @@ from tests.playing import who
 from tests.ui.panels.menus import choose
 from tests.ui.panels.qags.test_qags_panel import DUEL, FIVE_AND_EIGHT, LAST_ROUND, PAIRS, all_fought, cards, enter
 from tracker.games.qags.round_list import DOING
+from ui.panels.qags.cards import HEIGHT
 from ui.projector.projector import Projector
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -311,3 +312,12 @@ def test_whoever_was_only_offered_for_putting_out_is_not_stood_in_a_fire(gm):
     gm.key("F", "F")
     gm.click_row("Bob")
     assert gm.panel.involved() == (who(gm.session.engine, "Bob"),)
+
+
+def test_a_note_takes_the_room_of_a_weapon_that_is_not_shown(gm):
+    gm.start("qags", DUEL + 'set Ann,Bob notes="Runs once half the gang is down"\npair Ann Bob shoot')
+    gm.window.resize(1280, 720)
+    gm.settle()
+    shooter, target = gm.panel.board.left, gm.panel.board.right
+    assert target.note.height() == 2 * shooter.note.height()
+    assert target.height() == shooter.height() == HEIGHT
