@@ -20,3 +20,16 @@ def long_fight(combatants: int, steps: int) -> bytes:
     # Ordinary numbers again, since the odds and the words for health depend on them.
     engine.do("set " + ",".join(f'"{each.name}"' for each in engine.fight.encounter.combatants) + " hp=40 max_hp=40")
     return encode(engine.fight)
+
+
+@cache
+def long_d20_fight(combatants: int, steps: int) -> bytes:
+    """The file of a d20 fight in which the turn has passed that many times."""
+    engine, each = Engine(Fight.new(rule_set("d20")), seed=1), combatants // 2
+    engine.do("team Heroes players dice=app")
+    for name, team in (("Hero", "Heroes"), ("Thug", "Thugs")):
+        engine.do(f'add {name} count={each} team={team} hp=40 ac=14 actions="Axe (+5, 1d12+3 slashing)"')
+    engine.do("initiative")
+    while engine.fight.history.done < steps:
+        engine.do("next")
+    return encode(engine.fight)
