@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.probed_app import run_with_probe
-from benchmarks.probes import repaint_what_is_due
+from benchmarks.probes import repaint_what_is_due, until_quiet
 from ui.window.main_window import MainWindow
 
 _BETWEEN_KEYS_MS = 60
@@ -20,6 +20,8 @@ _BETWEEN_KEYS_MS = 60
 
 def _type_and_report(window: MainWindow) -> None:
     window.context.actions.trigger("phones")
+    while not (window.workspace and window.workspace.side.page):
+        until_quiet(0.05)
     window.context.page_finished.emit()
     window.command_bar.start()
     taken: list[float] = []

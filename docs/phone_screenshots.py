@@ -37,6 +37,8 @@ def main() -> None:
         window.show()
         until_quiet(1)
         window.context.actions.trigger("phones")
+        while window.workspace.side.page is None:
+            until_quiet(0.05)
         session, link = window.context.session, window.phones.hosting.link
         juniper, moss = Phone(browser, link, SIZE).sit("Juniper"), Phone(browser, link, SIZE, "light").sit("Moss")
         Phone(browser, link, SIZE).sit("Wren").context.close()

@@ -1,11 +1,14 @@
 """Drives the real window as a GM would, and counts the gestures."""
 
+from time import monotonic, sleep
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from tests import playing
+from ui.context.tasks import any_running
 from ui.window.main_window import MainWindow
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -56,6 +59,15 @@ class GM:
             self.settle()
 
     def settle(self):
+        """Handle what is due, and see any work in the background to its end."""
+        self.handle_events()
+        deadline = monotonic() + 120
+        while any_running():
+            assert monotonic() < deadline, "a task never ended"
+            sleep(0.002)
+            self.handle_events()
+
+    def handle_events(self):
         for _ in range(3):
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -51,6 +51,14 @@ class Outcome(Record, frozen=True):
     question: Question | None = None
 
 
+class Rehearsal(Record, frozen=True):
+    """What a command would make of a fight."""
+
+    before: Fight
+    command: Command
+    result: Result
+
+
 class Engine:
     """Carries out commands on a fight. Whatever is raised, the fight is as it was."""
 
@@ -69,6 +77,21 @@ class Engine:
             )
             if after is not fight:
                 self.store.save(after)
+            self.fight = after
+        return Outcome(log, after.pending.question if after.pending else None)
+
+    def rehearse(self, command: Command) -> Rehearsal:
+        """Work a long command out ahead, on any thread. Nothing changes. Raises `Refusal`."""
+        fight = self.fight
+        return Rehearsal(fight, command, self._after(fight, conform(command), ()))
+
+    def do_rehearsed(self, rehearsal: Rehearsal) -> Outcome:
+        """Carry out its command, which is worked out again if the fight has changed since."""
+        with self.store.editing(self.fight) as fight:
+            self.fight = fight
+            current = fight is rehearsal.before
+            after, log = rehearsal.result if current else self._after(fight, conform(rehearsal.command), ())
+            self.store.save(after)
             self.fight = after
         return Outcome(log, after.pending.question if after.pending else None)
 

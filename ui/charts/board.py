@@ -41,9 +41,10 @@ class FightChart(Plot):
         self._timeline = Timeline((), {})
         self._pointers: list[Any] = []
         self._grid: PanelGrid | None = None
+        self._drawn_at = self.size()
         # Labels are chosen for the room that there is, but not at every pixel of a drag.
         self._resized = QTimer(self, singleShot=True, interval=60)
-        self._resized.timeout.connect(self.redraw)
+        self._resized.timeout.connect(self._redraw_if_resized)
         self.clicked.connect(self._click)
         self.left.connect(self._clear_pointer)
 
@@ -54,6 +55,7 @@ class FightChart(Plot):
         self.chart, self.place = chart, 0
 
         def drawing(plot: Plot) -> None:
+            self._drawn_at = self.size()
             draw_chart(chart, plot, titled)
             self._grid = PanelGrid.of(chart, plot.width()) if isinstance(chart, HealthChart) and chart.panels else None
             columns = range(self._grid.columns if self._grid else 1)
@@ -141,6 +143,10 @@ class FightChart(Plot):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._resized.start()
+
+    def _redraw_if_resized(self) -> None:
+        if self.size() != self._drawn_at:
+            self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)

@@ -1,50 +1,41 @@
 """Loading pyqtgraph a piece at a time. All at once, it would keep a key waiting for a third of a second."""
 
 import sys
-from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
-from time import monotonic
 
-from PySide6 import QtCore, QtGui, QtWidgets
-from PySide6.QtCore import QObject, QTimer, Signal
+from ui.context.tasks import Turns, imported
 
 _PLOT = "ui.charts.plot"
-# pyqtgraph's own imports, loaded one at a time. It and numpy cannot be split further.
-_MODULES = ("ctypes", "subprocess", "multiprocessing.connection", "pydoc", "xml.etree.ElementTree", "numpy", _PLOT)
-_TURN_SECONDS = 0.005
-# Not 0, which would leave no room for a key's own repaint before the next piece.
-_PAUSE_MS = 2
+# What pyqtgraph imports that has no Qt.
+_PLAIN = ("numpy", "cProfile", "subprocess", "platform", "xml.etree.ElementTree", "importlib.resources")
+_QT = ("PySide6.QtOpenGL", "PySide6.QtOpenGLWidgets", "PySide6.QtTest")
+_ITEMS = ("GraphicsObject", "GraphicsWidget", "AxisItem", "ViewBox", "InfiniteLine", "PlotCurveItem", "ScatterPlotItem")
+_PARTS = (*(f"graphicsItems.{name}" for name in _ITEMS), "widgets.GraphicsView")
 
 
 def is_loaded() -> bool:
     return _PLOT in sys.modules
 
 
-def _pieces() -> Iterator[object]:
-    # PySide makes each class when it is first named, and pyqtgraph names them all.
-    for module in (QtCore, QtGui, QtWidgets):
-        yield from (getattr(module, name) for name in dir(module))
-    yield from map(import_module, _MODULES)
+@cache
+def _pieces() -> Turns[None]:
+    """There is one for the whole process, so that whoever wants a chart next carries on where another left off."""
+    yield from imported(*_PLAIN)
+    for name in _QT:
+        import_module(name)
+        yield
+    from ui.charts.lean_pyqtgraph import import_in_pieces
+
+    yield from import_in_pieces(_PARTS)
 
 
-class Loader(QObject):
-    """Once started, it takes turns with the window's events until a `Plot` can be made without delay."""
-
-    loaded = Signal()
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._pieces = _pieces()
-        self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self._take_turn)
-
-    def start(self) -> None:
-        self._timer.start()
-
-    def _take_turn(self) -> None:
-        due = monotonic() + _TURN_SECONDS
-        for _ in self._pieces:
-            if monotonic() >= due:
-                self._timer.start()
-                return
-        self.loaded.emit()
+def plots_loaded() -> Turns[None]:
+    """After it, a `Plot` can be made without delay. If that is so already, it takes no turn."""
+    if not is_loaded():
+        # Not `yield from`, which would close the shared pieces when one task is cancelled.
+        for _ in _pieces():
+            yield
+        yield
+        import_module(_PLOT)
+        yield

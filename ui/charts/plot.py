@@ -6,7 +6,15 @@ from typing import Any
 import pyqtgraph as pg
 from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsSimpleTextItem, QSizePolicy, QToolTip, QWidget
+from PySide6.QtWidgets import (
+    QGraphicsGridLayout,
+    QGraphicsItem,
+    QGraphicsScene,
+    QGraphicsSimpleTextItem,
+    QSizePolicy,
+    QToolTip,
+    QWidget,
+)
 
 from ui.charts import legend, looks
 from ui.charts.items import Bars, Painted, Stroke
@@ -56,10 +64,12 @@ class Plot(QWidget):
         self.view.setAntialiasing(True)
         # An index of where items lie costs more than it saves when they are few and always replaced.
         self.view.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        grid = pg.GraphicsLayout()
+        # pyqtgraph's own GraphicsLayout would load PlotItem, and all that it needs.
+        frame, grid = pg.GraphicsWidget(), QGraphicsGridLayout()
+        frame.setLayout(grid)
         grid.setContentsMargins(0, 6, 6, 0)
         grid.setSpacing(0)
-        self.view.setCentralItem(grid)
+        self.view.setCentralItem(frame)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0.04)
         self.axes = {side: pg.AxisItem(side, linkView=self.box, maxTickLength=0) for side in ("left", "bottom")}
         for axis in self.axes.values():
@@ -69,6 +79,7 @@ class Plot(QWidget):
         grid.addItem(self.axes["left"], 0, 0)
         grid.addItem(self.box, 0, 1)
         grid.addItem(self.axes["bottom"], 1, 1)
+        grid.activate()
         theme.changed.connect(self._apply_theme)
         self._apply_theme()
 
@@ -274,7 +285,7 @@ class Plot(QWidget):
         for _ in range(2):
             image.fill(self.tokens.panel)
             self.render(image, QPoint(margin, margin))
-            self.view.centralWidget.layout.activate()
+            self.view.centralWidget.layout().activate()
         return image
 
     def png(self) -> bytes:

@@ -1,5 +1,6 @@
 """The Charts tab. It does nothing while hidden, and loads pyqtgraph only once there is something to draw."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,8 +12,10 @@ from tracker.disk.atomic import write_file
 from tracker.reports.charts import on_offer
 from tracker.reports.timeline import TimelineCache
 from tracker.text.refusal import Refusal
+from ui.charts.loading import is_loaded, plots_loaded
 from ui.context.file_dialogs import ask_where_to_save
 from ui.context.session import Session
+from ui.context.tasks import Task, Turns, imported, in_worker
 from ui.style import theme
 from ui.widgets import Button, Label, column, row
 
@@ -21,6 +24,7 @@ if TYPE_CHECKING:
 
 EMPTY = "Charts appear after the first exchange: health over time, damage dealt and taken, or wins and losses."
 _SETTLE_MS = 40
+_STEPS_READ_AT_ONCE = 100
 
 
 class ChartsTab(QWidget):
@@ -31,6 +35,8 @@ class ChartsTab(QWidget):
         super().__init__()
         self._session = session
         self._recorder = TimelineCache()
+        self._preparing = Task(self)
+        self._steps_read = 0
         self._wanted = ""
         self._stale = True
         self.board: FightChart | None = None
@@ -76,9 +82,29 @@ class ChartsTab(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        if not self.isVisible():
+        if not self.isVisible() or self._preparing.running:
             return
+        if is_loaded() and self._session.fight.history.done - self._steps_read <= _STEPS_READ_AT_ONCE:
+            self._show()
+        else:
+            self._preparing.start(self._prepare())
+
+    def _prepare(self) -> Turns[None]:
+        """Read a long history and load the charts, so that showing one is quick."""
+        fight = self._session.fight
+        self.empty.hide()
+        if on_offer((yield from in_worker(partial(self._recorder.timeline, fight)))):
+            yield from plots_loaded()
+            yield from imported("tracker.reports.html")
+            self._board()
+            yield
+            self._body.show()
+            yield
+        self._show()
+
+    def _show(self) -> None:
         self._soon.stop()
+        self._steps_read = self._session.fight.history.done
         self._stale = False
         timeline = self._recorder.timeline(self._session.fight)
         offers = on_offer(timeline)

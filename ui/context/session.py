@@ -1,6 +1,7 @@
 """One open encounter, as the widgets see it: they read its scene, hand it commands, and hear when it changes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, Signal
@@ -17,6 +18,7 @@ from tracker.scene.command import Command, objection
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.text.refusal import Refusal
+from ui.context.tasks import Turns, in_worker
 
 COMBATANTS_MIME = "application/x-fracas-combatants"
 
@@ -66,6 +68,18 @@ class Session(QObject):
             return refusal
         finally:
             self.catch_up()
+        return None
+
+    def attempt_in_turns(self, command: Command) -> Turns[Refusal | None]:
+        """As `attempt`, for a command so long that it is worked out beside the window."""
+        try:
+            command = as_the_window_adds(command, self.rules, self.scene)
+            rehearsal = yield from in_worker(partial(self.engine.rehearse, command))
+            self.outcome = self.engine.do_rehearsed(rehearsal)
+        except Refusal as refusal:
+            self.catch_up()
+            return refusal
+        self.catch_up()
         return None
 
     def _with_defaults(self, command: Command | str) -> Command | str:

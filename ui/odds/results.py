@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
 
@@ -10,11 +11,15 @@ from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import ForecastTally, verdict_of
 from tracker.odds import percent
 from tracker.scene.scene import AnyScene
-from ui.charts.plot import Drawing, Plot
+from ui.charts.loading import plots_loaded
 from ui.context.forecast_runner import Runner
+from ui.context.tasks import Task, Turns
 from ui.odds.drawings import change_in_words, draw_lengths, draw_what_if
 from ui.odds.rates import Rate, Rates
 from ui.widgets import Label, column, row
+
+if TYPE_CHECKING:
+    from ui.charts.plot import Drawing, Plot
 
 _WITH_MARGIN = "100% ± 10.0"
 _REACH, _MOST_REACH = 3, 6
@@ -41,8 +46,11 @@ class Page(QWidget):
         """Of the fight as it was when this page was last run."""
         self.wanted = 0
         self.options = QWidget()
-        self.plot = Plot(chart_name)
-        self.plot.setFixedHeight(chart_height)
+        self.plot: Plot | None = None
+        self._chart_name, self._drawing = chart_name, Task(self)
+        # It keeps the chart's room while pyqtgraph loads.
+        self._frame = QWidget()
+        self._frame.setFixedHeight(chart_height)
         self._teams: list[int] = []
         self._shown: Sequence[ForecastTally] = ()
 
@@ -73,9 +81,18 @@ class Page(QWidget):
     def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
         raise NotImplementedError
 
-    def _draw(self, drawing: Drawing | None) -> None:
+    def _draw(self, drawing: "Drawing | None") -> None:
+        self._frame.setVisible(drawing is not None)
+        self._drawing.start(self._draw_when_loaded(drawing))
+
+    def _draw_when_loaded(self, drawing: "Drawing | None") -> Turns[None]:
+        yield from plots_loaded()
+        if self.plot is None:
+            from ui.charts.plot import Plot
+
+            self.plot = Plot(self._chart_name)
+            self._frame.setLayout(column(self.plot))
         self.plot.draw(drawing)
-        self.plot.setVisible(drawing is not None)
 
 
 class AsItIs(Page):
@@ -89,7 +106,7 @@ class AsItIs(Page):
         self.remarks = Label(role="muted", wrap=True, parent=self)
         self.remarks.hide()
         self.verdict, self.cost = Label(role="title", wrap=True), Label(wrap=True)
-        parts = (wins, self.wins, self.remarks, 6, rounds, self.length, self.plot, 6, falls, self.falls)
+        parts = (wins, self.wins, self.remarks, 6, rounds, self.length, self._frame, 6, falls, self.falls)
         self.setLayout(column(self.verdict, self.cost, 6, *parts, gap=3))
 
     def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
@@ -133,7 +150,7 @@ class WhatIf(Page):
         self.options.setLayout(row(self.crowd, self.reach, gap=6))
         self.heading, self.cut_off = Label(role="strong", wrap=True), Label(role="muted", wrap=True)
         self.wins = Rates("The party's chance to win", _WITH_MARGIN)
-        self.setLayout(column(self.heading, self.plot, self.wins, self.cut_off, gap=3))
+        self.setLayout(column(self.heading, self._frame, self.wins, self.cut_off, gap=3))
         self._crowds: list[Unit] = []
         self._changes: list[int] = []
         self._chosen: Unit | None = None

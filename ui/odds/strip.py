@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from tracker.model.records import Who
 from tracker.odds import Chart, Odds, outlook
-from ui.charts.loading import Loader, is_loaded
+from ui.charts.loading import plots_loaded
 from ui.context.session import Session
+from ui.context.tasks import Task, Turns
 from ui.odds.drawings import LABELLED_HEIGHT, draw_odds, shortened
 from ui.panels.base import Panel
 from ui.style import theme
@@ -51,8 +52,7 @@ class OddsStrip(QWidget):
         self._frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._labelled = True
         self._frame.installEventFilter(self)
-        self._loader = Loader(self)
-        self._loader.loaded.connect(self._draw)
+        self._making_plot = Task(self)
         self.heading, self.hint = Label(role="caption"), Label(role="caption")
         self.captions = (Label(), Label())
         self.captions[1].setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
@@ -171,10 +171,10 @@ class OddsStrip(QWidget):
             self._frame.setMinimumHeight(least)
             self._frame.setMaximumHeight(most)
             self._charts = charts
-            if is_loaded():
+            if self.plot:
                 self._draw()
-            else:
-                self._loader.start()
+            elif not self._making_plot.running:
+                self._making_plot.start(self._make_plot())
         self._fit()
 
     def hasHeightForWidth(self) -> bool:
@@ -212,14 +212,17 @@ class OddsStrip(QWidget):
             return 0
         return label.heightForWidth(self.width()) if label.wordWrap() else label.sizeHint().height()
 
-    def _draw(self) -> None:
-        if not self._charts:
-            return
-        if self.plot is None:
-            from ui.charts.plot import Plot
+    def _make_plot(self) -> Turns[None]:
+        yield from plots_loaded()
+        from ui.charts.plot import Plot
 
-            self.plot = Plot("Chart of the odds")
-            self._frame.setLayout(column(self.plot))
+        self.plot = Plot("Chart of the odds")
+        self._frame.setLayout(column(self.plot))
+        self._draw()
+
+    def _draw(self) -> None:
+        if not (self.plot and self._charts):
+            return
         self._labelled = self._frame.height() >= LABELLED_HEIGHT
         self.plot.draw(partial(draw_odds, self._charts, self._teams, labelled=self._labelled))
 

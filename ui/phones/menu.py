@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tracker.text.refusal import Refusal
 from ui.context.actions import Action
+from ui.context.tasks import Task, Turns, imported
 from ui.context.window_context import WindowContext
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ class Phones(QObject):
         self._context, self._curtain = context, False
         self.hosting: Hosting | None = None
         self._drop_outs: DropOutNotice | None = None
+        self._starting = Task(self)
+        context.session_changed.connect(self._starting.cancel)
         entries = [
             Action("phones", "Phones…", self.show_card, "Players", section=1, enabled=context.has_session),
             Action(
@@ -52,6 +55,11 @@ class Phones(QObject):
             context.notices.post(_NOTICE, "accent", message, [("Turn them on", self.show_card)])
 
     def show_card(self) -> None:
+        if not self._starting.running:
+            self._starting.start(self._show_card())
+
+    def _show_card(self) -> Turns[None]:
+        yield from imported("segno", "tracker.players.desk", "tracker.server.listener")
         from ui.phones.card import PhonesCard
         from ui.phones.drop_outs import DropOutNotice
         from ui.phones.hosting import Hosting
@@ -69,6 +77,7 @@ class Phones(QObject):
             self._context.notices.clear(_NOTICE)
             self._context.settings.set(_LEFT_ON, True)
             self.switched.emit(True)
+            yield
         card = PhonesCard(self.hosting)
         card.turn_off.clicked.connect(self._turn_off)
         self._context.show_page("Phones", card)
@@ -88,6 +97,7 @@ class Phones(QObject):
         self.shut_down()
 
     def shut_down(self) -> None:
+        self._starting.cancel()
         hosting, self.hosting = self.hosting, None
         if hosting:
             hosting.stop()

@@ -1,8 +1,7 @@
 """Writing a report while the window goes on. A thread composes it, and another process draws its charts and pages."""
 
 import multiprocessing
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -11,16 +10,9 @@ from tracker.reports.report import Report
 from tracker.text.refusal import Refusal
 from ui.reports.export import needs_drawing, save_report
 
-# One at a time, so that the last export to a file is the one that stays. Python finishes them before it exits.
-_writer = ThreadPoolExecutor(1, "Fracas report")
 
-
-def start_writing(compose: Callable[[], Report], path: Path) -> Future[None]:
-    """`compose` must touch nothing that the window changes. The future raises `Refusal`."""
-    return _writer.submit(lambda: _write(compose(), path))
-
-
-def _write(report: Report, path: Path) -> None:
+def write_in_background(report: Report, path: Path) -> None:
+    """For a thread other than the window's. Raises `Refusal`."""
     if not needs_drawing(report, path):
         save_report(report, path)
         return

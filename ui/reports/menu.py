@@ -2,44 +2,61 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from time import monotonic
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer, QUrl
+from PySide6.QtCore import QObject, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication
 
+from tracker.engine.fight import Fight
 from tracker.players.view import public_scene
 from tracker.text.refusal import Refusal
 from ui.context.actions import Action
 from ui.context.file_dialogs import ask_where_to_save
+from ui.context.tasks import Turns, Worker, in_worker, start_task
 from ui.context.window_context import WindowContext
 
 if TYPE_CHECKING:
-    from concurrent.futures import Future
-
     from tracker.reports.report import Report
     from ui.files.current_file import Files
 
 _KINDS = {".pdf": "PDF", ".html": "Web page", ".md": "Markdown"}
 _NOTICE = "report"
-_LOOK_MS = 50
-_MOMENT_SECONDS = 0.03
+_MOMENT_SECONDS = 0.15
 
 
-class _Job(NamedTuple):
-    writing: "Future[None]"
-    path: Path
-    players: bool
-    again: Callable[[], None]
+def _report_of(fight: Fight, players: bool, name: str) -> "Report":
+    from tracker.reports.report import gm_report, players_report
+
+    return players_report(fight) if players else gm_report(fight, name)
+
+
+def _recap_of(folder: Path, players: bool) -> "Report":
+    from tracker.campaign.folder import Campaign
+    from tracker.campaign.recap import campaign_recap
+
+    return campaign_recap(Campaign(folder), players)
+
+
+def _write(compose: "Callable[[], Report]", path: Path) -> None:
+    from ui.reports.background import write_in_background
+
+    write_in_background(compose(), path)
+
+
+def _chat_text(fight: Fight) -> str:
+    from tracker.reports.markdown import to_chat
+
+    return to_chat(_report_of(fight, True, ""))
 
 
 class Reports(QObject):
     def __init__(self, context: WindowContext, files: "Files") -> None:
         super().__init__(context)
         self._context, self._files = context, files
-        self._jobs: list[_Job] = []
-        self._timer = QTimer(self, interval=_LOOK_MS)
-        self._timer.timeout.connect(self._look)
+        self._unfinished = 0
         context.campaign_recap_requested.connect(self.export_campaign)
         action = partial(Action, menu="File/Export", section=3, enabled=context.has_session)
         context.actions.offer(
@@ -54,7 +71,7 @@ class Reports(QObject):
 
     @property
     def busy(self) -> bool:
-        return bool(self._jobs)
+        return bool(self._unfinished)
 
     def _ask_where(self, players: bool, folder: Path, name: str) -> Path | None:
         context = self._context
@@ -76,61 +93,43 @@ class Reports(QObject):
 
     def write(self, path: Path, players: bool) -> None:
         """Start on the fight as it is at this moment. A notice tells when it is done."""
-        from tracker.reports.report import gm_report, players_report
-
         if (session := self._context.session) is not None:
-            fight = session.fight
-            compose = partial(players_report, fight) if players else partial(gm_report, fight, self._files.name)
-            self._start(compose, path, players, partial(self.export, players))
+            compose = partial(_report_of, session.fight, players, self._files.name)
+            start_task(self, self._writing(compose, path, players, partial(self.export, players)))
 
     def export_campaign(self, folder: Path, title: str, players: bool) -> None:
-        from tracker.campaign.folder import Campaign
-        from tracker.campaign.recap import campaign_recap
-
         if path := self._ask_where(players, folder, title):
             again = partial(self.export_campaign, folder, title, players)
-            self._start(partial(campaign_recap, Campaign(folder), players), path, players, again)
+            start_task(self, self._writing(partial(_recap_of, folder, players), path, players, again))
 
-    def _start(self, compose: "Callable[[], Report]", path: Path, players: bool, again: Callable[[], None]) -> None:
-        from concurrent.futures import wait
-
-        from ui.reports.background import start_writing
-        from ui.reports.export import encoder_for
-
-        try:
-            encoder_for(path)
-        except Refusal as refusal:
-            self._tell_failure(refusal, again)
-            return
-        self._jobs.append(job := _Job(start_writing(compose, path), path, players, again))
+    def _writing(
+        self, compose: "Callable[[], Report]", path: Path, players: bool, again: Callable[[], None]
+    ) -> Turns[None]:
+        notices, worker = self._context.notices, Worker(partial(_write, compose, path), writes=True)
+        self._unfinished += 1
         # A short text is done before a notice about it could be read.
-        if wait([job.writing], _MOMENT_SECONDS).not_done:
-            self._context.notices.post(_NOTICE, "accent", f"Writing {path.name}. You can play on.")
-        self._timer.start()
-        self._look()
-
-    def _look(self) -> None:
-        while self._jobs and self._jobs[0].writing.done():
-            job = self._jobs.pop(0)
-            self._context.notices.clear(_NOTICE)
-            try:
-                job.writing.result()
-            except Refusal as refusal:
-                self._tell_failure(refusal, job.again)
-            else:
-                told = "The players' recap is in" if job.players else "The GM's report, secrets and all, is in"
-                show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(job.path.absolute()))
-                self._context.notices.post(_NOTICE, "good", f"{told} {job.path.name}.", [("Open it", show)])
-        if not self._jobs:
-            self._timer.stop()
-
-    def _tell_failure(self, refusal: Refusal, again: Callable[[], None]) -> None:
-        self._context.notices.post(_NOTICE, "bad", refusal.message, [("Choose another place", again)])
+        due = monotonic() + _MOMENT_SECONDS
+        while worker.running:
+            if monotonic() >= due:
+                notices.post(_NOTICE, "accent", f"Writing {path.name}. You can play on.")
+                due = inf
+            yield
+        self._unfinished -= 1
+        notices.clear(_NOTICE)
+        try:
+            worker.result()
+        except Refusal as refusal:
+            notices.post(_NOTICE, "bad", refusal.message, [("Choose another place", again)])
+        else:
+            told = "The players' recap is in" if players else "The GM's report, secrets and all, is in"
+            show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
+            notices.post(_NOTICE, "good", f"{told} {path.name}.", [("Open it", show)])
 
     def copy_recap(self) -> None:
-        from tracker.reports.markdown import to_chat
-        from tracker.reports.report import players_report
-
         if self._context.session is not None:
-            QGuiApplication.clipboard().setText(to_chat(players_report(self._context.session.fight)))
-            self._context.notices.post(_NOTICE, "good", "The players' recap is on the clipboard, ready for a chat.")
+            start_task(self, self._copying(self._context.session.fight))
+
+    def _copying(self, fight: Fight) -> Turns[None]:
+        text = yield from in_worker(partial(_chat_text, fight))
+        QGuiApplication.clipboard().setText(text)
+        self._context.notices.post(_NOTICE, "good", "The players' recap is on the clipboard, ready for a chat.")

@@ -8,20 +8,26 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from tracker.engine.fight import Fight
 from tracker.ruleset.registry import game_listings
 from tracker.saves.encounter_file import SUFFIX
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.actions import Action
 from ui.context.file_dialogs import ask_to_export, ask_to_import
+from ui.context.tasks import Task, Turns, imported, in_worker, start_task
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 from ui.library.drag import NOTICE
 from ui.library.menu import LibraryMenu
+from ui.transfer.progress import with_progress
 
 if TYPE_CHECKING:
     from tracker.library.entries import Library
+    from ui.transfer.preview import ImportPreview
 
+_PROGRESS = "importing"
+_READERS = ("tracker.library.file", "tracker.library.importing", "tracker.transfer.sources")
 _ENDINGS = "*.csv *.tsv *.tab *.txt *.md *.xlsx *.xlsm *.xls *.ods *.json *.yaml *.yml"
 _ROSTERS = f"Spreadsheets, notes and other trackers' files ({_ENDINGS});;All files (*)"
 
@@ -34,6 +40,9 @@ class TransferMenu(QObject):
         super().__init__(context)
         self._paste_image = paste_image
         self._context, self._files, self._library = context, files, library
+        self._importing = Task(self)
+        self._unshown: ImportPreview | None = None
+        context.session_changed.connect(self._stop_importing)
         is_open = context.has_session
         context.actions.offer(
             "transfer",
@@ -65,12 +74,33 @@ class TransferMenu(QObject):
 
     def import_file(self, path: Path | str) -> None:
         """Open an encounter, import a library, or preview anything else. The content tells which it is."""
+        self._import(self._open_file(Path(path)))
+
+    def _import(self, turns: Turns[None]) -> None:
+        self._stop_importing()
+        self._importing.start(turns)
+
+    def _stop_importing(self) -> None:
+        self._importing.cancel()
+        self._context.notices.clear(_PROGRESS)
+        if self._unshown:
+            self._unshown.deleteLater()
+            self._unshown = None
+
+    def _tell_progress(self, words: str) -> None:
+        # Posting again would replace the button under the pointer.
+        if banner := self._context.notices.banner(_PROGRESS):
+            banner.label.setText(words)
+        else:
+            self._context.notices.post(_PROGRESS, "accent", words, [("Cancel", self._stop_importing)], False)
+
+    def _open_file(self, path: Path) -> Turns[None]:
+        yield from imported(*_READERS)
         from tracker.library.file import ENDING
         from tracker.transfer.sources import our_own_kind, read_source
 
-        path = Path(path)
         try:
-            data = read_source(path)
+            data = yield from in_worker(partial(read_source, path))
         except Refusal as refusal:
             self._context.notices.post(NOTICE, "bad", refusal.message)
             return
@@ -81,7 +111,7 @@ class TransferMenu(QObject):
         elif kind == "library":
             self._library.controller.import_file(path)
         else:
-            self._preview(path.name, data)
+            yield from self._preview(path.name, data)
 
     def paste(self) -> None:
         """Preview the rows, or the file, on the clipboard."""
@@ -92,18 +122,13 @@ class TransferMenu(QObject):
         if files:
             self.import_file(files[0])
         elif mime and mime.text().strip():
-            self._preview("The clipboard", mime.text().encode(errors="replace"))
+            self._import(self._preview("The clipboard", mime.text().encode(errors="replace")))
         else:
             self._context.notices.post(
                 NOTICE, "warn", "Copy some rows of a spreadsheet first, a list of names or a stat block."
             )
 
-    def _preview(self, source: str, data: bytes) -> None:
-        from tracker.transfer.sources import open_source
-        from ui.transfer.progress import shown_progress
-        from ui.transfer.table_preview import TablePreview
-        from ui.transfer.tracker_preview import TrackerPreview
-
+    def _preview(self, source: str, data: bytes) -> Turns[None]:
         session, window = self._context.session, self._context.window
         if session is None:
             offers = [
@@ -113,17 +138,29 @@ class TransferMenu(QObject):
                 NOTICE, "warn", f"Open or start an encounter first, then import {source}.", offers
             )
             return
+        yield from imported(*_READERS)
+        from tracker.transfer.sources import open_source
+
         try:
-            with shown_progress(window):
-                found = open_source(data, session.rules)
+            found = yield from with_progress(
+                lambda _: open_source(data, session.rules), f"Reading {source}…", self._tell_progress
+            )
         except Refusal as refusal:
+            self._context.notices.clear(_PROGRESS)
             self._context.notices.post(NOTICE, "bad", f"{source}: {refusal.message}")
             return
-        preview = (
+        from ui.transfer.table_preview import TablePreview
+        from ui.transfer.tracker_preview import TrackerPreview
+
+        yield
+        preview = self._unshown = (
             TablePreview(session, source, data, found, window)
             if isinstance(found, list)
             else TrackerPreview(session, source, found, window)
         )
+        yield from preview.prepare(self._tell_progress)
+        self._unshown = None
+        self._context.notices.clear(_PROGRESS)
         self._context.notices.clear(NOTICE)
         self._context.session_changed.connect(preview.reject)
         preview.library_filled.connect(partial(self._fill_library, source))
@@ -131,22 +168,27 @@ class TransferMenu(QObject):
 
     def _start_with(self, rules_id: str, source: str, data: bytes) -> None:
         if self._files.new(rules_id):
-            self._preview(source, data)
+            self._import(self._preview(source, data))
 
     def _fill_library(self, source: str, items: "Library") -> None:
         self._library.show_library()
         self._library.controller.take_in(source, items)
 
     def export_roster(self, ending: str, kind: str) -> None:
-        from tracker.transfer.spreadsheets.writing import scene_to_export, write_roster
-
         path = ask_to_export(self._context, "Export roster", self._files.name or "Roster", ending, kind)
-        if path is None or (session := self._context.session) is None:
-            return
+        if path and self._context.session:
+            start_task(self, self._export(self._context.session.fight, path))
+
+    def _export(self, fight: Fight, path: Path) -> Turns[None]:
+        def write() -> None:
+            from tracker.transfer.spreadsheets.writing import scene_to_export, write_roster
+
+            write_roster(scene_to_export(fight), path)
+
         try:
-            write_roster(scene_to_export(session.fight), path)
+            yield from in_worker(write, writes=True)
         except Refusal as refusal:
             self._context.notices.post(NOTICE, "bad", refusal.message)
         else:
-            told = f"{path.name} has {counted(len(session.scene), 'combatant')}, with the GM's notes and secrets."
-            self._context.notices.post(NOTICE, "good", told)
+            told = f"{path.name} has {counted(len(fight.encounter.combatants), 'combatant')}"
+            self._context.notices.post(NOTICE, "good", f"{told}, with the GM's notes and secrets.")

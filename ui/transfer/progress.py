@@ -1,44 +1,39 @@
-"""Showing how far a long import has got."""
+"""Running a part of an import beside the window, and telling how far it has got if it is long."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from time import monotonic
+from typing import TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QProgressDialog, QWidget
+from ui.context.tasks import Turns, Worker
 
-from tracker.transfer.import_plan import Progress
+T = TypeVar("T")
+Tell = Callable[[str], None]
 
-_QUIET_SECONDS = 0.4
-_UPDATE_SECONDS = 0.05
+_QUIET_SECONDS = 0.3
+_UPDATE_SECONDS = 0.1
 
 
-@contextmanager
-def shown_progress(parent: QWidget) -> Iterator[Progress]:
-    """Gives a function to report to. A bar appears only if the work goes on for a while."""
-    due = monotonic() + _QUIET_SECONDS
-    dialogs: list[QProgressDialog] = []
+class _Unwanted(Exception):
+    pass
+
+
+def with_progress(work: Callable[[Callable[[int, int], None]], T], words: str, tell: Tell) -> Turns[T]:
+    """`work` is given a function to report to, and `words` stand until it does. Once cancelled, it ends at a report."""
+    wanted, due = True, monotonic() + _QUIET_SECONDS
 
     def report(done: int, total: int) -> None:
-        nonlocal due
-        if monotonic() < due:
-            return
-        if not dialogs:
-            dialogs.append(dialog := QProgressDialog(parent, minimumDuration=0, maximum=total))
-            dialog.setWindowTitle("Importing")
-            dialog.setCancelButton(None)
-            # A modal bar lets the window repaint at each value, but take no input.
-            dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-            dialog.show()
-        dialogs[0].setLabelText(f"Reading creature {done + 1:,} of {total:,}…")
-        dialogs[0].setValue(done)
-        due = monotonic() + _UPDATE_SECONDS
+        nonlocal words
+        if not wanted:
+            raise _Unwanted
+        words = f"Reading creature {done + 1:,} of {total:,}…"
 
-    QApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
+    worker = Worker(lambda: work(report))
     try:
-        yield report
+        while worker.running:
+            if monotonic() >= due:
+                tell(words)
+                due = monotonic() + _UPDATE_SECONDS
+            yield
     finally:
-        QApplication.restoreOverrideCursor()
-        for dialog in dialogs:
-            dialog.hide()
-            dialog.deleteLater()
+        wanted = False
+    return worker.result()

@@ -1,5 +1,7 @@
 """A spreadsheet before it is imported. The GM says what each column means, mends cells and leaves rows out."""
 
+from collections.abc import Sequence
+from functools import partial
 from textwrap import shorten
 
 from msgspec.structs import replace
@@ -7,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from tracker.scene import placement
 from tracker.text.refusal import Refusal
-from tracker.transfer.import_plan import ImportPlan, Progress, for_encounter
+from tracker.transfer.import_plan import Fault, ImportPlan, Progress, for_encounter
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, LEFT_OUT, Layout, body
 from tracker.transfer.spreadsheets.encodings import CODE_PAGES
 from tracker.transfer.spreadsheets.grid import Grid, GridRow, letter
@@ -15,9 +17,11 @@ from tracker.transfer.spreadsheets.headers import SEARCHED_ROWS, Vocabulary
 from tracker.transfer.spreadsheets.reading import grids_in, guess_layout, layout_with_header
 from tracker.transfer.spreadsheets.table_plan import hidden_rows, plan_table
 from ui.context.session import Session
+from ui.context.tasks import Task, Turns, in_worker
 from ui.forms.field_editors import Choices
 from ui.style import theme
-from ui.transfer.preview import ImportPreview
+from ui.transfer.preview import ImportPreview, Planner
+from ui.transfer.progress import Tell
 from ui.transfer.table_view import ChooserTable, TableCells
 from ui.widgets import Button, Label, row, text_width
 
@@ -60,8 +64,15 @@ class TablePreview(ImportPreview):
         self.add.blocked.connect(self._show_first_fault)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self.table.bring_into_view)
-        self._choose_grid()
+        self._offering = Task(self)
         self.add.setFocus()
+
+    def prepare(self, tell: Tell) -> Turns[None]:
+        layout = yield from in_worker(partial(guess_layout, self._grid, self._vocabulary))
+        self._offer_headers(layout)
+        self._use(layout)
+        yield from self._offer_meanings()
+        yield from super().prepare(tell)
 
     @property
     def _grid(self) -> Grid:
@@ -78,6 +89,10 @@ class TablePreview(ImportPreview):
 
     def _choose_grid(self) -> None:
         layout = guess_layout(self._grid, self._vocabulary)
+        self._offer_headers(layout)
+        self._lay_out(layout)
+
+    def _offer_headers(self, layout: Layout) -> None:
         self._left_out = hidden_rows(self._grid)
         rows = enumerate(self._grid.rows[:SEARCHED_ROWS])
         texts = [(f"Row {line.number}: {', '.join(filter(None, line.cells))}", place) for place, line in rows]
@@ -85,46 +100,55 @@ class TablePreview(ImportPreview):
             [("None", None), *((shorten(text[:200], 26, placeholder="…"), place) for text, place in texts)]
         )
         self.header.choose(layout.header)
-        self._lay_out(layout)
 
     def _choose_header(self) -> None:
         self._lay_out(layout_with_header(self._grid, self._vocabulary, self.header.currentData()))
 
     def _lay_out(self, layout: Layout) -> None:
+        self._use(layout)
+        self.replan()
+        self._offering.start(self._offer_meanings())
+
+    def _use(self, layout: Layout) -> None:
         # A guessed header is allowed here, since the GM can see and change it.
         self._layout = replace(layout, unsure=False)
         self._headerless = layout.unsure
+        self._show_cells(())
+
+    def _offer_meanings(self) -> Turns[None]:
+        """A chooser for each column, from left to right."""
         for old in self.table.choosers:
             old.hide()
             old.deleteLater()
         self.table.choosers = []
-        self.replan()
         meanings = [("Into the notes", INTO_NOTES), ("Leave out", LEFT_OUT)]
         meanings += [(field.label, meaning) for meaning, field in self._vocabulary.fields.items()]
         previous: QWidget = self.header
-        for place, meaning in enumerate(layout.meanings):
-            chooser = Choices(f"Meaning of column {layout.titles[place] or letter(place)}")
+        for place, meaning in enumerate(self._layout.meanings):
+            chooser = Choices(f"Meaning of column {self._layout.titles[place] or letter(place)}")
             chooser.setParent(self.table.horizontalHeader())
             chooser.offer(meanings)
             chooser.choose(meaning)
             chooser.view().setMinimumWidth(190)
-            chooser.activated.connect(self._choose_meanings)
+            chooser.activated.connect(partial(self._choose_meaning, place))
             chooser.show()
             self.setTabOrder(previous, chooser)
             self.table.choosers.append(previous := chooser)
             self.table.setColumnWidth(
                 place, max(self._width_of(chooser), min(self.table.sizeHintForColumn(place), 260))
             )
-        self.table.place_choosers()
+            self.table.place_choosers()
+            yield
 
     @staticmethod
     def _width_of(chooser: Choices) -> int:
         return max(96, text_width(chooser.currentText(), theme.font(theme.BODY_PX)) + 56)
 
-    def _choose_meanings(self) -> None:
-        self._layout = replace(self._layout, meanings=tuple(each.currentData() for each in self.table.choosers))
-        for place, chooser in enumerate(self.table.choosers):
-            self.table.setColumnWidth(place, max(self.table.columnWidth(place), self._width_of(chooser)))
+    def _choose_meaning(self, place: int, _entry: int) -> None:
+        chooser, meanings = self.table.choosers[place], list(self._layout.meanings)
+        meanings[place] = chooser.currentData()
+        self._layout = replace(self._layout, meanings=tuple(meanings))
+        self.table.setColumnWidth(place, max(self.table.columnWidth(place), self._width_of(chooser)))
         self.replan()
 
     def _mend(self, number: int, place: int, text: str) -> None:
@@ -136,6 +160,7 @@ class TablePreview(ImportPreview):
         rows = tuple(mended(line) if line.number == number else line for line in self._grid.rows)
         zeros = self._grid.zero_formulas - {(number, place)}
         self._grids[self.sheet.currentIndex()] = replace(self._grid, rows=rows, zero_formulas=zeros)
+        self._show_cells(self.plan.faults)
         self.replan()
 
     def _tick(self, number: int, wanted: bool) -> None:
@@ -147,17 +172,31 @@ class TablePreview(ImportPreview):
         self.replan()
         self.add.setFocus()
 
-    def library_plan(self, progress: Progress) -> ImportPlan:
-        return plan_table(self._grid, self._layout, self._vocabulary, self._left_out, self.known, progress)
+    def head_count(self) -> int:
+        return len(self._grid.rows)
 
-    def encounter_plan(self, progress: Progress) -> ImportPlan:
-        plan = self.library_plan(progress)
-        self.cells.show(self._layout, body(self._grid, self._layout.header)[0], self._left_out, plan.faults)
-        if team := self.team.currentData():
-            recruits = tuple(replace(each, fields={"team": team} | each.fields) for each in plan.recruits)
-            plan = replace(plan, recruits=recruits)
+    def library_planner(self) -> Planner:
+        return partial(plan_table, self._grid, self._layout, self._vocabulary, frozenset(self._left_out), self.known)
+
+    def encounter_planner(self) -> Planner:
+        planner, team, scene = self.library_planner(), self.team.currentData(), self.session.scene
         advice = ("There is no header, so check what each column means.",) * self._headerless
-        return for_encounter(replace(plan, remarks=(*advice, *plan.remarks)), self.session.scene)
+
+        def plan(progress: Progress) -> ImportPlan:
+            found = planner(progress)
+            if team:
+                recruits = tuple(replace(each, fields={"team": team} | each.fields) for each in found.recruits)
+                found = replace(found, recruits=recruits)
+            return for_encounter(replace(found, remarks=(*advice, *found.remarks)), scene)
+
+        return plan
+
+    def _show_cells(self, faults: Sequence[Fault]) -> None:
+        self.cells.show(self._layout, body(self._grid, self._layout.header)[0], self._left_out, faults)
+
+    def show_plan(self, plan: ImportPlan) -> None:
+        self._show_cells(plan.faults)
+        super().show_plan(plan)
 
     def fault_buttons(self) -> list[Button]:
         numbers = {fault.row for fault in self.plan.faults if fault.row is not None}

@@ -18,6 +18,8 @@ from ui.widgets.button import is_enter
 from ui.widgets.item_models import ROOT, Index
 
 _ROLE = Qt.ItemDataRole
+# A view asks for these too, for every cell that it measures or paints.
+_UNUSED_ROLES = frozenset({_ROLE.FontRole, _ROLE.TextAlignmentRole, _ROLE.BackgroundRole, _ROLE.SizeHintRole})
 _CHOOSER_HEIGHT = 38
 
 
@@ -61,7 +63,7 @@ class TableCells(QAbstractTableModel):
         return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == 0 else flags
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
-        if not index.isValid():
+        if role in _UNUSED_ROLES or not index.isValid():
             return None
         line = self.rows[index.row()]
         cell, fault = plain_text(line.cell(index.column())), self._faults.get((line.number, index.column()))

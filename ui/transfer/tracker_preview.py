@@ -1,5 +1,6 @@
 """Another tracker's file before it is imported: the things in it to tick, and who would join."""
 
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
@@ -14,16 +15,20 @@ from tracker.transfer.import_plan import ImportPlan, Progress, for_encounter
 from tracker.transfer.trackers.creature import Pickable, TrackerFile
 from tracker.transfer.trackers.recruiting import plan_for_encounter, plan_for_library
 from ui.context.session import Session
-from ui.transfer.preview import ImportPreview
+from ui.context.tasks import Turns
+from ui.transfer.preview import ImportPreview, Planner
+from ui.transfer.progress import Tell
 from ui.widgets import Button, Label, column, plain_tip, row, scrolled
 from ui.widgets.entry import TextBox
 from ui.widgets.item_models import ROOT, Index
 
 _ROLE = Qt.ItemDataRole
+_TEXT_ROLES = (_ROLE.DisplayRole, _ROLE.ToolTipRole)
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _SHOWN_FIELDS = ("name", "team", "hp", "ac", "initiative", "alias", "hidden", "conditions")
 _NOT_IN_THE_DETAILS = ("name", "team", "max_hp", "notes")
 _LIST_WIDTH = 300
+_LISTED_IN_A_TURN = 200
 
 
 def _in_words(recruit: Recruit, field: Field) -> str:
@@ -76,7 +81,7 @@ class _Newcomers(QAbstractTableModel):
         return 0 if parent.isValid() else len(self._fields)
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
-        if not index.isValid() or role not in (_ROLE.DisplayRole, _ROLE.ToolTipRole):
+        if role not in _TEXT_ROLES or not index.isValid():
             return None
         text = _in_words(self.recruits[index.row()], self._fields[index.column()])
         return text[:200] if role == _ROLE.DisplayRole else plain_tip(text[:1000])
@@ -113,10 +118,6 @@ class TrackerPreview(ImportPreview):
         self.things.setUniformItemSizes(True)
         self.things.setSpacing(3)
         self.things.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for each in file.pickables:
-            item = QListWidgetItem(each.name if file.is_one_list else f"{each.name}  ·  {each.summary}", self.things)
-            item.setToolTip(plain_tip(item.text()))
-            item.setCheckState(_CHECKED if file.is_one_list else _UNCHECKED)
         self.every, self.none = Button("Tick all shown"), Button("Tick none")
         chooser = QWidget(self)
         chooser.setFixedWidth(_LIST_WIDTH)
@@ -138,12 +139,21 @@ class TrackerPreview(ImportPreview):
             sides.setStretch(place, 1)
         self.body.addLayout(sides, 1)
         self.hint.setText(f"Read as {file.program}.")
-        self.things.itemChanged.connect(self.replan)
         self.search.textChanged.connect(self._filter)
         self.every.clicked.connect(lambda: self._tick_all(True))
         self.none.clicked.connect(lambda: self._tick_all(False))
-        self.replan()
         (self.add if file.is_one_list else self.things).setFocus()
+
+    def prepare(self, tell: Tell) -> Turns[None]:
+        file = self._file
+        for place, each in enumerate(file.pickables):
+            if place % _LISTED_IN_A_TURN == 0:
+                yield
+            item = QListWidgetItem(each.name if file.is_one_list else f"{each.name}  ·  {each.summary}", self.things)
+            item.setToolTip(plain_tip(item.text()))
+            item.setCheckState(_CHECKED if file.is_one_list else _UNCHECKED)
+        self.things.itemChanged.connect(self.replan)
+        yield from super().prepare(tell)
 
     def _set_up_table(self) -> None:
         self.table.setModel(self.newcomers)
@@ -186,11 +196,21 @@ class TrackerPreview(ImportPreview):
         ticks = (item.checkState() == _CHECKED for item in self._items())
         return [each for each, ticked in zip(self._file.pickables, ticks, strict=True) if ticked]
 
-    def encounter_plan(self, progress: Progress) -> ImportPlan:
-        picked, scene = self._picked(), self.session.scene
-        plan = ImportPlan(remarks=self._file.remarks)
-        if picked:
-            plan = for_encounter(plan_for_encounter(self._file, picked, scene, self.known, progress), scene)
+    def head_count(self) -> int:
+        return sum(len(each.creatures) for each in self._picked())
+
+    def encounter_planner(self) -> Planner:
+        file, picked, scene, known = self._file, self._picked(), self.session.scene, self.known
+
+        def plan(progress: Progress) -> ImportPlan:
+            if not picked:
+                return ImportPlan(remarks=file.remarks)
+            return for_encounter(plan_for_encounter(file, picked, scene, known, progress), scene)
+
+        return plan
+
+    def show_plan(self, plan: ImportPlan) -> None:
+        picked = self._picked()
         self.newcomers.show(plan.recruits)
         for place in range(self.newcomers.columnCount() - 1):
             self.table.resizeColumnToContents(place)
@@ -201,8 +221,8 @@ class TrackerPreview(ImportPreview):
         self._joining.setVisible(bool(picked))
         self._invitation.setVisible(not picked)
         self.keep.setText("Save to the library" if picked else "Save all to the library")
-        return plan
+        super().show_plan(plan)
 
-    def library_plan(self, progress: Progress) -> ImportPlan:
+    def library_planner(self) -> Planner:
         picked = self._picked() or self._file.pickables
-        return plan_for_library(self._file, picked, self.session.rules, self.known, progress)
+        return partial(plan_for_library, self._file, picked, self.session.rules, self.known)

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import repeat
 
 import pytest
 from PySide6.QtCore import QPointF, Qt
@@ -17,6 +18,7 @@ from ui.charts.panels import PanelGrid
 from ui.charts.plot import Plot
 from ui.charts.tab import ChartsTab
 from ui.context.session import Session
+from ui.context.tasks import any_running
 from ui.style import theme, tokens
 
 
@@ -208,3 +210,20 @@ def test_in_the_window_a_click_finds_the_step_in_the_log_and_the_large_view_stay
 def test_pyqtgraph_is_not_loaded_before_there_is_a_chart():
     program = "import sys, ui.charts.tab; from ui.reports import Reports; sys.exit('pyqtgraph' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
+
+
+def test_a_long_history_is_read_beside_the_window_and_the_chart_is_of_the_present(show, qtbot):
+    tab, session = show(play("qags", "add Ann hp=500\n" + "damage Ann 1\n" * 120))
+    assert (tab.empty.isVisible(), tab.save_button.isVisible()) == (False, False)
+    session.do("damage Ann 80")
+    qtbot.waitUntil(lambda: bool(tab.board and tab.board.chart), timeout=60_000)
+    assert tab.board.chart.curves[0].points[-1][1] == 300
+
+
+@pytest.mark.parametrize("then", ["quit", "launch"])
+def test_the_window_may_close_before_the_first_chart(gm, monkeypatch, then):
+    monkeypatch.setattr("ui.charts.tab.plots_loaded", lambda: repeat(None))
+    gm.start("qags", "add Ann hp=500\n" + "damage Ann 1\n" * 120)
+    tab = gm.workspace.side.show_tab("Charts")
+    getattr(gm, then)()
+    assert (tab.board, any_running()) == (None, False)

@@ -88,11 +88,13 @@ def test_the_bars_stand_back_to_back_and_say_what_they_are(qtbot, shown, each_th
 
 
 def test_the_words_do_not_wait_for_the_chart_and_the_chart_is_of_the_latest_odds(qtbot, shown, monkeypatch):
-    monkeypatch.setattr(strip_module, "is_loaded", lambda: False)
+    loaded = []
+    monkeypatch.setattr(strip_module, "plots_loaded", lambda: (None for _ in iter(lambda: bool(loaded), True)))
     panel, strip = shown("qags", DUEL, "melee Ann Bob")
     assert (words(strip)[0], strip.plot) == ("Ann is hurt 29%", None)
     panel.propose("shoot Ann Bob")
     strip.refresh()
+    loaded.append(True)
     qtbot.waitUntil(lambda: strip.plot is not None and strip.plot.isVisible())
     assert (strip.plot.tip(-2, 0), strip.plot.tip(12, 0)) == ("", "13 damage: 3%, drops")
 

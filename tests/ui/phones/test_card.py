@@ -293,3 +293,16 @@ def test_a_phone_that_drops_out_is_told_of_until_it_is_back(gm, monkeypatch):
     until(messages)
     gm.click(gm.button("Turn off"))
     assert messages() == []
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "another encounter", "close"])
+def test_nothing_listens_if_the_gm_moves_on_while_the_server_loads(gm, monkeypatch, meanwhile):
+    monkeypatch.setattr("ui.phones.menu.imported", lambda *_: iter([None]))
+    phones = gm.start("qags", PARTY).window.phones
+    phones.show_card()
+    if meanwhile == "close":
+        gm.window.close()
+    elif meanwhile == "another encounter":
+        gm.window.files.new("d20")
+    gm.settle()
+    assert (phones.hosting is not None) == (meanwhile == "nothing")

@@ -13,6 +13,7 @@ def written(gm, qtbot):
 def test_play_goes_on_while_a_pdf_of_the_moment_is_written(gm, qtbot, tmp_path):
     gm.start("qags", DOCK)
     gm.window.reports.write(tmp_path / "a.pdf", False)
+    qtbot.waitUntil(lambda: gm.window.context.notices.banner("report") is not None)
     assert "Writing a.pdf" in gm.window.context.notices.banner("report").message()
     gm.session.do("kill Cy")
     assert not (tmp_path / "a.pdf").exists()

@@ -3,13 +3,12 @@ import shutil
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QProgressDialog
+from PySide6.QtWidgets import QApplication
 
 from tests.tracker.transfer.spreadsheets.importing import SAMPLES, cast, read, workbook
 from tests.tracker.transfer.trackers.test_trackers import SAMPLES as TRACKERS
 from tests.ui.file_dialog import answer_the_dialog
 from tracker.library.file import library_file
-from ui.transfer import progress
 from ui.transfer.preview import ImportPreview
 
 
@@ -94,9 +93,11 @@ def test_escape_adds_nobody(gm):
 
 def test_what_cannot_be_previewed_is_told_in_a_notice(gm, tmp_path):
     gm.launch().window.transfer.import_file(SAMPLES / "clean.csv")
+    gm.settle()
     assert gm.window.context.notices.messages() == ["Open or start an encounter first, then import clean.csv."]
     (tmp_path / "cast.xlsx").write_bytes(b"PK\x03\x04 oops")
     gm.start("qags").window.transfer.import_file(tmp_path / "cast.xlsx")
+    gm.settle()
     assert "cast.xlsx: The workbook is damaged" in " ".join(gm.window.context.notices.messages())
 
 
@@ -178,18 +179,10 @@ def test_different_monsters_are_saved_one_by_one(gm):
 
 def test_a_file_dropped_on_the_welcome_page_offers_a_new_encounter(gm):
     gm.launch().window.transfer.import_file(TRACKERS / "5e-database.json")
+    gm.settle()
     gm.click(gm.button("New d20", gm.window.context.notices))
     gm.click(preview(gm).add)
     assert cast(gm.session.engine) == ["Mire Toad", "Ash Wisp"]
-
-
-def test_a_long_import_shows_its_progress(gm, monkeypatch):
-    monkeypatch.setattr(progress, "_QUIET_SECONDS", 0)
-    with progress.shown_progress(gm.launch().window) as report:
-        report(499, 1000)
-        (bar,) = gm.window.findChildren(QProgressDialog)
-        assert (bar.isVisible(), bar.labelText()) == (True, "Reading creature 500 of 1,000…")
-    assert not bar.isVisible()
 
 
 @pytest.mark.parametrize("name", ["stat-block.txt", "note.md", "5e-database.json"])

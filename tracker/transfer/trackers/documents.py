@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from tracker.text.refusal import Refusal
@@ -20,10 +21,12 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\uff
 
 def _loads(text: str) -> Any:
     """Hand edits leave lines of comment, and a comma before a closing bracket."""
+    # At each call of the hook another thread can have its turn. Without one, the parser holds them all up.
+    loads = partial(json.loads, strict=False, object_hook=lambda found: found)
     try:
-        return json.loads(text, strict=False)
+        return loads(text)
     except json.JSONDecodeError:
-        return json.loads(_HAND_EDITS.sub(r"\1", text), strict=False)
+        return loads(_HAND_EDITS.sub(r"\1", text))
 
 
 def load_json(text: str) -> Any:
