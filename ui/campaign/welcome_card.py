@@ -31,6 +31,7 @@ class CampaignsCard(Surface):
         self._refresh()
 
     def _refresh(self) -> None:
+        had_focus = self.latest is not None and self.window().focusWidget() is self.latest
         clear_layout(self._list)
         self.latest = None
         recent = recent_campaigns(self._files.context.settings)[:_SHOWN]
@@ -42,6 +43,8 @@ class CampaignsCard(Surface):
             button.clicked.connect(partial(self._open, Path(each.folder)))
             self._list.addWidget(button)
             self.latest = self.latest or button
+        if had_focus and self.latest:
+            self.latest.setFocus()
 
     def _open(self, folder: Path, _checked: bool = False) -> None:
         self._files.campaign_chosen.emit(folder)

@@ -228,11 +228,12 @@ def test_the_example_opens_from_the_welcome_page(gm):
     assert [status for _, status in statuses(gm)] == ["Played", "Next", "Prepared"]
 
 
-def test_enter_on_the_welcome_page_resumes_the_last_campaign(gm):
+@pytest.mark.parametrize("restarted", [False, True])
+def test_enter_on_the_welcome_page_resumes_the_last_campaign(gm, restarted):
     gm.launch().key("Enter")
     assert gm.session.rules.id == "highcard"
     gm.act("example-campaign")
     gm.start("d20").act("close")
-    assert gm.launch().button("Example campaign")
+    assert (gm.launch() if restarted else gm).button("Example campaign")
     gm.key("Enter")
     assert [status for _, status in statuses(gm)] == ["Played", "Next", "Prepared"]
