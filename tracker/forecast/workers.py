@@ -65,7 +65,7 @@ class WorkerPool:
         self.tallies = [ForecastTally() for _ in plans]
         """A new list whenever there is news."""
         self._plans = plans
-        self._processes: list[BaseProcess] = []
+        self._processes: dict[Any, BaseProcess] = {}
         self._shares: dict[Any, range] = {}
         context, count = multiprocessing.get_context("spawn"), min(workers or usable_cores(), fights)
         try:
@@ -75,7 +75,7 @@ class WorkerPool:
                 with theirs:
                     process = context.Process(target=_work, args=(theirs,), name="Fracas forecast", daemon=True)
                     process.start()
-                self._processes.append(process)
+                self._processes[ours] = process
         except OSError as error:
             self.close()
             raise Refusal(f"The forecast could not start a process: {error.strerror or error}.") from error
@@ -87,7 +87,7 @@ class WorkerPool:
     def look(self, patience: float | None = 0) -> None:
         """Take in what has come, waiting at most so many seconds for the first of it. Raises `Refusal`."""
         try:
-            while self._shares and (ready := wait(list(self._shares), patience)):
+            while self._shares and (ready := self._ready(patience)):
                 patience = 0
                 for pipe in ready:
                     self._receive(pipe)
@@ -96,6 +96,14 @@ class WorkerPool:
             raise Refusal("The forecast failed, as one of its processes stopped.") from error
         if not self._shares:
             self.close()
+
+    def _ready(self, patience: float | None) -> list[Any]:
+        """The pipes with news. On Windows, the pipe of a worker that dies while it starts never closes."""
+        ends = {self._processes[pipe].sentinel: pipe for pipe in self._shares}
+        ready = wait([*self._shares, *ends], patience)
+        if any(end in ready and not pipe.poll() for end, pipe in ends.items()):
+            raise EOFError
+        return [pipe for end, pipe in ends.items() if pipe in ready or end in ready]
 
     def _receive(self, pipe: Any) -> None:
         news = pipe.recv()
@@ -113,13 +121,13 @@ class WorkerPool:
 
     def close(self) -> None:
         """End the workers at once. The tallies stay."""
-        for process in self._processes:
+        for process in self._processes.values():
             process.kill()
-        for process in self._processes:
+        for process in self._processes.values():
             process.join()
         for pipe in self._shares:
             pipe.close()
-        self._processes, self._shares = [], {}
+        self._processes, self._shares = {}, {}
 
 
 def progress(

@@ -1,6 +1,7 @@
 import multiprocessing
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from tests.playing import play
 from tests.xserver import ROOT
 from tracker.forecast.plan import plan_for
 from tracker.forecast.playing import play_fights
-from tracker.forecast.workers import progress
+from tracker.forecast.workers import WorkerPool, progress
 from tracker.text.refusal import Refusal
 
 BRAWL = "add Hero count=2 team=Heroes melee_weapon=2+fire\nadd Thug count=3 team=Thugs"
@@ -43,6 +44,15 @@ def test_a_worker_that_dies_is_reported(plan):
     with pytest.raises(Refusal, match="stopped"):
         list(growing)
     assert not multiprocessing.active_children()
+
+
+def test_a_worker_that_dies_before_it_has_started_is_reported(plan):
+    with closing(WorkerPool([plan], ENDLESS, 1)) as pool:
+        (worker,) = multiprocessing.active_children()
+        worker.kill()
+        worker.join()
+        with pytest.raises(Refusal, match="stopped"):
+            pool.look()
 
 
 def test_a_fault_in_a_worker_is_reported(plan):
