@@ -50,7 +50,8 @@ PROGRAMS = {"wine": ["wine", "wine64"], f"{BINUTILS}-ld": ["binutils-mingw-w64-x
 # Large, and of no use to a test.
 LINTERS = ("ruff", "mypy", "import-linter")
 # Wine must offer neither Mono nor Gecko, add nothing to the desktop's menus, and not wait in a debugger after a crash.
-DISABLED = "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d"
+# Its mount manager is another process that every `stat` would ask, which makes that three times as slow.
+DISABLED = "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe,mountmgr.sys=d"
 
 
 def windows_path(path: Path) -> str:
@@ -118,7 +119,7 @@ def link_library(name: str, exports: dict[str, str], *objects: Path) -> None:
 
 
 def mend_prefix() -> None:
-    """Fill three gaps between Wine 8 and Windows 10."""
+    """Fill four gaps between Wine 8 and Windows 10."""
     # numpy calls functions that only Microsoft's C library has.
     (SYSTEM / "ucrtbase.dll").unlink()
     shutil.copy(PYTHON / "ucrtbase.dll", SYSTEM)
@@ -134,6 +135,9 @@ def mend_prefix() -> None:
     call(f"{BINUTILS}-as", "-o", HOME / "zero.o", HOME / "zero.s")
     asked = ("GetColorProfileFromHandle", "CloseColorProfile", "WcsCreateIccProfile", "OpenColorProfileW")
     link_library("mscms", dict.fromkeys(asked, "zero"), HOME / "zero.o")
+
+    # uv, with which a test installs a plug-in, asks this library for random bytes.
+    link_library("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
 
 
 def set_up() -> None:
