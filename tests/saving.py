@@ -47,6 +47,12 @@ def fracas(*arguments, prelude="", **options):
     return subprocess.Popen([sys.executable, "-c", code, *map(str, arguments)], cwd=ROOT, **pipes | options)
 
 
+def file_size_limit(size):
+    """A prelude for `fracas`. Under the limit, Python would cache cut-off bytecode, which breaks every later import."""
+    limit = f"resource.setrlimit(resource.RLIMIT_FSIZE, ({size}, {size}))"
+    return f"sys.dont_write_bytecode = True; import resource; {limit}"
+
+
 @contextmanager
 def full_disk(*folders):
     """No file can be created under these folders. Permissions would not do, since root ignores them."""

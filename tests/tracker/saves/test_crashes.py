@@ -14,7 +14,7 @@ from random import Random
 
 import pytest
 
-from tests.saving import fracas, names, saved
+from tests.saving import file_size_limit, fracas, names, saved
 from tracker.disk import atomic
 from tracker.engine.engine import Engine
 from tracker.saves import trimming
@@ -203,7 +203,6 @@ def test_an_editor_that_writes_in_the_middle_of_a_step_is_not_overwritten(tmp_pa
 @pytest.mark.skipif(sys.platform == "win32", reason="needs resource limits")
 def test_on_the_command_line_a_failed_save_is_an_error_and_the_old_file_is_whole(tmp_path):
     old = (path := saved(tmp_path)).read_bytes()
-    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
-    with fracas("do", path, "add Cy", prelude=limit) as child:
+    with fracas("do", path, "add Cy", prelude=file_size_limit(1000)) as child:
         assert child.communicate() == ("", "fracas: fight.fracas could not be saved: file too large.\n")
     assert (child.returncode, path.read_bytes(), list(Path(tmp_path).iterdir())) == (1, old, [path])

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.saving import fracas, names, saved
+from tests.saving import file_size_limit, fracas, names, saved
 from tracker.disk import folders
 from ui.cli import main
 
@@ -98,11 +98,9 @@ def test_closed_streams_are_named_or_done_without(tmp_path):
 
 
 def test_a_full_disk_under_a_workbook_is_named(tmp_path):
-    resource = pytest.importorskip("resource", reason="needs resource limits")
+    pytest.importorskip("resource", reason="needs resource limits")
     path = saved(tmp_path, "add Thug count=200")
-    child = fracas(
-        "export", path, tmp_path / "cast.xlsx", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))
-    )
+    child = fracas("export", path, tmp_path / "cast.xlsx", prelude=file_size_limit(99))
     assert ended(child) == (1, "", "fracas: cast.xlsx could not be saved: file too large.\n")
 
 
