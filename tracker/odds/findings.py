@@ -42,6 +42,9 @@ class Odds(Record, frozen=True):
 
 def percent(chance: Fraction | float) -> str:
     """Only the impossible is 0%, and only the certain 100%."""
+    if isinstance(chance, Fraction):
+        # The same, without making two more fractions.
+        return _spelled((200 * chance.numerator // chance.denominator + 1) // 2, chance)
     return _spelled(int(chance * 200 + 1) // 2, chance)
 
 

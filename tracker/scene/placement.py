@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from functools import cache
+from typing import Any, TypedDict
 
+from msgspec import ValidationError
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, Team
 from tracker.model.fields import field_named, is_core_field
-from tracker.model.records import Who
+from tracker.model.records import Who, from_plain, to_plain
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, quoted
@@ -24,10 +26,32 @@ def split_number(name: str) -> tuple[str, int | None]:
     return (found[1], int(found[2])) if found else (name, None)
 
 
+_CHECKED_SINGLY = 8
+
+
+@cache
+def _all_settable(rules: AnyBaseRules) -> Any:
+    annotations = {name: field.annotation for name, field in rules.fields.items() if field.settable}
+    return TypedDict("Settable", annotations, total=False)  # type: ignore[operator]
+
+
+def _loaded_together(rules: AnyBaseRules, given: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The quick way with a whole sheet. None if any key or value needs a closer look."""
+    try:
+        loaded: dict[str, Any] = from_plain(to_plain(dict(given)), _all_settable(rules))
+    except (ValidationError, UnicodeError):
+        return None
+    return loaded if len(loaded) == len(given) else None
+
+
 def checked_fields(rules: AnyBaseRules, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Check what was given to `add` or `set`, and part the core's fields from the sheet's."""
     core: dict[str, Any] = {}
     sheet: dict[str, Any] = {}
+    if len(given) > _CHECKED_SINGLY and (loaded := _loaded_together(rules, given)):
+        for name, value in loaded.items():
+            (core if is_core_field(rules.sheet, name) else sheet)[name] = value
+        return core, sheet
     for key, plain in given.items():
         field = field_named(rules.fields, key)
         if field is None:

@@ -1,4 +1,4 @@
-"""The items of a plot that pyqtgraph's own would draw badly."""
+"""The items of a plot that pyqtgraph's own would draw badly or slowly."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,6 +7,21 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ui.charts import looks
+
+
+class Axis(pg.AxisItem):  # type: ignore[misc]
+    """Painted directly. pyqtgraph's own records a picture and plays it, which lays every label out three times."""
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        # pyqtgraph sets `picture` to None whenever the axis changes.
+        self.picture: tuple[object, ...] | None
+        painter.save()
+        if self.picture is None:
+            painter.setFont(self.style["tickFont"])
+            self.picture = self.generateDrawSpecs(painter) or ()
+        if self.picture:
+            self.drawPicture(painter, *self.picture)
+        painter.restore()
 
 
 class Stroke(pg.PlotCurveItem):  # type: ignore[misc]

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from ui.charts import legend, looks
-from ui.charts.items import Bars, Painted, Stroke
+from ui.charts.items import Axis, Bars, Painted, Stroke
 from ui.charts.looks import Key
 from ui.style import theme, tokens
 from ui.widgets import LEFT, paint_text, plain_tip
@@ -71,10 +71,11 @@ class Plot(QWidget):
         grid.setSpacing(0)
         self.view.setCentralItem(frame)
         self.box = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0.04)
-        self.axes = {side: pg.AxisItem(side, linkView=self.box, maxTickLength=0) for side in ("left", "bottom")}
+        self.axes = {side: Axis(side, linkView=self.box, maxTickLength=0) for side in ("left", "bottom")}
         for axis in self.axes.values():
             axis.setStyle(tickFont=theme.font(AXIS_PX), tickTextOffset=4, hideOverlappingLabels=False, maxTextLevel=0)
             axis.setStyle(maxTickLevel=0, tickAlpha=255)
+            axis.enableAutoSIPrefix(False)
             axis.setZValue(-1000)
         grid.addItem(self.axes["left"], 0, 0)
         grid.addItem(self.box, 0, 1)

@@ -145,17 +145,17 @@ class OddsStrip(QWidget):
             notes[_NOTES - 1 :] = [" ".join(notes[_NOTES - 1 :])]
         short = self._shortener(_NAME_LETTERS // max(1, len(charts)))
         captions, notes = list(map(short, captions)), list(map(short, notes))
-        _put(self.heading, "" if compact or (charts and charts[0].whole) else odds.title)
-        _put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")
+        self._put(self.heading, "" if compact or (charts and charts[0].whole) else odds.title)
+        self._put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")
         for place, label in enumerate(self.captions):
-            _put(label, captions[place] if place < len(charts) else "")
+            self._put(label, captions[place] if place < len(charts) else "")
             who = charts[place].who if place < len(charts) else None
             label.set_color(None if who is None else theme.team_color(self._teams[who]))
         # Under an exchange with no chart, a long note can run on.
         roomy = self._panel.proposal() is not None and not (compact or any(chart.bars for chart in charts))
         for place, label in enumerate(self.notes):
             label.setWordWrap(roomy)
-            _put(label, notes[place] if place < len(notes) else "")
+            self._put(label, notes[place] if place < len(notes) else "")
             if compact:
                 # A line that came and went would move the panel's buttons.
                 label.show()
@@ -163,19 +163,26 @@ class OddsStrip(QWidget):
         self.setToolTip(plain_tip("\n".join(everything)))
         self._make_room(charts)
 
+    def _put(self, label: Label, text: str) -> None:
+        label.setText(text)
+        # Otherwise `_fit` decides. A line that was shown only to be hidden would resize the chart twice.
+        if self._panel.fills:
+            label.setVisible(bool(text))
+
     def _make_room(self, charts: tuple[Chart, ...]) -> None:
         drawn = any(chart.bars for chart in charts)
-        self._frame.setVisible(drawn)
         if drawn:
             least, most = _WHOLE_HEIGHTS if charts[0].whole else _PLOT_HEIGHTS
             self._frame.setMinimumHeight(least)
             self._frame.setMaximumHeight(most)
             self._charts = charts
-            if self.plot:
-                self._draw()
-            elif not self._making_plot.running:
-                self._making_plot.start(self._make_plot())
+        else:
+            self._frame.hide()
         self._fit()
+        if self.plot:
+            self._draw()
+        elif drawn and not self._making_plot.running:
+            self._making_plot.start(self._make_plot())
 
     def hasHeightForWidth(self) -> bool:
         return False
@@ -230,8 +237,3 @@ class OddsStrip(QWidget):
         """A long name must not push the figures out of sight."""
         long = sorted((each.name for each in self._session.scene if len(each.name) > room), key=len, reverse=True)
         return lambda text: reduce(lambda so_far, name: so_far.replace(name, shortened(name, room)), long, text)
-
-
-def _put(label: Label, text: str) -> None:
-    label.setText(text)
-    label.setVisible(bool(text))

@@ -12,6 +12,7 @@ from tracker.games.qags.state import HouseRules, Sheet
 from tracker.odds import total
 
 D20 = range(1, 21)
+_BLANK = Sheet()
 
 Spread = dict[int, Fraction]
 """Each amount that can happen, in order, with its chance."""
@@ -38,13 +39,19 @@ def rolls_of(sides: Sequence[RollSide], dice: Iterable[int | None] = ()) -> list
     return [_rolls(_without_identity(side), None if side.helpless else next(known, None)) for side in sides]
 
 
+@lru_cache(maxsize=1024)
+def _chance(ways: int, every: int) -> Fraction:
+    """Two dice give few different chances, and a fraction is slow to make."""
+    return Fraction(ways, every)
+
+
 def weighed(outcomes: Iterable[tuple[int, int]]) -> Spread:
     """From amounts, each with the number of ways in which it comes about."""
     ways: defaultdict[int, int] = defaultdict(int)
     for amount, count in outcomes:
         ways[amount] += count
     every = sum(ways.values())
-    return {amount: Fraction(ways[amount], every) for amount in sorted(ways)}
+    return {amount: _chance(ways[amount], every) for amount in sorted(ways)}
 
 
 def over_both(outcome: Callable[[Roll, Roll], int], mine: Rolls, theirs: Rolls) -> Spread:
@@ -65,7 +72,7 @@ def _blows(striker: RollSide, mine: Rolls, target: RollSide, theirs: Rolls, hous
     for other, others in theirs:
         if (key := strength(other, house)) not in known:
             known[key] = [(dealt(striker, one, target, other, house), faces) for one, faces in mine]
-        outcomes += known[key] * others
+        outcomes += known[key] if others == 1 else [(amount, faces * others) for amount, faces in known[key]]
     return weighed(outcomes)
 
 
@@ -89,7 +96,7 @@ def chance_of_at_least(spread: Spread, least: int) -> Fraction:
 
 @lru_cache(maxsize=32_768)
 def _burn(ofn: int, armor: int, house: HouseRules) -> tuple[int, int]:
-    toll = burning(Sheet(ofn=ofn, armor=armor), house)
+    toll = burning(replace(_BLANK, ofn=ofn, armor=armor), house)
     return toll.burn, toll.ofn
 
 
@@ -107,5 +114,5 @@ def burns(ofn: int, armor: int, house: HouseRules) -> tuple[int, ...]:
 
 def forget_spreads() -> None:
     """Empty the caches, so that a benchmark times the work itself."""
-    for cached in (_rolls, _known_blows, _blows, _burn, burns):
+    for cached in (_rolls, _chance, _known_blows, _blows, _burn, burns):
         cached.cache_clear()

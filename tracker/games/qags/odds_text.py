@@ -1,6 +1,8 @@
 """Spreads of damage and the cost of fires, as charts and sentences."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cache
 from itertools import accumulate
 
 from tracker.games.qags.odds_damage import Spread, burns, chance_of_at_least
@@ -12,11 +14,15 @@ from tracker.text.sentences import counted, listing
 _MOST_SPELLED = 5
 
 
-def _verdict(subject: str, spread: Spread, hp: int) -> str:
-    hurt, drops = chance_of_at_least(spread, 1), chance_of_at_least(spread, hp)
+def _risks(spread: Spread, hp: int) -> tuple[Fraction, Fraction]:
+    """The chances of being hurt, and of dropping."""
+    return 1 - spread.get(0, NEVER), chance_of_at_least(spread, hp) if hp else NEVER
+
+
+def _verdict(subject: str, hurt: Fraction, drops: Fraction) -> str:
     if not hurt:
         return f"{subject} cannot be hurt"
-    return f"{subject} is hurt {percent(hurt)}" + (f", drops {percent(drops)}" if drops and hp else "")
+    return f"{subject} is hurt {percent(hurt)}" + (f", drops {percent(drops)}" if drops else "")
 
 
 def _spread_chart(scene: QagsScene, alike: Sequence[Who], spread: Spread) -> Chart:
@@ -28,7 +34,7 @@ def _spread_chart(scene: QagsScene, alike: Sequence[Who], spread: Spread) -> Cha
         for drops in [0 < hp <= amount]
     )
     subject = scene.name(alike[0]) if len(alike) == 1 else f"Each of {len(alike)}"
-    return Chart(_verdict(subject, spread, hp), bars, alike[0])
+    return Chart(_verdict(subject, *_risks(spread, hp)), bars, alike[0])
 
 
 def damage_charts(scene: QagsScene, damage: Mapping[Who, Spread]) -> tuple[Chart, ...]:
@@ -39,9 +45,9 @@ def damage_charts(scene: QagsScene, damage: Mapping[Who, Spread]) -> tuple[Chart
     if all(scene.sheet(who).hp == scene.sheet(first).hp and damage[who] == damage[first] for who in others):
         return (_spread_chart(scene, list(damage), damage[first]),)
     bars = tuple(
-        Bar(name, chance_of_at_least(spread, 1), _verdict(name, spread, hp), chance_of_at_least(spread, hp) * bool(hp))
+        Bar(scene.name(who), hurt, _verdict(scene.name(who), hurt, drops), drops)
         for who, spread in damage.items()
-        for name, hp in [(scene.name(who), scene.sheet(who).hp)]
+        for hurt, drops in [_risks(spread, scene.sheet(who).hp)]
     )
     hurt, drop = (float(total(chances)) for chances in zip(*((bar.chance, bar.grave) for bar in bars), strict=True))
     return (Chart(f"Of {len(bars)}, on average {hurt:.1f} are hurt and {drop:.1f} drop", bars, first),)
@@ -70,17 +76,19 @@ def fire_notes(scene: QagsScene, among: Sequence[Who]) -> Iterator[str]:
 def kindling_notes(scene: QagsScene, damage: Mapping[Who, Spread]) -> Iterator[str]:
     """What fire damage that is yet to be dealt would go on to cost."""
     alike: dict[str, list[str]] = {}
-    told: dict[object, str] = {}
+
+    @cache
+    def cost_of(ofn: int, armor: int) -> int:
+        return sum(burns(capped(ofn), armor, scene.house))
+
     for who, spread in damage.items():
         sheet = scene.sheet(who)
-        key = (sheet.ofn, sheet.armor, sheet.hp, *((n, p.numerator, p.denominator) for n, p in spread.items()))
-        if key not in told:
-            after = {n: sum(burns(capped(sheet.ofn + n), sheet.armor, scene.house)) for n in spread if n}
+        after = {n: cost_of(sheet.ofn + n, sheet.armor) for n in spread if n}
+        least, most = min(after.values(), default=0), max(after.values(), default=0)
+        if most:
             drops = total(spread[n] for n, cost in after.items() if n + cost >= sheet.hp)
-            least, most = min(after.values(), default=0), max(after.values(), default=0)
             span = f"{least:,}" if least == most else f"{least:,}–{most:,}"
-            told[key] = f"for {span}" + f"; drops {percent(drops)} in all" * bool(drops and sheet.hp) if most else ""
-        if told[key]:
-            alike.setdefault(told[key], []).append(scene.name(who))
+            told = f"for {span}" + f"; drops {percent(drops)} in all" * bool(drops and sheet.hp)
+            alike.setdefault(told, []).append(scene.name(who))
     for cost, names in alike.items():
         yield f"If set alight, {_burn(names)} {cost}."

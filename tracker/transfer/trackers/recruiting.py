@@ -1,7 +1,7 @@
 """Fitting another tracker's creatures to a rule set. What does not fit is left out, and the plan says so."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -33,10 +33,16 @@ _UNNAMED = "Unnamed"
 _FIFTH_EDITION = frozenset({"ac", "dexterity", "init_bonus", "actions", "resist"})
 _OF_ONE_FIGHT = ("hp", "temp_hp", "initiative", "reaction_used")
 
+_Check = Callable[[Creature, Field, Any], Any]
+
 
 def _short(name: str) -> str:
     """With room for a number after it."""
     return name[: MAX_NAME - 10].strip()
+
+
+def _unchecked(creature: Creature, field: Field, value: Any) -> Any:
+    return value
 
 
 class _Recruiter:
@@ -71,12 +77,12 @@ class _Recruiter:
             return {}
         return {self._health: most if now is None else now, f"max_{self._health}": most}
 
-    def _sheet_fields(self, creature: Creature) -> dict[str, Any]:
+    def _sheet_fields(self, creature: Creature, check: _Check) -> dict[str, Any]:
         stats = {name: value for name, value in creature.stats.items() if value or value == 0}
         others = {name: value for name, value in stats.items() if name not in ("hp", "max_hp")}
         given = (others if self._whole else {}) | self._health_fields(creature)
         known = self._rules.fields
-        checked = {name: self._checked(creature, known[name], given[name]) for name in given if name in known}
+        checked = {name: check(creature, known[name], given[name]) for name in given if name in known}
         fields = {name: value for name, value in checked.items() if value is not None}
         if not self._whole:
             if others or creature.description:
@@ -91,6 +97,16 @@ class _Recruiter:
         return fields
 
     def recruit(self, creature: Creature, team: str | None) -> Recruit:
+        """Nearly every creature fits whole, so its fields are checked one by one only if it does not."""
+        try:
+            recruit = self._fitted(creature, team, _unchecked)
+            core, sheet = placement.checked_fields(self._rules, recruit.fields)
+            self._rules.new_sheet(sheet)
+        except Refusal:
+            return self._accepted(creature, self._fitted(creature, team, self._checked))
+        return replace(recruit, fields=recruit.fields | to_plain(core | sheet))
+
+    def _fitted(self, creature: Creature, team: str | None, check: _Check) -> Recruit:
         for sentence in creature.losses if self._whole or not creature.description else ():
             self._lose(creature, sentence)
         if not 0 < len(creature.name) <= MAX_NAME - 10:
@@ -105,15 +121,15 @@ class _Recruiter:
             "notes": notes[:MAX_TEXT],
             "conditions": to_plain(list({fold(each.text): each for each in creature.conditions}.values())),
         }
-        fields = self._sheet_fields(creature)
+        fields = self._sheet_fields(creature, check)
         for key, value in core.items():
-            if value and (checked := self._checked(creature, self._rules.fields[key], value)):
+            if value and (checked := check(creature, self._rules.fields[key], value)):
                 fields[key] = checked
         fields["name"] = f"{name} {creature.number}" if (creature.number or 0) > 0 else name
         fields |= {"team": team} if team else {}
         if creature.count > MAX_COMBATANTS:
             raise Refusal(f"{creature.count:,} of {name} are too many: an encounter holds at most {MAX_COMBATANTS:,}.")
-        return self._accepted(creature, Recruit(fields, creature.count if creature.count > 1 else None))
+        return Recruit(fields, creature.count if creature.count > 1 else None)
 
     def _accepted(self, creature: Creature, recruit: Recruit) -> Recruit:
         """Without the fields that the rule set refuses together with the others."""
