@@ -35,25 +35,19 @@ class Bench:
         answer = json.loads(
             subprocess.run(command, env=self._env, stdout=subprocess.PIPE, check=True, timeout=900).stdout
         )
-        return 1000 * (answer - started) if "start" in (module, trial) else answer
+        return 1000 * (answer - started) if trial == "start" else answer
 
     def start(self) -> list[Figure]:
-        turns = [
-            ("floor", "start", FRESH),
-            ("start", "whole", FRESH),
-            ("start", "whole", USUAL),
-            ("start", "roster", FRESH),
-        ]
+        turns = (("floor", "start", FRESH), ("start", "start", FRESH), ("start", "start", USUAL))
         # The first run of each only warms the disk cache.
         runs = [[self.run(*turn) for turn in turns] for _ in range(STARTS + 1)][1:]
-        floor, fresh, usual, roster = (list(column) for column in zip(*runs, strict=True))
+        floor, fresh, usual = (list(column) for column in zip(*runs, strict=True))
         bare = "a bare window"
         return [
             Figure(
                 "Start until the whole window is painted, with 40 combatants", "ms", fresh, bare, floor, "2× (aim 1.5×)"
             ),
             Figure("The same with 500 steps of history", "ms", usual, bare, floor),
-            Figure("Start until the roster is painted", "ms", roster, bare, floor),
         ]
 
     def step(self) -> list[Figure]:

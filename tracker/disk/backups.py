@@ -1,6 +1,5 @@
 """Earlier versions of a file, in the app's folder: many of the last minutes, fewer of the last months."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -13,6 +12,7 @@ from tracker.disk.atomic import write_atomically, write_new
 from tracker.disk.folders import data_folder, key_for
 from tracker.disk.read_bytes import read_bytes
 from tracker.model.records import Record
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ _TIERS = (
     (14 * _DAY, _DAY),
     (float("inf"), 30 * _DAY),
 )
-_NAME = re.compile(r"(\d{8}T\d{6}\.\d{6}Z)(?:-([a-z]+))?(?:\.\w+)?")
+_NAME = pattern(r"(\d{8}T\d{6}\.\d{6}Z)(?:-([a-z]+))?(?:\.\w+)?")
 
 
 class Backup(Record, frozen=True):

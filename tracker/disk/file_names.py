@@ -1,13 +1,14 @@
 """Which names a file may have. Windows allows the fewest."""
 
 import os
-import re
 import sys
 from pathlib import Path
 
-_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+from tracker.text.patterns import pattern
+
+_FORBIDDEN = pattern(r'[<>:"/\\|?*\x00-\x1f]')
 # Windows takes these for devices, whatever follows a dot.
-_DEVICE = re.compile(r"(?i)^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))")
+_DEVICE = pattern(r"(?i)^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³])(?= *(?:\.|$))")
 
 
 def plain_stem(name: str) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from tracker.disk.read_bytes import MAX_BYTES, NO_MEMORY, read_bytes, unreadable
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -18,8 +19,8 @@ _TOO_DEEP = f"It is nested more than {MAX_DEPTH} levels deep."
 _CHUNK = 2**20
 _SHAPES = bytes.maketrans(b"{}123456789", b"[]000000000")
 _ALL_BUT_BRACKETS = bytes(range(256)).translate(None, b"[]")
-_TOKEN = re.compile(rb'("[^"]*")(\s*:)?|[{}]|NaN|Infinity|(?<![.\d])\d{%d}' % (MAX_DIGITS + 1))
-_HALF_A_PAIR = re.compile(rb"(?i)\\u(?:d[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f]..)")
+_TOKEN = pattern(rb'("[^"]*")(\s*:)?|[{}]|NaN|Infinity|(?<![.\d])\d{%d}' % (MAX_DIGITS + 1))
+_HALF_A_PAIR = pattern(rb"(?i)\\u(?:d[89ab]..(?!\\ud[c-f])|(?<!\\ud[89ab]..\\u)d[c-f]..)")
 _MISTAKES = {
     "Expecting ','": "a comma or a closing bracket is missing before {}",
     "Expecting ':'": "a colon is missing before {}",

@@ -1,10 +1,10 @@
 """Playing cards. A card has no value or order of its own: each game gives it one."""
 
-import re
 from functools import lru_cache
 from typing import Self
 
 from tracker.model.records import Notation
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -20,7 +20,7 @@ _SUIT_OF = {
     for suit, outline in zip(SUITS, "♧♢♡♤", strict=True)
     for spelling in (suit, SUIT_SIGNS[suit], outline, SUIT_NAMES[suit], SUIT_NAMES[suit][:-1])
 }
-_CARD = re.compile(f"({'|'.join(_RANK_OF)})(?: ?(?:of )?({'|'.join(_SUIT_OF)}))?")
+_CARD = pattern(f"({'|'.join(_RANK_OF)})(?: ?(?:of )?({'|'.join(_SUIT_OF)}))?")
 
 
 def _tidy(text: str) -> str:

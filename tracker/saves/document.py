@@ -1,7 +1,6 @@
 """The `.fracas` format: a version, the readable present, the open question, and the history."""
 
 import gc
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -26,14 +25,15 @@ from tracker.saves.pending_json import decode_pending, encode_pending
 from tracker.saves.released_secrets import BlankedTexts, with_blanked_text_secret
 from tracker.scene.scene import Scene
 from tracker.scene.secret_review import review_secrets
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
 _PARTS = ("fracas", "rules", "secrets", "encounter", "pending", packed_images.PART, "history")
 _DECLARED = "declared"
 """Says that the text which names someone secret is public on purpose. See `released_secrets`."""
-_HISTORY = re.compile(rb'"history"\s*:')
-_OTHER_PART = re.compile(rb'"(?:fracas|rules|secrets|encounter|pending|pictures)"\s*:')
+_HISTORY = pattern(rb'"history"\s*:')
+_OTHER_PART = pattern(rb'"(?:fracas|rules|secrets|encounter|pending|pictures)"\s*:')
 
 
 class ReadResult(Record, frozen=True):

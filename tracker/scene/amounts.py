@@ -6,10 +6,11 @@ from typing import Any
 from tracker.model.dice import Dice
 from tracker.model.fields import fields_of
 from tracker.scene.command import Command, TakesAmount
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 
-_PLAIN = re.compile(r"[+\-−]?[0-9]*")
-_TERMS = re.compile(r"[0-9d%!khl+\-−– ]*[0-9%][0-9d%!khl+\-−– ]*", re.IGNORECASE)
+_PLAIN = pattern(r"[+\-−]?[0-9]*")
+_TERMS = pattern(r"[0-9d%!khl+\-−– ]*[0-9%][0-9d%!khl+\-−– ]*", re.IGNORECASE)
 _SIGNS = tuple("+-−–")
 
 

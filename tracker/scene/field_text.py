@@ -8,14 +8,15 @@ from typing import Any
 from tracker.model.fields import Field
 from tracker.scene.name_lookup import NameIndex
 from tracker.scene.scene import AnyScene
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, key_of, listing, quoted
 from tracker.text.tokens import quote, split_items, unquote
 
 _FLAGS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(("no", "n", "false", "off", "0"), False)
-_NAME_THEN_NUMBER = re.compile(r"(.{0,200}?[^\s=(+−])(?: ?= ?| ?\(| ?(?=[+−])| )([+−-]?[0-9]{1,18})\)?")
-_NUMBER_THEN_NAME = re.compile(r"([+−-]?[0-9]{1,18}) (.*[^\W\d].*)")
-_BRACKETS_AT_END = re.compile(r'\([^()"]{1,100}\)(?= *(?:[,;]|$))')
+_NAME_THEN_NUMBER = pattern(r"(.{0,200}?[^\s=(+−])(?: ?= ?| ?\(| ?(?=[+−])| )([+−-]?[0-9]{1,18})\)?")
+_NUMBER_THEN_NAME = pattern(r"([+−-]?[0-9]{1,18}) (.*[^\W\d].*)")
+_BRACKETS_AT_END = pattern(r'\([^()"]{1,100}\)(?= *(?:[,;]|$))')
 _MOST_SPACED_ITEMS = 500
 
 

@@ -13,9 +13,10 @@ from tracker.scene.gm_texts import holds
 from tracker.scene.scene import AnyScene, mentioned
 from tracker.scene.secret_notices import public_texts
 from tracker.text.name_matching import whole_words
+from tracker.text.patterns import pattern
 from tracker.text.sentences import shortened
 
-_QUOTED = re.compile(r"“(.*)”|“(.*)", re.DOTALL)
+_QUOTED = pattern(r"“(.*)”|“(.*)", re.DOTALL)
 
 
 def wording(line: LogLine) -> Iterator[str]:

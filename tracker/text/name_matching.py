@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from tracker.text.patterns import pattern
 from tracker.text.sentences import fold
 
-_WORD = re.compile(r"[^\W\d_]{3,}")
-_JOINING = re.compile(r"the|and|for|with|from|v[ao]n")
-_ARTICLE_OR_NUMBER = re.compile(r"^the | \d+$")
+_WORD = pattern(r"[^\W\d_]{3,}")
+_JOINING = pattern(r"the|and|for|with|from|v[ao]n")
+_ARTICLE_OR_NUMBER = pattern(r"^the | \d+$")
 
 
 def _folded(text: str) -> str:

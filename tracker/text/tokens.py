@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 
 # Some keyboards and editors turn straight quotes into curly ones.
 _QUOTED = r'"(?:[^"]|"")*+"|“[^”]*+”'
-_WORD = re.compile(rf'(?:{_QUOTED}|[^\s"“])++')
-_ITEM = re.compile(rf"(?:{_QUOTED}|[^,])*+")
-_PAIR = re.compile(r"([^\W\d][\w-]*)=(.*)", re.DOTALL)
+_WORD = pattern(rf'(?:{_QUOTED}|[^\s"“])++')
+_ITEM = pattern(rf"(?:{_QUOTED}|[^,])*+")
+_PAIR = pattern(r"([^\W\d][\w-]*)=(.*)", re.DOTALL)
 
 
 def split_words(line: str) -> list[str]:

@@ -142,9 +142,14 @@ def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentPars
     return parser, dict(commands.choices)
 
 
+def _is_file(word: str) -> bool:
+    # Only a plain word can be a command. The parsers are slow to make, and the window does without them.
+    return not word.startswith("-") and not (word.isalpha() and word in _parsers()[1])
+
+
 def parse_arguments(argv: list[str]) -> argparse.Namespace:
     """The arguments, with `handler` naming the function that takes them."""
-    if len(argv) <= 1 and not (argv and (argv[0].startswith("-") or argv[0] in _parsers()[1])):
+    if not argv or (len(argv) == 1 and _is_file(argv[0])):
         return argparse.Namespace(handler="ui.cli.window:open_window", file=Path(argv[0]) if argv else None)
     parser, commands = _parsers()
     if argv[0] in commands and argv[0] != "library":

@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QSizePolicy, QWidget
 
 from tracker.commands.roster import GiveCondition
@@ -20,7 +19,7 @@ from ui.forms.condition_suggestions import suggest_conditions
 from ui.forms.field_editors import Editor, TextEditor, editor_for
 from ui.style import theme
 from ui.widgets import Button, Label, column, row, text_width
-from ui.widgets.button import is_enter
+from ui.widgets.keeps_enter import KeepsEnter
 
 _LABEL_WIDTH = 76
 
@@ -76,13 +75,6 @@ class FieldGrid(QWidget):
             area = area.parentWidget()
         if area is not None:
             area.ensureWidgetVisible(self.error)
-
-
-class KeepsEnter(QWidget):
-    """A box passes its Enter on after using it, and the panel behind would take it for its own."""
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(is_enter(event))
 
 
 class CommandForm(KeepsEnter):

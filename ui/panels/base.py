@@ -1,6 +1,7 @@
 """What the window expects of an exchange panel, and the parts that panels share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from PySide6.QtCore import Qt, Signal
@@ -14,9 +15,11 @@ from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.actions import Action
 from ui.context.session import Session
-from ui.forms.field_editors import Editor
 from ui.widgets import Button, Surface
 from ui.widgets.drag_label import announce_drop, withdraw_drop
+
+if TYPE_CHECKING:
+    from ui.forms.field_editors import Editor
 
 
 class Drop(Struct, frozen=True):
@@ -69,7 +72,7 @@ class Panel(QWidget):
         """For the Fight menu. The one with the id "advance" is the toolbar's main button."""
         return []
 
-    def editor(self, field: Field) -> Editor | None:
+    def editor(self, field: Field) -> "Editor | None":
         """A better editor than the plain one, for a field of the sheet."""
         return None
 

@@ -20,10 +20,10 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
-from ui.forms.command_form import KeepsEnter
 from ui.panels.chips import CardChip, FillMenu, add_choice
 from ui.widgets import Label, column
 from ui.widgets.entry import TextBox
+from ui.widgets.keeps_enter import KeepsEnter
 
 _MOST_OFFERED = 8
 

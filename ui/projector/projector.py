@@ -58,8 +58,6 @@ class Projector(QObject):
         app.screenRemoved.connect(self._screen_removed)
         for screen in QGuiApplication.screens():
             screen.geometryChanged.connect(self._screens_moved)
-        if handle := context.window.windowHandle():
-            handle.screenChanged.connect(self._screens_moved)
         context.session_changed.connect(self._follow_session)
         self._offer_actions()
         self._offer_screens()
@@ -191,6 +189,8 @@ class Projector(QObject):
         window.activated.connect(self._context.window.activateWindow)
         window.moved.connect(self._moving.start)
         window.key_pressed.connect(self._keys.relay)
+        if handle := self._context.window.windowHandle():
+            handle.screenChanged.connect(self._screens_moved, Qt.ConnectionType.UniqueConnection)
         self.on, self._filling, behind = True, self._destination(), False
         if self._filling is not None and (screen := screen_named(self._filling)):
             if not self._context.settings.get(_SCREEN, str, ""):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QMenu
@@ -12,7 +11,6 @@ from tracker.commands.settings import Disband, SetTeam
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
-from ui.forms.command_form import show_form
 from ui.roster.drops import Spot
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
@@ -37,7 +35,7 @@ class RosterMenu(QObject):
         ]
         return [
             entry("add", "Add combatants", partial(self._in_sight, self._pane.start_adding), keys=("Ins", "Ctrl+I")),
-            entry("new-team", "New team…", partial(show_form, self._context, "team")),
+            entry("new-team", "New team…", partial(self._form, "team", for_selection=False)),
             entry("filter", "Filter the roster", partial(self._in_sight, self._pane.start_filtering), keys=("Ctrl+F",)),
             *(
                 chosen(verb, title, partial(self._form, verb), keys=(key,), section=1)
@@ -74,9 +72,10 @@ class RosterMenu(QObject):
     def _first(self) -> Node:
         return self._view.selected_nodes()[0]
 
-    def _form(self, verb: str) -> None:
-        values: dict[str, Any] = {"who": self._session.selection}
-        show_form(self._context, verb, values)
+    def _form(self, verb: str, for_selection: bool = True) -> None:
+        from ui.forms.command_form import show_form
+
+        show_form(self._context, verb, {"who": self._session.selection} if for_selection else None)
 
     def _hidden(self) -> bool:
         return self._any() and all(self._session.scene[who].hidden for who in self._session.selection)

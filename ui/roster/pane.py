@@ -1,6 +1,7 @@
 """The left of the window: the roster, its filter and its buttons."""
 
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QResizeEvent
@@ -9,11 +10,13 @@ from PySide6.QtWidgets import QWidget
 from ui.context.action_button import ActionButton
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
-from ui.roster.adding import AddStrip
 from ui.roster.dragging import RosterView
 from ui.widgets import Label, Surface, column, row
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.entry import TextBox
+
+if TYPE_CHECKING:
+    from ui.roster.adding import AddStrip
 
 
 class RosterPane(Surface):
@@ -56,6 +59,8 @@ class RosterPane(Surface):
         self.error.setVisible(bool(reasons))
 
     def start_adding(self) -> None:
+        from ui.roster.adding import AddStrip
+
         if self.adding is None:
             self.adding = AddStrip(self._session)
             self.adding.finished.connect(self._stop_adding)

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QPaintEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QTabWidget, QWidget
 from shiboken6 import isValid
 
@@ -30,7 +30,6 @@ class SidePane(QWidget):
         self.built: dict[str, QWidget] = {}
         self.page: QWidget | None = None
         self._came_from: QWidget | None = None
-        self._painted = False
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Log and more")
         self.tabs.tabBar().setAccessibleName("Tabs")
@@ -44,13 +43,7 @@ class SidePane(QWidget):
         self._preview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._page_layout = column()
         self.setLayout(column(self.tabs, self._page_layout, self._preview, margin=(12, 6, 12, 12), gap=0))
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self._painted:
-            self._painted = True
-            # The roster and the exchange are wanted first, and need not wait for the log and the preview.
-            QTimer.singleShot(1, self, self._fill)
+        self._fill()
 
     @property
     def log(self) -> "LogView":

@@ -15,6 +15,7 @@ from ui.style.tokens import DARK, LIGHT, Tokens
 MODES = ("system", "dark", "light")
 TONES = ("plain", "good", "warn", "bad", "fire", "guard", "accent", "muted")
 BODY_PX = 14
+STYLE = "Fusion"
 
 
 class _Notifier(QObject):
@@ -43,7 +44,10 @@ def tokens() -> Tokens:
 
 @contextmanager
 def deferred_stylesheet(app: QApplication, mode: str) -> Iterator[None]:
-    """Build the first window within this: under a stylesheet, Qt styles a widget anew whenever it gets a parent."""
+    """Build the first window within this: under a stylesheet, Qt styles a widget anew whenever it gets a parent.
+
+    Make the app with `-style STYLE`. `setStyle` would have PySide build all of QStyle's enums.
+    """
     apply(app, mode, styled=False)
     yield
     _set_stylesheet(app)
@@ -61,7 +65,8 @@ def apply(app: QApplication, mode: str = "system", styled: bool = True) -> None:
     """Set the app's theme. Any mode but "dark" and "light" follows the system, dark if it does not say."""
     first = notifier.mode is None
     if first:
-        app.setStyle("Fusion")
+        if styled:
+            app.setStyle(STYLE)
         app.setFont(font(BODY_PX))
         app.styleHints().colorSchemeChanged.connect(notifier.follow_system)
     notifier.mode = mode if mode in MODES else "system"

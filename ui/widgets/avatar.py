@@ -13,6 +13,8 @@ from ui.widgets.painting import CENTER, paint_box, paint_text
 
 _WHITE = QColor("#f4f5f8")
 _SQUARE_CORNER = 0.09
+_LEGIBLE = 12
+"""The fewest pixels across in which a monogram can be read."""
 
 
 class Face(NamedTuple):
@@ -26,11 +28,14 @@ def paint_face(painter: QPainter, rect: QRect | QRectF, face: Face, color: QColo
     """A disc, or a rounded square, with a ring in `color`, in the middle of `rect`."""
     side = int(min(rect.width(), rect.height()))
     if side > 0:
-        ratio = painter.device().devicePixelRatioF() * max(1.0, abs(painter.worldTransform().m11()))
+        pixels = max(1, round(side * painter.device().devicePixelRatioF() * abs(painter.worldTransform().m22())))
+        if pixels < _LEGIBLE and not face.image:
+            # A mob's faces in the preview are then one picture.
+            face = Face(_kin(face.monogram))
         box = QRectF(0, 0, side, side)
         box.moveCenter(QRectF(rect).center())
         box.moveTo(round(box.x()), round(box.y()))
-        painter.drawImage(box, _rendered(face, color.rgba(), round(side * ratio), square))
+        painter.drawImage(box, _rendered(face, color.rgba(), pixels, square))
 
 
 @lru_cache(maxsize=256)
@@ -39,7 +44,7 @@ def _rendered(face: Face, ring: int, side: int, square: bool) -> QImage:
     result = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
     result.fill(0)
     box, radius = QRectF(result.rect()), side * (_SQUARE_CORNER if square else 0.5)
-    ring_width = max(1.5, side / (42 if square else 20))
+    ring_width = max(min(1.5, side / 12), side / (42 if square else 20))
     inside = box.adjusted(ring_width / 2, ring_width / 2, -ring_width / 2, -ring_width / 2)
     image = QImage(str(face.image)) if face.image else QImage()
     with QPainter(result) as painter:
@@ -47,19 +52,23 @@ def _rendered(face: Face, ring: int, side: int, square: bool) -> QImage:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(_ground(face.monogram, side))
         painter.drawRoundedRect(inside, radius, radius)
-        if image.isNull():
-            _paint_monogram(painter, box, face.monogram)
-        else:
+        if not image.isNull():
             fill, smooth = Qt.AspectRatioMode.KeepAspectRatioByExpanding, Qt.TransformationMode.SmoothTransformation
             painter.setBrush(QBrush(image.scaled(side, side, fill, smooth)))
             painter.drawRoundedRect(inside, radius, radius)
+        elif side >= _LEGIBLE:
+            _paint_monogram(painter, box, face.monogram)
         paint_box(painter, box, radius, None, QColor.fromRgba(ring), ring_width)
     return result
 
 
+def _kin(monogram: str) -> str:
+    return monogram.rstrip("0123456789·")
+
+
 def _ground(monogram: str, side: int) -> QBrush:
     """Dark enough for white letters in either theme. Thug 1 and Thug 2 share a hue."""
-    hue = zlib.crc32(monogram.rstrip("0123456789·").encode(errors="replace")) % 360
+    hue = zlib.crc32(_kin(monogram).encode(errors="replace")) % 360
     gradient = QRadialGradient(QPointF(side * 0.4, side * 0.15), side)
     gradient.setColorAt(0, QColor.fromHsl(hue, 105, 88))
     gradient.setColorAt(1, QColor.fromHsl((hue + 40) % 360, 110, 36))

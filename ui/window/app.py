@@ -16,7 +16,6 @@ from ui.system.macos_open import FinderOpens, arguments_for_qt
 from ui.window import errors
 from ui.window.main_window import MainWindow
 
-# By then the panels, which load after the first paint, are there too.
 _STARTED_MS = 1000
 
 
@@ -46,7 +45,7 @@ def _start_collecting() -> None:
 def run(file: Path | None) -> int:
     # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    app = QApplication(arguments_for_qt())
+    app = QApplication([*arguments_for_qt(), "-style", theme.STYLE])
     window = open_window(app, file)
     QTimer.singleShot(_STARTED_MS, _start_collecting)
     status = app.exec()

@@ -6,36 +6,15 @@ from collections.abc import Callable
 from types import TracebackType
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QFontDatabase, QGuiApplication, QTextCursor
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
-from tracker.disk.error_log import error_log, log_error, logged_errors
+from tracker.disk.error_log import log_error, logged_errors
 from ui.context.actions import Action
 from ui.context.window_context import WindowContext
-from ui.widgets import Button, Label, column, row
 
 Hook = Callable[[type[BaseException], BaseException, TracebackType | None], object]
 
 _MESSAGE = "Something went wrong in Fracas. The encounter is safe, but check whether your last step happened."
-
-
-class ErrorLog(QDialog):
-    """The error log, in a window of its own."""
-
-    def __init__(self, text: str, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Fracas error log")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.view = QPlainTextEdit(text or "Nothing has gone wrong so far.", readOnly=True, tabChangesFocus=True)
-        self.view.setAccessibleName("Error log")
-        self.view.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.view.moveCursor(QTextCursor.MoveOperation.End)
-        copy, close = Button("Copy"), Button("Close", "Esc")
-        copy.clicked.connect(lambda: QGuiApplication.clipboard().setText(text))
-        close.clicked.connect(self.close)
-        self.setLayout(column(self.view, row(Label(str(error_log()), "muted"), None, copy, close), margin=12))
-        self.resize(820, 480)
 
 
 class _Reporter(QObject):
@@ -69,6 +48,8 @@ class _Reporter(QObject):
             self._context.notices.post("error", "bad", _MESSAGE, [("Open the error log", self.show_log)])
 
     def show_log(self) -> None:
+        from ui.window.error_log import ErrorLog
+
         text = logged_errors()
         ErrorLog(text if self._last_entry in text else text + self._last_entry, self._context.window).show()
 

@@ -12,7 +12,6 @@ from PySide6.QtGui import (
     QDropEvent,
     QKeyEvent,
     QMouseEvent,
-    QPaintEvent,
     QResizeEvent,
 )
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
@@ -24,11 +23,18 @@ from ui.context.window_context import WindowContext
 from ui.files import recovery_offers
 from ui.files.current_file import Files
 from ui.files.menu import offer_file_actions
+from ui.library.menu import LibraryMenu
+from ui.phones.menu import Phones
+from ui.projector import Projector
+from ui.reports import Reports
+from ui.secrets.watch import SecretWatch
 from ui.style import theme
+from ui.transfer.menu import TransferMenu
 from ui.widgets import column, scrolled
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.file_drops import accept_as_copy, local_file
 from ui.window.command_bar import CommandBar
+from ui.window.image_drops import ImageDrops
 from ui.window.keyboard import Keyboard
 from ui.window.workspace import Workspace
 
@@ -44,7 +50,7 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.page: QWidget | None = None
         self.ready = False
-        """Not before the first paint, which shows the roster without waiting for all else to load."""
+        """Whether `start` has run."""
         # First, so that the old workspace is gone before any feature hears of the new encounter.
         context.session_changed.connect(self._show_current_page)
         self.files = Files(context)
@@ -55,7 +61,7 @@ class MainWindow(QMainWindow):
         self.campaigns = Campaigns(context, self.files)
         self.campaigns.page_changed.connect(self._show_current_page)
         self.campaigns.cover_changed.connect(self._cover_panel)
-        self.keyboard = Keyboard(context, lambda: self.workspace if self.ready else None)
+        self.keyboard = Keyboard(context, lambda: self.workspace)
         self.command_bar = CommandBar(context)
         self.command_bar.left.connect(self._focus_page)
         self.files.changed.connect(self._retitle)
@@ -63,6 +69,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(center := QWidget())
         center.setLayout(self._layout)
         context.actions.offer("window", self._actions())
+        self._add_features()
         self.setAcceptDrops(True)
         self.resize(1280, 720)
         if QApplication.primaryScreen().availableGeometry().height() < self.height() + _TITLE_BAR:
@@ -77,24 +84,9 @@ class MainWindow(QMainWindow):
             self.files.open(file)
         if self.page is None:
             self._show_current_page()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        super().paintEvent(event)
-        if not self.ready:
-            QTimer.singleShot(1, self, self._finish_starting)
-
-    def _finish_starting(self) -> None:
-        if self.ready:
-            return
-        from ui.library.menu import LibraryMenu
-        from ui.phones.menu import Phones
-        from ui.projector import Projector
-        from ui.reports import Reports
-        from ui.secrets.watch import SecretWatch
-        from ui.transfer.menu import TransferMenu
-        from ui.window.image_drops import ImageDrops
-
         self.ready = True
+
+    def _add_features(self) -> None:
         self.projector, self.phones = Projector(self.context), Phones(self.context)
         self.projector.curtain_changed.connect(self.phones.set_curtain)
         self.phones.switched.connect(self.projector.set_phones_on)
@@ -103,16 +95,13 @@ class MainWindow(QMainWindow):
         self.secrets, self.images = SecretWatch(self.context), ImageDrops(self.context)
         self.transfer = TransferMenu(self.context, self.files, self.library, self.images.paste)
         self.reports = Reports(self.context, self.files)
-        if self.workspace:
-            self.workspace.start(self.library, self.projector.preview)
-        self._cover_panel()
 
     def _cover_panel(self) -> None:
-        if self.workspace and self.ready:
+        if self.workspace:
             self.workspace.exchange.set_cover(self.campaigns.cover())
 
     def _show_current_page(self) -> None:
-        if self.workspace and self.ready:
+        if self.workspace:
             self.workspace.shut_down()
         if self.page:
             self._layout.removeWidget(self.page)
@@ -135,7 +124,7 @@ class MainWindow(QMainWindow):
         self.page.show()
         if self.workspace is None:
             self.page.setFocus()
-        elif self.ready:
+        else:
             self.workspace.start(self.library, self.projector.preview)
         self._retitle()
 
@@ -240,7 +229,6 @@ class MainWindow(QMainWindow):
             QTimer.singleShot(0, self, partial(self.transfer.import_file, path))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._finish_starting()
         # Leaving a box commits what was typed in it.
         if typing := self.focusWidget():
             typing.clearFocus()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QKeyEvent
@@ -13,21 +12,23 @@ from tracker.commands.roster import AS_IT_IS
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
+from ui.exchange.pane import ExchangePane
 from ui.files.current_file import Files
 from ui.library.drag import drop_label
+from ui.library.menu import LibraryMenu
+from ui.roster.menu import RosterMenu
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
+from ui.side.pane import TABS, SidePane
 from ui.widgets import Surface, column
+from ui.window.announcer import Announcer
 from ui.window.grid_switch import GridSwitch
 from ui.window.toolbar import Toolbar
-
-if TYPE_CHECKING:
-    from ui.library.menu import LibraryMenu
 
 _USUAL_WIDTHS = [450, 480, 310]
 
 
-def _drop_from_library(library: "LibraryMenu", mime: QMimeData, node: Node | None) -> None:
+def _drop_from_library(library: LibraryMenu, mime: QMimeData, node: Node | None) -> None:
     library.drop(mime, node.team if node else AS_IT_IS, (node.group if node else None) or AS_IT_IS)
 
 
@@ -36,8 +37,6 @@ def _library_drop_label(mime: QMimeData, node: Node | None) -> str:
 
 
 class Workspace(QWidget):
-    """It is made with the toolbar and the roster, which can be painted before `start` adds all else."""
-
     def __init__(self, context: WindowContext, session: Session, files: Files) -> None:
         super().__init__()
         self._context, self._session = context, session
@@ -57,13 +56,8 @@ class Workspace(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
-    def start(self, library: "LibraryMenu", preview: Callable[[], QWidget]) -> None:
-        """Call it once the workspace is in the window."""
-        from ui.exchange.pane import ExchangePane
-        from ui.roster.menu import RosterMenu
-        from ui.side.pane import SidePane
-        from ui.window.announcer import Announcer
-
+    def start(self, library: LibraryMenu, preview: Callable[[], QWidget]) -> None:
+        """Add the exchange and the side pane. Call it once the workspace is in the window, which they ask for."""
         context, session = self._context, self._session
         self.exchange = ExchangePane(session)
         self.panel, self.question = self.exchange.panel, self.exchange.question
@@ -141,14 +135,16 @@ class Workspace(QWidget):
 
         self._context.show_page("Settings", SettingsPage(self._session))
 
+    def _show_form(self, verb: str) -> None:
+        from ui.forms.command_form import show_form
+
+        show_form(self._context, verb)
+
     def _show_tab(self, name: str) -> None:
         self.side.show_tab(name)
         self.side.tabs.setFocus()
 
     def _actions(self) -> list[Action]:
-        from ui.forms.command_form import show_form
-        from ui.side.pane import TABS
-
         session, exchange = self._session, self.exchange
         edit, view = partial(Action, menu="Edit"), partial(Action, menu="View")
         return [
@@ -193,7 +189,7 @@ class Workspace(QWidget):
                 Action(
                     f"form-{each.verb}",
                     f"{session.rules.verb_title(each.verb)}…",
-                    partial(show_form, self._context, each.verb),
+                    partial(self._show_form, each.verb),
                     "Fight/Any action",
                     section=99,
                 )

@@ -20,7 +20,7 @@ from ui.files import file_watcher
 from ui.files.version_list import VersionList
 from ui.style import theme
 from ui.window import errors
-from ui.window.errors import ErrorLog
+from ui.window.error_log import ErrorLog
 
 
 @pytest.fixture(autouse=True)

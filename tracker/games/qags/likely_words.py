@@ -1,17 +1,16 @@
 """A guess at the Word that someone fights with. It is only ever offered, since the GM rules on which Word applies."""
 
-import re
-
 from tracker.games.qags.state import BODY, Rating, Sheet, Stance
+from tracker.text.patterns import pattern
 from tracker.text.sentences import fold
 
 _BOTH = "soldier|warrior|merc|assassin|commando|marine|guard|cop\\b|police|pirate|bandit|gangster|agent|ranger|combat"
 _HINTS = {
-    "melee": re.compile(
+    "melee": pattern(
         rf"\b({_BOTH}|fight|brawl|box|wrestl|ninja|knight|samurai|barbarian|viking|gladiator|bouncer|thug|goon|enforcer"
         r"|duel|fenc|sword|blade|knife|knives|axe|martial|karate|kung|judo|melee)"
     ),
-    "ranged": re.compile(
+    "ranged": pattern(
         rf"\b({_BOTH}|gun|shoot|sharpshoot|snip|marksm|archer|bow|hunt|cowboy|sheriff|pistol|rifle|firearm|throw)"
     ),
 }

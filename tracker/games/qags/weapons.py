@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Self
 
 from tracker.model.records import MAX_NAME, MAX_NUMBER, Notation, Record
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, key_of, quoted
 
@@ -43,11 +44,11 @@ _BOOK_SPELLINGS = {
     "peashooter": "pea-shooter",
     ".50-caliber": ".50-cal",
 }
-_TERM = re.compile(r"(?:([^:]*[^:\s])\s*:\s*)?(-?[0-9]{1,9})")
-_WITH_FIRE = re.compile(r"(.*?[0-9)]) ?(?:[,+ ]|and|with) ?fire", re.IGNORECASE)
+_TERM = pattern(r"(?:([^:]*[^:\s])\s*:\s*)?(-?[0-9]{1,9})")
+_WITH_FIRE = pattern(r"(.*?[0-9)]) ?(?:[,+ ]|and|with) ?fire", re.IGNORECASE)
 # Without a sign only one digit is a bonus, since Colt 45 is a name.
-_NAME_AND_BONUS = re.compile(r"([^:+]*[^\s:+,]),?(?: ?\+ ?([0-9]{1,9})| (-[0-9]{1,9}|[0-9])| ?\(([+-]?[0-9]{1,9})\))")
-_BONUS_AND_NAME = re.compile(r"([+-][0-9]{1,9}) ([^:+]+)")
+_NAME_AND_BONUS = pattern(r"([^:+]*[^\s:+,]),?(?: ?\+ ?([0-9]{1,9})| (-[0-9]{1,9}|[0-9])| ?\(([+-]?[0-9]{1,9})\))")
+_BONUS_AND_NAME = pattern(r"([+-][0-9]{1,9}) ([^:+]+)")
 _LONGEST_KNOWN = 3
 
 

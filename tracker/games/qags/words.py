@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from tracker.games.qags.state import Rating, Sheet
 from tracker.games.qags.weapons import Term
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted
 
 BASIC_WORDS = ("body", "brain", "nerve")
-_NUMBER_LAST = re.compile(r"(.*\S) ([0-9]{1,4})")
-_NUMBER_FIRST = re.compile(r"(-?[0-9]{1,4})(?: (.+))?")
+_NUMBER_LAST = pattern(r"(.*\S) ([0-9]{1,4})")
+_NUMBER_FIRST = pattern(r"(-?[0-9]{1,4})(?: (.+))?")
 
 
 @lru_cache(maxsize=1024)

@@ -18,11 +18,11 @@ from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, shortened
 from ui.context.session import Session
-from ui.forms.command_form import KeepsEnter
 from ui.forms.field_editors import Choices
 from ui.panels.d20.entries import Entry, EntryList
 from ui.widgets import column, row, scrolled
 from ui.widgets.entry import TextBox
+from ui.widgets.keeps_enter import KeepsEnter
 
 _OWN = "A label of your own."
 

@@ -11,9 +11,10 @@ from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from ui.context.session import Session
-from ui.forms.command_form import CommandForm, KeepsEnter
+from ui.forms.command_form import CommandForm
 from ui.panels.sporebound.forms import BoardForm
 from ui.widgets import Button, Label, column, row, scrolled
+from ui.widgets.keeps_enter import KeepsEnter
 
 RARE_VERBS: dict[str, type[Command]] = {
     "Hazard": surroundings.Hazard,
