@@ -1,4 +1,5 @@
 # PyInstaller's recipe. Run `python3 packaging/bootstrap.py bundle`, which also adds the licences and the desktop files.
+import gc
 import re
 import sys
 from pathlib import Path
@@ -7,6 +8,9 @@ from PyInstaller.utils.hooks import collect_submodules
 
 from tracker import __version__
 
+# The analysis keeps all that it makes, and looking for garbage in it takes a fifth of its time.
+gc.disable()
+
 HERE = Path(SPECPATH)
 ROOT = HERE.parent
 ICON = Path(workpath).parent / ("fracas.ico" if sys.platform == "win32" else "fracas.png")
@@ -14,9 +18,9 @@ ICON = Path(workpath).parent / ("fracas.ico" if sys.platform == "win32" else "fr
 # The phones' server speaks plain HTTP, and aiohttp does without `ssl`. trial.py shows whether anything is missed.
 UNUSED_MODULES = [
     *(f"PySide6.Qt{part}" for part in "Network Qml Quick QuickWidgets Sql Xml DBus UiTools Designer Help".split()),
-    *"tkinter unittest doctest pdb sqlite3 ssl _ssl _hashlib readline curses setuptools pkg_resources".split(),
+    *"tkinter unittest doctest pdb pydoc_data sqlite3 ssl _ssl _hashlib readline curses setuptools".split(),
     *"PIL.ImageTk PIL.ImageQt pytest hypothesis mypy icepool pygments rich numpy.f2py numpy.testing numpy.random".split(),
-    *"pyqtgraph.opengl pyqtgraph.examples pyqtgraph.jupyter pyqtgraph.flowchart pyqtgraph.console".split(),
+    *"pkg_resources pyqtgraph.opengl pyqtgraph.examples pyqtgraph.jupyter pyqtgraph.flowchart pyqtgraph.console".split(),
 ]
 UNUSED_FILES = re.compile(
     r"translations/|opengl32sw|Qt6?(Network|Qml|Quick|Pdf|VirtualKeyboard|EglF[sS])"

@@ -5,9 +5,12 @@ import os
 import sys
 
 from ui.system.bundled import restore_environment
+from ui.system.import_hook import drop_feature_hook
 
 if __name__ == "__main__":
     restore_environment(os.environ)
+    # PyInstaller has already loaded PySide, even for the command line and the workers.
+    drop_feature_hook()
     # A forecast's workers are this same program, started again.
     multiprocessing.freeze_support()
     # A Windows program without a console has no streams at all.

@@ -1,12 +1,16 @@
 """What every test gets. Only a test that asks for `qapp` or `qtbot` makes a QApplication."""
 
+import gc
 import os
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.xserver import ROOT, XServer, need
+from ui.system.import_hook import drop_feature_hook
 
 # Not setdefault: a desktop that sets this for itself would get test windows on its screen.
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("FRACAS_TEST_PLATFORM", "offscreen")
@@ -36,10 +40,28 @@ def pytest_configure(config):
     config.addinivalue_line("qt_log_ignore", "registerTimer: Failed to create a precise timer")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Import as the app does when it starts, and leave what was imported out of every later search for garbage."""
+    drop_feature_hook()
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """One folder for them all, since pytest lists its own folders each time that it makes another."""
+    return tmp_path_factory.mktemp("homes")
+
+
 @pytest.fixture(autouse=True)
-def fracas_home(tmp_path_factory, monkeypatch):
+def fracas_home(homes, monkeypatch):
     """The app's folders for this test alone, outside `tmp_path` so that it stays empty."""
-    home = tmp_path_factory.mktemp("home")
+    home = Path(tempfile.mkdtemp(dir=homes))
     monkeypatch.setenv("FRACAS_HOME", str(home))
     return home
 
