@@ -16,7 +16,9 @@ from ui.reports.export import write_report
 
 def pages_of(path):
     need("pdftotext")
-    text = subprocess.run(["pdftotext", "-layout", path, "-"], capture_output=True, check=True).stdout.decode()
+    text = subprocess.run(
+        ["pdftotext", "-layout", "-enc", "UTF-8", path, "-"], capture_output=True, check=True
+    ).stdout.decode()
     return [[" ".join(line.split()) for line in page.splitlines() if line.strip()] for page in text.split("\f")[:-1]]
 
 
