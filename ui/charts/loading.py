@@ -1,6 +1,7 @@
 """Loading pyqtgraph a piece at a time. All at once, it would keep a key waiting for a third of a second."""
 
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 
@@ -23,7 +24,9 @@ def _pieces() -> Turns[None]:
     """There is one for the whole process, so that whoever wants a chart next carries on where another left off."""
     yield from imported(*_PLAIN)
     for name in _QT:
-        import_module(name)
+        # pyqtgraph does without some of these.
+        with suppress(ImportError):
+            import_module(name)
         yield
     from ui.charts.lean_pyqtgraph import import_in_pieces
 

@@ -2,13 +2,15 @@
 
 import gc
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from importlib import import_module
 from threading import Thread
+from time import monotonic
 from typing import ClassVar, Generic, TypeVar
 from weakref import WeakSet
 
 from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 T = TypeVar("T")
@@ -17,6 +19,7 @@ Turns = Generator[None, None, T]
 
 # Not 0, which would leave no room for a key's own repaint before the next turn.
 _PAUSE_MS = 2
+_TURN_SECONDS = 0.008
 # Each call from Qt into Python waits this long for a worker to let go. Python's own 5 ms would add up to seconds.
 _SWITCH_SECONDS = 0.0001
 
@@ -96,6 +99,22 @@ def in_worker(work: Callable[[], T], writes: bool = False) -> Turns[T]:
     while worker.running:
         yield
     return worker.result()
+
+
+def each_in_turns(items: Iterable[T], do: Callable[[T], object]) -> Turns[None]:
+    """As many in one turn as half a frame allows."""
+    yield
+    due = monotonic() + _TURN_SECONDS
+    for item in items:
+        do(item)
+        if monotonic() >= due:
+            yield
+            due = monotonic() + _TURN_SECONDS
+
+
+def polished(widget: QWidget) -> Turns[None]:
+    """Apply the stylesheet to all that is in it, which its first showing would do in one go."""
+    yield from each_in_turns(filter(isValid, widget.findChildren(QWidget)[::-1]), QWidget.ensurePolished)
 
 
 def imported(*modules: str) -> Turns[None]:

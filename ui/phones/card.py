@@ -1,5 +1,6 @@
 """The GM's card: the link and its code, who is seated, and what to try when no phone gets through."""
 
+import sys
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from tracker.server.addresses import LOOPBACK
 from tracker.text.sentences import counted
 from ui.context.faces import face_of
+from ui.context.tasks import Turns, start_task
 from ui.phones.hosting import Hosting
 from ui.style import theme
 from ui.widgets import Avatar, Button, FlowLayout, Label, Surface, clear_layout, column, plain_tip, row
@@ -16,6 +18,7 @@ from ui.widgets import Avatar, Button, FlowLayout, Label, Surface, clear_layout,
 _QUIET_ZONE = 4
 _MODULE_PX = 3
 _MOST_ROWS = 60
+_SEATS_IN_A_TURN = 4
 _LAPSE_MS = 5000
 _WARNING = "A new link frees every seat,\nand all must scan again."
 _ADVICE = (
@@ -64,6 +67,7 @@ class PhonesCard(QWidget):
         super().__init__()
         self._hosting, self._shown_link = hosting, ""
         self.rows: dict[str, _SeatRow] = {}
+        self._seats_allowed = 0
         self.code, self.link = QrCode(), Label(role="muted", wrap=True)
         self.invite = Button(role="primary")
         self.invite.clicked.connect(lambda: hosting.invite(not hosting.inviting))
@@ -90,7 +94,16 @@ class PhonesCard(QWidget):
         self.setLayout(column(*parts, self._seats, None, margin=(0, 0, 4, 0), gap=6))
         hosting.changed.connect(self._refresh)
         theme.changed.connect(self._refresh)
-        self._refresh()
+        self._show_controls()
+        start_task(self, self._add_seats())
+
+    def _add_seats(self) -> Turns[None]:
+        """Once the card is in the window, where its rows are styled only once."""
+        while self._seats_allowed <= len(self.rows):
+            yield
+            self._seats_allowed += _SEATS_IN_A_TURN
+            self._show_seats()
+        self._seats_allowed = sys.maxsize
 
     def _offer_addresses(self) -> None:
         hosting, addresses = self._hosting, self._hosting.addresses()
@@ -125,6 +138,10 @@ class PhonesCard(QWidget):
         self.link.show()
 
     def _refresh(self) -> None:
+        self._show_controls()
+        self._show_seats()
+
+    def _show_controls(self) -> None:
         hosting = self._hosting
         if hosting.link != self._shown_link:
             self._shown_link = hosting.link
@@ -139,7 +156,6 @@ class PhonesCard(QWidget):
         self._others.setHidden(hosting.ever_connected or len(self._address_buttons) < 2)
         for address, button in self._address_buttons.items():
             button.setChecked(address == hosting.address)
-        self._show_seats()
 
     def _show_seats(self) -> None:
         hosting = self._hosting
@@ -149,10 +165,13 @@ class PhonesCard(QWidget):
         scene = hosting.session.scene
         seats = [each for each, who in views.seats.items() if who in scene]
         listed = seats if len(seats) <= _MOST_ROWS else list(filter(keys.is_taken, seats))
-        if listed != list(self.rows):
-            clear_layout(self._seats)
-            self.rows = {character: _SeatRow() for character in listed}
-            for character, each in self.rows.items():
+        listed = listed[: self._seats_allowed]
+        if listed != list(self.rows) or not self._seats.count():
+            if not self.rows or listed[: len(self.rows)] != list(self.rows):
+                clear_layout(self._seats)
+                self.rows = {}
+            for character in listed[len(self.rows) :]:
+                each = self.rows[character] = _SeatRow()
                 each.unseat.clicked.connect(partial(self._unseat, character))
                 self._seats.addWidget(each)
             if not seats:

@@ -16,6 +16,7 @@ from tracker.scene.field_text import value_in_words
 from tracker.text.refusal import Refusal
 from ui.context.faces import face_of
 from ui.context.session import Session
+from ui.context.tasks import Turns, each_in_turns, polished, start_task
 from ui.context.window_context import WindowContext
 from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
 from ui.forms.number_prompt import ask_for_number
@@ -53,11 +54,6 @@ class SheetView(QWidget):
         self.grid = SheetGrid(self.conditions)
         self.grid.discard.clicked.connect(self._take_back)
         self.editors: dict[str, Editor] = {}
-        rules = session.rules
-        self.grid.add_section(self._new_editors(play_fields(rules)))
-        self.grid.add_section(self._new_editors([rules.fields["name"], *main_fields(rules)]))
-        rest = [field for field in rules.fields.values() if field.settable]
-        self.grid.add_folded(self._new_editors(sorted(rest, key=lambda field: field.kind == "flag")))
         self._body = QWidget()
         self._body.setLayout(
             column(row(self.avatar, self.heading, None, self.picture), self.offer, self._secret_texts, self.grid)
@@ -68,17 +64,33 @@ class SheetView(QWidget):
         self.setLayout(column(self._hint, self._body, margin=(0, 6, 0, 0)))
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
+        self._body.hide()
+        self._hint.setHidden(bool(session.selection))
+        self._built = False
+        start_task(self, self._add_editors())
 
-    def _new_editors(self, fields: list[Field]) -> list[Editor]:
-        """For those of the fields that have none yet."""
-        made = []
-        for field in fields:
-            if field.name not in self.editors:
-                plain = NotesEditor if field.name == "notes" else editor_for
-                editor = self.editors[field.name] = self._panel.editor(field) or plain(self._session, field)
-                editor.committed.connect(partial(self._commit, field))
-                made.append(editor)
-        return made
+    def _add_editors(self) -> Turns[None]:
+        """Once the sheet is in the window. Qt styles a widget again whenever any of its ancestors gets a parent."""
+        rules, grid = self._session.rules, self.grid
+        rest = sorted(
+            (field for field in rules.fields.values() if field.settable), key=lambda each: each.kind == "flag"
+        )
+        sections = (play_fields(rules), [rules.fields["name"], *main_fields(rules)], rest)
+        for fields, add in zip(sections, (grid.add_section, grid.add_section, grid.add_folded), strict=True):
+            before = len(self.editors)
+            yield from each_in_turns(fields, self._add_editor)
+            yield
+            add(list(self.editors.values())[before:])
+        yield from polished(self._body)
+        yield
+        self._built = True
+        self._refresh()
+
+    def _add_editor(self, field: Field) -> None:
+        if field.name not in self.editors:
+            plain = NotesEditor if field.name == "notes" else editor_for
+            editor = self.editors[field.name] = self._panel.editor(field) or plain(self._session, field)
+            editor.committed.connect(partial(self._commit, field))
 
     # Showing
 
@@ -86,7 +98,7 @@ class SheetView(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        if not self.isVisible():
+        if not (self._built and self.isVisible()):
             return
         if self._session.selection != self._editing:
             self._leave()

@@ -42,10 +42,10 @@ class SheetGrid(QWidget):
         self._sections.addLayout(self._lay_out(editors))
 
     def add_folded(self, editors: Sequence[Editor]) -> None:
-        self._folded.setLayout(self._lay_out(editors))
         self._sections.addLayout(row(self.more, None))
         self._sections.addWidget(self._folded)
         self._folded.hide()
+        self._folded.setLayout(self._lay_out(editors))
 
     def _lay_out(self, editors: Sequence[Editor]) -> QLayout:
         """Short numbers and ticks stand side by side."""

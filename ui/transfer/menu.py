@@ -150,6 +150,8 @@ class TransferMenu(QObject):
             self._context.notices.post(NOTICE, "bad", f"{source}: {refusal.message}")
             return
         from ui.transfer.table_preview import TablePreview
+
+        yield
         from ui.transfer.tracker_preview import TrackerPreview
 
         yield

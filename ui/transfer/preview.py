@@ -5,14 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QWidget
-from shiboken6 import isValid
 
 from tracker.library.importing import known_creatures, library_of
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from tracker.transfer.import_plan import ImportPlan, Progress, no_progress
 from ui.context.session import Session
-from ui.context.tasks import Task, Turns
+from ui.context.tasks import Task, Turns, polished
 from ui.transfer.progress import Tell, with_progress
 from ui.widgets import Banner, Button, Label, column, row, scrolled
 from ui.widgets.button import is_enter
@@ -22,7 +21,6 @@ Planner = Callable[[Progress], ImportPlan]
 
 # So few are planned, or added, within a frame.
 _AT_ONCE = 12
-_POLISHED_IN_A_TURN = 40
 _SHOWN_FAULTS = 3
 _LINE_HEIGHT = 20
 _MOST_REMARK_LINES = 6
@@ -79,11 +77,7 @@ class ImportPreview(QDialog):
         """Make the first plan, and do ahead what showing the preview would do."""
         self._outdated = True
         yield from self._catch_up(tell)
-        for count, widget in enumerate(self.findChildren(QWidget)):
-            if count % _POLISHED_IN_A_TURN == 0:
-                yield
-            if isValid(widget):
-                widget.ensurePolished()
+        yield from polished(self)
         yield
         yield from self._catch_up(tell)
 

@@ -134,9 +134,7 @@ class TablePreview(ImportPreview):
             chooser.show()
             self.setTabOrder(previous, chooser)
             self.table.choosers.append(previous := chooser)
-            self.table.setColumnWidth(
-                place, max(self._width_of(chooser), min(self.table.sizeHintForColumn(place), 260))
-            )
+            self.table.setColumnWidth(place, max(self._width_of(chooser), min(self.cells.width_for(place), 260)))
             self.table.place_choosers()
             yield
 

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QWidget
+from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from tracker.transfer.import_plan import Fault
 from tracker.transfer.spreadsheets.cells import guard, plain_text
@@ -13,14 +13,23 @@ from tracker.transfer.spreadsheets.columns import LEFT_OUT, Layout
 from tracker.transfer.spreadsheets.grid import GridRow, letter
 from ui.forms.field_editors import Choices
 from ui.style import icons, theme
-from ui.widgets import plain_tip
+from ui.widgets import paint_text, plain_tip, text_width
 from ui.widgets.button import is_enter
 from ui.widgets.item_models import ROOT, Index
 
 _ROLE = Qt.ItemDataRole
 # A view asks for these too, for every cell that it measures or paints.
 _UNUSED_ROLES = frozenset({_ROLE.FontRole, _ROLE.TextAlignmentRole, _ROLE.BackgroundRole, _ROLE.SizeHintRole})
-_CHOOSER_HEIGHT = 38
+_IN_USE = QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_MouseOver
+_FLAG = Qt.ItemFlag
+_CELL = _FLAG.ItemIsSelectable | _FLAG.ItemIsEnabled | _FLAG.ItemNeverHasChildren | _FLAG.ItemIsEditable
+_TICKED_CELL = _CELL | _FLAG.ItemIsUserCheckable
+_CHOOSER_HEIGHT, _ROW_HEIGHT = 38, 30
+_MEASURED_ROWS = 30
+
+
+def _shown(cell: str) -> str:
+    return " ".join(plain_text(cell)[:200].split())
 
 
 class TableCells(QAbstractTableModel):
@@ -36,6 +45,7 @@ class TableCells(QAbstractTableModel):
         self._layout = Layout(None, (), ())
         self._left_out: Collection[int] = ()
         self._faults: dict[tuple[int | None, int | None], str] = {}
+        self._number_size = QSize()
 
     def show(self, layout: Layout, rows: Sequence[GridRow], left_out: Collection[int], faults: Sequence[Fault]) -> None:
         numbers = [line.number for line in rows]
@@ -44,11 +54,18 @@ class TableCells(QAbstractTableModel):
             self.beginResetModel()
         last = len(layout.meanings) - 1
         self.rows, self._layout, self._left_out = rows, layout, left_out
+        self._number_size = QSize(text_width("8" * len(str(max(numbers, default=0))), theme.font(11, True)) + 20, 0)
         self._faults = {(fault.row, min(fault.column or 0, last)): fault.message for fault in faults}
         if not same_shape:
             self.endResetModel()
         elif self.rows and last >= 0:
             self.dataChanged.emit(self.index(0, 0), self.index(len(self.rows) - 1, last))
+
+    def width_for(self, column: int) -> int:
+        """Of its first rows' texts, with the first column's ticks. Asking the view would style every cell."""
+        font = theme.font(theme.BODY_PX)
+        widest = max((text_width(_shown(line.cell(column)), font) for line in self.rows[:_MEASURED_ROWS]), default=0)
+        return widest + (52 if column == 0 else 24)
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -57,30 +74,31 @@ class TableCells(QAbstractTableModel):
         return 0 if parent.isValid() else len(self._layout.meanings)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        flags = super().flags(index)
-        if index.isValid():
-            flags |= Qt.ItemFlag.ItemIsEditable
-        return flags | Qt.ItemFlag.ItemIsUserCheckable if index.column() == 0 else flags
+        if not index.isValid():
+            return _FLAG.NoItemFlags
+        return _TICKED_CELL if index.column() == 0 else _CELL
 
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role in _UNUSED_ROLES or not index.isValid():
             return None
-        line = self.rows[index.row()]
-        cell, fault = plain_text(line.cell(index.column())), self._faults.get((line.number, index.column()))
+        line, column = self.rows[index.row()], index.column()
+        fault = self._faults.get((line.number, column))
         if role == _ROLE.DisplayRole:
-            return " ".join(cell[:200].split())
+            return _shown(line.cell(column))
         if role == _ROLE.EditRole:
-            return cell
-        if role == _ROLE.CheckStateRole and index.column() == 0:
+            return plain_text(line.cell(column))
+        if role == _ROLE.CheckStateRole and column == 0:
             return Qt.CheckState.Unchecked if line.number in self._left_out else Qt.CheckState.Checked
         if role == _ROLE.ToolTipRole:
-            return plain_tip(fault or ("The sheet has this row hidden." if line.hidden else cell[:600]))
+            return plain_tip(
+                fault or ("The sheet has this row hidden." if line.hidden else plain_text(line.cell(column))[:600])
+            )
         if role == _ROLE.AccessibleDescriptionRole:
             return fault
         if role == _ROLE.DecorationRole and fault:
             return icons.icon("warning", theme.tone("bad"))
         if role == _ROLE.ForegroundRole:
-            unused = line.number in self._left_out or self._layout.meanings[index.column()] == LEFT_OUT
+            unused = line.number in self._left_out or self._layout.meanings[column] == LEFT_OUT
             return theme.tone("bad" if fault else "muted" if unused else "")
         return None
 
@@ -94,11 +112,26 @@ class TableCells(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _ROLE.DisplayRole) -> Any:
         across = orientation == Qt.Orientation.Horizontal
+        if role == _ROLE.SizeHintRole:
+            # Or Qt would lay out every title, and the numbers of two hundred rows, at each change of a width.
+            return QSize(0, 0) if across else self._number_size
         if role != _ROLE.DisplayRole or not 0 <= section < (self.columnCount() if across else len(self.rows)):
             return None
         return (
             (self._layout.titles[section][:60] or f"Column {letter(section)}") if across else self.rows[section].number
         )
+
+
+class CellPainter(QStyledItemDelegate):
+    """Paints a plain cell in one call. Qt's own way asks the model seven times, and measures the text twice."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model = index.model()
+        if index.column() == 0 or option.state & _IN_USE or model.data(index, _ROLE.DecorationRole):
+            super().paint(painter, option, index)
+        elif text := model.data(index, _ROLE.DisplayRole):
+            ink = model.data(index, _ROLE.ForegroundRole) or theme.tokens().text
+            paint_text(painter, QRectF(option.rect).adjusted(10, 0, -10, 0), text, ink, theme.font(theme.BODY_PX))
 
 
 class ChooserTable(QTableView):
@@ -108,6 +141,7 @@ class ChooserTable(QTableView):
         super().__init__()
         self.choosers: list[Choices] = []
         self.setAccessibleName("Rows to import")
+        self.setItemDelegate(CellPainter(self))
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setShowGrid(False)
@@ -118,7 +152,7 @@ class ChooserTable(QTableView):
         self.setCornerButtonEnabled(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(30)
+        self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         header.setFixedHeight(26 + _CHOOSER_HEIGHT)

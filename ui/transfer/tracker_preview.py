@@ -15,9 +15,10 @@ from tracker.transfer.import_plan import ImportPlan, Progress, for_encounter
 from tracker.transfer.trackers.creature import Pickable, TrackerFile
 from tracker.transfer.trackers.recruiting import plan_for_encounter, plan_for_library
 from ui.context.session import Session
-from ui.context.tasks import Turns
+from ui.context.tasks import Turns, each_in_turns
 from ui.transfer.preview import ImportPreview, Planner
 from ui.transfer.progress import Tell
+from ui.transfer.table_view import CellPainter
 from ui.widgets import Button, Label, column, plain_tip, row, scrolled
 from ui.widgets.entry import TextBox
 from ui.widgets.item_models import ROOT, Index
@@ -28,7 +29,6 @@ _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 _SHOWN_FIELDS = ("name", "team", "hp", "ac", "initiative", "alias", "hidden", "conditions")
 _NOT_IN_THE_DETAILS = ("name", "team", "max_hp", "notes")
 _LIST_WIDTH = 300
-_LISTED_IN_A_TURN = 200
 
 
 def _in_words(recruit: Recruit, field: Field) -> str:
@@ -145,19 +145,20 @@ class TrackerPreview(ImportPreview):
         (self.add if file.is_one_list else self.things).setFocus()
 
     def prepare(self, tell: Tell) -> Turns[None]:
-        file = self._file
-        for place, each in enumerate(file.pickables):
-            if place % _LISTED_IN_A_TURN == 0:
-                yield
-            item = QListWidgetItem(each.name if file.is_one_list else f"{each.name}  ·  {each.summary}", self.things)
-            item.setToolTip(plain_tip(item.text()))
-            item.setCheckState(_CHECKED if file.is_one_list else _UNCHECKED)
+        yield from each_in_turns(self._file.pickables, self._list)
         self.things.itemChanged.connect(self.replan)
         yield from super().prepare(tell)
+
+    def _list(self, thing: Pickable) -> None:
+        whole = self._file.is_one_list
+        item = QListWidgetItem(thing.name if whole else f"{thing.name}  ·  {thing.summary}", self.things)
+        item.setToolTip(plain_tip(item.text()))
+        item.setCheckState(_CHECKED if whole else _UNCHECKED)
 
     def _set_up_table(self) -> None:
         self.table.setModel(self.newcomers)
         self.table.setAccessibleName("Who would join")
+        self.table.setItemDelegate(CellPainter(self.table))
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
         self.table.setShowGrid(False)

@@ -13,6 +13,7 @@ from tracker.library import bestiary
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.syntax.help import summary, usage
 from ui.context.actions import ActionRegistry
+from ui.context.tasks import Turns, start_task
 from ui.style import theme
 from ui.widgets import Label, column
 
@@ -101,6 +102,14 @@ def _space_out(document: QTextDocument) -> None:
         block = block.next()
 
 
+def _fill(browsers: dict[QTextBrowser, str]) -> Turns[None]:
+    """The first page at once, and those behind it in turns."""
+    for browser, markdown in browsers.items():
+        browser.setMarkdown(markdown)
+        _space_out(browser.document())
+        yield
+
+
 class HelpWindow(QDialog):
     """Not modal: the fight goes on beside it."""
 
@@ -111,12 +120,13 @@ class HelpWindow(QDialog):
         self.resize(820, 620)
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Topics")
+        browsers = {}
         for title, markdown in pages.items():
             browser = QTextBrowser()
             browser.setAccessibleName(title)
             browser.setOpenLinks(False)
-            browser.setMarkdown(markdown)
-            _space_out(browser.document())
+            browsers[browser] = markdown
             self.tabs.addTab(browser, title.replace("&", "&&"))
         credit = f"Fracas {__version__} is unofficial, and does not replace the games' books. MIT licence."
         self.setLayout(column(self.tabs, Label(credit, "muted"), margin=(18, 10)))
+        start_task(self, _fill(browsers))

@@ -246,6 +246,7 @@ def test_the_sheet_edits_hand_anchors_and_germs(gm, start):
     start(FOUR)
     gm.click_row("Bob")
     gm.workspace.side.show_tab("Sheet")
+    gm.settle()
     editors = gm.window.findChild(SheetView).editors
     for editor, text in (("hand", "ah 5s, kd"), ("crisis_anchors", "2"), ("germs", "Spines")):
         editors[editor].setFocus()

@@ -11,6 +11,7 @@ from tests.phoning import Client, error_of
 from tests.ui.phones.browser import until
 from tests.xserver import ROOT
 from ui.phones import drop_outs
+from ui.widgets import Label
 
 PARTY = "team Heroes players\nadd Ann team=Heroes\nadd Bob team=Heroes\nadd Rat count=2 team=Foes\n"
 D20 = "learn Ann Sword bonus=5 damage=1d8\nset Ann initiative=20\nset Bob,Rat initiative=3\ninitiative"
@@ -306,3 +307,14 @@ def test_nothing_listens_if_the_gm_moves_on_while_the_server_loads(gm, monkeypat
         gm.window.files.new("d20")
     gm.settle()
     assert (phones.hosting is not None) == (meanwhile == "nothing")
+
+
+@pytest.mark.parametrize("heroes", [0, 4, 11])
+def test_the_card_lists_every_seat_in_order_or_says_how_to_get_one(gm, heroes):
+    names = [f"Hero {number + 1}" for number in range(heroes)]
+    gm.start("qags", "team Heroes players\n" + "".join(f'add "{name}" team=Heroes\n' for name in names)).act("phones")
+    card = gm.workspace.side.page
+    assert [each.name.text() for each in card.rows.values()] == names
+    assert any("become seats" in each.text() for each in card.findChildren(Label) if each.isVisible()) == (not heroes)
+    gm.session.do("add Zed team=Heroes")
+    until(lambda: len(card.rows) == heroes + 1)

@@ -1,5 +1,6 @@
 import pytest
 from PySide6.QtCore import Qt
+from shiboken6 import isValid
 
 from tracker.ruleset.registry import rule_sets
 from ui.forms.field_editors import TextEditor
@@ -126,3 +127,18 @@ def test_the_settings_page_keeps_a_refused_title_until_esc(gm):
     assert (len(title.entry.text()), title.entry.property("invalid")) == (201, True)
     gm.key("Esc")
     assert (title.entry.text(), title.entry.property("invalid")) == ("", False)
+
+
+def test_a_sheet_that_is_still_being_built_shows_whoever_is_selected_by_then(gm):
+    gm.start("qags", "add Ann hp=7\nadd Bob hp=9").click_row("Ann")
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.session.do("remove Ann")
+    gm.session.select(gm.session.scene.ids())
+    gm.settle()
+    assert (sheet.heading.text(), sheet.editors["hp"].value()) == ("Bob", 9)
+
+
+def test_another_encounter_may_open_while_the_sheet_is_being_built(gm):
+    sheet = gm.start("qags", "add Ann").workspace.side.show_tab("Sheet")
+    gm.start("d20")
+    assert not isValid(sheet)

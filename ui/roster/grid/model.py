@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
 
 from tracker.model.records import Who
 from tracker.scene.field_text import value_in_words
@@ -20,6 +20,7 @@ _DISPLAY, _EDIT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Q
 _ALIGN = Qt.ItemDataRole.TextAlignmentRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _ACROSS = Qt.Orientation.Horizontal
+_SIZE_HINT = Qt.ItemDataRole.SizeHintRole
 
 
 def _runs(places: Sequence[int]) -> list[tuple[int, int]]:
@@ -167,6 +168,9 @@ class GridModel(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
         if orientation != _ACROSS:
+            if role == _SIZE_HINT:
+                # This header has a fixed size, but Qt would still measure two hundred of its sections.
+                return QSize(0, 0)
             blank = 0 <= section < len(self.rows) and isinstance(self.rows[section], BlankRow)
             return ("+" if blank else "·") if role == _DISPLAY else None
         if role not in (_DISPLAY, _TIP, _ALIGN) or not 0 <= section < len(self.columns):
