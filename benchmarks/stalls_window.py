@@ -149,7 +149,7 @@ class Trials:
 
 def main(trial: str, file: str, inputs: str) -> None:
     def run(window: MainWindow) -> None:
-        if not (window.ready and window.workspace and window.workspace.side.built):
+        if not window.windowHandle().isExposed():
             QTimer.singleShot(1, partial(run, window))
             return
         trials = Trials(window, Path(inputs), Path(file).parent)
@@ -164,7 +164,7 @@ def main(trial: str, file: str, inputs: str) -> None:
 
     def probe(window: MainWindow) -> None:
         sys.excepthook = _fail
-        run(window)
+        QTimer.singleShot(0, partial(run, window))
 
     run_with_probe(file, probe)
 

@@ -1,4 +1,4 @@
-"""The bestiary's creatures, written out in prose as 5e-database has them, and about as long: 2.4 kB each."""
+"""The bestiary's creatures, written out in prose as 5e-database has them: about 2 kB each."""
 
 import json
 from itertools import cycle, islice

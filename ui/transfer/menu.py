@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +16,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.actions import Action
 from ui.context.file_dialogs import ask_to_export, ask_to_import
-from ui.context.tasks import Task, Turns, imported, in_worker, start_task
+from ui.context.tasks import Task, Turns, each_in_turns, imported, in_worker, start_task
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 from ui.library.drag import NOTICE
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 _PROGRESS = "importing"
 _READERS = ("tracker.library.file", "tracker.library.importing", "tracker.transfer.sources")
+_PREVIEW_MODULES = ("ui.forms.field_editors", "ui.transfer.table_view", "ui.transfer.preview")
 _ENDINGS = "*.csv *.tsv *.tab *.txt *.md *.xlsx *.xlsm *.xls *.ods *.json *.yaml *.yml"
 _ROSTERS = f"Spreadsheets, notes and other trackers' files ({_ENDINGS});;All files (*)"
 
@@ -149,12 +151,10 @@ class TransferMenu(QObject):
             self._context.notices.clear(_PROGRESS)
             self._context.notices.post(NOTICE, "bad", f"{source}: {refusal.message}")
             return
+        yield from each_in_turns(_PREVIEW_MODULES, import_module)
         from ui.transfer.table_preview import TablePreview
-
-        yield
         from ui.transfer.tracker_preview import TrackerPreview
 
-        yield
         preview = self._unshown = (
             TablePreview(session, source, data, found, window)
             if isinstance(found, list)
