@@ -24,7 +24,7 @@ class Health(Record, frozen=True):
         return in_words and HEALTH_WORDS.index(self.text) < HEALTH_WORDS.index(other.text)
 
 
-class Portrait(Record, frozen=True):
+class Portrait(Record, frozen=True, cache_hash=True):
     """One combatant, as players see them."""
 
     name: str

@@ -6,13 +6,15 @@ from msgspec.structs import replace
 
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
-from tracker.model.encounter import Ending
+from tracker.model.encounter import AnyCombatant, Ending
 from tracker.model.history import History, Step
 from tracker.model.log import Figure, LogLine
 from tracker.model.player_layout import ResultLine, Stage
 from tracker.model.records import Record, Who
+from tracker.model.reuse import KeptEach
 from tracker.players.asking import open_question
 from tracker.players.result import result_lines
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.disguises import public_group_names, public_team_names
 from tracker.scene.gm_texts import without_texts
 from tracker.scene.placement import dismiss
@@ -44,23 +46,8 @@ def public_scene(fight: Fight) -> AnyScene:
     if hidden := [each.id for each in scene if each.hidden]:
         dismiss(scene, hidden)
     teams, groups = public_team_names(frame), public_group_names(frame)
-    scene.recast(
-        replace(
-            each,
-            name=each.alias or each.name,
-            alias=None,
-            notes=None,
-            character=None,
-            image_hash=each.alias_image_hash if each.alias else each.image_hash,
-            alias_image_hash=None,
-            team=teams[each.team],
-            group=groups.get(each.id),
-            conditions=each.conditions and tuple(condition for condition in each.conditions if not condition.secret),
-            sheet=without_texts(rules, each.sheet, each.secret_texts),
-            secret_texts=(),
-        )
-        for each in scene
-    )
+    places = [(each, teams[each.team], groups.get(each.id)) for each in scene]
+    scene.recast(_public_records.of(places, lambda place: _public_record(rules, *place), rules))
     scene.table = without_texts(rules, scene.table, frame.secret_texts)
     scene.set_frame(
         title=None if frame.secret_title else frame.title,
@@ -78,6 +65,28 @@ def public_scene(fight: Fight) -> AnyScene:
         group_disguises=(),
     )
     return scene
+
+
+def _public_record(rules: AnyRuleSet, each: AnyCombatant, team: str | None, group: str | None) -> AnyCombatant:
+    public = replace(
+        each,
+        name=each.alias or each.name,
+        alias=None,
+        notes=None,
+        character=None,
+        image_hash=each.alias_image_hash if each.alias else each.image_hash,
+        alias_image_hash=None,
+        team=team,
+        group=group,
+        conditions=each.conditions and tuple(condition for condition in each.conditions if not condition.secret),
+        sheet=without_texts(rules, each.sheet, each.secret_texts),
+        secret_texts=(),
+    )
+    # The very same record compares faster than an equal one.
+    return each if public == each else public
+
+
+_public_records = KeptEach[tuple[AnyCombatant, str | None, str | None], AnyCombatant]()
 
 
 def _public_color_order(scene: AnyScene, in_sight: Mapping[str | None, str | None]) -> tuple[str | None, ...]:

@@ -12,7 +12,7 @@ from tracker.disk import packed_images
 from tracker.disk.json_parser import Garbled, as_utf8, parse_json
 from tracker.disk.read_bytes import NO_MEMORY
 from tracker.engine.fight import Fight
-from tracker.model.encounter import AnyEncounter
+from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.history import History
 from tracker.model.records import Record, from_plain
 from tracker.ruleset.definition import AnyRuleSet
@@ -32,6 +32,7 @@ from tracker.text.sentences import quoted
 _PARTS = ("fracas", "rules", "secrets", "encounter", "pending", packed_images.PART, "history")
 _DECLARED = "declared"
 """Says that the text which names someone secret is public on purpose. See `released_secrets`."""
+_NO_COMBATANTS = b'\n    "combatants": []'
 _HISTORY = pattern(rb'"history"\s*:')
 _OTHER_PART = pattern(rb'"(?:fracas|rules|secrets|encounter|pending|pictures)"\s*:')
 
@@ -51,20 +52,29 @@ def encode_with_images(fight: Fight) -> bytes:
     return b"".join(pieces(fight, HistoryEncoder(), with_images=True))
 
 
-def pieces(fight: Fight, encoder: HistoryEncoder, with_images: bool = False) -> list[bytes | memoryview]:
+def pieces(fight: Fight, encoder: HistoryEncoder, with_images: bool = False) -> list[bytes]:
     """A file's contents, which can be measured before they are joined, and are then copied just once."""
     head = {
         "fracas": format_version(),
         "rules": fight.rules.id,
         **({"secrets": _DECLARED} if any(encoder.blanked.of(fight)) else {}),
-        "encounter": fight.encounter,
+        "encounter": replace(fight.encounter, combatants=()),
         "pending": fight.pending and encode_pending(fight.pending),
         **packed_images.packed(fight.encounter.image_hashes if with_images else ()),
     }
-    readable = msgspec.json.format(encode_json(head))
+    before, _, after = msgspec.json.format(encode_json(head)).partition(_NO_COMBATANTS)
+    # By identity: equal records may still differ in a dict's order.
+    marked = [(id(each), each) for each in fight.encounter.combatants]
+    records = encoder.combatants.of(marked, lambda pair: _readable(pair[1]))
+    cast = [_NO_COMBATANTS[:-1], b",".join(records), b"\n    ]"] if records else [_NO_COMBATANTS]
     if not (fight.history.steps or fight.history.opening):
-        return [readable, b"\n"]
-    return [memoryview(readable)[:-2], b',\n  "history": ', *encoder.pieces(fight.history), b"\n}\n"]
+        return [before, *cast, after, b"\n"]
+    return [before, *cast, after[:-2], b',\n  "history": ', *encoder.pieces(fight.history), b"\n}\n"]
+
+
+def _readable(combatant: AnyCombatant) -> bytes:
+    """As it stands in the list, indented."""
+    return (b"\n" + msgspec.json.format(encode_json(combatant))).replace(b"\n", b"\n      ")
 
 
 def decode(data: bytes) -> Fight:

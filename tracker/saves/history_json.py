@@ -11,6 +11,7 @@ from tracker.model.fields import references
 from tracker.model.history import ChangedRecords, History, Step, StepKind
 from tracker.model.log import LogLine
 from tracker.model.records import MAX_COMBATANTS, Record, Who, from_plain, plain_notation
+from tracker.model.reuse import KeptEach
 from tracker.model.validation import check_links
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.saves.patches import Patcher, Plain, Splice, difference, list_change
@@ -66,6 +67,8 @@ class HistoryEncoder:
         self._steps: tuple[Step, ...] = ()
         self._encoded: list[bytes] = []
         self.blanked = BlankedTexts()
+        self.combatants = KeptEach[tuple[int, AnyCombatant], bytes]()
+        """The JSON of those in the present."""
 
     def remember(self, record: Step | AnyEncounter, data: bytes) -> bytes:
         self._known[id(record)] = record, data

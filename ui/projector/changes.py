@@ -45,8 +45,7 @@ def happenings(before: PlayerView, after: PlayerView) -> Happenings:
     for who, (new, *namesakes) in _cast(after.stage).items():
         if who not in earlier:
             found[who] = "enter"
-        elif not namesakes and len(earlier[who]) == 1:
-            old = earlier[who][0]
+        elif not namesakes and len(earlier[who]) == 1 and (old := earlier[who][0]) is not new:
             if old.status == "up" and new.status not in _NOT_FALLEN:
                 found[who] = "fall"
             elif old.card in _NO_FACE and new.card not in _NO_FACE:

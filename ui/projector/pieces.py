@@ -68,7 +68,7 @@ class Motion(NamedTuple):
         return math.sin(math.pi * self.progress)
 
 
-class Piece(Record, frozen=True):
+class Piece(Record, frozen=True, cache_hash=True):
     """Paints nothing outside its box."""
 
     slides: ClassVar[bool] = False

@@ -7,8 +7,10 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
 
+from tracker.model.encounter import AnyCombatant
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
+from tracker.model.reuse import KeptEach
 from tracker.text.refusal import Refusal
 from ui.context.session import COMBATANTS_MIME, Session
 from ui.roster.cells import edit_cell, rename
@@ -49,6 +51,7 @@ class RosterModel(QAbstractItemModel):
         self._last_refusal = ""
         self._spared: set[Who] = set()
         """Those who keep their row should they die, so that no row moves under the pointer."""
+        self._dead = KeptEach[AnyCombatant, Who | None]()
         self._round = session.rules.round(session.scene.table)
         self._marks: Mapping[Who, Chip] = {}
         self._present = set(session.scene.ids())
@@ -85,8 +88,8 @@ class RosterModel(QAbstractItemModel):
         if late and not held:
             self._follow()
 
-    def _folds_away(self, who: Who) -> bool:
-        return who not in self._spared and self._glance_at(who).status == "dead"
+    def _id_if_dead(self, each: AnyCombatant) -> Who | None:
+        return each.id if self._glance_at(each.id).status == "dead" else None
 
     def node(self, index: Index) -> Node | None:
         return self._by_place[index.internalId()] if index.isValid() else None
@@ -116,7 +119,8 @@ class RosterModel(QAbstractItemModel):
             self._spared = {who for who in self._spared if who in scene and self._glance_at(who).status != "dead"}
         # Only rows that someone has looked at can be out of date.
         seen, self._rows = self._rows, {}
-        shape = shape_of(scene, self._filter, self._folds_away)
+        dead = self._dead.of(tuple(scene), self._id_if_dead, (scene.table, scene.house))
+        shape = shape_of(scene, self._filter, (set(dead) - self._spared).__contains__)
         if shape == self._shape:
             for key, old in seen.items():
                 if self.row(self._nodes[key]) != old:

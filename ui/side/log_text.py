@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import islice
 
-from PySide6.QtGui import QResizeEvent, QShowEvent, QTextCursor
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QTextBrowser
 
 from tracker.reports.log_sections import LogSections, Section
@@ -35,6 +36,8 @@ class LogText(QTextBrowser):
         self._writing = False
         self._width = 0
         self.setUndoRedoEnabled(False)
+        # Qt then scrolls by copying, and a step paints only its own lines.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.verticalScrollBar().rangeChanged.connect(self._keep_at_end)
         session.changed.connect(self._follow)
@@ -43,6 +46,11 @@ class LogText(QTextBrowser):
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._follow()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), theme.tokens().panel)
+        super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tracker.games.qags.state import Pairing, PairingKind, QagsScene, Sheet
+from tracker.model.encounter import Combatant
 from tracker.model.records import Record, Who
+from tracker.model.reuse import Kept, KeptEach
 
 
 class NextExchange(Record, frozen=True):
@@ -13,6 +15,19 @@ class NextExchange(Record, frozen=True):
 
     actor: Who
     pairing: Pairing
+
+
+class Plan(Record, frozen=True):
+    """Whom one combatant goes for, and how. Playing an exchange leaves it as it is."""
+
+    who: Who
+    up: bool
+    pairings: tuple[tuple[PairingKind, tuple[Who, ...]], ...]
+
+
+Targets = dict[Who, dict[PairingKind, dict[Who, None]]]
+
+_plans, _targets, _exchanges = KeptEach[Combatant[Sheet], Plan](), Kept[Targets](), Kept[tuple[NextExchange, ...]]()
 
 
 def _at_range(sheet: Sheet) -> bool:
@@ -83,17 +98,35 @@ def _waiting(scene: QagsScene) -> Iterator[NextExchange]:
                     yield NextExchange(targets[0], replace(pairing, targets=(who,)))
 
 
-def targets_by_kind(scene: QagsScene) -> dict[Who, dict[PairingKind, dict[Who, None]]]:
+def waiting_exchanges(scene: QagsScene) -> tuple[NextExchange, ...]:
+    """All the `bouts`. The panel and the player screen both ask after each step."""
+    return _exchanges.of((tuple(scene), scene.table, scene.frame.teams), lambda: tuple(bouts(scene)))
+
+
+def plans_of(scene: QagsScene) -> list[Plan]:
+    """In roster order."""
+    return _plans.of(tuple(scene), _plan)
+
+
+def _plan(each: Combatant[Sheet]) -> Plan:
+    return Plan(each.id, each.sheet.status == "up", tuple((one.kind, one.targets) for one in each.sheet.pairings))
+
+
+def targets_by_kind(scene: QagsScene) -> Targets:
     """The pairings among those who are up, with each target once and in order. A melee is listed for both sides."""
-    doing: dict[Who, dict[PairingKind, dict[Who, None]]] = {}
-    up = _standing(scene)
-    for who, sheet in up.items():
-        for pairing in sheet.pairings:
-            for target in pairing.targets:
-                if target in up:
-                    doing.setdefault(who, {}).setdefault(pairing.kind, {})[target] = None
-                    if pairing.kind == "melee":
-                        doing.setdefault(target, {}).setdefault("melee", {})[who] = None
+    plans = plans_of(scene)
+    return _targets.of(plans, lambda: _targets_in(plans))
+
+
+def _targets_in(plans: list[Plan]) -> Targets:
+    doing: Targets = {}
+    up = {plan.who: plan.pairings for plan in plans if plan.up}
+    for who, pairings in up.items():
+        for kind, targets in pairings:
+            for target in filter(up.__contains__, targets):
+                doing.setdefault(who, {}).setdefault(kind, {})[target] = None
+                if kind == "melee":
+                    doing.setdefault(target, {}).setdefault("melee", {})[who] = None
     return doing
 
 

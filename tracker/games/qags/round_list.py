@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from tracker.games.qags.pairings import NextExchange, order_of_action, players, targets_by_kind
+from tracker.games.qags.pairings import NextExchange, order_of_action, plans_of, players, targets_by_kind
 from tracker.games.qags.state import QagsScene
 from tracker.model.gm_summary import Chip
 from tracker.model.history import History
 from tracker.model.records import Record, Who
+from tracker.model.reuse import Kept
 from tracker.scene.placement import split_number
 
 DOING = {"melee": "fights", "shoot": "shoots", "area": "attacks", "close": "closes on"}
@@ -55,12 +56,15 @@ def in_words(scene: QagsScene, opponents: Opponents) -> str:
     return "; ".join(f"{words} {short_names(scene, ids)}" for words, ids in opponents.items())
 
 
+_worded = Kept[dict[Who, Chip]]()
+
+
 class PairingNotes(Mapping[Who, Chip]):
     """Such as "fights Goon 1, 3", for each who has a pairing. Each is worded when asked for, since few are in sight."""
 
     def __init__(self, scene: QagsScene) -> None:
         self._scene, self._places, self._targets = scene, _places(scene), targets_by_kind(scene)
-        self._worded: dict[Who, Chip] = {}
+        self._worded = _worded.of((plans_of(scene), [each.name for each in scene]), dict)
 
     def __getitem__(self, who: Who) -> Chip:
         if who not in self._worded:
@@ -117,9 +121,17 @@ def _damage_so_far(history: History, number: int) -> tuple[Counter[Who], Counter
 
 def round_rows(scene: QagsScene, history: History) -> list[RoundRow]:
     """A row for each player, and then for whoever starts an exchange that no player is in."""
-    doing, suffering = _opponents(scene)
     dealt, took = _damage_so_far(history, scene.table.round)
-    seats, places = players(scene), _places(scene)
+    seats = players(scene)
+    listed = _listed.of((plans_of(scene), seats), lambda: _list_round(scene, seats))
+    return [RoundRow(who, each, dealt.get(who, 0), took.get(who, 0)) for who, each in listed.items()]
+
+
+_listed = Kept[dict[Who, Opponents]]()
+
+
+def _list_round(scene: QagsScene, seats: dict[Who, int]) -> dict[Who, Opponents]:
+    (doing, suffering), places = _opponents(scene), _places(scene)
     listed = {who: doing.get(who, {}) | suffering.get(who, {}) for who in seats}
     for each in scene:
         if each.id in seats or each.id not in doing or not each.sheet.pairings:
@@ -131,4 +143,4 @@ def round_rows(scene: QagsScene, history: History) -> list[RoundRow]:
         }
         if own:
             listed[each.id] = own
-    return [RoundRow(who, _in_roster_order(each, places), dealt[who], took[who]) for who, each in listed.items()]
+    return {who: _in_roster_order(each, places) for who, each in listed.items()}

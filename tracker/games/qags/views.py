@@ -1,15 +1,29 @@
 """What the roster and the player screen show of QAGS."""
 
+from collections.abc import Iterable
+
 from tracker.games.qags.attacks import GANGED_UP
-from tracker.games.qags.pairings import NextExchange, bouts, order_of_action, targets_by_kind
-from tracker.games.qags.state import Pairing, QagsScene
+from tracker.games.qags.pairings import (
+    NextExchange,
+    Plan,
+    order_of_action,
+    plans_of,
+    targets_by_kind,
+    waiting_exchanges,
+)
+from tracker.games.qags.state import PairingKind, QagsScene, Sheet
+from tracker.model.encounter import Combatant
 from tracker.model.gm_summary import Chip, Glance
-from tracker.model.player_layout import Band, Facing, Stage
+from tracker.model.player_layout import Band, Facing, Portrait, Stage
 from tracker.model.records import Who
+from tracker.model.reuse import Kept, KeptEach
 from tracker.scene.portraits import Portraits
 from tracker.text.sentences import counted, listing
 
 _DOING = {"melee": "fights", "shoot": "shoots at", "area": "attacks", "close": "closes on"}
+
+_notes, _standing = Kept[dict[Who, str]](), Kept[dict[object, Facing]]()
+_portraits = KeptEach[tuple[Combatant[Sheet], str], Portrait]()
 
 
 def glance(scene: QagsScene, who: Who) -> Glance:
@@ -49,43 +63,55 @@ def engagements(scene: QagsScene) -> dict[Who, str]:
 
 def stage(scene: QagsScene, cast: tuple[Who, ...] = ()) -> Stage:
     """With a `cast`, the exchange that is up is the one that waits among them, if any."""
-    portraits, notes = Portraits(scene), engagements(scene)
-    shown, acting = [], order_of_action(scene)
-    order = sorted(acting, key=lambda who: scene.sheet(who).status == "dead")
-    for who in order:
-        sheet = scene.sheet(who)
-        chips = []
-        if sheet.ofn and sheet.status != "dead":
-            chips.append(Chip("fire", str(sheet.ofn) if portraits.shows_numbers(who) else "", "fire", "On fire"))
-        if sheet.in_fire is not None and sheet.status != "dead":
-            chips.append(Chip("hazard", "In a fire", "fire", "In a fire"))
-        note = "fights the flames" if sheet.busy and sheet.status == "up" else notes.get(who, "")
-        candy = [counted(sheet.yum_yums, "Yum Yum")] if sheet.yum_yums and sheet.status != "dead" else []
-        shown.append(portraits.of(who, chips=chips, done=sheet.acted, note=note, resources=candy))
+    portraits, plans, names = Portraits(scene), plans_of(scene), [(each.id, each.name) for each in scene]
+    notes, acting = _notes.of((plans, names), lambda: engagements(scene)), order_of_action(scene)
+    dead = {each.id for each in scene if each.sheet.status == "dead"}
+    order = sorted(acting, key=dead.__contains__)
+    shown = _portraits.of(
+        [(scene[who], notes.get(who, "")) for who in order],
+        lambda item: _portrait(portraits, *item),
+        (names, scene.frame.teams, scene.frame.color_order),
+    )
     banner = ""
-    among = (each for each in bouts(scene) if not cast or {each.actor, *each.pairing.targets} <= set(cast))
+    among = (each for each in waiting_exchanges(scene) if not cast or {each.actor, *each.pairing.targets} <= set(cast))
     if bout := next(among, None):
         targets = listing(map(scene.name, bout.pairing.targets), most=3)
         banner = f"Next: {scene.name(bout.actor)} {_DOING[bout.pairing.kind]} {targets}"
-    facings = _facings(scene, order, bout)
+    facings = _facings(plans, order, bout)
     # Until someone is paired, an order of action that differs from the roster's is all that there is to follow.
     by_teams = bool(facings) or tuple(acting) == scene.ids()
     heading = f"Round {scene.table.round}"
     return Stage("order", heading, (Band(tuple(shown)),), banner, by_teams=by_teams, facings=facings)
 
 
-def _facings(scene: QagsScene, order: list[Who], bout: NextExchange | None) -> tuple[Facing, ...]:
+def _portrait(portraits: Portraits, each: Combatant[Sheet], engagement: str) -> Portrait:
+    who, sheet, chips = each.id, each.sheet, []
+    if sheet.ofn and sheet.status != "dead":
+        chips.append(Chip("fire", str(sheet.ofn) if portraits.shows_numbers(who) else "", "fire", "On fire"))
+    if sheet.in_fire is not None and sheet.status != "dead":
+        chips.append(Chip("hazard", "In a fire", "fire", "In a fire"))
+    note = "fights the flames" if sheet.busy and sheet.status == "up" else engagement
+    candy = [counted(sheet.yum_yums, "Yum Yum")] if sheet.yum_yums and sheet.status != "dead" else []
+    return portraits.of(who, chips=chips, done=sheet.acted, note=note, resources=candy)
+
+
+def _facings(plans: list[Plan], order: list[Who], bout: NextExchange | None) -> tuple[Facing, ...]:
     """The pairings among those who are up, in the order of action. A melee is listed once."""
-    places = {who: place for place, who in enumerate(order) if scene.sheet(who).status == "up"}
+    up = {plan.who: plan.pairings for plan in plans if plan.up}
+    places = {who: place for place, who in enumerate(order) if who in up}
 
-    def facing(who: Who, pairing: Pairing, now: bool = False) -> Facing:
-        targets = tuple(places[each] for each in pairing.targets if each in places)
-        return Facing(places[who], targets, _DOING[pairing.kind], pairing.kind == "melee", now)
+    def facing(who: Who, kind: PairingKind, targets: tuple[Who, ...], now: bool = False) -> Facing:
+        faced = tuple(places[each] for each in targets if each in places)
+        return Facing(places[who], faced, _DOING[kind], kind == "melee", now)
 
-    found: dict[object, Facing] = {}
-    every = [facing(who, pairing) for who in places for pairing in scene.sheet(who).pairings]
-    for each in every + ([facing(bout.actor, bout.pairing, now=True)] if bout else []):
-        key = frozenset((each.actor, *each.targets)) if each.mutual else (each.actor, each.targets, each.doing)
-        if each.targets and (each.now or key not in found):
-            found[key] = each
-    return tuple(found.values())
+    def once_each(every: Iterable[Facing]) -> dict[object, Facing]:
+        found: dict[object, Facing] = {}
+        for each in every:
+            key = frozenset((each.actor, *each.targets)) if each.mutual else (each.actor, each.targets, each.doing)
+            if each.targets:
+                found.setdefault(key, each)
+        return found
+
+    standing = _standing.of((plans, order), lambda: once_each(facing(who, *each) for who in places for each in up[who]))
+    now = [facing(bout.actor, bout.pairing.kind, bout.pairing.targets, now=True)] if bout else []
+    return tuple((standing | once_each(now)).values())

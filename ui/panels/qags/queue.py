@@ -1,6 +1,6 @@
 """Which of the waiting pairs, or who without an opponent, the panel offers next."""
 
-from tracker.games.qags.pairings import NextExchange, bouts
+from tracker.games.qags.pairings import NextExchange, waiting_exchanges
 from tracker.games.qags.round_list import unpaired
 from tracker.games.qags.state import QagsScene
 from tracker.model.records import Who
@@ -25,7 +25,7 @@ class Queue:
         self.follow(scene, afresh=True)
 
     def follow(self, scene: QagsScene, afresh: bool) -> None:
-        waiting = list(bouts(scene))
+        waiting = waiting_exchanges(scene)
         self._turns = [*waiting, *unpaired(scene, waiting)]
         if afresh:
             self._gang, self._skipped = (), []
