@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from tracker.disk.atomic import shown
@@ -24,6 +25,14 @@ SUFFIX = ".fracas"
 
 Tell = Callable[[str], None]
 """Receives warnings for the GM that are not refusals."""
+
+Start = Callable[[Callable[[], None]], Callable[[], None]]
+"""Starts some work, perhaps on another thread. It returns what waits for the work, and raises what that raised."""
+
+
+def when_waited_for(work: Callable[[], None]) -> Callable[[], None]:
+    """The `Start` that uses no thread."""
+    return work
 
 
 def _warn(message: str) -> None:
@@ -61,6 +70,10 @@ class EncounterFile:
             yield self._caught_up(fight)
 
     def save(self, fight: Fight) -> None:
+        self.start_saving(fight, when_waited_for)()
+
+    def start_saving(self, fight: Fight, start: Start) -> Callable[[], None]:
+        """Returns what ends the save. Call that before the lock is let go, and before any other use of this file."""
         kept, data = fitted(fight, self.encoder)
         seen = self.guarded.seen
         if seen and self._damaged:
@@ -68,10 +81,15 @@ class EncounterFile:
             self._damaged = False
         if kept is not fight:
             self.guarded.preserve(_fullest_backup(fight, seen, self.encoder), "trimmed")
-        self.guarded.write(data)
-        self._base, self._untrimmed, self.missing = kept, None if kept is fight else fight, False
-        if kept is not fight:
-            self.tell(f"The oldest steps of {self._name} were moved to a backup, to keep the file small.")
+        wait = start(partial(self.guarded.write, data))
+
+        def finish() -> None:
+            wait()
+            self._base, self._untrimmed, self.missing = kept, None if kept is fight else fight, False
+            if kept is not fight:
+                self.tell(f"The oldest steps of {self._name} were moved to a backup, to keep the file small.")
+
+        return finish
 
     def create(self, fight: Fight) -> None:
         """Write a file where there is none."""

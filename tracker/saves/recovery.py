@@ -1,7 +1,7 @@
 """The window's store: when the file cannot be saved the fight goes on, and a copy goes to the app's folder."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,8 +12,8 @@ from tracker.disk.folders import data_folder, key_for
 from tracker.disk.read_bytes import read_bytes
 from tracker.engine.fight import Fight
 from tracker.model.records import Record
-from tracker.saves.encounter_file import SUFFIX, EncounterFile
-from tracker.saves.trimming import Unsavable, fitted
+from tracker.saves.encounter_file import SUFFIX, EncounterFile, Start, when_waited_for
+from tracker.saves.trimming import fitted
 from tracker.text.refusal import Refusal
 
 _ORIGIN = "origin"
@@ -64,6 +64,10 @@ class ResilientStore:
         self.copy_path = _folder() / key_for(file.path) / f"{stamp(datetime.now(UTC))}{SUFFIX}"
         self._copied: Fight | None = None
         self._reachable = False
+        self._start: Start | None = None
+        self._unfinished: tuple[Fight, Callable[[], None]] | None = None
+        self._lock = ExitStack()
+        """The file's lock, for as long as a save is unfinished."""
 
     @property
     def at_risk(self) -> bool:
@@ -71,7 +75,17 @@ class ResilientStore:
         return self.unsaved and self._copied is None
 
     @contextmanager
+    def writing_aside(self, start: Start) -> Iterator[None]:
+        """A save within this returns while the disk is still at work. Show it to nobody before `finish`."""
+        self._start = start
+        try:
+            yield
+        finally:
+            self._start = None
+
+    @contextmanager
     def editing(self, fight: Fight) -> Iterator[Fight]:
+        self.finish()
         with ExitStack() as held:
             try:
                 fight = held.enter_context(self.file.editing(fight))
@@ -79,20 +93,37 @@ class ResilientStore:
                 self._reachable, self.trouble = False, refusal.message
             else:
                 self._reachable, self.trouble = True, self.trouble if self.unsaved else None
-            yield fight
+            try:
+                yield fight
+            finally:
+                if self._unfinished:
+                    self._lock = held.pop_all()
 
     def save(self, fight: Fight) -> None:
-        if self._reachable:
+        if not self._reachable:
+            self.keep_copy(fight)
+            return
+        self._unfinished = (fight, self.file.start_saving(fight, self._start or when_waited_for))
+        if self._start is None:
+            self.finish()
+
+    def finish(self) -> None:
+        """Wait until the last save is in the file, or else in a recovery copy."""
+        if self._unfinished is None:
+            return
+        (fight, wait), self._unfinished = self._unfinished, None
+        with self._lock:
             try:
-                self.file.save(fight)
-            except Unsavable:
-                raise
+                wait()
             except Refusal as refusal:
                 self.trouble = refusal.message
+                self.keep_copy(fight)
+            except Exception:
+                self.trouble = "A fault in Fracas kept the encounter from being saved."
+                self.keep_copy(fight)
+                raise
             else:
                 self.forget_copy()
-                return
-        self.keep_copy(fight)
 
     def keep_copy(self, fight: Fight) -> None:
         if fight is self._copied:

@@ -89,7 +89,7 @@ class Campaigns(QObject):
             self._cover = None
             self._offer_to_finish("")
         if session and opened:
-            session.changed.connect(self._stepped)
+            session.stored.connect(self._stepped)
         if self._loaded or (path and os.path.lexists(path.parent / CAMPAIGN_FILE)):
             self.controller.enter(opened)
         self._stepped()

@@ -1,6 +1,7 @@
 """One open encounter, as the widgets see it: they read its scene, hand it commands, and hear when it changes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from msgspec.structs import replace
@@ -14,19 +15,26 @@ from tracker.model.questions import Value
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.newcomers import as_the_window_adds
+from tracker.saves.recovery import ResilientStore
 from tracker.scene.command import Command, objection
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.text.refusal import Refusal
-from ui.context.tasks import Turns, in_worker
+from ui.context.tasks import Turns, Worker, in_worker
 
 COMBATANTS_MIME = "application/x-fracas-combatants"
+
+
+def _start_worker(work: Callable[[], None]) -> Callable[[], None]:
+    return Worker(work).result
 
 
 class Session(QObject):
     """Lives as long as its encounter is open. Another encounter gets another session, and new widgets."""
 
     changed = Signal()
+    stored = Signal()
+    """Follows each `changed`, once the save has ended. For whatever reads files, or shows a step without a repaint."""
     refused = Signal(object, object)
     """A `Refusal`, and the command or line that met it."""
     selection_changed = Signal()
@@ -63,12 +71,18 @@ class Session(QObject):
         """Carry out a command or a line. The caller shows the refusal, if there is one."""
         try:
             self._require_current(command)
-            self.outcome = self.engine.do(self._with_defaults(command), answers)
+            with self._writing_aside():
+                self.outcome = self.engine.do(self._with_defaults(command), answers)
         except Refusal as refusal:
             return refusal
         finally:
             self.catch_up()
         return None
+
+    def _writing_aside(self) -> AbstractContextManager[None]:
+        """The widgets follow a step while the disk syncs it. `catch_up` waits for the disk before any is painted."""
+        store = self.engine.store
+        return store.writing_aside(_start_worker) if isinstance(store, ResilientStore) else nullcontext()
 
     def attempt_in_turns(self, command: Command) -> Turns[Refusal | None]:
         """As `attempt`, for a command so long that it is worked out beside the window."""
@@ -130,15 +144,25 @@ class Session(QObject):
 
     def catch_up(self, by_phone: bool = False) -> None:
         """Announce whatever has happened to the engine's fight."""
-        if self.engine.fight is not self.fight:
-            self.fight = self.engine.fight
-            self.scene = self.fight.scene()
-            before, self.selection = self.selection, tuple(who for who in self.selection if who in self.scene)
-            self.by_phone = by_phone
-            self.changed.emit()
+        if self.engine.fight is self.fight:
+            self._finish_saving()
+            return
+        self.fight = self.engine.fight
+        self.scene = self.fight.scene()
+        before, self.selection = self.selection, tuple(who for who in self.selection if who in self.scene)
+        self.by_phone = by_phone
+        self.changed.emit()
+        try:
+            self._finish_saving()
+        finally:
+            self.stored.emit()
             self.by_phone = False
-            if before != self.selection:
-                self.selection_changed.emit()
+        if before != self.selection:
+            self.selection_changed.emit()
+
+    def _finish_saving(self) -> None:
+        if isinstance(self.engine.store, ResilientStore):
+            self.engine.store.finish()
 
     def to_mime(self, ids: Sequence[Who]) -> QMimeData:
         """Combatants, packed for a drag."""

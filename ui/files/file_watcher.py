@@ -41,8 +41,8 @@ class FileWatcher(QObject):
         file.guarded.backs_up_later = True
         self._backup_timer = QTimer(self, singleShot=True, interval=_BACKUP_MS)
         self._backup_timer.timeout.connect(file.guarded.back_up_if_due)
-        session.changed.connect(self._backup_timer.start)
-        session.changed.connect(self._report)
+        session.stored.connect(self._backup_timer.start)
+        session.stored.connect(self._report)
         self._undone: Step | None = None
         session.changed.connect(self._withdraw_undo_notice)
         self._watch()
@@ -91,6 +91,7 @@ class FileWatcher(QObject):
 
     def stop(self) -> None:
         self._stopped = True
+        self.store.finish()
         self._timer.stop()
         self._watcher.blockSignals(True)
         self._context.notices.clear("saving")

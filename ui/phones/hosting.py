@@ -57,7 +57,7 @@ class Hosting(QObject):
         self.server.stop()
         self._context.session_changed.disconnect(self._follow_session)
         if self.session:
-            self.session.changed.disconnect(self._stepped)
+            self.session.stored.disconnect(self._stepped)
             self.session.on_phones = frozenset()
             self.session.catch_up(by_phone=True)
 
@@ -118,7 +118,7 @@ class Hosting(QObject):
     def _follow_session(self) -> None:
         self.session = self._context.session
         if self.session:
-            self.session.changed.connect(self._stepped)
+            self.session.stored.connect(self._stepped)
             self.desk.would_spoil = self.session.would_spoil_typing
         self.desk.use(self.session.engine if self.session else None)
         self._update()
