@@ -8,6 +8,8 @@
     Target x86-unicode
 !endif
 SetCompressor /SOLID lzma
+; In megabytes. The two programs hold the same 10, which a smaller dictionary would store twice.
+SetCompressorDictSize 16
 ManifestDPIAware true
 RequestExecutionLevel user
 
