@@ -48,7 +48,7 @@ BINUTILS = "x86_64-w64-mingw32"
 # The programs that set-up calls, and Debian's packages of each.
 PROGRAMS = {"wine": ["wine", "wine64"], f"{BINUTILS}-ld": ["binutils-mingw-w64-x86-64"]}
 # Large, and of no use to a test.
-LINTERS = ("ruff", "mypy", "import-linter")
+LINTERS = ("ruff", "mypy")
 # Wine must offer neither Mono nor Gecko, add nothing to the desktop's menus, and not wait in a debugger after a crash.
 # Its mount manager is another process that every `stat` would ask, which makes that three times as slow.
 DISABLED = "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe,mountmgr.sys=d"

@@ -1,5 +1,7 @@
 """Editing keys belong to the text box, and play keys to the exchange, wherever the last click was."""
 
+import sys
+
 import pytest
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
@@ -18,9 +20,13 @@ EDITING = (
 )
 
 
+def native(scan_code):
+    """The tests give X11's scan codes, which are 8 more than Windows'. A key without a position has 0."""
+    return scan_code - 8 if scan_code and sys.platform == "win32" else scan_code
+
+
 def press(gm, text, scan_code):
-    """A key as X11 reports it."""
-    event = QKeyEvent(QEvent.Type.KeyPress, ord(text.upper()), PLAIN, scan_code, 0, 0, text)
+    event = QKeyEvent(QEvent.Type.KeyPress, ord(text.upper()), PLAIN, native(scan_code), 0, 0, text)
     QApplication.sendEvent(QApplication.focusWidget() or gm.window, event)
     gm.settle()
 
@@ -141,7 +147,8 @@ def test_a_text_box_keeps_its_cyrillic_and_its_enter(gm):
 )
 def test_only_a_layout_without_latin_letters_goes_by_position(qapp, typed, wanted):
     positions = KeyPositions()
-    events = [positions.latin(QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, code, 0, 0, text)) for text, code in typed]
+    pressed = [QKeyEvent(QEvent.Type.KeyPress, 0, PLAIN, native(code), 0, 0, text) for text, code in typed]
+    events = [positions.latin(event) for event in pressed]
     assert events[-1].text() == wanted
 
 
