@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData, QObject, Signal
+from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 
 from tracker.commands.history import Redo, Undo
 from tracker.commands.roster import Add
@@ -93,7 +93,10 @@ class Session(QObject):
         except Refusal as refusal:
             self.catch_up()
             return refusal
-        self.catch_up()
+        # Saving and showing each get a turn. The step is saved, so it is shown even if the caller's task is cancelled.
+        QTimer.singleShot(1, self, self.catch_up)
+        while self.fight is not self.engine.fight:
+            yield
         return None
 
     def _with_defaults(self, command: Command | str) -> Command | str:
