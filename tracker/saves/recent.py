@@ -51,7 +51,8 @@ def untitled_path(name: str) -> Path:
 
 def name_of(path: Path, fight: Fight) -> str:
     """What the window calls an encounter."""
-    return (is_untitled(path) and fight.encounter.title) or shown(path.stem)
+    title = fight.encounter.title
+    return title if title and is_untitled(path) else shown(path.stem)
 
 
 def when(time: datetime, seconds: bool = False) -> str:

@@ -1,6 +1,8 @@
 """What the GM should be told of secrets after a step. The log and the window's notices both come from here."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress, count
+from operator import is_not
 from typing import Literal, NamedTuple
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
@@ -29,12 +31,20 @@ class SecretNotice(NamedTuple):
 
 def changed_texts(rules: AnyBaseRules, encounter: AnyEncounter, other: AnyEncounter) -> list[GmText]:
     """The texts of the frame, and of those combatants and groups that differ in the other encounter."""
-    theirs = other.cast
-    changed = [each for each in encounter.combatants if theirs.get(each.id) is not each]
+    changed = _differing(encounter.combatants, other.combatants)
     texts = [*frame_texts(rules, encounter), *(text for each in changed for text in combatant_texts(rules, each))]
     if encounter.group_disguises != other.group_disguises or _cast_differs(encounter, other):
         texts += group_texts(encounter, encounter.combatants)
     return texts
+
+
+def _differing(ours: Sequence[AnyCombatant], theirs: Sequence[AnyCombatant]) -> list[AnyCombatant]:
+    """Those of ours that are not the very same record in theirs. Every step asks several times, so it loops in C."""
+    if len(ours) == len(theirs):
+        unlike = list(map(is_not, ours, theirs))
+        ours, theirs = list(compress(ours, unlike)), list(compress(theirs, unlike))
+    known = set(map(id, theirs))
+    return [each for each in ours if id(each) not in known]
 
 
 def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> list[SecretNotice]:
@@ -61,8 +71,8 @@ def _identity(each: AnyCombatant) -> object:
 
 def _cast_differs(one: AnyEncounter, other: AnyEncounter) -> bool:
     return len(one.combatants) != len(other.combatants) or any(
-        this is not that and _identity(this) != _identity(that)
-        for this, that in zip(one.combatants, other.combatants, strict=True)
+        _identity(one.combatants[place]) != _identity(other.combatants[place])
+        for place in compress(count(), map(is_not, one.combatants, other.combatants))
     )
 
 

@@ -46,7 +46,6 @@ class DrawRow(QWidget):
             face.show_draw(slot.item, name_of(scene, who), team, slot.title(scene))
             face.set_chosen(slot == chosen)
         self.more.setText(f"{len(slots) - len(shown)} more")
-        self.more.updateGeometry()
         self.more.setVisible(len(shown) < len(slots))
 
     def _arrange(self, count: int, side: int, rows: int) -> None:

@@ -21,7 +21,9 @@ class FittedLabel(Label):
 
     def fits(self, width: int) -> bool:
         """Whether it would be whole at its smallest."""
-        return self.wordWrap() or text_width(self.text(), theme.font(self._sizes[-1], self._bold)) <= width
+        # The size that it has is already measured.
+        sizes = (self.font().pixelSize(), self._sizes[-1])
+        return self.wordWrap() or any(text_width(self.text(), theme.font(px, self._bold)) <= width for px in sizes)
 
     def _fit(self) -> None:
         for px in self._sizes:

@@ -154,8 +154,6 @@ class LastResult(Surface):
         self.box.reroll.setVisible(not self._brief and self._reroll is not None and isinstance(edited, Draw))
         offered = not (self.change.isHidden() and self.damage.isHidden())
         self._buttons.setVisible(offered and not self._editing)
-        for button in (self.change, self.reroll, self.box.reroll):
-            button.updateGeometry()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -48,14 +48,15 @@ class HealthBar(QWidget):
 
     def show_health(self, scene: AnyScene, who: Who | None) -> None:
         glance = None if who is None else scene.rules.glance(scene, who)
-        self.text = ""
+        before, self.text = self.text, ""
         if glance and glance.shown_health:
             now, most = glance.shown_health
             self._share, self._standing = now / most if most else 0, glance.standing
             self.text = f"{now}/{most}" + ("" if glance.standing else f", {glance.status}")
-        self.setAccessibleName(self.text and f"Health {self.text}")
-        self.updateGeometry()
-        self.update()
+        if self.text != before:
+            self.setAccessibleName(self.text and f"Health {self.text}")
+            self.updateGeometry()
+            self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(_BAR + 6 + text_width(self.text, theme.font(13)) if self.text else 0, NOTE_LINE)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.model.player_layout import Facing, Portrait, Stage
+from tracker.model.reuse import KeptEach
 
 
 class Bout(NamedTuple):
@@ -50,6 +51,9 @@ def _without_notes_of(opponent: Portrait, side: list[Portrait]) -> list[Portrait
     return [replace(each, note="") if opponent.name in each.note else each for each in side]
 
 
+_bouts = KeptEach[tuple[list[Facing], list[Portrait]], Bout]()
+
+
 def bouts_of(stage: Stage, left: set[int], most: float) -> tuple[list[Bout], list[Portrait]]:
     """The bouts in the order of action, and those who are up and in none. If there are over `most`, there are none."""
     portraits, leaders = stage.portraits, dict[int, int]()
@@ -69,4 +73,8 @@ def bouts_of(stage: Stage, left: set[int], most: float) -> tuple[list[Bout], lis
     if len(linked) > most:
         linked, leaders = {}, {}
     free = [each for place, each in enumerate(portraits) if place not in leaders and each.status == "up"]
-    return [bout_of(facings, portraits, left) for facings in linked.values()], free
+    casts = [
+        (facings, [portraits[place] for each in facings for place in (each.actor, *each.targets)])
+        for facings in linked.values()
+    ]
+    return _bouts.of(casts, lambda cast: bout_of(cast[0], portraits, left), left), free

@@ -62,16 +62,17 @@ class Button(QPushButton):
         return self._text
 
     def setText(self, text: str) -> None:
-        self._text = text
-        super().setText(text.replace("&", "&&"))
+        if text != self._text:
+            self._text = text
+            super().setText(text.replace("&", "&&"))
         if text:
             self.setAccessibleName(text)
 
     def setToolTip(self, tip: str) -> None:
         """A reason takes this tooltip's place while it lasts. Pass users' text through `plain_tip`."""
-        self._tip = tip
-        if not self.reason:
+        if tip != self._tip and not self.reason:
             super().setToolTip(tip)
+        self._tip = tip
 
     def set_key(self, key: str) -> None:
         if key != self.key:

@@ -3,6 +3,7 @@
 import math
 import re
 from functools import cache, lru_cache
+from typing import cast
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText, QTextOption
@@ -71,7 +72,7 @@ def paint_text(
     """One line of plain text, ending in an ellipsis if it does not fit."""
     if not text:
         return
-    x, y, room, height = rect.x(), rect.y(), rect.width(), rect.height()
+    x, y, room, height = cast("tuple[float, float, float, float]", rect.getRect())
     typeset, width, line = _typeset(text, font, room, painter.worldTransform().m11())
     across, down = _shares(align)
     painter.save()

@@ -72,13 +72,14 @@ class DieBox(PanelBox):
 
     def assign(self, owner: object, name: str, wanted: bool, rolls: bool = True, roller: Who | None = None) -> None:
         """Whose die it is. What was typed for someone else goes."""
-        if owner != self._owner or not rolls:
+        if (owner != self._owner or not rolls) and self.text():
             self.clear()
+        if (wanted and rolls, rolls) != (self.wanted, self.rolls):
+            self.update()
         self._owner, self.wanted, self.rolls = owner, wanted and rolls, rolls
         self.roller = roller
         self.setAccessibleName(f"d20 of {name}")
         self.setEnabled(rolls)
-        self.update()
 
     @property
     def waiting(self) -> bool:
