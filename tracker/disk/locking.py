@@ -70,7 +70,8 @@ def _lock_by_proxy(path: Path, patience: float, held: ExitStack) -> None:
     from filelock import FileLock, Timeout
 
     folder = data_folder() / "locks"
-    lock = FileLock(folder / f"{key_for(path)}.lock")
+    # The window lets go of it on the thread that writes.
+    lock = FileLock(folder / f"{key_for(path)}.lock", thread_local=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(patience, poll_interval=_PAUSE)

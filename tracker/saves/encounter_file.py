@@ -30,11 +30,6 @@ Start = Callable[[Callable[[], None]], Callable[[], None]]
 """Starts some work, perhaps on another thread. It returns what waits for the work, and raises what that raised."""
 
 
-def when_waited_for(work: Callable[[], None]) -> Callable[[], None]:
-    """The `Start` that uses no thread."""
-    return work
-
-
 def _warn(message: str) -> None:
     """Goes to standard error, unless the program has set up logging."""
     import logging
@@ -70,10 +65,10 @@ class EncounterFile:
             yield self._caught_up(fight)
 
     def save(self, fight: Fight) -> None:
-        self.start_saving(fight, when_waited_for)()
+        self.start_saving(fight, lambda write: write)()
 
     def start_saving(self, fight: Fight, start: Start) -> Callable[[], None]:
-        """Returns what ends the save. Call that before the lock is let go, and before any other use of this file."""
+        """Returns what ends the save. Call that before any other use of this file."""
         kept, data = fitted(fight, self.encoder)
         seen = self.guarded.seen
         if seen and self._damaged:

@@ -12,7 +12,7 @@ from tracker.disk.folders import data_folder, key_for
 from tracker.disk.read_bytes import read_bytes
 from tracker.engine.fight import Fight
 from tracker.model.records import Record
-from tracker.saves.encounter_file import SUFFIX, EncounterFile, Start, when_waited_for
+from tracker.saves.encounter_file import SUFFIX, EncounterFile, Start
 from tracker.saves.trimming import fitted
 from tracker.text.refusal import Refusal
 
@@ -67,7 +67,6 @@ class ResilientStore:
         self._start: Start | None = None
         self._unfinished: tuple[Fight, Callable[[], None]] | None = None
         self._lock = ExitStack()
-        """The file's lock, for as long as a save is unfinished."""
 
     @property
     def at_risk(self) -> bool:
@@ -86,44 +85,51 @@ class ResilientStore:
     @contextmanager
     def editing(self, fight: Fight) -> Iterator[Fight]:
         self.finish()
-        with ExitStack() as held:
+        with ExitStack() as self._lock:
             try:
-                fight = held.enter_context(self.file.editing(fight))
+                fight = self._lock.enter_context(self.file.editing(fight))
             except Refusal as refusal:
                 self._reachable, self.trouble = False, refusal.message
             else:
                 self._reachable, self.trouble = True, self.trouble if self.unsaved else None
-            try:
-                yield fight
-            finally:
-                if self._unfinished:
-                    self._lock = held.pop_all()
+            yield fight
 
     def save(self, fight: Fight) -> None:
         if not self._reachable:
             self.keep_copy(fight)
             return
-        self._unfinished = (fight, self.file.start_saving(fight, self._start or when_waited_for))
+        self._unfinished = (fight, self.file.start_saving(fight, self._start_writing))
         if self._start is None:
             self.finish()
+
+    def _start_writing(self, write: Callable[[], None]) -> Callable[[], None]:
+        if self._start is None:
+            return write
+        lock = self._lock.pop_all()
+
+        def write_and_unlock() -> None:
+            # Unlocking frees the replaced file's blocks, which also takes a while.
+            with lock:
+                write()
+
+        return self._start(write_and_unlock)
 
     def finish(self) -> None:
         """Wait until the last save is in the file, or else in a recovery copy."""
         if self._unfinished is None:
             return
         (fight, wait), self._unfinished = self._unfinished, None
-        with self._lock:
-            try:
-                wait()
-            except Refusal as refusal:
-                self.trouble = refusal.message
-                self.keep_copy(fight)
-            except Exception:
-                self.trouble = "A fault in Fracas kept the encounter from being saved."
-                self.keep_copy(fight)
-                raise
-            else:
-                self.forget_copy()
+        try:
+            wait()
+        except Refusal as refusal:
+            self.trouble = refusal.message
+            self.keep_copy(fight)
+        except Exception:
+            self.trouble = "A fault in Fracas kept the encounter from being saved."
+            self.keep_copy(fight)
+            raise
+        else:
+            self.forget_copy()
 
     def keep_copy(self, fight: Fight) -> None:
         if fight is self._copied:

@@ -123,7 +123,8 @@ class ExchangePane(QWidget):
 
     def _hide_refusal(self) -> None:
         self.refusal.hide()
-        self._foot.setRowMinimumHeight(0, 0)
+        if self._foot.rowMinimumHeight(0):
+            self._foot.setRowMinimumHeight(0, 0)
 
     def _amended(self) -> None:
         self._hide_refusal()

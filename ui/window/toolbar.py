@@ -20,7 +20,7 @@ class Toolbar(QWidget):
         self.state.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Preferred)
         undo = ActionButton(context.actions, "undo", icon="undo")
         # A fixed width keeps it under the pointer while its name changes from one undo to the next.
-        undo.setFixedWidth(250)
+        undo.setFixedSize(250, undo.sizeHint().height())
         campaign = ActionButton(context.actions, "campaign-page", "Campaign")
         campaign.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._advance = QWidget()

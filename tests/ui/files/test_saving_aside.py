@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.saving import full_disk, names, saved
-from tracker.disk import atomic
+from tracker.disk import atomic, locking
 from tracker.disk.locking import locked
 from tracker.saves.recovery import recovery_copies
 
@@ -24,7 +24,12 @@ def slow_disk(gm, tmp_path, monkeypatch):
     return path, heard
 
 
-def test_the_file_is_locked_while_the_widgets_follow_and_holds_the_step_once_it_is_told(gm, slow_disk):
+@pytest.mark.parametrize("by_proxy", [False, True])
+def test_the_file_is_locked_while_the_widgets_follow_and_holds_the_step_once_it_is_told(
+    gm, slow_disk, monkeypatch, by_proxy
+):
+    if by_proxy:
+        monkeypatch.setattr(locking, "_lock_in_place", lambda *_: False)
     (path, heard), seen = slow_disk, []
 
     def meanwhile():
