@@ -20,7 +20,7 @@ from tracker.transfer.spreadsheets.writing import write_roster
 USUAL = (40, 500)
 ROUNDS = 3
 IN_QAGS = ("odds_chart", "charts", "report_pdf", "report_html", "report_md", "export_xlsx", "export_csv")
-IN_QAGS += ("import_csv", "import_xlsx", "phones", "pages")
+IN_QAGS += ("import_csv", "import_xlsx", "phones", "forecast", "pages")
 IN_D20 = ("stat_blocks", "library", "add_box")
 
 

@@ -30,12 +30,14 @@ _BETWEEN_KEYS_MS = 80
 
 def longest_gap(gesture: Callable[[], object], done: Callable[[], object]) -> float:
     """The most milliseconds between two beats of a 1 ms timer, from `gesture` until a moment after `done`."""
+    from ui.context.tasks import any_running
+
     loop, heart = QEventLoop(), QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     beats, returned, finished = [time.perf_counter()], [], []
 
     def beat() -> None:
         beats.append(time.perf_counter())
-        if returned and not finished and done():
+        if returned and not finished and not any_running() and done():
             finished.append(beats[-1])
         if finished and beats[-1] > finished[0] + _AFTERWARDS_SECONDS:
             loop.quit()
@@ -137,11 +139,18 @@ class Trials:
     def phones(self) -> None:
         self.act("turning the phones on", "phones", lambda: self.workspace.side.page)
 
+    def forecast(self) -> None:
+        built: dict[str, Any] = self.workspace.side.built
+        self.act("the Forecast tab", "tab-Forecast", lambda: built["Forecast"].view)
+        tab = built["Forecast"]
+        tab.view.fights.setText("10")
+        page = tab.view.page
+        self.watch("a forecast", tab.view.run_button.click, lambda: page.plot and not page.runner.running)
+
     def pages(self) -> None:
         self.act("the player screen", "player-screen")
         self.act("the Sheet tab", "tab-Sheet")
         self.watch("the first sheet", partial(self.session.select, self.session.scene.ids()[:1]))
-        self.act("the Forecast tab", "tab-Forecast")
         self.act("Settings", "settings")
         self.act("the grid", "grid")
         self.act("Rules and keys", "help")

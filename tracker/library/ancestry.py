@@ -1,7 +1,6 @@
 """Which of two states of a character is the newer. Clocks cannot tell, so it is read from where each came from."""
 
 from collections.abc import Collection, Iterable
-from hashlib import blake2s
 
 import msgspec
 
@@ -15,6 +14,8 @@ from tracker.scene.scene import AnyBaseRules, AnyScene
 
 def state_marks(rules: AnyBaseRules, combatants: Iterable[AnyCombatant], also: Collection[str] = ()) -> list[str]:
     """A short mark for each, which is the same wherever all that lasts of them is the same."""
+    from hashlib import blake2s
+
     usual = {
         name: to_plain(field.default) for name, field in portable_fields(rules).items() if name not in PLACE_FIELDS
     }

@@ -7,7 +7,6 @@ from tracker.model.fields import value_of
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import Scene
 from tracker.text.sentences import listing
-from tracker.transfer.spreadsheets.cells import spell_cell
 
 _APART = " · "
 _CREATURE = ("CR {challenge}", "{hp} HP", "AC {ac}", "{size} {type}")
@@ -23,6 +22,8 @@ def summary(rules: AnyRuleSet, item: Item) -> str:
     if item.kind != "combatant":
         names = listing((member.name for member in item.members), most=12)
         return f"{item.kind.capitalize()} of {head_count(item.members)}{_APART}{names}"
+    from tracker.transfer.spreadsheets.cells import spell_cell
+
     scene, combatant = Scene(rules, rules.new_encounter()), combatant_of(rules, item.members[0])
     scene.recast([combatant])
     fields, parts = portable_fields(rules), []

@@ -16,6 +16,7 @@ from ui.charts.looks import DOTTED, Key
 from ui.charts.panels import PANEL_HEIGHT, PanelGrid, draw_panels
 from ui.charts.plot import AXIS_PX, Plot
 from ui.style import theme, tokens
+from ui.widgets import text_width
 
 _MARGIN = 12
 _MOST_SYMBOLS = 8
@@ -83,7 +84,10 @@ def _draw_health(chart: HealthChart, plot: Plot) -> None:
     low, high = min(0, *healths), max(1, *healths)
     spare, aside = (high - low) * 0.05, chart.length * 10 / max(100, plot.width())
     plot.span((-aside, chart.length + aside), (low - spare, high + spare))
-    plot.axis("left", _numbers(low, high, plot.height() / 45), grid=True)
+    numbers = _numbers(low, high, plot.height() / 45)
+    # Left to itself, the axis finds its width by painting, and the chart is then painted again.
+    widest = max(text_width(words, theme.font(AXIS_PX)) for _, words in numbers)
+    plot.axis("left", numbers, grid=True, room=math.ceil(widest) + 10)
     _draw_rounds(chart, plot)
     for look, curve in enumerate(chart.curves):
         changes = [time for time, _ in curve.points[:: 1 + len(curve.points) // _MOST_SYMBOLS]]

@@ -1,13 +1,16 @@
 """Runs a forecast without holding up the window: other processes play, and a timer looks in on them."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from tracker.forecast.plan import ForecastPlan
 from tracker.forecast.tally import ForecastTally
-from tracker.forecast.workers import WorkerPool
 from tracker.text.refusal import Refusal
+
+if TYPE_CHECKING:
+    from tracker.forecast.workers import WorkerPool
 
 _LOOK_MS = 40
 # Drawing takes time from the workers.
@@ -36,6 +39,8 @@ class Runner(QObject):
         return self._pool.tallies if self._pool else ()
 
     def start(self, plans: Sequence[ForecastPlan], fights: int, workers: int | None = None) -> None:
+        from tracker.forecast.workers import WorkerPool
+
         self.cancel()
         self._pool, self.failure = None, ""
         try:

@@ -66,10 +66,9 @@ class Notices(QWidget):
             self.hide()
             self.strip_covered.emit(0)
             return
-        self.setGeometry(window.rect())
-        right, strip_top = self.width() - _MARGIN, self.height() - _STRIP_BOTTOM - _STRIP_HEIGHT
+        right, strip_top = window.width() - _MARGIN, window.height() - _STRIP_BOTTOM - _STRIP_HEIGHT
         strip_width = min(right - _LEFT_FOR_TYPING, _WIDEST)
-        in_strip, top, covered = 0, strip_top, QRegion()
+        in_strip, top, covered, boxes = 0, strip_top, QRegion(), {}
         for banner in self._banners.values():
             banner.set_stacked(False)
             if not in_strip and banner.heightForWidth(strip_width) <= _STRIP_HEIGHT:
@@ -80,10 +79,14 @@ class Notices(QWidget):
                 height = banner.heightForWidth(_CARD_WIDTH)
                 top = max(0, top - _GAP - height)
                 box = QRect(right - _CARD_WIDTH, top, _CARD_WIDTH, height)
-            banner.setGeometry(box)
+            boxes[banner] = box
             covered += box
+        # No larger than the banners, since Qt repaints all that lies under it whenever its mask changes.
+        self.setGeometry(covered.boundingRect())
+        for banner, box in boxes.items():
+            banner.setGeometry(box.translated(-self.pos()))
         # All else shows through, and takes the clicks.
-        self.setMask(covered)
+        self.setMask(covered.translated(-self.pos()))
         self.show()
         self.raise_()
         self.strip_covered.emit(in_strip)

@@ -129,8 +129,10 @@ class Task(QObject):
     def __init__(self, owner: QObject) -> None:
         super().__init__(owner)
         self._turns: Turns[object] | None = None
-        self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self._take_turn)
+        # The pause begins only once whatever the last turn changed is painted.
+        self._timer, pause = (QTimer(self, singleShot=True, interval=each) for each in (0, _PAUSE_MS))
+        self._timer.timeout.connect(pause.start)
+        pause.timeout.connect(self._take_turn)
         _tasks.add(self)
 
     @property

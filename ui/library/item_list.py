@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from tracker.disk.images import image_path
 from tracker.library.entries import Entry, Item
@@ -30,7 +30,7 @@ from ui.widgets import chip_width, paint_avatar, paint_box, paint_chip, paint_te
 from ui.widgets.avatar import Face, paint_face
 from ui.widgets.button import is_enter
 from ui.widgets.drag_label import run_drag
-from ui.widgets.item_models import ROOT, Index
+from ui.widgets.item_models import ROOT, Index, is_hovered, is_selected
 
 _ROW_HEIGHT = 48
 _ICONS = {"party": "star", "group": "group", "weapon": "sword", "armor": "shield"}
@@ -93,7 +93,7 @@ class ItemListModel(QAbstractListModel):
 class _Delegate(QStyledItemDelegate):
     def __init__(self, item_list: "ItemList") -> None:
         super().__init__(item_list)
-        self._model = item_list.shown
+        self._view, self._model = item_list, item_list.shown
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(120, _ROW_HEIGHT)
@@ -101,10 +101,10 @@ class _Delegate(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         t, item = theme.tokens(), self._model.items[index.row()]
         box = QRectF(option.rect).adjusted(0, 1, 0, -1)
-        if option.state & QStyle.StateFlag.State_Selected:
-            focused = option.state & QStyle.StateFlag.State_HasFocus
+        if is_selected(self._view, index):
+            focused = self._view.hasFocus()
             paint_box(painter, box, 7, t.raised, t.accent_text, 2 if focused else 1)
-        elif option.state & QStyle.StateFlag.State_MouseOver:
+        elif is_hovered(self._view, option.rect):
             paint_box(painter, box, 7, t.raised)
         badge = QRectF(box.left() + 8, box.center().y() - 13, 26, 26)
         if isinstance(item, Entry) and takes_an_image(item) and (path := image_path(image_of(item))):

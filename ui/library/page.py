@@ -18,6 +18,7 @@ from tracker.library.search import search
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 from ui.context.session import Session
+from ui.context.tasks import Turns, start_task
 from ui.context.window_context import WindowContext
 from ui.images.setter import ImageTarget, ask_for_image
 from ui.library.controller import LibraryController
@@ -75,7 +76,16 @@ class LibraryPage(QWidget):
         self.setLayout(layout)
         self.setFocusProxy(self.search)
         self._connect()
-        self.reload(None)
+        # The search box takes keys at once, and the list follows.
+        self._loaded = False
+        self.nothing.hide()
+        self._show_buttons()
+        start_task(self, self._load_soon())
+
+    def _load_soon(self) -> Turns[None]:
+        yield
+        if not self._loaded:
+            self.reload(None)
 
     def _connect(self) -> None:
         self.search.textChanged.connect(self._filter)
@@ -108,7 +118,7 @@ class LibraryPage(QWidget):
 
     def reload(self, show: Item | None) -> None:
         library, place = self._controller.read(), self.item_list.currentIndex().row()
-        self._readable = library is not None
+        self._loaded, self._readable = True, library is not None
         self._items = items_for(library or Library(), self._session.rules.id)
         if show is not None:
             self.search.clear()
@@ -117,6 +127,9 @@ class LibraryPage(QWidget):
         self.item_list.choose(keys.index(key_of_item(show)) if show and key_of_item(show) in keys else place)
 
     def _filter(self) -> None:
+        if not self._loaded:
+            self.reload(None)
+            return
         count, found = search(self._items, self.search.text())
         self.item_list.shown.show(found, count)
         self.item_list.choose(0)

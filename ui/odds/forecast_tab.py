@@ -6,6 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ui.context.session import Session
+from ui.context.tasks import Task, Turns, polished
 from ui.widgets import Label, column
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ class ForecastTab(QWidget):
         super().__init__()
         self._session = session
         self.view: ForecastView | None = None
+        self._building = Task(self)
         self.setAccessibleName("Forecast")
         self._column = column(margin=(0, 8, 0, 0))
         self.setLayout(self._column)
@@ -25,14 +27,22 @@ class ForecastTab(QWidget):
             self._column.addStretch(1)
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self.view is None and self._session.rules.tactics_module:
-            from ui.odds.forecast_view import ForecastView
+        if self.view is None and self._session.rules.tactics_module and not self._building.running:
+            self._building.start(self._build())
 
-            self.view = ForecastView(self._session)
-            self._column.addWidget(self.view)
-            self.view.show()
-            # A click made while it was loading must find its button in place.
-            self._column.activate()
+    def _build(self) -> Turns[None]:
+        yield
+        from ui.odds.forecast_view import ForecastView
+
+        yield
+        view = ForecastView(self._session)
+        view.hide()
+        self._column.addWidget(view)
+        yield from polished(view)
+        self.view = view
+        view.show()
+        # A click made while it was being built must find its button in place.
+        self._column.activate()
 
     def shut_down(self) -> None:
         """End any forecast that is running, and its processes."""

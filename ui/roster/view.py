@@ -25,6 +25,7 @@ from ui.style import theme
 from ui.widgets import paint_box
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
+from ui.widgets.item_models import is_activation
 
 _SELECT = QItemSelectionModel.SelectionFlag
 _CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
@@ -286,6 +287,9 @@ class RosterTree(QTreeView):
                 editor.setModified(True)
 
     # Painting
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        return is_activation(event) or super().viewportEvent(event)
 
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         node = self.roster.node(index)

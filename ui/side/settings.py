@@ -16,6 +16,7 @@ from tracker.scene.gm_texts import GmText, frame_texts
 from tracker.text.refusal import Refusal
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
+from ui.context.tasks import Turns, start_task
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices, Editor, editor_for
 from ui.style import theme
@@ -82,7 +83,13 @@ class SettingsPage(QWidget):
         self.setProperty("with_preview", True)
         session.changed.connect(self._refresh)
         session.refused.connect(self._refresh)
-        self._refresh()
+        self._show_values()
+        start_task(self, self._add_teams())
+
+    def _add_teams(self) -> Turns[None]:
+        """Once the page is in the window, where they are styled only once."""
+        yield
+        self._show_teams()
 
     def _title_text(self) -> list[GmText]:
         return [each for each in frame_texts(self._session.rules, self._session.scene.frame) if each.kind == "title"]
@@ -124,6 +131,10 @@ class SettingsPage(QWidget):
             super().keyPressEvent(event)
 
     def _refresh(self) -> None:
+        self._show_values()
+        self._show_teams()
+
+    def _show_values(self) -> None:
         scene = self._session.scene
         self.title_mark.refresh()
         if not self.title.is_dirty():
@@ -131,6 +142,9 @@ class SettingsPage(QWidget):
         for name, editor in self.rulings.items():
             if not editor.is_dirty():
                 editor.set_value(getattr(scene.house, name))
+
+    def _show_teams(self) -> None:
+        scene = self._session.scene
         if [team.name for team in scene.frame.teams] != list(self.teams):
             clear_layout(self._team_layout)
             self.teams = {team.name: TeamSettings(self._session, team.name) for team in scene.frame.teams}

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QEvent, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QPainter
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from tracker.transfer.import_plan import Fault
 from tracker.transfer.spreadsheets.cells import guard, plain_text
@@ -15,12 +15,11 @@ from ui.forms.field_editors import Choices
 from ui.style import icons, theme
 from ui.widgets import paint_text, plain_tip, text_width
 from ui.widgets.button import is_enter
-from ui.widgets.item_models import ROOT, Index
+from ui.widgets.item_models import ROOT, Index, is_activation, is_hovered, is_selected
 
 _ROLE = Qt.ItemDataRole
 # A view asks for these too, for every cell that it measures or paints.
 _UNUSED_ROLES = frozenset({_ROLE.FontRole, _ROLE.TextAlignmentRole, _ROLE.BackgroundRole, _ROLE.SizeHintRole})
-_IN_USE = QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus | QStyle.StateFlag.State_MouseOver
 _FLAG = Qt.ItemFlag
 _CELL = _FLAG.ItemIsSelectable | _FLAG.ItemIsEnabled | _FLAG.ItemNeverHasChildren | _FLAG.ItemIsEditable
 _TICKED_CELL = _CELL | _FLAG.ItemIsUserCheckable
@@ -122,31 +121,44 @@ class TableCells(QAbstractTableModel):
         )
 
 
-class CellPainter(QStyledItemDelegate):
+class _CellPainter(QStyledItemDelegate):
     """Paints a plain cell in one call. Qt's own way asks the model seven times, and measures the text twice."""
 
+    def __init__(self, table: QTableView) -> None:
+        super().__init__(table)
+        self._table = table
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model = index.model()
-        if index.column() == 0 or option.state & _IN_USE or model.data(index, _ROLE.DecorationRole):
+        model, table = index.model(), self._table
+        in_use = is_selected(table, index) or is_hovered(table, option.rect) or index == table.currentIndex()
+        if index.column() == 0 or in_use or model.data(index, _ROLE.DecorationRole):
             super().paint(painter, option, index)
         elif text := model.data(index, _ROLE.DisplayRole):
             ink = model.data(index, _ROLE.ForegroundRole) or theme.tokens().text
             paint_text(painter, QRectF(option.rect).adjusted(10, 0, -10, 0), text, ink, theme.font(theme.BODY_PX))
 
 
-class ChooserTable(QTableView):
-    """A table with a chooser under each column's title."""
-
-    def __init__(self) -> None:
+class PreviewTable(QTableView):
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self.choosers: list[Choices] = []
-        self.setAccessibleName("Rows to import")
-        self.setItemDelegate(CellPainter(self))
+        self.setAccessibleName(name)
+        self.setItemDelegate(_CellPainter(self))
         self.setTabKeyNavigation(False)
         self.setWordWrap(False)
         self.setShowGrid(False)
         self.setAlternatingRowColors(True)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        return is_activation(event) or super().viewportEvent(event)
+
+
+class ChooserTable(PreviewTable):
+    """A table with a chooser under each column's title."""
+
+    def __init__(self) -> None:
+        super().__init__("Rows to import")
+        self.choosers: list[Choices] = []
         triggers = QTableView.EditTrigger
         self.setEditTriggers(triggers.DoubleClicked | triggers.EditKeyPressed | triggers.AnyKeyPressed)
         self.setCornerButtonEnabled(False)

@@ -18,7 +18,7 @@ from ui.context.session import Session
 from ui.context.tasks import Turns, each_in_turns
 from ui.transfer.preview import ImportPreview, Planner
 from ui.transfer.progress import Tell
-from ui.transfer.table_view import CellPainter
+from ui.transfer.table_view import PreviewTable
 from ui.widgets import Button, Label, column, plain_tip, row, scrolled
 from ui.widgets.entry import TextBox
 from ui.widgets.item_models import ROOT, Index
@@ -123,7 +123,7 @@ class TrackerPreview(ImportPreview):
         chooser.setFixedWidth(_LIST_WIDTH)
         chooser.setLayout(column(self.search, row(self.every, self.none), self.things, gap=6))
         chooser.setVisible(len(file.pickables) > 1)
-        self.newcomers, self.table = _Newcomers(session.rules, self), QTableView()
+        self.newcomers, self.table = _Newcomers(session.rules, self), PreviewTable("Who would join")
         self._set_up_table()
         self._invitation = Label("Tick an encounter, a party or creatures to see who would join.", "muted")
         self._invitation.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -157,13 +157,6 @@ class TrackerPreview(ImportPreview):
 
     def _set_up_table(self) -> None:
         self.table.setModel(self.newcomers)
-        self.table.setAccessibleName("Who would join")
-        self.table.setItemDelegate(CellPainter(self.table))
-        self.table.setTabKeyNavigation(False)
-        self.table.setWordWrap(False)
-        self.table.setShowGrid(False)
-        self.table.setAlternatingRowColors(True)
-        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.selectionModel().currentRowChanged.connect(self._show_details)
         self.table.verticalHeader().hide()

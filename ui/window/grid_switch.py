@@ -58,6 +58,8 @@ class GridSwitch(QObject):
         self.pane.start()
         for pane in self._covered:
             pane.setEnabled(False)
+            # Or Qt would paint it under every change in the grid.
+            pane.setUpdatesEnabled(False)
             pane.installEventFilter(self)
 
     def close(self) -> None:
@@ -66,6 +68,7 @@ class GridSwitch(QObject):
         self.is_open = False
         for pane in self._covered:
             pane.setEnabled(True)
+            pane.setUpdatesEnabled(True)
             pane.removeEventFilter(self)
         if self.pane.isAncestorOf(self.pane.window().focusWidget() or self._splitter):
             self._back_to_play()

@@ -1,7 +1,7 @@
 """F1: the rules and rulings of the open game, its verbs, and all keys."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
@@ -16,6 +16,9 @@ from ui.context.actions import ActionRegistry
 from ui.context.tasks import Turns, start_task
 from ui.style import theme
 from ui.widgets import Label, column
+
+Page = str | Callable[[], str]
+"""Markdown, or what makes it."""
 
 ROSTER_KEYS = (
     ("Space", "Choose the selected rows for the exchange"),
@@ -102,10 +105,10 @@ def _space_out(document: QTextDocument) -> None:
         block = block.next()
 
 
-def _fill(browsers: dict[QTextBrowser, str]) -> Turns[None]:
+def _fill(browsers: dict[QTextBrowser, Page]) -> Turns[None]:
     """The first page at once, and those behind it in turns."""
-    for browser, markdown in browsers.items():
-        browser.setMarkdown(markdown)
+    for browser, page in browsers.items():
+        browser.setMarkdown(page if isinstance(page, str) else page())
         _space_out(browser.document())
         yield
 
@@ -113,7 +116,7 @@ def _fill(browsers: dict[QTextBrowser, str]) -> Turns[None]:
 class HelpWindow(QDialog):
     """Not modal: the fight goes on beside it."""
 
-    def __init__(self, pages: dict[str, str], parent: QWidget) -> None:
+    def __init__(self, pages: Mapping[str, Page], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Fracas help")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -121,11 +124,11 @@ class HelpWindow(QDialog):
         self.tabs = QTabWidget()
         self.tabs.tabBar().setAccessibleName("Topics")
         browsers = {}
-        for title, markdown in pages.items():
+        for title, page in pages.items():
             browser = QTextBrowser()
             browser.setAccessibleName(title)
             browser.setOpenLinks(False)
-            browsers[browser] = markdown
+            browsers[browser] = page
             self.tabs.addTab(browser, title.replace("&", "&&"))
         credit = f"Fracas {__version__} is unofficial, and does not replace the games' books. MIT licence."
         self.setLayout(column(self.tabs, Label(credit, "muted"), margin=(18, 10)))

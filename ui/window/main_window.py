@@ -193,9 +193,11 @@ class MainWindow(QMainWindow):
 
         for old in self.findChildren(help.HelpWindow):
             old.close()
-        pages = {rules.title: help.rules_page(rules) for rules in rule_sets()} if self.workspace is None else {}
-        if session := self.context.session:
-            pages = {session.rules.title: help.rules_page(session.rules), "Verbs": help.verbs_page(session.rules)}
+        session = self.context.session
+        games = [session.rules] if session else rule_sets()
+        pages: dict[str, help.Page] = {rules.title: partial(help.rules_page, rules) for rules in games}
+        if session:
+            pages["Verbs"] = partial(help.verbs_page, session.rules)
         pages["Keys"] = help.keys_page(self.context.actions, self.workspace.exchange.keys if self.workspace else ())
         help.HelpWindow(pages, self).show()
 

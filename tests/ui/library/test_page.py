@@ -1,6 +1,8 @@
 from functools import partial
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu
 
 from tests.playing import play
@@ -242,3 +244,12 @@ def test_a_real_drag_adds_the_entry_and_leaves_it_in_the_library(xserver, tmp_pa
     app.wait_for("len(state()['combatants']) == 8")
     assert app.ask(f"[field('Thug 3', 'team'), {item_list}.model().rowCount()]") == ["Heroes", 1]
     app.quit()
+
+
+def test_keys_that_come_before_the_list_find_and_add_all_the_same(gm):
+    gm.start("d20", "add Ann").window.library.show_library()
+    page = gm.workspace.side.page
+    QTest.keyClicks(page.search, "2 goblin")
+    QTest.keyClick(page.search, Qt.Key.Key_Return)
+    gm.settle()
+    assert {"Goblin 1", "Goblin 2"} < {each.name for each in gm.session.scene}

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QLabel
 
 from tracker.forecast.plan import plan_for
 from tracker.forecast.playing import play_fights
+from ui.context.tasks import any_running
 from ui.odds.forecast_tab import ForecastTab
 
 BRAWL = "add Thug count=3 team=Thugs\nadd Ann team=Heroes hp=45\nadd Bo team=Heroes\nteam Heroes players"
@@ -21,6 +22,7 @@ def opened(qtbot, session_of):
         qtbot.addWidget(tab)
         tab.resize(300, 400)
         tab.show()
+        qtbot.waitUntil(lambda: not any_running())
         if tab.view:
             tab.view.fights.setText(fights)
             tab.view.seed.setText("7")

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from tracker.model.fields import Field
 from ui.forms.field_editors import example_for
@@ -12,10 +12,10 @@ from ui.roster.model import Index
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, LEFT, chip_width, paint_box, paint_chip, paint_text, text_width
+from ui.widgets.item_models import is_selected
 
 ROW_HEIGHT = 28
 _WIDTHS = {"team": 76, "name": 132, "notes": 220, "group": 100}
-_SELECTED = QStyle.StateFlag.State_Selected
 
 
 def width_of(field: Field, is_pair: bool) -> int:
@@ -44,7 +44,7 @@ class GridDelegate(QStyledItemDelegate):
         cell, field = self._model.cell(index), self._model.columns[index.column()]
         unsaved, text = self._model.unsaved.get(cell), self._model.text(cell)
         blank = isinstance(cell[0], BlankRow)
-        if option.state & _SELECTED:
+        if is_selected(self._table, index):
             painter.fillRect(box, t.hover)
         elif blank:
             painter.fillRect(box, t.raised)
