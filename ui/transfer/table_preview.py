@@ -46,7 +46,7 @@ class TablePreview(ImportPreview):
             *((self.header, True), (self.team, teams)),
         ):
             if wanted:
-                chooser.setMinimumWidth(130 if chooser is self.team else 250)
+                chooser.setMinimumWidth({self.team: 130, self.encoding: 280}.get(chooser, 250))
                 options.addWidget(Label(chooser.accessibleName(), "muted"))
                 options.addWidget(chooser)
         options.addStretch()
