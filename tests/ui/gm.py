@@ -60,12 +60,15 @@ class GM:
 
     def settle(self):
         """Handle what is due, and see any work in the background to its end."""
-        self.handle_events()
         deadline = monotonic() + 120
-        while any_running():
+        while True:
+            # A task's last turn leaves events of its own.
+            was_running = any_running()
+            self.handle_events()
+            if not (was_running or any_running()):
+                return
             assert monotonic() < deadline, "a task never ended"
             sleep(0.002)
-            self.handle_events()
 
     def handle_events(self):
         for _ in range(3):

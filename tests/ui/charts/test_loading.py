@@ -1,5 +1,7 @@
 import subprocess
 import sys
+import tomllib
+from importlib.metadata import version
 
 import pytest
 
@@ -61,3 +63,9 @@ def test_a_plug_in_still_gets_all_of_pyqtgraph(whole, loading):
 
 def test_the_program_can_end_halfway():
     assert printed("until('pyqtgraph'); print(is_loaded())") == "False\n"
+
+
+def test_an_install_gets_only_the_series_of_pyqtgraph_that_these_tests_run_on():
+    major, minor = map(int, version("pyqtgraph").split(".")[:2])
+    required = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    assert f"pyqtgraph>={major}.{minor},<{major}.{minor + 1}" in required
