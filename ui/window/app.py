@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from tracker import __version__
 from tracker.disk.settings import Settings
+from ui.context.tasks import Turns, start_task
 from ui.style import theme
 from ui.style.icons import app_icon
 from ui.system.macos_open import FinderOpens, arguments_for_qt
@@ -17,6 +19,8 @@ from ui.window import errors
 from ui.window.main_window import MainWindow
 
 _STARTED_MS = 1000
+# Each of these opens at a key, and must be there for the next key. Loading it only then would double that wait.
+_PAGES = ("side.sheet", "side.settings", "roster.grid.table", "roster.grid.pane", "library.page", "window.help")
 
 
 def open_window(app: QApplication, file: Path | None) -> MainWindow:
@@ -36,7 +40,10 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
     return window
 
 
-def _start_collecting() -> None:
+def _settle_in() -> Turns[None]:
+    for page in _PAGES:
+        import_module(f"ui.{page}")
+        yield
     # What was made so far lives to the end; leaving it out keeps collections short.
     gc.freeze()
     gc.enable()
@@ -47,7 +54,7 @@ def run(file: Path | None) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     app = QApplication([*arguments_for_qt(), "-style", theme.STYLE])
     window = open_window(app, file)
-    QTimer.singleShot(_STARTED_MS, _start_collecting)
+    QTimer.singleShot(_STARTED_MS, lambda: start_task(app, _settle_in()))
     status = app.exec()
     del window
     return status

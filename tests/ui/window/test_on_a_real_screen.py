@@ -68,3 +68,12 @@ def test_an_exchange_is_clicked_and_after_a_restart_undone(launch, xserver, rule
     app.click("button('Undo: ')")
     app.wait_for(f"not ({resolved})")
     app.quit()
+
+
+def test_the_first_key_plays_with_no_click_and_the_start_then_ends_with_the_pages_loaded(launch):
+    app = launch("qags", "add Ann team=Red\nadd Bob team=Blue\npair Ann Bob")
+    app.x.key("Return")
+    app.wait_for("window.context.session.fight.history.to_undo.kind == 'exchange'")
+    app.wait_for("__import__('gc').isenabled()")
+    assert app.ask("'ui.roster.grid.pane' in __import__('sys').modules and window.workspace.grid.pane is None")
+    app.quit()
