@@ -1,31 +1,35 @@
-"""Hands the keys that the player screen gets to the GM's window."""
+"""Keeps the GM's window in charge of the keyboard where the system gives it to the player screen, as Wayland does."""
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+import warnings
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from ui.widgets.keys import CHORD, KeyPositions
+from ui.projector.surfaces import PlayerScreen
 
 
 class KeyRelay:
-    """Qt fires only the shortcuts of the active window, so this does what it would do for the GM's."""
-
     def __init__(self, window: QWidget) -> None:
         self._window = window
-        self._positions = KeyPositions()
 
-    def relay(self, event: QKeyEvent) -> None:
-        window = QApplication.activePopupWidget() or QApplication.activeModalWidget() or self._window
-        focus = window.focusWidget() or window
-        # A text box keeps its editing keys from the shortcuts.
-        offer = QKeyEvent(QEvent.Type.ShortcutOverride, event.key(), event.modifiers(), event.text())
-        offer.ignore()
-        QApplication.sendEvent(focus, offer)
-        chord = self._positions.latin(event) if event.modifiers() & CHORD else event
-        modifiers = chord.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        pressed = QKeySequence(chord.key() | modifiers.value)
-        action = next((each for each in window.actions() if pressed in each.shortcuts()), None)
-        if action and not offer.isAccepted():
-            action.trigger()
-        else:
-            QApplication.sendEvent(focus, event.clone())
+    def follow(self, screen: PlayerScreen) -> None:
+        screen.activated.connect(self._window.activateWindow)
+        # Not at once, since Qt is in the middle of activating the screen.
+        screen.activated.connect(lambda: QTimer.singleShot(0, screen, lambda: self._stand_in(screen)))
+        screen.key_pressed.connect(self._relay)
+
+    def _front(self) -> QWidget:
+        return QApplication.activeModalWidget() or self._window
+
+    def _stand_in(self, screen: PlayerScreen) -> None:
+        """Only in what Qt takes for the active window do shortcuts fire, carets show and boxes save on being left."""
+        if screen.isActiveWindow():
+            with warnings.catch_warnings():
+                # Its successor, activateWindow, only asks the system, which has just refused.
+                warnings.simplefilter("ignore", DeprecationWarning)
+                QApplication.setActiveWindow(self._front())
+
+    def _relay(self, event: QKeyEvent) -> None:
+        window = QApplication.activePopupWidget() or self._front()
+        QApplication.sendEvent(window.focusWidget() or window, event.clone())

@@ -186,9 +186,8 @@ class Projector(QObject):
         self.shut_down()
         window = self.screen = PlayerScreen(self.show)
         window.closed.connect(self.shut_down)
-        window.activated.connect(self._context.window.activateWindow)
         window.moved.connect(self._moving.start)
-        window.key_pressed.connect(self._keys.relay)
+        self._keys.follow(window)
         if handle := self._context.window.windowHandle():
             handle.screenChanged.connect(self._screens_moved, Qt.ConnectionType.UniqueConnection)
         self.on, self._filling, behind = True, self._destination(), False

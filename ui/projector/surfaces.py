@@ -28,6 +28,7 @@ from ui.widgets import chip_width, paint_box, paint_chip
 
 TITLE = "Fracas player screen"
 _MANY_BOXES = 60
+_OVERRIDE = QEvent.Type.ShortcutOverride
 # The preview costs as much to paint as the screen itself, so it waits until the step is in sight.
 _PREVIEW_LAG_MS = 30
 
@@ -140,6 +141,13 @@ class PlayerScreen(_Surface):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
             self.activated.emit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == _OVERRIDE:
+            # The box that the GM types in decides whether a key is a shortcut, once the key is handed on.
+            event.accept()
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.key_pressed.emit(event)

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import pytest
 import segno
 from PySide6.QtCore import QAbstractAnimation, QPoint, Qt
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtGui import QGuiApplication, QImage, QKeySequence
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from tests.crowds import crowd
@@ -18,6 +19,7 @@ from ui.projector.link_card import Code, LinkCard
 from ui.projector.screens import place_beside
 from ui.projector.tiles import Tile
 from ui.widgets import Button
+from ui.window.command_bar import CommandBar
 
 STEPS = "add Ann\nadd Bob\nadd Spy hidden\nadd Imp hidden\ncard Ann 2H\ncard Spy 5\ncard Bob 9S"
 
@@ -237,21 +239,48 @@ def test_the_keys_work_in_the_real_window_and_it_closes_with_that(gm):
     assert not [each for each in QGuiApplication.topLevelWindows() if each.title() == "Fracas player screen"]
 
 
-def test_the_gms_keys_work_while_the_player_screen_has_the_keyboard(gm, qtbot):
+@pytest.fixture
+def press_on_screen(gm, qtbot):
+    """As on Wayland, the player screen has the keyboard and the GM's window cannot take it back."""
     gm.start("highcard", "add Ann card=K\nadd Bob card=2\ncombat Ann Bob")
     gm.key("F5")
-    projector, session = gm.window.projector, gm.window.context.session
-    projector.screen.activated.disconnect()
-    projector.screen.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, False)
-    projector.screen.show()
-    projector.screen.activateWindow()
-    qtbot.waitUntil(projector.screen.isActiveWindow)
-    qtbot.keyClick(projector.screen, Qt.Key.Key_F6)
-    assert projector.show.curtain
-    qtbot.keyClick(projector.screen, "c")
+    gm.window.windowHandle().setFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
+    screen = gm.window.projector.screen
+    screen.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus, False)
+    screen.show()
+    screen.activateWindow()
+    qtbot.waitUntil(lambda: QGuiApplication.focusWindow() is screen.windowHandle())
+    gm.settle()
+
+    def press(*keys):
+        for key in keys:
+            QTest.keySequence(screen.windowHandle(), QKeySequence(key))
+            gm.settle()
+        assert QGuiApplication.focusWindow() is screen.windowHandle()
+
+    return press
+
+
+@pytest.mark.qt_log_ignore("requestActivate", extend=True)
+def test_the_gms_keys_work_while_the_player_screen_has_the_keyboard(gm, press_on_screen):
+    session = gm.window.context.session
+    press_on_screen("F6")
+    assert gm.window.projector.show.curtain
+    press_on_screen("C")
     assert session.scene.table.count == 1
-    qtbot.keyClick(projector.screen, Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+    press_on_screen("Ctrl+Z")
     assert session.scene.table.count == 0
+
+
+@pytest.mark.qt_log_ignore("requestActivate", extend=True)
+def test_a_box_is_entered_and_left_while_the_player_screen_has_the_keyboard(gm, press_on_screen):
+    bar = gm.window.findChild(CommandBar)
+    press_on_screen("Ctrl+K", "C", "O")
+    assert bar.entry.hasFocus() and bar.suggestions.isVisible()
+    press_on_screen("Ctrl+Z")
+    assert bar.entry.text() == "" and gm.window.context.session.fight.history.to_redo is None
+    press_on_screen("C", "Esc")
+    assert not bar.entry.hasFocus() and not bar.suggestions.isVisible()
 
 
 def test_opening_another_encounter_draws_the_curtain_before_anything_of_it_shows(booth):
