@@ -52,6 +52,11 @@ class Panel(QWidget):
         """The exchange as it is set up now, for the odds. Emit `proposal_changed` when it differs."""
         return None
 
+    def up_next(self) -> str:
+        """What the panel waits for, for a screen reader."""
+        proposal = self.proposal()
+        return f"Next: {proposal.title(self.session.scene)}" if proposal else ""
+
     def involved(self) -> Sequence[Who]:
         """Whom the roster rings. It asks again on `proposal_changed`."""
         return ()

@@ -33,8 +33,8 @@ class Announcer(QObject):
             lines[_MOST_LINES - 1 : -1] = ["The log has more"]
         if fight.pending:
             lines.append(fight.pending.question.prompt)
-        elif proposal := self._panel.proposal():
-            lines.append(f"Next: {proposal.title(session.scene)}")
+        elif not session.scene.frame.ending and (coming := self._panel.up_next()) and coming not in lines:
+            lines.append(coming)
         announcing.announce(self._panel, "\n".join(lines))
 
     def _refused(self, refusal: Refusal, _command: object) -> None:

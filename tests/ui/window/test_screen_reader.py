@@ -44,6 +44,28 @@ def test_the_next_pair_is_announced(gm, heard):
     assert heard[-1].endswith("Next: Cy fights Di")
 
 
+def test_a_skip_announces_who_comes_instead(gm, heard):
+    gm.start("qags", "add Ann\nadd Bo\nadd Cy\nadd Di\npair Ann Bo\npair Cy Di").key("N")
+    assert heard[-1] == "Next: Cy fights Di"
+
+
+def test_whose_turn_it_is_is_said_once_and_after_an_undo_too(gm, heard):
+    session = gm.start("d20", "add Ann initiative=9\nadd Bo initiative=3\ninitiative").session
+    session.do("next")
+    assert heard[-1] == "Bo's turn"
+    session.do("undo")
+    assert heard[-1] == "Undone: Next turn\nAnn's turn"
+
+
+def test_a_result_is_announced_before_the_card_that_follows_it(gm, heard):
+    sweep.open_example(gm, "sporebound")
+    gm.settle()
+    heard.clear()
+    gm.key("D")
+    gm.settle()
+    assert [words.split("\n")[0] for words in heard] == ["5 cards are dealt", "The Gardener's card · 8 to set"]
+
+
 @pytest.mark.parametrize("game", PLAY)
 def test_no_name_or_description_holds_html_and_a_team_has_no_health(gm, game):
     sweep.open_example(gm, game)

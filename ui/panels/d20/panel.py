@@ -62,6 +62,10 @@ class D20Panel(Panel):
     def proposal(self) -> Command | None:
         return None if self._shows_totals else self.play.proposal()
 
+    def up_next(self) -> str:
+        scene = self.play.scene
+        return super().up_next() if scene.table.turn is None else f"{scene[scene.table.turn].name}'s turn"
+
     def involved(self) -> Sequence[Who]:
         return self.play.involved()
 

@@ -34,7 +34,7 @@ from ui.panels.qags.resolving import Resolving
 from ui.panels.qags.round_view import RoundView
 from ui.panels.qags.tolls import TollLine
 from ui.panels.qags.turns import Turns
-from ui.widgets import column
+from ui.widgets import announcing, column
 from ui.widgets.button import is_enter
 from ui.widgets.keys import CHORD
 
@@ -105,6 +105,11 @@ class QagsPanel(Panel):
     def proposal(self) -> Command | None:
         command = self._resolving.command()
         return command if isinstance(command, Rolled) and self.pages.at_cards else None
+
+    def up_next(self) -> str:
+        """Someone who has no opponent yet has a turn too."""
+        actor = self.draft.actor
+        return super().up_next() or ("" if actor is None else f"Next: {self.session.scene[actor].name}")
 
     def involved(self) -> Sequence[Who]:
         cast = self.draft.cast
@@ -194,6 +199,7 @@ class QagsPanel(Panel):
     def _skip(self) -> None:
         self._turns.skip()
         self.pages.show_cards()
+        announcing.announce(self, self.up_next())
 
     def _end_round(self) -> None:
         self.session.do(EndRound())

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragLeaveEvent,
@@ -73,7 +73,9 @@ class RoundBoard(QWidget):
         words = "\n".join((asked, *map(self.summary, marked)))
         if words != self.spoken:
             self.spoken = words
-            announcing.announce(self, words)
+            if announcing.is_listening():
+                # After the result of the step that led here.
+                QTimer.singleShot(0, self, lambda: announcing.announce(self, words))
         self._repaint_changes()
 
     def _parts_within(self, area: QRect) -> Iterator[_Part]:
