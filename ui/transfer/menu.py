@@ -21,7 +21,7 @@ from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 from ui.library.drag import NOTICE
 from ui.library.menu import LibraryMenu
-from ui.transfer.progress import with_progress
+from ui.transfer.progress import KeyWatch, with_progress
 
 if TYPE_CHECKING:
     from tracker.library.entries import Library
@@ -43,6 +43,7 @@ class TransferMenu(QObject):
         self._paste_image = paste_image
         self._context, self._files, self._library = context, files, library
         self._importing = Task(self)
+        self._keys = KeyWatch(context.window)
         self._unshown: ImportPreview | None = None
         context.session_changed.connect(self._stop_importing)
         is_open = context.has_session
@@ -80,10 +81,16 @@ class TransferMenu(QObject):
 
     def _import(self, turns: Turns[None]) -> None:
         self._stop_importing()
-        self._importing.start(turns)
+        self._importing.start(self._watching_keys(turns))
+
+    def _watching_keys(self, turns: Turns[None]) -> Turns[None]:
+        self._keys.start()
+        yield from turns
+        self._keys.stop()
 
     def _stop_importing(self) -> None:
         self._importing.cancel()
+        self._keys.stop()
         self._context.notices.clear(_PROGRESS)
         if self._unshown:
             self._unshown.deleteLater()
@@ -161,11 +168,19 @@ class TransferMenu(QObject):
             else TrackerPreview(session, source, found, window)
         )
         yield from preview.prepare(self._tell_progress)
+        preview.library_filled.connect(partial(self._fill_library, source))
+        if self._keys.typed:
+            # Opening now, it would take the Enter that was meant for the fight, and add everyone.
+            show, cancel = ("Preview", partial(self._show, preview)), ("Cancel", self._stop_importing)
+            self._context.notices.post(_PROGRESS, "accent", f"{source} is ready to import.", [show, cancel], False)
+        else:
+            self._show(preview)
+
+    def _show(self, preview: "ImportPreview") -> None:
         self._unshown = None
         self._context.notices.clear(_PROGRESS)
         self._context.notices.clear(NOTICE)
         self._context.session_changed.connect(preview.reject)
-        preview.library_filled.connect(partial(self._fill_library, source))
         preview.open()
 
     def _start_with(self, rules_id: str, source: str, data: bytes) -> None:

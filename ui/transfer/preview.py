@@ -81,6 +81,12 @@ class ImportPreview(QDialog):
         yield
         yield from self._catch_up(tell)
 
+    def open(self) -> None:
+        """The fight may have gone on since `prepare`."""
+        if self._outdated:
+            self.replan()
+        super().open()
+
     def _follow(self) -> None:
         if not self.isVisible():
             self._outdated = True

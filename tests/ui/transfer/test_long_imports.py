@@ -56,6 +56,19 @@ def test_play_goes_on_beside_a_long_import_which_shows_its_progress_and_plans_fo
     assert gm.window.context.notices.messages() == []
 
 
+def test_the_preview_does_not_open_under_the_fingers_of_a_gm_who_plays_on(gm, reading):
+    notices = gm.window.context.notices
+    QTest.keyClick(gm.window.windowHandle(), "A")
+    reading.set()
+    gm.settle()
+    assert notices.messages() == ["guests.csv is ready to import."]
+    assert not gm.window.findChild(ImportPreview).isVisible()
+    gm.session.do('add "Guest B"')
+    gm.click(gm.button("Preview", notices))
+    assert "Guest B 2" in preview(gm).remarks.text()
+    assert notices.messages() == []
+
+
 @pytest.mark.parametrize("how", ["cancel", "another encounter", "close"])
 def test_an_import_that_is_given_up_leaves_nothing_behind(gm, qtbot, reading, how):
     notices = gm.window.context.notices
