@@ -242,3 +242,10 @@ def test_no_run_of_keys_trips_the_grid(gm, rules):
             gm.key(random.choice(keys))
         assert [row for row in pane.cells.rows if not isinstance(row, BlankRow)] == list(gm.session.scene.ids())
     assert pane.cells.was_edited
+
+
+def test_the_grid_of_an_empty_encounter_is_whole_when_the_app_starts_on_it(gm):
+    path = gm.start("qags").window.files.path
+    pane = gm.launch(path).workspace.grid.pane
+    assert pane.about.text().startswith("Type a name")
+    assert not (pane.offer.isVisible() or pane.discard.isVisible())

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QShowEvent
 
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
@@ -77,7 +77,6 @@ class GridPane(Surface):
         self.table.widen_to_names()
         self.table.go_to(list(chosen), NAME_COLUMN)
         self.table.setFocus()
-        self._follow_cells()
 
     def may_close(self) -> bool:
         """Not while a cell holds text that is not saved. The cursor then goes there."""
@@ -152,6 +151,9 @@ class GridPane(Surface):
             text = f"{field.label}: {field.about.help}" if field.about.help else ""
         self.message.setText(text)
         self.discard.setVisible(cell is not None)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow_cells()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
