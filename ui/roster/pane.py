@@ -26,6 +26,7 @@ class RosterPane(Surface):
         self.view = RosterView(session)
         self.filter = TextBox("Filter the roster", "Filter")
         self.filter.offer_clearing()
+        self.filter.cross_clicked.connect(self.view.setFocus)
         self.filter.textChanged.connect(self.view.roster.set_filter)
         self.adding: AddStrip | None = None
         self._buttons = QWidget()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
@@ -15,6 +15,8 @@ _OVERRIDE = QEvent.Type.ShortcutOverride
 
 class TextBox(QLineEdit):
     """A line edit that leaves Ctrl+Z to the fight while nothing is being typed, and Ctrl+K always."""
+
+    cross_clicked = Signal()
 
     def __init__(self, name: str, placeholder: str = "", parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -40,6 +42,7 @@ class TextBox(QLineEdit):
             self._cross = self.addAction(icon("close"), QLineEdit.ActionPosition.TrailingPosition)
             self._cross.setText("Clear")
             self._cross.triggered.connect(self.clear)
+            self._cross.triggered.connect(self.cross_clicked)
         self._cross.setVisible(bool(text))
 
     def _open_menu(self) -> None:

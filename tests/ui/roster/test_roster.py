@@ -175,3 +175,4 @@ def test_the_filter_s_cross_shows_only_with_text_and_brings_everyone_back(gm):
     gm.type("rat 2")
     gm.click(box.findChild(QToolButton))
     assert (box.text(), len(gm.rows()), box.actions()[0].isVisible()) == ("", 2, False)
+    assert gm.roster.hasFocus(), "the next key is a play key"
