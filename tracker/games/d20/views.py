@@ -25,7 +25,7 @@ _ASKED = {
 
 
 def glance(scene: D20Scene, who: Who) -> Glance:
-    sheet, now = scene.sheet(who), scene.table.turn == who
+    sheet, now = scene.sheet(who), scene.table.turn == who and not scene.frame.ending
     chips = [Chip("order", "Now", "accent", "It is their turn")] if now else []
     if sheet.status == "dying":
         made, failed = sheet.death_successes, sheet.death_failures

@@ -359,3 +359,11 @@ def test_an_order_of_thirteen_is_all_in_sight(gm):
     assert odds(gm)
     gm.settle()
     assert gm.panel.play.order.count() == 13 and gm.panel.play.order.verticalScrollBar().maximum() == 0
+
+
+def test_it_is_nobodys_turn_in_the_roster_once_the_fight_is_finished(gm):
+    session = gm.start("d20", "add Ann initiative=9\nadd Bo initiative=3\ninitiative").session
+    model = gm.roster.roster
+    for line, marked in (("finish", []), ("reopen", ["Now"])):
+        session.do(line)
+        assert [chip.text for node in model.nodes() for chip in model.row(node).chips] == marked
