@@ -30,8 +30,8 @@ class LibraryMenu(QObject):
                 Action("save-selection", "Save selection to library", self._save, "Roster", (), 8, self._has_selection),
                 Action("save-party", "Save party to library", self._save_party, "Roster", (), 8, self._has_anyone),
                 Action("undo-library", "Undo library change", self._undo, "Roster", (), 8, self._can_undo),
-                Action("import-library", "Import library…", self.choose_library, "Roster", section=9),
-                Action("export-library", "Export library…", self.export_library, "Roster", section=9),
+                Action("import-library", "Import library…", self.choose_library, "File", section=2),
+                Action("export-library", "The library…", self.export_library, "File/Export", section=4),
             ],
         )
 
