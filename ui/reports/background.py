@@ -2,6 +2,7 @@
 
 import multiprocessing
 from collections.abc import Sequence
+from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -40,9 +41,11 @@ def _draw(pipe: Connection, report: Report, path: Path, image_folders: Sequence[
     """Sends why the report could not be written, or else an empty text."""
     for folder in image_folders:
         images.also_look_in(folder)
+    fault = ""
     try:
         save_report(report, path)
     except Refusal as refusal:
-        pipe.send(refusal.message)
-    else:
-        pipe.send("")
+        fault = refusal.message
+    # The window may have been killed meanwhile.
+    with suppress(BrokenPipeError):
+        pipe.send(fault)

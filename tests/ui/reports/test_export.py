@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import re
 import subprocess
@@ -11,6 +12,7 @@ from tests.playing import play
 from tests.tracker.reports.fights import GROVE, dock, named
 from tests.xserver import need
 from tracker.text.refusal import Refusal
+from ui.reports import background
 from ui.reports.export import write_report
 
 
@@ -123,3 +125,12 @@ def test_a_report_too_long_for_a_pdf_is_refused(qapp, tmp_path):
     with pytest.raises(Refusal, match="too long for a PDF"):
         write_report(fight, tmp_path / "long.pdf", players=False, name="Long")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_report_is_finished_quietly_when_its_window_is_gone(tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "save_report", lambda report, path: path.write_text(report))
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+    ours.close()
+    with theirs:
+        background._draw(theirs, "Done", tmp_path / "a.pdf", ())
+    assert (tmp_path / "a.pdf").read_text() == "Done"
