@@ -395,10 +395,14 @@ def test_nothing_says_that_a_resolved_step_still_waits(gm, start):
 
 def test_the_buttons_stay_where_they_are_when_the_odds_come_or_a_choice_opens(gm, start):
     start(f"{FOUR}; card Ann 2")
+    odds = gm.workspace.exchange.odds
+    # On Windows a timer that is due is among the posted events, and would bring the odds too soon.
+    odds._timer.blockSignals(True)
     assert gm.session.do("reveal")
     gm.panel.window().layout().activate()
     QApplication.sendPostedEvents()
-    odds, before = gm.workspace.exchange.odds, gm.panel.heading.geometry()
+    odds._timer.blockSignals(False)
+    before = gm.panel.heading.geometry()
     assert odds.isHidden()
     odds.refresh()
     gm.type("a")
