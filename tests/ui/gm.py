@@ -60,15 +60,18 @@ class GM:
 
     def settle(self):
         """Handle what is due, and see any work in the background to its end."""
-        deadline = monotonic() + 120
-        while True:
-            # A task's last turn leaves events of its own.
-            was_running = any_running()
-            self.handle_events()
-            if not (was_running or any_running()):
-                return
+        deadline, worked = monotonic() + 120, any_running()
+        self.handle_events()
+        while any_running():
             assert monotonic() < deadline, "a task never ended"
+            worked = True
             sleep(0.002)
+            self.handle_events()
+        # A task's last turn may add widgets, and each level above them is laid out in a round of its own.
+        for _ in range(3 * worked):
+            self.handle_events()
+        if any_running():
+            self.settle()
 
     def handle_events(self):
         for _ in range(3):

@@ -34,6 +34,8 @@ class Action(Struct, frozen=True):
     live_title: Callable[[], str] | None = None
     why_not: str = "That is not possible now."
     """What its button says while it is not enabled."""
+    also_found_by: str = ""
+    """More words that find it in the command bar."""
 
     @property
     def label(self) -> str:

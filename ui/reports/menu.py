@@ -59,11 +59,12 @@ class Reports(QObject):
         self._unfinished = 0
         context.campaign_recap_requested.connect(self.export_campaign)
         action = partial(Action, menu="File/Export", section=3, enabled=context.has_session)
+        report = partial(action, also_found_by="pdf html web page markdown print")
         context.actions.offer(
             "reports",
             [
-                action("report-gm", "The GM's report…", partial(self.export, False)),
-                action("report-players", "The players' recap…", partial(self.export, True)),
+                report("report-gm", "The GM's report…", partial(self.export, False)),
+                report("report-players", "The players' recap…", partial(self.export, True)),
                 action("copy-recap", "Copy the players' recap", self.copy_recap),
             ],
         )

@@ -42,7 +42,15 @@ class RosterMenu(QObject):
                 for verb, title, key in forms
                 if verb in self._session.rules.verbs
             ),
-            chosen("hide", "Hidden from players", self._hide, keys=("Ctrl+Shift+H",), section=1, checked=self._hidden),
+            chosen(
+                "hide",
+                "Hidden from players",
+                self._hide,
+                keys=("Ctrl+Shift+H",),
+                section=1,
+                checked=self._hidden,
+                also_found_by="hide unhide",
+            ),
             entry("rename", "Rename", partial(self._in_sight, self._rename), section=1, enabled=self._one),
             entry("players-team", "Players' team", self._flip, section=1, enabled=self._one, checked=self._players),
             chosen("group", "Form a group", self._group, keys=("Ctrl+G",), section=2),

@@ -69,7 +69,7 @@ class CommandBar(QWidget):
             ]
             note = completion.hint(text, session.rules)
         for action in self._context.actions if text.strip() else ():
-            name = f"{action.label} {action.menu.replace('/', ' ')}"
+            name = f"{action.label} {action.menu.replace('/', ' ')} {action.also_found_by}"
             if action.enabled() and all(shortens(word, name) for word in text.split()):
                 where = f"{action.menu.replace('/', ' › ')} menu   {action.key_hint}"
                 items.append(Suggestion(action.label, where, action=action.id))

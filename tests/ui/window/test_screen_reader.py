@@ -81,3 +81,16 @@ def test_no_name_or_description_holds_html_and_a_team_has_no_health(gm, game):
         model.index_of(team.key, at).data(Qt.ItemDataRole.AccessibleTextRole) for at in range(model.columnCount())
     ]
     assert spoken[0].startswith(model.row(team).name) and not any(text.endswith("none") for text in spoken)
+
+
+@pytest.mark.parametrize("game", PLAY)
+def test_all_that_tab_reaches_has_a_name(gm, game):
+    def is_tab_stop(widget):
+        return widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value and not widget.focusProxy()
+
+    nameless = [
+        f"{type(widget).__name__} in {type(widget.parent()).__name__}"
+        for widget in sweep.each_once(sweep.open_example(gm, game), is_tab_stop)
+        if not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
+    ]
+    assert nameless == []

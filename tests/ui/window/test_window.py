@@ -223,3 +223,12 @@ def test_enter_in_a_form_does_not_also_resolve_the_waiting_exchange(gm):
     gm.settle()
     gm.key("2", "Return")
     assert gm.session.fight.history.to_undo.title == "Yum Yums of Ann"
+
+
+def test_the_command_bar_finds_an_action_by_the_word_that_a_gm_would_try(gm):
+    gm.start("qags", "add Ann").click_row("Ann")
+    gm.line("hide")
+    gm.check("Ann hidden=yes")
+    gm.key("Ctrl+K")
+    gm.type("pdf")
+    assert [item.action for item in gm.window.command_bar.suggestions.items] == ["report-gm", "report-players"]
