@@ -17,12 +17,16 @@ class NextExchange(Record, frozen=True):
     pairing: Pairing
 
 
+Aims = tuple[tuple[PairingKind, tuple[Who, ...]], ...]
+"""The kind and the targets of each of someone's pairings."""
+
+
 class Plan(Record, frozen=True):
     """Whom one combatant goes for, and how. Playing an exchange leaves it as it is."""
 
     who: Who
     up: bool
-    pairings: tuple[tuple[PairingKind, tuple[Who, ...]], ...]
+    pairings: Aims
 
 
 Targets = dict[Who, dict[PairingKind, dict[Who, None]]]
@@ -112,6 +116,10 @@ def _plan(each: Combatant[Sheet]) -> Plan:
     return Plan(each.id, each.sheet.status == "up", tuple((one.kind, one.targets) for one in each.sheet.pairings))
 
 
+def pairings_of_standing(plans: list[Plan]) -> dict[Who, Aims]:
+    return {plan.who: plan.pairings for plan in plans if plan.up}
+
+
 def targets_by_kind(scene: QagsScene) -> Targets:
     """The pairings among those who are up, with each target once and in order. A melee is listed for both sides."""
     plans = plans_of(scene)
@@ -120,7 +128,7 @@ def targets_by_kind(scene: QagsScene) -> Targets:
 
 def _targets_in(plans: list[Plan]) -> Targets:
     doing: Targets = {}
-    up = {plan.who: plan.pairings for plan in plans if plan.up}
+    up = pairings_of_standing(plans)
     for who, pairings in up.items():
         for kind, targets in pairings:
             for target in filter(up.__contains__, targets):

@@ -7,6 +7,7 @@ from tracker.games.qags.pairings import (
     NextExchange,
     Plan,
     order_of_action,
+    pairings_of_standing,
     plans_of,
     targets_by_kind,
     waiting_exchanges,
@@ -22,7 +23,7 @@ from tracker.text.sentences import counted, listing
 
 _DOING = {"melee": "fights", "shoot": "shoots at", "area": "attacks", "close": "closes on"}
 
-_notes, _standing = Kept[dict[Who, str]](), Kept[dict[object, Facing]]()
+_notes, _paired = Kept[dict[Who, str]](), Kept[dict[object, Facing]]()
 _portraits = KeptEach[tuple[Combatant[Sheet], str], Portrait]()
 
 
@@ -97,7 +98,7 @@ def _portrait(portraits: Portraits, each: Combatant[Sheet], engagement: str) -> 
 
 def _facings(plans: list[Plan], order: list[Who], bout: NextExchange | None) -> tuple[Facing, ...]:
     """The pairings among those who are up, in the order of action. A melee is listed once."""
-    up = {plan.who: plan.pairings for plan in plans if plan.up}
+    up = pairings_of_standing(plans)
     places = {who: place for place, who in enumerate(order) if who in up}
 
     def facing(who: Who, kind: PairingKind, targets: tuple[Who, ...], now: bool = False) -> Facing:
@@ -112,6 +113,6 @@ def _facings(plans: list[Plan], order: list[Who], bout: NextExchange | None) -> 
                 found.setdefault(key, each)
         return found
 
-    standing = _standing.of((plans, order), lambda: once_each(facing(who, *each) for who in places for each in up[who]))
+    paired = _paired.of((plans, order), lambda: once_each(facing(who, *each) for who in places for each in up[who]))
     now = [facing(bout.actor, bout.pairing.kind, bout.pairing.targets, now=True)] if bout else []
-    return tuple((standing | once_each(now)).values())
+    return tuple((paired | once_each(now)).values())
