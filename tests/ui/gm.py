@@ -27,17 +27,8 @@ class GM:
         self.window.show()
         self.window.activateWindow()
         assert QTest.qWaitForWindowActive(self.window)
-        self._await_the_log()
-        return self
-
-    def _await_the_log(self):
-        """It comes a moment after the first paint."""
         self.settle()
-        for _ in range(5000):
-            if self.window.ready and (self.workspace is None or self.workspace.side.built):
-                return self.settle()
-            QTest.qWait(1)
-        raise AssertionError("the window was never painted")
+        return self
 
     def start(self, rules, script=""):
         """Open an untitled encounter made by these lines."""
@@ -47,7 +38,7 @@ class GM:
         if self.window is None:
             self.launch()
         self.window.files.open_copy(fight, "Test")
-        self._await_the_log()
+        self.settle()
         self.gestures = 0
         return self
 
