@@ -178,11 +178,20 @@ def conform(record: R) -> R:
 
 def references(record: Record) -> Iterator[Who]:
     """Every combatant whom a record names, at any depth."""
-    for name, field in fields_of(type(record)).items():
-        value = getattr(record, name)
-        if field.kind in ("who", "record") and value is not None:
+    for field in referring_fields(type(record)):
+        if (value := getattr(record, field.name)) is not None:
             for item in value if field.many else (value,):
                 if isinstance(item, Record):
                     yield from references(item)
                 elif field.kind == "who" and item is not None:
                     yield item
+
+
+def referring_fields(record: type[Record]) -> tuple[Field, ...]:
+    """Those that may name a combatant."""
+    return _referring_fields(record)
+
+
+@cache
+def _referring_fields(record: type[Record]) -> tuple[Field, ...]:
+    return tuple(field for field in fields_of(record).values() if field.kind in ("who", "record"))

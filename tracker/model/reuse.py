@@ -4,7 +4,8 @@ What is given must not be changed afterwards. Each memory is replaced whole, so 
 """
 
 from collections.abc import Callable, Sequence
-from itertools import chain, repeat
+from itertools import compress
+from operator import ne
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -31,15 +32,15 @@ class KeptEach(Generic[Item, Result]):
     """A result for each place in a list."""
 
     def __init__(self) -> None:
-        self._last: tuple[object, list[tuple[Item, Result]]] = (_NOTHING, [])
+        self._last: tuple[object, Sequence[Item], list[Result]] = (_NOTHING, (), [])
 
     def of(self, items: Sequence[Item], work: Callable[[Item], Result], given: object = None) -> list[Result]:
         """`given` is all that a result depends on besides its item."""
-        given_before, known = self._last
-        earlier = chain(known if given_before == given else (), repeat(None))
-        pairs = [
-            old if old and (old[0] is item or old[0] == item) else (item, work(item))
-            for item, old in zip(items, earlier, strict=False)
-        ]
-        self._last = (given, pairs)
-        return [result for _, result in pairs]
+        given_before, known, old = self._last
+        results = old[: len(items)] if given_before == given else []
+        # Few differ, so they are sought in C.
+        for place in compress(range(len(results)), map(ne, items, known)):
+            results[place] = work(items[place])
+        results += map(work, items[len(results) :])
+        self._last = (given, items, results)
+        return list(results)

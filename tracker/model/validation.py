@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
-from tracker.model.fields import conform, fields_of, references
+from tracker.model.fields import conform, references, referring_fields
 from tracker.model.records import MAX_COMBATANTS
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
@@ -41,13 +41,9 @@ def check_links(encounter: AnyEncounter, changed: Iterable[AnyCombatant], roster
             names.add(fold(each.name))
         changed = encounter.combatants
     holders = [("The table", encounter.table)]
-    if encounter.combatants and _can_refer(type(encounter.combatants[0].sheet)):
+    if encounter.combatants and referring_fields(type(encounter.combatants[0].sheet)):
         holders += [(each.name, each.sheet) for each in changed]
     for label, record in holders:
         for who in references(record):
             if who not in cast:
                 raise Refusal(f"{label} refers to the id {who}, which nobody has.")
-
-
-def _can_refer(sheet: type) -> bool:
-    return any(field.kind in ("who", "record") for field in fields_of(sheet).values())

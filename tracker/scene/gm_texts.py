@@ -112,13 +112,17 @@ def _listed(texts: tuple[str, ...], text: str, wanted: bool) -> tuple[str, ...]:
 
 def shown_strings(rules: AnyBaseRules, record: Record) -> list[str]:
     """The free text of a sheet or a table that players could read."""
-    found = (text for name in _shown_fields(rules, record) for text in _strings(getattr(record, name)))
-    return [text for text in dict.fromkeys(found) if text.strip()]
+    found: list[str] = []
+    for name in _shown_fields(rules, type(record)):
+        if value := getattr(record, name):
+            found += _strings(value)
+    return list(filter(str.strip, dict.fromkeys(found))) if found else found
 
 
-def _shown_fields(rules: AnyBaseRules, record: Record) -> Iterable[str]:
-    every = _text_fields(type(record))
-    return every if rules.shown_texts is None else (name for name in rules.shown_texts if name in every)
+@cache
+def _shown_fields(rules: AnyBaseRules, record: type[Struct]) -> tuple[str, ...]:
+    every = _text_fields(record)
+    return every if rules.shown_texts is None else tuple(name for name in rules.shown_texts if name in every)
 
 
 def _strings(value: Any) -> Iterator[str]:
@@ -132,9 +136,9 @@ def _strings(value: Any) -> Iterator[str]:
             yield from _strings(item)
 
 
-def without_texts(rules: AnyBaseRules, record: Any, secret: Collection[str]) -> Any:
+def without_texts(rules: AnyBaseRules, record: Record, secret: Collection[str]) -> Any:
     """A sheet or a table as it would be had these texts never been written."""
-    return _without(record, secret, _shown_fields(rules, record)) if secret else record
+    return _without(record, secret, _shown_fields(rules, type(record))) if secret else record
 
 
 def _without(value: Any, secret: Collection[str], names: Iterable[str] | None = None) -> Any:

@@ -25,8 +25,9 @@ def _labelled(chip: Chip) -> Chip:
 
 def monograms_in(scene: AnyScene) -> dict[Who, str]:
     """By seniority, so that a newcomer or a move changes nobody's."""
-    ids = sorted(scene.ids())
-    return dict(zip(ids, monograms(tuple(map(scene.name, ids))), strict=True))
+    names = {each.id: each.name for each in scene}
+    ids = sorted(names)
+    return dict(zip(ids, monograms(tuple(map(names.__getitem__, ids))), strict=True))
 
 
 class Portraits:

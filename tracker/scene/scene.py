@@ -15,6 +15,7 @@ from tracker.model.gm_summary import Column, Glance
 from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.questions import Oracle, Question, Value, ask_the_gm
 from tracker.model.records import Who
+from tracker.model.reuse import Kept
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
@@ -117,6 +118,8 @@ class BaseRules(Generic[S, T, H]):
 
 AnyBaseRules = BaseRules[Any, Any, Any]
 
+_colors = Kept[dict[str | None, int]]()
+
 
 class Scene(Generic[S, T, H]):
     """A draft of the next state. The encounter that it starts from is never touched, so dropping it undoes all.
@@ -169,8 +172,11 @@ class Scene(Generic[S, T, H]):
 
     def team_colors(self) -> dict[str | None, int]:
         """A number for each team, which it keeps whatever happens to the others. `public_scene` has its own."""
-        colors = {name: color for color, name in enumerate(self.teams_by_color())}
-        return {team.name: colors[team.name] for team in sorted(self.frame.teams, key=lambda team: colors[team.name])}
+        return dict(_colors.of((self.frame.color_order, self.frame.teams), self._team_colors))
+
+    def _team_colors(self) -> dict[str | None, int]:
+        present = {team.name for team in self.frame.teams}
+        return {name: color for color, name in enumerate(self.teams_by_color()) if name in present}
 
     def teams_by_color(self) -> list[str | None]:
         """Teams that are gone may still hold their place in it."""

@@ -38,6 +38,11 @@ def changed_texts(rules: AnyBaseRules, encounter: AnyEncounter, other: AnyEncoun
     return texts
 
 
+def same_texts_and_names(rules: AnyBaseRules, one: AnyEncounter, other: AnyEncounter) -> bool:
+    """True of most steps, which change only numbers."""
+    return not _cast_differs(one, other) and changed_texts(rules, one, other) == changed_texts(rules, other, one)
+
+
 def _differing(ours: Sequence[AnyCombatant], theirs: Sequence[AnyCombatant]) -> list[AnyCombatant]:
     """Those of ours that are not the very same record in theirs. Every step asks several times, so it loops in C."""
     if len(ours) == len(theirs):

@@ -11,7 +11,7 @@ from tracker.scene.disguises import names_an_outsider, secret_name_matcher
 from tracker.scene.gm_texts import GmText, disguise_of, holds, mark, shown_strings, texts_of, with_disguise
 from tracker.scene.public_lines import withhold_lines
 from tracker.scene.scene import AnyScene
-from tracker.scene.secret_notices import changed_texts, public_texts, secret_notices
+from tracker.scene.secret_notices import changed_texts, public_texts, same_texts_and_names, secret_notices
 from tracker.text.name_matching import NameMatcher
 from tracker.text.sentences import fold, shortened
 
@@ -26,6 +26,25 @@ def review_secrets(
 ) -> None:
     """`declared` is whether the command called its text secret, if it said, and `writes` picks out that text."""
     _follow_groups(scene, before)
+    as_before = declared is None and same_texts_and_names(scene.rules, before, scene.freeze())
+    written = not as_before and _mark_new_texts(scene, before, declared, writes)
+    _drop_stale_marks(scene, before)
+    if any(line.public for line in scene.log):
+        withhold_lines(scene, before, declared)
+    if as_before:
+        return
+    _retract(scene, before)
+    notices = secret_notices(scene.rules, before, scene.freeze())
+    if declared and written and not any(notice.kind == "kept" for notice in notices):
+        scene.say("Players do not see it")
+    for notice in notices:
+        scene.say(notice.message, detail=_REMEDIES[notice.kind])
+
+
+def _mark_new_texts(
+    scene: AnyScene, before: AnyEncounter, declared: bool | None, writes: Callable[[GmText], bool]
+) -> bool:
+    """Returns whether one of them is the declared text."""
     after = scene.freeze()
     old = {text.place: text for text in changed_texts(scene.rules, before, after)}
     judge, written = _Judge(scene, before), False
@@ -38,15 +57,7 @@ def review_secrets(
             secret = judge.is_secret(text)
         if secret != text.secret:
             mark(scene, text, secret)
-    _drop_stale_marks(scene, before)
-    if any(line.public for line in scene.log):
-        withhold_lines(scene, before, declared)
-    _retract(scene, before)
-    notices = secret_notices(scene.rules, before, scene.freeze())
-    if declared and written and not any(notice.kind == "kept" for notice in notices):
-        scene.say("Players do not see it")
-    for notice in notices:
-        scene.say(notice.message, detail=_REMEDIES[notice.kind])
+    return written
 
 
 _REMEDIES = {

@@ -32,6 +32,7 @@ class Plan(Record, frozen=True):
 Targets = dict[Who, dict[PairingKind, dict[Who, None]]]
 
 _plans, _targets, _exchanges = KeptEach[Combatant[Sheet], Plan](), Kept[Targets](), Kept[tuple[NextExchange, ...]]()
+_order = Kept[dict[Who, None]]()
 
 
 def _at_range(sheet: Sheet) -> bool:
@@ -43,8 +44,12 @@ def _at_range(sheet: Sheet) -> bool:
 
 def order_of_action(scene: QagsScene) -> list[Who]:
     """The GM's order. Anyone not in it follows: ranged attacks first, then as in the roster."""
-    usual = [each.id for each in sorted(scene, key=lambda each: not _at_range(each.sheet))]
-    return list(dict.fromkeys((*scene.table.order, *usual)))
+    return list(_order.of((tuple(scene), scene.table.order), lambda: _order_in(scene)))
+
+
+def _order_in(scene: QagsScene) -> dict[Who, None]:
+    ranged = [each.id for each in scene if _at_range(each.sheet)]
+    return dict.fromkeys((*scene.table.order, *ranged, *scene.ids()))
 
 
 def _point_blank(scene: QagsScene, who: Who, pairing: Pairing) -> bool:
@@ -56,7 +61,7 @@ def _point_blank(scene: QagsScene, who: Who, pairing: Pairing) -> bool:
 def players(scene: QagsScene) -> dict[Who, int]:
     """The members of the players' teams, each with their place round the table, which is the roster's order."""
     teams = {team.name for team in scene.frame.teams if team.players}
-    return {who: place for place, who in enumerate(each.id for each in scene if each.team in teams)}
+    return {who: place for place, who in enumerate([each.id for each in scene if each.team in teams])}
 
 
 def bouts(scene: QagsScene) -> Iterator[NextExchange]:
