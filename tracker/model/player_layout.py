@@ -67,6 +67,8 @@ class Facing(Record, frozen=True):
     """A melee, as opposed to a shot."""
     now: bool = False
     """The exchange that the table plays next."""
+    ended: bool = False
+    """Someone in it has fallen since it was played this round. A long list keeps its row, so that no other moves."""
 
 
 class Stage(Record, frozen=True):

@@ -1,6 +1,7 @@
 """What happened between two views. Only this starts an animation or the clock, so a secret step cannot."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Portrait, Stage
@@ -18,8 +19,7 @@ class Happenings(NamedTuple):
     won: bool
 
 
-def identity(portrait: Portrait) -> Identity:
-    return portrait.name, portrait.team
+identity: Callable[[Portrait], Identity] = attrgetter("name", "team")
 
 
 def outcome_of(view: PlayerView) -> str:
@@ -42,10 +42,10 @@ def happenings(before: PlayerView, after: PlayerView) -> Happenings:
     """Who fell, was hit, turned a card or appeared, and whether someone won. Namesakes cannot be told apart."""
     found: dict[Identity, Happening] = {}
     earlier = _cast(before.stage)
-    for who, (new, *namesakes) in _cast(after.stage).items():
+    for who, alike in _cast(after.stage).items():
         if who not in earlier:
             found[who] = "enter"
-        elif not namesakes and len(earlier[who]) == 1 and (old := earlier[who][0]) is not new:
+        elif (old := earlier[who][0]) is not (new := alike[0]) and len(alike) == len(earlier[who]) == 1:
             if old.status == "up" and new.status not in _NOT_FALLEN:
                 found[who] = "fall"
             elif old.card in _NO_FACE and new.card not in _NO_FACE:

@@ -61,7 +61,7 @@ def grid(
         cell = Box(box.x + at // rows * width, box.y + at % rows * height, width - _COLUMN_GAP, height - gap)
         pieces += [Plate(cell)] * plates
         large = cell.width >= _SPOTLIGHT[0] and cell.height >= _SPOTLIGHT[1]
-        pieces.append(Spotlight(cell, each, centered=cell.width > 480) if large else Tile(cell, each, px))
+        pieces += [Spotlight(cell, each, centered=cell.width > 480)] if large else Tile(cell, each, px).in_parts()
     return pieces
 
 

@@ -72,7 +72,7 @@ class Piece(Record, frozen=True, cache_hash=True):
     """Paints nothing outside its box."""
 
     slides: ClassVar[bool] = False
-    """It often comes again unchanged in another place, so its picture is worth keeping."""
+    """It often comes again unchanged, in another place or under another piece, so its picture is worth keeping."""
 
     box: Box
 
@@ -135,6 +135,7 @@ class Icon(Piece, frozen=True):
 class Plate(Piece, frozen=True):
     """What a band or a row stands on."""
 
+    slides = True
     mark: Mark = None
 
     def paint(self, painter: QPainter, motion: Motion | None) -> None:
@@ -154,6 +155,7 @@ class Plate(Piece, frozen=True):
 class Pill(Piece, frozen=True):
     """Words on a rounded ground, which is bright if they are `urgent`."""
 
+    slides = True
     text: str
     px: int
     urgent: bool = False

@@ -1,6 +1,4 @@
-"""Pictures of the pieces that slide along at each turn. Copying one costs a fraction of painting it."""
-
-import math
+"""Pictures of the pieces that come again unchanged. Copying one costs a fraction of painting it."""
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF
@@ -8,10 +6,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from ui.projector.pieces import Box, Piece
 from ui.style import theme
+from ui.widgets.kept_pictures import blank_image
 
 HINTS = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-_FORMAT = QImage.Format.Format_ARGB32_Premultiplied
-_MOST_BYTES = 8 * 2**20
 
 
 class Stamps:
@@ -23,23 +20,22 @@ class Stamps:
 
     def paint(self, painter: QPainter, piece: Piece, corner: QPointF, scale: float) -> None:
         """The painter has no transform, and `scale` is from the canvas to its units."""
-        ratio = painter.device().devicePixelRatioF()
+        device = painter.device()
+        ratio = device.devicePixelRatioF()
         key = (replace(piece, box=Box(0, 0, piece.box.width, piece.box.height)), scale, ratio, theme.tokens().dark)
         image = self._images.pop(key, None)
         if image is None:
             image = _stamp(*key[:3])
             self._bytes += image.sizeInBytes()
+            # As much as the surface itself takes, which holds a whole picture's.
+            while self._images and self._bytes > 4 * device.width() * device.height() * ratio**2:
+                self._bytes -= self._images.pop(next(iter(self._images))).sizeInBytes()
         self._images[key] = image
-        while self._bytes > _MOST_BYTES and len(self._images) > 1:
-            self._bytes -= self._images.pop(next(iter(self._images))).sizeInBytes()
         painter.drawImage(corner, image)
 
 
 def _stamp(piece: Piece, scale: float, ratio: float) -> QImage:
-    width, height = (max(1, math.ceil(side * scale * ratio)) for side in (piece.box.width, piece.box.height))
-    image = QImage(width, height, _FORMAT)
-    image.setDevicePixelRatio(ratio)
-    image.fill(0)
+    image = blank_image(piece.box.width * scale, piece.box.height * scale, ratio)
     with QPainter(image) as painter:
         painter.setRenderHints(HINTS)
         painter.scale(scale, scale)

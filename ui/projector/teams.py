@@ -6,6 +6,8 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.model.player_layout import Portrait, Stage
 from ui.projector.bouts import Bout, bout_of, bouts_of, left_team
 from ui.projector.fitting import size_for
@@ -17,6 +19,7 @@ from ui.projector.tiles import Mention
 
 _GUTTER = 64
 _ACROSS = 4
+_LONG_LIST = 7
 _CROWD_ROW = 104
 _NOW = 136
 _NOW_COSTS = CAPTION + _NOW + 8
@@ -38,11 +41,14 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
     everyone = stage.portraits
     crowded, left = len(everyone) > COMFORTABLE, left_team(everyone)
     up = [each for each in everyone if each.status == "up"]
-    pieces, used = _fallen(everyone, body, crowded)
-    body = body.inset(bottom=used)
+    staying = _keeping_their_rows(stage, body, left) if up and not crowded else set()
+    if not staying:
+        stage = replace(stage, facings=tuple(each for each in stage.facings if not each.ended))
+    foot, body = _fallen(stage, staying, body)
+    pieces = list(foot)
     if not up:
         return pieces, False
-    bouts, free = bouts_of(stage, left, (body.height - CAPTION) * 0.6 / SMALLEST_PX)
+    bouts, free = bouts_of(stage, left, _most_bouts(body))
     rows = _folded([*bouts, _by_side(free, left)], crowded)
     now = next((each for each in stage.facings if each.now), None)
     plan = _plan(rows, body.width, body.height - CAPTION)
@@ -83,14 +89,39 @@ def teams(stage: Stage, body: Box) -> tuple[list[Piece], bool]:
     return pieces, shown
 
 
-def _fallen(everyone: Sequence[Portrait], body: Box, crowded: bool) -> tuple[list[Piece], float]:
+def _most_bouts(body: Box) -> float:
+    return (body.height - CAPTION) * 0.6 / SMALLEST_PX
+
+
+def _keeping_their_rows(stage: Stage, body: Box, left: set[int]) -> set[int]:
+    """The places of the fallen who stay where they fell until the round ends. Otherwise each fall would move and
+    resize every row of a long list, and the players would lose their own."""
+    everyone = stage.portraits
+    ended = {place for each in stage.facings if each.ended for place in (each.actor, *each.targets)}
+    if not (staying := {place for place in ended if everyone[place].status != "up"}):
+        return staying
+    body = _fallen(stage, staying, body)[1]
+    bouts, free = bouts_of(stage, left, _most_bouts(body))
+    plan = _plan([*bouts, _by_side(free, left)], body.width, body.height - CAPTION)
+    return staying if len(bouts) >= _LONG_LIST and plan.px >= SMALLEST_PX else set()
+
+
+def _fallen(stage: Stage, staying: set[int], body: Box) -> tuple[Sequence[Piece], Box]:
+    """Their lines at the foot, and the room that is left above."""
+    everyone = stage.portraits
+    fallen = tuple(each for place, each in enumerate(everyone) if each.status != "up" and place not in staying)
+    return _at_the_foot(fallen, len(everyone), body)
+
+
+@lru_cache(maxsize=4)
+def _at_the_foot(fallen: tuple[Portrait, ...], among: int, body: Box) -> tuple[Sequence[Piece], Box]:
     """In a fifth of the height. Unless the screen is crowded, they get more rather than fold."""
-    fallen = [each for each in everyone if each.status != "up"]
-    for share in (1,) if len(fallen) == len(everyone) else (0.2,) if crowded else (0.2, 0.3, 0.45):
+    crowded = among > COMFORTABLE
+    for share in (1,) if len(fallen) == among else (0.2,) if crowded else (0.2, 0.3, 0.45):
         pieces, used = roll_call(fallen_sections(fallen), body.inset(top=body.height * (1 - share)), crowded)
         if sum(isinstance(piece, Mention) for piece in pieces) == len(fallen):
             break
-    return pieces, used
+    return pieces, body.inset(bottom=used)
 
 
 def _by_side(portraits: Sequence[Portrait], left: set[int]) -> Bout:

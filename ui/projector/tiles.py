@@ -2,6 +2,7 @@
 
 import math
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter
 
@@ -9,9 +10,9 @@ from tracker.model.player_layout import HEALTH_WORDS, Portrait
 from ui.context.faces import public_face
 from ui.projector.changes import Happening, Happenings, identity
 from ui.projector.fitting import shortened, size_for, width_of
-from ui.projector.folding import FoldedPortrait, members_of
+from ui.projector.folding import FoldedPortrait
 from ui.projector.labels import SMALLEST_PX, labels_of, labels_width, paint_labels
-from ui.projector.pieces import Box, Mark, Motion, Piece, Plate, paint_played_card
+from ui.projector.pieces import Box, Icon, Mark, Motion, Piece, Plate, paint_played_card
 from ui.projector.team_marks import paint_team_mark, team_ink
 from ui.style import theme
 from ui.style.icons import paint_icon
@@ -38,7 +39,9 @@ class PortraitPiece(Piece, frozen=True):
     portrait: Portrait
 
     def moved_by(self, happenings: Happenings) -> Happening | None:
-        kinds = {happenings.to.get(identity(each)) for each in members_of(self.portrait)}
+        if not isinstance(self.portrait, FoldedPortrait):
+            return happenings.to.get(identity(self.portrait))
+        kinds = {happenings.to.get(identity(each)) for each in self.portrait.members}
         return next((kind for kind in _BY_WEIGHT if kind in kinds), None)
 
     def paint(self, painter: QPainter, motion: Motion | None) -> None:
@@ -103,17 +106,35 @@ class PortraitPiece(Piece, frozen=True):
         paint_text(painter, line.rect(), text, theme.tone(tone), theme.font(px))
 
 
+class Tick(Icon, frozen=True):
+    """Lies on a tile, beside the name of someone who is done."""
+
+
 class Tile(PortraitPiece, frozen=True):
     """Card, face, name, conditions and health. Conditions take a second line where they need one."""
 
+    slides = True
     px: int = 20
     lead: str = ""
     """Stands where there is no card, such as an initiative."""
     lead_width: float = 0
 
-    def _paint(self, painter: QPainter, motion: Motion | None) -> None:
+    def in_parts(self) -> list[Piece]:
+        """Where the tick moves nothing else, it is a piece of its own: the end of a round then repaints only ticks."""
         box, px, each = self.box, self.px, self.portrait
-        side = min(box.height * 0.82, box.width / 6)
+        if not each.done or each.card or self.lead_width or self.lead or each.note or labels_of(each):
+            return [self]
+        left = self._face_side() + px * 0.85
+        if left + self._name_width(px) + self._state_width(px, 4) + px * 1.2 > box.width * 0.8:
+            return [self]
+        tick = Box(box.x + left + self._name_width(px) - px * 0.9, box.y, px * 0.85, box.height)
+        return [replace(self, portrait=replace(each, done=False)), Tick(tick, "check", "good")]
+
+    def _face_side(self) -> float:
+        return min(self.box.height * 0.82, self.box.width / 6)
+
+    def _paint(self, painter: QPainter, motion: Motion | None) -> None:
+        box, px, each, side = self.box, self.px, self.portrait, self._face_side()
         room = box.inset(px * 0.4, 0, px * 0.5)
         lead = max(self.lead_width, side * 0.72 if each.card else 0)
         if each.card:
@@ -177,7 +198,6 @@ class Tile(PortraitPiece, frozen=True):
 class Row(Tile, frozen=True):
     """A tile on its own plate, in the column of those who are next or done."""
 
-    slides = True
     mark: Mark = None
 
     def paint(self, painter: QPainter, motion: Motion | None) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from functools import cache, lru_cache
+from typing import cast
 
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
@@ -24,17 +25,21 @@ def icon(name: str, color: QColor | None = None) -> QIcon:
     return _icon(name, (theme.tokens().muted if color is None else color).rgba())
 
 
+def sides_of(rect: QRect | QRectF) -> tuple[float, float, float, float]:
+    """Left, top, width and height, in one call to Qt."""
+    return cast("tuple[float, float, float, float]", rect.getRect())
+
+
 def paint_icon(painter: QPainter, rect: QRect | QRectF, name: str, color: QColor) -> None:
     """Paint the largest square icon that fits in the middle of `rect`."""
-    box = QRectF(rect)
-    side = round(min(box.width(), box.height()))
+    x, y, width, height = sides_of(rect)
+    side = round(min(width, height))
     if side <= 0:
         return
     # Drawn for the device's own pixels, so it is sharp at 200% and under a scaled painter.
     transform = painter.deviceTransform()
     pixmap = _pixmap(name, color.rgba(), max(1, round(side * math.hypot(transform.m11(), transform.m12()))))
-    center = box.center()
-    painter.drawPixmap(QRect(round(center.x() - side / 2), round(center.y() - side / 2), side, side), pixmap)
+    painter.drawPixmap(round(x + (width - side) / 2), round(y + (height - side) / 2), side, side, pixmap)
 
 
 def app_icon() -> QIcon:

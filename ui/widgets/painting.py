@@ -3,13 +3,12 @@
 import math
 import re
 from functools import cache, lru_cache
-from typing import cast
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QStaticText, QTextOption
 
 from ui.style import theme
-from ui.style.icons import paint_icon
+from ui.style.icons import paint_icon, sides_of
 
 # Looking up an enum is slow enough to show in a repaint.
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -72,7 +71,7 @@ def paint_text(
     """One line of plain text, ending in an ellipsis if it does not fit."""
     if not text:
         return
-    x, y, room, height = cast("tuple[float, float, float, float]", rect.getRect())
+    x, y, room, height = sides_of(rect)
     typeset, width, line = _typeset(text, font, room, painter.worldTransform().m11())
     across, down = _shares(align)
     painter.save()

@@ -22,7 +22,7 @@ from ui.projector.picture import compose
 from ui.projector.pieces import Box, Headline, Pill, Plate, Words
 from ui.projector.show import CANVAS
 from ui.projector.team_marks import paint_team_mark
-from ui.projector.tiles import Mention, PortraitPiece, Spotlight, Tile
+from ui.projector.tiles import Mention, PortraitPiece, Spotlight, Tick, Tile
 from ui.style import theme
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -53,7 +53,9 @@ def check_layout(view, canvas):
     assert all(piece.px >= SMALLEST_PX for piece in pieces if isinstance(piece, Tile | Mention))
     assert all(canvas.rect().contains(piece.box.rect()) for piece in pieces if piece.box.width > 0)
     boxes = [
-        piece.box.inset(1, 1, 1, 1).rect() for piece in pieces if not isinstance(piece, Plate) and piece.box.width > 2
+        piece.box.inset(1, 1, 1, 1).rect()
+        for piece in pieces
+        if not isinstance(piece, Plate | Tick) and piece.box.width > 2
     ]
     assert not [pair for pair in combinations(boxes, 2) if pair[0].intersects(pair[1])]
 

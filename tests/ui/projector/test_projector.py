@@ -17,7 +17,7 @@ from tracker.engine.engine import Engine
 from ui.context.session import Session
 from ui.projector.link_card import Code, LinkCard
 from ui.projector.screens import place_beside
-from ui.projector.tiles import Tile
+from ui.projector.tiles import Mention, PortraitPiece, Tile
 from ui.widgets import Button
 from ui.window.command_bar import CommandBar
 
@@ -353,15 +353,36 @@ def test_a_link_card_takes_the_screen_with_its_code_until_it_is_taken_away(booth
     assert "Ann" in booth.words()
 
 
+def paired_off(booth, pairs):
+    lines = "".join(f'pair "Hero {n}" "Thug {n}"\n' for n in range(1, pairs + 1))
+    teams = f"team Heroes players\nadd Hero count={pairs} team=Heroes\nadd Thug count={pairs} team=Thugs"
+    booth.open("qags", f"{teams}\n{lines}")
+
+
+def places(booth):
+    return {piece.portrait.name: piece.box for piece in booth.show.pieces if isinstance(piece, PortraitPiece)}
+
+
 def test_an_exchange_among_forty_repaints_only_the_two_who_fought_and_little_else(booth):
-    pairs = "".join(f'pair "Hero {n}" "Thug {n}"\n' for n in range(1, 21))
-    booth.open("qags", f"team Heroes players\nadd Hero count=20 team=Heroes\nadd Thug count=20 team=Thugs\n{pairs}")
-    before, damaged = booth.show.pieces, []
+    paired_off(booth, 20)
+    damaged = []
     booth.show.damaged.connect(damaged.extend)
     booth.do('melee "Hero 1" "Thug 1" rolls=20,20')
-    changed = {piece.portrait.name for piece in before if isinstance(piece, Tile) and piece.box in damaged}
+    changed = {name for name, box in places(booth).items() if any(box.rect().contains(d.rect()) for d in damaged)}
     assert changed == {"Hero 1", "Thug 1"}
     assert sum(box.width * box.height for box in set(damaged)) < 0.14 * 1280 * 720
+
+
+@pytest.mark.parametrize(("pairs", "keeps_its_row"), [(4, False), (7, True), (20, True)])
+def test_in_a_long_list_a_fall_moves_no_row_until_the_round_ends(booth, pairs, keeps_its_row):
+    paired_off(booth, pairs)
+    booth.do('set "Thug 3" hp=1')
+    before = places(booth)
+    booth.do('melee "Hero 3" "Thug 3" rolls=9,20')
+    assert next(each for each in booth.show.view.stage.portraits if each.name == "Thug 3").status != "up"
+    assert (places(booth) == before) == keeps_its_row
+    booth.do("end-round")
+    assert [piece.portrait.name for piece in booth.show.pieces if isinstance(piece, Mention)] == ["Thug 3"]
 
 
 def test_the_backdrop_is_dimmed_behind_the_fight_and_bright_on_the_curtain(booth, qapp, tmp_path):

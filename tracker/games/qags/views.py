@@ -1,9 +1,10 @@
 """What the roster and the player screen show of QAGS."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from tracker.games.qags.attacks import GANGED_UP
 from tracker.games.qags.pairings import (
+    Aims,
     NextExchange,
     Plan,
     order_of_action,
@@ -78,9 +79,9 @@ def stage(scene: QagsScene, cast: tuple[Who, ...] = ()) -> Stage:
     if bout := next(among, None):
         targets = listing(map(scene.name, bout.pairing.targets), most=3)
         banner = f"Next: {scene.name(bout.actor)} {_DOING[bout.pairing.kind]} {targets}"
-    facings = _facings(plans, order, bout)
+    facings = _facings(plans, acting, order, bout, _ended_by_a_fall(scene))
     # Until someone is paired, an order of action that differs from the roster's is all that there is to follow.
-    by_teams = bool(facings) or tuple(acting) == scene.ids()
+    by_teams = any(not each.ended for each in facings) or tuple(acting) == scene.ids()
     heading = f"Round {scene.table.round}"
     return Stage("order", heading, (Band(tuple(shown)),), banner, by_teams=by_teams, facings=facings)
 
@@ -96,14 +97,31 @@ def _portrait(portraits: Portraits, each: Combatant[Sheet], engagement: str) -> 
     return portraits.of(who, chips=chips, done=sheet.acted, note=note, resources=candy)
 
 
-def _facings(plans: list[Plan], order: list[Who], bout: NextExchange | None) -> tuple[Facing, ...]:
-    """The pairings among those who are up, in the order of action. A melee is listed once."""
-    up = pairings_of_standing(plans)
-    places = {who: place for place, who in enumerate(order) if who in up}
+def _ended_by_a_fall(scene: QagsScene) -> dict[Who, Aims]:
+    """Each one's pairings that were played this round, and that have lost their actor or all their targets."""
+    fallen = {each.id for each in scene if each.sheet.status != "up"}
+    ended: dict[Who, Aims] = {}
+    for each in scene if fallen else ():
+        for one in each.sheet.pairings:
+            if one.done and (each.id in fallen or fallen.issuperset(one.targets)):
+                ended[each.id] = (*ended.get(each.id, ()), (one.kind, one.targets))
+    return ended
 
-    def facing(who: Who, kind: PairingKind, targets: tuple[Who, ...], now: bool = False) -> Facing:
-        faced = tuple(places[each] for each in targets if each in places)
-        return Facing(places[who], faced, _DOING[kind], kind == "melee", now)
+
+def _facings(
+    plans: list[Plan], acting: list[Who], order: list[Who], bout: NextExchange | None, ended: dict[Who, Aims]
+) -> tuple[Facing, ...]:
+    """The pairings among those who are up, and the `ended` ones, in the order of action. A melee is listed once."""
+    up, places = pairings_of_standing(plans), {who: place for place, who in enumerate(order)}
+
+    def facing(who: Who, kind: PairingKind, targets: tuple[Who, ...], now: bool = False, over: bool = False) -> Facing:
+        faced = tuple(places[each] for each in targets if over or each in up)
+        return Facing(places[who], faced, _DOING[kind], kind == "melee", now, over)
+
+    def every_facing() -> Iterator[Facing]:
+        for who in acting:
+            yield from (facing(who, *each) for each in up.get(who, ()))
+            yield from (facing(who, *each, over=True) for each in ended.get(who, ()))
 
     def once_each(every: Iterable[Facing]) -> dict[object, Facing]:
         found: dict[object, Facing] = {}
@@ -113,6 +131,6 @@ def _facings(plans: list[Plan], order: list[Who], bout: NextExchange | None) -> 
                 found.setdefault(key, each)
         return found
 
-    paired = _paired.of((plans, order), lambda: once_each(facing(who, *each) for who in places for each in up[who]))
+    paired = _paired.of((plans, acting, order, ended), lambda: once_each(every_facing()))
     now = [facing(bout.actor, bout.pairing.kind, bout.pairing.targets, now=True)] if bout else []
     return tuple((paired | once_each(now)).values())
