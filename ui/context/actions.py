@@ -1,7 +1,7 @@
 """One record for each thing that the GM can do. Menus, the toolbar, keys, the command bar and help all read these."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from msgspec import Struct
 from PySide6.QtCore import QObject, Qt, Signal
@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 MENUS = ("&File", "&Edit", "&Roster", "F&ight", "&Players", "&View", "&Help")
 
 
+@cache
 def key_hint(keys: str) -> str:
     """As this system writes it: Ctrl+Z, or ⌘Z."""
     return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")

@@ -3,13 +3,14 @@
 import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPolygonF
+from PySide6.QtGui import QPainter, QPaintEvent, QPen, QPolygonF
 from PySide6.QtWidgets import QAbstractButton
 
 from tracker.model.cards import Card
 from tracker.model.recipe import Draw
 from ui.style import theme
 from ui.widgets import CENTER, paint_box, paint_card, paint_text, plain_tip
+from ui.widgets.kept_pictures import paint_kept
 
 LARGE, MEDIUM, SMALL = 48, 38, 31
 _NAME_HEIGHT = 14
@@ -54,13 +55,12 @@ class DrawFace(QAbstractButton):
         if self._draw is None:
             return
         t, draw, side = theme.tokens(), self._draw, self._side
-        color = t.outline if self._team is None else theme.team_color(self._team)
         box = QRectF((self.width() - side) / 2, 0, side, side)
         with QPainter(self) as painter:
             if self._chosen or self.underMouse():
                 paint_box(painter, self.rect(), 7, t.hover, t.accent_text if self._chosen else None, 1.5)
             if draw.is_die:
-                _paint_die(painter, box.adjusted(2, 2, -2, -2), draw, color)
+                paint_kept(painter, box, _paint_die, (0 if draw.total_of else draw.sides, draw.face, self._team))
             else:
                 card = Card.parse(str(draw.value))
                 paint_card(painter, box.adjusted(1, 1, -1, -1), card.rank, card.suit)
@@ -69,8 +69,10 @@ class DrawFace(QAbstractButton):
                 paint_text(painter, name, draw.total_of or self._owner or draw.name, t.muted, theme.font(11), CENTER)
 
 
-def _paint_die(painter: QPainter, box: QRectF, die: Draw, color: QColor) -> None:
-    corners, fill = 0 if die.total_of else _CORNERS.get(die.sides, 0), theme.faded(color, 0.16)
+def _paint_die(painter: QPainter, place: QRectF, die: tuple[int, str, int | None]) -> None:
+    (sides, face, team), box = die, place.adjusted(2, 2, -2, -2)
+    color = theme.tokens().outline if team is None else theme.team_color(team)
+    corners, fill = _CORNERS.get(sides, 0), theme.faded(color, 0.16)
     radius, center = box.width() / 2, box.center()
     if corners:
         if corners == 3:
@@ -84,6 +86,6 @@ def _paint_die(painter: QPainter, box: QRectF, die: Draw, color: QColor) -> None
         painter.restore()
     else:
         paint_box(painter, box.adjusted(2, 2, -2, -2), 8, fill, color, 2)
-    px = round(box.width() * (0.48 if len(die.face) < 3 else 0.3) * (0.85 if corners in (3, 4) else 1))
+    px = round(box.width() * (0.48 if len(face) < 3 else 0.3) * (0.85 if corners in (3, 4) else 1))
     middle = box.translated(center - box.center())
-    paint_text(painter, middle, die.face, theme.tokens().text, theme.font(px, True), CENTER)
+    paint_text(painter, middle, face, theme.tokens().text, theme.font(px, True), CENTER)

@@ -26,8 +26,12 @@ class FittedLabel(Label):
         return self.wordWrap() or any(text_width(self.text(), theme.font(px, self._bold)) <= width for px in sizes)
 
     def _fit(self) -> None:
-        for px in self._sizes:
-            font = theme.font(px, self._bold)
-            if px == self._sizes[-1] or self.wordWrap() or text_width(self.text(), font) <= self.width():
-                self.setFont(font)
-                return
+        if not self._sizes:
+            return
+        px, text, room = self._sizes[0], self.text(), self.width()
+        while px > self._sizes[-1] and not self.wordWrap():
+            if (width := text_width(text, theme.font(px, self._bold))) <= room:
+                break
+            # Measuring is slow, so the sizes that plainly cannot fit are passed over.
+            px = max(self._sizes[-1], min(px - 1, int(px * room / width * 1.01)))
+        self.setFont(theme.font(px, self._bold))

@@ -20,6 +20,7 @@ from ui.exchange.draw_row import DrawRow
 from ui.exchange.result_words import ResultWords
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
+from ui.widgets.layouts import Sealed
 
 _FACES_SHARE = 0.42
 """How much of the width the dice may take."""
@@ -75,11 +76,12 @@ class LastResult(Surface):
             self.damage.hide()
             top.addWidget(self._buttons)
             top.addWidget(self.box, 1)
-            self.setLayout(column(top, margin=(10, 6)))
+            layout = column(top, margin=(10, 6))
         else:
             self._buttons.setLayout(row(self.change, self.reroll, self.damage, None, gap=6))
             self._buttons.setFixedHeight(32)
-            self.setLayout(column(top, self._buttons, self.box, margin=(12, 8), gap=6))
+            layout = column(top, self._buttons, self.box, margin=(12, 8), gap=6)
+        self.setLayout(column(Sealed(layout)))
         for button in (self.change, self.reroll, self.damage):
             button.setFont(theme.font(12, True))
         self.box.hide()

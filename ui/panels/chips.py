@@ -1,7 +1,7 @@
 """A row of chips that can be clicked, and the menus that they open."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -75,6 +75,7 @@ class ChipButton(QAbstractButton):
                 paint_box(painter, self.rect(), middle, None, theme.tone(tone))
 
 
+@lru_cache(maxsize=256)
 def _width(chip: Chip) -> int:
     return min(chip_width(chip.icon, chip.text, _PX), _WIDEST)
 
@@ -96,6 +97,7 @@ class ChipRow(QWidget):
         super().__init__()
         self._chips: Sequence[CardChip] = ()
         self._shown: Sequence[CardChip] = ()
+        self._looks: object = None
         self.buttons: list[ChipButton] = []
         self.set_lines(lines)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -127,22 +129,29 @@ class ChipRow(QWidget):
             x += width + _GAP
         return places
 
-    def _arrange(self) -> None:
-        shown = chips = self._chips
-        if len(self._places(chips)) < len(chips):
-            shown = chips = [
-                each._replace(chip=replace(each.chip, text=each.brief or each.chip.text)) for each in chips
-            ]
+    def _squeezed(self) -> list[CardChip]:
+        shown = chips = [
+            each._replace(chip=replace(each.chip, text=each.brief or each.chip.text)) for each in self._chips
+        ]
         kept = len(self._places(chips))
         while kept >= 0 and len(self._places(shown)) < len(shown):
             shown = [*chips[:kept], _folded(chips[kept:])]
             kept -= 1
+        return shown
+
+    def _arrange(self) -> None:
+        shown = self._chips
+        if len(places := self._places(shown)) < len(shown):
+            places = self._places(shown := self._squeezed())
         self._shown = shown
+        if (looks := ([each.chip for each in shown], places)) == self._looks:
+            return
+        self._looks = looks
         while len(self.buttons) < len(shown):
             button = ChipButton(self)
             button.clicked.connect(partial(self._open, len(self.buttons)))
             self.buttons.append(button)
-        for button, each, (x, line) in zip(self.buttons, shown, self._places(shown), strict=False):
+        for button, each, (x, line) in zip(self.buttons, shown, places, strict=False):
             button.set_chip(each.chip)
             button.setGeometry(x, line * (chip_height(_PX) + _GAP), _width(each.chip), chip_height(_PX))
         for place, button in enumerate(self.buttons):

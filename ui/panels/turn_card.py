@@ -92,11 +92,13 @@ class FieldLine(QAbstractButton):
 
     def show_line(self, who: Who | None, text: str | None) -> None:
         secret = who is not None and text in self._session.scene[who].secret_texts
-        self._who, self.words = who, f"{self._caption}{' (secret)' * secret}: {text}" if text else ""
-        self.setAccessibleName(self.words)
-        self.setToolTip(plain_tip(text or ""))
+        before, self._who = self.words, who
+        self.words = f"{self._caption}{' (secret)' * secret}: {text}" if text else ""
+        if self.words != before:
+            self.setAccessibleName(self.words)
+            self.setToolTip(plain_tip(text or ""))
+            self.update()
         self.setVisible(bool(text))
-        self.update()
 
     def show_notes(self, who: Who | None) -> None:
         self.show_line(who, None if who is None else self._session.scene[who].notes)

@@ -1,16 +1,19 @@
 """The roster as a Qt model. It announces changed rows rather than reset, so selection, scroll and folds survive."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt, Signal
 
 from tracker.model.encounter import AnyCombatant
-from tracker.model.gm_summary import Chip
+from tracker.model.gm_summary import Chip, Glance
 from tracker.model.records import Who
 from tracker.model.reuse import KeptEach
+from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from ui.context.session import COMBATANTS_MIME, Session
 from ui.roster.cells import edit_cell, rename
@@ -28,7 +31,13 @@ _FIXED = _FLAG.ItemIsEnabled | _FLAG.ItemIsSelectable | _FLAG.ItemIsDragEnabled 
 _EDITABLE = _FIXED | _FLAG.ItemIsEditable
 _EMPTY_SPACE = _FLAG.ItemIsDropEnabled
 _ROWS_MIME = "application/x-fracas-roster-rows"
+_NAME = attrgetter("id", "name")
 _BLANK = RosterRow("", 0)
+
+
+def _same_names(one: AnyScene, other: AnyScene) -> bool:
+    """A row's face and cells also depend on the others' names, and on the teams' colours."""
+    return one.team_colors() == other.team_colors() and list(map(_NAME, one)) == list(map(_NAME, other))
 
 
 class RosterModel(QAbstractItemModel):
@@ -60,8 +69,11 @@ class RosterModel(QAbstractItemModel):
         self._nodes: dict[Key, Node] = {}
         self._places: dict[Key, int] = {}
         self._by_place: list[Node] = []
+        self._parents: list[QModelIndex] = []
         self._rows: dict[Key, RosterRow] = {}
         self._colors: dict[str | None, int] = {}
+        self._scene = session.scene
+        self._glance_at: Callable[[Who], Glance] = partial(session.rules.glance, session.scene)
         self._follow()
         session.changed.connect(self._follow)
         session.refused.connect(self._note_refusal)
@@ -76,6 +88,16 @@ class RosterModel(QAbstractItemModel):
 
     def _announce(self, key: Key) -> None:
         self.dataChanged.emit(self.index_of(key), self.index_of(key, len(self.columns)))
+
+    def _announce_change(self, key: Key, old: RosterRow) -> None:
+        """The end of a round changes every row, but mostly just the tick beside its name."""
+        new = self.row(self._nodes[key])
+        if new == old:
+            return
+        if isinstance(key, int) and replace(old, acted=new.acted) == new:
+            self.dataChanged.emit(name := self.index_of(key), name)
+        else:
+            self._announce(key)
 
     def set_filter(self, text: str) -> None:
         self._filter = text
@@ -110,8 +132,8 @@ class RosterModel(QAbstractItemModel):
         return self._rows[node.key]
 
     def _follow(self) -> None:
-        scene = self.session.scene
-        self._colors = scene.team_colors()
+        scene, earlier, glanced = self.session.scene, self._scene, self._glance_at
+        self._scene, self._colors = scene, scene.team_colors()
         # A combatant counts in up to three rows.
         self._glance_at = cache(partial(scene.rules.glance, scene))
         before_round, self._round = self._round, scene.rules.round(scene.table)
@@ -122,9 +144,12 @@ class RosterModel(QAbstractItemModel):
         dead = self._dead.of(tuple(scene), self._id_if_dead, (scene.table, scene.house))
         shape = shape_of(scene, self._filter, (set(dead) - self._spared).__contains__)
         if shape == self._shape:
-            for key, old in seen.items():
-                if self.row(self._nodes[key]) != old:
-                    self._announce(key)
+            if _same_names(scene, earlier):
+                for who in (key for key in seen if isinstance(key, int)):
+                    if scene[who] is earlier[who] and self._glance_at(who) == glanced(who):
+                        self._rows[who] = seen[who]
+            for key in [key for key in seen if key not in self._rows]:
+                self._announce_change(key, seen[key])
         else:
             self._reshape(shape, seen)
         before, self._present = self._present, set(scene.ids())
@@ -162,16 +187,20 @@ class RosterModel(QAbstractItemModel):
         self._nodes, self._by_place = nodes, list(nodes.values())
         self._places = {key: place for place, key in enumerate(nodes)}
         self._top = [node for node in self._by_place if node.parent is None]
+        self._parents = [self.index_of(node.parent.key) if node.parent else ROOT for node in self._by_place]
 
     def index(self, row: int, column: int, parent: Index = ROOT) -> QModelIndex:
-        if not (0 <= row < self.rowCount(parent) and 0 <= column <= len(self.columns)):
-            return ROOT
-        node = self.node(parent)
-        return self.createIndex(row, column, self._places[(node.children if node else self._top)[row].key])
+        """Qt asks this and `parent` a dozen times for each changed row."""
+        if parent.isValid():
+            children = [] if parent.column() else self._by_place[parent.internalId()].children
+        else:
+            children = self._top
+        if 0 <= row < len(children) and 0 <= column <= len(self.columns):
+            return self.createIndex(row, column, self._places[children[row].key])
+        return ROOT
 
     def parent(self, index: Index = ROOT) -> QModelIndex:  # type: ignore[override]
-        node = self.node(index)
-        return self.index_of(node.parent.key) if node and node.parent else ROOT
+        return self._parents[index.internalId()] if index.isValid() else ROOT
 
     def rowCount(self, parent: Index = ROOT) -> int:
         node = self.node(parent)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
@@ -24,6 +25,7 @@ from ui.widgets import (
     text_width,
 )
 from ui.widgets.avatar import paint_face
+from ui.widgets.kept_pictures import paint_kept
 
 ROW_HEIGHT, LOWEST_ROW = 34, 28
 WIDTHS = {"health": 112, "number": 54, "chip": 62, "card": 52, "text": 150}
@@ -115,6 +117,18 @@ def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, k
         x += paint_chip(painter, x, box.center().y(), icon, text, chip.tone, 11, room, box.height() - 3) + 3
 
 
+def _paint_health(painter: QPainter, box: QRectF, health: tuple[tuple[int, int], str, bool]) -> None:
+    (now, most), text, summary = health
+    t, font = theme.tokens(), theme.font(13)
+    bar = min(52, box.width() - 12 - text_width(text, font))
+    left = box.left() + 6
+    if bar >= 16:
+        paint_bar(painter, QRectF(left, box.center().y() - 4, bar, 8), now / most if most else 0)
+        left += bar + 6
+    ink = t.muted if summary else t.text
+    paint_text(painter, QRectF(left, box.top(), box.right() - left, box.height()), text, ink, font)
+
+
 def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place: int, summary: bool) -> None:
     t = theme.tokens()
     value, text = row.values[place], row.texts[place]
@@ -122,15 +136,7 @@ def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place:
         icon, tone = _STATUS_LOOKS.get(row.status, (None, "warn"))
         paint_chip(painter, box.left() + 4, box.center().y(), icon, row.status.capitalize(), tone, 12, box.width() - 4)
     elif column.style == "health" and row.health:
-        now, most = row.health
-        font = theme.font(13)
-        bar = min(52, box.width() - 12 - text_width(text, font))
-        left = box.left() + 6
-        if bar >= 16:
-            paint_bar(painter, QRectF(left, box.center().y() - 4, bar, 8), now / most if most else 0)
-            left += bar + 6
-        ink = t.muted if summary else t.text
-        paint_text(painter, QRectF(left, box.top(), box.right() - left, box.height()), text, ink, font)
+        paint_kept(painter, box, _paint_health, (row.health, text, summary))
     elif column.style == "chip" and value and row.status != "dead":
         x = box.center().x() - min(chip_width(column.icon, text), box.width()) / 2
         paint_chip(painter, x, box.center().y(), column.icon, text, column.tone, 12, box.width())
@@ -149,34 +155,38 @@ def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place:
         paint_text(painter, box, text if value else "–", t.text if value else t.muted, theme.font(13), CENTER)
 
 
-def paint_row(
-    painter: QPainter, cells: Sequence[QRectF], columns: Sequence[Column], node: Node, row: RosterRow, folded: bool
-) -> None:
-    """`cells` are the boxes of the name and of each column."""
-    t, first = theme.tokens(), cells[0]
-    left = name_left(node)
-    box = first.adjusted(left, 0, -2, 0)
+def _paint_combatant(painter: QPainter, cell: QRectF, looks: tuple[RosterRow, int]) -> None:
+    row, left = looks
     if row.face:
-        color = t.muted if row.status == "dead" else theme.team_color(row.color)
-        side = min(26, first.height() - 4)
-        face = QRectF(left - 20 - side / 2, first.center().y() - side / 2, side, side)
+        color = theme.tokens().muted if row.status == "dead" else theme.team_color(row.color)
+        side = min(26, cell.height() - 4)
+        face = QRectF(left - 20 - side / 2, cell.center().y() - side / 2, side, side)
         paint_face(painter, face, row.face, color)
         if row.acted:
             _paint_tick(painter, face)
-    elif node.kind != "combatant":
-        mark = QRectF(left - 20, first.top(), 14, first.height())
+    _name_and_chips(painter, cell.adjusted(left, 0, -2, 0), row, row.name, "combatant")
+
+
+def paint_row(
+    painter: QPainter, cells: Sequence[QRectF], columns: Sequence[Column], node: Node, row: RosterRow, folded: bool
+) -> None:
+    """`cells` are the boxes of the name and of each column. With no `columns`, it paints only the name's."""
+    t, first, left = theme.tokens(), cells[0], name_left(node)
+    if node.kind == "combatant":
+        paint_kept(painter, first, _paint_combatant, (replace(row, health=None, values=(), texts=()), left))
+    else:
+        box, mark = first.adjusted(left, 0, -2, 0), QRectF(left - 20, first.top(), 14, first.height())
         ink = theme.team_color(row.color) if node.kind == "team" else t.muted
         paint_icon(painter, mark, "chevron-right" if folded else "chevron-down", ink)
-    if node.kind in ("team", "dead") or (node.kind == "group" and not folded):
-        box.setRight(cells[-1].right() - 8)
-        note = min(text_width(row.note, theme.font(13)), box.width() / 2)
-        paint_text(painter, box.adjusted(box.width() - note, 0, 0, 0), row.note, t.muted, theme.font(13), RIGHT)
-        _name_and_chips(painter, box.adjusted(0, 0, -note - 8, 0), row, row.name, node.kind)
-        return
-    summary = node.kind == "group"
-    _name_and_chips(painter, box, row, f"{row.name} ×{len(node.ids)}" if summary else row.name, node.kind)
+        if not (node.kind == "group" and folded):
+            box.setRight(cells[-1].right() - 8)
+            note = min(text_width(row.note, theme.font(13)), box.width() / 2)
+            paint_text(painter, box.adjusted(box.width() - note, 0, 0, 0), row.note, t.muted, theme.font(13), RIGHT)
+            _name_and_chips(painter, box.adjusted(0, 0, -note - 8, 0), row, row.name, node.kind)
+            return
+        _name_and_chips(painter, box, row, f"{row.name} ×{len(node.ids)}", node.kind)
     for place, column in enumerate(columns):
-        _cell(painter, cells[place + 1], column, row, place, summary)
+        _cell(painter, cells[place + 1], column, row, place, node.kind == "group")
 
 
 def paint_refused(painter: QPainter, cell: QRectF, text: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from operator import attrgetter, itemgetter
 from typing import Any, Literal
 
 from msgspec import Struct, field
@@ -120,13 +121,14 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: 
         chips.append(Chip(icon, f"{label.text} {label.rounds or ''}".strip(), "plain", meaning))
     chips += glance.chips
     chips += _disguise(each.alias)
-    values = tuple(None if c.field in glance.unset else getattr(each.sheet, c.field) for c in rules.columns)
-    texts = tuple(
+    values = tuple([None if c.field in glance.unset else getattr(each.sheet, c.field) for c in rules.columns])
+    fields = rules.fields
+    texts = [
         "{}/{}".format(*glance.shown_health)
         if column.style == "health" and glance.shown_health
-        else spell_value(rules.fields[column.field], value, scene)
+        else spell_value(fields[column.field], value, scene)
         for column, value in zip(rules.columns, values, strict=True)
-    )
+    ]
     note, face = glance.note, face_of(scene, who)
     if mark and mark.icon:
         chips.insert(0, mark)
@@ -141,7 +143,7 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: 
         glance.acted,
         tuple(chips),
         values,
-        texts,
+        tuple(texts),
         face,
         each.secret_texts,
     )
@@ -154,7 +156,7 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
     if node.kind == "dead":
         return RosterRow(f"{len(node.ids)} dead", color)
     glances = list(map(glance_at, node.ids))
-    statuses = sorted(Counter(glance.status for glance in glances).items(), key=lambda pair: pair[0] != "up")
+    statuses = sorted(Counter([glance.status for glance in glances]).items(), key=lambda pair: pair[0] != "up")
     healths = [glance.shown_health for glance in glances if glance.shown_health]
     can_fall = any(glance.health for glance in glances)
     tally = ", ".join(f"{count} {status}" for status, count in statuses) if can_fall else str(len(glances))
@@ -168,11 +170,11 @@ def row_of(scene: AnyScene, node: Node, color: int, glance_at: Callable[[Who], G
         return RosterRow(team.label, color, tally if glances else "empty", chips=tuple(chips))
     disguise = disguise_of(scene.frame, node.group or "")
     chips += _disguise(disguise.alias, disguise.secret_name)
-    health = (sum(now for now, _ in healths), sum(most for _, most in healths)) if healths else None
+    health = (sum(map(itemgetter(0), healths)), sum(map(itemgetter(1), healths))) if healths else None
     # A folded group must not hide that one of them burns.
     living = [scene.sheet(who) for who, glance in zip(node.ids, glances, strict=True) if glance.status != "dead"]
     values = tuple(
-        max((getattr(sheet, column.field) or 0 for sheet in living), default=0) if column.style == "chip" else None
+        max(filter(None, map(attrgetter(column.field), living)), default=0) if column.style == "chip" else None
         for column in scene.rules.columns
     )
     texts = tuple(

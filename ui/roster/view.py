@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QCursor, QEnterEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QCursor, QEnterEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -49,6 +49,9 @@ class RosterTree(QTreeView):
         self._ringed: frozenset[Who] = frozenset()
         self._selected: set[Key] = set()
         self._picking: tuple[Who, ...] = ()
+        self._spans: list[tuple[int, int]] = []
+        """Each column's left edge and width, for the paint that is under way."""
+        self._damage = QRegion()
         self._pick_timer = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._pick_timer.timeout.connect(self._finish_pick)
         self._set_up()
@@ -291,15 +294,20 @@ class RosterTree(QTreeView):
     def viewportEvent(self, event: QEvent) -> bool:
         return is_activation(event) or super().viewportEvent(event)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        header, places = self.header(), range(len(self.roster.columns) + 1)
+        self._spans = [(header.sectionViewportPosition(place), header.sectionSize(place)) for place in places]
+        self._damage = event.region()
+        super().paintEvent(event)
+
     def drawRow(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         node = self.roster.node(index)
         if node is None:
             return
-        t, header, top, height = theme.tokens(), self.header(), option.rect.top(), option.rect.height()
-        cells = [
-            QRectF(header.sectionViewportPosition(place), top, header.sectionSize(place), height)
-            for place in range(len(self.roster.columns) + 1)
-        ]
+        t, box = theme.tokens(), option.rect
+        top, height = box.top(), box.height()
+        cells = [QRectF(left, top, width, height) for left, width in self._spans]
+        beside_name = box.adjusted(sum(self._spans[0]), 0, 0, 0)
         fill, edge = (
             t.hover if node.key in self._selected else None,
             t.accent_text if node.key in self._ringed else None,
@@ -307,7 +315,8 @@ class RosterTree(QTreeView):
         if fill or edge:
             inset = 1 if height == ROW_HEIGHT else 0
             paint_box(painter, cells[0].united(cells[-1]).adjusted(1, inset, -1, -inset), 7, fill, edge)
-        paint_row(painter, cells, self.roster.columns, node, self.roster.row(node), not self._is_open(node))
+        columns = self.roster.columns if self._damage.intersects(beside_name) else ()
+        paint_row(painter, cells, columns, node, self.roster.row(node), not self._is_open(node))
         for (key, column), (text, _) in self.roster.refused.items():
             if key == node.key:
                 paint_refused(painter, cells[column].adjusted(0 if column else name_left(node) - 6, 0, 0, 0), text)

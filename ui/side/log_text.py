@@ -137,6 +137,10 @@ class LogText(QTextBrowser):
     def _follow(self) -> None:
         if self.isVisible():
             self._catch_up()
+            rows = list(islice(self._backwards(self._first), 3 * _PAGE + 1)) if self.rows else []
+            if _PAGE <= len(rows) <= 3 * _PAGE:
+                self._write_rows(rows[::-1])
+                return
             latest = self._start_of_last(_PAGE)
             too_many = self._following and self._first < latest and self._first < self._start_of_last(3 * _PAGE)
             self._write(latest if too_many or not self.rows else min(self._first, latest))
@@ -158,9 +162,12 @@ class LogText(QTextBrowser):
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def _write(self, first: int) -> None:
-        """Bring the document up to date from step `first` on, rewriting only what differs."""
+        """Bring the document up to date from step `first` on."""
+        self._write_rows(list(self._backwards(first))[::-1])
+
+    def _write_rows(self, rows: list[Row]) -> None:
+        """Rewrites only what differs."""
         history, shown = self._session.fight.history, self.rows
-        rows = list(self._backwards(first))[::-1]
         first = rows[0].place if rows else 0
         if first:
             rows.insert(0, Row("earlier", first, "Show earlier steps"))

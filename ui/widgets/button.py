@@ -96,13 +96,14 @@ class Button(QPushButton):
         state = (reason or None, bool(reason) and can_overrule)
         if state == (self.reason, self.can_overrule):
             return
+        if bool(reason) != bool(self.reason):
+            self.update()
         self.reason, self.can_overrule = state
         why = f"{reason}\n{_OVERRULE}" if self.can_overrule else reason or ""
         super().setToolTip(plain_tip(why) or self._tip)
         self.setAccessibleDescription(why)
         if reason:
             self.setDown(False)
-        self.update()
 
     def click(self) -> None:
         if not self.reason:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QLayoutItem, QScrollArea, QVBoxLayout, QWidget
 
 Item = QWidget | QLayout | int | None
@@ -62,6 +63,21 @@ def laid_out_once(*widgets: QWidget) -> Iterator[None]:
     finally:
         for layout in layouts:
             layout.setEnabled(True)
+
+
+class Sealed(QWidget):
+    """Fills the room that it is given with `layout`, and never asks for more.
+
+    Any label's new text has Qt lay out everything around it again, up to the window. This stops that.
+    """
+
+    def __init__(self, layout: QLayout) -> None:
+        super().__init__()
+        self._inside = QWidget(self)
+        self._inside.setLayout(layout)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._inside.resize(event.size())
 
 
 def clear_layout(layout: QLayout) -> None:

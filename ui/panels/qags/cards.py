@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
@@ -25,6 +26,7 @@ from ui.panels.qags.own_chips import own_chips
 from ui.panels.turn_card import NOTE_LINE, FieldLine, HealthBar, card_chips, show_avatar
 from ui.style import theme
 from ui.widgets import Avatar, Button, Label, column, plain_tip, row
+from ui.widgets.layouts import Sealed
 
 _MARGIN = (8, 4, 6, 6)
 HEIGHT = 176
@@ -108,6 +110,7 @@ class SideCard(ExchangeCard):
         """How many more lines of chips or notes there is room for."""
         self._adoption: Set | None = None
         self._may_fire = False
+        self._roll: tuple[RollSide, bool] | None = None
         self.avatar, self.health, self.die = Avatar(size=32), HealthBar(), HexDie()
         self.weapon = Picker(f"Weapon: {role}", self._fill_weapons)
         self.weapon.setFixedHeight(_LINE)
@@ -129,10 +132,10 @@ class SideCard(ExchangeCard):
         foot.setStretch(3, 1)
         self._foot.setLayout(foot)
         self._details.setLayout(column(self.chips, self.note, margin=(0, 2, 0, 0), gap=3))
-        title = column(None, row(self.name, self.choose, None, gap=0), self.health, None, gap=0)
+        title = Sealed(column(None, row(self.name, self.choose, None, gap=0), self.health, None, gap=0))
+        title.setFixedHeight(self.die.height())
         head = row(self.avatar, 6, title, self.die, gap=0)
         head.setStretch(2, 1)
-        head.addStrut(self.die.height())
         choices = (row(self.word, self.offer, gap=0), row(self.weapon, self.point_blank, gap=0))
         layout = column(head, *choices, self._foot, self.hint, self._details, None, self.error, margin=_MARGIN, gap=0)
         self.setLayout(layout)
@@ -182,6 +185,12 @@ class SideCard(ExchangeCard):
             self.die.assign(None, name, wanted=False, rolls=False)
             return
         self.die.assign((who, side.who, title), name, types_die(scene, side.who), not side.helpless, side.who)
+        # One of a mob mostly rolls just like the last.
+        if (roll := (replace(side, who=None), armed)) != self._roll:
+            self._roll = roll
+            self._show_roll(side, armed)
+
+    def _show_roll(self, side: RollSide, armed: bool) -> None:
         self.number.setText("–" if side.helpless else minus(side.number))
         self.number.setToolTip(plain_tip(side.sum))
         self.wielded = side.weapon

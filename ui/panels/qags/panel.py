@@ -225,7 +225,7 @@ class QagsPanel(Panel):
         self.tolls.show_tolls(self.session.scene, len(queue.bouts))
         self.session.take_out_of_turn(draft.cast if queue.is_out_of_turn(draft) else ())
         # A row of options, the order of action and an open question need the room.
-        self.tolls.idle.setVisible(draft.kind not in OPTIONS)
+        self.tolls.idle_line.setVisible(draft.kind not in OPTIONS)
         self.tolls.setVisible(not (self.pages.at_order or pending))
         self._name_main()
         self.proposal_changed.emit()

@@ -1,6 +1,7 @@
 """One player's line in the list of the round."""
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
@@ -16,10 +17,23 @@ from ui.panels.chips import menu_under
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import RIGHT, paint_box, paint_text, plain_tip, text_width
+from ui.widgets.kept_pictures import paint_kept
 
 _NARROW = 300
 
 DropOnOpponent = Callable[[Sequence[Who], Sequence[Who]], Drop | None]
+
+
+class _Words(NamedTuple):
+    name: str
+    color: int
+    name_width: int
+    opponents: tuple[tuple[str, str, int], ...]
+    """What is done, to whom, and the colour of their team."""
+    idle: str
+    turn: str
+    state: str
+    done: bool
 
 
 class PlayerLine(DropZone):
@@ -32,8 +46,9 @@ class PlayerLine(DropZone):
         self.setParent(parent)
         self._attack = attack
         self.row: RoundRow | None = None
-        self._looks: object = None
-        self.state, self._turn, self._done, self._name_width = "", "", False, 0
+        self._given: object = None
+        self._words: _Words | None = None
+        self.state = ""
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
@@ -41,18 +56,23 @@ class PlayerLine(DropZone):
 
     def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int) -> None:
         """`turn` is "now", "next" or empty."""
-        scene, self.row, self._done, self._name_width = self._session.scene, row, done, name_width
-        self._turn = turn
+        scene, self.row = self._session.scene, row
+        cast = [scene[who] for ids in ((row.who,), *row.opponents.values()) for who in ids]
+        given = (row, turn, done, name_width, cast, scene.frame.teams, scene.frame.color_order)
+        # Without opponents, the words may name anyone who was fought.
+        if given == self._given and row.opponents:
+            return
+        self._given, colors = given, scene.team_colors()
         tally = [f"{verb} {amount}" for verb, amount in (("dealt", row.dealt), ("took", row.took)) if amount]
         self.state = " · ".join(filter(None, (", ".join(tally), turn))) or "done" * done
-        words = f"{scene.name(row.who)} {in_words(scene, row.opponents) or self._idle()}"
-        colors = scene.team_colors()
-        everyone = (row.who, *(ids[0] for ids in row.opponents.values()))
-        looks = (words, self.state, done, name_width, [colors[scene[who].team] for who in everyone])
-        if looks == self._looks:
+        idle = "" if row.opponents else self._idle()
+        foes = tuple((does, short_names(scene, ids), colors[scene[ids[0]].team]) for does, ids in row.opponents.items())
+        words = _Words(cast[0].name, colors[cast[0].team], name_width, foes, idle, turn, self.state, done)
+        if words == self._words:
             return
-        self._looks = looks
-        self.setAccessibleName(", ".join(filter(None, (words, self.state))))
+        self._words = words
+        told = f"{words.name} {in_words(scene, row.opponents) or idle}"
+        self.setAccessibleName(", ".join(filter(None, (told, self.state))))
         self.setToolTip(plain_tip(self.accessibleName()))
         self.set_outline("accent" if turn == "now" else None)
         self.update()
@@ -106,33 +126,33 @@ class PlayerLine(DropZone):
             add_command(menu, session, f"Break off with {session.scene.name(other)[:40]}", command)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        t, scene, row = theme.tokens(), self._session.scene, self.row
-        if row is None or row.who not in scene:
+        if self._words is None:
             return
-        colors, small, plain = scene.team_colors(), theme.font(12), theme.font(13)
-        line = QRectF(self.rect()).adjusted(8, 0, -8, 0)
+        # In two columns the tally gives way to the opponents.
+        words = self._words._replace(state=self._words.turn) if self.width() < _NARROW else self._words
+        edge = "plain" if self.hasFocus() else self._outline
         with QPainter(self) as painter:
-            edge = t.text if self.hasFocus() else theme.tone(self._outline) if self._outline else None
-            paint_box(painter, self.rect(), 6, t.hover if self.underMouse() else t.raised, edge, 1.5, self._dashed)
-            # In two columns the tally gives way to the opponents.
-            narrow = self.width() < _NARROW
-            state = self._turn if narrow else self.state
-            paint_text(painter, line, state, t.accent_text if self._outline else t.muted, small, RIGHT)
-            line.setRight(line.right() - text_width(state, small) - 4)
-            if self._done:
-                paint_icon(painter, QRectF(line.right() - 13, 0, 13, self.height()), "check", t.good)
-                line.setRight(line.right() - 17)
-            name = QRectF(line.left(), 0, min(self._name_width, self.width() / 3), self.height())
-            paint_text(
-                painter, name, scene.name(row.who), theme.team_color(colors[scene[row.who].team]), theme.font(13, True)
-            )
-            line.setLeft(name.right() + 8)
-            pieces = [] if row.opponents else [(self._idle(), t.muted)]
-            for words, ids in row.opponents.items():
-                if not (narrow and words == DOING["melee"]):
-                    pieces.append((f"· {words}" if pieces else words, t.muted))
-                pieces.append((short_names(scene, ids), theme.team_color(colors[scene[ids[0]].team])))
-            for text, ink in pieces:
-                if line.width() > 16:
-                    paint_text(painter, line, text, ink, plain)
-                line.setLeft(line.left() + text_width(text, plain) + 4)
+            paint_kept(painter, self.rect(), _paint_line, (words, edge, self._dashed, self.underMouse()))
+
+
+def _paint_line(painter: QPainter, box: QRectF, looks: tuple[_Words, str | None, bool, bool]) -> None:
+    words, edge, dashed, hovered = looks
+    t, small, plain, line = theme.tokens(), theme.font(12), theme.font(13), box.adjusted(8, 0, -8, 0)
+    paint_box(painter, box, 6, t.hover if hovered else t.raised, theme.tone(edge) if edge else None, 1.5, dashed)
+    paint_text(painter, line, words.state, t.accent_text if words.turn == "now" else t.muted, small, RIGHT)
+    line.setRight(line.right() - text_width(words.state, small) - 4)
+    if words.done:
+        paint_icon(painter, QRectF(line.right() - 13, 0, 13, box.height()), "check", t.good)
+        line.setRight(line.right() - 17)
+    name = QRectF(line.left(), 0, min(words.name_width, box.width() / 3), box.height())
+    paint_text(painter, name, words.name, theme.team_color(words.color), theme.font(13, True))
+    line.setLeft(name.right() + 8)
+    pieces = [(words.idle, t.muted)] if words.idle else []
+    for does, names, color in words.opponents:
+        if not (box.width() < _NARROW and does == DOING["melee"]):
+            pieces.append((f"· {does}" if pieces else does, t.muted))
+        pieces.append((names, theme.team_color(color)))
+    for text, ink in pieces:
+        if line.width() > 16:
+            paint_text(painter, line, text, ink, plain)
+        line.setLeft(line.left() + text_width(text, plain) + 4)

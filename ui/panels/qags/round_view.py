@@ -35,6 +35,7 @@ class RoundView(QWidget):
         self._rows: list[RoundRow] = []
         self._turns: dict[Who, str] = {}
         self._waiting: set[Who] = set()
+        self._shape: object = None
         self.spare = 0
         """How many more lines there is room for. Each makes them a little taller too."""
         self.lines: list[PlayerLine] = []
@@ -69,7 +70,6 @@ class RoundView(QWidget):
         most, pitch = _LINES_AT_720 + self.spare, _PITCH + 3 * self.spare
         across = 1 if len(rows) <= most else 2
         down = min(most, max(-(-len(rows) // across), 1 if players(scene) else _LINES_WITHOUT_PLAYERS))
-        self.setFixedHeight(down * pitch - _GAP)
         at = next((place for place, row in enumerate(rows) if self._turns.get(row.who) == "now"), 0)
         shown = rows[at - at % (across * down) :][: across * down]
         while len(self.lines) < len(shown):
@@ -77,16 +77,21 @@ class RoundView(QWidget):
             line.chosen.connect(self.chosen)
         measure = partial(text_width, font=theme.font(13, True))
         name_width = min(_WIDEST_NAME, max((measure(scene.name(row.who)) for row in shown), default=0))
-        width = (self.width() + _GAP) // across
-        for place, (line, row) in enumerate(zip(self.lines, shown, strict=False)):
+        for line, row in zip(self.lines, shown, strict=False):
             done = scene.sheet(row.who).acted and row.who not in self._waiting
             line.show_row(row, self._turns.get(row.who, ""), done, name_width)
-            line.setGeometry(place // down * width, place % down * pitch, width - _GAP, pitch - _GAP)
-        for place, line in enumerate(self.lines):
-            line.setVisible(place < len(shown))
+        if (shape := (len(shown), (self.width() + _GAP) // across, down, pitch)) != self._shape:
+            self._shape = shape
+            self._place_lines(*shape)
         if not rows:
             # Otherwise each line repaints itself, and only if it has changed.
             self.update()
+
+    def _place_lines(self, count: int, width: int, down: int, pitch: int) -> None:
+        self.setFixedHeight(down * pitch - _GAP)
+        for place, line in enumerate(self.lines):
+            line.setGeometry(place // down * width, place % down * pitch, width - _GAP, pitch - _GAP)
+            line.setVisible(place < count)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._rows:

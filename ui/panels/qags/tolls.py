@@ -12,6 +12,7 @@ from tracker.text.sentences import counted, listing
 from ui.context.actions import key_hint
 from ui.style import theme
 from ui.widgets import Label, column, plain_tip
+from ui.widgets.layouts import Sealed
 
 # What two lines hold. The tooltip has the rest.
 _MOST_LETTERS = 100
@@ -47,7 +48,10 @@ class TollLine(QWidget):
             label.setFont(theme.font(12))
         self.label.set_tone("fire")
         self.label.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(column(self.idle, self.label, margin=(2, 0), gap=0))
+        self.idle_line = Sealed(column(self.idle))
+        self.idle_line.setFixedHeight(self.idle.sizeHint().height())
+        self.label.setMaximumHeight(2 * self.label.fontMetrics().lineSpacing() + 2)
+        self.setLayout(column(self.idle_line, self.label, margin=(2, 0), gap=0))
         self.setAccessibleName("At the end of the round")
 
     def show_tolls(self, scene: QagsScene, waiting: int) -> None:
@@ -66,6 +70,5 @@ class TollLine(QWidget):
         kept = max(1, sum(length <= _MOST_LETTERS for length in accumulate(map(len, told))))
         shown = told if len(told) <= kept else [*told[:kept], "and more"]
         self.label.setText(f"At the end of the round: {'; '.join(shown)}." if told else "")
-        self.label.setMaximumHeight(2 * self.label.fontMetrics().lineSpacing() + 2)
         self.label.setVisible(bool(told))
         self.label.setToolTip(plain_tip("\n".join(told[:40])))
