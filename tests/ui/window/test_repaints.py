@@ -35,7 +35,9 @@ def differing_pixels(one, other):
 
 def check(gm, monkeypatch):
     gm.window.projector.show.set_animated(False)
-    gm.settle()
+    # Each level of widgets is laid out in a round of its own.
+    for _ in range(5):
+        gm.settle()
     for widget in (gm.roster, gm.panel, gm.workspace.exchange.result, gm.window.projector.screen):
         top = widget.window()
         place = widget.rect().translated(widget.mapTo(top, widget.rect().topLeft()))
@@ -82,6 +84,7 @@ def test_after_a_change_of_theme(gm, qapp, monkeypatch):
 @pytest.mark.parametrize("rules", ["qags", "highcard", "sporebound", "d20"])
 def test_after_any_line(gm, monkeypatch, rules):
     show_players(gm.start(rules, PAIRED if rules == "qags" else "add Ann count=2 team=Red\nadd Rat count=3 team=Blue"))
+    gm.session.engine._random = Random(3)
     random, taken = Random(3), 0
     while taken < 25:
         if gm.session.attempt(random_line(gm.session.fight, random)) is None:
