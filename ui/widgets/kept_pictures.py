@@ -22,7 +22,7 @@ def paint_kept(painter: QPainter, rect: QRect | QRectF, paint: Paint[Looks], loo
     painter.drawImage(round(x), round(y), _kept(paint, looks, width, height, ratio, theme.tokens().dark))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def _kept(paint: Paint[Looks], looks: Looks, width: float, height: float, ratio: float, _dark: bool) -> QImage:
     image = blank_image(width, height, ratio)
     with QPainter(image) as painter:

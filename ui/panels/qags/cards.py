@@ -29,7 +29,7 @@ from ui.widgets import Avatar, Button, Label, column, plain_tip, row
 from ui.widgets.layouts import Sealed
 
 _MARGIN = (8, 4, 6, 6)
-HEIGHT = 176
+HEIGHT = 177
 _LINE = 22
 _OFFER_LETTERS = 8
 

@@ -8,7 +8,7 @@ from tests.playing import who
 from tests.ui.panels.menus import choose
 from tests.ui.panels.qags.test_qags_panel import DUEL, FIVE_AND_EIGHT, LAST_ROUND, PAIRS, all_fought, cards, enter
 from tracker.games.qags.round_list import DOING
-from ui.panels.qags.cards import HEIGHT
+from ui.panels.qags.cards import HEIGHT, SideCard
 from ui.projector.projector import Projector
 
 CTRL = Qt.KeyboardModifier.ControlModifier
@@ -321,3 +321,12 @@ def test_a_note_takes_the_room_of_a_weapon_that_is_not_shown(gm):
     shooter, target = gm.panel.board.left, gm.panel.board.right
     assert target.note.height() == 2 * shooter.note.height()
     assert target.height() == shooter.height() == HEIGHT
+
+
+def test_the_cards_keep_their_height_through_a_round(gm):
+    gm.start("qags", FIVE_AND_EIGHT + "".join(f'\npair "{hero}" "{thug}"' for hero, thug in PAIRS))
+    heights = set()
+    for _ in PAIRS:
+        enter(gm, "9")
+        heights |= {card.sizeHint().height() for card in gm.panel.findChildren(SideCard)}
+    assert max(heights) <= HEIGHT
