@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Any, get_args
 
 from tracker.library.entries import Preset, PresetKind
-from tracker.library.file import library_file, own_presets
 from tracker.library.presets import preset_fields
 from tracker.model.fields import Field
 from tracker.model.records import to_plain
@@ -27,6 +26,8 @@ def read_typed(field: Field, text: str, scene: AnyScene) -> Any:
         return read_cell(field, text, scene)
     except Refusal:
         if kind := preset_kind(scene.rules, field):
+            from tracker.library.file import own_presets
+
             own = {fold(name): spelling for name, spelling in own_presets(scene.rules.id, kind).items()}
             with suppress(Refusal):
                 return read_cell(field, "+".join(own.get(fold(term), term) for term in text.split("+")), scene)
@@ -49,5 +50,7 @@ def number_question(field: Field, text: str) -> str | None:
 
 def keep_as_preset(rules: AnyBaseRules, kind: PresetKind, name: str, value: Any) -> None:
     """Raises `Refusal` if the library cannot be written."""
+    from tracker.library.file import library_file
+
     preset = Preset(rules.id, kind, " ".join(name.split()), str(value))
     library_file().update(lambda library: library.changed([preset]))

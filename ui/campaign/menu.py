@@ -7,8 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tracker.campaign import CAMPAIGN_FILE
 from tracker.commands.ending import Finish, Reopen, Rest
@@ -122,7 +123,7 @@ class Campaigns(QObject):
 
     def _choose(self) -> None:
         caption = "Open a campaign's folder"
-        if chosen := QFileDialog.getExistingDirectory(self.context.window, caption, str(self.files.folder)):
+        if chosen := QtWidgets.QFileDialog.getExistingDirectory(self.context.window, caption, str(self.files.folder)):
             self.show(Path(chosen))
 
     def _ask_for_new(self) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, partial
 
 from msgspec import Struct
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
@@ -59,7 +59,7 @@ class ActionRegistry(QObject):
         self._by_id: dict[str, Action] = {}
         self._bound: dict[str, QAction] = {}
         # macOS would hide these menus from its own bar, as they are empty until they open.
-        window.menuBar().setNativeMenuBar(False)
+        QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeMenuBar)
         for title in MENUS:
             menu = window.menuBar().addMenu(title)
             menu.aboutToShow.connect(partial(self.fill, menu, title.replace("&", "")))

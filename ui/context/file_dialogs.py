@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6 import QtWidgets
+from PySide6.QtWidgets import QWidget
 
 from tracker.disk.folders import file_stem
 from ui.context.window_context import WindowContext
@@ -14,8 +15,8 @@ _FOLDER_SETTING = "prep_folder"
 def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, kinds: Mapping[str, str]) -> Path | None:
     """`kinds` names each ending, the first being the default. A name typed without one gets the chosen kind's."""
     endings = {f"{name} (*{ending})": ending for ending, name in kinds.items()}
-    dialog = QFileDialog(parent, caption, str(folder), ";;".join(endings))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog = QtWidgets.QFileDialog(parent, caption, str(folder), ";;".join(endings))
+    dialog.setAcceptMode(dialog.AcceptMode.AcceptSave)
     # The dialog adds the ending itself, so that it asks before replacing the file that is really written.
     dialog.setDefaultSuffix(next(iter(kinds)))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
@@ -28,7 +29,7 @@ def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, ki
 
 def ask_to_import(context: WindowContext, caption: str, kinds: str) -> Path | None:
     """Starts in the folder of the last import or export."""
-    name = QFileDialog.getOpenFileName(context.window, caption, str(_last_folder(context)), kinds)[0]
+    name = QtWidgets.QFileDialog.getOpenFileName(context.window, caption, str(_last_folder(context)), kinds)[0]
     return _remember_folder(context, Path(name) if name else None)
 
 

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from tracker.disk.atomic import shown
 from tracker.disk.folders import file_stem
@@ -63,8 +64,8 @@ def _choose_game(files: Files) -> None:
 
 
 def _open(files: Files) -> None:
-    kinds = f"{_ENCOUNTERS};;All files (*)"
-    if chosen := QFileDialog.getOpenFileName(files.context.window, "Open an encounter", str(files.folder), kinds)[0]:
+    window, kinds = files.context.window, f"{_ENCOUNTERS};;All files (*)"
+    if chosen := QtWidgets.QFileDialog.getOpenFileName(window, "Open an encounter", str(files.folder), kinds)[0]:
         files.open(chosen)
 
 
@@ -86,7 +87,7 @@ def _export(files: Files) -> None:
 
 def _ask_where(files: Files, caption: str, name: str, write: Callable[[Path], bool]) -> None:
     suggested = files.folder / f"{file_stem(name)}{SUFFIX}"
-    chosen = QFileDialog.getSaveFileName(files.context.window, caption, str(suggested), _ENCOUNTERS)[0]
+    chosen = QtWidgets.QFileDialog.getSaveFileName(files.context.window, caption, str(suggested), _ENCOUNTERS)[0]
     if not chosen:
         return
     path = Path(chosen if chosen.casefold().endswith(SUFFIX) else chosen + SUFFIX)

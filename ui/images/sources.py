@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QMimeData, Qt
+from PySide6 import QtCore
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QImage
 
 from tracker.disk.images import BACKDROP_SIDE, SUFFIXES, decode_image, read_image, require_few_enough_pixels
@@ -41,7 +42,7 @@ def image_in(mime: QMimeData | None) -> "Image":
     if max(image.width(), image.height()) > BACKDROP_SIDE:
         keep, smooth = Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         image = image.scaled(BACKDROP_SIDE, BACKDROP_SIDE, keep, smooth)
-    file = QBuffer()
+    file = QtCore.QBuffer()
     image.save(file, "PNG", 90)  # type: ignore[call-overload]
     return decode_image(bytes(file.data().data()))
 

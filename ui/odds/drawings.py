@@ -8,12 +8,13 @@ from itertools import accumulate
 from math import ceil
 from typing import TYPE_CHECKING
 
+import tracker
 from tracker.model.records import Who
-from tracker.odds import Bar, Chart, percent
 from tracker.text.sentences import counted
 
 if TYPE_CHECKING:
     from tracker.forecast.tally import ForecastTally
+    from tracker.odds import Bar, Chart
     from ui.charts.plot import Plot
 
 LABELLED_HEIGHT = 42
@@ -66,7 +67,7 @@ def draw_odds(charts: Sequence[Chart], teams: Mapping[Who, int], plot: Plot, lab
     numbered = labelled and slots <= _FEW_BARS
     if numbered:
         for place, bar in placed.items():
-            plot.text(place, float(bar.chance), percent(bar.chance), plot.tokens.text)
+            plot.text(place, float(bar.chance), tracker.percent(bar.chance), plot.tokens.text)
     plot.axis("left", shown=False)
     plot.axis("bottom", ticks, shown=labelled)
     left = -_GAP - reach + 1 if len(charts) == 2 else 0
@@ -78,7 +79,7 @@ def draw_lengths(tally: ForecastTally, plot: Plot) -> None:
     rounds = range(min(tally.lengths), max(tally.lengths) + 1)
     shares = [tally.share(tally.lengths[length]) for length in rounds]
     plot.bars(rounds, shares, plot.tokens.bars[1])
-    plot.axis("left", [(0, "0%"), (max(shares), percent(max(shares)))], grid=True)
+    plot.axis("left", [(0, "0%"), (max(shares), tracker.percent(max(shares)))], grid=True)
     plot.axis("bottom", [(length, str(length)) for length in rounds[:: ceil(len(rounds) / 8)]])
     plot.span((rounds[0] - 0.9, rounds[-1] + 0.9), (0, max(shares) * 1.12))
     figures = tally.length_percents()

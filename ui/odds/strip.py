@@ -1,5 +1,7 @@
 """The odds of what the panel is about to do, kept up to date as the GM changes anything."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial, reduce
 from typing import TYPE_CHECKING
@@ -10,7 +12,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout, QSizePolicy, QWidget
 
 from tracker.model.records import Who
-from tracker.odds import Chart, Odds, outlook
 from ui.charts.loading import plots_loaded
 from ui.context.session import Session
 from ui.context.tasks import Task, Turns
@@ -20,6 +21,7 @@ from ui.style import theme
 from ui.widgets import Label, column, plain_tip, row
 
 if TYPE_CHECKING:
+    from tracker.odds import Chart, Odds
     from ui.charts.plot import Plot
 
 # A step is painted first, and a burst of changes is worked out once.
@@ -105,6 +107,8 @@ class OddsStrip(QWidget):
 
     def refresh(self) -> None:
         """Catch up now."""
+        from tracker.odds import outlook
+
         self._timer.stop()
         fight, proposal = self._session.fight, self._panel.proposal()
         asked = (fight.encounter, fight.pending, proposal and replace(proposal, rolls=()))

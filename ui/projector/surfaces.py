@@ -23,7 +23,6 @@ from ui.projector.screens import SMALLEST_WIDTH
 from ui.projector.show import CANVAS, Show
 from ui.projector.stamps import HINTS, Stamps
 from ui.style import theme
-from ui.style.icons import app_icon
 from ui.widgets import chip_width, paint_box, paint_chip
 
 TITLE = "Fracas player screen"
@@ -38,10 +37,9 @@ class _Surface(QWidget):
 
     margin = 0
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, show: Show, stamps: Stamps | None = None) -> None:
         super().__init__()
-        self._show = show
-        self._stamps = Stamps()
+        self._show, self._stamps = show, stamps
         self._backdrop: tuple[object, QImage | None] = (None, None)
         """The scaled image, and what it was made from."""
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -81,7 +79,7 @@ class _Surface(QWidget):
                 painter.resetTransform()
                 painter.setClipRect(pixels)
                 motion = self._show.motion_of(piece)
-                if piece.slides and not motion:
+                if self._stamps and piece.slides and not motion:
                     self._stamps.paint(painter, piece, pixels.topLeft().toPointF(), transform.m11())
                 else:
                     painter.setTransform(transform)
@@ -120,7 +118,7 @@ class PlayerScreen(_Surface):
     moved = Signal()
 
     def __init__(self, show: Show) -> None:
-        super().__init__(show)
+        super().__init__(show, Stamps())
         self._painted = False
         self.setWindowFlag(Qt.WindowType.WindowDoesNotAcceptFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
@@ -129,7 +127,6 @@ class PlayerScreen(_Surface):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setWindowTitle(TITLE)
         self.setAccessibleName(TITLE)
-        self.setWindowIcon(app_icon())
         self.setMinimumSize(SMALLEST_WIDTH, SMALLEST_WIDTH * 9 // 16)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

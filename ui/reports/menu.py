@@ -7,8 +7,9 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QUrl
-from PySide6.QtGui import QDesktopServices, QGuiApplication
+from PySide6 import QtCore, QtGui
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
 
 from tracker.engine.fight import Fight
 from tracker.players.view import public_scene
@@ -123,7 +124,7 @@ class Reports(QObject):
             notices.post(_NOTICE, "bad", refusal.message, [("Choose another place", again)])
         else:
             told = "The players' recap is in" if players else "The GM's report, secrets and all, is in"
-            show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
+            show = partial(QtGui.QDesktopServices.openUrl, QtCore.QUrl.fromLocalFile(path.absolute()))
             notices.post(_NOTICE, "good", f"{told} {path.name}.", [("Open it", show)])
 
     def copy_recap(self) -> None:

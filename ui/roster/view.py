@@ -26,6 +26,7 @@ from ui.widgets import paint_box
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.item_models import is_activation
+from ui.widgets.layouts import viewport_of
 
 _SELECT = QItemSelectionModel.SelectionFlag
 _CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
@@ -61,7 +62,7 @@ class RosterTree(QTreeView):
         self.roster.reshaping.connect(self._hold_still)
         self.roster.reshaped.connect(self._unfold)
         self.roster.joined.connect(self._show_newcomers)
-        self.roster.refused_changed.connect(self.viewport().update)
+        self.roster.refused_changed.connect(viewport_of(self).update)
         session.selection_changed.connect(self._follow_selection)
 
     def _set_up(self) -> None:

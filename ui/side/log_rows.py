@@ -34,10 +34,17 @@ def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
     elif row.kind == "open":
         _paragraph(cursor, row.text.upper(), t.accent_text, 11, 14, bold=True)
     elif row.kind == "folded":
-        line = QFontMetrics(theme.font(13)).elidedText(f"› {row.text}", Qt.TextElideMode.ElideRight, width)
-        _paragraph(cursor, line, t.muted, 13, 8)
+        _paragraph(cursor, _folded_line(row, width), t.muted, 13, 8)
     else:
         _paragraph(cursor, row.text, t.accent_text, 13, 10)
+
+
+def is_cut_short(row: Row, width: int) -> bool:
+    return row.kind == "folded" and not _folded_line(row, width).endswith(row.text)
+
+
+def _folded_line(row: Row, width: int) -> str:
+    return QFontMetrics(theme.font(13)).elidedText(f"› {row.text}", Qt.TextElideMode.ElideRight, width)
 
 
 def _write_step(cursor: QTextCursor, step: Step, replaced: bool) -> None:

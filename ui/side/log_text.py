@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QTextBrowser
 
 from tracker.reports.log_sections import LogSections, Section
 from ui.context.session import Session
-from ui.side.log_rows import Row, write_row
+from ui.side.log_rows import Row, is_cut_short, write_row
 from ui.style import theme
+from ui.widgets.layouts import viewport_of
 
 _PAGE = 40
 _SCROLL_BAR_ROOM = 24
@@ -37,7 +38,7 @@ class LogText(QTextBrowser):
         self._width = 0
         self.setUndoRedoEnabled(False)
         # Qt then scrolls by copying, and a step paints only its own lines.
-        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        viewport_of(self).setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.verticalScrollBar().rangeChanged.connect(self._keep_at_end)
         session.changed.connect(self._follow)
@@ -55,8 +56,8 @@ class LogText(QTextBrowser):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         if self._width != self.width():
-            self._width = self.width()
-            if any(row.kind == "folded" for row in self.rows):
+            room, self._width = min(self._width, self.width()) - _SCROLL_BAR_ROOM, self.width()
+            if any(is_cut_short(row, room) for row in self.rows):
                 self._rewrite()
 
     def rows_changed(self) -> None:

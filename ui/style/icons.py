@@ -13,6 +13,7 @@ from ui.style import theme
 
 _FALLBACK = "tag"
 _APP = "fracas"
+_WINDOW_ICON_SIDE = 128
 
 
 @cache
@@ -46,6 +47,11 @@ def app_icon() -> QIcon:
     return QIcon(str(resources.path("icons", f"{_APP}.svg")))
 
 
+def window_icon() -> QIcon:
+    """In one size. From the SVG itself, Qt would load a plugin and draw four sizes before the first window shows."""
+    return QIcon(_rendered(resources.path("icons", f"{_APP}.svg").read_bytes(), _WINDOW_ICON_SIDE))
+
+
 @lru_cache(maxsize=256)
 def _icon(name: str, rgba: int) -> QIcon:
     result = QIcon()
@@ -58,9 +64,13 @@ def _icon(name: str, rgba: int) -> QIcon:
 def _pixmap(name: str, rgba: int, side: int) -> QPixmap:
     color = QColor.fromRgba(rgba)
     source = resources.path("icons", f"{name if name in names() else _FALLBACK}.svg").read_bytes()
+    return _rendered(source.replace(b"currentColor", color.name().encode()), side, color.alphaF())
+
+
+def _rendered(svg: bytes, side: int, opacity: float = 1) -> QPixmap:
     pixmap = QPixmap(side, side)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
-        painter.setOpacity(color.alphaF())
-        QSvgRenderer(source.replace(b"currentColor", color.name().encode())).render(painter)
+        painter.setOpacity(opacity)
+        QSvgRenderer(svg).render(painter)
     return pixmap

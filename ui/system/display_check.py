@@ -110,15 +110,21 @@ def _load_error(file: str) -> str | None:
     return None
 
 
-def _plugin_error(platform: str) -> str | None:
-    """Load the plugin as Qt is about to, so on a healthy machine the time is not lost."""
+def platform_plugin(platform: str) -> str:
+    return f"Qt/plugins/platforms/libq{platform}.so"
+
+
+def pyside_files(*names: str) -> list[str]:
+    """The paths of those that PySide6's folder has."""
     spec = find_spec("PySide6")
     # A bundle's PySide6 is a folder of the same shape. A distribution's has no Qt of its own, and lacks nothing.
-    for folder in (spec.submodule_search_locations or ()) if spec else ():
-        plugin = Path(folder, "Qt", "plugins", "platforms", f"libq{platform}.so")
-        if plugin.exists():
-            return _load_error(str(plugin))
-    return None
+    folders = (spec.submodule_search_locations or ()) if spec else ()
+    return [str(file) for folder in folders for name in names if (file := Path(folder, name)).exists()]
+
+
+def _plugin_error(platform: str) -> str | None:
+    """Load the plugin as Qt is about to, so on a healthy machine the time is not lost."""
+    return next(map(_load_error, pyside_files(platform_plugin(platform))), None)
 
 
 def _library_problem(platform: str) -> str | None:

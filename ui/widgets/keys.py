@@ -3,9 +3,10 @@
 import sys
 import unicodedata
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 ERASING_KEYS = (Qt.Key.Key_Backspace, Qt.Key.Key_Delete)
@@ -31,9 +32,12 @@ _BY_CYRILLIC = dict(zip("йцукенгшщзфывапролдячсмитьі"
 
 def is_text_box(widget: QWidget | None) -> bool:
     """Whether letters typed there become text."""
-    if isinstance(widget, QComboBox):
+    if isinstance(widget, QLineEdit):
+        return not widget.isReadOnly()
+    if isinstance(widget, QtWidgets.QComboBox):
         return widget.isEditable()
-    return isinstance(widget, QLineEdit | QPlainTextEdit | QTextEdit | QAbstractSpinBox) and not widget.isReadOnly()
+    boxes = (QtWidgets.QPlainTextEdit, QtWidgets.QTextEdit, QtWidgets.QAbstractSpinBox)
+    return isinstance(widget, boxes) and not widget.isReadOnly()
 
 
 def is_editing_key(event: QKeyEvent) -> bool:

@@ -5,7 +5,16 @@ from contextlib import contextmanager
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QLayout, QLayoutItem, QScrollArea, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QAbstractScrollArea,
+    QBoxLayout,
+    QHBoxLayout,
+    QLayout,
+    QLayoutItem,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
 
 Item = QWidget | QLayout | int | None
 Margin = int | tuple[int, int] | tuple[int, int, int, int]
@@ -40,6 +49,11 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], margin: Margin, gap: int)
             layout.addWidget(item)
 
 
+def viewport_of(area: QAbstractScrollArea) -> QWidget:
+    """Use it for the first mention of a viewport. For `viewport()` PySide would build every class of widget."""
+    return area.findChild(QWidget, "qt_scrollarea_viewport") or area.viewport()
+
+
 def scrolled(widget: QWidget) -> QScrollArea:
     """`widget` at the full width of a see-through area that scrolls up and down."""
     area = QScrollArea()
@@ -48,7 +62,7 @@ def scrolled(widget: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(widget)
     widget.setAutoFillBackground(False)
-    area.viewport().setAutoFillBackground(False)
+    viewport_of(area).setAutoFillBackground(False)
     return area
 
 

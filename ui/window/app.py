@@ -13,7 +13,7 @@ from tracker import __version__
 from tracker.disk.settings import Settings
 from ui.context.tasks import Turns, start_task
 from ui.style import theme
-from ui.style.icons import app_icon
+from ui.style.icons import window_icon
 from ui.system.macos_open import FinderOpens, arguments_for_qt
 from ui.window import errors
 from ui.window.main_window import MainWindow
@@ -27,7 +27,7 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
     app.setApplicationName("Fracas")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("fracas")
-    app.setWindowIcon(app_icon())
+    app.setWindowIcon(window_icon())
     with theme.deferred_stylesheet(app, Settings().get("theme", str, "system")):
         window = MainWindow()
         errors.install(window.context)
@@ -44,6 +44,9 @@ def _settle_in() -> Turns[None]:
     for page in _PAGES:
         import_module(f"ui.{page}")
         yield
+    # The first widget of Qt's own making has PySide build every class of widget. No key should wait for that.
+    QApplication.allWidgets()
+    yield
     # What was made so far lives to the end; leaving it out keeps collections short.
     gc.freeze()
     gc.enable()

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QLineEdit, QWidget
 from shiboken6 import isValid
 
 from ui.context.window_context import WindowContext
@@ -143,7 +144,7 @@ class Keyboard(QObject):
     def _skips(self, widget: QWidget, event: QKeyEvent) -> bool:
         if not self._clicked or self._passing or not self._context.window.isAncestorOf(widget):
             return False
-        if isinstance(widget, QComboBox):
+        if isinstance(widget, QtWidgets.QComboBox):
             return _prints(event)
         return isinstance(widget, QAbstractButton) and is_enter(event)
 

@@ -68,7 +68,7 @@ def test_it_follows_the_proposal_and_every_step(qtbot, shown):
 def test_a_burst_of_changes_is_worked_out_once_and_typing_a_die_not_at_all(qtbot, shown, monkeypatch):
     panel, strip = shown("qags", DUEL)
     asked = []
-    monkeypatch.setattr(strip_module, "outlook", lambda fight, proposal: asked.append(proposal.mod))
+    monkeypatch.setattr("tracker.odds.outlook", lambda fight, proposal: asked.append(proposal.mod))
     for mod in range(4):
         panel.propose(f"melee Ann Bob mod={mod}")
     assert asked == []

@@ -131,3 +131,11 @@ def test_an_amended_outcome_is_struck_out_until_the_amendment_is_undone(gm):
     assert struck()
     gm.session.do("undo")
     assert not struck()
+
+
+def test_a_folded_round_is_cut_to_the_log_s_width_and_comes_back_whole(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    for width, whole in ((280, True), (150, False), (280, True)):
+        log.setFixedWidth(width)
+        gm.settle()
+        assert ("2 Goons die" in log.toPlainText()) == whole

@@ -23,6 +23,7 @@ from ui.context.session import Session
 from ui.style import theme
 from ui.widgets import RIGHT, chip_width, paint_bar, paint_box, paint_chip, paint_text, plain_tip, text_width
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
+from ui.widgets.layouts import viewport_of
 
 _HEIGHTS = {False: 23, True: 32}
 _TOTAL = 28
@@ -136,7 +137,7 @@ class OrderList(QListWidget):
         self.setStyleSheet("QListWidget { background: transparent; border: none; padding: 0; }")
         self.setMouseTracking(True)
         self.setAcceptDrops(True)
-        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        viewport_of(self).setCursor(Qt.CursorShape.PointingHandCursor)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, _HEIGHTS[False])
