@@ -36,7 +36,7 @@ def opened(qtbot, session_of):
 def run(qtbot, view):
     view.run_button.click()
     assert view.run_button.text() == "Cancel"
-    qtbot.waitUntil(lambda: not view.page.runner.running, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: not (view.page.runner.running or any_running()), timeout=PATIENCE)
 
 
 def test_a_forecast_is_that_of_its_seed_and_says_when_the_fight_has_moved_on(qtbot, opened):

@@ -403,7 +403,7 @@ def test_the_sheet_builds_a_weapon_and_shows_its_sum(gm):
 
 def test_the_gms_own_presets_are_copied_in(gm, monkeypatch):
     own = {"weapon": {"Laser sword": "Laser sword:5+fire"}, "armor": {"Mail": "3"}}
-    for module in ("ui.panels.qags.builder", "tracker.library.typed_fields"):
+    for module in ("ui.panels.qags.builder", "tracker.library.file"):
         monkeypatch.setattr(f"{module}.own_presets", lambda rules, field: own[field])
     board = duel(gm)
     gm.key("E", "Down")
