@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 
 from tracker.commands.history import Redo, Undo
 from tracker.commands.roster import Add
-from tracker.engine.engine import Engine, Outcome
+from tracker.engine.engine import Engine, Outcome, Rehearsal
 from tracker.engine.fight import Fight
 from tracker.model.questions import Value
 from tracker.model.records import Who
@@ -17,6 +17,7 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.saves.recovery import ResilientStore
 from tracker.scene.command import Command, objection
+from tracker.scene.portraits import monograms_in
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.text.refusal import Refusal
@@ -88,16 +89,23 @@ class Session(QObject):
         """As `attempt`, for a command so long that it is worked out beside the window."""
         try:
             command = as_the_window_adds(command, self.rules, self.scene)
-            rehearsal = yield from in_worker(partial(self.engine.rehearse, command))
-            self.outcome = self.engine.do_rehearsed(rehearsal)
+            rehearsal = yield from in_worker(partial(self._rehearse, command))
+            with self._writing_aside():
+                self.outcome = self.engine.do_rehearsed(rehearsal)
         except Refusal as refusal:
             self.catch_up()
             return refusal
-        # Saving and showing each get a turn. The step is saved, so it is shown even if the caller's task is cancelled.
+        # Saving and showing each get a turn. The step is made, so it is shown even if the caller's task is cancelled.
         QTimer.singleShot(1, self, self.catch_up)
         while self.fight is not self.engine.fight:
             yield
         return None
+
+    def _rehearse(self, command: Command) -> Rehearsal:
+        rehearsal = self.engine.rehearse(command)
+        # They are remembered, so the window finds them ready.
+        monograms_in(rehearsal.result[0].scene())
+        return rehearsal
 
     def _with_defaults(self, command: Command | str) -> Command | str:
         """However they are added in the window, the players' characters get the game's `player_defaults`."""

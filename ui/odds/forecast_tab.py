@@ -6,7 +6,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from ui.context.session import Session
-from ui.context.tasks import Task, Turns, polished
+from ui.context.tasks import Task, Turns, imported, polished
 from ui.widgets import Label, column
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ class ForecastTab(QWidget):
             self._building.start(self._build())
 
     def _build(self) -> Turns[None]:
+        yield from imported("tracker.forecast.workers")
         yield
         from ui.odds.forecast_view import ForecastView
 

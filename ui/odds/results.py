@@ -88,10 +88,12 @@ class Page(QWidget):
     def _draw_when_loaded(self, drawing: "Drawing | None") -> Turns[None]:
         yield from plots_loaded()
         if self.plot is None:
+            yield
             from ui.charts.plot import Plot
 
             self.plot = Plot(self._chart_name)
             self._frame.setLayout(column(self.plot))
+            yield
         self.plot.draw(drawing)
 
 

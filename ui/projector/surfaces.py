@@ -11,12 +11,14 @@ from PySide6.QtGui import (
     QMoveEvent,
     QPainter,
     QPaintEvent,
+    QRegion,
     QResizeEvent,
     QShowEvent,
     QTransform,
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ui.context.tasks import Turns, start_task
 from ui.projector.backdrop import backdrop
 from ui.projector.pieces import Box
 from ui.projector.screens import SMALLEST_WIDTH
@@ -27,6 +29,8 @@ from ui.widgets import chip_width, paint_box, paint_chip
 
 TITLE = "Fracas player screen"
 _MANY_BOXES = 60
+_BANDS = 4
+_TAG_RISE = 14
 _OVERRIDE = QEvent.Type.ShortcutOverride
 # The preview costs as much to paint as the screen itself, so it waits until the step is in sight.
 _PREVIEW_LAG_MS = 30
@@ -67,8 +71,8 @@ class _Surface(QWidget):
         if (image := self._backdrop[1]) is not None:
             painter.drawImage(place, image)
 
-    def _paint_pieces(self, painter: QPainter, event: QPaintEvent) -> None:
-        transform, region = self._transform(), event.region()
+    def _paint_pieces(self, painter: QPainter, region: QRegion) -> None:
+        transform = self._transform()
         self._paint_backdrop(painter, _pixels(_placing(transform), self._show.canvas))
         painter.save()
         painter.setRenderHints(HINTS)
@@ -157,12 +161,22 @@ class PlayerScreen(_Surface):
         self.closed.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        first = not self._painted and (handle := self.windowHandle()) is not None and handle.isExposed()
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), theme.tokens().window)
-            self._paint_pieces(painter, event)
-        if not self._painted:
+            self._paint_pieces(painter, QRegion() if first else event.region())
+        if first:
             self._painted = True
+            start_task(self, self._paint_in_bands())
             self.appeared.emit()
+
+    def _paint_in_bands(self) -> Turns[None]:
+        """No piece has a stamp yet, and painting them all at once would keep the GM's next key waiting."""
+        yield
+        for band in range(_BANDS):
+            top, bottom = (self.height() * each // _BANDS for each in (band, band + 1))
+            self.update(0, top, self.width(), bottom - top)
+            yield
 
 
 class ScreenPreview(_Surface):
@@ -191,7 +205,7 @@ class ScreenPreview(_Surface):
     def set_tag(self, tag: str) -> None:
         self.tag = tag
         self.setAccessibleDescription(tag)
-        self.update()
+        self.update(0, self.height() - 2 * _TAG_RISE, self.width(), 2 * _TAG_RISE)
 
     def sizeHint(self) -> QSize:
         return QSize(300, round(300 * CANVAS.height / CANVAS.width))
@@ -199,7 +213,7 @@ class ScreenPreview(_Surface):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_box(painter, self.rect(), 8, theme.tokens().window, theme.tokens().border)
-            self._paint_pieces(painter, event)
+            self._paint_pieces(painter, event.region())
             if self.tag:
                 left = self.width() - chip_width(None, self.tag, 11) - 5
-                paint_chip(painter, left, self.height() - 14, None, self.tag, "muted", 11)
+                paint_chip(painter, left, self.height() - _TAG_RISE, None, self.tag, "muted", 11)

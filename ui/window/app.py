@@ -3,18 +3,21 @@
 import gc
 import signal
 import sys
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from tracker import __version__
 from tracker.disk.settings import Settings
-from ui.context.tasks import Turns, start_task
+from ui.context.tasks import Turns, each_in_turns, start_task
 from ui.style import theme
 from ui.style.icons import window_icon
 from ui.system.macos_open import FinderOpens, arguments_for_qt
+from ui.widgets.announcing import is_listening
 from ui.window import errors
 from ui.window.main_window import MainWindow
 
@@ -44,9 +47,9 @@ def _settle_in() -> Turns[None]:
     for page in _PAGES:
         import_module(f"ui.{page}")
         yield
-    # The first widget of Qt's own making has PySide build every class of widget. No key should wait for that.
-    QApplication.allWidgets()
-    yield
+    # PySide builds a class when it is first used, and some take a frame. No key should wait for that.
+    yield from each_in_turns(dir(QtWidgets), partial(getattr, QtWidgets))
+    is_listening()
     # What was made so far lives to the end; leaving it out keeps collections short.
     gc.freeze()
     gc.enable()

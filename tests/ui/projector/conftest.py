@@ -1,8 +1,9 @@
 import pytest
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from tests.playing import play
 from ui.context.session import Session
+from ui.context.tasks import any_running
 from ui.context.window_context import WindowContext
 from ui.projector import Projector
 
@@ -51,8 +52,10 @@ def new_booth(qtbot):
 
 
 @pytest.fixture
-def booth(new_booth):
+def booth(new_booth, qtbot):
     """With the player screen on."""
     booth = new_booth()
     booth.trigger("player-screen")
+    QApplication.processEvents()
+    qtbot.waitUntil(lambda: not any_running())
     return booth

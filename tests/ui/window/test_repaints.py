@@ -4,8 +4,11 @@ from random import Random
 
 import pytest
 from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtWidgets import QApplication
 
 from tests.wandering import random_line
+from ui.context.tasks import any_running
+from ui.projector.stamps import Stamps
 from ui.roster.model import RosterModel
 from ui.style import theme
 from ui.widgets import kept_pictures
@@ -90,3 +93,18 @@ def test_after_any_line(gm, monkeypatch, rules):
         if gm.session.attempt(random_line(gm.session.fight, random)) is None:
             taken += 1
             check(gm, monkeypatch)
+
+
+def test_a_new_player_screen_is_painted_in_turns_and_ends_up_whole(gm, monkeypatch):
+    gm.start("qags", PAIRED)
+    painted, paint = [], Stamps.paint
+    monkeypatch.setattr(Stamps, "paint", lambda *given: (painted.append(given[2]), paint(*given)))
+    gm.window.projector.toggle()
+    counts = []
+    while len(counts) < 3 or any_running():
+        QApplication.processEvents()
+        counts.append(len(set(painted)))
+    assert len(set(counts)) > 3
+    gm.window.context.notices.clear("player-screen")
+    gm.settle()
+    assert set(painted) == {piece for piece in gm.window.projector.show.pieces if piece.slides}
