@@ -39,8 +39,8 @@ def shortened(text: str, most: int = 60) -> str:
     return f"{line[:most]}…" if len(line) > most else line
 
 
-def closest(word: str, known: Iterable[str]) -> str | None:
+def closest(word: str, known: Iterable[str], alike: float = 0.65) -> str | None:
     """What a mistyped word was probably meant to be."""
     from difflib import get_close_matches
 
-    return next(iter(get_close_matches(word[:40], known, n=1, cutoff=0.65)), None)
+    return next(iter(get_close_matches(word[:40], known, n=1, cutoff=alike)), None)

@@ -8,6 +8,7 @@ from tracker.model.records import MAX_COMBATANTS, Record
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing
+from tracker.transfer.misspelt_teams import team_remarks
 
 Progress = Callable[[int, int], None]
 """Hears how many creatures have been read, and of how many."""
@@ -88,7 +89,7 @@ def health_remarks(rules: AnyBaseRules, recruits: Sequence[Recruit]) -> Iterator
 
 def for_encounter(plan: ImportPlan, scene: AnyScene) -> ImportPlan:
     """The plan, checked against the encounter's room and the names that it has."""
-    remarks, faults = list(plan.remarks), list(plan.faults)
+    remarks, faults = [*team_remarks(scene, plan.recruits), *plan.remarks], list(plan.faults)
     if plan.size > MAX_COMBATANTS - len(scene):
         faults.append(too_many(plan.size))
     else:
