@@ -10,12 +10,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from threading import Thread
 
 from tracker.disk.file_names import require_allowed_name
 from tracker.disk.folders import data_folder, key_for
 from tracker.disk.spellings import real_path
 
 _PAUSE = 0.002
+_LARGE_BYTES = 2**20
 _BUSY = "another Fracas is writing to it and has not finished"
 
 
@@ -51,11 +53,25 @@ def _lock_in_place(path: Path, deadline: float, held: ExitStack) -> bool:
             else:
                 # The last writer may have put a new file in the place of the one that is now locked.
                 if os.path.samestat(os.fstat(descriptor), target().stat()):
-                    held.push(attempt.pop_all())
+                    attempt.pop_all()
+                    held.callback(_quietly, partial(_unlock, descriptor))
                     return True
         if time.monotonic() > deadline:
             raise TimeoutError(_BUSY)
         time.sleep(_PAUSE)
+
+
+def _unlock(descriptor: int) -> None:
+    """Closing a large file that has been replaced frees all its blocks, and nobody need wait for that."""
+    close = partial(os.close, descriptor)
+    with suppress(OSError, RuntimeError):
+        if sys.platform != "win32" and os.fstat(descriptor).st_size > _LARGE_BYTES:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
+            Thread(target=_quietly, args=(close,)).start()
+            return
+    close()
 
 
 def _quietly(release: Callable[[], None]) -> None:

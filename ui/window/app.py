@@ -22,6 +22,8 @@ from ui.window import errors
 from ui.window.main_window import MainWindow
 
 _STARTED_MS = 1000
+# With Python's 700, the lists that a step makes and drops again would set off a collection in many a step.
+_NEW_OBJECTS_PER_COLLECTION = 10_000
 # Each of these opens at a key, and must be there for the next key. Loading it only then would double that wait.
 _PAGES = ("side.sheet", "side.settings", "roster.grid.table", "roster.grid.pane", "library.page", "window.help")
 
@@ -58,6 +60,7 @@ def _settle_in() -> Turns[None]:
 def run(file: Path | None) -> int:
     # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     app = QApplication([*arguments_for_qt(), "-style", theme.STYLE])
     window = open_window(app, file)
     QTimer.singleShot(_STARTED_MS, lambda: start_task(app, _settle_in()))
