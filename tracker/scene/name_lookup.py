@@ -8,7 +8,7 @@ from functools import cached_property
 from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, listing, quoted
+from tracker.text.sentences import closest, fold, listing, quoted
 
 
 def shortens(text: str, name: str) -> bool:
@@ -75,8 +75,12 @@ class NameIndex:
             raise Refusal(f"{quoted(text)} could be {listing(map(self._scene.name, found), 'or', most=20)}.")
         if not found and groups:
             found = self._teams.get(wanted)
+        if not found and wanted in self._teams:
+            raise Refusal(f"{quoted(text)} is a team; name one of its members here.")
         if not found:
-            raise Refusal(f"Nobody is called {quoted(text)}.")
+            close = closest(wanted, self._names)
+            hint = f" Did you mean {quoted(self._scene.name(self._names[close][0]))}?" if close else ""
+            raise Refusal(f"Nobody is called {quoted(text)}.{hint}")
         return found
 
 

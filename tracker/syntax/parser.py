@@ -1,5 +1,6 @@
 """The line language: `verb argument... key=value... flag...`, read from the commands' own annotations."""
 
+from contextlib import suppress
 from typing import Any
 
 from tracker.commands.history import Reply
@@ -13,11 +14,16 @@ from tracker.scene.scene import AnyScene
 from tracker.syntax.arguments import arguments, command_named, did_you_mean, edits_field, keys, positionals
 from tracker.syntax.flag_words import is_word_of_text
 from tracker.syntax.help import usage
+from tracker.syntax.unquoted_names import with_names_quoted
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of, quoted
 from tracker.text.tokens import split_pair, split_words, unquote
 
 MAX_LINE = 100_000
+
+
+class _TooFewWords(Refusal):
+    pass
 
 
 def _sort_words(command: type[Command], known: dict[str, Field], words: list[str]) -> dict[str, str]:
@@ -60,7 +66,7 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
         # As in: interact Ann Force the door
         raise Refusal("Put the text in quotes, since one of its words could be a flag.", sentence)
     if open_places and open_places[0].required:
-        raise Refusal(f"{open_places[0].label} is missing: {usage(command)}.", open_places[0].name)
+        raise _TooFewWords(f"{open_places[0].label} is missing: {usage(command)}.", open_places[0].name)
     return given
 
 
@@ -75,6 +81,18 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     if command is Reply and words:
         # Only the open question knows how to read it.
         return Reply(" ".join(words))
+    try:
+        return _read(command, words, rules, scene)
+    except Refusal:
+        names_someone = any(field.kind == "who" for field in arguments(command).values())
+        if names_someone and (joined := with_names_quoted(words, scene)) != words:
+            # In "damage Thug 3", the 3 may as well be the amount.
+            with suppress(_TooFewWords):
+                return _read(command, joined, rules, scene)
+        raise
+
+
+def _read(command: type[Command], words: list[str], rules: AnyRuleSet, scene: AnyScene) -> Command:
     known, own = keys(rules, command), arguments(command)
     values: dict[str, Any] = {}
     edits: dict[str, Any] = {}
