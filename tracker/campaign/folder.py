@@ -22,6 +22,7 @@ from tracker.library.carrying import UNNAMED_PARTY
 from tracker.model.encounter import AnyEncounter, Team
 from tracker.model.fields import fields_of
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.newcomers import encounter_with_teams
 from tracker.ruleset.registry import rule_set
 from tracker.saves.document import decode
 from tracker.saves.encounter_file import SUFFIX, EncounterFile, create_encounter, read_fight
@@ -142,9 +143,7 @@ class Campaign:
     def add(self, name: str, fight: Fight | None = None) -> Path:
         """A new last encounter, which has only a team for the foes unless it is given."""
         stem, record, rules = file_stem(name), self.record, self.rules
-        fight = self._of_this_game(
-            name, fight or Fight.new(rules, replace(rules.new_encounter(), teams=(Team("Foes"),)))
-        )
+        fight = self._of_this_game(name, fight or Fight.new(rules, encounter_with_teams(rules, for_players=False)))
         used = {PARTY_FILE, *(each.file.casefold() for each in record.encounters)}
         paths = (self.folder / f"{stem}{f' {n}' * (n > 1)}{SUFFIX}" for n in count(1))
         path = next(path for path in paths if path.name.casefold() not in used and not os.path.lexists(path))

@@ -13,8 +13,9 @@ from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
 
 
-def encounter_with_teams(rules: AnyRuleSet) -> AnyEncounter:
-    return replace(rules.new_encounter(), teams=(Team("Players", players=True), Team("Foes")))
+def encounter_with_teams(rules: AnyRuleSet, for_players: bool = True) -> AnyEncounter:
+    """A party that is carried in brings its own team, and needs none `for_players`."""
+    return replace(rules.new_encounter(), teams=(*[Team("Players", players=True)] * for_players, Team("Foes")))
 
 
 def with_player_defaults(rules: AnyRuleSet, scene: AnyScene, fields: dict[str, Any]) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from tracker.disk.backups import Backup
 from tracker.engine.fight import Fight
 from tracker.library.carrying import carrying, party_for, party_of
 from tracker.model.log import LogLine
+from tracker.ruleset.newcomers import encounter_with_teams
 from tracker.saves.encounter_file import read_fight
 from tracker.saves.recent import same_file, when
 from tracker.scene.command import Command
@@ -281,7 +282,8 @@ class CampaignController(QObject):
         source = session.fight
         with self.refusals_told():
             if path is None:
-                empty = replace(source.rules.new_encounter(), house_rules=source.encounter.house_rules)
+                empty = encounter_with_teams(source.rules, for_players=not party_of(source).members)
+                empty = replace(empty, house_rules=source.encounter.house_rules)
                 self.files.open_copy(Fight.new(source.rules, empty), f"Untitled {source.rules.title}")
             elif same_file(path, self.files.path or Path()):
                 raise Refusal(f"{shown(path.name)} is this very fight. Choose the next one.")
@@ -291,4 +293,5 @@ class CampaignController(QObject):
                     party_for(source, read_fight(path))
                 self.files.open(path)
             if (target := self.context.session) and target is not session and party_of(source).members:
-                self._enter_with(carrying(target.fight, party_for(source, target.fight)))
+                step = carrying(target.fight, party_for(source, target.fight))
+                self._enter_with(step and replace(step, first=path is None))

@@ -68,6 +68,14 @@ def test_a_new_encounter_has_the_party_and_the_house_rules_but_no_foes(gm):
     gm.start("qags", f"{BRAWL}\nhouse-rule tie higher-number\ndamage Ann 4\nfinish").click(gm.button("New encounter"))
     assert ([each.name for each in gm.session.scene], gm.session.scene.house.tie) == (["Ann"], "higher-number")
     gm.check("Ann hp=7")
+    teams = gm.session.scene.frame.teams
+    assert [(each.players, gm.session.scene.team_colors()[each.name]) for each in teams] == [(True, 0), (False, 1)]
+    assert teams[1].name == "Foes"
+
+
+def test_a_new_encounter_after_one_without_players_has_both_teams(gm):
+    gm.start("qags", "add Rat\nfinish").click(gm.button("New encounter"))
+    assert [each.name for each in gm.session.scene.frame.teams] == ["Players", "Foes"]
 
 
 def test_each_hero_is_told_what_the_report_says_that_the_fight_cost(gm):
