@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QTextCursor
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
 
 from tracker.commands.history import Redo, Undo
@@ -32,7 +32,9 @@ class LogView(LogText):
         self.setTabChangesFocus(True)
         self.setMouseTracking(True)
         self.amend_button, self.undo_button = Button("Amend"), Button("Undo to here")
-        for button in (self.amend_button, self.undo_button):
+        self.latest_button = Button("New steps below", role="primary", parent=self)
+        self.latest_button.hide()
+        for button in (self.amend_button, self.undo_button, self.latest_button):
             button.setFont(theme.font(12, True))
             button.setFixedHeight(_BUTTON_HEIGHT)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -43,6 +45,10 @@ class LogView(LogText):
         self._buttons.setLayout(row(self.amend_button, self.undo_button, gap=4))
         self._buttons.hide()
         self.verticalScrollBar().valueChanged.connect(self._buttons.hide)
+        self.verticalScrollBar().valueChanged.connect(self._withdraw_latest)
+        self.latest_button.clicked.connect(self.go_to_latest)
+        self.latest_button.clicked.connect(self.latest_button.hide)
+        session.changed.connect(self._offer_latest)
 
     def find_step(self, index: int) -> None:
         """Scroll to a step of the history, and mark it."""
@@ -51,6 +57,25 @@ class LogView(LogText):
             self.document().size()
             bar = self.verticalScrollBar()
             bar.setValue(max(1, bar.value() + self.box_of(found).top() - 60))
+
+    def _offer_latest(self) -> None:
+        """The log stays where the GM has scrolled to, and must not seem to have stopped."""
+        if not self.following:
+            self.latest_button.show()
+            self._place_latest()
+
+    def _withdraw_latest(self) -> None:
+        if self.following:
+            self.latest_button.hide()
+
+    def _place_latest(self) -> None:
+        button = self.latest_button
+        button.adjustSize()
+        button.move((self.width() - button.width()) // 2, self.height() - button.height() - 6)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._place_latest()
 
     def box_of(self, index: int) -> QRect:
         """A row's place in the viewport."""
@@ -61,6 +86,7 @@ class LogView(LogText):
 
     def rows_changed(self) -> None:
         self._buttons.hide()
+        self._withdraw_latest()
         self._mark(self._index_of(self._marked))
 
     def _index_of(self, wanted: Row | None) -> int | None:

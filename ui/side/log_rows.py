@@ -32,7 +32,7 @@ def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
     if row.step:
         _write_step(cursor, row.step, row.replaced)
     elif row.kind == "open":
-        _paragraph(cursor, row.text.upper(), t.accent_text, 11, 14, bold=True)
+        _paragraph(cursor, f"˅ {row.text.upper()}", t.accent_text, 11, 14, bold=True)
     elif row.kind == "folded":
         _paragraph(cursor, _folded_line(row, width), t.muted, 13, 8)
     else:

@@ -33,7 +33,8 @@ class LogText(QTextBrowser):
         self.rows: list[Row] = []
         self._starts: list[int] = []
         """Where each row starts in the document."""
-        self._following = True
+        self.following = True
+        """Whether it stays at its end as steps come."""
         self._writing = False
         self._width = 0
         self.setUndoRedoEnabled(False)
@@ -83,7 +84,7 @@ class LogText(QTextBrowser):
         self._catch_up()
         for section in self._sections.sections:
             if section.start <= place < section.end:
-                self._following, self._folds[section.start] = False, False
+                self.following, self._folds[section.start] = False, False
                 self._write(min(self._first, place))
         return next((index for index, row in enumerate(self.rows) if row.step and row.place == place), None)
 
@@ -91,13 +92,17 @@ class LogText(QTextBrowser):
 
     def toggle(self, heading: Row) -> None:
         """Fold or unfold a section. Its heading stays where it is."""
-        self._following, self._folds[heading.place] = False, heading.kind == "open"
+        self.following, self._folds[heading.place] = False, heading.kind == "open"
         self._write(min(self._first, heading.place))
         self.document().size()
-        self._following = self.verticalScrollBar().value() >= self.verticalScrollBar().maximum()
+        self.following = self.verticalScrollBar().value() >= self.verticalScrollBar().maximum()
+
+    def go_to_latest(self) -> None:
+        self.following = True
+        self._keep_at_end()
 
     def fetch_earlier(self) -> None:
-        self._following = False
+        self.following = False
         below = self.document().size().height()
         self._write(self._start_of_last(len(self.rows) + 5 * _PAGE))
         self.verticalScrollBar().setValue(round(self.document().size().height() - below))
@@ -128,7 +133,7 @@ class LogText(QTextBrowser):
 
     def _catch_up(self) -> None:
         sections = self._sections.sections
-        reading = sections[-1].start if sections and not self._following else None
+        reading = sections[-1].start if sections and not self.following else None
         same = self._sections.follow(self._session.fight.history)
         if reading is not None and sections and sections[-1].start > reading:
             # A round that the GM has scrolled back into does not fold under their eyes.
@@ -143,7 +148,7 @@ class LogText(QTextBrowser):
                 self._write_rows(rows[::-1])
                 return
             latest = self._start_of_last(_PAGE)
-            too_many = self._following and self._first < latest and self._first < self._start_of_last(3 * _PAGE)
+            too_many = self.following and self._first < latest and self._first < self._start_of_last(3 * _PAGE)
             self._write(latest if too_many or not self.rows else min(self._first, latest))
 
     def _rewrite(self) -> None:
@@ -154,12 +159,12 @@ class LogText(QTextBrowser):
 
     def _scrolled(self, value: int) -> None:
         if not self._writing:
-            self._following = value >= self.verticalScrollBar().maximum()
-            if value == 0 and self._first and not self._following:
+            self.following = value >= self.verticalScrollBar().maximum()
+            if value == 0 and self._first and not self.following:
                 self.fetch_earlier()
 
     def _keep_at_end(self) -> None:
-        if self._following:
+        if self.following:
             self.verticalScrollBar().setValue(self.verticalScrollBar().maximum())
 
     def _write(self, first: int) -> None:
@@ -189,7 +194,7 @@ class LogText(QTextBrowser):
             self._starts.append(cursor.position())
             write_row(cursor, row, self.width() - _SCROLL_BAR_ROOM)
         cursor.endEditBlock()
-        if not self._following:
+        if not self.following:
             self.document().size()
             bar.setValue(scrolled_to)
         self._writing = False

@@ -139,3 +139,18 @@ def test_a_folded_round_is_cut_to_the_log_s_width_and_comes_back_whole(gm):
         log.setFixedWidth(width)
         gm.settle()
         assert ("2 Goons die" in log.toPlainText()) == whole
+
+
+def test_a_step_below_the_gm_s_place_in_the_log_is_pointed_to(gm):
+    log = gm.start("qags", "add Ann hp=90\n" + "damage Ann 1\n" * 30).workspace.side.log
+    bar = log.verticalScrollBar()
+    gm.session.do("damage Ann 1")
+    bar.setValue(5)
+    assert not log.latest_button.isVisible()
+    for go_to_the_end in (lambda: gm.click(log.latest_button), lambda: bar.setValue(bar.maximum())):
+        bar.setValue(5)
+        gm.session.do("damage Ann 1")
+        gm.settle()
+        assert bar.value() == 5 and log.latest_button.isVisible()
+        go_to_the_end()
+        assert bar.value() == bar.maximum() and not log.latest_button.isVisible()
