@@ -132,11 +132,16 @@ def _named(lines: Sequence[ResultLine]) -> list[ResultLine]:
 
 
 def _tokens(line: ResultLine, by_word: bool) -> Iterator[_Token]:
-    yield from line.dice[:_MOST_DICE]
+    dice, colors = line.dice[:_MOST_DICE], [span.color for span in line.spans if span.color is not None]
+    # In "Thug beats Ann", her die at the front would pass for his.
+    later = [die for die in dice if die.color in colors[1:] and die.color != colors[0]]
+    yield from (die for die in dice if die not in later)
     if line.card:
         yield _Card(line.card)
     for span in line.spans:
         if span.color is not None:
+            yield from (die for die in later if die.color == span.color)
+            later = [die for die in later if die.color != span.color]
             yield Span(abridged(span.text), span.color)
         elif by_word:
             first, *words = span.text.split(" ")
