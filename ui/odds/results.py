@@ -134,6 +134,7 @@ class AsItIs(Page):
                 Rate(cast[who].name, share, percent(share), team)
                 for side, team in zip(plan.sides, self._teams, strict=True)
                 for who in side.members
+                if plan.rules.glance(scene, who).standing
                 for share in [tally.share(tally.falls[who])]
             ]
         )

@@ -61,6 +61,12 @@ def test_a_forecast_is_that_of_its_seed_and_says_when_the_fight_has_moved_on(qtb
     assert view.warning.isHidden()
 
 
+def test_those_who_have_fallen_already_are_given_no_chance_to_fall(qtbot, opened):
+    _, tab = opened("qags", f'{BRAWL}\ndamage "Thug 2" 99')
+    run(qtbot, tab.view)
+    assert [rate.name for rate in tab.view.as_it_is.falls.rates] == ["Thug 1", "Thug 3", "Ann", "Bo"]
+
+
 def test_what_if_plots_the_players_chances(qtbot, opened):
     session, tab = opened("sporebound", BRAWL)
     view, page = tab.view, tab.view.what_if
