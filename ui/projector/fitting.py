@@ -1,6 +1,5 @@
 """Fitting words into a box: smaller type first, then more lines, and an ellipsis last."""
 
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -8,7 +7,6 @@ from ui.style import theme
 from ui.widgets import text_width
 
 LEADING = 1.3
-_NUMBER = re.compile(r" ×?\d{1,4}$")
 
 
 @lru_cache(maxsize=4096)
@@ -22,17 +20,6 @@ def size_for(text: str, width: float, largest: int, smallest: int, bold: bool = 
     while px > smallest and width_of(text, px, bold) > width:
         px -= 1
     return px
-
-
-def shortened(name: str, width: float, px: int) -> str:
-    """A long name keeps its number, which is all that tells it from its fellows."""
-    number = _NUMBER.search(name)
-    if number is None or width_of(name, px, True) <= width:
-        return name
-    stem = name[: max(1, min(number.start(), int(width / px * 4)))]
-    while len(stem) > 1 and width_of(f"{stem}…{number[0]}", px, True) > width:
-        stem = stem[: len(stem) - max(1, len(stem) // 12)].rstrip()
-    return f"{stem}…{number[0]}"
 
 
 def abridged(text: str, letters: int = 32) -> str:

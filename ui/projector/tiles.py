@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from tracker.model.player_layout import HEALTH_WORDS, Portrait
 from ui.context.faces import public_face
 from ui.projector.changes import Happening, Happenings, identity
-from ui.projector.fitting import shortened, size_for, width_of
+from ui.projector.fitting import size_for, width_of
 from ui.projector.folding import FoldedPortrait
 from ui.projector.labels import SMALLEST_PX, labels_of, labels_width, paint_labels
 from ui.projector.pieces import Box, Icon, Mark, Motion, Piece, Plate, paint_played_card
@@ -18,6 +18,7 @@ from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, LEFT, paint_bar, paint_box, paint_text
 from ui.widgets.avatar import paint_face
+from ui.widgets.painting import keeping_its_number
 
 _WORD_TONES = dict(zip(HEALTH_WORDS, ("muted", "bad", "warn", "muted"), strict=True))
 _BY_WEIGHT: tuple[Happening, ...] = ("fall", "hit", "flip", "enter")
@@ -83,7 +84,7 @@ class PortraitPiece(Piece, frozen=True):
         each, ink = self.portrait, self._ink()
         px = max(smallest, min(largest, int(largest * line.width / self._name_width(largest))))
         room = line.width - px * (_MARK + (1.1 if each.done else 0))
-        name = shortened(each.name, room + 2, px)
+        name = keeping_its_number(each.name, room + 2, theme.font(px, True))
         width, x = min(room + 2, width_of(name, px, True)), line.x + px * _MARK
         paint_team_mark(painter, line.x + 1, line.middle, px * 0.5, each.color, ink)
         paint_text(painter, QRectF(x, line.y, width, line.height), name, ink, theme.font(px, True))

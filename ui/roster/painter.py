@@ -26,6 +26,7 @@ from ui.widgets import (
 )
 from ui.widgets.avatar import paint_face
 from ui.widgets.kept_pictures import paint_kept
+from ui.widgets.painting import keeping_its_number
 
 ROW_HEIGHT, LOWEST_ROW = 34, 28
 WIDTHS = {"health": 112, "number": 54, "chip": 62, "card": 52, "text": 150}
@@ -106,6 +107,7 @@ def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, k
         paint_text(painter, box.adjusted(0, box.height() / 2 + 1, 0, -1), note, t.muted, theme.font(11))
         box = box.adjusted(0, 0, 0, -box.height() / 3 - 1)
     ink = theme.team_color(row.color) if kind == "team" else plain
+    name = keeping_its_number(name, width, font)
     paint_text(painter, QRectF(box.left(), box.top(), width, box.height()), name, ink, font)
     if row.status == "dead":
         painter.fillRect(QRectF(box.left(), round(box.center().y()), width, 1), t.muted)

@@ -113,7 +113,10 @@ class Label(QLabel):
             if self.wordWrap():
                 painter.setPen(self.color())
                 painter.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
-                flags = self.alignment().value | Qt.TextFlag.TextWordWrap.value
-                painter.drawText(self.contentsRect(), flags, self.text())
+                align = self.alignment()
+                if self.heightForWidth(self.width()) > self.height():
+                    # Of a text that is too tall, the start matters most.
+                    align = align & Qt.AlignmentFlag.AlignHorizontal_Mask | Qt.AlignmentFlag.AlignTop
+                painter.drawText(self.contentsRect(), align.value | Qt.TextFlag.TextWordWrap.value, self.text())
             else:
                 paint_text(painter, self.contentsRect(), self.text(), self.color(), self.font(), self.alignment())

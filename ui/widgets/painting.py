@@ -27,6 +27,7 @@ _DASHED = Qt.PenStyle.DashLine
 
 _CAP_HEIGHT = 18
 _CAP_PX = 11
+_NUMBER_OR_COUNT = re.compile(r" ×?\d{1,4}$")
 _TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,3}$")
 
 
@@ -40,6 +41,18 @@ def _measure(text: str, font: QFont) -> tuple[float, float]:
 def text_width(text: str, font: QFont) -> int:
     """The width in which `paint_text` shows all of `text`."""
     return math.ceil(_measure(text, font)[0]) + 1 if text else 0
+
+
+def keeping_its_number(name: str, width: float, font: QFont) -> str:
+    """A long name is cut before its number, which is all that tells it from its fellows."""
+    number = _NUMBER_OR_COUNT.search(name)
+    if number is None or text_width(name, font) <= width:
+        return name
+    stem = name[: max(1, min(number.start(), int(width / font.pixelSize() * 4)))]
+    while len(stem) > 1 and text_width(f"{stem}…{number[0]}", font) > width:
+        stem = stem[: len(stem) - max(1, len(stem) // 12)].rstrip()
+    whole = f"{stem}…{number[0]}"
+    return whole if text_width(whole, font) <= width else stem + number[0].lstrip()
 
 
 @cache

@@ -96,6 +96,8 @@ def _space_out(document: QTextDocument) -> None:
     while block.isValid():
         spaced, cursor = block.blockFormat(), QTextCursor(block)
         if spaced.nonBreakableLines():
+            # One long line would make the whole page scroll sideways.
+            spaced.setNonBreakableLines(False)
             spaced.setBackground(t.raised)
             spaced.setTextIndent(10)
         elif cursor.currentTable() is None:

@@ -3,8 +3,8 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import QImage, QPainter
 
 from ui.style import theme
-from ui.widgets import RANKS, chip_width, paint_bar, paint_card, paint_chip
-from ui.widgets.painting import monogram
+from ui.widgets import RANKS, Label, chip_width, paint_bar, paint_card, paint_chip
+from ui.widgets.painting import keeping_its_number, monogram, text_width
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -49,3 +49,19 @@ def test_a_chip_keeps_to_the_room_it_is_given():
 )
 def test_monograms(name, mark):
     assert monogram(name) == mark
+
+
+@pytest.mark.parametrize("width", range(30, 140, 9))
+def test_a_name_that_is_cut_short_keeps_its_number(width):
+    font = theme.font(14)
+    shown = keeping_its_number("Harbour Watchman 10", width, font)
+    assert shown.startswith("H") and shown.endswith("10") and text_width(shown, font) <= width
+
+
+def test_a_wrapped_text_that_is_too_tall_shows_its_first_line(qtbot):
+    def top_of(height):
+        qtbot.addWidget(label := Label("one two three four five six", wrap=True))
+        label.resize(50, height or label.heightForWidth(50))
+        return label.grab(QRect(0, 0, 50, 15)).toImage()
+
+    assert top_of(28) == top_of(None)

@@ -155,6 +155,7 @@ def test_a_die_is_asked_for_in_place_and_survives_a_restart(gm):
 def test_f1_gives_the_rules_and_the_keys(gm, rules):
     gm.start(rules).key("F1")
     window = gm.window.findChild(HelpWindow)
+    assert window.tabs.widget(0).document().size().width() <= window.width()
     rulings, verbs, keys = (window.tabs.widget(place).toPlainText() for place in range(3))
     assert "ruling" in rulings.lower()
     assert all(verb in verbs for verb in gm.session.rules.verbs)
