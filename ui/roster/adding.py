@@ -32,7 +32,7 @@ class AddStrip(QWidget):
         self.name.setToolTip('Add any field=value. Put a name such as "7 of 9" in quotes.')
         self.team = TextBox("Team", "Team")
         self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
-        self.team.setFixedWidth(116)
+        self.team.setMaximumWidth(116)
         columns = [each for each in rules.columns[:1] if rules.fields[each.field].settable]
         self.values = {each.field: TextBox(each.title, each.title) for each in columns}
         for entry in self.values.values():

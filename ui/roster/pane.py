@@ -46,6 +46,7 @@ class RosterPane(Surface):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self.view.fit_columns(self.view.width())
         self._fit_rows()
 
     def _fit_rows(self) -> None:

@@ -28,6 +28,7 @@ from ui.widgets.entry import TextBox
 from ui.widgets.item_models import is_activation
 from ui.widgets.layouts import viewport_of
 
+_NAMES_WIDTH, _NARROWEST_HEALTH = 170, 80
 _SELECT = QItemSelectionModel.SelectionFlag
 _CHORD = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 
@@ -56,6 +57,7 @@ class RosterTree(QTreeView):
         self._pick_timer = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._pick_timer.timeout.connect(self._finish_pick)
         self._set_up()
+        self.fit_columns(self.maximumWidth())
         self._unfold()
         self.collapsed.connect(self._note_fold)
         self.expanded.connect(self._note_fold)
@@ -84,8 +86,15 @@ class RosterTree(QTreeView):
         header.setSectionsMovable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for place, column in enumerate(self.roster.columns, 1):
-            header.resizeSection(place, max(WIDTHS[column.style], 8 * len(column.title) + 12))
+
+    def fit_columns(self, width: int) -> None:
+        """In a narrow pane the bars of health give way to the names."""
+        columns = self.roster.columns
+        widths = [max(WIDTHS[each.style], 8 * len(each.title) + 12) for each in columns]
+        lacking = max(0, _NAMES_WIDTH - (width - sum(widths)))
+        for place, (column, usual) in enumerate(zip(columns, widths, strict=True), 1):
+            fitted = max(_NARROWEST_HEALTH, usual - lacking) if column.style == "health" else usual
+            self.header().resizeSection(place, fitted)
 
     def fit_rows(self, height: int) -> None:
         """Make the rows lower if the cast then fits. The dead count too, so that a death changes no height."""

@@ -1,5 +1,7 @@
 """The whole cast is in sight, in words, and stays where the pointer expects it."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QEnterEvent
 from PySide6.QtWidgets import QApplication
@@ -47,3 +49,13 @@ def test_a_chip_that_is_only_a_number_is_put_in_words_where_they_fit(gm):
 def test_a_chip_that_shrinks_to_its_icon_has_its_words_under_the_name(gm):
     chips = (HIDDEN, Chip("shield", "2", "guard", "Cover 2"))
     assert [fitted_chips(chips, room)[1] for room in (200, 97, 45)] == ["", "Cover 2", "Hidden, Cover 2"]
+
+
+def test_in_the_narrowest_pane_the_names_keep_room_and_the_add_box_s_parts_do_not_overlap(gm):
+    gm.start("qags", "add Thug count=3").act("add")
+    usual = gm.roster.columnWidth(1)
+    gm.workspace.splitter.setSizes([1, 600, 600])
+    gm.settle()
+    assert gm.roster.columnWidth(1) < usual and gm.roster.columnWidth(0) >= 120
+    boxes = [each.geometry() for each in gm.workspace.roster_pane.adding.controls]
+    assert all(left.right() < right.left() for left, right in pairwise(boxes))
