@@ -11,6 +11,7 @@ from tracker.model.recipe import Draw
 from ui.style import theme
 from ui.widgets import CENTER, paint_box, paint_card, paint_text, plain_tip
 from ui.widgets.kept_pictures import paint_kept
+from ui.widgets.painting import keeping_its_number
 
 LARGE, MEDIUM, SMALL = 48, 38, 31
 _NAME_HEIGHT = 14
@@ -66,7 +67,8 @@ class DrawFace(QAbstractButton):
                 paint_card(painter, box.adjusted(1, 1, -1, -1), card.rank, card.suit)
             if self._named:
                 name = QRectF(1, side - 1, self.width() - 2, _NAME_HEIGHT)
-                paint_text(painter, name, draw.total_of or self._owner or draw.name, t.muted, theme.font(11), CENTER)
+                owner = keeping_its_number(self._owner, name.width(), theme.font(11))
+                paint_text(painter, name, draw.total_of or owner or draw.name, t.muted, theme.font(11), CENTER)
 
 
 def _paint_die(painter: QPainter, place: QRectF, die: tuple[int, str, int | None]) -> None:
