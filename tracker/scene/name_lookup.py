@@ -10,6 +10,9 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, fold, listing, quoted
 
+# The command bar reads its line at every key, and comparing spellings is slow.
+_MOST_COMPARED = 200
+
 
 def shortens(text: str, name: str) -> bool:
     """Whether `text` is the start of any word of `name`."""
@@ -78,7 +81,7 @@ class NameIndex:
         if not found and wanted in self._teams:
             raise Refusal(f"{quoted(text)} is a team; name one of its members here.")
         if not found:
-            close = closest(wanted, self._names)
+            close = closest(wanted, self._names) if len(self._names) <= _MOST_COMPARED else None
             hint = f" Did you mean {quoted(self._scene.name(self._names[close][0]))}?" if close else ""
             raise Refusal(f"Nobody is called {quoted(text)}.{hint}")
         return found

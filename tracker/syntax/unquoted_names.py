@@ -5,12 +5,12 @@ from tracker.text.sentences import fold
 from tracker.text.tokens import quote, split_pair
 
 # Every run of words is tried, so a longer line has to have its quotes.
-_MOST_WORDS = 40
+_MOST_LETTERS = 300
 
 
 def with_names_quoted(words: list[str], scene: AnyScene) -> list[str]:
     """Each longest run of words that spells a whole name, or a list of them, becomes one word."""
-    if len(words) > _MOST_WORDS:
+    if len(" ".join(words)) > _MOST_LETTERS:
         return words
     names = {fold(name) for each in scene for name in (each.name, each.group, each.team) if name}
     joined, start = [], 0
