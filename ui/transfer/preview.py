@@ -119,6 +119,7 @@ class ImportPreview(QDialog):
         self.plan = plan
         self.progress.setText("")
         self.remarks.setText("\n".join(plan.remarks))
+        self.remarks.set_tone("warn" if any(each.startswith("Warning") for each in plan.remarks) else "muted")
         self._remarks_area.setVisible(bool(plan.remarks))
         wanted = self.remarks.heightForWidth(self.width() - 48)
         self._remarks_area.setFixedHeight(max(_LINE_HEIGHT, min(wanted, _MOST_REMARK_LINES * _LINE_HEIGHT)))

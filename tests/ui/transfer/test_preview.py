@@ -9,6 +9,7 @@ from tests.tracker.transfer.spreadsheets.importing import SAMPLES, cast, read, w
 from tests.tracker.transfer.trackers.test_trackers import SAMPLES as TRACKERS
 from tests.ui.file_dialog import answer_the_dialog
 from tracker.library.file import library_file
+from ui.style import theme
 from ui.transfer.preview import ImportPreview
 
 
@@ -202,3 +203,11 @@ def test_the_preview_shows_all_that_was_read_of_the_current_creature(gm):
     shown.table.selectRow(shown.newcomers.rowCount() - 1)
     assert "Tiny" in shown.details.text()
     assert "Bite" not in shown.details.text()
+
+
+def test_a_misspelt_team_is_warned_of_in_color_until_it_is_mended(gm):
+    shown = pasted(gm.start("qags", "add Rat team=Foes"), "Name\tTeam\nSal\tFose\n")
+    assert 'Did you mean "Foes"?' in shown.remarks.text() and shown.remarks.color() == theme.tone("warn")
+    shown.cells.setData(shown.cells.index(0, 1), "Foes")
+    gm.settle()
+    assert "Did you mean" not in shown.remarks.text() and shown.remarks.color() == theme.tone("muted")
