@@ -10,7 +10,7 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, fold, listing, quoted
 
-# The command bar reads its line at every key, and comparing spellings is slow.
+# Comparing spellings is slow, and a refusal must not stall the window.
 _MOST_COMPARED = 200
 
 
