@@ -281,17 +281,18 @@ class CampaignController(QObject):
             return
         source = session.fight
         with self.refusals_told():
+            has_party = bool(party_of(source).members)
             if path is None:
-                empty = encounter_with_teams(source.rules, for_players=not party_of(source).members)
+                empty = encounter_with_teams(source.rules, for_players=not has_party)
                 empty = replace(empty, house_rules=source.encounter.house_rules)
                 self.files.open_copy(Fight.new(source.rules, empty), f"Untitled {source.rules.title}")
             elif same_file(path, self.files.path or Path()):
                 raise Refusal(f"{shown(path.name)} is this very fight. Choose the next one.")
             else:
-                if party_of(source).members:
+                if has_party:
                     # It may refuse, and this fight should then stay open.
                     party_for(source, read_fight(path))
                 self.files.open(path)
-            if (target := self.context.session) and target is not session and party_of(source).members:
+            if (target := self.context.session) and target is not session and has_party:
                 step = carrying(target.fight, party_for(source, target.fight))
                 self._enter_with(step and replace(step, first=path is None))

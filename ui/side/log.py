@@ -75,7 +75,8 @@ class LogView(LogText):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._place_latest()
+        if not self.latest_button.isHidden():
+            self._place_latest()
 
     def box_of(self, index: int) -> QRect:
         """A row's place in the viewport."""

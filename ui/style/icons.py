@@ -13,7 +13,7 @@ from ui.style import theme
 
 _FALLBACK = "tag"
 _APP = "fracas"
-_WINDOW_ICON_SIDE = 128
+_APP_ICON_SIDE = 128
 
 
 @cache
@@ -44,12 +44,8 @@ def paint_icon(painter: QPainter, rect: QRect | QRectF, name: str, color: QColor
 
 
 def app_icon() -> QIcon:
-    return QIcon(str(resources.path("icons", f"{_APP}.svg")))
-
-
-def window_icon() -> QIcon:
     """In one size. From the SVG itself, Qt would load a plugin and draw four sizes before the first window shows."""
-    return QIcon(_rendered(resources.path("icons", f"{_APP}.svg").read_bytes(), _WINDOW_ICON_SIDE))
+    return QIcon(_rendered(resources.path("icons", f"{_APP}.svg").read_bytes(), _APP_ICON_SIDE))
 
 
 @lru_cache(maxsize=256)

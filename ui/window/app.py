@@ -15,7 +15,7 @@ from tracker import __version__
 from tracker.disk.settings import Settings
 from ui.context.tasks import Turns, each_in_turns, start_task
 from ui.style import theme
-from ui.style.icons import window_icon
+from ui.style.icons import app_icon
 from ui.system.macos_open import FinderOpens, arguments_for_qt
 from ui.widgets.announcing import is_listening
 from ui.window import errors
@@ -32,7 +32,7 @@ def open_window(app: QApplication, file: Path | None) -> MainWindow:
     app.setApplicationName("Fracas")
     app.setApplicationVersion(__version__)
     app.setDesktopFileName("fracas")
-    app.setWindowIcon(window_icon())
+    app.setWindowIcon(app_icon())
     with theme.deferred_stylesheet(app, Settings().get("theme", str, "system")):
         window = MainWindow()
         errors.install(window.context)
@@ -51,6 +51,7 @@ def _settle_in() -> Turns[None]:
         yield
     # PySide builds a class when it is first used, and some take a frame. No key should wait for that.
     yield from each_in_turns(dir(QtWidgets), partial(getattr, QtWidgets))
+    # This builds the classes for screen readers, which the first step asks for.
     is_listening()
     # What was made so far lives to the end; leaving it out keeps collections short.
     gc.freeze()
