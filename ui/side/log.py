@@ -32,7 +32,7 @@ class LogView(LogText):
         self.setTabChangesFocus(True)
         self.setMouseTracking(True)
         self.amend_button, self.undo_button = Button("Amend"), Button("Undo to here")
-        self.latest_button = Button("New steps below", role="primary", parent=self)
+        self.latest_button = Button("Go to the latest step", role="primary", parent=self)
         self.latest_button.hide()
         for button in (self.amend_button, self.undo_button, self.latest_button):
             button.setFont(theme.font(12, True))
