@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sheets, views
 from tracker.games.qags.likely_words import likely_word
+from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
 from tracker.model.gm_summary import Column, Glance, Reserve
@@ -28,7 +29,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         *(attacks.Melee, attacks.Shoot, attacks.Area, attacks.Close, checks.Check),
         *(hazards.Expose, hazards.LeaveFire, hazards.PutOut, hazards.CruelForces, hazards.Afflict, hazards.Cure),
         *(care.Damage, care.Heal, care.Kill, care.Treat, care.Hour, care.YumYums),
-        *(plans.Declare, plans.Acted, plans.Pair, plans.Unpair, plans.SetOrder, plans.Sort, plans.First),
+        *(plans.Declare, plans.Acted, plans.Pair, PairOff, plans.Unpair, plans.SetOrder, plans.Sort, plans.First),
         rounds.EndRound,
     )
     verb_titles: ClassVar[Mapping[str, str]] = {
@@ -50,6 +51,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         "declare": "Declare an action",
         "acted": "Tick as having acted",
         "pair": "Line up attackers",
+        "pair-off": "Pair everyone off",
         "unpair": "Break off a pairing",
         "order": "Change the order of action",
         "sort": "Sort the order of action",

@@ -20,9 +20,17 @@ class RollButtons(QWidget):
         )
         self.roll.setToolTip("Resolve it, and let the app roll every die that is not typed")
         self.skip.setToolTip("Put this off until the others have had their turn")
-        layout = row(self.main, self.all, self.roll, self.skip, gap=4)
+        self.pair = Button("Pair all", "V")
+        self.pair.setToolTip("Give everyone who has no plan an opponent, spread evenly")
+        layout = row(self.main, self.all, self.roll, self.pair, self.skip, gap=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
+        self.pair.hide()
+
+    def offer_pairing(self, offered: bool) -> None:
+        """It takes the place of Roll it, which has nothing to roll until there is a pair."""
+        self.roll.setVisible(not offered)
+        self.pair.setVisible(offered)
 
     def show_state(self, refusal: Refusal | None, together: int, others: int) -> None:
         """`together` exchanges share one combatant with this one, itself included, and `others` can be skipped to."""

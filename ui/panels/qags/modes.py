@@ -33,6 +33,7 @@ KEYS = (
     ("Enter", "Go on to the next die, and after the last one resolve"),
     ("R", "Resolve, and let the app roll every die that is not typed"),
     ("T", "The same for each exchange of whoever is outnumbered"),
+    ("V", "Give everyone who has no plan an opponent"),
     ("J", "Use the Word that the card offers; with Shift, for the right card"),
     ("N, Esc", "Put this turn off until the others have had theirs; go back to the first"),
     ("X", "The other one starts the exchange"),

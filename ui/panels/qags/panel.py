@@ -9,6 +9,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.games.qags.acting import Rolled
+from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.round_list import PairingNotes
 from tracker.games.qags.rounds import EndRound
 from tracker.model.fields import Field
@@ -87,6 +88,7 @@ class QagsPanel(Panel):
             self.main: self._resolving.resolve,
             buttons.all: self._resolving.roll_all,
             buttons.roll: self._resolving.roll,
+            buttons.pair: self._pair_off,
             buttons.skip: self._skip,
         }
         for button, run in runs.items():
@@ -130,6 +132,7 @@ class QagsPanel(Panel):
             fight("advance", "End round", self._end_round, keys=("Ctrl+Return", "Ctrl+Enter")),
             fight("resolve", "Resolve the exchange", self._resolving.resolve),
             fight("next-pair", "Skip to the next turn", self._skip),
+            fight("pair-all", title(PairOff.verb), self._pair_off),
             fight("order-of-action", "Order of action and declarations", self.pages.toggle_order),
             *(fight(f"kind-{kind}", title(kind), partial(self._set_kind, kind), section=1) for kind in RESOLVE),
         ]
@@ -201,6 +204,11 @@ class QagsPanel(Panel):
         self.pages.show_cards()
         announcing.announce(self, self.up_next())
 
+    def _pair_off(self) -> None:
+        if self.session.do(PairOff()):
+            self._turns.back_to_first()
+            self.pages.show_cards()
+
     def _end_round(self) -> None:
         self.session.do(EndRound())
 
@@ -221,6 +229,7 @@ class QagsPanel(Panel):
         queue = self._turns.queue
         others = [turn for turn in queue.turns if not draft.is_turn(turn)]
         self.buttons.show_state(refusal, len(queue.around(queue.outnumbered(draft))), len(others))
+        self.buttons.offer_pairing(draft.offered and draft.target is None and len(others) > 1)
         self.round.show_round(draft.cast, list(map(cast_of, queue.turns)))
         self.tolls.show_tolls(self.session.scene, len(queue.bouts))
         self.session.take_out_of_turn(draft.cast if queue.is_out_of_turn(draft) else ())
@@ -270,7 +279,8 @@ class QagsPanel(Panel):
         return (
             letters
             | card_keys(self.board)
-            | {ROLL_KEY: self._resolving.roll, "t": self._resolving.roll_all, "n": self._skip, "x": self._swap}
+            | {ROLL_KEY: self._resolving.roll, "t": self._resolving.roll_all}
+            | {"n": self._skip, "v": self._pair_off, "x": self._swap}
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

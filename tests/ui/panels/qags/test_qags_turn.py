@@ -330,3 +330,14 @@ def test_the_cards_keep_their_height_through_a_round(gm):
         enter(gm, "9")
         heights |= {card.sizeHint().height() for card in gm.panel.findChildren(SideCard)}
     assert max(heights) <= HEIGHT
+
+
+@pytest.mark.parametrize("by_key", [False, True])
+def test_one_gesture_pairs_everyone_off(gm, by_key):
+    gm.start("qags", FIVE_AND_EIGHT)
+    buttons = gm.panel.buttons
+    assert buttons.pair.isVisible() and not buttons.roll.isVisible()
+    gm.key("V") if by_key else gm.click(buttons.pair)
+    assert buttons.roll.isVisible() and not buttons.pair.isVisible()
+    enter(gm, *["9"] * 8)
+    assert len(all_fought(gm)) == 8 and gm.gestures == 17
