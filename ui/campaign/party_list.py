@@ -17,7 +17,7 @@ from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
 from ui.context.faces import face_of
 from ui.style import theme
-from ui.widgets import Avatar, Button, Label, Surface, column, row, scrolled
+from ui.widgets import Avatar, Button, Label, NameLabel, Surface, column, row, scrolled
 
 
 class HeroRow(Surface):
@@ -26,7 +26,7 @@ class HeroRow(Surface):
     def __init__(self, *extras: QWidget) -> None:
         super().__init__("raised")
         self.avatar, self.bar = Avatar(size=38), Bar(52)
-        self.name, self.health, self.facts = Label(role="strong"), Label(), Label(role="muted", wrap=True)
+        self.name, self.health, self.facts = NameLabel(role="strong"), Label(), Label(role="muted", wrap=True)
         # A long name gives way to the figures.
         self.health.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
         self.health.setMinimumWidth(self.health.fontMetrics().horizontalAdvance("00/00"))

@@ -14,7 +14,7 @@ from ui.images.setter import ImageTarget, combatants_target
 from ui.panels.chip_menus import adding_chip, common_chips, field_menu
 from ui.panels.chips import CardChip, ChipRow, menu_under
 from ui.style import theme
-from ui.widgets import Avatar, Label, Surface, column, paint_bar, paint_text, plain_tip, row, text_width
+from ui.widgets import Avatar, NameLabel, Surface, column, paint_bar, paint_text, plain_tip, row, text_width
 
 OwnChips = Callable[[Session, Who], Sequence[CardChip]]
 """Gives a game's own chips for one combatant."""
@@ -137,7 +137,7 @@ class TurnCard(Surface):
         super().__init__("raised")
         self._session, self._own = session, own
         self.who: Who | None = None
-        self.avatar, self.title, self.health = Avatar(size=26), Label(role="strong"), HealthBar()
+        self.avatar, self.title, self.health = Avatar(size=26), NameLabel(role="strong"), HealthBar()
         self.chips, self.note = ChipRow(), FieldLine(session)
         head = row(self.avatar, self.title, None, *beside, gap=4)
         state = row(self.health, self.chips)

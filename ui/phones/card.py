@@ -13,7 +13,7 @@ from ui.context.faces import face_of
 from ui.context.tasks import Turns, start_task
 from ui.phones.hosting import Hosting
 from ui.style import theme
-from ui.widgets import Avatar, Button, FlowLayout, Label, Surface, clear_layout, column, plain_tip, row
+from ui.widgets import Avatar, Button, FlowLayout, Label, NameLabel, Surface, clear_layout, column, plain_tip, row
 
 _QUIET_ZONE = 4
 _MODULE_PX = 3
@@ -55,7 +55,7 @@ class QrCode(QWidget):
 class _SeatRow(Surface):
     def __init__(self) -> None:
         super().__init__("raised")
-        self.avatar, self.name, self.state = Avatar(size=28), Label(role="strong"), Label(role="muted")
+        self.avatar, self.name, self.state = Avatar(size=28), NameLabel(role="strong"), Label(role="muted")
         self.unseat = Button("Unseat", role="quiet")
         layout = row(self.avatar, column(self.name, self.state, gap=0), self.unseat, margin=(8, 3, 4, 3))
         layout.setStretch(1, 1)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.commands.roster import Add
@@ -17,6 +17,8 @@ from ui.roster.creatures import creatures_for
 from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import TextBox
 from ui.widgets.suggestions import BoxSuggestions
+
+_ONE_LINE_WIDTH = 400
 
 
 class AddStrip(QWidget):
@@ -47,7 +49,17 @@ class AddStrip(QWidget):
         add.clicked.connect(self.submit)
         close.clicked.connect(self.finished)
         self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, add, close]
-        self.setLayout(column(self.error, row(*self.controls, gap=6), gap=4))
+        self._line = row(*self.controls, gap=6)
+        self._lines = column(self.error, self._line, gap=4)
+        self.setLayout(self._lines)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow pane the name takes a line of its own, or there would be no room to read it."""
+        narrow = self.width() < _ONE_LINE_WIDTH
+        if narrow == (self._line.indexOf(self.name) == 0):
+            old, new, place = (self._line, self._lines, 1) if narrow else (self._lines, self._line, 0)
+            old.removeWidget(self.name)
+            new.insertWidget(place, self.name)
 
     def open(self, team: str | None) -> None:
         scene = self._session.scene

@@ -21,12 +21,13 @@ from ui.widgets import (
     paint_box,
     paint_card,
     paint_chip,
+    paint_name,
+    paint_names,
     paint_text,
     text_width,
 )
 from ui.widgets.avatar import paint_face
 from ui.widgets.kept_pictures import paint_kept
-from ui.widgets.painting import keeping_its_number
 
 ROW_HEIGHT, LOWEST_ROW = 34, 28
 WIDTHS = {"health": 112, "number": 54, "chip": 62, "card": 52, "text": 150}
@@ -104,11 +105,10 @@ def _name_and_chips(painter: QPainter, box: QRectF, row: RosterRow, name: str, k
     width = min(text_width(name, font), max(box.width() - icons, box.width() * 0.55))
     chips, unsaid = fitted_chips(row.chips, box.width() - width - 5 - 18 * ticked)
     if kind == "combatant" and (note := " · ".join(filter(None, (unsaid, row.note)))):
-        paint_text(painter, box.adjusted(0, box.height() / 2 + 1, 0, -1), note, t.muted, theme.font(11))
+        paint_names(painter, box.adjusted(0, box.height() / 2 + 1, 0, -1), note, t.muted, theme.font(11))
         box = box.adjusted(0, 0, 0, -box.height() / 3 - 1)
     ink = theme.team_color(row.color) if kind == "team" else plain
-    name = keeping_its_number(name, width, font)
-    paint_text(painter, QRectF(box.left(), box.top(), width, box.height()), name, ink, font)
+    paint_name(painter, QRectF(box.left(), box.top(), width, box.height()), name, ink, font)
     if row.status == "dead":
         painter.fillRect(QRectF(box.left(), round(box.center().y()), width, 1), t.muted)
     x = box.left() + width + 5

@@ -4,7 +4,7 @@ from ui.widgets.badges import Avatar, ChipWidget
 from ui.widgets.button import Button
 from ui.widgets.card_face import RANKS, paint_card
 from ui.widgets.cards import CardPicker, CardWidget
-from ui.widgets.label import Label, plain_tip
+from ui.widgets.label import Label, NameLabel, plain_tip
 from ui.widgets.layouts import FlowLayout, clear_layout, column, row, scrolled
 from ui.widgets.painting import (
     CENTER,
@@ -18,6 +18,8 @@ from ui.widgets.painting import (
     paint_box,
     paint_chip,
     paint_key_cap,
+    paint_name,
+    paint_names,
     paint_text,
     text_width,
 )
@@ -36,6 +38,7 @@ __all__ = [
     "ChipWidget",
     "FlowLayout",
     "Label",
+    "NameLabel",
     "Surface",
     "chip_height",
     "chip_width",
@@ -48,6 +51,8 @@ __all__ = [
     "paint_card",
     "paint_chip",
     "paint_key_cap",
+    "paint_name",
+    "paint_names",
     "paint_text",
     "plain_tip",
     "row",

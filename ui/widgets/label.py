@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QP
 from PySide6.QtWidgets import QLabel, QWidget
 
 from ui.style import theme
-from ui.widgets.painting import paint_text, text_width
+from ui.widgets.painting import paint_name, paint_text, text_width
 
 # Size, bold and tone.
 _ROLES = {
@@ -120,3 +120,11 @@ class Label(QLabel):
                 painter.drawText(self.contentsRect(), align.value | Qt.TextFlag.TextWordWrap.value, self.text())
             else:
                 paint_text(painter, self.contentsRect(), self.text(), self.color(), self.font(), self.alignment())
+
+
+class NameLabel(Label):
+    """A combatant's name on one line, which keeps its number when it is cut short."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            paint_name(painter, self.contentsRect(), self.text(), self.color(), self.font(), self.alignment())

@@ -27,7 +27,8 @@ _DASHED = Qt.PenStyle.DashLine
 
 _CAP_HEIGHT = 18
 _CAP_PX = 11
-_NUMBER_OR_COUNT = re.compile(r" ×?\d{1,4}$")
+_NUMBER_OR_COUNT = re.compile(r" ×?\d{1,4}(?:, \d{1,4}){0,3}$")
+_LIST = re.compile(r"[,;·] \D")
 _TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,3}$")
 
 
@@ -43,6 +44,7 @@ def text_width(text: str, font: QFont) -> int:
     return math.ceil(_measure(text, font)[0]) + 1 if text else 0
 
 
+@lru_cache(maxsize=1024)
 def keeping_its_number(name: str, width: float, font: QFont) -> str:
     """A long name is cut before its number, which is all that tells it from its fellows."""
     number = _NUMBER_OR_COUNT.search(name)
@@ -92,6 +94,18 @@ def paint_text(
     painter.setPen(color)
     painter.drawStaticText(QPointF(x + (room - width) * across, y + (height - line) * down), typeset)
     painter.restore()
+
+
+def paint_name(
+    painter: QPainter, rect: QRect | QRectF, name: str, color: QColor, font: QFont, align: Qt.AlignmentFlag = LEFT
+) -> None:
+    """As `paint_text`, for a text that ends in a combatant's name."""
+    paint_text(painter, rect, keeping_its_number(name, rect.width(), font), color, font, align)
+
+
+def paint_names(painter: QPainter, rect: QRect | QRectF, names: str, color: QColor, font: QFont) -> None:
+    """Such as "fights Goon 1, 3". A list of unlike names is cut at its end, or the number would seem another's."""
+    (paint_text if _LIST.search(names) else paint_name)(painter, rect, names, color, font)
 
 
 def paint_box(

@@ -176,3 +176,15 @@ def test_the_filter_s_cross_shows_only_with_text_and_brings_everyone_back(gm):
     gm.click(box.findChild(QToolButton))
     assert (box.text(), len(gm.rows()), box.actions()[0].isVisible()) == ("", 2, False)
     assert gm.roster.hasFocus(), "the next key is a play key"
+
+
+def test_the_add_box_has_room_for_a_name_in_the_smallest_window(gm):
+    gm.start("qags", "add Ann")
+    gm.key("Insert")
+    strip, wide = gm.workspace.roster_pane.adding, gm.window.size()
+    for size, lines in ((gm.window.minimumSizeHint(), 2), (wide, 1)):
+        gm.window.resize(size)
+        gm.settle()
+        gm.settle()
+        assert strip.name.width() > 120 and strip.name.hasFocus()
+        assert len({strip.name.y(), strip.team.y()}) == lines

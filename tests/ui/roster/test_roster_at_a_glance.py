@@ -1,6 +1,6 @@
 """The whole cast is in sight, in words, and stays where the pointer expects it."""
 
-from itertools import pairwise
+from itertools import combinations
 
 from PySide6.QtCore import QEvent, QPointF
 from PySide6.QtGui import QEnterEvent
@@ -58,4 +58,4 @@ def test_in_the_narrowest_pane_the_names_keep_room_and_the_add_box_s_parts_do_no
     gm.settle()
     assert gm.roster.columnWidth(1) < usual and gm.roster.columnWidth(0) >= 120
     boxes = [each.geometry() for each in gm.workspace.roster_pane.adding.controls]
-    assert all(left.right() < right.left() for left, right in pairwise(boxes))
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))

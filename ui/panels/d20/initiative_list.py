@@ -16,7 +16,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import shortened
 from ui.context.session import Session
 from ui.style import theme
-from ui.widgets import Label, column, row, scrolled
+from ui.widgets import Label, NameLabel, column, row, scrolled
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.keys import type_by_position
@@ -51,7 +51,7 @@ def rollers(scene: D20Scene) -> list[Roller]:
 class _Row(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.box, self.name, self.bonus = TextBox("Initiative"), Label(role="strong"), Label(role="muted")
+        self.box, self.name, self.bonus = TextBox("Initiative"), NameLabel(role="strong"), Label(role="muted")
         self.box.setFixedWidth(64)
         self.box.setAlignment(Qt.AlignmentFlag.AlignCenter)
         type_by_position(self.box)

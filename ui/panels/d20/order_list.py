@@ -21,7 +21,17 @@ from tracker.games.d20.turns import Reorder
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.style import theme
-from ui.widgets import RIGHT, chip_width, paint_bar, paint_box, paint_chip, paint_text, plain_tip, text_width
+from ui.widgets import (
+    RIGHT,
+    chip_width,
+    paint_bar,
+    paint_box,
+    paint_chip,
+    paint_name,
+    paint_text,
+    plain_tip,
+    text_width,
+)
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 from ui.widgets.layouts import viewport_of
 
@@ -101,7 +111,7 @@ class _Painter(QStyledItemDelegate):
                 right = figures.left()
         font, hurt = theme.font(px, not turn.done), turn.health and turn.health[0] < turn.health[1]
         width = min(text_width(turn.name, font), right - left - 3)
-        paint_text(painter, QRectF(left, box.top(), width, box.height()), turn.name, theme.team_color(turn.color), font)
+        paint_name(painter, QRectF(left, box.top(), width, box.height()), turn.name, theme.team_color(turn.color), font)
         if turn.health and hurt and not (roomy or aimed):
             paint_bar(painter, QRectF(left, box.bottom() - 2, 56, 2), turn.health[0] / turn.health[1])
         left += width + 6

@@ -27,6 +27,7 @@ from ui.widgets import (
     ChipWidget,
     FlowLayout,
     Label,
+    NameLabel,
     clear_layout,
     column,
     plain_tip,
@@ -61,7 +62,7 @@ class SideBox(DropZone):
         self.join.setFixedSize(64, 26)
         self.join.setAccessibleName(f"Put the selection on this side: {self._mark.text}")
         self.join.setToolTip("Put those selected in the roster on this side")
-        self.avatar, self.name = Avatar(), Label(role="title")
+        self.avatar, self.name = Avatar(), NameLabel(role="title")
         self.card = CardWidget(height=60)
         self.card.clicked.connect(self._change_card)
         self.total, self.sum = Label(role="big"), Label(role="muted", wrap=True)

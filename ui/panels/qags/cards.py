@@ -25,7 +25,7 @@ from ui.panels.qags.hex_die import HexDie
 from ui.panels.qags.own_chips import own_chips
 from ui.panels.turn_card import NOTE_LINE, FieldLine, HealthBar, card_chips, show_avatar
 from ui.style import theme
-from ui.widgets import Avatar, Button, Label, column, plain_tip, row
+from ui.widgets import Avatar, Button, Label, NameLabel, column, plain_tip, row
 from ui.widgets.layouts import Sealed
 
 _MARGIN = (8, 4, 6, 6)
@@ -52,7 +52,7 @@ class ExchangeCard(DropZone):
         self.setMinimumHeight(HEIGHT)
         self.people: Sequence[Who] = ()
         self.describe_drop: Callable[[Sequence[Who]], str] = lambda ids: ""
-        self.name = Label(role="strong")
+        self.name = NameLabel(role="strong")
         self.choose = Button(role="quiet", icon="chevron-down")
         self.choose.setFixedSize(18, _LINE)
         self.choose.setAccessibleName(f"Choose: {role}")

@@ -15,7 +15,7 @@ from ui.panels.chips import ChipButton
 from ui.panels.qags.cards import HEIGHT, ExchangeCard, minus
 from ui.panels.qags.entries import DieBox, tab_through
 from ui.style import theme
-from ui.widgets import RIGHT, Label, column, plain_tip, row, scrolled
+from ui.widgets import RIGHT, Label, NameLabel, column, plain_tip, row, scrolled
 
 _ROW = 19
 _ROWS_IN_SIGHT = 8
@@ -29,7 +29,7 @@ class CrowdRow(QWidget):
         self.focus = ChipButton()
         self.focus.setCheckable(True)
         self.focus.setFixedHeight(_ROW)
-        self.name, self.number = Label(), Label(role="strong")
+        self.name, self.number = NameLabel(), Label(role="strong")
         self.name.setFont(theme.font(13))
         self.number.setAlignment(RIGHT)
         self.number.setFixedWidth(20)

@@ -16,7 +16,7 @@ from ui.panels.chip_menus import add_command
 from ui.panels.chips import menu_under
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import RIGHT, paint_box, paint_text, plain_tip, text_width
+from ui.widgets import RIGHT, paint_box, paint_name, paint_names, paint_text, plain_tip, text_width
 from ui.widgets.kept_pictures import paint_kept
 
 _NARROW = 300
@@ -145,7 +145,7 @@ def _paint_line(painter: QPainter, box: QRectF, looks: tuple[_Words, str | None,
         paint_icon(painter, QRectF(line.right() - 13, 0, 13, box.height()), "check", t.good)
         line.setRight(line.right() - 17)
     name = QRectF(line.left(), 0, min(words.name_width, box.width() / 3), box.height())
-    paint_text(painter, name, words.name, theme.team_color(words.color), theme.font(13, True))
+    paint_name(painter, name, words.name, theme.team_color(words.color), theme.font(13, True))
     line.setLeft(name.right() + 8)
     pieces = [(words.idle, t.muted)] if words.idle else []
     for does, names, color in words.opponents:
@@ -154,5 +154,5 @@ def _paint_line(painter: QPainter, box: QRectF, looks: tuple[_Words, str | None,
         pieces.append((names, theme.team_color(color)))
     for text, ink in pieces:
         if line.width() > 16:
-            paint_text(painter, line, text, ink, plain)
+            paint_names(painter, line, text, ink, plain)
         line.setLeft(line.left() + text_width(text, plain) + 4)

@@ -12,7 +12,7 @@ from tracker.model.records import Who
 from ui.panels.sporebound.bands import TWO_LINES
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_text, text_width
+from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_name, paint_text, text_width
 
 _CHIP_PX = 9
 _LINE = 15
@@ -64,13 +64,14 @@ def paint_tile(painter: QPainter, scene: SporeScene, who: Who, box: QRect, color
     two_lines = two_lines and bool(note or chips)
     line = QRect(card.right() + 6, box.center().y() + 1 - (_LINE if two_lines else _LINE // 2), box.width() - 36, _LINE)
     name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
-    paint_text(painter, line, name, t.muted if sheet.turn in ("taken", "lost") else theme.team_color(color), bold)
     health = f"{sheet.hp}+{sheet.defense} HP" if sheet.defense else f"{sheet.hp} HP"
-    spot, health_width = line.adjusted(text_width(name, bold) + 4, 1, 0, 0), text_width(health, small)
+    health_width = text_width(health, small)
+    width = min(text_width(name, bold), line.width() - (0 if two_lines else health_width + 4))
+    ink = t.muted if sheet.turn in ("taken", "lost") else theme.team_color(color)
+    paint_name(painter, QRect(line.x(), line.y(), width, _LINE), name, ink, bold)
+    spot = line.adjusted(width + 4, 1, 0, 0)
     line = line.translated(0, _LINE - 1) if two_lines else spot.adjusted(health_width + 4, 0, 0, 0)
     if spot.width() < health_width:
-        if not two_lines:
-            return
         # A long name has the first line to itself.
         spot = QRect(line)
         line.setLeft(line.left() + health_width + 4)
