@@ -11,6 +11,7 @@ from tracker.players.view import PlayerView, player_view
 from ui.context.actions import Action
 from ui.context.window_context import WindowContext
 from ui.projector.awake import StayAwake
+from ui.projector.curtain import Curtain
 from ui.projector.key_relay import KeyRelay
 from ui.projector.link_card import LinkCard, Modules
 from ui.projector.screens import described_screens, lies_over, other_screens, place_behind, place_beside, screen_named
@@ -22,7 +23,6 @@ _WINDOWED = "player_screen_windowed"
 _CLOCK = "turn_clock"
 _ANIMATED = "player_screen_animations"
 _NOTICE = "player-screen"
-_CURTAIN_NOTICE = "curtain"
 # A screen that has just been plugged in may not have its place yet.
 _SETTLING_MS = 250
 
@@ -41,12 +41,15 @@ class Projector(QObject):
         self._newcomers: set[str] = set()
         self._keys = KeyRelay(context.window)
         self._awake: StayAwake | None = None
-        self._had_session = self._phones_on = False
+        self._phones_on = False
         self.on = False
         self.screen: PlayerScreen | None = None
         self.show = Show(self._view, self)
         self.show.set_clock(context.settings.get(_CLOCK, bool, False))
         self.show.set_animated(context.settings.get(_ANIMATED, bool, True))
+        self._curtain = Curtain(context, self.show, lambda: self.on or self._phones_on)
+        self._curtain.changed.connect(self.curtain_changed)
+        self._curtain.changed.connect(self._announce)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._screens_settled)
         # A window manager may move the window before Qt hears of the screens' change, and also while showing it.
@@ -88,6 +91,7 @@ class Projector(QObject):
     def set_phones_on(self, on: bool) -> None:
         """Phones need the curtain between encounters, as a screen does."""
         self._phones_on = on
+        self._curtain.note_what_is_seen()
 
     def invite(self, invitation: tuple[str, Modules] | None) -> None:
         """Show the phones' link and its code, or with None the fight again."""
@@ -101,15 +105,10 @@ class Projector(QObject):
         return player_view(session.fight, session.out_of_turn) if session else None
 
     def _follow_session(self) -> None:
+        self._curtain.follow(self._context.session)
         if self._context.session:
             self._context.session.changed.connect(self.show.refresh)
             self._context.session.out_of_turn_changed.connect(self.show.refresh)
-            if (self.on or self._phones_on) and self._had_session and not self.show.curtain:
-                self._toggle_curtain()
-                message = "The curtain is drawn, so that the players do not see this encounter before you are ready."
-                lift = partial(self._context.actions.trigger, "curtain")
-                self._context.notices.post(_CURTAIN_NOTICE, "accent", message, [("Lift the curtain", lift)])
-            self._had_session = True
         self.show.start_over()
 
     # The menu
@@ -119,7 +118,7 @@ class Projector(QObject):
         menu = partial(Action, menu="Players")
         actions = [
             menu("player-screen", "Player screen", self.toggle, keys=("F5",), checked=lambda: self.on),
-            menu("curtain", "Curtain", self._toggle_curtain, keys=("F6",), checked=lambda: show.curtain),
+            menu("curtain", "Curtain", self._curtain.toggle, keys=("F6",), checked=lambda: show.curtain),
             menu("turn-clock", "Turn clock", self._toggle_clock, section=2, checked=lambda: show.clock),
             menu("animations", "Animations", self._toggle_motion, section=2, checked=lambda: show.animated),
             menu(
@@ -147,12 +146,6 @@ class Projector(QObject):
 
         screens = [choice(name, f"Full screen on {words}") for name, words in described_screens().items()]
         self._context.actions.offer("screens", [*screens, choice(None, "In an ordinary window")])
-
-    def _toggle_curtain(self) -> None:
-        self.show.set_curtain(not self.show.curtain)
-        self.curtain_changed.emit(self.show.curtain)
-        self._context.notices.clear(_CURTAIN_NOTICE)
-        self._announce()
 
     def _toggle_clock(self) -> None:
         self.show.set_clock(not self.show.clock)
@@ -208,6 +201,7 @@ class Projector(QObject):
             window.appeared.connect(window.lower)
             window.appeared.connect(self._context.window.raise_)
         window.setVisible(True)
+        self._curtain.note_what_is_seen()
         self._announce()
         if behind:
             message = "The player screen is open behind this window, so that it covers none of your controls."

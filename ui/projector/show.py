@@ -35,7 +35,7 @@ class Show(QObject):
         self.backdrop: tuple[Path, bool] | None = None
         """Its file, and whether it is dimmed."""
         self.card: LinkCard | None = None
-        self.curtain = False
+        self.curtain = self._blank = False
         self.clock = False
         self.animated = True
         self.turn = QElapsedTimer()
@@ -80,8 +80,9 @@ class Show(QObject):
         self.turn.restart()
         self._compose()
 
-    def set_curtain(self, drawn: bool) -> None:
-        self.curtain = drawn
+    def set_curtain(self, drawn: bool, blank: bool = False) -> None:
+        """A `blank` one shows neither the title nor the backdrop."""
+        self.curtain, self._blank = drawn, drawn and blank
         self._compose()
 
     def set_card(self, card: LinkCard | None) -> None:
@@ -123,7 +124,8 @@ class Show(QObject):
         if not self._watched():
             return
         self._settle()
-        path = image_path(self.view.backdrop_hash) if self.view else None
+        view = None if self._blank else self.view
+        path = image_path(view.backdrop_hash) if view else None
         backdrop = (path, not self.curtain or self.card is not None) if path else None
         if backdrop != self.backdrop:
             self.backdrop = backdrop
@@ -131,7 +133,7 @@ class Show(QObject):
         if self.card:
             self._still = link_card(self.card, self.canvas)
         elif self.curtain:
-            self._still = curtain(self.canvas, self.view.title if self.view else None, path is not None)
+            self._still = curtain(self.canvas, view.title if view else None, path is not None)
         elif self.view is None:
             self._still = at_rest(self.canvas, "sword", "Fracas")
         else:

@@ -102,10 +102,10 @@ def test_nothing_shows_through_the_curtain_in_either_window(booth, qtbot):
     assert covered[1] != uncovered
     booth.do("reveal\ndamage Ann 4")
     assert not booth.show.ticker.isActive()
-    booth.open("qags", "add Cy")
-    assert (booth.pixels(), preview.grab().toImage(), preview.tag) == (*covered, "Curtain")
     booth.do("title Later")
     assert [text for text in booth.words() if text] == ["Later"]
+    booth.context.set_session(Session(play("qags", "add Cy\ntitle Ambush")))
+    assert (booth.pixels(), preview.grab().toImage(), preview.tag) == (*covered, "Curtain")
     booth.trigger("curtain")
     assert "Cy" in booth.words()
     assert not motions(booth)

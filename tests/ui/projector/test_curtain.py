@@ -1,0 +1,80 @@
+"""The times when the curtain is drawn unasked."""
+
+import pytest
+
+from tests.playing import play
+from ui.context.session import Session
+from ui.widgets import Button
+
+CAST = "add Ann\nadd Ogre\n"
+
+
+def press(booth, text):
+    (button,) = (each for each in booth.context.notices.banner("curtain").findChildren(Button) if each.text() == text)
+    button.click()
+
+
+def test_another_encounter_s_title_waits_for_the_gm(booth):
+    booth.open("qags", "add Ann")
+    booth.context.set_session(Session(play("qags", "add Dragon\ntitle Ambush")))
+    assert "Ambush" not in booth.words()
+    press(booth, "Show its title")
+    assert "Ambush" in booth.words() and "Dragon" not in booth.words()
+    press(booth, "Lift the curtain")
+    assert "Dragon" in booth.words()
+
+
+@pytest.mark.parametrize(
+    ("script", "named"),
+    [
+        ("set Ogre hidden", "Ogre"),
+        ("set Ogre alias=Guard", "Ogre"),
+        ("condition Ann Cursed\nsecret Cursed", "“Cursed”"),
+    ],
+)
+@pytest.mark.parametrize("lines", ["undo 2", "undo\nundo"])
+def test_an_undo_that_would_show_a_secret_draws_it(booth, script, named, lines):
+    booth.open("qags", f"{CAST}{script}\ndamage Ann 1")
+    booth.do(lines)
+    assert booth.show.curtain and "Ogre" not in booth.words()
+    assert f"would now see {named}." in booth.context.notices.banner("curtain").message()
+
+
+def test_so_does_a_restart(booth):
+    booth.open("qags", f"{CAST}melee Ann Ogre rolls=20,20\nset Ogre hidden")
+    booth.do("restart")
+    assert booth.show.curtain
+
+
+@pytest.mark.parametrize(
+    ("prepared", "played"),
+    [("", "set Ogre hidden\nundo"), ("set Ogre hidden", "set Ogre hidden=no"), ("damage Ann 1", "undo")],
+)
+def test_it_stays_up_where_nothing_new_is_shown_by_accident(booth, prepared, played):
+    booth.open("qags", CAST + prepared)
+    booth.do(played)
+    assert not booth.show.curtain and "Ogre" in booth.words()
+
+
+def test_what_was_hidden_behind_the_curtain_counts_as_unseen(booth):
+    booth.open("qags", "add Ann")
+    booth.trigger("curtain")
+    booth.do("add Ogre\nset Ogre hidden")
+    booth.trigger("curtain")
+    booth.do("undo")
+    assert booth.show.curtain
+
+
+def test_with_nobody_watching_it_stays_up(new_booth):
+    booth = new_booth()
+    booth.open("qags", CAST + "set Ogre hidden")
+    booth.do("undo")
+    assert not booth.show.curtain
+
+
+def test_it_outlasts_a_restart(new_booth):
+    new_booth().trigger("curtain")
+    again = new_booth()
+    assert again.show.curtain
+    again.trigger("curtain")
+    assert not new_booth().show.curtain

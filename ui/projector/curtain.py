@@ -1,0 +1,80 @@
+"""The curtain, and the times when it is drawn unasked: what players have once seen cannot be taken back."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from tracker.engine.fight import Fight
+from tracker.model.history import Step
+from tracker.text.sentences import listing
+from ui.context.notices import Offer
+from ui.context.session import Session
+from ui.context.window_context import WindowContext
+from ui.projector.show import Show
+
+_NOTICE = _SETTING = "curtain"
+
+
+class Curtain(QObject):
+    changed = Signal(bool)
+
+    def __init__(self, context: WindowContext, show: Show, has_audience: Callable[[], bool]) -> None:
+        super().__init__(context)
+        self._context, self._show, self._has_audience = context, show, has_audience
+        self._fight: Fight | None = None
+        self._seen: dict[int, Step | None] = {}
+        """The steps after which players saw the fight, by id. Each is held, so that its id cannot pass to another."""
+        show.set_curtain(context.settings.get(_SETTING, bool, False), blank=True)
+
+    def toggle(self) -> None:
+        self._context.notices.clear(_NOTICE)
+        self._set(not self._show.curtain)
+        self.note_what_is_seen()
+
+    def _set(self, drawn: bool, blank: bool = False) -> None:
+        self._show.set_curtain(drawn, blank)
+        self.changed.emit(drawn)
+        self._context.settings.set(_SETTING, drawn)
+
+    def note_what_is_seen(self) -> None:
+        if self._fight and self._has_audience() and not self._show.curtain:
+            step = self._fight.history.to_undo
+            self._seen[id(step)] = step
+
+    def follow(self, session: Session | None) -> None:
+        """Call it before the show follows the session."""
+        self._context.notices.clear(_NOTICE)
+        if session is None:
+            return
+        another, self._fight, self._seen = self._fight is not None, session.fight, {}
+        session.changed.connect(self._stepped)
+        if another and self._has_audience():
+            # Even a title can spoil an ambush, and the GM has had no chance to make it secret.
+            frame = session.fight.encounter
+            has_more = frame.backdrop_hash or (frame.title and not frame.secret_title)
+            offers = [("Show its title" if frame.title else "Show its backdrop", self._show_title)] * bool(has_more)
+            self._draw("so that players see nothing until you are ready", offers, blank=True)
+        self.note_what_is_seen()
+
+    def _show_title(self) -> None:
+        self._draw("and players see nothing of the fight itself", [])
+
+    def _stepped(self) -> None:
+        if (session := self._context.session) is None or self._fight is None:
+            return
+        before, self._fight = self._fight, session.fight
+        step, watched = session.fight.history.to_undo, self._has_audience() and not self._show.curtain
+        undone = session.fight.history.done < before.history.done
+        replaced = step is not None and step.kind in ("restart", "outside") and step is not before.history.to_undo
+        if watched and (undone or replaced) and id(step) not in self._seen:
+            from tracker.players.exposure import secrets_given_away
+
+            if secrets := secrets_given_away(before, session.fight):
+                self._draw(f"since players would now see {listing(secrets, most=3)}", [])
+        self.note_what_is_seen()
+
+    def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False) -> None:
+        self._set(True, blank)
+        lift = ("Lift the curtain", partial(self._context.actions.trigger, "curtain"))
+        self._context.notices.post(_NOTICE, "accent", f"The curtain is drawn, {reason}.", [*offers, lift])
