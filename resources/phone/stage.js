@@ -61,7 +61,11 @@ function resultLine(line) {
     h("span.die", { role: "img", "aria-label": `d${each.sides}: ${each.value}`, class: teamClass(each.color) }, `${each.value}`);
   const span = (each) => (each.color === null ? plainSuits(each.text) : h("b", { class: teamClass(each.color) }, each.text));
   const card = line.card && playingCard("span.small-card", line.card);
-  return h("li", null, card, line.dice.map(die), h("span", null, line.spans.map(span)));
+  // In "Thug beats Ann", her die at the front would pass for his.
+  const [first, ...others] = line.spans.filter((each) => each.color !== null);
+  const roller = (each) => (each.color === first?.color ? undefined : others.find((name) => name.color === each.color));
+  const diceOf = (name) => line.dice.filter((each) => roller(each) === name).map(die);
+  return h("li", null, card, diceOf(undefined), h("span", null, line.spans.flatMap((each) => [...diceOf(each), span(each)])));
 }
 
 export function lastResult(view) {

@@ -1,5 +1,6 @@
 """Where the phones' acts queue for the one write path."""
 
+import re
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -9,12 +10,19 @@ from typing import NamedTuple
 from tracker.commands.history import Reply
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
+from tracker.model.history import Step
 from tracker.players.acts import GONE, NOT_HERE, Act, checked, read_act
 from tracker.players.seats import SeatViews
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 
 _ASK_THE_GM = "That did not go through, so ask the GM."
+_CREDIT = re.compile(r"From (.+)'s phone")
+
+
+def phone_of(step: Step) -> str | None:
+    """The name of whoever played it from a phone."""
+    return next((found[1] for line in step.log if (found := _CREDIT.fullmatch(line.text))), None)
 
 
 class _Ticket(NamedTuple):

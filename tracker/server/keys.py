@@ -11,6 +11,7 @@ from tracker.disk.settings import Settings
 
 _SETTING = "phones"
 _RANDOM_BYTES = 16
+_KEY_LETTERS, _KEY_LENGTH = "0123456789abcdefghjkmnpqrstvwxyz", 26
 _WELL_FORMED = re.compile(r"[A-Za-z0-9_-]{22,}")
 
 
@@ -20,6 +21,11 @@ class _Kept(Struct, frozen=True):
     """By the character's lasting key."""
     locked: bool = False
     port: int = 0
+
+
+def _typeable_key() -> str:
+    """130 bits. Someone may have to copy it from the screen, so it has no capitals, and no i, l, o or u."""
+    return "".join(secrets.choice(_KEY_LETTERS) for _ in range(_KEY_LENGTH))
 
 
 def _same(given: str, secret: str) -> bool:
@@ -74,7 +80,7 @@ class Keys:
 
     def renew(self) -> None:
         """A new link, with every seat free."""
-        self._change(key=secrets.token_urlsafe(_RANDOM_BYTES), tokens={}, locked=False)
+        self._change(key=_typeable_key(), tokens={}, locked=False)
 
     def lock(self, locked: bool) -> None:
         self._change(locked=locked)

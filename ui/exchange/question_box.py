@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 from tracker.commands.history import Amend, Reply, Undo
 from tracker.engine.fight import Pending
 from tracker.model.questions import Question
+from tracker.players.asking import public_question
+from tracker.players.view import public_scene
 from tracker.text.tokens import quote
 from ui.context.session import Session
 from ui.widgets import Button, CardPicker, FlowLayout, Label, Surface, clear_layout, column, row
@@ -72,6 +74,9 @@ class QuestionBox(Surface):
             so_far.append(f"Type the total, from {pool.least} to {pool.most:,}, or each die with spaces between.")
         if against := pending.question.against:
             so_far.append(f"Against {against}. If they call out a total, just say whether it is enough.")
+        fight = self._session.fight
+        if pending.question.who in self._session.on_phones and public_question(fight, public_scene(fight)) is None:
+            so_far.append("Their phone is not asked, since the question could give a secret away. Answer it here.")
         self.so_far.setText("\n".join(so_far))
         self.so_far.setVisible(bool(so_far))
         self.prompt.setText(pending.question.prompt)

@@ -11,6 +11,7 @@ from tracker.server.listener import Server
 from tracker.server.streams import Showing
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
+from ui.phones.undo_clashes import UndoClashNotice
 
 # In a burst of acts the widgets catch up this often, and not after each.
 _REDRAW_MS = 150
@@ -30,6 +31,7 @@ class Hosting(QObject):
         super().__init__()
         self._context, self._curtain = context, curtain
         self.session: Session | None = None
+        self._clashes: UndoClashNotice | None = None
         self.paused = self.inviting = self.ever_connected = False
         tell_the_gm = partial(context.notices.post, _REFUSAL_NOTICE, "warn")
         self.desk = Desk(self._acts_arrived.emit, self._publish, tell_the_gm)
@@ -55,6 +57,7 @@ class Hosting(QObject):
         self._next.stop()
         self._retry.stop()
         self.server.stop()
+        self._watch_for_clashes(None)
         self._context.session_changed.disconnect(self._follow_session)
         if self.session:
             self.session.stored.disconnect(self._stepped)
@@ -117,11 +120,17 @@ class Hosting(QObject):
 
     def _follow_session(self) -> None:
         self.session = self._context.session
+        self._watch_for_clashes(self.session)
         if self.session:
             self.session.stored.connect(self._stepped)
             self.desk.would_spoil = self.session.would_spoil_typing
         self.desk.use(self.session.engine if self.session else None)
         self._update()
+
+    def _watch_for_clashes(self, session: Session | None) -> None:
+        if self._clashes:
+            self._clashes.close()
+        self._clashes = UndoClashNotice(session, self._context.notices) if session else None
 
     def _stepped(self) -> None:
         self._update()

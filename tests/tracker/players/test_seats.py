@@ -11,6 +11,7 @@ from tracker.games.qags import Qags
 from tracker.players.acts import Act
 from tracker.players.desk import Desk
 from tracker.players.seats import SeatViews
+from tracker.ruleset.players_part import players_part
 from tracker.text.tokens import quote
 
 NAMES = ('Ann "Ace", Jr.', "force", "none", "a=b")
@@ -90,3 +91,20 @@ def test_in_a_game_that_says_nothing_of_phones_they_only_watch():
     engine.do("melee Ann Rat")
     assert answer(desk, ann, "answer 3") == "There is no question for Ann."
     assert SeatViews(engine.fight).page(ann)["offer"] is None
+
+
+def choices_of_ann(rules, script):
+    scene = play(rules, f"team Us players\n{script}").fight.scene()
+    offer = players_part(scene.rules).offer(scene, next(each.id for each in scene if each.name == "Ann"))
+    return {each.label: [scene.name(one.who) for one in each.targets] for each in offer.choices}
+
+
+@pytest.mark.parametrize(("line", "first"), [("pair Ann Rat shoot", "Shoot"), ("pair Rat Ann", "Fight")])
+def test_a_qags_seat_starts_on_what_it_is_already_doing(line, first):
+    label, targets = next(iter(choices_of_ann("qags", f"add Ann team=Us\nadd Boss\nadd Rat\n{line}").items()))
+    assert (label, targets[0]) == (first, "Rat")
+
+
+def test_a_healing_germ_starts_on_a_friend_who_is_hurt():
+    cast = "add Ann team=Us germs=Mend:H:heal\nadd Bo team=Us\ndamage Bo 2\ncard Ann 2H\ncard Bo 9\nreveal"
+    assert choices_of_ann("sporebound", cast)["Mend"][0] == "Bo"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
+from tracker.games.qags.pairings import targets_by_kind
 from tracker.games.qags.plans import Declare
-from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
+from tracker.games.qags.state import HouseRules, PairingKind, QagsScene, Sheet, Table
 from tracker.model.records import MAX_NAME, Who
 from tracker.ruleset.players_part import Blank, Choice, Offer, Permit, PlayersPart, Target, foes_first, line_for
 from tracker.scene.command import Command
@@ -33,14 +34,19 @@ class QagsPlayers(PlayersPart[Sheet, Table, HouseRules]):
             return Offer("", status="You have acted this round.")
         standing = [each for each in foes_first(scene, who) if scene.sheet(each).status == "up"]
 
-        def attack(label: str, caption: str, more: str = "") -> Choice:
+        engaged = targets_by_kind(scene).get(who, {})
+
+        def attack(kind: PairingKind, label: str, caption: str, more: str = "") -> Choice:
             def words(name: str) -> str:
                 return f"{quote(name)} text={quote(shortened(f'{label} {name}', MAX_NAME))}"
 
-            targets = tuple(Target(each, words(scene.name(each))) for each in standing)
+            ranked = sorted(standing, key=lambda each: each not in engaged.get(kind, ()))
+            targets = tuple(Target(each, words(scene.name(each))) for each in ranked)
             return Choice(label, line + more, caption=caption, targets=targets)
 
-        choices = [attack("Fight", "Hand to hand"), attack("Shoot", "A shot", " ranged=yes")] if standing else []
+        fight, shoot = attack("melee", "Fight", "Hand to hand"), attack("shoot", "Shoot", "A shot", " ranged=yes")
+        # The page starts on the first choice and its first target, so these are what the player is already doing.
+        choices = ([shoot, fight] if "shoot" in engaged else [fight, shoot]) if standing else []
         # A change of mind takes back the target that the first declaration brought.
         instead = " unpair=yes" if sheet.declaration else ""
         what = Blank("text", "What you do", example="Bar the door")

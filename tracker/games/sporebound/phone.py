@@ -100,6 +100,12 @@ def _actions(scene: SporeScene, who: Who) -> Iterator[Choice]:
     yield from (replace(each, look="rare") for each in _rare_actions(scene, who))
 
 
+def _is_a_hurt_friend(scene: SporeScene, who: Who) -> bool:
+    """A foe's health is not for players to know."""
+    team, sheet = scene.team_of(who), scene.sheet(who)
+    return team.players and team.shown_health == "numbers" and sheet.hp < sheet.max_hp
+
+
 def _germ(scene: SporeScene, who: Who, germ: Germ) -> Iterator[Choice]:
     sheet, blanks = scene.sheet(who), []
     if sheet.card and needs_discard(germ, sheet, sheet.card):
@@ -111,6 +117,9 @@ def _germ(scene: SporeScene, who: Who, germ: Germ) -> Iterator[Choice]:
     elif not _allowed(scene, actions.UseGerm(who, germ.name)):
         return
     order = foes_first(scene, who) if germ.effect in ("attack", "hold") else friends_first(scene, who)
+    if germ.effect == "heal":
+        # The page starts on the first target.
+        order = sorted(order, key=lambda each: not _is_a_hurt_friend(scene, each))
     yield Choice(
         germ.name,
         f"{line_for(scene, 'germ', who)} {quote(germ.name)}",
