@@ -51,7 +51,7 @@ def after_a_rest(plan: ForecastPlan) -> ForecastPlan | None:
 def outlook_of(plan: ForecastPlan, tally: ForecastTally, rested: ForecastTally | None = None) -> Outlook:
     verdict = verdict_of(plan, tally)
     cost = verdict.cost
-    details = [f"{cost.down:.1f} of {cost.standing} fall" if round(cost.down, 1) else "Nobody should fall"]
+    details = [f"On average {cost.down:.1f} of {cost.standing} fall" if round(cost.down, 1) else "Nobody should fall"]
     if cost.parts:
         details.append(f"costs {listing(cost.parts)}")
     if rested:

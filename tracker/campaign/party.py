@@ -5,14 +5,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker.campaign.folder import Campaign
-from tracker.campaign.progress import Chapter, chapters, status_of
+from tracker.campaign.own_changes import clashes, own_changes, with_changes
+from tracker.campaign.progress import Chapter, chapters
 from tracker.campaign.record import CampaignRecord, Listing
 from tracker.commands.carry import Carry
 from tracker.commands.ending import Rest
+from tracker.commands.enlist import recruit_of
 from tracker.commands.settings import SetTeam
 from tracker.engine.engine import Outcome
 from tracker.engine.fight import Fight
-from tracker.library.ancestry import mark_of_member, states_so_far
+from tracker.library.ancestry import mark_of_member, state_marks, states_so_far
 from tracker.library.carrying import CAPTION, UNNAMED_PARTY, Party, carrying, counterparts, key_of_member, party_of
 from tracker.model.characters import character_keys
 from tracker.model.fields import fields_of
@@ -51,27 +53,32 @@ def _house_rules(home: Fight, fight: Fight) -> tuple[tuple[str, object], ...]:
     )
 
 
+def _mark(fight: Fight, who: Who, also: tuple[str, ...]) -> str:
+    return state_marks(fight.rules, [fight.encounter.cast[who]], also)[0]
+
+
 def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     """The step that brings an encounter up to date, or None if it is. Raises `Refusal`.
 
-    A hero whom the GM has changed in that encounter stays so, until the party's own state changes.
+    What has changed of a hero in that encounter stays so, until the party changes the same field.
     """
     home = _all_players(campaign.party())
     party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
     absent, retired = set(campaign.record.sitting_out), _retired(home)
     found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
-    here = states_so_far(fight, {who for _, _, who in found if who}, party.also)
+    here = {who for _, _, who in found if who}
     at_home = states_so_far(home, home.encounter.cast, party.also)
-    fought = status_of(fight) != "prepared"
-    newer = [
-        who
-        for _, own, who in found
-        if who and at_home[own][-1] in here[who] and (fought or here[who][-1] not in at_home[own])
-    ]
+    members, newer = [], []
+    for member, own, who in found:
+        changes = own_changes(fight, who, at_home[own], party.also) if who else None
+        joined = with_changes(fight.rules, member, changes) if changes else None
+        members.append(replace(joined, character=key_of_member(member)) if joined else member)
+        if who and joined and mark_of_member(fight.rules, joined, party.also) == _mark(fight, who, party.also):
+            newer.append(who)
     scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
     leaving = [who for member, _, who in found if who and key_of_member(member) in absent]
     leaving += [who for who in scene.ids() if who not in here and keys[who] in retired and scene.team_of(who).players]
-    playing = replace(party, members=tuple(each for each in party.members if key_of_member(each) not in absent))
+    playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
     step = carrying(fight, playing, CAPTION, newer, leaving, _house_rules(home, fight))
     return step and replace(step, first=True)
 
@@ -107,7 +114,7 @@ def _marks(fight: Fight, party: Party) -> dict[str, str]:
 def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> list[str]:
     """Bring the party up to date from a fight. Raises `Refusal`.
 
-    Returns the names of those who were left as they are, because the party has since moved on without this fight.
+    Returns the names of those who were left as they are, because the party has since changed the same fields.
     With `insist` there are none.
     """
     fight, listing = chapter.fight, campaign.record.listing(chapter.file)
@@ -130,7 +137,13 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
         if insist or (key not in retired if own is None else at_home[own][-1] in (*known, marks[key])):
             coming.append(member)
         elif own is not None:
-            held.append(home.encounter.cast[own].name)
+            changes = own_changes(fight, who, known if key in listing.taken else at_home[own], party.also)
+            theirs = recruit_of(home.rules, home.encounter.cast[own], party.also)
+            fits = changes is not None and not clashes(theirs, changes)
+            if joined := fits and with_changes(home.rules, theirs, changes or {}):
+                coming.append(replace(member, fields=joined.fields | {"team": member.fields["team"]}))
+            else:
+                held.append(home.encounter.cast[own].name)
     _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
     steps = home.history.done if listing.party_steps is None else listing.party_steps
     campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps)))

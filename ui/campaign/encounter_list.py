@@ -20,6 +20,7 @@ from tracker.campaign.folder import Campaign
 from tracker.campaign.outlook import Outlook
 from tracker.campaign.progress import Chapter, in_a_line, up_next
 from tracker.commands.settings import Title
+from tracker.engine.fight import Fight
 from tracker.saves.encounter_file import SUFFIX, open_encounter, read_fight
 from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
@@ -43,6 +44,10 @@ _HOW_IT_GOES = (
     "3. Finish the fight. Wounds and losses go on to the next.\n\n"
     "Each prepared encounter shows its forecast here."
 )
+
+
+def _has_public_title(fight: Fight | None) -> bool:
+    return fight is not None and bool(fight.encounter.title) and not fight.encounter.secret_title
 
 
 class EncounterRow(Surface):
@@ -212,7 +217,8 @@ class EncounterList(Surface):
 
     def _rename(self, file: str, title: str) -> None:
         """Raises `Refusal`."""
-        open_encounter(self._campaign.folder / file).do(Title(title))
+        engine = open_encounter(self._campaign.folder / file)
+        engine.do(Title(title, secret=not _has_public_title(engine.fight)))
         self._controller.changed.emit()
 
     def _move(self, file: str, place: int) -> None:
@@ -236,7 +242,11 @@ class EncounterList(Surface):
         choices: list[tuple[str, Callable[[], object], bool]] = [
             ("Move up", partial(self._move, file, place - 1), place > 0),
             ("Move down", partial(self._move, file, place + 1), place + 1 < len(self.rows)),
-            ("Rename (players see it)", shown.name.start, chapter.fight is not None),
+            (
+                "Rename" + " (players see it)" * _has_public_title(chapter.fight),
+                shown.name.start,
+                chapter.fight is not None,
+            ),
             (
                 "Take the party from this fight",
                 partial(self._change, partial(self._controller.take_party, self._campaign, file)),

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.campaign import PARTY_FILE, progress
@@ -21,6 +21,7 @@ from ui.widgets import Button, Label, column, plain_tip, row
 
 # A sync client writes several files one after another.
 _SETTLE_MS = 300
+_ROOMY = 1200
 
 
 class CampaignPage(QWidget):
@@ -35,8 +36,6 @@ class CampaignPage(QWidget):
         self.party = PartyList(controller, campaign)
         self.encounters = EncounterList(controller, campaign)
         self.notes = Notes(campaign)
-        self.party.setFixedWidth(330)
-        self.notes.setFixedWidth(300)
         self.play = Button(key="Enter", role="primary")
         self.play.setMaximumWidth(330)
         self.play.clicked.connect(self._play)
@@ -61,6 +60,12 @@ class CampaignPage(QWidget):
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         controller.changed.connect(self.refresh)
         self.refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window, the party and above all the notes give way to the encounters."""
+        lacking = max(0, _ROOMY - self.width())
+        self.party.setFixedWidth(max(270, 330 - lacking // 3))
+        self.notes.setFixedWidth(max(170, 300 - lacking * 2 // 3))
 
     def _state_on_disk(self) -> object:
         """All but the notes. Raises `Refusal`."""
@@ -89,7 +94,7 @@ class CampaignPage(QWidget):
             self.state.setText(progress.summary(campaign))
             self.rulings.setVisible(bool(fields_of(campaign.rules.house_rules)))
             self.recap.setVisible(any(each.status == "played" for each in chapters))
-            self.party.refresh()
+            self.party.refresh([each.name for each in chapters if each.status == "running"])
             self.encounters.refresh(chapters)
             self.notes.refresh(record)
             following = progress.up_next(chapters)

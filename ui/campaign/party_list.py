@@ -1,5 +1,6 @@
 """The party on a campaign's page: how each hero stands, and who sits out."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -13,6 +14,7 @@ from tracker.model.records import Who
 from tracker.scene.command import objection
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
 from ui.context.faces import face_of
@@ -80,7 +82,8 @@ class PartyList(Surface):
         caption = Label("The party, as it now stands", "caption")
         self.setLayout(column(caption, scrolled(body), row(self.rest, self.edit), margin=14, gap=10))
 
-    def refresh(self) -> None:
+    def refresh(self, running: Sequence[str] = ()) -> None:
+        """`running` names the fights that have begun and are not finished."""
         try:
             fight, absent, fault = self._campaign.party(), self._campaign.record.sitting_out, ""
         except Refusal as refusal:
@@ -102,7 +105,8 @@ class PartyList(Surface):
             member.sits_out.setAccessibleName(f"{scene.name(who)} sits out")
             member.name.set_tone("muted" if key in absent else "plain")
         empty = "Nobody yet. Type the heroes in, import a spreadsheet, or add a party from the library."
-        self.note.setText(fault or ("" if keys else empty))
+        behind = f"What has happened in {listing(running, most=2)} comes here once you finish it." * bool(running)
+        self.note.setText(fault or (behind if keys else empty))
         self.note.set_tone("bad" if fault else "muted")
         self.restore.setVisible(bool(fault) and self._campaign.backup_of(PARTY_FILE) is not None)
         self.edit.setText("Edit the party" if keys or fault else "Add the party")

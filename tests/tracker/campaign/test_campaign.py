@@ -16,6 +16,7 @@ from tracker.disk import images
 from tracker.forecast.playing import play_fights
 from tracker.forecast.tally import report
 from tracker.model.characters import key_from_name
+from tracker.players.view import player_view
 
 HEROES = "add Marrow team=Party hp=12\nadd Wick team=Party hp=9"
 
@@ -278,3 +279,60 @@ def test_a_campaign_of_version_1_opens_whole_and_goes_on(tmp_path):
     assert [(each.day, each.notes) for each in campaign.record.evenings] == [(date(2026, 3, 1), "Wick is away.")]
     assert health(campaign.party()) == {"Bones": 5, "Wick": 9}
     assert health(enter(campaign, "Three").fight) == {"Bones": 5}
+
+
+def hero(fight, name="Marrow"):
+    return next(each for each in state_of(fight)["combatants"] if each["name"] == name)
+
+
+def test_a_note_made_in_the_party_meanwhile_joins_the_fight_s_wounds(campaign):
+    enter(campaign, "One", "damage Marrow 7")
+    play(campaign.party_engine(), "set Marrow notes=Limps")
+    enter(campaign, "One", "finish")
+    assert party.catch_up(campaign) == {}
+    assert (hero(campaign.party())["hp"], hero(campaign.party())["notes"]) == (5, "Limps")
+    enter(campaign, "One", "heal Marrow 2")
+    assert party.catch_up(campaign) == {}
+    assert (hero(campaign.party())["hp"], hero(campaign.party())["notes"]) == (7, "Limps")
+
+
+def test_an_edit_in_a_prepared_encounter_outlasts_wounds_and_rests_and_then_joins_the_party(campaign):
+    def seen(fight):
+        return hero(fight)["armor"], hero(fight)["hp"]
+
+    enter(campaign, "Two", "set Marrow armor=3")
+    enter(campaign, "One", "damage Marrow 7\nfinish")
+    party.catch_up(campaign)
+    assert seen(enter(campaign, "Two").fight) == (3, 5)
+    assert party.entering(campaign, campaign.fight("Two.fracas")) is None
+    party.rest(campaign)
+    assert seen(enter(campaign, "Two").fight) == (3, 12)
+    play(campaign.party_engine(), "damage Marrow 1")
+    enter(campaign, "Two", "damage Marrow 2\nfinish")
+    assert seen(campaign.party()) == (0, 11)
+    assert (party.catch_up(campaign), seen(campaign.party())) == ({}, (3, 9))
+
+
+def test_the_party_s_later_value_of_the_same_field_wins_for_good(campaign):
+    enter(campaign, "Two", "set Marrow armor=3 notes=Here")
+    for armor in (1, 0):
+        play(campaign.party_engine(), f"set Marrow armor={armor}")
+        marrow = hero(enter(campaign, "Two").fight)
+        assert (marrow["armor"], marrow["notes"]) == (armor, "Here")
+
+
+def test_a_status_does_not_outlast_the_health_that_went_with_it(campaign):
+    enter(campaign, "Two", "set Marrow hp=0 status=dying")
+    play(campaign.party_engine(), "damage Marrow 1")
+    engine = enter(campaign, "Two")
+    engine.do(party.entering(campaign, engine.fight))
+    marrow = hero(engine.fight)
+    assert (marrow["hp"], marrow["status"]) == (11, "up")
+
+
+def test_a_text_is_never_joined_without_its_secrecy(tmp_path):
+    campaign = found(tmp_path / "Road", "highcard", 'add Marrow team=Party\nset Marrow order="Wait" secret')
+    enter(campaign, "Two", 'set Marrow order="Betray them" secret')
+    play(campaign.party_engine(), 'set Marrow order="Run" secret notes=New')
+    fight = enter(campaign, "Two").fight
+    assert hero(fight)["order"] == "Run" and "Run" not in repr(player_view(fight))

@@ -11,6 +11,7 @@ from tracker import create_encounter
 from tracker.campaign.folder import Campaign, usual_place
 from tracker.library.capture import combatant_entry
 from tracker.library.file import library_file
+from tracker.players.view import player_view
 from ui.campaign import forecasts
 from ui.widgets.noted_button import NotedButton
 
@@ -185,6 +186,7 @@ def test_encounters_are_reordered_renamed_and_taken_off_the_list(gm, campaign):
     gm.key("Return")
     choose(gm, gm.button("More for One"), "off the list")
     assert statuses(gm) == [("Three", "Next"), ("Docks", "Prepared")]
+    assert player_view(campaign.fight("Two.fracas")).title is None
     gm.click(gm.button("Undo", gm.window.context.notices))
     assert [name for name, _ in statuses(gm)] == ["One", "Three", "Docks"]
 

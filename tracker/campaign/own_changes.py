@@ -1,0 +1,60 @@
+"""What one encounter has changed of a hero, so that it can be joined with what the party has changed meanwhile."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.commands.carry import PLACE_FIELDS
+from tracker.commands.enlist import Recruit, combatant_of, recruit_of
+from tracker.engine.fight import Fight
+from tracker.library.ancestry import state_marks
+from tracker.library.carrying import CAPTION
+from tracker.model.records import Who
+from tracker.scene.scene import AnyBaseRules
+from tracker.text.refusal import Refusal
+
+Changes = dict[str, tuple[Any, Any]]
+"""For each lasting field, its plain value before and after."""
+
+
+def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection[str]) -> Changes | None:
+    """Since they first had a state with a `known` mark, less what the party has brought. None if they never had one."""
+    steps = [(step.title, each) for step in fight.history.past for each in step.before.combatants if each.id == who]
+    records = [*(each for _, each in steps), fight.encounter.cast[who]]
+    marks = state_marks(fight.rules, records, also)
+    first = next((place for place, mark in enumerate(marks) if mark in known), None)
+    if first is None:
+        return None
+    states = [recruit_of(fight.rules, each, also).fields for each in records[first:]]
+    changes: Changes = {}
+    for (title, _), was, now, mark in zip(steps[first:], states, states[1:], marks[first + 1 :], strict=False):
+        brought = title == CAPTION and (bool(changes) or mark in known)
+        for name in (was.keys() | now.keys()) - PLACE_FIELDS:
+            if was.get(name) != now.get(name):
+                original = changes.pop(name)[0] if name in changes else was.get(name)
+                if not brought and original != now.get(name):
+                    changes[name] = (original, now.get(name))
+    return changes
+
+
+def clashes(member: Recruit, changes: Changes) -> set[str]:
+    """The fields that the party has changed too, in another way."""
+    return {name for name, values in changes.items() if member.fields.get(name) not in values}
+
+
+def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recruit | None:
+    """The party's member with every change that does not clash. None if the two make no sound sheet."""
+    lost = clashes(member, changes)
+    if "secret_texts" in lost:
+        # A text would come without the mark that keeps it secret.
+        return None
+    if lost & {each.field for each in rules.columns if each.style == "health"}:
+        lost.add("status")
+    fields = member.fields | {name: now for name, (_, now) in changes.items() if name not in lost}
+    joined = replace(member, fields={name: each for name, each in fields.items() if each or name in member.fields})
+    with suppress(Refusal):
+        combatant_of(rules, joined)
+        return joined
+    return None
