@@ -1,20 +1,37 @@
 """Making a library entry from an encounter's combatants."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from tracker.commands.enlist import Recruit, recruit_of
+from tracker.library.ancestry import is_hurt
 from tracker.library.carrying import UNNAMED_PARTY
 from tracker.library.entries import Entry
 from tracker.model.characters import key_from_name
 from tracker.model.encounter import Team
+from tracker.model.questions import Unanswered
 from tracker.model.records import MAX_NAME, Who
 from tracker.scene import placement
 from tracker.scene.scene import AnyScene
 from tracker.scene.secret_notices import public_despite_names
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
+
+
+def mend_foes(scene: AnyScene, ids: Sequence[Who]) -> bool:
+    """Give those who are no players their health back, for a pattern of new foes. Returns whether any needed it."""
+    rules, scene.quiet = scene.rules, True
+    worn = [who for who in ids if not scene.team_of(who).players and is_hurt(scene, who)]
+    health = [each.field for each in rules.columns if each.style == "health" and rules.fields[each.field].settable]
+    for who in worn if health else ():
+        whole = {health[0]: (rules.glance(scene, who).health or (0, 0))[1]}
+        status = rules.fields.get("status")
+        with suppress(Refusal, Unanswered):
+            rules.edit(scene, who, whole | ({"status": status.default} if status and status.settable else {}))
+            rules.give_rest(scene, who)
+    return any(not is_hurt(scene, who) for who in worn)
 
 
 def _member(scene: AnyScene, who: Who, *without: str) -> Recruit:

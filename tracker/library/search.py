@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from tracker.library.entries import Creature, Entry, Item
-from tracker.text.sentences import fold
+from tracker.text.sentences import closest, fold
 
 _KINDS = ("party", "group", "combatant", "weapon", "armor")
 _COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,9}) ?(?:[x×] |×)?(?P<rest>.*)")
@@ -15,6 +15,7 @@ _COUNT_LAST = re.compile(r"(?P<rest>.*) [x×] ?(?P<count>[0-9]{1,9})")
 _CHALLENGE = re.compile(r"(?:^| )(?:(?:cr|challenge)[ :=]?([0-9.][0-9./]*)|(1/[248]|0?\.[0-9]+))(?= |$)")
 _FRACTIONS = {".125": "1/8", ".25": "1/4", ".5": "1/2"}
 _SEARCHED_FIELDS = ("notes", "type", "size")
+_ALIKE, _MOST_RESPELT = 0.8, 4
 _BY_NAME = 3
 """The worst rank that comes from the name alone."""
 
@@ -47,6 +48,18 @@ def _rank(item: Item, wanted: str) -> int | None:
     return 4 if all(word in everything for word in wanted.split()) else None
 
 
+def _ranked(items: Sequence[Item], wanted: str) -> list[tuple[int, Item]]:
+    return [(rank, item) for item in items if (rank := _rank(item, wanted)) is not None]
+
+
+def _respelt(items: Sequence[Item], wanted: str) -> str:
+    """With each word put right by the words of the names, so that "gobiln" finds the Goblin."""
+    known, words = {word for item in items for word in _plain(item.name).split()}, wanted.split()
+    if len(words) > _MOST_RESPELT:
+        return wanted
+    return " ".join(word if word in known else closest(word, known, _ALIKE) or word for word in words)
+
+
 def _challenge_of(item: Item) -> str:
     challenge = item.members[0].fields.get("challenge") if isinstance(item, Entry) else None
     return "" if challenge is None else str(challenge)
@@ -66,8 +79,11 @@ def best_by_name(items: Sequence[Found], name: str) -> list[Found]:
     return plainest or (near if all(wanted in _plain(item.name).split() for item in fits) else fits)
 
 
-def search(items: Sequence[Item], text: str) -> tuple[int | None, list[Item]]:
-    """How many are asked for, and the items that fit, best first. The GM's own go first."""
+def search(items: Sequence[Item], text: str, forgiving: bool = False) -> tuple[int | None, list[Item]]:
+    """How many are asked for, and the items that fit, best first. The GM's own go first.
+
+    Where nothing fits, a `forgiving` search takes the text for a slip.
+    """
     wanted, count = _plain(text), None
     if (rated := _CHALLENGE.search(wanted)) and any(_challenge_of(item) for item in items):
         challenge = rated[1] or rated[2]
@@ -79,7 +95,9 @@ def search(items: Sequence[Item], text: str) -> tuple[int | None, list[Item]]:
         wanted, count = asked["rest"].strip(), int(asked["count"])
         items = [item for item in items if item.kind in ("combatant", "group")]
     kinds = _KINDS[::-1] if count else _KINDS
-    ranked = [(rank, item) for item in items if (rank := _rank(item, wanted)) is not None]
+    ranked = _ranked(items, wanted)
+    if forgiving and not ranked:
+        ranked = _ranked(items, _respelt(items, wanted))
 
     def place(rank: int, item: Item) -> tuple[int, bool, bool, int, str]:
         return rank, isinstance(item, Creature), item.example, kinds.index(item.kind), fold(item.name)

@@ -1,5 +1,7 @@
 """What the window's features share, so that none of them needs the window's class."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow, QWidget
 
@@ -14,9 +16,9 @@ class WindowContext(QObject):
     """Another encounter is open, or none."""
     page_requested = Signal(str, QWidget)
     page_finished = Signal()
+    """Emit it to close the page."""
     campaign_recap_requested = Signal(object, str, bool)
     """The campaign's folder and title, and whether it is the players' version."""
-    """Emit it to close the page."""
 
     def __init__(self, window: QMainWindow) -> None:
         super().__init__(window)
@@ -25,6 +27,8 @@ class WindowContext(QObject):
         self.notices = Notices(window)
         self.actions = ActionRegistry(window)
         self.session: Session | None = None
+        self.library_changed_last: Callable[[], bool] = lambda: False
+        """Whether Undo is the library's, since that has changed after the fight last did."""
 
     def has_session(self) -> bool:
         return self.session is not None

@@ -11,6 +11,7 @@ from PySide6.QtCore import QMimeData, QObject, Signal
 
 from tracker.commands.roster import AS_IT_IS
 from tracker.disk.backups import Backup
+from tracker.engine.fight import Fight
 from tracker.library import capture, enlisting, parties
 from tracker.library.bestiary import ROLL_HP, with_rolled_hp
 from tracker.library.carrying import keyed_scene
@@ -21,8 +22,10 @@ from tracker.library.lookup import items_for
 from tracker.model.encounter import Team
 from tracker.model.records import Who
 from tracker.ruleset.registry import rule_set
+from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing, quoted
+from ui.context.notices import Offer
 from ui.context.window_context import WindowContext
 from ui.library.drag import LIBRARY_MIME, NOTICE
 
@@ -41,6 +44,13 @@ class LibraryController(QObject):
         super().__init__(context)
         self._context = context
         self._past: deque[tuple[Library, Library]] = deque(maxlen=_UNDO_DEPTH)
+        self._beside: Fight | None = None
+        self._since = 0
+        """How many changes were made while the fight stood as `_beside`."""
+        context.library_changed_last = lambda: min(self._since, len(self._past)) > 0 and self._beside is self._fight()
+
+    def _fight(self) -> Fight | None:
+        return self._context.session.fight if self._context.session else None
 
     def _refuse(self, refusal: Refusal) -> None:
         self._context.notices.post(NOTICE, "bad", refusal.message)
@@ -77,10 +87,13 @@ class LibraryController(QObject):
         after = library_file().update(watched)
         if after != seen[-1]:
             self._past.append((seen[-1], after))
+            self._since, self._beside = 1 + self._since * (self._beside is self._fight()), self._fight()
         return seen[-1], after
 
-    def _tell(self, before: Library, after: Library, message: str, show: Item | None = None) -> None:
-        self._context.notices.post(NOTICE, "good", message, [("Undo", self.undo)] if before != after else [])
+    def _tell(self, before: Library, after: Library, message: str, show: Item | None = None, *offers: Offer) -> None:
+        undo: list[Offer] = [("Undo", self.undo)] if before != after else []
+        self._context.notices.post(NOTICE, "good", message, [*offers, *undo])
+        self._context.actions.changed.emit()
         self.changed.emit(show)
 
     def can_undo(self) -> bool:
@@ -95,13 +108,15 @@ class LibraryController(QObject):
             self._refuse(refusal)
         else:
             self._past.pop()
+            self._since = max(0, self._since - 1)
+            self._context.actions.changed.emit()
             self._context.notices.post(NOTICE, "good", "The last change to the library is undone.")
             self.changed.emit(None)
 
     # Changing it
 
-    def save(self, items: Sequence[Item]) -> None:
-        """Keep items, each in place of any namesake."""
+    def save(self, items: Sequence[Item], with_wounds: Callable[[], None] | None = None) -> None:
+        """Keep items, each in place of any namesake. `with_wounds` is the other way to, if they have been mended."""
         try:
             before, after = self._update(lambda library: library.changed(items))
         except Refusal as refusal:
@@ -110,7 +125,8 @@ class LibraryController(QObject):
         replaced = len(before.by_key().keys() & map(key_of_item, items))
         what = _called(items[0]) if len(items) == 1 else counted(len(items), "combatant")
         instead = f", in place of {'the old one' if len(items) == 1 else f'{replaced} it had'}" if replaced else ""
-        self._tell(before, after, f"Saved {what} in the library{instead}.", items[0])
+        offers = [("Keep the wounds", with_wounds)] if with_wounds else []
+        self._tell(before, after, f"Saved {what}{' unhurt' * bool(offers)} in the library{instead}.", items[0], *offers)
 
     def edit(self, old: Item | None, new: Item) -> None:
         """Raises `Refusal`, for the editor to show."""
@@ -162,14 +178,23 @@ class LibraryController(QObject):
     # From the encounter
 
     def save_each(self, ids: Sequence[Who]) -> None:
-        if session := self._context.session:
-            scene = keyed_scene(session.fight)
-            entries = (capture.combatant_entry(scene, who) for who in reversed(ids))
-            self.save(list({key_of_item(entry): entry for entry in entries}.values()))
+        def entries(scene: AnyScene) -> list[Entry]:
+            every = (capture.combatant_entry(scene, who) for who in reversed(ids))
+            return list({key_of_item(entry): entry for entry in every}.values())
+
+        self._save_mended(ids, entries)
 
     def save_group(self, ids: Sequence[Who]) -> None:
+        self._save_mended(ids, lambda scene: [capture.group_entry(scene, ids)])
+
+    def _save_mended(self, ids: Sequence[Who], entries: Callable[[AnyScene], list[Entry]]) -> None:
         if session := self._context.session:
-            self.save([capture.group_entry(keyed_scene(session.fight), ids)])
+            scene = keyed_scene(session.fight)
+            as_they_are = partial(self.save, entries(scene))
+            if capture.mend_foes(scene, ids):
+                self.save(entries(scene), as_they_are)
+            else:
+                as_they_are()
 
     def save_selection(self) -> None:
         """A whole team of the players' as a party, members of one group as that group, and any others one by one."""

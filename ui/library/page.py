@@ -130,7 +130,7 @@ class LibraryPage(QWidget):
         if not self._loaded:
             self.reload(None)
             return
-        count, found = search(self._items, self.search.text())
+        count, found = search(self._items, self.search.text(), forgiving=True)
         self.item_list.shown.show(found, count)
         self.item_list.choose(0)
         self.item_list.setVisible(bool(found))
@@ -164,7 +164,8 @@ class LibraryPage(QWidget):
             ]
         if item is None:
             return []
-        add = (f"Add {count}" if count else "Add", partial(self._add, item, count), None)
+        each = f" × {len(item.members)}" * (item.kind == "group")
+        add = (f"Add {count}{each}" if count else "Add", partial(self._add, item, count), None)
         if item.kind != "party":
             return [add]
         here = parties.team_in_play(keyed_scene(session.fight), item)

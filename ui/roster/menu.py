@@ -68,7 +68,7 @@ class RosterMenu(QObject):
     def _pop_up(self, point: QPoint) -> None:
         menu = QMenu(self._view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._context.actions.fill(menu, "Roster", (1, 2, 3) if self._one() else (0,))
+        self._context.actions.fill(menu, "Roster", (1, 2, 3, 7) if self._one() else (0,))
         menu.popup(self._view.viewport().mapToGlobal(point))
 
     def _any(self) -> bool:

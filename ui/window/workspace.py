@@ -116,7 +116,15 @@ class Workspace(QWidget):
         self.roster.roster.set_marks(self.panel.marks())
         self._context.actions.changed.emit()
 
+    def _undo(self) -> None:
+        if self._context.library_changed_last():
+            self._context.actions.trigger("undo-library")
+        else:
+            self._session.do(Undo())
+
     def _undo_title(self) -> str:
+        if self._context.library_changed_last():
+            return "Undo: Library change"
         fight = self._session.fight
         if fight.pending:
             return (
@@ -151,9 +159,11 @@ class Workspace(QWidget):
             edit(
                 "undo",
                 "Undo",
-                lambda: session.do(Undo()),
+                self._undo,
                 keys=("Ctrl+Z",),
-                enabled=lambda: bool(session.fight.pending or session.fight.history.to_undo),
+                enabled=lambda: bool(
+                    session.fight.pending or session.fight.history.to_undo or self._context.library_changed_last()
+                ),
                 live_title=self._undo_title,
                 why_not="There is nothing to undo.",
             ),
