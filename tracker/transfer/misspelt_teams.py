@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from tracker.commands.enlist import Recruit
 from tracker.scene.scene import AnyScene
@@ -21,15 +21,22 @@ def _stem_and_tag(name: str) -> tuple[str, str]:
     return "".join(filter(str.isalpha, letters)), "".join(filter(str.isdigit, letters)) + tag
 
 
+def meant_team(name: str, known: Collection[str]) -> str | None:
+    """The known team that a new one's name looks like a slip for."""
+    if len(known) >= _MOST_TEAMS:
+        return None
+    stem, tag = _stem_and_tag(name)
+    others = {found[0]: other for other in known if (found := _stem_and_tag(other))[1] == tag}
+    return others[meant] if stem and (meant := closest(stem, others, _ALIKE)) else None
+
+
 def team_remarks(scene: AnyScene, recruits: Sequence[Recruit]) -> Iterator[str]:
     """Of two spellings, the encounter's own counts as meant, or else the more common."""
     known = {fold(team.name): team.name for team in scene.frame.teams if team.name}
     named = Counter(name for each in recruits if isinstance(name := each.fields.get("team"), str))
     for name, _ in named.most_common():
-        if fold(name) in known or len(known) >= _MOST_TEAMS:
+        if fold(name) in known:
             continue
-        stem, tag = _stem_and_tag(name)
-        others = {found[0]: other for other in known.values() if (found := _stem_and_tag(other))[1] == tag}
-        if stem and (meant := closest(stem, others, _ALIKE)):
-            yield f"Warning: {quoted(name)} would be a new team. Did you mean {quoted(others[meant])}?"
+        if meant := meant_team(name, known.values()):
+            yield f"Warning: {quoted(name)} would be a new team. Did you mean {quoted(meant)}?"
         known[fold(name)] = name

@@ -3,8 +3,8 @@
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.commands.roster import Add
 from tracker.library.bestiary import has_bestiary
@@ -17,8 +17,6 @@ from ui.roster.creatures import creatures_for
 from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import TextBox
 from ui.widgets.suggestions import BoxSuggestions
-
-_ONE_LINE_WIDTH = 400
 
 
 class AddStrip(QWidget):
@@ -34,7 +32,6 @@ class AddStrip(QWidget):
         self.name.setToolTip('Add any field=value. Put a name such as "7 of 9" in quotes.')
         self.team = TextBox("Team", "Team")
         self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
-        self.team.setMaximumWidth(116)
         columns = [each for each in rules.columns[:1] if rules.fields[each.field].settable]
         self.values = {each.field: TextBox(each.title, each.title) for each in columns}
         for entry in self.values.values():
@@ -48,18 +45,11 @@ class AddStrip(QWidget):
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)
         close.clicked.connect(self.finished)
-        self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, add, close]
-        self._line = row(*self.controls, gap=6)
-        self._lines = column(self.error, self._line, gap=4)
-        self.setLayout(self._lines)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        """In a narrow pane the name takes a line of its own, or there would be no room to read it."""
-        narrow = self.width() < _ONE_LINE_WIDTH
-        if narrow == (self._line.indexOf(self.name) == 0):
-            old, new, place = (self._line, self._lines, 1) if narrow else (self._lines, self._line, 0)
-            old.removeWidget(self.name)
-            new.insertWidget(place, self.name)
+        self.hidden = QCheckBox("Hidden")
+        self.hidden.setToolTip("Players do not see them until you reveal them")
+        self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, self.hidden, add, close]
+        lines = row(self.name, *self.values.values(), gap=6), row(self.team, self.hidden, add, close, gap=6)
+        self.setLayout(column(self.error, *lines, gap=4))
 
     def open(self, team: str | None) -> None:
         scene = self._session.scene
@@ -70,12 +60,14 @@ class AddStrip(QWidget):
             # In a fight, a selected hero is only the last one who was attacked.
             team = next((each.name for each in scene.frame.teams if not each.players), team)
         self.team.setText(team or self.team.text() or unmanned or "")
+        self.team.setCursorPosition(0)
+        self.hidden.setChecked(False)
         self.name.setFocus()
 
     def _command(self) -> Add:
         scene = self._session.scene
         add = read_newcomer(self.name.text(), self._session.rules, scene)
-        given: dict[str, Any] = {}
+        given: dict[str, Any] = {"hidden": True} if self.hidden.isChecked() else {}
         for key, entry in self._boxes.items():
             if entry.text():
                 given |= typed_edits(scene.rules.fields[key], entry.text(), scene)

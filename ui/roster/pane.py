@@ -11,6 +11,7 @@ from ui.context.action_button import ActionButton
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.roster.dragging import RosterView
+from ui.roster.team_slips import TeamSlipNotice
 from ui.widgets import Label, Surface, column, row
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.entry import TextBox
@@ -24,6 +25,7 @@ class RosterPane(Surface):
         super().__init__()
         self._session = session
         self.view = RosterView(session)
+        TeamSlipNotice(session, context.notices)
         self.filter = TextBox("Filter the roster", "Filter")
         self.filter.offer_clearing()
         self.filter.cross_clicked.connect(self.view.setFocus)

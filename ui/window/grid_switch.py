@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ui.roster.grid.pane import GridPane
 
 _COVERED_PANES = 2
+_NOTICE = "grid-unsaved"
 
 
 class GridSwitch(QObject):
@@ -32,6 +33,7 @@ class GridSwitch(QObject):
         self.is_open = False
         self._covered = [pane for pane in map(splitter.widget, range(_COVERED_PANES)) if pane]
         self._opened_itself = False
+        context.notices.clear(_NOTICE)
         session.changed.connect(self._give_way)
 
     def action(self) -> Action:
@@ -52,6 +54,7 @@ class GridSwitch(QObject):
             self.pane.visitor_label = drop_label
             self.pane.visitor_dropped.connect(self.library_dropped)
             self.pane.setParent(self._splitter.parentWidget())
+        self._context.notices.clear(_NOTICE)
         self.is_open, self._opened_itself = True, by_itself
         self._place()
         self.pane.show()
@@ -90,3 +93,5 @@ class GridSwitch(QObject):
             unused = self._opened_itself and not (self.pane.cells.was_edited or self.pane.table.box.isVisible())
             if self._session.fight.pending or (unused and len(self._session.scene)):
                 self.close()
+                if reason := self.pane.why_unsaved():
+                    self._context.notices.post(_NOTICE, "bad", reason, [("Back to the grid", self.open)])

@@ -249,3 +249,13 @@ def test_the_grid_of_an_empty_encounter_is_whole_when_the_app_starts_on_it(gm):
     pane = gm.launch(path).workspace.grid.pane
     assert pane.about.text().startswith("Type a name")
     assert not (pane.offer.isVisible() or pane.discard.isVisible())
+
+
+def test_a_refused_cell_is_told_of_when_a_question_closes_the_grid(gm):
+    pane = opened(gm)
+    type_row(gm, "Bat", "lots")
+    gm.session.do("melee Ann Bat")
+    gm.settle()
+    assert not pane.isVisible() and "Not saved: Body of Bat" in gm.window.context.notices.messages()[0]
+    gm.click(gm.button("Back to the grid"))
+    assert pane.isVisible() and "Not saved" in pane.message.text()

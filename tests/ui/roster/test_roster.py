@@ -178,13 +178,24 @@ def test_the_filter_s_cross_shows_only_with_text_and_brings_everyone_back(gm):
     assert gm.roster.hasFocus(), "the next key is a play key"
 
 
-def test_the_add_box_has_room_for_a_name_in_the_smallest_window(gm):
-    gm.start("qags", "add Ann")
-    gm.key("Insert")
-    strip, wide = gm.workspace.roster_pane.adding, gm.window.size()
-    for size, lines in ((gm.window.minimumSizeHint(), 2), (wide, 1)):
-        gm.window.resize(size)
-        gm.settle()
-        gm.settle()
-        assert strip.name.width() > 120 and strip.name.hasFocus()
-        assert len({strip.name.y(), strip.team.y()}) == lines
+def test_the_add_box_can_add_someone_hidden(gm):
+    gm.start("qags", "add Ann").act("add")
+    strip = gm.workspace.roster_pane.adding
+    gm.type("Spy")
+    gm.click(strip.hidden)
+    gm.click(gm.button("Add", strip))
+    gm.check("Spy hidden=yes")
+    gm.act("add")
+    assert not strip.hidden.isChecked()
+
+
+@pytest.mark.parametrize(("team", "slip"), [("Colny", True), ("Blight", False), ("Colony 2", False)])
+def test_a_misspelt_team_is_noticed_and_mended(gm, team, slip):
+    gm.start("sporebound", "add Moss team=Colony")
+    gm.session.do(f'add Fern team="{team}"')
+    gm.settle()
+    assert bool(gm.window.context.notices.banner("team-slip")) == slip
+    if slip:
+        gm.click(gm.button("Move them there"))
+        assert [each.name for each in gm.session.scene.frame.teams] == ["Colony"]
+        assert gm.window.context.notices.banner("team-slip") is None

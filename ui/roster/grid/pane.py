@@ -87,6 +87,10 @@ class GridPane(Surface):
             self._complain(f"{self._reason(cell)} Mend it or take it back before leaving the grid.")
         return cell is None
 
+    def why_unsaved(self) -> str:
+        """Empty if every cell is saved."""
+        return self._reason(cell) if (cell := self._unsaved_cell()) else ""
+
     def take_offers(self) -> None:
         self.table.commit()
         self.cells.enter_cells({cell: self.cells.offer(cell) for cell in self.cells.offers()})
