@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QWidget
 
 from tracker.library.typed_fields import read_typed
@@ -147,6 +147,12 @@ class _Paragraphs(QPlainTextEdit):
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self.left.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            # It is the only key that leaves for the play keys, and must not cost a paragraph.
+            self.left.emit()
+        super().keyPressEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
         return leave_file_to_window(event) or super().viewportEvent(event)

@@ -39,7 +39,16 @@ class Conditions(QWidget):
         self.secret.setAccessibleName("Keep the new condition from the players")
         self.setLayout(column(self._flow, row(self.text, self.rounds, self.secret, gap=6), self.error, gap=4))
         self.error.hide()
+        session.changed.connect(self._drop_stale_refusal)
+        self._asking = session.fight.pending is not None
         self.rounds.setVisible(session.rules.round(session.scene.table) is not None)
+
+    def _drop_stale_refusal(self) -> None:
+        """A refusal for an open question goes with that question. What was typed stays."""
+        was_asking, self._asking = self._asking, self._session.fight.pending is not None
+        if was_asking and not self._asking:
+            self.error.hide()
+            self.text.set_invalid(False)
 
     def _captions(self) -> dict[str, str]:
         """Each condition's button. It says so where only some of the selected have it, or for different times."""

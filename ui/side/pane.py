@@ -11,6 +11,7 @@ from shiboken6 import isValid
 from ui.context.session import Session
 from ui.panels.base import Panel
 from ui.widgets import Button, Label, clear_layout, column, row, scrolled
+from ui.widgets.keys import is_text_box
 
 if TYPE_CHECKING:
     from ui.side.log import LogView
@@ -121,7 +122,8 @@ class SidePane(QWidget):
             clear_layout(self._page_layout)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+        # From a box of the sheet it rises to the window, which gives the keyboard back to play.
+        if event.key() == Qt.Key.Key_Escape and (self.page is not None or not is_text_box(self.focusWidget())):
             self.close_page()
         else:
             super().keyPressEvent(event)

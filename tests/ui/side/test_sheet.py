@@ -142,3 +142,21 @@ def test_another_encounter_may_open_while_the_sheet_is_being_built(gm):
     sheet = gm.start("qags", "add Ann").workspace.side.show_tab("Sheet")
     gm.start("d20")
     assert not isValid(sheet)
+
+
+def test_escape_keeps_a_note_and_gives_the_keys_back(gm):
+    box = sheet_of(gm, "Rat 1").editors["notes"].box
+    box.setFocus()
+    gm.type("Flees at once")
+    gm.key("Esc")
+    assert gm.session.scene[gm.session.selection[0]].notes == "Flees at once" and not box.hasFocus()
+
+
+def test_a_refusal_for_an_open_question_goes_with_the_question(gm):
+    conditions = sheet_of(gm, "Ann", "team Us players\nadd Ann team=Us\nadd Rat").conditions
+    gm.session.do("melee Ann Rat")
+    conditions.text.setText("Dazed")
+    conditions.text.returnPressed.emit()
+    assert not conditions.error.isHidden()
+    gm.session.do("answer 20")
+    assert conditions.error.isHidden() and conditions.text.text() == "Dazed"
