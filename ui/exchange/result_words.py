@@ -50,7 +50,7 @@ class ResultWords(QWidget):
         # With nothing else to tell, a long sum runs on into the second line.
         texts = [detail, others] if others else _in_two(detail)
         if self._brief:
-            texts = ["  ·  ".join(filter(None, (others, detail)))]
+            texts = ["  ·  ".join(filter(None, (detail, others)))]
         for label in self.lines:
             label.setWordWrap(roomy and not (self._brief or others) and len(detail) <= _MOST_WRAPPED)
         self.say(main.text if main else step.title if step else _NOTHING, *filter(None, texts))

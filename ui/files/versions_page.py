@@ -80,8 +80,11 @@ class VersionsPage(QWidget):
         if chosen := self._chosen():
             fight, time = chosen
             try:
-                restore(self._session.engine, fight, f"The GM restores the version of {time}")
-                self.note.setText(f"The version of {time} is restored. Undo takes it back.")
+                engine, before = self._session.engine, self._session.fight.history.done
+                restore(engine, fight, f"The GM restores the version of {time}")
+                steps = engine.fight.history.done - before
+                back = f"Its {steps} further steps are in the log, and Undo takes them back one by one."
+                self.note.setText(f"The version of {time} is restored. {back if steps > 1 else 'Undo takes it back.'}")
             except Refusal as refusal:
                 self.note.setText(refusal.message)
             self._session.catch_up()

@@ -51,3 +51,10 @@ def test_a_result_that_is_cut_short_can_be_shown_whole(gm, rules, short, long):
     assert [each.text() for each in popup.findChildren(Label)] == [t for e in log for t in (e.text, e.detail) if t]
     assert label_faults(popup.findChildren(Label)) == []
     popup.close()
+
+
+def test_in_a_tied_step_the_headline_s_figures_come_before_the_other_blows(gm):
+    cast = "add Ann hp=20 team=A\nadd Bo hp=30 team=B\ncard Ann 3\ncard Bo 3\nreveal\nattack Ann Bo\nattack Bo Ann"
+    words = gm.start("sporebound", cast).window.findChild(LastResult).words
+    line = words.lines[0].text()
+    assert words.headline.text().startswith("Ann attacks Bo") and line.index("30 → 27") < line.index("Bo attacks Ann")

@@ -9,7 +9,7 @@ from tracker.games.d20.prompts import BY_HAND
 from tracker.model.dice import Dice, require_short
 from tracker.model.records import Record
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import quoted
+from tracker.text.sentences import closest, quoted
 
 _FLAGS = {
     "critical": "crit(?:ical)?|nat(?:ural)? ?20",
@@ -29,6 +29,7 @@ _SAVES = (
 )
 _CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
 _WORDS_FIRST = r"((?:[^\W\d]|[' ]){2,60}?):?(?: (d?[0-9].*))?"
+_MISSPELT = 0.8
 _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)\b| (?=[0-9])| for\b)(?: for\b)?"
 _HEALING = r"(?:\+|heals?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
@@ -55,11 +56,12 @@ def _cut(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
 
 def _whole_type(word: re.Match[str]) -> str:
     fits = [kind for kind in DAMAGE_TYPES if kind.startswith(word[0])]
-    return fits[0] if len(fits) == 1 else word[0]
+    # Any word is a type, so "posion" would get past an immunity to poison.
+    return fits[0] if len(fits) == 1 else closest(word[0], DAMAGE_TYPES, _MISSPELT) or word[0]
 
 
 def read_call(text: str) -> Call:
-    """A type of damage may be shortened. Raises `Refusal`."""
+    """A type of damage may be shortened or misspelt. Raises `Refusal`."""
     require_short(text)
     rest = " ".join(re.sub("[,;]", " ", text.lower()).split())
     if found := re.fullmatch(_TEMPORARY, rest):

@@ -186,7 +186,7 @@ class Reveal(Command, frozen=True):
             order = steps(scene)
             scene.say("The cards are revealed", detail=counted(len(order), "step"), public=True)
             for step, members in order.items():
-                scene.say(f"{step_label(step)}: {listing(map(scene.name, members))}")
+                scene.say(f"{step_label(step).replace(' ', ' or ')}: {listing(map(scene.name, members))}")
 
 
 class EndRound(Command, frozen=True):

@@ -48,7 +48,8 @@ class Sheet(Record, frozen=True):
         Count, About("Temporary HP: lost first, and gone at the end of the round", synonyms=("defence",), fleeting=True)
     ] = 0
     hand: Annotated[
-        Hand | None, About("Such as AH,5S,KD. Blank if it is not tracked", synonyms=("cards", "hand of cards"))
+        Hand | None,
+        About("Such as AH,5S,KD. Blank if it is not tracked", synonyms=("cards", "hand of cards"), example="AH 5S KD"),
     ] = None
     spent: Annotated[Hand, About("The cards of the hand that have been spent", "Spent cards", fleeting=True)] = ()
     anchors: Annotated[Count, About("How many Anchors are usable", synonyms=("anchor", "usable anchors"))] = 0
@@ -59,7 +60,12 @@ class Sheet(Record, frozen=True):
         Count, About("Anchors that are in crisis", "Anchors in crisis", ("in crisis", "anchors in crisis"))
     ] = 0
     germs: Annotated[
-        tuple[Germ, ...], About("Such as Spines:H:attack, or Crown:K:attack:13 for a Royal one", synonyms=("germ",))
+        tuple[Germ, ...],
+        About(
+            "Such as Spines:H:attack, or Crown:K:attack:13 for a Royal one",
+            synonyms=("germ",),
+            example="Spines (Hearts, attack)",
+        ),
     ] = ()
     vulnerable: Annotated[bool, About("Cannot Refresh, and can be killed. Stays until it is cleared")] = False
     mortal: Annotated[bool, About("Takes double from hazards and falls")] = False

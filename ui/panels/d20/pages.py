@@ -88,6 +88,8 @@ class InitiativePage(QWidget):
             self.main.setText("Roll the rest and begin" if self.unrolled() else "Begin the fight")
         self.surprise.setVisible(bool(len(scene)) and not scene.table.round)
         how = "Type each total and press Enter. Fracas rolls for those marked Roll."
+        if self._session.fight.pending:
+            how = "The question below takes the bare d20. To type totals here instead, press Esc."
         self.hint.setText(how if len(scene) else "Add combatants to the roster, and they will be listed here.")
 
 
