@@ -139,8 +139,8 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
         elif own is not None:
             changes = own_changes(fight, who, known if key in listing.taken else at_home[own], party.also)
             theirs = recruit_of(home.rules, home.encounter.cast[own], party.also)
-            fits = changes is not None and not clashes(theirs, changes)
-            if joined := fits and with_changes(home.rules, theirs, changes or {}):
+            joined = None if changes is None or clashes(theirs, changes) else with_changes(home.rules, theirs, changes)
+            if joined:
                 coming.append(replace(member, fields=joined.fields | {"team": member.fields["team"]}))
             else:
                 held.append(home.encounter.cast[own].name)

@@ -65,7 +65,7 @@ class CampaignPage(QWidget):
         """In a narrow window, the party and above all the notes give way to the encounters."""
         lacking = max(0, _ROOMY - self.width())
         self.party.setFixedWidth(max(270, 330 - lacking // 3))
-        self.notes.setFixedWidth(max(170, 300 - lacking * 2 // 3))
+        self.notes.setFixedWidth(max(200, 300 - lacking // 2))
 
     def _state_on_disk(self) -> object:
         """All but the notes. Raises `Refusal`."""

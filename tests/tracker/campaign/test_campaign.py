@@ -1,6 +1,7 @@
 import json
 import shutil
 from datetime import date
+from random import Random
 
 import pytest
 from msgspec.structs import replace
@@ -336,3 +337,20 @@ def test_a_text_is_never_joined_without_its_secrecy(tmp_path):
     play(campaign.party_engine(), 'set Marrow order="Run" secret notes=New')
     fight = enter(campaign, "Two").fight
     assert hero(fight)["order"] == "Run" and "Run" not in repr(player_view(fight))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_mix_of_edits_makes_a_secret_order_public_or_an_encounter_unopenable(tmp_path, seed):
+    random = Random(seed)
+    campaign = found(tmp_path / "Road", "highcard", "add Marrow team=Party")
+    lines = ['order="Betray" secret', 'order="Poison" secret', "order=Wait", "order=Run", "order=none", "notes=Tall"]
+    for _ in range(8):
+        line = f"set Marrow {random.choice(lines)}"
+        if random.random() < 0.4:
+            play(campaign.party_engine(), line)
+        else:
+            enter(campaign, "One", line)
+        seen = repr(player_view(enter(campaign, "One").fight))
+        assert "Betray" not in seen and "Poison" not in seen
+        marrow = next(each for each in campaign.fight("One.fracas").encounter.combatants if each.name == "Marrow")
+        assert marrow.sheet.order not in ("Betray", "Poison") or marrow.secret_texts

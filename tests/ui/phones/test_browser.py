@@ -93,6 +93,9 @@ def test_a_round_of_qags(gm, phone):
     gm.line("end-round")
     ann.sees("Round 2")
     assert sheet(gm, "Thug").hp < 30
+    # A die stands before its roller's name, or it would pass for the winner's.
+    gm.line("melee Thug Ann rolls=3,19")
+    bob.sees("Thug beats 19Ann")
 
 
 def test_a_round_of_d20(gm, phone):
