@@ -13,7 +13,7 @@ from tracker.model.questions import Unanswered
 from tracker.model.records import MAX_COMBATANTS, Name, Record, Who
 from tracker.scene import placement
 from tracker.scene.command import Command
-from tracker.scene.field_text import spell_value
+from tracker.scene.field_text import spell_value, value_in_words
 from tracker.scene.scene import AnyBaseRules, AnyScene, Scene, named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, key_of, listing, quoted
@@ -40,7 +40,7 @@ def _spelled(scene: AnyScene, each: AnyCombatant, name: str) -> str:
     if name == "conditions":
         return listing(condition.text for condition in each.conditions) or "none"
     field = scene.rules.fields[name]
-    text = spell_value(field, value_of(each, name), scene)
+    text = value_in_words(field, value_of(each, name), scene)
     return quoted(text) if text and field.kind == "text" else text or "none"
 
 

@@ -224,9 +224,23 @@ class CampaignController(QObject):
                 update = partial(self._bring_party, campaign, asked=True)
                 actions.append(Action("bring-party", "Bring the party up to date", update, "Fight", section=90))
                 self.catch_up(campaign)
-            if opened and not self.editing_party and self._chapter().status == "prepared":
-                self._bring_party(campaign)
+            if opened and not self.editing_party:
+                self._welcome_party(campaign)
         self.context.actions.offer("campaign", actions)
+
+    def _welcome_party(self, campaign: Campaign) -> None:
+        """A prepared encounter takes it unasked, unless that step would end the chance to redo a fight."""
+        assert self.context.session
+        fight, status = self.context.session.fight, self._chapter().status
+        undone = fight.history.steps[fight.history.done :]
+        if status == "prepared" and not any(step.is_result for step in undone):
+            self._bring_party(campaign)
+        elif status != "played" and self.context.notices.banner(NOTICE) is None:
+            with suppress(Refusal):
+                if party.entering(campaign, fight):
+                    cost = " Bringing it up to date drops the undone steps." * bool(undone)
+                    offer = ("Bring the party up to date", partial(self._bring_party, campaign, asked=True))
+                    self.tell("accent", f"The party has changed since it joined this fight.{cost}", offer)
 
     def _warn_if_damaged(self, campaign: Campaign) -> None:
         try:

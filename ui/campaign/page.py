@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.campaign import PARTY_FILE, progress
@@ -18,6 +18,8 @@ from ui.campaign.name_box import NameBox
 from ui.campaign.notes import Notes
 from ui.campaign.party_list import PartyList
 from ui.widgets import Button, Label, column, plain_tip, row
+from ui.widgets.button import is_enter
+from ui.widgets.keys import is_text_box
 
 # A sync client writes several files one after another.
 _SETTLE_MS = 300
@@ -66,6 +68,13 @@ class CampaignPage(QWidget):
         lacking = max(0, _ROOMY - self.width())
         self.party.setFixedWidth(max(270, 330 - lacking // 3))
         self.notes.setFixedWidth(max(200, 300 - lacking // 2))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """An Enter that a clicked button has passed on."""
+        if is_enter(event) and not is_text_box(self.focusWidget()):
+            self._play()
+        else:
+            super().keyPressEvent(event)
 
     def _state_on_disk(self) -> object:
         """All but the notes. Raises `Refusal`."""

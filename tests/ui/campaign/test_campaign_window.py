@@ -239,3 +239,23 @@ def test_enter_on_the_welcome_page_resumes_the_last_campaign(gm, restarted):
     assert (gm.launch() if restarted else gm).button("Example campaign")
     gm.key("Enter")
     assert [status for _, status in statuses(gm)] == ["Played", "Next", "Prepared"]
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_a_fight_that_has_begun_or_can_be_redone_asks_before_it_takes_the_party(gm, campaign, undone):
+    before = enter(campaign, "One", "melee Wick Ogre rolls=20,20" + "\nundo" * undone).fight
+    assert not told(gm.launch(campaign.folder / "One.fracas"))
+    gm.quit()
+    play(campaign.party_engine(), 'set Marrow melee_weapon="Maul +5"')
+    gm.launch(campaign.folder / "One.fracas")
+    assert len(gm.session.fight.history.steps) == len(before.history.steps)
+    assert ("drops the undone steps" in told(gm)) == undone
+    gm.click(gm.button("Bring the party up to date"))
+    assert "→ Maul +5" in told(gm)
+
+
+def test_enter_plays_the_next_encounter_after_a_click_on_rest(gm, campaign):
+    play(campaign.party_engine(), "damage Marrow 1")
+    gm.launch(campaign.folder).click(gm.button("Rest"))
+    gm.key("Return")
+    assert gm.window.files.name == "One"
