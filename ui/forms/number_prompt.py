@@ -30,14 +30,14 @@ class NumberPrompt(Surface):
         self._owner = owner
         self._return_to: QWidget | None = None
         self._kind = preset_kind(session.rules, field)
-        self.number = TextBox(question, "+2")
-        self.number.setFixedWidth(64)
+        self.number = TextBox(question, "e.g. +2")
+        self.number.setFixedWidth(84)
         self.keep = QCheckBox("Keep it in my library", self)
         self.keep.setChecked(True)
         self.keep.setVisible(self._kind is not None)
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
-        use = Button("Use it", "Enter", "primary")
+        use = self._use = Button("Use it", "Enter", "primary")
         use.clicked.connect(self._answer)
         words = Label(question, "strong", wrap=True)
         self.setLayout(column(words, row(self.number, use, None), self.keep, self.error, margin=12))
@@ -75,6 +75,8 @@ class NumberPrompt(Surface):
 
     def _answer(self) -> None:
         try:
+            if not self.number.text().strip():
+                raise Refusal("Type the number, or press Esc to go back.")
             text = f"{self._name} {read_number(self.number.text(), 'It'):+}"
             value = read_cell(self._field, text, self._session.scene)
             if self._kind and self.keep.isChecked():
@@ -91,6 +93,13 @@ class NumberPrompt(Surface):
         widget.setFocus()
         self.hide()
         self.deleteLater()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab goes round, or the rest of a row that is typed blind would scatter over the window."""
+        ring = [each for each in (self.number, self._use, self.keep) if each.isVisible()]
+        place = next((at for at, each in enumerate(ring) if each.hasFocus()), 0)
+        ring[(place + (1 if forward else -1)) % len(ring)].setFocus(Qt.FocusReason.TabFocusReason)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_enter(event):

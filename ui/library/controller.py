@@ -122,9 +122,14 @@ class LibraryController(QObject):
         except Refusal as refusal:
             self._refuse(refusal)
             return
-        replaced = len(before.by_key().keys() & map(key_of_item, items))
+        known = before.by_key()
+        replaced = [item.name for item in items if key_of_item(item) in known]
         what = _called(items[0]) if len(items) == 1 else counted(len(items), "combatant")
-        instead = f", in place of {'the old one' if len(items) == 1 else f'{replaced} it had'}" if replaced else ""
+        instead = (
+            f", in place of {'the old one' if len(items) == 1 else f'the old {listing(replaced, most=3)}'}"
+            if replaced
+            else ""
+        )
         offers = [("Keep the wounds", with_wounds)] if with_wounds else []
         self._tell(before, after, f"Saved {what}{' unhurt' * bool(offers)} in the library{instead}.", items[0], *offers)
 

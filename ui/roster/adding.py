@@ -10,6 +10,7 @@ from tracker.commands.roster import Add
 from tracker.library.bestiary import has_bestiary
 from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
+from tracker.scene.placement import side_team
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
@@ -59,7 +60,8 @@ class AddStrip(QWidget):
         if team in heroes and has_bestiary(scene.rules.id) and scene.rules.round(scene.table):
             # In a fight, a selected hero is only the last one who was attacked.
             team = next((each.name for each in scene.frame.teams if not each.players), team)
-        self.team.setText(team or self.team.text() or unmanned or "")
+        foes = side_team(scene, players=False) if heroes else None
+        self.team.setText(team or self.team.text() or unmanned or (foes and foes.name) or "")
         self.team.setCursorPosition(0)
         self.hidden.setChecked(False)
         self.name.setFocus()

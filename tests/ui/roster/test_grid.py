@@ -259,3 +259,19 @@ def test_a_refused_cell_is_told_of_when_a_question_closes_the_grid(gm):
     assert not pane.isVisible() and "Not saved: Body of Bat" in gm.window.context.notices.messages()[0]
     gm.click(gm.button("Back to the grid"))
     assert pane.isVisible() and "Not saved" in pane.message.text()
+
+
+def test_newcomers_can_be_hidden_from_their_first_moment(gm):
+    pane = opened(gm)
+    gm.click(pane.hidden)
+    type_row(gm, "Vampire")
+    assert [each.hidden for each in gm.session.fight.history.to_undo.after.combatants] == [True]
+
+
+def test_tab_does_not_leave_the_question_for_a_bonus(gm):
+    opened(gm)
+    click(gm, "Ann", "melee_weapon")
+    type_row(gm, "Katana")
+    prompt = gm.window.findChild(NumberPrompt)
+    gm.key("Tab", "Tab", "Tab")
+    assert prompt.number.hasFocus()

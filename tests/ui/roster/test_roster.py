@@ -199,3 +199,8 @@ def test_a_misspelt_team_is_noticed_and_mended(gm, team, slip):
         gm.click(gm.button("Move them there"))
         assert [each.name for each in gm.session.scene.frame.teams] == ["Colony"]
         assert gm.window.context.notices.banner("team-slip") is None
+
+
+def test_the_add_box_starts_on_the_foes_team(gm):
+    gm.start("qags", "team Us players\nadd Ann team=Us\nadd Rat team=Them").act("add")
+    assert gm.workspace.roster_pane.adding.team.text() == "Them"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox
 
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
@@ -58,9 +59,15 @@ class GridPane(Surface):
         ):
             button.clicked.connect(lambda _checked=False, run=run: run())
         top = row(Label("Roster", "title"), None, fill, paste, *others, self.done)
+        self.hidden = QCheckBox("Add as hidden")
+        self.hidden.setToolTip("Players do not see those whom you add here until you reveal them")
+        self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.hidden.toggled.connect(self._hide_newcomers)
+        above = row(self.about, self.hidden)
+        above.setStretch(0, 1)
         bottom = row(self.message, self.discard, self.offer)
         bottom.setStretch(0, 1)
-        self.setLayout(column(top, self.about, self.table, bottom, margin=(12, 10, 12, 8), gap=6))
+        self.setLayout(column(top, above, self.table, bottom, margin=(12, 10, 12, 8), gap=6))
         for button in others:
             button.refresh()
         self.setFocusProxy(self.table)
@@ -74,9 +81,13 @@ class GridPane(Surface):
         """Put the cursor on whoever is selected, or else in a blank row."""
         blanks = [each for each in self.cells.rows if isinstance(each, BlankRow)]
         chosen = list(self._session.selection[:1]) or (blanks[-1:] if len(self._session.scene) else blanks[:1])
+        self.hidden.setChecked(False)
         self.table.widen_to_names()
         self.table.go_to(list(chosen), NAME_COLUMN)
         self.table.setFocus()
+
+    def _hide_newcomers(self, hidden: bool) -> None:
+        self.cells.hides_newcomers = hidden
 
     def may_close(self) -> bool:
         """Not while a cell holds text that is not saved. The cursor then goes there."""

@@ -32,8 +32,9 @@ class Unsaved(NamedTuple):
 class Plan:
     """Tries each edit on a copy of the encounter, so that one bad cell does not stop the others."""
 
-    def __init__(self, fight: Fight, entries: Sequence[tuple[Row, Texts]]) -> None:
+    def __init__(self, fight: Fight, entries: Sequence[tuple[Row, Texts]], hides_newcomers: bool = False) -> None:
         self._rules, self._scene = fight.rules, fight.scene()
+        self._newcomers_fields = {"hidden": True} if hides_newcomers else {}
         self._setting_up = all(step.kind != "exchange" for step in fight.history.past)
         self._may_ask = len({text for _, texts in entries for text in texts.items()}) == 1
         self._edits: list[RowEdit] = []
@@ -145,7 +146,7 @@ class Plan:
         while True:
             fields = {key: value for edit in edits.values() for key, value in edit.items()}
             fields = ({"team": row.team} if row.team else {}) | fields | add.fields | {"name": add.name}
-            filled = with_creature(Add(add.name, add.count, fields), name, self._scene)
+            filled = with_creature(Add(add.name, add.count, self._newcomers_fields | fields), name, self._scene)
             fields = filled.fields | {"name": filled.name}
             refusal = self._try(RowEdit(with_player_defaults(self._rules, self._scene, fields), count=add.count))
             if refusal is None:
