@@ -167,7 +167,18 @@ def test_an_order_that_was_left_half_typed_is_not_given_by_the_next_winner(gm):
     gm.type("Sit do")
     gm.session.do("set Cy notes=Late")
     assert gm.panel.order.text() == "Sit do"
-    gm.click_row("Cy")
-    gm.click_row("Bob")
+    gm.session.do("combat Cy Bob")
     gm.key("Enter", "Enter")
     gm.check("table winner=Cy order=none")
+
+
+def test_a_click_in_the_roster_does_not_lose_a_typed_order(gm):
+    gm.start("highcard", "add Ann card=K\nadd Bo card=2\nadd Cy card=5")
+    for name in ("Ann", "Bo"):
+        gm.click_row(name)
+    gm.key("Return")
+    gm.type("Kneel")
+    gm.click_row("Cy")
+    assert "order that you typed" in gm.refusal
+    gm.key("Return")
+    gm.check("Bo order=Kneel")

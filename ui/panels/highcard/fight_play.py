@@ -12,6 +12,7 @@ from tracker.games.highcard.commands import (
     Withdraw,
 )
 from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.highcard.page import FightPage
 
@@ -73,6 +74,11 @@ class FightPlay(FightPage):
             mains = [side.main for side in self._table.sides]
             if joining := tuple(who for who in ids if who not in mains):
                 self.session.do(Support(joining, mains[place]))
+            return
+        if self.order.isVisibleTo(self) and self.order.text().strip():
+            # New sides would take the box away.
+            self.session.refused.emit(Refusal("Press Enter to give the order that you typed, or Esc to drop it."), None)
+            self.order.setFocus()
             return
         self._draft.join(place, ids)
         self._refresh()

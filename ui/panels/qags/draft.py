@@ -107,7 +107,7 @@ class Draft(Struct):
         if only_clicked and (kind in HAZARDS or (self.offered and kind not in DUELS)):
             # Whoever faces them was not the GM's choice.
             self.targets = ()
-        self.offered = self.offered and kind in DUELS
+        self.offered = (self.offered or self.suggested) and kind in DUELS
         actor, targets, suggested = self.actor, self.targets, self.suggested
         if kind in HAZARDS and self.kind not in HAZARDS:
             actor, targets = None, () if suggested else self.gang or targets or self.cast

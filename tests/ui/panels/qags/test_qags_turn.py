@@ -332,6 +332,14 @@ def test_the_cards_keep_their_height_through_a_round(gm):
     assert max(heights) <= HEIGHT
 
 
+@pytest.mark.parametrize(("clicks", "cast"), [(["Thug 3"], ["Ann", "Thug 3"]), (["Thug 3", "Bo"], ["Thug 3", "Bo"])])
+def test_after_s_on_a_paired_hero_s_turn_a_click_aims(gm, clicks, cast):
+    gm.start("qags", f"{FIVE_AND_EIGHT}pair-off").key("S")
+    for name in clicks:
+        gm.click_row(name)
+    assert (gm.panel.proposal().verb, list(map(gm.session.scene.name, gm.panel.draft.cast))) == ("shoot", cast)
+
+
 @pytest.mark.parametrize("by_key", [False, True])
 def test_one_gesture_pairs_everyone_off(gm, by_key):
     gm.start("qags", FIVE_AND_EIGHT)
