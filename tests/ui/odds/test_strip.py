@@ -105,7 +105,7 @@ def test_under_a_panel_that_fills_it_is_two_lines(shown):
     assert words(strip) == ["As declared: Bob HP 10 → 5, Flinches."]
     panel.propose("interact Ann test")
     strip.refresh()
-    assert words(strip) == ["Ann's Simple Test: 38% alone; with each further helper 54%"]
+    assert words(strip) == ["Ann's Simple Test: 38% alone; 1 helper: 54%"]
     assert strip.plot is None
     assert strip.sizeHint().height() <= 40
 

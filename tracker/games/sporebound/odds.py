@@ -28,7 +28,8 @@ def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], can_help: 
     """The caption stops at the helpers that there are."""
     within_reach = chances if can_help is None else chances[: can_help + 1]
     alone, *helped = map(percent, within_reach)
-    with_help = f" alone; with each further helper {', '.join(helped)}" if helped else ""
+    how_many = "1 helper" if len(helped) == 1 else f"1–{len(helped)} helpers"
+    with_help = f" alone; {how_many}: {', '.join(helped)}" if helped else ""
     bars = tuple(
         Bar(f"+{count}" if count else "Alone", chance, f"With {counted(count, 'helper')}: {percent(chance)}")
         for count, chance in enumerate(chances)

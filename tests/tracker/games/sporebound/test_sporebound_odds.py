@@ -32,7 +32,7 @@ def test_a_test_with_each_number_of_helpers():
     found = odds_of(revealed().fight, "interact Ann test")
     assert found.data["test"] == {"Ann": thirteenths(5, 7, 12, 13)}
     assert found.data["helpers"] == {"Ann": 2}
-    assert found.charts[0].caption == "Ann's Simple Test: 38% alone; with each further helper 54%, 92%"
+    assert found.charts[0].caption == "Ann's Simple Test: 38% alone; 1–2 helpers: 54%, 92%"
 
 
 @pytest.mark.parametrize("ties", ["passes", "fails"])
