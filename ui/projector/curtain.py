@@ -24,7 +24,7 @@ class Curtain(QObject):
         self._context, self._show, self._has_audience = context, show, has_audience
         self._fight: Fight | None = None
         self._seen: dict[int, Step | None] = {}
-        """The steps after which players saw the fight, by id. Each is held, so that its id cannot pass to another."""
+        """The steps after which players saw the fight, by their place in the history."""
         show.set_curtain(context.settings.get(_SETTING, bool, False), blank=True)
 
     def toggle(self) -> None:
@@ -39,8 +39,7 @@ class Curtain(QObject):
 
     def note_what_is_seen(self) -> None:
         if self._fight and self._has_audience() and not self._show.curtain:
-            step = self._fight.history.to_undo
-            self._seen[id(step)] = step
+            self._seen[self._fight.history.done] = self._fight.history.to_undo
 
     def follow(self, session: Session | None) -> None:
         """Call it before the show follows the session."""
@@ -67,7 +66,7 @@ class Curtain(QObject):
         step, watched = session.fight.history.to_undo, self._has_audience() and not self._show.curtain
         undone = session.fight.history.done < before.history.done
         replaced = step is not None and step.kind in ("restart", "outside") and step is not before.history.to_undo
-        if watched and (undone or replaced) and id(step) not in self._seen:
+        if watched and (undone or replaced) and self._seen.get(session.fight.history.done, False) is not step:
             from tracker.players.exposure import secrets_given_away
 
             if secrets := secrets_given_away(before, session.fight):
