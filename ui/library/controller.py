@@ -116,7 +116,7 @@ class LibraryController(QObject):
     # Changing it
 
     def save(self, items: Sequence[Item], with_wounds: Callable[[], None] | None = None) -> None:
-        """Keep items, each in place of any namesake. `with_wounds` is the other way to, if they have been mended."""
+        """Keep items, each in place of any namesake. If they were mended, `with_wounds` saves them as they were."""
         try:
             before, after = self._update(lambda library: library.changed(items))
         except Refusal as refusal:
@@ -125,11 +125,8 @@ class LibraryController(QObject):
         known = before.by_key()
         replaced = [item.name for item in items if key_of_item(item) in known]
         what = _called(items[0]) if len(items) == 1 else counted(len(items), "combatant")
-        instead = (
-            f", in place of {'the old one' if len(items) == 1 else f'the old {listing(replaced, most=3)}'}"
-            if replaced
-            else ""
-        )
+        old = "one" if len(items) == 1 else listing(replaced, most=3)
+        instead = f", in place of the old {old}" if replaced else ""
         offers = [("Keep the wounds", with_wounds)] if with_wounds else []
         self._tell(before, after, f"Saved {what}{' unhurt' * bool(offers)} in the library{instead}.", items[0], *offers)
 

@@ -48,6 +48,9 @@ class AddStrip(QWidget):
         close.clicked.connect(self.finished)
         self.hidden = QCheckBox("Hidden")
         self.hidden.setToolTip("Players do not see them until you reveal them")
+        # A click leaves the keyboard in the name.
+        self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.finished.connect(lambda: self.hidden.setChecked(False))
         self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, self.hidden, add, close]
         lines = row(self.name, *self.values.values(), gap=6), row(self.team, self.hidden, add, close, gap=6)
         self.setLayout(column(self.error, *lines, gap=4))
@@ -63,7 +66,6 @@ class AddStrip(QWidget):
         foes = side_team(scene, players=False) if heroes else None
         self.team.setText(team or self.team.text() or unmanned or (foes and foes.name) or "")
         self.team.setCursorPosition(0)
-        self.hidden.setChecked(False)
         self.name.setFocus()
 
     def _command(self) -> Add:

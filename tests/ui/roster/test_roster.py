@@ -181,11 +181,12 @@ def test_the_filter_s_cross_shows_only_with_text_and_brings_everyone_back(gm):
 def test_the_add_box_can_add_someone_hidden(gm):
     gm.start("qags", "add Ann").act("add")
     strip = gm.workspace.roster_pane.adding
-    gm.type("Spy")
     gm.click(strip.hidden)
-    gm.click(gm.button("Add", strip))
-    gm.check("Spy hidden=yes")
     gm.act("add")
+    gm.type("Spy")
+    gm.key("Return")
+    gm.check("Spy hidden=yes")
+    gm.key("Esc")
     assert not strip.hidden.isChecked()
 
 
