@@ -59,8 +59,8 @@ class GridPane(Surface):
         ):
             button.clicked.connect(lambda _checked=False, run=run: run())
         top = row(Label("Roster", "title"), None, fill, paste, *others, self.done)
-        self.hidden = QCheckBox("Add as hidden")
-        self.hidden.setToolTip("Players do not see those whom you add here until you reveal them")
+        self.hidden = QCheckBox("Hide new rows as I type them")
+        self.hidden.setToolTip("Those whom you type in here are hidden. It does not hide imports or library entries")
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.hidden.toggled.connect(self._hide_newcomers)
         above = row(self.about, self.hidden)
