@@ -12,6 +12,7 @@ from tracker.engine.fight import Fight
 from tracker.library.ancestry import state_marks
 from tracker.library.carrying import CAPTION
 from tracker.model.records import Who
+from tracker.ruleset.field_order import health_field
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.refusal import Refusal
 
@@ -50,7 +51,7 @@ def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recr
     if "secret_texts" in lost:
         # A text would come without the mark that keeps it secret.
         return None
-    if lost & {each.field for each in rules.columns if each.style == "health"}:
+    if health_field(rules) in lost:
         lost.add("status")
     fields = member.fields | {name: now for name, (_, now) in changes.items() if name not in lost}
     joined = replace(member, fields={name: each for name, each in fields.items() if each or name in member.fields})

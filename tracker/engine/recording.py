@@ -15,6 +15,7 @@ from tracker.model.questions import Answer, Oracle, Question
 from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
 from tracker.model.records import Who, from_plain, to_plain
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.field_order import health_field
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.syntax.arguments import command_named
@@ -37,10 +38,6 @@ class Keys:
 def face_key(key: str, place: int) -> str:
     """The first die of a pool has the pool's key, so that it stays when a critical hit turns one die into two."""
     return f"{key}#{place + 1}" if place else key
-
-
-def health_field(rules: AnyBaseRules) -> str | None:
-    return next((column.field for column in rules.columns if column.style == "health"), None)
 
 
 class RecordingScene(AnyScene):

@@ -10,13 +10,14 @@ from typing import cast
 import msgspec
 from msgspec.structs import replace
 
-from tracker.engine.recording import Keys, RecordingScene, Rulings, face_key, health_field, read_command, ruling_words
+from tracker.engine.recording import Keys, RecordingScene, Rulings, face_key, read_command, ruling_words
 from tracker.model.encounter import AnyEncounter
 from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.questions import Answer, Question, ScriptedOracle, Value
 from tracker.model.recipe import Hit, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.field_order import health_field
 from tracker.scene.command import Command, perform
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal

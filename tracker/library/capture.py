@@ -13,6 +13,7 @@ from tracker.model.characters import key_from_name
 from tracker.model.encounter import Team
 from tracker.model.questions import Unanswered
 from tracker.model.records import MAX_NAME, Who
+from tracker.ruleset.field_order import health_field
 from tracker.scene import placement
 from tracker.scene.scene import AnyScene
 from tracker.scene.secret_notices import public_despite_names
@@ -24,10 +25,11 @@ def mend_foes(scene: AnyScene, ids: Sequence[Who]) -> bool:
     """Give those who are no players their health back, for a pattern of new foes. Returns whether any needed it."""
     rules, scene.quiet = scene.rules, True
     worn = [who for who in ids if not scene.team_of(who).players and is_hurt(scene, who)]
-    health = [each.field for each in rules.columns if each.style == "health" and rules.fields[each.field].settable]
-    for who in worn if health else ():
-        whole = {health[0]: (rules.glance(scene, who).health or (0, 0))[1]}
-        status = rules.fields.get("status")
+    health, status = health_field(rules), rules.fields.get("status")
+    if health is None or not rules.fields[health].settable:
+        return False
+    for who in worn:
+        whole = {health: (rules.glance(scene, who).health or (0, 0))[1]}
         with suppress(Refusal, Unanswered):
             rules.edit(scene, who, whole | ({"status": status.default} if status and status.settable else {}))
             rules.give_rest(scene, who)

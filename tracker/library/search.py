@@ -54,9 +54,9 @@ def _ranked(items: Sequence[Item], wanted: str) -> list[tuple[int, Item]]:
 
 def _respelt(items: Sequence[Item], wanted: str) -> str:
     """With each word put right by the words of the names, so that "gobiln" finds the Goblin."""
-    known, words = {word for item in items for word in _plain(item.name).split()}, wanted.split()
-    if len(words) > _MOST_RESPELT:
+    if len(words := wanted.split()) > _MOST_RESPELT:
         return wanted
+    known = {word for item in items for word in _plain(item.name).split()}
     return " ".join(word if word in known else closest(word, known, _ALIKE) or word for word in words)
 
 

@@ -2,8 +2,14 @@
 
 from tracker.model.fields import Field
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.scene import AnyBaseRules
 
 _MOST_GUESSED = 12
+
+
+def health_field(rules: AnyBaseRules) -> str | None:
+    """The field that holds HP, in a game that has them."""
+    return next((column.field for column in rules.columns if column.style == "health"), None)
 
 
 def _settable(rules: AnyRuleSet, names: list[str]) -> list[Field]:

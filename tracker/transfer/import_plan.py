@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, names_for
 from tracker.model.encounter import Team
 from tracker.model.records import MAX_COMBATANTS, Record
+from tracker.ruleset.field_order import health_field
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing
@@ -62,11 +63,6 @@ def some_names(names: Sequence[str]) -> str:
 
 def too_many(count: int) -> Fault:
     return Fault(f"{count:,} more are too many: an encounter holds at most {MAX_COMBATANTS:,} combatants.")
-
-
-def health_field(rules: AnyBaseRules) -> str | None:
-    """The field that holds HP, in a game that has them."""
-    return next((column.field for column in rules.columns if column.style == "health"), None)
 
 
 def health_remarks(rules: AnyBaseRules, recruits: Sequence[Recruit]) -> Iterator[str]:

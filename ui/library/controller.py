@@ -43,11 +43,9 @@ class LibraryController(QObject):
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self._context = context
-        self._past: deque[tuple[Library, Library]] = deque(maxlen=_UNDO_DEPTH)
-        self._beside: Fight | None = None
-        self._since = 0
-        """How many changes were made while the fight stood as `_beside`."""
-        context.library_changed_last = lambda: min(self._since, len(self._past)) > 0 and self._beside is self._fight()
+        self._past: deque[tuple[Library, Library, Fight | None]] = deque(maxlen=_UNDO_DEPTH)
+        """The library before and after each change, and the fight as it stood then."""
+        context.library_changed_last = lambda: bool(self._past) and self._past[-1][2] is self._fight()
 
     def _fight(self) -> Fight | None:
         return self._context.session.fight if self._context.session else None
@@ -86,8 +84,7 @@ class LibraryController(QObject):
 
         after = library_file().update(watched)
         if after != seen[-1]:
-            self._past.append((seen[-1], after))
-            self._since, self._beside = 1 + self._since * (self._beside is self._fight()), self._fight()
+            self._past.append((seen[-1], after, self._fight()))
         return seen[-1], after
 
     def _tell(self, before: Library, after: Library, message: str, show: Item | None = None, *offers: Offer) -> None:
@@ -103,12 +100,11 @@ class LibraryController(QObject):
         if not self._past:
             return
         try:
-            library_file().update(lambda library: library.undoing(*self._past[-1]))
+            library_file().update(lambda library: library.undoing(*self._past[-1][:2]))
         except Refusal as refusal:
             self._refuse(refusal)
         else:
             self._past.pop()
-            self._since = max(0, self._since - 1)
             self._context.actions.changed.emit()
             self._context.notices.post(NOTICE, "good", "The last change to the library is undone.")
             self.changed.emit(None)

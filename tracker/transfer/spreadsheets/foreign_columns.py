@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from tracker.model.fields import Field
+from tracker.ruleset.field_order import health_field
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
-from tracker.transfer.import_plan import health_field
 from tracker.transfer.spreadsheets.cells import is_nothing, read_with_remark
 from tracker.transfer.spreadsheets.columns import INTO_NOTES, Layout, body
 from tracker.transfer.spreadsheets.grid import Grid

@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from tracker.commands.enlist import Recruit, combatant_of
 from tracker.model.fields import conform, is_core_field
+from tracker.ruleset.field_order import health_field
 from tracker.scene.placement import split_number
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, quoted
 from tracker.text.tokens import quote
-from tracker.transfer.import_plan import Fault, KnownCreatures, health_field
+from tracker.transfer.import_plan import Fault, KnownCreatures
 from tracker.transfer.spreadsheets import shorthand
 from tracker.transfer.spreadsheets.cells import (
     is_nothing,

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 
 from tracker.commands.enlist import Recruit
 from tracker.model.encounter import Team
+from tracker.ruleset.field_order import health_field
 from tracker.text.sentences import listing, quoted
 from tracker.transfer.import_plan import (
     Fault,
     ImportPlan,
     KnownCreatures,
     Progress,
-    health_field,
     health_remarks,
     no_creatures,
     no_progress,

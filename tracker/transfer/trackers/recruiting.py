@@ -10,6 +10,7 @@ from tracker.commands.enlist import Recruit, combatant_of, names_for
 from tracker.model.encounter import Team
 from tracker.model.fields import Field
 from tracker.model.records import MAX_COMBATANTS, MAX_NAME, MAX_TEXT, to_plain
+from tracker.ruleset.field_order import health_field
 from tracker.scene import placement
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
@@ -19,7 +20,6 @@ from tracker.transfer.import_plan import (
     ImportPlan,
     KnownCreatures,
     Progress,
-    health_field,
     health_remarks,
     no_creatures,
     no_progress,
