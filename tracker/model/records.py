@@ -1,6 +1,7 @@
 """What all state is made of: frozen records, bounded values, and their plain JSON form."""
 
 from copy import copy
+from functools import lru_cache
 from typing import Annotated, Any, NewType, Self, TypeVar
 
 import msgspec
@@ -102,9 +103,15 @@ def _read_notation(kind: type, value: Any) -> Notation:
     if isinstance(value, bool) or not isinstance(value, str | int):
         raise TypeError("Expected text or a whole number")
     try:
-        return kind.parse(str(value))
+        return _parsed(kind, str(value))
     except Refusal as refusal:
         raise ValueError(refusal.message) from None
+
+
+@lru_cache(maxsize=512)
+def _parsed(kind: type[Notation], text: str) -> Notation:
+    """The end of a round checks every sheet, and most share their Words and weapons."""
+    return kind.parse(text)
 
 
 def to_plain(value: Any) -> Any:

@@ -21,7 +21,7 @@ from tracker.scene.portraits import monograms_in
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.text.refusal import Refusal
-from ui.context.tasks import Turns, Worker, in_worker
+from ui.context.tasks import Task, Turns, Worker, in_worker
 
 COMBATANTS_MIME = "application/x-fracas-combatants"
 
@@ -42,6 +42,8 @@ class Session(QObject):
     out_of_turn_changed = Signal()
     picked = Signal(object)
     """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
+    foreseen = Signal(object)
+    """The `Fight` as the expected step would leave it. It is for getting ready, and must not be shown."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
 
@@ -63,6 +65,8 @@ class Session(QObject):
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
         """Each says whether a phone's step would void something half typed, and so has to wait."""
         self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
+        self._rehearsing = Task(self)
+        self._expected: Rehearsal | None = None
 
     @property
     def rules(self) -> AnyRuleSet:
@@ -73,12 +77,32 @@ class Session(QObject):
         try:
             self._require_current(command)
             with self._writing_aside():
-                self.outcome = self.engine.do(self._with_defaults(command), answers)
+                if self._expected and self._expected.command == command and not answers:
+                    self.outcome = self.engine.do_rehearsed(self._expected)
+                else:
+                    self.outcome = self.engine.do(self._with_defaults(command), answers)
         except Refusal as refusal:
             return refusal
         finally:
             self.catch_up()
         return None
+
+    def expect(self, command: Command) -> None:
+        """Work out a step that is all but sure to come next, while the GM has yet to make it."""
+        self._rehearsing.start(self._rehearse_ahead(command))
+
+    def _rehearse_ahead(self, command: Command) -> Turns[None]:
+        yield
+        try:
+            # On another engine, so that this one's dice stay unrolled.
+            rehearsal = Engine(self.fight).rehearse(command)
+        except Refusal:
+            return
+        after = rehearsal.result[0]
+        if after.pending is None:
+            recipe = after.history.steps[-1].recipe
+            self._expected = None if recipe and recipe.draws else rehearsal
+            self.foreseen.emit(after)
 
     def _writing_aside(self) -> AbstractContextManager[None]:
         """The widgets follow a step while the disk syncs it. `catch_up` waits for the disk before any is painted."""
@@ -158,7 +182,8 @@ class Session(QObject):
         if self.engine.fight is self.fight:
             self._finish_saving()
             return
-        self.fight = self.engine.fight
+        self._rehearsing.cancel()
+        self.fight, self._expected = self.engine.fight, None
         self.scene = self.fight.scene()
         before, self.selection = self.selection, tuple(who for who in self.selection if who in self.scene)
         self.by_phone = by_phone

@@ -7,6 +7,7 @@ from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
 from tracker.commands.settings import UnhideOnAction
+from tracker.engine.fight import Fight
 from tracker.players.view import PlayerView, player_view
 from ui.context.actions import Action
 from ui.context.window_context import WindowContext
@@ -109,7 +110,12 @@ class Projector(QObject):
         if self._context.session:
             self._context.session.changed.connect(self.show.refresh)
             self._context.session.out_of_turn_changed.connect(self.show.refresh)
+            self._context.session.foreseen.connect(self._get_ready)
         self.show.start_over()
+
+    def _get_ready(self, fight: Fight) -> None:
+        if self.screen:
+            self.screen.get_ready_for(player_view(fight))
 
     # The menu
 

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPaintDevice, QPainter
 
 from ui.projector.pieces import Box, Piece
 from ui.style import theme
@@ -20,7 +20,9 @@ class Stamps:
 
     def paint(self, painter: QPainter, piece: Piece, corner: QPointF, scale: float) -> None:
         """The painter has no transform, and `scale` is from the canvas to its units."""
-        device = painter.device()
+        painter.drawImage(corner, self.image_of(piece, painter.device(), scale))
+
+    def image_of(self, piece: Piece, device: QPaintDevice, scale: float) -> QImage:
         ratio = device.devicePixelRatioF()
         key = (replace(piece, box=Box(0, 0, piece.box.width, piece.box.height)), scale, ratio, theme.tokens().dark)
         image = self._images.pop(key, None)
@@ -31,7 +33,7 @@ class Stamps:
             while self._images and self._bytes > 4 * device.width() * device.height() * ratio**2:
                 self._bytes -= self._images.pop(next(iter(self._images))).sizeInBytes()
         self._images[key] = image
-        painter.drawImage(corner, image)
+        return image
 
 
 def _stamp(piece: Piece, scale: float, ratio: float) -> QImage:

@@ -18,9 +18,11 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ui.context.tasks import Turns, start_task
+from tracker.players.view import PlayerView
+from ui.context.tasks import Turns, each_in_turns, start_task
 from ui.projector.backdrop import backdrop
-from ui.projector.pieces import Box
+from ui.projector.picture import compose
+from ui.projector.pieces import Box, Piece
 from ui.projector.screens import SMALLEST_WIDTH
 from ui.projector.show import CANVAS, Show
 from ui.projector.stamps import HINTS, Stamps
@@ -132,6 +134,15 @@ class PlayerScreen(_Surface):
         self.setWindowTitle(TITLE)
         self.setAccessibleName(TITLE)
         self.setMinimumSize(SMALLEST_WIDTH, SMALLEST_WIDTH * 9 // 16)
+
+    def get_ready_for(self, view: PlayerView) -> None:
+        """The end of a round may lay every row out anew, which is then only a matter of copying stamps."""
+        pieces = compose(view, self._show.canvas, self._show.clock)
+        start_task(self, each_in_turns(pieces, self._stamp_ahead))
+
+    def _stamp_ahead(self, piece: Piece) -> None:
+        if self._stamps and piece.slides:
+            self._stamps.image_of(piece, self, self._transform().m11())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._show.set_shape(self.width(), self.height())

@@ -40,6 +40,7 @@ class Workspace(QWidget):
     def __init__(self, context: WindowContext, session: Session, files: Files) -> None:
         super().__init__()
         self._context, self._session = context, session
+        self._followed = session.fight
         self.toolbar = Toolbar(context, files, session)
         self.roster_pane = RosterPane(context, session)
         self.roster = self.roster_pane.view
@@ -70,7 +71,7 @@ class Workspace(QWidget):
         self.roster.visitor_label = _library_drop_label
         self.roster.attack, self.roster.before_pick = self.panel.drop_on_opponent, self.panel.before_pick
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
-        self.panel.proposal_changed.connect(self._follow)
+        self.panel.proposal_changed.connect(self._follow_proposal)
         session.changed.connect(self._follow)
         self._announcer = Announcer(session, self.panel)
         context.page_requested.connect(self.side.show_page)
@@ -111,7 +112,13 @@ class Workspace(QWidget):
             self._context.settings.set("pane_widths", self.splitter.sizes())
         self.side.closing.emit()
 
+    def _follow_proposal(self) -> None:
+        # The panel hears of a step first, and the step is then followed anyway.
+        if self._followed is self._session.fight:
+            self._follow()
+
     def _follow(self) -> None:
+        self._followed = self._session.fight
         self.roster.ring(self.panel.involved())
         self.roster.roster.set_marks(self.panel.marks())
         self._context.actions.changed.emit()

@@ -32,6 +32,7 @@ from ui.panels.qags.pages import Pages
 from ui.panels.qags.picking import Picking
 from ui.panels.qags.queue import cast_of
 from ui.panels.qags.resolving import Resolving
+from ui.panels.qags.round_over import RoundOver
 from ui.panels.qags.round_view import RoundView
 from ui.panels.qags.tolls import TollLine
 from ui.panels.qags.turns import Turns
@@ -57,8 +58,9 @@ class QagsPanel(Panel):
         self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
         self.board, self.buttons, self.tolls = ExchangeBoard(session), RollButtons(), TollLine()
         self.main = self.buttons.main
+        self.round_over = RoundOver(session, self.board, self._end_round)
         cards = QWidget()
-        cards.setLayout(column(self.round, self.board, self.buttons, gap=4))
+        cards.setLayout(column(self.round, self.round_over.place, self.buttons, gap=4))
         self.pages = Pages(session, cards)
         self._turns = Turns(session, self.board)
         self._picking = Picking(session, self.board, self._turns, self.pages.show_cards)
@@ -217,14 +219,17 @@ class QagsPanel(Panel):
     def _stepped(self) -> None:
         self._marks = PairingNotes(self.session.scene)
         self._turns.follow_step()
+        if self._turns.all_pairs_fought and not self.session.fight.pending:
+            self.session.expect(EndRound())
 
     def _refresh(self) -> None:
         draft, command = self.draft, self._resolving.command()
         refusal = Refusal(command) if isinstance(command, str) else self.session.why_not(command)
         pending = self.session.fight.pending is not None
-        self.board.show_draft(
-            command if isinstance(command, Rolled) else "", None if pending or isinstance(command, str) else refusal
-        )
+        if not (over := self._turns.round_is_over):
+            objection = None if pending or isinstance(command, str) else refusal
+            self.board.show_draft(command if isinstance(command, Rolled) else "", objection)
+        self.round_over.show_if(over)
         self.modes.show_mode(draft.kind if self.pages.at_cards else "more" if self.pages.at_form else "order")
         queue = self._turns.queue
         others = [turn for turn in queue.turns if not draft.is_turn(turn)]
@@ -278,7 +283,7 @@ class QagsPanel(Panel):
             return letters | {"t": self.pages.order.tick.click, "d": self.pages.order.text.setFocus}
         return (
             letters
-            | card_keys(self.board)
+            | ({} if self.board.isHidden() else card_keys(self.board))
             | {ROLL_KEY: self._resolving.roll, "t": self._resolving.roll_all}
             | {"n": self._skip, "v": self._pair_off, "x": self._swap}
         )
@@ -298,7 +303,7 @@ class QagsPanel(Panel):
             run()
         elif is_enter(event) and self.pages.at_cards:
             self._resolving.resolve()
-        elif text.isascii() and text.isdigit() and self.pages.at_cards:
+        elif text.isascii() and text.isdigit() and self.board.isVisibleTo(self):
             type_digit(self.board, text)
         else:
             super().keyPressEvent(event)

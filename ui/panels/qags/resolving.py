@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from tracker.games.qags.acting import Rolled
 from tracker.scene.command import Command
+from ui.context.actions import key_hint
 from ui.context.session import Session
 from ui.panels.qags.attacking import Attack, plan_attack
 from ui.panels.qags.board import ExchangeBoard
@@ -30,6 +31,8 @@ class Resolving:
         draft, scene = self._board.draft, self._session.scene
         if any(who not in scene for who in draft.cast):
             return "Choose who acts."
+        if self._turns.round_is_over:
+            return f"Nobody has a turn left. {key_hint('Ctrl+Return')} ends the round."
         if not draft.gang:
             return draft.command(scene)
         if draft.target is None:

@@ -36,6 +36,8 @@ class RoundView(QWidget):
         self._turns: dict[Who, str] = {}
         self._waiting: set[Who] = set()
         self._shape: object = None
+        self._at = 0
+        """The place of the row that was last "now". Its page stays until another is."""
         self.spare = 0
         """How many more lines there is room for. Each makes them a little taller too."""
         self.lines: list[PlayerLine] = []
@@ -70,7 +72,8 @@ class RoundView(QWidget):
         most, pitch = _LINES_AT_720 + self.spare, _PITCH + 3 * self.spare
         across = 1 if len(rows) <= most else 2
         down = min(most, max(-(-len(rows) // across), 1 if players(scene) else _LINES_WITHOUT_PLAYERS))
-        at = next((place for place, row in enumerate(rows) if self._turns.get(row.who) == "now"), 0)
+        at = next((place for place, row in enumerate(rows) if self._turns.get(row.who) == "now"), self._at)
+        at = self._at = at if at < len(rows) else 0
         shown = rows[at - at % (across * down) :][: across * down]
         while len(self.lines) < len(shown):
             self.lines.append(line := PlayerLine(self._session, self._attack, self))

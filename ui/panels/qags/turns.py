@@ -21,6 +21,17 @@ class Turns:
         self._played: tuple[Step, Draft] | None = None
         self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
 
+    @property
+    def all_pairs_fought(self) -> bool:
+        return not self.queue.bouts and any(each.sheet.acted for each in self._session.scene)
+
+    @property
+    def round_is_over(self) -> bool:
+        """Nobody has a turn left, and the GM has not begun to set up one more exchange."""
+        draft = self._board.draft
+        untouched = draft.suggested and not (draft.cast or draft.kind_chosen)
+        return untouched and not self.queue.turns and self.all_pairs_fought
+
     def send(self, command: Command | str) -> None:
         """Run the command of the exchange on the cards, or show why there is none."""
         if isinstance(command, str):

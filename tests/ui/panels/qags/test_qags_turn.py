@@ -47,7 +47,7 @@ def test_eight_new_pairs_take_at_most_25_by_clicking_too(gm):
         assert cards(gm) == ((hero, "Nobody yet") if place < 5 else ("Nobody yet", thug))
         gm.click_row(thug if place < 5 else hero)
         enter(gm, "9")
-    assert all_fought(gm) == sorted(PAIRS) and cards(gm) == ("Nobody yet", "Nobody yet")
+    assert all_fought(gm) == sorted(PAIRS) and gm.panel.round_over.card.isVisible()
     gm.key("Ctrl+Return")
     assert gm.gestures == 25
 
