@@ -55,6 +55,11 @@ class CommandBar(QWidget):
         self.entry.setFocus()
         self.entry.selectAll()
 
+    def go_on_with(self, text: str) -> None:
+        """As if it had been typed here."""
+        self.start()
+        self.entry.insert(text)
+
     def shut_down(self) -> None:
         self._context.settings.set("command_history", self._history)
 

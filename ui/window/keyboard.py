@@ -17,6 +17,7 @@ from shiboken6 import isValid
 from ui.context.window_context import WindowContext
 from ui.widgets import keys
 from ui.widgets.button import is_enter
+from ui.window.stray_commands import StrayCommands
 
 if TYPE_CHECKING:
     from ui.window.workspace import Workspace
@@ -50,6 +51,7 @@ class Keyboard(QObject):
     def __init__(self, context: WindowContext, workspace: Callable[[], "Workspace | None"]) -> None:
         super().__init__(context)
         self._context, self._workspace = context, workspace
+        self.stray_commands = StrayCommands(context, workspace)
         self._positions = keys.KeyPositions()
         self._watched: QWidget | None = None
         self._tabbed = False
@@ -129,6 +131,9 @@ class Keyboard(QObject):
                 self._tabbed = event.reason() in (_REASON.TabFocusReason, _REASON.BacktabFocusReason)
                 self._clicked = event.reason() == _REASON.MouseFocusReason
         elif isinstance(event, QKeyEvent) and isinstance(watched, QWidget):
+            # Only the GM's own press is spontaneous, and not the copies that are handed on.
+            if kind == _PRESS and event.spontaneous() and self.stray_commands.takes(watched, event):
+                return True
             if kind == _PRESS and event.modifiers() & keys.CHORD and self._retype(watched, event):
                 return True
             if keys.is_text_box(watched):

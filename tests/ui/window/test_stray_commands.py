@@ -1,0 +1,87 @@
+"""A command typed without Ctrl+K."""
+
+import pytest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from tests.playing import who
+from ui.window import stray_commands
+
+PAIR = "team Heroes players dice=app\nadd Ann team=Heroes hp=30\nadd Bob team=Gang hp=30\n"
+FIGHTS = {
+    "qags": PAIR + "pair Ann Bob",
+    "highcard": "add Ann\nadd Bob",
+    "sporebound": PAIR,
+    "d20": PAIR + "initiative",
+}
+UNDER_WAY = {
+    "qags": "melee Ann Bob rolls=5,3\nend-round\nteam Heroes dice=typed",
+    "highcard": "combat Ann Bob\ndeal\nresolve\ncombat Ann Bob",
+    "sporebound": "card Ann 5\ncard Bob 9\nreveal",
+}
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr(stray_commands, "monotonic", lambda: now[0])
+    return now
+
+
+def type_(gm, text):
+    """An open menu gets the keys, as it does from a real keyboard."""
+    for letter in text:
+        gm._focused = lambda: QApplication.activePopupWidget() or QApplication.focusWidget() or gm.window
+        gm.type(letter)
+
+
+def typed_in_the_panel(gm):
+    return [box.text() for box in gm.panel.findChildren(QLineEdit) if box.text() and box.isVisible()]
+
+
+@pytest.mark.parametrize(("rules", "more"), [*((rules, "") for rules in FIGHTS), *UNDER_WAY.items()])
+def test_every_verb_ends_up_in_the_command_bar_and_changes_nothing(gm, rules, more):
+    gm.start(rules, f"{FIGHTS[rules]}\n{more}")
+    before, proposal, bar = gm.session.fight, gm.panel.proposal(), gm.window.command_bar.entry
+    for verb in gm.session.rules.verbs:
+        type_(gm, f"{verb} A")
+        fight = gm.session.fight
+        assert (bar.text(), bar.hasFocus(), QApplication.activePopupWidget()) == (f"{verb} A", True, None)
+        assert (fight.encounter, fight.history.past, fight.pending) == (before.encounter, before.history.past, None)
+        assert (gm.panel.proposal(), typed_in_the_panel(gm)) == (proposal, []), verb
+        gm.key("Escape")
+
+
+def test_the_line_runs_and_the_gm_is_told_what_was_taken_back(gm):
+    gm.start("qags", FIGHTS["qags"])
+    gm.click_row("Ann")
+    gm.workspace.roster.setFocus()
+    type_(gm, "remove Bob")
+    (notice,) = gm.window.context.notices.messages()
+    assert "Taken back: Ann fights Bob" in notice
+    gm.key("Enter")
+    assert [each.name for each in gm.session.scene] == ["Ann"]
+    assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).hp == 30
+
+
+def test_letters_with_a_pause_between_them_are_play_keys(gm, clock):
+    gm.start("qags", FIGHTS["qags"])
+    for letter in "shoot":
+        clock[0] += 2
+        type_(gm, letter)
+    assert gm.window.command_bar.entry.text() == ""
+
+
+def test_a_verb_in_a_text_box_stays_there(gm):
+    gm.start("qags", FIGHTS["qags"])
+    gm.key("Ctrl+F")
+    type_(gm, "shoot")
+    assert QApplication.focusWidget().text() == "shoot" and gm.window.command_bar.entry.text() == ""
+
+
+def test_a_phones_step_in_between_is_not_taken_back(gm):
+    gm.start("qags", FIGHTS["qags"])
+    type_(gm, "sh")
+    gm.session.engine.do("damage Ann 3")
+    gm.session.catch_up(by_phone=True)
+    type_(gm, "oot")
+    assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).hp == 27

@@ -1,0 +1,131 @@
+"""A command that is typed without Ctrl+K, so that its letters land on the play keys."""
+
+from collections.abc import Callable
+from time import monotonic
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, field
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from shiboken6 import isValid
+
+from tracker.commands.history import Undo
+from tracker.engine.fight import Fight
+from tracker.text.sentences import listing
+from ui.context.session import Session
+from ui.context.window_context import WindowContext
+from ui.widgets import keys
+
+if TYPE_CHECKING:
+    from ui.window.workspace import Workspace
+
+_PAUSE_SECONDS = 1.0
+_TELLING_LETTERS = 5
+"""A shorter verb needs its space. Fewer letters could be play keys: C, A, R, D all are in Sporebound."""
+_NOTICE = "stray-command"
+
+
+class _Word(Struct):
+    """The letters so far, and how things stood before the first."""
+
+    session: Session
+    fight: Fight
+    put_back: Callable[[], None]
+    focus: tuple[QWidget, QWidget]
+    """The panel, and whatever had the keyboard."""
+    letters: str = ""
+    boxes: dict[QLineEdit, str] = field(default_factory=dict)
+
+
+class StrayCommands(QObject):
+    """Once the letters plainly begin a verb, it takes back what they did."""
+
+    caught = Signal(str)
+    """The start of the line, for the command bar."""
+
+    def __init__(self, context: WindowContext, workspace: Callable[[], "Workspace | None"]) -> None:
+        super().__init__(context)
+        self._context, self._workspace = context, workspace
+        self._word: _Word | None = None
+        self._last_letter = -_PAUSE_SECONDS
+        context.session_changed.connect(self._follow_session)
+
+    def _follow_session(self) -> None:
+        self._word = None
+        self._context.notices.clear(_NOTICE)
+        if session := self._context.session:
+            session.changed.connect(self._stepped)
+
+    def _stepped(self) -> None:
+        # A player's step must never be taken back with the GM's.
+        if self._word and self._word.session.by_phone:
+            self._word = None
+
+    def takes(self, focus: QWidget, event: QKeyEvent) -> bool:
+        """Shown each key before the widget that has the focus is. True if the key has gone to the command bar."""
+        letter, now = event.text().lower(), monotonic()
+        if not letter:
+            return False
+        if now - self._last_letter > _PAUSE_SECONDS:
+            self._word = self._begin(focus) if letter.isalpha() else None
+        self._last_letter = now if letter.isalpha() or letter == "-" else -_PAUSE_SECONDS
+        if (word := self._word) is None:
+            return False
+        word.letters += letter
+        if event.modifiers() & keys.CHORD or not any(
+            f"{v} ".startswith(word.letters) for v in word.session.rules.verbs
+        ):
+            self._word = None
+        elif len(word.letters) >= _TELLING_LETTERS or letter == " ":
+            self._word = None
+            self._take_back(word)
+            return True
+        else:
+            if isinstance(focus, QLineEdit):
+                word.boxes.setdefault(focus, focus.text())
+            QTimer.singleShot(0, self, self._follow_into_menu)
+        return False
+
+    def _follow_into_menu(self) -> None:
+        """A menu that a letter has opened gets the next ones."""
+        if self._word and (menu := QApplication.activePopupWidget()):
+            menu.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.KeyPress or not (isinstance(event, QKeyEvent) and isinstance(watched, QWidget)):
+            return False
+        # A letter must not choose from the menu while it may still be part of a verb.
+        return self._word is not None and (self.takes(watched, event) or self._word is not None)
+
+    def _begin(self, focus: QWidget) -> _Word | None:
+        session, workspace = self._context.session, self._workspace()
+        if session is None or workspace is None or session.fight.pending or workspace.grid.is_open:
+            return None
+        awaits_a_die = isinstance(focus, QLineEdit) and keys.types_by_position(focus) and not focus.text()
+        if focus.window() is not self._context.window or (keys.is_text_box(focus) and not awaits_a_die):
+            return None
+        return _Word(session, session.fight, workspace.panel.before_pick(), (workspace.panel, focus))
+
+    def _take_back(self, word: _Word) -> None:
+        session = word.session
+        while menu := QApplication.activePopupWidget():
+            menu.close()
+        for box, text in word.boxes.items():
+            if isValid(box) and box.text() != text:
+                box.setText(text)
+                box.textEdited.emit(text)
+        if (focus := self._context.window.focusWidget()) and focus not in word.focus and not session.fight.pending:
+            # A letter has opened a page, a form or a box.
+            QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Escape, Qt.KeyboardModifier(0)))
+        while session.fight.pending and session.do(Undo()):
+            pass
+        steps = session.fight.history.past[word.fight.history.done :]
+        undone = bool(steps) and session.do(Undo(len(steps)))
+        if session.fight.encounter == word.fight.encounter:
+            word.put_back()
+        self.caught.emit(word.letters)
+        if undone:
+            titles = listing((step.title for step in steps), most=2)
+            message = f"The command's first letters acted as play keys. Taken back: {titles}."
+            self._context.notices.post(_NOTICE, "good", message)
