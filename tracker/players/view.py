@@ -118,18 +118,25 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     step, retracted = _last_results.find(fight.history)
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
+    question = open_question(fight, scene)
     return PlayerView(
         fight.rules.id,
         scene.frame.title,
-        fight.rules.stage_out_of_turn(scene, out_of_turn)
-        if out_of_turn and all(who in scene for who in out_of_turn)
-        else fight.rules.stage(scene),
+        _stage(fight, scene, out_of_turn, bool(question)),
         tuple(line.text for line in lines),
         lines,
-        open_question(fight, scene),
+        question,
         ending_text(scene),
         scene.frame.backdrop_hash,
     )
+
+
+def _stage(fight: Fight, scene: AnyScene, out_of_turn: tuple[Who, ...], asking: bool) -> Stage:
+    if asking and fight.pending and (stage := fight.rules.stage_while_asking(scene, fight.pending.command)):
+        return stage
+    if out_of_turn and all(who in scene for who in out_of_turn):
+        return fight.rules.stage_out_of_turn(scene, out_of_turn)
+    return fight.rules.stage(scene)
 
 
 class _LastResults:

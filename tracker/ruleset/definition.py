@@ -71,6 +71,10 @@ class RuleSet(BaseRules[S, T, H]):
         """The player screen while the GM has these up, ahead of whoever the rules have next."""
         return self.stage(scene)
 
+    def stage_while_asking(self, scene: Scene[S, T, H], command: Command) -> Stage | None:
+        """The player screen while a player is asked something for `command`, if it is not the usual one."""
+        return None
+
     def question_for_players(self, scene: Scene[S, T, H], who: Who, question: Question) -> str:
         """What the player screen says while a player is asked. Not the prompt, which may hold the GM's numbers."""
         name = scene.name(who)

@@ -37,3 +37,20 @@ def test_only_a_players_question_that_tells_no_secret_is_said(rules, script, sai
 
 def test_the_question_goes_with_its_answer():
     assert player_view(play("sporebound", f"{SPORE}{ATTACK}\nanswer yes").fight).question == ""
+
+
+@pytest.mark.parametrize(
+    ("line", "shown"),
+    [
+        ("combat Cy Bo opponents=Dee now", [["Cy"], ["Bo", "Dee"]]),
+        # The GM's own question, and one that would tell of someone hidden.
+        ("combat Dee Bo now", [["Ann"], ["Bo"]]),
+        ("combat Cy Bo opponents=Spy now", [["Ann"], ["Bo"]]),
+    ],
+)
+def test_a_player_who_is_asked_for_a_card_sees_their_own_fight(line, shown):
+    cast = "team Crew players\nadd Ann card=5\nadd Bo card=9\nadd Cy team=Crew\nadd Dee\nadd Spy hidden\n"
+    engine = play("highcard", f"{cast}combat Ann Bo now\n{line}")
+    bands = player_view(engine.fight).stage.bands
+    assert engine.fight.pending and [[each.name for each in band.portraits] for band in bands] == shown
+    assert any(band.mark == "winner" for band in bands) == (shown[0] == ["Ann"])

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, rebind_order
+from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, Combat, rebind_order
 from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, is_hidden_fight, total
 from tracker.model.encounter import Encounter
@@ -13,7 +13,9 @@ from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.player_layout import Band, Stage
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
+from tracker.scene.command import Command
 from tracker.scene.portraits import Portraits
+from tracker.scene.scene import Scene
 
 
 def _winner(table: Table) -> Who | None:
@@ -118,6 +120,14 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             banner = f"{scene.name(winner)} wins" if winner else "A draw"
         count = table.count if table.counting else 3
         return Stage("sides", self.title, tuple(map(band, seen)), banner, count=count, saying=table.order or "")
+
+    def stage_while_asking(self, scene: HighCardScene, command: Command) -> Stage | None:
+        """A fight without a count is not on the table until it is decided, and the last one must not pass for it."""
+        if not isinstance(command, Combat):
+            return None
+        called = Scene(self, scene.freeze())
+        called.table = Table(command.sides)
+        return self.stage(called)
 
     def table_state(self, scene: HighCardScene) -> dict[str, Any]:
         table = scene.table

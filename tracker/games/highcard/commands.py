@@ -118,9 +118,12 @@ class Combat(Command, frozen=True):
             yield Forbidden(f"{scene.name(self.caller)} is an object, and an object never calls combat.", "caller")
         yield from _may_support(scene, self.backers + self.opponents, (self.caller, self.target))
 
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return Side(self.caller, self.backers), Side(self.target, self.opponents)
+
     def run(self, scene: HighCardScene) -> None:
-        sides = (Side(self.caller, self.backers), Side(self.target, self.opponents))
-        scene.table = Table(sides, last_public_fight=fight_in_sight(scene))
+        scene.table = Table(self.sides, last_public_fight=fight_in_sight(scene))
         for who in (self.caller, self.target, *self.backers, *self.opponents):
             scene.spotlight(who)
         scene.say(self.caller, " calls combat on ", self.target, public=True)
