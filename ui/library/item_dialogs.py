@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QListWidget, QWidget
 
 from tracker.commands.enlist import Recruit, combatant_of, portable_fields
@@ -27,6 +28,8 @@ from ui.library.controller import LibraryController
 from ui.widgets import Button, Label, column, row, scrolled
 from ui.widgets.entry import TextBox
 
+_UNSAVED = "Your changes are not saved yet. Enter saves them, and Esc once more drops them."
+
 
 class _ItemDialog(QDialog):
     """Saves on Enter. A refusal stands above the buttons, and what was typed stays."""
@@ -44,11 +47,31 @@ class _ItemDialog(QDialog):
         self.error = Label(role="error", wrap=True)
         self.save, self.cancel = Button("Save", "Enter", "primary"), Button("Cancel", "Esc")
         self.save.clicked.connect(self.submit)
-        self.cancel.clicked.connect(self.reject)
+        self.cancel.clicked.connect(super().reject)
+        self._opened_with: Item | None = None
 
     def _lay_out(self, *parts: QWidget | QLayout) -> None:
         self.setLayout(column(*parts, self.error, row(None, self.cancel, self.save), margin=16, gap=10))
         self.error.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._old and not event.spontaneous():
+            with suppress(Refusal):
+                self._opened_with = self.item()
+
+    def _is_edited(self) -> bool:
+        try:
+            return self.item() != self._opened_with
+        except Refusal:
+            return any(box.isModified() and box.text() for box in self.findChildren(TextBox))
+
+    def reject(self) -> None:
+        """Esc also closes a list of suggestions, so one press too many must not cost a whole sheet."""
+        if self.error.text() != _UNSAVED and self._is_edited():
+            self._show_refusal(Refusal(_UNSAVED))
+        else:
+            super().reject()
 
     def _name(self) -> str:
         return " ".join(self.name.text().split())

@@ -253,3 +253,23 @@ def test_keys_that_come_before_the_list_find_and_add_all_the_same(gm):
     QTest.keyClick(page.search, Qt.Key.Key_Return)
     gm.settle()
     assert {"Goblin 1", "Goblin 2"} < {each.name for each in gm.session.scene}
+
+
+@pytest.mark.parametrize("new", [False, True])
+def test_one_esc_too_many_drops_no_edit(gm, new):
+    page = library(gm.start("qags"))
+
+    def press_esc(typed, times):
+        choose(gm, page.new, "Combatant") if new else gm.click(page.edit)
+        QTest.keyClicks(dialog(gm).form.editors["armor"].entry, typed)
+        for _ in range(times):
+            QTest.keyClick(dialog(gm), Qt.Key.Key_Escape)
+        gm.settle()
+
+    for typed, times in (("", 1), ("3", 2)):
+        press_esc(typed, times)
+        assert dialog(gm) is None
+    press_esc("3", 1)
+    assert "not saved" in dialog(gm).error.text()
+    gm.click(dialog(gm).cancel)
+    assert dialog(gm) is None
