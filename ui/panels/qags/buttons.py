@@ -27,8 +27,9 @@ class RollButtons(QWidget):
         self.setLayout(layout)
         self.pair.hide()
 
-    def offer_pairing(self, offered: bool) -> None:
+    def offer_pairing(self, offered: bool, obstacle: Refusal | None) -> None:
         """It takes the place of Roll it, which has nothing to roll until there is a pair."""
+        self.pair.set_reason(obstacle.message if obstacle else None)
         self.roll.setVisible(not offered)
         self.pair.setVisible(offered)
 

@@ -234,7 +234,8 @@ class QagsPanel(Panel):
         queue = self._turns.queue
         others = [turn for turn in queue.turns if not draft.is_turn(turn)]
         self.buttons.show_state(refusal, len(queue.around(queue.outnumbered(draft))), len(others))
-        self.buttons.offer_pairing(draft.offered and draft.target is None and len(others) > 1)
+        unpaired = draft.offered and draft.target is None and len(others) > 1
+        self.buttons.offer_pairing(unpaired, self.session.why_not(PairOff()) if pending else None)
         self.round.show_round(draft.cast, list(map(cast_of, queue.turns)))
         self.tolls.show_tolls(self.session.scene, len(queue.bouts))
         self.session.take_out_of_turn(draft.cast if queue.is_out_of_turn(draft) else ())

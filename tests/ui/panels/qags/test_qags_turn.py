@@ -349,3 +349,12 @@ def test_one_gesture_pairs_everyone_off(gm, by_key):
     assert buttons.roll.isVisible() and not buttons.pair.isVisible()
     enter(gm, *["9"] * 8)
     assert len(all_fought(gm)) == 8 and gm.gestures == 17
+
+
+def test_pair_all_says_why_it_must_wait_during_a_question(gm):
+    gm.start("qags", FIVE_AND_EIGHT)
+    pair = gm.panel.buttons.pair
+    gm.line("damage Ann 60")
+    assert gm.session.fight.pending and pair.isVisible() and "Answer" in pair.reason
+    gm.key("Ctrl+Z")
+    assert pair.reason is None
