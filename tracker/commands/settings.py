@@ -15,7 +15,7 @@ from tracker.scene.field_text import read_cell, spell_value
 from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import key_of, listing, quoted
+from tracker.text.sentences import fold, key_of, listing, quoted
 
 
 class SetTeam(Command, frozen=True):
@@ -77,24 +77,29 @@ class SetTeam(Command, frozen=True):
 
 
 class Disband(Command, frozen=True):
-    """Dissolve a team. Its members stay, on no team."""
+    """Dissolve a team. Its members stay, on no team or in another."""
 
     verb = "disband"
     team: Annotated[Name, About("The team")]
+    into: Annotated[Name | None, About("The team that its members join")] = None
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
-        if placement.find_team(scene, self.team) is None:
-            yield Refusal(f"There is no team called {quoted(self.team)}.", "team")
+        for key, name in (("team", self.team), ("into", self.into)):
+            if name and placement.find_team(scene, name) is None:
+                yield Refusal(f"There is no team called {quoted(name)}.", key)
+        if self.into and fold(self.into) == fold(self.team):
+            yield Refusal("A team cannot join itself.", "into")
 
     def run(self, scene: AnyScene) -> None:
         old = placement.team_for(scene, self.team)
+        heir = placement.team_for(scene, self.into).name if self.into else None
         placement.drop_team(scene, old.name)
         members = [each.id for each in scene if each.team == old.name]
-        placement.place(scene, [placement.regroup(scene, who, None, scene[who].group) for who in members])
-        scene.say(f"The GM disbands {old.label}")
+        placement.place(scene, [placement.regroup(scene, who, heir, scene[who].group) for who in members])
+        scene.say(f"The GM disbands {old.label}", detail=f"its members join {heir}" if heir else "")
 
     def title(self, scene: AnyScene) -> str:
-        return f"Disband {self.team}"
+        return f"Merge {self.team} into {self.into}" if self.into else f"Disband {self.team}"
 
 
 class HouseRule(Command, frozen=True):

@@ -10,7 +10,7 @@ from tracker.commands.roster import Add
 from tracker.library.bestiary import has_bestiary
 from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
-from tracker.scene.placement import side_team
+from tracker.scene.placement import find_team, side_team
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
@@ -54,6 +54,17 @@ class AddStrip(QWidget):
         self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, self.hidden, add, close]
         lines = row(self.name, *self.values.values(), gap=6), row(self.team, self.hidden, add, close, gap=6)
         self.setLayout(column(self.error, *lines, gap=4))
+        self._scene = session.scene
+        session.changed.connect(self._follow_team)
+
+    def _follow_team(self) -> None:
+        """A team that is renamed or merged would be founded anew under its old name, which is still in the box."""
+        before, self._scene = self._scene, self._session.scene
+        old = find_team(before, self.team.text().strip() or None)
+        if old and old.name and find_team(self._scene, old.name) is None:
+            stayed = (self._scene[each.id] for each in before if each.team == old.name and each.id in self._scene)
+            if (member := next(stayed, None)) is not None:
+                self.team.setText(member.team or "")
 
     def open(self, team: str | None) -> None:
         scene = self._session.scene

@@ -4,7 +4,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from tracker.commands.roster import Move
 from tracker.commands.settings import Disband
 from tracker.model.records import Who
 from tracker.text.sentences import quoted
@@ -49,5 +48,4 @@ class TeamSlipNotice(QObject):
 
     def _mend(self, name: str, meant: str) -> None:
         self._notices.clear(_NOTICE)
-        if (members := self._members(name)) and self._session.do(Move(members, team=meant, keep_groups=True)):
-            self._session.do(Disband(name))
+        self._session.do(Disband(name, into=meant))

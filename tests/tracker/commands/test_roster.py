@@ -48,6 +48,7 @@ def test_aliases_are_numbered_like_names():
         ("add Di group=Rat", "A/Ann A/Bob B/Rat/Rat1 B/Rat/Rat2 B/Rat/Di B/Cy"),
         ("team B place=1 name=C", "C/Rat/Rat1 C/Rat/Rat2 C/Cy A/Ann A/Bob"),
         ("disband A", "B/Rat/Rat1 B/Rat/Rat2 B/Cy Ann Bob"),
+        ("disband B into=a", "A/Ann A/Bob A/Rat/Rat1 A/Rat/Rat2 A/Cy"),
     ],
 )
 def test_moving_is_one_step(line, result):
@@ -116,3 +117,8 @@ def test_no_team_changes_color_when_another_empties_or_goes(line):
 def test_players_see_no_gap_in_the_colors_but_that_of_their_own_team():
     script = "team Players players=yes\nadd Spy team=Shadows hidden\nadd Rat team=Foes"
     assert public_scene(play("qags", script).fight).team_colors() == {"Foes": 1}
+
+
+@pytest.mark.parametrize(("line", "said"), [("disband A into=a", "cannot join itself"), ("disband A into=Z", '"Z"')])
+def test_a_team_merges_only_into_another(line, said):
+    assert said in refusal(play("highcard", CAST), line).message

@@ -200,6 +200,19 @@ def test_a_misspelt_team_is_noticed_and_mended(gm, team, slip):
         gm.click(gm.button("Move them there"))
         assert [each.name for each in gm.session.scene.frame.teams] == ["Colony"]
         assert gm.window.context.notices.banner("team-slip") is None
+        gm.check("Fern team=Colony")
+        gm.key("Ctrl+Z")
+        assert [each.team for each in gm.session.scene] == ["Colony", "Colny"]
+
+
+@pytest.mark.parametrize(("line", "team"), [("disband Colny into=Colony", "Colony"), ("undo", "Colny")])
+def test_the_add_box_follows_its_team(gm, line, team):
+    gm.start("sporebound", "add Moss team=Colony").act("add")
+    strip = gm.workspace.roster_pane.adding
+    strip.team.setText("Colny")
+    gm.type("Fern")
+    gm.key("Return")
+    assert gm.session.do(line) and strip.team.text() == team
 
 
 def test_the_add_box_starts_on_the_foes_team(gm):
