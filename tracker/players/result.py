@@ -15,10 +15,13 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
     colors, draws = scene.team_colors(), _open_draws(scene, step, (line for line, _ in told))
     cards = {each.who: str(each.value) for each in draws if not each.is_die}
     dice: dict[Who, list[ShownDie]] = {}
+    against_death: dict[Who, list[ShownDie]] = {}
+    fallen = {who for line, _ in told for who in _falls(line)}
     open_rollers = {who for who in _open_rollers(scene, step, draws) if scene.rules.shows_dice_of(scene, who)}
     for each in draws:
         if each.is_die and each.who is not None and each.who in open_rollers:
-            dice.setdefault(each.who, []).append(ShownDie(int(each.value), each.sides, colors[scene[each.who].team]))
+            kept = against_death if each.who in fallen and each.key.startswith("death:") else dice
+            kept.setdefault(each.who, []).append(ShownDie(int(each.value), each.sides, colors[scene[each.who].team]))
     lines = []
     for line, text in told:
         named = [part for part in line.public if isinstance(part, int)]
@@ -26,10 +29,15 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
         about_players = any(scene.team_of(who).players for who in mentioned(line.public))
         # A card goes with the first sentence that its owner leads.
         card = cards.pop(named[0], None) if named else None
-        # Dice go with the first sentence that names their owner.
+        # Dice go with the first sentence that names their owner, but a roll against death with the fall.
         shown = tuple(die for who in named for die in dice.pop(who, ()))
+        shown += tuple(die for who in _falls(line) for die in against_death.pop(who, ()))
         lines.append(ResultLine(spans, about_players, shown, card))
     return tuple(lines)
+
+
+def _falls(line: LogLine) -> list[Who]:
+    return [fact.who for fact in line.facts if fact.kind == "fall"]
 
 
 def _open_draws(scene: AnyScene, step: Step, lines: Iterable[LogLine]) -> list[Draw]:

@@ -64,3 +64,11 @@ def test_only_dice_that_tell_no_secret_are_shown():
     assert dice("melee Ann Thug rolls=9,4") == [(9, 20)]
     assert dice("team Foes health=numbers\nmelee Ann Thug rolls=9,4") == [(9, 20), (4, 20)]
     assert dice("melee Spy Ann rolls=10,1") == []
+
+
+def test_a_roll_against_death_stands_beside_the_fall_and_not_beside_the_wound():
+    lines = view("qags", "team Heroes players\nadd Ann team=Heroes hp=2 ofn=5 important\nend-round rolls=20").lines
+    assert [(line.text, [die.value for die in line.dice]) for line in lines if "Ann" in line.text][:2] == [
+        ("Ann burns for 5", []),
+        ("Ann dies", [20]),
+    ]
