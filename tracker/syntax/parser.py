@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from tracker.commands.history import Reply
+from tracker.commands.roster import Add
 from tracker.model.fields import Field, field_named
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
@@ -84,6 +85,10 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     try:
         return _read(command, words, rules, scene)
     except Refusal:
+        if command is Add and words[1:] and words[0].isascii() and words[0].isdigit():
+            # "add 3 Orc", as in the window's add box.
+            with suppress(Refusal):
+                return _read(command, words[1:] + [f"count={words[0]}"] * (words[0] != "1"), rules, scene)
         names_someone = any(field.kind == "who" for field in arguments(command).values())
         if names_someone and (joined := with_names_quoted(words, scene)) != words:
             # In "damage Thug 3", the 3 may as well be the amount.

@@ -71,10 +71,10 @@ class AddStrip(QWidget):
         manned = {each.team for each in scene}
         unmanned = next((each.name for each in scene.frame.teams if each.name not in manned), None)
         heroes = [each.name for each in scene.frame.teams if each.players]
-        if team in heroes and has_bestiary(scene.rules.id) and scene.rules.round(scene.table):
-            # In a fight, a selected hero is only the last one who was attacked.
-            team = next((each.name for each in scene.frame.teams if not each.players), team)
         foes = side_team(scene, players=False) if heroes else None
+        if foes and team in heroes and any(step.kind == "exchange" for step in self._session.fight.history.past):
+            # In a fight, a selected hero is only the last one who was clicked.
+            team = foes.name
         self.team.setText(team or self.team.text() or unmanned or (foes and foes.name) or "")
         self.team.setCursorPosition(0)
         self.name.setFocus()

@@ -122,3 +122,10 @@ def test_players_see_no_gap_in_the_colors_but_that_of_their_own_team():
 @pytest.mark.parametrize(("line", "said"), [("disband A into=a", "cannot join itself"), ("disband A into=Z", '"Z"')])
 def test_a_team_merges_only_into_another(line, said):
     assert said in refusal(play("highcard", CAST), line).message
+
+
+@pytest.mark.parametrize(
+    ("line", "result"), [("add 2 Orc team=X", "X/Orc/Orc1 X/Orc/Orc2"), ("add 1 Boss", "Boss"), ("add 7 hidden", "7")]
+)
+def test_a_number_before_the_name_is_the_count(line, result):
+    assert roster(play("qags", line)) == result

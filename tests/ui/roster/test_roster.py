@@ -215,6 +215,13 @@ def test_the_add_box_follows_its_team(gm, line, team):
     assert gm.session.do(line) and strip.team.text() == team
 
 
+@pytest.mark.parametrize(("played", "team"), [("", "Us"), ("melee Ann Rat rolls=20,20", "Them")])
+def test_a_selected_hero_chooses_the_add_boxes_team_only_before_the_fight(gm, played, team):
+    gm.start("qags", f"team Us players\nadd Ann team=Us\nadd Rat team=Them\n{played}").click_row("Ann")
+    gm.act("add")
+    assert gm.workspace.roster_pane.adding.team.text() == team
+
+
 def test_the_add_box_starts_on_the_foes_team(gm):
     gm.start("qags", "team Us players\nadd Ann team=Us\nadd Rat team=Them").act("add")
     assert gm.workspace.roster_pane.adding.team.text() == "Them"
