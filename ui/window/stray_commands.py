@@ -60,7 +60,7 @@ class StrayCommands(QObject):
     def _stepped(self) -> None:
         # A player's step must never be taken back with the GM's.
         if self._word and self._word.session.by_phone:
-            self._word = None
+            self._word.fight = self._word.session.fight
 
     def takes(self, focus: QWidget, event: QKeyEvent) -> bool:
         """Shown each key before the widget that has the focus is. True if the key has gone to the command bar."""
@@ -118,7 +118,7 @@ class StrayCommands(QObject):
         if (focus := self._context.window.focusWidget()) and focus not in word.focus and not session.fight.pending:
             # A letter has opened a page, a form or a box.
             QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Escape, Qt.KeyboardModifier(0)))
-        while session.fight.pending and session.do(Undo()):
+        while session.fight.pending and not word.fight.pending and session.do(Undo()):
             pass
         steps = session.fight.history.past[word.fight.history.done :]
         undone = bool(steps) and session.do(Undo(len(steps)))

@@ -85,3 +85,4 @@ def test_a_phones_step_in_between_is_not_taken_back(gm):
     gm.session.catch_up(by_phone=True)
     type_(gm, "oot")
     assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).hp == 27
+    assert gm.window.command_bar.entry.text() == "shoot"
