@@ -44,6 +44,8 @@ class Session(QObject):
     """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
     foreseen = Signal(object)
     """The `Fight` as the expected step would leave it. It is for getting ready, and must not be shown."""
+    doubted = Signal(str)
+    """Why the step that was just made may be a slip of the GM's."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
 
@@ -152,6 +154,11 @@ class Session(QObject):
             self._last = (command, answers)
             self.refused.emit(refusal, command)
         return refusal is None
+
+    def do_in_doubt(self, command: Command, doubt: str) -> None:
+        """Carry it out. If there is a `doubt`, the window then says it and offers to take the step back."""
+        if self.do(command) and doubt:
+            self.doubted.emit(doubt)
 
     def overrule(self) -> bool:
         """Try what was refused last once more, as the GM's ruling."""

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QWidget
 from shiboken6 import isValid
 
+from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.actions import key_hint
@@ -31,7 +32,7 @@ class ExchangePane(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._refused_draft: Command | None = None
+        self._refused_draft: object = None
         self.panel = panel_for(session)
         self.odds = OddsStrip(session, self.panel)
         self.question = QuestionBox(session, self)
@@ -139,13 +140,16 @@ class ExchangePane(QWidget):
         between_fights = self._cover is not None and self._session.fight.encounter.ending is None
         self.result.setVisible(self._session.fight.pending is None and not between_fights)
 
+    def _draft(self) -> tuple[Command | None, list[Who]]:
+        return self.panel.proposal(), list(self.panel.involved())
+
     def _redrafted(self) -> None:
-        """Withdraw the offer to overrule once the GM sets up a different exchange."""
-        if self.refusal.isVisible() and self.panel.proposal() != self._refused_draft:
+        """Withdraw a refusal, and its offer to overrule, once the GM sets up a different exchange."""
+        if self.refusal.isVisible() and self._draft() != self._refused_draft:
             self.refusal.hide()
 
     def _show_refusal(self, refusal: Refusal) -> None:
-        self._refused_draft = self.panel.proposal()
+        self._refused_draft = self._draft()
         buttons = []
         if isinstance(refusal, Forbidden):
             buttons.append(overrule := Button("Overrule", key_hint("Ctrl+R")))

@@ -24,7 +24,8 @@ class Toolbar(QWidget):
         campaign = ActionButton(context.actions, "campaign-page", "Campaign")
         campaign.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._advance = QWidget()
-        self._advance.setLayout(row(ActionButton(context.actions, "advance", role="primary")))
+        self._advance.setLayout(row(advance := ActionButton(context.actions, "advance", role="primary")))
+        advance.counts_once = True
         self._room = QWidget()
         self._room.setLayout(row(self._advance))
         buttons = (

@@ -33,13 +33,13 @@ class RollButtons(QWidget):
         self.roll.setVisible(not offered)
         self.pair.setVisible(offered)
 
-    def show_state(self, refusal: Refusal | None, together: int, others: int) -> None:
-        """`together` exchanges share one combatant with this one, itself included, and `others` can be skipped to."""
+    def show_state(self, refusal: Refusal | None, together: int, waiting: int) -> None:
+        """`together` exchanges share one combatant with this one, itself included, and `waiting` turns are left."""
         for button in (self.main, self.all, self.roll):
             button.set_reason(refusal.message if refusal else None, isinstance(refusal, Forbidden))
         self.all.setText(f"Roll all {together}")
         self.all.setVisible(together > 1)
-        self.skip.set_reason(None if others else "Nobody else is waiting this round.")
+        self.skip.set_reason(None if waiting else "Nobody is waiting this round.")
 
     def name_main(self, board: ExchangeBoard) -> None:
         """Say what Enter does."""

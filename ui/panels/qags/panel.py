@@ -112,6 +112,8 @@ class QagsPanel(Panel):
 
     def up_next(self) -> str:
         """Someone who has no opponent yet has a turn too."""
+        if self.board.isHidden():
+            return self.round_over.card.title.text()
         actor = self.draft.actor
         return super().up_next() or ("" if actor is None else f"Next: {self.session.scene[actor].name}")
 
@@ -212,7 +214,7 @@ class QagsPanel(Panel):
             self.pages.show_cards()
 
     def _end_round(self) -> None:
-        self.session.do(EndRound())
+        self.session.do_in_doubt(EndRound(), self._turns.doubt_about_ending())
 
     # Showing
 
@@ -223,17 +225,16 @@ class QagsPanel(Panel):
             self.session.expect(EndRound())
 
     def _refresh(self) -> None:
-        draft, command = self.draft, self._resolving.command()
+        draft, command, queue = self.draft, self._resolving.command(), self._turns.queue
         refusal = Refusal(command) if isinstance(command, str) else self.session.why_not(command)
         pending = self.session.fight.pending is not None
         if not (over := self._turns.round_is_over):
             objection = None if pending or isinstance(command, str) else refusal
             self.board.show_draft(command if isinstance(command, Rolled) else "", objection)
-        self.round_over.show_if(over)
+        self.round_over.show_if(over, skipped=bool(queue.turns))
         self.modes.show_mode(draft.kind if self.pages.at_cards else "more" if self.pages.at_form else "order")
-        queue = self._turns.queue
         others = [turn for turn in queue.turns if not draft.is_turn(turn)]
-        self.buttons.show_state(refusal, len(queue.around(queue.outnumbered(draft))), len(others))
+        self.buttons.show_state(refusal, len(queue.around(queue.outnumbered(draft))), len(queue.turns))
         unpaired = draft.offered and draft.target is None and len(others) > 1
         self.buttons.offer_pairing(unpaired, self.session.why_not(PairOff()) if pending else None)
         self.round.show_round(draft.cast, list(map(cast_of, queue.turns)))

@@ -22,11 +22,13 @@ class Queue:
         self._gang: tuple[Who, ...] = ()
         self._target: Who | None = None
         self._skipped: list[Turn] = []
+        self._skips_since_step: set[Turn] = set()
         self.follow(scene, afresh=True)
 
     def follow(self, scene: QagsScene, afresh: bool) -> None:
         waiting = waiting_exchanges(scene)
         self._turns = [*waiting, *unpaired(scene, waiting)]
+        self._skips_since_step = set()
         if afresh:
             self._gang, self._skipped = (), []
 
@@ -37,6 +39,7 @@ class Queue:
     def skip(self, draft: Draft) -> None:
         for turn in filter(draft.is_turn, self._turns):
             self._skipped = [*(each for each in self._skipped if each != turn), turn]
+            self._skips_since_step.add(turn)
 
     @property
     def turns(self) -> list[Turn]:
@@ -45,6 +48,11 @@ class Queue:
             return list(self._turns)
         places = {turn: place for place, turn in enumerate(self._skipped, 1)}
         return sorted(self._turns, key=lambda turn: (places.get(turn, 0), not self._of_the_gang(turn)))
+
+    @property
+    def all_skipped(self) -> bool:
+        """Since the last step. Whoever was skipped before that is offered once more."""
+        return bool(self._turns) and self._skips_since_step.issuperset(self._turns)
 
     @property
     def bouts(self) -> list[NextExchange]:

@@ -32,7 +32,7 @@ class Resolving:
         if any(who not in scene for who in draft.cast):
             return "Choose who acts."
         if self._turns.round_is_over:
-            return f"Nobody has a turn left. {key_hint('Ctrl+Return')} ends the round."
+            return f"No exchange is waiting. {key_hint('Ctrl+Return')} ends the round."
         if not draft.gang:
             return draft.command(scene)
         if draft.target is None:

@@ -1,4 +1,4 @@
-"""What stands in place of the cards once nobody has a turn left."""
+"""What stands in place of the cards once nobody has a turn left, or all who have are skipped."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
@@ -20,13 +20,17 @@ class RoundOverCard(DropZone):
         super().__init__(session)
         self._board = board
         self.dropped.connect(partial(board.placed.emit, False))
-        self.title = Label("Nobody has a turn left", "title")
+        self.title, self.hint = Label(role="title"), Label(role="muted")
         self.end = Button("End round", key_hint("Ctrl+Return"), "primary")
-        hint = Label("For one more exchange, click someone in the roster.", "muted")
-        for label in (self.title, hint):
+        for label in (self.title, self.hint):
             label.setAlignment(CENTER)
-        self.setLayout(column(None, self.title, row(None, self.end, None), hint, None, margin=8, gap=10))
+        self.setLayout(column(None, self.title, row(None, self.end, None), self.hint, None, margin=8, gap=10))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def tell(self, skipped: bool) -> None:
+        self.title.setText("Only those you skipped are left" if skipped else "Nobody has a turn left")
+        more = "N goes back to them." if skipped else "For one more exchange, click someone in the roster."
+        self.hint.setText(more)
         self.setAccessibleName(self.title.text())
 
     def drop_label(self, ids: Sequence[Who]) -> str:
@@ -52,7 +56,9 @@ class RoundOver:
         self.place.addWidget(card, 0, 0)
         return card
 
-    def show_if(self, over: bool) -> None:
+    def show_if(self, over: bool, skipped: bool) -> None:
+        if over:
+            self.card.tell(skipped)
         if over == self._board.isHidden():
             return
         going, coming = (self._board, self.card) if over else (self.card, self._board)

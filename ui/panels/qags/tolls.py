@@ -30,9 +30,9 @@ def _fate(scene: QagsScene, toll: RoundEndHarm) -> tuple[str, str]:
 
 
 def _clauses(scene: QagsScene) -> list[str]:
-    """One clause for all who share a fate."""
+    """One clause for all who share a fate. Those who may fall come first, since the last may be cut off."""
     fates: dict[tuple[str, str], list[str]] = {}
-    for toll in tolls(scene):
+    for toll in sorted(tolls(scene), key=lambda toll: toll.most < scene.sheet(toll.who).hp):
         fates.setdefault(_fate(scene, toll), []).append(scene.name(toll.who)[:30])
     return [f"{listing(names)} {verb}{'s' * (len(names) == 1)} {rest}" for (verb, rest), names in fates.items()]
 

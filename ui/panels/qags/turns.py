@@ -30,7 +30,16 @@ class Turns:
         """Nobody has a turn left, and the GM has not begun to set up one more exchange."""
         draft = self._board.draft
         untouched = draft.suggested and not (draft.cast or draft.kind_chosen)
-        return untouched and not self.queue.turns and self.all_pairs_fought
+        return untouched and (self.queue.all_skipped or (not self.queue.turns and self.all_pairs_fought))
+
+    def doubt_about_ending(self) -> str:
+        """Why ending the round now may be a slip. Empty if nothing says so."""
+        scene, history = self._session.scene, self._session.fight.history
+        if any(die.text() for die in self._board.dice):
+            return f"A die was typed, but its exchange was not resolved in round {scene.table.round}."
+        last = history.to_undo
+        just_begun = last is not None and last.round != scene.table.round
+        return f"Nobody had acted in round {scene.table.round}." if just_begun and self.queue.turns else ""
 
     def send(self, command: Command | str) -> None:
         """Run the command of the exchange on the cards, or show why there is none."""
@@ -52,9 +61,16 @@ class Turns:
         self._board.edited.emit()
 
     def skip(self) -> None:
-        if not self._session.fight.pending:
+        """Once all who are left are skipped, the end of the round is offered. Skipping that begins with them again."""
+        if self.round_is_over:
+            self.back_to_first()
+        elif not self._session.fight.pending:
             self.queue.skip(self._board.draft)
-            self.suggest()
+            if self.queue.all_skipped:
+                self._board.load(Draft(suggested=True))
+                self._board.edited.emit()
+            else:
+                self.suggest()
 
     def back_to_first(self) -> None:
         if not self._session.fight.pending:

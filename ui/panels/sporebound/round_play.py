@@ -101,7 +101,12 @@ class RoundPlay(Panel):
         return self.session.do(command, answers)
 
     def advance(self) -> None:
-        self.do(EndRound() if self.scene.table.revealed else Reveal())
+        if self.scene.table.revealed:
+            self.do(EndRound())
+            return
+        self.setFocus()
+        no_cards = not any(each.sheet.turn == "set" for each in self.scene)
+        self.session.do_in_doubt(Reveal(), "Nobody had set a card, so every hand is empty." * no_cards)
 
     def deal_team(self) -> None:
         assert self.turn.who is not None

@@ -49,7 +49,7 @@ def test_one_key_too_many_changes_nothing(gm):
     fight = gm.session.fight
     gm.key("7", "w", "i", "j", "Enter")
     assert gm.session.fight is fight and offers_the_end(gm) and gm.window.focusWidget() is gm.panel
-    assert "Nobody has a turn left" in gm.refusal
+    assert "ends the round" in gm.refusal
     gm.key("Ctrl+Return")
     assert (gm.panel.board.left.die.text(), gm.panel.board.right.die.text()) == ("", "")
 
@@ -127,3 +127,28 @@ def test_the_players_next_layout_is_ready_and_not_yet_shown(gm, monkeypatch):
     monkeypatch.setattr(stamps, "_stamp", lambda *given: (made.append(given[0]), stamp(*given))[1])
     gm.key("Ctrl+Return")
     assert sum(piece.slides for piece in set(show.pieces) - before) > 20 and made == []
+
+
+def test_skipping_all_who_are_left_offers_the_end_and_skipping_that_goes_back(gm):
+    play_round(gm, extra="add Wolf team=Gang\nadd Spy team=Gang hidden")
+    seen = []
+    for _ in range(5):
+        gm.key("n")
+        seen.append(gm.panel.up_next())
+    assert seen == ["Next: Spy", "Only those you skipped are left", "Next: Wolf", *seen[:2]]
+    gm.click(gm.panel.round_over.card.end)
+    assert gm.session.scene.table.round == 2 and not offers_the_end(gm)
+
+
+def test_a_refusal_goes_once_someone_is_clicked(gm):
+    play_round(gm)
+    gm.key("Enter")
+    assert gm.refusal
+    gm.click_row("Hero 1")
+    assert not gm.refusal
+
+
+def test_a_death_at_the_end_of_the_round_is_told_first(gm):
+    play_round(gm, extra='set "Thug 1" ofn=2\nset "Thug 2" ofn=200')
+    gm.key("Ctrl+Return")
+    assert gm.workspace.exchange.result.words.lines[1].text().startswith("Thug 2 dies")
