@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QListWidget, QWidget
 
@@ -28,7 +28,9 @@ from ui.library.controller import LibraryController
 from ui.widgets import Button, Label, column, row, scrolled
 from ui.widgets.entry import TextBox
 
-_UNSAVED = "Your changes are not saved yet. Enter saves them, and Esc once more drops them."
+_UNSAVED = "Your changes are not saved yet. Save keeps them, and Esc once more drops them."
+_READING_MS = 700
+"""An Esc that comes sooner after the warning is no answer to it."""
 
 
 class _ItemDialog(QDialog):
@@ -47,8 +49,9 @@ class _ItemDialog(QDialog):
         self.error = Label(role="error", wrap=True)
         self.save, self.cancel = Button("Save", "Enter", "primary"), Button("Cancel", "Esc")
         self.save.clicked.connect(self.submit)
-        self.cancel.clicked.connect(super().reject)
+        self.cancel.clicked.connect(lambda: self.done(QDialog.DialogCode.Rejected))
         self._opened_with: Item | None = None
+        self._reading = QTimer(self, singleShot=True)
 
     def _lay_out(self, *parts: QWidget | QLayout) -> None:
         self.setLayout(column(*parts, self.error, row(None, self.cancel, self.save), margin=16, gap=10))
@@ -70,7 +73,8 @@ class _ItemDialog(QDialog):
         """Esc also closes a list of suggestions, so one press too many must not cost a whole sheet."""
         if self.error.text() != _UNSAVED and self._is_edited():
             self._show_refusal(Refusal(_UNSAVED))
-        else:
+            self._reading.start(_READING_MS)
+        elif not self._reading.isActive():
             super().reject()
 
     def _name(self) -> str:

@@ -12,6 +12,7 @@ from tests.ui.real_app import RealApp
 from tracker.commands.enlist import combatant_of
 from tracker.library.file import library_file, library_path, own_presets, starters
 from tracker.saves.encounter_file import create_encounter
+from ui.library import item_dialogs
 
 HEROES = "\n".join(f"add {name} team=Heroes body=12" for name in ("Ann", "Bo", "Cy", "Dee", "Eli"))
 
@@ -256,7 +257,7 @@ def test_keys_that_come_before_the_list_find_and_add_all_the_same(gm):
 
 
 @pytest.mark.parametrize("new", [False, True])
-def test_one_esc_too_many_drops_no_edit(gm, new):
+def test_one_esc_too_many_drops_no_edit(gm, monkeypatch, new):
     page = library(gm.start("qags"))
 
     def press_esc(typed, times):
@@ -266,10 +267,15 @@ def test_one_esc_too_many_drops_no_edit(gm, new):
             QTest.keyClick(dialog(gm), Qt.Key.Key_Escape)
         gm.settle()
 
-    for typed, times in (("", 1), ("3", 2)):
-        press_esc(typed, times)
-        assert dialog(gm) is None
-    press_esc("3", 1)
+    monkeypatch.setattr(item_dialogs, "_READING_MS", 60_000)
+    press_esc("", 1)
+    assert dialog(gm) is None
+    press_esc("3", 2)
+    dialog(gm)._reading.stop()
+    QTest.keyClick(dialog(gm), Qt.Key.Key_Escape)
+    gm.settle()
+    assert dialog(gm) is None
+    press_esc("3", 2)
     assert "not saved" in dialog(gm).error.text()
     gm.click(dialog(gm).cancel)
     assert dialog(gm) is None
