@@ -95,9 +95,8 @@ class EndCard(QWidget):
         elif campaign:
             self.ahead.setText("Nothing more is prepared, so Next encounter leads to the campaign's page.")
         elif self.heroes:
-            self.ahead.setText(
-                f"Choose a prepared encounter, and {counted(len(self.heroes), 'player')} will go on to it."
-            )
+            party = counted(len(self.heroes), "player")
+            self.ahead.setText(f"Next encounter takes {party} on to a saved file, and New encounter to an empty one.")
         else:
             self.ahead.setText("No team is marked as the players', so nobody is carried on.")
 
