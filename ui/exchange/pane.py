@@ -160,6 +160,9 @@ class ExchangePane(QWidget):
         covered = 0 if self.result.isHidden() else self.result.words_height
         self.refusal.setMinimumHeight(covered)
         self.refusal.show_message("warn" if buttons else "bad", refusal.message, buttons)
+        if self._session.fight.pending and self.panel.isAncestorOf(self.window().focusWidget() or self):
+            # The click that was refused has taken the keyboard from the question.
+            self.question.setFocus()
 
     def can_overrule(self) -> bool:
         return self.refusal.isVisible() and self.refusal.tone == "warn"

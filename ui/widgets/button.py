@@ -3,11 +3,10 @@
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
-from shiboken6 import isValid
 
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets.click_shield import ClickShield
+from ui.widgets.double_clicks import ignore_second_click
 from ui.widgets.label import plain_tip
 from ui.widgets.painting import CENTER, LEFT, key_cap_width, paint_box, paint_key_cap, paint_text, text_width
 
@@ -49,8 +48,8 @@ class Button(QPushButton):
         self.key, self.role = key, role
         self.reason: str | None = None
         self.can_overrule = False
-        self.counts_once = False
-        """Whether a double click is one click. It always is if the first click hides the button."""
+        self.repeats = False
+        """Whether a double click counts as two clicks."""
         self._icon = icon
         self._text = self._tip = ""
         self._ring = False
@@ -127,13 +126,12 @@ class Button(QPushButton):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed = event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint())
-        window, point, once = self.window(), event.scenePosition().toPoint(), self.counts_once
+        if pressed and not self.repeats:
+            ignore_second_click(self, event)
         if self.reason and pressed:
             self.click()
         else:
             super().mouseReleaseEvent(event)
-        if pressed and isValid(window) and (once or not (isValid(self) and self.isVisible())):
-            ClickShield(window, point)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_enter(event) or (self.reason and event.key() == Qt.Key.Key_Space):

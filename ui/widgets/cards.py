@@ -3,12 +3,13 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from ui.style import theme
 from ui.widgets.button import is_enter
 from ui.widgets.card_face import ASPECT, RANKS, card_box, corner_radius, paint_card
+from ui.widgets.double_clicks import ignore_second_click
 from ui.widgets.layouts import FlowLayout
 from ui.widgets.painting import paint_box
 
@@ -63,6 +64,11 @@ class CardWidget(QAbstractButton):
             self.click()
         else:
             super().keyPressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self.isDown():
+            ignore_second_click(self, event)
+        super().mouseReleaseEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         t = theme.tokens()

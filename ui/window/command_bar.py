@@ -30,6 +30,7 @@ class CommandBar(QWidget):
         self._context = context
         self._history = context.settings.get("command_history", list[str], [])
         self._recalled: int | None = None
+        self._borrowed = False
         self.entry = TextBox("Command bar")
         self._keep_text_clear(0)
         context.notices.strip_covered.connect(self._keep_text_clear)
@@ -56,8 +57,9 @@ class CommandBar(QWidget):
         self.entry.selectAll()
 
     def go_on_with(self, text: str) -> None:
-        """As if it had been typed here."""
+        """As if it had been typed here. Once it has run, the keyboard goes back to where it came from."""
         self.start()
+        self._borrowed = True
         self.entry.insert(text)
 
     def shut_down(self) -> None:
@@ -118,6 +120,8 @@ class CommandBar(QWidget):
         self._suggest()
         if session.fight is before:
             self._context.show_page("Help", _printed(session.outcome.log))
+        if self._borrowed:
+            self.left.emit()
 
     def _browse(self, step: int) -> None:
         popup = self.suggestions
@@ -148,6 +152,7 @@ class CommandBar(QWidget):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.FocusOut:
+            self._borrowed = False
             self._show([])
         return event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and self._pressed(event)
 

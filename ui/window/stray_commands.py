@@ -38,8 +38,20 @@ class _Word(Struct):
     boxes: dict[QLineEdit, str] = field(default_factory=dict)
 
 
+def _has_play_keys(focus: QWidget) -> bool:
+    awaits_a_die = isinstance(focus, QLineEdit) and keys.types_by_position(focus) and not focus.text()
+    return QApplication.activePopupWidget() is None and (awaits_a_die or not keys.is_text_box(focus))
+
+
+def _is_telling(letters: str, is_verb: bool) -> bool:
+    """A word that is no verb, such as "hurt", needs its space, and letters that differ: A, A, A, Space is d20's."""
+    if letters.endswith(" "):
+        return is_verb or len(set(letters.rstrip())) >= 3
+    return is_verb and len(letters) >= _TELLING_LETTERS
+
+
 class StrayCommands(QObject):
-    """Once the letters plainly begin a verb, it takes back what they did."""
+    """Once the letters are plainly a word, it takes back what they did."""
 
     caught = Signal(str)
     """The start of the line, for the command bar."""
@@ -73,11 +85,12 @@ class StrayCommands(QObject):
         if (word := self._word) is None:
             return False
         word.letters += letter
-        if event.modifiers() & keys.CHORD or not any(
-            f"{v} ".startswith(word.letters) for v in word.session.rules.verbs
-        ):
+        is_verb = any(f"{verb} ".startswith(word.letters) for verb in word.session.rules.verbs)
+        # Any other word is text, if a letter has opened a box or a menu for it.
+        goes_on = is_verb or (_has_play_keys(focus) and word.letters.rstrip().isalpha())
+        if event.modifiers() & keys.CHORD or not goes_on:
             self._word = None
-        elif len(word.letters) >= _TELLING_LETTERS or letter == " ":
+        elif _is_telling(word.letters, is_verb):
             self._word = None
             self._take_back(word)
             return True
@@ -100,15 +113,14 @@ class StrayCommands(QObject):
 
     def _begin(self, focus: QWidget) -> _Word | None:
         session, workspace = self._context.session, self._workspace()
-        if session is None or workspace is None or session.fight.pending or workspace.grid.is_open:
+        if session is None or workspace is None or workspace.grid.is_open:
             return None
-        awaits_a_die = isinstance(focus, QLineEdit) and keys.types_by_position(focus) and not focus.text()
-        if focus.window() is not self._context.window or (keys.is_text_box(focus) and not awaits_a_die):
+        if focus.window() is not self._context.window or not _has_play_keys(focus):
             return None
         return _Word(session, session.fight, workspace.panel.before_pick(), (workspace.panel, focus))
 
     def _take_back(self, word: _Word) -> None:
-        session = word.session
+        session, asked = word.session, word.fight.pending
         while menu := QApplication.activePopupWidget():
             menu.close()
         for box, text in word.boxes.items():
@@ -118,11 +130,13 @@ class StrayCommands(QObject):
         if (focus := self._context.window.focusWidget()) and focus not in word.focus and not session.fight.pending:
             # A letter has opened a page, a form or a box.
             QApplication.sendEvent(focus, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Escape, Qt.KeyboardModifier(0)))
-        while session.fight.pending and not word.fight.pending and session.do(Undo()):
+        while session.fight.pending not in (None, asked) and session.do(Undo()):
             pass
         steps = session.fight.history.past[word.fight.history.done :]
         undone = bool(steps) and session.do(Undo(len(steps)))
-        if session.fight.encounter == word.fight.encounter:
+        if asked and not session.fight.pending:
+            session.do(asked.command, {each.key: each.value for each in asked.answers})
+        elif session.fight.encounter == word.fight.encounter:
             word.put_back()
         self.caught.emit(word.letters)
         if undone:

@@ -21,16 +21,17 @@ class Toolbar(QWidget):
         undo = ActionButton(context.actions, "undo", icon="undo")
         # A fixed width keeps it under the pointer while its name changes from one undo to the next.
         undo.setFixedSize(250, undo.sizeHint().height())
+        redo = ActionButton(context.actions, "redo", "Redo", shows_key=False)
+        undo.repeats = redo.repeats = True
         campaign = ActionButton(context.actions, "campaign-page", "Campaign")
         campaign.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._advance = QWidget()
-        self._advance.setLayout(row(advance := ActionButton(context.actions, "advance", role="primary")))
-        advance.counts_once = True
+        self._advance.setLayout(row(ActionButton(context.actions, "advance", role="primary")))
         self._room = QWidget()
         self._room.setLayout(row(self._advance))
         buttons = (
             undo,
-            ActionButton(context.actions, "redo", "Redo", shows_key=False),
+            redo,
             ActionButton(context.actions, "curtain", "Curtain", shows_key=False),
             ActionButton(context.actions, "player-screen", "Player screen"),
             self._room,

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from ui.widgets.click_shield import ClickShield
+from ui.widgets import CardWidget
 
 CAST = "team Heroes players\nadd Ann team=Heroes hp=30\nadd Bob team=Gang hp=30\n"
 FOUGHT = CAST + "melee Ann Bob rolls=20,20"
@@ -38,17 +38,45 @@ def slow_double_clicks(qapp):
 def test_a_double_click_on_end_round_does_only_that(gm, rules, script, place):
     gm.start(rules, script)
     done, button = gm.session.fight.history.done, gm.button("End round", getattr(gm.workspace, place))
-    point = button.mapTo(gm.window, button.rect().center())
     click_twice(gm, button)
     assert gm.session.fight.history.done == done + 1 and not isinstance(gm.window.focusWidget(), QLineEdit)
-    assert isinstance(gm.window.childAt(point), ClickShield)
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "text"),
+    [
+        ("qags", CAST + "add Cy team=Gang\npair Bob,Cy Ann", "Roll it"),
+        ("sporebound", CAST + "card Ann 5\ncard Bob 9\nreveal", "Pass"),
+        ("sporebound", CAST, "7"),
+    ],
+)
+def test_a_double_click_does_not_play_the_next_ones_turn(gm, rules, script, text):
+    done = gm.start(rules, script).session.fight.history.done
+    click_twice(gm, button := gm.button(text, gm.panel))
+    assert isinstance(button, CardWidget) == (text == "7") and gm.session.fight.history.done == done + 1
+
+
+def test_a_double_click_leaves_the_curtain_drawn(gm):
+    click_twice(gm, gm.start("qags", CAST).button("Curtain", gm.workspace.toolbar))
+    assert gm.window.projector.show.curtain
+
+
+def test_a_refused_click_leaves_the_question_its_keys(gm):
+    gm.start("highcard", "add Ann\nadd Bob card=3\ncombat Ann Bob\nresolve")
+    gm.click(gm.panel.main)
+    gm.type("9")
+    gm.check("Ann card=9")
 
 
 def test_a_later_click_gets_through(gm, qtbot, slow_double_clicks):
     gm.start("qags", FOUGHT)
     slow_double_clicks.setDoubleClickInterval(5)
-    gm.click(gm.button("End round", gm.panel))
-    qtbot.waitUntil(lambda: gm.window.findChild(ClickShield) is None)
+    button = gm.button("End round", gm.workspace.toolbar)
+    gm.click(button)
+    qtbot.wait(30)
+    gm.settle()
+    click_twice(gm, button)
+    assert gm.session.scene.table.round >= 3
 
 
 def test_undo_can_be_clicked_as_fast_as_one_likes(gm):

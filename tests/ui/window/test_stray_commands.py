@@ -86,3 +86,40 @@ def test_a_phones_step_in_between_is_not_taken_back(gm):
     type_(gm, "oot")
     assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).hp == 27
     assert gm.window.command_bar.entry.text() == "shoot"
+
+
+@pytest.mark.parametrize(
+    ("more", "line"), [("", "hit Bob 3"), ("", "wound Bob 3"), (UNDER_WAY["sporebound"], "hurt Bob 3")]
+)
+def test_a_wrongly_guessed_verb_is_refused_and_changes_nothing(gm, more, line):
+    before = gm.start("sporebound", FIGHTS["sporebound"] + more).session.fight.encounter
+    type_(gm, line)
+    gm.key("Enter")
+    assert gm.session.fight.encounter == before and "has no verb" in gm.window.command_bar.suggestions.note
+
+
+def test_cards_with_spaces_between_them_are_cards(gm):
+    gm.start("sporebound", PAIR + "add Cy")
+    type_(gm, "ah ks qd ")
+    gm.check("Cy card=QD")
+
+
+def test_words_for_a_box_that_a_letter_has_opened_stay_there(gm):
+    gm.start("qags", FIGHTS["qags"])
+    type_(gm, "esmall pointy")
+    assert typed_in_the_panel(gm) == ["small pointy"]
+
+
+def test_a_question_that_the_first_letter_answered_is_asked_again(gm):
+    before = gm.start("highcard", "add Ann\nadd Bob card=3\ncombat Ann Bob\nresolve").session.fight
+    type_(gm, "add Orc")
+    fight = gm.session.fight
+    assert (fight.encounter, fight.pending) == (before.encounter, before.pending)
+    assert gm.window.command_bar.entry.text() == "add Orc"
+
+
+def test_play_goes_on_after_the_line(gm):
+    gm.start("sporebound", PAIR)
+    type_(gm, "damage Bob 3")
+    gm.key("Enter", "5")
+    gm.check("Ann card=5")

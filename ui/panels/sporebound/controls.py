@@ -103,8 +103,6 @@ class Buttons(QWidget):
         for button, option in zip(self._buttons, options, strict=False):
             button.setText(option.label)
             button.set_key(option.key)
-            # A lone button, such as End round, spans the row that the next choice will fill.
-            button.counts_once = len(options) == 1
             button.set_role("primary" if option.value in chosen or option.label == primary else "normal")
             button.set_icon("check" if option.value in chosen else None)
             button.setToolTip(plain_tip(option.label))
