@@ -1,7 +1,7 @@
 """A double click on a button is one click. The second would play the next one's turn, or lift the curtain."""
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QTimer
-from PySide6.QtGui import QMouseEvent, QWindow
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 _REACH = 8
@@ -17,7 +17,7 @@ def ignore_second_click(widget: QWidget, release: QMouseEvent) -> None:
 class _SecondClickFilter(QObject):
     """It watches the window, since another widget may stand in that place by then."""
 
-    def __init__(self, window: QWindow, point: QPointF) -> None:
+    def __init__(self, window: QObject, point: QPointF) -> None:
         super().__init__(window)
         self._point, self._pressed = point, False
         window.installEventFilter(self)

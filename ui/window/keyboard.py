@@ -5,11 +5,11 @@ to the exchange as a play key. So a panel only has to pass on the keys that it h
 """
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from PySide6 import QtWidgets
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QLineEdit, QWidget
 from shiboken6 import isValid
@@ -17,9 +17,9 @@ from shiboken6 import isValid
 from ui.context.window_context import WindowContext
 from ui.widgets import keys
 from ui.widgets.button import is_enter
-from ui.window.stray_commands import StrayCommands
 
 if TYPE_CHECKING:
+    from ui.window.stray_commands import StrayCommands
     from ui.window.workspace import Workspace
 
 _PRESS, _OVERRIDE, _FOCUS_OUT = QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride, QEvent.Type.FocusOut
@@ -48,10 +48,12 @@ def _clipboard_holds_a_roster() -> bool:
 class Keyboard(QObject):
     """It watches only the widget that has the focus: a filter on the whole application would slow every event."""
 
+    command_begun = Signal(str)
+    """The start of a line that was typed at the play keys."""
+
     def __init__(self, context: WindowContext, workspace: Callable[[], "Workspace | None"]) -> None:
         super().__init__(context)
         self._context, self._workspace = context, workspace
-        self.stray_commands = StrayCommands(context, workspace)
         self._positions = keys.KeyPositions()
         self._watched: QWidget | None = None
         self._tabbed = False
@@ -62,6 +64,14 @@ class Keyboard(QObject):
         self._passing = False
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._follow_focus)
+
+    @cached_property
+    def _stray_commands(self) -> "StrayCommands":
+        from ui.window.stray_commands import StrayCommands
+
+        watcher = StrayCommands(self._context, self._workspace)
+        watcher.caught.connect(self.command_begun)
+        return watcher
 
     # Play keys
 
@@ -132,7 +142,7 @@ class Keyboard(QObject):
                 self._clicked = event.reason() == _REASON.MouseFocusReason
         elif isinstance(event, QKeyEvent) and isinstance(watched, QWidget):
             # Only the GM's own press is spontaneous, and not the copies that are handed on.
-            if kind == _PRESS and event.spontaneous() and self.stray_commands.takes(watched, event):
+            if kind == _PRESS and event.spontaneous() and self._stray_commands.takes(watched, event):
                 return True
             if kind == _PRESS and event.modifiers() & keys.CHORD and self._retype(watched, event):
                 return True

@@ -64,7 +64,7 @@ class MainWindow(QMainWindow):
         self.keyboard = Keyboard(context, lambda: self.workspace)
         self.command_bar = CommandBar(context)
         self.command_bar.left.connect(self._focus_page)
-        self.keyboard.stray_commands.caught.connect(self.command_bar.go_on_with)
+        self.keyboard.command_begun.connect(self.command_bar.go_on_with)
         self.files.changed.connect(self._retitle)
         self._layout = column(self.command_bar, margin=(12, 4, 12, 10))
         self.setCentralWidget(center := QWidget())

@@ -62,6 +62,7 @@ class StrayCommands(QObject):
         self._word: _Word | None = None
         self._last_letter = -_PAUSE_SECONDS
         context.session_changed.connect(self._follow_session)
+        self._follow_session()
 
     def _follow_session(self) -> None:
         self._word = None
