@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
 from shiboken6 import isValid
 
 from tracker.commands.history import Undo
@@ -117,6 +117,9 @@ class StrayCommands(QObject):
         if session is None or workspace is None or workspace.grid.is_open:
             return None
         if focus.window() is not self._context.window or not _has_play_keys(focus):
+            return None
+        if isinstance(focus, QAbstractItemView | QComboBox) and focus is not workspace.roster:
+            # There, letters search.
             return None
         return _Word(session, session.fight, workspace.panel.before_pick(), (workspace.panel, focus))
 

@@ -1,9 +1,10 @@
 """A command typed without Ctrl+K."""
 
 import pytest
-from PySide6.QtWidgets import QApplication, QLineEdit
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
 
 from tests.playing import who
+from tests.ui.library.test_page import library
 from ui.window import stray_commands
 
 PAIR = "team Heroes players dice=app\nadd Ann team=Heroes hp=30\nadd Bob team=Gang hp=30\n"
@@ -123,3 +124,10 @@ def test_play_goes_on_after_the_line(gm):
     type_(gm, "damage Bob 3")
     gm.key("Enter", "5")
     gm.check("Ann card=5")
+
+
+def test_a_search_of_the_library_is_no_command(gm):
+    page = library(gm.start("qags", FIGHTS["qags"]))
+    page.findChild(QAbstractItemView).setFocus()
+    type_(gm, "shooter")
+    assert gm.window.command_bar.entry.text() == ""
