@@ -87,7 +87,7 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     except Refusal:
         if command is Add and words[1:] and words[0].isascii() and words[0].isdigit():
             # "add 3 Orc", as in the window's add box.
-            with suppress(Refusal):
+            with suppress(_TooFewWords):
                 return _read(command, words[1:] + [f"count={words[0]}"] * (words[0] != "1"), rules, scene)
         names_someone = any(field.kind == "who" for field in arguments(command).values())
         if names_someone and (joined := with_names_quoted(words, scene)) != words:

@@ -129,3 +129,8 @@ def test_a_team_merges_only_into_another(line, said):
 )
 def test_a_number_before_the_name_is_the_count(line, result):
     assert roster(play("qags", line)) == result
+
+
+@pytest.mark.parametrize("line", ["add 3 Orc hp=lots", "add 3 hp=lots"])
+def test_a_bad_field_after_a_count_is_the_one_that_is_blamed(line):
+    assert refusal(play("qags"), line).field == "hp"
