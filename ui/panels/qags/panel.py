@@ -231,12 +231,13 @@ class QagsPanel(Panel):
         if not (over := self._turns.round_is_over):
             objection = None if pending or isinstance(command, str) else refusal
             self.board.show_draft(command if isinstance(command, Rolled) else "", objection)
-        self.round_over.show_if(over, skipped=bool(queue.turns))
+        question_first = self.session.why_not(EndRound()) if pending else None
+        self.round_over.show_if(over, bool(queue.turns), question_first)
         self.modes.show_mode(draft.kind if self.pages.at_cards else "more" if self.pages.at_form else "order")
         others = [turn for turn in queue.turns if not draft.is_turn(turn)]
         self.buttons.show_state(refusal, len(queue.around(queue.outnumbered(draft))), len(queue.turns))
         unpaired = draft.offered and draft.target is None and len(others) > 1
-        self.buttons.offer_pairing(unpaired, self.session.why_not(PairOff()) if pending else None)
+        self.buttons.offer_pairing(unpaired, question_first)
         self.round.show_round(draft.cast, list(map(cast_of, queue.turns)))
         self.tolls.show_tolls(self.session.scene, len(queue.bouts))
         self.session.take_out_of_turn(draft.cast if queue.is_out_of_turn(draft) else ())

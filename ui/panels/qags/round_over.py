@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 from ui.context.actions import key_hint
 from ui.context.session import Session
 from ui.panels.base import DropZone
@@ -27,10 +28,11 @@ class RoundOverCard(DropZone):
         self.setLayout(column(None, self.title, row(None, self.end, None), self.hint, None, margin=8, gap=10))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def tell(self, skipped: bool) -> None:
+    def tell(self, skipped: bool, obstacle: Refusal | None) -> None:
         self.title.setText("Only those you skipped are left" if skipped else "Nobody has a turn left")
-        more = "N goes back to them." if skipped else "For one more exchange, click someone in the roster."
-        self.hint.setText(more)
+        more = "Skip goes back to them." if skipped else "For one more exchange, click someone in the roster."
+        self.hint.setText("Answer the question below first." if obstacle else more)
+        self.end.set_reason(obstacle.message if obstacle else None)
         self.setAccessibleName(self.title.text())
 
     def drop_label(self, ids: Sequence[Who]) -> str:
@@ -53,12 +55,14 @@ class RoundOver:
         card = RoundOverCard(self._session, self._board)
         card.hide()
         card.end.clicked.connect(self._end_round)
+        card.end.blocked.connect(self._end_round)
         self.place.addWidget(card, 0, 0)
         return card
 
-    def show_if(self, over: bool, skipped: bool) -> None:
+    def show_if(self, over: bool, skipped: bool, obstacle: Refusal | None) -> None:
+        """`obstacle` is the refusal of an open question."""
         if over:
-            self.card.tell(skipped)
+            self.card.tell(skipped, obstacle)
         if over == self._board.isHidden():
             return
         going, coming = (self._board, self.card) if over else (self.card, self._board)

@@ -152,3 +152,13 @@ def test_a_death_at_the_end_of_the_round_is_told_first(gm):
     play_round(gm, extra='set "Thug 1" ofn=2\nset "Thug 2" ofn=200')
     gm.key("Ctrl+Return")
     assert gm.workspace.exchange.result.words.lines[1].text().startswith("Thug 2 dies")
+
+
+def test_its_button_says_why_it_must_wait_during_a_question(gm):
+    play_round(gm, extra='set "Hero 1" ofn=200 important')
+    gm.line("team Heroes dice=typed")
+    end = gm.panel.round_over.card.end
+    gm.click(end)
+    assert gm.session.fight.pending and end.isVisible() and "Answer" in end.reason
+    gm.key("Escape")
+    assert end.reason is None
