@@ -104,6 +104,10 @@ class History(Record, frozen=True):
     def to_redo(self) -> Step | None:
         return self.steps[self.done] if self.done < len(self.steps) else None
 
+    @property
+    def has_exchange(self) -> bool:
+        return any(step.kind == "exchange" for step in self.past)
+
     def last_result(self) -> int | None:
         """Where the latest past step is that `is_result`."""
         return next((place for place in range(self.done - 1, -1, -1) if self.steps[place].is_result), None)

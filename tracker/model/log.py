@@ -37,5 +37,9 @@ class LogLine(Record, frozen=True, omit_defaults=True):
     retracts: str = ""
     """Text that the GM has made secret. Players stop reading the earlier lines that hold it."""
 
+    @property
+    def fallen(self) -> list[Who]:
+        return [fact.who for fact in self.facts if fact.kind == "fall"]
+
     def __str__(self) -> str:
         return f"{self.text} ({self.detail})" if self.detail else self.text

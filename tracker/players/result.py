@@ -16,7 +16,7 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
     cards = {each.who: str(each.value) for each in draws if not each.is_die}
     dice: dict[Who, list[ShownDie]] = {}
     against_death: dict[Who, list[ShownDie]] = {}
-    fallen = {who for line, _ in told for who in _falls(line)}
+    fallen = {who for line, _ in told for who in line.fallen}
     open_rollers = {who for who in _open_rollers(scene, step, draws) if scene.rules.shows_dice_of(scene, who)}
     for each in draws:
         if each.is_die and each.who is not None and each.who in open_rollers:
@@ -31,13 +31,9 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
         card = cards.pop(named[0], None) if named else None
         # Dice go with the first sentence that names their owner, but a roll against death with the fall.
         shown = tuple(die for who in named for die in dice.pop(who, ()))
-        shown += tuple(die for who in _falls(line) for die in against_death.pop(who, ()))
+        shown += tuple(die for who in line.fallen for die in against_death.pop(who, ()))
         lines.append(ResultLine(spans, about_players, shown, card))
     return tuple(lines)
-
-
-def _falls(line: LogLine) -> list[Who]:
-    return [fact.who for fact in line.facts if fact.kind == "fall"]
 
 
 def _open_draws(scene: AnyScene, step: Step, lines: Iterable[LogLine]) -> list[Draw]:

@@ -79,7 +79,7 @@ def _what_happened(steps: list[Step]) -> str:
 
 def _falls(step: Step) -> Iterator[tuple[str, bool]]:
     """The name of each who fell in a step, and whether they died."""
-    fallen = {fact.who for line in step.log for fact in line.facts if fact.kind == "fall"}
+    fallen = {who for line in step.log for who in line.fallen}
     for each in step.after.combatants:
         if each.id in fallen:
             yield each.name, getattr(each.sheet, "status", None) == "dead"

@@ -47,7 +47,7 @@ class ResultWords(QWidget):
         main = min(log, key=lambda line: (not line.facts, not (line.facts or line.detail)), default=None)
         detail = main.detail if main else ""
         # The line may be cut short, and a death must not be what goes.
-        log.sort(key=lambda line: not any(fact.kind == "fall" for fact in line.facts))
+        log.sort(key=lambda line: not line.fallen)
         others = "  ·  ".join(line.text for line in log if line is not main)
         # With nothing else to tell, a long sum runs on into the second line.
         texts = [detail, others] if others else _in_two(detail)

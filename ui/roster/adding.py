@@ -72,7 +72,7 @@ class AddStrip(QWidget):
         unmanned = next((each.name for each in scene.frame.teams if each.name not in manned), None)
         heroes = [each.name for each in scene.frame.teams if each.players]
         foes = side_team(scene, players=False) if heroes else None
-        if foes and team in heroes and any(step.kind == "exchange" for step in self._session.fight.history.past):
+        if foes and team in heroes and self._session.fight.history.has_exchange:
             # In a fight, a selected hero is only the last one who was clicked.
             team = foes.name
         self.team.setText(team or self.team.text() or unmanned or (foes and foes.name) or "")

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from tracker.commands.settings import Disband
-from tracker.model.records import Who
 from tracker.text.sentences import quoted
 from ui.context.notices import Notices
 from ui.context.session import Session
@@ -38,13 +37,11 @@ class TeamSlipNotice(QObject):
             from tracker.transfer.misspelt_teams import meant_team
 
             (name,) = new
-            if self._members(name) and (meant := meant_team(name, [each for each in known if each in self._teams])):
+            manned = any(each.team == name for each in self._session.scene)
+            if manned and (meant := meant_team(name, [each for each in known if each in self._teams])):
                 self._told = {name, meant}
                 message = f"{quoted(name)} is a new team. Did you mean {quoted(meant)}?"
                 self._notices.post(_NOTICE, "warn", message, [("Move them there", partial(self._mend, name, meant))])
-
-    def _members(self, team: str) -> tuple[Who, ...]:
-        return tuple(each.id for each in self._session.scene if each.team == team)
 
     def _mend(self, name: str, meant: str) -> None:
         self._notices.clear(_NOTICE)

@@ -35,7 +35,7 @@ class Plan:
     def __init__(self, fight: Fight, entries: Sequence[tuple[Row, Texts]], hides_newcomers: bool = False) -> None:
         self._rules, self._scene = fight.rules, fight.scene()
         self._newcomers_fields = {"hidden": True} if hides_newcomers else {}
-        self._setting_up = all(step.kind != "exchange" for step in fight.history.past)
+        self._setting_up = not fight.history.has_exchange
         self._may_ask = len({text for _, texts in entries for text in texts.items()}) == 1
         self._edits: list[RowEdit] = []
         self.unsaved: dict[Cell, Unsaved] = {}
