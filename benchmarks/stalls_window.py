@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import json
 import os
 import sys
@@ -158,12 +157,14 @@ class Trials:
 
 def main(trial: str, file: str, inputs: str) -> None:
     def run(window: MainWindow) -> None:
+        from ui.context.garbage import is_collected_at_rest
+
         if not window.windowHandle().isExposed():
             QTimer.singleShot(1, partial(run, window))
             return
         trials = Trials(window, Path(inputs), Path(file).parent)
         # The odds' chart comes by itself, and is a trial of its own. The collector starts a moment after the window.
-        while trial != "odds_chart" and not (gc.isenabled() and _odds_are_shown(trials)):
+        while trial != "odds_chart" and not (is_collected_at_rest() and _odds_are_shown(trials)):
             until_quiet(0.1)
         until_quiet(0 if trial == "odds_chart" else 0.1)
         getattr(trials, trial)()

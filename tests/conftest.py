@@ -52,6 +52,12 @@ def pytest_collection():
         gc.enable()
 
 
+def pytest_runtest_logfinish():
+    """Once there is a QApplication Python no longer collects by itself, and few tests let the event loop rest."""
+    if garbage := sys.modules.get("ui.context.garbage"):
+        garbage.collect_if_due()
+
+
 @pytest.fixture(scope="session")
 def homes(tmp_path_factory):
     """One folder for them all, since pytest lists its own folders each time that it makes another."""
@@ -68,9 +74,11 @@ def fracas_home(homes, monkeypatch):
 
 @pytest.fixture(scope="session")
 def qapp(qapp):
+    from ui.context.garbage import collect_at_rest
     from ui.style import theme
 
     theme.apply(qapp, "dark")
+    collect_at_rest()
     return qapp
 
 

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from tests import playing
+from ui.context.garbage import collect_if_due
 from ui.context.tasks import any_running
 from ui.window.main_window import MainWindow
 
@@ -68,6 +69,7 @@ class GM:
         for _ in range(3):
             QApplication.processEvents()
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        collect_if_due()
 
     @property
     def session(self):

@@ -12,7 +12,7 @@ from ui.system.preloading import preloading
 
 
 def open_window(arguments: Namespace) -> int:
-    # Start-up makes almost no garbage, so looking for it is wasted time. `run` turns it on again.
+    # Start-up makes almost no garbage, so looking for it is wasted time. `run` sees to it later.
     gc.disable()
     # A compiled module would wait for the preloading, so this one goes first.
     import_module("msgspec")

@@ -25,19 +25,19 @@ _SWITCH_SECONDS = 0.0001
 
 
 class _Courtesy:
-    """While any worker runs, Python switches threads often and collects no garbage.
-
-    A collection holds every thread up, and one that fell to a worker would delete widgets from the wrong thread.
-    """
+    """While any worker runs, Python switches threads often."""
 
     def __init__(self) -> None:
         self._threads: list[Thread] = []
 
+    @property
+    def any_alive(self) -> bool:
+        return any(each.is_alive() for each in self._threads)
+
     def start(self, thread: Thread) -> None:
         if not self._threads:
-            self._usual, self._modules = (sys.getswitchinterval(), gc.get_threshold()), len(sys.modules)
+            self._usual, self._modules = sys.getswitchinterval(), len(sys.modules)
             sys.setswitchinterval(_SWITCH_SECONDS)
-            gc.set_threshold(0)
             QTimer.singleShot(_PAUSE_MS, self._look)
         self._threads.append(thread)
         thread.start()
@@ -50,11 +50,14 @@ class _Courtesy:
         if len(sys.modules) > self._modules:
             # As after start-up: what was imported lives to the end, and leaving it out keeps collections short.
             gc.freeze()
-        sys.setswitchinterval(self._usual[0])
-        gc.set_threshold(*self._usual[1])
+        sys.setswitchinterval(self._usual)
 
 
 _courtesy = _Courtesy()
+
+
+def any_worker_running() -> bool:
+    return _courtesy.any_alive
 
 
 class Worker(Generic[T]):

@@ -9,6 +9,7 @@ from tracker.players.desk import Desk
 from tracker.server.addresses import addresses_of, usual_host
 from tracker.server.listener import Server
 from tracker.server.streams import Showing
+from ui.context.garbage import collect_if_due
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.phones.undo_clashes import UndoClashNotice
@@ -16,6 +17,7 @@ from ui.phones.undo_clashes import UndoClashNotice
 # In a burst of acts the widgets catch up this often, and not after each.
 _REDRAW_MS = 150
 _HELD_MS = 250
+_TIDY_MS = 10_000
 _PAUSE_NOTICE, _INVITATION_NOTICE, _REFUSAL_NOTICE = "phones-paused", "phones-code", "phones-refused"
 
 
@@ -44,6 +46,10 @@ class Hosting(QObject):
         self._next.timeout.connect(self._work)
         self._retry = QTimer(self, singleShot=True, interval=_HELD_MS)
         self._retry.timeout.connect(self.desk.retry_held)
+        # The server's thread makes garbage even while the window sleeps.
+        self._tidy = QTimer(self, interval=_TIDY_MS)
+        self._tidy.timeout.connect(collect_if_due)
+        self._tidy.start()
         self._acts_arrived.connect(self._next.start, Qt.ConnectionType.QueuedConnection)
         self._phones_changed.connect(self._count_phones, Qt.ConnectionType.QueuedConnection)
         context.session_changed.connect(self._follow_session)
@@ -56,6 +62,7 @@ class Hosting(QObject):
         self._stopped = True
         self._next.stop()
         self._retry.stop()
+        self._tidy.stop()
         self.server.stop()
         self._watch_for_clashes(None)
         self._context.session_changed.disconnect(self._follow_session)

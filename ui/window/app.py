@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from tracker import __version__
 from tracker.disk.settings import Settings
+from ui.context.garbage import collect_at_rest
 from ui.context.tasks import Turns, each_in_turns, start_task
 from ui.style import theme
 from ui.style.icons import app_icon
@@ -22,8 +23,6 @@ from ui.window import errors
 from ui.window.main_window import MainWindow
 
 _STARTED_MS = 1000
-# With Python's 700, the lists that a step makes and drops again would set off a collection in many a step.
-_NEW_OBJECTS_PER_COLLECTION = 10_000
 # Each of these opens at a key, and must be there for the next key. Loading it only then would double that wait.
 _PAGES = ("side.sheet", "side.settings", "roster.grid.table", "roster.grid.pane", "library.page", "window.help")
 
@@ -55,13 +54,12 @@ def _settle_in() -> Turns[None]:
     is_listening()
     # What was made so far lives to the end; leaving it out keeps collections short.
     gc.freeze()
-    gc.enable()
+    collect_at_rest()
 
 
 def run(file: Path | None) -> int:
     # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    gc.set_threshold(_NEW_OBJECTS_PER_COLLECTION)
     app = QApplication([*arguments_for_qt(), "-style", theme.STYLE])
     window = open_window(app, file)
     QTimer.singleShot(_STARTED_MS, lambda: start_task(app, _settle_in()))

@@ -1,4 +1,3 @@
-import gc
 import sys
 import threading
 
@@ -90,13 +89,10 @@ def test_writers_finish_in_the_order_in_which_they_were_asked_for(qtbot, gate):
     assert order == ["a reader", "first", "second"]
 
 
-def test_no_garbage_is_collected_on_a_worker_and_all_is_as_before_afterwards(qtbot):
-    qtbot.waitUntil(lambda: gc.get_threshold()[0] > 0)
-    usual, threads = (gc.get_threshold(), sys.getswitchinterval()), set()
-    gc.callbacks.append(note := lambda *_: threads.add(threading.current_thread()))
-    try:
-        Worker(lambda: [[] for _ in range(100_000)]).result()
-    finally:
-        gc.callbacks.remove(note)
-    assert threads <= {threading.main_thread()}
-    qtbot.waitUntil(lambda: (gc.get_threshold(), sys.getswitchinterval()) == usual)
+def test_threads_switch_often_only_while_a_worker_runs(qtbot, gate):
+    usual = 0.005
+    qtbot.waitUntil(lambda: sys.getswitchinterval() == usual)
+    Worker(gate.wait)
+    assert sys.getswitchinterval() < usual
+    gate.set()
+    qtbot.waitUntil(lambda: sys.getswitchinterval() == usual)

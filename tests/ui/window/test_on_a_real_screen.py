@@ -74,6 +74,6 @@ def test_the_first_key_plays_with_no_click_and_the_start_then_ends_with_the_page
     app = launch("qags", "add Ann team=Red\nadd Bob team=Blue\npair Ann Bob")
     app.x.key("Return")
     app.wait_for("window.context.session.fight.history.to_undo.kind == 'exchange'")
-    app.wait_for("__import__('gc').isenabled()")
+    app.wait_for("__import__('sys').modules['ui.context.garbage'].is_collected_at_rest()")
     assert app.ask("'ui.roster.grid.pane' in __import__('sys').modules and window.workspace.grid.pane is None")
     app.quit()
