@@ -150,6 +150,16 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
     return held
 
 
+def _as_they_joined(fight: Fight) -> Fight:
+    """Everyone as they were before the fight, or else when they joined it."""
+    first = dict(fight.encounter.cast)
+    if opening := fight.history.before_the_fight(fight.encounter):
+        first |= {each.id: each for step in reversed(fight.history.past) for each in step.after.combatants}
+        first |= opening.cast
+    cast = (replace(each, sheet=first[each.id].sheet, conditions=first[each.id].conditions) for each in fight.scene())
+    return replace(fight, encounter=replace(fight.encounter, combatants=tuple(cast)))
+
+
 def give_back(campaign: Campaign, chapter: Chapter) -> None:
     """For a fight that is no longer finished: whoever is still as it left them is again as they entered it."""
     listing = campaign.record.listing(chapter.file)
@@ -161,7 +171,10 @@ def give_back(campaign: Campaign, chapter: Chapter) -> None:
     also = home.rules.kept_by_house_rules((chapter.fight or home).encounter.house_rules)
     now, before = party_of(_all_players(home), also), party_of(_all_players(earlier), also)
     untouched = {key for key, mark in _marks(home, now).items() if listing.taken.get(key) == mark}
-    back = tuple(each for each in before.members if key_of_member(each) in untouched)
+    # Those who joined the party in this fight have no earlier state at home.
+    joined = party_of(_as_they_joined(chapter.fight), also).members if chapter.fight else ()
+    entered = {key_of_member(each): each for each in (*joined, *before.members)}
+    back = tuple(each for key, each in entered.items() if key in untouched)
     _bring_home(campaign, replace(before, members=back), f"Before {chapter.name}"[:200])
     taken = {key: mark for key, mark in listing.taken.items() if key not in untouched}
     campaign.change(lambda record: record.with_listing(Listing(listing.file, taken)))

@@ -94,6 +94,19 @@ def test_taking_back_the_finish_takes_back_the_wounds(campaign):
     assert (party.catch_up(campaign), health(campaign.party())["Marrow"]) == ({}, 6)
 
 
+@pytest.mark.parametrize("earlier", ["", "damage Marrow 1\n"])
+def test_taking_back_the_finish_also_takes_back_the_wounds_of_one_who_joined_there(campaign, earlier):
+    team = campaign.party().encounter.combatants[0].team
+    enter(campaign, "One", f"{earlier}add Fern team={team} hp=9\ndamage Fern 4\nfinish")
+    party.catch_up(campaign)
+    assert health(campaign.party())["Fern"] == 5
+    enter(campaign, "One", "undo")
+    party.catch_up(campaign)
+    assert health(campaign.party())["Fern"] == 9
+    enter(campaign, "One", "damage Fern 1\nfinish")
+    assert (party.catch_up(campaign), health(campaign.party())["Fern"]) == ({}, 4)
+
+
 @pytest.mark.parametrize("script", ["damage Marrow 1", "reopen"])
 def test_going_back_to_an_old_fight_does_not_set_the_party_back_unasked(campaign, script):
     for name in ("One", "Two"):
