@@ -31,7 +31,7 @@ class PlayerView(Record, frozen=True):
     result: tuple[str, ...]
     """The public lines of the last step that had any."""
     lines: tuple[ResultLine, ...] = ()
-    """The same lines, with their names, dice and cards."""
+    """The same lines for the screen, with their names, dice and cards."""
     question: str = ""
     """What a player is being asked."""
     ending: str = ""
@@ -118,22 +118,22 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     step, retracted = _last_results.find(fight.history)
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
-    question = open_question(fight, scene)
+    question, pending = open_question(fight, scene), fight.pending
+    asking = fight.rules.stage_while_asking(scene, pending.command, pending.question) if question and pending else None
     return PlayerView(
         fight.rules.id,
         scene.frame.title,
-        _stage(fight, scene, out_of_turn, bool(question)),
+        asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
-        lines,
+        # Under the question's own stage, the last result would pass for part of it.
+        () if asking else lines,
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,
     )
 
 
-def _stage(fight: Fight, scene: AnyScene, out_of_turn: tuple[Who, ...], asking: bool) -> Stage:
-    if asking and fight.pending and (stage := fight.rules.stage_while_asking(scene, fight.pending.command)):
-        return stage
+def _stage(fight: Fight, scene: AnyScene, out_of_turn: tuple[Who, ...]) -> Stage:
     if out_of_turn and all(who in scene for who in out_of_turn):
         return fight.rules.stage_out_of_turn(scene, out_of_turn)
     return fight.rules.stage(scene)

@@ -71,8 +71,8 @@ class RuleSet(BaseRules[S, T, H]):
         """The player screen while the GM has these up, ahead of whoever the rules have next."""
         return self.stage(scene)
 
-    def stage_while_asking(self, scene: Scene[S, T, H], command: Command) -> Stage | None:
-        """The player screen while a player is asked something for `command`, if it is not the usual one."""
+    def stage_while_asking(self, scene: Scene[S, T, H], command: Command, question: Question) -> Stage | None:
+        """The player screen while a player is asked `question`, if the usual one would contradict it."""
         return None
 
     def question_for_players(self, scene: Scene[S, T, H], who: Who, question: Question) -> str:

@@ -53,4 +53,18 @@ def test_a_player_who_is_asked_for_a_card_sees_their_own_fight(line, shown):
     engine = play("highcard", f"{cast}combat Ann Bo now\n{line}")
     bands = player_view(engine.fight).stage.bands
     assert engine.fight.pending and [[each.name for each in band.portraits] for band in bands] == shown
-    assert any(band.mark == "winner" for band in bands) == (shown[0] == ["Ann"])
+    assert (
+        any(band.mark == "winner" for band in bands) == bool(player_view(engine.fight).lines) == (shown[0] == ["Ann"])
+    )
+
+
+def test_whoever_is_said_to_be_at_0_hp_is_shown_so_until_the_blow_is_taken_back():
+    def health():
+        return next(each.health for each in player_view(engine.fight).stage.portraits if each.name == "Juniper")
+
+    engine = play("sporebound", SPORE + ATTACK)
+    asked = health()
+    engine.do("undo")
+    unhurt = health()
+    engine.do("set Juniper hp=0 status=up force")
+    assert asked == health() != unhurt

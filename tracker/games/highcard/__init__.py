@@ -11,6 +11,7 @@ from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side,
 from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Chip, Column, Glance
 from tracker.model.player_layout import Band, Stage
+from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 from tracker.scene.command import Command
@@ -121,7 +122,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         count = table.count if table.counting else 3
         return Stage("sides", self.title, tuple(map(band, seen)), banner, count=count, saying=table.order or "")
 
-    def stage_while_asking(self, scene: HighCardScene, command: Command) -> Stage | None:
+    def stage_while_asking(self, scene: HighCardScene, command: Command, question: Question) -> Stage | None:
         """A fight without a count is not on the table until it is decided, and the last one must not pass for it."""
         if not isinstance(command, Combat):
             return None

@@ -18,6 +18,7 @@ from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
+from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 
 _ANCHOR = Reserve("Anchor", "Anchors", lasting=True)
@@ -114,6 +115,9 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def stage(self, scene: SporeScene) -> Stage:
         return views.stage(scene)
+
+    def stage_while_asking(self, scene: SporeScene, command: Command, question: Question) -> Stage | None:
+        return views.stage_at_zero(scene, question)
 
     def question_for_players(self, scene: SporeScene, who: Who, question: Question) -> str:
         return views.question_for_players(scene, who, question) or super().question_for_players(scene, who, question)

@@ -61,6 +61,15 @@ def _banner(scene: SporeScene) -> str:
     return " · ".join(hazards + [f"Hazard {zone.hazard} in {zone.name}" for zone in known])
 
 
+def stage_at_zero(scene: SporeScene, question: Question) -> Stage | None:
+    """The blow is not dealt until the Emergency Refresh is decided, but the question says that it was."""
+    if question.who is None or not question.key.startswith("emergency:"):
+        return None
+    struck = SporeScene(scene.rules, scene.freeze())
+    struck.update(question.who, hp=0)
+    return stage(struck)
+
+
 def question_for_players(scene: SporeScene, who: Who, question: Question) -> str:
     name, topic = scene.name(who), question.key.partition(":")[0]
     if topic == "emergency":
