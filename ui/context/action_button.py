@@ -1,11 +1,16 @@
 """A button that stands for a menu action."""
 
+from collections.abc import Callable
+
 from ui.context.actions import ActionRegistry
 from ui.widgets import Button, plain_tip
 
 
 class ActionButton(Button):
-    """Stands for an action of the registry, and hides while there is none of that id."""
+    """Stands for an action of the registry, and hides while there is none of that id.
+
+    `held_up` may say why the action would be refused just now. A press still runs it, so that the refusal is shown.
+    """
 
     def __init__(
         self,
@@ -15,13 +20,15 @@ class ActionButton(Button):
         role: str = "normal",
         icon: str | None = None,
         shows_key: bool = True,
+        held_up: Callable[[], str] = str,
     ) -> None:
         super().__init__(text or "", role=role, icon=icon)
         self._actions, self._id, self._fixed_text = actions, action_id, text
-        self._shows_key = shows_key
+        self._shows_key, self._held_up = shows_key, held_up
         self._state: object = ()
         self.setMaximumWidth(270)
         self.clicked.connect(self._trigger)
+        self.blocked.connect(self._trigger)
         actions.changed.connect(self.refresh)
 
     def _trigger(self) -> None:
@@ -29,7 +36,8 @@ class ActionButton(Button):
 
     def refresh(self) -> None:
         action = self._actions.get(self._id)
-        state = action and (action.label, action.keys, action.enabled(), action.checked and action.checked())
+        reason = self._held_up() or (action.why_not if action and not action.enabled() else None)
+        state = action and (action.label, action.keys, reason, action.checked and action.checked())
         if state == self._state:
             return
         self._state = state
@@ -43,4 +51,4 @@ class ActionButton(Button):
         self.setToolTip(plain_tip(f"{action.label}  {action.key_hint}"))
         self.setCheckable(action.checked is not None)
         self.setChecked(bool(action.checked and action.checked()))
-        self.set_reason(None if action.enabled() else action.why_not)
+        self.set_reason(reason)

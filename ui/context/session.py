@@ -167,9 +167,11 @@ class Session(QObject):
 
     def why_not(self, command: Command) -> Refusal | None:
         """For a button's tooltip. A `Forbidden` can be overruled."""
-        if self.fight.pending:
-            return Refusal(f"Answer or undo first: {self.fight.pending.question.prompt}")
-        return objection(command, self.scene)
+        return Refusal(self.open_question()) if self.fight.pending else objection(command, self.scene)
+
+    def open_question(self) -> str:
+        """Why no other command is taken. Empty while nothing is asked."""
+        return f"Answer or undo first: {self.fight.pending.question.prompt}" if self.fight.pending else ""
 
     def take_out_of_turn(self, ids: tuple[Who, ...]) -> None:
         if ids != self.out_of_turn:

@@ -26,7 +26,9 @@ class Toolbar(QWidget):
         campaign = ActionButton(context.actions, "campaign-page", "Campaign")
         campaign.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._advance = QWidget()
-        self._advance.setLayout(row(ActionButton(context.actions, "advance", role="primary")))
+        self._advance.setLayout(
+            row(ActionButton(context.actions, "advance", role="primary", held_up=session.open_question))
+        )
         self._room = QWidget()
         self._room.setLayout(row(self._advance))
         buttons = (

@@ -122,7 +122,7 @@ class Workspace(QWidget):
 
     def _follow(self) -> None:
         self._followed = self._session.fight
-        self.roster.ring(self.panel.involved())
+        self.roster.ring(() if self._followed.encounter.ending else self.panel.involved())
         self.roster.roster.set_marks(self.panel.marks())
         self._context.actions.changed.emit()
 

@@ -233,3 +233,48 @@ def test_the_command_bar_finds_an_action_by_the_word_that_a_gm_would_try(gm):
     gm.key("Ctrl+K")
     gm.type("pdf")
     assert [item.action for item in gm.window.command_bar.suggestions.items] == ["report-gm", "report-players"]
+
+
+@pytest.mark.parametrize(
+    ("line", "team"),
+    [
+        ("add 2 orc", "Foes"),
+        ('add "Orc 3"', "Foes"),
+        ("add 2 Orc team=Heroes", "Heroes"),
+        ("add 2 Orc team=none", None),
+        ("add 2 Guard", None),
+        ("add Troll", None),
+    ],
+)
+def test_more_of_a_kind_join_their_namesakes_team(gm, line, team):
+    gm.start("qags", "add Orc count=2 team=Foes\nadd Guard count=1 team=Foes\nadd Guard count=1 team=Heroes")
+    gm.line(line)
+    assert max(gm.session.scene, key=lambda each: each.id).team == team and len(gm.session.scene) > 4
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "text"),
+    [
+        ("qags", "melee Ann Bo", "End round"),
+        ("highcard", "combat Ann Bo now", "Three! Resolve"),
+        ("sporebound", "set Ann anchors=1\ndamage Ann 99", "Reveal"),
+        ("d20", "initiative", "Begin the fight"),
+    ],
+)
+def test_the_toolbars_main_button_says_that_a_question_comes_first(gm, rules, script, text):
+    gm.start(rules, f"team Heroes players\nadd Ann team=Heroes\nadd Bo team=Foes\n{script}")
+    button, asked = gm.button(text, gm.workspace.toolbar), gm.session.fight
+    assert asked.pending.question.prompt in button.reason
+    gm.click(button)
+    assert gm.session.fight is asked
+    gm.act("undo")
+    assert "Answer" not in (button.reason or "")
+
+
+def test_nobody_is_ringed_once_the_fight_is_finished(gm):
+    gm.start("qags", "add Ann team=Red\nadd Bo team=Blue\npair Ann Bo")
+    ringed = gm.roster._ringed
+    gm.line("finish")
+    assert len(ringed) == 2 and not gm.roster._ringed
+    gm.act("undo")
+    assert gm.roster._ringed == ringed
