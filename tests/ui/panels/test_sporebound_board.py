@@ -9,6 +9,7 @@ from tests.playing import who
 from tests.ui import sweep
 from tests.ui.panels.menus import choose
 from tracker.games.sporebound.actions import Attack, Interact
+from ui.panels.sporebound import suit_typing
 from ui.panels.sporebound.pages import RARE_VERBS, plain_form
 from ui.side.sheet import SheetView
 from ui.widgets import Button
@@ -139,6 +140,35 @@ def test_a_mistyped_card_is_corrected_after_the_reveal(gm, start):
     gm.type("c2")
     gm.check("table steps=Bob/Ann/Mold,Rot")
     assert cursor(gm) == "Bob"
+
+
+@pytest.mark.parametrize(("card", "typed", "becomes"), [("9S", "c8d", "8D"), ("9", "c8h", "8H"), ("9", "c10", "10")])
+def test_a_correction_takes_its_suit_and_its_enter_and_plays_nobodys_turn(gm, start, monkeypatch, card, typed, becomes):
+    monkeypatch.setattr(suit_typing, "monotonic", lambda: 5.0)
+    start(f"{FOUR}; round Ann=5 Bob={card}")
+    click_tile(gm, "Bob")
+    gm.type(typed)
+    gm.key("Enter")
+    gm.check(f"Bob card={becomes}")
+    assert gm.session.fight.history.to_undo.title == "Correct Bob's card" and gm.panel.prompt is None
+
+
+def test_a_moment_after_a_correction_enter_attacks_again(gm, start, monkeypatch):
+    start(f"{FOUR}; round Ann=5 Bob=9")
+    gm.type("c4")
+    monkeypatch.setattr(suit_typing, "monotonic", lambda: float("inf"))
+    gm.key("Enter")
+    assert "attacks" in gm.session.fight.history.to_undo.title
+
+
+@pytest.mark.parametrize("typed", ["1d", "1h", "12"])
+def test_a_one_that_begins_no_ten_is_refused_with_the_key_after_it(gm, start, typed):
+    start(FOUR)
+    before = gm.session.fight
+    gm.type(typed)
+    assert gm.session.fight is before and gm.refusal.startswith(f"{typed.upper()} is not a card")
+    gm.type("10d")
+    assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).card.rank == "10"
 
 
 def test_a_forbidden_action_says_why_and_can_be_overruled(gm, start):

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtGui import QKeyEvent
 
-from tracker.model.cards import Card
+from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
 from tracker.model.records import Who
 from tracker.scene.command import Command
@@ -24,6 +24,8 @@ from ui.panels.sporebound.prompts import Ready
 from ui.panels.sporebound.round_display import RoundDisplay
 from ui.panels.sporebound.round_play import RoundPlay
 
+_NO_TEN = (*"123456789", *SUITS)
+
 
 class SporeboundPanel(RoundPlay):
     fills = True
@@ -32,6 +34,7 @@ class SporeboundPanel(RoundPlay):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._display = RoundDisplay(self)
+        self._after_a_one = False
         self.follow_step()
 
     # What the window asks
@@ -90,10 +93,15 @@ class SporeboundPanel(RoundPlay):
             super().keyPressEvent(event)
 
     def _press(self, key: str) -> bool:
+        after_a_one, self._after_a_one = self._after_a_one, False
         if key in ARROWS:
             self._step(1 if key in ("Right", "Down") else -1, sideways=key in ("Left", "Right"))
         elif key == "Esc":
             self.back()
+        elif after_a_one and key in _NO_TEN:
+            self.session.refused.emit(Refusal(f"1{key} is not a card. The Ace is A, and the ten is 10 or T."), None)
+        elif self.suits.ends_a_correction() and key == "Enter":
+            pass
         elif key in RANK_KEYS and self.hand.isVisibleTo(self):
             self._rank_typed(RANK_KEYS[key])
         elif not self.prompt and self.suits.is_suit(key, self.turn.who):
@@ -108,15 +116,18 @@ class SporeboundPanel(RoundPlay):
             self.place()
         elif not self.prompt and key == "Backspace":
             self.take_back()
+        elif key == "1" and self.hand.isVisibleTo(self):
+            self._after_a_one = True
         else:
             return False
         return True
 
     def _rank_typed(self, rank: Card) -> None:
-        who = None if self.prompt else self.turn.who
+        correcting = self.prompt is not None and self.prompted[0] == "C"
+        who, sheet = self.turn.who if correcting or not self.prompt else None, self.sheet
         self.card_picked(rank)
-        if who is not None:
-            self.suits.rank_typed(who, rank)
+        if who is not None and sheet:
+            self.suits.rank_typed(who, rank, had_suit=bool(correcting and sheet.card and sheet.card.suit))
             self.moved.emit()
 
     def _suit_typed(self, suit: str) -> None:
