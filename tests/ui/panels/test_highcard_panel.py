@@ -157,6 +157,17 @@ def test_a_suit_typed_after_a_rank_deals_no_card_and_gives_no_order(gm):
     gm.check("table winner=Bob order=none")
 
 
+def test_the_order_is_typed_at_once_although_join_was_clicked_last(gm):
+    gm.start("highcard", "add Ann card=K\nadd Bo card=2\nadd Cy card=5")
+    for name in ("Ann", "Bo", "Cy"):
+        gm.click_row(name)
+    gm.click(gm.panel.sides[0].join)
+    gm.key("Enter")
+    gm.type("Fall back")
+    gm.key("Enter")
+    gm.check('table winner=Ann order="Fall back"')
+
+
 def test_the_last_result_of_a_deal_is_about_all_its_cards(gm):
     gm.start("highcard", "add Guard count=3").key("D")
     assert gm.session.fight.history.steps[-1].log[0].text == "3 cards are dealt"

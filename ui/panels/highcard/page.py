@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tracker.games.highcard.commands import (
     Combat,
@@ -117,8 +117,9 @@ class FightPage(Panel):
         ordering = over and table.result is not None and table.order is None
         if ordering and table.result:
             self.order.setPlaceholderText(f"{self.session.scene.name(table.result[0].main)}'s order, or Esc for none")
-        typing_here = self.hasFocus() or self.main.hasFocus() or self.order.hasFocus()
-        self._just_won = ordering and (self._just_won or not self._ordering.isVisibleTo(self))
+        wins_now, focus = ordering and not self._ordering.isVisibleTo(self), QApplication.focusWidget()
+        typing_here = focus in (self, self.main, self.order) or (wins_now and bool(focus and self.isAncestorOf(focus)))
+        self._just_won = wins_now or (ordering and self._just_won)
         self._ordering.setVisible(ordering)
         self._fighting.setVisible(not ordering)
         if typing_here:
