@@ -69,6 +69,7 @@ def fire_notes(scene: QagsScene, among: Sequence[Who]) -> Iterator[str]:
     for (costs, lasts, in_fire), names in alike.items():
         steps = " + ".join(map(str, costs))
         cost = f"{steps} = {sum(costs)}" if 1 < len(costs) <= _MOST_SPELLED else f"{sum(costs):,}"
+        cost += f" over {counted(len(costs), 'round')}" * (len(costs) > 1)
         drops = f", dropping {'this round' if lasts == 1 else 'in ' + counted(lasts, 'round')}" if lasts else ""
         yield f"{'Even out of the fire' if in_fire else 'Left alone'}, {_burn(names)} for {cost}{drops}."
 

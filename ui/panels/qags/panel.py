@@ -174,14 +174,16 @@ class QagsPanel(Panel):
     # Choosing
 
     def choose_kind(self, kind: Kind) -> None:
-        """Asking for fire again goes from putting it out to standing in it."""
-        again = kind == "put-out" == self.draft.kind and self.pages.at_cards
-        if again and self.draft.clicked is None and self.draft.target is None:
-            # The panel only offered them for putting out, and nobody has said that they stand in a fire.
-            self.draft.set_actor(None)
-        self._set_kind("expose" if again else kind)
+        """Fire means standing in one while nobody burns, and when it is asked for again."""
+        again = self.draft.kind == "put-out" and self.pages.at_cards
+        burning = any(each.sheet.ofn and each.sheet.status != "dead" for each in self.session.scene)
+        self._set_kind("expose" if kind == "put-out" and (again or not burning) else kind)
 
     def _set_kind(self, kind: Kind) -> None:
+        only_offered = self.draft.kind == "put-out" and self.draft.clicked is None and self.draft.target is None
+        if kind == "expose" and only_offered:
+            # Nobody has said that they stand in a fire.
+            self.draft.set_actor(None)
         suggested = self.draft.suggested
         if kind == "check" and suggested and self.draft.actor_on_the_right(self.session.scene):
             self.draft.swap()

@@ -133,12 +133,15 @@ def test_a_duel_of_equal_giants_is_even():
 @pytest.mark.parametrize(
     ("before", "note"),
     [
-        ("set Bob ofn=6 hp=20", "Left alone, Bob burns for 6 + 4 + 2 = 12."),
-        ("set Bob ofn=6 hp=10", "Left alone, Bob burns for 6 + 4 + 2 = 12, dropping in 2 rounds."),
-        ("set Bob ofn=6 hp=20\nhouse-rule fire-order drop-first", "Left alone, Bob burns for 4 + 2 = 6."),
-        ("set Bob ofn=6 hp=20\nhouse-rule armor-stops-burning yes", "Left alone, Bob burns for 5 + 3 + 1 = 9."),
+        ("set Bob ofn=6 hp=20", "Left alone, Bob burns for 6 + 4 + 2 = 12 over 3 rounds."),
+        ("set Bob ofn=6 hp=10", "Left alone, Bob burns for 6 + 4 + 2 = 12 over 3 rounds, dropping in 2 rounds."),
+        ("set Bob ofn=6 hp=20\nhouse-rule fire-order drop-first", "Left alone, Bob burns for 4 + 2 = 6 over 2 rounds."),
+        (
+            "set Bob ofn=6 hp=20\nhouse-rule armor-stops-burning yes",
+            "Left alone, Bob burns for 5 + 3 + 1 = 9 over 3 rounds.",
+        ),
         ("set Bob ofn=2 in_fire=5", "Even out of the fire, Bob burns for 2."),
-        ("set Bob ofn=9999", "Left alone, Bob burns for 25,000,000, dropping this round."),
+        ("set Bob ofn=9999", "Left alone, Bob burns for 25,000,000 over 5000 rounds, dropping this round."),
     ],
 )
 def test_what_a_fire_will_cost(before, note):

@@ -307,9 +307,16 @@ def test_a_step_for_several_who_are_selected_leaves_no_gang_behind(gm):
     gm.check('"Thug 1" paired_with=')
 
 
-def test_whoever_was_only_offered_for_putting_out_is_not_stood_in_a_fire(gm):
-    gm.start("qags", DUEL + "set Ann ofn=3")
-    gm.key("F", "F")
+@pytest.mark.parametrize("keys", [["F"], ["F", "F"]])
+def test_while_nobody_burns_fire_means_standing_in_one(gm, keys):
+    gm.start("qags", DUEL).key(*keys)
+    assert gm.panel.draft.kind == "expose"
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+def test_whoever_was_only_offered_for_putting_out_is_not_stood_in_a_fire(gm, by_key):
+    gm.start("qags", DUEL + "set Ann ofn=3").key("F")
+    gm.key("F") if by_key else gm.click(gm.button("In a fire"))
     gm.click_row("Bob")
     assert gm.panel.involved() == (who(gm.session.engine, "Bob"),)
 
