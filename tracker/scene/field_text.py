@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from typing import Any
 
+from tracker.model.cards import Card
 from tracker.model.fields import Field
 from tracker.scene.name_lookup import NameIndex
 from tracker.scene.scene import AnyScene
@@ -89,7 +90,21 @@ def _read_notations(field: Field, word: str) -> tuple[Any, ...]:
             with suppress(Refusal):
                 items = re.split(gaps, word, maxsplit=_MOST_SPACED_ITEMS)
                 return tuple(_read_item(field, item.strip()) for item in items if item.strip())
+        if field.base is Card:
+            _blame_one_card(items)
         raise
+
+
+def _blame_one_card(words: list[str]) -> None:
+    """In "3C 8H 1S", the fault is 1S. Where few words are cards, they are no list of cards."""
+    faults = []
+    for word in filter(None, words):
+        try:
+            Card.parse(word)
+        except Refusal as refusal:
+            faults.append(refusal)
+    if 0 < len(faults) <= len(words) / 2:
+        raise faults[0] from None
 
 
 def _read(field: Field, word: str, scene: AnyScene) -> Any:

@@ -260,4 +260,4 @@ def test_headers_and_cells_in_a_gms_own_words(rules, text, keys, result):
 
 def test_a_refusal_keeps_its_own_words():
     assert refused("Name,Weapon\nAnn,Sword").endswith("did you mean broadsword?")
-    assert '"AH 5X" is not a card' in refused("Name,Hand\nAnn,AH 5X", "sporebound")
+    assert 'value "AH 5X": "5X" is not a card' in refused("Name,Hand\nAnn,AH 5X", "sporebound")
