@@ -310,3 +310,6 @@ class CampaignController(QObject):
             if (target := self.context.session) and target is not session and has_party:
                 step = carrying(target.fight, party_for(source, target.fight))
                 self._enter_with(step and replace(step, first=path is None))
+                if path is None:
+                    # The foes are still to be typed, as in any new encounter.
+                    self.context.actions.trigger("grid")

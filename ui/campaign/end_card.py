@@ -96,7 +96,7 @@ class EndCard(QWidget):
             self.ahead.setText("Nothing more is prepared, so Next encounter leads to the campaign's page.")
         elif self.heroes:
             party = counted(len(self.heroes), "player")
-            self.ahead.setText(f"Next encounter takes {party} on to a saved file, and New encounter to an empty one.")
+            self.ahead.setText(f"Next encounter takes {party} on to a prepared file. With none, use New encounter.")
         else:
             self.ahead.setText("No team is marked as the players', so nobody is carried on.")
 
