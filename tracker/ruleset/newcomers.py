@@ -11,7 +11,6 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene import placement
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
-from tracker.text.sentences import fold
 
 
 def encounter_with_teams(rules: AnyRuleSet, for_players: bool = True) -> AnyEncounter:
@@ -28,18 +27,10 @@ def with_player_defaults(rules: AnyRuleSet, scene: AnyScene, fields: dict[str, A
     return {**rules.player_defaults, **fields} if team and team.players else fields
 
 
-def _beside_namesakes(add: Add, scene: AnyScene) -> dict[str, Any]:
-    """More Orcs join the Orcs' team, unless the GM says where or the Orcs are on several."""
-    stem = fold(placement.split_number(add.name)[0])
-    teams = {each.team for each in scene if fold(placement.split_number(each.name)[0]) == stem}
-    team = teams.pop() if len(teams) == 1 and not add.fields.keys() & {"team", "group"} else None
-    return add.fields | {"team": team} if team else add.fields
-
-
 def as_the_window_adds(command: Command, rules: AnyRuleSet, scene: AnyScene) -> Command:
     """The command, with `with_player_defaults` for everyone whom it adds."""
     if isinstance(command, Add):
-        return replace(command, fields=with_player_defaults(rules, scene, _beside_namesakes(command, scene)))
+        return replace(command, fields=with_player_defaults(rules, scene, command.fields))
     if isinstance(command, Enlist):
         recruits = (replace(each, fields=with_player_defaults(rules, scene, each.fields)) for each in command.recruits)
         return replace(command, recruits=tuple(recruits))

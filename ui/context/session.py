@@ -134,11 +134,15 @@ class Session(QObject):
         return rehearsal
 
     def _with_defaults(self, command: Command | str) -> Command | str:
-        """However they are added in the window, the players' characters get the game's `player_defaults`."""
+        """However they are added in the window, newcomers are like their namesakes, and get `player_defaults`."""
         if isinstance(command, str):
             if command.casefold().split()[:1] != [Add.verb] or self.fight.pending:
                 return command
             command = parser.parse(command, self.rules, self.scene)
+        if isinstance(command, Add):
+            from tracker.library.reinforcements import like_namesakes
+
+            command = like_namesakes(command, self.rules, self.scene)
         return as_the_window_adds(command, self.rules, self.scene)
 
     def _require_current(self, command: Command | str) -> None:

@@ -1,27 +1,33 @@
-"""The notice that follows a step which made a team whose name looks like a slip for another's."""
+"""The notice that follows a step which left newcomers on a team that looks like a slip, or on none."""
 
 from functools import partial
 
 from PySide6.QtCore import QObject
 
+from tracker.commands.roster import Move, title_names
 from tracker.commands.settings import Disband
-from tracker.text.sentences import quoted
+from tracker.model.records import Who
+from tracker.text.sentences import quoted, shortened
 from ui.context.notices import Notices
 from ui.context.session import Session
 
-_NOTICE = "team-slip"
+_NOTICE, _STRAYS = "team-slip", "no-team"
+_MOST_OFFERS = 3
 
 
 class TeamSlipNotice(QObject):
-    """It stays until it is dismissed, or either team is gone."""
+    """Each stays until it is dismissed, or no longer holds."""
 
     def __init__(self, session: Session, notices: Notices) -> None:
         super().__init__(session)
         self._session, self._notices = session, notices
         self._teams, self._done = self._team_names(), session.fight.history.done
         self._told: set[str] = set()
-        notices.clear(_NOTICE)
+        self._next_id, self._strays = session.scene.frame.next_id, tuple[Who, ...]()
+        for key in (_NOTICE, _STRAYS):
+            notices.clear(key)
         session.changed.connect(self._stepped)
+        session.changed.connect(self._look_for_strays)
 
     def _team_names(self) -> list[str]:
         return [team.name for team in self._session.scene.frame.teams if team.name]
@@ -42,6 +48,26 @@ class TeamSlipNotice(QObject):
                 self._told = {name, meant}
                 message = f"{quoted(name)} is a new team. Did you mean {quoted(meant)}?"
                 self._notices.post(_NOTICE, "warn", message, [("Move them there", partial(self._mend, name, meant))])
+
+    def _look_for_strays(self) -> None:
+        """Someone who joins on no team is everyone's foe, and is not of the party."""
+        scene = self._session.scene
+        first, self._next_id = self._next_id, scene.frame.next_id
+        if any(who not in scene or scene[who].team for who in self._strays):
+            self._strays = ()
+            self._notices.clear(_STRAYS)
+        if self._next_id <= first:
+            return
+        strays = tuple(each.id for each in scene if each.id >= first and each.team is None)
+        teams = self._team_names()[:_MOST_OFFERS]
+        if strays and teams and all(each.team or each.id >= first or each.id in self._strays for each in scene):
+            self._strays += strays
+            offers = [(f"Join {shortened(name, 16)}", partial(self._join, name)) for name in teams]
+            message = f"{title_names(scene, self._strays)} {'are' if self._strays[1:] else 'is'} on no team."
+            self._notices.post(_STRAYS, "accent", message, offers)
+
+    def _join(self, team: str) -> None:
+        self._session.do(Move(self._strays, team, keep_groups=True))
 
     def _mend(self, name: str, meant: str) -> None:
         self._notices.clear(_NOTICE)

@@ -52,10 +52,10 @@ def test_a_step_that_a_widget_takes_meanwhile_waits_its_turn(gm, slow_disk):
     def meanwhile():
         if not heard.is_set():
             heard.set()
-            assert gm.session.do("add Di")
+            assert gm.session.do("add Di team=Late")
 
     gm.session.changed.connect(meanwhile)
-    assert gm.session.do("add Cy")
+    assert gm.session.do("add Cy team=Late")
     assert (names(path), gm.window.context.notices.messages()) == (["Ann", "Bob", "Cy", "Di"], [])
 
 

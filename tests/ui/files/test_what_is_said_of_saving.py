@@ -39,7 +39,7 @@ def test_the_same_undo_on_both_sides_is_no_conflict(gm, tmp_path):
     with full_disk(tmp_path):
         gm.session.do("undo")
     theirs = open_encounter(path)
-    for line in ("undo", "add Cy"):
+    for line in ("undo", "add Cy team=Late"):
         theirs.do(line)
     gm.window.files.watcher.check()
     assert (told(gm), gm.session.fight) == ("", theirs.fight)
@@ -66,7 +66,7 @@ def test_an_undo_from_outside_is_told_for_as_long_as_redo_brings_it_back(gm, tmp
 def test_saved_nowhere_goes_once_a_save_succeeds(gm, tmp_path, fracas_home):
     gm.launch(saved(tmp_path))
     with full_disk(tmp_path, fracas_home):
-        gm.session.do("add Cy")
+        gm.session.do("add Cy team=Late")
         assert not gm.window.files.close()
         assert "saved nowhere" in told(gm)
     gm.click(gm.button("Try again"))

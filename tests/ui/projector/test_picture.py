@@ -347,3 +347,9 @@ def test_any_stage_fits_and_can_be_painted():
         with QPainter(image) as painter:
             for piece in compose(view, canvas):
                 piece.paint(painter, None)
+
+
+@pytest.mark.parametrize(("team", "named"), [("", True), ("team=Rot", False)])
+def test_someone_without_a_team_does_not_pass_for_the_team_beside_them(team, named):
+    view = player_view(play("sporebound", f"add Moss team=Colony\nadd Husk team=Rot\nadd Dax {team}").fight)
+    assert any(getattr(piece, "text", "") == "No team" for piece in compose(view, CANVAS)) == named

@@ -253,6 +253,59 @@ def test_more_of_a_kind_join_their_namesakes_team(gm, line, team):
 
 
 @pytest.mark.parametrize(
+    ("rules", "first", "line", "claim"),
+    [
+        ("qags", "body=8 armor=2", "add 2 thug", "body=8 armor=2 hp=8 max_hp=8 status=up ofn=0"),
+        ("qags", "body=8 armor=2", "add 2 Thug hp=15", "body=8 armor=2 hp=15 max_hp=15"),
+        ("qags", "body=8 armor=2", "add 2 Thug armor=0", "body=8 armor=0"),
+        ("qags", "body=8 armor=2", "add 2 Thug body=14", "armor=2 hp=14"),
+        ("qags", "body=8 hp=20", "add 2 Thug body=14", "hp=20"),
+        ("d20", "hp=7 ac=15", "add 2 Thug hit_dice=1d2+40 roll-hp", "ac=15 hit_dice=1d2+40"),
+        ("qags", "alias=Monk", "add 2 Thug", 'alias="Monk 3"'),
+        ("qags", "alias=Monk", 'add "thug 3"', 'alias="Monk 3"'),
+        ("sporebound", "hp=5 hand=2C,9H", "add 2 Thug", "hp=5 max_hp=5 cards_left=2"),
+        ("d20", "hp=7 ac=15", "add 2 Thug", "hp=7 ac=15 status=up"),
+    ],
+)
+def test_reinforcements_are_like_their_namesakes_without_the_wounds(gm, rules, first, line, claim):
+    gm.start(rules, f'add Thug count=2 team=Foes {first}\ndamage "Thug 1","Thug 2" 4')
+    gm.line(line)
+    gm.check(f'"Thug 3" team=Foes {claim}')
+    assert "Thug 3" in [each.name for each in gm.session.scene]
+
+
+@pytest.mark.parametrize("given", ["", "hp=10", "ac=10"])
+def test_figures_that_namesakes_were_never_given_stay_open(gm, given):
+    gm.start("d20", f"add Rat count=1 {given}").line("add 2 Rat")
+    first, *_, last = gm.session.scene
+    assert last.name == "Rat 3" and last.sheet.unset == first.sheet.unset
+
+
+def test_what_namesakes_differ_in_is_not_copied(gm):
+    gm.start("qags", 'add Thug count=2 team=Foes body=8 armor=2\nset "Thug 2" armor=5')
+    gm.line("add 2 Thug")
+    gm.check('"Thug 3" body=8 armor=0')
+
+
+def test_newcomers_on_no_team_are_offered_the_teams(gm):
+    gm.start("sporebound", "add Moss team=Colony\nadd Husk team=Rot")
+    notices = gm.window.context.notices
+    gm.line("add Dax")
+    gm.line("add Eve")
+    assert notices.messages() == ["Dax and Eve are on no team."]
+    gm.click(gm.button("Join Colony"))
+    gm.check("Dax team=Colony")
+    gm.check("Eve team=Colony")
+    assert not notices.messages()
+
+
+@pytest.mark.parametrize("script", ["add Moss", "add Moss team=Colony\nadd Loner"])
+def test_where_some_already_go_without_a_team_nothing_is_said(gm, script):
+    gm.start("sporebound", script).line("add Dax")
+    assert len(gm.session.scene) > 1 and not gm.window.context.notices.messages()
+
+
+@pytest.mark.parametrize(
     ("rules", "script", "text"),
     [
         ("qags", "melee Ann Bo", "End round"),

@@ -1,0 +1,59 @@
+"""More of a kind that is in the fight already: "2 Thug" are like the other Thugs, unless the GM says otherwise."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.commands.roster import Add
+from tracker.forecast.tactics import tactics_of
+from tracker.model.encounter import AnyCombatant
+from tracker.model.records import to_plain
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.gm_texts import without_texts
+from tracker.scene.placement import checked_fields, split_number
+from tracker.scene.scene import AnyScene
+from tracker.text.sentences import fold
+
+
+def _traits(rules: AnyRuleSet, scene: AnyScene, each: AnyCombatant) -> dict[str, Any]:
+    """What one more like this one would have, without wounds or secret text."""
+    traits = {"team": each.team, "alias": each.alias and split_number(each.alias)[0]}
+    if rules.tactics_module:
+        public = without_texts(rules, each.sheet, each.secret_texts)
+        sheet = tactics_of(rules).recruit(scene, each.id)
+        unset = rules.glance(scene, each.id).unset
+        given = (name for name in sheet if name.removeprefix("max_") not in unset)
+        traits |= {name: to_plain(sheet[name]) for name in given if getattr(public, name) == sheet[name]}
+    return traits
+
+
+def _shared(traits: Sequence[dict[str, Any]]) -> dict[str, Any]:
+    first, *others = traits
+    known = {name: value for name, value in first.items() if value is not None}
+    return {name: value for name, value in known.items() if all(each.get(name) == value for each in others)}
+
+
+def _usual_health(rules: AnyRuleSet, fields: dict[str, Any]) -> object:
+    """What `max_hp` would be if it were not given. It may come of another figure, such as Body."""
+    others = checked_fields(rules, {name: value for name, value in fields.items() if name != "max_hp"})[1]
+    sheet = rules.new_sheet(others)
+    return None if "hp" in getattr(sheet, "unset", ()) else getattr(sheet, "max_hp", None)
+
+
+def like_namesakes(add: Add, rules: AnyRuleSet, scene: AnyScene) -> Add:
+    """`add` with whatever all its namesakes have in common. Those who get a number also get their spelling."""
+    stem, number = split_number(add.name)
+    namesakes = [each for each in scene if fold(split_number(each.name)[0]) == fold(stem)]
+    if not namesakes:
+        return add
+    shared = _shared([_traits(rules, scene, each) for each in namesakes])
+    if "group" in add.fields:
+        shared.pop("team", None)
+    if "hp" in add.fields or shared.get("max_hp") == _usual_health(rules, shared):
+        shared.pop("max_hp", None)
+    numbered = "" if number is None else add.name.removeprefix(stem)
+    if "alias" in shared:
+        shared["alias"] += numbered
+    name = split_number(namesakes[0].name)[0] + numbered if add.count or numbered else add.name
+    return replace(add, name=name, fields=shared | add.fields)
