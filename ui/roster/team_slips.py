@@ -24,6 +24,7 @@ class TeamSlipNotice(QObject):
         self._teams, self._done = self._team_names(), session.fight.history.done
         self._told: set[str] = set()
         self._next_id, self._strays = session.scene.frame.next_id, tuple[Who, ...]()
+        self._offered: tuple[str, tuple[str, ...]] | None = None
         for key in (_NOTICE, _STRAYS):
             notices.clear(key)
         session.changed.connect(self._stepped)
@@ -53,17 +54,19 @@ class TeamSlipNotice(QObject):
         """Someone who joins on no team is everyone's foe, and is not of the party."""
         scene = self._session.scene
         first, self._next_id = self._next_id, scene.frame.next_id
-        if any(who not in scene or scene[who].team for who in self._strays):
-            self._strays = ()
-            self._notices.clear(_STRAYS)
-        if self._next_id <= first:
+        earlier = self._strays if self._notices.banner(_STRAYS) else ()
+        if self._next_id <= first and not earlier:
             return
-        strays = tuple(each.id for each in scene if each.id >= first and each.team is None)
-        teams = self._team_names()[:_MOST_OFFERS]
-        if strays and teams and all(each.team or each.id >= first or each.id in self._strays for each in scene):
-            self._strays += strays
+        teamless = tuple(each.id for each in scene if each.team is None)
+        teams = tuple(self._team_names()[:_MOST_OFFERS])
+        self._strays = teamless if teams and all(who >= first or who in earlier for who in teamless) else ()
+        if not self._strays:
+            self._notices.clear(_STRAYS)
+            return
+        message = f"{title_names(scene, self._strays)} {'are' if self._strays[1:] else 'is'} on no team."
+        if not earlier or (message, teams) != self._offered:
+            self._offered = (message, teams)
             offers = [(f"Join {shortened(name, 16)}", partial(self._join, name)) for name in teams]
-            message = f"{title_names(scene, self._strays)} {'are' if self._strays[1:] else 'is'} on no team."
             self._notices.post(_STRAYS, "accent", message, offers)
 
     def _join(self, team: str) -> None:

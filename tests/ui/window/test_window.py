@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.playing import play
+from tests.ui.sweep import shown
 from tracker.library.examples import example_fight
 from tracker.ruleset.registry import rule_set
 from tracker.saves.encounter_file import create_encounter
@@ -297,6 +298,25 @@ def test_newcomers_on_no_team_are_offered_the_teams(gm):
     gm.check("Dax team=Colony")
     gm.check("Eve team=Colony")
     assert not notices.messages()
+
+
+def test_a_team_that_is_gone_is_no_longer_offered_and_notices_leave_a_pages_buttons_free(gm):
+    gm.start("d20", "add Ann team=Players").act("library")
+    gm.line("add Bo team=Playres")
+    gm.line("add Cy")
+    card = gm.window.context.notices.banner("no-team")
+    feet = [each.mapTo(gm.window, each.rect().bottomLeft()).y() for each in shown(gm.workspace.side, QAbstractButton)]
+    assert gm.window.height() / 2 < max(feet) < card.mapTo(gm.window, card.rect().topLeft()).y()
+    gm.click(gm.button("Move them there"))
+    offers = [each.text() for each in shown(gm.window.context.notices, QAbstractButton) if each.text()]
+    assert offers == ["Join Players"]
+
+
+def test_reinforcements_typed_into_the_grid_keep_the_alias(gm):
+    gm.start("qags", "add Cultist count=2 team=Foes alias=Monk armor=2").act("grid")
+    gm.type("2 cultist")
+    gm.key("Enter")
+    gm.check('"Cultist 4" team=Foes alias="Monk 4" armor=2')
 
 
 @pytest.mark.parametrize("script", ["add Moss", "add Moss team=Colony\nadd Loner"])

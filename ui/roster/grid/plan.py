@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from tracker.commands.grid_edits import EditRows, RowEdit
 from tracker.commands.roster import Add
 from tracker.engine.fight import Fight
+from tracker.library.reinforcements import like_namesakes
 from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import Field
@@ -37,6 +38,8 @@ class Plan:
         self._newcomers_fields = {"hidden": True} if hides_newcomers else {}
         self._setting_up = not fight.history.has_exchange
         self._may_ask = len({text for _, texts in entries for text in texts.items()}) == 1
+        # Pasted rows say all that there is to say, and their blank cells stay blank.
+        self._one_cell = sum(len(texts) for _, texts in entries) == 1
         self._edits: list[RowEdit] = []
         self.unsaved: dict[Cell, Unsaved] = {}
         self.newcomers: list[Who] = []
@@ -147,6 +150,7 @@ class Plan:
             fields = {key: value for edit in edits.values() for key, value in edit.items()}
             fields = ({"team": row.team} if row.team else {}) | fields | add.fields | {"name": add.name}
             filled = with_creature(Add(add.name, add.count, self._newcomers_fields | fields), name, self._scene)
+            filled = like_namesakes(filled, self._rules, self._scene) if self._one_cell else filled
             fields = filled.fields | {"name": filled.name}
             refusal = self._try(RowEdit(with_player_defaults(self._rules, self._scene, fields), count=add.count))
             if refusal is None:
