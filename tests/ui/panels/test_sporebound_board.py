@@ -9,7 +9,6 @@ from tests.playing import who
 from tests.ui import sweep
 from tests.ui.panels.menus import choose
 from tracker.games.sporebound.actions import Attack, Interact
-from ui.panels.sporebound import suit_typing
 from ui.panels.sporebound.pages import RARE_VERBS, plain_form
 from ui.side.sheet import SheetView
 from ui.widgets import Button
@@ -143,8 +142,7 @@ def test_a_mistyped_card_is_corrected_after_the_reveal(gm, start):
 
 
 @pytest.mark.parametrize(("card", "typed", "becomes"), [("9S", "c8d", "8D"), ("9", "c8h", "8H"), ("9", "c10", "10")])
-def test_a_correction_takes_its_suit_and_its_enter_and_plays_nobodys_turn(gm, start, monkeypatch, card, typed, becomes):
-    monkeypatch.setattr(suit_typing, "monotonic", lambda: 5.0)
+def test_a_correction_takes_its_suit_and_its_enter_and_plays_nobodys_turn(gm, start, card, typed, becomes):
     start(f"{FOUR}; round Ann=5 Bob={card}")
     click_tile(gm, "Bob")
     gm.type(typed)
@@ -153,12 +151,34 @@ def test_a_correction_takes_its_suit_and_its_enter_and_plays_nobodys_turn(gm, st
     assert gm.session.fight.history.to_undo.title == "Correct Bob's card" and gm.panel.prompt is None
 
 
-def test_a_moment_after_a_correction_enter_attacks_again(gm, start, monkeypatch):
+@pytest.mark.parametrize("end", ["Enter", "Escape"])
+def test_once_a_correction_is_ended_the_keys_play_again(gm, start, end):
     start(f"{FOUR}; round Ann=5 Bob=9")
     gm.type("c4")
-    monkeypatch.setattr(suit_typing, "monotonic", lambda: float("inf"))
-    gm.key("Enter")
+    assert button(gm, "Defend").key == "" and gm.button("Done correcting")
+    gm.key(end)
+    assert button(gm, "Defend").key == "D"
+    gm.type("c3")
+    gm.check("Ann card=3")
+    gm.key(end, "Enter")
     assert "attacks" in gm.session.fight.history.to_undo.title
+
+
+@pytest.mark.parametrize(
+    ("typed", "cards"),
+    [
+        ("5 clubs", ["5C"]),
+        ("5clubs6spade7h", ["5C", "6S", "7H"]),
+        ("6 hearts10 of diamonds", ["6H", "10D"]),
+        ("4 of heartsa", ["4H", "A"]),
+        ("7hea", ["7H", None, "A"]),
+    ],
+)
+def test_a_suit_in_words_sets_one_card_and_nothing_else(gm, start, typed, cards):
+    start(FOUR)
+    gm.type(typed)
+    assert [each.sheet.card for each in gm.session.scene if each.sheet.turn == "set"] == cards
+    assert gm.panel.pages.form is None and QApplication.focusWidget() is gm.panel
 
 
 @pytest.mark.parametrize("typed", ["1d", "1h", "12"])

@@ -94,14 +94,14 @@ class SporeboundPanel(RoundPlay):
 
     def _press(self, key: str) -> bool:
         after_a_one, self._after_a_one = self._after_a_one, False
-        if key in ARROWS:
+        if self.suits.spells_on(key):
+            pass
+        elif key in ARROWS:
             self._step(1 if key in ("Right", "Down") else -1, sideways=key in ("Left", "Right"))
         elif key == "Esc":
-            self.back()
+            self.end_correction() if self.suits.correcting and not self.prompt else self.back()
         elif after_a_one and key in _NO_TEN:
             self.session.refused.emit(Refusal(f"1{key} is not a card. The Ace is A, and the ten is 10 or T."), None)
-        elif self.suits.ends_a_correction() and key == "Enter":
-            pass
         elif key in RANK_KEYS and self.hand.isVisibleTo(self):
             self._rank_typed(RANK_KEYS[key])
         elif not self.prompt and self.suits.is_suit(key, self.turn.who):
@@ -124,15 +124,16 @@ class SporeboundPanel(RoundPlay):
 
     def _rank_typed(self, rank: Card) -> None:
         correcting = self.prompt is not None and self.prompted[0] == "C"
-        who, sheet = self.turn.who if correcting or not self.prompt else None, self.sheet
+        who = self.turn.who if correcting or not self.prompt else None
         self.card_picked(rank)
-        if who is not None and sheet:
-            self.suits.rank_typed(who, rank, had_suit=bool(correcting and sheet.card and sheet.card.suit))
+        if who is not None:
+            self.suits.rank_typed(who, rank)
             self.moved.emit()
 
     def _suit_typed(self, suit: str) -> None:
         if command := self.suits.take(suit):
             self.do(command)
+        self.suits.note_correction()
         self.moved.emit()
 
     def _step(self, way: int, sideways: bool) -> None:

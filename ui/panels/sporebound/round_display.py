@@ -73,13 +73,15 @@ class RoundDisplay(QObject):
         card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
         plays = "has no turn" if sheet.turn in ("none", "lost") else card
         first = Option("Correct", play.correct, "C")
-        if attack := prompts.likely_attack(scene, who):
+        if play.suits.correcting:
+            first = Option("Done correcting", play.end_correction, "Enter")
+        elif attack := prompts.likely_attack(scene, who):
             first = Option(f"Attack {scene.name(attack.target)}", partial(play.go, Ready(attack)), "Enter")
         play.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
-        options = [
-            Option(verb.label, partial(play.begin, verb.key, verb.begin), verb.key, verb.why_not(scene, who))
-            for verb in prompts.VERBS
-        ]
+        options = []
+        for verb in prompts.VERBS:
+            key = "" if play.suits.is_suit(verb.key, who) else verb.key
+            options.append(Option(verb.label, partial(play.begin, verb.key, verb.begin), key, verb.why_not(scene, who)))
         play.buttons.offer(options)
 
     def _show_setting(self) -> None:

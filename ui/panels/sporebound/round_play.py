@@ -130,8 +130,13 @@ class RoundPlay(Panel):
     def correct(self) -> None:
         self.begin("C", prompts.correct)
 
+    def end_correction(self) -> None:
+        self.suits.forget()
+        self.moved.emit()
+
     def go(self, step: Next, key: str = "") -> None:
         self.setFocus()
+        self.suits.forget()
         if isinstance(step, Refusal):
             self.session.refused.emit(step, None)
         elif isinstance(step, Ready):

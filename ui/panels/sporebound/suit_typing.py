@@ -1,52 +1,58 @@
 """A rank's key sets the card at once, so the suit that is typed after it belongs to the card before the cursor."""
 
-from time import monotonic
-
 from tracker.engine.fight import Fight
 from tracker.games.sporebound.rounds import Correct, SetCard
 from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.records import Who
 from ui.context.session import Session
 
-_ONE_GO_SECONDS = 1.0
+_GAPS = ("", " ", " OF ")
+_INITIALS = {gap + suit for gap in _GAPS for suit in SUIT_NAMES}
+# "7he" is the seven of Hearts, and then an empty hand.
+_SPELLINGS = _INITIALS | {gap + name.upper() for gap in _GAPS for name in SUIT_NAMES.values()} - {"HEARTS"}
 
 
 class SuitTyping:
-    """D also deals and defends. It is Diamonds if this GM uses suits, or if a player's card is to be set next."""
+    """D also deals. It is Diamonds unless the app's cards are next and this GM has been typing bare ranks."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
         self._typed: tuple[Fight, Who, Card] | None = None
+        self._letters: str | None = None
+        """What has followed the rank, while that may still be a suit in words."""
+        self._corrected: Fight | None = None
         self._in_use = False
-        self._corrected_at: float | None = None
 
-    def rank_typed(self, who: Who, rank: Card, had_suit: bool = False) -> None:
-        self._typed = (self._session.fight, who, rank)
-        self._note_the_time()
-        self._in_use |= had_suit
+    @property
+    def correcting(self) -> bool:
+        """A card has just been corrected by key. Enter then only ends it, and must not attack."""
+        return self._corrected is self._session.fight
 
-    def ends_a_correction(self) -> bool:
-        """Whether an Enter now only closes the card that was just typed. Otherwise it would attack."""
-        since, self._corrected_at = self._corrected_at, None
-        return since is not None and monotonic() - since < _ONE_GO_SECONDS
+    def rank_typed(self, who: Who, rank: Card) -> None:
+        self._typed, self._letters = (self._session.fight, who, rank), ""
+        self.note_correction()
 
-    def _note_the_time(self) -> None:
-        self._corrected_at = monotonic() if self._session.scene.table.revealed else None
+    def note_correction(self) -> None:
+        self._corrected = self._session.fight if self._session.scene.table.revealed else None
 
     def forget(self) -> None:
-        self._typed = None
+        self._typed = self._letters = self._corrected = None
+
+    def spells_on(self, key: str) -> bool:
+        """Hand it every key. True for one that only fills out "5 of clubs", and must not act as a play key."""
+        letters = None if self._letters is None else self._letters + key
+        self._letters = letters if letters and any(each.startswith(letters) for each in _SPELLINGS) else None
+        return self._letters is not None and self._letters not in _INITIALS
 
     def is_suit(self, key: str, cursor: Who | None) -> bool:
         if key not in SUIT_NAMES or self._typed is None or self._typed[0] is not self._session.fight:
             return False
-        scene = self._session.scene
-        player_is_next = not scene.table.revealed and (cursor is None or scene.team_of(cursor).types_dice)
-        return key != "D" or self._in_use or player_is_next
+        plainly = self._in_use or self.correcting or " " in (self._letters or "")
+        return key != "D" or plainly or cursor is None or self._session.scene.team_of(cursor).types_dice
 
     def take(self, suit: str) -> SetCard | Correct | None:
         """The command that gives the card this suit, unless it has it from a tracked hand."""
         assert self._typed
         (_, who, rank), self._typed, self._in_use = self._typed, None, True
         card, scene = Card(rank + suit), self._session.scene
-        self._note_the_time()
         return None if scene.sheet(who).card == card else (Correct if scene.table.revealed else SetCard)(who, card)
