@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from tracker.commands.history import Undo
 from tracker.commands.roster import Set
 from tracker.games.d20.abilities import signed
 from tracker.games.d20.state import D20Scene
@@ -145,6 +146,8 @@ class InitiativeList(QWidget):
         step = _STEPS.get(Qt.Key(event.key()))
         if place is None:
             super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Escape and self._session.fight.pending:
+            self._session.do(Undo())
         elif event.key() == Qt.Key.Key_Escape and boxes[place].isModified():
             boxes[place].setModified(False)
             boxes[place].set_invalid(False)

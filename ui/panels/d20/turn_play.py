@@ -33,6 +33,7 @@ class TurnPlay(TurnPage):
         self.draft = Draft()
         self._turn: object = None
         self._offered: set[Who] = set()
+        self._asked_for_totals: set[Who] = set()
         """Who has been offered a legendary action at the end of this turn."""
         self._sent: tuple[Step | None, str, str] | None = None
         """The last step before the draft was sent, the title that its own step will have, and what was typed."""
@@ -273,7 +274,12 @@ class TurnPlay(TurnPage):
     def advance(self) -> None:
         """Between two turns, each creature with legendary actions left is offered one."""
         waiting = [who for who in legends_waiting(self.scene) if who not in self._offered]
-        if waiting and not self.session.why_not(Next()):
+        unrolled = {each.id for each in self.scene if each.sheet.initiative is None and each.sheet.status != "dead"}
+        if unrolled - self._asked_for_totals and not self.session.why_not(Next()):
+            # Asked once, or they would be passed over round after round with hardly a sign.
+            self._asked_for_totals |= unrolled
+            self.latecomers.click()
+        elif waiting and not self.session.why_not(Next()):
             self._act_out_of_turn("legendary", waiting[0])
         else:
             self._picking_condition = False

@@ -285,6 +285,27 @@ def test_a_latecomer_is_given_a_total(gm):
     assert gm.panel.play.isVisible() and gm.panel.play.order.turns[2].name == "Wolf" and turn(gm) == "Boss"
 
 
+@pytest.mark.parametrize(("keys", "joins"), [(["Enter", "Enter"], True), (["Escape"], False)])
+def test_the_next_turn_asks_once_for_a_latecomers_total(gm, keys, joins):
+    fight(gm, after="add Wolf team=Wild")
+    before = turn(gm)
+    gm.key("Enter")
+    assert gm.panel.initiative.isVisible() and turn(gm) == before
+    gm.key(*keys)
+    assert (gm.session.scene.sheet(who(gm, "Wolf")).initiative is not None) == joins
+    gm.key("Enter")
+    assert gm.panel.play.isVisible() and turn(gm) != before
+
+
+def test_esc_in_a_totals_box_takes_the_question_back_and_keeps_the_total(gm):
+    gm.start("d20", "team Heroes players\nadd Ann team=Heroes\nadd Wolf\ninitiative")
+    gm.click(gm.panel.initiative.totals.boxes[0])
+    gm.type("21")
+    gm.key("Escape", "Enter")
+    assert not gm.session.fight.pending
+    gm.check("Ann initiative=21")
+
+
 def test_a_drag_settles_a_tie_and_nothing_else(gm):
     fight(gm, "set Bo,Cy initiative=15")
     order = gm.panel.play.order
