@@ -271,12 +271,21 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
     falls: defaultdict[Who, set[int]] = defaultdict(set)
     refreshes: defaultdict[Who, list[tuple[int, int]]] = defaultdict(list)
     spent: defaultdict[Who, Counter[Reserve]] = defaultdict(Counter)
+    being_set_up: set[Who] = set()
     for time, beat in enumerate(beats, 1):
+        if beat.fighting or beat.facts:
+            being_set_up.clear()
         for spending in beat.spent:
             spent[spending.who][spending.reserve] += max(0, spending.amount)
         for change in beat.changes:
             if change.who not in lives:
                 lives[change.who].append((0, change.before))
+            if change.before is None:
+                being_set_up.add(change.who)
+            elif change.who in being_set_up and change.after:
+                # A latecomer's figures are typed after the name, and the defaults before them were never theirs.
+                health = change.after.health
+                lives[change.who] = [(at, was and replace(was, health=health)) for at, was in lives[change.who]]
             lives[change.who].append((time, change.after))
             if change.is_a_fall:
                 falls[change.who].add(time)

@@ -64,6 +64,14 @@ def test_an_emergency_refresh_is_a_cost_and_no_healing():
         assert [amount for _, amount in report.charts[0].curves[0].refreshes] == [6]
 
 
+def test_a_latecomer_starts_with_the_health_that_was_typed_after_the_name():
+    cast = "team Heroes players\nadd Ann team=Heroes hp=20\nadd Rat\ndamage Ann 2\n"
+    engine = play("qags", f"{cast}add Dov team=Heroes\nset Dov body=14\ndamage Dov 6")
+    assert costs(both(engine)[0]) == ["8 health lost: from 34 to 26 in all"]
+    play(engine, "add Eve team=Heroes\ndamage Rat 1\nset Eve hp=10")
+    assert costs(both(engine)[0]) == ["9 health lost: from 45 to 36 in all"]
+
+
 def test_an_anchor_that_an_amendment_gives_back_is_no_cost():
     engine = play("sporebound", GROVE.removesuffix("end-round\n") + "amend damage=0")
     assert engine.fight.encounter.combatants[0].sheet.anchors == 2
