@@ -169,11 +169,12 @@ def _admit(
     teams = {team.name and fold(team.name): team.name for team in scene.frame.teams}
     newcomers: list[AnyCombatant] = []
     characters = {each.character for each in scene}
+    aliases = {fold(each.alias) for each in scene if each.alias}
     for recruit, model, names in zip(recruits, models, names_for(scene, recruits, renumber), strict=True):
         team = teams.setdefault(model.team and fold(model.team), model.team)
         group = model.group and groups.setdefault((team, fold(model.group)), model.group)
         for name in names:
-            who, alias = Who(scene.frame.next_id + len(newcomers)), _alias_for(model, name, recruit.count)
+            who, alias = Who(scene.frame.next_id + len(newcomers)), _alias_for(model, name, recruit.count, aliases)
             # A second copy is someone else.
             key = recruit.character if name == recruit.name and recruit.character not in characters else None
             characters.add(key)
@@ -229,9 +230,13 @@ class Enlist(WritesText, frozen=True):
         return self.caption
 
 
-def _alias_for(model: AnyCombatant, name: str, count: int | None) -> str | None:
-    """An alias takes the number that the name was given."""
+def _alias_for(model: AnyCombatant, name: str, count: int | None, taken: set[str]) -> str | None:
+    """An alias takes the number that the name was given, or the next that is free. It is added to `taken`."""
     number = placement.split_number(name)[1]
     if model.alias is None or name == model.name or number is None:
         return model.alias
-    return _with_number(model.alias if count else placement.split_number(model.alias)[0], number)
+    stem = model.alias if count else placement.split_number(model.alias)[0]
+    while fold(alias := _with_number(stem, number)) in taken:
+        number += 1
+    taken.add(fold(alias))
+    return alias

@@ -18,7 +18,8 @@ from tracker.text.sentences import fold
 
 def _traits(rules: AnyRuleSet, scene: AnyScene, each: AnyCombatant) -> dict[str, Any]:
     """What one more like this one would have, without wounds or secret text."""
-    traits = {"team": each.team, "alias": each.alias and split_number(each.alias)[0]}
+    traits: dict[str, Any] = {"team": each.team, "group": each.group, "hidden": each.hidden or None}
+    traits["alias"] = each.alias and split_number(each.alias)[0]
     if rules.tactics_module:
         public = without_texts(rules, each.sheet, each.secret_texts)
         sheet = tactics_of(rules).recruit(scene, each.id)
@@ -41,19 +42,33 @@ def _usual_health(rules: AnyRuleSet, fields: dict[str, Any]) -> object:
     return None if "hp" in getattr(sheet, "unset", ()) else getattr(sheet, "max_hp", None)
 
 
+def _namesakes(scene: AnyScene, stem: str) -> list[AnyCombatant]:
+    """Those of that name, or else of its singular or plural: "2 Wererats" must not give the Wererat away."""
+    own = fold(stem)
+    for spellings in ({own}, {f"{own}s", f"{own}es", own.removesuffix("s"), own.removesuffix("es")}):
+        if found := [each for each in scene if fold(split_number(each.name)[0]) in spellings]:
+            return found
+    return []
+
+
 def like_namesakes(add: Add, rules: AnyRuleSet, scene: AnyScene) -> Add:
-    """`add` with whatever all its namesakes have in common. Those who get a number also get their spelling."""
+    """`add` with its namesakes' spelling, the next of their numbers, and whatever all of them have in common."""
     stem, number = split_number(add.name)
-    namesakes = [each for each in scene if fold(split_number(each.name)[0]) == fold(stem)]
-    if not namesakes:
+    namesakes = _namesakes(scene, stem)
+    are_numbered = any(split_number(each.name)[1] is not None for each in namesakes)
+    count = add.count or (1 if are_numbered and number is None else None)
+    # Beside James, Jame is someone else.
+    if not namesakes or not (count or number is not None):
         return add
     shared = _shared([_traits(rules, scene, each) for each in namesakes])
     if "group" in add.fields:
         shared.pop("team", None)
+    team = fold(add.fields.get("team", shared.get("team")) or "")
+    if any(fold(each.team or "") != team for each in namesakes):
+        shared.pop("group", None)
     if "hp" in add.fields or shared.get("max_hp") == _usual_health(rules, shared):
         shared.pop("max_hp", None)
     numbered = "" if number is None else add.name.removeprefix(stem)
     if "alias" in shared:
         shared["alias"] += numbered
-    name = split_number(namesakes[0].name)[0] + numbered if add.count or numbered else add.name
-    return replace(add, name=name, fields=shared | add.fields)
+    return replace(add, name=split_number(namesakes[0].name)[0] + numbered, count=count, fields=shared | add.fields)

@@ -61,4 +61,6 @@ def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
     member = (with_rolled_hp(entry) if Settings().get(ROLL_HP, bool, False) else entry).members[0]
     copied = {name for name, field in scene.rules.fields.items() if field.settable and name not in _NOT_COPIED}
     sheet = {name: value for name, value in member.fields.items() if name in copied}
+    # Left open, so that the creature's namesakes in the fight can pass their own on.
+    sheet = {name: value for name, value in sheet.items() if value or name not in ("alias", "hidden")}
     return Add(entry.name, add.count, sheet | add.fields)

@@ -49,7 +49,7 @@ class LibraryPage(QWidget):
         super().__init__()
         self._context, self._session, self._controller = context, session, controller
         self._items: list[Item] = []
-        self._readable = True
+        self._readable, self._enter_is_held = True, False
         beasts = has_bestiary(session.rules.id)
         self.search = _Search("Search the library", "4 gob, undead, cr 1/2" if beasts else "Search, or type  8 Thug")
         self.roll_hp = QCheckBox("Roll HP, instead of the average", self)
@@ -92,9 +92,11 @@ class LibraryPage(QWidget):
         self.roll_hp.toggled.connect(partial(self._context.settings.set, ROLL_HP))
         self.search.stepped.connect(self._step)
         self.item_list.typed.connect(self._type)
+        self.item_list.pressed.connect(lambda: self._hold_enter(False))
         self.item_list.selectionModel().currentChanged.connect(self._show_buttons)
         self.item_list.customContextMenuRequested.connect(self._item_menu)
-        for signal in (self.search.returnPressed, self.item_list.use, self.first.clicked, self.first.blocked):
+        self.search.returnPressed.connect(self._entered)
+        for signal in (self.item_list.use, self.first.clicked, self.first.blocked):
             signal.connect(self._use_first)
         for signal in (self.second.clicked, self.second.blocked):
             signal.connect(self._use_second)
@@ -127,6 +129,7 @@ class LibraryPage(QWidget):
         self.item_list.choose(keys.index(key_of_item(show)) if show and key_of_item(show) in keys else place)
 
     def _filter(self) -> None:
+        self._hold_enter(False)
         if not self._loaded:
             self.reload(None)
             return
@@ -144,6 +147,7 @@ class LibraryPage(QWidget):
         self._show_buttons()
 
     def _step(self, rows: int) -> None:
+        self._hold_enter(False)
         self.item_list.choose(self.item_list.currentIndex().row() + rows)
 
     def _type(self, text: str) -> None:
@@ -197,6 +201,15 @@ class LibraryPage(QWidget):
             else:
                 run()
 
+    def _hold_enter(self, held: bool) -> None:
+        """Emptying the search after an add puts the list's first item under the cursor, and nobody chose that."""
+        self._enter_is_held = held
+        self.first.set_key("" if held else "Enter")
+
+    def _entered(self) -> None:
+        if not self._enter_is_held:
+            self._use(0)
+
     def _use_first(self) -> None:
         self._use(0)
 
@@ -204,8 +217,9 @@ class LibraryPage(QWidget):
         self._use(1)
 
     def _add(self, entry: Entry, count: int | None) -> None:
-        if self._controller.add(entry, count) and self.search.hasFocus():
+        if self._controller.add(entry, count) and self.search.hasFocus() and self.search.text():
             self.search.clear()
+            self._hold_enter(True)
 
     def _give(self, preset: Preset, field: str) -> None:
         rules = self._session.rules

@@ -52,6 +52,16 @@ def test_a_copy_is_changed_and_the_bestiary_is_not(gm):
     assert [each.sheet.ac for each in gm.session.scene] == [10, 14]
 
 
+def test_one_enter_too_many_adds_nobody_until_another_is_chosen(gm):
+    gm.start("d20", TEAMS).act("library")
+    before = len(gm.session.scene)
+    gm.type("2 goblin")
+    gm.key("Enter", "Enter")
+    assert len(gm.session.scene) == before + 2
+    gm.key("Down", "Enter")
+    assert len(gm.session.scene) == before + 3
+
+
 def test_the_add_box_says_whom_it_will_add(gm):
     gm.start("d20", f"{TEAMS}\nadd Imp team=Foes").key("Ctrl+I")
     strip = gm.window.findChild(AddStrip)
@@ -60,11 +70,11 @@ def test_the_add_box_says_whom_it_will_add(gm):
     popup = strip.findChild(BoxSuggestions).popup
     assert popup.note.startswith("Adds this one to Foes") and popup.isVisible()
     assert (popup.items[popup.current].word, popup.items[popup.current].help[:6]) == ("Goblin", "CR 1/4")
-    for typed in ("", '2 "gob"', "Gob", "Orc hp=3", "Ogre", "Mage team=Heroes"):
+    for typed in ("", '2 "gob"', "Kob", "Orc hp=3", "Ogre", "Mage team=Heroes"):
         gm.type(typed)
         gm.key("Return")
     added = {each.name: each.sheet.ac for each in gm.session.scene}
-    assert [added[name] for name in ("Goblin 4", "gob 2", "Gob", "Orc", "Ogre", "Mage")] == [15, 10, 10, 10, 11, 10]
+    assert [added[name] for name in ("Goblin 4", "gob 2", "Kob", "Orc", "Ogre", "Mage")] == [15, 10, 10, 10, 11, 10]
     assert not popup.isVisible()
 
 

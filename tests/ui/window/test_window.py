@@ -262,6 +262,10 @@ def test_more_of_a_kind_join_their_namesakes_team(gm, line, team):
         ("qags", "body=8 armor=2", "add 2 Thug body=14", "armor=2 hp=14"),
         ("qags", "body=8 hp=20", "add 2 Thug body=14", "hp=20"),
         ("d20", "hp=7 ac=15", "add 2 Thug hit_dice=1d2+40 roll-hp", "ac=15 hit_dice=1d2+40"),
+        ("qags", "alias=Monk", "add 2 thugs", 'alias="Monk 3" group=Thug'),
+        ("qags", "alias=Monk group=Mob", "add Thug", 'alias="Monk 3" group=Mob'),
+        ("qags", "hidden", "add 2 Thug", "hidden=yes"),
+        ("qags", "hidden", "add 2 Thug hidden=no", "hidden=no"),
         ("qags", "alias=Monk", "add 2 Thug", 'alias="Monk 3"'),
         ("qags", "alias=Monk", 'add "thug 3"', 'alias="Monk 3"'),
         ("sporebound", "hp=5 hand=2C,9H", "add 2 Thug", "hp=5 max_hp=5 cards_left=2"),
@@ -280,6 +284,11 @@ def test_figures_that_namesakes_were_never_given_stay_open(gm, given):
     gm.start("d20", f"add Rat count=1 {given}").line("add 2 Rat")
     first, *_, last = gm.session.scene
     assert last.name == "Rat 3" and last.sheet.unset == first.sheet.unset
+
+
+def test_a_reinforcement_does_not_take_an_alias_that_someone_has(gm):
+    gm.start("qags", 'add Thug count=2 alias=Monk\nset "Thug 1" alias="Monk 3"').line("add 2 Thug")
+    assert [each.alias for each in gm.session.scene] == ["Monk 3", "Monk 2", "Monk 4", "Monk 5"]
 
 
 def test_what_namesakes_differ_in_is_not_copied(gm):
