@@ -169,7 +169,7 @@ def _admit(
     teams = {team.name and fold(team.name): team.name for team in scene.frame.teams}
     newcomers: list[AnyCombatant] = []
     characters = {each.character for each in scene}
-    aliases = {fold(each.alias) for each in scene if each.alias}
+    aliases = {_disguise_key(each.name, each.alias) for each in scene if each.alias}
     for recruit, model, names in zip(recruits, models, names_for(scene, recruits, renumber), strict=True):
         team = teams.setdefault(model.team and fold(model.team), model.team)
         group = model.group and groups.setdefault((team, fold(model.group)), model.group)
@@ -230,13 +230,17 @@ class Enlist(WritesText, frozen=True):
         return self.caption
 
 
-def _alias_for(model: AnyCombatant, name: str, count: int | None, taken: set[str]) -> str | None:
-    """An alias takes the number that the name was given, or the next that is free. It is added to `taken`."""
+def _disguise_key(name: str, alias: str) -> tuple[str, str]:
+    return fold(placement.split_number(name)[0]), fold(alias)
+
+
+def _alias_for(model: AnyCombatant, name: str, count: int | None, taken: set[tuple[str, str]]) -> str | None:
+    """An alias takes the number that the name was given, or the next that no namesake has. It joins `taken`."""
     number = placement.split_number(name)[1]
     if model.alias is None or name == model.name or number is None:
         return model.alias
     stem = model.alias if count else placement.split_number(model.alias)[0]
-    while fold(alias := _with_number(stem, number)) in taken:
+    while _disguise_key(name, alias := _with_number(stem, number)) in taken:
         number += 1
-    taken.add(fold(alias))
+    taken.add(_disguise_key(name, alias))
     return alias

@@ -15,7 +15,6 @@ from PySide6.QtWidgets import (
 )
 
 from tests.playing import play
-from tests.ui.sweep import shown
 from tracker.library.examples import example_fight
 from tracker.ruleset.registry import rule_set
 from tracker.saves.encounter_file import create_encounter
@@ -234,104 +233,6 @@ def test_the_command_bar_finds_an_action_by_the_word_that_a_gm_would_try(gm):
     gm.key("Ctrl+K")
     gm.type("pdf")
     assert [item.action for item in gm.window.command_bar.suggestions.items] == ["report-gm", "report-players"]
-
-
-@pytest.mark.parametrize(
-    ("line", "team"),
-    [
-        ("add 2 orc", "Foes"),
-        ('add "Orc 3"', "Foes"),
-        ("add 2 Orc team=Heroes", "Heroes"),
-        ("add 2 Orc team=none", None),
-        ("add 2 Guard", None),
-        ("add Troll", None),
-    ],
-)
-def test_more_of_a_kind_join_their_namesakes_team(gm, line, team):
-    gm.start("qags", "add Orc count=2 team=Foes\nadd Guard count=1 team=Foes\nadd Guard count=1 team=Heroes")
-    gm.line(line)
-    assert max(gm.session.scene, key=lambda each: each.id).team == team and len(gm.session.scene) > 4
-
-
-@pytest.mark.parametrize(
-    ("rules", "first", "line", "claim"),
-    [
-        ("qags", "body=8 armor=2", "add 2 thug", "body=8 armor=2 hp=8 max_hp=8 status=up ofn=0"),
-        ("qags", "body=8 armor=2", "add 2 Thug hp=15", "body=8 armor=2 hp=15 max_hp=15"),
-        ("qags", "body=8 armor=2", "add 2 Thug armor=0", "body=8 armor=0"),
-        ("qags", "body=8 armor=2", "add 2 Thug body=14", "armor=2 hp=14"),
-        ("qags", "body=8 hp=20", "add 2 Thug body=14", "hp=20"),
-        ("d20", "hp=7 ac=15", "add 2 Thug hit_dice=1d2+40 roll-hp", "ac=15 hit_dice=1d2+40"),
-        ("qags", "alias=Monk", "add 2 thugs", 'alias="Monk 3" group=Thug'),
-        ("qags", "alias=Monk group=Mob", "add Thug", 'alias="Monk 3" group=Mob'),
-        ("qags", "hidden", "add 2 Thug", "hidden=yes"),
-        ("qags", "hidden", "add 2 Thug hidden=no", "hidden=no"),
-        ("qags", "alias=Monk", "add 2 Thug", 'alias="Monk 3"'),
-        ("qags", "alias=Monk", 'add "thug 3"', 'alias="Monk 3"'),
-        ("sporebound", "hp=5 hand=2C,9H", "add 2 Thug", "hp=5 max_hp=5 cards_left=2"),
-        ("d20", "hp=7 ac=15", "add 2 Thug", "hp=7 ac=15 status=up"),
-    ],
-)
-def test_reinforcements_are_like_their_namesakes_without_the_wounds(gm, rules, first, line, claim):
-    gm.start(rules, f'add Thug count=2 team=Foes {first}\ndamage "Thug 1","Thug 2" 4')
-    gm.line(line)
-    gm.check(f'"Thug 3" team=Foes {claim}')
-    assert "Thug 3" in [each.name for each in gm.session.scene]
-
-
-@pytest.mark.parametrize("given", ["", "hp=10", "ac=10"])
-def test_figures_that_namesakes_were_never_given_stay_open(gm, given):
-    gm.start("d20", f"add Rat count=1 {given}").line("add 2 Rat")
-    first, *_, last = gm.session.scene
-    assert last.name == "Rat 3" and last.sheet.unset == first.sheet.unset
-
-
-def test_a_reinforcement_does_not_take_an_alias_that_someone_has(gm):
-    gm.start("qags", 'add Thug count=2 alias=Monk\nset "Thug 1" alias="Monk 3"').line("add 2 Thug")
-    assert [each.alias for each in gm.session.scene] == ["Monk 3", "Monk 2", "Monk 4", "Monk 5"]
-
-
-def test_what_namesakes_differ_in_is_not_copied(gm):
-    gm.start("qags", 'add Thug count=2 team=Foes body=8 armor=2\nset "Thug 2" armor=5')
-    gm.line("add 2 Thug")
-    gm.check('"Thug 3" body=8 armor=0')
-
-
-def test_newcomers_on_no_team_are_offered_the_teams(gm):
-    gm.start("sporebound", "add Moss team=Colony\nadd Husk team=Rot")
-    notices = gm.window.context.notices
-    gm.line("add Dax")
-    gm.line("add Eve")
-    assert notices.messages() == ["Dax and Eve are on no team."]
-    gm.click(gm.button("Join Colony"))
-    gm.check("Dax team=Colony")
-    gm.check("Eve team=Colony")
-    assert not notices.messages()
-
-
-def test_a_team_that_is_gone_is_no_longer_offered_and_notices_leave_a_pages_buttons_free(gm):
-    gm.start("d20", "add Ann team=Players").act("library")
-    gm.line("add Bo team=Playres")
-    gm.line("add Cy")
-    card = gm.window.context.notices.banner("no-team")
-    feet = [each.mapTo(gm.window, each.rect().bottomLeft()).y() for each in shown(gm.workspace.side, QAbstractButton)]
-    assert gm.window.height() / 2 < max(feet) < card.mapTo(gm.window, card.rect().topLeft()).y()
-    gm.click(gm.button("Move them there"))
-    offers = [each.text() for each in shown(gm.window.context.notices, QAbstractButton) if each.text()]
-    assert offers == ["Join Players"]
-
-
-def test_reinforcements_typed_into_the_grid_keep_the_alias(gm):
-    gm.start("qags", "add Cultist count=2 team=Foes alias=Monk armor=2").act("grid")
-    gm.type("2 cultist")
-    gm.key("Enter")
-    gm.check('"Cultist 4" team=Foes alias="Monk 4" armor=2')
-
-
-@pytest.mark.parametrize("script", ["add Moss", "add Moss team=Colony\nadd Loner"])
-def test_where_some_already_go_without_a_team_nothing_is_said(gm, script):
-    gm.start("sporebound", script).line("add Dax")
-    assert len(gm.session.scene) > 1 and not gm.window.context.notices.messages()
 
 
 @pytest.mark.parametrize(

@@ -33,8 +33,8 @@ class TurnPlay(TurnPage):
         self.draft = Draft()
         self._turn: object = None
         self._offered: set[Who] = set()
-        self._asked_for_totals: set[Who] = set()
         """Who has been offered a legendary action at the end of this turn."""
+        self._asked_for_totals: set[Who] = set()
         self._sent: tuple[Step | None, str, str] | None = None
         """The last step before the draft was sent, the title that its own step will have, and what was typed."""
         self._picking_condition = False

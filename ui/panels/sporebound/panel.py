@@ -98,8 +98,10 @@ class SporeboundPanel(RoundPlay):
             pass
         elif key in ARROWS:
             self._step(1 if key in ("Right", "Down") else -1, sideways=key in ("Left", "Right"))
+        elif key == "Esc" and self.suits.correcting:
+            self.end_correction()
         elif key == "Esc":
-            self.end_correction() if self.suits.correcting and not self.prompt else self.back()
+            self.back()
         elif after_a_one and key in _NO_TEN:
             self.session.refused.emit(Refusal(f"1{key} is not a card. The Ace is A, and the ten is 10 or T."), None)
         elif key in RANK_KEYS and self.hand.isVisibleTo(self):
