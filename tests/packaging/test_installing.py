@@ -1,10 +1,12 @@
 """Fracas, built and installed away from the checkout. It borrows our dependencies, and so needs no network."""
 
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
+from hatchling.builders.sdist import SdistBuilder
 from uv import find_uv_bin
 
 from tests.ui.real_app import RealApp
@@ -49,3 +51,14 @@ def test_it_opens_an_example_and_resolves_an_exchange(source, xserver, tmp_path)
         app.click(place)
     assert app.wait_for("state()['table']['totals']") == [13, 11]
     app.quit()
+
+
+def test_building_does_not_search_wines_drives(tmp_path, monkeypatch):
+    for name in ("pyproject.toml", ".gitignore"):
+        shutil.copy(ROOT / name, tmp_path)
+    for folder in ("tracker", "build/wine"):
+        (tmp_path / folder).mkdir(parents=True)
+    searched, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: searched.append(str(path)) or scandir(path))
+    list(SdistBuilder(str(tmp_path)).recurse_project_files())
+    assert sorted(searched) == [str(tmp_path), str(tmp_path / "tracker")]
