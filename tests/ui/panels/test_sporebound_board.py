@@ -542,3 +542,13 @@ def test_the_interact_form_closes_with_its_turn(gm, start, line):
     gm.session.do(line)
     gm.settle()
     assert gm.panel.pages.form is None
+
+
+@pytest.mark.parametrize(("zone", "slip"), [("Brige 1", True), ("Bridge 2", False), ("Cellar", False)])
+def test_a_new_zone_that_looks_like_a_slip_can_be_taken_back(gm, start, zone, slip):
+    start(f'{FOUR}; set Ann zone="Bridge 1"')
+    gm.line(f'set Rot zone="{zone}"')
+    assert gm.window.context.notices.messages() == ['"Brige 1" is a new Zone. Did you mean "Bridge 1"?'] * slip
+    if slip:
+        gm.click(gm.button("Take it back"))
+        gm.check("Rot zone=none")

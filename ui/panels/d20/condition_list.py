@@ -16,7 +16,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, shortened
+from tracker.text.sentences import closest, fold, shortened
 from ui.context.session import Session
 from ui.forms.field_editors import Choices
 from ui.panels.d20.entries import Entry, EntryList
@@ -25,6 +25,7 @@ from ui.widgets.entry import TextBox
 from ui.widgets.keeps_enter import KeepsEnter
 
 _OWN = "A label of your own."
+_ALIKE = 0.75
 
 
 def _durations(scene: D20Scene, actor: Who | None) -> dict[str, dict[str, Any]]:
@@ -86,7 +87,9 @@ class ConditionList(KeepsEnter):
         held = {text for key, text in (owned[0] if owned else {}).items() if all(key in other for other in owned)}
         names = {fold(name): name for name in (*sorted(held), *KNOWN)}
         found = [name for key, name in names.items() if key.startswith(fold(typed))]
-        found += [typed] * bool(typed and fold(typed) not in names)
+        # After the GM's own label, since Enter must not turn "Blessed" into something else.
+        meant = None if found else closest(fold(typed), names, _ALIKE)
+        found += [typed] * bool(typed and fold(typed) not in names) + ([names[meant]] if meant else [])
 
         def entry(name: str) -> Entry:
             immune = bool(self._ids) and all(is_immune(scene.sheet(who), name) for who in self._ids)

@@ -277,6 +277,16 @@ def test_initiatives_are_typed_down_the_list(gm):
     assert [each.mark for each in gm.panel.play.order.turns[:3]] == ["Now", "Next", ""]
 
 
+def test_a_misspelt_condition_is_offered_after_the_label_of_that_spelling(gm):
+    fight(gm)
+    click(gm, "Scout")
+    gm.key("K")
+    gm.type("poisend")
+    assert gm.button("poisend", gm.panel).entry.key == "Enter"
+    press(gm, "Poisoned")
+    assert [each.text for each in gm.session.scene[who(gm, "Scout")].conditions] == ["Poisoned"]
+
+
 def test_a_latecomer_is_given_a_total(gm):
     fight(gm, after="add Wolf team=Wild")
     press(gm, "1 without a total")
