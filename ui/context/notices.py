@@ -27,13 +27,10 @@ class Notices(QWidget):
 
     strip_covered = Signal(int)
     """How many pixels of the command bar lie under a banner."""
-    pane_covered = Signal(int)
-    """How many pixels of the right pane's height do."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._banners: dict[str, Banner] = {}
-        self.height_on_pane = 0
         self.hide()
 
     def post(self, key: str, tone: str, message: str, offers: Sequence[Offer] = (), dismissable: bool = True) -> None:
@@ -67,7 +64,7 @@ class Notices(QWidget):
         window = self.parentWidget()
         if window is None or not self._banners:
             self.hide()
-            self._tell_what_is_covered(0, 0)
+            self.strip_covered.emit(0)
             return
         right, strip_top = window.width() - _MARGIN, window.height() - _STRIP_BOTTOM - _STRIP_HEIGHT
         strip_width = min(right - _LEFT_FOR_TYPING, _WIDEST)
@@ -92,12 +89,7 @@ class Notices(QWidget):
         self.setMask(covered.translated(-self.pos()))
         self.show()
         self.raise_()
-        self._tell_what_is_covered(in_strip, strip_top - top)
-
-    def _tell_what_is_covered(self, of_strip: int, of_pane: int) -> None:
-        self.height_on_pane = of_pane
-        self.strip_covered.emit(of_strip)
-        self.pane_covered.emit(of_pane)
+        self.strip_covered.emit(in_strip)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A banner's tint is translucent, and needs something solid behind it."""

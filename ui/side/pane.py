@@ -43,7 +43,6 @@ class SidePane(QWidget):
         self._preview = QWidget()
         self._preview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._page_layout = column()
-        self._covered = 0
         self.setLayout(column(self.tabs, self._page_layout, self._preview, margin=(12, 6, 12, 12), gap=0))
         self._fill()
 
@@ -63,13 +62,6 @@ class SidePane(QWidget):
             self._preview.setLayout(column(8, Label("Players see", "caption"), self._make_preview(), gap=6))
         # All else needs the height more than the preview does.
         self._preview.setVisible(bool(self.page.property("with_preview")) if self.page else name == "Log")
-        self.keep_clear_of(self._covered)
-
-    def keep_clear_of(self, covered: int) -> None:
-        """A page has its buttons at the foot, so it ends above the notices. The preview may lie under them."""
-        self._covered = covered
-        room = min(covered, self.window().height() // 2) if self.page and self._preview.isHidden() else 0
-        self._page_layout.setContentsMargins(0, 0, 0, room)
 
     def _tab(self, name: str) -> QWidget:
         if name not in self.built:

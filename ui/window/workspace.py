@@ -76,8 +76,6 @@ class Workspace(QWidget):
         session.changed.connect(self._follow)
         self._slips = SlipNotice(session, context.notices)
         self._announcer = Announcer(session, self.panel)
-        self.side.keep_clear_of(context.notices.height_on_pane)
-        context.notices.pane_covered.connect(self.side.keep_clear_of)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
         menu = RosterMenu(context, session, self.roster_pane, self.grid.close)

@@ -77,13 +77,15 @@ def test_newcomers_on_no_team_are_offered_the_teams(gm):
     assert not notices.messages()
 
 
-def test_a_team_that_is_gone_is_no_longer_offered_and_notices_leave_a_pages_buttons_free(gm):
+def test_a_team_that_is_gone_is_no_longer_offered_and_notices_move_no_button_of_a_page(gm):
+    def places():
+        return [each.mapTo(gm.window, each.rect().topLeft()) for each in shown(gm.workspace.side, QAbstractButton)]
+
     gm.start("d20", "add Ann team=Players").act("library")
+    before = places()
     gm.line("add Bo team=Playres")
     gm.line("add Cy")
-    card = gm.window.context.notices.banner("no-team")
-    feet = [each.mapTo(gm.window, each.rect().bottomLeft()).y() for each in shown(gm.workspace.side, QAbstractButton)]
-    assert gm.window.height() / 2 < max(feet) < card.mapTo(gm.window, card.rect().topLeft()).y()
+    assert len(gm.window.context.notices.messages()) == 2 and places() == before
     gm.click(gm.button("Move them there"))
     offers = [each.text() for each in shown(gm.window.context.notices, QAbstractButton) if each.text()]
     assert offers == ["Join Players"]
