@@ -111,3 +111,10 @@ def test_secret_text_is_not_handed_to_reinforcements(gm):
     assert all(each.secret_texts for each in gm.session.scene)
     gm.line("add 2 Husk")
     gm.check('"Husk 4" hp=4 zone=none')
+
+
+def test_one_more_in_the_grid_is_numbered_and_no_more_important_than_its_namesakes(gm):
+    gm.start("qags", "team Crew players\nadd Porter count=2 team=Crew alias=Monk").act("grid")
+    gm.type("Porter")
+    gm.key("Enter")
+    gm.check('"Porter 3" team=Crew alias="Monk 3" important=no')

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.commands.grid_edits import EditRows, RowEdit
 from tracker.commands.roster import Add
 from tracker.engine.fight import Fight
-from tracker.library.reinforcements import like_namesakes
 from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import Field
@@ -38,8 +39,6 @@ class Plan:
         self._newcomers_fields = {"hidden": True} if hides_newcomers else {}
         self._setting_up = not fight.history.has_exchange
         self._may_ask = len({text for _, texts in entries for text in texts.items()}) == 1
-        # Pasted rows say all that there is to say, and their blank cells stay blank.
-        self._one_cell = sum(len(texts) for _, texts in entries) == 1
         self._edits: list[RowEdit] = []
         self.unsaved: dict[Cell, Unsaved] = {}
         self.newcomers: list[Who] = []
@@ -58,9 +57,13 @@ class Plan:
                 self._add(row, {name: text for name, text in texts.items() if text.strip()})
 
     def command(self, caption: str) -> Command | None:
+        """A single newcomer's row is an `add`, which the session fills out as it does any other."""
         if len(self._edits) > 1:
-            return EditRows(tuple(self._edits), caption)
+            return EditRows(tuple(map(self._with_defaults, self._edits)), caption)
         return self._edits[0].command() if self._edits else None
+
+    def _with_defaults(self, edit: RowEdit) -> RowEdit:
+        return edit if edit.who else replace(edit, fields=with_player_defaults(self._rules, self._scene, edit.fields))
 
     def _read(self, field: Field, text: str) -> dict[str, Any]:
         most = maximum_of(self._scene, field)
@@ -150,9 +153,8 @@ class Plan:
             fields = {key: value for edit in edits.values() for key, value in edit.items()}
             fields = ({"team": row.team} if row.team else {}) | fields | add.fields | {"name": add.name}
             filled = with_creature(Add(add.name, add.count, self._newcomers_fields | fields), name, self._scene)
-            filled = like_namesakes(filled, self._rules, self._scene) if self._one_cell else filled
             fields = filled.fields | {"name": filled.name}
-            refusal = self._try(RowEdit(with_player_defaults(self._rules, self._scene, fields), count=add.count))
+            refusal = self._try(RowEdit(fields, count=add.count))
             if refusal is None:
                 return
             if not (faulty := _at_fault(refusal, edits)):
