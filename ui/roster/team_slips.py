@@ -8,6 +8,7 @@ from tracker.commands.roster import Move, title_names
 from tracker.commands.settings import Disband
 from tracker.model.records import Who
 from tracker.text.sentences import quoted, shortened
+from ui.context.new_names import NewNames
 from ui.context.notices import Notices
 from ui.context.session import Session
 
@@ -21,7 +22,7 @@ class TeamSlipNotice(QObject):
     def __init__(self, session: Session, notices: Notices) -> None:
         super().__init__(session)
         self._session, self._notices = session, notices
-        self._teams, self._done = self._team_names(), session.fight.history.done
+        self._teams = NewNames(session, self._team_names)
         self._told: set[str] = set()
         self._next_id, self._strays = session.scene.frame.next_id, tuple[Who, ...]()
         self._offered: tuple[str, tuple[str, ...]] | None = None
@@ -34,21 +35,15 @@ class TeamSlipNotice(QObject):
         return [team.name for team in self._session.scene.frame.teams if team.name]
 
     def _stepped(self) -> None:
-        known, self._teams = self._teams, self._team_names()
-        earlier, self._done = self._done, self._session.fight.history.done
-        if not self._told.issubset(self._teams):
+        slip = self._teams.slip()
+        if not self._told.issubset(self._teams.known):
             self._told = set()
             self._notices.clear(_NOTICE)
-        # An import, which may make several, has warned in its preview.
-        if self._done > earlier and len(new := set(self._teams).difference(known)) == 1:
-            from tracker.transfer.misspelt_teams import meant_team
-
-            (name,) = new
-            manned = any(each.team == name for each in self._session.scene)
-            if manned and (meant := meant_team(name, [each for each in known if each in self._teams])):
-                self._told = {name, meant}
-                message = f"{quoted(name)} is a new team. Did you mean {quoted(meant)}?"
-                self._notices.post(_NOTICE, "warn", message, [("Move them there", partial(self._mend, name, meant))])
+        if slip and any(each.team == slip[0] for each in self._session.scene):
+            name, meant = slip
+            self._told = {name, meant}
+            message = f"{quoted(name)} is a new team. Did you mean {quoted(meant)}?"
+            self._notices.post(_NOTICE, "warn", message, [("Move them there", partial(self._mend, name, meant))])
 
     def _look_for_strays(self) -> None:
         """Someone who joins on no team is everyone's foe, and is not of the party."""

@@ -23,6 +23,10 @@ def turn_order(scene: D20Scene, with_current: bool = False) -> list[Who]:
     return [who for who in ranking(scene) if scene.sheet(who).status != "dead" or who == kept]
 
 
+def without_a_total(scene: D20Scene) -> set[Who]:
+    return {each.id for each in scene if each.sheet.initiative is None and each.sheet.status != "dead"}
+
+
 def up_next(scene: D20Scene) -> Who | None:
     """Whose turn `next` would start."""
     order = turn_order(scene)

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from tracker.games.d20.order import without_a_total
 from tracker.games.d20.prompts import is_plain_list
-from tracker.games.d20.state import D20Scene
 from tracker.games.d20.turns import Next
 from tracker.model.records import Who
 from tracker.scene.command import Command, objection
@@ -30,10 +30,6 @@ from ui.widgets.entry import TextBox
 from ui.widgets.keys import type_by_position
 
 _TITLES = {"turn": "{}", "reaction": "{} reacts", "legendary": "{}: legendary action?"}
-
-
-def _unrolled(scene: D20Scene) -> int:
-    return sum(each.sheet.initiative is None and each.sheet.status != "dead" for each in scene)
 
 
 def _play_button(text: str, key: str = "", role: str = "normal") -> Button:
@@ -77,7 +73,7 @@ class InitiativePage(QWidget):
         self.setLayout(column(head, self.hint, self.totals, gap=6))
 
     def unrolled(self) -> int:
-        return _unrolled(self._session.scene)
+        return len(without_a_total(self._session.scene))
 
     def refresh(self) -> None:
         scene = self._session.scene
@@ -132,7 +128,7 @@ class TurnPage(QWidget):
     def show_order(self) -> None:
         self._plain_list = is_plain_list(self.session.scene)
         self.order.show_turns(self._plain_list)
-        unrolled = _unrolled(self.session.scene)
+        unrolled = len(without_a_total(self.session.scene))
         self.latecomers.setText(f"{unrolled} without a total")
         self.latecomers.setVisible(bool(unrolled))
 

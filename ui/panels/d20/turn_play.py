@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.commands.history import Amend
+from tracker.games.d20.order import without_a_total
 from tracker.games.d20.prompts import legends_waiting
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.turns import Next
@@ -274,7 +275,7 @@ class TurnPlay(TurnPage):
     def advance(self) -> None:
         """Between two turns, each creature with legendary actions left is offered one."""
         waiting = [who for who in legends_waiting(self.scene) if who not in self._offered]
-        unrolled = {each.id for each in self.scene if each.sheet.initiative is None and each.sheet.status != "dead"}
+        unrolled = without_a_total(self.scene)
         if unrolled - self._asked_for_totals and not self.session.why_not(Next()):
             # Asked once, or they would be passed over round after round with hardly a sign.
             self._asked_for_totals |= unrolled

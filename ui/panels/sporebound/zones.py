@@ -15,6 +15,7 @@ from tracker.scene.command import Command
 from tracker.scene.gm_texts import GmText, texts_of
 from tracker.text.sentences import fold, quoted
 from ui.context.audience import SECRET_ICON, add_audience_choice
+from ui.context.new_names import NewNames
 from ui.context.session import Session
 from ui.panels.base import DropZone
 from ui.panels.sporebound.controls import BY_TAB_ONLY, board_button
@@ -99,23 +100,15 @@ class ZoneStrip(QWidget):
         self.boxes: dict[str | None, ZoneBox] = {}
         self._flow = FlowLayout(self, gap=4)
         self.setAccessibleName("Zones")
-        self._known, self._done = self._zone_names(), session.fight.history.done
+        self._names = NewNames(session, lambda: [zone.name for zone in zones(session.scene)])
         # Not `changed`, which withdraws the last step's doubt.
         session.stored.connect(self._look_for_a_slip)
 
-    def _zone_names(self) -> list[str]:
-        return [zone.name for zone in zones(self._session.scene)]
-
     def _look_for_a_slip(self) -> None:
         """Nobody in "Brige" can reach anyone on the Bridge."""
-        known, self._known = self._known, self._zone_names()
-        earlier, self._done = self._done, self._session.fight.history.done
-        if self._done > earlier and len(new := set(self._known).difference(known)) == 1:
-            from tracker.transfer.misspelt_teams import meant_team
-
-            (name,) = new
-            if meant := meant_team(name, [each for each in known if each in self._known]):
-                self._session.doubted.emit(f"{quoted(name)} is a new Zone. Did you mean {quoted(meant)}?")
+        if slip := self._names.slip():
+            name, meant = slip
+            self._session.doubted.emit(f"{quoted(name)} is a new Zone. Did you mean {quoted(meant)}?")
 
     def refresh(self) -> None:
         scene = self._session.scene
