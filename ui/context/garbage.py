@@ -20,9 +20,8 @@ def collect_at_rest() -> None:
     """From now on, look whenever the event loop is about to sleep."""
     global _started
     gc.disable()
-    if not _started:
-        QAbstractEventDispatcher.instance().aboutToBlock.connect(collect_if_due)
-        _started = True
+    QAbstractEventDispatcher.instance().aboutToBlock.connect(collect_if_due)
+    _started = True
 
 
 def is_collected_at_rest() -> bool:

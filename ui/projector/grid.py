@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from tracker.model.encounter import Team
 from tracker.model.player_layout import Portrait
 from ui.projector.fitting import width_of
 from ui.projector.folding import fold
@@ -68,7 +69,7 @@ def grid(
 def legend(portraits: Sequence[Portrait], box: Box, px: int = 22, from_right: bool = False) -> list[Piece]:
     """The teams of these, in one line at the top of `box`."""
     # Beside a team's name, someone without a team would pass for one of them.
-    named = {each.color: each.team or "No team" for each in portraits} if any(each.team for each in portraits) else {}
+    named = {each.color: Team(each.team).label for each in portraits} if any(each.team for each in portraits) else {}
     teams = sorted(named.items())[: max(1, int(box.width / 90))]
     while px > 15 and sum(width_of(name, px, True) + px * 1.8 for _, name in teams) > box.width:
         px -= 1

@@ -70,6 +70,7 @@ def test_a_new_encounter_has_the_party_and_the_house_rules_but_no_foes(gm):
     gm.check("Ann hp=7")
     teams = gm.session.scene.frame.teams
     assert [(each.players, gm.session.scene.team_colors()[each.name]) for each in teams] == [(True, 0), (False, 1)]
+    assert teams[1].name == "Foes"
     gm.type("2 Guard")
     gm.key("Enter")
     gm.check('"Guard 2" team=Foes')

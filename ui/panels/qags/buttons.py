@@ -27,9 +27,9 @@ class RollButtons(QWidget):
         self.setLayout(layout)
         self.pair.hide()
 
-    def offer_pairing(self, offered: bool, obstacle: Refusal | None) -> None:
+    def offer_pairing(self, offered: bool, obstacle: str) -> None:
         """It takes the place of Roll it, which has nothing to roll until there is a pair."""
-        self.pair.set_reason(obstacle.message if obstacle else None)
+        self.pair.set_reason(obstacle)
         self.roll.setVisible(not offered)
         self.pair.setVisible(offered)
 

@@ -233,7 +233,7 @@ class QagsPanel(Panel):
         if not (over := self._turns.round_is_over):
             objection = None if pending or isinstance(command, str) else refusal
             self.board.show_draft(command if isinstance(command, Rolled) else "", objection)
-        question_first = self.session.why_not(EndRound()) if pending else None
+        question_first = self.session.open_question()
         self.round_over.show_if(over, bool(queue.turns), question_first)
         self.modes.show_mode(draft.kind if self.pages.at_cards else "more" if self.pages.at_form else "order")
         others = [turn for turn in queue.turns if not draft.is_turn(turn)]

@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from tracker.model.records import Who
-from tracker.text.refusal import Refusal
 from ui.context.actions import key_hint
 from ui.context.session import Session
 from ui.panels.base import DropZone
@@ -28,11 +27,11 @@ class RoundOverCard(DropZone):
         self.setLayout(column(None, self.title, row(None, self.end, None), self.hint, None, margin=8, gap=10))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def tell(self, skipped: bool, obstacle: Refusal | None) -> None:
+    def tell(self, skipped: bool, obstacle: str) -> None:
         self.title.setText("Only those you skipped are left" if skipped else "Nobody has a turn left")
         more = "Skip goes back to them." if skipped else "For one more exchange, click someone in the roster."
         self.hint.setText("Answer the question below first." if obstacle else more)
-        self.end.set_reason(obstacle.message if obstacle else None)
+        self.end.set_reason(obstacle)
         self.setAccessibleName(self.title.text())
 
     def drop_label(self, ids: Sequence[Who]) -> str:
@@ -59,8 +58,8 @@ class RoundOver:
         self.place.addWidget(card, 0, 0)
         return card
 
-    def show_if(self, over: bool, skipped: bool, obstacle: Refusal | None) -> None:
-        """`obstacle` is the refusal of an open question."""
+    def show_if(self, over: bool, skipped: bool, obstacle: str) -> None:
+        """`obstacle` is what an open question says against it."""
         if over:
             self.card.tell(skipped, obstacle)
         if over == self._board.isHidden():
