@@ -129,6 +129,8 @@ def stage(scene: SporeScene) -> Stage:
         # A step that still waits for someone hidden stays "now": what was declared in it has not happened yet.
         over = all(scene.sheet(who).turn != "due" for who in members)
         bands.append(Band(shown, step_label(step), "done" if over else ahead.pop() if ahead else None))
-    if others := tuple(portrait(each.id) for each in scene if each.sheet.turn == "none"):
-        bands.append(Band(others, "Out"))
+    others = [portrait(each.id) for each in scene if each.sheet.turn == "none"]
+    for label, standing in (("Late", True), ("Out", False)):
+        if shown := tuple(each for each in others if (each.status == "up") == standing):
+            bands.append(Band(shown, label))
     return Stage("steps", heading, tuple(bands), _banner(scene), decided=decided)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.playing import refusal
 from tests.sporebound import cases, go_on, play
+from tracker import view_for_players
 from tracker.reports.state_json import state_of
 from tracker.text.refusal import Forbidden
 
@@ -186,3 +187,9 @@ def test_force_overrules_a_game_rule_but_not_nonsense(line, game_rule):
         assert engine.fight.history.to_undo.forced
     else:
         refusal(engine, f"{line} force")
+
+
+def test_players_see_a_latecomer_as_late_and_the_fallen_as_out():
+    fight = play("add Ann; add Rat; damage Rat 99; card Ann 5; reveal; add Bo").fight
+    bands = view_for_players(fight).stage.bands[1:]
+    assert [(band.label, band.portraits[0].name) for band in bands] == [("Late", "Bo"), ("Out", "Rat")]
