@@ -21,6 +21,7 @@ from ui.widgets import Button, FlowLayout, Label, column, row, scrolled
 
 _SHORT_OUTCOME = 50
 _MOST_HEROES = 40
+_WITHOUT_A_CAMPAIGN = ("Next encounter from a file…", "Start a campaign")
 
 
 class EndCard(QWidget):
@@ -37,14 +38,12 @@ class EndCard(QWidget):
         self.rest.setToolTip("A full rest for the players' teams. It can be undone.")
         self.recap.clicked.connect(lambda: controller.context.actions.trigger("report-players"))
         self.recap.setToolTip("Export the players' recap of this fight")
-        self._lesser = {
-            text: Button(text, role="quiet") for text in ("Reword", "Fight on", "New encounter", "Start a campaign")
-        }
-        reword, fight_on, fresh, start = self._lesser.values()
+        self._lesser = {text: Button(text, role="quiet") for text in ("Reword", "Fight on", *_WITHOUT_A_CAMPAIGN)}
+        reword, fight_on, prepared, start = self._lesser.values()
         reword.clicked.connect(self.outcome.start)
         fight_on.clicked.connect(lambda: session.do(Reopen()))
-        fresh.clicked.connect(lambda: controller.carry_to(None))
-        fresh.setToolTip("An empty encounter with this party in it")
+        prepared.clicked.connect(self._ask_for_file)
+        prepared.setToolTip("Open an encounter that you have prepared, and take this party into it")
         start.clicked.connect(lambda: ask_for_new(controller, with_open_encounter=True))
         lesser = FlowLayout(gap=0)
         for button in self._lesser.values():
@@ -88,7 +87,8 @@ class EndCard(QWidget):
 
     def _show_what_is_ahead(self) -> None:
         campaign, following = self._controller.current, self._controller.next_chapter()
-        for text in ("New encounter", "Start a campaign"):
+        self.next.setText("Next encounter" if campaign else "New encounter")
+        for text in _WITHOUT_A_CAMPAIGN:
             self._lesser[text].setVisible(campaign is None)
         if following:
             self.ahead.setText(f"Next: {following.name}")
@@ -96,7 +96,7 @@ class EndCard(QWidget):
             self.ahead.setText("Nothing more is prepared, so Next encounter leads to the campaign's page.")
         elif self.heroes:
             party = counted(len(self.heroes), "player")
-            self.ahead.setText(f"Next encounter takes {party} on to a prepared file. With none, use New encounter.")
+            self.ahead.setText(f"{party} will come along.")
         else:
             self.ahead.setText("No team is marked as the players', so nobody is carried on.")
 
@@ -105,12 +105,15 @@ class EndCard(QWidget):
             raise Refusal(refusal.message)
         self.next.setFocus()
 
+    def _ask_for_file(self) -> None:
+        folder, kinds = str(self._controller.files.folder), f"Fracas encounters (*{SUFFIX});;All files (*)"
+        if chosen := QFileDialog.getOpenFileName(self, "The next encounter", folder, kinds)[0]:
+            self._controller.carry_to(Path(chosen))
+
     def _go_on(self) -> None:
         controller, files = self._controller, self._controller.files
         if (campaign := controller.current) is None:
-            kinds = f"Fracas encounters (*{SUFFIX});;All files (*)"
-            if chosen := QFileDialog.getOpenFileName(self, "The next encounter", str(files.folder), kinds)[0]:
-                controller.carry_to(Path(chosen))
+            controller.carry_to(None)
         elif following := controller.next_chapter():
             files.open(campaign.folder / following.file)
         else:

@@ -52,20 +52,20 @@ def test_words_that_name_a_secret_stay_the_gms(gm):
 def test_next_encounter_carries_the_party_into_a_chosen_file(gm, tmp_path, monkeypatch):
     create_encounter(path := tmp_path / "next.fracas", play("qags", BRAWL).fight)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
-    gm.start("qags", f"{BRAWL}\ndamage Ann 4\nfinish").click(gm.button("Next encounter"))
+    gm.start("qags", f"{BRAWL}\ndamage Ann 4\nfinish").click(gm.button("Next encounter from a file"))
     assert (gm.window.files.path, health(gm.session.fight), card(gm)) == (path, {"Ann": 7}, None)
 
 
 def test_a_file_of_another_game_is_refused_and_the_card_stays(gm, tmp_path, monkeypatch):
     create_encounter(path := tmp_path / "next.fracas", play("highcard").fight)
     monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
-    gm.start("qags", f"{BRAWL}\nfinish").click(gm.button("Next encounter"))
+    gm.start("qags", f"{BRAWL}\nfinish").click(gm.button("Next encounter from a file"))
     assert "cannot be carried into a High card" in told(gm)
     assert card(gm)
 
 
 def test_a_new_encounter_has_the_party_and_the_house_rules_but_no_foes(gm):
-    gm.start("qags", f"{BRAWL}\nhouse-rule tie higher-number\ndamage Ann 4\nfinish").click(gm.button("New encounter"))
+    gm.start("qags", f"{BRAWL}\nhouse-rule tie higher-number\ndamage Ann 4\nfinish").key("Enter")
     assert ([each.name for each in gm.session.scene], gm.session.scene.house.tie) == (["Ann"], "higher-number")
     gm.check("Ann hp=7")
     teams = gm.session.scene.frame.teams
