@@ -3,11 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Annotated, ClassVar
 
+from msgspec.structs import replace
+
+from tracker.commands.roster import Names, title_names
 from tracker.model.records import About, Name, Text, Who
 from tracker.scene.command import Command
 from tracker.scene.gm_texts import GmText, TextKind, mark, texts_of
-from tracker.scene.numbering import Gap, blended_in, gaps, misfits, renumbered
-from tracker.scene.scene import AnyScene
+from tracker.scene.numbering import Gap, blended_in, gaps, misfits, numbered_aliases, renumbered
+from tracker.scene.placement import checked_fields
+from tracker.scene.scene import AnyScene, named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted, shortened
 
@@ -68,6 +72,24 @@ def audience_change(places: Sequence[GmText], secret: bool) -> Command:
     return (MakeSecret if secret else MakePublic)(places[0].text, ids if len(ids) == len(places) else (), kind)
 
 
+class Alias(Command, frozen=True):
+    """The name that players see instead of the true one. Several get a number each."""
+
+    verb = "alias"
+    who: Names
+    text: Annotated[Name | None, About("Such as Beggar, or none for the true name", label="Alias")]
+
+    def run(self, scene: AnyScene) -> None:
+        aliases = numbered_aliases(list(scene), self.who, self.text) if self.text else dict.fromkeys(self.who)
+        for who, alias in aliases.items():
+            scene.put(replace(scene[who], **checked_fields(scene.rules, {"alias": alias})[0]))
+        known = f" as {listing(filter(None, aliases.values()), most=3)}" if self.text else " by the true name"
+        scene.say("Players know ", *named(tuple(aliases)), known)
+
+    def title(self, scene: AnyScene) -> str:
+        return f"Alias of {title_names(scene, self.who)}"
+
+
 class Renumber(Command, frozen=True):
     """Give those in sight the lowest numbers, so that Thug 1 and Thug 3 do not tell of a hidden Thug 2."""
 
@@ -106,4 +128,4 @@ class Renumber(Command, frozen=True):
         return f"Renumber {self.name}" if self.name else "Renumber"
 
 
-SECRET_COMMANDS = (MakeSecret, MakePublic, Renumber)
+SECRET_COMMANDS = (MakeSecret, MakePublic, Alias, Renumber)

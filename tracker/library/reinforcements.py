@@ -1,10 +1,12 @@
 """More of a kind that is in the fight already: "2 Thug" are like the other Thugs, unless the GM says otherwise."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.commands.enlist import Enlist, Recruit
 from tracker.commands.roster import Add
 from tracker.forecast.tactics import tactics_of
 from tracker.model.encounter import AnyCombatant
@@ -19,7 +21,6 @@ from tracker.text.sentences import fold
 def _traits(rules: AnyRuleSet, scene: AnyScene, each: AnyCombatant) -> dict[str, Any]:
     """What one more like this one would have, without wounds or secret text."""
     traits: dict[str, Any] = {"team": each.team, "group": each.group, "hidden": each.hidden or None}
-    traits["alias"] = each.alias and split_number(each.alias)[0]
     if rules.tactics_module:
         public = without_texts(rules, each.sheet, each.secret_texts)
         sheet = tactics_of(rules).recruit(scene, each.id)
@@ -35,6 +36,13 @@ def _shared(traits: Sequence[dict[str, Any]]) -> dict[str, Any]:
     return {name: value for name, value in known.items() if all(each.get(name) == value for each in others)}
 
 
+def _disguise(namesakes: Sequence[AnyCombatant]) -> str | None:
+    """Their commonest alias, unless players see one of them by the true name anyway."""
+    aliases = Counter(split_number(each.alias)[0] for each in namesakes if each.alias)
+    known = any(not (each.alias or each.hidden) for each in namesakes)
+    return aliases.most_common(1)[0][0] if aliases and not known else None
+
+
 def _usual_health(rules: AnyRuleSet, fields: dict[str, Any]) -> object:
     """What `max_hp` would be if it were not given. It may come of another figure, such as Body."""
     others = checked_fields(rules, {name: value for name, value in fields.items() if name != "max_hp"})[1]
@@ -42,7 +50,7 @@ def _usual_health(rules: AnyRuleSet, fields: dict[str, Any]) -> object:
     return None if "hp" in getattr(sheet, "unset", ()) else getattr(sheet, "max_hp", None)
 
 
-def _namesakes(scene: AnyScene, stem: str) -> list[AnyCombatant]:
+def namesakes_of(scene: AnyScene, stem: str) -> list[AnyCombatant]:
     """Those of that name, or else of its singular or plural: "2 Wererats" must not give the Wererat away."""
     own = fold(stem)
     for spellings in ({own}, {f"{own}s", f"{own}es", own.removesuffix("s"), own.removesuffix("es")}):
@@ -54,7 +62,7 @@ def _namesakes(scene: AnyScene, stem: str) -> list[AnyCombatant]:
 def like_namesakes(add: Add, rules: AnyRuleSet, scene: AnyScene) -> Add:
     """`add` with its namesakes' spelling, the next of their numbers, and whatever all of them have in common."""
     stem, number = split_number(add.name)
-    namesakes = _namesakes(scene, stem)
+    namesakes = namesakes_of(scene, stem)
     are_numbered = any(split_number(each.name)[1] is not None for each in namesakes)
     count = add.count or (1 if are_numbered and number is None else None)
     # Beside James, Jame is someone else.
@@ -69,6 +77,19 @@ def like_namesakes(add: Add, rules: AnyRuleSet, scene: AnyScene) -> Add:
     if "hp" in add.fields or shared.get("max_hp") == _usual_health(rules, shared):
         shared.pop("max_hp", None)
     numbered = "" if number is None else add.name.removeprefix(stem)
-    if "alias" in shared:
-        shared["alias"] += numbered
+    if alias := _disguise(namesakes):
+        shared["alias"] = alias + numbered
     return replace(add, name=split_number(namesakes[0].name)[0] + numbered, count=count, fields=shared | add.fields)
+
+
+def with_their_pictures(add: Add, scene: AnyScene) -> Add | Enlist:
+    """After `like_namesakes`. `add` takes no picture, so newcomers who get one are enlisted instead."""
+    namesakes = namesakes_of(scene, add.name) if add.count else []
+    pictures = {"image_hash": {each.image_hash for each in namesakes}}
+    if alias := add.fields.get("alias"):
+        alike = (each for each in namesakes if each.alias and fold(split_number(each.alias)[0]) == fold(alias))
+        pictures["alias_image_hash"] = {each.alias_image_hash for each in alike}
+    shared = {name: found.pop() for name, found in pictures.items() if len(found) == 1 and None not in found}
+    if not shared:
+        return add
+    return Enlist((Recruit(add.fields | shared | {"name": add.name}, add.count),), add.title(scene))

@@ -1,12 +1,16 @@
-"""A name that is typed into the roster, such as "4 gob", taken for a creature of the bestiary."""
+"""A name that is typed into the roster, such as "4 gob", taken for a creature of the bestiary or the library."""
 
 from contextlib import suppress
 
+from msgspec.structs import asdict
+
+from tracker.commands.enlist import Recruit, combatant_of
 from tracker.commands.roster import Add
 from tracker.disk.settings import Settings
 from tracker.library.bestiary import ROLL_HP, has_bestiary, with_rolled_hp
-from tracker.library.entries import Entry
+from tracker.library.entries import Entry, Library
 from tracker.scene import placement
+from tracker.scene.gm_texts import without_texts
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
@@ -20,37 +24,58 @@ def _may_be_creature(add: Add, typed: str, scene: AnyScene) -> bool:
     team = placement.find_team(scene, add.fields.get("team"))
     hero = team and team.players and not add.count
     plain = f'"{add.name}"' in typed or hero or add.fields.keys() & {"hp", "max_hp"}
-    return not plain and len(add.name) >= _SHORTEST and has_bestiary(scene.rules.id)
+    if plain or len(add.name) < _SHORTEST:
+        return False
+    from tracker.library.reinforcements import namesakes_of
+
+    # Without a bestiary, those in the fight are the better model.
+    return has_bestiary(scene.rules.id) or not namesakes_of(scene, placement.split_number(add.name)[0])
+
+
+def _library(scene: AnyScene) -> Library:
+    """Where a game has no bestiary, "8 Thug" must not turn into the example Thug. Raises `Refusal`."""
+    from tracker.library.file import library_file
+
+    library = library_file().read()
+    return library if has_bestiary(scene.rules.id) else Library(tuple(e for e in library.entries if not e.example))
 
 
 def creatures_like(add: Add, typed: str, scene: AnyScene) -> list[Entry]:
     """Those that fit a newcomer's name by name, type or challenge, best first. The GM's copy hides its original."""
     if not _may_be_creature(add, typed, scene):
         return []
-    from tracker.library.file import library_file
     from tracker.library.lookup import items_for
     from tracker.library.search import search
 
     found: dict[str, Entry] = {}
     with suppress(Refusal):
-        for item in search(items_for(library_file().read(), scene.rules.id), add.name)[1]:
+        for item in search(items_for(_library(scene), scene.rules.id), add.name)[1]:
             if isinstance(item, Entry) and item.kind == "combatant":
                 found.setdefault(fold(item.name), item)
     return list(found.values())
 
 
 def creature_typed(add: Add, typed: str, scene: AnyScene) -> Entry | None:
-    """The creature that a newcomer's whole name means, or with a count, its start. The GM's own copy goes first."""
+    """The creature that a newcomer's whole name means, or with a count and a bestiary, its start."""
     if not _may_be_creature(add, typed, scene):
         return None
-    from tracker.library.file import library_file
     from tracker.library.lookup import entry_named
 
     with suppress(Refusal):
-        entry = entry_named(library_file().read(), scene.rules.id, add.name)
-        if entry.kind == "combatant" and (add.count or fold(entry.name) == fold(add.name)):
+        entry = entry_named(_library(scene), scene.rules.id, add.name)
+        by_start = add.count and has_bestiary(scene.rules.id)
+        if entry.kind == "combatant" and (by_start or fold(entry.name) == fold(add.name)):
             return entry
     return None
+
+
+def _secret_fields(member: Recruit, scene: AnyScene) -> list[str]:
+    """`add` cannot mark a sheet's text as secret, so it must not get any."""
+    if not member.fields.get("secret_texts"):
+        return []
+    model = combatant_of(scene.rules, member)
+    whole, public = asdict(model.sheet), asdict(without_texts(scene.rules, model.sheet, model.secret_texts))
+    return [name for name in whole if whole[name] != public[name]]
 
 
 def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
@@ -59,7 +84,8 @@ def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
     if entry is None:
         return add
     member = (with_rolled_hp(entry) if Settings().get(ROLL_HP, bool, False) else entry).members[0]
-    copied = {name for name, field in scene.rules.fields.items() if field.settable and name not in _NOT_COPIED}
+    left_out = {*_NOT_COPIED, *_secret_fields(member, scene)}
+    copied = {name for name, field in scene.rules.fields.items() if field.settable and name not in left_out}
     sheet = {name: value for name, value in member.fields.items() if name in copied}
     # Left open, so that the creature's namesakes in the fight can pass their own on.
     sheet = {name: value for name, value in sheet.items() if value or name not in ("alias", "hidden")}

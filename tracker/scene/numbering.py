@@ -1,7 +1,7 @@
 """Numbers that give someone away: Thug 1 and Thug 3 in sight tell of a Thug 2, and so does a second Thug 1."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -88,3 +88,14 @@ def blended_in(combatants: list[AnyCombatant], stems: dict[Who, str]) -> list[An
         return next(alias for n in numbers[fold(stem)] if fold(alias := f"{stem} {n}") not in taken)
 
     return [replace(each, alias=free_alias(stems[each.id])) if each.id in stems else each for each in combatants]
+
+
+def numbered_aliases(combatants: list[AnyCombatant], ids: Sequence[Who], alias: str) -> dict[Who, str | None]:
+    """One alias for several, with the lowest numbers for those in sight. One alone takes it as it is."""
+    if len(ids) == 1:
+        return {ids[0]: alias}
+    stems = dict.fromkeys(ids, split_number(alias)[0])
+    # Their own names are no longer seen, so those numbers are free.
+    blank = [replace(each, name="", alias=None) if each.id in stems else each for each in combatants]
+    blank.sort(key=lambda each: each.hidden)
+    return {each.id: each.alias for each in blended_in(blank, stems) if each.id in stems}

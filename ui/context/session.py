@@ -8,7 +8,8 @@ from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 
 from tracker.commands.history import Redo, Undo
-from tracker.commands.roster import Add
+from tracker.commands.roster import Add, Set
+from tracker.commands.secrets import Alias
 from tracker.engine.engine import Engine, Outcome, Rehearsal
 from tracker.engine.fight import Fight
 from tracker.model.questions import Value
@@ -134,15 +135,17 @@ class Session(QObject):
         return rehearsal
 
     def _with_defaults(self, command: Command | str) -> Command | str:
-        """However they are added in the window, newcomers are like their namesakes, and get `player_defaults`."""
+        """In the window, newcomers are like their namesakes and get `player_defaults`. A mob's alias is numbered."""
         if isinstance(command, str):
             if command.casefold().split()[:1] != [Add.verb] or self.fight.pending:
                 return command
             command = parser.parse(command, self.rules, self.scene)
         if isinstance(command, Add):
-            from tracker.library.reinforcements import like_namesakes
+            from tracker.library.reinforcements import like_namesakes, with_their_pictures
 
-            command = like_namesakes(command, self.rules, self.scene)
+            command = with_their_pictures(like_namesakes(command, self.rules, self.scene), self.scene)
+        elif isinstance(command, Set) and command.who[1:] and command.fields.keys() == {"alias"}:
+            command = Alias(command.who, command.fields["alias"] or None)
         return as_the_window_adds(command, self.rules, self.scene)
 
     def _require_current(self, command: Command | str) -> None:

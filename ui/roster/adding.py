@@ -40,8 +40,7 @@ class AddStrip(QWidget):
         self._boxes = {"team": self.team} | self.values
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
-        if has_bestiary(rules.id):
-            BoxSuggestions(self.name, lambda typed: creatures_for(session, typed, self.team.text()))
+        BoxSuggestions(self.name, lambda typed: creatures_for(session, typed, self.team.text()))
         add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)

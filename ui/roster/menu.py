@@ -28,6 +28,8 @@ class RosterMenu(QObject):
     def actions(self) -> list[Action]:
         entry = partial(Action, menu="Roster")
         chosen = partial(entry, enabled=self._any)
+        # In a submenu, so that the menu fits a screen of 720 pixels.
+        shift = partial(Action, menu="Roster/Reorder", section=2, enabled=self._one)
         forms = [
             ("damage", "Damage…", "Ctrl+D"),
             ("heal", "Heal…", "Ctrl+Shift+D"),
@@ -51,13 +53,14 @@ class RosterMenu(QObject):
                 checked=self._hidden,
                 also_found_by="hide unhide",
             ),
+            chosen("alias", "Alias for the players…", partial(self._form, "alias"), section=1),
             entry("rename", "Rename", partial(self._in_sight, self._rename), section=1, enabled=self._one),
             entry("players-team", "Players' team", self._flip, section=1, enabled=self._one, checked=self._players),
             chosen("group", "Form a group", self._group, keys=("Ctrl+G",), section=2),
             chosen("ungroup", "Leave the group", self._ungroup, keys=("Ctrl+Shift+G",), section=2),
             chosen("move", "Move to a team or group…", partial(self._form, "move"), keys=("Ctrl+J",), section=2),
-            entry("move-up", "Move up", partial(self._shift, -1), keys=("Alt+Up",), section=2, enabled=self._one),
-            entry("move-down", "Move down", partial(self._shift, 1), keys=("Alt+Down",), section=2, enabled=self._one),
+            shift("move-up", "Move up", partial(self._shift, -1), keys=("Alt+Up",)),
+            shift("move-down", "Move down", partial(self._shift, 1), keys=("Alt+Down",)),
             entry("remove", "Remove", self._remove, keys=("Del", "Ctrl+Backspace"), section=3, enabled=self._one),
         ]
 

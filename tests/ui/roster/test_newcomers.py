@@ -1,7 +1,11 @@
 import pytest
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton
 
 from tests.ui.sweep import shown
+from tracker.commands.enlist import Recruit
+from tracker.library.entries import Entry
+from tracker.library.file import library_file
 
 
 @pytest.mark.parametrize(
@@ -118,3 +122,66 @@ def test_one_more_in_the_grid_is_numbered_and_no_more_important_than_its_namesak
     gm.type("Porter")
     gm.key("Enter")
     gm.check('"Porter 3" team=Crew alias="Monk 3" important=no')
+
+
+@pytest.mark.parametrize(
+    ("script", "alias"),
+    [
+        ('set "Rat 1" alias=Beggar\nset "Rat 2","Rat 3" alias=Monk', "Monk 4"),
+        ('set "Rat 1" alias=Beggar\nset "Rat 2","Rat 3" hidden', "Beggar 4"),
+        ('set "Rat 1","Rat 2" alias=Beggar', None),
+    ],
+)
+def test_a_reinforcement_does_not_show_a_name_that_players_have_yet_to_see(gm, script, alias):
+    gm.start("qags", f"add Rat count=3 team=Foes\n{script}").line("add Rat")
+    assert list(gm.session.scene)[-1].alias == alias
+
+
+@pytest.mark.parametrize(("whose", "shared"), [("Rat", True), ('"Rat 1"', False)])
+def test_reinforcements_get_the_pictures_that_their_namesakes_share(gm, tmp_path, whose, shared):
+    gm.start("qags", "add Rat count=2 team=Foes alias=Monk armor=2")
+    for color, flag in (("red", ""), ("blue", "alias")):
+        image = QImage(8, 8, QImage.Format.Format_RGB32)
+        image.fill(color)
+        image.save(str(path := tmp_path / f"{color}.png"))
+        gm.line(f'picture {whose} "{path.as_posix()}" {flag}')
+    gm.line("add 2 Rat")
+    first, *_, last = gm.session.scene
+    assert first.image_hash and first.alias_image_hash
+    pictures = (first.image_hash, first.alias_image_hash) if shared else (None, None)
+    assert (last.image_hash, last.alias_image_hash) == pictures
+    gm.check('"Rat 4" team=Foes group=Rat alias="Monk 4" armor=2')
+
+
+def keep_in_library(name, example=False, rules="qags", **fields):
+    entry = Entry(rules, "combatant", name, (Recruit({"name": name, **fields}),), example=example)
+    library_file().update(lambda library: library.changed([entry]))
+
+
+@pytest.mark.parametrize(
+    ("script", "typed", "claim"),
+    [
+        ("", "2 wererat", '"Wererat 2" armor=3'),
+        ("", "Wererat", "Wererat armor=3"),
+        ("", "2 Were", '"Were 2" armor=0'),
+        ("", '2 "Wererat"', '"Wererat 2" armor=0'),
+        ("", "2 Sample", '"Sample 2" armor=0'),
+        ("add Wererat count=1 team=Foes armor=1", "2 Wererat", '"Wererat 3" armor=1'),
+    ],
+)
+@pytest.mark.parametrize("where", ["add", "grid"])
+def test_a_typed_name_brings_the_gms_own_library_entry(gm, where, script, typed, claim):
+    keep_in_library("Wererat", armor=3)
+    keep_in_library("Sample", example=True, armor=3)
+    gm.start("qags", f"add Boss team=Foes\n{script}").act(where)
+    gm.type(typed)
+    gm.key("Enter")
+    gm.check(claim)
+
+
+def test_a_library_entrys_secret_text_is_not_typed_in_as_public(gm):
+    keep_in_library("Husk", rules="sporebound", hp=4, zone="Hidden vault", secret_texts=["Hidden vault"])
+    gm.start("sporebound", "add Boss team=Foes").act("add")
+    gm.type("2 Husk")
+    gm.key("Enter")
+    gm.check('"Husk 2" hp=4 zone=none')

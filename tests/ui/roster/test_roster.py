@@ -225,3 +225,11 @@ def test_a_selected_hero_chooses_the_add_boxes_team_only_before_the_fight(gm, pl
 def test_the_add_box_starts_on_the_foes_team(gm):
     gm.start("qags", "team Us players\nadd Ann team=Us\nadd Rat team=Them").act("add")
     assert gm.workspace.roster_pane.adding.team.text() == "Them"
+
+
+def test_the_roster_menu_gives_a_mob_its_alias(gm):
+    gm.start("qags", "add Rat count=2 team=Foes").click_row("Rat")
+    gm.act("alias")
+    gm.type("Old monk")
+    gm.key("Enter")
+    gm.check('"Rat 2" alias="Old monk 2"')

@@ -160,3 +160,10 @@ def test_a_refusal_for_an_open_question_goes_with_the_question(gm):
     assert not conditions.error.isHidden()
     gm.session.do("answer 20")
     assert conditions.error.isHidden() and conditions.text.text() == "Dazed"
+
+
+def test_an_alias_typed_for_a_mob_is_numbered(gm):
+    retype(gm, sheet_of(gm, "Rat"), "alias", "Beggar")
+    assert [each.alias for each in gm.session.scene] == [None, "Beggar 1", "Beggar 2", "Beggar 3", "Beggar 4"]
+    gm.key("Ctrl+Z")
+    assert not any(each.alias for each in gm.session.scene)

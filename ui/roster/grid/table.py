@@ -6,7 +6,6 @@ from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIn
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
-from tracker.library.bestiary import has_bestiary
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.forms.field_editors import example_for
@@ -46,8 +45,7 @@ class TypingTable(QTableView):
         self._tabbed_from: int | None = None
         self._set_up()
         self._names = StickyNames(self, self.cells)
-        if has_bestiary(session.rules.id):
-            BoxSuggestions(self.box, self._creatures)
+        BoxSuggestions(self.box, self._creatures)
         self.box.passed.connect(self.act_on)
         self.box.dropped.connect(self._close_box)
         self.box.left.connect(self.commit)
