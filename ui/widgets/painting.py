@@ -197,7 +197,7 @@ def paint_chip(
     paint_box(painter, box, height / 2, theme.wash(tone))
     if icon:
         paint_icon(painter, QRectF(x + padding, box.top(), round(px * 1.17), height), icon, color)
-    paint_text(painter, box.adjusted(padding + icon_room, 0, -padding, 0), text, color, theme.font(px, True))
+    paint_names(painter, box.adjusted(padding + icon_room, 0, -padding, 0), text, color, theme.font(px, True))
     return width
 
 

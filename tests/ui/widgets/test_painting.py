@@ -58,6 +58,13 @@ def test_a_name_that_is_cut_short_keeps_its_number(width):
     assert shown.startswith("H") and shown.endswith("10") and text_width(shown, font) <= width
 
 
+def test_a_chip_that_is_cut_short_keeps_its_number():
+    def squeezed(painter, _rect, text):
+        paint_chip(painter, 0, 15, "eye", text, max_width=80)
+
+    assert picture(squeezed, 100, 30, "Harbour Watchman 1") != picture(squeezed, 100, 30, "Harbour Watchman 2")
+
+
 def test_a_wrapped_text_that_is_too_tall_shows_its_first_line(qtbot):
     def top_of(height):
         qtbot.addWidget(label := Label("one two three four five six", wrap=True))
