@@ -33,7 +33,7 @@ class Redo(Command, frozen=True):
 
 
 class Amend(Command, frozen=True, kw_only=True):
-    """Change a die, a card or the damage of the last result. Everything else about it stays."""
+    """Change a die, a card or the damage of the last result, or of an earlier one. Everything else about it stays."""
 
     verb = "amend"
     rolls: Annotated[tuple[int | None, ...], About("The dice, in order. ? keeps one")] = ()
@@ -41,9 +41,10 @@ class Amend(Command, frozen=True, kw_only=True):
     damage: Annotated[tuple[Count | None, ...], About("The damage of each hit, in order. ? keeps one")] = ()
     reroll: Annotated[Name | None, About("Whose die to roll again at the game's price, or its place from 1")] = None
     use: Annotated[Name | None, About("Who uses what the result offers them, such as Legendary Resistance")] = None
+    back: Annotated[Count, About("How many results came after the one to amend")] = 0
 
     def title(self, scene: AnyScene) -> str:
-        return "Amend the last result"
+        return "Amend an earlier result" if self.back else "Amend the last result"
 
 
 class Restart(Command, frozen=True):

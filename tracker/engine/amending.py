@@ -1,4 +1,4 @@
-"""Amending the last result: its command runs again with what the GM changed, and the new outcome replaces the old."""
+"""Amending a result: its command runs again with what the GM changed, and the new outcome replaces the old."""
 
 from collections.abc import Iterator
 from random import Random
@@ -6,17 +6,16 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
+from tracker.engine.amendable import REMOVED, Target, target_of, why_not_amend, why_not_so_late
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import merged
-from tracker.engine.replaying import Replay, command_of
+from tracker.engine.replaying import Replay
 from tracker.model.cards import Card
 from tracker.model.encounter import AnyEncounter
-from tracker.model.fields import references
-from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Unanswered
 from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
-from tracker.model.records import Record, Who
+from tracker.model.records import Who
 from tracker.ruleset.definition import RerollOffer
 from tracker.scene.command import objection, perform
 from tracker.scene.name_lookup import find_all
@@ -24,59 +23,9 @@ from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import counted, quoted
+from tracker.text.sentences import counted
 
 _KEEP = ("?", "")
-_REMOVED = "Someone in that result has been removed since. Undo that first."
-
-
-class _Target(Record, frozen=True):
-    """The result to amend. `first` is where its command was first carried out, and `last` where it was last amended."""
-
-    first: int
-    last: int
-    step: Step
-    recipe: Recipe
-
-
-def _target(fight: Fight) -> _Target:
-    history = fight.history
-    last = history.last_result()
-    if last is None or history.steps[last].kind in ("restart", "outside"):
-        raise Refusal("There is no result to amend.")
-    step, first = history.steps[last], history.first_version(last)
-    if step.recipe is None:
-        raise Refusal(
-            f"The last result, {quoted(step.title, 60)}, has no recorded dice, cards or damage to amend. "
-            "Undo it and play it again."
-        )
-    original = history.steps[first].recipe
-    if step.amends and (original is None or original.amends or original.arguments != step.recipe.arguments):
-        raise Refusal("That result cannot be amended again, since its first version has left the history.")
-    return _Target(first, last, history.steps[first], step.recipe)
-
-
-def involved(fight: Fight) -> set[Who]:
-    """Those whom the last result names, rolls for or hits. Raises `Refusal`."""
-    recipe = _target(fight).recipe
-    owners = (each.who for each in recipe.draws if each.who is not None)
-    return {*references(command_of(fight.rules, recipe)), *owners, *(each.who for each in recipe.hits)}
-
-
-def why_not_amend(fight: Fight) -> Refusal | None:
-    """Why the last result cannot be amended at all. A `Forbidden` can be overruled."""
-    try:
-        target, everyone = _target(fight), involved(fight)
-    except Refusal as refusal:
-        return refusal
-    if not everyone <= fight.encounter.cast.keys():
-        return Refusal(_REMOVED)
-    if fight.encounter.ending is not None and target.step.after.frame.ending is None:
-        return Refusal("The fight is finished. Reopen it first.")
-    played = fight.rules.round(fight.history.steps[target.last].after.frame.table)
-    if played != fight.rules.round(fight.encounter.table):
-        return Forbidden(f"Round {played} has ended since that result, and its end would not be played again.")
-    return None
 
 
 def reroll_offer(fight: Fight, die: Draw) -> RerollOffer | None:
@@ -101,8 +50,8 @@ def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
 
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
     """The fight with the amendment as one more step, or with the question that it must ask first."""
-    target, present = _target(fight), fight.scene()
-    refusal = why_not_amend(fight)
+    target, present = target_of(fight, amend.back), fight.scene()
+    refusal = why_not_amend(fight, amend.back)
     if refusal and not (amend.force and isinstance(refusal, Forbidden)):
         raise refusal
     if not (amend.rolls or amend.cards or amend.damage or amend.reroll or amend.use):
@@ -121,10 +70,15 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
         recipe = replay.run()
     except Unanswered as stop:
         if any(who not in present for who in (stop.question.who, *stop.question.candidates) if who is not None):
-            raise Refusal(_REMOVED) from None
+            raise Refusal(REMOVED) from None
         return replace(fight, pending=Pending(amend, replay.script.answers, stop.question, tuple(replay.scene.log)))
     _require_all_used(old, recipe, extra)
-    scene = Scene(fight.rules, merged(_outcome(fight, target, before), replay.scene.freeze(), fight.encounter))
+    was, now = _outcome(fight, target, before), replay.scene.freeze()
+    if late := why_not_so_late(fight, target, was, now):
+        if not (amend.force and isinstance(late, Forbidden)):
+            raise late
+        refusal = refusal or late
+    scene = Scene(fight.rules, merged(was, now, fight.encounter))
     merged_only = scene.freeze()
     fight.rules.follow_amendment(scene, fight.encounter)
     if scene.freeze() != merged_only:
@@ -150,7 +104,7 @@ def _state_before(fight: Fight, place: int) -> AnyEncounter:
     return encounter
 
 
-def _outcome(fight: Fight, target: _Target, before: AnyEncounter) -> AnyEncounter:
+def _outcome(fight: Fight, target: Target, before: AnyEncounter) -> AnyEncounter:
     """What the result in force made of `before`, without later edits and without the cost of any reroll."""
     if target.first == target.last:
         return target.step.after.onto(before)
@@ -169,7 +123,7 @@ def _dice_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
 
 def _cards_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
     if len(amend.cards) > len(recipe.cards):
-        raise Refusal(f"The last result has {_count(len(recipe.cards), 'card', 'cards')}.", "cards")
+        raise Refusal(f"That result has {_count(len(recipe.cards), 'card', 'cards')}.", "cards")
     for card, text in zip(recipe.cards, amend.cards, strict=False):
         if text not in _KEEP:
             yield replace(card, value=str(Card.parse(text)))
@@ -177,7 +131,7 @@ def _cards_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
 
 def _hits_given(recipe: Recipe, amend: Amend) -> Iterator[Hit]:
     if len(amend.damage) > len(recipe.hits):
-        raise Refusal(f"The last result has {_count(len(recipe.hits), 'hit', 'hits')} to change.", "damage")
+        raise Refusal(f"That result has {_count(len(recipe.hits), 'hit', 'hits')} to change.", "damage")
     for hit, amount in zip(recipe.hits, (*amend.damage, *[None] * len(recipe.hits)), strict=False):
         yield hit if amount is None else Hit(hit.who, amount, ruled=True)
 
@@ -186,7 +140,7 @@ def _taken_up(recipe: Recipe, name: str, scene: AnyScene) -> tuple[Afterthought,
     who = find_all(scene, name, groups=False)[0]
     first = next((each for each in recipe.still_offered if each.who == who), None)
     if first is None:
-        raise Refusal(f"The last result offers {scene.name(who)} nothing to use.", "use")
+        raise Refusal(f"That result offers {scene.name(who)} nothing to use.", "use")
     return tuple(replace(each, taken=True) if each is first else each for each in recipe.afterthoughts)
 
 
@@ -195,7 +149,7 @@ def _require_all_used(old: Recipe, new: Recipe, extra: tuple[int | None, ...]) -
     had = {each.key for each in (*old.draws, *old.unused)}
     added = sum(each.key not in had for each in new.dice)
     if any(each is not None for each in extra[added:]):
-        raise Refusal(f"The last result has {_count(len(old.dice) + added, 'die', 'dice')}.", "rolls")
+        raise Refusal(f"That result has {_count(len(old.dice) + added, 'die', 'dice')}.", "rolls")
 
 
 def _count(count: int, one: str, many: str) -> str:
@@ -206,12 +160,12 @@ def _die_to_reroll(recipe: Recipe, which: str, scene: AnyScene) -> Draw:
     dice = recipe.dice
     if which.isascii() and which.isdigit():
         if not 1 <= int(which) <= len(dice):
-            raise Refusal(f"The last result has {_count(len(dice), 'die', 'dice')}, counted from 1.", "reroll")
+            raise Refusal(f"That result has {_count(len(dice), 'die', 'dice')}, counted from 1.", "reroll")
         return dice[int(which) - 1]
     who = find_all(scene, which, groups=False)[0]
     if found := next((each for each in dice if each.who == who), None):
         return found
-    raise Refusal(f"{scene.name(who)} rolled no die in the last result.", "reroll")
+    raise Refusal(f"{scene.name(who)} rolled no die in that result.", "reroll")
 
 
 def _paid_offer(fight: Fight, die: Draw, force: bool) -> RerollOffer:

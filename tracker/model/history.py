@@ -112,6 +112,10 @@ class History(Record, frozen=True):
         """Where the latest past step is that `is_result`."""
         return next((place for place in range(self.done - 1, -1, -1) if self.steps[place].is_result), None)
 
+    def results(self) -> Iterator[int]:
+        """Where the results are that no amendment has replaced, the latest first."""
+        return (place for place in self._places_in_force() if self.steps[place].is_result)
+
     def first_version(self, place: int) -> int:
         """Where the step is that the one at `place` amends. For any other, or if that was trimmed away, `place`."""
         amends = self.steps[place].amends
@@ -119,11 +123,14 @@ class History(Record, frozen=True):
 
     def in_force(self) -> Iterator[Step]:
         """The past steps, latest first, without those that a later amendment has replaced."""
+        return map(self.steps.__getitem__, self._places_in_force())
+
+    def _places_in_force(self) -> Iterator[int]:
         amended: set[int] = set()
         for place in range(self.done - 1, -1, -1):
             first = self.first_version(place)
             if first not in amended:
-                yield self.steps[place]
+                yield place
             if first != place:
                 amended.add(first)
 

@@ -3,7 +3,7 @@
 from random import Random
 
 from tracker.commands.history import Amend
-from tracker.engine.amending import involved
+from tracker.engine.amendable import involved
 from tracker.engine.fight import Fight
 from tracker.model.questions import Question, ScriptedOracle, Unanswered
 from tracker.scene.command import perform
@@ -28,7 +28,7 @@ def public_question(fight: Fight, scene: AnyScene) -> Question | None:
     if pending is None or who is None or who not in scene or not scene.team_of(who).players:
         return None
     if isinstance(pending.command, Amend):
-        in_sight = all(each in scene for each in involved(fight))
+        in_sight = all(each in scene for each in involved(fight, pending.command.back))
         return pending.question if in_sight else None
     # A fixed seed, so that one fight always gives one view.
     trial = Scene(fight.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))

@@ -49,6 +49,8 @@ class Session(QObject):
     """Why the step that was just made may be a slip of the GM's."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
+    amend_step_wanted = Signal(object)
+    """The same for the result of this `Step`."""
 
     def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
         super().__init__(parent)

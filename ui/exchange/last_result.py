@@ -3,13 +3,15 @@
 from collections.abc import Callable, Container
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.dice import rolled_total
 from tracker.commands.history import Amend
-from tracker.engine.amending import likely_reroll, reroll_offer, why_not_amend
+from tracker.engine.amendable import why_not_amend
+from tracker.engine.amending import likely_reroll, reroll_offer
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.recipe import Draw
@@ -38,6 +40,9 @@ class LastResult(Surface):
         super().__init__("raised")
         self._session, self._brief = session, brief
         self._step: Step | None = None
+        self._earlier: Step | None = None
+        """Stands in for the last result while it is being amended. `_back` results came after it."""
+        self._back = 0
         self._draws: list[Slot] = []
         self._hits: list[Slot] = []
         self._editing: Slot | None = None
@@ -62,6 +67,7 @@ class LastResult(Surface):
         self.box.reroll.clicked.connect(self._roll_again)
         session.changed.connect(self._refresh)
         session.amend_wanted.connect(self.start)
+        session.amend_step_wanted.connect(self._start_at)
         session.typing_guards.append(self._would_be_replaced)
         self._refresh()
 
@@ -92,7 +98,7 @@ class LastResult(Surface):
         return self.height() if self._brief else self.height() - 44
 
     def _would_be_replaced(self, after: Callable[[], Fight]) -> bool:
-        """Only the last result can be amended, so a phone's newer one waits while the GM is at it."""
+        """A phone's newer result would take this place, so it waits while the GM is at it."""
         if not (self.box.isVisible() and self.box.isAncestorOf(self.window().focusWidget() or self)):
             return False
         fight = after()
@@ -102,13 +108,16 @@ class LastResult(Surface):
 
     def _refresh(self) -> None:
         history = self._session.fight.history
-        place = history.last_result()
-        step = None if place is None else history.steps[place]
+        results = enumerate(history.steps[place] for place in history.results())
+        chosen = next((each for each in results if each[1] is self._earlier), None) if self._earlier else None
+        last = history.last_result()
+        self._back, step = chosen or (0, None if last is None else history.steps[last])
+        self._earlier = step if chosen else None
         if step is not self._step:
             self._step = step
             recipe = step.recipe if step else None
             self._draws, self._hits = draw_slots(recipe), hit_slots(recipe)
-            self._leave()
+            self._close_box()
             self._tell(step)
         self._show_faces()
         self._show_buttons()
@@ -127,7 +136,7 @@ class LastResult(Surface):
 
     def _show_buttons(self) -> None:
         fight, scene = self._session.fight, self._session.scene
-        refusal = why_not_amend(fight)
+        refusal = why_not_amend(fight, self._back)
         reason = refusal.message if refusal and not isinstance(refusal, Forbidden) else None
         # A result from before dice were recorded has a button too, which says why it cannot be amended.
         unrecorded = self._step and not self._step.recipe and any(line.facts for line in self._step.log)
@@ -182,6 +191,13 @@ class LastResult(Surface):
         typed = (each for each, who in owned if who is not None and who in scene and scene.team_of(who).types_dice)
         self._edit(next(typed, slots[0] if slots else None))
 
+    def _start_at(self, step: Step) -> None:
+        self._earlier = step
+        self._refresh()
+        self.start()
+        if self._editing is None:
+            self._leave()
+
     def _edit_draw(self, place: int) -> None:
         if not self._take_typed() or place >= len(self._draws):
             return
@@ -205,7 +221,7 @@ class LastResult(Surface):
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _edit(self, slot: Slot | None, _checked: bool = False) -> None:
-        refusal = why_not_amend(self._session.fight)
+        refusal = why_not_amend(self._session.fight, self._back)
         if refusal and not isinstance(refusal, Forbidden):
             self._session.refused.emit(refusal, Amend())
         elif slot and slot in (*self._draws, *self._hits) and not self.isHidden():
@@ -241,6 +257,12 @@ class LastResult(Surface):
         return self._editing is None and not self._session.fight.pending
 
     def _leave(self) -> None:
+        self._close_box()
+        if self._earlier:
+            self._earlier = None
+            self._refresh()
+
+    def _close_box(self) -> None:
         if self._editing:
             self._editing = None
             if self.box.entry.hasFocus():
@@ -253,7 +275,7 @@ class LastResult(Surface):
             self._leave()
             return
         try:
-            done = self._session.do(slot.command(text))
+            done = self._session.do(replace(slot.command(text), back=self._back))
         except Refusal as refusal:
             self._session.refused.emit(refusal, Amend())
             done = False
@@ -264,6 +286,6 @@ class LastResult(Surface):
             self.box.entry.selectAll()
 
     def _roll_again(self) -> None:
-        if self._reroll and self._session.do(Amend(reroll=str(self._reroll.place + 1))):
+        if self._reroll and self._session.do(Amend(reroll=str(self._reroll.place + 1), back=self._back)):
             self._leave()
             self.finished.emit()

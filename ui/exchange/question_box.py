@@ -69,7 +69,7 @@ class QuestionBox(Surface):
             return
         so_far = [str(line) for line in pending.log[-_SO_FAR:]]
         if isinstance(pending.command, Amend):
-            so_far.insert(0, "A reroll of the last result" if pending.command.reroll else "Amending the last result")
+            so_far.insert(0, "A reroll" if pending.command.reroll else "Amending a result")
         if pool := pending.question.pool:
             so_far.append(f"Type the total, from {pool.least} to {pool.most:,}, or each die with spaces between.")
         if against := pending.question.against:

@@ -39,7 +39,7 @@ class LogView(LogText):
             button.setFixedHeight(_BUTTON_HEIGHT)
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             button.setCursor(Qt.CursorShape.ArrowCursor)
-        self.amend_button.clicked.connect(session.amend_wanted)
+        self.amend_button.clicked.connect(self._amend_pointed)
         self.undo_button.clicked.connect(self._undo_to_pointed)
         self._buttons = QWidget(self.viewport())
         self._buttons.setLayout(row(self.amend_button, self.undo_button, gap=4))
@@ -120,15 +120,17 @@ class LogView(LogText):
         if self._pointed:
             self._undo_to(self._pointed.place)
 
+    def _amend_pointed(self) -> None:
+        if self._pointed:
+            self._session.amend_step_wanted.emit(self._pointed.step)
+
     def _undo_tip(self, place: int) -> str:
         later = self._session.fight.history.done - place - 1
         others = f" and the {counted(later, 'step')} after it" if later else ""
         return f"Takes back this step{others}. It can be redone."
 
     def _can_amend(self, entry: Row) -> bool:
-        fight = self._session.fight
-        last = entry.step and entry.step.recipe and entry.place == fight.history.last_result()
-        return bool(last and not fight.pending)
+        return bool(entry.step and entry.step.recipe and not (entry.replaced or self._session.fight.pending))
 
     def _press(self, pressed: Row) -> None:
         history = self._session.fight.history
@@ -152,7 +154,7 @@ class LogView(LogText):
                 self._mark(index)
                 menu.aboutToHide.connect(partial(self._mark, None))
             if self._can_amend(entry):
-                offer("Amend", self._session.amend_wanted.emit)
+                offer("Amend", partial(self._session.amend_step_wanted.emit, entry.step))
             if entry.kind in ("open", "folded"):
                 offer("Fold" if entry.kind == "open" else "Unfold", partial(self.toggle, entry))
             if entry.kind in ("step", "open", "folded"):

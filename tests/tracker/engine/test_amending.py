@@ -100,7 +100,7 @@ def test_a_die_that_became_needless_comes_back_unchanged():
 
 def test_extra_dice_answer_new_questions_and_are_otherwise_refused():
     engine = play("qags", f"{DUEL}set Ann hp=5\nmelee Ann Bob rolls=12,9")
-    assert refusal(engine, "amend rolls=11,?,4").message == "The last result has only 2 dice."
+    assert refusal(engine, "amend rolls=11,?,4").message == "That result has only 2 dice."
     play(engine, "amend rolls=20,?,20\n? Ann status=dead")
 
 

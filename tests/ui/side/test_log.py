@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication
@@ -90,6 +91,21 @@ def test_amend_in_the_log_opens_the_last_result(gm):
     hover(log, "Ann beats Goon 3")
     gm.click(gm.button("Amend", log))
     assert gm.workspace.exchange.result.box.entry.hasFocus()
+
+
+@pytest.mark.parametrize(("key", "hp"), [("Return", 28), ("Esc", 31)])
+def test_amend_in_the_log_changes_an_earlier_result_and_the_later_stands(gm, key, hp):
+    cast = "add Hero count=2 melee=15\nadd Rat count=2 hp=40\n"
+    gm.start("qags", f'{cast}melee "Hero 1" "Rat 1" rolls=9,20\nmelee "Hero 2" "Rat 2" rolls=4,20')
+    log, result = gm.workspace.side.log, gm.workspace.exchange.result
+    hover(log, "Hero 1 beats Rat 1")
+    gm.click(gm.button("Amend", log))
+    assert result.box.entry.text() == "9"
+    gm.type("12")
+    gm.key(key)
+    gm.check(f'"Rat 1" hp={hp}')
+    gm.check('"Rat 2" hp=36')
+    assert result.words.headline.text().startswith("Hero 1" if key == "Return" else "Hero 2")
 
 
 def test_the_keyboard_unfolds_and_reaches_the_menu(gm):

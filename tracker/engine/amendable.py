@@ -1,0 +1,104 @@
+"""Which result an amendment is for, and whether what has happened since allows it."""
+
+from itertools import islice, takewhile
+
+from msgspec.structs import replace
+
+from tracker.engine.fight import Fight
+from tracker.engine.replaying import command_of
+from tracker.model.encounter import AnyEncounter
+from tracker.model.fields import references
+from tracker.model.history import Step
+from tracker.model.recipe import Recipe
+from tracker.model.records import Record, Who
+from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import listing, quoted
+
+REMOVED = "Someone in that result has been removed since. Undo that first."
+_NEW_STARTS = ("restart", "outside")
+
+
+class Target(Record, frozen=True):
+    """The result to amend. `first` is where its command was first carried out, and `last` where it was last amended."""
+
+    first: int
+    last: int
+    step: Step
+    recipe: Recipe
+    later: tuple[Step, ...]
+    """The other results since `first`, which stand as they are."""
+
+
+def target_of(fight: Fight, back: int = 0) -> Target:
+    """The result that has `back` others after it. Raises `Refusal`."""
+    history = fight.history
+    last = next(islice(history.results(), back, None), None)
+    if last is None or history.steps[last].kind in _NEW_STARTS:
+        raise Refusal(f"There is no result to amend{' that far back' * bool(back)}.")
+    step, first = history.steps[last], history.first_version(last)
+    if step.recipe is None:
+        raise Refusal(
+            f"{'That' if back else 'The last'} result, {quoted(step.title, 60)}, "
+            "has no recorded dice, cards or damage to amend. Undo it and play it again."
+        )
+    original = history.steps[first].recipe
+    if step.amends and (original is None or original.amends or original.arguments != step.recipe.arguments):
+        raise Refusal("That result cannot be amended again, since its first version has left the history.")
+    since = takewhile(first.__lt__, history.results()) if back or step.amends else ()
+    later = tuple(history.steps[place] for place in since if place != last)
+    if any(each.kind in _NEW_STARTS for each in later):
+        raise Refusal("The fight was restarted or changed from outside since that result. Undo that first.")
+    return Target(first, last, history.steps[first], step.recipe, later)
+
+
+def _cast_of(fight: Fight, recipe: Recipe) -> set[Who]:
+    owners = (each.who for each in recipe.draws if each.who is not None)
+    return {*references(command_of(fight.rules, recipe)), *owners, *(each.who for each in recipe.hits)}
+
+
+def involved(fight: Fight, back: int = 0) -> set[Who]:
+    """Those whom the result names, rolls for or hits. Raises `Refusal`."""
+    return _cast_of(fight, target_of(fight, back).recipe)
+
+
+def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
+    """Why the result cannot be amended at all. A `Forbidden` can be overruled."""
+    try:
+        target = target_of(fight, back)
+        everyone = _cast_of(fight, target.recipe)
+    except Refusal as refusal:
+        return refusal
+    if not everyone <= fight.encounter.cast.keys():
+        return Refusal(REMOVED)
+    if fight.encounter.ending is not None and target.step.after.frame.ending is None:
+        return Refusal("The fight is finished. Reopen it first.")
+    # An amendment that was made in a later round has had its ruling.
+    played = fight.rules.round(fight.history.steps[target.last].after.frame.table)
+    if played != fight.rules.round(fight.encounter.table):
+        return Forbidden(f"Round {played} has ended since that result, and its end would not be played again.")
+    return None
+
+
+def why_not_so_late(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter) -> Refusal | None:
+    """Whether a later result may have rested on what differs between the `old` outcome and the `new`."""
+    if not target.later:
+        return None
+    if replace(old, combatants=()) != replace(new, combatants=()):
+        return Refusal("That would change what later results were played on. Undo back to it instead.")
+    olds = old.cast
+    differing = {each.id: each.name for each in new.combatants if olds.get(each.id) != each}
+    for step in reversed(target.later):
+        hurt = {fact.who for line in step.log for fact in line.facts if fact.kind in ("damage", "heal") and fact.amount}
+        if names := [name for who, name in differing.items() if who in hurt]:
+            return Refusal(
+                f"That changes {listing(names, most=3)}, whose health the later {quoted(step.title, 60)} changed too. "
+                "Undo back to it, or correct the roster."
+            )
+    for step in reversed(target.later):
+        cast = {each.id for each in step.after.combatants} | (_cast_of(fight, step.recipe) if step.recipe else set())
+        if names := [name for who, name in differing.items() if who in cast]:
+            return Forbidden(
+                f"That changes {listing(names, most=3)}, and the later {quoted(step.title, 60)} "
+                "would not be played again."
+            )
+    return None
