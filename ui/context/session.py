@@ -164,10 +164,12 @@ class Session(QObject):
             self.refused.emit(refusal, command)
         return refusal is None
 
-    def do_in_doubt(self, command: Command, doubt: str) -> None:
+    def do_in_doubt(self, command: Command, doubt: str) -> bool:
         """Carry it out. If there is a `doubt`, the window then says it and offers to take the step back."""
-        if self.do(command) and doubt:
+        done = self.do(command)
+        if done and doubt:
             self.doubted.emit(doubt)
+        return done
 
     def overrule(self) -> bool:
         """Try what was refused last once more, as the GM's ruling."""

@@ -113,7 +113,7 @@ def test_the_keyboard_unfolds_and_reaches_the_menu(gm):
     log.setFocus()
     gm.key("Up", "Up", "Up", "Return", "Down", "Return")
     assert "Ann beats Goon 1" in log.extraSelections()[0].cursor.selectedText()
-    assert QApplication.activePopupWidget().actions()[0].text() == "Undo to here"
+    assert QApplication.activePopupWidget().actions()[1].text() == "Undo to here"
     QApplication.activePopupWidget().close()
 
 
