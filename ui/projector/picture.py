@@ -7,6 +7,7 @@ from tracker.players.view import PlayerView
 from ui.projector import last_result
 from ui.projector.changes import outcome_of
 from ui.projector.duel import duel
+from ui.projector.even_bars import with_even_bars
 from ui.projector.fitting import LEADING, abridged, size_for, width_of, wrapped
 from ui.projector.pieces import Box, Headline, Icon, Piece, Pill, Plate, Words, paragraph
 from ui.projector.teams import teams
@@ -44,7 +45,7 @@ def compose(view: PlayerView, canvas: Box, with_clock: bool = False) -> list[Pie
         laid_out, shows_now = teams(stage, body)
         pieces, banner = pieces + laid_out, "" if shows_now else banner
     head = Box(MARGIN, 12, canvas.width - 2 * MARGIN - (_CLOCK if with_clock else 0), 56)
-    return pieces + _head(view, banner, head)
+    return with_even_bars(pieces) + _head(view, banner, head)
 
 
 def _with_short_names(stage: Stage) -> Stage:

@@ -1,6 +1,7 @@
 """One combatant on the player screen, in three sizes: a spotlight, a tile in a list, and a mention in a line."""
 
 import math
+from typing import NamedTuple
 
 from msgspec.structs import replace
 from PySide6.QtCore import QRectF
@@ -111,6 +112,18 @@ class Tick(Icon, frozen=True):
     """Lies on a tile, beside the name of someone who is done."""
 
 
+class _TilePlan(NamedTuple):
+    lead: Box
+    face_x: float | None
+    line: Box
+    px: int
+    wanted: float
+    """The width that the details want in the line."""
+    below: Box | None
+    """Where they go instead, if they get a line of their own."""
+    details_px: int
+
+
 class Tile(PortraitPiece, frozen=True):
     """Card, face, name, conditions and health. Conditions take a second line where they need one."""
 
@@ -119,6 +132,7 @@ class Tile(PortraitPiece, frozen=True):
     lead: str = ""
     """Stands where there is no card, such as an initiative."""
     lead_width: float = 0
+    longest_bar: float = math.inf
 
     def in_parts(self) -> list[Piece]:
         """Where the tick moves nothing else, it is a piece of its own: the end of a round then repaints only ticks."""
@@ -135,30 +149,42 @@ class Tile(PortraitPiece, frozen=True):
         return min(self.box.height * 0.82, self.box.width / 6)
 
     def _paint(self, painter: QPainter, motion: Motion | None) -> None:
+        box, each, side, plan = self.box, self.portrait, self._face_side(), self._plan()
+        if each.card:
+            paint_played_card(
+                painter, QRectF(plan.lead.x, box.middle - side / 2, plan.lead.width, side), each.card, motion
+            )
+        elif self.lead:
+            font = theme.font(size_for(self.lead, plan.lead.width, round(self.px * 0.85), SMALLEST_PX, True), True)
+            paint_text(painter, plan.lead.rect(), self.lead, theme.tone("muted"), font, CENTER)
+        if plan.face_x is not None:
+            self._paint_face(painter, QRectF(plan.face_x, box.middle - side / 2, side, side))
+        between = self._paint_line(painter, plan.line, plan.px, plan.wanted)
+        self._paint_details(painter, plan.below or between, plan.details_px)
+
+    def _plan(self) -> _TilePlan:
         box, px, each, side = self.box, self.px, self.portrait, self._face_side()
         room = box.inset(px * 0.4, 0, px * 0.5)
-        lead = max(self.lead_width, side * 0.72 if each.card else 0)
-        if each.card:
-            paint_played_card(painter, QRectF(room.x, box.middle - side / 2, lead, side), each.card, motion)
-        elif self.lead:
-            font = theme.font(size_for(self.lead, lead, round(px * 0.85), SMALLEST_PX, True), True)
-            paint_text(painter, room._replace(width=lead).rect(), self.lead, theme.tone("muted"), font, CENTER)
-        room = room.inset(lead + px * 0.4 if lead else 0)
+        lead, face_x = room._replace(width=max(self.lead_width, side * 0.72 if each.card else 0)), None
+        room = room.inset(lead.width + px * 0.4 if lead.width else 0)
         # In a narrow tile a card leaves no room for a face.
-        if not lead or box.width > 15 * px:
-            self._paint_face(painter, QRectF(room.x, box.middle - side / 2, side, side))
-            room = room.inset(side + px * 0.45)
+        if not lead.width or box.width > 15 * px:
+            face_x, room = room.x, room.inset(side + px * 0.45)
         labels, small = labels_of(each), max(SMALLEST_PX, round(px * 0.74))
         more = labels_width(labels, small) + (width_of(each.note, small) + small if each.note else 0)
         # In a low tile two lines are small, so the bar goes first.
         wanted = self._name_width(px) + more + self._state_width(px, 3 if box.height >= 48 else 0) + px * 0.7
         if more and box.height >= _TWO_LINES and wanted > room.width:
             px, upper = min(px, round(box.height * 0.46)), room.inset(0, 1, 0, box.height * 0.46)
-            self._paint_line(painter, upper.inset(top=max(0, upper.height - px * 1.4)), px, 0)
-            lower = room.inset(0, box.height * 0.53, 0, 2)
-            self._paint_details(painter, lower, min(small, max(SMALLEST_PX, round(lower.height * 0.66))))
-        else:
-            self._paint_details(painter, self._paint_line(painter, room, px, labels_width(labels, small)), small)
+            line, lower = upper.inset(top=max(0, upper.height - px * 1.4)), room.inset(0, box.height * 0.53, 0, 2)
+            return _TilePlan(lead, face_x, line, px, 0, lower, min(small, max(SMALLEST_PX, round(lower.height * 0.66))))
+        return _TilePlan(lead, face_x, room, px, labels_width(labels, small), None, small)
+
+    def bar_length(self) -> float:
+        """0 if it shows no bar."""
+        plan = self._plan()
+        bar, state_px = self._fit_state(plan.line, plan.px, plan.wanted)
+        return 0 if self._fraction() is None else bar * round(state_px * 0.88)
 
     def _state_width(self, px: int, bar: float) -> float:
         """With a bar of that many letters' height."""
@@ -168,12 +194,17 @@ class Tile(PortraitPiece, frozen=True):
         # Numbers get a column of one width, so that the bars line up.
         return (px * (bar + 0.5) if bar else 0) + (max(width_of(text, px), px * 3 * bool(bar)) if text else 0)
 
-    def _paint_line(self, painter: QPainter, line: Box, px: int, wanted: float) -> Box:
-        """The name at the left and health at the right. Returns the room between, `wanted` wide if it can be."""
+    def _fit_state(self, line: Box, px: int, wanted: float) -> tuple[float, int]:
+        """The bar's length in letters' heights, and the type size."""
         text, spare = state_of(self.portrait)[0], line.width - self._name_width(px) - wanted - px * 0.7
         bars = (bar for bar in (4, 2.5) if self._state_width(px, bar) <= min(spare, line.width * 0.5))
         bar = next(bars, 0 if text else 2)
         state_px = px if spare >= self._state_width(px, bar) else max(SMALLEST_PX + 2, round(px * 0.8))
+        return min(bar, self.longest_bar / round(state_px * 0.88)), state_px
+
+    def _paint_line(self, painter: QPainter, line: Box, px: int, wanted: float) -> Box:
+        """The name at the left and health at the right. Returns the room between, `wanted` wide if it can be."""
+        bar, state_px = self._fit_state(line, px, wanted)
         state = min(line.width * 0.6, self._state_width(state_px, bar))
         small = round(state_px * 0.88)
         self._paint_state(painter, line.inset(line.width - state, right=-1), small, bar * small)

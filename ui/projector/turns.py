@@ -107,7 +107,7 @@ def _column(ahead: Sequence[_Turn], box: Box) -> list[Piece]:
     pieces: list[Piece] = []
     for at, (each, band) in enumerate(ahead):
         row = Box(box.x, box.y + at * height, box.width, cell)
-        pieces.append(Row(row, each, px, band.label, lead, "next" if band.mark == "next" else None))
+        pieces.append(Row(row, each, px, band.label, lead, mark="next" if band.mark == "next" else None))
     return pieces
 
 

@@ -353,3 +353,14 @@ def test_any_stage_fits_and_can_be_painted():
 def test_someone_without_a_team_does_not_pass_for_the_team_beside_them(team, named):
     view = player_view(play("sporebound", f"add Moss team=Colony\nadd Husk team=Rot\nadd Dax {team}").fight)
     assert any(getattr(piece, "text", "") == "No team" for piece in compose(view, CANVAS)) == named
+
+
+def test_the_bars_of_one_column_are_equally_long():
+    script = 'team Us players\nadd Hero count=5 team=Us\nadd "Tobin the Tall" team=Us\nadd Rat count=6 team=Foes'
+    pieces = compose(player_view(play("qags", script).fight), CANVAS)
+    assert len({round(each.bar_length()) for each in pieces if isinstance(each, Tile)} - {0}) == 1
+
+
+def test_the_fall_of_the_last_opponent_keeps_the_sides():
+    cast = "add Ann team=Us\nadd Rat team=Foes\nadd Archer team=Foes\ndeclare Archer Aim ranged"
+    assert player_view(play("qags", f"{cast}\nmelee Ann Rat rolls=1,20\ndamage Rat 99").fight).stage.by_teams

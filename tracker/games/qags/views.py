@@ -81,7 +81,8 @@ def stage(scene: QagsScene, cast: tuple[Who, ...] = ()) -> Stage:
         banner = f"Next: {scene.name(bout.actor)} {_DOING[bout.pairing.kind]} {targets}"
     facings = _facings(plans, acting, order, bout, _ended_by_a_fall(scene))
     # Until someone is paired, an order of action that differs from the roster's is all that there is to follow.
-    by_teams = any(not each.ended for each in facings) or tuple(acting) == scene.ids()
+    # The fall of the last opponent must not change the layout in the middle of a round.
+    by_teams = bool(facings) or tuple(acting) == scene.ids() or any(each.sheet.fought for each in scene)
     heading = f"Round {scene.table.round}"
     return Stage("order", heading, (Band(tuple(shown)),), banner, by_teams=by_teams, facings=facings)
 
