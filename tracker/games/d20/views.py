@@ -77,6 +77,8 @@ def stage(scene: D20Scene) -> Stage:
         everyone = Band(tuple(_portrait(scene, portraits, who) for who in scene.ids()))
         return Stage("order", "Before the fight", (everyone,), by_teams=True)
     order, following = turn_order(scene, with_current=True), up_next(scene)
+    # After a corrected total, someone whose turn is still to come may rank before the one who has it.
+    order.sort(key=lambda who: 1 if who == table.turn else 0 if scene.sheet(who).turn in ("had", "waits") else 2)
 
     def band_of(who: Who) -> tuple[object, Mark, str]:
         each = scene[who]

@@ -104,6 +104,18 @@ def _area(scene: D20Scene, area: Area) -> str:
     return f"{harm} on {names(scene, area.targets)}.{save}"
 
 
+def doubt(scene: D20Scene, command: Command) -> str:
+    """Why an attack may be a slip: the last target stays selected when the turn passes to its own side."""
+    if not isinstance(command, Attack | Multiattack):
+        return ""
+    attacker, target = scene[command.who], scene[command.target]
+    if attacker.team and attacker.team == target.team:
+        return f"{shortened(target.name, 20)} is on {shortened(attacker.name, 20)}'s own team."
+    if "hp" in target.sheet.unset:
+        return f"{shortened(target.name, 20)} was given no HP, so they count as {UNSET}."
+    return ""
+
+
 def outcome(scene: D20Scene, command: Command, text: str) -> str:
     """`text` is what was typed for it."""
     match command:

@@ -20,7 +20,7 @@ from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.chips import add_choice, menu_under
 from ui.panels.d20.draft import SPELL, Draft, Move, Occasion, moves_of
-from ui.panels.d20.hints import afterthought, chances_to_hit
+from ui.panels.d20.hints import afterthought, chances_to_hit, doubt
 from ui.panels.d20.menus import fill_for_one
 from ui.panels.d20.order_list import ADDING
 from ui.panels.d20.pages import TurnPage
@@ -255,7 +255,7 @@ class TurnPlay(TurnPage):
             return
         self._sent = (self.session.fight.history.to_undo, command.title(self.scene), self.box.text())
         self._focus(self)
-        if not self.session.do(command):
+        if not self.session.do_in_doubt(command, doubt(self.scene, command)):
             self.focus_entry()
 
     def _use_afterthought(self) -> None:
