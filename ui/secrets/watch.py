@@ -4,13 +4,16 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from tracker.commands.roster import Set, title_names
 from tracker.commands.secrets import Renumber, audience_change
 from tracker.scene.command import Command
 from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds
 from ui.context.actions import Action
+from ui.context.session import Session
 from ui.context.window_context import WindowContext
 
 _MOST_SHOWN = 3
+_FALSE_WIN = "false-win"
 
 
 class SecretWatch(QObject):
@@ -35,6 +38,7 @@ class SecretWatch(QObject):
     def _follow_session(self) -> None:
         for key in list(self._shown):
             self._withdraw(key)
+        self._context.notices.clear(_FALSE_WIN)
         if session := self._context.session:
             self._done = session.fight.history.done
             session.changed.connect(self._review)
@@ -54,6 +58,19 @@ class SecretWatch(QObject):
         if step and self._done > earlier:
             for notice in secret_notices(fight.rules, step.before.onto(fight.encounter), fight.encounter)[:_MOST_SHOWN]:
                 self._post(notice)
+        if self._context.notices.banner(_FALSE_WIN) or (step and any(line.fallen for line in step.log)):
+            self._warn_of_a_false_win(self._context.session)
+
+    def _warn_of_a_false_win(self, session: Session) -> None:
+        from tracker.players.false_win import hidden_behind_a_win
+
+        if lurking := hidden_behind_a_win(session.fight):
+            names = title_names(session.scene, lurking)
+            message = f"Players are shown that the fight is won, since they cannot see {names}."
+            offers = [("Unhide", partial(session.do, Set(lurking, {"hidden": False})))]
+            self._context.notices.post(_FALSE_WIN, "warn", message, offers)
+        else:
+            self._context.notices.clear(_FALSE_WIN)
 
     def _post(self, notice: SecretNotice) -> None:
         key, kept = f"secret:{notice.kind}:{notice.text}", notice.kind == "kept"

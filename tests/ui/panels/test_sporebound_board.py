@@ -171,6 +171,7 @@ def test_once_a_correction_is_ended_the_keys_play_again(gm, start, end):
         ("5clubs6spade7h", ["5C", "6S", "7H"]),
         ("6 hearts10 of diamonds", ["6H", "10D"]),
         ("4 of heartsa", ["4H", "A"]),
+        ("queenh5", ["QH", "5"]),
         ("7hea", ["7H", None, "A"]),
     ],
 )

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtGui import QKeyEvent
 
+from tracker.commands.history import Undo
 from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
 from tracker.model.records import Who
@@ -34,7 +35,7 @@ class SporeboundPanel(RoundPlay):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._display = RoundDisplay(self)
-        self._after_a_one = False
+        self._after_a_one = self._rank_was_set = False
         self.follow_step()
 
     # What the window asks
@@ -106,7 +107,10 @@ class SporeboundPanel(RoundPlay):
             self.session.refused.emit(Refusal(f"1{key} is not a card. The Ace is A, and the ten is 10 or T."), None)
         elif key in RANK_KEYS and self.hand.isVisibleTo(self):
             self._rank_typed(RANK_KEYS[key])
-        elif not self.prompt and self.suits.is_suit(key, self.turn.who):
+        elif key in RANK_KEYS and self.at_a_latecomer and not self.prompt:
+            self.correct()
+            self._rank_typed(RANK_KEYS[key])
+        elif (not self.prompt or self.suits.correcting) and self.suits.is_suit(key, self.turn.who):
             self._suit_typed(key)
         elif self.heading.press(key) or self.buttons.press(key):
             pass
@@ -127,13 +131,18 @@ class SporeboundPanel(RoundPlay):
     def _rank_typed(self, rank: Card) -> None:
         correcting = self.prompt is not None and self.prompted[0] == "C"
         who = self.turn.who if correcting or not self.prompt else None
+        before = self.session.fight.history.done
         self.card_picked(rank)
+        self._rank_was_set = self.session.fight.history.done > before
         if who is not None:
             self.suits.rank_typed(who, rank)
             self.moved.emit()
 
     def _suit_typed(self, suit: str) -> None:
         if command := self.suits.take(suit):
+            if self._rank_was_set and self.session.why_not(command):
+                # The rank alone has set another card than the one that was called out.
+                self.session.do(Undo())
             self.do(command)
         self.suits.note_correction()
         self.moved.emit()

@@ -72,7 +72,7 @@ class RoundDisplay(QObject):
         sheet = scene.sheet(who)
         card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
         plays = "has no turn" if sheet.turn in ("none", "lost") else card
-        first = Option("Correct", play.correct, "C")
+        first = Option("Give a card" if play.at_a_latecomer else "Correct", play.correct, "C")
         if play.suits.correcting:
             first = Option("Done correcting", play.end_correction, "Enter")
         elif attack := prompts.likely_attack(scene, who):

@@ -42,6 +42,8 @@ class RoundPlay(Panel):
         self.suits = SuitTyping(session)
         self.prompted: tuple[str, Sheet | None] = ("", None)
         """The key that opened the prompt, and the sheet that it was made for."""
+        self._clicked: Who | None = None
+        """Whose row was clicked since the last step, without moving the cursor."""
         self.zones = ZoneStrip(session)
         self.board = RoundBoard(session)
         self.scroll_area = scrolled(self.board)
@@ -76,6 +78,8 @@ class RoundPlay(Panel):
         return False
 
     def follow_step(self) -> None:
+        if not self.session.by_phone:
+            self._clicked = None
         self.turn.follow(self.scene, self.session.on_phones, self.session.by_phone)
         self.board.refresh()
         self.zones.refresh()
@@ -89,6 +93,11 @@ class RoundPlay(Panel):
     @property
     def sheet(self) -> Sheet | None:
         return None if self.turn.who is None else self.scene.sheet(self.turn.who)
+
+    @property
+    def at_a_latecomer(self) -> bool:
+        sheet = self.sheet
+        return self.scene.table.revealed and sheet is not None and (sheet.turn, sheet.status) == ("none", "up")
 
     @property
     def targets(self) -> tuple[Who, ...]:
@@ -128,6 +137,8 @@ class RoundPlay(Panel):
             self.go(start(self.scene, self.turn.who), key)
 
     def correct(self) -> None:
+        if self.session.selection == (self._clicked,) and self._clicked in self.board.tiles:
+            self.point_at(self.session.selection[0])
         self.begin("C", prompts.correct)
 
     def end_correction(self) -> None:
@@ -184,7 +195,7 @@ class RoundPlay(Panel):
             self.back()
 
     def point_at(self, who: Who) -> None:
-        self.turn.who, self.prompt = who, None
+        self.turn.who, self.prompt, self._clicked = who, None, None
         self.suits.forget()
         self.moved.emit()
 
@@ -206,6 +217,8 @@ class RoundPlay(Panel):
             open_to = current_step(self.scene)[1] if self.scene.table.revealed else self.board.tiles
             if found := [who for who in ids if who in open_to]:
                 self.point_at(found[0])
+            else:
+                self._clicked = ids[0]
 
     # Forms
 

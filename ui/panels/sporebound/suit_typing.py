@@ -10,6 +10,8 @@ _GAPS = ("", " ", " OF ")
 _INITIALS = {gap + suit for gap in _GAPS for suit in SUIT_NAMES}
 # "7he" is the seven of Hearts, and then an empty hand.
 _SPELLINGS = _INITIALS | {gap + name.upper() for gap in _GAPS for name in SUIT_NAMES.values()} - {"HEARTS"}
+# The second letter of "ace", "ten" and "jack" is a key of its own.
+_RANK_WORDS = {"Q": "UEEN", "K": "ING"}
 
 
 class SuitTyping:
@@ -20,6 +22,7 @@ class SuitTyping:
         self._typed: tuple[Fight, Who, Card] | None = None
         self._letters: str | None = None
         """What has followed the rank, while that may still be a suit in words."""
+        self._rest_of_rank = ""
         self._corrected: Fight | None = None
         self._in_use = False
 
@@ -30,6 +33,7 @@ class SuitTyping:
 
     def rank_typed(self, who: Who, rank: Card) -> None:
         self._typed, self._letters = (self._session.fight, who, rank), ""
+        self._rest_of_rank = _RANK_WORDS.get(rank, "")
         self.note_correction()
 
     def note_correction(self) -> None:
@@ -40,6 +44,10 @@ class SuitTyping:
 
     def spells_on(self, key: str) -> bool:
         """Hand it every key. True for one that only fills out "5 of clubs", and must not act as a play key."""
+        rest, self._rest_of_rank = self._rest_of_rank, ""
+        if rest[:1] == key and self._letters == "":
+            self._rest_of_rank = rest[1:]
+            return True
         letters = None if self._letters is None else self._letters + key
         self._letters = letters if letters and any(each.startswith(letters) for each in _SPELLINGS) else None
         return self._letters is not None and self._letters not in _INITIALS
