@@ -116,6 +116,8 @@ class ExchangePane(QWidget):
         self._die_box = new if new and types_by_position(new) and self.panel.isAncestorOf(new) else None
         if self._die_box is not None:
             self._die_box.installEventFilter(self)
+        typing = new is not None and new is not self._die_box and is_text_box(new) and self.panel.isAncestorOf(new)
+        self.result.change.set_key("" if typing else self.result.change_key)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit):

@@ -193,3 +193,11 @@ def test_a_click_in_the_roster_does_not_lose_a_typed_order(gm):
     assert "order that you typed" in gm.refusal
     gm.key("Return")
     gm.check("Bo order=Kneel")
+
+
+def test_the_key_for_changing_a_card_is_not_shown_while_it_would_be_typed(gm):
+    gm.start("highcard", "add Ann card=K\nadd Bo card=2\ncombat Ann Bo").key("Enter")
+    change = gm.workspace.exchange.result.change
+    assert gm.panel.order.hasFocus() and change.key == ""
+    gm.key("Esc")
+    assert change.key == "F"
