@@ -15,6 +15,7 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.gm_texts import without_texts
 from tracker.scene.placement import checked_fields, split_number
 from tracker.scene.scene import AnyScene
+from tracker.text.plurals import is_plural_of
 from tracker.text.sentences import fold
 
 
@@ -52,11 +53,9 @@ def _usual_health(rules: AnyRuleSet, fields: dict[str, Any]) -> object:
 
 def namesakes_of(scene: AnyScene, stem: str) -> list[AnyCombatant]:
     """Those of that name, or else of its singular or plural: "2 Wererats" must not give the Wererat away."""
-    own = fold(stem)
-    for spellings in ({own}, {f"{own}s", f"{own}es", own.removesuffix("s"), own.removesuffix("es")}):
-        if found := [each for each in scene if fold(split_number(each.name)[0]) in spellings]:
-            return found
-    return []
+    own, stems = fold(stem), [(each, fold(split_number(each.name)[0])) for each in scene]
+    same = [each for each, other in stems if other == own]
+    return same or [each for each, other in stems if is_plural_of(own, other) or is_plural_of(other, own)]
 
 
 def like_namesakes(add: Add, rules: AnyRuleSet, scene: AnyScene) -> Add:

@@ -63,6 +63,14 @@ class NameIndex:
             at += 1
         return [who for _, who in sorted(found)]
 
+    def _misspelt_as(self, wanted: str) -> Who | None:
+        if len(self._names) > _MOST_COMPARED:
+            return None
+        if close := closest(wanted, self._names):
+            return self._names[close][0]
+        by_word = {word: ids[0] for name, ids in reversed(self._names.items()) for word in name.split()[-3:]}
+        return by_word[close] if (close := closest(wanted, by_word, 0.75)) else None
+
     def find(self, text: str, groups: bool = True) -> list[Who]:
         """Whom `text` names. With `groups`, a group or a team stands for its members."""
         wanted = fold(text)
@@ -81,8 +89,8 @@ class NameIndex:
         if not found and wanted in self._teams:
             raise Refusal(f"{quoted(text)} is a team; name one of its members here.")
         if not found:
-            close = closest(wanted, self._names) if len(self._names) <= _MOST_COMPARED else None
-            hint = f" Did you mean {quoted(self._scene.name(self._names[close][0]))}?" if close else ""
+            meant = self._misspelt_as(wanted)
+            hint = "" if meant is None else f" Did you mean {quoted(self._scene.name(meant))}?"
             raise Refusal(f"Nobody is called {quoted(text)}.{hint}")
         return found
 

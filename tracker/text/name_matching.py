@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from tracker.text.patterns import pattern
+from tracker.text.plurals import irregular_plurals
 from tracker.text.sentences import fold
 
 _WORD = pattern(r"[^\W\d_]{3,}")
@@ -38,7 +39,8 @@ def _terms(name: str) -> dict[str, bool]:
     own = [word for word in words if not _JOINING.fullmatch(word)]
     # In "Vlad the Impaler", the first word is a name too.
     plain = own == words and " of " not in stem
-    return {word: plain and word != own[-1] for word in own} | {stem: False, whole: False}
+    terms = {word: plain and word != own[-1] for word in own} | {stem: False, whole: False}
+    return {many: describes for term, describes in terms.items() for many in irregular_plurals(term)} | terms
 
 
 class NameMatcher:

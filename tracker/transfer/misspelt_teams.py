@@ -25,6 +25,12 @@ def meant_team(name: str, known: Collection[str]) -> str | None:
     """The known team that a new one's name looks like a slip for."""
     if len(known) >= _MOST_TEAMS:
         return None
+    # Half a word, as when Enter is pressed before the list of teams has completed it.
+    begun = [
+        each for each in known if fold(each).startswith(fold(name)) and fold(each)[len(fold(name)) :][:1].isalpha()
+    ]
+    if len(begun) == 1:
+        return begun[0]
     stem, tag = _stem_and_tag(name)
     others = {found[0]: other for other in known if (found := _stem_and_tag(other))[1] == tag}
     return others[meant] if stem and (meant := closest(stem, others, _ALIKE)) else None

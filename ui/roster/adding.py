@@ -33,7 +33,8 @@ class AddStrip(QWidget):
         self.name.setToolTip('Add any field=value. Put a name such as "7 of 9" in quotes.')
         self.team = TextBox("Team", "Team")
         self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
-        columns = [each for each in rules.columns[:1] if rules.fields[each.field].settable]
+        wanted = (each for place, each in enumerate(rules.columns) if not place or each.style == "health")
+        columns = [each for each in wanted if rules.fields[each.field].settable]
         self.values = {each.field: TextBox(each.title, each.title) for each in columns}
         for entry in self.values.values():
             entry.setFixedWidth(72)
@@ -80,6 +81,8 @@ class AddStrip(QWidget):
 
     def _command(self) -> Add:
         scene = self._session.scene
+        if self.name.text().strip().isdecimal() and self._session.fight.history.has_exchange:
+            raise Refusal("For a die, press Esc and type it again. For a name, put the number in quotes.", "name")
         add = read_newcomer(self.name.text(), self._session.rules, scene)
         given: dict[str, Any] = {"hidden": True} if self.hidden.isChecked() else {}
         for key, entry in self._boxes.items():

@@ -42,6 +42,7 @@ def test_a_line_that_makes_sense_as_it_stands_is_read_so():
         ("pair Bram dock gang", '"dock gang" is a team; name one of its members here.'),
         ("add Big Sal", "one word too many"),
         ("set Thug 2 hp=lots", "lots"),
+        ("pair Bram thgu", 'Nobody is called "thgu". Did you mean "Thug 1"?'),
         ("pair Bram thug1", 'Nobody is called "thug1". Did you mean "Thug 1"?'),
     ],
 )

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.playing import play
+from tracker.transfer.misspelt_teams import meant_team
 from tracker.transfer.sources import plan_import
 
 FULL_WIDTH = "".join(chr(ord(letter) + 0xFEE0) for letter in "Thugs")
@@ -30,3 +31,8 @@ def test_within_the_file_the_more_common_spelling_is_the_one_meant():
 )
 def test_teams_that_are_the_same_or_plainly_others_are_not(teams):
     assert warnings(*teams) == []
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("p", "Players"), ("Play", "Players"), ("Orc", None), ("F", None)])
+def test_half_a_word_is_a_slip_for_the_only_team_that_starts_so(typed, meant):
+    assert meant_team(typed, ["Players", "Orc Raiders", "Foes", "Friends"]) == meant

@@ -1,7 +1,7 @@
 from random import Random
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -11,6 +11,7 @@ from tracker.ruleset.registry import rule_sets
 from ui.forms.number_prompt import NumberPrompt
 from ui.roster.grid.delegate import offer_box, tick_box
 from ui.roster.grid.rows import BlankRow
+from ui.roster.grid.sticky_names import StickyNames
 
 HEROES = [
     ("Ada Flint", "13", "12", "11", "Pirate 14", "Cutlass +3"),
@@ -275,3 +276,17 @@ def test_tab_does_not_leave_the_question_for_a_bonus(gm):
     prompt = gm.window.findChild(NumberPrompt)
     gm.key("Tab", "Tab", "Tab")
     assert prompt.number.hasFocus()
+
+
+def test_a_click_on_a_name_that_is_kept_in_sight_goes_to_that_name(gm):
+    gm.start("qags", CAST).act("grid")
+    table = gm.window.findChild(StickyNames).parentWidget()
+    names = table.findChild(StickyNames)
+    gm.window.resize(900, 600)
+    gm.settle()
+    table.horizontalScrollBar().setValue(table.horizontalScrollBar().maximum())
+    place = table.cells.rows.index(list(gm.session.scene)[2].id)
+    gm.click(names, QPoint(20, table.viewport().y() + table.rowViewportPosition(place) + 8))
+    gm.type("Boss")
+    gm.key("Enter")
+    assert [each.name for each in gm.session.scene] == ["Ann", "Rat 1", "Boss", "Rat 3"]

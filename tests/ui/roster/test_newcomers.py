@@ -185,3 +185,26 @@ def test_a_library_entrys_secret_text_is_not_typed_in_as_public(gm):
     gm.type("2 Husk")
     gm.key("Enter")
     gm.check('"Husk 2" hp=4 zone=none')
+
+
+@pytest.mark.parametrize(("one", "many"), [("Werewolf", "Werewolves"), ("Harpy", "Harpies"), ("Ratman", "Ratmen")])
+def test_an_irregular_plural_keeps_the_disguise(gm, one, many):
+    gm.start("qags", f"add {one} count=2 team=Foes alias=Villager").line(f"add 2 {many}")
+    gm.check(f'"{one} 4" alias="Villager 4"')
+
+
+@pytest.mark.parametrize(("typed", "added"), [("12", False), ('"12"', True)])
+def test_a_die_typed_into_the_add_box_adds_nobody(gm, typed, added):
+    gm.start("qags", "add Ann\nadd Bo\nmelee Ann Bo").act("add")
+    gm.type(typed)
+    gm.key("Enter")
+    assert len(gm.session.scene) == 2 + added
+
+
+def test_the_add_box_takes_hp_in_d20(gm):
+    gm.start("d20", "add Ann").act("add")
+    for text in ("Dara", "20", "31"):
+        gm.type(text)
+        gm.key("Tab")
+    gm.key("Enter")
+    gm.check("Dara initiative=20 hp=31 max_hp=31")

@@ -1,8 +1,8 @@
 """The names, kept in sight while the grid is scrolled sideways."""
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QTableView, QWidget
+from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import NAME_COLUMN
@@ -11,7 +11,7 @@ from ui.widgets import paint_text
 
 
 class StickyNames(QWidget):
-    """Lies over the table's left edge once the Name column has reached it. A click scrolls back."""
+    """Lies over the table's left edge once the Name column has reached it. A click goes to that name."""
 
     def __init__(self, table: QTableView, model: GridModel) -> None:
         super().__init__(table)
@@ -28,7 +28,13 @@ class StickyNames(QWidget):
         self.update()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._table.horizontalScrollBar().setValue(0)
+        table, view = self._table, self._table.viewport()
+        table.horizontalScrollBar().setValue(0)
+        point = QPointF(table.columnViewportPosition(NAME_COLUMN) + 8, event.position().y() - view.y())
+        if point.y() >= 0:
+            button, place = event.button(), view.mapToGlobal(point)
+            for kind, held in ((event.type(), button), (QEvent.Type.MouseButtonRelease, Qt.MouseButton.NoButton)):
+                QApplication.sendEvent(view, QMouseEvent(kind, point, place, button, held, event.modifiers()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         t, table, top = theme.tokens(), self._table, self._table.viewport().y()
