@@ -13,7 +13,7 @@ _bar_length = lru_cache(maxsize=256)(Tile.bar_length)
 def with_even_bars(pieces: list[Piece]) -> list[Piece]:
     columns: dict[tuple[float, float, int], dict[int, float]] = {}
     for place, piece in enumerate(pieces):
-        if isinstance(piece, Tile) and (length := _bar_length(piece)):
+        if isinstance(piece, Tile) and piece.has_bar and (length := _bar_length(piece)):
             columns.setdefault((piece.box.x, piece.box.width, piece.px), {})[place] = length
     even = list(pieces)
     for lengths in columns.values():

@@ -180,11 +180,15 @@ class Tile(PortraitPiece, frozen=True):
             return _TilePlan(lead, face_x, line, px, 0, lower, min(small, max(SMALLEST_PX, round(lower.height * 0.66))))
         return _TilePlan(lead, face_x, room, px, labels_width(labels, small), None, small)
 
+    @property
+    def has_bar(self) -> bool:
+        return self._fraction() is not None
+
     def bar_length(self) -> float:
-        """0 if it shows no bar."""
+        """0 if there is no room for one."""
         plan = self._plan()
         bar, state_px = self._fit_state(plan.line, plan.px, plan.wanted)
-        return 0 if self._fraction() is None else bar * round(state_px * 0.88)
+        return bar * round(state_px * 0.88)
 
     def _state_width(self, px: int, bar: float) -> float:
         """With a bar of that many letters' height."""

@@ -358,7 +358,7 @@ def test_someone_without_a_team_does_not_pass_for_the_team_beside_them(team, nam
 def test_the_bars_of_one_column_are_equally_long():
     script = 'team Us players\nadd Hero count=5 team=Us\nadd "Tobin the Tall" team=Us\nadd Rat count=6 team=Foes'
     pieces = compose(player_view(play("qags", script).fight), CANVAS)
-    assert len({round(each.bar_length()) for each in pieces if isinstance(each, Tile)} - {0}) == 1
+    assert len({round(each.bar_length()) for each in pieces if isinstance(each, Tile) and each.has_bar}) == 1
 
 
 def test_the_fall_of_the_last_opponent_keeps_the_sides():
