@@ -1,5 +1,7 @@
 """Cards that are mistyped, or come late."""
 
+import pytest
+
 from tests import sporebound
 
 CAST = "team Colony players; add Ann team=Colony hand=5S,9H; add Bob team=Colony; add Rot team=Blight"
@@ -41,3 +43,10 @@ def test_the_gm_is_told_when_players_see_a_win_that_is_none(gm):
     gm.click(gm.button("Unhide"))
     gm.check("Queen hidden=no")
     assert not notices.messages()
+
+
+@pytest.mark.parametrize(("typed", "hurt"), [("", ["Ann"]), ("bo", ["Bob"]), ("bab", []), ("x", ["Ann"])])
+def test_a_target_can_be_typed_by_name(gm, typed, hurt):
+    start(gm, f"{CAST}; round Ann=5S Bob=7 Rot=2").type(f"a{typed}")
+    gm.key("Enter")
+    assert [each.name for each in gm.session.scene if each.sheet.hp < 10] == hurt

@@ -13,7 +13,7 @@ KEYS = (
     ("D", "Deal for the rest of the team; R deals for one"),
     ("Backspace", "Take a card back"),
     ("B", "Arbitration, between rounds"),
-    ("A, D, G, I", "Attack, Defend, Germ, Interact; then a digit, a click or Enter"),
+    ("A, D, G, I", "Attack, Defend, Germ, Interact; then a digit, a click, or the start of a name and Enter"),
     ("E, R, X, P", "Escape, Refresh, Emergency Refresh, Pass"),
     ("C", "Correct the card under the cursor"),
     ("Z", "Put the selected in a Zone"),

@@ -14,6 +14,7 @@ from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.questions import Value
 from tracker.model.records import Who
 from tracker.scene.command import Command, objection
+from tracker.scene.name_lookup import shortens
 from tracker.scene.placement import split_number
 from tracker.text.refusal import Forbidden, Refusal
 
@@ -50,6 +51,8 @@ class Prompt:
     hand: Cards | None = None
     """The cards on offer. None stands for any."""
     touched: bool = False
+    typed: str = ""
+    """The start of a name."""
 
     @property
     def takes_names(self) -> bool:
@@ -58,10 +61,20 @@ class Prompt:
 
     def move_mark(self, way: int) -> None:
         """To the next option or the one before, unless several have been ticked by hand."""
-        values = [option.value for option in self.options]
+        values, self.typed = [option.value for option in self.options], ""
         if values and not self.touched:
             at = values.index(self.chosen[0]) if self.chosen and self.chosen[0] in values else -1
             self.chosen = [values[(at + way) % len(values)]]
+
+    def type_on(self, letter: str) -> bool:
+        """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
+        if self.kind != "name" or not (len(letter) == 1 and letter.isalpha()):
+            return False
+        fits = [option.value for option in self.options if shortens(self.typed + letter, option.label)]
+        if fits or self.typed:
+            self.typed += letter
+            self.chosen = [value for value in self.chosen if value in fits] or fits[:1]
+        return bool(self.typed)
 
     def toggle(self, values: Sequence[Any]) -> None:
         """The first choice replaces the suggestion; later ones add and take away."""
