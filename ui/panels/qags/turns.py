@@ -1,5 +1,6 @@
 """Which exchange is on the cards after each step: the next one, the same, or one that an undo has brought back."""
 
+from collections import deque
 from copy import deepcopy
 
 from tracker.games.qags.pairings import NextExchange
@@ -11,6 +12,8 @@ from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.draft import Draft
 from ui.panels.qags.queue import Queue
 
+_MOST_KEPT = 50
+
 
 class Turns:
     def __init__(self, session: Session, board: ExchangeBoard) -> None:
@@ -18,7 +21,7 @@ class Turns:
         self.queue = Queue(session.scene)
         self._sent: tuple[str, Draft] | None = None
         """The title of the step that the panel has asked for, and its draft."""
-        self._played: tuple[Step, Draft] | None = None
+        self._played = deque[tuple[Step, Draft]](maxlen=_MOST_KEPT)
         self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
 
     @property
@@ -93,15 +96,18 @@ class Turns:
         is_new, self._last_step = step is not self._last_step, step
         new_round, self._round = scene.table.round != self._round, scene.table.round
         if is_new and step and sent and step.title == sent[0]:
-            self._played = (step, sent[1])
+            self._played.append((step, sent[1]))
             return True
-        if is_new and self._played and history.to_redo is self._played[0]:
+        if is_new and (undone := self._draft_of(history.to_redo)):
             # An undo brings the exchange back as it was set up, to be rolled again.
-            self._board.load(deepcopy(self._played[1]))
+            self._board.load(deepcopy(undone))
             self._board.draft.forget_the_missing(scene)
             return False
         if is_new and draft.gang:
             # They were selected for something else, such as damage.
             return True
-        redone = self._played is not None and step is self._played[0]
+        redone = self._draft_of(step) is not None
         return not self._board.touched and (draft.suggested or new_round or redone)
+
+    def _draft_of(self, step: Step | None) -> Draft | None:
+        return next((draft for played, draft in reversed(self._played) if played is step), None)

@@ -162,3 +162,12 @@ def test_its_button_says_why_it_must_wait_during_a_question(gm):
     assert gm.session.fight.pending and end.isVisible() and "Answer" in end.reason
     gm.key("Escape")
     assert end.reason is None
+
+
+def test_each_undo_readies_the_exchange_that_it_took_back(gm):
+    pairs = "\n".join(f'pair "Hero {n}" "Rat {n}"' for n in (1, 2, 3))
+    gm.start("qags", f"add Hero count=3 team=Us hp=99\nadd Rat count=3 team=Foes hp=99\n{pairs}")
+    gm.key("Enter", "Enter", "Enter")
+    for key, ready in (("Ctrl+Z", 3), ("Ctrl+Z", 2), ("Ctrl+Z", 1), ("Ctrl+Shift+Z", 2)):
+        gm.key(key)
+        assert gm.session.scene.name(gm.panel.draft.actor) == f"Hero {ready}"
