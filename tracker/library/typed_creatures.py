@@ -40,6 +40,12 @@ def _library(scene: AnyScene) -> Library:
     return library if has_bestiary(scene.rules.id) else Library(tuple(e for e in library.entries if not e.example))
 
 
+def _is_one_kind(entry: Entry) -> bool:
+    """A combatant, or a mob that is called after all its members."""
+    stems = {fold(placement.split_number(each.name)[0]) for each in entry.members}
+    return entry.kind == "combatant" or (entry.kind == "group" and stems == {fold(entry.name)})
+
+
 def creatures_like(add: Add, typed: str, scene: AnyScene) -> list[Entry]:
     """Those that fit a newcomer's name by name, type or challenge, best first. The GM's copy hides its original."""
     if not _may_be_creature(add, typed, scene):
@@ -50,7 +56,7 @@ def creatures_like(add: Add, typed: str, scene: AnyScene) -> list[Entry]:
     found: dict[str, Entry] = {}
     with suppress(Refusal):
         for item in search(items_for(_library(scene), scene.rules.id), add.name)[1]:
-            if isinstance(item, Entry) and item.kind == "combatant":
+            if isinstance(item, Entry) and _is_one_kind(item):
                 found.setdefault(fold(item.name), item)
     return list(found.values())
 
@@ -64,7 +70,7 @@ def creature_typed(add: Add, typed: str, scene: AnyScene) -> Entry | None:
     with suppress(Refusal):
         entry = entry_named(_library(scene), scene.rules.id, add.name)
         by_start = add.count and has_bestiary(scene.rules.id)
-        if entry.kind == "combatant" and (by_start or fold(entry.name) == fold(add.name)):
+        if _is_one_kind(entry) and (by_start or fold(entry.name) == fold(add.name)):
             return entry
     return None
 
@@ -89,4 +95,6 @@ def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
     sheet = {name: value for name, value in member.fields.items() if name in copied}
     # Left open, so that the creature's namesakes in the fight can pass their own on.
     sheet = {name: value for name, value in sheet.items() if value or name not in ("alias", "hidden")}
+    if entry.kind == "group" and "alias" in sheet:
+        sheet["alias"] = placement.split_number(sheet["alias"])[0]
     return Add(entry.name, add.count, sheet | add.fields)

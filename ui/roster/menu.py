@@ -53,7 +53,9 @@ class RosterMenu(QObject):
                 checked=self._hidden,
                 also_found_by="hide unhide",
             ),
-            chosen("alias", "Alias for the players…", partial(self._form, "alias"), section=1),
+            chosen(
+                "alias", "Alias for the players…", partial(self._form, "alias"), section=1, also_found_by="disguise"
+            ),
             entry("rename", "Rename", partial(self._in_sight, self._rename), section=1, enabled=self._one),
             entry("players-team", "Players' team", self._flip, section=1, enabled=self._one, checked=self._players),
             chosen("group", "Form a group", self._group, keys=("Ctrl+G",), section=2),

@@ -2,8 +2,10 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton
 
+from tests.playing import play
 from tests.ui.sweep import shown
 from tracker.commands.enlist import Recruit
+from tracker.library.capture import group_entry
 from tracker.library.entries import Entry
 from tracker.library.file import library_file
 
@@ -208,3 +210,12 @@ def test_the_add_box_takes_hp_in_d20(gm):
         gm.key("Tab")
     gm.key("Enter")
     gm.check("Dara initiative=20 hp=31 max_hp=31")
+
+
+def test_a_mob_from_the_library_comes_back_by_its_name_in_its_disguise(gm):
+    scene = play("qags", "add Werewolf count=3 armor=2 alias=Villager").fight.scene()
+    library_file().update(lambda library: library.changed([group_entry(scene, scene.ids())]))
+    gm.start("qags", "add Boss team=Foes").act("add")
+    gm.type("2 Werewolf")
+    gm.key("Enter")
+    gm.check('"Werewolf 2" armor=2 alias="Villager 2"')
