@@ -2,17 +2,14 @@
 
 from itertools import islice, takewhile
 
-from msgspec.structs import replace
-
 from tracker.engine.fight import Fight
 from tracker.engine.replaying import command_of
-from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
 from tracker.model.history import Step
 from tracker.model.recipe import Recipe
 from tracker.model.records import Record, Who
 from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import listing, quoted
+from tracker.text.sentences import quoted
 
 REMOVED = "Someone in that result has been removed since. Undo that first."
 _NEW_STARTS = ("restart", "outside")
@@ -26,7 +23,7 @@ class Target(Record, frozen=True):
     step: Step
     recipe: Recipe
     later: tuple[Step, ...]
-    """The other results since `first`, which stand as they are."""
+    """The other results since `first`, the latest first."""
 
 
 def target_of(fight: Fight, back: int = 0) -> Target:
@@ -51,21 +48,21 @@ def target_of(fight: Fight, back: int = 0) -> Target:
     return Target(first, last, history.steps[first], step.recipe, later)
 
 
-def _cast_of(fight: Fight, recipe: Recipe) -> set[Who]:
+def cast_of(fight: Fight, recipe: Recipe) -> set[Who]:
     owners = (each.who for each in recipe.draws if each.who is not None)
     return {*references(command_of(fight.rules, recipe)), *owners, *(each.who for each in recipe.hits)}
 
 
 def involved(fight: Fight, back: int = 0) -> set[Who]:
     """Those whom the result names, rolls for or hits. Raises `Refusal`."""
-    return _cast_of(fight, target_of(fight, back).recipe)
+    return cast_of(fight, target_of(fight, back).recipe)
 
 
 def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     """Why the result cannot be amended at all. A `Forbidden` can be overruled."""
     try:
         target = target_of(fight, back)
-        everyone = _cast_of(fight, target.recipe)
+        everyone = cast_of(fight, target.recipe)
     except Refusal as refusal:
         return refusal
     if not everyone <= fight.encounter.cast.keys():
@@ -76,29 +73,4 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     played = fight.rules.round(fight.history.steps[target.last].after.frame.table)
     if played != fight.rules.round(fight.encounter.table):
         return Forbidden(f"Round {played} has ended since that result, and its end would not be played again.")
-    return None
-
-
-def why_not_so_late(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter) -> Refusal | None:
-    """Whether a later result may have rested on what differs between the `old` outcome and the `new`."""
-    if not target.later:
-        return None
-    if replace(old, combatants=()) != replace(new, combatants=()):
-        return Refusal("That would change what later results were played on. Undo back to it instead.")
-    olds = old.cast
-    differing = {each.id: each.name for each in new.combatants if olds.get(each.id) != each}
-    for step in reversed(target.later):
-        hurt = {fact.who for line in step.log for fact in line.facts if fact.kind in ("damage", "heal") and fact.amount}
-        if names := [name for who, name in differing.items() if who in hurt]:
-            return Refusal(
-                f"That changes {listing(names, most=3)}, whose health the later {quoted(step.title, 60)} changed too. "
-                "Undo back to it, or correct the roster."
-            )
-    for step in reversed(target.later):
-        cast = {each.id for each in step.after.combatants} | (_cast_of(fight, step.recipe) if step.recipe else set())
-        if names := [name for who, name in differing.items() if who in cast]:
-            return Forbidden(
-                f"That changes {listing(names, most=3)}, and the later {quoted(step.title, 60)} "
-                "would not be played again."
-            )
     return None

@@ -6,9 +6,10 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import REMOVED, Target, target_of, why_not_amend, why_not_so_late
+from tracker.engine.amendable import REMOVED, Target, target_of, why_not_amend
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import merged
+from tracker.engine.playing_on import played_on, state_before
 from tracker.engine.replaying import Replay
 from tracker.model.cards import Card
 from tracker.model.encounter import AnyEncounter
@@ -64,7 +65,7 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
     if amend.use:
         wanted = replace(wanted, afterthoughts=_taken_up(old, amend.use, present))
-    before, extra = _state_before(fight, target.first), amend.rolls[len(old.dice) :]
+    before, extra = state_before(fight, target), amend.rolls[len(old.dice) :]
     replay = Replay(fight.rules, before, wanted, random, given, extra, known)
     try:
         recipe = replay.run()
@@ -73,11 +74,7 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
             raise Refusal(REMOVED) from None
         return replace(fight, pending=Pending(amend, replay.script.answers, stop.question, tuple(replay.scene.log)))
     _require_all_used(old, recipe, extra)
-    was, now = _outcome(fight, target, before), replay.scene.freeze()
-    if late := why_not_so_late(fight, target, was, now):
-        if not (amend.force and isinstance(late, Forbidden)):
-            raise late
-        refusal = refusal or late
+    was, now = played_on(fight, target, _outcome(fight, target, before), replay.scene.freeze())
     scene = Scene(fight.rules, merged(was, now, fight.encounter))
     merged_only = scene.freeze()
     fight.rules.follow_amendment(scene, fight.encounter)
@@ -97,16 +94,9 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     )
 
 
-def _state_before(fight: Fight, place: int) -> AnyEncounter:
-    encounter = fight.encounter
-    for step in reversed(fight.history.steps[place : fight.history.done]):
-        encounter = step.before.onto(encounter)
-    return encounter
-
-
 def _outcome(fight: Fight, target: Target, before: AnyEncounter) -> AnyEncounter:
     """What the result in force made of `before`, without later edits and without the cost of any reroll."""
-    if target.first == target.last:
+    if target.first == target.last and not target.later:
         return target.step.after.onto(before)
     replay = Replay(fight.rules, before, target.recipe, Random(0))
     try:

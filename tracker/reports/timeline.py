@@ -179,15 +179,37 @@ def _net(spent: Sequence[Spending]) -> tuple[Spending, ...]:
     return tuple(replace(each, amount=amount) for each, amount in sums.items() if amount)
 
 
+def _health_gained(beat: StepSummary) -> Counter[Who]:
+    gained = Counter[Who]()
+    for fact in beat.facts:
+        if fact.kind in ("damage", "heal"):
+            gained[fact.who] += fact.amount if fact.kind == "heal" else -fact.amount
+    return gained
+
+
 def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: StepSummary) -> None:
     """Make the beats read as if the step at `first` had come out as amended at `place`."""
     now = {change.who: change.after for change in amendment.changes}
 
+    between = [later for later in range(first + 1, place) if later in beats]
+    gained = _health_gained(amendment)
+    gained.subtract(_health_gained(beats[first]))
+    # For those whose health has changed again since, as they were before that.
+    struck = {
+        change.who: change.before
+        for later in reversed(between)
+        for change in beats[later].changes
+        if change.who in _health_gained(beats[later])
+    }
+
     def updated(who: Who, state: Standing | None) -> Standing | None:
+        if who in struck:
+            return replace(state, health=state.health + gained[who]) if state and state.health else state
         new = now.get(who)
         return replace(new, hidden=state.hidden) if new and state else state
 
-    changes = {change.who: change for change in amendment.changes}
+    changes = {change.who: change for change in amendment.changes if change.who not in struck}
+    changes |= {who: Change(who, state, updated(who, state)) for who, state in struck.items()}
     for change in beats[first].changes:
         changes[change.who] = replace(change, after=updated(change.who, change.after))
     kept = tuple(change for change in changes.values() if change.before != change.after)
@@ -200,7 +222,7 @@ def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: Ste
         spent=_net((*beats[first].spent, *amendment.spent)),
         public_damage=tuple(fact for fact in amendment.public_damage if (fact.by, fact.who) in were_public),
     )
-    for later in filter(beats.__contains__, range(first + 1, place)):
+    for later in between:
         edits = (Change(c.who, updated(c.who, c.before), updated(c.who, c.after)) for c in beats[later].changes)
         beats[later] = replace(beats[later], changes=tuple(edits))
 

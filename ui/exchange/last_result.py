@@ -35,6 +35,8 @@ class LastResult(Surface):
 
     finished = Signal()
     """It has no more use for the keyboard."""
+    retyped = Signal()
+    """The box holds something else, so a refusal of what it held must not be overruled any more."""
 
     def __init__(self, session: Session, brief: bool, taken_keys: Container[str] = ()) -> None:
         super().__init__("raised")
@@ -62,6 +64,7 @@ class LastResult(Surface):
         self.draws.picked.connect(self._edit_draw)
         self.draws.more.clicked.connect(lambda: self._pick(self._draws, self.draws.more))
         self.box.entered.connect(self._amend)
+        self.box.entry.textEdited.connect(self.retyped)
         self.box.left.connect(self._leave)
         self.box.moved.connect(self._move)
         self.box.reroll.clicked.connect(self._roll_again)
@@ -226,7 +229,8 @@ class LastResult(Surface):
             self._session.refused.emit(refusal, Amend())
         elif slot and slot in (*self._draws, *self._hits) and not self.isHidden():
             self._editing = slot
-            self.box.ask(slot.title(self._session.scene), slot.shown)
+            self.retyped.emit()
+            self.box.ask(slot.title(self._session.scene), slot.shown, others=len(self._draws) + len(self._hits) > 1)
             self._show_mode()
 
     def _show_mode(self) -> None:
@@ -286,6 +290,9 @@ class LastResult(Surface):
             self.box.entry.selectAll()
 
     def _roll_again(self) -> None:
-        if self._reroll and self._session.do(Amend(reroll=str(self._reroll.place + 1), back=self._back)):
+        if self._reroll:
+            command = Amend(reroll=str(self._reroll.place + 1), back=self._back)
+            # The box closes first, or after a refusal the new die would be typed there, as a free change.
             self._leave()
-            self.finished.emit()
+            if self._session.do(command):
+                self.finished.emit()

@@ -60,6 +60,7 @@ class ExchangePane(QWidget):
         self.panel.proposal_changed.connect(self._redrafted)
         self.question.closed.connect(self.focus_entry)
         self.result.finished.connect(self._amended)
+        self.result.retyped.connect(self._hide_refusal)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._watch_die_box)
         self.question.refresh()

@@ -4,8 +4,11 @@ import pytest
 
 from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
-from tracker import Forbidden, view_for_players
+from tracker import view_for_players
+from tracker.engine.playing_on import MOST_STEPS
+from tracker.games.qags.round_list import round_rows
 from tracker.reports.report import gm_report, players_report
+from tracker.reports.timeline import TimelineCache
 
 PAIRS = """
 team Heroes players=yes
@@ -34,21 +37,49 @@ def test_amendments_in_any_order_end_as_if_those_dice_had_been_rolled(seed):
     assert players_report(engine.fight) == players_report(direct.fight)
 
 
+def gang(dice, hp):
+    blows = (f'melee "Hero {n}" Ogre rolls={die},20\nset Ogre notes=n{n}' for n, die in enumerate(dice, 1))
+    return f"{PAIRS}add Ogre team=Foes hp={hp}\n" + "\n".join(blows)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_gangs_blows_on_one_foe_can_be_amended_in_any_order(seed):
+    random = Random(seed)
+    dice, latest_first = [random.choice((4, 5, 6, 18)) for _ in range(3)], [2, 1, 0]
+    engine = play("qags", gang(dice, 99))
+    for _ in range(5):
+        back, die = random.randrange(3), random.choice((4, 5, 6, 18))
+        latest_first.insert(0, latest_first.pop(back))
+        dice[latest_first[0]] = die
+        engine, direct = play(reloaded(engine), f"amend back={back} rolls={die}"), play("qags", gang(dice, 99))
+        assert engine.fight.encounter == direct.fight.encounter
+        assert TimelineCache().timeline(engine.fight).members == TimelineCache().timeline(direct.fight).members
+
+
+def test_a_foe_who_fell_to_a_later_blow_stays_fallen_from_that_blow():
+    engine, direct = play("qags", f"{gang([4, 4, 12], 20)}\namend back=2 rolls=5"), play("qags", gang([5, 4, 12], 20))
+    play(engine, "? Ogre status=dead")
+    assert TimelineCache().timeline(engine.fight).members == TimelineCache().timeline(direct.fight).members
+
+
 @pytest.mark.parametrize(
-    ("later", "words", "can_overrule"),
+    ("later", "words"),
     [
-        ('damage "Thug 1" 3', "correct the roster", False),
-        ('melee "Hero 2" "Thug 1" rolls=20,5', "would not be played again", True),
-        ('restart\nmelee "Hero 2" "Thug 2" rolls=9,5', "no result to amend that far back", False),
+        ('damage "Thug 1" 27', "would come out differently"),
+        ('heal "Thug 1" 3', "cannot be worked out again"),
+        ('set "Thug 1" hp=26\nmelee "Hero 2" "Thug 1" rolls=20,20', "has been edited"),
+        ('melee "Hero 2" "Thug 2" rolls=9,20\n' + "yum-yums Hero 1\n" * MOST_STEPS, "at most"),
     ],
+    ids=["fall", "heal", "edit", "far"],
 )
-def test_a_later_result_that_rests_on_it_is_not_passed_over(later, words, can_overrule):
+def test_a_later_step_that_rests_on_it_is_not_passed_over(later, words):
     engine = play("qags", f"{PAIRS}{melees([(9, 20)])}\n{later}")
-    found = refusal(engine, "amend back=1 rolls=12")
-    assert words in found.message and isinstance(found, Forbidden) == can_overrule
-    if can_overrule:
-        play(engine, 'amend back=1 rolls=12 force\n? "Thug 1" hp=26')
-        assert engine.fight.history.to_undo.forced
+    assert words in refusal(engine, "amend back=1 rolls=13").message
+
+
+def test_an_amendment_of_the_last_round_is_not_counted_in_this_ones_list():
+    fight = play("qags", f"{PAIRS}{melees([(9, 20)])}\nend-round\namend back=1 rolls=12 force").fight
+    assert [row.dealt for row in round_rows(fight.scene(), fight.history)] == [0, 0, 0]
 
 
 def test_a_result_from_before_a_restart_cannot_be_amended():

@@ -158,3 +158,27 @@ def test_tab_amends_by_what_is_typed_and_stays_at_what_is_refused(gm, result):
     assert (dice(gm), result.box.entry.text()) == ([5, theirs], str(theirs))
     enter(gm, "3")
     assert dice(gm) == [5, 3]
+
+
+def amend_after_the_round(gm):
+    step = gm.session.fight.history.to_undo
+    gm.line("end-round")
+    gm.session.amend_step_wanted.emit(step)
+    gm.settle()
+
+
+def test_a_ruling_is_never_for_a_number_that_has_been_typed_over(gm, result):
+    amend_after_the_round(gm)
+    enter(gm, "3")
+    assert gm.workspace.exchange.can_overrule()
+    gm.type("8")
+    gm.key("Ctrl+R")
+    assert not gm.session.fight.history.to_undo.amends
+    gm.key("Return", "Ctrl+R")
+    assert dice(gm)[0] == 8
+
+
+def test_a_reroll_that_needs_a_ruling_leaves_no_box_for_a_free_change(gm, result):
+    amend_after_the_round(gm)
+    gm.click(result.box.reroll)
+    assert gm.workspace.exchange.can_overrule() and not result.box.isVisible()

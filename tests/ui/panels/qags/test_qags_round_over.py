@@ -167,7 +167,13 @@ def test_its_button_says_why_it_must_wait_during_a_question(gm):
 def test_each_undo_readies_the_exchange_that_it_took_back(gm):
     pairs = "\n".join(f'pair "Hero {n}" "Rat {n}"' for n in (1, 2, 3))
     gm.start("qags", f"add Hero count=3 team=Us hp=99\nadd Rat count=3 team=Foes hp=99\n{pairs}")
-    gm.key("Enter", "Enter", "Enter")
+    gm.line("team Us players")
+    gm.key("Esc")
+    for n in (1, 2, 3):
+        gm.click_row(f"Hero {n}")
+        gm.click_row(f"Rat {n}")
+        gm.type("9")
+        gm.key("Enter")
     for key, ready in (("Ctrl+Z", 3), ("Ctrl+Z", 2), ("Ctrl+Z", 1), ("Ctrl+Shift+Z", 2)):
         gm.key(key)
         assert gm.session.scene.name(gm.panel.draft.actor) == f"Hero {ready}"

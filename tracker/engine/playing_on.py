@@ -1,0 +1,91 @@
+"""Playing the steps after an earlier result again. They stand only if they come out the same after its amendment."""
+
+from collections.abc import Iterator
+from random import Random
+
+from msgspec.structs import replace
+
+from tracker.engine.amendable import Target, cast_of
+from tracker.engine.fight import Fight
+from tracker.engine.merging import merged
+from tracker.engine.replaying import Replay
+from tracker.model.encounter import AnyEncounter
+from tracker.model.history import Step
+from tracker.model.questions import Unanswered
+from tracker.model.recipe import Recipe
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
+
+MOST_STEPS = 300
+_INSTEAD = "Undo back to it, or correct the roster."
+
+
+def state_before(fight: Fight, target: Target) -> AnyEncounter:
+    """With the results before it as they now stand, although some were amended only after it."""
+    history, start = fight.history, target.first
+    if target.later:
+        place = history.done
+        while (place := place - 1) > start:
+            start = min(start, history.first_version(place))
+        if history.done - start > MOST_STEPS:
+            raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
+    state = _as_it_was(fight, start)
+    for step, before, after in _steps(fight, start, target.first):
+        state = _played_again(fight, step, step.recipe, state)[0] if step.recipe else merged(before, after, state)
+    return state
+
+
+def played_on(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter) -> tuple[AnyEncounter, AnyEncounter]:
+    """The `old` outcome and the `new`, each after the later steps, if any of those touch what differs."""
+    if not target.later:
+        return old, new
+    if replace(old, combatants=()) != replace(new, combatants=()):
+        raise Refusal("That would change what later results were played on. Undo back to it instead.")
+    olds = old.cast
+    differing = {each.id for each in new.combatants if olds.get(each.id) != each}
+    touched = {each.id for step in target.later for each in step.after.combatants}
+    if differing.isdisjoint(touched.union(*(cast_of(fight, step.recipe) for step in target.later if step.recipe))):
+        return old, new
+    for step, before, after in _steps(fight, target.first + 1, fight.history.done):
+        if step.recipe:
+            (old, told), (new, retold) = (_played_again(fight, step, step.recipe, each) for each in (old, new))
+            if told != retold:
+                raise _differs(step)
+        elif any(fact.who in differing for line in step.log for fact in line.facts):
+            raise Refusal(f"The later {quoted(step.title, 60)} cannot be worked out again. {_INSTEAD}")
+        else:
+            old, new = merged(before, after, old), merged(before, after, new)
+    return old, new
+
+
+def _as_it_was(fight: Fight, place: int) -> AnyEncounter:
+    encounter = fight.encounter
+    for step in reversed(fight.history.steps[place : fight.history.done]):
+        encounter = step.before.onto(encounter)
+    return encounter
+
+
+def _steps(fight: Fight, start: int, end: int) -> Iterator[tuple[Step, AnyEncounter, AnyEncounter]]:
+    """Each in its latest version, with the states between which it was first played."""
+    if start == end:
+        return
+    history, after = fight.history, _as_it_was(fight, start)
+    latest = {history.first_version(place): history.steps[place] for place in range(start, history.done)}
+    for place in range(start, end):
+        before, after = after, history.steps[place].after.onto(after)
+        if not history.steps[place].amends:
+            yield latest[place], before, after
+
+
+def _played_again(fight: Fight, step: Step, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, object]:
+    """The state after it, and what it tells apart from its arithmetic."""
+    replay = Replay(fight.rules, state, recipe, Random(0))
+    try:
+        replay.run()
+    except (Unanswered, Refusal):
+        raise _differs(step) from None
+    return replay.scene.freeze(), [(line.text, line.facts) for line in replay.scene.log]
+
+
+def _differs(step: Step) -> Refusal:
+    return Refusal(f"The later {quoted(step.title, 60)} would come out differently. {_INSTEAD}")
