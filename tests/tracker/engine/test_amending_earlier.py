@@ -99,3 +99,20 @@ def test_players_are_asked_for_a_reroll_only_if_all_of_that_result_are_in_sight(
     engine = reloaded(engine)
     assert bool(view_for_players(engine.fight).question) == (hidden == "Thug 2")
     play(engine, 'answer 12\n? "Thug 1" hp=26\n? "Hero 1" yum_yums=0')
+
+
+D20 = "add Ann initiative=3 hp=9\nadd Bo initiative=2 hp=9\nadd Ogre initiative=1 hp=60 ac=12\ninitiative\n"
+SPORES = "add Ann team=A\nadd Bo team=A\nadd Rot team=B hp=60\ncard Ann 2\ncard Bo 9\ncard Rot K\nreveal\n"
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "amendment", "was", "meant"),
+    [
+        ("d20", D20 + "attack Ann Ogre bonus=4 damage=1d8 rolls=15,{}\nnext\ndamage Ogre 2", "rolls=?,3", 6, 3),
+        ("d20", D20 + "damage Ogre {}\nnext\ndamage Ogre 2", "damage=4", 14, 4),
+        ("sporebound", SPORES + "damage Rot {}\nattack Bo Rot force", "damage=4", 14, 4),
+    ],
+)
+def test_other_games_amend_an_earlier_blow_on_the_same_foe(rules, script, amendment, was, meant):
+    engine = play(rules, f"{script.format(was)}\namend back=1 {amendment}")
+    assert engine.fight.encounter == play(rules, script.format(meant)).fight.encounter
