@@ -80,6 +80,8 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     fight.rules.follow_amendment(scene, fight.encounter)
     if scene.freeze() != merged_only:
         review_secrets(scene, merged_only)
+    if target.later:
+        _tell_health_now(scene, present, replay.scene)
     forced = perform(replace(offer.cost, force=amend.force), scene) if offer else False
     if refusal:
         scene.say("The GM's ruling", detail=f"overruled: {refusal.message}")
@@ -92,6 +94,14 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
         replay.forced or forced or refusal is not None,
         replace(recipe, amends=fight.history.done - target.first),
     )
+
+
+def _tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) -> None:
+    """The result's own lines end at the health of that moment, which later results may have changed."""
+    for who in (each.id for each in scene if each.id in outcome and each.id in until_now):
+        now, was, told = (scene.rules.glance(each, who).health for each in (scene, until_now, outcome))
+        if now and was and now not in (was, told):
+            scene.say("With the later results, ", who, f" has {now[0]}", detail=f"{was[0]} → {now[0]}")
 
 
 def _outcome(fight: Fight, target: Target, before: AnyEncounter) -> AnyEncounter:

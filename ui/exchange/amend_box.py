@@ -69,7 +69,7 @@ class AmendBox(QWidget):
 
     def __init__(self, titled: bool) -> None:
         super().__init__()
-        self.label, self.hint = Label(role="strong"), Label(role="muted")
+        self.label = Label(role="strong")
         self.entry = TextBox("New value")
         self.entry.setFixedWidth(64)
         self.entry.installEventFilter(self)
@@ -81,13 +81,11 @@ class AmendBox(QWidget):
             button.setFont(theme.font(12, True))
         self.change.clicked.connect(self.entered)
         cancel.clicked.connect(self.left)
-        self.setLayout(row(self.label, self.entry, self.change, self.reroll, self.hint, None, cancel, gap=6))
+        self.setLayout(row(self.label, self.entry, self.change, self.reroll, None, cancel, gap=6))
         self.label.setVisible(titled)
-        self.hint.setVisible(titled)
 
-    def ask(self, title: str, value: str, others: bool = False) -> None:
+    def ask(self, title: str, value: str) -> None:
         self.label.setText(title)
-        self.hint.setText("Tab: next" * others)
         self.entry.setAccessibleName(title)
         self.entry.setText(value)
         self.entry.set_invalid(False)

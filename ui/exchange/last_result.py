@@ -230,7 +230,7 @@ class LastResult(Surface):
         elif slot and slot in (*self._draws, *self._hits) and not self.isHidden():
             self._editing = slot
             self.retyped.emit()
-            self.box.ask(slot.title(self._session.scene), slot.shown, others=len(self._draws) + len(self._hits) > 1)
+            self.box.ask(slot.title(self._session.scene), slot.shown)
             self._show_mode()
 
     def _show_mode(self) -> None:

@@ -56,6 +56,11 @@ def test_a_gangs_blows_on_one_foe_can_be_amended_in_any_order(seed):
         assert TimelineCache().timeline(engine.fight).members == TimelineCache().timeline(direct.fight).members
 
 
+def test_the_log_says_what_the_foe_has_left_after_the_later_blows():
+    told = play("qags", f"{gang([4, 5], 30)}\namend back=1 rolls=9").fight.history.to_undo.log[-1]
+    assert (told.text, told.detail, told.public) == ("With the later results, Ogre has 12", "17 → 12", ())
+
+
 def test_a_foe_who_fell_to_a_later_blow_stays_fallen_from_that_blow():
     engine, direct = play("qags", f"{gang([4, 4, 12], 20)}\namend back=2 rolls=5"), play("qags", gang([5, 4, 12], 20))
     play(engine, "? Ogre status=dead")
