@@ -198,8 +198,9 @@ def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: Ste
     struck = {
         change.who: change.before
         for later in reversed(between)
+        for harmed in [_health_gained(beats[later])]
         for change in beats[later].changes
-        if change.who in _health_gained(beats[later])
+        if change.who in harmed
     }
 
     def updated(who: Who, state: Standing | None) -> Standing | None:
