@@ -165,9 +165,8 @@ def give_back(campaign: Campaign, chapter: Chapter) -> None:
     listing = campaign.record.listing(chapter.file)
     if listing is None or listing.party_steps is None:
         return
-    home = earlier = campaign.party()
-    for step in reversed(home.history.past[listing.party_steps :]):
-        earlier = replace(earlier, encounter=step.before.onto(earlier.encounter))
+    home = campaign.party()
+    earlier = replace(home, encounter=home.encounter_before(listing.party_steps))
     also = home.rules.kept_by_house_rules((chapter.fight or home).encounter.house_rules)
     now, before = party_of(_all_players(home), also), party_of(_all_players(earlier), also)
     untouched = {key for key, mark in _marks(home, now).items() if listing.taken.get(key) == mark}

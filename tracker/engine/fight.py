@@ -41,6 +41,13 @@ class Fight(Record, frozen=True):
         """A working copy of the present, to read or to try things on."""
         return Scene(self.rules, self.encounter)
 
+    def encounter_before(self, place: int) -> AnyEncounter:
+        """As it stood before the past step at `place`."""
+        encounter = self.encounter
+        for step in reversed(self.history.steps[place : self.history.done]):
+            encounter = step.before.onto(encounter)
+        return encounter
+
     def credited_to(self, sources: tuple[str, ...]) -> "Fight":
         """This fight, with lines that say where the command that has just run came from."""
         if not sources:

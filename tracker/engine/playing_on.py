@@ -29,7 +29,7 @@ def state_before(fight: Fight, target: Target) -> AnyEncounter:
             start = min(start, history.first_version(place))
         if history.done - start > MOST_STEPS:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
-    state = _as_it_was(fight, start)
+    state = fight.encounter_before(start)
     for step, before, after in _steps(fight, start, target.first):
         state = _played_again(fight, step, step.recipe, state)[0] if step.recipe else merged(before, after, state)
     return state
@@ -58,18 +58,11 @@ def played_on(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter
     return old, new
 
 
-def _as_it_was(fight: Fight, place: int) -> AnyEncounter:
-    encounter = fight.encounter
-    for step in reversed(fight.history.steps[place : fight.history.done]):
-        encounter = step.before.onto(encounter)
-    return encounter
-
-
 def _steps(fight: Fight, start: int, end: int) -> Iterator[tuple[Step, AnyEncounter, AnyEncounter]]:
     """Each in its latest version, with the states between which it was first played."""
     if start == end:
         return
-    history, after = fight.history, _as_it_was(fight, start)
+    history, after = fight.history, fight.encounter_before(start)
     latest = {history.first_version(place): history.steps[place] for place in range(start, history.done)}
     for place in range(start, end):
         before, after = after, history.steps[place].after.onto(after)

@@ -13,14 +13,12 @@ Result = tuple[Fight, tuple[LogLine, ...]]
 
 def undo(fight: Fight, count: int) -> Result:
     """Take back `count` steps, and with them any command that waits for an answer."""
-    history, encounter = fight.history, fight.encounter
+    history = fight.history
     _require("undo", count, history.done)
-    steps = history.steps[history.done - count : history.done]
-    for step in reversed(steps):
-        encounter = step.before.onto(encounter)
+    first = history.done - count
     later = f", and {counted(count - 1, 'later step')}" if count > 1 else ""
-    after = replace(fight, encounter=encounter, history=replace(history, done=history.done - count), pending=None)
-    return after, (LogLine(f"Undone: {steps[0].title}{later}"),)
+    after = replace(fight, encounter=fight.encounter_before(first), history=replace(history, done=first), pending=None)
+    return after, (LogLine(f"Undone: {history.steps[first].title}{later}"),)
 
 
 def redo(fight: Fight, count: int) -> Result:

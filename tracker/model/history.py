@@ -110,7 +110,7 @@ class History(Record, frozen=True):
 
     def last_result(self) -> int | None:
         """Where the latest past step is that `is_result`."""
-        return next((place for place in range(self.done - 1, -1, -1) if self.steps[place].is_result), None)
+        return next(self.results(), None)
 
     def results(self) -> Iterator[int]:
         """Where the results are that no amendment has replaced, the latest first."""

@@ -1,5 +1,7 @@
 """What a step tells: a sentence, its arithmetic, and its facts as data."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Literal
 
 from tracker.model.records import Record, Who
@@ -25,6 +27,15 @@ class Fact(Record, frozen=True, omit_defaults=True):
     by: Who | None = None
     cause: str = ""
     """Such as "burning", "hazard" or "poison". Empty for an ordinary attack."""
+
+
+def health_gained(facts: Iterable[Fact]) -> Counter[Who]:
+    """Healing less damage, for everyone who had either."""
+    gained = Counter[Who]()
+    for fact in facts:
+        if fact.kind in ("damage", "heal"):
+            gained[fact.who] += fact.amount if fact.kind == "heal" else -fact.amount
+    return gained
 
 
 class LogLine(Record, frozen=True, omit_defaults=True):

@@ -6,7 +6,7 @@ from itertools import dropwhile
 from msgspec.structs import replace
 
 from tracker.engine.fight import Fight
-from tracker.model.log import Fact, Figure, LogLine
+from tracker.model.log import Fact, Figure, LogLine, health_gained
 from tracker.model.records import Who
 from tracker.players.view import public_scene, public_text
 from tracker.reports.timeline import (
@@ -121,11 +121,10 @@ def _as_teams_are_known(everyone: Fight, present: Fight) -> Fight:
 
 def _from_health_alone(changes: tuple[Change, ...], told: list[Fact], untold: list[Fact]) -> Iterator[Fact]:
     """Damage and healing that no public line told, worked out from the health that players saw."""
+    known = health_gained(told)
     for change in changes:
         if change.before and change.after and change.before.health is not None and change.after.health is not None:
-            signs = {"damage": 1, "heal": -1}
-            known = sum(signs.get(fact.kind, 0) * fact.amount for fact in told if fact.who == change.who)
-            lost = change.before.health - change.after.health - known
+            lost = change.before.health - change.after.health + known[change.who]
             fact = Fact("damage" if lost > 0 else "heal", change.who, abs(lost))
             if lost and any((each.kind, each.who) == (fact.kind, fact.who) for each in untold):
                 yield fact

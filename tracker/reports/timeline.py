@@ -9,7 +9,7 @@ from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
 from tracker.model.gm_summary import Reserve
 from tracker.model.history import History, Step
-from tracker.model.log import Fact, LogLine
+from tracker.model.log import Fact, LogLine, health_gained
 from tracker.model.records import Record, Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene, Scene
@@ -179,29 +179,18 @@ def _net(spent: Sequence[Spending]) -> tuple[Spending, ...]:
     return tuple(replace(each, amount=amount) for each, amount in sums.items() if amount)
 
 
-def _health_gained(beat: StepSummary) -> Counter[Who]:
-    gained = Counter[Who]()
-    for fact in beat.facts:
-        if fact.kind in ("damage", "heal"):
-            gained[fact.who] += fact.amount if fact.kind == "heal" else -fact.amount
-    return gained
-
-
 def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: StepSummary) -> None:
     """Make the beats read as if the step at `first` had come out as amended at `place`."""
     now = {change.who: change.after for change in amendment.changes}
 
     between = [later for later in range(first + 1, place) if later in beats]
-    gained = _health_gained(amendment)
-    gained.subtract(_health_gained(beats[first]))
+    gained = health_gained(amendment.facts)
+    gained.subtract(health_gained(beats[first].facts))
     # For those whose health has changed again since, as they were before that.
-    struck = {
-        change.who: change.before
-        for later in reversed(between)
-        for harmed in [_health_gained(beats[later])]
-        for change in beats[later].changes
-        if change.who in harmed
-    }
+    struck: dict[Who, Standing | None] = {}
+    for later in reversed(between):
+        harmed = health_gained(beats[later].facts)
+        struck |= {change.who: change.before for change in beats[later].changes if change.who in harmed}
 
     def updated(who: Who, state: Standing | None) -> Standing | None:
         if who in struck:

@@ -1,7 +1,5 @@
 """What the panel says beforehand: what Enter would do, what is still to be chosen, and the chances to hit."""
 
-from collections import Counter
-
 from tracker.engine.fight import Fight
 from tracker.games.d20.abilities import signed
 from tracker.games.d20.areas import Area
@@ -15,6 +13,7 @@ from tracker.games.d20.spells import Save
 from tracker.games.d20.state import UNSET, D20Scene, Sheet
 from tracker.games.d20.turns import Next
 from tracker.model.history import Step
+from tracker.model.log import health_gained
 from tracker.model.recipe import Afterthought
 from tracker.model.records import Who
 from tracker.odds import percent
@@ -138,10 +137,8 @@ def recap(scene: D20Scene, step: Step | None) -> str:
     """Who lost or gained what in the last step, or what else a new turn brought."""
     if step and step.title == Next().title(scene):
         return " ".join(f"{line.text}." for line in step.outcome) if step.outcome[1:] else ""
-    changes: Counter[Who] = Counter()
-    for fact in (fact for line in step.outcome for fact in line.facts) if step else ():
-        if fact.kind in ("damage", "heal") and fact.who in scene:
-            changes[fact.who] += fact.amount if fact.kind == "heal" else -fact.amount
+    lines = step.outcome if step else ()
+    changes = health_gained(fact for line in lines for fact in line.facts if fact.who in scene)
 
     def change(who: Who) -> str:
         sheet = scene.sheet(who)
