@@ -100,6 +100,13 @@ class LastResult(Surface):
         """How much of it, from the top, a banner may cover and still leave the buttons free."""
         return self.height() if self._brief else self.height() - 44
 
+    def show_change_key(self, shown: bool) -> None:
+        """The button keeps its width, or the click that takes the keyboard from a box would move its neighbors."""
+        self.change.set_key(self.change_key)
+        self.change.setMinimumWidth(0 if shown else self.change.sizeHint().width())
+        if not shown:
+            self.change.set_key("")
+
     def _would_be_replaced(self, after: Callable[[], Fight]) -> bool:
         """A phone's newer result would take this place, so it waits while the GM is at it."""
         if not (self.box.isVisible() and self.box.isAncestorOf(self.window().focusWidget() or self)):

@@ -118,7 +118,7 @@ class ExchangePane(QWidget):
         if self._die_box is not None:
             self._die_box.installEventFilter(self)
         typing = new is not None and new is not self._die_box and is_text_box(new) and self.panel.isAncestorOf(new)
-        self.result.change.set_key("" if typing else self.result.change_key)
+        self.result.show_change_key(not typing)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit):

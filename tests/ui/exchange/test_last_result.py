@@ -182,3 +182,9 @@ def test_a_reroll_that_needs_a_ruling_leaves_no_box_for_a_free_change(gm, result
     amend_after_the_round(gm)
     gm.click(result.box.reroll)
     assert gm.workspace.exchange.can_overrule() and not result.box.isVisible()
+
+
+def test_typing_in_the_panel_moves_no_button_of_the_result(gm, result):
+    place = result.damage.pos()
+    gm.key("O", "D")
+    assert (result.change.key, result.damage.pos()) == ("", place)
