@@ -24,6 +24,7 @@ class SecretWatch(QObject):
         self._context = context
         self._shown: dict[str, SecretNotice] = {}
         self._done = 0
+        self._false_win: object = None
         entry = Action("secrets", "Secrets…", self.show_page, "Players", section=3, enabled=context.has_session)
         context.actions.offer("secrets", [entry])
         context.session_changed.connect(self._follow_session)
@@ -68,7 +69,10 @@ class SecretWatch(QObject):
             names = title_names(session.scene, lurking)
             message = f"Players are shown that the fight is won, since they cannot see {names}."
             offers = [("Unhide", partial(session.do, Set(lurking, {"hidden": False})))]
-            self._context.notices.post(_FALSE_WIN, "warn", message, offers)
+            # Posting it again would have a screen reader say it at every step.
+            if (message, lurking) != self._false_win or not self._context.notices.banner(_FALSE_WIN):
+                self._false_win = (message, lurking)
+                self._context.notices.post(_FALSE_WIN, "warn", message, offers)
         else:
             self._context.notices.clear(_FALSE_WIN)
 

@@ -31,6 +31,7 @@ def test_correcting_is_for_the_row_that_was_just_clicked(gm):
 def test_a_latecomers_card_is_typed_like_any_other_and_keeps_its_suit_through_the_ruling(gm):
     start(gm, f"{REVEALED}; add Kesh team=Colony")
     gm.click(gm.panel.board, gm.panel.board.tiles[max(gm.session.scene.ids())].center())
+    assert gm.button("Attack", gm.panel).key == ""
     gm.type("7d")
     gm.key("Ctrl+R")
     gm.check("Kesh card=7D")
@@ -40,6 +41,9 @@ def test_the_gm_is_told_when_players_see_a_win_that_is_none(gm):
     notices = start(gm, f"{CAST}; add Queen team=Blight hidden").window.context.notices
     gm.line("damage Rot 99")
     assert notices.messages() == ["Players are shown that the fight is won, since they cannot see Queen."]
+    banner = notices.banner("false-win")
+    gm.line("damage Ann 1")
+    assert notices.banner("false-win") is banner
     gm.click(gm.button("Unhide"))
     gm.check("Queen hidden=no")
     assert not notices.messages()

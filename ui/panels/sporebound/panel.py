@@ -112,7 +112,7 @@ class SporeboundPanel(RoundPlay):
             self._rank_typed(RANK_KEYS[key])
         elif (not self.prompt or self.suits.correcting) and self.suits.is_suit(key, self.turn.who):
             self._suit_typed(key)
-        elif self.prompt and (self.prompt.typed or key != self.prompted[0]) and self._types_a_name(key):
+        elif self.prompt and (self.prompt.typed or key != self.prompted[0]) and self.prompt.type_on(key):
             self.moved.emit()
         elif self.heading.press(key) or self.buttons.press(key):
             pass
@@ -129,11 +129,6 @@ class SporeboundPanel(RoundPlay):
         else:
             return False
         return True
-
-    def _types_a_name(self, key: str) -> bool:
-        assert self.prompt
-        is_free = self.prompt.typed or all(each.key != key for each in self.prompt.options)
-        return bool(is_free and self.prompt.type_on(key))
 
     def _rank_typed(self, rank: Card) -> None:
         correcting = self.prompt is not None and self.prompted[0] == "C"

@@ -10,6 +10,7 @@ from tracker.games.sporebound.rounds import Deal, EndRound, Reveal
 from tracker.games.sporebound.state import exhausted, winner
 from tracker.model.records import Who
 from ui.panels.sporebound import prompts
+from ui.panels.sporebound.keys import RANK_KEYS
 from ui.panels.sporebound.prompts import Option, Prompt, Ready
 from ui.panels.sporebound.round_play import RoundPlay
 
@@ -80,7 +81,8 @@ class RoundDisplay(QObject):
         play.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         options = []
         for verb in prompts.VERBS:
-            key = "" if play.suits.is_suit(verb.key, who) else verb.key
+            is_card = play.suits.is_suit(verb.key, who) or (play.at_a_latecomer and verb.key in RANK_KEYS)
+            key = "" if is_card else verb.key
             options.append(Option(verb.label, partial(play.begin, verb.key, verb.begin), key, verb.why_not(scene, who)))
         play.buttons.offer(options)
 
