@@ -33,6 +33,10 @@ class LogSections:
         self.sections: list[Section] = []
         self._steps: list[Step] = []
         self._summaries: dict[Section, str] = {}
+        self._amendments: dict[int, int] = {}
+        """Where each amendment is, and where the step that it amends."""
+        self.replaced: set[int] = set()
+        """Where the steps are whose place a later amendment has taken."""
 
     def follow(self, history: History) -> int:
         """Returns how many of the first steps are the same as before."""
@@ -45,6 +49,7 @@ class LogSections:
             if cut.start < same:
                 sections.append(replace(cut, end=same))
         steps[same:] = history.steps[same : history.done]
+        self._follow_amendments(history, same)
         for place in range(same, history.done):
             step, last = steps[place], sections[-1] if sections else None
             setting_up = step.kind == "restart" or ((last is None or last.setting_up) and not step.is_fighting)
@@ -56,19 +61,36 @@ class LogSections:
                 sections.append(Section(place, place + 1, setting_up, number))
         return same
 
+    def _follow_amendments(self, history: History, same: int) -> None:
+        known = {place: first for place, first in self._amendments.items() if place < same}
+        new = {place: first for place in range(same, history.done) if (first := history.first_version(place)) != place}
+        if new or len(known) != len(self._amendments):
+            self._amendments = known | new
+            self._summaries.clear()
+            latest = {first: place for place, first in self._amendments.items()}
+            self.replaced = {*latest, *self._amendments} - set(latest.values())
+
     def summary(self, section: Section) -> str:
         """Such as "Round 1: Doc Voss falls, 3 Goons die"."""
         if section not in self._summaries:
-            steps = self._steps[section.start : section.end]
-            told = counted(len(steps), "change") if section.setting_up else _what_happened(steps)
+            versions = [] if section.setting_up else self._versions(section)
+            told = _what_happened(versions) if versions else counted(section.end - section.start, "change")
             self._summaries[section] = f"{section.title}: {told}"
         return self._summaries[section]
 
+    def _versions(self, section: Section) -> list[list[Step]]:
+        """Each of the section's own steps, followed by its amendments, in whichever round they were made."""
+        places = range(section.start, section.end)
+        versions = {place: [self._steps[place]] for place in places if place not in self._amendments}
+        for place, first in self._amendments.items():
+            if first in versions:
+                versions[first].append(self._steps[place])
+        return list(versions.values())
 
-def _what_happened(steps: list[Step]) -> str:
-    # An amendment takes the place of the step that it amends.
-    in_force = list({place - step.amends: step for place, step in enumerate(steps)}.values())
-    falls = {name: dead for step in in_force for name, dead in _falls(step)}
+
+def _what_happened(steps: list[list[Step]]) -> str:
+    in_force = [versions[-1] for versions in steps]
+    falls = {name: dead for versions in steps for name, dead in _falls(versions)}
     if falls:
         fallen = _phrases((name for name, dead in falls.items() if not dead), "falls", "fall")
         return ", ".join((*fallen, *_phrases((name for name, dead in falls.items() if dead), "dies", "die")))
@@ -77,10 +99,11 @@ def _what_happened(steps: list[Step]) -> str:
     return counted(len(in_force), "step") + f", {damage:,} damage" * bool(damage)
 
 
-def _falls(step: Step) -> Iterator[tuple[str, bool]]:
+def _falls(versions: list[Step]) -> Iterator[tuple[str, bool]]:
     """The name of each who fell in a step, and whether they died."""
-    fallen = {who for line in step.log for who in line.fallen}
-    for each in step.after.combatants:
+    fallen = {who for line in versions[-1].log for who in line.fallen}
+    # An amendment holds no record of someone who falls either way.
+    for each in {each.id: each for step in versions for each in step.after.combatants}.values():
         if each.id in fallen:
             yield each.name, getattr(each.sheet, "status", None) == "dead"
 

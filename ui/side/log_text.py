@@ -113,7 +113,6 @@ class LogText(QTextBrowser):
     def _backwards(self, first: int) -> Iterator[Row]:
         """The rows from the last back to that of step `first`."""
         steps = self._session.fight.history.steps
-        amended: set[int] = set()
         for section in reversed(self._sections.sections):
             if section.end <= first:
                 return
@@ -121,10 +120,7 @@ class LogText(QTextBrowser):
                 yield Row("folded", section.start, self._sections.summary(section))
                 continue
             for place in range(section.end - 1, max(section.start, first) - 1, -1):
-                original = place - steps[place].amends
-                yield Row("step", place, "", steps[place], original in amended)
-                if original != place:
-                    amended.add(original)
+                yield Row("step", place, "", steps[place], place in self._sections.replaced)
             if section.start >= first:
                 yield Row("open", section.start, section.title)
 

@@ -57,6 +57,25 @@ def test_a_summary_counts_an_amended_result_once(gm):
     assert gm.start("qags", script).workspace.side.log.rows[1].text == "Round 1: 2 steps, 4 damage"
 
 
+def test_an_amendment_counts_in_the_round_of_its_result_until_it_is_undone(gm):
+    log = gm.start("qags", "add Ann\nadd Bob hp=30\nmelee Ann Bob rolls=4,20\nend-round").workspace.side.log
+
+    def after(*lines):
+        for line in lines:
+            assert gm.session.do(line)
+        return [row.text for row in log.rows if row.kind == "folded"][1:]
+
+    assert after("set Ann armor=1") == ["Round 1: 2 steps, 4 damage"]
+    assert after("amend rolls=9 force") == ["Round 1: 2 steps, 9 damage"]
+    assert after("amend rolls=7", "end-round", "end-round") == ["Round 1: 2 steps, 7 damage", "Round 2: 2 steps"]
+    assert after("undo 4") == ["Round 1: 2 steps, 4 damage"]
+
+
+def test_a_summary_keeps_a_fall_that_an_amendment_leaves_as_it_was(gm):
+    script = "add Ann\nadd Bob hp=3\nmelee Ann Bob rolls=10,20\namend rolls=10,19\nend-round\ndamage Ann 1"
+    assert gm.start("qags", script).workspace.side.log.rows[1].text == "Round 1: Bob dies"
+
+
 def test_undo_to_here_takes_back_the_entry_and_all_later_and_can_be_redone(gm):
     log = gm.start("qags", ROUNDS).workspace.side.log
     before = gm.session.fight
