@@ -19,3 +19,9 @@ def irregular_plurals(word: str) -> list[str]:
 
 def is_plural_of(word: str, singular: str) -> bool:
     return word in (f"{singular}s", f"{singular}es", *irregular_plurals(singular))
+
+
+def winning(team: str) -> str:
+    """Such as "Colony wins" and "Heroes win"."""
+    plural = team.lower().endswith(("s", "men")) and not team.lower().endswith(("ss", "us", "is", "os", "'s", "’s"))
+    return f"{team} {'win' if plural else 'wins'}"

@@ -19,6 +19,7 @@ from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 from tracker.scene.command import Command
+from tracker.text.plurals import winning
 from tracker.text.refusal import Refusal
 
 _ANCHOR = Reserve("Anchor", "Anchors", lasting=True)
@@ -102,7 +103,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
             scene.set_table(announced=team)
             if team:
                 # Players read it in the banner, which leaves the hidden out of account.
-                scene.say(f"{team} wins", detail="no other team has anyone up")
+                scene.say(winning(team), detail="no other team has anyone up")
 
     def reserves_of(self, sheet: Sheet) -> dict[Reserve, int]:
         return {_ANCHOR: sheet.anchors}

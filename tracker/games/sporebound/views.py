@@ -11,6 +11,7 @@ from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, S
 from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.scene.portraits import Portraits
+from tracker.text.plurals import winning
 from tracker.text.sentences import counted
 
 
@@ -55,7 +56,7 @@ def _banner(scene: SporeScene) -> str:
     if table.arbitration:
         return "Ended by Arbitration"
     if team := winner(scene):
-        return f"{team} wins"
+        return winning(team)
     hazards = [f"Hazard {table.hazard} everywhere"] if table.hazard else []
     known = (zone for zone in table.zones if zone.hazard and in_sight(scene, zone.name))
     return " · ".join(hazards + [f"Hazard {zone.hazard} in {zone.name}" for zone in known])
