@@ -67,6 +67,11 @@ class EncounterFile:
     def save(self, fight: Fight) -> None:
         self.start_saving(fight, lambda write: write)()
 
+    def encode_ahead(self, fight: Fight) -> None:
+        """Nothing is written. Should this fight be saved next, most of its JSON is ready."""
+        with suppress(Refusal, MemoryError):
+            openable(fight, self.encoder)
+
     def start_saving(self, fight: Fight, start: Start) -> Callable[[], None]:
         """Returns what ends the save. Call that before any other use of this file."""
         kept, data = fitted(fight, self.encoder)

@@ -108,6 +108,9 @@ class Session(QObject):
             recipe = after.history.steps[-1].recipe
             self._expected = None if recipe and recipe.draws else rehearsal
             self.foreseen.emit(after)
+            yield
+            if self._expected and isinstance(self.engine.store, ResilientStore):
+                self.engine.store.file.encode_ahead(after)
 
     def _writing_aside(self) -> AbstractContextManager[None]:
         """The widgets follow a step while the disk syncs it. `catch_up` waits for the disk before any is painted."""

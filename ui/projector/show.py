@@ -7,6 +7,7 @@ from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, QVariantAnimation
 from shiboken6 import isValid
 
 from tracker.disk.images import image_path
+from tracker.model.reuse import Kept
 from tracker.players.view import PlayerView
 from ui.projector.changes import Happening, happenings, turn_of
 from ui.projector.link_card import LinkCard, link_card
@@ -29,6 +30,7 @@ class Show(QObject):
         self._watchers: set[QObject] = set()
         self._moving: dict[Piece, Happening] = {}
         self._still: list[Piece] = []
+        self._composed = Kept[list[Piece]]()
         self.view: PlayerView | None = None
         self.canvas = CANVAS
         self.pieces: list[Piece] = []
@@ -137,8 +139,13 @@ class Show(QObject):
         elif self.view is None:
             self._still = at_rest(self.canvas, "sword", "Fracas")
         else:
-            self._still = compose(self.view, self.canvas, self.clock)
+            self._still = self.pieces_for(self.view)
         self._present()
+
+    def pieces_for(self, view: PlayerView) -> list[Piece]:
+        """Remembered, since the view at the end of a round is composed ahead."""
+        given = view, self.canvas, self.clock
+        return self._composed.of(given, lambda: compose(*given))
 
     def _present(self) -> None:
         before, self.pieces = self.pieces, self._still

@@ -21,7 +21,6 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from tracker.players.view import PlayerView
 from ui.context.tasks import Turns, each_in_turns, start_task
 from ui.projector.backdrop import backdrop
-from ui.projector.picture import compose
 from ui.projector.pieces import Box, Piece
 from ui.projector.screens import SMALLEST_WIDTH
 from ui.projector.show import CANVAS, Show
@@ -137,8 +136,7 @@ class PlayerScreen(_Surface):
 
     def get_ready_for(self, view: PlayerView) -> None:
         """The end of a round may lay every row out anew, which is then only a matter of copying stamps."""
-        pieces = compose(view, self._show.canvas, self._show.clock)
-        start_task(self, each_in_turns(pieces, self._stamp_ahead))
+        start_task(self, each_in_turns(self._show.pieces_for(view), self._stamp_ahead))
 
     def _stamp_ahead(self, piece: Piece) -> None:
         if self._stamps and piece.slides:

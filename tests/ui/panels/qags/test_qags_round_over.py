@@ -8,6 +8,7 @@ from tests.playing import play, who
 from tests.ui.panels.qags.test_qags_panel import cards
 from tracker.engine.engine import Engine
 from tracker.games.qags.rounds import EndRound
+from tracker.saves import document, history_json
 from tracker.saves.encounter_file import open_encounter, read_fight
 from ui.projector import stamps
 
@@ -94,6 +95,15 @@ def test_the_end_that_was_worked_out_ahead_is_the_same_and_is_saved(gm, monkeypa
     gm.key("Ctrl+Return")
     assert gm.session.fight.history.to_undo == plain.fight.history.to_undo
     assert read_fight(gm.window.files.path).encounter == plain.fight.encounter
+
+
+def test_an_end_that_never_came_leaves_no_trace_in_the_file(gm, monkeypatch):
+    encoded, encode = [], history_json._encode_step
+    monkeypatch.setattr(history_json, "_encode_step", lambda step: (encoded.append(step.title), encode(step))[1])
+    play_round(gm)
+    assert encoded[-1] == "End round 1"
+    gm.line('set "Hero 1" hp=3')
+    assert gm.window.files.path.read_bytes() == document.encode(gm.session.fight)
 
 
 def test_a_step_from_outside_since_then_is_not_lost(gm):
