@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
-from PySide6.QtWidgets import QLayout, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from tracker.model.fields import Field
 from tracker.model.gm_summary import Chip
@@ -68,6 +68,10 @@ class Panel(QWidget):
     def before_pick(self) -> Callable[[], None]:
         """Note what a click in the roster can change. The result puts it back, if that click began a double click."""
         return lambda: None
+
+    def box_for_words(self) -> QLineEdit | None:
+        """Where a word goes that was typed at the play keys and is no verb. Otherwise the command bar gets it."""
+        return None
 
     def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop | None:
         """The attack that dropping these on another team's combatant or group makes. Asking must change nothing."""

@@ -12,7 +12,8 @@ from shiboken6 import isValid
 
 from tracker.commands.history import Undo
 from tracker.engine.fight import Fight
-from tracker.text.sentences import listing
+from tracker.model.records import Who
+from tracker.text.sentences import closest, listing
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.widgets import keys
@@ -31,9 +32,11 @@ class _Word(Struct):
 
     session: Session
     fight: Fight
+    selection: tuple[Who, ...]
     put_back: Callable[[], None]
     focus: tuple[QWidget, QWidget]
     """The panel, and whatever had the keyboard."""
+    box_for_words: QLineEdit | None
     letters: str = ""
     boxes: dict[QLineEdit, str] = field(default_factory=dict)
 
@@ -88,7 +91,8 @@ class StrayCommands(QObject):
         word.letters += letter
         is_verb = any(f"{verb} ".startswith(word.letters) for verb in word.session.rules.verbs)
         # Any other word is text, if a letter has opened a box or a menu for it.
-        goes_on = is_verb or (_has_play_keys(focus) and word.letters.rstrip().isalpha())
+        in_a_number = word.box_for_words is not None and keys.types_by_position(focus)
+        goes_on = is_verb or ((_has_play_keys(focus) or in_a_number) and word.letters.rstrip().isalpha())
         if event.modifiers() & keys.CHORD or not goes_on:
             self._word = None
         elif _is_telling(word.letters, is_verb):
@@ -121,7 +125,10 @@ class StrayCommands(QObject):
         if isinstance(focus, QAbstractItemView | QComboBox) and focus is not workspace.roster:
             # There, letters search.
             return None
-        return _Word(session, session.fight, workspace.panel.before_pick(), (workspace.panel, focus))
+        panel = workspace.panel
+        return _Word(
+            session, session.fight, session.selection, panel.before_pick(), (panel, focus), panel.box_for_words()
+        )
 
     def _take_back(self, word: _Word) -> None:
         session, asked = word.session, word.fight.pending
@@ -141,9 +148,19 @@ class StrayCommands(QObject):
         if asked and not session.fight.pending:
             session.do(asked.command, {each.key: each.value for each in asked.answers})
         elif session.fight.encounter == word.fight.encounter:
+            session.select(word.selection)
             word.put_back()
-        self.caught.emit(word.letters)
+        self._hand_on(word)
         if undone:
             titles = listing((step.title for step in steps), most=2)
-            message = f"The command's first letters acted as play keys. Taken back: {titles}."
+            message = f"The first letters acted as play keys. Taken back: {titles}."
             self._context.notices.post(_NOTICE, "good", message)
+
+    def _hand_on(self, word: _Word) -> None:
+        box, verbs = word.box_for_words, word.session.rules.verbs
+        like_a_verb = any(verb.startswith(word.letters) for verb in verbs) or closest(word.letters.rstrip(), verbs, 0.8)
+        if box is None or like_a_verb or not box.isVisible() or word.session.fight.pending:
+            self.caught.emit(word.letters)
+        else:
+            box.setFocus()
+            box.insert(word.letters)

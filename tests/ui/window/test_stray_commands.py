@@ -131,3 +131,19 @@ def test_a_search_of_the_library_is_no_command(gm):
     page.findChild(QAbstractItemView).setFocus()
     type_(gm, "shooter")
     assert gm.window.command_bar.entry.text() == ""
+
+
+@pytest.mark.parametrize(("words", "hp"), [("nat 20 14", 16), ("crit 14", 16), ("fire 9", 21), ("slashing 9", 21)])
+def test_what_a_d20_player_calls_out_goes_to_the_total_box(gm, words, hp):
+    gm.start("d20", PAIR + "initiative rolls=20,1").click_row("Bob")
+    past = gm.session.fight.history.past
+    type_(gm, words)
+    assert (typed_in_the_panel(gm), gm.session.fight.history.past) == ([words], past)
+    gm.key("Enter")
+    gm.check(f"Bob hp={hp}")
+
+
+def test_a_misspelt_verb_in_d20_still_goes_to_the_command_bar(gm):
+    gm.start("d20", FIGHTS["d20"])
+    type_(gm, "atack Ann")
+    assert (gm.window.command_bar.entry.text(), typed_in_the_panel(gm)) == ("atack Ann", [])

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
 
 from tracker.games.d20.turns import Initiative
 from tracker.model.fields import Field
@@ -71,6 +72,10 @@ class D20Panel(Panel):
 
     def before_pick(self) -> Callable[[], None]:
         return self.play.before_pick()
+
+    def box_for_words(self) -> QLineEdit | None:
+        """It reads "crit 14" and "fireball 8d6 dex 15"."""
+        return self.play.box if self.session.scene.table.round else None
 
     def drop_on_opponent(self, dragged: Sequence[Who], targets: Sequence[Who]) -> Drop | None:
         return drop_attack(self.session, dragged, targets)
