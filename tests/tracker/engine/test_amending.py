@@ -266,3 +266,10 @@ def test_high_cards_order_stands_only_if_the_amended_cards_have_the_same_winner(
     ours, theirs = (TimelineCache().timeline(each.fight) for each in (engine, direct))
     assert [each.tally for each in ours.members.values()] == [each.tally for each in theirs.members.values()]
     play(engine, "undo\n? Bob order=Kneel\n? Ann card=K")
+
+
+@pytest.mark.parametrize(("card", "told", "left"), [("7H", ["Ann has no 7♥ left"], 2), ("9C", [], 1)])
+def test_sporebound_says_when_an_amended_card_is_not_in_the_hand(card, told, left):
+    script = "add Ann hand=5H,9C\nadd Rot hp=30\ncard Ann 5H\ncard Rot Q\nreveal\nattack Ann Rot"
+    engine = play("sporebound", f"{script}\namend cards={card}\n? Ann cards_left={left}\n? Rot hp={30 - int(card[0])}")
+    assert [line.text for line in engine.fight.history.to_undo.log if "has no" in line.text] == told

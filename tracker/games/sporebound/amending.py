@@ -18,6 +18,8 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
     card = scene.known_card(f"played:{who}", who, sheet.card, sheet.turn == "due")
     if card == sheet.card and action.discard is None:
         return action
+    if card != sheet.card:
+        _tell_if_not_held(scene, who, card)
     if action.germ is None:
         scene.update(who, card=card)
         return replace(action, value=value_of(card))
@@ -27,6 +29,12 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
         card = card if card.suit else Card(card.rank + (sheet.card.suit or ""))
         scene.update(who, card=card)
     return _germ_with(scene, who, action, action.germ, card)
+
+
+def _tell_if_not_held(scene: SporeScene, who: Who, card: Card, beside: Card | None = None) -> None:
+    """An amendment is the GM's word, so it stands. It may still be a slip."""
+    if not scene.sheet(who).holds(card, beside):
+        scene.say(who, f" has no {card.face} left", detail="it counts as amended, and no card is spent for it")
 
 
 def _germ_with(scene: SporeScene, who: Who, action: DeclaredAction, germ: Germ, card: Card) -> DeclaredAction:
@@ -44,4 +52,6 @@ def _germ_with(scene: SporeScene, who: Who, action: DeclaredAction, germ: Germ, 
     else:
         needs = f"{germ.name} needs {SUIT_NAMES[germ.suit or '']} or a discard"
         discard = scene.card(f"discard:{who}", f"{needs}. Which card does {scene.name(who)} discard?", who)
+    if discard and discard != action.discard:
+        _tell_if_not_held(scene, who, discard, card)
     return replace(action, discard=discard, value=min(value_of(card), value_of(discard or card)))
