@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 
 from tracker.model.cards import Card
 from tracker.model.gm_summary import Chip, Column
+from tracker.scene.placement import split_number
 from ui.context.audience import SECRET_ICON
 from ui.roster.tree import Node, RosterRow
 from ui.style import theme
@@ -76,12 +77,18 @@ def fitted_chips(chips: tuple[Chip, ...], room: float) -> tuple[tuple[tuple[str 
         most = min(max(room - x - rest, own), room - x)
         if chip_width(icon, text, 11) > most:
             icon, text = chip.icon, chip.text
-        if not text or min(chip_width(icon, text, 11), chip_width(icon, "mm", 11)) > most:
+        if not text or min(chip_width(icon, text, 11), chip_width(icon, _shortest(text), 11)) > most:
             unsaid.append(chip.text if any(map(str.isalpha, chip.text)) else chip.label or chip.meaning)
             text = ""
         fitted.append((icon, text, most))
         x += min(chip_width(icon, text, 11), most) + 3
     return tuple(fitted), ", ".join(filter(None, unsaid))
+
+
+def _shortest(text: str) -> str:
+    """The least of a chip's text that can still be read. A number is never cut off."""
+    stem, number = split_number(text)
+    return "mm" if number is None else f"{stem[:3]}… {number}"
 
 
 def _icons_width(chips: Sequence[Chip]) -> int:

@@ -10,6 +10,7 @@ from tests.ui.panels.qags.test_qags_panel import FIVE_AND_EIGHT
 from tracker.model.gm_summary import Chip
 from ui.roster.painter import ROW_HEIGHT, chip_faces, fitted_chips
 from ui.roster.tree import HIDDEN
+from ui.widgets import chip_width
 
 
 def top_of(gm, name):
@@ -59,3 +60,9 @@ def test_in_the_narrowest_pane_the_names_keep_room_and_the_add_box_s_parts_do_no
     assert gm.roster.columnWidth(1) < usual and gm.roster.columnWidth(0) >= 120
     boxes = [each.geometry() for each in gm.workspace.roster_pane.adding.controls]
     assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+
+
+def test_an_alias_is_never_cut_down_to_a_letter_and_its_number(gm):
+    alias = (Chip("eye", "Villager 1", "muted", "Players see: Villager 1"),)
+    least = chip_width("eye", "Vil… 1", 11)
+    assert [fitted_chips(alias, room)[1] for room in (least, least - 1)] == ["", "Villager 1"]
