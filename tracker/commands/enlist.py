@@ -19,7 +19,8 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, key_of
 
 _MOST_NAMED = 8
-_NO_COLUMNS = ("image_hash", "alias_image_hash", "secret_texts")
+PICTURES = ("image_hash", "alias_image_hash")
+_NO_COLUMNS = (*PICTURES, "secret_texts")
 """These follow a combatant into the library, but mean nothing in a spreadsheet."""
 
 

@@ -20,6 +20,10 @@ class RowEdit(Record, frozen=True):
             return Set(self.who, self.fields)
         return Add(self.fields["name"], self.count, {key: self.fields[key] for key in self.fields if key != "name"})
 
+    def perform(self, scene: AnyScene) -> None:
+        command = self.command()
+        perform(command.with_pictures(scene) if isinstance(command, Add) else command, scene)
+
 
 class EditRows(Command, frozen=True):
     """No line spells it, so a file could not keep it as pending: give it only edits that ask nothing."""
@@ -30,7 +34,7 @@ class EditRows(Command, frozen=True):
 
     def run(self, scene: AnyScene) -> None:
         for edit in self.edits:
-            perform(edit.command(), scene)
+            edit.perform(scene)
 
     def title(self, scene: AnyScene) -> str:
         return self.caption

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from tracker.commands.enlist import add_combatants
+from tracker.commands.enlist import PICTURES, Enlist, Recruit, add_combatants
 from tracker.model.encounter import AnyCombatant, Condition
 from tracker.model.fields import Edits, value_of
 from tracker.model.records import MAX_COMBATANTS, About, Count, Name, Positive, Who
@@ -43,6 +43,12 @@ class Add(Command, frozen=True):
 
     def title(self, scene: AnyScene) -> str:
         return f"Add {self.count} {self.name}" if self.count else f"Add {self.name}"
+
+    def with_pictures(self, scene: AnyScene) -> "Add | Enlist":
+        """`add` takes no picture, so newcomers who have one among their fields are enlisted instead."""
+        if self.fields.keys().isdisjoint(PICTURES):
+            return self
+        return Enlist((Recruit(self.fields | {"name": self.name}, self.count),), self.title(scene))
 
 
 class Set(WritesText, frozen=True):

@@ -6,11 +6,19 @@ from tracker.library.presets import unlabelled
 from tracker.model.fields import value_of
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import Scene
+from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
 _APART = " · "
 _CREATURE = ("CR {challenge}", "{hp} HP", "AC {ac}", "{size} {type}")
 _CREATURE_FIELDS = {"challenge", "hp", "ac", "size", "type"}
+
+
+def summary_or_fault(rules: AnyRuleSet, item: Item) -> str:
+    try:
+        return summary(rules, item)
+    except Refusal as refusal:
+        return refusal.message
 
 
 def summary(rules: AnyRuleSet, item: Item) -> str:

@@ -2,9 +2,9 @@
 
 from contextlib import suppress
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
-from tracker.commands.enlist import Recruit, combatant_of
+from tracker.commands.enlist import PICTURES, Recruit, combatant_of
 from tracker.commands.roster import Add
 from tracker.disk.settings import Settings
 from tracker.library.bestiary import ROLL_HP, has_bestiary, with_rolled_hp
@@ -44,6 +44,11 @@ def _is_one_kind(entry: Entry) -> bool:
     """A combatant, or a mob that is called after all its members."""
     stems = {fold(placement.split_number(each.name)[0]) for each in entry.members}
     return entry.kind == "combatant" or (entry.kind == "group" and stems == {fold(entry.name)})
+
+
+def one_of(entry: Entry) -> Entry:
+    """A mob's first member. The count that is typed says how many like it come."""
+    return entry if entry.kind == "combatant" else replace(entry, kind="combatant", members=entry.members[:1])
 
 
 def creatures_like(add: Add, typed: str, scene: AnyScene) -> list[Entry]:
@@ -92,9 +97,11 @@ def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
     member = (with_rolled_hp(entry) if Settings().get(ROLL_HP, bool, False) else entry).members[0]
     left_out = {*_NOT_COPIED, *_secret_fields(member, scene)}
     copied = {name for name, field in scene.rules.fields.items() if field.settable and name not in left_out}
-    sheet = {name: value for name, value in member.fields.items() if name in copied}
+    sheet = {name: value for name, value in member.fields.items() if name in copied or name in PICTURES}
     # Left open, so that the creature's namesakes in the fight can pass their own on.
     sheet = {name: value for name, value in sheet.items() if value or name not in ("alias", "hidden")}
     if entry.kind == "group" and "alias" in sheet:
         sheet["alias"] = placement.split_number(sheet["alias"])[0]
+    if "alias" in add.fields:
+        sheet.pop("alias_image_hash", None)
     return Add(entry.name, add.count, sheet | add.fields)

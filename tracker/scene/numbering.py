@@ -92,9 +92,12 @@ def blended_in(combatants: list[AnyCombatant], stems: dict[Who, str]) -> list[An
 
 def numbered_aliases(combatants: list[AnyCombatant], ids: Sequence[Who], alias: str) -> dict[Who, str | None]:
     """One alias for several, with the lowest numbers for those in sight. One alone takes it as it is."""
-    if len(ids) == 1:
-        return {ids[0]: alias}
-    stems = dict.fromkeys(ids, split_number(alias)[0])
+    return {ids[0]: alias} if len(ids) == 1 else free_numbers(combatants, ids, split_number(alias)[0])
+
+
+def free_numbers(combatants: list[AnyCombatant], ids: Sequence[Who], stem: str) -> dict[Who, str | None]:
+    """For each of these, `stem` with a number that nobody else has with it."""
+    stems = dict.fromkeys(ids, stem)
     # Their own names are no longer seen, so those numbers are free.
     blank = [replace(each, name="", alias=None) if each.id in stems else each for each in combatants]
     blank.sort(key=lambda each: each.hidden)

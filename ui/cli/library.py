@@ -12,7 +12,7 @@ from tracker.library.entries import Item, Preset
 from tracker.library.file import library_file
 from tracker.library.lookup import entry_named, items_for, source_of
 from tracker.library.search import search
-from tracker.library.summary import summary
+from tracker.library.summary import summary_or_fault
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_set
@@ -22,15 +22,8 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
 
-def _summary(rules: AnyRuleSet, item: Item) -> str:
-    try:
-        return summary(rules, item)
-    except Refusal as refusal:
-        return refusal.message
-
-
 def _as_json(rules: AnyRuleSet, item: Item) -> dict[str, Any]:
-    about = {"name": item.name, "kind": item.kind, "source": source_of(item), "summary": _summary(rules, item)}
+    about = {"name": item.name, "kind": item.kind, "source": source_of(item), "summary": summary_or_fault(rules, item)}
     return about | ({"text": item.text} if isinstance(item, Preset) else {"members": to_plain(item.members)})
 
 
@@ -41,7 +34,7 @@ def list_items(arguments: Namespace) -> int:
         print(json.dumps([_as_json(rules, item) for item in found]))
     else:
         for item in found:
-            print(f"{item.name} ({source_of(item)}): {_summary(rules, item)}")
+            print(f"{item.name} ({source_of(item)}): {summary_or_fault(rules, item)}")
     return 0
 
 

@@ -146,9 +146,9 @@ class Session(QObject):
                 return command
             command = parser.parse(command, self.rules, self.scene)
         if isinstance(command, Add):
-            from tracker.library.reinforcements import like_namesakes, with_their_pictures
+            from tracker.library.reinforcements import fitted_in
 
-            command = with_their_pictures(like_namesakes(command, self.rules, self.scene), self.scene)
+            command = fitted_in(command, self.rules, self.scene)
         elif isinstance(command, Set) and command.who[1:] and command.fields.keys() == {"alias"}:
             command = Alias(command.who, command.fields["alias"] or None)
         return as_the_window_adds(command, self.rules, self.scene)

@@ -1,7 +1,7 @@
 """The creatures that a newcomer's name may mean, as it is typed."""
 
 from tracker.commands.roster import Add
-from tracker.library.typed_creatures import creature_typed, creatures_like
+from tracker.library.typed_creatures import creature_typed, creatures_like, one_of
 from tracker.scene.scene import AnyScene
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
@@ -13,7 +13,7 @@ _DESCRIBED = 50
 
 
 def creatures_for(session: Session, typed: str, team: str | None) -> Listed | None:
-    from tracker.library.summary import summary
+    from tracker.library.summary import summary_or_fault
 
     scene: AnyScene = session.scene
     try:
@@ -25,7 +25,7 @@ def creatures_for(session: Session, typed: str, team: str | None) -> Listed | No
     items = [
         Suggestion(
             each.name,
-            summary(session.rules, each)[:60] if place < _DESCRIBED else "",
+            summary_or_fault(session.rules, one_of(each))[:60] if place < _DESCRIBED else "",
             typed.replace(add.name, each.name, 1),
         )
         for place, each in enumerate(found)

@@ -2,12 +2,15 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QAbstractButton
 
-from tests.playing import play
+from tests.playing import play, who
 from tests.ui.sweep import shown
 from tracker.commands.enlist import Recruit
 from tracker.library.capture import group_entry
 from tracker.library.entries import Entry
 from tracker.library.file import library_file
+from ui.roster.creatures import creatures_for
+from ui.roster.grid.plan import Plan
+from ui.roster.grid.rows import BlankRow
 
 
 @pytest.mark.parametrize(
@@ -219,3 +222,57 @@ def test_a_mob_from_the_library_comes_back_by_its_name_in_its_disguise(gm):
     gm.type("2 Werewolf")
     gm.key("Enter")
     gm.check('"Werewolf 2" armor=2 alias="Villager 2"')
+
+
+@pytest.mark.parametrize("where", ["add", "grid", "paste"])
+def test_a_typed_library_entry_brings_its_pictures(gm, where):
+    keep_in_library("Wererat", alias="Monk", image_hash="a" * 32, alias_image_hash="b" * 32)
+    gm.start("qags", "add Boss team=Foes")
+    if where == "paste":
+        rows = [(BlankRow("Foes"), {"name": name}) for name in ("Ann", "2 Wererat")]
+        gm.session.do(Plan(gm.session.fight, rows).command("Paste"))
+    else:
+        gm.act(where)
+        gm.type("2 Wererat")
+        gm.key("Enter")
+    last = gm.session.scene[who(gm.session.engine, "Wererat 2")]
+    assert (last.alias, last.image_hash, last.alias_image_hash) == ("Monk 2", "a" * 32, "b" * 32)
+
+
+def test_a_library_mob_is_suggested_by_its_sheet_and_not_its_size(gm):
+    scene = play("qags", "add Werewolf count=3 armor=2").fight.scene()
+    library_file().update(lambda library: library.changed([group_entry(scene, scene.ids())]))
+    (suggestion,) = creatures_for(gm.start("qags").session, "5 Werewolf", None).items
+    assert suggestion.help == "11 HP · Armor 2"
+
+
+@pytest.mark.parametrize("where", ["add", "grid"])
+def test_a_library_entry_that_the_rules_cannot_use_is_suggested_with_its_fault(gm, where):
+    keep_in_library("Wererat", armor="thick")
+    gm.start("qags", "add Boss team=Foes").act(where)
+    gm.type("2 Wererat")
+    assert "Armor" in creatures_for(gm.session, "2 Wererat", None).items[0].help
+    gm.key("Enter")
+    assert len(gm.session.scene) == 1
+
+
+WOLVES = "add Wolf count=2 team=Foes alias=Villager"
+
+
+@pytest.mark.parametrize(
+    ("script", "line", "claim"),
+    [
+        (WOLVES, "add 2 Villager team=Town", '"Villager 4" team=Town group=Villager alias=none'),
+        (WOLVES, "add 2 villager armor=2", '"villager 3" armor=2'),
+        (WOLVES, "add 2 Ghoul alias=Villager", '"Ghoul 1" alias="Villager 3" group=Ghoul'),
+        ("add Villager count=2", "add 2 Wolf alias=Villager", '"Wolf 2" alias="Villager 4"'),
+        ('add Wolf alias="Villager 2"', "add 2 Villager", '"Villager 3" group=Villager'),
+    ],
+)
+def test_newcomers_are_numbered_past_those_who_share_the_name_that_players_see(gm, script, line, claim):
+    gm.start("qags", script).line(line)
+    gm.check(claim)
+    seen = [(each.alias or each.name).lower() for each in gm.session.scene]
+    assert len(set(seen)) == len(seen) and not any(
+        "gives away" in each for each in gm.window.context.notices.messages()
+    )

@@ -15,7 +15,7 @@ from tracker.model.fields import Field
 from tracker.model.questions import Unanswered
 from tracker.model.records import Who, to_plain
 from tracker.ruleset.newcomers import with_player_defaults
-from tracker.scene.command import Command, perform
+from tracker.scene.command import Command
 from tracker.scene.scene import Scene
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
@@ -102,7 +102,7 @@ class Plan:
         scene = Scene(self._rules, self._scene.freeze())
         scene.quiet = True
         try:
-            perform(edit.command(), scene)
+            edit.perform(scene)
         except Refusal as refusal:
             return refusal
         except Unanswered:
