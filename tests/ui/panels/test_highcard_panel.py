@@ -1,3 +1,5 @@
+import pytest
+
 from ui.panels.highcard import page
 
 DUEL = "add Ann card=9\nadd Bob card=3\nadd Cy card=K"
@@ -201,3 +203,40 @@ def test_the_key_for_changing_a_card_is_not_shown_while_it_would_be_typed(gm):
     assert gm.panel.order.hasFocus() and change.key == ""
     gm.key("Esc")
     assert change.key == "F"
+
+
+def fight(gm, left, right):
+    gm.click_row(left)
+    gm.click_row(right)
+    gm.key("Return")
+
+
+def test_an_undone_fight_is_ready_again_for_a_forgotten_supporter(gm):
+    fight(gm.start("highcard", DUEL), "Ann", "Bob")
+    gm.key("Escape", "Ctrl+Z")
+    gm.click_row("Cy")
+    gm.key("2", "Return")
+    gm.check("table sides=Ann/Bob,Cy totals=9,4")
+
+
+@pytest.mark.parametrize(("keys", "ready"), [("Z", ["Cy", "Bob"]), ("ZZ", ["Ann", "Bob"]), ("ZZZ", []), ("ZZY", [])])
+def test_only_the_fight_that_was_undone_last_is_ready(gm, keys, ready):
+    gm.start("highcard", DUEL)
+    for left in ("Ann", "Cy"):
+        fight(gm, left, "Bob")
+        gm.key("Escape")
+    gm.key(*({"Z": "Ctrl+Z", "Y": "Ctrl+Shift+Z"}[key] for key in keys))
+    assert [gm.session.scene.name(who) for who in gm.panel.marks()] == ready
+
+
+@pytest.mark.parametrize(("typed", "order"), [("fQ", "none"), ("f 10h", "none"), ("Face", "Face")])
+def test_the_keys_that_amend_a_card_are_not_given_as_an_order(gm, typed, order):
+    fight(gm.start("highcard", DUEL), "Ann", "Bob")
+    gm.type(typed)
+    gm.key("Return")
+    gm.check(f"Bob order={order}")
+    if order == "none":
+        assert "press F again" in gm.refusal
+        gm.type("f2")
+        gm.key("Return")
+        gm.check("table winner=Bob")

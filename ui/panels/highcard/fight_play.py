@@ -11,6 +11,7 @@ from tracker.games.highcard.commands import (
     Support,
     Withdraw,
 )
+from tracker.games.highcard.state import Table
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
@@ -24,6 +25,9 @@ class FightPlay(FightPage):
         super().__init__(session)
         self._counted = 0
         self._table_shown = self._table
+        self._history = session.fight.history
+        self._from_undo = False
+        """Whether the draft is that of a fight which was undone."""
         for place, box in enumerate(self.sides):
             box.dropped.connect(partial(self._join, place))
             box.join.clicked.connect(partial(self._join_selection, place))
@@ -50,12 +54,27 @@ class FightPlay(FightPage):
         if table.counting or fought or mains != [side.main for side in self._table_shown.sides]:
             # An order that was left half typed is not the next winner's.
             self.order.clear()
-        self._table_shown = table
+        shown, self._table_shown = self._table_shown, table
         self._draft.keep(() if table.counting or fought else scene)
+        self._follow_undo(shown)
         # An undo stops the clock, or it would count on against the GM.
         if not table.counting or self.session.fight.pending or table.count < self._counted:
             self._timer.stop()
         self._refresh()
+
+    def _follow_undo(self, shown: Table) -> None:
+        """A fight that is undone is ready again, for a forgotten supporter to join it."""
+        before, self._history = self._history, self.session.fight.history
+        if before.steps is not self._history.steps or before.done == self._history.done:
+            self._from_undo = self._from_undo and bool(self._draft)
+            return
+        if self._from_undo:
+            self._draft.keep(())
+        undone = self._history.to_redo if self._history.done == before.done - 1 else None
+        was_fought = undone is not None and not undone.amends and any(line.facts for line in undone.log)
+        self._from_undo = was_fought and not (self._table.counting or self._draft)
+        for place, side in enumerate(shown.sides if self._from_undo else ()):
+            self._draft.join(place, side.members)
 
     # Choosing sides
 

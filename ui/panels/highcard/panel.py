@@ -1,5 +1,6 @@
 """The High card panel: what it offers the window, and its keys."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
@@ -15,12 +16,16 @@ from tracker.model.cards import SUIT_NAMES
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
 from ui.context.actions import Action
 from ui.panels.base import Drop
 from ui.panels.highcard.attacking import plan_attack
 from ui.panels.highcard.fight_play import FightPlay
 from ui.panels.highcard.page import CHOOSE_SIDES
 from ui.widgets.button import is_enter
+
+_AMENDING_KEYS = r"f ?(10|[2-9ajqk])[cdhs]?"
+"""Typed from habit into the box for the winner's order, they would show the players a rank."""
 
 
 class HighCardPanel(FightPlay):
@@ -104,6 +109,9 @@ class HighCardPanel(FightPlay):
             if is_enter(event) and self.order.text().upper() in SUIT_NAMES:
                 # The rest of a card typed as "7H", whose rank has answered the question.
                 self.order.clear()
+            elif is_enter(event) and re.fullmatch(_AMENDING_KEYS, self.order.text().strip(), re.IGNORECASE):
+                self._order_given()
+                self.session.refused.emit(Refusal("That was no order. To change a card, press F again."), None)
             elif is_enter(event) and self.order.text().strip():
                 self.give.click()
             elif event.key() == Qt.Key.Key_Escape:
