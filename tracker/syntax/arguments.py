@@ -7,6 +7,14 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, key_of, quoted
 
 _AUDIENCE = frozenset({"secret", "public"})
+_OTHER_WORDS = {
+    "hide": "set NAME hidden",
+    "unhide": "set NAME hidden=no",
+    "show": "set NAME hidden=no",
+    "rename": "set NAME name=NEW",
+    "delete": "remove NAME",
+    "hurt": "damage NAME AMOUNT",
+}
 
 
 def did_you_mean(word: str, known: list[str]) -> str:
@@ -16,7 +24,9 @@ def did_you_mean(word: str, known: list[str]) -> str:
 
 def command_named(rules: AnyRuleSet, verb: str) -> type[Command]:
     if key_of(verb) not in rules.verbs:
-        raise Refusal(f"{rules.title} has no verb {quoted(verb)}{did_you_mean(verb, list(rules.verbs))}")
+        meant = _OTHER_WORDS.get(key_of(verb), "")
+        hint = f"; try {meant}." if meant.partition(" ")[0] in rules.verbs else did_you_mean(verb, list(rules.verbs))
+        raise Refusal(f"{rules.title} has no verb {quoted(verb)}{hint}")
     return rules.verbs[key_of(verb)]
 
 

@@ -151,3 +151,11 @@ def test_completion_offers_verbs_names_keys_and_values(line, offered):
 
 def test_the_hint_shows_how_a_verb_is_used():
     assert hint("condition A", play("highcard").fight.rules).startswith("condition NAME CONDITION [rounds=N]")
+
+
+@pytest.mark.parametrize(
+    ("rules", "verb", "end"),
+    [("qags", "Hide", "; try set NAME hidden."), ("qags", "hurt", "AMOUNT."), ("highcard", "hurt", '"hurt".')],
+)
+def test_another_word_for_a_verb_is_pointed_to_it_if_the_game_has_it(rules, verb, end):
+    assert refusal(play(rules, "add Ann"), f"{verb} Ann").message.endswith(end)
