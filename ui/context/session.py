@@ -39,6 +39,8 @@ class Session(QObject):
     """Follows each `changed`, once the save has ended. For whatever reads files, or shows a step without a repaint."""
     refused = Signal(object, object)
     """A `Refusal`, and the command or line that met it."""
+    refusal_withdrawn = Signal()
+    """The GM has rubbed out what was refused."""
     selection_changed = Signal()
     out_of_turn_changed = Signal()
     picked = Signal(object)
@@ -49,8 +51,8 @@ class Session(QObject):
     """Why the step that was just made may be a slip of the GM's."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
-    amend_step_wanted = Signal(object)
-    """The same for the result of this `Step`."""
+    amend_step_wanted = Signal(object, object)
+    """The same for the result of this `Step`, at this combatant's die or card unless that is None."""
 
     def __init__(self, engine: Engine, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -15,6 +15,7 @@ from tracker.engine.amending import likely_reroll, reroll_offer
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.recipe import Draw
+from tracker.model.records import Who
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Slot, draw_slots, hit_slots, name_of
@@ -201,10 +202,11 @@ class LastResult(Surface):
         typed = (each for each, who in owned if who is not None and who in scene and scene.team_of(who).types_dice)
         self._edit(next(typed, slots[0] if slots else None))
 
-    def _start_at(self, step: Step) -> None:
+    def _start_at(self, step: Step, who: Who | None) -> None:
         self._earlier = step
         self._refresh()
-        self.start()
+        own = next((each for each in self._draws if who is not None and each.item.who == who), None)
+        self._edit(own) if own else self.start()
         if self._editing is None:
             self._leave()
 

@@ -61,6 +61,7 @@ class ExchangePane(QWidget):
         self.question.closed.connect(self.focus_entry)
         self.result.finished.connect(self._amended)
         self.result.retyped.connect(self._hide_refusal)
+        self._session.refusal_withdrawn.connect(self._hide_refusal)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusChanged.connect(self._watch_die_box)
         self.question.refresh()

@@ -122,7 +122,7 @@ class LogView(LogText):
 
     def _amend_pointed(self) -> None:
         if self._pointed:
-            self._session.amend_step_wanted.emit(self._pointed.step)
+            self._session.amend_step_wanted.emit(self._pointed.step, None)
 
     def _undo_tip(self, place: int) -> str:
         later = self._session.fight.history.done - place - 1
@@ -154,7 +154,7 @@ class LogView(LogText):
                 self._mark(index)
                 menu.aboutToHide.connect(partial(self._mark, None))
             if self._can_amend(entry):
-                offer("Amend", partial(self._session.amend_step_wanted.emit, entry.step))
+                offer("Amend", partial(self._session.amend_step_wanted.emit, entry.step, None))
             if entry.kind in ("open", "folded"):
                 offer("Fold" if entry.kind == "open" else "Unfold", partial(self.toggle, entry))
             if entry.kind in ("step", "open", "folded"):

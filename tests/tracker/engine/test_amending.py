@@ -273,3 +273,13 @@ def test_sporebound_says_when_an_amended_card_is_not_in_the_hand(card, told, lef
     script = "add Ann hand=5H,9C\nadd Rot hp=30\ncard Ann 5H\ncard Rot Q\nreveal\nattack Ann Rot"
     engine = play("sporebound", f"{script}\namend cards={card}\n? Ann cards_left={left}\n? Rot hp={30 - int(card[0])}")
     assert [line.text for line in engine.fight.history.to_undo.log if "has no" in line.text] == told
+
+
+@pytest.mark.parametrize(
+    ("card", "passed"), [("3H", None), ("4S", None), ("2H", "Cy"), ("6H", "Rot"), ("9H", "Rot and Bob")]
+)
+def test_sporebound_says_when_an_amended_card_would_change_the_order(card, passed):
+    script = "add Ann\nadd Bob\nadd Cy\nadd Rot hp=30\ncard Cy 2\ncard Ann 4H\ncard Rot 6\ncard Bob 8\nreveal\npass Cy"
+    engine = play("sporebound", f"{script}\nattack Ann Rot\namend cards={card}")
+    told = [line.text.partition("order with ")[2] for line in engine.fight.history.to_undo.log if "order" in line.text]
+    assert told == ([passed] if passed else [])

@@ -163,7 +163,7 @@ def test_tab_amends_by_what_is_typed_and_stays_at_what_is_refused(gm, result):
 def amend_after_the_round(gm):
     step = gm.session.fight.history.to_undo
     gm.line("end-round")
-    gm.session.amend_step_wanted.emit(step)
+    gm.session.amend_step_wanted.emit(step, None)
     gm.settle()
 
 

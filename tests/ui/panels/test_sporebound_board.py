@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, count
 
 import pytest
 from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
@@ -400,8 +400,9 @@ def test_a_form_outlives_the_removal_of_its_actor(gm, start):
     assert gm.panel.board.isVisible()
 
 
-def test_a_round_of_thirteen_with_the_foes_cards_dealt_takes_at_most_30(gm, start):
+def test_a_round_of_thirteen_with_the_foes_cards_dealt_takes_at_most_30(gm, start, monkeypatch):
     """The worst case: nobody loses a turn, and each player picks a target of their own."""
+    monkeypatch.setattr("ui.panels.sporebound.panel.monotonic", count().__next__)
     start(THIRTEEN + "; " + "; ".join(f'set "Husk {n}" hand=5H' for n in range(1, 9)))
     gm.type("55555d")
     gm.key("Enter")

@@ -54,3 +54,46 @@ def test_a_target_can_be_typed_by_name(gm, typed, hurt):
     start(gm, f"{CAST}; round Ann=5S Bob=7 Rot=2").type(f"a{typed}")
     gm.key("Enter")
     assert [each.name for each in gm.session.scene if each.sheet.hp < 10] == hurt
+
+
+@pytest.mark.parametrize("slip", ["7", "5d", "1", "17"])
+def test_backspace_after_a_refused_card_leaves_the_card_before_it(gm, slip):
+    start(gm, "team Colony players; add Bob team=Colony; add Ann team=Colony hand=5S,9H; add Rot").type(f"6s{slip}")
+    gm.key("Backspace")
+    assert not gm.refusal
+    gm.type("9h")
+    gm.check("Bob card=6S")
+    gm.check("Ann card=9H")
+    gm.key("Backspace")
+    gm.check("Ann card=none")
+
+
+@pytest.mark.parametrize(("pause", "turn"), [(0.3, "due"), (2, "taken")])
+def test_an_enter_straight_after_a_targets_digit_plays_no_other_turn(gm, monkeypatch, pause, turn):
+    now = [100.0]
+    monkeypatch.setattr("ui.panels.sporebound.panel.monotonic", lambda: now[0])
+    start(gm, f"{REVEALED}; set Rot hp=30 max_hp=30").type("a1")
+    now[0] += pause
+    gm.key("Enter")
+    assert [each.sheet.turn for each in gm.session.scene][:2] == ["taken", turn]
+
+
+def test_correcting_someone_who_has_acted_amends_what_their_card_did(gm):
+    start(gm, f"{CAST}; set Rot hp=30 max_hp=30; round Ann=5S Bob=5 Rot=9; attack Ann Rot; attack Bob Rot")
+    gm.check("Rot hp=20")
+    gm.click_row("Bob")
+    gm.type("c2c")
+    gm.key("Enter")
+    gm.check("Rot hp=23")
+    gm.check("Bob card=2C")
+
+
+@pytest.mark.parametrize(
+    ("zone", "title"),
+    [("Hall", "No foe is in Ann's Zone. Attack anyway?"), ("none", "Ann is in no Zone. Attack anyway?")],
+)
+def test_an_attack_says_why_no_foe_is_in_reach_and_offers_them(gm, zone, title):
+    start(gm, f"{REVEALED}; zone Hall Ann,Bob; zone Yard Rot; set Ann zone={zone}").type("a")
+    prompt = gm.panel.prompt
+    assert (prompt.title, prompt.chosen) == (title, [])
+    assert [each.label for each in prompt.options if each.refusal] == ["Rot"]

@@ -3,11 +3,27 @@
 from msgspec.structs import replace
 
 from tracker.games.sporebound.germs import Germ
-from tracker.games.sporebound.hands import value_of
-from tracker.games.sporebound.state import DeclaredAction, SporeScene
+from tracker.games.sporebound.hands import step_of, value_of
+from tracker.games.sporebound.state import DeclaredAction, SporeScene, steps
 from tracker.model.cards import SUIT_NAMES, Card
+from tracker.model.history import History, Step
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
+
+_PLAYED = "played:"
+
+
+def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step | None:
+    """Where `who` has played their card in this round."""
+    for place in history.results():
+        step = history.steps[place]
+        if step.round != scene.table.round or step.kind == "restart":
+            break
+        played = step.recipe and any(each.who == who and each.key.startswith(_PLAYED) for each in step.recipe.cards)
+        if played and history.steps[history.first_version(place)].round == step.round:
+            return step
+    return None
 
 
 def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAction:
@@ -15,11 +31,12 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
     sheet = scene.sheet(who)
     if sheet.card is None:
         return action
-    card = scene.known_card(f"played:{who}", who, sheet.card, sheet.turn == "due")
+    card = scene.known_card(f"{_PLAYED}{who}", who, sheet.card, sheet.turn == "due")
     if card == sheet.card and action.discard is None:
         return action
     if card != sheet.card:
         _tell_if_not_held(scene, who, card)
+        _tell_if_out_of_order(scene, who, sheet.card, card)
     if action.germ is None:
         scene.update(who, card=card)
         return replace(action, value=value_of(card))
@@ -35,6 +52,15 @@ def _tell_if_not_held(scene: SporeScene, who: Who, card: Card, beside: Card | No
     """An amendment is the GM's word, so it stands. It may still be a slip."""
     if not scene.sheet(who).holds(card, beside):
         scene.say(who, f" has no {card.face} left", detail="it counts as amended, and no card is spent for it")
+
+
+def _tell_if_out_of_order(scene: SporeScene, who: Who, played: Card, meant: Card) -> None:
+    """The steps are not played again, so who Flinched or fell first may no longer fit the cards."""
+    low, high = sorted(map(step_of, (played, meant)))
+    others = (ids for step, ids in steps(scene, ("due", "taken", "lost")).items() if low < high and low <= step <= high)
+    if passed := [each for ids in others for each in ids if each != who]:
+        told = f"'s {meant.face} would change the order with {listing(map(scene.name, passed), most=3)}"
+        scene.say(who, told, detail="the order stands as it was played; undo to play it again")
 
 
 def _germ_with(scene: SporeScene, who: Who, action: DeclaredAction, germ: Germ, card: Card) -> DeclaredAction:

@@ -3,10 +3,13 @@
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import partial
+from time import monotonic
 
 from PySide6.QtGui import QKeyEvent
 
 from tracker.commands.history import Undo
+from tracker.engine.fight import Fight
+from tracker.games.sporebound.rounds import SetCard
 from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
 from tracker.model.records import Who
@@ -26,6 +29,8 @@ from ui.panels.sporebound.round_display import RoundDisplay
 from ui.panels.sporebound.round_play import RoundPlay
 
 _NO_TEN = (*"123456789", *SUITS)
+_HABIT_SECONDS = 0.5
+"""An Enter this soon after a target's digit is meant for that, and must not play the next turn."""
 
 
 class SporeboundPanel(RoundPlay):
@@ -36,6 +41,11 @@ class SporeboundPanel(RoundPlay):
         super().__init__(session)
         self._display = RoundDisplay(self)
         self._after_a_one = self._rank_was_set = False
+        self._refused_in: Fight | None = None
+        """Set while the last key was a card that was refused."""
+        self._chosen_at = -_HABIT_SECONDS
+        """When the last key was a digit that made a choice, which needed no Enter."""
+        session.refused.connect(self._note_refusal)
         self.follow_step()
 
     # What the window asks
@@ -95,8 +105,13 @@ class SporeboundPanel(RoundPlay):
 
     def _press(self, key: str) -> bool:
         after_a_one, self._after_a_one = self._after_a_one, False
-        if self.suits.spells_on(key):
+        after_a_refusal, self._refused_in = self._refused_in is self.session.fight, None
+        after_a_choice, self._chosen_at = monotonic() - self._chosen_at < _HABIT_SECONDS, -_HABIT_SECONDS
+        if self.suits.spells_on(key) or (key == "Enter" and after_a_choice):
             pass
+        elif key == "Backspace" and (after_a_refusal or after_a_one):
+            # It rubs out the slip, and not the card of the one before.
+            self.session.refusal_withdrawn.emit()
         elif key in ARROWS:
             self._step(1 if key in ("Right", "Down") else -1, sideways=key in ("Left", "Right"))
         elif key == "Esc" and self.suits.correcting:
@@ -114,7 +129,7 @@ class SporeboundPanel(RoundPlay):
             self._suit_typed(key)
         elif self.prompt and (self.prompt.typed or key != self.prompted[0]) and self.prompt.type_on(key):
             self.moved.emit()
-        elif self.heading.press(key) or self.buttons.press(key):
+        elif self._press_button(key):
             pass
         elif self.prompt and key == self.prompted[0]:
             self.confirm()
@@ -129,6 +144,17 @@ class SporeboundPanel(RoundPlay):
         else:
             return False
         return True
+
+    def _press_button(self, key: str) -> bool:
+        before, choosing = self.session.fight, self.prompt is not None
+        pressed = self.heading.press(key) or self.buttons.press(key)
+        if choosing and key.isdigit() and self.session.fight is not before:
+            self._chosen_at = monotonic()
+        return pressed
+
+    def _note_refusal(self, _refusal: Refusal, command: Command | str | None) -> None:
+        if self.hasFocus() and (command is None or isinstance(command, SetCard)):
+            self._refused_in = self.session.fight
 
     def _rank_typed(self, rank: Card) -> None:
         correcting = self.prompt is not None and self.prompted[0] == "C"

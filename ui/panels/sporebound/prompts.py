@@ -153,16 +153,21 @@ def likely_attack(scene: SporeScene, who: Who) -> actions.Attack | None:
 
 def attack(scene: SporeScene, who: Who) -> Next:
     near = _in_reach(scene, who)
-    foes = near or _sides(scene, who)[1]
+    any_foe = any(_hostile(scene, who, each) for each in near)
+    foes = near if any_foe else list(dict.fromkeys([*near, *_sides(scene, who)[1]]))
     if not foes:
         return Refusal("Nobody else is up.")
     usual = _usual_target(scene, who, foes)
-    title = f"Whom does {scene.name(who)} attack?" if near else f"Nobody is in {scene.name(who)}'s Zone. Attack anyway?"
+    title, name = f"Whom does {scene.name(who)} attack?", scene.name(who)
+    if foes != near:
+        placed = scene.sheet(who).zone is not None
+        title = f"{'No foe' if near else 'Nobody'} is in {name}'s Zone." if placed else f"{name} is in no Zone."
+        title += " Attack anyway?"
     options = [
         each._replace(refusal=_fault(scene, actions.Attack(who, each.value))) for each in _names(scene, foes, usual)
     ]
     # Allies, and foes who are out of reach, are offered but never suggested.
-    chosen = [usual] if near and _hostile(scene, who, usual) else []
+    chosen = [usual] if any_foe and _hostile(scene, who, usual) else []
     return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0])), options, chosen, "name")
 
 

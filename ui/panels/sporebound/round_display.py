@@ -9,6 +9,7 @@ from tracker.games.sporebound.hands import worth
 from tracker.games.sporebound.rounds import Deal, EndRound, Reveal
 from tracker.games.sporebound.state import exhausted, winner
 from tracker.model.records import Who
+from tracker.text.plurals import winning
 from ui.panels.sporebound import prompts
 from ui.panels.sporebound.keys import RANK_KEYS
 from ui.panels.sporebound.prompts import Option, Prompt, Ready
@@ -111,7 +112,7 @@ class RoundDisplay(QObject):
         play = self._play
         tone = "plain"
         if team := winner(play.scene):
-            text, tone = f"{team} wins · {text}", "good"
+            text, tone = f"{winning(team)} · {text}", "good"
         elif not (play.scene.table.revealed or play.scene.table.arbitration) and exhausted(play.scene):
             text, tone = "No card or Refresh left: Arbitration is suggested", "warn"
         play.heading.ask(play.turn.who, text, [self._more_option()], tone)

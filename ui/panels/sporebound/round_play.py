@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from tracker.commands.roster import title_names
+from tracker.games.sporebound.amending import result_with_card_of
 from tracker.games.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
 from tracker.games.sporebound.state import Sheet, SporeScene, current_step, zones
 from tracker.model.cards import Card
@@ -139,7 +140,14 @@ class RoundPlay(Panel):
     def correct(self) -> None:
         if self.session.selection == (self._clicked,) and self._clicked in self.board.tiles:
             self.point_at(self.session.selection[0])
-        self.begin("C", prompts.correct)
+        fight, who = self.session.fight, self.turn.who
+        acted = who is not None and self.scene.sheet(who).turn == "taken" and not fight.pending
+        if who is not None and acted and (step := result_with_card_of(self.scene, fight.history, who)):
+            # Correcting the card alone would leave the harm that it did.
+            self.back()
+            self.session.amend_step_wanted.emit(step, who)
+        else:
+            self.begin("C", prompts.correct)
 
     def end_correction(self) -> None:
         self.suits.forget()
