@@ -43,8 +43,8 @@ class SporeboundPanel(RoundPlay):
         self._after_a_one = self._rank_was_set = False
         self._refused_in: Fight | None = None
         """Set while the last key was a card that was refused."""
-        self._chosen_at = -_HABIT_SECONDS
-        """When the last key was a digit that made a choice, which needed no Enter."""
+        self._chosen: tuple[Fight, float] | None = None
+        """Set while the last key was a digit that made a step, and needed no Enter: the result, and when."""
         session.refused.connect(self._note_refusal)
         self.follow_step()
 
@@ -106,7 +106,8 @@ class SporeboundPanel(RoundPlay):
     def _press(self, key: str) -> bool:
         after_a_one, self._after_a_one = self._after_a_one, False
         after_a_refusal, self._refused_in = self._refused_in is self.session.fight, None
-        after_a_choice, self._chosen_at = monotonic() - self._chosen_at < _HABIT_SECONDS, -_HABIT_SECONDS
+        chosen, self._chosen = self._chosen, None
+        after_a_choice = chosen and chosen[0] is self.session.fight and monotonic() - chosen[1] < _HABIT_SECONDS
         if self.suits.spells_on(key) or (key == "Enter" and after_a_choice):
             pass
         elif key == "Backspace" and (after_a_refusal or after_a_one):
@@ -149,7 +150,7 @@ class SporeboundPanel(RoundPlay):
         before, choosing = self.session.fight, self.prompt is not None
         pressed = self.heading.press(key) or self.buttons.press(key)
         if choosing and key.isdigit() and self.session.fight is not before:
-            self._chosen_at = monotonic()
+            self._chosen = (self.session.fight, monotonic())
         return pressed
 
     def _note_refusal(self, _refusal: Refusal, command: Command | str | None) -> None:
