@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -121,6 +122,13 @@ class ExchangeBoard(QWidget):
         die.entered.connect(partial(self.entered.emit, die))
         die.textEdited.connect(partial(self._arguments.forgive, die))
         die.textChanged.connect(self.die_changed)
+        die.on_to_next_die = partial(self._go_past, die)
+
+    def _go_past(self, die: DieBox) -> bool:
+        following = dict(pairwise(self.dice)).get(die)
+        if following:
+            self.go_to(following)
+        return following is not None
 
     @property
     def scene(self) -> QagsScene:

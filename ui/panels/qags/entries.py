@@ -66,6 +66,7 @@ class DieBox(PanelBox):
         self._next = False
         self._owner: object = None
         self.roller: Who | None = None
+        self.on_to_next_die: Callable[[], bool] = lambda: False
         self.setAlignment(CENTER)
         self.setFont(theme.font(px, True))
         self.setStyleSheet("QLineEdit { padding: 0 }")
@@ -109,6 +110,10 @@ class DieBox(PanelBox):
             event.ignore()
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """The number that is typed after a die and Tab is the next die, and would otherwise become a Word's Number."""
+        return (forward and bool(self.text()) and self.on_to_next_die()) or super().focusNextPrevChild(forward)
 
     def mark_next(self, is_next: bool) -> None:
         """Ring it: a digit typed now would land here."""

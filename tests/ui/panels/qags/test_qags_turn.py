@@ -365,3 +365,12 @@ def test_pair_all_says_why_it_must_wait_during_a_question(gm):
     assert gm.session.fight.pending and pair.isVisible() and "Answer" in pair.reason
     gm.key("Ctrl+Z")
     assert pair.reason is None
+
+
+def test_tab_after_a_die_goes_to_the_other_die(gm):
+    gm.start("qags", "team Us players\nadd Ann team=Us body=16\nadd Rat team=Them hp=30\npair Ann Rat")
+    gm.type("12")
+    gm.key("Tab")
+    gm.type("7")
+    gm.key("Enter")
+    assert [die.value for die in gm.session.fight.history.to_undo.recipe.dice] == [12, 7]
