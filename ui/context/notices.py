@@ -48,6 +48,11 @@ class Notices(QWidget):
         self.place()
         announcing.announce(banner, message)
 
+    def clear_later(self, key: str) -> None:
+        """For good news whose offers can be had elsewhere too."""
+        banner = self._banners[key]
+        QTimer.singleShot(2 * _GOOD_NEWS_MS, banner, banner.dismiss)
+
     def clear(self, key: str) -> None:
         if banner := self._banners.pop(key, None):
             _discard(banner)

@@ -90,6 +90,8 @@ class LibraryController(QObject):
     def _tell(self, before: Library, after: Library, message: str, show: Item | None = None, *offers: Offer) -> None:
         undo: list[Offer] = [("Undo", self.undo)] if before != after else []
         self._context.notices.post(NOTICE, "good", message, [*offers, *undo])
+        if not offers:
+            self._context.notices.clear_later(NOTICE)
         self._context.actions.changed.emit()
         self.changed.emit(show)
 

@@ -279,3 +279,13 @@ def test_one_esc_too_many_drops_no_edit(gm, monkeypatch, new):
     assert "not saved" in dialog(gm).error.text()
     gm.click(dialog(gm).cancel)
     assert dialog(gm) is None
+
+
+def test_the_notice_of_a_change_goes_by_itself_and_the_menu_still_undoes_it(gm, qtbot, monkeypatch):
+    monkeypatch.setattr("ui.context.notices._GOOD_NEWS_MS", 100)
+    gm.start("qags", "add Ogre").click_row("Ogre")
+    gm.act("save-selection")
+    assert saved("Ogre")
+    qtbot.waitUntil(lambda: not gm.window.context.notices.messages())
+    gm.act("undo-library")
+    assert not any(each.name == "Ogre" and not each.example for each in library_file().read().entries)
