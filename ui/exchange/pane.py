@@ -115,7 +115,8 @@ class ExchangePane(QWidget):
         """The panel may already wait for the next die. Its box, while empty, leaves the last result its keys."""
         if self._die_box is not None and isValid(self._die_box):
             self._die_box.removeEventFilter(self)
-        self._die_box = new if new and types_by_position(new) and self.panel.isAncestorOf(new) else None
+        for_a_die = new and types_by_position(new) and new is not self.panel.box_for_words()
+        self._die_box = new if new and for_a_die and self.panel.isAncestorOf(new) else None
         if self._die_box is not None:
             self._die_box.installEventFilter(self)
         typing = new is not None and new is not self._die_box and is_text_box(new) and self.panel.isAncestorOf(new)

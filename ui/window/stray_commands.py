@@ -126,6 +126,8 @@ class StrayCommands(QObject):
             # There, letters search.
             return None
         panel = workspace.panel
+        if focus is panel.box_for_words():
+            return None
         return _Word(
             session, session.fight, session.selection, panel.before_pick(), (panel, focus), panel.box_for_words()
         )
@@ -150,6 +152,7 @@ class StrayCommands(QObject):
         elif session.fight.encounter == word.fight.encounter:
             session.select(word.selection)
             word.put_back()
+        session.refusal_withdrawn.emit()
         self._hand_on(word)
         if undone:
             titles = listing((step.title for step in steps), most=2)

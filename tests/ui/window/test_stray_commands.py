@@ -147,3 +147,22 @@ def test_a_misspelt_verb_in_d20_still_goes_to_the_command_bar(gm):
     gm.start("d20", FIGHTS["d20"])
     type_(gm, "atack Ann")
     assert (gm.window.command_bar.entry.text(), typed_in_the_panel(gm)) == ("atack Ann", [])
+
+
+@pytest.mark.parametrize(("words", "hp"), [("crit 11", 9), ("cure wounds 7", 27), ("heal 7", 27), ("nat 1", 20)])
+def test_words_stay_in_the_total_box_that_was_clicked(gm, words, hp):
+    gm.start("d20", PAIR + "initiative rolls=20,1\ndamage Bob 10").click_row("Bob")
+    gm.click(gm.panel.play.box)
+    type_(gm, words)
+    assert typed_in_the_panel(gm) == [words]
+    gm.key("Enter")
+    gm.check(f"Bob hp={hp}")
+    assert not typed_in_the_panel(gm)
+
+
+def test_what_the_letters_were_refused_for_is_not_left_standing(gm):
+    gm.start("d20", FIGHTS["d20"])
+    type_(gm, "heal")
+    assert gm.refusal
+    type_(gm, " ")
+    assert not gm.refusal

@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from tracker.games.d20.abilities import ABILITIES, Ability
 from tracker.games.d20.conditions import MEANINGS
 from tracker.games.d20.damage_text import DAMAGE_TYPES, DamageRoll
@@ -30,8 +32,8 @@ _SAVES = (
 _CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
 _WORDS_FIRST = r"((?:[^\W\d]|[' ]){2,60}?):?(?: (d?[0-9].*))?"
 _MISSPELT = 0.8
-_TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)\b| (?=[0-9])| for\b)(?: for\b)?"
-_HEALING = r"(?:\+|heals?) ?(.+)|(.+?) ?heal(?:s|ing)?"
+_TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)(?![a-z])| (?=[0-9])| for\b)(?: for\b)?"
+_HEALING = r"(?:\+|heal(?:s|ing word|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
 
 
@@ -46,6 +48,11 @@ class Call(Record, frozen=True):
     flags: frozenset[str] = frozenset()
     """Named as the commands' own are."""
     spell: str | None = None
+
+    def as_an_attack_if_critical(self) -> "Call":
+        """Only an attack can be critical, so "crit 11" is one, with the die's 20 for a total."""
+        plain = self.damage and self.to_hit is None and not self.save and "half" not in self.flags
+        return replace(self, to_hit=20) if plain and "critical" in self.flags else self
 
 
 def _cut(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
@@ -64,6 +71,8 @@ def read_call(text: str) -> Call:
     """A type of damage may be shortened or misspelt. Raises `Refusal`."""
     require_short(text)
     rest = " ".join(re.sub("[,;]", " ", text.lower()).split())
+    if re.fullmatch(r"nat(?:ural)? ?1", rest):
+        return Call(to_hit=1)
     if found := re.fullmatch(_TEMPORARY, rest):
         return Call(temp_hp=int(found[1] or found[2]))
     if found := re.fullmatch(_HEALING, rest):

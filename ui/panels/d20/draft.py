@@ -117,6 +117,8 @@ class Draft:
             return Save(targets, call.save, call.dc, self.advantage, self.disadvantage, self.magical)
         if call.effect and not (call.save or self.is_area):
             raise Refusal(f"{call.effect} needs a save, as in wis 13 {call.effect.lower()}. Or press Condition.")
+        if not move and who is not None and len(targets) == 1 and who not in targets:
+            call = call.as_an_attack_if_critical()
         if not (move or call.save or call.to_hit is not None):
             if call.damage is None:
                 return None

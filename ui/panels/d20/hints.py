@@ -100,11 +100,21 @@ def _area(scene: D20Scene, area: Area) -> str:
     threat = area.action(scene).threat
     harm = " and ".join(filter(None, (threat.damage, threat.effect))) or area.using
     save = f" DC {threat.dc} {threat.save.full_name} save{' for half' * threat.half}." if threat.save else ""
-    return f"{harm} on {names(scene, area.targets)}.{save}"
+    return f"{harm} on {names(scene, area.targets)}.{save}" + " Its type matters here." * bool(
+        _untyped_for(scene, area)
+    )
+
+
+def _untyped_for(scene: D20Scene, area: Area) -> tuple[Who, ...]:
+    """Those who may resist it, if its damage has no type. A spell's name alone gives none."""
+    untyped = area.damage and not any(kind for _, kind in area.damage.terms)
+    return tuple(who for who in area.targets if untyped and _ask_for_type(scene.sheet(who)))
 
 
 def doubt(scene: D20Scene, command: Command) -> str:
     """Why an attack may be a slip: the last target stays selected when the turn passes to its own side."""
+    if isinstance(command, Area) and (ids := _untyped_for(scene, command)):
+        return f"The damage had no type, such as fire, and that can matter to {names(scene, ids)}."
     if not isinstance(command, Attack | Multiattack):
         return ""
     attacker, target = scene[command.who], scene[command.target]

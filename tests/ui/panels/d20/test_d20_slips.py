@@ -1,6 +1,6 @@
 import pytest
 
-from tests.ui.panels.d20.test_d20_panel import click, fight
+from tests.ui.panels.d20.test_d20_panel import click, fight, who
 from tracker import view_for_players
 
 
@@ -23,3 +23,30 @@ def test_players_see_the_order_that_will_be_played_after_a_total_is_corrected(gm
     fight(gm, "set Ann initiative=88", "set Ann initiative=15")
     names = [each.name for each in view_for_players(gm.session.fight).stage.portraits]
     assert names[:4] == ["Ann", "Boss", "Scout", "Bo"]
+
+
+@pytest.mark.parametrize("typed", ["14 crit", "14 nat 20"])
+def test_a_critical_hit_is_the_attack_of_whoever_has_the_turn(gm, typed):
+    click(fight(gm, "set Ann ac=25"), "Ann")
+    gm.type(typed)
+    gm.key("Enter")
+    (line,) = gm.session.fight.history.to_undo.log
+    assert line.text == "Boss critically hits Ann for 14" and line.facts[0].by == who(gm, "Boss")
+
+
+def test_the_damage_can_be_typed_on_after_the_roll_to_hit_was_entered(gm):
+    click(fight(gm), "Ann")
+    gm.type("18 to hit")
+    gm.key("Enter")
+    gm.type("9")
+    gm.key("Enter")
+    gm.check("Ann hp=21")
+
+
+@pytest.mark.parametrize(("kind", "target", "told"), [("", "Ann", True), (" fire", "Ann", False), ("", "Bo", False)])
+def test_an_area_without_a_type_is_pointed_out_where_the_type_matters(gm, kind, target, told):
+    click(fight(gm, "set Ann immune=fire\nteam Heroes dice=app"), target)
+    gm.type(f"12{kind} dex 15")
+    assert ("Its type matters here" in gm.panel.play.hint.text()) == told
+    gm.key("Enter")
+    assert any("had no type" in each for each in gm.window.context.notices.messages()) == told
