@@ -72,5 +72,7 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     # An amendment that was made in a later round has had its ruling.
     played = fight.rules.round(fight.history.steps[target.last].after.frame.table)
     if played != fight.rules.round(fight.encounter.table):
-        return Forbidden(f"Round {played} has ended since that result, and its end would not be played again.")
+        return Forbidden(
+            f"Round {played} has ended since that result. If you amend it, what the round's end did stays."
+        )
     return None

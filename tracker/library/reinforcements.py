@@ -6,16 +6,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.enlist import PICTURES, Enlist, Recruit, add_combatants
+from tracker.commands.enlist import Enlist
 from tracker.commands.roster import Add
 from tracker.forecast.tactics import tactics_of
+from tracker.library.among_disguises import hidden_if_misspelt, numbered_apart, spelt_like_the_disguised
 from tracker.model.encounter import AnyCombatant
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.gm_texts import without_texts
-from tracker.scene.numbering import free_numbers
 from tracker.scene.placement import checked_fields, split_number
-from tracker.scene.scene import AnyScene, Scene
+from tracker.scene.scene import AnyScene
 from tracker.text.plurals import is_plural_of
 from tracker.text.sentences import fold
 
@@ -92,27 +92,9 @@ def _with_their_pictures(add: Add, scene: AnyScene) -> Add:
     return replace(add, fields=add.fields | shared)
 
 
-def _numbered_apart(add: Add, scene: AnyScene) -> Enlist | None:
-    """Where `add` would show the players a second Villager 1, and so give away the one who is in disguise."""
-    alias = add.fields.get("alias")
-    stem = fold(alias or add.name)
-    strangers = (each for each in scene if fold(split_number(each.name)[0]) != fold(add.name))
-    if not (add.count and any(fold(split_number(each.alias or each.name)[0]) == stem for each in strangers)):
-        return None
-    trial = Scene(scene.rules, scene.freeze())
-    plain = {name: value for name, value in add.fields.items() if name not in PICTURES}
-    newcomers = [trial[who] for who in add_combatants(trial, plain | {"name": add.name}, add.count)]
-    if {fold(each.alias or each.name) for each in scene}.isdisjoint(fold(e.alias or e.name) for e in newcomers):
-        return None
-    labels = free_numbers(list(trial), [each.id for each in newcomers], alias or add.name)
-    names = (
-        {"name": each.name, "alias": labels[each.id]} if alias else {"name": labels[each.id]} for each in newcomers
-    )
-    where = {"team": newcomers[0].team, "group": newcomers[0].group}
-    return Enlist(tuple(Recruit(add.fields | where | each) for each in names), add.title(scene))
-
-
-def fitted_in(add: Add, rules: AnyRuleSet, scene: AnyScene) -> Add | Enlist:
-    """`add` as the window means it: like the namesakes, with their pictures, and giving no disguise away."""
-    add = _with_their_pictures(like_namesakes(add, rules, scene), scene)
-    return _numbered_apart(add, scene) or add.with_pictures(scene)
+def fitted_in(add: Add, rules: AnyRuleSet, scene: AnyScene) -> tuple[Add | Enlist, str]:
+    """Like the namesakes, with their pictures, and giving no disguise away. Any words are for the GM."""
+    add = _with_their_pictures(like_namesakes(spelt_like_the_disguised(add, scene), rules, scene), scene)
+    add, doubt = hidden_if_misspelt(add, scene)
+    apart = numbered_apart(add, scene)
+    return apart.with_pictures(scene) if isinstance(apart, Add) else apart, doubt

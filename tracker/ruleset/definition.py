@@ -61,6 +61,10 @@ class RuleSet(BaseRules[S, T, H]):
 
     # What a game may override, beside the methods of `BaseRules`
 
+    def follows_in_set_up(self, sheet: S, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Plain fields that change along with those `given` in the window, as long as the fight has not begun."""
+        return {}
+
     def stage(self, scene: Scene[S, T, H]) -> Stage:
         """The player screen. The scene has no hidden combatants, no notes, and aliases for names."""
         portraits, number = Portraits(scene), self.round(scene.table)

@@ -144,8 +144,9 @@ def read_cell(field: Field, text: str, scene: AnyScene) -> Any:
     """The checked value of a form's box or a spreadsheet's cell, where quotes and "none" are just text."""
     text = text.strip()
     literal = text and field.kind in ("name", "text", "who") and not field.many
-    # Where a blank box means "leave it", the word is the only way to clear it.
-    literal = literal and not (field.optional and field.default is not None and text.casefold() == "none")
+    # Where a blank box means "leave it", the word is the only way to clear it. A verb's own box prints "or none".
+    clears = field.optional and (field.default is not None or field.required)
+    literal = literal and not (clears and text.casefold() == "none")
     return read_word(field, quote(text) if literal else text, scene)
 
 

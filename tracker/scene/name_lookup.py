@@ -1,4 +1,4 @@
-"""Finding combatants by what someone typed: a whole name, then a group's name, then a shortening."""
+"""Finding combatants by what someone typed: a whole name, then a group's name, then a shortening, then an alias."""
 
 import re
 from bisect import bisect_left
@@ -44,6 +44,10 @@ class NameIndex:
         return self._by("name")
 
     @cached_property
+    def _aliases(self) -> dict[str, list[Who]]:
+        return self._by("alias")
+
+    @cached_property
     def _groups(self) -> dict[str, list[Who]]:
         return self._by("group")
 
@@ -82,6 +86,9 @@ class NameIndex:
         if members and groups:
             return members
         found = members or self._shortened_to(wanted)
+        if len(found) != 1 and not (members or (groups and not found and wanted in self._teams)):
+            # Players call out the name that they see.
+            found = self._aliases.get(wanted) or found
         if len(found) > 1:
             raise Refusal(f"{quoted(text)} could be {listing(map(self._scene.name, found), 'or', most=20)}.")
         if not found and groups:

@@ -12,7 +12,7 @@ def with_names_quoted(words: list[str], scene: AnyScene) -> list[str]:
     """Each longest run of words that spells a whole name, or a list of them, becomes one word."""
     if len(" ".join(words)) > _MOST_LETTERS:
         return words
-    names = {fold(name) for each in scene for name in (each.name, each.group, each.team) if name}
+    names = {fold(name) for each in scene for name in (each.name, each.alias, each.group, each.team) if name}
     joined, start = [], 0
     while start < len(words):
         runs = ((end, _as_names(words[start:end], names)) for end in range(len(words), start + 1, -1))

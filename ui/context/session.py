@@ -8,10 +8,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 
 from tracker.commands.history import Redo, Undo
-from tracker.commands.roster import Add, Set
-from tracker.commands.secrets import Alias
 from tracker.engine.engine import Engine, Outcome, Rehearsal
 from tracker.engine.fight import Fight
+from tracker.library.as_meant import as_meant
 from tracker.model.questions import Value
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
@@ -20,7 +19,6 @@ from tracker.saves.recovery import ResilientStore
 from tracker.scene.command import Command, objection
 from tracker.scene.portraits import monograms_in
 from tracker.scene.scene import AnyScene
-from tracker.syntax import parser
 from tracker.text.refusal import Refusal
 from ui.context.tasks import Task, Turns, Worker, in_worker
 
@@ -81,17 +79,21 @@ class Session(QObject):
 
     def attempt(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> Refusal | None:
         """Carry out a command or a line. The caller shows the refusal, if there is one."""
+        doubt = ""
         try:
             self._require_current(command)
             with self._writing_aside():
                 if self._expected and self._expected.command == command and not answers:
                     self.outcome = self.engine.do_rehearsed(self._expected)
                 else:
-                    self.outcome = self.engine.do(self._with_defaults(command), answers)
+                    command, doubt = as_meant(command, self.fight, self.scene, self.selection)
+                    self.outcome = self.engine.do(command, answers)
         except Refusal as refusal:
             return refusal
         finally:
             self.catch_up()
+        if doubt:
+            self.doubted.emit(doubt)
         return None
 
     def expect(self, command: Command) -> None:
@@ -140,20 +142,6 @@ class Session(QObject):
         # They are remembered, so the window finds them ready.
         monograms_in(rehearsal.result[0].scene())
         return rehearsal
-
-    def _with_defaults(self, command: Command | str) -> Command | str:
-        """In the window, newcomers are like their namesakes and get `player_defaults`. A mob's alias is numbered."""
-        if isinstance(command, str):
-            if command.casefold().split()[:1] != [Add.verb] or self.fight.pending:
-                return command
-            command = parser.parse(command, self.rules, self.scene)
-        if isinstance(command, Add):
-            from tracker.library.reinforcements import fitted_in
-
-            command = fitted_in(command, self.rules, self.scene)
-        elif isinstance(command, Set) and command.who[1:] and command.fields.keys() == {"alias"}:
-            command = Alias(command.who, command.fields["alias"] or None)
-        return as_the_window_adds(command, self.rules, self.scene)
 
     def _require_current(self, command: Command | str) -> None:
         """Undo and Redo name their step, and must not act on another that came from outside a moment ago."""

@@ -54,7 +54,11 @@ class RosterMenu(QObject):
                 also_found_by="hide unhide",
             ),
             chosen(
-                "alias", "Alias for the players…", partial(self._form, "alias"), section=1, also_found_by="disguise"
+                "alias",
+                "Alias for the players…",
+                partial(self._form, "alias"),
+                section=1,
+                also_found_by="disguise unmask",
             ),
             entry("rename", "Rename", partial(self._in_sight, self._rename), section=1, enabled=self._one),
             entry("players-team", "Players' team", self._flip, section=1, enabled=self._one, checked=self._players),

@@ -159,3 +159,8 @@ def test_the_hint_shows_how_a_verb_is_used():
 )
 def test_another_word_for_a_verb_is_pointed_to_it_if_the_game_has_it(rules, verb, end):
     assert refusal(play(rules, "add Ann"), f"{verb} Ann").message.endswith(end)
+
+
+def test_an_alias_names_someone_unless_the_words_fit_one_true_name():
+    engine = play("qags", "add Wolf count=2 alias=Villager\nadd Spy alias=Ann\nadd Annabel")
+    play(engine, 'damage villager 2 3\n? "Wolf 2" hp=8\ndamage Ann 1\n? Annabel hp=10\n? Spy hp=11')

@@ -8,6 +8,7 @@ from tracker.commands.enlist import Recruit
 from tracker.library.capture import group_entry
 from tracker.library.entries import Entry
 from tracker.library.file import library_file
+from tracker.players.view import public_scene
 from ui.roster.creatures import creatures_for
 from ui.roster.grid.plan import Plan
 from ui.roster.grid.rows import BlankRow
@@ -263,7 +264,7 @@ WOLVES = "add Wolf count=2 team=Foes alias=Villager"
     ("script", "line", "claim"),
     [
         (WOLVES, "add 2 Villager team=Town", '"Villager 4" team=Town group=Villager alias=none'),
-        (WOLVES, "add 2 villager armor=2", '"villager 3" armor=2'),
+        (WOLVES, "add 2 villagers armor=2", '"Villager 3" armor=2'),
         (WOLVES, "add 2 Ghoul alias=Villager", '"Ghoul 1" alias="Villager 3" group=Ghoul'),
         ("add Villager count=2", "add 2 Wolf alias=Villager", '"Wolf 2" alias="Villager 4"'),
         ('add Wolf alias="Villager 2"', "add 2 Villager", '"Villager 3" group=Villager'),
@@ -276,3 +277,29 @@ def test_newcomers_are_numbered_past_those_who_share_the_name_that_players_see(g
     assert len(set(seen)) == len(seen) and not any(
         "gives away" in each for each in gm.window.context.notices.messages()
     )
+
+
+def test_the_order_that_players_see_does_not_part_the_disguised_from_the_others(gm):
+    gm.start("qags", WOLVES)
+    for kind in ("Villager", "Wolf", "Villager", "Wolf"):
+        gm.line(f"add 2 {kind} team=Foes")
+    seen = public_scene(gm.session.fight)
+    assert [each.name for each in seen] == [f"Villager {n}" for n in range(1, 11)]
+    assert [each.group for each in seen] == ["Villager"] * 4 + [None] * 6
+
+
+@pytest.mark.parametrize(
+    ("script", "line", "hidden"),
+    [
+        ("add Werewolf count=2 alias=Villager", "add Werwolf", True),
+        ("add Werewolf hidden", "add 2 werewolff", True),
+        ("add Werewolf hidden", "add Werwolf hidden=no", False),
+        ("add Werewolf hidden", "add Werwolf alias=Monk", False),
+        ("add Werewolf hidden", "add Wererat", False),
+        ("add Werewolf hidden\nadd Werewolf count=1", "add Werwolf", False),
+    ],
+)
+def test_a_misspelt_secret_name_joins_hidden(gm, script, line, hidden):
+    gm.start("qags", script).line(line)
+    assert gm.session.scene[max(gm.session.scene.ids())].hidden == hidden
+    assert any("looks like the secret Werewolf" in each for each in gm.window.context.notices.messages()) == hidden

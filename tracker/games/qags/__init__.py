@@ -77,6 +77,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:
         return sheets.new_sheet(fields)
 
+    def follows_in_set_up(self, sheet: Sheet, given: Mapping[str, Any]) -> dict[str, Any]:
+        return sheets.health_with_body(sheet, given)
+
     def edit(self, scene: QagsScene, who: Who, fields: dict[str, Any]) -> None:
         sheets.edit(scene, who, fields)
 

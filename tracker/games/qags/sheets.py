@@ -1,5 +1,6 @@
 """Making and editing a sheet, so that HP, its maximum and the status always agree."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -25,6 +26,12 @@ def _check(sheet: Sheet, given: dict[str, Any]) -> None:
 
 def _has_placeholder_health(sheet: Sheet) -> bool:
     return sheet.body == sheet.hp == sheet.max_hp == PLACEHOLDER and not sheet.hp_was_typed
+
+
+def health_with_body(sheet: Sheet, given: Mapping[str, Any]) -> dict[str, Any]:
+    """HP that came of a mistyped Body are corrected with it. `edit` sees to those that came of the placeholder."""
+    follows = sheet.body == sheet.hp == sheet.max_hp != PLACEHOLDER and not given.keys() & {"hp", "max_hp", "status"}
+    return dict.fromkeys(("hp", "max_hp"), given["body"]) if follows and given.get("body") else {}
 
 
 def _noting_typed_hp(sheet: Sheet, given: dict[str, Any]) -> Sheet:

@@ -1,0 +1,46 @@
+"""What the window reads into a command."""
+
+import pytest
+
+from tests.playing import who
+from tracker.commands.roster import Set
+
+
+@pytest.mark.parametrize(
+    ("script", "claim"),
+    [
+        ("add Ann body=1", "hp=12 max_hp=12"),
+        ("add Ann", "hp=12 max_hp=12"),
+        ("add Ann hp=11", "hp=11 max_hp=11"),
+        ("add Ann body=1 hp=5", "hp=5 max_hp=5"),
+        ("add Ann body=9\ndamage Ann 2", "hp=7 max_hp=9"),
+        ("add Ann body=9\nadd Bo\nmelee Ann Bo rolls=20,20", "hp=9 max_hp=9"),
+    ],
+)
+def test_a_body_that_is_corrected_before_the_fight_takes_along_the_hp_that_came_of_it(gm, script, claim):
+    session = gm.start("qags", script).session
+    session.do(Set((who(session.engine, "Ann"),), {"body": 12}))
+    gm.check(f"Ann body=12 {claim}")
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "claim"),
+    [("qags", "damage 2+1", "hp=2"), ("sporebound", "heal 3", "hp=8"), ("d20", "temp 3", "temp_hp=3")],
+)
+def test_an_amount_without_a_name_is_for_the_selected(gm, rules, line, claim):
+    gm.start(rules, "add Rat count=3 hp=5 max_hp=9")
+    before = gm.session.fight
+    assert gm.session.attempt(line) and gm.session.fight is before
+    gm.session.select(gm.session.scene.ids()[:2])
+    gm.line(line)
+    gm.check(f'"Rat 1" {claim}')
+    gm.check(f'"Rat 2" {claim}')
+    assert list(gm.session.scene)[2] == before.encounter.combatants[2]
+
+
+def test_none_in_the_alias_form_unmasks(gm):
+    gm.start("qags", "add Wolf alias=Monk").click_row("Wolf")
+    gm.act("alias")
+    gm.type("none")
+    gm.key("Enter")
+    assert [each.alias for each in gm.session.scene] == [None]

@@ -1,0 +1,58 @@
+"""A command as the GM means it in the window, where the roster and the selection say what the words leave out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.commands.roster import Add, Set
+from tracker.commands.secrets import Alias
+from tracker.engine.fight import Fight
+from tracker.model.records import Who
+from tracker.ruleset.newcomers import as_the_window_adds
+from tracker.scene.command import Command
+from tracker.scene.scene import AnyScene
+from tracker.syntax import parser
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import key_of
+from tracker.text.tokens import quote
+
+
+class Meant(NamedTuple):
+    command: Command | str
+    doubt: str = ""
+    """What the GM should be told of it, once it is done."""
+
+
+def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Meant:
+    """`scene` is the fight's present. Raises `Refusal`."""
+    rules, doubt = fight.rules, ""
+    if isinstance(command, str):
+        if fight.pending:
+            return Meant(command)
+        if command.casefold().split()[:1] != [Add.verb]:
+            return Meant(_for_the_selection(command, fight, scene, selection))
+        command = parser.parse(command, rules, scene)
+    if isinstance(command, Add):
+        from tracker.library.reinforcements import fitted_in
+
+        command, doubt = fitted_in(command, rules, scene)
+    elif isinstance(command, Set) and command.who[1:] and command.fields.keys() == {"alias"}:
+        command = Alias(command.who, command.fields["alias"] or None)
+    elif isinstance(command, Set) and not fight.history.has_exchange and all(who in scene for who in command.who):
+        following = [rules.follows_in_set_up(scene.sheet(who), command.fields) for who in command.who]
+        if following and all(each == following[0] for each in following):
+            command = replace(command, fields=following[0] | command.fields)
+    return Meant(as_the_window_adds(command, rules, scene), doubt)
+
+
+def _for_the_selection(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | str:
+    """Such as "heal 7", which names nobody."""
+    verb, *words = line.split() or [""]
+    kind = fight.rules.verbs.get(key_of(verb))
+    if selection and kind and "amount" in kind.__struct_fields__ and len(words) == 1:
+        with suppress(Refusal):
+            names = ",".join(quote(scene.name(who)) for who in selection)
+            return parser.parse(f"{verb} {names} {words[0]}", fight.rules, scene)
+    return line
