@@ -40,6 +40,11 @@ def test_odds_in_words(fracas):
     assert out.endswith("Bob cannot be hurt\nTo the finish: Ann 0%, Bob 100%.\n")
 
 
+def test_a_numbered_name_is_parted_from_its_chance(fracas):
+    _, out, _ = fracas("qags", "add Thug count=2", "odds", 'melee "Thug 1" "Thug 2"')
+    assert out.endswith("To the finish: Thug 1: 50%, Thug 2: 50%.\n")
+
+
 def test_a_refusal_is_one_line_and_status_1(fracas):
     assert fracas("qags", f"{DUEL}\nkill Bob", "odds", "melee Ann Bob") == (1, "", "fracas: Bob is dead.\n")
     assert fracas("highcard", "", "forecast") == (1, "", "fracas: High card has no forecast.\n")

@@ -64,7 +64,9 @@ def finish(melee: Melee, scene: QagsScene) -> float | None:
 
 def _shares_in_words(shares: Sequence[tuple[str, Fraction | float]]) -> str:
     names, chances = zip(*shares, strict=True)
-    return ", ".join(map("{} {}".format, names, percents([Fraction(each) for each in chances])))
+    # "Thug 2 4%" would read as 24%.
+    each_one = "{}: {}" if any(name[-1:].isdigit() for name in names) else "{} {}"
+    return ", ".join(map(each_one.format, names, percents([Fraction(each) for each in chances])))
 
 
 def _melee(trial: Trial, melee: Melee) -> Odds:
