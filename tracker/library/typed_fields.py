@@ -10,7 +10,7 @@ from tracker.model.records import to_plain
 from tracker.scene.field_text import read_cell
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold
+from tracker.text.sentences import closest, fold, key_of
 
 
 def preset_kind(rules: AnyBaseRules, field: Field) -> PresetKind | None:
@@ -46,6 +46,11 @@ def typed_edits(field: Field, text: str, scene: AnyScene) -> dict[str, Any]:
 def number_question(field: Field, text: str) -> str | None:
     """How to ask for the number that refused text lacks, such as the bonus of an unknown weapon."""
     return field.base.number_question(text) if field.kind == "notation" and not field.many else None
+
+
+def likely_meant(field: Field, text: str) -> str | None:
+    """The game's own name that refused text may be a misspelling of, such as "broadsword"."""
+    return closest(key_of(text.strip()).replace(" ", "-"), field.choices, 0.8)
 
 
 def keep_as_preset(rules: AnyBaseRules, kind: PresetKind, name: str, value: Any) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 from shiboken6 import isValid
 
-from tracker.library.typed_fields import keep_as_preset, number_question, preset_kind
+from tracker.library.typed_fields import keep_as_preset, likely_meant, number_question, preset_kind
 from tracker.model.fields import Field
 from tracker.scene.field_text import read_cell, read_number
 from tracker.text.refusal import Refusal
@@ -33,12 +33,18 @@ class NumberPrompt(Surface):
         self.number = TextBox(question, "e.g. +2")
         self.number.setFixedWidth(84)
         self.keep = QCheckBox("Keep it in my library", self)
-        self.keep.setChecked(True)
+        self._meant = likely_meant(field, name)
+        self.keep.setChecked(self._meant is None)
         self.keep.setVisible(self._kind is not None)
         self.error = Label(role="error", wrap=True, parent=self)
         self.error.hide()
         use = self._use = Button("Use it", "Enter", "primary")
         use.clicked.connect(self._answer)
+        self.number.textChanged.connect(self._name_button)
+        self._name_button()
+        if self._meant:
+            question = f"Did you mean {self._meant}? If not: {question}"
+            self.number.setAccessibleName(question)
         words = Label(question, "strong", wrap=True)
         self.setLayout(column(words, row(self.number, use, None), self.keep, self.error, margin=12))
         self.set_outline("accent")
@@ -46,6 +52,9 @@ class NumberPrompt(Surface):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocusProxy(self.number)
         owner.destroyed.connect(self.deleteLater)
+
+    def _name_button(self) -> None:
+        self._use.setText("Yes" if self._meant and not self.number.text().strip() else "Use it")
 
     def show_by(self, box: QRect) -> None:
         """`box` is in the coordinates of the prompt's owner."""
@@ -73,14 +82,21 @@ class NumberPrompt(Surface):
             self.hide()
             self.deleteLater()
 
+    def _whole_text(self) -> str:
+        """Raises `Refusal`."""
+        if not self.number.text().strip():
+            if self._meant:
+                return self._meant
+            raise Refusal("Type the number, or press Esc to go back.")
+        text = f"{self._name} {read_number(self.number.text(), 'It'):+}"
+        value = read_cell(self._field, text, self._session.scene)
+        if self._kind and self.keep.isChecked():
+            keep_as_preset(self._session.rules, self._kind, self._name, value)
+        return text
+
     def _answer(self) -> None:
         try:
-            if not self.number.text().strip():
-                raise Refusal("Type the number, or press Esc to go back.")
-            text = f"{self._name} {read_number(self.number.text(), 'It'):+}"
-            value = read_cell(self._field, text, self._session.scene)
-            if self._kind and self.keep.isChecked():
-                keep_as_preset(self._session.rules, self._kind, self._name, value)
+            text = self._whole_text()
         except Refusal as refusal:
             self.error.setText(refusal.message)
             self.error.show()

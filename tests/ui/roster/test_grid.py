@@ -177,6 +177,17 @@ def test_an_unknown_weapon_is_asked_about_once(gm):
     gm.check('"Rat 1" melee_weapon=Katana:4+fire')
 
 
+@pytest.mark.parametrize(("answer", "weapon"), [("", "broadsword"), ("2", "braodsword:2")])
+def test_a_misspelt_weapon_is_offered_its_spelling_and_is_not_kept(gm, answer, weapon):
+    opened(gm)
+    click(gm, "Ann", "melee_weapon")
+    type_row(gm, "braodsword")
+    gm.type(answer)
+    gm.key("Enter")
+    gm.check(f"Ann melee_weapon={weapon}")
+    assert "braodsword" not in own_presets("qags", "weapon")
+
+
 def test_ticks_offers_clearing_and_removing(gm):
     opened(gm, CAST + "\nset Ann words=Pirate:14 armor=2")
     click(gm, "Ann", "melee", lambda box: offer_box(box, "Pirate"))
