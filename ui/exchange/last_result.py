@@ -205,8 +205,10 @@ class LastResult(Surface):
     def _start_at(self, step: Step, who: Who | None) -> None:
         self._earlier = step
         self._refresh()
-        own = next((each for each in self._draws if who is not None and each.item.who == who), None)
-        self._edit(own) if own else self.start()
+        if own := next((each for each in self._draws if who is not None and each.item.who == who), None):
+            self._edit(own)
+        else:
+            self.start()
         if self._editing is None:
             self._leave()
 

@@ -22,6 +22,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, shortened
 from ui.panels.d20.draft import SPELL, Draft
 
+_TYPE_MATTERS = " Its type matters here."
 _BUTTONS: dict[type[Command], str] = {
     Attack: "Attack",
     Multiattack: "Attack",
@@ -59,7 +60,7 @@ def chances_to_hit(scene: D20Scene, draft: Draft) -> dict[Who, str]:
 
 def _ask_for_type(sheet: Sheet) -> str:
     matters = any(kind in DAMAGE_TYPES or kind.startswith("non") for kind in sheet.resist + sheet.immune)
-    return " Its type matters here." * bool(matters or sheet.vulnerable)
+    return _TYPE_MATTERS * bool(matters or sheet.vulnerable)
 
 
 def _attack(scene: D20Scene, attack: Attack) -> str:
@@ -100,9 +101,8 @@ def _area(scene: D20Scene, area: Area) -> str:
     threat = area.action(scene).threat
     harm = " and ".join(filter(None, (threat.damage, threat.effect))) or area.using
     save = f" DC {threat.dc} {threat.save.full_name} save{' for half' * threat.half}." if threat.save else ""
-    return f"{harm} on {names(scene, area.targets)}.{save}" + " Its type matters here." * bool(
-        _untyped_for(scene, area)
-    )
+    warning = _TYPE_MATTERS * bool(_untyped_for(scene, area))
+    return f"{harm} on {names(scene, area.targets)}.{save}{warning}"
 
 
 def _untyped_for(scene: D20Scene, area: Area) -> tuple[Who, ...]:
