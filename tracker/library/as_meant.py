@@ -14,6 +14,7 @@ from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
+from tracker.syntax.arguments import positionals
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of
 from tracker.text.tokens import quote
@@ -51,7 +52,8 @@ def _for_the_selection(line: str, fight: Fight, scene: AnyScene, selection: Sequ
     """Such as "heal 7", which names nobody."""
     verb, *words = line.split() or [""]
     kind = fight.rules.verbs.get(key_of(verb))
-    if selection and kind and "amount" in kind.__struct_fields__ and len(words) == 1:
+    needed = [field.name for field in positionals(kind) if field.required] if kind and selection else []
+    if needed == ["who", "amount"] and len(words) == 1:
         with suppress(Refusal):
             names = ",".join(quote(scene.name(who)) for who in selection)
             return parser.parse(f"{verb} {names} {words[0]}", fight.rules, scene)

@@ -4,6 +4,7 @@ import pytest
 
 from tests.playing import who
 from tracker.commands.roster import Set
+from tracker.engine.engine import Engine
 
 
 @pytest.mark.parametrize(
@@ -44,3 +45,11 @@ def test_none_in_the_alias_form_unmasks(gm):
     gm.type("none")
     gm.key("Enter")
     assert [each.alias for each in gm.session.scene] == [None]
+
+
+def test_a_line_that_is_whole_without_an_amount_is_not_for_the_selected(gm):
+    session = gm.start("d20", "add Ann\nadd Wyrm count=2 legendary=3\ninitiative rolls=20,1").session
+    gm.click_row("Wyrm 1")
+    plain = Engine(session.fight)
+    plain.do("legendary 2")
+    assert session.do("legendary 2") and session.fight.encounter == plain.fight.encounter
