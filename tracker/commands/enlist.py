@@ -232,7 +232,7 @@ class Enlist(WritesText, frozen=True):
 
 
 def _disguise_key(name: str, alias: str) -> tuple[str, str]:
-    return fold(placement.split_number(name)[0]), fold(alias)
+    return placement.stem_key(name), fold(alias)
 
 
 def _alias_for(model: AnyCombatant, name: str, count: int | None, taken: set[tuple[str, str]]) -> str | None:

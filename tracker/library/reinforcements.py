@@ -14,7 +14,7 @@ from tracker.model.encounter import AnyCombatant
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.gm_texts import without_texts
-from tracker.scene.placement import checked_fields, split_number
+from tracker.scene.placement import checked_fields, split_number, stem_key
 from tracker.scene.scene import AnyScene
 from tracker.text.plurals import is_plural_of
 from tracker.text.sentences import fold
@@ -54,7 +54,7 @@ def _usual_health(rules: AnyRuleSet, fields: dict[str, Any]) -> object:
 
 def namesakes_of(scene: AnyScene, stem: str) -> list[AnyCombatant]:
     """Those of that name, or else of its singular or plural: "2 Wererats" must not give the Wererat away."""
-    own, stems = fold(stem), [(each, fold(split_number(each.name)[0])) for each in scene]
+    own, stems = fold(stem), [(each, stem_key(each.name)) for each in scene]
     same = [each for each, other in stems if other == own]
     return same or [each for each, other in stems if is_plural_of(own, other) or is_plural_of(other, own)]
 
@@ -86,7 +86,7 @@ def _with_their_pictures(add: Add, scene: AnyScene) -> Add:
     namesakes = namesakes_of(scene, add.name) if add.count else []
     pictures = {"image_hash": {each.image_hash for each in namesakes}}
     if alias := add.fields.get("alias"):
-        alike = (each for each in namesakes if each.alias and fold(split_number(each.alias)[0]) == fold(alias))
+        alike = (each for each in namesakes if each.alias and stem_key(each.alias) == fold(alias))
         pictures["alias_image_hash"] = {each.alias_image_hash for each in alike}
     shared = {name: found.pop() for name, found in pictures.items() if len(found) == 1 and None not in found}
     return replace(add, fields=add.fields | shared)

@@ -42,7 +42,7 @@ def _library(scene: AnyScene) -> Library:
 
 def _is_one_kind(entry: Entry) -> bool:
     """A combatant, or a mob that is called after all its members."""
-    stems = {fold(placement.split_number(each.name)[0]) for each in entry.members}
+    stems = {placement.stem_key(each.name) for each in entry.members}
     return entry.kind == "combatant" or (entry.kind == "group" and stems == {fold(entry.name)})
 
 

@@ -116,6 +116,15 @@ class History(Record, frozen=True):
         """Where the results are that no amendment has replaced, the latest first."""
         return (place for place in self._places_in_force() if self.steps[place].is_result)
 
+    def results_of_round(self, number: int) -> Iterator[Step]:
+        """Of the round under way, the latest first. An amendment of an earlier round's result is not among them."""
+        for place in self.results():
+            step = self.steps[place]
+            if step.round != number or step.kind == "restart":
+                return
+            if self.steps[self.first_version(place)].round == number:
+                yield step
+
     def first_version(self, place: int) -> int:
         """Where the step is that the one at `place` amends. For any other, or if that was trimmed away, `place`."""
         amends = self.steps[place].amends

@@ -26,6 +26,11 @@ def split_number(name: str) -> tuple[str, int | None]:
     return (found[1], int(found[2])) if found else (name, None)
 
 
+def stem_key(name: str) -> str:
+    """The same for all namesakes: "thug" for Thug and for Thug 3."""
+    return fold(split_number(name)[0])
+
+
 _CHECKED_SINGLY = 8
 
 

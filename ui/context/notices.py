@@ -31,6 +31,7 @@ class Notices(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._banners: dict[str, Banner] = {}
+        self._subjects: dict[str, object] = {}
         self.hide()
 
     def post(self, key: str, tone: str, message: str, offers: Sequence[Offer] = (), dismissable: bool = True) -> None:
@@ -47,6 +48,12 @@ class Notices(QWidget):
         banner.show()
         self.place()
         announcing.announce(banner, message)
+
+    def keep_up(self, key: str, tone: str, message: str, offers: Sequence[Offer], about: object) -> None:
+        """Post it unless it stands already, and is `about` the same. A screen reader would say it at every step."""
+        if key not in self._banners or self._subjects.get(key) != (message, about):
+            self._subjects[key] = (message, about)
+            self.post(key, tone, message, offers)
 
     def clear_later(self, key: str) -> None:
         """For good news whose offers can be had elsewhere too."""

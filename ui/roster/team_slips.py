@@ -25,7 +25,6 @@ class TeamSlipNotice(QObject):
         self._teams = NewNames(session, self._team_names)
         self._told: set[str] = set()
         self._next_id, self._strays = session.scene.frame.next_id, tuple[Who, ...]()
-        self._offered: tuple[str, tuple[str, ...]] | None = None
         for key in (_NOTICE, _STRAYS):
             notices.clear(key)
         session.changed.connect(self._stepped)
@@ -59,10 +58,8 @@ class TeamSlipNotice(QObject):
             self._notices.clear(_STRAYS)
             return
         message = f"{title_names(scene, self._strays)} {'are' if self._strays[1:] else 'is'} on no team."
-        if not earlier or (message, teams) != self._offered:
-            self._offered = (message, teams)
-            offers = [(f"Join {shortened(name, 16)}", partial(self._join, name)) for name in teams]
-            self._notices.post(_STRAYS, "accent", message, offers)
+        offers = [(f"Join {shortened(name, 16)}", partial(self._join, name)) for name in teams]
+        self._notices.keep_up(_STRAYS, "accent", message, offers, about=teams)
 
     def _join(self, team: str) -> None:
         self._session.do(Move(self._strays, team, keep_groups=True))

@@ -24,7 +24,6 @@ class SecretWatch(QObject):
         self._context = context
         self._shown: dict[str, SecretNotice] = {}
         self._done = 0
-        self._false_win: object = None
         entry = Action("secrets", "Secrets…", self.show_page, "Players", section=3, enabled=context.has_session)
         context.actions.offer("secrets", [entry])
         context.session_changed.connect(self._follow_session)
@@ -69,10 +68,7 @@ class SecretWatch(QObject):
             names = title_names(session.scene, lurking)
             message = f"Players are shown that the fight is won, since they cannot see {names}."
             offers = [("Unhide", partial(session.do, Set(lurking, {"hidden": False})))]
-            # Posting it again would have a screen reader say it at every step.
-            if (message, lurking) != self._false_win or not self._context.notices.banner(_FALSE_WIN):
-                self._false_win = (message, lurking)
-                self._context.notices.post(_FALSE_WIN, "warn", message, offers)
+            self._context.notices.keep_up(_FALSE_WIN, "warn", message, offers, about=lurking)
         else:
             self._context.notices.clear(_FALSE_WIN)
 

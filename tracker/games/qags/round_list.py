@@ -109,12 +109,7 @@ class RoundRow(Record, frozen=True):
 
 def _damage_so_far(history: History, number: int) -> tuple[Counter[Who], Counter[Who]]:
     dealt, took = Counter[Who](), Counter[Who]()
-    for place in history.results():
-        step = history.steps[place]
-        if step.round != number or step.kind == "restart":
-            break
-        if history.steps[history.first_version(place)].round != number:
-            continue
+    for step in history.results_of_round(number):
         for fact in (fact for line in step.log for fact in line.facts if fact.kind == "damage"):
             took[fact.who] += fact.amount
             if fact.by is not None:

@@ -16,12 +16,8 @@ _PLAYED = "played:"
 
 def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step | None:
     """Where `who` has played their card in this round."""
-    for place in history.results():
-        step = history.steps[place]
-        if step.round != scene.table.round or step.kind == "restart":
-            break
-        played = step.recipe and any(each.who == who and each.key.startswith(_PLAYED) for each in step.recipe.cards)
-        if played and history.steps[history.first_version(place)].round == step.round:
+    for step in history.results_of_round(scene.table.round):
+        if step.recipe and any(each.who == who and each.key.startswith(_PLAYED) for each in step.recipe.cards):
             return step
     return None
 

@@ -112,7 +112,7 @@ def _untyped_for(scene: D20Scene, area: Area) -> tuple[Who, ...]:
 
 
 def doubt(scene: D20Scene, command: Command) -> str:
-    """Why an attack may be a slip: the last target stays selected when the turn passes to its own side."""
+    """Why it may be a slip. The last target, for one, stays selected when the turn passes to its own side."""
     if isinstance(command, Area) and (ids := _untyped_for(scene, command)):
         return f"The damage had no type, such as fire, and that can matter to {names(scene, ids)}."
     if not isinstance(command, Attack | Multiattack):
