@@ -26,6 +26,7 @@ from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted
 
+HEALTH_NOW = "With the later results, "
 _KEEP = ("?", "")
 
 
@@ -101,7 +102,7 @@ def _tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) ->
     for who in (each.id for each in scene if each.id in outcome and each.id in until_now):
         now, was, told = (scene.rules.glance(each, who).health for each in (scene, until_now, outcome))
         if now and was and now not in (was, told):
-            scene.say("With the later results, ", who, f" has {now[0]}", detail=f"{was[0]} → {now[0]}")
+            scene.say(HEALTH_NOW, who, f" has {now[0]}", detail=f"{was[0]} → {now[0]}")
 
 
 def _outcome(fight: Fight, target: Target, before: AnyEncounter) -> AnyEncounter:

@@ -11,10 +11,13 @@ from tracker.engine.merging import merged
 from tracker.engine.replaying import Replay
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import Step
+from tracker.model.log import LogLine
 from tracker.model.questions import Unanswered
 from tracker.model.recipe import Recipe
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
+
+Log = tuple[LogLine, ...]
 
 MOST_STEPS = 300
 _INSTEAD = "Undo back to it, or correct the roster."
@@ -30,7 +33,7 @@ def state_before(fight: Fight, target: Target) -> AnyEncounter:
         if history.done - start > MOST_STEPS:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
     state = fight.encounter_before(start)
-    for step, before, after in _steps(fight, start, target.first):
+    for _, step, before, after in _steps(fight, start, target.first):
         state = _played_again(fight, step, step.recipe, state)[0] if step.recipe else merged(before, after, state)
     return state
 
@@ -46,10 +49,10 @@ def played_on(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter
     touched = {each.id for step in target.later for each in step.after.combatants}
     if differing.isdisjoint(touched.union(*(cast_of(fight, step.recipe) for step in target.later if step.recipe))):
         return old, new
-    for step, before, after in _steps(fight, target.first + 1, fight.history.done):
+    for _, step, before, after in _steps(fight, target.first + 1, fight.history.done):
         if step.recipe:
             (old, told), (new, retold) = (_played_again(fight, step, step.recipe, each) for each in (old, new))
-            if told != retold:
+            if _without_arithmetic(told) != _without_arithmetic(retold):
                 raise _differs(step)
         elif any(fact.who in differing for line in step.log for fact in line.facts):
             raise Refusal(f"The later {quoted(step.title, 60)} cannot be worked out again. {_INSTEAD}")
@@ -58,8 +61,19 @@ def played_on(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter
     return old, new
 
 
-def _steps(fight: Fight, start: int, end: int) -> Iterator[tuple[Step, AnyEncounter, AnyEncounter]]:
-    """Each in its latest version, with the states between which it was first played."""
+def logs_played_again(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Log]]:
+    """Each result's place, and its log when all from `start` on are played as they now stand. Raises `Refusal`."""
+    state = fight.encounter_before(start)
+    for place, step, before, after in _steps(fight, start, end):
+        if step.recipe:
+            state, log = _played_again(fight, step, step.recipe, state)
+            yield place, log
+        else:
+            state = merged(before, after, state)
+
+
+def _steps(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyEncounter, AnyEncounter]]:
+    """Each in its latest version, with the place at which and the states between which it was first played."""
     if start == end:
         return
     history, after = fight.history, fight.encounter_before(start)
@@ -67,17 +81,20 @@ def _steps(fight: Fight, start: int, end: int) -> Iterator[tuple[Step, AnyEncoun
     for place in range(start, end):
         before, after = after, history.steps[place].after.onto(after)
         if not history.steps[place].amends:
-            yield latest[place], before, after
+            yield place, latest[place], before, after
 
 
-def _played_again(fight: Fight, step: Step, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, object]:
-    """The state after it, and what it tells apart from its arithmetic."""
+def _played_again(fight: Fight, step: Step, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, Log]:
     replay = Replay(fight.rules, state, recipe, Random(0))
     try:
         replay.run()
     except (Unanswered, Refusal):
         raise _differs(step) from None
-    return replay.scene.freeze(), [(line.text, line.facts) for line in replay.scene.log]
+    return replay.scene.freeze(), tuple(replay.scene.log)
+
+
+def _without_arithmetic(log: Log) -> object:
+    return [(line.text, line.facts) for line in log]
 
 
 def _differs(step: Step) -> Refusal:

@@ -11,6 +11,7 @@ from tracker.model.fields import value_of
 from tracker.model.records import Record, Who
 from tracker.players.view import public_scene
 from tracker.reports.aftermath import without_the_rest
+from tracker.reports.amended_log import with_amended_health
 from tracker.reports.charts import Chart, for_a_report
 from tracker.reports.players_timeline import PlayersKnowledge
 from tracker.reports.summary import Cost, costs, highlights
@@ -123,7 +124,7 @@ def gm_account(fight: Fight, name: str) -> tuple[Report, Timeline]:
     notes = tuple((each.name, each.notes) for each in everyone if each.notes)
     title = fight.encounter.title or name or fight.rules.title
     report = _report(fight, scene, everyone, timeline, title, "The GM's report", columns, ())
-    return replace(report, notes=notes, story=_story(timeline, fold=True)), timeline
+    return replace(report, notes=notes, story=_story(with_amended_health(fight, timeline), fold=True)), timeline
 
 
 def players_account(fight: Fight) -> tuple[Report, Timeline]:

@@ -54,6 +54,13 @@ def test_a_gangs_blows_on_one_foe_can_be_amended_in_any_order(seed):
         engine, direct = play(reloaded(engine), f"amend back={back} rolls={die}"), play("qags", gang(dice, 99))
         assert engine.fight.encounter == direct.fight.encounter
         assert TimelineCache().timeline(engine.fight).members == TimelineCache().timeline(direct.fight).members
+        assert gm_report(engine.fight, "Brawl").story == gm_report(direct.fight, "Brawl").story
+
+
+def test_a_reports_log_adds_up_line_by_line_after_an_earlier_result_is_amended():
+    engine = play("d20", "add Ogre hp=30\ndamage Ogre 4\ndamage Ogre 5\ndamage Ogre 6\namend back=2 damage=9")
+    sums = [detail.rpartition("HP ")[2] for chapter in gm_report(engine.fight, "").story for _, detail in chapter.lines]
+    assert sums == ["30 → 21; the GM makes it 9 instead of 4", "21 → 16", "16 → 10"]
 
 
 def test_the_log_says_what_the_foe_has_left_after_the_later_blows():
