@@ -1,16 +1,20 @@
 """Newcomers must not give away who is in disguise: not by their spelling, their numbers or their place."""
 
+from typing import Any
+
 from msgspec.structs import replace
 
-from tracker.commands.enlist import PICTURES, Enlist, Recruit, add_combatants
+from tracker.commands.enlist import Enlist, Recruit
+from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add
 from tracker.model.encounter import AnyCombatant
-from tracker.scene.disguises import names_in_sight, secret_names
+from tracker.scene.command import perform
+from tracker.scene.disguises import names_in_sight
 from tracker.scene.numbering import free_numbers
 from tracker.scene.placement import split_number, stem_key
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.plurals import is_plural_of
-from tracker.text.sentences import closest, fold, quoted
+from tracker.text.sentences import closest, counted, fold, quoted
 
 _MISSPELT = 0.85
 
@@ -29,29 +33,74 @@ def spelt_like_the_disguised(add: Add, scene: AnyScene) -> Add:
     return add
 
 
+class _SecretNames:
+    """The true names that no player has seen."""
+
+    def __init__(self, scene: AnyScene) -> None:
+        secret = {stem_key(each.name): split_number(each.name)[0] for each in scene if each.hidden or each.alias}
+        self._seen = set(map(stem_key, names_in_sight(scene))) if secret else set()
+        self._secret = {key: name for key, name in secret.items() if key not in self._seen}
+
+    def told_by(self, name: str) -> str | None:
+        """ "Werwolf" and "Werewolves" tell the players as much as Werewolf."""
+        own = stem_key(name)
+        if not self._secret or own in self._seen:
+            return None
+        same = (key for key in self._secret if key == own or is_plural_of(own, key) or is_plural_of(key, own))
+        return self._secret.get(next(same, None) or closest(own, self._secret, _MISSPELT) or "")
+
+
+def _why_hidden(name: str, secret: str, others: int = 0) -> str:
+    like = "is a secret name" if stem_key(name) == fold(secret) else f"looks like the secret {secret}"
+    return (
+        f"{quoted(name)} {like}, and so has joined hidden" + f", like {counted(others, 'other')}" * bool(others) + "."
+    )
+
+
 def hidden_if_misspelt(add: Add, scene: AnyScene) -> tuple[Add, str]:
-    """ "Werwolf" would tell the players as much as the secret Werewolf. The words are for the GM."""
-    own = stem_key(add.name)
-    secret = {stem_key(name): split_number(name)[0] for each in scene for name in secret_names(each)}
-    if not secret or own in secret or add.fields.get("alias") or "hidden" in add.fields:
+    """The words are for the GM. A name that is spelt rightly has had its namesakes' secrecy."""
+    secret = None if add.fields.get("alias") or "hidden" in add.fields else _SecretNames(scene).told_by(add.name)
+    if not secret or stem_key(add.name) == fold(secret):
         return add, ""
-    seen = set(map(stem_key, names_in_sight(scene)))
-    if own in seen or not (meant := closest(own, secret.keys() - seen, _MISSPELT)):
-        return add, ""
-    told = f"{quoted(add.name)} looks like the secret {secret[meant]}, and so has joined hidden."
-    return replace(add, fields=add.fields | {"hidden": True}), told
+    return replace(add, fields=add.fields | {"hidden": True}), _why_hidden(add.name, secret)
 
 
-def numbered_apart(add: Add, scene: AnyScene) -> Add | Enlist:
-    """Where others go by the same name, the newcomers take free numbers, and stand after them all."""
-    alias = add.fields.get("alias")
-    alike = (each for each in scene if stem_key(_seen_as(each)) == fold(alias or add.name))
-    if not (add.count and any(stem_key(each.name) != fold(add.name) for each in alike)):
-        return add
+def hidden_if_secret(command: Enlist | EditRows, scene: AnyScene) -> tuple[Enlist | EditRows, str]:
+    """For the library, an import and a paste, whose newcomers come with sheets of their own and know of no secret."""
+    names, found = _SecretNames(scene), list[tuple[str, str]]()
+
+    def safe(fields: dict[str, Any]) -> dict[str, Any]:
+        name = str(fields.get("name", ""))
+        if fields.get("alias") or fields.get("hidden") or not (secret := names.told_by(name)):
+            return fields
+        found.append((name, secret))
+        return fields | {"hidden": True}
+
+    if isinstance(command, Enlist):
+        command = replace(command, recruits=tuple(replace(e, fields=safe(e.fields)) for e in command.recruits))
+    else:
+        command = replace(
+            command, edits=tuple(e if e.who else replace(e, fields=safe(e.fields)) for e in command.edits)
+        )
+    return command, _why_hidden(*found[0], len(found) - 1) if found else ""
+
+
+def numbered_apart(command: Add | Enlist, scene: AnyScene) -> Add | Enlist:
+    """Where others go by the same name, several of one kind take free numbers, and stand after them all."""
+    if isinstance(command, Add):
+        recruit = Recruit(command.fields | {"name": command.name}, command.count)
+    elif len(command.recruits) == 1:
+        recruit = command.recruits[0]
+    else:
+        return command
+    name, alias = recruit.name, recruit.fields.get("alias")
+    alike = (each for each in scene if stem_key(_seen_as(each)) == fold(alias or name))
+    if not (recruit.count and any(stem_key(each.name) != fold(name) for each in alike)):
+        return command
     trial = Scene(scene.rules, scene.freeze())
-    plain = {name: value for name, value in add.fields.items() if name not in PICTURES}
-    ids = add_combatants(trial, plain | {"name": add.name}, add.count)
-    labels, first = free_numbers(list(trial), ids, alias or add.name), trial[ids[0]]
+    perform(command.with_pictures(trial) if isinstance(command, Add) else command, trial)
+    ids = [who for who in trial.ids() if who not in scene]
+    labels, first = free_numbers(list(trial), ids, alias or name), trial[ids[0]]
     after = list(trial)[trial.ids().index(ids[-1]) + 1 :]
     # A group stands together, so joining it would put Villager 6 before Villager 4.
     jumps_ahead = any(
@@ -59,4 +108,5 @@ def numbered_apart(add: Add, scene: AnyScene) -> Add | Enlist:
     )
     where = {"team": first.team, "group": None if jumps_ahead else first.group}
     names = ({"name": trial.name(who), "alias": labels[who]} if alias else {"name": labels[who]} for who in ids)
-    return Enlist(tuple(Recruit(add.fields | where | each) for each in names), add.title(scene))
+    recruits = tuple(replace(recruit, fields=recruit.fields | where | each, count=None) for each in names)
+    return Enlist(recruits, command.title(scene), command.teams if isinstance(command, Enlist) else ())

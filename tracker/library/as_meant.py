@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.commands.enlist import Enlist
+from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add, Set
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
@@ -39,6 +41,11 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         from tracker.library.reinforcements import fitted_in
 
         command, doubt = fitted_in(command, rules, scene)
+    elif isinstance(command, Enlist | EditRows):
+        from tracker.library.among_disguises import hidden_if_secret, numbered_apart
+
+        command, doubt = hidden_if_secret(command, scene)
+        command = numbered_apart(command, scene) if isinstance(command, Enlist) else command
     elif isinstance(command, Set) and command.who[1:] and command.fields.keys() == {"alias"}:
         command = Alias(command.who, command.fields["alias"] or None)
     elif isinstance(command, Set) and not fight.history.has_exchange and all(who in scene for who in command.who):

@@ -14,7 +14,6 @@ from tracker.library.as_meant import as_meant
 from tracker.model.questions import Value
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.saves.recovery import ResilientStore
 from tracker.scene.command import Command, objection
 from tracker.scene.portraits import monograms_in
@@ -124,8 +123,7 @@ class Session(QObject):
     def attempt_in_turns(self, command: Command) -> Turns[Refusal | None]:
         """As `attempt`, for a command so long that it is worked out beside the window."""
         try:
-            command = as_the_window_adds(command, self.rules, self.scene)
-            rehearsal = yield from in_worker(partial(self._rehearse, command))
+            rehearsal, doubt = yield from in_worker(partial(self._rehearse, command, self.fight))
             with self._writing_aside():
                 self.outcome = self.engine.do_rehearsed(rehearsal)
         except Refusal as refusal:
@@ -135,13 +133,17 @@ class Session(QObject):
         QTimer.singleShot(1, self, self.catch_up)
         while self.fight is not self.engine.fight:
             yield
+        if doubt:
+            self.doubted.emit(doubt)
         return None
 
-    def _rehearse(self, command: Command) -> Rehearsal:
-        rehearsal = self.engine.rehearse(command)
+    def _rehearse(self, command: Command, fight: Fight) -> tuple[Rehearsal, str]:
+        meant, doubt = as_meant(command, fight, fight.scene(), ())
+        assert isinstance(meant, Command)
+        rehearsal = self.engine.rehearse(meant)
         # They are remembered, so the window finds them ready.
         monograms_in(rehearsal.result[0].scene())
-        return rehearsal
+        return rehearsal, doubt
 
     def _require_current(self, command: Command | str) -> None:
         """Undo and Redo name their step, and must not act on another that came from outside a moment ago."""

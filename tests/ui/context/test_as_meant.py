@@ -24,6 +24,13 @@ def test_a_body_that_is_corrected_before_the_fight_takes_along_the_hp_that_came_
     gm.check(f"Ann body=12 {claim}")
 
 
+def test_hp_go_on_following_a_body_that_was_corrected_to_the_placeholders(gm):
+    session = gm.start("qags", "add Ann body=1").session
+    for body in (11, 14):
+        session.do(Set((who(session.engine, "Ann"),), {"body": body}))
+    gm.check("Ann hp=14 max_hp=14")
+
+
 @pytest.mark.parametrize(
     ("rules", "line", "claim"),
     [("qags", "damage 2+1", "hp=2"), ("sporebound", "heal 3", "hp=8"), ("d20", "temp 3", "temp_hp=3")],

@@ -4,11 +4,13 @@ from PySide6.QtWidgets import QAbstractButton
 
 from tests.playing import play, who
 from tests.ui.sweep import shown
-from tracker.commands.enlist import Recruit
+from tracker.commands.enlist import Enlist, Recruit
 from tracker.library.capture import group_entry
+from tracker.library.enlisting import enlisting
 from tracker.library.entries import Entry
 from tracker.library.file import library_file
 from tracker.players.view import public_scene
+from ui.context.tasks import Task
 from ui.roster.creatures import creatures_for
 from ui.roster.grid.plan import Plan
 from ui.roster.grid.rows import BlankRow
@@ -303,3 +305,66 @@ def test_a_misspelt_secret_name_joins_hidden(gm, script, line, hidden):
     gm.start("qags", script).line(line)
     assert gm.session.scene[max(gm.session.scene.ids())].hidden == hidden
     assert any("looks like the secret Werewolf" in each for each in gm.window.context.notices.messages()) == hidden
+
+
+def from_the_library(name, count=None, **fields):
+    return enlisting(Entry("qags", "combatant", name, (Recruit({"name": name, "hidden": False, **fields}),)), count)
+
+
+@pytest.mark.parametrize("secrecy", ["hidden", "alias=Villager"])
+@pytest.mark.parametrize("way", ["library", "paste", "import", "long import"])
+@pytest.mark.parametrize("name", ["Werewolf", "werewolves", "Werwolf"])
+def test_a_secret_name_joins_hidden_from_wherever_it_comes(gm, secrecy, way, name):
+    gm.start("qags", f"add Werewolf count=2 team=Foes {secrecy}")
+    rows = Enlist((Recruit({"name": "Ann"}), Recruit({"name": name})), "Import")
+    if way == "library":
+        gm.session.do(from_the_library(name, 2))
+    elif way == "paste":
+        rows = [(BlankRow("Foes"), {"name": each}) for each in ("Ann", name)]
+        gm.session.do(Plan(gm.session.fight, rows).command("Paste"))
+    elif way == "import":
+        gm.session.do(rows)
+    else:
+        Task(gm.session).start(gm.session.attempt_in_turns(rows))
+        gm.settle()
+    seen = [each.name for each in public_scene(gm.session.fight) if "Villager" not in each.name]
+    assert len(gm.session.scene) == 4 and seen == ["Ann"] * (way != "library")
+    assert any("has joined hidden" in each for each in gm.window.context.notices.messages())
+
+
+@pytest.mark.parametrize(
+    ("script", "fields"),
+    [
+        ("add Wolf hidden", {"alias": "Dog"}),
+        ('add Wolf count=2\nset "Wolf 2" hidden', {}),
+        ("add Druid hidden alias=Wolf", {}),
+    ],
+)
+def test_a_name_that_gives_nothing_away_joins_in_sight(gm, script, fields):
+    gm.start("qags", script).session.do(from_the_library("Wolf", **fields))
+    assert not gm.session.scene[max(gm.session.scene.ids())].hidden
+
+
+def test_the_librarys_own_are_numbered_past_the_disguised(gm):
+    gm.start("qags", WOLVES).session.do(from_the_library("Villager", 2, armor=2))
+    assert [each.name for each in public_scene(gm.session.fight)] == [f"Villager {n}" for n in range(1, 5)]
+    gm.check('"Villager 4" armor=2')
+
+
+@pytest.mark.parametrize("where", ["add", "grid"])
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("add 2 Goon body=9", ["Goon 1", "Goon 2"]),
+        ("add Doc Voss", ["Doc Voss"]),
+        ("damage Boss 3", []),
+        ('"damage Boss 3"', ["damage Boss 3"]),
+        ("Team Leader", ["Team Leader"]),
+        ("damage control", ["damage control"]),
+    ],
+)
+def test_a_command_in_a_name_box_is_not_taken_for_a_name(gm, where, typed, names):
+    gm.start("qags", "add Boss team=Foes").act(where)
+    gm.type(typed)
+    gm.key("Enter")
+    assert [each.name for each in gm.session.scene if each.name != "Boss"] == names

@@ -80,8 +80,9 @@ def edit(scene: QagsScene, who: Who, given: dict[str, Any]) -> None:
         new = replace(new, declared_rounds=1, declared_ranged=False)
     status = "up" if hp else old.status
     new_habits = _habits_after_edit(new, given)
-    edited = _noting_typed_hp(replace(new, hp=hp, max_hp=most, status=status, habits=new_habits), given)
-    scene.put(replace(scene[who], sheet=edited))
+    edited = replace(new, hp=hp, max_hp=most, status=status, habits=new_habits)
+    went_with_body = old.body == old.hp == old.max_hp != new.body
+    scene.put(replace(scene[who], sheet=edited if went_with_body else _noting_typed_hp(edited, given)))
 
     followed = [("HP", "hp", old.hp, hp), ("Max HP", "max_hp", old.max_hp, most)]
     if notes := [f"{label} {was} → {now}" for label, key, was, now in followed if was != now and key not in given]:
