@@ -6,6 +6,7 @@ from tracker.commands.history import Amend
 from tracker.engine.amendable import involved
 from tracker.engine.fight import Fight
 from tracker.model.questions import Question, ScriptedOracle, Unanswered
+from tracker.ruleset.field_order import health_field
 from tracker.scene.command import perform
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
@@ -18,7 +19,25 @@ def open_question(fight: Fight, scene: AnyScene) -> str:
 
 
 def public_question(fight: Fight, scene: AnyScene) -> Question | None:
-    """What a player is being asked. None if it is the GM's question, or if it would tell of a secret.
+    """What a player is being asked. None if it is the GM's question, or if it would tell of a secret."""
+    asked = _asked(fight, scene)
+    return asked[0] if asked else None
+
+
+def with_health_so_far(fight: Fight, scene: AnyScene) -> AnyScene:
+    """A player who is asked to roll against death has taken the blow, although its step is not made yet."""
+    asked, field = _asked(fight, scene), health_field(fight.rules)
+    if asked is None or field is None:
+        return scene
+    struck = Scene(fight.rules, scene.freeze())
+    for each in asked[1]:
+        if each.id in struck and (health := getattr(each.sheet, field)) != getattr(struck.sheet(each.id), field):
+            struck.update(each.id, **{field: health})
+    return struck
+
+
+def _asked(fight: Fight, scene: AnyScene) -> tuple[Question, AnyScene] | None:
+    """The public question, and the scene as the command has left it so far.
 
     The command is run again on `scene`, which has lost its secrets. A question that does not come up there
     too comes of someone hidden: "Ann, roll a d20" would announce the ambush.
@@ -29,7 +48,7 @@ def public_question(fight: Fight, scene: AnyScene) -> Question | None:
         return None
     if isinstance(pending.command, Amend):
         in_sight = all(each in scene for each in involved(fight, pending.command.back))
-        return pending.question if in_sight else None
+        return (pending.question, scene) if in_sight else None
     # A fixed seed, so that one fight always gives one view.
     trial = Scene(fight.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))
     trial.quiet = True
@@ -37,7 +56,7 @@ def public_question(fight: Fight, scene: AnyScene) -> Question | None:
         perform(pending.command, trial)
     except Unanswered as stop:
         if (stop.question.key, stop.question.who) == (pending.question.key, who):
-            return stop.question
+            return stop.question, trial
     except (Refusal, LookupError):
         pass
     return None

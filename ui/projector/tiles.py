@@ -26,6 +26,8 @@ _BY_WEIGHT: tuple[Happening, ...] = ("fall", "hit", "flip", "enter")
 _MARK = 0.8
 """The room for a team's mark, as a share of the name's type."""
 _TWO_LINES = 35
+_LONG_NAME = 12
+"""In letters' heights."""
 
 
 def state_of(portrait: Portrait) -> tuple[str, str]:
@@ -200,7 +202,10 @@ class Tile(PortraitPiece, frozen=True):
 
     def _fit_state(self, line: Box, px: int, wanted: float) -> tuple[float, int]:
         """The bar's length in letters' heights, and the type size."""
-        text, spare = state_of(self.portrait)[0], line.width - self._name_width(px) - wanted - px * 0.7
+        # A long name is set smaller or cut. Alone without a bar, its owner would look fallen.
+        name = self._name_width(px)
+        name = min(name, line.width * 0.5) if name > px * _LONG_NAME else name
+        text, spare = state_of(self.portrait)[0], line.width - name - wanted - px * 0.7
         bars = (bar for bar in (4, 2.5) if self._state_width(px, bar) <= min(spare, line.width * 0.5))
         bar = next(bars, 0 if text else 2)
         state_px = px if spare >= self._state_width(px, bar) else max(SMALLEST_PX + 2, round(px * 0.8))

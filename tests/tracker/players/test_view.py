@@ -166,6 +166,18 @@ def test_an_open_question_does_not_show(rules, script):
 
 
 @pytest.mark.parametrize(
+    ("rules", "script", "health"),
+    [
+        ("qags", "add Ann team=Us hp=5 important\ndamage Ann 9", "0/5"),
+        ("d20", "add Ann team=Us hp=20\nconcentrate Ann Bless\ndamage Ann 9", "11/20"),
+    ],
+)
+def test_a_player_who_must_roll_after_a_blow_is_shown_with_it(rules, script, health):
+    engine = play(rules, f"team Us players\n{script}\n? pending yes")
+    assert view(engine).question and portraits(engine)["Ann"].health.text == health
+
+
+@pytest.mark.parametrize(
     ("shown", "health"),
     [("numbers", Health("7/13", 7 / 13)), ("bar", Health("", 0.55)), ("words", Health("Hurt")), ("nothing", None)],
 )

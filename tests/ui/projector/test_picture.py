@@ -364,3 +364,11 @@ def test_the_bars_of_one_column_are_equally_long():
 def test_the_fall_of_the_last_opponent_keeps_the_sides():
     cast = "add Ann team=Us\nadd Rat team=Foes\nadd Archer team=Foes\ndeclare Archer Aim ranged"
     assert player_view(play("qags", f"{cast}\nmelee Ann Rat rolls=1,20\ndamage Rat 99").fight).stage.by_teams
+
+
+def test_a_long_name_keeps_its_bar():
+    long = "Bartholomew Featherstonehaugh the Third"
+    script = f'team Us players\nadd Hero count=5 team=Us\nadd "{long}" team=Us\nadd Rat count=6 team=Foes'
+    pieces = compose(player_view(play("qags", script).fight), CANVAS)
+    (tile,) = (each for each in pieces if isinstance(each, Tile) and each.portrait.name == long)
+    assert tile.bar_length() > 0
