@@ -31,9 +31,10 @@ _SAVES = (
 )
 _CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
 _WORDS_FIRST = r"((?:[^\W\d]|[' ]){2,60}?):?(?: (d?[0-9].*))?"
+_WORD = r"(?<![a-z])[a-z]+(?![a-z0-9%])"
 _MISSPELT = 0.8
 _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)(?![a-z])| (?=[0-9])| for\b)(?: for\b)?"
-_HEALING = r"(?:\+|heal(?:s|ing word|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
+_HEALING = r"(?:\+|heal(?:s|ing word|ing potion|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
 
 
@@ -67,6 +68,17 @@ def _whole_type(word: re.Match[str]) -> str:
     return fits[0] if len(fits) == 1 else closest(word[0], DAMAGE_TYPES, _MISSPELT) or word[0]
 
 
+def _without_its_name(rest: str, text: str) -> str:
+    """Such as "smite 12 radiant". A total to hit or a type must show that it is a blow, and no "lay on hands 10"."""
+    found = re.fullmatch(_WORDS_FIRST, rest)
+    if not (found and found[2]) or found[1] in DAMAGE_TYPES or re.search(rf"\b(?:dc|{_ABILITY})", rest):
+        return rest
+    words = re.sub(_WORD, _whole_type, found[2]).split()
+    if re.search(_TO_HIT, found[2]) or any(word in DAMAGE_TYPES for word in words):
+        return found[2]
+    raise Refusal(f"Is {quoted(text)} damage or healing? Type {found[2]} for damage, or +{found[2]} to heal.")
+
+
 def read_call(text: str) -> Call:
     """A type of damage may be shortened or misspelt. Raises `Refusal`."""
     require_short(text)
@@ -83,7 +95,7 @@ def read_call(text: str) -> Call:
         flags.update([flag] if found else [])
     save, rest = next((cut for pattern in _SAVES if (cut := _cut(pattern, rest))[0]), (None, rest))
     effect, rest = _cut(_CONDITION, rest)
-    to_hit, rest = _cut(_TO_HIT, rest)
+    to_hit, rest = _cut(_TO_HIT, rest if save else _without_its_name(rest, text))
     if re.search(rf"\b(?:dc|{_ABILITY})", rest):
         raise Refusal("A save needs both its ability and its DC, as in dex 15.")
     if re.search(r"[0-9] [0-9]", rest) or (save and to_hit):
@@ -94,7 +106,7 @@ def read_call(text: str) -> Call:
             rest = f"{found[2]} {found[1]}"
         elif save and (found[2] or effect):
             spell, rest = found[1].capitalize(), found[2] or ""
-    rest = re.sub(r"(?<![a-z])[a-z]+(?![a-z0-9%])", _whole_type, rest.lstrip("-− "))
+    rest = re.sub(_WORD, _whole_type, rest.lstrip("-− "))
     return Call(
         int(to_hit[1]) if to_hit else None,
         DamageRoll.parse(rest) if rest else None,

@@ -34,6 +34,11 @@ FIREBALL = Call(damage="8d6 fire", save="dex", dc=15)
         ("18 4 posion", Call(18, "4 poison")),
         ("9 slasing + 2 lightening", Call(damage="9 slashing + 2 lightning")),
         ("9 holy + 2 sonic + 1 frost", Call(damage="9 holy + 2 sonic + 1 frost")),
+        ("smite 12 rad", Call(damage="12 radiant")),
+        ("fire bolt 18 9 fire", Call(18, "9 fire")),
+        ("Eldritch blast: 18 to hit, 9 force", Call(18, "9 force")),
+        ("magic missile 3d4+3 force", Call(damage="3d4+3 force", flags=frozenset({"magical"}))),
+        ("healing potion 7", Call(healing="7")),
         ("+7", Call(healing="7")),
         ("heal 1d8+3", Call(healing="1d8+3")),
         ("5 temp", Call(temp_hp=5)),
@@ -75,3 +80,9 @@ def test_any_words_are_read_or_refused():
         except Refusal as refusal:
             assert refusal.message
     assert read > 100
+
+
+@pytest.mark.parametrize("name", ["lay on hands", "magic missile", "hael", "potion"])
+def test_a_name_and_a_bare_number_is_neither_harm_nor_healing(name):
+    with pytest.raises(Refusal, match=r"Type 10 for damage, or \+10 to heal"):
+        read_call(f"{name} 10")
