@@ -1,6 +1,6 @@
 """What a rule set is. A new game subclasses `RuleSet`, and needs no change in the core."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -63,6 +63,10 @@ class RuleSet(BaseRules[S, T, H]):
 
     def follows_in_set_up(self, sheet: S, given: Mapping[str, Any]) -> dict[str, Any]:
         """Plain fields that change along with those `given` in the window, as long as the fight has not begun."""
+        return {}
+
+    def like_teammates(self, sheets: Sequence[S]) -> dict[str, Any]:
+        """Plain fields for someone whom the window adds to a team. `sheets` are those that players see of it."""
         return {}
 
     def stage(self, scene: Scene[S, T, H]) -> Stage:

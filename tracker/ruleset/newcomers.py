@@ -1,15 +1,18 @@
-"""What the window assumes so that the GM need not say it: two teams, and what goes for the players' characters."""
+"""What the window assumes so that the GM need not say it: two teams, and what goes for those who join one."""
 
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
 
 from tracker.commands.enlist import Enlist
+from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add
 from tracker.model.encounter import AnyEncounter, Team
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene import placement
 from tracker.scene.command import Command
+from tracker.scene.gm_texts import without_texts
 from tracker.scene.scene import AnyScene
 
 
@@ -18,20 +21,34 @@ def encounter_with_teams(rules: AnyRuleSet, for_players: bool = True) -> AnyEnco
     return replace(rules.new_encounter(), teams=(*[Team("Players", players=True)] * for_players, Team("Foes")))
 
 
-def with_player_defaults(rules: AnyRuleSet, scene: AnyScene, fields: dict[str, Any]) -> dict[str, Any]:
-    """A newcomer's plain fields, with the game's `player_defaults` if they join a players' team."""
-    name = fields.get("team")
-    if "team" not in fields and fields.get("group"):
-        name = placement.home_of_group(scene, fields["group"], None)
-    team = placement.find_team(scene, name)
-    return {**rules.player_defaults, **fields} if team and team.players else fields
+def _team_joined(scene: AnyScene, fields: dict[str, Any]) -> Team | None:
+    by_group = "team" not in fields and fields.get("group")
+    name = placement.home_of_group(scene, fields["group"], None) if by_group else fields.get("team")
+    return placement.find_team(scene, name)
 
 
 def as_the_window_adds(command: Command, rules: AnyRuleSet, scene: AnyScene) -> Command:
-    """The command, with `with_player_defaults` for everyone whom it adds."""
+    """The command, with the game's `player_defaults` and `like_teammates` for everyone whom it adds."""
+
+    @cache
+    def like_team(name: str | None) -> dict[str, Any]:
+        seen = (each for each in scene if each.team == name and not each.hidden)
+        return rules.like_teammates([without_texts(rules, each.sheet, each.secret_texts) for each in seen])
+
+    def filled(fields: dict[str, Any]) -> dict[str, Any]:
+        if (team := _team_joined(scene, fields)) is None:
+            return fields
+        alike, defaults = like_team(team.name), rules.player_defaults if team.players else {}
+        # A whole sheet, as from the library, has None for whatever nobody gave it.
+        left_open = {name for name in alike if name not in fields or (whole_sheets and fields[name] is None)}
+        return {**defaults, **fields} | {name: alike[name] for name in left_open}
+
+    whole_sheets = isinstance(command, Enlist)
     if isinstance(command, Add):
-        return replace(command, fields=with_player_defaults(rules, scene, command.fields))
+        return replace(command, fields=filled(command.fields))
     if isinstance(command, Enlist):
-        recruits = (replace(each, fields=with_player_defaults(rules, scene, each.fields)) for each in command.recruits)
-        return replace(command, recruits=tuple(recruits))
+        return replace(command, recruits=tuple(replace(each, fields=filled(each.fields)) for each in command.recruits))
+    if isinstance(command, EditRows):
+        edits = (each if each.who else replace(each, fields=filled(each.fields)) for each in command.edits)
+        return replace(command, edits=tuple(edits))
     return command

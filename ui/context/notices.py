@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QRect, QTimer, Signal
+from PySide6.QtCore import QPoint, QRect, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from ui.style import theme
 from ui.widgets import Banner, Button, announcing, paint_box
@@ -32,6 +33,7 @@ class Notices(QWidget):
         super().__init__(parent)
         self._banners: dict[str, Banner] = {}
         self._subjects: dict[str, object] = {}
+        self._spared: QWidget | None = None
         self.hide()
 
     def post(self, key: str, tone: str, message: str, offers: Sequence[Offer] = (), dismissable: bool = True) -> None:
@@ -65,6 +67,11 @@ class Notices(QWidget):
             _discard(banner)
             self.place()
 
+    def spare(self, buttons: QWidget | None) -> None:
+        """Stand above these, which lie at the foot of the right pane. None once they are gone."""
+        self._spared = buttons
+        self.place()
+
     def banner(self, key: str) -> Banner | None:
         return self._banners.get(key)
 
@@ -81,6 +88,8 @@ class Notices(QWidget):
         right, strip_top = window.width() - _MARGIN, window.height() - _STRIP_BOTTOM - _STRIP_HEIGHT
         strip_width = min(right - _LEFT_FOR_TYPING, _WIDEST)
         in_strip, top, covered, boxes = 0, strip_top, QRegion(), {}
+        if self._spared and isValid(self._spared):
+            top = min(top, self._spared.mapTo(window, QPoint()).y())
         for banner in self._banners.values():
             banner.set_stacked(False)
             if not in_strip and banner.heightForWidth(strip_width) <= _STRIP_HEIGHT:

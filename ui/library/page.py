@@ -5,7 +5,7 @@ from functools import partial
 from typing import get_args
 
 from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from tracker.library import parties, presets
@@ -111,7 +111,11 @@ class LibraryPage(QWidget):
         self._session.changed.connect(self._show_buttons)
         self._session.selection_changed.connect(self._show_buttons)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._context.notices.spare(self.first if self.roll_hp.isHidden() else self.roll_hp)
+
     def hideEvent(self, event: QHideEvent) -> None:
+        self._context.notices.spare(None)
         # A success notice is cleared when the page closes.
         if not event.spontaneous() and (banner := self._context.notices.banner(NOTICE)) and banner.tone == "good":
             self._context.notices.clear(NOTICE)

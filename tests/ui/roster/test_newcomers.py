@@ -368,3 +368,33 @@ def test_a_command_in_a_name_box_is_not_taken_for_a_name(gm, where, typed, names
     gm.type(typed)
     gm.key("Enter")
     assert [each.name for each in gm.session.scene if each.name != "Boss"] == names
+
+
+@pytest.mark.parametrize("way", ["line", "library", "paste"])
+@pytest.mark.parametrize(
+    ("others", "zone"),
+    [
+        ("add Husk count=2 team=Rot zone=Hall", "Hall"),
+        ("add Husk team=Rot zone=Hall\nadd Lurker team=Rot zone=Cellar hidden", "Hall"),
+        ("add Husk team=Rot zone=Hall\nadd Mold team=Rot zone=Cellar", "none"),
+        ("add Husk team=Rot\nzone Vault secret\nset Husk zone=Vault", "none"),
+    ],
+)
+def test_a_latecomer_joins_the_zone_in_which_players_see_the_whole_team(gm, way, others, zone):
+    gm.start("sporebound", others)
+    if way == "line":
+        gm.line("add Dax team=Rot")
+    elif way == "library":
+        gm.session.do(Enlist((Recruit({"name": "Dax", "team": "Rot", "zone": None}),), "Add Dax"))
+    else:
+        gm.session.do(Plan(gm.session.fight, [(BlankRow("Rot"), {"name": n}) for n in ("Eve", "Dax")]).command("Paste"))
+    gm.check(f"Dax team=Rot zone={zone}")
+
+
+def test_notices_leave_the_librarys_buttons_free(gm):
+    gm.start("d20", "add Ann team=Players").act("library")
+    gm.line("add Bo team=Playres")
+    gm.line("add Cy")
+    buttons = shown(gm.workspace.side, QAbstractButton)
+    assert len(gm.window.context.notices.messages()) == 2 and len(buttons) > 5
+    assert all(gm.window.childAt(each.mapTo(gm.window, each.rect().center())) is each for each in buttons)

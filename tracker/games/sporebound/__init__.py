@@ -1,6 +1,6 @@
 """Sporebound: everyone plays a card each round. Low cards are fast, and high cards are strong."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -62,6 +62,11 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:
         return storyteller.new_sheet(fields)
+
+    def like_teammates(self, sheets: Sequence[Sheet]) -> dict[str, Any]:
+        """Someone in no Zone could neither attack them nor be attacked with them."""
+        zones = {each.zone for each in sheets if each.status == "up"}
+        return {"zone": zones.pop()} if len(zones) == 1 and None not in zones else {}
 
     def why_not_edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
         return storyteller.why_not_edit(scene, who, fields)

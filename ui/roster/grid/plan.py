@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
 from tracker.commands.grid_edits import EditRows, RowEdit
 from tracker.commands.roster import Add
 from tracker.engine.fight import Fight
@@ -14,7 +12,6 @@ from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import Field
 from tracker.model.questions import Unanswered
 from tracker.model.records import Who, to_plain
-from tracker.ruleset.newcomers import with_player_defaults
 from tracker.scene.command import Command
 from tracker.scene.scene import Scene
 from tracker.syntax.newcomer import read_newcomer
@@ -59,11 +56,8 @@ class Plan:
     def command(self, caption: str) -> Command | None:
         """A single newcomer's row is an `add`, which the session fills out as it does any other."""
         if len(self._edits) > 1:
-            return EditRows(tuple(map(self._with_defaults, self._edits)), caption)
+            return EditRows(tuple(self._edits), caption)
         return self._edits[0].command() if self._edits else None
-
-    def _with_defaults(self, edit: RowEdit) -> RowEdit:
-        return edit if edit.who else replace(edit, fields=with_player_defaults(self._rules, self._scene, edit.fields))
 
     def _read(self, field: Field, text: str) -> dict[str, Any]:
         most = maximum_of(self._scene, field)
