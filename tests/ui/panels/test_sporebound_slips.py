@@ -97,3 +97,11 @@ def test_an_attack_says_why_no_foe_is_in_reach_and_offers_them(gm, zone, title):
     prompt = gm.panel.prompt
     assert (prompt.title, prompt.chosen) == (title, [])
     assert [each.label for each in prompt.options if each.refusal] == ["Rot"]
+
+
+def test_a_phones_card_between_a_refused_card_and_backspace_costs_no_other_card(gm):
+    start(gm, "team Colony players; add Bob team=Colony; add Ann team=Colony hand=5S,9H; add Cy team=Colony").type("67")
+    gm.session.engine.do("card Cy 4")
+    gm.session.catch_up(by_phone=True)
+    gm.key("Backspace")
+    gm.check("Bob card=6")

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from copy import copy
 from functools import partial
 from time import monotonic
+from typing import Literal, NamedTuple
 
 from PySide6.QtGui import QKeyEvent
 
 from tracker.commands.history import Undo
-from tracker.engine.fight import Fight
 from tracker.games.sporebound.rounds import SetCard
 from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
@@ -33,6 +33,16 @@ _HABIT_SECONDS = 0.5
 """An Enter this soon after a target's digit is meant for that, and must not play the next turn."""
 
 
+_KeyKind = Literal["the 1 of a ten", "a refused card", "a digit that made a step"]
+
+
+class _LastKey(NamedTuple):
+    """A key that changes what the next one means, unless a step comes between them."""
+
+    kind: _KeyKind
+    when: float
+
+
 class SporeboundPanel(RoundPlay):
     fills = True
     keys = KEYS
@@ -40,12 +50,10 @@ class SporeboundPanel(RoundPlay):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._display = RoundDisplay(self)
-        self._after_a_one = self._rank_was_set = False
-        self._refused_in: Fight | None = None
-        """Set while the last key was a card that was refused."""
-        self._chosen: tuple[Fight, float] | None = None
-        """Set while the last key was a digit that made a step, and needed no Enter: the result, and when."""
+        self._rank_was_set = False
+        self._last_key: _LastKey | None = None
         session.refused.connect(self._note_refusal)
+        session.changed.connect(self._forget_last_key)
         self.follow_step()
 
     # What the window asks
@@ -104,13 +112,10 @@ class SporeboundPanel(RoundPlay):
             super().keyPressEvent(event)
 
     def _press(self, key: str) -> bool:
-        after_a_one, self._after_a_one = self._after_a_one, False
-        after_a_refusal, self._refused_in = self._refused_in is self.session.fight, None
-        chosen, self._chosen = self._chosen, None
-        after_a_choice = chosen and chosen[0] is self.session.fight and monotonic() - chosen[1] < _HABIT_SECONDS
-        if self.suits.spells_on(key) or (key == "Enter" and after_a_choice):
+        last = self._take_last_key()
+        if self.suits.spells_on(key) or (key == "Enter" and last == "a digit that made a step"):
             pass
-        elif key == "Backspace" and (after_a_refusal or after_a_one):
+        elif key == "Backspace" and last in ("a refused card", "the 1 of a ten"):
             # It rubs out the slip, and not the card of the one before.
             self.session.refusal_withdrawn.emit()
         elif key in ARROWS:
@@ -119,7 +124,7 @@ class SporeboundPanel(RoundPlay):
             self.end_correction()
         elif key == "Esc":
             self.back()
-        elif after_a_one and key in _NO_TEN:
+        elif last == "the 1 of a ten" and key in _NO_TEN:
             self.session.refused.emit(Refusal(f"1{key} is not a card. The Ace is A, and the ten is 10 or T."), None)
         elif key in RANK_KEYS and self.hand.isVisibleTo(self):
             self._rank_typed(RANK_KEYS[key])
@@ -141,21 +146,37 @@ class SporeboundPanel(RoundPlay):
         elif not self.prompt and key == "Backspace":
             self.take_back()
         elif key == "1" and self.hand.isVisibleTo(self):
-            self._after_a_one = True
+            self._note_key("the 1 of a ten")
         else:
             return False
         return True
+
+    def _note_key(self, kind: _KeyKind) -> None:
+        self._last_key = _LastKey(kind, monotonic())
+
+    def _forget_last_key(self) -> None:
+        """A phone's step leaves a slip to be rubbed out, but may give Enter a new use."""
+        if not self.session.by_phone or (self._last_key and self._last_key.kind == "a digit that made a step"):
+            self._last_key = None
+
+    def _take_last_key(self) -> _KeyKind | None:
+        last, self._last_key = self._last_key, None
+        if last is None:
+            return None
+        return (
+            None if last.kind == "a digit that made a step" and monotonic() - last.when >= _HABIT_SECONDS else last.kind
+        )
 
     def _press_button(self, key: str) -> bool:
         before, choosing = self.session.fight, self.prompt is not None
         pressed = self.heading.press(key) or self.buttons.press(key)
         if choosing and key.isdigit() and self.session.fight is not before:
-            self._chosen = (self.session.fight, monotonic())
+            self._note_key("a digit that made a step")
         return pressed
 
     def _note_refusal(self, _refusal: Refusal, command: Command | str | None) -> None:
         if self.hasFocus() and (command is None or isinstance(command, SetCard)):
-            self._refused_in = self.session.fight
+            self._note_key("a refused card")
 
     def _rank_typed(self, rank: Card) -> None:
         correcting = self.prompt is not None and self.prompted[0] == "C"
