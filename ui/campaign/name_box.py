@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.text.refusal import Refusal
-from ui.widgets import Label, column
+from ui.widgets import ErrorLabel, Label, column
 from ui.widgets.entry import TextBox
 
 
@@ -17,7 +17,7 @@ class NameBox(QWidget):
     def __init__(self, what: str, role: str, wrap: bool = False) -> None:
         super().__init__()
         self.rename: Callable[[str], object] = str
-        self.label, self.entry, self.error = Label(role=role, wrap=wrap), TextBox(what), Label(role="error", wrap=True)
+        self.label, self.entry, self.error = Label(role=role, wrap=wrap), TextBox(what), ErrorLabel()
         self.entry.setMinimumWidth(260)
         self.entry.editingFinished.connect(self._commit)
         self.setLayout(column(self.label, self.entry, self.error, gap=2))

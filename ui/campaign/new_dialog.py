@@ -15,7 +15,7 @@ from tracker.text.refusal import Refusal
 from ui.campaign.controller import CampaignController
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
-from ui.widgets import Button, Label, column, row
+from ui.widgets import Button, ErrorLabel, Label, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 
@@ -39,7 +39,7 @@ class NewCampaignDialog(QDialog):
         self.game.setEnabled(not with_open_encounter)
         self.place, change = Label(str(self._place), "muted"), Button("Choose…")
         change.clicked.connect(self._choose_place)
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         start, cancel = Button("Start the campaign", "Enter", "primary"), Button("Cancel", "Esc")
         start.clicked.connect(self.submit)
         cancel.clicked.connect(self.reject)

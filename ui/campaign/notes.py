@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTextEdit, QWidget
 from tracker.campaign.folder import Campaign
 from tracker.campaign.record import CampaignRecord, evening_day
 from tracker.text.refusal import Refusal
-from ui.widgets import Label, Surface, column, scrolled
+from ui.widgets import ErrorLabel, Label, Surface, column, scrolled
 
 _SAVE_MS = 700
 
@@ -21,7 +21,7 @@ class EveningBox(QTextEdit):
         super().__init__()
         self._campaign, self._day, self._least = campaign, day, least
         self._saved = ""
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self.error.hide()
         self.setAcceptRichText(False)
         self.setTabChangesFocus(True)

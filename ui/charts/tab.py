@@ -17,7 +17,7 @@ from ui.context.file_dialogs import ask_where_to_save
 from ui.context.session import Session
 from ui.context.tasks import Task, Turns, imported, in_worker
 from ui.style import theme
-from ui.widgets import Button, Label, column, row
+from ui.widgets import Button, ErrorLabel, Label, column, row
 
 if TYPE_CHECKING:
     from ui.charts.board import FightChart
@@ -52,7 +52,7 @@ class ChartsTab(QWidget):
         self.large_button.clicked.connect(self.enlarge)
         self.empty = Label(EMPTY, "muted", wrap=True)
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.problem = Label(role="error", wrap=True)
+        self.problem = ErrorLabel()
 
         self._body = QWidget()
         self._column = column(self.choice, self.problem, row(self.save_button, None, self.large_button), gap=6)

@@ -8,6 +8,8 @@ from PySide6.QtCore import QCoreApplication, QObject, Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from ui.widgets import announcing
+
 MENUS = ("&File", "&Edit", "&Roster", "F&ight", "&Players", "&View", "&Help")
 
 
@@ -75,6 +77,10 @@ class ActionRegistry(QObject):
         if action and action.enabled():
             action.run()
             self.changed.emit()
+            if action.checked and announcing.is_listening():
+                announcing.announce(self._window, f"{action.label}: {'on' if action.checked() else 'off'}")
+        elif action:
+            announcing.announce(self._window, action.why_not)
 
     def offer(self, name: str, actions: Iterable[Action]) -> None:
         """Add a set, in place of any of that name."""

@@ -12,7 +12,7 @@ from tracker.model.records import Who
 from tracker.scene.field_text import read_number
 from tracker.scene.scene import AnyScene
 from ui.style import theme
-from ui.widgets import Button, Label, row
+from ui.widgets import Button, Label, announcing, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.keys import type_by_position
@@ -90,6 +90,8 @@ class AmendBox(QWidget):
         self.entry.setText(value)
         self.entry.set_invalid(False)
         self.show()
+        if self.entry.hasFocus():
+            announcing.announce(self, f"{title}: {value}")
         self.entry.setFocus()
         self.entry.selectAll()
 

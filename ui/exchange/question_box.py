@@ -13,7 +13,7 @@ from tracker.players.asking import public_question
 from tracker.players.view import public_scene
 from tracker.text.tokens import quote
 from ui.context.session import Session
-from ui.widgets import Button, CardPicker, FlowLayout, Label, Surface, clear_layout, column, row
+from ui.widgets import Button, CardPicker, ErrorLabel, FlowLayout, Label, Surface, clear_layout, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.key_check_box import KeyCheckBox
@@ -37,7 +37,7 @@ class QuestionBox(Surface):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.set_outline("accent")
         self.so_far, self.prompt = Label(role="muted", wrap=True), Label(role="strong", wrap=True)
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self.entry = TextBox("Answer")
         self.entry.setFixedWidth(110)
         type_by_position(self.entry)
@@ -158,8 +158,7 @@ class QuestionBox(Surface):
 
     def _answer(self, text: str, _checked: bool = False) -> None:
         if refusal := self._session.attempt(Reply(text)):
-            self.error.setText(refusal.message if text else "Type what was rolled, or R to let the app roll.")
-            self.error.show()
+            self.error.complain(refusal.message if text else "Type what was rolled, or R to let the app roll.")
             self.entry.selectAll()
 
     def _take_back(self) -> None:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QSizePolicy, QWidget
 
-from tracker.commands.roster import GiveCondition
+from tracker.commands.roster import GiveCondition, title_names
 from tracker.model.fields import fields_of
 from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
@@ -18,7 +18,7 @@ from ui.context.window_context import WindowContext
 from ui.forms.condition_suggestions import suggest_conditions
 from ui.forms.field_editors import Editor, TextEditor, editor_for
 from ui.style import theme
-from ui.widgets import Button, Label, column, row, text_width
+from ui.widgets import Button, ErrorLabel, Label, announcing, column, row, text_width
 from ui.widgets.keeps_enter import KeepsEnter
 
 _LABEL_WIDTH = 76
@@ -51,7 +51,7 @@ class FieldGrid(QWidget):
         self._editors: dict[str, Editor] = {}
         self._layout = form_layout()
         self.setLayout(self._layout)
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self._layout.addRow(self.error)
         self._layout.setRowVisible(self.error, False)
 
@@ -159,3 +159,6 @@ def show_form(context: WindowContext, verb: str, values: Mapping[str, Any] | Non
         form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         form.setProperty("with_preview", True)
         context.show_page(form.button.text(), form)
+        # The keyboard passes over the names that are filled in.
+        if ids := (values or {}).get("who"):
+            announcing.announce(form, title_names(context.session.scene, ids))

@@ -12,7 +12,7 @@ from tracker.model.fields import Field
 from tracker.scene.field_text import read_cell, read_number
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
-from ui.widgets import Button, Label, Surface, column, row
+from ui.widgets import Button, ErrorLabel, Label, Surface, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 
@@ -36,7 +36,7 @@ class NumberPrompt(Surface):
         self._meant = likely_meant(field, name)
         self.keep.setChecked(self._meant is None)
         self.keep.setVisible(self._kind is not None)
-        self.error = Label(role="error", wrap=True, parent=self)
+        self.error = ErrorLabel(parent=self)
         self.error.hide()
         use = self._use = Button("Use it", "Enter", "primary")
         use.clicked.connect(self._answer)
@@ -98,8 +98,7 @@ class NumberPrompt(Surface):
         try:
             text = self._whole_text()
         except Refusal as refusal:
-            self.error.setText(refusal.message)
-            self.error.show()
+            self.error.complain(refusal.message)
             self._fit()
             return
         self._leave_for(self._return_to if self._return_to and isValid(self._return_to) else self._owner)

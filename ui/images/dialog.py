@@ -15,7 +15,7 @@ from ui.context.file_dialogs import ask_to_import
 from ui.context.window_context import WindowContext
 from ui.images.crop_view import MAX_ZOOM, CropView
 from ui.images.sources import drawable, holds_image, image_in
-from ui.widgets import Button, Label, column, row
+from ui.widgets import Button, ErrorLabel, Label, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.file_drops import accept_as_copy
 
@@ -37,7 +37,7 @@ class ImageDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(title)
         self.setAcceptDrops(True)
-        self.view, self.error = CropView(crops), Label(role="error", wrap=True)
+        self.view, self.error = CropView(crops), ErrorLabel()
         self.zoom = QSlider(Qt.Orientation.Horizontal)
         self.zoom.setRange(_SLIDER_STEPS, int(MAX_ZOOM * _SLIDER_STEPS))
         self.zoom.setSingleStep(_SLIDER_STEPS // 10)

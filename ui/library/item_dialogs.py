@@ -25,7 +25,7 @@ from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
 from ui.library.controller import LibraryController
-from ui.widgets import Button, Label, column, row, scrolled
+from ui.widgets import Button, ErrorLabel, Label, column, row, scrolled
 from ui.widgets.entry import TextBox
 
 _UNSAVED = "Your changes are not saved yet. Save keeps them, and Esc once more drops them."
@@ -46,7 +46,7 @@ class _ItemDialog(QDialog):
         self.name = TextBox("Name")
         self.name.setText(old.name if old else "")
         self.name.returnPressed.connect(self.submit)
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self.save, self.cancel = Button("Save", "Enter", "primary"), Button("Cancel", "Esc")
         self.save.clicked.connect(self.submit)
         self.cancel.clicked.connect(lambda: self.done(QDialog.DialogCode.Rejected))

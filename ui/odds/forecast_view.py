@@ -10,7 +10,7 @@ from tracker.forecast.tally import ForecastTally
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.odds.results import AsItIs, Page, WhatIf, narrow_combo
-from ui.widgets import Button, Label, column, plain_tip, row, scrolled
+from ui.widgets import Button, ErrorLabel, Label, column, plain_tip, row, scrolled
 from ui.widgets.entry import TextBox
 
 _FIGHTS = 1000
@@ -43,7 +43,7 @@ class ForecastView(QWidget):
         self.seed.setToolTip("The same seed gives the same forecast.")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress of the forecast")
-        self.status, self.warning = Label(role="muted", wrap=True), Label(role="error", wrap=True)
+        self.status, self.warning = Label(role="muted", wrap=True), ErrorLabel()
         self.habits = Label(role="muted", wrap=True)
         self._lay_out()
         self._chooser.idToggled.connect(self._follow)

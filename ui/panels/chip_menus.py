@@ -21,7 +21,7 @@ from tracker.text.sentences import counted
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
 from ui.panels.chips import CardChip, FillMenu, add_choice
-from ui.widgets import Label, column
+from ui.widgets import ErrorLabel, Label, column
 from ui.widgets.entry import TextBox
 from ui.widgets.keeps_enter import KeepsEnter
 
@@ -37,7 +37,7 @@ class _MenuBox(KeepsEnter):
         super().__init__()
         self._session, self._caption, self._box, self._make = session, caption, box, make
         self._saved = box.text()
-        self._error = Label(role="error", wrap=True)
+        self._error = ErrorLabel()
         self.setLayout(column(Label(caption, "caption"), box, self._error, margin=(10, 4), gap=3))
         self.setFocusProxy(box)
         self._error.hide()

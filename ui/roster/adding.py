@@ -15,7 +15,7 @@ from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.roster.creatures import creatures_for
-from ui.widgets import Button, Label, column, row
+from ui.widgets import Button, ErrorLabel, column, row
 from ui.widgets.entry import TextBox
 from ui.widgets.suggestions import BoxSuggestions
 
@@ -39,7 +39,7 @@ class AddStrip(QWidget):
         for entry in self.values.values():
             entry.setFixedWidth(72)
         self._boxes = {"team": self.team} | self.values
-        self.error = Label(role="error", wrap=True, parent=self)
+        self.error = ErrorLabel(parent=self)
         self.error.hide()
         BoxSuggestions(self.name, lambda typed: creatures_for(session, typed, self.team.text()))
         add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")

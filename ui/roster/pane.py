@@ -12,7 +12,7 @@ from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.roster.dragging import RosterView
 from ui.roster.team_slips import TeamSlipNotice
-from ui.widgets import Label, Surface, column, row
+from ui.widgets import ErrorLabel, Label, Surface, column, row
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.entry import TextBox
 
@@ -36,7 +36,7 @@ class RosterPane(Surface):
         self._buttons.setLayout(row(add, library, self.filter))
         grid = ActionButton(context.actions, "grid", "Edit as a grid")
         top = self._top = row(6, Label("Roster", "caption"), None, grid)
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self._layout = column(top, self.view, self.error, self._buttons, margin=(8, 6, 8, 8), gap=2)
         self.setLayout(self._layout)
         self.error.hide()

@@ -15,7 +15,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, shortened
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
-from ui.widgets import Button, Label, Surface, clear_layout, column, row
+from ui.widgets import Button, ErrorLabel, Label, Surface, clear_layout, column, row
 from ui.widgets.entry import TextBox
 
 _KINDS = {
@@ -63,7 +63,7 @@ class _NameRow(_TextRow):
         self._name, self._is_team = places[0].text, places[0].kind == "team"
         self.alias, self.error = (
             TextBox(f"Alias of {self._name}", "Alias, such as Townsfolk"),
-            Label(role="error", wrap=True),
+            ErrorLabel(),
         )
         self.alias.editingFinished.connect(self._commit)
         self.body.addWidget(self.alias)

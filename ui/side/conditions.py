@@ -16,7 +16,7 @@ from tracker.text.refusal import Refusal
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
-from ui.widgets import Button, FlowLayout, Label, clear_layout, column, row
+from ui.widgets import Button, ErrorLabel, FlowLayout, clear_layout, column, row
 from ui.widgets.entry import TextBox
 
 
@@ -34,7 +34,7 @@ class Conditions(QWidget):
         self.rounds.setFixedWidth(76)
         for entry in (self.text, self.rounds):
             entry.returnPressed.connect(self._add)
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self.secret = QCheckBox("Secret")
         self.secret.setAccessibleName("Keep the new condition from the players")
         self.setLayout(column(self._flow, row(self.text, self.rounds, self.secret, gap=6), self.error, gap=4))

@@ -13,7 +13,7 @@ from ui.context.session import Session
 from ui.side.log_rows import Row
 from ui.side.log_text import LogText
 from ui.style import theme
-from ui.widgets import Button, plain_tip, row
+from ui.widgets import Button, announcing, plain_tip, row
 from ui.widgets.button import is_enter
 
 _BUTTON_HEIGHT = 24
@@ -108,6 +108,11 @@ class LogView(LogText):
             mark.cursor = self.selecting(index)
             mark.format.setBackground(theme.faded(theme.tokens().accent, 0.25))
         self.setExtraSelections(marks)
+
+    def _in_words(self, index: int) -> str:
+        """A screen reader says neither more than the caret's line nor that it is struck through."""
+        text = self.selecting(index).selection().toPlainText().strip()
+        return f"Replaced by an amendment: {text}" if self.rows[index].replaced else text
 
     # What a row offers
 
@@ -211,6 +216,7 @@ class LogView(LogText):
             last = len(self.rows) - 1
             self._mark(index := last if marked is None else max(0, min(marked + move, last)))
             self.setTextCursor(QTextCursor(self.selecting(index).block()))
+            announcing.announce(self, self._in_words(index))
         elif marked is not None and is_enter(event):
             if self.rows[marked].step:
                 self._open_menu(marked, self.box_of(marked).bottomLeft())

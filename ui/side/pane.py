@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QTabWidget, QWidget
 from shiboken6 import isValid
 
 from ui.context.session import Session
 from ui.panels.base import Panel
-from ui.widgets import Button, Label, clear_layout, column, row, scrolled
+from ui.widgets import Button, Label, announcing, clear_layout, column, row, scrolled
 from ui.widgets.keys import is_text_box
 
 if TYPE_CHECKING:
@@ -109,6 +109,7 @@ class SidePane(QWidget):
         self._page_layout.addWidget(area := scrolled(holder), 1)
         area.show()
         page.setFocus()
+        announcing.announce(self, title)
         self.tabs.hide()
         self._fill()
 
@@ -121,9 +122,22 @@ class SidePane(QWidget):
                 self._came_from.setFocus()
             clear_layout(self._page_layout)
 
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """A tab is built late, and so comes last in Qt's own order."""
+        if forward and self.tabs.tabBar().hasFocus() and (first := _first_stop(self.tabs.currentWidget())):
+            first.setFocus(Qt.FocusReason.TabFocusReason)
+            return True
+        return super().focusNextPrevChild(forward)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # From a box of the sheet it rises to the window, which gives the keyboard back to play.
         if event.key() == Qt.Key.Key_Escape and (self.page is not None or not is_text_box(self.focusWidget())):
             self.close_page()
         else:
             super().keyPressEvent(event)
+
+
+def _first_stop(page: QWidget) -> QWidget | None:
+    tabbed = (each for each in page.findChildren(QWidget) if each.focusPolicy() & Qt.FocusPolicy.TabFocus)
+    stops = [each for each in tabbed if each.isVisible() and each.isEnabled()]
+    return min(stops, key=lambda each: each.mapTo(page, QPoint()).toTuple()[::-1], default=None)

@@ -20,7 +20,7 @@ from ui.context.tasks import Turns, start_task
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices, Editor, editor_for
 from ui.style import theme
-from ui.widgets import Label, Surface, clear_layout, column, row
+from ui.widgets import ErrorLabel, Label, Surface, clear_layout, column, row
 
 
 class TeamSettings(Surface):
@@ -118,7 +118,7 @@ class SettingsPage(QWidget):
         self._refresh()
 
     def _error_for(self, editor: Editor) -> Label:
-        self._errors[editor] = Label(role="error", wrap=True, parent=self)
+        self._errors[editor] = ErrorLabel(parent=self)
         self._errors[editor].hide()
         return self._errors[editor]
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from ui.forms.field_editors import Editor, FlagEditor
-from ui.widgets import Button, Label, column, row, scrolled
+from ui.widgets import Button, ErrorLabel, Label, column, row, scrolled
 
 _ABREAST = {"number": 3, "flag": 2, "wide": 1}
 _LONGEST_NARROW_LABEL = 12
@@ -31,7 +31,7 @@ class SheetGrid(QWidget):
         body = QWidget()
         body.setLayout(column(self._sections, None))
         self.area = scrolled(body)
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self.discard = Button("Take it back", "Esc")
         self._refusals = QWidget()
         self._refusals.setLayout(column(self.error, row(self.discard, None), gap=4))

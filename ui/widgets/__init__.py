@@ -4,7 +4,7 @@ from ui.widgets.badges import Avatar, ChipWidget
 from ui.widgets.button import Button
 from ui.widgets.card_face import RANKS, paint_card
 from ui.widgets.cards import CardPicker, CardWidget
-from ui.widgets.label import Label, NameLabel, plain_tip
+from ui.widgets.label import ErrorLabel, Label, NameLabel, plain_tip
 from ui.widgets.layouts import FlowLayout, clear_layout, column, row, scrolled
 from ui.widgets.painting import (
     CENTER,
@@ -36,6 +36,7 @@ __all__ = [
     "CardPicker",
     "CardWidget",
     "ChipWidget",
+    "ErrorLabel",
     "FlowLayout",
     "Label",
     "NameLabel",

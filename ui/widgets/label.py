@@ -3,11 +3,12 @@
 from functools import lru_cache
 from textwrap import fill
 
-from PySide6.QtCore import QEvent, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from ui.style import theme
+from ui.widgets import announcing
 from ui.widgets.painting import paint_name, paint_text, text_width
 
 # Size, bold and tone.
@@ -120,6 +121,36 @@ class Label(QLabel):
                 painter.drawText(self.contentsRect(), align.value | Qt.TextFlag.TextWordWrap.value, self.text())
             else:
                 paint_text(painter, self.contentsRect(), self.text(), self.color(), self.font(), self.alignment())
+
+
+class ErrorLabel(Label):
+    """Why something was refused. A screen reader says it as it comes into sight."""
+
+    def __init__(self, text: str = "", parent: QWidget | None = None) -> None:
+        self._said = ""
+        super().__init__(text, "error", wrap=True, parent=parent)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._say_soon()
+
+    def complain(self, text: str) -> None:
+        """Show it and say it, even if it is what stood there."""
+        self._said = ""
+        self.setText(text)
+        self.show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._say_soon()
+
+    def _say_soon(self) -> None:
+        if announcing.is_listening():
+            QTimer.singleShot(0, self, self._say)
+
+    def _say(self) -> None:
+        said, self._said = self._said, self.text() * self.isVisible()
+        if self._said != said:
+            announcing.announce(self, self._said)
 
 
 class NameLabel(Label):

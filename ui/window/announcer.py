@@ -1,24 +1,35 @@
-"""Tells a screen reader of every result, turn, question, undo and refusal, in any game."""
+"""Tells a screen reader of every result, turn, choice, question, undo and refusal, in any game."""
 
-from PySide6.QtCore import QObject
+from collections.abc import Sequence
 
-from tracker.text.refusal import Refusal
+from PySide6.QtCore import QObject, QTimer
+
+from tracker.model.log import LogLine
+from tracker.text.refusal import Forbidden, Refusal
+from ui.context.actions import key_hint
 from ui.context.session import Session
 from ui.panels.base import Panel
 from ui.widgets import announcing
 
 _MOST_LINES = 12
+_MOST_WITH_ARITHMETIC = 6
 
 
 class Announcer(QObject):
-    """Make it after the panel, which must have followed a step before it is asked what comes next."""
-
     def __init__(self, session: Session, panel: Panel) -> None:
         super().__init__(panel)
         self._session, self._panel = session, panel
         self._outcome = session.outcome
+        self._so_far: tuple[LogLine, ...] = ()
+        """What the command that waits for an answer has told already."""
+        self._told: list[str] = []
+        """What the last step and the panel have said, which the panel does not repeat."""
+        # By then the panel has settled on what comes next.
+        self._settled = QTimer(self, singleShot=True, interval=0)
+        self._settled.timeout.connect(self._tell_what_is_up)
         session.changed.connect(self._stepped)
         session.refused.connect(self._refused)
+        panel.proposal_changed.connect(self._redrafted)
 
     def _stepped(self) -> None:
         session, fight = self._session, self._session.fight
@@ -28,14 +39,38 @@ class Announcer(QObject):
         # A phone's step, or another program's, leaves no outcome in the window.
         last = fight.history.to_undo
         log = fight.pending.log if fight.pending else session.outcome.log if from_the_window else last and last.log
-        lines = [line.text for line in log or ()]
-        if len(lines) > _MOST_LINES:
-            lines[_MOST_LINES - 1 : -1] = ["The log has more"]
+        told, self._so_far = self._so_far, fight.pending.log if fight.pending else ()
+        lines = _in_words([line for place, line in enumerate(log or ()) if told[place : place + 1] != (line,)])
         if fight.pending:
             lines.append(fight.pending.question.prompt)
-        elif not session.scene.frame.ending and (coming := self._panel.up_next()) and coming not in lines:
-            lines.append(coming)
+        self._told = lines
         announcing.announce(self._panel, "\n".join(lines))
+        self._settled.start()
+
+    def _redrafted(self) -> None:
+        if announcing.is_listening():
+            self._settled.start()
+
+    def _tell_what_is_up(self) -> None:
+        if self._session.fight.pending or self._session.scene.frame.ending or not self._panel.isEnabled():
+            return
+        told, self._told = self._told, self._panel.up_next().splitlines()
+        announcing.announce(self._panel, "\n".join(line for line in self._told if line not in told))
 
     def _refused(self, refusal: Refusal, _command: object) -> None:
-        announcing.announce(self._panel, refusal.message)
+        words = refusal.message
+        if isinstance(refusal, Forbidden):
+            words = f"Not done. {words} {key_hint('Ctrl+R')} overrules."
+        elif "click" in words.casefold():
+            words += f" Space in the roster is a click, and {key_hint('Ctrl+1')} goes there."
+        announcing.announce(self._panel, words)
+
+
+def _in_words(log: Sequence[LogLine]) -> list[str]:
+    """With the dice and the health that is left, by which a slip is noticed, unless that would take too long."""
+    if len(log) <= _MOST_WITH_ARITHMETIC:
+        return [words for line in log for words in (line.text, line.detail) if words]
+    lines = [line.text for line in log]
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 : -1] = ["The log has more"]
+    return lines

@@ -11,7 +11,7 @@ from tracker.text.refusal import Forbidden
 from ui.context.actions import key_hint
 from ui.context.window_context import WindowContext
 from ui.style import theme
-from ui.widgets import Label, column, row, text_width
+from ui.widgets import Label, announcing, column, row, text_width
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.suggestions import Suggestion, Suggestions
@@ -94,6 +94,8 @@ class CommandBar(QWidget):
         popup.update()
         self.entry.set_invalid(tone == "bad")
         self.entry.setAccessibleDescription(note if current is None else items[current].word)
+        if tone == "bad":
+            announcing.announce(self, note)
 
     def _take(self, place: int) -> None:
         item = self.suggestions.items[place]
@@ -128,6 +130,7 @@ class CommandBar(QWidget):
         if popup.items and self._recalled is None:
             start = (-1 if step > 0 else 0) if popup.current is None else popup.current
             self._show(popup.items, popup.note, popup.tone, (start + step) % len(popup.items))
+            announcing.announce(self, self.entry.accessibleDescription())
         elif self._recalled is not None or not self.entry.text():
             count = len(self._history)
             self._recalled = min(max((count if self._recalled is None else self._recalled) + step, 0), count)

@@ -15,11 +15,12 @@ from tracker.syntax.help import summary, usage
 from ui.context.actions import ActionRegistry
 from ui.context.tasks import Turns, start_task
 from ui.style import theme
-from ui.widgets import Label, column
+from ui.widgets import Label, announcing, column
 
 Page = str | Callable[[], str]
 """Markdown, or what makes it."""
 
+_CARET = Qt.TextInteractionFlag.TextSelectableByKeyboard
 ROSTER_KEYS = (
     ("Space", "Choose the selected rows for the exchange"),
     ("F2", "Edit the cell; 12 sets a number, -5 and +3 change it"),
@@ -130,6 +131,9 @@ class HelpWindow(QDialog):
             browser = QTextBrowser()
             browser.setAccessibleName(title)
             browser.setOpenLinks(False)
+            if announcing.is_listening():
+                # The arrows then move a caret, and each line is read as it gets there.
+                browser.setTextInteractionFlags(browser.textInteractionFlags() | _CARET)
             browsers[browser] = page
             self.tabs.addTab(browser, title.replace("&", "&&"))
         credit = f"Fracas {__version__} is unofficial, and does not replace the games' books. MIT licence."

@@ -144,6 +144,8 @@ class Keyboard(QObject):
             # Only the GM's own press is spontaneous, and not the copies that are handed on.
             if kind == _PRESS and event.spontaneous() and self._stray_commands.takes(watched, event):
                 return True
+            if kind == _PRESS and self._taken_from_a_dialog(watched, event):
+                return True
             if kind == _PRESS and event.modifiers() & keys.CHORD and self._retype(watched, event):
                 return True
             if keys.is_text_box(watched):
@@ -155,6 +157,13 @@ class Keyboard(QObject):
                 event.ignore()
                 return True
         return False
+
+    def _taken_from_a_dialog(self, widget: QWidget, event: QKeyEvent) -> bool:
+        if (window := widget.window()) is self._context.window or not isinstance(window, QtWidgets.QDialog):
+            return False
+        from ui.window.other_windows import take_key
+
+        return take_key(self._context, window, event)
 
     def _skips(self, widget: QWidget, event: QKeyEvent) -> bool:
         if not self._clicked or self._passing or not self._context.window.isAncestorOf(widget):

@@ -14,7 +14,7 @@ from ui.campaign.welcome_card import CampaignsCard
 from ui.context.actions import ActionRegistry, key_hint
 from ui.files.current_file import Files
 from ui.style.icons import app_icon
-from ui.widgets import Button, FlowLayout, Label, Surface, clear_layout, column, row
+from ui.widgets import Button, FlowLayout, Label, Surface, announcing, clear_layout, column, row
 from ui.widgets.noted_button import NotedButton
 
 _RECENT = 5
@@ -26,6 +26,7 @@ class Welcome(QWidget):
         super().__init__()
         self._files = files
         self._first_new: Button | None = None
+        self.setAccessibleName("Welcome")
         games = FlowLayout(gap=12)
         for rules in game_listings():
             games.addWidget(self._game(rules))
@@ -55,6 +56,8 @@ class Welcome(QWidget):
         """Enter resumes the last campaign, or else starts the first game."""
         if button := self._campaigns.latest or self._first_new:
             button.setFocus()
+            # Qt tells a screen reader of this page's focus last.
+            announcing.announce(self, button.accessibleName())
 
     def _game(self, rules: GameListing) -> Surface:
         new = Button("New", role="primary")

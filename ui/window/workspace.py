@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from tracker.commands.history import Redo, Restart, Undo
-from tracker.commands.roster import AS_IT_IS
+from tracker.commands.roster import AS_IT_IS, title_names
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -20,7 +20,7 @@ from ui.roster.menu import RosterMenu
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
 from ui.side.pane import TABS, SidePane
-from ui.widgets import Surface, column
+from ui.widgets import Surface, announcing, column
 from ui.window.announcer import Announcer
 from ui.window.grid_switch import GridSwitch
 from ui.window.slip_notice import SlipNotice
@@ -105,6 +105,12 @@ class Workspace(QWidget):
             self.grid.toggle()
         if not self.grid.is_open:
             focus()
+
+    def _focus_roster(self) -> None:
+        self.roster.setFocus()
+        # Ctrl+D and the like act on these.
+        chosen = self._session.selection
+        announcing.announce(self, f"Selected: {title_names(self._session.scene, chosen) if chosen else 'nobody'}")
 
     def shut_down(self) -> None:
         self._context.actions.offer("encounter", [])
@@ -199,7 +205,7 @@ class Workspace(QWidget):
             ),
             edit("restart", "Restart the fight", lambda: session.do(Restart()), section=1),
             edit("settings", "Settings: teams and house rules", self._show_settings, keys=("Ctrl+,",), section=2),
-            view("go-roster", "Go to the roster", partial(self._go_to, self.roster.setFocus), keys=("Ctrl+1",)),
+            view("go-roster", "Go to the roster", partial(self._go_to, self._focus_roster), keys=("Ctrl+1",)),
             view("go-exchange", "Go to the exchange", partial(self._go_to, exchange.focus_entry), keys=("Ctrl+2",)),
             *(
                 view(f"tab-{name}", name, partial(self._show_tab, name), keys=(f"Ctrl+{number}",), section=1)

@@ -375,9 +375,9 @@ def test_a_screen_reader_gets_the_round_the_cursor_and_the_marked_target(gm, sta
     start(f"{FOUR}; set Rot hp=7 vulnerable; round Ann=2 Bob=J Rot=K Mold=Q; pass Ann")
     board = gm.panel.board
     assert board.accessibleDescription() == "Step 2, done: Ann\nStep 11, now: Bob and Rot\nStep 12, next: Mold"
-    assert board.spoken.startswith("Bob plays J (8) · 2 to declare\nBob: J\n10/10 HP")
+    assert board.spoken.startswith("Bob plays J (8) · 2 to declare\nBob: J, 10/10 HP")
     gm.type("a")
-    assert board.spoken.startswith("Whom does Bob attack?\nRot: K\n7/10 HP\nVulnerable")
+    assert board.spoken.startswith("Whom does Bob attack?\nRot: K, 7/10 HP, Vulnerable")
 
 
 def test_the_enter_that_sends_a_form_neither_reveals_nor_ends_the_round(gm, start):

@@ -1,8 +1,10 @@
 import re
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QTextBrowser
 
 from tests.ui import sweep
 from ui.widgets import announcing
@@ -19,8 +21,18 @@ PLAY = {
 def heard(monkeypatch):
     said = []
     monkeypatch.setattr(announcing, "is_listening", lambda: True)
-    monkeypatch.setattr(announcing, "announce", lambda widget, words: said.append(words))
+    monkeypatch.setattr(announcing, "speak", lambda widget, words: said.append(words))
     return said
+
+
+def said_after(gm, heard, *gestures):
+    """The lines that the last gesture brings. A gesture is a key, or a function."""
+    for gesture in gestures:
+        gm.settle()
+        heard.clear()
+        gm.key(gesture) if isinstance(gesture, str) else gesture()
+    gm.settle()
+    return "\n".join(heard).splitlines()
 
 
 @pytest.mark.parametrize("game", PLAY)
@@ -31,6 +43,7 @@ def test_a_question_its_result_an_undo_and_a_refusal_are_announced(gm, heard, ga
     def after(line):
         heard.clear()
         session.do(line)
+        gm.settle()
         return "\n".join(heard)
 
     assert after(asking).count(session.fight.pending.question.prompt) >= 1
@@ -41,6 +54,7 @@ def test_a_question_its_result_an_undo_and_a_refusal_are_announced(gm, heard, ga
 
 def test_the_next_pair_is_announced(gm, heard):
     gm.start("qags", "add Ann\nadd Bo\nadd Cy\nadd Di\npair Ann Bo\npair Cy Di").session.do("melee Ann Bo rolls=20,20")
+    gm.settle()
     assert heard[-1].endswith("Next: Cy fights Di")
 
 
@@ -51,10 +65,8 @@ def test_a_skip_announces_who_comes_instead(gm, heard):
 
 def test_whose_turn_it_is_is_said_once_and_after_an_undo_too(gm, heard):
     session = gm.start("d20", "add Ann initiative=9\nadd Bo initiative=3\ninitiative").session
-    session.do("next")
-    assert heard[-1] == "Bo's turn"
-    session.do("undo")
-    assert heard[-1] == "Undone: Next turn\nAnn's turn"
+    assert said_after(gm, heard, partial(session.do, "next")) == ["Bo's turn"]
+    assert said_after(gm, heard, partial(session.do, "undo")) == ["Undone: Next turn", "Ann's turn"]
 
 
 def test_a_result_is_announced_before_the_card_that_follows_it(gm, heard):
@@ -94,3 +106,83 @@ def test_all_that_tab_reaches_has_a_name(gm, game):
         if not QAccessible.queryAccessibleInterface(widget).text(QAccessible.Text.Name)
     ]
     assert nameless == []
+
+
+TWO = "team A players\nadd Ann team=A\nadd Bo team=B"
+
+
+@pytest.mark.parametrize(
+    ("game", "script", "keys", "words"),
+    [
+        ("qags", TWO, "Ctrl+1 End Space", "Next: Ann fights Bo"),
+        ("highcard", TWO, "Ctrl+1 End Space", "Left: Bo"),
+        ("d20", f"{TWO}\nset Ann initiative=9\nset Bo initiative=3\ninitiative", "Down", "Target: Bo"),
+        ("sporebound", f"{TWO}\ncard Ann 2\ncard Bo 5", "Enter", "Enter: Attack Bo"),
+        ("qags", f"{TWO}\npair Ann Bo", "2 5 Enter", "A d20 shows 1 to 20, not 25."),
+        ("qags", f"{TWO}\nmelee Ann Bo", "3 3 Enter", "A d20 shows 1 to 20, not 33."),
+        ("qags", f"{TWO}\nmelee Ann Bo", "3 3 Enter Enter", "A d20 shows 1 to 20, not 33."),
+        ("qags", TWO, "F4 Z Tab X Tab", "Not saved: Body of z."),
+        ("qags", TWO, "F4 Z Tab X Tab F4 F4", "take it back with Esc"),
+        ("qags", TWO, "Ctrl+K Z Z Z Enter", "has no verb"),
+        ("qags", TWO, "Ctrl+1 End Ctrl+Shift+H", "Hidden no to yes"),
+        ("qags", TWO, "Ctrl+1 End Ctrl+2 Ctrl+1", "Selected: Bo"),
+        ("qags", TWO, "Ctrl+1 End Ctrl+D", "Bo"),
+        ("qags", TWO, "F6", "Curtain: on"),
+        ("qags", TWO, "F6 F6", "Curtain: off"),
+        ("qags", TWO, "Ctrl+Y", "There is nothing to redo."),
+        ("qags", TWO, "Enter", "Space in the roster is a click"),
+        ("sporebound", f"{TWO}\ncard Ann 2\ncard Bo 5\nreveal", "Ctrl+Return", "Ctrl+R overrules."),
+        ("qags", f"{TWO}\npair Ann Bo\nteam B dice=typed", "9 Enter 2 0 Enter", "HP 11 to "),
+        ("qags", f"{TWO}\nmelee Ann Bo rolls=5,20", "C Tab", "Bo’s d20: 20"),
+        ("qags", f"{TWO}\nmelee Ann Bo rolls=5,20\namend rolls=6", "Ctrl+3 Tab Up Up", "Replaced by an amendment"),
+    ],
+)
+def test_what_a_key_chooses_switches_or_refuses_is_announced(gm, heard, game, script, keys, words):
+    said = said_after(gm.start(game, script), heard, *keys.split())
+    assert any(words in line for line in said), said
+
+
+def test_a_line_is_not_said_again_with_each_answer(gm, heard):
+    session = gm.start("highcard", "add Ann\nadd Bo").session
+    lines = [said_after(gm, heard, partial(session.do, line)) for line in ("combat Ann Bo now", "answer 7", "answer 3")]
+    assert [said.count("Ann calls combat on Bo") for said in lines] == [1, 0, 0]
+
+
+def test_a_choice_that_is_made_is_not_asked_again(gm, heard):
+    said = said_after(gm.start("sporebound", f"{TWO}\ncard Ann 5\ncard Bo 5\nreveal"), heard, "D", "Enter")
+    assert any(line.startswith("Bo plays 5") for line in said)
+    assert not any("Whom" in line or "Next" in line for line in said)
+
+
+def test_a_warning_that_the_log_and_a_notice_both_give_is_said_once(gm, heard):
+    session = gm.start("qags", "add Goon count=3").session
+    said = said_after(gm, heard, partial(session.do, 'set "Goon 2" hidden'))
+    assert sum("gives away" in line for line in said) == 1
+
+
+def test_tab_goes_from_the_tabs_into_the_one_that_is_open(gm):
+    gm.start("qags", TWO).click_row("Ann")
+    gm.key("Ctrl+4", "Tab")
+    assert gm.workspace.side.built["Sheet"].isAncestorOf(QApplication.focusWidget())
+
+
+def test_the_gms_keys_work_in_help_which_has_a_caret_for_a_screen_reader(gm, heard):
+    gm.start("qags", TWO).key("F1")
+    page = gm.window.findChild(QTextBrowser)
+    page.window().activateWindow()
+    page.setFocus()
+    gm.settle()
+    gm.key("Down", "F6", "Ctrl+Z")
+    assert page.hasFocus() and page.textCursor().position() > 0
+    assert gm.window.projector.show.curtain and len(gm.session.scene) == 1
+
+
+def test_behind_a_modal_dialog_only_the_curtain_and_the_player_screen_work(gm):
+    dialog = QDialog(gm.start("qags", TWO).window, modal=True)
+    box = QLineEdit(dialog)
+    dialog.show()
+    dialog.activateWindow()
+    gm.settle()
+    gm.key("F6", "Ctrl+Z")
+    assert box.hasFocus() and gm.window.projector.show.curtain and len(gm.session.scene) == 2
+    dialog.close()

@@ -44,12 +44,12 @@ class _Hint(Label):
 
     def __init__(self) -> None:
         super().__init__(role="muted", wrap=True)
-        self._words = ""
+        self.words = ""
         self.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 2)
 
     def show_words(self, words: str) -> None:
-        self._words = words = words.strip()
+        self.words = words = words.strip()
         self.setToolTip(plain_tip(words))
         self.setText(words)
         if self.heightForWidth(self.width()) > self.height():
@@ -59,7 +59,7 @@ class _Hint(Label):
                 self.setText(shortened(words, most))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.show_words(self._words)
+        self.show_words(self.words)
 
 
 class InitiativePage(QWidget):
@@ -96,6 +96,7 @@ class TurnPage(QWidget):
         super().__init__()
         self.session = session
         self._plain_list = False
+        self.setAccessibleName("Exchange")
         self.react, self.more = _play_button("Reaction", "R", "quiet"), _play_button("More", "M", "quiet")
         self.kind = Label(role="muted")
         self.card = TurnCard(session, beside=[self.react, self.more], below=[self.kind])

@@ -65,7 +65,9 @@ class D20Panel(Panel):
 
     def up_next(self) -> str:
         scene = self.play.scene
-        return super().up_next() if scene.table.turn is None else f"{scene[scene.table.turn].name}'s turn"
+        if scene.table.turn is None:
+            return super().up_next()
+        return "\n".join((f"{scene.name(scene.table.turn)}'s turn", *self.play.choice_in_words()))
 
     def involved(self) -> Sequence[Who]:
         return self.play.involved()

@@ -20,7 +20,7 @@ from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.chips import add_choice, menu_under
 from ui.panels.d20.draft import SPELL, Draft, Move, Occasion, moves_of
-from ui.panels.d20.hints import afterthought, chances_to_hit, doubt
+from ui.panels.d20.hints import afterthought, chances_to_hit, doubt, names
 from ui.panels.d20.menus import fill_for_one
 from ui.panels.d20.order_list import ADDING
 from ui.panels.d20.pages import TurnPage
@@ -71,6 +71,14 @@ class TurnPlay(TurnPage):
     def involved(self) -> Sequence[Who]:
         actor = self.draft.actor(self.scene)
         return (*(() if actor is None else (actor,)), *(self._targets() if self.draft.move else ()))
+
+    def choice_in_words(self) -> list[str]:
+        """For a screen reader: what is chosen so far, and what Enter would do with it."""
+        targets = self._targets()
+        if self.draft == Draft() and not (targets or self._picking_condition):
+            return []
+        aimed = [f"Target: {names(self.scene, targets)}"] if targets else []
+        return aimed + (self.hint.words.splitlines() if self.draft != Draft() or self.box.text() or not aimed else [])
 
     def before_pick(self) -> Callable[[], None]:
         draft, text = self.draft, self.box.text()

@@ -17,6 +17,7 @@ from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 from ui.context.actions import Action
 from ui.panels.base import Drop
 from ui.panels.highcard.attacking import plan_attack
@@ -40,6 +41,11 @@ class HighCardPanel(FightPlay):
         ("T", "Start or stop a timed count"),
         ("Esc", "Clear the sides, call the fight off, or leave the order"),
     )
+
+    def up_next(self) -> str:
+        scene, sides = self.session.scene, zip(("Left", "Right"), self._draft.sides, strict=True)
+        drafted = [f"{place}: {listing(map(scene.name, side.members), most=6)}" for place, side in sides if side]
+        return "\n".join((*drafted, *filter(None, [super().up_next()])))
 
     def involved(self) -> Sequence[Who]:
         return [side.main for side in self._shown() if side]

@@ -128,6 +128,10 @@ class ExchangeBoard(QWidget):
         following = dict(pairwise(self.dice)).get(die)
         if following:
             self.go_to(following)
+        elif isinstance(missing := self.draft.command(self.scene), str):
+            # The opponent's die would be typed next, and become a Word's Number.
+            self._session.refused.emit(Refusal(missing), None)
+            return True
         return following is not None
 
     @property

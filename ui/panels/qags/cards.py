@@ -25,7 +25,7 @@ from ui.panels.qags.hex_die import HexDie
 from ui.panels.qags.own_chips import own_chips
 from ui.panels.turn_card import NOTE_LINE, FieldLine, HealthBar, card_chips, show_avatar
 from ui.style import theme
-from ui.widgets import Avatar, Button, Label, NameLabel, column, plain_tip, row
+from ui.widgets import Avatar, Button, ErrorLabel, Label, NameLabel, column, plain_tip, row
 from ui.widgets.layouts import Sealed
 
 _MARGIN = (8, 4, 6, 6)
@@ -64,7 +64,7 @@ class ExchangeCard(DropZone):
         self.mod.setFont(theme.font(12))
         self.mod.setStyleSheet("QLineEdit { padding: 0; border-radius: 5px }")
         self.word.setFixedHeight(_LINE)
-        self.error = Label(role="error", wrap=True, parent=self)
+        self.error = ErrorLabel(parent=self)
         self.error.setFont(theme.font(12))
         self.error.hide()
 

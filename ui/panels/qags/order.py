@@ -23,7 +23,7 @@ from ui.context.session import Session
 from ui.panels.base import CommandButton
 from ui.panels.qags.entries import NumberBox, PanelBox
 from ui.panels.qags.order_list import OrderList, OrderRow
-from ui.widgets import Button, Label, column, row
+from ui.widgets import Button, ErrorLabel, column, row
 
 
 class OrderPage(QWidget):
@@ -38,7 +38,7 @@ class OrderPage(QWidget):
         self.ranged.clicked.connect(self._declare)
         for box in (self.text, self.rounds):
             box.entered.connect(self._declare)
-        self.error = Label(role="error", wrap=True, parent=self)
+        self.error = ErrorLabel(parent=self)
         self.error.hide()
         self.tick = CommandButton(session, "Tick", self._ticking, "T")
         self.unpair = CommandButton(session, "Unpair", self._unpairing)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from tracker.commands.roster import title_names
 from tracker.games.qags.acting import Rolled
 from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.round_list import PairingNotes
@@ -36,7 +37,7 @@ from ui.panels.qags.round_over import RoundOver
 from ui.panels.qags.round_view import RoundView
 from ui.panels.qags.tolls import TollLine
 from ui.panels.qags.turns import Turns
-from ui.widgets import announcing, column
+from ui.widgets import column
 from ui.widgets.button import is_enter
 from ui.widgets.keys import CHORD
 
@@ -114,8 +115,9 @@ class QagsPanel(Panel):
         """Someone who has no opponent yet has a turn too."""
         if self.board.isHidden():
             return self.round_over.card.title.text()
-        actor = self.draft.actor
-        return super().up_next() or ("" if actor is None else f"Next: {self.session.scene[actor].name}")
+        scene, actor = self.session.scene, self.draft.actor
+        acting = self.draft.gang or (() if actor is None else (actor,))
+        return super().up_next() or (f"Next: {title_names(scene, tuple(acting))}" if acting else "")
 
     def involved(self) -> Sequence[Who]:
         cast = self.draft.cast
@@ -208,7 +210,6 @@ class QagsPanel(Panel):
     def _skip(self) -> None:
         self._turns.skip()
         self.pages.show_cards()
-        announcing.announce(self, self.up_next())
 
     def _pair_off(self) -> None:
         if self.session.do(PairOff()):

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 
-from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
     QDragLeaveEvent,
@@ -28,7 +28,7 @@ from ui.panels.sporebound.bands import GUTTER, HEADING, BoardBand, arrange, band
 from ui.panels.sporebound.tiles import looks_of, note_on, paint_tile
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import CENTER, announcing, paint_box, paint_text, plain_tip, text_width
+from ui.widgets import CENTER, paint_box, paint_text, plain_tip, text_width
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 
 _MOST_SPOKEN = 12
@@ -56,8 +56,7 @@ class RoundBoard(QWidget):
         self._room = 0
         self._shown: set[_Part] = set()
         self.setAcceptDrops(True)
-        self.spoken = ""
-        """What a screen reader was last told."""
+        self._asked = ""
         self.setAccessibleName("Round board")
 
     def refresh(self) -> None:
@@ -67,16 +66,15 @@ class RoundBoard(QWidget):
         self._arrange()
 
     def mark(self, cursor: Who | None, targets: tuple[Who, ...], asked: str) -> None:
-        """Ring the cursor and the targets. Tiles are only paint, so a screen reader is told of the marked ones."""
-        self._cursor, self._targets = cursor, targets
-        marked = targets[:_MOST_SPOKEN] or (() if cursor is None else (cursor,))
-        words = "\n".join((asked, *map(self.summary, marked)))
-        if words != self.spoken:
-            self.spoken = words
-            if announcing.is_listening():
-                # After the result of the step that led here.
-                QTimer.singleShot(0, self, lambda: announcing.announce(self, words))
+        """Ring the cursor and the targets."""
+        self._cursor, self._targets, self._asked = cursor, targets, asked
         self._repaint_changes()
+
+    @property
+    def spoken(self) -> str:
+        """Tiles are only paint, so a screen reader is told of the marked ones, on a line each."""
+        marked = self._targets[:_MOST_SPOKEN] or (() if self._cursor is None else (self._cursor,))
+        return "\n".join((self._asked, *(self.summary(who).replace("\n", ", ") for who in marked)))
 
     def _parts_within(self, area: QRect) -> Iterator[_Part]:
         scene = self._session.scene

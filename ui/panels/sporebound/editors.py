@@ -15,7 +15,7 @@ from tracker.text.sentences import fold
 from ui.context.session import Session
 from ui.forms.field_editors import Choices, Editor, TextEditor
 from ui.panels.sporebound.controls import Hand
-from ui.widgets import Button, Label, clear_layout, column, plain_tip, row
+from ui.widgets import Button, ErrorLabel, Label, clear_layout, column, plain_tip, row
 from ui.widgets.entry import TextBox
 
 
@@ -63,7 +63,7 @@ class GermsEditor(Editor):
         self.effect.offer([(effect, effect) for effect in EFFECTS])
         self.amount = TextBox("The Royal Germ's value", "Value: 8")
         self.add = Button("Learn")
-        self.error = Label(role="error", wrap=True)
+        self.error = ErrorLabel()
         self._makings = QWidget()
         self._makings.setLayout(column(self.card, self.effect, self.amount, self.error, self.add, gap=4))
         self.setLayout(column(self._rows, self.name, self._makings, gap=4))

@@ -17,7 +17,7 @@ from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
-from ui.widgets import Button, Label, column, row
+from ui.widgets import Button, ErrorLabel, Label, column, row
 from ui.widgets.entry import TextBox
 
 # Thirteen of them fit a window of 720 pixels.
@@ -33,7 +33,7 @@ class BoardForm(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.error = Label(role="error", wrap=True, parent=self)
+        self.error = ErrorLabel(parent=self)
         self.error.hide()
         self._opened_in = self._phase()
 

@@ -67,6 +67,9 @@ class SporeboundPanel(RoundPlay):
         ready = self.prompt.then(self.prompt.chosen) if self.prompt and self.prompt.chosen else None
         return ready.command if isinstance(ready, Ready) else None
 
+    def up_next(self) -> str:
+        return "\n".join(filter(None, (self.board.spoken, "" if self.prompt else self.heading.what_enter_does())))
+
     def involved(self) -> Sequence[Who]:
         return (*(() if self.turn.who is None else (self.turn.who,)), *self.targets)
 

@@ -103,6 +103,9 @@ class PromptCard(QWidget):
         for place, button in enumerate(self._buttons):
             button.setVisible(place < len(options))
 
+    def what_enter_does(self) -> str:
+        return next((f"Enter: {option.label}" for option in self._options if option.key == "Enter"), "")
+
     def press(self, key: str) -> bool:
         found = [option for option in self._options if option.key == key]
         if found:

@@ -14,7 +14,7 @@ from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.roster.grid.ranges import GridTable
 from ui.roster.grid.rows import NAME_COLUMN, BlankRow, Cell
-from ui.widgets import Button, Label, Surface, column, row
+from ui.widgets import Button, Label, Surface, announcing, column, row
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 
 OFFER_KEY = "F8"
@@ -95,7 +95,8 @@ class GridPane(Surface):
         if cell := self._unsaved_cell():
             self.table.go_to([cell[0]], self.cells.index_of(cell).column())
             self.table.setFocus()
-            self._complain(f"{self._reason(cell)} Mend it or take it back before leaving the grid.")
+            self.message.clear()
+            self._complain(f"{self._reason(cell)} Mend it, or take it back with Esc, before leaving the grid.")
         return cell is None
 
     def why_unsaved(self) -> str:
@@ -128,6 +129,7 @@ class GridPane(Surface):
         """The same text goes from all the rows that it was typed into, and a new row goes whole."""
         if cell := self._unsaved_cell():
             unsaved = self.cells.unsaved
+            announcing.announce(self, f"Taken back: {unsaved[cell].text}")
             if unsaved[cell].reason:
                 self.cells.take_back(
                     [each for each in unsaved if each[1] == cell[1] and unsaved[each] == unsaved[cell]]
@@ -161,6 +163,8 @@ class GridPane(Surface):
         cell, current = self._unsaved_cell(), self._current_cell()
         text = self._complaint or (self._reason(cell) if cell else "")
         self.message.set_tone("bad" if text else "muted")
+        if text != self.message.text():
+            announcing.announce(self, text)
         if not text and current:
             field = self._session.rules.fields[current[1]]
             text = f"{field.label}: {field.about.help}" if field.about.help else ""
