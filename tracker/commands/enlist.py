@@ -220,6 +220,10 @@ class Enlist(WritesText, frozen=True):
             who = named(ids) if len(ids) <= _MOST_NAMED else [ids[0], f" and {counted(len(ids) - 1, 'other')}"]
             scene.say(*who, " joins " if len(ids) == 1 else " join ", name or "the fight")
 
+    def all_hidden(self) -> "Enlist":
+        recruits = (replace(each, fields=each.fields | {"hidden": True}) for each in self.recruits)
+        return replace(self, recruits=tuple(recruits))
+
     def declared_secret(self, scene: AnyScene) -> bool | None:
         return False if any(each.public_texts for each in self.recruits) else None
 

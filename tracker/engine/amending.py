@@ -52,10 +52,19 @@ def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
 
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
     """The fight with the amendment as one more step, or with the question that it must ask first."""
-    target, present = target_of(fight, amend.back), fight.scene()
     refusal = why_not_amend(fight, amend.back)
-    if refusal and not (amend.force and isinstance(refusal, Forbidden)):
+    if refusal and not isinstance(refusal, Forbidden):
         raise refusal
+    if refusal and not amend.force:
+        if not amend.reroll:
+            # What no ruling would mend is said first. These dice are not the fight's, which must stay unrolled.
+            _amended(fight, amend, known, Random(0), refusal)
+        raise refusal
+    return _amended(fight, amend, known, random, refusal)
+
+
+def _amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random, overruled: Refusal | None) -> Fight:
+    target, present = target_of(fight, amend.back), fight.scene()
     if not (amend.rolls or amend.cards or amend.damage or amend.reroll or amend.use):
         raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
     old = target.recipe
@@ -84,15 +93,15 @@ def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Rando
     if target.later:
         _tell_health_now(scene, present, replay.scene)
     forced = perform(replace(offer.cost, force=amend.force), scene) if offer else False
-    if refusal:
-        scene.say("The GM's ruling", detail=f"overruled: {refusal.message}")
+    if overruled:
+        scene.say("The GM's ruling", detail=f"overruled: {overruled.message}")
     heading = LogLine(f"Amended: {target.step.title}", "; ".join(_differences(old, recipe, again, present)))
     return fight.then(
         scene.freeze(),
         f"Amend: {target.step.title}",
         (heading, *without_secret_texts(replay.scene.log, fight.encounter), *scene.log),
         target.step.kind,
-        replay.forced or forced or refusal is not None,
+        replay.forced or forced or overruled is not None,
         replace(recipe, amends=fight.history.done - target.first),
     )
 

@@ -21,6 +21,8 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of
 from tracker.text.tokens import quote
 
+_HIDES = {"hide": True, "unhide": False, "reveal": False, "show": False}
+
 
 class Meant(NamedTuple):
     command: Command | str
@@ -34,6 +36,8 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
     if isinstance(command, str):
         if fight.pending:
             return Meant(command)
+        if hiding := _hiding(command, fight, scene, selection):
+            return Meant(hiding)
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection))
         command = parser.parse(command, rules, scene)
@@ -53,6 +57,22 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if following and all(each == following[0] for each in following):
             command = replace(command, fields=following[0] | command.fields)
     return Meant(as_the_window_adds(command, rules, scene), doubt)
+
+
+def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | None:
+    """Such as "reveal Lurker", unless the game reads it in its own way. Raises `Refusal` for an unknown name."""
+    word, _, names = line.strip().partition(" ")
+    if (hidden := _HIDES.get(key_of(word))) is None:
+        return None
+    if key_of(word) in fight.rules.verbs:
+        with suppress(Refusal):
+            parser.parse(line, fight.rules, scene)
+            return None
+    if not names:
+        return (
+            Set(tuple(selection), {"hidden": hidden}) if selection and key_of(word) not in fight.rules.verbs else None
+        )
+    return parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
 
 
 def _for_the_selection(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | str:

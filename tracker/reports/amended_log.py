@@ -10,11 +10,12 @@ from tracker.engine.fight import Fight
 from tracker.engine.playing_on import logs_played_again
 from tracker.model.history import History
 from tracker.model.log import LogLine, health_gained
+from tracker.model.recipe import Draw
 from tracker.reports.timeline import Timeline
 from tracker.text.refusal import Refusal
 
 
-def with_amended_health(fight: Fight, timeline: Timeline) -> Timeline:
+def with_amendments_told(fight: Fight, timeline: Timeline) -> Timeline:
     """Results between an amended one and its amendment were written with health that the amendment has changed."""
     beats = dict(zip(timeline.steps, timeline.beats, strict=True))
     for start, end in _overtaken(fight.history, timeline.first_step):
@@ -23,7 +24,22 @@ def with_amended_health(fight: Fight, timeline: Timeline) -> Timeline:
             for place, log in dict(logs_played_again(fight, start, end)).items():
                 if place in beats:
                     beats[place] = replace(beats[place], log=tuple(_with_details(beats[place].log, log)))
+    for place, notes in _cards_amended(fight.history, timeline.first_step).items():
+        if place in beats:
+            beats[place] = replace(beats[place], log=(*notes, *beats[place].log))
     return replace(timeline, beats=tuple(beats.values()))
+
+
+def _cards_amended(history: History, first_step: int) -> dict[int, list[LogLine]]:
+    """The headings of amendments to a card that lay on the table, which earlier lines name as it was first given."""
+    notes: dict[int, list[LogLine]] = {}
+    shown: dict[int, list[Draw]] = {}
+    for place, step in enumerate(history.past[first_step:], first_step):
+        first, cards = history.first_version(place), [c for c in step.recipe.cards if c.face_up] if step.recipe else []
+        if shown.get(first, cards) != cards:
+            notes.setdefault(first, []).append(step.log[0])
+        shown[first] = cards
+    return notes
 
 
 def _overtaken(history: History, first_step: int) -> list[tuple[int, int]]:

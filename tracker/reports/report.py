@@ -1,5 +1,6 @@
 """A report, as plain text in records. Each format only sets it, so none of them can add a secret."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby
 
@@ -8,10 +9,11 @@ from msgspec.structs import replace
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
 from tracker.model.fields import value_of
+from tracker.model.log import health_gained
 from tracker.model.records import Record, Who
 from tracker.players.view import public_scene
 from tracker.reports.aftermath import without_the_rest
-from tracker.reports.amended_log import with_amended_health
+from tracker.reports.amended_log import with_amendments_told
 from tracker.reports.charts import Chart, for_a_report
 from tracker.reports.players_timeline import PlayersKnowledge
 from tracker.reports.summary import Cost, costs, highlights
@@ -19,7 +21,7 @@ from tracker.reports.timeline import Member, StepSummary, Timeline, TimelineCach
 from tracker.scene.field_text import spell_value
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
-from tracker.text.sentences import counted
+from tracker.text.sentences import counted, listing
 
 WITHHELD = "–"
 UNTITLED = "The fight"
@@ -124,7 +126,8 @@ def gm_account(fight: Fight, name: str) -> tuple[Report, Timeline]:
     notes = tuple((each.name, each.notes) for each in everyone if each.notes)
     title = fight.encounter.title or name or fight.rules.title
     report = _report(fight, scene, everyone, timeline, title, "The GM's report", columns, ())
-    return replace(report, notes=notes, story=_story(with_amended_health(fight, timeline), fold=True)), timeline
+    story = _story(with_amendments_told(fight, timeline), fold=True)
+    return replace(report, notes=notes, story=story, remarks=report.remarks + _past_zero(timeline)), timeline
 
 
 def players_account(fight: Fight) -> tuple[Report, Timeline]:
@@ -155,6 +158,18 @@ def players_account(fight: Fight) -> tuple[Report, Timeline]:
         fight, public_scene(fight), audience.scene, timeline, title, "The players' recap", columns, remarks
     )
     return report, timeline
+
+
+def _past_zero(timeline: Timeline) -> tuple[str, ...]:
+    """Without it, Taken and Healed would not lead to Health."""
+    excess = Counter[Who]()
+    for beat in timeline.beats:
+        gained = health_gained(beat.facts)
+        for change in beat.changes:
+            if change.before and change.after and change.before.health and change.after.health == 0:
+                excess[change.who] += max(0, -gained[change.who] - change.before.health)
+    told = [f"{amount:,} for {timeline.members[who].name}" for who, amount in excess.items() if amount]
+    return (f"Dealt and Taken include what went past 0 HP: {listing(told, most=6)}.",) if told else ()
 
 
 def _ending(member: Member, more: list[str]) -> str:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant
 from tracker.model.records import Who
-from tracker.scene.placement import split_number
+from tracker.scene.placement import split_number, stem_key
 from tracker.text.sentences import fold
 
 
@@ -71,9 +71,14 @@ def misfits(combatants: Iterable[AnyCombatant]) -> dict[Who, str]:
         return {}
     parts = [split_number(each.alias or each.name) for each in seen]
     numbered = {fold(stem) for stem, number in parts if number is not None}
+    kinds: defaultdict[str, set[str]] = defaultdict(set)
+    for each, (stem, _) in zip(seen, parts, strict=True):
+        kinds[fold(stem)].add(stem_key(each.name))
     found, taken = {}, set[tuple[str, int | None]]()
     for each, (stem, number) in zip(seen, parts, strict=True):
-        if each.alias and fold(stem) in numbered and (number is None or (fold(stem), number) in taken):
+        # Among those who are all the same in truth, the one without a number is no different.
+        bare = number is None and len(kinds[fold(stem)]) > 1
+        if each.alias and fold(stem) in numbered and (bare or (fold(stem), number) in taken):
             found[each.id] = stem
         taken.add((fold(stem), number))
     return found

@@ -10,6 +10,7 @@ _AUDIENCE = frozenset({"secret", "public"})
 _OTHER_WORDS = {
     "hide": "set NAME hidden",
     "unhide": "set NAME hidden=no",
+    "reveal": "set NAME hidden=no",
     "show": "set NAME hidden=no",
     "rename": "set NAME name=NEW",
     "delete": "remove NAME",

@@ -65,7 +65,10 @@ class EndCard(QWidget):
         if ending is None:
             return
         number, words = scene.rules.round(scene.table), ending_text(before_the_rest(self._session.fight).scene())
-        self.caption.setText(f"The fight ended in round {number}" if number else "The end")
+        # A round that has only just begun is not counted in the report either.
+        unplayed = number and number > 1 and not any(self._session.fight.history.results_of_round(number))
+        when = f"after round {number - 1}" if number and unplayed else f"in round {number}"
+        self.caption.setText(f"The fight ended {when}" if number else "The end")
         self.outcome.set_name(words)
         self.outcome.label.setFont(theme.font(28 if len(words) <= _SHORT_OUTCOME else 18, True))
         self.audience.setText("These words are secret. Players are not shown them.")

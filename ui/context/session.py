@@ -7,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 
+from tracker.commands.enlist import Enlist
 from tracker.commands.history import Redo, Undo
 from tracker.engine.engine import Engine, Outcome, Rehearsal
 from tracker.engine.fight import Fight
@@ -66,6 +67,8 @@ class Session(QObject):
         """True while `changed` tells of a phone's step, which must leave the GM's focus and typing alone."""
         self.on_phones: frozenset[Who] = frozenset()
         """Those whose players act from a phone."""
+        self.hides_newcomers = False
+        """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
         """Each says whether a phone's step would void something half typed, and so has to wait."""
         self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
@@ -85,7 +88,7 @@ class Session(QObject):
                 if self._expected and self._expected.command == command and not answers:
                     self.outcome = self.engine.do_rehearsed(self._expected)
                 else:
-                    command, doubt = as_meant(command, self.fight, self.scene, self.selection)
+                    command, doubt = as_meant(self._hiding(command), self.fight, self.scene, self.selection)
                     self.outcome = self.engine.do(command, answers)
         except Refusal as refusal:
             return refusal
@@ -94,6 +97,9 @@ class Session(QObject):
         if doubt:
             self.doubted.emit(doubt)
         return None
+
+    def _hiding(self, command: Command | str) -> Command | str:
+        return command.all_hidden() if self.hides_newcomers and isinstance(command, Enlist) else command
 
     def expect(self, command: Command) -> None:
         """Work out a step that is all but sure to come next, while the GM has yet to make it."""
@@ -138,7 +144,7 @@ class Session(QObject):
         return None
 
     def _rehearse(self, command: Command, fight: Fight) -> tuple[Rehearsal, str]:
-        meant, doubt = as_meant(command, fight, fight.scene(), ())
+        meant, doubt = as_meant(self._hiding(command), fight, fight.scene(), ())
         assert isinstance(meant, Command)
         rehearsal = self.engine.rehearse(meant)
         # They are remembered, so the window finds them ready.

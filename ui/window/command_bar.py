@@ -1,5 +1,7 @@
 """The command bar: runs a line, completes it, and finds any menu action by name."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
@@ -18,16 +20,19 @@ from ui.widgets.suggestions import Suggestion, Suggestions
 
 _REMEMBERED = 100
 _WIDTH = 760
+_LONGEST_NUMBER = 2
 
 
 class CommandBar(QWidget):
     """Tab completes. Up and Down choose a suggestion, or an earlier line while nothing new is typed."""
 
     left = Signal()
+    number_entered = Signal(str)
+    """After a command, the next die is easily typed here. The bar has been left."""
 
-    def __init__(self, context: WindowContext) -> None:
+    def __init__(self, context: WindowContext, at_play: Callable[[], bool]) -> None:
         super().__init__()
-        self._context = context
+        self._context, self._at_play = context, at_play
         self._history = context.settings.get("command_history", list[str], [])
         self._recalled: int | None = None
         self._borrowed = False
@@ -111,6 +116,11 @@ class CommandBar(QWidget):
             return
         if session is None:
             self._show([], "Open or start an encounter first.", "bad")
+            return
+        if text.isascii() and text.isdigit() and len(text) <= _LONGEST_NUMBER and self._at_play():
+            self.entry.clear()
+            self.left.emit()
+            self.number_entered.emit(text)
             return
         before = session.fight
         if refusal := session.attempt(text):

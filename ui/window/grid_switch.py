@@ -69,6 +69,7 @@ class GridSwitch(QObject):
         if not (self.pane and self.is_open):
             return
         self.is_open = False
+        self.pane.hidden.setChecked(False)
         for pane in self._covered:
             pane.setEnabled(True)
             pane.setUpdatesEnabled(True)

@@ -80,6 +80,16 @@ class Keyboard(QObject):
         if (workspace := self._workspace()) and not self._passing:
             self._pass(partial(workspace.take_key, self._positions.latin(event)))
 
+    def play_number(self, digits: str) -> None:
+        """As if it had been typed at the exchange. Only a box takes the Enter, which would otherwise play on."""
+        for digit in digits:
+            self._send(QKeyEvent(_PRESS, ord(digit), Qt.KeyboardModifier.NoModifier, digit))
+        if isinstance(box := self._context.window.focusWidget(), QLineEdit) and box.text() == digits:
+            self._send(QKeyEvent(_PRESS, Qt.Key.Key_Return, Qt.KeyboardModifier.NoModifier, "\r"))
+
+    def _send(self, event: QKeyEvent) -> None:
+        QApplication.sendEvent(self._context.window.focusWidget() or self._context.window, event)
+
     def take_unused(self, event: QKeyEvent) -> None:
         """A key that has risen to the window."""
         workspace, focus = self._workspace(), self._context.window.focusWidget()

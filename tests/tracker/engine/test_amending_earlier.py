@@ -128,3 +128,15 @@ SPORES = "add Ann team=A\nadd Bo team=A\nadd Rot team=B hp=60\ncard Ann 2\ncard 
 def test_other_games_amend_an_earlier_blow_on_the_same_foe(rules, script, amendment, was, meant):
     engine = play(rules, f"{script.format(was)}\namend back=1 {amendment}")
     assert engine.fight.encounter == play(rules, script.format(meant)).fight.encounter
+
+
+def test_no_ruling_is_offered_for_an_amendment_that_would_then_be_refused():
+    engine = play("qags", f"{gang([4], 30)}\nheal Ogre 1\nend-round")
+    assert "cannot be worked out again" in refusal(engine, "amend back=2 rolls=9").message
+
+
+def test_a_report_says_which_card_was_amended_and_what_went_past_zero():
+    fight = "add Ann hp=5\nadd Guard\ncard Ann 2\ncard Guard 8D\nreveal\npass Ann\nattack Guard Ann\namend cards=7S"
+    report = gm_report(play("sporebound", fight).fight, "")
+    assert ("Amended: Guard attacks Ann", True) in [(a, "8♦ → 7♠" in b) for c in report.story for a, b in c.lines]
+    assert report.remarks == ("Dealt and Taken include what went past 0 HP: 2 for Ann.",)

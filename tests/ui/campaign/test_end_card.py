@@ -88,3 +88,9 @@ def test_each_hero_is_told_what_the_report_says_that_the_fight_cost(gm):
     assert ann.facts.text() == "Lost 3 health and spent 1 Anchor"
     gm.click(gm.button("Rest"))
     assert (ann.facts.text(), ann.health.text()) == ("Lost 3 health and spent 1 Anchor", "10/10")
+
+
+@pytest.mark.parametrize(("more", "when"), [("", "after round 1"), ("damage Bo 1\n", "in round 2")])
+def test_a_round_in_which_nothing_happened_is_not_the_one_that_the_fight_ended_in(gm, more, when):
+    gm.start("qags", f"add Ann\nadd Bo\nmelee Ann Bo rolls=5,20\nend-round\n{more}finish")
+    assert gm.window.findChild(EndCard).caption.text() == f"The fight ended {when}"

@@ -60,3 +60,41 @@ def test_a_line_that_is_whole_without_an_amount_is_not_for_the_selected(gm):
     plain = Engine(session.fight)
     plain.do("legendary 2")
     assert session.do("legendary 2") and session.fight.encounter == plain.fight.encounter
+
+
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
+@pytest.mark.parametrize("word", ["reveal", "unhide", "show"])
+def test_hiding_and_revealing_go_by_their_own_words(gm, rules, word):
+    gm.start(rules, 'add Ann\nadd "Pale Lurker"').line("hide pale lurker")
+    gm.check('"Pale Lurker" hidden=yes')
+    gm.line(f"{word} pale")
+    gm.check('"Pale Lurker" hidden=no')
+
+
+def test_a_bare_reveal_is_still_sporebounds_own(gm):
+    gm.start("sporebound", "add Ann\nadd Lurker hidden\ncard Ann 5").click_row("Lurker")
+    gm.line("reveal")
+    gm.check("table revealed=yes")
+    gm.check("Lurker hidden=yes")
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "claim"),
+    [
+        ("qags", "team B dice=typed\nmelee Ann Bo rolls=?,20", "Bo hp=1"),
+        ("qags", "set Bo body=1 hp=11\npair Ann Bo", "Ann acted=yes"),
+        ("sporebound", "card Bo 2", "Ann card=10"),
+    ],
+)
+def test_a_bare_number_in_the_command_bar_goes_to_the_exchange(gm, rules, script, claim):
+    gm.start(rules, f"team A players\nadd Ann team=A\nadd Bo team=B\n{script}").line("10")
+    gm.check(claim)
+    assert not getattr(gm.session.scene.table, "revealed", False)
+
+
+def test_a_bare_number_in_the_command_bar_overwrites_no_cell_of_the_grid(gm):
+    before = gm.start("qags", "add Ann").session.fight
+    gm.click_row("Ann")
+    gm.act("grid")
+    gm.line("9")
+    assert gm.session.fight is before and gm.window.command_bar.entry.text() == "9"

@@ -398,3 +398,18 @@ def test_notices_leave_the_librarys_buttons_free(gm):
     buttons = shown(gm.workspace.side, QAbstractButton)
     assert len(gm.window.context.notices.messages()) == 2 and len(buttons) > 5
     assert all(gm.window.childAt(each.mapTo(gm.window, each.rect().center())) is each for each in buttons)
+
+
+def test_the_grids_tick_hides_those_from_the_library_until_the_grid_is_left(gm):
+    gm.start("qags", "add Ann").act("grid")
+    gm.click(gm.workspace.grid.pane.hidden)
+    gm.session.do(from_the_library("Wolf"))
+    gm.act("grid")
+    gm.session.do(from_the_library("Bear"))
+    assert [each.hidden for each in gm.session.scene] == [False, True, False]
+
+
+@pytest.mark.parametrize(("other", "warned"), [("Count", False), ("Baron", True)])
+def test_an_alias_without_a_number_stands_out_only_among_others_than_its_own_kind(gm, other, warned):
+    gm.start("qags", "add Count alias=Monk").line(f'add "{other} 2" alias="Monk 2"')
+    assert any("gives away" in each for each in gm.window.context.notices.messages()) == warned

@@ -48,7 +48,7 @@ def glance(scene: QagsScene, who: Who) -> Glance:
         if sheet.melees > 1 and sheet.status == "up":
             penalty = f"−{-GANGED_UP * sheet.melees}"
             chips.append(
-                Chip("sword", penalty, "warn", f"Ganged up on: {penalty} in the next melee", f"Ganged up {penalty}")
+                Chip("sword", penalty, "warn", f"Ganged up on: {penalty} in the next melee", f"Next melee {penalty}")
             )
         if sheet.yum_yums:
             chips.append(Chip("candy", str(sheet.yum_yums), "muted", counted(sheet.yum_yums, "Yum Yum")))

@@ -38,8 +38,11 @@ def strike_hazards(scene: SporeScene) -> None:
         if presence == "absent" or not (sheet.status == "up" or (sheet.status == "incapacitated" and sheet.hp)):
             continue
         hazards = [(table.hazard, "everywhere")] if table.hazard else []
+        here = [(z.hazard, f"in {z.name}") for z in table.zones if z.hazard and same_zone(z.name, sheet.zone)]
         if presence == "stayed":
-            hazards += [(z.hazard, f"in {z.name}") for z in table.zones if z.hazard and same_zone(z.name, sheet.zone)]
+            hazards += here
+        elif here:
+            scene.say(each.id, " is spared the Zone's hazard", detail="came there during the round")
         if not hazards:
             continue
         if scene.house.hazard_defense == "cleared":

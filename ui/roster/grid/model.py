@@ -41,7 +41,7 @@ class GridModel(QAbstractTableModel):
         self.columns = columns_of(session.rules)
         self.rows = rows_of(session.scene)
         self.unsaved: dict[Cell, Unsaved] = {}
-        self.was_edited = self.hides_newcomers = False
+        self.was_edited = False
         self.colors = session.scene.team_colors()
         self._texts: dict[Cell, str] = {}
         session.changed.connect(self._follow)
@@ -83,7 +83,7 @@ class GridModel(QAbstractTableModel):
     def enter(self, entries: Sequence[tuple[Row, Texts]], doing: str = "Edit") -> list[Who]:
         """Take typed cells as one step, and keep those that are refused. Returns who was added."""
         entries = self._with_drafts(entries)
-        plan = Plan(self.session.fight, entries, self.hides_newcomers)
+        plan = Plan(self.session.fight, entries, self.session.hides_newcomers)
         if plan.not_added and sum(isinstance(row, BlankRow) for row, _ in entries) > 1:
             self.refused.emit(f"Nothing has changed. {plan.not_added[0]}")
             return []

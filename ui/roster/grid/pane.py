@@ -59,8 +59,8 @@ class GridPane(Surface):
         ):
             button.clicked.connect(lambda _checked=False, run=run: run())
         top = row(Label("Roster", "title"), None, fill, paste, *others, self.done)
-        self.hidden = QCheckBox("Hide new rows as I type them")
-        self.hidden.setToolTip("Those whom you type in here are hidden. It does not hide imports or library entries")
+        self.hidden = QCheckBox("Hide new rows from the players")
+        self.hidden.setToolTip("Whoever is typed, pasted, imported or taken from the library, until you leave the grid")
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.hidden.toggled.connect(self._hide_newcomers)
         above = row(self.about, self.hidden)
@@ -81,13 +81,12 @@ class GridPane(Surface):
         """Put the cursor on whoever is selected, or else in a blank row."""
         blanks = [each for each in self.cells.rows if isinstance(each, BlankRow)]
         chosen = list(self._session.selection[:1]) or (blanks[-1:] if len(self._session.scene) else blanks[:1])
-        self.hidden.setChecked(False)
         self.table.widen_to_names()
         self.table.go_to(list(chosen), NAME_COLUMN)
         self.table.setFocus()
 
     def _hide_newcomers(self, hidden: bool) -> None:
-        self.cells.hides_newcomers = hidden
+        self._session.hides_newcomers = hidden
 
     def may_close(self) -> bool:
         """Not while a cell holds text that is not saved. The cursor then goes there."""

@@ -153,3 +153,8 @@ def test_a_hazard_names_no_zone_in_which_only_the_hidden_stand():
     assert "Crypt" not in str(player_view(engine.fight))
     go_on(engine, "zone Crypt Ann")
     assert "Hazard 2 in Crypt" in player_view(engine.fight).stage.banner
+
+
+def test_the_log_says_why_someone_who_has_just_come_is_spared():
+    engine = play("add Ann zone=Hall; zone Pit; hazard 2 zone=Pit; round Ann=5; interact Ann move=Pit; end-round")
+    assert "Ann is spared the Zone's hazard" in [line.text for line in engine.fight.history.to_undo.log]

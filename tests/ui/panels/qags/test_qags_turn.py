@@ -374,3 +374,9 @@ def test_tab_after_a_die_goes_to_the_other_die(gm):
     gm.type("7")
     gm.key("Enter")
     assert [die.value for die in gm.session.fight.history.to_undo.recipe.dice] == [12, 7]
+
+
+def test_tab_after_a_die_without_an_opponent_does_not_lead_to_the_number(gm):
+    gm.start("qags", "team Us players\nadd Ann team=Us\nadd Rat count=2 team=Them").type("5")
+    gm.key("Tab")
+    assert "opponent" in gm.refusal and gm.panel.board.left.die.hasFocus()
