@@ -144,7 +144,7 @@ class ErrorLabel(Label):
         self._say_soon()
 
     def _say_soon(self) -> None:
-        if announcing.is_listening():
+        if (self._said or self.text()) and announcing.is_listening():
             QTimer.singleShot(0, self, self._say)
 
     def _say(self) -> None:

@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from tracker.campaign import is_party_file
@@ -14,7 +13,7 @@ from ui.campaign.welcome_card import CampaignsCard
 from ui.context.actions import ActionRegistry, key_hint
 from ui.files.current_file import Files
 from ui.style.icons import app_icon
-from ui.widgets import Button, FlowLayout, Label, Surface, announcing, clear_layout, column, row
+from ui.widgets import Button, FlowLayout, Label, Surface, clear_layout, column, row
 from ui.widgets.noted_button import NotedButton
 
 _RECENT = 5
@@ -26,7 +25,6 @@ class Welcome(QWidget):
         super().__init__()
         self._files = files
         self._first_new: Button | None = None
-        self.setAccessibleName("Welcome")
         games = FlowLayout(gap=12)
         for rules in game_listings():
             games.addWidget(self._game(rules))
@@ -50,14 +48,14 @@ class Welcome(QWidget):
         body.setLayout(column(row(emblem, words, None, gap=14), 6, games, lists, gap=12))
         self.setLayout(column(None, row(None, body, None), None))
         files.changed.connect(self._list_recent)
+        files.changed.connect(self._choose_first_button)
         self._list_recent()
+        self._choose_first_button()
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
+    def _choose_first_button(self) -> None:
         """Enter resumes the last campaign, or else starts the first game."""
         if button := self._campaigns.latest or self._first_new:
-            button.setFocus()
-            # Qt tells a screen reader of this page's focus last.
-            announcing.announce(self, button.accessibleName())
+            self.setFocusProxy(button)
 
     def _game(self, rules: GameListing) -> Surface:
         new = Button("New", role="primary")
