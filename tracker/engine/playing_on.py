@@ -1,10 +1,12 @@
 """Playing the steps after an earlier result again. They stand only if they come out the same after its amendment."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from random import Random
 
 from msgspec.structs import replace
 
+from tracker.commands.roster import Heal
 from tracker.engine.amendable import Target, cast_of
 from tracker.engine.fight import Fight
 from tracker.engine.merging import merged
@@ -14,6 +16,7 @@ from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.questions import Unanswered
 from tracker.model.recipe import Recipe
+from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -81,7 +84,22 @@ def _steps(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyE
     for place in range(start, end):
         before, after = after, history.steps[place].after.onto(after)
         if not history.steps[place].amends:
-            yield place, latest[place], before, after
+            yield place, _healing_with_recipe(fight, latest[place], before, after), before, after
+
+
+def _healing_with_recipe(fight: Fight, step: Step, before: AnyEncounter, after: AnyEncounter) -> Step:
+    """Healing without dice keeps no recipe. Its log gives one, unless full health has cut the amount short."""
+    healed = [fact for line in step.log for fact in line.facts if fact.kind == "heal"]
+    if step.recipe or not healed:
+        return step
+    scene = Scene(fight.rules, after)
+    if any((health := fight.rules.glance(scene, fact.who).health) and health[0] >= health[1] for fact in healed):
+        return step
+    recipe = Recipe(Heal.verb, {"who": [fact.who for fact in healed], "amount": healed[0].amount})
+    with suppress(Refusal):
+        if _played_again(fight, step, recipe, before) == (after, step.log):
+            return replace(step, recipe=recipe)
+    return step
 
 
 def _played_again(fight: Fight, step: Step, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, Log]:

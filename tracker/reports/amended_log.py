@@ -47,7 +47,7 @@ def _overtaken(history: History, first_step: int) -> list[tuple[int, int]]:
     stretches: list[tuple[int, int]] = []
     for end in range(first_step, history.done):
         start = history.first_version(end)
-        if start >= first_step and any(step.recipe and not step.amends for step in history.steps[start + 1 : end]):
+        if start >= first_step and any(step.is_result and not step.amends for step in history.steps[start + 1 : end]):
             while stretches and stretches[-1][1] > start:
                 start = min(start, stretches.pop()[0])
             stretches.append((start, end))

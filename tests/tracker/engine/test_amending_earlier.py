@@ -78,7 +78,7 @@ def test_a_foe_who_fell_to_a_later_blow_stays_fallen_from_that_blow():
     ("later", "words"),
     [
         ('damage "Thug 1" 27', "would come out differently"),
-        ('heal "Thug 1" 3', "cannot be worked out again"),
+        ('heal "Thug 1" 30', "cannot be worked out again"),
         ('set "Thug 1" hp=26\nmelee "Hero 2" "Thug 1" rolls=20,20', "has been edited"),
         ('melee "Hero 2" "Thug 2" rolls=9,20\n' + "yum-yums Hero 1\n" * MOST_STEPS, "at most"),
     ],
@@ -131,7 +131,7 @@ def test_other_games_amend_an_earlier_blow_on_the_same_foe(rules, script, amendm
 
 
 def test_no_ruling_is_offered_for_an_amendment_that_would_then_be_refused():
-    engine = play("qags", f"{gang([4], 30)}\nheal Ogre 1\nend-round")
+    engine = play("qags", f"{gang([4], 30)}\nheal Ogre 99\nend-round")
     assert "cannot be worked out again" in refusal(engine, "amend back=2 rolls=9").message
 
 
@@ -140,3 +140,12 @@ def test_a_report_says_which_card_was_amended_and_what_went_past_zero():
     report = gm_report(play("sporebound", fight).fight, "")
     assert ("Amended: Guard attacks Ann", True) in [(a, "8♦ → 7♠" in b) for c in report.story for a, b in c.lines]
     assert report.remarks == ("Dealt and Taken include what went past 0 HP: 2 for Ann.",)
+
+
+@pytest.mark.parametrize("rules", ["qags", "sporebound", "d20"])
+def test_a_result_can_be_amended_past_healing_without_dice(rules):
+    script = "add Ann hp=20\nadd Bo hp=20\ndamage Bo 5\ndamage Ann {}\nheal Ann,Bo 3"
+    engine, direct = play(rules, f"{script.format(9)}\namend back=1 damage=6"), play(rules, script.format(6))
+    assert engine.fight.encounter == direct.fight.encounter
+    assert gm_report(engine.fight, "").story[-1].lines[-2:] == gm_report(direct.fight, "").story[-1].lines[-2:]
+    assert TimelineCache().timeline(engine.fight).members == TimelineCache().timeline(direct.fight).members
