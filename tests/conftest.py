@@ -108,3 +108,12 @@ def gm(qtbot):
     player = GM()
     yield player
     player.quit()
+
+
+@pytest.fixture
+def heard(monkeypatch):
+    """What a screen reader is told."""
+    said = []
+    monkeypatch.setattr("ui.widgets.announcing.is_listening", lambda: True)
+    monkeypatch.setattr("ui.widgets.announcing.speak", lambda widget, words: said.append(words))
+    return said

@@ -87,6 +87,8 @@ class EndCard(QWidget):
         for place, who in enumerate(ids):
             self._list.insertWidget(place, self.heroes.setdefault(who, self.heroes.get(who) or HeroRow()))
             self.heroes[who].show_hero(scene, who, told.get(who, ""))
+        # The keyboard starts there, and reaches none of the rows.
+        self.next.setAccessibleDescription("\n".join(self.heroes[who].in_words() for who in ids))
 
     def _show_what_is_ahead(self) -> None:
         campaign, following = self._controller.current, self._controller.next_chapter()

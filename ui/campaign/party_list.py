@@ -53,6 +53,9 @@ class HeroRow(Surface):
         self.facts.setText(" · ".join(filter(None, facts)) or ("Unhurt" if 0 < now == most else "Hurt" if most else ""))
         self.facts.set_tone("muted" if glance.standing else "bad")
 
+    def in_words(self) -> str:
+        return ", ".join(filter(None, (label.text() for label in (self.name, self.health, self.facts))))
+
 
 class _MemberRow(HeroRow):
     sitting_changed = Signal(bool)

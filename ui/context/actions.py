@@ -99,6 +99,9 @@ class ActionRegistry(QObject):
         if action.id not in self._bound:
             bound = self._bound[action.id] = QAction(action.title, self)
             bound.setShortcuts([QKeySequence(key) for key in action.keys])
+            if action.menu == "Players":
+                # The curtain must not wait for an open menu to close.
+                bound.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
             bound.setCheckable(action.checked is not None)
             bound.triggered.connect(lambda: self.trigger(action.id))
         return self._bound[action.id]

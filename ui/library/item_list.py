@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyledItemDelegate, QStyleOptionViewItem
 
 from tracker.disk.images import image_path
@@ -26,7 +26,7 @@ from tracker.text.refusal import Refusal
 from ui.library.drag import LIBRARY_MIME, to_mime
 from ui.style import theme
 from ui.style.icons import paint_icon
-from ui.widgets import chip_width, paint_avatar, paint_box, paint_chip, paint_text, plain_tip
+from ui.widgets import announcing, chip_width, paint_avatar, paint_box, paint_chip, paint_text, plain_tip
 from ui.widgets.avatar import Face, paint_face
 from ui.widgets.button import is_enter
 from ui.widgets.drag_label import run_drag
@@ -154,6 +154,14 @@ class ItemList(QListView):
 
     def choose(self, row: int) -> None:
         self.setCurrentIndex(self.shown.index(max(0, min(row, len(self.shown.items) - 1))))
+
+    def announce_current(self) -> None:
+        if announcing.is_listening() and (row := self.currentIndex().row()) >= 0:
+            announcing.announce(self, f"{self.shown.heading(row)}: {self.shown.detail(row)[0][:200]}")
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.announce_current()
 
     def event(self, event: QEvent) -> bool:
         # In the rest of the window these keys act on the roster's selection.

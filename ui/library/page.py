@@ -24,7 +24,7 @@ from ui.images.setter import ImageTarget, ask_for_image
 from ui.library.controller import LibraryController
 from ui.library.drag import NOTICE
 from ui.library.item_list import ItemList
-from ui.widgets import Button, Label, column, row
+from ui.widgets import Button, Label, announcing, column, row
 from ui.widgets.entry import TextBox
 
 Choice = tuple[str, Callable[[], object] | None]
@@ -75,6 +75,7 @@ class LibraryPage(QWidget):
         layout.setStretchFactor(self.nothing, 1)
         self.setLayout(layout)
         self.setFocusProxy(self.search)
+        QWidget.setTabOrder(self.item_list, self.roll_hp)
         self._connect()
         # The search box takes keys at once, and the list follows.
         self._loaded = False
@@ -149,10 +150,14 @@ class LibraryPage(QWidget):
         else:
             self.nothing.setText("The library cannot be read.")
         self._show_buttons()
+        if self.search.hasFocus() and self.search.text():
+            announcing.announce(self, f"{len(found):,} found" if found else self.nothing.text())
+            self.item_list.announce_current()
 
     def _step(self, rows: int) -> None:
         self._hold_enter(False)
         self.item_list.choose(self.item_list.currentIndex().row() + rows)
+        self.item_list.announce_current()
 
     def _type(self, text: str) -> None:
         self.search.setFocus()

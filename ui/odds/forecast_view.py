@@ -10,7 +10,7 @@ from tracker.forecast.tally import ForecastTally
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.odds.results import AsItIs, Page, WhatIf, narrow_combo
-from ui.widgets import Button, ErrorLabel, Label, column, plain_tip, row, scrolled
+from ui.widgets import Button, ErrorLabel, Label, announcing, column, plain_tip, row, scrolled
 from ui.widgets.entry import TextBox
 
 _FIGHTS = 1000
@@ -129,6 +129,10 @@ class ForecastView(QWidget):
                 warning = "This estimate was made with other tactics."
         self.warning.setText(warning)
         self.warning.setVisible(bool(warning))
+        words = "" if runner.running or not page.played else page.in_words()
+        if words != self.area.accessibleDescription():
+            self.area.setAccessibleDescription(words)
+            announcing.announce(self, words)
 
     def _status(self, page: Page) -> str:
         if page.plan is None or not (page.played or page.runner.running):

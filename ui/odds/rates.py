@@ -38,6 +38,9 @@ class Rates(QWidget):
         self.setAccessibleDescription("\n".join(f"{rate.name}: {rate.figure}" for rate in rates))
         self.update()
 
+    def in_words(self) -> str:
+        return f"{self.accessibleName()}\n{self.accessibleDescription()}"
+
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and 0 <= (place := event.pos().y() // _ROW) < len(self.rates):
             rate = self.rates[place]

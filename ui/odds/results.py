@@ -29,6 +29,7 @@ def narrow_combo(name: str) -> QComboBox:
     """One that a long entry does not widen."""
     combo = QComboBox()
     combo.setAccessibleName(name)
+    combo.setAccessibleDescription(name)
     combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     combo.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return combo
@@ -79,6 +80,10 @@ class Page(QWidget):
             self.fill(self.plan, self._shown)
 
     def fill(self, plan: ForecastPlan, tallies: Sequence[ForecastTally]) -> None:
+        raise NotImplementedError
+
+    def in_words(self) -> str:
+        """The results, for a screen reader."""
         raise NotImplementedError
 
     def _draw(self, drawing: "Drawing | None") -> None:
@@ -141,6 +146,10 @@ class AsItIs(Page):
         self.length.setText(f"{tally.length_in_words()} {tally.cut_off_in_words()}".strip())
         self._draw(partial(draw_lengths, tally) if any(tally.lengths) else None)
 
+    def in_words(self) -> str:
+        parts = (self.verdict.text(), self.cost.text(), self.wins.in_words(), self.length.text(), self.falls.in_words())
+        return "\n".join(filter(None, parts))
+
 
 class WhatIf(Page):
     verb = "Try it"
@@ -192,3 +201,6 @@ class WhatIf(Page):
         )
         self.cut_off.setText(sum(tallies, ForecastTally()).cut_off_in_words())
         self._draw(partial(draw_what_if, self._changes, tallies, party, team))
+
+    def in_words(self) -> str:
+        return self.wins.in_words()

@@ -13,7 +13,7 @@ from tracker.transfer.import_plan import ImportPlan, Progress, no_progress
 from ui.context.session import Session
 from ui.context.tasks import Task, Turns, polished
 from ui.transfer.progress import Tell, with_progress
-from ui.widgets import Banner, Button, Label, column, row, scrolled
+from ui.widgets import Banner, Button, Label, announcing, column, row, scrolled
 from ui.widgets.button import is_enter
 
 Planner = Callable[[Progress], ImportPlan]
@@ -86,6 +86,12 @@ class ImportPreview(QDialog):
         if self._outdated:
             self.replan()
         super().open()
+        self._announce_plan()
+
+    def _announce_plan(self) -> None:
+        announcing.announce(
+            self, "\n".join(filter(None, (self.faults.message() or self.add.text(), self.remarks.text())))
+        )
 
     def _follow(self) -> None:
         if not self.isVisible():
@@ -129,6 +135,8 @@ class ImportPreview(QDialog):
         self.faults.show_message("bad", "\n".join(faults), self.fault_buttons())
         self.add.setText("Add" if faults or not plan.size else f"Add {counted(plan.size, 'combatant')}")
         self.add.set_reason(faults[0] if faults else None if plan.size else "Tick what you want to import.")
+        if self.isVisible():
+            self._announce_plan()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if is_enter(event):

@@ -128,6 +128,12 @@ class _CellPainter(QStyledItemDelegate):
         super().__init__(table)
         self._table = table
 
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        editor, model = super().createEditor(parent, option, index), index.model()
+        title = model.headerData(index.column(), Qt.Orientation.Horizontal)
+        editor.setAccessibleName(f"{title}, row {model.headerData(index.row(), Qt.Orientation.Vertical)}")
+        return editor
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         model, table = index.model(), self._table
         in_use = is_selected(table, index) or is_hovered(table, option.rect) or index == table.currentIndex()

@@ -75,6 +75,9 @@ class Button(QPushButton):
         """A reason takes this tooltip's place while it lasts. Pass users' text through `plain_tip`."""
         if tip != self._tip and not self.reason:
             super().setToolTip(tip)
+            # A screen reader falls back on the tooltip, but is not told when that changes.
+            if self.accessibleDescription() in ("", self._tip):
+                self.setAccessibleDescription(tip)
         self._tip = tip
 
     def set_key(self, key: str) -> None:
@@ -104,7 +107,7 @@ class Button(QPushButton):
         self.reason, self.can_overrule = state
         why = f"{reason}\n{_OVERRULE}" if self.can_overrule else reason or ""
         super().setToolTip(plain_tip(why) or self._tip)
-        self.setAccessibleDescription(why)
+        self.setAccessibleDescription(why or self._tip)
         if reason:
             self.setDown(False)
 

@@ -26,6 +26,12 @@ class TextBox(QLineEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
 
+    def setPlaceholderText(self, text: str) -> None:
+        """A screen reader falls back on it, but is not told when it changes."""
+        if self.placeholderText() and self.accessibleDescription() in ("", self.placeholderText()):
+            self.setAccessibleDescription(text)
+        super().setPlaceholderText(text)
+
     def suggest(self, names: Callable[[], Iterable[str | None]]) -> None:
         """Offer these under an arrow, and on the Down key. Anything else can still be typed."""
         self._names = names

@@ -11,14 +11,15 @@ from ui.context.session import Session
 from ui.panels.base import Panel
 from ui.widgets import announcing
 
+_INTRODUCTION_MS = 400
 _MOST_LINES = 12
 _MOST_WITH_ARITHMETIC = 6
 
 
 class Announcer(QObject):
-    def __init__(self, session: Session, panel: Panel) -> None:
+    def __init__(self, session: Session, panel: Panel, name: str) -> None:
         super().__init__(panel)
-        self._session, self._panel = session, panel
+        self._session, self._panel, self._name = session, panel, name
         self._outcome = session.outcome
         self._so_far: tuple[LogLine, ...] = ()
         """What the command that waits for an answer has told already."""
@@ -30,6 +31,19 @@ class Announcer(QObject):
         session.changed.connect(self._stepped)
         session.refused.connect(self._refused)
         panel.proposal_changed.connect(self._redrafted)
+        # Not at once: the first question about a screen reader takes PySide some milliseconds of the start-up.
+        self._opened = QTimer(self, singleShot=True, interval=_INTRODUCTION_MS)
+        self._opened.timeout.connect(self._introduce)
+        session.changed.connect(self._opened.stop)
+        self._opened.start()
+
+    def _introduce(self) -> None:
+        fight = self._session.fight
+        asked = [fight.pending.question.prompt] if fight.pending else []
+        announcing.announce(
+            self._panel, "\n".join((f"{fight.encounter.title or self._name}, {fight.rules.title}", *asked))
+        )
+        self._redrafted()
 
     def _stepped(self) -> None:
         session, fight = self._session, self._session.fight
@@ -70,7 +84,8 @@ def _in_words(log: Sequence[LogLine]) -> list[str]:
     """With the dice and the health that is left, by which a slip is noticed, unless that would take too long."""
     if len(log) <= _MOST_WITH_ARITHMETIC:
         return [words for line in log for words in (line.text, line.detail) if words]
-    lines = [line.text for line in log]
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 1 : -1] = ["The log has more"]
-    return lines
+    # Falls are the last to be left out. The last line often sums up.
+    by_weight = sorted(range(len(log)), key=lambda place: not (log[place].fallen or place == len(log) - 1))
+    return [log[place].text for place in sorted(by_weight[:_MOST_LINES])] + ["The log has more"] * (
+        len(log) > _MOST_LINES
+    )

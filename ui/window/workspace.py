@@ -40,7 +40,7 @@ def _library_drop_label(mime: QMimeData, node: Node | None) -> str:
 class Workspace(QWidget):
     def __init__(self, context: WindowContext, session: Session, files: Files) -> None:
         super().__init__()
-        self._context, self._session = context, session
+        self._context, self._session, self._files = context, session, files
         self._followed = session.fight
         self.toolbar = Toolbar(context, files, session)
         self.roster_pane = RosterPane(context, session)
@@ -75,7 +75,7 @@ class Workspace(QWidget):
         self.panel.proposal_changed.connect(self._follow_proposal)
         session.changed.connect(self._follow)
         self._slips = SlipNotice(session, context.notices)
-        self._announcer = Announcer(session, self.panel)
+        self._announcer = Announcer(session, self.panel, self._files.name)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
         menu = RosterMenu(context, session, self.roster_pane, self.grid.close)
@@ -167,6 +167,8 @@ class Workspace(QWidget):
     def _show_tab(self, name: str) -> None:
         self.side.show_tab(name)
         self.side.tabs.setFocus()
+        whose = self._session.selection if name == "Sheet" else ()
+        announcing.announce(self, f"{name}: {title_names(self._session.scene, whose)}" if whose else name)
 
     def _actions(self) -> list[Action]:
         session, exchange = self._session, self.exchange

@@ -134,3 +134,11 @@ def test_a_d20_forecast_gives_the_xp_and_names_the_stand_in(qtbot, opened):
     run(qtbot, tab.view)
     shown = " ".join(label.text() for label in tab.findChildren(QLabel) if label.isVisible())
     assert "200 XP" in shown and "Stand-in attack for Ann (level 5" in shown
+
+
+def test_a_screen_reader_is_told_the_result_once_it_is_whole(qtbot, opened, heard):
+    view = opened("qags", BRAWL)[1].view
+    run(qtbot, view)
+    qtbot.waitUntil(lambda: bool(heard))
+    heroes = view.as_it_is.wins.rates[1]
+    assert len(heard) == 1 and view.as_it_is.verdict.text() in heard[0] and f"Heroes: {heroes.figure}" in heard[0]

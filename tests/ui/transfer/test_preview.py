@@ -211,3 +211,15 @@ def test_a_misspelt_team_is_warned_of_in_color_until_it_is_mended(gm):
     shown.cells.setData(shown.cells.index(0, 1), "Foes")
     gm.settle()
     assert "Did you mean" not in shown.remarks.text() and shown.remarks.color() == theme.tone("muted")
+
+
+def test_a_screen_reader_is_told_of_every_fault_and_of_what_remains(gm, heard):
+    shown = pasted(gm.start("qags"), "Name,HP\nAnn,few\nBob,lots")
+    gm.settle()
+    assert any("few" in words and "lots" in words for words in heard)
+    gm.click(gm.button("Mend it", shown))
+    assert QApplication.focusWidget().accessibleName() == "HP, row 2"
+    heard.clear()
+    gm.type("9")
+    gm.key("Return")
+    assert [("few" in words, "lots" in words) for words in heard if "Row" in words] == [(False, True)]

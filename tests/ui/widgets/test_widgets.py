@@ -60,7 +60,7 @@ def test_a_reason_takes_the_tooltips_place_while_it_lasts(shown):
     assert tip_as_shown(button.toolTip()) == button.accessibleDescription()
     assert button.accessibleDescription() == "<b>Bo is dead.\nPress to overrule this, as the GM."
     button.set_reason(None)
-    assert (button.toolTip(), button.accessibleDescription()) == ("At range", "")
+    assert (button.toolTip(), button.accessibleDescription()) == ("At range", "At range")
 
 
 def test_an_ampersand_is_no_shortcut(shown):

@@ -4,10 +4,11 @@ from functools import partial
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QTextBrowser
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
 from tests.ui import sweep
-from ui.widgets import announcing
+from ui.window.help import HelpWindow
 
 PLAY = {
     "highcard": ("add Ann card=K\nadd Bo\ncombat Ann Bo", "resolve", "answer 4", "Ann beats Bo"),
@@ -15,14 +16,6 @@ PLAY = {
     "sporebound": ("add Ann anchors=2\nadd Bo", "damage Ann 99", "answer no", "incapacitated"),
     "d20": ("team A players\nadd Ann team=A\nadd Bo initiative=3", "initiative", "answer 12", "Ann's turn"),
 }
-
-
-@pytest.fixture
-def heard(monkeypatch):
-    said = []
-    monkeypatch.setattr(announcing, "is_listening", lambda: True)
-    monkeypatch.setattr(announcing, "speak", lambda widget, words: said.append(words))
-    return said
 
 
 def said_after(gm, heard, *gestures):
@@ -55,12 +48,12 @@ def test_a_question_its_result_an_undo_and_a_refusal_are_announced(gm, heard, ga
 def test_the_next_pair_is_announced(gm, heard):
     gm.start("qags", "add Ann\nadd Bo\nadd Cy\nadd Di\npair Ann Bo\npair Cy Di").session.do("melee Ann Bo rolls=20,20")
     gm.settle()
-    assert heard[-1].endswith("Next: Cy fights Di")
+    assert heard[-1].splitlines() == ["Next: Cy fights Di", "Cy: Body 11", "Di: Body 11"]
 
 
 def test_a_skip_announces_who_comes_instead(gm, heard):
-    gm.start("qags", "add Ann\nadd Bo\nadd Cy\nadd Di\npair Ann Bo\npair Cy Di").key("N")
-    assert heard[-1] == "Next: Cy fights Di"
+    gm.start("qags", "add Ann\nadd Bo\nadd Cy\nadd Di\npair Ann Bo\npair Cy Di")
+    assert "Next: Cy fights Di" in said_after(gm, heard, "N")
 
 
 def test_whose_turn_it_is_is_said_once_and_after_an_undo_too(gm, heard):
@@ -127,6 +120,15 @@ TWO = "team A players\nadd Ann team=A\nadd Bo team=B"
         ("qags", TWO, "Ctrl+1 End Ctrl+Shift+H", "Hidden no to yes"),
         ("qags", TWO, "Ctrl+1 End Ctrl+2 Ctrl+1", "Selected: Bo"),
         ("qags", TWO, "Ctrl+1 End Ctrl+D", "Bo"),
+        ("sporebound", f"{TWO}\nzone Hall\nzone Yard", "Z", "Choices: 1 Hall, 2 Yard"),
+        ("sporebound", f"{TWO}\nzone Hall\nzone Yard", "Z Right", "Marked: "),
+        ("qags", f"{TWO}\npair Ann Bo", "I", "Ann: Body 11, Fire"),
+        ("qags", f"{TWO}\npair Ann Bo", "D 3", "Ann: Body 11 + 3"),
+        ("qags", TWO, "Ctrl+1 End Ctrl+4", "Sheet: Bo"),
+        ("d20", TWO, "Ctrl+L W O L F", "Wolf: "),
+        ("d20", TWO, "Ctrl+L W O L F Down", "Wolf: "),
+        ("d20", TWO, "Ctrl+L Z Z Q", "Nothing in the library fits"),
+        ("d20", f"{TWO}\nset Ann initiative=9\nset Bo initiative=3\ninitiative", "S 8 Down Space", "Target: Bo"),
         ("qags", TWO, "F6", "Curtain: on"),
         ("qags", TWO, "F6 F6", "Curtain: off"),
         ("qags", TWO, "Ctrl+Y", "There is nothing to redo."),
@@ -162,13 +164,13 @@ def test_a_warning_that_the_log_and_a_notice_both_give_is_said_once(gm, heard):
 
 def test_tab_goes_from_the_tabs_into_the_one_that_is_open(gm):
     gm.start("qags", TWO).click_row("Ann")
-    gm.key("Ctrl+4", "Tab")
+    gm.key("Ctrl+2", "A", "Ctrl+4", "Tab")
     assert gm.workspace.side.built["Sheet"].isAncestorOf(QApplication.focusWidget())
 
 
 def test_the_gms_keys_work_in_help_which_has_a_caret_for_a_screen_reader(gm, heard):
     gm.start("qags", TWO).key("F1")
-    page = gm.window.findChild(QTextBrowser)
+    page = gm.window.findChild(HelpWindow).tabs.currentWidget()
     page.window().activateWindow()
     page.setFocus()
     gm.settle()
@@ -186,3 +188,39 @@ def test_behind_a_modal_dialog_only_the_curtain_and_the_player_screen_work(gm):
     gm.key("F6", "Ctrl+Z")
     assert box.hasFocus() and gm.window.projector.show.curtain and len(gm.session.scene) == 2
     dialog.close()
+
+
+def test_the_curtain_does_not_wait_for_an_open_menu(gm):
+    menu = gm.start("qags", TWO).panel.open_more()
+    QTest.keyClick(menu, Qt.Key.Key_F6)
+    assert gm.window.projector.show.curtain
+    menu.close()
+
+
+def test_every_fall_of_a_long_result_is_announced(gm, heard):
+    session = gm.start("d20", "add Ann\nadd Rat count=9 hp=1").session
+    rats = ",".join(f'"Rat {n}"' for n in range(1, 10))
+    said = said_after(gm, heard, partial(session.do, f"damage {rats} 5"))
+    assert sum("dies" in line for line in said) == 9 and "The log has more" in said
+
+
+def test_half_a_roll_is_not_called_a_mistake(gm, heard):
+    gm.start("d20", f"{TWO}\nset Ann initiative=9\nset Bo initiative=3\ninitiative")
+    assert not any("not a roll" in line for line in said_after(gm, heard, "Down", "8", "D"))
+
+
+def test_an_encounter_is_introduced_with_its_first_turn(gm, heard, qtbot):
+    gm.start("qags", f"{TWO}\npair Ann Bo\ntitle Docks")
+    qtbot.waitUntil(lambda: {"Docks, QAGS", "Next: Ann fights Bo"} <= set("\n".join(heard).splitlines()))
+
+
+def test_a_cell_of_the_grid_says_whose_and_what_it_is(gm):
+    gm.start("qags", TWO).act("grid")
+    cells = gm.workspace.grid.pane.cells
+    spoken = [cells.index_of((row, "body")).data(Qt.ItemDataRole.AccessibleTextRole) for row in cells.rows[:2]]
+    assert spoken == ["Body of Ann: 11", "Body of a new row in A: empty"]
+
+
+def test_the_end_card_tells_of_the_party(gm):
+    gm.start("qags", f"{TWO}\ndamage Ann 3\nfinish")
+    assert "Ann, 8/11" in QApplication.focusWidget().accessibleDescription()

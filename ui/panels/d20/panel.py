@@ -65,7 +65,7 @@ class D20Panel(Panel):
 
     def up_next(self) -> str:
         scene = self.play.scene
-        if scene.table.turn is None:
+        if scene.table.turn is None or self._shows_totals:
             return super().up_next()
         return "\n".join((f"{scene.name(scene.table.turn)}'s turn", *self.play.choice_in_words()))
 

@@ -78,7 +78,11 @@ class TurnPlay(TurnPage):
         if self.draft == Draft() and not (targets or self._picking_condition):
             return []
         aimed = [f"Target: {names(self.scene, targets)}"] if targets else []
-        return aimed + (self.hint.words.splitlines() if self.draft != Draft() or self.box.text() or not aimed else [])
+        if self.draft.is_area and self.session.selection:
+            aimed.append(f"Space is for {names(self.scene, self.session.selection)}")
+        # What is half typed is no mistake yet.
+        hinted = self._command is not None if self.box.text() else self.draft != Draft() or not aimed
+        return aimed + (self.hint.words.splitlines() if hinted else [])
 
     def before_pick(self) -> Callable[[], None]:
         draft, text = self.draft, self.box.text()
@@ -199,6 +203,9 @@ class TurnPlay(TurnPage):
         if start is not None:
             self.session.select([who := order[(order.index(start) + step) % len(order)]])
             self.order.bring_into_sight(who)
+            if self.draft.is_area:
+                # The box would take the Space that puts them into the area.
+                self._focus(self)
 
     def _act_out_of_turn(self, occasion: Occasion, who: Who) -> None:
         self._picking_condition = False

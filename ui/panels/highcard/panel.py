@@ -43,6 +43,8 @@ class HighCardPanel(FightPlay):
     )
 
     def up_next(self) -> str:
+        if self._table.counting:
+            return ""
         scene, sides = self.session.scene, zip(("Left", "Right"), self._draft.sides, strict=True)
         drafted = [f"{place}: {listing(map(scene.name, side.members), most=6)}" for place, side in sides if side]
         return "\n".join((*drafted, *filter(None, [super().up_next()])))

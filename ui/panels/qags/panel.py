@@ -1,6 +1,6 @@
 """The QAGS panel: its parts put together, and its keys."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from tracker.games.qags.acting import Rolled
 from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.round_list import PairingNotes
 from tracker.games.qags.rounds import EndRound
+from tracker.games.qags.weapons import UNARMED
 from tracker.model.fields import Field
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from ui.forms.field_editors import Editor
 
 _SPARE_STEP, _MOST_SPARE = 100, 2
+_MOST_SPOKEN = 4
 
 
 class QagsPanel(Panel):
@@ -117,7 +119,16 @@ class QagsPanel(Panel):
             return self.round_over.card.title.text()
         scene, actor = self.session.scene, self.draft.actor
         acting = self.draft.gang or (() if actor is None else (actor,))
-        return super().up_next() or (f"Next: {title_names(scene, tuple(acting))}" if acting else "")
+        if (command := self.proposal()) is None:
+            return f"Next: {title_names(scene, tuple(acting))}" if acting else ""
+        return "\n".join((super().up_next(), *self._rolls_in_words(command)))
+
+    def _rolls_in_words(self, command: Command) -> Iterator[str]:
+        scene = self.session.scene
+        for side in self.draft.sides(scene, command if isinstance(command, Rolled) else "")[:_MOST_SPOKEN]:
+            if side and side.who is not None:
+                weapon = "" if side.weapon == UNARMED else f", {side.weapon.label}"
+                yield f"{scene.name(side.who)}: {side.sum}{weapon}"
 
     def involved(self) -> Sequence[Who]:
         cast = self.draft.cast

@@ -68,7 +68,9 @@ class SporeboundPanel(RoundPlay):
         return ready.command if isinstance(ready, Ready) else None
 
     def up_next(self) -> str:
-        return "\n".join(filter(None, (self.board.spoken, "" if self.prompt else self.heading.what_enter_does())))
+        return "\n".join(
+            filter(None, (self.board.spoken, self.prompt.in_words() if self.prompt else self.heading.what_enter_does()))
+        )
 
     def involved(self) -> Sequence[Who]:
         return (*(() if self.turn.who is None else (self.turn.who,)), *self.targets)

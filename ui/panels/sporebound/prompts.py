@@ -59,6 +59,14 @@ class Prompt:
         """Whether anyone in the roster or on the board can be clicked as well."""
         return self.kind in ("name", "names")
 
+    def in_words(self) -> str:
+        """For a screen reader: what is on offer, with its keys, and what Enter would take."""
+        offered = [f"{each.key} {each.label}".strip() for each in self.options[: len(DIGITS)]]
+        offered += [card.face for card in self.hand or ()]
+        marked = [each.label for each in self.options if each.value in self.chosen]
+        lines = (("Choices", offered), ("Marked", marked))
+        return "\n".join(f"{title}: {', '.join(words)}" for title, words in lines if words)
+
     def move_mark(self, way: int) -> None:
         """To the next option or the one before, unless several have been ticked by hand."""
         values, self.typed = [option.value for option in self.options], ""

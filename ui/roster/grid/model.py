@@ -17,7 +17,7 @@ from ui.roster.model import ROOT, Index
 from ui.widgets import plain_tip
 
 _DISPLAY, _EDIT, _TIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.EditRole, Qt.ItemDataRole.ToolTipRole
-_ALIGN = Qt.ItemDataRole.TextAlignmentRole
+_ALIGN, _SPOKEN = Qt.ItemDataRole.TextAlignmentRole, Qt.ItemDataRole.AccessibleTextRole
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
 _ACROSS = Qt.Orientation.Horizontal
 _SIZE_HINT = Qt.ItemDataRole.SizeHintRole
@@ -182,9 +182,13 @@ class GridModel(QAbstractTableModel):
         return field.label if role == _DISPLAY else plain_tip(field.about.help)
 
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
-        if role not in (_DISPLAY, _EDIT, _TIP) or not index.isValid():
+        if role not in (_DISPLAY, _EDIT, _TIP, _SPOKEN) or not index.isValid():
             return None
         cell = self.cell(index)
+        if role == _SPOKEN:
+            row = cell[0]
+            whose = f"a new row in {row.team or 'no team'}" if isinstance(row, BlankRow) else self.text((row, "name"))
+            return f"{self.columns[index.column()].label} of {whose}: {self.text(cell) or 'empty'}"
         if role == _TIP:
             return plain_tip(self.unsaved[cell].reason if cell in self.unsaved else self.text(cell))
         return self.text(cell)
