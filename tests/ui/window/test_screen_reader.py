@@ -129,6 +129,7 @@ TWO = "team A players\nadd Ann team=A\nadd Bo team=B"
         ("d20", TWO, "Ctrl+L W O L F Down", "Wolf: "),
         ("d20", TWO, "Ctrl+L Z Z Q", "Nothing in the library fits"),
         ("d20", f"{TWO}\nset Ann initiative=9\nset Bo initiative=3\ninitiative", "S 8 Down Space", "Target: Bo"),
+        ("qags", TWO, "F4", "Name of a new row in B: empty"),
         ("qags", TWO, "F6", "Curtain: on"),
         ("qags", TWO, "F6 F6", "Curtain: off"),
         ("qags", TWO, "Ctrl+Y", "There is nothing to redo."),
@@ -163,8 +164,10 @@ def test_a_warning_that_the_log_and_a_notice_both_give_is_said_once(gm, heard):
 
 
 def test_tab_goes_from_the_tabs_into_the_one_that_is_open(gm):
-    gm.start("qags", TWO).click_row("Ann")
-    gm.key("Ctrl+2", "A", "Ctrl+4", "Tab")
+    # The chips of a condition are made after the tabs, and before the sheet.
+    gm.start("qags", f"{TWO}\npair Ann Bo").line("condition Ann,Bo Prone")
+    gm.session.select(gm.session.scene.ids()[:1])
+    gm.key("Ctrl+4", "Tab")
     assert gm.workspace.side.built["Sheet"].isAncestorOf(QApplication.focusWidget())
 
 

@@ -84,6 +84,7 @@ class GridPane(Surface):
         self.table.widen_to_names()
         self.table.go_to(list(chosen), NAME_COLUMN)
         self.table.setFocus()
+        announcing.announce(self, self.table.currentIndex().data(Qt.ItemDataRole.AccessibleTextRole) or "")
 
     def _hide_newcomers(self, hidden: bool) -> None:
         self._session.hides_newcomers = hidden
