@@ -1,7 +1,7 @@
 """Combatants outside any encounter, and the one step in which they join one."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Annotated, Any
 
@@ -17,6 +17,9 @@ from tracker.scene.gm_texts import GmText, holds
 from tracker.scene.scene import AnyBaseRules, AnyScene, named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, key_of
+
+FieldsChange = Callable[[dict[str, Any]], dict[str, Any]]
+"""From a newcomer's plain fields to those that they join with."""
 
 _MOST_NAMED = 8
 PICTURES = ("image_hash", "alias_image_hash")
@@ -220,9 +223,8 @@ class Enlist(WritesText, frozen=True):
             who = named(ids) if len(ids) <= _MOST_NAMED else [ids[0], f" and {counted(len(ids) - 1, 'other')}"]
             scene.say(*who, " joins " if len(ids) == 1 else " join ", name or "the fight")
 
-    def all_hidden(self) -> "Enlist":
-        recruits = (replace(each, fields=each.fields | {"hidden": True}) for each in self.recruits)
-        return replace(self, recruits=tuple(recruits))
+    def with_newcomers(self, change: FieldsChange) -> "Enlist":
+        return replace(self, recruits=tuple(replace(each, fields=change(each.fields)) for each in self.recruits))
 
     def declared_secret(self, scene: AnyScene) -> bool | None:
         return False if any(each.public_texts for each in self.recruits) else None

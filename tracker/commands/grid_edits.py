@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
+from tracker.commands.enlist import FieldsChange
 from tracker.commands.roster import Add, Set
 from tracker.model.records import Record, Who
 from tracker.scene.command import Command, perform
@@ -31,6 +34,10 @@ class EditRows(Command, frozen=True):
     verb = "edit-rows"
     edits: tuple[RowEdit, ...]
     caption: str
+
+    def with_newcomers(self, change: FieldsChange) -> "EditRows":
+        edits = (each if each.who else replace(each, fields=change(each.fields)) for each in self.edits)
+        return replace(self, edits=tuple(edits))
 
     def run(self, scene: AnyScene) -> None:
         for edit in self.edits:

@@ -35,10 +35,7 @@ def state_before(fight: Fight, target: Target) -> AnyEncounter:
             start = min(start, history.first_version(place))
         if history.done - start > MOST_STEPS:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
-    state = fight.encounter_before(start)
-    for _, step, before, after in _steps(fight, start, target.first):
-        state = _played_again(fight, step, step.recipe, state)[0] if step.recipe else merged(before, after, state)
-    return state
+    return played_as_amended(fight, start, target.first)[0]
 
 
 def played_on(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter) -> tuple[AnyEncounter, AnyEncounter]:
@@ -64,15 +61,15 @@ def played_on(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter
     return old, new
 
 
-def logs_played_again(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Log]]:
-    """Each result's place, and its log when all from `start` on are played as they now stand. Raises `Refusal`."""
-    state = fight.encounter_before(start)
+def played_as_amended(fight: Fight, start: int, end: int) -> tuple[AnyEncounter, dict[int, Log]]:
+    """The state after these steps as they now stand, and each result's log by its place. Raises `Refusal`."""
+    state, logs = fight.encounter_before(start), {}
     for place, step, before, after in _steps(fight, start, end):
         if step.recipe:
-            state, log = _played_again(fight, step, step.recipe, state)
-            yield place, log
+            state, logs[place] = _played_again(fight, step, step.recipe, state)
         else:
             state = merged(before, after, state)
+    return state, logs
 
 
 def _steps(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyEncounter, AnyEncounter]]:

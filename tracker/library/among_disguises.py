@@ -76,12 +76,7 @@ def hidden_if_secret(command: Enlist | EditRows, scene: AnyScene) -> tuple[Enlis
         found.append((name, secret))
         return fields | {"hidden": True}
 
-    if isinstance(command, Enlist):
-        command = replace(command, recruits=tuple(replace(e, fields=safe(e.fields)) for e in command.recruits))
-    else:
-        command = replace(
-            command, edits=tuple(e if e.who else replace(e, fields=safe(e.fields)) for e in command.edits)
-        )
+    command = command.with_newcomers(safe)
     return command, _why_hidden(*found[0], len(found) - 1) if found else ""
 
 

@@ -12,10 +12,13 @@ from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
 
 
-def open_question(fight: Fight, scene: AnyScene) -> str:
-    """What a player is being asked, in words. Empty if there is no `public_question`."""
-    question = public_question(fight, scene)
-    return fight.rules.question_for_players(scene, question.who, question) if question and question.who else ""
+def open_question(fight: Fight, scene: AnyScene) -> tuple[str, AnyScene]:
+    """What a player is being asked, in words, and the scene to show with it. No words without a `public_question`."""
+    if (asked := _asked(fight, scene)) is None:
+        return "", scene
+    question, so_far = asked
+    words = fight.rules.question_for_players(scene, question.who, question) if question.who else ""
+    return words, _with_health_of(so_far, scene)
 
 
 def public_question(fight: Fight, scene: AnyScene) -> Question | None:
@@ -24,13 +27,12 @@ def public_question(fight: Fight, scene: AnyScene) -> Question | None:
     return asked[0] if asked else None
 
 
-def with_health_so_far(fight: Fight, scene: AnyScene) -> AnyScene:
+def _with_health_of(so_far: AnyScene, scene: AnyScene) -> AnyScene:
     """A player who is asked to roll against death has taken the blow, although its step is not made yet."""
-    asked, field = _asked(fight, scene), health_field(fight.rules)
-    if asked is None or field is None:
+    if (field := health_field(scene.rules)) is None:
         return scene
-    struck = Scene(fight.rules, scene.freeze())
-    for each in asked[1]:
+    struck = Scene(scene.rules, scene.freeze())
+    for each in so_far:
         if each.id in struck and (health := getattr(each.sheet, field)) != getattr(struck.sheet(each.id), field):
             struck.update(each.id, **{field: health})
     return struck

@@ -12,7 +12,7 @@ from tracker.model.log import Figure, LogLine
 from tracker.model.player_layout import ResultLine, Stage
 from tracker.model.records import Record, Who
 from tracker.model.reuse import KeptEach
-from tracker.players.asking import open_question, with_health_so_far
+from tracker.players.asking import open_question
 from tracker.players.result import result_lines
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.disguises import public_group_names, public_team_names
@@ -118,8 +118,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     step, retracted = _last_results.find(fight.history)
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
-    question, pending = open_question(fight, scene), fight.pending
-    scene = with_health_so_far(fight, scene)
+    (question, scene), pending = open_question(fight, scene), fight.pending
     asking = fight.rules.stage_while_asking(scene, pending.command, pending.question) if question and pending else None
     return PlayerView(
         fight.rules.id,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.engine.amending import HEALTH_NOW
 from tracker.engine.fight import Fight
-from tracker.engine.playing_on import logs_played_again
+from tracker.engine.playing_on import played_as_amended
 from tracker.model.history import History
 from tracker.model.log import LogLine, health_gained
 from tracker.model.recipe import Draw
@@ -21,7 +21,7 @@ def with_amendments_told(fight: Fight, timeline: Timeline) -> Timeline:
     for start, end in _overtaken(fight.history, timeline.first_step):
         # A stretch that cannot be played again keeps its words, with the amendment's note of the health now.
         with suppress(Refusal):
-            for place, log in dict(logs_played_again(fight, start, end)).items():
+            for place, log in played_as_amended(fight, start, end)[1].items():
                 if place in beats:
                     beats[place] = replace(beats[place], log=tuple(_with_details(beats[place].log, log)))
     for place, notes in _cards_amended(fight.history, timeline.first_step).items():

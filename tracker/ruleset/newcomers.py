@@ -46,9 +46,4 @@ def as_the_window_adds(command: Command, rules: AnyRuleSet, scene: AnyScene) -> 
     whole_sheets = isinstance(command, Enlist)
     if isinstance(command, Add):
         return replace(command, fields=filled(command.fields))
-    if isinstance(command, Enlist):
-        return replace(command, recruits=tuple(replace(each, fields=filled(each.fields)) for each in command.recruits))
-    if isinstance(command, EditRows):
-        edits = (each if each.who else replace(each, fields=filled(each.fields)) for each in command.edits)
-        return replace(command, edits=tuple(edits))
-    return command
+    return command.with_newcomers(filled) if isinstance(command, Enlist | EditRows) else command

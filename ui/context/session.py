@@ -99,7 +99,9 @@ class Session(QObject):
         return None
 
     def _hiding(self, command: Command | str) -> Command | str:
-        return command.all_hidden() if self.hides_newcomers and isinstance(command, Enlist) else command
+        if self.hides_newcomers and isinstance(command, Enlist):
+            return command.with_newcomers(lambda fields: fields | {"hidden": True})
+        return command
 
     def expect(self, command: Command) -> None:
         """Work out a step that is all but sure to come next, while the GM has yet to make it."""

@@ -17,7 +17,6 @@ from tracker.games.qags.weapons import UNARMED
 from tracker.model.fields import Field
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
-from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from ui.context.actions import Action
 from ui.context.session import Session
@@ -109,7 +108,7 @@ class QagsPanel(Panel):
     def draft(self) -> Draft:
         return self.board.draft
 
-    def proposal(self) -> Command | None:
+    def proposal(self) -> Rolled | None:
         command = self._resolving.command()
         return command if isinstance(command, Rolled) and self.pages.at_cards else None
 
@@ -123,9 +122,9 @@ class QagsPanel(Panel):
             return f"Next: {title_names(scene, tuple(acting))}" if acting else ""
         return "\n".join((super().up_next(), *self._rolls_in_words(command)))
 
-    def _rolls_in_words(self, command: Command) -> Iterator[str]:
+    def _rolls_in_words(self, command: Rolled) -> Iterator[str]:
         scene = self.session.scene
-        for side in self.draft.sides(scene, command if isinstance(command, Rolled) else "")[:_MOST_SPOKEN]:
+        for side in self.draft.sides(scene, command)[:_MOST_SPOKEN]:
             if side and side.who is not None:
                 weapon = "" if side.weapon == UNARMED else f", {side.weapon.label}"
                 yield f"{scene.name(side.who)}: {side.sum}{weapon}"
