@@ -86,9 +86,11 @@ def fitted_chips(chips: tuple[Chip, ...], room: float) -> tuple[tuple[tuple[str 
 
 
 def _shortest(text: str) -> str:
-    """The least of a chip's text that can still be read. A number is never cut off."""
+    """The least of a chip's text that can still be read. Neither a number nor a lone word is cut."""
     stem, number = split_number(text)
-    return "mm" if number is None else f"{stem[:3]}… {number}"
+    if number is None:
+        return "mm" if " " in text else text
+    return f"{stem[:3]}… {number}"
 
 
 def _icons_width(chips: Sequence[Chip]) -> int:

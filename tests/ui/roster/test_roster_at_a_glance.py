@@ -66,3 +66,8 @@ def test_an_alias_is_never_cut_down_to_a_letter_and_its_number(gm):
     alias = (Chip("eye", "Villager 1", "muted", "Players see: Villager 1"),)
     least = chip_width("eye", "Vil… 1", 11)
     assert [fitted_chips(alias, room)[1] for room in (least, least - 1)] == ["", "Villager 1"]
+
+
+def test_a_chip_of_one_word_goes_under_the_name_rather_than_be_cut(gm):
+    whole = chip_width(HIDDEN.icon, "Hidden", 11)
+    assert [fitted_chips((HIDDEN,), room)[1] for room in (whole, whole - 1)] == ["", "Hidden"]
