@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from tracker.disk.atomic import write_file
 from tracker.reports.charts import on_offer
@@ -16,6 +16,7 @@ from ui.charts.loading import is_loaded, plots_loaded
 from ui.context.file_dialogs import ask_where_to_save
 from ui.context.session import Session
 from ui.context.tasks import Task, Turns, imported, in_worker
+from ui.forms.field_editors import Choices
 from ui.style import theme
 from ui.widgets import Button, ErrorLabel, Label, column, row
 
@@ -41,10 +42,7 @@ class ChartsTab(QWidget):
         self._stale = True
         self.board: FightChart | None = None
         self.large_view: QDialog | None = None
-        self.choice = QComboBox()
-        self.choice.setAccessibleName("Chart")
-        self.choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.choice.setMinimumContentsLength(6)
+        self.choice = Choices("Chart")
         self.choice.currentTextChanged.connect(self.choose)
         self.save_button = Button("Save as PNG…", role="quiet")
         self.save_button.clicked.connect(self.save)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
@@ -13,7 +13,7 @@ from tracker.players.asking import public_question
 from tracker.players.view import public_scene
 from tracker.text.tokens import quote
 from ui.context.session import Session
-from ui.widgets import Button, CardPicker, ErrorLabel, FlowLayout, Label, Surface, clear_layout, column, row
+from ui.widgets import Button, CardPicker, ErrorLabel, FlowLayout, Label, Surface, announcing, clear_layout, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.key_check_box import KeyCheckBox
@@ -123,8 +123,20 @@ class QuestionBox(Surface):
                     self._offer(option, quote(option), key)
             case "names":
                 self._build_names(question)
+        self._describe(question)
         if takes_keyboard:
             self.setFocus()
+
+    def _describe(self, question: Question) -> None:
+        """The keys that answer it, for a screen reader."""
+        offers = [f"{key} {button.text()}" for key, button in self._keys.items() if isinstance(button, Button)]
+        how = {"card": "Type its rank", "names": "A digit ticks a name"}.get(question.kind)
+        keys = "\n".join(filter(None, (how, *offers, "Esc Take back")))
+        # Orca reads a panel's labels unless it has a description, and that twice if the panel itself has the focus.
+        self.setAccessibleDescription(keys if question.kind == "die" else "")
+        if question.kind != "die" and announcing.is_listening():
+            # After the question itself.
+            QTimer.singleShot(0, self, partial(announcing.announce, self, keys))
 
     def _build_names(self, question: Question) -> None:
         for place, who in enumerate(question.candidates, 1):

@@ -9,7 +9,8 @@ from tracker.forecast.tactics import tactics_of
 from tracker.forecast.tally import ForecastTally
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
-from ui.odds.results import AsItIs, Page, WhatIf, narrow_combo
+from ui.forms.field_editors import Choices
+from ui.odds.results import AsItIs, Page, WhatIf
 from ui.widgets import Button, ErrorLabel, Label, announcing, column, plain_tip, row, scrolled
 from ui.widgets.entry import TextBox
 
@@ -34,7 +35,7 @@ class ForecastView(QWidget):
         for place, button in enumerate(self.page_buttons):
             self._chooser.addButton(button, place)
         self.page_buttons[0].setChecked(True)
-        self.aim = narrow_combo("Tactics")
+        self.aim = Choices("Tactics")
         self.aim.addItems([aim.title for aim in self._tactics.aims])
         self.run_button = Button(role="primary")
         self.run_button.setFixedWidth(96)
@@ -67,7 +68,9 @@ class ForecastView(QWidget):
         self.area = scrolled(body)
         self.area.setAccessibleName("Results of the forecast")
         self.area.setFocusPolicy(self.run_button.focusPolicy())
-        controls = (row(*self.page_buttons, gap=6), self.what_if.options, row(self.aim, self.run_button, gap=6))
+        running = row(self.aim, self.run_button, gap=6)
+        running.setStretch(0, 1)
+        controls = (row(*self.page_buttons, gap=6), self.what_if.options, running)
         self.setLayout(column(*controls, self.progress, self.area, gap=6))
 
     @property

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QSpinBox, QWidget
+from PySide6.QtWidgets import QSpinBox, QWidget
 
 from tracker.forecast.plan import ForecastPlan, Unit, changes_for, sides_of, units_of, varied
 from tracker.forecast.tactics import tactics_of
@@ -14,6 +14,7 @@ from tracker.scene.scene import AnyScene
 from ui.charts.loading import plots_loaded
 from ui.context.forecast_runner import Runner
 from ui.context.tasks import Task, Turns
+from ui.forms.field_editors import Choices
 from ui.odds.drawings import change_in_words, draw_lengths, draw_what_if
 from ui.odds.rates import Rate, Rates
 from ui.widgets import Label, column, row
@@ -23,16 +24,6 @@ if TYPE_CHECKING:
 
 _WITH_MARGIN = "100% ± 10.0"
 _REACH, _MOST_REACH = 3, 6
-
-
-def narrow_combo(name: str) -> QComboBox:
-    """One that a long entry does not widen."""
-    combo = QComboBox()
-    combo.setAccessibleName(name)
-    combo.setAccessibleDescription(name)
-    combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    combo.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-    return combo
 
 
 class Page(QWidget):
@@ -156,10 +147,11 @@ class WhatIf(Page):
 
     def __init__(self) -> None:
         super().__init__("The party's chance to win with more or fewer", 150)
-        self.crowd = narrow_combo("More or fewer of")
+        self.crowd = Choices("More or fewer of")
         self.reach = QSpinBox(minimum=1, maximum=_MOST_REACH, value=_REACH, prefix="± ")
         self.reach.setAccessibleName("Up to how many more or fewer")
-        self.options.setLayout(row(self.crowd, self.reach, gap=6))
+        self.options.setLayout(options := row(self.crowd, self.reach, gap=6))
+        options.setStretch(0, 1)
         self.heading, self.cut_off = Label(role="strong", wrap=True), Label(role="muted", wrap=True)
         self.wins = Rates("The party's chance to win", _WITH_MARGIN)
         self.setLayout(column(self.heading, self._frame, self.wins, self.cut_off, gap=3))

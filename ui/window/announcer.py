@@ -25,6 +25,7 @@ class Announcer(QObject):
         """What the command that waits for an answer has told already."""
         self._told: list[str] = []
         """What the last step and the panel have said, which the panel does not repeat."""
+        self._up = ""
         # By then the panel has settled on what comes next.
         self._settled = QTimer(self, singleShot=True, interval=0)
         self._settled.timeout.connect(self._tell_what_is_up)
@@ -68,7 +69,12 @@ class Announcer(QObject):
     def _tell_what_is_up(self) -> None:
         if self._session.fight.pending or self._session.scene.frame.ending or not self._panel.isEnabled():
             return
-        told, self._told = self._told, self._panel.up_next().splitlines()
+        before, self._up = self._up, self._panel.up_next()
+        told, self._told = self._told, self._up.splitlines()
+        focus = self._panel.window().focusWidget()
+        # In the panel it is said again, since the key that made the step has cut the last telling short.
+        if self._up == before and focus is not self._panel and not self._panel.isAncestorOf(focus):
+            return
         announcing.announce(self._panel, "\n".join(line for line in self._told if line not in told))
 
     def _refused(self, refusal: Refusal, _command: object) -> None:

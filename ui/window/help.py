@@ -21,6 +21,8 @@ Page = str | Callable[[], str]
 """Markdown, or what makes it."""
 
 _CARET = Qt.TextInteractionFlag.TextSelectableByKeyboard
+_TABLE = re.compile(r"^\|.*\|\n\|[-:| ]+\|\n(?:\|.*\|(?:\n|\Z))+", re.MULTILINE)
+_BAR = re.compile(r"(?<!\\)\|")
 ROSTER_KEYS = (
     ("Space", "Choose the selected rows for the exchange"),
     ("F2", "Edit the cell; 12 sets a number, -5 and +3 change it"),
@@ -108,10 +110,24 @@ def _space_out(document: QTextDocument) -> None:
         block = block.next()
 
 
+def _tables_as_lists(markdown: str) -> str:
+    """A screen reader gets a table's cells as one run of text, with no headings and no breaks between the rows."""
+
+    def listed(table: re.Match[str]) -> str:
+        heads, _, *rows = ([cell.strip() for cell in _BAR.split(line)[1:-1]] for line in table[0].splitlines())
+        if len(heads) == 2:
+            return "".join(f"- {': '.join(row)}\n" for row in rows)
+        named = ([f"{head}: {cell}" for head, cell in zip(heads[1:], row[1:], strict=False) if cell] for row in rows)
+        return "".join(f"- {'. '.join((row[0], *rest))}\n" for row, rest in zip(rows, named, strict=True))
+
+    return _TABLE.sub(listed, markdown)
+
+
 def _fill(browsers: dict[QTextBrowser, Page]) -> Turns[None]:
     """The first page at once, and those behind it in turns."""
     for browser, page in browsers.items():
-        browser.setMarkdown(page if isinstance(page, str) else page())
+        markdown = page if isinstance(page, str) else page()
+        browser.setMarkdown(_tables_as_lists(markdown) if announcing.is_listening() else markdown)
         _space_out(browser.document())
         yield
 

@@ -280,6 +280,17 @@ def test_newcomers_can_be_hidden_from_their_first_moment(gm):
     assert [each.hidden for each in gm.session.fight.history.to_undo.after.combatants] == [True]
 
 
+def test_a_hidden_row_is_marked_beside_its_name(gm):
+    pane = opened(gm)
+    ann = gm.session.scene.ids()[0]
+    name = pane.table.visualRect(pane.cells.index_of((ann, "name")))
+    pictures = []
+    for line in ("set Ann hidden", "set Ann hidden=no", "set Ann notes=Late"):
+        gm.session.do(line)
+        pictures.append(pane.table.viewport().grab(name).toImage())
+    assert pictures[0] != pictures[1] == pictures[2]
+
+
 def test_tab_does_not_leave_the_question_for_a_bonus(gm):
     opened(gm)
     click(gm, "Ann", "melee_weapon")

@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QTextBrowser
 
 from tests.ui import sweep
 from ui.window.help import HelpWindow
@@ -111,6 +111,7 @@ TWO = "team A players\nadd Ann team=A\nadd Bo team=B"
         ("highcard", TWO, "Ctrl+1 End Space", "Left: Bo"),
         ("d20", f"{TWO}\nset Ann initiative=9\nset Bo initiative=3\ninitiative", "Down", "Target: Bo"),
         ("sporebound", f"{TWO}\ncard Ann 2\ncard Bo 5", "Enter", "Enter: Attack Bo"),
+        ("sporebound", f"{TWO}\ncard Ann 2", "5", "Enter: Reveal"),
         ("qags", f"{TWO}\npair Ann Bo", "2 5 Enter", "A d20 shows 1 to 20, not 25."),
         ("qags", f"{TWO}\nmelee Ann Bo", "3 3 Enter", "A d20 shows 1 to 20, not 33."),
         ("qags", f"{TWO}\nmelee Ann Bo", "3 3 Enter Enter", "A d20 shows 1 to 20, not 33."),
@@ -129,7 +130,7 @@ TWO = "team A players\nadd Ann team=A\nadd Bo team=B"
         ("d20", TWO, "Ctrl+L W O L F Down", "Wolf: "),
         ("d20", TWO, "Ctrl+L Z Z Q", "Nothing in the library fits"),
         ("d20", f"{TWO}\nset Ann initiative=9\nset Bo initiative=3\ninitiative", "S 8 Down Space", "Target: Bo"),
-        ("qags", TWO, "F4", "Name of a new row in B: empty"),
+        ("qags", TWO, "F4", "New row in B, Name: empty"),
         ("qags", TWO, "F6", "Curtain: on"),
         ("qags", TWO, "F6 F6", "Curtain: off"),
         ("qags", TWO, "Ctrl+Y", "There is nothing to redo."),
@@ -221,7 +222,47 @@ def test_a_cell_of_the_grid_says_whose_and_what_it_is(gm):
     gm.start("qags", TWO).act("grid")
     cells = gm.workspace.grid.pane.cells
     spoken = [cells.index_of((row, "body")).data(Qt.ItemDataRole.AccessibleTextRole) for row in cells.rows[:2]]
-    assert spoken == ["Body of Ann: 11", "Body of a new row in A: empty"]
+    assert spoken == ["Body: 11", "Body: empty"]
+    headers = [cells.headerData(row, Qt.Orientation.Vertical, Qt.ItemDataRole.AccessibleTextRole) for row in (0, 1)]
+    assert headers == ["Ann", "New row in A"]
+
+
+def test_the_boxes_of_a_card_are_named_after_its_combatant(gm):
+    board = gm.start("qags", f"{TWO}\npair Bo Ann").panel.board
+    boxes = (board.left.word, board.left.weapon, board.right.mod)
+    assert [box.accessibleName() for box in boxes] == ["Word of Ann", "Weapon of Ann", "Modifier of Bo"]
+
+
+@pytest.mark.parametrize(
+    ("game", "keys"),
+    [
+        ("qags", "Enter Answer\nR Roll for me"),
+        ("highcard", "Type its rank\nR Deal one"),
+        ("sporebound", "Y Yes\nN No"),
+    ],
+)
+def test_a_question_says_which_keys_answer_it(gm, heard, game, keys):
+    said = said_after(gm.start(game, PLAY[game][0]), heard, partial(gm.session.do, PLAY[game][1]))
+    told = "\n".join((*said, gm.workspace.exchange.question.accessibleDescription())).strip()
+    assert told.endswith(f"{gm.session.fight.pending.question.prompt}\n{keys}\nEsc Take back")
+
+
+def test_what_is_next_is_not_repeated_after_an_edit_in_the_roster(gm, heard):
+    gm.start("qags", f"{TWO}\nadd Cy team=B\npair Ann Bo").session.do("set Cy armor=1")
+    said = said_after(gm, heard, "Ctrl+1", "End", "Ctrl+Shift+H")
+    assert "Hidden no to yes" in said and not any("Next" in line for line in said)
+    assert "Bo: Body 14" in said_after(gm, heard, partial(gm.session.do, "set Bo body=14"))
+
+
+@pytest.mark.parametrize("game", PLAY)
+def test_help_has_lists_in_place_of_tables_for_a_screen_reader(gm, heard, qtbot, game):
+    gm.start(game, TWO).key("F1")
+    pages = gm.window.findChild(HelpWindow).findChildren(QTextBrowser)
+    qtbot.waitUntil(lambda: all(page.toPlainText() for page in pages))
+    assert not any(page.document().rootFrame().childFrames() for page in pages)
+    lines = {line for page in pages for line in page.toPlainText().splitlines()}
+    assert "Tab: Complete the word" in lines and not any(line.startswith("|") for line in lines)
+    assert game != "qags" or "yum_yums. Default: 0. Meaning: A counter; you decide what they buy" in lines
 
 
 def test_the_end_card_tells_of_the_party(gm):

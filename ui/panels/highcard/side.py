@@ -106,6 +106,7 @@ class SideBox(DropZone):
         who = side.main if side else None
         show_avatar(self.avatar, scene, who)
         self.name.setText(main.name if main else "Nobody yet")
+        self.setAccessibleDescription(self.name.text())
         self.name.set_tone("plain" if main else "muted")
         card = (side.card or main.sheet.card) if side and main else None
         self.card.set_card(card.rank if card else None, card.suit if card else None, face_down=bool(main and not card))

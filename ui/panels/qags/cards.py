@@ -48,6 +48,7 @@ class ExchangeCard(DropZone):
 
     def __init__(self, session: Session, role: str) -> None:
         super().__init__(session)
+        self._role = role
         self.setAccessibleName(role)
         self.setMinimumHeight(HEIGHT)
         self.people: Sequence[Who] = ()
@@ -165,6 +166,7 @@ class SideCard(ExchangeCard):
         name = title or ("Nobody yet" if who is None else scene.name(who))
         show_avatar(self.avatar, scene, who, title or "?")
         self.name.setText(name)
+        self._name_boxes(name if title or who is not None else self._role)
         self.name.set_tone("plain" if title or who is not None else "muted")
         self.set_outline(None if title or who is not None else "muted", dashed=True)
         self.health.show_health(scene, who)
@@ -189,6 +191,10 @@ class SideCard(ExchangeCard):
         if (roll := (replace(side, who=None), armed)) != self._roll:
             self._roll = roll
             self._show_roll(side, armed)
+
+    def _name_boxes(self, owner: str) -> None:
+        for box, what in ((self.word, "Word"), (self.weapon, "Weapon"), (self.mod, "Modifier")):
+            box.setAccessibleName(f"{what} of {owner}")
 
     def _show_roll(self, side: RollSide, armed: bool) -> None:
         self.number.setText("–" if side.helpless else minus(side.number))

@@ -68,9 +68,9 @@ class SporeboundPanel(RoundPlay):
         return ready.command if isinstance(ready, Ready) else None
 
     def up_next(self) -> str:
-        return "\n".join(
-            filter(None, (self.board.spoken, self.prompt.in_words() if self.prompt else self.heading.what_enter_does()))
-        )
+        offered = (*self.heading.options, *self.buttons.options)
+        enter = next((f"Enter: {option.label}" for option in offered if option.key == "Enter"), "")
+        return "\n".join(filter(None, (self.board.spoken, self.prompt.in_words() if self.prompt else enter)))
 
     def involved(self) -> Sequence[Who]:
         return (*(() if self.turn.who is None else (self.turn.who,)), *self.targets)

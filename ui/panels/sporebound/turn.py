@@ -79,7 +79,7 @@ class PromptCard(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._options: Sequence[Option] = ()
+        self.options: Sequence[Option] = ()
         self._buttons = [board_button("", role="quiet") for _ in range(2)]
         for place, button in enumerate(self._buttons):
             button.setFont(theme.font(12, True))
@@ -95,7 +95,7 @@ class PromptCard(QWidget):
     def ask(self, who: Who | None, text: str, options: Sequence[Option], tone: str = "plain") -> None:
         self.card.show_turn(who, text, tone)
         self.hand.show_hand(who)
-        self._options = options
+        self.options = options
         for button, option in zip(self._buttons, options, strict=False):
             button.setText(option.label)
             button.set_key(option.key)
@@ -103,14 +103,11 @@ class PromptCard(QWidget):
         for place, button in enumerate(self._buttons):
             button.setVisible(place < len(options))
 
-    def what_enter_does(self) -> str:
-        return next((f"Enter: {option.label}" for option in self._options if option.key == "Enter"), "")
-
     def press(self, key: str) -> bool:
-        found = [option for option in self._options if option.key == key]
+        found = [option for option in self.options if option.key == key]
         if found:
             found[0].value()
         return bool(found)
 
     def _pick(self, place: int, _checked: bool = False) -> None:
-        self._options[place].value()
+        self.options[place].value()

@@ -9,12 +9,14 @@ from ui.forms.field_editors import example_for
 from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import BlankRow, Cell, is_tick
 from ui.roster.model import Index
+from ui.roster.tree import HIDDEN
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, LEFT, chip_width, paint_box, paint_chip, paint_text, text_width
 from ui.widgets.item_models import is_selected
 
 ROW_HEIGHT = 28
+_CHIP_PX, _GAP = 11, 4
 _WIDTHS = {"team": 76, "name": 132, "notes": 220, "group": 100}
 
 
@@ -32,6 +34,21 @@ def offer_box(cell: QRect, offer: str) -> QRectF:
 
 def tick_box(cell: QRect) -> QRectF:
     return QRectF(cell.center().x() - 8, cell.center().y() - 7, 16, 16)
+
+
+def name_width(name: str, hidden: bool) -> int:
+    return text_width(name, theme.font(14, True)) + hidden * (chip_width(HIDDEN.icon, HIDDEN.text, _CHIP_PX) + _GAP)
+
+
+def paint_name_cell(painter: QPainter, box: QRectF, name: str, hidden: bool) -> None:
+    """The Hidden column is often scrolled out of sight, so the name carries the mark too."""
+    font, room = theme.font(14, True), box.width()
+    if hidden:
+        bare, whole = (chip_width(HIDDEN.icon, words, _CHIP_PX) for words in ("", HIDDEN.text))
+        words, width = (HIDDEN.text, whole) if name_width(name, True) <= room else ("", bare)
+        paint_chip(painter, box.right() - width, box.center().y(), HIDDEN.icon, words, HIDDEN.tone, _CHIP_PX)
+        room -= width + _GAP
+    paint_text(painter, QRectF(box.x(), box.y(), room, box.height()), name, theme.tokens().text, font)
 
 
 class GridDelegate(QStyledItemDelegate):
@@ -56,6 +73,8 @@ class GridDelegate(QStyledItemDelegate):
         elif blank and field.name != "team":
             example = "Name, or 6 Goon" if field.name == "name" else example_for(field) * (index.row() == current.row())
             paint_text(painter, inner, example, t.muted, theme.font(13))
+        elif field.name == "name":
+            paint_name_cell(painter, inner, text, self._model.is_hidden(cell[0]))
         elif is_tick(field):
             ticked = text == "yes"
             paint_box(painter, tick_box(box), 4, t.accent if ticked else None, None if ticked else t.outline)
@@ -67,7 +86,7 @@ class GridDelegate(QStyledItemDelegate):
                 paint_chip(painter, chip.left(), chip.center().y(), None, f"{offer}?", "accent", 12, chip.width())
                 text *= text_width(text, theme.font(14)) <= chip.left() - inner.left()
             align = CENTER if field.kind == "number" else LEFT
-            paint_text(painter, inner, text, self._ink(cell, text), theme.font(14, field.name == "name"), align)
+            paint_text(painter, inner, text, self._ink(cell, text), theme.font(14), align)
         if index == current:
             paint_box(painter, box, 3, None, t.accent_text if self._table.hasFocus() else t.outline, 2)
 

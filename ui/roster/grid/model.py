@@ -62,6 +62,12 @@ class GridModel(QAbstractTableModel):
             self._texts[cell] = cell_text(scene, row, scene.rules.fields[cell[1]]) if present else ""
         return self._texts[cell]
 
+    def row_in_words(self, row: Row) -> str:
+        return f"New row in {row.team or 'no team'}" if isinstance(row, BlankRow) else self.text((row, "name"))
+
+    def is_hidden(self, row: Row) -> bool:
+        return self.text((row, "hidden")) == "yes"
+
     def offer(self, cell: Cell) -> str:
         """The value that the game thinks likely for a cell, or nothing."""
         row, scene = cell[0], self.session.scene
@@ -171,8 +177,10 @@ class GridModel(QAbstractTableModel):
             if role == _SIZE_HINT:
                 # This header has a fixed size, but Qt would still measure two hundred of its sections.
                 return QSize(0, 0)
-            blank = 0 <= section < len(self.rows) and isinstance(self.rows[section], BlankRow)
-            return ("+" if blank else "·") if role == _DISPLAY else None
+            if role not in (_DISPLAY, _SPOKEN) or not 0 <= section < len(self.rows):
+                return None
+            row = self.rows[section]
+            return self.row_in_words(row) if role == _SPOKEN else "+" if isinstance(row, BlankRow) else "·"
         if role not in (_DISPLAY, _TIP, _ALIGN) or not 0 <= section < len(self.columns):
             return None
         field = self.columns[section]
@@ -186,9 +194,8 @@ class GridModel(QAbstractTableModel):
             return None
         cell = self.cell(index)
         if role == _SPOKEN:
-            row = cell[0]
-            whose = f"a new row in {row.team or 'no team'}" if isinstance(row, BlankRow) else self.text((row, "name"))
-            return f"{self.columns[index.column()].label} of {whose}: {self.text(cell) or 'empty'}"
+            # Orca reads a whole row at once, so whose it is stands in the row's header alone.
+            return f"{self.columns[index.column()].label}: {self.text(cell) or 'empty'}"
         if role == _TIP:
             return plain_tip(self.unsaved[cell].reason if cell in self.unsaved else self.text(cell))
         return self.text(cell)

@@ -84,7 +84,9 @@ class GridPane(Surface):
         self.table.widen_to_names()
         self.table.go_to(list(chosen), NAME_COLUMN)
         self.table.setFocus()
-        announcing.announce(self, self.table.currentIndex().data(Qt.ItemDataRole.AccessibleTextRole) or "")
+        if (index := self.table.currentIndex()).isValid():
+            row = self.cells.row_in_words(self.cells.rows[index.row()])
+            announcing.announce(self, f"{row}, {index.data(Qt.ItemDataRole.AccessibleTextRole)}")
 
     def _hide_newcomers(self, hidden: bool) -> None:
         self._session.hides_newcomers = hidden

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
+from ui.roster.grid.delegate import paint_name_cell
 from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import NAME_COLUMN
 from ui.style import theme
@@ -47,6 +48,5 @@ class StickyNames(QWidget):
                 box = QRectF(7, top + table.rowViewportPosition(place), self.width() - 11, table.rowHeight(place))
                 if box.top() > self.height():
                     break
-                paint_text(
-                    painter, box, self._model.text((self._model.rows[place], "name")), t.text, theme.font(14, True)
-                )
+                row = self._model.rows[place]
+                paint_name_cell(painter, box, self._model.text((row, "name")), self._model.is_hidden(row))

@@ -12,7 +12,7 @@ from ui.forms.field_editors import example_for
 from ui.forms.number_prompt import ask_for_number
 from ui.roster.creatures import creatures_for
 from ui.roster.grid.cell_box import CellBox
-from ui.roster.grid.delegate import ROW_HEIGHT, GridDelegate, offer_box, tick_box, width_of
+from ui.roster.grid.delegate import ROW_HEIGHT, GridDelegate, name_width, offer_box, tick_box, width_of
 from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import NAME_COLUMN, BlankRow, Cell, Row, is_tick, maximum_of
 from ui.roster.grid.sticky_names import StickyNames
@@ -70,9 +70,14 @@ class TypingTable(QTableView):
     def widen_to_names(self) -> None:
         """Call it as the grid opens. Columns must not move while the GM works in them."""
         scene = self.session.scene
-        for place, names in enumerate(([team.label for team in scene.frame.teams], [each.name for each in scene])):
-            needed = text_width(max(names, key=len, default=""), theme.font(14, place == NAME_COLUMN)) + 14
-            self.setColumnWidth(place, max(self.columnWidth(place), min(needed, _WIDEST_NAME)))
+        team = max((team.label for team in scene.frame.teams), key=len, default="")
+        longest = (
+            (max((each.name for each in scene if each.hidden == hidden), key=len, default=""), hidden)
+            for hidden in (False, True)
+        )
+        widths = text_width(team, theme.font(14)), max(name_width(*each) for each in longest)
+        for place, width in enumerate(widths):
+            self.setColumnWidth(place, max(self.columnWidth(place), min(width + 14, _WIDEST_NAME)))
 
     # The selection
 
