@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from tracker.model.records import About, Count, Name
+from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
 
@@ -33,7 +33,7 @@ class Redo(Command, frozen=True):
 
 
 class Amend(Command, frozen=True, kw_only=True):
-    """Change a die, a card or the damage of the last result, or of an earlier one. Everything else about it stays."""
+    """Change a die, a card, the damage or the target of the last result, or of an earlier one. All else stays."""
 
     verb = "amend"
     rolls: Annotated[tuple[int | None, ...], About("The dice, in order. ? keeps one")] = ()
@@ -42,6 +42,9 @@ class Amend(Command, frozen=True, kw_only=True):
     reroll: Annotated[Name | None, About("Whose die to roll again at the game's price, or its place from 1")] = None
     use: Annotated[Name | None, About("Who uses what the result offers them, such as Legendary Resistance")] = None
     back: Annotated[Count, About("How many results came after the one to amend")] = 0
+    called: Annotated[tuple[Count | None, ...], About("The totals that were called out, in order. ? keeps one")] = ()
+    target: Annotated[Who | None, About("Whom it should have been against")] = None
+    instead_of: Annotated[Who | None, About("Whom that one replaces, if it could be several")] = None
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

@@ -263,6 +263,7 @@ class Damage(TakesAmount, frozen=True):
     """The shape of `damage`. A game with HP subclasses it, and supplies `run`."""
 
     verb = "damage"
+    target_fields = ("who",)
     who: EachName
     amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3")]
 
@@ -274,11 +275,15 @@ class Heal(TakesAmount, frozen=True):
     """The shape of `heal`. A game with HP subclasses it, and supplies `run`."""
 
     verb = "heal"
+    target_fields = ("who",)
     who: EachName
     amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3")]
 
     def title(self, scene: AnyScene) -> str:
         return f"Heal {title_names(scene, self.who)}"
+
+    def called_numbers(self) -> dict[str, int]:
+        return {} if self.amount_as_typed else {"Healing": self.amount}
 
 
 ROSTER_COMMANDS = (Add, Set, Remove, Move, Group, GiveCondition, EndCondition)

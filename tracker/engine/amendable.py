@@ -3,12 +3,13 @@
 from itertools import islice, takewhile
 
 from tracker.engine.fight import Fight
+from tracker.engine.merging import Clash
 from tracker.engine.replaying import command_of
 from tracker.model.fields import references
 from tracker.model.history import Step
 from tracker.model.recipe import Recipe
 from tracker.model.records import Record, Who
-from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
 REMOVED = "Someone in that result has been removed since. Undo that first."
@@ -39,7 +40,7 @@ def target_of(fight: Fight, back: int = 0) -> Target:
             "has no recorded dice, cards or damage to amend. Undo it and play it again."
         )
     original = history.steps[first].recipe
-    if step.amends and (original is None or original.amends or original.arguments != step.recipe.arguments):
+    if step.amends and (original is None or original.amends or original.verb != step.recipe.verb):
         raise Refusal("That result cannot be amended again, since its first version has left the history.")
     since = takewhile(first.__lt__, history.results()) if back or step.amends else ()
     later = tuple(history.steps[place] for place in since if place != last)
@@ -72,7 +73,5 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     # An amendment that was made in a later round has had its ruling.
     played = fight.rules.round(fight.history.steps[target.last].after.frame.table)
     if played != fight.rules.round(fight.encounter.table):
-        return Forbidden(
-            f"Round {played} has ended since that result. If you amend it, what the round's end did stays."
-        )
+        return Clash(f"Round {played} has ended since that result")
     return None

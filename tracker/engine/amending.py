@@ -1,6 +1,7 @@
 """Amending a result: its command runs again with what the GM changed, and the new outcome replaces the old."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from random import Random
 
 from msgspec.structs import replace
@@ -8,11 +9,14 @@ from msgspec.structs import replace
 from tracker.commands.history import Amend
 from tracker.engine.amendable import REMOVED, Target, target_of, why_not_amend
 from tracker.engine.fight import Fight, Pending
-from tracker.engine.merging import merged
-from tracker.engine.playing_on import played_on, state_before
+from tracker.engine.merging import Clash, merged
+from tracker.engine.overruling import despite_later_steps
+from tracker.engine.playing_on import in_this_round, played_on, state_before
 from tracker.engine.replaying import Replay
+from tracker.engine.retargeting import with_command_amended
 from tracker.model.cards import Card
 from tracker.model.encounter import AnyEncounter
+from tracker.model.fields import references
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Unanswered
 from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
@@ -26,6 +30,7 @@ from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted
 
+AMEND_TITLE = "Amend: "
 HEALTH_NOW = "With the later results, "
 _KEEP = ("?", "")
 
@@ -53,57 +58,101 @@ def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
     """The fight with the amendment as one more step, or with the question that it must ask first."""
     refusal = why_not_amend(fight, amend.back)
-    if refusal and not isinstance(refusal, Forbidden):
+    if refusal is not None and not isinstance(refusal, Clash):
         raise refusal
     if refusal and not amend.force:
         if not amend.reroll:
-            # What no ruling would mend is said first. These dice are not the fight's, which must stay unrolled.
-            _amended(fight, amend, known, Random(0), refusal)
+            # Any other objection is said first. These dice are not the fight's, which must stay unrolled.
+            with suppress(Clash):
+                _Amendment(fight, amend, known, Random(0), refusal).made()
         raise refusal
-    return _amended(fight, amend, known, random, refusal)
+    return _Amendment(fight, amend, known, random, refusal).made()
 
 
-def _amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random, overruled: Refusal | None) -> Fight:
-    target, present = target_of(fight, amend.back), fight.scene()
-    if not (amend.rolls or amend.cards or amend.damage or amend.reroll or amend.use):
-        raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
-    old = target.recipe
-    given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
-    again = _die_to_reroll(old, amend.reroll, present) if amend.reroll else None
-    offer = _paid_offer(fight, again, amend.force) if again else None
-    draws = (given.get(each.key, each) for each in old.draws if each is not again or each.key in given)
-    wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
-    if amend.use:
-        wanted = replace(wanted, afterthoughts=_taken_up(old, amend.use, present))
-    before, extra = state_before(fight, target), amend.rolls[len(old.dice) :]
-    replay = Replay(fight.rules, before, wanted, random, given, extra, known)
-    try:
-        recipe = replay.run()
-    except Unanswered as stop:
-        if any(who not in present for who in (stop.question.who, *stop.question.candidates) if who is not None):
-            raise Refusal(REMOVED) from None
-        return replace(fight, pending=Pending(amend, replay.script.answers, stop.question, tuple(replay.scene.log)))
-    _require_all_used(old, recipe, extra)
-    was, now = played_on(fight, target, _outcome(fight, target, before), replay.scene.freeze())
-    scene = Scene(fight.rules, merged(was, now, fight.encounter))
-    merged_only = scene.freeze()
-    fight.rules.follow_amendment(scene, fight.encounter)
-    if scene.freeze() != merged_only:
-        review_secrets(scene, merged_only)
-    if target.later:
-        _tell_health_now(scene, present, replay.scene)
-    forced = perform(replace(offer.cost, force=amend.force), scene) if offer else False
-    if overruled:
-        scene.say("The GM's ruling", detail=f"overruled: {overruled.message}")
-    heading = LogLine(f"Amended: {target.step.title}", "; ".join(_differences(old, recipe, again, present)))
-    return fight.then(
-        scene.freeze(),
-        f"Amend: {target.step.title}",
-        (heading, *without_secret_texts(replay.scene.log, fight.encounter), *scene.log),
-        target.step.kind,
-        replay.forced or forced or overruled is not None,
-        replace(recipe, amends=fight.history.done - target.first),
-    )
+class _Amendment:
+    def __init__(
+        self, fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random, overruled: Clash | None
+    ) -> None:
+        self._fight, self._amend, self._present = fight, amend, fight.scene()
+        self._target = target = target_of(fight, amend.back)
+        self._overruled = [overruled] if overruled else []
+        if not any((amend.rolls, amend.cards, amend.damage, amend.reroll, amend.use, amend.called, *references(amend))):
+            raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
+        if any(who not in self._present for who in references(amend)):
+            raise Refusal("That combatant is no longer in the encounter.")
+        old = target.recipe
+        self._given = given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
+        self._again = again = _die_to_reroll(old, amend.reroll, self._present) if amend.reroll else None
+        self._offer = _paid_offer(fight, again, amend.force) if again else None
+        draws = (given.get(each.key, each) for each in old.draws if each is not again or each.key in given)
+        wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
+        if amend.use:
+            wanted = replace(wanted, afterthoughts=_taken_up(old, amend.use, self._present))
+        try:
+            self._before = state_before(fight, target)
+        except Clash:
+            # An earlier ruling has left the steps before it as they were played.
+            self._before = fight.encounter_before(target.first)
+        self._then = Scene(fight.rules, self._before)
+        wanted, self._changes = with_command_amended(fight.rules, wanted, amend, self._then, self._present)
+        self._extra = amend.rolls[len(old.dice) :]
+        self._replay = Replay(fight.rules, self._before, wanted, random, given, self._extra, known)
+
+    def made(self) -> Fight:
+        fight, replay = self._fight, self._replay
+        try:
+            recipe = replay.run()
+            _require_all_used(self._target.recipe, recipe, self._extra)
+            scene = self._present_with_it()
+        except Unanswered as stop:
+            asked = (stop.question.who, *stop.question.candidates)
+            if any(who not in self._present for who in asked if who is not None):
+                raise Refusal(REMOVED) from None
+            pending = Pending(self._amend, replay.script.answers, stop.question, tuple(replay.scene.log))
+            return replace(fight, pending=pending)
+        return self._step(recipe, scene)
+
+    def _present_with_it(self) -> AnyScene:
+        """Its log tells of what follows from the amendment, beyond the result itself."""
+        fight, target = self._fight, self._target
+        old, new = _outcome(fight, target, self._before), self._replay.scene.freeze()
+        try:
+            was, now, told = played_on(fight, target, old, new, self._given)
+            scene = Scene(fight.rules, merged(was, in_this_round(fight, target, was, now), fight.encounter))
+            scene.log.extend(told)
+        except Clash as clash:
+            if not self._amend.force:
+                raise
+            self._overruled.append(clash)
+            scene = despite_later_steps(fight, target, old, in_this_round(fight, target, old, new), self._replay.script)
+        merged_only = scene.freeze()
+        fight.rules.follow_amendment(scene, fight.encounter)
+        if scene.freeze() != merged_only:
+            review_secrets(scene, merged_only)
+        if target.later or self._overruled:
+            _tell_health_now(scene, self._present, self._replay.scene)
+        return scene
+
+    def _step(self, recipe: Recipe, scene: AnyScene) -> Fight:
+        fight, target, replay = self._fight, self._target, self._replay
+        forced = perform(replace(self._offer.cost, force=self._amend.force), scene) if self._offer else False
+        if self._overruled:
+            scene.say("The GM's ruling", detail="overruled: " + "; ".join(each.what for each in self._overruled))
+        title = target.step.title if recipe.arguments == _first_arguments(target) else replay.command.title(self._then)
+        changes = (*self._changes, *_differences(target.recipe, recipe, self._again, self._present))
+        heading = LogLine(f"Amended: {title}", "; ".join(changes))
+        return fight.then(
+            scene.freeze(),
+            f"{AMEND_TITLE}{title}",
+            (heading, *without_secret_texts(replay.scene.log, fight.encounter), *scene.log),
+            target.step.kind,
+            replay.forced or forced or bool(self._overruled),
+            replace(recipe, amends=fight.history.done - target.first),
+        )
+
+
+def _first_arguments(target: Target) -> object:
+    return target.step.recipe and target.step.recipe.arguments
 
 
 def _tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) -> None:
@@ -195,7 +244,7 @@ def _differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) 
     draws = {each.key: each for each in old.draws}
     for each in new.draws:
         was = draws.get(each.key)
-        if was and (was is again or was.value != each.value):
+        if was and was.who == each.who and (was is again or was.value != each.value):
             yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)}: {was.face} → {each.face}"
     yield from (f"{name(e.who)} uses {e.what}" for e in new.afterthoughts if e.taken and e not in old.afterthoughts)
     before, after = _damage_taken(old), _damage_taken(new)

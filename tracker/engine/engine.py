@@ -7,7 +7,7 @@ from typing import Protocol
 
 from msgspec.structs import replace
 
-from tracker.commands.history import Help, Redo, Reply, Restart, Undo
+from tracker.commands.history import Amend, Help, Redo, Reply, Restart, Undo
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.image_files import with_image_stored
 from tracker.engine.running import run_command
@@ -122,7 +122,10 @@ class Engine:
                     raise Refusal("There is no question to answer.")
                 value = read_answer(pending.question, command.value, fight.scene(), self._random)
                 known = (*pending.answers, Answer(pending.question.key, value))
-                return self._attempt(fight, pending.command, known, tuple(dict.fromkeys(pending.sources + sources)))
+                # Only with its answer may an amendment turn out to need the GM's ruling.
+                amending = isinstance(pending.command, Amend)
+                asking = replace(pending.command, force=True) if command.force and amending else pending.command
+                return self._attempt(fight, asking, known, tuple(dict.fromkeys(pending.sources + sources)))
             case Undo():
                 if pending and command.steps is None:
                     return self._take_back(fight, pending)

@@ -1,4 +1,4 @@
-"""Putting an amended outcome in place of the old one, and keeping the edits that were made since."""
+"""Putting an amended outcome in place of the old one, and keeping the changes that were made since."""
 
 from typing import Any
 
@@ -7,39 +7,60 @@ from msgspec.structs import replace
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import fields_of
 from tracker.model.records import Record
-from tracker.text.refusal import Refusal
+from tracker.text.refusal import Forbidden
 
 
-def merged(old: AnyEncounter, new: AnyEncounter, present: AnyEncounter) -> AnyEncounter:
-    """`present` with what differs between `old` and `new`. Raises `Refusal` if it has changed the same field."""
+class Clash(Forbidden):
+    """An amendment does not fit what has happened since. By the GM's ruling, both stand."""
+
+    def __init__(self, what: str) -> None:
+        super().__init__(f"{what}. If you amend all the same, what has happened since stays as it was played.")
+        self.what = what
+
+
+def merged(old: AnyEncounter, new: AnyEncounter, present: AnyEncounter, yielding: bool = False) -> AnyEncounter:
+    """`present` with what differs between `old` and `new`.
+
+    A field that `present` has changed too raises `Clash`, or stays as it is if the amendment is `yielding`.
+    """
     olds, news, cast = old.cast, new.cast, present.cast
-    order = _merged(tuple(olds), tuple(news), tuple(cast), "The roster")
+    order = _merged(tuple(olds), tuple(news), tuple(cast), yielding, "The roster")
     for who, each in news.items():
         if olds.get(who) == each:
             continue
         if who in olds and who not in cast:
-            raise _changed_since(f"{each.name} has been removed")
-        cast[who] = _merged(olds.get(who), each, cast.get(who), each.name)
+            if yielding:
+                continue
+            raise Clash(f"{each.name} has been removed since that result")
+        cast[who] = _merged(olds.get(who), each, cast.get(who), yielding, each.name)
     frames = (replace(each, combatants=()) for each in (old, new, present))
-    frame: AnyEncounter = _merged(next(frames), next(frames), next(frames), "The encounter")
+    frame: AnyEncounter = _merged(next(frames), next(frames), next(frames), yielding, "The encounter")
     return replace(frame, combatants=tuple(cast[who] for who in order))
 
 
-def _merged(old: Any, new: Any, present: Any, owner: str, label: str = "") -> Any:
+def _merged(old: Any, new: Any, present: Any, yielding: bool, owner: str, label: str = "") -> Any:
     if new == old:
         return present
     if present == old:
         return new
     if isinstance(old, Record) and type(old) is type(new) is type(present):
         values = {
-            name: _merged(getattr(old, name), getattr(new, name), getattr(present, name), owner, field.label)
+            name: _merged(getattr(old, name), getattr(new, name), getattr(present, name), yielding, owner, field.label)
             for name, field in fields_of(type(old)).items()
         }
         return replace(present, **values)
-    if present == new:
-        return new
-    raise _changed_since(f"{owner} has been edited ({label})" if label else f"{owner} has changed")
+    if present == new or yielding:
+        return present
+    raise Clash(f"{owner} has changed since that result" + f" ({label})" * bool(label))
 
 
-def _changed_since(what: str) -> Refusal:
-    return Refusal(f"{what} since that result, and amending it would overwrite this. Undo the later change first.")
+def with_fields_of(source: AnyEncounter, encounter: AnyEncounter, names: tuple[str, ...]) -> AnyEncounter:
+    """`encounter`, in which each sheet has these fields as they are in `source`."""
+    theirs = source.cast
+    everyone = (
+        replace(each, sheet=replace(each.sheet, **{name: getattr(twin.sheet, name) for name in names}))
+        if (twin := theirs.get(each.id, each)) is not each
+        else each
+        for each in encounter.combatants
+    )
+    return replace(encounter, combatants=tuple(everyone)) if names else encounter

@@ -111,10 +111,10 @@ class RecordingScene(AnyScene):
     def recipe(self, command: Command) -> Recipe | None:
         """None for a step with nothing to amend."""
         hits = self.hits or self.told_hits()
-        if not (self.draws or hits or self.afterthoughts):
+        if not (self.draws or hits or self.afterthoughts or command.called_numbers()):
             return None
         told = tuple(self.draws), tuple(hits), tuple(self.answers)
-        return Recipe(command.verb, _arguments(command), *told, afterthoughts=tuple(self.afterthoughts))
+        return Recipe(command.verb, arguments_of(command), *told, afterthoughts=tuple(self.afterthoughts))
 
 
 def ruling_words(by_the_rules: int, ruled: int) -> str:
@@ -127,7 +127,7 @@ def _with_remark(line: LogLine, remark: str) -> LogLine:
     return replace(line, detail="; ".join(filter(None, (working, remark, rest))))
 
 
-def _arguments(command: Command) -> dict[str, Any]:
+def arguments_of(command: Command) -> dict[str, Any]:
     given = {
         name: getattr(command, name)
         for name, field in fields_of(type(command)).items()

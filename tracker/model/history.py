@@ -46,7 +46,7 @@ class Step(Record, frozen=True):
     round: int | None = None
     forced: bool = False
     recipe: Recipe | None = None
-    """Only a step with dice, cards or damage has one."""
+    """Only a step with something to amend has one."""
 
     @property
     def amends(self) -> int:

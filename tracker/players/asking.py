@@ -5,6 +5,7 @@ from random import Random
 from tracker.commands.history import Amend
 from tracker.engine.amendable import involved
 from tracker.engine.fight import Fight
+from tracker.model.fields import references
 from tracker.model.questions import Question, ScriptedOracle, Unanswered
 from tracker.ruleset.field_order import health_field
 from tracker.scene.command import perform
@@ -49,7 +50,7 @@ def _asked(fight: Fight, scene: AnyScene) -> tuple[Question, AnyScene] | None:
     if pending is None or who is None or who not in scene or not scene.team_of(who).players:
         return None
     if isinstance(pending.command, Amend):
-        in_sight = all(each in scene for each in involved(fight, pending.command.back))
+        in_sight = all(each in scene for each in (*involved(fight, pending.command.back), *references(pending.command)))
         return (pending.question, scene) if in_sight else None
     # A fixed seed, so that one fight always gives one view.
     trial = Scene(fight.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from tracker.engine.amending import AMEND_TITLE
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
 from tracker.model.gm_summary import Reserve
@@ -192,9 +193,13 @@ def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: Ste
         harmed = health_gained(beats[later].facts)
         struck |= {change.who: change.before for change in beats[later].changes if change.who in harmed}
 
+    # Where later results stand by the GM's ruling, the difference does not run through them.
+    ends = {change.who: change.after for later in between for change in beats[later].changes}
+    overruled = {who for who in struck if _shifted(ends[who], gained[who]) != now.get(who, ends[who])}
+
     def updated(who: Who, state: Standing | None) -> Standing | None:
         if who in struck:
-            return replace(state, health=state.health + gained[who]) if state and state.health else state
+            return _shifted(state, gained[who])
         new = now.get(who)
         return replace(new, hidden=state.hidden) if new and state else state
 
@@ -206,6 +211,7 @@ def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: Ste
     were_public = {(fact.by, fact.who) for fact in beats[first].public_damage}
     beats[first] = replace(
         beats[first],
+        title=amendment.title.removeprefix(AMEND_TITLE),
         log=amendment.log,
         facts=amendment.facts,
         changes=kept,
@@ -213,8 +219,17 @@ def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: Ste
         public_damage=tuple(fact for fact in amendment.public_damage if (fact.by, fact.who) in were_public),
     )
     for later in between:
-        edits = (Change(c.who, updated(c.who, c.before), updated(c.who, c.after)) for c in beats[later].changes)
+        edits = (
+            c if c.who in overruled else Change(c.who, updated(c.who, c.before), updated(c.who, c.after))
+            for c in beats[later].changes
+        )
         beats[later] = replace(beats[later], changes=tuple(edits))
+    if rest := tuple(Change(who, ends[who], now[who]) for who in overruled if now.get(who, ends[who]) != ends[who]):
+        beats[place] = StepSummary("The GM's ruling", beats[between[-1]].round, (), (), rest, False)
+
+
+def _shifted(state: Standing | None, by: int) -> Standing | None:
+    return replace(state, health=max(0, state.health + by)) if state and state.health else state
 
 
 class TimelineCache:

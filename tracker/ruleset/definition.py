@@ -41,6 +41,8 @@ class RuleSet(BaseRules[S, T, H]):
     verb_titles: ClassVar[Mapping[str, str]] = {}
     """What menus and forms call a verb, where the verb itself is not the game's word for it."""
     uses_dice: ClassVar[bool] = True
+    round_fields: ClassVar[tuple[str, ...]] = ()
+    """What the end of a round sets afresh on each sheet. Amending a result of an earlier round leaves these alone."""
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
     odds_module: ClassVar[str | None] = None

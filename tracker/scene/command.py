@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Self
 
 from msgspec.structs import replace
 
-from tracker.model.fields import references
-from tracker.model.records import MAX_NUMBER, About, Name, Record
+from tracker.model.fields import references, referring_fields
+from tracker.model.records import MAX_NUMBER, About, Name, Record, Who
 from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
 from tracker.scene.secret_review import review_secrets
@@ -25,6 +25,8 @@ class Command(Record, frozen=True, kw_only=True):
     """Part of the fighting, as opposed to the set-up. `restart` goes back to before the first such step."""
     aftercare: ClassVar[bool] = False
     """An exchange that is still allowed once the fight is finished, such as treating the dying."""
+    target_fields: ClassVar[tuple[str, ...]] = ("target", "targets")
+    """The fields that say whom it is against. An amendment can put someone else there."""
 
     rolls: Annotated[tuple[int | None, ...], About("Real dice, in order. ? leaves one to the app")] = ()
     force: Annotated[bool, About("Overrule a game rule")] = False
@@ -43,6 +45,33 @@ class Command(Record, frozen=True, kw_only=True):
     def title(self, scene: AnyScene) -> str:
         """The step's name, as in "Undo: Bo shoots". It is given the scene from before the step."""
         return self.verb.replace("-", " ").capitalize()
+
+    def aimed_at(self) -> tuple[Who, ...]:
+        fields = (
+            field for field in referring_fields(type(self)) if field.name in self.target_fields and field.kind == "who"
+        )
+        values = (getattr(self, field.name) for field in fields)
+        named = (who for value in values for who in (value if isinstance(value, tuple) else (value,)))
+        return tuple(dict.fromkeys(who for who in named if who is not None))
+
+    def aimed_otherwise(self, scene: AnyScene, wrong: Who, right: Who) -> Self:
+        """With `right` wherever it names `wrong`. It is given the scene from before its step."""
+        changes: dict[str, object] = {}
+        for field in referring_fields(type(self)):
+            value = getattr(self, field.name)
+            if field.kind == "who" and isinstance(value, tuple):
+                changes[field.name] = tuple(right if who == wrong else who for who in value)
+            elif field.kind == "who" and value == wrong:
+                changes[field.name] = right
+        return replace(self, **changes)
+
+    def called_numbers(self) -> dict[str, int]:
+        """The numbers in it that someone called out in place of dice, by their titles. They can be amended."""
+        return {}
+
+    def with_called_number(self, title: str, number: int) -> Self:
+        """With another number for one that `called_numbers` gives. Raises `Refusal`."""
+        raise NotImplementedError
 
 
 class WritesText(Command, frozen=True, kw_only=True, omit_defaults=True):
@@ -66,6 +95,9 @@ class TakesAmount(Command, frozen=True, kw_only=True):
     """A command whose `amount` may be typed as a sum or dice. That is worked out first, so `run` gets a number."""
 
     amount_as_typed: Annotated[Name | None, About("A sum or dice, in place of the amount", internal=True)] = None
+
+    def with_called_number(self, title: str, number: int) -> Self:
+        return replace(self, amount=number)
 
 
 def _with_amount(command: Command, scene: AnyScene) -> Command:

@@ -163,9 +163,15 @@ class Session(QObject):
         """Carry out a command or a line. The window shows a refusal, and offers the GM's ruling where it can."""
         refusal = self.attempt(command, answers)
         if refusal:
-            self._last = (command, answers)
-            self.refused.emit(refusal, command)
+            self.show_refusal(refusal, command, answers)
         return refusal is None
+
+    def show_refusal(
+        self, refusal: Refusal, command: Command | str, answers: Mapping[str, Value] | None = None
+    ) -> None:
+        """With the offer to overrule it, if it is a `Forbidden`."""
+        self._last = (command, answers)
+        self.refused.emit(refusal, command)
 
     def do_in_doubt(self, command: Command, doubt: str) -> bool:
         """Carry it out. If there is a `doubt`, the window then says it and offers to take the step back."""

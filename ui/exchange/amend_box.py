@@ -1,14 +1,18 @@
 """The row in which one die, card or hit of the last result is typed anew."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.commands.history import Amend
+from tracker.engine.retargeting import called_in
 from tracker.model.cards import Card
 from tracker.model.recipe import Draw, Hit, Recipe
 from tracker.model.records import Who
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.field_text import read_number
 from tracker.scene.scene import AnyScene
 from ui.style import theme
@@ -24,10 +28,18 @@ def name_of(scene: AnyScene, who: Who | None) -> str:
     return scene.name(who) if who is not None and who in scene else ""
 
 
-class Slot(Struct, frozen=True):
-    """Something that can be amended. `place` counts among the result's dice, its cards or its hits."""
+class Called(Struct, frozen=True):
+    """A number that was called out and typed, such as a total to hit."""
 
-    item: Draw | Hit
+    title: str
+    amount: int
+    who: None = None
+
+
+class Slot(Struct, frozen=True):
+    """Something that can be amended. `place` counts among the result's dice, cards, called numbers or hits."""
+
+    item: Draw | Called | Hit
     place: int
 
     @property
@@ -35,6 +47,8 @@ class Slot(Struct, frozen=True):
         return self.item.face if isinstance(self.item, Draw) else str(self.item.amount)
 
     def title(self, scene: AnyScene) -> str:
+        if isinstance(self.item, Called):
+            return self.item.title
         name = name_of(scene, self.item.who)
         if isinstance(self.item, Hit):
             return f"Damage to {name}"
@@ -43,6 +57,8 @@ class Slot(Struct, frozen=True):
     def command(self, text: str) -> Amend:
         """Raises `Refusal`."""
         kept = (None,) * self.place
+        if isinstance(self.item, Called):
+            return Amend(called=(*kept, read_number(text, self.item.title)))
         if isinstance(self.item, Hit):
             return Amend(damage=(*kept, read_number(text, "The damage")))
         if self.item.is_die:
@@ -56,8 +72,13 @@ def draw_slots(recipe: Recipe | None) -> list[Slot]:
     return [Slot(each, place) for kind in kinds for place, each in enumerate(kind)]
 
 
-def hit_slots(recipe: Recipe | None) -> list[Slot]:
-    return [Slot(each, place) for place, each in enumerate(recipe.hits if recipe else ())]
+def number_slots(rules: AnyRuleSet, recipe: Recipe | None) -> list[Slot]:
+    """What was called out, and then the hits."""
+    if recipe is None:
+        return []
+    called = [Called(*each) for each in called_in(rules, recipe).items()]
+    kinds: tuple[Sequence[Called | Hit], ...] = (called, recipe.hits)
+    return [Slot(each, place) for kind in kinds for place, each in enumerate(kind)]
 
 
 class AmendBox(QWidget):
@@ -92,8 +113,12 @@ class AmendBox(QWidget):
         self.show()
         if self.entry.hasFocus():
             announcing.announce(self, f"{title}: {value}")
+        self.take_keyboard()
+
+    def take_keyboard(self) -> None:
         self.entry.setFocus()
-        self.entry.selectAll()
+        if not self.entry.isModified():
+            self.entry.selectAll()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):

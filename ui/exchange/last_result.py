@@ -13,20 +13,25 @@ from tracker.commands.history import Amend
 from tracker.engine.amendable import why_not_amend
 from tracker.engine.amending import likely_reroll, reroll_offer
 from tracker.engine.fight import Fight
+from tracker.engine.retargeting import has_target, other_targets
 from tracker.model.history import Step
 from tracker.model.recipe import Draw
 from tracker.model.records import Who
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.session import Session
-from ui.exchange.amend_box import AmendBox, Slot, draw_slots, hit_slots, name_of
+from ui.exchange.amend_box import AmendBox, Called, Slot, draw_slots, name_of, number_slots
 from ui.exchange.draw_row import DrawRow
 from ui.exchange.result_words import ResultWords
+from ui.exchange.target_menu import add_other_targets
+from ui.panels.chips import add_choice, menu_under
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
 from ui.widgets.layouts import Sealed
 
 _FACES_SHARE = 0.42
 """How much of the width the dice may take."""
+_SPARE_PADDING = 10
+"""What the small buttons give up, so that four fit in a row."""
 _CHANGE_KEYS = "CFV"
 REROLL_KEY = "Y"
 
@@ -47,13 +52,14 @@ class LastResult(Surface):
         """Stands in for the last result while it is being amended. `_back` results came after it."""
         self._back = 0
         self._draws: list[Slot] = []
-        self._hits: list[Slot] = []
+        self._numbers: list[Slot] = []
         self._editing: Slot | None = None
         self._reroll: Slot | None = None
         self.change_key = next((key for key in _CHANGE_KEYS if key not in taken_keys), "")
         self.draws, self.total = DrawRow(brief), Label(role="big")
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
-        self.damage, self.box = Button("Change the damage"), AmendBox(titled=brief)
+        self.damage, self.box = Button(), AmendBox(titled=brief)
+        self.target, self.more = Button("Target"), Button("More")
         self.words, self._buttons = ResultWords(brief), QWidget()
         self._lay_out()
         for signal in (self.change.clicked, self.change.blocked):
@@ -62,14 +68,18 @@ class LastResult(Surface):
             signal.connect(self._pick_hit)
         for signal in (self.reroll.clicked, self.reroll.blocked):
             signal.connect(self._roll_again)
+        for signal in (self.target.clicked, self.target.blocked):
+            signal.connect(self._pick_target)
+        self.more.clicked.connect(partial(self._open_all, self.more))
         self.draws.picked.connect(self._edit_draw)
         self.draws.more.clicked.connect(lambda: self._pick(self._draws, self.draws.more))
         self.box.entered.connect(self._amend)
         self.box.entry.textEdited.connect(self.retyped)
-        self.box.left.connect(self._leave)
+        self.box.left.connect(self.leave)
         self.box.moved.connect(self._move)
         self.box.reroll.clicked.connect(self._roll_again)
         session.changed.connect(self._refresh)
+        session.picked.connect(self.leave)
         session.amend_wanted.connect(self.start)
         session.amend_step_wanted.connect(self._start_at)
         session.typing_guards.append(self._would_be_replaced)
@@ -82,18 +92,27 @@ class LastResult(Surface):
         top.setStretchFactor(self.words, 1)
         if self._brief:
             self._buttons.setLayout(row(self.reroll, self.change, gap=6))
-            self.damage.setParent(self)
-            self.damage.hide()
+            for button in (self.damage, self.target):
+                button.setParent(self)
+                button.hide()
             top.addWidget(self._buttons)
             top.addWidget(self.box, 1)
+            top.addWidget(self.more)
             layout = column(top, margin=(10, 6))
         else:
-            self._buttons.setLayout(row(self.change, self.reroll, self.damage, None, gap=6))
+            self._buttons.setLayout(row(self.change, self.reroll, self.damage, self.target, None, gap=4))
+            top.addWidget(self.more)
             self._buttons.setFixedHeight(32)
             layout = column(top, self._buttons, self.box, margin=(12, 8), gap=6)
         self.setLayout(column(Sealed(layout)))
-        for button in (self.change, self.reroll, self.damage):
+        for button in (self.change, self.reroll, self.damage, self.target, self.more):
             button.setFont(theme.font(12, True))
+        self.target.setToolTip("It was against someone else")
+        self.more.setToolTip("Change something else in this result, such as its target")
+        self.more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        for button in (self.target, self.more):
+            button.setFixedWidth(button.sizeHint().width() - _SPARE_PADDING)
+        self.more.hide()
         self.box.hide()
 
     @property
@@ -127,14 +146,14 @@ class LastResult(Surface):
         if step is not self._step:
             self._step = step
             recipe = step.recipe if step else None
-            self._draws, self._hits = draw_slots(recipe), hit_slots(recipe)
+            self._draws, self._numbers = draw_slots(recipe), number_slots(self._session.rules, recipe)
             self._close_box()
             self._tell(step)
         self._show_faces()
         self._show_buttons()
 
     def _tell(self, step: Step | None) -> None:
-        self.words.tell(step, roomy=not (self._draws or self._hits))
+        self.words.tell(step, roomy=not (self._draws or self._numbers))
         total = rolled_total(step.recipe) if step and step.recipe else None
         self.total.setText("" if total is None else f"= {total}".replace("-", "−"))
         self.total.setVisible(total is not None)
@@ -154,10 +173,14 @@ class LastResult(Surface):
         if not self._brief:
             dice = any(isinstance(each.item, Draw) and each.item.is_die for each in self._draws)
             self.change.setText("Change a die" if dice else "Change a card" if self._draws else "Amend")
-            self.damage.setVisible(bool(self._hits))
+            self.damage.setText("Damage" if self._draws else "Change the amount")
+            self.damage.setVisible(bool(self._numbers))
+            self.target.setVisible(
+                bool(self._step and self._step.recipe and has_target(fight.rules, self._step.recipe))
+            )
             self.damage.set_key("" if self._draws else self.change_key)
-        self.change.setVisible(bool(self._draws or (self._brief and self._hits) or unrecorded))
-        for button in (self.change, self.damage):
+        self.change.setVisible(bool(self._draws or (self._brief and self._numbers) or unrecorded))
+        for button in (self.change, self.damage, self.target):
             button.set_reason(reason)
         recipe, edited = self._step and self._step.recipe, self._editing and self._editing.item
         die = edited if isinstance(edited, Draw) else likely_reroll(fight, recipe) if recipe else None
@@ -197,10 +220,13 @@ class LastResult(Surface):
 
     def start(self) -> None:
         """Edit what is most likely mistyped: the first die that a player called out."""
-        scene, slots = self._session.scene, [*self._draws, *self._hits]
+        scene, slots = self._session.scene, [*self._draws, *self._numbers]
         owned = ((each, each.item.who) for each in self._draws)
         typed = (each for each, who in owned if who is not None and who in scene and scene.team_of(who).types_dice)
-        self._edit(next(typed, slots[0] if slots else None))
+        called = [each for each in self._numbers if isinstance(each.item, Called)]
+        # Of a blow that hit, it is the damage, which is called out last.
+        likely = called[-1:] if called and not self._draws and called != self._numbers else slots
+        self._edit(next(typed, likely[0] if likely else None))
 
     def _start_at(self, step: Step, who: Who | None) -> None:
         self._earlier = step
@@ -210,7 +236,7 @@ class LastResult(Surface):
         else:
             self.start()
         if self._editing is None:
-            self._leave()
+            self.leave()
 
     def _edit_draw(self, place: int) -> None:
         if not self._take_typed() or place >= len(self._draws):
@@ -218,27 +244,45 @@ class LastResult(Surface):
         self._edit(self._draws[place])
 
     def _pick_hit(self) -> None:
-        self._pick(self._hits, self.damage)
+        self._pick(self._numbers, self.damage)
+
+    def _pick_target(self) -> None:
+        if other_targets(self._session.fight, self._back):
+            menu_under(self.target, lambda menu: add_other_targets(menu, self._session, self._back))
+        else:
+            refusal = why_not_amend(self._session.fight, self._back)
+            hard = refusal if refusal and not isinstance(refusal, Forbidden) else None
+            self._session.refused.emit(hard or Refusal("Nobody else could have been the target."), Amend())
 
     def _pick_any(self) -> None:
-        self._pick([*self._draws, *self._hits], self.change)
+        if other_targets(self._session.fight, self._back):
+            self._open_all(self.change)
+        else:
+            self._pick([*self._draws, *self._numbers], self.change)
 
     def _pick(self, slots: list[Slot], button: QWidget) -> None:
         if len(slots) < 2:
             self._edit(slots[0] if slots else None)
-            return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        else:
+            menu_under(button, partial(self._offer, slots))
+
+    def _offer(self, slots: list[Slot], menu: QMenu) -> None:
         for slot in slots:
-            action = menu.addAction(f"{slot.title(self._session.scene)}: {slot.shown}".replace("&", "&&"))
-            action.triggered.connect(partial(self._edit, slot))
-        menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+            add_choice(menu, f"{slot.title(self._session.scene)}: {slot.shown}", partial(self._edit, slot))
+
+    def _open_all(self, button: QWidget, _checked: bool = False) -> None:
+        def fill(menu: QMenu) -> None:
+            self._offer([*self._draws, *self._numbers], menu)
+            menu.addSeparator()
+            add_other_targets(menu, self._session, self._back)
+
+        menu_under(button, fill)
 
     def _edit(self, slot: Slot | None, _checked: bool = False) -> None:
         refusal = why_not_amend(self._session.fight, self._back)
         if refusal and not isinstance(refusal, Forbidden):
             self._session.refused.emit(refusal, Amend())
-        elif slot and slot in (*self._draws, *self._hits) and not self.isHidden():
+        elif slot and slot in (*self._draws, *self._numbers) and not self.isHidden():
             self._editing = slot
             self.retyped.emit()
             self.box.ask(slot.title(self._session.scene), slot.shown)
@@ -248,20 +292,21 @@ class LastResult(Surface):
         editing = self._editing is not None
         self.words.setVisible(not (editing and self._brief))
         self.box.setVisible(editing)
+        self.more.setVisible(editing)
         self._tell(self._step)
         if self._editing and not self._brief:
-            others = len(self._draws) + len(self._hits) > 1
+            others = len(self._draws) + len(self._numbers) > 1
             title = f"{self._editing.title(self._session.scene)}: {self._editing.shown}"
             self.words.say(title, self.words.headline.text(), "Tab goes on to the next" * others)
         self._show_faces()
         self._show_buttons()
 
     def _move(self, by: int) -> None:
-        slots = [*self._draws, *self._hits]
+        slots = [*self._draws, *self._numbers]
         if self._editing not in slots:
             return
         place = slots.index(self._editing) + by
-        if self._take_typed() and (slots := [*self._draws, *self._hits]):
+        if self._take_typed() and (slots := [*self._draws, *self._numbers]):
             self._edit(slots[place % len(slots)])
 
     def _take_typed(self) -> bool:
@@ -271,7 +316,8 @@ class LastResult(Surface):
         self._amend()
         return self._editing is None and not self._session.fight.pending
 
-    def _leave(self) -> None:
+    def leave(self) -> None:
+        """Stop amending."""
         self._close_box()
         if self._earlier:
             self._earlier = None
@@ -287,7 +333,7 @@ class LastResult(Surface):
     def _amend(self) -> None:
         slot, text = self._editing, self.box.entry.text().strip()
         if slot is None or text in ("", slot.shown):
-            self._leave()
+            self.leave()
             return
         try:
             done = self._session.do(replace(slot.command(text), back=self._back))
@@ -295,7 +341,7 @@ class LastResult(Surface):
             self._session.refused.emit(refusal, Amend())
             done = False
         if done:
-            self._leave()
+            self.leave()
         else:
             self.box.entry.set_invalid(True)
             self.box.entry.selectAll()
@@ -304,6 +350,6 @@ class LastResult(Surface):
         if self._reroll:
             command = Amend(reroll=str(self._reroll.place + 1), back=self._back)
             # The box closes first, or after a refusal the new die would be typed there, as a free change.
-            self._leave()
+            self.leave()
             if self._session.do(command):
                 self.finished.emit()

@@ -90,7 +90,10 @@ class ExchangePane(QWidget):
         self._show_result()
 
     def take_key(self, event: QKeyEvent) -> None:
-        self.focus_entry()
+        if self.result.box.isVisible():
+            self.result.box.take_keyboard()
+        else:
+            self.focus_entry()
         target = self.focusWidget()
         if target is not None and self.isAncestorOf(target):
             QApplication.sendEvent(target, QKeyEvent(event.type(), event.key(), event.modifiers(), event.text()))
@@ -121,6 +124,9 @@ class ExchangePane(QWidget):
             self._die_box.installEventFilter(self)
         typing = new is not None and new is not self._die_box and is_text_box(new) and self.panel.isAncestorOf(new)
         self.result.show_change_key(not typing)
+        if new and self.panel.isAncestorOf(new) and QApplication.mouseButtons():
+            # The GM has gone back to the fight, and two boxes must not both wait for a number.
+            self.result.leave()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.KeyPress and isinstance(event, QKeyEvent) and isinstance(watched, QLineEdit):

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 
 from tracker.commands.history import Amend, Reply, Undo
 from tracker.engine.fight import Pending
+from tracker.engine.merging import Clash
 from tracker.model.questions import Question
 from tracker.players.asking import public_question
 from tracker.players.view import public_scene
@@ -169,7 +170,10 @@ class QuestionBox(Surface):
         self._answer(",".join(quote(name) for name, box in self._boxes.items() if box.isChecked()) or "none")
 
     def _answer(self, text: str, _checked: bool = False) -> None:
-        if refusal := self._session.attempt(Reply(text)):
+        refusal = self._session.attempt(Reply(text))
+        if isinstance(refusal, Clash):
+            self._session.show_refusal(refusal, Reply(text))
+        elif refusal:
             self.error.complain(refusal.message if text else "Type what was rolled, or R to let the app roll.")
             self.entry.selectAll()
 

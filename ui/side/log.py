@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
 from tracker.commands.history import Redo, Undo
 from tracker.text.sentences import counted
 from ui.context.session import Session
+from ui.exchange.target_menu import add_other_targets
 from ui.side.log_rows import Row
 from ui.side.log_text import LogText
 from ui.style import theme
@@ -160,6 +161,10 @@ class LogView(LogText):
                 menu.aboutToHide.connect(partial(self._mark, None))
             if self._can_amend(entry):
                 offer("Amend", partial(self._session.amend_step_wanted.emit, entry.step, None))
+                history = self._session.fight.history
+                backs = (back for back, place in enumerate(history.results()) if place == entry.place)
+                if (back := next(backs, None)) is not None:
+                    add_other_targets(menu, self._session, back)
             if entry.kind in ("open", "folded"):
                 offer("Fold" if entry.kind == "open" else "Unfold", partial(self.toggle, entry))
             if entry.kind in ("step", "open", "folded"):

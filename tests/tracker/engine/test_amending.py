@@ -122,9 +122,9 @@ def test_changed_damage_has_its_consequences_and_stays():
 @pytest.mark.parametrize(
     ("since", "reason"),
     [
-        ("set Bob hp=8", "Bob has been edited (HP)"),
+        ("set Bob hp=8", "Bob has changed since that result (HP)"),
         ("remove Bob", "has been removed"),
-        ("heal Cy 1", "no recorded dice"),
+        ("kill Cy", "no recorded dice"),
         ("damage Cy 1", "has no dice"),
         ("acted Cy\nacted Bob\nend-round", "Round 1 has ended"),
         ("finish", "Reopen"),

@@ -98,7 +98,7 @@ def test_the_damage_of_one_of_several_hits_is_changed(gm, result):
     gm.session.do("area Ann Bob,Dee rolls=5,20,20")
     gm.settle()
     hp = gm.session.scene.sheet(playing.who(gm.session, "Bob")).hp
-    gm.click(gm.button("Change the damage"))
+    gm.click(gm.button("Damage"))
     menu = QApplication.activePopupWidget()
     assert [each.text() for each in menu.actions()] == ["Damage to Bob: 5", "Damage to Dee: 5"]
     menu.close()
@@ -188,3 +188,66 @@ def test_typing_in_the_panel_moves_no_button_of_the_result(gm, result):
     place = result.damage.pos()
     gm.key("O", "D")
     assert (result.change.key, result.damage.pos()) == ("", place)
+
+
+def choose(gm, *path):
+    """In the open menu, and then in its submenus."""
+    top = menu = QApplication.activePopupWidget()
+    for text in path:
+        menu.aboutToShow.emit()
+        action = next(each for each in menu.actions() if each.text() == text)
+        menu = action.menu()
+    top.close()
+    action.trigger()
+    gm.window.activateWindow()
+    gm.settle()
+
+
+def test_a_wrong_target_is_changed_from_the_result(gm, result):
+    gm.session.do("amend rolls=?,20")
+    gm.click(gm.button("Target"))
+    choose(gm, "Instead of Bob", "Dee")
+    gm.check("Bob hp=40")
+    gm.check("Dee status=dead")
+    assert result.words.headline.text().startswith("Ann beats Dee")
+
+
+def test_an_earlier_results_target_is_changed_while_it_is_open(gm, result):
+    gm.session.do("amend rolls=?,20")
+    step = gm.session.fight.history.to_undo
+    gm.line("damage Cy 1")
+    gm.session.amend_step_wanted.emit(step, None)
+    gm.click(result.more)
+    choose(gm, "Instead of Bob", "Dee")
+    gm.check("Bob hp=40")
+    gm.check("Cy hp=10")
+    assert not result.box.isVisible()
+
+
+def test_a_called_total_is_amended_also_after_a_miss(gm):
+    gm.start("d20", "add Ann initiative=9\nadd Orc initiative=3 ac=13 hp=15\ninitiative").click_row("Orc")
+    enter(gm, "8 6")
+    gm.check("Orc hp=15")
+    gm.key("C")
+    enter(gm, "18")
+    gm.check("Orc hp=9")
+
+
+def test_a_click_on_someone_closes_the_box(gm, result):
+    gm.key("C")
+    gm.click_row("Cy")
+    assert not result.box.isVisible()
+
+
+def test_a_number_goes_to_the_open_box_wherever_the_keyboard_is(gm, result):
+    gm.key("C", "Ctrl+3")
+    enter(gm, "8")
+    assert dice(gm)[0] == 8 and gm.session.fight.history.to_undo.amends
+
+
+def test_a_ruling_is_offered_when_only_the_answer_makes_it_needed(gm):
+    gm.start("qags", "team A players\nadd Ann team=A important hp=10\ndamage Ann 2\nset Ann hp=5\namend damage=10")
+    enter(gm, "3")
+    assert "Ann has changed since" in gm.refusal
+    gm.key("Ctrl+R")
+    assert gm.session.fight.pending is None and gm.session.fight.history.to_undo.forced

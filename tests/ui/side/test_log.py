@@ -90,7 +90,8 @@ def test_undo_to_here_takes_back_the_entry_and_all_later_and_can_be_redone(gm):
 
 def test_the_menu_offers_only_what_makes_sense_and_drops_an_open_question(gm):
     log = gm.start("qags", ROUNDS).workspace.side.log
-    assert list(menu_at(log, "Ann beats Goon 3")) == ["Amend", "Undo to here", "Copy", "Select all"]
+    offered = ["Amend", "Instead of Ann", "Instead of Goon 3", "Undo to here", "Copy", "Select all"]
+    assert list(menu_at(log, "Ann beats Goon 3")) == offered
     for line in ("team none dice=typed", "shoot Ann Doc"):
         assert gm.session.do(line)
     assert gm.session.fight.pending
@@ -132,7 +133,7 @@ def test_the_keyboard_unfolds_and_reaches_the_menu(gm):
     log.setFocus()
     gm.key("Up", "Up", "Up", "Return", "Down", "Return")
     assert "Ann beats Goon 1" in log.extraSelections()[0].cursor.selectedText()
-    assert QApplication.activePopupWidget().actions()[1].text() == "Undo to here"
+    assert "Undo to here" in [each.text() for each in QApplication.activePopupWidget().actions()]
     QApplication.activePopupWidget().close()
 
 

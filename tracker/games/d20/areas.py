@@ -1,7 +1,7 @@
 """Area effects: one roll of damage, and a save each."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -20,6 +20,8 @@ from tracker.games.d20.uses import Reaction, action_called, use, why_not_use
 from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
+
+_DC = "Difficulty Class"
 
 SaveAbility = Annotated[Ability | None, About("The ability of the saving throw", example="dex")]
 SaveDC = Annotated[Count | None, About("What the save must reach", label="DC")]
@@ -64,6 +66,14 @@ class Area(Command, frozen=True):
             self.save or own.save, dc, self.damage or own.damage, self.half or own.half, self.effect or own.effect
         )
         return replace(action, threat=threat)
+
+    def called_numbers(self) -> dict[str, int]:
+        return ({} if self.dc is None else {_DC: self.dc}) | (self.damage.called_numbers() if self.damage else {})
+
+    def with_called_number(self, title: str, number: int) -> Self:
+        if title == _DC or not self.damage:
+            return replace(self, dc=number)
+        return replace(self, damage=self.damage.with_number(number))
 
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
         try:

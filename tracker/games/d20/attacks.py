@@ -1,7 +1,7 @@
 """Attacks: one, or a whole routine."""
 
 from collections.abc import Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
@@ -17,6 +17,8 @@ from tracker.games.d20.uses import Reaction, action_called, is_ready, use, why_n
 from tracker.model.records import About, Count, Name, Number, Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
+
+_TO_HIT = "Total to hit"
 
 Result = Literal["miss", "hit", "critical"]
 Attacker = Annotated[Who, About("Who attacks", label="Attacker")]
@@ -148,6 +150,15 @@ class Attack(Command, frozen=True):
 
     def title(self, scene: D20Scene) -> str:
         return f"{scene.name(self.who)} attacks {scene.name(self.target)}"
+
+    def called_numbers(self) -> dict[str, int]:
+        to_hit = {} if self.total is None else {_TO_HIT: self.total}
+        return to_hit | (self.damage.called_numbers() if self.damage else {})
+
+    def with_called_number(self, title: str, number: int) -> Self:
+        if title == _TO_HIT or not self.damage:
+            return replace(self, total=number)
+        return replace(self, damage=self.damage.with_number(number))
 
 
 class Multiattack(Command, frozen=True):

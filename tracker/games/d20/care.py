@@ -6,7 +6,7 @@ from typing import Annotated
 from tracker.commands import ending, roster
 from tracker.commands.roster import Names, title_names
 from tracker.games.d20.blows import Blow, damage_taken
-from tracker.games.d20.damage_text import UNTYPED
+from tracker.games.d20.damage_text import CALLED_DAMAGE, UNTYPED
 from tracker.games.d20.harm import Wound, fall, hurt, mend
 from tracker.games.d20.saves import keep_concentration
 from tracker.games.d20.state import D20Scene
@@ -42,6 +42,10 @@ class Damage(roster.Damage, frozen=True):
         }
         for who, amount in taken.items():
             keep_concentration(scene, "damage", who, amount)
+
+    def called_numbers(self) -> dict[str, int]:
+        """Without a type or a halving, the damage that was taken is the one to amend."""
+        return {CALLED_DAMAGE: self.amount} if (self.type or self.half) and not self.amount_as_typed else {}
 
 
 class Heal(roster.Heal, frozen=True):

@@ -15,6 +15,7 @@ DAMAGE_TYPES = (
     *("acid", "cold", "fire", "force", "lightning", "necrotic", "poison", "psychic", "radiant", "thunder"),
 )
 UNTYPED = ""
+CALLED_DAMAGE = "Damage as called"
 
 _LETTER = r"[^\W\d_]"
 # Any word but those of dice notation itself.
@@ -57,3 +58,11 @@ class DamageRoll(Notation):
     def terms(self) -> Terms:
         """Each roll with its type, from left to right."""
         return _read(self)
+
+    def called_numbers(self) -> dict[str, int]:
+        """As `Command.called_numbers`, if it is one plain number."""
+        (dice, _), *more = self.terms
+        return {CALLED_DAMAGE: int(dice)} if not more and dice.isdigit() else {}
+
+    def with_number(self, number: int) -> Self:
+        return self.parse(f"{number} {self.terms[0][1]}")

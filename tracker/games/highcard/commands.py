@@ -100,6 +100,7 @@ class Combat(Command, frozen=True):
     """A points at B and starts the count to three. They are the main combatants."""
 
     verb = "combat"
+    target_fields = ("target", "caller")
     exchange = True
     caller: Annotated[Who, About("Who calls combat", label="A")]
     target: Annotated[Who, About("Whom they point at", label="B")]

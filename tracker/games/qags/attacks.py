@@ -1,7 +1,7 @@
 """Hand to hand, shots, area attacks, and closing on a shooter."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -42,6 +42,7 @@ class Melee(Rolled, frozen=True):
     """Hand to hand: one resisted roll, and whoever wins damages the other. Dice: A, B."""
 
     verb = "melee"
+    target_fields = ("target", "actor")
     actor: Actor
     target: Target
     shooter: Annotated[tuple[Who, ...], About("Who fires point-blank: A, B or both", groups=False)] = ()
@@ -136,6 +137,12 @@ class Melee(Rolled, frozen=True):
     def title(self, scene: QagsScene) -> str:
         return f"{scene.name(self.actor)} fights {scene.name(self.target)}"
 
+    def aimed_otherwise(self, scene: QagsScene, wrong: Who, right: Who) -> Self:
+        """They fight as they last did, and not with the other one's Word, weapon or gun."""
+        habit, side = scene.sheet(right).habit("melee"), "target_" * (wrong == self.target)
+        own = {f"{side}word": habit.word, f"{side}weapon": habit.weapon, "target" if side else "actor": right}
+        return replace(self, shooter=tuple(who for who in self.shooter if who != wrong), **own)
+
 
 class _Volley(Rolled, frozen=True, kw_only=True):
     """One `ranged` roll against the `dodge` of each target. Only the attacker can deal damage."""
@@ -220,6 +227,9 @@ class Shoot(_Volley, frozen=True):
 
     def title(self, scene: QagsScene) -> str:
         return f"{scene.name(self.actor)} shoots"
+
+    def aimed_otherwise(self, scene: QagsScene, wrong: Who, right: Who) -> Self:
+        return replace(self, target=right, target_word=scene.sheet(right).habit("dodge").word)
 
 
 class Area(_Volley, frozen=True):

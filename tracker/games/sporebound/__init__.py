@@ -54,6 +54,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     shown_texts = ("zone", "zones")
     main_fields = ("hp", "hand", "anchors", "germs", "zone", "mortal")
     play_fields = ("anchors", "exhausted_anchors", "crisis_anchors", "hand", "germs")
+    round_fields = ("defense", "flinched", "card", "turn", "action", "presence")
     example_line = "add Ann hp=12 hand=AH,5S,KD"
     uses_dice = False
     odds_module = "tracker.games.sporebound.odds"

@@ -1,0 +1,127 @@
+import pytest
+
+from tests.playing import play, refusal
+from tests.tracker.engine.test_amending import reloaded
+from tracker import Forbidden, view_for_players
+from tracker.engine.retargeting import other_targets
+from tracker.reports.report import gm_report
+from tracker.scene.name_lookup import find_all
+
+QAGS = """team Heroes players
+add Ann team=Heroes melee=15 ranged=15 hp=20
+add Bo team=Heroes hp=20
+add Thug team=Foes hp=20 words=Brawler:14
+add Ogre team=Foes hp=30 armor=2 body=5
+add Imp team=Foes hp=9
+"""
+D20 = """add Ann team=A initiative=3
+add Ghoul team=B initiative=2 hp=20 ac=12
+add Bones team=B initiative=1 hp=20 ac=15 vulnerable=bludgeoning
+initiative
+"""
+SPORES = "add Ann team=A\nadd Rot team=B\nadd Mold team=B\ncard Ann 4\ncard Rot 9\ncard Mold K\nreveal\n"
+CARDS = "add Ann card=9\nadd Bo card=K\nadd Cy card=2\n"
+
+
+def story(engine):
+    return gm_report(engine.fight, "").story
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "wrong", "right"),
+    [
+        ("qags", QAGS + "melee Ann {} rolls=12,7", "Thug", "Ogre"),
+        ("qags", QAGS + "melee {} Ann rolls=7,12", "Thug", "Ogre"),
+        ("qags", QAGS + "melee Ann {} rolls=12,20", "Imp", "Thug"),
+        ("qags", QAGS + "melee Ann {} rolls=12,20", "Thug", "Imp"),
+        ("qags", QAGS + "shoot Ann {} rolls=12,7", "Thug", "Ogre"),
+        ("qags", QAGS + "damage {} 4", "Thug", "Ann"),
+        ("qags", QAGS + "damage Ann,Bo 9\nheal {} 4", "Ann", "Bo"),
+        ("d20", D20 + 'attack Ann {} total=16 damage="5 bludgeoning"', "Ghoul", "Bones"),
+        ("d20", D20 + "attack Ann {} total=13 damage=5", "Bones", "Ghoul"),
+        ("sporebound", SPORES + "attack Ann {}", "Rot", "Mold"),
+        ("highcard", CARDS + "combat Ann {} now", "Bo", "Cy"),
+    ],
+)
+def test_another_target_ends_as_if_that_one_had_been_chosen(rules, script, wrong, right):
+    engine, direct = play(rules, script.format(wrong)), play(rules, script.format(right))
+    before = engine.fight.encounter
+    assert right in map(
+        engine.fight.scene().name, other_targets(engine.fight)[find_all(engine.fight.scene(), wrong)[0]]
+    )
+    engine = play(reloaded(engine), f"amend target={right} instead_of={wrong}")
+    assert engine.fight.encounter == direct.fight.encounter
+    assert story(engine) == story(direct)
+    assert view_for_players(engine.fight) == view_for_players(direct.fight)
+    assert engine.fight.history.to_undo.log[0].detail.startswith(f"{right} instead of {wrong}")
+    assert play(reloaded(engine), f"amend target={wrong} instead_of={right}").fight.encounter == before
+
+
+@pytest.mark.parametrize("later", ["melee Bo Imp rolls=3,20", "melee Bo Imp rolls=3,20\nend-round", "damage Ogre 3"])
+def test_later_results_are_kept(later):
+    script = f"{QAGS}melee Ann {{}} rolls=12,7\n{later}"
+    engine, direct = play("qags", script.format("Thug")), play("qags", script.format("Ogre"))
+    play(engine, f"amend back={later.count(chr(10)) + 1} target=Ogre force")
+    sheets = [[(c.sheet.hp, c.sheet.acted, c.sheet.melees) for c in e.fight.scene()] for e in (engine, direct)]
+    assert sheets[0] == sheets[1]
+
+
+def test_each_target_of_an_area_keeps_its_own_die():
+    script = QAGS + "area Ann Thug,{0} focus={0} rolls=12,4,3"
+    engine = play("qags", script.format("Imp") + "\namend target=Ogre instead_of=Imp")
+    assert engine.fight.encounter == play("qags", script.format("Ogre")).fight.encounter
+
+
+def test_the_new_one_does_not_fight_with_the_others_word():
+    engine = play("qags", QAGS + "melee Ann Thug target_word=Brawler target_weapon=5 rolls=3,4\namend target=Ogre")
+    play(engine, "? Ann hp=19")
+
+
+def test_a_player_is_asked_for_a_die_of_their_own():
+    engine = play("qags", QAGS + "melee Thug Ann rolls=9,20\namend target=Bo")
+    assert engine.fight.pending.question.who == find_all(engine.fight.scene(), "Bo")[0]
+    play(reloaded(engine), "answer 4\n? Ann hp=20\n? Bo hp=15")
+
+
+def test_players_are_not_asked_about_a_result_that_a_hidden_one_joins():
+    engine = play("qags", QAGS + "set Ann hp=1\nset Ann important\nset Imp hidden melee=19\nmelee Ann Thug rolls=12,18")
+    play(engine, "amend target=Imp")
+    assert engine.fight.pending and not view_for_players(engine.fight).question
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("amend target=Ann instead_of=Thug", "Ann is in that result already"),
+        ("amend target=Late instead_of=Thug", "Late joined only after"),
+        ("amend target=Ogre instead_of=Imp", "with instead_of=: Ann and Thug"),
+        ("amend instead_of=Thug", "with target="),
+        ("amend called=3", "Called out for that result: nothing"),
+    ],
+)
+def test_what_does_not_fit_is_named(line, words):
+    assert words in refusal(play("qags", QAGS + "melee Ann Thug rolls=12,7\nadd Late"), line).message
+
+
+def test_a_rule_against_the_new_target_can_be_overruled():
+    engine = play("qags", QAGS + "melee Ann Ogre rolls=20,20\nmelee Ann Thug rolls=9,20")
+    assert isinstance(refused := refusal(engine, "amend target=Ogre"), Forbidden) and "already" in refused.message
+    play(engine, "amend target=Ogre force\n? Thug hp=20\n? Ogre hp=23")
+
+
+@pytest.mark.parametrize(
+    ("script", "was", "meant", "called"),
+    [
+        ("attack Ann Ghoul total={} damage=6", 8, 18, "18"),
+        ("attack Ann Ghoul total={} damage=6", 18, 8, "8"),
+        ('attack Ann Bones total=17 damage="{} bludgeoning"', 5, 6, "?,6"),
+        ("damage Bones {} type=bludgeoning", 5, 6, "6"),
+        ("area Ann Ghoul,Bones damage=9 save=dex dc={} rolls=12,14", 15, 13, "13"),
+        ("damage Ann 9\nheal Ann {}", 7, 1, "1"),
+    ],
+)
+def test_a_called_number_ends_as_if_it_had_been_typed(script, was, meant, called):
+    engine, direct = play("d20", D20 + script.format(was)), play("d20", D20 + script.format(meant))
+    assert engine.fight.encounter != direct.fight.encounter
+    engine = play(reloaded(engine), f"amend called={called}")
+    assert engine.fight.encounter == direct.fight.encounter and story(engine) == story(direct)
