@@ -89,6 +89,8 @@ class NameIndex:
         if len(found) != 1 and not (members or (groups and not found and wanted in self._teams)):
             # Players call out the name that they see.
             found = self._aliases.get(wanted) or found
+        if not found and wanted not in self._teams:
+            found = [who for alias, ids in self._aliases.items() if shortens(wanted, alias) for who in ids]
         if len(found) > 1:
             raise Refusal(f"{quoted(text)} could be {listing(map(self._scene.name, found), 'or', most=20)}.")
         if not found and groups:

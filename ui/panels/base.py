@@ -39,6 +39,8 @@ class Panel(QWidget):
     proposal_changed = Signal()
     keys: tuple[tuple[str, str], ...] = ()
     """Its own keys and what they do, for help."""
+    play_words: tuple[str, ...] = ()
+    """Words that it reads itself, and that are therefore no stray commands."""
     fills = False
     """Whether it takes all spare height, and scrolls by itself. Otherwise the odds get the room."""
 

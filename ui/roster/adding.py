@@ -30,7 +30,7 @@ class AddStrip(QWidget):
         self._session = session
         rules = session.rules
         self.name = TextBox("Name", "Name, or 4 gob" if has_bestiary(rules.id) else "Name, or 8 Thug")
-        self.name.setToolTip('Add any field=value. Put a name such as "7 of 9" in quotes.')
+        self.name.setToolTip('Add any field=value, such as alias=Beggar. Put a name such as "7 of 9" in quotes.')
         self.team = TextBox("Team", "Team")
         self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
         wanted = (each for place, each in enumerate(rules.columns) if not place or each.style == "health")

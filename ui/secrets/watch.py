@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from tracker.commands.roster import Set, title_names
 from tracker.commands.secrets import Renumber, audience_change
 from tracker.scene.command import Command
+from tracker.scene.gm_texts import texts_of
 from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds
 from ui.context.actions import Action
 from ui.context.session import Session
@@ -17,7 +18,7 @@ _FALSE_WIN = "false-win"
 
 
 class SecretWatch(QObject):
-    """A notice stays until it is dismissed or is no longer true."""
+    """A warning stays until it is dismissed or is no longer true. News that a text was kept secret goes by itself."""
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
@@ -74,11 +75,20 @@ class SecretWatch(QObject):
 
     def _post(self, notice: SecretNotice) -> None:
         key, kept = f"secret:{notice.kind}:{notice.text}", notice.kind == "kept"
-        remedy: Command = Renumber(notice.text) if notice.kind == "gap" else audience_change(notice.places, not kept)
         button = {"kept": "Show it", "gap": "Renumber"}.get(notice.kind, "Make it secret")
         self._shown[key] = notice
         while len(self._shown) > _MOST_SHOWN:
             self._withdraw(next(iter(self._shown)))
         if session := self._context.session:
-            offers = [(button, partial(session.do, remedy))]
+            offers = [(button, lambda: session.do(_remedy(notice, session)))]
             self._context.notices.post(key, "accent" if kept else "warn", f"{notice.message}.", offers)
+            if kept:
+                self._context.notices.clear_later(key)
+
+
+def _remedy(notice: SecretNotice, session: Session) -> Command:
+    if notice.kind == "gap":
+        return Renumber(notice.text)
+    # The text may have left some of its places since, as an order leaves the table with the next fight.
+    standing = set(texts_of(session.rules, session.fight.encounter))
+    return audience_change([each for each in notice.places if each in standing] or notice.places, notice.kind != "kept")

@@ -22,6 +22,8 @@ TABS = ("Log", "Sheet", "Charts", "Forecast")
 class SidePane(QWidget):
     """Each tab is built when it is first shown. A page covers all of them until it is closed."""
 
+    finished = Signal()
+    """A tab has no more use for the keyboard."""
     closing = Signal()
     """Emit it before the pane goes, to stop what runs in the background."""
 
@@ -77,7 +79,9 @@ class SidePane(QWidget):
         if name == "Sheet":
             from ui.side.sheet import SheetView
 
-            return SheetView(self._session, self._panel)
+            sheet = SheetView(self._session, self._panel)
+            sheet.finished.connect(self.finished)
+            return sheet
         if name == "Charts":
             from ui.charts.tab import ChartsTab
 

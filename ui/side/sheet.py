@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any, NamedTuple
 
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tracker.commands.roster import Set, title_names
 from tracker.library.typed_fields import typed_edits
@@ -39,6 +39,9 @@ class _Refused(NamedTuple):
 
 class SheetView(QWidget):
     """Refused text stays, with its reason, until it is mended or taken back: also while someone else is shown."""
+
+    finished = Signal()
+    """It has no more use for the keyboard."""
 
     def __init__(self, session: Session, panel: Panel) -> None:
         super().__init__()
@@ -91,6 +94,9 @@ class SheetView(QWidget):
             plain = NotesEditor if field.name == "notes" else editor_for
             editor = self.editors[field.name] = self._panel.editor(field) or plain(self._session, field)
             editor.committed.connect(partial(self._commit, field))
+            if isinstance(editor, TextEditor):
+                # Queued, since the box commits only after it has told of the Enter.
+                editor.submitted.connect(self._return_to_play, Qt.ConnectionType.QueuedConnection)
 
     # Showing
 
@@ -208,6 +214,12 @@ class SheetView(QWidget):
             self._fill(editor)
             self._show_refusals()
             editor.select_text()
+
+    def _return_to_play(self) -> None:
+        """In a fight the next number is a die, which must not overwrite the field."""
+        fighting = self._session.fight.history.has_exchange or self._panel.proposal() is not None
+        if fighting and not self._refused and self.isAncestorOf(QApplication.focusWidget() or self):
+            self.finished.emit()
 
     def _complete(self, key: tuple[tuple[Who, ...], str], text: str) -> None:
         """The GM has given the number that the refused text lacked."""

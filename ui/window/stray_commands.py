@@ -37,6 +37,7 @@ class _Word(Struct):
     focus: tuple[QWidget, QWidget]
     """The panel, and whatever had the keyboard."""
     box_for_words: QLineEdit | None
+    play_words: tuple[str, ...]
     letters: str = ""
     boxes: dict[QLineEdit, str] = field(default_factory=dict)
 
@@ -93,7 +94,7 @@ class StrayCommands(QObject):
         # Any other word is text, if a letter has opened a box or a menu for it.
         in_a_number = word.box_for_words is not None and keys.types_by_position(focus)
         goes_on = is_verb or ((_has_play_keys(focus) or in_a_number) and word.letters.rstrip().isalpha())
-        if event.modifiers() & keys.CHORD or not goes_on:
+        if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
             self._word = None
         elif _is_telling(word.letters, is_verb):
             self._word = None
@@ -128,9 +129,8 @@ class StrayCommands(QObject):
         panel = workspace.panel
         if focus is panel.box_for_words():
             return None
-        return _Word(
-            session, session.fight, session.selection, panel.before_pick(), (panel, focus), panel.box_for_words()
-        )
+        of_the_panel = panel.before_pick(), (panel, focus), panel.box_for_words(), panel.play_words
+        return _Word(session, session.fight, session.selection, *of_the_panel)
 
     def _take_back(self, word: _Word) -> None:
         session, asked = word.session, word.fight.pending

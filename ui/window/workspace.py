@@ -64,6 +64,7 @@ class Workspace(QWidget):
         self.exchange = ExchangePane(session)
         self.panel, self.question = self.exchange.panel, self.exchange.question
         self.side = SidePane(session, self.panel, preview)
+        self.side.finished.connect(self.focus_entry)
         for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
             place.addWidget(pane)
             pane.show()

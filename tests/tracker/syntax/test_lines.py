@@ -161,6 +161,12 @@ def test_another_word_for_a_verb_is_pointed_to_it_if_the_game_has_it(rules, verb
     assert refusal(play(rules, "add Ann"), f"{verb} Ann").message.endswith(end)
 
 
+def test_the_start_of_a_word_of_an_alias_is_tried_last():
+    engine = play("qags", 'add Morel alias="Old Gardener"\nadd Spy alias="Old Ann"\nadd Garth')
+    play(engine, "damage garden 3\n? Morel hp=8\ndamage gar 1\n? Garth hp=10")
+    assert "could be Morel or Spy" in refusal(engine, "damage old 1").message
+
+
 def test_an_alias_names_someone_unless_the_words_fit_one_true_name():
     engine = play("qags", "add Wolf count=2 alias=Villager\nadd Spy alias=Ann\nadd Annabel")
     play(engine, 'damage villager 2 3\n? "Wolf 2" hp=8\ndamage Ann 1\n? Annabel hp=10\n? Spy hp=11')

@@ -105,3 +105,30 @@ def test_a_phones_card_between_a_refused_card_and_backspace_costs_no_other_card(
     gm.session.catch_up(by_phone=True)
     gm.key("Backspace")
     gm.check("Bob card=6")
+
+
+@pytest.mark.parametrize(
+    ("word", "card"), [("ace", "A"), ("ten", "10"), ("jack", "J"), ("jack of hearts", "JH"), ("king of spades", "KS")]
+)
+@pytest.mark.parametrize("others", ["", "; add Rot; add Mold; add Moss"])
+def test_a_rank_in_words_sets_one_card(gm, word, card, others):
+    start(gm, f"add Bob{others}").type(word)
+    assert [each.sheet.card for each in gm.session.scene if each.sheet.turn == "set"] == [card]
+
+
+def test_ace_is_found_in_a_hand_without_the_ace_of_clubs(gm):
+    start(gm, "add Ann hand=AS,5H; add Bob").type("ace")
+    gm.check("Ann card=AS")
+    assert not gm.refusal and [each.sheet.turn for each in gm.session.scene] == ["set", "none"]
+
+
+def test_the_same_keys_one_by_one_are_two_cards(gm, monkeypatch):
+    clock = iter(range(0, 1000, 2))
+    monkeypatch.setattr("ui.panels.sporebound.rank_words.monotonic", lambda: next(clock))
+    start(gm, "add Bob; add Rot").type("ace")
+    assert [(each.sheet.card, each.sheet.turn) for each in gm.session.scene] == [("AC", "set"), (None, "set")]
+
+
+def test_the_board_marks_the_hidden(gm):
+    start(gm, "add Bob hidden; add Rot")
+    assert "Hidden from the players" in gm.panel.board.spoken

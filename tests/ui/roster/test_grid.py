@@ -312,3 +312,19 @@ def test_a_click_on_a_name_that_is_kept_in_sight_goes_to_that_name(gm):
     gm.type("Boss")
     gm.key("Enter")
     assert [each.name for each in gm.session.scene] == ["Ann", "Rat 1", "Boss", "Rat 3"]
+
+
+def test_enter_stays_on_a_refused_cell_for_its_correction(gm):
+    opened(gm)
+    click(gm, "Ann", "body")
+    type_row(gm, "twelve")
+    type_row(gm, "12")
+    gm.check("Ann body=12")
+    assert len(gm.session.scene) == 4
+
+
+def test_an_alias_is_typed_in_the_grid(gm):
+    opened(gm)
+    click(gm, "Rat 2", "alias")
+    type_row(gm, "Kitten")
+    gm.check('"Rat 2" alias=Kitten')

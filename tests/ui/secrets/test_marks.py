@@ -120,3 +120,11 @@ def test_the_sheet_says_which_text_a_mark_is_for(gm, qtbot):
     gm.start("sporebound", "add Ann zone=Yard").click_row("Ann")
     gm.workspace.side.show_tab("Sheet")
     qtbot.waitUntil(lambda: "Zone: Yard" in labels(gm))
+
+
+def test_an_order_is_shown_after_the_next_fight_has_left_it_only_on_the_sheet(gm):
+    gm.start("highcard", "add Ann card=2\nadd Varn card=K alias=Monk\nadd Cy card=3\ncombat Varn Ann now")
+    gm.line("order Kneel to Varn")
+    gm.line("combat Varn Cy now")
+    take_offer(gm, "Show it")
+    assert not gm.refusal and not gm.session.scene[1].secret_texts

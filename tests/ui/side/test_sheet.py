@@ -167,3 +167,12 @@ def test_an_alias_typed_for_a_mob_is_numbered(gm):
     assert [each.alias for each in gm.session.scene] == [None, "Beggar 1", "Beggar 2", "Beggar 3", "Beggar 4"]
     gm.key("Ctrl+Z")
     assert not any(each.alias for each in gm.session.scene)
+
+
+def test_in_a_fight_enter_hands_the_keyboard_back_so_that_a_die_overwrites_no_field(gm):
+    sheet = sheet_of(gm, "Ann", "team A players\nadd Ann team=A\nadd Rat body=1 hp=9\npair Ann Rat")
+    retype(gm, sheet, "hp", "10", "Return")
+    gm.type("3")
+    gm.key("Return")
+    gm.check("Ann hp=10")
+    assert gm.session.fight.history.to_undo.title == "Ann fights Rat"

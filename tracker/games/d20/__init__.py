@@ -29,7 +29,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     table = Table
     house_rules = HouseRules
     commands = (
-        *(turns.Next, turns.Initiative, turns.Reorder),
+        *(turns.Next, turns.Initiative, turns.GiveTurn, turns.Reorder),
         *(attacks.Attack, attacks.Multiattack, areas.Area, spells.Save),
         *(care.Damage, care.Heal, care.Temp, care.Stabilize, care.Rest),
         *(spells.GiveEffect, spells.Concentrate),
@@ -43,6 +43,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     verb_titles = {  # noqa: RUF012
         "initiative": "Roll initiative",
         "next": "Next turn",
+        "turn": "Give someone the turn",
         "reorder": "Settle a tie in the order",
         "area": "Area effect",
         "save": "Saving throw",
@@ -54,6 +55,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
         "legendary": "Spend legendary actions",
         "spend": "Spend from a counter",
     }
+    round_fields = ("turn",)
     example_line = "attack Goblin Ann"
     odds_module = "tracker.games.d20.odds"
     phone_module = "tracker.games.d20.phone"

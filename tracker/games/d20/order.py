@@ -36,6 +36,12 @@ def up_next(scene: D20Scene) -> Who | None:
     return next(iter(ready or later or order), None)
 
 
+def passed_over(scene: D20Scene) -> Who | None:
+    """Who is due a turn, and stands before the one who has it, as after an initiative was corrected."""
+    first = next((who for who in turn_order(scene) if who == scene.table.turn or scene.sheet(who).turn == "due"), None)
+    return None if first is None or first == scene.table.turn or scene.sheet(first).surprised else first
+
+
 def seat_latecomers(scene: D20Scene) -> None:
     """Give a turn this round to those who have just joined the order, unless they stand before the current one."""
     ranked = ranking(scene)

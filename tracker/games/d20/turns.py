@@ -16,7 +16,7 @@ from tracker.games.d20.saves import arithmetic, keep_concentration, roll_d20, sa
 from tracker.games.d20.state import D20Scene, Moment
 from tracker.model.records import MAX_NUMBER, About, Who
 from tracker.scene.command import Command
-from tracker.text.refusal import Refusal
+from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import fold
 
 
@@ -174,6 +174,35 @@ class Next(Command, frozen=True):
 
     def title(self, scene: D20Scene) -> str:
         return "Next turn"
+
+
+class GiveTurn(Command, frozen=True):
+    """Start this one's turn now. Whoever has the turn gives it back, and gets it again in their place in the order."""
+
+    verb = "turn"
+    exchange = True
+    who: Annotated[Who, About("Whose turn it is to be", label="Name")]
+
+    def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
+        sheet, name = scene.sheet(self.who), scene.name(self.who)
+        if not scene.table.round:
+            yield Refusal("The fight has not begun. Roll initiative first.")
+        if self.who == scene.table.turn:
+            yield Refusal(f"It is {name}'s turn already.", "who")
+        if not sheet.takes_turns:
+            yield Refusal(f"{name} {'is dead' if sheet.status == 'dead' else 'has no initiative yet'}.", "who")
+        if sheet.turn == "had":
+            yield Forbidden(f"{name} has had a turn in this round.", "who")
+
+    def run(self, scene: D20Scene) -> None:
+        if (current := scene.table.turn) is not None and scene.sheet(current).takes_turns:
+            scene.update(current, turn="due")
+            scene.say(current, " gives the turn back")
+        scene.update(self.who, surprised=False)
+        _start_turn(scene, self.who)
+
+    def title(self, scene: D20Scene) -> str:
+        return f"Give {scene.name(self.who)} the turn"
 
 
 class Reorder(Command, frozen=True):

@@ -9,7 +9,7 @@ from tracker.games.d20.care import Stabilize
 from tracker.games.d20.order import turn_order
 from tracker.games.d20.spells import Concentrate, GiveEffect
 from tracker.games.d20.state import D20Scene
-from tracker.games.d20.turns import Reorder
+from tracker.games.d20.turns import GiveTurn, Reorder
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.field_text import read_cell
@@ -33,6 +33,8 @@ def fill_for_one(menu: QMenu, session: Session, who: Who) -> None:
     field_menu(session, who, "reaction_used")(menu)
     field_menu(session, who, "notes")(menu.addMenu("Notes"))
     menu.addSeparator()
+    if who != scene.table.turn and sheet.takes_turns:
+        add_command(menu, session, "Give them the turn now", GiveTurn(who))
     field_menu(session, who, "initiative")(menu.addMenu("Initiative"))
     equals = [each for each in turn_order(scene) if scene.sheet(each).initiative == sheet.initiative]
     place = equals.index(who) if who in equals else None

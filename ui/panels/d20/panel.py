@@ -1,17 +1,20 @@
 """The d20 panel: the initiative totals before the fight, and then the turn."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from tracker.games.d20.turns import Initiative
+from tracker.games.d20.order import passed_over
+from tracker.games.d20.turns import GiveTurn, Initiative
 from tracker.model.fields import Field
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from ui.context.actions import Action
 from ui.context.session import Session
+from ui.context.window_context import WindowContext
 from ui.forms.field_editors import Editor
 from ui.panels.base import Drop, Panel
 from ui.panels.d20.attacking import drop_attack
@@ -21,6 +24,8 @@ from ui.panels.d20.turn_play import TurnPlay
 from ui.widgets import column
 from ui.widgets.button import is_enter
 from ui.widgets.keys import CHORD
+
+_TURN_NOTICE = "d20-turn"
 
 
 class D20Panel(Panel):
@@ -47,6 +52,7 @@ class D20Panel(Panel):
         super().__init__(session)
         self._listed_in: object = None
         """The table when the GM asked for the totals during the fight. They stay until the turn changes."""
+        self._offered_the_turn = False
         self.initiative, self.play = InitiativePage(session), TurnPlay(session)
         self.setLayout(column(self.initiative, self.play))
         self.initiative.main.clicked.connect(self._begin)
@@ -114,6 +120,25 @@ class D20Panel(Panel):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus if self.session.fight.pending else Qt.FocusPolicy.StrongFocus)
         self.play.follow_step()
         self._show_page()
+        self._offer_the_turn()
+
+    def _offer_the_turn(self) -> None:
+        """A corrected initiative does not move the turn by itself, since the GM may be in the middle of it."""
+        scene, step = self.play.scene, self.session.fight.history.to_undo
+        edited = step is not None and step.kind == "edit" and step.before.combatants and scene.table.turn is not None
+        before = {each.id: each.sheet.initiative for each in step.before.combatants} if step and edited else {}
+        moved = any(who in scene and scene.sheet(who).initiative != total for who, total in before.items())
+        if not (moved or self._offered_the_turn) or not (context := self.window().findChild(WindowContext)):
+            return
+        first = passed_over(scene) if moved else None
+        self._offered_the_turn = first is not None
+        if first is None or scene.table.turn is None:
+            context.notices.clear(_TURN_NOTICE)
+            return
+        message = f"It is still {scene.name(scene.table.turn)}'s turn, although {scene.name(first)} now comes first."
+        context.notices.post(
+            _TURN_NOTICE, "accent", message, [("Give them the turn", partial(self.session.do, GiveTurn(first)))]
+        )
 
     def _show_page(self) -> None:
         shown, hidden = (self.initiative, self.play) if self._shows_totals else (self.play, self.initiative)

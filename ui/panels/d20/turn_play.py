@@ -123,7 +123,10 @@ class TurnPlay(TurnPage):
             move = draft.move if draft.move in moves_of(scene, actor, draft.occasion) else None
             self.draft = replace(draft, move=move, caught=tuple(who for who in draft.caught if who in scene))
         if turn != self._turn:
-            self._turn, self._offered = turn, set()
+            began, self._turn, self._offered = self._turn is not None, turn, set()
+            if began and self.session.selection == (scene.table.turn,):
+                # They were the last one's target, and the damage that they call out next is not for themselves.
+                self.session.select(())
         self.show_order()
         if sent and played and self.box.text() == sent[2]:
             self.box.clear()

@@ -47,6 +47,10 @@ def pick(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> Draft:
         draft.set_targets(ids)
         draft.clicked, draft.wants_target = ids[0], True
         return draft
+    if (player := _player_who_turns_to(scene, draft, ids[0])) is not None:
+        turned = Draft("melee", player, ids, wants_target=True)
+        turned.clicked = ids[0]
+        return turned
     if first is None or not draft.wants_target or draft.kind == "check":
         return begin_with(scene, draft, ids[0])
     if ids[0] == first:
@@ -70,6 +74,15 @@ def _faces_the_offered(scene: QagsScene, draft: Draft, who: Who) -> bool:
     if draft.target is not None and scene[draft.target].team != scene[who].team:
         return False
     return not _fights_of(scene, draft, who)
+
+
+def _player_who_turns_to(scene: QagsScene, draft: Draft, who: Who) -> Who | None:
+    """The player in the melee that is up, if `who` is a free team-mate of their opponent."""
+    if not draft.suggested or draft.kind != "melee" or len(draft.cast) != 2 or _fights_of(scene, draft, who):
+        return None
+    player, foe = sorted(draft.cast, key=lambda each: not scene.team_of(each).players)
+    opposite = scene.team_of(player).players and not scene.team_of(foe).players
+    return player if opposite and scene[foe].team == scene[who].team and scene.sheet(who).status != "dead" else None
 
 
 def gang_of(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], target: Who | None = None) -> Draft:

@@ -30,7 +30,7 @@ class Picking:
             return
         # While a foe whose die the app rolls stands alone, a typed die is that of the player about to be clicked.
         die = self._board.actor_card.die
-        early = die.text() if draft.offered and draft.target is None and not die.wanted else ""
+        early = die.text() if draft.target is None and not die.wanted else ""
         self._load(choosing.pick(scene, draft, ids), ids[0])
         if early and ids[0] in players(scene):
             die.clear()

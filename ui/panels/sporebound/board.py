@@ -18,14 +18,13 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
 
 from tracker.games.sporebound.hands import face, step_of
-from tracker.games.sporebound.views import marks
 from tracker.model.records import Who
 from tracker.text.sentences import listing
 from ui.context.session import Session
 from ui.panels.base import Drop
 from ui.panels.sporebound.attacking import drop_attack
 from ui.panels.sporebound.bands import GUTTER, HEADING, BoardBand, arrange, bands_of
-from ui.panels.sporebound.tiles import looks_of, note_on, paint_tile
+from ui.panels.sporebound.tiles import chips_of, looks_of, note_on, paint_tile
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, paint_box, paint_text, plain_tip, text_width
@@ -117,7 +116,7 @@ class RoundBoard(QWidget):
         card = "no card" if sheet.turn == "none" else face(sheet.card)
         health = f"{sheet.hp}/{sheet.max_hp} HP" + (f", Defense {sheet.defense}" if sheet.defense else "")
         lines = [f"{scene.name(who)}: {card}", health, note_on(scene, who, False)[0]]
-        return "\n".join(filter(None, lines + [chip.meaning for chip in marks(scene, who)]))
+        return "\n".join(filter(None, lines + [chip.meaning for chip in chips_of(scene, who)]))
 
     def tile_after(self, who: Who | None, way: int, sideways: bool) -> Who:
         """Where an arrow key leads. `way` is 1 for right or down, and -1 for left or up."""

@@ -25,6 +25,7 @@ from ui.panels.sporebound.forms import InteractForm
 from ui.panels.sporebound.keys import ARROWS, KEYS, RANK_KEYS, key_name
 from ui.panels.sporebound.pages import RARE_VERBS
 from ui.panels.sporebound.prompts import Ready
+from ui.panels.sporebound.rank_words import RankWord, RankWords
 from ui.panels.sporebound.round_display import RoundDisplay
 from ui.panels.sporebound.round_play import RoundPlay
 
@@ -46,11 +47,13 @@ class _LastKey(NamedTuple):
 class SporeboundPanel(RoundPlay):
     fills = True
     keys = KEYS
+    play_words = ("ace", "ten", "jack", "queen", "king")
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._display = RoundDisplay(self)
         self._rank_was_set = False
+        self._rank_words = RankWords(session)
         self._last_key: _LastKey | None = None
         session.refused.connect(self._note_refusal)
         session.changed.connect(self._forget_last_key)
@@ -118,7 +121,9 @@ class SporeboundPanel(RoundPlay):
 
     def _press(self, key: str) -> bool:
         last = self._take_last_key()
-        if self.suits.spells_on(key) or (key == "Enter" and last == "a digit that made a step"):
+        if word := self._rank_words.completed_by(key, self.turn.who):
+            self._set_by_word(word)
+        elif self.suits.spells_on(key) or (key == "Enter" and last == "a digit that made a step"):
             pass
         elif key == "Backspace" and last in ("a refused card", "the 1 of a ten"):
             # It rubs out the slip, and not the card of the one before.
@@ -192,6 +197,14 @@ class SporeboundPanel(RoundPlay):
         if who is not None:
             self.suits.rank_typed(who, rank)
             self.moved.emit()
+
+    def _set_by_word(self, word: RankWord) -> None:
+        """Its letters have acted as keys of their own, which is taken back."""
+        if steps := self.session.fight.history.done - word.steps_before:
+            self.session.do(Undo(steps))
+        self.session.refusal_withdrawn.emit()
+        self.point_at(word.who)
+        self._rank_typed(word.rank)
 
     def _suit_typed(self, suit: str) -> None:
         if command := self.suits.take(suit):

@@ -10,7 +10,7 @@ _GAPS = ("", " ", " OF ")
 _INITIALS = {gap + suit for gap in _GAPS for suit in SUIT_NAMES}
 # "7he" is the seven of Hearts, and then an empty hand.
 _SPELLINGS = _INITIALS | {gap + name.upper() for gap in _GAPS for name in SUIT_NAMES.values()} - {"HEARTS"}
-# The second letter of "ace", "ten" and "jack" is a key of its own.
+# "ace", "ten" and "jack" hold keys of their own, and are left to `RankWords`.
 _RANK_WORDS = {"Q": "UEEN", "K": "ING"}
 
 

@@ -8,8 +8,10 @@ from PySide6.QtGui import QPainter
 from tracker.games.sporebound.actions import describe
 from tracker.games.sporebound.state import Sheet, SporeScene
 from tracker.games.sporebound.views import marks
+from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from ui.panels.sporebound.bands import TWO_LINES
+from ui.roster.tree import HIDDEN
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_name, paint_text, text_width
@@ -33,11 +35,15 @@ def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
     return zone or "", "muted"
 
 
+def chips_of(scene: SporeScene, who: Who) -> list[Chip]:
+    return [HIDDEN] * scene[who].hidden + marks(scene, who)
+
+
 def looks_of(scene: SporeScene, who: Who, now: bool) -> Hashable:
     """All that `paint_tile` reads of the scene."""
     sheet = scene.sheet(who)
     figures = sheet.card, sheet.turn, sheet.hp, sheet.defense, sheet.escapes_after
-    return scene.name(who), figures, note_on(scene, who, now), tuple(marks(scene, who))
+    return scene.name(who), figures, note_on(scene, who, now), tuple(chips_of(scene, who))
 
 
 def _paint_card(painter: QPainter, sheet: Sheet, card: QRect) -> None:
@@ -60,7 +66,7 @@ def paint_tile(painter: QPainter, scene: SporeScene, who: Who, box: QRect, color
     card = QRect(box.x() + 3, box.y() + (box.height() - tall) // 2, 25, tall)
     _paint_card(painter, sheet, card)
     # With nothing for a second line, the name stands in the middle.
-    (note, tone), chips = note_on(scene, who, now), marks(scene, who)
+    (note, tone), chips = note_on(scene, who, now), chips_of(scene, who)
     two_lines = two_lines and bool(note or chips)
     line = QRect(card.right() + 6, box.center().y() + 1 - (_LINE if two_lines else _LINE // 2), box.width() - 36, _LINE)
     name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)

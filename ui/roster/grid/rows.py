@@ -33,7 +33,7 @@ def rows_of(scene: AnyScene) -> list[Row]:
 
 def columns_of(rules: AnyRuleSet) -> list[Field]:
     """The team stands before the name, so that Tab never has to pass it."""
-    names = ("team", "name", *(field.name for field in main_fields(rules)), "hidden", "group", "notes")
+    names = ("team", "name", *(field.name for field in main_fields(rules)), "hidden", "alias", "group", "notes")
     return [rules.fields[name] for name in dict.fromkeys(names)]
 
 

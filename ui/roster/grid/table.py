@@ -202,7 +202,16 @@ class TypingTable(QTableView):
         # Known before the commit, which may move the row to another team.
         following = rows[max(0, min(rows.index(edge) + step, len(rows) - 1))]
         typed = bool(self._typing)
+        cells = self._typing
         self.commit()
+        if (
+            cells
+            and not isinstance(edge, BlankRow)
+            and (unsaved := self.cells.unsaved.get(cells[0]))
+            and unsaved.reason
+        ):
+            # What is typed next is the correction. Another Enter goes on without one.
+            return
         if isinstance(edge, BlankRow) and (typed or any(row == edge for row, _ in self.cells.unsaved)):
             following = edge if edge in self.cells.rows else self.cells.rows[-1]
             column = self._tabbed_from = NAME_COLUMN

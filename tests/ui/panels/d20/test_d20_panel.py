@@ -398,3 +398,23 @@ def test_it_is_nobodys_turn_in_the_roster_once_the_fight_is_finished(gm):
     for line, marked in (("finish", []), ("reopen", ["Now"])):
         session.do(line)
         assert [chip.text for node in model.nodes() for chip in model.row(node).chips] == marked
+
+
+ORDER = "add Ann initiative=22\nadd Bo initiative=41\nadd Orc initiative=18\ninitiative"
+
+
+def test_a_corrected_initiative_offers_the_turn_to_whoever_is_now_first(gm):
+    gm.start("d20", ORDER).line("set Bo initiative=14")
+    gm.click(gm.button("Give them the turn"))
+    turns = []
+    for _ in range(4):
+        turns.append((gm.session.scene.table.round, gm.session.scene.name(gm.session.scene.table.turn)))
+        gm.line("next")
+    assert turns == [(1, "Ann"), (1, "Orc"), (1, "Bo"), (2, "Ann")]
+    assert not gm.window.context.notices.messages()
+
+
+def test_the_last_target_is_no_target_on_their_own_turn(gm):
+    gm.start("d20", ORDER).click_row("Ann")
+    gm.key("N")
+    assert gm.session.selection == ()

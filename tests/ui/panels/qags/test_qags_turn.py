@@ -380,3 +380,21 @@ def test_tab_after_a_die_without_an_opponent_does_not_lead_to_the_number(gm):
     gm.start("qags", "team Us players\nadd Ann team=Us\nadd Rat count=2 team=Them").type("5")
     gm.key("Tab")
     assert "opponent" in gm.refusal and gm.panel.board.left.die.hasFocus()
+
+
+def test_a_click_on_a_free_foe_turns_the_player_who_is_up_against_them(gm):
+    gm.start("qags", 'team A players\nadd Ann team=A\nadd Guard count=2 team=B\npair "Guard 2" Ann').click_row(
+        "Guard 1"
+    )
+    gm.type("7")
+    gm.key("Return")
+    step = gm.session.fight.history.to_undo
+    assert (step.title, step.recipe.dice[0].value) == ("Ann fights Guard 1", 7)
+
+
+def test_a_die_that_is_typed_between_two_clicks_is_the_players(gm):
+    gm.start("qags", 'team A players\nadd Ann team=A\nadd Guard count=2 team=B\nmelee Ann "Guard 2" rolls=20,20')
+    gm.click_row("Guard 1")
+    gm.type("7")
+    gm.click_row("Ann")
+    assert gm.panel.board.typed_dice() == {1: "7"}
