@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QCursor, QEnterEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QRegion
+from PySide6.QtGui import QCursor, QEnterEvent, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QAbstractItemView,
@@ -22,7 +22,7 @@ from ui.roster.model import ROOT, Index, RosterModel
 from ui.roster.painter import LOWEST_ROW, ROW_HEIGHT, WIDTHS, name_left, on_fold_mark, paint_refused, paint_row
 from ui.roster.tree import Key, Node
 from ui.style import theme
-from ui.widgets import paint_box
+from ui.widgets import announcing, paint_box
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.item_models import is_activation
@@ -282,6 +282,16 @@ class RosterTree(QTreeView):
     def _commit(self, key: Key, column: int, text: str, stay: bool) -> None:
         if not self.roster.setData(self.roster.index_of(key, column), text) and stay:
             self.start_typing(key, column, text)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() != Qt.FocusReason.MouseFocusReason and announcing.is_listening():
+            QTimer.singleShot(0, self, self._tell_current_row)
+
+    def _tell_current_row(self) -> None:
+        """On the way in, Qt counts a member's row from the top of the tree, so a screen reader reads someone else."""
+        if self.hasFocus():
+            self.currentChanged(self.currentIndex(), QModelIndex())
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         node = self.roster.node(self.currentIndex())

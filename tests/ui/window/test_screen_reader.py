@@ -265,6 +265,14 @@ def test_help_has_lists_in_place_of_tables_for_a_screen_reader(gm, heard, qtbot,
     assert game != "qags" or "yum_yums. Default: 0. Meaning: A counter; you decide what they buy" in lines
 
 
+def test_the_roster_tells_its_row_again_when_it_gets_the_keyboard(gm, heard, monkeypatch):
+    told = []
+    gm.start("qags", TWO).key("Ctrl+1", "End", "Ctrl+2")
+    monkeypatch.setattr(gm.roster, "currentChanged", lambda current, _: told.append(current), raising=False)
+    gm.key("Ctrl+1")
+    assert told == [gm.index("Bo")]
+
+
 def test_the_end_card_tells_of_the_party(gm):
     gm.start("qags", f"{TWO}\ndamage Ann 3\nfinish")
     assert "Ann, 8/11" in QApplication.focusWidget().accessibleDescription()
