@@ -51,7 +51,8 @@ def target_of(fight: Fight, back: int = 0) -> Target:
 
 def cast_of(fight: Fight, recipe: Recipe) -> set[Who]:
     owners = (each.who for each in recipe.draws if each.who is not None)
-    return {*references(command_of(fight.rules, recipe)), *owners, *(each.who for each in recipe.hits)}
+    aimed = (who for each in recipe.aims for who in (each.by, each.target))
+    return {*references(command_of(fight.rules, recipe)), *owners, *aimed, *(each.who for each in recipe.hits)}
 
 
 def involved(fight: Fight, back: int = 0) -> set[Who]:

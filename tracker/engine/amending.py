@@ -1,24 +1,24 @@
 """Amending a result: its command runs again with what the GM changed, and the new outcome replaces the old."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from random import Random
 
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import REMOVED, Target, target_of, why_not_amend
+from tracker.engine.amendable import REMOVED, target_of, why_not_amend
+from tracker.engine.carrying_over import carried_over
+from tracker.engine.consequences import clash_of, health_if_overruled, retold, tell_health_now
 from tracker.engine.fight import Fight, Pending
-from tracker.engine.merging import Clash, merged
-from tracker.engine.overruling import despite_later_steps
-from tracker.engine.playing_on import in_this_round, played_on, state_before
+from tracker.engine.merging import Clash
+from tracker.engine.playing_on import LATER, PlayingOn, stretch_start
 from tracker.engine.replaying import Replay
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.cards import Card
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
 from tracker.model.log import LogLine
-from tracker.model.questions import Answer, Unanswered
+from tracker.model.questions import Answer, Question, Unanswered, ask_the_gm
 from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import RerollOffer
@@ -26,12 +26,14 @@ from tracker.scene.command import objection, perform
 from tracker.scene.name_lookup import find_all
 from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
-from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted
 
 AMEND_TITLE = "Amend: "
-HEALTH_NOW = "With the later results, "
+REROLLED = " rerolled"
+MOST_STEPS = 300
+RULING = "The GM's ruling"
+_MOST_RETOLD = 8
 _KEEP = ("?", "")
 
 
@@ -57,122 +59,109 @@ def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
 
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
     """The fight with the amendment as one more step, or with the question that it must ask first."""
-    refusal = why_not_amend(fight, amend.back)
-    if refusal is not None and not isinstance(refusal, Clash):
-        raise refusal
-    if refusal and not amend.force:
-        if not amend.reroll:
-            # Any other objection is said first. These dice are not the fight's, which must stay unrolled.
-            with suppress(Clash):
-                _Amendment(fight, amend, known, Random(0), refusal).made()
-        raise refusal
-    return _Amendment(fight, amend, known, random, refusal).made()
+    ended = why_not_amend(fight, amend.back)
+    if ended is not None and not isinstance(ended, Clash):
+        raise ended
+    if ended and amend.reroll and not amend.force:
+        raise ended
+    # Where a ruling is sure to be needed, the fight's own dice stay unrolled.
+    return _Amendment(fight, amend, known, Random(0) if ended and not amend.force else random, ended).made()
 
 
 class _Amendment:
     def __init__(
-        self, fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random, overruled: Clash | None
+        self, fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random, ended: Clash | None
     ) -> None:
-        self._fight, self._amend, self._present = fight, amend, fight.scene()
-        self._target = target = target_of(fight, amend.back)
-        self._overruled = [overruled] if overruled else []
+        self._fight, self._amend, self._known, self._random = fight, amend, known, random
+        self._target, self._present = target_of(fight, amend.back), fight.scene()
+        self._clashes = [ended.what] if ended else []
         if not any((amend.rolls, amend.cards, amend.damage, amend.reroll, amend.use, amend.called, *references(amend))):
             raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
         if any(who not in self._present for who in references(amend)):
             raise Refusal("That combatant is no longer in the encounter.")
-        old = target.recipe
-        self._given = given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
-        self._again = again = _die_to_reroll(old, amend.reroll, self._present) if amend.reroll else None
-        self._offer = _paid_offer(fight, again, amend.force) if again else None
-        draws = (given.get(each.key, each) for each in old.draws if each is not again or each.key in given)
+        self._start = stretch_start(fight.history, self._target.first)
+        if self._target.later and fight.history.done - self._start > MOST_STEPS:
+            raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
+        self._again = _die_to_reroll(self._target.recipe, amend.reroll, self._present) if amend.reroll else None
+        self._offer = _paid_offer(fight, self._again, amend.force) if self._again else None
+        self._playing = PlayingOn(fight, random, known)
+
+    def made(self) -> Fight:
+        fight, first = self._fight, self._target.first
+        old = PlayingOn(fight).play(self._start, fight.history.done)
+        try:
+            recipe = self._played_anew(next(each.before for each in old if each.place == first))
+            new = self._playing.play(self._start, fight.history.done, (first, recipe))
+        except Unanswered as stop:
+            return self._asking(stop.question)
+        later = [pair for pair in zip(old, new, strict=True) if pair[0].place > first]
+        self._clashes += list(filter(None, (clash_of(*pair) for pair in later)))[:1]
+        state = carried_over(fight.rules, old[-1].after, fight.encounter, (), new[-1].after, ask_the_gm)[0]
+        scene = Scene(fight.rules, state)
+        if self._clashes and not self._amend.force:
+            raise Clash(self._clashes[0], health_if_overruled(scene, self._present))
+        scene.log += [line for was, now in later for line in now.follows if line not in was.follows]
+        scene.log += list(filter(None, (retold(*pair) for pair in later)))[:_MOST_RETOLD]
+        if self._target.later or self._clashes:
+            tell_health_now(scene, self._present, self._replay.scene)
+        return self._step(replace(recipe, later=self._playing.answers(first)), scene)
+
+    def _played_anew(self, before: AnyEncounter) -> Recipe:
+        """A result that stands only by an earlier ruling is worked out as things stood when it was first played."""
+        as_played = self._fight.encounter_before(self._target.first) if self._start < self._target.first else before
+        try:
+            return self._played_on(before)
+        except Refusal:
+            if as_played == before:
+                raise
+            return self._played_on(as_played)
+
+    def _played_on(self, before: AnyEncounter) -> Recipe:
+        rules, amend, old = self._fight.rules, self._amend, self._target.recipe
+        given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
+        draws = (given.get(each.key, each) for each in old.draws if each is not self._again or each.key in given)
         wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
         if amend.use:
             wanted = replace(wanted, afterthoughts=_taken_up(old, amend.use, self._present))
-        try:
-            self._before = state_before(fight, target)
-        except Clash:
-            # An earlier ruling has left the steps before it as they were played.
-            self._before = fight.encounter_before(target.first)
-        self._then = Scene(fight.rules, self._before)
-        wanted, self._changes = with_command_amended(fight.rules, wanted, amend, self._then, self._present)
-        self._extra = amend.rolls[len(old.dice) :]
-        self._replay = Replay(fight.rules, self._before, wanted, random, given, self._extra, known)
+        self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) :]
+        wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
+        self._replay = Replay(rules, before, wanted, self._random, given, extra, self._known)
+        _require_all_used(old, recipe := self._replay.run(), extra)
+        return recipe
 
-    def made(self) -> Fight:
-        fight, replay = self._fight, self._replay
-        try:
-            recipe = replay.run()
-            _require_all_used(self._target.recipe, recipe, self._extra)
-            scene = self._present_with_it()
-        except Unanswered as stop:
-            asked = (stop.question.who, *stop.question.candidates)
-            if any(who not in self._present for who in asked if who is not None):
-                raise Refusal(REMOVED) from None
-            pending = Pending(self._amend, replay.script.answers, stop.question, tuple(replay.scene.log))
-            return replace(fight, pending=pending)
-        return self._step(recipe, scene)
-
-    def _present_with_it(self) -> AnyScene:
-        """Its log tells of what follows from the amendment, beyond the result itself."""
-        fight, target = self._fight, self._target
-        old, new = _outcome(fight, target, self._before), self._replay.scene.freeze()
-        try:
-            was, now, told = played_on(fight, target, old, new, self._given)
-            scene = Scene(fight.rules, merged(was, in_this_round(fight, target, was, now), fight.encounter))
-            scene.log.extend(told)
-        except Clash as clash:
-            if not self._amend.force:
-                raise
-            self._overruled.append(clash)
-            scene = despite_later_steps(fight, target, old, in_this_round(fight, target, old, new), self._replay.script)
-        merged_only = scene.freeze()
-        fight.rules.follow_amendment(scene, fight.encounter)
-        if scene.freeze() != merged_only:
-            review_secrets(scene, merged_only)
-        if target.later or self._overruled:
-            _tell_health_now(scene, self._present, self._replay.scene)
-        return scene
+    def _asking(self, question: Question) -> Fight:
+        if any(who not in self._present for who in (question.who, *question.candidates) if who is not None):
+            raise Refusal(REMOVED)
+        if LATER in question.key:
+            self._clashes.append("A later step would come out differently")
+        if self._clashes and not self._amend.force:
+            raise Clash(self._clashes[0])
+        answers = {
+            each.key: each for each in (*self._replay.script.answers, *self._playing.answers(self._target.first))
+        }
+        pending = Pending(self._amend, tuple(answers.values()), question, tuple(self._replay.scene.log))
+        return replace(self._fight, pending=pending)
 
     def _step(self, recipe: Recipe, scene: AnyScene) -> Fight:
         fight, target, replay = self._fight, self._target, self._replay
         forced = perform(replace(self._offer.cost, force=self._amend.force), scene) if self._offer else False
-        if self._overruled:
-            scene.say("The GM's ruling", detail="overruled: " + "; ".join(each.what for each in self._overruled))
-        title = target.step.title if recipe.arguments == _first_arguments(target) else replay.command.title(self._then)
+        if self._clashes:
+            scene.say(RULING, detail=f"overruled: {'; '.join(self._clashes)}")
+        same = target.step.recipe and recipe.arguments == target.step.recipe.arguments
+        title = target.step.title if same else replay.command.title(self._then)
         changes = (*self._changes, *_differences(target.recipe, recipe, self._again, self._present))
-        heading = LogLine(f"Amended: {title}", "; ".join(changes))
         return fight.then(
             scene.freeze(),
             f"{AMEND_TITLE}{title}",
-            (heading, *without_secret_texts(replay.scene.log, fight.encounter), *scene.log),
+            (
+                LogLine(f"Amended: {title}", "; ".join(changes)),
+                *without_secret_texts(replay.scene.log, fight.encounter),
+                *scene.log,
+            ),
             target.step.kind,
-            replay.forced or forced or bool(self._overruled),
+            replay.forced or forced or bool(self._clashes),
             replace(recipe, amends=fight.history.done - target.first),
         )
-
-
-def _first_arguments(target: Target) -> object:
-    return target.step.recipe and target.step.recipe.arguments
-
-
-def _tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) -> None:
-    """The result's own lines end at the health of that moment, which later results may have changed."""
-    for who in (each.id for each in scene if each.id in outcome and each.id in until_now):
-        now, was, told = (scene.rules.glance(each, who).health for each in (scene, until_now, outcome))
-        if now and was and now not in (was, told):
-            scene.say(HEALTH_NOW, who, f" has {now[0]}", detail=f"{was[0]} → {now[0]}")
-
-
-def _outcome(fight: Fight, target: Target, before: AnyEncounter) -> AnyEncounter:
-    """What the result in force made of `before`, without later edits and without the cost of any reroll."""
-    if target.first == target.last and not target.later:
-        return target.step.after.onto(before)
-    replay = Replay(fight.rules, before, target.recipe, Random(0))
-    try:
-        replay.run()
-    except Unanswered:
-        raise Refusal("That result cannot be amended again, since it no longer fits the rules.") from None
-    return replay.scene.freeze()
 
 
 def _dice_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
@@ -245,7 +234,7 @@ def _differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) 
     for each in new.draws:
         was = draws.get(each.key)
         if was and was.who == each.who and (was is again or was.value != each.value):
-            yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)}: {was.face} → {each.face}"
+            yield f"{name(each.who)}'s {each.name}{REROLLED * (was is again)}: {was.face} → {each.face}"
     yield from (f"{name(e.who)} uses {e.what}" for e in new.afterthoughts if e.taken and e not in old.afterthoughts)
     before, after = _damage_taken(old), _damage_taken(new)
     for who in before | after:

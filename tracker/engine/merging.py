@@ -11,10 +11,12 @@ from tracker.text.refusal import Forbidden
 
 
 class Clash(Forbidden):
-    """An amendment does not fit what has happened since. By the GM's ruling, both stand."""
+    """An amendment changes what has happened since, which takes the GM's ruling."""
 
-    def __init__(self, what: str) -> None:
-        super().__init__(f"{what}. If you amend all the same, what has happened since stays as it was played.")
+    def __init__(self, what: str, outcome: str = "") -> None:
+        super().__init__(
+            f"{what}. {outcome or 'If you overrule, the later steps are played again with their own dice'}."
+        )
         self.what = what
 
 

@@ -1,129 +1,191 @@
-"""Playing the steps after an earlier result again. They stand only if they come out the same after its amendment."""
+"""Playing a stretch of the history again, with each result in its latest version.
 
-from collections.abc import Collection, Iterator
+A step is played with its own dice. One that the rules no longer allow, such as the blow of a foe who should have fallen
+sooner, stays as it was played. The outcome depends on the history alone, so amending back restores the fight.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from random import Random
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.engine.amendable import Target, cast_of
+from tracker.engine.carrying_over import Log, carried_over
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash, merged, with_fields_of
+from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import Replay
 from tracker.model.encounter import AnyEncounter
-from tracker.model.history import Step
+from tracker.model.history import History, Step
 from tracker.model.log import LogLine
-from tracker.model.questions import Unanswered
+from tracker.model.questions import Answer, ScriptedOracle, Unanswered
 from tracker.model.recipe import Recipe
 from tracker.scene.scene import Scene
-from tracker.text.refusal import Refusal
-from tracker.text.sentences import quoted
+from tracker.scene.secret_review import review_secrets
+from tracker.text.refusal import Forbidden, Refusal
 
-Log = tuple[LogLine, ...]
-
-MOST_STEPS = 300
-
-
-def state_before(fight: Fight, target: Target) -> AnyEncounter:
-    """With the results before it as they now stand, although some were amended only after it."""
-    history, start = fight.history, target.first
-    if target.later:
-        place = history.done
-        while (place := place - 1) > start:
-            start = min(start, history.first_version(place))
-        if history.done - start > MOST_STEPS:
-            raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
-    return played_as_amended(fight, start, target.first)[0]
+LATER = "@"
+"""In the key of a question that a later step asks anew. After it stands how many steps back that one is."""
 
 
-def played_on(
-    fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter, amended: Collection[str]
-) -> tuple[AnyEncounter, AnyEncounter, list[LogLine]]:
-    """The `old` outcome and the `new`, each after the later steps if any of those touch what differs. Raises `Clash`.
+class Played(NamedTuple):
+    """One step, as it now comes out."""
 
-    `amended` has the keys of the dice and cards that differ. The lines are what the game says of what follows.
-    """
-    rules, olds = fight.rules, old.cast
-    differing = {each.id for each in new.combatants if olds.get(each.id) != each}
-    touched = {each.id for step in target.later for each in step.after.combatants}
-    touched = touched.union(*(cast_of(fight, step.recipe) for step in target.later if step.recipe))
-    same_table = replace(old, combatants=()) == replace(new, combatants=())
-    if not target.later or (same_table and differing.isdisjoint(touched)):
-        return old, new, []
-    lines: dict[LogLine, None] = {}
-    for _, step, before, after in steps_as_amended(fight, target.first + 1, fight.history.done):
-        if step.recipe:
-            old, new = _both_played_again(fight, step, step.recipe, old, new, amended)
-            continue
-        if any(fact.who in differing for line in step.log for fact in line.facts):
-            raise Clash(f"The later {quoted(step.title, 60)} cannot be worked out again")
+    place: int
+    step: Step
+    """Its latest version."""
+    before: AnyEncounter
+    after: AnyEncounter
+    log: Log
+    blocked: str = ""
+    """Why it could not be played again."""
+    clash: str = ""
+    """A field that both it and an amendment have changed."""
+    follows: Log = ()
+    """What the game says of what it built on an amended result."""
+
+
+def stretch_start(history: History, place: int) -> int:
+    """Where to begin, so that all results before `place` count as amended, also those amended only after it."""
+    later = history.done
+    while (later := later - 1) > place:
+        place = min(place, history.first_version(later))
+    return place
+
+
+def later_answers(answers: Iterable[Answer], amendment: int) -> Iterator[tuple[int, Answer]]:
+    """Those that are for later steps, each with that step's place. `amendment` is the place that they count from."""
+    for each in answers:
+        key, mark, back = each.key.rpartition(LATER)
+        if mark and back.isascii() and back.isdigit():
+            yield amendment - int(back), replace(each, key=key)
+
+
+class PlayingOn:
+    """With `random`, a new question is asked, or rolled by the app. Without, its step stays as it was played."""
+
+    def __init__(self, fight: Fight, random: Random | None = None, known: Iterable[Answer] = ()) -> None:
+        self._fight, self._rules, self._random = fight, fight.rules, random
+        self._answers: defaultdict[int, dict[str, Answer]] = defaultdict(dict)
+        self._given = list(known)
+        self._amended_cards: set[str] = set()
+        self._said: set[LogLine] = set()
+
+    def answers(self, start: int) -> tuple[Answer, ...]:
+        """All that the steps from `start` on have been told, for the amendment to keep."""
+        done, asked = self._fight.history.done, self._answers.items()
+        return tuple(
+            replace(each, key=f"{key}{LATER}{done - place}")
+            for place, answers in asked
+            if place >= start
+            for key, each in answers.items()
+        )
+
+    def play(self, start: int, end: int, amended: tuple[int, Recipe] | None = None) -> list[Played]:
+        """`amended` is one more amendment, at its first version's place. Raises `Unanswered` only with `random`."""
+        history, played = self._fight.history, []
+        latest = {history.first_version(place): history.steps[place] for place in range(start, history.done)}
+        if amended:
+            latest[amended[0]] = replace(history.steps[amended[0]], recipe=replace(amended[1], amends=1))
+        kept = ((each.recipe.later, at) for at, each in enumerate(history.past[start:], start) if each.recipe)
+        for answers, at in (*kept, (self._given, history.done)):
+            for place, answer in later_answers(answers, at):
+                self._answers[place][answer.key] = answer
+        state = after = self._fight.encounter_before(start)
+        for place, first in enumerate(history.steps[start:end], start):
+            before, after = after, first.after.onto(after)
+            if history.first_version(place) == place:
+                played.append(self._step(place, latest[place], before, after, state))
+                state = played[-1].after
+        return played
+
+    def _step(self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter) -> Played:
+        first = self._fight.history.steps[place]
+        if step is first and state == before:
+            return Played(place, step, state, after, step.log)
+        if step is not first and step.recipe and first.recipe:
+            self._amended_cards |= {each.key for each in step.recipe.cards if each not in first.recipe.cards}
+        log, blocked = first.log, ""
+        if recipe := step.recipe or self._plain_recipe(before, after):
+            try:
+                return Played(place, step, state, *self._again(place, recipe, state, after))
+            except Refusal as refusal:
+                # Only if it can be played as things then stood is the amendment the cause.
+                with suppress(Refusal):
+                    after, log = self._run(place, recipe, before)
+                    blocked = refusal.message
+        return self._carried(Played(place, step, state, after, log, blocked), before)
+
+    def _plain_recipe(self, before: AnyEncounter, after: AnyEncounter) -> Recipe | None:
+        """A step without dice keeps none. The game's guess counts if it gives the very same result."""
+        if command := self._rules.command_between(before, after):
+            recipe = Recipe(command.verb, arguments_of(command))
+            with suppress(Refusal, Unanswered):
+                (replay := Replay(self._rules, before, recipe, Random(0))).run()
+                return recipe if replay.scene.freeze() == after else None
+        return None
+
+    def _again(
+        self, place: int, recipe: Recipe, state: AnyEncounter, as_played: AnyEncounter
+    ) -> tuple[AnyEncounter, Log]:
+        rules = self._rules
+        if not recipe.amends and any(each.key in self._amended_cards for each in recipe.cards):
+            # A card that came from the sheet follows its amendment.
+            kept = tuple(each for each in recipe.draws if each.is_die or each.key not in self._amended_cards)
+            with suppress(Refusal, Unanswered):
+                (replay := Replay(rules, state, replace(recipe, draws=kept), Random(0))).run()
+                recipe = recipe if replay.script.answers else replace(recipe, draws=kept)
+        try:
+            after, log = self._run(place, recipe, state)
+        except Forbidden:
+            if rules.round(state.table) == rules.round(as_played.table):
+                raise
+            # The round did end, although someone may have got a turn back.
+            after, log = self._run(place, replace(recipe, arguments=recipe.arguments | {"force": True}), state)
+        if rules.moment(after.table) != rules.moment(as_played.table):
+            raise Refusal("The turn would go to someone else.")
+        return after, log
+
+    def _run(self, place: int, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, Log]:
+        replay = Replay(self._rules, state, recipe, self._random or Random(0), answers=self._answers[place].values())
+        try:
+            replay.run()
+        except Unanswered as stop:
+            raise self._asking(place, stop) from None
+        finally:
+            self._answers[place] |= {each.key: each for each in replay.script.answers}
+        return replay.scene.freeze(), tuple(replay.scene.log)
+
+    def _asking(self, place: int, stop: Unanswered) -> Exception:
+        if self._random is None:
+            return Refusal(stop.question.prompt)
+        key = f"{stop.question.key}{LATER}{self._fight.history.done - place}"
+        return Unanswered(replace(stop.question, key=key))
+
+    def _carried(self, played: Played, before: AnyEncounter) -> Played:
+        """`played` goes from the amended state to the one that the step left when it began with `before`."""
+        rules, place, state, after, clash = self._rules, played.place, played.before, played.after, ""
         if rules.round(before.table) != rules.round(after.table):
-            new = with_fields_of(old, new, rules.round_fields)
-        if step.kind == "exchange":
-            # It sets the table for what comes next, as a new call of combat does.
-            new = replace(new, table=old.table)
-        old, scene = merged(before, after, old), Scene(rules, merged(before, after, new))
-        rules.follow_amendment(scene, old)
-        new, lines = scene.freeze(), lines | dict.fromkeys(scene.log)
-    return old, new, list(lines)
-
-
-def in_this_round(fight: Fight, target: Target, old: AnyEncounter, new: AnyEncounter) -> AnyEncounter:
-    """`new`, without those of its differences from `old` that lasted only for a round that has ended."""
-    ended = fight.rules.round(target.step.after.frame.table) != fight.rules.round(fight.encounter.table)
-    return with_fields_of(old, new, fight.rules.round_fields) if ended else new
-
-
-def _both_played_again(
-    fight: Fight, step: Step, recipe: Recipe, old: AnyEncounter, new: AnyEncounter, amended: Collection[str]
-) -> tuple[AnyEncounter, AnyEncounter]:
-    if not step.amends and any(each.key in amended for each in recipe.cards):
-        # A card that came from the sheet follows its amendment.
-        bare = replace(recipe, draws=tuple(each for each in recipe.draws if each.is_die or each.key not in amended))
-        with suppress(Clash):
-            _played_again(fight, step, bare, old)
-            recipe = bare
-    played, again = (_played_again(fight, step, recipe, each) for each in (old, new))
-    if _without_arithmetic(played[1]) != _without_arithmetic(again[1]):
-        raise _differs(step)
-    return played[0], again[0]
-
-
-def played_as_amended(fight: Fight, start: int, end: int) -> tuple[AnyEncounter, dict[int, Log]]:
-    """The state after these steps as they now stand, and each result's log by its place. Raises `Clash`."""
-    state, logs = fight.encounter_before(start), {}
-    for place, step, before, after in steps_as_amended(fight, start, end):
-        if step.recipe:
-            state, logs[place] = _played_again(fight, step, step.recipe, state)
-        else:
-            state = merged(before, after, state)
-    return state, logs
-
-
-def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyEncounter, AnyEncounter]]:
-    """Each in its latest version, with the place at which and the states between which it was first played."""
-    if start == end:
-        return
-    history, after = fight.history, fight.encounter_before(start)
-    latest = {history.first_version(place): history.steps[place] for place in range(start, history.done)}
-    for place in range(start, end):
-        before, after = after, history.steps[place].after.onto(after)
-        if not history.steps[place].amends:
-            yield place, latest[place], before, after
-
-
-def _played_again(fight: Fight, step: Step, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, Log]:
-    replay = Replay(fight.rules, state, recipe, Random(0))
-    try:
-        replay.run()
-    except (Unanswered, Refusal):
-        raise _differs(step) from None
-    return replay.scene.freeze(), tuple(replay.scene.log)
-
-
-def _without_arithmetic(log: Log) -> object:
-    return [(line.text, line.facts) for line in log]
-
-
-def _differs(step: Step) -> Clash:
-    return Clash(f"The later {quoted(step.title, 60)} would come out differently")
+            state = with_fields_of(before, state, rules.round_fields)
+        try:
+            merged(before, state, after)
+        except Clash as found:
+            clash = found.what
+        script = ScriptedOracle((), self._answers[place].values(), self._random or Random(0))
+        try:
+            state, log = carried_over(rules, before, after, played.log, state, script)
+        except Unanswered as stop:
+            if self._random is not None:
+                raise self._asking(place, stop) from None
+            state, log = after, played.log
+        finally:
+            self._answers[place] |= {each.key: each for each in script.answers}
+        scene = Scene(rules, state)
+        rules.follow_amendment(scene, after)
+        if scene.freeze() != state:
+            review_secrets(scene, state)
+        follows = tuple(line for line in scene.log if line not in self._said)
+        self._said.update(follows)
+        return played._replace(after=scene.freeze(), log=log, clash=clash, follows=follows)

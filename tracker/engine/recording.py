@@ -12,7 +12,7 @@ from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import fields_of
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Oracle, Question
-from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
+from tracker.model.recipe import Afterthought, Aim, Draw, Hit, Recipe
 from tracker.model.records import Who, from_plain, to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
@@ -43,7 +43,7 @@ def face_key(key: str, place: int) -> str:
 class RecordingScene(AnyScene):
     """`cards` and `rulings` are what an amendment puts in place of known cards and of damage.
 
-    `taken` has the keys of the afterthoughts that it takes up.
+    `taken` has the keys of the afterthoughts that it takes up, and `aims` the declared targets that it changes.
     """
 
     def __init__(
@@ -54,12 +54,15 @@ class RecordingScene(AnyScene):
         cards: Mapping[str, str] | None = None,
         rulings: Rulings | None = None,
         taken: Collection[str] = (),
+        aims: Collection[Aim] = (),
     ) -> None:
         super().__init__(rules, encounter, self._ask)
         self._source, self._cards, self._rulings = oracle, cards or {}, rulings or {}
         self._keys, self._taken = Keys(), taken
         self._hit_counts: Counter[Who] = Counter()
         self._remark = ""
+        self._amended_aims = {each.by: each for each in aims if each.amended}
+        self.aims: list[Aim] = []
         self.draws: list[Draw] = []
         self.answers: list[Answer] = []
         self.hits: list[Hit] = []
@@ -83,6 +86,11 @@ class RecordingScene(AnyScene):
         card = Card.parse(self._cards.get(key, card))
         self.draws.append(Draw(key, str(card), who, face_up=face_up))
         return card
+
+    def known_target(self, by: Who, target: Who) -> Who:
+        amended = self._amended_aims.get(by)
+        self.aims.append(amended if amended and amended.target in self else Aim(by, target))
+        return self.aims[-1].target
 
     def damage(self, who: Who, amount: int) -> int:
         ruled = self._rulings.get((who, self._hit_counts[who]), amount)
@@ -114,7 +122,9 @@ class RecordingScene(AnyScene):
         if not (self.draws or hits or self.afterthoughts or command.called_numbers()):
             return None
         told = tuple(self.draws), tuple(hits), tuple(self.answers)
-        return Recipe(command.verb, arguments_of(command), *told, afterthoughts=tuple(self.afterthoughts))
+        # The command's own target is among its arguments.
+        aims = tuple(each for each in self.aims if each.by != getattr(command, "who", None))
+        return Recipe(command.verb, arguments_of(command), *told, afterthoughts=tuple(self.afterthoughts), aims=aims)
 
 
 def ruling_words(by_the_rules: int, ruled: int) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from tracker.engine.fight import Fight
 from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import command_of
 from tracker.model.fields import references
-from tracker.model.recipe import Draw, Recipe
+from tracker.model.recipe import Aim, Draw, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command, objection
@@ -20,21 +21,32 @@ from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import listing
 
 
-def other_targets(fight: Fight, back: int = 0) -> dict[Who, list[Who]]:
-    """For each one whom the result was against, who it could have been: their own team first, and nobody dead."""
+class OtherTargets(NamedTuple):
+    wrong: Who
+    by: Who | None
+    """Whose target `wrong` was, in a step that several share."""
+    others: list[Who]
+    """Who it could have been: their own team first, and nobody dead."""
+
+
+def other_targets(fight: Fight, back: int = 0) -> list[OtherTargets]:
+    """For each one whom the result was against."""
     refusal = why_not_amend(fight, back)
     if refusal and not isinstance(refusal, Forbidden):
-        return {}
-    target = target_of(fight, back)
+        return []
+    target, present = target_of(fight, back), fight.scene()
     command, then = command_of(fight.rules, target.recipe), Scene(fight.rules, fight.encounter_before(target.first))
-    named, present = set(references(command)), fight.scene()
-    free = [each for each in then if each.id in present and each.id not in named]
-    free = [each for each in free if fight.rules.glance(then, each.id).status != "dead"]
-    return {
-        who: [each.id for each in sorted(free, key=lambda each: each.team != then[who].team)]
-        for who in command.aimed_at()
-        if free and who in then
-    }
+    living = [each for each in then if each.id in present and fight.rules.glance(then, each.id).status != "dead"]
+    own = getattr(command, "who", None) if target.recipe.aims else None
+    aims: list[tuple[Who, Who | None, set[Who]]]
+    aims = [(each.target, each.by, {each.target, each.by}) for each in target.recipe.aims]
+    aims += [(who, own, set(references(command))) for who in command.aimed_at()]
+    found = []
+    for wrong, by, named in aims:
+        if wrong in then and (free := [each for each in living if each.id not in named]):
+            mates = [each.id for each in free if each.team == then[wrong].team]
+            found.append(OtherTargets(wrong, by, mates + [each.id for each in free if each.team != then[wrong].team]))
+    return found
 
 
 def has_target(rules: AnyRuleSet, recipe: Recipe) -> bool:
@@ -71,19 +83,38 @@ def with_command_amended(
             assert number is not None
             command = command.with_called_number(title, number)
             changes.append(f"{title.lower()}: {was} → {number}")
-    if amend.target is not None:
+    if amend.target is not None and amend.target not in then:
+        raise Refusal(f"{present.name(amend.target)} joined only after that result.", "target")
+    if amend.target is not None and (aim := _declared_aim(recipe, command, amend, present)):
+        aims = tuple(Aim(aim.by, amend.target, amended=True) if each is aim else each for each in recipe.aims)
+        recipe = replace(recipe, aims=aims)
+        changes.append(
+            f"{present.name(amend.target)} instead of {present.name(aim.target)}, for {present.name(aim.by)}"
+        )
+    elif amend.target is not None:
         wrong, right = _replaced(command, amend, present), amend.target
-        if right not in then:
-            raise Refusal(f"{present.name(right)} joined only after that result.", "target")
         if right in references(command):
             raise Refusal(f"{present.name(right)} is in that result already.", "target")
         command = command.aimed_otherwise(then, wrong, right)
         if amend.force and objection(command, then):
             command = replace(command, force=True)
         draws, unused = (tuple(_handed_on(each, wrong, right, then)) for each in (recipe.draws, recipe.unused))
-        recipe = replace(recipe, draws=draws, unused=unused, hits=tuple(h for h in recipe.hits if h.who != wrong))
+        hits = tuple(replace(each, who=right) if each.who == wrong else each for each in recipe.hits)
+        recipe = replace(recipe, draws=draws, unused=unused, hits=hits)
         changes.append(f"{present.name(right)} instead of {present.name(wrong)}")
     return replace(recipe, arguments=arguments_of(command)), changes
+
+
+def _declared_aim(recipe: Recipe, command: Command, amend: Amend, scene: AnyScene) -> Aim | None:
+    """The one to change, unless the amendment is for the command's own target. Raises `Refusal`."""
+    if amend.by is None and (amend.instead_of is None or amend.instead_of in command.aimed_at()):
+        return None
+    found = [each for each in recipe.aims if amend.by in (None, each.by) and amend.instead_of in (None, each.target)]
+    if found[1:]:
+        raise Refusal(f"Say whose target it is, with by=: {listing(scene.name(each.by) for each in found)}.", "by")
+    if not found and amend.by is not None and amend.by != getattr(command, "who", None):
+        raise Refusal(f"{scene.name(amend.by)} has no such target in that result.", "by")
+    return found[0] if found else None
 
 
 def _replaced(command: Command, amend: Amend, scene: AnyScene) -> Who:

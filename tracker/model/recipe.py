@@ -53,6 +53,14 @@ class Hit(Record, frozen=True, omit_defaults=True):
     """The GM gave the amount, in place of the rules' own."""
 
 
+class Aim(Record, frozen=True, omit_defaults=True):
+    """The target of an action that `by` had declared before the step in which it took effect."""
+
+    by: Who
+    target: Who
+    amended: bool = False
+
+
 class Afterthought(Record, frozen=True, omit_defaults=True):
     """Something that `who` could have used in a step. An amendment takes it up."""
 
@@ -77,6 +85,9 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     amends: int = 0
     """For an amendment: how many steps before it the command was first carried out."""
     afterthoughts: tuple[Afterthought, ...] = ()
+    aims: tuple[Aim, ...] = ()
+    later: tuple[Answer, ...] = ()
+    """For an amendment: the answers to what later steps asked anew, when they were played again."""
 
     @property
     def still_offered(self) -> tuple[Afterthought, ...]:

@@ -5,6 +5,7 @@ from random import Random
 from tracker.commands.history import Amend
 from tracker.engine.amendable import involved
 from tracker.engine.fight import Fight
+from tracker.engine.playing_on import LATER
 from tracker.model.fields import references
 from tracker.model.questions import Question, ScriptedOracle, Unanswered
 from tracker.ruleset.field_order import health_field
@@ -51,7 +52,8 @@ def _asked(fight: Fight, scene: AnyScene) -> tuple[Question, AnyScene] | None:
         return None
     if isinstance(pending.command, Amend):
         in_sight = all(each in scene for each in (*involved(fight, pending.command.back), *references(pending.command)))
-        return (pending.question, scene) if in_sight else None
+        # A later step that asks anew may be that of someone hidden.
+        return (pending.question, scene) if in_sight and LATER not in pending.question.key else None
     # A fixed seed, so that one fight always gives one view.
     trial = Scene(fight.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))
     trial.quiet = True

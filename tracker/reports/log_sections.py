@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from tracker.engine.fight import Fight
 from tracker.model.history import History, Step
 from tracker.model.records import Record
+from tracker.reports.amended_steps import overtaken, steps_as_amended
 from tracker.scene.placement import split_number
 from tracker.text.sentences import counted
 
@@ -37,6 +39,7 @@ class LogSections:
         """Where each amendment is, and where the step that it amends."""
         self.replaced: set[int] = set()
         """Where the steps are whose place a later amendment has taken."""
+        self._played_again: dict[int, Step] | None = None
 
     def follow(self, history: History) -> int:
         """Returns how many of the first steps are the same as before."""
@@ -67,25 +70,29 @@ class LogSections:
         if new or len(known) != len(self._amendments):
             self._amendments = known | new
             self._summaries.clear()
+            self._played_again = None
             latest = {first: place for place, first in self._amendments.items()}
             self.replaced = {*latest, *self._amendments} - set(latest.values())
 
-    def summary(self, section: Section) -> str:
+    def summary(self, section: Section, fight: Fight) -> str:
         """Such as "Round 1: Doc Voss falls, 3 Goons die"."""
         if section not in self._summaries:
-            versions = [] if section.setting_up else self._versions(section)
+            versions = [] if section.setting_up else self._versions(section, fight)
             told = _what_happened(versions) if versions else counted(section.end - section.start, "change")
             self._summaries[section] = f"{section.title}: {told}"
         return self._summaries[section]
 
-    def _versions(self, section: Section) -> list[list[Step]]:
+    def _versions(self, section: Section, fight: Fight) -> list[list[Step]]:
         """Each of the section's own steps, followed by its amendments, in whichever round they were made."""
         places = range(section.start, section.end)
         versions = {place: [self._steps[place]] for place in places if place not in self._amendments}
         for place, first in self._amendments.items():
             if first in versions:
                 versions[first].append(self._steps[place])
-        return list(versions.values())
+        if self._played_again is None:
+            stretches = overtaken(fight.history, 0) if self._amendments else ()
+            self._played_again = {at: step for each in stretches for at, step, *_ in steps_as_amended(fight, *each)}
+        return [[self._played_again[at]] if at in self._played_again else steps for at, steps in versions.items()]
 
 
 def _what_happened(steps: list[list[Step]]) -> str:

@@ -10,8 +10,9 @@ from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
 from tracker.model.gm_summary import Reserve
 from tracker.model.history import History, Step
-from tracker.model.log import Fact, LogLine, health_gained
+from tracker.model.log import Fact, LogLine
 from tracker.model.records import Record, Who
+from tracker.reports.amended_steps import is_reroll, overtaken, steps_as_amended
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene, Scene
 
@@ -180,56 +181,21 @@ def _net(spent: Sequence[Spending]) -> tuple[Spending, ...]:
     return tuple(replace(each, amount=amount) for each, amount in sums.items() if amount)
 
 
-def _amend(beats: dict[int, StepSummary], first: int, place: int, amendment: StepSummary) -> None:
-    """Make the beats read as if the step at `first` had come out as amended at `place`."""
-    now = {change.who: change.after for change in amendment.changes}
-
-    between = [later for later in range(first + 1, place) if later in beats]
-    gained = health_gained(amendment.facts)
-    gained.subtract(health_gained(beats[first].facts))
-    # For those whose health has changed again since, as they were before that.
-    struck: dict[Who, Standing | None] = {}
-    for later in reversed(between):
-        harmed = health_gained(beats[later].facts)
-        struck |= {change.who: change.before for change in beats[later].changes if change.who in harmed}
-
-    # Where later results stand by the GM's ruling, the difference does not run through them.
-    ends = {change.who: change.after for later in between for change in beats[later].changes}
-    overruled = {who for who in struck if _shifted(ends[who], gained[who]) != now.get(who, ends[who])}
-
-    def updated(who: Who, state: Standing | None) -> Standing | None:
-        if who in struck:
-            return _shifted(state, gained[who])
-        new = now.get(who)
-        return replace(new, hidden=state.hidden) if new and state else state
-
-    changes = {change.who: change for change in amendment.changes if change.who not in struck}
-    changes |= {who: Change(who, state, updated(who, state)) for who, state in struck.items()}
-    for change in beats[first].changes:
-        changes[change.who] = replace(change, after=updated(change.who, change.after))
-    kept = tuple(change for change in changes.values() if change.before != change.after)
-    were_public = {(fact.by, fact.who) for fact in beats[first].public_damage}
-    beats[first] = replace(
-        beats[first],
+def _amended(first: StepSummary, amendment: StepSummary) -> StepSummary:
+    """As if the step had come out as amended. Nothing has happened between the two."""
+    changes = {change.who: change for change in first.changes}
+    for change in amendment.changes:
+        changes[change.who] = replace(changes.get(change.who, change), after=change.after)
+    were_public = {(fact.by, fact.who) for fact in first.public_damage}
+    return replace(
+        first,
         title=amendment.title.removeprefix(AMEND_TITLE),
         log=amendment.log,
         facts=amendment.facts,
-        changes=kept,
-        spent=_net((*beats[first].spent, *amendment.spent)),
+        changes=tuple(change for change in changes.values() if change.before != change.after),
+        spent=_net((*first.spent, *amendment.spent)),
         public_damage=tuple(fact for fact in amendment.public_damage if (fact.by, fact.who) in were_public),
     )
-    for later in between:
-        edits = (
-            c if c.who in overruled else Change(c.who, updated(c.who, c.before), updated(c.who, c.after))
-            for c in beats[later].changes
-        )
-        beats[later] = replace(beats[later], changes=tuple(edits))
-    if rest := tuple(Change(who, ends[who], now[who]) for who in overruled if now.get(who, ends[who]) != ends[who]):
-        beats[place] = StepSummary("The GM's ruling", beats[between[-1]].round, (), (), rest, False)
-
-
-def _shifted(state: Standing | None, by: int) -> Standing | None:
-    return replace(state, health=max(0, state.health + by)) if state and state.health else state
 
 
 class TimelineCache:
@@ -238,6 +204,7 @@ class TimelineCache:
     def __init__(self) -> None:
         # The step is kept beside its beat, or its id could be given to another.
         self._known: dict[int, tuple[Step, StepSummary]] = {}
+        self._stretches: dict[tuple[int, int], tuple[Step, dict[int, StepSummary]]] = {}
 
     def beats(self, fight: Fight) -> list[StepSummary]:
         return list(self._by_step(fight).values())
@@ -252,9 +219,25 @@ class TimelineCache:
         for place, step in enumerate(steps, first):
             beat = self._known[id(step)][1]
             if step.amends and place - step.amends in beats:
-                _amend(beats, place - step.amends, place, beat)
+                beats[place - step.amends] = _amended(beats[place - step.amends], beat)
             else:
                 beats[place] = beat
+        known, self._stretches = self._stretches, {}
+        for start, end in overtaken(fight.history, first):
+            key = start, id(last := fight.history.steps[end])
+            self._stretches[key] = known.get(key) or (last, self._played_again(fight, start, end))
+            beats |= self._stretches[key][1]
+        return beats
+
+    def _played_again(self, fight: Fight, start: int, end: int) -> dict[int, StepSummary]:
+        history, rules = fight.history, fight.rules
+        steps = steps_as_amended(fight, start, end)
+        beats = {at: _beat(rules, step, Scene(rules, before), Scene(rules, after)) for at, step, before, after in steps}
+        for place, step in enumerate(history.steps[start : end + 1], start):
+            # Only the amendment itself has paid for its reroll.
+            if is_reroll(step) and (first := history.first_version(place)) in beats:
+                paid = (each for each in self._known[id(step)][1].spent if each.amount > 0)
+                beats[first] = replace(beats[first], spent=_net((*beats[first].spent, *paid)))
         return beats
 
     def _read(self, rules: AnyRuleSet, encounter: AnyEncounter, steps: Sequence[Step]) -> None:

@@ -12,6 +12,7 @@ from tracker.commands.roster import ROSTER_COMMANDS, Heal
 from tracker.commands.secrets import SECRET_COMMANDS
 from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
+from tracker.model.fields import fields_of
 from tracker.model.gm_summary import Reserve
 from tracker.model.log import Fact
 from tracker.model.player_layout import Band, Stage
@@ -42,7 +43,7 @@ class RuleSet(BaseRules[S, T, H]):
     """What menus and forms call a verb, where the verb itself is not the game's word for it."""
     uses_dice: ClassVar[bool] = True
     round_fields: ClassVar[tuple[str, ...]] = ()
-    """What the end of a round sets afresh on each sheet. Amending a result of an earlier round leaves these alone."""
+    """What the end of a round sets afresh on each sheet. It does so after an amendment too."""
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
     odds_module: ClassVar[str | None] = None
@@ -98,8 +99,19 @@ class RuleSet(BaseRules[S, T, H]):
         """The price at which `who` may roll one of their dice in the last result again."""
         return None
 
+    def command_between(self, before: Encounter[S, T, H], after: Encounter[S, T, H]) -> Command | None:
+        """The likely command of a step without dice, which is then played again after an earlier result is amended."""
+        ends_round = self.verbs.get("end-round") if self.round(before.table) != self.round(after.table) else None
+        return (
+            ends_round() if ends_round and not any(each.required for each in fields_of(ends_round).values()) else None
+        )
+
+    def moment(self, table: T) -> object:
+        """How far the fight has come. A step that is played again must end at the same moment as it did."""
+        return self.round(table)
+
     def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
-        """Mend what later steps built on the result that has just been amended. `before` has the old result."""
+        """Mend what a later step built on an amended result. `before` is the state as that step first left it."""
 
     def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
         """By default, the game's own `heal` up to full health, unless it would be refused."""

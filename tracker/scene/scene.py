@@ -283,6 +283,10 @@ class Scene(Generic[S, T, H]):
         """A card that need not be asked for. The result shows it, and `amend` may change it."""
         return card
 
+    def known_target(self, by: Who, target: Who) -> Who:
+        """The target that `by` declared in an earlier step. `amend` may change it."""
+        return target
+
     def damage(self, who: Who, amount: int) -> int:
         """The damage that `who` takes: `amount`, unless the GM has amended it. Call it just before taking it off."""
         return amount

@@ -15,6 +15,7 @@ from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.field_text import read_number
 from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
 from ui.style import theme
 from ui.widgets import Button, Label, announcing, row
 from ui.widgets.button import is_enter
@@ -57,6 +58,10 @@ class Slot(Struct, frozen=True):
     def command(self, text: str) -> Amend:
         """Raises `Refusal`."""
         kept = (None,) * self.place
+        if not isinstance(self.item, Draw) and text[:1] in "+-−":
+            raise Refusal(
+                "Type the whole new amount, without a sign. To heal instead of hurting, make it 0 and then heal."
+            )
         if isinstance(self.item, Called):
             return Amend(called=(*kept, read_number(text, self.item.title)))
         if isinstance(self.item, Hit):

@@ -51,6 +51,7 @@ class LastResult(Surface):
         self._earlier: Step | None = None
         """Stands in for the last result while it is being amended. `_back` results came after it."""
         self._back = 0
+        self._newest: Step | None = None
         self._draws: list[Slot] = []
         self._numbers: list[Slot] = []
         self._editing: Slot | None = None
@@ -141,6 +142,10 @@ class LastResult(Surface):
         results = enumerate(history.steps[place] for place in history.results())
         chosen = next((each for each in results if each[1] is self._earlier), None) if self._earlier else None
         last = history.last_result()
+        newest, self._newest = self._newest, None if last is None else history.steps[last]
+        if self._newest is not newest and not self._session.by_phone:
+            # The GM has played on, and the new result must not stay behind an old one.
+            chosen = None
         self._back, step = chosen or (0, None if last is None else history.steps[last])
         self._earlier = step if chosen else None
         if step is not self._step:

@@ -181,3 +181,5 @@ class ExchangePane(QWidget):
     def overrule(self) -> None:
         if self._session.overrule():
             self.focus_entry()
+        elif self.result.box.isVisible():
+            self.result.box.take_keyboard()

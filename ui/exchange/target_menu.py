@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.history import Amend
-from tracker.engine.retargeting import other_targets
+from tracker.engine.retargeting import OtherTargets, other_targets
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.panels.chips import add_choice
@@ -15,15 +15,19 @@ _LONGEST_NAME = 40
 
 def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
     """A submenu for each one whom the result was against."""
-    for wrong, others in other_targets(session.fight, back).items():
-        title = f"Instead of {session.scene.name(wrong)[:_LONGEST_NAME]}"
-        submenu = menu.addMenu(title.replace("&", "&&"))
+    for choice in other_targets(session.fight, back):
+        whose = "" if choice.by is None else f"{_name(session, choice.by)}: "
+        submenu = menu.addMenu(f"{whose}Instead of {_name(session, choice.wrong)}".replace("&", "&&"))
         # Filled only when it opens, since a large fight has hundreds to offer for each.
-        submenu.aboutToShow.connect(partial(_fill, submenu, session, back, wrong, others))
+        submenu.aboutToShow.connect(partial(_fill, submenu, session, back, choice))
 
 
-def _fill(menu: QMenu, session: Session, back: int, wrong: Who, others: list[Who]) -> None:
+def _name(session: Session, who: Who) -> str:
+    return session.scene.name(who)[:_LONGEST_NAME]
+
+
+def _fill(menu: QMenu, session: Session, back: int, choice: OtherTargets) -> None:
     menu.clear()
-    for who in filter(session.scene.__contains__, others):
-        name = session.scene.name(who)[:_LONGEST_NAME] + " (hidden)" * session.scene[who].hidden
-        add_choice(menu, name, partial(session.do, Amend(target=who, instead_of=wrong, back=back)))
+    for who in filter(session.scene.__contains__, choice.others):
+        amend = Amend(target=who, instead_of=choice.wrong, by=choice.by, back=back)
+        add_choice(menu, _name(session, who) + " (hidden)" * session.scene[who].hidden, partial(session.do, amend))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEven
 from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
 
 from tracker.commands.history import Redo, Undo
+from tracker.model.records import Who
 from tracker.text.sentences import counted
 from ui.context.session import Session
 from ui.exchange.target_menu import add_other_targets
@@ -28,6 +29,7 @@ class LogView(LogText):
         super().__init__(session)
         self._marked: Row | None = None
         self._pointed: Row | None = None
+        self._pointed_card: Who | None = None
         self.setAccessibleName("Log")
         self.setPlaceholderText("Each step will appear here.")
         self.setTabChangesFocus(True)
@@ -128,7 +130,20 @@ class LogView(LogText):
 
     def _amend_pointed(self) -> None:
         if self._pointed:
-            self._session.amend_step_wanted.emit(self._pointed.step, None)
+            self._session.amend_step_wanted.emit(self._pointed.step, self._pointed_card)
+
+    def _card_at(self, entry: Row, point: QPoint) -> Who | None:
+        """Whose card the line at `point` tells of, in a step that several share."""
+        cursor, step = self.cursorForPosition(point), entry.step
+        if step is None or step.recipe is None:
+            return None
+        owners = {each.who for each in step.recipe.cards if each.face_up}
+        # A sum has a paragraph of its own, under its sentence.
+        for text in (cursor.block().text(), cursor.block().previous().text()):
+            for line in (line for line in step.log if line.text == text):
+                named = (*line.public[:1], *(fact.by for fact in line.facts))
+                return next((Who(who) for who in named if isinstance(who, int) and who in owners), None)
+        return None
 
     def _undo_tip(self, place: int) -> str:
         later = self._session.fight.history.done - place - 1
@@ -160,7 +175,7 @@ class LogView(LogText):
                 self._mark(index)
                 menu.aboutToHide.connect(partial(self._mark, None))
             if self._can_amend(entry):
-                offer("Amend", partial(self._session.amend_step_wanted.emit, entry.step, None))
+                offer("Amend", partial(self._session.amend_step_wanted.emit, entry.step, self._card_at(entry, point)))
                 history = self._session.fight.history
                 backs = (back for back, place in enumerate(history.results()) if place == entry.place)
                 if (back := next(backs, None)) is not None:
@@ -195,6 +210,7 @@ class LogView(LogText):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if link else Qt.CursorShape.ArrowCursor)
         self.setToolTip(plain_tip(entry.text) if entry and entry.kind == "folded" else "")
         if index is not None and entry and entry.step:
+            self._pointed_card = self._card_at(entry, event.position().toPoint())
             self.amend_button.setVisible(self._can_amend(entry))
             self.undo_button.setToolTip(self._undo_tip(entry.place))
             self._buttons.adjustSize()

@@ -117,7 +117,7 @@ class LogText(QTextBrowser):
             if section.end <= first:
                 return
             if self._is_folded(section):
-                yield Row("folded", section.start, self._sections.summary(section))
+                yield Row("folded", section.start, self._sections.summary(section, self._session.fight))
                 continue
             for place in range(section.end - 1, max(section.start, first) - 1, -1):
                 yield Row("step", place, "", steps[place], place in self._sections.replaced)

@@ -5,7 +5,7 @@ import pytest
 from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
 from tracker import Forbidden, Refusal, view_for_players
-from tracker.engine.playing_on import MOST_STEPS
+from tracker.engine.amending import MOST_STEPS
 from tracker.games.qags.round_list import round_rows
 from tracker.reports.report import gm_report, players_report
 from tracker.reports.timeline import TimelineCache

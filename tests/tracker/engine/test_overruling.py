@@ -4,8 +4,11 @@ import pytest
 
 from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
-from tracker import Forbidden
+from tracker import Forbidden, view_for_players
 from tracker.commands.history import Reply
+from tracker.engine.amending import RULING
+from tracker.reports.log_sections import LogSections
+from tracker.reports.report import gm_report, players_report
 from tracker.reports.timeline import TimelineCache
 from tracker.scene.name_lookup import find_all
 
@@ -90,3 +93,109 @@ def test_a_high_card_that_was_played_again_stays_amended():
     play(engine, "combat Ann Cy now")
     assert isinstance(refusal(engine, "amend back=1 cards=A"), Forbidden)
     play(engine, "amend back=1 cards=A force\n? Ann card=A")
+
+
+def story(engine):
+    return [line for chapter in gm_report(engine.fight, "").story for line in chapter.lines if line[0] != RULING]
+
+
+def members(engine):
+    return TimelineCache().timeline(engine.fight).members
+
+
+FLARE = """add Bo ranged=15 ranged_weapon=1+fire
+add Ann hp=12 melee=15
+add Thug count=2 hp=10
+"""
+WOUNDS = "add Wren team=A hp=17 initiative=2\nadd Orc team=B initiative=1\nteam A players\n"
+HAZARD = """add Ann team=A
+add Bo team=A
+add Rot team=B hp=8
+hazard 1
+card Ann 9
+card Bo K
+card Rot 2
+reveal
+pass Rot
+"""
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "was", "meant", "amendment"),
+    [
+        ("qags", FLARE + 'shoot Bo "Thug 1" rolls={},20\nend-round', 2, 19, "rolls={}"),
+        ("qags", FLARE + 'acted Ann,Thug\nshoot Bo "Thug 1" rolls={},20\nend-round', 19, 2, "rolls={}"),
+        ("qags", FLARE + 'shoot Bo "Thug {}" rolls=2,20\nend-round', 1, 2, 'target="Thug {}"'),
+        ("qags", FLARE + 'melee Ann "Thug 1" rolls={},20\nend-round', 12, 2, "rolls={}"),
+        ("qags", FLARE + "damage Ann {}\nheal Ann 5\nend-round", 2, 8, "damage={}"),
+        ("d20", WOUNDS + "damage Wren {}\nattack Orc Wren total=14 damage=4", 15, 5, "damage={}"),
+        ("sporebound", HAZARD + "damage Rot {}\npass Ann\npass Bo\nend-round", 8, 4, "damage={}"),
+    ],
+    ids=["fire out", "fire lit", "fire moved", "revived pair", "healing", "no fall", "hazard"],
+)
+def test_later_steps_are_played_again_as_if_it_had_come_out_that_way(rules, script, was, meant, amendment):
+    engine, direct = play(rules, script.format(was)), play(rules, script.format(meant))
+    original = engine.fight.encounter
+    back = next(at for at, place in enumerate(engine.fight.history.results()) if _is_it(engine, place))
+    engine = play(reloaded(engine), f"amend back={back} {amendment.format(meant)} force")
+    assert engine.fight.encounter == direct.fight.encounter
+    assert members(engine) == members(direct)
+    assert [text for text, _ in story(engine)] == [text for text, _ in story(direct)]
+    engine = play(reloaded(engine), f"amend {amendment.format(was)} force")
+    assert engine.fight.encounter == original
+
+
+def _is_it(engine, place):
+    return place == next(
+        at for at, step in enumerate(engine.fight.history.steps) if step.recipe and step.title != "Rot passes"
+    )
+
+
+def test_the_gm_is_told_beforehand_whose_health_changes():
+    engine = play("qags", FLARE + 'shoot Bo "Thug 1" rolls=2,20\nend-round')
+    assert "Thug 1 has 10 HP instead of 4" in refusal(engine, "amend back=1 rolls=19").message
+
+
+def test_the_blow_of_a_foe_who_has_fallen_by_a_ruling_can_still_be_amended():
+    engine = play("qags", "add Ann hp=20\nadd Thug melee=15\ndamage Thug 3\nmelee Thug Ann rolls=7,20")
+    play(engine, "amend back=1 damage=30 force\n? Thug status=dead\n? Ann hp=13")
+    assert "Stays as it was played: Thug fights Ann" in [line.text for line in engine.fight.history.to_undo.log]
+    play(reloaded(engine), "amend back=1 damage=0 force\n? Thug status=dead\n? Ann hp=20")
+
+
+def test_a_foe_who_dies_sooner_dies_once():
+    engine = play("qags", "add Ann melee=15\nadd Thug\ndamage Thug 3\nmelee Ann Thug rolls=9,20")
+    play(engine, "amend back=1 damage=30 force")
+    assert len(members(engine)[2].falls) == 1 and members(engine)[1].tally.felled == 0
+
+
+def test_changing_a_target_back_restores_another_ones_flinch():
+    cast = "add Ann team=A\nadd Bo team=A\nadd Rot count=2 team=B hp=8\n"
+    cards = 'card Ann 3\ncard Bo 7\ncard "Rot 1" 4\ncard "Rot 2" 9\nreveal\n'
+    engine = play("sporebound", cast + cards + 'attack Ann "Rot 1"\nattack Bo "Rot 2"')
+    original = engine.fight.encounter
+    play(engine, 'amend back=1 target="Rot 2" force')
+    assert engine.fight.encounter != original
+    assert play(engine, 'amend target="Rot 1" force').fight.encounter == original
+
+
+def test_a_changed_amount_goes_to_the_new_target():
+    play("d20", "add Ann hp=40\nadd Bo hp=9\ndamage Ann 33\namend damage=3\namend target=Bo\n? Ann hp=40\n? Bo hp=6")
+
+
+def test_an_order_follows_its_loser_and_returns_with_its_winner():
+    engine = play("highcard", f"{CARDS}combat Bo Ann now\norder Kneel secret\namend target=Di")
+    assert [each.sheet.order for each in engine.fight.scene()] == [None, None, None, "Kneel"]
+    assert "Kneel" not in str(view_for_players(engine.fight)) + str(players_report(engine.fight))
+    play(engine, "amend cards=?,A\n? Di order=none\namend cards=?,2\n? Di order=Kneel")
+    assert "Kneel" not in str(view_for_players(engine.fight))
+
+
+def test_a_folded_round_tells_of_no_fall_that_was_amended_away():
+    engine = play("qags", "add Ann melee=15\nadd Thug\ndamage Thug 9\nmelee Ann Thug rolls=4,20")
+    sections = LogSections()
+    summaries = []
+    for line in ("", "amend back=1 damage=1 force"):
+        sections.follow(play(engine, line).fight.history)
+        summaries.append(sections.summary(sections.sections[-1], engine.fight))
+    assert summaries == ["Round 1: Thug dies", "Round 1: 2 steps, 5 damage"]

@@ -35,6 +35,7 @@ def story(engine):
         ("qags", QAGS + "melee Ann {} rolls=12,20", "Imp", "Thug"),
         ("qags", QAGS + "melee Ann {} rolls=12,20", "Thug", "Imp"),
         ("qags", QAGS + "shoot Ann {} rolls=12,7", "Thug", "Ogre"),
+        ("qags", QAGS + "shoot {} Ann rolls=9,20", "Thug", "Imp"),
         ("qags", QAGS + "damage {} 4", "Thug", "Ann"),
         ("qags", QAGS + "damage Ann,Bo 9\nheal {} 4", "Ann", "Bo"),
         ("d20", D20 + 'attack Ann {} total=16 damage="5 bludgeoning"', "Ghoul", "Bones"),
@@ -46,9 +47,10 @@ def story(engine):
 def test_another_target_ends_as_if_that_one_had_been_chosen(rules, script, wrong, right):
     engine, direct = play(rules, script.format(wrong)), play(rules, script.format(right))
     before = engine.fight.encounter
-    assert right in map(
-        engine.fight.scene().name, other_targets(engine.fight)[find_all(engine.fight.scene(), wrong)[0]]
-    )
+    name = engine.fight.scene().name
+    assert (wrong, right) in {
+        (name(each.wrong), name(who)) for each in other_targets(engine.fight) for who in each.others
+    }
     engine = play(reloaded(engine), f"amend target={right} instead_of={wrong}")
     assert engine.fight.encounter == direct.fight.encounter
     assert story(engine) == story(direct)
@@ -125,3 +127,21 @@ def test_a_called_number_ends_as_if_it_had_been_typed(script, was, meant, called
     assert engine.fight.encounter != direct.fight.encounter
     engine = play(reloaded(engine), f"amend called={called}")
     assert engine.fight.encounter == direct.fight.encounter and story(engine) == story(direct)
+
+
+def test_each_attacker_of_a_shared_step_can_change_target():
+    script = SPORES.replace("reveal", "add Bo team=A\ncard Bo 4\nreveal") + "attack Ann {}\nattack Bo {}"
+    engine = play("sporebound", script.format("Rot", "Rot"))
+    name = engine.fight.scene().name
+    assert [(name(each.by), name(each.wrong)) for each in other_targets(engine.fight)] == [
+        ("Ann", "Rot"),
+        ("Bo", "Rot"),
+    ]
+    for line, targets in (
+        ("Mold by=Ann", ("Mold", "Rot")),
+        ("Mold by=Bo", ("Mold", "Mold")),
+        ("Rot by=Ann", ("Rot", "Mold")),
+    ):
+        engine = play(reloaded(engine), f"amend target={line}")
+        assert engine.fight.encounter == play("sporebound", script.format(*targets)).fight.encounter
+    assert "Rot has no such target" in refusal(engine, "amend target=Ann by=Rot").message

@@ -251,3 +251,18 @@ def test_a_ruling_is_offered_when_only_the_answer_makes_it_needed(gm):
     assert "Ann has changed since" in gm.refusal
     gm.key("Ctrl+R")
     assert gm.session.fight.pending is None and gm.session.fight.history.to_undo.forced
+
+
+def test_a_sign_is_refused_since_it_would_heal_anywhere_else(gm):
+    gm.start("d20", "add Ann hp=20\ndamage Ann 4").key("C")
+    enter(gm, "+7")
+    assert "without a sign" in gm.refusal
+    gm.check("Ann hp=16")
+
+
+def test_a_new_result_takes_the_place_of_an_earlier_one_that_was_left_open(gm, result):
+    step = gm.session.fight.history.to_undo
+    gm.line("damage Cy 1")
+    gm.session.amend_step_wanted.emit(step, None)
+    gm.line("damage Dee 2")
+    assert not result.box.isVisible() and result.words.headline.text().startswith("Dee is hurt")

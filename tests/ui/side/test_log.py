@@ -190,3 +190,10 @@ def test_a_step_below_the_gm_s_place_in_the_log_is_pointed_to(gm):
         assert bar.value() == 5 and log.latest_button.isVisible()
         go_to_the_end()
         assert bar.value() == bar.maximum() and not log.latest_button.isVisible()
+
+
+def test_amend_opens_at_the_card_of_the_line_that_was_clicked(gm):
+    cast = "add Ann team=A\nadd Bo team=A\nadd Rot team=B hp=30\ncard Ann 7\ncard Bo 7\ncard Rot K\nreveal"
+    log = gm.start("sporebound", f"{cast}\nattack Ann Rot\nattack Bo Rot").workspace.side.log
+    menu_at(log, "Bo attacks Rot")["Amend"].trigger()
+    assert gm.workspace.exchange.result.box.label.text() == "Bo’s card"

@@ -64,6 +64,9 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:
         return sheets.new_sheet(fields)
 
+    def moment(self, table: Table) -> object:
+        return table.round, table.turn
+
     def edit(self, scene: D20Scene, who: Who, fields: dict[str, Any]) -> None:
         sheets.edit(scene, who, fields)
 

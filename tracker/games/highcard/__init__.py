@@ -23,6 +23,11 @@ def _winner(table: Table) -> Who | None:
     return table.result[0].main if table.result else None
 
 
+def _outcome(table: Table) -> object:
+    """Who gives the order, and whom it binds."""
+    return table.result and (table.result[0].main, table.result[1].members)
+
+
 def _without(table: Table, gone: frozenset[Who]) -> Table:
     earlier = table.last_public_fight and _without(table.last_public_fight, gone)
     earlier = earlier if earlier and earlier.sides else None
@@ -76,8 +81,16 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             if each.sheet.last_public_order and not each.sheet.order:
                 scene.update(each.id, last_public_order=None)
 
+    def command_between(
+        self, before: Encounter[Sheet, Table, HouseRules], after: Encounter[Sheet, Table, HouseRules]
+    ) -> Command | None:
+        if not after.table.counting or before.table.counting:
+            return None
+        caller, target = after.table.sides
+        return Combat(caller.main, target.main, caller.supporters, target.supporters)
+
     def follow_amendment(self, scene: HighCardScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
-        if _winner(scene.table) != _winner(before.table):
+        if _outcome(scene.table) != _outcome(before.table):
             rebind_order(scene, before.table)
             self.settle(scene)
 

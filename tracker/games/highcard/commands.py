@@ -91,6 +91,8 @@ def rebind_order(scene: HighCardScene, before: Table) -> None:
     if result and result[0].main == before.result[0].main:
         for who in result[1].members:
             scene.update(who, order=before.order)
+        if result[1].main != before.result[1].main:
+            scene.say(result[0].main, "'s order binds ", *named(result[1].members), " instead")
     else:
         scene.set_table(order=None)
         scene.say(before.result[0].main, "'s order lapses")

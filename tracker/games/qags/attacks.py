@@ -219,6 +219,7 @@ class Shoot(_Volley, frozen=True):
     """A's ranged against B's dodge. Only A can deal damage. Dice: A, B."""
 
     verb = "shoot"
+    target_fields = ("target", "actor")
     actor: Actor
     target: Target
 
@@ -229,6 +230,9 @@ class Shoot(_Volley, frozen=True):
         return f"{scene.name(self.actor)} shoots"
 
     def aimed_otherwise(self, scene: QagsScene, wrong: Who, right: Who) -> Self:
+        if wrong == self.actor:
+            habit = scene.sheet(right).habit("ranged")
+            return replace(self, actor=right, word=habit.word, weapon=habit.weapon)
         return replace(self, target=right, target_word=scene.sheet(right).habit("dodge").word)
 
 

@@ -23,8 +23,10 @@ def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step |
 
 
 def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAction:
-    """Shows the action's cards in the result. Unless one of them is amended, the action stays as it is."""
+    """Shows the action's cards in the result. Unless one of them or its target is amended, it stays as it is."""
     sheet = scene.sheet(who)
+    if len(action.targets) == 1 and action.kind in ("attack", "defend", "germ"):
+        action = replace(action, targets=(scene.known_target(who, action.targets[0]),))
     if sheet.card is None:
         return action
     card = scene.known_card(f"{_PLAYED}{who}", who, sheet.card, sheet.turn == "due")

@@ -1,0 +1,65 @@
+"""A step that cannot be played again, applied as it was played to a state that an amendment has changed."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from tracker.engine.merging import merged
+from tracker.model.encounter import AnyEncounter
+from tracker.model.log import LogLine, health_gained
+from tracker.model.questions import Oracle
+from tracker.model.records import MAX_NUMBER, Who
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.field_order import health_field
+from tracker.scene.scene import AnyScene, Scene
+from tracker.text.refusal import Refusal
+
+Log = tuple[LogLine, ...]
+
+
+def carried_over(
+    rules: AnyRuleSet, before: AnyEncounter, after: AnyEncounter, log: Log, state: AnyEncounter, oracle: Oracle
+) -> tuple[AnyEncounter, Log]:
+    """`state` with the step from `before` to `after`, and its log. Raises `Unanswered`, as for a roll against death.
+
+    Damage and healing count by their amounts. Any other field that the step changed is as the step left it.
+    """
+    scene, field = Scene(rules, merged(before, state, after, yielding=True), oracle), health_field(rules)
+    if field is None:
+        return scene.freeze(), log
+    names = [field, *["status"] * ("status" in rules.fields)]
+    gained, theirs, ours = health_gained(fact for line in log for fact in line.facts), before.cast, state.cast
+    for each in after.combatants:
+        who, played, amended = each.id, theirs.get(each.id), ours.get(each.id)
+        if played is None or amended is None or played is amended or who not in scene:
+            continue
+        was, now, left = ({name: getattr(one.sheet, name) for name in names} for one in (played, amended, each))
+        if was == now:
+            continue
+        # Health that the step set outright owes nothing to the amendment.
+        scene.update(who, **(left if who not in gained and was[field] != left[field] else now))
+        if who in gained:
+            _change_health(rules, scene, who, field, gained[who])
+            log = tuple(_retold(log, who, f"as it was played; {now[field]} → {getattr(scene.sheet(who), field)}"))
+    # The step's own lines have counted the damage.
+    falls = (replace(line, facts=tuple(f for f in line.facts if f.kind == "fall")) for line in scene.log if line.fallen)
+    return scene.freeze(), (*log, *falls)
+
+
+def _change_health(rules: AnyRuleSet, scene: AnyScene, who: Who, field: str, by: int) -> None:
+    """Through the game's own edit, which says who falls or gets up. Healing raises nobody from the dead."""
+    glance = rules.glance(scene, who)
+    now, most = getattr(scene.sheet(who), field), glance.health[1] if glance.health else MAX_NUMBER
+    if (wanted := max(0, min(now + by, most))) != now and glance.status != "dead":
+        with suppress(Refusal):
+            rules.edit(scene, who, {field: wanted})
+
+
+def _retold(log: Log, who: Who, detail: str) -> Iterator[LogLine]:
+    """Without a fall that may no longer have happened, and with the health as it now is."""
+    for line in log:
+        if who in health_gained(line.facts):
+            yield replace(line, detail=detail, facts=tuple(f for f in line.facts if (f.kind, f.who) != ("fall", who)))
+        elif who not in line.fallen:
+            yield line

@@ -1,0 +1,49 @@
+"""What an amendment does to the steps after it, in words for the GM."""
+
+from tracker.engine.playing_on import Played
+from tracker.model.log import LogLine
+from tracker.model.records import Who
+from tracker.ruleset.field_order import health_field
+from tracker.scene.scene import AnyScene
+from tracker.text.sentences import listing, quoted
+
+_MOST_NAMED = 3
+
+
+def _words(played: Played) -> list[object]:
+    return [(line.text, line.facts) for line in played.log]
+
+
+def clash_of(was: Played, now: Played) -> str:
+    """Why this later step needs the GM's ruling, if it does."""
+    if bool(now.blocked) != bool(was.blocked) or _words(now) != _words(was):
+        return f"The later {quoted(now.step.title, 60)} would come out differently"
+    return now.clash if now.clash != was.clash else ""
+
+
+def retold(was: Played, now: Played) -> LogLine | None:
+    if now.blocked and not was.blocked:
+        return LogLine(f"Stays as it was played: {now.step.title}", now.blocked)
+    if _words(now) != _words(was):
+        return LogLine(f"Played again: {now.step.title}", "; ".join(line.text for line in now.log))
+    return None
+
+
+def _health(scene: AnyScene, who: Who) -> int | None:
+    health = scene.rules.glance(scene, who).health
+    return health[0] if health else None
+
+
+def health_if_overruled(amended: AnyScene, present: AnyScene) -> str:
+    pairs = ((each, _health(amended, each.id), _health(present, each.id)) for each in amended if each.id in present)
+    unit = amended.rules.fields[field].label if (field := health_field(amended.rules)) else "health"
+    changes = [f"{each.name} has {now} {unit} instead of {was}" for each, now, was in pairs if now != was]
+    return f"If you overrule, {listing(changes, most=_MOST_NAMED)}" if changes else ""
+
+
+def tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) -> None:
+    """The result's own lines end at the health of that moment, which later results may have changed."""
+    for who in (each.id for each in scene if each.id in until_now):
+        now, was = _health(scene, who), _health(until_now, who)
+        if now is not None and now != was and not (who in outcome and now == _health(outcome, who)):
+            scene.say("With the later results, ", who, f" has {now}", detail=f"{was} → {now}")

@@ -1,0 +1,47 @@
+"""The steps between a result and its amendment, as they would have been had it come out that way at first."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tracker.engine.amending import AMEND_TITLE, REROLLED, RULING
+from tracker.engine.fight import Fight
+from tracker.engine.playing_on import PlayingOn
+from tracker.model.encounter import AnyEncounter
+from tracker.model.history import History, Step, step_between
+from tracker.model.log import LogLine
+
+
+def overtaken(history: History, first_step: int) -> list[tuple[int, int]]:
+    """The stretches from a result to its amendment that hold another step. Those that overlap are one."""
+    stretches: list[tuple[int, int]] = []
+    for end in range(first_step, history.done):
+        start = history.first_version(end)
+        if start >= first_step and any(history.first_version(place) != start for place in range(start, end)):
+            while stretches and stretches[-1][1] > start:
+                start = min(start, stretches.pop()[0])
+            stretches.append((start, end))
+    return stretches
+
+
+def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyEncounter, AnyEncounter]]:
+    """Each with its place, and the states between which it now lies."""
+    for each in PlayingOn(fight).play(start, end):
+        was, log = fight.history.steps[each.place], (*each.log, *each.follows)
+        log += tuple(line for line in _remarks(each.step) if line not in log)
+        title, recipe = (
+            each.step.title.removeprefix(AMEND_TITLE),
+            each.step.recipe and replace(each.step.recipe, amends=0),
+        )
+        step = step_between(each.before, each.after, title, log, was.kind, was.round, each.step.forced, recipe)
+        yield each.place, step, each.before, each.after
+
+
+def is_reroll(step: Step) -> bool:
+    return bool(step.amends) and REROLLED in step.log[0].detail
+
+
+def _remarks(step: Step) -> list[LogLine]:
+    """What an amendment says of itself at its end: the price of a reroll, and the GM's ruling."""
+    ruling = [line for line in step.log[-1:] if step.amends and line.text == RULING]
+    return [*step.log[: len(step.log) - len(ruling)][-1:] * is_reroll(step), *ruling]
