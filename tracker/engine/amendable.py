@@ -1,4 +1,4 @@
-"""Which result an amendment is for, and whether what has happened since allows it."""
+"""Which result an amendment is for, what it offers to change, and whether what has happened since allows it."""
 
 from itertools import islice, takewhile
 
@@ -7,12 +7,16 @@ from tracker.engine.merging import Clash
 from tracker.engine.replaying import command_of
 from tracker.model.fields import references
 from tracker.model.history import Step
-from tracker.model.recipe import Recipe
+from tracker.model.recipe import Draw, Recipe
 from tracker.model.records import Record, Who
+from tracker.ruleset.definition import AnyRuleSet, RerollOffer
+from tracker.scene.command import Command, objection
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
 REMOVED = "Someone in that result has been removed since. Undo that first."
+LATER = "@"
+"""In the key of a question that a later step asks anew. After it stands how many steps back that one is."""
 _NEW_STARTS = ("restart", "outside")
 
 
@@ -76,3 +80,40 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     if played != fight.rules.round(fight.encounter.table):
         return Clash(f"Round {played} has ended since that result")
     return None
+
+
+def reroll_offer(fight: Fight, die: Draw) -> RerollOffer | None:
+    """What the game lets the owner of a die pay to roll it again."""
+    scene = fight.scene()
+    return fight.rules.reroll_offer(scene, die.who) if die.is_die and die.who is not None and die.who in scene else None
+
+
+def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
+    """The die to offer a reroll of: a player's before another's, and one that can be paid for before one that cannot.
+
+    Of someone's dice it is the latest, such as their roll against death.
+    """
+    scene = fight.scene()
+    latest = {die.who: die for die in recipe.dice}
+    ranked: list[tuple[bool, bool, int, Draw]] = []
+    for who, die in latest.items():
+        if who is not None and who in scene and (offer := fight.rules.reroll_offer(scene, who)):
+            ranked.append((objection(offer.cost, scene) is not None, not scene.team_of(who).players, len(ranked), die))
+    return min(ranked)[-1] if ranked else None
+
+
+def has_target(rules: AnyRuleSet, recipe: Recipe) -> bool:
+    kind = rules.verbs.get(recipe.verb)
+    return kind is not None and any(name in recipe.arguments for name in kind.target_fields)
+
+
+def called_in(rules: AnyRuleSet, recipe: Recipe) -> dict[str, int]:
+    """The numbers that were called out for a result, by their titles."""
+    kind = rules.verbs.get(recipe.verb)
+    # Most verbs have none, and reading their command would slow every step.
+    if kind is None or kind.called_numbers is Command.called_numbers:
+        return {}
+    try:
+        return command_of(rules, recipe).called_numbers()
+    except Refusal:
+        return {}

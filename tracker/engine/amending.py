@@ -6,12 +6,12 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import REMOVED, target_of, why_not_amend
+from tracker.engine.amendable import LATER, REMOVED, reroll_offer, target_of, why_not_amend
 from tracker.engine.carrying_over import carried_over
 from tracker.engine.consequences import clash_of, health_if_overruled, retold, tell_health_now
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import Clash
-from tracker.engine.playing_on import LATER, PlayingOn, stretch_start
+from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.engine.replaying import Replay
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.cards import Card
@@ -35,26 +35,6 @@ MOST_STEPS = 300
 RULING = "The GM's ruling"
 _MOST_RETOLD = 8
 _KEEP = ("?", "")
-
-
-def reroll_offer(fight: Fight, die: Draw) -> RerollOffer | None:
-    """What the game lets the owner of a die pay to roll it again."""
-    scene = fight.scene()
-    return fight.rules.reroll_offer(scene, die.who) if die.is_die and die.who is not None and die.who in scene else None
-
-
-def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
-    """The die to offer a reroll of: a player's before another's, and one that can be paid for before one that cannot.
-
-    Of someone's dice it is the latest, such as their roll against death.
-    """
-    scene = fight.scene()
-    latest = {die.who: die for die in recipe.dice}
-    ranked: list[tuple[bool, bool, int, Draw]] = []
-    for who, die in latest.items():
-        if who is not None and who in scene and (offer := fight.rules.reroll_offer(scene, who)):
-            ranked.append((objection(offer.cost, scene) is not None, not scene.team_of(who).players, len(ranked), die))
-    return min(ranked)[-1] if ranked else None
 
 
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:

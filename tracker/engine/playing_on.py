@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.engine.amendable import LATER
 from tracker.engine.carrying_over import Log, carried_over
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash, merged, with_fields_of
@@ -25,9 +26,6 @@ from tracker.model.recipe import Recipe
 from tracker.scene.scene import Scene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
-
-LATER = "@"
-"""In the key of a question that a later step asks anew. After it stands how many steps back that one is."""
 
 
 class Played(NamedTuple):

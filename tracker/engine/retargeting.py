@@ -49,23 +49,6 @@ def other_targets(fight: Fight, back: int = 0) -> list[OtherTargets]:
     return found
 
 
-def has_target(rules: AnyRuleSet, recipe: Recipe) -> bool:
-    kind = rules.verbs.get(recipe.verb)
-    return kind is not None and any(name in recipe.arguments for name in kind.target_fields)
-
-
-def called_in(rules: AnyRuleSet, recipe: Recipe) -> dict[str, int]:
-    """The numbers that were called out for a result, by their titles."""
-    kind = rules.verbs.get(recipe.verb)
-    # Most verbs have none, and reading their command would slow every step.
-    if kind is None or kind.called_numbers is Command.called_numbers:
-        return {}
-    try:
-        return command_of(rules, recipe).called_numbers()
-    except Refusal:
-        return {}
-
-
 def with_command_amended(
     rules: AnyRuleSet, recipe: Recipe, amend: Amend, then: AnyScene, present: AnyScene
 ) -> tuple[Recipe, list[str]]:

@@ -5,7 +5,6 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amending import amended
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.recording import RecordingScene
 from tracker.model.history import StepKind
@@ -16,6 +15,8 @@ from tracker.scene.command import Command, perform
 def run_command(fight: Fight, command: Command, known: tuple[Answer, ...], random: Random) -> Fight:
     """The fight one step on, or with the command pending. Raises `Refusal`."""
     if isinstance(command, Amend):
+        from tracker.engine.amending import amended
+
         return amended(fight, command, known, random)
     script = ScriptedOracle(command.rolls, known, random)
     scene = RecordingScene(fight.rules, fight.encounter, script)

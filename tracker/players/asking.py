@@ -3,9 +3,8 @@
 from random import Random
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import involved
+from tracker.engine.amendable import LATER, involved
 from tracker.engine.fight import Fight
-from tracker.engine.playing_on import LATER
 from tracker.model.fields import references
 from tracker.model.questions import Question, ScriptedOracle, Unanswered
 from tracker.ruleset.field_order import health_field

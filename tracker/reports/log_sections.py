@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from tracker.engine.fight import Fight
 from tracker.model.history import History, Step
 from tracker.model.records import Record
-from tracker.reports.amended_steps import overtaken, steps_as_amended
 from tracker.scene.placement import split_number
 from tracker.text.sentences import counted
 
@@ -90,9 +89,14 @@ class LogSections:
             if first in versions:
                 versions[first].append(self._steps[place])
         if self._played_again is None:
-            stretches = overtaken(fight.history, 0) if self._amendments else ()
-            self._played_again = {at: step for each in stretches for at, step, *_ in steps_as_amended(fight, *each)}
+            self._played_again = _played_again(fight) if self._amendments else {}
         return [[self._played_again[at]] if at in self._played_again else steps for at, steps in versions.items()]
+
+
+def _played_again(fight: Fight) -> dict[int, Step]:
+    from tracker.reports.amended_steps import overtaken, steps_as_amended
+
+    return {at: step for each in overtaken(fight.history, 0) for at, step, *_ in steps_as_amended(fight, *each)}
 
 
 def _what_happened(steps: list[list[Step]]) -> str:

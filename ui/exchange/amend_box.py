@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.commands.history import Amend
-from tracker.engine.retargeting import called_in
+from tracker.engine.amendable import called_in
 from tracker.model.cards import Card
 from tracker.model.recipe import Draw, Hit, Recipe
 from tracker.model.records import Who

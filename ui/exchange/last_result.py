@@ -10,10 +10,8 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.dice import rolled_total
 from tracker.commands.history import Amend
-from tracker.engine.amendable import why_not_amend
-from tracker.engine.amending import likely_reroll, reroll_offer
+from tracker.engine.amendable import has_target, likely_reroll, reroll_offer, why_not_amend
 from tracker.engine.fight import Fight
-from tracker.engine.retargeting import has_target, other_targets
 from tracker.model.history import Step
 from tracker.model.recipe import Draw
 from tracker.model.records import Who
@@ -22,7 +20,7 @@ from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Called, Slot, draw_slots, name_of, number_slots
 from ui.exchange.draw_row import DrawRow
 from ui.exchange.result_words import ResultWords
-from ui.exchange.target_menu import add_other_targets
+from ui.exchange.target_menu import add_other_targets, targets_to_offer
 from ui.panels.chips import add_choice, menu_under
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
@@ -252,7 +250,7 @@ class LastResult(Surface):
         self._pick(self._numbers, self.damage)
 
     def _pick_target(self) -> None:
-        if other_targets(self._session.fight, self._back):
+        if targets_to_offer(self._session, self._back):
             menu_under(self.target, lambda menu: add_other_targets(menu, self._session, self._back))
         else:
             refusal = why_not_amend(self._session.fight, self._back)
@@ -260,7 +258,7 @@ class LastResult(Surface):
             self._session.refused.emit(hard or Refusal("Nobody else could have been the target."), Amend())
 
     def _pick_any(self) -> None:
-        if other_targets(self._session.fight, self._back):
+        if targets_to_offer(self._session, self._back):
             self._open_all(self.change)
         else:
             self._pick([*self._draws, *self._numbers], self.change)
