@@ -46,6 +46,7 @@ class Amend(Command, frozen=True, kw_only=True):
     target: Annotated[Who | None, About("Whom it should have been against")] = None
     instead_of: Annotated[Who | None, About("Whom that one replaces, if it could be several")] = None
     by: Annotated[Who | None, About("Whose target it is, in a step that several share")] = None
+    strike: Annotated[bool, About("It never happened")] = False
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

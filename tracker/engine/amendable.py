@@ -43,6 +43,8 @@ def target_of(fight: Fight, back: int = 0) -> Target:
             f"{'That' if back else 'The last'} result, {quoted(step.title, 60)}, "
             "has no recorded dice, cards or damage to amend. Undo it and play it again."
         )
+    if step.recipe.struck:
+        raise Refusal("That result has been struck out. Undo that to bring it back.")
     original = history.steps[first].recipe
     if step.amends and (original is None or original.amends or original.verb != step.recipe.verb):
         raise Refusal("That result cannot be amended again, since its first version has left the history.")
@@ -100,6 +102,12 @@ def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
         if who is not None and who in scene and (offer := fight.rules.reroll_offer(scene, who)):
             ranked.append((objection(offer.cost, scene) is not None, not scene.team_of(who).players, len(ranked), die))
     return min(ranked)[-1] if ranked else None
+
+
+def can_be_struck(rules: AnyRuleSet, step: Step) -> bool:
+    """Not if later steps rest on its having passed the turn or the round on, or on who joined in it."""
+    same_moment = rules.moment(step.before.frame.table) == rules.moment(step.after.frame.table)
+    return same_moment and step.after.order is None
 
 
 def has_target(rules: AnyRuleSet, recipe: Recipe) -> bool:

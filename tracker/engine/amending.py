@@ -6,12 +6,20 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import LATER, REMOVED, reroll_offer, target_of, why_not_amend
-from tracker.engine.carrying_over import carried_over
-from tracker.engine.consequences import clash_of, health_if_overruled, retold, tell_health_now
+from tracker.engine.amendable import LATER, REMOVED, can_be_struck, reroll_offer, target_of, why_not_amend
+from tracker.engine.carrying_over import Log, carried_over
+from tracker.engine.consequences import (
+    as_a_correction,
+    clash_of,
+    comes_out_differently,
+    health_if_overruled,
+    is_outdated,
+    retold,
+    tell_health_now,
+)
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import Clash
-from tracker.engine.playing_on import PlayingOn, stretch_start
+from tracker.engine.playing_on import PlayingOn, later_answers, stretch_start
 from tracker.engine.replaying import Replay
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.cards import Card
@@ -55,7 +63,9 @@ class _Amendment:
         self._fight, self._amend, self._known, self._random = fight, amend, known, random
         self._target, self._present = target_of(fight, amend.back), fight.scene()
         self._clashes = [ended.what] if ended else []
-        if not any((amend.rolls, amend.cards, amend.damage, amend.reroll, amend.use, amend.called, *references(amend))):
+        if amend.strike and not can_be_struck(fight.rules, self._target.step):
+            raise Refusal("That step moved the fight on, and cannot be struck out. Undo back to it instead.", "strike")
+        if replace(amend, back=0, force=False) == Amend():
             raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
         if any(who not in self._present for who in references(amend)):
             raise Refusal("That combatant is no longer in the encounter.")
@@ -75,16 +85,22 @@ class _Amendment:
         except Unanswered as stop:
             return self._asking(stop.question)
         later = [pair for pair in zip(old, new, strict=True) if pair[0].place > first]
-        self._clashes += list(filter(None, (clash_of(*pair) for pair in later)))[:1]
+        differences = list(filter(None, (clash_of(*pair) for pair in later)))
+        self._clashes += differences[:1]
         state = carried_over(fight.rules, old[-1].after, fight.encounter, (), new[-1].after, ask_the_gm)[0]
         scene = Scene(fight.rules, state)
         if self._clashes and not self._amend.force:
             raise Clash(self._clashes[0], health_if_overruled(scene, self._present))
         scene.log += [line for was, now in later for line in now.follows if line not in was.follows]
-        scene.log += list(filter(None, (retold(*pair) for pair in later)))[:_MOST_RETOLD]
+        # Those that stay against the rules are the ones that the GM may want to strike out.
+        by_weight = sorted(later, key=lambda pair: not pair[1].blocked)
+        scene.log += list(filter(None, (retold(*pair) for pair in by_weight)))[:_MOST_RETOLD]
         if self._target.later or self._clashes:
             tell_health_now(scene, self._present, self._replay.scene)
-        return self._step(replace(recipe, later=self._playing.answers(first)), scene)
+        outdates = tuple(fight.history.done - now.place for _, now in later if is_outdated(now))
+        told = tuple(without_secret_texts(self._replay.scene.log, fight.encounter))
+        recipe = replace(recipe, later=self._playing.answers(first), outdates=outdates)
+        return self._step(recipe, as_a_correction(told) if differences else told, scene)
 
     def _played_anew(self, before: AnyEncounter) -> Recipe:
         """A result that stands only by an earlier ruling is worked out as things stood when it was first played."""
@@ -100,7 +116,7 @@ class _Amendment:
         rules, amend, old = self._fight.rules, self._amend, self._target.recipe
         given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
         draws = (given.get(each.key, each) for each in old.draws if each is not self._again or each.key in given)
-        wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)))
+        wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)), struck=amend.strike)
         if amend.use:
             wanted = replace(wanted, afterthoughts=_taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) :]
@@ -112,17 +128,19 @@ class _Amendment:
     def _asking(self, question: Question) -> Fight:
         if any(who not in self._present for who in (question.who, *question.candidates) if who is not None):
             raise Refusal(REMOVED)
-        if LATER in question.key:
-            self._clashes.append("A later step would come out differently")
+        for place, _ in later_answers([Answer(question.key, 0)], self._fight.history.done):
+            if (step := self._fight.history.steps[place]).is_result:
+                self._clashes.append(comes_out_differently(step))
         if self._clashes and not self._amend.force:
             raise Clash(self._clashes[0])
         answers = {
             each.key: each for each in (*self._replay.script.answers, *self._playing.answers(self._target.first))
         }
-        pending = Pending(self._amend, tuple(answers.values()), question, tuple(self._replay.scene.log))
+        so_far = () if LATER in question.key else tuple(self._replay.scene.log)
+        pending = Pending(self._amend, tuple(answers.values()), question, so_far)
         return replace(self._fight, pending=pending)
 
-    def _step(self, recipe: Recipe, scene: AnyScene) -> Fight:
+    def _step(self, recipe: Recipe, told: Log, scene: AnyScene) -> Fight:
         fight, target, replay = self._fight, self._target, self._replay
         forced = perform(replace(self._offer.cost, force=self._amend.force), scene) if self._offer else False
         if self._clashes:
@@ -133,11 +151,7 @@ class _Amendment:
         return fight.then(
             scene.freeze(),
             f"{AMEND_TITLE}{title}",
-            (
-                LogLine(f"Amended: {title}", "; ".join(changes)),
-                *without_secret_texts(replay.scene.log, fight.encounter),
-                *scene.log,
-            ),
+            (LogLine(f"Amended: {title}", "; ".join(changes)), *told, *scene.log),
             target.step.kind,
             replay.forced or forced or bool(self._clashes),
             replace(recipe, amends=fight.history.done - target.first),

@@ -1,6 +1,10 @@
 """What an amendment does to the steps after it, in words for the GM."""
 
+from msgspec.structs import replace
+
+from tracker.engine.carrying_over import Log
 from tracker.engine.playing_on import Played
+from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
@@ -8,16 +12,21 @@ from tracker.scene.scene import AnyScene
 from tracker.text.sentences import listing, quoted
 
 _MOST_NAMED = 3
+_CORRECTED = "The GM corrects an earlier result"
 
 
 def _words(played: Played) -> list[object]:
     return [(line.text, line.facts) for line in played.log]
 
 
+def comes_out_differently(step: Step) -> str:
+    return f"The later {quoted(step.title, 60)} would come out differently"
+
+
 def clash_of(was: Played, now: Played) -> str:
     """Why this later step needs the GM's ruling, if it does."""
-    if bool(now.blocked) != bool(was.blocked) or _words(now) != _words(was):
-        return f"The later {quoted(now.step.title, 60)} would come out differently"
+    if bool(now.blocked) != bool(was.blocked) or (now.step.is_result and _words(now) != _words(was)):
+        return comes_out_differently(now.step)
     return now.clash if now.clash != was.clash else ""
 
 
@@ -25,8 +34,23 @@ def retold(was: Played, now: Played) -> LogLine | None:
     if now.blocked and not was.blocked:
         return LogLine(f"Stays as it was played: {now.step.title}", now.blocked)
     if _words(now) != _words(was):
-        return LogLine(f"Played again: {now.step.title}", "; ".join(line.text for line in now.log))
+        before, after = ({line.text: line for line in each.log} for each in (was, now))
+        new = [str(line) for text, line in after.items() if text not in before]
+        gone = [text for text in before if text not in after]
+        return LogLine(f"Played again: {now.step.title}", "; ".join(new) or f"no longer: {listing(gone, most=3)}")
     return None
+
+
+def is_outdated(now: Played) -> bool:
+    """Whether its entry in the log tells of something that no longer happened."""
+    told, logged = {line.text for line in now.log}, now.step.outcome
+    return any((line.public or line.facts) and line.text not in told for line in logged)
+
+
+def as_a_correction(told: Log) -> Log:
+    """For players, who would take an old result for the present although later steps have overtaken it."""
+    first = next((place for place, line in enumerate(told) if line.public), None)
+    return tuple(replace(line, public=(_CORRECTED,) * (place == first)) for place, line in enumerate(told))
 
 
 def _health(scene: AnyScene, who: Who) -> int | None:

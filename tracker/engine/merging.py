@@ -14,9 +14,7 @@ class Clash(Forbidden):
     """An amendment changes what has happened since, which takes the GM's ruling."""
 
     def __init__(self, what: str, outcome: str = "") -> None:
-        super().__init__(
-            f"{what}. {outcome or 'If you overrule, the later steps are played again with their own dice'}."
-        )
+        super().__init__(f"{what}. {outcome or 'If you overrule, the later steps are played again'}.")
         self.what = what
 
 

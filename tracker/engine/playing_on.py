@@ -26,6 +26,7 @@ from tracker.model.recipe import Recipe
 from tracker.scene.scene import Scene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import quoted
 
 
 class Played(NamedTuple):
@@ -119,10 +120,11 @@ class PlayingOn:
     def _plain_recipe(self, before: AnyEncounter, after: AnyEncounter) -> Recipe | None:
         """A step without dice keeps none. The game's guess counts if it gives the very same result."""
         if command := self._rules.command_between(before, after):
-            recipe = Recipe(command.verb, arguments_of(command))
-            with suppress(Refusal, Unanswered):
-                (replay := Replay(self._rules, before, recipe, Random(0))).run()
-                return recipe if replay.scene.freeze() == after else None
+            for force in (False, True):
+                recipe = Recipe(command.verb, arguments_of(replace(command, force=force)))
+                with suppress(Refusal, Unanswered):
+                    (replay := Replay(self._rules, before, recipe, Random(0))).run()
+                    return recipe if replay.scene.freeze() == after else None
         return None
 
     def _again(
@@ -160,7 +162,8 @@ class PlayingOn:
         if self._random is None:
             return Refusal(stop.question.prompt)
         key = f"{stop.question.key}{LATER}{self._fight.history.done - place}"
-        return Unanswered(replace(stop.question, key=key))
+        prompt = f"In the later {quoted(self._fight.history.steps[place].title, 60)}: {stop.question.prompt}"
+        return Unanswered(replace(stop.question, key=key, prompt=prompt))
 
     def _carried(self, played: Played, before: AnyEncounter) -> Played:
         """`played` goes from the amended state to the one that the step left when it began with `before`."""

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tracker.engine.recording import Keys, RecordingScene, Rulings, face_key, read_command, ruling_words
 from tracker.model.encounter import AnyEncounter
+from tracker.model.fields import references
 from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.questions import Answer, Question, ScriptedOracle, Value
 from tracker.model.recipe import Hit, Recipe
@@ -50,6 +51,11 @@ class Replay:
 
     def run(self) -> Recipe:
         """Returns the recipe of this run, and leaves its result in `scene`. Raises `Unanswered` and `Refusal`."""
+        if self._recipe.struck:
+            self.scene = RecordingScene(self._rules, self._before, self._ask)
+            known = all(who in self.scene for who in references(self.command))
+            self.scene.say(f"Struck out: {self.command.title(self.scene) if known else self.command.verb}")
+            return Recipe(self._recipe.verb, self._recipe.arguments, struck=True)
         rulings = {place: hit.amount for place, hit in _placed(self._recipe.hits) if hit.ruled}
         self._perform(self._before, rulings)
         if rulings and not self.scene.hits:

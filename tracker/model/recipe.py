@@ -88,6 +88,10 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     aims: tuple[Aim, ...] = ()
     later: tuple[Answer, ...] = ()
     """For an amendment: the answers to what later steps asked anew, when they were played again."""
+    outdates: tuple[int, ...] = ()
+    """For an amendment: how many steps before it each later one is whose entry in the log no longer holds."""
+    struck: bool = False
+    """The GM has struck the step out, so running it changes nothing."""
 
     @property
     def still_offered(self) -> tuple[Afterthought, ...]:

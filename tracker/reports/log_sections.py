@@ -38,6 +38,8 @@ class LogSections:
         """Where each amendment is, and where the step that it amends."""
         self.replaced: set[int] = set()
         """Where the steps are whose place a later amendment has taken."""
+        self.outdated: set[int] = set()
+        """Where those are that an amendment of an earlier result has made come out differently."""
         self._played_again: dict[int, Step] | None = None
 
     def follow(self, history: History) -> int:
@@ -72,6 +74,12 @@ class LogSections:
             self._played_again = None
             latest = {first: place for place, first in self._amendments.items()}
             self.replaced = {*latest, *self._amendments} - set(latest.values())
+            self.outdated = set()
+            for place, first in self._amendments.items():
+                recipe = history.steps[place].recipe
+                self.outdated -= set(range(first, place))
+                self.outdated |= {place - back for back in recipe.outdates} if recipe else set()
+            self.outdated = {latest.get(place, place) for place in self.outdated}
 
     def summary(self, section: Section, fight: Fight) -> str:
         """Such as "Round 1: Doc Voss falls, 3 Goons die"."""

@@ -17,7 +17,7 @@ from tracker.scene.field_text import read_number
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from ui.style import theme
-from ui.widgets import Button, Label, announcing, row
+from ui.widgets import Button, Label, announcing, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.keys import type_by_position
@@ -107,7 +107,8 @@ class AmendBox(QWidget):
             button.setFont(theme.font(12, True))
         self.change.clicked.connect(self.entered)
         cancel.clicked.connect(self.left)
-        self.setLayout(row(self.label, self.entry, self.change, self.reroll, None, cancel, gap=6))
+        self.label.setFont(theme.font(11, True))
+        self.setLayout(column(self.label, row(self.entry, self.change, self.reroll, None, cancel, gap=6), gap=0))
         self.label.setVisible(titled)
 
     def ask(self, title: str, value: str) -> None:

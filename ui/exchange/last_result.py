@@ -96,8 +96,8 @@ class LastResult(Surface):
                 button.hide()
             top.addWidget(self._buttons)
             top.addWidget(self.box, 1)
-            top.addWidget(self.more)
-            layout = column(top, margin=(10, 6))
+            top.addWidget(self.more, 0, Qt.AlignmentFlag.AlignBottom)
+            layout = column(top, margin=(10, 2))
         else:
             self._buttons.setLayout(row(self.change, self.reroll, self.damage, self.target, None, gap=4))
             top.addWidget(self.more)

@@ -1,12 +1,15 @@
-"""The menu that puts someone else in the place of a result's target."""
+"""The menu that puts someone else in the place of a result's target, or strikes the result out."""
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.history import Amend
+from tracker.engine.amendable import can_be_struck, target_of
 from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.chips import add_choice
 
@@ -23,12 +26,15 @@ def targets_to_offer(session: Session, back: int) -> list["OtherTargets"]:
 
 
 def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
-    """A submenu for each one whom the result was against."""
+    """A submenu for each one whom the result was against, and a way to strike it out."""
     for choice in targets_to_offer(session, back):
         whose = "" if choice.by is None else f"{_name(session, choice.by)}: "
         submenu = menu.addMenu(f"{whose}Instead of {_name(session, choice.wrong)}".replace("&", "&&"))
         # Filled only when it opens, since a large fight has hundreds to offer for each.
         submenu.aboutToShow.connect(partial(_fill, submenu, session, back, choice))
+    with suppress(Refusal):
+        if can_be_struck(session.rules, target_of(session.fight, back).step):
+            add_choice(menu, "Strike out: it never happened", partial(session.do, Amend(strike=True, back=back)))
 
 
 def _name(session: Session, who: Who) -> str:

@@ -151,7 +151,11 @@ class LogView(LogText):
         return f"Takes back this step{others}. It can be redone."
 
     def _can_amend(self, entry: Row) -> bool:
-        return bool(entry.step and entry.step.recipe and not (entry.replaced or self._session.fight.pending))
+        return bool(
+            entry.step
+            and entry.step.recipe
+            and not (entry.step.recipe.struck or entry.replaced or self._session.fight.pending)
+        )
 
     def _press(self, pressed: Row) -> None:
         history = self._session.fight.history

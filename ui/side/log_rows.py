@@ -21,6 +21,8 @@ class Row(NamedTuple):
     step: Step | None = None
     replaced: bool = False
     """A later amendment has taken the step's place."""
+    outdated: bool = False
+    """It has come out differently since an earlier result was amended."""
 
     def same_as(self, other: "Row") -> bool:
         # Equal steps may be different ones, and comparing them is slow.
@@ -30,7 +32,7 @@ class Row(NamedTuple):
 def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
     t = theme.tokens()
     if row.step:
-        _write_step(cursor, row.step, row.replaced)
+        _write_step(cursor, row.step, row.replaced or row.outdated)
     elif row.kind == "open":
         _paragraph(cursor, f"˅ {row.text.upper()}", t.accent_text, 11, 14, bold=True)
     elif row.kind == "folded":

@@ -120,7 +120,9 @@ class LogText(QTextBrowser):
                 yield Row("folded", section.start, self._sections.summary(section, self._session.fight))
                 continue
             for place in range(section.end - 1, max(section.start, first) - 1, -1):
-                yield Row("step", place, "", steps[place], place in self._sections.replaced)
+                yield Row(
+                    "step", place, "", steps[place], place in self._sections.replaced, place in self._sections.outdated
+                )
             if section.start >= first:
                 yield Row("open", section.start, section.title)
 

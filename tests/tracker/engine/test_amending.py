@@ -199,7 +199,7 @@ def test_d20_keeps_the_damage_dice_through_a_miss_and_a_critical_hit():
     engine = play("d20", f"{D20}attack Orc Ann damage=1d8+2 rolls=15,6\n? Ann hp=22\nnext\n? table turn=Ann")
     play(engine, "amend rolls=2\n? Ann hp=30\namend rolls=20,3\n? Ann hp=19\n? table turn=Ann")
     assert draws(engine) == [20, 6, 3]
-    play(reloaded(engine), "amend rolls=15\n? Ann hp=22\namend damage=30\n? Ann status=dying")
+    play(reloaded(engine), "amend rolls=15\n? Ann hp=22\namend damage=30\nanswer 12\n? Ann status=dying")
 
 
 def test_a_total_that_was_called_out_is_one_place():

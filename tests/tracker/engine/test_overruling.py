@@ -199,3 +199,56 @@ def test_a_folded_round_tells_of_no_fall_that_was_amended_away():
         sections.follow(play(engine, line).fight.history)
         summaries.append(sections.summary(sections.sections[-1], engine.fight))
     assert summaries == ["Round 1: Thug dies", "Round 1: 2 steps, 5 damage"]
+
+
+@pytest.mark.parametrize("later", ["", "melee Ann Bo rolls=4,20", "end-round"])
+def test_a_step_that_is_struck_out_never_happened(later):
+    engine, direct = (play("qags", f"{FLARE}{shot}\n{later}") for shot in ('shoot Bo "Thug 1" rolls=2,20', ""))
+    engine = reloaded(play(engine, f"amend back={int(bool(later))} strike force"))
+    assert engine.fight.encounter == direct.fight.encounter
+    assert "shoots" not in str(players_report(engine.fight)) + str(view_for_players(engine.fight))
+    assert "struck out" in refusal(engine, "amend rolls=3").message
+
+
+def test_the_end_of_a_round_cannot_be_struck_out():
+    engine = play("qags", FLARE + 'shoot Bo "Thug 1" rolls=2,20\nend-round')
+    assert "moved the fight on" in refusal(engine, "amend strike force").message
+
+
+def test_a_hero_who_should_have_fallen_is_asked_for_the_death_save_of_their_turn():
+    engine = play("d20", WOUNDS + "initiative\nnext\ndamage Wren 3\nnext\nnext\namend damage=17 force")
+    assert engine.fight.pending.question.prompt.startswith('In the later "Next turn": ')
+    engine = play(reloaded(engine), "answer 4\n? Wren death_failures=1")
+    assert "[4]" in str(engine.fight.history.to_undo.log)
+
+
+def test_players_are_not_told_an_old_result_that_later_ones_have_overtaken():
+    engine = play("qags", "add Ann melee=15\nadd Thug\ndamage Thug 9\nmelee Ann Thug rolls=4,20")
+    assert view_for_players(play(engine, "amend back=1 damage=1 force").fight).result == (
+        "The GM corrects an earlier result",
+    )
+
+
+def test_the_gm_is_told_of_a_card_that_is_now_played_twice_and_of_a_fallen_foes_blow():
+    cast = "add Ann team=A hand=3S,9H\nadd Rot team=B hp=8\nadd Mold team=B\n"
+    rounds = "card Ann 3S\nreveal\nattack Ann Rot\nend-round force\ncard Ann 9H\ncard Rot 4\nreveal\nattack Rot Ann\n"
+    engine = play("sporebound", cast + rounds)
+    back = [engine.fight.history.steps[at].title for at in engine.fight.history.results()].index("Ann attacks Rot")
+    stands = [
+        line
+        for line in play(engine, f"amend back={back} cards=9H force").fight.history.to_undo.log
+        if "Stays" in line.text
+    ]
+    assert "9♥" in stands[0].detail and stands[-1].text.endswith("Rot attacks Ann")
+
+
+def test_a_later_entry_is_outdated_only_while_it_comes_out_differently():
+    engine, sections = (
+        play("qags", "add Ann melee=15\nadd Thug\ndamage Thug 9\nmelee Ann Thug rolls=4,20"),
+        LogSections(),
+    )
+    outdated = []
+    for line in ("amend back=1 damage=1 force", "amend damage=9 force", "undo"):
+        sections.follow(play(engine, line).fight.history)
+        outdated.append(set(sections.outdated))
+    assert outdated == [{3}, set(), {3}]

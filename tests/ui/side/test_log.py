@@ -90,7 +90,15 @@ def test_undo_to_here_takes_back_the_entry_and_all_later_and_can_be_redone(gm):
 
 def test_the_menu_offers_only_what_makes_sense_and_drops_an_open_question(gm):
     log = gm.start("qags", ROUNDS).workspace.side.log
-    offered = ["Amend", "Instead of Ann", "Instead of Goon 3", "Undo to here", "Copy", "Select all"]
+    offered = [
+        "Amend",
+        "Instead of Ann",
+        "Instead of Goon 3",
+        "Strike out: it never happened",
+        "Undo to here",
+        "Copy",
+        "Select all",
+    ]
     assert list(menu_at(log, "Ann beats Goon 3")) == offered
     for line in ("team none dice=typed", "shoot Ann Doc"):
         assert gm.session.do(line)

@@ -11,12 +11,14 @@ from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
 from tracker.games.d20.prompts import KNOWN
 from tracker.games.d20.state import D20Scene, Effect, HouseRules, Sheet, Table
+from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 from tracker.ruleset.registry import D20_LISTING
+from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 
@@ -63,6 +65,11 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
 
     def new_sheet(self, fields: dict[str, Any]) -> Sheet:
         return sheets.new_sheet(fields)
+
+    def command_between(
+        self, before: Encounter[Sheet, Table, HouseRules], after: Encounter[Sheet, Table, HouseRules]
+    ) -> Command | None:
+        return turns.Next() if self.moment(before.table) != self.moment(after.table) else None
 
     def moment(self, table: Table) -> object:
         return table.round, table.turn

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 from tracker.games.sporebound import storyteller, views
 from tracker.games.sporebound.actions import ACTIONS
 from tracker.games.sporebound.arbitration import ARBITRATION
-from tracker.games.sporebound.rounds import ROUND_COMMANDS
+from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
 from tracker.games.sporebound.step import resolve_complete
 from tracker.games.sporebound.surroundings import SURROUNDINGS
+from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.log import Fact
 from tracker.model.player_layout import Stage
@@ -71,6 +72,22 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def why_not_edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
         return storyteller.why_not_edit(scene, who, fields)
+
+    def command_between(
+        self, before: Encounter[Sheet, Table, HouseRules], after: Encounter[Sheet, Table, HouseRules]
+    ) -> Command | None:
+        if after.table.revealed and not before.table.revealed:
+            return Reveal()
+        were = before.cast
+        laid = [each for each in after.combatants if each.sheet.turn == "set" and each != were.get(each.id)]
+        return SetCard(laid[0].id, laid[0].sheet.card) if len(laid) == 1 else super().command_between(before, after)
+
+    def follow_amendment(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
+        """Someone who should have fallen sooner sets no card."""
+        for each in before.combatants:
+            sheet = scene.sheet(each.id) if each.id in scene and each.sheet.status == "up" else None
+            if sheet and sheet.status != "up" and sheet.turn == "set":
+                scene.update(each.id, turn="none", card=None)
 
     def edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
         storyteller.edit(scene, who, fields)
