@@ -1,48 +1,52 @@
 """Amending a result: its command runs again with what the GM changed, and the new outcome replaces the old."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from random import Random
 
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import LATER, REMOVED, can_be_struck, reroll_offer, target_of, why_not_amend
+from tracker.engine.amendable import LATER, REMOVED, can_be_struck, target_of, why_not_amend
+from tracker.engine.amended_values import (
+    cards_given,
+    dice_given,
+    die_to_reroll,
+    differences,
+    hits_given,
+    paid_offer,
+    require_all_used,
+    taken_up,
+)
 from tracker.engine.carrying_over import Log, carried_over
 from tracker.engine.consequences import (
     as_a_correction,
     clash_of,
     comes_out_differently,
+    differs_in_public,
     health_if_overruled,
-    is_outdated,
+    outdated_lines,
     retold,
     tell_health_now,
 )
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import Clash
 from tracker.engine.playing_on import PlayingOn, later_answers, stretch_start
-from tracker.engine.replaying import Replay
+from tracker.engine.replaying import Replay, command_of
 from tracker.engine.retargeting import with_command_amended
-from tracker.model.cards import Card
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Question, Unanswered, ask_the_gm
-from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
-from tracker.model.records import Who
-from tracker.ruleset.definition import RerollOffer
+from tracker.model.recipe import Recipe
 from tracker.scene.command import objection, perform
-from tracker.scene.name_lookup import find_all
 from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
-from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import counted
+from tracker.text.refusal import Refusal
 
 AMEND_TITLE = "Amend: "
-REROLLED = " rerolled"
 MOST_STEPS = 300
 RULING = "The GM's ruling"
 _MOST_RETOLD = 8
-_KEEP = ("?", "")
 
 
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
@@ -72,8 +76,8 @@ class _Amendment:
         self._start = stretch_start(fight.history, self._target.first)
         if self._target.later and fight.history.done - self._start > MOST_STEPS:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
-        self._again = _die_to_reroll(self._target.recipe, amend.reroll, self._present) if amend.reroll else None
-        self._offer = _paid_offer(fight, self._again, amend.force) if self._again else None
+        self._again = die_to_reroll(self._target.recipe, amend.reroll, self._present) if amend.reroll else None
+        self._offer = paid_offer(fight, self._again, amend.force) if self._again else None
         self._playing = PlayingOn(fight, random, known)
 
     def made(self) -> Fight:
@@ -85,8 +89,7 @@ class _Amendment:
         except Unanswered as stop:
             return self._asking(stop.question)
         later = [pair for pair in zip(old, new, strict=True) if pair[0].place > first]
-        differences = list(filter(None, (clash_of(*pair) for pair in later)))
-        self._clashes += differences[:1]
+        self._clashes += list(filter(None, (clash_of(*pair) for pair in later)))[:1]
         state = carried_over(fight.rules, old[-1].after, fight.encounter, (), new[-1].after, ask_the_gm)[0]
         scene = Scene(fight.rules, state)
         if self._clashes and not self._amend.force:
@@ -97,32 +100,35 @@ class _Amendment:
         scene.log += list(filter(None, (retold(*pair) for pair in by_weight)))[:_MOST_RETOLD]
         if self._target.later or self._clashes:
             tell_health_now(scene, self._present, self._replay.scene)
-        outdates = tuple(fight.history.done - now.place for _, now in later if is_outdated(now))
+        outdates = tuple((fight.history.done - now.place, at) for _, now in later for at in outdated_lines(now))
         told = tuple(without_secret_texts(self._replay.scene.log, fight.encounter))
         recipe = replace(recipe, later=self._playing.answers(first), outdates=outdates)
-        return self._step(recipe, as_a_correction(told) if differences else told, scene)
+        return self._step(
+            recipe, as_a_correction(told) if any(differs_in_public(*pair) for pair in later) else told, scene
+        )
 
     def _played_anew(self, before: AnyEncounter) -> Recipe:
         """A result that stands only by an earlier ruling is worked out as things stood when it was first played."""
         as_played = self._fight.encounter_before(self._target.first) if self._start < self._target.first else before
-        try:
-            return self._played_on(before)
-        except Refusal:
-            if as_played == before:
-                raise
-            return self._played_on(as_played)
+        if as_played != before:
+            for state in (before, as_played):
+                with suppress(Refusal):
+                    return self._played_on(state)
+        return self._played_on(before, self._amend.force)
 
-    def _played_on(self, before: AnyEncounter) -> Recipe:
+    def _played_on(self, before: AnyEncounter, overruling: bool = False) -> Recipe:
         rules, amend, old = self._fight.rules, self._amend, self._target.recipe
-        given = {each.key: each for each in (*_dice_given(old, amend), *_cards_given(old, amend))}
+        given = {each.key: each for each in (*dice_given(old, amend), *cards_given(old, amend))}
         draws = (given.get(each.key, each) for each in old.draws if each is not self._again or each.key in given)
-        wanted = replace(old, draws=tuple(draws), hits=tuple(_hits_given(old, amend)), struck=amend.strike)
+        wanted = replace(old, draws=tuple(draws), hits=tuple(hits_given(old, amend)), struck=amend.strike)
         if amend.use:
-            wanted = replace(wanted, afterthoughts=_taken_up(old, amend.use, self._present))
+            wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
+        if overruling and objection(command_of(rules, wanted), self._then):
+            wanted = replace(wanted, arguments=wanted.arguments | {"force": True})
         self._replay = Replay(rules, before, wanted, self._random, given, extra, self._known)
-        _require_all_used(old, recipe := self._replay.run(), extra)
+        require_all_used(old, recipe := self._replay.run(), extra)
         return recipe
 
     def _asking(self, question: Question) -> Fight:
@@ -147,7 +153,7 @@ class _Amendment:
             scene.say(RULING, detail=f"overruled: {'; '.join(self._clashes)}")
         same = target.step.recipe and recipe.arguments == target.step.recipe.arguments
         title = target.step.title if same else replay.command.title(self._then)
-        changes = (*self._changes, *_differences(target.recipe, recipe, self._again, self._present))
+        changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
         return fight.then(
             scene.freeze(),
             f"{AMEND_TITLE}{title}",
@@ -156,88 +162,3 @@ class _Amendment:
             replay.forced or forced or bool(self._clashes),
             replace(recipe, amends=fight.history.done - target.first),
         )
-
-
-def _dice_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
-    pairs = zip(recipe.dice, amend.rolls, strict=False)
-    return (replace(die, value=value) for die, value in pairs if value is not None)
-
-
-def _cards_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
-    if len(amend.cards) > len(recipe.cards):
-        raise Refusal(f"That result has {_count(len(recipe.cards), 'card', 'cards')}.", "cards")
-    for card, text in zip(recipe.cards, amend.cards, strict=False):
-        if text not in _KEEP:
-            yield replace(card, value=str(Card.parse(text)))
-
-
-def _hits_given(recipe: Recipe, amend: Amend) -> Iterator[Hit]:
-    if len(amend.damage) > len(recipe.hits):
-        raise Refusal(f"That result has {_count(len(recipe.hits), 'hit', 'hits')} to change.", "damage")
-    for hit, amount in zip(recipe.hits, (*amend.damage, *[None] * len(recipe.hits)), strict=False):
-        yield hit if amount is None else Hit(hit.who, amount, ruled=True)
-
-
-def _taken_up(recipe: Recipe, name: str, scene: AnyScene) -> tuple[Afterthought, ...]:
-    who = find_all(scene, name, groups=False)[0]
-    first = next((each for each in recipe.still_offered if each.who == who), None)
-    if first is None:
-        raise Refusal(f"That result offers {scene.name(who)} nothing to use.", "use")
-    return tuple(replace(each, taken=True) if each is first else each for each in recipe.afterthoughts)
-
-
-def _require_all_used(old: Recipe, new: Recipe, extra: tuple[int | None, ...]) -> None:
-    """Dice beyond those of the result are for rolls that the amendment brings about, such as a death save."""
-    had = {each.key for each in (*old.draws, *old.unused)}
-    added = sum(each.key not in had for each in new.dice)
-    if any(each is not None for each in extra[added:]):
-        raise Refusal(f"That result has {_count(len(old.dice) + added, 'die', 'dice')}.", "rolls")
-
-
-def _count(count: int, one: str, many: str) -> str:
-    return f"no {many}" if not count else f"only {counted(count, one)}" if count == 1 else f"only {count:,} {many}"
-
-
-def _die_to_reroll(recipe: Recipe, which: str, scene: AnyScene) -> Draw:
-    dice = recipe.dice
-    if which.isascii() and which.isdigit():
-        if not 1 <= int(which) <= len(dice):
-            raise Refusal(f"That result has {_count(len(dice), 'die', 'dice')}, counted from 1.", "reroll")
-        return dice[int(which) - 1]
-    who = find_all(scene, which, groups=False)[0]
-    if found := next((each for each in dice if each.who == who), None):
-        return found
-    raise Refusal(f"{scene.name(who)} rolled no die in that result.", "reroll")
-
-
-def _paid_offer(fight: Fight, die: Draw, force: bool) -> RerollOffer:
-    offer = reroll_offer(fight, die)
-    if offer is None:
-        raise Refusal(f"{fight.rules.title} offers no reroll of that die. Change it with rolls= instead.", "reroll")
-    refusal = objection(offer.cost, fight.scene())
-    if refusal and not (force and isinstance(refusal, Forbidden)):
-        raise refusal
-    return offer
-
-
-def _differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) -> Iterator[str]:
-    def name(who: Who | None) -> str:
-        return scene.name(who) if who is not None and who in scene else "the GM"
-
-    draws = {each.key: each for each in old.draws}
-    for each in new.draws:
-        was = draws.get(each.key)
-        if was and was.who == each.who and (was is again or was.value != each.value):
-            yield f"{name(each.who)}'s {each.name}{REROLLED * (was is again)}: {was.face} → {each.face}"
-    yield from (f"{name(e.who)} uses {e.what}" for e in new.afterthoughts if e.taken and e not in old.afterthoughts)
-    before, after = _damage_taken(old), _damage_taken(new)
-    for who in before | after:
-        if before.get(who, 0) != after.get(who, 0):
-            yield f"damage to {name(who)}: {before.get(who, 0)} → {after.get(who, 0)}"
-
-
-def _damage_taken(recipe: Recipe) -> dict[Who, int]:
-    taken: dict[Who, int] = {}
-    for hit in recipe.hits:
-        taken[hit.who] = taken.get(hit.who, 0) + hit.amount
-    return taken

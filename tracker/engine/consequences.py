@@ -41,10 +41,16 @@ def retold(was: Played, now: Played) -> LogLine | None:
     return None
 
 
-def is_outdated(now: Played) -> bool:
-    """Whether its entry in the log tells of something that no longer happened."""
-    told, logged = {line.text for line in now.log}, now.step.outcome
-    return any((line.public or line.facts) and line.text not in told for line in logged)
+def outdated_lines(now: Played) -> list[int]:
+    """Those of its entry in the log that tell of something that no longer happened."""
+    told = {line.text for line in now.log}
+    return [at for at, line in enumerate(now.step.log) if (line.public or line.facts) and line.text not in told]
+
+
+def differs_in_public(was: Played, now: Played) -> bool:
+    """A later step of someone hidden must not change what players are told."""
+    before, after = ([line.public for line in each.log if line.public] for each in (was, now))
+    return before != after
 
 
 def as_a_correction(told: Log) -> Log:

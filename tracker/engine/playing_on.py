@@ -107,7 +107,9 @@ class PlayingOn:
         if step is not first and step.recipe and first.recipe:
             self._amended_cards |= {each.key for each in step.recipe.cards if each not in first.recipe.cards}
         log, blocked = first.log, ""
-        if recipe := step.recipe or self._plain_recipe(before, after):
+        # An amendment whose result has left the history holds only a difference, and must not be played in full.
+        recipe = None if first.amends else step.recipe or self._plain_recipe(before, after)
+        if recipe:
             try:
                 return Played(place, step, state, *self._again(place, recipe, state, after))
             except Refusal as refusal:

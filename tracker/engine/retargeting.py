@@ -15,7 +15,7 @@ from tracker.model.fields import references
 from tracker.model.recipe import Aim, Draw, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.scene.command import Command, objection
+from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import listing
@@ -79,8 +79,6 @@ def with_command_amended(
         if right in references(command):
             raise Refusal(f"{present.name(right)} is in that result already.", "target")
         command = command.aimed_otherwise(then, wrong, right)
-        if amend.force and objection(command, then):
-            command = replace(command, force=True)
         draws, unused = (tuple(_handed_on(each, wrong, right, then)) for each in (recipe.draws, recipe.unused))
         hits = tuple(replace(each, who=right) if each.who == wrong else each for each in recipe.hits)
         recipe = replace(recipe, draws=draws, unused=unused, hits=hits)

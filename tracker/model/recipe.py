@@ -88,8 +88,8 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     aims: tuple[Aim, ...] = ()
     later: tuple[Answer, ...] = ()
     """For an amendment: the answers to what later steps asked anew, when they were played again."""
-    outdates: tuple[int, ...] = ()
-    """For an amendment: how many steps before it each later one is whose entry in the log no longer holds."""
+    outdates: tuple[tuple[int, int], ...] = ()
+    """For an amendment: the later lines of the log that no longer hold, each as how many steps back, and which line."""
     struck: bool = False
     """The GM has struck the step out, so running it changes nothing."""
 

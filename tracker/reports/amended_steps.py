@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tracker.engine.amending import AMEND_TITLE, REROLLED, RULING
+from tracker.engine.amended_values import REROLLED
+from tracker.engine.amending import AMEND_TITLE, RULING
 from tracker.engine.fight import Fight
 from tracker.engine.playing_on import PlayingOn
 from tracker.model.encounter import AnyEncounter

@@ -38,8 +38,8 @@ class LogSections:
         """Where each amendment is, and where the step that it amends."""
         self.replaced: set[int] = set()
         """Where the steps are whose place a later amendment has taken."""
-        self.outdated: set[int] = set()
-        """Where those are that an amendment of an earlier result has made come out differently."""
+        self.outdated: dict[int, tuple[int, ...]] = {}
+        """By a step's place, its lines that no longer hold since an earlier result was amended."""
         self._played_again: dict[int, Step] | None = None
 
     def follow(self, history: History) -> int:
@@ -74,12 +74,18 @@ class LogSections:
             self._played_again = None
             latest = {first: place for place, first in self._amendments.items()}
             self.replaced = {*latest, *self._amendments} - set(latest.values())
-            self.outdated = set()
+            self.outdated = {}
             for place, first in self._amendments.items():
-                recipe = history.steps[place].recipe
-                self.outdated -= set(range(first, place))
-                self.outdated |= {place - back for back in recipe.outdates} if recipe else set()
-            self.outdated = {latest.get(place, place) for place in self.outdated}
+                self._note_outdated(history, first, place)
+
+    def _note_outdated(self, history: History, first: int, amendment: int) -> None:
+        """An amendment has played all between again, so what it says replaces what earlier ones said."""
+        self.outdated = {place: lines for place, lines in self.outdated.items() if not first <= place < amendment}
+        shown = {history.first_version(place): place for place in range(first, amendment)}
+        recipe = history.steps[amendment].recipe
+        for back, line in recipe.outdates if recipe else ():
+            if (place := shown.get(amendment - back)) is not None:
+                self.outdated[place] = (*self.outdated.get(place, ()), line)
 
     def summary(self, section: Section, fight: Fight) -> str:
         """Such as "Round 1: Doc Voss falls, 3 Goons die"."""

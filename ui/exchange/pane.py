@@ -165,12 +165,13 @@ class ExchangePane(QWidget):
         if isinstance(refusal, Forbidden):
             buttons.append(overrule := Button("Overrule", key_hint("Ctrl+R")))
             overrule.clicked.connect(self.overrule)
-        # The box in which a brief result is amended must stay in sight, so the banner goes above it.
-        above = self.panel.fills and self.result.box.isVisible()
-        self._foot.setRowMinimumHeight(0, 2 * self.result.height() if above else 0)
         covered = 0 if self.result.isHidden() else self.result.words_height
         self.refusal.setMinimumHeight(covered)
         self.refusal.show_message("warn" if buttons else "bad", refusal.message, buttons)
+        # The box in which a result is amended must stay in sight, so the banner goes above it.
+        under = self.result.height() - (0 if self.panel.fills else covered)
+        tall = max(covered, self.refusal.heightForWidth(self.result.width()))
+        self._foot.setRowMinimumHeight(0, tall + under if self.result.box.isVisible() else 0)
         if self._session.fight.pending and self.panel.isAncestorOf(self.window().focusWidget() or self):
             # The click that was refused has taken the keyboard from the question.
             self.question.setFocus()

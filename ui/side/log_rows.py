@@ -21,8 +21,8 @@ class Row(NamedTuple):
     step: Step | None = None
     replaced: bool = False
     """A later amendment has taken the step's place."""
-    outdated: bool = False
-    """It has come out differently since an earlier result was amended."""
+    outdated: tuple[int, ...] = ()
+    """Its lines that no longer hold, since an earlier result was amended."""
 
     def same_as(self, other: "Row") -> bool:
         # Equal steps may be different ones, and comparing them is slow.
@@ -32,7 +32,7 @@ class Row(NamedTuple):
 def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
     t = theme.tokens()
     if row.step:
-        _write_step(cursor, row.step, row.replaced or row.outdated)
+        _write_step(cursor, row.step, row.replaced, row.outdated)
     elif row.kind == "open":
         _paragraph(cursor, f"˅ {row.text.upper()}", t.accent_text, 11, 14, bold=True)
     elif row.kind == "folded":
@@ -49,14 +49,14 @@ def _folded_line(row: Row, width: int) -> str:
     return QFontMetrics(theme.font(13)).elidedText(f"› {row.text}", Qt.TextElideMode.ElideRight, width)
 
 
-def _write_step(cursor: QTextCursor, step: Step, replaced: bool) -> None:
+def _write_step(cursor: QTextCursor, step: Step, replaced: bool, outdated: tuple[int, ...]) -> None:
     t = theme.tokens()
     if not step.log:
         _paragraph(cursor, step.title, t.muted, 13, 9)
     for place, line in enumerate(step.log):
         color = t.warn if step.amends and not place else t.text if step.kind == "exchange" or line.facts else t.muted
         # An amendment's own heading, and a Yum Yum that it spent, still hold.
-        struck = replaced and bool(line.public or line.facts or not step.amends)
+        struck = place in outdated or (replaced and bool(line.public or line.facts or not step.amends))
         _paragraph(cursor, line.text, t.muted if struck else color, 13, 4 if place else 9, struck=struck)
         if line.detail:
             # The sum gets a line of its own, so that it does not wrap in the middle.

@@ -121,7 +121,12 @@ class LogText(QTextBrowser):
                 continue
             for place in range(section.end - 1, max(section.start, first) - 1, -1):
                 yield Row(
-                    "step", place, "", steps[place], place in self._sections.replaced, place in self._sections.outdated
+                    "step",
+                    place,
+                    "",
+                    steps[place],
+                    place in self._sections.replaced,
+                    self._sections.outdated.get(place, ()),
                 )
             if section.start >= first:
                 yield Row("open", section.start, section.title)

@@ -250,5 +250,12 @@ def test_a_later_entry_is_outdated_only_while_it_comes_out_differently():
     outdated = []
     for line in ("amend back=1 damage=1 force", "amend damage=9 force", "undo"):
         sections.follow(play(engine, line).fight.history)
-        outdated.append(set(sections.outdated))
-    assert outdated == [{3}, set(), {3}]
+        outdated.append(sections.outdated)
+    assert outdated == [{3: (1,)}, {}, {3: (1,)}]
+
+
+def test_a_hidden_ones_later_step_does_not_change_what_players_are_told():
+    engine = play("qags", "add Imp hidden\nadd Thug\ndamage Thug 3\nmelee Imp Thug rolls=20,4")
+    play(engine, "amend back=1 damage=30 force")
+    assert engine.fight.history.to_undo.forced
+    assert view_for_players(engine.fight).result == ("Thug is hurt", "Thug dies")

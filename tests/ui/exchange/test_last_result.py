@@ -266,3 +266,17 @@ def test_a_new_result_takes_the_place_of_an_earlier_one_that_was_left_open(gm, r
     gm.session.amend_step_wanted.emit(step, None)
     gm.line("damage Dee 2")
     assert not result.box.isVisible() and result.words.headline.text().startswith("Dee is hurt")
+
+
+@pytest.mark.parametrize("game", ["qags", "d20"])
+def test_a_long_warning_leaves_the_box_in_sight(gm, game):
+    cast = ", ".join(f"Captain of the Guard {n}" for n in (1, 2, 3)).replace(", ", '","')
+    gm.start(game, f'add "Captain of the Guard" count=3 hp=9\ndamage "{cast}" 3\ndamage "{cast}" 6').window.resize(
+        1280, 720
+    )
+    pane = gm.workspace.exchange
+    gm.session.amend_step_wanted.emit(gm.session.fight.history.steps[1], None)
+    enter(gm, "1")
+    assert "would come out differently" in gm.refusal
+    box = pane.result.box
+    assert pane.refusal.geometry().bottom() < box.mapTo(pane, box.rect().topLeft()).y()
