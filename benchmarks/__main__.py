@@ -34,7 +34,7 @@ def _row(figure: Figure) -> str:
 
 
 def main() -> None:
-    every = [*WINDOW_PARTS, "stalls", "odds", "phones"]
+    every = [*WINDOW_PARTS, "stalls", "amending", "odds", "phones"]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(every)}; all by default")
     parts = parser.parse_args().parts or every
