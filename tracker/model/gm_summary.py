@@ -62,3 +62,6 @@ class Reserve(Record, frozen=True, order=True):
 
     def counted(self, count: int) -> str:
         return f"{count:,} {self.one if count == 1 else self.many}"
+
+
+HIDDEN = Chip("hidden", "Hidden", "muted", "Hidden from the players")

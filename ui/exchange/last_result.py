@@ -20,8 +20,8 @@ from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Called, Slot, draw_slots, name_of, number_slots
 from ui.exchange.draw_row import DrawRow
 from ui.exchange.result_words import ResultWords
-from ui.exchange.target_menu import add_other_targets, targets_to_offer
 from ui.panels.chips import add_choice, menu_under
+from ui.panels.target_menu import add_other_targets, targets_to_offer
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
 from ui.widgets.layouts import Sealed

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from tracker.model.gm_summary import Chip, Glance
+from tracker.model.gm_summary import HIDDEN, Chip, Glance
 from tracker.model.records import Who
 from tracker.scene.disguises import public_team_names
 from tracker.scene.field_text import spell_value
@@ -101,9 +101,6 @@ class RosterRow(Struct, frozen=True):
         yield self.name
         yield from filter(None, (self.note, "" if self.status == "up" else self.status, "has acted" * self.acted))
         yield from (chip.meaning or chip.text for chip in self.chips)
-
-
-HIDDEN = Chip("hidden", "Hidden", "muted", "Hidden from the players")
 
 
 def _disguise(alias: str | None, secret_name: bool = False) -> list[Chip]:

@@ -11,7 +11,7 @@ from tracker.commands.history import Redo, Undo
 from tracker.model.records import Who
 from tracker.text.sentences import counted
 from ui.context.session import Session
-from ui.exchange.target_menu import add_other_targets
+from ui.panels.target_menu import add_other_targets
 from ui.side.log_rows import Row
 from ui.side.log_text import LogText
 from ui.style import theme

@@ -8,10 +8,9 @@ from PySide6.QtGui import QPainter
 from tracker.games.sporebound.actions import describe
 from tracker.games.sporebound.state import Sheet, SporeScene
 from tracker.games.sporebound.views import marks
-from tracker.model.gm_summary import Chip
+from tracker.model.gm_summary import HIDDEN, Chip
 from tracker.model.records import Who
 from ui.panels.sporebound.bands import TWO_LINES
-from ui.roster.tree import HIDDEN
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, chip_width, paint_box, paint_card, paint_chip, paint_name, paint_text, text_width

@@ -5,11 +5,11 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from tracker.model.fields import Field
+from tracker.model.gm_summary import HIDDEN
 from ui.forms.field_editors import example_for
 from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import BlankRow, Cell, is_tick
 from ui.roster.model import Index
-from ui.roster.tree import HIDDEN
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import CENTER, LEFT, chip_width, paint_box, paint_chip, paint_text, text_width
