@@ -84,6 +84,12 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     return None
 
 
+def why_never_amend(fight: Fight, back: int = 0) -> Refusal | None:
+    """As `why_not_amend`, without what the GM can overrule."""
+    refusal = why_not_amend(fight, back)
+    return None if isinstance(refusal, Clash) else refusal
+
+
 def reroll_offer(fight: Fight, die: Draw) -> RerollOffer | None:
     """What the game lets the owner of a die pay to roll it again."""
     scene = fight.scene()

@@ -30,7 +30,7 @@ from tracker.engine.consequences import (
 )
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import Clash
-from tracker.engine.playing_on import PlayingOn, later_answers, stretch_start
+from tracker.engine.playing_on import PlayingOn, later_step_of, stretch_start
 from tracker.engine.replaying import Replay, command_of
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.encounter import AnyEncounter
@@ -38,14 +38,13 @@ from tracker.model.fields import references
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, Question, Unanswered, ask_the_gm
 from tracker.model.recipe import Recipe
-from tracker.scene.command import objection, perform
+from tracker.scene.command import objection, perform, tell_ruling
 from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
 
 AMEND_TITLE = "Amend: "
 MOST_STEPS = 300
-RULING = "The GM's ruling"
 _MOST_RETOLD = 8
 
 
@@ -126,7 +125,7 @@ class _Amendment:
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
         if overruling and objection(command_of(rules, wanted), self._then):
-            wanted = replace(wanted, arguments=wanted.arguments | {"force": True})
+            wanted = wanted.forced()
         self._replay = Replay(rules, before, wanted, self._random, given, extra, self._known)
         require_all_used(old, recipe := self._replay.run(), extra)
         return recipe
@@ -134,9 +133,9 @@ class _Amendment:
     def _asking(self, question: Question) -> Fight:
         if any(who not in self._present for who in (question.who, *question.candidates) if who is not None):
             raise Refusal(REMOVED)
-        for place, _ in later_answers([Answer(question.key, 0)], self._fight.history.done):
-            if (step := self._fight.history.steps[place]).is_result:
-                self._clashes.append(comes_out_differently(step))
+        later = later_step_of(question.key, self._fight.history.done)
+        if later and (step := self._fight.history.steps[later[0]]).is_result:
+            self._clashes.append(comes_out_differently(step))
         if self._clashes and not self._amend.force:
             raise Clash(self._clashes[0])
         answers = {
@@ -150,7 +149,7 @@ class _Amendment:
         fight, target, replay = self._fight, self._target, self._replay
         forced = perform(replace(self._offer.cost, force=self._amend.force), scene) if self._offer else False
         if self._clashes:
-            scene.say(RULING, detail=f"overruled: {'; '.join(self._clashes)}")
+            tell_ruling(scene, "; ".join(self._clashes))
         same = target.step.recipe and recipe.arguments == target.step.recipe.arguments
         title = target.step.title if same else replay.command.title(self._then)
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))

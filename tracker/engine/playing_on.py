@@ -5,7 +5,7 @@ sooner, stays as it was played. The outcome depends on the history alone, so ame
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -54,12 +54,10 @@ def stretch_start(history: History, place: int) -> int:
     return place
 
 
-def later_answers(answers: Iterable[Answer], amendment: int) -> Iterator[tuple[int, Answer]]:
-    """Those that are for later steps, each with that step's place. `amendment` is the place that they count from."""
-    for each in answers:
-        key, mark, back = each.key.rpartition(LATER)
-        if mark and back.isascii() and back.isdigit():
-            yield amendment - int(back), replace(each, key=key)
+def later_step_of(key: str, amendment: int) -> tuple[int, str] | None:
+    """The place of the later step that asks under `key`, and its own key. `amendment` is the place to count from."""
+    own, mark, back = key.rpartition(LATER)
+    return (amendment - int(back), own) if mark and back.isascii() and back.isdigit() else None
 
 
 class PlayingOn:
@@ -90,8 +88,10 @@ class PlayingOn:
             latest[amended[0]] = replace(history.steps[amended[0]], recipe=replace(amended[1], amends=1))
         kept = ((each.recipe.later, at) for at, each in enumerate(history.past[start:], start) if each.recipe)
         for answers, at in (*kept, (self._given, history.done)):
-            for place, answer in later_answers(answers, at):
-                self._answers[place][answer.key] = answer
+            for answer in answers:
+                if found := later_step_of(answer.key, at):
+                    place, key = found
+                    self._answers[place][key] = replace(answer, key=key)
         state = after = self._fight.encounter_before(start)
         for place, first in enumerate(history.steps[start:end], start):
             before, after = after, first.after.onto(after)
@@ -122,8 +122,8 @@ class PlayingOn:
     def _plain_recipe(self, before: AnyEncounter, after: AnyEncounter) -> Recipe | None:
         """A step without dice keeps none. The game's guess counts if it gives the very same result."""
         if command := self._rules.command_between(before, after):
-            for force in (False, True):
-                recipe = Recipe(command.verb, arguments_of(replace(command, force=force)))
+            guess = Recipe(command.verb, arguments_of(command))
+            for recipe in (guess, guess.forced()):
                 with suppress(Refusal, Unanswered):
                     (replay := Replay(self._rules, before, recipe, Random(0))).run()
                     return recipe if replay.scene.freeze() == after else None
@@ -145,7 +145,7 @@ class PlayingOn:
             if rules.round(state.table) == rules.round(as_played.table):
                 raise
             # The round did end, although someone may have got a turn back.
-            after, log = self._run(place, replace(recipe, arguments=recipe.arguments | {"force": True}), state)
+            after, log = self._run(place, recipe.forced(), state)
         if rules.moment(after.table) != rules.moment(as_played.table):
             raise Refusal("The turn would go to someone else.")
         return after, log

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import target_of, why_not_amend
+from tracker.engine.amendable import target_of, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import command_of
@@ -17,7 +17,7 @@ from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene, Scene
-from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
 
@@ -31,8 +31,7 @@ class OtherTargets(NamedTuple):
 
 def other_targets(fight: Fight, back: int = 0) -> list[OtherTargets]:
     """For each one whom the result was against."""
-    refusal = why_not_amend(fight, back)
-    if refusal and not isinstance(refusal, Forbidden):
+    if why_never_amend(fight, back):
         return []
     target, present = target_of(fight, back), fight.scene()
     command, then = command_of(fight.rules, target.recipe), Scene(fight.rules, fight.encounter_before(target.first))
@@ -62,8 +61,7 @@ def with_command_amended(
     if len(amend.called) > len(called):
         raise Refusal(f"Called out for that result: {listing(called).lower() or 'nothing'}.", "called")
     for (title, was), number in zip(called.items(), amend.called, strict=False):
-        if number not in (None, was):
-            assert number is not None
+        if number is not None and number != was:
             command = command.with_called_number(title, number)
             changes.append(f"{title.lower()}: {was} → {number}")
     if amend.target is not None and amend.target not in then:
@@ -102,8 +100,7 @@ def _replaced(command: Command, amend: Amend, scene: AnyScene) -> Who:
     aimed = command.aimed_at()
     if not aimed:
         raise Refusal("That result has no target to change.", "target")
-    if amend.instead_of in aimed:
-        assert amend.instead_of is not None
+    if amend.instead_of is not None and amend.instead_of in aimed:
         return amend.instead_of
     if amend.instead_of is None and amend.target is not None:
         # Of the two in a melee, it is the one on the same side.

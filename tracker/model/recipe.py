@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from tracker.model.cards import Card
 from tracker.model.questions import Answer
 from tracker.model.records import Record, Who
@@ -92,6 +94,9 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """For an amendment: the later lines of the log that no longer hold, each as how many steps back, and which line."""
     struck: bool = False
     """The GM has struck the step out, so running it changes nothing."""
+
+    def forced(self) -> "Recipe":
+        return replace(self, arguments=self.arguments | {"force": True})
 
     @property
     def still_offered(self) -> tuple[Afterthought, ...]:

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tracker.engine.amended_values import REROLLED
-from tracker.engine.amending import AMEND_TITLE, RULING
+from tracker.engine.amending import AMEND_TITLE
 from tracker.engine.fight import Fight
 from tracker.engine.playing_on import PlayingOn
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, Step, step_between
 from tracker.model.log import LogLine
+from tracker.scene.command import RULING
 
 
 def overtaken(history: History, first_step: int) -> list[tuple[int, int]]:

@@ -182,7 +182,7 @@ def _net(spent: Sequence[Spending]) -> tuple[Spending, ...]:
 
 
 def _amended(first: StepSummary, amendment: StepSummary) -> StepSummary:
-    """As if the step had come out as amended. Nothing has happened between the two."""
+    """As if the step had come out as amended. Where steps lie between the two, `_played_again` replaces it."""
     changes = {change.who: change for change in first.changes}
     for change in amendment.changes:
         changes[change.who] = replace(changes.get(change.who, change), after=change.after)

@@ -13,6 +13,8 @@ from tracker.scene.scene import AnyScene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
 
+RULING = "The GM's ruling"
+
 
 class Command(Record, frozen=True, kw_only=True):
     """Subclass it with `frozen=True`. Its docstring is its help, and its fields are its arguments.
@@ -127,6 +129,10 @@ def objection(command: Command, scene: AnyScene) -> Refusal | None:
     return forbidden
 
 
+def tell_ruling(scene: AnyScene, overruled: str) -> None:
+    scene.say(RULING, detail=f"overruled: {overruled}")
+
+
 def perform(command: Command, scene: AnyScene) -> bool:
     """Check a command and run it on the scene. Returns whether the GM overruled a rule."""
     command = _with_amount(command, scene)
@@ -143,5 +149,5 @@ def perform(command: Command, scene: AnyScene) -> bool:
     elif before:
         review_secrets(scene, before)
     if refusal:
-        scene.say("The GM's ruling", detail=f"overruled: {refusal.message}")
+        tell_ruling(scene, refusal.message)
     return refusal is not None

@@ -10,12 +10,12 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.dice import rolled_total
 from tracker.commands.history import Amend
-from tracker.engine.amendable import has_target, likely_reroll, reroll_offer, why_not_amend
+from tracker.engine.amendable import has_target, likely_reroll, reroll_offer, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.recipe import Draw
 from tracker.model.records import Who
-from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Called, Slot, draw_slots, name_of, number_slots
 from ui.exchange.draw_row import DrawRow
@@ -115,6 +115,10 @@ class LastResult(Surface):
         self.box.hide()
 
     @property
+    def _slots(self) -> list[Slot]:
+        return [*self._draws, *self._numbers]
+
+    @property
     def words_height(self) -> int:
         """How much of it, from the top, a banner may cover and still leave the buttons free."""
         return self.height() if self._brief else self.height() - 44
@@ -156,7 +160,7 @@ class LastResult(Surface):
         self._show_buttons()
 
     def _tell(self, step: Step | None) -> None:
-        self.words.tell(step, roomy=not (self._draws or self._numbers))
+        self.words.tell(step, roomy=not self._slots)
         total = rolled_total(step.recipe) if step and step.recipe else None
         self.total.setText("" if total is None else f"= {total}".replace("-", "−"))
         self.total.setVisible(total is not None)
@@ -169,8 +173,8 @@ class LastResult(Surface):
 
     def _show_buttons(self) -> None:
         fight, scene = self._session.fight, self._session.scene
-        refusal = why_not_amend(fight, self._back)
-        reason = refusal.message if refusal and not isinstance(refusal, Forbidden) else None
+        refusal = why_never_amend(fight, self._back)
+        reason = refusal.message if refusal else None
         # A result from before dice were recorded has a button too, which says why it cannot be amended.
         unrecorded = self._step and not self._step.recipe and any(line.facts for line in self._step.log)
         if not self._brief:
@@ -223,7 +227,7 @@ class LastResult(Surface):
 
     def start(self) -> None:
         """Edit what is most likely mistyped: the first die that a player called out."""
-        scene, slots = self._session.scene, [*self._draws, *self._numbers]
+        scene, slots = self._session.scene, self._slots
         owned = ((each, each.item.who) for each in self._draws)
         typed = (each for each, who in owned if who is not None and who in scene and scene.team_of(who).types_dice)
         called = [each for each in self._numbers if isinstance(each.item, Called)]
@@ -253,15 +257,14 @@ class LastResult(Surface):
         if targets_to_offer(self._session, self._back):
             menu_under(self.target, lambda menu: add_other_targets(menu, self._session, self._back))
         else:
-            refusal = why_not_amend(self._session.fight, self._back)
-            hard = refusal if refusal and not isinstance(refusal, Forbidden) else None
-            self._session.refused.emit(hard or Refusal("Nobody else could have been the target."), Amend())
+            refusal = why_never_amend(self._session.fight, self._back)
+            self._session.refused.emit(refusal or Refusal("Nobody else could have been the target."), Amend())
 
     def _pick_any(self) -> None:
         if targets_to_offer(self._session, self._back):
             self._open_all(self.change)
         else:
-            self._pick([*self._draws, *self._numbers], self.change)
+            self._pick(self._slots, self.change)
 
     def _pick(self, slots: list[Slot], button: QWidget) -> None:
         if len(slots) < 2:
@@ -275,17 +278,16 @@ class LastResult(Surface):
 
     def _open_all(self, button: QWidget, _checked: bool = False) -> None:
         def fill(menu: QMenu) -> None:
-            self._offer([*self._draws, *self._numbers], menu)
+            self._offer(self._slots, menu)
             menu.addSeparator()
             add_other_targets(menu, self._session, self._back)
 
         menu_under(button, fill)
 
     def _edit(self, slot: Slot | None, _checked: bool = False) -> None:
-        refusal = why_not_amend(self._session.fight, self._back)
-        if refusal and not isinstance(refusal, Forbidden):
+        if refusal := why_never_amend(self._session.fight, self._back):
             self._session.refused.emit(refusal, Amend())
-        elif slot and slot in (*self._draws, *self._numbers) and not self.isHidden():
+        elif slot and slot in self._slots and not self.isHidden():
             self._editing = slot
             self.retyped.emit()
             self.box.ask(slot.title(self._session.scene), slot.shown)
@@ -298,18 +300,18 @@ class LastResult(Surface):
         self.more.setVisible(editing)
         self._tell(self._step)
         if self._editing and not self._brief:
-            others = len(self._draws) + len(self._numbers) > 1
+            others = len(self._slots) > 1
             title = f"{self._editing.title(self._session.scene)}: {self._editing.shown}"
             self.words.say(title, self.words.headline.text(), "Tab goes on to the next" * others)
         self._show_faces()
         self._show_buttons()
 
     def _move(self, by: int) -> None:
-        slots = [*self._draws, *self._numbers]
+        slots = self._slots
         if self._editing not in slots:
             return
         place = slots.index(self._editing) + by
-        if self._take_typed() and (slots := [*self._draws, *self._numbers]):
+        if self._take_typed() and (slots := self._slots):
             self._edit(slots[place % len(slots)])
 
     def _take_typed(self) -> bool:

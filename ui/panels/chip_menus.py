@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidgetAction
@@ -11,7 +12,7 @@ from tracker.commands.roster import EndCondition, GiveCondition, Set
 from tracker.library.typed_fields import typed_edits
 from tracker.model.encounter import Condition
 from tracker.model.fields import fields_of, value_of
-from tracker.model.gm_summary import Chip
+from tracker.model.gm_summary import HIDDEN, Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, value_in_words
@@ -180,7 +181,7 @@ def common_chips(session: Session, who: Who) -> list[CardChip]:
     each, chips = session.scene[who], []
     if each.hidden:
         shows = commands_menu(session, ("Show to the players", Set((who,), {"hidden": False})))
-        chips.append(CardChip(Chip("hidden", "Hidden", "plain", "Hidden from the players"), shows))
+        chips.append(CardChip(replace(HIDDEN, tone="plain"), shows))
     return chips + [_condition_chip(session, who, condition) for condition in each.conditions]
 
 

@@ -1,6 +1,5 @@
 """The log: every step with its arithmetic, and what can be done from each."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QRect, Qt
@@ -11,6 +10,7 @@ from tracker.commands.history import Redo, Undo
 from tracker.model.records import Who
 from tracker.text.sentences import counted
 from ui.context.session import Session
+from ui.panels.chips import add_choice
 from ui.panels.target_menu import add_other_targets
 from ui.side.log_rows import Row
 from ui.side.log_text import LogText
@@ -169,10 +169,7 @@ class LogView(LogText):
     def _open_menu(self, index: int | None, point: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-
-        def offer(text: str, run: Callable[[], object]) -> None:
-            menu.addAction(text).triggered.connect(lambda: run())
-
+        offer = partial(add_choice, menu)
         if index is not None:
             entry = self.rows[index]
             if entry is not self._marked:

@@ -6,10 +6,10 @@ from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
 from tracker import Forbidden, view_for_players
 from tracker.commands.history import Reply
-from tracker.engine.amending import RULING
 from tracker.reports.log_sections import LogSections
 from tracker.reports.report import gm_report, players_report
 from tracker.reports.timeline import TimelineCache
+from tracker.scene.command import RULING
 from tracker.scene.name_lookup import find_all
 
 

@@ -201,15 +201,10 @@ class TypingTable(QTableView):
         edge = chosen[-1] if step > 0 else chosen[0]
         # Known before the commit, which may move the row to another team.
         following = rows[max(0, min(rows.index(edge) + step, len(rows) - 1))]
-        typed = bool(self._typing)
-        cells = self._typing
+        typed = self._typing
         self.commit()
-        if (
-            cells
-            and not isinstance(edge, BlankRow)
-            and (unsaved := self.cells.unsaved.get(cells[0]))
-            and unsaved.reason
-        ):
+        unsaved = self.cells.unsaved.get(typed[0]) if typed else None
+        if unsaved and unsaved.reason and not isinstance(edge, BlankRow):
             # What is typed next is the correction. Another Enter goes on without one.
             return
         if isinstance(edge, BlankRow) and (typed or any(row == edge for row, _ in self.cells.unsaved)):
