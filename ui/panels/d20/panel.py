@@ -135,6 +135,9 @@ class D20Panel(Panel):
         if first is None or scene.table.turn is None:
             context.notices.clear(_TURN_NOTICE)
             return
+        context.session_changed.connect(
+            partial(context.notices.clear, _TURN_NOTICE), Qt.ConnectionType.SingleShotConnection
+        )
         message = f"It is still {scene.name(scene.table.turn)}'s turn, although {scene.name(first)} now comes first."
         context.notices.post(
             _TURN_NOTICE, "accent", message, [("Give them the turn", partial(self.session.do, GiveTurn(first)))]

@@ -418,3 +418,10 @@ def test_the_last_target_is_no_target_on_their_own_turn(gm):
     gm.start("d20", ORDER).click_row("Ann")
     gm.key("N")
     assert gm.session.selection == ()
+
+
+def test_the_offer_of_the_turn_goes_with_its_encounter(gm):
+    gm.start("d20", ORDER).line("set Bo initiative=14")
+    assert gm.window.context.notices.messages()
+    gm.key("Ctrl+W")
+    assert not gm.window.context.notices.messages()
