@@ -554,3 +554,12 @@ def test_a_new_zone_that_looks_like_a_slip_can_be_taken_back(gm, start, zone, sl
     if slip:
         gm.click(gm.button("Take it back"))
         gm.check("Rot zone=none")
+
+
+def test_a_zone_is_renamed_from_its_menu(gm, start):
+    start(f"{FOUR}; zone Brige Ann,Rot")
+    gm.click(button(gm, "Brige"))
+    gm.type("Bridge")
+    gm.key("Enter")
+    gm.check("Rot zone=Bridge")
+    assert list(gm.panel.zones.boxes) == ["Bridge"]

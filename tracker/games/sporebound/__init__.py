@@ -42,6 +42,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         "germ": "Use a Germ",
         "emergency-refresh": "Emergency Refresh",
         "zone": "Put in a Zone",
+        "rename-zone": "Rename a Zone",
         "remove-zone": "Remove a Zone",
         "learn": "Learn a Germ",
         "unlearn": "Unlearn a Germ",

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from tracker.commands.roster import EachName, title_names
 from tracker.games.sporebound import effects
-from tracker.games.sporebound.state import SporeScene, find_zone, in_sight, same_zone
+from tracker.games.sporebound.state import SporeScene, Zone, find_zone, in_sight, same_zone
 from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command, WritesText
-from tracker.scene.gm_texts import GmText
+from tracker.scene.gm_texts import GmText, mark, texts_of
 from tracker.scene.scene import named
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import quoted
@@ -135,6 +135,43 @@ class PutInZone(WritesText, frozen=True):
         return f"{title_names(scene, self.who)} to {self.zone or 'no Zone'}" if self.who else f"Zone {self.zone}"
 
 
+def _unknown(scene: SporeScene, zone: str) -> Iterator[Refusal]:
+    if find_zone(scene, zone) is None:
+        yield Refusal(f"There is no Zone called {quoted(zone)}.", "zone")
+
+
+class RenameZone(Command, frozen=True):
+    """Give a Zone another name. With the name of another Zone, the two become one. Nobody counts as having moved."""
+
+    verb = "rename-zone"
+    zone: Annotated[Name, About("The Zone")]
+    name: Annotated[Name, About("Its new name", label="New name")]
+
+    def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
+        yield from _unknown(scene, self.zone)
+
+    def run(self, scene: SporeScene) -> None:
+        other = None if same_zone(self.zone, self.name) else find_zone(scene, self.name)
+        name = other.name if other else self.name
+        secret = [each for each in texts_of(scene.rules, scene.freeze()) if each.secret and _is_zone(each, self.zone)]
+        renamed: dict[str, Zone] = {}
+        for zone in scene.table.zones:
+            new = name if same_zone(zone.name, self.zone) else zone.name
+            renamed[new] = Zone(new, max(zone.hazard, renamed.get(new, zone).hazard))
+        scene.set_table(zones=tuple(renamed.values()))
+        for each in scene:
+            if same_zone(each.sheet.zone, self.zone):
+                scene.update(each.id, zone=name)
+            if (action := each.sheet.action) and same_zone(action.move, self.zone):
+                scene.update(each.id, action=replace(action, move=name))
+        for text in () if other else secret:
+            mark(scene, text._replace(text=name), True)
+        scene.say(f"{self.zone} is now part of {name}" if other else f"{self.zone} is now called {name}")
+
+    def title(self, scene: SporeScene) -> str:
+        return f"Rename the Zone {self.zone}"
+
+
 class RemoveZone(Command, frozen=True):
     """Do away with a Zone and its hazard. Those in it are then in no Zone."""
 
@@ -142,8 +179,7 @@ class RemoveZone(Command, frozen=True):
     zone: Annotated[Name, About("The Zone")]
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
-        if find_zone(scene, self.zone) is None:
-            yield Refusal(f"There is no Zone called {quoted(self.zone)}.", "zone")
+        yield from _unknown(scene, self.zone)
 
     def run(self, scene: SporeScene) -> None:
         scene.set_table(zones=tuple(zone for zone in scene.table.zones if not same_zone(zone.name, self.zone)))
@@ -156,4 +192,4 @@ class RemoveZone(Command, frozen=True):
         return f"Remove the Zone {self.zone}"
 
 
-SURROUNDINGS = (Hazard, Fall, PutInZone, RemoveZone)
+SURROUNDINGS = (Hazard, Fall, PutInZone, RenameZone, RemoveZone)

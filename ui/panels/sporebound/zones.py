@@ -9,15 +9,18 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.roster import title_names
 from tracker.games.sporebound.state import same_zone, zones
-from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone
+from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone, RenameZone
+from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
+from tracker.scene.field_text import read_cell
 from tracker.scene.gm_texts import GmText, texts_of
 from tracker.text.sentences import fold, quoted
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.new_names import NewNames
 from ui.context.session import Session
 from ui.panels.base import DropZone
+from ui.panels.chip_menus import add_box
 from ui.panels.sporebound.controls import BY_TAB_ONLY, board_button
 from ui.widgets import Button, ChipWidget, FlowLayout, clear_layout, plain_tip, row
 
@@ -69,9 +72,15 @@ class ZoneBox(DropZone):
     def _run(self, command: Command, _checked: bool = False) -> None:
         self._session.do(command)
 
+    def _renaming(self, text: str) -> Command:
+        assert self.name
+        return RenameZone(self.name, read_cell(fields_of(RenameZone)["name"], text, self._session.scene))
+
     def menu(self) -> QMenu:
         menu, session = QMenu(self.window()), self._session
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self.name:
+            add_box(menu, session, "Name", self.name, "Such as Hall", self._renaming)
         if self.name and session.selection:
             text = f"Put {title_names(session.scene, session.selection)} here".replace("&", "&&")
             menu.addAction(text).triggered.connect(partial(self._run, PutInZone(self.name, session.selection)))

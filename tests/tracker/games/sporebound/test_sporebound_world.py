@@ -67,6 +67,15 @@ add Ann hp=3; fall Ann 20; ? Ann hp=2; fall Ann 39; ? Ann hp=1; fall Ann 200; ? 
 add Ann; add Bob mortal; round Ann=3; attack Ann Bob; damage Bob 2; ? Bob hp=5
 == removing a Zone ends its hazard
 add Ann zone=Hall; hazard 2 zone=Hall; remove-zone hall; ! remove-zone Hall; ? Ann zone=none; ? table zones=
+== a renamed Zone keeps its people and its hazard, and nobody has moved
+add Ann zone=Hall; hazard 2 zone=Hall; round; rename-zone hall Crypt; ! rename-zone Hall Yard; ? Ann zone=Crypt
+end-round force; ? Ann hp=8; rename-zone Crypt CRYPT; ? Ann zone=CRYPT
+== two Zones of one name become one, with the worse hazard
+add Ann zone=Brige; add Bob zone=Bridge; hazard 2 zone=Brige; hazard 1 zone=Bridge; rename-zone Brige bridge
+? Ann zone=Bridge; round; end-round force; ? Ann hp=8; ? Bob hp=8
+== a move that is declared follows its Zone's new name
+add Ann zone=Hall; add Bob; zone Yard; round Ann=4 Bob=4; interact Ann move=Yard; rename-zone Yard Roof; pass Bob
+? Ann zone=Roof
 == who is an ally, and whose Head is in reach, is the Storyteller's call
 add Ann team=A; add Bob team=B hp=0; add Cy; add Di hp=0 zone=Yard; round; interact Ann carry=Bob; escape Cy head=Di
 ? Ann carrying=Bob; ? Cy head=Di
@@ -158,3 +167,14 @@ def test_a_hazard_names_no_zone_in_which_only_the_hidden_stand():
 def test_the_log_says_why_someone_who_has_just_come_is_spared():
     engine = play("add Ann zone=Hall; zone Pit; hazard 2 zone=Pit; round Ann=5; interact Ann move=Pit; end-round")
     assert "Ann is spared the Zone's hazard" in [line.text for line in engine.fight.history.to_undo.log]
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_a_renamed_zone_is_as_secret_as_it_was(secret):
+    engine = play(f"add Ann; zone Vault Ann{' secret' * secret}; hazard 1 zone=Vault; rename-zone Vault Crypt")
+    assert ("Crypt" in str(player_view(engine.fight))) != secret
+
+
+def test_a_zone_that_is_renamed_after_a_hidden_foe_is_kept_from_the_players():
+    engine = play('add Ann zone=Hall; add Dracula hidden; rename-zone Hall "Dracula\'s crypt"')
+    assert "Dracula" not in str(player_view(engine.fight))
