@@ -69,7 +69,7 @@ class LastResult(Surface):
             signal.connect(self._roll_again)
         for signal in (self.target.clicked, self.target.blocked):
             signal.connect(self._pick_target)
-        self.more.clicked.connect(partial(self._open_all, self.more))
+        self.more.clicked.connect(self._open_more)
         self.draws.picked.connect(self._edit_draw)
         self.draws.more.clicked.connect(lambda: self._pick(self._draws, self.draws.more))
         self.box.entered.connect(self._amend)
@@ -276,7 +276,12 @@ class LastResult(Surface):
         for slot in slots:
             add_choice(menu, f"{slot.title(self._session.scene)}: {slot.shown}", partial(self._edit, slot))
 
-    def _open_all(self, button: QWidget, _checked: bool = False) -> None:
+    def _open_more(self) -> None:
+        """What is typed counts first, as with Tab, since a choice puts the box to another use."""
+        if self._move(0):
+            self._open_all(self.more)
+
+    def _open_all(self, button: QWidget) -> None:
         def fill(menu: QMenu) -> None:
             self._offer(self._slots, menu)
             menu.addSeparator()
@@ -306,13 +311,14 @@ class LastResult(Surface):
         self._show_faces()
         self._show_buttons()
 
-    def _move(self, by: int) -> None:
-        slots = self._slots
-        if self._editing not in slots:
-            return
-        place = slots.index(self._editing) + by
-        if self._take_typed() and (slots := self._slots):
-            self._edit(slots[place % len(slots)])
+    def _move(self, by: int) -> bool:
+        if self._editing not in self._slots:
+            return False
+        place = self._slots.index(self._editing) + by
+        if not (self._take_typed() and (slots := self._slots)):
+            return False
+        self._edit(slots[place % len(slots)])
+        return True
 
     def _take_typed(self) -> bool:
         """Amend by what is typed, if anything, before the box is put to another use. Returns whether it is free."""

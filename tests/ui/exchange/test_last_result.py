@@ -280,3 +280,12 @@ def test_a_long_warning_leaves_the_box_in_sight(gm, game):
     assert "would come out differently" in gm.refusal
     box = pane.result.box
     assert pane.refusal.geometry().bottom() < box.mapTo(pane, box.rect().topLeft()).y()
+
+
+def test_what_is_typed_counts_before_more_offers_something_else(gm, result):
+    gm.key("C")
+    gm.type("10")
+    gm.click(result.more)
+    choose(gm, f"Bob’s d20: {dice(gm)[1]}")
+    enter(gm, "19")
+    assert dice(gm) == [10, 19]
