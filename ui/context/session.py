@@ -19,6 +19,7 @@ from tracker.saves.recovery import ResilientStore
 from tracker.scene.command import Command, objection
 from tracker.scene.portraits import monograms_in
 from tracker.scene.scene import AnyScene
+from tracker.syntax import parser
 from tracker.text.refusal import Refusal
 from ui.context.tasks import Task, Turns, Worker, in_worker
 
@@ -79,17 +80,19 @@ class Session(QObject):
     def rules(self) -> AnyRuleSet:
         return self.fight.rules
 
-    def attempt(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> Refusal | None:
-        """Carry out a command or a line. The caller shows the refusal, if there is one."""
+    def attempt(
+        self, command: Command | str, answers: Mapping[str, Value] | None = None, force: bool = False
+    ) -> Refusal | None:
+        """Carry out a command or a line, with `force` as the GM's ruling. The caller shows any refusal."""
         doubt = ""
         try:
             self._require_current(command)
             with self._writing_aside():
-                if self._expected and self._expected.command == command and not answers:
+                if self._expected and self._expected.command == command and not (answers or force):
                     self.outcome = self.engine.do_rehearsed(self._expected)
                 else:
                     command, doubt = as_meant(self._hiding(command), self.fight, self.scene, self.selection)
-                    self.outcome = self.engine.do(command, answers)
+                    self.outcome = self.engine.do(self._forced(command) if force else command, answers)
         except Refusal as refusal:
             return refusal
         finally:
@@ -97,6 +100,12 @@ class Session(QObject):
         if doubt:
             self.doubted.emit(doubt)
         return None
+
+    def _forced(self, command: Command | str) -> Command:
+        """A line is read first, since "force" at its end could pass for a word of its text."""
+        return replace(
+            parser.parse(command, self.rules, self.scene) if isinstance(command, str) else command, force=True
+        )
 
     def _hiding(self, command: Command | str) -> Command | str:
         if self.hides_newcomers and isinstance(command, Enlist):
@@ -159,9 +168,9 @@ class Session(QObject):
         if verb in (Undo.verb, Redo.verb) and self.engine.refresh():
             raise Refusal(f"The file was just changed outside this window. Look at the log, and then {verb} again.")
 
-    def do(self, command: Command | str, answers: Mapping[str, Value] | None = None) -> bool:
+    def do(self, command: Command | str, answers: Mapping[str, Value] | None = None, force: bool = False) -> bool:
         """Carry out a command or a line. The window shows a refusal, and offers the GM's ruling where it can."""
-        refusal = self.attempt(command, answers)
+        refusal = self.attempt(command, answers, force)
         if refusal:
             self.show_refusal(refusal, command, answers)
         return refusal is None
@@ -182,8 +191,7 @@ class Session(QObject):
 
     def overrule(self) -> bool:
         """Try what was refused last once more, as the GM's ruling."""
-        command, answers = self._last
-        return self.do(f"{command} force" if isinstance(command, str) else replace(command, force=True), answers)
+        return self.do(*self._last, force=True)
 
     def why_not(self, command: Command) -> Refusal | None:
         """For a button's tooltip. A `Forbidden` can be overruled."""

@@ -8,14 +8,14 @@ from shiboken6 import isValid
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
-from ui.context.actions import key_hint
+from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.exchange.last_result import REROLL_KEY, LastResult
 from ui.exchange.question_box import QuestionBox
 from ui.odds.strip import OddsStrip
 from ui.panels import panel_for
 from ui.style import theme
-from ui.widgets import Banner, Button, column, paint_box, scrolled
+from ui.widgets import Banner, column, paint_box, scrolled
 from ui.widgets.keys import CHORD, is_text_box, types_by_position
 
 
@@ -163,7 +163,7 @@ class ExchangePane(QWidget):
         self._refused_draft = self._draft()
         buttons = []
         if isinstance(refusal, Forbidden):
-            buttons.append(overrule := Button("Overrule", key_hint("Ctrl+R")))
+            buttons.append(overrule := OverruleButton())
             overrule.clicked.connect(self.overrule)
         covered = 0 if self.result.isHidden() else self.result.words_height
         self.refusal.setMinimumHeight(covered)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from msgspec.structs import replace
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFormLayout, QScrollArea, QSizePolicy, QWidget
 
@@ -13,6 +12,7 @@ from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
 from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
+from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.forms.condition_suggestions import suggest_conditions
@@ -103,7 +103,7 @@ class CommandForm(KeepsEnter):
         self.error = self._grid.error
         self.button = Button(session.rules.verb_title(command.verb), "Enter", "primary")
         self.button.clicked.connect(self.submit)
-        self.overrule = Button("Overrule", parent=self)
+        self.overrule = OverruleButton(self)
         self.overrule.clicked.connect(self._force)
         self.overrule.hide()
         about = Label(help.summary(command), "muted", wrap=True)
@@ -137,7 +137,7 @@ class CommandForm(KeepsEnter):
 
     def _run(self, force: bool) -> None:
         try:
-            refusal = self._session.attempt(replace(self.command(), force=force))
+            refusal = self._session.attempt(self.command(), force=force)
         except Refusal as error:
             refusal = error
         self._show(refusal)

@@ -36,6 +36,8 @@ class Suggestions(QWidget):
         self.current: int | None = None
         self.note, self.tone = "", "muted"
         self.word_width = 260
+        self.note_ends = 0
+        """How far from the right, to leave room for a button."""
         self.setAccessibleName("Suggestions")
         self.hide()
 
@@ -63,7 +65,9 @@ class Suggestions(QWidget):
                 )
                 paint_text(painter, box.adjusted(self.word_width + 20, 0, -10, 0), item.help, t.muted, theme.font(13))
                 box.translate(0, _ROW)
-            paint_text(painter, box.adjusted(10, 0, -10, 0), self.note, theme.tone(self.tone), theme.font(13))
+            paint_text(
+                painter, box.adjusted(10, 0, -10 - self.note_ends, 0), self.note, theme.tone(self.tone), theme.font(13)
+            )
 
 
 class Listed(NamedTuple):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from tracker.model.log import LogLine
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.actions import key_hint
+from ui.context.overruling import not_done
 from ui.context.session import Session
 from ui.panels.base import Panel
 from ui.widgets import announcing
@@ -80,7 +81,7 @@ class Announcer(QObject):
     def _refused(self, refusal: Refusal, _command: object) -> None:
         words = refusal.message
         if isinstance(refusal, Forbidden):
-            words = f"Not done. {words} {key_hint('Ctrl+R')} overrules."
+            words = not_done(words)
         elif "click" in words.casefold():
             words += f" Space in the roster is a click, and {key_hint('Ctrl+1')} goes there."
         announcing.announce(self._panel, words)

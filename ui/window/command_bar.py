@@ -11,6 +11,7 @@ from tracker.scene.name_lookup import shortens
 from tracker.syntax import completion
 from tracker.text.refusal import Forbidden
 from ui.context.actions import key_hint
+from ui.context.overruling import OverruleButton, not_done
 from ui.context.window_context import WindowContext
 from ui.style import theme
 from ui.widgets import Label, announcing, column, row, text_width
@@ -45,6 +46,7 @@ class CommandBar(QWidget):
         self.entry.installEventFilter(self)
         self.suggestions = Suggestions(context.window)
         self.suggestions.chosen.connect(self._take)
+        self._overrule: OverruleButton | None = None
         self.setLayout(column(self.entry))
         context.session_changed.connect(self._show_placeholder)
         self._show_placeholder()
@@ -90,7 +92,10 @@ class CommandBar(QWidget):
 
     def _show(self, items: list[Suggestion], note: str = "", tone: str = "muted", current: int | None = None) -> None:
         popup = self.suggestions
+        if self._overrule:
+            self._overrule.hide()
         popup.items, popup.note, popup.tone, popup.current = items, note, tone, current
+        popup.note_ends = 0
         corner, height = self.mapTo(self._context.window, self.rect().topLeft()), popup.wanted_height()
         width = min(self.width(), max(_WIDTH, text_width(note, theme.font(13)) + 40))
         popup.setGeometry(corner.x(), corner.y() - height - 4, width, height)
@@ -102,6 +107,22 @@ class CommandBar(QWidget):
         if tone == "bad":
             announcing.announce(self, note)
 
+    def _offer_to_overrule(self, message: str) -> None:
+        popup = self.suggestions
+        if self._overrule is None:
+            self._overrule = OverruleButton(popup)
+            self._overrule.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            self._overrule.clicked.connect(lambda: self._run(force=True))
+        button = self._overrule
+        self._show([], message, "warn")
+        button.adjustSize()
+        popup.resize(min(self.width(), text_width(message, theme.font(13)) + button.width() + 48), popup.height())
+        popup.note_ends = button.width() + 8
+        button.move(popup.width() - button.width() - 6, (popup.height() - button.height()) // 2)
+        button.show()
+        self.entry.set_invalid(True)
+        announcing.announce(self, not_done(message))
+
     def _take(self, place: int) -> None:
         item = self.suggestions.items[place]
         self.entry.setText(item.line)
@@ -110,7 +131,7 @@ class CommandBar(QWidget):
             self.left.emit()
             self._context.actions.trigger(item.action)
 
-    def _run(self) -> None:
+    def _run(self, force: bool = False) -> None:
         text, session = self.entry.text().strip(), self._context.session
         if not text:
             return
@@ -123,9 +144,11 @@ class CommandBar(QWidget):
             self.number_entered.emit(text)
             return
         before = session.fight
-        if refusal := session.attempt(text):
-            forcible = isinstance(refusal, Forbidden)
-            self._show([], refusal.message + '  To overrule it, add "force".' * forcible, "bad")
+        if refusal := session.attempt(text, force=force):
+            if isinstance(refusal, Forbidden):
+                self._offer_to_overrule(refusal.message)
+            else:
+                self._show([], refusal.message, "bad")
             return
         self._history = [*(line for line in self._history if line != text), text][-_REMEMBERED:]
         self.entry.clear()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from tracker.commands.history import Redo, Restart, Undo
 from tracker.commands.roster import AS_IT_IS, title_names
 from ui.context.actions import Action
+from ui.context.overruling import OVERRULE_KEY, offer_to_overrule, overrule
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.exchange.pane import ExchangePane
@@ -172,7 +173,7 @@ class Workspace(QWidget):
         announcing.announce(self, f"{name}: {title_names(self._session.scene, whose)}" if whose else name)
 
     def _actions(self) -> list[Action]:
-        session, exchange = self._session, self.exchange
+        session, exchange, window = self._session, self.exchange, self._context.window
         edit, view = partial(Action, menu="Edit"), partial(Action, menu="View")
         return [
             edit(
@@ -196,7 +197,12 @@ class Workspace(QWidget):
                 why_not="There is nothing to redo.",
             ),
             edit(
-                "overrule", "Overrule the refusal", exchange.overrule, keys=("Ctrl+R",), enabled=exchange.can_overrule
+                "overrule",
+                "Overrule the refusal",
+                partial(overrule, window),
+                keys=(OVERRULE_KEY,),
+                enabled=lambda: offer_to_overrule(window) is not None,
+                why_not="There is no refusal to overrule.",
             ),
             edit(
                 "amend",

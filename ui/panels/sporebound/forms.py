@@ -14,6 +14,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, read_number
 from tracker.text.refusal import Forbidden, Refusal
+from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
@@ -92,7 +93,8 @@ class InteractForm(BoardForm):
         self.test.toggled.connect(self.changed)
         self.against = self._entry("The Storyteller's card", "against a random card")
         self.against.textEdited.connect(lambda: self.test.setChecked(True))
-        self.overrule = self._button("Overrule", force=True)
+        self.overrule = OverruleButton(self)
+        self.overrule.clicked.connect(self._force)
         self.overrule.hide()
         grid = form_layout()
         for label, control in (("What", self.text), ("Move to", self.zone), ("Pick up", self.carry)):
