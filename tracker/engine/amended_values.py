@@ -17,7 +17,6 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted
 
-REROLLED = " rerolled"
 _KEEP = ("?", "")
 
 
@@ -91,7 +90,7 @@ def differences(old: Recipe, new: Recipe, again: Draw | None, scene: AnyScene) -
     for each in new.draws:
         was = draws.get(each.key)
         if was and was.who == each.who and (was is again or was.value != each.value):
-            yield f"{name(each.who)}'s {each.name}{REROLLED * (was is again)}: {was.face} → {each.face}"
+            yield f"{name(each.who)}'s {each.name}{' rerolled' * (was is again)}: {was.face} → {each.face}"
     yield from (f"{name(e.who)} uses {e.what}" for e in new.afterthoughts if e.taken and e not in old.afterthoughts)
     before, after = _damage_taken(old), _damage_taken(new)
     for who in before | after:

@@ -159,5 +159,5 @@ class _Amendment:
             (LogLine(f"Amended: {title}", "; ".join(changes)), *told, *scene.log),
             target.step.kind,
             replay.forced or forced or bool(self._clashes),
-            replace(recipe, amends=fight.history.done - target.first),
+            replace(recipe, amends=fight.history.done - target.first, reroll=self._again is not None),
         )

@@ -92,6 +92,8 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """For an amendment: the answers to what later steps asked anew, when they were played again."""
     outdates: tuple[tuple[int, int], ...] = ()
     """For an amendment: the later lines of the log that no longer hold, each as how many steps back, and which line."""
+    reroll: bool = False
+    """For an amendment: it has bought a die anew."""
     struck: bool = False
     """The GM has struck the step out, so running it changes nothing."""
 

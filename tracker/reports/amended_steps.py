@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tracker.engine.amended_values import REROLLED
 from tracker.engine.amending import AMEND_TITLE
 from tracker.engine.fight import Fight
 from tracker.engine.playing_on import PlayingOn
@@ -40,7 +39,7 @@ def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, 
 
 
 def is_reroll(step: Step) -> bool:
-    return bool(step.amends) and REROLLED in step.log[0].detail
+    return bool(step.amends and step.recipe and step.recipe.reroll)
 
 
 def _remarks(step: Step) -> list[LogLine]:

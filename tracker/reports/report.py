@@ -163,11 +163,13 @@ def players_account(fight: Fight) -> tuple[Report, Timeline]:
 def _past_zero(timeline: Timeline) -> tuple[str, ...]:
     """Without it, Taken and Healed would not lead to Health."""
     excess = Counter[Who]()
+    health = {who: member.health[0][1] for who, member in timeline.members.items() if member.health}
     for beat in timeline.beats:
-        gained = health_gained(beat.facts)
-        for change in beat.changes:
-            if change.before and change.after and change.before.health and change.after.health == 0:
-                excess[change.who] += max(0, -gained[change.who] - change.before.health)
+        were = {change.who: change.before.health for change in beat.changes if change.before}
+        health |= {change.who: change.after.health for change in beat.changes if change.after}
+        for who, gained in health_gained(beat.facts).items():
+            if health.get(who) == 0:
+                excess[who] += max(0, -gained - (were.get(who) or 0))
     told = [f"{amount:,} for {timeline.members[who].name}" for who, amount in excess.items() if amount]
     return (f"Dealt and Taken include what went past 0 HP: {listing(told, most=6)}.",) if told else ()
 

@@ -88,3 +88,9 @@ def test_any_text_is_shown_letter_for_letter_in_markdown(text):
     for template in ("- {}", "# {}", "| {} |\n|--|"):
         shown = Page(MARKDOWN.render(template.format(plain(text)))).texts
         assert [words for _, words in shown] == [" ".join(text.split())]
+
+
+@pytest.mark.parametrize(("blows", "past"), [("damage Ann 12", 2), ("damage Ann 12\ndamage Ann 3", 5)])
+def test_the_report_counts_what_went_past_zero_also_once_there(blows, past):
+    report = gm_report(play("d20", f"team Crew players\nadd Ann team=Crew hp=10\n{blows}").fight, "Test")
+    assert f"Dealt and Taken include what went past 0 HP: {past} for Ann." in report.remarks
