@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.engine.fight import Fight
 from tracker.model.history import History, Step
 from tracker.model.records import Record
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.placement import split_number
 from tracker.text.sentences import counted
 
@@ -30,7 +31,8 @@ class Section(Record, frozen=True):
 class LogSections:
     """Follows a history at the cost of the steps that changed, however long it is."""
 
-    def __init__(self) -> None:
+    def __init__(self, rules: AnyRuleSet | None = None) -> None:
+        self._rules = rules
         self.sections: list[Section] = []
         self._steps: list[Step] = []
         self._summaries: dict[Section, str] = {}
@@ -57,13 +59,17 @@ class LogSections:
         for place in range(same, history.done):
             step, last = steps[place], sections[-1] if sections else None
             setting_up = step.kind == "restart" or ((last is None or last.setting_up) and not step.is_fighting)
-            number = None if setting_up else step.round
+            number = None if setting_up else self._round_of(step)
             if last and (last.setting_up, last.round) == (setting_up, number):
                 self._summaries.pop(last, None)
                 sections[-1] = replace(last, end=place + 1)
             else:
                 sections.append(Section(place, place + 1, setting_up, number))
         return same
+
+    def _round_of(self, step: Step) -> int | None:
+        rules = self._rules
+        return rules.round(step.after.frame.table) if rules and rules.opens_rounds_with_a_turn else step.round
 
     def _follow_amendments(self, history: History, same: int) -> None:
         known = {place: first for place, first in self._amendments.items() if place < same}

@@ -44,6 +44,8 @@ class RuleSet(BaseRules[S, T, H]):
     uses_dice: ClassVar[bool] = True
     round_fields: ClassVar[tuple[str, ...]] = ()
     """What the end of a round sets afresh on each sheet. It does so after an amendment too."""
+    opens_rounds_with_a_turn: ClassVar[bool] = False
+    """The step that ends a round also starts the next one's first turn, so the log files it there."""
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
     odds_module: ClassVar[str | None] = None

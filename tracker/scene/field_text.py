@@ -18,6 +18,8 @@ _FLAGS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(("
 _NAME_THEN_NUMBER = pattern(r"(.{0,200}?[^\s=(+−])(?: ?= ?| ?\(| ?(?=[+−])| )([+−-]?[0-9]{1,18})\)?")
 _NUMBER_THEN_NAME = pattern(r"([+−-]?[0-9]{1,18}) (.*[^\W\d].*)")
 _BRACKETS_AT_END = pattern(r'\([^()"]{1,100}\)(?= *(?:[,;]|$))')
+# A semicolon outside brackets, or what follows a bracket with dice in it, as in "Bite (1d6) and Claw (1d4)".
+_OTHER_GAP = pattern(r";(?![^()]{0,200}\))|(?P<dice>[0-9]d[0-9][^()]{0,200}\)) ?(?:/|and |or |(?=\w))")
 _MOST_SPACED_ITEMS = 500
 
 
@@ -81,6 +83,8 @@ def _read_notations(field: Field, word: str) -> tuple[Any, ...]:
     """Spaces and slashes part items too, as in "AH 5S KD", but only where the text makes no sense otherwise."""
     if not re.search(r'[:"(]', word):
         word = word.replace(";", ",")
+    elif not re.search(r'[:"]', word):
+        word = _OTHER_GAP.sub(r"\g<dice>,", word)
     # The comma in "Spines (Hearts, attack)" parts no items.
     guarded = word if '"' in word else _BRACKETS_AT_END.sub(lambda found: quote(found[0]), word)
     try:

@@ -48,6 +48,8 @@ class Session(QObject):
     """The `Fight` as the expected step would leave it. It is for getting ready, and must not be shown."""
     doubted = Signal(str)
     """Why the step that was just made may be a slip of the GM's."""
+    mend_offered = Signal(str, str, object)
+    """As `doubted`, with the words and the command for what the GM has likely meant."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
     amend_step_wanted = Signal(object, object)
@@ -72,6 +74,8 @@ class Session(QObject):
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
         """Each says whether a phone's step would void something half typed, and so has to wait."""
+        self.leaving_guards: list[Callable[[], str]] = []
+        """Each says what is typed but not saved, and would be lost with the encounter."""
         self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
         self._rehearsing = Task(self)
         self._expected: Rehearsal | None = None

@@ -45,9 +45,12 @@ class ResultWords(QWidget):
         log = list(step.outcome) if step else []
         # What came of it matters more than what led up to it.
         main = min(log, key=lambda line: (not line.facts, not (line.facts or line.detail)), default=None)
+        if len({fact.who for line in log for fact in line.facts if fact.kind == "damage"}) > 1 and not log[0].facts:
+            # No one victim stands for a blast.
+            main = log[0] if log[0].detail else main
         detail = main.detail if main else ""
         # The line may be cut short, and a death must not be what goes.
-        log.sort(key=lambda line: not line.fallen)
+        log.sort(key=lambda line: (not line.fallen, not line.facts))
         others = "  ·  ".join(line.text for line in log if line is not main)
         # With nothing else to tell, a long sum runs on into the second line.
         texts = [detail, others] if others else _in_two(detail)

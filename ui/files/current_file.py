@@ -171,13 +171,15 @@ class Files(QObject):
     # Leaving
 
     def may_leave(self, then: Callable[[], object]) -> bool:
-        """False, with a notice, while there are steps that no disk holds. `then` is what the GM may insist on."""
-        watcher = self.watcher
-        if watcher and watcher.store.unsaved:
-            watcher.check()
-        if watcher is None or not watcher.store.at_risk or self._may_discard:
+        """False, with a notice, while steps or typing are not on disk. `then` is what the GM may insist on."""
+        if (watcher := self.watcher) is None:
             return True
-        if not (watcher.session.fight.history.steps or watcher.session.fight.encounter.combatants):
+        typed = next(filter(None, (guard() for guard in watcher.session.leaving_guards)), "")
+        if watcher.store.unsaved:
+            watcher.check()
+        fight = watcher.session.fight
+        at_risk = watcher.store.at_risk and bool(fight.history.steps or fight.encounter.combatants)
+        if self._may_discard or not (at_risk or typed):
             return True
 
         def insist() -> None:
@@ -187,9 +189,9 @@ class Files(QObject):
             finally:
                 self._may_discard = False
 
-        message = f"{self.name} is saved nowhere, so leaving it now would lose its last steps."
-        save_as = partial(self.context.actions.trigger, "save-as")
-        self.context.notices.post("file", "bad", message, [("Save as…", save_as), ("Leave it anyway", insist)])
+        message = f"{self.name} is saved nowhere, so leaving it now would lose its last steps." if at_risk else typed
+        save_as = [("Save as…", partial(self.context.actions.trigger, "save-as"))] * at_risk
+        self.context.notices.post("file", "bad", message, [*save_as, ("Leave it anyway", insist)])
         self._warning = self.context.notices.banner("file")
         return False
 

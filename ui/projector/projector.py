@@ -21,6 +21,7 @@ from ui.projector.surfaces import PlayerScreen, ScreenPreview
 
 _SCREEN = "player_screen"
 _WINDOWED = "player_screen_windowed"
+_WAS_ON = "player_screen_on"
 _CLOCK = "turn_clock"
 _ANIMATED = "player_screen_animations"
 _NOTICE = "player-screen"
@@ -66,6 +67,16 @@ class Projector(QObject):
         self._offer_actions()
         self._offer_screens()
         self._follow_session()
+        if context.settings.get(_WAS_ON, bool, False):
+            # Only once the window has its own screen is it known whether there is another.
+            QTimer.singleShot(_SETTLING_MS, self, self._offer_to_go_on)
+
+    def _offer_to_go_on(self) -> None:
+        """Not unasked, since the GM may be preparing in sight of the players."""
+        if not self.on and other_screens(self._context.window):
+            offer = ("Open it again", partial(self._context.actions.trigger, "player-screen"))
+            self._context.notices.post(_NOTICE, "accent", "The player screen was on last time.", [offer])
+            self._context.notices.clear_later(_NOTICE)
 
     def preview(self) -> QWidget:
         """A new live preview, which the caller owns."""
@@ -76,10 +87,15 @@ class Projector(QObject):
 
     def toggle(self) -> None:
         if self.on:
-            self.shut_down()
+            self._turn_off()
         else:
             self.on = True
             self._place()
+            self._context.settings.set(_WAS_ON, True)
+
+    def _turn_off(self) -> None:
+        self.shut_down()
+        self._context.settings.set(_WAS_ON, False)
 
     def shut_down(self) -> None:
         screen, self.screen = self.screen, None
@@ -184,7 +200,7 @@ class Projector(QObject):
         # A new window each time: a window manager would put an old one back where it last saw it.
         self.shut_down()
         window = self.screen = PlayerScreen(self.show)
-        window.closed.connect(self.shut_down)
+        window.closed.connect(self._turn_off)
         window.moved.connect(self._moving.start)
         self._keys.follow(window)
         if handle := self._context.window.windowHandle():

@@ -25,7 +25,7 @@ class LogText(QTextBrowser):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._sections = LogSections()
+        self._sections = LogSections(session.rules)
         self._folds: dict[int, bool] = {}
         """The GM's choice for a section, by its first step. Without one, every section but the last is folded."""
         self._first = 0

@@ -35,6 +35,12 @@ class GridSwitch(QObject):
         self._opened_itself = False
         context.notices.clear(_NOTICE)
         session.changed.connect(self._give_way)
+        session.leaving_guards.append(self._unsaved)
+
+    def _unsaved(self) -> str:
+        if self.pane and self.is_open:
+            self.pane.may_close()
+        return self.pane.why_unsaved() if self.pane else ""
 
     def action(self) -> Action:
         return Action("grid", "Edit as a grid", self.toggle, "Roster", ("F4",))

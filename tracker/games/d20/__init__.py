@@ -57,6 +57,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
         "legendary": "Spend legendary actions",
         "spend": "Spend from a counter",
     }
+    opens_rounds_with_a_turn = True
     round_fields = ("turn",)
     example_line = "attack Goblin Ann"
     odds_module = "tracker.games.d20.odds"
@@ -111,6 +112,9 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
 
     def stage(self, scene: D20Scene) -> Stage:
         return views.stage(scene)
+
+    def stage_while_asking(self, scene: D20Scene, command: Command, question: Question) -> Stage | None:
+        return views.stage_at_a_turns_start(scene, question) if isinstance(command, turns.Next) else None
 
     def question_for_players(self, scene: D20Scene, who: Who, question: Question) -> str:
         return views.question_for_players(scene, who, question)

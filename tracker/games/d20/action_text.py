@@ -21,7 +21,7 @@ _CLAUSE = re.compile(
     | (?P<flag>ranged|melee|half)
     | (?P<then>then\ )?
       (?:dc\ ?(?P<dc>[0-9]{1,4})\ (?P<save>[a-z]+)|(?P<save_first>[a-z]+)\ dc\ ?(?P<dc_last>[0-9]{1,4}))
-      (?:\ save)?
+      (?:\ save)?(?P<halves>\ (?:for\ )?half)?
     | recharge\ (?P<recharge>[1-6])(?:[-–]6)?
     | legendary(?:\ (?P<legendary>[1-9][0-9]?))?
     | effect\ (?P<effect>.{1,200})
@@ -99,6 +99,7 @@ def _from_clauses(name: str, clauses: list[str]) -> ActionParts:
             if len(threats) > 2 or "save" in threats[-1]:
                 raise Refusal(f"{quoted(name)} has one save too many.")
             threats[-1] |= {"save": Ability.parse(found["save"] or found["save_first"]), "dc": int(dc)}
+            threats[-1] |= {"half": True} if found["halves"] else {}
         elif found["effect"]:
             threats[-1]["effect"] = found["effect"]
         elif found["heals"]:

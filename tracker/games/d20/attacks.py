@@ -106,7 +106,7 @@ class Attack(Command, frozen=True):
         use(scene, self.who, action, self.reaction)
         edge = self.edge(scene, action)
         purpose = f"{action.name or 'attack'} against {scene.name(self.target)}"
-        roll = roll_d20(scene, f"{key}:d20", purpose, self.who, edge) if self.total is None else None
+        roll = roll_d20(scene, f"{key}:d20", purpose, self.who, edge, action.bonus or 0) if self.total is None else None
         result, working = self.result(scene, action, roll.total if roll else None), ""
         if not scene.quiet:
             ac = f"AC {scene.sheet(self.target).ac}" + f" + {self.cover} cover" * bool(self.cover)

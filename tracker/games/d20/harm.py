@@ -116,7 +116,9 @@ def mend(scene: D20Scene, who: Who, amount: int) -> None:
         " is healed",
         Figure(who, f" by {gained}"),
         ", and is up again" * rises,
-        detail=f"HP {sheet.hp} → {hp}" + (f", and {sheet.max_hp} is the most" if gained < amount else ""),
+        detail=f"HP {sheet.hp} → {hp}"
+        + (f", and {sheet.max_hp} is the most" if gained < amount else "")
+        + "; Prone until they stand is for you to apply" * rises,
         public=True,
         facts=[Fact("heal", who, gained)] * bool(gained),
     )

@@ -13,8 +13,11 @@ from tracker.text.sentences import fold
 LEAST_CONCENTRATION_DC = 10
 
 
-def roll_d20(scene: D20Scene, key: str, purpose: str, who: Who, edge: Edge | None = None) -> Roll:
-    return scene.roll(key, f"{scene.name(who)}'s {purpose}", who, Dice(edge.dice if edge else "1d20"))
+def roll_d20(scene: D20Scene, key: str, purpose: str, who: Who, edge: Edge | None = None, bonus: int = 0) -> Roll:
+    """The bare die. `bonus` is only named, so that whoever is asked leaves it out."""
+    dice = Dice(edge.dice if edge else "1d20")
+    asked = Dice.of(dice.pools, bonus) if bonus and scene.team_of(who).types_dice else dice
+    return Roll(scene.roll(key, f"{scene.name(who)}'s {purpose}", who, asked).thrown)
 
 
 def arithmetic(roll: Roll, bonus: int, against: str = "", edge: Edge | None = None) -> str:

@@ -138,7 +138,7 @@ class Initiative(Command, frozen=True):
             if each.id in self.who if self.who else sheet.initiative is None and sheet.status != "dead":
                 detail, rolled = "shared with the group", True
                 if group not in shared:
-                    roll = roll_d20(scene, f"initiative:{each.id}", "initiative", each.id)
+                    roll = roll_d20(scene, f"initiative:{each.id}", "initiative", each.id, bonus=sheet.initiative_bonus)
                     shared[group] = max(-MAX_NUMBER, min(MAX_NUMBER, roll.total + sheet.initiative_bonus))
                     detail = arithmetic(roll, sheet.initiative_bonus)
                 set_initiative(scene, each.id, shared[group])

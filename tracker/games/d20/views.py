@@ -69,6 +69,15 @@ def with_someone_acting(scene: D20Scene) -> D20Scene:
     return ahead
 
 
+def stage_at_a_turns_start(scene: D20Scene, question: Question) -> Stage | None:
+    """A death save belongs to the next turn, which has not begun until it is rolled."""
+    if not question.key.startswith(("death:", "recharge:", "effect:")) or question.who != up_next(scene):
+        return None
+    between = D20Scene(scene.rules, scene.freeze())
+    between.set_table(turn=None)
+    return stage(between)
+
+
 def stage(scene: D20Scene) -> Stage:
     """A band for each turn. Members of a group who follow each other share one, unless one of them is now or next."""
     scene = with_someone_acting(scene)

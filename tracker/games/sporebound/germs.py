@@ -12,6 +12,7 @@ from tracker.text.sentences import listing, quoted
 
 Effect = Literal["attack", "defend", "heal", "hold", "note"]
 EFFECTS: tuple[Effect, ...] = get_args(Effect)
+_OTHER_WORDS = {"defense": "defend", "defence": "defend", "healing": "heal", "damage": "attack"}
 FACES = ("J", "Q", "K")
 
 _GERM = re.compile(r"(.+?) ?: ?([^:]+?) ?: ?([a-zA-Z]+)(?: ?: ?([0-9]{1,4}))?")
@@ -43,7 +44,7 @@ def _key(text: str) -> tuple[Suit | None, Card | None]:
 def _from_details(name: str, details: str) -> tuple[str, str, str, str] | None:
     """The parts of "Hearts, attack" or "Royal, K♠: attack 13". The suit may also come last."""
     words = [word for word in re.split(r"[\s,:;·]+", details) if word.lower() not in ("", "active", "royal")]
-    effects = [word for word in words if word.lower() in EFFECTS] or words[1:2]
+    effects = [word for word in words if word.lower() in (*EFFECTS, *_OTHER_WORDS)] or words[1:2]
     if not effects:
         return None
     at = words.index(effects[0])
@@ -75,6 +76,7 @@ def _parts(text: str) -> _Parts:
     name, key, effect, value = found
     if re.search(r'[,:"“\x00-\x1f\x7f-\x9f]', name) or len(name) > MAX_NAME:
         raise Refusal(f"A Germ's name has at most {MAX_NAME} letters, and no comma, colon or double quote.")
+    effect = _OTHER_WORDS.get(effect.lower(), effect)
     if effect.lower() not in EFFECTS:
         raise Refusal(f"A Germ's effect is {listing(EFFECTS, 'or')}, not {quoted(effect)}.")
     suit, royal = _key(key)

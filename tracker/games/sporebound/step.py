@@ -61,10 +61,11 @@ def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = 
     victims, flinches_at_zero = _attacks(scene, deeds, step)
     if others := [(who, action) for who, action in deeds if action.effect != "attack"]:
         _resolve_non_attacks(scene, others)
+    at_zero = [who for who in flinches_at_zero if not scene.sheet(who).hp]
     effects.face_zero(scene, victims, f"{moment}-{step}")
     for who, why in flinches_at_zero.items():
         if scene.sheet(who).status == "up":
-            _flinch(scene, who, why)
+            _flinch(scene, who, why, refreshed=who in at_zero)
     if not scene.table.revealed:
         for who in members:
             scene.update(who, turn="none", card=None)
@@ -182,9 +183,11 @@ def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> tuple[set[Who], dict
     return {target for target, damage in through.items() if damage}, flinches_at_zero
 
 
-def _flinch(scene: SporeScene, who: Who, why: str) -> None:
+def _flinch(scene: SporeScene, who: Who, why: str, refreshed: bool = False) -> None:
     scene.update(who, flinched=True)
-    scene.say(who, " Flinches", detail=f"{why}; loses {face(scene.sheet(who).card)} and the turn", public=True)
+    card = face(scene.sheet(who).card)
+    lost = f"the turn, and has {card} back by the Refresh" if refreshed else f"{card} and the turn"
+    scene.say(who, " Flinches", detail=f"{why}; loses {lost}", public=True)
 
 
 def _defend(scene: SporeScene, who: Who, action: DeclaredAction) -> None:

@@ -32,7 +32,7 @@ class TurnPlay(TurnPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.draft = Draft()
-        self._turn: object = None
+        self._turn: tuple[int, Who | None] | None = None
         self._offered: set[Who] = set()
         """Who has been offered a legendary action at the end of this turn."""
         self._asked_for_totals: set[Who] = set()
@@ -123,9 +123,9 @@ class TurnPlay(TurnPage):
             move = draft.move if draft.move in moves_of(scene, actor, draft.occasion) else None
             self.draft = replace(draft, move=move, caught=tuple(who for who in draft.caught if who in scene))
         if turn != self._turn:
-            began, self._turn, self._offered = self._turn is not None, turn, set()
-            if began and self.session.selection == (scene.table.turn,):
-                # They were the last one's target, and the damage that they call out next is not for themselves.
+            before, self._turn, self._offered = self._turn, turn, set()
+            # Whoever was last set up is no target, and the damage that someone calls out is not for themselves.
+            if before and (not before[0] or self.session.selection == (scene.table.turn,)):
                 self.session.select(())
         self.show_order()
         if sent and played and self.box.text() == sent[2]:

@@ -162,7 +162,7 @@ def likely_attack(scene: SporeScene, who: Who) -> actions.Attack | None:
 def attack(scene: SporeScene, who: Who) -> Next:
     near = _in_reach(scene, who)
     any_foe = any(_hostile(scene, who, each) for each in near)
-    foes = near if any_foe else list(dict.fromkeys([*near, *_sides(scene, who)[1]]))
+    foes = near if any_foe else list(dict.fromkeys([*_sides(scene, who)[1], *near]))
     if not foes:
         return Refusal("Nobody else is up.")
     usual = _usual_target(scene, who, foes)
@@ -176,7 +176,9 @@ def attack(scene: SporeScene, who: Who) -> Next:
     ]
     # Allies, and foes who are out of reach, are offered but never suggested.
     chosen = [usual] if any_foe and _hostile(scene, who, usual) else []
-    return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0])), options, chosen, "name")
+    # Choosing one of these has answered "Attack anyway?".
+    ruled = () if actions.out_of_turn(scene, who) else set(foes) - set(near)
+    return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0], force=ids[0] in ruled)), options, chosen, "name")
 
 
 def defend(scene: SporeScene, who: Who) -> Next:

@@ -15,12 +15,13 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell
 from tracker.scene.gm_texts import GmText, texts_of
-from tracker.text.sentences import fold, quoted
+from tracker.text.sentences import fold, quoted, shortened
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.new_names import NewNames
 from ui.context.session import Session
 from ui.panels.base import DropZone
 from ui.panels.chip_menus import add_box
+from ui.panels.chips import add_choice, menu_under
 from ui.panels.sporebound.controls import BY_TAB_ONLY, board_button
 from ui.widgets import Button, ChipWidget, FlowLayout, clear_layout, plain_tip, row
 
@@ -117,7 +118,8 @@ class ZoneStrip(QWidget):
         """Nobody in "Brige" can reach anyone on the Bridge."""
         if slip := self._names.slip():
             name, meant = slip
-            self._session.doubted.emit(f"{quoted(name)} is a new Zone. Did you mean {quoted(meant)}?")
+            message = f"{quoted(name)} is a new Zone. Did you mean {quoted(meant)}?"
+            self._session.mend_offered.emit(message, f"Use {shortened(meant, 16)}", RenameZone(name, meant))
 
     def refresh(self) -> None:
         scene = self._session.scene
@@ -131,8 +133,24 @@ class ZoneStrip(QWidget):
             add.setFixedHeight(_HEIGHT)
             add.setAccessibleName("Add a Zone")
             add.clicked.connect(self.new_zone)
-            for widget in (*self.boxes.values(), add):
+            self._strays = board_button("", role="quiet", icon="warning")
+            self._strays.setFixedHeight(_HEIGHT)
+            self._strays.setToolTip("They can reach nobody who is in a Zone. Press to place them.")
+            self._strays.clicked.connect(lambda: menu_under(self._strays, self._offer_places))
+            for widget in (*self.boxes.values(), add, self._strays):
                 self._flow.addWidget(widget)
         counts = Counter(fold(each.sheet.zone) for each in scene if each.sheet.zone and each.sheet.status == "up")
         for name, box in self.boxes.items():
             box.show_zone(hazards[name], counts[fold(name or "")])
+        strays = self._unplaced() if counts else ()
+        self._strays.setText(f"In no Zone · {len(strays)}")
+        self._strays.setVisible(bool(strays))
+
+    def _unplaced(self) -> tuple[Who, ...]:
+        return tuple(each.id for each in self._session.scene if not each.sheet.zone and each.sheet.status == "up")
+
+    def _offer_places(self, menu: QMenu) -> None:
+        session, strays = self._session, self._unplaced()
+        for zone in zones(session.scene):
+            words = f"Put {title_names(session.scene, strays)} in {zone.name}"
+            add_choice(menu, words, partial(session.do, PutInZone(zone.name, strays)))
