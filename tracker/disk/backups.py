@@ -16,7 +16,7 @@ from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 
 T = TypeVar("T")
-Occasion = Literal["opened", "conflict", "rival", "damaged", "trimmed", "replaced", "unsaved"]
+Occasion = Literal["opened", "conflict", "rival", "damaged", "trimmed", "replaced", "unsaved", "undone"]
 
 LATEST = 5
 PER_OCCASION = 10

@@ -14,6 +14,7 @@ from tracker.scene.command import Command, objection
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
+AMEND_TITLE, STRIKE_TITLE = "Amend: ", "Strike out "
 REMOVED = "Someone in that result has been removed since. Undo that first."
 LATER = "@"
 """In the key of a question that a later step asks anew. After it stands how many steps back that one is."""
@@ -29,6 +30,27 @@ class Target(Record, frozen=True):
     recipe: Recipe
     later: tuple[Step, ...]
     """The other results since `first`, the latest first."""
+
+
+def own_title(step: Step) -> str:
+    """Without what marks it as an amendment."""
+    return step.title.removeprefix(AMEND_TITLE).removeprefix(STRIKE_TITLE) if step.amends else step.title
+
+
+def headline(step: Step) -> str:
+    """The words by which the GM finds a result in the log."""
+    return next((line.text for line in step.outcome if line.facts), own_title(step))
+
+
+def result_against_the_rules(fight: Fight) -> tuple[int, Step] | None:
+    """The first that the amendment just made has left so, and how many results lie after it."""
+    history, last = fight.history, fight.history.to_undo
+    for steps_back in last.recipe.stays if last and last.recipe else ():
+        first = history.done - 1 - steps_back
+        for back, place in enumerate(history.results()):
+            if history.first_version(place) == first and can_be_struck(fight.rules, history.steps[first]):
+                return back, history.steps[place]
+    return None
 
 
 def target_of(fight: Fight, back: int = 0) -> Target:

@@ -40,6 +40,25 @@ def hits_given(recipe: Recipe, amend: Amend) -> Iterator[Hit]:
         yield hit if amount is None else Hit(hit.who, amount, ruled=True)
 
 
+def with_struck_out(recipe: Recipe, amend: Amend, scene: AnyScene) -> Recipe:
+    """Of a step that holds declared actions, only those are struck out: that of `by`, or else all."""
+    if amend.by is not None and amend.by not in recipe.still_acting:
+        raise Refusal(f"{scene.name(amend.by)} has no action to strike out in that result.", "by")
+    if not recipe.actors:
+        return replace(recipe, struck=True)
+    if not recipe.still_acting:
+        raise Refusal("That result has been struck out. Undo that to bring it back.", "strike")
+    more = recipe.still_acting if amend.by is None else (amend.by,)
+    return replace(recipe, struck_actors=(*recipe.struck_actors, *more))
+
+
+def later_dice_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
+    for die, value in zip(recipe.later_dice, amend.rolls[len(recipe.dice) :], strict=False):
+        if value is not None and not 1 <= value <= die.sides:
+            raise Refusal(f"A d{die.sides} shows 1 to {die.sides}, not {value}.", "rolls")
+        yield die if value is None else replace(die, value=value)
+
+
 def taken_up(recipe: Recipe, name: str, scene: AnyScene) -> tuple[Afterthought, ...]:
     who = find_all(scene, name, groups=False)[0]
     first = next((each for each in recipe.still_offered if each.who == who), None)
@@ -53,7 +72,7 @@ def require_all_used(old: Recipe, new: Recipe, extra: tuple[int | None, ...]) ->
     had = {each.key for each in (*old.draws, *old.unused)}
     added = sum(each.key not in had for each in new.dice)
     if any(each is not None for each in extra[added:]):
-        raise Refusal(f"That result has {_count(len(old.dice) + added, 'die', 'dice')}.", "rolls")
+        raise Refusal(f"That result has {_count(len(old.dice) + len(old.later_dice) + added, 'die', 'dice')}.", "rolls")
 
 
 def _count(count: int, one: str, many: str) -> str:

@@ -6,16 +6,18 @@ from random import Random
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import LATER, REMOVED, can_be_struck, target_of, why_not_amend
+from tracker.engine.amendable import AMEND_TITLE, LATER, REMOVED, STRIKE_TITLE, can_be_struck, target_of, why_not_amend
 from tracker.engine.amended_values import (
     cards_given,
     dice_given,
     die_to_reroll,
     differences,
     hits_given,
+    later_dice_given,
     paid_offer,
     require_all_used,
     taken_up,
+    with_struck_out,
 )
 from tracker.engine.carrying_over import Log, carried_over
 from tracker.engine.consequences import (
@@ -30,7 +32,7 @@ from tracker.engine.consequences import (
 )
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import Clash
-from tracker.engine.playing_on import PlayingOn, later_step_of, stretch_start
+from tracker.engine.playing_on import PlayingOn, counted_from, later_step_of, stretch_start
 from tracker.engine.replaying import Replay, command_of
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.encounter import AnyEncounter
@@ -43,7 +45,6 @@ from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
 
-AMEND_TITLE = "Amend: "
 MOST_STEPS = 300
 _MOST_RETOLD = 8
 
@@ -77,7 +78,15 @@ class _Amendment:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
         self._again = die_to_reroll(self._target.recipe, amend.reroll, self._present) if amend.reroll else None
         self._offer = paid_offer(fight, self._again, amend.force) if self._again else None
-        self._playing = PlayingOn(fight, random, known)
+        was = self._target.recipe.later_dice
+        self._changed_later = [
+            pair for pair in zip(was, later_dice_given(self._target.recipe, amend), strict=False) if pair[0] != pair[1]
+        ]
+        given = (
+            Answer(counted_from(die.key, self._target.last, fight.history.done), die.value)
+            for _, die in self._changed_later
+        )
+        self._playing = PlayingOn(fight, random, (*given, *known))
 
     def made(self) -> Fight:
         fight, first = self._fight, self._target.first
@@ -88,20 +97,22 @@ class _Amendment:
         except Unanswered as stop:
             return self._asking(stop.question)
         later = [pair for pair in zip(old, new, strict=True) if pair[0].place > first]
-        self._clashes += list(filter(None, (clash_of(*pair) for pair in later)))[:1]
+        # Those that stay against the rules are the ones that the GM may want to strike out.
+        by_weight = sorted(later, key=lambda pair: not pair[1].blocked)
+        self._clashes[:0] = list(filter(None, (clash_of(*pair) for pair in by_weight)))[:1]
         state = carried_over(fight.rules, old[-1].after, fight.encounter, (), new[-1].after, ask_the_gm)[0]
         scene = Scene(fight.rules, state)
         if self._clashes and not self._amend.force:
             raise Clash(self._clashes[0], health_if_overruled(scene, self._present))
         scene.log += [line for was, now in later for line in now.follows if line not in was.follows]
-        # Those that stay against the rules are the ones that the GM may want to strike out.
-        by_weight = sorted(later, key=lambda pair: not pair[1].blocked)
         scene.log += list(filter(None, (retold(*pair) for pair in by_weight)))[:_MOST_RETOLD]
         if self._target.later or self._clashes:
             tell_health_now(scene, self._present, self._replay.scene)
         outdates = tuple((fight.history.done - now.place, at) for _, now in later for at in outdated_lines(now))
         told = tuple(without_secret_texts(self._replay.scene.log, fight.encounter))
-        recipe = replace(recipe, later=self._playing.answers(first), outdates=outdates)
+        stays = tuple(fight.history.done - now.place for _, now in later if now.blocked and now.step.is_result)
+        answers, dice = self._playing.answers(first), self._playing.new_dice(first)
+        recipe = replace(recipe, later=answers, later_dice=dice, stays=stays, outdates=outdates)
         return self._step(
             recipe, as_a_correction(told) if any(differs_in_public(*pair) for pair in later) else told, scene
         )
@@ -119,10 +130,12 @@ class _Amendment:
         rules, amend, old = self._fight.rules, self._amend, self._target.recipe
         given = {each.key: each for each in (*dice_given(old, amend), *cards_given(old, amend))}
         draws = (given.get(each.key, each) for each in old.draws if each is not self._again or each.key in given)
-        wanted = replace(old, draws=tuple(draws), hits=tuple(hits_given(old, amend)), struck=amend.strike)
+        wanted = replace(old, draws=tuple(draws), hits=tuple(hits_given(old, amend)))
+        if amend.strike:
+            wanted = with_struck_out(wanted, amend, self._present)
         if amend.use:
             wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
-        self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) :]
+        self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) + len(old.later_dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
         if overruling and objection(command_of(rules, wanted), self._then):
             wanted = wanted.forced()
@@ -153,9 +166,10 @@ class _Amendment:
         same = target.step.recipe and recipe.arguments == target.step.recipe.arguments
         title = target.step.title if same else replay.command.title(self._then)
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
+        changes += tuple(f"the later {was.name}: {was.face} → {now.face}" for was, now in self._changed_later)
         return fight.then(
             scene.freeze(),
-            f"{AMEND_TITLE}{title}",
+            f"{AMEND_TITLE}{STRIKE_TITLE * self._amend.strike}{title}",
             (LogLine(f"Amended: {title}", "; ".join(changes)), *told, *scene.log),
             target.step.kind,
             replay.forced or forced or bool(self._clashes),

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tracker.engine.amendable import headline, own_title
 from tracker.engine.carrying_over import Log
 from tracker.engine.playing_on import Played
 from tracker.model.history import Step
@@ -20,11 +21,13 @@ def _words(played: Played) -> list[object]:
 
 
 def comes_out_differently(step: Step) -> str:
-    return f"The later {quoted(step.title, 60)} would come out differently"
+    return f"The later {quoted(own_title(step), 60)} would come out differently"
 
 
 def clash_of(was: Played, now: Played) -> str:
     """Why this later step needs the GM's ruling, if it does."""
+    if now.blocked and not was.blocked and now.step.is_result:
+        return f"The later {quoted(headline(now.step), 60)} would be against the rules, but still count"
     if bool(now.blocked) != bool(was.blocked) or (now.step.is_result and _words(now) != _words(was)):
         return comes_out_differently(now.step)
     return now.clash if now.clash != was.clash else ""
@@ -32,12 +35,12 @@ def clash_of(was: Played, now: Played) -> str:
 
 def retold(was: Played, now: Played) -> LogLine | None:
     if now.blocked and not was.blocked:
-        return LogLine(f"Stays as it was played: {now.step.title}", now.blocked)
-    if _words(now) != _words(was):
+        return LogLine(f"Stays as it was played: {headline(now.step)}", now.blocked)
+    if _words(now) != _words(was) and (now.log or not now.follows):
         before, after = ({line.text: line for line in each.log} for each in (was, now))
         new = [str(line) for text, line in after.items() if text not in before]
         gone = [text for text in before if text not in after]
-        return LogLine(f"Played again: {now.step.title}", "; ".join(new) or f"no longer: {listing(gone, most=3)}")
+        return LogLine(f"Played again: {own_title(now.step)}", "; ".join(new) or f"no longer: {listing(gone, most=3)}")
     return None
 
 
@@ -50,12 +53,12 @@ def outdated_lines(now: Played) -> list[int]:
 def differs_in_public(was: Played, now: Played) -> bool:
     """A later step of someone hidden must not change what players are told."""
     before, after = ([line.public for line in each.log if line.public] for each in (was, now))
-    return before != after
+    return now.step.is_fighting and before != after
 
 
 def as_a_correction(told: Log) -> Log:
     """For players, who would take an old result for the present although later steps have overtaken it."""
-    first = next((place for place, line in enumerate(told) if line.public), None)
+    first = next((place for place, line in enumerate(told) if line.public), 0)
     return tuple(replace(line, public=(_CORRECTED,) * (place == first)) for place, line in enumerate(told))
 
 

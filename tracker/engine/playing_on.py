@@ -22,7 +22,7 @@ from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, Step
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, ScriptedOracle, Unanswered
-from tracker.model.recipe import Recipe
+from tracker.model.recipe import Draw, Recipe
 from tracker.scene.scene import Scene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
@@ -60,6 +60,12 @@ def later_step_of(key: str, amendment: int) -> tuple[int, str] | None:
     return (amendment - int(back), own) if mark and back.isascii() and back.isdigit() else None
 
 
+def counted_from(key: str, old: int, new: int) -> str:
+    """A later step's key as the amendment at `old` has it, for one at `new`."""
+    found = later_step_of(key, old)
+    return f"{found[1]}{LATER}{new - found[0]}" if found else key
+
+
 class PlayingOn:
     """With `random`, a new question is asked, or rolled by the app. Without, its step stays as it was played."""
 
@@ -67,6 +73,7 @@ class PlayingOn:
         self._fight, self._rules, self._random = fight, fight.rules, random
         self._answers: defaultdict[int, dict[str, Answer]] = defaultdict(dict)
         self._given = list(known)
+        self._new_dice: dict[int, list[Draw]] = {}
         self._amended_cards: set[str] = set()
         self._said: set[LogLine] = set()
 
@@ -78,6 +85,13 @@ class PlayingOn:
             for place, answers in asked
             if place >= start
             for key, each in answers.items()
+        )
+
+    def new_dice(self, after: int) -> tuple[Draw, ...]:
+        """The single dice that the steps past `after` now need, and did not when they were played."""
+        done, needed = self._fight.history.done, self._new_dice.items()
+        return tuple(
+            replace(die, key=f"{die.key}{LATER}{done - at}") for at, dice in needed if at > after for die in dice
         )
 
     def play(self, start: int, end: int, amended: tuple[int, Recipe] | None = None) -> list[Played]:
@@ -158,6 +172,8 @@ class PlayingOn:
             raise self._asking(place, stop) from None
         finally:
             self._answers[place] |= {each.key: each for each in replay.script.answers}
+        asked = (each for each in replay.scene.draws if each.key in self._answers[place])
+        self._new_dice[place] = [each for each in asked if each.is_die and not each.total_of]
         return replay.scene.freeze(), tuple(replay.scene.log)
 
     def _asking(self, place: int, stop: Unanswered) -> Exception:
@@ -170,6 +186,8 @@ class PlayingOn:
     def _carried(self, played: Played, before: AnyEncounter) -> Played:
         """`played` goes from the amended state to the one that the step left when it began with `before`."""
         rules, place, state, after, clash = self._rules, played.place, played.before, played.after, ""
+        if lapsed := rules.why_lapsed(Scene(rules, state), before, after):
+            return played._replace(after=state, log=(), follows=(lapsed,))
         if rules.round(before.table) != rules.round(after.table):
             state = with_fields_of(before, state, rules.round_fields)
         try:
@@ -191,4 +209,4 @@ class PlayingOn:
             review_secrets(scene, state)
         follows = tuple(line for line in scene.log if line not in self._said)
         self._said.update(follows)
-        return played._replace(after=scene.freeze(), log=log, clash=clash, follows=follows)
+        return played._replace(after=scene.freeze(), log=rules.retold(scene, before, log), clash=clash, follows=follows)

@@ -44,6 +44,7 @@ class RecordingScene(AnyScene):
     """`cards` and `rulings` are what an amendment puts in place of known cards and of damage.
 
     `taken` has the keys of the afterthoughts that it takes up, and `aims` the declared targets that it changes.
+    `struck` are those whose actions it strikes out.
     """
 
     def __init__(
@@ -55,6 +56,7 @@ class RecordingScene(AnyScene):
         rulings: Rulings | None = None,
         taken: Collection[str] = (),
         aims: Collection[Aim] = (),
+        struck: Collection[Who] = (),
     ) -> None:
         super().__init__(rules, encounter, self._ask)
         self._source, self._cards, self._rulings = oracle, cards or {}, rulings or {}
@@ -62,6 +64,8 @@ class RecordingScene(AnyScene):
         self._hit_counts: Counter[Who] = Counter()
         self._remark = ""
         self._amended_aims = {each.by: each for each in aims if each.amended}
+        self._struck = struck
+        self.actors: list[Who] = []
         self.aims: list[Aim] = []
         self.draws: list[Draw] = []
         self.answers: list[Answer] = []
@@ -92,6 +96,10 @@ class RecordingScene(AnyScene):
         self.aims.append(amended if amended and amended.target in self else Aim(by, target))
         return self.aims[-1].target
 
+    def is_struck_out(self, who: Who) -> bool:
+        self.actors.append(who)
+        return who in self._struck
+
     def damage(self, who: Who, amount: int) -> int:
         ruled = self._rulings.get((who, self._hit_counts[who]), amount)
         self._hit_counts[who] += 1
@@ -119,12 +127,20 @@ class RecordingScene(AnyScene):
     def recipe(self, command: Command) -> Recipe | None:
         """None for a step with nothing to amend."""
         hits = self.hits or self.told_hits()
-        if not (self.draws or hits or self.afterthoughts or command.called_numbers()):
+        if not (self.draws or hits or self.afterthoughts or self._struck or command.called_numbers()):
             return None
         told = tuple(self.draws), tuple(hits), tuple(self.answers)
         # The command's own target is among its arguments.
         aims = tuple(each for each in self.aims if each.by != getattr(command, "who", None))
-        return Recipe(command.verb, arguments_of(command), *told, afterthoughts=tuple(self.afterthoughts), aims=aims)
+        return Recipe(
+            command.verb,
+            arguments_of(command),
+            *told,
+            afterthoughts=tuple(self.afterthoughts),
+            aims=aims,
+            actors=tuple(self.actors),
+            struck_actors=tuple(self._struck),
+        )
 
 
 def ruling_words(by_the_rules: int, ruled: int) -> str:

@@ -71,7 +71,8 @@ class Replay:
         self.script = ScriptedOracle(self._rolls, self.script.answers, self._random)
         cards = {key: each.value for key, each in self._draws.items() if isinstance(each.value, str)}
         taken = {each.key for each in self._recipe.afterthoughts if each.taken}
-        self.scene = RecordingScene(self._rules, start, self._ask, cards, rulings, taken, self._recipe.aims)
+        aims, struck = self._recipe.aims, self._recipe.struck_actors
+        self.scene = RecordingScene(self._rules, start, self._ask, cards, rulings, taken, aims, struck)
         self.forced = perform(self.command, self.scene)
 
     def _ask(self, question: Question) -> Value:

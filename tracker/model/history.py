@@ -10,6 +10,8 @@ from tracker.model.log import LogLine
 from tracker.model.recipe import Recipe
 from tracker.model.records import Record, Who
 
+_MANY_UNDONE = 5
+
 
 class ChangedRecords(Record, frozen=True):
     """The state before or after a step, holding only the records that the step changed."""
@@ -142,6 +144,11 @@ class History(Record, frozen=True):
                 yield place
             if first != place:
                 amended.add(first)
+
+    def dropped_by(self, later: "History") -> int:
+        """How many undone steps a new one has ended the chance to redo, if they are more than a slip's worth."""
+        undone = len(self.steps) - self.done
+        return undone if undone >= _MANY_UNDONE and later.steps and later.steps[-1] is not self.steps[-1] else 0
 
     def then(self, step: Step) -> "History":
         return replace(self, steps=(*self.past, step), done=self.done + 1)

@@ -119,6 +119,8 @@ class ResultLine(Record, frozen=True):
     """It names someone on a players' team, so it must never be left out for want of room."""
     dice: tuple[ShownDie, ...] = ()
     card: str | None = None
+    against_death: bool = False
+    """One of the dice is a roll against death, which the sentence does not say."""
 
     @property
     def text(self) -> str:

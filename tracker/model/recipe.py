@@ -88,8 +88,15 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """For an amendment: how many steps before it the command was first carried out."""
     afterthoughts: tuple[Afterthought, ...] = ()
     aims: tuple[Aim, ...] = ()
+    actors: tuple[Who, ...] = ()
+    """Those whose declared actions took effect in it. Each can be struck out by itself."""
+    struck_actors: tuple[Who, ...] = ()
     later: tuple[Answer, ...] = ()
     """For an amendment: the answers to what later steps asked anew, when they were played again."""
+    later_dice: tuple[Draw, ...] = ()
+    """Those of them that are dice, and that this amendment has brought about. It can change them."""
+    stays: tuple[int, ...] = ()
+    """For an amendment: the later results that are against the rules now, each as how many steps back."""
     outdates: tuple[tuple[int, int], ...] = ()
     """For an amendment: the later lines of the log that no longer hold, each as how many steps back, and which line."""
     reroll: bool = False
@@ -103,6 +110,10 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     @property
     def still_offered(self) -> tuple[Afterthought, ...]:
         return tuple(each for each in self.afterthoughts if not each.taken)
+
+    @property
+    def still_acting(self) -> tuple[Who, ...]:
+        return tuple(who for who in self.actors if who not in self.struck_actors)
 
     @property
     def dice(self) -> tuple[Draw, ...]:

@@ -31,8 +31,8 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
         card = cards.pop(named[0], None) if named else None
         # Dice go with the first sentence that names their owner, but a roll against death with the fall.
         shown = tuple(die for who in named for die in dice.pop(who, ()))
-        shown += tuple(die for who in line.fallen for die in against_death.pop(who, ()))
-        lines.append(ResultLine(spans, about_players, shown, card))
+        last = tuple(die for who in line.fallen for die in against_death.pop(who, ()))
+        lines.append(ResultLine(spans, about_players, shown + last, card, bool(last)))
     return tuple(lines)
 
 

@@ -1,6 +1,7 @@
 """All that the player screen is given: a function of who is in sight, and of what was declared public."""
 
 from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from tracker.model.reuse import KeptEach
 from tracker.players.asking import open_question
 from tracker.players.result import result_lines
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.field_order import health_field
 from tracker.scene.disguises import public_group_names, public_team_names
 from tracker.scene.gm_texts import without_texts
 from tracker.scene.placement import dismiss
@@ -115,7 +117,9 @@ def public_text(line: LogLine, scene: AnyScene, retracted: Iterable[str] = ()) -
 def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     """`out_of_turn` are those whose exchange the GM has taken up early. It counts only if all of them are in sight."""
     scene = public_scene(fight)
-    step, retracted = _last_results.find(fight.history)
+    step, retracted, hurt = _last_results.find(fight.history, health_field(fight.rules))
+    # A bar that has moved since would seem to be the work of that result.
+    overtaken = any(who in scene and scene.team_of(who).shown_health == "numbers" for who in hurt)
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
     (question, scene), pending = open_question(fight, scene), fight.pending
@@ -126,7 +130,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
         asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
         # Under the question's own stage, the last result would pass for part of it.
-        () if asking else lines,
+        () if asking or overtaken else lines,
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,
@@ -139,6 +143,23 @@ def _stage(fight: Fight, scene: AnyScene, out_of_turn: tuple[Who, ...]) -> Stage
     return fight.rules.stage(scene)
 
 
+class _LastResult(NamedTuple):
+    step: Step | None = None
+    retracted: frozenset[str] = frozenset()
+    """The texts that the GM has made secret since."""
+    hurt: frozenset[Who] = frozenset()
+    """Those in sight whose health has changed since, without a public word."""
+
+
+def _health_changed(step: Step, field: str | None) -> set[Who]:
+    if field is None:
+        return set()
+    before = {each.id: getattr(each.sheet, field) for each in step.before.combatants if not each.hidden}
+    return {
+        each.id for each in step.after.combatants if each.id in before and before[each.id] != getattr(each.sheet, field)
+    }
+
+
 class _LastResults:
     """Finds the last step with public lines. It remembers its answers, so a long run of secret steps is read once."""
 
@@ -146,27 +167,28 @@ class _LastResults:
 
     def __init__(self) -> None:
         # By id. Each step is held beside its answer, so that its id cannot pass to another.
-        self._known: dict[int, tuple[Step, Step | None, frozenset[str]]] = {}
+        self._known: dict[int, tuple[Step, _LastResult]] = {}
 
-    def find(self, history: History) -> tuple[Step | None, frozenset[str]]:
-        """The step, and the texts that the GM has made secret since."""
-        newest, found, retracted = None, None, frozenset[str]()
-        amended = False
+    def find(self, history: History, health: str | None) -> _LastResult:
+        newest, amended = None, False
+        found, retracted, hurt = _LastResult()
         for step in history.in_force():
             newest, amended = newest or step, amended or bool(step.amends)
             # An amendment replaces a step that an older answer may rest on.
             if not amended and (known := self._known.get(id(step))):
-                found, retracted = known[1], retracted | known[2]
+                found, retracted, hurt = known[1].step, retracted | known[1].retracted, hurt | known[1].hurt
                 break
             # Stop here even if these lines are now hidden, or an older result would look new.
             if step.kind == "restart" or any(line.public for line in step.log):
                 found = step
                 break
             retracted |= {line.retracts for line in step.log if line.retracts}
+            hurt |= _health_changed(step, health)
+        result = _LastResult(found, retracted, hurt)
         if newest:
             # Replaced whole, since the phones' thread asks too.
-            self._known = dict([*self._known.items(), (id(newest), (newest, found, retracted))][-self._MOST :])
-        return found, retracted
+            self._known = dict([*self._known.items(), (id(newest), (newest, result))][-self._MOST :])
+        return result
 
 
 _last_results = _LastResults()

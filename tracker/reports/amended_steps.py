@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tracker.engine.amending import AMEND_TITLE
+from tracker.engine.amendable import own_title
 from tracker.engine.fight import Fight
 from tracker.engine.playing_on import PlayingOn
 from tracker.model.encounter import AnyEncounter
@@ -31,7 +31,7 @@ def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, 
         was, log = fight.history.steps[each.place], (*each.log, *each.follows)
         log += tuple(line for line in _remarks(each.step) if line not in log)
         title, recipe = (
-            each.step.title.removeprefix(AMEND_TITLE),
+            own_title(each.step),
             each.step.recipe and replace(each.step.recipe, amends=0),
         )
         step = step_between(each.before, each.after, title, log, was.kind, was.round, each.step.forced, recipe)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from tracker.engine.amending import AMEND_TITLE
+from tracker.engine.amendable import AMEND_TITLE
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
 from tracker.model.gm_summary import Reserve

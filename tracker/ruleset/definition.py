@@ -14,7 +14,7 @@ from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
 from tracker.model.fields import fields_of
 from tracker.model.gm_summary import Reserve
-from tracker.model.log import Fact
+from tracker.model.log import Fact, LogLine
 from tracker.model.player_layout import Band, Stage
 from tracker.model.questions import Question
 from tracker.model.records import MAX_NUMBER, Record, Who, to_plain
@@ -114,6 +114,18 @@ class RuleSet(BaseRules[S, T, H]):
 
     def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
         """Mend what a later step built on an amended result. `before` is the state as that step first left it."""
+
+    def why_lapsed(
+        self, scene: Scene[S, T, H], before: Encounter[S, T, H], after: Encounter[S, T, H]
+    ) -> LogLine | None:
+        """If the later step from `before` to `after` rests on what an amendment has undone. It then does not count."""
+        return None
+
+    def retold(
+        self, scene: Scene[S, T, H], before: Encounter[S, T, H], log: tuple[LogLine, ...]
+    ) -> tuple[LogLine, ...]:
+        """The log of a later step that was carried over, as it reads on `scene`. `before` is where it first began."""
+        return log
 
     def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
         """By default, the game's own `heal` up to full health, unless it would be refused."""

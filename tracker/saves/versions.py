@@ -15,6 +15,7 @@ OCCASIONS = {
     "damaged": "with its damage",
     "trimmed": "before its history was trimmed",
     "replaced": "before it was replaced",
+    "undone": "with the steps that you undid",
     "unsaved": "a recovery copy",
 }
 

@@ -30,7 +30,9 @@ class Command(Record, frozen=True, kw_only=True):
     target_fields: ClassVar[tuple[str, ...]] = ("target", "targets")
     """The fields that say whom it is against. An amendment can put someone else there."""
 
-    rolls: Annotated[tuple[int | None, ...], About("Real dice, in order. ? leaves one to the app")] = ()
+    rolls: Annotated[
+        tuple[int | None, ...], About("Real dice, in order. ? leaves one to the app", short_key="dice")
+    ] = ()
     force: Annotated[bool, About("Overrule a game rule")] = False
 
     def why_not(self, scene: AnyScene) -> Iterable[Refusal]:

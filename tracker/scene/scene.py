@@ -287,6 +287,10 @@ class Scene(Generic[S, T, H]):
         """The target that `by` declared in an earlier step. `amend` may change it."""
         return target
 
+    def is_struck_out(self, who: Who) -> bool:
+        """Whether `amend` has struck out the action that `who` declared. Ask just before it takes effect."""
+        return False
+
     def damage(self, who: Who, amount: int) -> int:
         """The damage that `who` takes: `amount`, unless the GM has amended it. Call it just before taking it off."""
         return amount

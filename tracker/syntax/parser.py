@@ -62,7 +62,9 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
             given[sentence] += f" {word}"
             spilled = True
         else:
-            raise Refusal(f"{quoted(word)} is one word too many for {usage(command)}; quotes keep words together.")
+            dice = word.isdigit() and command.exchange
+            advice = "dice go at the end, as in rolls=9,4" if dice else "quotes keep words together"
+            raise Refusal(f"{quoted(word)} is one word too many for {usage(command)}; {advice}.")
     if flagged and spilled:
         # As in: interact Ann Force the door
         raise Refusal("Put the text in quotes, since one of its words could be a flag.", sentence)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import called_in
+from tracker.engine.amendable import LATER, called_in
 from tracker.model.cards import Card
 from tracker.model.recipe import Draw, Hit, Recipe
 from tracker.model.records import Who
@@ -53,7 +53,7 @@ class Slot(Struct, frozen=True):
         name = name_of(scene, self.item.who)
         if isinstance(self.item, Hit):
             return f"Damage to {name}"
-        return f"{name}’s {self.item.name}" if name else f"The GM’s {self.item.name}"
+        return f"{name or 'The GM'}’s {'later ' * (LATER in self.item.key)}{self.item.name}"
 
     def command(self, text: str) -> Amend:
         """Raises `Refusal`."""
@@ -73,7 +73,7 @@ class Slot(Struct, frozen=True):
 
 def draw_slots(recipe: Recipe | None) -> list[Slot]:
     """The dice, and then the cards."""
-    kinds = (recipe.dice, recipe.cards) if recipe else ()
+    kinds = (recipe.dice + recipe.later_dice, recipe.cards) if recipe else ()
     return [Slot(each, place) for kind in kinds for place, each in enumerate(kind)]
 
 

@@ -191,7 +191,7 @@ class LastResult(Surface):
             button.set_reason(reason)
         recipe, edited = self._step and self._step.recipe, self._editing and self._editing.item
         die = edited if isinstance(edited, Draw) else likely_reroll(fight, recipe) if recipe else None
-        offer = reroll_offer(fight, die) if die else None
+        offer = reroll_offer(fight, die) if die and recipe and die in recipe.dice else None
         self._reroll = next((each for each in self._draws if each.item is die), None) if offer else None
         if offer and die:
             lacking = self._session.why_not(offer.cost)

@@ -33,7 +33,12 @@ def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
         # Filled only when it opens, since a large fight has hundreds to offer for each.
         submenu.aboutToShow.connect(partial(_fill, submenu, session, back, choice))
     with suppress(Refusal):
-        if can_be_struck(session.rules, target_of(session.fight, back).step):
+        target = target_of(session.fight, back)
+        acting = [who for who in target.recipe.still_acting if who in session.scene]
+        for who in acting:
+            strike = partial(session.do, Amend(strike=True, by=who, back=back))
+            add_choice(menu, f"Strike out {_name(session, who)}’s action", strike)
+        if not target.recipe.actors and can_be_struck(session.rules, target.step):
             add_choice(menu, "Strike out: it never happened", partial(session.do, Amend(strike=True, back=back)))
 
 

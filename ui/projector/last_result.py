@@ -148,6 +148,8 @@ def _tokens(line: ResultLine, by_word: bool) -> Iterator[_Token]:
             yield from map(Span, (first, *(f" {word}" for word in words)))
         else:
             yield span
+    if line.against_death:
+        yield Span(" (roll against death)")
 
 
 def _rows(lines: Sequence[ResultLine], width: float, px: int, most: int) -> tuple[_Row, ...]:

@@ -228,6 +228,14 @@ class LogView(LogText):
             if index is not None:
                 self._press(self.rows[index])
 
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        index = self._index_at(point)
+        if index is not None and self._can_amend(entry := self.rows[index]):
+            self._session.amend_step_wanted.emit(entry.step, self._card_at(entry, point))
+        else:
+            super().mouseDoubleClickEvent(event)
+
     def leaveEvent(self, event: QEvent) -> None:
         super().leaveEvent(event)
         self._buttons.hide()

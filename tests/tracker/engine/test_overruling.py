@@ -40,7 +40,7 @@ def test_a_foe_who_should_have_fallen_sooner_falls_and_its_later_blow_stands():
     script = "add Ann hp=20\nadd Thug hp=10 melee=15\nmelee Ann Thug rolls=4,20\nadd Bo hp=20\nmelee Thug Bo rolls=7,20"
     engine = play("qags", script)
     refused = refusal(engine, "amend back=1 rolls=11")
-    assert isinstance(refused, Forbidden) and '"Thug fights Bo" would come out differently' in refused.message
+    assert isinstance(refused, Forbidden) and '"Thug beats Bo for 7" would be against the rules' in refused.message
     play(engine, "amend back=1 rolls=11 force\n? Thug hp=0\n? Thug status=dead\n? Bo hp=13")
     assert engine.fight.history.to_undo.forced
     play(reloaded(engine), "amend rolls=2 force\n? Thug hp=8\n? Thug status=up\n? Bo hp=13")
@@ -159,7 +159,7 @@ def test_the_gm_is_told_beforehand_whose_health_changes():
 def test_the_blow_of_a_foe_who_has_fallen_by_a_ruling_can_still_be_amended():
     engine = play("qags", "add Ann hp=20\nadd Thug melee=15\ndamage Thug 3\nmelee Thug Ann rolls=7,20")
     play(engine, "amend back=1 damage=30 force\n? Thug status=dead\n? Ann hp=13")
-    assert "Stays as it was played: Thug fights Ann" in [line.text for line in engine.fight.history.to_undo.log]
+    assert "Stays as it was played: Thug beats Ann for 7" in [line.text for line in engine.fight.history.to_undo.log]
     play(reloaded(engine), "amend back=1 damage=0 force\n? Thug status=dead\n? Ann hp=20")
 
 
@@ -239,7 +239,7 @@ def test_the_gm_is_told_of_a_card_that_is_now_played_twice_and_of_a_fallen_foes_
         for line in play(engine, f"amend back={back} cards=9H force").fight.history.to_undo.log
         if "Stays" in line.text
     ]
-    assert "9♥" in stands[0].detail and stands[-1].text.endswith("Rot attacks Ann")
+    assert "9♥" in stands[0].detail and stands[-1].text.endswith("Rot attacks Ann for 4")
 
 
 def test_a_later_entry_is_outdated_only_while_it_comes_out_differently():

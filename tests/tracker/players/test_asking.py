@@ -68,3 +68,14 @@ def test_whoever_is_said_to_be_at_0_hp_is_shown_so_until_the_blow_is_taken_back(
     unhurt = health()
     engine.do("set Juniper hp=0 status=up force")
     assert asked == health() != unhurt
+
+
+def test_whoever_rolls_a_death_save_is_shown_to_have_the_turn():
+    script = (
+        "team A players\nadd Mira team=A initiative=20\nadd Pip team=A initiative=5\ninitiative\nnext\nset Mira hp=0"
+    )
+    stage = player_view(play("d20", f"{script}\nnext\n? pending yes").fight).stage
+    assert (stage.heading, [band.portraits[0].name for band in stage.bands if band.mark == "now"]) == (
+        "Round 2",
+        ["Mira"],
+    )

@@ -492,6 +492,9 @@ def test_foes_in_other_zones_are_offered_as_a_ruling_and_none_is_suggested(gm, s
     gm.key("A")
     assert gm.panel.proposal() is None
     assert button(gm, "Rot").reason == "Rot is not in Ann's Zone."
+    gm.key("1")
+    gm.check("Rot hp=6")
+    assert gm.session.fight.history.to_undo.forced
 
 
 def test_the_turn_card_offers_no_key_while_a_question_has_the_keyboard(gm, start):
@@ -563,3 +566,19 @@ def test_a_zone_is_renamed_from_its_menu(gm, start):
     gm.key("Enter")
     gm.check("Rot zone=Bridge")
     assert list(gm.panel.zones.boxes) == ["Bridge"]
+
+
+def test_a_misspelt_zone_is_mended_at_one_press(gm, start):
+    start(f"{FOUR}; zone Yard Ann")
+    gm.line("set Rot,Mold zone=Yrad")
+    gm.click(gm.button("Use Yard"))
+    gm.check("Mold zone=Yard")
+    assert list(gm.panel.zones.boxes) == ["Yard"]
+
+
+def test_those_in_no_zone_are_counted_and_placed_together(gm, start):
+    start(f"{FOUR}; zone Yard Ann,Bob")
+    gm.click(strays := button(gm, "In no Zone · 2"))
+    choose(gm, "Put ")
+    gm.check("Mold zone=Yard")
+    assert not strays.isVisible()

@@ -82,3 +82,25 @@ def test_a_change_of_geometry_alone_hides_it_at_once_and_brings_it_back(tmp_path
     done = run_on_screens(tmp_path, ("laptop", "wall"), MIRRORING)
     hidden = "False False The player screen is hidden until it has a screen of its own again."
     assert done.stdout.splitlines() == [hidden, "False True"], done.stderr
+
+
+def test_a_player_screen_that_was_on_is_offered_again_and_one_that_was_turned_off_is_not(tmp_path):
+    child = """
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMainWindow
+from ui.context.window_context import WindowContext
+from ui.projector import Projector
+
+app = QApplication([])
+for presses in (1, 2, 0):
+    window = QMainWindow()
+    window.show()
+    desk = WindowContext(window)
+    projector = Projector(desk)
+    QTest.qWait(600)
+    print(projector.on, len(desk.notices.messages()))
+    for _ in range(presses):
+        desk.actions.trigger("player-screen")
+    projector.shut_down()
+"""
+    assert run_on_screens(tmp_path, ["laptop", "wall"], child).stdout.splitlines() == ["False 0", "False 1", "False 0"]

@@ -328,3 +328,11 @@ def test_an_alias_is_typed_in_the_grid(gm):
     click(gm, "Rat 2", "alias")
     type_row(gm, "Kitten")
     gm.check('"Rat 2" alias=Kitten')
+
+
+def test_leaving_the_encounter_does_not_drop_a_refused_cell_unasked(gm):
+    pane = opened(gm)
+    type_row(gm, "Imp", "lots")
+    assert not gm.window.files.close() and pane.why_unsaved() in gm.window.context.notices.messages()
+    gm.click(gm.button("Leave it anyway"))
+    assert gm.session is None

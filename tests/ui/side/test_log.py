@@ -1,9 +1,12 @@
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.ui.gm import PLAIN
+from tracker.disk.backups import Backups
+from tracker.saves.document import decode
 from ui.side import log_text
 
 ROUNDS = """
@@ -205,3 +208,28 @@ def test_amend_opens_at_the_card_of_the_line_that_was_clicked(gm):
     log = gm.start("sporebound", f"{cast}\nattack Ann Rot\nattack Bo Rot").workspace.side.log
     menu_at(log, "Bo attacks Rot")["Amend"].trigger()
     assert gm.workspace.exchange.result.box.label.text() == "Bo’s card"
+
+
+def test_a_double_click_on_a_result_opens_it_for_amending(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    QTest.mouseDClick(log.viewport(), Qt.MouseButton.LeftButton, PLAIN, point_of(log, "Goon 3"))
+    gm.type("9")
+    gm.key("Enter")
+    gm.check('"Goon 3" hp=0')
+
+
+def test_steps_that_a_new_one_drops_are_kept_as_a_version(gm):
+    gm.start("qags", "add Ann hp=20")
+    for line in (*["damage Ann 1"] * 6, "undo 6", *["heal Ann 1"] * 7):
+        gm.session.do(line)
+    assert gm.window.context.notices.messages()[0].startswith("6 undone steps")
+    (kept,) = (each for each in Backups(gm.window.files.path).all() if each.occasion == "undone")
+    assert decode(kept.path.read_bytes()).encounter.combatants[0].sheet.hp == 14
+
+
+def test_a_fallen_foes_later_blow_is_offered_for_striking_out(gm):
+    gm.start("qags", "add Ann hp=30\nadd Thug melee=15\ndamage Thug 1\nmelee Thug Ann rolls=7,20")
+    gm.line("amend back=1 damage=20 force")
+    gm.click(gm.button("Strike it out"))
+    gm.check("Ann hp=30")
+    assert not gm.window.context.notices.messages()

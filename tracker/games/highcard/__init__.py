@@ -5,11 +5,12 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, Combat, rebind_order
+from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, ORDERS, Combat, order_detail, rebind_order
 from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, is_hidden_fight, total
 from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Chip, Column, Glance
+from tracker.model.log import LogLine
 from tracker.model.player_layout import Band, Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
@@ -17,6 +18,8 @@ from tracker.ruleset.definition import RuleSet
 from tracker.scene.command import Command
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import Scene
+
+_State = Encounter[Sheet, Table, HouseRules]
 
 
 def _winner(table: Table) -> Who | None:
@@ -26,6 +29,10 @@ def _winner(table: Table) -> Who | None:
 def _outcome(table: Table) -> object:
     """Who gives the order, and whom it binds."""
     return table.result and (table.result[0].main, table.result[1].members)
+
+
+def _gives_an_order(before: Table, after: Table) -> bool:
+    return after.order not in (None, before.order)
 
 
 def _without(table: Table, gone: frozenset[Who]) -> Table:
@@ -81,18 +88,30 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             if each.sheet.last_public_order and not each.sheet.order:
                 scene.update(each.id, last_public_order=None)
 
-    def command_between(
-        self, before: Encounter[Sheet, Table, HouseRules], after: Encounter[Sheet, Table, HouseRules]
-    ) -> Command | None:
+    def command_between(self, before: _State, after: _State) -> Command | None:
         if not after.table.counting or before.table.counting:
             return None
         caller, target = after.table.sides
         return Combat(caller.main, target.main, caller.supporters, target.supporters)
 
-    def follow_amendment(self, scene: HighCardScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
-        if _outcome(scene.table) != _outcome(before.table):
+    def follow_amendment(self, scene: HighCardScene, before: _State) -> None:
+        if _outcome(scene.table) != _outcome(before.table) and scene.table.order == before.table.order:
             rebind_order(scene, before.table)
             self.settle(scene)
+
+    def why_lapsed(self, scene: HighCardScene, before: _State, after: _State) -> LogLine | None:
+        """An order needs its giver's win, and one that has had no order yet."""
+        giver = _winner(after.table)
+        if giver is None or not _gives_an_order(before.table, after.table):
+            return None
+        if _winner(scene.table) == giver and (before.table.order or not scene.table.order):
+            return None
+        return LogLine(f"{after.cast[giver].name}'s order lapses", "another can be typed in the roster, under Order")
+
+    def retold(self, scene: HighCardScene, before: _State, log: tuple[LogLine, ...]) -> tuple[LogLine, ...]:
+        if log and scene.table.result and ORDERS in log[0].text and _gives_an_order(before.table, scene.table):
+            return (replace(log[0], detail=order_detail(scene)), *log[1:])
+        return log
 
     def decided_as(self, scene: HighCardScene) -> str:
         """Duels recur all game, so only one between a player and a foe is offered as the end."""

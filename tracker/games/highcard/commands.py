@@ -19,6 +19,7 @@ from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted, listing
 
 NO_COUNT = "No count is running."
+ORDERS = " orders: "
 COUNT_WORDS = ("", "One", "Two")
 
 
@@ -281,6 +282,12 @@ class Resolve(Command, frozen=True):
         return " against ".join(scene.name(side.main) for side in scene.table.sides)
 
 
+def order_detail(scene: HighCardScene) -> str:
+    assert scene.table.result
+    winner, loser = scene.table.result
+    return f"won {winner.total} to {loser.total}; it binds {listing(map(scene.name, loser.members), most=40)}"
+
+
 class GiveOrder(WritesText, frozen=True):
     """The winner gives one simple order, which binds the whole losing side alike."""
 
@@ -296,7 +303,7 @@ class GiveOrder(WritesText, frozen=True):
         if scene.sheet(result[0].main).object:
             yield Forbidden(f"{scene.name(result[0].main)} is an object, and just ignores the loser.")
         if scene.table.order:
-            yield Forbidden("The winner gives only one order.")
+            yield Forbidden(f"The winner gives only one order, and {scene.name(result[0].main)} has given it.")
 
     def run(self, scene: HighCardScene) -> None:
         assert scene.table.result
@@ -307,9 +314,7 @@ class GiveOrder(WritesText, frozen=True):
             was_secret = holds(each.secret_texts, each.sheet.order or "")
             seen = each.sheet.last_public_order if was_secret else each.sheet.order
             scene.update(each.id, order=self.text, last_public_order=seen if secret else None)
-        binds = listing(map(scene.name, loser.members), most=40)
-        detail = f"won {winner.total} to {loser.total}; it binds {binds}"
-        scene.say(winner.main, f" orders: “{self.text}”", detail=detail, public=not is_hidden_fight(scene))
+        scene.say(winner.main, f"{ORDERS}“{self.text}”", detail=order_detail(scene), public=not is_hidden_fight(scene))
 
     def declared_secret(self, scene: HighCardScene) -> bool:
         """Each order is judged by itself, even if the same words were an order before."""

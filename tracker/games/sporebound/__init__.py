@@ -84,7 +84,10 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         return SetCard(laid[0].id, laid[0].sheet.card) if len(laid) == 1 else super().command_between(before, after)
 
     def follow_amendment(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
-        """Someone who should have fallen sooner sets no card."""
+        """Someone who should have fallen sooner sets no card, and a declaration goes with a turn that is now lost."""
+        for each in scene:
+            if each.sheet.action and each.sheet.turn != "due":
+                scene.update(each.id, action=None)
         for each in before.combatants:
             sheet = scene.sheet(each.id) if each.id in scene and each.sheet.status == "up" else None
             if sheet and sheet.status != "up" and sheet.turn == "set":

@@ -25,6 +25,12 @@ def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step |
 def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAction:
     """Shows the action's cards in the result. Unless one of them or its target is amended, it stays as it is."""
     sheet = scene.sheet(who)
+    if action.kind != "pass" and scene.is_struck_out(who):
+        # The turn is used, or all later ones would have been out of turn.
+        scene.say(
+            "Struck out: ", who, f"'s {action.germ.name if action.germ else action.kind}", detail="it counts as a Pass"
+        )
+        action = DeclaredAction("pass")
     if len(action.targets) == 1 and action.kind in ("attack", "defend", "germ"):
         action = replace(action, targets=(scene.known_target(who, action.targets[0]),))
     if sheet.card is None:

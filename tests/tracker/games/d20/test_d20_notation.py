@@ -3,9 +3,11 @@ from random import Random
 
 import pytest
 
+from tests.playing import play
 from tracker.games.d20.action_text import Action
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.figures import Challenge, Counter
+from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
 
 
@@ -74,3 +76,20 @@ def test_any_text_is_refused_or_reads_back(kind):
             read += 1
             assert kind.parse(value) == value
     assert read > 100
+
+
+@pytest.mark.parametrize("gap", ["; ", ";", " / ", " and ", " ", ", "])
+def test_two_actions_stay_two_however_they_are_parted(gap):
+    scene = play("d20").fight.scene()
+    typed = gap.join(("Fire Bolt (+5; 1d10 fire)", "Burning Hands (DC 13 Dex for half, 3d6 fire)"))
+    read = read_cell(scene.rules.fields["actions"], typed, scene)
+    assert read == ("Fire Bolt (+5, 1d10 fire)", "Burning Hands (DC 13 dex, 3d6 fire, half)")
+
+
+def test_a_typed_die_is_asked_for_without_its_bonus():
+    engine = play(
+        "d20", 'team A players\nadd Ann team=A init_bonus=2 actions="Axe (+5, 7)"\nadd Orc ac=15 initiative=1'
+    )
+    assert play(engine, "initiative").fight.pending.question.prompt.endswith("without the +2")
+    assert play(engine, "answer 9\nattack Ann Orc").fight.pending.question.prompt.endswith("without the +5")
+    assert "d20 [10] + 5 = 15" in play(engine, "answer 10\n? Ann initiative=11").fight.history.to_undo.log[0].detail

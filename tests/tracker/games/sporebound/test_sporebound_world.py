@@ -178,3 +178,12 @@ def test_a_renamed_zone_is_as_secret_as_it_was(secret):
 def test_a_zone_that_is_renamed_after_a_hidden_foe_is_kept_from_the_players():
     engine = play('add Ann zone=Hall; add Dracula hidden; rename-zone Hall "Dracula\'s crypt"')
     assert "Dracula" not in str(player_view(engine.fight))
+
+
+def test_a_flinch_does_not_claim_a_card_that_an_emergency_refresh_gave_back():
+    engine = play("add Ann hp=2 anchors=1 hand=7D,3H; add Rot; round Ann=7D Rot=2; attack Rot Ann")
+    assert go_on(engine, "answer yes; ? Ann cards_left=2")[-1].detail.endswith("has 7♦ back by the Refresh")
+
+
+def test_a_germs_effect_may_be_called_as_the_board_calls_it():
+    play('add Ann germs="Bark (Clubs, Defense)"; ? Ann germs=Bark:C:defend')

@@ -425,3 +425,20 @@ def test_the_offer_of_the_turn_goes_with_its_encounter(gm):
     assert gm.window.context.notices.messages()
     gm.key("Ctrl+W")
     assert not gm.window.context.notices.messages()
+
+
+def test_whoever_was_selected_while_setting_up_is_not_the_first_target(gm):
+    gm.start("d20", TABLE).click_row("Bo")
+    gm.key("Ctrl+Return")
+    assert gm.session.scene.table.round == 1 and not gm.session.selection
+
+
+def test_the_start_of_a_round_is_logged_under_that_round(gm):
+    gm.start("d20", "add Ann initiative=9\nadd Bo initiative=5\ninitiative\nnext\nnext")
+    text = gm.workspace.side.log.toPlainText()
+    assert text.index("ROUND 2") < text.index("Round 2 begins")
+
+
+def test_a_blast_is_headed_by_its_name_and_not_by_one_victim(gm):
+    fight(gm, after="area Boss Goblin using=Breath")
+    assert gm.workspace.exchange.result.words.headline.text() == "Boss uses Breath"

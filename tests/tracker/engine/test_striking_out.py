@@ -1,0 +1,92 @@
+"""Striking out one action of several, and what else follows a late correction."""
+
+import pytest
+
+from tests import sporebound
+from tests.playing import play, refusal
+from tests.tracker.engine.test_amending import reloaded
+from tracker.engine.amendable import result_against_the_rules
+from tracker.players.view import player_view
+from tracker.reports.report import gm_report, players_report
+
+CAST = "add Wren team=A; add Moss team=A; add Rot team=B hp=20; add Husk team=B"
+DUELS = """
+add Cook card=10
+add Duchess card=J
+add Captain card=K
+add Quill card=4
+combat Cook Duchess now
+order "Drop the key"
+combat Captain Quill now
+order "Sit down"
+"""
+DOOMED = """
+team A players
+add Cleo team=A important hp=10
+add Goon team=B
+damage Cleo 2
+damage Cleo 5
+amend back=1 damage=6 force
+answer 18
+? Cleo status=dead
+"""
+
+
+def test_a_later_hit_causes_the_flinch_that_a_struck_out_one_did():
+    engine = sporebound.play(f"{CAST}; round Wren=A Moss=4 Rot=5 Husk=9; attack Wren Rot; attack Moss Rot")
+    play(engine, "amend back=1 strike force\n? Rot hp=16 flinched=yes\n? Wren status=up")
+    assert not any(line.text.startswith("Stays") for line in engine.fight.history.to_undo.log)
+
+
+@pytest.mark.parametrize(("by", "left"), [("Wren", "Rot hp=20; ? Husk hp=7"), ("Moss", "Rot hp=17; ? Husk hp=10")])
+def test_one_of_several_in_a_step_is_struck_out_by_itself(by, left):
+    engine = sporebound.play(f"{CAST}; round Wren=3 Moss=3; attack Wren Rot; attack Moss Husk; amend strike by={by}")
+    sporebound.go_on(engine := reloaded(engine), f"? {left}")
+    assert "no action" in refusal(engine, f"amend strike by={by}").message
+    sporebound.go_on(engine, "amend strike; ? Rot hp=20; ? Husk hp=10; ! amend strike")
+
+
+def test_a_declaration_goes_with_a_turn_that_an_amendment_takes_away():
+    script = "round Wren=A Husk=8 Moss=8 Rot=K; attack Wren Rot; attack Husk Moss; amend target=Husk force"
+    engine = sporebound.play(f"{CAST}; {script}; ? Husk flinched=yes")
+    assert not any(each.sheet.action for each in engine.fight.scene())
+
+
+def test_the_players_do_not_go_on_reading_of_a_fall_that_no_longer_happened():
+    engine = play("qags", "add Ann hp=10\ndamage Ann 6\ndamage Ann 6\namend back=1 strike force\n? Ann hp=4")
+    assert player_view(engine.fight).result == ("The GM corrects an earlier result",)
+
+
+def test_reports_leave_out_a_lapsed_order_and_give_a_kept_one_the_new_totals():
+    engine = play("highcard", f"{DUELS}amend back=1 cards=Q,? force\namend back=1 cards=A,? force")
+    for report in (gm_report(engine.fight, "Test"), players_report(engine.fight)):
+        assert "Drop the key" not in str(report.story) and "Sit down" in str(report.story)
+    assert "won 14 to 4" in str(gm_report(engine.fight, "Test").story)
+
+
+def test_a_struck_out_duel_takes_only_its_own_order_along():
+    engine = play("highcard", f'{DUELS}amend strike\n? Quill order=none\n? Cook order="Drop the key"')
+    assert engine.fight.encounter.table.order == "Drop the key"
+
+
+def test_a_die_that_a_later_step_asked_for_can_be_amended_after_more_play():
+    engine = reloaded(play("qags", f"{DOOMED}damage Goon 1"))
+    assert "1 to 20" in refusal(engine, "amend back=1 rolls=21 force").message
+    assert "only 1 die" in refusal(engine, "amend back=1 rolls=8,8 force").message
+    play(engine, "amend back=1 rolls=8 force\n? Cleo status=dying\n? Goon hp=10")
+    play(reloaded(engine), "amend rolls=19 force\n? Cleo status=dead")
+
+
+def test_each_blow_of_a_fallen_foe_is_found_in_turn():
+    script = "add Ann hp=30\nadd Bo hp=30\nadd Thug melee=15\ndamage Thug 1\n"
+    engine = play("qags", script + "melee Thug Ann rolls=7,20\nmelee Thug Bo rolls=5,20\namend back=2 damage=20 force")
+    for _ in range(2):
+        play(engine, f"amend back={result_against_the_rules(engine.fight)[0]} strike force")
+    play(engine, "? Ann hp=30\n? Bo hp=30")
+    assert result_against_the_rules(engine.fight) is None
+
+
+def test_a_reroll_is_not_read_from_a_name():
+    script = 'add "Al rerolled" hp=20 yum_yums=2\nadd Bo hp=20\nmelee "Al rerolled" Bo rolls=4,20\ndamage Bo 1'
+    report = gm_report(play("qags", f"{script}\namend back=1 rolls=5").fight, "Test")
+    assert "With the later results" not in str(report.story)
