@@ -2,6 +2,7 @@
 
 from itertools import islice, takewhile
 
+from tracker.commands.history import Amend
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash
 from tracker.engine.replaying import command_of
@@ -37,19 +38,25 @@ def own_title(step: Step) -> str:
     return step.title.removeprefix(AMEND_TITLE).removeprefix(STRIKE_TITLE) if step.amends else step.title
 
 
-def headline(step: Step) -> str:
-    """The words by which the GM finds a result in the log."""
-    return next((line.text for line in step.outcome if line.facts), own_title(step))
+def headline(step: Step, by: Who | None = None) -> str:
+    """The words by which the GM finds a result in the log, or the part of it that is `by` someone."""
+    return next(
+        (line.text for line in step.outcome if any(by in (None, fact.by) for fact in line.facts)), own_title(step)
+    )
 
 
-def result_against_the_rules(fight: Fight) -> tuple[int, Step] | None:
-    """The first that the amendment just made has left so, and how many results lie after it."""
+def strike_to_offer(fight: Fight) -> tuple[Amend, str] | None:
+    """For the first result that the amendment just made has left against the rules, with that result's headline."""
     history, last = fight.history, fight.history.to_undo
+    backs = {history.first_version(place): (back, place) for back, place in enumerate(history.results())}
     for steps_back in last.recipe.stays if last and last.recipe else ():
-        first = history.done - 1 - steps_back
-        for back, place in enumerate(history.results()):
-            if history.first_version(place) == first and can_be_struck(fight.rules, history.steps[first]):
-                return back, history.steps[place]
+        back, place = backs.get(first := history.done - 1 - steps_back, (0, None))
+        if place is None or not (recipe := history.steps[place].recipe):
+            continue
+        # Of a step that several share, the rules have refused only the command's own action.
+        by = next((who for who in recipe.still_acting if who == recipe.arguments.get("who")), None)
+        if by is not None or (not recipe.actors and can_be_struck(fight.rules, history.steps[first])):
+            return Amend(strike=True, back=back, by=by), headline(history.steps[place], by)
     return None
 
 

@@ -52,11 +52,13 @@ def with_struck_out(recipe: Recipe, amend: Amend, scene: AnyScene) -> Recipe:
     return replace(recipe, struck_actors=(*recipe.struck_actors, *more))
 
 
-def later_dice_given(recipe: Recipe, amend: Amend) -> Iterator[Draw]:
+def later_dice_changed(recipe: Recipe, amend: Amend) -> Iterator[tuple[Draw, int]]:
+    """In `rolls=` they follow the result's own."""
     for die, value in zip(recipe.later_dice, amend.rolls[len(recipe.dice) :], strict=False):
         if value is not None and not 1 <= value <= die.sides:
             raise Refusal(f"A d{die.sides} shows 1 to {die.sides}, not {value}.", "rolls")
-        yield die if value is None else replace(die, value=value)
+        if value is not None and value != die.value:
+            yield die, value
 
 
 def taken_up(recipe: Recipe, name: str, scene: AnyScene) -> tuple[Afterthought, ...]:

@@ -13,7 +13,7 @@ from tracker.engine.amended_values import (
     die_to_reroll,
     differences,
     hits_given,
-    later_dice_given,
+    later_dice_changed,
     paid_offer,
     require_all_used,
     taken_up,
@@ -67,7 +67,7 @@ class _Amendment:
         self._fight, self._amend, self._known, self._random = fight, amend, known, random
         self._target, self._present = target_of(fight, amend.back), fight.scene()
         self._clashes = [ended.what] if ended else []
-        if amend.strike and not can_be_struck(fight.rules, self._target.step):
+        if amend.strike and not (self._target.recipe.actors or can_be_struck(fight.rules, self._target.step)):
             raise Refusal("That step moved the fight on, and cannot be struck out. Undo back to it instead.", "strike")
         if replace(amend, back=0, force=False) == Amend():
             raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
@@ -78,14 +78,9 @@ class _Amendment:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
         self._again = die_to_reroll(self._target.recipe, amend.reroll, self._present) if amend.reroll else None
         self._offer = paid_offer(fight, self._again, amend.force) if self._again else None
-        was = self._target.recipe.later_dice
-        self._changed_later = [
-            pair for pair in zip(was, later_dice_given(self._target.recipe, amend), strict=False) if pair[0] != pair[1]
-        ]
-        given = (
-            Answer(counted_from(die.key, self._target.last, fight.history.done), die.value)
-            for _, die in self._changed_later
-        )
+        self._changed_later = list(later_dice_changed(self._target.recipe, amend))
+        last, done = self._target.last, fight.history.done
+        given = (Answer(counted_from(die.key, last, done), value) for die, value in self._changed_later)
         self._playing = PlayingOn(fight, random, (*given, *known))
 
     def made(self) -> Fight:
@@ -110,7 +105,9 @@ class _Amendment:
             tell_health_now(scene, self._present, self._replay.scene)
         outdates = tuple((fight.history.done - now.place, at) for _, now in later for at in outdated_lines(now))
         told = tuple(without_secret_texts(self._replay.scene.log, fight.encounter))
-        stays = tuple(fight.history.done - now.place for _, now in later if now.blocked and now.step.is_result)
+        stays = tuple(
+            fight.history.done - now.place for _, now in later if now.blocked and any(line.facts for line in now.log)
+        )
         answers, dice = self._playing.answers(first), self._playing.new_dice(first)
         recipe = replace(recipe, later=answers, later_dice=dice, stays=stays, outdates=outdates)
         return self._step(
@@ -165,8 +162,10 @@ class _Amendment:
             tell_ruling(scene, "; ".join(self._clashes))
         same = target.step.recipe and recipe.arguments == target.step.recipe.arguments
         title = target.step.title if same else replay.command.title(self._then)
+        if self._amend.strike and self._amend.by is not None:
+            title = f"{self._present.name(self._amend.by)}'s action"
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
-        changes += tuple(f"the later {was.name}: {was.face} → {now.face}" for was, now in self._changed_later)
+        changes += tuple(f"the later {die.name}: {die.face} → {value}" for die, value in self._changed_later)
         return fight.then(
             scene.freeze(),
             f"{AMEND_TITLE}{STRIKE_TITLE * self._amend.strike}{title}",

@@ -27,7 +27,7 @@ def comes_out_differently(step: Step) -> str:
 def clash_of(was: Played, now: Played) -> str:
     """Why this later step needs the GM's ruling, if it does."""
     if now.blocked and not was.blocked and now.step.is_result:
-        return f"The later {quoted(headline(now.step), 60)} would be against the rules, but still count"
+        return f"The later {quoted(headline(now.step), 60)} would be against the rules, and can then be struck out"
     if bool(now.blocked) != bool(was.blocked) or (now.step.is_result and _words(now) != _words(was)):
         return comes_out_differently(now.step)
     return now.clash if now.clash != was.clash else ""
@@ -67,10 +67,19 @@ def _health(scene: AnyScene, who: Who) -> int | None:
     return health[0] if health else None
 
 
+def _fate(amended: AnyScene, present: AnyScene, who: Who) -> str:
+    now, was = (scene.rules.glance(scene, who).status for scene in (amended, present))
+    return f"is {now} and " * (now != was)
+
+
 def health_if_overruled(amended: AnyScene, present: AnyScene) -> str:
     pairs = ((each, _health(amended, each.id), _health(present, each.id)) for each in amended if each.id in present)
     unit = amended.rules.fields[field].label if (field := health_field(amended.rules)) else "health"
-    changes = [f"{each.name} has {now} {unit} instead of {was}" for each, now, was in pairs if now != was]
+    changes = [
+        f"{each.name} {_fate(amended, present, each.id)}has {now} {unit} instead of {was}"
+        for each, now, was in pairs
+        if now != was
+    ]
     return f"If you overrule, {listing(changes, most=_MOST_NAMED)}" if changes else ""
 
 

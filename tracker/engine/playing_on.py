@@ -110,9 +110,18 @@ class PlayingOn:
         for place, first in enumerate(history.steps[start:end], start):
             before, after = after, first.after.onto(after)
             if history.first_version(place) == place:
-                played.append(self._step(place, latest[place], before, after, state))
+                played.append(self._caught_up(place, latest[place], before, after, state))
                 state = played[-1].after
         return played
+
+    def _caught_up(
+        self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter
+    ) -> Played:
+        if step.kind != "exchange" or state == before:
+            return self._step(place, step, before, after, state)
+        self._rules.pass_regained_turns(scene := Scene(self._rules, state), before)
+        played = self._step(place, step, before, after, scene.freeze())
+        return played._replace(before=state, follows=(*scene.log, *played.follows))
 
     def _step(self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter) -> Played:
         first = self._fight.history.steps[place]

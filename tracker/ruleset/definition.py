@@ -115,6 +115,9 @@ class RuleSet(BaseRules[S, T, H]):
     def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
         """Mend what a later step built on an amended result. `before` is the state as that step first left it."""
 
+    def pass_regained_turns(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
+        """Use up the turns that an amendment has given back, where a later step from `before` would wait for them."""
+
     def why_lapsed(
         self, scene: Scene[S, T, H], before: Encounter[S, T, H], after: Encounter[S, T, H]
     ) -> LogLine | None:

@@ -16,11 +16,13 @@ from tracker.syntax.arguments import arguments, command_named, did_you_mean, edi
 from tracker.syntax.flag_words import is_word_of_text
 from tracker.syntax.help import usage
 from tracker.syntax.unquoted_names import with_names_quoted
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import key_of, quoted
 from tracker.text.tokens import split_pair, split_words, unquote
 
 MAX_LINE = 100_000
+_TIMES = pattern(r"[xX×][0-9]{1,4}")
 
 
 class _TooFewWords(Refusal):
@@ -91,6 +93,11 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
             # "add 3 Orc", as in the window's add box.
             with suppress(_TooFewWords):
                 return _read(command, words[1:] + [f"count={words[0]}"] * (words[0] != "1"), rules, scene)
+        if (
+            command is Add
+            and (counts := [f"count={word[1:]}" if _TIMES.fullmatch(word) else word for word in words]) != words
+        ):
+            return _read(command, counts, rules, scene)
         names_someone = any(field.kind == "who" for field in arguments(command).values())
         if names_someone and (joined := with_names_quoted(words, scene)) != words:
             # In "damage Thug 3", the 3 may as well be the amount.

@@ -49,7 +49,7 @@ class Session(QObject):
     doubted = Signal(str)
     """Why the step that was just made may be a slip of the GM's."""
     mend_offered = Signal(str, str, object)
-    """As `doubted`, with the words and the command for what the GM has likely meant."""
+    """What looks like a slip, and the words and the command that would mend it."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
     amend_step_wanted = Signal(object, object)

@@ -47,13 +47,18 @@ class Slot(Struct, frozen=True):
     def shown(self) -> str:
         return self.item.face if isinstance(self.item, Draw) else str(self.item.amount)
 
+    @property
+    def is_later(self) -> bool:
+        """A die that a later step has asked for."""
+        return isinstance(self.item, Draw) and LATER in self.item.key
+
     def title(self, scene: AnyScene) -> str:
         if isinstance(self.item, Called):
             return self.item.title
         name = name_of(scene, self.item.who)
         if isinstance(self.item, Hit):
             return f"Damage to {name}"
-        return f"{name or 'The GM'}’s {'later ' * (LATER in self.item.key)}{self.item.name}"
+        return f"{name or 'The GM'}’s {'later ' * self.is_later}{self.item.name}"
 
     def command(self, text: str) -> Amend:
         """Raises `Refusal`."""

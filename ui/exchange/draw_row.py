@@ -43,7 +43,7 @@ class DrawRow(QWidget):
             assert isinstance(slot.item, Draw)
             who = slot.item.who
             team = colors.get(scene[who].team) if who is not None and who in scene else None
-            face.show_draw(slot.item, name_of(scene, who), team, slot.title(scene))
+            face.show_draw(slot.item, "later" if slot.is_later else name_of(scene, who), team, slot.title(scene))
             face.set_chosen(slot == chosen)
         self.more.setText(f"{len(slots) - len(shown)} more")
         self.more.setVisible(len(shown) < len(slots))

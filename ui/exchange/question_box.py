@@ -172,6 +172,7 @@ class QuestionBox(Surface):
     def _answer(self, text: str, _checked: bool = False) -> None:
         refusal = self._session.attempt(Reply(text))
         if isinstance(refusal, Clash):
+            self.error.hide()
             self._session.show_refusal(refusal, Reply(text))
         elif refusal:
             self.error.complain(refusal.message if text else "Type what was rolled, or R to let the app roll.")

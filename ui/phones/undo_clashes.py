@@ -4,14 +4,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from tracker.commands.history import Redo, Undo
-from tracker.engine.fight import Fight
-from tracker.engine.time_travel import redo
+from tracker.commands.history import Redo
 from tracker.players.desk import phone_of
-from tracker.saves.versions import restore
-from tracker.text.refusal import Refusal
 from ui.context.notices import Notices
 from ui.context.session import Session
+from ui.context.undone_steps import bring_back
 
 _NOTICE = "phones-undo"
 
@@ -35,21 +32,11 @@ class UndoClashNotice(QObject):
             # One undone step is usually the very one that the player is to play again.
             if (lost := len(was.steps) - was.done) > 1 and now.to_redo is None:
                 message = f"A phone has played on, so the {lost} steps that you undid can no longer be redone."
-                self._notices.post(_NOTICE, "warn", message, [("Bring them back", partial(self._bring_back, before))])
+                self._notices.post(
+                    _NOTICE, "warn", message, [("Bring them back", partial(bring_back, self._session, before))]
+                )
         elif now.done == was.done - 1 and now.to_redo and (name := phone_of(now.to_redo)):
             message = f"That took back a step from {name}'s phone: {now.to_redo.title}."
             self._notices.post(_NOTICE, "accent", message, [("Redo it", partial(self._session.do, Redo()))])
         else:
             self._notices.clear(_NOTICE)
-
-    def _bring_back(self, undone: Fight) -> None:
-        """In place of what the phones have played since."""
-        session, history = self._session, undone.history
-        if (since := session.fight.history.done - history.done) > 0 and not session.do(Undo(since)):
-            return
-        whole = redo(undone, len(history.steps) - history.done)[0]
-        try:
-            restore(session.engine, whole, "The GM brings the undone steps back")
-        except Refusal as refusal:
-            session.refused.emit(refusal, None)
-        session.catch_up()

@@ -148,7 +148,11 @@ class CommandBar(QWidget):
             if isinstance(refusal, Forbidden):
                 self._offer_to_overrule(refusal.message)
             else:
-                self._show([], refusal.message, "bad")
+                from tracker.syntax.respelling import respelt
+
+                meant = None if session.fight.pending else respelt(text, session.rules, session.scene)
+                items = [Suggestion(meant, "Enter puts this in its place", meant)] if meant else []
+                self._show(items, refusal.message, "bad", 0 if items else None)
             return
         self._history = [*(line for line in self._history if line != text), text][-_REMEMBERED:]
         self.entry.clear()

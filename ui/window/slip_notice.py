@@ -1,54 +1,71 @@
-"""The notice after a step that looks like one press too many."""
+"""The notices after a step that looks like a slip, or that leaves something to put right."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject
 
-from tracker.commands.history import Amend, Undo
-from tracker.engine.amendable import headline, result_against_the_rules
+from tracker.commands.history import Undo
+from tracker.engine.amendable import strike_to_offer
+from tracker.engine.fight import Fight
 from tracker.scene.command import Command
 from tracker.text.sentences import quoted
-from ui.context.notices import Notices, Offer
+from ui.context.notices import Notices
 from ui.context.session import Session
+from ui.context.undone_steps import bring_back
 
-_NOTICE, _DROPPED = "slip", "dropped-steps"
+_NOTICE, _MEND, _DROPPED = "slip", "mend", "dropped-steps"
+_MOST_REPLACED = 4
+"""Once the GM has played on for more steps than this, the dropped ones were not wanted."""
 
 
 class SlipNotice(QObject):
-    """It goes with the next step, which its button would otherwise take back."""
+    """An offer to take a step back goes with the next step, which it would otherwise take back."""
 
-    def __init__(self, session: Session, notices: Notices, show_versions: Callable[[], None]) -> None:
+    def __init__(self, session: Session, notices: Notices) -> None:
         super().__init__(session)
-        self._session, self._notices, self._show_versions = session, notices, show_versions
-        self._history = session.fight.history
+        self._session, self._notices, self._fight = session, notices, session.fight
+        self._mend: Command | None = None
+        self._dropped_at = 0
         session.changed.connect(self._stepped)
         session.doubted.connect(self._post)
-        session.mend_offered.connect(self._offer)
+        session.mend_offered.connect(self._offer_to_mend)
 
-    def _post(self, message: str, *mends: Offer) -> None:
-        self._notices.post(_NOTICE, "warn", message, [*mends, ("Take it back", partial(self._session.do, Undo()))])
+    def _post(self, message: str) -> None:
+        self._notices.post(_NOTICE, "warn", message, [("Take it back", partial(self._session.do, Undo()))])
 
-    def _offer(self, message: str, words: str, mend: Command) -> None:
-        self._post(message, (words, partial(self._session.do, mend)))
+    def _offer_to_mend(self, message: str, words: str, mend: Command) -> None:
+        """It stays for as long as the mend is possible."""
+        self._mend = mend
+        self._notices.post(_MEND, "warn", message, [(words, partial(self._session.do, mend))])
 
     def _stepped(self) -> None:
+        session = self._session
+        before, self._fight = self._fight, session.fight
+        was, now = before.history, self._fight.history
         self._notices.clear(_NOTICE)
-        before, self._history = self._history, self._session.fight.history
-        if self._history.done > before.done and (last := self._history.to_undo) and last.amends:
+        if self._mend and not self._fight.pending and session.why_not(self._mend):
+            self._mend = None
+            self._notices.clear(_MEND)
+        if now.done > was.done and now.to_undo and now.to_undo.amends:
             self._offer_to_strike()
-        if dropped := before.dropped_by(self._history):
-            message = f"{dropped:,} undone steps can no longer be redone. An earlier version holds them."
-            self._notices.post(_DROPPED, "warn", message, [("Show the versions", self._show_versions)])
-            self._notices.clear_later(_DROPPED)
+        if not 0 <= now.done - self._dropped_at <= _MOST_REPLACED:
+            self._notices.clear(_DROPPED)
+        # The phones have a notice of their own for this.
+        if not session.by_phone and (dropped := was.dropped_by(now)):
+            self._dropped_at = was.done
+            offer = ("Bring them back", partial(self._bring_back, before))
+            self._notices.post(_DROPPED, "warn", f"{dropped:,} undone steps can no longer be redone.", [offer])
+
+    def _bring_back(self, undone: Fight) -> None:
+        self._notices.clear(_DROPPED)
+        bring_back(self._session, undone)
 
     def _offer_to_strike(self) -> None:
-        if found := result_against_the_rules(self._session.fight):
-            back, step = found
-            strike = partial(self._session.do, Amend(strike=True, back=back), force=True)
-            message = f"{quoted(headline(step), 60)} is against the rules now, and still counts."
+        if found := strike_to_offer(self._fight):
+            strike = partial(self._session.do, found[0], force=True)
+            message = f"{quoted(found[1], 60)} is against the rules now, and still counts."
             self._notices.post(_NOTICE, "warn", message, [("Strike it out", strike)])
 
     def withdraw(self) -> None:
-        self._notices.clear(_NOTICE)
-        self._notices.clear(_DROPPED)
+        for key in (_NOTICE, _MEND, _DROPPED):
+            self._notices.clear(key)

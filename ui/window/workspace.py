@@ -76,7 +76,7 @@ class Workspace(QWidget):
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
         self.panel.proposal_changed.connect(self._follow_proposal)
         session.changed.connect(self._follow)
-        self._slips = SlipNotice(session, context.notices, partial(context.actions.trigger, "restore"))
+        self._slips = SlipNotice(session, context.notices)
         self._announcer = Announcer(session, self.panel, self._files.name)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)

@@ -1,11 +1,13 @@
 """Striking out one action of several, and what else follows a late correction."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests import sporebound
 from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
-from tracker.engine.amendable import result_against_the_rules
+from tests.tracker.engine.test_overruling import health
+from tracker.engine.amendable import strike_to_offer
 from tracker.players.view import player_view
 from tracker.reports.report import gm_report, players_report
 
@@ -81,12 +83,39 @@ def test_each_blow_of_a_fallen_foe_is_found_in_turn():
     script = "add Ann hp=30\nadd Bo hp=30\nadd Thug melee=15\ndamage Thug 1\n"
     engine = play("qags", script + "melee Thug Ann rolls=7,20\nmelee Thug Bo rolls=5,20\namend back=2 damage=20 force")
     for _ in range(2):
-        play(engine, f"amend back={result_against_the_rules(engine.fight)[0]} strike force")
+        engine.do(replace(strike_to_offer(engine.fight)[0], force=True))
     play(engine, "? Ann hp=30\n? Bo hp=30")
-    assert result_against_the_rules(engine.fight) is None
+    assert strike_to_offer(engine.fight) is None
 
 
 def test_a_reroll_is_not_read_from_a_name():
     script = 'add "Al rerolled" hp=20 yum_yums=2\nadd Bo hp=20\nmelee "Al rerolled" Bo rolls=4,20\ndamage Bo 1'
     report = gm_report(play("qags", f"{script}\namend back=1 rolls=5").fight, "Test")
     assert "With the later results" not in str(report.story)
+
+
+@pytest.mark.parametrize("order", ["attack Husk Wren; attack Moss Rot", "attack Moss Rot; attack Husk Wren"])
+def test_of_a_shared_step_only_the_fallen_foes_blow_goes(order):
+    engine = sporebound.play(f"{CAST}; round Husk=4 Moss=4; damage Husk 1; {order}; amend back=1 damage=10 force")
+    if order.endswith("Wren"):
+        strike, words = strike_to_offer(engine.fight)
+        assert words == "Husk attacks Wren for 4"
+        engine.do(replace(strike, force=True))
+        assert engine.fight.history.to_undo.title == "Amend: Strike out Husk's action"
+    sporebound.go_on(engine, "? Wren hp=10; ? Rot hp=16; ? Husk status=incapacitated")
+    assert strike_to_offer(engine.fight) is None
+
+
+@pytest.mark.parametrize("card", "3579")
+@pytest.mark.parametrize("how", ["strike", "target=Ash"])
+def test_a_turn_that_comes_back_too_late_is_a_pass_and_holds_nothing_up(card, how):
+    cast = f"{CAST}; add Ash team=B; set Wren,Moss,Husk hp=40; round Wren=2 Husk={card} Moss=5 Rot=5"
+    ash = "pass Ash; " * (how == "strike")
+    tie = "attack Moss Rot; attack Rot Moss; "
+    amended = sporebound.play(f"{cast}; attack Wren Husk; {tie}pass Ash; end-round; amend back=1 {how} force")
+    turns = {"3": f"pass Husk; {tie}", "5": f"pass Husk; {tie}"}.get(card, f"{tie}pass Husk; ")
+    first = "pass Wren" if how == "strike" else "attack Wren Ash"
+    direct = sporebound.play(f"{cast}; {first}; {turns}{ash}end-round")
+    assert health(amended) == health(direct)
+    told = [line.text for line in amended.fight.history.to_undo.log]
+    assert "Husk would have had a turn" in told and not any("Moss attacks" in text for text in told)

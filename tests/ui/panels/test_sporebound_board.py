@@ -550,13 +550,12 @@ def test_the_interact_form_closes_with_its_turn(gm, start, line):
 
 
 @pytest.mark.parametrize(("zone", "slip"), [("Brige 1", True), ("Bridge 2", False), ("Cellar", False)])
-def test_a_new_zone_that_looks_like_a_slip_can_be_taken_back(gm, start, zone, slip):
+def test_a_new_zone_that_looks_like_a_slip_is_noticed(gm, start, zone, slip):
     start(f'{FOUR}; set Ann zone="Bridge 1"')
     gm.line(f'set Rot zone="{zone}"')
     assert gm.window.context.notices.messages() == ['"Brige 1" is a new Zone. Did you mean "Bridge 1"?'] * slip
-    if slip:
-        gm.click(gm.button("Take it back"))
-        gm.check("Rot zone=none")
+    gm.key("Ctrl+Z")
+    assert not gm.window.context.notices.messages()
 
 
 def test_a_zone_is_renamed_from_its_menu(gm, start):
@@ -571,9 +570,10 @@ def test_a_zone_is_renamed_from_its_menu(gm, start):
 def test_a_misspelt_zone_is_mended_at_one_press(gm, start):
     start(f"{FOUR}; zone Yard Ann")
     gm.line("set Rot,Mold zone=Yrad")
+    gm.line("damage Ann 1")
     gm.click(gm.button("Use Yard"))
     gm.check("Mold zone=Yard")
-    assert list(gm.panel.zones.boxes) == ["Yard"]
+    assert list(gm.panel.zones.boxes) == ["Yard"] and not gm.window.context.notices.messages()
 
 
 def test_those_in_no_zone_are_counted_and_placed_together(gm, start):

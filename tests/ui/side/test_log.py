@@ -222,9 +222,18 @@ def test_steps_that_a_new_one_drops_are_kept_as_a_version(gm):
     gm.start("qags", "add Ann hp=20")
     for line in (*["damage Ann 1"] * 6, "undo 6", *["heal Ann 1"] * 7):
         gm.session.do(line)
-    assert gm.window.context.notices.messages()[0].startswith("6 undone steps")
+    assert not gm.window.context.notices.messages()
     (kept,) = (each for each in Backups(gm.window.files.path).all() if each.occasion == "undone")
     assert decode(kept.path.read_bytes()).encounter.combatants[0].sheet.hp == 14
+
+
+def test_steps_that_a_slip_has_dropped_come_back_with_their_log(gm):
+    gm.start("qags", "add Ann hp=20" + "\ndamage Ann 1" * 6)
+    played = gm.session.fight.history
+    for line in ("undo 6", "damage Ann 9", "damage Ann 2"):
+        gm.session.do(line)
+    gm.click(gm.button("Bring them back"))
+    assert gm.session.fight.history == played and not gm.window.context.notices.messages()
 
 
 def test_a_fallen_foes_later_blow_is_offered_for_striking_out(gm):

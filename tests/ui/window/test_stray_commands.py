@@ -166,3 +166,11 @@ def test_what_the_letters_were_refused_for_is_not_left_standing(gm):
     assert gm.refusal
     type_(gm, " ")
     assert not gm.refusal
+
+
+def test_enter_takes_the_spelling_that_the_bar_suggests_and_only_then_runs_it(gm):
+    gm.start("qags", "add Bram hp=10").line("damge Barm 3")
+    gm.key("Enter")
+    gm.check("Bram hp=10")
+    gm.key("Enter")
+    gm.check("Bram hp=7")

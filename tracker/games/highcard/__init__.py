@@ -106,7 +106,9 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             return None
         if _winner(scene.table) == giver and (before.table.order or not scene.table.order):
             return None
-        return LogLine(f"{after.cast[giver].name}'s order lapses", "another can be typed in the roster, under Order")
+        return LogLine(
+            f"{after.cast[giver].name}'s order lapses", "a new one can be typed on the loser's row, under Order"
+        )
 
     def retold(self, scene: HighCardScene, before: _State, log: tuple[LogLine, ...]) -> tuple[LogLine, ...]:
         if log and scene.table.result and ORDERS in log[0].text and _gives_an_order(before.table, scene.table):

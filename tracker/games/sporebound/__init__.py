@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.games.sporebound import storyteller, views
 from tracker.games.sporebound.actions import ACTIONS
+from tracker.games.sporebound.amending import pass_regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
@@ -92,6 +93,9 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
             sheet = scene.sheet(each.id) if each.id in scene and each.sheet.status == "up" else None
             if sheet and sheet.status != "up" and sheet.turn == "set":
                 scene.update(each.id, turn="none", card=None)
+
+    def pass_regained_turns(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
+        pass_regained_turns(scene, SporeScene(self, before))
 
     def edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
         storyteller.edit(scene, who, fields)

@@ -1,10 +1,10 @@
-"""A declared action with the cards that an amendment gives it."""
+"""Declared actions and turns, as an amendment changes them."""
 
 from msgspec.structs import replace
 
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import step_of, value_of
-from tracker.games.sporebound.state import DeclaredAction, SporeScene, steps
+from tracker.games.sporebound.state import DeclaredAction, SporeScene, current_step, steps
 from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.history import History, Step
 from tracker.model.records import Who
@@ -20,6 +20,22 @@ def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step |
         if step.recipe and any(each.who == who and each.key.startswith(_PLAYED) for each in step.recipe.cards):
             return step
     return None
+
+
+def pass_regained_turns(scene: SporeScene, played: SporeScene) -> None:
+    """Someone who would not have Flinched or fallen has declared nothing. Once play is at their step, they pass."""
+    reached, waiting = current_step(played)
+    for each in scene if played.table.revealed else ():
+        who, sheet = each.id, each.sheet
+        if sheet.turn != "due" or sheet.action or who not in played or played.sheet(who).turn == "due":
+            continue
+        if waiting and step_of(sheet.card) > reached:
+            continue
+        if waiting and step_of(sheet.card) == reached:
+            scene.update(who, action=DeclaredAction("pass"))
+        else:
+            scene.update(who, turn="taken", spent=sheet.spending(sheet.card))
+        scene.say(who, " would have had a turn", detail="it counts as a Pass; an action can still be forced")
 
 
 def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAction:

@@ -1,0 +1,46 @@
+"""The line that a misspelt one has likely meant."""
+
+from contextlib import suppress
+
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.name_lookup import NameIndex
+from tracker.scene.scene import AnyScene
+from tracker.syntax.parser import parse
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import closest, fold, key_of
+from tracker.text.tokens import quote, split_pair, split_words, unquote
+
+_MOST_WORDS = 20
+
+
+def respelt(line: str, rules: AnyRuleSet, scene: AnyScene) -> str | None:
+    """With its verb and as few of its names mended as make it a command. None if it is one already, or none does."""
+    try:
+        verb, *words = split_words(line)
+    except (Refusal, ValueError):
+        return None
+    if _reads(line, rules, scene) or len(words) > _MOST_WORDS:
+        return None
+    if key_of(verb) not in rules.verbs:
+        verb = closest(key_of(verb), list(rules.verbs)) or verb
+    for place in range(len(words) + 1):
+        if _reads(mended := " ".join((verb, *words)), rules, scene):
+            return mended
+        if place < len(words):
+            words[place] = _as_a_name(words[place], scene)
+    return None
+
+
+def _reads(line: str, rules: AnyRuleSet, scene: AnyScene) -> bool:
+    with suppress(Refusal):
+        return parse(line, rules, scene) is not None
+    return False
+
+
+def _as_a_name(word: str, scene: AnyScene) -> str:
+    with suppress(Refusal):
+        if split_pair(word) or word.isdigit() or NameIndex(scene).find(unquote(word)):
+            return word
+    names = {fold(each.name): each.name for each in scene}
+    meant = closest(fold(unquote(word)), list(names))
+    return quote(names[meant]) if meant else word
