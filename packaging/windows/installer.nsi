@@ -36,7 +36,8 @@ InstallDirRegKey HKCU "${LISTING}" InstallLocation
 !define MUI_FINISHPAGE_TITLE "Fracas is installed"
 !define MUI_FINISHPAGE_TEXT "It is in the Start menu, and a double click opens a .fracas file."
 !define MUI_FINISHPAGE_RUN "$INSTDIR\fracas.exe"
-!define MUI_UNCONFIRMPAGE_TEXT_TOP "This removes the program. Your encounters, library, backups and settings stay."
+!define MUI_UNCONFIRMPAGE_TEXT_TOP "This removes the program. Your encounters and campaigns stay where you \
+    saved them. The library, backups, settings and untitled encounters stay in $LOCALAPPDATA\Fracas."
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH

@@ -29,6 +29,7 @@ class SetTeam(Command, frozen=True):
     name: Annotated[Name | None, About("A new name", label="New name")] = None
     place: Annotated[int | None, About("Its place among the teams, from 1")] = None
     alias: Annotated[Place | None, About("The name that players see, or none")] = AS_IT_IS
+    drop_empty: Annotated[bool, About("Also drop the teams that have nobody", internal=True)] = False
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         team = placement.find_team(scene, self.team)
@@ -56,6 +57,9 @@ class SetTeam(Command, frozen=True):
             teams.insert(min(self.place - 1, len(teams)), new)
             scene.set_frame(teams=tuple(teams))
         placement.arrange(scene, [replace(each, team=new.name) if each.team == old.name else each for each in scene])
+        if self.drop_empty:
+            used = {new.name, *(each.team for each in scene)}
+            scene.set_frame(teams=tuple(team for team in scene.frame.teams if team.name in used), color_order=())
         scene.say(f"The GM {'founds' if founded else 'changes'} {old.label}", detail=", ".join(self._changes()))
 
     def _changes(self) -> Iterator[str]:

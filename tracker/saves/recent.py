@@ -104,5 +104,6 @@ def _described(path: Path, entry: _Entry) -> Recent:
     place = "untitled" if is_untitled(path) else shown(path.parent)
     home = os.path.expanduser("~")  # noqa: PTH111 (`Path.home` raises for a user without one)
     if path.is_relative_to(home) and not is_untitled(path):
-        place = shown("~" / path.parent.relative_to(home))
+        # A tilde means nothing on Windows.
+        place = shown((Path(home).name if os.name == "nt" else "~") / path.parent.relative_to(home))
     return Recent(path, entry.name or shown(path.stem), " · ".join(filter(None, (entry.game, time, place))))

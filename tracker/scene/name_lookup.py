@@ -1,4 +1,7 @@
-"""Finding combatants by what someone typed: a whole name, then a group's name, then a shortening, then an alias."""
+"""Finding combatants by what someone typed: a whole name, then a group's name, then a shortening, then an alias.
+
+Last of all, accents are overlooked.
+"""
 
 import re
 from bisect import bisect_left
@@ -8,7 +11,7 @@ from functools import cached_property
 from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import closest, fold, listing, quoted
+from tracker.text.sentences import closest, fold, listing, quoted, unaccented
 
 # Comparing spellings is slow, and a refusal must not stall the window.
 _MOST_COMPARED = 200
@@ -67,6 +70,11 @@ class NameIndex:
             at += 1
         return [who for _, who in sorted(found)]
 
+    def _without_accents(self, wanted: str) -> list[Who]:
+        plain = {each.id: unaccented(each.name) for each in self._scene if not each.name.isascii()}
+        whole = [who for who, name in plain.items() if name == wanted]
+        return whole or [who for who, name in plain.items() if wanted and shortens(wanted, name)]
+
     def _misspelt_as(self, wanted: str) -> Who | None:
         if len(self._names) > _MOST_COMPARED:
             return None
@@ -91,6 +99,8 @@ class NameIndex:
             found = self._aliases.get(wanted) or found
         if not found and wanted not in self._teams:
             found = [who for alias, ids in self._aliases.items() if shortens(wanted, alias) for who in ids]
+        if not found and wanted not in self._teams:
+            found = self._without_accents(unaccented(wanted))
         if len(found) > 1:
             raise Refusal(f"{quoted(text)} could be {listing(map(self._scene.name, found), 'or', most=20)}.")
         if not found and groups:

@@ -3,10 +3,20 @@
 import unicodedata
 from collections.abc import Iterable
 
+_WITHOUT_STROKES = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
+)
+
 
 def fold(name: str) -> str:
     """The form in which two spellings of one name are equal."""
     return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+
+
+def unaccented(name: str) -> str:
+    """Folded, and as it is typed on a keyboard without its accents: "zoe" for Zoë."""
+    letters = unicodedata.normalize("NFD", fold(name).translate(_WITHOUT_STROKES))
+    return "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f")
 
 
 def key_of(word: str) -> str:

@@ -21,6 +21,7 @@ from tracker.campaign.outlook import Outlook
 from tracker.campaign.progress import Chapter, in_a_line, up_next
 from tracker.commands.settings import Title
 from tracker.engine.fight import Fight
+from tracker.model.records import MAX_NAME
 from tracker.saves.encounter_file import SUFFIX, open_encounter, read_fight
 from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
@@ -180,7 +181,11 @@ class EncounterList(Surface):
     def _add(self) -> None:
         context, name = self._controller.context, " ".join(self.name.text().split())
         with self._controller.refusals_told():
-            self._controller.files.open(self._campaign.add(name or f"Encounter {len(self.rows) + 1}"))
+            path = self._campaign.add(name or f"Encounter {len(self.rows) + 1}")
+            if name and name != path.stem:
+                # A file's name cannot hold a colon, for one.
+                open_encounter(path).do(Title(name[:MAX_NAME], secret=True))
+            self._controller.files.open(path)
         # The party's arrival has closed the grid, in which the foes are typed next.
         if context.session and len(context.session.scene):
             context.actions.trigger("grid")

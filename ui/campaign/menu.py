@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,7 +14,9 @@ from PySide6.QtWidgets import QWidget
 
 from tracker.campaign import CAMPAIGN_FILE
 from tracker.commands.ending import Finish, Reopen, Rest
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -67,6 +70,12 @@ class Campaigns(QObject):
         from ui.campaign.page import CampaignPage
 
         return CampaignPage(self.controller, self.controller.shown)
+
+    def rules_of_the_page(self) -> AnyRuleSet | None:
+        with suppress(Refusal):
+            if self._loaded and self.controller.shown:
+                return self.controller.shown.rules
+        return None
 
     def cover(self) -> QWidget | None:
         """What stands in place of the game's panel: the end card, or a word on the party's own file."""

@@ -1,5 +1,6 @@
 """Founding a campaign, and choosing one for a lone encounter."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -13,6 +14,7 @@ from tracker.campaign.recent import recent_campaigns
 from tracker.ruleset.registry import game_listings, rule_set
 from tracker.text.refusal import Refusal
 from ui.campaign.controller import CampaignController
+from ui.context.file_dialogs import documents_folder
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
 from ui.widgets import Button, ErrorLabel, Label, column, row
@@ -22,13 +24,20 @@ from ui.widgets.entry import TextBox
 _PLACE_SETTING = "campaign_place"
 
 
+def _first_place() -> Path:
+    """Systems hide the app's own folder, and a campaign is there to be synced and zipped."""
+    documents = documents_folder()
+    kept_together = os.environ.get("FRACAS_HOME") or documents == Path(os.path.expanduser("~"))  # noqa: PTH111
+    return usual_place() if kept_together else documents / "Fracas"
+
+
 class NewCampaignDialog(QDialog):
     def __init__(self, controller: CampaignController, with_open_encounter: bool) -> None:
         context = controller.context
         super().__init__(context.window)
         self._controller, self._moves = controller, with_open_encounter
         self._games = list(game_listings())
-        self._place = Path(context.settings.get(_PLACE_SETTING, str, "") or usual_place())
+        self._place = Path(context.settings.get(_PLACE_SETTING, str, "") or _first_place())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("New campaign")
         self.setMinimumWidth(520)
@@ -78,7 +87,7 @@ class NewCampaignDialog(QDialog):
             self.error.setText(refusal.message)
             self.error.show()
             return
-        self._controller.context.settings.set(_PLACE_SETTING, "" if self._place == usual_place() else str(self._place))
+        self._controller.context.settings.set(_PLACE_SETTING, "" if self._place == _first_place() else str(self._place))
         self.accept()
         if self._moves:
             _move_into(self._controller, campaign.folder)

@@ -13,7 +13,7 @@ from tracker.reports.charts import on_offer
 from tracker.reports.timeline import TimelineCache
 from tracker.text.refusal import Refusal
 from ui.charts.loading import is_loaded, plots_loaded
-from ui.context.file_dialogs import ask_where_to_save
+from ui.context.file_dialogs import ask_where_to_save, documents_folder
 from ui.context.session import Session
 from ui.context.tasks import Task, Turns, imported, in_worker
 from ui.forms.field_editors import Choices
@@ -133,7 +133,7 @@ class ChartsTab(QWidget):
         return self.board
 
     def save(self) -> None:
-        path = ask_where_to_save(self, "Save the chart", Path.home(), self.choice.currentText(), {".png": "PNG"})
+        path = ask_where_to_save(self, "Save the chart", documents_folder(), self.choice.currentText(), {".png": "PNG"})
         if path:
             self.save_as(path)
 

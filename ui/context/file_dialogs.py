@@ -1,15 +1,23 @@
 """Asking for a file to import, or where an export should go."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6 import QtWidgets
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtWidgets import QWidget
 
 from tracker.disk.folders import file_stem
 from ui.context.window_context import WindowContext
 
 _FOLDER_SETTING = "prep_folder"
+
+
+def documents_folder() -> Path:
+    """Where a GM looks for their files. The home folder, on a system without one."""
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    return Path(documents if os.path.isdir(documents) else os.path.expanduser("~"))  # noqa: PTH111, PTH112 (never raise)
 
 
 def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, kinds: Mapping[str, str]) -> Path | None:
@@ -41,7 +49,7 @@ def ask_to_export(context: WindowContext, caption: str, stem: str, ending: str, 
 
 
 def _last_folder(context: WindowContext) -> Path:
-    return Path(context.settings.get(_FOLDER_SETTING, str, "") or Path.home())
+    return Path(context.settings.get(_FOLDER_SETTING, str, "") or documents_folder())
 
 
 def _remember_folder(context: WindowContext, path: Path | None) -> Path | None:

@@ -18,7 +18,7 @@ from ui.context.tasks import Task, Turns
 from ui.odds.drawings import LABELLED_HEIGHT, draw_odds, shortened
 from ui.panels.base import Panel
 from ui.style import theme
-from ui.widgets import Label, column, plain_tip, row
+from ui.widgets import Label, column, plain_tip, row, text_width
 
 if TYPE_CHECKING:
     from tracker.odds import Chart, Odds
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 # A step is painted first, and a burst of changes is worked out once.
 _DELAY_MS = 15
 _NOTES = 2
-_NAME_LETTERS = 24
+_NAME_LETTERS, _FEWER_LETTERS = 24, (9, 7, 5)
 _PLOT_HEIGHTS = (22, 170)
 _GAP = 2
 _WHOLE_HEIGHTS = (16, 30)
@@ -147,7 +147,11 @@ class OddsStrip(QWidget):
         notes = [*(["; ".join(captions)] if compact and captions else []), *odds.notes]
         if len(notes) > _NOTES:
             notes[_NOTES - 1 :] = [" ".join(notes[_NOTES - 1 :])]
-        short = self._shortener(_NAME_LETTERS // max(1, len(charts)))
+        # A name gives way before a figure does.
+        for letters in (_NAME_LETTERS // max(1, len(charts)), *_FEWER_LETTERS):
+            short, font = self._shortener(letters), self.captions[0].font()
+            if sum(text_width(short(each), font) + 8 for each in captions[: len(charts)]) <= self._panel.width():
+                break
         captions, notes = list(map(short, captions)), list(map(short, notes))
         self._put(self.heading, "" if compact or (charts and charts[0].whole) else odds.title)
         self._put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")

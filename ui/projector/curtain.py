@@ -11,6 +11,7 @@ from tracker.text.sentences import listing
 from ui.context.notices import Offer
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
+from ui.projector.other_windows import OtherWindows
 from ui.projector.show import Show
 
 _NOTICE = _SETTING = "curtain"
@@ -26,11 +27,20 @@ class Curtain(QObject):
         self._seen: dict[int, Step | None] = {}
         """The steps after which players saw the fight, by their place in the history."""
         show.set_curtain(context.settings.get(_SETTING, bool, False), blank=True)
+        self.others = OtherWindows(self)
+        self.others.curtain_wanted.connect(self._draw_for_another)
+
+    def _draw_for_another(self) -> None:
+        if not self._show.curtain:
+            self._draw("at the wish of another Fracas window", [])
 
     def toggle(self) -> None:
         self._context.notices.clear(_NOTICE)
         self._set(not self._show.curtain)
         self.note_what_is_seen()
+        if self._show.curtain and self.others.ask_for_the_curtain():
+            message = "The players watch another Fracas window. Its curtain is drawn too, and is lifted only there."
+            self._context.notices.post(_NOTICE, "warn", message)
 
     def _set(self, drawn: bool, blank: bool = False) -> None:
         self._show.set_curtain(drawn, blank)
@@ -38,6 +48,7 @@ class Curtain(QObject):
         self._context.settings.set(_SETTING, drawn)
 
     def note_what_is_seen(self) -> None:
+        self.others.set_audience(self._has_audience())
         if self._fight and self._has_audience() and not self._show.curtain:
             self._seen[self._fight.history.done] = self._fight.history.to_undo
 

@@ -24,7 +24,7 @@ _WINDOWED = "player_screen_windowed"
 _WAS_ON = "player_screen_on"
 _CLOCK = "turn_clock"
 _ANIMATED = "player_screen_animations"
-_NOTICE = "player-screen"
+_NOTICE, _ELSEWHERE = "player-screen", "player-screen-elsewhere"
 # A screen that has just been plugged in may not have its place yet.
 _SETTLING_MS = 250
 
@@ -67,13 +67,15 @@ class Projector(QObject):
         self._offer_actions()
         self._offer_screens()
         self._follow_session()
-        if context.settings.get(_WAS_ON, bool, False):
-            # Only once the window has its own screen is it known whether there is another.
-            QTimer.singleShot(_SETTLING_MS, self, self._offer_to_go_on)
+        # Only once the window has its own screen is it known whether there is another.
+        QTimer.singleShot(_SETTLING_MS, self, self._offer_to_go_on)
 
     def _offer_to_go_on(self) -> None:
         """Not unasked, since the GM may be preparing in sight of the players."""
-        if not self.on and other_screens(self._context.window):
+        if self._curtain.others.with_an_audience():
+            message = "Another Fracas window is open, and that is the one that the players watch."
+            self._context.notices.post(_ELSEWHERE, "warn", message, [("Close this one", self._context.window.close)])
+        elif not self.on and self._context.settings.get(_WAS_ON, bool, False) and other_screens(self._context.window):
             offer = ("Open it again", partial(self._context.actions.trigger, "player-screen"))
             self._context.notices.post(_NOTICE, "accent", "The player screen was on last time.", [offer])
             self._context.notices.clear_later(_NOTICE)
@@ -103,6 +105,7 @@ class Projector(QObject):
         if screen:
             screen.hide()
             screen.deleteLater()
+        self._curtain.others.set_audience(self._phones_on)
         self._announce()
 
     def set_phones_on(self, on: bool) -> None:

@@ -5,14 +5,14 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from tracker.commands.roster import Move, title_names
-from tracker.commands.settings import Disband
+from tracker.commands.settings import Disband, SetTeam
 from tracker.model.records import Who
 from tracker.text.sentences import quoted, shortened
 from ui.context.new_names import NewNames
 from ui.context.notices import Notices
 from ui.context.session import Session
 
-_NOTICE, _STRAYS = "team-slip", "no-team"
+_NOTICE, _STRAYS, _PLAYERS = "team-slip", "no-team", "no-players"
 _MOST_OFFERS = 3
 
 
@@ -25,7 +25,7 @@ class TeamSlipNotice(QObject):
         self._teams = NewNames(session, self._team_names)
         self._told: set[str] = set()
         self._next_id, self._strays = session.scene.frame.next_id, tuple[Who, ...]()
-        for key in (_NOTICE, _STRAYS):
+        for key in (_NOTICE, _STRAYS, _PLAYERS):
             notices.clear(key)
         session.changed.connect(self._stepped)
         session.changed.connect(self._look_for_strays)
@@ -34,7 +34,8 @@ class TeamSlipNotice(QObject):
         return [team.name for team in self._session.scene.frame.teams if team.name]
 
     def _stepped(self) -> None:
-        slip = self._teams.slip()
+        before, slip = set(self._teams.known), self._teams.slip()
+        self._ask_for_the_players([name for name in self._teams.known if name not in before])
         if not self._told.issubset(self._teams.known):
             self._told = set()
             self._notices.clear(_NOTICE)
@@ -43,6 +44,18 @@ class TeamSlipNotice(QObject):
             self._told = {name, meant}
             message = f"{quoted(name)} is a new team. Did you mean {quoted(meant)}?"
             self._notices.post(_NOTICE, "warn", message, [("Move them there", partial(self._mend, name, meant))])
+
+    def _ask_for_the_players(self, new: list[str]) -> None:
+        """An import brings teams of its own, beside the empty one that a new encounter has for the players."""
+        scene = self._session.scene
+        if not (new[1:] or self._notices.banner(_PLAYERS)):
+            return
+        if not len(scene) or any(scene.team_of(each.id).players for each in scene):
+            self._notices.clear(_PLAYERS)
+        elif new[1:] and any(team.players for team in scene.frame.teams):
+            chosen = (SetTeam(name, players=True, drop_empty=True) for name in new[:_MOST_OFFERS])
+            offers = [(shortened(each.team or "", 16), partial(self._session.do, each)) for each in chosen]
+            self._notices.post(_PLAYERS, "accent", "Which team is the players'?", offers)
 
     def _look_for_strays(self) -> None:
         """Someone who joins on no team is everyone's foe, and is not of the party."""

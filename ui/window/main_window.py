@@ -196,7 +196,8 @@ class MainWindow(QMainWindow):
         for old in self.findChildren(help.HelpWindow):
             old.close()
         session = self.context.session
-        games = [session.rules] if session else rule_sets()
+        known = session.rules if session else self.campaigns.rules_of_the_page()
+        games = [known] if known else rule_sets()
         pages: dict[str, help.Page] = {rules.title: partial(help.rules_page, rules) for rules in games}
         if session:
             pages["Verbs"] = partial(help.verbs_page, session.rules)

@@ -25,3 +25,12 @@ def test_only_what_makes_it_a_command_is_respelt(typed, meant):
 
 def test_a_count_may_be_written_with_a_times_sign():
     play("qags", 'add Rat x2 hp=5\n? "Rat 2" hp=5\nadd x3\n? x3 hp=11')
+
+
+def test_accents_may_be_left_out_unless_another_name_is_spelt_so():
+    cast = 'add "Zoë Müller" hp=9\nadd Łukasz hp=9\nadd René hp=9\nadd Rene hp=9\n'
+    play(
+        "qags",
+        cast
+        + 'damage Zoe 1\ndamage muller 1\ndamage Luk 3\ndamage Rene 4\n? "Zoë Müller" hp=7\n? Łukasz hp=6\n? René hp=9',
+    )

@@ -1,9 +1,13 @@
 """The times when the curtain is drawn unasked."""
 
+import subprocess
+import sys
+
 import pytest
 
 from tests.playing import play
 from ui.context.session import Session
+from ui.projector.other_windows import OtherWindows
 from ui.widgets import Button
 
 CAST = "add Ann\nadd Ogre\n"
@@ -78,3 +82,27 @@ def test_it_outlasts_a_restart(new_booth):
     assert again.show.curtain
     again.trigger("curtain")
     assert not new_booth().show.curtain
+
+
+def test_a_second_window_warns_and_its_curtain_covers_the_first_ones_screen(booth, new_booth, qtbot):
+    booth.open("qags", CAST)
+    second = new_booth()
+    qtbot.waitUntil(lambda: any("the one that the players watch" in each for each in second.context.notices.messages()))
+    second.trigger("curtain")
+    qtbot.waitUntil(lambda: booth.show.curtain)
+    assert "Ogre" not in booth.words()
+    second.trigger("curtain")
+    qtbot.wait(50)
+    assert booth.show.curtain
+
+
+def test_a_window_whose_screen_is_off_or_that_has_crashed_has_no_audience(booth):
+    others = OtherWindows(booth.window)
+    (lock,) = others.with_an_audience()
+    left_behind = lock.read_text().splitlines()
+    booth.trigger("player-screen")
+    assert not others.ask_for_the_curtain()
+    ended = subprocess.Popen([sys.executable, "-c", ""])
+    ended.wait()
+    lock.write_text("\n".join([str(ended.pid), *left_behind[1:], ""]))
+    assert not others.with_an_audience() and not lock.exists()

@@ -9,6 +9,7 @@ from tests.tracker.transfer.spreadsheets.importing import SAMPLES, cast, read, w
 from tests.tracker.transfer.trackers.test_trackers import SAMPLES as TRACKERS
 from tests.ui.file_dialog import answer_the_dialog
 from tracker.library.file import library_file
+from tracker.players.view import public_scene
 from ui.style import theme
 from ui.transfer.preview import ImportPreview
 
@@ -223,3 +224,19 @@ def test_a_screen_reader_is_told_of_every_fault_and_of_what_remains(gm, heard):
     gm.type("9")
     gm.key("Return")
     assert [("few" in words, "lots" in words) for words in heard if "Row" in words] == [(False, True)]
+
+
+def test_a_misspelt_column_is_warned_of(gm):
+    shown = pasted(gm.start("qags", "add Rat"), "Name\tBrian\tHobby\nSal\t9\tchess\n")
+    assert shown.remarks.text().count("may be a slip") == 1 and "for Brain" in shown.remarks.text()
+
+
+def test_an_import_with_teams_of_its_own_asks_which_is_the_players(gm):
+    gm.launch().click(gm.button("New QAGS encounter"))
+    shown = pasted(gm, "Name\tSide\nZoë\tHeroes\nSal\tVillains\n")
+    gm.click(gm.button("Add ", shown))
+    gm.click(gm.button("Heroes", gm.window.context.notices))
+    scene = gm.session.scene
+    assert [(team.name, team.players) for team in scene.frame.teams] == [("Heroes", True), ("Villains", False)]
+    assert public_scene(gm.session.fight).team_colors() == scene.team_colors()
+    assert not gm.window.context.notices.banner("no-players")

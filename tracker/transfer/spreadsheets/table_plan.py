@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from tracker.commands.enlist import Recruit
 from tracker.model.encounter import Team
 from tracker.ruleset.field_order import health_field
-from tracker.text.sentences import listing, quoted
+from tracker.text.sentences import closest, fold, listing, quoted
 from tracker.transfer.import_plan import (
     Fault,
     ImportPlan,
@@ -54,6 +54,14 @@ def _column_remarks(reader: RowReader, rows: list[GridRow]) -> Iterator[str]:
         yield sentence(dropped, "is left out", "are left out")
     if reader.noted:
         yield sentence(reader.noted, "goes into the notes", "go into the notes")
+    free = {
+        fold(each.label): each.label
+        for name, each in reader.vocabulary.fields.items()
+        if name not in reader.layout.meanings
+    }
+    for at in sorted(reader.noted):
+        if meant := closest(fold(reader.layout.titles[at]), free, 0.8):
+            yield f"Warning: {reader.column(at)} may be a slip for {free[meant]}, which otherwise takes its default."
     if reader.remarked:
         yield sentence(reader.remarked, *(f"{verb} remarks, which go into the notes" for verb in ("has", "have")))
     yield from reader.interpreted
