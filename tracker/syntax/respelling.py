@@ -14,21 +14,21 @@ _MOST_WORDS = 20
 
 
 def respelt(line: str, rules: AnyRuleSet, scene: AnyScene) -> str | None:
-    """With its verb and as few of its names mended as make it a command. None if it is one already, or none does."""
+    """With its verb and as few of its names mended as make it a command. Failing that, with its verb alone, or None."""
     try:
         verb, *words = split_words(line)
     except (Refusal, ValueError):
         return None
     if _reads(line, rules, scene) or len(words) > _MOST_WORDS:
         return None
-    if key_of(verb) not in rules.verbs:
-        verb = closest(key_of(verb), list(rules.verbs)) or verb
+    other = None if key_of(verb) in rules.verbs else closest(key_of(verb), list(rules.verbs))
+    verb, at_least = other or verb, other and " ".join((other, *words))
     for place in range(len(words) + 1):
         if _reads(mended := " ".join((verb, *words)), rules, scene):
             return mended
         if place < len(words):
             words[place] = _as_a_name(words[place], scene)
-    return None
+    return at_least
 
 
 def _reads(line: str, rules: AnyRuleSet, scene: AnyScene) -> bool:

@@ -148,11 +148,11 @@ class OddsStrip(QWidget):
         if len(notes) > _NOTES:
             notes[_NOTES - 1 :] = [" ".join(notes[_NOTES - 1 :])]
         # A name gives way before a figure does.
-        for letters in (_NAME_LETTERS // max(1, len(charts)), *_FEWER_LETTERS):
+        for letters in (usual := _NAME_LETTERS // max(1, len(charts)), *_FEWER_LETTERS):
             short, font = self._shortener(letters), self.captions[0].font()
             if sum(text_width(short(each), font) + 8 for each in captions[: len(charts)]) <= self._panel.width():
                 break
-        captions, notes = list(map(short, captions)), list(map(short, notes))
+        captions, notes = list(map(short, captions)), list(map(self._shortener(usual), notes))
         self._put(self.heading, "" if compact or (charts and charts[0].whole) else odds.title)
         self._put(self.hint, "Striped: drops" if any(bar.grave for chart in charts for bar in chart.bars) else "")
         for place, label in enumerate(self.captions):

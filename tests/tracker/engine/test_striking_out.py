@@ -1,13 +1,17 @@
 """Striking out one action of several, and what else follows a late correction."""
 
+from random import Random
+
 import pytest
 from msgspec.structs import replace
 
 from tests import sporebound
-from tests.playing import play, refusal
+from tests.playing import play, refusal, who
 from tests.tracker.engine.test_amending import reloaded
 from tests.tracker.engine.test_overruling import health
+from tracker import Refusal
 from tracker.engine.amendable import strike_to_offer
+from tracker.games.sporebound.state import current_step
 from tracker.players.view import player_view
 from tracker.reports.report import gm_report, players_report
 
@@ -119,3 +123,37 @@ def test_a_turn_that_comes_back_too_late_is_a_pass_and_holds_nothing_up(card, ho
     assert health(amended) == health(direct)
     told = [line.text for line in amended.fight.history.to_undo.log]
     assert "Husk would have had a turn" in told and not any("Moss attacks" in text for text in told)
+
+
+def two_rounds(seed, attacks=None):
+    """Everyone attacks a random foe, or only those in `attacks` do. Returns the attacks that were allowed, too."""
+    random, names, made = Random(seed), "ABCDEF", {}
+    engine = sporebound.play("; ".join(f"add {n} team={'XY'[at % 2]} hp={14 + seed % 9}" for at, n in enumerate(names)))
+    for number in (1, 2):
+        cards = {name: random.choice("23456") for name in names}
+        aims = {(number, name): random.choice(names[1 - at % 2 :: 2]) for at, name in enumerate(names)}
+        standing = (each.name for each in engine.fight.scene() if each.sheet.status == "up")
+        sporebound.go_on(engine, "round " + " ".join(f"{name}={cards[name]}" for name in standing))
+        while due := current_step(scene := engine.fight.scene())[1]:
+            turn = number, scene.name(next(who for who in due if not scene.sheet(who).action))
+            try:
+                engine.do(f"attack {turn[1]} {(aims if attacks is None else attacks)[turn]}")
+                made[turn] = aims[turn]
+            except (Refusal, KeyError):
+                engine.do(f"pass {turn[1]}")
+        engine.do("end-round")
+    return engine, made
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_health_ends_as_if_the_struck_out_attack_had_been_a_pass(seed):
+    engine, made = two_rounds(seed)
+    number, name = struck = Random(seed).choice(list(made))
+    results = map(engine.fight.history.steps.__getitem__, engine.fight.history.results())
+    actor = who(engine, name)
+    back = next(at for at, s in enumerate(results) if s.round == number and s.recipe and actor in s.recipe.actors)
+    engine.do(f"amend back={back} strike by={name} force")
+    while offer := strike_to_offer(engine.fight):
+        engine.do(replace(offer[0], force=True))
+    del made[struck]
+    assert health(engine) == health(two_rounds(seed, made)[0])

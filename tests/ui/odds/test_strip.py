@@ -138,3 +138,14 @@ def test_the_entry_points_load_nothing_heavy():
     code = "import sys, ui.odds.strip, ui.odds.forecast_tab; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True, check=True)
     assert {"numpy", "pyqtgraph", "multiprocessing"} & set(done.stdout.split()) == set()
+
+
+def test_in_the_smallest_window_two_names_give_way_to_the_chances_of_dropping(qtbot, gm):
+    cast = 'add "Zoë Müller" team=A hp=4\nadd "Señor Cuchillo" team=B hp=4\npair Zoë Señor'
+    gm.start("qags", cast).window.resize(1280, 720)
+    gm.settle()
+    gm.line("damage Zoë 1")
+    strip = gm.window.findChild(OddsStrip)
+    qtbot.waitUntil(lambda: all("drops" in label.text() for label in strip.captions))
+    gm.settle()
+    assert not any(label.is_elided() for label in strip.captions)
