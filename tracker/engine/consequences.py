@@ -38,7 +38,7 @@ def retold(was: Played, now: Played) -> LogLine | None:
         return LogLine(f"Stays as it was played: {headline(now.step)}", now.blocked)
     if _words(now) != _words(was) and (now.log or not now.follows):
         before, after = ({line.text: line for line in each.log} for each in (was, now))
-        new = [str(line) for text, line in after.items() if text not in before]
+        new = [str(line).replace("; ", ", ") for text, line in after.items() if text not in before]
         gone = [text for text in before if text not in after]
         return LogLine(f"Played again: {own_title(now.step)}", "; ".join(new) or f"no longer: {listing(gone, most=3)}")
     return None
@@ -67,20 +67,22 @@ def _health(scene: AnyScene, who: Who) -> int | None:
     return health[0] if health else None
 
 
-def _fate(amended: AnyScene, present: AnyScene, who: Who) -> str:
-    now, was = (scene.rules.glance(scene, who).status for scene in (amended, present))
-    return f"is {now} and " * (now != was)
+def _fate(amended: AnyScene, present: AnyScene, who: Who, unit: str) -> str:
+    now, was = (scene.rules.glance(scene, who) for scene in (amended, present))
+    changes = [f"is {now.status}"] * (now.status != was.status)
+    if now.health and was.health and now.health[0] != was.health[0]:
+        changes.append(f"has {now.health[0]} {unit} instead of {was.health[0]}")
+    return f"{amended.name(who)} {' and '.join(changes)}" if changes else ""
 
 
 def health_if_overruled(amended: AnyScene, present: AnyScene) -> str:
-    pairs = ((each, _health(amended, each.id), _health(present, each.id)) for each in amended if each.id in present)
+    """Players come first, since the rest may go unnamed."""
     unit = amended.rules.fields[field].label if (field := health_field(amended.rules)) else "health"
-    changes = [
-        f"{each.name} {_fate(amended, present, each.id)}has {now} {unit} instead of {was}"
-        for each, now, was in pairs
-        if now != was
-    ]
-    return f"If you overrule, {listing(changes, most=_MOST_NAMED)}" if changes else ""
+    cast = sorted((who for who in amended.ids() if who in present), key=lambda who: not amended.team_of(who).players)
+    changes = list(filter(None, (_fate(amended, present, who, unit) for who in cast)))
+    if len(changes) > _MOST_NAMED:
+        changes[_MOST_NAMED - 1 :] = [f"{len(changes) - _MOST_NAMED + 1} more are changed"]
+    return f"If you overrule, {'; '.join(changes)}" if changes else ""
 
 
 def tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) -> None:

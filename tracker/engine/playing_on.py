@@ -121,7 +121,7 @@ class PlayingOn:
             return self._step(place, step, before, after, state)
         self._rules.pass_regained_turns(scene := Scene(self._rules, state), before)
         played = self._step(place, step, before, after, scene.freeze())
-        return played._replace(before=state, follows=(*scene.log, *played.follows))
+        return played._replace(follows=(*scene.log, *played.follows))
 
     def _step(self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter) -> Played:
         first = self._fight.history.steps[place]

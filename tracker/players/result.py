@@ -1,6 +1,6 @@
 """The last result as data: names in their teams' colours, and the dice and cards that the table saw."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from tracker.model.history import Step
 from tracker.model.log import Figure, LogLine
@@ -33,6 +33,22 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
         shown = tuple(die for who in named for die in dice.pop(who, ()))
         last = tuple(die for who in line.fallen for die in against_death.pop(who, ()))
         lines.append(ResultLine(spans, about_players, shown + last, card, bool(last)))
+    return tuple(lines)
+
+
+def health_lines(scene: AnyScene, changed: Collection[Who]) -> tuple[ResultLine, ...]:
+    """Only what their bars show anyway, in the same words for a hidden foe's blow as for the GM's correction."""
+    colors, lines = scene.team_colors(), []
+    for each in scene:
+        team = scene.team_of(each.id)
+        if (
+            each.id in changed
+            and team.shown_health == "numbers"
+            and (health := scene.rules.glance(scene, each.id).health)
+        ):
+            lines.append(
+                ResultLine((Span(each.name, colors[each.team]), Span(f" is now at {health[0]}")), team.players)
+            )
     return tuple(lines)
 
 

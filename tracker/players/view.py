@@ -14,7 +14,7 @@ from tracker.model.player_layout import ResultLine, Stage
 from tracker.model.records import Record, Who
 from tracker.model.reuse import KeptEach
 from tracker.players.asking import open_question
-from tracker.players.result import result_lines
+from tracker.players.result import health_lines, result_lines
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 from tracker.scene.disguises import public_group_names, public_team_names
@@ -119,7 +119,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     scene = public_scene(fight)
     step, retracted, hurt = _last_results.find(fight.history, health_field(fight.rules))
     # A bar that has moved since would seem to be the work of that result.
-    overtaken = any(who in scene and scene.team_of(who).shown_health == "numbers" for who in hurt)
+    since = health_lines(scene, hurt) if hurt and fight.history.has_exchange else ()
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
     (question, scene), pending = open_question(fight, scene), fight.pending
@@ -130,7 +130,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
         asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
         # Under the question's own stage, the last result would pass for part of it.
-        () if asking or overtaken else lines,
+        () if asking else since or lines,
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,

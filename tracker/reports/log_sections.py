@@ -59,17 +59,13 @@ class LogSections:
         for place in range(same, history.done):
             step, last = steps[place], sections[-1] if sections else None
             setting_up = step.kind == "restart" or ((last is None or last.setting_up) and not step.is_fighting)
-            number = None if setting_up else self._round_of(step)
+            number = None if setting_up else self._rules.round_of(step) if self._rules else step.round
             if last and (last.setting_up, last.round) == (setting_up, number):
                 self._summaries.pop(last, None)
                 sections[-1] = replace(last, end=place + 1)
             else:
                 sections.append(Section(place, place + 1, setting_up, number))
         return same
-
-    def _round_of(self, step: Step) -> int | None:
-        rules = self._rules
-        return rules.round(step.after.frame.table) if rules and rules.opens_rounds_with_a_turn else step.round
 
     def _follow_amendments(self, history: History, same: int) -> None:
         known = {place: first for place, first in self._amendments.items() if place < same}

@@ -157,6 +157,9 @@ def _counts_round(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnySce
         return False
     in_the_open = step.kind == "exchange" and command is not None and any(line.public for line in step.log)
     ends_it = step.kind == "exchange" and rules.round(before.table) != rules.round(after.table)
+    if rules.opens_rounds_with_a_turn:
+        # The step belongs to the round that it opens, and that one counts once a turn of it is over.
+        ends_it = not ends_it and step.kind == "exchange" and rules.moment(before.table) != rules.moment(after.table)
     return in_the_open or ends_it or any(fact.kind not in ("heal", "fall") for line in step.log for fact in line.facts)
 
 
@@ -170,7 +173,7 @@ def _beat(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> S
     left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
     spent, counts = tuple(_spendings(rules, step, before, after)), _counts_round(rules, step, before, after)
     public = tuple(f for f in facts if f.kind == "damage" and rules.damage_is_public(before, after, f))
-    told = step.title, step.round, step.outcome, facts
+    told = step.title, rules.round_of(step), step.outcome, facts
     return StepSummary(*told, changed, step.is_fighting, left, spent, counts, public)
 
 

@@ -14,6 +14,7 @@ from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
 from tracker.model.fields import fields_of
 from tracker.model.gm_summary import Reserve
+from tracker.model.history import Step
 from tracker.model.log import Fact, LogLine
 from tracker.model.player_layout import Band, Stage
 from tracker.model.questions import Question
@@ -45,7 +46,7 @@ class RuleSet(BaseRules[S, T, H]):
     round_fields: ClassVar[tuple[str, ...]] = ()
     """What the end of a round sets afresh on each sheet. It does so after an amendment too."""
     opens_rounds_with_a_turn: ClassVar[bool] = False
-    """The step that ends a round also starts the next one's first turn, so the log files it there."""
+    """The step that ends a round also starts the next one's first turn, so it is filed there."""
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
     odds_module: ClassVar[str | None] = None
@@ -111,6 +112,10 @@ class RuleSet(BaseRules[S, T, H]):
     def moment(self, table: T) -> object:
         """How far the fight has come. A step that is played again must end at the same moment as it did."""
         return self.round(table)
+
+    def round_of(self, step: Step) -> int | None:
+        """The one under which the log and the reports file it."""
+        return self.round(step.after.frame.table) if self.opens_rounds_with_a_turn else step.round
 
     def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
         """Mend what a later step built on an amended result. `before` is the state as that step first left it."""

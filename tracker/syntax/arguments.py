@@ -14,6 +14,8 @@ _OTHER_WORDS = {
     "show": "set NAME hidden=no",
     "rename": "set NAME name=NEW",
     "delete": "remove NAME",
+    "attack": "melee A B, or shoot A B",
+    "fight": "combat A B",
     "hurt": "damage NAME AMOUNT",
 }
 

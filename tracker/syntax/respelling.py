@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.name_lookup import NameIndex
+from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax.parser import parse
 from tracker.text.refusal import Refusal
@@ -27,7 +28,8 @@ def respelt(line: str, rules: AnyRuleSet, scene: AnyScene) -> str | None:
         if _reads(mended := " ".join((verb, *words)), rules, scene):
             return mended
         if place < len(words):
-            words[place] = _as_a_name(words[place], scene)
+            number = "".join(words[place + 1 : place + 2])
+            words[place] = _as_a_name(words[place], number if number.isdigit() else "", scene)
     return at_least
 
 
@@ -37,10 +39,14 @@ def _reads(line: str, rules: AnyRuleSet, scene: AnyScene) -> bool:
     return False
 
 
-def _as_a_name(word: str, scene: AnyScene) -> str:
+def _as_a_name(word: str, number: str, scene: AnyScene) -> str:
+    """`number` follows it in the line, and may be part of the name, as in "gaurd 2"."""
     with suppress(Refusal):
         if split_pair(word) or word.isdigit() or NameIndex(scene).find(unquote(word)):
             return word
     names = {fold(each.name): each.name for each in scene}
+    stems = {fold(stem): stem for each in scene for stem, own in [split_number(each.name)] if str(own) == number}
+    if meant := closest(fold(unquote(word)), list(stems)):
+        return stems[meant]
     meant = closest(fold(unquote(word)), list(names))
     return quote(names[meant]) if meant else word

@@ -37,18 +37,18 @@ def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, ki
 
 def ask_to_import(context: WindowContext, caption: str, kinds: str) -> Path | None:
     """Starts in the folder of the last import or export."""
-    name = QtWidgets.QFileDialog.getOpenFileName(context.window, caption, str(_last_folder(context)), kinds)[0]
+    name = QtWidgets.QFileDialog.getOpenFileName(context.window, caption, str(last_folder(context)), kinds)[0]
     return _remember_folder(context, Path(name) if name else None)
 
 
 def ask_to_export(context: WindowContext, caption: str, stem: str, ending: str, kind: str) -> Path | None:
     """Starts in the folder of the last import or export."""
     return _remember_folder(
-        context, ask_where_to_save(context.window, caption, _last_folder(context), stem, {ending: kind})
+        context, ask_where_to_save(context.window, caption, last_folder(context), stem, {ending: kind})
     )
 
 
-def _last_folder(context: WindowContext) -> Path:
+def last_folder(context: WindowContext) -> Path:
     return Path(context.settings.get(_FOLDER_SETTING, str, "") or documents_folder())
 
 

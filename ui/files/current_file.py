@@ -18,7 +18,7 @@ from tracker.ruleset.registry import rule_set
 from tracker.saves.encounter_file import EncounterFile, export_without_history
 from tracker.saves.recent import Recent, RecentList, is_untitled, name_of, same_file, untitled_path
 from tracker.text.refusal import Refusal
-from ui.context.file_dialogs import documents_folder
+from ui.context.file_dialogs import last_folder
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.files.file_watcher import FileWatcher
@@ -68,7 +68,7 @@ class Files(QObject):
     def folder(self) -> Path:
         """Where a file dialog should start."""
         folders = (each.path.parent for each in self.recent() if not is_untitled(each.path))
-        return next(filter(os.path.isdir, folders), documents_folder())
+        return next(filter(os.path.isdir, folders), last_folder(self.context))
 
     def recent(self) -> list[Recent]:
         return self._recent.all()

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ui.files.current_file import Files
 
 _SMALL_BYTES = 2**19
+_ADVICE = "Restoring is a step like any other, and Undo takes it back."
 
 
 class VersionsPage(QWidget):
@@ -39,13 +40,20 @@ class VersionsPage(QWidget):
         self.list = VersionList()
         self.list.activated.connect(self._restore)
         self.setFocusProxy(self.list)
-        self.note = Label("Restoring is a step like any other, and Undo takes it back.", "muted", wrap=True)
+        self.note = Label(_ADVICE, "muted", wrap=True)
         self._buttons = bring_back, copy = Button("Restore", "Enter", "primary"), Button("Open a copy")
         bring_back.clicked.connect(self._restore)
         copy.clicked.connect(self._open_copy)
         self.setLayout(layout := column(self.note, self.list, row(bring_back, copy)))
         layout.setStretch(1, 1)
+        self._told_of: Fight | None = None
+        self._session.changed.connect(self._stepped)
         self._read_next()
+
+    def _stepped(self) -> None:
+        if self._told_of and self._told_of is not self._session.fight:
+            self._told_of = None
+            self.note.setText(_ADVICE)
 
     def _read_next(self) -> None:
         if self._unread:
@@ -82,6 +90,7 @@ class VersionsPage(QWidget):
             try:
                 engine, before = self._session.engine, self._session.fight.history.done
                 restore(engine, fight, f"The GM restores the version of {time}")
+                self._told_of = engine.fight
                 steps = engine.fight.history.done - before
                 back = f"Its {steps} further steps are in the log, and Undo takes them back one by one."
                 self.note.setText(f"The version of {time} is restored. {back if steps > 1 else 'Undo takes it back.'}")

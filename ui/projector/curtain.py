@@ -24,6 +24,8 @@ class Curtain(QObject):
         super().__init__(context)
         self._context, self._show, self._has_audience = context, show, has_audience
         self._fight: Fight | None = None
+        self._safe: Fight | None = None
+        """What players saw last, while the notice names the secrets that they would now see."""
         self._seen: dict[int, Step | None] = {}
         """The steps after which players saw the fight, by their place in the history."""
         show.set_curtain(context.settings.get(_SETTING, bool, False), blank=True)
@@ -35,11 +37,15 @@ class Curtain(QObject):
             self._draw("at the wish of another Fracas window", [])
 
     def toggle(self) -> None:
+        self._safe = None
         self._context.notices.clear(_NOTICE)
         self._set(not self._show.curtain)
         self.note_what_is_seen()
         if self._show.curtain and self.others.ask_for_the_curtain():
             message = "The players watch another Fracas window. Its curtain is drawn too, and is lifted only there."
+            self._context.notices.post(_NOTICE, "warn", message)
+        elif self.others.with_an_audience():
+            message = "The players watch another Fracas window, whose curtain is lifted only there."
             self._context.notices.post(_NOTICE, "warn", message)
 
     def _set(self, drawn: bool, blank: bool = False) -> None:
@@ -54,6 +60,7 @@ class Curtain(QObject):
 
     def follow(self, session: Session | None) -> None:
         """Call it before the show follows the session."""
+        self._safe = None
         self._context.notices.clear(_NOTICE)
         if session is None:
             return
@@ -78,13 +85,21 @@ class Curtain(QObject):
         undone = session.fight.history.done < before.history.done
         replaced = step is not None and step.kind in ("restart", "outside") and step is not before.history.to_undo
         if watched and (undone or replaced) and self._seen.get(session.fight.history.done, False) is not step:
-            from tracker.players.exposure import secrets_given_away
-
-            if secrets := secrets_given_away(before, session.fight):
-                self._draw(f"since players would now see {listing(secrets, most=3)}", [])
+            self._guard(before, session.fight)
+        elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe, session.fight):
+            self._draw("although what it covered is secret again", [])
         self.note_what_is_seen()
 
+    def _guard(self, seen: Fight, now: Fight) -> bool:
+        from tracker.players.exposure import secrets_given_away
+
+        if secrets := secrets_given_away(seen, now):
+            self._draw(f"since players would now see {listing(secrets, most=3)}", [])
+            self._safe = seen
+        return bool(secrets)
+
     def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False) -> None:
+        self._safe = None
         self._set(True, blank)
         lift = ("Lift the curtain", partial(self._context.actions.trigger, "curtain"))
         self._context.notices.post(_NOTICE, "accent", f"The curtain is drawn, {reason}.", [*offers, lift])

@@ -94,6 +94,11 @@ class Projector(QObject):
             self.on = True
             self._place()
             self._context.settings.set(_WAS_ON, True)
+            if self._curtain.others.with_an_audience():
+                message = "Another Fracas window has a player screen or phones too. Close one of the two."
+                self._context.notices.post(_ELSEWHERE, "warn", message)
+            else:
+                self._context.notices.clear(_ELSEWHERE)
 
     def _turn_off(self) -> None:
         self.shut_down()

@@ -122,7 +122,10 @@ class SidePane(QWidget):
             self.page = None
             self.tabs.show()
             self._fill()
-            if self._came_from is not None and isValid(self._came_from) and self._came_from.isVisible():
+            if self._session.fight.pending:
+                # The form's command has asked something, and the answer must not be typed anywhere else.
+                self.finished.emit()
+            elif self._came_from is not None and isValid(self._came_from) and self._came_from.isVisible():
                 self._came_from.setFocus()
             clear_layout(self._page_layout)
 

@@ -1,6 +1,6 @@
 """The command bar: runs a line, completes it, and finds any menu action by name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -10,6 +10,7 @@ from tracker.model.log import LogLine
 from tracker.scene.name_lookup import shortens
 from tracker.syntax import completion
 from tracker.text.refusal import Forbidden
+from tracker.text.sentences import fold
 from ui.context.actions import key_hint
 from ui.context.overruling import OverruleButton, not_done
 from ui.context.window_context import WindowContext
@@ -82,13 +83,16 @@ class CommandBar(QWidget):
                 for each in completion.complete(text, session.rules, session.scene)
             ]
             note = completion.hint(text, session.rules)
+        items += self._actions_called(text)
+        # Where the line is no command, Enter takes the first suggestion.
+        self._show(items, note, "muted", None if note or not items else 0)
+
+    def _actions_called(self, text: str) -> Iterator[Suggestion]:
         for action in self._context.actions if text.strip() else ():
             name = f"{action.label} {action.menu.replace('/', ' ')} {action.also_found_by}"
             if action.enabled() and all(shortens(word, name) for word in text.split()):
                 where = f"{action.menu.replace('/', ' › ')} menu   {action.key_hint}"
-                items.append(Suggestion(action.label, where, action=action.id))
-        # Where the line is no command, Enter takes the first suggestion.
-        self._show(items, note, "muted", None if note or not items else 0)
+                yield Suggestion(action.label, where, action=action.id)
 
     def _show(self, items: list[Suggestion], note: str = "", tone: str = "muted", current: int | None = None) -> None:
         popup = self.suggestions
@@ -152,6 +156,12 @@ class CommandBar(QWidget):
 
                 meant = None if session.fight.pending else respelt(text, session.rules, session.scene)
                 items = [Suggestion(meant, "Enter puts this in its place", meant)] if meant else []
+                # As in "roll initiative", which begins with another verb.
+                items += (
+                    each
+                    for each in self._actions_called(text)
+                    if " " in text and fold(each.word.rstrip("…")) == fold(text)
+                )
                 self._show(items, refusal.message, "bad", 0 if items else None)
             return
         self._history = [*(line for line in self._history if line != text), text][-_REMEMBERED:]

@@ -54,7 +54,8 @@ class SlipNotice(QObject):
         if not session.by_phone and (dropped := was.dropped_by(now)):
             self._dropped_at = was.done
             offer = ("Bring them back", partial(self._bring_back, before))
-            self._notices.post(_DROPPED, "warn", f"{dropped:,} undone steps can no longer be redone.", [offer])
+            message = f"{dropped:,} undone steps are gone. They can come back in place of what you play from here."
+            self._notices.post(_DROPPED, "warn", message, [offer])
 
     def _bring_back(self, undone: Fight) -> None:
         self._notices.clear(_DROPPED)

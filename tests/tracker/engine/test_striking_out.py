@@ -157,3 +157,14 @@ def test_health_ends_as_if_the_struck_out_attack_had_been_a_pass(seed):
         engine.do(replace(offer[0], force=True))
     del made[struck]
     assert health(engine) == health(two_rounds(seed, made)[0])
+
+
+def test_a_result_after_a_turn_that_came_back_is_amended_in_full():
+    script = "round Wren=2 Husk=3 Moss=5 Rot=K; attack Wren Husk; attack Moss Rot; amend back=1 strike force"
+    log = sporebound.go_on(sporebound.play(f"{CAST}; {script}"), "amend back=1 cards=9 force; ? Rot hp=11")
+    assert log[0].detail == "Moss's card: 5 → 9; damage to Rot: 5 → 9"
+
+
+def test_the_warning_names_a_death_that_changes_no_number():
+    script = "team A players\nadd Wren team=A hp=9\ndamage Wren 9\nheal Wren 4\ndamage Wren 4\ndamage Wren 1 critical"
+    assert refusal(play("d20", script), "amend back=2 strike").message.endswith("Wren is dead.")

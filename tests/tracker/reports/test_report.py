@@ -10,6 +10,7 @@ from tests.tracker.reports.fights import AIRLOCK, AWKWARD_NAMES, dock, named
 from tracker.reports.html import to_html
 from tracker.reports.markdown import plain, to_chat, to_markdown
 from tracker.reports.report import gm_report, players_report
+from tracker.reports.timeline import TimelineCache
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -94,3 +95,11 @@ def test_any_text_is_shown_letter_for_letter_in_markdown(text):
 def test_the_report_counts_what_went_past_zero_also_once_there(blows, past):
     report = gm_report(play("d20", f"team Crew players\nadd Ann team=Crew hp=10\n{blows}").fight, "Test")
     assert f"Dealt and Taken include what went past 0 HP: {past} for Ann." in report.remarks
+
+
+@pytest.mark.parametrize(("turns", "rounds"), [(2, [1]), (3, [1, 2])])
+def test_a_d20_round_counts_once_a_turn_of_it_is_over_and_holds_its_own_start(turns, rounds):
+    fight = play("d20", "add Ann initiative=9\nadd Bo initiative=5\ninitiative" + "\nnext" * turns).fight
+    timeline = TimelineCache().timeline(fight)
+    assert timeline.rounds == rounds
+    assert [beat.round for beat in timeline.beats if beat.log[0].text == "Round 2 begins"] == [2]

@@ -12,6 +12,7 @@ CAST = "add Bram\nadd Goon count=2"
         ("mele Bram goon1 rolls=4,9", 'melee Bram "Goon 1" rolls=4,9'),
         ("shoot Barm Goon2", 'shoot Bram "Goon 2"'),
         ("condition Brma Goons", "condition Bram Goons"),
+        ("mele Bram gon 2", "melee Bram Goon 2"),
         ("damge Zelda 3", "damage Zelda 3"),
         ("damage Bram 3", None),
         ("damage Zelda 3", None),

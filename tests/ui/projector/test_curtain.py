@@ -93,7 +93,7 @@ def test_a_second_window_warns_and_its_curtain_covers_the_first_ones_screen(boot
     assert "Ogre" not in booth.words()
     second.trigger("curtain")
     qtbot.wait(50)
-    assert booth.show.curtain
+    assert booth.show.curtain and "lifted only there" in second.context.notices.banner("curtain").message()
 
 
 def test_a_window_whose_screen_is_off_or_that_has_crashed_has_no_audience(booth):
@@ -106,3 +106,11 @@ def test_a_window_whose_screen_is_off_or_that_has_crashed_has_no_audience(booth)
     ended.wait()
     lock.write_text("\n".join([str(ended.pid), *left_behind[1:], ""]))
     assert not others.with_an_audience() and not lock.exists()
+
+
+def test_its_notice_says_when_the_secret_is_safe_again(booth):
+    booth.open("qags", f"{CAST}set Ogre hidden\ndamage Ann 1")
+    booth.do("undo 2\ndamage Ann 2")
+    assert "would now see Ogre" in booth.context.notices.banner("curtain").message()
+    booth.do("set Ogre hidden")
+    assert booth.show.curtain and "secret again" in booth.context.notices.banner("curtain").message()

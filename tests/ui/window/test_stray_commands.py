@@ -174,3 +174,9 @@ def test_enter_takes_the_spelling_that_the_bar_suggests_and_only_then_runs_it(gm
     gm.check("Bram hp=10")
     gm.key("Enter")
     gm.check("Bram hp=7")
+
+
+def test_a_second_enter_on_a_refused_line_does_not_undo_the_step_of_that_name(gm):
+    gm.start("qags", "add Bram hp=10\ndamage Bram 3").line("damage Bram")
+    gm.key("Enter")
+    gm.check("Bram hp=7")

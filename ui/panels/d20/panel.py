@@ -125,7 +125,7 @@ class D20Panel(Panel):
     def _offer_the_turn(self) -> None:
         """A corrected initiative does not move the turn by itself, since the GM may be in the middle of it."""
         scene, step = self.play.scene, self.session.fight.history.to_undo
-        edited = step is not None and step.kind == "edit" and step.before.combatants and scene.table.turn is not None
+        edited = step is not None and step.before.combatants and scene.table.turn is not None
         before = {each.id: each.sheet.initiative for each in step.before.combatants} if step and edited else {}
         moved = any(who in scene and scene.sheet(who).initiative != total for who, total in before.items())
         if not (moved or self._offered_the_turn) or not (context := self.window().findChild(WindowContext)):

@@ -442,3 +442,19 @@ def test_the_start_of_a_round_is_logged_under_that_round(gm):
 def test_a_blast_is_headed_by_its_name_and_not_by_one_victim(gm):
     fight(gm, after="area Boss Goblin using=Breath")
     assert gm.workspace.exchange.result.words.headline.text() == "Boss uses Breath"
+
+
+def test_roll_initiative_in_plain_words_leads_to_the_question_and_its_box_takes_the_die(gm):
+    fight(gm).click_row("Bo")
+    gm.line("roll initiative")
+    gm.key("Enter")
+    gm.type("Ann")
+    gm.key("Enter")
+    gm.type("18")
+    assert gm.workspace.question.entry.text() == "18"
+
+
+def test_the_turn_is_offered_to_whoever_comes_first_after_a_new_roll(gm):
+    fight(gm).session.do("initiative Boss rolls=1")
+    gm.click(gm.button("Give them the turn"))
+    gm.check("table turn=Scout")
