@@ -23,6 +23,9 @@ from tracker.scene.placement import dismiss
 from tracker.scene.public_lines import has_any, wording
 from tracker.scene.scene import AnyScene, mentioned
 
+_MOST_HEALTH_LINES = 5
+"""With more, the bars tell it better."""
+
 
 class PlayerView(Record, frozen=True):
     """Fights that differ only in secrets give equal results."""
@@ -130,7 +133,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
         asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
         # Under the question's own stage, the last result would pass for part of it.
-        () if asking else since or lines,
+        () if asking or len(since) > _MOST_HEALTH_LINES else since or lines,
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,

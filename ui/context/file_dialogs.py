@@ -4,8 +4,7 @@ import os
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6 import QtWidgets
-from PySide6.QtCore import QStandardPaths
+from PySide6 import QtCore, QtWidgets
 from PySide6.QtWidgets import QWidget
 
 from tracker.disk.folders import file_stem
@@ -16,7 +15,8 @@ _FOLDER_SETTING = "prep_folder"
 
 def documents_folder() -> Path:
     """Where a GM looks for their files. The home folder, on a system without one."""
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    paths = QtCore.QStandardPaths
+    documents = paths.writableLocation(paths.StandardLocation.DocumentsLocation)
     return Path(documents if os.path.isdir(documents) else os.path.expanduser("~"))  # noqa: PTH111, PTH112 (never raise)
 
 

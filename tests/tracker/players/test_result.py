@@ -81,3 +81,8 @@ def test_an_old_result_leaves_the_screen_when_a_bar_moves_without_a_word():
     assert shot == by_hand and [line.text for line in shot.lines] == ["Ann is now at 17"]
     for unseen in ("shoot Spy Ann rolls=20,20", "set Spy hp=1", "set Thug hp=5"):
         assert view("qags", script + unseen).lines == view("qags", script).lines != ()
+
+
+def test_a_whole_partys_new_health_is_left_to_their_bars():
+    script = 'team A players\nadd Hero count=6 team=A hp=20\nadd Thug\nmelee Thug "Hero 1" rolls=5,20\n'
+    assert view("qags", script).lines and not view("qags", script + "set Hero,Thug hp=9").lines
