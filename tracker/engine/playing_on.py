@@ -218,4 +218,6 @@ class PlayingOn:
             review_secrets(scene, state)
         follows = tuple(line for line in scene.log if line not in self._said)
         self._said.update(follows)
-        return played._replace(after=scene.freeze(), log=rules.retold(scene, before, log), clash=clash, follows=follows)
+        return played._replace(
+            after=scene.freeze(), log=rules.log_as_amended(scene, before, log), clash=clash, follows=follows
+        )

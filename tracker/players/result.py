@@ -44,7 +44,7 @@ def health_lines(scene: AnyScene, changed: Collection[Who]) -> tuple[ResultLine,
         if (
             each.id in changed
             and team.shown_health == "numbers"
-            and (health := scene.rules.glance(scene, each.id).health)
+            and (health := scene.rules.glance(scene, each.id).shown_health)
         ):
             lines.append(
                 ResultLine((Span(each.name, colors[each.team]), Span(f" is now at {health[0]}")), team.players)

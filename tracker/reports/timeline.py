@@ -173,7 +173,7 @@ def _beat(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> S
     left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
     spent, counts = tuple(_spendings(rules, step, before, after)), _counts_round(rules, step, before, after)
     public = tuple(f for f in facts if f.kind == "damage" and rules.damage_is_public(before, after, f))
-    told = step.title, rules.round_of(step), step.outcome, facts
+    told = step.title, rules.round_of_step(step), step.outcome, facts
     return StepSummary(*told, changed, step.is_fighting, left, spent, counts, public)
 
 

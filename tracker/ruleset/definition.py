@@ -113,7 +113,7 @@ class RuleSet(BaseRules[S, T, H]):
         """How far the fight has come. A step that is played again must end at the same moment as it did."""
         return self.round(table)
 
-    def round_of(self, step: Step) -> int | None:
+    def round_of_step(self, step: Step) -> int | None:
         """The one under which the log and the reports file it."""
         return self.round(step.after.frame.table) if self.opens_rounds_with_a_turn else step.round
 
@@ -129,7 +129,7 @@ class RuleSet(BaseRules[S, T, H]):
         """If the later step from `before` to `after` rests on what an amendment has undone. It then does not count."""
         return None
 
-    def retold(
+    def log_as_amended(
         self, scene: Scene[S, T, H], before: Encounter[S, T, H], log: tuple[LogLine, ...]
     ) -> tuple[LogLine, ...]:
         """The log of a later step that was carried over, as it reads on `scene`. `before` is where it first began."""

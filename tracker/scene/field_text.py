@@ -83,8 +83,10 @@ def _read_notations(field: Field, word: str) -> tuple[Any, ...]:
     """Spaces and slashes part items too, as in "AH 5S KD", but only where the text makes no sense otherwise."""
     if not re.search(r'[:"(]', word):
         word = word.replace(";", ",")
-    elif not re.search(r'[:"]', word):
-        word = _OTHER_GAP.sub(r"\g<dice>,", word)
+    elif not re.search(r'[:"]', word) and (parted := _OTHER_GAP.sub(r"\g<dice>,", word)) != word:
+        # A name may hold a semicolon too.
+        with suppress(Refusal):
+            return _read_notations(field, parted)
     # The comma in "Spines (Hearts, attack)" parts no items.
     guarded = word if '"' in word else _BRACKETS_AT_END.sub(lambda found: quote(found[0]), word)
     try:

@@ -176,9 +176,6 @@ class ExchangePane(QWidget):
             # The click that was refused has taken the keyboard from the question.
             self.question.setFocus()
 
-    def can_overrule(self) -> bool:
-        return self.refusal.isVisible() and self.refusal.tone == "warn"
-
     def overrule(self) -> None:
         if self._session.overrule():
             self.focus_entry()

@@ -170,7 +170,7 @@ def amend_after_the_round(gm):
 def test_a_ruling_is_never_for_a_number_that_has_been_typed_over(gm, result):
     amend_after_the_round(gm)
     enter(gm, "3")
-    assert gm.workspace.exchange.can_overrule()
+    assert gm.window.context.actions.get("overrule").enabled()
     gm.type("8")
     gm.key("Ctrl+R")
     assert not gm.session.fight.history.to_undo.amends
@@ -181,7 +181,7 @@ def test_a_ruling_is_never_for_a_number_that_has_been_typed_over(gm, result):
 def test_a_reroll_that_needs_a_ruling_leaves_no_box_for_a_free_change(gm, result):
     amend_after_the_round(gm)
     gm.click(result.box.reroll)
-    assert gm.workspace.exchange.can_overrule() and not result.box.isVisible()
+    assert gm.window.context.actions.get("overrule").enabled() and not result.box.isVisible()
 
 
 def test_typing_in_the_panel_moves_no_button_of_the_result(gm, result):

@@ -110,7 +110,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             f"{after.cast[giver].name}'s order lapses", "a new one can be typed on the loser's row, under Order"
         )
 
-    def retold(self, scene: HighCardScene, before: _State, log: tuple[LogLine, ...]) -> tuple[LogLine, ...]:
+    def log_as_amended(self, scene: HighCardScene, before: _State, log: tuple[LogLine, ...]) -> tuple[LogLine, ...]:
         if log and scene.table.result and ORDERS in log[0].text and _gives_an_order(before.table, scene.table):
             return (replace(log[0], detail=order_detail(scene)), *log[1:])
         return log

@@ -39,7 +39,7 @@ def _land(scene: QagsScene, winner: RollSide, won: Roll, loser: RollSide, lost: 
 
 
 class Melee(Rolled, frozen=True):
-    """Hand to hand: one resisted roll, and whoever wins damages the other. rolls= takes A, B."""
+    """Hand to hand: one resisted roll, and whoever wins damages the other. Dice (rolls=): A, B."""
 
     verb = "melee"
     target_fields = ("target", "actor")
@@ -216,7 +216,7 @@ class _Volley(Rolled, frozen=True, kw_only=True):
 
 
 class Shoot(_Volley, frozen=True):
-    """A's ranged against B's dodge. Only A can deal damage. rolls= takes A, B."""
+    """A's ranged against B's dodge. Only A can deal damage. Dice (rolls=): A, B."""
 
     verb = "shoot"
     target_fields = ("target", "actor")
@@ -237,7 +237,7 @@ class Shoot(_Volley, frozen=True):
 
 
 class Area(_Volley, frozen=True):
-    """One ranged roll, which each target dodges separately. rolls= takes A, then each target as listed."""
+    """One ranged roll, which each target dodges separately. Dice (rolls=): A, then each target as listed."""
 
     verb = "area"
     actor: Actor

@@ -95,7 +95,7 @@ class LeaveFire(Command, frozen=True):
 
 
 class PutOut(Rolled, frozen=True):
-    """A beats out their own flames, which takes the round, or B's, which the fire resists. rolls= takes A, the fire."""
+    """A beats out their own flames, in a whole round, or B's, which the fire resists. Dice (rolls=): A, the fire."""
 
     verb = "put-out"
     actor: Actor
@@ -165,7 +165,7 @@ class PutOut(Rolled, frozen=True):
 
 
 class CruelForces(Rolled, frozen=True):
-    """A crash or a fall: the Cruel Forces of the Universe roll against 19, resisted by Body. rolls= takes they, T."""
+    """A crash or a fall: the Cruel Forces of the Universe roll against 19, resisted by Body. Dice (rolls=): they, T."""
 
     verb = "cfu"
     who: Names

@@ -187,7 +187,7 @@ class Sort(Command, frozen=True):
 
 
 class First(Rolled, frozen=True):
-    """Settle who of two goes first with a resisted roll, of Body unless told otherwise. rolls= takes A, B."""
+    """Settle who of two goes first with a resisted roll, of Body unless told otherwise. Dice (rolls=): A, B."""
 
     verb = "first"
     actor: Actor

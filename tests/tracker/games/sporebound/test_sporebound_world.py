@@ -187,3 +187,7 @@ def test_a_flinch_does_not_claim_a_card_that_an_emergency_refresh_gave_back():
 
 def test_a_germs_effect_may_be_called_as_the_board_calls_it():
     play('add Ann germs="Bark (Clubs, Defense)"; ? Ann germs=Bark:C:defend')
+
+
+def test_a_germs_name_may_hold_a_semicolon():
+    assert play("add Ann").do('set Ann germs="Rot; slow (Clubs, hold)"').log[0].detail.count("Rot; slow") == 1
