@@ -24,8 +24,8 @@ class Curtain(QObject):
         super().__init__(context)
         self._context, self._show, self._has_audience = context, show, has_audience
         self._fight: Fight | None = None
-        self._safe: Fight | None = None
-        """What players saw last, while the notice names the secrets that they would now see."""
+        self._safe: tuple[Fight, list[str]] | None = None
+        """What players saw last, and the secrets that the notice says they would now see."""
         self._seen: dict[int, Step | None] = {}
         """The steps after which players saw the fight, by their place in the history."""
         show.set_curtain(context.settings.get(_SETTING, bool, False), blank=True)
@@ -44,7 +44,7 @@ class Curtain(QObject):
         if self._show.curtain and self.others.ask_for_the_curtain():
             message = "The players watch another Fracas window. Its curtain is drawn too, and is lifted only there."
             self._context.notices.post(_NOTICE, "warn", message)
-        elif self.others.with_an_audience():
+        elif not self._show.curtain and self.others.with_an_audience():
             message = "The players watch another Fracas window, whose curtain is lifted only there."
             self._context.notices.post(_NOTICE, "warn", message)
 
@@ -86,16 +86,17 @@ class Curtain(QObject):
         replaced = step is not None and step.kind in ("restart", "outside") and step is not before.history.to_undo
         if watched and (undone or replaced) and self._seen.get(session.fight.history.done, False) is not step:
             self._guard(before, session.fight)
-        elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe, session.fight):
+        elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe[0], session.fight):
             self._draw("although what it covered is secret again", [])
         self.note_what_is_seen()
 
     def _guard(self, seen: Fight, now: Fight) -> bool:
         from tracker.players.exposure import secrets_given_away
 
-        if secrets := secrets_given_away(seen, now):
+        secrets = secrets_given_away(seen, now)
+        if secrets and not (self._safe and self._safe[1] == secrets):
             self._draw(f"since players would now see {listing(secrets, most=3)}", [])
-            self._safe = seen
+            self._safe = seen, secrets
         return bool(secrets)
 
     def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False) -> None:

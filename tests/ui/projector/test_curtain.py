@@ -112,5 +112,8 @@ def test_its_notice_says_when_the_secret_is_safe_again(booth):
     booth.open("qags", f"{CAST}set Ogre hidden\ndamage Ann 1")
     booth.do("undo 2\ndamage Ann 2")
     assert "would now see Ogre" in booth.context.notices.banner("curtain").message()
+    standing = booth.context.notices.banner("curtain")
+    booth.do("damage Ann 1")
+    assert booth.context.notices.banner("curtain") is standing
     booth.do("set Ogre hidden")
     assert booth.show.curtain and "secret again" in booth.context.notices.banner("curtain").message()
