@@ -17,6 +17,7 @@ from tracker.text.sentences import quoted
 
 AMEND_TITLE, STRIKE_TITLE = "Amend: ", "Strike out "
 REMOVED = "Someone in that result has been removed since. Undo that first."
+STRUCK_OUT = "That result has been struck out. Undo that to bring it back."
 LATER = "@"
 """In the key of a question that a later step asks anew. After it stands how many steps back that one is."""
 _NEW_STARTS = ("restart", "outside")
@@ -48,8 +49,10 @@ def headline(step: Step, by: Who | None = None) -> str:
 def strike_to_offer(fight: Fight) -> tuple[Amend, str] | None:
     """For the first result that the amendment just made has left against the rules, with that result's headline."""
     history, last = fight.history, fight.history.to_undo
+    if not (last and last.recipe and last.recipe.stays):
+        return None
     backs = {history.first_version(place): (back, place) for back, place in enumerate(history.results())}
-    for steps_back in last.recipe.stays if last and last.recipe else ():
+    for steps_back in last.recipe.stays:
         back, place = backs.get(first := history.done - 1 - steps_back, (0, None))
         if place is None or not (recipe := history.steps[place].recipe):
             continue
@@ -73,7 +76,7 @@ def target_of(fight: Fight, back: int = 0) -> Target:
             "has no recorded dice, cards or damage to amend. Undo it and play it again."
         )
     if step.recipe.struck:
-        raise Refusal("That result has been struck out. Undo that to bring it back.")
+        raise Refusal(STRUCK_OUT)
     original = history.steps[first].recipe
     if step.amends and (original is None or original.amends or original.verb != step.recipe.verb):
         raise Refusal("That result cannot be amended again, since its first version has left the history.")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import reroll_offer
+from tracker.engine.amendable import STRUCK_OUT, reroll_offer
 from tracker.engine.fight import Fight
 from tracker.model.cards import Card
+from tracker.model.questions import Question
 from tracker.model.recipe import Afterthought, Draw, Hit, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import RerollOffer
@@ -47,7 +48,7 @@ def with_struck_out(recipe: Recipe, amend: Amend, scene: AnyScene) -> Recipe:
     if not recipe.actors:
         return replace(recipe, struck=True)
     if not recipe.still_acting:
-        raise Refusal("That result has been struck out. Undo that to bring it back.", "strike")
+        raise Refusal(STRUCK_OUT, "strike")
     more = recipe.still_acting if amend.by is None else (amend.by,)
     return replace(recipe, struck_actors=(*recipe.struck_actors, *more))
 
@@ -55,9 +56,8 @@ def with_struck_out(recipe: Recipe, amend: Amend, scene: AnyScene) -> Recipe:
 def later_dice_changed(recipe: Recipe, amend: Amend) -> Iterator[tuple[Draw, int]]:
     """In `rolls=` they follow the result's own."""
     for die, value in zip(recipe.later_dice, amend.rolls[len(recipe.dice) :], strict=False):
-        if value is not None and not 1 <= value <= die.sides:
-            raise Refusal(f"A d{die.sides} shows 1 to {die.sides}, not {value}.", "rolls")
         if value is not None and value != die.value:
+            Question("rolls", "die", "", sides=die.sides).check(value)
             yield die, value
 
 

@@ -219,5 +219,5 @@ class PlayingOn:
         follows = tuple(line for line in scene.log if line not in self._said)
         self._said.update(follows)
         return played._replace(
-            after=scene.freeze(), log=rules.log_as_amended(scene, before, log), clash=clash, follows=follows
+            after=scene.freeze(), log=rules.log_as_amended(scene, before, after, log), clash=clash, follows=follows
         )

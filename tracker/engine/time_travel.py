@@ -31,6 +31,11 @@ def redo(fight: Fight, count: int) -> Result:
     return replace(fight, encounter=encounter, history=replace(history, done=history.done + count)), tuple(log)
 
 
+def all_redone(fight: Fight) -> Fight:
+    """With every undone step, and without an open question. Raises `Refusal` if there is none to redo."""
+    return redo(replace(fight, pending=None), len(fight.history.steps) - fight.history.done)[0]
+
+
 def _require(verb: str, count: int, available: int) -> None:
     if not available:
         raise Refusal(f"There is nothing to {verb}.")

@@ -31,7 +31,7 @@ class Section(Record, frozen=True):
 class LogSections:
     """Follows a history at the cost of the steps that changed, however long it is."""
 
-    def __init__(self, rules: AnyRuleSet | None = None) -> None:
+    def __init__(self, rules: AnyRuleSet) -> None:
         self._rules = rules
         self.sections: list[Section] = []
         self._steps: list[Step] = []
@@ -59,7 +59,7 @@ class LogSections:
         for place in range(same, history.done):
             step, last = steps[place], sections[-1] if sections else None
             setting_up = step.kind == "restart" or ((last is None or last.setting_up) and not step.is_fighting)
-            number = None if setting_up else self._rules.round_of_step(step) if self._rules else step.round
+            number = None if setting_up else self._rules.round_of_step(step)
             if last and (last.setting_up, last.round) == (setting_up, number):
                 self._summaries.pop(last, None)
                 sections[-1] = replace(last, end=place + 1)

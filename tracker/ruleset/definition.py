@@ -130,9 +130,9 @@ class RuleSet(BaseRules[S, T, H]):
         return None
 
     def log_as_amended(
-        self, scene: Scene[S, T, H], before: Encounter[S, T, H], log: tuple[LogLine, ...]
+        self, scene: Scene[S, T, H], before: Encounter[S, T, H], after: Encounter[S, T, H], log: tuple[LogLine, ...]
     ) -> tuple[LogLine, ...]:
-        """The log of a later step that was carried over, as it reads on `scene`. `before` is where it first began."""
+        """The log of the later step from `before` to `after`, which was carried over, as it reads on `scene`."""
         return log
 
     def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:

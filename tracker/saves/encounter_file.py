@@ -6,15 +6,13 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
 from tracker.disk.guarded_file import PATIENCE, GuardedFile
 from tracker.disk.read_bytes import MAX_BYTES, unreadable
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
-from tracker.engine.time_travel import redo
+from tracker.engine.time_travel import all_redone
 from tracker.model.characters import with_lasting_keys
 from tracker.saves.document import ReadResult, decode_present, encode, encode_with_images, read_document
 from tracker.saves.history_json import HistoryEncoder
@@ -84,9 +82,9 @@ class EncounterFile:
             self._damaged = False
         if kept is not fight:
             self.guarded.preserve(_fullest_backup(fight, seen, self.encoder), "trimmed")
-        if self._base and (dropped := self._base.history.dropped_by(fight.history)):
+        if self._base and self._base.history.dropped_by(fight.history):
             with suppress(Refusal):
-                self.guarded.preserve(encode(redo(replace(self._base, pending=None), dropped)[0]), "undone")
+                self.guarded.preserve(encode(all_redone(self._base)), "undone")
         wait = start(partial(self.guarded.write, data))
 
         def finish() -> None:

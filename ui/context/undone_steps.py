@@ -1,10 +1,8 @@
 """Bringing back undone steps that a new one has dropped."""
 
-from msgspec.structs import replace
-
 from tracker.commands.history import Undo
 from tracker.engine.fight import Fight
-from tracker.engine.time_travel import redo
+from tracker.engine.time_travel import all_redone
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 
@@ -13,12 +11,10 @@ def bring_back(session: Session, undone: Fight) -> None:
     """In place of what has been played since. `undone` is the fight in which they could still be redone."""
     from tracker.saves.versions import restore
 
-    history = undone.history
-    if (since := session.fight.history.done - history.done) > 0 and not session.do(Undo(since)):
+    if (since := session.fight.history.done - undone.history.done) > 0 and not session.do(Undo(since)):
         return
-    whole = redo(replace(undone, pending=None), len(history.steps) - history.done)[0]
     try:
-        restore(session.engine, whole, "The GM brings the undone steps back")
+        restore(session.engine, all_redone(undone), "The GM brings the undone steps back")
     except Refusal as refusal:
         session.refused.emit(refusal, None)
     session.catch_up()

@@ -110,7 +110,7 @@ class Projector(QObject):
         if screen:
             screen.hide()
             screen.deleteLater()
-        self._curtain.others.set_audience(self._phones_on)
+        self._curtain.note_what_is_seen()
         self._announce()
 
     def set_phones_on(self, on: bool) -> None:

@@ -13,6 +13,7 @@ from tracker.text.refusal import Forbidden
 from tracker.text.sentences import fold
 from ui.context.actions import key_hint
 from ui.context.overruling import OverruleButton, not_done
+from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.style import theme
 from ui.widgets import Label, announcing, column, row, text_width
@@ -127,6 +128,15 @@ class CommandBar(QWidget):
         self.entry.set_invalid(True)
         announcing.announce(self, not_done(message))
 
+    def _likely_meant(self, text: str, session: Session) -> Iterator[Suggestion]:
+        from tracker.syntax.respelling import respelt
+
+        if not session.fight.pending and (meant := respelt(text, session.rules, session.scene)):
+            yield Suggestion(meant, "Enter puts this in its place", meant)
+        if " " in text:
+            # As in "roll initiative", which begins with another verb.
+            yield from (each for each in self._actions_called(text) if fold(each.word.rstrip("…")) == fold(text))
+
     def _take(self, place: int) -> None:
         item = self.suggestions.items[place]
         self.entry.setText(item.line)
@@ -152,16 +162,7 @@ class CommandBar(QWidget):
             if isinstance(refusal, Forbidden):
                 self._offer_to_overrule(refusal.message)
             else:
-                from tracker.syntax.respelling import respelt
-
-                meant = None if session.fight.pending else respelt(text, session.rules, session.scene)
-                items = [Suggestion(meant, "Enter puts this in its place", meant)] if meant else []
-                # As in "roll initiative", which begins with another verb.
-                items += (
-                    each
-                    for each in self._actions_called(text)
-                    if " " in text and fold(each.word.rstrip("…")) == fold(text)
-                )
+                items = list(self._likely_meant(text, session))
                 self._show(items, refusal.message, "bad", 0 if items else None)
             return
         self._history = [*(line for line in self._history if line != text), text][-_REMEMBERED:]

@@ -193,7 +193,7 @@ def test_an_order_follows_its_loser_and_returns_with_its_winner():
 
 def test_a_folded_round_tells_of_no_fall_that_was_amended_away():
     engine = play("qags", "add Ann melee=15\nadd Thug\ndamage Thug 9\nmelee Ann Thug rolls=4,20")
-    sections = LogSections()
+    sections = LogSections(engine.fight.rules)
     summaries = []
     for line in ("", "amend back=1 damage=1 force"):
         sections.follow(play(engine, line).fight.history)
@@ -243,10 +243,8 @@ def test_the_gm_is_told_of_a_card_that_is_now_played_twice_and_of_a_fallen_foes_
 
 
 def test_a_later_entry_is_outdated_only_while_it_comes_out_differently():
-    engine, sections = (
-        play("qags", "add Ann melee=15\nadd Thug\ndamage Thug 9\nmelee Ann Thug rolls=4,20"),
-        LogSections(),
-    )
+    engine = play("qags", "add Ann melee=15\nadd Thug\ndamage Thug 9\nmelee Ann Thug rolls=4,20")
+    sections = LogSections(engine.fight.rules)
     outdated = []
     for line in ("amend back=1 damage=1 force", "amend damage=9 force", "undo"):
         sections.follow(play(engine, line).fight.history)

@@ -555,6 +555,7 @@ def test_a_new_zone_that_looks_like_a_slip_is_noticed(gm, start, zone, slip):
     gm.line(f'set Rot zone="{zone}"')
     assert gm.window.context.notices.messages() == ['"Brige 1" is a new Zone. Did you mean "Bridge 1"?'] * slip
     gm.key("Ctrl+Z")
+    gm.check("Rot zone=none")
     assert not gm.window.context.notices.messages()
 
 

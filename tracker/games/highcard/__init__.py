@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, ORDERS, Combat, order_detail, rebind_order
+from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, Combat, order_detail, rebind_order
 from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, is_hidden_fight, total
 from tracker.model.encounter import Encounter
@@ -110,8 +110,10 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             f"{after.cast[giver].name}'s order lapses", "a new one can be typed on the loser's row, under Order"
         )
 
-    def log_as_amended(self, scene: HighCardScene, before: _State, log: tuple[LogLine, ...]) -> tuple[LogLine, ...]:
-        if log and scene.table.result and ORDERS in log[0].text and _gives_an_order(before.table, scene.table):
+    def log_as_amended(
+        self, scene: HighCardScene, before: _State, after: _State, log: tuple[LogLine, ...]
+    ) -> tuple[LogLine, ...]:
+        if log and scene.table.result and _gives_an_order(before.table, after.table):
             return (replace(log[0], detail=order_detail(scene)), *log[1:])
         return log
 

@@ -19,7 +19,6 @@ from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted, listing
 
 NO_COUNT = "No count is running."
-ORDERS = " orders: "
 COUNT_WORDS = ("", "One", "Two")
 
 
@@ -314,7 +313,7 @@ class GiveOrder(WritesText, frozen=True):
             was_secret = holds(each.secret_texts, each.sheet.order or "")
             seen = each.sheet.last_public_order if was_secret else each.sheet.order
             scene.update(each.id, order=self.text, last_public_order=seen if secret else None)
-        scene.say(winner.main, f"{ORDERS}“{self.text}”", detail=order_detail(scene), public=not is_hidden_fight(scene))
+        scene.say(winner.main, f" orders: “{self.text}”", detail=order_detail(scene), public=not is_hidden_fight(scene))
 
     def declared_secret(self, scene: HighCardScene) -> bool:
         """Each order is judged by itself, even if the same words were an order before."""

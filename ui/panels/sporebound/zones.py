@@ -20,7 +20,7 @@ from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.new_names import NewNames
 from ui.context.session import Session
 from ui.panels.base import DropZone
-from ui.panels.chip_menus import add_box
+from ui.panels.chip_menus import add_box, add_command
 from ui.panels.chips import add_choice, menu_under
 from ui.panels.sporebound.controls import BY_TAB_ONLY, board_button
 from ui.widgets import Button, ChipWidget, FlowLayout, clear_layout, plain_tip, row
@@ -70,9 +70,6 @@ class ZoneBox(DropZone):
     def _put(self, ids: tuple[Who, ...]) -> None:
         self._session.do(PutInZone(self.name, ids))
 
-    def _run(self, command: Command, _checked: bool = False) -> None:
-        self._session.do(command)
-
     def _renaming(self, text: str) -> Command:
         assert self.name
         return RenameZone(self.name, read_cell(fields_of(RenameZone)["name"], text, self._session.scene))
@@ -83,18 +80,16 @@ class ZoneBox(DropZone):
         if self.name:
             add_box(menu, session, "Name", self.name, "Such as Hall", self._renaming)
         if self.name and session.selection:
-            text = f"Put {title_names(session.scene, session.selection)} here".replace("&", "&&")
-            menu.addAction(text).triggered.connect(partial(self._run, PutInZone(self.name, session.selection)))
+            text = f"Put {title_names(session.scene, session.selection)} here"
+            add_command(menu, session, text, PutInZone(self.name, session.selection))
             menu.addSeparator()
         for amount in range(WORST_HAZARD + 1):
-            action = menu.addAction(f"Hazard {amount}" if amount else "No hazard")
-            action.setCheckable(True)
-            action.setChecked(amount == self._hazard)
-            action.triggered.connect(partial(self._run, Hazard(amount, self.name)))
+            text = f"Hazard {amount}" if amount else "No hazard"
+            add_choice(menu, text, partial(session.do, Hazard(amount, self.name)), amount == self._hazard)
         if self.name:
             menu.addSeparator()
             add_audience_choice(menu, session, *self._places())
-            menu.addAction("Remove this Zone").triggered.connect(partial(self._run, RemoveZone(self.name)))
+            add_command(menu, session, "Remove this Zone", RemoveZone(self.name))
         return menu
 
     def _open_menu(self) -> None:
@@ -153,4 +148,4 @@ class ZoneStrip(QWidget):
         session, strays = self._session, self._unplaced()
         for zone in zones(session.scene):
             words = f"Put {title_names(session.scene, strays)} in {zone.name}"
-            add_choice(menu, words, partial(session.do, PutInZone(zone.name, strays)))
+            add_command(menu, session, words, PutInZone(zone.name, strays))
