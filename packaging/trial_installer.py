@@ -36,7 +36,7 @@ def try_installing(setup: Path) -> None:
     assert install(setup) == 0
     assert SHORTCUT.exists()
     kind = registered(r"Classes\.fracas")
-    assert registered(rf"Classes\{kind}\shell\open\command") == f'"{PROGRAM / "fracas.exe"}" "%1"'
+    assert registered(rf"Classes\{kind}\shell\open\command") == f'"{PROGRAM / "fracas.exe"}" "%1" --same-window'
     assert Path(registered(rf"Classes\{kind}\DefaultIcon")).exists()
     assert "PYTHON SOFTWARE FOUNDATION" in next(PROGRAM.glob("licences/Python/*")).read_text("utf-8")
     # Those of the builder's system, and above all Wine's, must not stand in for the user's own.

@@ -19,7 +19,7 @@ else
     program=$(printf '%s' "$here/fracas" | sed -e 's/[\\"`$]/\\&/g' -e 's/\\/\\\\/g' -e 's/%/%%/g')
     {
         grep -v '^Exec=' "$here/desktop/fracas.desktop"
-        printf 'Exec="%s" %%f\n' "$program"
+        printf 'Exec="%s" %%f --same-window\n' "$program"
     } >"$entry"
     echo "Fracas is in the menu."
 fi

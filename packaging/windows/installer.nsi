@@ -99,12 +99,12 @@ Section
     SetOutPath "$INSTDIR"
     File /r "${BUNDLE}\*"
     WriteUninstaller "$INSTDIR\uninstall.exe"
-    CreateShortcut "$SMPROGRAMS\Fracas.lnk" "$INSTDIR\fracas.exe"
+    CreateShortcut "$SMPROGRAMS\Fracas.lnk" "$INSTDIR\fracas.exe" --same-window
 
     WriteRegStr HKCU "${CLASSES}\.fracas" "" "${KIND}"
     WriteRegStr HKCU "${CLASSES}\${KIND}" "" "Fracas encounter"
     WriteRegStr HKCU "${CLASSES}\${KIND}\DefaultIcon" "" "$INSTDIR\fracas.ico"
-    WriteRegStr HKCU "${CLASSES}\${KIND}\shell\open\command" "" '"$INSTDIR\fracas.exe" "%1"'
+    WriteRegStr HKCU "${CLASSES}\${KIND}\shell\open\command" "" '"$INSTDIR\fracas.exe" "%1" --same-window'
     !insertmacro TellExplorer
 
     WriteRegStr HKCU "${LISTING}" DisplayName "Fracas"

@@ -103,6 +103,6 @@ def test_its_installer_adds_and_removes_the_menu_entry_icon_and_file_type(bundle
     files = ["applications/fracas.desktop", "icons/hicolor/scalable/apps/fracas.svg", "mime/packages/fracas.xml"]
     subprocess.run([bundle / "install.sh"], env=env, check=True)
     assert all((tmp_path / file).exists() for file in files)
-    assert f'Exec="{bundle}/fracas" %f' in (tmp_path / files[0]).read_text()
+    assert f'Exec="{bundle}/fracas" %f --same-window' in (tmp_path / files[0]).read_text()
     subprocess.run([bundle / "install.sh", "--remove"], env=env, check=True)
     assert not any((tmp_path / file).exists() for file in files)

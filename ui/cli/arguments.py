@@ -20,7 +20,9 @@ examples:
   fracas carry dock.fracas ship.fracas     take the party on to the next fight
   fracas serve dock.fracas                 let players join from their phones
   fracas dock.fracas                       open it in the window
+  fracas dock.fracas --same-window         in the one that is open already, if there is one
 """
+_SAME_WINDOW = "--same-window"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -85,7 +87,7 @@ def _add_library(library: argparse.ArgumentParser) -> None:
 def _parsers() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
     parser = _Parser(
         prog="fracas",
-        usage="fracas [FILE]\n       fracas COMMAND FILE ...",
+        usage=f"fracas [FILE] [{_SAME_WINDOW}]\n       fracas COMMAND FILE ...",
         description="A combat tracker for game masters. Without a command, it opens the window.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
@@ -149,8 +151,10 @@ def _is_file(word: str) -> bool:
 
 def parse_arguments(argv: list[str]) -> argparse.Namespace:
     """The arguments, with `handler` naming the function that takes them."""
-    if not argv or (len(argv) == 1 and _is_file(argv[0])):
-        return argparse.Namespace(handler="ui.cli.window:open_window", file=Path(argv[0]) if argv else None)
+    words = [word for word in argv if word != _SAME_WINDOW]
+    if not words or (len(words) == 1 and _is_file(words[0])):
+        file = Path(words[0]) if words else None
+        return argparse.Namespace(handler="ui.cli.window:open_window", file=file, same_window=words != argv)
     parser, commands = _parsers()
     if argv[0] in commands and argv[0] != "library":
         # Options may stand between the file and the lines.

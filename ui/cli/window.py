@@ -25,4 +25,4 @@ def open_window(arguments: Namespace) -> int:
             import_module("shiboken6")
         drop_feature_hook()
         from ui.window.app import run
-    return run(arguments.file)
+    return run(arguments.file, getattr(arguments, "same_window", False))

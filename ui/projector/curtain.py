@@ -11,8 +11,8 @@ from tracker.text.sentences import listing
 from ui.context.notices import Offer
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
-from ui.projector.other_windows import OtherWindows
 from ui.projector.show import Show
+from ui.system.window_list import WindowList, ring
 
 _NOTICE = _SETTING = "curtain"
 
@@ -29,8 +29,9 @@ class Curtain(QObject):
         self._seen: dict[int, Step | None] = {}
         """The steps after which players saw the fight, by their place in the history."""
         show.set_curtain(context.settings.get(_SETTING, bool, False), blank=True)
-        self.others = OtherWindows(self)
-        self.others.curtain_wanted.connect(self._draw_for_another)
+        self.watched = WindowList("audience", self)
+        """The windows that have a player screen or phones. Ringing one asks for its curtain."""
+        self.watched.rung.connect(self._draw_for_another)
 
     def _draw_for_another(self) -> None:
         if not self._show.curtain:
@@ -41,10 +42,13 @@ class Curtain(QObject):
         self._context.notices.clear(_NOTICE)
         self._set(not self._show.curtain)
         self.note_what_is_seen()
-        if self._show.curtain and self.others.ask_for_the_curtain():
+        others = self.watched.others()
+        if others and self._show.curtain:
+            for other in others:
+                ring(other)
             message = "The players watch another Fracas window. Its curtain is drawn too, and is lifted only there."
             self._context.notices.post(_NOTICE, "warn", message)
-        elif not self._show.curtain and self.others.with_an_audience():
+        elif others:
             message = "The players watch another Fracas window, whose curtain is lifted only there."
             self._context.notices.post(_NOTICE, "warn", message)
 
@@ -54,7 +58,7 @@ class Curtain(QObject):
         self._context.settings.set(_SETTING, drawn)
 
     def note_what_is_seen(self) -> None:
-        self.others.set_audience(self._has_audience())
+        self.watched.set_listed(self._has_audience())
         if self._fight and self._has_audience() and not self._show.curtain:
             self._seen[self._fight.history.done] = self._fight.history.to_undo
 

@@ -52,6 +52,7 @@ class Projector(QObject):
         self._curtain = Curtain(context, self.show, lambda: self.on or self._phones_on)
         self._curtain.changed.connect(self.curtain_changed)
         self._curtain.changed.connect(self._announce)
+        self._curtain.watched.changed.connect(self._warn_of_other_windows)
         self._settling = QTimer(self, singleShot=True, interval=_SETTLING_MS)
         self._settling.timeout.connect(self._screens_settled)
         # A window manager may move the window before Qt hears of the screens' change, and also while showing it.
@@ -72,13 +73,27 @@ class Projector(QObject):
 
     def _offer_to_go_on(self) -> None:
         """Not unasked, since the GM may be preparing in sight of the players."""
-        if self._curtain.others.with_an_audience():
-            message = "Another Fracas window is open, and that is the one that the players watch."
-            self._context.notices.post(_ELSEWHERE, "warn", message, [("Close this one", self._context.window.close)])
-        elif not self.on and self._context.settings.get(_WAS_ON, bool, False) and other_screens(self._context.window):
+        if self._warn_of_other_windows():
+            return
+        if not self.on and self._context.settings.get(_WAS_ON, bool, False) and other_screens(self._context.window):
             offer = ("Open it again", partial(self._context.actions.trigger, "player-screen"))
             self._context.notices.post(_NOTICE, "accent", "The player screen was on last time.", [offer])
             self._context.notices.clear_later(_NOTICE)
+
+    def _warn_of_other_windows(self) -> bool:
+        """Returns whether another has an audience."""
+        notices, others = self._context.notices, self._curtain.watched.others()
+        if others or self.on:
+            self._curtain.watched.watch()
+        if not others:
+            notices.clear(_ELSEWHERE)
+        elif self.on:
+            message = "Another Fracas window has a player screen or phones too. Close one of the two."
+            notices.keep_up(_ELSEWHERE, "warn", message, [], others)
+        else:
+            message = "Another Fracas window is open, and that is the one that the players watch."
+            notices.keep_up(_ELSEWHERE, "warn", message, [("Close this one", self._context.window.close)], others)
+        return bool(others)
 
     def preview(self) -> QWidget:
         """A new live preview, which the caller owns."""
@@ -94,11 +109,7 @@ class Projector(QObject):
             self.on = True
             self._place()
             self._context.settings.set(_WAS_ON, True)
-            if self._curtain.others.with_an_audience():
-                message = "Another Fracas window has a player screen or phones too. Close one of the two."
-                self._context.notices.post(_ELSEWHERE, "warn", message)
-            else:
-                self._context.notices.clear(_ELSEWHERE)
+            self._warn_of_other_windows()
 
     def _turn_off(self) -> None:
         self.shut_down()

@@ -22,7 +22,7 @@ from ui.widgets.announcing import is_listening
 from ui.window import errors
 from ui.window.main_window import MainWindow
 
-_STARTED_MS = 1000
+_PAINTED_MS, _STARTED_MS = 250, 1000
 # Each of these opens at a key, and must be there for the next key. Loading it only then would double that wait.
 _PAGES = ("side.sheet", "side.settings", "roster.grid.table", "roster.grid.pane", "library.page", "window.help")
 
@@ -57,11 +57,17 @@ def _settle_in() -> Turns[None]:
     collect_at_rest()
 
 
-def run(file: Path | None) -> int:
+def run(file: Path | None, same_window: bool = False) -> int:
     # Every step is already on disk, so Ctrl+C in the terminal may simply end it.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if same_window:
+        from ui.window.handover import hand_over
+
+        if hand_over(file):
+            return 0
     app = QApplication([*arguments_for_qt(), "-style", theme.STYLE])
     window = open_window(app, file)
+    QTimer.singleShot(_PAINTED_MS, window, window.take_handovers)
     QTimer.singleShot(_STARTED_MS, lambda: start_task(app, _settle_in()))
     status = app.exec()
     del window

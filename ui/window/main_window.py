@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import (
@@ -38,6 +39,9 @@ from ui.window.image_drops import ImageDrops
 from ui.window.keyboard import Keyboard
 from ui.window.workspace import Workspace
 
+if TYPE_CHECKING:
+    from ui.window.handover import Handovers
+
 _EXAMPLES = {"highcard": "High card", "qags": "QAGS", "sporebound": "Sporebound", "d20": "d20"}
 
 _TITLE_BAR = 32
@@ -49,6 +53,7 @@ class MainWindow(QMainWindow):
         self.context = context = WindowContext(self)
         self.workspace: Workspace | None = None
         self.page: QWidget | None = None
+        self.handovers: Handovers | None = None
         self.ready = False
         """Whether `start` has run."""
         # First, so that the old workspace is gone before any feature hears of the new encounter.
@@ -87,6 +92,12 @@ class MainWindow(QMainWindow):
         if self.page is None:
             self._show_current_page()
         self.ready = True
+
+    def take_handovers(self) -> None:
+        """From now on, a double click on a file opens it here."""
+        from ui.window.handover import Handovers
+
+        self.handovers = Handovers(self.context, self.files.open)
 
     def _add_features(self) -> None:
         self.projector, self.phones = Projector(self.context), Phones(self.context)
@@ -241,6 +252,8 @@ class MainWindow(QMainWindow):
         if not self.files.may_leave(self.close):
             event.ignore()
             return
+        if self.handovers:
+            self.handovers.shut_down()
         self.phones.shut_down()
         self.context.settings.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
         if self.workspace:

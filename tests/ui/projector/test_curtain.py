@@ -7,7 +7,7 @@ import pytest
 
 from tests.playing import play
 from ui.context.session import Session
-from ui.projector.other_windows import OtherWindows
+from ui.system.window_list import WindowList
 from ui.widgets import Button
 
 CAST = "add Ann\nadd Ogre\n"
@@ -96,16 +96,29 @@ def test_a_second_window_warns_and_its_curtain_covers_the_first_ones_screen(boot
     assert booth.show.curtain and "lifted only there" in second.context.notices.banner("curtain").message()
 
 
+def test_both_windows_are_told_of_two_audiences_for_as_long_as_it_is_true(booth, new_booth, qtbot):
+    def says(window, words):
+        return any(words in each for each in window.context.notices.messages())
+
+    second = new_booth()
+    second.trigger("player-screen")
+    qtbot.waitUntil(lambda: all(says(each, "Close one of the two") for each in (booth, second)))
+    booth.trigger("player-screen")
+    qtbot.waitUntil(lambda: says(booth, "the one that the players watch") and not says(second, "Another Fracas"))
+    second.trigger("player-screen")
+    qtbot.waitUntil(lambda: not says(booth, "Another Fracas"))
+
+
 def test_a_window_whose_screen_is_off_or_that_has_crashed_has_no_audience(booth):
-    others = OtherWindows(booth.window)
-    (lock,) = others.with_an_audience()
+    watched = WindowList("audience", booth.window)
+    (lock,) = watched.others()
     left_behind = lock.read_text().splitlines()
     booth.trigger("player-screen")
-    assert not others.ask_for_the_curtain()
+    assert not watched.others()
     ended = subprocess.Popen([sys.executable, "-c", ""])
     ended.wait()
     lock.write_text("\n".join([str(ended.pid), *left_behind[1:], ""]))
-    assert not others.with_an_audience() and not lock.exists()
+    assert not watched.others() and not lock.exists()
 
 
 def test_its_notice_says_when_the_secret_is_safe_again(booth):
