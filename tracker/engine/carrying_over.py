@@ -28,19 +28,21 @@ def carried_over(
     scene, field = Scene(rules, merged(before, state, after, yielding=True), oracle), health_field(rules)
     if field is None:
         return scene.freeze(), log
-    names = [field, *["status"] * ("status" in rules.fields)]
+    always = [field, *["status"] * ("status" in rules.fields)]
     gained, theirs, ours = health_gained(fact for line in log for fact in line.facts), before.cast, state.cast
     for each in after.combatants:
         who, played, amended = each.id, theirs.get(each.id), ours.get(each.id)
         if played is None or amended is None or played is amended or who not in scene:
             continue
+        names = [*always, *rules.wound_fields * (who in gained)]
         was, now, left = ({name: getattr(one.sheet, name) for name in names} for one in (played, amended, each))
         if was == now:
             continue
         # Health that the step set outright owes nothing to the amendment.
         scene.update(who, **(left if who not in gained and was[field] != left[field] else now))
         if who in gained:
-            _change_health(rules, scene, who, field, gained[who])
+            if not rules.wound_as_played(scene, who, log):
+                _change_health(rules, scene, who, field, gained[who])
             log = tuple(_retold(log, who, f"as it was played; {now[field]} → {getattr(scene.sheet(who), field)}"))
     # The step's own lines have counted the damage.
     falls = (replace(line, facts=tuple(f for f in line.facts if f.kind == "fall")) for line in scene.log if line.fallen)

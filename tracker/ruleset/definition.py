@@ -45,6 +45,8 @@ class RuleSet(BaseRules[S, T, H]):
     uses_dice: ClassVar[bool] = True
     round_fields: ClassVar[tuple[str, ...]] = ()
     """What the end of a round sets afresh on each sheet. It does so after an amendment too."""
+    wound_fields: ClassVar[tuple[str, ...]] = ()
+    """What damage changes besides health and status, and `wound_as_played` works out anew."""
     opens_rounds_with_a_turn: ClassVar[bool] = False
     """The step that ends a round also starts the next one's first turn, so it is filed there."""
     example_line: ClassVar[str] = "add Ann"
@@ -119,6 +121,10 @@ class RuleSet(BaseRules[S, T, H]):
 
     def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
         """Mend what a later step built on an amended result. `before` is the state as that step first left it."""
+
+    def wound_as_played(self, scene: Scene[S, T, H], who: Who, log: tuple[LogLine, ...]) -> bool:
+        """Deal the damage and healing that a later step tells of. False leaves it to a plain edit of the health."""
+        return False
 
     def pass_regained_turns(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
         """Use up the turns that an amendment has given back, where a later step from `before` would wait for them."""

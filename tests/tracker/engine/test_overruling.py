@@ -257,3 +257,18 @@ def test_a_hidden_ones_later_step_does_not_change_what_players_are_told():
     play(engine, "amend back=1 damage=30 force")
     assert engine.fight.history.to_undo.forced
     assert view_for_players(engine.fight).result == ("Thug is hurt", "Thug dies")
+
+
+@pytest.mark.parametrize(("was", "meant"), [(2, 10), (10, 2), (2, 8), (8, 2), (10, 8)])
+@pytest.mark.parametrize("die", [15, 20])
+@pytest.mark.parametrize("between", ["", "temp Ann 3"])
+def test_a_d20_blow_that_stays_as_played_costs_death_saves_and_temporary_hp_as_they_now_stand(was, meant, die, between):
+    cast = 'team Heroes players\nadd Ann team=Heroes hp=10 ac=5\nadd Orc hp=9 actions="Axe (+5, 4 slashing)"\n'
+    blow = f"{between}\nattack Orc Ann rolls={die},{die}"
+    engine = play("d20", f"{cast}damage Ann {was}\ndamage Orc 1\n{blow}")
+    play(engine, "amend back=1 damage=9 force\n? Orc status=dead")
+    play(engine, f"amend back=2 damage={meant} force")
+    critical = " critical" * (die == 20 or was == 10)
+    direct = play("d20", f"{cast}damage Ann {meant}\n{between}\ndamage Ann 4{critical}")
+    ours, theirs = (each.fight.encounter.combatants[0].sheet for each in (engine, direct))
+    assert ours == theirs

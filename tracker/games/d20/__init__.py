@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.games.d20 import areas, attacks, care, learning, sheets, spells, turns, views
+from tracker.games.d20 import areas, attacks, care, harm, learning, sheets, spells, turns, views
 from tracker.games.d20.conditions import why_not_given
 from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
@@ -13,6 +13,7 @@ from tracker.games.d20.prompts import KNOWN
 from tracker.games.d20.state import D20Scene, Effect, HouseRules, Sheet, Table
 from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
+from tracker.model.log import LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
@@ -59,6 +60,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     }
     opens_rounds_with_a_turn = True
     round_fields = ("turn",)
+    wound_fields = ("temp_hp", "death_successes", "death_failures")
     example_line = "attack Goblin Ann"
     odds_module = "tracker.games.d20.odds"
     phone_module = "tracker.games.d20.phone"
@@ -74,6 +76,10 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
 
     def moment(self, table: Table) -> object:
         return table.round, table.turn
+
+    def wound_as_played(self, scene: D20Scene, who: Who, log: tuple[LogLine, ...]) -> bool:
+        harm.wound_as_played(scene, who, log)
+        return True
 
     def edit(self, scene: D20Scene, who: Who, fields: dict[str, Any]) -> None:
         sheets.edit(scene, who, fields)

@@ -10,7 +10,7 @@ from tracker.games.d20.areas import Area, afflict
 from tracker.games.d20.blows import Blow, damage_taken, roll_damage
 from tracker.games.d20.conditions import DEFENSELESS, Edge, attack_edge, conditions_of, save_edge, why_not_act
 from tracker.games.d20.damage_text import DamageRoll
-from tracker.games.d20.harm import Wound, hurt
+from tracker.games.d20.harm import CRITICALLY_HITS, Wound, hurt
 from tracker.games.d20.saves import arithmetic, keep_concentration, roll_d20, saving_throw
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.uses import Reaction, action_called, is_ready, use, why_not_use
@@ -133,7 +133,7 @@ class Attack(Command, frozen=True):
                 more, notes = damage_taken(scene, target, sums, blow, saved)
                 amount, working = amount + more, [*working, rolled, notes]
             effects.append(None if saved else then.effect)
-        told = (self.who, " critically hits " if critical else " hits ", target)
+        told = (self.who, CRITICALLY_HITS if critical else " hits ", target)
         sentence = (*told, f" with {action.name}" * bool(action.name))
         hit_line = len(scene.log)
         if action.threat.damage or amount:

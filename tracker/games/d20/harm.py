@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from tracker.games.d20.effects import count_own_turns, end_concentration
 from tracker.games.d20.saves import roll_d20
 from tracker.games.d20.state import DEATH_SAVES, D20Scene, Status, is_important
-from tracker.model.log import Fact, Figure, Part
+from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.records import Record, Who
 
 DEATH_SAVE_DC = 10
+CRITICALLY_HITS = " critically hits "
 
 
 class Wound(Record, frozen=True):
@@ -56,6 +57,17 @@ def hurt(scene: D20Scene, who: Who, wound: Wound, sentence: Sequence[Part], publ
     if past_temp and not hp:
         _at_zero(scene, who, wound, past_temp - sheet.hp)
     return amount
+
+
+def wound_as_played(scene: D20Scene, who: Who, log: Sequence[LogLine]) -> None:
+    """Each blow counts by itself, since at 0 HP each is a failed death save."""
+    for line in log:
+        for fact in (each for each in line.facts if each.who == who):
+            if fact.kind == "damage":
+                wound = Wound(fact.amount, (), fact.by, fact.cause, critical=CRITICALLY_HITS in line.public)
+                hurt(scene, who, wound, (who, " is hit"))
+            elif fact.kind == "heal" and scene.sheet(who).status != "dead":
+                mend(scene, who, fact.amount)
 
 
 def _at_zero(scene: D20Scene, who: Who, wound: Wound, left_over: int) -> None:
