@@ -206,7 +206,8 @@ class LogView(LogText):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         index = None if event.buttons() else self._index_at(event.position().toPoint())
-        entry = self._pointed = None if index is None else self.rows[index]
+        before, entry = self._pointed, None if index is None else self.rows[index]
+        self._pointed = entry
         link = entry is not None and entry.step is None
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if link else Qt.CursorShape.ArrowCursor)
         self.setToolTip(plain_tip(entry.text) if entry and entry.kind == "folded" else "")
@@ -214,11 +215,23 @@ class LogView(LogText):
             self._pointed_card = self._card_at(entry, event.position().toPoint())
             self.amend_button.setVisible(self._can_amend(entry))
             self.undo_button.setToolTip(self._undo_tip(entry.place))
-            self._buttons.adjustSize()
-            box = self.box_of(index)
-            bottom = min(box.bottom() + 4, self.viewport().height())
-            self._buttons.move(box.right() - self._buttons.width(), max(0, bottom - self._buttons.height()))
+            if entry is not before or self._buttons.isHidden():
+                self._place_buttons(self.box_of(index), event.position().toPoint())
         self._buttons.setVisible(entry is not None and not link)
+
+    def _place_buttons(self, entry: QRect, pointer: QPoint) -> None:
+        """Where they cover least, and never under the pointer, whose click is meant for the entry."""
+        self._buttons.adjustSize()
+        size, lowest = self._buttons.size(), min(entry.bottom() + 4, self.viewport().height())
+        low, high = (max(0, top) for top in (lowest - size.height(), entry.top() - 4))
+        right = entry.right() - size.width()
+        places = [QRect(QPoint(left, top), size) for left, top in ((right, low), (right, high), (0, low))]
+
+        def covered(place: QRect) -> int:
+            ends = (self.cursorForPosition(QPoint(entry.right(), y)) for y in (place.top() + 8, place.bottom() - 8))
+            return sum(max(0, self.cursorRect(end).left() - place.left()) for end in ends)
+
+        self._buttons.move(min(places, key=lambda place: (place.contains(pointer), covered(place))).topLeft())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

@@ -38,7 +38,11 @@ def menu_at(log, text):
 
 
 def hover(log, text):
-    point, none = QPointF(point_of(log, text)), Qt.MouseButton.NoButton
+    move_to(log, point_of(log, text))
+
+
+def move_to(log, place):
+    point, none = QPointF(place), Qt.MouseButton.NoButton
     QApplication.sendEvent(log.viewport(), QMouseEvent(QMouseEvent.Type.MouseMove, point, point, none, none, PLAIN))
 
 
@@ -242,3 +246,16 @@ def test_a_fallen_foes_later_blow_is_offered_for_striking_out(gm):
     gm.click(gm.button("Strike it out"))
     gm.check("Ann hp=30")
     assert not gm.window.context.notices.messages()
+
+
+def test_the_buttons_never_come_up_under_the_pointer_and_stay_put_while_it_goes_to_them(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    box = log.box_of(row_of(log, "Ann beats Goon 3"))
+    for point in (QPoint(x, y) for x in range(5, box.right(), 25) for y in range(box.top(), box.bottom(), 6)):
+        hover(log, "Round 1")
+        move_to(log, point)
+        buttons = log.undo_button.parentWidget()
+        place = buttons.geometry()
+        assert buttons.isVisible() and not place.contains(point)
+        move_to(log, place.center())
+        assert buttons.geometry() == place
