@@ -33,6 +33,7 @@ from tracker.engine.consequences import (
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import Clash
 from tracker.engine.playing_on import PlayingOn, counted_from, later_step_of, stretch_start
+from tracker.engine.regained_turns import turn_of
 from tracker.engine.replaying import Replay, command_of
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.encounter import AnyEncounter
@@ -73,6 +74,7 @@ class _Amendment:
             raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
         if any(who not in self._present for who in references(amend)):
             raise Refusal("That combatant is no longer in the encounter.")
+        self._turn = turn_of(amend)
         self._start = stretch_start(fight.history, self._target.first)
         if self._target.later and fight.history.done - self._start > MOST_STEPS:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
@@ -88,10 +90,14 @@ class _Amendment:
         old = PlayingOn(fight).play(self._start, fight.history.done)
         try:
             recipe = self._played_anew(next(each.before for each in old if each.place == first))
+            recipe = replace(recipe, turns=(self._turn,) if self._turn else ())
             new = self._playing.play(self._start, fight.history.done, (first, recipe))
         except Unanswered as stop:
             return self._asking(stop.question)
         later = [pair for pair in zip(old, new, strict=True) if pair[0].place > first]
+        turns = tuple(turn for _, now in later for turn in now.turns)
+        if self._turn and self._turn not in turns:
+            raise self._playing.refused_turns.get(self._turn.who, Refusal("That turn has not come back."))
         # Those that stay against the rules are the ones that the GM may want to strike out.
         by_weight = sorted(later, key=lambda pair: not pair[1].blocked)
         self._clashes[:0] = list(filter(None, (clash_of(*pair) for pair in by_weight)))[:1]
@@ -99,7 +105,7 @@ class _Amendment:
         scene = Scene(fight.rules, state)
         if self._clashes and not self._amend.force:
             raise Clash(self._clashes[0], health_if_overruled(scene, self._present))
-        scene.log += [line for was, now in later for line in now.follows if line not in was.follows]
+        scene.log += [line for was, now in later for line in now.remarks if line not in was.remarks]
         scene.log += list(filter(None, (retold(*pair) for pair in by_weight)))[:_MOST_RETOLD]
         if self._target.later or self._clashes:
             tell_health_now(scene, self._present, self._replay.scene)
@@ -109,10 +115,10 @@ class _Amendment:
             fight.history.done - now.place for _, now in later if now.blocked and any(line.facts for line in now.log)
         )
         answers, dice = self._playing.answers(first), self._playing.new_dice(first)
-        recipe = replace(recipe, later=answers, later_dice=dice, stays=stays, outdates=outdates)
-        return self._step(
-            recipe, as_a_correction(told) if any(differs_in_public(*pair) for pair in later) else told, scene
-        )
+        recipe = replace(recipe, later=answers, later_dice=dice, stays=stays, outdates=outdates, turns=turns)
+        rounds = {fight.rules.round(each.table) for each in (self._target.step.after.frame, fight.encounter)}
+        overtaken = self._turn or len(rounds) > 1 or any(differs_in_public(*pair) for pair in later)
+        return self._step(recipe, as_a_correction(told) if overtaken else told, scene)
 
     def _played_anew(self, before: AnyEncounter) -> Recipe:
         """A result that stands only by an earlier ruling is worked out as things stood when it was first played."""
@@ -166,6 +172,8 @@ class _Amendment:
             title = f"{self._present.name(self._amend.by)}'s action"
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
         changes += tuple(f"the later {die.name}: {die.face} → {value}" for die, value in self._changed_later)
+        if self._turn:
+            changes += (f"{self._present.name(self._turn.who)} plays the turn that came back",)
         return fight.then(
             scene.freeze(),
             f"{AMEND_TITLE}{STRIKE_TITLE * self._amend.strike}{title}",

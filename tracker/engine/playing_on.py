@@ -22,7 +22,8 @@ from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, Step
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, ScriptedOracle, Unanswered
-from tracker.model.recipe import Draw, Recipe
+from tracker.model.recipe import Draw, Recipe, Turn
+from tracker.model.records import Who
 from tracker.scene.scene import Scene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
@@ -44,6 +45,13 @@ class Played(NamedTuple):
     """A field that both it and an amendment have changed."""
     follows: Log = ()
     """What the game says of what it built on an amended result."""
+    leads: Log = ()
+    """What happened in the `turns` that came back just before it."""
+    turns: tuple[Turn, ...] = ()
+
+    @property
+    def remarks(self) -> Log:
+        return (*self.leads, *self.follows)
 
 
 def stretch_start(history: History, place: int) -> int:
@@ -75,7 +83,9 @@ class PlayingOn:
         self._given = list(known)
         self._new_dice: dict[int, list[Draw]] = {}
         self._amended_cards: set[str] = set()
+        self._turns: dict[tuple[int, Who], Turn] = {}
         self._said: set[LogLine] = set()
+        self.refused_turns: dict[Who, Refusal] = {}
 
     def answers(self, start: int) -> tuple[Answer, ...]:
         """All that the steps from `start` on have been told, for the amendment to keep."""
@@ -106,6 +116,8 @@ class PlayingOn:
                 if found := later_step_of(answer.key, at):
                     place, key = found
                     self._answers[place][key] = replace(answer, key=key)
+        recipes = (*(each.recipe for each in history.past[start:]), amended and amended[1])
+        self._turns = {(each.round, each.who): each for one in recipes if one for each in one.turns if each.verb}
         state = after = self._fight.encounter_before(start)
         for place, first in enumerate(history.steps[start:end], start):
             before, after = after, first.after.onto(after)
@@ -119,9 +131,31 @@ class PlayingOn:
     ) -> Played:
         if step.kind != "exchange" or state == before:
             return self._step(place, step, before, after, state)
-        self._rules.pass_regained_turns(scene := Scene(self._rules, state), before)
-        played = self._step(place, step, before, after, scene.freeze())
-        return played._replace(follows=(*scene.log, *played.follows))
+        rules, number = self._rules, self._rules.round(state.table) or 0
+        leads: Log = ()
+        turns: dict[Who, Turn] = {}
+        while due := [who for who in rules.regained_turns(Scene(rules, state), before) if who not in turns]:
+            # Of those who act at once the passes go first, so that the last action finds nobody to wait for.
+            given = (self._turns.get((number, who), Turn(who, number)) for who in due)
+            turn = min(given, key=lambda each: bool(each.verb))
+            turns[turn.who], state, log = self._regained(place, turn, before, state)
+            leads += log
+        return self._step(place, step, before, after, state)._replace(leads=leads, turns=tuple(turns.values()))
+
+    def _regained(
+        self, place: int, turn: Turn, before: AnyEncounter, state: AnyEncounter
+    ) -> tuple[Turn, AnyEncounter, Log]:
+        """An action that the rules do not allow there leaves the turn unplayed."""
+        scene = Scene(self._rules, state)
+        if turn.verb:
+            try:
+                return turn, *self._run(place, Recipe(turn.verb, turn.arguments or {}), state)
+            except Refusal as refusal:
+                self.refused_turns[turn.who] = refusal
+        self._rules.pass_regained_turn(scene, before, turn.who)
+        if turn.verb:
+            self._rules.settle(scene)
+        return Turn(turn.who, turn.round), scene.freeze(), tuple(scene.log)
 
     def _step(self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter) -> Played:
         first = self._fight.history.steps[place]

@@ -27,15 +27,18 @@ def overtaken(history: History, first_step: int) -> list[tuple[int, int]]:
 
 def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyEncounter, AnyEncounter]]:
     """Each with its place, and the states between which it now lies."""
+    after = None
     for each in PlayingOn(fight).play(start, end):
-        was, log = fight.history.steps[each.place], (*each.log, *each.follows)
+        # A turn that came back lies between two steps, and counts with the second.
+        before, after = after or each.before, each.after
+        was, log = fight.history.steps[each.place], (*each.leads, *each.log, *each.follows)
         log += tuple(line for line in _remarks(each.step) if line not in log)
         title, recipe = (
             own_title(each.step),
             each.step.recipe and replace(each.step.recipe, amends=0),
         )
-        step = step_between(each.before, each.after, title, log, was.kind, was.round, each.step.forced, recipe)
-        yield each.place, step, each.before, each.after
+        step = step_between(before, after, title, log, was.kind, was.round, each.step.forced, recipe)
+        yield each.place, step, before, after
 
 
 def is_reroll(step: Step) -> bool:

@@ -126,8 +126,16 @@ class RuleSet(BaseRules[S, T, H]):
         """Deal the damage and healing that a later step tells of. False leaves it to a plain edit of the health."""
         return False
 
-    def pass_regained_turns(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
-        """Use up the turns that an amendment has given back, where a later step from `before` would wait for them."""
+    def regained_turns(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> Sequence[Who]:
+        """Those whom an amendment has given a turn that a later step from `before` would wait for: the next to act."""
+        return ()
+
+    def pass_regained_turn(self, scene: Scene[S, T, H], before: Encounter[S, T, H], who: Who) -> None:
+        """Use it up, so that it holds nothing up."""
+
+    def actor_of(self, command: Command) -> Who | None:
+        """Whose turn it uses, in a game with `regained_turns`."""
+        return None
 
     def why_lapsed(
         self, scene: Scene[S, T, H], before: Encounter[S, T, H], after: Encounter[S, T, H]

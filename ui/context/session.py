@@ -50,6 +50,8 @@ class Session(QObject):
     """Why the step that was just made may be a slip of the GM's."""
     mend_offered = Signal(str, str, object)
     """What looks like a slip, and the words and the command that would mend it."""
+    turn_wanted = Signal(object)
+    """Asks the panel to take up the turn that this combatant has got back."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
     amend_step_wanted = Signal(object, object)

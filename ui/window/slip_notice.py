@@ -7,13 +7,14 @@ from PySide6.QtCore import QObject
 from tracker.commands.history import Undo
 from tracker.engine.amendable import strike_to_offer
 from tracker.engine.fight import Fight
+from tracker.engine.regained_turns import unplayed_turns
 from tracker.scene.command import Command
 from tracker.text.sentences import quoted
 from ui.context.notices import Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
 
-_NOTICE, _MEND, _DROPPED = "slip", "mend", "dropped-steps"
+_NOTICE, _MEND, _DROPPED, _TURN = "slip", "mend", "dropped-steps", "regained-turn"
 _MOST_REPLACED = 4
 """Once the GM has played on for more steps than this, the dropped ones were not wanted."""
 
@@ -48,6 +49,8 @@ class SlipNotice(QObject):
             self._notices.clear(_MEND)
         if now.done > was.done and now.to_undo and now.to_undo.amends:
             self._offer_to_strike()
+        if (now.to_undo and now.to_undo.amends) or self._notices.banner(_TURN):
+            self._offer_turn()
         if not 0 <= now.done - self._dropped_at <= _MOST_REPLACED:
             self._notices.clear(_DROPPED)
         # The phones have a notice of their own for this.
@@ -67,6 +70,16 @@ class SlipNotice(QObject):
             message = f"{quoted(found[1], 60)} is against the rules now, and still counts."
             self._notices.post(_NOTICE, "warn", message, [("Strike it out", strike)])
 
+    def _offer_turn(self) -> None:
+        who = next(iter(unplayed_turns(self._fight)), None)
+        if who is None or self._fight.pending:
+            self._notices.clear(_TURN)
+            return
+        message = f"{self._session.scene.name(who)} gets a turn back. It counts as a Pass unless you play it."
+        self._notices.keep_up(
+            _TURN, "accent", message, [("Play it", partial(self._session.turn_wanted.emit, who))], who
+        )
+
     def withdraw(self) -> None:
-        for key in (_NOTICE, _MEND, _DROPPED):
+        for key in (_NOTICE, _MEND, _DROPPED, _TURN):
             self._notices.clear(key)

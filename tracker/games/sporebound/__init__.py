@@ -6,8 +6,8 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from tracker.games.sporebound import storyteller, views
-from tracker.games.sporebound.actions import ACTIONS
-from tracker.games.sporebound.amending import pass_regained_turns
+from tracker.games.sporebound.actions import ACTIONS, Declaration
+from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
@@ -94,8 +94,14 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
             if sheet and sheet.status != "up" and sheet.turn == "set":
                 scene.update(each.id, turn="none", card=None)
 
-    def pass_regained_turns(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
-        pass_regained_turns(scene, SporeScene(self, before))
+    def regained_turns(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules]) -> list[Who]:
+        return regained_turns(scene, SporeScene(self, before))
+
+    def pass_regained_turn(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules], who: Who) -> None:
+        pass_regained_turn(scene, SporeScene(self, before), who)
+
+    def actor_of(self, command: Command) -> Who | None:
+        return command.who if isinstance(command, Declaration) else None
 
     def edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> None:
         storyteller.edit(scene, who, fields)

@@ -22,20 +22,25 @@ def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step |
     return None
 
 
-def pass_regained_turns(scene: SporeScene, played: SporeScene) -> None:
-    """Someone who would not have Flinched or fallen has declared nothing. Once play is at their step, they pass."""
+def regained_turns(scene: SporeScene, played: SporeScene) -> list[Who]:
+    """Someone who would not have Flinched or fallen has declared nothing. It matters once play is at their step."""
     reached, waiting = current_step(played)
-    for each in scene if played.table.revealed else ():
-        who, sheet = each.id, each.sheet
-        if sheet.turn != "due" or sheet.action or who not in played or played.sheet(who).turn == "due":
-            continue
-        if waiting and step_of(sheet.card) > reached:
-            continue
-        if waiting and step_of(sheet.card) == reached:
-            scene.update(who, action=DeclaredAction("pass"))
-        else:
-            scene.update(who, turn="taken", spent=sheet.spending(sheet.card))
-        scene.say(who, " would have had a turn", detail="it counts as a Pass; an action can still be forced")
+    due = [
+        (step_of(each.sheet.card), each.id)
+        for each in (scene if played.table.revealed else ())
+        if each.sheet.turn == "due" and not each.sheet.action and each.id in played
+        if played.sheet(each.id).turn != "due" and not (waiting and step_of(each.sheet.card) > reached)
+    ]
+    return [who for step, who in due if step == min(due)[0]]
+
+
+def pass_regained_turn(scene: SporeScene, played: SporeScene, who: Who) -> None:
+    (reached, waiting), sheet = current_step(played), scene.sheet(who)
+    if waiting and step_of(sheet.card) == reached:
+        scene.update(who, action=DeclaredAction("pass"))
+    else:
+        scene.update(who, turn="taken", spent=sheet.spending(sheet.card))
+    scene.say(who, " would have had a turn", detail="it counts as a Pass, unless it is played before the round ends")
 
 
 def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAction:

@@ -62,6 +62,9 @@ class SporeboundPanel(RoundPlay):
     # What the window asks
 
     def proposal(self) -> Command | None:
+        if self.at_a_regained_turn:
+            # A preview would judge it as things stand now.
+            return None
         if isinstance(self.pages.form, InteractForm):
             try:
                 return self.pages.form.command()

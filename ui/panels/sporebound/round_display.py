@@ -74,17 +74,20 @@ class RoundDisplay(QObject):
         sheet = scene.sheet(who)
         card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
         plays = "has no turn" if sheet.turn in ("none", "lost") else card
+        regained = play.at_a_regained_turn
+        plays += " after all" * regained
         first = Option("Give a card" if play.at_a_latecomer else "Correct", play.correct, "C")
         if play.suits.correcting:
             first = Option("Done correcting", play.end_correction, "Enter")
-        elif attack := prompts.likely_attack(scene, who):
+        elif attack := prompts.likely_attack(scene, who, regained):
             first = Option(f"Attack {scene.name(attack.target)}", partial(play.go, Ready(attack)), "Enter")
         play.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         options = []
         for verb in prompts.VERBS:
             is_card = play.suits.is_suit(verb.key, who) or (play.at_a_latecomer and verb.key in RANK_KEYS)
             key = "" if is_card else verb.key
-            options.append(Option(verb.label, partial(play.begin, verb.key, verb.begin), key, verb.why_not(scene, who)))
+            refusal = verb.why_not(scene, who, regained)
+            options.append(Option(verb.label, partial(play.begin, verb.key, verb.begin), key, refusal))
         play.buttons.offer(options)
 
     def _show_setting(self) -> None:

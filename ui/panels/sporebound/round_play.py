@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from tracker.commands.roster import title_names
+from tracker.engine.regained_turns import unplayed_turns
 from tracker.games.sporebound.amending import result_with_card_of
 from tracker.games.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
 from tracker.games.sporebound.state import Sheet, SporeScene, current_step, zones
@@ -68,6 +69,7 @@ class RoundPlay(Panel):
         self.buttons.picked.connect(self._option_picked)
         session.changed.connect(self.follow_step)
         session.picked.connect(self._rows_picked)
+        session.turn_wanted.connect(self._take_up_turn)
 
     @property
     def scene(self) -> SporeScene:
@@ -99,6 +101,11 @@ class RoundPlay(Panel):
     def at_a_latecomer(self) -> bool:
         sheet = self.sheet
         return self.scene.table.revealed and sheet is not None and (sheet.turn, sheet.status) == ("none", "up")
+
+    @property
+    def at_a_regained_turn(self) -> bool:
+        sheet = self.sheet
+        return sheet is not None and sheet.turn == "taken" and self.turn.who in unplayed_turns(self.session.fight)
 
     @property
     def targets(self) -> tuple[Who, ...]:
@@ -175,6 +182,10 @@ class RoundPlay(Panel):
             self.prompt.toggle(values)
             self.moved.emit()
         else:
+            if self.prompt.kind == "name":
+                # If it is refused, the mark must be on the one whom Overrule would hit.
+                self.prompt.chosen = list(values)
+                self.moved.emit()
             self.go(self.prompt.then(values), self.prompted[0])
 
     def confirm(self) -> None:
@@ -206,6 +217,11 @@ class RoundPlay(Panel):
         self.turn.who, self.prompt, self._clicked = who, None, None
         self.suits.forget()
         self.moved.emit()
+
+    def _take_up_turn(self, who: Who) -> None:
+        self.pages.close_form()
+        self.setFocus()
+        self.point_at(who)
 
     def _tile_clicked(self, who: Who) -> None:
         self.setFocus()

@@ -1,0 +1,95 @@
+"""Playing a Sporebound turn that a correction has given back."""
+
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from tests import sporebound
+from tests.playing import refusal, who
+from tests.tracker.engine.test_amending import reloaded
+from tests.tracker.engine.test_overruling import health, members
+from tracker import Refusal, view_for_players
+from tracker.engine.amendable import strike_to_offer
+from tracker.engine.regained_turns import unplayed_turns
+from tracker.games.sporebound.state import current_step
+
+CAST = "team A players; add Wren team=A hp=20; add Moss team=A hp=20; add Rot team=B hp=20; add Husk team=B hp=20"
+STRUCK = f"{CAST}; round Husk=4 Wren=6 Rot=7 Moss=9; attack Husk Wren; attack Rot Moss; amend back=1 strike force"
+
+
+def strike_what_is_offered(engine):
+    while offer := strike_to_offer(engine.fight):
+        engine.do(replace(offer[0], force=True))
+
+
+def test_it_is_played_in_its_place_and_makes_a_later_actor_flinch():
+    engine = reloaded(sporebound.play(STRUCK))
+    assert list(unplayed_turns(engine.fight)) == [who(engine, "Wren")]
+    assert "would be against the rules" in refusal(engine, "attack Wren Rot").message
+    sporebound.go_on(engine, "attack Wren Rot force; ? Rot hp=14; ? Rot flinched=yes")
+    assert view_for_players(engine.fight).result[:2] == ("The GM corrects an earlier result", "Wren attacks Rot")
+    strike_what_is_offered(engine := reloaded(engine))
+    sporebound.go_on(engine, "? Moss hp=20; ? Rot hp=14; ? Rot flinched=yes")
+    assert (members(engine)[who(engine, "Wren")].tally.dealt, unplayed_turns(engine.fight)) == (6, {})
+
+
+def test_one_that_changes_nothing_later_needs_no_ruling_and_is_played_once():
+    engine = sporebound.play(f"{STRUCK}; attack Wren Husk; ? Husk hp=14")
+    assert not engine.fight.history.to_undo.forced
+    assert "already acted" in refusal(engine, "attack Wren Husk").message
+    sporebound.go_on(engine, "undo; defend Wren; ? Husk hp=20; ? Wren defense=6")
+
+
+def test_it_is_refused_for_what_stood_in_its_way_at_the_time():
+    engine = sporebound.play(STRUCK.replace("round", "set Husk zone=Barn; round").replace("Wren;", "Wren force;"))
+    assert "not in Wren's Zone" in refusal(engine, "attack Wren Husk").message
+
+
+def test_it_lapses_with_the_round_and_when_the_flinch_is_back():
+    assert not unplayed_turns(sporebound.play(f"{STRUCK}; end-round").fight)
+    moved = STRUCK.replace("strike", "target=Rot").replace("attack Rot Moss", "pass Rot")
+    assert unplayed_turns(sporebound.play(moved).fight)
+    assert not unplayed_turns(sporebound.play(f"{moved}; amend target=Wren force").fight)
+
+
+def test_it_may_ask_a_question_which_outlasts_a_restart():
+    engine = sporebound.play(STRUCK.replace("Husk team=B hp=20", "Husk team=B hp=5 anchors=1"))
+    engine.do("attack Wren Husk force")
+    assert "Husk is at 0 HP" in engine.fight.pending.question.prompt
+    sporebound.go_on(reloaded(engine), "answer yes; ? Husk hp=5; ? Husk status=up")
+
+
+def one_round(seed, passing=None):
+    """Everyone has a target, and attacks it if they can."""
+    random, names = Random(seed), "ABCDEF"
+    engine = sporebound.play("; ".join(f"add {n} team={'XY'[at % 2]} hp={8 + seed % 9}" for at, n in enumerate(names)))
+    sporebound.go_on(engine, "round " + " ".join(f"{name}={random.choice('234567')}" for name in names))
+    aims = {name: random.choice(names[1 - at % 2 :: 2]) for at, name in enumerate(names)}
+    play_out(engine, aims, passing)
+    return engine, aims
+
+
+def play_out(engine, aims, passing=None):
+    while due := current_step(scene := engine.fight.scene())[1]:
+        name = scene.name(next(who for who in due if not scene.sheet(who).action))
+        try:
+            engine.do(f"pass {name}" if name == passing else f"attack {name} {aims[name]}")
+        except Refusal:
+            engine.do(f"pass {name}")
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_health_ends_as_if_the_first_attack_had_been_a_pass(seed):
+    engine, aims = one_round(seed)
+    results = [engine.fight.history.steps[place] for place in engine.fight.history.results()]
+    back = max(at for at, step in enumerate(results) if step.recipe and step.recipe.actors)
+    first = engine.fight.scene().name(results[back].recipe.actors[0])
+    engine.do(f"amend back={back} strike by={first} force")
+    strike_what_is_offered(engine)
+    while turns := unplayed_turns(engine.fight):
+        name = engine.fight.scene().name(next(iter(turns)))
+        engine.do(f"attack {name} {aims[name]} force")
+        strike_what_is_offered(engine)
+    play_out(engine, aims)
+    assert health(engine) == health(one_round(seed, first)[0])
