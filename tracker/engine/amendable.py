@@ -7,7 +7,7 @@ from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash
 from tracker.engine.replaying import command_of
 from tracker.model.fields import references
-from tracker.model.history import Step
+from tracker.model.history import History, Step
 from tracker.model.recipe import Draw, Recipe
 from tracker.model.records import Record, Who
 from tracker.ruleset.definition import AnyRuleSet, RerollOffer
@@ -18,6 +18,7 @@ from tracker.text.sentences import quoted
 AMEND_TITLE, STRIKE_TITLE = "Amend: ", "Strike out "
 REMOVED = "Someone in that result has been removed since. Undo that first."
 STRUCK_OUT = "That result has been struck out. Undo that to bring it back."
+CORRECTED = "The GM corrects an earlier result"
 LATER = "@"
 """In the key of a question that a later step asks anew. After it stands how many steps back that one is."""
 _NEW_STARTS = ("restart", "outside")
@@ -44,6 +45,20 @@ def headline(step: Step, by: Who | None = None) -> str:
     return next(
         (line.text for line in step.outcome if any(by in (None, fact.by) for fact in line.facts)), own_title(step)
     )
+
+
+def where_card_was_played(history: History, place: int) -> tuple[Step, Who] | None:
+    """For a step in which someone laid a card down: the result that it went into, and who that is."""
+    step = history.steps[place]
+    if step.kind != "exchange" or step.round is None or len(step.after.combatants) != 1:
+        return None
+    who, found = step.after.combatants[0].id, None
+    for at in takewhile(place.__lt__, history.results()):
+        recipe, first = history.steps[at].recipe, history.first_version(at)
+        is_later_in_its_round = first > place and history.steps[first].round == step.round
+        if recipe and is_later_in_its_round and any(each.face_up and each.who == who for each in recipe.cards):
+            found = history.steps[at], who
+    return found
 
 
 def strike_to_offer(fight: Fight) -> tuple[Amend, str] | None:
@@ -131,10 +146,17 @@ def reroll_offer(fight: Fight, die: Draw) -> RerollOffer | None:
 def likely_reroll(fight: Fight, recipe: Recipe) -> Draw | None:
     """The die to offer a reroll of: a player's before another's, and one that can be paid for before one that cannot.
 
-    Of someone's dice it is the latest, such as their roll against death.
+    Of someone's dice it is the latest, such as their roll against death, unless they have survived that.
     """
     scene = fight.scene()
-    latest = {die.who: die for die in recipe.dice}
+
+    def is_worth_another(die: Draw) -> bool:
+        return (
+            not (die.is_against_death and die.who and die.who in scene)
+            or fight.rules.glance(scene, die.who).status == "dead"
+        )
+
+    latest = {die.who: die for die in sorted(recipe.dice, key=is_worth_another)}
     ranked: list[tuple[bool, bool, int, Draw]] = []
     for who, die in latest.items():
         if who is not None and who in scene and (offer := fight.rules.reroll_offer(scene, who)):

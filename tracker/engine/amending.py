@@ -116,8 +116,7 @@ class _Amendment:
         )
         answers, dice = self._playing.answers(first), self._playing.new_dice(first)
         recipe = replace(recipe, later=answers, later_dice=dice, stays=stays, outdates=outdates, turns=turns)
-        rounds = {fight.rules.round(each.table) for each in (self._target.step.after.frame, fight.encounter)}
-        overtaken = self._turn or len(rounds) > 1 or any(differs_in_public(*pair) for pair in later)
+        overtaken = self._turn or any(differs_in_public(*pair) for pair in later)
         return self._step(recipe, as_a_correction(told) if overtaken else told, scene)
 
     def _played_anew(self, before: AnyEncounter) -> Recipe:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tracker.engine.amendable import headline, own_title
+from tracker.engine.amendable import CORRECTED, headline, own_title
 from tracker.engine.carrying_over import Log
 from tracker.engine.playing_on import Played
 from tracker.model.history import Step
@@ -13,15 +13,20 @@ from tracker.scene.scene import AnyScene
 from tracker.text.sentences import listing, quoted
 
 _MOST_NAMED = 3
-_CORRECTED = "The GM corrects an earlier result"
 
 
 def _words(played: Played) -> list[object]:
     return [(line.text, line.facts) for line in played.log]
 
 
+def name_in_log(step: Step) -> str:
+    """A step such as "Next turn" is known by what was rolled in it."""
+    rolled = step.recipe and step.recipe.draws and not step.recipe.arguments
+    return next((line.text for line in step.outcome if rolled and line.detail), own_title(step))
+
+
 def comes_out_differently(step: Step) -> str:
-    return f"The later {quoted(own_title(step), 60)} would come out differently"
+    return f"The later {quoted(name_in_log(step), 60)} would come out differently"
 
 
 def clash_of(was: Played, now: Played) -> str:
@@ -59,7 +64,7 @@ def differs_in_public(was: Played, now: Played) -> bool:
 def as_a_correction(told: Log) -> Log:
     """For players, who would take an old result for the present although later steps have overtaken it."""
     first = next((place for place, line in enumerate(told) if line.public), 0)
-    return tuple(replace(line, public=(_CORRECTED,) * (place == first)) for place, line in enumerate(told))
+    return tuple(replace(line, public=(CORRECTED,) * (place == first)) for place, line in enumerate(told))
 
 
 def _health(scene: AnyScene, who: Who) -> int | None:

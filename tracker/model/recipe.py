@@ -37,6 +37,10 @@ class Draw(Record, frozen=True, omit_defaults=True):
         return self.sides > 0
 
     @property
+    def is_against_death(self) -> bool:
+        return self.key.startswith("death:")
+
+    @property
     def name(self) -> str:
         """Such as "d20", "2d6" or "card"."""
         return self.total_of or (f"d{self.sides}" if self.is_die else "card")

@@ -11,8 +11,10 @@ from tracker.commands.history import Reply
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
+from tracker.model.records import Who
 from tracker.players.acts import GONE, NOT_HERE, Act, checked, read_act
 from tracker.players.seats import SeatViews
+from tracker.players.view import with_hidden
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 
@@ -64,6 +66,8 @@ class Desk:
         self._engine: Engine | None = None
         self.closed = ""
         """While it holds a sentence, every act is refused with it."""
+        self.withheld: frozenset[Who] = frozenset()
+        """Those whom the phones do not see yet."""
         self.would_spoil: Callable[[Callable[[], Fight]], bool] = lambda after: False
         """Holds an act back until `retry_held`. It can ask for the fight as the act would leave it."""
 
@@ -81,7 +85,7 @@ class Desk:
                 queue.popleft().error.set_result(GONE)
 
     def views(self) -> SeatViews | None:
-        return self._views_of(self._engine.fight) if self._engine else None
+        return self._views_of(with_hidden(self._engine.fight, self.withheld)) if self._engine else None
 
     def _views_of(self, fight: Fight) -> SeatViews:
         if self._seen is None or self._seen[0] is not fight:

@@ -20,7 +20,7 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
     open_rollers = {who for who in _open_rollers(scene, step, draws) if scene.rules.shows_dice_of(scene, who)}
     for each in draws:
         if each.is_die and each.who is not None and each.who in open_rollers:
-            kept = against_death if each.who in fallen and each.key.startswith("death:") else dice
+            kept = against_death if each.who in fallen and each.is_against_death else dice
             kept.setdefault(each.who, []).append(ShownDie(int(each.value), each.sides, colors[scene[each.who].team]))
     lines = []
     for line, text in told:

@@ -1,16 +1,17 @@
 """All that the player screen is given: a function of who is in sight, and of what was declared public."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.commands.ending import ending_text
+from tracker.engine.amendable import CORRECTED
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, Ending
 from tracker.model.history import History, Step
 from tracker.model.log import Figure, LogLine
-from tracker.model.player_layout import ResultLine, Stage
+from tracker.model.player_layout import ResultLine, Span, Stage
 from tracker.model.records import Record, Who
 from tracker.model.reuse import KeptEach
 from tracker.players.asking import open_question
@@ -72,6 +73,14 @@ def public_scene(fight: Fight) -> AnyScene:
     return scene
 
 
+def with_hidden(fight: Fight, ids: Collection[Who]) -> Fight:
+    """For a view that does without them, although they are not hidden."""
+    if not ids:
+        return fight
+    everyone = (replace(each, hidden=True) if each.id in ids else each for each in fight.encounter.combatants)
+    return replace(fight, encounter=replace(fight.encounter, combatants=tuple(everyone)))
+
+
 def _public_record(rules: AnyRuleSet, each: AnyCombatant, team: str | None, group: str | None) -> AnyCombatant:
     public = replace(
         each,
@@ -122,22 +131,35 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     scene = public_scene(fight)
     step, retracted, hurt = _last_results.find(fight.history, health_field(fight.rules))
     # A bar that has moved since would seem to be the work of that result.
-    since = health_lines(scene, hurt) if hurt and fight.history.has_exchange else ()
+    since = health_lines(scene, hurt) if hurt and step and step.is_fighting else ()
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
-    (question, scene), pending = open_question(fight, scene), fight.pending
+    preface = (ResultLine((Span(CORRECTED),)),) if step and lines and _is_overtaken(fight, step, scene) else ()
+    (question, so_far), pending = open_question(fight, scene), fight.pending
+    is_struck, scene = so_far is not scene and tuple(so_far) != tuple(scene), so_far
     asking = fight.rules.stage_while_asking(scene, pending.command, pending.question) if question and pending else None
     return PlayerView(
         fight.rules.id,
         scene.frame.title,
         asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
-        # Under the question's own stage, the last result would pass for part of it.
-        () if asking or len(since) > _MOST_HEALTH_LINES else since or lines,
+        # Beside the question's own stage or wound, the last result would pass for part of it.
+        () if asking or is_struck or len(since) > _MOST_HEALTH_LINES else since or (*preface, *lines),
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,
     )
+
+
+def _is_overtaken(fight: Fight, step: Step, scene: AnyScene) -> bool:
+    """An amendment of a result after which players have seen others would pass for the latest event."""
+    if not step.amends or any(line.public == (CORRECTED,) for line in step.log):
+        return False
+    history = fight.history
+    place = next(place for place in reversed(range(history.done)) if history.steps[place] is step)
+    first = history.first_version(place)
+    between = (history.steps[at] for at in range(first, place) if history.first_version(at) != first)
+    return any(public_text(line, scene) for each in between for line in each.log)
 
 
 def _stage(fight: Fight, scene: AnyScene, out_of_turn: tuple[Who, ...]) -> Stage:

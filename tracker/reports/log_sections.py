@@ -1,6 +1,6 @@
 """The history cut into the stretches that the log folds: setting up, and each round."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
@@ -104,9 +104,25 @@ class LogSections:
         for place, first in self._amendments.items():
             if first in versions:
                 versions[first].append(self._steps[place])
+        again = self._as_amended(fight)
+        return [[again[at]] if at in again else steps for at, steps in versions.items()]
+
+    def _as_amended(self, fight: Fight) -> dict[int, Step]:
         if self._played_again is None:
             self._played_again = _played_again(fight) if self._amendments else {}
-        return [[self._played_again[at]] if at in self._played_again else steps for at, steps in versions.items()]
+        return self._played_again
+
+    def sums_as_amended(self, place: int, fight: Fight) -> tuple[tuple[int, str], ...]:
+        """The lines of a step that still hold, but with other arithmetic since an earlier result was amended."""
+        again = self._as_amended(fight).get(self._amendments.get(place, place))
+        if again is None or place in self.replaced:
+            return ()
+        sums: defaultdict[str, list[str]] = defaultdict(list)
+        for line in again.log:
+            sums[line.text].append(line.detail)
+        told = enumerate(self._steps[place].log)
+        now = ((at, line, sums[line.text].pop(0)) for at, line in told if sums[line.text])
+        return tuple((at, detail) for at, line, detail in now if detail and detail != line.detail)
 
 
 def _played_again(fight: Fight) -> dict[int, Step]:

@@ -100,6 +100,10 @@ class RuleSet(BaseRules[S, T, H]):
             return f"{name}, show your card"
         return f"{name}, roll your dice" if question.by_chance else f"{name} has a choice to make"
 
+    def highlights(self, log: Sequence[LogLine]) -> list[str]:
+        """What the GM has to narrate, and would overlook in a result's arithmetic."""
+        return []
+
     def reroll_offer(self, scene: Scene[S, T, H], who: Who) -> RerollOffer | None:
         """The price at which `who` may roll one of their dice in the last result again."""
         return None

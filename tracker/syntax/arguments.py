@@ -25,10 +25,16 @@ def did_you_mean(word: str, known: list[str]) -> str:
     return f"; did you mean {close}?" if close else "."
 
 
+def other_wording(rules: AnyRuleSet, word: str) -> str:
+    """How this game says what `word` suggests, if it does."""
+    meant = _OTHER_WORDS.get(key_of(word), "")
+    return meant if meant.partition(" ")[0] in rules.verbs else ""
+
+
 def command_named(rules: AnyRuleSet, verb: str) -> type[Command]:
     if key_of(verb) not in rules.verbs:
-        meant = _OTHER_WORDS.get(key_of(verb), "")
-        hint = f"; try {meant}." if meant.partition(" ")[0] in rules.verbs else did_you_mean(verb, list(rules.verbs))
+        meant = other_wording(rules, verb)
+        hint = f"; try {meant}." if meant else did_you_mean(verb, list(rules.verbs))
         raise Refusal(f"{rules.title} has no verb {quoted(verb)}{hint}")
     return rules.verbs[key_of(verb)]
 

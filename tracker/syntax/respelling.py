@@ -6,6 +6,7 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.name_lookup import NameIndex
 from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
+from tracker.syntax.arguments import other_wording
 from tracker.syntax.parser import parse
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, fold, key_of
@@ -22,7 +23,7 @@ def respelt(line: str, rules: AnyRuleSet, scene: AnyScene) -> str | None:
         return None
     if _reads(line, rules, scene) or len(words) > _MOST_WORDS:
         return None
-    other = None if key_of(verb) in rules.verbs else closest(key_of(verb), list(rules.verbs))
+    other = None if key_of(verb) in rules.verbs else _likely_verb(verb, rules)
     verb, at_least = other or verb, other and " ".join((other, *words))
     for place in range(len(words) + 1):
         if _reads(mended := " ".join((verb, *words)), rules, scene):
@@ -31,6 +32,14 @@ def respelt(line: str, rules: AnyRuleSet, scene: AnyScene) -> str | None:
             number = "".join(words[place + 1 : place + 2])
             words[place] = _as_a_name(words[place], number if number.isdigit() else "", scene)
     return at_least
+
+
+def _likely_verb(word: str, rules: AnyRuleSet) -> str | None:
+    """A word that means something else is no misspelling. Its verb serves if the rest of the line can stay."""
+    if wording := other_wording(rules, word):
+        verb, *rest = wording.split()
+        return verb if all(each.isupper() for each in rest) else None
+    return closest(key_of(word), list(rules.verbs))
 
 
 def _reads(line: str, rules: AnyRuleSet, scene: AnyScene) -> bool:

@@ -1,6 +1,6 @@
 """One open encounter, as the widgets see it: they read its scene, hand it commands, and hear when it changes."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
@@ -42,6 +42,7 @@ class Session(QObject):
     """The GM has rubbed out what was refused."""
     selection_changed = Signal()
     out_of_turn_changed = Signal()
+    withheld_changed = Signal()
     picked = Signal(object)
     """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
     foreseen = Signal(object)
@@ -74,6 +75,8 @@ class Session(QObject):
         """Those whose players act from a phone."""
         self.hides_newcomers = False
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
+        self.withheld: frozenset[Who] = frozenset()
+        """Newcomers whose row the GM is still typing. Players do not see them yet, since an alias may follow."""
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
         """Each says whether a phone's step would void something half typed, and so has to wait."""
         self.leaving_guards: list[Callable[[], str]] = []
@@ -211,6 +214,11 @@ class Session(QObject):
         if ids != self.out_of_turn:
             self.out_of_turn = ids
             self.out_of_turn_changed.emit()
+
+    def withhold(self, ids: Iterable[Who]) -> None:
+        if (wanted := frozenset(ids)) != self.withheld:
+            self.withheld = wanted
+            self.withheld_changed.emit()
 
     def select(self, ids: Sequence[Who]) -> None:
         if tuple(ids) != self.selection:

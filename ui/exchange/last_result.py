@@ -59,7 +59,7 @@ class LastResult(Surface):
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
         self.damage, self.box = Button(), AmendBox(titled=brief)
         self.target, self.more = Button("Target"), Button("More")
-        self.words, self._buttons = ResultWords(brief), QWidget()
+        self.words, self._buttons = ResultWords(brief, session.rules), QWidget()
         self._lay_out()
         for signal in (self.change.clicked, self.change.blocked):
             signal.connect(self._pick_any if brief else self.start)

@@ -4,6 +4,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
 from tracker.model.history import Step
+from tracker.ruleset.definition import AnyRuleSet
 from ui.exchange.fitted_label import FittedLabel
 from ui.panels.chips import menu_under
 from ui.style import theme
@@ -22,9 +23,9 @@ def _in_two(detail: str) -> list[str]:
 
 
 class ResultWords(QWidget):
-    def __init__(self, brief: bool) -> None:
+    def __init__(self, brief: bool, rules: AnyRuleSet) -> None:
         super().__init__()
-        self._brief = brief
+        self._brief, self._rules = brief, rules
         self._step: Step | None = None
         self.headline = FittedLabel("strong" if brief else "title", 13)
         self.headline.setText(_NOTHING)
@@ -51,7 +52,8 @@ class ResultWords(QWidget):
         detail = main.detail if main else ""
         # The line may be cut short, and a death must not be what goes.
         log.sort(key=lambda line: (not line.fallen, not line.facts))
-        others = "  ·  ".join(line.text for line in log if line is not main)
+        rest = [line for line in log if line is not main]
+        others = "  ·  ".join(line.text for line in rest)
         # With nothing else to tell, a long sum runs on into the second line.
         texts = [detail, others] if others else _in_two(detail)
         if self._brief:
@@ -59,6 +61,10 @@ class ResultWords(QWidget):
         for label in self.lines:
             label.setWordWrap(roomy and not (self._brief or others) and len(detail) <= _MOST_WRAPPED)
         self.say(main.text if main else step.title if step else _NOTHING, *filter(None, texts))
+        may_be_cut = others or not self.show_all.isHidden()
+        if may_be_cut and not self._brief and (highlights := self._rules.highlights(log)):
+            falls, calm = ([line.text for line in rest if bool(line.fallen) == fell] for fell in (True, False))
+            self.say(self.headline.text(), detail, "  ·  ".join((*falls, *highlights, *calm)))
 
     def say(self, headline: str, *lines: str) -> None:
         self.headline.setText(headline)

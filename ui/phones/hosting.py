@@ -68,6 +68,7 @@ class Hosting(QObject):
         self._context.session_changed.disconnect(self._follow_session)
         if self.session:
             self.session.stored.disconnect(self._stepped)
+            self.session.withheld_changed.disconnect(self._update)
             self.session.on_phones = frozenset()
             self.session.catch_up(by_phone=True)
 
@@ -130,6 +131,7 @@ class Hosting(QObject):
         self._watch_for_clashes(self.session)
         if self.session:
             self.session.stored.connect(self._stepped)
+            self.session.withheld_changed.connect(self._update)
             self.desk.would_spoil = self.session.would_spoil_typing
         self.desk.use(self.session.engine if self.session else None)
         self._update()
@@ -145,6 +147,7 @@ class Hosting(QObject):
             self._next.start()
 
     def _publish(self) -> None:
+        self.desk.withheld = self.session.withheld if self.session else frozenset()
         self.server.show(Showing(self.desk.views(), self._curtain, self.paused, self.inviting))
 
     def _update(self) -> None:

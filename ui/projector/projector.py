@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from tracker.commands.settings import UnhideOnAction
 from tracker.engine.fight import Fight
-from tracker.players.view import PlayerView, player_view
+from tracker.players.view import PlayerView, player_view, with_hidden
 from ui.context.actions import Action
 from ui.context.window_context import WindowContext
 from ui.projector.awake import StayAwake
@@ -138,13 +138,14 @@ class Projector(QObject):
 
     def _view(self) -> PlayerView | None:
         session = self._context.session
-        return player_view(session.fight, session.out_of_turn) if session else None
+        return player_view(with_hidden(session.fight, session.withheld), session.out_of_turn) if session else None
 
     def _follow_session(self) -> None:
         self._curtain.follow(self._context.session)
         if self._context.session:
             self._context.session.changed.connect(self.show.refresh)
             self._context.session.out_of_turn_changed.connect(self.show.refresh)
+            self._context.session.withheld_changed.connect(self.show.refresh)
             self._context.session.foreseen.connect(self._get_ready)
         self.show.start_over()
 

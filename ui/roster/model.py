@@ -128,11 +128,15 @@ class RosterModel(QAbstractItemModel):
     def row(self, node: Node) -> RosterRow:
         if node.key not in self._rows:
             mark = self._marks.get(node.ids[0]) if node.kind == "combatant" else None
-            self._rows[node.key] = row_of(self.session.scene, node, self._colors[node.team], self._glance_at, mark)
+            self._rows[node.key] = row_of(self._scene, node, self._colors[node.team], self._glance_at, mark)
         return self._rows[node.key]
 
     def _follow(self) -> None:
         scene, earlier, glanced = self.session.scene, self._scene, self._glance_at
+        if self.session.fight.pending:
+            from tracker.engine.so_far import with_health_so_far
+
+            scene = with_health_so_far(self.session.fight, scene)
         self._scene, self._colors = scene, scene.team_colors()
         # A combatant counts in up to three rows.
         self._glance_at = cache(partial(scene.rules.glance, scene))

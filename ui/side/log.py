@@ -7,6 +7,8 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEven
 from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
 
 from tracker.commands.history import Redo, Undo
+from tracker.engine.amendable import where_card_was_played
+from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.text.sentences import counted
 from ui.context.session import Session
@@ -29,7 +31,7 @@ class LogView(LogText):
         super().__init__(session)
         self._marked: Row | None = None
         self._pointed: Row | None = None
-        self._pointed_card: Who | None = None
+        self._to_amend: tuple[Step | None, Who | None] | None = None
         self.setAccessibleName("Log")
         self.setPlaceholderText("Each step will appear here.")
         self.setTabChangesFocus(True)
@@ -129,8 +131,8 @@ class LogView(LogText):
             self._undo_to(self._pointed.place)
 
     def _amend_pointed(self) -> None:
-        if self._pointed:
-            self._session.amend_step_wanted.emit(self._pointed.step, self._pointed_card)
+        if self._to_amend:
+            self._session.amend_step_wanted.emit(*self._to_amend)
 
     def _card_at(self, entry: Row, point: QPoint) -> Who | None:
         """Whose card the line at `point` tells of, in a step that several share."""
@@ -157,6 +159,14 @@ class LogView(LogText):
             and not (entry.step.recipe.struck or entry.replaced or self._session.fight.pending)
         )
 
+    def _card_played(self, entry: Row) -> tuple[Step, Who] | None:
+        fight = self._session.fight
+        is_plain = entry.step and not (entry.step.recipe or fight.pending)
+        return where_card_was_played(fight.history, entry.place) if is_plain else None
+
+    def _what_to_amend(self, entry: Row, point: QPoint) -> tuple[Step | None, Who | None] | None:
+        return (entry.step, self._card_at(entry, point)) if self._can_amend(entry) else self._card_played(entry)
+
     def _press(self, pressed: Row) -> None:
         history = self._session.fight.history
         if pressed.kind == "redo":
@@ -181,6 +191,8 @@ class LogView(LogText):
                 backs = (back for back, place in enumerate(history.results()) if place == entry.place)
                 if (back := next(backs, None)) is not None:
                     add_other_targets(menu, self._session, back)
+            elif played := self._card_played(entry):
+                offer("Amend the card", partial(self._session.amend_step_wanted.emit, *played))
             if entry.kind in ("open", "folded"):
                 offer("Fold" if entry.kind == "open" else "Unfold", partial(self.toggle, entry))
             if entry.kind in ("step", "open", "folded"):
@@ -212,8 +224,8 @@ class LogView(LogText):
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if link else Qt.CursorShape.ArrowCursor)
         self.setToolTip(plain_tip(entry.text) if entry and entry.kind == "folded" else "")
         if index is not None and entry and entry.step:
-            self._pointed_card = self._card_at(entry, event.position().toPoint())
-            self.amend_button.setVisible(self._can_amend(entry))
+            self._to_amend = self._what_to_amend(entry, event.position().toPoint())
+            self.amend_button.setVisible(self._to_amend is not None)
             self.undo_button.setToolTip(self._undo_tip(entry.place))
             if entry is not before or self._buttons.isHidden():
                 self._place_buttons(self.box_of(index), event.position().toPoint())
@@ -231,7 +243,10 @@ class LogView(LogText):
             ends = (self.cursorForPosition(QPoint(entry.right(), y)) for y in (place.top() + 8, place.bottom() - 8))
             return sum(max(0, self.cursorRect(end).left() - place.left()) for end in ends)
 
-        self._buttons.move(min(places, key=lambda place: (place.contains(pointer), covered(place))).topLeft())
+        latest = QRect() if self.latest_button.isHidden() else self.latest_button.geometry()
+        places.append(places[0].translated(0, latest.top() - places[0].bottom() - 2) if latest else places[0])
+        best = min(places, key=lambda place: (place.contains(pointer), place.intersects(latest), covered(place)))
+        self._buttons.move(best.topLeft())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -244,8 +259,8 @@ class LogView(LogText):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
         index = self._index_at(point)
-        if index is not None and self._can_amend(entry := self.rows[index]):
-            self._session.amend_step_wanted.emit(entry.step, self._card_at(entry, point))
+        if index is not None and (wanted := self._what_to_amend(self.rows[index], point)):
+            self._session.amend_step_wanted.emit(*wanted)
         else:
             super().mouseDoubleClickEvent(event)
 

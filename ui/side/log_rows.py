@@ -23,6 +23,8 @@ class Row(NamedTuple):
     """A later amendment has taken the step's place."""
     outdated: tuple[int, ...] = ()
     """Its lines that no longer hold, since an earlier result was amended."""
+    sums: tuple[tuple[int, str], ...] = ()
+    """Its lines whose arithmetic that has changed, each with the new."""
 
     def same_as(self, other: "Row") -> bool:
         # Equal steps may be different ones, and comparing them is slow.
@@ -32,7 +34,7 @@ class Row(NamedTuple):
 def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
     t = theme.tokens()
     if row.step:
-        _write_step(cursor, row.step, row.replaced, row.outdated)
+        _write_step(cursor, row.step, row.replaced, row.outdated, dict(row.sums))
     elif row.kind == "open":
         _paragraph(cursor, f"˅ {row.text.upper()}", t.accent_text, 11, 14, bold=True)
     elif row.kind == "folded":
@@ -49,7 +51,9 @@ def _folded_line(row: Row, width: int) -> str:
     return QFontMetrics(theme.font(13)).elidedText(f"› {row.text}", Qt.TextElideMode.ElideRight, width)
 
 
-def _write_step(cursor: QTextCursor, step: Step, replaced: bool, outdated: tuple[int, ...]) -> None:
+def _write_step(
+    cursor: QTextCursor, step: Step, replaced: bool, outdated: tuple[int, ...], sums: dict[int, str]
+) -> None:
     t = theme.tokens()
     if not step.log:
         _paragraph(cursor, step.title, t.muted, 13, 9)
@@ -58,9 +62,9 @@ def _write_step(cursor: QTextCursor, step: Step, replaced: bool, outdated: tuple
         # An amendment's own heading, and a Yum Yum that it spent, still hold.
         struck = place in outdated or (replaced and bool(line.public or line.facts or not step.amends))
         _paragraph(cursor, line.text, t.muted if struck else color, 13, 4 if place else 9, struck=struck)
-        if line.detail:
+        if detail := f"{sums[place]}, as amended" if place in sums and not struck else line.detail:
             # The sum gets a line of its own, so that it does not wrap in the middle.
-            detail = line.detail.replace("; ", "\u2028", len(line.detail) > _LINE_LETTERS)
+            detail = detail.replace("; ", "\u2028", len(detail) > _LINE_LETTERS)
             _paragraph(cursor, detail, t.muted, 12, 1, struck=struck)
 
 

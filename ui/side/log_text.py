@@ -127,6 +127,7 @@ class LogText(QTextBrowser):
                     steps[place],
                     place in self._sections.replaced,
                     self._sections.outdated.get(place, ()),
+                    self._sections.sums_as_amended(place, self._session.fight),
                 )
             if section.start >= first:
                 yield Row("open", section.start, section.title)

@@ -33,6 +33,7 @@ class GridSwitch(QObject):
         self.is_open = False
         self._covered = [pane for pane in map(splitter.widget, range(_COVERED_PANES)) if pane]
         self._opened_itself = False
+        self._round = session.rules.round(session.scene.table)
         context.notices.clear(_NOTICE)
         session.changed.connect(self._give_way)
         session.leaving_guards.append(self._unsaved)
@@ -95,10 +96,11 @@ class GridSwitch(QObject):
         return False
 
     def _give_way(self) -> None:
-        """To a question, and to a roster that came by another way before the GM had typed in the grid."""
+        """To a question, the first round, and a roster that came by another way before the GM had typed in the grid."""
+        before, self._round = self._round, self._session.rules.round(self._session.scene.table)
         if self.pane and self.is_open and not self._session.by_phone:
             unused = self._opened_itself and not (self.pane.cells.was_edited or self.pane.table.box.isVisible())
-            if self._session.fight.pending or (unused and len(self._session.scene)):
+            if self._session.fight.pending or (self._round and not before) or (unused and len(self._session.scene)):
                 self.close()
                 if reason := self.pane.why_unsaved():
                     self._context.notices.post(_NOTICE, "bad", reason, [("Back to the grid", self.open)])

@@ -19,6 +19,7 @@ from ui.widgets import keys
 from ui.widgets.button import is_enter
 
 if TYPE_CHECKING:
+    from ui.window.double_enter import DoubleEnter
     from ui.window.stray_commands import StrayCommands
     from ui.window.workspace import Workspace
 
@@ -72,6 +73,12 @@ class Keyboard(QObject):
         watcher = StrayCommands(self._context, self._workspace)
         watcher.caught.connect(self.command_begun)
         return watcher
+
+    @cached_property
+    def _double_enter(self) -> "DoubleEnter":
+        from ui.window.double_enter import DoubleEnter
+
+        return DoubleEnter(self._context)
 
     # Play keys
 
@@ -152,7 +159,7 @@ class Keyboard(QObject):
                 self._clicked = event.reason() == _REASON.MouseFocusReason
         elif isinstance(event, QKeyEvent) and isinstance(watched, QWidget):
             # Only the GM's own press is spontaneous, and not the copies that are handed on.
-            if kind == _PRESS and event.spontaneous() and self._stray_commands.takes(watched, event):
+            if kind == _PRESS and event.spontaneous() and self._is_a_slip(watched, event):
                 return True
             if kind == _PRESS and self._taken_from_a_dialog(watched, event):
                 return True
@@ -167,6 +174,12 @@ class Keyboard(QObject):
                 event.ignore()
                 return True
         return False
+
+    def _is_a_slip(self, widget: QWidget, event: QKeyEvent) -> bool:
+        workspace = self._workspace()
+        outside = workspace is not None and not workspace.exchange.isAncestorOf(widget)
+        editing = outside and (keys.is_text_box(widget) or bool(workspace and workspace.grid.is_open))
+        return self._double_enter.swallows(event, editing) or self._stray_commands.takes(widget, event)
 
     def _taken_from_a_dialog(self, widget: QWidget, event: QKeyEvent) -> bool:
         if (window := widget.window()) is self._context.window or not isinstance(window, QtWidgets.QDialog):

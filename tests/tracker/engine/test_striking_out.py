@@ -10,7 +10,7 @@ from tests.playing import play, refusal, who
 from tests.tracker.engine.test_amending import reloaded
 from tests.tracker.engine.test_overruling import health
 from tracker import Refusal
-from tracker.engine.amendable import strike_to_offer
+from tracker.engine.amendable import likely_reroll, strike_to_offer
 from tracker.games.sporebound.state import current_step
 from tracker.players.view import player_view
 from tracker.reports.report import gm_report, players_report
@@ -168,3 +168,16 @@ def test_a_result_after_a_turn_that_came_back_is_amended_in_full():
 def test_the_warning_names_a_death_that_changes_no_number():
     script = "team A players\nadd Wren team=A hp=9\ndamage Wren 9\nheal Wren 4\ndamage Wren 4\ndamage Wren 1 critical"
     assert refusal(play("d20", script), "amend back=2 strike").message.endswith("Wren is dead.")
+
+
+def test_the_warning_names_a_death_save_and_not_the_turn_in_which_it_fell():
+    cast = "team A players\nadd Ann team=A initiative=5\nadd Orc initiative=30\ninitiative\n"
+    engine = play("d20", f"{cast}set Ann hp=9\ndamage Ann 9\nnext rolls=12")
+    assert "Ann makes a death save" in refusal(engine, "amend back=1 damage=2").message
+
+
+@pytest.mark.parametrize(("against_death", "offered"), [(3, 19), (20, 20)])
+def test_the_reroll_is_for_the_failed_defence_once_death_has_been_cheated(against_death, offered):
+    cast = "team A players\nadd Rex team=A hp=3 important yum_yums=2\nadd Thug\n"
+    fight = play("qags", f"{cast}melee Rex Thug rolls=19,10,{against_death}").fight
+    assert likely_reroll(fight, fight.history.to_undo.recipe).value == offered

@@ -86,3 +86,22 @@ def test_an_old_result_leaves_the_screen_when_a_bar_moves_without_a_word():
 def test_a_whole_partys_new_health_is_left_to_their_bars():
     script = 'team A players\nadd Hero count=6 team=A hp=20\nadd Thug\nmelee Thug "Hero 1" rolls=5,20\n'
     assert view("qags", script).lines and not view("qags", script + "set Hero,Thug hp=9").lines
+
+
+def test_setting_up_is_no_news_when_play_begins():
+    assert view("sporebound", "team A players\nadd Mira team=A\nadd Rot\nset Mira hp=14\ncard Mira 5").lines == ()
+
+
+def test_the_last_result_leaves_while_a_question_shows_a_newer_wound():
+    script = "team A players dice=typed\nadd Rex team=A hp=3 important\nadd Thug\nadd Rat\nmelee Thug Rat rolls=2,20\n"
+    assert view("qags", script + "melee Thug Rex").lines
+    struck = view("qags", script + "melee Thug Rex rolls=9,20")
+    assert struck.question and struck.lines == ()
+
+
+def test_an_amendment_is_called_a_correction_only_if_players_have_seen_a_later_result():
+    cast = "add Ann card=9\nadd Thug card=5\nadd Bob card=4\nadd Duke card=4\ncombat Ann Thug now\n"
+    later, amend = "combat Bob Duke now\n", "amend back=1 cards=3,?"
+    told = [line.text for line in view("highcard", cast + later + amend).lines]
+    assert told == ["The GM corrects an earlier result", "Ann calls combat on Thug", "Thug beats Ann"]
+    assert [line.text for line in view("highcard", f"{cast}set Bob,Duke hidden\n{later}{amend}").lines] == told[1:]

@@ -58,3 +58,9 @@ def test_in_a_tied_step_the_headline_s_figures_come_before_the_other_blows(gm):
     words = gm.start("sporebound", cast).window.findChild(LastResult).words
     line = words.lines[0].text()
     assert words.headline.text().startswith("Ann attacks Bo") and line.index("30 → 27") < line.index("Bo attacks Ann")
+
+
+def test_a_break_that_the_arithmetic_would_cut_off_gets_a_place_of_its_own(gm):
+    gm.start("qags", 'add "Professor Quill" melee=12\nadd Mook hp=2\nmelee Professor Mook rolls=12,20')
+    line = gm.window.findChild(LastResult).words.lines[1].text()
+    assert line == "Mook dies  ·  Professor Quill: a Lucky Break  ·  Mook: a Bad Break"

@@ -132,3 +132,20 @@ def test_the_same_keys_one_by_one_are_two_cards(gm, monkeypatch):
 def test_the_board_marks_the_hidden(gm):
     start(gm, "add Bob hidden; add Rot")
     assert "Hidden from the players" in gm.panel.board.spoken
+
+
+def test_a_turn_that_comes_back_is_played_from_its_notice(gm):
+    start(gm, f"{CAST}; round Rot=3 Ann=5S Bob=7; attack Rot Ann; pass Bob").line("amend back=1 strike")
+    gm.click(gm.button("Play it"))
+    assert gm.button("Defend", gm.panel).reason is None
+    gm.key("Enter")
+    gm.check("Rot hp=5")
+    assert not gm.window.context.notices.messages()
+
+
+def test_a_refused_target_is_the_one_that_is_marked_for_overrule(gm):
+    start(gm, f"{CAST}; add Husk team=Blight; round Ann=5S Bob=7 Rot=9 Husk=9")
+    gm.click(gm.panel.board, gm.panel.board.tiles[gm.session.scene.ids()[1]].center())
+    gm.key("A")
+    gm.click_row("Husk")
+    assert "must wait" in gm.refusal and [gm.session.scene.name(who) for who in gm.panel.targets] == ["Husk"]

@@ -336,3 +336,28 @@ def test_leaving_the_encounter_does_not_drop_a_refused_cell_unasked(gm):
     assert not gm.window.files.close() and pane.why_unsaved() in gm.window.context.notices.messages()
     gm.click(gm.button("Leave it anyway"))
     assert gm.session is None
+
+
+@pytest.mark.parametrize("leaving", ["Enter", "F4"])
+def test_players_see_a_new_foe_only_once_its_row_is_left(gm, leaving):
+    opened(gm)
+    for action in ("player-screen", "phones"):
+        gm.act(action)
+
+    def shown():
+        return repr(gm.window.projector.show.view) + repr(gm.window.phones.hosting.desk.views().view)
+
+    click(gm, BlankRow("Foes"), "name")
+    type_row(gm, "Traitor", end="Tab")
+    assert "Traitor" in gm.session.scene.name(gm.session.scene.ids()[-1]) and "Traitor" not in shown()
+    click(gm, "Traitor", "alias")
+    gm.type("Mayor")
+    assert "Traitor" not in shown()
+    gm.key(leaving)
+    assert shown().count("'Mayor'") >= 2 and "Traitor" not in shown()
+
+
+def test_beginning_a_d20_fight_leaves_the_grid(gm):
+    opened(gm, "add Ann initiative=5\nadd Orc initiative=9", "d20")
+    gm.click(gm.button("Begin the fight", gm.workspace.toolbar))
+    assert gm.session.scene.table.round == 1 and not gm.workspace.grid.is_open

@@ -233,3 +233,11 @@ def test_the_roster_menu_gives_a_mob_its_alias(gm):
     gm.type("Old monk")
     gm.key("Enter")
     gm.check('"Rat 2" alias="Old monk 2"')
+
+
+def test_it_shows_the_wound_about_which_the_question_is(gm):
+    gm.start("qags", "team A players dice=typed\nadd Rex team=A hp=3 important\nadd Thug")
+    gm.line("melee Thug Rex rolls=9,20")
+    assert gm.session.fight.pending and "0/3" in gm.index("Rex", 1).data()
+    gm.line("undo 1")
+    assert "3/3" in gm.index("Rex", 1).data()

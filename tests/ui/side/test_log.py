@@ -259,3 +259,31 @@ def test_the_buttons_never_come_up_under_the_pointer_and_stay_put_while_it_goes_
         assert buttons.isVisible() and not place.contains(point)
         move_to(log, place.center())
         assert buttons.geometry() == place
+
+
+def test_a_later_entry_shows_its_arithmetic_as_amended_until_that_is_undone(gm):
+    log = gm.start("d20", "add Ann hp=20\ndamage Ann 7\ndamage Ann 10").workspace.side.log
+    gm.line("amend back=1 damage=2")
+    assert "HP 18 → 8, as amended" in log.toPlainText() and "HP 13 → 3" not in log.toPlainText()
+    gm.line("undo")
+    assert "HP 13 → 3" in log.toPlainText() and "as amended" not in log.toPlainText()
+
+
+def test_a_card_is_amended_from_the_line_that_sets_it(gm):
+    script = "add Ann team=A\nadd Rot team=B hp=20\ncard Ann 3\ncard Rot 9\nreveal\nattack Ann Rot"
+    log = gm.start("sporebound", script).workspace.side.log
+    assert "Amend the card" not in menu_at(log, "Rot sets 9")
+    menu_at(log, "Ann sets 3")["Amend the card"].trigger()
+    gm.type("6")
+    gm.key("Enter")
+    gm.check("Rot hp=14")
+
+
+def test_the_buttons_keep_clear_of_the_way_to_the_latest_step(gm):
+    log = gm.start("qags", "add Ann hp=99\n" + "damage Ann 1\n" * 30).workspace.side.log
+    log.verticalScrollBar().setValue(50)
+    gm.line("damage Ann 1")
+    latest = log.latest_button.geometry()
+    for y in range(latest.top() - 20, log.viewport().height(), 4):
+        move_to(log, QPoint(5, y))
+        assert log.latest_button.isVisible() and not log.undo_button.parentWidget().geometry().intersects(latest)

@@ -77,3 +77,20 @@ def test_the_first_key_plays_with_no_click_and_the_start_then_ends_with_the_page
     app.wait_for("__import__('sys').modules['ui.context.garbage'].is_collected_at_rest()")
     assert app.ask("'ui.roster.grid.pane' in __import__('sys').modules and window.workspace.grid.pane is None")
     app.quit()
+
+
+def test_an_enter_that_is_pressed_twice_harms_nobody_unnoticed(launch, xserver):
+    app = launch("sporebound", "add Ann team=A\nadd Bo team=A\nadd Rot team=B hp=30\ncard Ann 3\ncard Bo 4\nreveal")
+    app.click("row('Rot')")
+    xserver.key("F2")
+    app.wait_for("window.focusWidget().inherits('QLineEdit')")
+    xserver.key("x", "Return", "Return")
+    app.wait_for("state()['combatants'][2]['name'] == 'x'")
+    xserver.key("F6")
+    app.wait_for("window.projector.show.curtain")
+    assert app.ask("field('x', 'hp')") == 30
+    xserver.key("Return", "Return")
+    app.wait_for("any('also played \"Bo attacks x for 4' in each for each in window.context.notices.messages())")
+    app.click("button('Take it back')")
+    app.wait_for("field('x', 'hp') == 27")
+    app.quit()

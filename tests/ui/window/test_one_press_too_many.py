@@ -112,3 +112,10 @@ def test_a_die_that_was_typed_and_not_used_is_pointed_out_and_kept(gm):
 def test_the_offer_goes_with_its_encounter(gm):
     gm.start("qags", FOUGHT).key("Ctrl+Return", "Ctrl+Return")
     assert slip(gm) and not slip(gm.start("qags", FOUGHT))
+
+
+@pytest.mark.parametrize("mark", [" ", ","])
+def test_two_dice_may_be_typed_in_one_go(gm, mark):
+    gm.start("qags", CAST + "pair Ann Bob").type(f"8{mark}20")
+    gm.key("Enter")
+    assert [die.value for die in gm.session.fight.history.to_undo.recipe.dice] == [8, 20]

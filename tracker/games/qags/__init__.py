@@ -1,15 +1,17 @@
 """Combat in QAGS, second edition, by Hex Games."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar
 
 from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sheets, views
+from tracker.games.qags.acting import breaks_in
 from tracker.games.qags.likely_words import likely_word
 from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
 from tracker.model.gm_summary import Column, Glance, Reserve
+from tracker.model.log import LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
@@ -113,6 +115,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     def question_for_players(self, scene: QagsScene, who: Who, question: Question) -> str:
         asked = super().question_for_players(scene, who, question)
         return f"{asked} to cheat death" if question.key.startswith("death:") else asked
+
+    def highlights(self, log: Sequence[LogLine]) -> list[str]:
+        return breaks_in(log)
 
     def reroll_offer(self, scene: QagsScene, who: Who) -> RerollOffer:
         return RerollOffer("Yum Yum", care.YumYums((who,), -1))

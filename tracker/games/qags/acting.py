@@ -7,12 +7,15 @@ from tracker.games.qags.rolls import Roll, RollSide
 from tracker.games.qags.state import Habit, QagsScene, Rating, Sheet, Stance
 from tracker.games.qags.weapons import UNARMED, Term, Weapon
 from tracker.games.qags.words import terms_of
+from tracker.model.log import LogLine
 from tracker.model.questions import Question
 from tracker.model.records import About, Number, Who
 from tracker.scene.command import Command
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Forbidden, Refusal
 
 USUAL_MODIFIER = 5
+_BREAK = pattern(r"(.+) (?:rolls|fails with) [0-9]+ against .+?, (a (?:Lucky Break|Bad Break|Quirky Success).*)")
 
 Actor = Annotated[Who, About("Who acts", label="A")]
 Word = Annotated[Rating | None, About("Another Word, with any Skill, or a Number")]
@@ -102,6 +105,12 @@ def told(scene: QagsScene, side: RollSide, roll: Roll, nobody: str = "the fire")
     number = f"{side.number} [{side.sum}]" if side.penalties else str(side.number)
     labels = "".join(f", a {label}" for label in roll.labels)
     return f"{name} {'rolls' if roll.result else 'fails with'} {roll.die} against {number.replace('-', '−')}{labels}"
+
+
+def breaks_in(log: Iterable[LogLine]) -> list[str]:
+    """Such as "Ann: a Lucky Break", from what `told` has written."""
+    notes = (note for line in log if ", a " in line.detail for note in line.detail.split("; "))
+    return [f"{found[1]}: {found[2]}" for note in notes if (found := _BREAK.fullmatch(note))]
 
 
 def recount(scene: QagsScene, *rolls: tuple[RollSide, Roll], summed: bool = False, nobody: str = "the fire") -> str:

@@ -108,6 +108,8 @@ class DieBox(PanelBox):
         letter = event.text().lower()
         if letter.isalpha() and (letter == ROLL_KEY or not self.text()):
             event.ignore()
+        elif letter in (" ", ",") and self.text():
+            self.on_to_next_die()
         else:
             super().keyPressEvent(event)
 

@@ -1,0 +1,42 @@
+"""The health that an open question has left so far. Whoever is asked to roll against death has taken the blow."""
+
+from random import Random
+
+from tracker.commands.history import Amend
+from tracker.engine.fight import Fight, Pending
+from tracker.model.questions import Question, ScriptedOracle, Unanswered
+from tracker.ruleset.field_order import health_field
+from tracker.scene.command import perform
+from tracker.scene.scene import AnyScene, Scene
+from tracker.text.refusal import Refusal
+
+
+def up_to_its_question(pending: Pending, scene: AnyScene) -> tuple[Question, AnyScene] | None:
+    """What the command asks on `scene`, if anything, and a copy of the scene as it has left it by then."""
+    # A fixed seed, so that one fight always gives one view.
+    trial = Scene(scene.rules, scene.freeze(), ScriptedOracle(pending.command.rolls, pending.answers, Random(0)))
+    trial.quiet = True
+    try:
+        perform(pending.command, trial)
+    except Unanswered as stop:
+        return stop.question, trial
+    except (Refusal, LookupError):
+        pass
+    return None
+
+
+def with_health_of(so_far: AnyScene, scene: AnyScene) -> AnyScene:
+    if (field := health_field(scene.rules)) is None:
+        return scene
+    struck = Scene(scene.rules, scene.freeze())
+    for each in so_far:
+        if each.id in struck and (health := getattr(each.sheet, field)) != getattr(struck.sheet(each.id), field):
+            struck.update(each.id, **{field: health})
+    return struck
+
+
+def with_health_so_far(fight: Fight, scene: AnyScene) -> AnyScene:
+    """`scene` is the fight's own."""
+    pending = fight.pending
+    asked = up_to_its_question(pending, scene) if pending and not isinstance(pending.command, Amend) else None
+    return with_health_of(asked[1], scene) if asked else scene
