@@ -109,6 +109,8 @@ class ShownDie(Record, frozen=True):
     value: int
     sides: int
     color: int
+    by: str = ""
+    """Its owner's name, as players know it."""
 
 
 class ResultLine(Record, frozen=True):

@@ -21,7 +21,10 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
     for each in draws:
         if each.is_die and each.who is not None and each.who in open_rollers:
             kept = against_death if each.who in fallen and each.is_against_death else dice
-            kept.setdefault(each.who, []).append(ShownDie(int(each.value), each.sides, colors[scene[each.who].team]))
+            roller = scene[each.who]
+            kept.setdefault(each.who, []).append(
+                ShownDie(int(each.value), each.sides, colors[roller.team], roller.name)
+            )
     lines = []
     for line, text in told:
         named = [part for part in line.public if isinstance(part, int)]

@@ -55,7 +55,7 @@ _bouts = KeptEach[tuple[list[Facing], list[Portrait]], Bout]()
 
 
 def bouts_of(stage: Stage, left: set[int], most: float) -> tuple[list[Bout], list[Portrait]]:
-    """The bouts in the order of action, and those who are up and in none. If there are over `most`, there are none."""
+    """The bouts, and those who are up and in none. If there are over `most`, there are none."""
     portraits, leaders = stage.portraits, dict[int, int]()
 
     def leader(place: int) -> int:
@@ -73,8 +73,8 @@ def bouts_of(stage: Stage, left: set[int], most: float) -> tuple[list[Bout], lis
     if len(linked) > most:
         linked, leaders = {}, {}
     free = [each for place, each in enumerate(portraits) if place not in leaders and each.status == "up"]
-    casts = [
-        (facings, [portraits[place] for each in facings for place in (each.actor, *each.targets)])
-        for facings in linked.values()
-    ]
+    places = ((facings, [at for each in facings for at in (each.actor, *each.targets)]) for facings in linked.values())
+    # By those at the left, so that a player's row does not move when an opponent falls.
+    ordered = sorted(places, key=lambda bout: min((portraits[at].color not in left, at) for at in bout[1]))
+    casts = [(facings, [portraits[at] for at in cast]) for facings, cast in ordered]
     return _bouts.of(casts, lambda cast: bout_of(cast[0], portraits, left), left), free

@@ -30,12 +30,19 @@ class _Card(NamedTuple):
     card: str
 
 
-_Token = Span | ShownDie | _Card
+class _Aside(NamedTuple):
+    """Words that say what a die is, and are no part of the sentence."""
+
+    text: str
+    color: None = None
+
+
+_Token = Span | _Aside | ShownDie | _Card
 _Row = tuple[_Token, ...]
 
 
 def _width(token: _Token, px: int, tall: float) -> float:
-    if isinstance(token, Span):
+    if isinstance(token, Span | _Aside):
         return width_of(token.text, px, token.color is not None) - 1
     return tall * (0.72 if isinstance(token, _Card) else 1) + px * 0.4
 
@@ -60,9 +67,15 @@ class LastResult(Piece, frozen=True):
             x, y = box.x + _PADDING, box.middle + (at + 0.5 - len(self.rows) / 2) * step
             for token in row:
                 width = _width(token, px, tall)
-                if isinstance(token, Span):
+                if isinstance(token, Span | _Aside):
                     named = token.color is not None
-                    ink = team_ink(token.color) if named else t.muted if token == _DOT else t.text
+                    ink = (
+                        team_ink(token.color)
+                        if named
+                        else t.muted
+                        if token is _DOT or isinstance(token, _Aside)
+                        else t.text
+                    )
                     room = QRectF(x, y - step / 2, min(width + 2, box.right - 8 - x), step)
                     paint_text(painter, room, token.text, ink, theme.font(px, named))
                 elif isinstance(token, _Card):
@@ -132,24 +145,26 @@ def _named(lines: Sequence[ResultLine]) -> list[ResultLine]:
 
 
 def _tokens(line: ResultLine, by_word: bool) -> Iterator[_Token]:
-    dice, colors = line.dice[:_MOST_DICE], [span.color for span in line.spans if span.color is not None]
+    dice, names = line.dice[:_MOST_DICE], [span.text for span in line.spans if span.color is not None]
     # In "Thug beats Ann", her die at the front would pass for his.
-    later = [die for die in dice if die.color in colors[1:] and die.color != colors[0]]
-    yield from (die for die in dice if die not in later)
+    later = {name: [die for die in dice if die.by == name] for name in names[1:] if name != names[0]}
+    yield from (die for die in dice if die.by not in later)
     if line.card:
         yield _Card(line.card)
     for span in line.spans:
         if span.color is not None:
-            yield from (die for die in later if die.color == span.color)
-            later = [die for die in later if die.color != span.color]
             yield Span(abridged(span.text), span.color)
         elif by_word:
             first, *words = span.text.split(" ")
             yield from map(Span, (first, *(f" {word}" for word in words)))
         else:
             yield span
+    for name, own in later.items():
+        if own:
+            yield _Aside(f"  {abridged(name)} rolled ")
+            yield from own
     if line.against_death:
-        yield Span(" (roll against death)")
+        yield _Aside(" (rolled against death)")
 
 
 def _rows(lines: Sequence[ResultLine], width: float, px: int, most: int) -> tuple[_Row, ...]:

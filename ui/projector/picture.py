@@ -59,7 +59,8 @@ def _with_short_names(stage: Stage) -> Stage:
 def _head(view: PlayerView, banner: str, box: Box) -> list[Piece]:
     """The title and the round. At the right is the question to a player, or else the banner."""
     pieces: list[Piece] = []
-    heading = view.stage.heading
+    # The round in which a fight is finished may never have been played.
+    heading = "" if view.ending else view.stage.heading
     if words := view.question or banner:
         for name in {each.name for each in view.stage.portraits} if view.question else ():
             words = words.replace(name, abridged(name))

@@ -14,7 +14,7 @@ from ui.projector.tiles import Mention, state_of
 
 _LINE = 1.62
 _MARGIN = 8
-_SIZES = (20, 18, 16, 14)
+_LARGER, _SIZES = (32, 26), (20, 18, 16, 14)
 _MOST_STATUSES = 6
 
 
@@ -48,7 +48,10 @@ def roll_call(sections: Sequence[Section], box: Box, crowded: bool) -> tuple[lis
     sections = [each for each in sections if each.portraits]
     if not sections:
         return [], 0
-    whole = [] if crowded else [*(_Way(COMFORTABLE, px) for px in _SIZES), _Way(COMFORTABLE, _SIZES[-1], terse=True)]
+    # A player who has fallen is the news of the evening.
+    has_fallen = any(each.players and each.status != "up" for section in sections for each in section.portraits)
+    sizes = _LARGER * has_fallen + _SIZES
+    whole = [] if crowded else [*(_Way(COMFORTABLE, px) for px in sizes), _Way(COMFORTABLE, _SIZES[-1], terse=True)]
     for most, px, terse in (*whole, *_FOLDED):
         folded = fold([each.portraits for each in sections], most, max(most, 24) if px > 14 else most)
         shown = [each._replace(portraits=new) for each, new in zip(sections, folded, strict=True)]

@@ -13,6 +13,7 @@ from tracker.model.gm_summary import Chip
 from tracker.model.player_layout import FACE_DOWN, Band, Facing, Health, Portrait, ResultLine, Span, Stage
 from tracker.players.view import PlayerView, player_view
 from ui.projector.backdrop import backdrop
+from ui.projector.bouts import bouts_of
 from ui.projector.fitting import width_of
 from ui.projector.folding import FoldedPortrait, members_of
 from ui.projector.grid import SMALLEST_PX
@@ -372,3 +373,29 @@ def test_a_long_name_keeps_its_bar():
     pieces = compose(player_view(play("qags", script).fight), CANVAS)
     (tile,) = (each for each in pieces if isinstance(each, Tile) and each.portrait.name == long)
     assert tile.bar_length() > 0
+
+
+def test_a_players_row_stays_put_when_one_of_their_opponents_falls():
+    cast = "team A players\nadd Mook count=3 team=B hp=1\nadd Rex team=A\nadd Ann team=A\n"
+    pairs = 'pair "Mook 1" Rex\npair "Mook 2" Ann\npair "Mook 3" Rex\n'
+    for script in ("", 'melee "Mook 1" Rex rolls=20,5\nmelee "Mook 2" Ann rolls=20,20\nmelee "Mook 3" Rex rolls=20,20'):
+        view = player_view(play("qags", cast + pairs + script).fight)
+        bouts, _ = bouts_of(replace(view.stage, facings=[f for f in view.stage.facings if not f.ended]), {0}, 9)
+        assert [bout.left[0].name for bout in bouts] == ["Rex", "Ann"]
+
+
+def test_a_fallen_player_is_named_larger_than_a_fallen_foe():
+    def size(victim):
+        script = f"team A players\nadd Rex team=A\nadd Ann team=A\nadd Rat count=2 team=B\ndamage {victim} 99"
+        pieces = compose(player_view(play("qags", script).fight), CANVAS)
+        return next(each.px for each in pieces if isinstance(each, Mention))
+
+    assert size("Rex") > size('"Rat 1"')
+
+
+def test_a_finished_fight_names_no_round():
+    def words(script):
+        view = player_view(play("qags", f"add Ann\nadd Rat\nend-round\n{script}").fight)
+        return [each.text for each in compose(view, CANVAS) if isinstance(each, Words)]
+
+    assert "Round 2" in words("") and "Round 2" not in words("finish")
