@@ -172,7 +172,7 @@ def can_be_struck(rules: AnyRuleSet, step: Step) -> bool:
 
 def has_target(rules: AnyRuleSet, recipe: Recipe) -> bool:
     kind = rules.verbs.get(recipe.verb)
-    return kind is not None and any(name in recipe.arguments for name in kind.target_fields)
+    return bool(recipe.aims) or (kind is not None and any(name in recipe.arguments for name in kind.target_fields))
 
 
 def called_in(rules: AnyRuleSet, recipe: Recipe) -> dict[str, int]:

@@ -86,7 +86,8 @@ def with_command_amended(
 
 def _declared_aim(recipe: Recipe, command: Command, amend: Amend, scene: AnyScene) -> Aim | None:
     """The one to change, unless the amendment is for the command's own target. Raises `Refusal`."""
-    if amend.by is None and (amend.instead_of is None or amend.instead_of in command.aimed_at()):
+    own = command.aimed_at()
+    if amend.by is None and own and (amend.instead_of is None or amend.instead_of in own):
         return None
     found = [each for each in recipe.aims if amend.by in (None, each.by) and amend.instead_of in (None, each.target)]
     if found[1:]:

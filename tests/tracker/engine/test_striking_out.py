@@ -9,8 +9,9 @@ from tests import sporebound
 from tests.playing import play, refusal, who
 from tests.tracker.engine.test_amending import reloaded
 from tests.tracker.engine.test_overruling import health
-from tracker import Refusal
+from tracker import Refusal, state_of
 from tracker.engine.amendable import likely_reroll, strike_to_offer
+from tracker.engine.retargeting import other_targets
 from tracker.games.sporebound.state import current_step
 from tracker.players.view import player_view
 from tracker.reports.report import gm_report, players_report
@@ -181,3 +182,21 @@ def test_the_reroll_is_for_the_failed_defence_once_death_has_been_cheated(agains
     cast = "team A players\nadd Rex team=A hp=3 important yum_yums=2\nadd Thug\n"
     fight = play("qags", f"{cast}melee Rex Thug rolls=19,10,{against_death}").fight
     assert likely_reroll(fight, fight.history.to_undo.recipe).value == offered
+
+
+@pytest.mark.parametrize("meant", ["Quill", "Captain"])
+@pytest.mark.parametrize("order", ["", 'order "Sit down"'])
+def test_the_opponent_of_a_counted_fight_is_changed_like_that_of_one_without_a_count(meant, order):
+    cast = "add Cook card=10\nadd Duchess card=5\nadd Captain card=K\nadd Quill card=4\n"
+    counted = play("highcard", f"{cast}combat Cook Duchess\ncount\nresolve\n{order}")
+    at_once = play("highcard", f"{cast}combat Cook Duchess now\n{order}")
+    assert [each.wrong for each in other_targets(counted.fight)] == [who(counted, "Duchess")]
+    ours, theirs = (state_of(play(reloaded(each), f"amend target={meant} force").fight) for each in (counted, at_once))
+    assert ours["table"]["sides"] == [["Cook"], [meant]] and ours["table"]["winner"] == theirs["table"]["winner"]
+    assert ours["combatants"] == theirs["combatants"]
+
+
+def test_a_supporter_who_was_the_real_opponent_supports_nobody():
+    script = "add Cook card=10\nadd Duchess card=5\nadd Quill card=J\ncombat Cook Duchess\nsupport Quill Cook\nresolve"
+    table = state_of(play("highcard", f"{script}\namend target=Quill").fight)["table"]
+    assert (table["sides"], table["winner"]) == ([["Cook"], ["Quill"]], "Quill")

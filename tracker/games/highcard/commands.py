@@ -61,6 +61,19 @@ def _tally(scene: HighCardScene, cards: Sequence[Card], counts: bool) -> None:
     scene.say(*parts, detail=sums, public=True, facts=facts if counts else ())
 
 
+def _three(scene: HighCardScene) -> None:
+    cards = []
+    for side in scene.table.sides:
+        who = side.main
+        if held := scene.sheet(who).card:
+            card = scene.known_card(f"card:{who}", who, held)
+        else:
+            card = scene.card(f"card:{who}", f"{scene.name(who)}'s card?", who, BARE_RANKS)
+        scene.update(who, card=card)
+        cards.append(card)
+    _tally(scene, cards, counts=True)
+
+
 def sum_of(side: Side) -> str:
     """Such as "K (13) + 2 supporters = 15"."""
     if side.card is None:
@@ -134,7 +147,7 @@ class Combat(Command, frozen=True):
             if side.supporters:
                 scene.say("For ", side.main, ": ", *named(side.supporters))
         if self.now:
-            Resolve().run(scene)
+            _three(scene)
 
     def title(self, scene: HighCardScene) -> str:
         if self.now:
@@ -266,16 +279,11 @@ class Resolve(Command, frozen=True):
             yield Refusal(NO_COUNT)
 
     def run(self, scene: HighCardScene) -> None:
-        cards = []
-        for side in scene.table.sides:
-            who = side.main
-            if held := scene.sheet(who).card:
-                card = scene.known_card(f"card:{who}", who, held)
-            else:
-                card = scene.card(f"card:{who}", f"{scene.name(who)}'s card?", who, BARE_RANKS)
-            scene.update(who, card=card)
-            cards.append(card)
-        _tally(scene, cards, counts=True)
+        calling, called = scene.table.sides
+        if (meant := scene.known_target(calling.main, called.main)) != called.main:
+            scene.set_table(sides=(_without(calling, [meant]), replace(_without(called, [meant]), main=meant)))
+            scene.spotlight(meant)
+        _three(scene)
 
     def title(self, scene: HighCardScene) -> str:
         return " against ".join(scene.name(side.main) for side in scene.table.sides)
