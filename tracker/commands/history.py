@@ -47,7 +47,6 @@ class Amend(Command, frozen=True, kw_only=True):
     instead_of: Annotated[Who | None, About("Whom that one replaces, if it could be several")] = None
     by: Annotated[Who | None, About("Whose target it is, in a step that several share")] = None
     strike: Annotated[bool, About("It never happened")] = False
-    turn: Annotated[str | None, About("What is played in a turn that it gave back, as JSON", internal=True)] = None
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

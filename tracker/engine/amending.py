@@ -19,27 +19,23 @@ from tracker.engine.amended_values import (
     taken_up,
     with_struck_out,
 )
-from tracker.engine.carrying_over import Log, carried_over
+from tracker.engine.carrying_over import Log
 from tracker.engine.consequences import (
     as_a_correction,
-    clash_of,
     comes_out_differently,
     differs_in_public,
-    health_if_overruled,
-    outdated_lines,
-    retold,
     tell_health_now,
 )
+from tracker.engine.correction import Correction
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.merging import Clash
 from tracker.engine.playing_on import PlayingOn, counted_from, later_step_of, stretch_start
-from tracker.engine.regained_turns import turn_of
 from tracker.engine.replaying import Replay, command_of
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
 from tracker.model.log import LogLine
-from tracker.model.questions import Answer, Question, Unanswered, ask_the_gm
+from tracker.model.questions import Answer, Question, Unanswered
 from tracker.model.recipe import Recipe
 from tracker.scene.command import objection, perform, tell_ruling
 from tracker.scene.public_lines import without_secret_texts
@@ -47,7 +43,6 @@ from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
 
 MOST_STEPS = 300
-_MOST_RETOLD = 8
 
 
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
@@ -74,7 +69,6 @@ class _Amendment:
             raise Refusal("Say what to change, as in: amend rolls=10,? where ? keeps a die.")
         if any(who not in self._present for who in references(amend)):
             raise Refusal("That combatant is no longer in the encounter.")
-        self._turn = turn_of(amend)
         self._start = stretch_start(fight.history, self._target.first)
         if self._target.later and fight.history.done - self._start > MOST_STEPS:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
@@ -90,38 +84,27 @@ class _Amendment:
         old = PlayingOn(fight).play(self._start, fight.history.done)
         try:
             recipe = self._played_anew(next(each.before for each in old if each.place == first))
-            recipe = replace(recipe, turns=(self._turn,) if self._turn else ())
             new = self._playing.play(self._start, fight.history.done, (first, recipe))
         except Unanswered as stop:
             return self._asking(stop.question)
-        later = [pair for pair in zip(old, new, strict=True) if pair[0].place > first]
-        turns = tuple(turn for _, now in later for turn in now.turns)
-        if self._turn and self._turn not in turns:
-            raise self._playing.refused_turns.get(self._turn.who, Refusal("That turn has not come back."))
-        # Those that stay against the rules are the ones that the GM may want to strike out.
-        by_weight = sorted(later, key=lambda pair: not pair[1].blocked)
-        self._clashes[:0] = list(filter(None, (clash_of(*pair) for pair in by_weight)))[:1]
-        state = carried_over(fight.rules, old[-1].after, fight.encounter, (), new[-1].after, ask_the_gm)[0]
-        scene = Scene(fight.rules, state)
-        if self._clashes and not self._amend.force:
-            raise Clash(self._clashes[0], health_if_overruled(scene, self._present))
-        scene.log += [line for was, now in later for line in now.remarks if line not in was.remarks]
-        scene.log += list(filter(None, (retold(*pair) for pair in by_weight)))[:_MOST_RETOLD]
-        if self._target.later or self._clashes:
+        correction = Correction(fight, old, new, first)
+        self._clashes[:0] = correction.clashes
+        scene = correction.scene(self._clashes, self._amend.force)
+        if self._target.later or self._clashes or fight.history.earliest_changed(first) != first:
             tell_health_now(scene, self._present, self._replay.scene)
-        outdates = tuple((fight.history.done - now.place, at) for _, now in later for at in outdated_lines(now))
         told = tuple(without_secret_texts(self._replay.scene.log, fight.encounter))
-        stays = tuple(
-            fight.history.done - now.place for _, now in later if now.blocked and any(line.facts for line in now.log)
-        )
-        answers, dice = self._playing.answers(first), self._playing.new_dice(first)
-        recipe = replace(recipe, later=answers, later_dice=dice, stays=stays, outdates=outdates, turns=turns)
-        overtaken = self._turn or any(differs_in_public(*pair) for pair in later)
-        return self._step(recipe, as_a_correction(told) if overtaken else told, scene)
+        if correction.own.blocked:
+            holding = {line.text for line in correction.own.log}
+            told = tuple(line for line in told if line.facts or line.text in holding)
+        if any(differs_in_public(*pair) for pair in correction.later):
+            told = as_a_correction(told)
+        return self._step(correction.noted_in(recipe, self._playing), told, scene)
 
     def _played_anew(self, before: AnyEncounter) -> Recipe:
         """A result that stands only by an earlier ruling is worked out as things stood when it was first played."""
-        as_played = self._fight.encounter_before(self._target.first) if self._start < self._target.first else before
+        first = self._target.first
+        may_differ = self._start < first == self._fight.history.earliest_changed(first)
+        as_played = self._fight.encounter_before(first) if may_differ else before
         if as_played != before:
             for state in (before, as_played):
                 with suppress(Refusal):
@@ -154,7 +137,11 @@ class _Amendment:
         if self._clashes and not self._amend.force:
             raise Clash(self._clashes[0])
         answers = {
-            each.key: each for each in (*self._replay.script.answers, *self._playing.answers(self._target.first))
+            each.key: each
+            for each in (
+                *self._replay.script.answers,
+                *self._playing.answers(range(self._start, self._fight.history.done)),
+            )
         }
         so_far = () if LATER in question.key else tuple(self._replay.scene.log)
         pending = Pending(self._amend, tuple(answers.values()), question, so_far)
@@ -171,8 +158,6 @@ class _Amendment:
             title = f"{self._present.name(self._amend.by)}'s action"
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
         changes += tuple(f"the later {die.name}: {die.face} → {value}" for die, value in self._changed_later)
-        if self._turn:
-            changes += (f"{self._present.name(self._turn.who)} plays the turn that came back",)
         return fight.then(
             scene.freeze(),
             f"{AMEND_TITLE}{STRIKE_TITLE * self._amend.strike}{title}",

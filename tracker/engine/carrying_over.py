@@ -42,18 +42,22 @@ def carried_over(
         scene.update(who, **(left if who not in gained and was[field] != left[field] else now))
         if who in gained:
             if not rules.wound_as_played(scene, who, log):
-                _change_health(rules, scene, who, field, gained[who])
+                _change_health(rules, scene, who, field, log)
             log = tuple(_retold(log, who, f"as it was played; {now[field]} → {getattr(scene.sheet(who), field)}"))
     # The step's own lines have counted the damage.
     falls = (replace(line, facts=tuple(f for f in line.facts if f.kind == "fall")) for line in scene.log if line.fallen)
     return scene.freeze(), (*log, *falls)
 
 
-def _change_health(rules: AnyRuleSet, scene: AnyScene, who: Who, field: str, by: int) -> None:
+def _change_health(rules: AnyRuleSet, scene: AnyScene, who: Who, field: str, log: Log) -> None:
     """Through the game's own edit, which says who falls or gets up. Healing raises nobody from the dead."""
     glance = rules.glance(scene, who)
-    now, most = getattr(scene.sheet(who), field), glance.health[1] if glance.health else MAX_NUMBER
-    if (wanted := max(0, min(now + by, most))) != now and glance.status != "dead":
+    wanted = now = getattr(scene.sheet(who), field)
+    most = glance.health[1] if glance.health else MAX_NUMBER
+    # One by one, since damage past 0 takes nothing from the healing that follows it.
+    for fact in (fact for line in log for fact in line.facts if fact.who == who):
+        wanted = max(0, min(wanted + health_gained([fact])[who], most))
+    if wanted != now and glance.status != "dead":
         with suppress(Refusal):
             rules.edit(scene, who, {field: wanted})
 

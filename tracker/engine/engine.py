@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from tracker.commands.history import Amend, Help, Redo, Reply, Restart, Undo
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.image_files import with_image_stored
+from tracker.engine.regained_turns import place_before_its_turn
 from tracker.engine.running import run_command
 from tracker.engine.time_travel import Result, redo, restart, undo
 from tracker.model.fields import conform
@@ -123,7 +124,9 @@ class Engine:
                 value = read_answer(pending.question, command.value, fight.scene(), self._random)
                 known = (*pending.answers, Answer(pending.question.key, value))
                 # Only with its answer may an amendment turn out to need the GM's ruling.
-                amending = isinstance(pending.command, Amend)
+                amending = (
+                    isinstance(pending.command, Amend) or place_before_its_turn(fight, pending.command) is not None
+                )
                 asking = replace(pending.command, force=True) if command.force and amending else pending.command
                 return self._attempt(fight, asking, known, tuple(dict.fromkeys(pending.sources + sources)))
             case Undo():

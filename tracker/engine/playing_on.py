@@ -5,7 +5,7 @@ sooner, stays as it was played. The outcome depends on the history alone, so ame
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -17,12 +17,12 @@ from tracker.engine.carrying_over import Log, carried_over
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash, merged, with_fields_of
 from tracker.engine.recording import arguments_of
-from tracker.engine.replaying import Replay
+from tracker.engine.replaying import Replay, command_of
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, Step
 from tracker.model.log import LogLine
 from tracker.model.questions import Answer, ScriptedOracle, Unanswered
-from tracker.model.recipe import Draw, Recipe, Turn
+from tracker.model.recipe import Draw, Recipe
 from tracker.model.records import Who
 from tracker.scene.scene import Scene
 from tracker.scene.secret_review import review_secrets
@@ -45,20 +45,13 @@ class Played(NamedTuple):
     """A field that both it and an amendment have changed."""
     follows: Log = ()
     """What the game says of what it built on an amended result."""
-    leads: Log = ()
-    """What happened in the `turns` that came back just before it."""
-    turns: tuple[Turn, ...] = ()
-
-    @property
-    def remarks(self) -> Log:
-        return (*self.leads, *self.follows)
 
 
 def stretch_start(history: History, place: int) -> int:
     """Where to begin, so that all results before `place` count as amended, also those amended only after it."""
     later = history.done
-    while (later := later - 1) > place:
-        place = min(place, history.first_version(later))
+    while (later := later - 1) >= place:
+        place = min(place, history.earliest_changed(later))
     return place
 
 
@@ -83,30 +76,44 @@ class PlayingOn:
         self._given = list(known)
         self._new_dice: dict[int, list[Draw]] = {}
         self._amended_cards: set[str] = set()
-        self._turns: dict[tuple[int, Who], Turn] = {}
         self._said: set[LogLine] = set()
-        self.refused_turns: dict[Who, Refusal] = {}
+        self._turns: dict[tuple[int | None, Who | None], tuple[int, Step]] = {}
+        """By round and actor, the steps that play a turn that came back, until they are played."""
+        self._refused: dict[int, str] = {}
+        self.unplayed: dict[Who, AnyEncounter] = {}
+        """Those whose turn in the present round came back and was passed, each with the state just then."""
+        self.inserted: Recipe | None = None
+        """That of the step that `play` was given to insert, with all that it has been told."""
 
-    def answers(self, start: int) -> tuple[Answer, ...]:
-        """All that the steps from `start` on have been told, for the amendment to keep."""
+    def answers(self, places: Container[int]) -> tuple[Answer, ...]:
+        """All that these steps have been told, for the amendment to keep."""
         done, asked = self._fight.history.done, self._answers.items()
         return tuple(
             replace(each, key=f"{key}{LATER}{done - place}")
             for place, answers in asked
-            if place >= start
+            if place in places and place < done
             for key, each in answers.items()
         )
 
-    def new_dice(self, after: int) -> tuple[Draw, ...]:
-        """The single dice that the steps past `after` now need, and did not when they were played."""
+    def own_answers(self) -> Iterable[Answer]:
+        """What the step to insert has been told."""
+        return self._answers[self._fight.history.done].values()
+
+    def new_dice(self, places: Container[int]) -> tuple[Draw, ...]:
+        """The single dice that these steps now need, and did not when they were played."""
         done, needed = self._fight.history.done, self._new_dice.items()
         return tuple(
-            replace(die, key=f"{die.key}{LATER}{done - at}") for at, dice in needed if at > after for die in dice
+            replace(die, key=f"{die.key}{LATER}{done - at}") for at, dice in needed if at in places for die in dice
         )
 
-    def play(self, start: int, end: int, amended: tuple[int, Recipe] | None = None) -> list[Played]:
-        """`amended` is one more amendment, at its first version's place. Raises `Unanswered` only with `random`."""
-        history, played = self._fight.history, []
+    def play(
+        self, start: int, end: int, amended: tuple[int, Recipe] | None = None, inserted: Step | None = None
+    ) -> list[Played]:
+        """In the order in which the steps take effect. Raises `Unanswered` only with `random`.
+
+        `amended` is one more amendment, at its first version's place. `inserted` is one more turn that came back.
+        """
+        history, played = self._fight.history, list[Played]()
         latest = {history.first_version(place): history.steps[place] for place in range(start, history.done)}
         if amended:
             latest[amended[0]] = replace(history.steps[amended[0]], recipe=replace(amended[1], amends=1))
@@ -116,46 +123,67 @@ class PlayingOn:
                 if found := later_step_of(answer.key, at):
                     place, key = found
                     self._answers[place][key] = replace(answer, key=key)
-        recipes = (*(each.recipe for each in history.past[start:]), amended and amended[1])
-        self._turns = {(each.round, each.who): each for one in recipes if one for each in one.turns if each.verb}
+        turns = {at: step for at, step in latest.items() if history.earliest_changed(at) != at}
+        if inserted:
+            turns[history.done] = inserted
+            self._answers[history.done] = {each.key: each for each in self._given if LATER not in each.key}
+        self._turns = {self._turn_in(at, step): (at, step) for at, step in turns.items()}
         state = after = self._fight.encounter_before(start)
         for place, first in enumerate(history.steps[start:end], start):
             before, after = after, first.after.onto(after)
-            if history.first_version(place) == place:
-                played.append(self._caught_up(place, latest[place], before, after, state))
+            if place in turns:
+                played += self._lapsed(place, turns[place], state, played)
+            elif history.first_version(place) == place:
+                played += self._caught_up(place, latest[place], before, after, state)
                 state = played[-1].after
-        return played
+        return played + (self._lapsed(history.done, inserted, state, played) if inserted else [])
+
+    def _turn_in(self, place: int, step: Step) -> tuple[int | None, Who | None]:
+        assert step.recipe
+        first = self._fight.history.steps[place] if place < self._fight.history.done else step
+        return first.round, self._rules.actor_of(command_of(self._rules, step.recipe))
+
+    def _lapsed(self, place: int, step: Step, state: AnyEncounter, played: list[Played]) -> list[Played]:
+        """Nothing, if that turn has been played in its place."""
+        if any(each.place == place for each in played):
+            return []
+        return [Played(place, step, state, state, (), self._refused.get(place, "That turn no longer comes back."))]
 
     def _caught_up(
         self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter
-    ) -> Played:
-        if step.kind != "exchange" or state == before:
-            return self._step(place, step, before, after, state)
-        rules, number = self._rules, self._rules.round(state.table) or 0
-        leads: Log = ()
-        turns: dict[Who, Turn] = {}
-        while due := [who for who in rules.regained_turns(Scene(rules, state), before) if who not in turns]:
+    ) -> Iterator[Played]:
+        """The step, after the turns that have come back ahead of it."""
+        rules, number = self._rules, self._rules.round(state.table)
+        passes: list[LogLine] = []
+        seen: set[Who] = set()
+        while step.kind == "exchange" and state != before:
+            if not (due := [who for who in rules.regained_turns(Scene(rules, state), before) if who not in seen]):
+                break
             # Of those who act at once the passes go first, so that the last action finds nobody to wait for.
-            given = (self._turns.get((number, who), Turn(who, number)) for who in due)
-            turn = min(given, key=lambda each: bool(each.verb))
-            turns[turn.who], state, log = self._regained(place, turn, before, state)
-            leads += log
-        return self._step(place, step, before, after, state)._replace(leads=leads, turns=tuple(turns.values()))
+            seen.add(who := min(due, key=lambda who: (number, who) in self._turns))
+            if turn := self._regained(number, who, state):
+                state = turn.after
+                yield turn
+                continue
+            if number == rules.round(self._fight.encounter.table):
+                self.unplayed[who] = state
+            rules.pass_regained_turn(scene := Scene(rules, state), before, who)
+            if (number, who) in self._turns:
+                rules.settle(scene)
+            state, passes = scene.freeze(), passes + scene.log
+        played = self._step(place, step, before, after, state)
+        yield played._replace(follows=(*passes, *played.follows))
 
-    def _regained(
-        self, place: int, turn: Turn, before: AnyEncounter, state: AnyEncounter
-    ) -> tuple[Turn, AnyEncounter, Log]:
-        """An action that the rules do not allow there leaves the turn unplayed."""
-        scene = Scene(self._rules, state)
-        if turn.verb:
-            try:
-                return turn, *self._run(place, Recipe(turn.verb, turn.arguments or {}), state)
-            except Refusal as refusal:
-                self.refused_turns[turn.who] = refusal
-        self._rules.pass_regained_turn(scene, before, turn.who)
-        if turn.verb:
-            self._rules.settle(scene)
-        return Turn(turn.who, turn.round), scene.freeze(), tuple(scene.log)
+    def _regained(self, number: int | None, who: Who, state: AnyEncounter) -> Played | None:
+        """None if nothing was played in that turn, or if the rules no longer allow that."""
+        place, step = self._turns.get((number, who), (0, None))
+        if step is None or step.recipe is None or step.recipe.struck:
+            return None
+        try:
+            return Played(place, step, state, *self._run(place, step.recipe, state))
+        except Refusal as refusal:
+            self._refused[place] = refusal.message
+            return None
 
     def _step(self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter) -> Played:
         first = self._fight.history.steps[place]
@@ -210,11 +238,13 @@ class PlayingOn:
     def _run(self, place: int, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, Log]:
         replay = Replay(self._rules, state, recipe, self._random or Random(0), answers=self._answers[place].values())
         try:
-            replay.run()
+            told = replay.run()
         except Unanswered as stop:
             raise self._asking(place, stop) from None
         finally:
             self._answers[place] |= {each.key: each for each in replay.script.answers}
+        if place == self._fight.history.done:
+            self.inserted = told
         asked = (each for each in replay.scene.draws if each.key in self._answers[place])
         self._new_dice[place] = [each for each in asked if each.is_die and not each.total_of]
         return replay.scene.freeze(), tuple(replay.scene.log)
@@ -222,6 +252,8 @@ class PlayingOn:
     def _asking(self, place: int, stop: Unanswered) -> Exception:
         if self._random is None:
             return Refusal(stop.question.prompt)
+        if place == self._fight.history.done:
+            return stop
         key = f"{stop.question.key}{LATER}{self._fight.history.done - place}"
         prompt = f"In the later {quoted(self._fight.history.steps[place].title, 60)}: {stop.question.prompt}"
         return Unanswered(replace(stop.question, key=key, prompt=prompt))

@@ -55,6 +55,7 @@ class Replay:
             self.scene = RecordingScene(self._rules, self._before, self._ask)
             known = all(who in self.scene for who in references(self.command))
             self.scene.say(f"Struck out: {self.command.title(self.scene) if known else self.command.verb}")
+            self.command.strike_out(self.scene)
             return Recipe(self._recipe.verb, self._recipe.arguments, struck=True)
         rulings = {place: hit.amount for place, hit in _placed(self._recipe.hits) if hit.ruled}
         self._perform(self._before, rulings)

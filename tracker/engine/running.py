@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.recording import RecordingScene
-from tracker.engine.regained_turns import as_regained_turn
+from tracker.engine.regained_turns import place_before_its_turn
 from tracker.model.history import StepKind
 from tracker.model.questions import Answer, ScriptedOracle, Unanswered
 from tracker.scene.command import Command, perform
@@ -15,7 +15,10 @@ from tracker.scene.command import Command, perform
 
 def run_command(fight: Fight, command: Command, known: tuple[Answer, ...], random: Random) -> Fight:
     """The fight one step on, or with the command pending. Raises `Refusal`."""
-    command = as_regained_turn(fight, command) or command
+    if (place := place_before_its_turn(fight, command)) is not None:
+        from tracker.engine.inserting import inserted
+
+        return inserted(fight, command, place, known, random)
     if isinstance(command, Amend):
         from tracker.engine.amending import amended
 

@@ -132,6 +132,11 @@ class History(Record, frozen=True):
         amends = self.steps[place].amends
         return place - amends if 0 < amends <= place else place
 
+    def earliest_changed(self, place: int) -> int:
+        """As `first_version`, but a turn that came back changes all since the result that gave it back."""
+        recipe = self.steps[first := self.first_version(place)].recipe
+        return first - recipe.inserted if recipe and 0 < recipe.inserted <= first else first
+
     def in_force(self) -> Iterator[Step]:
         """The past steps, latest first, without those that a later amendment has replaced."""
         return map(self.steps.__getitem__, self._places_in_force())

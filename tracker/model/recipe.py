@@ -76,15 +76,6 @@ class Afterthought(Record, frozen=True, omit_defaults=True):
     taken: bool = False
 
 
-class Turn(Record, frozen=True, omit_defaults=True):
-    """One that an amendment has given back, and the command that is played in it. Without one, it is passed."""
-
-    who: Who
-    round: int
-    verb: str = ""
-    arguments: dict[str, Any] | None = None
-
-
 class Recipe(Record, frozen=True, omit_defaults=True):
     """A command with all that it was told. Run on the state before its step, it gives the same result."""
 
@@ -112,8 +103,10 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """For an amendment: the later results that are against the rules now, each as how many steps back."""
     outdates: tuple[tuple[int, int], ...] = ()
     """For an amendment: the later lines of the log that no longer hold, each as how many steps back, and which line."""
-    turns: tuple[Turn, ...] = ()
-    """For an amendment: the turns that came back too late for the later steps."""
+    unplayed: tuple[Who, ...] = ()
+    """For an amendment: whose turn in this round came back too late for the later steps, and counts as passed."""
+    inserted: int = 0
+    """For the step that plays such a turn: how many steps back the amended result is. It notes what amendments do."""
     reroll: bool = False
     """For an amendment: it has bought a die anew."""
     struck: bool = False

@@ -14,10 +14,13 @@ from tracker.scene.command import RULING
 
 
 def overtaken(history: History, first_step: int) -> list[tuple[int, int]]:
-    """The stretches from a result to its amendment that hold another step. Those that overlap are one."""
+    """The stretches from a result to its amendment, or to a turn that it gave back, that hold another step.
+
+    Those that overlap are one.
+    """
     stretches: list[tuple[int, int]] = []
     for end in range(first_step, history.done):
-        start = history.first_version(end)
+        start = history.earliest_changed(end)
         if start >= first_step and any(history.first_version(place) != start for place in range(start, end)):
             while stretches and stretches[-1][1] > start:
                 start = min(start, stretches.pop()[0])
@@ -27,18 +30,15 @@ def overtaken(history: History, first_step: int) -> list[tuple[int, int]]:
 
 def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyEncounter, AnyEncounter]]:
     """Each with its place, and the states between which it now lies."""
-    after = None
-    for each in PlayingOn(fight).play(start, end):
-        # A turn that came back lies between two steps, and counts with the second.
-        before, after = after or each.before, each.after
-        was, log = fight.history.steps[each.place], (*each.leads, *each.log, *each.follows)
+    for each in PlayingOn(fight).play(start, end + 1):
+        was, log = fight.history.steps[each.place], (*each.log, *each.follows)
         log += tuple(line for line in _remarks(each.step) if line not in log)
         title, recipe = (
             own_title(each.step),
             each.step.recipe and replace(each.step.recipe, amends=0),
         )
-        step = step_between(before, after, title, log, was.kind, was.round, each.step.forced, recipe)
-        yield each.place, step, before, after
+        step = step_between(each.before, each.after, title, log, was.kind, was.round, each.step.forced, recipe)
+        yield each.place, step, each.before, each.after
 
 
 def is_reroll(step: Step) -> bool:

@@ -38,6 +38,8 @@ class LogSections:
         self._summaries: dict[Section, str] = {}
         self._amendments: dict[int, int] = {}
         """Where each amendment is, and where the step that it amends."""
+        self._corrections: list[int] = []
+        """Where the amendments are, and the turns that came back."""
         self.replaced: set[int] = set()
         """Where the steps are whose place a later amendment has taken."""
         self.outdated: dict[int, tuple[int, ...]] = {}
@@ -70,15 +72,17 @@ class LogSections:
     def _follow_amendments(self, history: History, same: int) -> None:
         known = {place: first for place, first in self._amendments.items() if place < same}
         new = {place: first for place in range(same, history.done) if (first := history.first_version(place)) != place}
-        if new or len(known) != len(self._amendments):
-            self._amendments = known | new
+        corrections = [place for place in self._corrections if place < same]
+        added = [place for place in range(same, history.done) if history.earliest_changed(place) != place]
+        if added or len(corrections) != len(self._corrections):
+            self._amendments, self._corrections = known | new, corrections + added
             self._summaries.clear()
             self._played_again = None
             latest = {first: place for place, first in self._amendments.items()}
             self.replaced = {*latest, *self._amendments} - set(latest.values())
             self.outdated = {}
-            for place, first in self._amendments.items():
-                self._note_outdated(history, first, place)
+            for place in self._corrections:
+                self._note_outdated(history, history.earliest_changed(place), place)
 
     def _note_outdated(self, history: History, first: int, amendment: int) -> None:
         """An amendment has played all between again, so what it says replaces what earlier ones said."""

@@ -229,7 +229,10 @@ class TimelineCache:
         for start, end in overtaken(fight.history, first):
             key = start, id(last := fight.history.steps[end])
             self._stretches[key] = known.get(key) or (last, self._played_again(fight, start, end))
-            beats |= self._stretches[key][1]
+            if list(again := self._stretches[key][1]) != sorted(again):
+                # A turn that came back stands at its place in the round.
+                beats = {at: beat for at, beat in beats.items() if at < start} | again | beats
+            beats |= again
         return beats
 
     def _played_again(self, fight: Fight, start: int, end: int) -> dict[int, StepSummary]:

@@ -46,6 +46,9 @@ class Command(Record, frozen=True, kw_only=True):
         """Change the scene. It must cope with being forced, and read no clock and no randomness of its own."""
         raise NotImplementedError
 
+    def strike_out(self, scene: AnyScene) -> None:
+        """What is done in place of `run` if it never happened."""
+
     def title(self, scene: AnyScene) -> str:
         """The step's name, as in "Undo: Bo shoots". It is given the scene from before the step."""
         return self.verb.replace("-", " ").capitalize()

@@ -30,6 +30,7 @@ class SlipNotice(QObject):
         session.changed.connect(self._stepped)
         session.doubted.connect(self._post)
         session.mend_offered.connect(self._offer_to_mend)
+        self._offer_turn()
 
     def _post(self, message: str) -> None:
         self._notices.post(_NOTICE, "warn", message, [("Take it back", partial(self._session.do, Undo()))])
@@ -47,9 +48,10 @@ class SlipNotice(QObject):
         if self._mend and not self._fight.pending and session.why_not(self._mend):
             self._mend = None
             self._notices.clear(_MEND)
-        if now.done > was.done and now.to_undo and now.to_undo.amends:
+        if now.done > was.done:
             self._offer_to_strike()
-        if (now.to_undo and now.to_undo.amends) or self._notices.banner(_TURN):
+        gives_a_turn = now.to_undo and now.to_undo.recipe and now.to_undo.recipe.unplayed
+        if gives_a_turn or now.done < was.done or self._notices.banner(_TURN):
             self._offer_turn()
         if not 0 <= now.done - self._dropped_at <= _MOST_REPLACED:
             self._notices.clear(_DROPPED)

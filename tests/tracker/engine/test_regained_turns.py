@@ -11,8 +11,10 @@ from tests.tracker.engine.test_amending import reloaded
 from tests.tracker.engine.test_overruling import health, members
 from tracker import Refusal, view_for_players
 from tracker.engine.amendable import strike_to_offer
+from tracker.engine.inserting import scene_at_the_turn_of
 from tracker.engine.regained_turns import unplayed_turns
 from tracker.games.sporebound.state import current_step
+from tracker.reports.timeline import TimelineCache
 
 CAST = "team A players; add Wren team=A hp=20; add Moss team=A hp=20; add Rot team=B hp=20; add Husk team=B hp=20"
 STRUCK = f"{CAST}; round Husk=4 Wren=6 Rot=7 Moss=9; attack Husk Wren; attack Rot Moss; amend back=1 strike force"
@@ -28,7 +30,7 @@ def test_it_is_played_in_its_place_and_makes_a_later_actor_flinch():
     assert list(unplayed_turns(engine.fight)) == [who(engine, "Wren")]
     assert "would be against the rules" in refusal(engine, "attack Wren Rot").message
     sporebound.go_on(engine, "attack Wren Rot force; ? Rot hp=14; ? Rot flinched=yes")
-    assert view_for_players(engine.fight).result[:2] == ("The GM corrects an earlier result", "Wren attacks Rot")
+    assert view_for_players(engine.fight).result == ("Wren attacks Rot", "Rot Flinches")
     strike_what_is_offered(engine := reloaded(engine))
     sporebound.go_on(engine, "? Moss hp=20; ? Rot hp=14; ? Rot flinched=yes")
     assert (members(engine)[who(engine, "Wren")].tally.dealt, unplayed_turns(engine.fight)) == (6, {})
@@ -60,6 +62,46 @@ def test_it_may_ask_a_question_which_outlasts_a_restart():
     sporebound.go_on(reloaded(engine), "answer yes; ? Husk hp=5; ? Husk status=up")
 
 
+def story(engine):
+    return [line.text for beat in TimelineCache().beats(engine.fight) for line in beat.log if line.public]
+
+
+def test_it_is_a_result_of_its_own_whose_card_and_target_can_be_amended_or_struck_out():
+    engine = sporebound.play(f"{STRUCK}; attack Wren Husk")
+    step = engine.fight.history.to_undo
+    assert (step.title, [card.face for card in step.recipe.cards]) == ("Wren attacks Husk", ["6"])
+    sporebound.go_on(engine := reloaded(engine), "amend cards=5; ? Husk hp=15")
+    sporebound.go_on(engine, "amend target=Rot force; ? Husk hp=20; ? Rot hp=15; ? Rot flinched=yes")
+    sporebound.go_on(engine, "amend strike force; ? Rot hp=20; ? Rot flinched=no; ? Moss hp=13")
+    assert not unplayed_turns(engine.fight)
+
+
+def test_it_stays_through_an_amendment_of_a_step_on_either_side_and_lapses_with_the_flinch():
+    engine = sporebound.play(
+        f"{STRUCK.replace('strike', 'target=Moss').replace('Rot Moss', 'Rot Wren')}; attack Wren Husk"
+    )
+    sporebound.go_on(engine, "amend back=2 damage=1 force; ? Wren hp=19; ? Husk hp=14")
+    sporebound.go_on(engine, "amend back=2 target=Wren force; ? Husk hp=20; ? Wren hp=15; ? Moss hp=20")
+    assert "Wren attacks Husk for 6" not in story(engine) and not unplayed_turns(engine.fight)
+
+
+def test_reports_tell_it_in_its_place_and_nobody_passes_who_had_no_turn():
+    engine = sporebound.play(f"{STRUCK}; attack Wren Rot force")
+    strike_what_is_offered(engine)
+    assert "Rot passes" not in view_for_players(engine.fight).result
+    assert story(engine)[-3:] == ["Husk passes", "Wren attacks Rot for 6", "Rot Flinches"]
+
+
+def test_a_blow_that_stays_and_the_refresh_after_it_end_at_full_health():
+    cast = CAST.replace("Wren team=A hp=20", "Wren team=A hp=2 max_hp=20 anchors=1").replace(
+        "Rot team=B hp=20", "Rot team=B hp=4"
+    )
+    engine = sporebound.play(f"{cast}; round Husk=A Wren=4 Rot=5; attack Husk Wren; attack Rot Wren; answer yes")
+    sporebound.go_on(engine, "amend back=1 strike force; attack Wren Rot force; ? Wren hp=20; ? Wren anchors=0")
+    strike_what_is_offered(engine)
+    sporebound.go_on(engine, "? Wren hp=2; ? Wren anchors=1")
+
+
 def one_round(seed, passing=None):
     """Everyone has a target, and attacks it if they can."""
     random, names = Random(seed), "ABCDEF"
@@ -88,8 +130,12 @@ def test_health_ends_as_if_the_first_attack_had_been_a_pass(seed):
     engine.do(f"amend back={back} strike by={first} force")
     strike_what_is_offered(engine)
     while turns := unplayed_turns(engine.fight):
-        name = engine.fight.scene().name(next(iter(turns)))
-        engine.do(f"attack {name} {aims[name]} force")
+        name = (then := scene_at_the_turn_of(engine.fight, actor := next(iter(turns)))).name(actor)
+        is_up = then.sheet(who(engine, aims[name])).status == "up"
+        engine.do(f"attack {name} {aims[name]} force" if is_up else f"pass {name} force")
         strike_what_is_offered(engine)
     play_out(engine, aims)
-    assert health(engine) == health(one_round(seed, first)[0])
+    direct = one_round(seed, first)[0]
+    assert health(engine) == health(direct)
+    ours, theirs = ([each.tally for each in members(one).values()] for one in (engine, direct))
+    assert ours == theirs

@@ -200,3 +200,8 @@ def test_a_supporter_who_was_the_real_opponent_supports_nobody():
     script = "add Cook card=10\nadd Duchess card=5\nadd Quill card=J\ncombat Cook Duchess\nsupport Quill Cook\nresolve"
     table = state_of(play("highcard", f"{script}\namend target=Quill").fight)["table"]
     assert (table["sides"], table["winner"]) == ([["Cook"], ["Quill"]], "Quill")
+
+
+def test_a_counted_fight_that_is_struck_out_is_not_counted_again():
+    engine = play("highcard", "add Cook card=10\nadd Quill card=4\ncombat Cook Quill\ncount\nresolve\namend strike")
+    assert not engine.fight.encounter.table.sides

@@ -149,3 +149,17 @@ def test_a_refused_target_is_the_one_that_is_marked_for_overrule(gm):
     gm.key("A")
     gm.click_row("Husk")
     assert "must wait" in gm.refusal and [gm.session.scene.name(who) for who in gm.panel.targets] == ["Husk"]
+
+
+def test_an_owed_turn_is_offered_on_reopening_with_those_who_were_up_then_and_is_missed_at_the_rounds_end(gm):
+    script = "round Rot=3 Ann=5S Bob=7; set Rot hp=6; attack Rot Ann; attack Bob Rot; amend back=1 strike"
+    start(gm, f"{CAST}; {script}")
+    assert "Ann gets a turn back" in gm.window.context.notices.messages()[0]
+    gm.key("Ctrl+Return")
+    assert "Ann had a turn back" in gm.window.context.notices.banner("slip").message()
+    gm.click(gm.button("Take it back"))
+    gm.click(gm.button("Play that turn"))
+    gm.key("A")
+    assert [each.label for each in gm.panel.prompt.options] == ["Rot"]
+    gm.key("Enter")
+    assert gm.session.fight.history.to_undo.title == "Ann attacks Rot"

@@ -285,6 +285,11 @@ class Resolve(Command, frozen=True):
             scene.spotlight(meant)
         _three(scene)
 
+    def strike_out(self, scene: HighCardScene) -> None:
+        """Or its count would be running again."""
+        if scene.table.counting:
+            CallOff().run(scene)
+
     def title(self, scene: HighCardScene) -> str:
         return " against ".join(scene.name(side.main) for side in scene.table.sides)
 

@@ -11,11 +11,11 @@ from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
-from tracker.games.sporebound.step import resolve_complete
+from tracker.games.sporebound.step import PASSES, resolve_complete
 from tracker.games.sporebound.surroundings import SURROUNDINGS
 from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
-from tracker.model.log import Fact
+from tracker.model.log import Fact, LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
@@ -99,6 +99,17 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def pass_regained_turn(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules], who: Who) -> None:
         pass_regained_turn(scene, SporeScene(self, before), who)
+
+    def log_as_amended(
+        self,
+        scene: SporeScene,
+        before: Encounter[Sheet, Table, HouseRules],
+        after: Encounter[Sheet, Table, HouseRules],
+        log: tuple[LogLine, ...],
+    ) -> tuple[LogLine, ...]:
+        """Someone who has Flinched or fallen by then does not even pass."""
+        out = {(each.id, PASSES) for each in scene if each.sheet.flinched or each.sheet.status != "up"}
+        return tuple(line for line in log if line.public not in out)
 
     def actor_of(self, command: Command) -> Who | None:
         return command.who if isinstance(command, Declaration) else None

@@ -11,7 +11,7 @@ from tracker.model.records import MAX_NUMBER, Who
 from tracker.text.sentences import counted
 
 HELP = 2
-PASS = DeclaredAction("pass")
+PASS, PASSES = DeclaredAction("pass"), " passes"
 
 Deeds = Sequence[tuple[Who, DeclaredAction]]
 
@@ -262,7 +262,7 @@ def _use_germ(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
 
 
 def _pass(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
-    scene.say(who, " passes", public=True)
+    scene.say(who, PASSES, public=True)
 
 
 _BEFORE_CARRYING = {

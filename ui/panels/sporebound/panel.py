@@ -62,7 +62,7 @@ class SporeboundPanel(RoundPlay):
     # What the window asks
 
     def proposal(self) -> Command | None:
-        if self.at_a_regained_turn:
+        if self.turn_scene is not self.scene:
             # A preview would judge it as things stand now.
             return None
         if isinstance(self.pages.form, InteractForm):

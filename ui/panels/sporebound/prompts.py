@@ -151,9 +151,9 @@ def _hostile(scene: SporeScene, who: Who, other: Who) -> bool:
     return scene[other].team != scene[who].team or scene[who].team is None or other == scene.sheet(who).last_target
 
 
-def likely_attack(scene: SporeScene, who: Who, regained: bool = False) -> actions.Attack | None:
+def likely_attack(scene: SporeScene, who: Who) -> actions.Attack | None:
     """On the usual target, if it is their turn and a foe is in reach."""
-    if (actions.out_of_turn(scene, who) and not regained) or not (foes := _in_reach(scene, who)):
+    if actions.out_of_turn(scene, who) or not (foes := _in_reach(scene, who)):
         return None
     usual = _usual_target(scene, who, foes)
     return actions.Attack(who, usual) if _hostile(scene, who, usual) else None
@@ -300,14 +300,14 @@ class Verb(NamedTuple):
     def begin(self, scene: SporeScene, who: Who) -> Next:
         return self.start(scene, who) if self.start else Ready(self.command(who))
 
-    def why_not(self, scene: SporeScene, who: Who, regained: bool = False) -> Refusal | None:
+    def why_not(self, scene: SporeScene, who: Who) -> Refusal | None:
         """What stands in the way of this action, whatever is chosen for it."""
         if self.start is None:
-            return _fault(scene, self.command(who)) if regained else objection(self.command(who), scene)
+            return objection(self.command(who), scene)
         known = scene.sheet(who).germs
         if self.start is germ and not known:
             return _no_germ(scene, who)
-        if not regained and (reason := actions.out_of_turn(scene, who)):
+        if reason := actions.out_of_turn(scene, who):
             return Forbidden(reason)
         if self.start is germ:
             faults = [_germ_fault(scene, who, each) for each in known]

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from tracker.engine.regained_turns import unplayed_turns
 from tracker.games.sporebound.arbitration import Resume
 from tracker.games.sporebound.hands import worth
 from tracker.games.sporebound.rounds import Deal, EndRound, Reveal
@@ -64,7 +65,12 @@ class RoundDisplay(QObject):
 
     def _show_turn(self) -> None:
         play = self._play
-        scene, who, session = play.scene, play.turn.who, play.session
+        scene, who, session = play.turn_scene, play.turn.who, play.session
+        if who is None and (owed := next(iter(unplayed_turns(session.fight)), None)):
+            self._show_heading(f"{scene.name(owed)} gets a turn back")
+            take_it = Option("Play that turn", partial(play.take_up_turn, owed), "Enter")
+            play.buttons.offer([take_it, Option("End round", play.advance)], (), take_it.label)
+            return
         if who is None:
             self._show_heading("Every turn is taken")
             play.buttons.offer(
@@ -74,19 +80,18 @@ class RoundDisplay(QObject):
         sheet = scene.sheet(who)
         card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
         plays = "has no turn" if sheet.turn in ("none", "lost") else card
-        regained = play.at_a_regained_turn
-        plays += " after all" * regained
+        plays += " after all" * (scene is not play.scene)
         first = Option("Give a card" if play.at_a_latecomer else "Correct", play.correct, "C")
         if play.suits.correcting:
             first = Option("Done correcting", play.end_correction, "Enter")
-        elif attack := prompts.likely_attack(scene, who, regained):
+        elif attack := prompts.likely_attack(scene, who):
             first = Option(f"Attack {scene.name(attack.target)}", partial(play.go, Ready(attack)), "Enter")
         play.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         options = []
         for verb in prompts.VERBS:
             is_card = play.suits.is_suit(verb.key, who) or (play.at_a_latecomer and verb.key in RANK_KEYS)
             key = "" if is_card else verb.key
-            refusal = verb.why_not(scene, who, regained)
+            refusal = verb.why_not(scene, who)
             options.append(Option(verb.label, partial(play.begin, verb.key, verb.begin), key, refusal))
         play.buttons.offer(options)
 

@@ -16,6 +16,7 @@ from tracker.model.cards import Card
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 from ui.context.session import Session
 from ui.forms.command_form import CommandForm
 from ui.panels.base import Panel
@@ -69,7 +70,7 @@ class RoundPlay(Panel):
         self.buttons.picked.connect(self._option_picked)
         session.changed.connect(self.follow_step)
         session.picked.connect(self._rows_picked)
-        session.turn_wanted.connect(self._take_up_turn)
+        session.turn_wanted.connect(self.take_up_turn)
 
     @property
     def scene(self) -> SporeScene:
@@ -103,9 +104,14 @@ class RoundPlay(Panel):
         return self.scene.table.revealed and sheet is not None and (sheet.turn, sheet.status) == ("none", "up")
 
     @property
-    def at_a_regained_turn(self) -> bool:
-        sheet = self.sheet
-        return sheet is not None and sheet.turn == "taken" and self.turn.who in unplayed_turns(self.session.fight)
+    def turn_scene(self) -> SporeScene:
+        """The present, unless the cursor is on someone whose turn has come back: then as things stood in that turn."""
+        fight, who = self.session.fight, self.turn.who
+        if who is None or self.scene.sheet(who).turn != "taken" or who not in unplayed_turns(fight):
+            return self.scene
+        from tracker.engine.inserting import scene_at_the_turn_of
+
+        return scene_at_the_turn_of(fight, who) or self.scene
 
     @property
     def targets(self) -> tuple[Who, ...]:
@@ -119,7 +125,9 @@ class RoundPlay(Panel):
 
     def advance(self) -> None:
         if self.scene.table.revealed:
-            self.do(EndRound())
+            self.setFocus()
+            owed = listing(map(self.scene.name, unplayed_turns(self.session.fight)))
+            self.session.do_in_doubt(EndRound(), owed and f"{owed} had a turn back, which now counts as a Pass.")
             return
         self.setFocus()
         no_cards = not any(each.sheet.turn == "set" for each in self.scene)
@@ -142,7 +150,7 @@ class RoundPlay(Panel):
         if self.session.fight.pending:
             self.advance()  # It is refused, in the words of the open question.
         elif self.turn.who is not None:
-            self.go(start(self.scene, self.turn.who), key)
+            self.go(start(self.scene if key == "C" else self.turn_scene, self.turn.who), key)
 
     def correct(self) -> None:
         if self.session.selection == (self._clicked,) and self._clicked in self.board.tiles:
@@ -218,7 +226,7 @@ class RoundPlay(Panel):
         self.suits.forget()
         self.moved.emit()
 
-    def _take_up_turn(self, who: Who) -> None:
+    def take_up_turn(self, who: Who) -> None:
         self.pages.close_form()
         self.setFocus()
         self.point_at(who)
