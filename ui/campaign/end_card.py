@@ -40,6 +40,7 @@ class EndCard(QWidget):
         self.recap.setToolTip("Export the players' recap of this fight")
         self._lesser = {text: Button(text, role="quiet") for text in ("Reword", "Fight on", *_WITHOUT_A_CAMPAIGN)}
         reword, fight_on, prepared, start = self._lesser.values()
+        prepared.set_role("normal")
         reword.clicked.connect(self.outcome.start)
         fight_on.clicked.connect(lambda: session.do(Reopen()))
         prepared.clicked.connect(self._ask_for_file)

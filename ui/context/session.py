@@ -76,7 +76,7 @@ class Session(QObject):
         self.hides_newcomers = False
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.withheld: frozenset[Who] = frozenset()
-        """Newcomers whose row the GM is still typing. Players do not see them yet, since an alias may follow."""
+        """Foes who are new in the grid. Players do not see them while it is open, since an alias may follow."""
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
         """Each says whether a phone's step would void something half typed, and so has to wait."""
         self.leaving_guards: list[Callable[[], str]] = []

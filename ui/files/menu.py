@@ -60,7 +60,8 @@ def _choose_game(files: Files) -> None:
         choice = menu.addAction(f"New &{rules.title.replace('&', '&&')} encounter")
         choice.triggered.connect(lambda _checked=False, game=rules.id: files.new(game))
     menu.popup(window.mapToGlobal(QPoint(12, window.menuBar().height() + 4)))
-    menu.setActiveAction(menu.actions()[0])
+    games, session = [each.id for each in game_listings()], files.context.session
+    menu.setActiveAction(menu.actions()[games.index(session.rules.id) if session and session.rules.id in games else 0])
 
 
 def _open(files: Files) -> None:

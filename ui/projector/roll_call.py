@@ -69,6 +69,7 @@ def _lines(sections: Sequence[Section], box: Box, px: int, terse: bool) -> list[
     x, y, line = box.x, 0.0, round(px * _LINE)
     for at, (title, portraits, spent) in enumerate(sections):
         heading = width_of(title.upper(), px - 2, True) + px * 0.6
+        has_own_line = True
         for place, each in enumerate(portraits):
             shown = replace(each, done=False, card=None if spent else each.card)
             words = "" if terse and not each.players else _words(each)
@@ -77,7 +78,10 @@ def _lines(sections: Sequence[Section], box: Box, px: int, terse: bool) -> list[
             starts_the_past = not place and at and not sections[at - 1].spent
             if x > box.x and (x + lead + width > box.right or starts_the_past):
                 x, y = box.x, y + line
-            if not place:
+                # Under another's heading, the dead would pass for dying.
+                lead = lead if has_own_line else heading
+            if lead:
+                has_own_line = x == box.x
                 pieces.append(Words(Box(x, y, heading, line), title.upper(), px - 2, "muted", True))
             pieces.append(replace(mention, box=Box(x + lead, y, width, line)))
             x += lead + width + px * 0.55

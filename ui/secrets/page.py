@@ -12,7 +12,7 @@ from tracker.scene.gm_texts import GmText, disguise_of, texts_of
 from tracker.scene.numbering import gaps
 from tracker.scene.placement import find_team, group_members
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, shortened
+from tracker.text.sentences import fold, listing, shortened
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.widgets import Button, ErrorLabel, Label, Surface, clear_layout, column, row
@@ -26,7 +26,7 @@ _KINDS = {
     "team": "Team",
     "group": "Group",
 }
-_MOST_ROWS = 60
+_MOST_ROWS, _MOST_NAMES = 60, 6
 Key = tuple[str, str]
 
 
@@ -126,6 +126,12 @@ class SecretsPage(QWidget):
     def _renumber(self, _checked: bool = False) -> None:
         self._session.do(Renumber())
 
+    def _who_is_secret(self) -> list[str]:
+        hidden = [each.name for each in self._session.scene if each.hidden]
+        disguised = [f"{each.name} as {each.alias}" for each in self._session.scene if each.alias]
+        kinds = (("Hidden", hidden), ("Disguised", disguised))
+        return [f"{title}: {listing(names, most=_MOST_NAMES)}." for title, names in kinds if names]
+
     def _refresh(self) -> None:
         found: dict[Key, list[GmText]] = {}
         for text in texts_of(self._session.rules, self._session.fight.encounter):
@@ -143,5 +149,6 @@ class SecretsPage(QWidget):
             each.refresh()
         more = f" These are the first {_MOST_ROWS} of {len(found)}." if len(found) > _MOST_ROWS else ""
         hint = f"Click a mark to change who may read the text.{more}"
-        self._note.setText(hint if found else "Titles, teams and conditions are listed here once there are any.")
+        about_texts = hint if found else "Titles, teams and conditions are listed here once there are any."
+        self._note.setText("\n".join((*self._who_is_secret(), about_texts)))
         self.renumber.setHidden(not gaps(self._session.scene))

@@ -35,6 +35,8 @@ def write_row(cursor: QTextCursor, row: Row, width: int) -> None:
     t = theme.tokens()
     if row.step:
         _write_step(cursor, row.step, row.replaced, row.outdated, dict(row.sums))
+        if row.text:
+            _paragraph(cursor, row.text, t.warn, 12, 1)
     elif row.kind == "open":
         _paragraph(cursor, f"˅ {row.text.upper()}", t.accent_text, 11, 14, bold=True)
     elif row.kind == "folded":

@@ -123,7 +123,7 @@ class LogText(QTextBrowser):
                 yield Row(
                     "step",
                     place,
-                    "",
+                    "Amended further down" * self._is_amended_later(place),
                     steps[place],
                     place in self._sections.replaced,
                     self._sections.outdated.get(place, ()),
@@ -131,6 +131,11 @@ class LogText(QTextBrowser):
                 )
             if section.start >= first:
                 yield Row("open", section.start, section.title)
+
+    def _is_amended_later(self, place: int) -> bool:
+        """Not if its amendment is the very next entry."""
+        first_version = self._session.fight.history.first_version
+        return place in self._sections.replaced and first_version(place + 1) != first_version(place)
 
     def _start_of_last(self, count: int) -> int:
         return min((row.place for row in islice(self._backwards(0), count)), default=0)

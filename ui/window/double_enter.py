@@ -39,6 +39,9 @@ class DoubleEnter(QObject):
 
     def _doubt(self, before: Fight) -> None:
         session = self._context.session
-        if session and session.fight.history.done == before.history.done + 1 and not before.pending:
+        if session and session.fight is before:
+            # Its refusal would cover the first one's result.
+            session.refusal_withdrawn.emit()
+        elif session and session.fight.history.done == before.history.done + 1 and not before.pending:
             step = session.fight.history.steps[before.history.done]
             session.doubted.emit(f"Enter was pressed twice, which also played {quoted(headline(step), 60)}.")

@@ -77,6 +77,7 @@ class GridSwitch(QObject):
             return
         self.is_open = False
         self.pane.hidden.setChecked(False)
+        self._session.withhold(())
         for pane in self._covered:
             pane.setEnabled(True)
             pane.setUpdatesEnabled(True)

@@ -399,3 +399,14 @@ def test_a_finished_fight_names_no_round():
         return [each.text for each in compose(view, CANVAS) if isinstance(each, Words)]
 
     assert "Round 2" in words("") and "Round 2" not in words("finish")
+
+
+@pytest.mark.parametrize("dead", range(2, 12))
+def test_the_dead_never_stand_under_the_heading_of_the_dying(dead):
+    script = f"add Ann\nadd Ike count=2 important status=dying\nadd Goon count={dead} status=dead"
+    pieces = compose(player_view(play("qags", script).fight), CANVAS)
+    headings = [each for each in pieces if isinstance(each, Words) and each.text in ("DYING", "DEAD")]
+    for each in (piece for piece in pieces if isinstance(piece, Mention)):
+        beside = [one for one in headings if one.box.y == each.box.y and one.box.x < each.box.x]
+        above = [one for one in headings if one.box.y < each.box.y and one.box.x == headings[0].box.x]
+        assert (beside or above)[-1].text == each.portrait.status.upper()

@@ -338,8 +338,7 @@ def test_leaving_the_encounter_does_not_drop_a_refused_cell_unasked(gm):
     assert gm.session is None
 
 
-@pytest.mark.parametrize("leaving", ["Enter", "F4"])
-def test_players_see_a_new_foe_only_once_its_row_is_left(gm, leaving):
+def test_players_see_a_new_foe_only_once_the_grid_is_left(gm):
     opened(gm)
     for action in ("player-screen", "phones"):
         gm.act(action)
@@ -348,12 +347,12 @@ def test_players_see_a_new_foe_only_once_its_row_is_left(gm, leaving):
         return repr(gm.window.projector.show.view) + repr(gm.window.phones.hosting.desk.views().view)
 
     click(gm, BlankRow("Foes"), "name")
-    type_row(gm, "Traitor", end="Tab")
+    type_row(gm, "Traitor")
     assert "Traitor" in gm.session.scene.name(gm.session.scene.ids()[-1]) and "Traitor" not in shown()
     click(gm, "Traitor", "alias")
     gm.type("Mayor")
     assert "Traitor" not in shown()
-    gm.key(leaving)
+    gm.key("F4")
     assert shown().count("'Mayor'") >= 2 and "Traitor" not in shown()
 
 

@@ -128,3 +128,8 @@ def test_an_order_is_shown_after_the_next_fight_has_left_it_only_on_the_sheet(gm
     gm.line("combat Varn Cy now")
     take_offer(gm, "Show it")
     assert not gm.refusal and not gm.session.scene[1].secret_texts
+
+
+def test_the_page_names_who_is_hidden_and_who_is_disguised(gm):
+    gm.start("qags", "add Wolf hidden\nadd Vlad alias=Smith\nadd Ann").act("secrets")
+    assert any(each.startswith("Hidden: Wolf.\nDisguised: Vlad as Smith.\n") for each in labels(gm))

@@ -265,7 +265,9 @@ def test_a_later_entry_shows_its_arithmetic_as_amended_until_that_is_undone(gm):
     log = gm.start("d20", "add Ann hp=20\ndamage Ann 7\ndamage Ann 10").workspace.side.log
     gm.line("amend back=1 damage=2")
     assert "HP 18 → 8, as amended" in log.toPlainText() and "HP 13 → 3" not in log.toPlainText()
-    gm.line("undo")
+    gm.line("amend damage=3")
+    assert log.toPlainText().count("Amended further down") == 1
+    gm.line("undo 2")
     assert "HP 13 → 3" in log.toPlainText() and "as amended" not in log.toPlainText()
 
 

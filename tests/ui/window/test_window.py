@@ -261,3 +261,11 @@ def test_nobody_is_ringed_once_the_fight_is_finished(gm):
     assert len(ringed) == 2 and not gm.roster._ringed
     gm.act("undo")
     assert gm.roster._ringed == ringed
+
+
+def test_a_new_encounter_is_first_offered_in_the_game_that_is_open(gm):
+    gm.start("sporebound", "add Ann").act("new")
+    menu = QApplication.activePopupWidget()
+    offered = menu.activeAction().text()
+    menu.close()
+    assert "Sporebound" in offered

@@ -95,9 +95,7 @@ class GridModel(QAbstractTableModel):
             return []
         self.was_edited = True
         command = plan.command(f"{doing} {counted(len(entries), 'row')}")
-        if len(entries) == 1 and isinstance(typed := entries[0][0], BlankRow) and plan.newcomers:
-            is_players = any(team.players for team in self.session.scene.frame.teams if team.name == typed.team)
-            self.session.withhold(() if is_players else plan.newcomers)
+        self.session.withhold(self.session.withheld | plan.new_foes)
         refusal = self.session.attempt(command) if command else None
         for row, texts in entries:
             for name in texts:

@@ -2,16 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QDragEnterEvent,
-    QDragLeaveEvent,
-    QDragMoveEvent,
-    QDropEvent,
-    QHideEvent,
-    QKeyEvent,
-    QShowEvent,
-)
+from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox
 
 from tracker.text.refusal import Refusal
@@ -30,7 +22,7 @@ _FIRST_WORDS = (
     "Type a name, or 6 Goon, and Tab through the row. You can also paste rows, import a file or use the library."
 )
 _LATER_WORDS = "Tab goes right, and Enter to the next row. What you type goes into every selected cell of the column."
-_WITHHELD_WORDS = "Players see this row only once you leave it. Tab goes right, to Alias and Hidden, and Enter on."
+_WITHHELD_WORDS = "Players see new foes once you press Done. Hidden and Alias are further right."
 
 
 class GridPane(Surface):
@@ -159,33 +151,12 @@ class GridPane(Surface):
         if self.isVisible():
             self._session.select(self.table.selected_ids())
             self._complain("")
-            self._release_soon()
-
-    def _release_soon(self) -> None:
-        """Not at once: the cursor has yet to reach a new row, or may be on its way out of it."""
-        if self._session.withheld:
-            QTimer.singleShot(0, self, self._release)
-
-    def _release(self) -> None:
-        cell = self._current_cell()
-        if not (self.isVisible() and cell and cell[0] in self._session.withheld):
-            self._session.withhold(())
-        self._show_about()
-
-    def _show_about(self) -> None:
-        usual = _LATER_WORDS if len(self._session.scene) else _FIRST_WORDS
-        self.about.setText(_WITHHELD_WORDS if self._session.withheld else usual)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        # A window that is minimized has not left the row.
-        if not event.spontaneous():
-            self._release_soon()
 
     def _follow_cells(self) -> None:
         if not self.isVisible():
             return
-        self._show_about()
-        self._release_soon()
+        usual = _LATER_WORDS if len(self._session.scene) else _FIRST_WORDS
+        self.about.setText(_WITHHELD_WORDS if self._session.withheld else usual)
         offers = self.cells.offers()
         labels = dict.fromkeys(self._session.rules.fields[name].label for _, name in offers)
         self.offer.setText(f"Use the offered {listing(labels)} for {len({who for who, _ in offers})}")
