@@ -163,3 +163,12 @@ def test_an_owed_turn_is_offered_on_reopening_with_those_who_were_up_then_and_is
     assert [each.label for each in gm.panel.prompt.options] == ["Rot"]
     gm.key("Enter")
     assert gm.session.fight.history.to_undo.title == "Ann attacks Rot"
+
+
+def test_a_step_that_an_amendment_leaves_with_nobody_to_wait_for_is_resolved_by_enter(gm):
+    script = "add Husk team=Blight; round Rot=3 Ann=5S Bob=5 Husk=9; attack Rot Husk; attack Ann Rot; amend target=Bob"
+    start(gm, f"{CAST}; {script}")
+    assert gm.button("Resolve it", gm.panel)
+    gm.key("Enter")
+    gm.check("Rot hp=5")
+    assert "by itself" in gm.session.attempt("resolve-step").message

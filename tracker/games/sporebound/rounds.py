@@ -189,6 +189,24 @@ class Reveal(Command, frozen=True):
                 scene.say(f"{step_label(step).replace(' ', ' or ')}: {listing(map(scene.name, members))}")
 
 
+class ResolveStep(Command, frozen=True):
+    """Resolve a step that waits for nobody, since an amendment has cost the last one in it their turn."""
+
+    verb = "resolve-step"
+    exchange = True
+
+    def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
+        members = current_step(scene)[1] if scene.table.revealed else ()
+        if not members or not all(scene.sheet(who).action for who in members):
+            yield Refusal("A step resolves by itself once everyone in it has declared.")
+
+    def run(self, scene: SporeScene) -> None:
+        resolve_current(scene)
+
+    def title(self, scene: SporeScene) -> str:
+        return f"The step of {listing(map(scene.name, current_step(scene)[1]), most=3)}"
+
+
 class EndRound(Command, frozen=True):
     """Hazards strike, escapes succeed, all Defense goes, and the next round begins. Forced, it passes what remains."""
 
@@ -222,4 +240,4 @@ class EndRound(Command, frozen=True):
         return f"End round {scene.table.round}"
 
 
-ROUND_COMMANDS = (SetCard, Deal, TakeCard, Correct, Reveal, EndRound)
+ROUND_COMMANDS = (SetCard, Deal, TakeCard, Correct, Reveal, ResolveStep, EndRound)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from tracker.engine.regained_turns import unplayed_turns
 from tracker.games.sporebound.arbitration import Resume
 from tracker.games.sporebound.hands import worth
-from tracker.games.sporebound.rounds import Deal, EndRound, Reveal
+from tracker.games.sporebound.rounds import Deal, EndRound, ResolveStep, Reveal
 from tracker.games.sporebound.state import exhausted, winner
 from tracker.model.records import Who
 from tracker.text.plurals import winning
@@ -70,6 +70,10 @@ class RoundDisplay(QObject):
             self._show_heading(f"{scene.name(owed)} gets a turn back")
             take_it = Option("Play that turn", partial(play.take_up_turn, owed), "Enter")
             play.buttons.offer([take_it, Option("End round", play.advance)], (), take_it.label)
+            return
+        if who is None and not session.why_not(ResolveStep()):
+            self._show_heading("The step waits for nobody")
+            play.buttons.offer([Option("Resolve it", partial(play.do, ResolveStep()), "Enter")], (), "Resolve it")
             return
         if who is None:
             self._show_heading("Every turn is taken")
