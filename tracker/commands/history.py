@@ -47,6 +47,7 @@ class Amend(Command, frozen=True, kw_only=True):
     instead_of: Annotated[Who | None, About("Whom that one replaces, if it could be several")] = None
     by: Annotated[Who | None, About("Whose target it is, in a step that several share")] = None
     strike: Annotated[bool, About("It never happened")] = False
+    restore: Annotated[bool, About("An action that was struck out of the step happened after all")] = False
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

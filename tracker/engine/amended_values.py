@@ -53,6 +53,14 @@ def with_struck_out(recipe: Recipe, amend: Amend, scene: AnyScene) -> Recipe:
     return replace(recipe, struck_actors=(*recipe.struck_actors, *more))
 
 
+def with_restored(recipe: Recipe, amend: Amend) -> Recipe:
+    """The action of `by`, or else all that are struck out."""
+    left = tuple(who for who in recipe.struck_actors if amend.by not in (None, who))
+    if left == recipe.struck_actors:
+        raise Refusal("No such action is struck out in that result.", "restore")
+    return replace(recipe, struck_actors=left)
+
+
 def later_dice_changed(recipe: Recipe, amend: Amend) -> Iterator[tuple[Draw, int]]:
     """In `rolls=` they follow the result's own."""
     for die, value in zip(recipe.later_dice, amend.rolls[len(recipe.dice) :], strict=False):

@@ -17,6 +17,7 @@ from tracker.engine.amended_values import (
     paid_offer,
     require_all_used,
     taken_up,
+    with_restored,
     with_struck_out,
 )
 from tracker.engine.carrying_over import Log
@@ -118,6 +119,8 @@ class _Amendment:
         wanted = replace(old, draws=tuple(draws), hits=tuple(hits_given(old, amend)))
         if amend.strike:
             wanted = with_struck_out(wanted, amend, self._present)
+        if amend.restore:
+            wanted = with_restored(wanted, amend)
         if amend.use:
             wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) + len(old.later_dice) :]
@@ -154,7 +157,7 @@ class _Amendment:
             tell_ruling(scene, "; ".join(self._clashes))
         same = target.step.recipe and recipe.arguments == target.step.recipe.arguments
         title = target.step.title if same else replay.command.title(self._then)
-        if self._amend.strike and self._amend.by is not None:
+        if self._amend.by is not None and (self._amend.strike or len(recipe.actors) > 1):
             title = f"{self._present.name(self._amend.by)}'s action"
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
         changes += tuple(f"the later {die.name}: {die.face} → {value}" for die, value in self._changed_later)

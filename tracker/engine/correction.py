@@ -23,6 +23,7 @@ class Correction:
         at, was = [each.place for each in new].index(place), {each.place: each for each in old}
         self.own = new[at]
         self.later = [(was[each.place], each) for each in new[at + 1 :]]
+        self._others = new[:at] + new[at + 1 :]
         # Those that stay against the rules are the ones that the GM may want to strike out.
         self._by_weight = sorted(self.later, key=lambda pair: not pair[1].blocked)
         self.clashes = list(filter(None, (clash_of(*pair) for pair in self._by_weight)))[:1]
@@ -46,6 +47,6 @@ class Correction:
             later=playing.answers(places),
             later_dice=playing.new_dice(places - {self.own.place}),
             stays=tuple(done - each.place for each in later if each.blocked and any(line.facts for line in each.log)),
-            outdates=tuple((done - each.place, at) for each in later for at in outdated_lines(each)),
+            outdates=tuple((done - each.place, at) for each in self._others for at in outdated_lines(each)),
             unplayed=tuple(playing.unplayed),
         )

@@ -38,7 +38,11 @@ def inserted(fight: Fight, command: Command, place: int, known: tuple[Answer, ..
     if refusal and not (command.force and isinstance(refusal, Forbidden)):
         raise refusal
     title, playing = command.title(fight.scene()), PlayingOn(fight, random, known)
-    recipe = Recipe(command.verb, arguments_of(replace(command, force=bool(refusal))), inserted=done - place)
+    recipe = Recipe(
+        command.verb,
+        arguments_of(replace(rules.in_a_regained_turn(command), force=bool(refusal))),
+        inserted=done - place,
+    )
     unchanged = fight.encounter
     step = step_between(unchanged, unchanged, title, (), "exchange", rules.round(unchanged.table), recipe=recipe)
     try:

@@ -202,7 +202,15 @@ class PlayingOn:
                 with suppress(Refusal):
                     after, log = self._run(place, recipe, before)
                     blocked = refusal.message
+                    if (struck := self._with_victims_of(state, recipe, before)) != before:
+                        (after, log), before = self._run(place, recipe, struck), struck
         return self._carried(Played(place, step, state, after, log, blocked), before)
+
+    def _with_victims_of(self, state: AnyEncounter, recipe: Recipe, before: AnyEncounter) -> AnyEncounter:
+        """So that a blow that stays costs an Anchor only if it still fells someone."""
+        scene, hit = Scene(self._rules, state), {each.who for each in recipe.hits}
+        up = (each for each in scene if each.id in hit and self._rules.glance(scene, each.id).status == "up")
+        return with_fields_of(replace(state, combatants=tuple(up)), before, self._rules.victim_fields)
 
     def _plain_recipe(self, before: AnyEncounter, after: AnyEncounter) -> Recipe | None:
         """A step without dice keeps none. The game's guess counts if it gives the very same result."""

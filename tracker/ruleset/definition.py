@@ -47,6 +47,8 @@ class RuleSet(BaseRules[S, T, H]):
     """What the end of a round sets afresh on each sheet. It does so after an amendment too."""
     wound_fields: ClassVar[tuple[str, ...]] = ()
     """What damage changes besides health and status, and `wound_as_played` works out anew."""
+    victim_fields: ClassVar[tuple[str, ...]] = ()
+    """A later blow that the rules no longer allow is dealt again, on these fields of its victims as amended."""
     opens_rounds_with_a_turn: ClassVar[bool] = False
     """The step that ends a round also starts the next one's first turn, so it is filed there."""
     example_line: ClassVar[str] = "add Ann"
@@ -136,6 +138,10 @@ class RuleSet(BaseRules[S, T, H]):
 
     def pass_regained_turn(self, scene: Scene[S, T, H], before: Encounter[S, T, H], who: Who) -> None:
         """Use it up, so that it holds nothing up."""
+
+    def in_a_regained_turn(self, command: Command) -> Command:
+        """The command as it is played there."""
+        return command
 
     def actor_of(self, command: Command) -> Who | None:
         """Whose turn it uses, in a game with `regained_turns`."""

@@ -110,7 +110,7 @@ class OddsStrip(QWidget):
         from tracker.odds import outlook
 
         self._timer.stop()
-        fight, proposal = self._session.fight, self._panel.proposal()
+        fight, proposal = self._panel.fight_for_the_odds(), self._panel.proposal()
         asked = (fight.encounter, fight.pending, proposal and replace(proposal, rolls=()))
         if asked == self._asked:
             return

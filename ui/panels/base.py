@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
+from tracker.engine.fight import Fight
 from tracker.model.fields import Field
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
@@ -49,6 +50,10 @@ class Panel(QWidget):
         self.session = session
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Exchange")
+
+    def fight_for_the_odds(self) -> Fight:
+        """The one in which the proposal would be played."""
+        return self.session.fight
 
     def proposal(self) -> Command | None:
         """The exchange as it is set up now, for the odds. Emit `proposal_changed` when it differs."""

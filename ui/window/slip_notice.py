@@ -9,7 +9,7 @@ from tracker.engine.amendable import strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns
 from tracker.scene.command import Command
-from tracker.text.sentences import quoted
+from tracker.text.sentences import listing, quoted
 from ui.context.notices import Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
@@ -48,7 +48,7 @@ class SlipNotice(QObject):
         if self._mend and not self._fight.pending and session.why_not(self._mend):
             self._mend = None
             self._notices.clear(_MEND)
-        if now.done > was.done:
+        if now.done != was.done:
             self._offer_to_strike()
         gives_a_turn = now.to_undo and now.to_undo.recipe and now.to_undo.recipe.unplayed
         if gives_a_turn or now.done < was.done or self._notices.banner(_TURN):
@@ -73,11 +73,12 @@ class SlipNotice(QObject):
             self._notices.post(_NOTICE, "warn", message, [("Strike it out", strike)])
 
     def _offer_turn(self) -> None:
-        who = next(iter(unplayed_turns(self._fight)), None)
-        if who is None or self._fight.pending:
+        owed = list(unplayed_turns(self._fight))
+        if not owed or self._fight.pending:
             self._notices.clear(_TURN)
             return
-        message = f"{self._session.scene.name(who)} gets a turn back. It counts as a Pass unless you play it."
+        who, names = owed[0], listing(map(self._session.scene.name, owed), most=3)
+        message = f"{names} {'each get' if owed[1:] else 'gets'} a turn back. It counts as a Pass unless you play it."
         self._notices.keep_up(
             _TURN, "accent", message, [("Play it", partial(self._session.turn_wanted.emit, who))], who
         )

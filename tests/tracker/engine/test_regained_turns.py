@@ -14,6 +14,7 @@ from tracker.engine.amendable import strike_to_offer
 from tracker.engine.inserting import scene_at_the_turn_of
 from tracker.engine.regained_turns import unplayed_turns
 from tracker.games.sporebound.state import current_step
+from tracker.reports.log_sections import LogSections
 from tracker.reports.timeline import TimelineCache
 
 CAST = "team A players; add Wren team=A hp=20; add Moss team=A hp=20; add Rot team=B hp=20; add Husk team=B hp=20"
@@ -100,6 +101,36 @@ def test_a_blow_that_stays_and_the_refresh_after_it_end_at_full_health():
     sporebound.go_on(engine, "amend back=1 strike force; attack Wren Rot force; ? Wren hp=20; ? Wren anchors=0")
     strike_what_is_offered(engine)
     sporebound.go_on(engine, "? Wren hp=2; ? Wren anchors=1")
+
+
+def test_a_blow_that_stays_costs_no_anchor_once_it_no_longer_fells():
+    cast = CAST.replace("Wren team=A hp=20", "Wren team=A hp=16 anchors=1")
+    blows = "round Wren=A Moss=2 Husk=8 Rot=10; pass Wren; attack Moss Wren; attack Husk Wren; attack Rot Wren"
+    engine = sporebound.play(f"{cast}; {blows}; answer yes; amend back=1 strike force; amend back=2 target=Rot force")
+    sporebound.go_on(engine, "? Rot flinched=yes; ? Wren hp=6; ? Wren anchors=1")
+
+
+def test_the_card_of_one_that_ties_with_a_played_turn_can_be_amended():
+    tied = STRUCK.replace("Rot=7", "Rot=6")
+    engine = sporebound.play(f"{tied}; attack Wren Husk force; ? Husk hp=14; ? Moss hp=14")
+    sporebound.go_on(engine, "amend cards=5 force; ? Husk hp=15; ? Moss hp=14")
+    assert len(engine.fight.history.to_undo.recipe.cards) == 1
+    sporebound.go_on(engine, "amend strike force; ? Husk hp=20; amend restore force; ? Husk hp=15")
+
+
+def test_of_two_that_tie_the_first_is_not_told_twice():
+    script = "round Husk=2 Moss=3 Wren=6 Rot=6 Ivy=9; attack Husk Wren; attack Moss Rot; pass Ivy"
+    engine = sporebound.play(f"{CAST}; add Ivy team=A; {script}")
+    sporebound.go_on(engine, "amend back=2 strike force; amend back=2 strike force; attack Wren Husk force")
+    sporebound.go_on(engine, "attack Rot Moss force; ? Husk hp=14; ? Moss hp=14")
+    (log := LogSections(engine.fight.rules)).follow(history := engine.fight.history)
+    assert history.steps[-2].log[log.outdated[history.done - 2][0]].text == "Wren attacks Husk for 6"
+
+
+def test_an_action_that_was_struck_out_can_be_brought_back():
+    engine = sporebound.play(f"{STRUCK}; amend restore by=Husk; ? Wren hp=16; ? Wren flinched=yes")
+    assert not unplayed_turns(engine.fight)
+    assert "No such action" in refusal(engine, "amend restore").message
 
 
 def one_round(seed, passing=None):

@@ -172,3 +172,18 @@ def test_a_step_that_an_amendment_leaves_with_nobody_to_wait_for_is_resolved_by_
     gm.key("Enter")
     gm.check("Rot hp=5")
     assert "by itself" in gm.session.attempt("resolve-step").message
+
+
+def test_a_turn_that_came_back_has_its_own_preview_and_its_choice_closes_with_the_ruling(gm):
+    start(gm, f"{CAST}; add Husk team=Blight; round Rot=3 Ann=5S Husk=7; attack Rot Ann; attack Husk Bob")
+    gm.line("amend back=1 strike")
+    gm.click(gm.button("Play it"))
+    gm.key("A", "Right")
+    (odds := gm.workspace.exchange.odds).refresh()
+    assert "Husk HP 10 → 5, Flinches" in odds.notes[0].text()
+    gm.key("Enter", "Ctrl+R")
+    gm.check("Husk hp=5")
+    assert gm.panel.prompt is None and gm.panel.turn.who != gm.session.scene.ids()[0]
+    gm.click(gm.button("Strike it out"))
+    gm.key("Ctrl+Z")
+    assert gm.button("Strike it out")

@@ -58,6 +58,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     main_fields = ("hp", "hand", "anchors", "germs", "zone", "mortal")
     play_fields = ("anchors", "exhausted_anchors", "crisis_anchors", "hand", "germs")
     round_fields = ("defense", "flinched", "card", "turn", "action", "presence")
+    victim_fields = ("hp", "max_hp", "defense", "anchors", "spent", "vulnerable")
     example_line = "add Ann hp=12 hand=AH,5S,KD"
     uses_dice = False
     odds_module = "tracker.games.sporebound.odds"
@@ -110,6 +111,9 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         """Someone who has Flinched or fallen by then does not even pass."""
         out = {(each.id, PASSES) for each in scene if each.sheet.flinched or each.sheet.status != "up"}
         return tuple(line for line in log if line.public not in out)
+
+    def in_a_regained_turn(self, command: Command) -> Command:
+        return replace(command, came_back=True)
 
     def actor_of(self, command: Command) -> Who | None:
         return command.who if isinstance(command, Declaration) else None

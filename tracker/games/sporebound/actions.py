@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from tracker.games.sporebound.amending import as_played
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import could_be, face, step_of, value_of
 from tracker.games.sporebound.state import DeclaredAction, Sheet, SporeScene, current_step, same_zone
-from tracker.games.sporebound.step import resolve
+from tracker.games.sporebound.step import resolve, resolve_deeds
 from tracker.model.cards import SUIT_NAMES, SUITS, Card
 from tracker.model.records import About, Name, Text, Who
 from tracker.scene.command import Command
@@ -60,6 +61,7 @@ def _waits_only_for_the_hidden(scene: SporeScene, who: Who) -> bool:
 class _MayComeEarly(Command, frozen=True, kw_only=True):
     behind_the_hidden: Annotated[bool, About("Kept for its step, if only the hidden act first", internal=True)] = False
     """For a player's phone, where a refusal would tell that someone unseen is faster."""
+    came_back: Annotated[bool, About("Played in a turn that a correction gave back", internal=True)] = False
 
 
 class Declaration(_MayComeEarly, frozen=True):
@@ -86,7 +88,18 @@ class Declaration(_MayComeEarly, frozen=True):
         scene.update(self.who, action=action)
         if self.force and out_of_turn(scene, self.who):
             resolve(scene, current_step(scene)[0], [self.who], "out-of-turn")
-        elif not scene.quiet and any(not scene.sheet(who).action for who in current_step(scene)[1]):
+        elif any(not scene.sheet(who).action for who in current_step(scene)[1]):
+            self._wait(scene, action)
+
+    def _wait(self, scene: SporeScene, action: DeclaredAction) -> None:
+        if self.came_back:
+            # The step that resolves it has been played, so its card can be amended only here.
+            scene.update(self.who, action=(action := as_played(scene, self.who, action)))
+            step, members = current_step(scene)
+            if list(members) == [self.who]:
+                resolve_deeds(scene, step, [(self.who, action)])
+                return
+        if not scene.quiet:
             # The log keeps this line for good, so it says nothing of who is still awaited.
             scene.say(self.who, f" declares: {describe(scene, self.who, action)}")
 

@@ -53,8 +53,14 @@ def resolve_complete(scene: SporeScene) -> None:
 
 
 def resolve(scene: SporeScene, step: int, members: Sequence[Who], moment: str = "step") -> None:
+    resolve_deeds(
+        scene, step, [(who, as_played(scene, who, scene.sheet(who).action or PASS)) for who in members], moment
+    )
+
+
+def resolve_deeds(scene: SporeScene, step: int, deeds: Deeds, moment: str = "step") -> None:
     """Tests; attacks; Flinches; all else; and then those who are at 0 HP."""
-    deeds = [(who, as_played(scene, who, scene.sheet(who).action or PASS)) for who in members]
+    members = [who for who, _ in deeds]
     for who, action in deeds:
         _take_turn(scene, who, action)
     deeds = [(who, action) for who, action in deeds if not action.test or _test(scene, who, action, step)]

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from PySide6.QtGui import QKeyEvent
 
 from tracker.commands.history import Undo
+from tracker.engine.fight import Fight
 from tracker.games.sporebound.rounds import SetCard
 from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
@@ -61,10 +62,11 @@ class SporeboundPanel(RoundPlay):
 
     # What the window asks
 
+    def fight_for_the_odds(self) -> Fight:
+        fight, then = self.session.fight, self.turn_scene
+        return fight if then is self.scene else Fight.new(fight.rules, then.freeze())
+
     def proposal(self) -> Command | None:
-        if self.turn_scene is not self.scene:
-            # A preview would judge it as things stand now.
-            return None
         if isinstance(self.pages.form, InteractForm):
             try:
                 return self.pages.form.command()

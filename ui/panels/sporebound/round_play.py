@@ -47,6 +47,8 @@ class RoundPlay(Panel):
         """The key that opened the prompt, and the sheet that it was made for."""
         self._clicked: Who | None = None
         """Whose row was clicked since the last step, without moving the cursor."""
+        self._regained: Who | None = None
+        """On whom the GM has put the cursor, if their turn has come back."""
         self.zones = ZoneStrip(session)
         self.board = RoundBoard(session)
         self.scroll_area = scrolled(self.board)
@@ -85,6 +87,10 @@ class RoundPlay(Panel):
         if not self.session.by_phone:
             self._clicked = None
         self.turn.follow(self.scene, self.session.on_phones, self.session.by_phone)
+        if self._regained is not None and self._regained not in unplayed_turns(self.session.fight):
+            # Its sheet may be as it was, so nothing else would say that the turn is over.
+            self._regained = self.prompt = None
+            self.turn.move_on()
         self.board.refresh()
         self.zones.refresh()
         self.pages.close_if_outdated()
@@ -223,6 +229,7 @@ class RoundPlay(Panel):
 
     def point_at(self, who: Who) -> None:
         self.turn.who, self.prompt, self._clicked = who, None, None
+        self._regained = who if who in unplayed_turns(self.session.fight) else None
         self.suits.forget()
         self.moved.emit()
 
