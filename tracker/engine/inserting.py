@@ -51,7 +51,7 @@ def inserted(fight: Fight, command: Command, place: int, known: tuple[Answer, ..
         answers = (*playing.own_answers(), *playing.answers(range(start, done)))
         return replace(fight, pending=Pending(command, answers, stop.question))
     if playing.inserted is None:
-        raise Refusal(correction.own.blocked)
+        raise Refusal(correction.own.follows[0].detail)
     scene = correction.scene(correction.clashes, command.force)
     tell_health_now(scene, fight.scene(), Scene(rules, correction.own.after))
     if correction.clashes:

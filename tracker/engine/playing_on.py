@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.engine.amendable import LATER
+from tracker.engine.amendable import LATER, own_title
 from tracker.engine.carrying_over import Log, carried_over
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash, merged, with_fields_of
@@ -78,7 +78,7 @@ class PlayingOn:
         self._amended_cards: set[str] = set()
         self._said: set[LogLine] = set()
         self._turns: dict[tuple[int | None, Who | None], tuple[int, Step]] = {}
-        """By round and actor, the steps that play a turn that came back, until they are played."""
+        """By round and actor, the steps that play a turn that came back."""
         self._refused: dict[int, str] = {}
         self.unplayed: dict[Who, AnyEncounter] = {}
         """Those whose turn in the present round came back and was passed, each with the state just then."""
@@ -139,15 +139,19 @@ class PlayingOn:
         return played + (self._lapsed(history.done, inserted, state, played) if inserted else [])
 
     def _turn_in(self, place: int, step: Step) -> tuple[int | None, Who | None]:
-        assert step.recipe
         first = self._fight.history.steps[place] if place < self._fight.history.done else step
-        return first.round, self._rules.actor_of(command_of(self._rules, step.recipe))
+        with suppress(Refusal):
+            return first.round, step.recipe and self._rules.actor_of(command_of(self._rules, step.recipe))
+        return None, None
 
     def _lapsed(self, place: int, step: Step, state: AnyEncounter, played: list[Played]) -> list[Played]:
         """Nothing, if that turn has been played in its place."""
         if any(each.place == place for each in played):
             return []
-        return [Played(place, step, state, state, (), self._refused.get(place, "That turn no longer comes back."))]
+        line = LogLine(
+            f"No longer counts: {own_title(step)}", self._refused.get(place, "That turn does not come back.")
+        )
+        return [Played(place, step, state, state, (), follows=(line,))]
 
     def _caught_up(
         self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter

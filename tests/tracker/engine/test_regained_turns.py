@@ -83,6 +83,7 @@ def test_it_stays_through_an_amendment_of_a_step_on_either_side_and_lapses_with_
     )
     sporebound.go_on(engine, "amend back=2 damage=1 force; ? Wren hp=19; ? Husk hp=14")
     sporebound.go_on(engine, "amend back=2 target=Wren force; ? Husk hp=20; ? Wren hp=15; ? Moss hp=20")
+    assert "No longer counts: Wren attacks Husk" in [line.text for line in engine.fight.history.to_undo.log]
     assert "Wren attacks Husk for 6" not in story(engine) and not unplayed_turns(engine.fight)
 
 
