@@ -141,7 +141,8 @@ class PlayingOn:
     def _turn_in(self, place: int, step: Step) -> tuple[int | None, Who | None]:
         first = self._fight.history.steps[place] if place < self._fight.history.done else step
         with suppress(Refusal):
-            return first.round, step.recipe and self._rules.actor_of(command_of(self._rules, step.recipe))
+            if step.recipe:
+                return first.round, self._rules.actor_of(command_of(self._rules, step.recipe))
         return None, None
 
     def _lapsed(self, place: int, step: Step, state: AnyEncounter, played: list[Played]) -> list[Played]:
