@@ -8,6 +8,9 @@ from tracker.scene.command import Command, objection
 def unplayed_turns(fight: Fight) -> dict[Who, int]:
     """Whose they are, each with a place in the history that lies before that turn."""
     history, number = fight.history, fight.rules.round(fight.encounter.table)
+    if number is None:
+        # Without rounds, the search below would read the whole history.
+        return {}
     found: dict[Who, int] = {}
     acted: set[Who] = set()
     covered = history.done

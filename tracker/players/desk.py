@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from tracker.commands.history import Reply
@@ -12,6 +13,7 @@ from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.records import Who
+from tracker.model.reuse import Kept
 from tracker.players.acts import GONE, NOT_HERE, Act, checked, read_act
 from tracker.players.seats import SeatViews
 from tracker.players.view import with_hidden
@@ -63,6 +65,7 @@ class Desk:
         self._waiting: deque[_Ticket] = deque()
         self._held: deque[_Ticket] = deque()
         self._seen: tuple[Fight, SeatViews] | None = None
+        self._without_the_withheld = Kept[Fight]()
         self._engine: Engine | None = None
         self.closed = ""
         """While it holds a sentence, every act is refused with it."""
@@ -85,7 +88,12 @@ class Desk:
                 queue.popleft().error.set_result(GONE)
 
     def views(self) -> SeatViews | None:
-        return self._views_of(with_hidden(self._engine.fight, self.withheld)) if self._engine else None
+        if self._engine is None:
+            return None
+        fight = self._engine.fight
+        if self.withheld:
+            fight = self._without_the_withheld.of((fight, self.withheld), partial(with_hidden, fight, self.withheld))
+        return self._views_of(fight)
 
     def _views_of(self, fight: Fight) -> SeatViews:
         if self._seen is None or self._seen[0] is not fight:

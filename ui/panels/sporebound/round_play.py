@@ -14,6 +14,7 @@ from tracker.games.sporebound.rounds import Deal, EndRound, Reveal, SetCard, Tak
 from tracker.games.sporebound.state import Sheet, SporeScene, current_step, zones
 from tracker.model.cards import Card
 from tracker.model.records import Who
+from tracker.model.reuse import Kept
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
@@ -49,6 +50,7 @@ class RoundPlay(Panel):
         """Whose row was clicked since the last step, without moving the cursor."""
         self._regained: Who | None = None
         """On whom the GM has put the cursor, if their turn has come back."""
+        self._turn_scene = Kept[SporeScene | None]()
         self.zones = ZoneStrip(session)
         self.board = RoundBoard(session)
         self.scroll_area = scrolled(self.board)
@@ -117,7 +119,7 @@ class RoundPlay(Panel):
             return self.scene
         from tracker.engine.inserting import scene_at_the_turn_of
 
-        return scene_at_the_turn_of(fight, who) or self.scene
+        return self._turn_scene.of((fight, who), partial(scene_at_the_turn_of, fight, who)) or self.scene
 
     @property
     def targets(self) -> tuple[Who, ...]:
@@ -130,12 +132,11 @@ class RoundPlay(Panel):
         return self.session.do(command, answers)
 
     def advance(self) -> None:
+        self.setFocus()
         if self.scene.table.revealed:
-            self.setFocus()
             owed = listing(map(self.scene.name, unplayed_turns(self.session.fight)))
             self.session.do_in_doubt(EndRound(), owed and f"{owed} had a turn back, which now counts as a Pass.")
             return
-        self.setFocus()
         no_cards = not any(each.sheet.turn == "set" for each in self.scene)
         self.session.do_in_doubt(Reveal(), "Nobody had set a card, so every hand is empty." * no_cards)
 
