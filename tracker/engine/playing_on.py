@@ -207,8 +207,8 @@ class PlayingOn:
                 with suppress(Refusal):
                     after, log = self._run(place, recipe, before)
                     blocked = refusal.message
-                    if (struck := self._with_victims_of(state, recipe, before)) != before:
-                        (after, log), before = self._run(place, recipe, struck), struck
+                    if (wounded := self._with_victims_of(state, recipe, before)) != before:
+                        (after, log), before = self._run(place, recipe, wounded), wounded
         return self._carried(Played(place, step, state, after, log, blocked), before)
 
     def _with_victims_of(self, state: AnyEncounter, recipe: Recipe, before: AnyEncounter) -> AnyEncounter:

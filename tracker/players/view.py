@@ -136,7 +136,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     lines = result_lines(scene, step, told) if step else ()
     preface = (ResultLine((Span(CORRECTED),)),) if step and lines and _is_overtaken(fight, step, scene) else ()
     (question, so_far), pending = open_question(fight, scene), fight.pending
-    is_struck, scene = so_far is not scene and tuple(so_far) != tuple(scene), so_far
+    is_wounded, scene = so_far is not scene and tuple(so_far) != tuple(scene), so_far
     asking = fight.rules.stage_while_asking(scene, pending.command, pending.question) if question and pending else None
     return PlayerView(
         fight.rules.id,
@@ -144,7 +144,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
         asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
         # Beside the question's own stage or wound, the last result would pass for part of it.
-        () if asking or is_struck or len(since) > _MOST_HEALTH_LINES else since or (*preface, *lines),
+        () if asking or is_wounded or len(since) > _MOST_HEALTH_LINES else since or (*preface, *lines),
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,

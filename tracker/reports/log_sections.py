@@ -70,12 +70,11 @@ class LogSections:
         return same
 
     def _follow_amendments(self, history: History, same: int) -> None:
-        known = {place: first for place, first in self._amendments.items() if place < same}
-        new = {place: first for place in range(same, history.done) if (first := history.first_version(place)) != place}
-        corrections = [place for place in self._corrections if place < same]
+        kept = [place for place in self._corrections if place < same]
         added = [place for place in range(same, history.done) if history.earliest_changed(place) != place]
-        if added or len(corrections) != len(self._corrections):
-            self._amendments, self._corrections = known | new, corrections + added
+        if added or len(kept) != len(self._corrections):
+            self._corrections = kept + added
+            self._amendments = {at: first for at in self._corrections if (first := history.first_version(at)) != at}
             self._summaries.clear()
             self._played_again = None
             latest = {first: place for place, first in self._amendments.items()}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from tracker.model.player_layout import ResultLine, ShownDie, Span
 from tracker.scene.placement import split_number
@@ -68,21 +68,19 @@ class LastResult(Piece, frozen=True):
             for token in row:
                 width = _width(token, px, tall)
                 if isinstance(token, Span | _Aside):
-                    named = token.color is not None
-                    ink = (
-                        team_ink(token.color)
-                        if named
-                        else t.muted
-                        if token is _DOT or isinstance(token, _Aside)
-                        else t.text
-                    )
                     room = QRectF(x, y - step / 2, min(width + 2, box.right - 8 - x), step)
-                    paint_text(painter, room, token.text, ink, theme.font(px, named))
+                    paint_text(painter, room, token.text, _ink(token), theme.font(px, token.color is not None))
                 elif isinstance(token, _Card):
                     paint_played_card(painter, QRectF(x, y - tall / 2, tall * 0.72, tall), token.card, None)
                 else:
                     _paint_die(painter, QRectF(x, y - tall / 2, tall, tall), token)
                 x += width
+
+
+def _ink(words: Span | _Aside) -> QColor:
+    if words.color is not None:
+        return team_ink(words.color)
+    return theme.tokens().muted if words is _DOT or isinstance(words, _Aside) else theme.tokens().text
 
 
 def _emblem_height(px: int, alone: bool) -> float:

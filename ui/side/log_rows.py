@@ -24,7 +24,7 @@ class Row(NamedTuple):
     outdated: tuple[int, ...] = ()
     """Its lines that no longer hold, since an earlier result was amended."""
     sums: tuple[tuple[int, str], ...] = ()
-    """Its lines whose arithmetic that has changed, each with the new."""
+    """Its lines whose arithmetic such an amendment has changed, each with the new arithmetic."""
 
     def same_as(self, other: "Row") -> bool:
         # Equal steps may be different ones, and comparing them is slow.

@@ -1,8 +1,9 @@
 """An Enter that follows another too closely for the GM to have seen what the first one did."""
 
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 
 from tracker.engine.amendable import headline
@@ -14,25 +15,32 @@ from ui.widgets.button import is_enter
 _TOO_SOON_MS = 250
 
 
-class DoubleEnter(QObject):
+class _Press(NamedTuple):
+    time: int
+    fight: Fight
+    """As it stood just before."""
+    editing: bool
+
+
+class DoubleEnter:
     """In play the second counts, since a quick GM may mean it, and a notice offers to take it back."""
 
     def __init__(self, context: WindowContext) -> None:
-        super().__init__(context)
         self._context = context
-        self._first: tuple[int, Fight, bool] | None = None
-        """When the last key was pressed if it was Enter, the fight just then, and whether it ended an edit."""
+        self._first: _Press | None = None
+        """The last key, if it was Enter."""
 
     def swallows(self, event: QKeyEvent, editing: bool) -> bool:
         """Call it for each key. The GM is `editing` in a box outside the exchange, such as a name's in the roster."""
         first, self._first, session = self._first, None, self._context.session
         if session is None or not is_enter(event) or event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier:
             return False
-        too_soon = first is not None and 0 < event.timestamp() - first[0] < _TOO_SOON_MS
-        self._first = event.timestamp(), session.fight, editing
-        if first is None or not too_soon or editing or session.fight is first[1]:
+        self._first = _Press(event.timestamp(), session.fight, editing)
+        if first is None or not 0 < event.timestamp() - first.time < _TOO_SOON_MS:
             return False
-        if first[2]:
+        if editing or session.fight is first.fight:
+            return False
+        if first.editing:
             return True
         QTimer.singleShot(0, session, partial(self._doubt, session.fight))
         return False

@@ -65,21 +65,9 @@ class RoundDisplay(QObject):
 
     def _show_turn(self) -> None:
         play = self._play
-        scene, who, session = play.turn_scene, play.turn.who, play.session
-        if who is None and (owed := next(iter(unplayed_turns(session.fight)), None)):
-            self._show_heading(f"{scene.name(owed)} gets a turn back")
-            take_it = Option("Play that turn", partial(play.take_up_turn, owed), "Enter")
-            play.buttons.offer([take_it, Option("End round", play.advance)], (), take_it.label)
-            return
-        if who is None and not session.why_not(ResolveStep()):
-            self._show_heading("The step waits for nobody")
-            play.buttons.offer([Option("Resolve it", partial(play.do, ResolveStep()), "Enter")], (), "Resolve it")
-            return
+        scene, who = play.turn_scene, play.turn.who
         if who is None:
-            self._show_heading("Every turn is taken")
-            play.buttons.offer(
-                [Option("End round", play.advance, "Enter", session.why_not(EndRound()))], (), "End round"
-            )
+            self._show_between_turns()
             return
         sheet = scene.sheet(who)
         card = f"plays {worth(sheet.card)}" if sheet.card else "has no card"
@@ -95,9 +83,25 @@ class RoundDisplay(QObject):
         for verb in prompts.VERBS:
             is_card = play.suits.is_suit(verb.key, who) or (play.at_a_latecomer and verb.key in RANK_KEYS)
             key = "" if is_card else verb.key
-            refusal = verb.why_not(scene, who)
-            options.append(Option(verb.label, partial(play.begin, verb.key, verb.begin), key, refusal))
+            options.append(Option(verb.label, partial(play.begin, verb.key, verb.begin), key, verb.why_not(scene, who)))
         play.buttons.offer(options)
+
+    def _show_between_turns(self) -> None:
+        play, session = self._play, self._play.session
+        if owed := next(iter(unplayed_turns(session.fight)), None):
+            heading = f"{play.scene.name(owed)} gets a turn back"
+            options = [
+                Option("Play that turn", partial(play.take_up_turn, owed), "Enter"),
+                Option("End round", play.advance),
+            ]
+        elif not session.why_not(ResolveStep()):
+            heading = "The step waits for nobody"
+            options = [Option("Resolve it", partial(play.do, ResolveStep()), "Enter")]
+        else:
+            heading = "Every turn is taken"
+            options = [Option("End round", play.advance, "Enter", session.why_not(EndRound()))]
+        self._show_heading(heading)
+        play.buttons.offer(options, (), options[0].label)
 
     def _show_setting(self) -> None:
         play = self._play
