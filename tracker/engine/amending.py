@@ -29,8 +29,9 @@ from tracker.engine.consequences import (
 )
 from tracker.engine.correction import Correction
 from tracker.engine.fight import Fight, Pending
+from tracker.engine.later_answers import counted_from, later_step_of
 from tracker.engine.merging import Clash
-from tracker.engine.playing_on import PlayingOn, counted_from, later_step_of, stretch_start
+from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.engine.replaying import Replay, command_of
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.encounter import AnyEncounter
@@ -143,7 +144,7 @@ class _Amendment:
             each.key: each
             for each in (
                 *self._replay.script.answers,
-                *self._playing.answers(range(self._start, self._fight.history.done)),
+                *self._playing.answers.to_keep(range(self._start, self._fight.history.done)),
             )
         }
         so_far = () if LATER in question.key else tuple(self._replay.scene.log)

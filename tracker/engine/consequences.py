@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.engine.amendable import CORRECTED, headline, own_title
 from tracker.engine.carrying_over import Log
-from tracker.engine.playing_on import Played
+from tracker.engine.playing_again import Played
 from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.records import Who

@@ -8,7 +8,8 @@ from tracker.engine.carrying_over import carried_over
 from tracker.engine.consequences import clash_of, health_if_overruled, outdated_lines, retold
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash
-from tracker.engine.playing_on import Played, PlayingOn
+from tracker.engine.playing_again import Played
+from tracker.engine.playing_on import PlayingOn
 from tracker.model.questions import ask_the_gm
 from tracker.model.recipe import Recipe
 from tracker.scene.scene import AnyScene, Scene
@@ -44,8 +45,8 @@ class Correction:
         places = {self.own.place, *(each.place for each in later)}
         return replace(
             recipe,
-            later=playing.answers(places),
-            later_dice=playing.new_dice(places - {self.own.place}),
+            later=playing.answers.to_keep(places),
+            later_dice=playing.answers.new_dice(places - {self.own.place}),
             stays=tuple(done - each.place for each in later if each.blocked and any(line.facts for line in each.log)),
             outdates=tuple((done - each.place, at) for each in self._others for at in outdated_lines(each)),
             unplayed=tuple(playing.unplayed),

@@ -48,7 +48,7 @@ def inserted(fight: Fight, command: Command, place: int, known: tuple[Answer, ..
     try:
         correction = Correction(fight, old, playing.play(start, done, inserted=step), done)
     except Unanswered as stop:
-        answers = (*playing.own_answers(), *playing.answers(range(start, done)))
+        answers = (*playing.answers.of(done), *playing.answers.to_keep(range(start, done)))
         return replace(fight, pending=Pending(command, answers, stop.question))
     if playing.inserted is None:
         raise Refusal(correction.own.follows[0].detail)

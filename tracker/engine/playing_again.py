@@ -1,0 +1,165 @@
+"""Playing one step again, with its own dice, on the state that an amendment has left.
+
+One that the rules no longer allow, such as the blow of a foe who should have fallen sooner, stays as it was played.
+"""
+
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tracker.engine.carrying_over import Log, carried_over
+from tracker.engine.fight import Fight
+from tracker.engine.later_answers import LaterAnswers
+from tracker.engine.merging import Clash, merged, with_fields_of
+from tracker.engine.recording import arguments_of
+from tracker.engine.replaying import Replay
+from tracker.model.encounter import AnyEncounter
+from tracker.model.history import Step
+from tracker.model.log import LogLine
+from tracker.model.questions import ScriptedOracle, Unanswered
+from tracker.model.recipe import Recipe
+from tracker.scene.scene import Scene
+from tracker.scene.secret_review import review_secrets
+from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import quoted
+
+
+class Played(NamedTuple):
+    """One step, as it now comes out."""
+
+    place: int
+    step: Step
+    """Its latest version."""
+    before: AnyEncounter
+    after: AnyEncounter
+    log: Log
+    blocked: str = ""
+    """Why it could not be played again."""
+    clash: str = ""
+    """A field that both it and an amendment have changed."""
+    follows: Log = ()
+    """What the game says of what it built on an amended result."""
+
+
+class PlayingAgain:
+    """With `random`, a new question is asked, or rolled by the app. Without, its step stays as it was played."""
+
+    def __init__(self, fight: Fight, random: Random | None, answers: LaterAnswers) -> None:
+        self._fight, self._rules, self._random, self._answers = fight, fight.rules, random, answers
+        self._amended_cards: set[str] = set()
+        self._said: set[LogLine] = set()
+        self.inserted: Recipe | None = None
+        """That of a step that is not in the history yet, with all that it has been told."""
+
+    def step(self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter) -> Played:
+        """On `state`. As it was first played, it led from `before` to `after`."""
+        first = self._fight.history.steps[place]
+        if step is first and state == before:
+            return Played(place, step, state, after, step.log)
+        if step is not first and step.recipe and first.recipe:
+            self._amended_cards |= {each.key for each in step.recipe.cards if each not in first.recipe.cards}
+        log, blocked = first.log, ""
+        # An amendment whose result has left the history holds only a difference, and must not be played in full.
+        recipe = None if first.amends else step.recipe or self._plain_recipe(before, after)
+        if recipe:
+            try:
+                return Played(place, step, state, *self._again(place, recipe, state, after))
+            except Refusal as refusal:
+                # Only if it can be played as things then stood is the amendment the cause.
+                with suppress(Refusal):
+                    after, log = self.run(place, recipe, before)
+                    blocked = refusal.message
+                    if (wounded := self._with_victims_of(state, recipe, before)) != before:
+                        (after, log), before = self.run(place, recipe, wounded), wounded
+        return self._carried(Played(place, step, state, after, log, blocked), before)
+
+    def _with_victims_of(self, state: AnyEncounter, recipe: Recipe, before: AnyEncounter) -> AnyEncounter:
+        """So that a blow that stays costs an Anchor only if it still fells someone."""
+        scene, hit = Scene(self._rules, state), {each.who for each in recipe.hits}
+        up = (each for each in scene if each.id in hit and self._rules.glance(scene, each.id).status == "up")
+        return with_fields_of(replace(state, combatants=tuple(up)), before, self._rules.victim_fields)
+
+    def _plain_recipe(self, before: AnyEncounter, after: AnyEncounter) -> Recipe | None:
+        """A step without dice keeps none. The game's guess counts if it gives the very same result."""
+        if command := self._rules.command_between(before, after):
+            guess = Recipe(command.verb, arguments_of(command))
+            for recipe in (guess, guess.forced()):
+                with suppress(Refusal, Unanswered):
+                    (replay := Replay(self._rules, before, recipe, Random(0))).run()
+                    return recipe if replay.scene.freeze() == after else None
+        return None
+
+    def _again(
+        self, place: int, recipe: Recipe, state: AnyEncounter, as_played: AnyEncounter
+    ) -> tuple[AnyEncounter, Log]:
+        rules = self._rules
+        if not recipe.amends and any(each.key in self._amended_cards for each in recipe.cards):
+            # A card that came from the sheet follows its amendment.
+            kept = tuple(each for each in recipe.draws if each.is_die or each.key not in self._amended_cards)
+            with suppress(Refusal, Unanswered):
+                (replay := Replay(rules, state, replace(recipe, draws=kept), Random(0))).run()
+                recipe = recipe if replay.script.answers else replace(recipe, draws=kept)
+        try:
+            after, log = self.run(place, recipe, state)
+        except Forbidden:
+            if rules.round(state.table) == rules.round(as_played.table):
+                raise
+            # The round did end, although someone may have got a turn back.
+            after, log = self.run(place, recipe.forced(), state)
+        if rules.moment(after.table) != rules.moment(as_played.table):
+            raise Refusal("The turn would go to someone else.")
+        return after, log
+
+    def run(self, place: int, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, Log]:
+        replay = Replay(self._rules, state, recipe, self._random or Random(0), answers=self._answers.of(place))
+        try:
+            told = replay.run()
+        except Unanswered as stop:
+            raise self._asking(place, stop) from None
+        finally:
+            self._answers.tell(place, replay.script.answers)
+        if place == self._fight.history.done:
+            self.inserted = told
+        self._answers.note_dice(place, replay.scene.draws)
+        return replay.scene.freeze(), tuple(replay.scene.log)
+
+    def _asking(self, place: int, stop: Unanswered) -> Exception:
+        if self._random is None:
+            return Refusal(stop.question.prompt)
+        if place == self._fight.history.done:
+            return stop
+        key = self._answers.key(place, stop.question.key)
+        prompt = f"In the later {quoted(self._fight.history.steps[place].title, 60)}: {stop.question.prompt}"
+        return Unanswered(replace(stop.question, key=key, prompt=prompt))
+
+    def _carried(self, played: Played, before: AnyEncounter) -> Played:
+        """`played` goes from the amended state to the one that the step left when it began with `before`."""
+        rules, place, state, after, clash = self._rules, played.place, played.before, played.after, ""
+        if lapsed := rules.why_lapsed(Scene(rules, state), before, after):
+            return played._replace(after=state, log=(), follows=(lapsed,))
+        if rules.round(before.table) != rules.round(after.table):
+            state = with_fields_of(before, state, rules.round_fields)
+        try:
+            merged(before, state, after)
+        except Clash as found:
+            clash = found.what
+        script = ScriptedOracle((), self._answers.of(place), self._random or Random(0))
+        try:
+            state, log = carried_over(rules, before, after, played.log, state, script)
+        except Unanswered as stop:
+            if self._random is not None:
+                raise self._asking(place, stop) from None
+            state, log = after, played.log
+        finally:
+            self._answers.tell(place, script.answers)
+        scene = Scene(rules, state)
+        rules.follow_amendment(scene, after)
+        if scene.freeze() != state:
+            review_secrets(scene, state)
+        follows = tuple(line for line in scene.log if line not in self._said)
+        self._said.update(follows)
+        return played._replace(
+            after=scene.freeze(), log=rules.log_as_amended(scene, before, after, log), clash=clash, follows=follows
+        )
