@@ -32,12 +32,13 @@ from tracker.engine.fight import Fight, Pending
 from tracker.engine.later_answers import counted_from, later_step_of
 from tracker.engine.merging import Clash
 from tracker.engine.playing_on import PlayingOn, stretch_start
+from tracker.engine.recording import RecordingScene
 from tracker.engine.replaying import Replay, command_of
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
 from tracker.model.log import LogLine
-from tracker.model.questions import Answer, Question, Unanswered
+from tracker.model.questions import Answer, Question, Unanswered, ask_the_gm
 from tracker.model.recipe import Recipe
 from tracker.scene.command import objection, perform, tell_ruling
 from tracker.scene.public_lines import without_secret_texts
@@ -156,8 +157,10 @@ class _Amendment:
         forced = perform(replace(self._offer.cost, force=self._amend.force), scene) if self._offer else False
         if self._clashes:
             tell_ruling(scene, "; ".join(self._clashes))
-        same = target.step.recipe and recipe.arguments == target.step.recipe.arguments
-        title = target.step.title if same else replay.command.title(self._then)
+        reaimed = any(each.amended for each in recipe.aims)
+        same = target.step.recipe and recipe.arguments == target.step.recipe.arguments and not reaimed
+        then = RecordingScene(fight.rules, self._then.freeze(), ask_the_gm, aims=recipe.aims)
+        title = target.step.title if same else replay.command.title(then)
         if self._amend.by is not None and (self._amend.strike or len(recipe.actors) > 1):
             title = f"{self._present.name(self._amend.by)}'s action"
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))

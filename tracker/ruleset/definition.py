@@ -79,6 +79,14 @@ class RuleSet(BaseRules[S, T, H]):
         """Plain fields for someone whom the window adds to a team. `sheets` are those that players see of it."""
         return {}
 
+    def misspelt_words(self, sheet: S) -> dict[str, str]:
+        """Words that are allowed but look like slips, each with the likely one. The window asks about a new one."""
+        return {}
+
+    def respelt_fields(self, sheet: S) -> dict[str, Any]:
+        """Plain fields that put the `misspelt_words` right."""
+        return {}
+
     def stage(self, scene: Scene[S, T, H]) -> Stage:
         """The player screen. The scene has no hidden combatants, no notes, and aliases for names."""
         portraits, number = Portraits(scene), self.round(scene.table)

@@ -1,6 +1,6 @@
 """One open encounter, as the widgets see it: they read its scene, hand it commands, and hear when it changes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 
@@ -14,6 +14,7 @@ from tracker.engine.fight import Fight
 from tracker.library.as_meant import as_meant
 from tracker.model.questions import Value
 from tracker.model.records import Who
+from tracker.model.reuse import Kept
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.saves.recovery import ResilientStore
 from tracker.scene.command import Command, objection
@@ -76,7 +77,9 @@ class Session(QObject):
         self.hides_newcomers = False
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.withheld: frozenset[Who] = frozenset()
-        """Foes who are new in the grid. Players do not see them while it is open, since an alias may follow."""
+        """Foes who have joined since the grid opened. Players do not see them yet, since an alias may follow."""
+        self._there_before: frozenset[Who] | None = None
+        self._so_far = Kept[AnyScene]()
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
         """Each says whether a phone's step would void something half typed, and so has to wait."""
         self.leaving_guards: list[Callable[[], str]] = []
@@ -88,6 +91,15 @@ class Session(QObject):
     @property
     def rules(self) -> AnyRuleSet:
         return self.fight.rules
+
+    @property
+    def so_far(self) -> AnyScene:
+        """The present, with the health that an open question has left. For showing only."""
+        if self.fight.pending is None:
+            return self.scene
+        from tracker.engine.so_far import with_health_so_far
+
+        return self._so_far.of(self.fight, partial(with_health_so_far, self.fight, self.scene))
 
     def attempt(
         self, command: Command | str, answers: Mapping[str, Value] | None = None, force: bool = False
@@ -215,10 +227,18 @@ class Session(QObject):
             self.out_of_turn = ids
             self.out_of_turn_changed.emit()
 
-    def withhold(self, ids: Iterable[Who]) -> None:
-        if (wanted := frozenset(ids)) != self.withheld:
-            self.withheld = wanted
+    def withhold_new_foes(self, from_now_on: bool) -> None:
+        self._there_before = frozenset(self.scene.ids()) if from_now_on else None
+        if self.withheld:
+            self.withheld = frozenset()
             self.withheld_changed.emit()
+
+    def _note_new_foes(self) -> None:
+        if self._there_before is not None:
+            # After an undo, a newcomer may get the id of someone who was there.
+            self._there_before = self._there_before.intersection(self.scene.ids())
+            new = (who for who in self.scene.ids() if who not in self._there_before)
+            self.withheld = frozenset(who for who in new if not self.scene.team_of(who).players)
 
     def select(self, ids: Sequence[Who]) -> None:
         if tuple(ids) != self.selection:
@@ -236,6 +256,7 @@ class Session(QObject):
         self._rehearsing.cancel()
         self.fight, self._expected = self.engine.fight, None
         self.scene = self.fight.scene()
+        self._note_new_foes()
         before, self.selection = self.selection, tuple(who for who in self.selection if who in self.scene)
         self.by_phone = by_phone
         self.changed.emit()

@@ -160,6 +160,6 @@ class TurnCard(Surface):
         self.avatar.setVisible(who is not None)
         self.title.setText(title or ("" if who is None else scene.name(who)))
         self.title.set_tone(tone)
-        self.health.show_health(scene, who)
+        self.health.show_health(self._session.so_far, who)
         self.chips.show_chips(card_chips(self._session, who, self._own))
         self.note.show_notes(who)

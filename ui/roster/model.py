@@ -132,11 +132,7 @@ class RosterModel(QAbstractItemModel):
         return self._rows[node.key]
 
     def _follow(self) -> None:
-        scene, earlier, glanced = self.session.scene, self._scene, self._glance_at
-        if self.session.fight.pending:
-            from tracker.engine.so_far import with_health_so_far
-
-            scene = with_health_so_far(self.session.fight, scene)
+        scene, earlier, glanced = self.session.so_far, self._scene, self._glance_at
         self._scene, self._colors = scene, scene.team_colors()
         # A combatant counts in up to three rows.
         self._glance_at = cache(partial(scene.rules.glance, scene))

@@ -62,6 +62,8 @@ class GridSwitch(QObject):
             self.pane.visitor_dropped.connect(self.library_dropped)
             self.pane.setParent(self._splitter.parentWidget())
         self._context.notices.clear(_NOTICE)
+        if not self.is_open:
+            self._session.withhold_new_foes(True)
         self.is_open, self._opened_itself = True, by_itself
         self._place()
         self.pane.show()
@@ -77,7 +79,7 @@ class GridSwitch(QObject):
             return
         self.is_open = False
         self.pane.hidden.setChecked(False)
-        self._session.withhold(())
+        self._session.withhold_new_foes(False)
         for pane in self._covered:
             pane.setEnabled(True)
             pane.setUpdatesEnabled(True)

@@ -27,6 +27,8 @@ class SlipNotice(QObject):
         self._session, self._notices, self._fight = session, notices, session.fight
         self._mend: Command | None = None
         self._dropped_at = 0
+        self._turn_waits = False
+        """The notice of a turn that came back has made way for a question."""
         session.changed.connect(self._stepped)
         session.doubted.connect(self._post)
         session.mend_offered.connect(self._offer_to_mend)
@@ -51,7 +53,7 @@ class SlipNotice(QObject):
         if now.done != was.done:
             self._offer_to_strike()
         gives_a_turn = now.to_undo and now.to_undo.recipe and now.to_undo.recipe.unplayed
-        if gives_a_turn or now.done < was.done or self._notices.banner(_TURN):
+        if gives_a_turn or now.done < was.done or self._turn_waits or self._notices.banner(_TURN):
             self._offer_turn()
         if not 0 <= now.done - self._dropped_at <= _MOST_REPLACED:
             self._notices.clear(_DROPPED)
@@ -74,7 +76,8 @@ class SlipNotice(QObject):
 
     def _offer_turn(self) -> None:
         owed = list(unplayed_turns(self._fight))
-        if not owed or self._fight.pending:
+        self._turn_waits = bool(owed and self._fight.pending)
+        if not owed or self._turn_waits:
             self._notices.clear(_TURN)
             return
         who, names = owed[0], listing(map(self._session.scene.name, owed), most=3)

@@ -25,6 +25,7 @@ from ui.widgets import Surface, announcing, column
 from ui.window.announcer import Announcer
 from ui.window.grid_switch import GridSwitch
 from ui.window.slip_notice import SlipNotice
+from ui.window.spelling_notice import SpellingNotice
 from ui.window.toolbar import Toolbar
 
 _USUAL_WIDTHS = [450, 480, 310]
@@ -77,6 +78,7 @@ class Workspace(QWidget):
         self.panel.proposal_changed.connect(self._follow_proposal)
         session.changed.connect(self._follow)
         self._slips = SlipNotice(session, context.notices)
+        self._spelling = SpellingNotice(session, context.notices)
         self._announcer = Announcer(session, self.panel, self._files.name)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
@@ -117,6 +119,7 @@ class Workspace(QWidget):
     def shut_down(self) -> None:
         self._context.actions.offer("encounter", [])
         self._slips.withdraw()
+        self._spelling.withdraw()
         self._context.page_requested.disconnect(self.side.show_page)
         self._context.page_finished.disconnect(self.side.close_page)
         if self.isVisible():

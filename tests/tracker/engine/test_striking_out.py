@@ -205,3 +205,10 @@ def test_a_supporter_who_was_the_real_opponent_supports_nobody():
 def test_a_counted_fight_that_is_struck_out_is_not_counted_again():
     engine = play("highcard", "add Cook card=10\nadd Quill card=4\ncombat Cook Quill\ncount\nresolve\namend strike")
     assert not engine.fight.encounter.table.sides
+
+
+def test_a_counted_fight_is_named_after_its_amended_opponent():
+    engine = play("highcard", "add Cook card=10\nadd Duchess card=5\nadd Quill card=4\ncombat Cook Duchess\nresolve")
+    for line, opponent in (("target=Quill", "Quill"), ("cards=9", "Quill"), ("target=Duchess", "Duchess")):
+        engine.do(f"amend {line}")
+        assert engine.fight.history.to_undo.title == f"Amend: Cook against {opponent}"

@@ -240,3 +240,14 @@ def test_the_keys_that_amend_a_card_are_not_given_as_an_order(gm, typed, order):
         gm.type("f2")
         gm.key("Return")
         gm.check("table winner=Bob")
+
+
+def test_a_typed_order_is_not_left_behind_unasked(gm):
+    gm.start("highcard", DUEL).click_row("Ann")
+    gm.click_row("Bob")
+    gm.key("Enter")
+    gm.type("Kneel")
+    assert not gm.window.files.close()
+    gm.key("Enter")
+    gm.check("Bob order=Kneel")
+    assert gm.window.files.close()

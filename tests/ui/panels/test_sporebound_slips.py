@@ -187,3 +187,17 @@ def test_a_turn_that_came_back_has_its_own_preview_and_its_choice_closes_with_th
     gm.click(gm.button("Strike it out"))
     gm.key("Ctrl+Z")
     assert gm.button("Strike it out")
+
+
+def test_an_owed_turn_is_marked_on_the_board_and_its_notice_outlasts_a_question(gm):
+    script = "set Bob anchors=1; round Rot=3 Ann=5S Bob=7; attack Rot Ann; pass Bob; amend back=1 strike"
+    notices = start(gm, f"{CAST}; {script}").window.context.notices
+    board, ann = gm.panel.board, gm.session.scene.ids()[0]
+    assert [band.mark for band in board.bands] == ["done", "BACK", "done"]
+    assert "gets a turn back" in board.summary(ann)
+    gm.line("damage Bob 99")
+    assert gm.session.fight.pending and not notices.banner("regained-turn")
+    gm.key("N")
+    assert not gm.session.fight.pending and notices.banner("regained-turn")
+    gm.line("pass Ann")
+    assert "BACK" not in [band.mark for band in board.bands] and "back" not in board.summary(ann)

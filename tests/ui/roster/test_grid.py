@@ -6,9 +6,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from tracker.library.file import own_presets
+from tracker.library.file import own_presets, starters
 from tracker.ruleset.registry import rule_sets
 from ui.forms.number_prompt import NumberPrompt
+from ui.library.drag import to_mime
 from ui.roster.grid.delegate import offer_box, tick_box
 from ui.roster.grid.rows import BlankRow
 from ui.roster.grid.sticky_names import StickyNames
@@ -360,3 +361,21 @@ def test_beginning_a_d20_fight_leaves_the_grid(gm):
     opened(gm, "add Ann initiative=5\nadd Orc initiative=9", "d20")
     gm.click(gm.button("Begin the fight", gm.workspace.toolbar))
     assert gm.session.scene.table.round == 1 and not gm.workspace.grid.is_open
+
+
+@pytest.mark.parametrize("way", ["library", "line", "in the place of one who was undone"])
+def test_players_see_no_foe_who_joins_in_any_way_while_the_grid_is_open(gm, way):
+    pane = opened(gm)
+    gm.act("player-screen")
+    entry = next(each for each in starters().entries if (each.rules, each.kind) == ("qags", "combatant"))
+    if way == "library":
+        gm.drop(to_mime(entry, 1), pane)
+    else:
+        if way != "line":
+            gm.session.do("undo")
+        gm.line(f'add "{entry.name}" team=Foes')
+    gm.line("add Bo team=Players")
+    show = gm.window.projector.show
+    assert "'Bo'" in repr(show.view) and entry.name not in repr(show.view)
+    gm.click(pane.done)
+    assert entry.name in repr(show.view)

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.games.d20 import areas, attacks, care, harm, learning, sheets, spells, turns, views
+from tracker.games.d20 import areas, attacks, care, harm, learning, misspellings, sheets, spells, turns, views
 from tracker.games.d20.conditions import why_not_given
 from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
@@ -83,6 +83,12 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
 
     def edit(self, scene: D20Scene, who: Who, fields: dict[str, Any]) -> None:
         sheets.edit(scene, who, fields)
+
+    def misspelt_words(self, sheet: Sheet) -> dict[str, str]:
+        return misspellings.misspelt_types(sheet)
+
+    def respelt_fields(self, sheet: Sheet) -> dict[str, Any]:
+        return misspellings.respelt_fields(sheet)
 
     def why_not_condition(self, scene: D20Scene, who: Who, text: str) -> Iterable[Refusal]:
         return why_not_given(scene, who, text)

@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from tracker.games.d20.abilities import ABILITIES, Ability
 from tracker.games.d20.conditions import MEANINGS
 from tracker.games.d20.damage_text import DAMAGE_TYPES, DamageRoll
+from tracker.games.d20.misspellings import closest_type
 from tracker.games.d20.prompts import BY_HAND
 from tracker.model.dice import Dice, require_short
 from tracker.model.records import Record
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import closest, quoted
+from tracker.text.sentences import quoted
 
 _FLAGS = {
     "critical": "crit(?:ical)?|nat(?:ural)? ?20",
@@ -32,7 +33,6 @@ _SAVES = (
 _CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
 _WORDS_FIRST = r"((?:[^\W\d]|[' ]){2,60}?):?(?: (d?[0-9].*))?"
 _WORD = r"(?<![a-z])[a-z]+(?![a-z0-9%])"
-_MISSPELT = 0.8
 _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)(?![a-z])| (?=[0-9])| for\b)(?: for\b)?"
 _HEALING = r"(?:\+|heal(?:s|ing word|ing potion|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
@@ -64,8 +64,7 @@ def _cut(pattern: str, text: str) -> tuple[re.Match[str] | None, str]:
 
 def _whole_type(word: re.Match[str]) -> str:
     fits = [kind for kind in DAMAGE_TYPES if kind.startswith(word[0])]
-    # Any word is a type, so "posion" would get past an immunity to poison.
-    return fits[0] if len(fits) == 1 else closest(word[0], DAMAGE_TYPES, _MISSPELT) or word[0]
+    return fits[0] if len(fits) == 1 else closest_type(word[0]) or word[0]
 
 
 def _without_its_name(rest: str, text: str) -> str:

@@ -291,7 +291,10 @@ class Resolve(Command, frozen=True):
             CallOff().run(scene)
 
     def title(self, scene: HighCardScene) -> str:
-        return " against ".join(scene.name(side.main) for side in scene.table.sides)
+        if not scene.table.sides:
+            return ""
+        calling, called = (side.main for side in scene.table.sides)
+        return f"{scene.name(calling)} against {scene.name(scene.known_target(calling, called))}"
 
 
 def order_detail(scene: HighCardScene) -> str:

@@ -45,7 +45,12 @@ class FightPlay(FightPage):
         session.changed.connect(self._stepped)
         # A new call of combat would take the box away, and the winner's order with it.
         session.typing_guards.append(lambda _: self.order.hasFocus() and bool(self.order.text()))
+        session.leaving_guards.append(self._order_not_given)
         self._refresh()
+
+    def _order_not_given(self) -> str:
+        typed = self.order.isVisibleTo(self) and self.order.text().strip()
+        return "Press Enter to give the order that you typed, or Esc to drop it." if typed else ""
 
     def _stepped(self) -> None:
         scene, table = self.session.scene, self._table
@@ -94,9 +99,9 @@ class FightPlay(FightPage):
             if joining := tuple(who for who in ids if who not in mains):
                 self.session.do(Support(joining, mains[place]))
             return
-        if self.order.isVisibleTo(self) and self.order.text().strip():
+        if reason := self._order_not_given():
             # New sides would take the box away.
-            self.session.refused.emit(Refusal("Press Enter to give the order that you typed, or Esc to drop it."), None)
+            self.session.refused.emit(Refusal(reason), None)
             self.order.setFocus()
             return
         self._draft.join(place, ids)

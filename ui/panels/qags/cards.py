@@ -169,7 +169,7 @@ class SideCard(ExchangeCard):
         self._name_boxes(name if title or who is not None else self._role)
         self.name.set_tone("plain" if title or who is not None else "muted")
         self.set_outline(None if title or who is not None else "muted", dashed=True)
-        self.health.show_health(scene, who)
+        self.health.show_health(self._session.so_far, who)
         self.setMinimumHeight(HEIGHT + self.spare * _LINE)
         # The notes also get the room of the rows that this card does without.
         free = (not own) + (not (own and armed)) + (side is None) - 2 * bool(hint)

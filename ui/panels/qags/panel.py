@@ -101,6 +101,7 @@ class QagsPanel(Panel):
         self.session.picked.connect(self._pick)
         self.session.selection_changed.connect(self._picking.follow_selection)
         self.session.changed.connect(self._stepped)
+        self.session.leaving_guards.append(self._turns.unresolved_die)
 
     # What the window asks
 

@@ -35,6 +35,11 @@ class Turns:
         untouched = draft.suggested and not (draft.cast or draft.kind_chosen)
         return untouched and (self.queue.all_skipped or (not self.queue.turns and self.all_pairs_fought))
 
+    def unresolved_die(self) -> str:
+        """What leaving the encounter would lose. An open question has saved the dice that led to it."""
+        typed = not self._session.fight.pending and any(die.text() for die in self._board.dice)
+        return "A die is typed, but its exchange is not resolved. Enter resolves it." if typed else ""
+
     def doubt_about_ending(self) -> str:
         """Why ending the round now may be a slip. Empty if nothing says so."""
         scene, history = self._session.scene, self._session.fight.history

@@ -1,6 +1,6 @@
 """Who stands in which band of the board, and where each band and tile goes."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -41,7 +41,8 @@ _TEAM = _Shape(_PAD, HEADING, 120, 42)
 _STEP = _Shape(GUTTER, _PAD, 160, 36)
 
 
-def bands_of(scene: SporeScene) -> list[BoardBand]:
+def bands_of(scene: SporeScene, regained: Container[Who]) -> list[BoardBand]:
+    """`regained` are those whose turn has come back, and is not played yet."""
     if not scene.table.revealed:
         teams: dict[str | None, list[Who]] = {}
         for each in scene:
@@ -55,7 +56,8 @@ def bands_of(scene: SporeScene) -> list[BoardBand]:
     bands, ahead = [], ["NEXT", "NOW"]
     for members in steps(scene, ("due", "taken", "lost")).values():
         over = all(scene.sheet(who).turn != "due" for who in members)
-        bands.append(BoardBand(members, mark="done" if over else ahead.pop() if ahead else ""))
+        past = "BACK" if any(who in regained for who in members) else "done"
+        bands.append(BoardBand(members, mark=past if over else ahead.pop() if ahead else ""))
     if late := [each.id for each in scene if each.sheet.turn == "none" and each.sheet.status == "up"]:
         bands.append(BoardBand(late, mark="LATE"))
     return bands

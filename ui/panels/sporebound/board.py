@@ -1,6 +1,6 @@
 """The round, painted: the teams while cards are set, then the steps as bands."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
 
 from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
@@ -17,6 +17,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QScrollArea, QToolTip, QWidget
 
+from tracker.engine.regained_turns import unplayed_turns
 from tracker.games.sporebound.hands import face, step_of
 from tracker.model.records import Who
 from tracker.text.sentences import listing
@@ -49,6 +50,7 @@ class RoundBoard(QWidget):
         self.bands: list[BoardBand] = []
         self.tiles: dict[Who, QRect] = {}
         self._boxes: list[QRect] = []
+        self._regained: Container[Who] = ()
         self._cursor: Who | None = None
         self._targets: tuple[Who, ...] = ()
         self._pressed: tuple[Who, QPoint] | None = None
@@ -60,7 +62,8 @@ class RoundBoard(QWidget):
 
     def refresh(self) -> None:
         """Follow it with `mark`, which repaints."""
-        self.bands = bands_of(self._session.scene)
+        self._regained = unplayed_turns(self._session.fight).keys()
+        self.bands = bands_of(self._session.scene, self._regained)
         self.setAccessibleDescription("\n".join(map(self._band_in_words, self.bands)))
         self._arrange()
 
@@ -87,7 +90,17 @@ class RoundBoard(QWidget):
             for who in band.members:
                 if self.tiles[who].intersects(area):
                     ring = who == self._cursor, who in self._targets
-                    yield self.tiles[who], (looks_of(scene, who, now), colors[scene[who].team], ring)
+                    yield (
+                        self.tiles[who],
+                        (looks_of(scene, who, self._call_to(who, now)), colors[scene[who].team], ring),
+                    )
+
+    def _call_to(self, who: Who, now: bool) -> str:
+        """What the GM is waiting for from them, if anything."""
+        if who in self._regained:
+            return "gets a turn back"
+        sheet = self._session.scene.sheet(who)
+        return "to declare" if now and sheet.turn == "due" and not sheet.action else ""
 
     def _repaint_changes(self) -> None:
         """A step changes few tiles. Those out of sight are painted when they are scrolled to."""
@@ -115,7 +128,7 @@ class RoundBoard(QWidget):
         sheet = scene.sheet(who)
         card = "no card" if sheet.turn == "none" else face(sheet.card)
         health = f"{sheet.hp}/{sheet.max_hp} HP" + (f", Defense {sheet.defense}" if sheet.defense else "")
-        lines = [f"{scene.name(who)}: {card}", health, note_on(scene, who, False)[0]]
+        lines = [f"{scene.name(who)}: {card}", health, note_on(scene, who, self._call_to(who, False))[0]]
         return "\n".join(filter(None, lines + [chip.meaning for chip in chips_of(scene, who)]))
 
     def tile_after(self, who: Who | None, way: int, sideways: bool) -> Who:
@@ -252,4 +265,4 @@ class RoundBoard(QWidget):
             paint_box(painter, box, 6, t.hover, t.text, 1.5)
         elif who in self._targets:
             paint_box(painter, box, 6, None, t.accent_text, 1.5, dashed=True)
-        paint_tile(painter, scene, who, box, color, now)
+        paint_tile(painter, scene, who, box, color, self._call_to(who, now))

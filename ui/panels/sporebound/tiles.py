@@ -19,18 +19,18 @@ _CHIP_PX = 9
 _LINE = 15
 
 
-def note_on(scene: SporeScene, who: Who, now: bool) -> tuple[str, str]:
-    """A tile's second line, and its tone."""
+def note_on(scene: SporeScene, who: Who, call: str) -> tuple[str, str]:
+    """A tile's second line, and its tone. `call` is what the GM is waiting for from them."""
     sheet = scene.sheet(who)
     if sheet.status != "up":
         return sheet.status, "muted"
-    if sheet.action:
+    if sheet.action and not call:
         return describe(scene, who, sheet.action), "good"
     zone = f"{sheet.zone} (secret)" if sheet.zone in scene[who].secret_texts else sheet.zone
     if zone is None and any(each.sheet.zone for each in scene):
         zone = "no Zone"
-    if now and sheet.turn == "due":
-        return " · ".join(filter(None, ("to declare", zone))), "accent"
+    if call:
+        return " · ".join(filter(None, (call, zone))), "accent"
     return zone or "", "muted"
 
 
@@ -38,11 +38,11 @@ def chips_of(scene: SporeScene, who: Who) -> list[Chip]:
     return [HIDDEN] * scene[who].hidden + marks(scene, who)
 
 
-def looks_of(scene: SporeScene, who: Who, now: bool) -> Hashable:
+def looks_of(scene: SporeScene, who: Who, call: str) -> Hashable:
     """All that `paint_tile` reads of the scene."""
     sheet = scene.sheet(who)
     figures = sheet.card, sheet.turn, sheet.hp, sheet.defense, sheet.escapes_after
-    return scene.name(who), figures, note_on(scene, who, now), tuple(chips_of(scene, who))
+    return scene.name(who), figures, note_on(scene, who, call), tuple(chips_of(scene, who))
 
 
 def _paint_card(painter: QPainter, sheet: Sheet, card: QRect) -> None:
@@ -59,20 +59,20 @@ def _paint_card(painter: QPainter, sheet: Sheet, card: QRect) -> None:
         paint_icon(painter, card.adjusted(7, 0, -7, 0), "minus", t.muted)
 
 
-def paint_tile(painter: QPainter, scene: SporeScene, who: Who, box: QRect, color: int, now: bool) -> None:
+def paint_tile(painter: QPainter, scene: SporeScene, who: Who, box: QRect, color: int, call: str) -> None:
     t, sheet, two_lines = theme.tokens(), scene.sheet(who), box.height() >= TWO_LINES
     tall = min(box.height() - 2, 34)
     card = QRect(box.x() + 3, box.y() + (box.height() - tall) // 2, 25, tall)
     _paint_card(painter, sheet, card)
     # With nothing for a second line, the name stands in the middle.
-    (note, tone), chips = note_on(scene, who, now), chips_of(scene, who)
+    (note, tone), chips = note_on(scene, who, call), chips_of(scene, who)
     two_lines = two_lines and bool(note or chips)
     line = QRect(card.right() + 6, box.center().y() + 1 - (_LINE if two_lines else _LINE // 2), box.width() - 36, _LINE)
     name, bold, small = scene.name(who), theme.font(13, True), theme.font(11)
     health = f"{sheet.hp}+{sheet.defense} HP" if sheet.defense else f"{sheet.hp} HP"
     health_width = text_width(health, small)
     width = min(text_width(name, bold), line.width() - (0 if two_lines else health_width + 4))
-    ink = t.muted if sheet.turn in ("taken", "lost") else theme.team_color(color)
+    ink = t.muted if sheet.turn in ("taken", "lost") and not call else theme.team_color(color)
     paint_name(painter, QRect(line.x(), line.y(), width, _LINE), name, ink, bold)
     spot = line.adjusted(width + 4, 1, 0, 0)
     line = line.translated(0, _LINE - 1) if two_lines else spot.adjusted(health_width + 4, 0, 0, 0)

@@ -95,7 +95,6 @@ class GridModel(QAbstractTableModel):
             return []
         self.was_edited = True
         command = plan.command(f"{doing} {counted(len(entries), 'row')}")
-        self.session.withhold(self.session.withheld | plan.new_foes)
         refusal = self.session.attempt(command) if command else None
         for row, texts in entries:
             for name in texts:

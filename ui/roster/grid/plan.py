@@ -125,10 +125,6 @@ class Plan:
                 del edits[name]
         self._keep(ids, texts, reasons)
 
-    @property
-    def new_foes(self) -> set[Who]:
-        return {who for who in self.newcomers if who in self._scene and not self._scene.team_of(who).players}
-
     def _add(self, row: BlankRow, texts: Texts) -> None:
         edits, reasons = self._read_all({name: text for name, text in texts.items() if name != "name"})
         first = self._scene.frame.next_id

@@ -398,3 +398,21 @@ def test_a_die_that_is_typed_between_two_clicks_is_the_players(gm):
     gm.type("7")
     gm.click_row("Ann")
     assert gm.panel.board.typed_dice() == {1: "7"}
+
+
+def test_a_card_shows_the_wound_about_which_the_question_is(gm):
+    gm.start("qags", "team A players dice=typed\nadd Rex team=A hp=3 important\nadd Thug")
+    gm.drag_to_row(["Rex"], "Thug")
+    gm.type("20 9")
+    gm.key("Enter")
+    assert gm.session.fight.pending and gm.panel.board.left.health.text == "0/3"
+    assert gm.window.files.close()
+
+
+def test_a_typed_die_is_not_left_behind_unasked(gm):
+    gm.start("qags", "team A players dice=typed\nadd Rex team=A\nadd Thug")
+    gm.drag_to_row(["Rex"], "Thug")
+    gm.type("7")
+    assert not gm.window.files.close() and "A die is typed" in gm.window.context.notices.messages()[-1]
+    gm.key("Enter")
+    assert gm.window.files.close()

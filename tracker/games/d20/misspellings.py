@@ -1,0 +1,43 @@
+"""Damage types that look like slips. Any word is a type, so "posion" would get past an immunity to poison."""
+
+from msgspec.structs import replace
+
+from tracker.games.d20.action_text import Action, Threat
+from tracker.games.d20.conditions import MEANINGS
+from tracker.games.d20.damage_text import DAMAGE_TYPES, UNTYPED, DamageRoll
+from tracker.games.d20.state import Sheet
+from tracker.text.sentences import closest
+
+_ALIKE = 0.8
+_DEFENSES = ("resist", "immune", "vulnerable")
+# "poisoned" is a condition, and no slip for "poison".
+_KNOWN = {UNTYPED, *DAMAGE_TYPES, *map(str.lower, MEANINGS)}
+
+
+def closest_type(word: str) -> str | None:
+    return closest(word, DAMAGE_TYPES, _ALIKE)
+
+
+def misspelt_types(sheet: Sheet) -> dict[str, str]:
+    threats = (threat for each in sheet.actions for threat in (each.parts.threat, each.parts.then))
+    dealt = (kind for threat in threats if threat and threat.damage for _, kind in threat.damage.terms)
+    words = (*dealt, *(word for name in _DEFENSES for word in getattr(sheet, name)))
+    return {word: meant for word in words if word not in _KNOWN and (meant := closest_type(word))}
+
+
+def respelt_fields(sheet: Sheet) -> dict[str, list[str]]:
+    """Those that hold a misspelt type, put right."""
+    meant = misspelt_types(sheet)
+
+    def respelt(threat: Threat) -> Threat:
+        if not (threat.damage and any(kind in meant for _, kind in threat.damage.terms)):
+            return threat
+        terms = (f"{dice} {meant.get(kind, kind)}" for dice, kind in threat.damage.terms)
+        return replace(threat, damage=DamageRoll.parse(" + ".join(terms).replace("+ -", "- ")))
+
+    fields = {name: [meant.get(word, word) for word in getattr(sheet, name)] for name in _DEFENSES}
+    fields["actions"] = [
+        str(Action.of(replace(parts, threat=respelt(parts.threat), then=parts.then and respelt(parts.then))))
+        for parts in (each.parts for each in sheet.actions)
+    ]
+    return {name: values for name, values in fields.items() if values != list(getattr(sheet, name))}
