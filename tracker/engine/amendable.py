@@ -1,5 +1,6 @@
 """Which result an amendment is for, what it offers to change, and whether what has happened since allows it."""
 
+from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from tracker.commands.history import Amend
@@ -64,18 +65,30 @@ def where_card_was_played(history: History, place: int) -> tuple[Step, Who] | No
 def strike_to_offer(fight: Fight) -> tuple[Amend, str] | None:
     """For the first result that the amendment just made has left against the rules, with that result's headline."""
     history, last = fight.history, fight.history.to_undo
-    if not (last and last.recipe and last.recipe.stays):
-        return None
-    backs = {history.first_version(place): (back, place) for back, place in enumerate(history.results())}
-    for steps_back in last.recipe.stays:
-        back, place = backs.get(first := history.done - 1 - steps_back, (0, None))
-        if place is None or not (recipe := history.steps[place].recipe):
-            continue
+    for back, place, recipe in _results_at(history, last.recipe.stays if last and last.recipe else ()):
         # Of a step that several share, the rules have refused only the command's own action.
-        by = next((who for who in recipe.still_acting if who == recipe.arguments.get("who")), None)
-        if by is not None or (not recipe.actors and can_be_struck(fight.rules, history.steps[first])):
+        by, first = recipe.own_actor, history.steps[history.first_version(place)]
+        if by in recipe.still_acting or (not (by or recipe.actors) and can_be_struck(fight.rules, first)):
             return Amend(strike=True, back=back, by=by), headline(history.steps[place], by)
     return None
+
+
+def restoring_to_offer(fight: Fight) -> Amend | None:
+    """For the first struck-out action that the amendment just made has allowed again."""
+    last = fight.history.to_undo
+    found = _results_at(fight.history, last.recipe.allows if last and last.recipe else ())
+    return next((Amend(restore=True, back=back, by=recipe.own_actor) for back, _, recipe in found), None)
+
+
+def _results_at(history: History, steps_back: tuple[int, ...]) -> Iterator[tuple[int, int, Recipe]]:
+    """Counted from the last step. Of each: how many results follow it, and its latest version's place and recipe."""
+    if not steps_back:
+        return
+    backs = {history.first_version(place): (back, place) for back, place in enumerate(history.results())}
+    for each in steps_back:
+        back, place = backs.get(history.done - 1 - each, (0, None))
+        if place is not None and (recipe := history.steps[place].recipe):
+            yield back, place, recipe
 
 
 def target_of(fight: Fight, back: int = 0) -> Target:

@@ -33,7 +33,7 @@ from tracker.engine.later_answers import counted_from, later_step_of
 from tracker.engine.merging import Clash
 from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.engine.recording import RecordingScene
-from tracker.engine.replaying import Replay, command_of
+from tracker.engine.replaying import Replay, command_of, stand_in_for
 from tracker.engine.retargeting import with_command_amended
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
@@ -127,7 +127,8 @@ class _Amendment:
             wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) + len(old.later_dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
-        if overruling and objection(command_of(rules, wanted), self._then):
+        command = command_of(rules, wanted)
+        if overruling and objection(command, self._then) and not stand_in_for(rules, command, wanted, before):
             wanted = wanted.forced()
         self._replay = Replay(rules, before, wanted, self._random, given, extra, self._known)
         require_all_used(old, recipe := self._replay.run(), extra)

@@ -1,5 +1,7 @@
 """What an amendment does to the steps after it, in words for the GM."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from tracker.engine.amendable import CORRECTED, headline, own_title
@@ -8,6 +10,7 @@ from tracker.engine.playing_again import Played
 from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.records import Who
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import listing, quoted
@@ -15,8 +18,29 @@ from tracker.text.sentences import listing, quoted
 _MOST_NAMED = 3
 
 
+def _in_a_regained_turn(line: LogLine, played: Played) -> bool:
+    """Such a turn takes effect in a later step if it is tied with that one."""
+    who = next(iter(line.public), None)
+    return who in played.regained and all(fact.by == who and not fact.cause for fact in line.facts)
+
+
+def _own_lines(played: Played) -> list[LogLine]:
+    return [line for line in played.log if not _in_a_regained_turn(line, played)]
+
+
 def _words(played: Played) -> list[object]:
-    return [(line.text, line.facts) for line in played.log]
+    return [(line.text, line.facts) for line in _own_lines(played)]
+
+
+def tied_deeds(was: Played, now: Played) -> list[LogLine]:
+    """What regained turns newly do within this step. Their facts count there."""
+    new = (line for line in now.log if line not in was.log)
+    return [replace(line, facts=()) for line in new if _in_a_regained_turn(line, now)]
+
+
+def _refused_part(step: Step) -> str:
+    """Of a step that several share, the rules have refused only the command's own action."""
+    return headline(step, step.recipe.own_actor if step.recipe else None)
 
 
 def name_in_log(step: Step) -> str:
@@ -32,7 +56,8 @@ def comes_out_differently(step: Step) -> str:
 def clash_of(was: Played, now: Played) -> str:
     """Why this later step needs the GM's ruling, if it does."""
     if now.blocked and not was.blocked and now.step.is_result:
-        return f"The later {quoted(headline(now.step), 60)} would be against the rules, and can then be struck out"
+        reason = now.blocked.removesuffix(".")
+        return f"The later {quoted(_refused_part(now.step), 60)} would be against the rules ({reason})"
     if bool(now.blocked) != bool(was.blocked) or (now.step.is_result and _words(now) != _words(was)):
         return comes_out_differently(now.step)
     return now.clash if now.clash != was.clash else ""
@@ -40,13 +65,21 @@ def clash_of(was: Played, now: Played) -> str:
 
 def retold(was: Played, now: Played) -> LogLine | None:
     if now.blocked and not was.blocked:
-        return LogLine(f"Stays as it was played: {headline(now.step)}", now.blocked)
+        return LogLine(f"Stays as it was played: {_refused_part(now.step)}", now.blocked)
     if _words(now) != _words(was) and (now.log or not now.follows):
-        before, after = ({line.text: line for line in each.log} for each in (was, now))
+        before, after = ({line.text: line for line in _own_lines(each)} for each in (was, now))
         new = [str(line).replace("; ", ", ") for text, line in after.items() if text not in before]
         gone = [text for text in before if text not in after]
-        return LogLine(f"Played again: {own_title(now.step)}", "; ".join(new) or f"no longer: {listing(gone, most=3)}")
+        return LogLine(
+            f"Played again: {own_title(now.step)}", "; ".join(new) or f"without {listing(map(quoted, gone), most=3)}"
+        )
     return None
+
+
+def is_allowed_again(was: Played, now: Played) -> bool:
+    """Whether its own action is struck out, and the rules have stopped refusing it."""
+    recipe = now.step.recipe
+    return bool(was.moot and not (now.moot or now.blocked) and recipe and recipe.own_actor in recipe.struck_actors)
 
 
 def outdated_lines(now: Played) -> list[int]:
@@ -72,21 +105,30 @@ def _health(scene: AnyScene, who: Who) -> int | None:
     return health[0] if health else None
 
 
-def _fate(amended: AnyScene, present: AnyScene, who: Who, unit: str) -> str:
+def _fate(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, who: Who) -> str:
     now, was = (scene.rules.glance(scene, who) for scene in (amended, present))
     changes = [f"is {now.status}"] * (now.status != was.status)
     if now.health and was.health and now.health[0] != was.health[0]:
-        changes.append(f"has {now.health[0]} {unit} instead of {was.health[0]}")
+        changes.append(f"has {now.health[0]} {_unit(amended)} instead of {was.health[0]}")
+    left, had = (rules.reserves_of(scene.sheet(who)) for scene in (amended, present))
+    for reserve, amount in left.items():
+        if amount != had.get(reserve, amount):
+            changes.append(f"has {amount} {reserve.one if amount == 1 else reserve.many} instead of {had[reserve]}")
     return f"{amended.name(who)} {' and '.join(changes)}" if changes else ""
 
 
-def health_if_overruled(amended: AnyScene, present: AnyScene) -> str:
-    """Players come first, since the rest may go unnamed."""
-    unit = amended.rules.fields[field].label if (field := health_field(amended.rules)) else "health"
+def _unit(scene: AnyScene) -> str:
+    return scene.rules.fields[field].label if (field := health_field(scene.rules)) else "health"
+
+
+def if_overruled(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, missed: Sequence[Who]) -> str:
+    """Players come first, since the rest may go unnamed. `missed` get a turn back in a round that has ended."""
     cast = sorted((who for who in amended.ids() if who in present), key=lambda who: not amended.team_of(who).players)
-    changes = list(filter(None, (_fate(amended, present, who, unit) for who in cast)))
+    changes = list(filter(None, (_fate(rules, amended, present, who) for who in cast)))
     if len(changes) > _MOST_NAMED:
         changes[_MOST_NAMED - 1 :] = [f"{len(changes) - _MOST_NAMED + 1} more are changed"]
+    if names := listing((amended.name(who) for who in missed if who in amended), most=_MOST_NAMED):
+        changes.append(f"the turn that comes back to {names} counts as a Pass")
     return f"If you overrule, {'; '.join(changes)}" if changes else ""
 
 
@@ -95,4 +137,4 @@ def tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) -> 
     for who in (each.id for each in scene if each.id in until_now):
         now, was = _health(scene, who), _health(until_now, who)
         if now is not None and now != was and not (who in outcome and now == _health(outcome, who)):
-            scene.say("With the later results, ", who, f" has {now}", detail=f"{was} → {now}")
+            scene.say("With the later results, ", who, f" has {now} {_unit(scene)}", detail=f"{was} → {now}")

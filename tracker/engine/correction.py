@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.engine.carrying_over import carried_over
-from tracker.engine.consequences import clash_of, health_if_overruled, outdated_lines, retold
+from tracker.engine.consequences import clash_of, if_overruled, is_allowed_again, outdated_lines, retold, tied_deeds
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash
 from tracker.engine.playing_again import Played
@@ -34,7 +34,9 @@ class Correction:
         fight, (old, new) = self._fight, self._ends
         scene = Scene(fight.rules, carried_over(fight.rules, old, fight.encounter, (), new, ask_the_gm)[0])
         if clashes and not force:
-            raise Clash(clashes[0], health_if_overruled(scene, fight.scene()))
+            missed = [who for was, now in self.later for who in now.missed if who not in was.missed]
+            raise Clash(clashes[0], if_overruled(fight.rules, scene, fight.scene(), missed))
+        scene.log += [line for pair in self.later for line in tied_deeds(*pair)]
         scene.log += [line for was, now in self.later for line in now.follows if line not in was.follows]
         scene.log += list(filter(None, (retold(*pair) for pair in self._by_weight)))[:_MOST_RETOLD]
         return scene
@@ -47,7 +49,8 @@ class Correction:
             recipe,
             later=playing.answers.to_keep(places),
             later_dice=playing.answers.new_dice(places - {self.own.place}),
-            stays=tuple(done - each.place for each in later if each.blocked and any(line.facts for line in each.log)),
+            stays=tuple(done - each.place for each in later if each.stays_with_effect),
+            allows=tuple(done - now.place for was, now in self.later if is_allowed_again(was, now)),
             outdates=tuple((done - each.place, at) for each in self._others for at in outdated_lines(each)),
             unplayed=tuple(playing.unplayed),
         )

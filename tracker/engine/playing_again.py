@@ -20,6 +20,7 @@ from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.questions import ScriptedOracle, Unanswered
 from tracker.model.recipe import Recipe
+from tracker.model.records import Who
 from tracker.scene.scene import Scene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
@@ -41,6 +42,18 @@ class Played(NamedTuple):
     """A field that both it and an amendment have changed."""
     follows: Log = ()
     """What the game says of what it built on an amended result."""
+    moot: bool = False
+    """Its own action is struck out or a Pass, and the rules would refuse it anyway."""
+    regained: frozenset[Who] = frozenset()
+    """Those whose turn has come back in its round so far. Nobody, if it ends that round."""
+    missed: tuple[Who, ...] = ()
+    """Those whose turn came back just ahead of it, in a round that has ended."""
+
+    @property
+    def stays_with_effect(self) -> bool:
+        """Against the rules, and worth striking out."""
+        is_action = self.step.recipe and self.step.recipe.own_actor
+        return bool(self.blocked and (is_action or any(line.facts for line in self.log)))
 
 
 class PlayingAgain:
@@ -49,6 +62,7 @@ class PlayingAgain:
     def __init__(self, fight: Fight, random: Random | None, answers: LaterAnswers) -> None:
         self._fight, self._rules, self._random, self._answers = fight, fight.rules, random, answers
         self._amended_cards: set[str] = set()
+        self._was_moot = False
         self._said: set[LogLine] = set()
         self.inserted: Recipe | None = None
         """That of a step that is not in the history yet, with all that it has been told."""
@@ -65,7 +79,8 @@ class PlayingAgain:
         recipe = None if first.amends else step.recipe or self._plain_recipe(before, after)
         if recipe:
             try:
-                return Played(place, step, state, *self._again(place, recipe, state, after))
+                played = Played(place, step, state, *self._again(place, recipe, state, after))
+                return played._replace(moot=self._was_moot)
             except Refusal as refusal:
                 # Only if it can be played as things then stood is the amendment the cause.
                 with suppress(Refusal):
@@ -76,8 +91,8 @@ class PlayingAgain:
         return self._carried(Played(place, step, state, after, log, blocked), before)
 
     def _with_victims_of(self, state: AnyEncounter, recipe: Recipe, before: AnyEncounter) -> AnyEncounter:
-        """So that a blow that stays costs an Anchor only if it still fells someone."""
-        scene, hit = Scene(self._rules, state), {each.who for each in recipe.hits}
+        """So that a blow that stays costs an Anchor only if it still fells someone, and no card but its own."""
+        scene, hit = Scene(self._rules, state), {*(each.who for each in recipe.hits), *recipe.actors}
         up = (each for each in scene if each.id in hit and self._rules.glance(scene, each.id).status == "up")
         return with_fields_of(replace(state, combatants=tuple(up)), before, self._rules.victim_fields)
 
@@ -122,6 +137,7 @@ class PlayingAgain:
             self._answers.tell(place, replay.script.answers)
         if place == self._fight.history.done:
             self.inserted = told
+        self._was_moot = replay.stand_in is not None
         self._answers.note_dice(place, replay.scene.draws)
         return replay.scene.freeze(), tuple(replay.scene.log)
 

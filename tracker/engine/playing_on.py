@@ -3,6 +3,7 @@
 The outcome depends on the history alone, so amending back restores the fight.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from random import Random
@@ -41,6 +42,7 @@ class PlayingOn:
         self._again = PlayingAgain(fight, random, self.answers)
         self._turns: dict[tuple[int | None, Who | None], tuple[int, Step]] = {}
         """By round and actor, the steps that play a turn that came back."""
+        self._regained_in: defaultdict[int | None, set[Who]] = defaultdict(set)
         self._refused: dict[int, str] = {}
         self.unplayed: dict[Who, AnyEncounter] = {}
         """Those whose turn in the present round came back and was passed, each with the state just then."""
@@ -102,6 +104,7 @@ class PlayingOn:
         rules, number = self._rules, self._rules.round(state.table)
         passes: list[LogLine] = []
         seen: set[Who] = set()
+        missed: list[Who] = []
         while step.kind == "exchange" and state != before:
             if not (due := [who for who in rules.regained_turns(Scene(rules, state), before) if who not in seen]):
                 break
@@ -113,12 +116,18 @@ class PlayingOn:
                 continue
             if number == rules.round(self._fight.encounter.table):
                 self.unplayed[who] = state
+            else:
+                missed.append(who)
             rules.pass_regained_turn(scene := Scene(rules, state), before, who)
+            why = ", since its round has ended" if who in missed else ", unless it is played while its round lasts"
+            scene.say(who, " would have had a turn", detail=f"it counts as a Pass{why}")
             if (number, who) in self._turns:
                 rules.settle(scene)
             state, passes = scene.freeze(), passes + scene.log
+        self._regained_in[number] |= seen
+        regained = frozenset(self._regained_in[number] if rules.round(after.table) == number else ())
         played = self._again.step(place, step, before, after, state)
-        yield played._replace(follows=(*passes, *played.follows))
+        yield played._replace(follows=(*passes, *played.follows), regained=regained, missed=tuple(missed))
 
     def _regained(self, number: int | None, who: Who, state: AnyEncounter) -> Played | None:
         """None if nothing was played in that turn, or if the rules no longer allow that."""

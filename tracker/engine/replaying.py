@@ -19,7 +19,7 @@ from tracker.model.recipe import Hit, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
-from tracker.scene.command import Command, perform
+from tracker.scene.command import Command, objection, perform
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 
@@ -48,6 +48,7 @@ class Replay:
         self.command = command_of(rules, recipe)
         self.script = ScriptedOracle((), answers, random)
         self.forced = False
+        self.stand_in = stand_in_for(rules, self.command, recipe, before)
 
     def run(self) -> Recipe:
         """Returns the recipe of this run, and leaves its result in `scene`. Raises `Unanswered` and `Refusal`."""
@@ -74,7 +75,7 @@ class Replay:
         taken = {each.key for each in self._recipe.afterthoughts if each.taken}
         aims, struck = self._recipe.aims, self._recipe.struck_actors
         self.scene = RecordingScene(self._rules, start, self._ask, cards, rulings, taken, aims, struck)
-        self.forced = perform(self.command, self.scene)
+        self.forced = perform(self.stand_in or self.command, self.scene)
 
     def _ask(self, question: Question) -> Value:
         key = self._keys.next(question.key)
@@ -145,6 +146,12 @@ def command_of(rules: AnyRuleSet, recipe: Recipe) -> Command:
         return read_command(rules, recipe.verb, recipe.arguments)
     except (Refusal, msgspec.ValidationError):
         raise Refusal("That result cannot be amended, since its command no longer fits the rules.") from None
+
+
+def stand_in_for(rules: AnyRuleSet, command: Command, recipe: Recipe, state: AnyEncounter) -> Command | None:
+    """If the command's own action does nothing, and would be refused on `state` anyway."""
+    stand_in = None if command.force else rules.in_place_of(command, rules.actor_of(command) in recipe.struck_actors)
+    return stand_in if stand_in and objection(command, Scene(rules, state)) else None
 
 
 def _placed(hits: Iterable[Hit]) -> Iterator[tuple[tuple[Who, int], Hit]]:

@@ -101,6 +101,8 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """Those of them that are dice, and that this amendment has brought about. It can change them."""
     stays: tuple[int, ...] = ()
     """For an amendment: the later results that are against the rules now, each as how many steps back."""
+    allows: tuple[int, ...] = ()
+    """For an amendment: the later struck-out actions that the rules refused and now allow, counted the same way."""
     outdates: tuple[tuple[int, int], ...] = ()
     """For an amendment: the later lines of the log that no longer hold, each as how many steps back, and which line."""
     unplayed: tuple[Who, ...] = ()
@@ -122,6 +124,11 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     @property
     def still_acting(self) -> tuple[Who, ...]:
         return tuple(who for who in self.actors if who not in self.struck_actors)
+
+    @property
+    def own_actor(self) -> Who | None:
+        """Whose action the command itself is, in a step of declared actions."""
+        return next((who for who in (*self.actors, *self.struck_actors) if who == self.arguments.get("who")), None)
 
     @property
     def dice(self) -> tuple[Draw, ...]:

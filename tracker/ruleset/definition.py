@@ -155,6 +155,10 @@ class RuleSet(BaseRules[S, T, H]):
         """Whose turn it uses, in a game with `regained_turns`."""
         return None
 
+    def in_place_of(self, command: Command, struck: bool) -> Command | None:
+        """If the command's own action does nothing: what plays the rest of its step, should the rules refuse it."""
+        return None
+
     def why_lapsed(
         self, scene: Scene[S, T, H], before: Encounter[S, T, H], after: Encounter[S, T, H]
     ) -> LogLine | None:

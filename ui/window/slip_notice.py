@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from tracker.commands.history import Undo
-from tracker.engine.amendable import strike_to_offer
+from tracker.engine.amendable import restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns
 from tracker.scene.command import Command
@@ -51,7 +51,7 @@ class SlipNotice(QObject):
             self._mend = None
             self._notices.clear(_MEND)
         if now.done != was.done:
-            self._offer_to_strike()
+            self._offer_what_follows()
         gives_a_turn = now.to_undo and now.to_undo.recipe and now.to_undo.recipe.unplayed
         if gives_a_turn or now.done < was.done or self._turn_waits or self._notices.banner(_TURN):
             self._offer_turn()
@@ -68,11 +68,15 @@ class SlipNotice(QObject):
         self._notices.clear(_DROPPED)
         bring_back(self._session, undone)
 
-    def _offer_to_strike(self) -> None:
+    def _offer_what_follows(self) -> None:
         if found := strike_to_offer(self._fight):
             strike = partial(self._session.do, found[0], force=True)
             message = f"{quoted(found[1], 60)} is against the rules now, and still counts."
             self._notices.post(_NOTICE, "warn", message, [("Strike it out", strike)])
+        elif (restoring := restoring_to_offer(self._fight)) and restoring.by:
+            restore = partial(self._session.do, restoring, force=True)
+            message = f"{self._session.scene.name(restoring.by)}’s struck-out action is within the rules again."
+            self._notices.post(_NOTICE, "warn", message, [("Bring it back", restore)])
 
     def _offer_turn(self) -> None:
         owed = list(unplayed_turns(self._fight))

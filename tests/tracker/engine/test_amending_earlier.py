@@ -65,7 +65,7 @@ def test_a_reports_log_adds_up_line_by_line_after_an_earlier_result_is_amended()
 
 def test_the_log_says_what_the_foe_has_left_after_the_later_blows():
     told = play("qags", f"{gang([4, 5], 30)}\namend back=1 rolls=9").fight.history.to_undo.log[-1]
-    assert (told.text, told.detail, told.public) == ("With the later results, Ogre has 12", "17 → 12", ())
+    assert (told.text, told.detail, told.public) == ("With the later results, Ogre has 12 HP", "17 → 12", ())
 
 
 def test_a_foe_who_fell_to_a_later_blow_stays_fallen_from_that_blow():

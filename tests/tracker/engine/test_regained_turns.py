@@ -1,19 +1,15 @@
 """Playing a Sporebound turn that a correction has given back."""
 
-from random import Random
-
 import pytest
 from msgspec.structs import replace
 
 from tests import sporebound
 from tests.playing import refusal, who
 from tests.tracker.engine.test_amending import reloaded
-from tests.tracker.engine.test_overruling import health, members
-from tracker import Refusal, view_for_players
-from tracker.engine.amendable import strike_to_offer
-from tracker.engine.inserting import scene_at_the_turn_of
+from tests.tracker.engine.test_overruling import members
+from tracker import view_for_players
+from tracker.engine.amendable import restoring_to_offer, strike_to_offer
 from tracker.engine.regained_turns import unplayed_turns
-from tracker.games.sporebound.state import current_step
 from tracker.reports.log_sections import LogSections
 from tracker.reports.timeline import TimelineCache
 
@@ -134,40 +130,65 @@ def test_an_action_that_was_struck_out_can_be_brought_back():
     assert "No such action" in refusal(engine, "amend restore").message
 
 
-def one_round(seed, passing=None):
-    """Everyone has a target, and attacks it if they can."""
-    random, names = Random(seed), "ABCDEF"
-    engine = sporebound.play("; ".join(f"add {n} team={'XY'[at % 2]} hp={8 + seed % 9}" for at, n in enumerate(names)))
-    sporebound.go_on(engine, "round " + " ".join(f"{name}={random.choice('234567')}" for name in names))
-    aims = {name: random.choice(names[1 - at % 2 :: 2]) for at, name in enumerate(names)}
-    play_out(engine, aims, passing)
-    return engine, aims
+HANDS = (
+    "team A players; add Ann team=A hp=20 anchors=1 hand=2H,3H,7S,9H,KD; add Bob team=A hp=20; add Mold team=B hp=20; "
+    "add Rot team=B hp=20; set Ann hp=1 spent=2H,3H; round Bob=3 Mold=4 Ann=7S Rot=9"
+)
 
 
-def play_out(engine, aims, passing=None):
-    while due := current_step(scene := engine.fight.scene())[1]:
-        name = scene.name(next(who for who in due if not scene.sheet(who).action))
-        try:
-            engine.do(f"pass {name}" if name == passing else f"attack {name} {aims[name]}")
-        except Refusal:
-            engine.do(f"pass {name}")
-
-
-@pytest.mark.parametrize("seed", range(40))
-def test_health_ends_as_if_the_first_attack_had_been_a_pass(seed):
-    engine, aims = one_round(seed)
-    results = [engine.fight.history.steps[place] for place in engine.fight.history.results()]
-    back = max(at for at, step in enumerate(results) if step.recipe and step.recipe.actors)
-    first = engine.fight.scene().name(results[back].recipe.actors[0])
-    engine.do(f"amend back={back} strike by={first} force")
+def test_a_refresh_that_it_causes_gives_the_cards_back():
+    engine = sporebound.play(f"{HANDS}; attack Bob Mold; attack Ann Rot; amend back=1 strike force")
+    sporebound.go_on(engine, "attack Mold Ann force; answer yes; ? Ann hp=20 anchors=0 cards_left=4")
     strike_what_is_offered(engine)
-    while turns := unplayed_turns(engine.fight):
-        name = (then := scene_at_the_turn_of(engine.fight, actor := next(iter(turns)))).name(actor)
-        is_up = then.sheet(who(engine, aims[name])).status == "up"
-        engine.do(f"attack {name} {aims[name]} force" if is_up else f"pass {name} force")
-        strike_what_is_offered(engine)
-    play_out(engine, aims)
-    direct = one_round(seed, first)[0]
-    assert health(engine) == health(direct)
-    ours, theirs = ([each.tally for each in members(one).values()] for one in (engine, direct))
-    assert ours == theirs
+    direct = sporebound.play(f"{HANDS}; pass Bob; attack Mold Ann; answer yes")
+    sporebound.go_on(engine, "? Ann cards_left=5; ? Rot hp=20")
+    ann = who(engine, "Ann")
+    assert engine.fight.scene().sheet(ann) == direct.fight.scene().sheet(ann)
+
+
+TIED = f"{CAST}; round Husk=2 Wren=5 Moss=5 Rot=8; attack Husk Rot; attack Wren Rot; attack Moss Husk"
+
+
+def test_the_warning_names_the_action_of_a_tie_that_would_be_refused_and_why():
+    message = refusal(sporebound.play(TIED), "amend back=1 target=Moss").message
+    assert "Moss attacks Husk" in message and "Moss Flinched" in message and "Wren" not in message
+
+
+def test_the_rest_of_a_tie_is_told_as_amended_once_the_refused_action_is_struck_out():
+    engine = sporebound.play(f"{TIED}; amend back=1 target=Moss force")
+    strike_what_is_offered(engine)
+    sporebound.go_on(engine, "? Rot hp=15; ? Husk hp=20; ? Rot flinched=yes")
+    told = [str(line) for line in engine.fight.history.to_undo.log]
+    assert sum("HP 20 → 15" in line for line in told) == sum("Rot Flinches" in line for line in told) == 1
+
+
+def test_an_action_that_was_struck_out_for_a_flinch_is_offered_back_without_it():
+    engine = sporebound.play(f"{STRUCK}; attack Wren Rot force")
+    strike_what_is_offered(engine)
+    assert restoring_to_offer(engine.fight) is None
+    sporebound.go_on(engine, "amend back=1 target=Husk force; ? Moss hp=20")
+    engine.do(replace(restoring_to_offer(reloaded(engine).fight), force=True))
+    sporebound.go_on(engine, "? Moss hp=13; ? Husk hp=14; ? Rot hp=20")
+
+
+@pytest.mark.parametrize(("card", "flinched"), [(5, "yes"), (6, "no"), (9, "no")])
+def test_a_card_amended_to_the_victims_step_or_later_causes_no_flinch(card, flinched):
+    script = f"{CAST}; round Husk=4 Wren=6 Rot=7 Moss=9; attack Husk Wren; pass Rot; amend back=1 cards={card} force"
+    engine = sporebound.play(f"{script}; ? Wren hp={20 - card} flinched={flinched}")
+    assert bool(unplayed_turns(engine.fight)) == (flinched == "no")
+
+
+def test_the_gm_is_told_beforehand_that_a_turn_of_an_ended_round_cannot_be_played():
+    engine = sporebound.play(
+        f"{CAST}; round Husk=4 Wren=6 Rot=7 Moss=9; attack Husk Wren; pass Rot; pass Moss; end-round"
+    )
+    assert "the turn that comes back to Wren counts as a Pass" in refusal(engine, "amend back=2 strike").message
+    assert "since its round has ended" in str(sporebound.go_on(engine, "amend back=2 strike force"))
+
+
+def test_one_that_is_tied_with_a_played_turn_is_told_as_its_own_and_needs_no_ruling():
+    script = f"{CAST}; round Husk=2 Wren=7 Rot=7 Moss=9; attack Husk Wren; attack Rot Husk; amend back=1 strike"
+    engine = sporebound.play(f"{script}; refresh Wren; ? Wren vulnerable=yes; ? Husk hp=13")
+    assert view_for_players(engine.fight).result == ("Wren Refreshes, and is Vulnerable",)
+    sporebound.go_on(engine, "undo; attack Wren Husk; ? Husk hp=6")
+    assert members(engine)[who(engine, "Wren")].tally.dealt == 7

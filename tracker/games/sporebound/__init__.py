@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from tracker.games.sporebound import storyteller, views
-from tracker.games.sporebound.actions import ACTIONS, Declaration
+from tracker.games.sporebound.actions import ACTIONS, Declaration, Forgo, Pass
 from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
@@ -114,6 +114,11 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def in_a_regained_turn(self, command: Command) -> Command:
         return replace(command, came_back=True)
+
+    def in_place_of(self, command: Command, struck: bool) -> Command | None:
+        if isinstance(command, Pass):
+            return Forgo(command.who)
+        return Forgo(command.who, command.verb) if struck and isinstance(command, Declaration) else None
 
     def actor_of(self, command: Command) -> Who | None:
         return command.who if isinstance(command, Declaration) else None

@@ -7,7 +7,7 @@ from tracker.games.sporebound.amending import as_played
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import could_be, face, step_of, value_of
 from tracker.games.sporebound.state import DeclaredAction, Sheet, SporeScene, current_step, same_zone
-from tracker.games.sporebound.step import resolve, resolve_deeds
+from tracker.games.sporebound.step import PASS, resolve, resolve_deeds
 from tracker.model.cards import SUIT_NAMES, SUITS, Card
 from tracker.model.records import About, Name, Text, Who
 from tracker.scene.command import Command
@@ -106,6 +106,20 @@ class Declaration(_MayComeEarly, frozen=True):
     def title(self, scene: SporeScene) -> str:
         action = self.action(scene)
         return f"{scene.name(self.who)} {describe(scene, self.who, action)}"
+
+
+class Forgo(Command, frozen=True):
+    """In place of a Pass or a struck-out action that can no longer be declared. It is no verb."""
+
+    exchange = True
+    who: Who
+    struck: str = ""
+
+    def run(self, scene: SporeScene) -> None:
+        if not (reason := out_of_turn(scene, self.who)):
+            scene.update(self.who, action=PASS)
+        if self.struck:
+            scene.say("Struck out: ", self.who, f"'s {self.struck}", detail=reason or "it counts as a Pass")
 
 
 def _must_be_up(scene: SporeScene, who: Who, field: str) -> Iterator[Refusal]:

@@ -40,7 +40,6 @@ def pass_regained_turn(scene: SporeScene, played: SporeScene, who: Who) -> None:
         scene.update(who, action=DeclaredAction("pass"))
     else:
         scene.update(who, turn="taken", spent=sheet.spending(sheet.card))
-    scene.say(who, " would have had a turn", detail="it counts as a Pass, unless it is played while its round lasts")
 
 
 def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAction:

@@ -64,7 +64,7 @@ def resolve_deeds(scene: SporeScene, step: int, deeds: Deeds, moment: str = "ste
     for who, action in deeds:
         _take_turn(scene, who, action)
     deeds = [(who, action) for who, action in deeds if not action.test or _test(scene, who, action, step)]
-    victims, flinches_at_zero = _attacks(scene, deeds, step)
+    victims, flinches_at_zero = _attacks(scene, deeds, step, in_turn=moment == "step")
     if others := [(who, action) for who, action in deeds if action.effect != "attack"]:
         _resolve_non_attacks(scene, others)
     at_zero = [who for who in flinches_at_zero if not scene.sheet(who).hp]
@@ -158,19 +158,23 @@ def _with(action: DeclaredAction) -> str:
     return f" with “{action.germ.name}”" if action.germ else ""
 
 
-def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> tuple[set[Who], dict[Who, str]]:
+def _attacks(scene: SporeScene, deeds: Deeds, step: int, in_turn: bool) -> tuple[set[Who], dict[Who, str]]:
     """Land every attack, and then the Flinches.
 
     Returns who was hurt, and the reason for the Flinch of each who is at 0 HP: it counts only if they stay up.
     """
     pools: dict[Who, int] = {}
     through: dict[Who, int] = {}
+    soonest: dict[Who, int] = {}
     for who, action in deeds:
         for target in _reached(scene, who, action) if action.effect == "attack" else ():
             defense = scene.sheet(target).defense
             pool = pools.setdefault(target, defense)
             absorbed = min(action.value, pool if scene.house.defense_pool == "each" else defense)
             damage, working = effects.lose_hp(scene, target, action.value, absorbed)
+            # A card that is amended to a later one cannot have caused a Flinch in between.
+            due = max(step, step_of(scene.sheet(who).card)) if in_turn else step
+            soonest[target] = min(due, soonest.get(target, due))
             through[target] = through.get(target, 0) + damage
             if not scene.quiet:
                 parts = (who, " attacks ", target, _with(action), Figure(target, f" for {damage}"))
@@ -179,7 +183,7 @@ def _attacks(scene: SporeScene, deeds: Deeds, step: int) -> tuple[set[Who], dict
     flinches_at_zero = {}
     for target, pool in pools.items():
         sheet = scene.sheet(target)
-        if flinches(sheet, step, pool, through[target], scene.house):
+        if flinches(sheet, soonest[target], pool, through[target], scene.house):
             effects.lose_turn(scene, target)
             why = "the attack got through Defense" if pool else "no Defense"
             if sheet.hp:

@@ -11,6 +11,7 @@ from tracker.games.sporebound.rounds import Deal, EndRound, ResolveStep, Reveal
 from tracker.games.sporebound.state import exhausted, winner
 from tracker.model.records import Who
 from tracker.text.plurals import winning
+from tracker.text.sentences import listing
 from ui.panels.sporebound import prompts
 from ui.panels.sporebound.keys import RANK_KEYS
 from ui.panels.sporebound.prompts import Option, Prompt, Ready
@@ -88,10 +89,10 @@ class RoundDisplay(QObject):
 
     def _show_between_turns(self) -> None:
         play, session = self._play, self._play.session
-        if owed := next(iter(unplayed_turns(session.fight)), None):
-            heading = f"{play.scene.name(owed)} gets a turn back"
+        if owed := list(unplayed_turns(session.fight)):
+            heading = f"{listing(map(play.scene.name, owed), most=3)} {'each get' if owed[1:] else 'gets'} a turn back"
             options = [
-                Option("Play that turn", partial(play.take_up_turn, owed), "Enter"),
+                Option("Play that turn", partial(play.take_up_turn, owed[0]), "Enter"),
                 Option("End round", play.advance),
             ]
         elif not session.why_not(ResolveStep()):
