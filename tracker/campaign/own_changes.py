@@ -16,6 +16,9 @@ from tracker.ruleset.field_order import health_field
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.refusal import Refusal
 
+WITH_WOUNDS = f"{CAPTION}, and keep this fight's wounds"
+"""The title of an update in which `wounds_on_top` has given someone their health."""
+
 Changes = dict[str, tuple[Any, Any]]
 """For each lasting field, its plain value before and after."""
 
@@ -31,9 +34,12 @@ def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection
     states = [recruit_of(fight.rules, each, also).fields for each in records[first:]]
     changes: Changes = {}
     for (title, _), was, now, mark in zip(steps[first:], states, states[1:], marks[first + 1 :], strict=False):
-        brought = title == CAPTION and (bool(changes) or mark in known)
+        brought = title in (CAPTION, WITH_WOUNDS) and (bool(changes) or mark in known)
+        wounded = _wounded_field(fight.rules, changes) if title == WITH_WOUNDS else None
         for name in (was.keys() | now.keys()) - PLACE_FIELDS:
-            if was.get(name) != now.get(name):
+            if name == wounded and now[name]:
+                changes[name] = (changes[name][0] + now[name] - was[name], now[name])
+            elif was.get(name) != now.get(name):
                 original = changes.pop(name)[0] if name in changes else was.get(name)
                 if not brought and original != now.get(name):
                     changes[name] = (original, now.get(name))
@@ -43,6 +49,24 @@ def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection
 def clashes(member: Recruit, changes: Changes) -> set[str]:
     """The fields that the party has changed too, in another way."""
     return {name for name, values in changes.items() if member.fields.get(name) not in values}
+
+
+def _wounded_field(rules: AnyBaseRules, changes: Changes) -> str | None:
+    """That of the health, if the hero has lost some and has some left."""
+    field = health_field(rules)
+    return field if field in changes and 0 < changes[field][1] < changes[field][0] else None
+
+
+def wounds_on_top(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Changes:
+    """Where the party has changed the health too, the same loss is counted from the party's. Otherwise it is empty.
+
+    It fells nobody: the lower of the two healths then holds.
+    """
+    field = _wounded_field(rules, changes)
+    if field is None or field not in clashes(member, changes) or not (theirs := member.fields[field]):
+        return {}
+    was, now = changes[field]
+    return {field: (theirs, theirs - (was - now) if theirs > was - now else min(now, theirs))}
 
 
 def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recruit | None:

@@ -171,6 +171,10 @@ class RuleSet(BaseRules[S, T, H]):
         """The log of the later step from `before` to `after`, which was carried over, as it reads on `scene`."""
         return log
 
+    def lingering_harm(self, sheet: S) -> list[str]:
+        """What would go on hurting them, but does not last beyond the fight, such as "on fire 3"."""
+        return []
+
     def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
         """By default, the game's own `heal` up to full health, unless it would be refused."""
         health, heal = self.glance(scene, who).health, self.verbs.get(Heal.verb)

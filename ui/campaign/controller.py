@@ -40,6 +40,10 @@ def _changes_in_words(log: tuple[LogLine, ...]) -> str:
     return f"{'. '.join(shortened(str(line), _LONGEST_TOLD) for line in log[:_MOST_TOLD])}.{more}"
 
 
+def _change_in_short(line: LogLine) -> str:
+    return shortened(str(line).replace(" is updated (", " (", 1), _LONGEST_TOLD)
+
+
 class CampaignController(QObject):
     page_changed = Signal()
     changed = Signal()
@@ -237,10 +241,12 @@ class CampaignController(QObject):
             self._bring_party(campaign)
         elif status != "played" and self.context.notices.banner(NOTICE) is None:
             with suppress(Refusal):
-                if party.entering(campaign, fight):
+                if step := party.entering(campaign, fight):
+                    step.run(trial := fight.scene())
+                    changes = listing((_change_in_short(line) for line in trial.log), most=_MOST_TOLD)
                     cost = " Bringing it up to date drops the undone steps." * bool(undone)
                     offer = ("Bring the party up to date", partial(self._bring_party, campaign, asked=True))
-                    self.tell("accent", f"The party has changed since it joined this fight.{cost}", offer)
+                    self.tell("accent", f"The party has changed since it joined this fight: {changes}.{cost}", offer)
 
     def _warn_if_damaged(self, campaign: Campaign) -> None:
         try:

@@ -10,7 +10,7 @@ from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.saves.encounter_file import SUFFIX
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted
+from tracker.text.sentences import counted, listing
 from ui.campaign.controller import CampaignController
 from ui.campaign.name_box import NameBox
 from ui.campaign.new_dialog import ask_for_new
@@ -87,7 +87,9 @@ class EndCard(QWidget):
             self.heroes.pop(who).deleteLater()
         for place, who in enumerate(ids):
             self._list.insertWidget(place, self.heroes.setdefault(who, self.heroes.get(who) or HeroRow()))
-            self.heroes[who].show_hero(scene, who, told.get(who, ""))
+            harms = listing(self._session.rules.lingering_harm(scene.sheet(who)), most=3)
+            ends = harms and f"Ends with the fight: {harms}"
+            self.heroes[who].show_hero(scene, who, " · ".join(filter(None, (told.get(who), ends))))
         # The keyboard starts there, and reaches none of the rows.
         self.next.setAccessibleDescription("\n".join(self.heroes[who].in_words() for who in ids))
 

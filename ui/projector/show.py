@@ -23,6 +23,8 @@ class Show(QObject):
 
     damaged = Signal(object)
     """The boxes that need painting again."""
+    view_changed = Signal()
+    """Also while the curtain covers it."""
 
     def __init__(self, source: Callable[[], PlayerView | None], parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -73,6 +75,7 @@ class Show(QObject):
         before = self.view
         self._take(view)
         self._compose()
+        self.view_changed.emit()
         if before and view and self.animated and not self._covered():
             self._animate(before, view)
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
+    QEnterEvent,
     QHideEvent,
     QImage,
     QKeyEvent,
@@ -72,13 +73,16 @@ class _Surface(QWidget):
         if (image := self._backdrop[1]) is not None:
             painter.drawImage(place, image)
 
+    def _pieces(self) -> list[Piece]:
+        return self._show.pieces
+
     def _paint_pieces(self, painter: QPainter, region: QRegion) -> None:
         transform = self._transform()
         self._paint_backdrop(painter, _pixels(_placing(transform), self._show.canvas))
         painter.save()
         painter.setRenderHints(HINTS)
         placing = _placing(transform)
-        for piece in self._show.pieces:
+        for piece in self._pieces():
             if region.intersects(pixels := _pixels(placing, piece.box)):
                 # A tall letter must not stray into a neighbor, which is not painted again with it.
                 painter.resetTransform()
@@ -189,7 +193,10 @@ class PlayerScreen(_Surface):
 
 
 class ScreenPreview(_Surface):
-    """The same picture in small, with a tag while players are not seeing the fight."""
+    """The same picture in small, with a tag while players are not seeing the fight.
+
+    Under the pointer it shows what the curtain covers, which the GM may want to check before lifting it.
+    """
 
     margin = 3
 
@@ -199,6 +206,7 @@ class ScreenPreview(_Surface):
         self._damage: list[Box] = []
         self._lag = QTimer(self, singleShot=True, interval=_PREVIEW_LAG_MS)
         self._lag.timeout.connect(self._catch_up)
+        show.view_changed.connect(self._repaint_if_peeking)
         self.setAccessibleName("Preview of the player screen")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
@@ -211,10 +219,32 @@ class ScreenPreview(_Surface):
         boxes, self._damage = list(dict.fromkeys(self._damage)), []
         super()._repaint_boxes(boxes)
 
+    @property
+    def _covers_a_fight(self) -> bool:
+        return self._show.curtain and self._show.card is None and self._show.view is not None
+
+    @property
+    def peeking(self) -> bool:
+        return self._covers_a_fight and self.underMouse()
+
+    def _pieces(self) -> list[Piece]:
+        return self._show.pieces_for(self._show.view) if self._show.view and self.peeking else self._show.pieces
+
+    def _repaint_if_peeking(self) -> None:
+        if self.peeking:
+            self.update()
+
+    def enterEvent(self, event: QEnterEvent) -> None:
+        self._repaint_if_peeking()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        if self._show.curtain:
+            self.update()
+
     def set_tag(self, tag: str) -> None:
         self.tag = tag
         self.setAccessibleDescription(tag)
-        self.update(0, self.height() - 2 * _TAG_RISE, self.width(), 2 * _TAG_RISE)
+        self.update()
 
     def sizeHint(self) -> QSize:
         return QSize(300, round(300 * CANVAS.height / CANVAS.width))
@@ -223,6 +253,9 @@ class ScreenPreview(_Surface):
         with QPainter(self) as painter:
             paint_box(painter, self.rect(), 8, theme.tokens().window, theme.tokens().border)
             self._paint_pieces(painter, event.region())
+            if self._covers_a_fight:
+                words, tone = ("Behind the curtain", "warn") if self.peeking else ("Point here to look behind", "muted")
+                paint_chip(painter, (self.width() - chip_width(None, words, 11)) // 2, _TAG_RISE, None, words, tone, 11)
             if self.tag:
                 left = self.width() - chip_width(None, self.tag, 11) - 5
                 paint_chip(painter, left, self.height() - _TAG_RISE, None, self.tag, "muted", 11)

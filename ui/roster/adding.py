@@ -34,8 +34,9 @@ class AddStrip(QWidget):
         self.team = TextBox("Team", "Team")
         self.team.suggest(lambda: (team.name for team in session.scene.frame.teams))
         wanted = (each for place, each in enumerate(rules.columns) if not place or each.style == "health")
-        columns = [each for each in wanted if rules.fields[each.field].settable]
-        self.values = {each.field: TextBox(each.title, each.title) for each in columns}
+        # The grid's first field comes first, since others may follow from it, as QAGS's health does from Body.
+        titles = {name: rules.fields[name].label for name in rules.main_fields[:1]} | {e.field: e.title for e in wanted}
+        self.values = {name: TextBox(title, title) for name, title in titles.items() if rules.fields[name].settable}
         for entry in self.values.values():
             entry.setFixedWidth(72)
         self._boxes = {"team": self.team} | self.values

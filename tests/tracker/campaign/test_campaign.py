@@ -367,3 +367,25 @@ def test_no_mix_of_edits_makes_a_secret_order_public_or_an_encounter_unopenable(
         assert "Betray" not in seen and "Poison" not in seen
         marrow = next(each for each in campaign.fight("One.fracas").encounter.combatants if each.name == "Marrow")
         assert marrow.sheet.order not in ("Betray", "Poison") or marrow.secret_texts
+
+
+@pytest.mark.parametrize(("earlier", "updated"), [("damage Marrow 2", 2), ("heal Marrow 4", 8), ("damage Marrow 5", 2)])
+def test_the_wounds_of_a_running_fight_outlast_a_correction_of_the_one_before(campaign, earlier, updated):
+    enter(campaign, "One", "damage Marrow 5\nfinish")
+    party.catch_up(campaign)
+    enter(campaign, "Two", "damage Marrow 3")
+    enter(campaign, "One", earlier)
+    party.catch_up(campaign)
+    engine = enter(campaign, "Two")
+    engine.do(party.entering(campaign, engine.fight))
+    assert hero(engine.fight)["hp"] == updated and party.entering(campaign, engine.fight) is None
+
+
+def test_such_wounds_count_once_through_two_updates_and_reach_the_party(campaign):
+    engine = enter(campaign, "One", "damage Marrow 3")
+    for left in (7, 5):
+        play(campaign.party_engine(), "damage Marrow 2")
+        engine.do(party.entering(campaign, engine.fight))
+        assert hero(engine.fight)["hp"] == left
+    play(engine, "damage Marrow 1\nfinish")
+    assert (party.catch_up(campaign), hero(campaign.party())["hp"]) == ({}, 4)

@@ -13,6 +13,7 @@ from tracker.library.capture import combatant_entry
 from tracker.library.file import library_file
 from tracker.players.view import player_view
 from ui.campaign import forecasts
+from ui.campaign.party_list import HeroRow
 from ui.widgets.noted_button import NotedButton
 
 FIVE = "\n".join(f"add {name} team=Party body=12" for name in ("Ann", "Bo", "Cy", "Dee", "Eli"))
@@ -250,6 +251,7 @@ def test_a_fight_that_has_begun_or_can_be_redone_asks_before_it_takes_the_party(
     gm.launch(campaign.folder / "One.fracas")
     assert len(gm.session.fight.history.steps) == len(before.history.steps)
     assert ("drops the undone steps" in told(gm)) == undone
+    assert "Marrow (" in told(gm) and "→ Maul +5" in told(gm)
     gm.click(gm.button("Bring the party up to date"))
     assert "→ Maul +5" in told(gm)
 
@@ -259,3 +261,9 @@ def test_enter_plays_the_next_encounter_after_a_click_on_rest(gm, campaign):
     gm.launch(campaign.folder).click(gm.button("Rest"))
     gm.key("Return")
     assert gm.window.files.name == "One"
+
+
+def test_the_end_card_names_a_fire_that_ends_with_the_fight(gm):
+    gm.start("qags", "team A players\nadd Tock team=A\nadd Wren team=A\nexpose Tock dn=8 rolls=4\nfinish")
+    tock, wren = (each.facts.text() for each in gm.window.findChildren(HeroRow))
+    assert (tock, wren) == ("Lost 4 health · Ends with the fight: on fire 4", "Unhurt")

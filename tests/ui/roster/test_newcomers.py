@@ -413,3 +413,12 @@ def test_the_grids_tick_hides_those_from_the_library_until_the_grid_is_left(gm):
 def test_an_alias_without_a_number_stands_out_only_among_others_than_its_own_kind(gm, other, warned):
     gm.start("qags", "add Count alias=Monk").line(f'add "{other} 2" alias="Monk 2"')
     assert any("gives away" in each for each in gm.window.context.notices.messages()) == warned
+
+
+def test_the_add_box_takes_body_and_health_follows(gm):
+    gm.start("qags", "add Ann").key("Ins")
+    gm.type("2 Cultist")
+    gm.key("Tab")
+    gm.type("8")
+    gm.key("Enter")
+    gm.check('"Cultist 2" body=8 hp=8 max_hp=8')

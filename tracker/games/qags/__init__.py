@@ -122,6 +122,12 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     def reroll_offer(self, scene: QagsScene, who: Who) -> RerollOffer:
         return RerollOffer("Yum Yum", care.YumYums((who,), -1))
 
+    def lingering_harm(self, sheet: Sheet) -> list[str]:
+        harms = [f"on fire {sheet.ofn}"] * bool(sheet.ofn) + [
+            f"{each.name} {each.number}" for each in sheet.afflictions
+        ]
+        return [] if sheet.status == "dead" else harms
+
     def reserves_of(self, sheet: Sheet) -> dict[Reserve, int]:
         return {_YUM_YUM: sheet.yum_yums}
 
