@@ -46,6 +46,8 @@ class Amend(Command, frozen=True, kw_only=True):
     target: Annotated[Who | None, About("Whom it should have been against")] = None
     instead_of: Annotated[Who | None, About("Whom that one replaces, if it could be several")] = None
     by: Annotated[Who | None, About("Whose target it is, in a step that several share")] = None
+    supporter: Annotated[Who | None, About("Who supported another side than it says, or none")] = None
+    side: Annotated[Who | None, About("The main combatant whom that one supported. Blank for nobody")] = None
     strike: Annotated[bool, About("It never happened")] = False
     restore: Annotated[bool, About("An action that was struck out of the step happened after all")] = False
 

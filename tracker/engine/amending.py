@@ -35,6 +35,7 @@ from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.engine.recording import RecordingScene
 from tracker.engine.replaying import Replay, command_of, stand_in_for
 from tracker.engine.retargeting import with_command_amended
+from tracker.engine.supporters import with_supporter_amended
 from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
 from tracker.model.log import LogLine
@@ -127,6 +128,8 @@ class _Amendment:
             wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) + len(old.later_dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
+        wanted, of_supporters = with_supporter_amended(rules, wanted, amend, self._then, self._present)
+        self._changes += of_supporters
         command = command_of(rules, wanted)
         if overruling and objection(command, self._then) and not stand_in_for(rules, command, wanted, before):
             wanted = wanted.forced()

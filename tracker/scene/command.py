@@ -1,6 +1,6 @@
 """A typed command: the only way in which an encounter changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Annotated, ClassVar, Self
 
@@ -71,6 +71,13 @@ class Command(Record, frozen=True, kw_only=True):
             elif field.kind == "who" and value == wrong:
                 changes[field.name] = right
         return replace(self, **changes)
+
+    def supporters(self, scene: AnyScene) -> Sequence[tuple[Who, ...]]:
+        """Of each side, if an amendment can change them. It is given the scene from before its step."""
+        return ()
+
+    def with_supporters(self, sides: Sequence[tuple[Who, ...]]) -> Self:
+        raise NotImplementedError
 
     def called_numbers(self) -> dict[str, int]:
         """The numbers in it that someone called out in place of dice, by their titles. They can be amended."""

@@ -15,6 +15,7 @@ from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.recipe import Draw
 from tracker.model.records import Who
+from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Called, Slot, draw_slots, name_of, number_slots
@@ -58,7 +59,9 @@ class LastResult(Surface):
         self.draws, self.total = DrawRow(brief), Label(role="big")
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
         self.damage, self.box = Button(), AmendBox(titled=brief)
-        self.target, self.more = Button("Target"), Button("More")
+        with_sides = any(kind.supporters is not Command.supporters for kind in session.rules.commands)
+        self.target, self.more = Button("Change the sides" if with_sides else "Target"), Button("More")
+        self.target.setToolTip(f"It was against someone else{', or had other supporters' * with_sides}")
         self.words, self._buttons = ResultWords(brief, session.rules), QWidget()
         self._lay_out()
         for signal in (self.change.clicked, self.change.blocked):
@@ -106,7 +109,6 @@ class LastResult(Surface):
         self.setLayout(column(Sealed(layout)))
         for button in (self.change, self.reroll, self.damage, self.target, self.more):
             button.setFont(theme.font(12, True))
-        self.target.setToolTip("It was against someone else")
         self.more.setToolTip("Change something else in this result, such as its target")
         self.more.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         for button in (self.target, self.more):
@@ -254,11 +256,10 @@ class LastResult(Surface):
         self._pick(self._numbers, self.damage)
 
     def _pick_target(self) -> None:
-        if targets_to_offer(self._session, self._back):
-            menu_under(self.target, lambda menu: add_other_targets(menu, self._session, self._back))
+        if refusal := why_never_amend(self._session.fight, self._back):
+            self._session.refused.emit(refusal, Amend())
         else:
-            refusal = why_never_amend(self._session.fight, self._back)
-            self._session.refused.emit(refusal or Refusal("Nobody else could have been the target."), Amend())
+            menu_under(self.target, lambda menu: add_other_targets(menu, self._session, self._back))
 
     def _pick_any(self) -> None:
         if targets_to_offer(self._session, self._back):

@@ -1,5 +1,6 @@
-"""The menu that puts someone else in the place of a result's target, or strikes the result out."""
+"""The menu that changes the target or the supporters of a result, or strikes it out."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -31,7 +32,8 @@ def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
         whose = "" if choice.by is None else f"{_name(session, choice.by)}: "
         submenu = menu.addMenu(f"{whose}Instead of {_name(session, choice.wrong)}".replace("&", "&&"))
         # Filled only when it opens, since a large fight has hundreds to offer for each.
-        submenu.aboutToShow.connect(partial(_fill, submenu, session, back, choice))
+        submenu.aboutToShow.connect(partial(_fill_targets, submenu, session, back, choice))
+    _add_supporters(menu, session, back)
     with suppress(Refusal):
         target = target_of(session.fight, back)
         acting = [who for who in target.recipe.still_acting if who in session.scene]
@@ -45,12 +47,31 @@ def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
             add_choice(menu, "Strike out: it never happened", partial(session.do, Amend(strike=True, back=back)))
 
 
+def _add_supporters(menu: QMenu, session: Session, back: int) -> None:
+    from tracker.engine.supporters import supported_sides
+
+    def offer(title: str, ids: Sequence[Who], side: Who | None) -> None:
+        if ids := [who for who in ids if who in session.scene]:
+            submenu = menu.addMenu(title.replace("&", "&&"))
+            choices = [(who, Amend(supporter=who, side=side, back=back)) for who in ids]
+            submenu.aboutToShow.connect(partial(_fill, submenu, session, choices))
+
+    sides = supported_sides(session.fight, back)
+    for each in sides:
+        offer(f"{_name(session, each.main)} was also supported by", each.others, each.main)
+    offer("Did not support", [who for each in sides for who in each.supporters], None)
+
+
 def _name(session: Session, who: Who) -> str:
     return session.scene.name(who)[:_LONGEST_NAME]
 
 
-def _fill(menu: QMenu, session: Session, back: int, choice: "OtherTargets") -> None:
+def _fill_targets(menu: QMenu, session: Session, back: int, choice: "OtherTargets") -> None:
+    amend = partial(Amend, instead_of=choice.wrong, by=choice.by, back=back)
+    _fill(menu, session, [(who, amend(target=who)) for who in choice.others if who in session.scene])
+
+
+def _fill(menu: QMenu, session: Session, choices: Sequence[tuple[Who, Amend]]) -> None:
     menu.clear()
-    for who in filter(session.scene.__contains__, choice.others):
-        amend = Amend(target=who, instead_of=choice.wrong, by=choice.by, back=back)
+    for who, amend in choices:
         add_choice(menu, _name(session, who) + " (hidden)" * session.scene[who].hidden, partial(session.do, amend))

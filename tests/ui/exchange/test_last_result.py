@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests import playing
+from tests.ui.panels.menus import choose
 from tracker import view_for_players
 from tracker.saves.document import decode, encode
 from ui.widgets import Button
@@ -188,19 +189,6 @@ def test_typing_in_the_panel_moves_no_button_of_the_result(gm, result):
     place = result.damage.pos()
     gm.key("O", "D")
     assert (result.change.key, result.damage.pos()) == ("", place)
-
-
-def choose(gm, *path):
-    """In the open menu, and then in its submenus."""
-    top = menu = QApplication.activePopupWidget()
-    for text in path:
-        menu.aboutToShow.emit()
-        action = next(each for each in menu.actions() if each.text() == text)
-        menu = action.menu()
-    top.close()
-    action.trigger()
-    gm.window.activateWindow()
-    gm.settle()
 
 
 def test_a_wrong_target_is_changed_from_the_result(gm, result):

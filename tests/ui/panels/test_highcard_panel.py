@@ -1,5 +1,7 @@
 import pytest
+from PySide6.QtCore import QPoint
 
+from tests.ui.panels.menus import choose
 from ui.panels.highcard import page
 
 DUEL = "add Ann card=9\nadd Bob card=3\nadd Cy card=K"
@@ -251,3 +253,21 @@ def test_a_typed_order_is_not_left_behind_unasked(gm):
     gm.key("Enter")
     gm.check("Bob order=Kneel")
     assert gm.window.files.close()
+
+
+def test_a_forgotten_supporter_is_added_and_taken_out_under_sides(gm):
+    gm.start("highcard", f"{DUEL}\ncombat Ann Bob now")
+    for path, totals in ((("Bob was also supported by", "Cy"), "9,4"), (("Did not support", "Cy"), "9,3")):
+        gm.click(gm.button("Change the sides"))
+        choose(gm, *path)
+        gm.check(f"table totals={totals}")
+
+
+def test_a_supporter_who_is_taken_out_after_three_amends_the_result(gm):
+    gm.start(
+        "highcard",
+        f"{DUEL}\ncombat Ann Bob backers=Cy now\ncombat Ann Bob opponents=Cy now\namend back=1 cards=9H force",
+    )
+    gm.button("Cy", gm.panel).customContextMenuRequested.emit(QPoint())
+    gm.check("table totals=9,3")
+    assert gm.session.fight.history.to_undo.amends

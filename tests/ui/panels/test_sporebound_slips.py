@@ -194,7 +194,7 @@ def test_an_owed_turn_is_marked_on_the_board_and_its_notice_outlasts_a_question(
     notices = start(gm, f"{CAST}; {script}").window.context.notices
     board, ann = gm.panel.board, gm.session.scene.ids()[0]
     assert [band.mark for band in board.bands] == ["done", "BACK", "done"]
-    assert "gets a turn back" in board.summary(ann)
+    assert "gets a turn back" in board.summary(ann) and list(gm.panel.marks()) == [ann]
     gm.line("damage Bob 99")
     assert gm.session.fight.pending and not notices.banner("regained-turn")
     gm.key("N")

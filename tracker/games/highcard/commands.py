@@ -1,7 +1,7 @@
 """A fight of High card: the call, the count to three, the result and the order."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated
+from typing import Annotated, Self
 
 from msgspec.structs import replace
 
@@ -138,6 +138,12 @@ class Combat(Command, frozen=True):
     def sides(self) -> tuple[Side, Side]:
         return Side(self.caller, self.backers), Side(self.target, self.opponents)
 
+    def supporters(self, scene: HighCardScene) -> Sequence[tuple[Who, ...]]:
+        return self.backers, self.opponents
+
+    def with_supporters(self, sides: Sequence[tuple[Who, ...]]) -> Self:
+        return replace(self, backers=sides[0], opponents=sides[1])
+
     def run(self, scene: HighCardScene) -> None:
         scene.table = Table(self.sides, last_public_fight=fight_in_sight(scene))
         for who in (self.caller, self.target, *self.backers, *self.opponents):
@@ -273,16 +279,30 @@ class Resolve(Command, frozen=True):
 
     verb = "resolve"
     exchange = True
+    backers: Annotated[tuple[Who, ...] | None, About("The caller's supporters, as amended", internal=True)] = None
+    opponents: Annotated[tuple[Who, ...] | None, About("The other side's, as amended", internal=True)] = None
 
     def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
         if not scene.table.counting:
             yield Refusal(NO_COUNT)
+        added = (who for who in (*(self.backers or ()), *(self.opponents or ())) if not scene.table.side_of(who))
+        yield from _may_support(scene, list(added), ())
+
+    def supporters(self, scene: HighCardScene) -> Sequence[tuple[Who, ...]]:
+        amended = zip(scene.table.sides, (self.backers, self.opponents), strict=False)
+        return [side.supporters if ids is None else ids for side, ids in amended]
+
+    def with_supporters(self, sides: Sequence[tuple[Who, ...]]) -> Self:
+        return replace(self, backers=sides[0], opponents=sides[1])
 
     def run(self, scene: HighCardScene) -> None:
         calling, called = scene.table.sides
-        if (meant := scene.known_target(calling.main, called.main)) != called.main:
-            scene.set_table(sides=(_without(calling, [meant]), replace(_without(called, [meant]), main=meant)))
-            scene.spotlight(meant)
+        mains = calling.main, scene.known_target(calling.main, called.main)
+        sides = [_without(Side(*each), mains) for each in zip(mains, self.supporters(scene), strict=True)]
+        newcomers = [who for side in sides for who in side.members if not scene.table.side_of(who)]
+        scene.set_table(sides=tuple(sides))
+        for who in newcomers:
+            scene.spotlight(who)
         _three(scene)
 
     def strike_out(self, scene: HighCardScene) -> None:

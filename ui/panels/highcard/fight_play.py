@@ -115,7 +115,14 @@ class FightPlay(FightPage):
         self._refresh()
 
     def _withdraw_one(self, who: Who) -> None:
-        self._withdraw((who,))
+        from tracker.engine.supporters import out_of_the_latest_fight
+
+        over = self._table.resolved and not self._draft
+        # An amendment changes the wins in the reports too, which overruling "three" does not.
+        if over and (amendment := out_of_the_latest_fight(self.session.fight, who)):
+            self.session.do(amendment)
+        else:
+            self._withdraw((who,))
 
     def _withdraw(self, ids: tuple[Who, ...]) -> None:
         if ids and not self._draft:

@@ -1,6 +1,6 @@
 """The round, painted: the teams while cards are set, then the steps as bands."""
 
-from collections.abc import Container, Hashable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 
 from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
@@ -50,7 +50,7 @@ class RoundBoard(QWidget):
         self.bands: list[BoardBand] = []
         self.tiles: dict[Who, QRect] = {}
         self._boxes: list[QRect] = []
-        self._regained: Container[Who] = ()
+        self.regained: Collection[Who] = ()
         self._cursor: Who | None = None
         self._targets: tuple[Who, ...] = ()
         self._pressed: tuple[Who, QPoint] | None = None
@@ -62,8 +62,8 @@ class RoundBoard(QWidget):
 
     def refresh(self) -> None:
         """Follow it with `mark`, which repaints."""
-        self._regained = unplayed_turns(self._session.fight).keys()
-        self.bands = bands_of(self._session.scene, self._regained)
+        self.regained = unplayed_turns(self._session.fight).keys()
+        self.bands = bands_of(self._session.scene, self.regained)
         self.setAccessibleDescription("\n".join(map(self._band_in_words, self.bands)))
         self._arrange()
 
@@ -97,7 +97,7 @@ class RoundBoard(QWidget):
 
     def _call_to(self, who: Who, now: bool) -> str:
         """What the GM is waiting for from them, if anything."""
-        if who in self._regained:
+        if who in self.regained:
             return "gets a turn back"
         sheet = self._session.scene.sheet(who)
         return "to declare" if now and sheet.turn == "due" and not sheet.action else ""

@@ -1,6 +1,6 @@
 """The Sporebound panel: what it offers the window, and its keys."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from time import monotonic
@@ -13,6 +13,7 @@ from tracker.engine.fight import Fight
 from tracker.games.sporebound.rounds import SetCard
 from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
+from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
@@ -30,6 +31,7 @@ from ui.panels.sporebound.rank_words import RankWord, RankWords
 from ui.panels.sporebound.round_display import RoundDisplay
 from ui.panels.sporebound.round_play import RoundPlay
 
+_TURN_BACK = Chip("", "Turn back", "accent", "Gets a turn back, which counts as a Pass unless you play it")
 _NO_TEN = (*"123456789", *SUITS)
 _HABIT_SECONDS = 0.5
 """An Enter this soon after a target's digit is meant for that, and must not play the next turn."""
@@ -61,6 +63,9 @@ class SporeboundPanel(RoundPlay):
         self.follow_step()
 
     # What the window asks
+
+    def marks(self) -> Mapping[Who, Chip]:
+        return dict.fromkeys(self.board.regained, _TURN_BACK)
 
     def fight_for_the_odds(self) -> Fight:
         fight, then = self.session.fight, self.turn_scene
