@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.carry import PLACE_FIELDS
+from tracker.commands.carry import PLACE_FIELDS, WITH_WOUNDS
 from tracker.commands.enlist import Recruit, combatant_of, recruit_of
 from tracker.engine.fight import Fight
 from tracker.library.ancestry import state_marks
@@ -15,9 +15,6 @@ from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.refusal import Refusal
-
-WITH_WOUNDS = f"{CAPTION}, and keep this fight's wounds"
-"""The title of an update in which `wounds_on_top` has given someone their health."""
 
 Changes = dict[str, tuple[Any, Any]]
 """For each lasting field, its plain value before and after."""
@@ -57,16 +54,17 @@ def _wounded_field(rules: AnyBaseRules, changes: Changes) -> str | None:
     return field if field in changes and 0 < changes[field][1] < changes[field][0] else None
 
 
-def wounds_on_top(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Changes:
-    """Where the party has changed the health too, the same loss is counted from the party's. Otherwise it is empty.
+def wounds_on_top(rules: AnyBaseRules, member: Recruit, changes: Changes) -> tuple[Changes, bool]:
+    """Where the party has changed the health too, the same loss is counted from the party's.
 
-    It fells nobody: the lower of the two healths then holds.
+    If that would fell the hero, the lower of the two healths holds instead, and the flag is set.
     """
     field = _wounded_field(rules, changes)
     if field is None or field not in clashes(member, changes) or not (theirs := member.fields[field]):
-        return {}
+        return changes, False
     was, now = changes[field]
-    return {field: (theirs, theirs - (was - now) if theirs > was - now else min(now, theirs))}
+    left = theirs - (was - now)
+    return changes | {field: (theirs, left if left > 0 else min(now, theirs))}, left <= 0
 
 
 def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recruit | None:

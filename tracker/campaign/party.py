@@ -5,10 +5,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from tracker.campaign.folder import Campaign
-from tracker.campaign.own_changes import WITH_WOUNDS, clashes, own_changes, with_changes, wounds_on_top
+from tracker.campaign.own_changes import clashes, own_changes, with_changes, wounds_on_top
 from tracker.campaign.progress import Chapter, chapters, status_of
 from tracker.campaign.record import CampaignRecord, Listing
-from tracker.commands.carry import Carry
+from tracker.commands.carry import WITH_WOUNDS, Carry
 from tracker.commands.ending import Rest
 from tracker.commands.enlist import recruit_of
 from tracker.commands.settings import SetTeam
@@ -69,11 +69,12 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
     here = {who for _, _, who in found if who}
     at_home = states_so_far(home, home.encounter.cast, party.also)
-    members, newer, caption, running = [], [], CAPTION, status_of(fight) == "running"
+    members, newer, spared, running = [], [], [], status_of(fight) == "running"
     for member, own, who in found:
         changes = own_changes(fight, who, at_home[own], party.also) if who else None
-        if running and changes and (wounds := wounds_on_top(fight.rules, member, changes)):
-            changes, caption = changes | wounds, WITH_WOUNDS
+        if running and who and changes:
+            changes, would_fall = wounds_on_top(fight.rules, member, changes)
+            spared += [who] * would_fall
         joined = with_changes(fight.rules, member, changes) if changes else None
         members.append(replace(joined, character=key_of_member(member)) if joined else member)
         if who and joined and mark_of_member(fight.rules, joined, party.also) == _mark(fight, who, party.also):
@@ -82,8 +83,8 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     leaving = [who for member, _, who in found if who and key_of_member(member) in absent]
     leaving += [who for who in scene.ids() if who not in here and keys[who] in retired and scene.team_of(who).players]
     playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
-    step = carrying(fight, playing, caption, newer, leaving, _house_rules(home, fight))
-    return step and replace(step, first=True)
+    step = carrying(fight, playing, WITH_WOUNDS if running else CAPTION, newer, leaving, _house_rules(home, fight))
+    return step and replace(step, first=True, spared=tuple(who for who in spared if who not in leaving))
 
 
 def with_the_party(campaign: Campaign, fight: Fight) -> Fight:

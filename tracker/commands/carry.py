@@ -20,6 +20,8 @@ from tracker.text.sentences import fold, key_of, listing, quoted
 
 PLACE_FIELDS = frozenset({"team", "group", "hidden"})
 """How the GM has placed someone in one encounter, which an update leaves alone."""
+WITH_WOUNDS = "Update the party, and keep this fight's wounds"
+"""The title of an update in mid-fight. It moves the health with which they came, and what befell them here stays."""
 
 
 class Update(Record, frozen=True):
@@ -73,6 +75,8 @@ class Carry(Command, frozen=True):
     """Rulings to change, with their plain values."""
     first: bool = False
     """Whether a team that is new here goes to the top of the roster."""
+    spared: tuple[Who, ...] = ()
+    """Those whom the wounds of this fight would fell, if they were taken off the party's health."""
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
@@ -96,6 +100,8 @@ class Carry(Command, frozen=True):
         names = self._names(scene)
         for update in self.updates:
             self._update(scene, update, names[update.who])
+        for who in self.spared:
+            scene.say(who, " would be down with this fight's wounds", detail="that is left to the GM")
         placement.arrange(scene, scene)
         if self.newcomers:
             self._admit(scene)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.engine.merging import merged
 from tracker.model.encounter import AnyEncounter
 from tracker.model.log import LogLine, health_gained
-from tracker.model.questions import Oracle
+from tracker.model.questions import Oracle, Unanswered
 from tracker.model.records import MAX_NUMBER, Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
@@ -47,6 +47,21 @@ def carried_over(
     # The step's own lines have counted the damage.
     falls = (replace(line, facts=tuple(f for f in line.facts if f.kind == "fall")) for line in scene.log if line.fallen)
     return scene.freeze(), (*log, *falls)
+
+
+def with_health_moved(
+    rules: AnyRuleSet, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter, carried: AnyEncounter
+) -> AnyEncounter:
+    """`carried`, in which the health that the step set is off by as much as it was in `state` before it."""
+    scene, field, theirs, ours = Scene(rules, carried), health_field(rules), before.cast, state.cast
+    for each in after.combatants:
+        if field and each.id in theirs and each.id in ours and each.id in scene:
+            was, now, left = (getattr(one.sheet, field) for one in (theirs[each.id], ours[each.id], each))
+            if now != was != left:
+                with suppress(Refusal, Unanswered):
+                    most = (rules.glance(scene, each.id).health or (0, MAX_NUMBER))[1]
+                    rules.edit(scene, each.id, {field: max(0, min(left + now - was, most))})
+    return scene.freeze()
 
 
 def _change_health(rules: AnyRuleSet, scene: AnyScene, who: Who, field: str, log: Log) -> None:

@@ -53,8 +53,14 @@ def comes_out_differently(step: Step) -> str:
     return f"The later {quoted(name_in_log(step), 60)} would come out differently"
 
 
+def _only_a_pass_differs(was: Played, now: Played) -> bool:
+    return was.moot != now.moot and len(was.log) + len(now.log) == 1
+
+
 def clash_of(was: Played, now: Played) -> str:
     """Why this later step needs the GM's ruling, if it does."""
+    if _only_a_pass_differs(was, now):
+        return ""
     if now.blocked and not was.blocked and now.step.is_result:
         reason = now.blocked.removesuffix(".")
         return f"The later {quoted(_refused_part(now.step), 60)} would be against the rules ({reason})"
@@ -66,7 +72,7 @@ def clash_of(was: Played, now: Played) -> str:
 def retold(was: Played, now: Played) -> LogLine | None:
     if now.blocked and not was.blocked:
         return LogLine(f"Stays as it was played: {_refused_part(now.step)}", now.blocked)
-    if _words(now) != _words(was) and (now.log or not now.follows):
+    if _words(now) != _words(was) and (now.log or not now.follows) and not _only_a_pass_differs(was, now):
         before, after = ({line.text: line for line in _own_lines(each)} for each in (was, now))
         new = [str(line).replace("; ", ", ") for text, line in after.items() if text not in before]
         gone = [text for text in before if text not in after]

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.engine.carrying_over import Log, carried_over
+from tracker.commands.carry import WITH_WOUNDS
+from tracker.engine.carrying_over import Log, carried_over, with_health_moved
 from tracker.engine.fight import Fight
 from tracker.engine.later_answers import LaterAnswers
 from tracker.engine.merging import Clash, merged, with_fields_of
@@ -170,6 +171,8 @@ class PlayingAgain:
             state, log = after, played.log
         finally:
             self._answers.tell(place, script.answers)
+        if played.step.title == WITH_WOUNDS:
+            state, clash = with_health_moved(rules, before, after, played.before, state), ""
         scene = Scene(rules, state)
         rules.follow_amendment(scene, after)
         if scene.freeze() != state:

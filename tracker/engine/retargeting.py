@@ -68,7 +68,10 @@ def with_command_amended(
         raise Refusal(f"{present.name(amend.target)} joined only after that result.", "target")
     if amend.target is not None and (aim := _declared_aim(recipe, command, amend, present)):
         aims = tuple(Aim(aim.by, amend.target, amended=True) if each is aim else each for each in recipe.aims)
-        recipe = replace(recipe, aims=aims)
+        # Of several blows on the old target, the hits do not say which is this one.
+        alone = [*command.aimed_at(), *(each.target for each in recipe.aims)].count(aim.target) == 1
+        hits = tuple(replace(e, who=amend.target) if alone and e.who == aim.target else e for e in recipe.hits)
+        recipe = replace(recipe, aims=aims, hits=hits)
         changes.append(
             f"{present.name(amend.target)} instead of {present.name(aim.target)}, for {present.name(aim.by)}"
         )

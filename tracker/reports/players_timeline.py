@@ -82,7 +82,10 @@ class PlayersKnowledge:
         named = {who for line, text in lines if text for who in mentioned(line.public)}
         told = [fact for line, text in lines if text for fact in self._public_facts(line, named, beat)]
         untold = [fact for line, text in lines if not text for fact in line.facts]
-        unexplained = list(_from_health_alone(seen, told, untold))
+        # A Refresh can bring the health back to just where it was before an unseen blow.
+        refreshed = {fact.who for fact in told if fact.cause == REFRESH and fact.amount} - {each.who for each in seen}
+        unmoved = (Change(who, Standing(0, "up"), Standing(0, "up")) for who in refreshed)
+        unexplained = list(_from_health_alone((*seen, *unmoved), told, untold))
         facts = (*told, *unexplained)
         log = tuple(map(LogLine, (*map(self._sentence, unexplained), *(text for _, text in lines if text))))
         fighting = bool(facts) or (beat.fighting and bool(log))
@@ -91,7 +94,8 @@ class PlayersKnowledge:
             for each in beat.spent
             if not each.hidden and each.who in self.scene and self.scene.team_of(each.who).players
         )
-        return StepSummary("", beat.round, log, facts, seen, fighting, (), spent, fighting and beat.counts_round)
+        counts = fighting and beat.counts_round
+        return StepSummary("", beat.round, log, facts, seen, fighting, (), spent, counts, rebases=beat.rebases)
 
     def _sentence(self, fact: Fact) -> str:
         """A public sentence for a fact, so that the recap's story agrees with its table."""

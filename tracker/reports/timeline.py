@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from tracker.commands.carry import WITH_WOUNDS
 from tracker.engine.amendable import AMEND_TITLE
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
@@ -67,6 +68,8 @@ class StepSummary(Record, frozen=True):
     """It makes its round one that was fought. Setting cards, tending the fallen and finishing do not."""
     public_damage: tuple[Fact, ...] = ()
     """What the table could work out without seeing the victim's health."""
+    rebases: bool = False
+    """It changes the health with which they came into the fight, and is neither a loss nor a gain in it."""
 
 
 class Totals(Record, frozen=True):
@@ -174,7 +177,8 @@ def _beat(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> S
     spent, counts = tuple(_spendings(rules, step, before, after)), _counts_round(rules, step, before, after)
     public = tuple(f for f in facts if f.kind == "damage" and rules.damage_is_public(before, after, f))
     told = step.title, rules.round_of_step(step), step.outcome, facts
-    return StepSummary(*told, changed, step.is_fighting, left, spent, counts, public)
+    rebases = step.title == WITH_WOUNDS
+    return StepSummary(*told, changed, step.is_fighting, left, () if rebases else spent, counts, public, rebases)
 
 
 def _net(spent: Sequence[Spending]) -> tuple[Spending, ...]:
@@ -302,6 +306,8 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
                 # A latecomer's figures are typed after the name, and the defaults before them were never theirs.
                 health = change.after.health
                 lives[change.who] = [(at, was and replace(was, health=health)) for at, was in lives[change.who]]
+            elif beat.rebases:
+                lives[change.who] = [(at, _rebased(was, change)) for at, was in lives[change.who]]
             lives[change.who].append((time, change.after))
             if change.is_a_fall:
                 falls[change.who].add(time)
@@ -344,6 +350,11 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
             first_status=next((state.status for _, state in life if state), "up"),
         )
     return members
+
+
+def _rebased(state: Standing | None, change: Change) -> Standing | None:
+    was, now = (each.health if each else None for each in (change.before, change.after))
+    return replace(state, health=max(0, state.health + now - was)) if state and state.health and was and now else state
 
 
 def _health(life: Sequence[tuple[int, Standing | None]]) -> tuple[tuple[int, int | None], ...]:

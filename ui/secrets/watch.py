@@ -6,8 +6,12 @@ from PySide6.QtCore import QObject
 
 from tracker.commands.roster import Set, title_names
 from tracker.commands.secrets import Renumber, audience_change
+from tracker.engine.fight import Fight
+from tracker.model.history import Step
+from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.gm_texts import texts_of
+from tracker.scene.scene import AnyScene, Scene
 from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds
 from ui.context.actions import Action
 from ui.context.session import Session
@@ -59,7 +63,7 @@ class SecretWatch(QObject):
         if step and self._done > earlier:
             for notice in secret_notices(fight.rules, step.before.onto(fight.encounter), fight.encounter)[:_MOST_SHOWN]:
                 self._post(notice)
-        if self._context.notices.banner(_FALSE_WIN) or (step and any(line.fallen for line in step.log)):
+        if self._context.notices.banner(_FALSE_WIN) or (step and self._done > earlier and _thins_out(fight, step)):
             self._warn_of_a_false_win(self._context.session)
 
     def _warn_of_a_false_win(self, session: Session) -> None:
@@ -84,6 +88,20 @@ class SecretWatch(QObject):
             self._context.notices.post(key, "accent" if kept else "warn", f"{notice.message}.", offers)
             if kept:
                 self._context.notices.clear_later(key)
+
+
+def _thins_out(fight: Fight, step: Step) -> bool:
+    """Whether someone whom players saw standing has fallen, got away, been hidden or left, while others are hidden."""
+    if not any(each.hidden for each in fight.encounter.combatants):
+        return False
+
+    def stands_in_sight(scene: AnyScene, who: Who) -> bool:
+        return who in scene and not scene[who].hidden and fight.rules.glance(scene, who).standing
+
+    before, after = Scene(fight.rules, step.before.onto(fight.encounter)), fight.scene()
+    return any(
+        stands_in_sight(before, each.id) and not stands_in_sight(after, each.id) for each in step.before.combatants
+    )
 
 
 def _remedy(notice: SecretNotice, session: Session) -> Command:

@@ -389,3 +389,24 @@ def test_such_wounds_count_once_through_two_updates_and_reach_the_party(campaign
         assert hero(engine.fight)["hp"] == left
     play(engine, "damage Marrow 1\nfinish")
     assert (party.catch_up(campaign), hero(campaign.party())["hp"]) == ({}, 4)
+
+
+def test_the_gm_is_told_of_wounds_that_would_fell_an_updated_hero(campaign):
+    engine = enter(campaign, "One", "damage Marrow 4\ndamage Wick 4")
+    play(campaign.party_engine(), "damage Marrow 8\ndamage Wick 4")
+    told = [line.text for line in engine.do(party.entering(campaign, engine.fight)).log]
+    assert [text for text in told if "would be down" in text] == ["Marrow would be down with this fight's wounds"]
+
+
+def test_an_update_in_mid_fight_is_no_loss_in_it_and_an_earlier_blow_can_still_be_amended(campaign):
+    engine = enter(campaign, "One", "melee Ogre Marrow rolls=4,20")
+    play(campaign.party_engine(), "damage Marrow 2\ndamage Wick 1")
+    engine.do(party.entering(campaign, engine.fight))
+    assert health(engine.fight) == {"Marrow": 6, "Wick": 8}
+    assert sorted(progress.tolls(engine.fight).values()) == ["", "", "Lost 4 health"]
+    play(engine, "amend target=Wick instead_of=Marrow force\nanswer 20")
+    assert health(engine.fight) == {"Marrow": 10, "Wick": 4}
+    assert sorted(progress.tolls(engine.fight).values()) == ["", "", "Lost 4 health"]
+    assert party.entering(campaign, engine.fight) is None
+    play(engine, "finish")
+    assert (party.catch_up(campaign), health(campaign.party())) == ({}, {"Marrow": 10, "Wick": 4})

@@ -11,6 +11,7 @@ from tracker import view_for_players
 from tracker.engine.amendable import restoring_to_offer, strike_to_offer
 from tracker.engine.regained_turns import unplayed_turns
 from tracker.reports.log_sections import LogSections
+from tracker.reports.players_timeline import PlayersKnowledge
 from tracker.reports.timeline import TimelineCache
 
 CAST = "team A players; add Wren team=A hp=20; add Moss team=A hp=20; add Rot team=B hp=20; add Husk team=B hp=20"
@@ -192,3 +193,27 @@ def test_one_that_is_tied_with_a_played_turn_is_told_as_its_own_and_needs_no_rul
     assert view_for_players(engine.fight).result == ("Wren Refreshes, and is Vulnerable",)
     sporebound.go_on(engine, "undo; attack Wren Husk; ? Husk hp=6")
     assert members(engine)[who(engine, "Wren")].tally.dealt == 7
+
+
+@pytest.mark.parametrize("helper", ["acts-last", "loses-turn"])
+def test_a_helper_who_was_not_needed_gets_the_turn_back(helper):
+    test = "interact Moss test against=4; answer Wren"
+    engine = sporebound.play(f"house-rule helper {helper}; {CAST}; round Moss=3 Wren=6 Rot=7 Husk=9; {test}")
+    sporebound.go_on(engine, "attack Rot Moss; attack Husk Wren; amend back=2 cards=5 force; ? Wren flinched=no")
+    assert list(unplayed_turns(engine.fight)) == [who(engine, "Wren")] and strike_to_offer(engine.fight) is None
+
+
+def test_a_pass_that_a_flinch_makes_needless_takes_no_ruling():
+    engine = sporebound.play(f"{CAST}; round Husk=4 Wren=4 Rot=7 Moss=9; pass Wren; attack Husk Wren; pass Rot")
+    assert "again" not in str(sporebound.go_on(engine, "amend back=1 target=Rot; ? Rot flinched=yes"))
+
+
+def test_the_gms_own_amount_goes_to_the_new_target_of_a_declared_attack():
+    script = f"{CAST}; round Husk=4 Wren=4 Rot=7 Moss=9; attack Husk Wren; pass Wren; amend damage=1"
+    sporebound.play(f"{script}; amend by=Husk target=Moss; ? Wren hp=20; ? Moss hp=19")
+
+
+def test_the_players_recap_has_an_unseen_blow_that_a_refresh_made_good():
+    cast = "team A players; add Cy team=A hp=9 anchors=1; add Lurker team=B hidden; add Rat team=B"
+    engine = sporebound.play(f"{cast}; round Lurker=9 Cy=10 Rat=Q; attack Lurker Cy; answer yes")
+    assert PlayersKnowledge(engine.fight).timeline().members[who(engine, "Cy")].tally.taken == 9

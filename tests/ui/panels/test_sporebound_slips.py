@@ -201,3 +201,22 @@ def test_an_owed_turn_is_marked_on_the_board_and_its_notice_outlasts_a_question(
     assert not gm.session.fight.pending and notices.banner("regained-turn")
     gm.line("pass Ann")
     assert "BACK" not in [band.mark for band in board.bands] and "back" not in board.summary(ann)
+
+
+def test_a_card_that_would_change_the_order_gets_a_notice(gm):
+    notices = start(gm, f"{CAST}; round Rot=3 Ann=5S Bob=7; attack Rot Bob").window.context.notices
+    gm.line("amend cards=4")
+    assert not notices.banner("slip")
+    gm.line("amend cards=6")
+    assert "would change the order with Ann" in notices.banner("slip").message()
+
+
+def test_the_board_shows_the_wound_about_which_the_question_is(gm):
+    start(gm, f"{CAST}; set Bob hp=2 anchors=1; round Rot=3 Ann=5S Bob=7").line("attack Rot Bob")
+    assert gm.session.fight.pending and "0/10 HP" in gm.panel.board.summary(gm.session.scene.ids()[1])
+
+
+@pytest.mark.parametrize("line", ["set Rot status=escaped", "set Rot hidden"])
+def test_a_win_that_is_none_is_told_however_the_last_foe_in_sight_goes(gm, line):
+    start(gm, f"{CAST}; add Queen team=Blight hidden; add Husk team=Blight; damage Husk 99").line(line)
+    assert "Players are shown that the fight is won" in gm.window.context.notices.banner("false-win").message()

@@ -12,6 +12,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
 _PLAYED = "played:"
+ORDER_STANDS = "the order stands as it was played; undo to play it again"
 
 
 def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step | None:
@@ -23,13 +24,17 @@ def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step |
 
 
 def regained_turns(scene: SporeScene, played: SporeScene) -> list[Who]:
-    """Someone who would not have Flinched or fallen has declared nothing. It matters once play is at their step."""
+    """Someone who would not have Flinched or fallen has declared nothing, and nor has one who would not have helped.
+
+    It matters once play is at their step.
+    """
     reached, waiting = current_step(played)
     due = [
         (step_of(each.sheet.card), each.id)
         for each in (scene if played.table.revealed else ())
         if each.sheet.turn == "due" and not each.sheet.action and each.id in played
-        if played.sheet(each.id).turn != "due" and not (waiting and step_of(each.sheet.card) > reached)
+        if played.sheet(each.id).turn != "due" or (played.sheet(each.id).card is None and each.id not in waiting)
+        if not (waiting and step_of(each.sheet.card) > reached)
     ]
     return [who for step, who in due if step == min(due)[0]]
 
@@ -84,7 +89,7 @@ def _tell_if_out_of_order(scene: SporeScene, who: Who, played: Card, meant: Card
     others = (ids for step, ids in steps(scene, ("due", "taken", "lost")).items() if low < high and low <= step <= high)
     if passed := [each for ids in others for each in ids if each != who]:
         told = f"'s {meant.face} would change the order with {listing(map(scene.name, passed), most=3)}"
-        scene.say(who, told, detail="the order stands as it was played; undo to play it again")
+        scene.say(who, told, detail=ORDER_STANDS)
 
 
 def _germ_with(scene: SporeScene, who: Who, action: DeclaredAction, germ: Germ, card: Card) -> DeclaredAction:

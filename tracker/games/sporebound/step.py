@@ -195,8 +195,9 @@ def _attacks(scene: SporeScene, deeds: Deeds, step: int, in_turn: bool) -> tuple
 
 def _flinch(scene: SporeScene, who: Who, why: str, refreshed: bool = False) -> None:
     scene.update(who, flinched=True)
-    card = face(scene.sheet(who).card)
-    lost = f"the turn, and has {card} back by the Refresh" if refreshed else f"{card} and the turn"
+    lost = "the turn"
+    if card := scene.sheet(who).card:
+        lost = f"the turn, and has {card.face} back by the Refresh" if refreshed else f"{card.face} and the turn"
     scene.say(who, " Flinches", detail=f"{why}; loses {lost}", public=True)
 
 

@@ -79,7 +79,7 @@ class RoundBoard(QWidget):
         return "\n".join((self._asked, *(self.summary(who).replace("\n", ", ") for who in marked)))
 
     def _parts_within(self, area: QRect) -> Iterator[_Part]:
-        scene = self._session.scene
+        scene = self._session.so_far
         colors = scene.team_colors()
         for band, box in zip(self.bands, self._boxes, strict=True):
             if not box.intersects(area):
@@ -124,7 +124,7 @@ class RoundBoard(QWidget):
 
     def summary(self, who: Who) -> str:
         """All that a tile shows, in words."""
-        scene = self._session.scene
+        scene = self._session.so_far
         sheet = scene.sheet(who)
         card = "no card" if sheet.turn == "none" else face(sheet.card)
         health = f"{sheet.hp}/{sheet.max_hp} HP" + (f", Defense {sheet.defense}" if sheet.defense else "")
@@ -260,7 +260,7 @@ class RoundBoard(QWidget):
             paint_text(painter, gutter, band.mark, t.accent_text if now else t.muted, theme.font(11, True), CENTER)
 
     def _paint_tile(self, painter: QPainter, who: Who, color: int, now: bool) -> None:
-        t, scene, box = theme.tokens(), self._session.scene, self.tiles[who]
+        t, scene, box = theme.tokens(), self._session.so_far, self.tiles[who]
         if who == self._cursor:
             paint_box(painter, box, 6, t.hover, t.text, 1.5)
         elif who in self._targets:

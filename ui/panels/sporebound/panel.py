@@ -6,10 +6,12 @@ from functools import partial
 from time import monotonic
 from typing import Literal, NamedTuple
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeyEvent
 
 from tracker.commands.history import Undo
 from tracker.engine.fight import Fight
+from tracker.games.sporebound.amending import ORDER_STANDS
 from tracker.games.sporebound.rounds import SetCard
 from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
@@ -60,7 +62,19 @@ class SporeboundPanel(RoundPlay):
         self._last_key: _LastKey | None = None
         session.refused.connect(self._note_refusal)
         session.changed.connect(self._forget_last_key)
+        self._newest = session.fight.history.to_undo
+        session.changed.connect(self._doubt_the_order)
         self.follow_step()
+
+    def _doubt_the_order(self) -> None:
+        history = self.session.fight.history
+        was, step = self._newest, history.to_undo
+        self._newest = step
+        fresh = step.log if step and step is not was and history.to_redo is None else ()
+        if line := next((each for each in fresh if each.detail == ORDER_STANDS), None):
+            message = f"{line.text}. The order stands as it was played, so strike out what could not have happened."
+            # Later, since each step clears the notice of the one before.
+            QTimer.singleShot(0, self, partial(self.session.doubted.emit, message))
 
     # What the window asks
 
