@@ -10,7 +10,7 @@ from tracker.model.records import About, Name, Text, Who
 from tracker.scene.command import Command
 from tracker.scene.gm_texts import GmText, TextKind, mark, texts_of
 from tracker.scene.numbering import Gap, blended_in, gaps, misfits, numbered_aliases, renumbered
-from tracker.scene.placement import checked_fields
+from tracker.scene.placement import checked_fields, note_number
 from tracker.scene.scene import AnyScene, named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted, shortened
@@ -117,6 +117,8 @@ class Renumber(Command, frozen=True):
             for stem in [gap.stem for gap in self._gaps(scene)]:
                 for gap in (gap for gap in self._gaps(scene) if gap.stem == stem):
                     scene.recast(renumbered(list(scene), gap))
+        for each in scene:
+            note_number(scene, each.name)
         changes = (
             f"{old.alias or old.name} → {new.alias or new.name}"
             for old, new in zip(before, scene, strict=True)

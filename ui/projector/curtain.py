@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QLineEdit
 
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
-from tracker.text.sentences import listing
+from tracker.text.sentences import listing, quoted
 from ui.context.notices import Offer
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -24,6 +25,7 @@ class Curtain(QObject):
         super().__init__(context)
         self._context, self._show, self._has_audience = context, show, has_audience
         self._fight: Fight | None = None
+        self._waiting_alias = ""
         self._safe: tuple[Fight, list[str]] | None = None
         """What players saw last, and the secrets that the notice says they would now see."""
         self._seen: dict[int, Step | None] = {}
@@ -37,7 +39,24 @@ class Curtain(QObject):
         if not self._show.curtain:
             self._draw("at the wish of another Fracas window", [])
 
+    def _waits_for_an_alias(self) -> bool:
+        """Once. Lifting it then would show the true name, while the window seems to say otherwise."""
+        boxes = (
+            each for each in self._context.window.findChildren(QLineEdit) if each.isVisible() and each.isModified()
+        )
+        typed = next((each.text() for each in boxes if "alias" in each.accessibleName().casefold()), "")
+        told, self._waiting_alias = self._waiting_alias, typed
+        if not typed or typed == told:
+            return False
+        lift = ("Lift it anyway", partial(self._context.actions.trigger, "curtain"))
+        message = f"The curtain stays, since the alias {quoted(typed)} is typed but not entered."
+        self._context.notices.post(_NOTICE, "warn", message, [lift])
+        self.changed.emit(True)
+        return True
+
     def toggle(self) -> None:
+        if self._show.curtain and self._waits_for_an_alias():
+            return
         self._safe = None
         self._context.notices.clear(_NOTICE)
         self._set(not self._show.curtain)

@@ -350,3 +350,8 @@ def test_the_recap_calls_a_team_as_the_screen_does_even_if_one_who_left_had_no_a
     cast = "add Ann\nadd Werewolf alias=Villager team=Pack\nadd Bob team=Pack"
     engine = play("qags", f"{cast}\nshoot Ann Bob rolls=20,1\nremove Bob")
     assert ("bob" in recap(engine), "pack" in recap(engine)) == (True, False)
+
+
+def test_a_number_that_renumbering_has_used_is_not_given_out_again():
+    engine = play("qags", 'add Rat count=2\nset "Rat 1" hidden\nadd Bat alias="Rat 5"\nrenumber\nremove "Rat 5"')
+    assert engine.fight.encounter.last_numbers["rat"] == 5

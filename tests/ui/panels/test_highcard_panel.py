@@ -271,3 +271,17 @@ def test_a_supporter_who_is_taken_out_after_three_amends_the_result(gm):
     gm.button("Cy", gm.panel).customContextMenuRequested.emit(QPoint())
     gm.check("table totals=9,3")
     assert gm.session.fight.history.to_undo.amends
+
+
+def test_an_order_is_made_secret_as_it_is_given_and_the_next_is_not(gm):
+    gm.start("highcard", DUEL).act("player-screen")
+    for order, secret in (("Kneel", True), ("Dance", False)):
+        gm.click_row("Ann")
+        gm.click_row("Bob")
+        gm.key("Enter")
+        if secret:
+            gm.click(gm.panel.secret)
+        gm.type(order)
+        gm.key("Enter")
+        gm.check(f"Bob order={order}")
+        assert (order not in repr(gm.window.projector.show.view)) == secret

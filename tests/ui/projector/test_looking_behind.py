@@ -1,7 +1,9 @@
-"""The GM's preview shows what the curtain covers, and the player screen does not."""
+"""What the curtain covers: the GM can look at it, and is stopped from showing it too soon."""
 
+import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
 from ui.projector.surfaces import ScreenPreview
 
@@ -22,3 +24,21 @@ def test_the_pointer_lifts_the_curtain_in_the_preview_alone(gm):
     later = pictures(inside)
     assert covered[0] != peeked[0] != later[0] and covered[1] == peeked[1] == later[1]
     assert pictures(away) == covered
+
+
+@pytest.mark.parametrize("where", ["form", "sheet"])
+@pytest.mark.parametrize("entered", [True, False])
+def test_the_curtain_waits_once_for_an_alias_that_is_only_typed(gm, where, entered):
+    gm.start("qags", "add Ann\nadd Hag team=Foes").act("player-screen")
+    gm.key("F6")
+    gm.click_row("Hag")
+    gm.act("alias" if where == "form" else "tab-Sheet")
+    if where == "sheet":
+        gm.click(gm.button("More fields"))
+    next(e for e in gm.window.findChildren(QLineEdit) if e.isVisible() and e.accessibleName() == "Alias").setFocus()
+    gm.type("Crone")
+    gm.key(*["Enter"] * entered, "F6")
+    assert gm.window.projector.show.curtain != entered
+    if not entered:
+        gm.click(gm.button("Lift it anyway"))
+        assert not gm.window.projector.show.curtain

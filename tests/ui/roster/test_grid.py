@@ -379,3 +379,14 @@ def test_players_see_no_foe_who_joins_in_any_way_while_the_grid_is_open(gm, way)
     assert "'Bo'" in repr(show.view) and entry.name not in repr(show.view)
     gm.click(pane.done)
     assert entry.name in repr(show.view)
+
+
+def test_select_all_on_a_refused_cell_selects_its_text_and_not_the_column(gm):
+    opened(gm)
+    click(gm, "Ann", "body")
+    type_row(gm, "lots")
+    click(gm, "Ann", "body")
+    gm.key("Ctrl+A")
+    type_row(gm, "14")
+    gm.check("Ann body=14")
+    gm.check('"Rat 1" body=8')

@@ -20,6 +20,7 @@ def asked(gm):
             "Sting (+4, 7, then DC 11 con, 2d8 poison, half)",
         ),
         ("actions", "Colds (+1, 2d6 colds - 1d4 psionic)", "Colds (+1, 2d6 cold - 1d4 psionic)"),
+        ("resist", "fier", "fire"),
         ("immune", "posion", "poison"),
         ("resist", "lightening", "lightning"),
     ],

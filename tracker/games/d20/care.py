@@ -1,6 +1,7 @@
 """The verbs for hit points: totals that were called out, healing and rest."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated
 
 from tracker.commands import ending, roster
@@ -31,13 +32,16 @@ class Damage(roster.Damage, frozen=True):
     magical: Annotated[bool, About("Gets past defenses against what is nonmagical")] = False
     silvered: Annotated[bool, About("Gets past defenses against what is nonsilvered")] = False
     adamantine: Annotated[bool, About("Gets past defenses against what is nonadamantine")] = False
+    by: Annotated[Who | None, About("Who dealt it, for the reports")] = None
 
     def run(self, scene: D20Scene) -> None:
         sums = {fold(self.type or UNTYPED): self.amount}
         blow = Blow(self.magical, self.silvered, self.adamantine)
         through = {who: damage_taken(scene, who, sums, blow, self.half) for who in self.who}
+        dealer = "" if self.by is None else f"by {scene.name(self.by)}"
+        wound = partial(Wound, by=self.by, critical=self.critical)
         taken = {
-            who: hurt(scene, who, Wound(amount, (notes or self.type or "",), critical=self.critical), (who, " is hit"))
+            who: hurt(scene, who, wound(amount, (notes or self.type or "", dealer)), (who, " is hit"))
             for who, (amount, notes) in through.items()
         }
         for who, amount in taken.items():

@@ -15,7 +15,9 @@ _KNOWN = {UNTYPED, *DAMAGE_TYPES, *map(str.lower, MEANINGS)}
 
 
 def closest_type(word: str) -> str | None:
-    return closest(word, DAMAGE_TYPES, _ALIKE)
+    # Two swapped letters leave too little of a short word, as in "fier".
+    jumbled = (kind for kind in DAMAGE_TYPES if sorted(kind) == sorted(word))
+    return next(jumbled, None) or closest(word, DAMAGE_TYPES, _ALIKE)
 
 
 def misspelt_types(sheet: Sheet) -> dict[str, str]:

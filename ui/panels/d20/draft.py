@@ -124,7 +124,9 @@ class Draft:
                 return None
             if len(call.damage.terms) == 1:
                 (dice, kind), flags = call.damage.terms[0], _flags(call, "half", "critical", *_MATERIALS)
-                return Damage(targets, type=kind or None, **_amount(dice), **flags)
+                # On one's own side it is more likely a trap or a fall.
+                hostile = who is not None and all(scene[each].team != scene[who].team for each in targets)
+                return Damage(targets, type=kind or None, by=who if hostile else None, **_amount(dice), **flags)
         if who is None:
             raise Refusal("That needs an attacker. Begin the fight first.")
         if self.is_area or call.save or not (move or call.to_hit is not None):

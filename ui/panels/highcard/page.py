@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
 from tracker.games.highcard.commands import (
     Combat,
@@ -47,11 +47,15 @@ class FightPage(Panel):
         self._fighting.setLayout(buttons)
         self._fighting.setFixedHeight(34)
         self.order = TextBox("The winner's order")
-        self.give = CommandButton(session, "Give the order", self._order, "Enter", "primary")
+        self.give = CommandButton(session, "Give", self._order, "Enter", "primary")
+        self.give.setAccessibleName("Give the order")
         self.order.textChanged.connect(self.give.refresh)
         self.order.installEventFilter(self)
+        self.secret = QCheckBox("Secret")
+        self.secret.setToolTip("Players are not shown this order")
+        self.secret.clicked.connect(lambda: self.order.setFocus())
         self._ordering = QWidget()
-        self._ordering.setLayout(row(self.order, self.give))
+        self._ordering.setLayout(row(self.order, self.secret, self.give))
         self._ordering.setFixedHeight(34)
         sides = row(*self.sides)
         for place in (0, 1):
@@ -91,7 +95,7 @@ class FightPage(Panel):
 
     def _order(self) -> Command | str:
         return (
-            GiveOrder(text)
+            GiveOrder(text, secret=self.secret.isChecked())
             if (text := self.order.text().strip())
             else "Type an order, or choose the next two combatants."
         )
@@ -120,6 +124,8 @@ class FightPage(Panel):
         wins_now, focus = ordering and not self._ordering.isVisibleTo(self), QApplication.focusWidget()
         typing_here = focus in (self, self.main, self.order) or (wins_now and bool(focus and self.isAncestorOf(focus)))
         self._just_won = wins_now or (ordering and self._just_won)
+        if not ordering:
+            self.secret.setChecked(False)
         self._ordering.setVisible(ordering)
         self._fighting.setVisible(not ordering)
         if typing_here:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QMouseEvent
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
 from tracker.model.records import Who
@@ -246,6 +246,10 @@ class TypingTable(QTableView):
             self.box.insert(event.text())
         elif key == _KEY.Key_Escape:
             event.ignore()
+        elif event.matches(QKeySequence.StandardKey.SelectAll) and self.cells.cell(index) in self.cells.unsaved:
+            # A refused cell looks open for typing, and the next key would otherwise go into the whole column.
+            self.start_typing(typed_over=False)
+            self.box.selectAll()
         else:
             self.commit()
             self._tabbed_from = None

@@ -458,3 +458,14 @@ def test_the_turn_is_offered_to_whoever_comes_first_after_a_new_roll(gm):
     fight(gm).session.do("initiative Boss rolls=1")
     gm.click(gm.button("Give them the turn"))
     gm.check("table turn=Scout")
+
+
+@pytest.mark.parametrize(("victim", "credited"), [("Ann", True), ("Scout", False)])
+def test_called_damage_to_another_team_is_credited_to_whoever_has_the_turn(gm, victim, credited):
+    fight(gm, after="next\nnext\nnext\nnext\nnext\nnext\nnext")
+    dealer = gm.session.scene.table.turn
+    gm.click_row(victim)
+    gm.type("9 fier")
+    gm.key("Enter")
+    (fact,) = (fact for line in gm.session.fight.history.to_undo.log for fact in line.facts)
+    assert (fact.amount, fact.by) == (9, dealer if credited else None)
