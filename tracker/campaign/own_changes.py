@@ -60,7 +60,7 @@ def wounds_on_top(rules: AnyBaseRules, member: Recruit, changes: Changes) -> tup
     If that would fell the hero, the lower of the two healths holds instead, and the flag is set.
     """
     field = _wounded_field(rules, changes)
-    if field is None or field not in clashes(member, changes) or not (theirs := member.fields[field]):
+    if field is None or (theirs := member.fields[field]) in (0, changes[field][0]):
         return changes, False
     was, now = changes[field]
     left = theirs - (was - now)

@@ -69,7 +69,9 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
     here = {who for _, _, who in found if who}
     at_home = states_so_far(home, home.encounter.cast, party.also)
-    members, newer, spared, running = [], [], [], status_of(fight) == "running"
+    members, newer, spared = [], [], []
+    # The party may already have the wounds of a fight that was finished once.
+    running = status_of(fight) == "running" and not any(step.after.frame.ending for step in fight.history.steps)
     for member, own, who in found:
         changes = own_changes(fight, who, at_home[own], party.also) if who else None
         if running and who and changes:

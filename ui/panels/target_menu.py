@@ -43,7 +43,7 @@ def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
         for who in filter(session.scene.__contains__, target.recipe.struck_actors):
             restore = partial(session.do, Amend(restore=True, by=who, back=back))
             add_choice(menu, f"Bring {_name(session, who)}’s action back", restore)
-        if not target.recipe.actors and can_be_struck(session.rules, target.step):
+        if not (target.recipe.actors or target.recipe.struck_actors) and can_be_struck(session.rules, target.step):
             add_choice(menu, "Strike out: it never happened", partial(session.do, Amend(strike=True, back=back)))
 
 

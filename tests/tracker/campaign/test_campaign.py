@@ -369,7 +369,10 @@ def test_no_mix_of_edits_makes_a_secret_order_public_or_an_encounter_unopenable(
         assert marrow.sheet.order not in ("Betray", "Poison") or marrow.secret_texts
 
 
-@pytest.mark.parametrize(("earlier", "updated"), [("damage Marrow 2", 2), ("heal Marrow 4", 8), ("damage Marrow 5", 2)])
+@pytest.mark.parametrize(
+    ("earlier", "updated"),
+    [("damage Marrow 2", 2), ("damage Marrow 3", 1), ("heal Marrow 4", 8), ("damage Marrow 5", 2)],
+)
 def test_the_wounds_of_a_running_fight_outlast_a_correction_of_the_one_before(campaign, earlier, updated):
     enter(campaign, "One", "damage Marrow 5\nfinish")
     party.catch_up(campaign)
@@ -410,3 +413,13 @@ def test_an_update_in_mid_fight_is_no_loss_in_it_and_an_earlier_blow_can_still_b
     assert party.entering(campaign, engine.fight) is None
     play(engine, "finish")
     assert (party.catch_up(campaign), health(campaign.party())) == ({}, {"Marrow": 10, "Wick": 4})
+
+
+def test_the_wounds_of_a_reopened_fight_are_not_taken_twice(campaign):
+    enter(campaign, "One", "damage Marrow 3\nfinish")
+    party.catch_up(campaign)
+    play(campaign.party_engine(), "damage Marrow 2")
+    engine = enter(campaign, "One", "reopen")
+    party.catch_up(campaign)
+    engine.do(party.entering(campaign, engine.fight))
+    assert hero(engine.fight)["hp"] == 7
