@@ -12,12 +12,18 @@ from tracker.engine.fight import Fight
 from tracker.library.ancestry import state_marks
 from tracker.library.carrying import CAPTION
 from tracker.model.records import Who
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.refusal import Refusal
 
 Changes = dict[str, tuple[Any, Any]]
 """For each lasting field, its plain value before and after."""
+
+
+def counts_of(rules: AnyRuleSet) -> tuple[str, ...]:
+    """The fields in which gains and losses add up."""
+    return (*filter(None, [health_field(rules)]), *rules.reserve_fields)
 
 
 def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection[str]) -> Changes | None:
@@ -32,13 +38,15 @@ def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection
     changes: Changes = {}
     for (title, _), was, now, mark in zip(steps[first:], states, states[1:], marks[first + 1 :], strict=False):
         brought = title in (CAPTION, WITH_WOUNDS) and (bool(changes) or mark in known)
-        wounded = _wounded_field(fight.rules, changes) if title == WITH_WOUNDS else None
+        counted_on = changes.keys() & counts_of(fight.rules) if title == WITH_WOUNDS else ()
         for name in (was.keys() | now.keys()) - PLACE_FIELDS:
-            if name == wounded and now[name]:
+            if name in counted_on:
                 changes[name] = (changes[name][0] + now[name] - was[name], now[name])
             elif was.get(name) != now.get(name):
                 original = changes.pop(name)[0] if name in changes else was.get(name)
-                if not brought and original != now.get(name):
+                # A status that follows from the summed health is the fight's own.
+                is_own = not brought or (name == "status" and health_field(fight.rules) in counted_on)
+                if is_own and original != now.get(name):
                     changes[name] = (original, now.get(name))
     return changes
 
@@ -46,25 +54,6 @@ def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection
 def clashes(member: Recruit, changes: Changes) -> set[str]:
     """The fields that the party has changed too, in another way."""
     return {name for name, values in changes.items() if member.fields.get(name) not in values}
-
-
-def _wounded_field(rules: AnyBaseRules, changes: Changes) -> str | None:
-    """That of the health, if the hero has lost some and has some left."""
-    field = health_field(rules)
-    return field if field in changes and 0 < changes[field][1] < changes[field][0] else None
-
-
-def wounds_on_top(rules: AnyBaseRules, member: Recruit, changes: Changes) -> tuple[Changes, bool]:
-    """Where the party has changed the health too, the same loss is counted from the party's.
-
-    If that would fell the hero, the lower of the two healths holds instead, and the flag is set.
-    """
-    field = _wounded_field(rules, changes)
-    if field is None or (theirs := member.fields[field]) in (0, changes[field][0]):
-        return changes, False
-    was, now = changes[field]
-    left = theirs - (was - now)
-    return changes | {field: (theirs, left if left > 0 else min(now, theirs))}, left <= 0
 
 
 def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recruit | None:

@@ -1,11 +1,13 @@
 """The party's way through a campaign: into a prepared encounter, and out of a finished one."""
 
+from collections.abc import Collection, Mapping
 from functools import partial
 
 from msgspec.structs import replace
 
+from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
-from tracker.campaign.own_changes import clashes, own_changes, with_changes, wounds_on_top
+from tracker.campaign.own_changes import clashes, own_changes, with_changes
 from tracker.campaign.progress import Chapter, chapters, status_of
 from tracker.campaign.record import CampaignRecord, Listing
 from tracker.commands.carry import WITH_WOUNDS, Carry
@@ -60,8 +62,8 @@ def _mark(fight: Fight, who: Who, also: tuple[str, ...]) -> str:
 def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     """The step that brings an encounter up to date, or None if it is. Raises `Refusal`.
 
-    What has changed of a hero in that encounter stays so, until the party changes the same field. The wounds of a
-    running fight stay even then.
+    What has changed of a hero in that encounter stays so, until the party changes the same field. The wounds and
+    the spending of a running fight stay even then.
     """
     home = _all_players(campaign.party())
     party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
@@ -69,15 +71,16 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
     here = {who for _, _, who in found if who}
     at_home = states_so_far(home, home.encounter.cast, party.also)
-    members, newer, spared = [], [], []
+    members, newer = [], []
     # The party may already have the wounds of a fight that was finished once.
     running = status_of(fight) == "running" and not any(step.after.frame.ending for step in fight.history.steps)
     for member, own, who in found:
         changes = own_changes(fight, who, at_home[own], party.also) if who else None
         if running and who and changes:
-            changes, would_fall = wounds_on_top(fight.rules, member, changes)
-            spared += [who] * would_fall
-        joined = with_changes(fight.rules, member, changes) if changes else None
+            here_now = recruit_of(fight.rules, fight.encounter.cast[who], party.also)
+            joined = with_changes(fight.rules, *counted_on(fight.rules, member, here_now, changes))
+        else:
+            joined = with_changes(fight.rules, member, changes) if changes else None
         members.append(replace(joined, character=key_of_member(member)) if joined else member)
         if who and joined and mark_of_member(fight.rules, joined, party.also) == _mark(fight, who, party.also):
             newer.append(who)
@@ -86,7 +89,7 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     leaving += [who for who in scene.ids() if who not in here and keys[who] in retired and scene.team_of(who).players]
     playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
     step = carrying(fight, playing, WITH_WOUNDS if running else CAPTION, newer, leaving, _house_rules(home, fight))
-    return step and replace(step, first=True, spared=tuple(who for who in spared if who not in leaving))
+    return step and replace(step, first=True)
 
 
 def with_the_party(campaign: Campaign, fight: Fight) -> Fight:
@@ -154,6 +157,27 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
     steps = home.history.done if listing.party_steps is None else listing.party_steps
     campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps)))
     return held
+
+
+def add_to_party(campaign: Campaign, chapter: Chapter, names: Collection[str], taken: Mapping[str, str]) -> None:
+    """For those whom `take_party` has left: what the fight cost them counts on top of the party's. Raises `Refusal`.
+
+    `taken` is that of the fight's listing from before `take_party`.
+    """
+    if (fight := chapter.fight) is None:
+        return
+    home = _all_players(campaign.party())
+    party, scene = _leaving(home, fight), fight.scene()
+    ids = [who for who in scene.ids() if scene.team_of(who).players]
+    at_home, coming = states_so_far(home, home.encounter.cast, party.also), []
+    for member, who, own in zip(party.members, ids, counterparts(home, party), strict=True):
+        if own is None or home.encounter.cast[own].name not in names:
+            continue
+        key, theirs = key_of_member(member), recruit_of(home.rules, home.encounter.cast[own], party.also)
+        changes = own_changes(fight, who, [taken[key]] if key in taken else at_home[own], party.also)
+        if changes and (joined := with_changes(home.rules, *counted_on(home.rules, theirs, member, changes))):
+            coming.append(replace(member, fields=joined.fields | {"team": member.fields["team"]}))
+    _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
 
 
 def _as_they_joined(fight: Fight) -> Fight:

@@ -75,8 +75,6 @@ class Carry(Command, frozen=True):
     """Rulings to change, with their plain values."""
     first: bool = False
     """Whether a team that is new here goes to the top of the roster."""
-    spared: tuple[Who, ...] = ()
-    """Those whom the wounds of this fight would fell, if they were taken off the party's health."""
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
@@ -100,8 +98,6 @@ class Carry(Command, frozen=True):
         names = self._names(scene)
         for update in self.updates:
             self._update(scene, update, names[update.who])
-        for who in self.spared:
-            scene.say(who, " would be down with this fight's wounds", detail="that is left to the GM")
         placement.arrange(scene, scene)
         if self.newcomers:
             self._admit(scene)

@@ -17,10 +17,11 @@ class RowEdit(Record, frozen=True):
     fields: dict[str, Any]
     who: tuple[Who, ...] = ()
     count: int | None = None
+    secret: bool = False
 
     def command(self) -> Add | Set:
         if self.who:
-            return Set(self.who, self.fields)
+            return Set(self.who, self.fields, secret=self.secret)
         return Add(self.fields["name"], self.count, {key: self.fields[key] for key in self.fields if key != "name"})
 
     def perform(self, scene: AnyScene) -> None:

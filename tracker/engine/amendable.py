@@ -136,7 +136,7 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     if not everyone <= fight.encounter.cast.keys():
         return Refusal(REMOVED)
     if fight.encounter.ending is not None and target.step.after.frame.ending is None:
-        return Refusal("The fight is finished. Reopen it first.")
+        return Refusal("The fight is finished. Reopen it first, with Fight on.")
     # An amendment that was made in a later round has had its ruling.
     played = fight.rules.round(fight.history.steps[target.last].after.frame.table)
     if played != fight.rules.round(fight.encounter.table):

@@ -73,14 +73,16 @@ class PlayingAgain:
         first = self._fight.history.steps[place]
         if step is first and state == before:
             return Played(place, step, state, after, step.log)
+        own = set[str]()
         if step is not first and step.recipe and first.recipe:
-            self._amended_cards |= {each.key for each in step.recipe.cards if each not in first.recipe.cards}
+            own = {each.key for each in step.recipe.cards if each not in first.recipe.cards}
+        followed, self._amended_cards = self._amended_cards - own, self._amended_cards | own
         log, blocked = first.log, ""
         # An amendment whose result has left the history holds only a difference, and must not be played in full.
         recipe = None if first.amends else step.recipe or self._plain_recipe(before, after)
         if recipe:
             try:
-                played = Played(place, step, state, *self._again(place, recipe, state, after))
+                played = Played(place, step, state, *self._again(place, recipe, state, after, followed))
                 return played._replace(moot=self._was_moot)
             except Refusal as refusal:
                 # Only if it can be played as things then stood is the amendment the cause.
@@ -108,12 +110,12 @@ class PlayingAgain:
         return None
 
     def _again(
-        self, place: int, recipe: Recipe, state: AnyEncounter, as_played: AnyEncounter
+        self, place: int, recipe: Recipe, state: AnyEncounter, as_played: AnyEncounter, followed: set[str]
     ) -> tuple[AnyEncounter, Log]:
         rules = self._rules
-        if not recipe.amends and any(each.key in self._amended_cards for each in recipe.cards):
+        if any(each.key in followed for each in recipe.cards):
             # A card that came from the sheet follows its amendment.
-            kept = tuple(each for each in recipe.draws if each.is_die or each.key not in self._amended_cards)
+            kept = tuple(each for each in recipe.draws if each.is_die or each.key not in followed)
             with suppress(Refusal, Unanswered):
                 (replay := Replay(rules, state, replace(recipe, draws=kept), Random(0))).run()
                 recipe = recipe if replay.script.answers else replace(recipe, draws=kept)

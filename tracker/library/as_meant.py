@@ -7,20 +7,22 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.commands.enlist import Enlist
-from tracker.commands.grid_edits import EditRows
+from tracker.commands.grid_edits import EditRows, RowEdit
 from tracker.commands.roster import Add, Set
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command
+from tracker.scene.gm_texts import holds
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.arguments import positionals
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import key_of
+from tracker.text.sentences import closest, fold, key_of
 from tracker.text.tokens import quote
 
+_REWORDED = 0.6
 _HIDES = {"hide": True, "unhide": False, "reveal": False, "show": False}
 
 
@@ -41,6 +43,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection))
         command = parser.parse(command, rules, scene)
+    command = _still_secret(command, scene)
     if isinstance(command, Add):
         from tracker.library.reinforcements import fitted_in
 
@@ -57,6 +60,28 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if following and all(each == following[0] for each in following):
             command = replace(command, fields=following[0] | command.fields)
     return Meant(as_the_window_adds(command, rules, scene), doubt)
+
+
+def _still_secret(command: Command, scene: AnyScene) -> Command:
+    """A secret text that is reworded in its cell or on the sheet stays secret. One that is replaced is new text."""
+
+    def rewords(edit: Set | RowEdit) -> bool:
+        keepers = (scene[who] for who in edit.who if who in scene and scene[who].secret_texts)
+        texts = ((each, getattr(each.sheet, name, None), new) for each in keepers for name, new in edit.fields.items())
+        return any(
+            isinstance(old, str) and isinstance(new, str) and holds(each.secret_texts, old) and _alike(old, new)
+            for each, old, new in texts
+        )
+
+    if isinstance(command, EditRows):
+        return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))
+    is_reworded = isinstance(command, Set) and not command.public and rewords(command)
+    return replace(command, secret=True) if is_reworded else command
+
+
+def _alike(old: str, new: str) -> bool:
+    old, new = fold(old), fold(new)
+    return bool(new) and (old in new or new in old or closest(new, [old[:40]], _REWORDED) is not None)
 
 
 def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | None:

@@ -157,8 +157,9 @@ def _contests(timeline: Timeline) -> Iterator[str]:
     everyone = timeline.members.values()
     wins: Counter[str] = Counter()
     for beat in timeline.beats:
-        winners = (timeline.members.get(fact.who) for fact in beat.facts if fact.kind == "win")
-        wins.update({each.team: 1 for each in winners if each})
+        # The main combatant comes first, and a supporter from another team has won it no fight.
+        winner = next((timeline.members.get(fact.who) for fact in beat.facts if fact.kind == "win"), None)
+        wins.update([winner.team] if winner else [])
     if len({each.team for each in everyone}) > 1 and wins:
         yield f"Fights won: {listing((f'{team} {count:,}' for team, count in wins.most_common()), most=_MOST_NAMED)}."
     most, best = _best(everyone, lambda each: each.tally.wins)

@@ -49,6 +49,8 @@ class RuleSet(BaseRules[S, T, H]):
     """What damage changes besides health and status, and `wound_as_played` works out anew."""
     victim_fields: ClassVar[tuple[str, ...]] = ()
     """A later blow that the rules no longer allow is dealt again, on these fields of its victims as amended."""
+    reserve_fields: ClassVar[tuple[str, ...]] = ()
+    """Numbers that are spent. As with health, a fight's spending and a change to the party add up."""
     opens_rounds_with_a_turn: ClassVar[bool] = False
     """The step that ends a round also starts the next one's first turn, so it is filed there."""
     example_line: ClassVar[str] = "add Ann"

@@ -133,7 +133,9 @@ def objection(command: Command, scene: AnyScene) -> Refusal | None:
     """Why a command would be refused without `force`. A reason that cannot be overruled comes first."""
     if any(who not in scene for who in references(command)):
         return Refusal("That combatant is no longer in the encounter.")
-    forbidden = Forbidden("The fight is finished. Reopen it first.") if _fights_on(command, scene) else None
+    forbidden = (
+        Forbidden("The fight is finished. Reopen it first, with Fight on.") if _fights_on(command, scene) else None
+    )
     for refusal in command.why_not(scene):
         if not isinstance(refusal, Forbidden):
             return refusal

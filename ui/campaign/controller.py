@@ -1,6 +1,6 @@
 """What the window does with a campaign: showing it, entering its encounters, and keeping its party in step."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -11,8 +11,10 @@ from PySide6.QtCore import QObject, Signal
 from tracker.campaign import CAMPAIGN_FILE, is_party_file, party, progress
 from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of, usual_place
+from tracker.campaign.own_changes import counts_of
 from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import forget_campaign, remember_campaign
+from tracker.campaign.record import CampaignRecord
 from tracker.commands.history import Undo
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backup
@@ -134,16 +136,25 @@ class CampaignController(QObject):
         with suppress(Refusal):
             campaign.party()
             with self.refusals_told():
+                before = campaign.record
                 for file, names in party.catch_up(campaign).items():
-                    self._tell_held(campaign, file, names)
+                    self._tell_held(campaign, file, names, before)
         with suppress(Refusal):
             remember_campaign(self.context.settings, campaign.folder, campaign.record.title, progress.summary(campaign))
 
-    def _tell_held(self, campaign: Campaign, file: str, names: list[str]) -> None:
+    def _tell_held(self, campaign: Campaign, file: str, names: list[str], before: CampaignRecord) -> None:
         message = (
             f"The party has a newer state of {listing(names, most=5)} than {shown(Path(file).stem)}, and keeps it."
         )
-        self.tell("warn", message, ("Take them from the fight", partial(self.take_party, campaign, file)))
+        taken = entry.taken if (entry := before.listing(file)) else {}
+        add = ("Add up both", partial(self._add_to_party, campaign, file, names, taken))
+        take = ("Take them from the fight", partial(self.take_party, campaign, file))
+        self.tell("warn", message, *[add] * bool(counts_of(campaign.party().rules)), take)
+
+    def _add_to_party(self, campaign: Campaign, file: str, names: list[str], taken: Mapping[str, str]) -> None:
+        for chapter in (each for each in progress.chapters(campaign) if each.file == file):
+            add = partial(party.add_to_party, campaign, chapter, names, taken)
+            self.change_party(campaign, add, f"What changed in {chapter.name} now counts on top of the party's state.")
 
     def take_party(self, campaign: Campaign, file: str) -> None:
         """Whatever the party has done since."""
@@ -285,9 +296,9 @@ class CampaignController(QObject):
                 campaign.keep_pictures(session.fight.encounter)
             was_finished, self._finished = self._finished, session.fight.encounter.ending is not None
             if (was_finished or self._finished) and not self.editing_party:
-                chapter = self._chapter()
+                chapter, before = self._chapter(), campaign.record
                 if names := party.follow(campaign, chapter):
-                    self._tell_held(campaign, chapter.file, names)
+                    self._tell_held(campaign, chapter.file, names, before)
 
     def next_chapter(self) -> Chapter | None:
         with suppress(Refusal):

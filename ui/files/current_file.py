@@ -242,6 +242,7 @@ class Files(QObject):
         self._end()
         self.watcher = watcher = FileWatcher(self.context, session, file)
         watcher.changed.connect(self.changed)
+        watcher.session.stored.connect(self._withdraw_warning)
         self._recent.remember(file.path, session.fight)
         self.context.settings.set("closed", False)
         if session is not self.context.session:

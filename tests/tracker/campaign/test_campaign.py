@@ -336,7 +336,7 @@ def test_the_party_s_later_value_of_the_same_field_wins_for_good(campaign):
 
 
 def test_a_status_does_not_outlast_the_health_that_went_with_it(campaign):
-    enter(campaign, "Two", "set Marrow hp=0 status=dying")
+    enter(campaign, "Two", "set Marrow hp=0 status=dying\nfinish\nreopen")
     play(campaign.party_engine(), "damage Marrow 1")
     engine = enter(campaign, "Two")
     engine.do(party.entering(campaign, engine.fight))
@@ -371,7 +371,7 @@ def test_no_mix_of_edits_makes_a_secret_order_public_or_an_encounter_unopenable(
 
 @pytest.mark.parametrize(
     ("earlier", "updated"),
-    [("damage Marrow 2", 2), ("damage Marrow 3", 1), ("heal Marrow 4", 8), ("damage Marrow 5", 2)],
+    [("damage Marrow 2", 2), ("damage Marrow 3", 1), ("heal Marrow 4", 8), ("damage Marrow 5", 0)],
 )
 def test_the_wounds_of_a_running_fight_outlast_a_correction_of_the_one_before(campaign, earlier, updated):
     enter(campaign, "One", "damage Marrow 5\nfinish")
@@ -394,11 +394,24 @@ def test_such_wounds_count_once_through_two_updates_and_reach_the_party(campaign
     assert (party.catch_up(campaign), hero(campaign.party())["hp"]) == ({}, 4)
 
 
-def test_the_gm_is_told_of_wounds_that_would_fell_an_updated_hero(campaign):
-    engine = enter(campaign, "One", "damage Marrow 4\ndamage Wick 4")
-    play(campaign.party_engine(), "damage Marrow 8\ndamage Wick 4")
-    told = [line.text for line in engine.do(party.entering(campaign, engine.fight)).log]
-    assert [text for text in told if "would be down" in text] == ["Marrow would be down with this fight's wounds"]
+@pytest.mark.parametrize("rules", ["qags", "sporebound", "d20"])
+@pytest.mark.parametrize(("here", "at_home"), [(4, 8), (12, 1)])
+def test_a_hero_is_down_if_the_wounds_add_up_to_that_or_the_fight_has_felled_them(tmp_path, rules, here, at_home):
+    campaign = found(tmp_path / "Road", rules, HEROES.replace("hp=12", "hp=12" + " important" * (rules == "qags")))
+    engine = enter(campaign, "One", f"damage Marrow {here}" + " rolls=2" * (rules == "qags" and here == 12))
+    play(campaign.party_engine(), f"damage Marrow {at_home}\ndamage Wick 1")
+    engine.do(party.entering(campaign, engine.fight))
+    assert health(engine.fight) == {"Marrow": 0, "Wick": 8} and party.entering(campaign, engine.fight) is None
+    assert hero(engine.fight)["status"] in ("dying", "incapacitated")
+
+
+def test_a_yum_yum_that_was_spent_in_a_running_fight_stays_spent(campaign):
+    engine = enter(campaign, "One", "yum-yums Marrow 3\nfinish")
+    party.catch_up(campaign)
+    engine = enter(campaign, "Two", "damage Wick 1\nyum-yums Marrow -1")
+    play(campaign.party_engine(), "yum-yums Marrow 2")
+    engine.do(party.entering(campaign, engine.fight))
+    assert hero(engine.fight)["yum_yums"] == 4 and party.entering(campaign, engine.fight) is None
 
 
 def test_an_update_in_mid_fight_is_no_loss_in_it_and_an_earlier_blow_can_still_be_amended(campaign):

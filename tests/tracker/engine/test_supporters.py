@@ -6,6 +6,8 @@ from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
 from tests.tracker.engine.test_overruling import members
 from tracker import state_of, view_for_players
+from tracker.reports.summary import highlights
+from tracker.reports.timeline import TimelineCache
 
 CAST = "add Cook card=9\nadd Duke card=10\nadd Quill card=4\nadd Page card=2\nadd Maid card=3\nadd Pot object\n"
 COUNTED, AT_ONCE = "combat Cook Duke {}\ncount\nresolve\n", "combat Cook Duke {} now\n"
@@ -67,3 +69,25 @@ def test_refusals(fight, words, reason):
 def test_other_games_have_none():
     engine = play("qags", "add Ann\nadd Bo\nadd Cy\nmelee Ann Bo")
     assert "no supporters" in refusal(engine, "amend supporter=Cy side=Ann").message
+
+
+def test_the_story_of_a_counted_fight_says_what_was_amended():
+    engine = play("highcard", CAST + "combat Cook Duke\nsupport Page Cook\nresolve")
+    play(engine, "amend target=Maid\namend supporter=Page\namend supporter=Quill side=Maid")
+    assert view_for_players(engine.fight).result == (
+        "Cook calls combat on Maid instead",
+        "Page supports nobody after all",
+        "Quill supports Maid after all",
+        "Cook beats Maid",
+    )
+
+
+def test_an_amended_card_reaches_the_sheet_through_a_later_fight_that_was_amended_too():
+    engine = play("highcard", f"{CAST}combat Cook Duke now\ncombat Cook Maid now\namend supporter=Page side=Maid")
+    play(engine, "amend back=1 cards=A force\n? Cook card=A\n? table totals=14,4")
+
+
+def test_a_supporter_from_another_team_wins_that_team_no_fight():
+    cast = "add Cook card=9 team=A\nadd Duke card=3 team=B\nadd Page card=2 team=B"
+    timeline = TimelineCache().timeline(play("highcard", f"{cast}\ncombat Cook Duke backers=Page now").fight)
+    assert "Fights won: A 1." in highlights(timeline)

@@ -252,7 +252,7 @@ def test_a_typed_order_is_not_left_behind_unasked(gm):
     assert not gm.window.files.close()
     gm.key("Enter")
     gm.check("Bob order=Kneel")
-    assert gm.window.files.close()
+    assert not gm.window.context.notices.banner("file") and gm.window.files.close()
 
 
 def test_a_forgotten_supporter_is_added_and_taken_out_under_sides(gm):
@@ -285,3 +285,44 @@ def test_an_order_is_made_secret_as_it_is_given_and_the_next_is_not(gm):
         gm.key("Enter")
         gm.check(f"Bob order={order}")
         assert (order not in repr(gm.window.projector.show.view)) == secret
+
+
+def begin_a_secret_order(gm):
+    gm.start("highcard", "add Ann card=4\nadd Bob card=3\nadd Cy card=K").act("player-screen")
+    gm.click_row("Ann")
+    gm.click_row("Bob")
+    gm.key("Enter")
+    gm.click(gm.panel.secret)
+    gm.type("Burn the dia")
+
+
+@pytest.mark.parametrize("supported", [None, "Ann", "Bob"])
+def test_an_order_keeps_its_words_its_tick_and_the_keyboard_through_an_undo_or_an_amendment(gm, supported):
+    begin_a_secret_order(gm)
+    if supported:
+        gm.click(gm.button("Change the sides"))
+        choose(gm, f"{supported} was also", "Cy")
+    else:
+        gm.key("Enter")
+    if supported != "Ann":
+        gm.key("Ctrl+Z")
+    gm.type("ry")
+    gm.key("Enter")
+    gm.check('Bob order="Burn the diary"')
+    assert "Burn" not in repr(gm.window.projector.show.view)
+
+
+@pytest.mark.parametrize("in_the_grid", [False, True])
+@pytest.mark.parametrize(("text", "secret"), [("Burn the diary now", True), ("Kneel", False)])
+def test_a_secret_order_stays_secret_when_it_is_reworded(gm, in_the_grid, text, secret):
+    begin_a_secret_order(gm)
+    gm.key("Enter")
+    bob = gm.session.scene.ids()[1]
+    if in_the_grid:
+        gm.key("F4")
+        gm.workspace.grid.pane.cells.enter_cells({(bob, "order"): text})
+    else:
+        gm.double_click_row("Bob", 2)
+        gm.type(text)
+        gm.key("Enter")
+    assert gm.session.scene.sheet(bob).order == text and (text in gm.session.scene[bob].secret_texts) == secret

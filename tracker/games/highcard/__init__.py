@@ -106,9 +106,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             return None
         if _winner(scene.table) == giver and (before.table.order or not scene.table.order):
             return None
-        return LogLine(
-            f"{after.cast[giver].name}'s order lapses", "a new one can be typed on the loser's row, under Order"
-        )
+        return LogLine(f"{after.cast[giver].name}'s order lapses", "it rested on a win that no longer stands")
 
     def log_as_amended(
         self, scene: HighCardScene, before: _State, after: _State, log: tuple[LogLine, ...]

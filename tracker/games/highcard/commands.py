@@ -274,6 +274,23 @@ class CallOff(Command, frozen=True):
         scene.table = Table(last_public_fight=scene.table.last_public_fight)
 
 
+def _tell_of_amended_sides(scene: HighCardScene, sides: Sequence[Side]) -> None:
+    """Put them on the table. The lines of the count stay in the log, and name those who were there at first."""
+    counted = scene.table.sides
+    scene.set_table(sides=tuple(sides))
+    public = not is_hidden_fight(scene)
+    if sides[1].main != counted[1].main:
+        scene.say(sides[0].main, " calls combat on ", sides[1].main, " instead", public=public)
+    taking_part = {who for side in sides for who in side.members}
+    for was, now in zip(counted, sides, strict=True):
+        for who in was.supporters:
+            if who not in taking_part:
+                scene.say(who, " supports nobody after all", public=public)
+        for who in now.supporters:
+            if who not in was.supporters:
+                scene.say(who, " supports ", now.main, " after all", public=public)
+
+
 class Resolve(Command, frozen=True):
     """Call "three". Each total is the main combatant's card plus 1 for each supporter, and the higher wins."""
 
@@ -300,7 +317,7 @@ class Resolve(Command, frozen=True):
         mains = calling.main, scene.known_target(calling.main, called.main)
         sides = [_without(Side(*each), mains) for each in zip(mains, self.supporters(scene), strict=True)]
         newcomers = [who for side in sides for who in side.members if not scene.table.side_of(who)]
-        scene.set_table(sides=tuple(sides))
+        _tell_of_amended_sides(scene, sides)
         for who in newcomers:
             scene.spotlight(who)
         _three(scene)

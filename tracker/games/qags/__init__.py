@@ -70,6 +70,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         *("ranged_weapon", "ranged", "yum_yums", "important"),
     )
     play_fields = ("yum_yums",)
+    reserve_fields = ("yum_yums",)
     round_fields = ("started", "busy", "exposed", "fought", "melees", "pairings")
     player_defaults = MappingProxyType({"important": True})
     example_line = "shoot Eli Sal"

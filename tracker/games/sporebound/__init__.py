@@ -59,6 +59,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     play_fields = ("anchors", "exhausted_anchors", "crisis_anchors", "hand", "germs")
     round_fields = ("defense", "flinched", "card", "turn", "action", "presence")
     victim_fields = ("hp", "max_hp", "defense", "anchors", "spent", "vulnerable")
+    reserve_fields = ("anchors",)
     example_line = "add Ann hp=12 hand=AH,5S,KD"
     uses_dice = False
     odds_module = "tracker.games.sporebound.odds"

@@ -13,6 +13,7 @@ from tracker.games.highcard.commands import (
 )
 from tracker.games.highcard.state import Table
 from tracker.model.records import Who
+from tracker.scene.gm_texts import holds
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.highcard.page import FightPage
@@ -58,14 +59,25 @@ class FightPlay(FightPage):
         fought = table is not self._table_shown and mains == [side.main for side in self._draft.sides if side]
         if table.counting or fought or mains != [side.main for side in self._table_shown.sides]:
             # An order that was left half typed is not the next winner's.
-            self.order.clear()
+            self._drop_order()
         shown, self._table_shown = self._table_shown, table
         self._draft.keep(() if table.counting or fought else scene)
+        self._follow_order(shown)
         self._follow_undo(shown)
         # An undo stops the clock, or it would count on against the GM.
         if not table.counting or self.session.fight.pending or table.count < self._counted:
             self._timer.stop()
         self._refresh()
+
+    def _follow_order(self, shown: Table) -> None:
+        """An order that is undone comes back to be mended, as secret as it was. After an amendment one is awaited."""
+        history, table = self.session.fight.history, self._table
+        undone = history.to_redo if history.done == self._history.done - 1 else None
+        if undone and shown.order and not table.order and table.sides == shown.sides:
+            self.order.setText(shown.order)
+            self.secret.setChecked(holds(undone.after.frame.secret_texts, shown.order))
+        elif table != shown and history.to_undo and history.to_undo.amends:
+            self._just_won = True
 
     def _follow_undo(self, shown: Table) -> None:
         """A fight that is undone is ready again, for a forgotten supporter to join it."""
@@ -157,8 +169,12 @@ class FightPlay(FightPage):
         self._draft.keep(())
         self._refresh()
 
-    def _order_given(self) -> None:
+    def _drop_order(self) -> None:
         self.order.clear()
+        self.secret.setChecked(False)
+
+    def _order_given(self) -> None:
+        self._drop_order()
         self._move_on()
         self.setFocus()
 

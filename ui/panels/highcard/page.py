@@ -77,8 +77,9 @@ class FightPage(Panel):
         return None if isinstance(command, str) else command
 
     def focus_entry(self) -> None:
-        """The order's box takes the keyboard only straight after a win; later keys are for the next fight."""
-        (self.order if self._just_won else self).setFocus()
+        """The order's box takes the keyboard after a win, or while it holds text. Else keys are for the next fight."""
+        half_typed = self.order.isVisibleTo(self) and self.order.text()
+        (self.order if self._just_won or half_typed else self).setFocus()
 
     # What the buttons would do, or else why they cannot
 
@@ -124,8 +125,6 @@ class FightPage(Panel):
         wins_now, focus = ordering and not self._ordering.isVisibleTo(self), QApplication.focusWidget()
         typing_here = focus in (self, self.main, self.order) or (wins_now and bool(focus and self.isAncestorOf(focus)))
         self._just_won = wins_now or (ordering and self._just_won)
-        if not ordering:
-            self.secret.setChecked(False)
         self._ordering.setVisible(ordering)
         self._fighting.setVisible(not ordering)
         if typing_here:
