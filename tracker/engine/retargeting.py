@@ -67,6 +67,8 @@ def with_command_amended(
     if amend.target is not None and amend.target not in then:
         raise Refusal(f"{present.name(amend.target)} joined only after that result.", "target")
     if amend.target is not None and (aim := _declared_aim(recipe, command, amend, present)):
+        if amend.target == aim.by:
+            raise Refusal(f"{present.name(aim.by)} cannot be their own target.", "target")
         aims = tuple(Aim(aim.by, amend.target, amended=True) if each is aim else each for each in recipe.aims)
         # Of several blows on the old target, the hits do not say which is this one.
         alone = [*command.aimed_at(), *(each.target for each in recipe.aims)].count(aim.target) == 1

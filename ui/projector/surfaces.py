@@ -244,7 +244,9 @@ class ScreenPreview(_Surface):
     def set_tag(self, tag: str) -> None:
         self.tag = tag
         self.setAccessibleDescription(tag)
-        self.update()
+        # Not all of it, which would stall the opening of the player screen.
+        for top in (0, self.height() - 2 * _TAG_RISE):
+            self.update(0, top, self.width(), 2 * _TAG_RISE)
 
     def sizeHint(self) -> QSize:
         return QSize(300, round(300 * CANVAS.height / CANVAS.width))

@@ -91,3 +91,7 @@ def test_a_supporter_from_another_team_wins_that_team_no_fight():
     cast = "add Cook card=9 team=A\nadd Duke card=3 team=B\nadd Page card=2 team=B"
     timeline = TimelineCache().timeline(play("highcard", f"{cast}\ncombat Cook Duke backers=Page now").fight)
     assert "Fights won: A 1." in highlights(timeline)
+
+
+def test_the_caller_of_a_counted_fight_cannot_become_their_own_opponent():
+    assert "own target" in refusal(play("highcard", CAST + COUNTED.format("")), "amend target=Cook").message
