@@ -220,3 +220,13 @@ def test_the_board_shows_the_wound_about_which_the_question_is(gm):
 def test_a_win_that_is_none_is_told_however_the_last_foe_in_sight_goes(gm, line):
     start(gm, f"{CAST}; add Queen team=Blight hidden; add Husk team=Blight; damage Husk 99").line(line)
     assert "Players are shown that the fight is won" in gm.window.context.notices.banner("false-win").message()
+
+
+def test_an_action_that_was_struck_out_for_a_flinch_is_offered_back(gm):
+    start(gm, f"{CAST}; round Rot=3 Ann=5S Bob=7; attack Rot Bob; attack Ann Rot")
+    gm.line("amend back=1 target=Ann force")
+    gm.click(gm.button("Strike it out"))
+    gm.check("Rot hp=10")
+    gm.line("amend back=1 target=Bob force")
+    gm.click(gm.button("Bring it back"))
+    gm.check("Rot hp=5")

@@ -70,8 +70,10 @@ class SporeboundPanel(RoundPlay):
         history = self.session.fight.history
         was, step = self._newest, history.to_undo
         self._newest = step
-        fresh = step.log if step and step is not was and history.to_redo is None else ()
-        if line := next((each for each in fresh if each.detail == ORDER_STANDS), None):
+        # An offer to strike a later action out matters more, and would be replaced.
+        if not (step and step.recipe) or step is was or history.to_redo or step.recipe.stays:
+            return
+        if line := next((each for each in step.log if each.detail == ORDER_STANDS), None):
             message = f"{line.text}. The order stands as it was played, so strike out what could not have happened."
             # Later, since each step clears the notice of the one before.
             QTimer.singleShot(0, self, partial(self.session.doubted.emit, message))
