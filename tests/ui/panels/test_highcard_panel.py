@@ -326,3 +326,11 @@ def test_a_secret_order_stays_secret_when_it_is_reworded(gm, in_the_grid, text, 
         gm.type(text)
         gm.key("Enter")
     assert gm.session.scene.sheet(bob).order == text and (text in gm.session.scene[bob].secret_texts) == secret
+
+
+def test_undo_goes_on_past_an_order_that_has_come_back_into_its_box(gm):
+    begin_a_secret_order(gm)
+    gm.key("Enter", "Ctrl+Z", "Ctrl+Z")
+    gm.check("table winner=none")
+    gm.key("Enter")
+    assert (gm.panel.order.text(), gm.panel.secret.isChecked()) == ("", False)
