@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, Combat, order_detail, rebind_order
+from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, Combat
 from tracker.games.highcard.marks import side_mark
+from tracker.games.highcard.orders import order_detail, rebind_order
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, is_hidden_fight, total
 from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Chip, Column, Glance

@@ -6,12 +6,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
-from tracker.games.highcard.commands import (
-    Combat,
-    GiveOrder,
-    Resolve,
-)
+from tracker.games.highcard.commands import Combat, Resolve
 from tracker.games.highcard.dealing import Deal
+from tracker.games.highcard.orders import GiveOrder
 from tracker.games.highcard.state import Side, Table
 from tracker.scene.command import Command
 from ui.context.session import Session

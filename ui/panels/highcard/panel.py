@@ -8,10 +8,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from tracker.games.highcard.commands import (
-    ClearOrders,
-)
 from tracker.games.highcard.marks import side_mark
+from tracker.games.highcard.orders import ClearOrders
 from tracker.model.cards import SUIT_NAMES
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who

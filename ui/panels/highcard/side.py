@@ -8,9 +8,9 @@ from PySide6.QtCore import Qt, Signal, SignalInstance
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tracker.commands.roster import title_names
-from tracker.games.highcard.commands import sum_of
 from tracker.games.highcard.marks import SIDE_MARKS
 from tracker.games.highcard.state import Side, total
+from tracker.games.highcard.tally import sum_of
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.text.sentences import counted
