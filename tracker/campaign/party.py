@@ -12,7 +12,7 @@ from tracker.campaign.progress import Chapter, chapters, status_of
 from tracker.campaign.record import CampaignRecord, Listing
 from tracker.commands.carry import WITH_WOUNDS, Carry
 from tracker.commands.ending import Rest
-from tracker.commands.enlist import recruit_of
+from tracker.commands.enlist import Recruit, recruit_of
 from tracker.commands.settings import SetTeam
 from tracker.engine.engine import Outcome
 from tracker.engine.fight import Fight
@@ -116,6 +116,16 @@ def _leaving(home: Fight, fight: Fight) -> Party:
     return party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
 
 
+def _players(fight: Fight) -> list[Who]:
+    """In the order of the members that `_leaving` gives."""
+    scene = fight.scene()
+    return [who for who in scene.ids() if scene.team_of(who).players]
+
+
+def _with_state_of(joined: Recruit, member: Recruit) -> Recruit:
+    return replace(member, fields=joined.fields | {"team": member.fields["team"]})
+
+
 def _marks(fight: Fight, party: Party) -> dict[str, str]:
     return {key_of_member(each): mark_of_member(fight.rules, each, party.also) for each in party.members}
 
@@ -131,8 +141,7 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
         return []
     home = _all_players(campaign.party())
     party = _leaving(home, fight)
-    scene = fight.scene()
-    ids = [who for who in scene.ids() if scene.team_of(who).players]
+    ids = _players(fight)
     marks = _marks(fight, party)
     if marks == listing.taken and not insist:
         return []
@@ -150,7 +159,7 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
             theirs = recruit_of(home.rules, home.encounter.cast[own], party.also)
             joined = None if changes is None or clashes(theirs, changes) else with_changes(home.rules, theirs, changes)
             if joined:
-                coming.append(replace(member, fields=joined.fields | {"team": member.fields["team"]}))
+                coming.append(_with_state_of(joined, member))
             else:
                 held.append(home.encounter.cast[own].name)
     _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
@@ -167,8 +176,7 @@ def add_to_party(campaign: Campaign, chapter: Chapter, names: Collection[str], t
     if (fight := chapter.fight) is None:
         return
     home = _all_players(campaign.party())
-    party, scene = _leaving(home, fight), fight.scene()
-    ids = [who for who in scene.ids() if scene.team_of(who).players]
+    party, ids = _leaving(home, fight), _players(fight)
     at_home, coming = states_so_far(home, home.encounter.cast, party.also), []
     for member, who, own in zip(party.members, ids, counterparts(home, party), strict=True):
         if own is None or home.encounter.cast[own].name not in names:
@@ -176,7 +184,7 @@ def add_to_party(campaign: Campaign, chapter: Chapter, names: Collection[str], t
         key, theirs = key_of_member(member), recruit_of(home.rules, home.encounter.cast[own], party.also)
         changes = own_changes(fight, who, [taken[key]] if key in taken else at_home[own], party.also)
         if changes and (joined := with_changes(home.rules, *counted_on(home.rules, theirs, member, changes))):
-            coming.append(replace(member, fields=joined.fields | {"team": member.fields["team"]}))
+            coming.append(_with_state_of(joined, member))
     _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
 
 

@@ -114,7 +114,7 @@ def tolls(fight: Fight) -> dict[Who, str]:
     for who, member in TimelineCache().timeline(without_the_rest(fight)).members.items():
         healths = healths_of(member)
         parts = [f"lost {healths[0] - healths[-1]:,} health"] if healths and healths[0] > healths[-1] else []
-        if spent := [f"{n:,} {reserve.one if n == 1 else reserve.many}" for reserve, n in member.spent]:
+        if spent := [reserve.counted(n) for reserve, n in member.spent]:
             parts.append(f"spent {listing(spent, most=3)}")
         words = " and ".join(parts)
         told[who] = words[:1].upper() + words[1:]

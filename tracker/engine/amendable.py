@@ -188,6 +188,10 @@ def has_target(rules: AnyRuleSet, recipe: Recipe) -> bool:
     return bool(recipe.aims) or (kind is not None and any(name in recipe.arguments for name in kind.target_fields))
 
 
+def has_supporters(rules: AnyRuleSet) -> bool:
+    return any(kind.supporters is not Command.supporters for kind in rules.commands)
+
+
 def called_in(rules: AnyRuleSet, recipe: Recipe) -> dict[str, int]:
     """The numbers that were called out for a result, by their titles."""
     kind = rules.verbs.get(recipe.verb)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.engine.merging import merged
 from tracker.model.encounter import AnyEncounter
+from tracker.model.gm_summary import Glance
 from tracker.model.log import LogLine, health_gained
 from tracker.model.questions import Oracle, Unanswered
 from tracker.model.records import MAX_NUMBER, Who
@@ -53,25 +54,28 @@ def with_health_moved(
     rules: AnyRuleSet, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter, carried: AnyEncounter
 ) -> AnyEncounter:
     """`carried`, in which the health that the step set is off by as much as it was in `state` before it."""
-    scene, field, theirs, ours = Scene(rules, carried), health_field(rules), before.cast, state.cast
-    for each in after.combatants:
-        if field and each.id in theirs and each.id in ours and each.id in scene:
-            was, now, left = (getattr(one.sheet, field) for one in (theirs[each.id], ours[each.id], each))
-            if now != was != left:
-                with suppress(Refusal, Unanswered):
-                    most = (rules.glance(scene, each.id).health or (0, MAX_NUMBER))[1]
-                    rules.edit(scene, each.id, {field: max(0, min(left + now - was, most))})
+    if (field := health_field(rules)) is None:
+        return carried
+    scene, theirs, ours = Scene(rules, carried), before.cast, state.cast
+    for each in (each for each in after.combatants if each.id in theirs and each.id in ours and each.id in scene):
+        was, now, left = (getattr(one.sheet, field) for one in (theirs[each.id], ours[each.id], each))
+        if now != was != left:
+            with suppress(Refusal, Unanswered):
+                rules.edit(scene, each.id, {field: _within_bounds(left + now - was, rules.glance(scene, each.id))})
     return scene.freeze()
+
+
+def _within_bounds(health: int, glance: Glance) -> int:
+    return max(0, min(health, glance.health[1] if glance.health else MAX_NUMBER))
 
 
 def _change_health(rules: AnyRuleSet, scene: AnyScene, who: Who, field: str, log: Log) -> None:
     """Through the game's own edit, which says who falls or gets up. Healing raises nobody from the dead."""
     glance = rules.glance(scene, who)
     wanted = now = getattr(scene.sheet(who), field)
-    most = glance.health[1] if glance.health else MAX_NUMBER
     # One by one, since damage past 0 takes nothing from the healing that follows it.
     for fact in (fact for line in log for fact in line.facts if fact.who == who):
-        wanted = max(0, min(wanted + health_gained([fact])[who], most))
+        wanted = _within_bounds(wanted + health_gained([fact])[who], glance)
     if wanted != now and glance.status != "dead":
         with suppress(Refusal):
             rules.edit(scene, who, {field: wanted})

@@ -119,7 +119,7 @@ def _fate(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, who: Who) -> 
     left, had = (rules.reserves_of(scene.sheet(who)) for scene in (amended, present))
     for reserve, amount in left.items():
         if amount != had.get(reserve, amount):
-            changes.append(f"has {amount} {reserve.one if amount == 1 else reserve.many} instead of {had[reserve]}")
+            changes.append(f"has {reserve.counted(amount)} instead of {had[reserve]}")
     return f"{amended.name(who)} {' and '.join(changes)}" if changes else ""
 
 

@@ -63,7 +63,6 @@ class PlayingAgain:
     def __init__(self, fight: Fight, random: Random | None, answers: LaterAnswers) -> None:
         self._fight, self._rules, self._random, self._answers = fight, fight.rules, random, answers
         self._amended_cards: set[str] = set()
-        self._was_moot = False
         self._said: set[LogLine] = set()
         self.inserted: Recipe | None = None
         """That of a step that is not in the history yet, with all that it has been told."""
@@ -82,15 +81,15 @@ class PlayingAgain:
         recipe = None if first.amends else step.recipe or self._plain_recipe(before, after)
         if recipe:
             try:
-                played = Played(place, step, state, *self._again(place, recipe, state, after, followed))
-                return played._replace(moot=self._was_moot)
+                return self._again(place, step, recipe, state, after, followed)
             except Refusal as refusal:
                 # Only if it can be played as things then stood is the amendment the cause.
                 with suppress(Refusal):
-                    after, log = self.run(place, recipe, before)
-                    blocked = refusal.message
+                    staying = self.run(place, step, recipe, before)
+                    after, log, blocked = staying.after, staying.log, refusal.message
                     if (wounded := self._with_victims_of(state, recipe, before)) != before:
-                        (after, log), before = self.run(place, recipe, wounded), wounded
+                        staying = self.run(place, step, recipe, wounded)
+                        before, after, log = wounded, staying.after, staying.log
         return self._carried(Played(place, step, state, after, log, blocked), before)
 
     def _with_victims_of(self, state: AnyEncounter, recipe: Recipe, before: AnyEncounter) -> AnyEncounter:
@@ -110,8 +109,8 @@ class PlayingAgain:
         return None
 
     def _again(
-        self, place: int, recipe: Recipe, state: AnyEncounter, as_played: AnyEncounter, followed: set[str]
-    ) -> tuple[AnyEncounter, Log]:
+        self, place: int, step: Step, recipe: Recipe, state: AnyEncounter, as_played: AnyEncounter, followed: set[str]
+    ) -> Played:
         rules = self._rules
         if any(each.key in followed for each in recipe.cards):
             # A card that came from the sheet follows its amendment.
@@ -120,17 +119,17 @@ class PlayingAgain:
                 (replay := Replay(rules, state, replace(recipe, draws=kept), Random(0))).run()
                 recipe = recipe if replay.script.answers else replace(recipe, draws=kept)
         try:
-            after, log = self.run(place, recipe, state)
+            played = self.run(place, step, recipe, state)
         except Forbidden:
             if rules.round(state.table) == rules.round(as_played.table):
                 raise
             # The round did end, although someone may have got a turn back.
-            after, log = self.run(place, recipe.forced(), state)
-        if rules.moment(after.table) != rules.moment(as_played.table):
+            played = self.run(place, step, recipe.forced(), state)
+        if rules.moment(played.after.table) != rules.moment(as_played.table):
             raise Refusal("The turn would go to someone else.")
-        return after, log
+        return played
 
-    def run(self, place: int, recipe: Recipe, state: AnyEncounter) -> tuple[AnyEncounter, Log]:
+    def run(self, place: int, step: Step, recipe: Recipe, state: AnyEncounter) -> Played:
         replay = Replay(self._rules, state, recipe, self._random or Random(0), answers=self._answers.of(place))
         try:
             told = replay.run()
@@ -140,9 +139,8 @@ class PlayingAgain:
             self._answers.tell(place, replay.script.answers)
         if place == self._fight.history.done:
             self.inserted = told
-        self._was_moot = replay.stand_in is not None
         self._answers.note_dice(place, replay.scene.draws)
-        return replay.scene.freeze(), tuple(replay.scene.log)
+        return Played(place, step, state, replay.scene.freeze(), tuple(replay.scene.log), moot=bool(replay.stand_in))
 
     def _asking(self, place: int, stop: Unanswered) -> Exception:
         if self._random is None:

@@ -135,7 +135,7 @@ class PlayingOn:
         if step is None or step.recipe is None or step.recipe.struck:
             return None
         try:
-            return Played(place, step, state, *self._again.run(place, step.recipe, state))
+            return self._again.run(place, step, step.recipe, state)._replace(moot=False)
         except Refusal as refusal:
             self._refused[place] = refusal.message
             return None

@@ -1,8 +1,12 @@
 """A turn that a correction has given back after play had gone past it. Until its round ends, it can still be played."""
 
+from collections.abc import Collection
+
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.scene.command import Command, objection
+from tracker.scene.scene import AnyScene
+from tracker.text.sentences import listing
 
 
 def unplayed_turns(fight: Fight) -> dict[Who, int]:
@@ -25,6 +29,10 @@ def unplayed_turns(fight: Fight) -> dict[Who, int]:
             found |= {who: start for who in step.recipe.unplayed if who not in acted and place < covered}
             covered = min(covered, start)
     return {who: start for who, start in found.items() if who in fight.encounter.cast}
+
+
+def who_gets_a_turn_back(scene: AnyScene, owed: Collection[Who]) -> str:
+    return f"{listing(map(scene.name, owed), most=3)} {'each get' if len(owed) > 1 else 'gets'} a turn back"
 
 
 def place_before_its_turn(fight: Fight, command: Command) -> int | None:

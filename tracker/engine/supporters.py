@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import target_of, why_never_amend
+from tracker.engine.amendable import has_supporters, target_of, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import command_of
@@ -32,7 +32,7 @@ def _sides(rules: AnyRuleSet, recipe: Recipe, then: AnyScene) -> dict[Who, tuple
 
 def supported_sides(fight: Fight, back: int = 0) -> list[SupportedSide]:
     """Empty in a game without supporters."""
-    if why_never_amend(fight, back):
+    if not has_supporters(fight.rules) or why_never_amend(fight, back):
         return []
     target = target_of(fight, back)
     then, present = Scene(fight.rules, fight.encounter_before(target.first)), fight.encounter.cast

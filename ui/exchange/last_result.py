@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.dice import rolled_total
 from tracker.commands.history import Amend
-from tracker.engine.amendable import has_target, likely_reroll, reroll_offer, why_never_amend
+from tracker.engine.amendable import has_supporters, has_target, likely_reroll, reroll_offer, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.recipe import Draw
 from tracker.model.records import Who
-from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.exchange.amend_box import AmendBox, Called, Slot, draw_slots, name_of, number_slots
@@ -59,7 +58,7 @@ class LastResult(Surface):
         self.draws, self.total = DrawRow(brief), Label(role="big")
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
         self.damage, self.box = Button(), AmendBox(titled=brief)
-        with_sides = any(kind.supporters is not Command.supporters for kind in session.rules.commands)
+        with_sides = has_supporters(session.rules)
         self.target, self.more = Button("Change the sides" if with_sides else "Target"), Button("More")
         self.target.setToolTip(f"It was against someone else{', or had other supporters' * with_sides}")
         self.words, self._buttons = ResultWords(brief, session.rules), QWidget()

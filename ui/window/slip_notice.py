@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject
 from tracker.commands.history import Undo
 from tracker.engine.amendable import restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
-from tracker.engine.regained_turns import unplayed_turns
+from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
 from tracker.scene.command import Command
-from tracker.text.sentences import listing, quoted
+from tracker.text.sentences import quoted
 from ui.context.notices import Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
@@ -84,8 +84,8 @@ class SlipNotice(QObject):
         if not owed or self._turn_waits:
             self._notices.clear(_TURN)
             return
-        who, names = owed[0], listing(map(self._session.scene.name, owed), most=3)
-        message = f"{names} {'each get' if owed[1:] else 'gets'} a turn back. It counts as a Pass unless you play it."
+        who = owed[0]
+        message = f"{who_gets_a_turn_back(self._session.scene, owed)}. It counts as a Pass unless you play it."
         self._notices.keep_up(
             _TURN, "accent", message, [("Play it", partial(self._session.turn_wanted.emit, who))], who
         )

@@ -1,6 +1,7 @@
 """Damage as it is written: "2d10+8 piercing + 2d6 fire"."""
 
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Self
 
@@ -37,6 +38,10 @@ def _read(text: str) -> Terms:
     return tuple((Dice.parse(dice), kind) for dice, kind in pairs)
 
 
+def _written(terms: Terms) -> str:
+    return " + ".join(f"{dice} {kind}".strip() for dice, kind in terms).replace("+ -", "- ")
+
+
 class DamageRoll(Notation):
     """Terms with types. A type covers everything since the last one."""
 
@@ -47,7 +52,7 @@ class DamageRoll(Notation):
         require_short(text)
         terms = _read(text)
         require_few(sum(pool.count for dice, _ in terms for _, pool in dice.pools))
-        standard = " + ".join(f"{dice} {kind}".strip() for dice, kind in terms).replace("+ -", "- ")
+        standard = _written(terms)
         return cls(standard if len(standard) <= MAX_LENGTH else " ".join(text.split()))
 
     @classmethod
@@ -63,6 +68,11 @@ class DamageRoll(Notation):
         """As `Command.called_numbers`, if it is one plain number."""
         (dice, _), *more = self.terms
         return {CALLED_DAMAGE: int(dice)} if not more and dice.isdigit() else {}
+
+    def with_types(self, others: Mapping[str, str]) -> Self:
+        """Each of its types that is in `others` is replaced."""
+        terms = tuple((dice, others.get(kind, kind)) for dice, kind in self.terms)
+        return self if terms == self.terms else self.parse(_written(terms))
 
     def with_number(self, number: int) -> Self:
         return self.parse(f"{number} {self.terms[0][1]}")

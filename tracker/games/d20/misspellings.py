@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tracker.games.d20.action_text import Action, Threat
 from tracker.games.d20.conditions import MEANINGS
-from tracker.games.d20.damage_text import DAMAGE_TYPES, UNTYPED, DamageRoll
+from tracker.games.d20.damage_text import DAMAGE_TYPES, UNTYPED
 from tracker.games.d20.state import Sheet
 from tracker.text.sentences import closest
 
@@ -32,10 +32,7 @@ def respelt_fields(sheet: Sheet) -> dict[str, list[str]]:
     meant = misspelt_types(sheet)
 
     def respelt(threat: Threat) -> Threat:
-        if not (threat.damage and any(kind in meant for _, kind in threat.damage.terms)):
-            return threat
-        terms = (f"{dice} {meant.get(kind, kind)}" for dice, kind in threat.damage.terms)
-        return replace(threat, damage=DamageRoll.parse(" + ".join(terms).replace("+ -", "- ")))
+        return replace(threat, damage=threat.damage.with_types(meant)) if threat.damage else threat
 
     fields = {name: [meant.get(word, word) for word in getattr(sheet, name)] for name in _DEFENSES}
     fields["actions"] = [

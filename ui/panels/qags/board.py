@@ -175,9 +175,13 @@ class ExchangeBoard(QWidget):
             die.mark_next(listening and die is upcoming and die.wanted)
 
     @property
+    def has_typed_die(self) -> bool:
+        return any(die.text() for die in self.dice)
+
+    @property
     def touched(self) -> bool:
         """Whether anything typed or changed would be lost with this draft."""
-        return bool(self.draft.changes or self._arguments.faults or any(die.text() for die in self.dice))
+        return bool(self.draft.changes or self._arguments.faults or self.has_typed_die)
 
     # Changing the draft
 

@@ -37,13 +37,13 @@ class Turns:
 
     def unresolved_die(self) -> str:
         """What leaving the encounter would lose. An open question has saved the dice that led to it."""
-        typed = not self._session.fight.pending and any(die.text() for die in self._board.dice)
+        typed = not self._session.fight.pending and self._board.has_typed_die
         return "A die is typed, but its exchange is not resolved. Enter resolves it." if typed else ""
 
     def doubt_about_ending(self) -> str:
         """Why ending the round now may be a slip. Empty if nothing says so."""
         scene, history = self._session.scene, self._session.fight.history
-        if any(die.text() for die in self._board.dice):
+        if self._board.has_typed_die:
             return f"A die was typed, but its exchange was not resolved in round {scene.table.round}."
         last = history.to_undo
         just_begun = last is not None and last.round != scene.table.round

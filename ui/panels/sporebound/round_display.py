@@ -4,14 +4,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
-from tracker.engine.regained_turns import unplayed_turns
+from tracker.engine.regained_turns import who_gets_a_turn_back
 from tracker.games.sporebound.arbitration import Resume
 from tracker.games.sporebound.hands import worth
 from tracker.games.sporebound.rounds import Deal, EndRound, ResolveStep, Reveal
 from tracker.games.sporebound.state import exhausted, winner
 from tracker.model.records import Who
 from tracker.text.plurals import winning
-from tracker.text.sentences import listing
 from ui.panels.sporebound import prompts
 from ui.panels.sporebound.keys import RANK_KEYS
 from ui.panels.sporebound.prompts import Option, Prompt, Ready
@@ -89,8 +88,8 @@ class RoundDisplay(QObject):
 
     def _show_between_turns(self) -> None:
         play, session = self._play, self._play.session
-        if owed := list(unplayed_turns(session.fight)):
-            heading = f"{listing(map(play.scene.name, owed), most=3)} {'each get' if owed[1:] else 'gets'} a turn back"
+        if owed := list(play.board.regained):
+            heading = who_gets_a_turn_back(play.scene, owed)
             options = [
                 Option("Play that turn", partial(play.take_up_turn, owed[0]), "Enter"),
                 Option("End round", play.advance),

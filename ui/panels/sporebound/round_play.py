@@ -89,11 +89,11 @@ class RoundPlay(Panel):
         if not self.session.by_phone:
             self._clicked = None
         self.turn.follow(self.scene, self.session.on_phones, self.session.by_phone)
-        if self._regained is not None and self._regained not in unplayed_turns(self.session.fight):
+        self.board.refresh()
+        if self._regained is not None and self._regained not in self.board.regained:
             # Its sheet may be as it was, so nothing else would say that the turn is over.
             self._regained = self.prompt = None
             self.turn.move_on()
-        self.board.refresh()
         self.zones.refresh()
         self.pages.close_if_outdated()
         if self.prompt:
@@ -134,7 +134,7 @@ class RoundPlay(Panel):
     def advance(self) -> None:
         self.setFocus()
         if self.scene.table.revealed:
-            owed = listing(map(self.scene.name, unplayed_turns(self.session.fight)))
+            owed = listing(map(self.scene.name, self.board.regained))
             self.session.do_in_doubt(EndRound(), owed and f"{owed} had a turn back, which now counts as a Pass.")
             return
         no_cards = not any(each.sheet.turn == "set" for each in self.scene)
@@ -230,7 +230,7 @@ class RoundPlay(Panel):
 
     def point_at(self, who: Who) -> None:
         self.turn.who, self.prompt, self._clicked = who, None, None
-        self._regained = who if who in unplayed_turns(self.session.fight) else None
+        self._regained = who if who in self.board.regained else None
         self.suits.forget()
         self.moved.emit()
 
