@@ -145,17 +145,17 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
     marks = _marks(fight, party)
     if marks == listing.taken and not insist:
         return []
-    here, at_home = states_so_far(fight, ids, party.also), states_so_far(home, home.encounter.cast, party.also)
+    at_home = states_so_far(home, home.encounter.cast, party.also)
     retired, coming, held = _retired(home), [], []
     for member, who, own in zip(party.members, ids, counterparts(home, party), strict=True):
         key = key_of_member(member)
         if not insist and listing.taken.get(key) == marks[key]:
             continue
-        known = [listing.taken[key]] if key in listing.taken else here[who]
+        known = [listing.taken[key]] if key in listing.taken else []
         if insist or (key not in retired if own is None else at_home[own][-1] in (*known, marks[key])):
             coming.append(member)
         elif own is not None:
-            changes = own_changes(fight, who, known if key in listing.taken else at_home[own], party.also)
+            changes = own_changes(fight, who, known or at_home[own], party.also)
             theirs = recruit_of(home.rules, home.encounter.cast[own], party.also)
             joined = None if changes is None or clashes(theirs, changes) else with_changes(home.rules, theirs, changes)
             if joined:

@@ -6,7 +6,7 @@ import pytest
 
 from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, hero
-from tracker.campaign import party
+from tracker.campaign import party, progress
 
 
 def counts(fight):
@@ -30,3 +30,29 @@ def test_the_party_ends_with_the_sum_of_all_changes(tmp_path, seed):
         wanted[place] += amount
     play(engine, "finish")
     assert (party.catch_up(campaign), counts(campaign.party())) == ({}, wanted)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_finishing_without_the_update_drops_no_change_of_the_party_s(tmp_path, seed):
+    random = Random(seed)
+    campaign = found(tmp_path / "Road", heroes="add Marrow team=Party hp=100 max_hp=200")
+    blows = [random.randint(1, 3) for _ in range(3)]
+    engine = enter(campaign, "One", "\n".join(f"damage Marrow {each}" for each in blows))
+    # The party comes to a figure that the hero has had in the fight.
+    at_home = sum(blows[: random.randint(1, 2)])
+    play(campaign.party_engine(), f"damage Marrow {at_home}")
+    play(engine, "finish")
+    assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
+    party.add_to_party(campaign, progress.chapters(campaign)[0], ["Marrow"], {})
+    assert hero(campaign.party())["hp"] == 100 - sum(blows) - at_home
+
+
+def test_a_rest_during_a_fight_is_not_taken_for_the_state_in_which_that_was_prepared(tmp_path):
+    campaign = found(tmp_path / "Road")
+    enter(campaign, "Two")
+    enter(campaign, "One", "damage Marrow 4\nfinish")
+    party.catch_up(campaign)
+    engine = enter(campaign, "Two", "damage Marrow 3")
+    party.rest(campaign)
+    play(engine, "finish")
+    assert party.catch_up(campaign) == {"Two.fracas": ["Marrow"]}
