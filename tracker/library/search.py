@@ -14,6 +14,7 @@ _COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,9}) ?(?:[x×] |×)?(?P<rest>.*)")
 _COUNT_LAST = re.compile(r"(?P<rest>.*) [x×] ?(?P<count>[0-9]{1,9})")
 _CHALLENGE = re.compile(r"(?:^| )(?:(?:cr|challenge)[ :=]?([0-9.][0-9./]*)|(1/[248]|0?\.[0-9]+))(?= |$)")
 _FRACTIONS = {".125": "1/8", ".25": "1/4", ".5": "1/2"}
+_USUAL_FORM = re.compile(r"(.+?)(?:, (?:Hybrid|\1) Form| \(.+\))")
 _SEARCHED_FIELDS = ("notes", "type", "size")
 _ALIKE, _MOST_RESPELT = 0.8, 4
 _BY_NAME = 3
@@ -26,6 +27,12 @@ Found = TypeVar("Found", bound=Item)
 def _plain(text: str) -> str:
     """Without accents, so that "zoe" finds Zoë."""
     return "".join(each for each in unicodedata.normalize("NFD", fold(text)) if not unicodedata.combining(each))
+
+
+def short_name(item: Item) -> str:
+    """ "Wererat" for the bestiary's "Wererat, Hybrid Form", the form that has all its attacks. Else the whole name."""
+    form = _USUAL_FORM.fullmatch(item.name) if isinstance(item, Creature) else None
+    return form[1] if form else item.name
 
 
 def _rank(item: Item, wanted: str) -> int | None:
@@ -73,6 +80,8 @@ def best_by_name(items: Sequence[Found], name: str) -> list[Found]:
     fits = [item for rank, item in ranked if rank == best < _BY_NAME]
     if best != 1:
         return fits
+    if usual := [item for item in fits if _plain(short_name(item)) == wanted]:
+        return usual
     # "gob" is the Goblin even beside a Goblin boss, but "dragon" is the Dragon Turtle no more than any other dragon.
     near = [item for rank, item in ranked if rank < _BY_NAME]
     plainest = [item for item in fits if all(_plain(item.name) in _plain(other.name) for other in near)]

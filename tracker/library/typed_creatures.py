@@ -71,11 +71,12 @@ def creature_typed(add: Add, typed: str, scene: AnyScene) -> Entry | None:
     if not _may_be_creature(add, typed, scene):
         return None
     from tracker.library.lookup import entry_named
+    from tracker.library.search import short_name
 
     with suppress(Refusal):
         entry = entry_named(_library(scene), scene.rules.id, add.name)
         by_start = add.count and has_bestiary(scene.rules.id)
-        if _is_one_kind(entry) and (by_start or fold(entry.name) == fold(add.name)):
+        if _is_one_kind(entry) and (by_start or fold(add.name) in (fold(entry.name), fold(short_name(entry)))):
             return entry
     return None
 
@@ -94,6 +95,8 @@ def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
     entry = creature_typed(add, typed, scene)
     if entry is None:
         return add
+    from tracker.library.search import short_name
+
     member = (with_rolled_hp(entry) if Settings().get(ROLL_HP, bool, False) else entry).members[0]
     left_out = {*_NOT_COPIED, *_secret_fields(member, scene)}
     copied = {name for name, field in scene.rules.fields.items() if field.settable and name not in left_out}
@@ -104,4 +107,5 @@ def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
         sheet["alias"] = placement.split_number(sheet["alias"])[0]
     if "alias" in add.fields:
         sheet.pop("alias_image_hash", None)
-    return Add(entry.name, add.count, sheet | add.fields)
+    name = short_name(entry) if fold(add.name) == fold(short_name(entry)) else entry.name
+    return Add(name, add.count, sheet | add.fields)

@@ -127,3 +127,19 @@ def test_the_about_box_gives_the_credit(gm):
     gm.start("qags").act("about")
     text = dialog(gm).tabs.currentWidget().toPlainText()
     assert all(words in text for words in ("Wizards of the Coast LLC", "licenses/by/4.0/legalcode", "5e-bits"))
+
+
+def test_a_creature_with_several_forms_joins_in_the_one_with_all_its_attacks(gm):
+    gm.start("d20", TEAMS).key("F4")
+    for typed in ("wererat", "2 Vampire", "deep gnome", "giant rat", "Werewolf, Wolf Form"):
+        gm.type(typed)
+        gm.key("Return")
+    assert [(each.name, each.sheet.hp) for each in foes(gm)] == [
+        ("Wererat", 33),
+        ("Vampire 1", 144),
+        ("Vampire 2", 144),
+        ("Deep Gnome", 16),
+        ("Giant Rat", 7),
+        ("Werewolf, Wolf Form", 58),
+    ]
+    assert all(attack in str(foes(gm)[0].sheet.actions) for attack in ("Bite", "Shortsword"))
