@@ -14,15 +14,18 @@ from tracker.scene.scene import AnyBaseRules
 from tracker.text.sentences import listing, shortened
 
 _OWNED_BY = {"team": "team", "goal": "team", "group": "group"}
+_MOST_SPELT = 20
+"""Of one step's new texts. Comparing the spelling of a whole import would stall it."""
 
 
 class SecretNotice(NamedTuple):
     """`kept`: new text was stored as the GM's. `exposed`: public text names someone secret. `gap`: numbers do.
 
     `worded`: new public text ends in the word "secret", which may have been meant as the flag.
+    `misspelt`: new public text has a word that is nearly a secret name.
     """
 
-    kind: Literal["kept", "exposed", "gap", "worded"]
+    kind: Literal["kept", "exposed", "gap", "worded", "misspelt"]
     message: str
     text: str
     """The text, or the name whose numbers have the gap."""
@@ -56,7 +59,9 @@ def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounte
     notices = list(_worded(rules, before, after))
     if not any(each.hidden or each.alias for each in after.combatants):
         return notices
-    notices += _kept(rules, before, after)
+    old = {text.place for text in changed_texts(rules, before, after)}
+    new = [text for text in changed_texts(rules, after, before) if text.place not in old]
+    notices += [*_kept(after, new), *_misspelt(rules, after, new)]
     if _cast_differs(before, after):
         notices += [*_exposed(rules, before, after), *_gaps(before, after), *_misfits(before, after)]
     return notices
@@ -67,7 +72,10 @@ def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNoti
         cast = encounter.combatants
         return notice.text in (*(gap.stem for gap in gaps(cast)), *misfits(cast).values())
     there = not set(notice.places).isdisjoint(texts_of(rules, encounter))
-    return there and (notice.kind == "worded" or secret_name_matcher(encounter).named_in(notice.text) is not None)
+    if not there or notice.kind == "worded":
+        return there
+    matcher = secret_name_matcher(encounter)
+    return (matcher.misspelt_in if notice.kind == "misspelt" else matcher.named_in)(notice.text) is not None
 
 
 def _identity(each: AnyCombatant) -> object:
@@ -92,11 +100,19 @@ def _naming_secrets(encounter: AnyEncounter, texts: list[GmText]) -> Iterator[tu
             yield words, name, tuple(found)
 
 
-def _kept(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
-    old = {text.place for text in changed_texts(rules, before, after)}
-    new = [text for text in changed_texts(rules, after, before) if text.secret and text.place not in old]
-    for text, name, places in _naming_secrets(after, new):
+def _kept(after: AnyEncounter, new: list[GmText]) -> Iterator[SecretNotice]:
+    for text, name, places in _naming_secrets(after, [each for each in new if each.secret]):
         yield SecretNotice("kept", f"“{shortened(text)}” names {name}, so players do not see it", text, places)
+
+
+def _misspelt(rules: AnyBaseRules, after: AnyEncounter, new: list[GmText]) -> Iterator[SecretNotice]:
+    public = list(dict.fromkeys(each.text for each in new if not each.secret))[:_MOST_SPELT]
+    for words in public:
+        matcher = secret_name_matcher(after)
+        if not matcher.named_in(words) and (name := matcher.misspelt_in(words)):
+            message = f"Players can read “{shortened(words)}”, which may be meant to name {name}"
+            if places := tuple(each for each in public_texts(rules, after) if each.text == words and each in new):
+                yield SecretNotice("misspelt", message, words, places)
 
 
 def _worded(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:

@@ -64,6 +64,7 @@ _REMEDIES = {
     "kept": "the command “public” shows it",
     "exposed": "the command “secret” hides it",
     "worded": "the command “secret” hides it",
+    "misspelt": "the command “secret” hides it",
     "gap": "the command “renumber” closes the gap",
 }
 

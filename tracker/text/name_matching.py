@@ -6,11 +6,12 @@ from functools import lru_cache
 
 from tracker.text.patterns import pattern
 from tracker.text.plurals import irregular_plurals
-from tracker.text.sentences import fold
+from tracker.text.sentences import closest, fold, unaccented
 
 _WORD = pattern(r"[^\W\d_]{3,}")
 _JOINING = pattern(r"the|and|for|with|from|v[ao]n")
 _ARTICLE_OR_NUMBER = pattern(r"^the | \d+$")
+_SHORTEST_MISSPELT, _ALIKE = 5, 0.8
 
 
 def _folded(text: str) -> str:
@@ -51,7 +52,7 @@ class NameMatcher:
         self._terms: dict[str, tuple[str, bool]] = {}
         self._found: dict[str, str | None] = {}
         secret = sorted(secret)
-        seen = {term for name in known for term in _terms(name)} if secret else set()
+        self._seen = seen = {term for name in known for term in _terms(name)} if secret else set()
         for name in secret:
             for term, describes in _terms(name).items() if _folded(name) not in seen else ():
                 if term not in seen and self._terms.get(term, (name, True))[1]:
@@ -62,6 +63,19 @@ class NameMatcher:
         if text not in self._found:
             self._found[text] = self._search(_folded(text))
         return self._found[text]
+
+    def misspelt_in(self, text: str) -> str | None:
+        """A secret name from which a word differs only by its accents, or by about one letter after the first."""
+        names = {unaccented(term): name for term, (name, describes) in self._terms.items() if not describes}
+        for typed in _WORD.findall(_folded(text)):
+            if typed in self._seen or typed in self._terms:
+                continue
+            if (word := unaccented(typed)) in names:
+                return names[word]
+            near = [term for term in names if term[:1] == word[:1] and abs(len(term) - len(word)) <= 1]
+            if len(word) >= _SHORTEST_MISSPELT and near and (term := closest(word, near, _ALIKE)):
+                return names[term]
+        return None
 
     def _search(self, text: str) -> str | None:
         for term in sorted((term for term in self._terms if term in text), key=len, reverse=True):

@@ -33,3 +33,20 @@ from tracker.text.name_matching import NameMatcher
 )
 def test_which_texts_name_someone_secret(secret, text, names):
     assert NameMatcher([secret], ["Ann", "Thug 1"]).named_in(text) == (secret if names else None)
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        ("Obey Drakula", "Count Dracula"),
+        ("obey dracual", "Count Dracula"),
+        ("Find Zoe", "Zoë"),
+        ("Guard the zoo", None),
+        ("Wait for night", None),
+        ("Follow Marta", None),
+        ("Mount up", None),
+        ("Counts sheep", None),
+    ],
+)
+def test_a_near_miss_is_found_unless_it_is_another_word_or_a_name_in_sight(text, meant):
+    assert NameMatcher(["Count Dracula", "Zoë", "Knight", "Martha"], ["Marta"]).misspelt_in(text) == meant

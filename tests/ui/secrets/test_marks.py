@@ -133,3 +133,12 @@ def test_an_order_is_shown_after_the_next_fight_has_left_it_only_on_the_sheet(gm
 def test_the_page_names_who_is_hidden_and_who_is_disguised(gm):
     gm.start("qags", "add Wolf hidden\nadd Vlad alias=Smith\nadd Ann").act("secrets")
     assert any(each.startswith("Hidden: Wolf.\nDisguised: Vlad as Smith.\n") for each in labels(gm))
+
+
+def test_a_misspelt_true_name_is_one_click_from_secret(gm):
+    gm.start("highcard", "add Dracula card=K alias=Beggar\nadd Bob card=2\ncombat Dracula Bob\nresolve")
+    gm.line('order "Obey Drakula"')
+    assert notices(gm) == ["Players can read “Obey Drakula”, which may be meant to name Dracula."]
+    assert "Drakula" in told(gm)
+    take_offer(gm, "Make it secret")
+    assert ("Drakula" in told(gm), notices(gm)) == (False, [])
