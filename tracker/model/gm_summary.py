@@ -64,4 +64,5 @@ class Reserve(Record, frozen=True, order=True):
         return f"{count:,} {self.one if count == 1 else self.many}"
 
 
+TURN_BACK = Chip("", "Turn back", "accent", "Gets a turn back, which counts as a Pass unless it is played")
 HIDDEN = Chip("hidden", "Hidden", "muted", "Hidden from the players")

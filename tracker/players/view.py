@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.ending import ending_text
 from tracker.engine.amendable import CORRECTED
 from tracker.engine.fight import Fight
+from tracker.engine.regained_turns import unplayed_turns
 from tracker.model.encounter import AnyCombatant, Ending
 from tracker.model.history import History, Step
 from tracker.model.log import Figure, LogLine
@@ -163,6 +164,8 @@ def _is_overtaken(fight: Fight, step: Step, scene: AnyScene) -> bool:
 
 
 def _stage(fight: Fight, scene: AnyScene, out_of_turn: tuple[Who, ...]) -> Stage:
+    if owed := [who for who in unplayed_turns(fight) if who in scene]:
+        return fight.rules.stage_with_turns_back(scene, owed, out_of_turn)
     if out_of_turn and all(who in scene for who in out_of_turn):
         return fight.rules.stage_out_of_turn(scene, out_of_turn)
     return fight.rules.stage(scene)

@@ -1,6 +1,6 @@
 """What a rule set is. A new game subclasses `RuleSet`, and needs no change in the core."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -97,6 +97,10 @@ class RuleSet(BaseRules[S, T, H]):
 
     def stage_out_of_turn(self, scene: Scene[S, T, H], cast: tuple[Who, ...]) -> Stage:
         """The player screen while the GM has these up, ahead of whoever the rules have next."""
+        return self.stage(scene)
+
+    def stage_with_turns_back(self, scene: Scene[S, T, H], owed: Collection[Who], taken_up: Collection[Who]) -> Stage:
+        """The player screen while `regained_turns` can still be played. The GM is at those of `taken_up`."""
         return self.stage(scene)
 
     def stage_while_asking(self, scene: Scene[S, T, H], command: Command, question: Question) -> Stage | None:

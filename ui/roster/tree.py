@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from tracker.model.gm_summary import HIDDEN, Chip, Glance
+from tracker.model.gm_summary import HIDDEN, TURN_BACK, Chip, Glance
 from tracker.model.records import Who
 from tracker.scene.disguises import public_team_names
 from tracker.scene.field_text import spell_value
@@ -137,7 +137,7 @@ def _combatant_row(scene: AnyScene, who: Who, color: int, glance: Glance, mark: 
         note,
         glance.shown_health,
         glance.status,
-        glance.acted,
+        glance.acted and mark is not TURN_BACK,
         tuple(chips),
         values,
         tuple(texts),

@@ -3,6 +3,7 @@
 import pytest
 
 from tests import sporebound
+from tracker.players.view import player_view
 
 CAST = "team Colony players; add Ann team=Colony hand=5S,9H; add Bob team=Colony; add Rot team=Blight"
 REVEALED = f"{CAST}; round Ann=5S Bob=7 Rot=9"
@@ -230,3 +231,18 @@ def test_an_action_that_was_struck_out_for_a_flinch_is_offered_back(gm):
     gm.line("amend back=1 target=Bob force")
     gm.click(gm.button("Bring it back"))
     gm.check("Rot hp=5")
+
+
+def test_players_see_a_turn_that_has_come_back_as_still_to_come(gm):
+    def order():
+        stage = player_view(gm.session.fight, gm.session.out_of_turn).stage
+        return [(band.portraits[0].name, band.mark, band.portraits[0].done) for band in stage.bands]
+
+    script = "add Cy team=Colony; round Rot=3 Ann=5S Bob=7 Cy=9; attack Rot Ann; pass Bob; amend back=1 strike"
+    start(gm, f"{CAST}; {script}")
+    assert order() == [("Rot", "done", True), ("Ann", "next", False), ("Bob", "done", True), ("Cy", "now", False)]
+    assert not gm.roster.roster.row(gm.roster.roster.node(gm.index("Ann"))).acted
+    gm.click(gm.button("Play it"))
+    assert [mark for _, mark, _ in order()] == ["done", "now", "done", "next"]
+    gm.line("pass Ann")
+    assert order()[1:] == [("Ann", "done", True), ("Bob", "done", True), ("Cy", "now", False)]

@@ -1,6 +1,6 @@
 """Sporebound: everyone plays a card each round. Low cards are fast, and high cards are strong."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -174,6 +174,9 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def stage(self, scene: SporeScene) -> Stage:
         return views.stage(scene)
+
+    def stage_with_turns_back(self, scene: SporeScene, owed: Collection[Who], taken_up: Collection[Who]) -> Stage:
+        return views.stage(scene, owed, taken_up)
 
     def stage_while_asking(self, scene: SporeScene, command: Command, question: Question) -> Stage | None:
         return views.stage_at_zero(scene, question)

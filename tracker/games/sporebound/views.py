@@ -1,11 +1,12 @@
 """A combatant at a glance, and the round as the players see it."""
 
+from collections.abc import Collection
 from typing import Literal
 
 from tracker.games.sporebound.actions import suit_key
 from tracker.games.sporebound.hands import step_label, value_of
 from tracker.games.sporebound.state import Sheet, SporeScene, in_sight, steps, winner
-from tracker.model.gm_summary import Chip, Glance
+from tracker.model.gm_summary import TURN_BACK, Chip, Glance
 from tracker.model.log import Fact
 from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Band, Portrait, Stage
 from tracker.model.questions import Question
@@ -13,6 +14,8 @@ from tracker.model.records import Who
 from tracker.scene.portraits import Portraits
 from tracker.text.plurals import winning
 from tracker.text.sentences import counted
+
+_AHEAD: tuple[Literal["now", "next"], ...] = ("now", "next")
 
 
 def marks(scene: SporeScene, who: Who) -> list[Chip]:
@@ -99,7 +102,8 @@ def damage_is_public(before: SporeScene, after: SporeScene, damage: Fact) -> boo
     return damage.amount in values
 
 
-def stage(scene: SporeScene) -> Stage:
+def stage(scene: SporeScene, owed: Collection[Who] = (), taken_up: Collection[Who] = ()) -> Stage:
+    """`owed` have got a turn back. It is "now" once the GM has `taken_up` that turn, or no other is left."""
     portraits = Portraits(scene)
 
     def portrait(who: Who) -> Portrait:
@@ -108,10 +112,12 @@ def stage(scene: SporeScene) -> Stage:
         if sheet.defense:
             amount = str(sheet.defense) if portraits.shows_numbers(who) else ""
             chips.insert(0, Chip("shield", amount, "guard", label=f"Defense {amount}" if amount else "Defended"))
+        if who in owed:
+            chips.insert(0, TURN_BACK)
         awaited = sheet.status == "up" and not scene.table.revealed and not scene.table.arbitration
         unplayed = {"none": EMPTY_HAND if awaited else None, "set": FACE_DOWN}
         card = unplayed.get(sheet.turn, sheet.card or EMPTY_HAND)
-        done = sheet.turn in ("taken", "lost") or sheet.action is not None
+        done = who not in owed and (sheet.turn in ("taken", "lost") or sheet.action is not None)
         return portraits.of(who, chips=chips, card=card, done=done, note=sheet.zone or "", resources=_resources(sheet))
 
     heading = f"Round {scene.table.round}"
@@ -124,12 +130,16 @@ def stage(scene: SporeScene) -> Stage:
         )
         return Stage("order", heading, tuple(teams), _banner(scene), by_teams=True, decided=decided)
     bands = []
-    ahead: list[Literal["now", "next"]] = ["next", "now"]
-    for step, members in steps(scene, ("due", "taken", "lost")).items():
+    every = steps(scene, ("due", "taken", "lost"))
+    # A step that still waits for someone hidden stays "now": what was declared in it has not happened yet.
+    waiting = [step for step, members in every.items() if any(scene.sheet(who).turn == "due" for who in members)]
+    back = [step for step, members in every.items() if any(who in owed for who in members)]
+    first = [step for step in back if any(who in owed and who in taken_up for who in every[step])]
+    to_come = list(dict.fromkeys((*first, *waiting, *back)))
+    ahead = dict(zip(to_come, _AHEAD, strict=False))
+    for step, members in every.items():
         shown = tuple(map(portrait, members))
-        # A step that still waits for someone hidden stays "now": what was declared in it has not happened yet.
-        over = all(scene.sheet(who).turn != "due" for who in members)
-        bands.append(Band(shown, step_label(step), "done" if over else ahead.pop() if ahead else None))
+        bands.append(Band(shown, step_label(step), ahead.get(step) if step in to_come else "done"))
     others = [portrait(each.id) for each in scene if each.sheet.turn == "none"]
     for label, standing in (("Late", True), ("Out", False)):
         if shown := tuple(each for each in others if (each.status == "up") == standing):

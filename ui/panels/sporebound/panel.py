@@ -15,7 +15,7 @@ from tracker.games.sporebound.amending import ORDER_STANDS
 from tracker.games.sporebound.rounds import SetCard
 from tracker.model.cards import SUITS, Card
 from tracker.model.fields import Field
-from tracker.model.gm_summary import Chip
+from tracker.model.gm_summary import TURN_BACK, Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
@@ -33,7 +33,6 @@ from ui.panels.sporebound.rank_words import RankWord, RankWords
 from ui.panels.sporebound.round_display import RoundDisplay
 from ui.panels.sporebound.round_play import RoundPlay
 
-_TURN_BACK = Chip("", "Turn back", "accent", "Gets a turn back, which counts as a Pass unless you play it")
 _NO_TEN = (*"123456789", *SUITS)
 _HABIT_SECONDS = 0.5
 """An Enter this soon after a target's digit is meant for that, and must not play the next turn."""
@@ -81,7 +80,7 @@ class SporeboundPanel(RoundPlay):
     # What the window asks
 
     def marks(self) -> Mapping[Who, Chip]:
-        return dict.fromkeys(self.board.regained, _TURN_BACK)
+        return dict.fromkeys(self.board.regained, TURN_BACK)
 
     def fight_for_the_odds(self) -> Fight:
         fight, then = self.session.fight, self.turn_scene

@@ -54,6 +54,7 @@ class RoundDisplay(QObject):
         if (spot := (play.turn.who, play.scene.table.revealed)) != self._in_view:
             self._in_view = spot
             self._keep_in_view()
+        play.session.take_out_of_turn(tuple(who for who in play.board.regained if who == play.turn.who))
         play.proposal_changed.emit()
 
     def _show_prompt(self, prompt: Prompt) -> None:
