@@ -18,6 +18,10 @@ Part = str | Who | Figure
 """A piece of a sentence. A combatant stands as their id, so that players can be given the alias."""
 
 
+RECOUNT = "recount"
+"""The cause of wins, losses and draws that take the place of the latest ones."""
+
+
 class Fact(Record, frozen=True, omit_defaults=True):
     """Something that happened to `who`, for charts and reports. Damage is counted after armor, uncapped by HP."""
 

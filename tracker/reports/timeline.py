@@ -11,12 +11,13 @@ from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
 from tracker.model.gm_summary import Reserve
 from tracker.model.history import History, Step
-from tracker.model.log import Fact, LogLine
+from tracker.model.log import RECOUNT, Fact, LogLine
 from tracker.model.records import Record, Who
 from tracker.reports.amended_steps import is_reroll, overtaken, steps_as_amended
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene, Scene
 
+_COUNTED = {"win": "wins", "draw": "draws", "loss": "losses"}
 BURNING = "burning"
 REFRESH = "Emergency Refresh"
 """The cause of health that comes back at a price, and is not counted or drawn as healing."""
@@ -205,6 +206,17 @@ def _amended(first: StepSummary, amendment: StepSummary) -> StepSummary:
     )
 
 
+def _recounted(beats: Mapping[int, StepSummary]) -> Iterator[tuple[int, StepSummary]]:
+    """The contests that a later step has counted again, without their facts."""
+    latest = None
+    for place, beat in beats.items():
+        if beat.facts and beat.facts[0].kind in _COUNTED:
+            if latest is not None and beat.facts[0].cause == RECOUNT:
+                log = tuple(replace(line, facts=()) for line in beats[latest].log)
+                yield latest, replace(beats[latest], log=log, facts=())
+            latest = place
+
+
 class TimelineCache:
     """Remembers the steps that it has read, so that following a long fight costs only the new ones."""
 
@@ -237,7 +249,7 @@ class TimelineCache:
                 # A turn that came back stands at its place in the round.
                 beats = {at: beat for at, beat in beats.items() if at < start} | again | beats
             beats |= again
-        return beats
+        return beats | dict(_recounted(beats))
 
     def _played_again(self, fight: Fight, start: int, end: int) -> dict[int, StepSummary]:
         history, rules = fight.history, fight.rules
@@ -278,9 +290,6 @@ def with_those_who_left(fight: Fight, beats: Sequence[StepSummary]) -> Fight:
         teams.setdefault(team.name, team)
     everyone = (*encounter.combatants, *(each for each, _ in left.values()))
     return replace(fight, encounter=replace(encounter, combatants=everyone, teams=tuple(teams.values())))
-
-
-_COUNTED = {"win": "wins", "draw": "draws", "loss": "losses"}
 
 
 def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, Standing | None]) -> dict[Who, Member]:

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 from tests.playing import play, scenarios
 from tests.tracker.reports.fights import AIRLOCK, SET_UP_STEPS, dock
 from tracker.reports import timeline as module
+from tracker.reports.players_timeline import PlayersKnowledge
 from tracker.reports.report import gm_report
 from tracker.reports.timeline import TimelineCache, Totals
 from tracker.scene.scene import Scene
@@ -95,3 +96,21 @@ def test_health_agrees_with_a_replay_of_every_worked_fight(rules):
                 assert health == fight.rules.glance(scene, who).health[0]
                 compared += 1
     assert compared > 100
+
+
+@pytest.mark.parametrize(
+    ("late", "records"),
+    [
+        ("support Cy,Di Ann force", ["W", "L", "W", "W"]),
+        ("support Cy Ann force", ["D", "D", "D", ""]),
+        ("support Cy,Di Ann force; withdraw Cy,Di force", ["L", "W", "", ""]),
+        ("support Cy,Di Ann force; undo", ["L", "W", "", ""]),
+        ("support Cy Ann force; combat Ann Bob; resolve", ["DL", "WD", "D", ""]),
+    ],
+)
+def test_a_fight_that_is_joined_after_three_counts_once_with_its_last_result(late, records):
+    script = f"add Ann card=9; add Bob card=10; add Cy; add Di; combat Ann Bob; resolve; {late}"
+    fight = play("highcard", script.replace("; ", "\n")).fight
+    for timeline in (TimelineCache().timeline(fight), PlayersKnowledge(fight).timeline()):
+        tallies = [each.tally for each in timeline.members.values()]
+        assert ["W" * each.wins + "D" * each.draws + "L" * each.losses for each in tallies] == records

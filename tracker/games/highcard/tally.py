@@ -7,12 +7,12 @@ from msgspec.structs import replace
 from tracker.games.highcard.orders import rebind_order
 from tracker.games.highcard.state import HighCardScene, Side, total, value
 from tracker.model.cards import BARE_RANKS, Card
-from tracker.model.log import Fact, Part
+from tracker.model.log import RECOUNT, Fact, Part
 from tracker.text.sentences import counted
 
 
-def _tally(scene: HighCardScene, cards: Sequence[Card], counts: bool) -> None:
-    """Fix both totals and tell the result. Only a result that `counts` is one more win, loss or draw."""
+def _tally(scene: HighCardScene, cards: Sequence[Card], cause: str = "") -> None:
+    """Fix both totals and tell the result."""
     sides = [
         replace(side, card=card, total=total(card, len(side.supporters)))
         for side, card in zip(scene.table.sides, cards, strict=True)
@@ -27,7 +27,7 @@ def _tally(scene: HighCardScene, cards: Sequence[Card], counts: bool) -> None:
     else:
         parts = [sides[0].main, " and ", sides[1].main, " draw"]
         facts = [Fact("draw", who) for side in sides for who in side.members]
-    scene.say(*parts, detail=sums, public=True, facts=facts if counts else ())
+    scene.say(*parts, detail=sums, public=True, facts=[replace(each, cause=cause) for each in facts])
 
 
 def call_three(scene: HighCardScene) -> None:
@@ -40,7 +40,7 @@ def call_three(scene: HighCardScene) -> None:
             card = scene.card(f"card:{who}", f"{scene.name(who)}'s card?", who, BARE_RANKS)
         scene.update(who, card=card)
         cards.append(card)
-    _tally(scene, cards, counts=True)
+    _tally(scene, cards)
 
 
 def sum_of(side: Side) -> str:
@@ -58,5 +58,5 @@ def change_sides(scene: HighCardScene, sides: Sequence[Side]) -> None:
     scene.set_table(sides=tuple(sides))
     if not before.resolved:
         return
-    _tally(scene, [side.card for side in sides if side.card], counts=False)
+    _tally(scene, [side.card for side in sides if side.card], RECOUNT)
     rebind_order(scene, before)

@@ -12,6 +12,7 @@ from tracker.games.highcard.commands import (
     Withdraw,
 )
 from tracker.games.highcard.state import Table
+from tracker.model.log import RECOUNT
 from tracker.model.records import Who
 from tracker.scene.gm_texts import holds
 from tracker.text.refusal import Refusal
@@ -88,7 +89,8 @@ class FightPlay(FightPage):
         if self._from_undo:
             self._draft.keep(())
         undone = self._history.to_redo if self._history.done == before.done - 1 else None
-        was_fought = undone is not None and not undone.amends and any(line.facts for line in undone.log)
+        log = undone.log if undone and not undone.amends else ()
+        was_fought = any(fact.cause != RECOUNT for line in log for fact in line.facts)
         self._from_undo = was_fought and not (self._table.counting or self._draft)
         for place, side in enumerate(shown.sides if self._from_undo else ()):
             self._draft.join(place, side.members)
