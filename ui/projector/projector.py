@@ -100,7 +100,16 @@ class Projector(QObject):
         preview = ScreenPreview(self.show)
         preview.set_tag(self._tag())
         self.tag_changed.connect(preview.set_tag)
+        preview.clicked.connect(self._enlarge_preview)
         return preview
+
+    def _enlarge_preview(self) -> None:
+        from ui.projector.large_preview import LargePreview
+
+        if (shown := self._context.window.findChild(LargePreview)) and shown.isVisible():
+            shown.dismiss()
+        else:
+            self._context.session_changed.connect(LargePreview(self.show, self._context.window).dismiss)
 
     def toggle(self) -> None:
         if self.on:
@@ -161,6 +170,9 @@ class Projector(QObject):
         actions = [
             menu("player-screen", "Player screen", self.toggle, keys=("F5",), checked=lambda: self.on),
             menu("curtain", "Curtain", self._curtain.toggle, keys=("F6",), checked=lambda: show.curtain),
+            menu(
+                "large-preview", "Large preview", self._enlarge_preview, keys=("Shift+F5",), enabled=context.has_session
+            ),
             menu("turn-clock", "Turn clock", self._toggle_clock, section=2, checked=lambda: show.clock),
             menu("animations", "Animations", self._toggle_motion, section=2, checked=lambda: show.animated),
             menu(

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QHideEvent,
     QImage,
     QKeyEvent,
+    QMouseEvent,
     QMoveEvent,
     QPainter,
     QPaintEvent,
@@ -198,7 +199,8 @@ class ScreenPreview(_Surface):
     Under the pointer it shows what the curtain covers, which the GM may want to check before lifting it.
     """
 
-    margin = 3
+    margin, tag_size = 3, 11
+    clicked = Signal()
 
     def __init__(self, show: Show) -> None:
         super().__init__(show)
@@ -208,6 +210,8 @@ class ScreenPreview(_Surface):
         self._lag.timeout.connect(self._catch_up)
         show.view_changed.connect(self._repaint_if_peeking)
         self.setAccessibleName("Preview of the player screen")
+        self.setToolTip("Click to enlarge it")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def _repaint_boxes(self, boxes: list[Box]) -> None:
@@ -241,6 +245,13 @@ class ScreenPreview(_Surface):
         if self._show.curtain:
             self.update()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and self.rect().contains(event.position().toPoint()):
+            self.clicked.emit()
+
     def set_tag(self, tag: str) -> None:
         self.tag = tag
         self.setAccessibleDescription(tag)
@@ -255,9 +266,12 @@ class ScreenPreview(_Surface):
         with QPainter(self) as painter:
             paint_box(painter, self.rect(), 8, theme.tokens().window, theme.tokens().border)
             self._paint_pieces(painter, event.region())
+            size = self.tag_size
             if self._covers_a_fight:
                 words, tone = ("Behind the curtain", "warn") if self.peeking else ("Point here to look behind", "muted")
-                paint_chip(painter, (self.width() - chip_width(None, words, 11)) // 2, _TAG_RISE, None, words, tone, 11)
+                paint_chip(
+                    painter, (self.width() - chip_width(None, words, size)) // 2, _TAG_RISE, None, words, tone, size
+                )
             if self.tag:
-                left = self.width() - chip_width(None, self.tag, 11) - 5
-                paint_chip(painter, left, self.height() - _TAG_RISE, None, self.tag, "muted", 11)
+                left = self.width() - chip_width(None, self.tag, size) - 5
+                paint_chip(painter, left, self.height() - _TAG_RISE, None, self.tag, "muted", size)

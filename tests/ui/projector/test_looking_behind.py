@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from ui.projector.large_preview import LargePreview
 from ui.projector.surfaces import ScreenPreview
 
 
@@ -42,3 +43,34 @@ def test_the_curtain_waits_once_for_an_alias_that_is_only_typed(gm, where, enter
     if not entered:
         gm.click(gm.button("Lift it anyway"))
         assert not gm.window.projector.show.curtain
+
+
+def test_the_large_preview_looks_behind_the_curtain_and_leaves_the_curtain_s_key_alive(gm):
+    gm.start("qags", "add Ann\nadd Ogre team=Foes").act("player-screen")
+    gm.key("F6")
+    screen = gm.window.projector.screen
+    covered = screen.grab().toImage()
+    gm.key("Shift+F5")
+    large = gm.window.findChild(LargePreview)
+    first = large.grab().toImage()
+    gm.session.do("add Troll team=Foes")
+    assert large.grab().toImage() != first and screen.grab().toImage() == covered
+    gm.key("F6")
+    assert large.isVisible() and not gm.window.projector.show.curtain
+
+
+@pytest.mark.parametrize("way_out", ["Enter", "Esc", "Shift+F5", "click", "close the file"])
+def test_what_closes_the_large_preview_plays_nothing(gm, way_out):
+    gm.start("qags", "add Ann\nadd Ogre team=Foes\npair Ann Ogre")
+    session, focus = gm.session, gm.window.focusWidget()
+    done = session.fight.history.done
+    gm.click(gm.window.findChild(ScreenPreview))
+    large = gm.window.findChild(LargePreview)
+    if way_out == "click":
+        gm.click(large)
+    elif way_out == "close the file":
+        gm.window.files.close()
+    else:
+        gm.key(way_out)
+    assert not any(each.isVisible() for each in gm.window.findChildren(LargePreview))
+    assert way_out == "close the file" or (session.fight.history.done, gm.window.focusWidget()) == (done, focus)
