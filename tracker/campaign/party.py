@@ -1,14 +1,14 @@
 """The party's way through a campaign: into a prepared encounter, and out of a finished one."""
 
-from collections.abc import Collection, Mapping
-from functools import partial
+from collections.abc import Collection, Iterator
+from functools import cached_property, partial
 
 from msgspec.structs import replace
 
 from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
 from tracker.campaign.own_changes import clashes, own_changes, with_changes
-from tracker.campaign.progress import Chapter, chapters, status_of
+from tracker.campaign.progress import Chapter, chapters, is_reopened, status_of
 from tracker.campaign.record import CampaignRecord, Listing
 from tracker.commands.carry import WITH_WOUNDS, Carry
 from tracker.commands.ending import Rest
@@ -20,6 +20,7 @@ from tracker.library.ancestry import mark_of_member, state_marks, states_so_far
 from tracker.library.carrying import CAPTION, UNNAMED_PARTY, Party, carrying, counterparts, key_of_member, party_of
 from tracker.model.characters import character_keys
 from tracker.model.fields import fields_of
+from tracker.model.log import LogLine
 from tracker.model.records import Who, to_plain
 from tracker.scene import placement
 from tracker.text.refusal import Refusal
@@ -73,7 +74,7 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     at_home = states_so_far(home, home.encounter.cast, party.also)
     members, newer = [], []
     # The party may already have the wounds of a fight that was finished once.
-    running = status_of(fight) == "running" and not any(step.after.frame.ending for step in fight.history.steps)
+    running = status_of(fight) == "running" and not is_reopened(fight)
     for member, own, who in found:
         changes = own_changes(fight, who, at_home[own], party.also) if who else None
         if running and who and changes:
@@ -130,62 +131,109 @@ def _marks(fight: Fight, party: Party) -> dict[str, str]:
     return {key_of_member(each): mark_of_member(fight.rules, each, party.also) for each in party.members}
 
 
+class _Homecoming:
+    """The heroes as they leave a fight, beside the party as it now is."""
+
+    def __init__(self, campaign: Campaign, fight: Fight) -> None:
+        self._fight, self.home = fight, _all_players(campaign.party())
+        self.party = _leaving(self.home, fight)
+        self.marks = _marks(fight, self.party)
+
+    @cached_property
+    def at_home(self) -> dict[Who, list[str]]:
+        return states_so_far(self.home, self.home.encounter.cast, self.party.also)
+
+    def __iter__(self) -> Iterator[tuple[str, Recruit, Who, Who | None]]:
+        """Each one's key and state, and who they are in the fight and in the party."""
+        found = zip(self.party.members, _players(self._fight), counterparts(self.home, self.party), strict=True)
+        return ((key_of_member(member), member, who, own) for member, who, own in found)
+
+    def joined(self, member: Recruit, who: Who, own: Who, since: str, adding_up: bool = False) -> Recruit | None:
+        """With the changes of both. `since` is the mark that the party last took. None if they cannot be joined."""
+        rules, also = self.home.rules, self.party.also
+        theirs = recruit_of(rules, self.home.encounter.cast[own], also)
+        changes = own_changes(self._fight, who, [since] if since else self.at_home[own], also)
+        if changes is not None and adding_up:
+            theirs, changes = counted_on(rules, theirs, member, changes)
+        elif changes is None or clashes(theirs, changes):
+            return None
+        joined = with_changes(rules, theirs, changes)
+        return joined and _with_state_of(joined, member)
+
+    def names_of(self, keys: Collection[str]) -> list[str]:
+        return [self.home.encounter.cast[own].name for key, _, _, own in self if key in keys and own is not None]
+
+
 def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> list[str]:
     """Bring the party up to date from a fight. Raises `Refusal`.
 
-    Returns the names of those who were left as they are, because the party has since changed the same fields.
-    With `insist` there are none.
+    Returns the names of those who are left as they are, because the party has since changed the same fields. They
+    stay so until `insist`, `settle` or `hold`.
     """
     fight, listing = chapter.fight, campaign.record.listing(chapter.file)
     if fight is None or listing is None:
         return []
-    home = _all_players(campaign.party())
-    party = _leaving(home, fight)
-    ids = _players(fight)
-    marks = _marks(fight, party)
+    heroes = _Homecoming(campaign, fight)
+    marks = heroes.marks
     if marks == listing.taken and not insist:
-        return []
-    at_home = states_so_far(home, home.encounter.cast, party.also)
-    retired, coming, held = _retired(home), [], []
-    for member, who, own in zip(party.members, ids, counterparts(home, party), strict=True):
-        key = key_of_member(member)
-        if not insist and listing.taken.get(key) == marks[key]:
-            continue
-        known = [listing.taken[key]] if key in listing.taken else []
-        if insist or (key not in retired if own is None else at_home[own][-1] in (*known, marks[key])):
+        return heroes.names_of(listing.held) if listing.held else []
+    retired, coming, held = _retired(heroes.home), [], {}
+    for key, member, who, own in heroes:
+        since = listing.held.get(key, listing.taken.get(key, ""))
+        if insist:
             coming.append(member)
-        elif own is not None:
-            changes = own_changes(fight, who, known or at_home[own], party.also)
-            theirs = recruit_of(home.rules, home.encounter.cast[own], party.also)
-            joined = None if changes is None or clashes(theirs, changes) else with_changes(home.rules, theirs, changes)
-            if joined:
-                coming.append(_with_state_of(joined, member))
-            else:
-                held.append(home.encounter.cast[own].name)
-    _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
-    steps = home.history.done if listing.party_steps is None else listing.party_steps
-    campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps)))
-    return held
-
-
-def add_to_party(campaign: Campaign, chapter: Chapter, names: Collection[str], taken: Mapping[str, str]) -> None:
-    """For those whom `take_party` has left: what the fight cost them counts on top of the party's. Raises `Refusal`.
-
-    `taken` is that of the fight's listing from before `take_party`.
-    """
-    if (fight := chapter.fight) is None:
-        return
-    home = _all_players(campaign.party())
-    party, ids = _leaving(home, fight), _players(fight)
-    at_home, coming = states_so_far(home, home.encounter.cast, party.also), []
-    for member, who, own in zip(party.members, ids, counterparts(home, party), strict=True):
-        if own is None or home.encounter.cast[own].name not in names:
+        elif since == marks[key]:
             continue
-        key, theirs = key_of_member(member), recruit_of(home.rules, home.encounter.cast[own], party.also)
-        changes = own_changes(fight, who, [taken[key]] if key in taken else at_home[own], party.also)
-        if changes and (joined := with_changes(home.rules, *counted_on(home.rules, theirs, member, changes))):
-            coming.append(_with_state_of(joined, member))
-    _bring_home(campaign, replace(party, members=tuple(coming)), f"After {chapter.name}"[:200])
+        elif own is None:
+            coming += [member] * (key not in retired)
+        elif heroes.at_home[own][-1] == marks[key]:
+            coming.append(member)
+        elif key in listing.held:
+            # A rest may have brought the party back to `since`, which must not pass for no change.
+            held[key] = since
+        elif joined := member if heroes.at_home[own][-1] == since else heroes.joined(member, who, own, since):
+            coming.append(joined)
+        else:
+            held[key] = since
+    _bring_home(campaign, replace(heroes.party, members=tuple(coming)), f"After {chapter.name}"[:200])
+    steps = heroes.home.history.done if listing.party_steps is None else listing.party_steps
+    campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps, held)))
+    return heroes.names_of(held) if held else []
+
+
+def _held(campaign: Campaign, chapter: Chapter, adding_up: bool) -> Party | None:
+    listing = campaign.record.listing(chapter.file)
+    if chapter.fight is None or listing is None:
+        return None
+    heroes = _Homecoming(campaign, chapter.fight)
+    members = (
+        heroes.joined(member, who, own, listing.held[key], adding_up=True) if adding_up else member
+        for key, member, who, own in heroes
+        if key in listing.held and own is not None
+    )
+    return replace(heroes.party, members=tuple(filter(None, members)))
+
+
+def settling(campaign: Campaign, chapter: Chapter, adding_up: bool) -> tuple[LogLine, ...]:
+    """What `settle` would change. Raises `Refusal`."""
+    held, home = _held(campaign, chapter, adding_up), _all_players(campaign.party())
+    trial = home.scene()
+    if step := held and held.members and carrying(home, held):
+        step.run(trial)
+    return tuple(trial.log)
+
+
+def settle(campaign: Campaign, chapter: Chapter, adding_up: bool) -> None:
+    """Those whom `take_party` has left come as the fight has them, or with its cost on top of the party's state."""
+    if held := _held(campaign, chapter, adding_up):
+        _bring_home(campaign, held, f"After {chapter.name}"[:200])
+    hold(campaign, chapter.file, {})
+
+
+def hold(campaign: Campaign, file: str, held: dict[str, str]) -> None:
+    """Set a listing's `held`. With none, the party keeps its state, and the GM is no longer asked."""
+    if listing := campaign.record.listing(file):
+        campaign.change(lambda record: record.with_listing(replace(listing, held=held)))
 
 
 def _as_they_joined(fight: Fight) -> Fight:
@@ -214,7 +262,8 @@ def give_back(campaign: Campaign, chapter: Chapter) -> None:
     back = tuple(each for key, each in entered.items() if key in untouched)
     _bring_home(campaign, replace(before, members=back), f"Before {chapter.name}"[:200])
     taken = {key: mark for key, mark in listing.taken.items() if key not in untouched}
-    campaign.change(lambda record: record.with_listing(Listing(listing.file, taken)))
+    held = {key: mark for key, mark in listing.held.items() if key in taken}
+    campaign.change(lambda record: record.with_listing(Listing(listing.file, taken, held=held)))
 
 
 def follow(campaign: Campaign, chapter: Chapter) -> list[str]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tracker.campaign.folder import Campaign
 from tracker.commands.ending import ending_text
+from tracker.engine.amendable import aftermath
 from tracker.engine.fight import Fight
 from tracker.model.records import Record, Who
 from tracker.reports.aftermath import without_the_rest
@@ -47,6 +48,11 @@ def status_of(fight: Fight) -> Status:
         if step.kind == "exchange" or any(fact.who in players for line in step.log for fact in line.facts):
             return "running"
     return "prepared"
+
+
+def is_reopened(fight: Fight) -> bool:
+    """It was finished once, and is not now."""
+    return not fight.encounter.ending and any(step.after.frame.ending for step in fight.history.steps)
 
 
 def chapters(campaign: Campaign) -> list[Chapter]:
@@ -101,7 +107,7 @@ def in_a_line(chapter: Chapter) -> str:
 def before_the_rest(fight: Fight) -> Fight:
     """A finished fight as it stood when it was finished, though in its last words. Any other is returned as it is."""
     history, encounter = fight.history, fight.encounter
-    while (step := history.to_undo) and encounter.ending and step.before.frame.ending:
+    for step in aftermath(fight):
         history, encounter = replace(history, done=history.done - 1), step.before.onto(encounter)
     if history is fight.history:
         return fight

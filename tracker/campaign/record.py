@@ -30,6 +30,8 @@ class Listing(Record, frozen=True, omit_defaults=True):
     """By character key, the mark of the state in which the party last saw each of them leave this fight."""
     party_steps: Annotated[int, Meta(ge=0)] | None = None
     """How long the party's history was before it took anything from this fight."""
+    held: dict[str, str] = {}  # noqa: RUF012
+    """Those of whom the GM has yet to say which state counts, each with the mark that was `taken` before, or ""."""
 
 
 class Evening(Record, frozen=True):

@@ -12,7 +12,7 @@ from tracker.text.sentences import listing
 def unplayed_turns(fight: Fight) -> dict[Who, int]:
     """Whose they are, each with a place in the history that lies before that turn."""
     history, number = fight.history, fight.rules.round(fight.encounter.table)
-    if number is None:
+    if number is None or fight.encounter.ending:
         # Without rounds, the search below would read the whole history.
         return {}
     found: dict[Who, int] = {}

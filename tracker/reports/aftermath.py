@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tracker.engine.amendable import aftermath
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import Step, step_between
@@ -16,13 +17,10 @@ def without_the_rest(fight: Fight) -> Fight:
     """
     history, encounter = fight.history, fight.encounter
     rest: tuple[int, AnyEncounter] | None = None
-    for place in reversed(range(history.done)):
-        step = history.steps[place]
-        if not (encounter.ending and step.before.frame.ending):
-            break
+    for back, step in enumerate(aftermath(fight), 1):
         before = step.before.onto(encounter)
         if _gives_health(fight, step, before, encounter):
-            rest = place, before
+            rest = history.done - back, before
         encounter = before
     if rest is None:
         return fight

@@ -1,6 +1,6 @@
 """What the window does with a campaign: showing it, entering its encounters, and keeping its party in step."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -11,39 +11,25 @@ from PySide6.QtCore import QObject, Signal
 from tracker.campaign import CAMPAIGN_FILE, is_party_file, party, progress
 from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of, usual_place
-from tracker.campaign.own_changes import counts_of
 from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import forget_campaign, remember_campaign
-from tracker.campaign.record import CampaignRecord
 from tracker.commands.history import Undo
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backup
 from tracker.engine.fight import Fight
 from tracker.library.carrying import carrying, party_for, party_of
-from tracker.model.log import LogLine
 from tracker.ruleset.newcomers import encounter_with_teams
 from tracker.saves.encounter_file import read_fight
 from tracker.saves.recent import same_file, when
-from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import listing, shortened
+from ui.campaign.held_question import HeldQuestion
+from ui.campaign.party_update import PartyUpdate
 from ui.context.actions import Action
 from ui.context.notices import Offer
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 
 NOTICE = "campaign"
-_MOST_TOLD = 6
-_LONGEST_TOLD = 180
-
-
-def _changes_in_words(log: tuple[LogLine, ...]) -> str:
-    more = f" The log has {len(log) - _MOST_TOLD} more." if len(log) > _MOST_TOLD else ""
-    return f"{'. '.join(shortened(str(line), _LONGEST_TOLD) for line in log[:_MOST_TOLD])}.{more}"
-
-
-def _change_in_short(line: LogLine) -> str:
-    return shortened(str(line).replace(" is updated (", " (", 1), _LONGEST_TOLD)
 
 
 class CampaignController(QObject):
@@ -61,6 +47,7 @@ class CampaignController(QObject):
         self._known: Campaign | None = None
         self._pictures: set[str] = set()
         self._finished = False
+        self._held, self._update = HeldQuestion(context.notices, self.change_party), PartyUpdate(context, files)
 
     def tell(self, tone: str, message: str, *offers: Offer) -> None:
         self.context.notices.post(NOTICE, tone, message, [(text, partial(self._accept, run)) for text, run in offers])
@@ -106,6 +93,7 @@ class CampaignController(QObject):
     def leave_page(self) -> None:
         self.shown = None
         self.context.notices.clear(NOTICE)
+        self._held.withdraw()
         self.page_changed.emit()
 
     def _offer_repair(self, campaign: Campaign, refusal: Refusal) -> None:
@@ -136,25 +124,9 @@ class CampaignController(QObject):
         with suppress(Refusal):
             campaign.party()
             with self.refusals_told():
-                before = campaign.record
-                for file, names in party.catch_up(campaign).items():
-                    self._tell_held(campaign, file, names, before)
+                self._held.ask(campaign, party.catch_up(campaign))
         with suppress(Refusal):
             remember_campaign(self.context.settings, campaign.folder, campaign.record.title, progress.summary(campaign))
-
-    def _tell_held(self, campaign: Campaign, file: str, names: list[str], before: CampaignRecord) -> None:
-        message = (
-            f"The party has a newer state of {listing(names, most=5)} than {shown(Path(file).stem)}, and keeps it."
-        )
-        taken = entry.taken if (entry := before.listing(file)) else {}
-        add = ("Add up both", partial(self._add_to_party, campaign, file, names, taken))
-        take = ("Take them from the fight", partial(self.take_party, campaign, file))
-        self.tell("warn", message, *[add] * bool(counts_of(campaign.party().rules)), take)
-
-    def _add_to_party(self, campaign: Campaign, file: str, names: list[str], taken: Mapping[str, str]) -> None:
-        for chapter in (each for each in progress.chapters(campaign) if each.file == file):
-            add = partial(party.add_to_party, campaign, chapter, names, taken)
-            self.change_party(campaign, add, f"What changed in {chapter.name} now counts on top of the party's state.")
 
     def take_party(self, campaign: Campaign, file: str) -> None:
         """Whatever the party has done since."""
@@ -162,22 +134,36 @@ class CampaignController(QObject):
             take = partial(party.take_party, campaign, chapter, insist=True)
             self.change_party(campaign, take, f"The party is as it stands in {chapter.name}.")
 
-    def change_party(self, campaign: Campaign, change: Callable[[], object], done: str) -> None:
-        """Change the party's file, and offer to undo that."""
+    def change_party(
+        self, campaign: Campaign, change: Callable[[], object], done: str, unsettle: Callable[[], None] | None = None
+    ) -> None:
+        """Change the party's file, and offer to undo that. `unsettle` undoes what `change` does beside that file."""
 
         def undo(after: int) -> None:
             if (engine := campaign.party_engine()).fight.history.done != after:
                 raise Refusal("The party has changed since. Edit the party to undo its steps one by one.")
-            engine.do(Undo())
+            if after != before:
+                engine.do(Undo())
+            if unsettle:
+                unsettle()
+            self._follow_party(campaign)
 
         with self.refusals_told():
             before = campaign.party().history.done
             change()
             after = campaign.party().history.done
-            self.tell("good", done, *[("Undo", partial(undo, after))] * (after != before))
-            if after != before and self.shown is campaign:
+            can_undo = after != before or unsettle is not None
+            self.tell("good", done, *[("Undo", partial(undo, after))] * can_undo)
+            if can_undo and self.shown is campaign:
                 self._offer_undo(campaign, partial(undo, after))
+            self._follow_party(campaign)
         self.changed.emit()
+
+    def _follow_party(self, campaign: Campaign) -> None:
+        """For the open encounter. The campaign's page follows by itself."""
+        if self.current is campaign and not self.editing_party:
+            self.catch_up(campaign)
+            self._update.welcome(campaign)
 
     def _offer_undo(self, campaign: Campaign, undo: Callable[[], None]) -> None:
         """The page has no history of its own, so Ctrl+Z takes back its last change to the party."""
@@ -222,6 +208,9 @@ class CampaignController(QObject):
     def enter(self, opened: bool) -> None:
         """Another file is open, or none. `opened` is false where the same fight has only been saved elsewhere."""
         path, self.current, actions = self.files.path, None, []
+        self._update.withdraw()
+        if path or not self.shown:
+            self._held.withdraw()
         if path:
             self.shown = None
             self.context.notices.clear(NOTICE)
@@ -236,55 +225,18 @@ class CampaignController(QObject):
             actions.append(Action("campaign-page", title, partial(self.show, campaign.folder), "File", section=2))
             self._pictures, self._finished = set(), self._chapter().status == "played"
             if not self.editing_party:
-                update = partial(self._bring_party, campaign, asked=True)
+                update = partial(self._update.bring, campaign, asked=True)
                 actions.append(Action("bring-party", "Bring the party up to date", update, "Fight", section=90))
                 self.catch_up(campaign)
             if opened and not self.editing_party:
-                self._welcome_party(campaign)
+                self._update.welcome(campaign)
         self.context.actions.offer("campaign", actions)
-
-    def _welcome_party(self, campaign: Campaign) -> None:
-        """A prepared encounter takes it unasked, unless that step would end the chance to redo a fight."""
-        assert self.context.session
-        fight, status = self.context.session.fight, self._chapter().status
-        undone = fight.history.steps[fight.history.done :]
-        if status == "prepared" and not any(step.is_result for step in undone):
-            self._bring_party(campaign)
-        elif status != "played" and self.context.notices.banner(NOTICE) is None:
-            with suppress(Refusal):
-                if step := party.entering(campaign, fight):
-                    step.run(trial := fight.scene())
-                    changes = listing((_change_in_short(line) for line in trial.log), most=_MOST_TOLD)
-                    cost = " Bringing it up to date drops the undone steps." * bool(undone)
-                    offer = ("Bring the party up to date", partial(self._bring_party, campaign, asked=True))
-                    self.tell("accent", f"The party has changed since it joined this fight: {changes}.{cost}", offer)
 
     def _warn_if_damaged(self, campaign: Campaign) -> None:
         try:
             _ = campaign.record
         except Refusal as refusal:
             self._offer_repair(campaign, refusal)
-
-    def _bring_party(self, campaign: Campaign, asked: bool = False) -> None:
-        assert self.context.session
-        with self.refusals_told():
-            step = party.entering(campaign, self.context.session.fight)
-            if asked:
-                self.context.notices.clear(NOTICE)
-                self._enter_with(step, "" if step else "The party is up to date already.")
-                return
-            running = [each.name for each in progress.chapters(campaign) if each.status == "running"]
-            warning = f"{listing(running, most=2)} is not finished, so nothing is carried from it." if running else ""
-            self._enter_with(step, warning)
-
-    def _enter_with(self, step: Command | None, warning: str = "") -> None:
-        session = self.context.session
-        assert session
-        if step and (refusal := session.attempt(step)):
-            raise refusal
-        told = " ".join(filter(None, (_changes_in_words(session.outcome.log) if step else "", warning)))
-        if told and self.context.notices.banner(NOTICE) is None:
-            self.tell("warn" if warning else "good", told)
 
     def stepped(self) -> None:
         campaign, session = self.current, self.context.session
@@ -296,9 +248,10 @@ class CampaignController(QObject):
                 campaign.keep_pictures(session.fight.encounter)
             was_finished, self._finished = self._finished, session.fight.encounter.ending is not None
             if (was_finished or self._finished) and not self.editing_party:
-                chapter, before = self._chapter(), campaign.record
-                if names := party.follow(campaign, chapter):
-                    self._tell_held(campaign, chapter.file, names, before)
+                names = party.follow(campaign, chapter := self._chapter())
+                self._held.ask(campaign, {chapter.file: names} if names else {})
+            if not self.editing_party:
+                self._update.stepped(campaign)
 
     def next_chapter(self) -> Chapter | None:
         with suppress(Refusal):
@@ -326,7 +279,7 @@ class CampaignController(QObject):
                 self.files.open(path)
             if (target := self.context.session) and target is not session and has_party:
                 step = carrying(target.fight, party_for(source, target.fight))
-                self._enter_with(step and replace(step, first=path is None))
+                self._update.enter_with(step and replace(step, first=path is None))
                 if path is None:
                     # The foes are still to be typed, as in any new encounter.
                     self.context.actions.trigger("grid")

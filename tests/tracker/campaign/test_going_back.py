@@ -43,7 +43,7 @@ def test_finishing_without_the_update_drops_no_change_of_the_party_s(tmp_path, s
     play(campaign.party_engine(), f"damage Marrow {at_home}")
     play(engine, "finish")
     assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
-    party.add_to_party(campaign, progress.chapters(campaign)[0], ["Marrow"], {})
+    party.settle(campaign, progress.chapters(campaign)[0], adding_up=True)
     assert hero(campaign.party())["hp"] == 100 - sum(blows) - at_home
 
 

@@ -1,0 +1,95 @@
+"""Going back to a finished fight while the next one is under way."""
+
+import pytest
+
+from tests.playing import play
+from tests.tracker.campaign.test_campaign import enter, found, health
+from tests.ui.campaign.test_campaign_window import no_forecasts  # noqa: F401
+from tests.ui.library.test_page import told
+from tracker.campaign import party, progress
+from tracker.reports.aftermath import without_the_rest
+
+
+@pytest.fixture
+def campaign(tmp_path):
+    """Marrow has lost 5 in One, which is finished, and 3 in Two."""
+    campaign = found(tmp_path / "Road")
+    enter(campaign, "One", "melee Ogre Marrow rolls=9,4\nfinish")
+    party.catch_up(campaign)
+    enter(campaign, "Two", "damage Marrow 3")
+    return campaign
+
+
+def open_fight(gm, campaign, name):
+    gm.window.files.open(campaign.folder / f"{name}.fracas")
+    gm.settle()
+
+
+def correct_one(gm, campaign):
+    gm.launch(campaign.folder / "One.fracas")
+    gm.key("C")
+    gm.type("7")
+    gm.key("Enter")
+    gm.click(gm.button("Overrule"))
+
+
+def test_a_finished_fight_is_corrected_with_one_ruling_and_stays_finished(gm, campaign):
+    correct_one(gm, campaign)
+    fight = gm.session.fight
+    assert fight.encounter.ending and health(fight) == health(campaign.party()) == {"Marrow": 10, "Wick": 9}
+    assert "Lost 2 health" in progress.tolls(fight).values()
+    gm.line("rest")
+    assert health(without_the_rest(gm.session.fight))["Marrow"] == 10
+
+
+def test_the_offer_follows_undo_and_later_steps(gm, campaign):
+    correct_one(gm, campaign)
+    open_fight(gm, campaign, "Two")
+    assert "Marrow (HP 4 → 7)" in told(gm)
+    gm.line("damage Marrow 1")
+    assert "Marrow (HP 3 → 6)" in told(gm)
+    gm.click(gm.button("Bring the party up to date"))
+    gm.session.do("undo")
+    assert "Marrow (HP 3 → 6)" in told(gm) and "is updated" not in told(gm)
+
+
+@pytest.mark.parametrize(
+    ("answer", "hp"), [("Add up both", 7), ("Take them from the fight", 4), ("Keep the party's", 10)]
+)
+def test_the_question_stays_until_it_is_answered_and_returns_with_an_undo(gm, campaign, answer, hp):
+    correct_one(gm, campaign)
+    open_fight(gm, campaign, "Two")
+    gm.line("finish")
+    gm.act("campaign-page")
+    assert "Added up: Marrow (HP 10 → 7). From the fight: Marrow (HP 10 → 4)." in told(gm)
+    gm.click(gm.button(answer))
+    assert "Both the party" not in told(gm) and health(campaign.party())["Marrow"] == hp
+    gm.key("Ctrl+Z")
+    assert "Both the party" in told(gm) and health(campaign.party())["Marrow"] == 10
+    open_fight(gm, campaign, "Three")
+    gm.click(gm.button(answer))
+    assert health(gm.session.fight)["Marrow"] == hp and party.catch_up(campaign) == {}
+
+
+def test_a_reopened_fight_s_wounds_are_not_offered_for_erasing(gm, campaign):
+    gm.launch(campaign.folder / "One.fracas").click(gm.button("Fight on"))
+    open_fight(gm, campaign, "Two")
+    assert told(gm).startswith("One is no longer finished")
+    gm.click(gm.button("Open One"))
+    assert gm.window.files.name == "One"
+
+
+def test_what_came_after_a_fight_is_not_offered_once_it_is_reopened(gm, campaign):
+    play(campaign.party_engine(), "heal Marrow 4")
+    enter(campaign, "One", "reopen")
+    gm.launch(campaign.folder / "One.fracas")
+    assert party.entering(campaign, gm.session.fight) and told(gm) == ""
+
+
+def test_a_correction_that_is_undone_leaves_no_question(campaign):
+    enter(campaign, "Two", "finish")
+    party.catch_up(campaign)
+    engine = enter(campaign, "One", "amend rolls=7 force")
+    assert party.catch_up(campaign) == party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
+    play(engine, "undo")
+    assert party.catch_up(campaign) == {} and health(campaign.party())["Marrow"] == 4

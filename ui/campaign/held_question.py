@@ -1,0 +1,49 @@
+"""The question about heroes whom both a finished fight and the party have changed. It returns until it is answered."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from tracker.campaign import party, progress
+from tracker.campaign.folder import Campaign
+from tracker.campaign.own_changes import counts_of
+from tracker.text.sentences import listing, shortened
+from ui.campaign.change_words import in_short
+from ui.context.notices import Notices, Offer
+
+NOTICE = "campaign-held"
+_MOST_TOLD = 3
+_WAYS = ((True, "Added up", "Add up both"), (False, "From the fight", "Take them from the fight"))
+
+ChangeParty = Callable[[Campaign, Callable[[], object], str, Callable[[], None]], None]
+"""Makes a change, says these words, and offers an undo that ends with the last argument."""
+
+
+class HeldQuestion:
+    def __init__(self, notices: Notices, change_party: ChangeParty) -> None:
+        self._notices, self._change_party = notices, change_party
+
+    def ask(self, campaign: Campaign, held: Mapping[str, list[str]]) -> None:
+        """About the first of these fights, which are given by file. Raises `Refusal`."""
+        chapter = next((each for each in progress.chapters(campaign) if each.file in held), None) if held else None
+        if chapter is None:
+            self.withdraw()
+            return
+        words = [f"Both the party and {shortened(chapter.name)} have changed {listing(held[chapter.file], most=5)}."]
+        entry, offers = campaign.record.listing(chapter.file), list[Offer]()
+        ask_again = partial(party.hold, campaign, chapter.file, entry.held if entry else {})
+
+        def answer(change: Callable[[], object], done: str) -> None:
+            self.withdraw()
+            self._change_party(campaign, change, done, ask_again)
+
+        for adding_up, lead, button in _WAYS:
+            if (counts_of(campaign.rules) or not adding_up) and (log := party.settling(campaign, chapter, adding_up)):
+                words.append(f"{lead}: {in_short(log, _MOST_TOLD)}.")
+                settle = partial(party.settle, campaign, chapter, adding_up)
+                offers.append((button, partial(answer, settle, f"The party now has {in_short(log)}.")))
+        keep = partial(party.hold, campaign, chapter.file, {})
+        offers.append(("Keep the party's", partial(answer, keep, "The party keeps its state.")))
+        self._notices.keep_up(NOTICE, "warn", " ".join(words), offers, about=(campaign, chapter, entry))
+
+    def withdraw(self) -> None:
+        self._notices.clear(NOTICE)

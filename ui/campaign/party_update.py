@@ -1,0 +1,98 @@
+"""Bringing the party into the open encounter, and the notice that offers it or tells of it."""
+
+from contextlib import suppress
+from functools import partial
+
+from tracker.campaign import party, progress
+from tracker.campaign.folder import Campaign
+from tracker.model.history import Step
+from tracker.scene.command import Command
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing, shortened
+from ui.campaign.change_words import in_sentences, in_short
+from ui.context.notices import Offer
+from ui.context.window_context import WindowContext
+from ui.files.current_file import Files
+
+NOTICE = "campaign-party"
+
+
+class PartyUpdate:
+    def __init__(self, context: WindowContext, files: Files) -> None:
+        self._context, self._files = context, files
+        self._made: Step | None = None
+        """The last update, after whose undoing the offer returns."""
+        self._offering = False
+
+    def welcome(self, campaign: Campaign) -> None:
+        """A prepared encounter takes it unasked, unless that step would end the chance to redo a fight."""
+        assert self._context.session
+        fight = self._context.session.fight
+        undone = fight.history.steps[fight.history.done :]
+        if progress.status_of(fight) == "prepared" and not any(step.is_result for step in undone):
+            self.bring(campaign)
+        else:
+            self._offer(campaign)
+
+    def stepped(self, campaign: Campaign) -> None:
+        """An offer must have the present figures."""
+        assert self._context.session
+        history = self._context.session.fight.history
+        undone = any(step is self._made for step in history.steps[history.done :])
+        if undone or (self._offering and self._context.notices.banner(NOTICE)):
+            self._made = None
+            self._offer(campaign)
+
+    def withdraw(self) -> None:
+        self._offering = False
+        self._context.notices.clear(NOTICE)
+
+    def _offer(self, campaign: Campaign) -> None:
+        with suppress(Refusal):
+            if found := self._what_to_offer(campaign):
+                self._offering = True
+                self._context.notices.keep_up(NOTICE, "accent", found[0], [found[1]], about=self._context.session)
+                return
+        self.withdraw()
+
+    def _what_to_offer(self, campaign: Campaign) -> tuple[str, Offer] | None:
+        assert self._context.session
+        fight = self._context.session.fight
+        # What the party has done since a fight was first finished came after that fight.
+        if fight.encounter.ending or fight.pending or progress.is_reopened(fight):
+            return None
+        if (step := party.entering(campaign, fight)) is None:
+            return None
+        if other := next((e for e in progress.chapters(campaign) if e.fight and progress.is_reopened(e.fight)), None):
+            name = shortened(other.name, 30)
+            message = f"{name} is no longer finished, so the party is without what it cost. Finish it again first."
+            return message, (f"Open {name}", partial(self._files.open, campaign.folder / other.file))
+        step.run(trial := fight.scene())
+        cost = " Bringing it up to date drops the undone steps." * (fight.history.to_redo is not None)
+        message = f"The party has changed since it joined this fight: {in_short(trial.log)}.{cost}"
+        return message, ("Bring the party up to date", partial(self.bring, campaign, asked=True))
+
+    def bring(self, campaign: Campaign, asked: bool = False) -> None:
+        assert self._context.session
+        try:
+            step = party.entering(campaign, self._context.session.fight)
+            if asked:
+                self.enter_with(step, "" if step else "The party is up to date already.")
+                return
+            running = [each.name for each in progress.chapters(campaign) if each.status == "running"]
+            warning = f"{listing(running, most=2)} is not finished, so nothing is carried from it." if running else ""
+            self.enter_with(step, warning)
+        except Refusal as refusal:
+            self.withdraw()
+            self._context.notices.post(NOTICE, "bad", refusal.message)
+
+    def enter_with(self, step: Command | None, warning: str = "") -> None:
+        """Raises `Refusal`."""
+        session = self._context.session
+        assert session
+        self.withdraw()
+        if step and (refusal := session.attempt(step)):
+            raise refusal
+        self._made = session.fight.history.to_undo if step else None
+        if told := " ".join(filter(None, (in_sentences(session.outcome.log) if step else "", warning))):
+            self._context.notices.post(NOTICE, "warn" if warning else "good", told)
