@@ -1,6 +1,6 @@
 """The timeline as the players saw it. A step in which they saw nothing is not even counted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import dropwhile
 
 from msgspec.structs import replace
@@ -48,7 +48,13 @@ class PlayersKnowledge:
             for who, member in gather(beats, self.scene, present).items()
         }
         more = frozenset(who for each in zip(self._beats, retracted, strict=True) for who in self._dealt_more(*each))
-        return Timeline(beats, members, dealt_more=more)
+        return Timeline(beats, members, dealt_more=more.union(self._suspects(beats)))
+
+    def _suspects(self, beats: Sequence[StepSummary]) -> Iterator[Who]:
+        """Foes who came into sight after a blow from nobody. It may have been theirs."""
+        after_one = dropwhile(lambda beat: not any(map(_is_from_nobody, beat.facts)), beats)
+        newcomers = (each.who for beat in after_one for each in beat.changes if each.before is None)
+        return (who for who in newcomers if not self.scene.team_of(who).players)
 
     def _dealt_more(self, beat: StepSummary, retracted: frozenset[str]) -> Iterator[Who]:
         """Whoever a public line shows, or names first, as dealing an amount that is withheld."""
@@ -111,6 +117,10 @@ class PlayersKnowledge:
                 yield fact
             elif fact.cause == REFRESH and fact.who in named:
                 yield replace(fact, amount=0, by=by)
+
+
+def _is_from_nobody(fact: Fact) -> bool:
+    return fact.kind == "damage" and fact.by is None and not fact.cause
 
 
 def _as_teams_are_known(everyone: Fight, present: Fight) -> Fight:

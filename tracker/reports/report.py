@@ -208,7 +208,7 @@ def _tally_columns(timeline: Timeline, numbered: frozenset[Who]) -> Columns:
         amount = members[who].tally.dealt
         # The table has seen all that its own heroes did, so one who never struck has dealt 0.
         idle = members[who].players and who not in timeline.dealt_more
-        if not (amount or idle) and secretive - {members[who].team}:
+        if not (amount or idle) and (who in timeline.dealt_more or secretive - {members[who].team}):
             return WITHHELD
         return f"at least {amount}" if amount and who in timeline.dealt_more else str(amount)
 

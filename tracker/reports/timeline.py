@@ -117,7 +117,7 @@ class Timeline(Record, frozen=True):
     steps: tuple[int, ...] = ()
     """Where in the history each beat is, in the GM's timeline. An amendment is part of the beat that it amends."""
     dealt_more: frozenset[Who] = frozenset()
-    """In the players' timeline, those who were seen to deal damage whose amount is withheld."""
+    """In the players' timeline, those who were seen to deal damage whose amount is withheld, or may have unseen."""
 
     @property
     def rounds(self) -> list[int]:

@@ -135,3 +135,13 @@ def test_damage_that_the_card_does_not_tell_stays_secret(secret):
 def test_what_foes_and_the_hidden_spend_is_secret():
     cast = "add Spy team=Heroes hidden yum_yums=3\nadd Sal team=Thugs yum_yums=3\n"
     assert both(dock(cast + "yum-yums Spy,Sal -2\nset Spy hidden=no"))[1] == both(dock(cast + "set Spy hidden=no"))[1]
+
+
+def test_a_foe_who_appears_after_a_blow_from_nobody_is_not_said_to_have_dealt_nothing():
+    cast = "team A players\nadd Ann team=A\nadd Spy team=B hidden\nadd Lurker team=B hidden\nadd Oaf team=B\n"
+    one, other = (
+        play("qags", f"{cast}shoot {shooter} Ann rolls=3,20\nset Spy,Lurker hidden=no").fight
+        for shooter in ("Spy", "Lurker")
+    )
+    assert [rows(one)[name]["Dealt"] for name in ("Spy", "Lurker", "Oaf")] == ["–", "–", "0"]
+    assert rows(one) == rows(other)
