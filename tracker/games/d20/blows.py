@@ -34,19 +34,33 @@ class Defense(Record, frozen=True):
     immune: bool = False
     resists: bool = False
     vulnerable: bool = False
+    unless: str = ""
+    """What would get through, such as "magical or silvered"."""
 
     def taken(self, amount: int, half: bool = False) -> int:
         amount = 0 if self.immune else max(0, amount) // (2 if half else 1)
         return amount // (2 if self.resists else 1) * (2 if self.vulnerable else 1)
 
     def words(self) -> list[str]:
-        return ["immune"] if self.immune else ["resisted"] * self.resists + ["vulnerable"] * self.vulnerable
+        unless = self.unless and f" unless {self.unless}"
+        if self.immune:
+            return [f"immune{unless}"]
+        return [f"resisted{unless}"] * self.resists + ["vulnerable"] * self.vulnerable
 
 
 def defense(scene: D20Scene, who: Who, kind: str, blow: Blow) -> Defense:
     sheet, names = scene.sheet(who), blow.names(kind)
-    resists = not names.isdisjoint(sheet.resist) or "petrified" in conditions_of(scene, who)
-    return Defense(not names.isdisjoint(sheet.immune), resists, not names.isdisjoint(sheet.vulnerable))
+    immune, resisted = names.intersection(sheet.immune), names.intersection(sheet.resist)
+    petrified = not immune and "petrified" in conditions_of(scene, who)
+    unless = "" if petrified else _way_through(immune or resisted)
+    return Defense(bool(immune), bool(resisted) or petrified, not names.isdisjoint(sheet.vulnerable), unless)
+
+
+def _way_through(stopping: set[str]) -> str:
+    if not stopping or not all(each.startswith("non") for each in stopping):
+        return ""
+    others = [each.removeprefix("non") for each in stopping if each != "nonmagical" and len(stopping) == 1]
+    return " or ".join(("magical", *others))
 
 
 def _critical(dice: Dice, rule: str) -> Dice:

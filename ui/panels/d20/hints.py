@@ -105,15 +105,19 @@ def _area(scene: D20Scene, area: Area) -> str:
     return f"{harm} on {names(scene, area.targets)}.{save}{warning}"
 
 
-def _untyped_for(scene: D20Scene, area: Area) -> tuple[Who, ...]:
+def _untyped_for(scene: D20Scene, blow: Area | Attack) -> tuple[Who, ...]:
     """Those who may resist it, if its damage has no type. A spell's name alone gives none."""
-    untyped = area.damage and not any(kind for _, kind in area.damage.terms)
-    return tuple(who for who in area.targets if untyped and _ask_for_type(scene.sheet(who)))
+    if not blow.damage or any(kind for _, kind in blow.damage.terms):
+        return ()
+    if isinstance(blow, Attack) and (blow.total is None or blow.result(scene, blow.action(scene), None) == "miss"):
+        return ()
+    targets = blow.targets if isinstance(blow, Area) else (blow.target,)
+    return tuple(who for who in targets if _ask_for_type(scene.sheet(who)))
 
 
 def doubt(scene: D20Scene, command: Command) -> str:
-    """Why it may be a slip. The last target, for one, stays selected when the turn passes to its own side."""
-    if isinstance(command, Area) and (ids := _untyped_for(scene, command)):
+    """Why it may be a slip."""
+    if isinstance(command, Area | Attack) and (ids := _untyped_for(scene, command)):
         return f"The damage had no type, such as fire, and that can matter to {names(scene, ids)}."
     if not isinstance(command, Attack | Multiattack):
         return ""
@@ -179,9 +183,9 @@ def missing(scene: D20Scene, draft: Draft, targets: tuple[Who, ...], text: str, 
     if draft.move == SPELL and targets:
         return f"On {names(scene, targets)}: type its damage and save, such as 8d6 fire dex 15."
     if draft.is_area:
-        return "Click everyone who is caught, or their group in the roster."
+        return "Click everyone who is caught, or their group in the roster. Down and Space do it too."
     if draft.move:
-        return f"{shortened(draft.move.name, 30)}: click the target.\n{_bent(draft)}"
+        return f"{shortened(draft.move.name, 30)}: click the target, or press Down and Enter.\n{_bent(draft)}"
     if text and not targets:
         return "Click whom it is for, and press Enter."
     if draft.occasion == "legendary":

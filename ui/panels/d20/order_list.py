@@ -34,6 +34,7 @@ from ui.widgets import (
 )
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 from ui.widgets.layouts import viewport_of
+from ui.widgets.painting import key_cap_width, paint_key_cap
 
 _HEIGHTS = {False: 23, True: 32}
 _TOTAL = 28
@@ -99,7 +100,10 @@ class _Painter(QStyledItemDelegate):
         total = QRectF(box.left(), box.top(), _TOTAL, box.height())
         paint_text(painter, total, str(turn.total), t.muted if turn.done else t.text, theme.font(px - 1, True), RIGHT)
         left, right = total.right() + 9, box.right() - 4
-        if tag := view.chances.get(turn.who) or turn.mark:
+        if turn.who in view.pointed:
+            paint_key_cap(painter, right, middle, "Space", t.text)
+            right -= key_cap_width("Space")
+        elif tag := view.chances.get(turn.who) or turn.mark:
             right -= chip_width("", tag, 11)
             paint_chip(painter, right, middle, "", tag, "accent" if tag == "Now" else "plain", 11)
         roomy = box.width() > _ROOMY
@@ -135,6 +139,7 @@ class OrderList(QListWidget):
         self.turns: list[Turn] = []
         self.targets: Sequence[Who] = ()
         self.chances: Mapping[Who, str] = {}
+        self.pointed: Sequence[Who] = ()
         self.hovered: Who | None = None
         self.wide = False
         self._pressed: tuple[Who, QPoint] | None = None
@@ -176,9 +181,10 @@ class OrderList(QListWidget):
         """The panel moves the target with the arrows, and has a use for the letters."""
         event.ignore()
 
-    def show_aim(self, targets: Sequence[Who], chances: Mapping[Who, str]) -> None:
-        if (targets, chances) != (self.targets, self.chances):
-            self.targets, self.chances = targets, chances
+    def show_aim(self, targets: Sequence[Who], chances: Mapping[Who, str], pointed: Sequence[Who] = ()) -> None:
+        """`pointed` are those whom Space would put into the area, or take out."""
+        if (targets, chances, pointed) != (self.targets, self.chances, self.pointed):
+            self.targets, self.chances, self.pointed = targets, chances, pointed
             self.viewport().update()
 
     def bring_into_sight(self, who: Who | None) -> None:

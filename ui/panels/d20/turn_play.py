@@ -124,13 +124,18 @@ class TurnPlay(TurnPage):
             self.draft = replace(draft, move=move, caught=tuple(who for who in draft.caught if who in scene))
         if turn != self._turn:
             before, self._turn, self._offered = self._turn, turn, set()
-            # Whoever was last set up is no target, and the damage that someone calls out is not for themselves.
-            if before and (not before[0] or self.session.selection == (scene.table.turn,)):
+            # Whoever was last set up is no target, and the damage that someone calls out is not for their own side.
+            if before and (not before[0] or self._aims_at_the_actor_s_side()):
                 self.session.select(())
         self.show_order()
         if sent and played and self.box.text() == sent[2]:
             self.box.clear()
         self._show()
+
+    def _aims_at_the_actor_s_side(self) -> bool:
+        scene, actor, chosen = self.scene, self.scene.table.turn, self.session.selection
+        team = scene[actor].team if actor is not None else None
+        return chosen == (actor,) or (team is not None and all(scene[who].team == team for who in chosen))
 
     def _set(self, draft: Draft) -> None:
         self.draft = draft
@@ -146,7 +151,7 @@ class TurnPlay(TurnPage):
                 refusal = unusable
             self.show_draft(draft, targets, draft.options(self._command), self._picking_condition)
             self.show_outcome(draft, targets, self._command, refusal)
-            self.order.show_aim(targets, chances_to_hit(self.scene, draft))
+            self.order.show_aim(targets, chances_to_hit(self.scene, draft), self.session.selection * draft.is_area)
         self.redrafted.emit()
 
     def _hovered(self) -> None:

@@ -50,3 +50,41 @@ def test_an_area_without_a_type_is_pointed_out_where_the_type_matters(gm, kind, 
     assert ("Its type matters here" in gm.panel.play.hint.text()) == told
     gm.key("Enter")
     assert any("had no type" in each for each in gm.window.context.notices.messages()) == told
+
+
+@pytest.mark.parametrize(("target", "stays"), [("Bo", False), ("Boss", True)])
+def test_a_target_does_not_last_into_a_turn_of_its_own_side(gm, target, stays):
+    click(fight(gm, after="next"), target)
+    gm.key("N")
+    assert bool(gm.session.selection) == stays
+
+
+@pytest.mark.parametrize(("typed", "told"), [("18 9", True), ("18 9 fire", False), ("3 9", False)])
+def test_a_hit_without_a_type_is_pointed_out_where_the_type_matters(gm, typed, told):
+    click(fight(gm, "set Ann immune=nonsilvered"), "Ann")
+    gm.type(typed)
+    gm.key("Enter")
+    assert any("had no type" in each for each in gm.window.context.notices.messages()) == told
+
+
+@pytest.mark.parametrize(
+    ("sheet", "words"),
+    [
+        ("immune=nonsilvered", "immune unless magical or silvered"),
+        ("resist=nonmagical", "resisted unless magical"),
+        ("resist=nonmagical,nonsilvered", "resisted unless magical"),
+        ("resist=nonmagical,slashing", "resisted"),
+    ],
+)
+def test_the_hint_says_what_would_get_through(gm, sheet, words):
+    click(fight(gm, f"set Ann {sheet}"), "Ann")
+    gm.type("9 slashing")
+    assert gm.panel.play.hint.text().endswith(f", {words}.")
+
+
+def test_the_order_shows_whom_space_would_put_into_an_area(gm):
+    order = fight(gm).panel.play.order
+    gm.key("S", "Down")
+    first = order.grab().toImage()
+    gm.key("Down")
+    assert not order.targets and order.grab().toImage() != first
