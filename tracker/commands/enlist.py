@@ -223,6 +223,10 @@ class Enlist(WritesText, frozen=True):
             who = named(ids) if len(ids) <= _MOST_NAMED else [ids[0], f" and {counted(len(ids) - 1, 'other')}"]
             scene.say(*who, " joins " if len(ids) == 1 else " join ", name or "the fight")
 
+    def hiding(self) -> "Enlist":
+        """With every newcomer hidden."""
+        return self.with_newcomers(lambda fields: fields | {"hidden": True})
+
     def with_newcomers(self, change: FieldsChange) -> "Enlist":
         return replace(self, recruits=tuple(replace(each, fields=change(each.fields)) for each in self.recruits))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.commands.ending import Finish
 from tracker.commands.enlist import Enlist
 from tracker.commands.grid_edits import EditRows, RowEdit
 from tracker.commands.roster import Add, Set
@@ -23,6 +24,8 @@ from tracker.text.sentences import closest, fold, key_of
 from tracker.text.tokens import quote
 
 _REWORDED = 0.6
+_JUST_FINISH = ("finish the fight", "finish fight")
+"""The button's words, which as a line would make "the fight" the outcome."""
 _HIDES = {"hide": True, "unhide": False, "reveal": False, "show": False}
 
 
@@ -38,6 +41,8 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
     if isinstance(command, str):
         if fight.pending:
             return Meant(command)
+        if fold(command) in _JUST_FINISH and fight.rules.verbs[Finish.verb] is Finish:
+            return Meant(Finish())
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
         if command.casefold().split()[:1] != [Add.verb]:

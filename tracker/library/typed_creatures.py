@@ -60,7 +60,7 @@ def creatures_like(add: Add, typed: str, scene: AnyScene) -> list[Entry]:
 
     found: dict[str, Entry] = {}
     with suppress(Refusal):
-        for item in search(items_for(_library(scene), scene.rules.id), add.name)[1]:
+        for item in search(items_for(_library(scene), scene.rules.id), add.name, forgiving=True)[1]:
             if isinstance(item, Entry) and _is_one_kind(item):
                 found.setdefault(fold(item.name), item)
     return list(found.values())

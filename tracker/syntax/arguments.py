@@ -31,9 +31,15 @@ def other_wording(rules: AnyRuleSet, word: str) -> str:
     return meant if meant.partition(" ")[0] in rules.verbs else ""
 
 
+def likely_word(rules: AnyRuleSet, word: str) -> str | None:
+    """The verb, or the other word for one, that `word` misspells. So "revael" is not taken for `remove`."""
+    return closest(key_of(word), [*rules.verbs, *(each for each in _OTHER_WORDS if other_wording(rules, each))])
+
+
 def command_named(rules: AnyRuleSet, verb: str) -> type[Command]:
     if key_of(verb) not in rules.verbs:
-        meant = other_wording(rules, verb)
+        likely = likely_word(rules, verb) or verb
+        meant = "" if likely in rules.verbs else other_wording(rules, likely)
         hint = f"; try {meant}." if meant else did_you_mean(verb, list(rules.verbs))
         raise Refusal(f"{rules.title} has no verb {quoted(verb)}{hint}")
     return rules.verbs[key_of(verb)]

@@ -6,7 +6,7 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.name_lookup import NameIndex
 from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
-from tracker.syntax.arguments import other_wording
+from tracker.syntax.arguments import likely_word, other_wording
 from tracker.syntax.parser import parse
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, fold, key_of
@@ -36,10 +36,11 @@ def respelt(line: str, rules: AnyRuleSet, scene: AnyScene) -> str | None:
 
 def _likely_verb(word: str, rules: AnyRuleSet) -> str | None:
     """A word that means something else is no misspelling. Its verb serves if the rest of the line can stay."""
-    if wording := other_wording(rules, word):
-        verb, *rest = wording.split()
-        return verb if all(each.isupper() for each in rest) else None
-    return closest(key_of(word), list(rules.verbs))
+    likely = likely_word(rules, word)
+    if likely is None or likely in rules.verbs:
+        return likely
+    verb, *rest = other_wording(rules, likely).split()
+    return verb if all(each.isupper() for each in rest) else likely if likely != key_of(word) else None
 
 
 def _reads(line: str, rules: AnyRuleSet, scene: AnyScene) -> bool:

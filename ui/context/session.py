@@ -129,9 +129,7 @@ class Session(QObject):
         )
 
     def _hiding(self, command: Command | str) -> Command | str:
-        if self.hides_newcomers and isinstance(command, Enlist):
-            return command.with_newcomers(lambda fields: fields | {"hidden": True})
-        return command
+        return command.hiding() if self.hides_newcomers and isinstance(command, Enlist) else command
 
     def expect(self, command: Command) -> None:
         """Work out a step that is all but sure to come next, while the GM has yet to make it."""

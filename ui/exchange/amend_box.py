@@ -22,6 +22,7 @@ from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.keys import type_by_position
 
+MORE_KEY = "M"
 _MOVES = {Qt.Key.Key_Tab: 1, Qt.Key.Key_Down: 1, Qt.Key.Key_Backtab: -1, Qt.Key.Key_Up: -1}
 
 
@@ -97,6 +98,7 @@ class AmendBox(QWidget):
     entered = Signal()
     left = Signal()
     moved = Signal(int)
+    more_wanted = Signal()
 
     def __init__(self, titled: bool) -> None:
         super().__init__()
@@ -141,6 +143,9 @@ class AmendBox(QWidget):
             self.left.emit()
         elif move := _MOVES.get(Qt.Key(event.key())):
             self.moved.emit(move)
+        elif event.text().upper() == MORE_KEY and not (self.entry.isModified() and self.entry.text()):
+            # Once something is typed, it may be a letter of "diamonds".
+            self.more_wanted.emit()
         else:
             return False
         return True

@@ -17,7 +17,7 @@ from tracker.model.recipe import Draw
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
-from ui.exchange.amend_box import AmendBox, Called, Slot, draw_slots, name_of, number_slots
+from ui.exchange.amend_box import MORE_KEY, AmendBox, Called, Slot, draw_slots, name_of, number_slots
 from ui.exchange.draw_row import DrawRow
 from ui.exchange.result_words import ResultWords
 from ui.panels.chips import add_choice, menu_under
@@ -59,7 +59,7 @@ class LastResult(Surface):
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
         self.damage, self.box = Button(), AmendBox(titled=brief)
         with_sides = has_supporters(session.rules)
-        self.target, self.more = Button("Change the sides" if with_sides else "Target"), Button("More")
+        self.target, self.more = Button("Change the sides" if with_sides else "Target"), Button("More", MORE_KEY)
         self.target.setToolTip(f"It was against someone else{', or had other supporters' * with_sides}")
         self.words, self._buttons = ResultWords(brief, session.rules), QWidget()
         self._lay_out()
@@ -76,6 +76,7 @@ class LastResult(Surface):
         self.draws.more.clicked.connect(lambda: self._pick(self._draws, self.draws.more))
         self.box.entered.connect(self._amend)
         self.box.entry.textEdited.connect(self.retyped)
+        self.box.more_wanted.connect(self._open_more)
         self.box.left.connect(self.leave)
         self.box.moved.connect(self._move)
         self.box.reroll.clicked.connect(self._roll_again)

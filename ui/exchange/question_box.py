@@ -12,8 +12,10 @@ from tracker.engine.merging import Clash
 from tracker.model.questions import Question
 from tracker.players.asking import public_question
 from tracker.players.view import public_scene
+from tracker.ruleset.definition import RerollOffer
 from tracker.text.tokens import quote
 from ui.context.session import Session
+from ui.exchange.last_result import REROLL_KEY
 from ui.widgets import Button, CardPicker, ErrorLabel, FlowLayout, Label, Surface, announcing, clear_layout, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
@@ -163,8 +165,18 @@ class QuestionBox(Surface):
         self._answer(self.entry.text().strip())
 
     def _press_lone_letter(self, text: str) -> None:
-        if len(text) == 1 and text.upper() in self._keys and self._asked and self._asked.question.kind == "die":
+        if len(text) != 1 or not self._asked or (question := self._asked.question).kind != "die":
+            return
+        scene = self._session.scene
+        if text.upper() in self._keys:
             self._keys[text.upper()].click()
+        elif text.upper() == REROLL_KEY and question.who in scene and question.who is not None:
+            self._tell_when_to_reroll(self._session.rules.reroll_offer(scene, question.who))
+
+    def _tell_when_to_reroll(self, offer: RerollOffer | None) -> None:
+        if offer:
+            self.entry.clear()
+            self.error.complain(f"Answer this first. A {offer.label} can then reroll any die of the result.")
 
     def _named(self) -> None:
         self._answer(",".join(quote(name) for name, box in self._boxes.items() if box.isChecked()) or "none")

@@ -42,7 +42,7 @@ class LibraryController(QObject):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._context = context
+        self._context, self._hides_newcomers = context, False
         self._past: deque[tuple[Library, Library, Fight | None]] = deque(maxlen=_UNDO_DEPTH)
         """The library before and after each change, and the fight as it stood then."""
         context.library_changed_last = lambda: bool(self._past) and self._past[-1][2] is self._fight()
@@ -248,6 +248,9 @@ class LibraryController(QObject):
 
     # Into the encounter
 
+    def hide_newcomers(self, hidden: bool) -> None:
+        self._hides_newcomers = hidden
+
     def add(self, entry: Entry, count: int | None, team: str | None = AS_IT_IS, group: str | None = None) -> bool:
         session = self._context.session
         if session is None or session.rules.id != entry.rules:
@@ -257,7 +260,8 @@ class LibraryController(QObject):
                 return self._add_party(entry)
             entry = enlisting.on_its_side(entry, session.scene)
             rolled = self._context.settings.get(ROLL_HP, bool, False)
-            return session.do(enlisting.enlisting(with_rolled_hp(entry) if rolled else entry, count, team, group))
+            step = enlisting.enlisting(with_rolled_hp(entry) if rolled else entry, count, team, group)
+            return session.do(step.hiding() if self._hides_newcomers else step)
         except Refusal as refusal:
             self._refuse(refusal)
             return False

@@ -55,6 +55,10 @@ class LibraryPage(QWidget):
         self.roll_hp = QCheckBox("Roll HP, instead of the average", self)
         self.roll_hp.setChecked(context.settings.get(ROLL_HP, bool, False))
         self.roll_hp.setVisible(beasts)
+        self.hidden = QCheckBox("Hidden")
+        self.hidden.setToolTip("Players do not see those whom you add until you reveal them")
+        # A click leaves the keyboard in the search.
+        self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.item_list = ItemList(session.rules)
         self.item_list.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.nothing = Label(role="muted", wrap=True)
@@ -66,9 +70,10 @@ class LibraryPage(QWidget):
         self.new.setToolTip("Make a combatant or a preset")
         self.more.setToolTip("Import, export and undo")
         buttons = row(self.edit, self.delete, self.save, self.new, gap=6)
-        layout = column(
-            row(self.search, self.more, gap=6), self.item_list, self.nothing, row(self.first, self.second, gap=6)
-        )
+        uses = row(self.first, self.second, self.hidden, gap=6)
+        for place in range(2):
+            uses.setStretch(place, 1)
+        layout = column(row(self.search, self.more, gap=6), self.item_list, self.nothing, uses)
         layout.insertWidget(layout.count() - 1, self.roll_hp)
         layout.addLayout(buttons)
         layout.setStretchFactor(self.item_list, 1)
@@ -91,6 +96,7 @@ class LibraryPage(QWidget):
     def _connect(self) -> None:
         self.search.textChanged.connect(self._filter)
         self.roll_hp.toggled.connect(partial(self._context.settings.set, ROLL_HP))
+        self.hidden.toggled.connect(self._controller.hide_newcomers)
         self.search.stepped.connect(self._step)
         self.item_list.typed.connect(self._type)
         self.item_list.pressed.connect(lambda: self._hold_enter(False))
@@ -117,6 +123,8 @@ class LibraryPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._context.notices.spare(None)
+        if not event.spontaneous():
+            self.hidden.setChecked(False)
         # A success notice is cleared when the page closes.
         if not event.spontaneous() and (banner := self._context.notices.banner(NOTICE)) and banner.tone == "good":
             self._context.notices.clear(NOTICE)
@@ -194,6 +202,8 @@ class LibraryPage(QWidget):
         self.first.setText(uses[0][0] if uses else "Add")
         self.first.set_reason(uses[0][2] if uses else nothing or "This rule set has no use for it.")
         self.second.setVisible(len(uses) > 1)
+        item = self.item_list.current()
+        self.hidden.setVisible(item is None or (isinstance(item, Entry) and item.kind != "party"))
         if len(uses) > 1:
             self.second.setText(uses[1][0])
             self.second.set_reason(uses[1][2])

@@ -17,7 +17,7 @@ from ui.projector.key_relay import KeyRelay
 from ui.projector.link_card import LinkCard, Modules
 from ui.projector.screens import described_screens, lies_over, other_screens, place_behind, place_beside, screen_named
 from ui.projector.show import Show
-from ui.projector.surfaces import PlayerScreen, ScreenPreview
+from ui.projector.surfaces import LARGE_PREVIEW_KEY, PlayerScreen, ScreenPreview
 
 _SCREEN = "player_screen"
 _WINDOWED = "player_screen_windowed"
@@ -171,7 +171,11 @@ class Projector(QObject):
             menu("player-screen", "Player screen", self.toggle, keys=("F5",), checked=lambda: self.on),
             menu("curtain", "Curtain", self._curtain.toggle, keys=("F6",), checked=lambda: show.curtain),
             menu(
-                "large-preview", "Large preview", self._enlarge_preview, keys=("Shift+F5",), enabled=context.has_session
+                "large-preview",
+                "Large preview",
+                self._enlarge_preview,
+                keys=(LARGE_PREVIEW_KEY,),
+                enabled=context.has_session,
             ),
             menu("turn-clock", "Turn clock", self._toggle_clock, section=2, checked=lambda: show.clock),
             menu("animations", "Animations", self._toggle_motion, section=2, checked=lambda: show.animated),

@@ -31,6 +31,7 @@ from ui.style import theme
 from ui.widgets import chip_width, paint_box, paint_chip
 
 TITLE = "Fracas player screen"
+LARGE_PREVIEW_KEY = "Shift+F5"
 _MANY_BOXES = 60
 _BANDS = 4
 _TAG_RISE = 14
@@ -268,7 +269,11 @@ class ScreenPreview(_Surface):
             self._paint_pieces(painter, event.region())
             size = self.tag_size
             if self._covers_a_fight:
-                words, tone = ("Behind the curtain", "warn") if self.peeking else ("Point here to look behind", "muted")
+                words, tone = (
+                    ("Behind the curtain", "warn")
+                    if self.peeking
+                    else (f"Point here or press {LARGE_PREVIEW_KEY} to look behind", "muted")
+                )
                 paint_chip(
                     painter, (self.width() - chip_width(None, words, size)) // 2, _TAG_RISE, None, words, tone, size
                 )

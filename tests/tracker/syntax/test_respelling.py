@@ -17,6 +17,8 @@ CAST = "add Bram\nadd Goon count=2"
         ("hurt Bram 3", "damage Bram 3"),
         ("delete Brm", "remove Bram"),
         ("hide Bram", None),
+        ("revael Bram", "reveal Bram"),
+        ("delte Bram", "remove Bram"),
         ("damage Bram 3", None),
         ("damage Zelda 3", None),
         ("damage Bram lots", None),

@@ -277,3 +277,28 @@ def test_what_is_typed_counts_before_more_offers_something_else(gm, result):
     choose(gm, f"Bob’s d20: {dice(gm)[1]}")
     enter(gm, "19")
     assert dice(gm) == [10, 19]
+
+
+def test_m_opens_the_rest_of_what_can_be_amended_unless_it_is_part_of_a_card(gm):
+    gm.start("highcard", "add Ann card=K\nadd Bob card=2\nadd Cy\ncombat Ann Bob\nresolve")
+    result = gm.workspace.exchange.result
+    result.start()
+    gm.type("7 diam")
+    assert QApplication.activePopupWidget() is None and result.box.entry.text() == "7 diam"
+    gm.key("Esc")
+    result.start()
+    gm.key("M")
+    assert QApplication.activePopupWidget() is not None
+    QApplication.activePopupWidget().close()
+
+
+def test_y_at_a_roll_against_death_says_when_a_reroll_can_be_had(gm):
+    gm.start("qags", f"{FIGHT}set Ann hp=1 important\nmelee Ann Bob rolls=20,9")
+    gm.type("y")
+    question = gm.workspace.exchange.question
+    assert question.error.text().startswith("Answer this first") and not question.entry.text()
+
+
+def test_the_finish_button_s_words_are_no_outcome(gm):
+    gm.start("qags", FIGHT).line("Finish the fight")
+    assert gm.session.fight.encounter.ending.text is None

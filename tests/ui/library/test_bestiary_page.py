@@ -143,3 +143,22 @@ def test_a_creature_with_several_forms_joins_in_the_one_with_all_its_attacks(gm)
         ("Werewolf, Wolf Form", 58),
     ]
     assert all(attack in str(foes(gm)[0].sheet.actions) for attack in ("Bite", "Shortsword"))
+
+
+def test_the_library_adds_in_hiding_until_its_page_is_closed(gm):
+    gm.start("d20", TEAMS).act("library")
+    box = gm.workspace.side.page.hidden
+    gm.click(box, box.rect().center() / 2)
+    gm.type("doppel")
+    gm.key("Enter", "Esc")
+    gm.act("library")
+    gm.type("ogre")
+    gm.key("Enter")
+    assert [(each.name, each.hidden) for each in foes(gm)] == [("Doppelganger", True), ("Ogre", False)]
+
+
+def test_the_grid_lists_the_creature_that_a_slip_may_mean(gm):
+    gm.start("d20", TEAMS).key("F4")
+    gm.type("2 gobiln")
+    gm.key("Down", "Return")
+    assert [each.name for each in foes(gm)] == ["Goblin 1", "Goblin 2"]
