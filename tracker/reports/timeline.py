@@ -195,6 +195,9 @@ def _amended(first: StepSummary, amendment: StepSummary) -> StepSummary:
     for change in amendment.changes:
         changes[change.who] = replace(changes.get(change.who, change), after=change.after)
     were_public = {(fact.by, fact.who) for fact in first.public_damage}
+    # The amendment is judged on the state after the first blow, which may have used up a Defense.
+    touched = {fact.who for fact in first.facts}
+    public = (f for f in amendment.public_damage if (f.by, f.who) in were_public or f.who not in touched)
     return replace(
         first,
         title=amendment.title.removeprefix(AMEND_TITLE),
@@ -202,7 +205,7 @@ def _amended(first: StepSummary, amendment: StepSummary) -> StepSummary:
         facts=amendment.facts,
         changes=tuple(change for change in changes.values() if change.before != change.after),
         spent=_net((*first.spent, *amendment.spent)),
-        public_damage=tuple(fact for fact in amendment.public_damage if (fact.by, fact.who) in were_public),
+        public_damage=tuple(public),
     )
 
 
