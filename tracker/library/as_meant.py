@@ -14,7 +14,8 @@ from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
+from tracker.scene.disguises import secret_name_matcher
 from tracker.scene.gm_texts import holds
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
@@ -45,10 +46,12 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(Finish())
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
+        if held_back := _held_back(command, fight, scene):
+            return Meant(held_back)
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection))
         command = parser.parse(command, rules, scene)
-    command = _still_secret(command, scene)
+    command = _held_back(command, fight, scene) or _still_secret(command, scene)
     if isinstance(command, Add):
         from tracker.library.reinforcements import fitted_in
 
@@ -65,6 +68,19 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if following and all(each == following[0] for each in following):
             command = replace(command, fields=following[0] | command.fields)
     return Meant(as_the_window_adds(command, rules, scene), doubt)
+
+
+def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
+    """As secret, if its text nearly spells a secret name. A warning would come after the players had read it."""
+    if isinstance(command, str):
+        kind = fight.rules.verbs.get(key_of(command.strip().partition(" ")[0]))
+        if kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
+            return None
+        command = parser.parse(command, fight.rules, scene)
+    text = getattr(command, "text", None)
+    if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
+        return None
+    return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
 
 
 def _still_secret(command: Command, scene: AnyScene) -> Command:

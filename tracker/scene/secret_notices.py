@@ -75,7 +75,7 @@ def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNoti
     if not there or notice.kind == "worded":
         return there
     matcher = secret_name_matcher(encounter)
-    return (matcher.misspelt_in if notice.kind == "misspelt" else matcher.named_in)(notice.text) is not None
+    return bool(matcher.named_in(notice.text) or (notice.kind != "exposed" and matcher.misspelt_in(notice.text)))
 
 
 def _identity(each: AnyCombatant) -> object:
@@ -106,13 +106,16 @@ def _kept(after: AnyEncounter, new: list[GmText]) -> Iterator[SecretNotice]:
 
 
 def _misspelt(rules: AnyBaseRules, after: AnyEncounter, new: list[GmText]) -> Iterator[SecretNotice]:
-    public = list(dict.fromkeys(each.text for each in new if not each.secret))[:_MOST_SPELT]
-    for words in public:
+    for words, secret in list(dict.fromkeys((each.text, each.secret) for each in new))[:_MOST_SPELT]:
         matcher = secret_name_matcher(after)
-        if not matcher.named_in(words) and (name := matcher.misspelt_in(words)):
-            message = f"Players can read “{shortened(words)}”, which may be meant to name {name}"
-            if places := tuple(each for each in public_texts(rules, after) if each.text == words and each in new):
-                yield SecretNotice("misspelt", message, words, places)
+        if matcher.named_in(words) or not (name := matcher.misspelt_in(words)):
+            continue
+        places = tuple(each for each in new if (each.text, each.secret) == (words, secret))
+        told = f"“{shortened(words)}” may be meant to name {name}"
+        if secret:
+            yield SecretNotice("kept", f"{told}, so players do not see it", words, places)
+        elif not set(places).isdisjoint(public_texts(rules, after)):
+            yield SecretNotice("misspelt", f"{told}, and players can read it", words, places)
 
 
 def _worded(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:

@@ -11,6 +11,8 @@ from tracker.text.sentences import closest, fold, unaccented
 _WORD = pattern(r"[^\W\d_]{3,}")
 _JOINING = pattern(r"the|and|for|with|from|v[ao]n")
 _ARTICLE_OR_NUMBER = pattern(r"^the | \d+$")
+_ENDING = pattern(r"(?:e[dnr]|y)$")
+"""Charmed is no misspelling of Charmer."""
 _SHORTEST_MISSPELT, _ALIKE = 5, 0.8
 
 
@@ -73,7 +75,8 @@ class NameMatcher:
             if (word := unaccented(typed)) in names:
                 return names[word]
             near = [term for term in names if term[:1] == word[:1] and abs(len(term) - len(word)) <= 1]
-            if len(word) >= _SHORTEST_MISSPELT and near and (term := closest(word, near, _ALIKE)):
+            term = closest(word, near, _ALIKE) if near and len(word) >= _SHORTEST_MISSPELT else None
+            if term and _ENDING.sub("", term).removesuffix("e") != _ENDING.sub("", word).removesuffix("e"):
                 return names[term]
         return None
 

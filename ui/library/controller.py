@@ -42,7 +42,8 @@ class LibraryController(QObject):
 
     def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
-        self._context, self._hides_newcomers = context, False
+        self._context, self.hides_newcomers = context, False
+        context.session_changed.connect(partial(self.hide_newcomers, False))
         self._past: deque[tuple[Library, Library, Fight | None]] = deque(maxlen=_UNDO_DEPTH)
         """The library before and after each change, and the fight as it stood then."""
         context.library_changed_last = lambda: bool(self._past) and self._past[-1][2] is self._fight()
@@ -249,7 +250,7 @@ class LibraryController(QObject):
     # Into the encounter
 
     def hide_newcomers(self, hidden: bool) -> None:
-        self._hides_newcomers = hidden
+        self.hides_newcomers = hidden
 
     def add(self, entry: Entry, count: int | None, team: str | None = AS_IT_IS, group: str | None = None) -> bool:
         session = self._context.session
@@ -261,7 +262,7 @@ class LibraryController(QObject):
             entry = enlisting.on_its_side(entry, session.scene)
             rolled = self._context.settings.get(ROLL_HP, bool, False)
             step = enlisting.enlisting(with_rolled_hp(entry) if rolled else entry, count, team, group)
-            return session.do(step.hiding() if self._hides_newcomers else step)
+            return session.do(step.hiding() if self.hides_newcomers else step)
         except Refusal as refusal:
             self._refuse(refusal)
             return False

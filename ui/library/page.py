@@ -57,6 +57,7 @@ class LibraryPage(QWidget):
         self.roll_hp.setVisible(beasts)
         self.hidden = QCheckBox("Hidden")
         self.hidden.setToolTip("Players do not see those whom you add until you reveal them")
+        self.hidden.setChecked(controller.hides_newcomers)
         # A click leaves the keyboard in the search.
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.item_list = ItemList(session.rules)
@@ -123,8 +124,6 @@ class LibraryPage(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._context.notices.spare(None)
-        if not event.spontaneous():
-            self.hidden.setChecked(False)
         # A success notice is cleared when the page closes.
         if not event.spontaneous() and (banner := self._context.notices.banner(NOTICE)) and banner.tone == "good":
             self._context.notices.clear(NOTICE)

@@ -45,8 +45,13 @@ def test_which_texts_name_someone_secret(secret, text, names):
         ("Wait for night", None),
         ("Follow Marta", None),
         ("Mount up", None),
+        ("Poisoned", None),
+        ("Shady deal", None),
         ("Counts sheep", None),
     ],
 )
 def test_a_near_miss_is_found_unless_it_is_another_word_or_a_name_in_sight(text, meant):
-    assert NameMatcher(["Count Dracula", "Zoë", "Knight", "Martha"], ["Marta"]).misspelt_in(text) == meant
+    assert (
+        NameMatcher(["Count Dracula", "Zoë", "Knight", "Martha", "Poisoner", "Shade"], ["Marta"]).misspelt_in(text)
+        == meant
+    )

@@ -145,7 +145,7 @@ def test_a_creature_with_several_forms_joins_in_the_one_with_all_its_attacks(gm)
     assert all(attack in str(foes(gm)[0].sheet.actions) for attack in ("Bite", "Shortsword"))
 
 
-def test_the_library_adds_in_hiding_until_its_page_is_closed(gm):
+def test_the_library_adds_in_hiding_until_another_encounter_opens(gm):
     gm.start("d20", TEAMS).act("library")
     box = gm.workspace.side.page.hidden
     gm.click(box, box.rect().center() / 2)
@@ -154,7 +154,12 @@ def test_the_library_adds_in_hiding_until_its_page_is_closed(gm):
     gm.act("library")
     gm.type("ogre")
     gm.key("Enter")
-    assert [(each.name, each.hidden) for each in foes(gm)] == [("Doppelganger", True), ("Ogre", False)]
+    assert [(each.name, each.hidden) for each in foes(gm)] == [("Doppelganger", True), ("Ogre", True)]
+    assert gm.workspace.side.page.hidden.isChecked()
+    gm.start("d20", TEAMS).act("library")
+    gm.type("ogre")
+    gm.key("Enter")
+    assert [each.hidden for each in foes(gm)] == [False]
 
 
 def test_the_grid_lists_the_creature_that_a_slip_may_mean(gm):

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel
 
 from tests.playing import play
 from tracker import view_for_players
+from tracker.games.highcard.orders import GiveOrder
 from ui.context.audience import AudienceButton
 from ui.panels.sporebound.zones import ZoneBox
 
@@ -135,10 +136,21 @@ def test_the_page_names_who_is_hidden_and_who_is_disguised(gm):
     assert any(each.startswith("Hidden: Wolf.\nDisguised: Vlad as Smith.\n") for each in labels(gm))
 
 
-def test_a_misspelt_true_name_is_one_click_from_secret(gm):
-    gm.start("highcard", "add Dracula card=K alias=Beggar\nadd Bob card=2\ncombat Dracula Bob\nresolve")
-    gm.line('order "Obey Drakula"')
-    assert notices(gm) == ["Players can read “Obey Drakula”, which may be meant to name Dracula."]
+DISGUISED = "add Dracula card=K alias=Beggar\nadd Bob card=2\ncombat Dracula Bob\nresolve"
+
+
+@pytest.mark.parametrize("command", ["order Obey Drakula", GiveOrder("Obey Drakula"), 'title "Obey Drakula"'])
+def test_a_misspelt_true_name_is_held_back(gm, command):
+    gm.start("highcard", DISGUISED).session.do(command)
+    assert notices(gm) == ["“Obey Drakula” may be meant to name Dracula, so players do not see it."]
+    assert "Drakula" not in told(gm)
+    take_offer(gm, "Show it")
+    assert ("Drakula" in told(gm), notices(gm)) == (True, [])
+
+
+def test_on_a_sheet_it_is_one_click_from_secret(gm):
+    gm.start("highcard", "add Dracula alias=Beggar\nadd Bob").line('set Bob order="Obey Drakula"')
+    assert notices(gm) == ["“Obey Drakula” may be meant to name Dracula, and players can read it."]
     assert "Drakula" in told(gm)
     take_offer(gm, "Make it secret")
     assert ("Drakula" in told(gm), notices(gm)) == (False, [])
