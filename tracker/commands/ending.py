@@ -13,12 +13,18 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 
 OVER = "The fight is over"
+REST_TITLE = "Rest"
 
 
 def ending_text(scene: AnyScene) -> str:
     """How the fight ended: in the GM's words, or else the game's. Empty while it goes on."""
     ending = scene.frame.ending
     return (ending.text or scene.rules.decided_as(scene) or OVER) if ending else ""
+
+
+def ending_line(scene: AnyScene) -> str:
+    words = ending_text(scene)
+    return OVER if words == OVER else f"{OVER}: {words}"
 
 
 class Finish(WritesText, frozen=True):
@@ -40,8 +46,7 @@ class Finish(WritesText, frozen=True):
 
     def run(self, scene: AnyScene) -> None:
         scene.set_frame(ending=self._ending(scene))
-        words = ending_text(scene)
-        scene.say(OVER if words == OVER else f"{OVER}: {words}")
+        scene.say(ending_line(scene))
 
     def title(self, scene: AnyScene) -> str:
         return "Reword the ending" if scene.frame.ending else "Finish the fight"
@@ -98,7 +103,7 @@ class Rest(Command, frozen=True):
                 scene.say(who, " rests", detail=f"{was[0]} → {now[0]}" if was and now and was != now else "")
 
     def title(self, scene: AnyScene) -> str:
-        return "Rest"
+        return REST_TITLE
 
 
 ENDING_COMMANDS = (Finish, Reopen, Rest)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tracker.commands.ending import OVER
 from tracker.engine.amendable import CORRECTED, headline, own_title
 from tracker.engine.carrying_over import Log
 from tracker.engine.playing_again import Played
@@ -91,7 +92,10 @@ def is_allowed_again(was: Played, now: Played) -> bool:
 def outdated_lines(now: Played) -> list[int]:
     """Those of its entry in the log that tell of something that no longer happened."""
     told = {line.text for line in now.log}
-    return [at for at, line in enumerate(now.step.log) if (line.public or line.facts) and line.text not in told]
+    events = (
+        (at, line) for at, line in enumerate(now.step.log) if line.public or line.facts or line.text.startswith(OVER)
+    )
+    return [at for at, line in events if line.text not in told]
 
 
 def differs_in_public(was: Played, now: Played) -> bool:

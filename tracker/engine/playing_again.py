@@ -10,6 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
+from tracker.commands.ending import OVER, ending_line
 from tracker.engine.carrying_over import Log, carried_over, with_health_moved
 from tracker.engine.fight import Fight
 from tracker.engine.later_answers import LaterAnswers
@@ -177,6 +178,9 @@ class PlayingAgain:
         rules.follow_amendment(scene, after)
         if scene.freeze() != state:
             review_secrets(scene, state)
+        if after.ending and not before.ending:
+            # The amendment may have changed who won.
+            log = tuple(replace(line, text=ending_line(scene)) if line.text.startswith(OVER) else line for line in log)
         follows = tuple(line for line in scene.log if line not in self._said)
         self._said.update(follows)
         return played._replace(

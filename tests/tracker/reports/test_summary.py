@@ -145,3 +145,18 @@ def test_a_foe_who_appears_after_a_blow_from_nobody_is_not_said_to_have_dealt_no
     )
     assert [rows(one)[name]["Dealt"] for name in ("Spy", "Lurker", "Oaf")] == ["–", "–", "0"]
     assert rows(one) == rows(other)
+
+
+CREW = "team A players\nadd Ann card=9 team=A\nadd Bob card=K team=B\nadd Cy\nadd Spy hidden\n"
+
+
+def test_the_recap_names_the_supporters_in_sight_who_were_there_from_the_start():
+    with_spy, without = (play("highcard", f"{CREW}combat Ann Bob backers={ids} now") for ids in ("Cy,Spy", "Cy"))
+    assert "For Ann: Cy" in to_markdown(both(with_spy)[1]) and both(with_spy)[1] == both(without)[1]
+
+
+def test_a_report_names_one_winner_after_a_finished_fight_is_amended():
+    engine = play("highcard", f"{CREW}combat Ann Bob now\nfinish\namend cards=?,5 force")
+    text = to_markdown(both(engine)[0])
+    assert "The fight is over: Victory for Ann" in text and "Victory for Bob" not in text
+    assert (1, 0) in engine.fight.history.to_undo.recipe.outdates

@@ -79,7 +79,9 @@ class Combat(Command, frozen=True):
         scene.say(self.caller, " calls combat on ", self.target, public=True)
         for side in scene.table.sides:
             if side.supporters:
-                scene.say("For ", side.main, ": ", *named(side.supporters))
+                seen = [who for who in side.supporters if not (scene[who].hidden or is_hidden_fight(scene))]
+                public = ("For ", side.main, ": ", *named(seen)) if seen else ()
+                scene.say("For ", side.main, ": ", *named(side.supporters), public=public)
         if self.now:
             call_three(scene)
 
