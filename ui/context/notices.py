@@ -51,11 +51,13 @@ class Notices(QWidget):
         self.place()
         announcing.announce(banner, message)
 
-    def keep_up(self, key: str, tone: str, message: str, offers: Sequence[Offer], about: object) -> None:
+    def keep_up(
+        self, key: str, tone: str, message: str, offers: Sequence[Offer], about: object, dismissable: bool = True
+    ) -> None:
         """Post it unless it stands already, and is `about` the same. A screen reader would say it at every step."""
         if key not in self._banners or self._subjects.get(key) != (message, about):
             self._subjects[key] = (message, about)
-            self.post(key, tone, message, offers)
+            self.post(key, tone, message, offers, dismissable)
 
     def clear_later(self, key: str) -> None:
         """For good news whose offers can be had elsewhere too."""
@@ -63,9 +65,10 @@ class Notices(QWidget):
         QTimer.singleShot(2 * _GOOD_NEWS_MS, banner, banner.dismiss)
 
     def clear(self, key: str) -> None:
+        """The others stay where they are, since the pointer may be on its way to one."""
         if banner := self._banners.pop(key, None):
             _discard(banner)
-            self.place()
+            self._show_at({each: each.geometry().translated(self.pos()) for each in self._banners.values()})
 
     def spare(self, buttons: QWidget | None) -> None:
         """Stand above these, which lie at the foot of the right pane. None once they are gone."""
@@ -82,12 +85,11 @@ class Notices(QWidget):
         """Call it when the window's size changes."""
         window = self.parentWidget()
         if window is None or not self._banners:
-            self.hide()
-            self.strip_covered.emit(0)
+            self._show_at({})
             return
         right, strip_top = window.width() - _MARGIN, window.height() - _STRIP_BOTTOM - _STRIP_HEIGHT
         strip_width = min(right - _LEFT_FOR_TYPING, _WIDEST)
-        in_strip, top, covered, boxes = 0, strip_top, QRegion(), {}
+        in_strip, top, boxes = 0, strip_top, {}
         if self._spared and isValid(self._spared):
             top = min(top, self._spared.mapTo(window, QPoint()).y())
         for banner in self._banners.values():
@@ -101,6 +103,16 @@ class Notices(QWidget):
                 top = max(0, top - _GAP - height)
                 box = QRect(right - _CARD_WIDTH, top, _CARD_WIDTH, height)
             boxes[banner] = box
+        self._show_at(boxes)
+
+    def _show_at(self, boxes: dict[Banner, QRect]) -> None:
+        """The boxes are in the window's coordinates."""
+        if not boxes:
+            self.hide()
+            self.strip_covered.emit(0)
+            return
+        covered = QRegion()
+        for box in boxes.values():
             covered += box
         # No larger than the banners, since Qt repaints all that lies under it whenever its mask changes.
         self.setGeometry(covered.boundingRect())
@@ -110,7 +122,8 @@ class Notices(QWidget):
         self.setMask(covered.translated(-self.pos()))
         self.show()
         self.raise_()
-        self.strip_covered.emit(in_strip)
+        strip = self.window().height() - _STRIP_BOTTOM - 1
+        self.strip_covered.emit(max((box.width() for box in boxes.values() if box.bottom() == strip), default=0))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A banner's tint is translucent, and needs something solid behind it."""

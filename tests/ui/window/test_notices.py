@@ -47,3 +47,17 @@ def test_a_notice_stays_in_its_corner_when_the_window_grows(gm):
     gm.window.resize(1600, 900)
     gm.settle()
     assert (gm.window.rect().bottomRight() - box_of(notices.banner("short")).bottomRight()).manhattanLength() < 30
+
+
+def test_a_notice_stays_in_its_place_when_another_goes(gm):
+    notices = gm.start("qags").window.context.notices
+    for key in "abc":
+        notices.post(key, "warn", f"Notice {key}", [("Do it", print)])
+
+    def place():
+        return notices.banner("c").mapTo(gm.window, notices.banner("c").rect().topLeft())
+
+    before = place()
+    for key in "ab":
+        notices.clear(key)
+        assert place() == before
