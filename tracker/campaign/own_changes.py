@@ -33,7 +33,7 @@ def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection
     marks = state_marks(fight.rules, records, also)
     first = next((place for place, mark in enumerate(marks) if mark in known), None)
     if first is None:
-        return None
+        return _since_an_undone_state(fight, who, known, also)
     states = [recruit_of(fight.rules, each, also).fields for each in records[first:]]
     changes: Changes = {}
     for (title, _), was, now, mark in zip(steps[first:], states, states[1:], marks[first + 1 :], strict=False):
@@ -49,6 +49,17 @@ def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection
                 if is_own and original != now.get(name):
                     changes[name] = (original, now.get(name))
     return changes
+
+
+def _since_an_undone_state(fight: Fight, who: Who, known: Collection[str], also: Collection[str]) -> Changes | None:
+    steps = fight.history.steps[fight.history.done :]
+    undone = [each for step in steps for each in step.after.combatants if each.id == who]
+    for each, mark in zip(undone, state_marks(fight.rules, undone, also), strict=True):
+        if mark in known:
+            was, now = (recruit_of(fight.rules, one, also).fields for one in (each, fight.encounter.cast[who]))
+            names = (was.keys() | now.keys()) - PLACE_FIELDS
+            return {name: (was.get(name), now.get(name)) for name in names if was.get(name) != now.get(name)}
+    return None
 
 
 def clashes(member: Recruit, changes: Changes) -> set[str]:

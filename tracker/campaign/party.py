@@ -10,6 +10,7 @@ from tracker.campaign.folder import Campaign
 from tracker.campaign.own_changes import clashes, own_changes, with_changes
 from tracker.campaign.progress import Chapter, chapters, is_reopened, status_of
 from tracker.campaign.record import CampaignRecord, Listing
+from tracker.campaign.rests import has_rested_since, outlasting_a_rest
 from tracker.commands.carry import WITH_WOUNDS, Carry
 from tracker.commands.ending import Rest
 from tracker.commands.enlist import Recruit, recruit_of
@@ -134,14 +135,19 @@ def _marks(fight: Fight, party: Party) -> dict[str, str]:
 class _Homecoming:
     """The heroes as they leave a fight, beside the party as it now is."""
 
-    def __init__(self, campaign: Campaign, fight: Fight) -> None:
-        self._fight, self.home = fight, _all_players(campaign.party())
+    def __init__(self, campaign: Campaign, file: str, fight: Fight) -> None:
+        self._campaign, self._file, self._fight = campaign, file, fight
+        self.home = _all_players(campaign.party())
         self.party = _leaving(self.home, fight)
         self.marks = _marks(fight, self.party)
 
     @cached_property
     def at_home(self) -> dict[Who, list[str]]:
         return states_so_far(self.home, self.home.encounter.cast, self.party.also)
+
+    @cached_property
+    def _has_rested(self) -> bool:
+        return has_rested_since(self._campaign, self._file)
 
     def __iter__(self) -> Iterator[tuple[str, Recruit, Who, Who | None]]:
         """Each one's key and state, and who they are in the fight and in the party."""
@@ -151,8 +157,12 @@ class _Homecoming:
     def joined(self, member: Recruit, who: Who, own: Who, since: str, adding_up: bool = False) -> Recruit | None:
         """With the changes of both. `since` is the mark that the party last took. None if they cannot be joined."""
         rules, also = self.home.rules, self.party.also
+        if self.at_home[own][-1] in (since, self.marks[key_of_member(member)]) and not self._has_rested:
+            return member
         theirs = recruit_of(rules, self.home.encounter.cast[own], also)
         changes = own_changes(self._fight, who, [since] if since else self.at_home[own], also)
+        if changes and self._has_rested:
+            changes = outlasting_a_rest(self._fight, who, changes, also)
         if changes is not None and adding_up:
             theirs, changes = counted_on(rules, theirs, member, changes)
         elif changes is None or clashes(theirs, changes):
@@ -168,15 +178,15 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
     """Bring the party up to date from a fight. Raises `Refusal`.
 
     Returns the names of those who are left as they are, because the party has since changed the same fields. They
-    stay so until `insist`, `settle` or `hold`.
+    are returned again until that is settled.
     """
     fight, listing = chapter.fight, campaign.record.listing(chapter.file)
     if fight is None or listing is None:
         return []
-    heroes = _Homecoming(campaign, fight)
+    heroes = _Homecoming(campaign, chapter.file, fight)
     marks = heroes.marks
-    if marks == listing.taken and not insist:
-        return heroes.names_of(listing.held) if listing.held else []
+    if marks == listing.taken and not (insist or listing.held):
+        return []
     retired, coming, held = _retired(heroes.home), [], {}
     for key, member, who, own in heroes:
         since = listing.held.get(key, listing.taken.get(key, ""))
@@ -186,12 +196,7 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
             continue
         elif own is None:
             coming += [member] * (key not in retired)
-        elif heroes.at_home[own][-1] == marks[key]:
-            coming.append(member)
-        elif key in listing.held:
-            # A rest may have brought the party back to `since`, which must not pass for no change.
-            held[key] = since
-        elif joined := member if heroes.at_home[own][-1] == since else heroes.joined(member, who, own, since):
+        elif joined := heroes.joined(member, who, own, since):
             coming.append(joined)
         else:
             held[key] = since
@@ -205,7 +210,7 @@ def _held(campaign: Campaign, chapter: Chapter, adding_up: bool) -> Party | None
     listing = campaign.record.listing(chapter.file)
     if chapter.fight is None or listing is None:
         return None
-    heroes = _Homecoming(campaign, chapter.fight)
+    heroes = _Homecoming(campaign, chapter.file, chapter.fight)
     members = (
         heroes.joined(member, who, own, listing.held[key], adding_up=True) if adding_up else member
         for key, member, who, own in heroes

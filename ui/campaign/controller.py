@@ -13,6 +13,7 @@ from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of, usual_place
 from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import forget_campaign, remember_campaign
+from tracker.campaign.rests import has_rested_since
 from tracker.commands.history import Undo
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backup
@@ -124,7 +125,8 @@ class CampaignController(QObject):
         with suppress(Refusal):
             campaign.party()
             with self.refusals_told():
-                self._held.ask(campaign, party.catch_up(campaign))
+                # The page would otherwise show an unsettled figure as the party's, with no sign of it.
+                self._held.ask(campaign, party.catch_up(campaign), dismissable=self.shown is not campaign)
         with suppress(Refusal):
             remember_campaign(self.context.settings, campaign.folder, campaign.record.title, progress.summary(campaign))
 
@@ -248,10 +250,16 @@ class CampaignController(QObject):
                 campaign.keep_pictures(session.fight.encounter)
             was_finished, self._finished = self._finished, session.fight.encounter.ending is not None
             if (was_finished or self._finished) and not self.editing_party:
-                names = party.follow(campaign, chapter := self._chapter())
-                self._held.ask(campaign, {chapter.file: names} if names else {})
+                self._follow_fight(campaign, self._chapter())
             if not self.editing_party:
                 self._update.stepped(campaign)
+
+    def _follow_fight(self, campaign: Campaign, chapter: Chapter) -> None:
+        before = campaign.record.listing(chapter.file)
+        names = party.follow(campaign, chapter)
+        self._held.ask(campaign, {chapter.file: names} if names else {})
+        if campaign.record.listing(chapter.file) != before and has_rested_since(campaign, chapter.file):
+            self.tell("good", "The party has rested since this fight, so only what outlasts a rest reaches it.")
 
     def next_chapter(self) -> Chapter | None:
         with suppress(Refusal):

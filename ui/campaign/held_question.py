@@ -22,7 +22,7 @@ class HeldQuestion:
     def __init__(self, notices: Notices, change_party: ChangeParty) -> None:
         self._notices, self._change_party = notices, change_party
 
-    def ask(self, campaign: Campaign, held: Mapping[str, list[str]]) -> None:
+    def ask(self, campaign: Campaign, held: Mapping[str, list[str]], dismissable: bool = True) -> None:
         """About the first of these fights, which are given by file. Raises `Refusal`."""
         chapter = next((each for each in progress.chapters(campaign) if each.file in held), None) if held else None
         if chapter is None:
@@ -36,14 +36,18 @@ class HeldQuestion:
             self.withdraw()
             self._change_party(campaign, change, done, ask_again)
 
-        for adding_up, lead, button in _WAYS:
-            if (counts_of(campaign.rules) or not adding_up) and (log := party.settling(campaign, chapter, adding_up)):
+        summed, taken = (party.settling(campaign, chapter, adding_up) for adding_up in (True, False))
+        summed = summed if counts_of(campaign.rules) and summed != taken else ()
+        for (adding_up, lead, button), log in zip(_WAYS, (summed, taken), strict=True):
+            if log:
                 words.append(f"{lead}: {in_short(log, _MOST_TOLD)}.")
                 settle = partial(party.settle, campaign, chapter, adding_up)
                 offers.append((button, partial(answer, settle, f"The party now has {in_short(log)}.")))
         keep = partial(party.hold, campaign, chapter.file, {})
         offers.append(("Keep the party's", partial(answer, keep, "The party keeps its state.")))
-        self._notices.keep_up(NOTICE, "warn", " ".join(words), offers, about=(campaign, chapter, entry))
+        self._notices.keep_up(
+            NOTICE, "warn", " ".join(words), offers, (campaign, chapter, entry, dismissable), dismissable
+        )
 
     def withdraw(self) -> None:
         self._notices.clear(NOTICE)

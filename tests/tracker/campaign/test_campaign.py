@@ -118,7 +118,8 @@ def test_going_back_to_an_old_fight_does_not_set_the_party_back_unasked(campaign
     if script == "reopen":
         enter(campaign, "One", "damage Marrow 1\nfinish")
         held = party.catch_up(campaign)
-    assert (held, health(campaign.party())["Marrow"]) == ({"One.fracas": ["Marrow"]}, 12)
+    # A wound that is added to the finished fight came before the rest. One after fighting on may not have.
+    assert (held, health(campaign.party())["Marrow"]) == ({"One.fracas": ["Marrow"]} if script == "reopen" else {}, 12)
     party.take_party(campaign, progress.chapters(campaign)[0], insist=True)
     assert health(campaign.party())["Marrow"] == 8
 

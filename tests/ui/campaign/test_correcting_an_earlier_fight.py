@@ -93,3 +93,46 @@ def test_a_correction_that_is_undone_leaves_no_question(campaign):
     assert party.catch_up(campaign) == party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
     play(engine, "undo")
     assert party.catch_up(campaign) == {} and health(campaign.party())["Marrow"] == 4
+
+
+@pytest.mark.parametrize("rest", ["between fights", "on the end card"])
+def test_a_correction_wounds_nobody_who_has_rested_since(gm, campaign, rest):
+    enter(campaign, "Two", "finish\nrest" if rest == "on the end card" else "finish")
+    party.catch_up(campaign)
+    if rest == "between fights":
+        party.rest(campaign)
+    gm.launch(campaign.folder / "One.fracas")
+    for line, here in (("amend damage=0 force", 12), ("undo", 7), ("damage Marrow 1", 6)):
+        gm.window.context.notices.clear("campaign")
+        gm.session.do(line)
+        assert health(gm.session.fight)["Marrow"] == here
+        assert health(campaign.party()) == {"Marrow": 12, "Wick": 9}
+        assert told(gm).startswith("The party has rested since")
+
+
+def test_what_outlasts_a_rest_still_arrives(campaign):
+    enter(campaign, "Two", "finish")
+    party.catch_up(campaign)
+    party.rest(campaign)
+    enter(campaign, "One", "amend damage=1 force\nyum-yums Marrow 2\nkill Wick")
+    assert party.catch_up(campaign) == {}
+    marrow, wick = (each.sheet for each in campaign.party().encounter.combatants)
+    assert (marrow.hp, marrow.yum_yums, wick.status) == (12, 2, "dead")
+
+
+def test_a_rest_ends_the_question_about_a_fight_s_wounds(campaign):
+    play(campaign.party_engine(), "damage Marrow 1")
+    enter(campaign, "Two", "finish")
+    assert party.catch_up(campaign) == {"Two.fracas": ["Marrow"]}
+    party.rest(campaign)
+    assert party.catch_up(campaign) == {} and health(campaign.party())["Marrow"] == 12
+
+
+def test_undoing_a_correction_that_was_added_up_can_be_added_up_too(campaign):
+    enter(campaign, "Two", "finish")
+    party.catch_up(campaign)
+    for line, hp in (("amend damage=1 force", 8), ("undo", 4)):
+        enter(campaign, "One", line)
+        assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
+        party.settle(campaign, progress.chapters(campaign)[0], adding_up=True)
+        assert health(campaign.party())["Marrow"] == hp
