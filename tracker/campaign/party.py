@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
-from tracker.campaign.own_changes import clashes, own_changes, with_changes
+from tracker.campaign.own_changes import clashes, counts_of, own_changes, with_changes
 from tracker.campaign.progress import Chapter, chapters, is_reopened, status_of
 from tracker.campaign.record import CampaignRecord, Listing
 from tracker.campaign.rests import has_rested_since, outlasting_a_rest
@@ -157,15 +157,19 @@ class _Homecoming:
     def joined(self, member: Recruit, who: Who, own: Who, since: str, adding_up: bool = False) -> Recruit | None:
         """With the changes of both. `since` is the mark that the party last took. None if they cannot be joined."""
         rules, also = self.home.rules, self.party.also
-        if self.at_home[own][-1] in (since, self.marks[key_of_member(member)]) and not self._has_rested:
+        if self.at_home[own][-1] == since and not self._has_rested:
             return member
         theirs = recruit_of(rules, self.home.encounter.cast[own], also)
         changes = own_changes(self._fight, who, [since] if since else self.at_home[own], also)
+        if changes is None:
+            return member if self.at_home[own][-1] == self.marks[key_of_member(member)] else None
         if changes and self._has_rested:
             changes = outlasting_a_rest(self._fight, who, changes, also)
-        if changes is not None and adding_up:
-            theirs, changes = counted_on(rules, theirs, member, changes)
-        elif changes is None or clashes(theirs, changes):
+        summed, left = counted_on(rules, theirs, member, changes)
+        if adding_up:
+            theirs, changes = summed, left
+        # Two losses that lead to the same figure are still two.
+        elif clashes(theirs, changes) or any(summed.fields[n] != theirs.fields[n] for n in counts_of(rules)):
             return None
         joined = with_changes(rules, theirs, changes)
         return joined and _with_state_of(joined, member)
