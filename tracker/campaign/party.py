@@ -1,41 +1,29 @@
 """The party's way through a campaign: into a prepared encounter, and out of a finished one."""
 
-from collections.abc import Collection, Iterator
-from functools import cached_property, partial
+from functools import partial
 
 from msgspec.structs import replace
 
 from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
-from tracker.campaign.own_changes import clashes, counts_of, own_changes, with_changes
+from tracker.campaign.homecoming import Homecoming, as_all_players, marks_of, party_leaving, with_state_of
+from tracker.campaign.own_changes import own_changes, with_changes
 from tracker.campaign.progress import Chapter, chapters, is_reopened, status_of
 from tracker.campaign.record import CampaignRecord, Listing
-from tracker.campaign.rests import has_rested_since, outlasting_a_rest
+from tracker.campaign.rests import with_health_gained
 from tracker.commands.carry import WITH_WOUNDS, Carry
 from tracker.commands.ending import Rest
-from tracker.commands.enlist import Recruit, recruit_of
+from tracker.commands.enlist import recruit_of
 from tracker.commands.settings import SetTeam
 from tracker.engine.engine import Outcome
 from tracker.engine.fight import Fight
 from tracker.library.ancestry import mark_of_member, state_marks, states_so_far
-from tracker.library.carrying import CAPTION, UNNAMED_PARTY, Party, carrying, counterparts, key_of_member, party_of
+from tracker.library.carrying import CAPTION, Party, carrying, counterparts, key_of_member, party_of
 from tracker.model.characters import character_keys
 from tracker.model.fields import fields_of
 from tracker.model.log import LogLine
 from tracker.model.records import Who, to_plain
-from tracker.scene import placement
 from tracker.text.refusal import Refusal
-
-
-def _all_players(home: Fight) -> Fight:
-    """Everyone in the party's own file is of the party, whatever team the GM has put them on."""
-    scene = home.scene()
-    strays = [each.id for each in scene if each.team is None]
-    if strays:
-        team = next((each.team for each in scene if each.team), UNNAMED_PARTY)
-        placement.place(scene, [placement.regroup(scene, who, team, scene[who].group) for who in strays])
-    scene.set_frame(teams=tuple(replace(team, players=True) for team in scene.frame.teams))
-    return replace(home, encounter=scene.freeze())
 
 
 def _retired(home: Fight) -> set[str]:
@@ -67,7 +55,7 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     What has changed of a hero in that encounter stays so, until the party changes the same field. The wounds and
     the spending of a running fight stay even then.
     """
-    home = _all_players(campaign.party())
+    home = as_all_players(campaign.party())
     party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
     absent, retired = set(campaign.record.sitting_out), _retired(home)
     found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
@@ -110,72 +98,20 @@ def _bring_home(campaign: Campaign, party: Party, caption: str) -> None:
         if team.name and not team.players:
             engine.do(SetTeam(team.name, players=True))
     if step := carrying(engine.fight, party, caption):
-        engine.do(step)
+        engine.do(replace(step, heading=caption))
         campaign.keep_pictures(engine.fight.encounter)
 
 
-def _leaving(home: Fight, fight: Fight) -> Party:
-    return party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
-
-
-def _players(fight: Fight) -> list[Who]:
-    """In the order of the members that `_leaving` gives."""
-    scene = fight.scene()
-    return [who for who in scene.ids() if scene.team_of(who).players]
-
-
-def _with_state_of(joined: Recruit, member: Recruit) -> Recruit:
-    return replace(member, fields=joined.fields | {"team": member.fields["team"]})
-
-
-def _marks(fight: Fight, party: Party) -> dict[str, str]:
-    return {key_of_member(each): mark_of_member(fight.rules, each, party.also) for each in party.members}
-
-
-class _Homecoming:
-    """The heroes as they leave a fight, beside the party as it now is."""
-
-    def __init__(self, campaign: Campaign, file: str, fight: Fight) -> None:
-        self._campaign, self._file, self._fight = campaign, file, fight
-        self.home = _all_players(campaign.party())
-        self.party = _leaving(self.home, fight)
-        self.marks = _marks(fight, self.party)
-
-    @cached_property
-    def at_home(self) -> dict[Who, list[str]]:
-        return states_so_far(self.home, self.home.encounter.cast, self.party.also)
-
-    @cached_property
-    def _has_rested(self) -> bool:
-        return has_rested_since(self._campaign, self._file)
-
-    def __iter__(self) -> Iterator[tuple[str, Recruit, Who, Who | None]]:
-        """Each one's key and state, and who they are in the fight and in the party."""
-        found = zip(self.party.members, _players(self._fight), counterparts(self.home, self.party), strict=True)
-        return ((key_of_member(member), member, who, own) for member, who, own in found)
-
-    def joined(self, member: Recruit, who: Who, own: Who, since: str, adding_up: bool = False) -> Recruit | None:
-        """With the changes of both. `since` is the mark that the party last took. None if they cannot be joined."""
-        rules, also = self.home.rules, self.party.also
-        if self.at_home[own][-1] == since and not self._has_rested:
-            return member
-        theirs = recruit_of(rules, self.home.encounter.cast[own], also)
-        changes = own_changes(self._fight, who, [since] if since else self.at_home[own], also)
-        if changes is None:
-            return member if self.at_home[own][-1] == self.marks[key_of_member(member)] else None
-        if changes and self._has_rested:
-            changes = outlasting_a_rest(self._fight, who, changes, also)
-        summed, left = counted_on(rules, theirs, member, changes)
-        if adding_up:
-            theirs, changes = summed, left
-        # Two losses that lead to the same figure are still two.
-        elif clashes(theirs, changes) or any(summed.fields[n] != theirs.fields[n] for n in counts_of(rules)):
-            return None
-        joined = with_changes(rules, theirs, changes)
-        return joined and _with_state_of(joined, member)
-
-    def names_of(self, keys: Collection[str]) -> list[str]:
-        return [self.home.encounter.cast[own].name for key, _, _, own in self if key in keys and own is not None]
+def _count_what_was_moot(campaign: Campaign, name: str, listing: Listing, heroes: Homecoming) -> None:
+    due = {key: gain for key, gain in listing.moot.items() if key not in heroes.rested}
+    members = (
+        with_state_of(with_health_gained(heroes.home.rules, heroes.at_present(own), due[key]), member)
+        for key, member, _, own in heroes
+        if key in due and own is not None
+    )
+    _bring_home(campaign, replace(heroes.party, members=tuple(members)), f"After {name}, without the rest"[:200])
+    left = {key: gain for key, gain in listing.moot.items() if key not in due}
+    campaign.change(lambda record: record.with_listing(replace(listing, moot=left)))
 
 
 def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> list[str]:
@@ -187,7 +123,10 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
     fight, listing = chapter.fight, campaign.record.listing(chapter.file)
     if fight is None or listing is None:
         return []
-    heroes = _Homecoming(campaign, chapter.file, fight)
+    heroes = Homecoming(campaign, chapter.file, fight)
+    if listing.moot and not insist and not listing.moot.keys() <= heroes.rested:
+        _count_what_was_moot(campaign, chapter.name, listing, heroes)
+        return take_party(campaign, chapter)
     marks = heroes.marks
     if marks == listing.taken and not (insist or listing.held):
         return []
@@ -206,15 +145,20 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
             held[key] = since
     _bring_home(campaign, replace(heroes.party, members=tuple(coming)), f"After {chapter.name}"[:200])
     steps = heroes.home.history.done if listing.party_steps is None else listing.party_steps
-    campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps, held)))
+    moot = {} if insist else _with_more(listing.moot, {k: gain for k, gain in heroes.moot.items() if k not in held})
+    campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps, held, moot)))
     return heroes.names_of(held) if held else []
+
+
+def _with_more(gains: dict[str, int], more: dict[str, int]) -> dict[str, int]:
+    return {key: total for key in gains | more if (total := gains.get(key, 0) + more.get(key, 0))}
 
 
 def _held(campaign: Campaign, chapter: Chapter, adding_up: bool) -> Party | None:
     listing = campaign.record.listing(chapter.file)
     if chapter.fight is None or listing is None:
         return None
-    heroes = _Homecoming(campaign, chapter.file, chapter.fight)
+    heroes = Homecoming(campaign, chapter.file, chapter.fight)
     members = (
         heroes.joined(member, who, own, listing.held[key], adding_up=True) if adding_up else member
         for key, member, who, own in heroes
@@ -225,7 +169,7 @@ def _held(campaign: Campaign, chapter: Chapter, adding_up: bool) -> Party | None
 
 def settling(campaign: Campaign, chapter: Chapter, adding_up: bool) -> tuple[LogLine, ...]:
     """What `settle` would change. Raises `Refusal`."""
-    held, home = _held(campaign, chapter, adding_up), _all_players(campaign.party())
+    held, home = _held(campaign, chapter, adding_up), as_all_players(campaign.party())
     trial = home.scene()
     if step := held and held.members and carrying(home, held):
         step.run(trial)
@@ -263,8 +207,8 @@ def give_back(campaign: Campaign, chapter: Chapter) -> None:
     home = campaign.party()
     earlier = replace(home, encounter=home.encounter_before(listing.party_steps))
     also = home.rules.kept_by_house_rules((chapter.fight or home).encounter.house_rules)
-    now, before = party_of(_all_players(home), also), party_of(_all_players(earlier), also)
-    untouched = {key for key, mark in _marks(home, now).items() if listing.taken.get(key) == mark}
+    now, before = party_of(as_all_players(home), also), party_of(as_all_players(earlier), also)
+    untouched = {key for key, mark in marks_of(home, now).items() if listing.taken.get(key) == mark}
     # Those who joined the party in this fight have no earlier state at home.
     joined = party_of(_as_they_joined(chapter.fight), also).members if chapter.fight else ()
     entered = {key_of_member(each): each for each in (*joined, *before.members)}
@@ -287,7 +231,10 @@ def follow(campaign: Campaign, chapter: Chapter) -> list[str]:
 def catch_up(campaign: Campaign) -> dict[str, list[str]]:
     """Take in every fight that was finished elsewhere. Returns who was left as they are, by file. Raises `Refusal`."""
     every = chapters(campaign)
-    held = {each.file: names for each in every if (names := follow(campaign, each))}
+    # What was moot counts on top of the party that an undone rest has left, so that has to arrive first.
+    waiting = {each.file for each in campaign.record.encounters if each.moot}
+    in_turn = sorted(every, key=lambda each: each.file in waiting)
+    held = {each.file: names for each in in_turn if (names := follow(campaign, each))}
     if not campaign.party().encounter.combatants and not campaign.party().history.steps:
         # The campaign is new, or has lost its party's file.
         found = [each for each in every if each.fight and party_of(each.fight).members]
@@ -307,7 +254,7 @@ def rebuild(campaign: Campaign) -> None:
     home = campaign.party()
     for each in chapters(campaign):
         if each.fight and each.status == "played" and home.encounter.combatants:
-            seen = Listing(each.file, _marks(each.fight, _leaving(home, each.fight)))
+            seen = Listing(each.file, marks_of(each.fight, party_leaving(home, each.fight)))
             campaign.change(partial(CampaignRecord.with_listing, new=seen))
 
 

@@ -32,6 +32,8 @@ class Listing(Record, frozen=True, omit_defaults=True):
     """How long the party's history was before it took anything from this fight."""
     held: dict[str, str] = {}  # noqa: RUF012
     """Those of whom the GM has yet to say which state counts, each with the mark that was `taken` before, or ""."""
+    moot: dict[str, Annotated[int, Meta(ge=-(10**9), le=10**9)]] = {}  # noqa: RUF012
+    """The health that corrections would have given or cost those who have rested since. The rest may be undone."""
 
 
 class Evening(Record, frozen=True):

@@ -2,28 +2,45 @@
 
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from tracker.campaign.folder import Campaign
 from tracker.campaign.own_changes import Changes
 from tracker.campaign.progress import chapters
 from tracker.commands.ending import REST_TITLE, rested
-from tracker.commands.enlist import recruit_of
+from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.amendable import aftermath
 from tracker.engine.fight import Fight
+from tracker.model.characters import character_keys
 from tracker.model.records import Who
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 
 
-def has_rested_since(campaign: Campaign, file: str) -> bool:
-    """Between fights, or at the end of one that the party came from later. Raises `Refusal`."""
+def rested_since(campaign: Campaign, file: str) -> set[str]:
+    """The keys of those who have rested between fights, or at the end of a later one. Raises `Refusal`."""
     listings = enumerate(campaign.record.encounters)
     taken_at = {each.file: (each.party_steps, place) for place, each in listings if each.party_steps is not None}
     if file not in taken_at:
-        return False
-    steps = list(campaign.party().history.past[taken_at[file][0] :])
-    for each in chapters(campaign):
-        if each.fight and taken_at.get(each.file, taken_at[file]) > taken_at[file]:
-            steps += aftermath(each.fight)
-    return any(step.title == REST_TITLE for step in steps)
+        return set()
+    home = campaign.party()
+    places = [(home, home.history.past[taken_at[file][0] :])]
+    later = (each for each in chapters(campaign) if taken_at.get(each.file, taken_at[file]) > taken_at[file])
+    places += [(each.fight, tuple(aftermath(each.fight))) for each in later if each.fight]
+    with_a_rest = (fight for fight, steps in places if any(step.title == REST_TITLE for step in steps))
+    return {key for fight in with_a_rest for key in character_keys(fight.history, fight.encounter).values()}
+
+
+def with_health_gained(rules: AnyRuleSet, member: Recruit, gain: int) -> Recruit:
+    """For a change that was moot until a rest was undone."""
+    field, fields = health_field(rules), dict(member.fields)
+    if field is None or fields.get("status") == "dead":
+        return member
+    health = max(0, min(fields[field] + gain, fields.get(f"max_{field}", fields[field] + gain)))
+    if health != fields[field]:
+        # Without a status, the game gives the one that goes with the health.
+        fields.pop("status", None)
+    return replace(member, fields=fields | {field: health})
 
 
 def outlasting_a_rest(fight: Fight, who: Who, changes: Changes, also: Collection[str]) -> Changes:

@@ -75,12 +75,16 @@ class Carry(Command, frozen=True):
     """Rulings to change, with their plain values."""
     first: bool = False
     """Whether a team that is new here goes to the top of the roster."""
+    heading: str = ""
+    """For the log, to say where the party comes from."""
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
             yield Refusal(f"An encounter holds at most {MAX_COMBATANTS:,} combatants.")
 
     def run(self, scene: AnyScene) -> None:
+        if self.heading:
+            scene.say(self.heading)
         for name, plain in self.house_rules:
             ruling = fields_of(scene.rules.house_rules)[name]
             scene.house = replace(scene.house, **{name: ruling.load(plain)})

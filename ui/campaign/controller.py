@@ -13,7 +13,6 @@ from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of, usual_place
 from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import forget_campaign, remember_campaign
-from tracker.campaign.rests import has_rested_since
 from tracker.commands.history import Undo
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backup
@@ -258,8 +257,8 @@ class CampaignController(QObject):
         before = campaign.record.listing(chapter.file)
         names = party.follow(campaign, chapter)
         self._held.ask(campaign, {chapter.file: names} if names else {})
-        if campaign.record.listing(chapter.file) != before and has_rested_since(campaign, chapter.file):
-            self.tell("good", "The party has rested since this fight, so only what outlasts a rest reaches it.")
+        if before and (after := campaign.record.listing(chapter.file)) and after.moot != before.moot:
+            self.tell("good", "The party has rested since this fight, so this does not change its health.")
 
     def next_chapter(self) -> Chapter | None:
         with suppress(Refusal):

@@ -26,9 +26,8 @@ class Toolbar(QWidget):
         campaign = ActionButton(context.actions, "campaign-page", "Campaign")
         campaign.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._advance = QWidget()
-        self._advance.setLayout(
-            row(ActionButton(context.actions, "advance", role="primary", held_up=session.open_question))
-        )
+        self._advance_button = ActionButton(context.actions, "advance", role="primary", held_up=session.open_question)
+        self._advance.setLayout(row(self._advance_button))
         self._room = QWidget()
         self._room.setLayout(row(self._advance))
         buttons = (
@@ -41,7 +40,13 @@ class Toolbar(QWidget):
         self.setLayout(row(campaign, 4, self.title, 4, self.state, None, *buttons))
         session.changed.connect(self._refresh)
         files.changed.connect(self._refresh)
+        context.actions.changed.connect(self._keep_room)
         self._refresh()
+
+    def _keep_room(self) -> None:
+        """In a fight that is opened as finished, Undo would otherwise lie where Curtain is in a running one."""
+        if self._advance.isHidden() and not (self._room.minimumWidth() or self._advance_button.isHidden()):
+            self._room.setMinimumWidth(self._advance_button.sizeHint().width())
 
     def _refresh(self) -> None:
         rules, encounter = self._session.rules, self._session.fight.encounter

@@ -7,6 +7,7 @@ from tests.tracker.campaign.test_campaign import enter, found, health
 from tests.ui.campaign.test_campaign_window import no_forecasts  # noqa: F401
 from tests.ui.library.test_page import told
 from tracker.campaign import party, progress
+from tracker.model.characters import key_from_name
 from tracker.reports.aftermath import without_the_rest
 
 
@@ -108,6 +109,41 @@ def test_a_correction_wounds_nobody_who_has_rested_since(gm, campaign, rest):
         assert health(gm.session.fight)["Marrow"] == here
         assert health(campaign.party()) == {"Marrow": 12, "Wick": 9}
         assert told(gm).startswith("The party has rested since")
+
+
+@pytest.mark.parametrize("on_the_card", [True, False])
+def test_a_correction_counts_after_all_once_the_rest_is_undone(campaign, on_the_card):
+    two = enter(campaign, "Two", "finish")
+    party.catch_up(campaign)
+    resting = two if on_the_card else campaign.party_engine()
+    play(resting, "rest")
+    party.catch_up(campaign)
+    enter(campaign, "One", "amend damage=1 force")
+    assert party.catch_up(campaign) == {} and health(campaign.party())["Marrow"] == 12
+    play(resting, "undo")
+    for _ in range(2):
+        assert party.catch_up(campaign) == {} and health(campaign.party())["Marrow"] == 12 - 1 - 3
+    assert campaign.party().history.to_undo.log[0].text == "After One, without the rest"
+
+
+def test_a_rest_on_an_end_card_is_none_for_a_hero_who_sat_out(campaign):
+    enter(campaign, "Two", "finish")
+    party.catch_up(campaign)
+    campaign.change(lambda record: record.seating(key_from_name("Marrow"), True))
+    enter(campaign, "Three", "damage Wick 1\nfinish\nrest")
+    party.catch_up(campaign)
+    enter(campaign, "One", "amend damage=1 force")
+    assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
+
+
+def test_undo_does_not_lie_on_the_curtain_s_place_in_a_finished_fight(gm, campaign):
+    def place():
+        return (button := gm.button("Curtain")).mapTo(gm.window, button.rect().center()).x()
+
+    gm.launch(campaign.folder / "Two.fracas")
+    running = place()
+    open_fight(gm, campaign, "One")
+    assert abs(place() - running) < gm.button("Curtain").width() / 2
 
 
 def test_what_outlasts_a_rest_still_arrives(campaign):
