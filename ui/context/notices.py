@@ -48,7 +48,7 @@ class Notices(QWidget):
         if tone == "good" and dismissable and not offers:
             QTimer.singleShot(_GOOD_NEWS_MS, banner, banner.dismiss)
         banner.show()
-        self.place()
+        self._place_around(self._boxes(but=banner))
         announcing.announce(banner, message)
 
     def keep_up(
@@ -68,7 +68,7 @@ class Notices(QWidget):
         """The others stay where they are, since the pointer may be on its way to one."""
         if banner := self._banners.pop(key, None):
             _discard(banner)
-            self._show_at({each: each.geometry().translated(self.pos()) for each in self._banners.values()})
+            self._show_at(self._boxes())
 
     def spare(self, buttons: QWidget | None) -> None:
         """Stand above these, which lie at the foot of the right pane. None once they are gone."""
@@ -83,25 +83,37 @@ class Notices(QWidget):
 
     def place(self) -> None:
         """Call it when the window's size changes."""
+        self._place_around({})
+
+    def _boxes(self, but: Banner | None = None) -> dict[Banner, QRect]:
+        return {each: each.geometry().translated(self.pos()) for each in self._banners.values() if each is not but}
+
+    def _place_around(self, staying: dict[Banner, QRect]) -> None:
+        """Give each other banner the lowest free place. Only for lack of room do those that are `staying` move."""
         window = self.parentWidget()
-        if window is None or not self._banners:
-            self._show_at({})
+        if window is None:
             return
         right, strip_top = window.width() - _MARGIN, window.height() - _STRIP_BOTTOM - _STRIP_HEIGHT
-        strip_width = min(right - _LEFT_FOR_TYPING, _WIDEST)
-        in_strip, top, boxes = 0, strip_top, {}
+        strip_width, floor, boxes = min(right - _LEFT_FOR_TYPING, _WIDEST), strip_top, dict(staying)
         if self._spared and isValid(self._spared):
-            top = min(top, self._spared.mapTo(window, QPoint()).y())
-        for banner in self._banners.values():
+            floor = min(floor, self._spared.mapTo(window, QPoint()).y())
+        for banner in (each for each in self._banners.values() if each not in staying):
             banner.set_stacked(False)
-            if not in_strip and banner.heightForWidth(strip_width) <= _STRIP_HEIGHT:
-                in_strip = min(strip_width, banner.one_line_width())
-                box = QRect(right - in_strip, strip_top, in_strip, _STRIP_HEIGHT)
-            else:
-                banner.set_stacked(True)
-                height = banner.heightForWidth(_CARD_WIDTH)
-                top = max(0, top - _GAP - height)
-                box = QRect(right - _CARD_WIDTH, top, _CARD_WIDTH, height)
+            strip_is_free = all(box.top() != strip_top for box in boxes.values())
+            if strip_is_free and banner.heightForWidth(strip_width) <= _STRIP_HEIGHT:
+                width = min(strip_width, banner.one_line_width())
+                boxes[banner] = QRect(right - width, strip_top, width, _STRIP_HEIGHT)
+                continue
+            banner.set_stacked(True)
+            height = banner.heightForWidth(_CARD_WIDTH)
+            box = QRect(right - _CARD_WIDTH, floor - _GAP - height, _CARD_WIDTH, height)
+            for other in sorted(boxes.values(), key=QRect.top, reverse=True):
+                if box.adjusted(0, 1 - _GAP, 0, 0).intersects(other):
+                    box.moveTop(other.top() - _GAP - height)
+            if box.top() < 0 and staying:
+                self.place()
+                return
+            box.moveTop(max(0, box.top()))
             boxes[banner] = box
         self._show_at(boxes)
 

@@ -49,7 +49,7 @@ def test_a_notice_stays_in_its_corner_when_the_window_grows(gm):
     assert (gm.window.rect().bottomRight() - box_of(notices.banner("short")).bottomRight()).manhattanLength() < 30
 
 
-def test_a_notice_stays_in_its_place_when_another_goes(gm):
+def test_a_notice_stays_in_its_place_when_another_goes_or_comes(gm):
     notices = gm.start("qags").window.context.notices
     for key in "abc":
         notices.post(key, "warn", f"Notice {key}", [("Do it", print)])
@@ -61,3 +61,8 @@ def test_a_notice_stays_in_its_place_when_another_goes(gm):
     for key in "ab":
         notices.clear(key)
         assert place() == before
+    for key in "def":
+        notices.post(key, "warn", f"Notice {key}", [("Do it", print)])
+        assert place() == before
+    boxes = [notices.banner(key).geometry() for key in "cdef"]
+    assert all(one is other or not one.intersects(other) for one in boxes for other in boxes)
