@@ -17,6 +17,7 @@ from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, WritesText
 from tracker.scene.disguises import secret_name_matcher
 from tracker.scene.gm_texts import holds
+from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.arguments import positionals
@@ -50,7 +51,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(held_back)
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection))
-        command = parser.parse(command, rules, scene)
+        command = _with_its_sheet(parser.parse(command, rules, scene), command, scene)
     command = _held_back(command, fight, scene) or _still_secret(command, scene)
     if isinstance(command, Add):
         from tracker.library.reinforcements import fitted_in
@@ -68,6 +69,17 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if following and all(each == following[0] for each in following):
             command = replace(command, fields=following[0] | command.fields)
     return Meant(as_the_window_adds(command, rules, scene), doubt)
+
+
+def _with_its_sheet(command: Command, line: str, scene: AnyScene) -> Command:
+    """From the bestiary, as in the Add box, unless the fight has namesakes to be like."""
+    from tracker.library.bestiary import has_bestiary
+    from tracker.library.reinforcements import namesakes_of
+    from tracker.library.typed_creatures import with_creature
+
+    if not (isinstance(command, Add) and has_bestiary(scene.rules.id)):
+        return command
+    return command if namesakes_of(scene, split_number(command.name)[0]) else with_creature(command, line, scene)
 
 
 def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:

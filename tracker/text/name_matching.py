@@ -11,8 +11,6 @@ from tracker.text.sentences import closest, fold, unaccented
 _WORD = pattern(r"[^\W\d_]{3,}")
 _JOINING = pattern(r"the|and|for|with|from|v[ao]n")
 _ARTICLE_OR_NUMBER = pattern(r"^the | \d+$")
-_ENDING = pattern(r"(?:e[dnr]|y)$")
-"""Charmed is no misspelling of Charmer."""
 _SHORTEST_MISSPELT, _ALIKE = 5, 0.8
 
 
@@ -46,6 +44,12 @@ def _terms(name: str) -> dict[str, bool]:
     return {many: describes for term, describes in terms.items() for many in irregular_plurals(term)} | terms
 
 
+def _is_made_from(word: str, name: str) -> bool:
+    """Charmed is no misspelling of Charmer, and nor is shady of Shade."""
+    stem = name.removesuffix("r").removesuffix("e")
+    return word in (f"{stem}ed", f"{stem}y")
+
+
 class NameMatcher:
     """Finds a secret name or a word of one, in any letter case, unless a name that players know says as much."""
 
@@ -76,7 +80,7 @@ class NameMatcher:
                 return names[word]
             near = [term for term in names if term[:1] == word[:1] and abs(len(term) - len(word)) <= 1]
             term = closest(word, near, _ALIKE) if near and len(word) >= _SHORTEST_MISSPELT else None
-            if term and _ENDING.sub("", term).removesuffix("e") != _ENDING.sub("", word).removesuffix("e"):
+            if term and not _is_made_from(word, term):
                 return names[term]
         return None
 

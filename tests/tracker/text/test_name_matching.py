@@ -44,6 +44,7 @@ def test_which_texts_name_someone_secret(secret, text, names):
         ("Guard the zoo", None),
         ("Wait for night", None),
         ("Follow Marta", None),
+        ("Obey Marteen", "Marten"),
         ("Mount up", None),
         ("Poisoned", None),
         ("Shady deal", None),
@@ -52,6 +53,8 @@ def test_which_texts_name_someone_secret(secret, text, names):
 )
 def test_a_near_miss_is_found_unless_it_is_another_word_or_a_name_in_sight(text, meant):
     assert (
-        NameMatcher(["Count Dracula", "Zoë", "Knight", "Martha", "Poisoner", "Shade"], ["Marta"]).misspelt_in(text)
+        NameMatcher(["Count Dracula", "Zoë", "Knight", "Martha", "Poisoner", "Shade", "Marten"], ["Marta"]).misspelt_in(
+            text
+        )
         == meant
     )

@@ -167,3 +167,10 @@ def test_the_grid_lists_the_creature_that_a_slip_may_mean(gm):
     gm.type("2 gobiln")
     gm.key("Down", "Return")
     assert [each.name for each in foes(gm)] == ["Goblin 1", "Goblin 2"]
+
+
+def test_the_command_bar_adds_from_the_bestiary_unless_hp_are_given(gm):
+    gm.start("d20", TEAMS).line("add Specter hidden team=Foes")
+    gm.line("add Ogre hp=3 team=Foes")
+    gm.check("Specter hp=22 ac=12 hidden=yes")
+    gm.check("Ogre ac=10")

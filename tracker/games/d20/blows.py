@@ -105,4 +105,6 @@ def damage_taken(scene: D20Scene, who: Who, sums: Mapping[str, int], blow: Blow,
         total += (taken := held.taken(amount, half))
         if reasons := ["halved"] * half + held.words():
             notes.append(f"{f'{amount} {kind}'.strip()} → {taken}, {' and '.join(reasons)}")
+        if defense(scene, who, kind, Blow()).unless and not (held.immune or held.resists):
+            notes.append(f"{'magical' if blow.magical else 'silvered' if blow.silvered else 'adamantine'} gets through")
     return total, "; ".join(notes)

@@ -18,7 +18,7 @@ _FLAGS = {
     "critical": "crit(?:ical)?|nat(?:ural)? ?20",
     "half": "half",
     "magical": "magic(?:al)?",
-    "silvered": "silver(?:ed)?",
+    "silvered": "silver(?:e?d)?",
     "adamantine": "adamantine",
     "ranged": "ranged",
     "knock_out": "knock[ -]?out",

@@ -88,3 +88,11 @@ def test_the_order_shows_whom_space_would_put_into_an_area(gm):
     first = order.grab().toImage()
     gm.key("Down")
     assert not order.targets and order.grab().toImage() != first
+
+
+def test_the_log_says_why_an_immunity_did_not_count(gm):
+    click(fight(gm, "set Ann immune=nonsilvered"), "Ann")
+    gm.type("18 9 slashing silverd")
+    gm.key("Enter")
+    assert "silvered gets through" in gm.session.fight.history.to_undo.log[0].detail
+    gm.check("Ann hp=21")
