@@ -8,6 +8,12 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 
 
+def count_with(member: Recruit, name: str, gain: int) -> int:
+    """Between 0 and any maximum that the sheet has for that field."""
+    count = member.fields[name] + gain
+    return int(max(0, min(count, member.fields.get(f"max_{name}", count))))
+
+
 def counted_on(rules: AnyRuleSet, member: Recruit, own: Recruit, changes: Changes) -> tuple[Recruit, Changes]:
     """The party's `member` with those counts, and the changes that are left. `own` is the hero in the fight.
 
@@ -18,7 +24,7 @@ def counted_on(rules: AnyRuleSet, member: Recruit, own: Recruit, changes: Change
         if name not in changes or fields[name] == changes[name][0]:
             continue
         was, now = left.pop(name)
-        count = max(0, min(fields[name] + now - was, fields.get(f"max_{name}", fields[name] + now)))
+        count = count_with(member, name, now - was)
         if name == health and "status" in fields:
             left.pop("status", None)
             # Without a status, the game gives the one that goes with the health.

@@ -33,12 +33,6 @@ def party_leaving(home: Fight, fight: Fight) -> Party:
     return party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
 
 
-def _players(fight: Fight) -> list[Who]:
-    """In the order of the members that `party_leaving` gives."""
-    scene = fight.scene()
-    return [who for who in scene.ids() if scene.team_of(who).players]
-
-
 def with_state_of(joined: Recruit, member: Recruit) -> Recruit:
     return replace(member, fields=joined.fields | {"team": member.fields["team"]})
 
@@ -71,7 +65,7 @@ class Homecoming:
 
     def __iter__(self) -> Iterator[tuple[str, Recruit, Who, Who | None]]:
         """Each one's key and state, and who they are in the fight and in the party."""
-        found = zip(self.party.members, _players(self._fight), counterparts(self.home, self.party), strict=True)
+        found = zip(self.party.members, self._fight.scene().players(), counterparts(self.home, self.party), strict=True)
         return ((key_of_member(member), member, who, own) for member, who, own in found)
 
     def joined(self, member: Recruit, who: Who, own: Who, since: str, adding_up: bool = False) -> Recruit | None:

@@ -76,7 +76,7 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
             newer.append(who)
     scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
     leaving = [who for member, _, who in found if who and key_of_member(member) in absent]
-    leaving += [who for who in scene.ids() if who not in here and keys[who] in retired and scene.team_of(who).players]
+    leaving += [who for who in scene.players() if who not in here and keys[who] in retired]
     playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
     step = carrying(fight, playing, WITH_WOUNDS if running else CAPTION, newer, leaving, _house_rules(home, fight))
     return step and replace(step, first=True)

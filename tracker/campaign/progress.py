@@ -40,8 +40,7 @@ def status_of(fight: Fight) -> Status:
         return "played"
     if fight.pending or (fight.history.opening and not any(step.kind == "restart" for step in fight.history.past)):
         return "running"
-    scene = fight.scene()
-    players = {who for who in scene.ids() if scene.team_of(who).players}
+    players = set(fight.scene().players())
     for step in reversed(fight.history.past):
         if step.kind == "restart":
             break

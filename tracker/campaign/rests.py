@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
+from tracker.campaign.counting_on import count_with
 from tracker.campaign.folder import Campaign
 from tracker.campaign.own_changes import Changes
 from tracker.campaign.progress import chapters
@@ -36,7 +37,7 @@ def with_health_gained(rules: AnyRuleSet, member: Recruit, gain: int) -> Recruit
     field, fields = health_field(rules), dict(member.fields)
     if field is None or fields.get("status") == "dead":
         return member
-    health = max(0, min(fields[field] + gain, fields.get(f"max_{field}", fields[field] + gain)))
+    health = count_with(member, field, gain)
     if health != fields[field]:
         # Without a status, the game gives the one that goes with the health.
         fields.pop("status", None)

@@ -84,7 +84,7 @@ class Rest(Command, frozen=True):
     who: Annotated[tuple[Who, ...], About("The players' teams otherwise", label="Names", positional=True)] = ()
 
     def _resting(self, scene: AnyScene) -> tuple[Who, ...]:
-        return self.who or tuple(who for who in scene.ids() if scene.team_of(who).players)
+        return self.who or scene.players()
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         trial = AnyScene(scene.rules, scene.freeze())

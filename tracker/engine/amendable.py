@@ -130,7 +130,7 @@ def aftermath(fight: Fight) -> Iterator[Step]:
     """The steps since the finish, the latest first. A correction of the fight itself belongs to the fight."""
     history = fight.history
     for place in reversed(range(history.done if fight.encounter.ending else 0)):
-        if not history.steps[max(0, history.earliest_changed(place))].before.frame.ending:
+        if not history.steps[history.earliest_changed(place)].before.frame.ending:
             return
         yield history.steps[place]
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
+from tracker.ruleset.definition import RuleSet
 from tracker.scene.command import Command, objection
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import listing
@@ -11,8 +12,11 @@ from tracker.text.sentences import listing
 
 def unplayed_turns(fight: Fight) -> dict[Who, int]:
     """Whose they are, each with a place in the history that lies before that turn."""
+    # The players' view asks at every step, also in games that never give a turn back.
+    if fight.encounter.ending or type(fight.rules).regained_turns is RuleSet.regained_turns:
+        return {}
     history, number = fight.history, fight.rules.round(fight.encounter.table)
-    if number is None or fight.encounter.ending:
+    if number is None:
         # Without rounds, the search below would read the whole history.
         return {}
     found: dict[Who, int] = {}

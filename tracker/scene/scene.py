@@ -157,6 +157,10 @@ class Scene(Generic[S, T, H]):
     def ids(self) -> tuple[Who, ...]:
         return tuple(self._cast)
 
+    def players(self) -> tuple[Who, ...]:
+        """Everyone on a players' team, in roster order."""
+        return tuple(who for who in self._cast if self.team_of(who).players)
+
     def sheet(self, who: Who) -> S:
         return self._cast[who].sheet
 

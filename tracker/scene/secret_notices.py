@@ -106,8 +106,10 @@ def _kept(after: AnyEncounter, new: list[GmText]) -> Iterator[SecretNotice]:
 
 
 def _misspelt(rules: AnyBaseRules, after: AnyEncounter, new: list[GmText]) -> Iterator[SecretNotice]:
+    if not new:
+        return
+    matcher = secret_name_matcher(after)
     for words, secret in list(dict.fromkeys((each.text, each.secret) for each in new))[:_MOST_SPELT]:
-        matcher = secret_name_matcher(after)
         if matcher.named_in(words) or not (name := matcher.misspelt_in(words)):
             continue
         places = tuple(each for each in new if (each.text, each.secret) == (words, secret))

@@ -40,7 +40,9 @@ def _likely_verb(word: str, rules: AnyRuleSet) -> str | None:
     if likely is None or likely in rules.verbs:
         return likely
     verb, *rest = other_wording(rules, likely).split()
-    return verb if all(each.isupper() for each in rest) else likely if likely != key_of(word) else None
+    if all(each.isupper() for each in rest):
+        return verb
+    return None if likely == key_of(word) else likely
 
 
 def _reads(line: str, rules: AnyRuleSet, scene: AnyScene) -> bool:

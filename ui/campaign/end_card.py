@@ -81,7 +81,7 @@ class EndCard(QWidget):
 
     def _show_heroes(self) -> None:
         scene, told = self._session.scene, tolls(self._session.fight)
-        ids = [who for who in scene.ids() if scene.team_of(who).players][:_MOST_HEROES]
+        ids = scene.players()[:_MOST_HEROES]
         for who in self.heroes.keys() - set(ids):
             self.heroes[who].hide()
             self.heroes.pop(who).deleteLater()

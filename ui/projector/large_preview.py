@@ -7,8 +7,7 @@ from shiboken6 import isValid
 
 from ui.projector.show import Show
 from ui.projector.surfaces import ScreenPreview
-
-_MODIFIERS = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
+from ui.widgets.keys import MODIFIER_KEYS
 
 
 class LargePreview(ScreenPreview):
@@ -44,7 +43,7 @@ class LargePreview(ScreenPreview):
         self.deleteLater()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in _MODIFIERS:
+        if event.key() not in MODIFIER_KEYS:
             self.dismiss()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -29,7 +29,6 @@ _UNPRINTED_PLAY_KEYS = (
     *(Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape, Qt.Key.Key_Backspace),
     *(Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down),
 )
-_MODIFIER_KEYS = (Qt.Key.Key_Control, Qt.Key.Key_Shift, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
 
 
 def _prints(event: QKeyEvent) -> bool:
@@ -212,7 +211,7 @@ class Keyboard(QObject):
         )
 
     def _type(self, box: QWidget, event: QKeyEvent) -> bool:
-        if not isinstance(box, QLineEdit) or event.key() in _MODIFIER_KEYS:
+        if not isinstance(box, QLineEdit) or event.key() in keys.MODIFIER_KEYS:
             return False
         erases = event.key() in keys.ERASING_KEYS or event.matches(_STANDARD.Cut) or event.matches(_STANDARD.Undo)
         self._erased = erases and (self._erased or bool(box.text()))

@@ -28,6 +28,9 @@ class Blow(Record, frozen=True):
         return {kind, "nonmagical", *["nonsilvered"] * (not self.silvered), *["nonadamantine"] * (not self.adamantine)}
 
 
+_PLAIN = Blow()
+
+
 class Defense(Record, frozen=True):
     """How one target takes one type of damage."""
 
@@ -105,6 +108,6 @@ def damage_taken(scene: D20Scene, who: Who, sums: Mapping[str, int], blow: Blow,
         total += (taken := held.taken(amount, half))
         if reasons := ["halved"] * half + held.words():
             notes.append(f"{f'{amount} {kind}'.strip()} → {taken}, {' and '.join(reasons)}")
-        if defense(scene, who, kind, Blow()).unless and not (held.immune or held.resists):
+        if blow != _PLAIN and not (held.immune or held.resists) and defense(scene, who, kind, _PLAIN).unless:
             notes.append(f"{'magical' if blow.magical else 'silvered' if blow.silvered else 'adamantine'} gets through")
     return total, "; ".join(notes)

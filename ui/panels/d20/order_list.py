@@ -24,9 +24,11 @@ from ui.style import theme
 from ui.widgets import (
     RIGHT,
     chip_width,
+    key_cap_width,
     paint_bar,
     paint_box,
     paint_chip,
+    paint_key_cap,
     paint_name,
     paint_text,
     plain_tip,
@@ -34,7 +36,6 @@ from ui.widgets import (
 )
 from ui.widgets.drag_label import announce_drop, run_drag, withdraw_drop
 from ui.widgets.layouts import viewport_of
-from ui.widgets.painting import key_cap_width, paint_key_cap
 
 _HEIGHTS = {False: 23, True: 32}
 _TOTAL = 28

@@ -132,7 +132,7 @@ class FightPlay(FightPage):
         from tracker.engine.supporters import out_of_the_latest_fight
 
         over = self._table.resolved and not self._draft
-        # An amendment changes the wins in the reports too, which overruling "three" does not.
+        # An amendment takes no ruling, as withdrawing after "three" would.
         if over and (amendment := out_of_the_latest_fight(self.session.fight, who)):
             self.session.do(amendment)
         else:
