@@ -58,7 +58,7 @@ class Homecoming:
 
     @cached_property
     def rested(self) -> set[str]:
-        return rested_since(self._campaign, self._file)
+        return rested_since(self._campaign, self.home, self._file)
 
     def at_present(self, own: Who) -> Recruit:
         return recruit_of(self.home.rules, self.home.encounter.cast[own], self.party.also)

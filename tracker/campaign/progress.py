@@ -4,14 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec.structs import replace
-
 from tracker.campaign.folder import Campaign
 from tracker.commands.ending import ending_text
-from tracker.engine.amendable import aftermath
 from tracker.engine.fight import Fight
 from tracker.model.records import Record, Who
-from tracker.reports.aftermath import without_the_rest
+from tracker.reports.aftermath import before_the_rest, without_the_rest
 from tracker.reports.summary import healths_of
 from tracker.reports.timeline import TimelineCache
 from tracker.saves.encounter_file import SUFFIX
@@ -101,16 +98,6 @@ def in_a_line(chapter: Chapter) -> str:
         return f"{f'Round {number} · ' if number else ''}{standing} of {counted(len(foes), 'foe')} standing"
     kinds = Counter(shortened(split_number(each.name)[0]) for each in foes)
     return listing((f"{name} ×{n}" if n > 1 else name for name, n in kinds.items()), most=5) or "Nobody is in it yet"
-
-
-def before_the_rest(fight: Fight) -> Fight:
-    """A finished fight as it stood when it was finished, though in its last words. Any other is returned as it is."""
-    history, encounter = fight.history, fight.encounter
-    for step in aftermath(fight):
-        history, encounter = replace(history, done=history.done - 1), step.before.onto(encounter)
-    if history is fight.history:
-        return fight
-    return Fight(fight.rules, replace(encounter, ending=fight.encounter.ending), replace(history, steps=history.past))
 
 
 def tolls(fight: Fight) -> dict[Who, str]:

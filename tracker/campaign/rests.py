@@ -1,6 +1,6 @@
 """A rest that has followed a fight makes its wounds moot, whatever is corrected there afterwards."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from msgspec.structs import replace
 
@@ -8,28 +8,31 @@ from tracker.campaign.counting_on import count_with
 from tracker.campaign.folder import Campaign
 from tracker.campaign.own_changes import Changes
 from tracker.campaign.progress import chapters
-from tracker.commands.ending import REST_TITLE, rested
+from tracker.commands.ending import rested, resters
 from tracker.commands.enlist import Recruit, recruit_of
-from tracker.engine.amendable import aftermath
 from tracker.engine.fight import Fight
 from tracker.model.characters import character_keys
 from tracker.model.records import Who
+from tracker.reports.aftermath import aftermath
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 
 
-def rested_since(campaign: Campaign, file: str) -> set[str]:
+def rested_since(campaign: Campaign, home: Fight, file: str) -> set[str]:
     """The keys of those who have rested between fights, or at the end of a later one. Raises `Refusal`."""
     listings = enumerate(campaign.record.encounters)
     taken_at = {each.file: (each.party_steps, place) for place, each in listings if each.party_steps is not None}
     if file not in taken_at:
         return set()
-    home = campaign.party()
-    places = [(home, home.history.past[taken_at[file][0] :])]
+    found = _resting_in(home, range(taken_at[file][0], home.history.done))
     later = (each for each in chapters(campaign) if taken_at.get(each.file, taken_at[file]) > taken_at[file])
-    places += [(each.fight, tuple(aftermath(each.fight))) for each in later if each.fight]
-    with_a_rest = (fight for fight, steps in places if any(step.title == REST_TITLE for step in steps))
-    return {key for fight in with_a_rest for key in character_keys(fight.history, fight.encounter).values()}
+    return found.union(*(_resting_in(each.fight, aftermath(each.fight)) for each in later if each.fight))
+
+
+def _resting_in(fight: Fight, places: Iterable[int]) -> set[str]:
+    scene = fight.scene()
+    resting = {who for place in places for who in resters(fight.history.steps[place], scene)}
+    return set(map(character_keys(fight.history, fight.encounter).__getitem__, resting)) if resting else set()
 
 
 def with_health_gained(rules: AnyRuleSet, member: Recruit, gain: int) -> Recruit:

@@ -6,14 +6,16 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from tracker.model.encounter import Ending
+from tracker.model.history import Step
 from tracker.model.records import About, Text, Who
 from tracker.scene.command import Command, WritesText
 from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 
 OVER = "The fight is over"
-REST_TITLE = "Rest"
+REST_TITLE, _REST_OF_SOME = "Rest", "Rest for "
 
 
 def ending_text(scene: AnyScene) -> str:
@@ -103,7 +105,21 @@ class Rest(Command, frozen=True):
                 scene.say(who, " rests", detail=f"{was[0]} → {now[0]}" if was and now and was != now else "")
 
     def title(self, scene: AnyScene) -> str:
-        return REST_TITLE
+        if set(self._resting(scene)) >= set(scene.players()):
+            return REST_TITLE
+        return f"{_REST_OF_SOME}{listing(map(scene.name, self.who), most=3)}"
+
+
+def is_rest(step: Step) -> bool:
+    return step.title == REST_TITLE or (step.title.startswith(_REST_OF_SOME) and not step.is_fighting)
+
+
+def resters(step: Step, scene: AnyScene) -> tuple[Who, ...]:
+    """Of those in `scene`, who rested in this step. The party's rest is also for those who did not need it."""
+    if not is_rest(step):
+        return ()
+    changed = (each.id for each in step.after.combatants if each.id in scene)
+    return tuple(dict.fromkeys((*scene.players() * (step.title == REST_TITLE), *changed)))
 
 
 ENDING_COMMANDS = (Finish, Reopen, Rest)

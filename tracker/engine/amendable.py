@@ -126,15 +126,6 @@ def involved(fight: Fight, back: int = 0) -> set[Who]:
     return cast_of(fight, target_of(fight, back).recipe)
 
 
-def aftermath(fight: Fight) -> Iterator[Step]:
-    """The steps since the finish, the latest first. A correction of the fight itself belongs to the fight."""
-    history = fight.history
-    for place in reversed(range(history.done if fight.encounter.ending else 0)):
-        if not history.steps[history.earliest_changed(place)].before.frame.ending:
-            return
-        yield history.steps[place]
-
-
 def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     """Why the result cannot be amended at all. A `Forbidden` can be overruled."""
     try:
@@ -146,12 +137,8 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
         return Refusal(REMOVED)
     # An amendment that was made in a later round, or after the finish, has had its ruling.
     then = fight.history.steps[target.last].after.frame
-    if fight.encounter.ending is not None and target.step.after.frame.ending is None:
-        # Reports end where the aftermath begins, and would not get as far as the amendment.
-        if changed := next((each for each in aftermath(fight) if each.after.combatants), None):
-            return Refusal(f"The fight is finished, and {quoted(changed.title)} has followed. Undo that, or Fight on.")
-        if then.ending is None:
-            return Clash("The fight has been finished since that result")
+    if fight.encounter.ending and not (target.step.after.frame.ending or then.ending):
+        return Clash("The fight has been finished since that result")
     if (played := fight.rules.round(then.table)) != fight.rules.round(fight.encounter.table):
         return Clash(f"Round {played} has ended since that result")
     return None

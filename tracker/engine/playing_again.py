@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
-from tracker.commands.ending import OVER, ending_line
+from tracker.commands.ending import OVER, Rest, ending_line, resters
 from tracker.engine.carrying_over import Log, carried_over, with_health_moved
 from tracker.engine.fight import Fight
 from tracker.engine.later_answers import LaterAnswers
@@ -73,6 +73,9 @@ class PlayingAgain:
         first = self._fight.history.steps[place]
         if step is first and state == before:
             return Played(place, step, state, after, step.log)
+        if resting := resters(first, scene := Scene(self._rules, state)):
+            Rest(resting).run(scene)
+            return Played(place, step, state, scene.freeze(), tuple(scene.log))
         own = set[str]()
         if step is not first and step.recipe and first.recipe:
             own = {each.key for each in step.recipe.cards if each not in first.recipe.cards}

@@ -4,10 +4,11 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from tracker.campaign.progress import before_the_rest, tolls
+from tracker.campaign.progress import tolls
 from tracker.commands.ending import Finish, Reopen, Rest, ending_text
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
+from tracker.reports.aftermath import before_the_rest
 from tracker.saves.encounter_file import SUFFIX
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing

@@ -30,8 +30,6 @@ def test_the_party_has_lost_what_the_fights_since_its_last_rest_now_cost(tmp_pat
             if (rest := random.randrange(4)) < 2:
                 play(engine, "rest") if rest else party.rest(campaign)
                 costs.clear()
-                if rest:
-                    played.pop()
         elif played:
             enter(campaign, name := random.choice(played), f"amend damage={amount} force")
             if name in costs:

@@ -128,7 +128,7 @@ def test_changed_damage_has_its_consequences_and_stays():
         ("damage Cy 1", "has no dice"),
         ("acted Cy\nacted Bob\nend-round", "Round 1 has ended"),
         ("finish", "finished since that result. If you overrule, Bob has 9 HP instead of 7"),
-        ("finish\nrest Bob", '"Rest" has followed'),
+        ("finish\nrest Bob", "finished since that result"),
         ("restart", "no result"),
         ("undo", "no result"),
     ],

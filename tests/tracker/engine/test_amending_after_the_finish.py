@@ -1,4 +1,4 @@
-"""Amending a finished fight gives the same as amending it just before the finish."""
+"""Amending a finished fight, also after a rest, gives the same as amending it just before the finish."""
 
 from contextlib import suppress
 from random import Random
@@ -7,9 +7,9 @@ import pytest
 
 from tests.playing import play
 from tracker import Refusal
-from tracker.campaign.progress import before_the_rest, tolls
+from tracker.campaign.progress import tolls
 from tracker.engine.engine import Engine
-from tracker.reports.aftermath import without_the_rest
+from tracker.reports.aftermath import before_the_rest, without_the_rest
 from tracker.reports.players_timeline import PlayersKnowledge
 from tracker.reports.timeline import TimelineCache
 
@@ -51,6 +51,14 @@ def outcome(fight):
     return fight.encounter, before_the_rest(fight).encounter, tolls(fight), totals, timelines[0].rounds
 
 
+def tried(fight, *lines):
+    engine = Engine(fight)
+    for line in lines:
+        with suppress(Refusal):
+            engine.do(line)
+    return engine.fight
+
+
 @pytest.mark.parametrize("seed", range(8))
 @pytest.mark.parametrize("game", GAMES)
 def test_the_order_of_amendment_and_finish_makes_no_difference(game, seed):
@@ -63,13 +71,43 @@ def test_the_order_of_amendment_and_finish_makes_no_difference(game, seed):
     compared = 0
     for back in range(6):
         amend = f"amend back={back} {random.choice([change.format(random.randint(2, 9)), 'strike'])} force"
-        first, second = Engine(engine.fight), Engine(engine.fight)
-        with suppress(Refusal):
-            first.do(amend)
-        if first.fight is engine.fight or first.fight.pending:
+        amended = tried(engine.fight, amend)
+        if amended is engine.fight or amended.pending:
             continue
-        first.do("finish")
-        play(second, f"finish\n{amend}")
-        assert outcome(first.fight) == outcome(second.fight), amend
+        assert outcome(tried(amended, "finish")) == outcome(tried(engine.fight, "finish", amend)), amend
+        if (rested := tried(engine.fight, "finish", "rest")).history.to_undo.title == "Rest":
+            assert outcome(tried(amended, "finish", "rest")) == outcome(tried(rested, amend)), amend
+            again = f"amend {change.format(random.randint(2, 9))} force"
+            if not (twice := tried(amended, again)).pending:
+                assert outcome(tried(twice, "finish", "rest")) == outcome(tried(rested, amend, again)), (amend, again)
         compared += 1
     assert compared
+
+
+RESTED = """team P players dice=app
+add Ann team=P hp=12 yum_yums=2
+add Bob team=P hp=12
+add Orc team=Q hp=12
+melee Orc Ann rolls=10,20
+finish
+"""
+
+
+def test_the_partys_rest_mends_a_wound_that_a_correction_moves_to_someone_who_was_unhurt():
+    engine = play("qags", f"{RESTED}rest\namend target=Bob instead_of=Ann force\n? Ann hp=12\n? Bob hp=12")
+    told = {engine.fight.scene().name(who): words for who, words in tolls(engine.fight).items()}
+    assert (told["Ann"], told["Bob"]) == ("", "Lost 10 health")
+
+
+def test_the_rest_of_one_mends_nobody_else():
+    play("qags", f"{RESTED}rest Ann\namend target=Bob instead_of=Ann force\n? Ann hp=12\n? Bob hp=2")
+
+
+def test_no_rest_mends_a_death_that_a_correction_brings():
+    engine = play("qags", f"{RESTED}rest\namend damage=40 force")
+    play(engine, "? Ann hp=0\n? Ann status=dead\nundo\n? Ann hp=12")
+
+
+def test_a_reroll_after_the_rest_is_paid_once_and_counts_in_the_report():
+    engine = play("qags", f"{RESTED}rest\namend reroll=Ann rolls=?,4 force\n? Ann yum_yums=1\n? Ann hp=12")
+    assert next(iter(tolls(engine.fight).values())) == "Lost 6 health and spent 1 Yum Yum"
