@@ -44,6 +44,7 @@ class Session(QObject):
     selection_changed = Signal()
     out_of_turn_changed = Signal()
     withheld_changed = Signal()
+    hiding_changed = Signal()
     picked = Signal(object)
     """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
     foreseen = Signal(object)
@@ -52,6 +53,8 @@ class Session(QObject):
     """Why the step that was just made may be a slip of the GM's."""
     mend_offered = Signal(str, str, object)
     """What looks like a slip, and the words and the command that would mend it."""
+    carried_out = Signal(object, object)
+    """A command or a line that has just made a step, as the GM gave it, and the scene before it."""
     turn_wanted = Signal(object)
     """Asks the panel to take up the turn that this combatant has got back."""
     amend_wanted = Signal()
@@ -105,7 +108,7 @@ class Session(QObject):
         self, command: Command | str, answers: Mapping[str, Value] | None = None, force: bool = False
     ) -> Refusal | None:
         """Carry out a command or a line, with `force` as the GM's ruling. The caller shows any refusal."""
-        doubt = ""
+        doubt, given, before, asked = "", command, self.scene, self.fight.pending
         try:
             self._require_current(command)
             with self._writing_aside():
@@ -120,6 +123,8 @@ class Session(QObject):
             self.catch_up()
         if doubt:
             self.doubted.emit(doubt)
+        elif not (asked or self.fight.pending):
+            self.carried_out.emit(given, before)
         return None
 
     def _forced(self, command: Command | str) -> Command:
@@ -224,6 +229,10 @@ class Session(QObject):
         if ids != self.out_of_turn:
             self.out_of_turn = ids
             self.out_of_turn_changed.emit()
+
+    def hide_newcomers(self, hidden: bool) -> None:
+        self.hides_newcomers = hidden
+        self.hiding_changed.emit()
 
     def withhold_new_foes(self, from_now_on: bool) -> None:
         self._there_before = frozenset(self.scene.ids()) if from_now_on else None

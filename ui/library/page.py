@@ -56,8 +56,7 @@ class LibraryPage(QWidget):
         self.roll_hp.setChecked(context.settings.get(ROLL_HP, bool, False))
         self.roll_hp.setVisible(beasts)
         self.hidden = QCheckBox("Hidden")
-        self.hidden.setToolTip("Players do not see those whom you add until you reveal them")
-        self.hidden.setChecked(controller.hides_newcomers)
+        self._show_hiding()
         # A click leaves the keyboard in the search.
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.item_list = ItemList(session.rules)
@@ -97,7 +96,8 @@ class LibraryPage(QWidget):
     def _connect(self) -> None:
         self.search.textChanged.connect(self._filter)
         self.roll_hp.toggled.connect(partial(self._context.settings.set, ROLL_HP))
-        self.hidden.toggled.connect(self._controller.hide_newcomers)
+        self.hidden.clicked.connect(self._controller.hide_newcomers)
+        self._session.hiding_changed.connect(self._show_hiding)
         self.search.stepped.connect(self._step)
         self.item_list.typed.connect(self._type)
         self.item_list.pressed.connect(lambda: self._hold_enter(False))
@@ -118,6 +118,13 @@ class LibraryPage(QWidget):
         self._controller.changed.connect(self.reload)
         self._session.changed.connect(self._show_buttons)
         self._session.selection_changed.connect(self._show_buttons)
+
+    def _show_hiding(self) -> None:
+        by_the_grid = self._session.hides_newcomers
+        self.hidden.setChecked(by_the_grid or self._controller.hides_newcomers)
+        self.hidden.setEnabled(not by_the_grid)
+        why = "The grid's box is ticked, so players" if by_the_grid else "Players"
+        self.hidden.setToolTip(f"{why} do not see those whom you add until you reveal them")
 
     def showEvent(self, event: QShowEvent) -> None:
         self._context.notices.spare(self.first if self.roll_hp.isHidden() else self.roll_hp)

@@ -8,8 +8,10 @@ from tracker.commands.history import Undo
 from tracker.engine.amendable import restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
+from tracker.library.respelt import respelt
 from tracker.scene.command import Command
-from tracker.text.sentences import quoted
+from tracker.scene.scene import AnyScene
+from tracker.text.sentences import quoted, shortened
 from ui.context.notices import Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
@@ -32,7 +34,17 @@ class SlipNotice(QObject):
         session.changed.connect(self._stepped)
         session.doubted.connect(self._post)
         session.mend_offered.connect(self._offer_to_mend)
+        session.carried_out.connect(self._offer_respelling)
         self._offer_turn()
+
+    def _offer_respelling(self, given: Command | str, before: AnyScene) -> None:
+        if found := respelt(given, self._session.rules, before):
+            offer = (f"Make it {shortened(found.word, 20)}", partial(self._do_instead, found.command))
+            self._notices.post(_NOTICE, "warn", f"{found.doubt} Did you mean {quoted(found.word)}?", [offer])
+
+    def _do_instead(self, command: Command) -> None:
+        if self._session.do(Undo()):
+            self._session.do(command)
 
     def _post(self, message: str) -> None:
         self._notices.post(_NOTICE, "warn", message, [("Take it back", partial(self._session.do, Undo()))])

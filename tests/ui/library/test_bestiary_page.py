@@ -7,6 +7,7 @@ from tracker.library.bestiary import bestiary
 from tracker.library.search import best_by_name
 from tracker.syntax.newcomer import read_newcomer
 from ui.roster.adding import AddStrip
+from ui.roster.grid.pane import GridPane
 from ui.roster.grid.plan import Plan
 from ui.roster.grid.rows import BlankRow
 from ui.widgets.suggestions import BoxSuggestions
@@ -160,6 +161,16 @@ def test_the_library_adds_in_hiding_until_another_encounter_opens(gm):
     gm.type("ogre")
     gm.key("Enter")
     assert [each.hidden for each in foes(gm)] == [False]
+
+
+def test_the_librarys_tick_shows_the_grids_for_as_long_as_that_holds(gm):
+    gm.start("d20", TEAMS).key("F4")
+    gm.act("library")
+    own, grids = gm.workspace.side.page.hidden, gm.window.findChild(GridPane).hidden
+    gm.click(grids, grids.rect().center() / 2)
+    assert own.isChecked() and not own.isEnabled()
+    gm.act("grid")
+    assert own.isEnabled() and not own.isChecked()
 
 
 def test_the_grid_lists_the_creature_that_a_slip_may_mean(gm):

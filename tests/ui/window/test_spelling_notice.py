@@ -53,3 +53,54 @@ def test_nothing_in_the_bestiary_is_taken_for_a_slip():
     rules = rule_set("d20")
     sheets = [combatant_of(rules, each.members[0]).sheet for each in bestiary("d20")]
     assert len(sheets) > 300 and not any(map(rules.misspelt_words, sheets))
+
+
+def offered(gm):
+    banner = gm.window.context.notices.banner("slip")
+    return banner and banner.message()
+
+
+@pytest.mark.parametrize(("typed", "right"), [("Posioned", "Poisoned"), ("stuned", "Stunned"), ("prnoe", "Prone")])
+def test_a_misspelt_condition_is_put_right_and_keeps_its_duration(gm, typed, right):
+    gm.start("d20", "add Ann hp=9\ninitiative").line(f"effect Ann {typed} turns=3")
+    steps = gm.session.fight.history.done
+    gm.click(gm.button(f"Make it {right}"))
+    (ann,) = gm.session.scene
+    assert [each.text for each in ann.conditions] == [right]
+    assert [(each.text, each.turns) for each in ann.sheet.timed] == [(right, 3)]
+    assert gm.session.fight.history.done == steps and not offered(gm)
+
+
+def test_a_misspelt_creature_from_the_add_box_gets_its_sheet_and_stays_hidden(gm):
+    gm.start("d20", "team Foes").key("Ins")
+    gm.type("2 Gobiln hidden=yes")
+    gm.key("Enter")
+    gm.click(gm.button("Make it Goblin"))
+    assert [(each.name, each.sheet.hp, each.hidden, each.team) for each in gm.session.scene] == [
+        (f"Goblin {number}", 7, True, "Foes") for number in (1, 2)
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "condition Ann Blessed",
+        "condition Ann prone",
+        "add Goblin",
+        "add Zanzibar",
+        'add "Gobiln"',
+        "add Gobiln hp=5",
+        "add Gobiln team=Party",
+    ],
+)
+def test_no_spelling_is_offered_for_what_looks_meant(gm, line):
+    gm.start("d20", "team Party players\nadd Ann team=Party").line(line)
+    assert gm.session.fight.history.done == 3 and not offered(gm)
+
+
+def test_the_offer_goes_with_the_next_step_which_it_would_undo(gm):
+    gm.start("d20", "add Ann").line("condition Ann Charred")
+    assert "Charmed" in offered(gm)
+    for line in ("add Bo", "condition Bo Charred"):
+        gm.line(line)
+        assert not offered(gm)

@@ -14,7 +14,7 @@ from tracker.games.d20.conditions import is_immune, save_edge, why_not_act
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.effects import give
 from tracker.games.d20.harm import Wound, hurt
-from tracker.games.d20.saves import keep_concentration, saving_throw
+from tracker.games.d20.saves import keep_concentration, leave_to_the_gm, saving_throw
 from tracker.games.d20.state import D20Scene, Effect
 from tracker.games.d20.uses import Reaction, action_called, use, why_not_use
 from tracker.model.records import About, Count, Name, Who
@@ -109,6 +109,7 @@ class Area(Command, frozen=True):
             if threat.damage and (threat.half or not saved[who]):
                 taken[who] = hurt(scene, who, Wound(amount, (notes,), self.who), (who, " is hit"))
             afflict(scene, who, None if saved[who] else threat.effect)
+        leave_to_the_gm(scene, [who for who in targets if not saved[who]], action.name, threat)
         for who, amount in taken.items():
             keep_concentration(scene, key, who, amount)
 

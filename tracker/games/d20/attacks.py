@@ -11,7 +11,7 @@ from tracker.games.d20.blows import Blow, damage_taken, roll_damage
 from tracker.games.d20.conditions import DEFENSELESS, Edge, attack_edge, conditions_of, save_edge, why_not_act
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.harm import CRITICALLY_HITS, Wound, hurt
-from tracker.games.d20.saves import arithmetic, keep_concentration, roll_d20, saving_throw
+from tracker.games.d20.saves import arithmetic, keep_concentration, leave_to_the_gm, roll_d20, saving_throw
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.uses import Reaction, action_called, is_ready, use, why_not_use
 from tracker.model.records import About, Count, Name, Number, Who
@@ -124,7 +124,7 @@ class Attack(Command, frozen=True):
         sums, rolled = roll_damage(scene, key, self.who, action.threat.damage, critical)
         amount, notes = damage_taken(scene, target, sums, blow)
         working, effects = [to_hit, rolled, notes], [action.threat.effect]
-        first_line = len(scene.log)
+        first_line, saved = len(scene.log), True
         if then and then.save:
             edge, why = save_edge(scene, target, then.save, blow.magical), f"against {action.name}"
             saved = saving_throw(scene, f"{key}:then", target, then.save, then.dc or 0, edge, why)
@@ -146,6 +146,8 @@ class Attack(Command, frozen=True):
             scene.log.insert(first_line, scene.log.pop(hit_line))
         for effect in effects:
             afflict(scene, target, effect)
+        if then and not saved:
+            leave_to_the_gm(scene, [target], action.name, then)
         keep_concentration(scene, key, target, amount)
 
     def title(self, scene: D20Scene) -> str:

@@ -1,6 +1,9 @@
 """Rolling a d20, and saving throws."""
 
+from collections.abc import Sequence
+
 from tracker.games.d20.abilities import CONSTITUTION, Ability, signed
+from tracker.games.d20.action_text import Threat
 from tracker.games.d20.conditions import Edge, save_edge
 from tracker.games.d20.effects import end_concentration
 from tracker.games.d20.figures import Counter
@@ -8,7 +11,7 @@ from tracker.games.d20.state import D20Scene
 from tracker.games.d20.uses import spend_counter
 from tracker.model.dice import Dice, Roll
 from tracker.model.records import Who
-from tracker.text.sentences import fold
+from tracker.text.sentences import fold, listing
 
 LEAST_CONCENTRATION_DC = 10
 
@@ -60,6 +63,13 @@ def saving_throw(
         detail += f"; it uses {resisted.name}, and has {resisted.left} left" if resisted else ""
         scene.say(who, verb + purpose, detail=detail, public=(who, verb + save))
     return saved
+
+
+def leave_to_the_gm(scene: D20Scene, failed: Sequence[Who], action: str, threat: Threat) -> None:
+    """A reminder, where the sheet has a save but not what comes of failing it."""
+    living = [scene.name(who) for who in failed if scene.sheet(who).status != "dead"]
+    if living and action and not (threat.damage or threat.effect):
+        scene.say(f"What {action} does to {listing(living, most=4)} is the GM's to apply")
 
 
 def keep_concentration(scene: D20Scene, key: str, who: Who, damage: int) -> None:

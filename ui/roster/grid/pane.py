@@ -63,7 +63,7 @@ class GridPane(Surface):
         self.hidden = QCheckBox("Hide new rows from the players")
         self.hidden.setToolTip("Whoever is typed, pasted, imported or taken from the library, until you leave the grid")
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.hidden.toggled.connect(self._hide_newcomers)
+        self.hidden.toggled.connect(session.hide_newcomers)
         above = row(self.about, self.hidden)
         above.setStretch(0, 1)
         bottom = row(self.message, self.discard, self.offer)
@@ -88,9 +88,6 @@ class GridPane(Surface):
         if (index := self.table.currentIndex()).isValid():
             row = self.cells.row_in_words(self.cells.rows[index.row()])
             announcing.announce(self, f"{row}, {index.data(Qt.ItemDataRole.AccessibleTextRole)}")
-
-    def _hide_newcomers(self, hidden: bool) -> None:
-        self._session.hides_newcomers = hidden
 
     def may_close(self) -> bool:
         """Not while a cell holds text that is not saved. The cursor then goes there."""
