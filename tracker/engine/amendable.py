@@ -13,6 +13,7 @@ from tracker.model.recipe import Draw, Recipe
 from tracker.model.records import Record, Who
 from tracker.ruleset.definition import AnyRuleSet, RerollOffer
 from tracker.scene.command import Command, objection
+from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 
@@ -78,6 +79,14 @@ def restoring_to_offer(fight: Fight) -> Amend | None:
     last = fight.history.to_undo
     found = _results_at(fight.history, last.recipe.allows if last and last.recipe else ())
     return next((Amend(restore=True, back=back, by=recipe.own_actor) for back, _, recipe in found), None)
+
+
+def is_undecided_again(fight: Fight) -> bool:
+    """Whether the amendment just made has taken the victory from a finished fight, as by reviving the last foe."""
+    last, rules = fight.history.to_undo, fight.rules
+    if not (last and last.amends and fight.encounter.ending) or rules.decided_as(fight.scene()):
+        return False
+    return bool(rules.decided_as(Scene(rules, last.before.onto(fight.encounter))))
 
 
 def _results_at(history: History, steps_back: tuple[int, ...]) -> Iterator[tuple[int, int, Recipe]]:

@@ -4,8 +4,9 @@ from functools import partial
 
 from PySide6.QtCore import QObject
 
+from tracker.commands.ending import Reopen
 from tracker.commands.history import Undo
-from tracker.engine.amendable import restoring_to_offer, strike_to_offer
+from tracker.engine.amendable import is_undecided_again, restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
 from tracker.library.respelt import respelt
@@ -89,6 +90,9 @@ class SlipNotice(QObject):
             restore = partial(self._session.do, restoring, force=True)
             message = f"{self._session.scene.name(restoring.by)}’s struck-out action is within the rules again."
             self._notices.post(_NOTICE, "warn", message, [("Bring it back", restore)])
+        elif is_undecided_again(self._fight):
+            message = "With that correction nobody has won yet, but the fight is still finished."
+            self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
 
     def _offer_turn(self) -> None:
         owed = list(unplayed_turns(self._fight))

@@ -172,3 +172,13 @@ def test_undoing_a_correction_that_was_added_up_can_be_added_up_too(campaign):
         assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
         party.settle(campaign, progress.chapters(campaign)[0], adding_up=True)
         assert health(campaign.party())["Marrow"] == hp
+
+
+@pytest.mark.parametrize(("damage", "offered"), [(2, True), (8, False)])
+def test_a_correction_that_revives_the_last_foe_offers_to_fight_on(gm, damage, offered):
+    gm.start("qags", "team P players\nadd Ann team=P hp=9\nadd Orc team=Q hp=5\nmelee Ann Orc rolls=9,20\nfinish")
+    gm.line(f"amend damage={damage} force")
+    assert ("nobody has won yet" in told(gm)) == offered
+    if offered:
+        gm.click(gm.button("Fight on", gm.window.context.notices.banner("slip")))
+        assert gm.session.fight.encounter.ending is None and "nobody has won" not in told(gm)
