@@ -12,7 +12,7 @@ from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.ruleset.field_order import health_field
+from tracker.ruleset.field_order import health_unit
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import listing, quoted
 
@@ -119,16 +119,12 @@ def _fate(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, who: Who) -> 
     now, was = (scene.rules.glance(scene, who) for scene in (amended, present))
     changes = [f"is {now.status}"] * (now.status != was.status)
     if now.health and was.health and now.health[0] != was.health[0]:
-        changes.append(f"has {now.health[0]} {_unit(amended)} instead of {was.health[0]}")
+        changes.append(f"has {now.health[0]} {health_unit(rules)} instead of {was.health[0]}")
     left, had = (rules.reserves_of(scene.sheet(who)) for scene in (amended, present))
     for reserve, amount in left.items():
         if amount != had.get(reserve, amount):
             changes.append(f"has {reserve.counted(amount)} instead of {had[reserve]}")
     return f"{amended.name(who)} {' and '.join(changes)}" if changes else ""
-
-
-def _unit(scene: AnyScene) -> str:
-    return scene.rules.fields[field].label if (field := health_field(scene.rules)) else "health"
 
 
 def if_overruled(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, missed: Sequence[Who]) -> str:
@@ -147,4 +143,6 @@ def tell_health_now(scene: AnyScene, until_now: AnyScene, outcome: AnyScene) -> 
     for who in (each.id for each in scene if each.id in until_now):
         now, was = _health(scene, who), _health(until_now, who)
         if now is not None and now != was and not (who in outcome and now == _health(outcome, who)):
-            scene.say("With the later results, ", who, f" has {now} {_unit(scene)}", detail=f"{was} → {now}")
+            scene.say(
+                "With the later results, ", who, f" has {now} {health_unit(scene.rules)}", detail=f"{was} → {now}"
+            )

@@ -8,22 +8,23 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.commands.roster import Add
+from tracker.commands.roster import Add, Set
 from tracker.library.bestiary import has_bestiary
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import closest, fold, key_of, quoted
+from tracker.text.sentences import fold, key_of, quoted, respelling, shortened
 
-_ALIKE = 0.8
 _GIVE_A_CONDITION = ("condition", "effect")
+_GIVE_A_NAME = (Add.verb, Set.verb)
 
 
 class Respelt(NamedTuple):
     doubt: str
-    word: str
+    offer: str
+    """The words for the button that takes the step back, and makes `command` in its place."""
     command: Command
 
 
@@ -31,21 +32,21 @@ def respelt(command: Command | str, rules: AnyRuleSet, scene: AnyScene) -> Respe
     """`scene` is the one in which the command was carried out."""
     typed = command if isinstance(command, str) else ""
     verb = key_of(command.strip().partition(" ")[0]) if isinstance(command, str) else command.verb
-    if not ((verb in _GIVE_A_CONDITION and rules.known_conditions) or (verb == Add.verb and has_bestiary(rules.id))):
+    if not (
+        (verb in _GIVE_A_CONDITION and rules.known_conditions) or (verb in _GIVE_A_NAME and has_bestiary(rules.id))
+    ):
         return None
     with suppress(Refusal):
         command = parser.parse(command, rules, scene) if isinstance(command, str) else command
+        if isinstance(command, Set):
+            return _renamed(command, scene)
         return _creature(command, typed, scene) if isinstance(command, Add) else _condition(command, rules, scene)
     return None
 
 
 def _nearly(typed: str, known: list[str]) -> str | None:
     names = {fold(name): name for name in known}
-    if (word := fold(typed)) in names:
-        return None
-    # Two swapped letters leave too little of a short word.
-    jumbled = (name for name in names if sorted(name) == sorted(word))
-    return names.get(next(jumbled, None) or closest(word, names, _ALIKE) or "")
+    return None if fold(typed) in names else names.get(respelling(fold(typed), names) or "")
 
 
 def _condition(command: Command, rules: AnyRuleSet, scene: AnyScene) -> Respelt | None:
@@ -53,7 +54,11 @@ def _condition(command: Command, rules: AnyRuleSet, scene: AnyScene) -> Respelt 
     meant = _nearly(text, list(rules.known_conditions))
     if meant is None or any(fold(each.text) == fold(text) for one in scene for each in one.conditions):
         return None
-    return Respelt(f"{quoted(text)} is only a label, and has no effect.", meant, replace(command, text=meant))
+    return _asking(f"{quoted(text)} is only a label, and has no effect.", meant, replace(command, text=meant))
+
+
+def _asking(fault: str, meant: str, command: Command) -> Respelt:
+    return Respelt(f"{fault} Did you mean {quoted(meant)}?", f"Make it {shortened(meant, 20)}", command)
 
 
 def _creature(add: Add, typed: str, scene: AnyScene) -> Respelt | None:
@@ -67,4 +72,19 @@ def _creature(add: Add, typed: str, scene: AnyScene) -> Respelt | None:
     if meant is None:
         return None
     right = with_creature(replace(add, name=meant), meant, scene)
-    return Respelt(f"{quoted(add.name)} has a blank sheet.", meant, right)
+    return _asking(f"{quoted(add.name)} has a blank sheet.", meant, right)
+
+
+def _renamed(edit: Set, scene: AnyScene) -> Respelt | None:
+    """A slip that is mended by retyping the name leaves the sheet blank."""
+    if edit.fields.keys() != {"name"} or edit.who[1:] or not scene.rules.glance(scene, edit.who[0]).health_unset:
+        return None
+    from tracker.library.typed_creatures import with_creature
+
+    name = str(edit.fields["name"])
+    blank = Add(name, None, {"team": scene[edit.who[0]].team})
+    if (filled := with_creature(blank, name, scene)) is blank:
+        return None
+    fields = {key: value for key, value in filled.fields.items() if key in scene.rules.fields and key != "team"}
+    whole = replace(edit, fields=fields | edit.fields)
+    return Respelt(f"{quoted(name)} still has a blank sheet.", "Fill it in", whole)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from tracker.library.entries import Creature, Entry, Item
-from tracker.text.sentences import closest, fold
+from tracker.text.sentences import fold, respelling
 
 _KINDS = ("party", "group", "combatant", "weapon", "armor")
 _COUNT_FIRST = re.compile(r"(?P<count>[0-9]{1,9}) ?(?:[x×] |×)?(?P<rest>.*)")
@@ -16,7 +16,7 @@ _CHALLENGE = re.compile(r"(?:^| )(?:(?:cr|challenge)[ :=]?([0-9.][0-9./]*)|(1/[2
 _FRACTIONS = {".125": "1/8", ".25": "1/4", ".5": "1/2"}
 _USUAL_FORM = re.compile(r"(.+?)(?:, (?:Hybrid|\1) Form| \(.+\))")
 _SEARCHED_FIELDS = ("notes", "type", "size")
-_ALIKE, _MOST_RESPELT = 0.8, 4
+_MOST_RESPELT = 4
 _BY_NAME = 3
 """The worst rank that comes from the name alone."""
 
@@ -63,8 +63,8 @@ def _respelt(items: Sequence[Item], wanted: str) -> str:
     """With each word put right by the words of the names, so that "gobiln" finds the Goblin."""
     if len(words := wanted.split()) > _MOST_RESPELT:
         return wanted
-    known = {word for item in items for word in _plain(item.name).split()}
-    return " ".join(word if word in known else closest(word, known, _ALIKE) or word for word in words)
+    known = dict.fromkeys(word for item in items for word in _plain(item.name).split())
+    return " ".join(word if word in known else respelling(word, known) or word for word in words)
 
 
 def _challenge_of(item: Item) -> str:

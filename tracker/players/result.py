@@ -7,6 +7,7 @@ from tracker.model.log import Figure, LogLine
 from tracker.model.player_layout import ResultLine, ShownDie, Span
 from tracker.model.recipe import Draw
 from tracker.model.records import Who
+from tracker.ruleset.field_order import health_unit
 from tracker.scene.scene import AnyScene, mentioned
 
 
@@ -50,7 +51,10 @@ def health_lines(scene: AnyScene, changed: Collection[Who]) -> tuple[ResultLine,
             and (health := scene.rules.glance(scene, each.id).shown_health)
         ):
             lines.append(
-                ResultLine((Span(each.name, colors[each.team]), Span(f" is now at {health[0]}")), team.players)
+                ResultLine(
+                    (Span(each.name, colors[each.team]), Span(f" now has {health[0]} {health_unit(scene.rules)}")),
+                    team.players,
+                )
             )
     return tuple(lines)
 

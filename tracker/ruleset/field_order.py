@@ -31,3 +31,7 @@ def play_fields(rules: AnyRuleSet) -> list[Field]:
     fields = _settable(rules, [*shown, "notes", *rules.play_fields, "hidden"])
     # Numbers take little room, and so never push the notes out of sight.
     return sorted(fields, key=lambda field: field.kind != "number")
+
+
+def health_unit(rules: AnyBaseRules) -> str:
+    return rules.fields[field].label if (field := health_field(rules)) else "health"

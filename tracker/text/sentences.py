@@ -1,7 +1,7 @@
 """Small helpers for sentences."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 _WITHOUT_STROKES = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'"}
@@ -54,3 +54,9 @@ def closest(word: str, known: Iterable[str], alike: float = 0.65) -> str | None:
     from difflib import get_close_matches
 
     return next(iter(get_close_matches(word[:40], known, n=1, cutoff=alike)), None)
+
+
+def respelling(word: str, known: Collection[str], alike: float = 0.8) -> str | None:
+    """As `closest`, but stricter. Two swapped letters count too, which leave too little of a short word like "fier"."""
+    letters = sorted(word)
+    return next((each for each in known if sorted(each) == letters), None) or closest(word, known, alike)

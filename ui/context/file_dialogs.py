@@ -8,9 +8,11 @@ from PySide6 import QtCore, QtWidgets
 from PySide6.QtWidgets import QWidget
 
 from tracker.disk.folders import file_stem
+from tracker.text.patterns import pattern
 from ui.context.window_context import WindowContext
 
 _FOLDER_SETTING = "prep_folder"
+_ENDING = pattern(r"\.(?:[a-z][a-z0-9]{1,7}|[A-Z]{2,4})")
 
 
 def documents_folder() -> Path:
@@ -30,7 +32,17 @@ def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, ki
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(endings[chosen]))
     dialog.selectFile(file_stem(stem.replace(".", " ")) + next(iter(kinds)))
     try:
-        return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        while dialog.exec():
+            path = Path(dialog.selectedFiles()[0])
+            if path.suffix.casefold() in kinds or _ENDING.fullmatch(path.suffix):
+                return path
+            # Qt takes the dot of "Dr. Evil" for an ending.
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            if not os.path.lexists(path):
+                return path
+            # Only the dialog asks before a file is replaced.
+            dialog.selectFile(str(path))
+        return None
     finally:
         dialog.deleteLater()
 

@@ -3,16 +3,19 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, QRect, QTimer, Signal
-from PySide6.QtGui import QPainter, QPaintEvent, QRegion
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from ui.context.actions import key_hint
 from ui.style import theme
 from ui.widgets import Banner, Button, announcing, paint_box
 
 Offer = tuple[str, Callable[[], object]]
 
+ANSWER_KEY = "Ctrl+B"
+"""No function key: one that is missed beside the curtain's could press "Show it"."""
 _MARGIN, _GAP = 12, 6
 # The strip is the command bar's, less the room for a typed line.
 _STRIP_HEIGHT, _STRIP_BOTTOM, _LEFT_FOR_TYPING, _WIDEST = 48, 4, 330, 960
@@ -32,6 +35,8 @@ class Notices(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._banners: dict[str, Banner] = {}
+        self._first_offers: dict[str, Button] = {}
+        """By key, the newest last."""
         self._subjects: dict[str, object] = {}
         self._spared: QWidget | None = None
         self.hide()
@@ -43,6 +48,13 @@ class Notices(QWidget):
             buttons.append(button := Button(text))
             button.clicked.connect(lambda _checked=False, run=run: run())
         _discard(self._banners.get(key))
+        self._first_offers.pop(key, None)
+        if buttons:
+            self._first_offers[key] = first = buttons[0]
+            first.set_key(key_hint(ANSWER_KEY))
+            # It keeps this width while a newer notice has the key.
+            first.setMinimumWidth(first.sizeHint().width())
+        self._show_key()
         banner = self._banners[key] = Banner(tone, message, buttons, dismissable, self)
         banner.dismissed.connect(partial(self.clear, key))
         if tone == "good" and dismissable and not offers:
@@ -50,6 +62,38 @@ class Notices(QWidget):
         banner.show()
         self._place_around(self._boxes(but=banner))
         announcing.announce(banner, message)
+        if offers:
+            announcing.announce(banner, f"{key_hint(ANSWER_KEY)}: {offers[0][0]}")
+
+    @property
+    def answer(self) -> Button | None:
+        """The button that has the key: the first of the newest notice that has any."""
+        return next(reversed(self._first_offers.values()), None)
+
+    def _show_key(self) -> None:
+        for button in self._first_offers.values():
+            button.set_key(key_hint(ANSWER_KEY) if button is self.answer else "")
+
+    def press_answer(self) -> None:
+        if self.answer:
+            self.answer.click()
+
+    def take_keyboard(self) -> None:
+        """At the first button, or from one notice at the next."""
+        stops = [self._first_offers.get(key, each.close_button) for key, each in reversed(self._banners.items())]
+        stops = [each for each in stops if each.isVisible()]
+        focus = self.window().focusWidget() or self
+        at = next((place for place, each in enumerate(stops) if (each.parentWidget() or self).isAncestorOf(focus)), -1)
+        if stops:
+            stops[(at + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        focus = self.window().focusWidget() or self
+        banner = next((each for each in self._banners.values() if each.isAncestorOf(focus)), None)
+        if event.key() == Qt.Key.Key_Escape and banner and banner.close_button.isVisible():
+            banner.dismiss()
+        else:
+            super().keyPressEvent(event)
 
     def keep_up(
         self, key: str, tone: str, message: str, offers: Sequence[Offer], about: object, dismissable: bool = True
@@ -68,6 +112,8 @@ class Notices(QWidget):
         """The others stay where they are, since the pointer may be on its way to one."""
         if banner := self._banners.pop(key, None):
             _discard(banner)
+            self._first_offers.pop(key, None)
+            self._show_key()
             self._show_at(self._boxes())
 
     def spare(self, buttons: QWidget | None) -> None:

@@ -118,8 +118,8 @@ class AmendBox(QWidget):
         self.setLayout(column(self.label, row(self.entry, self.change, self.reroll, None, cancel, gap=6), gap=0))
         self.label.setVisible(titled)
 
-    def ask(self, title: str, value: str) -> None:
-        self.label.setText(title)
+    def ask(self, title: str, value: str, within: str = "") -> None:
+        self.label.setText(f"{title}  ·  {within}" if within else title)
         self.entry.setAccessibleName(title)
         self.entry.setText(value)
         self.entry.set_invalid(False)

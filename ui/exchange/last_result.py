@@ -296,7 +296,10 @@ class LastResult(Surface):
         elif slot and slot in self._slots and not self.isHidden():
             self._editing = slot
             self.retyped.emit()
-            self.box.ask(slot.title(self._session.scene), slot.shown)
+            # In a single row, the box takes the place of the result's words.
+            shared = self._step and self._step.recipe and self._step.recipe.actors[1:]
+            within = self.words.headline.text() if self._brief and not shared else ""
+            self.box.ask(slot.title(self._session.scene), slot.shown, within)
             self._show_mode()
 
     def _show_mode(self) -> None:

@@ -2,12 +2,13 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
 
 from tracker.commands.history import Redo, Undo
 from tracker.engine.amendable import where_card_was_played
+from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.text.sentences import counted
@@ -176,9 +177,18 @@ class LogView(LogText):
         elif pressed.kind != "step":
             self.toggle(pressed)
 
+    def _leave_if_stepped(self, before: Fight) -> None:
+        """Enter is then for the fight again, and the log shows what came of it."""
+        if self._session.fight is not before:
+            self._mark(None)
+            self.go_to_latest()
+
     def _open_menu(self, index: int | None, point: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        afterwards = partial(self._leave_if_stepped, self._session.fight)
+        # The menu tells of a choice before the choice has run.
+        menu.triggered.connect(lambda: QTimer.singleShot(0, self, afterwards))
         offer = partial(add_choice, menu)
         if index is not None:
             entry = self.rows[index]

@@ -140,6 +140,9 @@ class SidePane(QWidget):
         # From a box of the sheet it rises to the window, which gives the keyboard back to play.
         if event.key() == Qt.Key.Key_Escape and (self.page is not None or not is_text_box(self.focusWidget())):
             self.close_page()
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.tabs.tabBar().hasFocus() and self.log.isVisible():
+            self.log.setFocus(Qt.FocusReason.TabFocusReason)
+            self.log.keyPressEvent(event)
         else:
             super().keyPressEvent(event)
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 
+from tracker.disk.atomic import shown
 from tracker.engine.fight import Fight
 from tracker.ruleset.registry import game_listings
 from tracker.saves.encounter_file import SUFFIX
@@ -46,6 +47,7 @@ class TransferMenu(QObject):
         self._keys = KeyWatch(context.window)
         self._unshown: ImportPreview | None = None
         context.session_changed.connect(self._stop_importing)
+        context.session_changed.connect(self._forget_refusal)
         is_open = context.has_session
         context.actions.offer(
             "transfer",
@@ -65,6 +67,10 @@ class TransferMenu(QObject):
                 self._exporting("export-xlsx", "The roster as an Excel workbook…", ".xlsx", "Excel workbook"),
             ],
         )
+
+    def _forget_refusal(self) -> None:
+        if (banner := self._context.notices.banner(NOTICE)) and banner.tone == "bad":
+            self._context.notices.clear(NOTICE)
 
     def _exporting(self, action_id: str, title: str, ending: str, kind: str) -> Action:
         return Action(
@@ -207,5 +213,6 @@ class TransferMenu(QObject):
         except Refusal as refusal:
             self._context.notices.post(NOTICE, "bad", refusal.message)
         else:
-            told = f"{path.name} has {counted(len(fight.encounter.combatants), 'combatant')}"
+            where = f"{path.name}, in {shown(path.absolute().parent.name)},"
+            told = f"{where} has {counted(len(fight.encounter.combatants), 'combatant')}"
             self._context.notices.post(NOTICE, "good", f"{told}, with the GM's notes and secrets.")

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 from tracker.ruleset.registry import plug_in_faults, rule_set, rule_sets
 from ui.campaign.menu import Campaigns
 from ui.context.actions import Action
+from ui.context.notices import ANSWER_KEY
 from ui.context.window_context import WindowContext
 from ui.files import recovery_offers
 from ui.files.current_file import Files
@@ -160,6 +161,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – Fracas" if name else "Fracas")
 
     def _actions(self) -> list[Action]:
+        notices = self.context.notices
         themes = {"system": "Theme: as the system", "dark": "Theme: dark", "light": "Theme: light"}
         return [
             *(
@@ -168,6 +170,24 @@ class MainWindow(QMainWindow):
             ),
             Action("quit", "Quit", self.close, "File", ("Ctrl+Q",), section=99),
             Action("command-bar", "Command bar", self.command_bar.start, "View", ("Ctrl+K",)),
+            Action(
+                "answer-notice",
+                "Press the notice's button",
+                notices.press_answer,
+                "View",
+                (ANSWER_KEY,),
+                enabled=lambda: notices.answer is not None,
+                why_not="No notice has a button.",
+            ),
+            Action(
+                "go-notices",
+                "Go to the notices",
+                notices.take_keyboard,
+                "View",
+                ("Ctrl+Shift+B",),
+                enabled=lambda: bool(notices.messages()),
+                why_not="There is no notice.",
+            ),
             *(
                 Action(
                     f"theme-{mode}",

@@ -12,7 +12,7 @@ from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
 from tracker.library.respelt import respelt
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
-from tracker.text.sentences import quoted, shortened
+from tracker.text.sentences import quoted
 from ui.context.notices import Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
@@ -40,8 +40,7 @@ class SlipNotice(QObject):
 
     def _offer_respelling(self, given: Command | str, before: AnyScene) -> None:
         if found := respelt(given, self._session.rules, before):
-            offer = (f"Make it {shortened(found.word, 20)}", partial(self._do_instead, found.command))
-            self._notices.post(_NOTICE, "warn", f"{found.doubt} Did you mean {quoted(found.word)}?", [offer])
+            self._notices.post(_NOTICE, "warn", found.doubt, [(found.offer, partial(self._do_instead, found.command))])
 
     def _do_instead(self, command: Command) -> None:
         if self._session.do(Undo()):

@@ -33,7 +33,7 @@ class Toolbar(QWidget):
         buttons = (
             undo,
             redo,
-            ActionButton(context.actions, "curtain", "Curtain", shows_key=False),
+            ActionButton(context.actions, "curtain", "Curtain"),
             ActionButton(context.actions, "player-screen", "Player screen"),
             self._room,
         )

@@ -78,7 +78,7 @@ def test_a_roll_against_death_stands_beside_the_fall_and_not_beside_the_wound():
 def test_an_old_result_leaves_the_screen_when_a_bar_moves_without_a_word():
     script = "team A players\nadd Ann team=A hp=20\nadd Thug team=B\nadd Spy team=B hidden\nmelee Ann Thug rolls=5,20\n"
     shot, by_hand = view("qags", script + "shoot Spy Ann rolls=3,20"), view("qags", script + "set Ann hp=17")
-    assert shot == by_hand and [line.text for line in shot.lines] == ["Ann is now at 17"]
+    assert shot == by_hand and [line.text for line in shot.lines] == ["Ann now has 17 HP"]
     for unseen in ("shoot Spy Ann rolls=20,20", "set Spy hp=1", "set Thug hp=5"):
         assert view("qags", script + unseen).lines == view("qags", script).lines != ()
 

@@ -583,3 +583,15 @@ def test_those_in_no_zone_are_counted_and_placed_together(gm, start):
     choose(gm, "Put ")
     gm.check("Mold zone=Yard")
     assert not strays.isVisible()
+
+
+@pytest.mark.parametrize("pauses", [False, True])
+def test_d_deals_after_a_pause_although_suits_were_typed_before(gm, start, pauses):
+    start("team P players; add Ann team=P; add Bob team=P; add Rot team=Q")
+    gm.type("5h3")
+    if pauses:
+        gm.panel.suits.pause.start(0)
+        gm.settle()
+    gm.type("d")
+    _, bob, rot = gm.session.scene
+    assert (rot.sheet.card is not None, bob.sheet.card == "3D") == (pauses, not pauses)

@@ -289,3 +289,14 @@ def test_the_buttons_keep_clear_of_the_way_to_the_latest_step(gm):
     for y in range(latest.top() - 20, log.viewport().height(), 4):
         move_to(log, QPoint(5, y))
         assert log.latest_button.isVisible() and not log.undo_button.parentWidget().geometry().intersects(latest)
+
+
+def test_up_from_the_tab_marks_an_entry_and_its_menu_gives_enter_back_to_the_fight(gm):
+    log = gm.start("qags", "add Ann hp=9\ndamage Ann 1\ndamage Ann 2").workspace.side.log
+    gm.key("Ctrl+3", "Up", "Up", "Enter")
+    menu = QApplication.activePopupWidget()
+    menu.setActiveAction(next(each for each in menu.actions() if each.text().startswith("Strike")))
+    QTest.keyClick(menu, Qt.Key.Key_Return)
+    gm.settle()
+    gm.check("Ann hp=7")
+    assert not log.extraSelections()

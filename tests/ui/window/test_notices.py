@@ -1,5 +1,6 @@
 """Notices float: they move nothing, and cover neither the fight nor each other."""
 
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -66,3 +67,28 @@ def test_a_notice_stays_in_its_place_when_another_goes_or_comes(gm):
         assert place() == before
     boxes = [notices.banner(key).geometry() for key in "cdef"]
     assert all(one is other or not one.intersects(other) for one in boxes for other in boxes)
+
+
+def post_two(gm):
+    notices, pressed = gm.start("qags", "add Ann").window.context.notices, []
+    for key, offers in (("old", "AB"), ("new", "C"), ("plain", "")):
+        notices.post(key, "warn", key, [(text, partial(pressed.append, text)) for text in offers])
+    gm.settle()
+    return notices, pressed
+
+
+def test_its_key_presses_the_one_button_that_shows_it(gm):
+    notices, pressed = post_two(gm)
+    place = box_of(gm.button("A", notices))
+    assert [gm.button(text, notices).key for text in "ABC"] == ["", "", "Ctrl+B"]
+    gm.key("Ctrl+B")
+    notices.clear("new")
+    gm.key("Ctrl+B")
+    assert pressed == ["C", "A"] and box_of(gm.button("A", notices)) == place
+
+
+def test_every_notice_is_answered_or_dismissed_from_the_keyboard(gm):
+    notices, pressed = post_two(gm)
+    gm.key("Ctrl+Shift+B", "Ctrl+Shift+B", "Ctrl+Shift+B", "Tab", "Enter", "Escape")
+    assert pressed == ["B"] and notices.messages() == ["new", "plain"]
+    assert gm.workspace.exchange.isAncestorOf(gm.window.focusWidget())

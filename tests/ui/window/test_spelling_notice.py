@@ -104,3 +104,17 @@ def test_the_offer_goes_with_the_next_step_which_it_would_undo(gm):
     for line in ("add Bo", "condition Bo Charred"):
         gm.line(line)
         assert not offered(gm)
+
+
+def test_a_blank_sheet_that_is_renamed_to_a_creature_can_be_filled_in(gm):
+    gm.start("d20", "add Oger team=Foes hidden").line("set Oger name=Ogre")
+    gm.key("Ctrl+B")
+    (ogre,) = gm.session.scene
+    assert (ogre.name, ogre.sheet.hp, ogre.sheet.ac, ogre.hidden, ogre.team) == ("Ogre", 59, 11, True, "Foes")
+    gm.line("set Ogre name=Troll")
+    assert not offered(gm)
+
+
+def test_two_swapped_letters_of_a_short_creature_are_noticed(gm):
+    gm.start("d20", "team Foes").line("add Oger team=Foes")
+    assert "Ogre" in offered(gm)

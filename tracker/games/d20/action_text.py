@@ -15,6 +15,11 @@ _MAX_LENGTH = 1_500
 _EXAMPLES = ("Scimitar (+4, 1d6+2 slashing)", "Fire Breath (DC 13 dex, 6d6 fire, half, recharge 5)")
 _BRACKETED = re.compile(r"(.*?) ?\(([^()]*)\)")
 _LOOSE = re.compile(r"(.*?[^\s:]):? (?:([+−-][0-9]+)(?: to hit)?,? ?)?([0-9]*d[0-9%].*)?", re.IGNORECASE)
+_ABILITY = "(?:str|dex|con|int|wis|cha)[a-z]*"
+_LOOSE_SAVE = re.compile(
+    rf"(?<!then) (?:dc ?([0-9]+) ({_ABILITY})|({_ABILITY}) (?:dc ?)?([0-9]+))(?=(?: save)?(?: (?:for )?half)?(?:,|$))",
+    re.IGNORECASE,
+)
 _FIGURES = re.compile(r"\b[0-9]*d[0-9]|[+−][0-9]|\bdc ?[0-9]", re.IGNORECASE)
 _CLAUSE = re.compile(
     r"""(?P<bonus>[+−-][0-9]{1,4})(?:\ to\ hit)?
@@ -111,6 +116,11 @@ def _from_clauses(name: str, clauses: list[str]) -> ActionParts:
     return ActionParts(name, threat=Threat(**threats[0]), then=Threat(**threats[1]) if threats[1:] else None, **own)
 
 
+def _set_apart(save: re.Match[str]) -> str:
+    """For "8d6 fire dex 15", as it is called out at the table."""
+    return f", DC {save[1] or save[4]} {save[2] or save[3]}"
+
+
 @lru_cache(maxsize=4096)
 def _read(text: str) -> ActionParts:
     if found := _BRACKETED.fullmatch(text):
@@ -121,7 +131,7 @@ def _read(text: str) -> ActionParts:
             if _FIGURES.search(found[2]):
                 raise
     elif (found := _LOOSE.fullmatch(text)) and (found[2] or found[3]):
-        return _from_clauses(found[1], [found[2] or "", *(found[3] or "").split(",")])
+        return _from_clauses(found[1], [found[2] or "", *_LOOSE_SAVE.sub(_set_apart, found[3] or "").split(",")])
     if _FIGURES.search(text) or text.count("(") != text.count(")"):
         raise Refusal(f"{quoted(text)} is not an action: write one as in {' or '.join(_EXAMPLES)}.")
     return ActionParts(text)

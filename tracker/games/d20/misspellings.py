@@ -6,18 +6,15 @@ from tracker.games.d20.action_text import Action, Threat
 from tracker.games.d20.conditions import MEANINGS
 from tracker.games.d20.damage_text import DAMAGE_TYPES, UNTYPED
 from tracker.games.d20.state import Sheet
-from tracker.text.sentences import closest
+from tracker.text.sentences import respelling
 
-_ALIKE = 0.8
 _DEFENSES = ("resist", "immune", "vulnerable")
 # "poisoned" is a condition, and no slip for "poison".
 _KNOWN = {UNTYPED, *DAMAGE_TYPES, *map(str.lower, MEANINGS)}
 
 
 def closest_type(word: str) -> str | None:
-    # Two swapped letters leave too little of a short word, as in "fier".
-    jumbled = (kind for kind in DAMAGE_TYPES if sorted(kind) == sorted(word))
-    return next(jumbled, None) or closest(word, DAMAGE_TYPES, _ALIKE)
+    return respelling(word, DAMAGE_TYPES)
 
 
 def misspelt_types(sheet: Sheet) -> dict[str, str]:

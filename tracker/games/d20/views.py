@@ -69,13 +69,18 @@ def with_someone_acting(scene: D20Scene) -> D20Scene:
     return ahead
 
 
-def stage_at_a_turns_start(scene: D20Scene, question: Question) -> Stage | None:
-    """A death save belongs to the next turn, which has not begun until it is rolled."""
+def at_the_turns_start(scene: D20Scene, question: Question) -> D20Scene | None:
+    """For showing. A death save belongs to the next turn, which has not begun until it is rolled."""
     if not question.key.startswith(("death:", "recharge:", "effect:")) or question.who != up_next(scene):
         return None
     between = D20Scene(scene.rules, scene.freeze())
     between.set_table(turn=None)
-    return stage(between)
+    return with_someone_acting(between)
+
+
+def stage_at_a_turns_start(scene: D20Scene, question: Question) -> Stage | None:
+    begun = at_the_turns_start(scene, question)
+    return None if begun is None else stage(begun)
 
 
 def stage(scene: D20Scene) -> Stage:

@@ -16,11 +16,11 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import closest, fold, shortened
+from tracker.text.sentences import fold, respelling, shortened
 from ui.context.session import Session
 from ui.forms.field_editors import Choices
 from ui.panels.d20.entries import Entry, EntryList
-from ui.widgets import column, row, scrolled
+from ui.widgets import announcing, column, row, scrolled
 from ui.widgets.entry import TextBox
 from ui.widgets.keeps_enter import KeepsEnter
 
@@ -55,18 +55,20 @@ class ConditionList(KeepsEnter):
         self._ids: tuple[Who, ...] = ()
         self._actor: Who | None = None
         self._listed: list[Entry] = []
+        self._current = 0
+        """The place of the one that Enter takes."""
         self.search, self.save = TextBox("Condition", "Find or name one"), TextBox("Save that ends it", "e.g. wis 13")
         self.save.setFixedWidth(104)
         self.save.setToolTip("A save at the end of its turns that ends it")
         self.lasts, self.entries = Choices("How long it lasts"), EntryList()
-        self.search.textChanged.connect(self._list)
-        self.search.returnPressed.connect(self.take_first)
+        self.search.textChanged.connect(self._search_anew)
+        self.search.returnPressed.connect(self.take_current)
         self.save.returnPressed.connect(self.search.setFocus)
         self.save.textChanged.connect(lambda: self.save.set_invalid(False))
         self.entries.pressed.connect(self._take)
         body = KeepsEnter()
         body.setLayout(column(self.entries, None))
-        area = scrolled(body)
+        area = self._area = scrolled(body)
         area.setMinimumHeight(30)
         self.setLayout(column(row(self.search, self.save, gap=4), self.lasts, area, gap=4))
         self.setFocusProxy(self.search)
@@ -81,6 +83,21 @@ class ConditionList(KeepsEnter):
         self.lasts.offer([(words, words) for words in _durations(self._session.scene, actor)])
         self._list()
 
+    def _search_anew(self) -> None:
+        self._current = 0
+        self._list()
+
+    def step(self, by: int) -> bool:
+        """Through those that fit what is typed. False while nothing is."""
+        if not self.search.text().strip():
+            return False
+        self._current = (self._current + by) % len(self._listed)
+        self._list()
+        entry = self._listed[self._current]
+        self._area.ensureWidgetVisible(self.entries.buttons[self._current], 0, 0)
+        announcing.announce(self, f"{entry.name}: {entry.words}")
+        return True
+
     def _list(self) -> None:
         scene, typed = self._session.scene, " ".join(self.search.text().split())
         owned = [{fold(each.text): each.text for each in scene[who].conditions} for who in self._ids]
@@ -88,21 +105,22 @@ class ConditionList(KeepsEnter):
         names = {fold(name): name for name in (*sorted(held), *KNOWN)}
         found = [name for key, name in names.items() if key.startswith(fold(typed))]
         # After the GM's own label, since Enter must not turn "Blessed" into something else.
-        meant = None if found else closest(fold(typed), names, _ALIKE)
+        meant = None if found else respelling(fold(typed), names, _ALIKE)
         found += [typed] * bool(typed and fold(typed) not in names) + ([names[meant]] if meant else [])
+        self._current = min(self._current, len(found) - 1)
 
         def entry(name: str) -> Entry:
             immune = bool(self._ids) and all(is_immune(scene.sheet(who), name) for who in self._ids)
             has, words = fold(name) in map(fold, held), KNOWN.get(name.capitalize(), _OWN)
-            key = "Enter" if typed and name == found[0] else ""
+            key = "Enter" if typed and name == found[self._current] else ""
             return Entry(name, f"Click to end it. {words}" if has else words, key, has, "Immune" * immune)
 
         self._listed = list(map(entry, found))
         self.entries.show_entries(self._listed)
 
-    def take_first(self) -> None:
+    def take_current(self) -> None:
         if self.search.text().strip():
-            self._take(0)
+            self._take(self._current)
         else:
             self.done.emit()
 

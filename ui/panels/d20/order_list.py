@@ -161,8 +161,8 @@ class OrderList(QListWidget):
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
 
-    def show_turns(self, wide: bool) -> None:
-        before, self.turns = self.turns, turns_of(self._session.scene)
+    def show_turns(self, scene: D20Scene, wide: bool) -> None:
+        before, self.turns = self.turns, turns_of(scene)
         while self.count() > len(self.turns):
             self.takeItem(self.count() - 1)
         self.addItems([""] * (len(self.turns) - self.count()))

@@ -17,6 +17,7 @@ from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
 from ui.context.session import Session
 from ui.panels.chips import add_choice, menu_under
 from ui.panels.d20.draft import SPELL, Draft, Move, Occasion, moves_of
@@ -206,6 +207,8 @@ class TurnPlay(TurnPage):
             self._send(ids)
 
     def _step_target(self, step: int) -> None:
+        if self._picking_condition and self.conditions.step(step):
+            return
         order, chosen = [turn.who for turn in self.order.turns], self.session.selection
         start = next((who for who in (*chosen, self.draft.actor(self.scene)) if who in order), None)
         if start is not None:
@@ -289,7 +292,7 @@ class TurnPlay(TurnPage):
 
     def enter(self) -> None:
         if self._picking_condition:
-            self.conditions.take_first()
+            self.conditions.take_current()
         elif self.draft.move or self.box.text().strip():
             self._send(self._targets())
         else:
@@ -299,7 +302,10 @@ class TurnPlay(TurnPage):
         """Between two turns, each creature with legendary actions left is offered one."""
         waiting = [who for who in legends_waiting(self.scene) if who not in self._offered]
         unrolled = without_a_total(self.scene)
-        if unrolled - self._asked_for_totals and not self.session.why_not(Next()):
+        if (typed := self.box.text().strip()) and not self.session.fight.pending:
+            # It would otherwise stand in the next one's turn, as their blow.
+            self._refuse(f"{quoted(typed)} has not been played. Enter plays it, and Esc rubs it out.")
+        elif unrolled - self._asked_for_totals and not self.session.why_not(Next()):
             # Asked once, or they would be passed over round after round with hardly a sign.
             self._asked_for_totals |= unrolled
             self.latecomers.click()

@@ -43,7 +43,8 @@ class RoundPlay(Panel):
         super().__init__(session)
         self.turn = Cursor(session.scene)
         self.prompt: Prompt | None = None
-        self.suits = SuitTyping(session)
+        self.suits = SuitTyping(session, self)
+        self.suits.pause.timeout.connect(self.moved)
         self.prompted: tuple[str, Sheet | None] = ("", None)
         """The key that opened the prompt, and the sheet that it was made for."""
         self._clicked: Who | None = None

@@ -93,3 +93,8 @@ def test_a_typed_die_is_asked_for_without_its_bonus():
     assert play(engine, "initiative").fight.pending.question.prompt.endswith("without the +2")
     assert play(engine, "answer 9\nattack Ann Orc").fight.pending.question.prompt.endswith("without the +5")
     assert "d20 [10] + 5 = 15" in play(engine, "answer 10\n? Ann initiative=11").fight.history.to_undo.log[0].detail
+
+
+@pytest.mark.parametrize("save", ["dex 15 half", "DC 15 dex half", "dexterity dc 15 save for half"])
+def test_an_action_takes_its_save_as_it_is_called_out(save):
+    assert Action.parse(f"Fireball 8d6 fire {save}") == "Fireball (DC 15 dex, 8d6 fire, half)"

@@ -96,3 +96,32 @@ def test_the_log_says_why_an_immunity_did_not_count(gm):
     gm.key("Enter")
     assert "silvered gets through" in gm.session.fight.history.to_undo.log[0].detail
     gm.check("Ann hp=21")
+
+
+def test_the_turn_does_not_pass_over_a_blow_that_is_typed(gm):
+    click(fight(gm), "Ann")
+    gm.type("19 4")
+    before = gm.session.fight
+    gm.key("Ctrl+Return")
+    assert gm.session.fight is before and '"19 4" has not been played' in gm.refusal
+    gm.key("Enter", "Ctrl+Return")
+    gm.check("Ann hp=26")
+    assert gm.session.scene.table.turn != before.encounter.table.turn
+
+
+def test_the_arrows_choose_among_the_conditions_that_fit_what_is_typed(gm):
+    click(fight(gm), "Ann")
+    gm.type("kpoisend")
+    gm.key("Down", "Enter")
+    assert {each.name: [c.text for c in each.conditions] for each in gm.session.scene if each.conditions} == {
+        "Ann": ["Poisoned"]
+    }
+
+
+def test_both_screens_give_the_turn_to_whoever_rolls_against_death(gm):
+    cast = "team P players\nadd Ann team=P hp=9 initiative=5\nadd Orc team=Q hp=9 initiative=9"
+    gm.start("d20", f"{cast}\ninitiative\ndamage Ann 9").key("Ctrl+Return")
+    assert gm.session.fight.pending
+    assert [turn.name for turn in gm.panel.play.order.turns if turn.mark == "Now"] == ["Ann"]
+    gm.key("Escape")
+    assert [turn.name for turn in gm.panel.play.order.turns if turn.mark == "Now"] == ["Orc"]
