@@ -4,6 +4,7 @@ from pathlib import Path
 
 import resources
 from tracker.campaign import party
+from tracker.campaign.entering import entering
 from tracker.campaign.folder import Campaign, free_folder
 from tracker.campaign.record import evening_day
 from tracker.engine.engine import Engine
@@ -26,7 +27,7 @@ def create_example(place: Path) -> Campaign:
     for script in sorted(scripts.glob("[0-9].txt")):
         engine = Engine(_made_by(script, Fight.new(rules)), seed=0)
         if (played := script.with_suffix(".played.txt")).exists():
-            if step := party.entering(campaign, engine.fight):
+            if step := entering(campaign, engine.fight):
                 engine.do(step)
             play_script(engine, played)
         campaign.add(engine.fight.encounter.title or TITLE, engine.fight)

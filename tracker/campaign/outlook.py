@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from tracker.campaign.entering import with_the_party
 from tracker.campaign.folder import Campaign
-from tracker.campaign.party import with_the_party
 from tracker.commands.ending import Rest
 from tracker.engine.fight import Fight
 from tracker.forecast.plan import ForecastPlan, plan_for

@@ -1,93 +1,24 @@
-"""The party's way through a campaign: into a prepared encounter, and out of a finished one."""
+"""The party's way out of a finished encounter, and its rest between two."""
 
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
 
-from tracker.campaign.counting_on import counted_on
+from tracker.campaign.card_rest import ahead_of_the_rest
 from tracker.campaign.folder import Campaign
-from tracker.campaign.homecoming import Homecoming, as_all_players, marks_of, party_leaving, with_state_of
-from tracker.campaign.own_changes import own_changes, with_changes
-from tracker.campaign.progress import Chapter, chapters, is_reopened, status_of
+from tracker.campaign.homecoming import Homecoming, as_all_players, marks_of, party_leaving, retired_from
+from tracker.campaign.progress import Chapter, chapters
 from tracker.campaign.record import CampaignRecord, Listing
-from tracker.campaign.rests import with_health_gained
-from tracker.commands.carry import WITH_WOUNDS, Carry
-from tracker.commands.ending import Rest
-from tracker.commands.enlist import recruit_of
+from tracker.campaign.rests import ends_with_a_rest, taken_later, with_health_gained
+from tracker.commands.ending import Rest, is_rest, rested
 from tracker.commands.settings import SetTeam
 from tracker.engine.engine import Outcome
 from tracker.engine.fight import Fight
-from tracker.library.ancestry import mark_of_member, state_marks, states_so_far
-from tracker.library.carrying import CAPTION, Party, carrying, counterparts, key_of_member, party_of
-from tracker.model.characters import character_keys
-from tracker.model.fields import fields_of
+from tracker.library.carrying import Party, carrying, key_of_member, party_of
 from tracker.model.log import LogLine
-from tracker.model.records import Who, to_plain
+from tracker.model.records import Who
 from tracker.text.refusal import Refusal
-
-
-def _retired(home: Fight) -> set[str]:
-    """The keys of those whom the GM has taken out of the party."""
-    ever = {each.id: each for step in home.history.past for each in step.before.combatants} | home.encounter.cast
-    keys = character_keys(home.history, replace(home.encounter, combatants=tuple(ever.values())))
-    gone = {ever[who].character or key for who, key in keys.items() if who not in home.encounter.cast}
-    return gone - set(character_keys(home.history, home.encounter).values())
-
-
-def _house_rules(home: Fight, fight: Fight) -> tuple[tuple[str, object], ...]:
-    """The campaign's rulings that an encounter lacks. One that the GM made for that encounter alone stays."""
-    earlier = [step.before.frame.house_rules for step in home.history.past]
-    return tuple(
-        (name, to_plain(wanted))
-        for name, field in fields_of(home.rules.house_rules).items()
-        if (wanted := getattr(home.encounter.house_rules, name)) != (own := getattr(fight.encounter.house_rules, name))
-        and (own == field.default or any(getattr(each, name) == own for each in earlier))
-    )
-
-
-def _mark(fight: Fight, who: Who, also: tuple[str, ...]) -> str:
-    return state_marks(fight.rules, [fight.encounter.cast[who]], also)[0]
-
-
-def entering(campaign: Campaign, fight: Fight) -> Carry | None:
-    """The step that brings an encounter up to date, or None if it is. Raises `Refusal`.
-
-    What has changed of a hero in that encounter stays so, until the party changes the same field. The wounds and
-    the spending of a running fight stay even then.
-    """
-    home = as_all_players(campaign.party())
-    party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
-    absent, retired = set(campaign.record.sitting_out), _retired(home)
-    found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
-    here = {who for _, _, who in found if who}
-    at_home = states_so_far(home, home.encounter.cast, party.also)
-    members, newer = [], []
-    # The party may already have the wounds of a fight that was finished once.
-    running = status_of(fight) == "running" and not is_reopened(fight)
-    for member, own, who in found:
-        changes = own_changes(fight, who, at_home[own], party.also) if who else None
-        if running and who and changes:
-            here_now = recruit_of(fight.rules, fight.encounter.cast[who], party.also)
-            joined = with_changes(fight.rules, *counted_on(fight.rules, member, here_now, changes))
-        else:
-            joined = with_changes(fight.rules, member, changes) if changes else None
-        members.append(replace(joined, character=key_of_member(member)) if joined else member)
-        if who and joined and mark_of_member(fight.rules, joined, party.also) == _mark(fight, who, party.also):
-            newer.append(who)
-    scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
-    leaving = [who for member, _, who in found if who and key_of_member(member) in absent]
-    leaving += [who for who in scene.players() if who not in here and keys[who] in retired]
-    playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
-    step = carrying(fight, playing, WITH_WOUNDS if running else CAPTION, newer, leaving, _house_rules(home, fight))
-    return step and replace(step, first=True)
-
-
-def with_the_party(campaign: Campaign, fight: Fight) -> Fight:
-    """A prepared encounter as it would be if it were opened now. Nothing is written. Raises `Refusal`."""
-    scene = fight.scene()
-    if step := entering(campaign, fight):
-        step.run(scene)
-    return Fight.new(fight.rules, scene.freeze())
 
 
 def _bring_home(campaign: Campaign, party: Party, caption: str) -> None:
@@ -105,20 +36,29 @@ def _bring_home(campaign: Campaign, party: Party, caption: str) -> None:
 def _count_what_was_moot(campaign: Campaign, name: str, listing: Listing, heroes: Homecoming) -> None:
     due = {key: gain for key, gain in listing.moot.items() if key not in heroes.rested}
     members = (
-        with_state_of(with_health_gained(heroes.home.rules, heroes.at_present(own), due[key]), member)
-        for key, member, _, own in heroes
-        if key in due and own is not None
+        with_health_gained(heroes.home.rules, member, due[key])
+        for member in heroes.members_at_home().values()
+        if (key := key_of_member(member)) in due
     )
     _bring_home(campaign, replace(heroes.party, members=tuple(members)), f"After {name}, without the rest"[:200])
     left = {key: gain for key, gain in listing.moot.items() if key not in due}
     campaign.change(lambda record: record.with_listing(replace(listing, moot=left)))
 
 
-def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> list[str]:
+def _pass_the_rest_on(campaign: Campaign, chapter: Chapter, listing: Listing, heroes: Homecoming) -> None:
+    assert chapter.fight
+    is_latest = not (taken_later(campaign, chapter.file) or heroes.rested)
+    states, gains = ahead_of_the_rest(heroes, chapter.fight, listing) if is_latest else ([], {})
+    steps = heroes.home.history.done if listing.party_steps is None else listing.party_steps
+    _bring_home(campaign, replace(heroes.party, members=tuple(states)), f"The rest after {chapter.name}"[:200])
+    campaign.change(lambda record: record.with_listing(replace(listing, rest=gains, party_steps=steps)))
+
+
+def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False, adding_up: bool = False) -> list[str]:
     """Bring the party up to date from a fight. Raises `Refusal`.
 
     Returns the names of those who are left as they are, because the party has since changed the same fields. They
-    are returned again until that is settled.
+    are returned again until that is settled. The latest fight's gains and losses are added up unasked.
     """
     fight, listing = chapter.fight, campaign.record.listing(chapter.file)
     if fight is None or listing is None:
@@ -126,11 +66,23 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
     heroes = Homecoming(campaign, chapter.file, fight)
     if listing.moot and not insist and not listing.moot.keys() <= heroes.rested:
         _count_what_was_moot(campaign, chapter.name, listing, heroes)
-        return take_party(campaign, chapter)
-    marks = heroes.marks
-    if marks == listing.taken and not (insist or listing.held):
+        return take_party(campaign, chapter, adding_up=adding_up)
+    marks, rests = heroes.marks, ends_with_a_rest(fight)
+    rest_is_undone = listing.rest is not None and not rests
+    if marks == listing.taken and not (insist or listing.held or rest_is_undone):
         return []
-    retired, coming, held = _retired(heroes.home), [], {}
+    if rests and listing.rest is None and not insist:
+        _pass_the_rest_on(campaign, chapter, listing, heroes)
+        return take_party(campaign, chapter, adding_up=adding_up)
+    retired, coming, held = retired_from(heroes.home), [], {}
+    is_latest = not taken_later(campaign, chapter.file)
+
+    def is_news(key: str, own: Who) -> bool:
+        if not is_latest or key in listing.held or key in heroes.rested:
+            return False
+        # The party may have moved on from a fight that was reopened, or that was put back on the list.
+        return listing.party_steps is not None if key in listing.taken else marks[key] not in heroes.at_home[own]
+
     for key, member, who, own in heroes:
         since = listing.held.get(key, listing.taken.get(key, ""))
         if insist:
@@ -139,14 +91,21 @@ def take_party(campaign: Campaign, chapter: Chapter, insist: bool = False) -> li
             continue
         elif own is None:
             coming += [member] * (key not in retired)
-        elif joined := heroes.joined(member, who, own, since):
+        elif joined := heroes.joined(
+            member, who, own, since, "if clear" if adding_up or is_news(key, own) else "never"
+        ):
             coming.append(joined)
         else:
             held[key] = since
     _bring_home(campaign, replace(heroes.party, members=tuple(coming)), f"After {chapter.name}"[:200])
     steps = heroes.home.history.done if listing.party_steps is None else listing.party_steps
     moot = {} if insist else _with_more(listing.moot, {k: gain for k, gain in heroes.moot.items() if k not in held})
-    campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps, held, moot)))
+    rest = ({} if insist else listing.rest) if rests else None
+    if rest_is_undone and not insist:
+        moot = _with_more(moot, listing.rest or {})
+    campaign.change(lambda record: record.with_listing(Listing(listing.file, marks, steps, held, moot, rest)))
+    if rest_is_undone and moot:
+        return take_party(campaign, chapter)
     return heroes.names_of(held) if held else []
 
 
@@ -160,7 +119,7 @@ def _held(campaign: Campaign, chapter: Chapter, adding_up: bool) -> Party | None
         return None
     heroes = Homecoming(campaign, chapter.file, chapter.fight)
     members = (
-        heroes.joined(member, who, own, listing.held[key], adding_up=True) if adding_up else member
+        heroes.joined(member, who, own, listing.held[key], "always") if adding_up else member
         for key, member, who, own in heroes
         if key in listing.held and own is not None
     )
@@ -213,6 +172,11 @@ def give_back(campaign: Campaign, chapter: Chapter) -> None:
     joined = party_of(_as_they_joined(chapter.fight), also).members if chapter.fight else ()
     entered = {key_of_member(each): each for each in (*joined, *before.members)}
     back = tuple(each for key, each in entered.items() if key in untouched)
+    # Those who sat out have had the fight's rest.
+    absent = {key: gain for key, gain in (listing.rest or {}).items() if key not in listing.taken}
+    back += tuple(
+        with_health_gained(home.rules, e, absent[key]) for e in now.members if (key := key_of_member(e)) in absent
+    )
     _bring_home(campaign, replace(before, members=back), f"Before {chapter.name}"[:200])
     taken = {key: mark for key, mark in listing.taken.items() if key not in untouched}
     held = {key: mark for key, mark in listing.held.items() if key in taken}
@@ -263,4 +227,22 @@ def rest(campaign: Campaign) -> Outcome:
     ids: tuple[Who, ...] = tuple(campaign.party().encounter.cast)
     if not ids:
         raise Refusal("The party has nobody in it yet.")
+    # What is still in question arrives first, so that one undo takes the rest back and nothing else.
+    for chapter in (each for each in chapters(campaign) if each.status == "played"):
+        if (listing := campaign.record.listing(chapter.file)) and listing.held:
+            take_party(campaign, chapter, adding_up=True)
     return campaign.party_engine().do(Rest(ids))
+
+
+def has_just_rested(campaign: Campaign) -> bool:
+    """Whether the last thing that befell the party is a rest between fights."""
+    with suppress(Refusal):
+        return (last := campaign.party().history.to_undo) is not None and is_rest(last)
+    return False
+
+
+def needs_rest(campaign: Campaign) -> bool:
+    with suppress(Refusal):
+        scene = campaign.party().scene()
+        return any(rested(scene, who) for who in scene.ids())
+    return False

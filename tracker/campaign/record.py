@@ -21,6 +21,9 @@ _MARK = "fracas_campaign"
 _PLAINER = {"matching regex": "is empty or holds a control character", "RFC3339": "must be written as 2026-03-01"}
 _BARE_NAME = re.compile(r"[^/\\:]+\.fracas", re.IGNORECASE)
 
+Gains = dict[str, Annotated[int, Meta(ge=-(10**9), le=10**9)]]
+"""Health, by character key."""
+
 
 class Listing(Record, frozen=True, omit_defaults=True):
     """One encounter of the campaign."""
@@ -32,8 +35,10 @@ class Listing(Record, frozen=True, omit_defaults=True):
     """How long the party's history was before it took anything from this fight."""
     held: dict[str, str] = {}  # noqa: RUF012
     """Those of whom the GM has yet to say which state counts, each with the mark that was `taken` before, or ""."""
-    moot: dict[str, Annotated[int, Meta(ge=-(10**9), le=10**9)]] = {}  # noqa: RUF012
+    moot: Gains = {}  # noqa: RUF012
     """The health that corrections would have given or cost those who have rested since. The rest may be undone."""
+    rest: Gains | None = None
+    """Once the party has had this fight's own rest: what undoing it gives or costs, beyond what the fight tells."""
 
 
 class Evening(Record, frozen=True):

@@ -8,7 +8,8 @@ from tracker.campaign.counting_on import count_with
 from tracker.campaign.folder import Campaign
 from tracker.campaign.own_changes import Changes
 from tracker.campaign.progress import chapters
-from tracker.commands.ending import rested, resters
+from tracker.campaign.record import Listing
+from tracker.commands.ending import REST_TITLE, rested, resters
 from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.fight import Fight
 from tracker.model.characters import character_keys
@@ -18,15 +19,30 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 
 
+def taken_later(campaign: Campaign, file: str) -> list[Listing]:
+    """The fights that the party has come from since this one. Raises `Refusal`."""
+    taken = [each for each in campaign.record.encounters if each.party_steps is not None]
+    files = [each.file for each in sorted(taken, key=lambda each: each.party_steps or 0)]
+    return [each for each in taken if file in files and files.index(each.file) > files.index(file)]
+
+
+def ends_with_a_rest(fight: Fight) -> bool:
+    return any(fight.history.steps[place].title == REST_TITLE for place in aftermath(fight))
+
+
 def rested_since(campaign: Campaign, home: Fight, file: str) -> set[str]:
     """The keys of those who have rested between fights, or at the end of a later one. Raises `Refusal`."""
-    listings = enumerate(campaign.record.encounters)
-    taken_at = {each.file: (each.party_steps, place) for place, each in listings if each.party_steps is not None}
-    if file not in taken_at:
+    listing = campaign.record.listing(file)
+    if listing is None or listing.party_steps is None:
         return set()
-    found = _resting_in(home, range(taken_at[file][0], home.history.done))
-    later = (each for each in chapters(campaign) if taken_at.get(each.file, taken_at[file]) > taken_at[file])
-    return found.union(*(_resting_in(each.fight, aftermath(each.fight)) for each in later if each.fight))
+    found = _resting_in(home, range(listing.party_steps, home.history.done))
+    later = {each.file: each for each in taken_later(campaign, file)}
+    for chapter in chapters(campaign) if later else ():
+        if chapter.file in later and chapter.fight:
+            found |= _resting_in(chapter.fight, aftermath(chapter.fight))
+            if later[chapter.file].rest is not None and ends_with_a_rest(chapter.fight):
+                found.update(character_keys(home.history, home.encounter).values())
+    return found
 
 
 def _resting_in(fight: Fight, places: Iterable[int]) -> set[str]:

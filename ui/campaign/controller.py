@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from tracker.campaign import CAMPAIGN_FILE, is_party_file, party, progress
 from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of, usual_place
+from tracker.campaign.homecoming import Homecoming
 from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import forget_campaign, remember_campaign
 from tracker.commands.history import Undo
@@ -18,13 +19,15 @@ from tracker.disk.atomic import shown
 from tracker.disk.backups import Backup
 from tracker.engine.fight import Fight
 from tracker.library.carrying import carrying, party_for, party_of
+from tracker.model.records import Who
 from tracker.ruleset.newcomers import encounter_with_teams
 from tracker.saves.encounter_file import read_fight
 from tracker.saves.recent import same_file, when
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing, shortened
 from ui.campaign.held_question import HeldQuestion
 from ui.campaign.party_update import PartyUpdate
-from ui.context.actions import Action
+from ui.context.actions import Action, always
 from ui.context.notices import Offer
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
@@ -89,6 +92,16 @@ class CampaignController(QObject):
             self.files.close()
         else:
             self.page_changed.emit()
+        self._offer_undo(
+            campaign,
+            partial(self._undo_rest, campaign),
+            "Undo the party's rest",
+            partial(party.has_just_rested, campaign),
+        )
+
+    def _undo_rest(self, campaign: Campaign) -> None:
+        campaign.party_engine().do(Undo())
+        self.tell("good", "The party's rest is undone.")
 
     def leave_page(self) -> None:
         self.shown = None
@@ -156,7 +169,7 @@ class CampaignController(QObject):
             can_undo = after != before or unsettle is not None
             self.tell("good", done, *[("Undo", partial(undo, after))] * can_undo)
             if can_undo and self.shown is campaign:
-                self._offer_undo(campaign, partial(undo, after))
+                self._offer_undo(campaign, partial(undo, after), "Undo the change to the party")
             self._follow_party(campaign)
         self.changed.emit()
 
@@ -166,15 +179,19 @@ class CampaignController(QObject):
             self.catch_up(campaign)
             self._update.welcome(campaign)
 
-    def _offer_undo(self, campaign: Campaign, undo: Callable[[], None]) -> None:
+    def _offer_undo(
+        self, campaign: Campaign, undo: Callable[[], None], title: str, possible: Callable[[], bool] = always
+    ) -> None:
         """The page has no history of its own, so Ctrl+Z takes back its last change to the party."""
 
         def run() -> None:
-            self.context.actions.offer("campaign", [])
+            offer(lambda: False)
             self._accept(undo)
 
-        title, on_page = "Undo the change to the party", lambda: self.shown is campaign
-        self.context.actions.offer("campaign", [Action("undo-party", title, run, "Edit", ("Ctrl+Z",), enabled=on_page)])
+        def offer(enabled: Callable[[], bool]) -> None:
+            self.context.actions.offer("campaign", [Action("undo-party", title, run, "Edit", ("Ctrl+Z",), 0, enabled)])
+
+        offer(lambda: self.shown is campaign and possible())
 
     def example(self) -> None:
         with self.refusals_told():
@@ -259,6 +276,25 @@ class CampaignController(QObject):
         self._held.ask(campaign, {chapter.file: names} if names else {})
         if before and (after := campaign.record.listing(chapter.file)) and after.moot != before.moot:
             self.tell("good", "The party has rested since this fight, so this does not change its health.")
+        elif before and not (before.taken or names) and chapter.status == "played":
+            self._tell_what_was_added_up(campaign, chapter)
+
+    def _tell_what_was_added_up(self, campaign: Campaign, chapter: Chapter) -> None:
+        assert chapter.fight
+        name, healths = chapter.fight.scene().name, self.other_health()
+        if figures := listing((f"{shortened(name(who), 20)} has {now}" for who, (now, _) in healths.items()), most=5):
+            offer = ("Use this fight's figures", partial(self.take_party, campaign, chapter.file))
+            self.tell("good", f"The party had changed meanwhile, and this fight counts on top: {figures}.", offer)
+
+    def other_health(self) -> dict[Who, tuple[int, int]]:
+        """Of those in the open fight whose health in the party is another."""
+        with suppress(Refusal):
+            if self.current and (chapter := self._chapter()).fight:
+                return Homecoming(self.current, chapter.file, chapter.fight).other_health()
+        return {}
+
+    def rest_party(self, campaign: Campaign) -> None:
+        self.change_party(campaign, partial(party.rest, campaign), "The party has rested.")
 
     def next_chapter(self) -> Chapter | None:
         with suppress(Refusal):

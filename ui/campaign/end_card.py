@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from tracker.campaign import party
 from tracker.campaign.progress import tolls
 from tracker.commands.ending import Finish, Reopen, Rest, ending_text
 from tracker.model.fields import fields_of
@@ -35,8 +36,8 @@ class EndCard(QWidget):
         self.audience, self.ahead = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         self.next, self.rest, self.recap = Button("Next encounter", "Enter", "primary"), Button("Rest"), Button("Recap")
         self.next.clicked.connect(self._go_on)
-        self.rest.clicked.connect(lambda: session.do(Rest()))
-        self.rest.setToolTip("A full rest for the players' teams. It can be undone.")
+        self.rest.clicked.connect(self._rest)
+        self.rest.setToolTip("A full rest for the whole party. It can be undone.")
         self.recap.clicked.connect(lambda: controller.context.actions.trigger("report-players"))
         self.recap.setToolTip("Export the players' recap of this fight")
         self._lesser = {text: Button(text, role="quiet") for text in ("Reword", "Fight on", *_WITHOUT_A_CAMPAIGN)}
@@ -58,7 +59,9 @@ class EndCard(QWidget):
         buttons.setStretch(0, 1)
         self.setLayout(column(scrolled(body), self.ahead, buttons, lesser, gap=6))
         self.setFocusProxy(self.next)
-        session.changed.connect(self._refresh)
+        # Once the party has followed the step.
+        session.stored.connect(self._refresh)
+        controller.changed.connect(self._refresh)
         controller.files.changed.connect(self._show_what_is_ahead)
         self._refresh()
 
@@ -75,13 +78,24 @@ class EndCard(QWidget):
         self.outcome.label.setFont(theme.font(28 if len(words) <= _SHORT_OUTCOME else 18, True))
         self.audience.setText("These words are secret. Players are not shown them.")
         self.audience.setVisible(ending.secret)
-        why_not = self._session.why_not(Rest())
+        why_not = None if self._only_the_party_needs_rest() else self._session.why_not(Rest())
         self.rest.set_reason(why_not.message if why_not else None)
         self._show_heroes()
         self._show_what_is_ahead()
 
+    def _only_the_party_needs_rest(self) -> bool:
+        """As when someone who sits out is hurt, and nobody here."""
+        campaign = self._controller.current
+        return bool(campaign and self._session.why_not(Rest()) and party.needs_rest(campaign))
+
+    def _rest(self) -> None:
+        if (campaign := self._controller.current) and self._only_the_party_needs_rest():
+            self._controller.rest_party(campaign)
+        else:
+            self._session.do(Rest())
+
     def _show_heroes(self) -> None:
-        scene, told = self._session.scene, tolls(self._session.fight)
+        scene, told, at_home = self._session.scene, tolls(self._session.fight), self._controller.other_health()
         ids = scene.players()[:_MOST_HEROES]
         for who in self.heroes.keys() - set(ids):
             self.heroes[who].hide()
@@ -90,7 +104,8 @@ class EndCard(QWidget):
             self._list.insertWidget(place, self.heroes.setdefault(who, self.heroes.get(who) or HeroRow()))
             harms = listing(self._session.rules.lingering_harm(scene.sheet(who)), most=3)
             ends = harms and f"Ends with the fight: {harms}"
-            self.heroes[who].show_hero(scene, who, " · ".join(filter(None, (told.get(who), ends))))
+            now = "In the party now: {}/{}".format(*at_home[who]) if who in at_home else ""
+            self.heroes[who].show_hero(scene, who, " · ".join(filter(None, (told.get(who), ends, now))))
         # The keyboard starts there, and reaches none of the rows.
         self.next.setAccessibleDescription("\n".join(self.heroes[who].in_words() for who in ids))
 
@@ -104,8 +119,7 @@ class EndCard(QWidget):
         elif campaign:
             self.ahead.setText("Nothing more is prepared, so Next encounter leads to the campaign's page.")
         elif self.heroes:
-            party = counted(len(self.heroes), "player")
-            self.ahead.setText(f"{party} will come along.")
+            self.ahead.setText(f"{counted(len(self.heroes), 'player')} will come along.")
         else:
             self.ahead.setText("No team is marked as the players', so nobody is carried on.")
 

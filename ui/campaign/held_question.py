@@ -12,7 +12,7 @@ from ui.context.notices import Notices, Offer
 
 NOTICE = "campaign-held"
 _MOST_TOLD = 3
-_WAYS = ((True, "Added up", "Add up both"), (False, "From the fight", "Take them from the fight"))
+_WAYS = ((True, "Added up", "Add up both"), (False, "From the fight", "Use the fight's"))
 
 ChangeParty = Callable[[Campaign, Callable[[], object], str, Callable[[], None]], None]
 """Makes a change, says these words, and offers an undo that ends with the last argument."""

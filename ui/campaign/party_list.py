@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from tracker.campaign import PARTY_FILE, party
+from tracker.campaign import PARTY_FILE
 from tracker.campaign.folder import Campaign
 from tracker.commands.ending import Rest
 from tracker.model.characters import character_keys
@@ -75,7 +75,7 @@ class PartyList(Surface):
         self.rows: dict[str, _MemberRow] = {}
         self.edit, self.rest, self.restore = Button("Edit the party"), Button("Rest"), Button("Restore its backup")
         self.edit.clicked.connect(self._edit)
-        self.rest.clicked.connect(self._rest)
+        self.rest.clicked.connect(lambda: controller.rest_party(campaign))
         self.rest.setToolTip("A full rest for everyone. It can be undone.")
         self.restore.clicked.connect(self._restore)
         self.note = Label(role="muted", wrap=True)
@@ -121,9 +121,6 @@ class PartyList(Surface):
         with self._controller.refusals_told():
             self._campaign.change(lambda record: record.seating(key, sits_out))
         self._controller.changed.emit()
-
-    def _rest(self) -> None:
-        self._controller.change_party(self._campaign, partial(party.rest, self._campaign), "The party has rested.")
 
     def _edit(self) -> None:
         with self._controller.refusals_told():

@@ -3,7 +3,8 @@
 from contextlib import suppress
 from functools import partial
 
-from tracker.campaign import party, progress
+from tracker.campaign import progress
+from tracker.campaign.entering import entering
 from tracker.campaign.folder import Campaign
 from tracker.model.history import Step
 from tracker.scene.command import Command
@@ -61,7 +62,7 @@ class PartyUpdate:
         # What the party has done since a fight was first finished came after that fight.
         if fight.encounter.ending or fight.pending or progress.is_reopened(fight):
             return None
-        if (step := party.entering(campaign, fight)) is None:
+        if (step := entering(campaign, fight)) is None:
             return None
         if other := next((e for e in progress.chapters(campaign) if e.fight and progress.is_reopened(e.fight)), None):
             name = shortened(other.name, 30)
@@ -75,7 +76,7 @@ class PartyUpdate:
     def bring(self, campaign: Campaign, asked: bool = False) -> None:
         assert self._context.session
         try:
-            step = party.entering(campaign, self._context.session.fight)
+            step = entering(campaign, self._context.session.fight)
             if asked:
                 self.enter_with(step, "" if step else "The party is up to date already.")
                 return

@@ -11,6 +11,7 @@ from tests.fixtures.freeze import FIXTURES
 from tests.playing import play
 from tracker import Refusal, create_encounter, open_encounter, read_fight, rule_set, state_of
 from tracker.campaign import PARTY_FILE, outlook, party, progress
+from tracker.campaign.entering import entering
 from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of
 from tracker.disk import images
@@ -38,7 +39,7 @@ def campaign(tmp_path):
 def enter(campaign, name, script=""):
     """Open a prepared encounter as the window does, and play on in it."""
     engine = open_encounter(campaign.folder / f"{name}.fracas")
-    if progress.status_of(engine.fight) == "prepared" and (step := party.entering(campaign, engine.fight)):
+    if progress.status_of(engine.fight) == "prepared" and (step := entering(campaign, engine.fight)):
         engine.do(step)
     play(engine, script)
     return engine
@@ -63,7 +64,7 @@ def test_wounds_and_names_go_from_fight_to_fight(campaign):
     enter(campaign, "One", "add Ivy team=Party\nfinish")
     assert party.catch_up(campaign) == {}
     assert health(enter(campaign, "Two").fight) == {"Marrow": 5, "Taper": 9, "Ivy": 11}
-    assert party.entering(campaign, campaign.fight("Two.fracas")) is None
+    assert entering(campaign, campaign.fight("Two.fracas")) is None
     party.rest(campaign)
     party.catch_up(campaign)
     assert health(enter(campaign, "Two").fight) == {"Marrow": 12, "Taper": 9, "Ivy": 11}
@@ -319,7 +320,7 @@ def test_an_edit_in_a_prepared_encounter_outlasts_wounds_and_rests_and_then_join
     enter(campaign, "One", "damage Marrow 7\nfinish")
     party.catch_up(campaign)
     assert seen(enter(campaign, "Two").fight) == (3, 5)
-    assert party.entering(campaign, campaign.fight("Two.fracas")) is None
+    assert entering(campaign, campaign.fight("Two.fracas")) is None
     party.rest(campaign)
     assert seen(enter(campaign, "Two").fight) == (3, 12)
     play(campaign.party_engine(), "damage Marrow 1")
@@ -340,7 +341,7 @@ def test_a_status_does_not_outlast_the_health_that_went_with_it(campaign):
     enter(campaign, "Two", "set Marrow hp=0 status=dying\nfinish\nreopen")
     play(campaign.party_engine(), "damage Marrow 1")
     engine = enter(campaign, "Two")
-    engine.do(party.entering(campaign, engine.fight))
+    engine.do(entering(campaign, engine.fight))
     marrow = hero(engine.fight)
     assert (marrow["hp"], marrow["status"]) == (11, "up")
 
@@ -381,15 +382,15 @@ def test_the_wounds_of_a_running_fight_outlast_a_correction_of_the_one_before(ca
     enter(campaign, "One", earlier)
     party.catch_up(campaign)
     engine = enter(campaign, "Two")
-    engine.do(party.entering(campaign, engine.fight))
-    assert hero(engine.fight)["hp"] == updated and party.entering(campaign, engine.fight) is None
+    engine.do(entering(campaign, engine.fight))
+    assert hero(engine.fight)["hp"] == updated and entering(campaign, engine.fight) is None
 
 
 def test_such_wounds_count_once_through_two_updates_and_reach_the_party(campaign):
     engine = enter(campaign, "One", "damage Marrow 3")
     for left in (7, 5):
         play(campaign.party_engine(), "damage Marrow 2")
-        engine.do(party.entering(campaign, engine.fight))
+        engine.do(entering(campaign, engine.fight))
         assert hero(engine.fight)["hp"] == left
     play(engine, "damage Marrow 1\nfinish")
     assert (party.catch_up(campaign), hero(campaign.party())["hp"]) == ({}, 4)
@@ -401,8 +402,8 @@ def test_a_hero_is_down_if_the_wounds_add_up_to_that_or_the_fight_has_felled_the
     campaign = found(tmp_path / "Road", rules, HEROES.replace("hp=12", "hp=12" + " important" * (rules == "qags")))
     engine = enter(campaign, "One", f"damage Marrow {here}" + " rolls=2" * (rules == "qags" and here == 12))
     play(campaign.party_engine(), f"damage Marrow {at_home}\ndamage Wick 1")
-    engine.do(party.entering(campaign, engine.fight))
-    assert health(engine.fight) == {"Marrow": 0, "Wick": 8} and party.entering(campaign, engine.fight) is None
+    engine.do(entering(campaign, engine.fight))
+    assert health(engine.fight) == {"Marrow": 0, "Wick": 8} and entering(campaign, engine.fight) is None
     assert hero(engine.fight)["status"] in ("dying", "incapacitated")
 
 
@@ -411,20 +412,20 @@ def test_a_yum_yum_that_was_spent_in_a_running_fight_stays_spent(campaign):
     party.catch_up(campaign)
     engine = enter(campaign, "Two", "damage Wick 1\nyum-yums Marrow -1")
     play(campaign.party_engine(), "yum-yums Marrow 2")
-    engine.do(party.entering(campaign, engine.fight))
-    assert hero(engine.fight)["yum_yums"] == 4 and party.entering(campaign, engine.fight) is None
+    engine.do(entering(campaign, engine.fight))
+    assert hero(engine.fight)["yum_yums"] == 4 and entering(campaign, engine.fight) is None
 
 
 def test_an_update_in_mid_fight_is_no_loss_in_it_and_an_earlier_blow_can_still_be_amended(campaign):
     engine = enter(campaign, "One", "melee Ogre Marrow rolls=4,20")
     play(campaign.party_engine(), "damage Marrow 2\ndamage Wick 1")
-    engine.do(party.entering(campaign, engine.fight))
+    engine.do(entering(campaign, engine.fight))
     assert health(engine.fight) == {"Marrow": 6, "Wick": 8}
     assert sorted(progress.tolls(engine.fight).values()) == ["", "", "Lost 4 health"]
     play(engine, "amend target=Wick instead_of=Marrow force\nanswer 20")
     assert health(engine.fight) == {"Marrow": 10, "Wick": 4}
     assert sorted(progress.tolls(engine.fight).values()) == ["", "", "Lost 4 health"]
-    assert party.entering(campaign, engine.fight) is None
+    assert entering(campaign, engine.fight) is None
     play(engine, "finish")
     assert (party.catch_up(campaign), health(campaign.party())) == ({}, {"Marrow": 10, "Wick": 4})
 
@@ -435,5 +436,5 @@ def test_the_wounds_of_a_reopened_fight_are_not_taken_twice(campaign):
     play(campaign.party_engine(), "damage Marrow 2")
     engine = enter(campaign, "One", "reopen")
     party.catch_up(campaign)
-    engine.do(party.entering(campaign, engine.fight))
+    engine.do(entering(campaign, engine.fight))
     assert hero(engine.fight)["hp"] == 7

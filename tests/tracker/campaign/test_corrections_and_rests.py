@@ -1,12 +1,15 @@
 """Whenever a finished fight is corrected, adding up gives the party what it would have had without the slip."""
 
+from functools import partial
 from random import Random
 
 import pytest
 
 from tests.playing import play
-from tests.tracker.campaign.test_campaign import enter, found, hero
+from tests.tracker.campaign.test_campaign import enter, found, health, hero
 from tracker.campaign import party, progress
+from tracker.campaign.record import CampaignRecord
+from tracker.model.characters import key_from_name
 
 FULL = 100
 
@@ -36,3 +39,37 @@ def test_the_party_has_lost_what_the_fights_since_its_last_rest_now_cost(tmp_pat
                 costs[name] = amount
         add_up(campaign)
         assert hero(campaign.party())["hp"] == FULL - sum(costs.values())
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_rest_on_the_last_end_card_mends_everyone_and_its_undo_gives_every_wound_back(tmp_path, seed):
+    random = Random(seed)
+    campaign = found(tmp_path / "Road", heroes=f"add Marrow team=Party hp={FULL}\nadd Wick team=Party hp={FULL}")
+    lost = {"Marrow": 0, "Wick": 0}
+
+    def hurt(engine, name):
+        play(engine, f"damage {name} {(amount := random.randint(1, 3))}")
+        lost[name] += amount
+
+    def check(losses):
+        add_up(campaign)
+        assert health(campaign.party()) == {name: FULL - each for name, each in losses.items()}
+
+    for name in ("One", "Two", "Three"):
+        campaign.change(partial(CampaignRecord.seating, key=key_from_name("Wick"), sits_out=random.random() < 0.4))
+        hurt(engine := enter(campaign, name), "Marrow")
+        for _ in range(random.randrange(3)):
+            hurt(campaign.party_engine(), random.choice(list(lost)))
+        play(engine, "finish")
+        if random.random() < 0.7:
+            check(lost)
+        for undone in [True] * random.randrange(3) + [False] * random.randrange(2):
+            play(engine, "rest")
+            assert party.catch_up(campaign) == {}
+            check(dict.fromkeys(lost, 0))
+            if undone:
+                play(engine, "undo")
+            else:
+                lost.update(dict.fromkeys(lost, 0))
+            check(lost)
+        check(lost)

@@ -6,7 +6,9 @@ import pytest
 
 from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, hero
-from tracker.campaign import party, progress
+from tracker.campaign import party
+from tracker.campaign.entering import entering
+from tracker.campaign.record import Listing
 
 
 def counts(fight):
@@ -20,7 +22,7 @@ def test_the_party_ends_with_the_sum_of_all_changes(tmp_path, seed):
     engine, wanted = enter(campaign, "One", "damage Ogre 1\nend-round"), [100, 50]
     for left in reversed(range(12)):
         if not left or random.random() < 0.25:
-            if step := party.entering(campaign, engine.fight):
+            if step := entering(campaign, engine.fight):
                 engine.do(step)
             assert counts(engine.fight) == wanted
             continue
@@ -42,8 +44,7 @@ def test_finishing_without_the_update_drops_no_change_of_the_party_s(tmp_path, s
     at_home = sum(blows[: random.randint(1, 2)])
     play(campaign.party_engine(), f"damage Marrow {at_home}")
     play(engine, "finish")
-    assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
-    party.settle(campaign, progress.chapters(campaign)[0], adding_up=True)
+    assert party.catch_up(campaign) == {}
     assert hero(campaign.party())["hp"] == 100 - sum(blows) - at_home
 
 
@@ -55,4 +56,21 @@ def test_a_rest_during_a_fight_is_not_taken_for_the_state_in_which_that_was_prep
     engine = enter(campaign, "Two", "damage Marrow 3")
     party.rest(campaign)
     play(engine, "finish")
-    assert party.catch_up(campaign) == {"Two.fracas": ["Marrow"]}
+    assert (party.catch_up(campaign), hero(campaign.party())["hp"]) == ({}, 9)
+
+
+def test_a_fight_that_is_put_back_on_the_list_does_not_count_twice_unasked(tmp_path):
+    campaign = found(tmp_path / "Road")
+    enter(campaign, "One", "damage Marrow 4\nfinish")
+    party.catch_up(campaign)
+    campaign.change(lambda record: record.placing(Listing("One.fracas")))
+    party.catch_up(campaign)
+    assert hero(campaign.party())["hp"] == 8
+
+
+def test_another_field_that_both_have_changed_is_still_asked_about(tmp_path):
+    campaign = found(tmp_path / "Road")
+    engine = enter(campaign, "One", "damage Marrow 4\nset Marrow notes=Here")
+    play(campaign.party_engine(), "damage Marrow 1\nset Marrow notes=There")
+    play(engine, "finish")
+    assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}

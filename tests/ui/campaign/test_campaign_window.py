@@ -269,12 +269,13 @@ def test_the_end_card_names_a_fire_that_ends_with_the_fight(gm):
     assert (tock, wren) == ("Lost 4 health · Ends with the fight: on fire 4", "Unhurt")
 
 
-def test_a_fight_that_ends_after_the_party_has_changed_can_be_added_to_it(gm, campaign):
+def test_a_fight_that_ends_after_the_party_has_changed_is_added_to_it(gm, campaign):
     start = campaign.party().encounter.combatants[0].sheet.hp
     enter(campaign, "One", "damage Marrow 3")
     play(campaign.party_engine(), "damage Marrow 2")
     gm.launch(campaign.folder / "One.fracas")
     for line, lost in (("finish", 5), ("damage Marrow 1", 6)):
         gm.line(line)
-        gm.click(gm.button("Add up both"))
         assert campaign.party().encounter.combatants[0].sheet.hp == start - lost
+    gm.click(gm.button("Use this fight's figures"))
+    assert campaign.party().encounter.combatants[0].sheet.hp == start - 4

@@ -7,6 +7,7 @@ from tests.tracker.campaign.test_campaign import enter, found, health
 from tests.ui.campaign.test_campaign_window import no_forecasts  # noqa: F401
 from tests.ui.library.test_page import told
 from tracker.campaign import party, progress
+from tracker.campaign.entering import entering
 from tracker.model.characters import key_from_name
 from tracker.reports.aftermath import without_the_rest
 
@@ -54,19 +55,17 @@ def test_the_offer_follows_undo_and_later_steps(gm, campaign):
     assert "Marrow (HP 3 → 6)" in told(gm) and "is updated" not in told(gm)
 
 
-@pytest.mark.parametrize(
-    ("answer", "hp"), [("Add up both", 7), ("Take them from the fight", 4), ("Keep the party's", 10)]
-)
+@pytest.mark.parametrize(("answer", "hp"), [("Add up both", 7), ("Use the fight's", 10), ("Keep the party's", 4)])
 def test_the_question_stays_until_it_is_answered_and_returns_with_an_undo(gm, campaign, answer, hp):
+    enter(campaign, "Two", "finish")
+    party.catch_up(campaign)
     correct_one(gm, campaign)
-    open_fight(gm, campaign, "Two")
-    gm.line("finish")
     gm.act("campaign-page")
-    assert "Added up: Marrow (HP 10 → 7). From the fight: Marrow (HP 10 → 4)." in told(gm)
+    assert "Added up: Marrow (HP 4 → 7). From the fight: Marrow (HP 4 → 10)." in told(gm)
     gm.click(gm.button(answer))
     assert "Both the party" not in told(gm) and health(campaign.party())["Marrow"] == hp
     gm.key("Ctrl+Z")
-    assert "Both the party" in told(gm) and health(campaign.party())["Marrow"] == 10
+    assert "Both the party" in told(gm) and health(campaign.party())["Marrow"] == 4
     open_fight(gm, campaign, "Three")
     gm.click(gm.button(answer))
     assert health(gm.session.fight)["Marrow"] == hp and party.catch_up(campaign) == {}
@@ -84,7 +83,7 @@ def test_what_came_after_a_fight_is_not_offered_once_it_is_reopened(gm, campaign
     play(campaign.party_engine(), "heal Marrow 4")
     enter(campaign, "One", "reopen")
     gm.launch(campaign.folder / "One.fracas")
-    assert party.entering(campaign, gm.session.fight) and told(gm) == ""
+    assert entering(campaign, gm.session.fight) and told(gm) == ""
 
 
 def test_a_correction_that_is_undone_leaves_no_question(campaign):
@@ -126,14 +125,42 @@ def test_a_correction_counts_after_all_once_the_rest_is_undone(campaign, on_the_
     assert campaign.party().history.to_undo.log[0].text == "After One, without the rest"
 
 
-def test_a_rest_on_an_end_card_is_none_for_a_hero_who_sat_out(campaign):
+def test_a_rest_on_an_end_card_is_also_for_a_hero_who_sat_out(campaign):
     enter(campaign, "Two", "finish")
     party.catch_up(campaign)
     campaign.change(lambda record: record.seating(key_from_name("Marrow"), True))
-    enter(campaign, "Three", "damage Wick 1\nfinish\nrest")
+    three = enter(campaign, "Three", "damage Wick 1\nfinish\nrest")
     party.catch_up(campaign)
     enter(campaign, "One", "amend damage=1 force")
-    assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
+    assert party.catch_up(campaign) == {} and health(campaign.party()) == {"Marrow": 12, "Wick": 9}
+    play(three, "undo")
+    assert party.catch_up(campaign) == {} and health(campaign.party()) == {"Marrow": 12 - 1 - 3, "Wick": 8}
+
+
+def test_the_end_card_rests_one_who_sits_out_although_nobody_there_is_hurt(gm, campaign):
+    campaign.change(lambda record: record.seating(key_from_name("Marrow"), True))
+    enter(campaign, "Three", "finish")
+    gm.launch(campaign.folder / "Three.fracas").click(gm.button("Rest"))
+    assert health(campaign.party())["Marrow"] == 12 and gm.button("Rest").reason
+
+
+def test_a_finished_fight_counts_on_top_and_its_rest_mends_the_sum(gm, campaign):
+    play(campaign.party_engine(), "damage Marrow 2")
+    gm.launch(campaign.folder / "Two.fracas").line("finish")
+    assert "counts on top: Marrow has 2." in told(gm)
+    assert "In the party now: 2/12" in gm.button("Next encounter").accessibleDescription()
+    gm.click(gm.button("Rest"))
+    assert health(campaign.party())["Marrow"] == 12 and "Both the party" not in told(gm)
+    gm.key("Ctrl+Z")
+    assert health(campaign.party())["Marrow"] == 2 and "Both the party" not in told(gm)
+
+
+def test_a_rest_on_the_page_can_be_undone_there_on_a_later_visit(gm, campaign):
+    party.rest(campaign)
+    gm.launch(campaign.folder)
+    for _ in range(2):
+        gm.key("Ctrl+Z")
+        assert health(campaign.party())["Marrow"] == 7
 
 
 def test_undo_does_not_lie_on_the_curtain_s_place_in_a_finished_fight(gm, campaign):
@@ -157,11 +184,13 @@ def test_what_outlasts_a_rest_still_arrives(campaign):
 
 
 def test_a_rest_ends_the_question_about_a_fight_s_wounds(campaign):
-    play(campaign.party_engine(), "damage Marrow 1")
     enter(campaign, "Two", "finish")
-    assert party.catch_up(campaign) == {"Two.fracas": ["Marrow"]}
+    party.catch_up(campaign)
+    enter(campaign, "One", "amend damage=1 force\nyum-yums Marrow 2")
+    assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
     party.rest(campaign)
     assert party.catch_up(campaign) == {} and health(campaign.party())["Marrow"] == 12
+    play(campaign.party_engine(), "undo\n? Marrow hp=8 yum_yums=2")
 
 
 def test_undoing_a_correction_that_was_added_up_can_be_added_up_too(campaign):
