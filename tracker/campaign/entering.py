@@ -1,6 +1,5 @@
 """The party's way into an encounter of its campaign."""
 
-
 from msgspec.structs import replace
 
 from tracker.campaign.counting_on import counted_on

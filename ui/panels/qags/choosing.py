@@ -77,7 +77,9 @@ def _faces_the_offered(scene: QagsScene, draft: Draft, who: Who) -> bool:
 
 
 def _player_who_turns_to(scene: QagsScene, draft: Draft, who: Who) -> Who | None:
-    """The player in the melee that is up, if `who` is a free team-mate of their opponent."""
+    """The player in the melee that is up, if `who` is a free team-mate of their opponent, or of the gang on them."""
+    if who in draft.gang and draft.target is not None and draft.kind == "melee":
+        return draft.target if scene.team_of(draft.target).players and not _fights_of(scene, draft, who) else None
     if not draft.suggested or draft.kind != "melee" or len(draft.cast) != 2 or _fights_of(scene, draft, who):
         return None
     player, foe = sorted(draft.cast, key=lambda each: not scene.team_of(each).players)

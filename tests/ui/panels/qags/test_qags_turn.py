@@ -416,3 +416,14 @@ def test_a_typed_die_is_not_left_behind_unasked(gm):
     assert not gm.window.files.close() and "A die is typed" in gm.window.context.notices.messages()[-1]
     gm.key("Enter")
     assert gm.window.files.close()
+
+
+def test_a_click_on_one_of_a_group_that_was_clicked_by_mistake_keeps_the_hero(gm):
+    gm.start("qags", "team P players\nadd Ada team=P\nadd Bram team=P\nadd Thug count=3 team=Foes")
+    gm.click_row("Thug")
+    gm.click_row("Thug 2")
+    gm.type("4")
+    gm.key("Enter")
+    step = gm.session.fight.history.to_undo
+    assert "Ada" in step.title and "Thug 2" in step.title
+    assert next(each.face for each in step.recipe.dice if gm.session.scene.name(each.who) == "Ada") == "4"
