@@ -1,5 +1,6 @@
 """The party's way out of a finished encounter, and its rest between two."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from functools import partial
 
@@ -241,8 +242,14 @@ def has_just_rested(campaign: Campaign) -> bool:
     return False
 
 
-def needs_rest(campaign: Campaign) -> bool:
+def needs_rest(campaign: Campaign, after: str) -> bool:
+    """Whether that file's fight is the party's latest, and a rest would change someone."""
     with suppress(Refusal):
         scene = campaign.party().scene()
-        return any(rested(scene, who) for who in scene.ids())
+        return not taken_later(campaign, after) and any(rested(scene, who) for who in scene.ids())
     return False
+
+
+def names_in(campaign: Campaign, keys: Collection[str]) -> list[str]:
+    """Of the party's members with these keys. Raises `Refusal`."""
+    return [each.name for each in party_of(as_all_players(campaign.party())).members if key_of_member(each) in keys]

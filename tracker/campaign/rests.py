@@ -11,10 +11,10 @@ from tracker.campaign.progress import chapters
 from tracker.campaign.record import Listing
 from tracker.commands.ending import REST_TITLE, rested, resters
 from tracker.commands.enlist import Recruit, recruit_of
+from tracker.engine.amendable import aftermath
 from tracker.engine.fight import Fight
 from tracker.model.characters import character_keys
 from tracker.model.records import Who
-from tracker.reports.aftermath import aftermath
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 

@@ -15,6 +15,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
 OVER = "The fight is over"
+WITHOUT_THE_REST = "Reopen the fight, without the rest"
 REST_TITLE, _REST_OF_SOME = "Rest", "Rest for "
 
 
@@ -55,7 +56,7 @@ class Finish(WritesText, frozen=True):
 
 
 class Reopen(Command, frozen=True):
-    """Fight on after a finish. What has been done since then stays."""
+    """Fight on after a finish. A rest since then is taken back, and all else stays."""
 
     verb = "reopen"
 

@@ -135,6 +135,18 @@ def involved(fight: Fight, back: int = 0) -> set[Who]:
     return cast_of(fight, target_of(fight, back).recipe)
 
 
+def corrects_the_fight(history: History, place: int) -> bool:
+    return not history.steps[history.earliest_changed(place)].before.frame.ending
+
+
+def aftermath(fight: Fight) -> list[int]:
+    """Where the steps since the finish are, in order, without the corrections of the fight itself."""
+    history, first = fight.history, fight.history.done
+    while fight.encounter.ending and first and history.steps[first - 1].before.frame.ending:
+        first -= 1
+    return [place for place in range(first, history.done) if not corrects_the_fight(history, place)]
+
+
 def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     """Why the result cannot be amended at all. A `Forbidden` can be overruled."""
     try:

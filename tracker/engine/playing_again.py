@@ -3,6 +3,7 @@
 One that the rules no longer allow, such as the blow of a foe who should have fallen sooner, stays as it was played.
 """
 
+from collections.abc import Sequence
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
-from tracker.commands.ending import OVER, Rest, ending_line, resters
+from tracker.commands.ending import OVER, WITHOUT_THE_REST, Reopen, Rest, ending_line, is_rest, resters
 from tracker.engine.carrying_over import Log, carried_over, with_health_moved
 from tracker.engine.fight import Fight
 from tracker.engine.later_answers import LaterAnswers
@@ -23,7 +24,8 @@ from tracker.model.log import LogLine
 from tracker.model.questions import ScriptedOracle, Unanswered
 from tracker.model.recipe import Recipe
 from tracker.model.records import Who
-from tracker.scene.scene import Scene
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.scene import AnyScene, Scene
 from tracker.scene.secret_review import review_secrets
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import quoted
@@ -58,6 +60,19 @@ class Played(NamedTuple):
         return bool(self.blocked and (is_action or any(line.facts for line in self.log)))
 
 
+def reopen_unrested(rules: AnyRuleSet, state: AnyEncounter, rests: Sequence[Played]) -> AnyScene:
+    """What has been edited since a rest stays."""
+    unrested = state
+    for rest in reversed(rests):
+        unrested = merged(rest.after, rest.before, unrested, yielding=True)
+    scene, rested = Scene(rules, unrested), Scene(rules, state)
+    Reopen().run(scene)
+    for who in (each.id for each in scene if each != rested[each.id]):
+        was, now = (rules.glance(each, who).health for each in (rested, scene))
+        scene.say(who, " has not rested", detail=f"{was[0]} → {now[0]}" if was and now and was != now else "")
+    return scene
+
+
 class PlayingAgain:
     """With `random`, a new question is asked, or rolled by the app. Without, its step stays as it was played."""
 
@@ -65,17 +80,25 @@ class PlayingAgain:
         self._fight, self._rules, self._random, self._answers = fight, fight.rules, random, answers
         self._amended_cards: set[str] = set()
         self._said: set[LogLine] = set()
+        self._rests: list[Played] = []
+        """Those since the finish."""
         self.inserted: Recipe | None = None
         """That of a step that is not in the history yet, with all that it has been told."""
 
     def step(self, place: int, step: Step, before: AnyEncounter, after: AnyEncounter, state: AnyEncounter) -> Played:
         """On `state`. As it was first played, it led from `before` to `after`."""
         first = self._fight.history.steps[place]
+        if not state.ending:
+            self._rests = []
+        if is_rest(first) and (resting := resters(first, scene := Scene(self._rules, state))):
+            Rest(resting).run(scene)
+            self._rests.append(Played(place, step, state, scene.freeze(), tuple(scene.log)))
+            return self._rests[-1]
+        if first.title == WITHOUT_THE_REST and self._rests:
+            scene = reopen_unrested(self._rules, state, self._rests)
+            return Played(place, step, state, scene.freeze(), tuple(scene.log))
         if step is first and state == before:
             return Played(place, step, state, after, step.log)
-        if resting := resters(first, scene := Scene(self._rules, state)):
-            Rest(resting).run(scene)
-            return Played(place, step, state, scene.freeze(), tuple(scene.log))
         own = set[str]()
         if step is not first and step.recipe and first.recipe:
             own = {each.key for each in step.recipe.cards if each not in first.recipe.cards}

@@ -4,6 +4,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from tracker.commands.ending import Reopen
 from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
 from tracker.engine.recording import RecordingScene
@@ -19,6 +20,11 @@ def run_command(fight: Fight, command: Command, known: tuple[Answer, ...], rando
         from tracker.engine.inserting import inserted
 
         return inserted(fight, command, place, known, random)
+    if isinstance(command, Reopen):
+        from tracker.engine.reopening import reopened_without_the_rest
+
+        if reopened := reopened_without_the_rest(fight):
+            return reopened
     if isinstance(command, Amend):
         from tracker.engine.amending import amended
 

@@ -3,29 +3,18 @@
 from msgspec.structs import replace
 
 from tracker.commands.ending import is_rest
+from tracker.engine.amendable import aftermath, corrects_the_fight
 from tracker.engine.carrying_over import carried_over
 from tracker.engine.fight import Fight
 from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.model.encounter import AnyEncounter
-from tracker.model.history import History, Step, step_between
+from tracker.model.history import Step, step_between
 from tracker.model.questions import ask_the_gm
 from tracker.reports.amended_steps import is_reroll
 from tracker.reports.timeline import standing
 from tracker.scene.scene import Scene
 
 _TITLE = "After the fight"
-
-
-def _corrects_the_fight(history: History, place: int) -> bool:
-    return not history.steps[history.earliest_changed(place)].before.frame.ending
-
-
-def aftermath(fight: Fight) -> list[int]:
-    """Where the steps since the finish are, in order, without the corrections of the fight itself."""
-    history, first = fight.history, fight.history.done
-    while fight.encounter.ending and first and history.steps[first - 1].before.frame.ending:
-        first -= 1
-    return [place for place in range(first, history.done) if not _corrects_the_fight(history, place)]
 
 
 def before_the_rest(fight: Fight) -> Fight:
@@ -79,7 +68,7 @@ def _gives_health(fight: Fight, step: Step, before: AnyEncounter, after: AnyEnco
 def _only_corrected_from(fight: Fight, start: int) -> Fight:
     history = fight.history
     then = Fight(fight.rules, fight.encounter_before(start), replace(history, steps=history.steps[:start], done=start))
-    for place in (at for at in range(start, history.done) if _corrects_the_fight(history, at)):
+    for place in (at for at in range(start, history.done) if corrects_the_fight(history, at)):
         # A correction counts the steps back to its result, so those that are left out keep their places.
         while then.history.done < place:
             then = then.then(then.encounter, _TITLE, ())

@@ -103,10 +103,21 @@ def _hardest_blow(timeline: Timeline) -> Iterator[str]:
         and fact.by != fact.who
         and {fact.by, fact.who} <= members.keys()
     ]
-    if blows:
+    wounds = [
+        (f.amount, f.who, time)
+        for time, beat in enumerate(timeline.beats, 1)
+        for f in beat.facts
+        if f.kind == "damage" and f.who in members
+    ]
+    worst = max(wounds, key=lambda wound: wound[0], default=None)
+    counted_only = " that was counted" * bool(timeline.dealt_more)
+    if worst and blows and worst[0] > max(blow[0] for blow in blows):
+        # The story tells of this wound, so a lesser blow would look like an error.
+        amount, who, time = worst
+        yield f"The worst wound{counted_only}: {members[who].name} took {amount:,}{_when(timeline, time)}."
+    elif blows:
         amount, by, victim, time = max(blows, key=lambda blow: blow[0])
-        which = "The hardest blow that was counted" if timeline.dealt_more else "The hardest blow"
-        yield f"{which}: {by} hit {victim} for {amount:,}{_when(timeline, time)}."
+        yield f"The hardest blow{counted_only}: {by} hit {victim} for {amount:,}{_when(timeline, time)}."
 
 
 def _records(timeline: Timeline) -> Iterator[str]:

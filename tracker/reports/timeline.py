@@ -1,11 +1,12 @@
 """The fight so far, as data for charts and reports. It reads only the log's facts and the rule set's glance."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
+from tracker.commands.ending import WITHOUT_THE_REST, is_rest
 from tracker.engine.amendable import AMEND_TITLE
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
@@ -220,6 +221,18 @@ def _recounted(beats: Mapping[int, StepSummary]) -> Iterator[tuple[int, StepSumm
             latest = place
 
 
+def _rests_taken_back(history: History, places: Iterable[int]) -> Iterator[int]:
+    """With the steps that took them back. Together they change nothing, and would be drawn as healing and a fall."""
+    rests: list[int] = []
+    for place in places:
+        if not (step := history.steps[place]).before.frame.ending:
+            rests = []
+        elif is_rest(step):
+            rests.append(place)
+        elif step.title == WITHOUT_THE_REST:
+            yield from (*rests, place)
+
+
 class TimelineCache:
     """Remembers the steps that it has read, so that following a long fight costs only the new ones."""
 
@@ -252,6 +265,10 @@ class TimelineCache:
                 # A turn that came back stands at its place in the round.
                 beats = {at: beat for at, beat in beats.items() if at < start} | again | beats
             beats |= again
+        beats |= {
+            place: replace(beats[place], changes=(), spent=(), log=())
+            for place in _rests_taken_back(fight.history, beats)
+        }
         return beats | dict(_recounted(beats))
 
     def _played_again(self, fight: Fight, start: int, end: int) -> dict[int, StepSummary]:

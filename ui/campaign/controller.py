@@ -28,7 +28,7 @@ from tracker.text.sentences import listing, shortened
 from ui.campaign.held_question import HeldQuestion
 from ui.campaign.party_update import PartyUpdate
 from ui.context.actions import Action, always
-from ui.context.notices import Offer
+from ui.context.notices import Deliberate, Offer
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 
@@ -53,7 +53,11 @@ class CampaignController(QObject):
         self._held, self._update = HeldQuestion(context.notices, self.change_party), PartyUpdate(context, files)
 
     def tell(self, tone: str, message: str, *offers: Offer) -> None:
-        self.context.notices.post(NOTICE, tone, message, [(text, partial(self._accept, run)) for text, run in offers])
+        self.context.notices.post(NOTICE, tone, message, [self._accepting(offer) for offer in offers])
+
+    def _accepting(self, offer: Offer) -> Offer:
+        wrapped = (offer[0], partial(self._accept, offer[1]))
+        return Deliberate(*wrapped) if isinstance(offer, Deliberate) else wrapped
 
     def _accept(self, run: Callable[[], object]) -> None:
         self.context.notices.clear(NOTICE)
@@ -274,16 +278,26 @@ class CampaignController(QObject):
         before = campaign.record.listing(chapter.file)
         names = party.follow(campaign, chapter)
         self._held.ask(campaign, {chapter.file: names} if names else {})
-        if before and (after := campaign.record.listing(chapter.file)) and after.moot != before.moot:
+        if before is None or (after := campaign.record.listing(chapter.file)) is None:
+            return
+        if before.rest is not None and after.rest is None:
+            # What that rest made moot in earlier fights counts again.
+            self.context.notices.clear(NOTICE)
+            self.catch_up(campaign)
+        elif after.moot != before.moot:
             self.tell("good", "The party has rested since this fight, so this does not change its health.")
-        elif before and not (before.taken or names) and chapter.status == "played":
+        elif before.rest is None and after.rest:
+            self.context.notices.clear(NOTICE)
+            if absent := party.names_in(campaign, after.rest.keys() - after.taken.keys()):
+                self.tell("good", f"{listing(absent, most=5)} sat out, and rested too.")
+        elif not (before.taken or names) and chapter.status == "played":
             self._tell_what_was_added_up(campaign, chapter)
 
     def _tell_what_was_added_up(self, campaign: Campaign, chapter: Chapter) -> None:
         assert chapter.fight
         name, healths = chapter.fight.scene().name, self.other_health()
         if figures := listing((f"{shortened(name(who), 20)} has {now}" for who, (now, _) in healths.items()), most=5):
-            offer = ("Use this fight's figures", partial(self.take_party, campaign, chapter.file))
+            offer = Deliberate("Use this fight's figures", partial(self.take_party, campaign, chapter.file))
             self.tell("good", f"The party had changed meanwhile, and this fight counts on top: {figures}.", offer)
 
     def other_health(self) -> dict[Who, tuple[int, int]]:

@@ -85,8 +85,8 @@ class EndCard(QWidget):
 
     def _only_the_party_needs_rest(self) -> bool:
         """As when someone who sits out is hurt, and nobody here."""
-        campaign = self._controller.current
-        return bool(campaign and self._session.why_not(Rest()) and party.needs_rest(campaign))
+        campaign, path = self._controller.current, self._controller.files.path
+        return bool(campaign and path and self._session.why_not(Rest()) and party.needs_rest(campaign, path.name))
 
     def _rest(self) -> None:
         if (campaign := self._controller.current) and self._only_the_party_needs_rest():

@@ -50,12 +50,12 @@ def ask_where_to_save(parent: QWidget, caption: str, folder: Path, stem: str, ki
 def ask_to_import(context: WindowContext, caption: str, kinds: str) -> Path | None:
     """Starts in the folder of the last import or export."""
     name = QtWidgets.QFileDialog.getOpenFileName(context.window, caption, str(last_folder(context)), kinds)[0]
-    return _remember_folder(context, Path(name) if name else None)
+    return remember_folder(context, Path(name) if name else None)
 
 
 def ask_to_export(context: WindowContext, caption: str, stem: str, ending: str, kind: str) -> Path | None:
     """Starts in the folder of the last import or export."""
-    return _remember_folder(
+    return remember_folder(
         context, ask_where_to_save(context.window, caption, last_folder(context), stem, {ending: kind})
     )
 
@@ -64,7 +64,7 @@ def last_folder(context: WindowContext) -> Path:
     return Path(context.settings.get(_FOLDER_SETTING, str, "") or documents_folder())
 
 
-def _remember_folder(context: WindowContext, path: Path | None) -> Path | None:
+def remember_folder(context: WindowContext, path: Path | None) -> Path | None:
     if path:
         context.settings.set(_FOLDER_SETTING, str(path.parent))
     return path

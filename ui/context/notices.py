@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QRegion
@@ -15,12 +16,18 @@ from ui.widgets import Banner, Button, announcing, paint_box
 Offer = tuple[str, Callable[[], object]]
 
 ANSWER_KEY = "Ctrl+B"
-"""No function key: one that is missed beside the curtain's could press "Show it"."""
 _MARGIN, _GAP = 12, 6
 # The strip is the command bar's, less the room for a typed line.
 _STRIP_HEIGHT, _STRIP_BOTTOM, _LEFT_FOR_TYPING, _WIDEST = 48, 4, 330, 960
 _CARD_WIDTH = 300
 _GOOD_NEWS_MS = 12_000
+
+
+class Deliberate(NamedTuple):
+    """An offer that shows the players something, or loses work. It gets no key, which may be meant for another."""
+
+    text: str
+    run: Callable[[], object]
 
 
 class Notices(QWidget):
@@ -35,7 +42,7 @@ class Notices(QWidget):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._banners: dict[str, Banner] = {}
-        self._first_offers: dict[str, Button] = {}
+        self._keyed: dict[str, Button] = {}
         """By key, the newest last."""
         self._subjects: dict[str, object] = {}
         self._spared: QWidget | None = None
@@ -43,14 +50,15 @@ class Notices(QWidget):
 
     def post(self, key: str, tone: str, message: str, offers: Sequence[Offer] = (), dismissable: bool = True) -> None:
         """Each offer is a button's text, and what it does. Good news without one goes by itself."""
+        keyed = len(offers) == 1 and not isinstance(offers[0], Deliberate)
         buttons = []
         for text, run in offers:
             buttons.append(button := Button(text))
             button.clicked.connect(lambda _checked=False, run=run: run())
         _discard(self._banners.get(key))
-        self._first_offers.pop(key, None)
-        if buttons:
-            self._first_offers[key] = first = buttons[0]
+        self._keyed.pop(key, None)
+        if keyed:
+            self._keyed[key] = first = buttons[0]
             first.set_key(key_hint(ANSWER_KEY))
             # It keeps this width while a newer notice has the key.
             first.setMinimumWidth(first.sizeHint().width())
@@ -62,16 +70,16 @@ class Notices(QWidget):
         banner.show()
         self._place_around(self._boxes(but=banner))
         announcing.announce(banner, message)
-        if offers:
+        if keyed:
             announcing.announce(banner, f"{key_hint(ANSWER_KEY)}: {offers[0][0]}")
 
     @property
     def answer(self) -> Button | None:
-        """The button that has the key: the first of the newest notice that has any."""
-        return next(reversed(self._first_offers.values()), None)
+        """The button that has the key: the only one of the newest notice that has just one."""
+        return next(reversed(self._keyed.values()), None)
 
     def _show_key(self) -> None:
-        for button in self._first_offers.values():
+        for button in self._keyed.values():
             button.set_key(key_hint(ANSWER_KEY) if button is self.answer else "")
 
     def press_answer(self) -> None:
@@ -80,8 +88,7 @@ class Notices(QWidget):
 
     def take_keyboard(self) -> None:
         """At the first button, or from one notice at the next."""
-        stops = [self._first_offers.get(key, each.close_button) for key, each in reversed(self._banners.items())]
-        stops = [each for each in stops if each.isVisible()]
+        stops = [button for each in reversed(self._banners.values()) if (button := each.first_button())]
         focus = self.window().focusWidget() or self
         at = next((place for place, each in enumerate(stops) if (each.parentWidget() or self).isAncestorOf(focus)), -1)
         if stops:
@@ -112,7 +119,7 @@ class Notices(QWidget):
         """The others stay where they are, since the pointer may be on its way to one."""
         if banner := self._banners.pop(key, None):
             _discard(banner)
-            self._first_offers.pop(key, None)
+            self._keyed.pop(key, None)
             self._show_key()
             self._show_at(self._boxes())
 

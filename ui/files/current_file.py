@@ -19,6 +19,7 @@ from tracker.saves.encounter_file import EncounterFile, export_without_history
 from tracker.saves.recent import Recent, RecentList, is_untitled, name_of, same_file, untitled_path
 from tracker.text.refusal import Refusal
 from ui.context.file_dialogs import last_folder
+from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.files.file_watcher import FileWatcher
@@ -192,7 +193,7 @@ class Files(QObject):
 
         message = f"{self.name} is saved nowhere, so leaving it now would lose its last steps." if at_risk else typed
         save_as = [("Save as…", partial(self.context.actions.trigger, "save-as"))] * at_risk
-        self.context.notices.post("file", "bad", message, [*save_as, ("Leave it anyway", insist)])
+        self.context.notices.post("file", "bad", message, [*save_as, Deliberate("Leave it anyway", insist)])
         self._warning = self.context.notices.banner("file")
         return False
 

@@ -15,6 +15,7 @@ from tracker.ruleset.registry import game_listings
 from tracker.saves.encounter_file import SUFFIX
 from tracker.saves.recent import is_untitled
 from ui.context.actions import Action
+from ui.context.notices import Deliberate
 from ui.files.current_file import Files
 
 _ENCOUNTERS = f"Fracas encounters (*{SUFFIX})"
@@ -94,7 +95,7 @@ def _ask_where(files: Files, caption: str, name: str, write: Callable[[Path], bo
     path = Path(chosen if chosen.casefold().endswith(SUFFIX) else chosen + SUFFIX)
     if path != Path(chosen) and os.path.lexists(path):
         # The dialog asked about the name as it was typed, which is another file's.
-        offer = ("Replace it", partial(write, path))
+        offer = Deliberate("Replace it", partial(write, path))
         files.context.notices.post("file", "warn", f"{shown(path.name)} already exists, so nothing was saved.", [offer])
     else:
         write(path)

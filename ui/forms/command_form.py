@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFormLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QSizePolicy, QWidget
 
 from tracker.commands.roster import GiveCondition, title_names
 from tracker.model.fields import fields_of
@@ -19,6 +20,7 @@ from ui.forms.condition_suggestions import suggest_conditions
 from ui.forms.field_editors import Editor, TextEditor, editor_for
 from ui.style import theme
 from ui.widgets import Button, ErrorLabel, Label, announcing, column, row, text_width
+from ui.widgets.button import is_enter
 from ui.widgets.keeps_enter import KeepsEnter
 
 _LABEL_WIDTH = 76
@@ -131,6 +133,11 @@ class CommandForm(KeepsEnter):
 
     def submit(self) -> None:
         self._run(force=False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if is_enter(event) and isinstance(self.focusWidget(), QCheckBox):
+            self.submit()
+        super().keyPressEvent(event)
 
     def _force(self) -> None:
         self._run(force=True)

@@ -10,6 +10,7 @@ from tracker.server.addresses import addresses_of, usual_host
 from tracker.server.listener import Server
 from tracker.server.streams import Showing
 from ui.context.garbage import collect_if_due
+from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.phones.undo_clashes import UndoClashNotice
@@ -96,7 +97,7 @@ class Hosting(QObject):
         """Put the code on the player screen, or take it off."""
         self.inviting = inviting
         self.invitation_changed.emit((self.link, self.code()) if inviting else None)
-        offer = ("Show the fight", partial(self.invite, False))
+        offer = Deliberate("Show the fight", partial(self.invite, False))
         self._remind(_INVITATION_NOTICE, inviting, "The player screen shows the phones' code.", offer)
 
     # The seats
@@ -111,13 +112,15 @@ class Hosting(QObject):
 
     def set_paused(self, paused: bool) -> None:
         self.paused = paused
-        self._remind(_PAUSE_NOTICE, paused, "The phones are paused.", ("Resume", partial(self.set_paused, False)))
+        self._remind(
+            _PAUSE_NOTICE, paused, "The phones are paused.", Deliberate("Resume", partial(self.set_paused, False))
+        )
 
     def set_curtain(self, drawn: bool) -> None:
         self._curtain = drawn
         self._update()
 
-    def _remind(self, key: str, holds: bool, message: str, offer: tuple[str, partial[None]]) -> None:
+    def _remind(self, key: str, holds: bool, message: str, offer: Deliberate) -> None:
         if holds:
             self._context.notices.post(key, "accent", message, [offer])
         else:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from tracker.text.refusal import Refusal
 from ui.context.actions import Action
+from ui.context.notices import Deliberate
 from ui.context.tasks import Task, Turns, imported
 from ui.context.window_context import WindowContext
 
@@ -52,7 +53,7 @@ class Phones(QObject):
         if context.session and self.hosting is None and context.settings.get(_LEFT_ON, bool, False):
             context.settings.set(_LEFT_ON, False)
             message = "The phones were on last time, and are off."
-            context.notices.post(_NOTICE, "accent", message, [("Turn them on", self.show_card)])
+            context.notices.post(_NOTICE, "accent", message, [Deliberate("Turn them on", self.show_card)])
 
     def show_card(self) -> None:
         if not self._starting.running:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.text.sentences import listing, quoted
-from ui.context.notices import Offer
+from ui.context.notices import Deliberate, Offer
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.projector.show import Show
@@ -48,7 +48,7 @@ class Curtain(QObject):
         told, self._waiting_alias = self._waiting_alias, typed
         if not typed or typed == told:
             return False
-        lift = ("Lift it anyway", partial(self._context.actions.trigger, "curtain"))
+        lift = Deliberate("Lift it anyway", partial(self._context.actions.trigger, "curtain"))
         message = f"The curtain stays, since the alias {quoted(typed)} is typed but not entered."
         self._context.notices.post(_NOTICE, "warn", message, [lift])
         self.changed.emit(True)
@@ -125,5 +125,5 @@ class Curtain(QObject):
     def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False) -> None:
         self._safe = None
         self._set(True, blank)
-        lift = ("Lift the curtain", partial(self._context.actions.trigger, "curtain"))
+        lift = Deliberate("Lift the curtain", partial(self._context.actions.trigger, "curtain"))
         self._context.notices.post(_NOTICE, "accent", f"The curtain is drawn, {reason}.", [*offers, lift])

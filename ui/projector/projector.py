@@ -10,6 +10,7 @@ from tracker.commands.settings import UnhideOnAction
 from tracker.engine.fight import Fight
 from tracker.players.view import PlayerView, player_view, with_hidden
 from ui.context.actions import Action
+from ui.context.notices import Deliberate
 from ui.context.window_context import WindowContext
 from ui.projector.awake import StayAwake
 from ui.projector.curtain import Curtain
@@ -76,7 +77,7 @@ class Projector(QObject):
         if self._warn_of_other_windows():
             return
         if not self.on and self._context.settings.get(_WAS_ON, bool, False) and other_screens(self._context.window):
-            offer = ("Open it again", partial(self._context.actions.trigger, "player-screen"))
+            offer = Deliberate("Open it again", partial(self._context.actions.trigger, "player-screen"))
             self._context.notices.post(_NOTICE, "accent", "The player screen was on last time.", [offer])
             self._context.notices.clear_later(_NOTICE)
 
@@ -92,7 +93,9 @@ class Projector(QObject):
             notices.keep_up(_ELSEWHERE, "warn", message, [], others)
         else:
             message = "Another Fracas window is open, and that is the one that the players watch."
-            notices.keep_up(_ELSEWHERE, "warn", message, [("Close this one", self._context.window.close)], others)
+            notices.keep_up(
+                _ELSEWHERE, "warn", message, [Deliberate("Close this one", self._context.window.close)], others
+            )
         return bool(others)
 
     def preview(self) -> QWidget:

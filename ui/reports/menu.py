@@ -15,7 +15,7 @@ from tracker.engine.fight import Fight
 from tracker.players.view import public_scene
 from tracker.text.refusal import Refusal
 from ui.context.actions import Action
-from ui.context.file_dialogs import ask_where_to_save
+from ui.context.file_dialogs import ask_where_to_save, remember_folder
 from ui.context.tasks import Turns, Worker, in_worker, start_task
 from ui.context.window_context import WindowContext
 
@@ -83,7 +83,7 @@ class Reports(QObject):
         stem = f"{name} recap" if players else f"{name} GM report"
         if path := ask_where_to_save(context.window, caption, folder, stem, kinds):
             context.settings.set("report_format", path.suffix.casefold())
-        return path
+        return remember_folder(context, path)
 
     def export(self, players: bool) -> None:
         if (session := self._context.session) is None:

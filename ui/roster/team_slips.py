@@ -9,7 +9,7 @@ from tracker.commands.settings import Disband, SetTeam
 from tracker.model.records import Who
 from tracker.text.sentences import quoted, shortened
 from ui.context.new_names import NewNames
-from ui.context.notices import Notices
+from ui.context.notices import Deliberate, Notices
 from ui.context.session import Session
 
 _NOTICE, _STRAYS, _PLAYERS = "team-slip", "no-team", "no-players"
@@ -71,7 +71,7 @@ class TeamSlipNotice(QObject):
             self._notices.clear(_STRAYS)
             return
         message = f"{title_names(scene, self._strays)} {'are' if self._strays[1:] else 'is'} on no team."
-        offers = [(f"Join {shortened(name, 16)}", partial(self._join, name)) for name in teams]
+        offers = [Deliberate(f"Join {shortened(name, 16)}", partial(self._join, name)) for name in teams]
         self._notices.keep_up(_STRAYS, "accent", message, offers, about=teams)
 
     def _join(self, team: str) -> None:

@@ -14,6 +14,7 @@ from tracker.scene.gm_texts import texts_of
 from tracker.scene.scene import AnyScene, Scene
 from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds
 from ui.context.actions import Action
+from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 
@@ -72,7 +73,7 @@ class SecretWatch(QObject):
         if lurking := hidden_behind_a_win(session.fight):
             names = title_names(session.scene, lurking)
             message = f"Players are shown that the fight is won, since they cannot see {names}."
-            offers = [("Unhide", partial(session.do, Set(lurking, {"hidden": False})))]
+            offers = [Deliberate("Unhide", partial(session.do, Set(lurking, {"hidden": False})))]
             self._context.notices.keep_up(_FALSE_WIN, "warn", message, offers, about=lurking)
         else:
             self._context.notices.clear(_FALSE_WIN)
@@ -84,7 +85,8 @@ class SecretWatch(QObject):
         while len(self._shown) > _MOST_SHOWN:
             self._withdraw(next(iter(self._shown)))
         if session := self._context.session:
-            offers = [(button, lambda: session.do(_remedy(notice, session)))]
+            offer = (button, lambda: session.do(_remedy(notice, session)))
+            offers = [Deliberate(*offer) if kept else offer]
             self._context.notices.post(key, "accent" if kept else "warn", f"{notice.message}.", offers)
             if kept:
                 self._context.notices.clear_later(key)

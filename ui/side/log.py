@@ -2,13 +2,12 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
 
 from tracker.commands.history import Redo, Undo
 from tracker.engine.amendable import where_card_was_played
-from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.text.sentences import counted
@@ -31,6 +30,7 @@ class LogView(LogText):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._marked: Row | None = None
+        self._by_arrows = False
         self._pointed: Row | None = None
         self._to_amend: tuple[Step | None, Who | None] | None = None
         self.setAccessibleName("Log")
@@ -66,7 +66,11 @@ class LogView(LogText):
 
     def _offer_latest(self) -> None:
         """The log stays where the GM has scrolled to, and must not seem to have stopped."""
-        if not self.following:
+        if self._by_arrows and not self._session.by_phone:
+            # The GM has found what they looked for. Enter is for the fight again.
+            self._mark(None)
+            self.go_to_latest()
+        elif not self.following:
             self.latest_button.show()
             self._place_latest()
 
@@ -108,6 +112,7 @@ class LogView(LogText):
 
     def _mark(self, index: int | None) -> None:
         self._marked = None if index is None else self.rows[index]
+        self._by_arrows &= index is not None
         marks = []
         if index is not None:
             marks.append(mark := QTextEdit.ExtraSelection())
@@ -177,18 +182,9 @@ class LogView(LogText):
         elif pressed.kind != "step":
             self.toggle(pressed)
 
-    def _leave_if_stepped(self, before: Fight) -> None:
-        """Enter is then for the fight again, and the log shows what came of it."""
-        if self._session.fight is not before:
-            self._mark(None)
-            self.go_to_latest()
-
     def _open_menu(self, index: int | None, point: QPoint) -> None:
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        afterwards = partial(self._leave_if_stepped, self._session.fight)
-        # The menu tells of a choice before the choice has run.
-        menu.triggered.connect(lambda: QTimer.singleShot(0, self, afterwards))
         offer = partial(add_choice, menu)
         if index is not None:
             entry = self.rows[index]
@@ -283,6 +279,7 @@ class LogView(LogText):
         if self.rows and (move := _ARROWS.get(Qt.Key(event.key()))):
             last = len(self.rows) - 1
             self._mark(index := last if marked is None else max(0, min(marked + move, last)))
+            self._by_arrows = True
             self.setTextCursor(QTextCursor(self.selecting(index).block()))
             announcing.announce(self, self._in_words(index))
         elif marked is not None and is_enter(event):

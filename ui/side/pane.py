@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ui.side.log import LogView
 
 TABS = ("Log", "Sheet", "Charts", "Forecast")
+_INTO_THE_LOG = (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown, Qt.Key.Key_End)
 
 
 class SidePane(QWidget):
@@ -140,7 +141,7 @@ class SidePane(QWidget):
         # From a box of the sheet it rises to the window, which gives the keyboard back to play.
         if event.key() == Qt.Key.Key_Escape and (self.page is not None or not is_text_box(self.focusWidget())):
             self.close_page()
-        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down) and self.tabs.tabBar().hasFocus() and self.log.isVisible():
+        elif event.key() in _INTO_THE_LOG and self.tabs.tabBar().hasFocus() and self.log.isVisible():
             self.log.setFocus(Qt.FocusReason.TabFocusReason)
             self.log.keyPressEvent(event)
         else:

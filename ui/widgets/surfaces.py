@@ -97,6 +97,10 @@ class Banner(QFrame):
     def message(self) -> str:
         return self.label.text()
 
+    def first_button(self) -> QWidget | None:
+        item = self._buttons.itemAt(0)
+        return item.widget() if item else None if self.close_button.isHidden() else self.close_button
+
     def dismiss(self) -> None:
         self.hide()
         self.dismissed.emit()

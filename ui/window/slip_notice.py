@@ -9,9 +9,9 @@ from tracker.commands.history import Undo
 from tracker.engine.amendable import is_undecided_again, restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
-from tracker.library.respelt import respelt
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
+from tracker.syntax.misspelt_condition import misspelt_condition
 from tracker.text.sentences import quoted
 from ui.context.notices import Notices
 from ui.context.session import Session
@@ -39,8 +39,10 @@ class SlipNotice(QObject):
         self._offer_turn()
 
     def _offer_respelling(self, given: Command | str, before: AnyScene) -> None:
-        if found := respelt(given, self._session.rules, before):
-            self._notices.post(_NOTICE, "warn", found.doubt, [(found.offer, partial(self._do_instead, found.command))])
+        if found := misspelt_condition(given, self._session.rules, before):
+            typed, meant, command = found
+            message = f"{quoted(typed)} is only a label, and has no effect. Did you mean {quoted(meant)}?"
+            self._notices.post(_NOTICE, "warn", message, [(f"Make it {meant}", partial(self._do_instead, command))])
 
     def _do_instead(self, command: Command) -> None:
         if self._session.do(Undo()):

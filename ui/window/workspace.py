@@ -23,6 +23,7 @@ from ui.roster.tree import Node
 from ui.side.pane import TABS, SidePane
 from ui.widgets import Surface, announcing, column
 from ui.window.announcer import Announcer
+from ui.window.blank_sheet_notice import BlankSheetNotice
 from ui.window.grid_switch import GridSwitch
 from ui.window.slip_notice import SlipNotice
 from ui.window.spelling_notice import SpellingNotice
@@ -79,6 +80,7 @@ class Workspace(QWidget):
         session.changed.connect(self._follow)
         self._slips = SlipNotice(session, context.notices)
         self._spelling = SpellingNotice(session, context.notices)
+        self._blank_sheets = BlankSheetNotice(session, context.notices)
         self._announcer = Announcer(session, self.panel, self._files.name)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
@@ -120,6 +122,7 @@ class Workspace(QWidget):
         self._context.actions.offer("encounter", [])
         self._slips.withdraw()
         self._spelling.withdraw()
+        self._blank_sheets.withdraw()
         self._context.page_requested.disconnect(self.side.show_page)
         self._context.page_finished.disconnect(self.side.close_page)
         if self.isVisible():

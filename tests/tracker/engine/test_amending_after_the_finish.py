@@ -77,6 +77,8 @@ def test_the_order_of_amendment_and_finish_makes_no_difference(game, seed):
         assert outcome(tried(amended, "finish")) == outcome(tried(engine.fight, "finish", amend)), amend
         if (rested := tried(engine.fight, "finish", "rest")).history.to_undo.title == "Rest":
             assert outcome(tried(amended, "finish", "rest")) == outcome(tried(rested, amend)), amend
+            for lines in ((amend, "reopen"), ("reopen", amend)):
+                assert tried(rested, *lines).encounter == amended.encounter, lines
             again = f"amend {change.format(random.randint(2, 9))} force"
             if not (twice := tried(amended, again)).pending:
                 assert outcome(tried(twice, "finish", "rest")) == outcome(tried(rested, amend, again)), (amend, again)
@@ -111,3 +113,10 @@ def test_no_rest_mends_a_death_that_a_correction_brings():
 def test_a_reroll_after_the_rest_is_paid_once_and_counts_in_the_report():
     engine = play("qags", f"{RESTED}rest\namend reroll=Ann rolls=?,4 force\n? Ann yum_yums=1\n? Ann hp=12")
     assert next(iter(tolls(engine.fight).values())) == "Lost 6 health and spent 1 Yum Yum"
+
+
+def test_fighting_on_takes_the_rest_back_and_keeps_what_else_was_done():
+    engine = play("qags", f"{RESTED}rest\nyum-yums Ann 1\nreopen\n? Ann hp=2 yum_yums=3\ndamage Ann 1\nfinish")
+    for timeline in (TimelineCache().timeline(engine.fight), PlayersKnowledge(engine.fight).timeline()):
+        assert [hp for _, hp in next(iter(timeline.members.values())).health] == [12, 2, 1]
+    play(engine, "undo 3\n? Ann hp=12")

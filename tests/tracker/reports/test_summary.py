@@ -160,3 +160,9 @@ def test_a_report_names_one_winner_after_a_finished_fight_is_amended():
     text = to_markdown(both(engine)[0])
     assert "The fight is over: Victory for Ann" in text and "Victory for Bob" not in text
     assert (1, 0) in engine.fight.history.to_undo.recipe.outdates
+
+
+def test_the_recap_does_not_call_a_lesser_blow_the_hardest_beside_a_wound_from_hiding():
+    cast = "team P players\nadd Ann team=P hp=30\nadd Goon team=Q\nadd Boss team=Q hidden"
+    fight = play("qags", f"{cast}\nmelee Goon Ann rolls=2,20\nmelee Boss Ann rolls=11,20").fight
+    assert players_report(fight).highlights[0] == "The worst wound: Ann took 11 in round 1."

@@ -144,6 +144,24 @@ def test_the_end_card_rests_one_who_sits_out_although_nobody_there_is_hurt(gm, c
     assert health(campaign.party())["Marrow"] == 12 and gm.button("Rest").reason
 
 
+def test_the_window_names_who_rested_from_afar_and_follows_the_undo_at_once(gm, campaign):
+    campaign.change(lambda record: record.seating(key_from_name("Marrow"), True))
+    enter(campaign, "Three", "damage Wick 1\nfinish")
+    gm.launch(campaign.folder / "Three.fracas").click(gm.button("Rest"))
+    assert "Marrow sat out, and rested too." in told(gm)
+    enter(campaign, "One", "amend damage=1 force")
+    party.catch_up(campaign)
+    gm.key("Ctrl+Z")
+    assert health(campaign.party())["Marrow"] == 11 and "rested too" not in told(gm)
+
+
+def test_an_earlier_fights_card_does_not_rest_the_party_after_a_later_one(gm, campaign):
+    enter(campaign, "Two", "finish")
+    party.catch_up(campaign)
+    gm.launch(campaign.folder / "One.fracas").click(gm.button("Rest"))
+    assert gm.button("Rest").reason
+
+
 def test_a_finished_fight_counts_on_top_and_its_rest_mends_the_sum(gm, campaign):
     play(campaign.party_engine(), "damage Marrow 2")
     gm.launch(campaign.folder / "Two.fracas").line("finish")

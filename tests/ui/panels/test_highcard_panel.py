@@ -334,3 +334,18 @@ def test_undo_goes_on_past_an_order_that_has_come_back_into_its_box(gm):
     gm.check("table winner=none")
     gm.key("Enter")
     assert (gm.panel.order.text(), gm.panel.secret.isChecked()) == ("", False)
+
+
+@pytest.mark.parametrize("rest", [("D", "Enter"), ("C",), ("Enter",)])
+def test_the_rest_of_a_card_that_brings_a_draw_is_no_command(gm, rest):
+    gm.start("highcard", "add Ann card=7\nadd Bob\nadd Cy\ncombat Ann Bob").key("Enter", "7")
+    drawn = gm.session.fight
+    gm.key(*rest)
+    assert drawn.encounter.table.resolved and gm.session.fight is drawn and not gm.refusal
+
+
+def test_the_arrows_go_on_through_the_roster_after_a_key_has_chosen_a_side(gm):
+    gm.start("highcard", "add Ann card=7\nadd Bob card=5\nadd Cy card=4\nadd Dee card=2")
+    gm.key("Down", "Space", "Down", "Space", "Down", "1", "Down", "2", "Enter")
+    sides = gm.session.scene.table.sides
+    assert [list(map(gm.session.scene.name, side.members)) for side in sides] == [["Ann", "Cy"], ["Bob", "Dee"]]

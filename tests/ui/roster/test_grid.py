@@ -390,3 +390,21 @@ def test_select_all_on_a_refused_cell_selects_its_text_and_not_the_column(gm):
     type_row(gm, "14")
     gm.check("Ann body=14")
     gm.check('"Rat 1" body=8')
+
+
+def test_escape_does_not_show_new_foes_to_players_who_are_watching(gm):
+    gm.start("qags", "team P players\nadd Ann team=P\nteam Foes").key("F5", "F4")
+    gm.line("add Lich team=Foes")
+    pane = gm.workspace.grid.pane
+    pane.setFocus()
+    gm.key("Escape")
+    assert gm.session.withheld and "would see the new foes" in pane.message.text()
+    gm.key("F4")
+    assert not gm.session.withheld
+
+
+def test_shift_tab_leaves_the_cells_for_the_box_that_hides_new_rows(gm):
+    gm.start("qags", "add Ann").key("F4", "Shift+Tab", "Shift+Tab", "Space")
+    assert gm.session.hides_newcomers
+    gm.key("Tab")
+    assert gm.window.focusWidget() is gm.workspace.grid.pane.table

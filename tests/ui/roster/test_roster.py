@@ -241,3 +241,12 @@ def test_it_shows_the_wound_about_which_the_question_is(gm):
     assert gm.session.fight.pending and "0/3" in gm.index("Rex", 1).data()
     gm.line("undo 1")
     assert "3/3" in gm.index("Rex", 1).data()
+
+
+def test_enter_on_a_forms_tick_runs_the_form(gm):
+    gm.start("qags", "add Ann").click_row("Ann")
+    gm.key("Ctrl+T")
+    gm.type("Cursed")
+    gm.key("Tab", "Tab", "Space", "Enter")
+    (ann,) = gm.session.scene
+    assert [(each.text, each.secret) for each in ann.conditions] == [("Cursed", True)]

@@ -71,7 +71,7 @@ def test_a_notice_stays_in_its_place_when_another_goes_or_comes(gm):
 
 def post_two(gm):
     notices, pressed = gm.start("qags", "add Ann").window.context.notices, []
-    for key, offers in (("old", "AB"), ("new", "C"), ("plain", "")):
+    for key, offers in (("two", "AB"), ("old", "D"), ("new", "C"), ("plain", "")):
         notices.post(key, "warn", key, [(text, partial(pressed.append, text)) for text in offers])
     gm.settle()
     return notices, pressed
@@ -79,16 +79,24 @@ def post_two(gm):
 
 def test_its_key_presses_the_one_button_that_shows_it(gm):
     notices, pressed = post_two(gm)
-    place = box_of(gm.button("A", notices))
-    assert [gm.button(text, notices).key for text in "ABC"] == ["", "", "Ctrl+B"]
+    place = box_of(gm.button("D", notices))
+    assert [gm.button(text, notices).key for text in "ABDC"] == ["", "", "", "Ctrl+B"]
     gm.key("Ctrl+B")
     notices.clear("new")
     gm.key("Ctrl+B")
-    assert pressed == ["C", "A"] and box_of(gm.button("A", notices)) == place
+    assert pressed == ["C", "D"] and box_of(gm.button("D", notices)) == place
 
 
 def test_every_notice_is_answered_or_dismissed_from_the_keyboard(gm):
     notices, pressed = post_two(gm)
-    gm.key("Ctrl+Shift+B", "Ctrl+Shift+B", "Ctrl+Shift+B", "Tab", "Enter", "Escape")
-    assert pressed == ["B"] and notices.messages() == ["new", "plain"]
+    gm.key(*["Ctrl+Shift+B"] * 4, "Tab", "Enter", "Escape")
+    assert pressed == ["B"] and notices.messages() == ["old", "new", "plain"]
     assert gm.workspace.exchange.isAncestorOf(gm.window.focusWidget())
+
+
+def test_the_key_never_shows_the_players_a_secret(gm):
+    gm.start("highcard", "add Duke alias=Stranger\nadd Ann").line("condition Ann Duke")
+    assert gm.button("Show it")
+    before = gm.session.fight
+    gm.key("Ctrl+B")
+    assert gm.session.fight is before

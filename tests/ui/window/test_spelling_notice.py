@@ -56,7 +56,8 @@ def test_nothing_in_the_bestiary_is_taken_for_a_slip():
 
 
 def offered(gm):
-    banner = gm.window.context.notices.banner("slip")
+    notices = gm.window.context.notices
+    banner = notices.banner("slip") or notices.banner("blank-sheet")
     return banner and banner.message()
 
 
@@ -88,7 +89,7 @@ def test_a_misspelt_creature_from_the_add_box_gets_its_sheet_and_stays_hidden(gm
         "condition Ann prone",
         "add Goblin",
         "add Zanzibar",
-        'add "Gobiln"',
+        'add "Goblin"',
         "add Gobiln hp=5",
         "add Gobiln team=Party",
     ],
@@ -118,3 +119,26 @@ def test_a_blank_sheet_that_is_renamed_to_a_creature_can_be_filled_in(gm):
 def test_two_swapped_letters_of_a_short_creature_are_noticed(gm):
     gm.start("d20", "team Foes").line("add Oger team=Foes")
     assert "Ogre" in offered(gm)
+
+
+def test_the_offers_of_creatures_wait_their_turn_and_keep_what_was_typed_since(gm):
+    gm.start("d20", "add Goblin team=Foes hp=7")
+    for line in ("add Gobiln count=2 team=Foes", "add Trol team=Foes", "add Oger team=Foes", "set Oger ac=20"):
+        gm.line(line)
+    gm.key("Ctrl+B")
+    assert "Troll" in offered(gm)
+    gm.click(gm.window.context.notices.banner("blank-sheet").close_button)
+    gm.key("Ctrl+B")
+    assert sorted((each.name, each.group, each.sheet.hp, each.sheet.ac) for each in gm.session.scene)[1:] == [
+        ("Goblin 2", "Goblin", 7, 15),
+        ("Goblin 3", "Goblin", 7, 15),
+        ("Ogre", None, 59, 20),
+        ("Trol", None, 10, 10),
+    ]
+    assert not offered(gm)
+
+
+def test_a_foe_who_has_been_hurt_is_no_longer_offered_a_sheet(gm):
+    gm.start("d20", "team Foes").line("add Oger team=Foes")
+    gm.line("damage Oger 1")
+    assert not offered(gm)

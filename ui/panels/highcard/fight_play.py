@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import inf
+from time import monotonic
 
 from tracker.games.highcard.commands import (
     CallOff,
@@ -28,6 +30,7 @@ class FightPlay(FightPage):
         self._counted = 0
         self._table_shown = self._table
         self._history = session.fight.history
+        self._asking, self._answered_at = session.fight.pending is not None, -inf
         self._from_undo = False
         """Whether the draft is that of a fight which was undone."""
         for place, box in enumerate(self.sides):
@@ -56,6 +59,8 @@ class FightPlay(FightPage):
 
     def _stepped(self) -> None:
         scene, table = self.session.scene, self._table
+        was_asking, self._asking = self._asking, self.session.fight.pending is not None
+        self._answered_at = monotonic() if was_asking and table.resolved and not table.result else -inf
         mains = [side.main for side in table.sides]
         fought = table is not self._table_shown and mains == [side.main for side in self._draft.sides if side]
         if table.counting or fought or mains != [side.main for side in self._table_shown.sides]:

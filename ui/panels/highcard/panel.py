@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from functools import partial
+from time import monotonic
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -23,6 +24,8 @@ from ui.panels.highcard.fight_play import FightPlay
 from ui.panels.highcard.page import CHOOSE_SIDES
 from ui.widgets.button import is_enter
 
+_ARROWS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
+_TYPING_SECONDS = 2
 _AMENDING_KEYS = r"f ?(10|[2-9ajqk])[cdhs]?"
 """Typed from habit into the box for the winner's order, they would show the players a rank."""
 
@@ -32,6 +35,7 @@ class HighCardPanel(FightPlay):
         ("Enter", '"Three": resolve the fight, with or without a count'),
         ("P", "Call combat, so that the players see the sides and others can join"),
         ("D", "Deal to everyone who has no card"),
+        ("Up, Down, Space", "Move the selection in the roster, and choose whoever has it"),
         ("1, 2", "Put those selected in the roster on the left or the right side"),
         ("M", "Make the selected supporter the main combatant"),
         ("W", "Withdraw those selected"),
@@ -96,11 +100,23 @@ class HighCardPanel(FightPlay):
     def _ready(self) -> bool:
         return self.proposal() is not None and not self.session.fight.pending
 
+    def _ends_a_card(self, event: QKeyEvent) -> bool:
+        """The rank of "7D" answers the question at once, and after a draw no box takes the rest."""
+        is_rest = is_enter(event) or event.text().upper() in SUIT_NAMES
+        return is_rest and not self._draft and monotonic() < self._answered_at + _TYPING_SECONDS
+
+    def _move_selection(self, by: int) -> None:
+        """A key that joins them to a side has taken the keyboard from the roster."""
+        ids, chosen = list(self.session.scene.ids()), self.session.selection
+        if ids:
+            self.session.select([ids[(ids.index(chosen[-1]) + by) % len(ids) if chosen else 0]])
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         chosen = self.session.selection
         keys: dict[str, Callable[[], None]] = {
             "1": partial(self._join, 0, chosen),
             "2": partial(self._join, 1, chosen),
+            " ": partial(self._pick, chosen),
             "m": lambda: self._lead(chosen[0]) if chosen else None,
             "w": partial(self._withdraw, chosen),
             "p": self.call.click,
@@ -122,6 +138,10 @@ class HighCardPanel(FightPlay):
                 self.give.click()
             elif event.key() == Qt.Key.Key_Escape:
                 self._order_given()
+        elif self._ends_a_card(event):
+            pass
+        elif event.key() in _ARROWS:
+            self._move_selection(_ARROWS[event.key()])
         elif is_enter(event):
             self.main.click() if self.main.isVisible() else self.order.setFocus()
         elif event.key() == Qt.Key.Key_Escape:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QShowEvent
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
@@ -32,7 +32,7 @@ class GridPane(Surface):
 
     def __init__(self, context: WindowContext, session: Session) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._actions = session, context.actions
         self.table = GridTable(session)
         self.cells = self.table.cells
         self._complaint = ""
@@ -73,6 +73,8 @@ class GridPane(Surface):
             button.refresh()
         self.setFocusProxy(self.table)
         self.table.import_asked.connect(lambda: context.actions.trigger("paste-roster"))
+        self.table.left_backwards.connect(lambda: self.hidden.setFocus(Qt.FocusReason.BacktabFocusReason))
+        QWidget.setTabOrder(self.hidden, self.table)
         self.table.selectionModel().selectionChanged.connect(self._follow_selection)
         self.cells.updated.connect(self._follow_cells)
         self.cells.refused.connect(self._complain)
@@ -177,11 +179,21 @@ class GridPane(Surface):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._take_back() if self.cells.unsaved else self.finished.emit()
+            self._escape()
         elif event.key() == Qt.Key.Key_F8:
             self.take_offers()
         else:
             super().keyPressEvent(event)
+
+    def _escape(self) -> None:
+        screen = self._actions.get("player-screen")
+        is_watched = self._session.on_phones or (screen and screen.checked and screen.checked())
+        if self.cells.unsaved:
+            self._take_back()
+        elif self._session.withheld and is_watched:
+            self._complain("The players would see the new foes. Press Done, or F4, when they are ready.")
+        else:
+            self.finished.emit()
 
     def _team_at(self, point: QPoint) -> str | None:
         """That of the row under a point, or else the last."""

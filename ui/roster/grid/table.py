@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
@@ -32,6 +32,9 @@ _LINE_BREAK = "¶"
 
 class TypingTable(QTableView):
     """What is typed goes to every selected cell of the column, so that six goons are filled in at once."""
+
+    left_backwards = Signal()
+    """Shift+Tab in the first column."""
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -191,8 +194,10 @@ class TypingTable(QTableView):
         if column + step > last:
             self._tabbed_from = NAME_COLUMN
             self._next_row(1)
+        elif column + step < 0:
+            self.left_backwards.emit()
         else:
-            self.go_to(self.selected_rows() or [self.cells.rows[self.currentIndex().row()]], max(0, column + step))
+            self.go_to(self.selected_rows() or [self.cells.rows[self.currentIndex().row()]], column + step)
 
     def _next_row(self, step: int) -> None:
         """Enter goes on in the column where the run of Tabs began."""
