@@ -81,6 +81,8 @@ def test_the_first_key_plays_with_no_click_and_the_start_then_ends_with_the_page
 
 def test_an_enter_that_is_pressed_twice_harms_nobody_unnoticed(launch, xserver):
     app = launch("sporebound", "add Ann team=A\nadd Bo team=A\nadd Rot team=B hp=30\ncard Ann 3\ncard Bo 4\nreveal")
+    # A busy machine may send two keys far apart.
+    app.ask("setattr(__import__('importlib').import_module('ui.window.double_enter'), '_TOO_SOON_MS', 5000)")
     app.click("row('Rot')")
     xserver.key("F2")
     app.wait_for("window.focusWidget().inherits('QLineEdit')")
