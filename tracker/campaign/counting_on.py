@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from tracker.campaign.own_changes import Changes, counts_of
+from tracker.campaign.own_changes import Changes
 from tracker.commands.enlist import Recruit
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.ruleset.field_order import health_field
+from tracker.ruleset.field_order import counts_of, health_field
 
 
 def count_with(member: Recruit, name: str, gain: int) -> int:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
-from tracker.campaign.own_changes import clashes, counts_of, own_changes, with_changes
+from tracker.campaign.own_changes import clashes, own_changes, with_changes
 from tracker.campaign.rests import outlasting_a_rest, rested_since
 from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.fight import Fight
@@ -16,7 +16,7 @@ from tracker.library.ancestry import mark_of_member, states_so_far
 from tracker.library.carrying import UNNAMED_PARTY, Party, counterparts, key_of_member, party_of
 from tracker.model.characters import character_keys
 from tracker.model.records import Who
-from tracker.ruleset.field_order import health_field
+from tracker.ruleset.field_order import counts_of, health_field
 from tracker.scene import placement
 
 Adding = Literal["never", "if clear", "always"]

@@ -12,18 +12,12 @@ from tracker.engine.fight import Fight
 from tracker.library.ancestry import state_marks
 from tracker.library.carrying import CAPTION
 from tracker.model.records import Who
-from tracker.ruleset.definition import AnyRuleSet
-from tracker.ruleset.field_order import health_field
+from tracker.ruleset.field_order import counts_of, health_field
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.refusal import Refusal
 
 Changes = dict[str, tuple[Any, Any]]
 """For each lasting field, its plain value before and after."""
-
-
-def counts_of(rules: AnyRuleSet) -> tuple[str, ...]:
-    """The fields in which gains and losses add up."""
-    return (*filter(None, [health_field(rules)]), *rules.reserve_fields)
 
 
 def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection[str]) -> Changes | None:

@@ -14,6 +14,7 @@ from tracker.engine.amendable import LATER, own_title
 from tracker.engine.fight import Fight
 from tracker.engine.later_answers import LaterAnswers
 from tracker.engine.playing_again import Played, PlayingAgain
+from tracker.engine.rebasing import updates_ahead
 from tracker.engine.replaying import command_of
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, Step
@@ -72,11 +73,13 @@ class PlayingOn:
             self.answers.tell(history.done, (each for each in self._given if LATER not in each.key))
         self._turns = {self._turn_in(at, step): (at, step) for at, step in turns.items()}
         state = after = self._fight.encounter_before(start)
+        played += updates_ahead(self._fight, start, end, state)
+        ahead, state = {each.place for each in played}, played[-1].after if played else state
         for place, first in enumerate(history.steps[start:end], start):
             before, after = after, first.after.onto(after)
             if place in turns:
                 played += self._lapsed(place, turns[place], state, played)
-            elif history.first_version(place) == place:
+            elif history.first_version(place) == place and place not in ahead:
                 played += self._caught_up(place, latest[place], before, after, state)
                 state = played[-1].after
         return played + (self._lapsed(history.done, inserted, state, played) if inserted else [])

@@ -35,3 +35,8 @@ def play_fields(rules: AnyRuleSet) -> list[Field]:
 
 def health_unit(rules: AnyBaseRules) -> str:
     return rules.fields[field].label if (field := health_field(rules)) else "health"
+
+
+def counts_of(rules: AnyRuleSet) -> tuple[str, ...]:
+    """The fields in which gains and losses add up."""
+    return (*filter(None, [health_field(rules)]), *rules.reserve_fields)

@@ -5,7 +5,7 @@ from functools import partial
 
 from tracker.campaign import party, progress
 from tracker.campaign.folder import Campaign
-from tracker.campaign.own_changes import counts_of
+from tracker.ruleset.field_order import counts_of
 from tracker.text.sentences import listing, shortened
 from ui.campaign.change_words import in_short
 from ui.context.notices import Notices, Offer

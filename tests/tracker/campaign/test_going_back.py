@@ -8,7 +8,9 @@ from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, hero
 from tracker.campaign import party
 from tracker.campaign.entering import entering
+from tracker.campaign.progress import tolls
 from tracker.campaign.record import Listing
+from tracker.engine.engine import Engine
 
 
 def counts(fight):
@@ -74,3 +76,28 @@ def test_another_field_that_both_have_changed_is_still_asked_about(tmp_path):
     play(campaign.party_engine(), "damage Marrow 1\nset Marrow notes=There")
     play(engine, "finish")
     assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
+
+
+def test_a_blow_from_before_an_update_is_amended_on_the_health_that_the_hero_really_had(tmp_path):
+    campaign = found(tmp_path / "Road", heroes="add Marrow team=Party hp=4 max_hp=14 important=yes")
+    engine = enter(campaign, "One", "melee Ogre Marrow rolls=4,2")
+    party.rest(campaign)
+    engine.do(entering(campaign, engine.fight))
+    play(engine, "? Marrow hp=12\namend rolls=8 force\n? Marrow hp=8 status=up")
+    assert engine.fight.pending is None and "Lost 6 health" in tolls(engine.fight).values()
+    play(engine, "amend rolls=4 force\n? Marrow hp=12")
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_amending_gives_the_same_whether_the_update_came_before_the_blows_or_between_them(tmp_path, seed):
+    random = Random(seed)
+    campaign = found(tmp_path / "Road", heroes="add Marrow team=Party hp=20 max_hp=60 yum_yums=3")
+    early, late = (Engine(enter(campaign, "One", "end-round").fight) for _ in range(2))
+    play(campaign.party_engine(), f"{random.choice(('heal', 'damage'))} Marrow {random.randint(1, 6)}")
+    early.do(entering(campaign, early.fight))
+    blows, place = [f"damage Marrow {random.randint(1, 3)}" for _ in range(4)], random.randint(1, 4)
+    play(late, "\n".join(blows[:place])).do(entering(campaign, late.fight))
+    amendment = f"amend back={random.randrange(4)} damage={random.randint(4, 22)} force"
+    for engine, lines in ((early, blows), (late, blows[place:])):
+        play(engine, "\n".join((*lines, amendment)))
+    assert (hero(late.fight), tolls(late.fight)) == (hero(early.fight), tolls(early.fight))

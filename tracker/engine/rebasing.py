@@ -1,0 +1,46 @@
+"""An update of the party in mid-fight tells with what they really came. So it is played before the blows, not after."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from tracker.commands.carry import WITH_WOUNDS
+from tracker.engine.fight import Fight
+from tracker.engine.playing_again import Played
+from tracker.model.encounter import AnyEncounter
+from tracker.model.history import Step
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.ruleset.field_order import counts_of
+from tracker.scene.scene import Scene
+
+
+def updates_ahead(fight: Fight, start: int, end: int, state: AnyEncounter) -> Iterator[Played]:
+    """Those of a stretch that change only health and reserves, each on the state that the one before has left."""
+    for place, step in enumerate(fight.history.steps[start:end], start):
+        if step.title == WITH_WOUNDS and (after := _counted_on(fight.rules, step, state)):
+            yield Played(place, step, state, after, step.log)
+            state = after
+
+
+def _counted_on(rules: AnyRuleSet, update: Step, state: AnyEncounter) -> AnyEncounter | None:
+    if update.after.order is not None or update.before.frame != update.after.frame:
+        return None
+    scene = Scene(rules, state)
+    for was, now in zip(update.before.combatants, update.after.combatants, strict=True):
+        counts = {name: getattr(now.sheet, name) for name in counts_of(rules)}
+        if now.id not in scene or replace(was, sheet=replace(was.sheet, **counts)) != now:
+            return None
+        sheet = scene.sheet(now.id)
+        moved = {name: getattr(sheet, name) + count - getattr(was.sheet, name) for name, count in counts.items()}
+        for name, count in moved.items():
+            # To or from 0 it would be a fall or a recovery, at a moment when there was none.
+            if (
+                count != getattr(sheet, name)
+                and name not in rules.reserve_fields
+                and min(count, getattr(sheet, name)) < 1
+            ):
+                return None
+            if not 0 <= count <= getattr(sheet, f"max_{name}", count):
+                return None
+        scene.update(now.id, **moved)
+    return scene.freeze()
