@@ -15,6 +15,7 @@ from tracker.library.carrying import CAPTION, carrying, counterparts, key_of_mem
 from tracker.model.characters import character_keys
 from tracker.model.fields import fields_of
 from tracker.model.records import Who, to_plain
+from tracker.ruleset.field_order import health_field
 
 
 def _house_rules(home: Fight, fight: Fight) -> tuple[tuple[str, object], ...]:
@@ -71,3 +72,15 @@ def with_the_party(campaign: Campaign, fight: Fight) -> Fight:
     if step := entering(campaign, fight):
         step.run(scene)
     return Fight.new(fight.rules, scene.freeze())
+
+
+def staying_down(campaign: Campaign, fight: Fight) -> list[str]:
+    """Who went down in this fight, and came into it with less health than the party now has. Raises `Refusal`."""
+    home, health = as_all_players(campaign.party()), health_field(fight.rules)
+    party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
+    at_home, names = states_so_far(home, home.encounter.cast, party.also), []
+    for member, own, who in zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True):
+        changes = own_changes(fight, who, at_home[own], party.also) if who else None
+        if changes and health in changes and not changes[health][1] and member.fields[health] > changes[health][0]:
+            names.append(member.name)
+    return names

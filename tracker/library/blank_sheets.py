@@ -23,7 +23,9 @@ class Filling(NamedTuple):
 def is_blank(scene: AnyScene, who: Who) -> bool:
     """Once they are hurt, the HP that the rules assume are in play."""
     glance = scene.rules.glance(scene, who)
-    return glance.health_unset and glance.health is not None and glance.health[0] == glance.health[1]
+    return (
+        bool(glance.health_unset or glance.unset) and glance.health is not None and glance.health[0] == glance.health[1]
+    )
 
 
 def filling_for(scene: AnyScene, who: Who, exact_too: bool) -> Filling | None:
@@ -56,7 +58,16 @@ def _edit(scene: AnyScene, who: Who, creature: Add, name: str | None, typed: str
     """What the GM has typed meanwhile stays."""
     each, known = scene[who], scene.rules.fields
     untouched = (key for key in known if to_plain(value_of(each, key)) == to_plain(known[key].default))
-    fields = {key: creature.fields[key] for key in untouched if key in creature.fields and key != "team"}
+    glance, figures = scene.rules.glance(scene, who), {"max_hp": creature.fields["hp"]} | creature.fields
+    kept = {"team", *(() if glance.health_unset else ("hp", "max_hp"))}
+    fields = {
+        key: figures[key]
+        for key in untouched
+        # A default that nobody has confirmed counts as known only once it is set.
+        if key in figures
+        and key not in kept
+        and (figures[key] != to_plain(known[key].default) or key in (*glance.unset, "hp"))
+    }
     if name:
         fields |= {"name": name} | ({"group": creature.name} if each.group == typed else {})
     return RowEdit(fields, (who,))

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 
 from tracker.campaign import progress
-from tracker.campaign.entering import entering
+from tracker.campaign.entering import entering, staying_down
 from tracker.campaign.folder import Campaign
 from tracker.model.history import Step
 from tracker.scene.command import Command
@@ -40,7 +40,8 @@ class PartyUpdate:
         assert self._context.session
         history = self._context.session.fight.history
         undone = any(step is self._made for step in history.steps[history.done :])
-        if undone or (self._offering and self._context.notices.banner(NOTICE)):
+        amended = history.to_undo is not None and history.to_undo.amends
+        if undone or amended or (self._offering and self._context.notices.banner(NOTICE)):
             self._made = None
             self._offer(campaign)
 
@@ -52,26 +53,28 @@ class PartyUpdate:
         with suppress(Refusal):
             if found := self._what_to_offer(campaign):
                 self._offering = True
-                self._context.notices.keep_up(NOTICE, "accent", found[0], [found[1]], about=self._context.session)
+                self._context.notices.keep_up(NOTICE, "accent", found[0], found[1], about=self._context.session)
                 return
         self.withdraw()
 
-    def _what_to_offer(self, campaign: Campaign) -> tuple[str, Offer] | None:
+    def _what_to_offer(self, campaign: Campaign) -> tuple[str, list[Offer]] | None:
         assert self._context.session
         fight = self._context.session.fight
         # What the party has done since a fight was first finished came after that fight.
         if fight.encounter.ending or fight.pending or progress.is_reopened(fight):
             return None
+        down = listing(map(shortened, staying_down(campaign, fight)), most=3)
+        down = down and f" {down} went down here, so the party's new health is not counted: amend the blow, or heal."
         if (step := entering(campaign, fight)) is None:
-            return None
+            return (down.strip(), []) if down else None
         if other := next((e for e in progress.chapters(campaign) if e.fight and progress.is_reopened(e.fight)), None):
             name = shortened(other.name, 30)
             message = f"{name} is no longer finished, so the party is without what it cost. Finish it again first."
-            return message, (f"Open {name}", partial(self._files.open, campaign.folder / other.file))
+            return message, [(f"Open {name}", partial(self._files.open, campaign.folder / other.file))]
         step.run(trial := fight.scene())
         cost = " Bringing it up to date drops the undone steps." * (fight.history.to_redo is not None)
-        message = f"The party has changed since it joined this fight: {in_short(trial.log)}.{cost}"
-        return message, ("Bring the party up to date", partial(self.bring, campaign, asked=True))
+        message = f"The party has changed since it joined this fight: {in_short(trial.log)}.{down}{cost}"
+        return message, [("Bring the party up to date", partial(self.bring, campaign, asked=True))]
 
     def bring(self, campaign: Campaign, asked: bool = False) -> None:
         assert self._context.session

@@ -1,6 +1,6 @@
 """Messages that float over the window's bottom right corner, where a dialog would interrupt the game."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -19,7 +19,7 @@ ANSWER_KEY = "Ctrl+B"
 _MARGIN, _GAP = 12, 6
 # The strip is the command bar's, less the room for a typed line.
 _STRIP_HEIGHT, _STRIP_BOTTOM, _LEFT_FOR_TYPING, _WIDEST = 48, 4, 330, 960
-_CARD_WIDTH = 300
+_CARD_WIDTH, _TABS_HEIGHT = 300, 44
 _GOOD_NEWS_MS = 12_000
 
 
@@ -33,7 +33,7 @@ class Deliberate(NamedTuple):
 class Notices(QWidget):
     """One banner for each key. Posting under a key replaces what it said.
 
-    One lies along the far end of the command bar, if it fits. Others stand above it, over the foot of the right pane.
+    One lies along the far end of the command bar, if it fits. Others stand over the right pane, above its preview.
     """
 
     strip_covered = Signal(int)
@@ -46,6 +46,7 @@ class Notices(QWidget):
         """By key, the newest last."""
         self._subjects: dict[str, object] = {}
         self._spared: QWidget | None = None
+        self._in_sight: QWidget | None = None
         self.hide()
 
     def post(self, key: str, tone: str, message: str, offers: Sequence[Offer] = (), dismissable: bool = True) -> None:
@@ -128,6 +129,17 @@ class Notices(QWidget):
         self._spared = buttons
         self.place()
 
+    def keep_in_sight(self, preview: QWidget | None) -> None:
+        """Stand above it while its pane has room there."""
+        self._in_sight = preview
+
+    def _room_above_the_preview(self) -> tuple[int, int] | None:
+        """From where to where, in the window's heights."""
+        preview, window = self._in_sight, self.window()
+        if not (preview and isValid(preview) and preview.isVisible() and (pane := preview.parentWidget())):
+            return None
+        return pane.mapTo(window, QPoint()).y() + _TABS_HEIGHT, preview.mapTo(window, QPoint()).y() + _GAP
+
     def banner(self, key: str) -> Banner | None:
         return self._banners.get(key)
 
@@ -141,7 +153,7 @@ class Notices(QWidget):
     def _boxes(self, but: Banner | None = None) -> dict[Banner, QRect]:
         return {each: each.geometry().translated(self.pos()) for each in self._banners.values() if each is not but}
 
-    def _place_around(self, staying: dict[Banner, QRect]) -> None:
+    def _place_around(self, staying: dict[Banner, QRect], crowded: bool = False) -> None:
         """Give each other banner the lowest free place. Only for lack of room do those that are `staying` move."""
         window = self.parentWidget()
         if window is None:
@@ -159,12 +171,12 @@ class Notices(QWidget):
                 continue
             banner.set_stacked(True)
             height = banner.heightForWidth(_CARD_WIDTH)
-            box = QRect(right - _CARD_WIDTH, floor - _GAP - height, _CARD_WIDTH, height)
-            for other in sorted(boxes.values(), key=QRect.top, reverse=True):
-                if box.adjusted(0, 1 - _GAP, 0, 0).intersects(other):
-                    box.moveTop(other.top() - _GAP - height)
-            if box.top() < 0 and staying:
-                self.place()
+            room = None if crowded else self._room_above_the_preview()
+            box = _lowest_free(right, room[1] if room else floor, height, boxes.values())
+            if room and box.top() < room[0]:
+                box = _lowest_free(right, floor, height, boxes.values())
+            if box.top() < (room[0] if room else 0) and (room or staying):
+                self._place_around({}, crowded=True)
                 return
             box.moveTop(max(0, box.top()))
             boxes[banner] = box
@@ -195,6 +207,14 @@ class Notices(QWidget):
         with QPainter(self) as painter:
             for banner in self._banners.values():
                 paint_box(painter, banner.geometry(), 9, theme.tokens().panel)
+
+
+def _lowest_free(right: int, floor: int, height: int, others: Iterable[QRect]) -> QRect:
+    box = QRect(right - _CARD_WIDTH, floor - _GAP - height, _CARD_WIDTH, height)
+    for other in sorted(others, key=QRect.top, reverse=True):
+        if box.adjusted(0, 1 - _GAP, 0, 0).intersects(other):
+            box.moveTop(other.top() - _GAP - height)
+    return box
 
 
 def _discard(banner: Banner | None) -> None:

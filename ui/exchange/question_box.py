@@ -107,7 +107,7 @@ class QuestionBox(Surface):
                 self._offer("Roll for me", "roll", "R")
                 self.setFocusProxy(self.entry)
             case "card":
-                self.entry.setPlaceholderText("Such as 7H")
+                self.entry.setPlaceholderText("Such as 7")
                 picker = CardPicker(height=34)
                 picker.picked.connect(self._answer)
                 self._cards.addWidget(picker)

@@ -25,7 +25,7 @@ class RosterPane(Surface):
         super().__init__()
         self._session = session
         self.view = RosterView(session)
-        TeamSlipNotice(session, context.notices)
+        self.team_slips = TeamSlipNotice(session, context.notices)
         self.filter = TextBox("Filter the roster", "Filter")
         self.filter.offer_clearing()
         self.filter.cross_clicked.connect(self.view.setFocus)

@@ -25,10 +25,12 @@ class TeamSlipNotice(QObject):
         self._teams = NewNames(session, self._team_names)
         self._told: set[str] = set()
         self._next_id, self._strays = session.scene.frame.next_id, tuple[Who, ...]()
-        for key in (_NOTICE, _STRAYS, _PLAYERS):
-            notices.clear(key)
         session.changed.connect(self._stepped)
         session.changed.connect(self._look_for_strays)
+
+    def withdraw(self) -> None:
+        for key in (_NOTICE, _STRAYS, _PLAYERS):
+            self._notices.clear(key)
 
     def _team_names(self) -> list[str]:
         return [team.name for team in self._session.scene.frame.teams if team.name]

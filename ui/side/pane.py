@@ -43,10 +43,10 @@ class SidePane(QWidget):
             holder.setLayout(layout)
             self.tabs.addTab(holder, name)
         self.tabs.currentChanged.connect(self._fill)
-        self._preview = QWidget()
-        self._preview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.preview = QWidget()
+        self.preview.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._page_layout = column()
-        self.setLayout(column(self.tabs, self._page_layout, self._preview, margin=(12, 6, 12, 12), gap=0))
+        self.setLayout(column(self.tabs, self._page_layout, self.preview, margin=(12, 6, 12, 12), gap=0))
         self._fill()
 
     @property
@@ -61,10 +61,10 @@ class SidePane(QWidget):
     def _fill(self) -> None:
         name = TABS[self.tabs.currentIndex()]
         self._tab(name)
-        if self._preview.layout() is None:
-            self._preview.setLayout(column(8, Label("Players see", "caption"), self._make_preview(), gap=6))
+        if self.preview.layout() is None:
+            self.preview.setLayout(column(8, Label("Players see", "caption"), self._make_preview(), gap=6))
         # All else needs the height more than the preview does.
-        self._preview.setVisible(bool(self.page.property("with_preview")) if self.page else name == "Log")
+        self.preview.setVisible(bool(self.page.property("with_preview")) if self.page else name == "Log")
 
     def _tab(self, name: str) -> QWidget:
         if name not in self.built:

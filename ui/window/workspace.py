@@ -67,6 +67,7 @@ class Workspace(QWidget):
         self.exchange = ExchangePane(session)
         self.panel, self.question = self.exchange.panel, self.exchange.question
         self.side = SidePane(session, self.panel, preview)
+        context.notices.keep_in_sight(self.side.preview)
         self.side.finished.connect(self.focus_entry)
         for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
             place.addWidget(pane)
@@ -120,9 +121,9 @@ class Workspace(QWidget):
 
     def shut_down(self) -> None:
         self._context.actions.offer("encounter", [])
-        self._slips.withdraw()
-        self._spelling.withdraw()
-        self._blank_sheets.withdraw()
+        for notice in (self._slips, self._spelling, self._blank_sheets, self.roster_pane.team_slips):
+            notice.withdraw()
+        self._context.notices.keep_in_sight(None)
         self._context.page_requested.disconnect(self.side.show_page)
         self._context.page_finished.disconnect(self.side.close_page)
         if self.isVisible():

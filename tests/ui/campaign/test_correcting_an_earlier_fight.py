@@ -229,3 +229,13 @@ def test_a_correction_that_revives_the_last_foe_offers_to_fight_on(gm, damage, o
     if offered:
         gm.click(gm.button("Fight on", gm.window.context.notices.banner("slip")))
         assert gm.session.fight.encounter.ending is None and "nobody has won" not in told(gm)
+
+
+def test_a_hero_who_is_down_is_named_and_is_offered_the_update_once_the_blow_is_amended(gm, campaign):
+    enter(campaign, "Two", "damage Marrow 4")
+    party.rest(campaign)
+    gm.launch(campaign.folder / "Two.fracas")
+    assert "Marrow went down here" in told(gm)
+    gm.window.context.notices.clear("campaign-party")
+    gm.line("amend damage=1")
+    assert "Marrow (HP 3 → 8)" in told(gm) and "went down" not in told(gm)

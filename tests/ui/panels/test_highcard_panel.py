@@ -349,3 +349,13 @@ def test_the_arrows_go_on_through_the_roster_after_a_key_has_chosen_a_side(gm):
     gm.key("Down", "Space", "Down", "Space", "Down", "1", "Down", "2", "Enter")
     sides = gm.session.scene.table.sides
     assert [list(map(gm.session.scene.name, side.members)) for side in sides] == [["Ann", "Cy"], ["Bob", "Dee"]]
+
+
+@pytest.mark.parametrize(
+    ("typed", "order"), [("HOpen the door", "Open the door"), ("Drop it", "Drop it"), ("DO IT", "DO IT")]
+)
+def test_the_suit_of_the_last_card_does_not_begin_the_order(gm, typed, order):
+    gm.start("highcard", "add Ann card=7\nadd Bob\ncombat Ann Bob").key("Enter", "9")
+    gm.type(typed)
+    gm.key("Enter")
+    assert gm.session.scene.table.order == order

@@ -100,3 +100,20 @@ def test_the_key_never_shows_the_players_a_secret(gm):
     before = gm.session.fight
     gm.key("Ctrl+B")
     assert gm.session.fight is before
+
+
+def test_notices_leave_the_players_preview_in_sight_while_there_is_room_above_it(gm):
+    notices = gm.start("qags", "add Ann").window.context.notices
+    for key in "abcd":
+        notices.post(key, "warn", f"Notice {key}", [("Do it", print)])
+    preview = box_of(gm.workspace.side.preview).adjusted(0, 6, 0, 0)
+    assert not any(box_of(notices.banner(key)).intersects(preview) for key in "abcd")
+
+
+def test_no_notice_of_a_slip_outlives_its_encounter(gm):
+    gm.start("d20", "team Foes\nadd Ann team=Foes")
+    for line in ("add Oger", "add Bo team=Fos", "set Ann immune=posion", "condition Ann pron"):
+        gm.line(line)
+    assert len(gm.window.context.notices.messages()) >= 4
+    gm.act("close")
+    assert [each for each in gm.window.context.notices.messages() if "untitled" not in each.lower()] == []

@@ -1,8 +1,12 @@
 import pytest
 
+from tests.playing import play
 from tracker import rule_set
 from tracker.commands.enlist import combatant_of
+from tracker.commands.roster import Add, Set
 from tracker.library.bestiary import bestiary
+from tracker.library.blank_sheets import filling_for
+from tracker.library.typed_creatures import with_creature
 
 
 def asked(gm):
@@ -77,8 +81,8 @@ def test_a_misspelt_creature_from_the_add_box_gets_its_sheet_and_stays_hidden(gm
     gm.type("2 Gobiln hidden=yes")
     gm.key("Enter")
     gm.click(gm.button("Make it Goblin"))
-    assert [(each.name, each.sheet.hp, each.hidden, each.team) for each in gm.session.scene] == [
-        (f"Goblin {number}", 7, True, "Foes") for number in (1, 2)
+    assert [(each.name, each.sheet.hp, each.sheet.max_hp, each.hidden, each.team) for each in gm.session.scene] == [
+        (f"Goblin {number}", 7, 7, True, "Foes") for number in (1, 2)
     ]
 
 
@@ -142,3 +146,23 @@ def test_a_foe_who_has_been_hurt_is_no_longer_offered_a_sheet(gm):
     gm.start("d20", "team Foes").line("add Oger team=Foes")
     gm.line("damage Oger 1")
     assert not offered(gm)
+
+
+def test_typed_hp_stay_when_the_rest_of_the_sheet_is_filled_in(gm):
+    gm.start("d20", "team Foes").line("add Skelton team=Foes")
+    gm.line("set Skelton max_hp=20 hp=20")
+    gm.key("Ctrl+B")
+    gm.check("Skeleton hp=20 max_hp=20 ac=13")
+
+
+def test_a_sheet_that_is_filled_in_is_the_one_that_the_right_name_brings():
+    creatures = [each.name for each in bestiary("d20")[::7]]
+    for name in creatures:
+        engine = play("d20", "add Blank team=Foes")
+        engine.do(Set((1,), {"name": name}))
+        engine.do(filling_for(engine.fight.scene(), 1, exact_too=True).step)
+        right = play("d20", "team Foes")
+        right.do(with_creature(Add(name, None, {"team": "Foes"}), name, right.fight.scene()))
+        filled, wanted = (each.fight.encounter.combatants[0].sheet for each in (engine, right))
+        assert filled == wanted, name
+    assert len(creatures) > 40

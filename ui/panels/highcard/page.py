@@ -20,7 +20,7 @@ from ui.widgets import Button, column, row
 from ui.widgets.entry import TextBox
 
 BEAT_MS = 1500
-CHOOSE_SIDES = "Choose both sides first: click two names in the roster, or drag them onto the panel."
+CHOOSE_SIDES = "Choose both sides first: click two names in the roster, drag them here, or use Down and Space."
 
 
 class FightPage(Panel):

@@ -15,6 +15,7 @@ from tracker.model.cards import SUIT_NAMES
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 from ui.context.actions import Action
@@ -25,7 +26,9 @@ from ui.panels.highcard.page import CHOOSE_SIDES
 from ui.widgets.button import is_enter
 
 _ARROWS: dict[int, int] = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
-_TYPING_SECONDS = 2
+_TYPING_SECONDS = 5
+_SUIT_BEFORE_AN_ORDER = pattern(r"^[CDHScdhs](?=[A-Z][a-z]{2})")
+"""As in "HOpen the door", after "9H" has answered the question with its rank."""
 _AMENDING_KEYS = r"f ?(10|[2-9ajqk])[cdhs]?"
 """Typed from habit into the box for the winner's order, they would show the players a rank."""
 
@@ -135,6 +138,7 @@ class HighCardPanel(FightPlay):
                 self._order_given()
                 self.session.refused.emit(Refusal("That was no order. To change a card, press F again."), None)
             elif is_enter(event) and self.order.text().strip():
+                self.order.setText(_SUIT_BEFORE_AN_ORDER.sub("", self.order.text()))
                 self.give.click()
             elif event.key() == Qt.Key.Key_Escape:
                 self._order_given()
@@ -146,6 +150,8 @@ class HighCardPanel(FightPlay):
             self.main.click() if self.main.isVisible() else self.order.setFocus()
         elif event.key() == Qt.Key.Key_Escape:
             self._stop()
+        elif event.text() in ("1", "2") and not chosen:
+            self.session.refused.emit(Refusal("Nobody is selected. Click a name, or press Down."), None)
         elif event.text().lower() in keys:
             keys[event.text().lower()]()
         else:
