@@ -20,6 +20,7 @@ from tracker.disk.backups import Backup
 from tracker.engine.fight import Fight
 from tracker.library.carrying import carrying, party_for, party_of
 from tracker.model.records import Who
+from tracker.ruleset.field_order import health_unit
 from tracker.ruleset.newcomers import encounter_with_teams
 from tracker.saves.encounter_file import read_fight
 from tracker.saves.recent import same_file, when
@@ -295,8 +296,9 @@ class CampaignController(QObject):
 
     def _tell_what_was_added_up(self, campaign: Campaign, chapter: Chapter) -> None:
         assert chapter.fight
-        name, healths = chapter.fight.scene().name, self.other_health()
-        if figures := listing((f"{shortened(name(who), 20)} has {now}" for who, (now, _) in healths.items()), most=5):
+        name, unit = chapter.fight.scene().name, health_unit(campaign.rules)
+        healths = self.other_health().items()
+        if figures := listing((f"{shortened(name(who), 20)} has {now} {unit}" for who, (now, _) in healths), most=5):
             offer = Deliberate("Use this fight's figures", partial(self.take_party, campaign, chapter.file))
             self.tell("good", f"The party had changed meanwhile, and this fight counts on top: {figures}.", offer)
 

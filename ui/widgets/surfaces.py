@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRectF, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLayout, QSizePolicy, QWidget
 
@@ -87,6 +87,10 @@ class Banner(QFrame):
         way = QBoxLayout.Direction.TopToBottom if stacked else QBoxLayout.Direction.LeftToRight
         self._body.setDirection(way)
         self._buttons.setDirection(way)
+        # A wide button reaches under it.
+        self._row.setAlignment(
+            self.close_button, Qt.AlignmentFlag.AlignTop if stacked else Qt.AlignmentFlag.AlignVCenter
+        )
         self._row.invalidate()
 
     def one_line_width(self) -> int:

@@ -165,7 +165,7 @@ def test_an_earlier_fights_card_does_not_rest_the_party_after_a_later_one(gm, ca
 def test_a_finished_fight_counts_on_top_and_its_rest_mends_the_sum(gm, campaign):
     play(campaign.party_engine(), "damage Marrow 2")
     gm.launch(campaign.folder / "Two.fracas").line("finish")
-    assert "counts on top: Marrow has 2." in told(gm)
+    assert "counts on top: Marrow has 2 HP." in told(gm)
     assert "In the party now: 2/12" in gm.button("Next encounter").accessibleDescription()
     gm.click(gm.button("Rest"))
     assert health(campaign.party())["Marrow"] == 12 and "Both the party" not in told(gm)

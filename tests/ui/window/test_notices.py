@@ -117,3 +117,15 @@ def test_no_notice_of_a_slip_outlives_its_encounter(gm):
     assert len(gm.window.context.notices.messages()) >= 4
     gm.act("close")
     assert [each for each in gm.window.context.notices.messages() if "untitled" not in each.lower()] == []
+
+
+@pytest.mark.parametrize("tone", ["accent", "warn"])
+@pytest.mark.parametrize("text", ["Bring the party up to date", "Open it without its history", "Put it right"])
+def test_a_button_with_its_key_fits_a_card(gm, tone, text):
+    notices = gm.start("qags", "add Ann").window.context.notices
+    notices.post("strip", "warn", "First")
+    notices.post("card", tone, "Second", [(text, print)])
+    gm.settle()
+    button, banner = gm.button(text, notices), notices.banner("card")
+    assert button.width() >= button.sizeHint().width() and button.key
+    assert box_of(banner).contains(box_of(button)) and not box_of(button).intersects(box_of(banner.close_button))
