@@ -85,7 +85,14 @@ class XServer:
         need("openbox")
         with tempfile.TemporaryDirectory() as folder:
             ready = Path(folder, "ready")
-            self.spawn("openbox", "--sm-disable", "--startup", f"touch '{ready}'", stderr=subprocess.DEVNULL)
+            self.spawn(
+                "openbox",
+                "--sm-disable",
+                "--startup",
+                f"touch '{ready}'",
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
             deadline = time.monotonic() + _PATIENCE
             while not ready.exists():
                 assert time.monotonic() < deadline, "openbox did not start"
