@@ -73,3 +73,22 @@ def test_a_rest_on_the_last_end_card_mends_everyone_and_its_undo_gives_every_wou
                 lost.update(dict.fromkeys(lost, 0))
             check(lost)
         check(lost)
+
+
+@pytest.mark.parametrize(
+    ("rules", "fall"), [("qags", "damage Wick 9 rolls=2"), ("d20", "damage Wick 9"), ("sporebound", "damage Wick 9")]
+)
+@pytest.mark.parametrize("back", ["undo", "reopen"])
+def test_one_who_sat_out_at_0_is_down_again_and_not_dead_once_the_rest_is_taken_back(tmp_path, rules, fall, back):
+    extra = {"qags": " important=yes", "d20": "", "sporebound": " anchors=0"}[rules]
+    campaign = found(tmp_path / "Road", rules, f"add Marrow team=Party hp=12\nadd Wick team=Party hp=9{extra}")
+    play(campaign.party_engine(), fall)
+    down = campaign.party().encounter.combatants[1].sheet.status
+    campaign.change(lambda record: record.seating(key_from_name("Wick"), True))
+    engine = enter(campaign, "One", "damage Marrow 1\nfinish\nrest")
+    party.catch_up(campaign)
+    assert down not in ("up", "dead") and health(campaign.party())["Wick"] == 9
+    play(engine, back)
+    party.catch_up(campaign)
+    wick = campaign.party().encounter.combatants[1].sheet
+    assert (wick.hp, wick.status) == (0, down)

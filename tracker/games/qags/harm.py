@@ -74,7 +74,7 @@ def face_death(scene: QagsScene, who: Who, by: Who | None = None, cause: str = "
         return
     side = prepare(scene, who, BODY)
     roll = throw(scene, side, f"death:{who}", "Body to cheat death")
-    detail = "" if scene.quiet else f"{'cheats' if roll.result else 'fails to cheat'} death: {told(scene, side, roll)}"
+    detail = "" if scene.quiet else f"to cheat death, {told(scene, side, roll)}{', so they live' * bool(roll.result)}"
     fall(scene, who, "dying" if roll.result else "dead", detail, by, cause)
 
 
