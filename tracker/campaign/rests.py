@@ -22,8 +22,8 @@ from tracker.ruleset.field_order import health_field
 def taken_later(campaign: Campaign, file: str) -> list[Listing]:
     """The fights that the party has come from since this one. Raises `Refusal`."""
     taken = [each for each in campaign.record.encounters if each.party_steps is not None]
-    files = [each.file for each in sorted(taken, key=lambda each: each.party_steps or 0)]
-    return [each for each in taken if file in files and files.index(each.file) > files.index(file)]
+    taken.sort(key=lambda each: each.party_steps or 0)
+    return next((taken[place + 1 :] for place, each in enumerate(taken) if each.file == file), [])
 
 
 def ends_with_a_rest(fight: Fight) -> bool:

@@ -80,6 +80,10 @@ def rested(scene: AnyScene, who: Who) -> bool:
     return scene[who] != before
 
 
+def health_change(was: tuple[int, int] | None, now: tuple[int, int] | None) -> str:
+    return f"{was[0]} → {now[0]}" if was and now and was != now else ""
+
+
 class Rest(Command, frozen=True):
     """A full rest between fights, which gives back what the game lets time mend. The dead stay dead."""
 
@@ -103,7 +107,7 @@ class Rest(Command, frozen=True):
             changed = rested(scene, who)
             now, scene.quiet = scene.rules.glance(scene, who).health, quiet
             if changed:
-                scene.say(who, " rests", detail=f"{was[0]} → {now[0]}" if was and now and was != now else "")
+                scene.say(who, " rests", detail=health_change(was, now))
 
     def title(self, scene: AnyScene) -> str:
         if set(self._resting(scene)) >= set(scene.players()):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
-from tracker.commands.ending import OVER, WITHOUT_THE_REST, Reopen, Rest, ending_line, is_rest, resters
+from tracker.commands.ending import OVER, WITHOUT_THE_REST, Reopen, Rest, ending_line, health_change, is_rest, resters
 from tracker.engine.carrying_over import Log, carried_over, with_health_moved
 from tracker.engine.fight import Fight
 from tracker.engine.later_answers import LaterAnswers
@@ -69,7 +69,7 @@ def reopen_unrested(rules: AnyRuleSet, state: AnyEncounter, rests: Sequence[Play
     Reopen().run(scene)
     for who in (each.id for each in scene if each != rested[each.id]):
         was, now = (rules.glance(each, who).health for each in (rested, scene))
-        scene.say(who, " has not rested", detail=f"{was[0]} → {now[0]}" if was and now and was != now else "")
+        scene.say(who, " has not rested", detail=health_change(was, now))
     return scene
 
 

@@ -32,15 +32,14 @@ def _counted_on(rules: AnyRuleSet, update: Step, state: AnyEncounter) -> AnyEnco
             return None
         sheet = scene.sheet(now.id)
         moved = {name: getattr(sheet, name) + count - getattr(was.sheet, name) for name, count in counts.items()}
-        for name, count in moved.items():
-            # To or from 0 it would be a fall or a recovery, at a moment when there was none.
-            if (
-                count != getattr(sheet, name)
-                and name not in rules.reserve_fields
-                and min(count, getattr(sheet, name)) < 1
-            ):
-                return None
-            if not 0 <= count <= getattr(sheet, f"max_{name}", count):
-                return None
+        if not all(_may_move(rules, sheet, name, count) for name, count in moved.items()):
+            return None
         scene.update(now.id, **moved)
     return scene.freeze()
+
+
+def _may_move(rules: AnyRuleSet, sheet: object, name: str, count: int) -> bool:
+    had: int = getattr(sheet, name)
+    # Health that goes to or from 0 would be a fall or a recovery, at a moment when there was none.
+    falls_or_recovers = name not in rules.reserve_fields and count != had and min(count, had) < 1
+    return not falls_or_recovers and 0 <= count <= getattr(sheet, f"max_{name}", count)

@@ -85,7 +85,7 @@ def _with_its_sheet(command: Command, line: str, scene: AnyScene) -> Command:
 def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
     """As secret, if its text nearly spells a secret name. A warning would come after the players had read it."""
     if isinstance(command, str):
-        kind = fight.rules.verbs.get(key_of(command.strip().partition(" ")[0]))
+        kind = fight.rules.verbs.get(parser.first_word(command))
         if kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
             return None
         command = parser.parse(command, fight.rules, scene)

@@ -94,30 +94,20 @@ def _best(members: Iterable[Member], measure: Callable[[Member], int]) -> tuple[
 
 def _hardest_blow(timeline: Timeline) -> Iterator[str]:
     members = timeline.members
-    blows = [
-        (fact.amount, members[fact.by].name, members[fact.who].name, time)
-        for time, beat in enumerate(timeline.beats, 1)
-        for fact in beat.facts
-        if fact.kind == "damage"
-        and fact.by is not None
-        and fact.by != fact.who
-        and {fact.by, fact.who} <= members.keys()
-    ]
-    wounds = [
-        (f.amount, f.who, time)
-        for time, beat in enumerate(timeline.beats, 1)
-        for f in beat.facts
-        if f.kind == "damage" and f.who in members
-    ]
-    worst = max(wounds, key=lambda wound: wound[0], default=None)
-    counted_only = " that was counted" * bool(timeline.dealt_more)
-    if worst and blows and worst[0] > max(blow[0] for blow in blows):
+    facts = ((fact, time) for time, beat in enumerate(timeline.beats, 1) for fact in beat.facts)
+    wounds = [(fact, time) for fact, time in facts if fact.kind == "damage" and fact.who in members]
+    wounds.sort(key=lambda wound: -wound[0].amount)
+    blow, time = next(((fact, time) for fact, time in wounds if fact.by in members and fact.by != fact.who), (None, 0))
+    if blow is None or blow.by is None:
+        return
+    counted_only, (worst, worst_time) = " that was counted" * bool(timeline.dealt_more), wounds[0]
+    if worst.amount > blow.amount:
         # The story tells of this wound, so a lesser blow would look like an error.
-        amount, who, time = worst
-        yield f"The worst wound{counted_only}: {members[who].name} took {amount:,}{_when(timeline, time)}."
-    elif blows:
-        amount, by, victim, time = max(blows, key=lambda blow: blow[0])
-        yield f"The hardest blow{counted_only}: {by} hit {victim} for {amount:,}{_when(timeline, time)}."
+        told = f"{members[worst.who].name} took {worst.amount:,}{_when(timeline, worst_time)}"
+        yield f"The worst wound{counted_only}: {told}."
+    else:
+        told = f"{members[blow.by].name} hit {members[blow.who].name} for {blow.amount:,}{_when(timeline, time)}"
+        yield f"The hardest blow{counted_only}: {told}."
 
 
 def _records(timeline: Timeline) -> Iterator[str]:

@@ -9,14 +9,14 @@ from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, key_of, respelling
+from tracker.text.sentences import fold, respelling
 
 _VERBS = ("condition", "effect")
 
 
 def misspelt_condition(command: Command | str, rules: AnyRuleSet, scene: AnyScene) -> tuple[str, str, Command] | None:
     """What was typed, what may be meant, and the command with that. `scene` is the one that it was carried out in."""
-    verb = key_of(command.strip().partition(" ")[0]) if isinstance(command, str) else command.verb
+    verb = parser.first_word(command) if isinstance(command, str) else command.verb
     if verb not in _VERBS or not rules.known_conditions:
         return None
     with suppress(Refusal):

@@ -75,6 +75,11 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
     return given
 
 
+def first_word(line: str) -> str:
+    """As a key of the rules' verbs, for a look at a line that is not worth parsing otherwise."""
+    return key_of(line.strip().partition(" ")[0])
+
+
 def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     """The command that a line spells. Raises `Refusal`."""
     if len(line) > MAX_LINE:

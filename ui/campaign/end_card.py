@@ -78,18 +78,18 @@ class EndCard(QWidget):
         self.outcome.label.setFont(theme.font(28 if len(words) <= _SHORT_OUTCOME else 18, True))
         self.audience.setText("These words are secret. Players are not shown them.")
         self.audience.setVisible(ending.secret)
-        why_not = None if self._only_the_party_needs_rest() else self._session.why_not(Rest())
-        self.rest.set_reason(why_not.message if why_not else None)
+        why_not = self._session.why_not(Rest())
+        self.rest.set_reason(why_not.message if why_not and not self._party_needs_rest() else None)
         self._show_heroes()
         self._show_what_is_ahead()
 
-    def _only_the_party_needs_rest(self) -> bool:
+    def _party_needs_rest(self) -> bool:
         """As when someone who sits out is hurt, and nobody here."""
         campaign, path = self._controller.current, self._controller.files.path
-        return bool(campaign and path and self._session.why_not(Rest()) and party.needs_rest(campaign, path.name))
+        return bool(campaign and path and party.needs_rest(campaign, path.name))
 
     def _rest(self) -> None:
-        if (campaign := self._controller.current) and self._only_the_party_needs_rest():
+        if (campaign := self._controller.current) and self._session.why_not(Rest()) and self._party_needs_rest():
             self._controller.rest_party(campaign)
         else:
             self._session.do(Rest())

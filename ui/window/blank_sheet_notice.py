@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject
 
 from tracker.model.records import Who
 from tracker.scene.placement import stem_key
+from tracker.scene.scene import AnyScene
 from tracker.text.sentences import quoted, shortened
 from ui.context.notices import Notices
 from ui.context.session import Session
@@ -31,8 +32,15 @@ class BlankSheetNotice(QObject):
             named = (each for each in changed if each.id not in before or before.name(each.id) != each.name)
             kinds = list({stem_key(each.name): each.id for each in named}.values())[:_MOST_READ]
             self._waiting |= {who: who in before for who in kinds if scene.rules.glance(scene, who).health_unset}
-        if self._waiting:
+        if self._waiting and not self._still_stands(before):
             self._ask()
+
+    def _still_stands(self, before: AnyScene) -> bool:
+        """Searching the bestiary again would slow every step of the fight."""
+        scene, who = self._session.scene, next(iter(self._waiting))
+        if not (self._notices.banner(_NOTICE) and who in scene and who in before):
+            return False
+        return scene[who] == before[who] and scene.team_of(who) == before.team_of(who)
 
     def _ask(self) -> None:
         from tracker.library.blank_sheets import filling_for, is_blank

@@ -166,3 +166,10 @@ def test_a_sheet_that_is_filled_in_is_the_one_that_the_right_name_brings():
         filled, wanted = (each.fight.encounter.combatants[0].sheet for each in (engine, right))
         assert filled == wanted, name
     assert len(creatures) > 40
+
+
+def test_an_offer_that_stands_does_not_search_the_bestiary_at_every_step(gm, monkeypatch):
+    gm.start("d20", "add Ann hp=9\nteam Foes").line("add Oger team=Foes")
+    monkeypatch.setattr("tracker.library.blank_sheets.filling_for", lambda *_: pytest.fail("searched again"))
+    gm.line("damage Ann 1")
+    assert "Ogre" in offered(gm)
