@@ -108,7 +108,9 @@ def tolls(fight: Fight) -> dict[Who, str]:
         parts = [f"lost {healths[0] - healths[-1]:,} health"] if healths and healths[0] > healths[-1] else []
         if spent := [reserve.counted(n) for reserve, n in member.spent]:
             parts.append(f"spent {listing(spent, most=3)}")
-        words = " and ".join(parts)
+        fights = {"won": member.tally.wins, "drew": member.tally.draws, "lost": member.tally.losses}
+        parts += [f"{verb} {counted(number, 'fight')}" for verb, number in fights.items() if number]
+        words = listing(parts)
         told[who] = words[:1].upper() + words[1:]
     return told
 

@@ -80,7 +80,10 @@ class RecordingScene(AnyScene):
         elif question.kind == "card":
             self.draws.append(Draw(key, str(Card.parse(str(value))), who))
         elif isinstance(value, tuple):
-            self.draws += (Draw(face_key(key, place), face, who, sides) for place, face in enumerate(value))
+            dropped = question.pool.dropped(value) if question.pool else set()
+            self.draws += (
+                Draw(face_key(key, at), face, who, sides, dropped=at in dropped) for at, face in enumerate(value)
+            )
         else:
             self.draws.append(Draw(key, value, who, sides, str(question.pool or "")))
         return value

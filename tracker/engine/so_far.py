@@ -35,8 +35,8 @@ def with_health_of(so_far: AnyScene, scene: AnyScene) -> AnyScene:
     return struck
 
 
-def with_health_so_far(fight: Fight, scene: AnyScene) -> AnyScene:
+def scene_so_far(fight: Fight, scene: AnyScene) -> AnyScene:
     """`scene` is the fight's own."""
     pending = fight.pending
     asked = up_to_its_question(pending, scene) if pending and not isinstance(pending.command, Amend) else None
-    return with_health_of(asked[1], scene) if asked else scene
+    return fight.rules.scene_while_asking(with_health_of(asked[1], scene), asked[0]) if asked else scene

@@ -10,8 +10,21 @@ from tracker.library.typed_creatures import creature_typed, creatures_like, with
 from tracker.model.fields import value_of
 from tracker.model.records import Who, to_plain
 from tracker.scene.placement import split_number, stem_key
-from tracker.scene.scene import AnyScene
+from tracker.scene.scene import AnyScene, named
 from tracker.text.sentences import fold, respelling
+
+
+class FillSheets(EditRows, frozen=True):
+    """One line in the log, where the edits would each list a whole stat block."""
+
+    creature: str
+
+    def run(self, scene: AnyScene) -> None:
+        quiet, scene.quiet = scene.quiet, True
+        super().run(scene)
+        scene.quiet = quiet
+        ids = [who for edit in self.edits for who in edit.who]
+        scene.say("The GM fills in ", *named(ids), detail=f"from the bestiary's {self.creature}")
 
 
 class Filling(NamedTuple):
@@ -43,7 +56,7 @@ def filling_for(scene: AnyScene, who: Who, exact_too: bool) -> Filling | None:
     mob = [each.id for each in scene if stem_key(each.name) == fold(typed) and is_blank(scene, each.id)]
     names_now = _names(scene, mob, creature) if creature != typed else {}
     edits = tuple(_edit(scene, each, filled, names_now.get(each), typed) for each in mob)
-    return Filling(typed, creature, EditRows(edits, f"Fill in {creature}"))
+    return Filling(typed, creature, FillSheets(edits, f"Fill in {creature}", creature))
 
 
 def _names(scene: AnyScene, mob: Sequence[Who], creature: str) -> dict[Who, str]:

@@ -60,6 +60,11 @@ class Pool(Record, frozen=True, omit_defaults=True):
                     break
         return tuple(faces)
 
+    def dropped(self, faces: Sequence[int]) -> set[int]:
+        """The places of the dice that do not count. Of equal ones, the first counts."""
+        best_first = sorted(range(len(faces)), key=faces.__getitem__, reverse=self.keep > 0)
+        return set(best_first[abs(self.keep) :]) if self.keep else set()
+
     def total(self, faces: Sequence[int]) -> int:
         if self.keep:
             return sum(sorted(faces, reverse=self.keep > 0)[: abs(self.keep)])

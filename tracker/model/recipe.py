@@ -22,6 +22,8 @@ class Draw(Record, frozen=True, omit_defaults=True):
     """Such as "2d6", if only the total of several dice was called out."""
     face_up: bool = False
     """A card that the players saw."""
+    dropped: bool = False
+    """A die that does not count, such as the lower one with advantage."""
 
     def __post_init__(self) -> None:
         if isinstance(self.value, str) == self.is_die:

@@ -103,6 +103,10 @@ class RuleSet(BaseRules[S, T, H]):
         """The player screen while `regained_turns` can still be played. The GM is at those of `taken_up`."""
         return self.stage(scene)
 
+    def scene_while_asking(self, scene: Scene[S, T, H], question: Question) -> Scene[S, T, H]:
+        """What the GM's window shows while the question is open, such as the turn that it belongs to."""
+        return scene
+
     def stage_while_asking(self, scene: Scene[S, T, H], command: Command, question: Question) -> Stage | None:
         """The player screen while a player is asked `question`, if the usual one would contradict it."""
         return None

@@ -97,12 +97,12 @@ class Session(QObject):
 
     @property
     def so_far(self) -> AnyScene:
-        """The present, with the health that an open question has left. For showing only."""
+        """The present, with the health and the turn that an open question has left. For showing only."""
         if self.fight.pending is None:
             return self.scene
-        from tracker.engine.so_far import with_health_so_far
+        from tracker.engine.so_far import scene_so_far
 
-        return self._so_far.of(self.fight, partial(with_health_so_far, self.fight, self.scene))
+        return self._so_far.of(self.fight, partial(scene_so_far, self.fight, self.scene))
 
     def attempt(
         self, command: Command | str, answers: Mapping[str, Value] | None = None, force: bool = False

@@ -15,6 +15,7 @@ from ui.widgets.painting import keeping_its_number
 
 LARGE, MEDIUM, SMALL = 48, 38, 31
 _NAME_HEIGHT = 14
+_DROPPED_OPACITY = 0.45
 # The corners of each die's outline. Any other, and a sum of several, is a rounded square.
 _CORNERS = {4: 3, 8: 4, 10: 4, 12: 5, 20: 6}
 
@@ -39,8 +40,9 @@ class DrawFace(QAbstractButton):
 
     def show_draw(self, draw: Draw, owner: str, team: int | None, title: str) -> None:
         self._draw, self._owner, self._team = draw, owner, team
-        self.setAccessibleName(f"{title}: {draw.face}")
-        self.setToolTip(plain_tip(f"{title}. Click to change it."))
+        unused = ", which does not count" * draw.dropped
+        self.setAccessibleName(f"{title}: {draw.face}{unused}")
+        self.setToolTip(plain_tip(f"{title}{unused}. Click to change it."))
         self.update()
 
     def set_side(self, side: int) -> None:
@@ -61,6 +63,7 @@ class DrawFace(QAbstractButton):
             if self._chosen or self.underMouse():
                 paint_box(painter, self.rect(), 7, t.hover, t.accent_text if self._chosen else None, 1.5)
             if draw.is_die:
+                painter.setOpacity(_DROPPED_OPACITY if draw.dropped else 1)
                 paint_kept(painter, box, _paint_die, (0 if draw.total_of else draw.sides, draw.face, self._team))
             else:
                 card = Card.parse(str(draw.value))

@@ -29,6 +29,8 @@ class DrawRow(QWidget):
         self._grid = QGridLayout()
         self._grid.setSpacing(_GAP)
         self._shape = (0, 0)
+        self._places: list[int] = []
+        """For each face, its place among all the dice and cards."""
         self.setLayout(row(self._grid, self.more, gap=_GAP))
 
     def show_draws(self, slots: Sequence[Slot], scene: AnyScene, width: int, chosen: Slot | None) -> None:
@@ -36,7 +38,9 @@ class DrawRow(QWidget):
         side, rows = (MEDIUM, 1) if self._brief else (LARGE, 1) if large else (SMALL, 2)
         each = width_of(side) + _GAP
         fit = len(slots) <= rows * (width // each)
-        shown = slots if fit else slots[: rows * max(1, (width - _MORE_WIDTH) // each)]
+        counting = [slot for slot in slots if not (isinstance(slot.item, Draw) and slot.item.dropped)]
+        shown = slots if fit else counting[: rows * max(1, (width - _MORE_WIDTH) // each)]
+        self._places = [slots.index(slot) for slot in shown]
         self._arrange(len(shown), side, rows)
         colors = scene.team_colors() if shown else {}
         for face, slot in zip(self.faces, shown, strict=False):
@@ -48,13 +52,16 @@ class DrawRow(QWidget):
         self.more.setText(f"{len(slots) - len(shown)} more")
         self.more.setVisible(len(shown) < len(slots))
 
+    def _pick(self, face: int, _checked: bool = False) -> None:
+        self.picked.emit(self._places[face])
+
     def _arrange(self, count: int, side: int, rows: int) -> None:
         if (count, side) == self._shape:
             return
         self._shape = count, side
         while len(self.faces) < count:
             self.faces.append(face := DrawFace())
-            face.clicked.connect(partial(self.picked.emit, len(self.faces) - 1))
+            face.clicked.connect(partial(self._pick, len(self.faces) - 1))
         columns = -(-count // rows)
         for place, face in enumerate(self.faces):
             self._grid.removeWidget(face)

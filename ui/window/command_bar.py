@@ -148,6 +148,8 @@ class CommandBar(QWidget):
     def _run(self, force: bool = False) -> None:
         text, session = self.entry.text().strip(), self._context.session
         if not text:
+            # The next Enter is then for the button that shows that key.
+            self.left.emit()
             return
         if session is None:
             self._show([], "Open or start an encounter first.", "bad")

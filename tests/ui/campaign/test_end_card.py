@@ -94,3 +94,30 @@ def test_each_hero_is_told_what_the_report_says_that_the_fight_cost(gm):
 def test_a_round_in_which_nothing_happened_is_not_the_one_that_the_fight_ended_in(gm, more, when):
     gm.start("qags", f"add Ann\nadd Bo\nmelee Ann Bo rolls=5,20\nend-round\n{more}finish")
     assert gm.window.findChild(EndCard).caption.text() == f"The fight ended {when}"
+
+
+def test_in_high_card_it_tells_how_each_hero_did(gm):
+    duels = "\n".join(f"set Rat card={card}\ncombat Ann Rat now" for card in "23A9")
+    gm.start("highcard", f"{BRAWL}\nset Ann card=9\n{duels}\nfinish")
+    assert [row.facts.text() for row in card(gm).heroes.values()] == ["Won 2 fights, drew 1 fight and lost 1 fight"]
+
+
+def test_enter_in_the_empty_command_bar_gives_the_keyboard_to_the_end_card(gm):
+    gm.start("qags", BRAWL).line("finish")
+    gm.key("Ctrl+K", "Enter")
+    assert card(gm).next.hasFocus()
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "chip"),
+    [
+        ("sporebound", "card Ann 2H\ncard Rat 9S\nreveal\nattack Ann Rat", "Flinched"),
+        ("qags", "add Bat team=Foes\nmelee Ann Rat rolls=20,20\nmelee Bat Ann rolls=20,20 force", "−"),
+    ],
+)
+def test_what_only_a_round_means_is_not_shown_after_the_end(rules, script, chip):
+    def is_shown(more):
+        scene = play(rules, f"{BRAWL}\nset Rat max_hp=30 hp=30\n{script}\n{more}").fight.scene()
+        return any(each.text.startswith(chip) for who in scene.ids() for each in scene.rules.glance(scene, who).chips)
+
+    assert [is_shown(more) for more in ("", "finish", "finish\nreopen")] == [True, False, True]

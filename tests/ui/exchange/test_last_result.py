@@ -302,3 +302,26 @@ def test_y_at_a_roll_against_death_says_when_a_reroll_can_be_had(gm):
 def test_the_finish_button_s_words_are_no_outcome(gm):
     gm.start("qags", FIGHT).line("Finish the fight")
     assert gm.session.fight.encounter.ending.text is None
+
+
+@pytest.mark.parametrize(("edge", "counts"), [("advantage", 18), ("disadvantage", 12)])
+def test_the_one_die_that_has_room_is_the_one_that_counts(gm, edge, counts):
+    blow = f"attack Orc Ann {edge} damage=4d4 rolls={30 - counts},{counts},1,1,1,1"
+    gm.start("d20", f"add Orc\nadd Ann hp=50\n{blow}").window.resize(1280, 720)
+    gm.settle()
+    (face,) = (each for each in gm.workspace.exchange.result.draws.faces if each.isVisible())
+    assert face.accessibleName() == f"Orc’s d20: {counts}"
+    gm.click(face)
+    enter(gm, str(counts + 1))
+    assert dice(gm)[:2] == [30 - counts, counts + 1]
+
+
+def test_a_die_that_does_not_count_says_so_and_follows_an_amendment(gm):
+    gm.start("d20", "add Orc\nadd Ann ac=30\nattack Orc Ann advantage damage=1 rolls=3,18").window.resize(1280, 720)
+    for line, first, second in (
+        ("", "3, which does not count", "18"),
+        ("amend rolls=18", "18", "18, which does not count"),
+    ):
+        gm.line(line)
+        faces = gm.workspace.exchange.result.draws.faces
+        assert [each.accessibleName().partition(": ")[2] for each in faces] == [first, second]

@@ -359,3 +359,14 @@ def test_the_suit_of_the_last_card_does_not_begin_the_order(gm, typed, order):
     gm.type(typed)
     gm.key("Enter")
     assert gm.session.scene.table.order == order
+
+
+def test_the_panel_says_that_a_hidden_combatants_fight_is_not_shown(gm):
+    gm.start("highcard", "add Ann card=K\nadd Bo card=3\nadd Spy card=2 hidden")
+    unseen = gm.panel.unseen
+    gm.line("combat Ann Bo opponents=Spy now")
+    assert not unseen.isVisible()
+    gm.line("combat Spy Ann now")
+    assert unseen.isVisible() and "hidden Spy" in unseen.text()
+    gm.line("set Spy hidden=no")
+    assert not unseen.isVisible()

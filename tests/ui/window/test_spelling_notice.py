@@ -173,3 +173,10 @@ def test_an_offer_that_stands_does_not_search_the_bestiary_at_every_step(gm, mon
     monkeypatch.setattr("tracker.library.blank_sheets.filling_for", lambda *_: pytest.fail("searched again"))
     gm.line("damage Ann 1")
     assert "Ogre" in offered(gm)
+
+
+def test_filling_in_is_one_line_of_the_log(gm):
+    gm.start("d20", "team Foes").line("add Gobiln count=2 team=Foes")
+    gm.key("Ctrl+B")
+    told = [str(line) for line in gm.session.fight.history.to_undo.log]
+    assert told == ["The GM fills in Goblin 1 and Goblin 2 (from the bestiary's Goblin)"]

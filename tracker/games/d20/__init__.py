@@ -125,6 +125,10 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     def stage(self, scene: D20Scene) -> Stage:
         return views.stage(scene)
 
+    def scene_while_asking(self, scene: D20Scene, question: Question) -> D20Scene:
+        begun = views.at_the_turns_start(scene, question)
+        return scene if begun is None else begun
+
     def stage_while_asking(self, scene: D20Scene, command: Command, question: Question) -> Stage | None:
         return views.stage_at_a_turns_start(scene, question) if isinstance(command, turns.Next) else None
 

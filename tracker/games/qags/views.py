@@ -45,7 +45,7 @@ def glance(scene: QagsScene, who: Who) -> Glance:
         if sheet.declaration and sheet.declared_rounds > 1:
             takes = f"{sheet.declaration}: {counted(sheet.declared_rounds, 'round')} to go"
             chips.append(Chip("hourglass", str(sheet.declared_rounds), "plain", takes))
-        if sheet.melees > 1 and sheet.status == "up":
+        if sheet.melees > 1 and sheet.status == "up" and not scene.frame.ending:
             penalty = f"−{-GANGED_UP * sheet.melees}"
             chips.append(
                 Chip("sword", penalty, "warn", f"Ganged up on: {penalty} in the next melee", f"Next melee {penalty}")

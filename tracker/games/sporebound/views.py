@@ -20,10 +20,10 @@ _AHEAD: tuple[Literal["now", "next"], ...] = ("now", "next")
 
 def marks(scene: SporeScene, who: Who) -> list[Chip]:
     """The chips that players may see too."""
-    sheet, chips = scene.sheet(who), []
-    if sheet.flinched:
+    sheet, chips, goes_on = scene.sheet(who), [], not scene.frame.ending
+    if sheet.flinched and goes_on:
         chips.append(Chip("flinch", "Flinched", "warn", "Flinched: lost this round's turn"))
-    if sheet.immune and sheet.status == "up":
+    if sheet.immune and sheet.status == "up" and goes_on:
         chips.append(Chip("immune", "Can't Flinch", "good", "Can't Flinch, having Flinched last round"))
     if sheet.vulnerable:
         chips.append(Chip("vulnerable", "Vulnerable", "bad", "Vulnerable: cannot Refresh, and can be killed"))

@@ -9,9 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from tracker.games.d20.order import without_a_total
 from tracker.games.d20.prompts import is_plain_list
-from tracker.games.d20.state import D20Scene
 from tracker.games.d20.turns import Next
-from tracker.games.d20.views import at_the_turns_start
 from tracker.model.records import Who
 from tracker.scene.command import Command, objection
 from tracker.text.refusal import Forbidden, Refusal
@@ -128,14 +126,9 @@ class TurnPage(QWidget):
         layout.setStretch(3, 1)
         self.setLayout(layout)
 
-    def _scene_to_show(self) -> D20Scene:
-        scene, pending = self.session.scene, self.session.fight.pending
-        begun = at_the_turns_start(scene, pending.question) if pending else None
-        return scene if begun is None else begun
-
     def show_order(self) -> None:
         self._plain_list = is_plain_list(self.session.scene)
-        self.order.show_turns(self._scene_to_show(), self._plain_list)
+        self.order.show_turns(self.session.so_far, self._plain_list)
         unrolled = len(without_a_total(self.session.scene))
         self.latecomers.setText(f"{unrolled} without a total")
         self.latecomers.setVisible(bool(unrolled))
@@ -143,7 +136,7 @@ class TurnPage(QWidget):
     def show_draft(
         self, draft: Draft, targets: tuple[Who, ...], options: Sequence[str], picking_condition: bool
     ) -> None:
-        scene, plain = self._scene_to_show(), self._plain_list
+        scene, plain = self.session.so_far, self._plain_list
         who = draft.actor(scene)
         self.card.setVisible(not plain or draft.occasion != "turn")
         if not self.card.isHidden():

@@ -70,7 +70,7 @@ class TurnPlay(TurnPage):
         return self._command
 
     def involved(self) -> Sequence[Who]:
-        actor = self.draft.actor(self.scene)
+        actor = self.draft.actor(self.session.so_far)
         return (*(() if actor is None else (actor,)), *(self._targets() if self.draft.move else ()))
 
     def choice_in_words(self) -> list[str]:

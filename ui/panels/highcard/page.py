@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
 
+from tracker.commands.roster import title_names
 from tracker.games.highcard.commands import Combat, Resolve
 from tracker.games.highcard.dealing import Deal
 from tracker.games.highcard.orders import GiveOrder
@@ -16,7 +17,7 @@ from ui.panels.base import CommandButton, Panel
 from ui.panels.highcard.count import CountLamps
 from ui.panels.highcard.draft import DraftSides
 from ui.panels.highcard.side import SideBox
-from ui.widgets import Button, column, row
+from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import TextBox
 
 BEAT_MS = 1500
@@ -38,6 +39,7 @@ class FightPage(Panel):
         self.call = CommandButton(session, "Call combat", self._calling, "P")
         self.deal = CommandButton(session, "Deal", Deal, "D", "quiet")
         self.deal.setFixedHeight(26)
+        self.unseen = Label(role="muted", wrap=True)
         self._fighting = QWidget()
         buttons = row(self.main, self.call, gap=6)
         buttons.setStretch(0, 1)
@@ -58,7 +60,9 @@ class FightPage(Panel):
         for place in (0, 1):
             sides.setStretch(place, 1)
         counting = row(self.lamps, None, self.count, self.timed, self.off, gap=6)
-        self.setLayout(column(sides, self._fighting, self._ordering, counting, row(self.deal, None), gap=6))
+        self.setLayout(
+            column(sides, self._fighting, self._ordering, counting, row(self.deal, None), self.unseen, gap=6)
+        )
         self._ordering.hide()
 
     @property
@@ -116,6 +120,7 @@ class FightPage(Panel):
         self.deal.setText(f"Deal to everyone who has no card ({blank})")
         # An open question needs the room.
         self.deal.setVisible(bool(blank) and not self.session.fight.pending)
+        self._tell_if_unseen()
         ordering = over and table.result is not None and table.order is None
         if ordering and table.result:
             self.order.setPlaceholderText(f"{self.session.scene.name(table.result[0].main)}'s order, or Esc for none")
@@ -130,6 +135,15 @@ class FightPage(Panel):
         self.call.refresh()
         self.give.refresh()
         self.proposal_changed.emit()
+
+    def _tell_if_unseen(self) -> None:
+        """The last fight stays on the player screen, which would otherwise seem to hang."""
+        scene = self.session.scene
+        hidden = tuple(side.main for side in self._shown() if side and scene[side.main].hidden)
+        self.unseen.setText(
+            f"Players are not shown a fight of the hidden {title_names(scene, hidden)}." if hidden else ""
+        )
+        self.unseen.setVisible(bool(hidden) and not self.session.fight.pending)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """While the order's box has the keyboard, letters are typed, so no button shows one as its key."""

@@ -66,3 +66,19 @@ def test_a_spell_on_one_is_not_called_an_area_and_a_pet_takes_no_xp(gm):
     fight(gm, "add Wolf team=Heroes cr=1/4 initiative=1\nset Boss xp=500", "area Boss Scout damage=1")
     assert log(gm).startswith("Boss targets Scout")
     assert D20Tactics.reward(gm.session.scene) == "500 XP, or 100 each"
+
+
+def test_the_roster_marks_whoever_rolls_a_death_save_as_having_the_turn(gm):
+    def marked():
+        roster = gm.roster.roster
+        rows = {each.name: roster.row(roster.node_for(each.id)) for each in gm.session.scene}
+        ringed = [gm.session.scene.name(who) for who in gm.panel.involved()]
+        return [name for name, row in rows.items() if any(chip.text == "Now" for chip in row.chips)], ringed
+
+    gm.start("d20", "team Heroes players\nadd Orc initiative=20\nadd Ann team=Heroes hp=5 initiative=9\ninitiative")
+    for line in ("damage Ann 5", "next"):
+        assert marked() == (["Orc"], ["Orc"])
+        gm.line(line)
+    assert gm.session.fight.pending and marked() == (["Ann"], ["Ann"])
+    gm.key("Ctrl+Z")
+    assert marked() == (["Orc"], ["Orc"])
