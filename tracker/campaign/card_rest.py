@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.campaign.homecoming import Homecoming, with_state_of
-from tracker.campaign.own_changes import own_changes
+from tracker.campaign.own_changes import own_changes, with_changes
 from tracker.campaign.record import Listing
 from tracker.campaign.rests import with_health_gained
 from tracker.commands.ending import rested
@@ -11,6 +11,7 @@ from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.fight import Fight
 from tracker.library.carrying import key_of_member
 from tracker.ruleset.field_order import health_field
+from tracker.text.sentences import shortened
 
 
 def ahead_of_the_rest(heroes: Homecoming, fight: Fight, listing: Listing) -> tuple[list[Recruit], dict[str, int]]:
@@ -36,3 +37,28 @@ def ahead_of_the_rest(heroes: Homecoming, fight: Fight, listing: Listing) -> tup
             states.append(after := replace(member, fields=recruit_of(rules, scene[own], also).fields))
             gains[key_of_member(member)] = member.fields[health] - after.fields[health] if health else 0
     return states, {key: gain for key, gain in gains.items() if gain}
+
+
+def rest_caption(name: str) -> str:
+    """Of the party's step for the rest on that fight's end card."""
+    return f"The rest after {shortened(name, 150)}"
+
+
+def without_their_rest(heroes: Homecoming, name: str, listing: Listing) -> dict[str, Recruit]:
+    """By key, those who sat out, with the cards and counters spent again that the fight's rest gave back.
+
+    Their health is in the listing's `rest`.
+    """
+    rules, also = heroes.home.rules, heroes.party.also
+    since = heroes.home.history.past[listing.party_steps :]
+    step = next((each for each in reversed(since) if each.title == rest_caption(name)), None)
+    members, found = heroes.members_at_home(), {}
+    for before, after in zip(step.before.combatants, step.after.combatants, strict=True) if step else ():
+        if after.id not in members or (key := key_of_member(members[after.id])) in {*listing.taken, *heroes.rested}:
+            continue
+        was, now = (recruit_of(rules, each, also).fields for each in (before, after))
+        fields = (was.keys() | now.keys()) - {health_field(rules), "status"}
+        back = {field: (now.get(field), was.get(field)) for field in fields if was.get(field) != now.get(field)}
+        if back and (member := with_changes(rules, members[after.id], back)):
+            found[key] = member
+    return found

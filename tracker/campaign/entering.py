@@ -1,17 +1,19 @@
 """The party's way into an encounter of its campaign."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
 from tracker.campaign.homecoming import as_all_players, retired_from
-from tracker.campaign.own_changes import own_changes, with_changes
+from tracker.campaign.own_changes import Changes, own_changes, with_changes
 from tracker.campaign.progress import is_reopened, status_of
 from tracker.commands.carry import WITH_WOUNDS, Carry
-from tracker.commands.enlist import recruit_of
+from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.fight import Fight
 from tracker.library.ancestry import mark_of_member, state_marks, states_so_far
-from tracker.library.carrying import CAPTION, carrying, counterparts, key_of_member, party_of
+from tracker.library.carrying import CAPTION, Party, carrying, counterparts, key_of_member, party_of
 from tracker.model.characters import character_keys
 from tracker.model.fields import fields_of
 from tracker.model.records import Who, to_plain
@@ -33,6 +35,13 @@ def _mark(fight: Fight, who: Who, also: tuple[str, ...]) -> str:
     return state_marks(fight.rules, [fight.encounter.cast[who]], also)[0]
 
 
+def _compared(home: Fight, party: Party, fight: Fight) -> Iterator[tuple[Recruit, Who | None, Changes | None]]:
+    """Each of the party, who they are in the fight, and what it has changed of them."""
+    at_home = states_so_far(home, home.encounter.cast, party.also)
+    for member, own, who in zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True):
+        yield member, who, own_changes(fight, who, at_home[own], party.also) if who else None
+
+
 def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     """The step that brings an encounter up to date, or None if it is. Raises `Refusal`.
 
@@ -42,14 +51,12 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     home = as_all_players(campaign.party())
     party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
     absent, retired = set(campaign.record.sitting_out), retired_from(home)
-    found = list(zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True))
-    here = {who for _, _, who in found if who}
-    at_home = states_so_far(home, home.encounter.cast, party.also)
+    found = list(_compared(home, party, fight))
+    here = {who for _, who, _ in found if who}
     members, newer = [], []
     # The party may already have the wounds of a fight that was finished once.
     running = status_of(fight) == "running" and not is_reopened(fight)
-    for member, own, who in found:
-        changes = own_changes(fight, who, at_home[own], party.also) if who else None
+    for member, who, changes in found:
         if running and who and changes:
             here_now = recruit_of(fight.rules, fight.encounter.cast[who], party.also)
             joined = with_changes(fight.rules, *counted_on(fight.rules, member, here_now, changes))
@@ -59,7 +66,7 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
         if who and joined and mark_of_member(fight.rules, joined, party.also) == _mark(fight, who, party.also):
             newer.append(who)
     scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
-    leaving = [who for member, _, who in found if who and key_of_member(member) in absent]
+    leaving = [who for member, who, _ in found if who and key_of_member(member) in absent]
     leaving += [who for who in scene.players() if who not in here and keys[who] in retired]
     playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
     step = carrying(fight, playing, WITH_WOUNDS if running else CAPTION, newer, leaving, _house_rules(home, fight))
@@ -78,9 +85,8 @@ def staying_down(campaign: Campaign, fight: Fight) -> list[str]:
     """Who went down in this fight, and came into it with less health than the party now has. Raises `Refusal`."""
     home, health = as_all_players(campaign.party()), health_field(fight.rules)
     party = party_of(home, fight.rules.kept_by_house_rules(fight.encounter.house_rules))
-    at_home, names = states_so_far(home, home.encounter.cast, party.also), []
-    for member, own, who in zip(party.members, home.encounter.cast, counterparts(fight, party), strict=True):
-        changes = own_changes(fight, who, at_home[own], party.also) if who else None
-        if changes and health in changes and not changes[health][1] and member.fields[health] > changes[health][0]:
-            names.append(member.name)
-    return names
+    return [
+        member.name
+        for member, _, changes in _compared(home, party, fight)
+        if changes and health in changes and not changes[health][1] and member.fields[health] > changes[health][0]
+    ]

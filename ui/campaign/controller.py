@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from tracker.campaign import CAMPAIGN_FILE, is_party_file, party, progress
@@ -13,21 +12,17 @@ from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of, usual_place
 from tracker.campaign.homecoming import Homecoming
 from tracker.campaign.progress import Chapter
-from tracker.campaign.recent import forget_campaign, remember_campaign
+from tracker.campaign.recent import remember_campaign
+from tracker.campaign.taking import overwrite_party
 from tracker.commands.history import Undo
-from tracker.disk.atomic import shown
-from tracker.disk.backups import Backup
-from tracker.engine.fight import Fight
-from tracker.library.carrying import carrying, party_for, party_of
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_unit
-from tracker.ruleset.newcomers import encounter_with_teams
-from tracker.saves.encounter_file import read_fight
-from tracker.saves.recent import same_file, when
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, shortened
 from ui.campaign.held_question import HeldQuestion
+from ui.campaign.next_fight import carry_to
 from ui.campaign.party_update import PartyUpdate
+from ui.campaign.repair import repairs
 from ui.context.actions import Action, always
 from ui.context.notices import Deliberate, Offer
 from ui.context.window_context import WindowContext
@@ -115,26 +110,7 @@ class CampaignController(QObject):
         self.page_changed.emit()
 
     def _offer_repair(self, campaign: Campaign, refusal: Refusal) -> None:
-        def restore(backup: Backup) -> None:
-            campaign.file.restore(backup)
-            self.show(campaign.folder)
-
-        def rebuild() -> None:
-            party.rebuild(campaign)
-            self.show(campaign.folder)
-
-        def forget() -> None:
-            forget_campaign(self.context.settings, campaign.folder)
-            self.files.changed.emit()
-
-        offers: list[Offer] = []
-        if campaign.is_damaged():
-            if backup := campaign.file.newest_good_backup():
-                offers.append((f"Restore the backup of {when(backup.time)}", partial(restore, backup)))
-            offers.append(("Rebuild it from the folder", rebuild))
-        elif not campaign.folder.exists():
-            offers.append(("Take it off the list", forget))
-        self.tell("bad", refusal.message, *offers)
+        self.tell("bad", refusal.message, *repairs(campaign, self.context, self.files, self.show))
 
     def catch_up(self, campaign: Campaign) -> None:
         """Take in fights that were finished elsewhere, and note for the welcome page how far it has got."""
@@ -150,7 +126,7 @@ class CampaignController(QObject):
     def take_party(self, campaign: Campaign, file: str) -> None:
         """Whatever the party has done since."""
         for chapter in (each for each in progress.chapters(campaign) if each.file == file):
-            take = partial(party.take_party, campaign, chapter, insist=True)
+            take = partial(overwrite_party, campaign, chapter)
             self.change_party(campaign, take, f"The party is as it stands in {chapter.name}.")
 
     def change_party(
@@ -319,26 +295,5 @@ class CampaignController(QObject):
         return None
 
     def carry_to(self, path: Path | None) -> None:
-        """Take a lone fight's party into another file, or with None into a new encounter with the same house rules."""
-        if (session := self.context.session) is None:
-            return
-        source = session.fight
         with self.refusals_told():
-            has_party = bool(party_of(source).members)
-            if path is None:
-                empty = encounter_with_teams(source.rules, for_players=not has_party)
-                empty = replace(empty, house_rules=source.encounter.house_rules)
-                self.files.open_copy(Fight.new(source.rules, empty), f"Untitled {source.rules.title}")
-            elif same_file(path, self.files.path or Path()):
-                raise Refusal(f"{shown(path.name)} is this very fight. Choose the next one.")
-            else:
-                if has_party:
-                    # It may refuse, and this fight should then stay open.
-                    party_for(source, read_fight(path))
-                self.files.open(path)
-            if (target := self.context.session) and target is not session and has_party:
-                step = carrying(target.fight, party_for(source, target.fight))
-                self._update.enter_with(step and replace(step, first=path is None))
-                if path is None:
-                    # The foes are still to be typed, as in any new encounter.
-                    self.context.actions.trigger("grid")
+            carry_to(path, self.context, self.files, self._update)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from tracker.campaign import party, progress
+from tracker.campaign import progress
 from tracker.campaign.folder import Campaign
+from tracker.campaign.settling import hold, settle, settling
 from tracker.ruleset.field_order import counts_of
 from tracker.text.sentences import listing, shortened
 from ui.campaign.change_words import in_short
@@ -30,20 +31,20 @@ class HeldQuestion:
             return
         words = [f"Both the party and {shortened(chapter.name)} have changed {listing(held[chapter.file], most=5)}."]
         entry, offers = campaign.record.listing(chapter.file), list[Offer]()
-        ask_again = partial(party.hold, campaign, chapter.file, entry.held if entry else {})
+        ask_again = partial(hold, campaign, chapter.file, entry.held if entry else {})
 
         def answer(change: Callable[[], object], done: str) -> None:
             self.withdraw()
             self._change_party(campaign, change, done, ask_again)
 
-        summed, taken = (party.settling(campaign, chapter, adding_up) for adding_up in (True, False))
+        summed, taken = (settling(campaign, chapter, adding_up) for adding_up in (True, False))
         summed = summed if counts_of(campaign.rules) and summed != taken else ()
         for (adding_up, lead, button), log in zip(_WAYS, (summed, taken), strict=True):
             if log:
                 words.append(f"{lead}: {in_short(log, _MOST_TOLD)}.")
-                settle = partial(party.settle, campaign, chapter, adding_up)
-                offers.append((button, partial(answer, settle, f"The party now has {in_short(log)}.")))
-        keep = partial(party.hold, campaign, chapter.file, {})
+                change = partial(settle, campaign, chapter, adding_up)
+                offers.append((button, partial(answer, change, f"The party now has {in_short(log)}.")))
+        keep = partial(hold, campaign, chapter.file, {})
         offers.append(("Keep the party's", partial(answer, keep, "The party keeps its state.")))
         self._notices.keep_up(
             NOTICE, "warn", " ".join(words), offers, (campaign, chapter, entry, dismissable), dismissable

@@ -14,6 +14,7 @@ from tracker.campaign import PARTY_FILE, outlook, party, progress
 from tracker.campaign.entering import entering
 from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of
+from tracker.campaign.taking import overwrite_party
 from tracker.disk import images
 from tracker.forecast.playing import play_fights
 from tracker.forecast.tally import report
@@ -121,7 +122,7 @@ def test_going_back_to_an_old_fight_does_not_set_the_party_back_unasked(campaign
         held = party.catch_up(campaign)
     # A wound that is added to the finished fight came before the rest. One after fighting on may not have.
     assert (held, health(campaign.party())["Marrow"]) == ({"One.fracas": ["Marrow"]} if script == "reopen" else {}, 12)
-    party.take_party(campaign, progress.chapters(campaign)[0], insist=True)
+    overwrite_party(campaign, progress.chapters(campaign)[0])
     assert health(campaign.party())["Marrow"] == 8
 
 

@@ -9,6 +9,7 @@ from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, health, hero
 from tracker.campaign import party, progress
 from tracker.campaign.record import CampaignRecord
+from tracker.campaign.settling import settle
 from tracker.model.characters import key_from_name
 
 FULL = 100
@@ -16,7 +17,7 @@ FULL = 100
 
 def add_up(campaign):
     while held := party.catch_up(campaign):
-        party.settle(campaign, next(each for each in progress.chapters(campaign) if each.file in held), adding_up=True)
+        settle(campaign, next(each for each in progress.chapters(campaign) if each.file in held), adding_up=True)
 
 
 @pytest.mark.parametrize("seed", range(15))

@@ -11,6 +11,7 @@ from tracker.campaign.entering import entering
 from tracker.campaign.progress import tolls
 from tracker.campaign.record import Listing
 from tracker.engine.engine import Engine
+from tracker.model.characters import key_from_name
 
 
 def counts(fight):
@@ -101,3 +102,25 @@ def test_amending_gives_the_same_whether_the_update_came_before_the_blows_or_bet
     for engine, lines in ((early, blows), (late, blows[place:])):
         play(engine, "\n".join((*lines, amendment)))
     assert (hero(late.fight), tolls(late.fight)) == (hero(early.fight), tolls(early.fight))
+
+
+@pytest.mark.parametrize("way_back", ["undo", "reopen", "undo 2"])
+@pytest.mark.parametrize("wound", ["", "damage Marrow 3"])
+@pytest.mark.parametrize(
+    ("rules", "spending"),
+    [
+        ("d20", 'set Marrow counters="Slots 1/3"'),
+        ("sporebound", "house-rule spent-cards stay-spent\nset Marrow hand=2H,9S spent=9S"),
+    ],
+)
+def test_undoing_a_rest_gives_one_who_sat_out_all_that_they_had_spent(tmp_path, rules, spending, wound, way_back):
+    campaign = found(tmp_path / "Road", rules)
+    play(campaign.party_engine(), f"{spending}\n{wound}")
+    campaign.change(lambda record: record.seating(key_from_name("Marrow"), True))
+    before, one = hero(campaign.party()), enter(campaign, "One", "damage Wick 1\nfinish")
+    for line in ("", "rest"):
+        play(one, line)
+        party.catch_up(campaign)
+    assert hero(campaign.party()) != before
+    play(one, way_back)
+    assert (party.catch_up(campaign), hero(campaign.party())) == ({}, before)

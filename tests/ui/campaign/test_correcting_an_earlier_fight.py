@@ -8,6 +8,7 @@ from tests.ui.campaign.test_campaign_window import no_forecasts  # noqa: F401
 from tests.ui.library.test_page import told
 from tracker.campaign import party, progress
 from tracker.campaign.entering import entering
+from tracker.campaign.settling import settle
 from tracker.model.characters import key_from_name
 from tracker.reports.aftermath import without_the_rest
 
@@ -217,7 +218,7 @@ def test_undoing_a_correction_that_was_added_up_can_be_added_up_too(campaign):
     for line, hp in (("amend damage=1 force", 8), ("undo", 4)):
         enter(campaign, "One", line)
         assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
-        party.settle(campaign, progress.chapters(campaign)[0], adding_up=True)
+        settle(campaign, progress.chapters(campaign)[0], adding_up=True)
         assert health(campaign.party())["Marrow"] == hp
 
 
