@@ -50,6 +50,10 @@ class Amend(Command, frozen=True, kw_only=True):
     side: Annotated[Who | None, About("The main combatant whom that one supported. Blank for nobody")] = None
     strike: Annotated[bool, About("It never happened")] = False
     restore: Annotated[bool, About("An action that was struck out of the step happened after all")] = False
+    refund: Annotated[Who | None, About("Whose latest reroll to take back, with its price")] = None
+    was: Annotated[tuple[Name, ...], About("Flags that were forgotten", example="advantage")] = ()
+    was_not: Annotated[tuple[Name, ...], About("Flags that were given by mistake")] = ()
+    ask_again: Annotated[bool, About("Ask anew what was answered in it, such as whether to spend an Anchor")] = False
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

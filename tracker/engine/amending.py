@@ -21,6 +21,7 @@ from tracker.engine.amended_values import (
     with_struck_out,
 )
 from tracker.engine.carrying_over import Log
+from tracker.engine.circumstances import with_flags_amended, without_answers
 from tracker.engine.consequences import (
     as_a_correction,
     comes_out_differently,
@@ -34,6 +35,7 @@ from tracker.engine.merging import Clash
 from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.engine.recording import RecordingScene
 from tracker.engine.replaying import Replay, command_of, stand_in_for
+from tracker.engine.rerolls import last_bought, pay_back, with_purchases
 from tracker.engine.retargeting import with_command_amended
 from tracker.engine.supporters import with_supporter_amended
 from tracker.model.encounter import AnyEncounter
@@ -78,6 +80,9 @@ class _Amendment:
             raise Refusal(f"Amending reaches back at most {MOST_STEPS} steps. Correct the roster instead.")
         self._again = die_to_reroll(self._target.recipe, amend.reroll, self._present) if amend.reroll else None
         self._offer = paid_offer(fight, self._again, amend.force) if self._again else None
+        if amend.reroll and amend.refund is not None:
+            raise Refusal("Take the reroll back first, and then buy another.", "refund")
+        self._taken_back = last_bought(self._target.recipe, amend.refund, self._present) if amend.refund else None
         self._changed_later = list(later_dice_changed(self._target.recipe, amend))
         last, done = self._target.last, fight.history.done
         given = (Answer(counted_from(die.key, last, done), value) for die, value in self._changed_later)
@@ -100,7 +105,7 @@ class _Amendment:
         if correction.own.blocked:
             holding = {line.text for line in correction.own.log}
             told = tuple(line for line in told if line.facts or line.text in holding)
-        if any(differs_in_public(*pair) for pair in correction.later):
+        if any(differs_in_public(*pair, also_edits=self._amend.strike) for pair in correction.later):
             told = as_a_correction(told)
         return self._step(correction.noted_in(recipe, self._playing), told, scene)
 
@@ -117,19 +122,23 @@ class _Amendment:
 
     def _played_on(self, before: AnyEncounter, overruling: bool = False) -> Recipe:
         rules, amend, old = self._fight.rules, self._amend, self._target.recipe
-        given = {each.key: each for each in (*dice_given(old, amend), *cards_given(old, amend))}
+        restored = [self._taken_back] if self._taken_back else []
+        given = {each.key: each for each in (*restored, *dice_given(old, amend), *cards_given(old, amend))}
         draws = (given.get(each.key, each) for each in old.draws if each is not self._again or each.key in given)
         wanted = replace(old, draws=tuple(draws), hits=tuple(hits_given(old, amend)))
         if amend.strike:
             wanted = with_struck_out(wanted, amend, self._present)
         if amend.restore:
             wanted = with_restored(wanted, amend)
+        if amend.ask_again:
+            wanted = without_answers(rules, wanted, before)
         if amend.use:
             wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) + len(old.later_dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_supporters = with_supporter_amended(rules, wanted, amend, self._then, self._present)
-        self._changes += of_supporters
+        wanted, of_flags = with_flags_amended(rules, wanted, amend)
+        self._changes += [*of_supporters, *of_flags, *["answered anew"] * amend.ask_again]
         command = command_of(rules, wanted)
         if overruling and objection(command, self._then) and not stand_in_for(rules, command, wanted, before):
             wanted = wanted.forced()
@@ -159,6 +168,8 @@ class _Amendment:
     def _step(self, recipe: Recipe, told: Log, scene: AnyScene) -> Fight:
         fight, target, replay = self._fight, self._target, self._replay
         forced = perform(replace(self._offer.cost, force=self._amend.force), scene) if self._offer else False
+        recipe, void = with_purchases(target.recipe, recipe, self._again, self._taken_back)
+        pay_back(fight.rules, scene, void)
         if self._clashes:
             tell_ruling(scene, "; ".join(self._clashes))
         reaimed = any(each.amended for each in recipe.aims)

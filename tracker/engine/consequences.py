@@ -98,10 +98,10 @@ def outdated_lines(now: Played) -> list[int]:
     return [at for at, line in events if line.text not in told]
 
 
-def differs_in_public(was: Played, now: Played) -> bool:
-    """A later step of someone hidden must not change what players are told."""
+def differs_in_public(was: Played, now: Played, also_edits: bool = False) -> bool:
+    """A later step of someone hidden must not change what players are told. An edit may be an order that lapses."""
     before, after = ([line.public for line in each.log if line.public] for each in (was, now))
-    return now.step.is_fighting and before != after
+    return (also_edits or now.step.is_fighting) and before != after
 
 
 def as_a_correction(told: Log) -> Log:

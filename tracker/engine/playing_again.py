@@ -201,7 +201,7 @@ class PlayingAgain:
         if played.step.title == WITH_WOUNDS:
             state, clash = with_health_moved(rules, before, after, played.before, state), ""
         scene = Scene(rules, state)
-        rules.follow_amendment(scene, after)
+        rules.follow_amendment(scene, after, played.before)
         if scene.freeze() != state:
             review_secrets(scene, state)
         if after.ending and not before.ending:

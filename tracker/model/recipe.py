@@ -113,6 +113,10 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """For the step that plays such a turn: how many steps back the amended result is. It notes what amendments do."""
     reroll: bool = False
     """For an amendment: it has bought a die anew."""
+    bought: tuple[Draw, ...] = ()
+    """For each reroll that has been paid for in this result, the die as it was before."""
+    refunds: bool = False
+    """For an amendment: it has paid a reroll back."""
     struck: bool = False
     """The GM has struck the step out, so running it changes nothing."""
 

@@ -52,7 +52,7 @@ class PlayersKnowledge:
 
     def _suspects(self, beats: Sequence[StepSummary]) -> Iterator[Who]:
         """Foes who came into sight after a blow from nobody. It may have been theirs."""
-        after_one = dropwhile(lambda beat: not any(map(_is_from_nobody, beat.facts)), beats)
+        after_one = dropwhile(lambda beat: not any(map(is_from_nobody, beat.facts)), beats)
         newcomers = (each.who for beat in after_one for each in beat.changes if each.before is None)
         return (who for who in newcomers if not self.scene.team_of(who).players)
 
@@ -119,7 +119,7 @@ class PlayersKnowledge:
                 yield replace(fact, amount=0, by=by)
 
 
-def _is_from_nobody(fact: Fact) -> bool:
+def is_from_nobody(fact: Fact) -> bool:
     return fact.kind == "damage" and fact.by is None and not fact.cause
 
 

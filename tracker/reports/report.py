@@ -15,7 +15,7 @@ from tracker.players.view import public_scene
 from tracker.reports.aftermath import without_the_rest
 from tracker.reports.amended_log import with_amendments_told
 from tracker.reports.charts import Chart, for_a_report
-from tracker.reports.players_timeline import PlayersKnowledge
+from tracker.reports.players_timeline import PlayersKnowledge, is_from_nobody
 from tracker.reports.summary import Cost, costs, highlights
 from tracker.reports.timeline import Member, StepSummary, Timeline, TimelineCache, is_cut_short, with_those_who_left
 from tracker.scene.field_text import spell_value
@@ -152,7 +152,11 @@ def players_account(fight: Fight) -> tuple[Report, Timeline]:
         ColumnHeading("Ended"): ending,
     }
     partial = ColumnHeading("Dealt", True) in tallies and audience.numbered != frozenset(members)
-    remarks = ("Damage is counted only where the table could see how much it was.",) if partial else ()
+    remarks = ("Damage is counted only where the table could see how much it was.",) * partial
+    if any(each.tally.dealt for each in members.values()) and any(
+        is_from_nobody(f) for b in timeline.beats for f in b.facts
+    ):
+        remarks += ("Dealt leaves out the damage that was announced without a dealer.",)
     title = audience.scene.frame.title or UNTITLED
     report = _report(
         fight, public_scene(fight), audience.scene, timeline, title, "The players' recap", columns, remarks
@@ -294,6 +298,8 @@ def _report(
         facts.append(counted(len(rounds), "round"))
     if is_cut_short(fight.history):
         remarks += ("The fight's earliest steps are no longer kept, and are not counted.",)
+    if any(sum(fact.kind == "win" for fact in beat.facts) > 1 for beat in timeline.beats):
+        remarks += ("Won counts for supporters too. A team's fights are those of its main combatants.",)
     if not story:
         remarks += ("Nothing has happened yet.",)
     # A chart would otherwise name a round in which only the finish took place.

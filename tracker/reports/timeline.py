@@ -276,9 +276,10 @@ class TimelineCache:
         steps = steps_as_amended(fight, start, end)
         beats = {at: _beat(rules, step, Scene(rules, before), Scene(rules, after)) for at, step, before, after in steps}
         for place, step in enumerate(history.steps[start : end + 1], start):
-            # Only the amendment itself has paid for its reroll.
-            if is_reroll(step) and (first := history.first_version(place)) in beats:
-                paid = (each for each in self._known[id(step)][1].spent if each.amount > 0)
+            # Only the amendment itself has paid for its reroll, or paid one back.
+            refunds = bool(step.recipe and step.recipe.refunds)
+            if (refunds or is_reroll(step)) and (first := history.first_version(place)) in beats:
+                paid = (each for each in self._known[id(step)][1].spent if (each.amount < 0) == refunds)
                 beats[first] = replace(beats[first], spent=_net((*beats[first].spent, *paid)))
         return beats
 

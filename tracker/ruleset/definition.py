@@ -33,6 +33,8 @@ class RerollOffer(Record, frozen=True):
 
     label: str
     cost: Command
+    refund: Command | None = None
+    """Gives the cost back, when the reroll is taken back or its die goes."""
 
 
 class RuleSet(BaseRules[S, T, H]):
@@ -43,6 +45,8 @@ class RuleSet(BaseRules[S, T, H]):
     verb_titles: ClassVar[Mapping[str, str]] = {}
     """What menus and forms call a verb, where the verb itself is not the game's word for it."""
     uses_dice: ClassVar[bool] = True
+    keeps_cards: ClassVar[bool] = False
+    """Everyone plays one card in fight after fight, so a mistyped one may have decided earlier results too."""
     round_fields: ClassVar[tuple[str, ...]] = ()
     """What the end of a round sets afresh on each sheet. It does so after an amendment too."""
     wound_fields: ClassVar[tuple[str, ...]] = ()
@@ -143,8 +147,11 @@ class RuleSet(BaseRules[S, T, H]):
         """The one under which the log and the reports file it."""
         return self.round(step.after.frame.table) if self.opens_rounds_with_a_turn else step.round
 
-    def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H]) -> None:
-        """Mend what a later step built on an amended result. `before` is the state as that step first left it."""
+    def follow_amendment(self, scene: Scene[S, T, H], before: Encounter[S, T, H], ahead: Encounter[S, T, H]) -> None:
+        """Mend what a later step built on an amended result.
+
+        `before` is the state as that step first left it, and `ahead` the amended one just ahead of the step.
+        """
 
     def wound_as_played(self, scene: Scene[S, T, H], who: Who, log: tuple[LogLine, ...]) -> bool:
         """Deal the damage and healing that a later step tells of. False leaves it to a plain edit of the health."""

@@ -79,6 +79,10 @@ class Command(Record, frozen=True, kw_only=True):
     def with_supporters(self, sides: Sequence[tuple[Who, ...]]) -> Self:
         raise NotImplementedError
 
+    def amendable_flags(self) -> tuple[str, ...]:
+        """The fields of yes or no that are easily forgotten, such as advantage. An amendment can change them."""
+        return ()
+
     def called_numbers(self) -> dict[str, int]:
         """The numbers in it that someone called out in place of dice, by their titles. They can be amended."""
         return {}

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from tracker.campaign import party
 from tracker.campaign.progress import tolls
 from tracker.commands.ending import Finish, Reopen, Rest, ending_text
+from tracker.forecast.tactics import tactics_of
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.reports.aftermath import before_the_rest
@@ -34,6 +35,7 @@ class EndCard(QWidget):
         self.outcome = NameBox("How it ended", "big", wrap=True)
         self.outcome.rename = self._reword
         self.audience, self.ahead = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
+        self.worth = Label(role="muted", wrap=True)
         self.next, self.rest, self.recap = Button("Next encounter", "Enter", "primary"), Button("Rest"), Button("Recap")
         self.next.clicked.connect(self._go_on)
         self.rest.clicked.connect(self._rest)
@@ -54,7 +56,7 @@ class EndCard(QWidget):
         self.heroes: dict[Who, HeroRow] = {}
         self._list = column(gap=6)
         body = QWidget()
-        body.setLayout(column(self.caption, self.outcome, self.audience, 4, self._list, None, gap=4))
+        body.setLayout(column(self.caption, self.outcome, self.audience, self.worth, 4, self._list, None, gap=4))
         buttons = row(self.next, self.rest, self.recap)
         buttons.setStretch(0, 1)
         self.setLayout(column(scrolled(body), self.ahead, buttons, lesser, gap=6))
@@ -76,6 +78,9 @@ class EndCard(QWidget):
         self.caption.setText(f"The fight ended {when}" if number else "The end")
         self.outcome.set_name(words)
         self.outcome.label.setFont(theme.font(28 if len(words) <= _SHORT_OUTCOME else 18, True))
+        worth = self._session.rules.tactics_module and tactics_of(self._session.rules).reward(scene)
+        self.worth.setText(f"The foes are worth {worth}." if worth else "")
+        self.worth.setVisible(bool(worth))
         self.audience.setText("These words are secret. Players are not shown them.")
         self.audience.setVisible(ending.secret)
         why_not = self._session.why_not(Rest())

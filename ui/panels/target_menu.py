@@ -1,4 +1,4 @@
-"""The menu that changes the target or the supporters of a result, or strikes it out."""
+"""The menu that changes the target, the supporters or the circumstances of a result, or strikes it out."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -11,13 +11,14 @@ from tracker.commands.history import Amend
 from tracker.engine.amendable import can_be_struck, target_of
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import shortened
 from ui.context.session import Session
 from ui.panels.chips import add_choice
 
 if TYPE_CHECKING:
     from tracker.engine.retargeting import OtherTargets
 
-_LONGEST_NAME = 40
+_LONGEST_NAME, _LONGEST_QUESTION = 40, 70
 
 
 def targets_to_offer(session: Session, back: int) -> list["OtherTargets"]:
@@ -34,8 +35,13 @@ def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
         # Filled only when it opens, since a large fight has hundreds to offer for each.
         submenu.aboutToShow.connect(partial(_fill_targets, submenu, session, back, choice))
     _add_supporters(menu, session, back)
+    _add_circumstances(menu, session, back)
     with suppress(Refusal):
         target = target_of(session.fight, back)
+        for who in dict.fromkeys(each.who for each in target.recipe.bought):
+            if who is not None and who in session.scene:
+                refund = partial(session.do, Amend(refund=who, back=back))
+                add_choice(menu, f"Take back {_name(session, who)}’s reroll", refund)
         acting = [who for who in target.recipe.still_acting if who in session.scene]
         for who in acting:
             strike = partial(session.do, Amend(strike=True, by=who, back=back))
@@ -45,6 +51,19 @@ def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
             add_choice(menu, f"Bring {_name(session, who)}’s action back", restore)
         if not (target.recipe.actors or target.recipe.struck_actors) and can_be_struck(session.rules, target.step):
             add_choice(menu, "Strike out: it never happened", partial(session.do, Amend(strike=True, back=back)))
+
+
+def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
+    from tracker.engine.circumstances import flags_of, question_to_ask_again
+
+    if flags := flags_of(session.fight, back):
+        submenu = menu.addMenu("How it was")
+        for flag, is_set in flags.items():
+            amend = Amend(was_not=(flag,), back=back) if is_set else Amend(was=(flag,), back=back)
+            add_choice(submenu, flag.replace("_", " ").capitalize(), partial(session.do, amend), is_set)
+    if question := question_to_ask_again(session.fight, back):
+        again = partial(session.do, Amend(ask_again=True, back=back))
+        add_choice(menu, f"Answer again: {shortened(question.prompt, _LONGEST_QUESTION)}", again)
 
 
 def _add_supporters(menu: QMenu, session: Session, back: int) -> None:

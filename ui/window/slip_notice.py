@@ -12,7 +12,7 @@ from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
 from tracker.syntax.misspelt_condition import misspelt_condition
-from tracker.text.sentences import quoted
+from tracker.text.sentences import quoted, shortened
 from ui.context.notices import Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
@@ -94,6 +94,16 @@ class SlipNotice(QObject):
         elif is_undecided_again(self._fight):
             message = "With that correction nobody has won yet, but the fight is still finished."
             self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
+        elif self._fight.rules.keeps_cards:
+            self._offer_earlier_card()
+
+    def _offer_earlier_card(self) -> None:
+        from tracker.engine.earlier_cards import earlier_card
+
+        if found := earlier_card(self._fight):
+            message = f"{shortened(self._session.scene.name(found.who))}’s earlier fights still count the {found.face}."
+            offer = ("Change it there too", partial(self._session.do, found.amend))
+            self._notices.post(_NOTICE, "warn", message, [offer])
 
     def _offer_turn(self) -> None:
         owed = list(unplayed_turns(self._fight))

@@ -121,3 +121,11 @@ def test_what_only_a_round_means_is_not_shown_after_the_end(rules, script, chip)
         return any(each.text.startswith(chip) for who in scene.ids() for each in scene.rules.glance(scene, who).chips)
 
     assert [is_shown(more) for more in ("", "finish", "finish\nreopen")] == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("rules", "more", "worth"), [("d20", "set Rat xp=50", "The foes are worth 50 XP."), ("qags", "", "")]
+)
+def test_it_gives_the_xp_where_the_game_has_any(gm, rules, more, worth):
+    gm.start(rules, f"{BRAWL}\n{more}\nfinish")
+    assert (card(gm).worth.text(), card(gm).worth.isVisible()) == (worth, bool(worth))

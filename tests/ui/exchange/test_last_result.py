@@ -325,3 +325,37 @@ def test_a_die_that_does_not_count_says_so_and_follows_an_amendment(gm):
         gm.line(line)
         faces = gm.workspace.exchange.result.draws.faces
         assert [each.accessibleName().partition(": ")[2] for each in faces] == [first, second]
+
+
+def test_a_reroll_is_taken_back_from_the_menu(gm, result):
+    gm.key("Y")
+    enter(gm, "3")
+    gm.check("Ann yum_yums=1")
+    gm.click(result.target)
+    choose(gm, "Take back Ann’s reroll")
+    gm.check("Ann yum_yums=2")
+    assert dice(gm)[0] == 12
+
+
+def test_a_flag_is_ticked_and_unticked_in_the_menu(gm):
+    gm.start("d20", "add Orc\nadd Ann hp=20\ndamage Ann 8")
+    for hp in (16, 12):
+        gm.click(gm.workspace.exchange.result.change)
+        choose(gm, "How it was", "Half")
+        gm.check(f"Ann hp={hp}")
+
+
+def test_an_anchor_is_spent_after_all(gm):
+    gm.start("sporebound", "add Ann team=A hp=3 anchors=1\nadd Bo team=A\nadd Rot team=B\ndamage Ann 5\nanswer no")
+    gm.click(gm.workspace.exchange.result.change)
+    choose(gm, "Answer again: Ann is at 0 HP")
+    gm.key("Y")
+    gm.check("Ann status=up anchors=0")
+
+
+def test_a_changed_card_is_carried_back_to_earlier_fights_from_the_notice(gm):
+    gm.start("highcard", "add Ann card=9\nadd Bo card=10\nadd Cy card=2\ncombat Ann Bo now\ncombat Ann Cy now")
+    gm.line("amend cards=K")
+    assert gm.window.context.notices.messages() == ["Ann’s earlier fights still count the 9."]
+    gm.key("Ctrl+B")
+    assert "Ann beats Bo" in [line.text for line in gm.session.fight.history.to_undo.log]

@@ -246,3 +246,13 @@ def test_players_see_a_turn_that_has_come_back_as_still_to_come(gm):
     assert [mark for _, mark, _ in order()] == ["done", "now", "done", "next"]
     gm.line("pass Ann")
     assert order()[1:] == [("Ann", "done", True), ("Bob", "done", True), ("Cy", "now", False)]
+
+
+def test_a_foe_keeps_its_digit_when_another_falls_and_a_hidden_one_is_marked(gm):
+    foes = "add Husk team=Blight count=2; add Queen team=Blight; add Lurker team=Blight hidden"
+    start(gm, f'add Ann team=Colony; {foes}; damage "Husk 1" 99; card Ann 2H; card Queen 9; card Lurker 9')
+    gm.line('card "Husk 2" 9')
+    gm.line("reveal")
+    gm.key("Escape", "A")
+    offered = [(each.label, each.key) for each in gm.panel.prompt.options]
+    assert offered == [("Husk 2", "2"), ("Queen", "3"), ("Lurker (hidden)", "4")]

@@ -57,6 +57,9 @@ class Area(Command, frozen=True):
     reaction: Reaction = False
     spell: Annotated[Name | None, About("Its name for the log, if it is not on the sheet", example="Fireball")] = None
 
+    def amendable_flags(self) -> tuple[str, ...]:
+        return ("half", "magical")
+
     def action(self, scene: D20Scene) -> ActionParts:
         """What it is made with, as this line changes it. Raises `Refusal`."""
         action = action_called(scene, self.who, self.using) if self.using else ActionParts("")

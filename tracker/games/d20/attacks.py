@@ -153,6 +153,10 @@ class Attack(Command, frozen=True):
     def title(self, scene: D20Scene) -> str:
         return f"{scene.name(self.who)} attacks {scene.name(self.target)}"
 
+    def amendable_flags(self) -> tuple[str, ...]:
+        of_the_die = ("advantage", "disadvantage") if self.total is None else ()
+        return (*of_the_die, "critical", "ranged", "magical", "silvered", "adamantine", "knock_out")
+
     def called_numbers(self) -> dict[str, int]:
         to_hit = {} if self.total is None else {_TO_HIT: self.total}
         return to_hit | (self.damage.called_numbers() if self.damage else {})
@@ -173,6 +177,9 @@ class Multiattack(Command, frozen=True):
     advantage: Annotated[bool, About("On every attack")] = False
     disadvantage: Annotated[bool, About("On every attack")] = False
     cover: Annotated[Count, About("Added to the target's AC")] = 0
+
+    def amendable_flags(self) -> tuple[str, ...]:
+        return ("advantage", "disadvantage")
 
     def routine(self, scene: D20Scene) -> list[ActionParts]:
         return [action_called(scene, self.who, name) for name in scene.sheet(self.who).multiattack]

@@ -47,6 +47,9 @@ class Damage(roster.Damage, frozen=True):
         for who, amount in taken.items():
             keep_concentration(scene, "damage", who, amount)
 
+    def amendable_flags(self) -> tuple[str, ...]:
+        return ("half", "critical", "magical", "silvered", "adamantine")
+
     def called_numbers(self) -> dict[str, int]:
         """Without a type or a halving, the damage that was taken is the one to amend."""
         return {CALLED_DAMAGE: self.amount} if (self.type or self.half) and not self.amount_as_typed else {}

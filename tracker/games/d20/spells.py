@@ -29,6 +29,9 @@ class Save(Command, frozen=True):
     disadvantage: Annotated[bool, About("The lower of two d20")] = False
     magical: Annotated[bool, About("Against a spell, or another magical effect")] = False
 
+    def amendable_flags(self) -> tuple[str, ...]:
+        return ("advantage", "disadvantage", "magical")
+
     def run(self, scene: D20Scene) -> None:
         for who in self.who:
             edge = save_edge(scene, who, self.ability, self.magical, self.advantage, self.disadvantage)

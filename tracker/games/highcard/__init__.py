@@ -73,6 +73,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     columns = (Column("card", "Card", "card"), Column("order", "Order", "text"))
     shown_texts = ("order",)
     uses_dice = False
+    keeps_cards = True
     example_line = "add Cook card=10"
     odds_module = "tracker.games.highcard.odds"
     phone_module = "tracker.games.highcard.phone"
@@ -95,9 +96,9 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         caller, target = after.table.sides
         return Combat(caller.main, target.main, caller.supporters, target.supporters)
 
-    def follow_amendment(self, scene: HighCardScene, before: _State) -> None:
+    def follow_amendment(self, scene: HighCardScene, before: _State, ahead: _State) -> None:
         if _outcome(scene.table) != _outcome(before.table) and scene.table.order == before.table.order:
-            rebind_order(scene, before.table)
+            rebind_order(scene, before.table, ahead.cast)
             self.settle(scene)
 
     def why_lapsed(self, scene: HighCardScene, before: _State, after: _State) -> LogLine | None:

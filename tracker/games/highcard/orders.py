@@ -1,10 +1,13 @@
 """The winner's order, and whom it binds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Annotated
 
-from tracker.games.highcard.state import HighCardScene, Table, is_hidden_fight
-from tracker.model.records import About, Text
+from msgspec.structs import replace
+
+from tracker.games.highcard.state import HighCardScene, Sheet, Table, is_hidden_fight
+from tracker.model.encounter import Combatant
+from tracker.model.records import About, Text, Who
 from tracker.scene.command import Command, WritesText
 from tracker.scene.disguises import secret_name_matcher
 from tracker.scene.gm_texts import GmText, holds
@@ -13,13 +16,24 @@ from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import listing
 
 
-def rebind_order(scene: HighCardScene, before: Table) -> None:
-    """The result has changed since `before`. Its order stands, and binds the losers, only if the same side wins."""
+def _release(scene: HighCardScene, who: Who, earlier: Combatant[Sheet] | None) -> None:
+    """Back under the order that they had, which is as secret as it was."""
+    order, seen = (earlier.sheet.order, earlier.sheet.last_public_order) if earlier else (None, None)
+    scene.update(who, order=order, last_public_order=seen)
+    if earlier and order and holds(earlier.secret_texts, order) and not holds(scene[who].secret_texts, order):
+        scene.put(replace(scene[who], secret_texts=(*scene[who].secret_texts, order)))
+
+
+def rebind_order(scene: HighCardScene, before: Table, earlier: Mapping[Who, Combatant[Sheet]] | None = None) -> None:
+    """The result has changed since `before`. Its order stands, and binds the losers, only if the same side wins.
+
+    `earlier` has everyone as they would be without that order.
+    """
     if not (before.order and before.result):
         return
     for who in before.result[1].members:
         if scene.sheet(who).order == before.order:
-            scene.update(who, order=None)
+            _release(scene, who, (earlier or {}).get(who))
     result = scene.table.result
     if result and result[0].main == before.result[0].main:
         for who in result[1].members:

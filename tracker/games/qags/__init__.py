@@ -121,7 +121,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         return breaks_in(log)
 
     def reroll_offer(self, scene: QagsScene, who: Who) -> RerollOffer:
-        return RerollOffer("Yum Yum", care.YumYums((who,), -1))
+        return RerollOffer("Yum Yum", care.YumYums((who,), -1), care.YumYums((who,), 1))
 
     def lingering_harm(self, sheet: Sheet) -> list[str]:
         harms = [f"on fire {sheet.ofn}"] * bool(sheet.ofn) + [

@@ -19,6 +19,9 @@ class Damage(roster.Damage, frozen=True):
 
     fire: Annotated[bool, About("It is fire damage, and adds to the On Fire Number")] = False
 
+    def amendable_flags(self) -> tuple[str, ...]:
+        return ("fire",)
+
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         return acting.alive(scene, self.who, "who")
 

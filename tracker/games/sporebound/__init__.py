@@ -86,7 +86,9 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         laid = [each for each in after.combatants if each.sheet.turn == "set" and each != were.get(each.id)]
         return SetCard(laid[0].id, laid[0].sheet.card) if len(laid) == 1 else super().command_between(before, after)
 
-    def follow_amendment(self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules]) -> None:
+    def follow_amendment(
+        self, scene: SporeScene, before: Encounter[Sheet, Table, HouseRules], ahead: Encounter[Sheet, Table, HouseRules]
+    ) -> None:
         """Someone who should have fallen sooner sets no card, and a declaration goes with a turn that is now lost."""
         for each in scene:
             if each.sheet.action and each.sheet.turn != "due":

@@ -14,6 +14,8 @@ from tracker.text.sentences import listing
 _PLAYED = "played:"
 ORDER_STANDS = "the order stands as it was played; undo to play it again"
 
+_PROPER_NAMES = {"refresh": "Refresh", "emergency-refresh": "Emergency Refresh"}
+
 
 def result_with_card_of(scene: SporeScene, history: History, who: Who) -> Step | None:
     """Where `who` has played their card in this round."""
@@ -52,9 +54,8 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
     sheet = scene.sheet(who)
     if action.kind != "pass" and scene.is_struck_out(who):
         # The turn is used, or all later ones would have been out of turn.
-        scene.say(
-            "Struck out: ", who, f"'s {action.germ.name if action.germ else action.kind}", detail="it counts as a Pass"
-        )
+        name = action.germ.name if action.germ else _PROPER_NAMES.get(action.kind, action.kind)
+        scene.say("Struck out: ", who, f"'s {name}", detail="it counts as a Pass")
         action = DeclaredAction("pass")
     if len(action.targets) == 1 and action.kind in ("attack", "defend", "germ"):
         action = replace(action, targets=(scene.known_target(who, action.targets[0]),))

@@ -112,12 +112,15 @@ def _fault(scene: SporeScene, declaration: actions.Declaration) -> Refusal | Non
     return next(declaration.objections(scene), None)
 
 
-def _names(scene: SporeScene, ids: Sequence[Who], first: Who | None) -> list[Option]:
-    """The first ten, with the suggested one among them."""
+def _names(scene: SporeScene, ids: Sequence[Who], first: Who | None, among: Sequence[Who] = ()) -> list[Option]:
+    """The first ten, with the suggested one among them. Those `among` whom they stand keep their digits reserved."""
     shown = list(ids[: len(DIGITS)])
     if first is not None and first not in shown:
         shown[len(DIGITS) - 1 :] = [first]
-    return numbered([Option(scene.name(who), who) for who in shown])
+    everyone = list(dict.fromkeys((*among, *shown)))
+    counted_in = everyone if len(everyone) <= len(DIGITS) else shown
+    options = {each.value: each for each in numbered([Option(scene.name(who), who) for who in counted_in])}
+    return [options[who]._replace(label=scene.name(who) + " (hidden)" * scene[who].hidden) for who in shown]
 
 
 def _sides(scene: SporeScene, who: Who, statuses: tuple[str, ...] = ("up",)) -> tuple[list[Who], list[Who]]:
@@ -171,9 +174,9 @@ def attack(scene: SporeScene, who: Who) -> Next:
         placed = scene.sheet(who).zone is not None
         title = f"{'No foe' if near else 'Nobody'} is in {name}'s Zone." if placed else f"{name} is in no Zone."
         title += " Attack anyway?"
-    options = [
-        each._replace(refusal=_fault(scene, actions.Attack(who, each.value))) for each in _names(scene, foes, usual)
-    ]
+    # A foe keeps its digit when another falls, since the hand remembers it.
+    named = _names(scene, foes, usual, [each.id for each in scene if each.team != scene[who].team] * any_foe)
+    options = [each._replace(refusal=_fault(scene, actions.Attack(who, each.value))) for each in named]
     # Allies, and foes who are out of reach, are offered but never suggested.
     chosen = [usual] if any_foe and _hostile(scene, who, usual) else []
     # Choosing one of these has answered "Attack anyway?".

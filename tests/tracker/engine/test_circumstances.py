@@ -1,0 +1,117 @@
+"""A flag or an answer that is amended gives what it would have given at first."""
+
+import pytest
+
+from tests import sporebound
+from tests.playing import play, refusal
+from tests.tracker.engine.test_amending import reloaded
+from tracker import state_of
+from tracker.engine.circumstances import flags_of, question_to_ask_again
+from tracker.engine.earlier_cards import earlier_card
+from tracker.players.view import player_view
+from tracker.reports.report import gm_report, players_report
+
+D20 = """
+add Orc hp=30 actions="Axe +5 1d12 slashing" multiattack=Axe
+add Were hp=20 ac=14 resist=nonsilvered
+"""
+
+
+@pytest.mark.parametrize(
+    ("rules", "cast", "played", "amendment", "meant"),
+    [
+        ("d20", D20, "attack Orc Were rolls=3", "was=advantage rolls=?,18,8", "attack Orc Were advantage rolls=3,18,8"),
+        ("d20", D20, "attack Orc Were advantage rolls=3,18,8", "was_not=advantage", "attack Orc Were rolls=3"),
+        ("d20", D20, "attack Orc Were rolls=18,8", "was=Silvered", "attack Orc Were silvered rolls=18,8"),
+        ("d20", D20, "multiattack Orc Were rolls=18,8", "was=disadvantage rolls=?,?,2", "multiattack Orc Were rolls=2"),
+        (
+            "d20",
+            D20,
+            "attack Orc Were rolls=18 damage=50",
+            "was=knock-out",
+            "attack Orc Were rolls=18 damage=50 knock_out",
+        ),
+        ("d20", D20, "damage Were 8 type=slashing", "was=critical,half", "damage Were 8 type=slashing critical half"),
+        ("qags", "add Ann", "damage Ann 4", "was=fire", "damage Ann 4 fire"),
+    ],
+)
+def test_a_forgotten_flag(rules, cast, played, amendment, meant):
+    engine, wanted = reloaded(play(rules, f"{cast}\n{played}")), state_of(play(rules, f"{cast}\n{meant}").fight)
+    assert state_of(engine.fight)["combatants"] != wanted["combatants"]
+    assert state_of(play(engine, f"amend {amendment}").fight)["combatants"] == wanted["combatants"]
+
+
+def test_a_flag_that_does_not_fit_is_refused_by_name():
+    engine = play("d20", f"{D20}attack Orc Were total=18 rolls=8")
+    assert "advantage" not in flags_of(engine.fight)
+    assert 'no flag "force". It has critical, ranged,' in refusal(engine, "amend was=force").message
+    assert 'without "magical" already' in refusal(engine, "amend was_not=magical").message
+    assert "nothing but dice and cards" in refusal(engine, "amend ask_again").message
+
+
+@pytest.mark.parametrize(("first", "second"), [("yes", "no"), ("no", "yes")])
+@pytest.mark.parametrize("later", ["", "damage Rot 1"])
+def test_an_anchor_is_spent_or_kept_after_all(first, second, later):
+    def fight(answer):
+        cast = "add Ann team=A hp=3 anchors=2; add Bo team=A; add Rot team=B"
+        return play(sporebound.play(cast), f"damage Ann 5\nanswer {answer}\n{later}")
+
+    engine, back = reloaded(fight(first)), int(bool(later))
+    assert "Anchor" in question_to_ask_again(engine.fight, back).prompt
+    play(engine, f"amend ask_again back={back}\n? pending yes")
+    engine = play(reloaded(engine), f"answer {second}\n? pending no")
+    assert state_of(engine.fight)["combatants"] == state_of(fight(second).fight)["combatants"]
+    assert (
+        gm_report(engine.fight, "").costs
+        == gm_report(fight(second).fight, "").costs
+        != gm_report(fight(first).fight, "").costs
+    )
+
+
+DUELS = """
+add Anna card=K
+add Boris card=Q
+add Cook card=3
+add Maid card=4
+combat Anna Cook now
+order "Bake a pie" {}
+combat Boris Cook now
+order "Sweep up"
+"""
+
+
+@pytest.mark.parametrize("secret", ["", "secret"])
+@pytest.mark.parametrize("amendment", ["target=Maid instead_of=Cook", "cards=2,?"])
+def test_whoever_is_freed_of_an_order_has_their_earlier_one_back_as_secret_as_it_was(secret, amendment):
+    engine = play("highcard", f'{DUELS.format(secret)}amend {amendment}\n? Cook order="Bake a pie"\nfinish')
+    assert ("Bake a pie" in repr(player_view(engine.fight))) == (not secret)
+
+
+def test_the_order_of_a_fight_that_is_struck_out_leaves_the_player_screen():
+    engine = play("highcard", DUELS.format(""))
+    assert "Sweep up" in repr(player_view(engine.fight))
+    assert "Sweep up" not in repr(player_view(play(engine, "amend strike").fight))
+
+
+def test_a_card_that_is_changed_is_offered_for_the_earlier_fights_that_had_it():
+    duels = "combat Cook Boris now\nset Cook card=J\ncombat Anna Cook now\ncombat Maid Boris now\ncombat Cook Boris now"
+    engine = play("highcard", f"{DUELS.format('')}{duels}\ncombat Maid Cook now")
+    assert earlier_card(engine.fight) is None
+    found = earlier_card(play(engine, "amend cards=?,A").fight)
+    assert (found.face, found.amend.back, found.amend.cards) == ("J", 3, ("?", "A"))
+    play(engine, "amend back=3 cards=?,A force")
+    assert earlier_card(engine.fight) is None
+    cook = next(row for row in gm_report(engine.fight, "").tables[0].rows if row[0] == "Cook")
+    assert cook[-4:-1] == ("3", "0", "3")
+
+
+def test_a_report_says_why_its_columns_do_not_add_up():
+    def remarks(report):
+        return " ".join(report.remarks)
+
+    engine = play("highcard", DUELS.format(""))
+    assert "supporters" not in remarks(gm_report(engine.fight, ""))
+    assert "supporters" in remarks(gm_report(play(engine, "combat Anna Cook backers=Maid now").fight, ""))
+    engine = play("d20", f"{D20}team Heroes players\nadd Ann team=Heroes hp=30\nattack Orc Ann rolls=18,4")
+    assert "without a dealer" not in remarks(players_report(engine.fight))
+    assert "without a dealer" in remarks(players_report(play(engine, "damage Ann 4 by=Orc").fight))

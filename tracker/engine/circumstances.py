@@ -1,0 +1,73 @@
+"""Amending what was said about a result: a flag such as advantage, or the answers to its questions."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from tracker.commands.history import Amend
+from tracker.engine.amendable import target_of, why_never_amend
+from tracker.engine.fight import Fight
+from tracker.engine.recording import arguments_of
+from tracker.engine.replaying import Replay, command_of
+from tracker.model.encounter import AnyEncounter
+from tracker.model.questions import Question, Unanswered
+from tracker.model.recipe import Recipe
+from tracker.ruleset.definition import AnyRuleSet
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold, listing, quoted
+
+
+def _key(flag: str) -> str:
+    return flag.replace("_", "-")
+
+
+def flags_of(fight: Fight, back: int = 0) -> dict[str, bool]:
+    """Those that `amend was=` and `was_not=` can change, each with whether it is set."""
+    if why_never_amend(fight, back):
+        return {}
+    command = command_of(fight.rules, target_of(fight, back).recipe)
+    return {flag: getattr(command, flag) for flag in command.amendable_flags()}
+
+
+def with_flags_amended(rules: AnyRuleSet, recipe: Recipe, amend: Amend) -> tuple[Recipe, list[str]]:
+    """With the changes in words. Raises `Refusal`."""
+    if not (amend.was or amend.was_not):
+        return recipe, []
+    command, changes = command_of(rules, recipe), []
+    flags = {_key(flag): flag for flag in command.amendable_flags()}
+    for field, words, value in (("was", amend.was, True), ("was_not", amend.was_not, False)):
+        for word in words:
+            if (flag := flags.get(key := _key(fold(word)))) is None:
+                known = f"It has {listing(flags, most=len(flags))}." if flags else "It has none."
+                raise Refusal(f"That result has no flag {quoted(word)}. {known}", field)
+            if getattr(command, flag) == value:
+                raise Refusal(f"That result is {'with' if value else 'without'} {quoted(key)} already.", field)
+            command = replace(command, **{flag: value})
+            changes.append(f"{key}: {'no → yes' if value else 'yes → no'}")
+    return replace(recipe, arguments=arguments_of(command)), changes
+
+
+def first_question(rules: AnyRuleSet, recipe: Recipe, before: AnyEncounter) -> Question | None:
+    """The first one of a result that neither a die nor a card has answered."""
+    if not recipe.answers:
+        return None
+    try:
+        Replay(rules, before, replace(recipe, answers=()), Random(0)).run()
+    except Unanswered as stop:
+        return stop.question
+    except Refusal:
+        pass
+    return None
+
+
+def question_to_ask_again(fight: Fight, back: int = 0) -> Question | None:
+    if why_never_amend(fight, back) or not (target := target_of(fight, back)).recipe.answers:
+        return None
+    return first_question(fight.rules, target.recipe, fight.encounter_before(target.first))
+
+
+def without_answers(rules: AnyRuleSet, recipe: Recipe, before: AnyEncounter) -> Recipe:
+    """Raises `Refusal`."""
+    if first_question(rules, recipe, before) is None:
+        raise Refusal("That result asked for nothing but dice and cards.", "ask_again")
+    return replace(recipe, answers=())
