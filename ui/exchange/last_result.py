@@ -20,8 +20,8 @@ from ui.context.session import Session
 from ui.exchange.amend_box import MORE_KEY, AmendBox, Called, Slot, draw_slots, name_of, number_slots
 from ui.exchange.draw_row import DrawRow
 from ui.exchange.result_words import ResultWords
+from ui.panels.amend_menu import add_amendments
 from ui.panels.chips import add_choice, menu_under
-from ui.panels.target_menu import add_other_targets, targets_to_offer
 from ui.style import theme
 from ui.widgets import Button, Label, Surface, column, plain_tip, row
 from ui.widgets.layouts import Sealed
@@ -259,13 +259,13 @@ class LastResult(Surface):
         if refusal := why_never_amend(self._session.fight, self._back):
             self._session.refused.emit(refusal, Amend())
         else:
-            menu_under(self.target, lambda menu: add_other_targets(menu, self._session, self._back))
+            menu_under(self.target, lambda menu: add_amendments(menu, self._session, self._back))
 
     def _pick_any(self) -> None:
-        if targets_to_offer(self._session, self._back):
-            self._open_all(self.change)
+        if refusal := why_never_amend(self._session.fight, self._back):
+            self._session.refused.emit(refusal, Amend())
         else:
-            self._pick(self._slots, self.change)
+            self._open_all(self.change)
 
     def _pick(self, slots: list[Slot], button: QWidget) -> None:
         if len(slots) < 2:
@@ -286,7 +286,7 @@ class LastResult(Surface):
         def fill(menu: QMenu) -> None:
             self._offer(self._slots, menu)
             menu.addSeparator()
-            add_other_targets(menu, self._session, self._back)
+            add_amendments(menu, self._session, self._back)
 
         menu_under(button, fill)
 

@@ -12,8 +12,8 @@ from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.text.sentences import counted
 from ui.context.session import Session
+from ui.panels.amend_menu import add_amendments
 from ui.panels.chips import add_choice
-from ui.panels.target_menu import add_other_targets
 from ui.side.log_rows import Row
 from ui.side.log_text import LogText
 from ui.style import theme
@@ -196,7 +196,7 @@ class LogView(LogText):
                 history = self._session.fight.history
                 backs = (back for back, place in enumerate(history.results()) if place == entry.place)
                 if (back := next(backs, None)) is not None:
-                    add_other_targets(menu, self._session, back)
+                    add_amendments(menu, self._session, back)
             elif played := self._card_played(entry):
                 offer("Amend the card", partial(self._session.amend_step_wanted.emit, *played))
             if entry.kind in ("open", "folded"):

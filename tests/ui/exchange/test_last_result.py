@@ -338,7 +338,7 @@ def test_a_reroll_is_taken_back_from_the_menu(gm, result):
 
 
 def test_a_flag_is_ticked_and_unticked_in_the_menu(gm):
-    gm.start("d20", "add Orc\nadd Ann hp=20\ndamage Ann 8")
+    gm.start("d20", "add Ann hp=20\ndamage Ann 8")
     for hp in (16, 12):
         gm.click(gm.workspace.exchange.result.change)
         choose(gm, "How it was", "Half")

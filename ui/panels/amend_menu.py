@@ -21,15 +21,11 @@ if TYPE_CHECKING:
 _LONGEST_NAME, _LONGEST_QUESTION = 40, 70
 
 
-def targets_to_offer(session: Session, back: int) -> list["OtherTargets"]:
+def add_amendments(menu: QMenu, session: Session, back: int) -> None:
+    """All that can be amended besides its numbers, and a way to strike it out."""
     from tracker.engine.retargeting import other_targets
 
-    return other_targets(session.fight, back)
-
-
-def add_other_targets(menu: QMenu, session: Session, back: int) -> None:
-    """A submenu for each one whom the result was against, and a way to strike it out."""
-    for choice in targets_to_offer(session, back):
+    for choice in other_targets(session.fight, back):
         whose = "" if choice.by is None else f"{_name(session, choice.by)}: "
         submenu = menu.addMenu(f"{whose}Instead of {_name(session, choice.wrong)}".replace("&", "&&"))
         # Filled only when it opens, since a large fight has hundreds to offer for each.
