@@ -38,6 +38,8 @@ class Notices(QWidget):
 
     strip_covered = Signal(int)
     """How many pixels of the command bar lie under a banner."""
+    stacked_from = Signal(int)
+    """At what height of the window the banners over the right pane begin. The window's own, if there are none."""
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -187,6 +189,7 @@ class Notices(QWidget):
         if not boxes:
             self.hide()
             self.strip_covered.emit(0)
+            self.stacked_from.emit(self.window().height())
             return
         covered = QRegion()
         for box in boxes.values():
@@ -201,6 +204,8 @@ class Notices(QWidget):
         self.raise_()
         strip = self.window().height() - _STRIP_BOTTOM - 1
         self.strip_covered.emit(max((box.width() for box in boxes.values() if box.bottom() == strip), default=0))
+        stacked = (box.top() for box in boxes.values() if box.bottom() != strip)
+        self.stacked_from.emit(min(stacked, default=self.window().height()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """A banner's tint is translucent, and needs something solid behind it."""

@@ -20,7 +20,7 @@ from ui.style import theme
 from ui.widgets import Button, announcing, plain_tip, row
 from ui.widgets.button import is_enter
 
-_BUTTON_HEIGHT = 24
+_BUTTON_HEIGHT, _NOTICE_GAP, _LEAST_HEIGHT = 24, 8, 40
 _ARROWS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}
 
 
@@ -63,6 +63,15 @@ class LogView(LogText):
             self.document().size()
             bar = self.verticalScrollBar()
             bar.setValue(max(1, bar.value() + self.box_of(found).top() - 60))
+
+    def end_above(self, height: int) -> None:
+        """Keep the newest lines clear of the notices that begin at that height of the window."""
+        covered = self.mapTo(self.window(), self.rect().bottomLeft()).y() + _NOTICE_GAP - height
+        margin = covered if 0 < covered <= self.height() - _LEAST_HEIGHT else self.document().documentMargin()
+        frame = self.document().rootFrame()
+        if (layout := frame.frameFormat()).bottomMargin() != margin:
+            layout.setBottomMargin(margin)
+            frame.setFrameFormat(layout)
 
     def _offer_latest(self) -> None:
         """The log stays where the GM has scrolled to, and must not seem to have stopped."""

@@ -68,6 +68,7 @@ class Workspace(QWidget):
         self.panel, self.question = self.exchange.panel, self.exchange.question
         self.side = SidePane(session, self.panel, preview)
         context.notices.keep_in_sight(self.side.preview)
+        context.notices.stacked_from.connect(self.side.log.end_above)
         self.side.finished.connect(self.focus_entry)
         for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
             place.addWidget(pane)

@@ -129,3 +129,24 @@ def test_a_button_with_its_key_fits_a_card(gm, tone, text):
     button, banner = gm.button(text, notices), notices.banner("card")
     assert button.width() >= button.sizeHint().width() and button.key
     assert box_of(banner).contains(box_of(button)) and not box_of(button).intersects(box_of(banner.close_button))
+
+
+def test_the_logs_newest_line_stays_in_sight_above_a_notice(gm):
+    def newest():
+        box = log.box_of(len(log.rows) - 1)
+        return box.translated(log.viewport().mapTo(gm.window, QPoint()))
+
+    gm.start("qags", "add Ann hp=99\n" + "damage Ann 1\n" * 30).window.resize(1280, 720)
+    gm.settle()
+    notices, log = gm.window.context.notices, gm.workspace.side.log
+    before = newest()
+    for key in "ab":
+        notices.post(key, "warn", "Something to put right")
+    gm.settle()
+    banner = notices.banner("b").geometry().translated(notices.pos())
+    assert banner.intersects(before) and newest().bottom() < banner.top()
+    gm.line("damage Ann 1")
+    assert log.following and newest().bottom() < banner.top()
+    notices.clear("b")
+    gm.settle()
+    assert newest().bottom() == before.bottom()
