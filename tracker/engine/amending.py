@@ -21,7 +21,7 @@ from tracker.engine.amended_values import (
     with_struck_out,
 )
 from tracker.engine.carrying_over import Log
-from tracker.engine.circumstances import with_flags_amended, without_answers
+from tracker.engine.circumstances import answers_changed, require_question, with_flags_amended
 from tracker.engine.consequences import (
     as_a_correction,
     comes_out_differently,
@@ -47,8 +47,10 @@ from tracker.scene.command import objection, perform, tell_ruling
 from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import shortened
 
 MOST_STEPS = 300
+_LONGEST_TITLE = 80
 
 
 def amended(fight: Fight, amend: Amend, known: tuple[Answer, ...], random: Random) -> Fight:
@@ -83,6 +85,7 @@ class _Amendment:
         if amend.reroll and amend.refund is not None:
             raise Refusal("Take the reroll back first, and then buy another.", "refund")
         self._taken_back = last_bought(self._target.recipe, amend.refund, self._present) if amend.refund else None
+        self._asked_again: Question | None = None
         self._changed_later = list(later_dice_changed(self._target.recipe, amend))
         last, done = self._target.last, fight.history.done
         given = (Answer(counted_from(die.key, last, done), value) for die, value in self._changed_later)
@@ -131,14 +134,15 @@ class _Amendment:
         if amend.restore:
             wanted = with_restored(wanted, amend)
         if amend.ask_again:
-            wanted = without_answers(rules, wanted, before)
+            self._asked_again = require_question(rules, wanted, before)
+            wanted = replace(wanted, answers=())
         if amend.use:
             wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) + len(old.later_dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_supporters = with_supporter_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_flags = with_flags_amended(rules, wanted, amend)
-        self._changes += [*of_supporters, *of_flags, *["answered anew"] * amend.ask_again]
+        self._changes += [*of_supporters, *of_flags]
         command = command_of(rules, wanted)
         if overruling and objection(command, self._then) and not stand_in_for(rules, command, wanted, before):
             wanted = wanted.forced()
@@ -152,7 +156,9 @@ class _Amendment:
         later = later_step_of(question.key, self._fight.history.done)
         if later and (step := self._fight.history.steps[later[0]]).is_result:
             self._clashes.append(comes_out_differently(step))
-        if self._clashes and not self._amend.force:
+        # Only with the new answer can the ruling say what would change.
+        answer_first = self._amend.ask_again and not self._known
+        if self._clashes and not (self._amend.force or answer_first):
             raise Clash(self._clashes[0])
         answers = {
             each.key: each
@@ -178,6 +184,9 @@ class _Amendment:
         title = target.step.title if same else replay.command.title(then)
         if self._amend.by is not None and (self._amend.strike or len(recipe.actors) > 1):
             title = f"{self._present.name(self._amend.by)}'s action"
+        if self._asked_again:
+            title = shortened(self._asked_again.prompt, _LONGEST_TITLE)
+            self._changes += answers_changed(target.recipe, recipe, self._present)
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
         changes += tuple(f"the later {die.name}: {die.face} → {value}" for die, value in self._changed_later)
         return fight.then(

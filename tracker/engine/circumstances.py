@@ -10,9 +10,11 @@ from tracker.engine.fight import Fight
 from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import Replay, command_of
 from tracker.model.encounter import AnyEncounter
-from tracker.model.questions import Question, Unanswered
+from tracker.model.questions import Question, Unanswered, Value
 from tracker.model.recipe import Recipe
+from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted
 
@@ -66,8 +68,20 @@ def question_to_ask_again(fight: Fight, back: int = 0) -> Question | None:
     return first_question(fight.rules, target.recipe, fight.encounter_before(target.first))
 
 
-def without_answers(rules: AnyRuleSet, recipe: Recipe, before: AnyEncounter) -> Recipe:
-    """Raises `Refusal`."""
-    if first_question(rules, recipe, before) is None:
+def require_question(rules: AnyRuleSet, recipe: Recipe, before: AnyEncounter) -> Question:
+    if (question := first_question(rules, recipe, before)) is None:
         raise Refusal("That result asked for nothing but dice and cards.", "ask_again")
-    return replace(recipe, answers=())
+    return question
+
+
+def answers_changed(old: Recipe, new: Recipe, scene: AnyScene) -> list[str]:
+    """Such as "yes → no"."""
+
+    def in_words(value: Value) -> str:
+        if isinstance(value, tuple):
+            return listing(scene.name(Who(who)) for who in value if who in scene) or "nobody"
+        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+    given = {each.key: each.value for each in old.answers}
+    changed = (each for each in new.answers if given.get(each.key, each.value) != each.value)
+    return [f"{in_words(given[each.key])} → {in_words(each.value)}" for each in changed]

@@ -92,8 +92,11 @@ def is_allowed_again(was: Played, now: Played) -> bool:
 def outdated_lines(now: Played) -> list[int]:
     """Those of its entry in the log that tell of something that no longer happened."""
     told = {line.text for line in now.log}
+    lapsed = bool(now.follows) and not now.log
     events = (
-        (at, line) for at, line in enumerate(now.step.log) if line.public or line.facts or line.text.startswith(OVER)
+        (at, line)
+        for at, line in enumerate(now.step.log)
+        if lapsed or line.public or line.facts or line.text.startswith(OVER)
     )
     return [at for at, line in events if line.text not in told]
 

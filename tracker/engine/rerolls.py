@@ -38,3 +38,5 @@ def pay_back(rules: AnyRuleSet, scene: AnyScene, void: list[Draw]) -> None:
     for who in (each.who for each in void if each.who is not None and each.who in scene):
         if (offer := rules.reroll_offer(scene, who)) and offer.refund:
             perform(offer.refund, scene)
+            # Its own words would pass for an award.
+            scene.log[-1] = replace(scene.log[-1], text=f"{scene.name(who)} gets the {offer.label} back")

@@ -127,7 +127,9 @@ def carrying(
     }
     updates, newcomers = [], []
     for member, who in pairs:
-        key, team = key_of_member(member), places[member.fields["team"]]
+        # One whose team has not come along stays where they are.
+        key, own = key_of_member(member), member.fields["team"]
+        team = places.get(own, own if who is None else scene[who].team)
         if who is None:
             newcomers.append(replace(member, fields=member.fields | {"team": team}, character=key))
         elif who not in sparing:

@@ -60,7 +60,7 @@ class LastResult(Surface):
         self.damage, self.box = Button(), AmendBox(titled=brief)
         with_sides = has_supporters(session.rules)
         self.target, self.more = Button("Change the sides" if with_sides else "Target"), Button("More", MORE_KEY)
-        self.target.setToolTip(f"It was against someone else{', or had other supporters' * with_sides}")
+        self.target.setToolTip(f"Another target{', other supporters' * with_sides}, striking it out, and more")
         self.words, self._buttons = ResultWords(brief, session.rules), QWidget()
         self._lay_out()
         for signal in (self.change.clicked, self.change.blocked):

@@ -167,12 +167,16 @@ class LogView(LogText):
         others = f" and the {counted(later, 'step')} after it" if later else ""
         return f"Takes back this step{others}. It can be redone."
 
-    def _can_amend(self, entry: Row) -> bool:
-        return bool(
-            entry.step
-            and entry.step.recipe
-            and not (entry.step.recipe.struck or entry.replaced or self._session.fight.pending)
-        )
+    def _latest_version(self, entry: Row) -> tuple[int, Step] | None:
+        """If it can be amended: how many results follow it, and the step that now stands for it."""
+        history = self._session.fight.history
+        if not (entry.step and entry.step.recipe) or self._session.fight.pending:
+            return None
+        first = history.first_version(entry.place)
+        versions = (each for each in enumerate(history.results()) if history.first_version(each[1]) == first)
+        back, place = next(versions, (0, entry.place))
+        recipe = history.steps[place].recipe
+        return (back, history.steps[place]) if recipe and not recipe.struck else None
 
     def _card_played(self, entry: Row) -> tuple[Step, Who] | None:
         fight = self._session.fight
@@ -180,7 +184,8 @@ class LogView(LogText):
         return where_card_was_played(fight.history, entry.place) if is_plain else None
 
     def _what_to_amend(self, entry: Row, point: QPoint) -> tuple[Step | None, Who | None] | None:
-        return (entry.step, self._card_at(entry, point)) if self._can_amend(entry) else self._card_played(entry)
+        latest = self._latest_version(entry)
+        return (latest[1], self._card_at(entry, point)) if latest else self._card_played(entry)
 
     def _press(self, pressed: Row) -> None:
         history = self._session.fight.history
@@ -200,12 +205,9 @@ class LogView(LogText):
             if entry is not self._marked:
                 self._mark(index)
                 menu.aboutToHide.connect(partial(self._mark, None))
-            if self._can_amend(entry):
-                offer("Amend", partial(self._session.amend_step_wanted.emit, entry.step, self._card_at(entry, point)))
-                history = self._session.fight.history
-                backs = (back for back, place in enumerate(history.results()) if place == entry.place)
-                if (back := next(backs, None)) is not None:
-                    add_amendments(menu, self._session, back)
+            if latest := self._latest_version(entry):
+                offer("Amend", partial(self._session.amend_step_wanted.emit, latest[1], self._card_at(entry, point)))
+                add_amendments(menu, self._session, latest[0])
             elif played := self._card_played(entry):
                 offer("Amend the card", partial(self._session.amend_step_wanted.emit, *played))
             if entry.kind in ("open", "folded"):

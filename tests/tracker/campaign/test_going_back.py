@@ -124,3 +124,24 @@ def test_undoing_a_rest_gives_one_who_sat_out_all_that_they_had_spent(tmp_path, 
     assert hero(campaign.party()) != before
     play(one, way_back)
     assert (party.catch_up(campaign), hero(campaign.party())) == ({}, before)
+
+
+@pytest.mark.parametrize("way_back", ["undo", "reopen"])
+def test_the_fight_that_gave_the_campaign_its_party_can_be_reopened(tmp_path, way_back):
+    campaign = found(tmp_path / "Road", heroes="")
+    one = enter(campaign, "One", "team Heroes players\nadd Marrow team=Heroes hp=12\ndamage Marrow 5\nfinish")
+    for line, hp in (("", 7), (way_back, 12), ("finish", 7)):
+        play(one, line)
+        assert (party.catch_up(campaign), hero(campaign.party())["hp"]) == ({}, hp)
+
+
+def test_a_rest_reaches_one_who_sits_out_on_a_team_of_their_own(tmp_path):
+    campaign = found(tmp_path / "Road")
+    play(campaign.party_engine(), "move Marrow team=Guests\ndamage Marrow 5")
+    campaign.change(lambda record: record.seating(key_from_name("Marrow"), True))
+    one = enter(campaign, "One", "damage Wick 1\nfinish")
+    for line, hp in (("rest", 12), ("undo", 7)):
+        play(one, line)
+        party.catch_up(campaign)
+        marrow = next(each for each in campaign.party().encounter.combatants if each.name == "Marrow")
+        assert (marrow.sheet.hp, marrow.team) == (hp, "Guests")

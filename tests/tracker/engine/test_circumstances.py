@@ -1,6 +1,7 @@
 """A flag or an answer that is amended gives what it would have given at first."""
 
 import pytest
+from msgspec.structs import replace
 
 from tests import sporebound
 from tests.playing import play, refusal
@@ -115,3 +116,28 @@ def test_a_report_says_why_its_columns_do_not_add_up():
     engine = play("d20", f"{D20}team Heroes players\nadd Ann team=Heroes hp=30\nattack Orc Ann rolls=18,4")
     assert "without a dealer" not in remarks(players_report(engine.fight))
     assert "without a dealer" in remarks(players_report(play(engine, "damage Ann 4 by=Orc").fight))
+
+
+def test_a_card_that_is_changed_on_the_sheet_is_offered_for_the_earlier_fights_too():
+    engine = play("highcard", f"{DUELS.format('')}set Maid card=9")
+    assert earlier_card(engine.fight) is None
+    found = earlier_card(play(engine, "set Cook card=A").fight)
+    engine.do(replace(found.amend, force=True))
+    assert [row[-4:-1] for row in gm_report(engine.fight, "").tables[0].rows if row[0] == "Cook"] == [("2", "0", "0")]
+
+
+@pytest.mark.parametrize("secret", ["", "secret"])
+def test_an_order_that_lapses_is_outdated_in_the_log(secret):
+    engine = play("highcard", f"{DUELS.format(secret)}amend back=1 cards=2 force")
+    history = engine.fight.history
+    outdated = [history.steps[history.done - 1 - back].log[at].text for back, at in history.to_undo.recipe.outdates]
+    assert "Anna orders: “Bake a pie”" in outdated
+
+
+def test_a_late_answer_is_taken_before_the_ruling_which_then_says_what_changes():
+    engine = sporebound.play("add Ann team=A hp=3 anchors=2; add Bo team=A; add Rot team=B")
+    play(engine, "damage Ann 5\nanswer yes\nreveal force\nend-round force")
+    play(engine, f"amend ask_again back={len(list(engine.fight.history.results())) - 1}\n? pending yes")
+    assert "If you overrule, Ann is incapacitated" in refusal(engine, "answer no").message
+    heading = play(engine, "answer no force\n? Ann anchors=2").fight.history.to_undo.log[0]
+    assert heading.text.startswith("Amended: Ann is at 0 HP") and heading.detail == "yes → no"

@@ -158,7 +158,7 @@ def test_the_recap_names_the_supporters_in_sight_who_were_there_from_the_start()
 def test_a_report_names_one_winner_after_a_finished_fight_is_amended():
     engine = play("highcard", f"{CREW}combat Ann Bob now\nfinish\namend cards=?,5 force")
     text = to_markdown(both(engine)[0])
-    assert "The fight is over: Victory for Ann" in text and "Victory for Bob" not in text
+    assert "The fight is over: Ann wins against Bob" in text and "Bob wins against" not in text
     assert (1, 0) in engine.fight.history.to_undo.recipe.outdates
 
 

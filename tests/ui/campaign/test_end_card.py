@@ -21,7 +21,7 @@ def card(gm):
     [
         ("qags", "", "damage Rat 11", "Victory for Heroes"),
         ("sporebound", "", "arbitrate Truce", "Arbitration: Truce"),
-        ("highcard", "set Ann card=K\nset Rat card=2\ncombat Ann Rat", "resolve", "Victory for Ann"),
+        ("highcard", "set Ann card=K\nset Rat card=2\ncombat Ann Rat", "resolve", "Ann wins against Rat"),
     ],
 )
 def test_a_win_offers_the_end_and_undo_takes_both_back(gm, rules, script, last_blow, outcome):

@@ -256,3 +256,5 @@ def test_a_foe_keeps_its_digit_when_another_falls_and_a_hidden_one_is_marked(gm)
     gm.key("Escape", "A")
     offered = [(each.label, each.key) for each in gm.panel.prompt.options]
     assert offered == [("Husk 2", "2"), ("Queen", "3"), ("Lurker (hidden)", "4")]
+    gm.key("1")
+    assert "has the key 1" in gm.refusal

@@ -300,3 +300,13 @@ def test_up_from_the_tab_marks_an_entry_and_its_menu_gives_enter_back_to_the_fig
     gm.settle()
     gm.check("Ann hp=7")
     assert not log.extraSelections()
+
+
+def test_an_entry_that_was_amended_leads_to_its_latest_version(gm):
+    gm.start("qags", "add Ann hp=30\nadd Bo hp=30\ndamage Ann 5\namend damage=6\ndamage Bo 1")
+    offers = menu_at(gm.workspace.side.log, "Ann is hurt for 5")
+    offers["Amend"].trigger()
+    assert gm.workspace.exchange.result.box.entry.text() == "6"
+    offers["Strike out: it never happened"].trigger()
+    gm.check("Ann hp=30")
+    assert "Amend" not in menu_at(gm.workspace.side.log, "Ann is hurt for 5")

@@ -58,7 +58,7 @@ class Area(Command, frozen=True):
     spell: Annotated[Name | None, About("Its name for the log, if it is not on the sheet", example="Fireball")] = None
 
     def amendable_flags(self) -> tuple[str, ...]:
-        return ("half", "magical")
+        return ("magical",) if self.using else ("half", "magical")
 
     def action(self, scene: D20Scene) -> ActionParts:
         """What it is made with, as this line changes it. Raises `Refusal`."""

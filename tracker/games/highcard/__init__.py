@@ -118,10 +118,13 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         return log
 
     def decided_as(self, scene: HighCardScene) -> str:
-        """Duels recur all game, so only one between a player and a foe is offered as the end."""
+        """Duels recur all game, so only one between a player and a foe is offered as the end.
+
+        It is not called a victory, since the other side may have won all the others.
+        """
         result = scene.table.result
         if result and len({scene.team_of(side.main).players for side in result}) > 1:
-            return f"Victory for {scene.name(result[0].main)}"
+            return f"{scene.name(result[0].main)} wins against {scene.name(result[1].main)}"
         return ""
 
     def glance(self, scene: HighCardScene, who: Who) -> Glance:

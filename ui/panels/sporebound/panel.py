@@ -182,6 +182,8 @@ class SporeboundPanel(RoundPlay):
             self.take_back()
         elif key == "1" and self.hand.isVisibleTo(self):
             self._note_key("the 1 of a ten")
+        elif self.prompt and self.prompt.kind == "name" and key.isdigit():
+            self.session.refused.emit(Refusal(f"Nobody who can be chosen has the key {key}."), None)
         else:
             return False
         return True
