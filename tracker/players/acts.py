@@ -31,8 +31,6 @@ class Act(NamedTuple):
 
 
 def _check_permit(command: Command, permit: Permit, who: Who, name: str) -> None:
-    if command.force:
-        raise Refusal("Only the GM can overrule a rule.")
     if permit.actor and getattr(command, permit.actor) not in (who, (who,)):
         raise Refusal(f"This phone can act only for {name}.")
     for key, field in fields_of(type(command)).items():
@@ -54,6 +52,8 @@ def read_act(views: SeatViews, act: Act) -> Command:
     if verb and not permit and verb != Reply.verb:
         raise Refusal(f"A phone cannot do {quoted(verb)} in {views.rules.title}.")
     command = conform(parser.parse(act.line, views.rules, views.scene))
+    if command.force:
+        raise Refusal("Only the GM can overrule a rule.")
     if permit:
         _check_permit(command, permit, who, views.scene.name(who))
     return command

@@ -89,8 +89,9 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     verb, *words = split_words(line)
     command = command_named(rules, verb)
     if command is Reply and words:
-        # Only the open question knows how to read it.
-        return Reply(" ".join(words))
+        # Only the open question knows how to read it. An amendment may need a ruling once it is answered.
+        force = words[1:][-1:] == ["force"] and not any(each.name.casefold().endswith("force") for each in scene)
+        return Reply(" ".join(words[:-1] if force else words), force=force)
     try:
         return _read(command, words, rules, scene)
     except Refusal:

@@ -189,3 +189,9 @@ def test_only_pictures_in_the_view_are_served_and_the_curtain_covers_all(serve, 
     assert (covered["view"], covered["you"], covered["seats"]) == (None, None, [])
     table.gm("damage Ann 3\nadd Cy team=Heroes")
     assert table.view(seat) == covered and table.send(f"image/{hashes['Ann']}") == unknown
+
+
+def test_a_phone_cannot_overrule_with_its_answer():
+    fight = play("sporebound", f"{intrigue.CAST}set Bob anchors=1\ndamage Bob 99").fight
+    assert answer(fight, "Bob", "answer yes force") == ("Only the GM can overrule a rule.", fight)
+    assert answer(fight, "Bob", "answer yes")[1].pending is None
