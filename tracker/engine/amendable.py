@@ -12,7 +12,7 @@ from tracker.model.history import History, Step
 from tracker.model.recipe import Draw, Recipe
 from tracker.model.records import Record, Who
 from tracker.ruleset.definition import AnyRuleSet, RerollOffer
-from tracker.scene.command import Command, objection
+from tracker.scene.command import Command, Mend, objection
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
@@ -79,6 +79,13 @@ def restoring_to_offer(fight: Fight) -> Amend | None:
     last = fight.history.to_undo
     found = _results_at(fight.history, last.recipe.allows if last and last.recipe else ())
     return next((Amend(restore=True, back=back, by=recipe.own_actor) for back, _, recipe in found), None)
+
+
+def lasting_mend_to_offer(fight: Fight) -> Mend | None:
+    last = fight.history.to_undo
+    if not (last and last.amends and last.recipe) or why_never_amend(fight):
+        return None
+    return command_of(fight.rules, last.recipe).lasting_mend(fight.scene())
 
 
 def is_undecided_again(fight: Fight) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -83,6 +83,10 @@ class Command(Record, frozen=True, kw_only=True):
         """The fields of yes or no that are easily forgotten, such as advantage. An amendment can change them."""
         return ()
 
+    def lasting_mend(self, scene: AnyScene) -> "Mend | None":
+        """For a command that was just amended: an edit that would spare the GM the same amendment next time."""
+        return None
+
     def called_numbers(self) -> dict[str, int]:
         """The numbers in it that someone called out in place of dice, by their titles. They can be amended."""
         return {}
@@ -90,6 +94,14 @@ class Command(Record, frozen=True, kw_only=True):
     def with_called_number(self, title: str, number: int) -> Self:
         """With another number for one that `called_numbers` gives. Raises `Refusal`."""
         raise NotImplementedError
+
+
+class Mend(NamedTuple):
+    """What is amiss, the words of the button that puts it right, and its command."""
+
+    message: str
+    words: str
+    command: Command
 
 
 class WritesText(Command, frozen=True, kw_only=True, omit_defaults=True):

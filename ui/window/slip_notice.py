@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from tracker.commands.ending import Reopen
 from tracker.commands.history import Undo
-from tracker.engine.amendable import is_undecided_again, restoring_to_offer, strike_to_offer
+from tracker.engine.amendable import is_undecided_again, lasting_mend_to_offer, restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
 from tracker.scene.command import Command
@@ -94,6 +94,8 @@ class SlipNotice(QObject):
         elif is_undecided_again(self._fight):
             message = "With that correction nobody has won yet, but the fight is still finished."
             self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
+        elif mend := lasting_mend_to_offer(self._fight):
+            self._notices.post(_NOTICE, "accent", mend.message, [(mend.words, partial(self._session.do, mend.command))])
         elif self._fight.rules.keeps_cards:
             self._offer_earlier_card()
 

@@ -6,9 +6,11 @@ from msgspec.structs import replace
 from tests import sporebound
 from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
-from tracker import state_of
+from tracker import Refusal, state_of
+from tracker.engine.amendable import lasting_mend_to_offer
 from tracker.engine.circumstances import flags_of, question_to_ask_again
 from tracker.engine.earlier_cards import earlier_card
+from tracker.games.d20.action_text import Action
 from tracker.players.view import player_view
 from tracker.reports.report import gm_report, players_report
 
@@ -141,3 +143,21 @@ def test_a_late_answer_is_taken_before_the_ruling_which_then_says_what_changes()
     assert "If you overrule, Ann is incapacitated" in refusal(engine, "answer no").message
     heading = play(engine, "answer no force\n? Ann anchors=2").fight.history.to_undo.log[0]
     assert heading.text.startswith("Amended: Ann is at 0 HP") and heading.detail == "yes → no"
+
+
+@pytest.mark.parametrize("using", ["", "using=axe"])
+@pytest.mark.parametrize("material", ["silvered", "magical"])
+def test_a_blade_that_was_amended_can_stay_so(using, material):
+    engine = play("d20", f"{D20}attack Orc Were {using} rolls=18,8\namend rolls=17\n? Were hp=16")
+    assert lasting_mend_to_offer(engine.fight) is None
+    engine.do(lasting_mend_to_offer(play(engine, f"amend was={material}\n? Were hp=12").fight).command)
+    engine = play(reloaded(engine), "multiattack Orc Were rolls=18,8\n? Were hp=4\nattack Orc Were rolls=2")
+    assert lasting_mend_to_offer(play(engine, f"amend was={material}").fight) is None
+
+
+def test_a_material_belongs_to_an_attack_and_is_otherwise_part_of_a_name():
+    assert Action.parse("Sword (silvered)").parts.name == "Sword (silvered)"
+    assert Action.parse("Sword +5 1d8 slashing, Silvered") == "Sword (+5, 1d8 slashing, silvered)"
+    for text in ("Breath (DC 12 dex, 2d6, magical)", "Sword (+5, 1d8, silvered, adamantine)"):
+        with pytest.raises(Refusal, match=r"[Oo]nly"):
+            Action.parse(text)

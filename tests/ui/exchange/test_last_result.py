@@ -359,3 +359,12 @@ def test_a_changed_card_is_carried_back_to_earlier_fights_from_the_notice(gm):
     assert gm.window.context.notices.messages() == ["Ann’s earlier fights still count the 9."]
     gm.key("Ctrl+B")
     assert "Ann beats Bo" in [line.text for line in gm.session.fight.history.to_undo.log]
+
+
+def test_the_notice_keeps_a_blade_silvered(gm):
+    gm.start("d20", 'add Ann actions="Sword +5 1d8 slashing"\nadd Were hp=20 immune=nonsilvered')
+    for line in ("attack Ann Were rolls=18,8", "amend was=silvered"):
+        gm.line(line)
+    gm.click(gm.button("Keep it silvered"))
+    gm.line("attack Ann Were rolls=18,8")
+    gm.check("Were hp=4")

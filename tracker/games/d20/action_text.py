@@ -24,6 +24,7 @@ _FIGURES = re.compile(r"\b[0-9]*d[0-9]|[+−][0-9]|\bdc ?[0-9]", re.IGNORECASE)
 _CLAUSE = re.compile(
     r"""(?P<bonus>[+−-][0-9]{1,4})(?:\ to\ hit)?
     | (?P<flag>ranged|melee|half)
+    | (?P<material>magical|silvered|adamantine)
     | (?P<then>then\ )?
       (?:dc\ ?(?P<dc>[0-9]{1,4})\ (?P<save>[a-z]+)|(?P<save_first>[a-z]+)\ dc\ ?(?P<dc_last>[0-9]{1,4}))
       (?:\ save)?(?P<halves>\ (?:for\ )?half)?
@@ -63,6 +64,8 @@ class ActionParts(Record, frozen=True):
     legendary: int = 0
     """What it costs, if it is a legendary action."""
     heals: Dice | None = None
+    material: str | None = None
+    """For an attack: magical, silvered or adamantine."""
 
     @property
     def is_attack(self) -> bool:
@@ -76,6 +79,7 @@ class ActionParts(Record, frozen=True):
     def summary(self) -> str:
         """All but the name."""
         clauses = ["" if self.bonus is None else f"{self.bonus:+}", "ranged" * self.ranged, *self.threat.clauses()]
+        clauses.append(self.material or "")
         if self.then:
             clauses.append(f"then {', '.join(self.then.clauses())}")
         clauses.append(f"heals {self.heals}" * bool(self.heals))
@@ -99,6 +103,9 @@ def _from_clauses(name: str, clauses: list[str]) -> ActionParts:
         elif found["flag"]:
             flag = found["flag"].lower()
             (threats[-1] if flag == "half" else own).update({} if flag == "melee" else {flag: True})
+        elif found["material"]:
+            if own.setdefault("material", found["material"].lower()) != found["material"].lower():
+                raise Refusal(f"{quoted(name)} can be magical, silvered or adamantine, but only one of them.")
         elif dc := found["dc"] or found["dc_last"]:
             threats += [{}] * bool(found["then"])
             if len(threats) > 2 or "save" in threats[-1]:
@@ -113,7 +120,10 @@ def _from_clauses(name: str, clauses: list[str]) -> ActionParts:
             own["one_of"] = found["one_of"]
         else:
             own["recharge" if found["recharge"] else "legendary"] = int(found["recharge"] or found["legendary"] or 1)
-    return ActionParts(name, threat=Threat(**threats[0]), then=Threat(**threats[1]) if threats[1:] else None, **own)
+    parts = ActionParts(name, threat=Threat(**threats[0]), then=Threat(**threats[1]) if threats[1:] else None, **own)
+    if parts.material and not parts.is_attack:
+        raise Refusal(f"Only an attack can be {parts.material}, and {quoted(name)} is none.")
+    return parts
 
 
 def _set_apart(save: re.Match[str]) -> str:

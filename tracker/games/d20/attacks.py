@@ -5,7 +5,8 @@ from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
 
-from tracker.games.d20.action_text import ActionParts
+from tracker.commands.roster import Set
+from tracker.games.d20.action_text import Action, ActionParts
 from tracker.games.d20.areas import Area, afflict
 from tracker.games.d20.blows import Blow, damage_taken, roll_damage
 from tracker.games.d20.conditions import DEFENSELESS, Edge, attack_edge, conditions_of, save_edge, why_not_act
@@ -15,7 +16,7 @@ from tracker.games.d20.saves import arithmetic, keep_concentration, leave_to_the
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.uses import Reaction, action_called, is_ready, use, why_not_use
 from tracker.model.records import About, Count, Name, Number, Who
-from tracker.scene.command import Command
+from tracker.scene.command import Command, Mend
 from tracker.text.refusal import Forbidden, Refusal
 
 _TO_HIT = "Total to hit"
@@ -76,7 +77,19 @@ class Attack(Command, frozen=True):
         )
 
     def blow(self, scene: D20Scene) -> Blow:
-        return Blow(self.magical or scene.sheet(self.who).magical_attacks, self.silvered, self.adamantine)
+        blow = Blow(self.magical or scene.sheet(self.who).magical_attacks, self.silvered, self.adamantine)
+        return replace(blow, **{material: True}) if (material := self.action(scene).material) else blow
+
+    def lasting_mend(self, scene: D20Scene) -> Mend | None:
+        """A blade that was silvered in one blow is silvered in the next."""
+        material = next((each for each in ("magical", "silvered", "adamantine") if getattr(self, each)), None)
+        known = scene.sheet(self.who).actions if material and (self.using or not self.damage) else ()
+        used = next((e for e in known if (e.is_called(self.using) if self.using else e.parts.is_attack)), None)
+        if used is None or used.parts.material or not used.parts.is_attack:
+            return None
+        actions = [Action.of(replace(each.parts, material=material)) if each is used else each for each in known]
+        message = f"{scene.name(self.who)}’s {used.parts.name} is {material} for that blow alone."
+        return Mend(message, f"Keep it {material}", Set((self.who,), {"actions": list(map(str, actions))}))
 
     def edge(self, scene: D20Scene, action: ActionParts) -> Edge:
         return attack_edge(scene, self.who, self.target, action.ranged, self.advantage, self.disadvantage)
