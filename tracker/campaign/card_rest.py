@@ -26,7 +26,7 @@ def ahead_of_the_rest(heroes: Homecoming, fight: Fight, listing: Listing) -> tup
         if own is None or absent.pop(own, None) is None or health is None or member.fields.get("status") == "dead":
             continue
         since = listing.held.get(key, listing.taken.get(key))
-        if (changes := own_changes(fight, who, [since] if since else heroes.at_home[own], also)) is not None:
+        if (changes := own_changes(fight, who, heroes.at_home[own], also, since)) is not None:
             theirs = heroes.at_present(own)
             if gain := theirs.fields[health] - changes.get(health, (member.fields[health],))[0]:
                 states.append(with_state_of(with_health_gained(rules, theirs, -gain), member))

@@ -7,13 +7,13 @@ from msgspec.structs import replace
 from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
 from tracker.campaign.homecoming import as_all_players, retired_from
-from tracker.campaign.own_changes import Changes, own_changes, with_changes
+from tracker.campaign.own_changes import ARRIVAL, Changes, own_changes, with_changes
 from tracker.campaign.progress import is_reopened, status_of
 from tracker.commands.carry import WITH_WOUNDS, Carry
 from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.fight import Fight
 from tracker.library.ancestry import mark_of_member, state_marks, states_so_far
-from tracker.library.carrying import CAPTION, Party, carrying, counterparts, key_of_member, party_of
+from tracker.library.carrying import Party, carrying, counterparts, key_of_member, party_of
 from tracker.model.characters import character_keys
 from tracker.model.fields import fields_of
 from tracker.model.records import Who, to_plain
@@ -69,7 +69,7 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     leaving = [who for member, who, _ in found if who and key_of_member(member) in absent]
     leaving += [who for who in scene.players() if who not in here and keys[who] in retired]
     playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
-    step = carrying(fight, playing, WITH_WOUNDS if running else CAPTION, newer, leaving, _house_rules(home, fight))
+    step = carrying(fight, playing, WITH_WOUNDS if running else ARRIVAL, newer, leaving, _house_rules(home, fight))
     return step and replace(step, first=True)
 
 

@@ -90,7 +90,7 @@ class Homecoming:
         if self.at_home[own][-1] == since and key not in self.rested:
             return member
         theirs = self.at_present(own)
-        changes = own_changes(self._fight, who, [since] if since else self.at_home[own], also)
+        changes = own_changes(self._fight, who, self.at_home[own], also, since)
         if changes is None:
             return member if self.at_home[own][-1] == self.marks[key] else None
         if key in self.rested:

@@ -11,6 +11,7 @@ from tracker.commands.enlist import Recruit, combatant_of, recruit_of
 from tracker.engine.fight import Fight
 from tracker.library.ancestry import state_marks
 from tracker.library.carrying import CAPTION
+from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.ruleset.field_order import counts_of, health_field
 from tracker.scene.scene import AnyBaseRules
@@ -18,20 +19,31 @@ from tracker.text.refusal import Refusal
 
 Changes = dict[str, tuple[Any, Any]]
 """For each lasting field, its plain value before and after."""
+ARRIVAL = "Bring the party in"
+"""The title of the step in which a prepared encounter takes its campaign's party."""
 
 
-def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection[str]) -> Changes | None:
-    """Since they first had a state with a `known` mark, less what the party has brought. None if they never had one."""
+def own_changes(
+    fight: Fight, who: Who, at_home: Collection[str], also: Collection[str], since: str | None = None
+) -> Changes | None:
+    """Less what the party has brought. None if it cannot be told where they begin.
+
+    They begin at the mark `since`, or else at the first state that the party has had, of which `at_home` has the marks.
+    """
+    known = [since] if since else at_home
     steps = [(step.title, each) for step in fight.history.past for each in step.before.combatants if each.id == who]
     records = [*(each for _, each in steps), fight.encounter.cast[who]]
     marks = state_marks(fight.rules, records, also)
-    first = next((place for place, mark in enumerate(marks) if mark in known), None)
+    joining = next((step.title for step in fight.history.past if _joins(step, who)), "")
+    # The party's history has no trace of a state that it has undone, such as a rest.
+    arrived = [not since and title == ARRIVAL for title in (joining, *(title for title, _ in steps))]
+    first = next((place for place, mark in enumerate(marks) if mark in known or arrived[place]), None)
     if first is None:
         return _since_an_undone_state(fight, who, known, also)
     states = [recruit_of(fight.rules, each, also).fields for each in records[first:]]
     changes: Changes = {}
     for (title, _), was, now, mark in zip(steps[first:], states, states[1:], marks[first + 1 :], strict=False):
-        brought = title in (CAPTION, WITH_WOUNDS) and (bool(changes) or mark in known)
+        brought = title in (ARRIVAL, WITH_WOUNDS) or (title == CAPTION and (bool(changes) or mark in known))
         counted_on = changes.keys() & counts_of(fight.rules) if title == WITH_WOUNDS else ()
         for name in (was.keys() | now.keys()) - PLACE_FIELDS:
             if name in counted_on:
@@ -43,6 +55,11 @@ def own_changes(fight: Fight, who: Who, known: Collection[str], also: Collection
                 if is_own and original != now.get(name):
                     changes[name] = (original, now.get(name))
     return changes
+
+
+def _joins(step: Step, who: Who) -> bool:
+    was, now = (any(each.id == who for each in side.combatants) for side in (step.before, step.after))
+    return now and not was
 
 
 def _since_an_undone_state(fight: Fight, who: Who, known: Collection[str], also: Collection[str]) -> Changes | None:

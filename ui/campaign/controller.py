@@ -13,6 +13,7 @@ from tracker.campaign.folder import Campaign, campaign_of, usual_place
 from tracker.campaign.homecoming import Homecoming
 from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import remember_campaign
+from tracker.campaign.record import CampaignRecord
 from tracker.campaign.taking import overwrite_party
 from tracker.commands.history import Undo
 from tracker.model.records import Who
@@ -141,6 +142,7 @@ class CampaignController(QObject):
                 engine.do(Undo())
             if unsettle:
                 unsettle()
+            self.tell("good", "That is undone, and the party is as it was.")
             self._follow_party(campaign)
 
         with self.refusals_told():
@@ -154,6 +156,20 @@ class CampaignController(QObject):
             self._follow_party(campaign)
         self.changed.emit()
 
+    def change_list(
+        self,
+        campaign: Campaign,
+        change: Callable[[CampaignRecord], CampaignRecord],
+        undo: Callable[[CampaignRecord], CampaignRecord],
+        done: str = "",
+    ) -> None:
+        """Ctrl+Z then takes this back, and no longer the rest before it. Raises `Refusal`."""
+        campaign.change(change)
+        take_back = partial(campaign.change, undo)
+        self._offer_undo(campaign, take_back, "Undo the change to the list")
+        if done:
+            self.tell("good", done, ("Undo", take_back))
+
     def _follow_party(self, campaign: Campaign) -> None:
         """For the open encounter. The campaign's page follows by itself."""
         if self.current is campaign and not self.editing_party:
@@ -161,9 +177,9 @@ class CampaignController(QObject):
             self._update.welcome(campaign)
 
     def _offer_undo(
-        self, campaign: Campaign, undo: Callable[[], None], title: str, possible: Callable[[], bool] = always
+        self, campaign: Campaign, undo: Callable[[], object], title: str, possible: Callable[[], bool] = always
     ) -> None:
-        """The page has no history of its own, so Ctrl+Z takes back its last change to the party."""
+        """The page has no history of its own, so Ctrl+Z takes back its last change to the party or the list."""
 
         def run() -> None:
             offer(lambda: False)

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QFileDialog, QMenu, QSizePolicy, QWidget
 from tracker.campaign.folder import Campaign
 from tracker.campaign.outlook import Outlook
 from tracker.campaign.progress import Chapter, in_a_line, up_next
+from tracker.campaign.record import CampaignRecord
 from tracker.commands.settings import Title
 from tracker.engine.fight import Fight
 from tracker.model.records import MAX_NAME
@@ -128,6 +129,9 @@ class EncounterList(Surface):
     def refresh(self, chapters: list[Chapter]) -> None:
         self._chapters = {each.file: each for each in chapters}
         for file in self.rows.keys() - self._chapters.keys():
+            if self.rows[file].isAncestorOf(self.window().focusWidget() or self):
+                # Qt would pass the keyboard to a text box, which keeps Ctrl+Z to itself.
+                next((each.more for name, each in self.rows.items() if name in self._chapters), self.add).setFocus()
             self.rows[file].hide()
             self.rows.pop(file).deleteLater()
         following = up_next(chapters)
@@ -227,15 +231,19 @@ class EncounterList(Surface):
         self._controller.changed.emit()
 
     def _move(self, file: str, place: int) -> None:
-        self._change(lambda: self._campaign.change(lambda record: record.moving(file, place)))
+        there, back = (partial(CampaignRecord.moving, file=file, place=at) for at in (place, self._place(file)))
+        self._change(partial(self._controller.change_list, self._campaign, there, back))
 
     def _take_out(self, file: str) -> None:
         def take_out() -> None:
             name, listing, place = self._chapters[file].name, self._campaign.record.listing(file), self._place(file)
-            self._campaign.change(lambda record: record.without(file))
             if listing:
-                undo = partial(self._campaign.change, lambda record: record.placing(listing, place))
-                self._controller.tell("good", f"{name} is off the list. No file was deleted.", ("Undo", undo))
+                self._controller.change_list(
+                    self._campaign,
+                    lambda record: record.without(file),
+                    lambda record: record.placing(listing, place),
+                    f"{name} is off the list. No file was deleted.",
+                )
 
         self._change(take_out)
 

@@ -22,9 +22,10 @@ from tracker.library.lookup import items_for
 from tracker.model.encounter import Team
 from tracker.model.records import Who
 from tracker.ruleset.registry import rule_set
+from tracker.scene.placement import FOE_TEAMS
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted, listing, quoted
+from tracker.text.sentences import counted, fold, listing, quoted
 from ui.context.notices import Offer
 from ui.context.window_context import WindowContext
 from ui.library.drag import LIBRARY_MIME, NOTICE
@@ -221,7 +222,8 @@ class LibraryController(QObject):
         scene = session.scene
         if team is None:
             teams = [scene.team_of(who) for who in (*session.selection, *scene.ids())]
-            team = next((each for each in teams if each.players), teams[0])
+            likely = [each for each in teams if session.selection or fold(each.name or "") not in FOE_TEAMS]
+            team = next((each for each in teams if each.players), (likely or teams)[0])
         self._keep_party(team, parties.saved_party(keyed_scene(session.fight), library, team))
 
     def save_back(self, party: Entry) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject
 
 from tracker.commands.ending import Reopen
-from tracker.commands.history import Undo
+from tracker.commands.history import Amend, Undo
 from tracker.engine.amendable import is_undecided_again, lasting_mend_to_offer, restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
@@ -103,8 +103,9 @@ class SlipNotice(QObject):
         from tracker.engine.earlier_cards import earlier_card
 
         if found := earlier_card(self._fight):
-            message = f"{shortened(self._session.scene.name(found.who))}’s earlier fights still count the {found.face}."
-            offer = ("Change it there too", partial(self._session.do, found.amend))
+            where = "earlier fights still count" if isinstance(found.mend, Amend) else "sheet still has"
+            message = f"{shortened(self._session.scene.name(found.who))}’s {where} the {found.face}."
+            offer = ("Change it there too", partial(self._session.do, found.mend))
             self._notices.post(_NOTICE, "warn", message, [offer])
 
     def _offer_turn(self) -> None:

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from tests.playing import play
-from tests.tracker.campaign.test_campaign import enter, found, hero
+from tests.tracker.campaign.test_campaign import enter, found, health, hero
 from tracker.campaign import party
 from tracker.campaign.entering import entering
 from tracker.campaign.progress import tolls
@@ -145,3 +145,24 @@ def test_a_rest_reaches_one_who_sits_out_on_a_team_of_their_own(tmp_path):
         party.catch_up(campaign)
         marrow = next(each for each in campaign.party().encounter.combatants if each.name == "Marrow")
         assert (marrow.sheet.hp, marrow.team) == (hp, "Guests")
+
+
+@pytest.mark.parametrize("prepared_before", [False, True])
+@pytest.mark.parametrize("more", ["", "set Wick notes=Tired"])
+@pytest.mark.parametrize("updated", [False, True])
+def test_a_fight_that_began_on_a_rest_which_is_undone_counts_only_its_own_wounds(
+    tmp_path, prepared_before, more, updated
+):
+    campaign = found(tmp_path / "Road", heroes="")
+    heroes = "team Heroes players\nadd Marrow team=Heroes hp=14\nadd Wick team=Heroes hp=11"
+    enter(campaign, "One", f"{heroes}\ndamage Marrow 6\ndamage Wick 4\nfinish")
+    party.catch_up(campaign)
+    if prepared_before:
+        enter(campaign, "Two")
+    party.rest(campaign)
+    two = enter(campaign, "Two", "damage Marrow 3")
+    play(campaign.party_engine(), f"undo\n{more}")
+    if updated:
+        two.do(entering(campaign, two.fight))
+    play(two, "finish")
+    assert (party.catch_up(campaign), health(campaign.party())) == ({}, {"Marrow": 14 - 6 - 3, "Wick": 11 - 4})

@@ -101,9 +101,9 @@ def test_a_card_that_is_changed_is_offered_for_the_earlier_fights_that_had_it():
     engine = play("highcard", f"{DUELS.format('')}{duels}\ncombat Maid Cook now")
     assert earlier_card(engine.fight) is None
     found = earlier_card(play(engine, "amend cards=?,A").fight)
-    assert (found.face, found.amend.back, found.amend.cards) == ("J", 3, ("?", "A"))
+    assert (found.face, found.mend.back, found.mend.cards) == ("J", 3, ("?", "A"))
     play(engine, "amend back=3 cards=?,A force")
-    assert earlier_card(engine.fight) is None
+    assert earlier_card(engine.fight).face == "3"
     cook = next(row for row in gm_report(engine.fight, "").tables[0].rows if row[0] == "Cook")
     assert cook[-4:-1] == ("3", "0", "3")
 
@@ -124,7 +124,7 @@ def test_a_card_that_is_changed_on_the_sheet_is_offered_for_the_earlier_fights_t
     engine = play("highcard", f"{DUELS.format('')}set Maid card=9")
     assert earlier_card(engine.fight) is None
     found = earlier_card(play(engine, "set Cook card=A").fight)
-    engine.do(replace(found.amend, force=True))
+    engine.do(replace(found.mend, force=True))
     assert [row[-4:-1] for row in gm_report(engine.fight, "").tables[0].rows if row[0] == "Cook"] == [("2", "0", "0")]
 
 
@@ -161,3 +161,13 @@ def test_a_material_belongs_to_an_attack_and_is_otherwise_part_of_a_name():
     for text in ("Breath (DC 12 dex, 2d6, magical)", "Sword (+5, 1d8, silvered, adamantine)"):
         with pytest.raises(Refusal, match=r"[Oo]nly"):
             Action.parse(text)
+
+
+def test_a_card_that_is_corrected_twice_is_offered_wherever_it_still_differs():
+    engine = play("highcard", f"{DUELS.format('')}set Cook card=5\nset Cook card=6")
+    assert earlier_card(engine.fight).face == "3"
+    engine.do(replace(earlier_card(engine.fight).mend, force=True))
+    assert earlier_card(engine.fight) is None
+    assert earlier_card(play(engine, "amend cards=?,9 force").fight).face == "6"
+    engine.do(earlier_card(engine.fight).mend)
+    assert earlier_card(play(engine, "? Cook card=9").fight) is None

@@ -6,11 +6,13 @@ from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, health
 from tests.ui.campaign.test_campaign_window import no_forecasts  # noqa: F401
 from tests.ui.library.test_page import told
+from tests.ui.panels.menus import choose
 from tracker.campaign import party, progress
 from tracker.campaign.entering import entering
 from tracker.campaign.settling import settle
 from tracker.model.characters import key_from_name
 from tracker.reports.aftermath import without_the_rest
+from ui.widgets import Button
 
 
 @pytest.fixture
@@ -240,3 +242,14 @@ def test_a_hero_who_is_down_is_named_and_is_offered_the_update_once_the_blow_is_
     gm.window.context.notices.clear("campaign-party")
     gm.line("amend damage=1")
     assert "Marrow (HP 3 → 8)" in told(gm) and "went down" not in told(gm)
+
+
+@pytest.mark.parametrize("choice", ["Move up", "Take it off the list"])
+def test_undo_on_the_page_takes_back_a_change_to_the_list_and_not_the_rest_before_it(gm, campaign, choice):
+    before = campaign.record.encounters
+    gm.launch(campaign.folder).click(gm.button("Rest"))
+    gm.click(next(each for each in gm.window.findChildren(Button) if each.accessibleName() == "More for Three"))
+    choose(gm, choice)
+    assert campaign.record.encounters != before
+    gm.key("Ctrl+Z", "Ctrl+Z")
+    assert (campaign.record.encounters, health(campaign.party())["Marrow"]) == (before, 12)

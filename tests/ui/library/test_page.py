@@ -289,3 +289,8 @@ def test_the_notice_of_a_change_goes_by_itself_and_the_menu_still_undoes_it(gm, 
     qtbot.waitUntil(lambda: not gm.window.context.notices.messages())
     gm.act("undo-library")
     assert not any(each.name == "Ogre" and not each.example for each in library_file().read().entries)
+
+
+def test_with_no_players_team_it_is_not_the_foes_who_are_saved_as_the_party(gm):
+    gm.start("highcard", "add Duke team=Foes\nadd Ada team=Crew").act("save-party")
+    assert '"Crew"' in told(gm)

@@ -370,3 +370,12 @@ def test_the_panel_says_that_a_hidden_combatants_fight_is_not_shown(gm):
     assert unseen.isVisible() and "hidden Spy" in unseen.text()
     gm.line("set Spy hidden=no")
     assert not unseen.isVisible()
+
+
+def test_a_half_typed_order_does_not_pass_to_the_other_side(gm):
+    gm.start("highcard", "add Ann card=K\nadd Bo card=3").line("combat Ann Bo now")
+    gm.click(gm.panel.order)
+    gm.type("Kneel")
+    for line, left in (("amend cards=Q", "Kneel"), ("amend cards=2", ""), ("undo", "Kneel")):
+        gm.line(line)
+        assert gm.panel.order.text() == left

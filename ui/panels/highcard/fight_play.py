@@ -31,6 +31,7 @@ class FightPlay(FightPage):
         self._table_shown = self._table
         self._history = session.fight.history
         self._asking, self._answered_at = session.fight.pending is not None, -inf
+        self._set_aside: dict[Who | None, tuple[str, bool]] = {}
         self._from_undo = False
         """Whether the draft is that of a fight which was undone."""
         for place, box in enumerate(self.sides):
@@ -66,6 +67,9 @@ class FightPlay(FightPage):
         if table.counting or fought or mains != [side.main for side in self._table_shown.sides]:
             # An order that was left half typed is not the next winner's.
             self._drop_order()
+            self._set_aside.clear()
+        else:
+            self._follow_winner(self._table_shown, table)
         shown, self._table_shown = self._table_shown, table
         self._draft.keep(() if table.counting or fought else scene)
         self._follow_order(shown)
@@ -74,6 +78,15 @@ class FightPlay(FightPage):
         if not table.counting or self.session.fight.pending or table.count < self._counted:
             self._timer.stop()
         self._refresh()
+
+    def _follow_winner(self, shown: Table, table: Table) -> None:
+        """A half-typed order stays its giver's, and comes back if a correction is undone."""
+        was, now = (each.result[0].main if each.result else None for each in (shown, table))
+        if was != now:
+            self._set_aside[was] = self.order.text(), self.secret.isChecked()
+            text, secret = self._set_aside.pop(now, ("", False))
+            self.order.setText(text)
+            self.secret.setChecked(secret)
 
     def _follow_order(self, shown: Table) -> None:
         """An order that is undone comes back to be mended, as secret as it was. After an amendment one is awaited."""
