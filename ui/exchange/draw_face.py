@@ -65,6 +65,10 @@ class DrawFace(QAbstractButton):
             if draw.is_die:
                 painter.setOpacity(_DROPPED_OPACITY if draw.dropped else 1)
                 paint_kept(painter, box, _paint_die, (0 if draw.total_of else draw.sides, draw.face, self._team))
+                if draw.dropped:
+                    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                    painter.setPen(QPen(t.text, 1.5))
+                    painter.drawLine(box.bottomLeft() + QPointF(5, -5), box.topRight() + QPointF(-5, 5))
             else:
                 card = Card.parse(str(draw.value))
                 paint_card(painter, box.adjusted(1, 1, -1, -1), card.rank, card.suit)
