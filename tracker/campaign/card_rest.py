@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tracker.campaign.homecoming import Homecoming, with_state_of
-from tracker.campaign.own_changes import own_changes, with_changes
+from tracker.campaign.own_changes import changes_between, own_changes, with_changes
 from tracker.campaign.record import Listing
 from tracker.campaign.rests import with_health_gained
 from tracker.commands.ending import rested
@@ -56,9 +56,7 @@ def without_their_rest(heroes: Homecoming, name: str, listing: Listing) -> dict[
     for before, after in zip(step.before.combatants, step.after.combatants, strict=True) if step else ():
         if after.id not in members or (key := key_of_member(members[after.id])) in {*listing.taken, *heroes.rested}:
             continue
-        was, now = (recruit_of(rules, each, also).fields for each in (before, after))
-        fields = (was.keys() | now.keys()) - {health_field(rules), "status"}
-        back = {field: (now.get(field), was.get(field)) for field in fields if was.get(field) != now.get(field)}
+        back = changes_between(rules, after, before, also, but=(health_field(rules), "status"))
         if back and (member := with_changes(rules, members[after.id], back)):
             found[key] = member
     return found

@@ -11,6 +11,7 @@ from tracker.commands.enlist import Recruit, combatant_of, recruit_of
 from tracker.engine.fight import Fight
 from tracker.library.ancestry import state_marks
 from tracker.library.carrying import CAPTION
+from tracker.model.encounter import AnyCombatant
 from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.ruleset.field_order import counts_of, health_field
@@ -67,10 +68,16 @@ def _since_an_undone_state(fight: Fight, who: Who, known: Collection[str], also:
     undone = [each for step in steps for each in step.after.combatants if each.id == who]
     for each, mark in zip(undone, state_marks(fight.rules, undone, also), strict=True):
         if mark in known:
-            was, now = (recruit_of(fight.rules, one, also).fields for one in (each, fight.encounter.cast[who]))
-            names = (was.keys() | now.keys()) - PLACE_FIELDS
-            return {name: (was.get(name), now.get(name)) for name in names if was.get(name) != now.get(name)}
+            return changes_between(fight.rules, each, fight.encounter.cast[who], also, but=PLACE_FIELDS)
     return None
+
+
+def changes_between(
+    rules: AnyBaseRules, before: AnyCombatant, after: AnyCombatant, also: Collection[str], but: Collection[str | None]
+) -> Changes:
+    was, now = (recruit_of(rules, each, also).fields for each in (before, after))
+    names = (name for name in was.keys() | now.keys() if name not in but)
+    return {name: (was.get(name), now.get(name)) for name in names if was.get(name) != now.get(name)}
 
 
 def clashes(member: Recruit, changes: Changes) -> set[str]:

@@ -23,7 +23,6 @@ STRUCK_OUT = "That result has been struck out. Undo that to bring it back."
 CORRECTED = "The GM corrects an earlier result"
 LATER = "@"
 """In the key of a question that a later step asks anew. After it stands how many steps back that one is."""
-_NEW_STARTS = ("restart", "outside")
 
 
 class Target(Record, frozen=True):
@@ -96,13 +95,15 @@ def is_undecided_again(fight: Fight) -> bool:
     return bool(rules.decided_as(Scene(rules, last.before.onto(fight.encounter))))
 
 
+def latest_version(history: History, first: int) -> tuple[int, int] | None:
+    """Of the result that was first played at that place: how many results follow it, and where it now stands."""
+    return next((each for each in enumerate(history.results()) if history.first_version(each[1]) == first), None)
+
+
 def _results_at(history: History, steps_back: tuple[int, ...]) -> Iterator[tuple[int, int, Recipe]]:
     """Counted from the last step. Of each: how many results follow it, and its latest version's place and recipe."""
-    if not steps_back:
-        return
-    backs = {history.first_version(place): (back, place) for back, place in enumerate(history.results())}
     for each in steps_back:
-        back, place = backs.get(history.done - 1 - each, (0, None))
+        back, place = latest_version(history, history.done - 1 - each) or (0, None)
         if place is not None and (recipe := history.steps[place].recipe):
             yield back, place, recipe
 
@@ -111,7 +112,7 @@ def target_of(fight: Fight, back: int = 0) -> Target:
     """The result that has `back` others after it. Raises `Refusal`."""
     history = fight.history
     last = next(islice(history.results(), back, None), None)
-    if last is None or history.steps[last].kind in _NEW_STARTS:
+    if last is None or history.steps[last].starts_anew:
         raise Refusal(f"There is no result to amend{' that far back' * bool(back)}.")
     step, first = history.steps[last], history.first_version(last)
     if step.recipe is None:
@@ -126,7 +127,7 @@ def target_of(fight: Fight, back: int = 0) -> Target:
         raise Refusal("That result cannot be amended again, since its first version has left the history.")
     since = takewhile(first.__lt__, history.results()) if back or step.amends else ()
     later = tuple(history.steps[place] for place in since if place != last)
-    if any(each.kind in _NEW_STARTS for each in later):
+    if any(each.starts_anew for each in later):
         raise Refusal("The fight was restarted or changed from outside since that result. Undo that first.")
     return Target(first, last, history.steps[first], step.recipe, later)
 

@@ -16,11 +16,7 @@ from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, listing, quoted
-
-
-def _key(flag: str) -> str:
-    return flag.replace("_", "-")
+from tracker.text.sentences import fold, key_of, listing, quoted
 
 
 def flags_of(fight: Fight, back: int = 0) -> dict[str, bool]:
@@ -36,10 +32,10 @@ def with_flags_amended(rules: AnyRuleSet, recipe: Recipe, amend: Amend) -> tuple
     if not (amend.was or amend.was_not):
         return recipe, []
     command, changes = command_of(rules, recipe), []
-    flags = {_key(flag): flag for flag in command.amendable_flags()}
+    flags = {key_of(flag): flag for flag in command.amendable_flags()}
     for field, words, value in (("was", amend.was, True), ("was_not", amend.was_not, False)):
         for word in words:
-            if (flag := flags.get(key := _key(fold(word)))) is None:
+            if (flag := flags.get(key := key_of(fold(word)))) is None:
                 known = f"It has {listing(flags, most=len(flags))}." if flags else "It has none."
                 raise Refusal(f"That result has no flag {quoted(word)}. {known}", field)
             if getattr(command, flag) == value:

@@ -36,9 +36,7 @@ class _Played(NamedTuple):
 
 def _cards_played(history: History, who: Who) -> Iterator[_Played]:
     """Since the last restart, in the order of play. A card that came from the sheet follows an earlier amendment."""
-    results = takewhile(
-        lambda each: history.steps[each[1]].kind not in ("restart", "outside"), enumerate(history.results())
-    )
+    results = takewhile(lambda each: not history.steps[each[1]].starts_anew, enumerate(history.results()))
     amended: dict[str, str] = {}
     for first, back, latest in sorted((history.first_version(at), back, at) for back, at in results):
         if who in (cards := _cards(history, latest)):

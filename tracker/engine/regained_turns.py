@@ -24,7 +24,7 @@ def unplayed_turns(fight: Fight) -> dict[Who, int]:
     covered = history.done
     for place in reversed(range(history.done)):
         step = history.steps[place]
-        if step.round != number or step.kind in ("restart", "outside"):
+        if step.round != number or step.starts_anew:
             break
         if step.recipe and (start := history.earliest_changed(place)) == place:
             acted.update(step.recipe.actors)

@@ -62,8 +62,10 @@ class Pool(Record, frozen=True, omit_defaults=True):
 
     def dropped(self, faces: Sequence[int]) -> set[int]:
         """The places of the dice that do not count. Of equal ones, the first counts."""
+        if not self.keep:
+            return set()
         best_first = sorted(range(len(faces)), key=faces.__getitem__, reverse=self.keep > 0)
-        return set(best_first[abs(self.keep) :]) if self.keep else set()
+        return set(best_first[abs(self.keep) :])
 
     def total(self, faces: Sequence[int]) -> int:
         if self.keep:

@@ -65,10 +65,15 @@ class Step(Record, frozen=True):
         return self.kind == "exchange" or any(line.facts for line in self.log)
 
     @property
+    def starts_anew(self) -> bool:
+        """A restart, or a version from outside. No correction reaches back past it."""
+        return self.kind in ("restart", "outside")
+
+    @property
     def is_result(self) -> bool:
         """A step that only leads up to an exchange has no arithmetic. A restart or a new version ends a result."""
         told = any(line.facts or (line.detail and self.kind == "exchange") for line in self.log)
-        return told or self.recipe is not None or self.kind in ("restart", "outside")
+        return told or self.recipe is not None or self.starts_anew
 
 
 def step_between(

@@ -255,16 +255,18 @@ class LastResult(Surface):
     def _pick_hit(self) -> None:
         self._pick(self._numbers, self.damage)
 
-    def _pick_target(self) -> None:
+    def _may_amend(self) -> bool:
+        """If not, the GM is told why."""
         if refusal := why_never_amend(self._session.fight, self._back):
             self._session.refused.emit(refusal, Amend())
-        else:
+        return refusal is None
+
+    def _pick_target(self) -> None:
+        if self._may_amend():
             menu_under(self.target, lambda menu: add_amendments(menu, self._session, self._back))
 
     def _pick_any(self) -> None:
-        if refusal := why_never_amend(self._session.fight, self._back):
-            self._session.refused.emit(refusal, Amend())
-        else:
+        if self._may_amend():
             self._open_all(self.change)
 
     def _pick(self, slots: list[Slot], button: QWidget) -> None:
@@ -291,9 +293,7 @@ class LastResult(Surface):
         menu_under(button, fill)
 
     def _edit(self, slot: Slot | None, _checked: bool = False) -> None:
-        if refusal := why_never_amend(self._session.fight, self._back):
-            self._session.refused.emit(refusal, Amend())
-        elif slot and slot in self._slots and not self.isHidden():
+        if self._may_amend() and slot and slot in self._slots and not self.isHidden():
             self._editing = slot
             self.retyped.emit()
             # In a single row, the box takes the place of the result's words.

@@ -106,7 +106,7 @@ class Curtain(QObject):
         before, self._fight = self._fight, session.fight
         step, watched = session.fight.history.to_undo, self._has_audience() and not self._show.curtain
         undone = session.fight.history.done < before.history.done
-        replaced = step is not None and step.kind in ("restart", "outside") and step is not before.history.to_undo
+        replaced = step is not None and step.starts_anew and step is not before.history.to_undo
         if watched and (undone or replaced) and self._seen.get(session.fight.history.done, False) is not step:
             self._guard(before, session.fight)
         elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe[0], session.fight):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEven
 from PySide6.QtWidgets import QApplication, QMenu, QTextEdit, QWidget
 
 from tracker.commands.history import Redo, Undo
-from tracker.engine.amendable import where_card_was_played
+from tracker.engine.amendable import latest_version, where_card_was_played
 from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.text.sentences import counted
@@ -172,9 +172,7 @@ class LogView(LogText):
         history = self._session.fight.history
         if not (entry.step and entry.step.recipe) or self._session.fight.pending:
             return None
-        first = history.first_version(entry.place)
-        versions = (each for each in enumerate(history.results()) if history.first_version(each[1]) == first)
-        back, place = next(versions, (0, entry.place))
+        back, place = latest_version(history, history.first_version(entry.place)) or (0, entry.place)
         recipe = history.steps[place].recipe
         return (back, history.steps[place]) if recipe and not recipe.struck else None
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.roster import Set
 from tracker.games.d20.action_text import Action, ActionParts
 from tracker.games.d20.areas import Area, afflict
-from tracker.games.d20.blows import Blow, damage_taken, roll_damage
+from tracker.games.d20.blows import MATERIALS, Blow, damage_taken, roll_damage
 from tracker.games.d20.conditions import DEFENSELESS, Edge, attack_edge, conditions_of, save_edge, why_not_act
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.harm import CRITICALLY_HITS, Wound, hurt
@@ -76,13 +76,13 @@ class Attack(Command, frozen=True):
             threat=replace(action.threat, damage=self.damage or action.threat.damage),
         )
 
-    def blow(self, scene: D20Scene) -> Blow:
+    def blow(self, scene: D20Scene, action: ActionParts) -> Blow:
         blow = Blow(self.magical or scene.sheet(self.who).magical_attacks, self.silvered, self.adamantine)
-        return replace(blow, **{material: True}) if (material := self.action(scene).material) else blow
+        return replace(blow, **{action.material: True}) if action.material else blow
 
     def lasting_mend(self, scene: D20Scene) -> Mend | None:
         """A blade that was silvered in one blow is silvered in the next."""
-        material = next((each for each in ("magical", "silvered", "adamantine") if getattr(self, each)), None)
+        material = next((each for each in MATERIALS if getattr(self, each)), None)
         known = scene.sheet(self.who).actions if material and (self.using or not self.damage) else ()
         used = next((e for e in known if (e.is_called(self.using) if self.using else e.parts.is_attack)), None)
         if used is None or used.parts.material or not used.parts.is_attack:
@@ -133,7 +133,7 @@ class Attack(Command, frozen=True):
             self._hit(scene, key, action, result == "critical", working)
 
     def _hit(self, scene: D20Scene, key: str, action: ActionParts, critical: bool, to_hit: str) -> None:
-        target, blow, then = self.target, self.blow(scene), action.then
+        target, blow, then = self.target, self.blow(scene, action), action.then
         sums, rolled = roll_damage(scene, key, self.who, action.threat.damage, critical)
         amount, notes = damage_taken(scene, target, sums, blow)
         working, effects = [to_hit, rolled, notes], [action.threat.effect]
@@ -168,7 +168,7 @@ class Attack(Command, frozen=True):
 
     def amendable_flags(self) -> tuple[str, ...]:
         of_the_die = ("advantage", "disadvantage") if self.total is None else ()
-        return (*of_the_die, "critical", "ranged", "magical", "silvered", "adamantine", "knock_out")
+        return (*of_the_die, "critical", "ranged", *MATERIALS, "knock_out")
 
     def called_numbers(self) -> dict[str, int]:
         to_hit = {} if self.total is None else {_TO_HIT: self.total}

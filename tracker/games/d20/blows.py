@@ -13,6 +13,8 @@ from tracker.model.dice import Dice
 from tracker.model.dice_odds import mean_of
 from tracker.model.records import Record, Who
 
+MATERIALS = ("magical", "silvered", "adamantine")
+
 
 class Blow(Record, frozen=True):
     """What a blow is made of, which decides whether `nonmagical` and its like stop it."""

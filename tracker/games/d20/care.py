@@ -6,7 +6,7 @@ from typing import Annotated
 
 from tracker.commands import ending, roster
 from tracker.commands.roster import Names, title_names
-from tracker.games.d20.blows import Blow, damage_taken
+from tracker.games.d20.blows import MATERIALS, Blow, damage_taken
 from tracker.games.d20.damage_text import CALLED_DAMAGE, UNTYPED
 from tracker.games.d20.harm import Wound, fall, hurt, mend
 from tracker.games.d20.saves import keep_concentration
@@ -48,7 +48,7 @@ class Damage(roster.Damage, frozen=True):
             keep_concentration(scene, "damage", who, amount)
 
     def amendable_flags(self) -> tuple[str, ...]:
-        return ("half", "critical", "magical", "silvered", "adamantine")
+        return ("half", "critical", *MATERIALS)
 
     def called_numbers(self) -> dict[str, int]:
         """Without a type or a halving, the damage that was taken is the one to amend."""

@@ -71,7 +71,8 @@ class RolledDamage:
 def attack_odds(trial: Trial, key: str, attack: Attack) -> tuple[Fraction, Fraction, Ways]:
     """The chance of any hit, that of a critical one, and the damage."""
     scene, target = trial.before, attack.target
-    action, blow = attack.action(scene), attack.blow(scene)
+    action = attack.action(scene)
+    blow = attack.blow(scene, action)
     results: Counter[str] = Counter()
     if attack.total is None:
         for face, count in trial.ways(f"{key}:d20", attack.edge(scene, action).dice).items():

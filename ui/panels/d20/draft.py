@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from tracker.games.d20.action_text import ActionParts
 from tracker.games.d20.areas import Area
 from tracker.games.d20.attacks import Attack, Multiattack
+from tracker.games.d20.blows import MATERIALS
 from tracker.games.d20.called import Call, read_call
 from tracker.games.d20.care import Damage, Heal, Temp
 from tracker.games.d20.damage_text import DamageRoll
@@ -19,7 +20,6 @@ from tracker.text.refusal import Refusal
 
 Occasion = Literal["turn", "reaction", "legendary"]
 _COVERS = (0, 2, 5)
-_MATERIALS = ("magical", "silvered", "adamantine")
 
 
 class Move(NamedTuple):
@@ -123,7 +123,7 @@ class Draft:
             if call.damage is None:
                 return None
             if len(call.damage.terms) == 1:
-                (dice, kind), flags = call.damage.terms[0], _flags(call, "half", "critical", *_MATERIALS)
+                (dice, kind), flags = call.damage.terms[0], _flags(call, "half", "critical", *MATERIALS)
                 # On one's own side it is more likely a trap or a fall.
                 hostile = who is not None and all(scene[each].team != scene[who].team for each in targets)
                 return Damage(targets, type=kind or None, by=who if hostile else None, **_amount(dice), **flags)
@@ -179,7 +179,7 @@ class Draft:
             cover=self.cover,
             total=total,
             reaction=self._reacts,
-            **_flags(call, "critical", "ranged", "knock_out", *_MATERIALS),
+            **_flags(call, "critical", "ranged", "knock_out", *MATERIALS),
         )
         if not (move or damage) and attack.result(scene, attack.action(scene), None) != "miss":
             raise Refusal(f"{total} hits. Type the damage after it.")
