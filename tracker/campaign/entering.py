@@ -9,6 +9,7 @@ from tracker.campaign.folder import Campaign
 from tracker.campaign.homecoming import as_all_players, retired_from
 from tracker.campaign.own_changes import ARRIVAL, Changes, own_changes, with_changes
 from tracker.campaign.progress import is_reopened, status_of
+from tracker.campaign.team_names import renamed_teams
 from tracker.commands.carry import WITH_WOUNDS, Carry
 from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.fight import Fight
@@ -69,6 +70,7 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     leaving = [who for member, who, _ in found if who and key_of_member(member) in absent]
     leaving += [who for who in scene.players() if who not in here and keys[who] in retired]
     playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
+    playing = replace(playing, renamed=renamed_teams(home, fight))
     step = carrying(fight, playing, WITH_WOUNDS if running else ARRIVAL, newer, leaving, _house_rules(home, fight))
     return step and replace(step, first=True)
 

@@ -10,6 +10,7 @@ from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
 from tracker.campaign.own_changes import clashes, own_changes, with_changes
 from tracker.campaign.rests import outlasting_a_rest, rested_since
+from tracker.campaign.team_names import renamed_teams
 from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.fight import Fight
 from tracker.library.ancestry import mark_of_member, states_so_far
@@ -43,7 +44,8 @@ def retired_from(home: Fight) -> set[str]:
 
 
 def party_leaving(home: Fight, fight: Fight) -> Party:
-    return party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
+    party = party_of(fight, home.rules.kept_by_house_rules(home.encounter.house_rules))
+    return replace(party, renamed=renamed_teams(fight, home))
 
 
 def with_state_of(joined: Recruit, member: Recruit) -> Recruit:

@@ -1,12 +1,13 @@
 """The one step in which a party enters an encounter: those who are there are updated, and the others join."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from typing import Any
 
 from msgspec.structs import replace
 
 from tracker.commands.enlist import Enlist, Recruit, combatant_of, head_count, is_timed, portable_fields, recruit_of
+from tracker.commands.settings import SetTeam
 from tracker.model.encounter import AnyCombatant, Team
 from tracker.model.fields import fields_of, is_core_field, value_of
 from tracker.model.questions import Unanswered
@@ -60,6 +61,17 @@ def _change_sheet(scene: AnyScene, who: Who, model: AnyCombatant, changes: dict[
     scene.put(replace(scene[who], sheet=model.sheet))
 
 
+def rename_teams(scene: AnyScene, names: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
+    """Returns the pairs that applied: those whose old name is here, and whose new one is free."""
+    done = []
+    for old, new in names:
+        command = SetTeam(old, name=new)
+        if placement.find_team(scene, old) and not any(command.why_not(scene)):
+            command.run(scene)
+            done.append((old, new))
+    return tuple(done)
+
+
 class Carry(Command, frozen=True):
     """Bring a party in. `tracker.library.carrying` works out who is who."""
 
@@ -77,6 +89,8 @@ class Carry(Command, frozen=True):
     """Whether a team that is new here goes to the top of the roster."""
     heading: str = ""
     """For the log, to say where the party comes from."""
+    renamed: tuple[tuple[Name, Name], ...] = ()
+    """Teams, each with the name that it takes first."""
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
@@ -85,6 +99,7 @@ class Carry(Command, frozen=True):
     def run(self, scene: AnyScene) -> None:
         if self.heading:
             scene.say(self.heading)
+        rename_teams(scene, self.renamed)
         for name, plain in self.house_rules:
             ruling = fields_of(scene.rules.house_rules)[name]
             scene.house = replace(scene.house, **{name: ruling.load(plain)})

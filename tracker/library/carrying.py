@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from tracker.commands.carry import Carry, Update
+from tracker.commands.carry import Carry, Update, rename_teams
 from tracker.commands.enlist import Recruit, recruit_of
 from tracker.engine.engine import Engine, Outcome
 from tracker.engine.fight import Fight
@@ -31,6 +31,8 @@ class Party(Record, frozen=True):
     teams: tuple[Team, ...]
     also: tuple[str, ...] = ()
     """Fleeting fields that a house rule has made last."""
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Teams that are to take a new name where the party arrives: the old one, and the new."""
 
 
 def key_of_member(member: Recruit) -> str:
@@ -120,6 +122,8 @@ def carrying(
     """
     scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
     pairs = list(zip(party.members, counterparts(fight, party), strict=True))
+    scene.quiet = True
+    renamed = rename_teams(scene, party.renamed)
     homes = _home_teams(scene, party)
     places = {
         team.name: _team_here(scene, team, [who for m, who in pairs if who and m.fields["team"] == team.name], homes)
@@ -139,9 +143,9 @@ def carrying(
     used = {each.team for each in updates} | {each.fields["team"] for each in newcomers}
     teams = tuple(replace(team, name=places[team.name]) for team in party.teams if places[team.name] in used)
     step = Carry(caption, tuple(updates), tuple(newcomers), teams, tuple(leaving), party.also, house_rules)
+    step = replace(step, renamed=renamed)
     for refusal in step.why_not(scene):
         raise refusal
-    scene.quiet = True
     step.run(scene)
     return None if scene.freeze() == fight.encounter else step
 

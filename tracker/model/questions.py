@@ -15,6 +15,12 @@ Value = bool | int | str | tuple[int, ...]
 """A tuple holds the ids of those named, or the faces of a pool of dice."""
 
 
+def what_to_type(pool: Pool) -> str:
+    if abs(pool.keep) == 1:
+        return f"the {'highest' if pool.keep > 0 else 'lowest'} of {pool.count}d{pool.sides}"
+    return f"a d{pool.sides}" if pool.single else f"the sum of {pool}"
+
+
 class Question(Record, frozen=True, omit_defaults=True):
     """Something that a command needs to know. Its `key` is the same each time that the command is run again."""
 
@@ -46,6 +52,9 @@ class Question(Record, frozen=True, omit_defaults=True):
     def single_die(self, place: int) -> "Question":
         """The question for one die of a pool, counted from 0."""
         prompt = f"{self.prompt}, die {place + 1}"
+        if self.pool and not self.automatic:
+            before, found, after = self.prompt.rpartition(f": {what_to_type(self.pool)}")
+            prompt = f"{before}: d{self.sides} number {place + 1}{after}" if found else prompt
         return Question(f"{self.key}#{place + 1}", "die", prompt, self.who, self.sides, automatic=self.automatic)
 
     def known_faces(self, known: Mapping[str, Value]) -> tuple[int, ...]:

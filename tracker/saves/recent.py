@@ -6,6 +6,8 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from tracker.disk.atomic import shown
 from tracker.disk.backups import Backups
 from tracker.disk.folders import data_folder, file_stem
@@ -78,8 +80,18 @@ class RecentList:
                 entries.setdefault(path, _Entry(str(path)))
         return [_described(path, each) for path, each in entries.items() if _changed(path) or not is_untitled(path)]
 
-    def remember(self, path: Path, fight: Fight) -> None:
-        self._put([_Entry(str(path), name_of(path, fight), fight.rules.title)], without=path)
+    def remember(self, path: Path, fight: Fight, by_title: bool = False) -> None:
+        """`by_title` is for a campaign's fight, which keeps its file when it is renamed."""
+        name = (by_title and fight.encounter.title) or name_of(path, fight)
+        self._put([_Entry(str(path), name, fight.rules.title)], without=path)
+
+    def rename(self, path: Path, name: str) -> None:
+        """It keeps its place."""
+        self._settings.reload()
+        entries = self._entries()
+        self._settings.set(
+            "recent", [replace(e, name=name) if spell_one_file(Path(e.path), path) else e for e in entries]
+        )
 
     def forget(self, path: Path) -> None:
         self._put([], without=path)

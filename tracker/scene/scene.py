@@ -13,7 +13,7 @@ from tracker.model.encounter import Combatant, Encounter, H, S, T, Team
 from tracker.model.fields import Field, combatant_fields
 from tracker.model.gm_summary import Column, Glance
 from tracker.model.log import Fact, Figure, LogLine, Part
-from tracker.model.questions import Oracle, Question, Value, ask_the_gm
+from tracker.model.questions import Oracle, Question, Value, ask_the_gm, what_to_type
 from tracker.model.records import Who
 from tracker.model.reuse import Kept
 from tracker.text.refusal import Refusal
@@ -273,7 +273,7 @@ class Scene(Generic[S, T, H]):
     def _throw(self, key: str, prompt: str, who: Who | None, pool: Pool, dice: Dice, against: str = "") -> Value:
         automatic = who is None or not self.team_of(who).types_dice
         asked, several = (
-            prompt if automatic else f"{prompt}: {_what_to_type(pool, dice)}",
+            prompt if automatic else f"{prompt}: {_asking_for(pool, dice)}",
             None if pool.single else pool,
         )
         return self.oracle(Question(key, "die", asked, who, pool.sides, (), (), automatic, several, against))
@@ -323,12 +323,8 @@ def _thrown(pool: Pool, value: Value, sign: int) -> Thrown:
     return Thrown(pool, cast(int, value), (cast(int, value),) if pool.single else (), sign)
 
 
-def _what_to_type(pool: Pool, dice: Dice) -> str:
-    if abs(pool.keep) == 1:
-        what = f"the {'highest' if pool.keep > 0 else 'lowest'} of {pool.count}d{pool.sides}"
-    else:
-        what = f"a d{pool.sides}" if pool.single else f"the sum of {pool}"
-    return f"{what}, without the {dice.fixed:+}" if dice.fixed else what
+def _asking_for(pool: Pool, dice: Dice) -> str:
+    return what_to_type(pool) + f", without the {dice.fixed:+}" * bool(dice.fixed)
 
 
 def mentioned(parts: Iterable[Part]) -> Iterator[Who]:

@@ -228,6 +228,7 @@ class EncounterList(Surface):
         """Raises `Refusal`."""
         engine = open_encounter(self._campaign.folder / file)
         engine.do(Title(title, secret=not _has_public_title(engine.fight)))
+        self._controller.files.note_name(self._campaign.folder / file, title)
         self._controller.changed.emit()
 
     def _move(self, file: str, place: int) -> None:

@@ -157,7 +157,7 @@ class ExchangePane(QWidget):
     def _redrafted(self) -> None:
         """Withdraw a refusal, and its offer to overrule, once the GM sets up a different exchange."""
         if self.refusal.isVisible() and self._draft() != self._refused_draft:
-            self.refusal.hide()
+            self._hide_refusal()
 
     def _show_refusal(self, refusal: Refusal) -> None:
         self._refused_draft = self._draft()
@@ -168,10 +168,11 @@ class ExchangePane(QWidget):
         covered = 0 if self.result.isHidden() else self.result.words_height
         self.refusal.setMinimumHeight(covered)
         self.refusal.show_message("warn" if buttons else "bad", refusal.message, buttons)
-        # The box in which a result is amended must stay in sight, so the banner goes above it.
+        # The result's buttons and the box in which it is amended must stay in sight, so the banner grows upward.
         under = self.result.height() - (0 if self.panel.fills else covered)
         tall = max(covered, self.refusal.heightForWidth(self.result.width()))
-        self._foot.setRowMinimumHeight(0, tall + under if self.result.box.isVisible() else 0)
+        hides_buttons = 0 < covered < tall and not self.panel.fills
+        self._foot.setRowMinimumHeight(0, tall + under if self.result.box.isVisible() or hides_buttons else 0)
         if self._session.fight.pending and self.panel.isAncestorOf(self.window().focusWidget() or self):
             # The click that was refused has taken the keyboard from the question.
             self.question.setFocus()

@@ -244,7 +244,7 @@ class Files(QObject):
         self.watcher = watcher = FileWatcher(self.context, session, file)
         watcher.changed.connect(self.changed)
         watcher.session.stored.connect(self._withdraw_warning)
-        self._recent.remember(file.path, session.fight)
+        self._remember(watcher)
         self.context.settings.set("closed", False)
         if session is not self.context.session:
             self.context.set_session(session)
@@ -254,7 +254,15 @@ class Files(QObject):
         if watcher := self.watcher:
             self.watcher = None
             watcher.stop()
-            self._recent.remember(watcher.path, watcher.session.fight)
+            self._remember(watcher)
+
+    def _remember(self, watcher: FileWatcher) -> None:
+        self._recent.remember(watcher.path, watcher.session.fight, os.path.lexists(watcher.path.parent / CAMPAIGN_FILE))
+
+    def note_name(self, path: Path, name: str) -> None:
+        """Of a campaign's fight that is not open."""
+        self._recent.rename(path, name)
+        self.changed.emit()
 
     def _drop(self, untitled: Path) -> None:
         with suppress(OSError):

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QScrollArea, QSizePolicy, QWidget
 
 from tracker.commands.roster import GiveCondition, title_names
 from tracker.model.fields import fields_of
@@ -135,7 +135,7 @@ class CommandForm(KeepsEnter):
         self._run(force=False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if is_enter(event) and isinstance(self.focusWidget(), QCheckBox):
+        if is_enter(event) and isinstance(self.focusWidget(), QCheckBox | QComboBox):
             self.submit()
         super().keyPressEvent(event)
 

@@ -54,6 +54,7 @@ def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
 
     if flags := flags_of(session.fight, back):
         submenu = menu.addMenu("How it was")
+        submenu.setProperty("boxes", True)
         for flag, is_set in flags.items():
             amend = Amend(was_not=(flag,), back=back) if is_set else Amend(was=(flag,), back=back)
             add_choice(submenu, flag.replace("_", " ").capitalize(), partial(session.do, amend), is_set)

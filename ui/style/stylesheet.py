@@ -125,6 +125,7 @@ QMenu::item:disabled { background: transparent; color: $outline; }
 QMenu::separator { height: 1px; background: $border; margin: 5px 6px; }
 QMenu::icon, QMenu::indicator { left: 6px; }
 QMenu::indicator { width: 14px; height: 14px; }
+QMenu[boxes="true"]::indicator { border: 1px solid $outline; border-radius: 4px; }
 QMenu::indicator:checked { image: url("$images/tick.svg"); }
 QMenu::indicator:checked:selected { image: url("$images/checked.svg"); }
 QMenu::right-arrow { image: url("$images/right.svg"); width: 11px; height: 11px; right: 6px; }

@@ -171,3 +171,8 @@ def test_a_card_that_is_corrected_twice_is_offered_wherever_it_still_differs():
     assert earlier_card(play(engine, "amend cards=?,9 force").fight).face == "6"
     engine.do(earlier_card(engine.fight).mend)
     assert earlier_card(play(engine, "? Cook card=9").fight) is None
+
+
+def test_a_players_second_die_is_asked_for_by_itself():
+    engine = play("d20", f"{D20}team none players\nattack Orc Were rolls=3\namend was=advantage")
+    assert engine.fight.pending.question.prompt == "Orc's Axe against Were: d20 number 2, without the +5"

@@ -279,3 +279,14 @@ def test_a_fight_that_ends_after_the_party_has_changed_is_added_to_it(gm, campai
         assert campaign.party().encounter.combatants[0].sheet.hp == start - lost
     gm.click(gm.button("Use this fight's figures"))
     assert campaign.party().encounter.combatants[0].sheet.hp == start - 4
+
+
+def test_a_renamed_encounter_has_its_new_name_among_the_recent_ones(gm, campaign):
+    gm.launch(campaign.folder / "Two.fracas").line("title Docks")
+    gm.window.context.actions.trigger("campaign-page")
+    gm.settle()
+    assert [each.name for each in gm.window.files.recent()] == ["Docks"]
+    choose(gm, gm.button("More for Docks"), "Rename")
+    gm.type("Wharf")
+    gm.key("Return")
+    assert [each.name for each in gm.window.files.recent()] == ["Wharf"]

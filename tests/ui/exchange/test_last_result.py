@@ -5,6 +5,7 @@ from tests import playing
 from tests.ui.panels.menus import choose
 from tracker import view_for_players
 from tracker.saves.document import decode, encode
+from tracker.text.refusal import Forbidden
 from ui.widgets import Button
 
 FIGHT = """
@@ -368,3 +369,21 @@ def test_the_notice_keeps_a_blade_silvered(gm):
     gm.click(gm.button("Keep it silvered"))
     gm.line("attack Ann Were rolls=18,8")
     gm.check("Were hp=4")
+
+
+def test_a_long_refusal_leaves_the_results_buttons_free(gm, result):
+    place = result.mapTo(gm.window, result.rect().topLeft())
+    gm.session.show_refusal(Forbidden("That would change much. " * 14), "end-round")
+    gm.settle()
+    banner = gm.workspace.exchange.refusal
+    assert banner.height() > result.words_height and result.mapTo(gm.window, result.rect().topLeft()) == place
+    assert banner.geometry().bottom() < result.change.mapTo(banner.parentWidget(), result.change.rect().topLeft()).y()
+
+
+def test_a_die_that_does_not_count_is_crossed_out(gm):
+    gm.start("d20", 'add Orc actions="Axe +5 1d12 slashing"\nadd Ann\nattack Orc Ann advantage rolls=1,1')
+    faces = gm.workspace.exchange.result.draws.faces[:2]
+    pictures = {"does not count" in face.accessibleName(): face.grab().toImage() for face in faces}
+    # The line's end lies outside the die's outline.
+    corners = {dropped: (each.pixel(5, each.height() - 6), each.pixel(0, 0)) for dropped, each in pictures.items()}
+    assert corners[True][0] != corners[True][1] and corners[False][0] == corners[False][1]

@@ -250,3 +250,11 @@ def test_enter_on_a_forms_tick_runs_the_form(gm):
     gm.key("Tab", "Tab", "Space", "Enter")
     (ann,) = gm.session.scene
     assert [(each.text, each.secret) for each in ann.conditions] == [("Cursed", True)]
+
+
+def test_enter_on_a_forms_list_of_choices_runs_the_form(gm):
+    gm.start("qags", "add Ann").window.context.actions.trigger("new-team")
+    gm.settle()
+    gm.type("Crew")
+    gm.key("Tab", "Down", "Enter")
+    assert [(team.name, team.players) for team in gm.session.scene.frame.teams][-1] == ("Crew", True)
