@@ -171,6 +171,22 @@ class _Amendment:
         pending = Pending(self._amend, tuple(answers.values()), question, so_far)
         return replace(self._fight, pending=pending)
 
+    def _title(self, recipe: Recipe) -> str:
+        amend, step, command = self._amend, self._target.step, self._replay.command
+        if self._asked_again:
+            return shortened(self._asked_again.prompt, _LONGEST_TITLE)
+        if amend.by is not None and (amend.strike or len(recipe.actors) > 1):
+            return f"{self._present.name(amend.by)}'s action"
+        owners = [each.who for each in cards_given(self._target.recipe, amend)] if len(recipe.actors) > 1 else []
+        if len(set(owners)) == 1 and owners[0] is not None and owners[0] in self._present:
+            return f"{self._present.name(owners[0])}'s card"
+        if own := command.title_as_amended(self._replay.scene):
+            return own
+        reaimed = any(each.amended for each in recipe.aims)
+        if step.recipe and recipe.arguments == step.recipe.arguments and not reaimed:
+            return step.title
+        return command.title(RecordingScene(self._fight.rules, self._then.freeze(), ask_the_gm, aims=recipe.aims))
+
     def _step(self, recipe: Recipe, told: Log, scene: AnyScene) -> Fight:
         fight, target, replay = self._fight, self._target, self._replay
         forced = perform(replace(self._offer.cost, force=self._amend.force), scene) if self._offer else False
@@ -178,14 +194,8 @@ class _Amendment:
         pay_back(fight.rules, scene, void)
         if self._clashes:
             tell_ruling(scene, "; ".join(self._clashes))
-        reaimed = any(each.amended for each in recipe.aims)
-        same = target.step.recipe and recipe.arguments == target.step.recipe.arguments and not reaimed
-        then = RecordingScene(fight.rules, self._then.freeze(), ask_the_gm, aims=recipe.aims)
-        title = target.step.title if same else replay.command.title(then)
-        if self._amend.by is not None and (self._amend.strike or len(recipe.actors) > 1):
-            title = f"{self._present.name(self._amend.by)}'s action"
+        title = self._title(recipe)
         if self._asked_again:
-            title = shortened(self._asked_again.prompt, _LONGEST_TITLE)
             self._changes += answers_changed(target.recipe, recipe, self._present)
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
         changes += tuple(f"the later {die.name}: {die.face} → {value}" for die, value in self._changed_later)

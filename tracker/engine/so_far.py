@@ -1,10 +1,12 @@
 """The health that an open question has left so far. Whoever is asked to roll against death has taken the blow."""
 
 from random import Random
+from typing import cast
 
 from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
 from tracker.model.questions import Question, ScriptedOracle, Unanswered
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 from tracker.scene.command import perform
 from tracker.scene.scene import AnyScene, Scene
@@ -29,9 +31,13 @@ def with_health_of(so_far: AnyScene, scene: AnyScene) -> AnyScene:
     if (field := health_field(scene.rules)) is None:
         return scene
     struck = Scene(scene.rules, scene.freeze())
-    for each in so_far:
-        if each.id in struck and (health := getattr(each.sheet, field)) != getattr(struck.sheet(each.id), field):
-            struck.update(each.id, **{field: health})
+    rules = cast(AnyRuleSet, scene.rules)
+    for each in (each for each in so_far if each.id in struck):
+        was, names = struck.sheet(each.id), [field]
+        if any(getattr(each.sheet, name) != getattr(was, name) for name in rules.reserve_fields):
+            names += [*rules.reserve_fields, *rules.refilled_fields]
+        if changes := {name: now for name in names if (now := getattr(each.sheet, name)) != getattr(was, name)}:
+            struck.update(each.id, **changes)
     return struck
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import TypeVar
 
 from tracker.library.entries import Creature, Entry, Item
+from tracker.text.plurals import is_plural_of
 from tracker.text.sentences import fold, respelling
 
 _KINDS = ("party", "group", "combatant", "weapon", "armor")
@@ -35,12 +36,19 @@ def short_name(item: Item) -> str:
     return form[1] if form else item.name
 
 
+def is_called_in_the_plural(item: Item, text: str) -> bool:
+    """Such as "wolves" for the Wolf."""
+    wanted = _plain(text)
+    names = (item.name, short_name(item)) if wanted[:1] == _plain(item.name)[:1] else ()
+    return any(is_plural_of(wanted, _plain(name)) for name in names)
+
+
 def _rank(item: Item, wanted: str) -> int | None:
     """Lower is better. None if it does not fit."""
     name = _plain(item.name)
     if not wanted or name == wanted:
         return 0
-    if name.startswith(wanted) or wanted.removesuffix("s") == name:
+    if name.startswith(wanted) or is_called_in_the_plural(item, wanted):
         return 1
     if f" {wanted}" in name:
         return 2

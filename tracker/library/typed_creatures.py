@@ -12,6 +12,7 @@ from tracker.library.entries import Entry, Library
 from tracker.scene import placement
 from tracker.scene.gm_texts import without_texts
 from tracker.scene.scene import AnyScene
+from tracker.text.plurals import is_plural_of
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
 
@@ -67,16 +68,16 @@ def creatures_like(add: Add, typed: str, scene: AnyScene) -> list[Entry]:
 
 
 def creature_typed(add: Add, typed: str, scene: AnyScene) -> Entry | None:
-    """The creature that a newcomer's whole name means, or with a count and a bestiary, its start."""
+    """The creature that a newcomer's whole name means. With a count its plural does, and in a bestiary its start."""
     if not _may_be_creature(add, typed, scene):
         return None
     from tracker.library.lookup import entry_named
-    from tracker.library.search import short_name
+    from tracker.library.search import is_called_in_the_plural, short_name
 
     with suppress(Refusal):
         entry = entry_named(_library(scene), scene.rules.id, add.name)
-        by_start = add.count and has_bestiary(scene.rules.id)
-        if _is_one_kind(entry) and (by_start or fold(add.name) in (fold(entry.name), fold(short_name(entry)))):
+        roughly = add.count and (has_bestiary(scene.rules.id) or is_called_in_the_plural(entry, add.name))
+        if _is_one_kind(entry) and (roughly or fold(add.name) in (fold(entry.name), fold(short_name(entry)))):
             return entry
     return None
 
@@ -107,5 +108,6 @@ def with_creature(add: Add, typed: str, scene: AnyScene) -> Add:
         sheet["alias"] = placement.split_number(sheet["alias"])[0]
     if "alias" in add.fields:
         sheet.pop("alias_image_hash", None)
-    name = short_name(entry) if fold(add.name) == fold(short_name(entry)) else entry.name
+    short = short_name(entry)
+    name = short if fold(add.name) == fold(short) or is_plural_of(fold(add.name), fold(short)) else entry.name
     return Add(name, add.count, sheet | add.fields)

@@ -50,6 +50,15 @@ class Step(Record, frozen=True):
     recipe: Recipe | None = None
     """Only a step with something to amend has one."""
 
+    def changed_teams(self) -> tuple[Who, ...]:
+        """Those whom it has put on another of the teams that there were."""
+        before, kept = (
+            {each.id: each.team for each in self.before.combatants},
+            {t.name for t in self.before.frame.teams},
+        )
+        moved = (each for each in self.after.combatants if before.get(each.id, each.team) != each.team)
+        return tuple(each.id for each in moved if each.team in kept)
+
     @property
     def amends(self) -> int:
         """For an amendment, how many steps before it the amended one is. Otherwise 0."""

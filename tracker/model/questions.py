@@ -49,6 +49,13 @@ class Question(Record, frozen=True, omit_defaults=True):
         """Such as "d20" or "2d6"."""
         return str(self.pool or f"d{self.sides}")
 
+    @property
+    def dice_to_type(self) -> str:
+        """Such as "2d6", or "higher d20" for 2d20kh1."""
+        if self.pool and abs(self.pool.keep) == 1:
+            return f"{'high' if self.pool.keep > 0 else 'low'}{'er' if self.pool.count == 2 else 'est'} d{self.sides}"
+        return self.dice_name
+
     def single_die(self, place: int) -> "Question":
         """The question for one die of a pool, counted from 0."""
         prompt = f"{self.prompt}, die {place + 1}"

@@ -16,7 +16,7 @@ def _dice(question: Question) -> list[Choice]:
     if len(faces) <= _MOST_KEYS:
         typed = [Choice(str(face), f"answer {face}", "key", at_once=True) for face in faces]
     else:
-        blank = Blank("", f"Your {question.dice_name}", "number", f"{faces[0]} to {faces[-1]}")
+        blank = Blank("", f"Your {question.dice_to_type}", "number", f"{faces[0]} to {faces[-1]}")
         typed = [Choice("Send", "answer", blanks=(blank,))]
     return [*typed, _answer(f"Roll {pool or 'it'} for me", "roll")]
 

@@ -19,7 +19,7 @@ from tracker.model.log import Fact, LogLine
 from tracker.model.player_layout import Band, Stage
 from tracker.model.questions import Question
 from tracker.model.records import MAX_NUMBER, Record, Who, to_plain
-from tracker.scene.command import Command
+from tracker.scene.command import Command, Mend
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import BaseRules, Scene
 
@@ -57,6 +57,8 @@ class RuleSet(BaseRules[S, T, H]):
     """Numbers that are spent. As with health, a fight's spending and a change to the party add up."""
     opens_rounds_with_a_turn: ClassVar[bool] = False
     """The step that ends a round also starts the next one's first turn, so it is filed there."""
+    refilled_fields: ClassVar[tuple[str, ...]] = ()
+    """What spending a reserve brings back, beside health. They are shown with it while a question is open."""
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
     odds_module: ClassVar[str | None] = None
@@ -92,6 +94,10 @@ class RuleSet(BaseRules[S, T, H]):
     def respelt_fields(self, sheet: S) -> dict[str, Any]:
         """Plain fields that put the `misspelt_words` right."""
         return {}
+
+    def mend_for_new_teams(self, scene: Scene[S, T, H], movers: tuple[Who, ...]) -> Mend | None:
+        """What the window offers once these have changed teams, such as to stop them fighting their own."""
+        return None
 
     def stage(self, scene: Scene[S, T, H]) -> Stage:
         """The player screen. The scene has no hidden combatants, no notes, and aliases for names."""

@@ -53,6 +53,10 @@ class Command(Record, frozen=True, kw_only=True):
         """The step's name, as in "Undo: Bo shoots". It is given the scene from before the step."""
         return self.verb.replace("-", " ").capitalize()
 
+    def title_as_amended(self, scene: AnyScene) -> str:
+        """In place of a title that does not say which step it was. It is given the scene from after the step."""
+        return ""
+
     def aimed_at(self) -> tuple[Who, ...]:
         fields = (
             field for field in referring_fields(type(self)) if field.name in self.target_fields and field.kind == "who"

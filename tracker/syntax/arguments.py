@@ -17,6 +17,8 @@ _OTHER_WORDS = {
     "attack": "melee A B, or shoot A B",
     "fight": "combat A B",
     "hurt": "damage NAME AMOUNT",
+    "revive": "heal NAME AMOUNT",
+    "cure": "heal NAME AMOUNT",
 }
 
 

@@ -22,9 +22,10 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, shortened
 from ui.campaign.held_question import HeldQuestion
 from ui.campaign.next_fight import carry_to
+from ui.campaign.page_undo import PageUndo
 from ui.campaign.party_update import PartyUpdate
 from ui.campaign.repair import repairs
-from ui.context.actions import Action, always
+from ui.context.actions import Action
 from ui.context.notices import Deliberate, Offer
 from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
@@ -47,6 +48,7 @@ class CampaignController(QObject):
         self._known: Campaign | None = None
         self._pictures: set[str] = set()
         self._finished = False
+        self.page_undo = PageUndo(context, self._accept)
         self._held, self._update = HeldQuestion(context.notices, self.change_party), PartyUpdate(context, files)
 
     def tell(self, tone: str, message: str, *offers: Offer) -> None:
@@ -93,12 +95,9 @@ class CampaignController(QObject):
             self.files.close()
         else:
             self.page_changed.emit()
-        self._offer_undo(
-            campaign,
-            partial(self._undo_rest, campaign),
-            "Undo the party's rest",
-            partial(party.has_just_rested, campaign),
-        )
+        self.page_undo.forget()
+        rested = partial(party.has_just_rested, campaign)
+        self.page_undo.note("Undo the party's rest", partial(self._undo_rest, campaign), rested)
 
     def _undo_rest(self, campaign: Campaign) -> None:
         campaign.party_engine().do(Undo())
@@ -106,6 +105,7 @@ class CampaignController(QObject):
 
     def leave_page(self) -> None:
         self.shown = None
+        self.page_undo.forget()
         self.context.notices.clear(NOTICE)
         self._held.withdraw()
         self.page_changed.emit()
@@ -150,9 +150,10 @@ class CampaignController(QObject):
             change()
             after = campaign.party().history.done
             can_undo = after != before or unsettle is not None
-            self.tell("good", done, *[("Undo", partial(undo, after))] * can_undo)
+            take_back: Callable[[], None] = partial(undo, after)
             if can_undo and self.shown is campaign:
-                self._offer_undo(campaign, partial(undo, after), "Undo the change to the party")
+                take_back = self.page_undo.note("Undo the change to the party", take_back)
+            self.tell("good", done, *[("Undo", take_back)] * can_undo)
             self._follow_party(campaign)
         self.changed.emit()
 
@@ -163,10 +164,9 @@ class CampaignController(QObject):
         undo: Callable[[CampaignRecord], CampaignRecord],
         done: str = "",
     ) -> None:
-        """Ctrl+Z then takes this back, and no longer the rest before it. Raises `Refusal`."""
+        """So that Ctrl+Z takes it back. Raises `Refusal`."""
         campaign.change(change)
-        take_back = partial(campaign.change, undo)
-        self._offer_undo(campaign, take_back, "Undo the change to the list")
+        take_back = self.page_undo.note("Undo the change to the list", partial(campaign.change, undo))
         if done:
             self.tell("good", done, ("Undo", take_back))
 
@@ -175,20 +175,6 @@ class CampaignController(QObject):
         if self.current is campaign and not self.editing_party:
             self.catch_up(campaign)
             self._update.welcome(campaign)
-
-    def _offer_undo(
-        self, campaign: Campaign, undo: Callable[[], object], title: str, possible: Callable[[], bool] = always
-    ) -> None:
-        """The page has no history of its own, so Ctrl+Z takes back its last change to the party or the list."""
-
-        def run() -> None:
-            offer(lambda: False)
-            self._accept(undo)
-
-        def offer(enabled: Callable[[], bool]) -> None:
-            self.context.actions.offer("campaign", [Action("undo-party", title, run, "Edit", ("Ctrl+Z",), 0, enabled)])
-
-        offer(lambda: self.shown is campaign and possible())
 
     def example(self) -> None:
         with self.refusals_told():

@@ -226,9 +226,15 @@ class EncounterList(Surface):
 
     def _rename(self, file: str, title: str) -> None:
         """Raises `Refusal`."""
-        engine = open_encounter(self._campaign.folder / file)
-        engine.do(Title(title, secret=not _has_public_title(engine.fight)))
-        self._controller.files.note_name(self._campaign.folder / file, title)
+        path = self._campaign.folder / file
+        engine = open_encounter(path)
+        back = Title(engine.fight.encounter.title, secret=engine.fight.encounter.secret_title)
+        self._give_title(path, Title(title, secret=not _has_public_title(engine.fight)))
+        self._controller.page_undo.note("Undo the new name", partial(self._give_title, path, back))
+
+    def _give_title(self, path: Path, title: Title) -> None:
+        open_encounter(path).do(title)
+        self._controller.files.note_name(path, title.text or path.stem)
         self._controller.changed.emit()
 
     def _move(self, file: str, place: int) -> None:

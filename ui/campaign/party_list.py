@@ -82,8 +82,8 @@ class PartyList(Surface):
         self._list = column(gap=6)
         body = QWidget()
         body.setLayout(column(self._list, self.note, self.restore, None))
-        caption = Label("The party, as it now stands", "caption")
-        self.setLayout(column(caption, scrolled(body), row(self.rest, self.edit), margin=14, gap=10))
+        self.caption = Label(role="caption")
+        self.setLayout(column(self.caption, scrolled(body), row(self.rest, self.edit), margin=14, gap=10))
 
     def refresh(self, running: Sequence[str] = ()) -> None:
         """`running` names the fights that have begun and are not finished."""
@@ -109,6 +109,7 @@ class PartyList(Surface):
             member.name.set_tone("muted" if key in absent else "plain")
         empty = "Nobody yet. Type the heroes in, import a spreadsheet, or add a party from the library."
         behind = f"What has happened in {listing(running, most=2)} comes here once you finish it." * bool(running)
+        self.caption.setText("The party, before the open fight" if running else "The party, as it now stands")
         self.note.setText(fault or (behind if keys else empty))
         self.note.set_tone("bad" if fault else "muted")
         self.restore.setVisible(bool(fault) and self._campaign.backup_of(PARTY_FILE) is not None)
@@ -119,7 +120,11 @@ class PartyList(Surface):
 
     def _seat(self, key: str, sits_out: bool) -> None:
         with self._controller.refusals_told():
-            self._campaign.change(lambda record: record.seating(key, sits_out))
+            self._controller.change_list(
+                self._campaign,
+                lambda record: record.seating(key, sits_out),
+                lambda record: record.seating(key, not sits_out),
+            )
         self._controller.changed.emit()
 
     def _edit(self) -> None:

@@ -16,6 +16,12 @@ _GAP = 2
 _MORE_WIDTH = 64
 
 
+def _is_one_of_several_rolls(slots: Sequence[Slot], shown: int) -> bool:
+    """Beside the words of one attack of a routine, the first die would pass for that attack's."""
+    first, *others = (each.item for each in (*slots[:1], *slots[shown:]) if isinstance(each.item, Draw))
+    return first.is_die and any((each.sides, each.who) == (first.sides, first.who) for each in others)
+
+
 class DrawRow(QWidget):
     """A few are large, and more stand small in two rows. Any beyond those are reached through `more`."""
 
@@ -40,6 +46,8 @@ class DrawRow(QWidget):
         fit = len(slots) <= rows * (width // each)
         counting = [slot for slot in slots if not (isinstance(slot.item, Draw) and slot.item.dropped)]
         shown = slots if fit else counting[: rows * max(1, (width - _MORE_WIDTH) // each)]
+        if self._brief and not fit and _is_one_of_several_rolls(counting, len(shown)):
+            shown = []
         self._places = [slots.index(slot) for slot in shown]
         self._arrange(len(shown), side, rows)
         colors = scene.team_colors() if shown else {}
@@ -49,7 +57,7 @@ class DrawRow(QWidget):
             team = colors.get(scene[who].team) if who is not None and who in scene else None
             face.show_draw(slot.item, "later" if slot.is_later else name_of(scene, who), team, slot.title(scene))
             face.set_chosen(slot == chosen)
-        self.more.setText(f"{len(slots) - len(shown)} more")
+        self.more.setText(f"{len(slots) - len(shown)} {'more' if shown else 'dice'}")
         self.more.setVisible(len(shown) < len(slots))
 
     def _pick(self, face: int, _checked: bool = False) -> None:

@@ -1,5 +1,6 @@
 """A line of text that gets smaller before it is cut short."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 
 from ui.style import theme
@@ -24,6 +25,15 @@ class FittedLabel(Label):
         # The size that it has is already measured.
         sizes = (self.font().pixelSize(), self._sizes[-1])
         return self.wordWrap() or any(text_width(self.text(), theme.font(px, self._bold)) <= width for px in sizes)
+
+    def one_line(self) -> str:
+        """The amount at a headline's end is the last thing to go."""
+        text, font = self.text(), self.font()
+        start, _, amount = text.rpartition(" for ")
+        if not (start and amount.isdigit()) or text_width(text, font) <= self.width():
+            return text
+        room = self.width() - text_width(end := f" for {amount}", font) - 2
+        return self.fontMetrics().elidedText(start, Qt.TextElideMode.ElideRight, room) + end
 
     def _fit(self) -> None:
         if not self._sizes:

@@ -99,7 +99,7 @@ class QuestionBox(Surface):
         self.entry.setVisible(question.by_chance)
         match question.kind:
             case "die":
-                self.entry.setPlaceholderText(question.dice_name)
+                self.entry.setPlaceholderText(question.dice_to_type)
                 self._button("Answer", "Enter", "primary").clicked.connect(self._typed)
                 if question.against:
                     self._offer("Made it", "yes", "Y")

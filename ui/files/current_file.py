@@ -172,7 +172,7 @@ class Files(QObject):
 
     # Leaving
 
-    def may_leave(self, then: Callable[[], object]) -> bool:
+    def may_leave(self, then: Callable[[], object], insisting: str = "Leave it anyway") -> bool:
         """False, with a notice, while steps or typing are not on disk. `then` is what the GM may insist on."""
         if (watcher := self.watcher) is None:
             return True
@@ -193,7 +193,7 @@ class Files(QObject):
 
         message = f"{self.name} is saved nowhere, so leaving it now would lose its last steps." if at_risk else typed
         save_as = [("Save as…", partial(self.context.actions.trigger, "save-as"))] * at_risk
-        self.context.notices.post("file", "bad", message, [*save_as, Deliberate("Leave it anyway", insist)])
+        self.context.notices.post("file", "bad", message, [*save_as, Deliberate(insisting, insist)])
         self._warning = self.context.notices.banner("file")
         return False
 

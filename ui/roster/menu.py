@@ -17,10 +17,12 @@ from ui.roster.tree import Node
 
 
 class RosterMenu(QObject):
-    def __init__(self, context: WindowContext, session: Session, pane: RosterPane, uncover: Callable[[], None]) -> None:
-        """`uncover` brings the roster back from under the grid."""
+    def __init__(
+        self, context: WindowContext, session: Session, pane: RosterPane, in_sight: Callable[[Callable[[], None]], None]
+    ) -> None:
+        """`in_sight` brings the roster back from under the grid, and then does what it is given."""
         super().__init__(pane)
-        self._uncover = uncover
+        self._in_sight = in_sight
         self._context, self._session, self._pane, self._view = context, session, pane, pane.view
         self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._view.customContextMenuRequested.connect(self._pop_up)
@@ -69,10 +71,6 @@ class RosterMenu(QObject):
             shift("move-down", "Move down", partial(self._shift, 1), keys=("Alt+Down",)),
             entry("remove", "Remove", self._remove, keys=("Del", "Ctrl+Backspace"), section=3, enabled=self._one),
         ]
-
-    def _in_sight(self, run: Callable[[], None]) -> None:
-        self._uncover()
-        run()
 
     def _pop_up(self, point: QPoint) -> None:
         menu = QMenu(self._view)

@@ -31,6 +31,8 @@ class LogView(LogText):
         super().__init__(session)
         self._marked: Row | None = None
         self._by_arrows = False
+        self._covered = 0
+        """How much of it, from below, lies under notices."""
         self._pointed: Row | None = None
         self._to_amend: tuple[Step | None, Who | None] | None = None
         self.setAccessibleName("Log")
@@ -68,6 +70,9 @@ class LogView(LogText):
         """Keep the newest lines clear of the notices that begin at that height of the window."""
         covered = self.mapTo(self.window(), self.rect().bottomLeft()).y() + _NOTICE_GAP - height
         margin = covered if 0 < covered <= self.height() - _LEAST_HEIGHT else self.document().documentMargin()
+        self._covered = covered if margin == covered else 0
+        if not self.latest_button.isHidden():
+            self._place_latest()
         frame = self.document().rootFrame()
         if (layout := frame.frameFormat()).bottomMargin() != margin:
             layout.setBottomMargin(margin)
@@ -90,7 +95,7 @@ class LogView(LogText):
     def _place_latest(self) -> None:
         button = self.latest_button
         button.adjustSize()
-        button.move((self.width() - button.width()) // 2, self.height() - button.height() - 6)
+        button.move((self.width() - button.width()) // 2, self.height() - button.height() - max(6, self._covered))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

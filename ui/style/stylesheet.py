@@ -26,6 +26,10 @@ QPushButton:default:hover { background: $accent_hover; }
 QPushButton:default:focus { border-color: $text; }
 QPushButton:disabled, QToolButton:disabled { background: transparent; color: $muted; border-color: $border; }
 QLineEdit QToolButton { background: transparent; border: 0; padding: 0; }
+QFileDialog QAbstractItemView::item { padding: 3px 0; }
+QFileDialog #sidebar { min-width: 110px; }
+QFileDialog QHeaderView { qproperty-minimumSectionSize: 84; }
+QFileDialog QTreeView { font-size: 12px; }
 QFileDialog #lookInCombo { min-width: 280px; }
 QFileDialog > QToolButton { qproperty-toolButtonStyle: ToolButtonTextOnly; padding: 4px; }
 QFileDialog #backButton { qproperty-text: "Back"; min-width: 44px; max-width: 44px; }

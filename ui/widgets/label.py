@@ -80,6 +80,10 @@ class Label(QLabel):
             return theme.tokens().muted
         return theme.tone(self._tone) if self._color is None else theme.current(self._color)
 
+    def one_line(self) -> str:
+        """What is painted, and then cut at its end if need be."""
+        return self.text()
+
     def is_elided(self) -> bool:
         return not self.wordWrap() and self.sizeHint().width() > self.width()
 
@@ -120,7 +124,7 @@ class Label(QLabel):
                     align = align & Qt.AlignmentFlag.AlignHorizontal_Mask | Qt.AlignmentFlag.AlignTop
                 painter.drawText(self.contentsRect(), align.value | Qt.TextFlag.TextWordWrap.value, self.text())
             else:
-                paint_text(painter, self.contentsRect(), self.text(), self.color(), self.font(), self.alignment())
+                paint_text(painter, self.contentsRect(), self.one_line(), self.color(), self.font(), self.alignment())
 
 
 class ErrorLabel(Label):

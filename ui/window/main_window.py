@@ -269,7 +269,7 @@ class MainWindow(QMainWindow):
         if typing := self.focusWidget():
             typing.clearFocus()
             QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
-        if not self.files.may_leave(self.close):
+        if not self.files.may_leave(self.close, "Quit anyway"):
             event.ignore()
             return
         if self.handovers:

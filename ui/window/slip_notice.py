@@ -9,7 +9,7 @@ from tracker.commands.history import Amend, Undo
 from tracker.engine.amendable import is_undecided_again, lasting_mend_to_offer, restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
-from tracker.scene.command import Command
+from tracker.scene.command import Command, Mend
 from tracker.scene.scene import AnyScene
 from tracker.syntax.misspelt_condition import misspelt_condition
 from tracker.text.sentences import quoted, shortened
@@ -94,10 +94,15 @@ class SlipNotice(QObject):
         elif is_undecided_again(self._fight):
             message = "With that correction nobody has won yet, but the fight is still finished."
             self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
-        elif mend := lasting_mend_to_offer(self._fight):
+        elif mend := lasting_mend_to_offer(self._fight) or self._mend_for_new_teams():
             self._notices.post(_NOTICE, "accent", mend.message, [(mend.words, partial(self._session.do, mend.command))])
         elif self._fight.rules.keeps_cards:
             self._offer_earlier_card()
+
+    def _mend_for_new_teams(self) -> Mend | None:
+        step = self._fight.history.to_undo
+        movers = step.changed_teams() if step and step.kind == "edit" else ()
+        return self._fight.rules.mend_for_new_teams(self._session.scene, movers) if movers else None
 
     def _offer_earlier_card(self) -> None:
         from tracker.engine.earlier_cards import earlier_card

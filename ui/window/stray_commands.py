@@ -83,6 +83,9 @@ class StrayCommands(QObject):
         """Shown each key before the widget that has the focus is. True if the key has gone to the command bar."""
         letter, now = event.text().lower(), monotonic()
         if not letter:
+            if event.key() not in keys.MODIFIER_KEYS:
+                # An arrow is no part of a word, and belongs to the menu that a letter may have opened.
+                self._word = None
             return False
         if now - self._last_letter > _PAUSE_SECONDS:
             self._word = self._begin(focus) if letter.isalpha() else None

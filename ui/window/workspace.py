@@ -86,7 +86,7 @@ class Workspace(QWidget):
         self._announcer = Announcer(session, self.panel, self._files.name)
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
-        menu = RosterMenu(context, session, self.roster_pane, self.grid.close)
+        menu = RosterMenu(context, session, self.roster_pane, self.grid.leave_for)
         context.actions.offer(
             "encounter", [*self._actions(), self.grid.action(), *menu.actions(), *self.panel.offered_actions()]
         )
@@ -107,12 +107,6 @@ class Workspace(QWidget):
         """A play key. It must not act on an exchange that the grid covers."""
         if not self.grid.is_open:
             self.exchange.take_key(event)
-
-    def _go_to(self, focus: Callable[[], None]) -> None:
-        if self.grid.is_open:
-            self.grid.toggle()
-        if not self.grid.is_open:
-            focus()
 
     def _focus_roster(self) -> None:
         self.roster.setFocus()
@@ -222,8 +216,13 @@ class Workspace(QWidget):
             ),
             edit("restart", "Restart the fight", lambda: session.do(Restart()), section=1),
             edit("settings", "Settings: teams and house rules", self._show_settings, keys=("Ctrl+,",), section=2),
-            view("go-roster", "Go to the roster", partial(self._go_to, self._focus_roster), keys=("Ctrl+1",)),
-            view("go-exchange", "Go to the exchange", partial(self._go_to, exchange.focus_entry), keys=("Ctrl+2",)),
+            view("go-roster", "Go to the roster", partial(self.grid.leave_for, self._focus_roster), keys=("Ctrl+1",)),
+            view(
+                "go-exchange",
+                "Go to the exchange",
+                partial(self.grid.leave_for, exchange.focus_entry),
+                keys=("Ctrl+2",),
+            ),
             *(
                 view(f"tab-{name}", name, partial(self._show_tab, name), keys=(f"Ctrl+{number}",), section=1)
                 for number, name in enumerate(TABS, 3)

@@ -41,7 +41,7 @@ def test_a_team_that_types_is_asked_for_one_sum():
 
 
 def test_only_the_missing_die_is_asked_for():
-    with pytest.raises(Unanswered, match="die 2"):
+    with pytest.raises(Unanswered, match="d6 number 2"):
         typed_roll((3,))
 
 

@@ -290,3 +290,25 @@ def test_a_renamed_encounter_has_its_new_name_among_the_recent_ones(gm, campaign
     gm.type("Wharf")
     gm.key("Return")
     assert [each.name for each in gm.window.files.recent()] == ["Wharf"]
+
+
+def test_undo_on_the_page_goes_back_through_every_change_of_the_visit(gm, campaign):
+    gm.launch(campaign.folder)
+    seen = []
+
+    def page():
+        return statuses(gm), campaign.record.sitting_out
+
+    for name, choice in (("Three", "Move up"), ("Two", "Rename"), ("One", "off the list"), ("Three", "off the list")):
+        seen.append(page())
+        choose(gm, gm.button(f"More for {name}"), choice)
+        if choice == "Rename":
+            gm.type("Docks")
+            gm.key("Return")
+    # What the notice's button has taken back is not taken back again.
+    gm.click(gm.button("Undo", gm.window.context.notices))
+    gm.click(gm.button("Wick sits out"))
+    for wanted in reversed(seen):
+        assert page() != wanted
+        gm.key("Ctrl+Z")
+        assert page() == wanted

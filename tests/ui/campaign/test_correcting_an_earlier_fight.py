@@ -245,11 +245,12 @@ def test_a_hero_who_is_down_is_named_and_is_offered_the_update_once_the_blow_is_
 
 
 @pytest.mark.parametrize("choice", ["Move up", "Take it off the list"])
-def test_undo_on_the_page_takes_back_a_change_to_the_list_and_not_the_rest_before_it(gm, campaign, choice):
+def test_undo_on_the_page_takes_back_a_change_to_the_list_and_only_then_the_rest_before_it(gm, campaign, choice):
     before = campaign.record.encounters
     gm.launch(campaign.folder).click(gm.button("Rest"))
     gm.click(next(each for each in gm.window.findChildren(Button) if each.accessibleName() == "More for Three"))
     choose(gm, choice)
     assert campaign.record.encounters != before
-    gm.key("Ctrl+Z", "Ctrl+Z")
-    assert (campaign.record.encounters, health(campaign.party())["Marrow"]) == (before, 12)
+    for wanted in (12, 7, 7):
+        gm.key("Ctrl+Z")
+        assert (campaign.record.encounters, health(campaign.party())["Marrow"]) == (before, wanted)

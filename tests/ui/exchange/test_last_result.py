@@ -387,3 +387,15 @@ def test_a_die_that_does_not_count_is_crossed_out(gm):
     # The line's end lies outside the die's outline.
     corners = {dropped: (each.pixel(5, each.height() - 6), each.pixel(0, 0)) for dropped, each in pictures.items()}
     assert corners[True][0] != corners[True][1] and corners[False][0] == corners[False][1]
+
+
+ROUTINE = 'add Orc actions="Axe +5 2d4 slashing" multiattack=Axe,Axe\nadd "Ann of the Long Name" hp=40 ac=15\n'
+
+
+def test_a_routines_first_die_does_not_stand_beside_the_words_of_its_second_attack(gm):
+    gm.start("d20", f"{ROUTINE}multiattack Orc Ann rolls=2,15,2,2").window.resize(1280, 720)
+    gm.settle()
+    result = gm.workspace.exchange.result
+    assert (result.draws.more.text(), any(face.isVisible() for face in result.draws.faces)) == ("4 dice", False)
+    headline = result.words.headline
+    assert headline.is_elided() and headline.one_line().endswith("… for 4")

@@ -1,6 +1,7 @@
 from itertools import combinations, count
 
 import pytest
+from PySide6.QtGui import QContextMenuEvent
 from PySide6.QtWidgets import QApplication, QLabel, QScrollArea
 
 import resources
@@ -595,3 +596,27 @@ def test_d_deals_after_a_pause_although_suits_were_typed_before(gm, start, pause
     gm.type("d")
     _, bob, rot = gm.session.scene
     assert (rot.sheet.card is not None, bob.sheet.card == "3D") == (pauses, not pauses)
+
+
+def test_a_right_click_on_a_tile_offers_to_correct_its_card(gm, start):
+    start(f"{FOUR}; round Ann=2 Bob=5 Rot=9 Mold=10")
+    board = gm.panel.board
+    point = board.tiles[who(gm.session.engine, "Rot")].center()
+    QApplication.sendEvent(board, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, point, board.mapToGlobal(point)))
+    choose(gm, "Correct the card")
+    gm.type("7")
+    assert gm.session.scene.sheet(who(gm.session.engine, "Rot")).card == "7"
+
+
+def test_an_emergency_refresh_shows_whole_while_the_next_is_asked(gm, start):
+    start("add Pal count=2 hp=2 max_hp=9 anchors=2 hand=2,3,4 spent=2; add Rot team=Blight")
+    gm.line('damage "Pal 1","Pal 2" 5')
+    gm.line("answer yes")
+    first, second = (each.sheet for each in list(gm.session.so_far)[:2])
+    assert gm.session.fight.pending
+    assert [(each.hp, each.anchors, len(each.left)) for each in (first, second)] == [(9, 1, 3), (0, 2, 2)]
+
+
+def test_an_amended_card_of_a_shared_step_is_named_for_its_owner(gm, start):
+    start(f"{FOUR}; round Ann=2 Bob=5 Rot=2 Mold=10; attack Ann Rot; attack Rot Ann; amend cards=3,?")
+    assert gm.session.fight.history.to_undo.log[0].text == "Amended: Ann's card"

@@ -392,12 +392,13 @@ def test_select_all_on_a_refused_cell_selects_its_text_and_not_the_column(gm):
     gm.check('"Rat 1" body=8')
 
 
-def test_escape_does_not_show_new_foes_to_players_who_are_watching(gm):
+@pytest.mark.parametrize("key", ["Escape", "Ins", "Ctrl+F", "Ctrl+1", "Ctrl+2"])
+def test_only_done_shows_new_foes_to_players_who_are_watching(gm, key):
     gm.start("qags", "team P players\nadd Ann team=P\nteam Foes").key("F5", "F4")
     gm.line("add Lich team=Foes")
     pane = gm.workspace.grid.pane
     pane.setFocus()
-    gm.key("Escape")
+    gm.key(key)
     assert gm.session.withheld and "would see the new foes" in pane.message.text()
     gm.key("F4")
     assert not gm.session.withheld

@@ -310,3 +310,15 @@ def test_an_entry_that_was_amended_leads_to_its_latest_version(gm):
     offers["Strike out: it never happened"].trigger()
     gm.check("Ann hp=30")
     assert "Amend" not in menu_at(gm.workspace.side.log, "Ann is hurt for 5")
+
+
+def test_the_way_to_the_latest_step_stands_above_a_notice(gm):
+    log = gm.start("qags", "add Ann hp=99\n" + "damage Ann 1\n" * 30).workspace.side.log
+    log.verticalScrollBar().setValue(50)
+    gm.line("damage Ann 1")
+    notices = gm.window.context.notices
+    for key in "ab":
+        notices.post(key, "warn", "Something is amiss.")
+    top = notices.banner("b").mapTo(gm.window, QPoint()).y()
+    assert top < log.mapTo(gm.window, log.rect().bottomLeft()).y()
+    assert log.latest_button.mapTo(gm.window, log.latest_button.rect().bottomLeft()).y() < top

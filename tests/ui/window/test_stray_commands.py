@@ -1,6 +1,8 @@
 """A command typed without Ctrl+K."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
 
 from tests.playing import who
@@ -180,3 +182,11 @@ def test_a_second_enter_on_a_refused_line_does_not_undo_the_step_of_that_name(gm
     gm.start("qags", "add Bram hp=10\ndamage Bram 3").line("damage Bram")
     gm.key("Enter")
     gm.check("Bram hp=7")
+
+
+def test_the_arrows_work_in_a_menu_that_a_letter_has_opened(gm):
+    gm.start("d20", FIGHTS["d20"]).key("M")
+    menu = QApplication.activePopupWidget()
+    QTest.keyClick(menu, Qt.Key.Key_Down)
+    assert menu.activeAction() is menu.actions()[0]
+    menu.close()

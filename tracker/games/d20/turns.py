@@ -175,6 +175,9 @@ class Next(Command, frozen=True):
     def title(self, scene: D20Scene) -> str:
         return "Next turn"
 
+    def title_as_amended(self, scene: D20Scene) -> str:
+        return "" if scene.table.turn is None else f"The start of {scene.name(scene.table.turn)}'s turn"
+
 
 class GiveTurn(Command, frozen=True):
     """Start this one's turn now. Whoever has the turn gives it back, and gets it again in their place in the order."""

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sheets, views
 from tracker.games.qags.acting import breaks_in
-from tracker.games.qags.likely_words import likely_word
+from tracker.games.qags.likely_words import gun_in_the_melee_slot, likely_word
 from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
@@ -16,6 +16,7 @@ from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RerollOffer, RuleSet
+from tracker.scene.command import Mend
 
 _YUM_YUM = Reserve("Yum Yum", "Yum Yums")
 
@@ -104,6 +105,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
                     closing=tuple(way for way in sheet.closing if way.target not in gone),
                 )
 
+    def mend_for_new_teams(self, scene: QagsScene, movers: tuple[Who, ...]) -> Mend | None:
+        return plans.mend_for_new_teams(scene, movers)
+
     def glance(self, scene: QagsScene, who: Who) -> Glance:
         return views.glance(scene, who)
 
@@ -133,7 +137,8 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         return {_YUM_YUM: sheet.yum_yums}
 
     def likely_fields(self, sheet: Sheet) -> dict[str, Any]:
-        return {"melee": rating} if (rating := likely_word(sheet, "melee")) else {}
+        likely = {"melee": likely_word(sheet, "melee"), "ranged_weapon": gun_in_the_melee_slot(sheet)}
+        return {name: value for name, value in likely.items() if value}
 
     def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:
         sheet = scene.sheet(who)

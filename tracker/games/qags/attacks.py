@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from tracker.games.qags import acting
 from tracker.games.qags.acting import Actor, Modifier, OtherWeapon, Rolled, TargetModifier, TargetWord, Word
 from tracker.games.qags.harm import arithmetic, face_death, hurt
+from tracker.games.qags.likely_words import gun_in_the_melee_slot
 from tracker.games.qags.pairings import is_melee_with, with_pairing
 from tracker.games.qags.rolls import Roll, RollSide, beats, dealt
 from tracker.games.qags.state import BODY, Closing, Pairing, QagsScene, Rating, Stance, capped
@@ -212,6 +213,8 @@ class _Volley(Rolled, frozen=True, kw_only=True):
                 wounded.append(who)
         for who in wounded:
             face_death(scene, who, actor)
+        if not (scene.quiet or self.weapon) and (gun := gun_in_the_melee_slot(sheet)) and gun.bonus:
+            scene.say(f"Warning: {gun.label} is ", actor, "'s melee weapon, so it adds nothing to a shot")
         acting.warn_of(scene, self.mod, self.target_mod)
 
 

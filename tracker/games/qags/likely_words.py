@@ -1,6 +1,7 @@
-"""A guess at the Word that someone fights with. It is only ever offered, since the GM rules on which Word applies."""
+"""Guesses at what someone fights with. They are only ever offered, since the GM rules on what applies."""
 
 from tracker.games.qags.state import BODY, Rating, Sheet, Stance
+from tracker.games.qags.weapons import UNARMED, Weapon
 from tracker.text.patterns import pattern
 from tracker.text.sentences import fold
 
@@ -14,6 +15,12 @@ _HINTS = {
         rf"\b({_BOTH}|gun|shoot|sharpshoot|snip|marksm|archer|bow|hunt|cowboy|sheriff|pistol|rifle|firearm|throw)"
     ),
 }
+_GUN = pattern(r"pistol|rifle|musket|revolver|gun\b|blaster|magnum|9mm|carbine|bow\b|sling|blunderbuss")
+
+
+def gun_in_the_melee_slot(sheet: Sheet) -> Weapon | None:
+    """For someone without a ranged weapon. A spreadsheet's one column of weapons puts them all there."""
+    return sheet.melee_weapon if sheet.ranged_weapon == UNARMED and _GUN.search(fold(sheet.melee_weapon)) else None
 
 
 def likely_word(sheet: Sheet, stance: Stance) -> Rating | None:

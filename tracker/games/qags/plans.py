@@ -1,6 +1,6 @@
 """Declarations, pairings, the order of action, and who goes first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from tracker.games.qags.pairings import is_melee_with, order_of_action, with_pai
 from tracker.games.qags.rolls import RollSide, beats
 from tracker.games.qags.state import BODY, Pairing, QagsScene
 from tracker.model.records import About, Name, Positive, Who
-from tracker.scene.command import Command
+from tracker.scene.command import Command, Mend
 from tracker.scene.scene import named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing
@@ -117,8 +117,12 @@ class Unpair(Command, frozen=True):
     verb = "unpair"
     who: Names
     target: Annotated[Who | None, About("Only with this opponent", positional=True)] = None
+    teammates: Annotated[bool, About("Only with their own team", internal=True)] = False
 
     def run(self, scene: QagsScene) -> None:
+        if self.teammates:
+            self._among_teammates(scene)
+            return
         leaving = frozenset(self.who)
         opponents = frozenset(scene.ids() if self.target is None else (self.target,))
         for each in scene:
@@ -131,8 +135,33 @@ class Unpair(Command, frozen=True):
                 scene.update(each.id, pairings=tuple(kept))
         scene.say("The GM unpairs ", *named(self.who), *(() if self.target is None else (" and ", self.target)))
 
+    def _among_teammates(self, scene: QagsScene) -> None:
+        for who, others in aimed_at_teammates(scene, self.who).items():
+            sheet = scene.sheet(who)
+            closing = tuple(way for way in sheet.closing if way.target not in others)
+            scene.update(who, pairings=without(sheet.pairings, others), closing=closing)
+        scene.say("The GM unpairs ", *named(self.who), " and their own team")
+
     def title(self, scene: QagsScene) -> str:
         return f"Unpair {title_names(scene, self.who)}"
+
+
+def aimed_at_teammates(scene: QagsScene, ids: Collection[Who]) -> dict[Who, frozenset[Who]]:
+    """Who goes for whom within one team, where one of the two is among `ids`."""
+    found = {}
+    for each in (each for each in scene if each.team and each.sheet.pairings):
+        targets = (who for one in each.sheet.pairings for who in one.targets if each.id in ids or who in ids)
+        if own := frozenset(who for who in targets if scene[who].team == each.team):
+            found[each.id] = own
+    return found
+
+
+def mend_for_new_teams(scene: QagsScene, movers: tuple[Who, ...]) -> Mend | None:
+    aims = aimed_at_teammates(scene, movers)
+    paired = tuple(dict.fromkeys(who for one, others in aims.items() for who in (one, *sorted(others))))
+    message = f"{listing(map(scene.name, paired), most=3)} are on one team now, and still fight each other."
+    unpair = Unpair(tuple(who for who in movers if who in paired), teammates=True)
+    return Mend(message, "Unpair them", unpair) if paired else None
 
 
 def _put_before(scene: QagsScene, movers: Sequence[Who], before: Who | None, otherwise: int) -> None:

@@ -130,7 +130,7 @@ class TurnPage(QWidget):
         self._plain_list = is_plain_list(self.session.scene)
         self.order.show_turns(self.session.so_far, self._plain_list)
         unrolled = len(without_a_total(self.session.scene))
-        self.latecomers.setText(f"{unrolled} without a total")
+        self.latecomers.setText(f"{unrolled} without initiative")
         self.latecomers.setVisible(bool(unrolled))
 
     def show_draft(

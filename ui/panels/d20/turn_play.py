@@ -212,11 +212,21 @@ class TurnPlay(TurnPage):
         order, chosen = [turn.who for turn in self.order.turns], self.session.selection
         start = next((who for who in (*chosen, self.draft.actor(self.scene)) if who in order), None)
         if start is not None:
-            self.session.select([who := order[(order.index(start) + step) % len(order)]])
+            ahead = [order[(order.index(start) + step * count) % len(order)] for count in range(1, len(order) + 1)]
+            self.session.select([who := self._first_foe(ahead, start) or ahead[0]])
             self.order.bring_into_sight(who)
             if self.draft.is_area:
                 # The box would take the Space that puts them into the area.
                 self._focus(self)
+
+    def _first_foe(self, ids: Sequence[Who], start: Who) -> Who | None:
+        """From an attacker, the arrows lead to a foe first. From there they pass nobody over."""
+        scene, move = self.scene, self.draft.move
+        if not (move and move.kind in ("attack", "multiattack") and start == self.draft.actor(scene)):
+            return None
+        return next(
+            (who for who in ids if scene[who].team != scene[start].team and scene.sheet(who).status == "up"), None
+        )
 
     def _act_out_of_turn(self, occasion: Occasion, who: Who) -> None:
         self._picking_condition = False

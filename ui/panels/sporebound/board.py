@@ -4,6 +4,7 @@ from collections.abc import Collection, Hashable, Iterator
 
 from PySide6.QtCore import QEvent, QMargins, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
+    QContextMenuEvent,
     QDragEnterEvent,
     QDragLeaveEvent,
     QDragMoveEvent,
@@ -43,6 +44,7 @@ class RoundBoard(QWidget):
     """One widget for all tiles, so that a step costs the same with 400 combatants as with 13."""
 
     clicked = Signal(int)
+    menu_wanted = Signal(int, QPoint)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -221,6 +223,10 @@ class RoundBoard(QWidget):
         pressed, self._pressed = self._pressed, None
         if pressed and pressed[0] in self.tiles:
             self.clicked.emit(pressed[0])
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if (who := self._at(event.pos())) is not None:
+            self.menu_wanted.emit(who, event.globalPos())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from tracker.commands.roster import title_names
@@ -71,6 +71,7 @@ class RoundPlay(Panel):
         self.pages.closing.connect(self._take_keyboard)
         self.zones.new_zone.connect(partial(self.open_plain, "New Zone"))
         self.board.clicked.connect(self._tile_clicked)
+        self.board.menu_wanted.connect(self._open_menu)
         self.hand.picked.connect(self.card_picked)
         self.buttons.picked.connect(self._option_picked)
         session.changed.connect(self.follow_step)
@@ -274,6 +275,13 @@ class RoundPlay(Panel):
 
     def more(self) -> None:
         menu_under(self.heading, self._fill_more)
+
+    def _open_menu(self, who: Who, point: QPoint) -> None:
+        self.setFocus()
+        self.session.select([who])
+        if not self.scene.table.arbitration:
+            self.point_at(who)
+        menu_under(self.heading, self._fill_more).popup(point)
 
     def _fill_more(self, menu: QMenu) -> None:
         if self.scene.table.revealed and self.turn.who is not None:

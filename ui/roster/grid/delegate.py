@@ -22,7 +22,7 @@ _WIDTHS = {"team": 76, "name": 132, "notes": 220, "group": 100}
 
 def width_of(field: Field, is_pair: bool) -> int:
     short = field.kind in ("number", "flag") and not field.many
-    usual = (64 if is_pair else 44) if short else 190 if field.many else 118
+    usual = (76 if is_pair else 44) if short else 190 if field.many else 118
     return max(_WIDTHS.get(field.name, usual), text_width(field.label, theme.font(11, True)) + 16)
 
 

@@ -101,6 +101,17 @@ class GridPane(Surface):
             self._complain(f"{self._reason(cell)} Mend it, or take it back with Esc, before leaving the grid.")
         return cell is None
 
+    def may_close_in_passing(self) -> bool:
+        """For a key that is meant for something else. Only Done shows the players the new foes."""
+        if not self.may_close():
+            return False
+        screen = self._actions.get("player-screen")
+        is_watched = self._session.on_phones or (screen and screen.checked and screen.checked())
+        if self._session.withheld and is_watched:
+            self._complain("The players would see the new foes. Press Done, or F4, when they are ready.")
+            return False
+        return True
+
     def why_unsaved(self) -> str:
         """Empty if every cell is saved."""
         return self._reason(cell) if (cell := self._unsaved_cell()) else ""
@@ -186,13 +197,9 @@ class GridPane(Surface):
             super().keyPressEvent(event)
 
     def _escape(self) -> None:
-        screen = self._actions.get("player-screen")
-        is_watched = self._session.on_phones or (screen and screen.checked and screen.checked())
         if self.cells.unsaved:
             self._take_back()
-        elif self._session.withheld and is_watched:
-            self._complain("The players would see the new foes. Press Done, or F4, when they are ready.")
-        else:
+        elif self.may_close_in_passing():
             self.finished.emit()
 
     def _team_at(self, point: QPoint) -> str | None:

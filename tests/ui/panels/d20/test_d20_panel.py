@@ -128,7 +128,8 @@ def test_options_change_the_odds_and_last_for_one_attack(gm):
 
 def test_a_multiattack_is_played_by_keys_alone(gm):
     fight(gm)
-    gm.key("A", "Down", "Down", "Enter")
+    # The Scout is next in the order, but on the Boss's own team.
+    gm.key("A", "Down", "Enter")
     assert log(gm).count("Ann with Axe") == 2
     gm.key("Enter")
     assert turn(gm) == "Scout"
@@ -289,7 +290,7 @@ def test_a_misspelt_condition_is_offered_after_the_label_of_that_spelling(gm):
 
 def test_a_latecomer_is_given_a_total(gm):
     fight(gm, after="add Wolf team=Wild")
-    press(gm, "1 without a total")
+    press(gm, "1 without initiative")
     gm.type("17")
     gm.key("Enter", "Enter")
     assert gm.panel.play.isVisible() and gm.panel.play.order.turns[2].name == "Wolf" and turn(gm) == "Boss"
