@@ -11,6 +11,7 @@ from tracker.engine.fight import Fight
 from tracker.players.view import PlayerView, player_view, with_hidden
 from ui.context.actions import Action
 from ui.context.notices import Deliberate
+from ui.context.tasks import Turns, start_task
 from ui.context.window_context import WindowContext
 from ui.projector.awake import StayAwake
 from ui.projector.curtain import Curtain
@@ -28,6 +29,7 @@ _ANIMATED = "player_screen_animations"
 _NOTICE, _ELSEWHERE = "player-screen", "player-screen-elsewhere"
 # A screen that has just been plugged in may not have its place yet.
 _SETTLING_MS = 250
+_CROWD = 300
 
 
 class Projector(QObject):
@@ -155,11 +157,23 @@ class Projector(QObject):
     def _follow_session(self) -> None:
         self._curtain.follow(self._context.session)
         if self._context.session:
-            self._context.session.changed.connect(self.show.refresh)
+            self._context.session.changed.connect(self._stepped)
             self._context.session.out_of_turn_changed.connect(self.show.refresh)
             self._context.session.withheld_changed.connect(self.show.refresh)
             self._context.session.foreseen.connect(self._get_ready)
         self.show.start_over()
+
+    def _stepped(self) -> None:
+        step = self._context.session and self._context.session.fight.history.to_undo
+        if step and len(step.after.combatants) - len(step.before.combatants) >= _CROWD:
+            # Laying a crowd out for both windows in one go would keep the GM's next key waiting.
+            start_task(self, self._refresh_in_a_turn_of_its_own())
+        else:
+            self.show.refresh()
+
+    def _refresh_in_a_turn_of_its_own(self) -> Turns[None]:
+        yield
+        self.show.refresh()
 
     def _get_ready(self, fight: Fight) -> None:
         if self.screen:

@@ -14,6 +14,7 @@ from tests.crowds import crowd
 from tests.intrigue import RULES, random_fight, with_one_secret_changed
 from tests.playing import play
 from tracker.engine.engine import Engine
+from tracker.players.view import player_view
 from ui.context.session import Session
 from ui.projector.link_card import Code, LinkCard
 from ui.projector.screens import place_beside
@@ -402,3 +403,11 @@ def test_the_backdrop_is_dimmed_behind_the_fight_and_bright_on_the_curtain(booth
     assert "Glacier" in booth.words()
     booth.do("undo")
     assert corner() == plain
+
+
+def test_a_crowd_reaches_the_players_a_moment_after_the_roster(gm, qtbot):
+    show = gm.start("qags", "add Ann").window.projector.show
+    before = show.view
+    gm.session.do("add Rat count=300")
+    assert show.view is before
+    qtbot.waitUntil(lambda: show.view == player_view(gm.session.fight))
