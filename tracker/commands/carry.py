@@ -21,6 +21,7 @@ from tracker.text.sentences import fold, key_of, listing, quoted
 
 PLACE_FIELDS = frozenset({"team", "group", "hidden"})
 """How the GM has placed someone in one encounter, which an update leaves alone."""
+UPDATED = " is updated"
 WITH_WOUNDS = "Update the party, and keep this fight's wounds"
 """The title of an update in mid-fight. It moves the health with which they came, and what befell them here stays."""
 
@@ -170,7 +171,7 @@ class Carry(Command, frozen=True):
             if key == "team" or key in portable_fields(rules).keys() - PLACE_FIELDS
         )
         if scene[who] != old:
-            scene.say(who, " is updated", detail=", ".join(told))
+            scene.say(who, UPDATED, detail=", ".join(told))
 
     def _admit(self, scene: AnyScene) -> None:
         who = scene.frame.next_id

@@ -1,10 +1,12 @@
 """A step that cannot be played again, applied as it was played to a state that an amendment has changed."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
 
+from tracker.commands.carry import UPDATED
 from tracker.engine.merging import merged
 from tracker.model.encounter import AnyEncounter
 from tracker.model.gm_summary import Glance
@@ -63,6 +65,21 @@ def with_health_moved(
             with suppress(Refusal, Unanswered):
                 rules.edit(scene, each.id, {field: _within_bounds(left + now - was, rules.glance(scene, each.id))})
     return scene.freeze()
+
+
+def with_health_retold(rules: AnyRuleSet, log: Log, before: AnyEncounter, after: AnyEncounter) -> Log:
+    """The log of a party's update, with the health from which, and to which, it now goes."""
+    if (field := health_field(rules)) is None:
+        return log
+    label, earlier, retold = rules.fields[field].label, before.cast, {}
+    for each in (each for each in after.combatants if each.id in earlier):
+        was, now = (getattr(one.sheet, field) for one in (earlier[each.id], each))
+        retold[each.name + UPDATED] = f"{label} {was} → {now}"
+    change = re.compile(rf"(?:^|(?<=, )){re.escape(label)} -?[0-9]+ → -?[0-9]+")
+    return tuple(
+        replace(line, detail=change.sub(retold[line.text], line.detail, 1)) if line.text in retold else line
+        for line in log
+    )
 
 
 def _within_bounds(health: int, glance: Glance) -> int:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
+from tracker.engine.carrying_over import with_health_retold
 from tracker.engine.fight import Fight
 from tracker.engine.playing_again import Played
 from tracker.model.encounter import AnyEncounter
@@ -18,7 +19,7 @@ def updates_ahead(fight: Fight, start: int, end: int, state: AnyEncounter) -> It
     """Those of a stretch that change only health and reserves, each on the state that the one before has left."""
     for place, step in enumerate(fight.history.steps[start:end], start):
         if step.title == WITH_WOUNDS and (after := _counted_on(fight.rules, step, state)):
-            yield Played(place, step, state, after, step.log)
+            yield Played(place, step, state, after, with_health_retold(fight.rules, step.log, state, after))
             state = after
 
 

@@ -12,6 +12,7 @@ from tracker.campaign.progress import tolls
 from tracker.campaign.record import Listing
 from tracker.engine.engine import Engine
 from tracker.model.characters import key_from_name
+from tracker.reports.log_sections import LogSections
 
 
 def counts(fight):
@@ -166,3 +167,17 @@ def test_a_fight_that_began_on_a_rest_which_is_undone_counts_only_its_own_wounds
         two.do(entering(campaign, two.fight))
     play(two, "finish")
     assert (party.catch_up(campaign), health(campaign.party())) == ({}, {"Marrow": 14 - 6 - 3, "Wick": 11 - 4})
+
+
+# An update of health alone counts from before the blow, and any other where it was made.
+@pytest.mark.parametrize(("also", "retold"), [("", "HP 12 → 10"), ("set Marrow notes=Limps", "HP 7 → 5")])
+def test_the_log_restates_an_update_after_an_earlier_blow_is_amended(tmp_path, also, retold):
+    campaign = found(tmp_path / "Road")
+    engine = enter(campaign, "One", "damage Marrow 3")
+    play(campaign.party_engine(), f"damage Marrow 2\n{also}")
+    engine.do(entering(campaign, engine.fight))
+    update = engine.fight.history.done - 1
+    play(engine, "amend damage=5\n? Marrow hp=5")
+    (sections := LogSections(engine.fight.rules)).follow(engine.fight.history)
+    told = engine.fight.history.steps[update].log[0].detail
+    assert sections.sums_as_amended(update, engine.fight) == ((0, told.replace("HP 9 → 7", retold)),)

@@ -145,7 +145,7 @@ def test_a_late_answer_is_taken_before_the_ruling_which_then_says_what_changes()
     assert heading.text.startswith("Amended: Ann is at 0 HP") and heading.detail == "yes → no"
 
 
-@pytest.mark.parametrize("using", ["", "using=axe"])
+@pytest.mark.parametrize("using", ["", "using=axe", "using=ax"])
 @pytest.mark.parametrize("material", ["silvered", "magical"])
 def test_a_blade_that_was_amended_can_stay_so(using, material):
     engine = play("d20", f"{D20}attack Orc Were {using} rolls=18,8\namend rolls=17\n? Were hp=16")

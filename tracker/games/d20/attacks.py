@@ -1,6 +1,7 @@
 """Attacks: one, or a whole routine."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
@@ -83,8 +84,9 @@ class Attack(Command, frozen=True):
     def lasting_mend(self, scene: D20Scene) -> Mend | None:
         """A blade that was silvered in one blow is silvered in the next."""
         material = next((each for each in MATERIALS if getattr(self, each)), None)
-        known = scene.sheet(self.who).actions if material and (self.using or not self.damage) else ()
-        used = next((e for e in known if (e.is_called(self.using) if self.using else e.parts.is_attack)), None)
+        known, used = scene.sheet(self.who).actions, None
+        with suppress(Refusal):
+            used = next((each for each in known if material and each.parts.name == self.action(scene).name), None)
         if used is None or used.parts.material or not used.parts.is_attack:
             return None
         actions = [Action.of(replace(each.parts, material=material)) if each is used else each for each in known]
