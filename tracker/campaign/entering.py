@@ -72,7 +72,10 @@ def entering(campaign: Campaign, fight: Fight) -> Carry | None:
     playing = replace(party, members=tuple(each for each in members if key_of_member(each) not in absent))
     playing = replace(playing, renamed=renamed_teams(home, fight))
     step = carrying(fight, playing, WITH_WOUNDS if running else ARRIVAL, newer, leaving, _house_rules(home, fight))
-    return step and replace(step, first=True)
+    # Someone who has sat out gets their place at the table back.
+    places = [who for member, who, _ in found if key_of_member(member) not in absent]
+    seats = tuple(next(filter(None, places[at:]), None) for at, who in enumerate(places) if who is None)
+    return step and replace(step, first=True, seats=seats)
 
 
 def with_the_party(campaign: Campaign, fight: Fight) -> Fight:

@@ -10,7 +10,7 @@ from tracker.campaign.record import Listing
 from tracker.campaign.rests import ends_with_a_rest, taken_later, with_health_gained
 from tracker.commands.enlist import Recruit
 from tracker.commands.settings import SetTeam
-from tracker.library.carrying import Party, carrying, key_of_member
+from tracker.library.carrying import UNNAMED_PARTY, Party, carrying, key_of_member
 from tracker.model.records import Who
 
 _LONGEST_CAPTION = 200
@@ -23,6 +23,9 @@ def bring_home(campaign: Campaign, party: Party, caption: str) -> None:
     for team in engine.fight.encounter.teams:
         if team.name and not team.players:
             engine.do(SetTeam(team.name, players=True))
+    if not engine.fight.history.steps and (own := party.members[0].fields["team"]):
+        # The empty team with which a campaign starts would stay beside theirs.
+        party = replace(party, renamed=((UNNAMED_PARTY, own),) * (own != UNNAMED_PARTY))
     if step := carrying(engine.fight, party, caption):
         engine.do(replace(step, heading=caption))
         campaign.keep_pictures(engine.fight.encounter)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from msgspec.structs import replace
@@ -92,6 +93,8 @@ class Carry(Command, frozen=True):
     """For the log, to say where the party comes from."""
     renamed: tuple[tuple[Name, Name], ...] = ()
     """Teams, each with the name that it takes first."""
+    seats: tuple[Who | None, ...] = ()
+    """For each newcomer, the teammate before whom they stand. Otherwise they come last."""
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if len(scene) - len(self.leaving) + head_count(self.newcomers) > MAX_COMBATANTS:
@@ -177,7 +180,9 @@ class Carry(Command, frozen=True):
         who = scene.frame.next_id
         Enlist(self.newcomers, self.caption).run(scene)
         # A hero who had to take a number, beside a foe of their name, is still that hero.
-        for recruit in self.newcomers:
+        for recruit, seat in zip_longest(self.newcomers, self.seats):
+            if seat is not None and seat in scene and scene[seat].team == scene[Who(who)].team:
+                placement.place(scene, [scene[Who(who)]], seat)
             if recruit.count is None:
                 scene.put(replace(scene[Who(who)], character=recruit.character, alias=recruit.fields.get("alias")))
                 if fold(scene.name(Who(who))) != fold(recruit.name):

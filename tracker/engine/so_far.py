@@ -31,11 +31,9 @@ def with_health_of(so_far: AnyScene, scene: AnyScene) -> AnyScene:
     if (field := health_field(scene.rules)) is None:
         return scene
     struck = Scene(scene.rules, scene.freeze())
-    rules = cast(AnyRuleSet, scene.rules)
+    names = (field, *cast(AnyRuleSet, scene.rules).so_far_fields)
     for each in (each for each in so_far if each.id in struck):
-        was, names = struck.sheet(each.id), [field]
-        if any(getattr(each.sheet, name) != getattr(was, name) for name in rules.reserve_fields):
-            names += [*rules.reserve_fields, *rules.refilled_fields]
+        was = struck.sheet(each.id)
         if changes := {name: now for name in names if (now := getattr(each.sheet, name)) != getattr(was, name)}:
             struck.update(each.id, **changes)
     return struck

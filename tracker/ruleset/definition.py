@@ -57,8 +57,8 @@ class RuleSet(BaseRules[S, T, H]):
     """Numbers that are spent. As with health, a fight's spending and a change to the party add up."""
     opens_rounds_with_a_turn: ClassVar[bool] = False
     """The step that ends a round also starts the next one's first turn, so it is filed there."""
-    refilled_fields: ClassVar[tuple[str, ...]] = ()
-    """What spending a reserve brings back, beside health. They are shown with it while a question is open."""
+    so_far_fields: ClassVar[tuple[str, ...]] = ()
+    """Like health, these are shown as a step has left them so far while its question is open."""
     example_line: ClassVar[str] = "add Ann"
     """Suggested in the empty command bar."""
     odds_module: ClassVar[str | None] = None

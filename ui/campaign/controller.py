@@ -15,14 +15,13 @@ from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import remember_campaign
 from tracker.campaign.record import CampaignRecord
 from tracker.campaign.taking import overwrite_party
-from tracker.commands.history import Undo
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_unit
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, shortened
 from ui.campaign.held_question import HeldQuestion
 from ui.campaign.next_fight import carry_to
-from ui.campaign.page_undo import PageUndo
+from ui.campaign.page_undo import Change, PageUndo, party_step
 from ui.campaign.party_update import PartyUpdate
 from ui.campaign.repair import repairs
 from ui.context.actions import Action
@@ -48,7 +47,7 @@ class CampaignController(QObject):
         self._known: Campaign | None = None
         self._pictures: set[str] = set()
         self._finished = False
-        self.page_undo = PageUndo(context, self._accept)
+        self.page_undo = PageUndo(context, self._accept, self.tell)
         self._held, self._update = HeldQuestion(context.notices, self.change_party), PartyUpdate(context, files)
 
     def tell(self, tone: str, message: str, *offers: Offer) -> None:
@@ -95,17 +94,11 @@ class CampaignController(QObject):
             self.files.close()
         else:
             self.page_changed.emit()
-        self.page_undo.forget()
-        rested = partial(party.has_just_rested, campaign)
-        self.page_undo.note("Undo the party's rest", partial(self._undo_rest, campaign), rested)
-
-    def _undo_rest(self, campaign: Campaign) -> None:
-        campaign.party_engine().do(Undo())
-        self.tell("good", "The party's rest is undone.")
+        self.page_undo.show(campaign)
 
     def leave_page(self) -> None:
         self.shown = None
-        self.page_undo.forget()
+        self.context.actions.offer("campaign", [])
         self.context.notices.clear(NOTICE)
         self._held.withdraw()
         self.page_changed.emit()
@@ -135,11 +128,9 @@ class CampaignController(QObject):
     ) -> None:
         """Change the party's file, and offer to undo that. `unsettle` undoes what `change` does beside that file."""
 
-        def undo(after: int) -> None:
-            if (engine := campaign.party_engine()).fight.history.done != after:
-                raise Refusal("The party has changed since. Edit the party to undo its steps one by one.")
-            if after != before:
-                engine.do(Undo())
+        def undo(step: Change | None) -> None:
+            if step:
+                step.undo()
             if unsettle:
                 unsettle()
             self.tell("good", "That is undone, and the party is as it was.")
@@ -148,27 +139,30 @@ class CampaignController(QObject):
         with self.refusals_told():
             before = campaign.party().history.done
             change()
-            after = campaign.party().history.done
-            can_undo = after != before or unsettle is not None
-            take_back: Callable[[], None] = partial(undo, after)
-            if can_undo and self.shown is campaign:
-                take_back = self.page_undo.note("Undo the change to the party", take_back)
-            self.tell("good", done, *[("Undo", take_back)] * can_undo)
+            title = "The party's rest" if party.has_just_rested(campaign) else "The change to the party"
+            step = party_step(campaign, title) if campaign.party().history.done != before else None
+            offers: list[Offer] = [("Undo", partial(undo, step))] if step or unsettle else []
+            if offers and self.shown is campaign:
+                offers = [self.page_undo.note(step if step and not unsettle else Change(title, offers[0][1]))]
+            self.tell("good", done, *offers)
             self._follow_party(campaign)
         self.changed.emit()
 
     def change_list(
         self,
         campaign: Campaign,
+        title: str,
         change: Callable[[CampaignRecord], CampaignRecord],
         undo: Callable[[CampaignRecord], CampaignRecord],
         done: str = "",
     ) -> None:
         """So that Ctrl+Z takes it back. Raises `Refusal`."""
         campaign.change(change)
-        take_back = self.page_undo.note("Undo the change to the list", partial(campaign.change, undo))
+        take_back = self.page_undo.note(Change(title, partial(campaign.change, undo), partial(campaign.change, change)))
         if done:
-            self.tell("good", done, ("Undo", take_back))
+            self.tell("good", done, take_back)
+        else:
+            self.context.notices.clear(NOTICE)
 
     def _follow_party(self, campaign: Campaign) -> None:
         """For the open encounter. The campaign's page follows by itself."""
@@ -183,8 +177,9 @@ class CampaignController(QObject):
     def move_open_encounter(self, campaign: Campaign) -> None:
         """Raises `Refusal`, and the encounter is then open as it was."""
         path, name = self.files.path, self.files.name
-        if path is None or not self.files.close():
+        if path is None or not self.files.may_leave(partial(self._accept, partial(self.move_open_encounter, campaign))):
             return
+        self.files.close()
         try:
             moved = campaign.move_in(path, name)
         except Refusal:
@@ -297,5 +292,7 @@ class CampaignController(QObject):
         return None
 
     def carry_to(self, path: Path | None) -> None:
+        if not self.files.may_leave(partial(self.carry_to, path)):
+            return
         with self.refusals_told():
             carry_to(path, self.context, self.files, self._update)

@@ -28,6 +28,7 @@ from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
 from ui.campaign.forecasts import Forecasts
 from ui.campaign.name_box import NameBox
+from ui.campaign.page_undo import Change
 from ui.widgets import Button, ChipWidget, Label, Surface, column, row, scrolled
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.entry import TextBox
@@ -50,6 +51,12 @@ _HOW_IT_GOES = (
 
 def _has_public_title(fight: Fight | None) -> bool:
     return fight is not None and bool(fight.encounter.title) and not fight.encounter.secret_title
+
+
+def _give_title(controller: CampaignController, path: Path, title: Title) -> None:
+    open_encounter(path).do(title)
+    controller.files.note_name(path, title.text or path.stem)
+    controller.changed.emit()
 
 
 class EncounterRow(Surface):
@@ -228,18 +235,18 @@ class EncounterList(Surface):
         """Raises `Refusal`."""
         path = self._campaign.folder / file
         engine = open_encounter(path)
+        new = Title(title, secret=not _has_public_title(engine.fight))
         back = Title(engine.fight.encounter.title, secret=engine.fight.encounter.secret_title)
-        self._give_title(path, Title(title, secret=not _has_public_title(engine.fight)))
-        self._controller.page_undo.note("Undo the new name", partial(self._give_title, path, back))
-
-    def _give_title(self, path: Path, title: Title) -> None:
-        open_encounter(path).do(title)
-        self._controller.files.note_name(path, title.text or path.stem)
-        self._controller.changed.emit()
+        give = partial(_give_title, self._controller, path)
+        change = Change(f"Rename {self._chapters[file].name}", partial(give, back), partial(give, new))
+        give(new)
+        self._controller.page_undo.note(change)
 
     def _move(self, file: str, place: int) -> None:
         there, back = (partial(CampaignRecord.moving, file=file, place=at) for at in (place, self._place(file)))
-        self._change(partial(self._controller.change_list, self._campaign, there, back))
+        self._change(
+            partial(self._controller.change_list, self._campaign, f"Move {self._chapters[file].name}", there, back)
+        )
 
     def _take_out(self, file: str) -> None:
         def take_out() -> None:
@@ -247,6 +254,7 @@ class EncounterList(Surface):
             if listing:
                 self._controller.change_list(
                     self._campaign,
+                    f"Take {name} off the list",
                     lambda record: record.without(file),
                     lambda record: record.placing(listing, place),
                     f"{name} is off the list. No file was deleted.",

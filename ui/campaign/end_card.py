@@ -98,6 +98,7 @@ class EndCard(QWidget):
             self._controller.rest_party(campaign)
         else:
             self._session.do(Rest())
+        self.next.setFocus()
 
     def _show_heroes(self) -> None:
         scene, told, at_home = self._session.scene, tolls(self._session.fight), self._controller.other_health()

@@ -81,6 +81,9 @@ class NewCampaignDialog(QDialog):
         try:
             if not title:
                 raise Refusal("Give the campaign a name.")
+            if lost := self._controller.files.why_not_leave():
+                # Before its folder is made, which each new try would make again.
+                raise Refusal(lost)
             rules = rule_set(self._games[self.game.currentIndex()].id)
             campaign = Campaign.create(free_folder(self._place, title), rules, title)
         except Refusal as refusal:

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QFocusEvent, QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.campaign import PARTY_FILE, progress
@@ -17,6 +17,7 @@ from ui.campaign.encounter_list import EncounterList
 from ui.campaign.name_box import NameBox
 from ui.campaign.notes import Notes
 from ui.campaign.party_list import PartyList
+from ui.context.actions import Action
 from ui.widgets import Button, Label, column, plain_tip, row
 from ui.widgets.button import is_enter
 from ui.widgets.keys import is_text_box
@@ -24,6 +25,12 @@ from ui.widgets.keys import is_text_box
 # A sync client writes several files one after another.
 _SETTLE_MS = 300
 _ROOMY = 1200
+_ACTIONS = "campaign-page-buttons"
+
+
+def _action_for(title: str, button: Button) -> Action:
+    """For the menu and the command bar."""
+    return Action(title, title, button.click, "Edit", (), 1, lambda: button.isVisible() and not button.reason)
 
 
 class CampaignPage(QWidget):
@@ -61,6 +68,14 @@ class CampaignPage(QWidget):
         self._watcher = QFileSystemWatcher([str(campaign.folder)], self)
         self._watcher.directoryChanged.connect(lambda: self._settle.start())
         controller.changed.connect(self.refresh)
+        named = {
+            "Rename the campaign": rename,
+            "The campaign's recap": self.recap,
+            "The campaign's house rules": self.rulings,
+            "Edit the party": self.party.edit,
+            "Give the party a rest": self.party.rest,
+        }
+        controller.context.actions.offer(_ACTIONS, [_action_for(*each) for each in named.items()])
         self.refresh()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -100,6 +115,7 @@ class CampaignPage(QWidget):
             record, chapters = campaign.record, progress.chapters(campaign)
             self.title.set_name(record.title)
             self.setAccessibleName(record.title)
+            self.setWindowTitle(record.title)
             self.state.setText(progress.summary(campaign))
             self.rulings.setVisible(bool(fields_of(campaign.rules.house_rules)))
             self.recap.setVisible(any(each.status == "played" for each in chapters))
@@ -111,11 +127,15 @@ class CampaignPage(QWidget):
             self.play.setVisible(following is not None)
             if following:
                 self.play.setText(f"{'Resume' if following.status == 'running' else 'Play'} {following.name}")
-            self.setFocusProxy(self.play if following else self.encounters.name if self.party.rows else self.party.edit)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Not by a focus proxy, to which Tab would jump past all that comes before it."""
+        (self.play if self._next else self.encounters.name if self.party.rows else self.party.edit).setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """Called as the page gives way to another, or the window closes."""
         self._closed = True
+        self._controller.context.actions.offer(_ACTIONS, [])
         self.encounters.forecasts.stop()
         if lost := self.notes.unsaved():
             copy = partial(QGuiApplication.clipboard().setText, "\n\n".join(lost))

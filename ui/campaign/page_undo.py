@@ -1,50 +1,99 @@
-"""Ctrl+Z on a campaign's page, which has no history of its own: the changes made during this visit, last first."""
+"""Undo and redo on a campaign's page, which has no history of its own."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from ui.context.actions import Action, always
+from tracker.campaign import party
+from tracker.campaign.folder import Campaign
+from tracker.commands.history import Redo, Undo
+from tracker.model.history import Step
+from tracker.text.refusal import Refusal
+from ui.context.actions import Action
+from ui.context.notices import Offer
 from ui.context.window_context import WindowContext
 
+Work = Callable[[], object]
 
-class _Change(NamedTuple):
+
+class Change(NamedTuple):
     title: str
-    undo: Callable[[], object]
-    possible: Callable[[], bool]
+    undo: Work
+    redo: Work | None = None
+
+
+def party_step(campaign: Campaign, title: str) -> Change:
+    """The step that the party's file has just made."""
+    after = campaign.party().history.done
+
+    def travel(command: Undo | Redo, done: int) -> None:
+        if (engine := campaign.party_engine()).fight.history.done != done:
+            raise Refusal("The party has changed since. Edit the party to undo its steps one by one.")
+        engine.do(command)
+
+    return Change(title, partial(travel, Undo(), after), partial(travel, Redo(), after - 1))
+
+
+def _last_step(campaign: Campaign) -> tuple[int, Step | None] | None:
+    with suppress(Refusal):
+        return (history := campaign.party().history).done, history.to_undo
+    return None
 
 
 class PageUndo:
-    def __init__(self, context: WindowContext, run: Callable[[Callable[[], object]], None]) -> None:
-        """`run` carries an undo out, and tells of a refusal."""
-        self._context, self._run = context, run
-        self._changes: list[_Change] = []
+    """It holds the changes to one campaign, until its party is changed by something else, such as a fight."""
 
-    def forget(self) -> None:
-        self._changes = []
+    def __init__(self, context: WindowContext, run: Callable[[Work], None], tell: Callable[..., None]) -> None:
+        """`run` carries work out and tells of a refusal, and `tell` posts a notice."""
+        self._context, self._run, self._tell = context, run, tell
+        self._done: list[Change] = []
+        self._undone: list[Change] = []
+        self._campaign: Campaign | None = None
+        self._party: object = None
 
-    def note(self, title: str, undo: Callable[[], object], possible: Callable[[], bool] = always) -> Callable[[], None]:
-        """Returns what takes this change back, for a notice's button."""
-        self._changes.append(change := _Change(title, undo, possible))
+    def show(self, campaign: Campaign) -> None:
+        """Call it as the page comes up."""
+        if campaign is not self._campaign or _last_step(campaign) != self._party:
+            rest = [party_step(campaign, "The party's rest")] if party.has_just_rested(campaign) else []
+            self._campaign, self._done, self._undone = campaign, rest, []
         self._offer()
-        return partial(self._take_back, change)
 
-    def _take_back(self, change: _Change) -> None:
-        # Also if it is refused, or it would bar the way to the earlier ones.
-        self._changes = [each for each in self._changes if each is not change]
+    def note(self, change: Change) -> Offer:
+        """Returns the button that takes it back."""
+        self._done.append(change)
+        self._undone = []
         self._offer()
-        change.undo()
+        return "Undo", partial(self._undo, change)
+
+    def _undo(self, change: Change) -> None:
+        # It goes even if it is refused, or it would bar the way to the earlier ones.
+        self._done = [each for each in self._done if each is not change]
+        try:
+            change.undo()
+            self._undone = [*self._undone, change] if change.redo else []
+            self._tell("good", f"Undone: {change.title}", *[("Redo", self._redo)] * bool(change.redo))
+        finally:
+            self._offer()
+
+    def _redo(self) -> None:
+        if not self._undone:
+            return
+        change = self._undone.pop()
+        assert change.redo
+        try:
+            change.redo()
+            self._done.append(change)
+            self._tell("good", f"Redone: {change.title}", ("Undo", partial(self._undo, change)))
+        finally:
+            self._offer()
 
     def _offer(self) -> None:
-        last = self._changes[-1] if self._changes else None
-        action = Action(
-            "undo-party",
-            last.title if last else "Undo",
-            lambda: last and self._run(partial(self._take_back, last)),
-            "Edit",
-            ("Ctrl+Z",),
-            enabled=lambda: last in self._changes and last is not None and last.possible(),
-            why_not="There is nothing to undo.",
-        )
-        if self._context.session is None:
-            self._context.actions.offer("campaign", [action])
+        def action(verb: str, changes: list[Change], work: Work, *keys: str) -> Action:
+            title = f"{verb.capitalize()}: {changes[-1].title}" if changes else verb.capitalize()
+            return Action(f"{verb}-party", title, partial(self._run, work), "Edit", keys, 0, lambda: bool(changes))
+
+        self._party = self._campaign and _last_step(self._campaign)
+        undo = action("undo", self._done, lambda: self._undo(self._done[-1]), "Ctrl+Z")
+        redo = action("redo", self._undone, self._redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self._context.actions.offer("campaign", [undo, redo])

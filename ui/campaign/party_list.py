@@ -122,6 +122,7 @@ class PartyList(Surface):
         with self._controller.refusals_told():
             self._controller.change_list(
                 self._campaign,
+                f"{self.rows[key].name.text()} {'sits out' if sits_out else 'plays again'}",
                 lambda record: record.seating(key, sits_out),
                 lambda record: record.seating(key, not sits_out),
             )

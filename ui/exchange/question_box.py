@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QWidget
 from tracker.commands.history import Amend, Reply, Undo
 from tracker.engine.fight import Pending
 from tracker.engine.merging import Clash
+from tracker.model.log import LogLine
 from tracker.model.questions import Question
 from tracker.players.asking import public_question
 from tracker.players.view import public_scene
@@ -23,6 +24,13 @@ from ui.widgets.key_check_box import KeyCheckBox
 from ui.widgets.keys import type_by_position
 
 _SO_FAR = 2
+
+
+def _leading_up_to(pending: Pending) -> tuple[LogLine, ...]:
+    """The last lines, with the blow that struck whoever is asked even if others have followed it."""
+    last, who = pending.log[-_SO_FAR:], pending.question.who
+    blows = [line for line in pending.log if any((fact.kind, fact.who) == ("damage", who) for fact in line.facts)]
+    return last if not blows or blows[-1] in last else (blows[-1], *last[1:])
 
 
 class QuestionBox(Surface):
@@ -70,7 +78,7 @@ class QuestionBox(Surface):
                 self.closed.emit()
             self.hide()
             return
-        so_far = [str(line) for line in pending.log[-_SO_FAR:]]
+        so_far = [str(line) for line in _leading_up_to(pending)]
         if isinstance(pending.command, Amend):
             so_far.insert(0, "A reroll" if pending.command.reroll else "Amending a result")
         if pool := pending.question.pool:

@@ -172,16 +172,25 @@ class Files(QObject):
 
     # Leaving
 
-    def may_leave(self, then: Callable[[], object], insisting: str = "Leave it anyway") -> bool:
-        """False, with a notice, while steps or typing are not on disk. `then` is what the GM may insist on."""
+    def why_not_leave(self) -> str:
+        """What leaving the open encounter would lose. Empty if nothing."""
         if (watcher := self.watcher) is None:
-            return True
+            return ""
         typed = next(filter(None, (guard() for guard in watcher.session.leaving_guards)), "")
         if watcher.store.unsaved:
             watcher.check()
-        fight = watcher.session.fight
-        at_risk = watcher.store.at_risk and bool(fight.history.steps or fight.encounter.combatants)
-        if self._may_discard or not (at_risk or typed):
+        lost = f"{self.name} is saved nowhere, so leaving it now would lose its last steps."
+        return lost if self._is_at_risk() else typed
+
+    def _is_at_risk(self) -> bool:
+        if self.watcher is None or not self.watcher.store.at_risk:
+            return False
+        fight = self.watcher.session.fight
+        return bool(fight.history.steps or fight.encounter.combatants)
+
+    def may_leave(self, then: Callable[[], object], insisting: str = "Leave it anyway") -> bool:
+        """False, with a notice, while steps or typing are not on disk. `then` is what the GM may insist on."""
+        if not (message := self.why_not_leave()) or self._may_discard:
             return True
 
         def insist() -> None:
@@ -191,8 +200,7 @@ class Files(QObject):
             finally:
                 self._may_discard = False
 
-        message = f"{self.name} is saved nowhere, so leaving it now would lose its last steps." if at_risk else typed
-        save_as = [("Save as…", partial(self.context.actions.trigger, "save-as"))] * at_risk
+        save_as = [("Save as…", partial(self.context.actions.trigger, "save-as"))] * self._is_at_risk()
         self.context.notices.post("file", "bad", message, [*save_as, Deliberate(insisting, insist)])
         self._warning = self.context.notices.banner("file")
         return False

@@ -9,6 +9,7 @@ from PySide6 import QtWidgets
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
+from tracker.campaign import CAMPAIGN_FILE
 from tracker.disk.atomic import shown
 from tracker.disk.folders import file_stem
 from tracker.ruleset.registry import game_listings
@@ -88,7 +89,11 @@ def _export(files: Files) -> None:
 
 
 def _ask_where(files: Files, caption: str, name: str, write: Callable[[Path], bool]) -> None:
-    suggested = files.folder / f"{file_stem(name)}{SUFFIX}"
+    folder = files.folder
+    if os.path.lexists(folder / CAMPAIGN_FILE) and not (files.path and files.path.parent == folder):
+        # A file that is saved there would lie among a campaign's own, without being on its list.
+        folder = folder.parent
+    suggested = folder / f"{file_stem(name)}{SUFFIX}"
     chosen = QtWidgets.QFileDialog.getSaveFileName(files.context.window, caption, str(suggested), _ENCOUNTERS)[0]
     if not chosen:
         return

@@ -63,7 +63,7 @@ class RosterMenu(QObject):
                 also_found_by="disguise unmask",
             ),
             entry("rename", "Rename", partial(self._in_sight, self._rename), section=1, enabled=self._one),
-            entry("players-team", "Players' team", self._flip, section=1, enabled=self._one, checked=self._players),
+            entry("players-team", "Players' team", self._flip, section=1, enabled=self._a_team, checked=self._players),
             chosen("group", "Form a group", self._group, keys=("Ctrl+G",), section=2),
             chosen("ungroup", "Leave the group", self._ungroup, keys=("Ctrl+Shift+G",), section=2),
             chosen("move", "Move to a team or group…", partial(self._form, "move"), keys=("Ctrl+J",), section=2),
@@ -83,6 +83,10 @@ class RosterMenu(QObject):
 
     def _one(self) -> bool:
         return bool(self._view.selected_nodes())
+
+    def _a_team(self) -> bool:
+        """On one foe's row it would read as changing sides, and show the players every foe's health."""
+        return self._one() and self._first().kind == "team"
 
     def _first(self) -> Node:
         return self._view.selected_nodes()[0]

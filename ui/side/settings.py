@@ -73,7 +73,7 @@ class SettingsPage(QWidget):
         for field in rulings:
             editor = self.rulings[field.name] = editor_for(session, field)
             editor.committed.connect(partial(self._rule, editor))
-            editor.setFixedWidth(min(editor.maximumWidth(), 136))
+            editor.setFixedWidth(min(editor.maximumWidth(), 148))
             layout.addLayout(row(Label(field.label, "strong", wrap=True), editor))
             layout.addWidget(self._error_for(editor))
             layout.addWidget(Label(field.about.help, "muted", wrap=True))

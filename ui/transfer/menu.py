@@ -190,7 +190,7 @@ class TransferMenu(QObject):
         preview.open()
 
     def _start_with(self, rules_id: str, source: str, data: bytes) -> None:
-        if self._files.new(rules_id):
+        if self._files.may_leave(partial(self._start_with, rules_id, source, data)) and self._files.new(rules_id):
             self._import(self._preview(source, data))
 
     def _fill_library(self, source: str, items: "Library") -> None:

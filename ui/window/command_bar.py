@@ -50,14 +50,16 @@ class CommandBar(QWidget):
         self.suggestions.chosen.connect(self._take)
         self._overrule: OverruleButton | None = None
         self.setLayout(column(self.entry))
-        context.session_changed.connect(self._show_placeholder)
-        self._show_placeholder()
+        context.session_changed.connect(self._follow_session)
+        self._follow_session()
 
     def _keep_text_clear(self, covered: int) -> None:
         self.entry.setTextMargins(4, 2, max(56, covered), 2)
 
-    def _show_placeholder(self) -> None:
+    def _follow_session(self) -> None:
         session = self._context.session
+        # A line that was meant for one encounter must not wait in the next.
+        self.entry.clear()
         example = f"Type a command, such as  {session.rules.example_line}" if session else "Type a menu action's name"
         self.entry.setPlaceholderText(example)
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextCursor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
-from PySide6.QtWidgets import QDialog, QTabWidget, QTextBrowser, QWidget
+from PySide6.QtGui import QKeyEvent, QTextCursor, QTextDocument, QTextFrameFormat, QTextLength, QTextTable
+from PySide6.QtWidgets import QAbstractSlider, QDialog, QTabWidget, QTextBrowser, QWidget
 
 import resources
 from tracker import __version__
@@ -21,6 +21,12 @@ Page = str | Callable[[], str]
 """Markdown, or what makes it."""
 
 _CARET = Qt.TextInteractionFlag.TextSelectableByKeyboard
+_SCROLLING = {
+    Qt.Key.Key_PageDown: QAbstractSlider.SliderAction.SliderPageStepAdd,
+    Qt.Key.Key_PageUp: QAbstractSlider.SliderAction.SliderPageStepSub,
+    Qt.Key.Key_Down: QAbstractSlider.SliderAction.SliderSingleStepAdd,
+    Qt.Key.Key_Up: QAbstractSlider.SliderAction.SliderSingleStepSub,
+}
 _TABLE = re.compile(r"^\|.*\|\n\|[-:| ]+\|\n(?:\|.*\|(?:\n|\Z))+", re.MULTILINE)
 _BAR = re.compile(r"(?<!\\)\|")
 ROSTER_KEYS = (
@@ -40,7 +46,7 @@ BAR_KEYS = (
 
 def _table(title: str, heads: tuple[str, str], rows: Iterable[tuple[str, str]]) -> str:
     def plain(text: str) -> str:
-        return re.sub(r"([^\w\s])", r"\\\1", text)
+        return re.sub(r"([!-/:-@[-`{-~])", r"\\\1", text)
 
     body = "".join(f"| {plain(left)} | {plain(right)} |\n" for left, right in rows)
     return f"## {title}\n\n| {heads[0]} | {heads[1]} |\n|---|---|\n{body}\n" if body else ""
@@ -155,3 +161,10 @@ class HelpWindow(QDialog):
         credit = f"Fracas {__version__} is unofficial, and does not replace the games' books. MIT licence."
         self.setLayout(column(self.tabs, Label(credit, "muted"), margin=(18, 10)))
         start_task(self, _fill(browsers))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """The keys that scroll do so from the tabs too."""
+        if event.key() in _SCROLLING and isinstance(browser := self.tabs.currentWidget(), QTextBrowser):
+            browser.verticalScrollBar().triggerAction(_SCROLLING[Qt.Key(event.key())])
+        else:
+            super().keyPressEvent(event)

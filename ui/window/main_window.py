@@ -128,6 +128,7 @@ class MainWindow(QMainWindow):
             session.changed.connect(self._retitle)
         elif page := self.campaigns.page():
             self.page = page
+            page.windowTitleChanged.connect(self._retitle)
         else:
             from ui.window.welcome import Welcome
 

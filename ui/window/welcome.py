@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from tracker.campaign import is_party_file
@@ -48,14 +49,12 @@ class Welcome(QWidget):
         body.setLayout(column(row(emblem, words, None, gap=14), 6, games, lists, gap=12))
         self.setLayout(column(None, row(None, body, None), None))
         files.changed.connect(self._list_recent)
-        files.changed.connect(self._choose_first_button)
         self._list_recent()
-        self._choose_first_button()
 
-    def _choose_first_button(self) -> None:
-        """Enter resumes the last campaign, or else starts the first game."""
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """Enter resumes the last campaign, or else starts the first game. Tab would jump to a focus proxy."""
         if button := self._campaigns.latest or self._first_new:
-            self.setFocusProxy(button)
+            button.setFocus()
 
     def _game(self, rules: GameListing) -> Surface:
         new = Button("New", role="primary")

@@ -439,3 +439,9 @@ def test_the_wounds_of_a_reopened_fight_are_not_taken_twice(campaign):
     party.catch_up(campaign)
     engine.do(entering(campaign, engine.fight))
     assert hero(engine.fight)["hp"] == 7
+
+
+def test_someone_who_has_sat_out_gets_their_place_back(campaign):
+    for sits_out, wanted in ((True, ["Wick"]), (False, ["Marrow", "Wick"])):
+        campaign.change(lambda record, sits_out=sits_out: record.seating(key_from_name("Marrow"), sits_out))
+        assert list(health(enter(campaign, "One").fight)) == wanted

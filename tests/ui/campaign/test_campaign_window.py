@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, health
@@ -14,6 +14,7 @@ from tracker.library.file import library_file
 from tracker.players.view import player_view
 from ui.campaign import forecasts
 from ui.campaign.party_list import HeroRow
+from ui.widgets import Button
 from ui.widgets.noted_button import NotedButton
 
 FIVE = "\n".join(f"add {name} team=Party body=12" for name in ("Ann", "Bo", "Cy", "Dee", "Eli"))
@@ -312,3 +313,70 @@ def test_undo_on_the_page_goes_back_through_every_change_of_the_visit(gm, campai
         assert page() != wanted
         gm.key("Ctrl+Z")
         assert page() == wanted
+
+
+def test_the_page_keeps_its_undo_over_a_look_at_a_fight_and_can_redo(gm, campaign):
+    enter(campaign, "One", "damage Marrow 7\nfinish")
+    gm.launch(campaign.folder).click(gm.button("Rest"))
+    choose(gm, gm.button("More for Three"), "off the list")
+    gm.click(gm.button("Play Two"))
+    gm.act("campaign-page")
+    for key, count, hp, said in (
+        ("Ctrl+Z", 3, "12/12", "Undone: Take Three off the list"),
+        ("Ctrl+Z", 3, "5/12", "Undone: The party's rest"),
+        ("Ctrl+Y", 3, "12/12", "Redone: The party's rest"),
+        ("Ctrl+Y", 2, "12/12", "Redone: Take Three off the list"),
+    ):
+        gm.key(key)
+        assert (len(statuses(gm)), hero_rows(gm)["Marrow"], gm.window.context.notices.messages()) == (count, hp, [said])
+
+
+@pytest.mark.parametrize("place", ["campaign", "empty campaign", "welcome"])
+def test_tab_reaches_every_button_of_a_page(gm, campaign, place):
+    for name in ("One", "Two", "Three") * (place == "empty campaign"):
+        campaign.change(lambda record, name=name: record.without(f"{name}.fracas"))
+    gm.launch(campaign.folder)
+    if place == "welcome":
+        gm.click(gm.button("Close"))
+    missed = {each for each in gm.window.page.findChildren(Button) if each.isVisible()}
+    for _ in range(60):
+        gm.key("Tab")
+        missed.discard(QApplication.focusWidget())
+    assert [each.text() for each in missed] == []
+
+
+def test_a_campaign_is_renamed_from_the_command_bar_and_the_window_follows(gm, campaign):
+    gm.launch(campaign.folder).line("rename the campaign")
+    gm.type("Salt")
+    gm.key("Return")
+    assert gm.window.windowTitle() == "Salt – Fracas"
+
+
+def test_a_die_that_was_typed_before_the_finish_does_not_bar_the_way_on(gm):
+    gm.start("qags", "team P players\nadd Ann team=P\nadd Orc team=Foes\npair Ann Orc").type("7")
+    assert gm.window.files.why_not_leave()
+    gm.key("Ctrl+Shift+E")
+    gm.click(gm.button("New encounter"))
+    assert [each.name for each in gm.session.scene] == ["Ann"]
+
+
+def test_leaving_anyway_still_takes_the_party_along(gm):
+    gm.start("qags", "team P players\nadd Ann team=P\nadd Orc team=Foes\nfinish")
+    gm.session.leaving_guards.append(lambda: "Something is typed.")
+    gm.click(gm.button("New encounter"))
+    gm.click(gm.button("Leave it anyway"))
+    assert [each.name for each in gm.session.scene] == ["Ann"]
+
+
+def test_no_campaign_is_founded_while_the_fight_cannot_be_left(gm):
+    gm.start("qags", "team P players\nadd Ann team=P\nfinish")
+    gm.session.leaving_guards.append(lambda: "Something is typed.")
+    gm.click(gm.button("Start a campaign"))
+    (dialog,) = (each for each in gm.window.findChildren(QDialog) if each.isVisible())
+    dialog.name.setText("Salt")
+    dialog.submit()
+    assert dialog.error.text() == "Something is typed." and not (usual_place() / "Salt").exists()
+    gm.session.leaving_guards.pop()
+    dialog.submit()
+    gm.settle()
+    assert [team.name for team in Campaign(usual_place() / "Salt").party().encounter.teams] == ["P"]

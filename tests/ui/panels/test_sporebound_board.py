@@ -620,3 +620,25 @@ def test_an_emergency_refresh_shows_whole_while_the_next_is_asked(gm, start):
 def test_an_amended_card_of_a_shared_step_is_named_for_its_owner(gm, start):
     start(f"{FOUR}; round Ann=2 Bob=5 Rot=2 Mold=10; attack Ann Rot; attack Rot Ann; amend cards=3,?")
     assert gm.session.fight.history.to_undo.log[0].text == "Amended: Ann's card"
+
+
+def test_a_reveal_names_those_who_could_have_set_a_card(gm, start):
+    start(f"{FOUR}; set Mold hand=2 spent=2; card Ann 5; card Bob none")
+    gm.key("Ctrl+Return")
+    assert gm.window.context.notices.messages() == ["Rot had set no card, which counts as an empty hand."]
+
+
+def test_a_misspelt_target_is_refused_and_can_be_typed_anew(gm, start):
+    start(f"{FOUR}; round Ann=2 Bob=5 Rot=9 Mold=10")
+    gm.type("amlod")
+    gm.key("Enter")
+    assert "Mlod" in gm.refusal
+    gm.type("mo")
+    gm.key("Enter")
+    gm.check("Mold hp=8")
+
+
+def test_the_question_tells_of_the_blow_that_it_is_about(gm, start):
+    start(f"{FOUR}; set Ann hp=1 anchors=1; round Ann=9 Bob=9 Rot=5 Mold=5; attack Rot Ann")
+    gm.line("attack Mold Bob")
+    assert gm.session.fight.pending and "Rot" in gm.workspace.question.so_far.text()

@@ -258,3 +258,11 @@ def test_enter_on_a_forms_list_of_choices_runs_the_form(gm):
     gm.type("Crew")
     gm.key("Tab", "Down", "Enter")
     assert [(team.name, team.players) for team in gm.session.scene.frame.teams][-1] == ("Crew", True)
+
+
+def test_only_a_teams_own_row_can_make_it_the_players(gm):
+    gm.start("qags", "add Orc team=Foes").click_row("Orc")
+    action = gm.window.context.actions.get("players-team")
+    assert not action.enabled()
+    gm.click_row("Foes")
+    assert action.enabled()

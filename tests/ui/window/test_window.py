@@ -2,6 +2,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -269,3 +270,21 @@ def test_a_new_encounter_is_first_offered_in_the_game_that_is_open(gm):
     offered = menu.activeAction().text()
     menu.close()
     assert "Sporebound" in offered
+
+
+def test_the_help_scrolls_from_its_tabs_and_has_no_stray_backslash(gm):
+    gm.start("qags", "add Ann").key("F1")
+    (window,) = gm.window.findChildren(HelpWindow)
+    pages = window.findChildren(QTextBrowser)
+    gm.settle()
+    QTest.keyClick(window.tabs.tabBar(), Qt.Key.Key_PageDown)
+    assert window.tabs.currentWidget().verticalScrollBar().value() > 0
+    text = "".join(each.toPlainText() for each in pages)
+    assert "word=…" in text and "\\…" not in text
+
+
+def test_a_refused_line_does_not_wait_in_the_next_encounter(gm):
+    gm.start("qags", "add Ann").line("damage Nobody 3")
+    assert gm.window.command_bar.entry.text()
+    gm.window.files.new("qags")
+    assert not gm.window.command_bar.entry.text()

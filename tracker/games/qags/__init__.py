@@ -72,6 +72,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     )
     play_fields = ("yum_yums",)
     reserve_fields = ("yum_yums",)
+    so_far_fields = ("ofn",)
     round_fields = ("started", "busy", "exposed", "fought", "melees", "pairings")
     player_defaults = MappingProxyType({"important": True})
     example_line = "shoot Eli Sal"

@@ -21,13 +21,14 @@ Opponents = dict[str, list[Who]]
 
 
 def short_names(scene: QagsScene, ids: Iterable[Who]) -> str:
-    """Such as "Baron, Goon 1, 3": numbered fellows share one name."""
-    names = [scene.name(who) for who in ids]
+    """Such as "Baron, Goon 1, 3": numbered teammates share one name."""
+    cast = [scene[who] for who in ids]
+    names = [each.name for each in cast]
     if len(names) == 1:
         return names[0]
     parts = []
-    for _, fellows in groupby(names[:_MOST_NAMES], key=lambda name: split_number(name)[0]):
-        first, *others = fellows
+    for _, fellows in groupby(cast[:_MOST_NAMES], key=lambda each: (each.team, split_number(each.name)[0])):
+        first, *others = (each.name for each in fellows)
         parts += [first, *(str(split_number(name)[1] or name) for name in others)]
     rest = len(names) - _MOST_NAMES
     return ", ".join(parts) + f" and {rest} more" * (rest > 0)

@@ -60,7 +60,7 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     round_fields = ("defense", "flinched", "card", "turn", "action", "presence")
     victim_fields = ("hp", "max_hp", "defense", "anchors", "spent", "vulnerable")
     reserve_fields = ("anchors",)
-    refilled_fields = ("spent",)
+    so_far_fields = ("anchors", "spent", "defense", "flinched")
     example_line = "add Ann hp=12 hand=AH,5S,KD"
     uses_dice = False
     odds_module = "tracker.games.sporebound.odds"

@@ -55,7 +55,7 @@ class FightPlay(FightPage):
         self._refresh()
 
     def _order_not_given(self) -> str:
-        typed = self.order.isVisibleTo(self) and self.order.text().strip()
+        typed = self.order.isVisibleTo(self) and not self.session.fight.encounter.ending and self.order.text().strip()
         return "Press Enter to give the order that you typed, or Esc to drop it." if typed else ""
 
     def _stepped(self) -> None:
@@ -195,6 +195,7 @@ class FightPlay(FightPage):
 
     def _order_given(self) -> None:
         self._drop_order()
+        self.session.refusal_withdrawn.emit()
         self._move_on()
         self.setFocus()
 

@@ -164,7 +164,7 @@ class Draft(Struct):
         arguments = self._arguments(scene)
         if self.kind in HAZARDS:
             if not self.targets:
-                return "Click whom it strikes in the roster, or drop a group here."
+                return "Click whom it strikes in the roster, or press Space there, or drop a group here."
             if self.kind == "cfu":
                 return CruelForces(self.targets, **arguments)
             return Expose(self.targets, **arguments) if "dn" in arguments else "Type the fire's Difficulty Number."

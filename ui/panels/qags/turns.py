@@ -37,7 +37,8 @@ class Turns:
 
     def unresolved_die(self) -> str:
         """What leaving the encounter would lose. An open question has saved the dice that led to it."""
-        typed = not self._session.fight.pending and self._board.has_typed_die
+        fight = self._session.fight
+        typed = not (fight.pending or fight.encounter.ending) and self._board.has_typed_die
         return "A die is typed, but its exchange is not resolved. Enter resolves it." if typed else ""
 
     def doubt_about_ending(self) -> str:
@@ -112,7 +113,8 @@ class Turns:
             # They were selected for something else, such as damage.
             return True
         redone = self._draft_of(step) is not None
-        return not self._board.touched and (draft.suggested or new_round or redone)
+        died = is_new and any(scene.sheet(who).status == "dead" for who in draft.cast)
+        return not self._board.touched and (draft.suggested or new_round or redone or died)
 
     def _draft_of(self, step: Step | None) -> Draft | None:
         return next((draft for played, draft in reversed(self._played) if played is step), None)

@@ -19,6 +19,7 @@ from tracker.model.gm_summary import TURN_BACK, Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.forms.field_editors import Editor
@@ -184,6 +185,10 @@ class SporeboundPanel(RoundPlay):
             self._note_key("the 1 of a ten")
         elif self.prompt and self.prompt.kind == "name" and key.isdigit():
             self.session.refused.emit(Refusal(f"Nobody who can be chosen has the key {key}."), None)
+        elif self.prompt and self.prompt.takes_names and key == "Enter":
+            typed, self.prompt.typed = self.prompt.typed.capitalize(), ""
+            why = f"Nobody here is called {quoted(typed)}." if typed else "Nobody is chosen."
+            self.session.refused.emit(Refusal(f"{why} Click them, or press their key."), None)
         else:
             return False
         return True

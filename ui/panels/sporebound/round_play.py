@@ -139,8 +139,13 @@ class RoundPlay(Panel):
             owed = listing(map(self.scene.name, self.board.regained))
             self.session.do_in_doubt(EndRound(), owed and f"{owed} had a turn back, which now counts as a Pass.")
             return
-        no_cards = not any(each.sheet.turn == "set" for each in self.scene)
-        self.session.do_in_doubt(Reveal(), "Nobody had set a card, so every hand is empty." * no_cards)
+        self.session.do_in_doubt(Reveal(), self._doubt_about_revealing())
+
+    def _doubt_about_revealing(self) -> str:
+        if not any(each.sheet.turn == "set" for each in self.scene):
+            return "Nobody had set a card, so every hand is empty."
+        unset = [e.name for e in self.scene if (e.sheet.turn, e.sheet.status) == ("none", "up") and e.sheet.left != ()]
+        return f"{listing(unset, most=3)} had set no card, which counts as an empty hand." if unset else ""
 
     def deal_team(self) -> None:
         assert self.turn.who is not None

@@ -427,3 +427,20 @@ def test_a_click_on_one_of_a_group_that_was_clicked_by_mistake_keeps_the_hero(gm
     step = gm.session.fight.history.to_undo
     assert "Ada" in step.title and "Thug 2" in step.title
     assert next(each.face for each in step.recipe.dice if gm.session.scene.name(each.who) == "Ada") == "4"
+
+
+def test_an_exchange_with_someone_who_has_died_leaves_the_cards(gm):
+    gm.start("qags", "add Ann team=A\nadd Rat team=B\nadd Orc team=B")
+    gm.click_row("Ann")
+    gm.click_row("Rat")
+    assert len(gm.panel.draft.cast) == 2
+    gm.session.do("set Rat status=dead")
+    assert "Rat" not in map(gm.session.scene.name, gm.panel.draft.cast)
+
+
+def test_the_roster_shows_the_fire_that_a_death_roll_is_about(gm):
+    gm.start("qags", "team P players\nadd Ann team=P hp=1 important").line("expose Ann dn=8 rolls=20")
+    (ann,) = gm.session.so_far
+    assert gm.session.fight.pending and ann.sheet.hp == 0
+    gm.line("answer 1")
+    assert ann.sheet.ofn == next(iter(gm.session.scene)).sheet.ofn > 0
