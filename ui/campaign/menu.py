@@ -24,6 +24,7 @@ from ui.files.current_file import Files
 
 if TYPE_CHECKING:
     from ui.campaign.controller import CampaignController
+    from ui.campaign.page import CampaignPage
 
 _OFFER = "ending"
 
@@ -63,7 +64,7 @@ class Campaigns(QObject):
     def show(self, folder: Path) -> None:
         self.controller.show(folder)
 
-    def page(self) -> QWidget | None:
+    def page(self) -> CampaignPage | None:
         """A new page for the campaign that is shown, if one is."""
         if not (self._loaded and self.controller.shown):
             return None

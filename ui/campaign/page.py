@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QFileSystemWatcher, Qt, QTimer, QUrl
-from PySide6.QtGui import QCloseEvent, QDesktopServices, QFocusEvent, QGuiApplication, QKeyEvent, QResizeEvent
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QGuiApplication, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.campaign import PARTY_FILE, progress
@@ -128,7 +128,7 @@ class CampaignPage(QWidget):
             if following:
                 self.play.setText(f"{'Resume' if following.status == 'running' else 'Play'} {following.name}")
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
+    def take_keyboard(self) -> None:
         """Not by a focus proxy, to which Tab would jump past all that comes before it."""
         (self.play if self._next else self.encounters.name if self.party.rows else self.party.edit).setFocus()
 

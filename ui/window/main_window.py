@@ -1,5 +1,6 @@
 """The GM's window: it holds the features together, and shows the welcome page or the open encounter."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,6 +55,8 @@ class MainWindow(QMainWindow):
         self.context = context = WindowContext(self)
         self.workspace: Workspace | None = None
         self.page: QWidget | None = None
+        self._focus_other_page: Callable[[], None] = self.setFocus
+        """For the welcome page and a campaign's."""
         self.handovers: Handovers | None = None
         self.ready = False
         """Whether `start` has run."""
@@ -127,18 +130,18 @@ class MainWindow(QMainWindow):
             self.workspace.roster.key_passed.connect(self.keyboard.play)
             session.changed.connect(self._retitle)
         elif page := self.campaigns.page():
-            self.page = page
+            self.page, self._focus_other_page = page, page.take_keyboard
             page.windowTitleChanged.connect(self._retitle)
         else:
             from ui.window.welcome import Welcome
 
             self.page = scrolled(welcome := Welcome(self.files, self.context.actions))
-            self.page.setFocusProxy(welcome)
+            self._focus_other_page = welcome.take_keyboard
             self._report_plug_ins()
         self._layout.insertWidget(0, self.page, 1)
         self.page.show()
         if self.workspace is None:
-            self.page.setFocus()
+            self._focus_other_page()
         else:
             self.workspace.start(self.library, self.projector.preview)
         self._retitle()
@@ -151,7 +154,7 @@ class MainWindow(QMainWindow):
         if self.workspace:
             self.workspace.focus_entry()
         elif self.page:
-            self.page.setFocus()
+            self._focus_other_page()
 
     def _retitle(self) -> None:
         session = self.context.session

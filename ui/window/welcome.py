@@ -3,7 +3,6 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from tracker.campaign import is_party_file
@@ -51,7 +50,7 @@ class Welcome(QWidget):
         files.changed.connect(self._list_recent)
         self._list_recent()
 
-    def focusInEvent(self, event: QFocusEvent) -> None:
+    def take_keyboard(self) -> None:
         """Enter resumes the last campaign, or else starts the first game. Tab would jump to a focus proxy."""
         if button := self._campaigns.latest or self._first_new:
             button.setFocus()
