@@ -91,7 +91,7 @@ class Campaign:
         if signature is None:
             raise Refusal(f"{shown(file)} is missing from the campaign's folder.")
         if file not in self._fights or self._fights[file][0] != signature:
-            self._fights[file] = signature, self._of_this_game(file, EncounterFile(path, _ignore).open())
+            self._fights[file] = signature, self.of_this_game(file, EncounterFile(path, _ignore).open())
         return self._fights[file][1]
 
     def signature(self, file: str) -> tuple[int, ...] | None:
@@ -102,7 +102,7 @@ class Campaign:
             return None
         return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
-    def _of_this_game(self, file: str, fight: Fight) -> Fight:
+    def of_this_game(self, file: str, fight: Fight) -> Fight:
         if fight.rules.id != self.rules.id:
             raise Refusal(f"{shown(file)} is a {fight.rules.title} encounter, and the campaign is {self.rules.title}.")
         return fight
@@ -138,12 +138,12 @@ class Campaign:
 
     def party_engine(self) -> Engine:
         file = EncounterFile(self.party_path(), patience=_PATIENCE)
-        return Engine(self._of_this_game(PARTY_FILE, file.open()), file)
+        return Engine(self.of_this_game(PARTY_FILE, file.open()), file)
 
     def add(self, name: str, fight: Fight | None = None) -> Path:
         """A new last encounter, which has only a team for the foes unless it is given."""
         stem, record, rules = file_stem(name), self.record, self.rules
-        fight = self._of_this_game(name, fight or Fight.new(rules, encounter_with_teams(rules, for_players=False)))
+        fight = self.of_this_game(name, fight or Fight.new(rules, encounter_with_teams(rules, for_players=False)))
         used = {PARTY_FILE, *(each.file.casefold() for each in record.encounters)}
         paths = (self.folder / f"{stem}{f' {n}' * (n > 1)}{SUFFIX}" for n in count(1))
         path = next(path for path in paths if path.name.casefold() not in used and not os.path.lexists(path))
@@ -155,7 +155,7 @@ class Campaign:
 
     def move_in(self, path: Path, name: str | None = None) -> Path:
         """Make a lone encounter the last of the campaign. Its history and backups go with it."""
-        fight = self._of_this_game(path.name, read_fight(path, _refuse))
+        fight = self.of_this_game(path.name, read_fight(path, _refuse))
         if same_file(path.parent, self.folder) and path.suffix.casefold() == SUFFIX:
             if path.name == PARTY_FILE or self.record.listing(path.name):
                 raise Refusal(f"{shown(path.name)} is part of this campaign already.")

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tracker.engine.fight import Fight
 from tracker.model.log import LogLine
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted
+from tracker.text.sentences import counted, listing
 
 Result = tuple[Fight, tuple[LogLine, ...]]
 """The fight after a command, and what to tell of it."""
@@ -49,5 +49,6 @@ def restart(fight: Fight) -> Result:
         raise Refusal("There has been no exchange to go back before.")
     # Ids are never given twice, or the log would speak of the wrong combatant.
     opening = replace(opening, next_id=max(opening.next_id, fight.encounter.next_id))
-    log = (LogLine("The fight starts over"),)
+    late = [each.name for each in fight.encounter.combatants if each.id not in opening.cast]
+    log = (LogLine("The fight starts over", f"without {listing(late, most=5)}, who joined later" * bool(late)),)
     return fight.then(opening, "Restart", log, "restart"), log

@@ -7,8 +7,12 @@ from tracker.text.sentences import shortened
 
 
 def secrets_given_away(before: Fight, after: Fight) -> list[str]:
-    """The names and texts that are secret `before`, and in plain sight `after`."""
-    secret = {each.id: each for each in before.encounter.combatants if each.hidden or each.alias}
+    """The names and texts that are secret `before`, and in plain sight `after`.
+
+    Someone whom a redo brings in counts as the last step that can still be redone leaves them.
+    """
+    ahead = {each.id: each for step in after.history.steps[after.history.done :] for each in step.after.combatants}
+    secret = {each.id: each for each in (ahead | before.encounter.cast).values() if each.hidden or each.alias}
     names = [
         each.name
         for each in after.encounter.combatants

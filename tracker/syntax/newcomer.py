@@ -3,6 +3,7 @@
 import re
 
 from tracker.commands.roster import Add
+from tracker.model.records import MAX_NAME
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
@@ -11,6 +12,8 @@ from tracker.text.sentences import quoted
 from tracker.text.tokens import quote
 
 _TYPED = re.compile(r"(?:(?P<count>[1-9][0-9]*) ?[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
+# "The Hidden" is a name.
+_HIDDEN = re.compile(r"(.*[^\s,]),? (?:hidden|\((?i:hidden)\))")
 
 
 def _is_a_command(text: str, rules: AnyRuleSet, scene: AnyScene) -> bool:
@@ -25,6 +28,16 @@ def _is_a_command(text: str, rules: AnyRuleSet, scene: AnyScene) -> bool:
     return True
 
 
+def _name_and_secrets(text: str) -> str:
+    """As words of a line. Taken for a name, "Imp hidden" or "Orlok as Beggar" would be shown to the players."""
+    if re.fullmatch(r'"[^"]+"', text):
+        return text
+    if len(text) <= 2 * MAX_NAME and (found := _HIDDEN.fullmatch(text)):
+        return f"{_name_and_secrets(found[1])} hidden=yes"
+    name, _, alias = (each.strip() for each in text.partition(" as "))
+    return f"{_name_and_secrets(name)} alias={quote(alias)}" if alias else quote(text)
+
+
 def read_newcomer(text: str, rules: AnyRuleSet, scene: AnyScene) -> Add:
     """`1 Boss` is just Boss, with no number and no group. Raises `Refusal`."""
     text = text.strip()
@@ -36,7 +49,7 @@ def read_newcomer(text: str, rules: AnyRuleSet, scene: AnyScene) -> Add:
     if typed is None or not typed["name"]:
         raise Refusal("Type a name, or a number and a name, as in 8 Thug.", "name")
     count = f" count={typed['count']}" if typed["count"] not in (None, "1") else ""
-    name = typed["name"] if re.fullmatch(r'"[^"]+"', typed["name"]) else quote(typed["name"])
+    name = _name_and_secrets(typed["name"])
     add = parser.parse(f"add {name}{count}{typed['fields'] or ''}", rules, scene)
     assert isinstance(add, Add)
     return add

@@ -177,7 +177,10 @@ class CampaignController(QObject):
     def move_open_encounter(self, campaign: Campaign) -> None:
         """Raises `Refusal`, and the encounter is then open as it was."""
         path, name = self.files.path, self.files.name
-        if path is None or not self.files.may_leave(partial(self._accept, partial(self.move_open_encounter, campaign))):
+        if path is None or self.context.session is None:
+            return
+        campaign.of_this_game(name, self.context.session.fight)
+        if not self.files.may_leave(partial(self._accept, partial(self.move_open_encounter, campaign))):
             return
         self.files.close()
         try:

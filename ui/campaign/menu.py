@@ -16,7 +16,7 @@ from tracker.campaign import CAMPAIGN_FILE
 from tracker.commands.ending import Finish, Reopen, Rest
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.command import Command
-from tracker.text.refusal import Refusal
+from tracker.text.refusal import Forbidden, Refusal
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -120,7 +120,7 @@ class Campaigns(QObject):
         self._offered = outcome
         if outcome:
             message = outcome if len(outcome) < 120 else f"{outcome[:118]}…"
-            self.context.notices.post(_OFFER, "good", message, [("Finish the fight", lambda: self._do(Finish()))])
+            self.context.notices.post(_OFFER, "good", message, [("Finish the fight", self._finish)])
         else:
             self.context.notices.clear(_OFFER)
 
@@ -130,6 +130,22 @@ class Campaigns(QObject):
     def _do(self, command: Command) -> None:
         if self.context.session:
             self.context.session.do(command)
+
+    def _is_unfinished(self) -> bool:
+        """Also under an open question, so that the key gets an answer."""
+        session = self.context.session
+        return self._can(Finish()) or bool(session and session.fight.pending and not session.fight.encounter.ending)
+
+    def _finish(self) -> None:
+        """The end card would cover what is half typed, and the next fight would lose it."""
+        if (session := self.context.session) is None:
+            return
+        if isinstance(box := self.context.window.focusWidget(), QtWidgets.QLineEdit) and box.isModified():
+            box.editingFinished.emit()
+        if typed := session.what_is_half_typed():
+            session.show_refusal(Forbidden(typed), Finish())
+        else:
+            session.do(Finish())
 
     def _choose(self) -> None:
         caption = "Open a campaign's folder"
@@ -147,14 +163,14 @@ class Campaigns(QObject):
         choose_campaign(self.controller)
 
     def _actions(self) -> list[Action]:
-        def fight(verb: str, title: str, command: Command, *keys: str) -> Action:
-            return Action(verb, title, lambda: self._do(command), "Fight", keys, 90, lambda: self._can(command))
+        def fight(verb: str, title: str, command: Command) -> Action:
+            return Action(verb, title, lambda: self._do(command), "Fight", (), 90, lambda: self._can(command))
 
         def is_lone() -> bool:
             return self.context.has_session() and not self._in_campaign
 
         return [
-            fight("finish", "Finish the fight", Finish(), "Ctrl+Shift+E"),
+            Action("finish", "Finish the fight", self._finish, "Fight", ("Ctrl+Shift+E",), 90, self._is_unfinished),
             fight("reopen", "Reopen the fight", Reopen()),
             fight("rest-party", "Rest the party", Rest()),
             Action("new-campaign", "New campaign…", self._ask_for_new, "File", section=2),

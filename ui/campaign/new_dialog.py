@@ -36,6 +36,7 @@ class NewCampaignDialog(QDialog):
         context = controller.context
         super().__init__(context.window)
         self._controller, self._moves = controller, with_open_encounter
+        self._insisted = bool(controller.files.why_not_leave())
         self._games = list(game_listings())
         self._place = Path(context.settings.get(_PLACE_SETTING, str, "") or _first_place())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -81,9 +82,6 @@ class NewCampaignDialog(QDialog):
         try:
             if not title:
                 raise Refusal("Give the campaign a name.")
-            if lost := self._controller.files.why_not_leave():
-                # Before its folder is made, which each new try would make again.
-                raise Refusal(lost)
             rules = rule_set(self._games[self.game.currentIndex()].id)
             campaign = Campaign.create(free_folder(self._place, title), rules, title)
         except Refusal as refusal:
@@ -92,14 +90,17 @@ class NewCampaignDialog(QDialog):
             return
         self._controller.context.settings.set(_PLACE_SETTING, "" if self._place == _first_place() else str(self._place))
         self.accept()
-        if self._moves:
-            _move_into(self._controller, campaign.folder)
+        go = partial(_move_into, self._controller) if self._moves else self._controller.show
+        if self._insisted:
+            self._controller.files.insist(partial(go, campaign.folder))
         else:
-            self._controller.show(campaign.folder)
+            go(campaign.folder)
 
 
 def ask_for_new(controller: CampaignController, with_open_encounter: bool) -> None:
-    NewCampaignDialog(controller, with_open_encounter).open()
+    # Before a folder is made, which each new try would make again.
+    if controller.files.may_leave(partial(ask_for_new, controller, with_open_encounter)):
+        NewCampaignDialog(controller, with_open_encounter).open()
 
 
 def _move_into(controller: CampaignController, folder: Path) -> None:

@@ -256,6 +256,10 @@ class Session(QObject):
             self.selection = tuple(ids)
             self.selection_changed.emit()
 
+    def what_is_half_typed(self) -> str:
+        """As the first of the `leaving_guards` puts it. Empty if nothing."""
+        return next(filter(None, (guard() for guard in self.leaving_guards)), "")
+
     def would_spoil_typing(self, after: Callable[[], Fight]) -> bool:
         return any(guard(after) for guard in self.typing_guards)
 

@@ -85,6 +85,7 @@ class LastResult(Surface):
         session.amend_wanted.connect(self.start)
         session.amend_step_wanted.connect(self._start_at)
         session.typing_guards.append(self._would_be_replaced)
+        session.leaving_guards.append(self._not_amended)
         self._refresh()
 
     def _lay_out(self) -> None:
@@ -138,6 +139,10 @@ class LastResult(Surface):
             return False
         fight = after()
         return fight.pending is not None or fight.history.last_result() != self._session.fight.history.last_result()
+
+    def _not_amended(self) -> str:
+        typed = self._editing and self.isVisible() and self.box.entry.text().strip() not in ("", self._editing.shown)
+        return "Press Enter to make the amendment that you typed, or Esc to drop it." if typed else ""
 
     # Showing
 

@@ -176,7 +176,7 @@ class Files(QObject):
         """What leaving the open encounter would lose. Empty if nothing."""
         if (watcher := self.watcher) is None:
             return ""
-        typed = next(filter(None, (guard() for guard in watcher.session.leaving_guards)), "")
+        typed = watcher.session.what_is_half_typed()
         if watcher.store.unsaved:
             watcher.check()
         lost = f"{self.name} is saved nowhere, so leaving it now would lose its last steps."
@@ -193,17 +193,18 @@ class Files(QObject):
         if not (message := self.why_not_leave()) or self._may_discard:
             return True
 
-        def insist() -> None:
-            self._may_discard = True
-            try:
-                then()
-            finally:
-                self._may_discard = False
-
         save_as = [("Save as…", partial(self.context.actions.trigger, "save-as"))] * self._is_at_risk()
-        self.context.notices.post("file", "bad", message, [*save_as, Deliberate(insisting, insist)])
+        self.context.notices.post("file", "bad", message, [*save_as, Deliberate(insisting, partial(self.insist, then))])
         self._warning = self.context.notices.banner("file")
         return False
+
+    def insist(self, leave: Callable[[], object]) -> None:
+        """Do what leaves the encounter, whatever that loses."""
+        self._may_discard = True
+        try:
+            leave()
+        finally:
+            self._may_discard = False
 
     def _withdraw_warning(self) -> None:
         notices = self.context.notices

@@ -39,12 +39,16 @@ class Curtain(QObject):
         if not self._show.curtain:
             self._draw("at the wish of another Fracas window", [])
 
+    def _typed_aliases(self) -> list[QLineEdit]:
+        boxes = self._context.window.findChildren(QLineEdit)
+        return [e for e in boxes if e.isVisible() and e.isModified() and "alias" in e.accessibleName().casefold()]
+
     def _waits_for_an_alias(self) -> bool:
         """Once. Lifting it then would show the true name, while the window seems to say otherwise."""
-        boxes = (
-            each for each in self._context.window.findChildren(QLineEdit) if each.isVisible() and each.isModified()
-        )
-        typed = next((each.text() for each in boxes if "alias" in each.accessibleName().casefold()), "")
+        for box in self._typed_aliases():
+            # The sheet takes it, as it does when the button is clicked.
+            box.editingFinished.emit()
+        typed = next((each.text() for each in self._typed_aliases()), "")
         told, self._waiting_alias = self._waiting_alias, typed
         if not typed or typed == told:
             return False
@@ -78,7 +82,8 @@ class Curtain(QObject):
 
     def note_what_is_seen(self) -> None:
         self.watched.set_listed(self._has_audience())
-        if self._fight and self._has_audience() and not self._show.curtain:
+        withheld = self._context.session is not None and bool(self._context.session.withheld)
+        if self._fight and self._has_audience() and not (self._show.curtain or withheld):
             self._seen[self._fight.history.done] = self._fight.history.to_undo
 
     def follow(self, session: Session | None) -> None:
@@ -89,6 +94,7 @@ class Curtain(QObject):
             return
         another, self._fight, self._seen = self._fight is not None, session.fight, {}
         session.changed.connect(self._stepped)
+        session.withheld_changed.connect(self.note_what_is_seen)
         if another and self._has_audience():
             # Even a title can spoil an ambush, and the GM has had no chance to make it secret.
             frame = session.fight.encounter
@@ -107,7 +113,10 @@ class Curtain(QObject):
         step, watched = session.fight.history.to_undo, self._has_audience() and not self._show.curtain
         undone = session.fight.history.done < before.history.done
         replaced = step is not None and step.starts_anew and step is not before.history.to_undo
-        if watched and (undone or replaced) and self._seen.get(session.fight.history.done, False) is not step:
+        redone = (
+            not undone and step is not before.history.to_undo and session.fight.history.steps is before.history.steps
+        )
+        if watched and (undone or redone or replaced) and self._seen.get(session.fight.history.done, False) is not step:
             self._guard(before, session.fight)
         elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe[0], session.fight):
             self._draw("although what it covered is secret again", [])

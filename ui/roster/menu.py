@@ -6,14 +6,18 @@ from functools import partial
 from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QMenu
 
-from tracker.commands.roster import Group, Move, Remove, Set
+from tracker.commands.roster import Group, Move, Remove, Set, title_names
 from tracker.commands.settings import Disband, SetTeam
+from tracker.model.records import Who
 from ui.context.actions import Action
+from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.roster.drops import Spot
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
+
+_NOTICE = "still-hidden"
 
 
 class RosterMenu(QObject):
@@ -24,6 +28,10 @@ class RosterMenu(QObject):
         super().__init__(pane)
         self._in_sight = in_sight
         self._context, self._session, self._pane, self._view = context, session, pane, pane.view
+        self._last_hidden: tuple[tuple[Who, ...], tuple[Who, ...]] = ((), ())
+        """The selection that was last hidden, and those of it who had been in sight."""
+        for signal in (session.changed, context.session_changed):
+            signal.connect(self._withdraw_offer)
         self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self._view.customContextMenuRequested.connect(self._pop_up)
 
@@ -100,7 +108,22 @@ class RosterMenu(QObject):
         return self._any() and all(self._session.scene[who].hidden for who in self._session.selection)
 
     def _hide(self) -> None:
-        self._session.do(Set(self._session.selection, {"hidden": not self._hidden()}))
+        """A second press undoes the first, and does not give away those who lay in ambush before it."""
+        session, chosen = self._session, self._session.selection
+        if not self._hidden():
+            shown = tuple(who for who in chosen if not session.scene[who].hidden)
+            self._last_hidden = (chosen, shown)
+            session.do(Set(shown, {"hidden": True}))
+            return
+        (among, hidden), self._last_hidden = self._last_hidden, ((), ())
+        others = tuple(who for who in chosen if who not in hidden) if among == chosen else ()
+        if session.do(Set(hidden if others else chosen, {"hidden": False})) and others:
+            reveal = Deliberate("Reveal them too", partial(session.do, Set(others, {"hidden": False})))
+            message = f"Still hidden, as before: {title_names(session.scene, others)}."
+            self._context.notices.post(_NOTICE, "accent", message, [reveal])
+
+    def _withdraw_offer(self) -> None:
+        self._context.notices.clear(_NOTICE)
 
     def _players(self) -> bool:
         return self._one() and any(t.players for t in self._session.scene.frame.teams if t.name == self._first().team)

@@ -17,6 +17,7 @@ from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
 from ui.widgets import Button, ErrorLabel, FlowLayout, clear_layout, column, row
+from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 
 
@@ -37,6 +38,8 @@ class Conditions(QWidget):
         self.error = ErrorLabel()
         self.secret = QCheckBox("Secret")
         self.secret.setAccessibleName("Keep the new condition from the players")
+        # A click leaves the keyboard in the text. The tick stays for the next, which is the safer slip.
+        self.secret.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(column(self._flow, row(self.text, self.rounds, self.secret, gap=6), self.error, gap=4))
         self.error.hide()
         session.changed.connect(self._drop_stale_refusal)
@@ -103,10 +106,11 @@ class Conditions(QWidget):
             entry.set_invalid(refusal is not None and (refusal.field == "rounds") == (entry is self.rounds))
             if refusal is None:
                 entry.clear()
-                self.secret.setChecked(False)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and (self.text.text() or self.rounds.text()):
             self._show(None)
+        elif is_enter(event) and self.secret.hasFocus():
+            self._add()
         else:
             super().keyPressEvent(event)

@@ -176,3 +176,14 @@ def test_a_card_that_is_corrected_twice_is_offered_wherever_it_still_differs():
 def test_a_players_second_die_is_asked_for_by_itself():
     engine = play("d20", f"{D20}team none players\nattack Orc Were rolls=3\namend was=advantage")
     assert engine.fight.pending.question.prompt == "Orc's Axe against Were: d20 number 2, without the +5"
+
+
+def test_a_deal_is_no_earlier_fight():
+    engine = play("highcard", "add Ann\nadd Bo card=2\ndeal\ncombat Ann Bo now")
+    other = "3" if next(iter(engine.fight.scene())).sheet.card != "3" else "4"
+    assert earlier_card(play(engine, f"amend cards={other},?").fight) is None
+
+
+def test_a_restart_names_those_whom_it_takes_out():
+    engine = play("qags", "add Ann\nadd Bo\nmelee Ann Bo rolls=20,20\nadd Cy\nrestart")
+    assert engine.fight.history.to_undo.log[0].detail == "without Cy, who joined later"

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, health
 from tests.ui.library.test_page import choose, told
-from tracker import create_encounter
+from tracker import Refusal, create_encounter
 from tracker.campaign.folder import Campaign, usual_place
 from tracker.library.capture import combatant_entry
 from tracker.library.file import library_file
@@ -354,8 +354,9 @@ def test_a_campaign_is_renamed_from_the_command_bar_and_the_window_follows(gm, c
 
 def test_a_die_that_was_typed_before_the_finish_does_not_bar_the_way_on(gm):
     gm.start("qags", "team P players\nadd Ann team=P\nadd Orc team=Foes\npair Ann Orc").type("7")
-    assert gm.window.files.why_not_leave()
     gm.key("Ctrl+Shift+E")
+    assert gm.refusal.startswith("A die is typed") and not gm.session.fight.encounter.ending
+    gm.key("Ctrl+R")
     gm.click(gm.button("New encounter"))
     assert [each.name for each in gm.session.scene] == ["Ann"]
 
@@ -368,15 +369,21 @@ def test_leaving_anyway_still_takes_the_party_along(gm):
     assert [each.name for each in gm.session.scene] == ["Ann"]
 
 
-def test_no_campaign_is_founded_while_the_fight_cannot_be_left(gm):
+def test_a_campaign_is_founded_only_once_the_fight_may_be_left(gm):
     gm.start("qags", "team P players\nadd Ann team=P\nfinish")
     gm.session.leaving_guards.append(lambda: "Something is typed.")
     gm.click(gm.button("Start a campaign"))
+    assert not any(each.isVisible() for each in gm.window.findChildren(QDialog))
+    gm.click(gm.button("Leave it anyway"))
     (dialog,) = (each for each in gm.window.findChildren(QDialog) if each.isVisible())
     dialog.name.setText("Salt")
     dialog.submit()
-    assert dialog.error.text() == "Something is typed." and not (usual_place() / "Salt").exists()
-    gm.session.leaving_guards.pop()
-    dialog.submit()
     gm.settle()
     assert [team.name for team in Campaign(usual_place() / "Salt").party().encounter.teams] == ["P"]
+
+
+def test_a_fight_of_another_game_is_refused_before_it_is_closed(gm, campaign):
+    session = gm.start("highcard", "add Ann").session
+    with pytest.raises(Refusal, match="campaign is QAGS"):
+        gm.window.campaigns.controller.move_open_encounter(campaign)
+    assert gm.session is session

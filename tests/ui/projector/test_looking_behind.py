@@ -39,8 +39,10 @@ def test_the_curtain_waits_once_for_an_alias_that_is_only_typed(gm, where, enter
     next(e for e in gm.window.findChildren(QLineEdit) if e.isVisible() and e.accessibleName() == "Alias").setFocus()
     gm.type("Crone")
     gm.key(*["Enter"] * entered, "F6")
-    assert gm.window.projector.show.curtain != entered
-    if not entered:
+    # The sheet takes what is typed without an Enter.
+    waits = where == "form" and not entered
+    assert gm.window.projector.show.curtain == waits
+    if waits:
         gm.click(gm.button("Lift it anyway"))
         assert not gm.window.projector.show.curtain
 

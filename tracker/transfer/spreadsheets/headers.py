@@ -62,6 +62,7 @@ _USUAL = {
     "name": ("character name", "char name", "char", "combatant name", "full name", "true name", "npc name", "pc name"),
     "team": ("team name",),
     "group": ("group name",),
+    "alias": ("disguise", "disguised as", "cover name", "false name", "appears as", "shown as"),
     "notes": ("gm notes", "remarks"),
     "hp": ("health", "hit points", "health points", "life", "life points"),
     "max_hp": ("total hp", "total health", "total hit points", "total health points"),

@@ -7,6 +7,7 @@ from time import monotonic
 
 from tracker.games.highcard.commands import (
     CallOff,
+    Combat,
     CountOn,
     Lead,
     Resolve,
@@ -52,6 +53,9 @@ class FightPlay(FightPage):
         # A new call of combat would take the box away, and the winner's order with it.
         session.typing_guards.append(lambda _: self.order.hasFocus() and bool(self.order.text()))
         session.leaving_guards.append(self._order_not_given)
+        if session.fight.pending and isinstance(asking := session.fight.pending.command, Combat):
+            for place, side in enumerate(asking.sides):
+                self._draft.join(place, side.members)
         self._refresh()
 
     def _order_not_given(self) -> str:

@@ -107,7 +107,7 @@ class GridPane(Surface):
             return False
         screen = self._actions.get("player-screen")
         is_watched = self._session.on_phones or (screen and screen.checked and screen.checked())
-        if self._session.withheld and is_watched:
+        if is_watched and any(not self._session.scene[who].hidden for who in self._session.withheld):
             self._complain("The players would see the new foes. Press Done, or F4, when they are ready.")
             return False
         return True

@@ -1,0 +1,56 @@
+"""Slips that would show the players someone whom the GM has not chosen to show."""
+
+import pytest
+
+from tests.playing import play
+from tracker.syntax.newcomer import read_newcomer
+from tracker.transfer.sources import plan_import
+
+FIGHT = "team P players\nadd Ann team=P\nadd Orc team=Foes\n"
+
+
+@pytest.mark.parametrize("secret", ["hidden", "alias=Child"])
+def test_undo_and_redo_cover_a_foe_who_was_made_secret_before_leaving_the_grid(gm, secret):
+    gm.start("qags", FIGHT).key("F5", "F4")
+    show = gm.window.projector.show
+    gm.session.do("add Demon team=Foes")
+    gm.session.do(f"set Demon {secret}")
+    gm.key("F4")
+    assert not show.curtain
+    gm.session.do("undo")
+    assert show.curtain
+    gm.session.do("undo")
+    gm.key("F6")
+    assert not show.curtain
+    gm.session.do("redo")
+    assert show.curtain
+
+
+def test_hiding_a_team_twice_leaves_its_ambushers_hidden(gm):
+    gm.start("qags", f"{FIGHT}add Spy team=Foes hidden").click_row("Foes")
+    gm.key("Ctrl+Shift+H", "Ctrl+Shift+H")
+    assert [each.name for each in gm.session.scene if each.hidden] == ["Spy"]
+    gm.click(gm.button("Reveal them too"))
+    assert not any(each.hidden for each in gm.session.scene) and not gm.window.context.notices.messages()
+
+
+@pytest.mark.parametrize(
+    ("typed", "name", "fields"),
+    [
+        ("2 Imp hidden", "Imp", {"hidden": True}),
+        ("Wraith (Hidden) hp=3", "Wraith", {"hidden": True, "hp": 3}),
+        ("Count Orlok as Old Butler, hidden", "Count Orlok", {"alias": "Old Butler", "hidden": True}),
+        ("The Hidden", "The Hidden", {}),
+        ('"Hard as Nails"', "Hard as Nails", {}),
+    ],
+)
+def test_a_secret_that_is_typed_after_a_name_is_no_part_of_it(typed, name, fields):
+    fight = play("qags").fight
+    add = read_newcomer(typed, fight.rules, fight.scene())
+    assert (add.name, add.fields) == (name, fields)
+
+
+def test_a_column_of_disguises_gives_aliases():
+    engine = play("qags")
+    engine.do(plan_import(b"Name,Disguise,Body\nVampire,Maid,12\n", engine.fight.scene()).command())
+    assert [each.alias for each in engine.fight.scene()] == ["Maid"]
