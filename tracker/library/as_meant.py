@@ -83,7 +83,7 @@ def _with_its_sheet(command: Command, line: str, scene: AnyScene) -> Command:
 
 
 def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
-    """As secret, if its text nearly spells a secret name. A warning would come after the players had read it."""
+    """As secret, if its text says so or nearly spells a secret name. A warning would come after it was read."""
     if isinstance(command, str):
         kind = fight.rules.verbs.get(parser.first_word(command))
         if kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
@@ -92,6 +92,9 @@ def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command
     text = getattr(command, "text", None)
     if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
         return None
+    start, _, mark = text.rpartition(" ")
+    if start and fold(mark) in ("(secret)", "(hidden)", "[secret]", "[hidden]"):
+        return replace(command, text=start, secret=True)
     return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
 
 

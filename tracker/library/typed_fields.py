@@ -9,6 +9,7 @@ from tracker.model.fields import Field
 from tracker.model.records import to_plain
 from tracker.scene.field_text import read_cell
 from tracker.scene.scene import AnyBaseRules, AnyScene
+from tracker.syntax.name_secrets import split_secrets
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, fold, key_of
 
@@ -35,11 +36,16 @@ def read_typed(field: Field, text: str, scene: AnyScene) -> Any:
 
 
 def typed_edits(field: Field, text: str, scene: AnyScene) -> dict[str, Any]:
-    """The plain fields that a box's text gives. "6/10" gives a number and its maximum."""
+    """The plain fields that a box's text gives. "6/10" gives a number and its maximum, and a name its secrets."""
     most = scene.rules.fields.get(f"max_{field.name}")
     if most and field.kind == "number" and "/" in text:
         halves = zip((field, most), text.split("/", 1), strict=True)
         return {each.name: read_cell(each, half, scene) for each, half in halves}
+    if field.name == "name" and not any(each.name == text.strip() for each in scene):
+        name, secrets = split_secrets(typed := text.strip())
+        if typed[:1] == typed[-1:] == '"' and split_secrets(typed[1:-1])[1]:
+            name, secrets = typed[1:-1], {}
+        return {field.name: to_plain(read_typed(field, name, scene))} | secrets
     return {field.name: to_plain(read_typed(field, text, scene))}
 
 

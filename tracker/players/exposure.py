@@ -14,7 +14,7 @@ def secrets_given_away(before: Fight, after: Fight) -> list[str]:
     ahead = {each.id: each for step in after.history.steps[after.history.done :] for each in step.after.combatants}
     secret = {each.id: each for each in (ahead | before.encounter.cast).values() if each.hidden or each.alias}
     names = [
-        each.name
+        each.alias or each.name
         for each in after.encounter.combatants
         if each.id in secret and not each.hidden and (secret[each.id].hidden or not each.alias)
     ]

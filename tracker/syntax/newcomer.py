@@ -3,17 +3,15 @@
 import re
 
 from tracker.commands.roster import Add
-from tracker.model.records import MAX_NAME
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
+from tracker.syntax.name_secrets import split_secrets
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
 from tracker.text.tokens import quote
 
 _TYPED = re.compile(r"(?:(?P<count>[1-9][0-9]*) ?[x×]? +(?=\S))?(?P<name>.*?)(?P<fields> +[^\W\d][\w-]*=.*)?")
-# "The Hidden" is a name.
-_HIDDEN = re.compile(r"(.*[^\s,]),? (?:hidden|\((?i:hidden)\))")
 
 
 def _is_a_command(text: str, rules: AnyRuleSet, scene: AnyScene) -> bool:
@@ -29,13 +27,12 @@ def _is_a_command(text: str, rules: AnyRuleSet, scene: AnyScene) -> bool:
 
 
 def _name_and_secrets(text: str) -> str:
-    """As words of a line. Taken for a name, "Imp hidden" or "Orlok as Beggar" would be shown to the players."""
+    """As words of a line."""
     if re.fullmatch(r'"[^"]+"', text):
         return text
-    if len(text) <= 2 * MAX_NAME and (found := _HIDDEN.fullmatch(text)):
-        return f"{_name_and_secrets(found[1])} hidden=yes"
-    name, _, alias = (each.strip() for each in text.partition(" as "))
-    return f"{_name_and_secrets(name)} alias={quote(alias)}" if alias else quote(text)
+    name, fields = split_secrets(text)
+    alias = f" alias={quote(fields['alias'])}" if "alias" in fields else ""
+    return (name if re.fullmatch(r'"[^"]+"', name) else quote(name)) + alias + " hidden=yes" * ("hidden" in fields)
 
 
 def read_newcomer(text: str, rules: AnyRuleSet, scene: AnyScene) -> Add:

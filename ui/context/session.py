@@ -9,7 +9,6 @@ from PySide6.QtCore import QMimeData, QObject, QTimer, Signal
 
 from tracker.commands.enlist import Enlist
 from tracker.commands.history import Redo, Undo
-from tracker.commands.roster import Set
 from tracker.engine.engine import Engine, Outcome, Rehearsal
 from tracker.engine.fight import Fight
 from tracker.library.as_meant import as_meant
@@ -232,10 +231,7 @@ class Session(QObject):
             self.out_of_turn_changed.emit()
 
     def hide_newcomers(self, hidden: bool) -> None:
-        """Also the foes who are still withheld, since the GM may think of it only after typing them."""
         self.hides_newcomers = hidden
-        if hidden and (shown := tuple(who for who in sorted(self.withheld) if not self.scene[who].hidden)):
-            self.do(Set(shown, {"hidden": True}))
         self.hiding_changed.emit()
 
     def withhold_new_foes(self, from_now_on: bool) -> None:

@@ -1,10 +1,15 @@
 """The last result in words: a headline, a line or two, and a button for the whole if those are cut short."""
 
+from collections import Counter
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
 from tracker.model.history import Step
+from tracker.model.log import LogLine
+from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
+from tracker.text.sentences import listing
 from ui.exchange.fitted_label import FittedLabel
 from ui.panels.chips import menu_under
 from ui.style import theme
@@ -20,6 +25,18 @@ def _in_two(detail: str) -> list[str]:
     parts = detail.split("; ")
     halves = (["; ".join(parts[:at]), "; ".join(parts[at:])] for at in range(1, len(parts)))
     return min(halves, key=lambda lines: max(map(len, lines)), default=[detail])
+
+
+def _several_blows(step: Step, log: list[LogLine]) -> str:
+    """A headline for a step that several attackers share. Under one of their blows, each fall would seem its work."""
+    blows = [fact for line in log for fact in line.facts if fact.kind == "damage" and fact.by is not None]
+    names = {each.id: each.name for each in step.after.combatants}
+    if not (step.recipe and step.recipe.actors[1:]) or len({each.by for each in blows}) < 2:
+        return ""
+    taken = Counter[Who]()
+    for each in blows:
+        taken[each.who] += each.amount
+    return listing((f"{names[who]} takes {amount}" for who, amount in taken.items() if who in names), most=3)
 
 
 class ResultWords(QWidget):
@@ -49,6 +66,8 @@ class ResultWords(QWidget):
         if len({fact.who for line in log for fact in line.facts if fact.kind == "damage"}) > 1 and not log[0].facts:
             # No one victim stands for a blast.
             main = log[0] if log[0].detail else main
+        if summed := _several_blows(step, log) if step else "":
+            main = LogLine(summed)
         detail = main.detail if main else ""
         # The line may be cut short, and a death must not be what goes.
         log.sort(key=lambda line: (not line.fallen, not line.facts))

@@ -104,13 +104,16 @@ class Curtain(QObject):
         self.note_what_is_seen()
 
     def _show_title(self) -> None:
-        self._draw("and players see nothing of the fight itself", [])
+        self._draw("and players see nothing of the fight itself", [], shows_title=True)
 
     def _stepped(self) -> None:
         if (session := self._context.session) is None or self._fight is None:
             return
         before, self._fight = self._fight, session.fight
-        step, watched = session.fight.history.to_undo, self._has_audience() and not self._show.curtain
+        step, watched = session.fight.history.to_undo, self._has_audience() and not (self._show.curtain and self._safe)
+        if self._waiting_alias and not self._typed_aliases():
+            self._waiting_alias = ""
+            self._context.notices.clear(_NOTICE)
         undone = session.fight.history.done < before.history.done
         replaced = step is not None and step.starts_anew and step is not before.history.to_undo
         redone = (
@@ -131,8 +134,9 @@ class Curtain(QObject):
             self._safe = seen, secrets
         return bool(secrets)
 
-    def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False) -> None:
+    def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False, shows_title: bool = False) -> None:
         self._safe = None
-        self._set(True, blank)
+        if blank or shows_title or not self._show.curtain:
+            self._set(True, blank)
         lift = Deliberate("Lift the curtain", partial(self._context.actions.trigger, "curtain"))
         self._context.notices.post(_NOTICE, "accent", f"The curtain is drawn, {reason}.", [*offers, lift])

@@ -28,8 +28,8 @@ class RosterMenu(QObject):
         super().__init__(pane)
         self._in_sight = in_sight
         self._context, self._session, self._pane, self._view = context, session, pane, pane.view
-        self._last_hidden: tuple[tuple[Who, ...], tuple[Who, ...]] = ((), ())
-        """The selection that was last hidden, and those of it who had been in sight."""
+        self._hidden_together: tuple[Who, ...] = ()
+        """Of the last several who were hidden at once, those who had been in sight."""
         for signal in (session.changed, context.session_changed):
             signal.connect(self._withdraw_offer)
         self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -112,14 +112,14 @@ class RosterMenu(QObject):
         session, chosen = self._session, self._session.selection
         if not self._hidden():
             shown = tuple(who for who in chosen if not session.scene[who].hidden)
-            self._last_hidden = (chosen, shown)
+            self._hidden_together = shown if chosen[1:] else self._hidden_together
             session.do(Set(shown, {"hidden": True}))
             return
-        (among, hidden), self._last_hidden = self._last_hidden, ((), ())
-        others = tuple(who for who in chosen if who not in hidden) if among == chosen else ()
+        hidden = tuple(who for who in self._hidden_together if who in session.scene)
+        others = tuple(who for who in chosen if who not in hidden) if hidden and set(hidden) < set(chosen) else ()
         if session.do(Set(hidden if others else chosen, {"hidden": False})) and others:
             reveal = Deliberate("Reveal them too", partial(session.do, Set(others, {"hidden": False})))
-            message = f"Still hidden, as before: {title_names(session.scene, others)}."
+            message = f"Still hidden: {title_names(session.scene, others)}."
             self._context.notices.post(_NOTICE, "accent", message, [reveal])
 
     def _withdraw_offer(self) -> None:

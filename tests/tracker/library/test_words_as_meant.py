@@ -34,3 +34,8 @@ def test_an_amended_death_save_says_whose_turn_it_was():
     script = "add Ann initiative=9\nadd Pip initiative=5 hp=3 important\ninitiative\ndamage Pip 3\nnext rolls=3"
     fight = play("d20", f"{script}\namend rolls=13").fight
     assert fight.history.to_undo.log[0].text == "Amended: The start of Pip's turn"
+
+
+def test_someone_with_a_gun_is_offered_a_word_for_it():
+    fight = play("qags", 'add Bo words=Sniper:14 ranged_weapon="Rifle +3"\nadd Cy words=Sniper:14').fight
+    assert [fight.rules.likely_fields(each.sheet).get("ranged") for each in fight.scene()] == ["Sniper", None]

@@ -53,11 +53,11 @@ def test_a_result_that_is_cut_short_can_be_shown_whole(gm, rules, short, long):
     popup.close()
 
 
-def test_in_a_tied_step_the_headline_s_figures_come_before_the_other_blows(gm):
+def test_in_a_tied_step_no_one_blow_is_the_headline(gm):
     cast = "add Ann hp=20 team=A\nadd Bo hp=30 team=B\ncard Ann 3\ncard Bo 3\nreveal\nattack Ann Bo\nattack Bo Ann"
     words = gm.start("sporebound", cast).window.findChild(LastResult).words
     line = words.lines[0].text()
-    assert words.headline.text().startswith("Ann attacks Bo") and line.index("30 → 27") < line.index("Bo attacks Ann")
+    assert words.headline.text() == "Bo takes 3 and Ann takes 3" and "Ann attacks Bo" in line and "→" not in line
 
 
 def test_a_break_that_the_arithmetic_would_cut_off_gets_a_place_of_its_own(gm):

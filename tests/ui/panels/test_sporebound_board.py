@@ -642,3 +642,10 @@ def test_the_question_tells_of_the_blow_that_it_is_about(gm, start):
     start(f"{FOUR}; set Ann hp=1 anchors=1; round Ann=9 Bob=9 Rot=5 Mold=5; attack Rot Ann")
     gm.line("attack Mold Bob")
     assert gm.session.fight.pending and "Rot" in gm.workspace.question.so_far.text()
+
+
+def test_a_step_with_two_attackers_has_a_headline_for_both(gm, start):
+    start(f"{FOUR}; set Bob hp=3; round Ann=9 Bob=9 Rot=5 Mold=5; attack Rot Ann; attack Mold Bob")
+    words = gm.workspace.exchange.result.words
+    assert words.headline.text() == "Ann takes 5 and Bob takes 5"
+    assert words.lines[0].text().startswith("Bob is incapacitated")

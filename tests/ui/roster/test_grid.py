@@ -411,9 +411,10 @@ def test_shift_tab_leaves_the_cells_for_the_box_that_hides_new_rows(gm):
     assert gm.window.focusWidget() is gm.workspace.grid.pane.table
 
 
-def test_the_box_that_hides_new_rows_also_hides_the_foes_just_typed(gm):
+def test_the_box_that_hides_new_rows_offers_to_hide_the_foes_just_typed(gm):
     gm.start("qags", "team P players\nadd Ann team=P\nadd Orc team=Foes").key("F4")
     gm.line("add Assassin team=Foes")
     gm.workspace.grid.pane.hidden.setChecked(True)
-    gm.key("F4")
+    assert not any(each.hidden for each in gm.session.scene)
+    gm.key("Ctrl+B", "F4")
     assert [each.name for each in gm.session.scene if each.hidden] == ["Assassin"]

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.playing import play
+from tracker.library.typed_fields import typed_edits
 from tracker.syntax.newcomer import read_newcomer
 from tracker.transfer.sources import plan_import
 
@@ -30,6 +31,8 @@ def test_hiding_a_team_twice_leaves_its_ambushers_hidden(gm):
     gm.start("qags", f"{FIGHT}add Spy team=Foes hidden").click_row("Foes")
     gm.key("Ctrl+Shift+H", "Ctrl+Shift+H")
     assert [each.name for each in gm.session.scene if each.hidden] == ["Spy"]
+    gm.key("Ctrl+Z", "Ctrl+Shift+H")
+    assert [each.name for each in gm.session.scene if each.hidden] == ["Spy"]
     gm.click(gm.button("Reveal them too"))
     assert not any(each.hidden for each in gm.session.scene) and not gm.window.context.notices.messages()
 
@@ -40,6 +43,10 @@ def test_hiding_a_team_twice_leaves_its_ambushers_hidden(gm):
         ("2 Imp hidden", "Imp", {"hidden": True}),
         ("Wraith (Hidden) hp=3", "Wraith", {"hidden": True, "hp": 3}),
         ("Count Orlok as Old Butler, hidden", "Count Orlok", {"alias": "Old Butler", "hidden": True}),
+        *((typed, "Troll", {"hidden": True}) for typed in ("Troll HIDDEN", "2 hidden Troll", "Troll [hidden]")),
+        *((f"Vlad {words}", "Vlad", {"alias": "Cook"}) for words in ("As Cook", "(as Cook)", "disguised as Cook")),
+        ("Spy aka Maid secret", "Spy", {"alias": "Maid", "hidden": True}),
+        *((name, name, {}) for name in ("Secret Agent", "Hidden Dragon", "hidden", "Asa Ash")),
         ("The Hidden", "The Hidden", {}),
         ('"Hard as Nails"', "Hard as Nails", {}),
     ],
@@ -48,9 +55,26 @@ def test_a_secret_that_is_typed_after_a_name_is_no_part_of_it(typed, name, field
     fight = play("qags").fight
     add = read_newcomer(typed, fight.rules, fight.scene())
     assert (add.name, add.fields) == (name, fields)
+    if not (add.count or "=" in typed):
+        assert typed_edits(fight.rules.fields["name"], typed, fight.scene()) == {"name": name} | fields
 
 
 def test_a_column_of_disguises_gives_aliases():
     engine = play("qags")
     engine.do(plan_import(b"Name,Disguise,Body\nVampire,Maid,12\n", engine.fight.scene()).command())
     assert [each.alias for each in engine.fight.scene()] == ["Maid"]
+
+
+def test_a_name_that_is_typed_anew_and_a_condition_take_their_secrets_too(gm):
+    gm.start("qags", FIGHT).click_row("Orc")
+    gm.key("F4")
+    gm.type("Orc as Cook")
+    gm.key("Enter", "F4")
+    gm.line('condition Ann "Cursed (secret)"')
+    ann, orc = gm.session.scene
+    assert (orc.name, orc.alias, ann.conditions[0].text, ann.conditions[0].secret) == ("Orc", "Cook", "Cursed", True)
+
+
+def test_an_undo_behind_the_curtain_says_what_lifting_it_would_show(gm):
+    gm.start("qags", f"{FIGHT}set Orc hidden").key("F5", "F6", "Ctrl+Z")
+    assert gm.window.context.notices.messages()[-1].endswith("players would now see Orc.")

@@ -10,6 +10,7 @@ from tracker.games.qags.likely_words import gun_in_the_melee_slot, likely_word
 from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
+from tracker.games.qags.weapons import UNARMED
 from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.log import LogLine
 from tracker.model.player_layout import Stage
@@ -139,6 +140,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
 
     def likely_fields(self, sheet: Sheet) -> dict[str, Any]:
         likely = {"melee": likely_word(sheet, "melee"), "ranged_weapon": gun_in_the_melee_slot(sheet)}
+        likely["ranged"] = likely_word(sheet, "ranged") if sheet.ranged_weapon != UNARMED else None
         return {name: value for name, value in likely.items() if value}
 
     def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:

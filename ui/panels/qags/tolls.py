@@ -21,7 +21,7 @@ _MOST_LETTERS = 100
 def _fate(scene: QagsScene, toll: RoundEndHarm) -> tuple[str, str]:
     """A verb, and the rest of the sentence."""
     hp = scene.sheet(toll.who).hp
-    amount = str(toll.most) if toll.least == toll.most else f"{toll.least} to {toll.most}"
+    amount = str(toll.most) if toll.least == toll.most else f"{toll.least}–{toll.most}"
     remarks = [cause[:20] for cause in toll.causes if toll.causes != ("on fire",)]
     if toll.most >= hp:
         remarks.append("maybe " * (toll.least < max(hp, 1)) + ("to 0 HP" if hp else "facing death"))

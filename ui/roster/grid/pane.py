@@ -1,11 +1,14 @@
 """The grid with its heading, its buttons, and the line below that explains a column or a refusal."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDragLeaveEvent, QDragMoveEvent, QDropEvent, QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from tracker.commands.roster import Set, title_names
+from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 from ui.context.action_button import ActionButton
@@ -18,6 +21,7 @@ from ui.widgets import Button, Label, Surface, announcing, column, row
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 
 OFFER_KEY = "F8"
+_NOTICE = "hide-the-typed"
 _FIRST_WORDS = (
     "Type a name, or 6 Goon, and Tab through the row. You can also paste rows, import a file or use the library."
 )
@@ -32,7 +36,7 @@ class GridPane(Surface):
 
     def __init__(self, context: WindowContext, session: Session) -> None:
         super().__init__()
-        self._session, self._actions = session, context.actions
+        self._session, self._actions, self._notices = session, context.actions, context.notices
         self.table = GridTable(session)
         self.cells = self.table.cells
         self._complaint = ""
@@ -64,6 +68,7 @@ class GridPane(Surface):
         self.hidden.setToolTip("Whoever is typed, pasted, imported or taken from the library, until you leave the grid")
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.hidden.toggled.connect(session.hide_newcomers)
+        self.hidden.toggled.connect(self._offer_to_hide_the_typed)
         above = row(self.about, self.hidden)
         above.setStretch(0, 1)
         bottom = row(self.message, self.discard, self.offer)
@@ -79,6 +84,7 @@ class GridPane(Surface):
         self.cells.updated.connect(self._follow_cells)
         self.cells.refused.connect(self._complain)
         session.refused.connect(self._show_refusal)
+        context.session_changed.connect(self._withdraw_offer)
 
     def start(self) -> None:
         """Put the cursor on whoever is selected, or else in a blank row."""
@@ -107,10 +113,28 @@ class GridPane(Surface):
             return False
         screen = self._actions.get("player-screen")
         is_watched = self._session.on_phones or (screen and screen.checked and screen.checked())
-        if is_watched and any(not self._session.scene[who].hidden for who in self._session.withheld):
+        if is_watched and self._about_to_show():
             self._complain("The players would see the new foes. Press Done, or F4, when they are ready.")
             return False
         return True
+
+    def _about_to_show(self) -> tuple[Who, ...]:
+        return tuple(each.id for each in self._session.scene if each.id in self._session.withheld and not each.hidden)
+
+    def _offer_to_hide_the_typed(self, hiding: bool) -> None:
+        """The GM may have thought of the box only after typing them."""
+        self._withdraw_offer()
+        if hiding and (typed := self._about_to_show()):
+            message = f"The box is for rows to come. Done still shows {title_names(self._session.scene, typed)}."
+            self._notices.post(_NOTICE, "accent", message, [("Hide them too", partial(self._hide, typed))])
+
+    def _withdraw_offer(self) -> None:
+        self._notices.clear(_NOTICE)
+
+    def _hide(self, ids: tuple[Who, ...]) -> None:
+        self._withdraw_offer()
+        if here := tuple(who for who in ids if who in self._session.scene):
+            self._session.do(Set(here, {"hidden": True}))
 
     def why_unsaved(self) -> str:
         """Empty if every cell is saved."""

@@ -306,7 +306,7 @@ def test_a_players_die_is_never_rolled_unasked(gm):
 def test_end_round_shows_who_will_burn_asks_a_fires_roll_in_place_and_is_one_step(gm):
     gm.start("qags", DUEL + "set Bob ofn=6 hp=5\nset Ann in_fire=13")
     before = gm.session.fight.encounter
-    assert "Bob burns for 6 (to 0 HP); Ann burns for 2 to 26 (in a fire)" in gm.panel.tolls.label.text()
+    assert "Bob burns for 6 (to 0 HP); Ann burns for 2–26 (in a fire)" in gm.panel.tolls.label.text()
     gm.click(gm.button("End round"))
     enter(gm, "10")
     gm.check("Ann hp=24 ofn=3")
