@@ -63,15 +63,12 @@ def _change_sheet(scene: AnyScene, who: Who, model: AnyCombatant, changes: dict[
     scene.put(replace(scene[who], sheet=model.sheet))
 
 
-def rename_teams(scene: AnyScene, names: Iterable[tuple[str, str]]) -> tuple[tuple[str, str], ...]:
-    """Returns the pairs that applied: those whose old name is here, and whose new one is free."""
-    done = []
+def rename_teams(scene: AnyScene, names: Iterable[tuple[str, str]]) -> None:
+    """Only where the old name is here, and the new one is free."""
     for old, new in names:
         command = SetTeam(old, name=new)
         if placement.find_team(scene, old) and not any(command.why_not(scene)):
             command.run(scene)
-            done.append((old, new))
-    return tuple(done)
 
 
 class Carry(Command, frozen=True):

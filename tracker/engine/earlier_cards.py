@@ -63,13 +63,8 @@ def _changed_cards(fight: Fight, field: str) -> Iterator[tuple[Who, Card]]:
 
 def _in_earlier_results(history: History, who: Who, now: Card) -> EarlierCard | None:
     found, first = None, history.first_version(history.done - 1)
-    for each in reversed(
-        [
-            each
-            for each in _cards_played(history, who)
-            if each.first < first and history.steps[each.first].kind == "exchange"
-        ]
-    ):
+    fought = (each for each in _cards_played(history, who) if history.steps[each.first].kind == "exchange")
+    for each in reversed([each for each in fought if each.first < first]):
         if each.face == now.face or (found and each.face != found.face):
             break
         found = EarlierCard(who, each.face, Amend(cards=(*["?"] * each.place, str(now)), back=each.back))

@@ -123,7 +123,8 @@ def carrying(
     scene, keys = fight.scene(), character_keys(fight.history, fight.encounter)
     pairs = list(zip(party.members, counterparts(fight, party), strict=True))
     scene.quiet = True
-    renamed = rename_teams(scene, party.renamed)
+    # Ahead of the step, so that the places are worked out under the new names.
+    rename_teams(scene, party.renamed)
     homes = _home_teams(scene, party)
     places = {
         team.name: _team_here(scene, team, [who for m, who in pairs if who and m.fields["team"] == team.name], homes)
@@ -142,8 +143,9 @@ def carrying(
             updates.append(Update(who, replace(member, character=None if key == keys[who] else key), team))
     used = {each.team for each in updates} | {each.fields["team"] for each in newcomers}
     teams = tuple(replace(team, name=places[team.name]) for team in party.teams if places[team.name] in used)
-    step = Carry(caption, tuple(updates), tuple(newcomers), teams, tuple(leaving), party.also, house_rules)
-    step = replace(step, renamed=renamed)
+    step = Carry(
+        caption, tuple(updates), tuple(newcomers), teams, tuple(leaving), party.also, house_rules, renamed=party.renamed
+    )
     for refusal in step.why_not(scene):
         raise refusal
     step.run(scene)

@@ -52,10 +52,8 @@ class Step(Record, frozen=True):
 
     def changed_teams(self) -> tuple[Who, ...]:
         """Those whom it has put on another of the teams that there were."""
-        before, kept = (
-            {each.id: each.team for each in self.before.combatants},
-            {t.name for t in self.before.frame.teams},
-        )
+        before = {each.id: each.team for each in self.before.combatants}
+        kept = {team.name for team in self.before.frame.teams}
         moved = (each for each in self.after.combatants if before.get(each.id, each.team) != each.team)
         return tuple(each.id for each in moved if each.team in kept)
 

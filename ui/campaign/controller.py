@@ -21,7 +21,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, shortened
 from ui.campaign.held_question import HeldQuestion
 from ui.campaign.next_fight import carry_to
-from ui.campaign.page_undo import Change, PageUndo, party_step
+from ui.campaign.page_undo import Change, PageUndo, party_change_title, party_step
 from ui.campaign.party_update import PartyUpdate
 from ui.campaign.repair import repairs
 from ui.context.actions import Action
@@ -139,11 +139,13 @@ class CampaignController(QObject):
         with self.refusals_told():
             before = campaign.party().history.done
             change()
-            title = "The party's rest" if party.has_just_rested(campaign) else "The change to the party"
-            step = party_step(campaign, title) if campaign.party().history.done != before else None
-            offers: list[Offer] = [("Undo", partial(undo, step))] if step or unsettle else []
+            step = party_step(campaign) if campaign.party().history.done != before else None
+            take_back = partial(undo, step)
+            offers: list[Offer] = [("Undo", take_back)] if step or unsettle else []
             if offers and self.shown is campaign:
-                offers = [self.page_undo.note(step if step and not unsettle else Change(title, offers[0][1]))]
+                # What `unsettle` undoes cannot be redone.
+                noted = step if step and not unsettle else Change(party_change_title(campaign), take_back)
+                offers = [self.page_undo.note(noted)]
             self.tell("good", done, *offers)
             self._follow_party(campaign)
         self.changed.emit()

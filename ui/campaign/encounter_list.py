@@ -233,11 +233,10 @@ class EncounterList(Surface):
 
     def _rename(self, file: str, title: str) -> None:
         """Raises `Refusal`."""
-        path = self._campaign.folder / file
-        engine = open_encounter(path)
-        new = Title(title, secret=not _has_public_title(engine.fight))
-        back = Title(engine.fight.encounter.title, secret=engine.fight.encounter.secret_title)
-        give = partial(_give_title, self._controller, path)
+        fight = self._campaign.fight(file)
+        new = Title(title, secret=not _has_public_title(fight))
+        back = Title(fight.encounter.title, secret=fight.encounter.secret_title)
+        give = partial(_give_title, self._controller, self._campaign.folder / file)
         change = Change(f"Rename {self._chapters[file].name}", partial(give, back), partial(give, new))
         give(new)
         self._controller.page_undo.note(change)

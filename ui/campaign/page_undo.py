@@ -23,7 +23,11 @@ class Change(NamedTuple):
     redo: Work | None = None
 
 
-def party_step(campaign: Campaign, title: str) -> Change:
+def party_change_title(campaign: Campaign) -> str:
+    return "The party's rest" if party.has_just_rested(campaign) else "The change to the party"
+
+
+def party_step(campaign: Campaign) -> Change:
     """The step that the party's file has just made."""
     after = campaign.party().history.done
 
@@ -32,7 +36,7 @@ def party_step(campaign: Campaign, title: str) -> Change:
             raise Refusal("The party has changed since. Edit the party to undo its steps one by one.")
         engine.do(command)
 
-    return Change(title, partial(travel, Undo(), after), partial(travel, Redo(), after - 1))
+    return Change(party_change_title(campaign), partial(travel, Undo(), after), partial(travel, Redo(), after - 1))
 
 
 def _last_step(campaign: Campaign) -> tuple[int, Step | None] | None:
@@ -55,7 +59,7 @@ class PageUndo:
     def show(self, campaign: Campaign) -> None:
         """Call it as the page comes up."""
         if campaign is not self._campaign or _last_step(campaign) != self._party:
-            rest = [party_step(campaign, "The party's rest")] if party.has_just_rested(campaign) else []
+            rest = [party_step(campaign)] if party.has_just_rested(campaign) else []
             self._campaign, self._done, self._undone = campaign, rest, []
         self._offer()
 

@@ -140,8 +140,11 @@ class LastResult(Surface):
         fight = after()
         return fight.pending is not None or fight.history.last_result() != self._session.fight.history.last_result()
 
+    def _has_new_value(self) -> bool:
+        return self._editing is not None and self.box.entry.text().strip() not in ("", self._editing.shown)
+
     def _not_amended(self) -> str:
-        typed = self._editing and self.isVisible() and self.box.entry.text().strip() not in ("", self._editing.shown)
+        typed = self.isVisible() and self._has_new_value()
         return "Press Enter to make the amendment that you typed, or Esc to drop it." if typed else ""
 
     # Showing
@@ -331,7 +334,7 @@ class LastResult(Surface):
 
     def _take_typed(self) -> bool:
         """Amend by what is typed, if anything, before the box is put to another use. Returns whether it is free."""
-        if self._editing is None or self.box.entry.text().strip() in ("", self._editing.shown):
+        if not self._has_new_value():
             return True
         self._amend()
         return self._editing is None and not self._session.fight.pending
@@ -352,7 +355,7 @@ class LastResult(Surface):
 
     def _amend(self) -> None:
         slot, text = self._editing, self.box.entry.text().strip()
-        if slot is None or text in ("", slot.shown):
+        if slot is None or not self._has_new_value():
             self.leave()
             return
         try:

@@ -1,13 +1,11 @@
 """The last result in words: a headline, a line or two, and a button for the whole if those are cut short."""
 
-from collections import Counter
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 
 from tracker.model.history import Step
-from tracker.model.log import LogLine
-from tracker.model.records import Who
+from tracker.model.log import LogLine, health_gained
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.text.sentences import listing
 from ui.exchange.fitted_label import FittedLabel
@@ -29,14 +27,14 @@ def _in_two(detail: str) -> list[str]:
 
 def _several_blows(step: Step, log: list[LogLine]) -> str:
     """A headline for a step that several attackers share. Under one of their blows, each fall would seem its work."""
-    blows = [fact for line in log for fact in line.facts if fact.kind == "damage" and fact.by is not None]
-    names = {each.id: each.name for each in step.after.combatants}
-    if not (step.recipe and step.recipe.actors[1:]) or len({each.by for each in blows}) < 2:
+    if not (step.recipe and step.recipe.actors[1:]):
         return ""
-    taken = Counter[Who]()
-    for each in blows:
-        taken[each.who] += each.amount
-    return listing((f"{names[who]} takes {amount}" for who, amount in taken.items() if who in names), most=3)
+    blows = [fact for line in log for fact in line.facts if fact.kind == "damage" and fact.by is not None]
+    if len({each.by for each in blows}) < 2:
+        return ""
+    names = {each.id: each.name for each in step.after.combatants}
+    taken = (f"{names[who]} takes {-gain}" for who, gain in health_gained(blows).items() if who in names)
+    return listing(taken, most=3)
 
 
 class ResultWords(QWidget):

@@ -104,7 +104,8 @@ class Curtain(QObject):
         self.note_what_is_seen()
 
     def _show_title(self) -> None:
-        self._draw("and players see nothing of the fight itself", [], shows_title=True)
+        self._set(True)
+        self._draw("and players see nothing of the fight itself", [])
 
     def _stepped(self) -> None:
         if (session := self._context.session) is None or self._fight is None:
@@ -134,9 +135,9 @@ class Curtain(QObject):
             self._safe = seen, secrets
         return bool(secrets)
 
-    def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False, shows_title: bool = False) -> None:
+    def _draw(self, reason: str, offers: Sequence[Offer], blank: bool = False) -> None:
         self._safe = None
-        if blank or shows_title or not self._show.curtain:
+        if blank or not self._show.curtain:
             self._set(True, blank)
         lift = Deliberate("Lift the curtain", partial(self._context.actions.trigger, "curtain"))
         self._context.notices.post(_NOTICE, "accent", f"The curtain is drawn, {reason}.", [*offers, lift])

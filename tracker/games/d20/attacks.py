@@ -1,7 +1,6 @@
 """Attacks: one, or a whole routine."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Annotated, Literal, Self
 
 from msgspec.structs import replace
@@ -84,9 +83,12 @@ class Attack(Command, frozen=True):
     def lasting_mend(self, scene: D20Scene) -> Mend | None:
         """A blade that was silvered in one blow is silvered in the next."""
         material = next((each for each in MATERIALS if getattr(self, each)), None)
-        known, used = scene.sheet(self.who).actions, None
-        with suppress(Refusal):
-            used = next((each for each in known if material and each.parts.name == self.action(scene).name), None)
+        try:
+            name = self.action(scene).name if material else None
+        except Refusal:
+            return None
+        known = scene.sheet(self.who).actions
+        used = next((each for each in known if each.parts.name == name), None)
         if used is None or used.parts.material or not used.parts.is_attack:
             return None
         actions = [Action.of(replace(each.parts, material=material)) if each is used else each for each in known]

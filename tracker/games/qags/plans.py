@@ -111,6 +111,12 @@ class Pair(Command, frozen=True):
         return f"Line up against {scene.name(self.target)}"
 
 
+def _break_off(scene: QagsScene, who: Who, opponents: frozenset[Who]) -> None:
+    sheet = scene.sheet(who)
+    closing = tuple(way for way in sheet.closing if way.target not in opponents)
+    scene.update(who, pairings=without(sheet.pairings, opponents), closing=closing)
+
+
 class Unpair(Command, frozen=True):
     """Break off: end someone's pairings and any closing in, with one opponent or with all."""
 
@@ -128,8 +134,7 @@ class Unpair(Command, frozen=True):
         for each in scene:
             sheet = each.sheet
             if each.id in leaving:
-                closing = tuple(way for way in sheet.closing if way.target not in opponents)
-                scene.update(each.id, pairings=without(sheet.pairings, opponents), closing=closing)
+                _break_off(scene, each.id, opponents)
             elif each.id in opponents and sheet.pairings:
                 kept = (one for one in sheet.pairings if one.kind != "melee" or one.targets[0] not in leaving)
                 scene.update(each.id, pairings=tuple(kept))
@@ -137,9 +142,7 @@ class Unpair(Command, frozen=True):
 
     def _among_teammates(self, scene: QagsScene) -> None:
         for who, others in aimed_at_teammates(scene, self.who).items():
-            sheet = scene.sheet(who)
-            closing = tuple(way for way in sheet.closing if way.target not in others)
-            scene.update(who, pairings=without(sheet.pairings, others), closing=closing)
+            _break_off(scene, who, others)
         scene.say("The GM unpairs ", *named(self.who), " and their own team")
 
     def title(self, scene: QagsScene) -> str:

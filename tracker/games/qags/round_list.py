@@ -23,14 +23,13 @@ Opponents = dict[str, list[Who]]
 def short_names(scene: QagsScene, ids: Iterable[Who]) -> str:
     """Such as "Baron, Goon 1, 3": numbered teammates share one name."""
     cast = [scene[who] for who in ids]
-    names = [each.name for each in cast]
-    if len(names) == 1:
-        return names[0]
+    if len(cast) == 1:
+        return cast[0].name
     parts = []
     for _, fellows in groupby(cast[:_MOST_NAMES], key=lambda each: (each.team, split_number(each.name)[0])):
         first, *others = (each.name for each in fellows)
         parts += [first, *(str(split_number(name)[1] or name) for name in others)]
-    rest = len(names) - _MOST_NAMES
+    rest = len(cast) - _MOST_NAMES
     return ", ".join(parts) + f" and {rest} more" * (rest > 0)
 
 
