@@ -1,6 +1,5 @@
 """The last result in words: a headline, a line or two, and a button for the whole if those are cut short."""
 
-
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget, QWidgetAction
 

@@ -418,3 +418,14 @@ def test_the_box_that_hides_new_rows_offers_to_hide_the_foes_just_typed(gm):
     assert not any(each.hidden for each in gm.session.scene)
     gm.key("Ctrl+B", "F4")
     assert [each.name for each in gm.session.scene if each.hidden] == ["Assassin"]
+
+
+def test_the_offer_to_hide_names_only_those_whom_done_would_still_show(gm):
+    gm.start("qags", "team P players\nadd Ann team=P\nteam Foes").key("F4")
+    for name in ("Spy", "Imp"):
+        gm.session.do(f"add {name} team=Foes")
+    gm.workspace.grid.pane.hidden.setChecked(True)
+    gm.session.do("set Spy hidden")
+    assert gm.window.context.notices.messages() == ["The box is for rows to come. Done still shows Imp."]
+    gm.session.do("remove Imp")
+    assert not gm.window.context.notices.messages()

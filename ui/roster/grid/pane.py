@@ -84,6 +84,7 @@ class GridPane(Surface):
         self.cells.updated.connect(self._follow_cells)
         self.cells.refused.connect(self._complain)
         session.refused.connect(self._show_refusal)
+        session.changed.connect(self._follow_offer)
         context.session_changed.connect(self._withdraw_offer)
 
     def start(self) -> None:
@@ -123,18 +124,19 @@ class GridPane(Surface):
 
     def _offer_to_hide_the_typed(self, hiding: bool) -> None:
         """The GM may have thought of the box only after typing them."""
-        self._withdraw_offer()
         if hiding and (typed := self._about_to_show()):
             message = f"The box is for rows to come. Done still shows {title_names(self._session.scene, typed)}."
-            self._notices.post(_NOTICE, "accent", message, [("Hide them too", partial(self._hide, typed))])
+            hide = partial(self._session.do, Set(typed, {"hidden": True}))
+            self._notices.keep_up(_NOTICE, "accent", message, [("Hide them too", hide)], typed)
+        else:
+            self._withdraw_offer()
+
+    def _follow_offer(self) -> None:
+        if self._notices.banner(_NOTICE):
+            self._offer_to_hide_the_typed(self.hidden.isChecked())
 
     def _withdraw_offer(self) -> None:
         self._notices.clear(_NOTICE)
-
-    def _hide(self, ids: tuple[Who, ...]) -> None:
-        self._withdraw_offer()
-        if here := tuple(who for who in ids if who in self._session.scene):
-            self._session.do(Set(here, {"hidden": True}))
 
     def why_unsaved(self) -> str:
         """Empty if every cell is saved."""
