@@ -1,7 +1,9 @@
 """A second reading of a refused line, in which a name such as Thug 2 needs no quotes."""
 
+from tracker.scene.name_lookup import shortens
+from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
-from tracker.text.sentences import fold
+from tracker.text.sentences import closest, fold
 from tracker.text.tokens import quote, split_pair
 
 # Every run of words is tried, so a longer line has to have its quotes.
@@ -16,9 +18,27 @@ def with_names_quoted(words: list[str], scene: AnyScene) -> list[str]:
     joined, start = [], 0
     while start < len(words):
         runs = ((end, _as_names(words[start:end], names)) for end in range(len(words), start + 1, -1))
-        start, word = next(((end, word) for end, word in runs if word), (start + 1, words[start]))
+        numbered = _numbered_name(words[start : start + 2], scene)
+        otherwise = (start + 2, quote(numbered)) if numbered else (start + 1, words[start])
+        start, word = next(((end, word) for end, word in runs if word), otherwise)
         joined.append(word)
     return joined
+
+
+def _numbered_name(pair: list[str], scene: AnyScene) -> str | None:
+    """Goblin 2 for "gob 2". A misspelt "Gobiln 2" stays as it is, so that its refusal can say who was meant."""
+    if not (pair[1:] and pair[1].isascii() and pair[1].isdigit() and pair[0].isalpha()):
+        return None
+    typed, numbered = fold(pair[0]), ((*split_number(each.name), each.name) for each in scene)
+    stems = {fold(stem): name for stem, number, name in numbered if str(number) == pair[1]}
+    if any(fold(each.name) == typed for each in scene):
+        return None
+    found = [name for stem, name in stems.items() if shortens(typed, stem)]
+    if len(found) == 1:
+        return found[0]
+    # A shortening of someone else's name is no misspelling.
+    is_misspelt = not any(shortens(typed, each.name) for each in scene) and closest(typed, stems)
+    return " ".join(pair) if is_misspelt else None
 
 
 def _as_names(run: list[str], names: set[str]) -> str | None:

@@ -48,3 +48,18 @@ def test_a_line_that_makes_sense_as_it_stands_is_read_so():
 )
 def test_what_is_still_refused_says_why(line, words):
     assert words in refusal(play("qags", CAST), line).message
+
+
+@pytest.mark.parametrize(
+    ("line", "whole"), [("damage th 2 5", "damage Thug 2 5"), ("pair br thu 3", "pair Bram Thug 3")]
+)
+def test_a_numbered_name_can_be_shortened(line, whole):
+    assert read(line) == read(whole)
+
+
+def test_a_misspelt_numbered_name_is_told_who_was_meant():
+    assert str(refusal(play("qags", CAST), "shoot Bram Thgu 2")) == 'Nobody is called "Thgu 2". Did you mean "Thug 2"?'
+
+
+def test_a_number_after_someone_s_whole_name_is_not_another_s():
+    assert "one word too many" in str(refusal(play("qags", f"{CAST}\nadd Th"), "melee Bram Th 2"))
