@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from tests.ui.panels.menus import choose
+from tracker.players.view import player_view
 from ui.panels.highcard import page
 
 DUEL = "add Ann card=9\nadd Bob card=3\nadd Cy card=K"
@@ -151,7 +152,7 @@ def test_no_button_shows_a_letter_that_the_orders_box_would_take(gm):
     assert [each.key for each in buttons] == ["", "", ""]
     gm.key("Esc")
     assert [each.key for each in buttons] == ["C", "T", "D"]
-    assert all(each.reason for each in (gm.panel.count, gm.panel.timed, gm.panel.off))
+    assert all(each.reason for each in (gm.panel.count, gm.panel.timed)) and not gm.panel.off.key
 
 
 def test_a_suit_typed_after_a_rank_deals_no_card_and_gives_no_order(gm):
@@ -379,3 +380,16 @@ def test_a_half_typed_order_does_not_pass_to_the_other_side(gm):
     for line, left in (("amend cards=Q", "Kneel"), ("amend cards=2", ""), ("undo", "Kneel")):
         gm.line(line)
         assert gm.panel.order.text() == left
+
+
+def test_clear_puts_a_result_away_but_neither_at_esc_nor_over_a_typed_order(gm):
+    gm.start("highcard", f"{DUEL}\ncombat Ann Bob now")
+    gm.type("Sit")
+    gm.click(gm.panel.off)
+    gm.check("table winner=Ann")
+    assert "give the order" in str(gm.refusal)
+    gm.key("Esc", "Esc")
+    gm.check("table winner=Ann")
+    gm.click(gm.panel.off)
+    gm.check("table winner=none")
+    assert "Cy" in str(player_view(gm.session.fight).stage)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, Combat
+from tracker.games.highcard.commands import COMMANDS, COUNT_WORDS, ClearFight, Combat
 from tracker.games.highcard.marks import side_mark
 from tracker.games.highcard.orders import order_detail, rebind_order
 from tracker.games.highcard.state import HighCardScene, HouseRules, Sheet, Side, Table, is_hidden_fight, total
@@ -68,6 +68,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         "resolve": "Three! Resolve",
         "order": "Give an order",
         "clear-orders": "Clear all orders",
+        "clear-fight": "Clear the fight from the player screen",
         "deal": "Deal cards",
     }
     columns = (Column("card", "Card", "card"), Column("order", "Order", "text"))
@@ -86,11 +87,18 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
     def settle(self, scene: HighCardScene) -> None:
         if scene.table.last_public_fight and scene.table.sides and not is_hidden_fight(scene):
             scene.set_table(last_public_fight=None)
+            if not any(line.public for line in scene.log):
+                # The words of the earlier fight would otherwise stand under this one.
+                caller, target = (side.main for side in scene.table.sides)
+                public = (caller, " calls combat on ", target)
+                scene.say("Players now see the fight between ", caller, " and ", target, public=public)
         for each in scene:
             if each.sheet.last_public_order and not each.sheet.order:
                 scene.update(each.id, last_public_order=None)
 
     def command_between(self, before: _State, after: _State) -> Command | None:
+        if before.table.resolved and after.table == Table():
+            return ClearFight()
         if not after.table.counting or before.table.counting:
             return None
         caller, target = after.table.sides

@@ -204,6 +204,25 @@ class CallOff(Command, frozen=True):
         scene.table = Table(last_public_fight=scene.table.last_public_fight)
 
 
+class ClearFight(Command, frozen=True):
+    """Put a fight that is over away, so that the players see everyone again. Its result and its order stand."""
+
+    verb = "clear-fight"
+
+    def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
+        if scene.table.counting:
+            yield Refusal("A count is running: resolve it, or call it off.")
+        elif not (scene.table.sides or scene.table.last_public_fight):
+            yield Refusal("No fight is on the player screen.")
+
+    def run(self, scene: HighCardScene) -> None:
+        scene.table = Table()
+        scene.say("The GM clears the fight from the player screen")
+
+    def title(self, scene: HighCardScene) -> str:
+        return "Clear the fight"
+
+
 def _put_amended_sides(scene: HighCardScene, sides: Sequence[Side]) -> None:
     """Each change is told, since the lines of the count stay in the log and name those who were there at first."""
     counted = scene.table.sides
@@ -265,4 +284,4 @@ class Resolve(Command, frozen=True):
         return f"{scene.name(calling)} against {scene.name(scene.known_target(calling, called))}"
 
 
-COMMANDS = (Combat, Support, Withdraw, Lead, CountOn, CallOff, Resolve, GiveOrder, ClearOrders, Deal)
+COMMANDS = (Combat, Support, Withdraw, Lead, CountOn, CallOff, Resolve, GiveOrder, ClearOrders, Deal, ClearFight)

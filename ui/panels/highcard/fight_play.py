@@ -7,6 +7,7 @@ from time import monotonic
 
 from tracker.games.highcard.commands import (
     CallOff,
+    ClearFight,
     Combat,
     CountOn,
     Lead,
@@ -45,7 +46,7 @@ class FightPlay(FightPage):
         self.count.blocked.connect(self._count_on)
         self.timed.clicked.connect(self._time)
         self.timed.blocked.connect(self._time)
-        self.off.clicked.connect(self._stop)
+        self.off.clicked.connect(self._clear)
         self.give.done.connect(self._order_given)
         session.picked.connect(self._pick)
         session.selection_changed.connect(self._move_on)
@@ -135,13 +136,16 @@ class FightPlay(FightPage):
             if joining := tuple(who for who in ids if who not in mains):
                 self.session.do(Support(joining, mains[place]))
             return
+        if not self._waits_for_the_order():
+            self._draft.join(place, ids)
+            self._refresh()
+
+    def _waits_for_the_order(self) -> bool:
+        """Other sides would take its box away."""
         if reason := self._order_not_given():
-            # New sides would take the box away.
             self.session.refused.emit(Refusal(reason), None)
             self.order.setFocus()
-            return
-        self._draft.join(place, ids)
-        self._refresh()
+        return bool(reason)
 
     def _lead(self, who: Who) -> None:
         if not self._draft:
@@ -186,6 +190,16 @@ class FightPlay(FightPage):
         else:
             self._timer.stop()
         self._refresh()
+
+    def _clear(self) -> None:
+        if self._clears_the_fight:
+            self._clear_the_fight()
+        else:
+            self._stop()
+
+    def _clear_the_fight(self) -> None:
+        if not self._waits_for_the_order():
+            self.session.do(ClearFight())
 
     def _stop(self) -> None:
         if self._table.counting:

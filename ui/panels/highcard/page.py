@@ -70,6 +70,10 @@ class FightPage(Panel):
         table: Table = self.session.scene.table
         return table
 
+    @property
+    def _clears_the_fight(self) -> bool:
+        return not (self._draft or self._table.counting) and bool(self._table.sides or self._table.last_public_fight)
+
     def _shown(self) -> Sequence[Side | None]:
         return self._draft.sides if self._draft or not self._table.sides else self._table.sides
 
@@ -113,7 +117,11 @@ class FightPage(Panel):
         self.lamps.set_count(3 if over else table.count if table.counting else 0)
         self.timed.setChecked(self._timer.isActive())
         self.off.setText("Call off" if table.counting else "Clear")
-        self.off.set_reason(None if table.counting or drafting else "No sides are being chosen.")
+        # Esc is pressed too freely to make a step.
+        self.off.set_key("" if self._clears_the_fight else "Esc")
+        self.off.setToolTip("The players see everyone again. The result stands." * self._clears_the_fight)
+        busy = table.counting or drafting or self._clears_the_fight
+        self.off.set_reason(None if busy else "No sides are being chosen.")
         for button in (self.count, self.timed):
             button.set_reason(CHOOSE_SIDES if self.proposal() is None else None)
         blank = len(Deal().without_a_card(self.session.scene))

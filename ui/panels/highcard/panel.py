@@ -96,6 +96,7 @@ class HighCardPanel(FightPlay):
             fight("count", "Count on", self._count_on),
             fight("timed", "Timed count", self._time, checked=self._timer.isActive),
             fight("call-off", "Call the fight off", self._stop),
+            fight("clear-fight", "Clear the fight from the player screen", self._clear_the_fight),
             fight("deal", "Deal to everyone who has no card", self.deal.click, section=1),
             fight("clear-orders", "Clear all orders", lambda: self.session.do(ClearOrders()), section=1),
         ]

@@ -13,6 +13,8 @@ RULINGS = {
     "changing sides": "support Cy,Di Ann; support Cy Bob; support Di Ann; resolve; ? table totals=10,11",
     "withdrawing": "support Cy Ann; ! withdraw Di; ! withdraw Ann; withdraw Cy; resolve; ? table totals=9,10",
     "calling off": "call-off; ! resolve force; ! support Cy Ann force; ! call-off; ? table totals=none",
+    "clearing": "! clear-fight; resolve; order Go; clear-fight; ? table winner=none; ? Ann order=Go; ! clear-fight",
+    "amending once cleared": "resolve; order Go; clear-fight; amend cards=K,?; ? Ann order=none; ? table winner=none",
     "removing a main combatant calls it off": "remove Bob; ! resolve; combat Ann Cy",
     "removing a supporter": "support Cy,Di Ann; remove Cy; resolve; ? table totals=10,10 winner=none; ! order Go force",
     "no order before three": "! order Go force",
@@ -57,3 +59,8 @@ def test_a_sum_never_betrays_a_hidden_supporter():
     hidden = "house-rule show-cards yes\nset Cy hidden\n"
     assert cards_shown(hidden + "support Cy Bob\nresolve") == [("9", "9"), ("10", "10")]
     assert cards_shown(hidden + "support Cy Ann\nresolve") == [(None, ""), (None, "")]
+
+
+def test_a_revealed_fight_does_not_stand_over_the_words_of_an_earlier_one():
+    view = player_view(play("highcard", CAST + "resolve\nset Di hidden\ncombat Di Cy now\nset Di hidden=no").fight)
+    assert (view.stage.banner, view.result) == ("Di wins", ("Di calls combat on Cy",))
