@@ -45,7 +45,7 @@ class GM:
 
     def quit(self):
         if self.window is not None:
-            self.window.close()
+            self.window.files.insist(self.window.close)
             self.window.deleteLater()
             self.window = None
             self.settle()

@@ -1,6 +1,7 @@
 """A plain form for any command, made from its annotations."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
@@ -13,6 +14,7 @@ from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
 from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -111,6 +113,12 @@ class CommandForm(KeepsEnter):
         about = Label(help.summary(command), "muted", wrap=True)
         self.setLayout(column(about, self._grid, row(self.button, self.overrule)))
         self.fill(values or {})
+        session.leaving_guards.append(self._not_done)
+        self.destroyed.connect(partial(_forget, session.leaving_guards, session.leaving_guards[-1]))
+
+    def _not_done(self) -> str:
+        typed = self.isVisible() and any(each.is_dirty() and not each.is_blank() for each in self.editors.values())
+        return f"The form {quoted(self.button.text())} is filled in, but not carried out." if typed else ""
 
     def fill(self, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
@@ -149,6 +157,8 @@ class CommandForm(KeepsEnter):
             refusal = error
         self._show(refusal)
         if refusal is None:
+            for editor in self.editors.values():
+                editor.mark_clean()
             self.done.emit()
 
     def _show(self, refusal: Refusal | None) -> None:
@@ -156,6 +166,10 @@ class CommandForm(KeepsEnter):
         self.overrule.setVisible(isinstance(refusal, Forbidden))
         if refusal and refusal.field in self.editors:
             self.editors[refusal.field].setFocus()
+
+
+def _forget(guards: list[Callable[[], str]], guard: Callable[[], str], _destroyed: object = None) -> None:
+    guards[:] = (each for each in guards if each is not guard)
 
 
 def show_form(context: WindowContext, verb: str, values: Mapping[str, Any] | None = None) -> None:

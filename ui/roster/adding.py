@@ -13,6 +13,7 @@ from tracker.library.typed_fields import typed_edits
 from tracker.scene.placement import find_team, side_team
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
 from ui.context.session import Session
 from ui.roster.creatures import creatures_for
 from ui.widgets import Button, ErrorLabel, column, row
@@ -57,6 +58,11 @@ class AddStrip(QWidget):
         self.setLayout(column(self.error, *lines, gap=4))
         self._scene = session.scene
         session.changed.connect(self._follow_team)
+        session.leaving_guards.append(self._not_added)
+
+    def _not_added(self) -> str:
+        typed = self.name.text().strip() if self.isVisible() else ""
+        return typed and f"{quoted(typed)} is typed in the Add box, but not added."
 
     def _follow_team(self) -> None:
         """A team that is renamed or merged would be founded anew under its old name, which is still in the box."""

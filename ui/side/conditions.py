@@ -13,6 +13,7 @@ from tracker.model.fields import fields_of
 from tracker.scene.field_text import read_cell
 from tracker.scene.gm_texts import GmText, combatant_texts
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import quoted
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
@@ -43,8 +44,13 @@ class Conditions(QWidget):
         self.setLayout(column(self._flow, row(self.text, self.rounds, self.secret, gap=6), self.error, gap=4))
         self.error.hide()
         session.changed.connect(self._drop_stale_refusal)
+        session.leaving_guards.append(self._not_given)
         self._asking = session.fight.pending is not None
         self.rounds.setVisible(session.rules.round(session.scene.table) is not None)
+
+    def _not_given(self) -> str:
+        typed = self.text.text().strip() if self.isVisible() else ""
+        return typed and f"The condition {quoted(typed)} is typed on the sheet, but not given."
 
     def _drop_stale_refusal(self) -> None:
         """A refusal for an open question goes with that question. What was typed stays."""

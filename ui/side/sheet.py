@@ -67,6 +67,7 @@ class SheetView(QWidget):
         self.setLayout(column(self._hint, self._body, margin=(0, 6, 0, 0)))
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
+        session.leaving_guards.append(self._not_saved)
         self._body.hide()
         self._hint.setHidden(bool(session.selection))
         self._built = False
@@ -158,6 +159,13 @@ class SheetView(QWidget):
         self.grid.show_refusals([*sentences[:_MOST_REASONS], *[f"And {more} more."] * (more > 0)])
         for name, editor in self.editors.items():
             editor.mark_refused((self._editing, name) in self._refused)
+
+    def _not_saved(self) -> str:
+        scene = self._session.scene
+        for ids, name in reversed(self._refused):
+            if present := self._present(ids):
+                return f"{scene.rules.fields[name].label} of {title_names(scene, present)} is not saved on the sheet."
+        return ""
 
     def _offered(self) -> dict[str, Any]:
         scene = self._session.scene
