@@ -21,6 +21,7 @@ from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.arguments import positionals
+from tracker.syntax.flag_words import is_before_a_flag
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import closest, fold, key_of
 from tracker.text.tokens import quote
@@ -51,7 +52,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(held_back)
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection))
-        command = _with_its_sheet(parser.parse(command, rules, scene), command, scene)
+        command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
     command = _held_back(command, fight, scene) or _still_secret(command, scene)
     if isinstance(command, Add):
         from tracker.library.reinforcements import fitted_in
@@ -71,6 +72,20 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
     return Meant(as_the_window_adds(command, rules, scene), doubt)
 
 
+def _read_add(line: str, fight: Fight, scene: AnyScene) -> Command:
+    """The Add box's "Igor as Priest" too. Put in quotes, as the refusal advises, all of it would be shown."""
+    from tracker.syntax.name_secrets import split_secrets
+    from tracker.syntax.newcomer import read_newcomer
+
+    try:
+        return parser.parse(line, fight.rules, scene)
+    except Refusal:
+        typed = line.strip().partition(" ")[2]
+        if not split_secrets(typed.partition("=")[0])[1].keys() & {"alias"}:
+            raise
+        return read_newcomer(typed, fight.rules, scene)
+
+
 def _with_its_sheet(command: Command, line: str, scene: AnyScene) -> Command:
     """From the bestiary, as in the Add box, unless the fight has namesakes to be like."""
     from tracker.library.bestiary import has_bestiary
@@ -84,6 +99,7 @@ def _with_its_sheet(command: Command, line: str, scene: AnyScene) -> Command:
 
 def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
     """As secret, if its text says so or nearly spells a secret name. A warning would come after it was read."""
+    is_from_a_box = not isinstance(command, str)
     if isinstance(command, str):
         kind = fight.rules.verbs.get(parser.first_word(command))
         if kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
@@ -93,7 +109,8 @@ def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command
     if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
         return None
     start, _, mark = text.rpartition(" ")
-    if start and fold(mark) in ("(secret)", "(hidden)", "[secret]", "[hidden]"):
+    is_flag = is_from_a_box and mark == "secret" and is_before_a_flag(start.split())
+    if start and (is_flag or fold(mark) in ("(secret)", "(hidden)", "[secret]", "[hidden]")):
         return replace(command, text=start, secret=True)
     return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
 
@@ -133,6 +150,10 @@ def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) 
         return (
             Set(tuple(selection), {"hidden": hidden}) if selection and key_of(word) not in fight.rules.verbs else None
         )
+    wanted = fold(names.strip().strip('"'))
+    members = tuple(each.id for each in scene if wanted in map(fold, filter(None, (each.team, each.group))))
+    if members and all(fold(each.name) != wanted for each in scene):
+        return Set(members, {"hidden": hidden})
     return parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
 
 

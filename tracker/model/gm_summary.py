@@ -66,3 +66,7 @@ class Reserve(Record, frozen=True, order=True):
 
 TURN_BACK = Chip("", "Turn back", "accent", "Gets a turn back, which counts as a Pass unless it is played")
 HIDDEN = Chip("hidden", "Hidden", "muted", "Hidden from the players")
+
+
+def alias_chip(alias: str) -> Chip:
+    return Chip("eye", alias, "muted", f"Players see: {alias}")

@@ -27,4 +27,9 @@ def is_word_of_text(flag: Field, word: str, text: list[str] | None, last: bool) 
         return True
     if text is None:
         return False
-    return len(text) > 1 or not last or fold(text[0]) in _PHRASE_STARTS or text[0].endswith(("'s", "’s"))
+    return not (last and is_before_a_flag(text))
+
+
+def is_before_a_flag(text: list[str]) -> bool:
+    """Whether these are one word, which makes no phrase with a "secret" or "public" after it."""
+    return len(text) == 1 and fold(text[0]) not in _PHRASE_STARTS and not text[0].endswith(("'s", "’s"))

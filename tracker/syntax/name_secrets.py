@@ -6,8 +6,11 @@ from tracker.model.records import MAX_NAME
 from tracker.text.patterns import pattern
 
 # In capitals, "The Hidden", "Hidden Dragon" and "Secret Agent" are names.
+# A disguise that has no alias yet can only be kept by hiding.
+_NEARLY = "hid+e?n?|hid+ne|(?:in )?hiding|unseen|disguised|in disguise"
 _HIDDEN = pattern(
-    r"(?i:[(\[](?:hidden|secret)[)\]])|(?<!\S)hidden(?!\S)|(?<![Tt]he) (?:Hidden|HIDDEN)$| secret$",
+    rf"(?i:[(\[](?:secret|{_NEARLY})[)\]])|(?<!\S)hidden(?!\S)|(?<![Tt]he) (?:Hidden|HIDDEN)$| secret$"
+    rf"|(?<![Tt]he) (?!hide$)(?:{_NEARLY})$",
 )
 _AS = r"(?i:(?:disguised |posing |known )?as|aka|a\.k\.a\.|alias)"
 _ALIAS = pattern(rf"(.+?)(?:,? {_AS} (.+)| ?[(\[]{_AS} (.+)[)\]])")

@@ -92,7 +92,7 @@ class Curtain(QObject):
         self._context.notices.clear(_NOTICE)
         if session is None:
             return
-        another, self._fight, self._seen = self._fight is not None, session.fight, {}
+        another, self._fight, self._seen = self._is_news(session.fight), session.fight, {}
         session.changed.connect(self._stepped)
         session.withheld_changed.connect(self.note_what_is_seen)
         if another and self._has_audience():
@@ -102,6 +102,13 @@ class Curtain(QObject):
             offers = [("Show its title" if frame.title else "Show its backdrop", self._show_title)] * bool(has_more)
             self._draw("so that players see nothing until you are ready", offers, blank=True)
         self.note_what_is_seen()
+
+    def _is_news(self, fight: Fight) -> bool:
+        """Not so the very fight that players saw last, back from the campaign's page or from a move to a campaign."""
+        if (last := self._fight) is None:
+            return False
+        was_seen = self._seen.get(last.history.done, False) is last.history.to_undo and not self._show.curtain
+        return not (was_seen and last.history.done and last.encounter == fight.encounter)
 
     def _show_title(self) -> None:
         self._set(True)

@@ -112,7 +112,9 @@ class RosterMenu(QObject):
         session, chosen = self._session, self._session.selection
         if not self._hidden():
             shown = tuple(who for who in chosen if not session.scene[who].hidden)
-            self._hidden_together = shown if chosen[1:] else self._hidden_together
+            # Hiding a team again, for a newcomer's sake, adds to those whom it hid before.
+            earlier = tuple(who for who in self._hidden_together if who in chosen and who not in shown)
+            self._hidden_together = (*earlier, *shown) if chosen[1:] else self._hidden_together
             session.do(Set(shown, {"hidden": True}))
             return
         hidden = tuple(who for who in self._hidden_together if who in session.scene)

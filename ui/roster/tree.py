@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from tracker.model.gm_summary import HIDDEN, TURN_BACK, Chip, Glance
+from tracker.model.gm_summary import HIDDEN, TURN_BACK, Chip, Glance, alias_chip
 from tracker.model.records import Who
 from tracker.scene.disguises import public_team_names
 from tracker.scene.field_text import spell_value
@@ -105,7 +105,7 @@ class RosterRow(Struct, frozen=True):
 
 def _disguise(alias: str | None, secret_name: bool = False) -> list[Chip]:
     if alias:
-        return [Chip("eye", alias, "muted", f"Players see: {alias}")]
+        return [alias_chip(alias)]
     return [Chip(SECRET_ICON, "Secret name", "muted", "Players do not see this name")] * secret_name
 
 

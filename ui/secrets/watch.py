@@ -1,6 +1,7 @@
 """The notices that follow a step which wrote secret text, or gave a secret away."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
@@ -18,6 +19,9 @@ from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 
+if TYPE_CHECKING:
+    from ui.secrets.sightings import Sightings
+
 _MOST_SHOWN = 3
 _FALSE_WIN = "false-win"
 
@@ -30,6 +34,7 @@ class SecretWatch(QObject):
         self._context = context
         self._shown: dict[str, SecretNotice] = {}
         self._done = 0
+        self._sightings: Sightings | None = None
         entry = Action("secrets", "Secrets…", self.show_page, "Players", section=3, enabled=context.has_session)
         context.actions.offer("secrets", [entry])
         context.session_changed.connect(self._follow_session)
@@ -45,6 +50,9 @@ class SecretWatch(QObject):
         for key in list(self._shown):
             self._withdraw(key)
         self._context.notices.clear(_FALSE_WIN)
+        if self._sightings:
+            self._sightings.withdraw()
+            self._sightings = None
         if session := self._context.session:
             self._done = session.fight.history.done
             session.changed.connect(self._review)
@@ -61,11 +69,18 @@ class SecretWatch(QObject):
             if not (self._context.notices.banner(key) and still_holds(fight.rules, fight.encounter, notice)):
                 self._withdraw(key)
         step, earlier, self._done = fight.history.to_undo, self._done, fight.history.done
-        if step and self._done > earlier:
-            for notice in secret_notices(fight.rules, step.before.onto(fight.encounter), fight.encounter)[:_MOST_SHOWN]:
+        made = (step, step.before.onto(fight.encounter)) if step and self._done > earlier else None
+        if made:
+            for notice in secret_notices(fight.rules, made[1], fight.encounter)[:_MOST_SHOWN]:
                 self._post(notice)
-        if self._context.notices.banner(_FALSE_WIN) or (step and self._done > earlier and _thins_out(fight, step)):
+        if self._context.notices.banner(_FALSE_WIN) or (made and _thins_out(fight, made[0])):
             self._warn_of_a_false_win(self._context.session)
+        if self._sightings is None and any(each.hidden for each in fight.encounter.combatants):
+            from ui.secrets.sightings import Sightings
+
+            self._sightings = Sightings(self._context.session, self._context.notices)
+        if self._sightings:
+            self._sightings.follow(made)
 
     def _warn_of_a_false_win(self, session: Session) -> None:
         from tracker.players.false_win import hidden_behind_a_win

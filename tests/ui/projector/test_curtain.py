@@ -130,3 +130,11 @@ def test_its_notice_says_when_the_secret_is_safe_again(booth):
     assert booth.context.notices.banner("curtain") is standing
     booth.do("set Ogre hidden")
     assert booth.show.curtain and "secret again" in booth.context.notices.banner("curtain").message()
+
+
+@pytest.mark.parametrize(("since", "shown"), [("", True), ("\nadd Dragon", False)])
+def test_only_the_very_fight_that_they_saw_comes_back_without_it(booth, since, shown):
+    booth.open("qags", CAST)
+    booth.context.set_session(None)
+    booth.context.set_session(Session(play("qags", CAST + since)))
+    assert ("Ogre" in booth.words()) == shown

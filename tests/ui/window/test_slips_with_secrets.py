@@ -42,6 +42,11 @@ def test_hiding_a_team_twice_leaves_its_ambushers_hidden(gm):
     [
         ("2 Imp hidden", "Imp", {"hidden": True}),
         ("Wraith (Hidden) hp=3", "Wraith", {"hidden": True, "hp": 3}),
+        ("Bat hiden", "Bat", {"hidden": True}),
+        ("Ghoul hid", "Ghoul", {"hidden": True}),
+        ("Wolf, hiding", "Wolf", {"hidden": True}),
+        ("Mina (disguised)", "Mina", {"hidden": True}),
+        ("Vex the unseen", "Vex the unseen", {}),
         ("Count Orlok as Old Butler, hidden", "Count Orlok", {"alias": "Old Butler", "hidden": True}),
         *((typed, "Troll", {"hidden": True}) for typed in ("Troll HIDDEN", "2 hidden Troll", "Troll [hidden]")),
         *((f"Vlad {words}", "Vlad", {"alias": "Cook"}) for words in ("As Cook", "(as Cook)", "disguised as Cook")),
@@ -78,3 +83,43 @@ def test_a_name_that_is_typed_anew_and_a_condition_take_their_secrets_too(gm):
 def test_an_undo_behind_the_curtain_says_what_lifting_it_would_show(gm):
     gm.start("qags", f"{FIGHT}set Orc hidden").key("F5", "F6", "Ctrl+Z")
     assert gm.window.context.notices.messages()[-1].endswith("players would now see Orc.")
+
+
+def test_the_command_bar_s_add_takes_a_disguise_as_the_add_box_does(gm):
+    gm.start("qags").line("add Igor as Old Priest team=Foes")
+    gm.check('Igor alias="Old Priest" team=Foes')
+
+
+@pytest.mark.parametrize(
+    ("typed", "text", "secret"), [("Cursed secret", "Cursed", True), ("Top secret", "Top secret", False)]
+)
+def test_a_form_reads_the_word_secret_as_a_line_does(gm, typed, text, secret):
+    gm.start("qags", "add Ann").click_row("Ann")
+    gm.act("condition")
+    gm.type(typed)
+    gm.key("Enter")
+    (condition,) = gm.session.fight.encounter.combatants[0].conditions
+    assert (condition.text, condition.secret) == (text, secret)
+
+
+@pytest.mark.parametrize("name", ["foes", "Thug"])
+def test_hide_takes_a_team_or_a_group(gm, name):
+    gm.start("qags", "add Ann\nadd Thug count=2 team=Foes").line(f"hide {name}")
+    assert [each.name for each in gm.session.scene if not each.hidden] == ["Ann"]
+
+
+def test_a_team_that_was_hidden_twice_comes_back_whole_but_for_its_ambusher(gm):
+    gm.start("qags", "add Thug count=2 team=Foes\nadd Imp team=Foes hidden").click_row("Foes")
+    gm.act("hide")
+    gm.line("add Ogre team=Foes")
+    gm.click_row("Foes")
+    gm.act("hide")
+    gm.act("hide")
+    assert [each.name for each in gm.session.scene if each.hidden] == ["Imp"]
+
+
+def test_the_grid_marks_a_disguise_beside_the_name(gm):
+    gm.start("qags", "add Orlok alias=Beggar\nadd Imp alias=Cat hidden\nadd Ann").act("grid")
+    gm.settle()
+    marks = (gm.workspace.grid.pane.table.cells.secrecy(who) for who in gm.session.scene.ids())
+    assert [mark and mark.text for mark in marks] == ["Beggar", "Hidden", None]

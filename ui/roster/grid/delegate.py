@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from tracker.model.fields import Field
-from tracker.model.gm_summary import HIDDEN
+from tracker.model.gm_summary import Chip
 from ui.forms.field_editors import example_for
 from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import BlankRow, Cell, is_tick
@@ -36,17 +36,17 @@ def tick_box(cell: QRect) -> QRectF:
     return QRectF(cell.center().x() - 8, cell.center().y() - 7, 16, 16)
 
 
-def name_width(name: str, hidden: bool) -> int:
-    return text_width(name, theme.font(14, True)) + hidden * (chip_width(HIDDEN.icon, HIDDEN.text, _CHIP_PX) + _GAP)
+def name_width(name: str, mark: Chip | None) -> int:
+    return text_width(name, theme.font(14, True)) + (chip_width(mark.icon, mark.text, _CHIP_PX) + _GAP if mark else 0)
 
 
-def paint_name_cell(painter: QPainter, box: QRectF, name: str, hidden: bool) -> None:
-    """The Hidden column is often scrolled out of sight, so the name carries the mark too."""
+def paint_name_cell(painter: QPainter, box: QRectF, name: str, mark: Chip | None) -> None:
+    """The Hidden and Alias columns are often scrolled out of sight, so the name carries their mark too."""
     font, room = theme.font(14, True), box.width()
-    if hidden:
-        bare, whole = (chip_width(HIDDEN.icon, words, _CHIP_PX) for words in ("", HIDDEN.text))
-        words, width = (HIDDEN.text, whole) if name_width(name, True) <= room else ("", bare)
-        paint_chip(painter, box.right() - width, box.center().y(), HIDDEN.icon, words, HIDDEN.tone, _CHIP_PX)
+    if mark:
+        bare, whole = (chip_width(mark.icon, words, _CHIP_PX) for words in ("", mark.text))
+        words, width = (mark.text, whole) if name_width(name, mark) <= room else ("", bare)
+        paint_chip(painter, box.right() - width, box.center().y(), mark.icon, words, mark.tone, _CHIP_PX)
         room -= width + _GAP
     paint_text(painter, QRectF(box.x(), box.y(), room, box.height()), name, theme.tokens().text, font)
 
@@ -74,7 +74,7 @@ class GridDelegate(QStyledItemDelegate):
             example = "Name, or 6 Goon" if field.name == "name" else example_for(field) * (index.row() == current.row())
             paint_text(painter, inner, example, t.muted, theme.font(13))
         elif field.name == "name":
-            paint_name_cell(painter, inner, text, self._model.is_hidden(cell[0]))
+            paint_name_cell(painter, inner, text, self._model.secrecy(cell[0]))
         elif is_tick(field):
             ticked = text == "yes"
             paint_box(painter, tick_box(box), 4, t.accent if ticked else None, None if ticked else t.outline)

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
 
+from tracker.model.gm_summary import HIDDEN, Chip, alias_chip
 from tracker.model.records import Who
 from tracker.scene.field_text import value_in_words
 from tracker.text.refusal import Refusal
@@ -65,8 +66,12 @@ class GridModel(QAbstractTableModel):
     def row_in_words(self, row: Row) -> str:
         return f"New row in {row.team or 'no team'}" if isinstance(row, BlankRow) else self.text((row, "name"))
 
-    def is_hidden(self, row: Row) -> bool:
-        return self.text((row, "hidden")) == "yes"
+    def secrecy(self, row: Row) -> Chip | None:
+        """The mark of someone who is hidden, or else disguised."""
+        if self.text((row, "hidden")) == "yes":
+            return HIDDEN
+        alias = "" if isinstance(row, BlankRow) or (row, "alias") in self.unsaved else self.text((row, "alias"))
+        return alias_chip(alias) if alias else None
 
     def offer(self, cell: Cell) -> str:
         """The value that the game thinks likely for a cell, or nothing."""

@@ -49,4 +49,4 @@ class StickyNames(QWidget):
                 if box.top() > self.height():
                     break
                 row = self._model.rows[place]
-                paint_name_cell(painter, box, self._model.text((row, "name")), self._model.is_hidden(row))
+                paint_name_cell(painter, box, self._model.text((row, "name")), self._model.secrecy(row))

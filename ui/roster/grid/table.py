@@ -74,11 +74,10 @@ class TypingTable(QTableView):
         """Call it as the grid opens. Columns must not move while the GM works in them."""
         scene = self.session.scene
         team = max((team.label for team in scene.frame.teams), key=len, default="")
-        longest = (
-            (max((each.name for each in scene if each.hidden == hidden), key=len, default=""), hidden)
-            for hidden in (False, True)
-        )
-        widths = text_width(team, theme.font(14)), max(name_width(*each) for each in longest)
+        plain = max((each.name for each in scene), key=len, default="")
+        marked = ((each.name, self.cells.secrecy(each.id)) for each in scene if each.hidden or each.alias)
+        longest = max(marked, key=lambda each: len(each[0] + (each[1].text if each[1] else "")), default=("", None))
+        widths = text_width(team, theme.font(14)), max(name_width(plain, None), name_width(*longest))
         for place, width in enumerate(widths):
             self.setColumnWidth(place, max(self.columnWidth(place), min(width + 14, _WIDEST_NAME)))
 

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.ui.secrets.test_marks import notices, take_offer, told
+
+AMBUSH = "add Ann team=Heroes\nadd Imp team=Ambush hidden\nadd Hag team=Ambush hidden"
+WARNING = "Players see Ogre, although the rest of Ambush is hidden."
+
+
+@pytest.mark.parametrize("lines", [["add Ogre team=Ambush"], ["add Ogre team=Heroes", "move Ogre team=Ambush"]])
+def test_a_newcomer_to_a_hidden_team_can_be_hidden_at_a_click(gm, lines):
+    gm.start("qags", AMBUSH)
+    for line in lines:
+        gm.line(line)
+    assert notices(gm) == [WARNING] and "Ogre" in told(gm)
+    take_offer(gm, "Hide them too")
+    assert notices(gm) == [] and "Ogre" not in told(gm)
+
+
+def test_the_warning_gathers_newcomers_and_goes_once_it_is_untrue(gm):
+    gm.start("qags", AMBUSH).line("add Ogre team=Ambush")
+    gm.line("add Troll team=Ambush")
+    assert notices(gm) == ["Players see Ogre and Troll, although the rest of Ambush is hidden."]
+    gm.line("undo")
+    assert notices(gm) == [WARNING]
+    gm.line("reveal Imp")
+    assert notices(gm) == []
+
+
+@pytest.mark.parametrize("script", ["add Imp team=Ambush hidden", f"{AMBUSH}\nadd Troll team=Ambush"])
+def test_a_team_with_one_lurker_or_with_someone_in_sight_is_no_secret(gm, script):
+    gm.start("qags", script).line("add Ogre team=Ambush")
+    assert notices(gm) == []
+
+
+@pytest.mark.parametrize("line", ["melee Ann Imp rolls=3,20", "melee Ann Imp rolls=20,3"])
+def test_a_blow_between_the_seen_and_the_hidden_offers_to_reveal_once(gm, line):
+    gm.start("qags", AMBUSH).line(line)
+    assert notices(gm) == ["Players still do not see Imp, who just fought."]
+    gm.line("undo")
+    assert notices(gm) == []
+    gm.line(line)
+    assert notices(gm) == []
+
+
+def test_reveal_shows_only_the_one_who_fought(gm):
+    gm.start("qags", AMBUSH).line("melee Ann Imp rolls=3,20")
+    take_offer(gm, "Reveal")
+    assert "Imp" in told(gm) and "Hag" not in told(gm) and notices(gm) == []
+
+
+def test_a_blow_among_the_hidden_offers_nothing(gm):
+    gm.start("qags", f"{AMBUSH}\nmove Hag team=Coven").line("melee Hag Imp rolls=3,20")
+    assert notices(gm) == []
