@@ -9,7 +9,17 @@ from tracker.campaign.progress import chapters, played_fights
 from tracker.engine.fight import Fight
 from tracker.model.characters import character_keys
 from tracker.reports.charts import MOST_ROWS, BarChart, BarRow
-from tracker.reports.report import UNTITLED, WITHHELD, ColumnHeading, Report, TeamTable, gm_account, players_account
+from tracker.reports.report import (
+    ONLY_WHAT_WAS_SEEN,
+    PAST_ZERO,
+    UNTITLED,
+    WITHHELD,
+    ColumnHeading,
+    Report,
+    TeamTable,
+    gm_account,
+    players_account,
+)
 from tracker.reports.summary import lasting_costs
 from tracker.reports.timeline import Member, Timeline
 from tracker.text.sentences import counted, listing
@@ -40,6 +50,7 @@ def campaign_recap(campaign: Campaign, players: bool = False) -> Report:
     """The players' is made from their recaps alone, and has neither notes nor the names of files. Raises `Refusal`."""
     every, record = chapters(campaign), campaign.record
     heads, timelines, careers = [], [], dict[str, _Career]()
+    noted: list[str] = []
     for number, (name, fight) in enumerate(played_fights(campaign), 1):
         report, timeline = players_account(fight) if players else gm_account(fight, name)
         title = f"Fight {number}" if report.title == UNTITLED else f"{number}. {report.title}"
@@ -48,11 +59,13 @@ def campaign_recap(campaign: Campaign, players: bool = False) -> Report:
         brief = Report(title, " · ".join(size), (), (), (), ())
         heads.append(replace(brief, outcome=report.outcome, costs=report.costs, highlights=report.highlights))
         timelines.append(timeline)
+        noted += report.remarks
         _follow(careers, fight, timeline, players)
     facts = ["The players' recap" if players else "The GM's report", campaign.rules.title, counted(len(heads), "fight")]
     if rounds := sum(len(each.rounds) for each in timelines):
         facts.append(counted(rounds, "round"))
     remarks = [] if heads else ["No fight has been finished yet."]
+    remarks += [each for each in (ONLY_WHAT_WAS_SEEN, f"{PAST_ZERO}.") if any(n.startswith(each[:-1]) for n in noted)]
     if not players and (unreadable := [each.name for each in every if each.status == "unreadable"]):
         remarks.append(f"{listing(unreadable)} could not be read, and is left out.")
     party = [replace(each, name=career.fights[-1].name) for career in careers.values() for each in career.fights]

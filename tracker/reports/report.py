@@ -23,6 +23,8 @@ from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import counted, listing
 
+ONLY_WHAT_WAS_SEEN = "Damage is counted only where the table could see how much it was."
+PAST_ZERO = "Dealt and Taken include what went past 0 HP"
 WITHHELD = "–"
 UNTITLED = "The fight"
 GOES_ON = "The fight goes on"
@@ -152,7 +154,7 @@ def players_account(fight: Fight) -> tuple[Report, Timeline]:
         ColumnHeading("Ended"): ending,
     }
     partial = ColumnHeading("Dealt", True) in tallies and audience.numbered != frozenset(members)
-    remarks = ("Damage is counted only where the table could see how much it was.",) * partial
+    remarks = (ONLY_WHAT_WAS_SEEN,) * partial
     if any(each.tally.dealt for each in members.values()) and any(
         is_from_nobody(f) for b in timeline.beats for f in b.facts
     ):
@@ -175,7 +177,7 @@ def _past_zero(timeline: Timeline) -> tuple[str, ...]:
             if health.get(who) == 0:
                 excess[who] += max(0, -gained - (were.get(who) or 0))
     told = [f"{amount:,} for {timeline.members[who].name}" for who, amount in excess.items() if amount]
-    return (f"Dealt and Taken include what went past 0 HP: {listing(told, most=6)}.",) if told else ()
+    return (f"{PAST_ZERO}: {listing(told, most=6)}.",) if told else ()
 
 
 def _ending(member: Member, more: list[str]) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 
 from tracker.model.gm_summary import Reserve
 from tracker.model.records import Record
@@ -68,7 +68,10 @@ def costs(timeline: Timeline) -> tuple[Cost, ...]:
         found.append(Cost(f"{len(down):,}", "down at the end", listing(down, most=_MOST_NAMED)))
     if healths := list(filter(None, map(healths_of, party))):
         first, last = (sum(each[end] for each in healths) for end in (0, -1))
-        found.append(Cost(f"{max(0, first - last):,}", "health lost", f"from {first:,} to {last:,} in all"))
+        detail = f"from {first:,} to {last:,} in all"
+        if regained := sum(max(0, now - was) for each in healths for was, now in pairwise(each)):
+            detail += f", with {regained:,} regained on the way"
+        found.append(Cost(f"{max(0, first - last):,}", "health lost", detail))
     return tuple(found)
 
 

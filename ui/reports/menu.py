@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import count
 from math import inf
+from os.path import lexists
 from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -47,6 +49,12 @@ def _write(compose: "Callable[[], Report]", path: Path) -> None:
     write_in_background(compose(), path)
 
 
+def _untitled(folder: Path) -> str:
+    """A name that no recap there has, or an evening's second fight would be offered the file of its first."""
+    names = (f"The fight {number}" if number > 1 else "The fight" for number in count(1))
+    return next(name for name in names if not any(lexists(folder / f"{name} recap{kind}") for kind in _KINDS))
+
+
 def _chat_text(fight: Fight) -> str:
     from tracker.reports.markdown import to_chat
 
@@ -89,7 +97,9 @@ class Reports(QObject):
         if (session := self._context.session) is None:
             return
         # The file's name may be a secret, so the players' copy is not named after it.
-        name = (public_scene(session.fight).frame.title or "The fight") if players else self._files.name
+        name = (
+            (public_scene(session.fight).frame.title or _untitled(self._files.folder)) if players else self._files.name
+        )
         if path := self._ask_where(players, self._files.folder, name):
             self.write(path, players)
 

@@ -55,3 +55,12 @@ def test_a_damaged_encounter_costs_only_itself(campaign):
     text = to_markdown(campaign_recap(Campaign(campaign.folder)))
     assert "Traitor could not be read" in text
     assert "Night" in text
+
+
+def test_each_version_says_how_it_counts_damage(campaign):
+    assert not campaign_recap(campaign).remarks
+    campaign.add(
+        "Pit", play("qags", FIGHT.format(3) + "melee Ann Dracula rolls=9,20 force\ndamage Dracula 50\nfinish").fight
+    )
+    assert campaign_recap(campaign).remarks == ("Dealt and Taken include what went past 0 HP.",)
+    assert "only where the table could see" in campaign_recap(campaign, players=True).remarks[0]

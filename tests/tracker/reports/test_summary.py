@@ -48,7 +48,11 @@ def test_the_outcome_is_in_the_gms_words_or_else_the_games():
 def test_the_cost_has_deaths_and_what_was_spent_but_not_what_was_won():
     for report in both(dock("yum-yums Ann,Cy 3\nyum-yums Ann -2\nyum-yums Cy -1\nkill Cy")):
         spent = "3 Yum Yums spent: Ann (2) and Cy (1)"
-        assert costs(report) == ["1 death: Cy", spent, "17 health lost: from 24 to 7 in all"]
+        assert costs(report) == [
+            "1 death: Cy",
+            spent,
+            "17 health lost: from 24 to 7 in all, with 2 regained on the way",
+        ]
 
 
 def test_d20s_counters_are_a_cost():

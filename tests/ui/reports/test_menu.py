@@ -84,3 +84,13 @@ def test_cancelling_writes_nothing_and_a_failure_is_told(gm, tmp_path):
 def test_there_is_no_report_without_an_encounter(gm):
     actions = gm.launch().window.context.actions
     assert [actions.get(name).enabled() for name in ("report-gm", "report-players", "copy-recap")] == [False] * 3
+
+
+def test_a_second_untitled_recap_is_not_offered_the_first_one_s_file(gm, qtbot, tmp_path):
+    gm.start("qags", "add Ann")
+    gm.window.context.settings.set("prep_folder", str(tmp_path))
+    (tmp_path / "The fight recap.md").write_text("The first")
+    suggested = answer_the_dialog(str(tmp_path / "second.md"))
+    gm.act("report-players")
+    written(gm, qtbot)
+    assert suggested == ["The fight 2 recap.pdf"]
