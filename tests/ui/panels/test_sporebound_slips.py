@@ -258,3 +258,9 @@ def test_a_foe_keeps_its_digit_when_another_falls_and_a_hidden_one_is_marked(gm)
     assert offered == [("Husk 2", "2"), ("Queen", "3"), ("Lurker (hidden)", "4")]
     gm.key("1")
     assert "has the key 1" in gm.refusal
+
+
+def test_enter_does_not_strike_back_at_a_hidden_attacker(gm):
+    cast = "add Ann team=Colony hp=30; add Imp team=Blight hidden; add Rot team=Blight"
+    start(gm, f"{cast}; round Imp=2; attack Imp Ann; end-round force; round Ann=5").key("Enter")
+    assert gm.session.scene.name(gm.session.scene.sheet(1).last_target) == "Rot"

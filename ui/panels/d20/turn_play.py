@@ -224,9 +224,8 @@ class TurnPlay(TurnPage):
         scene, move = self.scene, self.draft.move
         if not (move and move.kind in ("attack", "multiattack") and start == self.draft.actor(scene)):
             return None
-        return next(
-            (who for who in ids if scene[who].team != scene[start].team and scene.sheet(who).status == "up"), None
-        )
+        foes = (who for who in ids if scene[who].team != scene[start].team and scene.sheet(who).status == "up")
+        return min(foes, key=lambda who: scene[who].hidden, default=None)
 
     def _act_out_of_turn(self, occasion: Occasion, who: Who) -> None:
         self._picking_condition = False

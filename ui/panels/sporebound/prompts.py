@@ -132,11 +132,11 @@ def _sides(scene: SporeScene, who: Who, statuses: tuple[str, ...] = ("up",)) -> 
 
 
 def _usual_target(scene: SporeScene, who: Who, foes: Sequence[Who]) -> Who:
-    """The last target; failing that, someone who attacked `who`."""
+    """The last target; failing that, someone who attacked `who`. One whom nobody can see comes last."""
     last = scene.sheet(who).last_target
     if last is not None and last in foes:
         return last
-    return next((foe for foe in foes if scene.sheet(foe).last_target == who), foes[0])
+    return min(foes, key=lambda foe: (scene[foe].hidden, scene.sheet(foe).last_target != who))
 
 
 def _in_reach(scene: SporeScene, who: Who) -> list[Who]:
