@@ -1,8 +1,11 @@
 """Undo, redo and restart."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from tracker.engine.fight import Fight
+from tracker.model.encounter import AnyEncounter
 from tracker.model.log import LogLine
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing
@@ -49,6 +52,21 @@ def restart(fight: Fight) -> Result:
         raise Refusal("There has been no exchange to go back before.")
     # Ids are never given twice, or the log would speak of the wrong combatant.
     opening = replace(opening, next_id=max(opening.next_id, fight.encounter.next_id))
-    late = [each.name for each in fight.encounter.combatants if each.id not in opening.cast]
-    log = (LogLine("The fight starts over", f"without {listing(late, most=5)}, who joined later" * bool(late)),)
+    log = (LogLine("The fight starts over", "; ".join(_set_up_lost(fight.encounter, opening))),)
     return fight.then(opening, "Restart", log, "restart"), log
+
+
+def _set_up_lost(present: AnyEncounter, opening: AnyEncounter) -> Iterator[str]:
+    """What a GM would not think of as part of the fight."""
+    cast = opening.cast
+    if late := [each.name for each in present.combatants if each.id not in cast]:
+        yield f"without {listing(late, most=5)}, who joined later"
+    twins = [(each, cast[each.id]) for each in present.combatants if each.id in cast]
+    if renamed := [f"{now.name} is {was.name}" for now, was in twins if now.name != was.name]:
+        yield f"{listing(renamed, most=3)} again"
+    for field, words in (("notes", "notes"), ("image_hash", "picture")):
+        if changed := [was.name for now, was in twins if getattr(now, field) != getattr(was, field)]:
+            yield f"with the earlier {words} of {listing(changed, most=3)}"
+    for field, words in (("title", "title"), ("house_rules", "house rules")):
+        if getattr(present, field) != getattr(opening, field):
+            yield f"with the earlier {words}"

@@ -11,6 +11,8 @@ from tracker.model.recipe import Recipe
 from tracker.model.records import Record, Who
 
 _MANY_UNDONE = 5
+MOST_STRAY_STEPS = 4
+"""Once the GM has played on for more steps than this, those that were undone before them were not wanted."""
 
 
 class ChangedRecords(Record, frozen=True):

@@ -1,9 +1,13 @@
 """Earlier versions of an encounter, as the GM chooses among them and brings one back."""
 
+from itertools import takewhile
+from operator import eq
+
 from msgspec.structs import replace
 
 from tracker.engine.engine import Engine
 from tracker.engine.fight import Fight
+from tracker.model.history import MOST_STRAY_STEPS
 from tracker.saves.outside_changes import outside_step
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
@@ -32,6 +36,14 @@ def summary(fight: Fight) -> str:
         f"Last step: {last.title}." if (last := fight.history.to_undo) else "",
     ]
     return " ".join(filter(None, parts))
+
+
+def steps_in_the_way(fight: Fight, version: Fight) -> int:
+    """How many of our last steps the version lacks, if it has more in their place and they are few. Otherwise 0."""
+    ours, theirs = fight.history, version.history
+    shared = sum(1 for _ in takewhile(bool, map(eq, ours.past, theirs.past)))
+    count = ours.done - shared
+    return count if ours.start == theirs.start and count <= MOST_STRAY_STEPS and theirs.done > ours.done else 0
 
 
 def restore(engine: Engine, version: Fight, sentence: str) -> None:

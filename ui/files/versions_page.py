@@ -8,13 +8,15 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from tracker.commands.history import Undo
 from tracker.disk.backups import Backup
 from tracker.disk.read_bytes import read_bytes, unreadable
 from tracker.engine.fight import Fight
 from tracker.saves.document import decode, decode_present
 from tracker.saves.recent import when
-from tracker.saves.versions import OCCASIONS, restore, summary
+from tracker.saves.versions import OCCASIONS, restore, steps_in_the_way, summary
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import counted
 from ui.files.file_watcher import FileWatcher
 from ui.files.version_list import VersionList
 from ui.widgets import Button, Label, column, row
@@ -87,13 +89,19 @@ class VersionsPage(QWidget):
     def _restore(self) -> None:
         if chosen := self._chosen():
             fight, time = chosen
+            undone = self._listed[self.list.currentRow()][0].occasion == "undone"
+            stray = steps_in_the_way(self._session.fight, fight) if undone else 0
+            if stray and not self._session.do(Undo(stray)):
+                return
             try:
                 engine, before = self._session.engine, self._session.fight.history.done
                 restore(engine, fight, f"The GM restores the version of {time}")
                 self._told_of = engine.fight
                 steps = engine.fight.history.done - before
                 back = f"Its {steps} further steps are in the log, and Undo takes them back one by one."
-                self.note.setText(f"The version of {time} is restored. {back if steps > 1 else 'Undo takes it back.'}")
+                back = back if steps > 1 else "Undo takes it back."
+                instead = f" They replace {counted(stray, 'step')}, which the latest version keeps." * bool(stray)
+                self.note.setText(f"The version of {time} is restored. {back}{instead}")
             except Refusal as refusal:
                 self.note.setText(refusal.message)
             self._session.catch_up()

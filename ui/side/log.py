@@ -213,6 +213,10 @@ class LogView(LogText):
                 add_amendments(menu, self._session, latest[0])
             elif played := self._card_played(entry):
                 offer("Amend the card", partial(self._session.amend_step_wanted.emit, *played))
+            elif entry.kind == "step":
+                # Or a click from habit would land on "Undo to here".
+                why = "answer the question first" if self._session.fight.pending else "no result rests on this step"
+                menu.addAction(f"Amend: {why}").setEnabled(False)
             if entry.kind in ("open", "folded"):
                 offer("Fold" if entry.kind == "open" else "Unfold", partial(self.toggle, entry))
             if entry.kind in ("step", "open", "folded"):

@@ -9,6 +9,7 @@ from tracker.commands.history import Amend, Undo
 from tracker.engine.amendable import is_undecided_again, lasting_mend_to_offer, restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
+from tracker.model.history import MOST_STRAY_STEPS
 from tracker.scene.command import Command, Mend
 from tracker.scene.scene import AnyScene
 from tracker.syntax.misspelt_condition import misspelt_condition
@@ -18,8 +19,6 @@ from ui.context.session import Session
 from ui.context.undone_steps import bring_back
 
 _NOTICE, _MEND, _DROPPED, _TURN = "slip", "mend", "dropped-steps", "regained-turn"
-_MOST_REPLACED = 4
-"""Once the GM has played on for more steps than this, the dropped ones were not wanted."""
 
 
 class SlipNotice(QObject):
@@ -69,7 +68,7 @@ class SlipNotice(QObject):
         gives_a_turn = now.to_undo and now.to_undo.recipe and now.to_undo.recipe.unplayed
         if gives_a_turn or now.done < was.done or self._turn_waits or self._notices.banner(_TURN):
             self._offer_turn()
-        if not 0 <= now.done - self._dropped_at <= _MOST_REPLACED:
+        if not 0 <= now.done - self._dropped_at <= MOST_STRAY_STEPS:
             self._notices.clear(_DROPPED)
         # The phones have a notice of their own for this.
         if not session.by_phone and (dropped := was.dropped_by(now)):

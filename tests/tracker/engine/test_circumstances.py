@@ -187,3 +187,9 @@ def test_a_deal_is_no_earlier_fight():
 def test_a_restart_names_those_whom_it_takes_out():
     engine = play("qags", "add Ann\nadd Bo\nmelee Ann Bo rolls=20,20\nadd Cy\nrestart")
     assert engine.fight.history.to_undo.log[0].detail == "without Cy, who joined later"
+
+
+def test_a_restart_names_the_corrections_that_it_takes_back():
+    engine = play("qags", "add Ann\nadd Borrin\ndamage Ann 1\nset Borrin name=Borin notes=Owes\ntitle Cellar\nrestart")
+    told = "Borin is Borrin again; with the earlier notes of Borrin; with the earlier title"
+    assert engine.fight.history.to_undo.log[0].detail == told

@@ -274,3 +274,15 @@ def test_an_unexpected_exception_is_told_and_logged_and_the_window_goes_on(gm, q
     gm.act("error-log")
     log = next(each for each in QApplication.topLevelWidgets() if isinstance(each, ErrorLog))
     assert log.view.toPlainText().count("ZeroDivisionError") == 1
+
+
+def test_the_version_with_undone_steps_brings_their_log_back_over_a_stray_step(gm, qtbot):
+    gm.start("qags", "add Ann hp=30" + "\ndamage Ann 1" * 6).line("undo 6")
+    gm.line("add Gnat")
+    gm.act("restore")
+    page = gm.workspace.side.page
+    qtbot.waitUntil(lambda: any("undid" in page.list.item(row).text() for row in range(page.list.count())))
+    page.list.setCurrentRow(next(row for row in range(page.list.count()) if "undid" in page.list.item(row).text()))
+    gm.click(gm.button("Restore", page))
+    assert [step.title for step in gm.session.fight.history.past[1:]] == ["Damage Ann"] * 6
+    assert "They replace 1 step" in page.note.text()

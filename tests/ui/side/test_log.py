@@ -322,3 +322,9 @@ def test_the_way_to_the_latest_step_stands_above_a_notice(gm):
     top = notices.banner("b").mapTo(gm.window, QPoint()).y()
     assert top < log.mapTo(gm.window, log.rect().bottomLeft()).y()
     assert log.latest_button.mapTo(gm.window, log.latest_button.rect().bottomLeft()).y() < top
+
+
+def test_a_step_that_cannot_be_amended_keeps_undo_out_of_that_place(gm):
+    log = gm.start("sporebound", "add Ann team=A\nadd Rot team=B\ncard Ann 3").workspace.side.log
+    first = next(iter(menu_at(log, "Ann sets 3").values()))
+    assert (first.text(), first.isEnabled()) == ("Amend: no result rests on this step", False)
