@@ -50,6 +50,8 @@ class Keyboard(QObject):
 
     command_begun = Signal(str)
     """The start of a line that was typed at the play keys."""
+    stranded = Signal()
+    """A notice has gone with the keyboard in it, while no encounter is open."""
 
     def __init__(self, context: WindowContext, workspace: Callable[[], "Workspace | None"]) -> None:
         super().__init__(context)
@@ -137,7 +139,8 @@ class Keyboard(QObject):
         self._watched.installEventFilter(self)
         if self._tabbed and old and not (old.isVisible() and old.isEnabled()):
             # Qt tabs on from a widget that vanishes, often into a text box that would then swallow the play keys.
-            QTimer.singleShot(0, self._watched, partial(self._recover, self._watched))
+            was_in_a_notice = self._context.notices.isAncestorOf(old)
+            QTimer.singleShot(0, self._watched, partial(self._recover, self._watched, was_in_a_notice))
 
     def _is_ours(self, widget: QWidget) -> bool:
         parent: QWidget | None = widget
@@ -145,10 +148,11 @@ class Keyboard(QObject):
             parent = parent.parentWidget()
         return parent is not None
 
-    def _recover(self, heir: QWidget) -> None:
-        workspace = self._workspace()
-        if workspace and heir.hasFocus() and self._tabbed and self._context.window.isAncestorOf(heir):
+    def _recover(self, heir: QWidget, was_in_a_notice: bool) -> None:
+        if heir.hasFocus() and self._tabbed and self._context.window.isAncestorOf(heir):
             self.return_to_play()
+            if was_in_a_notice and self._workspace() is None:
+                self.stranded.emit()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         kind = event.type()

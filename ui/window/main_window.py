@@ -73,6 +73,7 @@ class MainWindow(QMainWindow):
         self.keyboard = Keyboard(context, lambda: self.workspace)
         self.command_bar = CommandBar(context, lambda: self.workspace is not None and not self.workspace.grid.is_open)
         self.command_bar.left.connect(self._focus_page)
+        self.keyboard.stranded.connect(self._focus_page)
         self.keyboard.command_begun.connect(self.command_bar.go_on_with)
         self.command_bar.number_entered.connect(self.keyboard.play_number)
         self.files.changed.connect(self._retitle)

@@ -305,3 +305,9 @@ def test_shown_cards_do_not_betray_the_hidden_supporters_who_turned_a_fight():
 def test_the_end_of_high_card_shows_everyone_and_not_only_the_last_duel():
     engine = play("highcard", "add Ann card=K\nadd Bob card=2\nadd Cy\ncombat Ann Bob\nresolve\nfinish Peace")
     assert (list(portraits(engine)), view(engine).ending) == (["Ann", "Bob", "Cy"], "Peace")
+
+
+def test_a_fire_leaves_the_screen_with_the_end_of_the_fight():
+    engine = play("qags", "add Ann ofn=4\nadd Bob")
+    assert "On fire" in str(player_view(engine.fight))
+    assert "On fire" not in str(player_view(play(engine, "finish").fight))

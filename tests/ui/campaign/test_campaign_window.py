@@ -387,3 +387,24 @@ def test_a_fight_of_another_game_is_refused_before_it_is_closed(gm, campaign):
     with pytest.raises(Refusal, match="campaign is QAGS"):
         gm.window.campaigns.controller.move_open_encounter(campaign)
     assert gm.session is session
+
+
+def test_the_keyboard_goes_from_a_notice_back_to_the_page(gm, campaign):
+    enter(campaign, "One", "damage Marrow 7\nfinish")
+    gm.launch(campaign.folder).click(gm.button("Rest"))
+    gm.act("go-notices")
+    gm.key("Space")
+    gm.settle()
+    assert hero_rows(gm)["Marrow"] == "5/12"
+    assert QApplication.focusWidget() is gm.window.page.play
+
+
+def test_the_page_itself_never_has_the_keyboard_since_a_screen_reader_would_name_it_and_not_its_button(gm, campaign):
+    gm.launch()
+    focused = []
+    QApplication.instance().focusChanged.connect(note := lambda _, new: focused.append(new))
+    gm.window.files.campaign_chosen.emit(campaign.folder)
+    gm.settle()
+    QApplication.instance().focusChanged.disconnect(note)
+    assert focused[-1] is gm.window.page.play
+    assert gm.window.page not in focused and gm.window.page.focusProxy() is None

@@ -71,8 +71,8 @@ def stage(scene: QagsScene, cast: tuple[Who, ...] = ()) -> Stage:
     order = sorted(acting, key=dead.__contains__)
     shown = _portraits.of(
         [(scene[who], notes.get(who, "")) for who in order],
-        lambda item: _portrait(portraits, *item),
-        (names, scene.frame.teams, scene.frame.color_order),
+        lambda item: _portrait(portraits, *item, scene.frame.ending is None),
+        (names, scene.frame.teams, scene.frame.color_order, scene.frame.ending),
     )
     banner = ""
     among = (each for each in waiting_exchanges(scene) if not cast or {each.actor, *each.pairing.targets} <= set(cast))
@@ -87,13 +87,15 @@ def stage(scene: QagsScene, cast: tuple[Who, ...] = ()) -> Stage:
     return Stage("order", heading, (Band(tuple(shown)),), banner, by_teams=by_teams, facings=facings)
 
 
-def _portrait(portraits: Portraits, each: Combatant[Sheet], engagement: str) -> Portrait:
+def _portrait(portraits: Portraits, each: Combatant[Sheet], engagement: str, goes_on: bool) -> Portrait:
     who, sheet, chips = each.id, each.sheet, []
-    if sheet.ofn and sheet.status != "dead":
+    # A fire ends with the fight.
+    burns = goes_on and sheet.status != "dead"
+    if sheet.ofn and burns:
         chips.append(Chip("fire", str(sheet.ofn) if portraits.shows_numbers(who) else "", "fire", "On fire"))
-    if sheet.in_fire is not None and sheet.status != "dead":
+    if sheet.in_fire is not None and burns:
         chips.append(Chip("hazard", "In a fire", "fire", "In a fire"))
-    note = "fights the flames" if sheet.busy and sheet.status == "up" else engagement
+    note = "fights the flames" if sheet.busy and sheet.status == "up" and goes_on else engagement
     candy = [counted(sheet.yum_yums, "Yum Yum")] if sheet.yum_yums and sheet.status != "dead" else []
     return portraits.of(who, chips=chips, done=sheet.acted, note=note, resources=candy)
 
