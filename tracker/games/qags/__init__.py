@@ -139,8 +139,9 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         return {_YUM_YUM: sheet.yum_yums}
 
     def likely_fields(self, sheet: Sheet) -> dict[str, Any]:
-        likely = {"melee": likely_word(sheet, "melee"), "ranged_weapon": gun_in_the_melee_slot(sheet)}
-        likely["ranged"] = likely_word(sheet, "ranged") if sheet.ranged_weapon != UNARMED else None
+        gun = gun_in_the_melee_slot(sheet)
+        likely = {"melee": likely_word(sheet, "melee"), "ranged_weapon": gun}
+        likely["ranged"] = likely_word(sheet, "ranged") if sheet.ranged_weapon != UNARMED or gun else None
         return {name: value for name, value in likely.items() if value}
 
     def derived_fields(self, scene: QagsScene, who: Who) -> dict[str, Any]:

@@ -23,6 +23,11 @@ def gun_in_the_melee_slot(sheet: Sheet) -> Weapon | None:
     return sheet.melee_weapon if sheet.ranged_weapon == UNARMED and _GUN.search(fold(sheet.melee_weapon)) else None
 
 
+def would_shoot(sheet: Sheet) -> bool:
+    """They have a ranged weapon, and nothing else to fight with."""
+    return sheet.ranged_weapon != UNARMED and sheet.melee_weapon in (UNARMED, sheet.ranged_weapon)
+
+
 def likely_word(sheet: Sheet, stance: Stance) -> Rating | None:
     """For someone who still attacks with plain Body: a Word or Skill that would do better, if they have one.
 

@@ -3,6 +3,7 @@
 from collections import deque
 from copy import deepcopy
 
+from tracker.games.qags.likely_words import would_shoot
 from tracker.games.qags.pairings import NextExchange
 from tracker.model.history import Step
 from tracker.scene.command import Command
@@ -66,7 +67,10 @@ class Turns:
         if isinstance(turn, NextExchange):
             self._board.load(Draft.of(turn))
         else:
-            self._board.load(Draft(actor=turn, suggested=True, offered=turn is not None))
+            scene = self._session.scene
+            # A player says what they do. A foe with nothing but a gun shoots.
+            shoots = turn is not None and not scene.team_of(turn).players and would_shoot(scene.sheet(turn))
+            self._board.load(Draft("shoot" if shoots else "melee", turn, suggested=True, offered=turn is not None))
         self._board.edited.emit()
 
     def skip(self) -> None:
