@@ -54,6 +54,8 @@ class Amend(Command, frozen=True, kw_only=True):
     was: Annotated[tuple[Name, ...], About("Flags that were forgotten", example="advantage")] = ()
     was_not: Annotated[tuple[Name, ...], About("Flags that were given by mistake")] = ()
     ask_again: Annotated[bool, About("Ask anew what was answered in it, such as whether to spend an Anchor")] = False
+    mod: Annotated[int | None, About("The modifier that it should have had", label="Modifier")] = None
+    target_mod: Annotated[int | None, About("The other side's", label="Target's modifier")] = None
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

@@ -1,4 +1,4 @@
-"""Amending what was said about a result: a flag such as advantage, or the answers to its questions."""
+"""Amending what was said about a result: a flag such as advantage, a modifier, or the answers to its questions."""
 
 from random import Random
 
@@ -10,6 +10,7 @@ from tracker.engine.fight import Fight
 from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import Replay, command_of
 from tracker.model.encounter import AnyEncounter
+from tracker.model.fields import conform, fields_of
 from tracker.model.questions import Question, Unanswered, Value
 from tracker.model.recipe import Recipe
 from tracker.model.records import Who
@@ -43,6 +44,39 @@ def with_flags_amended(rules: AnyRuleSet, recipe: Recipe, amend: Amend) -> tuple
             command = replace(command, **{flag: value})
             changes.append(f"{key}: {'no → yes' if value else 'yes → no'}")
     return replace(recipe, arguments=arguments_of(command)), changes
+
+
+def modifiers_of(fight: Fight, back: int = 0) -> dict[str, tuple[Who | None, int]]:
+    """Those that `amend mod=` and `target-mod=` can change, each with whose it is and what it is now."""
+    if why_never_amend(fight, back):
+        return {}
+    command = command_of(fight.rules, target_of(fight, back).recipe)
+    return {field: (who, getattr(command, field)) for field, who in command.amendable_modifiers().items()}
+
+
+def with_modifiers_amended(
+    rules: AnyRuleSet, recipe: Recipe, amend: Amend, scene: AnyScene
+) -> tuple[Recipe, list[str]]:
+    """With the changes in words. Raises `Refusal`."""
+    given = {field: value for field in ("mod", "target_mod") if (value := getattr(amend, field)) is not None}
+    if not given:
+        return recipe, []
+    command, changes = command_of(rules, recipe), []
+    owners = command.amendable_modifiers()
+    for field, value in given.items():
+        label = fields_of(Amend)[field].label.lower()
+        if field not in owners:
+            raise Refusal(f"That result has no {label}.", field)
+        if (was := getattr(command, field)) == value:
+            raise Refusal(f"The {label} is {signed(value)} already.", field)
+        who = owners[field]
+        whose = f"{scene.name(who)}'s modifier" if who is not None and who in scene else f"the {label}"
+        changes.append(f"{whose}: {signed(was)} → {signed(value)}")
+    return replace(recipe, arguments=arguments_of(conform(replace(command, **given)))), changes
+
+
+def signed(modifier: int) -> str:
+    return f"{modifier:+}".replace("-", "−") if modifier else "0"
 
 
 def first_question(rules: AnyRuleSet, recipe: Recipe, before: AnyEncounter) -> Question | None:

@@ -87,6 +87,10 @@ class Command(Record, frozen=True, kw_only=True):
         """The fields of yes or no that are easily forgotten, such as advantage. An amendment can change them."""
         return ()
 
+    def amendable_modifiers(self) -> dict[str, Who | None]:
+        """Of `mod` and `target_mod`, those that it has, each with whose it is if that is one combatant."""
+        return {}
+
     def lasting_mend(self, scene: AnyScene) -> "Mend | None":
         """For a command that was just amended: an edit that would spare the GM the same amendment next time."""
         return None

@@ -5,10 +5,12 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.history import Amend
 from tracker.engine.amendable import can_be_struck, target_of
+from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import shortened
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from tracker.engine.retargeting import OtherTargets
 
 _LONGEST_NAME, _LONGEST_QUESTION = 40, 70
+_MODIFIERS = range(-6, 7)
 
 
 def add_amendments(menu: QMenu, session: Session, back: int) -> None:
@@ -50,7 +53,7 @@ def add_amendments(menu: QMenu, session: Session, back: int) -> None:
 
 
 def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
-    from tracker.engine.circumstances import flags_of, question_to_ask_again
+    from tracker.engine.circumstances import flags_of, modifiers_of, question_to_ask_again, signed
 
     if flags := flags_of(session.fight, back):
         submenu = menu.addMenu("How it was")
@@ -58,6 +61,12 @@ def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
         for flag, is_set in flags.items():
             amend = Amend(was_not=(flag,), back=back) if is_set else Amend(was=(flag,), back=back)
             add_choice(submenu, flag.replace("_", " ").capitalize(), partial(session.do, amend), is_set)
+    for field, (who, now) in modifiers_of(session.fight, back).items():
+        title = f"{_name(session, who)}’s modifier" if who and who in session.scene else fields_of(Amend)[field].label
+        submenu = menu.addMenu(title.replace("&", "&&"))
+        for value in sorted({*_MODIFIERS, now}, reverse=True):
+            amend = replace(Amend(back=back), **{field: value})
+            add_choice(submenu, signed(value), partial(session.do, amend), value == now)
     if question := question_to_ask_again(session.fight, back):
         again = partial(session.do, Amend(ask_again=True, back=back))
         add_choice(menu, f"Answer again: {shortened(question.prompt, _LONGEST_QUESTION)}", again)

@@ -193,3 +193,30 @@ def test_a_restart_names_the_corrections_that_it_takes_back():
     engine = play("qags", "add Ann\nadd Borrin\ndamage Ann 1\nset Borrin name=Borin notes=Owes\ntitle Cellar\nrestart")
     told = "Borin is Borrin again; with the earlier notes of Borrin; with the earlier title"
     assert engine.fight.history.to_undo.log[0].detail == told
+
+
+@pytest.mark.parametrize(
+    ("verb", "modifier"),
+    [("melee", "mod=-3"), ("melee", "target-mod=4"), ("shoot", "mod=-3"), ("shoot", "target-mod=4")],
+)
+def test_a_forgotten_modifier_comes_out_as_if_it_had_been_given(verb, modifier):
+    cast, exchange = "add Ann hp=30\nadd Bob hp=30\n", f"{verb} Ann Bob rolls=10,14"
+    engine = play("qags", cast + exchange)
+    without = engine.fight.encounter
+    play(engine, f"amend {modifier}")
+    assert without != engine.fight.encounter == play("qags", f"{cast}{exchange} {modifier}").fight.encounter
+    assert play(engine, f"amend {modifier.partition('=')[0]}=0").fight.encounter == without
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (("damage Ann 1", "amend mod=2"), "That result has no modifier."),
+        (("melee Ann Bob rolls=3,4 mod=-2", "amend mod=-2"), "The modifier is −2 already."),
+        (("melee Ann Bob rolls=3,4", "amend mod=99999999"), "Modifier"),
+    ],
+)
+def test_a_modifier_that_cannot_be_amended_is_refused(lines, words):
+    engine = play("qags", f"add Ann\nadd Bob\n{lines[0]}")
+    with pytest.raises(Refusal, match=words):
+        engine.do(lines[1])

@@ -101,6 +101,8 @@ def test_the_menu_offers_only_what_makes_sense_and_drops_an_open_question(gm):
         "Amend",
         "Instead of Ann",
         "Instead of Goon 3",
+        "Ann’s modifier",
+        "Goon 3’s modifier",
         "Strike out: it never happened",
         "Undo to here",
         "Copy",

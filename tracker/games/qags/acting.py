@@ -34,6 +34,10 @@ class Rolled(Command, frozen=True, kw_only=True):
         """One for each die, in the order of `rolls=`; a helpless side has no die. Raises `Refusal`."""
         raise NotImplementedError
 
+    def amendable_modifiers(self) -> dict[str, Who | None]:
+        owners = {"mod": getattr(self, "actor", None), "target_mod": getattr(self, "target", None)}
+        return {field: who for field, who in owners.items() if field in self.__struct_fields__}
+
 
 def may_act(scene: QagsScene, who: Who) -> Iterator[Refusal]:
     sheet = scene.sheet(who)
