@@ -9,12 +9,12 @@ from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add
 from tracker.model.encounter import AnyCombatant
 from tracker.scene.command import perform
-from tracker.scene.disguises import names_in_sight
+from tracker.scene.disguises import hidden_teams, names_in_sight
 from tracker.scene.numbering import free_numbers
 from tracker.scene.placement import split_number, stem_key
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.plurals import is_plural_of
-from tracker.text.sentences import closest, counted, fold, quoted
+from tracker.text.sentences import closest, counted, fold, listing, quoted, shortened
 
 _MISSPELT = 0.85
 
@@ -78,6 +78,25 @@ def hidden_if_secret(command: Enlist | EditRows, scene: AnyScene) -> tuple[Enlis
 
     command = command.with_newcomers(safe)
     return command, _why_hidden(*found[0], len(found) - 1) if found else ""
+
+
+def hidden_like_their_team(command: Add | Enlist, scene: AnyScene) -> tuple[Add | Enlist, str]:
+    """Someone in sight would show the players the team's name, and that there is such a team."""
+    teams, found = {fold(name): name for name in hidden_teams(scene.frame)}, list[tuple[str, str]]()
+
+    def safe(fields: dict[str, Any]) -> dict[str, Any]:
+        if fields.get("hidden") or not (team := teams.get(fold(fields.get("team") or ""))):
+            return fields
+        found.append((str(fields.get("name", "")), team))
+        return fields | {"hidden": True}
+
+    if teams and isinstance(command, Enlist):
+        command = command.with_newcomers(safe)
+    elif isinstance(command, Add) and "hidden" not in command.fields:
+        safe(command.fields | {"name": command.name})
+        command = replace(command, fields=command.fields | {"hidden": True}) if found else command
+    names = listing(dict.fromkeys(quoted(name) for name, _ in found), most=2)
+    return command, f"{names} joined hidden, like the rest of {shortened(found[0][1])}." if found else ""
 
 
 def numbered_apart(command: Add | Enlist, scene: AnyScene) -> Add | Enlist:

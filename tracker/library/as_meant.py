@@ -14,7 +14,7 @@ from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
-from tracker.scene.command import Command, WritesText
+from tracker.scene.command import Command, TakesAmount, WritesText
 from tracker.scene.disguises import secret_name_matcher
 from tracker.scene.gm_texts import holds
 from tracker.scene.placement import split_number
@@ -51,7 +51,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if held_back := _held_back(command, fight, scene):
             return Meant(held_back)
         if command.casefold().split()[:1] != [Add.verb]:
-            return Meant(_for_the_selection(command, fight, scene, selection))
+            return Meant(_for_the_selection(command, fight, scene, selection), _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
     command = _held_back(command, fight, scene) or _still_secret(command, scene)
     if isinstance(command, Add):
@@ -59,10 +59,12 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
 
         command, doubt = fitted_in(command, rules, scene)
     elif isinstance(command, Enlist | EditRows):
-        from tracker.library.among_disguises import hidden_if_secret, numbered_apart
+        from tracker.library.among_disguises import hidden_if_secret, hidden_like_their_team, numbered_apart
 
         command, doubt = hidden_if_secret(command, scene)
-        command = numbered_apart(command, scene) if isinstance(command, Enlist) else command
+        if isinstance(command, Enlist):
+            hidden, with_team = hidden_like_their_team(command, scene)
+            command, doubt = numbered_apart(hidden, scene), doubt or with_team
     elif isinstance(command, Set) and command.who[1:] and command.fields.keys() == {"alias"}:
         command = Alias(command.who, command.fields["alias"] or None)
     elif isinstance(command, Set) and not fight.history.has_exchange and all(who in scene for who in command.who):
@@ -155,6 +157,17 @@ def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) 
     if members and all(fold(each.name) != wanted for each in scene):
         return Set(members, {"hidden": hidden})
     return parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
+
+
+def _group_or_one(line: str, fight: Fight, scene: AnyScene) -> str:
+    """The doubt about "damage Goblin 3", which hurts the whole group by 3 and may only lack its amount."""
+    verb, _, rest = line.strip().partition(" ")
+    stem, number = split_number(rest)
+    kind = fight.rules.verbs.get(key_of(verb))
+    if number is None or kind is None or not issubclass(kind, TakesAmount):
+        return ""
+    one = next((each for each in scene if fold(each.name) == fold(rest) and fold(each.group or "") == fold(stem)), None)
+    return f"That was {number} for the whole group {one.group}. For {one.name} alone, add the amount." if one else ""
 
 
 def _for_the_selection(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | str:

@@ -9,7 +9,12 @@ from msgspec.structs import replace
 from tracker.commands.enlist import Enlist
 from tracker.commands.roster import Add
 from tracker.forecast.tactics import tactics_of
-from tracker.library.among_disguises import hidden_if_misspelt, numbered_apart, spelt_like_the_disguised
+from tracker.library.among_disguises import (
+    hidden_if_misspelt,
+    hidden_like_their_team,
+    numbered_apart,
+    spelt_like_the_disguised,
+)
 from tracker.model.encounter import AnyCombatant
 from tracker.model.records import to_plain
 from tracker.ruleset.definition import AnyRuleSet
@@ -96,5 +101,6 @@ def fitted_in(add: Add, rules: AnyRuleSet, scene: AnyScene) -> tuple[Add | Enlis
     """Like the namesakes, with their pictures, and giving no disguise away. Any words are for the GM."""
     add = _with_their_pictures(like_namesakes(spelt_like_the_disguised(add, scene), rules, scene), scene)
     add, doubt = hidden_if_misspelt(add, scene)
-    apart = numbered_apart(add, scene)
-    return apart.with_pictures(scene) if isinstance(apart, Add) else apart, doubt
+    hidden, with_team = hidden_like_their_team(add, scene)
+    apart = numbered_apart(hidden, scene)
+    return apart.with_pictures(scene) if isinstance(apart, Add) else apart, doubt or with_team

@@ -1,7 +1,7 @@
 """Which names are secret, and what players call each team and group instead."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import count
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter
@@ -20,6 +20,13 @@ def secret_names(combatant: AnyCombatant) -> Iterator[str]:
 
 def names_in_sight(combatants: Iterable[AnyCombatant]) -> Iterator[str]:
     return (each.alias or each.name for each in combatants if not each.hidden)
+
+
+def hidden_teams(encounter: AnyEncounter, but: Collection[Who] = ()) -> set[str]:
+    """Those whose members are all hidden, `but` for some. A lone lurker does not make a team secret."""
+    known = {each.team for each in encounter.combatants if not each.hidden and each.id not in but}
+    sizes = Counter(each.team for each in encounter.combatants if each.hidden and each.team not in known)
+    return {team for team, size in sizes.items() if team and size > 1}
 
 
 def secret_name_matcher(encounter: AnyEncounter, also_known: Iterable[str] = ()) -> NameMatcher:

@@ -127,7 +127,14 @@ class Curtain(QObject):
         redone = (
             not undone and step is not before.history.to_undo and session.fight.history.steps is before.history.steps
         )
-        if watched and (undone or redone or replaced) and self._seen.get(session.fight.history.done, False) is not step:
+        history = session.fight.history
+        # What they saw only for a moment, long ago, is still worth hiding.
+        is_recent = not undone or len(history.steps) - history.done <= 1
+        if (
+            watched
+            and (undone or redone or replaced)
+            and not (is_recent and self._seen.get(history.done, False) is step)
+        ):
             self._guard(before, session.fight)
         elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe[0], session.fight):
             self._draw("although what it covered is secret again", [])

@@ -7,6 +7,7 @@ from tracker.model.encounter import AnyEncounter
 from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.players.sightings import hidden_who_fought, in_sight_among_the_hidden
+from tracker.scene.disguises import hidden_teams
 from tracker.text.sentences import shortened
 from ui.context.notices import Deliberate, Notices
 from ui.context.session import Session
@@ -31,7 +32,9 @@ class Sightings:
         standing = self._exposed if self._notices.banner(_EXPOSED) else ()
         self._offer_to_hide((*standing, *(in_sight_among_the_hidden(made[1], after, standing) if made else ())))
         self._notices.clear(_FOUGHT)
-        if made and (new := tuple(who for who in hidden_who_fought(made[0], after) if who not in self._offered)):
+        if made and (
+            new := tuple(who for who in hidden_who_fought(self._session.fight, made[0]) if who not in self._offered)
+        ):
             self._offered.update(new)
             names = title_names(self._session.scene, new)
             reveal = Deliberate("Reveal", partial(self._session.do, Set(new, {"hidden": False})))
@@ -39,8 +42,7 @@ class Sightings:
 
     def _offer_to_hide(self, ids: tuple[Who, ...]) -> None:
         scene = self._session.scene
-        others = [each for each in scene if each.id not in ids] if ids else []
-        secret = {each.team for each in others} - {each.team for each in others if not each.hidden}
+        secret = hidden_teams(scene.frame, ids) if ids else set()
         self._exposed = tuple(
             who for who in ids if who in scene and not scene[who].hidden and scene[who].team in secret
         )

@@ -138,3 +138,11 @@ def test_only_the_very_fight_that_they_saw_comes_back_without_it(booth, since, s
     booth.context.set_session(None)
     booth.context.set_session(Session(play("qags", CAST + since)))
     assert ("Ogre" in booth.words()) == shown
+
+
+@pytest.mark.parametrize(("since", "shown"), [(0, True), (2, False)])
+def test_only_a_hiding_that_was_the_last_step_is_undone_in_the_open(booth, since, shown):
+    booth.open("qags", CAST)
+    for line in ["set Ogre hidden", *["damage Ann 1"] * since, *["undo"] * (since + 1)]:
+        booth.context.session.do(line)
+    assert ("Ogre" in booth.words()) == shown

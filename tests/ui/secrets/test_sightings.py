@@ -1,12 +1,15 @@
 import pytest
 
 from tests.ui.secrets.test_marks import notices, take_offer, told
+from tracker.commands.enlist import Enlist, Recruit
 
 AMBUSH = "add Ann team=Heroes\nadd Imp team=Ambush hidden\nadd Hag team=Ambush hidden"
 WARNING = "Players see Ogre, although the rest of Ambush is hidden."
 
 
-@pytest.mark.parametrize("lines", [["add Ogre team=Ambush"], ["add Ogre team=Heroes", "move Ogre team=Ambush"]])
+@pytest.mark.parametrize(
+    "lines", [["add Ogre team=Ambush hidden=no"], ["add Ogre team=Heroes", "move Ogre team=Ambush"]]
+)
 def test_a_newcomer_to_a_hidden_team_can_be_hidden_at_a_click(gm, lines):
     gm.start("qags", AMBUSH)
     for line in lines:
@@ -17,8 +20,8 @@ def test_a_newcomer_to_a_hidden_team_can_be_hidden_at_a_click(gm, lines):
 
 
 def test_the_warning_gathers_newcomers_and_goes_once_it_is_untrue(gm):
-    gm.start("qags", AMBUSH).line("add Ogre team=Ambush")
-    gm.line("add Troll team=Ambush")
+    gm.start("qags", AMBUSH).line("add Ogre team=Ambush hidden=no")
+    gm.line("add Troll team=Ambush hidden=no")
     assert notices(gm) == ["Players see Ogre and Troll, although the rest of Ambush is hidden."]
     gm.line("undo")
     assert notices(gm) == [WARNING]
@@ -32,7 +35,7 @@ def test_a_team_with_one_lurker_or_with_someone_in_sight_is_no_secret(gm, script
     assert notices(gm) == []
 
 
-@pytest.mark.parametrize("line", ["melee Ann Imp rolls=3,20", "melee Ann Imp rolls=20,3"])
+@pytest.mark.parametrize("line", ["melee Ann Imp rolls=3,20", "melee Ann Imp rolls=20,3", "shoot Imp Ann rolls=20,20"])
 def test_a_blow_between_the_seen_and_the_hidden_offers_to_reveal_once(gm, line):
     gm.start("qags", AMBUSH).line(line)
     assert notices(gm) == ["Players still do not see Imp, who just fought."]
@@ -51,3 +54,12 @@ def test_reveal_shows_only_the_one_who_fought(gm):
 def test_a_blow_among_the_hidden_offers_nothing(gm):
     gm.start("qags", f"{AMBUSH}\nmove Hag team=Coven").line("melee Hag Imp rolls=3,20")
     assert notices(gm) == []
+
+
+@pytest.mark.parametrize(
+    "command", ["add Ogre team=ambush", Enlist((Recruit({"name": "Ogre", "team": "Ambush"}),), "Add")]
+)
+def test_a_newcomer_to_a_hidden_team_joins_hidden(gm, command):
+    gm.start("qags", AMBUSH).session.do(command)
+    assert notices(gm) == ['"Ogre" joined hidden, like the rest of Ambush.']
+    assert "Ogre" not in told(gm) and "Ambush" not in told(gm)

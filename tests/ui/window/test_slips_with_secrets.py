@@ -111,7 +111,7 @@ def test_hide_takes_a_team_or_a_group(gm, name):
 def test_a_team_that_was_hidden_twice_comes_back_whole_but_for_its_ambusher(gm):
     gm.start("qags", "add Thug count=2 team=Foes\nadd Imp team=Foes hidden").click_row("Foes")
     gm.act("hide")
-    gm.line("add Ogre team=Foes")
+    gm.line("add Ogre team=Foes hidden=no")
     gm.click_row("Foes")
     gm.act("hide")
     gm.act("hide")
@@ -123,3 +123,10 @@ def test_the_grid_marks_a_disguise_beside_the_name(gm):
     gm.settle()
     marks = (gm.workspace.grid.pane.table.cells.secrecy(who) for who in gm.session.scene.ids())
     assert [mark and mark.text for mark in marks] == ["Beggar", "Hidden", None]
+
+
+def test_a_name_that_reads_as_a_group_and_an_amount_is_doubted(gm):
+    gm.start("d20", "add Goblin count=3 hp=7").line("damage Goblin 3")
+    assert "That was 3 for the whole group Goblin" in gm.window.context.notices.messages()[0]
+    gm.line("damage Goblin 3 1")
+    assert not gm.window.context.notices.messages()
