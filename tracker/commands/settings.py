@@ -22,7 +22,7 @@ class SetTeam(Command, frozen=True):
     """Found a team, or change whose it is, who rolls its dice, and what players see of its name and health."""
 
     verb = "team"
-    team: Annotated[Name | None, About("The team; none for those without one")]
+    team: Annotated[Name | None, About("Its name, or none for those on no team")]
     players: Annotated[bool | None, About("The players' team: by default typed dice, and health in numbers")] = None
     health: Annotated[HealthDisplay | None, About("What players see of its health")] = None
     dice: Annotated[DiceSource | None, About("Whether its dice are typed in, or rolled by the app")] = None

@@ -17,11 +17,13 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
     cards = {each.who: str(each.value) for each in draws if not each.is_die}
     dice: dict[Who, list[ShownDie]] = {}
     against_death: dict[Who, list[ShownDie]] = {}
-    fallen = {who for line, _ in told for who in line.fallen}
+    # Someone who was down already falls no further, and what becomes of them is told last.
+    fates = {line.public[0]: line for line, _ in told if line.public and not line.facts}
+    fates |= {who: line for line, _ in told for who in line.fallen}
     open_rollers = {who for who in _open_rollers(scene, step, draws) if scene.rules.shows_dice_of(scene, who)}
     for each in draws:
         if each.is_die and each.who is not None and each.who in open_rollers:
-            kept = against_death if each.who in fallen and each.is_against_death else dice
+            kept = against_death if each.who in fates and each.is_against_death else dice
             roller = scene[each.who]
             kept.setdefault(each.who, []).append(
                 ShownDie(int(each.value), each.sides, colors[roller.team], roller.name)
@@ -35,7 +37,7 @@ def result_lines(scene: AnyScene, step: Step, told: Sequence[tuple[LogLine, str]
         card = cards.pop(named[0], None) if named else None
         # Dice go with the first sentence that names their owner, but a roll against death with the fall.
         shown = tuple(die for who in named for die in dice.pop(who, ()))
-        last = tuple(die for who in line.fallen for die in against_death.pop(who, ()))
+        last = tuple(die for who in against_death if fates[who] is line for die in against_death[who])
         lines.append(ResultLine(spans, about_players, shown + last, card, bool(last)))
     return tuple(lines)
 

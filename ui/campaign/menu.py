@@ -143,7 +143,7 @@ class Campaigns(QObject):
         if isinstance(box := self.context.window.focusWidget(), QtWidgets.QLineEdit) and box.isModified():
             box.editingFinished.emit()
         if typed := session.what_is_half_typed():
-            session.show_refusal(Forbidden(f"{typed} Overrule finishes without it."), Finish())
+            session.refuse_while_typed(Forbidden(f"{typed} Overrule finishes without it."), Finish())
         else:
             session.do(Finish())
 

@@ -23,6 +23,7 @@ from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.text.refusal import Refusal
 from ui.context.tasks import Task, Turns, Worker, in_worker
+from ui.context.typing_watch import TypingWatch
 
 COMBATANTS_MIME = "application/x-fracas-combatants"
 
@@ -87,6 +88,7 @@ class Session(QObject):
         """Each says whether a phone's step would void something half typed, and so has to wait."""
         self.leaving_guards: list[Callable[[], str]] = []
         """Each says what is typed but not saved, and would be lost with the encounter."""
+        self.typing_watch = TypingWatch(self.what_is_half_typed, self)
         self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
         self._rehearsing = Task(self)
         self._expected: Rehearsal | None = None
@@ -204,6 +206,7 @@ class Session(QObject):
     ) -> None:
         """With the offer to overrule it, if it is a `Forbidden`."""
         self._last = (command, answers)
+        self.typing_watch.forget(self._withdraw_refusal)
         self.refused.emit(refusal, command)
 
     def do_in_doubt(self, command: Command, doubt: str) -> bool:
@@ -255,6 +258,14 @@ class Session(QObject):
     def what_is_half_typed(self) -> str:
         """As the first of the `leaving_guards` puts it. Empty if nothing."""
         return next(filter(None, (guard() for guard in self.leaving_guards)), "")
+
+    def refuse_while_typed(self, refusal: Refusal, command: Command) -> None:
+        """As `show_refusal`, for as long as the same is half typed."""
+        self.show_refusal(refusal, command)
+        self.typing_watch.once_it_changes(self._withdraw_refusal)
+
+    def _withdraw_refusal(self) -> None:
+        self.refusal_withdrawn.emit()
 
     def would_spoil_typing(self, after: Callable[[], Fight]) -> bool:
         return any(guard(after) for guard in self.typing_guards)

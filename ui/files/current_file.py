@@ -196,6 +196,8 @@ class Files(QObject):
         save_as = [("Save as…", partial(self.context.actions.trigger, "save-as"))] * self._is_at_risk()
         self.context.notices.post("file", "bad", message, [*save_as, Deliberate(insisting, partial(self.insist, then))])
         self._warning = self.context.notices.banner("file")
+        if self.watcher:
+            self.watcher.session.typing_watch.once_it_changes(self._withdraw_warning)
         return False
 
     def insist(self, leave: Callable[[], object]) -> None:

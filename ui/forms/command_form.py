@@ -1,6 +1,6 @@
 """A plain form for any command, made from its annotations."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Any
 
@@ -26,6 +26,8 @@ from ui.widgets.button import is_enter
 from ui.widgets.keeps_enter import KeepsEnter
 
 _LABEL_WIDTH = 76
+_MOST_ABOVE_THE_PREVIEW = 5
+"""With more fields, the preview would push the form's button out of sight."""
 
 
 def form_layout() -> QFormLayout:
@@ -86,13 +88,19 @@ class CommandForm(KeepsEnter):
 
     done = Signal()
 
-    def __init__(self, session: Session, command: type[Command], values: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        session: Session,
+        command: type[Command],
+        values: Mapping[str, Any] | None = None,
+        without: Collection[str] = (),
+    ) -> None:
         super().__init__()
         self._session, self._command = session, command
         self._grid = FieldGrid()
         self.editors: dict[str, Editor] = {}
         # One box is enough: text that is kept secret unasked gets a notice, with a button to show it.
-        left_out = (*Command.__struct_fields__, *["public"] * issubclass(command, WritesText))
+        left_out = (*without, *Command.__struct_fields__, *["public"] * issubclass(command, WritesText))
         own = [field for field in arguments.arguments(command).values() if field.name not in left_out]
         for field in own:
             editor = self.editors[field.name] = editor_for(session, field)
@@ -172,13 +180,15 @@ def _forget(guards: list[Callable[[], str]], guard: Callable[[], str], _destroye
     guards[:] = (each for each in guards if each is not guard)
 
 
-def show_form(context: WindowContext, verb: str, values: Mapping[str, Any] | None = None) -> None:
+def show_form(
+    context: WindowContext, verb: str, values: Mapping[str, Any] | None = None, without: Collection[str] = ()
+) -> None:
     """Open a verb's form as a page, which closes when it has run."""
     if context.session:
-        form = CommandForm(context.session, context.session.rules.verbs[verb], values)
+        form = CommandForm(context.session, context.session.rules.verbs[verb], values, without)
         form.done.connect(context.page_finished)
         form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        form.setProperty("with_preview", True)
+        form.setProperty("with_preview", len(form.editors) <= _MOST_ABOVE_THE_PREVIEW)
         context.show_page(form.button.text(), form)
         # The keyboard passes over the names that are filled in.
         if ids := (values or {}).get("who"):

@@ -47,7 +47,7 @@ class RosterMenu(QObject):
         ]
         return [
             entry("add", "Add combatants", partial(self._in_sight, self._pane.start_adding), keys=("Ins", "Ctrl+I")),
-            entry("new-team", "New team…", partial(self._form, "team", for_selection=False)),
+            entry("new-team", "New team…", self._new_team),
             entry("filter", "Filter the roster", partial(self._in_sight, self._pane.start_filtering), keys=("Ctrl+F",)),
             *(
                 chosen(verb, title, partial(self._form, verb), keys=(key,), section=1)
@@ -108,10 +108,16 @@ class RosterMenu(QObject):
     def _first(self) -> Node:
         return self._view.selected_nodes()[0]
 
-    def _form(self, verb: str, for_selection: bool = True) -> None:
+    def _form(self, verb: str) -> None:
         from ui.forms.command_form import show_form
 
-        show_form(self._context, verb, {"who": self._session.selection} if for_selection else None)
+        show_form(self._context, verb, {"who": self._session.selection})
+
+    def _new_team(self) -> None:
+        from ui.forms.command_form import show_form
+
+        # "New name" is for renaming, and would be taken for the new team's.
+        show_form(self._context, SetTeam.verb, without=("name", "place"))
 
     def _hidden(self) -> bool:
         return self._any() and all(self._session.scene[who].hidden for who in self._session.selection)

@@ -276,6 +276,8 @@ class MainWindow(QMainWindow):
             QApplication.sendPostedEvents(None, QEvent.Type.MetaCall)
         if not self.files.may_leave(self.close, "Quit anyway"):
             event.ignore()
+            if typing and typing.isVisible():
+                typing.setFocus()
             return
         if self.handovers:
             self.handovers.shut_down()

@@ -116,6 +116,7 @@ class Workspace(QWidget):
 
     def shut_down(self) -> None:
         self._context.actions.offer("encounter", [])
+        self._session.typing_watch.stop()
         for notice in (self._slips, self._spelling, self._blank_sheets, self.roster_pane.team_slips):
             notice.withdraw()
         self._context.notices.keep_in_sight(None)

@@ -311,3 +311,9 @@ def test_a_fire_leaves_the_screen_with_the_end_of_the_fight():
     engine = play("qags", "add Ann ofn=4\nadd Bob")
     assert "On fire" in str(player_view(engine.fight))
     assert "On fire" not in str(player_view(play(engine, "finish").fight))
+
+
+def test_a_second_roll_against_death_stands_by_its_outcome():
+    engine = play("qags", "team Us players\nadd Ann team=Us important\ndamage Ann 20 rolls=4\ndamage Ann 3 rolls=5")
+    lines = [(line.text, [die.value for die in line.dice]) for line in player_view(engine.fight).lines]
+    assert lines == [("Ann is hurt for 3", []), ("Ann is still dying", [5])]

@@ -54,3 +54,39 @@ def test_a_form_that_is_empty_or_done_holds_nothing(gm):
     gm.key("Enter")
     gm.settle()
     assert gm.window.files.close()
+
+
+def test_after_a_refused_quit_enter_still_carries_the_form_out(gm):
+    gm.start("qags", "add Ann").click_row("Ann")
+    fill_form(gm)
+    assert not gm.window.close()
+    gm.key("Enter")
+    gm.check("Ann hp=4")
+
+
+def test_the_warnings_go_with_the_form(gm, qtbot):
+    gm.start("qags", "add Ann\nadd Bob\ndamage Bob 1").click_row("Ann")
+    fill_form(gm)
+    gm.act("finish")
+    gm.window.files.close()
+    assert gm.refusal and gm.window.context.notices.messages()
+    gm.workspace.side.close_page()
+    qtbot.waitUntil(lambda: not (gm.refusal or gm.window.context.notices.messages()))
+
+
+def test_a_condition_typed_in_the_d20_panel_counts_too(gm):
+    gm.start("d20", "add Ann hp=9 initiative=3\ninitiative").click_row("Ann")
+    gm.key("K")
+    gm.type("Blinded")
+    assert gm.session.what_is_half_typed() == 'The condition "Blinded" is typed, but not given.'
+
+
+def test_a_later_refusal_does_not_go_with_the_form(gm, qtbot):
+    gm.start("qags", "add Ann\nadd Bob\ndamage Bob 1").click_row("Ann")
+    fill_form(gm)
+    gm.act("finish")
+    gm.window.files.close()
+    gm.workspace.side.close_page()
+    gm.session.do("damage Nobody 1")
+    qtbot.waitUntil(lambda: not gm.window.context.notices.messages())
+    assert "Nobody" in gm.refusal

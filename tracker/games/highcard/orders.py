@@ -61,7 +61,8 @@ class GiveOrder(WritesText, frozen=True):
     def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:
         result = scene.table.result
         if result is None:
-            yield Refusal("A draw gives no order." if scene.table.resolved else "Nobody has won a fight.")
+            later = "Nobody has won a fight that is on the table. For an earlier one, type into the loser’s Order cell."
+            yield Refusal("A draw gives no order." if scene.table.resolved else later)
             return
         if scene.sheet(result[0].main).object:
             yield Forbidden(f"{scene.name(result[0].main)} is an object, and just ignores the loser.")

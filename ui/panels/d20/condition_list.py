@@ -16,7 +16,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, respelling, shortened
+from tracker.text.sentences import fold, quoted, respelling, shortened
 from ui.context.session import Session
 from ui.forms.field_editors import Choices
 from ui.panels.d20.entries import Entry, EntryList
@@ -72,6 +72,11 @@ class ConditionList(KeepsEnter):
         area.setMinimumHeight(30)
         self.setLayout(column(row(self.search, self.save, gap=4), self.lasts, area, gap=4))
         self.setFocusProxy(self.search)
+        session.leaving_guards.append(self._not_given)
+
+    def _not_given(self) -> str:
+        typed = self.search.text().strip() if self.isVisible() else ""
+        return typed and f"The condition {quoted(typed)} is typed, but not given."
 
     def start(self) -> None:
         self.search.clear()

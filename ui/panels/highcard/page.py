@@ -116,7 +116,7 @@ class FightPage(Panel):
             box.show_side(side, verdict if over else "")
         self.lamps.set_count(3 if over else table.count if table.counting else 0)
         self.timed.setChecked(self._timer.isActive())
-        self.off.setText("Call off" if table.counting else "Clear")
+        self.off.setText("Call off" if table.counting else "Put away" if self._clears_the_fight else "Clear")
         # Esc is pressed too freely to make a step.
         self.off.set_key("" if self._clears_the_fight else "Esc")
         self.off.setToolTip("The players see everyone again. The result stands." * self._clears_the_fight)
