@@ -56,6 +56,11 @@ class Amend(Command, frozen=True, kw_only=True):
     ask_again: Annotated[bool, About("Ask anew what was answered in it, such as whether to spend an Anchor")] = False
     mod: Annotated[int | None, About("The modifier that it should have had", label="Modifier")] = None
     target_mod: Annotated[int | None, About("The other side's", label="Target's modifier")] = None
+    word: Annotated[Name | None, About("The Word that it should have been rolled against")] = None
+    target_word: Annotated[Name | None, About("The other side's", label="Target's Word")] = None
+    # Blank and not None when left alone, since "none" is a weapon.
+    weapon: Annotated[str, About("The weapon that it should have had")] = ""
+    target_weapon: Annotated[str, About("The other side's", label="Target's weapon")] = ""
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

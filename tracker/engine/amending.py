@@ -21,7 +21,7 @@ from tracker.engine.amended_values import (
     with_struck_out,
 )
 from tracker.engine.carrying_over import Log
-from tracker.engine.circumstances import answers_changed, require_question, with_flags_amended, with_modifiers_amended
+from tracker.engine.circumstances import answers_changed, require_question, with_arguments_amended, with_flags_amended
 from tracker.engine.consequences import (
     as_a_correction,
     comes_out_differently,
@@ -142,8 +142,8 @@ class _Amendment:
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_supporters = with_supporter_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_flags = with_flags_amended(rules, wanted, amend)
-        wanted, of_modifiers = with_modifiers_amended(rules, wanted, amend, self._then)
-        self._changes += [*of_supporters, *of_flags, *of_modifiers]
+        wanted, of_arguments = with_arguments_amended(rules, wanted, amend, self._then)
+        self._changes += [*of_supporters, *of_flags, *of_arguments]
         command = command_of(rules, wanted)
         if overruling and objection(command, self._then) and not stand_in_for(rules, command, wanted, before):
             wanted = wanted.forced()

@@ -1,4 +1,4 @@
-"""Amending what was said about a result: a flag such as advantage, a modifier, or the answers to its questions."""
+"""Amending what was said about a result: a flag such as advantage, a weapon, or the answers to its questions."""
 
 from random import Random
 
@@ -15,9 +15,12 @@ from tracker.model.questions import Question, Unanswered, Value
 from tracker.model.recipe import Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.scene.scene import AnyScene
+from tracker.scene.command import Argument
+from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, key_of, listing, quoted
+
+_ARGUMENTS = ("word", "weapon", "mod", "target_word", "target_weapon", "target_mod")
 
 
 def flags_of(fight: Fight, back: int = 0) -> dict[str, bool]:
@@ -46,37 +49,41 @@ def with_flags_amended(rules: AnyRuleSet, recipe: Recipe, amend: Amend) -> tuple
     return replace(recipe, arguments=arguments_of(command)), changes
 
 
-def modifiers_of(fight: Fight, back: int = 0) -> dict[str, tuple[Who | None, int]]:
-    """Those that `amend mod=` and `target-mod=` can change, each with whose it is and what it is now."""
+def amendable_arguments(fight: Fight, back: int = 0) -> dict[str, Argument]:
+    """Those that `amend mod=`, `word=` and the like can change, by their fields."""
     if why_never_amend(fight, back):
         return {}
-    command = command_of(fight.rules, target_of(fight, back).recipe)
-    return {field: (who, getattr(command, field)) for field, who in command.amendable_modifiers().items()}
+    target = target_of(fight, back)
+    then = Scene(fight.rules, fight.encounter_before(target.first))
+    try:
+        return command_of(fight.rules, target.recipe).amendable_arguments(then)
+    except Refusal:
+        return {}
 
 
-def with_modifiers_amended(
-    rules: AnyRuleSet, recipe: Recipe, amend: Amend, scene: AnyScene
-) -> tuple[Recipe, list[str]]:
+def with_arguments_amended(rules: AnyRuleSet, recipe: Recipe, amend: Amend, then: AnyScene) -> tuple[Recipe, list[str]]:
     """With the changes in words. Raises `Refusal`."""
-    given = {field: value for field in ("mod", "target_mod") if (value := getattr(amend, field)) is not None}
+    given = {field: value for field in _ARGUMENTS if (value := getattr(amend, field)) not in (None, "")}
     if not given:
         return recipe, []
     command, changes = command_of(rules, recipe), []
-    owners = command.amendable_modifiers()
-    for field, value in given.items():
-        label = fields_of(Amend)[field].label.lower()
-        if field not in owners:
-            raise Refusal(f"That result has no {label}.", field)
-        if (was := getattr(command, field)) == value:
-            raise Refusal(f"The {label} is {signed(value)} already.", field)
-        who = owners[field]
-        whose = f"{scene.name(who)}'s modifier" if who is not None and who in scene else f"the {label}"
-        changes.append(f"{whose}: {signed(was)} → {signed(value)}")
-    return replace(recipe, arguments=arguments_of(conform(replace(command, **given)))), changes
+    old = command.amendable_arguments(then)
+    if lacking := next((field for field in given if field not in old), None):
+        raise Refusal(f"That result has no {lacking.replace('_', '-')}= to change.", lacking)
+    command = conform(replace(command, **given))
+    new = command.amendable_arguments(then)
+    for field in given:
+        title = argument_title(field, old[field], then)
+        if new[field].now == old[field].now:
+            raise Refusal(f"{title} is {old[field].now} already.", field)
+        changes.append(f"{title}: {old[field].now} → {new[field].now}")
+    return replace(recipe, arguments=arguments_of(command)), changes
 
 
-def signed(modifier: int) -> str:
-    return f"{modifier:+}".replace("-", "−") if modifier else "0"
+def argument_title(field: str, argument: Argument, scene: AnyScene) -> str:
+    """Such as "Ann's weapon"."""
+    who = argument.whose
+    return f"{scene.name(who)}'s {argument.what}" if who is not None and who in scene else fields_of(Amend)[field].label
 
 
 def first_question(rules: AnyRuleSet, recipe: Recipe, before: AnyEncounter) -> Question | None:

@@ -1,6 +1,6 @@
 """A typed command: the only way in which an encounter changes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Annotated, ClassVar, NamedTuple, Self
 
@@ -87,8 +87,8 @@ class Command(Record, frozen=True, kw_only=True):
         """The fields of yes or no that are easily forgotten, such as advantage. An amendment can change them."""
         return ()
 
-    def amendable_modifiers(self) -> dict[str, Who | None]:
-        """Of `mod` and `target_mod`, those that it has, each with whose it is if that is one combatant."""
+    def amendable_arguments(self, scene: AnyScene) -> "dict[str, Argument]":
+        """By the fields that it shares with `Amend`. It is given the scene from before its step. Raises `Refusal`."""
         return {}
 
     def lasting_mend(self, scene: AnyScene) -> "Mend | None":
@@ -102,6 +102,16 @@ class Command(Record, frozen=True, kw_only=True):
     def with_called_number(self, title: str, number: int) -> Self:
         """With another number for one that `called_numbers` gives. Raises `Refusal`."""
         raise NotImplementedError
+
+
+class Argument(NamedTuple):
+    """Something that a result was played with, such as a weapon, and that an amendment can change."""
+
+    whose: Who | None
+    what: str
+    now: str
+    """In words, as the keys of `choices` are."""
+    choices: Mapping[str, str | int]
 
 
 class Mend(NamedTuple):

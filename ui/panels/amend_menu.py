@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QMenu
 
 from tracker.commands.history import Amend
 from tracker.engine.amendable import can_be_struck, target_of
-from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import shortened
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from tracker.engine.retargeting import OtherTargets
 
 _LONGEST_NAME, _LONGEST_QUESTION = 40, 70
-_MODIFIERS = range(-6, 7)
 
 
 def add_amendments(menu: QMenu, session: Session, back: int) -> None:
@@ -53,7 +51,7 @@ def add_amendments(menu: QMenu, session: Session, back: int) -> None:
 
 
 def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
-    from tracker.engine.circumstances import flags_of, modifiers_of, question_to_ask_again, signed
+    from tracker.engine.circumstances import amendable_arguments, argument_title, flags_of, question_to_ask_again
 
     if flags := flags_of(session.fight, back):
         submenu = menu.addMenu("How it was")
@@ -61,12 +59,13 @@ def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
         for flag, is_set in flags.items():
             amend = Amend(was_not=(flag,), back=back) if is_set else Amend(was=(flag,), back=back)
             add_choice(submenu, flag.replace("_", " ").capitalize(), partial(session.do, amend), is_set)
-    for field, (who, now) in modifiers_of(session.fight, back).items():
-        title = f"{_name(session, who)}’s modifier" if who and who in session.scene else fields_of(Amend)[field].label
-        submenu = menu.addMenu(title.replace("&", "&&"))
-        for value in sorted({*_MODIFIERS, now}, reverse=True):
+    for field, argument in amendable_arguments(session.fight, back).items():
+        submenu = menu.addMenu(argument_title(field, argument, session.scene).replace("'", "’").replace("&", "&&"))
+        if argument.now not in argument.choices:
+            add_choice(submenu, argument.now, lambda: None, True)
+        for words, value in argument.choices.items():
             amend = replace(Amend(back=back), **{field: value})
-            add_choice(submenu, signed(value), partial(session.do, amend), value == now)
+            add_choice(submenu, words, partial(session.do, amend), words == argument.now)
     if question := question_to_ask_again(session.fight, back):
         again = partial(session.do, Amend(ask_again=True, back=back))
         add_choice(menu, f"Answer again: {shortened(question.prompt, _LONGEST_QUESTION)}", again)

@@ -6,9 +6,10 @@ from msgspec.structs import replace
 from tests import sporebound
 from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
-from tracker import Refusal, state_of
+from tracker import Engine, Refusal, state_of
+from tracker.commands.history import Amend
 from tracker.engine.amendable import lasting_mend_to_offer
-from tracker.engine.circumstances import flags_of, question_to_ask_again
+from tracker.engine.circumstances import amendable_arguments, flags_of, question_to_ask_again
 from tracker.engine.earlier_cards import earlier_card
 from tracker.games.d20.action_text import Action
 from tracker.players.view import player_view
@@ -211,12 +212,56 @@ def test_a_forgotten_modifier_comes_out_as_if_it_had_been_given(verb, modifier):
 @pytest.mark.parametrize(
     ("lines", "words"),
     [
-        (("damage Ann 1", "amend mod=2"), "That result has no modifier."),
-        (("melee Ann Bob rolls=3,4 mod=-2", "amend mod=-2"), "The modifier is −2 already."),
+        (("damage Ann 1", "amend mod=2"), "That result has no mod= to change."),
+        (("shoot Ann Bob rolls=3,4", "amend target-weapon=2"), "That result has no target-weapon= to change."),
+        (("melee Ann Bob rolls=3,4", "amend word=body"), "Ann's Word is Body 11 already."),
+        (("melee Ann Bob rolls=3,4", "amend target-word=Ninja"), 'no Word or Skill "Ninja"'),
+        (("melee Ann Bob rolls=3,4", "amend weapon=brodsword"), "did you mean broadsword"),
+        (("melee Ann Bob rolls=3,4 mod=-2", "amend mod=-2"), "Ann's modifier is −2 already."),
         (("melee Ann Bob rolls=3,4", "amend mod=99999999"), "Modifier"),
     ],
 )
-def test_a_modifier_that_cannot_be_amended_is_refused(lines, words):
+def test_an_argument_that_cannot_be_amended_is_refused(lines, words):
     engine = play("qags", f"add Ann\nadd Bob\n{lines[0]}")
     with pytest.raises(Refusal, match=words):
         engine.do(lines[1])
+
+
+ARMED = "add Ann hp=30 words=Ninja:15 ranged-weapon=9mm\nadd Bob hp=30 brain=16 melee-weapon=broadsword\nadd Cy hp=30\n"
+
+
+@pytest.mark.parametrize(
+    ("result", "argument", "told"),
+    [
+        ("melee Ann Bob rolls=14,3", "word=ninja", "Ann's Word: Body 11 → Ninja 15"),
+        ("melee Ann Bob rolls=4,13 target-mod=-1", "target-word=Brain", "Bob's Word: Body 11 → Brain 16"),
+        ("melee Ann Bob rolls=9,3", 'weapon="Cutlass +3"', "Ann's weapon: No weapon → Cutlass +3"),
+        ("melee Ann Bob rolls=3,9", "target-weapon=unarmed", "Bob's weapon: Broadsword +4 → No weapon"),
+        ("area Ann Bob,Cy rolls=9,3,4", "weapon=4", "Ann's weapon: 9mm +2 → Weapon +4"),
+        ("area Ann Bob,Cy rolls=9,10,4", "target-mod=-3", "Target's modifier: 0 → −3"),
+        ("cfu Bob rolls=12,14", "word=Brain", "Bob's Word: Body 11 → Brain 16"),
+        ("close Ann Bob needs=2 rolls=14", "word=15", "Ann's Word: Body 11 → 15"),
+    ],
+)
+def test_another_word_or_weapon_comes_out_as_if_it_had_been_given(result, argument, told):
+    engine = play("qags", ARMED + result)
+    without = engine.fight.encounter
+    play(engine, f"amend {argument}")
+    assert without != engine.fight.encounter == play("qags", f"{ARMED}{result} {argument}").fight.encounter
+    assert engine.fight.history.to_undo.log[0].detail.split("; ")[0] == told
+
+
+def test_every_argument_that_is_offered_can_be_chosen_under_later_results():
+    fight = play("qags", f"{ARMED}melee Ann Bob rolls=9,3\nshoot Cy Bob rolls=8,2").fight
+    offered = amendable_arguments(fight, back=1)
+    assert len(offered) == 6
+    for field, argument in offered.items():
+        for words in argument.choices.keys() - {argument.now}:
+            engine = Engine(fight)
+            engine.do(Amend(back=1, **{field: argument.choices[words]}))
+            assert engine.fight.history.to_undo.log[0].detail.split("; ")[0].endswith(f"{argument.now} → {words}")
+
+
+def test_none_is_no_weapon():
+    engine = play("qags", f"{ARMED}melee Ann Bob rolls=3,9\namend target-weapon=none")
+    assert "Broadsword +4 → No weapon" in engine.fight.history.to_undo.log[0].detail

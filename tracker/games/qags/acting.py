@@ -10,7 +10,7 @@ from tracker.games.qags.words import terms_of
 from tracker.model.log import LogLine
 from tracker.model.questions import Question
 from tracker.model.records import About, Number, Who
-from tracker.scene.command import Command
+from tracker.scene.command import Argument, Command
 from tracker.text.patterns import pattern
 from tracker.text.refusal import Forbidden, Refusal
 
@@ -34,9 +34,20 @@ class Rolled(Command, frozen=True, kw_only=True):
         """One for each die, in the order of `rolls=`; a helpless side has no die. Raises `Refusal`."""
         raise NotImplementedError
 
-    def amendable_modifiers(self) -> dict[str, Who | None]:
-        owners = {"mod": getattr(self, "actor", None), "target_mod": getattr(self, "target", None)}
-        return {field: who for field, who in owners.items() if field in self.__struct_fields__}
+    def amendable_arguments(self, scene: QagsScene) -> dict[str, Argument]:
+        from tracker.games.qags.amendable import modifier_argument, weapon_argument, word_argument
+
+        # The first side is the actor's. A hazard has none, and its Word and modifier are its victims'.
+        sides, fields = [side for side in self.sides(scene) if side.who is not None], self.__struct_fields__
+        own = 1 if "actor" in fields else len(sides)
+        found: dict[str, Argument] = {}
+        for prefix, theirs in (("", sides[:own]), ("target_", sides[own:])):
+            side = theirs[0] if len(theirs) == 1 else None
+            if side and side.who is not None:
+                found[f"{prefix}word"] = word_argument(scene, side)
+                found[f"{prefix}weapon"] = weapon_argument(scene.sheet(side.who), side)
+            found[f"{prefix}mod"] = modifier_argument(side, getattr(self, f"{prefix}mod", 0))
+        return {field: argument for field, argument in found.items() if field in fields}
 
 
 def may_act(scene: QagsScene, who: Who) -> Iterator[Refusal]:
