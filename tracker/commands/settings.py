@@ -23,8 +23,10 @@ class SetTeam(Command, frozen=True):
 
     verb = "team"
     team: Annotated[Name | None, About("Its name, or none for those on no team")]
-    players: Annotated[bool | None, About("The players' team: by default typed dice, and health in numbers")] = None
-    health: Annotated[HealthDisplay | None, About("What players see of its health")] = None
+    players: Annotated[
+        bool | None, About("The players' team: by default typed dice, and health in numbers", label="Players' team")
+    ] = None
+    health: Annotated[HealthDisplay | None, About("What players see of its health", label="Health shown")] = None
     dice: Annotated[DiceSource | None, About("Whether its dice are typed in, or rolled by the app")] = None
     name: Annotated[Name | None, About("A new name", label="New name")] = None
     place: Annotated[int | None, About("Its place among the teams, from 1")] = None

@@ -15,6 +15,7 @@ from tracker.scene.placement import split_number, stem_key
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.plurals import is_plural_of
 from tracker.text.sentences import closest, counted, fold, listing, quoted, shortened
+from tracker.transfer.misspelt_teams import meant_team
 
 _MISSPELT = 0.85
 
@@ -82,12 +83,17 @@ def hidden_if_secret(command: Enlist | EditRows, scene: AnyScene) -> tuple[Enlis
 
 def hidden_like_their_team(command: Add | Enlist, scene: AnyScene) -> tuple[Add | Enlist, str]:
     """Someone in sight would show the players the team's name, and that there is such a team."""
-    teams, found = {fold(name): name for name in hidden_teams(scene.frame)}, list[tuple[str, str]]()
+    teams, found = hidden_teams(scene.frame), list[tuple[str, str]]()
+    known = {fold(team.name): team.name for team in scene.frame.teams if team.name}
 
     def safe(fields: dict[str, Any]) -> dict[str, Any]:
-        if fields.get("hidden") or not (team := teams.get(fold(fields.get("team") or ""))):
+        typed = str(fields.get("team") or "")
+        if fields.get("hidden") or not (typed and teams):
             return fields
-        found.append((str(fields.get("name", "")), team))
+        if (team := known.get(fold(typed)) or meant_team(typed, known.values())) not in teams:
+            return fields
+        why = "like the rest of {}" if fold(typed) in known else "in case {} was meant"
+        found.append((str(fields.get("name", "")), why.format(shortened(team))))
         return fields | {"hidden": True}
 
     if teams and isinstance(command, Enlist):
@@ -96,7 +102,7 @@ def hidden_like_their_team(command: Add | Enlist, scene: AnyScene) -> tuple[Add 
         safe(command.fields | {"name": command.name})
         command = replace(command, fields=command.fields | {"hidden": True}) if found else command
     names = listing(dict.fromkeys(quoted(name) for name, _ in found), most=2)
-    return command, f"{names} joined hidden, like the rest of {shortened(found[0][1])}." if found else ""
+    return command, f"{names} joined hidden, {found[0][1]}." if found else ""
 
 
 def numbered_apart(command: Add | Enlist, scene: AnyScene) -> Add | Enlist:

@@ -136,6 +136,12 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
     preface = (ResultLine((Span(CORRECTED),)),) if step and lines and _is_overtaken(fight, step, scene) else ()
+    # Such a correction tells none of its lines, so the bars that it has moved are named.
+    if step and step.amends and [text for _, text in told] == [CORRECTED]:
+        changed = health_lines(scene, _health_changed(step, health_field(fight.rules)))
+        outcome = changed * (len(changed) <= _MOST_HEALTH_LINES)
+    else:
+        outcome = ()
     (question, so_far), pending = open_question(fight, scene), fight.pending
     is_wounded, scene = so_far is not scene and tuple(so_far) != tuple(scene), so_far
     asking = fight.rules.stage_while_asking(scene, pending.command, pending.question) if question and pending else None
@@ -145,7 +151,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
         asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
         # Beside the question's own stage or wound, the last result would pass for part of it.
-        () if asking or is_wounded or len(since) > _MOST_HEALTH_LINES else since or (*preface, *lines),
+        () if asking or is_wounded or len(since) > _MOST_HEALTH_LINES else since or (*preface, *lines, *outcome),
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,

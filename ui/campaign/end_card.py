@@ -10,8 +10,9 @@ from tracker.commands.ending import Finish, Reopen, Rest, ending_text
 from tracker.forecast.tactics import tactics_of
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
-from tracker.reports.aftermath import before_the_rest
+from tracker.reports.aftermath import before_the_rest, without_the_rest
 from tracker.saves.encounter_file import SUFFIX
+from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing
 from ui.campaign.controller import CampaignController
@@ -27,6 +28,11 @@ _MOST_HEROES = 40
 _WITHOUT_A_CAMPAIGN = ("Next encounter from a file…", "Start a campaign")
 
 
+def _has_recovered(who: Who, fought: AnyScene, present: AnyScene) -> bool:
+    was, now = (scene.rules.glance(scene, who).health for scene in (fought, present))
+    return bool(was and now and now[0] > was[0])
+
+
 class EndCard(QWidget):
     def __init__(self, controller: CampaignController, session: Session) -> None:
         super().__init__()
@@ -36,7 +42,11 @@ class EndCard(QWidget):
         self.outcome.rename = self._reword
         self.audience, self.ahead = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         self.worth = Label(role="muted", wrap=True)
-        self.next, self.rest, self.recap = Button("Next encounter", "Enter", "primary"), Button("Rest"), Button("Recap")
+        self.next, self.rest, self.recap = (
+            Button("Next encounter", "Enter", "primary"),
+            Button("Rest"),
+            Button("Save recap…"),
+        )
         self.next.clicked.connect(self._go_on)
         self.rest.clicked.connect(self._rest)
         self.rest.setToolTip("A full rest for the whole party. It can be undone.")
@@ -102,7 +112,7 @@ class EndCard(QWidget):
 
     def _show_heroes(self) -> None:
         scene, told, at_home = self._session.scene, tolls(self._session.fight), self._controller.other_health()
-        ids = scene.players()[:_MOST_HEROES]
+        ids, fought = scene.players()[:_MOST_HEROES], without_the_rest(self._session.fight).scene()
         for who in self.heroes.keys() - set(ids):
             self.heroes[who].hide()
             self.heroes.pop(who).deleteLater()
@@ -110,8 +120,9 @@ class EndCard(QWidget):
             self._list.insertWidget(place, self.heroes.setdefault(who, self.heroes.get(who) or HeroRow()))
             harms = listing(self._session.rules.lingering_harm(scene.sheet(who)), most=3)
             ends = harms and f"Ends with the fight: {harms}"
+            rested = "Recovered since" if told.get(who) and _has_recovered(who, fought, scene) else ""
             now = "In the party now: {}/{}".format(*at_home[who]) if who in at_home else ""
-            self.heroes[who].show_hero(scene, who, " · ".join(filter(None, (told.get(who), ends, now))))
+            self.heroes[who].show_hero(scene, who, " · ".join(filter(None, (told.get(who), rested, ends, now))))
         # The keyboard starts there, and reaches none of the rows.
         self.next.setAccessibleDescription("\n".join(self.heroes[who].in_words() for who in ids))
 

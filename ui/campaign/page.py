@@ -55,7 +55,7 @@ class CampaignPage(QWidget):
         folder.setToolTip(plain_tip(f"{campaign.folder}\nSync or zip it to take the whole campaign along."))
         folder.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(campaign.folder)))
         leave.clicked.connect(controller.leave_page)
-        self.recap = Button("Recap")
+        self.recap = Button("Save recap…")
         self.recap.setToolTip("Export the story of the fights that have been played")
         self.recap.clicked.connect(self._offer_recaps)
         buttons = (rename, folder, leave, self.recap, self.rulings, self.play)

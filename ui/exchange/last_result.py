@@ -59,8 +59,10 @@ class LastResult(Surface):
         self.change, self.reroll = Button("Amend", self.change_key), Button(key=REROLL_KEY)
         self.damage, self.box = Button(), AmendBox(titled=brief)
         with_sides = has_supporters(session.rules)
-        self.target, self.more = Button("Change the sides" if with_sides else "Target"), Button("Other", MORE_KEY)
-        self.target.setToolTip(f"Another target{', other supporters' * with_sides}, striking it out, and more")
+        self.target, self.more = Button("Change the sides" if with_sides else "Amend"), Button("Other", MORE_KEY)
+        self.target.setToolTip(
+            f"Another target{', other supporters' * with_sides}, something forgotten, or striking it out"
+        )
         self.words, self._buttons = ResultWords(brief, session.rules), QWidget()
         self._lay_out()
         for signal in (self.change.clicked, self.change.blocked):

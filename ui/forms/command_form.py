@@ -6,9 +6,9 @@ from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QScrollArea, QWidget
 
-from tracker.commands.roster import GiveCondition, title_names
+from tracker.commands.roster import GiveCondition
 from tracker.model.fields import fields_of
 from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
@@ -17,17 +17,14 @@ from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
-from ui.context.window_context import WindowContext
 from ui.forms.condition_suggestions import suggest_conditions
 from ui.forms.field_editors import Editor, TextEditor, editor_for
 from ui.style import theme
-from ui.widgets import Button, ErrorLabel, Label, announcing, column, row, text_width
+from ui.widgets import Button, ErrorLabel, Label, column, row, text_width
 from ui.widgets.button import is_enter
 from ui.widgets.keeps_enter import KeepsEnter
 
 _LABEL_WIDTH = 76
-_MOST_ABOVE_THE_PREVIEW = 5
-"""With more fields, the preview would push the form's button out of sight."""
 
 
 def form_layout() -> QFormLayout:
@@ -119,13 +116,17 @@ class CommandForm(KeepsEnter):
         self.overrule.clicked.connect(self._force)
         self.overrule.hide()
         about = Label(help.summary(command), "muted", wrap=True)
-        self.setLayout(column(about, self._grid, row(self.button, self.overrule)))
+        self.rows = column(about, self._grid, row(self.button, self.overrule))
+        self.setLayout(self.rows)
         self.fill(values or {})
         session.leaving_guards.append(self._not_done)
         self.destroyed.connect(partial(_forget, session.leaving_guards, session.leaving_guards[-1]))
 
+    def is_typed_in(self) -> bool:
+        return any(each.is_dirty() and not each.is_blank() for each in self.editors.values())
+
     def _not_done(self) -> str:
-        typed = self.isVisible() and any(each.is_dirty() and not each.is_blank() for each in self.editors.values())
+        typed = self.isVisible() and self.is_typed_in()
         return f"The form {quoted(self.button.text())} is filled in, but not carried out." if typed else ""
 
     def fill(self, values: Mapping[str, Any]) -> None:
@@ -178,18 +179,3 @@ class CommandForm(KeepsEnter):
 
 def _forget(guards: list[Callable[[], str]], guard: Callable[[], str], _destroyed: object = None) -> None:
     guards[:] = (each for each in guards if each is not guard)
-
-
-def show_form(
-    context: WindowContext, verb: str, values: Mapping[str, Any] | None = None, without: Collection[str] = ()
-) -> None:
-    """Open a verb's form as a page, which closes when it has run."""
-    if context.session:
-        form = CommandForm(context.session, context.session.rules.verbs[verb], values, without)
-        form.done.connect(context.page_finished)
-        form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        form.setProperty("with_preview", len(form.editors) <= _MOST_ABOVE_THE_PREVIEW)
-        context.show_page(form.button.text(), form)
-        # The keyboard passes over the names that are filled in.
-        if ids := (values or {}).get("who"):
-            announcing.announce(form, title_names(context.session.scene, ids))

@@ -163,7 +163,7 @@ def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
     def give(text: str) -> Command:
         return GiveCondition((who,), read_cell(fields_of(GiveCondition)["text"], text, scene))
 
-    add_box(menu, session, "New condition", "", "Such as Stunned", give)
+    add_box(menu, session, "New condition", "", "Stunned, or Cursed secret", give)
     own = {each.text for each in scene[who].conditions}
     in_use = dict.fromkeys(
         label.text for each in scene for label in each.conditions if not (label.secret or label.text in own)
@@ -172,7 +172,7 @@ def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
         add_command(menu, session, text[:40], GiveCondition((who,), text))
     menu.addSeparator()
     if not scene[who].hidden:
-        add_command(menu, session, "Hide from the players", Set((who,), {"hidden": True}))
+        add_command(menu, session, f"Hide {scene.name(who)[:40]} from the players", Set((who,), {"hidden": True}))
     field_menu(session, who, "notes")(menu.addMenu("Notes"))
 
 

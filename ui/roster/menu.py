@@ -109,12 +109,12 @@ class RosterMenu(QObject):
         return self._view.selected_nodes()[0]
 
     def _form(self, verb: str) -> None:
-        from ui.forms.command_form import show_form
+        from ui.forms.form_page import show_form
 
         show_form(self._context, verb, {"who": self._session.selection})
 
     def _new_team(self) -> None:
-        from ui.forms.command_form import show_form
+        from ui.forms.form_page import show_form
 
         # "New name" is for renaming, and would be taken for the new team's.
         show_form(self._context, SetTeam.verb, without=("name", "place"))

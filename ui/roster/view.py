@@ -246,7 +246,7 @@ class RosterTree(QTreeView):
 
     def _finish_pick(self) -> None:
         ids, self._picking = tuple(who for who in self._picking if who in self.session.scene), ()
-        if ids:
+        if ids and not self.session.pick_for_a_form(ids):
             self.session.picked.emit(ids)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

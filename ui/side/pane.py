@@ -108,9 +108,7 @@ class SidePane(QWidget):
         close.clicked.connect(self.close_page)
         self._page_layout.addLayout(row(Label(title, "title"), None, close))
         holder = QWidget()
-        holder.setLayout(layout := column(page))
-        if page.sizePolicy().verticalPolicy() == QSizePolicy.Policy.Maximum:
-            layout.addStretch(1)
+        holder.setLayout(column(page))
         self._page_layout.addWidget(area := scrolled(holder), 1)
         area.show()
         page.setFocus()

@@ -165,7 +165,7 @@ class Workspace(QWidget):
         self._context.show_page("Settings", SettingsPage(self._session))
 
     def _show_form(self, verb: str) -> None:
-        from ui.forms.command_form import show_form
+        from ui.forms.form_page import show_form
 
         show_form(self._context, verb)
 

@@ -87,7 +87,7 @@ def test_each_hero_is_told_what_the_report_says_that_the_fight_cost(gm):
     (ann,) = card(gm).heroes.values()
     assert ann.facts.text() == "Lost 3 health and spent 1 Anchor"
     gm.click(gm.button("Rest"))
-    assert (ann.facts.text(), ann.health.text()) == ("Lost 3 health and spent 1 Anchor", "10/10")
+    assert (ann.facts.text(), ann.health.text()) == ("Lost 3 health and spent 1 Anchor · Recovered since", "10/10")
 
 
 @pytest.mark.parametrize(("more", "when"), [("", "after round 1"), ("damage Bo 1\n", "in round 2")])

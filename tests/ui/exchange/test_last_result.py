@@ -194,7 +194,7 @@ def test_typing_in_the_panel_moves_no_button_of_the_result(gm, result):
 
 def test_a_wrong_target_is_changed_from_the_result(gm, result):
     gm.session.do("amend rolls=?,20")
-    gm.click(gm.button("Target"))
+    gm.click(gm.button("Amend"))
     choose(gm, "Instead of Bob", "Dee")
     gm.check("Bob hp=40")
     gm.check("Dee status=dead")

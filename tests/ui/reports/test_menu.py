@@ -35,7 +35,7 @@ def test_a_failure_in_the_background_is_told(gm, qtbot, tmp_path):
 def test_a_campaigns_page_exports_its_recap(gm, qtbot, tmp_path):
     gm.launch().window.files.campaign_chosen.emit(create_example(tmp_path).folder)
     gm.settle()
-    gm.click(gm.button("Recap"))
+    gm.click(gm.button("Save recap…"))
     menu = QApplication.activePopupWidget()
     players = menu.actions()[0]
     menu.hide()

@@ -63,3 +63,12 @@ def test_a_newcomer_to_a_hidden_team_joins_hidden(gm, command):
     gm.start("qags", AMBUSH).session.do(command)
     assert notices(gm) == ['"Ogre" joined hidden, like the rest of Ambush.']
     assert "Ogre" not in told(gm) and "Ambush" not in told(gm)
+
+
+def test_a_misspelt_hidden_team_shows_nobody_before_or_after_the_move(gm):
+    gm.start("qags", AMBUSH).line("add Ogre team=Ambsuh")
+    assert '"Ogre" joined hidden, in case Ambush was meant.' in notices(gm)
+    assert "Ogre" not in told(gm) and "Amb" not in told(gm)
+    gm.click(gm.button("Move them there"))
+    gm.check("Ogre team=Ambush")
+    assert "Ogre" not in told(gm) and "Amb" not in told(gm)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests import sporebound
-from ui.forms.command_form import show_form
+from ui.forms.form_page import show_form
 
 APART = "add Ann zone=Hall team=A; add Bob zone=Yard hp=0 team=A; add Rot zone=Yard team=B; round Ann=2 Rot=9"
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from tracker.engine.round_so_far import lines_of_round
 from tracker.games.qags.pairings import NextExchange, order_of_action, plans_of, players, targets_by_kind
 from tracker.games.qags.state import QagsScene
 from tracker.model.gm_summary import Chip
@@ -107,10 +108,10 @@ class RoundRow(Record, frozen=True):
     took: int
 
 
-def _damage_so_far(history: History, number: int) -> tuple[Counter[Who], Counter[Who]]:
+def _damage_so_far(scene: QagsScene, history: History) -> tuple[Counter[Who], Counter[Who]]:
     dealt, took = Counter[Who](), Counter[Who]()
-    for step in history.results_of_round(number):
-        for fact in (fact for line in step.log for fact in line.facts if fact.kind == "damage"):
+    for line in lines_of_round(scene, history, scene.table.round):
+        for fact in (fact for fact in line.facts if fact.kind == "damage"):
             took[fact.who] += fact.amount
             if fact.by is not None:
                 dealt[fact.by] += fact.amount
@@ -119,7 +120,7 @@ def _damage_so_far(history: History, number: int) -> tuple[Counter[Who], Counter
 
 def round_rows(scene: QagsScene, history: History) -> list[RoundRow]:
     """A row for each player, and then for whoever starts an exchange that no player is in."""
-    dealt, took = _damage_so_far(history, scene.table.round)
+    dealt, took = _damage_so_far(scene, history)
     seats = players(scene)
     listed = _listed.of((plans_of(scene), seats), lambda: _list_round(scene, seats))
     return [RoundRow(who, each, dealt.get(who, 0), took.get(who, 0)) for who, each in listed.items()]

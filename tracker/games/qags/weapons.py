@@ -158,6 +158,8 @@ def _all_terms(text: str) -> list[Term]:
     except Refusal:
         if plain := _plain_terms(tidy):
             return plain
+        if len(re.findall(r"[^\W\d] ?\+ ?[0-9]+ ?(?:,|;|/| and |$)", tidy)) > 1:
+            raise Refusal("Give one weapon here. Another can be chosen on the card, in the exchange itself.") from None
         raise
     # "Broadsword +4" says what a broadsword adds. "broadsword+4" and "Broadsword +1" are better swords.
     restated = len(terms) == 2 and terms[0].name in _KNOWN and terms[1] == Term(terms[0].amount)

@@ -72,9 +72,9 @@ class ConditionList(KeepsEnter):
         area.setMinimumHeight(30)
         self.setLayout(column(row(self.search, self.save, gap=4), self.lasts, area, gap=4))
         self.setFocusProxy(self.search)
-        session.leaving_guards.append(self._not_given)
+        session.leaving_guards.append(self.not_given)
 
-    def _not_given(self) -> str:
+    def not_given(self) -> str:
         typed = self.search.text().strip() if self.isVisible() else ""
         return typed and f"The condition {quoted(typed)} is typed, but not given."
 

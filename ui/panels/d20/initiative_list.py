@@ -1,5 +1,6 @@
 """A box for each initiative total, to type down as the players call them out."""
 
+from collections import Counter
 from functools import partial
 from typing import NamedTuple
 
@@ -41,9 +42,13 @@ def rollers(scene: D20Scene) -> list[Roller]:
         if each.sheet.status != "dead":
             blocks.setdefault((each.team, each.group, each.sheet.initiative) if shares else each.id, []).append(each.id)
 
+    groups = Counter(scene[ids[0]].group for ids in blocks.values() if ids[1:])
+
     def roller(ids: list[Who]) -> Roller:
         first = scene[ids[0]]
         name = f"{shortened(first.group or '', 22)} ×{len(ids)}" if ids[1:] else shortened(first.name, 26)
+        if ids[1:] and groups[first.group] > 1:
+            name = f"{shortened(first.name, 22)} and {len(ids) - 1} more"
         return Roller(tuple(ids), name, scene.team_of(first.id).players)
 
     return sorted(map(roller, blocks.values()), key=lambda each: not each.players)

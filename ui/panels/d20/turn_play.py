@@ -178,6 +178,8 @@ class TurnPlay(TurnPage):
         self._set(self.draft.toggled(option))
 
     def _click(self, who: Who, adding: bool) -> None:
+        if self.session.pick_for_a_form((who,)):
+            return
         chosen = self.session.selection
         if adding and not self.draft.is_area:
             self.session.select([each for each in self.scene.ids() if (each in chosen) != (each == who)])
@@ -314,6 +316,9 @@ class TurnPlay(TurnPage):
         if (typed := self.box.text().strip()) and not self.session.fight.pending:
             # It would otherwise stand in the next one's turn, as their blow.
             self._refuse(f"{quoted(typed)} has not been played. Enter plays it, and Esc rubs it out.")
+        elif self._picking_condition and (typed := self.conditions.not_given()) and not self.session.fight.pending:
+            self._refuse(f"{typed} Enter gives it, and Esc drops it.")
+            self.focus_entry()
         elif unrolled - self._asked_for_totals and not self.session.why_not(Next()):
             # Asked once, or they would be passed over round after round with hardly a sign.
             self._asked_for_totals |= unrolled

@@ -87,7 +87,8 @@ class ExchangeCard(DropZone):
     def _fill_people(self, menu: QMenu) -> None:
         for each in self.scene:
             if each.sheet.status != "dead":
-                add_choice(menu, each.name[:40], partial(self.chosen.emit, (each.id,)), each.id in self.people)
+                name = each.name[:40] + " (hidden)" * each.hidden
+                add_choice(menu, name, partial(self.chosen.emit, (each.id,)), each.id in self.people)
 
     def _fill_words(self, menu: QMenu) -> None:
         add_choice(menu, "The usual", partial(self.word_chosen.emit, None))

@@ -9,6 +9,7 @@ from tracker.games.qags.likely_words import likely_word
 from tracker.games.qags.pairings import bouts
 from tracker.games.qags.round_list import PairingNotes, in_words, round_rows
 from tracker.odds import odds_of, outlook
+from tracker.text.refusal import Refusal
 
 TABLE = "team Us players\nadd Ann team=Us hp=30\nadd Bo team=Us hp=30\nadd Goon count=4 team=Them hp=30\n"
 
@@ -102,3 +103,20 @@ def test_no_odds_stay_up_during_a_roll_against_death(line):
 def test_the_likely_word(fields, stance, offered):
     engine = fight(f"add Cy {fields}")
     assert likely_word(engine.fight.scene().sheet(who(engine, "Cy")), stance) == offered
+
+
+def test_the_tallies_follow_a_correction_through_the_later_results():
+    # At 0 HP she is helpless, and the second shot is not dodged.
+    engine = fight(
+        'set Ann hp=6 important=yes; shoot "Goon 1" Ann rolls=10,20; answer 5; shoot "Goon 2" Ann rolls=8; answer 4'
+    )
+    assert rows(engine)[0][3] == 18
+    play(engine, "amend back=1 rolls=15 force\nanswer 6")
+    assert rows(engine)[0][3] == 2 == 6 - next(iter(engine.fight.scene())).sheet.hp
+    assert rows(play(engine, "damage Ann 1"))[0][3] == 3
+    assert rows(play(engine, "undo 2"))[0][3] == 18
+
+
+def test_two_weapons_in_one_box_are_refused_as_that():
+    with pytest.raises(Refusal, match="Give one weapon here"):
+        fight('set Ann melee-weapon="Cutlass +3, Knife +1"')

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit, QScrollArea
 
 from tests.ui import sweep
 from tests.ui.panels.controls import close_menus, open_menu
+from ui.panels.d20.initiative_list import rollers
 
 TABLE = """team Heroes players
 add Ann team=Heroes hp=30 ac=15 initiative=15
@@ -470,3 +471,19 @@ def test_called_damage_to_another_team_is_credited_to_whoever_has_the_turn(gm, v
     gm.key("Enter")
     (fact,) = (fact for line in gm.session.fight.history.to_undo.log for fact in line.facts)
     assert (fact.amount, fact.by) == (9, dealer if credited else None)
+
+
+def test_the_turn_does_not_end_over_a_typed_condition(gm):
+    fight(gm).click_row("Ann")
+    before = gm.session.fight
+    gm.key("K")
+    gm.type("prone")
+    gm.act("advance")
+    assert gm.session.fight is before and "Enter gives it" in gm.refusal
+    gm.key("Enter")
+    assert [each.text for each in next(iter(gm.session.scene)).conditions] == ["Prone"]
+
+
+def test_two_blocks_of_one_group_are_told_apart_for_initiative(gm):
+    fight(gm, after='add Goblin count=2 team=Foes\nset "Goblin 7","Goblin 8" initiative=none')
+    assert [each.name for each in rollers(gm.session.scene)][-2:] == ["Goblin 1 and 5 more", "Goblin 7 and 1 more"]

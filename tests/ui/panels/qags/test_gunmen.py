@@ -26,7 +26,7 @@ def test_one_press_takes_a_gun_and_the_word_to_shoot_it_with(gm):
 def test_a_forgotten_modifier_is_chosen_under_its_owner_s_name(gm):
     gm.start("qags", f"{HERO}add Gunman team=Foes\nshoot Gunman Ann rolls=10,13")
     gm.check("Ann hp=20")
-    gm.click(gm.button("Target"))
+    gm.click(gm.button("Amend"))
     choose(gm, "Ann’s modifier", "+2")
     gm.check("Ann hp=30")
     assert "Ann's modifier: 0 → +2" in gm.session.fight.history.to_undo.log[0].detail
