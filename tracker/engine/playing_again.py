@@ -153,7 +153,7 @@ class PlayingAgain:
             # The round did end, although someone may have got a turn back.
             played = self.run(place, step, recipe.forced(), state)
         if rules.moment(played.after.table) != rules.moment(as_played.table):
-            raise Refusal("The turn would go to someone else.")
+            raise Refusal(rules.why_another_moment(Scene(rules, played.after)))
         return played
 
     def run(self, place: int, step: Step, recipe: Recipe, state: AnyEncounter) -> Played:

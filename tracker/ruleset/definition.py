@@ -149,6 +149,10 @@ class RuleSet(BaseRules[S, T, H]):
         """How far the fight has come. A step that is played again must end at the same moment as it did."""
         return self.round(table)
 
+    def why_another_moment(self, scene: Scene[S, T, H]) -> str:
+        """Why a step stays as it was played. `scene` is where playing it again would have led."""
+        return "The turn would go to someone else."
+
     def round_of_step(self, step: Step) -> int | None:
         """The one under which the log and the reports file it."""
         return self.round(step.after.frame.table) if self.opens_rounds_with_a_turn else step.round

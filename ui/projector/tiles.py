@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 from tracker.model.player_layout import HEALTH_WORDS, Portrait
 from ui.context.faces import public_face
 from ui.projector.changes import Happening, Happenings, identity
-from ui.projector.fitting import size_for, width_of
+from ui.projector.fitting import LEADING, size_for, width_of, wrapped
 from ui.projector.folding import FoldedPortrait
 from ui.projector.labels import SMALLEST_PX, labels_of, labels_width, paint_labels
 from ui.projector.pieces import Box, Icon, Mark, Motion, Piece, Plate, paint_played_card
@@ -286,8 +286,16 @@ class Spotlight(PortraitPiece, frozen=True):
         self._paint_name(painter, name, px, round(px * 0.5))
         self._paint_state(painter, state, state_px, bar)
         paint_labels(painter, marks, labels, max(SMALLEST_PX, round(px * 0.45)))
-        font = theme.font(size_for(each.note, note.width, round(px * 0.48), SMALLEST_PX))
-        paint_text(painter, note.rect(), each.note, theme.tone("muted"), font, CENTER if centered else LEFT)
+        if each.note:
+            to_the_foot = note._replace(height=max(note.height, box.y + box.height - note.y))
+            self._paint_note(painter, to_the_foot, round(px * 0.48), centered)
+
+    def _paint_note(self, painter: QPainter, room: Box, largest: int, centered: bool) -> None:
+        sizes = range(max(largest, SMALLEST_PX), SMALLEST_PX - 1, -1)
+        lines, px = wrapped(self.portrait.note, room.width, room.height, sizes)
+        for place, line in enumerate(lines):
+            at = QRectF(room.x, room.y + place * px * LEADING, room.width, px * LEADING)
+            paint_text(painter, at, line, theme.tone("muted"), theme.font(px), CENTER if centered else LEFT)
 
     def _emblems_width(self, side: float) -> float:
         return side * (1 + 0.56 * bool(self.portrait.card) + 0.6 * bool(self.total))

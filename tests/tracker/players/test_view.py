@@ -317,3 +317,10 @@ def test_a_second_roll_against_death_stands_by_its_outcome():
     engine = play("qags", "team Us players\nadd Ann team=Us important\ndamage Ann 20 rolls=4\ndamage Ann 3 rolls=5")
     lines = [(line.text, [die.value for die in line.dice]) for line in player_view(engine.fight).lines]
     assert lines == [("Ann is hurt for 3", []), ("Ann is still dying", [5])]
+
+
+def test_a_correction_that_later_steps_overtook_names_the_health_that_it_leaves():
+    cast = "team Us players\nadd Ann team=Us hp=6 important=yes\nadd Goon count=2 team=Them"
+    shots = 'shoot "Goon 1" Ann rolls=10,20\nanswer 5\nshoot "Goon 2" Ann rolls=8\nanswer 4'
+    view = player_view(play("qags", f"{cast}\n{shots}\namend back=1 rolls=15 force\nanswer 6").fight)
+    assert [line.text for line in view.lines] == ["The GM corrects an earlier result", "Ann now has 4 HP"]

@@ -410,3 +410,15 @@ def test_the_dead_never_stand_under_the_heading_of_the_dying(dead):
         beside = [one for one in headings if one.box.y == each.box.y and one.box.x < each.box.x]
         above = [one for one in headings if one.box.y < each.box.y and one.box.x == headings[0].box.x]
         assert (beside or above)[-1].text == each.portrait.status.upper()
+
+
+def test_a_long_order_takes_more_lines_before_smaller_type(monkeypatch):
+    order, painted = "Hand over the cellar key and leave the house", []
+    view = player_view(play("highcard", f'add Mara card=K\nadd Butler card=9\nset Butler order="{order}"').fight)
+    (portrait,) = (piece.portrait for piece in tiles(view) if piece.portrait.note)
+    monkeypatch.setattr("ui.projector.tiles.paint_text", lambda *given: painted.append((given[2], given[4])))
+    image = QImage(600, 240, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        Spotlight(Box(0, 0, 560, 220), portrait).paint(painter, None)
+    lines = [(text, font.pixelSize()) for text, font in painted if text and text in portrait.note]
+    assert " ".join(text for text, _ in lines) == portrait.note and lines[1:] and lines[0][1] >= 18

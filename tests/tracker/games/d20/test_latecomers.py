@@ -8,3 +8,9 @@ def test_players_do_not_see_a_latecomer_without_a_total_as_done():
     )
     marks = {each.name: band.mark for band in view_for_players(engine.fight).stage.bands for each in band.portraits}
     assert (marks["Wolf"], marks["Rat"]) == (None, "done")
+
+
+def test_a_correction_that_revives_someone_names_the_turn_that_they_missed():
+    cast = "add Ann hp=20 initiative=12\nadd Goblin count=2 hp=7 initiative=19\ninitiative"
+    engine = play("d20", f'{cast}\nnext\nnext\ndamage "Goblin 1" 8\nnext\namend damage=3 force')
+    assert "Goblin 1 misses the turn that was due." in [line.detail for line in engine.fight.history.to_undo.log]
