@@ -265,7 +265,7 @@ class Damage(TakesAmount, frozen=True):
     verb = "damage"
     target_fields = ("who",)
     who: EachName
-    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3")]
+    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3", example="5 or 2d6+3")]
 
     def title(self, scene: AnyScene) -> str:
         return f"Damage {title_names(scene, self.who)}"
@@ -277,7 +277,7 @@ class Heal(TakesAmount, frozen=True):
     verb = "heal"
     target_fields = ("who",)
     who: EachName
-    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3")]
+    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3", example="5 or 2d6+3")]
 
     def title(self, scene: AnyScene) -> str:
         return f"Heal {title_names(scene, self.who)}"

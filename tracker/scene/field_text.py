@@ -113,6 +113,16 @@ def _blame_one_card(words: list[str]) -> None:
         raise faults[0] from None
 
 
+def _last_two(text: str, index: NameIndex, groups: bool) -> list[str]:
+    """The log ends a list with "Bram and Cleo", unless that is what one of them is called."""
+    if " and " in text and '"' not in text:
+        try:
+            index.find(text, groups)
+        except Refusal:
+            return text.rsplit(" and ", 1)
+    return [text]
+
+
 def _read(field: Field, word: str, scene: AnyScene) -> Any:
     if word.casefold() in ("none", "") and not (field.kind == "who" and field.required and word):
         if field.optional:
@@ -123,6 +133,7 @@ def _read(field: Field, word: str, scene: AnyScene) -> Any:
         names = list(filter(None, split_items(word))) if field.many else [word]
         groups = field.many and (field.about.groups or "," in re.sub(r'"[^"]*"', "", word))
         index = NameIndex(scene)
+        names[-1:] = _last_two(names[-1], index, groups) if field.many and names else names[-1:]
         found = [who for name in dict.fromkeys(names) for who in index.find(unquote(name), groups)]
         return tuple(dict.fromkeys(found)) if field.many else found[0]
     if field.kind in ("numbers", "notation") and re.fullmatch(r'"[^"]*"', word):

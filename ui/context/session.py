@@ -88,8 +88,8 @@ class Session(QObject):
         """Each says whether a phone's step would void something half typed, and so has to wait."""
         self.leaving_guards: list[Callable[[], str]] = []
         """Each says what is typed but not saved, and would be lost with the encounter."""
-        self.pick_taker: Callable[[tuple[Who, ...]], bool] | None = None
-        """A form that may want a click on someone for itself, and says whether it did."""
+        self.pick_taker: Callable[[tuple[Who, ...]], None] | None = None
+        """While a form that asks for names is in sight, it takes each click on someone."""
         self.typing_watch = TypingWatch(self.what_is_half_typed, self)
         self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
         self._rehearsing = Task(self)
@@ -259,7 +259,9 @@ class Session(QObject):
 
     def pick_for_a_form(self, ids: tuple[Who, ...]) -> bool:
         """Whether a form has taken the click, which then is not for play."""
-        return bool(self.pick_taker and self.pick_taker(ids))
+        if self.pick_taker:
+            self.pick_taker(ids)
+        return self.pick_taker is not None
 
     def what_is_half_typed(self) -> str:
         """As the first of the `leaving_guards` puts it. Empty if nothing."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent
@@ -18,7 +18,7 @@ from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
-from ui.forms.field_editors import Editor, TextEditor, editor_for
+from ui.forms.field_editors import Editor, TextEditor, editor_for, example_for
 from ui.style import theme
 from ui.widgets import Button, ErrorLabel, Label, column, row, text_width
 from ui.widgets.button import is_enter
@@ -80,6 +80,13 @@ class FieldGrid(QWidget):
             area.ensureWidgetVisible(self.error)
 
 
+class FormDraft(NamedTuple):
+    """What a form holds, by its fields."""
+
+    typed: dict[str, str]
+    chosen: dict[str, Any]
+
+
 class CommandForm(KeepsEnter):
     """Runs its command at the button or on Enter. A refusal stands under the field, and what was typed stays."""
 
@@ -102,7 +109,7 @@ class CommandForm(KeepsEnter):
         for field in own:
             editor = self.editors[field.name] = editor_for(session, field)
             if isinstance(editor, TextEditor):
-                editor.entry.setPlaceholderText(field.about.help)
+                editor.entry.setPlaceholderText(example_for(field) if field.about.example else field.about.help)
                 if field.label == fields_of(GiveCondition)["text"].label:
                     suggest_conditions(editor.entry, session.rules)
             elif not field.required:
@@ -124,6 +131,15 @@ class CommandForm(KeepsEnter):
 
     def is_typed_in(self) -> bool:
         return any(each.is_dirty() and not each.is_blank() for each in self.editors.values())
+
+    def draft(self) -> FormDraft:
+        typed = {name: text for name, each in self.editors.items() if (text := each.typed_text()) is not None}
+        return FormDraft(typed, {name: each.value() for name, each in self.editors.items() if name not in typed})
+
+    def restore(self, draft: FormDraft) -> None:
+        for name, text in draft.typed.items():
+            self.editors[name].show_typed(text)
+        self.fill(draft.chosen)
 
     def _not_done(self) -> str:
         typed = self.isVisible() and self.is_typed_in()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from tracker.commands.history import Redo, Restart, Undo
 from tracker.commands.roster import AS_IT_IS, title_names
+from tracker.model.fields import fields_of
 from ui.context.actions import Action
 from ui.context.overruling import OVERRULE_KEY, offer_to_overrule, overrule
 from ui.context.session import Session
@@ -134,7 +135,7 @@ class Workspace(QWidget):
     def _follow(self) -> None:
         self._followed = self._session.fight
         self.roster.ring(() if self._followed.encounter.ending else self.panel.involved())
-        self.roster.roster.set_marks(self.panel.marks())
+        self.roster.roster.set_marks({} if self._followed.encounter.ending else self.panel.marks())
         self._context.actions.changed.emit()
 
     def _undo(self) -> None:
@@ -167,7 +168,8 @@ class Workspace(QWidget):
     def _show_form(self, verb: str) -> None:
         from ui.forms.form_page import show_form
 
-        show_form(self._context, verb)
+        who, chosen = fields_of(self._session.rules.verbs[verb]).get("who"), self._session.selection
+        show_form(self._context, verb, {"who": chosen} if chosen and who and who.many and who.required else None)
 
     def _show_tab(self, name: str) -> None:
         self.side.show_tab(name)

@@ -1,6 +1,7 @@
 """A verb's form beside the fight."""
 
 import pytest
+from PySide6.QtCore import Qt
 
 from ui.forms.form_page import show_form
 
@@ -19,25 +20,48 @@ def test_clicks_in_the_roster_fill_the_names_and_take_one_out_again(gm, rules):
     for name in ("Ann", "Bob", "Cy", "Bob"):
         gm.click_row(name)
     assert form.editors["who"].typed_text() == "Ann, Cy"
-    gm.key("Tab")
+    assert [gm.session.scene.name(who) for who in gm.session.selection] == ["Ann", "Cy"]
     gm.type("2")
     gm.key("Enter")
     for claim in ("Ann hp=7", "Bob hp=9", "Cy hp=7"):
         gm.check(claim)
 
 
-def test_a_click_is_for_play_from_another_box_and_once_the_form_is_closed(gm):
+def test_a_click_is_for_the_form_from_any_box_and_for_play_once_it_is_closed(gm):
     form, picked = damage_form(gm), []
     gm.session.picked.connect(picked.append)
     gm.click_row("Ann")
-    assert not picked
-    gm.key("Tab")
+    gm.type("2")
     gm.click_row("Bob")
-    assert len(picked) == 1 and form.editors["who"].typed_text() == "Ann"
-    form.editors["who"].setFocus()
+    assert not picked and form.editors["who"].typed_text() == "Ann, Bob"
     gm.key("Escape")
     gm.click_row("Cy")
-    assert len(picked) == 2
+    assert len(picked) == 1
+
+
+def test_sporebound_s_own_form_follows_clicks_and_survives_another_and_a_refusal(gm):
+    gm.start("sporebound", f"{CAST}\ncard Ann 4\nreveal").click_row("Ann")
+    gm.act("sporebound-damage")
+    gm.click_row("Bob")
+    gm.click_row("Cy", modifier=Qt.KeyboardModifier.ControlModifier)
+    gm.type("3")
+    gm.act("sporebound-heal")
+    gm.act("sporebound-damage")
+    gm.act("advance")
+    assert gm.refusal
+    gm.key("Enter")
+    for claim in ("Ann hp=9", "Bob hp=6", "Cy hp=6"):
+        gm.check(claim)
+
+
+def test_names_are_taken_as_the_log_lists_them(gm):
+    damage_form(gm, script=f'{CAST}\nadd "Salt and Pepper" hp=9')
+    gm.type("Ann, Bob and Cy")
+    gm.key("Tab")
+    gm.type("1")
+    gm.key("Enter")
+    gm.line('damage "Salt and Pepper" 2')
+    assert [each.sheet.hp for each in gm.session.scene] == [8, 8, 8, 7]
 
 
 def test_a_form_that_another_replaces_can_be_had_back(gm):
@@ -47,7 +71,7 @@ def test_a_form_that_another_replaces_can_be_had_back(gm):
     gm.type("4")
     show_form(gm.window.context, "heal")
     gm.settle()
-    assert gm.window.context.notices.messages() == ['The form "Direct damage" was not carried out.']
+    assert gm.window.context.notices.messages() == ['The form "Direct damage" for Bob was not carried out.']
     gm.click(gm.button("Back to it"))
     gm.settle()
     gm.key("Enter")
@@ -70,3 +94,12 @@ def test_a_long_form_shows_the_whole_of_its_refusal(gm):
     gm.settle()
     assert "gobln" in form.error.text()
     assert form.error.height() >= form.error.heightForWidth(form.error.width())
+
+
+def test_each_replaced_form_keeps_its_own_notice(gm):
+    damage_form(gm)
+    for verb in ("heal", "condition"):
+        gm.type("Bob")
+        show_form(gm.window.context, verb)
+        gm.settle()
+    assert len(gm.window.context.notices.messages()) == 2

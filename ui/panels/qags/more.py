@@ -10,6 +10,7 @@ from tracker.games.qags import RULES
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.forms.command_form import CommandForm
+from ui.forms.name_picks import NamePicks
 from ui.panels.chips import add_choice
 from ui.panels.qags.draft import Kind
 from ui.panels.qags.modes import KIND_KEYS
@@ -46,6 +47,7 @@ class RarePage(QWidget):
     def open(self, verb: str, who: tuple[Who, ...]) -> None:
         command = self._session.rules.verbs[verb]
         self.form = CommandForm(self._session, command, {"who": who} if "who" in command.__struct_fields__ else {})
+        NamePicks(self.form, self._session)
         self.form.done.connect(self.closed)
         self.setFocusProxy(self.form)
         self.title.setText(RULES.verb_title(verb))

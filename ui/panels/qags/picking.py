@@ -74,7 +74,8 @@ class Picking:
         ids = self._selected = self._session.selection
         extended = before < set(ids) or before == set(draft.gang) > set(ids)
         mates = len(ids) > 1 and len({scene[who].team for who in ids}) == 1
-        if before and extended and mates and not (self._session.fight.pending or self._board.touched):
+        busy = self._session.fight.pending or self._session.pick_taker or self._board.touched
+        if before and extended and mates and not busy:
             across = next((who for who in draft.cast if scene[who].team != scene[ids[0]].team), None)
             self._load(choosing.gang_of(scene, draft, ids, across))
 

@@ -11,7 +11,8 @@ from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from ui.context.session import Session
-from ui.forms.command_form import CommandForm
+from ui.forms.command_form import CommandForm, FormDraft
+from ui.forms.name_picks import NamePicks
 from ui.panels.sporebound.forms import BoardForm
 from ui.widgets import Button, Label, column, row, scrolled
 from ui.widgets.keeps_enter import KeepsEnter
@@ -40,7 +41,8 @@ def plain_form(session: Session, command: type[Command], ids: tuple[Who, ...]) -
     if ids and "team" in fields:
         team = session.scene.team_of(ids[0])
         values = {"team": team.name, "text": team.goal}
-    return CommandForm(session, command, values)
+    NamePicks(form := CommandForm(session, command, values), session)
+    return form
 
 
 class Pages(QWidget):
@@ -55,11 +57,19 @@ class Pages(QWidget):
         self.form: BoardForm | CommandForm | None = None
         self._board = board
         self._page: QWidget | None = None
+        self._title = ""
+        self._replaced: dict[str, FormDraft] = {}
+        """By their titles, what stood in the forms whose place another has taken."""
         self._layout = column(board)
         self.setLayout(self._layout)
 
     def open_form(self, title: str, form: BoardForm | CommandForm) -> None:
+        if isinstance(self.form, CommandForm) and self.form.is_typed_in():
+            self._replaced[self._title] = self.form.draft()
         self.close_form()
+        if isinstance(form, CommandForm) and title in self._replaced:
+            form.restore(self._replaced.pop(title))
+        self._title = title
         back = Button("Back", "Esc", "quiet")
         back.clicked.connect(self.close_form)
         form.done.connect(self.close_form)

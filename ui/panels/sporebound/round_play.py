@@ -134,7 +134,7 @@ class RoundPlay(Panel):
         return self.session.do(command, answers)
 
     def advance(self) -> None:
-        self.setFocus()
+        (self.pages.form or self).setFocus()
         if self.scene.table.revealed:
             owed = listing(map(self.scene.name, self.board.regained))
             self.session.do_in_doubt(EndRound(), owed and f"{owed} had a turn back, which now counts as a Pass.")
