@@ -27,10 +27,21 @@ def without_a_total(scene: D20Scene) -> set[Who]:
     return {each.id for each in scene if each.sheet.initiative is None and each.sheet.status != "dead"}
 
 
+def _before_the_current(scene: D20Scene, ranked: list[Who]) -> set[Who]:
+    return set(ranked[: ranked.index(scene.table.turn)]) if scene.table.turn in ranked else set()
+
+
+def done_with_the_round(scene: D20Scene) -> set[Who]:
+    """Also someone whom a correction has revived after their place was passed, and whom no step has seated yet."""
+    unseated = {each.id for each in scene if each.sheet.turn == "none" and each.sheet.takes_turns}
+    passed = unseated and unseated & _before_the_current(scene, ranking(scene))
+    return passed | {each.id for each in scene if each.sheet.turn in ("had", "waits")}
+
+
 def up_next(scene: D20Scene) -> Who | None:
     """Whose turn `next` would start."""
-    order = turn_order(scene)
-    this_round = [who for who in order if scene.sheet(who).turn in ("due", "none")]
+    order, done = turn_order(scene), done_with_the_round(scene)
+    this_round = [who for who in order if who not in done]
     ready = [who for who in this_round if not scene.sheet(who).surprised]
     later = [who for who in order if who in this_round or not scene.sheet(who).surprised]
     return next(iter(ready or later or order), None)
@@ -45,7 +56,7 @@ def passed_over(scene: D20Scene) -> Who | None:
 def seat_latecomers(scene: D20Scene) -> None:
     """Give a turn this round to those who have just joined the order, unless they stand before the current one."""
     ranked = ranking(scene)
-    passed = set(ranked[: ranked.index(scene.table.turn)]) if scene.table.turn in ranked else set()
+    passed = _before_the_current(scene, ranked)
     for who in ranked:
         if scene.sheet(who).turn == "none" and scene.sheet(who).takes_turns:
             scene.update(who, turn="waits" if who in passed else "due")

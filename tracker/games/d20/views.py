@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from typing import Literal
 
-from tracker.games.d20.order import turn_order, up_next
+from tracker.games.d20.order import done_with_the_round, turn_order, up_next
 from tracker.games.d20.state import D20Scene
 from tracker.games.d20.turns import advance_to_next
 from tracker.model.gm_summary import Chip, Glance
@@ -90,13 +90,13 @@ def stage(scene: D20Scene) -> Stage:
     if not table.round:
         everyone = Band(tuple(_portrait(scene, portraits, who) for who in scene.ids()))
         return Stage("order", "Before the fight", (everyone,), by_teams=True)
-    order, following = turn_order(scene, with_current=True), up_next(scene)
+    order, following, done = turn_order(scene, with_current=True), up_next(scene), done_with_the_round(scene)
     # After a corrected total, someone whose turn is still to come may rank before the one who has it.
-    order.sort(key=lambda who: 1 if who == table.turn else 0 if scene.sheet(who).turn in ("had", "waits") else 2)
+    order.sort(key=lambda who: 1 if who == table.turn else 0 if who in done else 2)
 
     def band_of(who: Who) -> tuple[object, Mark, str]:
         each = scene[who]
-        mark: Mark = "done" if each.sheet.turn in ("had", "waits") else None
+        mark: Mark = "done" if who in done else None
         mark = "now" if who == table.turn else "next" if who == following else mark
         players = scene.team_of(who).players
         block = who if players or not each.group else (each.team, each.group)

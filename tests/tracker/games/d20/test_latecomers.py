@@ -1,4 +1,4 @@
-from tests.playing import play
+from tests.playing import play, refusal
 from tracker import view_for_players
 
 
@@ -14,3 +14,14 @@ def test_a_correction_that_revives_someone_names_the_turn_that_they_missed():
     cast = "add Ann hp=20 initiative=12\nadd Goblin count=2 hp=7 initiative=19\ninitiative"
     engine = play("d20", f'{cast}\nnext\nnext\ndamage "Goblin 1" 8\nnext\namend damage=3 force')
     assert "Goblin 1 misses the turn that was due." in [line.detail for line in engine.fight.history.to_undo.log]
+
+
+def test_someone_revived_behind_the_turn_is_not_shown_as_next():
+    cast = "add Ann hp=20 initiative=12\nadd Wolf count=3 hp=7 initiative=19\ninitiative"
+    engine = play("d20", f'{cast}\nnext\nnext\nnext\ndamage "Wolf 1" 8\nnext')
+    assert "Wolf 1 misses the turn" in refusal(engine, "amend damage=3").message
+    play(engine, "amend damage=3 force")
+    marks = {each.name: band.mark for band in view_for_players(engine.fight).stage.bands for each in band.portraits}
+    assert (marks["Wolf 1"], marks["Wolf 3"]) == ("done", "next")
+    scene = play(engine, "next").fight.scene()
+    assert scene.name(scene.table.turn) == "Wolf 3"
