@@ -31,6 +31,6 @@ def hidden_who_fought(fight: Fight, step: Step) -> tuple[Who, ...]:
     # In a step that several share, or that ends a turn, those who take part need not have met.
     if hidden and not facts and step.recipe and not step.recipe.actors:
         with suppress(Refusal):
-            if command_of(fight.rules, step.recipe).target_fields:
+            if command_of(fight.rules, step.recipe).aimed_at():
                 bouts.append(cast_of(fight, step.recipe))
     return tuple(sorted({who for bout in bouts if bout - hidden for who in bout & hidden}))

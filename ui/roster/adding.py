@@ -10,6 +10,7 @@ from tracker.commands.roster import Add
 from tracker.library.bestiary import has_bestiary
 from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
+from tracker.scene.disguises import hidden_teams
 from tracker.scene.placement import find_team, side_team
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
@@ -43,7 +44,7 @@ class AddStrip(QWidget):
         self._boxes = {"team": self.team} | self.values
         self.error = ErrorLabel(parent=self)
         self.error.hide()
-        BoxSuggestions(self.name, lambda typed: creatures_for(session, typed, self.team.text()))
+        BoxSuggestions(self.name, lambda typed: creatures_for(session, typed, self.team.text()), above=True)
         add, close = Button("Add", role="primary"), Button(role="quiet", icon="close")
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)
@@ -52,7 +53,9 @@ class AddStrip(QWidget):
         self.hidden.setToolTip("Players do not see them until you reveal them")
         # A click leaves the keyboard in the name.
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.finished.connect(lambda: self.hidden.setChecked(False))
+        self._team_is_hidden = False
+        self.finished.connect(lambda: self.hidden.setChecked(self._team_is_hidden))
+        self.team.textChanged.connect(self._tick_for_the_team)
         self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, self.hidden, add, close]
         lines = row(self.name, *self.values.values(), gap=6), row(self.team, self.hidden, add, close, gap=6)
         self.setLayout(column(self.error, *lines, gap=4))
@@ -63,6 +66,13 @@ class AddStrip(QWidget):
     def _not_added(self) -> str:
         typed = self.name.text().strip() if self.isVisible() else ""
         return typed and f"{quoted(typed)} is typed in the Add box, but not added."
+
+    def _tick_for_the_team(self) -> None:
+        scene = self._session.scene
+        team = find_team(scene, self.team.text().strip() or None)
+        if (hidden := bool(team and team.name in hidden_teams(scene.frame))) != self._team_is_hidden:
+            self._team_is_hidden = hidden
+            self.hidden.setChecked(hidden)
 
     def _follow_team(self) -> None:
         """A team that is renamed or merged would be founded anew under its old name, which is still in the box."""
@@ -84,6 +94,7 @@ class AddStrip(QWidget):
             team = foes.name
         self.team.setText(team or self.team.text() or unmanned or (foes and foes.name) or "")
         self.team.setCursorPosition(0)
+        self._tick_for_the_team()
         self.name.setFocus()
 
     def _command(self) -> Add:
@@ -91,7 +102,9 @@ class AddStrip(QWidget):
         if self.name.text().strip().isdecimal() and self._session.fight.history.has_exchange:
             raise Refusal("For a die, press Esc and type it again. For a name, put the number in quotes.", "name")
         add = read_newcomer(self.name.text(), self._session.rules, scene)
-        given: dict[str, Any] = {"hidden": True} if self.hidden.isChecked() else {}
+        given: dict[str, Any] = (
+            {"hidden": ticked} if (ticked := self.hidden.isChecked()) or self._team_is_hidden else {}
+        )
         for key, entry in self._boxes.items():
             if entry.text():
                 given |= typed_edits(scene.rules.fields[key], entry.text(), scene)

@@ -37,7 +37,7 @@ class Sightings:
         ):
             self._offered.update(new)
             names = title_names(self._session.scene, new)
-            reveal = Deliberate("Reveal", partial(self._session.do, Set(new, {"hidden": False})))
+            reveal = Deliberate("Unhide", partial(self._session.do, Set(new, {"hidden": False})))
             self._notices.post(_FOUGHT, "accent", f"Players still do not see {names}, who just fought.", [reveal])
 
     def _offer_to_hide(self, ids: tuple[Who, ...]) -> None:

@@ -80,9 +80,10 @@ class Listed(NamedTuple):
 class BoxSuggestions(QObject):
     """Lists what `find` gives for a box's text, beside the box. Up, Down or a click puts a line into it."""
 
-    def __init__(self, box: QLineEdit, find: Callable[[str], Listed | None]) -> None:
+    def __init__(self, box: QLineEdit, find: Callable[[str], Listed | None], above: bool = False) -> None:
+        """`above` is for a box under which there is more to fill in."""
         super().__init__(box)
-        self._box, self._find = box, find
+        self._box, self._find, self._above = box, find, above
         self.popup: Suggestions | None = None
         box.textChanged.connect(self._refresh)
         box.installEventFilter(self)
@@ -106,7 +107,7 @@ class BoxSuggestions(QObject):
         width = min(ceil(max(helps, text_width(popup.note, theme.font(13)))) + 36, window.width() - 8)
         corner, height = box.mapTo(window, QPoint()), popup.wanted_height()
         below = corner.y() + box.height() + 2
-        top = below if below + height <= window.height() else corner.y() - height - 2
+        top = below if below + height <= window.height() and not self._above else corner.y() - height - 2
         popup.setGeometry(min(corner.x(), window.width() - width - 4), top, width, height)
         popup.show()
         popup.raise_()

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QCheckBox
 
 from tests.ui.secrets.test_marks import notices, take_offer, told
 from tracker.commands.enlist import Enlist, Recruit
@@ -47,7 +48,7 @@ def test_a_blow_between_the_seen_and_the_hidden_offers_to_reveal_once(gm, line):
 
 def test_reveal_shows_only_the_one_who_fought(gm):
     gm.start("qags", AMBUSH).line("melee Ann Imp rolls=3,20")
-    take_offer(gm, "Reveal")
+    take_offer(gm, "Unhide")
     assert "Imp" in told(gm) and "Hag" not in told(gm) and notices(gm) == []
 
 
@@ -72,3 +73,19 @@ def test_a_misspelt_hidden_team_shows_nobody_before_or_after_the_move(gm):
     gm.click(gm.button("Move them there"))
     gm.check("Ogre team=Ambush")
     assert "Ogre" not in told(gm) and "Amb" not in told(gm)
+
+
+def test_a_dealt_card_is_no_fight(gm):
+    gm.start("sporebound", "add Rat team=Foes hand=2H,3H\nadd Imp team=Foes hand=4H,5H hidden").line("deal Rat,Imp")
+    assert gm.session.fight.history.done == 3 and not notices(gm)
+
+
+def test_the_add_box_ticks_hidden_for_a_hidden_team_and_can_be_unticked(gm):
+    gm.start("qags", AMBUSH).click_row("Imp")
+    gm.act("add")
+    box = next(each for each in gm.window.findChildren(QCheckBox) if each.text() == "Hidden" and each.isVisible())
+    assert box.isChecked()
+    box.click()
+    gm.type("Herald")
+    gm.key("Enter")
+    assert "Herald" in told(gm)

@@ -240,3 +240,8 @@ def test_an_import_with_teams_of_its_own_asks_which_is_the_players(gm):
     assert [(team.name, team.players) for team in scene.frame.teams] == [("Heroes", True), ("Villains", False)]
     assert public_scene(gm.session.fight).team_colors() == scene.team_colors()
     assert not gm.window.context.notices.banner("no-players")
+
+
+def test_a_misspelt_hidden_column_says_what_players_would_see(gm):
+    shown = pasted(gm.start("qags", "add Rat"), "Name\tHiden\nSal\tyes\n")
+    assert "without which players see everyone" in shown.remarks.text()

@@ -22,6 +22,8 @@ from tracker.transfer.spreadsheets.headers import Vocabulary
 from tracker.transfer.spreadsheets.merged_rows import by_combatant, filled_across, is_heading
 from tracker.transfer.spreadsheets.row_reader import RowReader
 
+_IF_MISSED = {"hidden": "without which players see everyone", "alias": "without which players see the true names"}
+
 
 def _fault_of_the_whole(layout: Layout, rows: list[GridRow], all_left_out: bool) -> Fault | None:
     if not rows:
@@ -61,7 +63,8 @@ def _column_remarks(reader: RowReader, rows: list[GridRow]) -> Iterator[str]:
     }
     for at in sorted(reader.noted):
         if meant := closest(fold(reader.layout.titles[at]), free, 0.8):
-            yield f"Warning: {reader.column(at)} may be a slip for {free[meant]}, which otherwise takes its default."
+            cost = _IF_MISSED.get(meant, "which otherwise takes its default")
+            yield f"Warning: {reader.column(at)} may be a slip for {free[meant]}, {cost}."
     if reader.remarked:
         yield sentence(reader.remarked, *(f"{verb} remarks, which go into the notes" for verb in ("has", "have")))
     yield from reader.interpreted
