@@ -104,10 +104,12 @@ class Rest(Command, frozen=True):
     def run(self, scene: AnyScene) -> None:
         for who in self._resting(scene):
             was, quiet, scene.quiet = scene.rules.glance(scene, who).health, scene.quiet, True
+            timed = [each.text for each in scene[who].conditions if each.rounds is not None]
             changed = rested(scene, who)
             now, scene.quiet = scene.rules.glance(scene, who).health, quiet
             if changed:
-                scene.say(who, " rests", detail=health_change(was, now))
+                told = (health_change(was, now), f"no longer {listing(timed, most=3)}" if timed else "")
+                scene.say(who, " rests", detail="; ".join(filter(None, told)))
 
     def title(self, scene: AnyScene) -> str:
         if set(self._resting(scene)) >= set(scene.players()):

@@ -32,7 +32,7 @@ def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, 
     """Each with its place, and the states between which it now lies."""
     for each in PlayingOn(fight).play(start, end + 1):
         was, log = fight.history.steps[each.place], (*each.log, *each.follows)
-        log += tuple(line for line in _remarks(each.step) if line not in log)
+        log += tuple(line for line in own_remarks(each.step) if line not in log)
         title, recipe = (
             own_title(each.step),
             each.step.recipe and replace(each.step.recipe, amends=0),
@@ -45,7 +45,7 @@ def is_reroll(step: Step) -> bool:
     return bool(step.amends and step.recipe and step.recipe.reroll)
 
 
-def _remarks(step: Step) -> list[LogLine]:
+def own_remarks(step: Step) -> list[LogLine]:
     """What an amendment says of itself at its end: the price of a reroll, and the GM's ruling."""
     ruling = [line for line in step.log[-1:] if step.amends and line.text == RULING]
     return [*step.log[: len(step.log) - len(ruling)][-1:] * is_reroll(step), *ruling]

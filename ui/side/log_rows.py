@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor
 
 from tracker.model.history import Step
+from tracker.reports.amended_steps import own_remarks
 from ui.style import theme
 
 _LINE_LETTERS = 44
@@ -62,7 +63,7 @@ def _write_step(
     for place, line in enumerate(step.log):
         color = t.warn if step.amends and not place else t.text if step.kind == "exchange" or line.facts else t.muted
         # An amendment's own heading, and a Yum Yum that it spent, still hold.
-        struck = place in outdated or (replaced and bool(line.public or line.facts or not step.amends))
+        struck = place in outdated or (replaced and not (step.amends and (not place or line in own_remarks(step))))
         _paragraph(cursor, line.text, t.muted if struck else color, 13, 4 if place else 9, struck=struck)
         if detail := f"{sums[place]}, as amended" if place in sums and not struck else line.detail:
             # The sum gets a line of its own, so that it does not wrap in the middle.

@@ -143,7 +143,7 @@ def test_a_late_answer_is_taken_before_the_ruling_which_then_says_what_changes()
     play(engine, f"amend ask_again back={len(list(engine.fight.history.results())) - 1}\n? pending yes")
     assert "If you overrule, Ann is incapacitated" in refusal(engine, "answer no").message
     heading = play(engine, "answer no force\n? Ann anchors=2").fight.history.to_undo.log[0]
-    assert heading.text.startswith("Amended: Ann is at 0 HP") and heading.detail == "yes → no"
+    assert heading.text.startswith("Amended: Ann is at 0 HP") and heading.detail == "yes → no; in round 1"
 
 
 @pytest.mark.parametrize("using", ["", "using=axe", "using=ax"])
@@ -265,3 +265,18 @@ def test_every_argument_that_is_offered_can_be_chosen_under_later_results():
 def test_none_is_no_weapon():
     engine = play("qags", f"{ARMED}melee Ann Bob rolls=3,9\namend target-weapon=none")
     assert "Broadsword +4 → No weapon" in engine.fight.history.to_undo.log[0].detail
+
+
+def test_a_weapon_that_a_later_exchange_has_dropped_is_offered_for_the_sheet():
+    first = f"{ARMED}melee Ann Cy rolls=4,6\n"
+    assert lasting_mend_to_offer(play("qags", f"{first}amend target-weapon=2").fight) is None
+    engine = play("qags", f"{first}end-round force\nmelee Ann Cy rolls=3,5\namend back=2 target-weapon=2 force")
+    mend = lasting_mend_to_offer(engine.fight)
+    assert mend.message == "Cy has Weapon +2 for that exchange alone."
+    engine.do(mend.command)
+    assert [each.sheet.melee_weapon.bonus for each in engine.fight.scene()] == [0, 4, 2]
+
+
+def test_a_rest_names_the_conditions_that_it_ends():
+    engine = play("qags", "add Ann\ncondition Ann Poisoned rounds=2\ndamage Ann 2\nrest Ann")
+    assert engine.fight.history.to_undo.log[0].detail == "9 → 11; no longer Poisoned"

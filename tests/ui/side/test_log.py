@@ -190,6 +190,14 @@ def test_an_amended_outcome_is_struck_out_until_the_amendment_is_undone(gm):
     assert not struck()
 
 
+def test_a_hidden_miss_that_is_amended_again_is_struck_out_but_not_its_heading(gm):
+    script = "add Ann\nadd Spy hidden\nshoot Spy Ann rolls=18,6\namend rolls=12\namend word=14"
+    text = gm.start("qags", script).workspace.side.log.document()
+    heading = text.find("Amended")
+    assert text.find("Spy misses Ann", heading).charFormat().fontStrikeOut()
+    assert not heading.charFormat().fontStrikeOut()
+
+
 def test_a_folded_round_is_cut_to_the_log_s_width_and_comes_back_whole(gm):
     log = gm.start("qags", ROUNDS).workspace.side.log
     for width, whole in ((280, True), (150, False), (280, True)):

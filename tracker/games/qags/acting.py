@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, cast
 
+from tracker.commands.roster import Set
 from tracker.games.qags.rolls import Roll, RollSide
 from tracker.games.qags.state import Habit, QagsScene, Rating, Sheet, Stance
 from tracker.games.qags.weapons import UNARMED, Term, Weapon
@@ -10,7 +11,7 @@ from tracker.games.qags.words import terms_of
 from tracker.model.log import LogLine
 from tracker.model.questions import Question
 from tracker.model.records import About, Number, Who
-from tracker.scene.command import Argument, Command
+from tracker.scene.command import Argument, Command, Mend
 from tracker.text.patterns import pattern
 from tracker.text.refusal import Forbidden, Refusal
 
@@ -48,6 +49,20 @@ class Rolled(Command, frozen=True, kw_only=True):
                 found[f"{prefix}weapon"] = weapon_argument(scene.sheet(side.who), side)
             found[f"{prefix}mod"] = modifier_argument(side, getattr(self, f"{prefix}mod", 0))
         return {field: argument for field, argument in found.items() if field in fields}
+
+    def armed(self) -> tuple[tuple[Who, Stance, Weapon | None], ...]:
+        """Who attacks in it, how, and with which other weapon than their usual one."""
+        return ()
+
+    def lasting_mend(self, scene: QagsScene) -> Mend | None:
+        """Later exchanges have put the usual weapon back in their hand."""
+        for who, stance, weapon in self.armed():
+            field = f"{stance}_weapon"
+            sheet = scene.sheet(who) if weapon and who in scene else None
+            if weapon and sheet and weapon != (sheet.habit(stance).weapon or getattr(sheet, field)):
+                message = f"{scene.name(who)} has {weapon.label} for that exchange alone."
+                return Mend(message, "Put it on the sheet", Set((who,), {field: str(weapon)}))
+        return None
 
 
 def may_act(scene: QagsScene, who: Who) -> Iterator[Refusal]:

@@ -76,6 +76,10 @@ class Melee(Rolled, frozen=True):
     def stance(self, who: Who) -> Stance:
         return "ranged" if who in self.shooter else "melee"
 
+    def armed(self) -> tuple[tuple[Who, Stance, Weapon | None], ...]:
+        sides = ((self.actor, self.weapon), (self.target, self.target_weapon))
+        return tuple((who, self.stance(who), weapon) for who, weapon in sides)
+
     def _side(self, scene: QagsScene, who: Who, word: Rating | None, weapon: Weapon | None, mod: int) -> RollSide:
         sheet = scene.sheet(who)
         usual = (sheet.ranged, sheet.ranged_weapon) if who in self.shooter else (sheet.melee, sheet.melee_weapon)
@@ -157,6 +161,9 @@ class _Volley(Rolled, frozen=True, kw_only=True):
     def aim(self) -> tuple[Who, Pairing]:
         """The attacker, and at whom."""
         raise NotImplementedError
+
+    def armed(self) -> tuple[tuple[Who, Stance, Weapon | None], ...]:
+        return ((self.aim()[0], "ranged", self.weapon),)
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         actor, aim = self.aim()
