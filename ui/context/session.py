@@ -26,6 +26,8 @@ from ui.context.tasks import Task, Turns, Worker, in_worker
 from ui.context.typing_watch import TypingWatch
 
 COMBATANTS_MIME = "application/x-fracas-combatants"
+PICKS_PEOPLE = "picks_people"
+"""The property of a widget whose clicks a form may take."""
 
 
 def _start_worker(work: Callable[[], None]) -> Callable[[], None]:
@@ -89,7 +91,7 @@ class Session(QObject):
         self.leaving_guards: list[Callable[[], str]] = []
         """Each says what is typed but not saved, and would be lost with the encounter."""
         self.pick_taker: Callable[[tuple[Who, ...]], None] | None = None
-        """While a form that asks for names is in sight, it takes each click on someone."""
+        """A form that asks for names, and takes the clicks in the roster."""
         self.typing_watch = TypingWatch(self.what_is_half_typed, self)
         self._last: tuple[Command | str, Mapping[str, Value] | None] = ("", None)
         self._rehearsing = Task(self)
@@ -256,12 +258,6 @@ class Session(QObject):
         if tuple(ids) != self.selection:
             self.selection = tuple(ids)
             self.selection_changed.emit()
-
-    def pick_for_a_form(self, ids: tuple[Who, ...]) -> bool:
-        """Whether a form has taken the click, which then is not for play."""
-        if self.pick_taker:
-            self.pick_taker(ids)
-        return self.pick_taker is not None
 
     def what_is_half_typed(self) -> str:
         """As the first of the `leaving_guards` puts it. Empty if nothing."""

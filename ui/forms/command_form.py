@@ -37,12 +37,14 @@ def form_layout() -> QFormLayout:
 
 
 def add_row(layout: QFormLayout, text: str, control: QWidget) -> None:
-    label = Label(text, "muted", wrap=text_width(text, theme.font(13)) > _LABEL_WIDTH)
-    label.setMaximumWidth(_LABEL_WIDTH)
+    font = theme.font(13)
+    width = max((_LABEL_WIDTH, *(text_width(word, font) for word in text.split())))
+    label = Label(text, "muted", wrap=text_width(text, font) > width)
+    label.setMaximumWidth(width)
     # A least height replaces the one that the layout would work out, so it must hold a label that wraps.
-    label.setMinimumHeight(max(min(control.sizeHint().height(), 30), label.heightForWidth(_LABEL_WIDTH)))
+    label.setMinimumHeight(max(min(control.sizeHint().height(), 30), label.heightForWidth(width)))
     if label.wordWrap():
-        label.setMinimumWidth(_LABEL_WIDTH)
+        label.setMinimumWidth(width)
     layout.addRow(label, control)
 
 
@@ -111,7 +113,7 @@ class CommandForm(KeepsEnter):
             if isinstance(editor, TextEditor):
                 editor.entry.setPlaceholderText(example_for(field) if field.about.example else field.about.help)
                 if field.label == fields_of(GiveCondition)["text"].label:
-                    suggest_conditions(editor.entry, session.rules)
+                    suggest_conditions(editor.entry, session.rules, above=True)
             elif not field.required:
                 editor.set_value(field.default)
             editor.submitted.connect(self.submit)
@@ -126,6 +128,7 @@ class CommandForm(KeepsEnter):
         self.rows = column(about, self._grid, row(self.button, self.overrule))
         self.setLayout(self.rows)
         self.fill(values or {})
+        session.changed.connect(self.withdraw_refusal)
         session.leaving_guards.append(self._not_done)
         self.destroyed.connect(partial(_forget, session.leaving_guards, session.leaving_guards[-1]))
 
@@ -185,6 +188,9 @@ class CommandForm(KeepsEnter):
             for editor in self.editors.values():
                 editor.mark_clean()
             self.done.emit()
+
+    def withdraw_refusal(self) -> None:
+        self._show(None)
 
     def _show(self, refusal: Refusal | None) -> None:
         self._grid.show_refusal(refusal, refusal.field if refusal else None)

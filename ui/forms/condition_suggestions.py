@@ -7,7 +7,7 @@ from tracker.text.sentences import fold
 from ui.widgets.suggestions import BoxSuggestions, Listed, Suggestion
 
 
-def suggest_conditions(box: QLineEdit, rules: AnyRuleSet) -> None:
+def suggest_conditions(box: QLineEdit, rules: AnyRuleSet, above: bool = False) -> None:
     def find(typed: str) -> Listed:
         known = rules.known_conditions.items()
         items = [Suggestion(name, does, name) for name, does in known if fold(name).startswith(fold(typed))]
@@ -15,4 +15,4 @@ def suggest_conditions(box: QLineEdit, rules: AnyRuleSet) -> None:
 
     if rules.known_conditions:
         box.setPlaceholderText("Type, or ↓")
-        BoxSuggestions(box, find)
+        BoxSuggestions(box, find, above)

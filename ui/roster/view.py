@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from tracker.commands.history import Undo
 from tracker.model.records import Who
-from ui.context.session import Session
+from ui.context.session import PICKS_PEOPLE, Session
 from ui.roster.delegate import CellDelegate
 from ui.roster.model import ROOT, Index, RosterModel
 from ui.roster.painter import LOWEST_ROW, ROW_HEIGHT, WIDTHS, name_left, on_fold_mark, paint_refused, paint_row
@@ -54,6 +54,7 @@ class RosterTree(QTreeView):
         self._spans: list[tuple[int, int]] = []
         """Each column's left edge and width, for the paint that is under way."""
         self._damage = QRegion()
+        self.setProperty(PICKS_PEOPLE, True)
         self._pick_timer = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._pick_timer.timeout.connect(self._finish_pick)
         self._set_up()
@@ -209,7 +210,11 @@ class RosterTree(QTreeView):
         clicked = event.button() == Qt.MouseButton.LeftButton and not event.modifiers()
         clicked = clicked and self.state() == QAbstractItemView.State.NoState and index == self.currentIndex()
         super().mouseReleaseEvent(event)
-        if node and node.ids and clicked and not on_fold_mark(node, event.position().x()):
+        if not (node and node.ids) or on_fold_mark(node, event.position().x()):
+            return
+        if self.session.pick_taker and event.button() == Qt.MouseButton.LeftButton:
+            self.session.pick_taker(tuple(node.ids) if clicked else self.session.selection)
+        elif clicked:
             self._picking = tuple(node.ids)
             if index.column() and node.kind == "combatant":
                 # It may be half of the double click that edits a number.
@@ -234,7 +239,7 @@ class RosterTree(QTreeView):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._picking = ()
         node = self.roster.node(self.indexAt(event.position().toPoint()))
-        if node and on_fold_mark(node, event.position().x()):
+        if node and (self.session.pick_taker or on_fold_mark(node, event.position().x())):
             self.mousePressEvent(event)
             return
         unpick, self._unpick = self._unpick, None
@@ -246,7 +251,7 @@ class RosterTree(QTreeView):
 
     def _finish_pick(self) -> None:
         ids, self._picking = tuple(who for who in self._picking if who in self.session.scene), ()
-        if ids and not self.session.pick_for_a_form(ids):
+        if ids:
             self.session.picked.emit(ids)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -107,7 +107,8 @@ class BoxSuggestions(QObject):
         width = min(ceil(max(helps, text_width(popup.note, theme.font(13)))) + 36, window.width() - 8)
         corner, height = box.mapTo(window, QPoint()), popup.wanted_height()
         below = corner.y() + box.height() + 2
-        top = below if below + height <= window.height() and not self._above else corner.y() - height - 2
+        above = corner.y() - height - 2
+        top = above if below + height > window.height() or (self._above and above >= 0) else below
         popup.setGeometry(min(corner.x(), window.width() - width - 4), top, width, height)
         popup.show()
         popup.raise_()

@@ -17,8 +17,10 @@ def damage_form(gm, rules="qags", script=CAST):
 @pytest.mark.parametrize("rules", ["qags", "sporebound", "d20"])
 def test_clicks_in_the_roster_fill_the_names_and_take_one_out_again(gm, rules):
     form = damage_form(gm, rules)
-    for name in ("Ann", "Bob", "Cy", "Bob"):
-        gm.click_row(name)
+    gm.click_row("Cy")
+    gm.click_row("Ann")
+    for name in ("Bob", "Cy", "Bob"):
+        gm.click_row(name, modifier=Qt.KeyboardModifier.ControlModifier)
     assert form.editors["who"].typed_text() == "Ann, Cy"
     assert [gm.session.scene.name(who) for who in gm.session.selection] == ["Ann", "Cy"]
     gm.type("2")
@@ -33,7 +35,7 @@ def test_a_click_is_for_the_form_from_any_box_and_for_play_once_it_is_closed(gm)
     gm.click_row("Ann")
     gm.type("2")
     gm.click_row("Bob")
-    assert not picked and form.editors["who"].typed_text() == "Ann, Bob"
+    assert not picked and form.editors["who"].typed_text() == "Bob"
     gm.key("Escape")
     gm.click_row("Cy")
     assert len(picked) == 1
@@ -103,3 +105,31 @@ def test_each_replaced_form_keeps_its_own_notice(gm):
         show_form(gm.window.context, verb)
         gm.settle()
     assert len(gm.window.context.notices.messages()) == 2
+
+
+def test_after_work_in_the_panel_a_click_is_for_play_again(gm):
+    form, picked = damage_form(gm), []
+    gm.session.picked.connect(picked.append)
+    gm.workspace.exchange.focus_entry()
+    gm.click_row("Ann")
+    assert picked and form.editors["who"].is_blank()
+    gm.click(form.editors["amount"].entry)
+    gm.click_row("Bob")
+    assert len(picked) == 1 and form.editors["who"].typed_text() == "Bob"
+
+
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_double_click_for_a_form_edits_nothing(gm, column):
+    damage_form(gm)
+    gm.double_click_row("Bob", column)
+    gm.type("2")
+    gm.key("Enter")
+    gm.check("Bob hp=7")
+
+
+def test_a_team_is_named_without_its_dead_and_the_refusal_goes(gm):
+    form = damage_form(gm, script=f"{CAST}\nkill Cy force")
+    gm.key("Enter")
+    assert form.error.text()
+    gm.click_row("B")
+    assert (form.editors["who"].typed_text(), form.error.text()) == ("Bob", "")

@@ -178,8 +178,6 @@ class TurnPlay(TurnPage):
         self._set(self.draft.toggled(option))
 
     def _click(self, who: Who, adding: bool) -> None:
-        if self.session.pick_for_a_form((who,)):
-            return
         chosen = self.session.selection
         if adding and not self.draft.is_area:
             self.session.select([each for each in self.scene.ids() if (each in chosen) != (each == who)])

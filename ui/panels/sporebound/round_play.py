@@ -247,8 +247,6 @@ class RoundPlay(Panel):
         self.point_at(who)
 
     def _tile_clicked(self, who: Who) -> None:
-        if self.session.pick_for_a_form((who,)):
-            return
         self.setFocus()
         if self.prompt and self.prompt.takes_names:
             self._choose([who])
