@@ -38,7 +38,7 @@ class Correction:
             raise Clash(clashes[0], if_overruled(fight.rules, scene, fight.scene(), missed))
         scene.log += [line for pair in self.later for line in tied_deeds(*pair)]
         scene.log += [line for was, now in self.later for line in now.follows if line not in was.follows]
-        scene.log += list(filter(None, (retold(*pair) for pair in self._by_weight)))[:_MOST_RETOLD]
+        scene.log += list(dict.fromkeys(filter(None, (retold(*pair) for pair in self._by_weight))))[:_MOST_RETOLD]
         return scene
 
     def noted_in(self, recipe: Recipe, playing: PlayingOn) -> Recipe:

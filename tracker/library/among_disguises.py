@@ -1,5 +1,6 @@
 """Newcomers must not give away who is in disguise: not by their spelling, their numbers or their place."""
 
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -81,22 +82,30 @@ def hidden_if_secret(command: Enlist | EditRows, scene: AnyScene) -> tuple[Enlis
     return command, _why_hidden(*found[0], len(found) - 1) if found else ""
 
 
+def hidden_team_meant(scene: AnyScene, typed: str) -> str | None:
+    """The wholly hidden team that has this name, or one like it that players do not see either."""
+    teams = hidden_teams(scene.frame)
+    if not (teams and fold(typed)) or any(fold(each.team or "") == fold(typed) for each in scene if not each.hidden):
+        return None
+    own = next((team for team in teams if fold(team) == fold(typed)), None)
+    others = [team.name for team in scene.frame.teams if team.name and fold(team.name) != fold(typed)]
+    return own or (meant if (meant := meant_team(typed, others)) in teams else None)
+
+
 def hidden_like_their_team(command: Add | Enlist, scene: AnyScene) -> tuple[Add | Enlist, str]:
     """Someone in sight would show the players the team's name, and that there is such a team."""
-    teams, found = hidden_teams(scene.frame), list[tuple[str, str]]()
-    known = {fold(team.name): team.name for team in scene.frame.teams if team.name}
+    found = list[tuple[str, str]]()
+    meant = cache(partial(hidden_team_meant, scene))
 
     def safe(fields: dict[str, Any]) -> dict[str, Any]:
         typed = str(fields.get("team") or "")
-        if fields.get("hidden") or not (typed and teams):
+        if fields.get("hidden") or not (team := meant(typed)):
             return fields
-        if (team := known.get(fold(typed)) or meant_team(typed, known.values())) not in teams:
-            return fields
-        why = "like the rest of {}" if fold(typed) in known else "in case {} was meant"
+        why = "like the rest of {}" if fold(typed) == fold(team) else "in case {} was meant"
         found.append((str(fields.get("name", "")), why.format(shortened(team))))
         return fields | {"hidden": True}
 
-    if teams and isinstance(command, Enlist):
+    if isinstance(command, Enlist) and hidden_teams(scene.frame):
         command = command.with_newcomers(safe)
     elif isinstance(command, Add) and "hidden" not in command.fields:
         safe(command.fields | {"name": command.name})

@@ -48,7 +48,8 @@ class HeroRow(Surface):
         self.bar.set_share(now / most if most else 0)
         self.bar.setVisible(glance.health is not None)
         self.health.setText(f"{now}/{most}" if glance.health else "")
-        facts = [toll, "" if glance.standing else glance.status.capitalize(), *(one.text for one in each.conditions)]
+        facts = [toll, "" if glance.standing else glance.status.capitalize()]
+        facts += [one.text + " (secret)" * one.secret for one in each.conditions]
         facts += [chip.meaning or chip.text for chip in glance.chips if glance.standing and toll is None]
         self.facts.setText(" · ".join(filter(None, facts)) or ("Unhurt" if 0 < now == most else "Hurt" if most else ""))
         self.facts.set_tone("muted" if glance.standing else "bad")

@@ -10,7 +10,6 @@ from tracker.commands.roster import Add
 from tracker.library.bestiary import has_bestiary
 from tracker.library.typed_creatures import with_creature
 from tracker.library.typed_fields import typed_edits
-from tracker.scene.disguises import hidden_teams
 from tracker.scene.placement import find_team, side_team
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
@@ -53,8 +52,9 @@ class AddStrip(QWidget):
         self.hidden.setToolTip("Players do not see them until you reveal them")
         # A click leaves the keyboard in the name.
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._team_is_hidden = False
-        self.finished.connect(lambda: self.hidden.setChecked(self._team_is_hidden))
+        self._team_is_hidden = self._ticked_by_hand = False
+        self.hidden.clicked.connect(self._note_the_tick)
+        self.finished.connect(self._forget_the_tick)
         self.team.textChanged.connect(self._tick_for_the_team)
         self.controls: list[QWidget] = [self.name, *self.values.values(), self.team, self.hidden, add, close]
         lines = row(self.name, *self.values.values(), gap=6), row(self.team, self.hidden, add, close, gap=6)
@@ -67,12 +67,19 @@ class AddStrip(QWidget):
         typed = self.name.text().strip() if self.isVisible() else ""
         return typed and f"{quoted(typed)} is typed in the Add box, but not added."
 
+    def _note_the_tick(self, ticked: bool) -> None:
+        self._ticked_by_hand = ticked
+
+    def _forget_the_tick(self) -> None:
+        self._ticked_by_hand = False
+        self.hidden.setChecked(self._team_is_hidden)
+
     def _tick_for_the_team(self) -> None:
-        scene = self._session.scene
-        team = find_team(scene, self.team.text().strip() or None)
-        if (hidden := bool(team and team.name in hidden_teams(scene.frame))) != self._team_is_hidden:
+        from tracker.library.among_disguises import hidden_team_meant
+
+        if (hidden := bool(hidden_team_meant(self._session.scene, self.team.text()))) != self._team_is_hidden:
             self._team_is_hidden = hidden
-            self.hidden.setChecked(hidden)
+            self.hidden.setChecked(hidden or self._ticked_by_hand)
 
     def _follow_team(self) -> None:
         """A team that is renamed or merged would be founded anew under its old name, which is still in the box."""
@@ -102,9 +109,8 @@ class AddStrip(QWidget):
         if self.name.text().strip().isdecimal() and self._session.fight.history.has_exchange:
             raise Refusal("For a die, press Esc and type it again. For a name, put the number in quotes.", "name")
         add = read_newcomer(self.name.text(), self._session.rules, scene)
-        given: dict[str, Any] = (
-            {"hidden": ticked} if (ticked := self.hidden.isChecked()) or self._team_is_hidden else {}
-        )
+        ticked = self.hidden.isChecked()
+        given: dict[str, Any] = {"hidden": ticked} if ticked or self._team_is_hidden else {}
         for key, entry in self._boxes.items():
             if entry.text():
                 given |= typed_edits(scene.rules.fields[key], entry.text(), scene)

@@ -268,7 +268,8 @@ class LogView(LogText):
             return sum(max(0, self.cursorRect(end).left() - place.left()) for end in ends)
 
         latest = QRect() if self.latest_button.isHidden() else self.latest_button.geometry()
-        places.append(places[0].translated(0, latest.top() - places[0].bottom() - 2) if latest else places[0])
+        if places[0].intersects(latest):
+            places.append(places[0].translated(0, latest.top() - places[0].bottom() - 2))
         best = min(places, key=lambda place: (place.contains(pointer), place.intersects(latest), covered(place)))
         self._buttons.move(best.topLeft())
 

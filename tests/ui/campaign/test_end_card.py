@@ -129,3 +129,8 @@ def test_what_only_a_round_means_is_not_shown_after_the_end(rules, script, chip)
 def test_it_gives_the_xp_where_the_game_has_any(gm, rules, more, worth):
     gm.start(rules, f"{BRAWL}\n{more}\nfinish")
     assert (card(gm).worth.text(), card(gm).worth.isVisible()) == (worth, bool(worth))
+
+
+def test_a_secret_condition_is_marked_so_that_it_is_not_read_out(gm):
+    gm.start("qags", f"{BRAWL}\ncondition Ann Cursed secret\nfinish")
+    assert [row.facts.text() for row in card(gm).heroes.values()] == ["Cursed (secret)"]

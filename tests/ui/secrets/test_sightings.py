@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QCheckBox
 
 from tests.ui.secrets.test_marks import notices, take_offer, told
 from tracker.commands.enlist import Enlist, Recruit
+from ui.roster.adding import AddStrip
 
 AMBUSH = "add Ann team=Heroes\nadd Imp team=Ambush hidden\nadd Hag team=Ambush hidden"
 WARNING = "Players see Ogre, although the rest of Ambush is hidden."
@@ -89,3 +90,20 @@ def test_the_add_box_ticks_hidden_for_a_hidden_team_and_can_be_unticked(gm):
     gm.type("Herald")
     gm.key("Enter")
     assert "Herald" in told(gm)
+
+
+def test_everyone_who_is_added_to_the_misspelt_team_is_hidden(gm):
+    gm.start("qags", AMBUSH).line("add Spy team=Ambsuh")
+    gm.line("add Thug team=Ambsuh")
+    gm.check("Thug hidden=yes")
+    assert "Amb" not in told(gm)
+
+
+def test_a_tick_of_the_gm_s_own_outlasts_a_hidden_team_in_the_add_box(gm):
+    gm.start("qags", AMBUSH).act("add")
+    strip = gm.window.findChild(AddStrip)
+    strip.team.setText("Heroes")
+    strip.hidden.click()
+    for team in ("Ambush", "Heroes"):
+        strip.team.setText(team)
+        assert strip.hidden.isChecked()

@@ -342,3 +342,14 @@ def test_a_step_that_cannot_be_amended_keeps_undo_out_of_that_place(gm):
     log = gm.start("sporebound", "add Ann team=A\nadd Rot team=B\ncard Ann 3").workspace.side.log
     first = next(iter(menu_at(log, "Ann sets 3").values()))
     assert (first.text(), first.isEnabled()) == ("Amend: no result rests on this step", False)
+
+
+def test_the_buttons_stay_at_their_entry_while_the_way_to_the_latest_step_is_offered(gm):
+    log = gm.start("qags", ROUNDS).workspace.side.log
+    log.latest_button.show()
+    log.latest_button.move(20, log.height() - 30)
+    box = log.box_of(row_of(log, "Ann beats Goon 3"))
+    for x in range(5, box.right(), 25):
+        hover(log, "Round 1")
+        move_to(log, QPoint(x, box.bottom() - 2))
+        assert log.undo_button.parentWidget().geometry().intersects(box)

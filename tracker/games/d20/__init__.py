@@ -79,7 +79,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
 
     def why_another_moment(self, scene: D20Scene) -> str:
         who = scene.table.turn
-        return super().why_another_moment(scene) if who is None else f"{scene.name(who)} misses the turn that was due."
+        return super().why_another_moment(scene) if who is None else f"It would have been {scene.name(who)}'s turn."
 
     def wound_as_played(self, scene: D20Scene, who: Who, log: tuple[LogLine, ...]) -> bool:
         harm.wound_as_played(scene, who, log)

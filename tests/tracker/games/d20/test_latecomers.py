@@ -13,13 +13,13 @@ def test_players_do_not_see_a_latecomer_without_a_total_as_done():
 def test_a_correction_that_revives_someone_names_the_turn_that_they_missed():
     cast = "add Ann hp=20 initiative=12\nadd Goblin count=2 hp=7 initiative=19\ninitiative"
     engine = play("d20", f'{cast}\nnext\nnext\ndamage "Goblin 1" 8\nnext\namend damage=3 force')
-    assert "Goblin 1 misses the turn that was due." in [line.detail for line in engine.fight.history.to_undo.log]
+    assert "It would have been Goblin 1's turn." in [line.detail for line in engine.fight.history.to_undo.log]
 
 
 def test_someone_revived_behind_the_turn_is_not_shown_as_next():
     cast = "add Ann hp=20 initiative=12\nadd Wolf count=3 hp=7 initiative=19\ninitiative"
     engine = play("d20", f'{cast}\nnext\nnext\nnext\ndamage "Wolf 1" 8\nnext')
-    assert "Wolf 1 misses the turn" in refusal(engine, "amend damage=3").message
+    assert "Wolf 1's turn" in refusal(engine, "amend damage=3").message
     play(engine, "amend damage=3 force")
     marks = {each.name: band.mark for band in view_for_players(engine.fight).stage.bands for each in band.portraits}
     assert (marks["Wolf 1"], marks["Wolf 3"]) == ("done", "next")
