@@ -54,6 +54,9 @@ class NamePicks(QObject):
         editor.set_value(ids if editor.field.many else next(iter(ids), None))
         editor.show_typed(editor.typed_text() or "")
         self._form.withdraw_refusal()
-        # The keyboard goes on, or an amount that is typed next would join the last name.
-        self._form.fill({})
-        self._form.setFocus()
+        box = self._form.focusWidget()
+        if box is None or any(each.isAncestorOf(box) for each in self._editors):
+            # The keyboard goes on, or an amount that is typed next would join the last name.
+            self._form.fill({})
+            box = self._form
+        box.setFocus()

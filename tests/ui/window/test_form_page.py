@@ -36,6 +36,7 @@ def test_a_click_is_for_the_form_from_any_box_and_for_play_once_it_is_closed(gm)
     gm.type("2")
     gm.click_row("Bob")
     assert not picked and form.editors["who"].typed_text() == "Bob"
+    assert form.editors["amount"].entry.hasFocus()
     gm.key("Escape")
     gm.click_row("Cy")
     assert len(picked) == 1
