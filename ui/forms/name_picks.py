@@ -1,9 +1,12 @@
 """While the GM is at a form that asks for names, a click in the roster is for the form and not for play."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 from ui.context.session import PICKS_PEOPLE, Session
 from ui.forms.command_form import CommandForm
 from ui.forms.field_editors import Editor, TextEditor
@@ -16,6 +19,7 @@ class NamePicks(QObject):
         super().__init__(form)
         self._form, self._session = form, session
         self._editors = [each for each in form.editors.values() if each.field.kind == "who"]
+        self._last: tuple[Editor, tuple[Who, ...]] | None = None
         for editor in self._editors:
             if isinstance(editor, TextEditor):
                 editor.entry.setPlaceholderText("Click or Ctrl+click")
@@ -31,10 +35,18 @@ class NamePicks(QObject):
         return False
 
     def _follow_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
-        if new and self._form.isVisible() and self._form.isAncestorOf(new):
+        if new and new.property(PICKS_PEOPLE) and self._session.pick_taker == self._take:
+            self._highlight_the_named()
+        elif new and self._form.isVisible() and self._form.isAncestorOf(new):
             self._session.pick_taker = self._take
         elif new and not new.property(PICKS_PEOPLE):
             self._let_go()
+
+    def _highlight_the_named(self) -> None:
+        """Just ahead of a click, which with Ctrl builds on the selection. Play or typing may have parted the two."""
+        if (editor := self._editor()).field.many:
+            with suppress(Refusal):
+                self._session.select(() if editor.is_blank() else editor.value())
 
     def _let_go(self) -> None:
         if self._session.pick_taker == self._take:
@@ -51,6 +63,9 @@ class NamePicks(QObject):
         editor, scene = self._editor(), self._session.scene
         # A team's row stands for its dead too, whose rows are folded away.
         ids = tuple(who for who in ids if scene.rules.glance(scene, who).status != "dead") or ids
+        # The second half of a double click must not make someone their own target.
+        editor = self._last[0] if self._last and self._last[1] == ids else editor
+        self._last = editor, ids
         editor.set_value(ids if editor.field.many else next(iter(ids), None))
         editor.show_typed(editor.typed_text() or "")
         self._form.withdraw_refusal()

@@ -61,6 +61,7 @@ class AddStrip(QWidget):
         self.setLayout(column(self.error, *lines, gap=4))
         self._scene = session.scene
         session.changed.connect(self._follow_team)
+        session.changed.connect(self._tick_for_the_team)
         session.leaving_guards.append(self._not_added)
 
     def _not_added(self) -> str:
@@ -75,6 +76,8 @@ class AddStrip(QWidget):
         self.hidden.setChecked(self._team_is_hidden)
 
     def _tick_for_the_team(self) -> None:
+        if self.isHidden():
+            return
         from tracker.library.among_disguises import hidden_team_meant
 
         if (hidden := bool(hidden_team_meant(self._session.scene, self.team.text()))) != self._team_is_hidden:

@@ -174,7 +174,12 @@ class RosterTree(QTreeView):
 
     def _follow_selection(self) -> None:
         if set(self.session.selection) != set(self._selected_ids()):
+            bar = self.verticalScrollBar()
+            place = bar.value()
             self.select(self.session.selection)
+            if self.session.pick_taker:
+                # A form selects its names just ahead of a click, which must land on the row that it was aimed at.
+                bar.setValue(place)
 
     def select(self, keys: Sequence[Key]) -> None:
         selection = QItemSelection()

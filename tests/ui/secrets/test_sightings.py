@@ -107,3 +107,10 @@ def test_a_tick_of_the_gm_s_own_outlasts_a_hidden_team_in_the_add_box(gm):
     for team in ("Ambush", "Heroes"):
         strip.team.setText(team)
         assert strip.hidden.isChecked()
+
+
+def test_the_open_add_box_follows_a_team_that_is_hidden_meanwhile(gm):
+    gm.start("qags", "add Imp team=Ambush\nadd Hag team=Ambush").click_row("Imp")
+    gm.act("add")
+    gm.session.do("set Imp,Hag hidden=yes")
+    assert gm.window.findChild(AddStrip).hidden.isChecked()

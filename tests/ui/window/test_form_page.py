@@ -134,3 +134,41 @@ def test_a_team_is_named_without_its_dead_and_the_refusal_goes(gm):
     assert form.error.text()
     gm.click_row("B")
     assert (form.editors["who"].typed_text(), form.error.text()) == ("Bob", "")
+
+
+def test_sporebound_s_replaced_form_does_not_override_a_new_selection(gm):
+    gm.start("sporebound", CAST).act("sporebound-kill")
+    gm.click_row("Bob")
+    gm.act("sporebound-heal")
+    gm.key("Escape")
+    gm.click_row("Cy")
+    gm.act("sporebound-kill")
+    assert gm.panel.pages.form.editors["who"].typed_text() == "Cy"
+
+
+def test_ctrl_click_builds_on_the_form_s_names_and_not_on_a_selection_from_play(gm):
+    form = damage_form(gm)
+    gm.click_row("Bob")
+    gm.workspace.exchange.focus_entry()
+    gm.click_row("Ann")
+    gm.click(form.editors["amount"].entry)
+    gm.click_row("Cy", modifier=Qt.KeyboardModifier.ControlModifier)
+    assert form.editors["who"].typed_text() == "Bob, Cy"
+
+
+def test_a_double_click_makes_nobody_their_own_target(gm):
+    show_form(gm.start("qags", CAST).window.context, "shoot")
+    gm.settle()
+    gm.double_click_row("Ann")
+    gm.click_row("Bob")
+    command = gm.workspace.side.page.command()
+    assert (gm.session.scene.name(command.actor), gm.session.scene.name(command.target)) == ("Ann", "Bob")
+
+
+def test_the_roster_does_not_scroll_under_a_click_for_a_form(gm):
+    form = damage_form(gm, script="add Rat count=60")
+    gm.type("Rat 60")
+    bar = gm.roster.verticalScrollBar()
+    assert bar.maximum() and not bar.value()
+    gm.click_row("Rat 1", modifier=Qt.KeyboardModifier.ControlModifier)
+    assert not bar.value() and set(form.editors["who"].typed_text().split(", ")) == {"Rat 1", "Rat 60"}

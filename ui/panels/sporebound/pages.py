@@ -85,6 +85,10 @@ class Pages(QWidget):
         form.setFocus()
         self.changed.emit()
 
+    def forget_replaced_forms(self) -> None:
+        """Once the GM has played on or chosen someone else, a form must open for the selection, as a new one does."""
+        self._replaced.clear()
+
     def close_if_outdated(self) -> None:
         if isinstance(self.form, BoardForm) and self.form.is_outdated():
             self.close_form()

@@ -75,6 +75,8 @@ class RoundPlay(Panel):
         self.hand.picked.connect(self.card_picked)
         self.buttons.picked.connect(self._option_picked)
         session.changed.connect(self.follow_step)
+        for signal in (session.changed, session.selection_changed):
+            signal.connect(self.pages.forget_replaced_forms)
         session.picked.connect(self._rows_picked)
         session.turn_wanted.connect(self.take_up_turn)
 
