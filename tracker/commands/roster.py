@@ -19,6 +19,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, fold, listing
 
 Names = Annotated[tuple[Who, ...], Meta(min_length=1), About("Combatants or groups", label="Names")]
+Amount = Annotated[Count, About("A number, a sum or dice, such as 2d6+3", example="5 or 2d6+3")]
 EachName = Annotated[tuple[Who, ...], Meta(min_length=1), About("One combatant, or a list", label="Name", groups=False)]
 
 
@@ -265,7 +266,7 @@ class Damage(TakesAmount, frozen=True):
     verb = "damage"
     target_fields = ("who",)
     who: EachName
-    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3", example="5 or 2d6+3")]
+    amount: Amount
 
     def title(self, scene: AnyScene) -> str:
         return f"Damage {title_names(scene, self.who)}"
@@ -277,7 +278,7 @@ class Heal(TakesAmount, frozen=True):
     verb = "heal"
     target_fields = ("who",)
     who: EachName
-    amount: Annotated[Count, About("A number, a sum or dice, such as 2d6+3", example="5 or 2d6+3")]
+    amount: Amount
 
     def title(self, scene: AnyScene) -> str:
         return f"Heal {title_names(scene, self.who)}"

@@ -9,10 +9,11 @@ from tracker.engine.merging import Clash
 from tracker.engine.replaying import command_of
 from tracker.model.fields import references
 from tracker.model.history import History, Step
+from tracker.model.log import LogLine
 from tracker.model.recipe import Draw, Recipe
 from tracker.model.records import Record, Who
 from tracker.ruleset.definition import AnyRuleSet, RerollOffer
-from tracker.scene.command import Command, Mend, objection
+from tracker.scene.command import RULING, Command, Mend, objection
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import quoted
@@ -231,3 +232,13 @@ def called_in(rules: AnyRuleSet, recipe: Recipe) -> dict[str, int]:
         return command_of(rules, recipe).called_numbers()
     except Refusal:
         return {}
+
+
+def is_reroll(step: Step) -> bool:
+    return bool(step.amends and step.recipe and step.recipe.reroll)
+
+
+def own_remarks(step: Step) -> list[LogLine]:
+    """What an amendment says of itself at its end: the price of a reroll, and the GM's ruling."""
+    ruling = [line for line in step.log[-1:] if step.amends and line.text == RULING]
+    return [*step.log[: len(step.log) - len(ruling)][-1:] * is_reroll(step), *ruling]

@@ -200,10 +200,8 @@ class _Amendment:
             self._changes += answers_changed(target.recipe, recipe, self._present)
         changes = (*self._changes, *differences(target.recipe, recipe, self._again, self._present))
         changes += tuple(f"the later {die.name}: {die.face} → {value}" for die, value in self._changed_later)
-        if (number := fight.rules.round_of_step(fight.history.steps[target.first])) not in (
-            None,
-            fight.rules.round(scene.table),
-        ):
+        number = fight.rules.round_of_step(fight.history.steps[target.first])
+        if number not in (None, fight.rules.round(scene.table)):
             changes += (f"in round {number}",)
         return fight.then(
             scene.freeze(),

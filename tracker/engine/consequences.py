@@ -62,11 +62,11 @@ def clash_of(was: Played, now: Played) -> str:
     """Why this later step needs the GM's ruling, if it does."""
     if _only_a_pass_differs(was, now):
         return ""
-    if now.blocked and not was.blocked and now.step.is_result:
-        reason = now.blocked.removesuffix(".")
-        return f"The later {quoted(_refused_part(now.step), 60)} would be against the rules ({reason})"
     if now.blocked and not was.blocked:
-        return f"{comes_out_differently(now.step)} ({now.blocked.removesuffix('.')})"
+        reason = now.blocked.removesuffix(".")
+        if now.step.is_result:
+            return f"The later {quoted(_refused_part(now.step), 60)} would be against the rules ({reason})"
+        return f"{comes_out_differently(now.step)} ({reason})"
     if bool(now.blocked) != bool(was.blocked) or (now.step.is_result and _words(now) != _words(was)):
         return comes_out_differently(now.step)
     return now.clash if now.clash != was.clash else ""

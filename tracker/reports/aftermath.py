@@ -3,14 +3,13 @@
 from msgspec.structs import replace
 
 from tracker.commands.ending import is_rest
-from tracker.engine.amendable import aftermath, corrects_the_fight
+from tracker.engine.amendable import aftermath, corrects_the_fight, is_reroll
 from tracker.engine.carrying_over import carried_over
 from tracker.engine.fight import Fight
 from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import Step, step_between
 from tracker.model.questions import ask_the_gm
-from tracker.reports.amended_steps import is_reroll
 from tracker.reports.timeline import standing
 from tracker.scene.scene import Scene
 

@@ -4,13 +4,11 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from tracker.engine.amendable import own_title
+from tracker.engine.amendable import own_remarks, own_title
 from tracker.engine.fight import Fight
 from tracker.engine.playing_on import PlayingOn
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, Step, step_between
-from tracker.model.log import LogLine
-from tracker.scene.command import RULING
 
 
 def overtaken(history: History, first_step: int) -> list[tuple[int, int]]:
@@ -39,13 +37,3 @@ def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, 
         )
         step = step_between(each.before, each.after, title, log, was.kind, was.round, each.step.forced, recipe)
         yield each.place, step, each.before, each.after
-
-
-def is_reroll(step: Step) -> bool:
-    return bool(step.amends and step.recipe and step.recipe.reroll)
-
-
-def own_remarks(step: Step) -> list[LogLine]:
-    """What an amendment says of itself at its end: the price of a reroll, and the GM's ruling."""
-    ruling = [line for line in step.log[-1:] if step.amends and line.text == RULING]
-    return [*step.log[: len(step.log) - len(ruling)][-1:] * is_reroll(step), *ruling]

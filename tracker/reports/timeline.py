@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
 from tracker.commands.ending import WITHOUT_THE_REST, is_rest
-from tracker.engine.amendable import AMEND_TITLE
+from tracker.engine.amendable import AMEND_TITLE, is_reroll
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
 from tracker.model.gm_summary import Reserve
 from tracker.model.history import History, Step
 from tracker.model.log import RECOUNT, Fact, LogLine
 from tracker.model.records import Record, Who
-from tracker.reports.amended_steps import is_reroll, overtaken, steps_as_amended
+from tracker.reports.amended_steps import overtaken, steps_as_amended
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene, Scene
 

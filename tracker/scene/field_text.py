@@ -133,7 +133,8 @@ def _read(field: Field, word: str, scene: AnyScene) -> Any:
         names = list(filter(None, split_items(word))) if field.many else [word]
         groups = field.many and (field.about.groups or "," in re.sub(r'"[^"]*"', "", word))
         index = NameIndex(scene)
-        names[-1:] = _last_two(names[-1], index, groups) if field.many and names else names[-1:]
+        if field.many and names:
+            names[-1:] = _last_two(names[-1], index, groups)
         found = [who for name in dict.fromkeys(names) for who in index.find(unquote(name), groups)]
         return tuple(dict.fromkeys(found)) if field.many else found[0]
     if field.kind in ("numbers", "notation") and re.fullmatch(r'"[^"]*"', word):

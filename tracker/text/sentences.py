@@ -60,3 +60,8 @@ def respelling(word: str, known: Collection[str], alike: float = 0.8) -> str | N
     """As `closest`, but stricter. Two swapped letters count too, which leave too little of a short word like "fier"."""
     letters = sorted(word)
     return next((each for each in known if sorted(each) == letters), None) or closest(word, known, alike)
+
+
+def signed(number: int) -> str:
+    """Such as "+3" or "−1"."""
+    return f"{number:+}".replace("-", "−")

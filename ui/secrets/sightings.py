@@ -32,9 +32,8 @@ class Sightings:
         standing = self._exposed if self._notices.banner(_EXPOSED) else ()
         self._offer_to_hide((*standing, *(in_sight_among_the_hidden(made[1], after, standing) if made else ())))
         self._notices.clear(_FOUGHT)
-        if made and (
-            new := tuple(who for who in hidden_who_fought(self._session.fight, made[0]) if who not in self._offered)
-        ):
+        fought = hidden_who_fought(self._session.fight, made[0]) if made else ()
+        if new := tuple(who for who in fought if who not in self._offered):
             self._offered.update(new)
             names = title_names(self._session.scene, new)
             reveal = Deliberate("Unhide", partial(self._session.do, Set(new, {"hidden": False})))

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QFontMetrics, QTextBlockFormat, QTextCharFormat, QTextCursor
 
+from tracker.engine.amendable import own_remarks
 from tracker.model.history import Step
-from tracker.reports.amended_steps import own_remarks
 from ui.style import theme
 
 _LINE_LETTERS = 44

@@ -36,8 +36,3 @@ CONSTITUTION = Ability("con")
 
 def modifier(score: int) -> int:
     return (score - 10) // 2
-
-
-def signed(number: int) -> str:
-    """Such as "+3" or "−1"."""
-    return f"{number:+}".replace("-", "−")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tracker.games.d20.abilities import CONSTITUTION, Ability, signed
+from tracker.games.d20.abilities import CONSTITUTION, Ability
 from tracker.games.d20.action_text import Threat
 from tracker.games.d20.conditions import Edge, save_edge
 from tracker.games.d20.effects import end_concentration
@@ -11,7 +11,7 @@ from tracker.games.d20.state import D20Scene
 from tracker.games.d20.uses import spend_counter
 from tracker.model.dice import Dice, Roll
 from tracker.model.records import Who
-from tracker.text.sentences import fold, listing
+from tracker.text.sentences import fold, listing, signed
 
 LEAST_CONCENTRATION_DC = 10
 

@@ -9,6 +9,7 @@ from tracker.games.qags.state import QagsScene, Sheet
 from tracker.games.qags.weapons import UNARMED, Term, Weapon
 from tracker.games.qags.words import ratings_of, terms_of
 from tracker.scene.command import Argument
+from tracker.text.sentences import signed
 
 _MODIFIERS = range(6, -7, -1)
 _PLAIN_WEAPONS = tuple(Weapon(str(bonus)) for bonus in range(1, 7))
@@ -31,9 +32,9 @@ def weapon_argument(sheet: Sheet, side: RollSide) -> Argument:
 
 
 def modifier_argument(side: RollSide | None, modifier: int) -> Argument:
-    choices = {_signed(each): each for each in _MODIFIERS}
-    return Argument(side.who if side else None, "modifier", _signed(modifier), choices)
+    choices = {_in_words(each): each for each in _MODIFIERS}
+    return Argument(side.who if side else None, "modifier", _in_words(modifier), choices)
 
 
-def _signed(modifier: int) -> str:
-    return f"{modifier:+}".replace("-", "−") if modifier else "0"
+def _in_words(modifier: int) -> str:
+    return signed(modifier) if modifier else "0"

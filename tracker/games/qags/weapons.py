@@ -11,7 +11,7 @@ from typing import Self
 from tracker.model.records import MAX_NAME, MAX_NUMBER, Notation, Record
 from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import closest, key_of, quoted
+from tracker.text.sentences import closest, key_of, quoted, signed
 
 FIRE = "fire"
 SIZES = {"tiny": 0, "small": 1, "medium": 2, "big": 3, "huge": 4}
@@ -218,7 +218,7 @@ class Weapon(Notation):
             return "Fire" if heft.fire else "No weapon"
         name = heft.name or "weapon"
         fire = ", fire" if heft.fire else ""
-        bonus = f"{heft.bonus:+}".replace("-", "−")
+        bonus = signed(heft.bonus)
         # For a broadsword+1, "Broadsword +5" would be read as a broadsword and 5 more.
         if not fire and heft.bonus >= 0 and _KNOWN.get(_key(name), heft.bonus) != heft.bonus:
             bonus = f"({bonus})"

@@ -1,7 +1,6 @@
 """What the panel says beforehand: what Enter would do, what is still to be chosen, and the chances to hit."""
 
 from tracker.engine.fight import Fight
-from tracker.games.d20.abilities import signed
 from tracker.games.d20.areas import Area
 from tracker.games.d20.attacks import Attack, Multiattack
 from tracker.games.d20.blows import Blow, damage_taken
@@ -19,7 +18,7 @@ from tracker.model.records import Who
 from tracker.odds import percent
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import listing, shortened
+from tracker.text.sentences import listing, shortened, signed
 from ui.panels.d20.draft import SPELL, Draft
 
 _TYPE_MATTERS = " Its type matters here."

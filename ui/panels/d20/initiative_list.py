@@ -10,12 +10,11 @@ from PySide6.QtWidgets import QWidget
 
 from tracker.commands.history import Undo
 from tracker.commands.roster import Set
-from tracker.games.d20.abilities import signed
 from tracker.games.d20.state import D20Scene
 from tracker.model.records import Who
 from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import shortened
+from tracker.text.sentences import shortened, signed
 from ui.context.session import Session
 from ui.style import theme
 from ui.widgets import Label, NameLabel, column, row, scrolled

@@ -6,11 +6,12 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from tracker.games.d20.abilities import ABILITIES, modifier, signed
+from tracker.games.d20.abilities import ABILITIES, modifier
 from tracker.games.d20.state import D20Scene, Sheet
 from tracker.games.d20.uses import why_not_use
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
+from tracker.text.sentences import signed
 from ui.panels.chips import ChipButton
 from ui.panels.d20.draft import SPELL, Draft, Move, moves_of
 from ui.panels.d20.entries import Entry, EntryList
