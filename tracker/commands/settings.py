@@ -22,7 +22,7 @@ class SetTeam(Command, frozen=True):
     """Found a team, or change whose it is, who rolls its dice, and what players see of its name and health."""
 
     verb = "team"
-    team: Annotated[Name | None, About("Its name, or none for those on no team")]
+    team: Annotated[Name | None, About("Its name, or none for those on no team", example="Guards")]
     players: Annotated[
         bool | None, About("The players' team: by default typed dice, and health in numbers", label="Players' team")
     ] = None
@@ -30,7 +30,7 @@ class SetTeam(Command, frozen=True):
     dice: Annotated[DiceSource | None, About("Whether its dice are typed in, or rolled by the app")] = None
     name: Annotated[Name | None, About("A new name", label="New name")] = None
     place: Annotated[int | None, About("Its place among the teams, from 1")] = None
-    alias: Annotated[Place | None, About("The name that players see, or none")] = AS_IT_IS
+    alias: Annotated[Place | None, About("The name that players see, or none", example="Strangers")] = AS_IT_IS
     drop_empty: Annotated[bool, About("Also drop the teams that have nobody", internal=True)] = False
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:

@@ -104,6 +104,7 @@ class CommandForm(KeepsEnter):
         super().__init__()
         self._session, self._command = session, command
         self._grid = FieldGrid()
+        self._refusal: Refusal | None = None
         self.editors: dict[str, Editor] = {}
         # One box is enough: text that is kept secret unasked gets a notice, with a button to show it.
         left_out = (*without, *Command.__struct_fields__, *["public"] * issubclass(command, WritesText))
@@ -128,7 +129,7 @@ class CommandForm(KeepsEnter):
         self.rows = column(about, self._grid, row(self.button, self.overrule))
         self.setLayout(self.rows)
         self.fill(values or {})
-        session.changed.connect(self.withdraw_refusal)
+        session.changed.connect(self._withdraw_what_a_step_may_end)
         session.leaving_guards.append(self._not_done)
         self.destroyed.connect(partial(_forget, session.leaving_guards, session.leaving_guards[-1]))
 
@@ -192,7 +193,13 @@ class CommandForm(KeepsEnter):
     def withdraw_refusal(self) -> None:
         self._show(None)
 
+    def _withdraw_what_a_step_may_end(self) -> None:
+        """A rule's objection is about the moment. Mistyped text stays marked until it is mended."""
+        if self._refusal and (isinstance(self._refusal, Forbidden) or self._refusal.field not in self.editors):
+            self.withdraw_refusal()
+
     def _show(self, refusal: Refusal | None) -> None:
+        self._refusal = refusal
         self._grid.show_refusal(refusal, refusal.field if refusal else None)
         self.overrule.setVisible(isinstance(refusal, Forbidden))
         if refusal and refusal.field in self.editors:

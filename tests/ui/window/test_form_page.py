@@ -172,3 +172,15 @@ def test_the_roster_does_not_scroll_under_a_click_for_a_form(gm):
     assert bar.maximum() and not bar.value()
     gm.click_row("Rat 1", modifier=Qt.KeyboardModifier.ControlModifier)
     assert not bar.value() and set(form.editors["who"].typed_text().split(", ")) == {"Rat 1", "Rat 60"}
+
+
+@pytest.mark.parametrize(("name", "stays"), [("Nobody", True), ("Cy", False)])
+def test_a_step_withdraws_a_rule_s_objection_but_not_the_mark_on_mistyped_text(gm, name, stays):
+    form = damage_form(gm, script=f"{CAST}\nkill Cy force")
+    gm.type(name)
+    gm.key("Tab")
+    gm.type("2")
+    gm.key("Enter")
+    assert name in form.error.text()
+    gm.session.do("damage Ann 1")
+    assert bool(form.error.text()) == stays
