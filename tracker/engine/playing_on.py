@@ -22,6 +22,7 @@ from tracker.model.log import LogLine
 from tracker.model.questions import Answer
 from tracker.model.recipe import Recipe
 from tracker.model.records import Who
+from tracker.model.reuse import Kept
 from tracker.scene.scene import Scene
 from tracker.text.refusal import Refusal
 
@@ -32,6 +33,17 @@ def stretch_start(history: History, place: int) -> int:
     while (later := later - 1) >= place:
         place = min(place, history.earliest_changed(later))
     return place
+
+
+_stretches = Kept[dict[tuple[int, int], list[Played]]]()
+
+
+def as_amended(fight: Fight, start: int, end: int) -> list[Played]:
+    """The stretch as it now stands. The log and a game's tallies both ask for it, so it is played once."""
+    known = _stretches.of((fight.rules.id, fight.encounter, fight.history), dict)
+    if (start, end) not in known:
+        known[start, end] = PlayingOn(fight).play(start, end)
+    return known[start, end]
 
 
 class PlayingOn:

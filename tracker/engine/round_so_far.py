@@ -23,11 +23,11 @@ def lines_of_round(scene: AnyScene, history: History, number: int) -> list[LogLi
     end = amendments[-1] + 1
 
     def up_to_the_end() -> list[LogLine]:
-        from tracker.engine.playing_on import PlayingOn, stretch_start
+        from tracker.engine.playing_on import as_amended, stretch_start
 
         fight = Fight(cast(AnyRuleSet, scene.rules), scene.freeze(), history)
         start = stretch_start(history, amendments[0])
-        again = (each for each in PlayingOn(fight).play(start, end) if each.place >= begin)
+        again = (each for each in as_amended(fight, start, end) if each.place >= begin)
         return [line for step in steps[begin:start] for line in step.log] + [line for e in again for line in e.log]
 
     # The steps after the last amendment change nothing before it, so it is played only once.

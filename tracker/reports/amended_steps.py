@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tracker.engine.amendable import own_remarks, own_title
 from tracker.engine.fight import Fight
-from tracker.engine.playing_on import PlayingOn
+from tracker.engine.playing_on import as_amended
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import History, Step, step_between
 
@@ -28,7 +28,7 @@ def overtaken(history: History, first_step: int) -> list[tuple[int, int]]:
 
 def steps_as_amended(fight: Fight, start: int, end: int) -> Iterator[tuple[int, Step, AnyEncounter, AnyEncounter]]:
     """Each with its place, and the states between which it now lies."""
-    for each in PlayingOn(fight).play(start, end + 1):
+    for each in as_amended(fight, start, end + 1):
         was, log = fight.history.steps[each.place], (*each.log, *each.follows)
         log += tuple(line for line in own_remarks(each.step) if line not in log)
         title, recipe = (
