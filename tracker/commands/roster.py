@@ -123,10 +123,12 @@ class Move(Command, frozen=True):
 
     verb = "move"
     who: Names
-    team: Annotated[Place | None, About("The team to join, or none")] = AS_IT_IS
-    group: Annotated[Place | None, About("The group to join, or none to leave one")] = AS_IT_IS
+    team: Annotated[Place | None, About("The team to join, or none", example="Guards, or none")] = AS_IT_IS
+    group: Annotated[Place | None, About("The group to join, or none to leave one", example="Goons, or none")] = (
+        AS_IT_IS
+    )
     before: Annotated[Who | None, About("Whom to stand before; last otherwise")] = None
-    keep_groups: Annotated[bool, About("Groups that move whole stay groups, despite group=none")] = False
+    keep_groups: Annotated[bool, About("Groups that move whole stay groups, even if the group to join is none")] = False
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if self.team == self.group == AS_IT_IS and self.before is None:

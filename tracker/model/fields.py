@@ -49,6 +49,10 @@ class Field(Record, frozen=True):
         return self.about.label or self.name.replace("_", " ").capitalize()
 
     @property
+    def form_label(self) -> str:
+        return self.about.form_label or self.label
+
+    @property
     def settable(self) -> bool:
         return not (self.about.read_only or self.about.internal or self.kind == "record")
 

@@ -62,6 +62,8 @@ class About(msgspec.Struct, frozen=True):
     """Another key that a line may give it, such as "dex"."""
     yields_to_text: bool = False
     """A flag whose word may also be part of the command's text, or a name."""
+    form_label: str = ""
+    """What a form calls it, where `label` is only a letter in a line's usage."""
 
 
 class Notation(str):

@@ -31,6 +31,11 @@ def summary(command: type[Command]) -> str:
     return " ".join((inspect.getdoc(command) or "").split("\n\n")[0].split())
 
 
+def form_summary(command: type[Command]) -> str:
+    """Without the order of the dice, which matters only in a typed line."""
+    return summary(command).partition(" Dice (rolls=)")[0]
+
+
 def help_lines(rules: AnyRuleSet, topic: str | None) -> tuple[LogLine, ...]:
     """A line for each verb, or one verb with a line for each of its keys."""
     if topic is None:

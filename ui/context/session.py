@@ -48,6 +48,7 @@ class Session(QObject):
     out_of_turn_changed = Signal()
     withheld_changed = Signal()
     hiding_changed = Signal()
+    pick_taker_changed = Signal()
     picked = Signal(object)
     """The GM clicked, or pressed Enter on, a row of the roster: the ids of its combatant, group or team."""
     foreseen = Signal(object)
@@ -258,6 +259,11 @@ class Session(QObject):
         if tuple(ids) != self.selection:
             self.selection = tuple(ids)
             self.selection_changed.emit()
+
+    def give_picks_to(self, taker: Callable[[tuple[Who, ...]], None] | None) -> None:
+        if taker != self.pick_taker:
+            self.pick_taker = taker
+            self.pick_taker_changed.emit()
 
     def what_is_half_typed(self) -> str:
         """As the first of the `leaving_guards` puts it. Empty if nothing."""

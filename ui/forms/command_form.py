@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFormLayout, QScrollArea, QWidget
 
 from tracker.commands.roster import GiveCondition
 from tracker.model.fields import fields_of
 from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
+from tracker.scene.scene import AnyScene
 from tracker.syntax import arguments, help
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import quoted
@@ -62,7 +63,7 @@ class FieldGrid(QWidget):
 
     def add(self, editor: Editor) -> None:
         self._editors[editor.field.name] = editor
-        add_row(self._layout, editor.field.label, editor)
+        add_row(self._layout, editor.field.form_label, editor)
 
     def show_refusal(self, refusal: Refusal | None, field: str | None = None) -> None:
         if refusal:
@@ -87,6 +88,9 @@ class FormDraft(NamedTuple):
 
     typed: dict[str, str]
     chosen: dict[str, Any]
+    scene: AnyScene
+    """The one whose names were typed."""
+    refusal: Refusal | None
 
 
 class CommandForm(KeepsEnter):
@@ -105,6 +109,7 @@ class CommandForm(KeepsEnter):
         self._session, self._command = session, command
         self._grid = FieldGrid()
         self._refusal: Refusal | None = None
+        self._named_in = session.scene
         self.editors: dict[str, Editor] = {}
         # One box is enough: text that is kept secret unasked gets a notice, with a button to show it.
         left_out = (*without, *Command.__struct_fields__, *["public"] * issubclass(command, WritesText))
@@ -125,11 +130,16 @@ class CommandForm(KeepsEnter):
         self.overrule = OverruleButton(self)
         self.overrule.clicked.connect(self._force)
         self.overrule.hide()
-        about = Label(help.summary(command), "muted", wrap=True)
-        self.rows = column(about, self._grid, row(self.button, self.overrule))
+        about = Label(help.form_summary(command), "muted", wrap=True)
+        # It comes last, so that nothing moves as it changes.
+        self.help = Label(role="muted", wrap=True)
+        self.rows = column(about, self._grid, row(self.button, self.overrule), self.help)
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._explain)
         self.setLayout(self.rows)
         self.fill(values or {})
         session.changed.connect(self._withdraw_what_a_step_may_end)
+        session.changed.connect(self._follow_renames)
         session.leaving_guards.append(self._not_done)
         self.destroyed.connect(partial(_forget, session.leaving_guards, session.leaving_guards[-1]))
 
@@ -138,12 +148,32 @@ class CommandForm(KeepsEnter):
 
     def draft(self) -> FormDraft:
         typed = {name: text for name, each in self.editors.items() if (text := each.typed_text()) is not None}
-        return FormDraft(typed, {name: each.value() for name, each in self.editors.items() if name not in typed})
+        chosen = {name: each.value() for name, each in self.editors.items() if name not in typed}
+        return FormDraft(typed, chosen, self._named_in, self._refusal)
 
     def restore(self, draft: FormDraft) -> None:
         for name, text in draft.typed.items():
             self.editors[name].show_typed(text)
         self.fill(draft.chosen)
+        self._named_in = draft.scene
+        self._follow_renames()
+        self._show(draft.refusal)
+        self._withdraw_what_a_step_may_end()
+
+    def _follow_renames(self) -> None:
+        """After a renumbering, a name that was typed could stand for someone else."""
+        before, self._named_in = self._named_in, self._session.scene
+        for editor in self.editors.values():
+            if isinstance(editor, TextEditor) and editor.field.kind == "who" and not editor.is_blank():
+                editor.follow_renames(before)
+
+    def _explain(self, _old: QWidget | None, new: QWidget | None) -> None:
+        """Say what the box with the keyboard is for, unless it says so itself."""
+        if editor := next((each for each in self.editors.values() if new and each.isAncestorOf(new)), None):
+            field = editor.field
+            is_plain = field.kind == "who" and field.required
+            is_said = isinstance(editor, TextEditor) and editor.entry.placeholderText() == field.about.help
+            self.help.setText("" if is_plain or is_said else f"{field.form_label}: {field.about.help}")
 
     def _not_done(self) -> str:
         typed = self.isVisible() and self.is_typed_in()
@@ -163,7 +193,7 @@ class CommandForm(KeepsEnter):
                 text = editor.entry.text() if isinstance(editor, TextEditor) else ""
                 values |= amount_arguments(self._command, name, text) or {name: editor.value()}
             elif editor.field.required and not (editor.field.optional and editor.field.kind != "who"):
-                raise Refusal(f"{editor.field.label} is missing.", name)
+                raise Refusal(f"{editor.field.form_label} is missing.", name)
             elif editor.field.required:
                 values[name] = None
         return self._command(**values)

@@ -1,20 +1,25 @@
 """A control for one field, chosen from its annotation."""
 
+from contextlib import suppress
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QPlainTextEdit, QWidget
 
 from tracker.library.typed_fields import read_typed
 from tracker.model.fields import Field
 from tracker.scene.field_text import read_cell, value_in_words
+from tracker.scene.scene import AnyScene
+from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.widgets import plain_tip, row
 from ui.widgets.entry import TextBox
 from ui.widgets.file_drops import leave_file_to_window
 
 MIXED = "Mixed"
+_PAUSE_MS = 4000
+"""Each save is a step in the log, so a pause between two words must not count."""
 
 
 def example_for(field: Field) -> str:
@@ -75,7 +80,7 @@ class Editor(QWidget):
         """If it still has the keyboard, let the next typing replace what it holds."""
 
     def _hold(self, control: QWidget) -> None:
-        control.setAccessibleName(self.field.label)
+        control.setAccessibleName(self.field.form_label)
         self.setLayout(row(control))
         self.setFocusProxy(control)
 
@@ -111,6 +116,16 @@ class TextEditor(Editor):
             self.entry.setText(text)
             self.entry.setCursorPosition(0)
         self.entry.setModified(False)
+
+    def follow_renames(self, before: AnyScene) -> None:
+        """Go on naming those whom its text named in `before`."""
+        scene, typed = self.session.scene, self.is_dirty()
+        with suppress(Refusal):
+            named = read_typed(self.field, self.entry.text(), before)
+            ids = named if self.field.many else (named,)
+            if all(who in scene for who in ids) and any(scene.name(who) != before.name(who) for who in ids):
+                self.set_value(named)
+                self.entry.setModified(typed)
 
     def is_blank(self) -> bool:
         return not self.entry.text().strip()
@@ -159,7 +174,7 @@ class _Paragraphs(QPlainTextEdit):
 
 
 class NotesEditor(Editor):
-    """Several lines, kept when the keyboard leaves."""
+    """Several lines, kept when the keyboard leaves or the typing has stopped for a while."""
 
     can_be_mixed = True
 
@@ -169,7 +184,18 @@ class NotesEditor(Editor):
         self.box.setTabChangesFocus(True)
         self.box.setFixedHeight(76)
         self.box.left.connect(self._finish)
+        self.pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self.pause.timeout.connect(self._keep_so_far)
+        self.box.textChanged.connect(self._wait_for_a_pause)
         self._hold(self.box)
+
+    def _wait_for_a_pause(self) -> None:
+        if self.box.hasFocus():
+            self.pause.start()
+
+    def _keep_so_far(self) -> None:
+        if not self.session.fight.pending:
+            self._finish()
 
     def _finish(self) -> None:
         if self.is_dirty():
@@ -180,7 +206,8 @@ class NotesEditor(Editor):
 
     def set_value(self, value: Any) -> None:
         self.box.setPlaceholderText("e.g. Flees at 8 HP")
-        if (value or "") != self.box.toPlainText():
+        # The space or new line after the last word is not stored, and typing goes on after it.
+        if (value or "") not in (text := self.box.toPlainText(), text.strip() if self.box.hasFocus() else text):
             self.box.setPlainText(value or "")
         self.box.document().setModified(False)
 

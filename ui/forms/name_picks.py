@@ -29,7 +29,7 @@ class NamePicks(QObject):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Show:
-            self._session.pick_taker = self._take
+            self._session.give_picks_to(self._take)
         elif event.type() == QEvent.Type.Hide:
             self._let_go()
         return False
@@ -38,7 +38,7 @@ class NamePicks(QObject):
         if new and new.property(PICKS_PEOPLE) and self._session.pick_taker == self._take:
             self._highlight_the_named()
         elif new and self._form.isVisible() and self._form.isAncestorOf(new):
-            self._session.pick_taker = self._take
+            self._session.give_picks_to(self._take)
         elif new and not new.property(PICKS_PEOPLE):
             self._let_go()
 
@@ -50,7 +50,7 @@ class NamePicks(QObject):
 
     def _let_go(self) -> None:
         if self._session.pick_taker == self._take:
-            self._session.pick_taker = None
+            self._session.give_picks_to(None)
 
     def _editor(self) -> Editor:
         """The one with the keyboard, or else the first that still lacks a name, or else the last that needs one."""

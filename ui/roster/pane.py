@@ -35,7 +35,9 @@ class RosterPane(Surface):
         add, library = ActionButton(context.actions, "add", "Add"), ActionButton(context.actions, "library", "Library")
         self._buttons.setLayout(row(add, library, self.filter))
         grid = ActionButton(context.actions, "grid", "Edit as a grid")
-        top = self._top = row(6, Label("Roster", "caption"), None, grid)
+        self.caption = Label("Roster", "caption")
+        session.pick_taker_changed.connect(self._say_what_a_click_does)
+        top = self._top = row(6, self.caption, None, grid)
         self.error = ErrorLabel()
         self._layout = column(top, self.view, self.error, self._buttons, margin=(8, 6, 8, 8), gap=2)
         self.setLayout(self._layout)
@@ -56,6 +58,11 @@ class RosterPane(Surface):
         margins = self._layout.contentsMargins()
         bars = self._top.sizeHint().height() + self._buttons.sizeHint().height() + 2 * self._layout.spacing()
         self.view.fit_rows(self.height() - margins.top() - margins.bottom() - bars)
+
+    def _say_what_a_click_does(self) -> None:
+        for_form = self._session.pick_taker is not None
+        self.caption.setText("Clicks fill in the form" if for_form else "Roster")
+        self.caption.set_tone("accent" if for_form else "muted")
 
     def _show_refused(self) -> None:
         reasons = [reason for _, reason in self.view.roster.refused.values()]

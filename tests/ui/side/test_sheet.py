@@ -176,3 +176,14 @@ def test_in_a_fight_enter_hands_the_keyboard_back_so_that_a_die_overwrites_no_fi
     gm.key("Return")
     gm.check("Ann hp=10")
     assert gm.session.fight.history.to_undo.title == "Ann fights Rat"
+
+
+def test_a_note_is_saved_when_the_typing_pauses_and_can_be_typed_on(gm):
+    notes = sheet_of(gm, "Ann", "add Ann\nadd Bob").editors["notes"]
+    notes.box.setFocus()
+    for words, saved in (("Owes the ", "Owes the"), ("mayor", "Owes the mayor")):
+        gm.type(words)
+        assert notes.pause.isActive()
+        notes.pause.timeout.emit()
+        assert [each.notes for each in gm.session.scene] == [saved, None]
+    assert notes.box.hasFocus()

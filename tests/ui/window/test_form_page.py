@@ -1,7 +1,10 @@
 """A verb's form beside the fight."""
 
+import re
+
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton
 
 from ui.forms.form_page import show_form
 
@@ -184,3 +187,85 @@ def test_a_step_withdraws_a_rule_s_objection_but_not_the_mark_on_mistyped_text(g
     assert name in form.error.text()
     gm.session.do("damage Ann 1")
     assert bool(form.error.text()) == stays
+
+
+def every_form(gm, rules):
+    gm.start(rules, "add Ann team=A\nadd Bob team=B").window.resize(1280, 720)
+    verbs = [each.verb for each in gm.session.rules.commands]
+    for verb in (*verbs, "condition", "alias", "move"):
+        show_form(gm.window.context, verb)
+        gm.settle()
+        yield verb, gm.workspace.side.page
+
+
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
+def test_no_form_cuts_off_a_hint(gm, rules):
+    clipped = {
+        f"{verb}: {box.placeholderText()}"
+        for verb, form in every_form(gm, rules)
+        for box in form.findChildren(QLineEdit)
+        if box.fontMetrics().horizontalAdvance(box.placeholderText()) > room_for_text(box)
+    }
+    assert not clipped, "\n".join(sorted(clipped))
+
+
+def room_for_text(box):
+    icons = sum(each.width() for each in box.findChildren(QToolButton) if each.isVisible())
+    return box.width() - icons - 24
+
+
+@pytest.mark.parametrize("rules", ["highcard", "qags", "sporebound", "d20"])
+def test_no_form_speaks_in_the_letters_and_keys_of_a_typed_line(gm, rules):
+    for verb, form in every_form(gm, rules):
+        words = [each.text() for each in form.findChildren(QLabel)] + [each.toolTip() for each in form.editors.values()]
+        assert not [each for each in words if re.search(r"^A$|\bA's|\bA (clos|beat|point|can)|\bB\b|\w=", each)], verb
+
+
+def test_the_roster_says_while_its_clicks_are_for_a_form(gm):
+    form, caption = damage_form(gm), gm.workspace.roster_pane.caption
+    gm.click_row("Ann")
+    assert caption.text() == "Clicks fill in the form" and not caption.is_elided()
+    gm.key("Ctrl+2")
+    assert caption.text() == "Roster"
+    gm.click(form.editors["amount"].entry)
+    assert caption.text() != "Roster"
+    gm.key("Escape")
+    assert caption.text() == "Roster"
+
+
+@pytest.mark.parametrize("put_aside", [False, True])
+def test_a_form_keeps_to_its_people_when_their_names_change_hands(gm, put_aside):
+    damage_form(gm)
+    gm.type("Bob")
+    gm.key("Tab")
+    gm.type("4")
+    if put_aside:
+        show_form(gm.window.context, "heal")
+    gm.session.do("set Bob name=Rob")
+    gm.session.do("set Cy name=Bob")
+    if put_aside:
+        gm.settle()
+        gm.click(gm.button("Back to it"))
+    gm.key("Enter")
+    gm.check("Rob hp=5")
+    gm.check("Bob hp=9")
+
+
+def test_a_form_that_is_had_back_still_marks_what_was_refused(gm):
+    refused = damage_form(gm)
+    gm.type("Zed")
+    gm.key("Enter")
+    reason = refused.error.text()
+    show_form(gm.window.context, "heal")
+    gm.settle()
+    gm.click(gm.button("Back to it"))
+    form = gm.workspace.side.page
+    assert "Zed" in reason and form.error.text() == reason and form.editors["who"].entry.property("invalid")
+
+
+def test_a_box_that_shows_an_example_is_explained_below_the_form(gm):
+    show_form(gm.start("qags", CAST).window.context, "afflict")
+    gm.settle()
+    form = gm.workspace.side.page
+    gm.click(form.editors["drop"].entry)
+    assert form.help.text() == "Drop: How much it falls each round; 2 by default"

@@ -24,7 +24,7 @@ from tracker.text.refusal import Forbidden, Refusal
 _DC = "Difficulty Class"
 
 SaveAbility = Annotated[Ability | None, About("The ability of the saving throw", example="dex")]
-SaveDC = Annotated[Count | None, About("What the save must reach", label="DC")]
+SaveDC = Annotated[Count | None, About("What the save must reach", label="DC", example="13")]
 
 
 def why_not_save(save: Ability | None, dc: int | None) -> Iterator[Refusal]:
@@ -47,7 +47,7 @@ class Area(Command, frozen=True):
     exchange = True
     who: Annotated[Who, About("Who causes it", label="Attacker")]
     targets: Annotated[tuple[Who, ...], Meta(min_length=1), About("Combatants or groups")]
-    using: Annotated[Name | None, About("One of the attacker's actions")] = None
+    using: Annotated[Name | None, About("One of the attacker's actions", example="Bite")] = None
     save: SaveAbility = None
     dc: SaveDC = None
     damage: Annotated[DamageRoll | None, About("Dice and types", example="8d6 fire")] = None

@@ -41,18 +41,20 @@ class Attack(Command, frozen=True):
     exchange = True
     who: Attacker
     target: Target
-    using: Annotated[Name | None, About("One of the attacker's actions")] = None
+    using: Annotated[Name | None, About("One of the attacker's actions", example="Bite")] = None
     bonus: Annotated[Number | None, About("Added to the d20")] = None
     damage: Annotated[DamageRoll | None, About("Dice and types", example="1d8+3 slashing")] = None
     ranged: Annotated[bool, About("From further than 5 feet")] = False
     advantage: Annotated[bool, About("The higher of two d20")] = False
     disadvantage: Annotated[bool, About("The lower of two d20")] = False
-    cover: Annotated[Count, About("Added to the target's AC")] = 0
+    cover: Annotated[Count, About("Added to the target's AC", example="2")] = 0
     magical: Annotated[bool, About("Gets past defenses against what is nonmagical")] = False
     silvered: Annotated[bool, About("Gets past defenses against what is nonsilvered")] = False
     adamantine: Annotated[bool, About("Gets past defenses against what is nonadamantine")] = False
     knock_out: Annotated[bool, About("A melee attack leaves the target stable at 0 HP")] = False
-    total: Annotated[Number | None, About("A total to hit that was called out, in place of the d20")] = None
+    total: Annotated[Number | None, About("A total to hit that was called out, in place of the d20", example="18")] = (
+        None
+    )
     critical: Annotated[bool, About("A hit is critical. With a total: the die showed 20")] = False
     reaction: Reaction = False
 
@@ -193,7 +195,7 @@ class Multiattack(Command, frozen=True):
     target: Target
     advantage: Annotated[bool, About("On every attack")] = False
     disadvantage: Annotated[bool, About("On every attack")] = False
-    cover: Annotated[Count, About("Added to the target's AC")] = 0
+    cover: Annotated[Count, About("Added to the target's AC", example="2")] = 0
 
     def amendable_flags(self) -> tuple[str, ...]:
         return ("advantage", "disadvantage")

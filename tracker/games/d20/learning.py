@@ -37,13 +37,15 @@ class Learn(Command, frozen=True):
     save: SaveAbility = None
     dc: SaveDC = None
     half: Annotated[bool, About("Who saves takes half, instead of nothing")] = False
-    recharge: Annotated[Annotated[int, Meta(ge=1, le=6)] | None, About("Spent by use, and back on this d6")] = None
-    effect: Annotated[Name | None, About("A condition for whoever is hit, or fails the save")] = None
+    recharge: Annotated[
+        Annotated[int, Meta(ge=1, le=6)] | None, About("Spent by use, and back on this d6", example="5")
+    ] = None
+    effect: Annotated[Name | None, About("A condition for whoever is hit, or fails the save", example="Prone")] = None
     then_save: Annotated[Ability | None, About("A save that follows a hit", example="con")] = None
     then_dc: Annotated[Count | None, About("That save's DC", label="Then DC")] = None
     then_damage: Annotated[DamageRoll | None, About("Damage if that save fails", example="2d8 poison")] = None
     then_half: Annotated[bool, About("Half of that damage if the save succeeds")] = False
-    then_effect: Annotated[Name | None, About("A condition if that save fails")] = None
+    then_effect: Annotated[Name | None, About("A condition if that save fails", example="Poisoned")] = None
     heals: Annotated[Dice | None, About("What it heals when it is used on someone", example="1d8+3")] = None
 
     def action(self) -> Action:

@@ -24,7 +24,7 @@ class Save(Command, frozen=True):
     verb = "save"
     who: Names
     ability: Annotated[Ability, About("Its name, or the first three letters", example="dex")]
-    dc: Annotated[Count, About("What the save must reach", label="DC", keyed=True)]
+    dc: Annotated[Count, About("What the save must reach", label="DC", keyed=True, example="13")]
     advantage: Annotated[bool, About("The higher of two d20")] = False
     disadvantage: Annotated[bool, About("The lower of two d20")] = False
     magical: Annotated[bool, About("Against a spell, or another magical effect")] = False
@@ -79,7 +79,9 @@ class GiveEffect(WritesText, frozen=True):
     verb = "effect"
     who: Names
     text: Annotated[Name, About("Such as Stunned", label="Condition")]
-    turns: Annotated[Positive | None, About("How many turns it lasts; one that is running does not count")] = None
+    turns: Annotated[
+        Positive | None, About("How many turns it lasts; one that is running does not count", example="1")
+    ] = None
     ends: Annotated[Moment | None, About("At the start of the last turn, or by default at its end")] = None
     of: Annotated[Who | None, About("Whose turns count; by default the bearer's", label="Turns of")] = None
     save: SaveAbility = None

@@ -40,15 +40,15 @@ def _without(side: Side, leaving: Sequence[Who]) -> Side:
 
 
 class Combat(Command, frozen=True):
-    """A points at B and starts the count to three. They are the main combatants."""
+    """Someone points at a target and starts the count to three. Those two are the main combatants."""
 
     verb = "combat"
     target_fields = ("target", "caller")
     exchange = True
-    caller: Annotated[Who, About("Who calls combat", label="A")]
-    target: Annotated[Who, About("Whom they point at", label="B")]
-    backers: Annotated[tuple[Who, ...], About("Who support A from the start")] = ()
-    opponents: Annotated[tuple[Who, ...], About("Who support B from the start")] = ()
+    caller: Annotated[Who, About("Who calls combat", label="A", form_label="Who")]
+    target: Annotated[Who, About("Whom they point at", label="B", form_label="Target")]
+    backers: Annotated[tuple[Who, ...], About("Who support the caller from the start")] = ()
+    opponents: Annotated[tuple[Who, ...], About("Who support the target from the start")] = ()
     now: Annotated[bool, About('Skip the count, and go straight to "three"')] = False
 
     def why_not(self, scene: HighCardScene) -> Iterator[Refusal]:

@@ -18,12 +18,12 @@ from tracker.text.refusal import Forbidden, Refusal
 USUAL_MODIFIER = 5
 _BREAK = pattern(r"(.+) (?:rolls|fails with) [0-9]+ against .+?, (a (?:Lucky Break|Bad Break|Quirky Success).*)")
 
-Actor = Annotated[Who, About("Who acts", label="A")]
-Word = Annotated[Rating | None, About("Another Word, with any Skill, or a Number")]
-TargetWord = Annotated[Rating | None, About("Another Word for the other side", label="Target's Word")]
+Actor = Annotated[Who, About("Who acts", label="A", form_label="Who")]
+Word = Annotated[Rating | None, About("Another Word, with any Skill, or a Number", example="Nerve, or 12")]
+TargetWord = Annotated[Rating | None, About("Another Word for the other side", label="Target's Word", example="Nerve")]
 OtherWeapon = Annotated[Weapon | None, About("Another weapon")]
 Modifier = Annotated[Number, About("Added to the Number", label="Modifier")]
-TargetModifier = Annotated[Number, About("Added to the other side's Number", label="Target's modifier")]
+TargetModifier = Annotated[Number, About("Added to the other side's Number", label="Target's modifier", example="-2")]
 
 
 class Rolled(Command, frozen=True, kw_only=True):

@@ -22,7 +22,7 @@ from tracker.text.sentences import counted
 GANGED_UP = -2
 FOCUS = -3
 
-Target = Annotated[Who, About("Against whom", label="B")]
+Target = Annotated[Who, About("Against whom", label="B", form_label="Target")]
 
 
 def _land(scene: QagsScene, winner: RollSide, won: Roll, loser: RollSide, lost: Roll, verb: str) -> int:
@@ -46,12 +46,14 @@ class Melee(Rolled, frozen=True):
     target_fields = ("target", "actor")
     actor: Actor
     target: Target
-    shooter: Annotated[tuple[Who, ...], About("Who fires point-blank: A, B or both", groups=False)] = ()
+    shooter: Annotated[tuple[Who, ...], About("Who fires point-blank: either or both", groups=False)] = ()
     word: Word = None
     weapon: OtherWeapon = None
     mod: Modifier = 0
     target_word: TargetWord = None
-    target_weapon: Annotated[Weapon | None, About("Another weapon for B", label="Target's weapon")] = None
+    target_weapon: Annotated[
+        Weapon | None, About("Another weapon for the other side", label="Target's weapon", example="Club +2")
+    ] = None
     target_mod: TargetModifier = 0
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
@@ -226,7 +228,7 @@ class _Volley(Rolled, frozen=True, kw_only=True):
 
 
 class Shoot(_Volley, frozen=True):
-    """A's ranged against B's dodge. Only A can deal damage. Dice (rolls=): A, B."""
+    """A ranged roll against the target's dodge. Only the shooter can deal damage. Dice (rolls=): A, B."""
 
     verb = "shoot"
     target_fields = ("target", "actor")
@@ -262,12 +264,12 @@ class Area(_Volley, frozen=True):
 
 
 class Close(Rolled, frozen=True):
-    """A closes in on the shooter B with a Body roll a round. Until there, they cannot fight hand to hand."""
+    """Close in on a shooter with a Body roll a round. Until there, they cannot fight hand to hand."""
 
     verb = "close"
     actor: Actor
     target: Target
-    needs: Annotated[Positive | None, About("How many successes it takes in all; 1 by default")] = None
+    needs: Annotated[Positive | None, About("How many successes it takes in all; 1 by default", example="2")] = None
     word: Word = None
     mod: Modifier = 0
 

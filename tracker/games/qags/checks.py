@@ -16,8 +16,10 @@ class Check(Rolled, frozen=True):
 
     verb = "check"
     actor: Actor
-    word: Annotated[Rating, About("A Word, with any Skill, or a Number")]
-    dn: Annotated[Count, About("The Difficulty Number: the least result that will do", label="Difficulty")] = 0
+    word: Annotated[Rating, About("A Word, with any Skill, or a Number", example="Nerve, or 12")]
+    dn: Annotated[
+        Count, About("The Difficulty Number: the least result that will do", label="Difficulty", example="5")
+    ] = 0
     mod: Modifier = 0
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:

@@ -95,12 +95,12 @@ class LeaveFire(Command, frozen=True):
 
 
 class PutOut(Rolled, frozen=True):
-    """A beats out their own flames, in a whole round, or B's, which the fire resists. Dice (rolls=): A, the fire."""
+    """Beat out one's own flames, in a whole round, or another's, which the fire resists. Dice (rolls=): A, the fire."""
 
     verb = "put-out"
     actor: Actor
-    target: Annotated[Who | None, About("Whom they help", label="B", positional=True)] = None
-    bonus: Annotated[Number, About("Comes off too on a success, for a blanket or a bucket")] = 0
+    target: Annotated[Who | None, About("Whom they help", label="B", form_label="Target", positional=True)] = None
+    bonus: Annotated[Number, About("Comes off too on a success, for a blanket or a bucket", example="3")] = 0
     word: Word = None
     mod: Modifier = 0
     target_mod: TargetModifier = 0
@@ -169,7 +169,7 @@ class CruelForces(Rolled, frozen=True):
 
     verb = "cfu"
     who: Names
-    bonus: Annotated[Number, About("Adds to the damage, as a weapon does")] = 0
+    bonus: Annotated[Number, About("Adds to the damage, as a weapon does", example="3")] = 0
     armored: Annotated[bool, About("Armor and cover count")] = False
     word: Word = None
     mod: Modifier = 0
@@ -221,8 +221,8 @@ class Afflict(Command, frozen=True):
     exchange = True
     who: Names
     name: Ailment
-    number: Annotated[Positive, About("Its damage at the next end of a round")]
-    drop: Annotated[Count | None, About("How much it falls each round; 2 by default")] = None
+    number: Annotated[Positive, About("Its damage at the next end of a round", example="6")]
+    drop: Annotated[Count | None, About("How much it falls each round; 2 by default", example="2")] = None
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         return acting.alive(scene, self.who, "who")

@@ -223,7 +223,7 @@ class First(Rolled, frozen=True):
 
     verb = "first"
     actor: Actor
-    target: Annotated[Who, About("The other", label="B")]
+    target: Annotated[Who, About("The other", label="B", form_label="Target")]
     word: Word = None
     mod: Modifier = 0
     target_word: TargetWord = None

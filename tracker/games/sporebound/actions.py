@@ -68,7 +68,7 @@ class Declaration(_MayComeEarly, frozen=True):
     """An action. Forced out of turn, it resolves at once and by itself."""
 
     exchange = True
-    who: Annotated[Who, About("Who acts", label="A")]
+    who: Annotated[Who, About("Who acts", label="A", form_label="Who")]
 
     def objections(self, scene: SporeScene) -> Iterator[Refusal]:
         """Those that do not concern whose turn it is."""
@@ -136,7 +136,7 @@ class Attack(Declaration, frozen=True):
     """Damage equal to the card's value, to someone else who is up and in the same Zone."""
 
     verb = "attack"
-    target: Annotated[Who, About("Whom they attack", label="B")]
+    target: Annotated[Who, About("Whom they attack", label="B", form_label="Target")]
 
     def objections(self, scene: SporeScene) -> Iterator[Refusal]:
         if self.target == self.who:
@@ -152,7 +152,9 @@ class Defend(Declaration, frozen=True):
     """Defense equal to the card's value, for oneself or for someone who is up."""
 
     verb = "defend"
-    target: Annotated[Who | None, About("Whom they defend, if not themselves", label="B", positional=True)] = None
+    target: Annotated[
+        Who | None, About("Whom they defend, if not themselves", label="B", form_label="Target", positional=True)
+    ] = None
 
     def objections(self, scene: SporeScene) -> Iterator[Refusal]:
         if self.target is not None:
@@ -171,7 +173,9 @@ class Interact(Declaration, frozen=True):
     move: Annotated[Name | None, About("The Zone to move to")] = None
     carry: Annotated[Who | None, About("An ally in the same Zone to pick up")] = None
     test: Annotated[bool, About("It takes a Simple Test")] = False
-    against: Annotated[Card | None, About("The Storyteller's card for the test; else one is drawn")] = None
+    against: Annotated[Card | None, About("The Storyteller's card for the test; else one is drawn", example="8S")] = (
+        None
+    )
 
     def objections(self, scene: SporeScene) -> Iterator[Refusal]:
         if self.carry is None:
@@ -236,7 +240,9 @@ class UseGerm(Declaration, frozen=True):
     verb = "germ"
     name: Annotated[Name, About("Which Germ", label="Germ")]
     targets: Annotated[tuple[Who, ...], About("On whom, if not themselves", label="Names", positional=True)] = ()
-    discard: Annotated[Card | None, About("A second card, for an Active Germ played with another suit")] = None
+    discard: Annotated[
+        Card | None, About("A second card, for an Active Germ played with another suit", example="4C")
+    ] = None
 
     def objections(self, scene: SporeScene) -> Iterator[Refusal]:
         try:

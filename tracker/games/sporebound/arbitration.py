@@ -69,8 +69,10 @@ class Arbitrate(Command, frozen=True):
     verb = "arbitrate"
     exchange = True
     text: Annotated[Text, About("The terms")]
-    damage: Annotated[dict[Name, Count], About("The damage that each pays, as Ann:3,Bob:2")] = {}  # noqa: RUF012
-    cards: Annotated[tuple[Payment, ...], About("The cards that each pays, as Ann:5S,Ann:KD,Bob:2")] = ()
+    damage: Annotated[dict[Name, Count], About("The damage that each pays, as Ann:3,Bob:2", example="Ann:3,Bob:2")] = {}  # noqa: RUF012
+    cards: Annotated[
+        tuple[Payment, ...], About("The cards that each pays, as Ann:5S,Ann:KD,Bob:2", example="Ann:5S,Bob:2")
+    ] = ()
     waive: Annotated[tuple[Who, ...], About("Who have an empty hand, and are let off the card")] = ()
 
     def _cards(self, scene: SporeScene) -> dict[Who, Cards]:

@@ -17,8 +17,8 @@ from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import counted, listing
 
-Owner = Annotated[Who, About("Whose card", label="A")]
-Played = Annotated[Card | None, About("Such as 7H or Q; none for an empty hand", label="Card")]
+Owner = Annotated[Who, About("Whose card", label="A", form_label="Who")]
+Played = Annotated[Card | None, About("Such as 7H or Q; none for an empty hand", label="Card", example="7H, Q or none")]
 
 
 def fight_on(scene: SporeScene) -> None:

@@ -17,7 +17,7 @@ from tracker.scene.scene import named
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import fold
 
-One = Annotated[Who, About("A combatant", label="A")]
+One = Annotated[Who, About("A combatant", label="A", form_label="Who")]
 AnchorState = Literal["usable", "exhausted", "crisis"]
 ANCHOR_FIELDS = {"usable": "anchors", "exhausted": "exhausted_anchors", "crisis": "crisis_anchors"}
 
@@ -131,11 +131,13 @@ class Learn(Command, frozen=True):
 
     verb = "learn"
     who: Names
-    name: Annotated[Name, About("Its name, or all of it, as in Spines (Hearts, attack)", label="Germ")]
+    name: Annotated[
+        Name, About("Its name, or all of it, as in Spines (Hearts, attack)", label="Germ", example="Spines")
+    ]
     suit: Annotated[Suit | None, About("The suit of an Active Germ")] = None
-    royal: Annotated[Card | None, About("The face card of a Royal Germ: J, Q or K")] = None
+    royal: Annotated[Card | None, About("The face card of a Royal Germ: J, Q or K", example="Q")] = None
     effect: Annotated[Effect, About("hold cancels an escape; note leaves it to the Storyteller")] = "note"
-    value: Annotated[Count | None, About("The value of a Royal Germ; 8 if none is given")] = None
+    value: Annotated[Count | None, About("The value of a Royal Germ; 8 if none is given", example="8")] = None
 
     def germ(self) -> Germ:
         if self._written_out():

@@ -63,7 +63,7 @@ class Hazard(WritesText, frozen=True):
 
     verb = "hazard"
     amount: Annotated[Count, About("1 to 3, or 0 to end it")]
-    zone: Annotated[Name | None, About("Where; everywhere if none is given")] = None
+    zone: Annotated[Name | None, About("Where; everywhere if none is given", example="Bridge")] = None
 
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
         if self.amount > WORST_HAZARD:
