@@ -16,7 +16,7 @@ from tracker.scene.field_text import value_in_words
 from tracker.scene.gm_texts import GmText, disguise_of, with_disguise
 from tracker.scene.scene import AnyScene, named
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted, fold, listing
+from tracker.text.sentences import counted, fold, listing, they_have
 
 Names = Annotated[tuple[Who, ...], Meta(min_length=1), About("Combatants or groups", label="Names")]
 Amount = Annotated[Count, About("A number, a sum or dice, such as 2d6+3", example="5 or 2d6+3")]
@@ -240,16 +240,21 @@ class GiveCondition(WritesText, frozen=True):
         return f"{title_names(scene, self.who)}: {self.text}"
 
 
+def _conditions(each: AnyCombatant) -> list[str]:
+    return [condition.text for condition in each.conditions]
+
+
 class EndCondition(Command, frozen=True):
     """End a condition."""
 
     verb = "end-condition"
     who: EachName
-    text: Annotated[Name, About("Which one", label="Condition")]
+    text: Annotated[Name, About("Which one", label="Condition", among=_conditions)]
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
         if not any(fold(each.text) == fold(self.text) for who in self.who for each in scene[who].conditions):
-            yield Refusal(f"{self.text} is not a condition of {title_names(scene, self.who)}.", "text")
+            theirs = they_have(name for who in self.who for name in _conditions(scene[who]))
+            yield Refusal(f"{self.text} is not a condition of {title_names(scene, self.who)}.{theirs}", "text")
 
     def run(self, scene: AnyScene) -> None:
         for who in self.who:

@@ -1,5 +1,6 @@
 """What all state is made of: frozen records, bounded values, and their plain JSON form."""
 
+from collections.abc import Callable, Iterable
 from copy import copy
 from functools import lru_cache
 from typing import Annotated, Any, NewType, Self, TypeVar
@@ -64,6 +65,8 @@ class About(msgspec.Struct, frozen=True):
     """A flag whose word may also be part of the command's text, or a name."""
     form_label: str = ""
     """What a form calls it, where `label` is only a letter in a line's usage."""
+    among: Callable[[Any], Iterable[str]] | None = None
+    """For a name of something that a combatant has: all such names of theirs, which a form offers."""
 
 
 class Notation(str):

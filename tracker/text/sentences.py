@@ -65,3 +65,9 @@ def respelling(word: str, known: Collection[str], alike: float = 0.8) -> str | N
 def signed(number: int) -> str:
     """Such as "+3" or "−1"."""
     return f"{number:+}".replace("-", "−")
+
+
+def they_have(names: Iterable[str]) -> str:
+    """A sentence to follow the refusal of a name that is none of these. Empty without any."""
+    theirs = listing(dict.fromkeys(names), most=6)
+    return theirs and f" They have {theirs}."

@@ -1,7 +1,7 @@
 """One open encounter, as the widgets see it: they read its scene, hand it commands, and hear when it changes."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -205,6 +205,13 @@ class Session(QObject):
         if refusal:
             self.show_refusal(refusal, command, answers)
         return refusal is None
+
+    def do_instead(self, command: Command) -> bool:
+        """Carry it out in place of the last step, which it completes. Nobody is shown the state between."""
+        with suppress(Refusal):
+            self._require_current(Undo())
+            self.engine.do(Undo())
+        return self.do(command)
 
     def show_refusal(
         self, refusal: Refusal, command: Command | str, answers: Mapping[str, Value] | None = None

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFormLayout, QScrollArea, QWidget
 
 from tracker.commands.roster import GiveCondition
-from tracker.model.fields import fields_of
+from tracker.model.fields import Field, fields_of
 from tracker.scene.amounts import amount_arguments
 from tracker.scene.command import Command, WritesText
 from tracker.scene.scene import AnyScene
@@ -49,6 +49,14 @@ def add_row(layout: QFormLayout, text: str, control: QWidget) -> None:
     layout.addRow(label, control)
 
 
+def scroll_into_sight(widget: QWidget) -> None:
+    area = widget.parentWidget()
+    while area is not None and not isinstance(area, QScrollArea):
+        area = area.parentWidget()
+    if area is not None:
+        area.ensureWidgetVisible(widget)
+
+
 class FieldGrid(QWidget):
     """Editors beside their labels, with room for a refusal under the one at fault."""
 
@@ -69,18 +77,11 @@ class FieldGrid(QWidget):
         if refusal:
             self._layout.takeRow(self.error)
             self._layout.insertRow(list(self._editors).index(field) + 1 if field in self._editors else -1, self.error)
-            QTimer.singleShot(0, self, self._scroll_to_error)
+            QTimer.singleShot(0, self, partial(scroll_into_sight, self.error))
         self.error.setText(refusal.message if refusal else "")
         self._layout.setRowVisible(self.error, refusal is not None)
         for name, editor in self._editors.items():
             editor.mark_refused(refusal is not None and name == field)
-
-    def _scroll_to_error(self) -> None:
-        area = self.parentWidget()
-        while area is not None and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
-        if area is not None:
-            area.ensureWidgetVisible(self.error)
 
 
 class FormDraft(NamedTuple):
@@ -107,6 +108,7 @@ class CommandForm(KeepsEnter):
     ) -> None:
         super().__init__()
         self._session, self._command = session, command
+        self.verb = command.verb
         self._grid = FieldGrid()
         self._refusal: Refusal | None = None
         self._named_in = session.scene
@@ -118,8 +120,10 @@ class CommandForm(KeepsEnter):
             editor = self.editors[field.name] = editor_for(session, field)
             if isinstance(editor, TextEditor):
                 editor.entry.setPlaceholderText(example_for(field) if field.about.example else field.about.help)
-                if field.label == fields_of(GiveCondition)["text"].label:
+                if field.label == fields_of(GiveCondition)["text"].label and not field.about.among:
                     suggest_conditions(editor.entry, session.rules, above=True)
+                elif field.about.among:
+                    editor.entry.suggest(partial(self._what_they_have, field))
             elif not field.required:
                 editor.set_value(field.default)
             editor.submitted.connect(self.submit)
@@ -142,6 +146,17 @@ class CommandForm(KeepsEnter):
         session.changed.connect(self._follow_renames)
         session.leaving_guards.append(self._not_done)
         self.destroyed.connect(partial(_forget, session.leaving_guards, session.leaving_guards[-1]))
+
+    def _what_they_have(self, field: Field) -> list[str]:
+        """The choices for `field` of those whom the form names first."""
+        names = next(each for each in self.editors.values() if each.field.kind == "who")
+        try:
+            ids = () if names.is_blank() else names.value() if names.field.many else (names.value(),)
+        except Refusal:
+            return []
+        assert field.about.among
+        theirs = (each for each in self._session.scene if not ids or each.id in ids)
+        return list(dict.fromkeys(name for each in theirs for name in field.about.among(each)))
 
     def is_typed_in(self) -> bool:
         return any(each.is_dirty() and not each.is_blank() for each in self.editors.values())
@@ -192,6 +207,12 @@ class CommandForm(KeepsEnter):
             if not editor.is_blank():
                 text = editor.entry.text() if isinstance(editor, TextEditor) else ""
                 values |= amount_arguments(self._command, name, text) or {name: editor.value()}
+            elif (
+                editor.field.required
+                and editor.field.about.among
+                and len(own := self._what_they_have(editor.field)) == 1
+            ):
+                values[name] = own[0]
             elif editor.field.required and not (editor.field.optional and editor.field.kind != "who"):
                 raise Refusal(f"{editor.field.form_label} is missing.", name)
             elif editor.field.required:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QWidget
 
+from tracker.library.typed_fields import read_typed
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from ui.context.session import PICKS_PEOPLE, Session
@@ -66,6 +67,10 @@ class NamePicks(QObject):
         # The second half of a double click must not make someone their own target.
         editor = self._last[0] if self._last and self._last[1] == ids else editor
         self._last = editor, ids
+        if editor.field.many and (typed := (editor.typed_text() or "").rstrip()).endswith(","):
+            with suppress(Refusal):
+                ids = tuple(dict.fromkeys((*read_typed(editor.field, typed[:-1], scene), *ids)))
+                self._session.select(ids)
         editor.set_value(ids if editor.field.many else next(iter(ids), None))
         editor.show_typed(editor.typed_text() or "")
         self._form.withdraw_refusal()

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.roster import Group, Move, Remove, Set, title_names
 from tracker.commands.settings import Disband, SetTeam
 from tracker.model.records import Who
+from tracker.ruleset.field_order import health_field
+from tracker.scene.placement import find_team
 from ui.context.actions import Action
 from ui.context.notices import Deliberate
 from ui.context.session import Session
@@ -21,6 +24,9 @@ _NOTICE = "still-hidden"
 
 
 class RosterMenu(QObject):
+    settings_wanted = Signal(object)
+    """Those of the team with this name."""
+
     def __init__(
         self, context: WindowContext, session: Session, pane: RosterPane, in_sight: Callable[[Callable[[], None]], None]
     ) -> None:
@@ -78,7 +84,7 @@ class RosterMenu(QObject):
                 section=1,
                 enabled=self._a_team,
                 checked=self._players,
-                live_title=lambda: "Players' team" + " (on a team's row)" * (not self._a_team()),
+                live_title=self._flip_title,
                 why_not="Select a team's row first.",
             ),
             chosen("group", "Form a group", self._group, keys=("Ctrl+G",), section=2),
@@ -93,6 +99,8 @@ class RosterMenu(QObject):
         menu = QMenu(self._view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._context.actions.fill(menu, "Roster", (1, 2, 3, 7) if self._one() else (0,))
+        if self._a_team():
+            menu.addAction("Team settings…").triggered.connect(self._show_team_settings)
         menu.popup(self._view.viewport().mapToGlobal(point))
 
     def _any(self) -> bool:
@@ -106,7 +114,9 @@ class RosterMenu(QObject):
         return self._one() and self._first().kind == "team"
 
     def _first(self) -> Node:
-        return self._view.selected_nodes()[0]
+        """Of several selected rows, the one that was clicked last."""
+        nodes, current = self._view.selected_nodes(), self._view.roster.node(self._view.currentIndex())
+        return next((node for node in nodes if node is current), nodes[0])
 
     def _form(self, verb: str) -> None:
         from ui.forms.form_page import show_form
@@ -144,6 +154,17 @@ class RosterMenu(QObject):
 
     def _players(self) -> bool:
         return self._one() and any(t.players for t in self._session.scene.frame.teams if t.name == self._first().team)
+
+    def _flip_title(self) -> str:
+        if not self._a_team():
+            return "Players' team (on a team's row)"
+        scene = self._session.scene
+        team = find_team(scene, self._first().team)
+        shows_more = team and replace(team, players=True).shown_health != team.shown_health
+        return "Players' team" + " (shows its health in numbers)" * bool(shows_more and health_field(scene.rules))
+
+    def _show_team_settings(self) -> None:
+        self.settings_wanted.emit(self._first().team)
 
     def _flip(self) -> None:
         self._session.do(SetTeam(self._first().team, players=not self._players()))

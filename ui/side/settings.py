@@ -17,7 +17,7 @@ from tracker.text.refusal import Refusal
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.context.tasks import Turns, start_task
-from ui.forms.command_form import add_row, form_layout
+from ui.forms.command_form import add_row, form_layout, scroll_into_sight
 from ui.forms.field_editors import Choices, Editor, editor_for
 from ui.style import theme
 from ui.widgets import ErrorLabel, Label, Surface, clear_layout, column, row
@@ -90,6 +90,18 @@ class SettingsPage(QWidget):
         """Once the page is in the window, where they are styled only once."""
         yield
         self._show_teams()
+
+    def go_to_team(self, name: str | None) -> None:
+        self._show_teams()
+        if box := self.teams.get(name):
+            box.players.setFocus()
+            start_task(self, self._scroll_to(box))
+
+    def _scroll_to(self, box: QWidget) -> Turns[None]:
+        """Once the page is laid out."""
+        yield
+        yield
+        scroll_into_sight(box)
 
     def _title_text(self) -> list[GmText]:
         return [each for each in frame_texts(self._session.rules, self._session.scene.frame) if each.kind == "title"]

@@ -8,7 +8,16 @@ from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets.double_clicks import ignore_second_click
 from ui.widgets.label import plain_tip
-from ui.widgets.painting import CENTER, LEFT, key_cap_width, paint_box, paint_key_cap, paint_text, text_width
+from ui.widgets.painting import (
+    CENTER,
+    LEFT,
+    key_cap_width,
+    paint_box,
+    paint_key_cap,
+    paint_name,
+    paint_text,
+    text_width,
+)
 
 _HEIGHT = 32
 _RADIUS = 7
@@ -50,6 +59,8 @@ class Button(QPushButton):
         self.can_overrule = False
         self.repeats = False
         """Whether a double click counts as two clicks."""
+        self.keeps_key = False
+        """For a name whose key cannot be guessed: squeezed, it is the name that is cut, before its number."""
         self._icon = icon
         self._text = self._tip = ""
         self._ring = False
@@ -184,7 +195,7 @@ class Button(QPushButton):
         label, key = self._label_width(), self._key_width()
         # Squeezed, it gives up padding, then the hint, and only then the words.
         padding = max(6 if self._text else 0, min(_PADDING, (box.width() - label - key) / 2))
-        if label + key + 2 * padding > box.width():
+        if label + key + 2 * padding > box.width() and not self.keeps_key:
             key = 0
         inner = box.adjusted(padding, 0, -min(padding, 8) if key else -padding, 0)
         with QPainter(self) as painter:
@@ -203,4 +214,5 @@ class Button(QPushButton):
                 paint_icon(painter, QRectF(inner.left(), 0, _ICON, box.height()), self._icon, ink)
                 inner.adjust(_ICON + _GAP, 0, 0, 0)
             if self._text:
-                paint_text(painter, inner, self._text, ink, self.font(), LEFT if key or self._icon else CENTER)
+                paint = paint_name if self.keeps_key else paint_text
+                paint(painter, inner, self._text, ink, self.font(), LEFT if key or self._icon else CENTER)

@@ -88,6 +88,7 @@ class Workspace(QWidget):
         context.page_requested.connect(self.side.show_page)
         context.page_finished.connect(self.side.close_page)
         menu = RosterMenu(context, session, self.roster_pane, self.grid.leave_for)
+        menu.settings_wanted.connect(self._show_team_settings)
         context.actions.offer(
             "encounter", [*self._actions(), self.grid.action(), *menu.actions(), *self.panel.offered_actions()]
         )
@@ -164,6 +165,12 @@ class Workspace(QWidget):
         from ui.side.settings import SettingsPage
 
         self._context.show_page("Settings", SettingsPage(self._session))
+
+    def _show_team_settings(self, team: str | None) -> None:
+        from ui.side.settings import SettingsPage
+
+        self._context.show_page("Settings", page := SettingsPage(self._session))
+        page.go_to_team(team)
 
     def _show_form(self, verb: str) -> None:
         from ui.forms.form_page import show_form

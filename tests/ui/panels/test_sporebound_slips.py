@@ -4,6 +4,7 @@ import pytest
 
 from tests import sporebound
 from tracker.players.view import player_view
+from ui.panels.sporebound import prompts
 
 CAST = "team Colony players; add Ann team=Colony hand=5S,9H; add Bob team=Colony; add Rot team=Blight"
 REVEALED = f"{CAST}; round Ann=5S Bob=7 Rot=9"
@@ -264,3 +265,45 @@ def test_enter_does_not_strike_back_at_a_hidden_attacker(gm):
     cast = "add Ann team=Colony hp=30; add Imp team=Blight hidden; add Rot team=Blight"
     start(gm, f"{cast}; round Imp=2; attack Imp Ann; end-round force; round Ann=5").key("Enter")
     assert gm.session.scene.name(gm.session.scene.sheet(1).last_target) == "Rot"
+
+
+def test_one_undo_takes_back_a_card_with_its_suit_and_returns_to_its_owner(gm):
+    start(gm, f"{CAST}; card Ann 5S").type("6c")
+    assert [line.text for step in gm.session.fight.history.past[-2:] for line in step.log] == [
+        "Ann sets 5♠",
+        "Bob sets 6♣",
+    ]
+    gm.key("Ctrl+Z")
+    gm.type("2h")
+    gm.check("Bob card=2H")
+    gm.check("Rot card=none")
+
+
+def test_enter_never_has_a_hero_attack_a_foe_whom_nobody_has_seen(gm):
+    start(gm, f"{CAST}; set Rot hidden; round Ann=5S Bob=7 Rot=9")
+    before = gm.session.fight
+    assert gm.panel.turn.who == 1
+    gm.key("Enter")
+    assert gm.session.fight is before
+    gm.type("a")
+    assert [each.label for each in gm.panel.prompt.options] == ["Rot (hidden)"]
+
+
+TWO_BANDS = (
+    "add Rot team=Blight count=3; add Lurker team=Ambush count=2; team Us players; add Ann team=Us; add Bob team=Us"
+)
+
+
+def test_a_hero_has_one_key_whichever_of_the_gms_teams_attacks():
+    scene = sporebound.play(TWO_BANDS).fight.scene()
+    for foe in (1, 4):
+        prompt = prompts.attack(scene, foe)
+        assert [(each.label, each.key) for each in prompt.options[:2]] == [("Ann", "1"), ("Bob", "2")]
+        assert len({each.key for each in prompt.options}) == len(prompt.options) > 2
+        assert prompt.chosen == [6]
+
+
+def test_the_gms_teams_are_offered_each_other_to_defend():
+    scene = sporebound.play(TWO_BANDS).fight.scene()
+    offered = [each.label for each in prompts.defend(scene, 4).options]
+    assert offered == ["Lurker 1", "Lurker 2", "Rot 1", "Rot 2", "Rot 3"]

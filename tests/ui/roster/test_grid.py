@@ -6,11 +6,13 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests import playing
 from tracker.library.file import own_presets, starters
 from tracker.ruleset.registry import rule_sets
 from ui.forms.number_prompt import NumberPrompt
 from ui.library.drag import to_mime
 from ui.roster.grid.delegate import offer_box, tick_box
+from ui.roster.grid.plan import Plan
 from ui.roster.grid.rows import BlankRow
 from ui.roster.grid.sticky_names import StickyNames
 
@@ -429,3 +431,10 @@ def test_the_offer_to_hide_names_only_those_whom_done_would_still_show(gm):
     assert gm.window.context.notices.messages() == ["The box is for rows to come. Done still shows Imp."]
     gm.session.do("remove Imp")
     assert not gm.window.context.notices.messages()
+
+
+@pytest.mark.parametrize("rules", ["qags", "sporebound", "d20"])
+def test_one_number_before_the_fight_keeps_the_maximum_of_someone_who_comes_hurt(rules):
+    engine = playing.play(rules, "add Ann max_hp=14 hp=3\nadd Bob max_hp=14 hp=14")
+    engine.do(Plan(engine.fight, [(1, {"hp": "7"}), (2, {"hp": "7"})]).command("HP"))
+    assert [(each.sheet.hp, each.sheet.max_hp) for each in engine.fight.scene()] == [(7, 14), (7, 7)]

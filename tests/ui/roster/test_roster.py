@@ -266,3 +266,26 @@ def test_only_a_teams_own_row_can_make_it_the_players(gm):
     assert not action.enabled()
     gm.click_row("Foes")
     assert action.enabled()
+
+
+@pytest.mark.parametrize("name", ["Ann", "Bob"])
+def test_rename_is_for_the_row_that_was_right_clicked_among_several(gm, name):
+    gm.start("qags", "add Ann\nadd Bob").click_row("Ann")
+    gm.click_row("Bob", modifier=Qt.KeyboardModifier.ControlModifier)
+    gm.click(gm.roster.viewport(), gm.row_point(name), Qt.MouseButton.RightButton)
+    gm.act("rename")
+    gm.type("Cy")
+    gm.key("Enter")
+    assert {each.name for each in gm.session.scene} == {"Ann", "Bob", "Cy"} - {name}
+
+
+def test_a_teams_menu_warns_of_showing_its_health_and_leads_to_its_settings(gm):
+    gm.start("qags", "\n".join(f"add Orc{n} team=Band{n}" for n in range(6))).click_row("Band5")
+    gm.roster.customContextMenuRequested.emit(gm.row_point("Band5"))
+    entries = {each.text(): each for each in QApplication.activePopupWidget().actions()}
+    assert "Players' team (shows its health in numbers)" in entries
+    entries["Team settings…"].trigger()
+    QApplication.activePopupWidget().close()
+    gm.settle()
+    box = gm.workspace.side.page.teams["Band5"]
+    assert box.visibleRegion().boundingRect() == box.rect()

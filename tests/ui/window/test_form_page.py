@@ -4,7 +4,7 @@ import re
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QLineEdit, QToolButton
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QToolButton
 
 from ui.forms.form_page import show_form
 
@@ -52,7 +52,7 @@ def test_sporebound_s_own_form_follows_clicks_and_survives_another_and_a_refusal
     gm.click_row("Cy", modifier=Qt.KeyboardModifier.ControlModifier)
     gm.type("3")
     gm.act("sporebound-heal")
-    gm.act("sporebound-damage")
+    gm.click(gm.button("Back to it"))
     gm.act("advance")
     assert gm.refusal
     gm.key("Enter")
@@ -269,3 +269,55 @@ def test_a_box_that_shows_an_example_is_explained_below_the_form(gm):
     form = gm.workspace.side.page
     gm.click(form.editors["drop"].entry)
     assert form.help.text() == "Drop: How much it falls each round; 2 by default"
+
+
+def test_qags_s_own_form_can_be_had_back_after_another_was_carried_out(gm):
+    gm.start("qags", f"{CAST}\ndamage Ann 3").click_row("Ann")
+    gm.panel.open_form("afflict")
+    gm.type("venom")
+    gm.key("Tab")
+    gm.type("3")
+    gm.panel.open_form("heal")
+    gm.type("1")
+    gm.key("Enter")
+    gm.check("Ann hp=7")
+    gm.click(gm.button("Back to it"))
+    gm.key("Enter")
+    assert [(each.name, each.number) for each in gm.session.scene.sheet(1).afflictions] == [("venom", 3)]
+
+
+def test_a_click_after_a_typed_comma_adds_a_name(gm):
+    form = damage_form(gm)
+    gm.type("Bob, ")
+    gm.click_row("Cy")
+    assert form.editors["who"].typed_text() == "Bob, Cy"
+    assert gm.session.selection == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("rules", "verb", "given", "left"),
+    [
+        ("qags", "cure", "afflict {} {} 3", lambda each: each.sheet.afflictions),
+        ("qags", "end-condition", "condition {} {}", lambda each: each.conditions),
+        ("sporebound", "unlearn", "learn {} {} suit=H effect=attack", lambda each: each.sheet.germs),
+    ],
+)
+def test_the_only_thing_that_they_have_need_not_be_typed(gm, rules, verb, given, left):
+    lines = [given.format(*pair) for pair in (("Ann", "Venom"), ("Bob", "Venom"), ("Bob", "Rot"))]
+    gm.start(rules, "\n".join((CAST, *lines)))
+    for name in ("Ann", "Bob"):
+        show_form(gm.window.context, verb)
+        gm.settle()
+        gm.click_row(name)
+        gm.key("Enter")
+    assert [len(left(each)) for each in gm.session.scene] == [0, 2, 0]
+    assert gm.workspace.side.page.error.text().endswith("is missing.")
+    gm.key("Down")
+    assert [each.text() for each in QApplication.activePopupWidget().actions()] == ["Venom", "Rot"]
+    QApplication.activePopupWidget().close()
+
+
+@pytest.mark.parametrize("verbs", [("afflict Ann venom 3", "cure"), ("condition Ann venom", "end-condition")])
+def test_a_misspelt_ailment_is_refused_with_the_right_one(gm, verbs):
+    gm.start("qags", f"{CAST}\n{verbs[0]}")
+    assert gm.session.attempt(f"{verbs[1]} Ann venum").message.endswith("They have venom.")

@@ -15,7 +15,7 @@ from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.effects import give
 from tracker.games.d20.harm import Wound, hurt
 from tracker.games.d20.saves import keep_concentration, leave_to_the_gm, saving_throw
-from tracker.games.d20.state import D20Scene, Effect
+from tracker.games.d20.state import D20Scene, Effect, action_names
 from tracker.games.d20.uses import Reaction, action_called, use, why_not_use
 from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command
@@ -47,7 +47,7 @@ class Area(Command, frozen=True):
     exchange = True
     who: Annotated[Who, About("Who causes it", label="Attacker")]
     targets: Annotated[tuple[Who, ...], Meta(min_length=1), About("Combatants or groups")]
-    using: Annotated[Name | None, About("One of the attacker's actions", example="Bite")] = None
+    using: Annotated[Name | None, About("One of the attacker's actions", example="Bite", among=action_names)] = None
     save: SaveAbility = None
     dc: SaveDC = None
     damage: Annotated[DamageRoll | None, About("Dice and types", example="8d6 fire")] = None

@@ -13,7 +13,7 @@ from tracker.games.d20.conditions import DEFENSELESS, Edge, attack_edge, conditi
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.harm import CRITICALLY_HITS, Wound, hurt
 from tracker.games.d20.saves import arithmetic, keep_concentration, leave_to_the_gm, roll_d20, saving_throw
-from tracker.games.d20.state import D20Scene
+from tracker.games.d20.state import D20Scene, action_names
 from tracker.games.d20.uses import Reaction, action_called, is_ready, use, why_not_use
 from tracker.model.records import About, Count, Name, Number, Who
 from tracker.scene.command import Command, Mend
@@ -41,7 +41,7 @@ class Attack(Command, frozen=True):
     exchange = True
     who: Attacker
     target: Target
-    using: Annotated[Name | None, About("One of the attacker's actions", example="Bite")] = None
+    using: Annotated[Name | None, About("One of the attacker's actions", example="Bite", among=action_names)] = None
     bonus: Annotated[Number | None, About("Added to the d20")] = None
     damage: Annotated[DamageRoll | None, About("Dice and types", example="1d8+3 slashing")] = None
     ranged: Annotated[bool, About("From further than 5 feet")] = False

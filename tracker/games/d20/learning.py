@@ -14,7 +14,7 @@ from tracker.games.d20.conditions import why_not_act
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.figures import Counter
 from tracker.games.d20.harm import mend
-from tracker.games.d20.state import D20Scene
+from tracker.games.d20.state import D20Scene, action_names, counter_names
 from tracker.games.d20.uses import Reaction, action_called, called, spend_counter, use, why_not_use
 from tracker.model.dice import Dice
 from tracker.model.records import About, Count, Name, Number, Positive, Who
@@ -79,7 +79,7 @@ class Use(Command, frozen=True):
     verb = "use"
     exchange = True
     who: Someone
-    text: Annotated[Name, About("One of its actions", label="Action")]
+    text: Annotated[Name, About("One of its actions", label="Action", among=action_names)]
     target: Annotated[Who | None, About("Whom it heals; by default its user")] = None
     reaction: Reaction = False
 
@@ -130,7 +130,7 @@ class Spend(Command, frozen=True):
 
     verb = "spend"
     who: Someone
-    counter: Annotated[Name, About("One of its counters")]
+    counter: Annotated[Name, About("One of its counters", among=counter_names)]
     amount: Annotated[Number, About("How many", positional=True)] = 1
 
     def _counter(self, scene: D20Scene) -> Counter:

@@ -9,6 +9,7 @@ from tracker.games.d20.action_text import Action
 from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.figures import Challenge, Counter
 from tracker.model.dice import Dice
+from tracker.model.encounter import Combatant
 from tracker.model.records import About, Count, Name, Number, Positive, Record, Text, Who, always_written
 from tracker.scene.scene import Scene
 
@@ -182,3 +183,11 @@ D20Scene = Scene[Sheet, Table, HouseRules]
 
 def is_important(scene: D20Scene, who: Who) -> bool:
     return scene.sheet(who).important or scene.team_of(who).players
+
+
+def action_names(each: Combatant[Sheet]) -> list[str]:
+    return [action.parts.name for action in each.sheet.actions]
+
+
+def counter_names(each: Combatant[Sheet]) -> list[str]:
+    return [counter.name for counter in each.sheet.counters]

@@ -12,11 +12,12 @@ from tracker.games.qags.harm import arithmetic, face_death, hurt
 from tracker.games.qags.rolls import FORCES_NUMBER, Roll, RollSide, beats, scorch, strike
 from tracker.games.qags.state import BODY, USUAL_DROP, Affliction, QagsScene, capped
 from tracker.games.qags.weapons import Term
+from tracker.model.encounter import AnyCombatant
 from tracker.model.log import Figure, Part
 from tracker.model.records import About, Count, Name, Number, Positive, Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import fold
+from tracker.text.sentences import fold, they_have
 
 
 def stand_in_fire(scene: QagsScene, side: RollSide, difficulty: int) -> int:
@@ -242,6 +243,10 @@ class Afflict(Command, frozen=True):
         return f"Afflict {title_names(scene, self.who)}"
 
 
+def _afflictions(each: AnyCombatant) -> list[str]:
+    return [dose.name for dose in each.sheet.afflictions]
+
+
 class Cure(Command, frozen=True):
     """End an affliction."""
 
@@ -249,11 +254,12 @@ class Cure(Command, frozen=True):
     exchange = True
     aftercare = True
     who: Names
-    name: Ailment
+    name: Annotated[Name, About("Which one", label="Affliction", among=_afflictions)]
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         if not any(_dose(scene, who, self.name) for who in self.who):
-            yield Refusal(f"{self.name} is not an affliction of {title_names(scene, self.who)}.", "name")
+            theirs = they_have(name for who in self.who for name in _afflictions(scene[who]))
+            yield Refusal(f"{self.name} is not an affliction of {title_names(scene, self.who)}.{theirs}", "name")
 
     def run(self, scene: QagsScene) -> None:
         for who in self.who:

@@ -6,7 +6,7 @@ from typing import Annotated
 from tracker.games.sporebound.amending import as_played
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import could_be, face, step_of, value_of
-from tracker.games.sporebound.state import DeclaredAction, Sheet, SporeScene, current_step, same_zone
+from tracker.games.sporebound.state import DeclaredAction, Sheet, SporeScene, current_step, germ_names, same_zone
 from tracker.games.sporebound.step import PASS, resolve, resolve_deeds
 from tracker.model.cards import SUIT_NAMES, SUITS, Card
 from tracker.model.records import About, Name, Text, Who
@@ -238,7 +238,7 @@ class UseGerm(Declaration, frozen=True):
     """Use a Germ on any number of targets in any Zone, or on oneself."""
 
     verb = "germ"
-    name: Annotated[Name, About("Which Germ", label="Germ")]
+    name: Annotated[Name, About("Which Germ", label="Germ", among=germ_names)]
     targets: Annotated[tuple[Who, ...], About("On whom, if not themselves", label="Names", positional=True)] = ()
     discard: Annotated[
         Card | None, About("A second card, for an Active Germ played with another suit", example="4C")

@@ -7,6 +7,7 @@ from msgspec import Meta
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import LAST_STEP, Cards, could_be, step_of, unspent
 from tracker.model.cards import Card
+from tracker.model.encounter import Combatant
 from tracker.model.records import About, Count, Name, Positive, Record, Text, Who, always_written
 from tracker.scene.scene import Scene
 from tracker.text.sentences import fold
@@ -213,3 +214,7 @@ def zones(scene: SporeScene) -> list[Zone]:
 
 def find_zone(scene: SporeScene, name: str) -> Zone | None:
     return next((zone for zone in zones(scene) if same_zone(zone.name, name)), None)
+
+
+def germ_names(each: Combatant[Sheet]) -> list[str]:
+    return [germ.name for germ in each.sheet.germs]

@@ -9,7 +9,7 @@ from tracker.games.sporebound import effects
 from tracker.games.sporebound.actions import find_germ, may_take_head
 from tracker.games.sporebound.germs import FACES, Effect, Germ
 from tracker.games.sporebound.hands import within
-from tracker.games.sporebound.state import PLACEHOLDER_HP, Sheet, SporeScene
+from tracker.games.sporebound.state import PLACEHOLDER_HP, Sheet, SporeScene, germ_names
 from tracker.model.cards import Card, Suit
 from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command
@@ -176,7 +176,7 @@ class Unlearn(Command, frozen=True):
 
     verb = "unlearn"
     who: One
-    name: Annotated[Name, About("Which Germ", label="Germ")]
+    name: Annotated[Name, About("Which Germ", label="Germ", among=germ_names)]
 
     def run(self, scene: SporeScene) -> None:
         germ = find_germ(scene, self.who, self.name)

@@ -31,10 +31,15 @@ def toggle_targets(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> None
 
 def pick(scene: QagsScene, draft: Draft, ids: tuple[Who, ...]) -> Draft:
     """The first click loads someone's fight, or has them act. A second, on an opponent, chooses against whom."""
+    # A team's or group's row stands for its dead too.
+    ids = _living(scene, ids) or ids
     many, first = len(ids) > 1, draft.actor if draft.clicked is None else draft.clicked
     if many and draft.kind == "shoot" and draft.wants_target and draft.actor is not None and draft.actor == first:
         draft.set_kind("area")
         draft.set_targets(())
+    if draft.kind == "area" and draft.actor is not None and not draft.targets and opposed(scene, draft.actor, ids[0]):
+        # The card asks for targets, even if the attacker is on it only because it is their turn.
+        draft.wants_target = True
     if draft.kind in HAZARDS or (draft.kind == "area" and (many or draft.wants_target) and ids != (draft.actor,)):
         if draft.suggested:
             draft.set_targets(())

@@ -44,7 +44,7 @@ class RarePage(QWidget):
         self._holder = column()
         self.setLayout(column(row(self.title, None, back), self._holder))
 
-    def open(self, verb: str, who: tuple[Who, ...]) -> None:
+    def open(self, verb: str, who: tuple[Who, ...]) -> CommandForm:
         command = self._session.rules.verbs[verb]
         self.form = CommandForm(self._session, command, {"who": who} if "who" in command.__struct_fields__ else {})
         NamePicks(self.form, self._session)
@@ -53,3 +53,4 @@ class RarePage(QWidget):
         self.title.setText(RULES.verb_title(verb))
         clear_layout(self._holder)
         self._holder.addWidget(self.form)
+        return self.form

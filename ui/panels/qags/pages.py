@@ -1,5 +1,6 @@
 """The cards, or in their place the order of action or a rare verb's form."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
@@ -10,6 +11,7 @@ from ui.context.session import Session
 from ui.widgets import column
 
 if TYPE_CHECKING:
+    from ui.forms.command_form import CommandForm
     from ui.panels.qags.more import RarePage
     from ui.panels.qags.order import OrderPage
 
@@ -66,12 +68,17 @@ class Pages(QWidget):
     def toggle_order(self) -> None:
         self._turn_to(self._cards if self.at_order else self.order)
 
-    def open_form(self, verb: str, who: tuple[Who, ...]) -> None:
+    def open_form(self, verb: str, who: tuple[Who, ...]) -> "CommandForm":
+        from ui.forms.way_back import offer_the_way_back
+
+        if self.at_form and self._rare and (old := self._rare.form):
+            offer_the_way_back(old, partial(self.open_form, old.verb, ()))
         if self._rare is None:
             from ui.panels.qags.more import RarePage
 
             self._rare = RarePage(self._session)
             self._rare.closed.connect(self.show_cards)
             self._column.addWidget(self._rare)
-        self._rare.open(verb, who)
+        form = self._rare.open(verb, who)
         self._turn_to(self._rare)
+        return form

@@ -76,7 +76,7 @@ class Hand(QWidget):
 
 
 class Buttons(QWidget):
-    """Options, four to a row. One that the rules forbid says why, and can still be pressed, to overrule them."""
+    """Options, up to four to a row. One that the rules forbid says why, and can still be pressed, to overrule them."""
 
     picked = Signal(object)
 
@@ -88,7 +88,7 @@ class Buttons(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(_GAP)
         self._grid.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self._rows = 1
+        self._rows, self._across = 1, 0
 
     def offer(self, options: Sequence[Option], chosen: Sequence[Any] = (), primary: str = "") -> None:
         self.options = options
@@ -98,11 +98,15 @@ class Buttons(QWidget):
             button.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
             button.clicked.connect(partial(self._pick, place))
             button.blocked.connect(partial(self._pick, place))
-            self._grid.addWidget(button, *divmod(place, _ACROSS))
             self._buttons.append(button)
+            self._across = 0
+        rows = max(self._rows, -(-len(options) // _ACROSS))
+        # A row that is kept free anyway gives long names more room.
+        self._arrange(-(-len(options) // rows) if len(options) > 3 else _ACROSS)
         for button, option in zip(self._buttons, options, strict=False):
             button.setText(option.label)
             button.set_key(option.key)
+            button.keeps_key = option.key.isdigit()
             button.set_role("primary" if option.value in chosen or option.label == primary else "normal")
             button.set_icon("check" if option.value in chosen else None)
             button.setToolTip(plain_tip(option.label))
@@ -110,9 +114,14 @@ class Buttons(QWidget):
             button.set_reason(reason, isinstance(option.refusal, Forbidden))
         for place, button in enumerate(self._buttons):
             button.setVisible(place < len(options))
-        rows = max(self._rows, -(-len(options) // _ACROSS))
         self.setFixedHeight(rows * (_ROW + _GAP) - _GAP)
         self.setVisible(bool(options))
+
+    def _arrange(self, across: int) -> None:
+        if across != self._across:
+            self._across = across
+            for place, button in enumerate(self._buttons):
+                self._grid.addWidget(button, *divmod(place, across))
 
     def keep_rows(self, rows: int) -> None:
         """Take the room of that many rows even with fewer, so that what is above does not jump."""

@@ -11,7 +11,7 @@ from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from ui.context.session import Session
-from ui.forms.command_form import CommandForm, FormDraft
+from ui.forms.command_form import CommandForm
 from ui.forms.name_picks import NamePicks
 from ui.panels.sporebound.forms import BoardForm
 from ui.widgets import Button, Label, column, row, scrolled
@@ -57,19 +57,13 @@ class Pages(QWidget):
         self.form: BoardForm | CommandForm | None = None
         self._board = board
         self._page: QWidget | None = None
-        self._title = ""
-        self._replaced: dict[str, FormDraft] = {}
-        """By their titles, what stood in the forms whose place another has taken."""
+        self.title = ""
         self._layout = column(board)
         self.setLayout(self._layout)
 
     def open_form(self, title: str, form: BoardForm | CommandForm) -> None:
-        if isinstance(self.form, CommandForm) and self.form.is_typed_in():
-            self._replaced[self._title] = self.form.draft()
         self.close_form()
-        if isinstance(form, CommandForm) and title in self._replaced:
-            form.restore(self._replaced.pop(title))
-        self._title = title
+        self.title = title
         back = Button("Back", "Esc", "quiet")
         back.clicked.connect(self.close_form)
         form.done.connect(self.close_form)
@@ -84,10 +78,6 @@ class Pages(QWidget):
         page.show()
         form.setFocus()
         self.changed.emit()
-
-    def forget_replaced_forms(self) -> None:
-        """Once the GM has played on or chosen someone else, a form must open for the selection, as a new one does."""
-        self._replaced.clear()
 
     def close_if_outdated(self) -> None:
         if isinstance(self.form, BoardForm) and self.form.is_outdated():

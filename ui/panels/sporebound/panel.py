@@ -240,10 +240,11 @@ class SporeboundPanel(RoundPlay):
 
     def _suit_typed(self, suit: str) -> None:
         if command := self.suits.take(suit):
-            if self._rank_was_set and self.session.why_not(command):
-                # The rank alone has set another card than the one that was called out.
-                self.session.do(Undo())
-            self.do(command)
+            # One Undo takes the whole card back. A refused suit means that the rank alone has set the wrong card.
+            if self._rank_was_set and (isinstance(command, SetCard) or self.session.why_not(command)):
+                self.session.do_instead(command)
+            else:
+                self.do(command)
         self.suits.note_correction()
         self.moved.emit()
 

@@ -97,15 +97,15 @@ class Prompt:
 Next = Prompt | Ready | OpenInteract | Refusal
 
 
-def numbered(options: Sequence[Option]) -> list[Option]:
+def numbered(options: Sequence[Option], digits: str = DIGITS) -> list[Option]:
     """Give each a digit. "Husk 3" gets the 3, so that the key can be read off the name."""
     keys: dict[int, str] = {}
-    for place, option in enumerate(options[: len(DIGITS)]):
+    for place, option in enumerate(options[: len(digits)]):
         digit = str(split_number(option.label)[1])
-        if len(digit) == 1 and digit not in keys.values():
+        if len(digit) == 1 and digit in digits and digit not in keys.values():
             keys[place] = digit
-    free = (digit for digit in DIGITS if digit not in keys.values())
-    return [each._replace(key=keys.get(place) or next(free)) for place, each in enumerate(options[: len(DIGITS)])]
+    free = (digit for digit in digits if digit not in keys.values())
+    return [each._replace(key=keys.get(place) or next(free)) for place, each in enumerate(options[: len(digits)])]
 
 
 def _fault(scene: SporeScene, declaration: actions.Declaration) -> Refusal | None:
@@ -117,18 +117,38 @@ def _names(scene: SporeScene, ids: Sequence[Who], first: Who | None, among: Sequ
     shown = list(ids[: len(DIGITS)])
     if first is not None and first not in shown:
         shown[len(DIGITS) - 1 :] = [first]
-    everyone = list(dict.fromkeys((*among, *shown)))
-    counted_in = everyone if len(everyone) <= len(DIGITS) else shown
-    options = {each.value: each for each in numbered([Option(scene.name(who), who) for who in counted_in])}
-    return [options[who]._replace(label=scene.name(who) + " (hidden)" * scene[who].hidden) for who in shown]
+    keys: dict[Who, str] = {}
+    for some in (among if len(among) <= len(DIGITS) else (), shown):
+        free = "".join(digit for digit in DIGITS if digit not in keys.values())
+        keyed = numbered([Option(scene.name(who), who) for who in some if who not in keys], free)
+        keys |= {each.value: each.key for each in keyed}
+    return [Option(marked_if_hidden(scene, who), who, keys.get(who, "")) for who in shown]
+
+
+def marked_if_hidden(scene: SporeScene, who: Who) -> str:
+    return scene.name(who) + " (hidden)" * scene[who].hidden
+
+
+def _across_the_table(scene: SporeScene, who: Who, other: Who) -> bool:
+    """One is a player's and the other the GM's. Two teams of the GM's are seldom each other's foes."""
+    return scene.team_of(who).players != scene.team_of(other).players
+
+
+def _opponents(scene: SporeScene, who: Who) -> list[Who]:
+    """With the fallen."""
+    others = [each.id for each in scene if each.team != scene[who].team]
+    return [each for each in others if _across_the_table(scene, who, each)] or others
 
 
 def _sides(scene: SporeScene, who: Who, statuses: tuple[str, ...] = ("up",)) -> tuple[list[Who], list[Who]]:
-    """Allies, with `who` first, and foes."""
+    """Allies, with `who` first, and foes, with the likeliest first."""
     team = scene[who].team
     others = [each for each in scene if each.id != who and each.sheet.status in statuses]
     allies = [each.id for each in others if each.team == team]
-    return [who, *allies], [each.id for each in others if each.team != team] or allies
+    foes = sorted(
+        (each.id for each in others if each.team != team), key=lambda foe: not _across_the_table(scene, who, foe)
+    )
+    return [who, *allies], foes or allies
 
 
 def _usual_target(scene: SporeScene, who: Who, foes: Sequence[Who]) -> Who:
@@ -155,11 +175,12 @@ def _hostile(scene: SporeScene, who: Who, other: Who) -> bool:
 
 
 def likely_attack(scene: SporeScene, who: Who) -> actions.Attack | None:
-    """On the usual target, if it is their turn and a foe is in reach."""
+    """On the usual target, if it is their turn and a foe is in reach. A player never means one whom they cannot see."""
     if actions.out_of_turn(scene, who) or not (foes := _in_reach(scene, who)):
         return None
     usual = _usual_target(scene, who, foes)
-    return actions.Attack(who, usual) if _hostile(scene, who, usual) else None
+    unseen = scene[usual].hidden and scene.team_of(who).players and usual != scene.sheet(who).last_target
+    return actions.Attack(who, usual) if _hostile(scene, who, usual) and not unseen else None
 
 
 def attack(scene: SporeScene, who: Who) -> Next:
@@ -175,7 +196,7 @@ def attack(scene: SporeScene, who: Who) -> Next:
         title = f"{'No foe' if near else 'Nobody'} is in {name}'s Zone." if placed else f"{name} is in no Zone."
         title += " Attack anyway?"
     # A foe keeps its digit when another falls, since the hand remembers it.
-    named = _names(scene, foes, usual, [each.id for each in scene if each.team != scene[who].team] * any_foe)
+    named = _names(scene, foes, usual, _opponents(scene, who) * any_foe)
     options = [each._replace(refusal=_fault(scene, actions.Attack(who, each.value))) for each in named]
     # Allies, and foes who are out of reach, are offered but never suggested.
     chosen = [usual] if any_foe and _hostile(scene, who, usual) else []
@@ -185,8 +206,11 @@ def attack(scene: SporeScene, who: Who) -> Next:
 
 
 def defend(scene: SporeScene, who: Who) -> Next:
-    title, allies = f"Whom does {scene.name(who)} defend?", _sides(scene, who)[0]
-    return Prompt(title, lambda ids: Ready(actions.Defend(who, ids[0])), _names(scene, allies, who), [who], "name")
+    allies, opponents = _sides(scene, who)[0], _opponents(scene, who)
+    friends = [each.id for each in scene if each.sheet.status == "up" and each.id not in (*allies, *opponents)]
+    options = _names(scene, allies + friends, who, allies)
+    title = f"Whom does {scene.name(who)} defend?"
+    return Prompt(title, lambda ids: Ready(actions.Defend(who, ids[0])), options, [who], "name")
 
 
 def interact(scene: SporeScene, who: Who) -> Next:

@@ -20,6 +20,7 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 from ui.context.session import Session
 from ui.forms.command_form import CommandForm
+from ui.forms.way_back import offer_the_way_back
 from ui.panels.base import Panel
 from ui.panels.chips import add_choice, menu_under
 from ui.panels.sporebound import prompts
@@ -75,8 +76,6 @@ class RoundPlay(Panel):
         self.hand.picked.connect(self.card_picked)
         self.buttons.picked.connect(self._option_picked)
         session.changed.connect(self.follow_step)
-        for signal in (session.changed, session.selection_changed):
-            signal.connect(self.pages.forget_replaced_forms)
         session.picked.connect(self._rows_picked)
         session.turn_wanted.connect(self.take_up_turn)
 
@@ -297,13 +296,16 @@ class RoundPlay(Panel):
         for title in RARE_VERBS:
             add_choice(menu, f"{title}…", partial(self.open_plain, title))
 
-    def open_plain(self, title: str, _checked: bool = False) -> None:
-        self._open(title, plain_form(self.session, RARE_VERBS[title], self._subjects()))
+    def open_plain(self, title: str, _checked: bool = False) -> CommandForm:
+        self._open(title, form := plain_form(self.session, RARE_VERBS[title], self._subjects()))
+        return form
 
     def arbitrate(self) -> None:
         self._open("Arbitration", ArbitrationForm(self.session))
 
     def _open(self, title: str, form: BoardForm | CommandForm) -> None:
+        if isinstance(self.pages.form, CommandForm):
+            offer_the_way_back(self.pages.form, partial(self.open_plain, self.pages.title))
         self.prompt = None
         self.moved.emit()
         self.pages.open_form(title, form)

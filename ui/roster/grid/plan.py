@@ -41,13 +41,13 @@ class Plan:
         self.newcomers: list[Who] = []
         self.not_added: list[str] = []
         """Why, for each new row whose name is refused."""
-        alike: dict[tuple[tuple[str, str], ...], list[Who]] = {}
+        alike: dict[tuple[tuple[tuple[str, str], ...], bool], list[Who]] = {}
         for row, texts in entries:
             if not isinstance(row, BlankRow):
                 fields = self._rules.fields
                 changed = (pair for pair in texts.items() if pair[1] != cell_text(self._scene, row, fields[pair[0]]))
-                alike.setdefault(tuple(changed), []).append(row)
-        for pairs, ids in alike.items():
+                alike.setdefault((tuple(changed), self._is_hurt(row)), []).append(row)
+        for (pairs, _), ids in alike.items():
             self._change(tuple(ids), dict(pairs))
         for row, texts in entries:
             if isinstance(row, BlankRow):
@@ -59,7 +59,11 @@ class Plan:
             return EditRows(tuple(self._edits), caption)
         return self._edits[0].command() if self._edits else None
 
-    def _read(self, field: Field, text: str) -> dict[str, Any]:
+    def _is_hurt(self, who: Who) -> bool:
+        health = self._rules.glance(self._scene, who).health
+        return health is not None and health[0] < health[1]
+
+    def _read(self, field: Field, text: str, hurt: bool) -> dict[str, Any]:
         most = maximum_of(self._scene, field)
         if not text.strip() and not field.required and not most:
             return {field.name: to_plain(field.default)}
@@ -71,8 +75,9 @@ class Plan:
             edits = self._read_as_imported(field, text)
             if not edits:
                 raise
-        # Before the fight, one number is both. In it, a wound must not lower the maximum.
-        return {most.name: edits[field.name]} | edits if most and self._setting_up and edits[field.name] else edits
+        # Before the fight, one number is both. A wound, also one from an earlier fight, must not lower the maximum.
+        both = self._setting_up and not hurt
+        return {most.name: edits[field.name]} | edits if most and both and edits[field.name] else edits
 
     def _read_as_imported(self, field: Field, text: str) -> dict[str, Any]:
         """Spreadsheets write 12.0 for a number, and x for a tick."""
@@ -82,12 +87,12 @@ class Plan:
             return {field.name: read_value(field, text.strip(), self._scene)}
         return {}
 
-    def _read_all(self, texts: Texts) -> tuple[dict[str, dict[str, Any]], dict[str, str]]:
+    def _read_all(self, texts: Texts, hurt: bool = False) -> tuple[dict[str, dict[str, Any]], dict[str, str]]:
         """The edits that each cell gives, and the reasons of the cells that give none."""
         edits, reasons = {}, {}
         for name, text in texts.items():
             try:
-                edits[name] = self._read(self._rules.fields[name], text)
+                edits[name] = self._read(self._rules.fields[name], text, hurt)
             except Refusal as refusal:
                 reasons[name] = refusal.message
         return edits, reasons
@@ -110,7 +115,7 @@ class Plan:
         return None
 
     def _change(self, ids: tuple[Who, ...], texts: Texts) -> None:
-        edits, reasons = self._read_all(texts)
+        edits, reasons = self._read_all(texts, self._is_hurt(ids[0]))
         while fields := {key: value for edit in edits.values() for key, value in edit.items()}:
             if (refusal := self._try(RowEdit(fields, ids))) is None:
                 break

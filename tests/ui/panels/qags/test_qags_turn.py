@@ -444,3 +444,20 @@ def test_the_roster_shows_the_fire_that_a_death_roll_is_about(gm):
     assert gm.session.fight.pending and ann.sheet.hp == 0
     gm.line("answer 1")
     assert ann.sheet.ofn == next(iter(gm.session.scene)).sheet.ofn > 0
+
+
+SIDES = "team Us players\nadd Sal team=Us\nadd Eli team=Us\nadd Goon count=3 team=Them"
+
+
+@pytest.mark.parametrize("pairs", ["", "\npair-off"])
+@pytest.mark.parametrize(("clicks", "actor"), [((), 1), (("Eli",), 2)])
+def test_an_area_keeps_whose_turn_it_is_when_foes_are_clicked(gm, pairs, clicks, actor):
+    gm.start("qags", SIDES + pairs).type("a")
+    for name in (*clicks, "Goon 2", "Goon 3"):
+        gm.click_row(name)
+    assert (gm.panel.draft.actor, gm.panel.draft.targets) == (actor, (4, 5))
+
+
+def test_a_teams_row_makes_a_gang_of_the_living(gm):
+    gm.start("qags", f'{SIDES}\nkill "Goon 2" force').click_row("Them")
+    assert gm.panel.draft.gang == (3, 5)
