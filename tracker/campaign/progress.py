@@ -7,10 +7,12 @@ from typing import Literal
 from tracker.campaign.folder import Campaign
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
+from tracker.model.encounter import AnyCombatant
 from tracker.model.records import Record, Who
 from tracker.reports.aftermath import before_the_rest, without_the_rest
 from tracker.reports.summary import healths_of
 from tracker.reports.timeline import TimelineCache
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.placement import split_number
 from tracker.text.refusal import Refusal
@@ -98,6 +100,12 @@ def in_a_line(chapter: Chapter) -> str:
         return f"{f'Round {number} · ' if number else ''}{standing} of {counted(len(foes), 'foe')} standing"
     kinds = Counter(shortened(split_number(each.name)[0]) for each in foes)
     return listing((f"{name} ×{n}" if n > 1 else name for name, n in kinds.items()), most=5) or "Nobody is in it yet"
+
+
+def ends_with_the_fight(rules: AnyRuleSet, hero: AnyCombatant) -> list[str]:
+    """What still lies on someone, but is not carried on."""
+    counting = (each.text for each in hero.conditions if each.rounds)
+    return list(dict.fromkeys((*rules.lingering_harm(hero.sheet), *counting)))
 
 
 def tolls(fight: Fight) -> dict[Who, str]:

@@ -96,7 +96,7 @@ class Set(WritesText, frozen=True):
         return text.kind == "sheet" and text.owner in self.who and fold(text.text) in given
 
     def title(self, scene: AnyScene) -> str:
-        return f"Edit {title_names(scene, self.who)}"
+        return f"{'Notes on' if self.fields.keys() == {'notes'} else 'Edit'} {title_names(scene, self.who)}"
 
 
 class Remove(Command, frozen=True):

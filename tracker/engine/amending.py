@@ -47,7 +47,7 @@ from tracker.scene.command import objection, perform, tell_ruling
 from tracker.scene.public_lines import without_secret_texts
 from tracker.scene.scene import AnyScene, Scene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import shortened
+from tracker.text.sentences import quoted, shortened
 
 MOST_STEPS = 300
 _LONGEST_TITLE = 80
@@ -160,7 +160,10 @@ class _Amendment:
         # Only with the new answer can the ruling say what would change.
         answer_first = self._amend.ask_again and not self._known
         if self._clashes and not (self._amend.force or answer_first):
-            raise Clash(self._clashes[0])
+            asked = (
+                f"If you overrule, the later steps are played again, and you are asked {quoted(question.prompt, 80)}"
+            )
+            raise Clash(self._clashes[0], asked)
         answers = {
             each.key: each
             for each in (

@@ -8,6 +8,7 @@ from tracker.commands.ending import OVER
 from tracker.engine.amendable import CORRECTED, headline, own_title
 from tracker.engine.carrying_over import Log
 from tracker.engine.playing_again import Played
+from tracker.model.fields import value_of
 from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.records import Who
@@ -129,6 +130,10 @@ def _fate(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, who: Who) -> 
     for reserve, amount in left.items():
         if amount != had.get(reserve, amount):
             changes.append(f"has {reserve.counted(amount)} instead of {had[reserve]}")
+    for field in (rules.fields[column.field] for column in rules.columns if column.field in rules.fields):
+        new, old = (value_of(scene[who], field.name) for scene in (amended, present))
+        if field.kind == "text" and new != old:
+            changes.append(f"{'has' if new else 'loses'} the {field.label.lower()} {quoted(new or old)}")
     return f"{amended.name(who)} {' and '.join(changes)}" if changes else ""
 
 

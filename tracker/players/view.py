@@ -135,6 +135,8 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     since = health_lines(scene, hurt) if hurt and step and step.is_fighting else ()
     told = [(line, text) for line in step.log if (text := public_text(line, scene, retracted))] if step else []
     lines = result_lines(scene, step, told) if step else ()
+    if step and scene.frame.ending and _is_only_bookkeeping(step, scene):
+        lines = ()
     preface = (ResultLine((Span(CORRECTED),)),) if step and lines and _is_overtaken(fight, step, scene) else ()
     # Such a correction tells none of its lines, so the bars that it has moved are named.
     if step and step.amends and [text for _, text in told] == [CORRECTED]:
@@ -156,6 +158,12 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
         ending_text(scene),
         scene.frame.backdrop_hash,
     )
+
+
+def _is_only_bookkeeping(step: Step, scene: AnyScene) -> bool:
+    """A correction or the end of a round that names nobody. It says nothing of how the fight ended."""
+    names_nobody = not any(any(True for _ in mentioned(line.public)) for line in step.log)
+    return names_nobody and (bool(step.amends) or step.round != scene.rules.round(scene.table))
 
 
 def _is_overtaken(fight: Fight, step: Step, scene: AnyScene) -> bool:

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from tracker.campaign import party
-from tracker.campaign.progress import tolls
+from tracker.campaign.progress import ends_with_the_fight, tolls
 from tracker.commands.ending import Finish, Reopen, Rest, ending_text
 from tracker.forecast.tactics import tactics_of
 from tracker.model.fields import fields_of
@@ -14,7 +14,7 @@ from tracker.reports.aftermath import before_the_rest, without_the_rest
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted, listing
+from tracker.text.sentences import counted
 from ui.campaign.controller import CampaignController
 from ui.campaign.name_box import NameBox
 from ui.campaign.new_dialog import ask_for_new
@@ -118,11 +118,10 @@ class EndCard(QWidget):
             self.heroes.pop(who).deleteLater()
         for place, who in enumerate(ids):
             self._list.insertWidget(place, self.heroes.setdefault(who, self.heroes.get(who) or HeroRow()))
-            harms = listing(self._session.rules.lingering_harm(scene.sheet(who)), most=3)
-            ends = harms and f"Ends with the fight: {harms}"
             rested = "Recovered since" if told.get(who) and _has_recovered(who, fought, scene) else ""
             now = "In the party now: {}/{}".format(*at_home[who]) if who in at_home else ""
-            self.heroes[who].show_hero(scene, who, " · ".join(filter(None, (told.get(who), rested, ends, now))))
+            toll = " · ".join(filter(None, (told.get(who), rested, now)))
+            self.heroes[who].show_hero(scene, who, toll, ends_with_the_fight(self._session.rules, scene[who]))
         # The keyboard starts there, and reaches none of the rows.
         self.next.setAccessibleDescription("\n".join(self.heroes[who].in_words() for who in ids))
 

@@ -38,8 +38,11 @@ class HeroRow(Surface):
         words = column(row(self.name, None, self.bar, self.health), under, gap=0)
         self.setLayout(row(self.avatar, words, margin=(10, 7), gap=10))
 
-    def show_hero(self, scene: AnyScene, who: Who, toll: str | None = None) -> None:
-        """A fight's `toll` stands in place of the game's chips, which then tell of a round that is over."""
+    def show_hero(self, scene: AnyScene, who: Who, toll: str | None = None, ending: Sequence[str] = ()) -> None:
+        """A fight's `toll` stands in place of the game's chips, which then tell of a round that is over.
+
+        `ending` is what ends with the fight.
+        """
         each, glance = scene[who], scene.rules.glance(scene, who)
         self.avatar.set_avatar(each.name, theme.team_color(scene.team_colors()[each.team]), face_of(scene, who))
         self.name.setText(each.name)
@@ -49,7 +52,10 @@ class HeroRow(Surface):
         self.bar.setVisible(glance.health is not None)
         self.health.setText(f"{now}/{most}" if glance.health else "")
         facts = [toll, "" if glance.standing else glance.status.capitalize()]
-        facts += [one.text + " (secret)" * one.secret for one in each.conditions]
+        marked = {one.text: one.text + " (secret)" * one.secret for one in each.conditions}
+        facts += [words for text, words in marked.items() if text not in ending]
+        if ending:
+            facts.append(f"Ends with the fight: {listing((marked.get(text, text) for text in ending), most=3)}")
         facts += [chip.meaning or chip.text for chip in glance.chips if glance.standing and toll is None]
         self.facts.setText(" · ".join(filter(None, facts)) or ("Unhurt" if 0 < now == most else "Hurt" if most else ""))
         self.facts.set_tone("muted" if glance.standing else "bad")

@@ -206,12 +206,11 @@ class Session(QObject):
             self.show_refusal(refusal, command, answers)
         return refusal is None
 
-    def do_instead(self, command: Command) -> bool:
-        """Carry it out in place of the last step, which it completes. Nobody is shown the state between."""
+    def make_way(self) -> None:
+        """Take the last step back for a command that completes it, and must follow at once. Nobody sees it go."""
         with suppress(Refusal):
             self._require_current(Undo())
             self.engine.do(Undo())
-        return self.do(command)
 
     def show_refusal(
         self, refusal: Refusal, command: Command | str, answers: Mapping[str, Value] | None = None

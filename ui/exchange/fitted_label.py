@@ -30,7 +30,8 @@ class FittedLabel(Label):
         """The amount at a headline's end is the last thing to go."""
         text, font = self.text(), self.font()
         start, _, amount = text.rpartition(" for ")
-        if not (start and amount.isdigit()) or text_width(text, font) <= self.width():
+        # After several sentences, it would pass for that of the one which is cut.
+        if not (start and amount.isdigit()) or "·" in start or text_width(text, font) <= self.width():
             return text
         room = self.width() - text_width(end := f" for {amount}", font) - 2
         return self.fontMetrics().elidedText(start, Qt.TextElideMode.ElideRight, room) + end

@@ -19,7 +19,6 @@ from ui.widgets.file_drops import leave_file_to_window
 
 MIXED = "Mixed"
 _PAUSE_MS = 4000
-"""Each save is a step in the log, so a pause between two words must not count."""
 
 
 def example_for(field: Field) -> str:
@@ -194,7 +193,8 @@ class NotesEditor(Editor):
             self.pause.start()
 
     def _keep_so_far(self) -> None:
-        if not self.session.fight.pending:
+        # For several it would replace their own notes, which must wait until the GM means it.
+        if not self.session.fight.pending and len(self.session.selection) == 1:
             self._finish()
 
     def _finish(self) -> None:

@@ -76,6 +76,10 @@ class Panel(QWidget):
         """Note what a click in the roster can change. The result puts it back, if that click began a double click."""
         return lambda: None
 
+    def is_taking_a_name(self) -> bool:
+        """Whether the letters so far have spelt the start of a name that it asks for."""
+        return False
+
     def box_for_words(self) -> QLineEdit | None:
         """Where a word goes that was typed at the play keys and is no verb. Otherwise the command bar gets it."""
         return None

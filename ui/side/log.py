@@ -154,16 +154,23 @@ class LogView(LogText):
         if self._to_amend:
             self._session.amend_step_wanted.emit(*self._to_amend)
 
-    def _card_at(self, entry: Row, point: QPoint) -> Who | None:
-        """Whose card the line at `point` tells of, in a step that several share."""
+    def _owner_at(self, entry: Row, point: QPoint) -> Who | None:
+        """Whose card or save the line at `point` tells of, in a step that several share."""
         cursor, step = self.cursorForPosition(point), entry.step
         if step is None or step.recipe is None:
             return None
         owners = {each.who for each in step.recipe.cards if each.face_up}
+        crowd = [who for named in step.recipe.arguments.values() if isinstance(named, list | tuple) for who in named]
+        rollers = {each.who for each in step.recipe.dice if crowd[1:] and each.who in crowd}
+        owners |= rollers
         # A sum has a paragraph of its own, under its sentence.
         for text in (cursor.block().text(), cursor.block().previous().text()):
             for line in (line for line in step.log if line.text == text):
-                named = (*line.public[:1], *(fact.by for fact in line.facts))
+                named = (
+                    *line.public[:1],
+                    *(fact.by for fact in line.facts),
+                    *(fact.who for fact in line.facts if fact.who in rollers),
+                )
                 return next((Who(who) for who in named if isinstance(who, int) and who in owners), None)
         return None
 
@@ -188,7 +195,7 @@ class LogView(LogText):
 
     def _what_to_amend(self, entry: Row, point: QPoint) -> tuple[Step | None, Who | None] | None:
         latest = self._latest_version(entry)
-        return (latest[1], self._card_at(entry, point)) if latest else self._card_played(entry)
+        return (latest[1], self._owner_at(entry, point)) if latest else self._card_played(entry)
 
     def _press(self, pressed: Row) -> None:
         history = self._session.fight.history
@@ -209,7 +216,7 @@ class LogView(LogText):
                 self._mark(index)
                 menu.aboutToHide.connect(partial(self._mark, None))
             if latest := self._latest_version(entry):
-                offer("Amend", partial(self._session.amend_step_wanted.emit, latest[1], self._card_at(entry, point)))
+                offer("Amend", partial(self._session.amend_step_wanted.emit, latest[1], self._owner_at(entry, point)))
                 add_amendments(menu, self._session, latest[0])
             elif played := self._card_played(entry):
                 offer("Amend the card", partial(self._session.amend_step_wanted.emit, *played))

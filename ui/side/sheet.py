@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tracker.commands.roster import Set, title_names
+from tracker.engine.fight import Fight
 from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import Field, value_of
 from tracker.model.records import Who, to_plain
@@ -48,6 +49,8 @@ class SheetView(QWidget):
         self._session, self._panel = session, panel
         self._editing: tuple[Who, ...] = ()
         self._refused: dict[tuple[tuple[Who, ...], str], _Refused] = {}
+        self._noted: tuple[Fight, tuple[Who, ...]] | None = None
+        """The fight just after a note was saved that is still being typed, and whose it is."""
         self.avatar, self.heading = Avatar(), Label(role="title", wrap=True)
         self.picture = Button("Picture…", role="quiet")
         self.picture.clicked.connect(self._ask_for_picture)
@@ -209,7 +212,8 @@ class SheetView(QWidget):
             changes = any(to_plain(value_of(scene[who], name)) != edits[name] for who in ids for name in edits)
             # HP that is typed is meant, even where a placeholder has the same number.
             health = any(each.style == "health" and each.field in edits for each in scene.rules.columns)
-            refusal = self._session.attempt(Set(ids, edits)) if changes or health else None
+            write = self._write_notes if field.name == "notes" else self._session.attempt
+            refusal = write(Set(ids, edits)) if changes or health else None
         except Refusal as error:
             refusal = error
             if may_ask and text and not (before and before.text == text and not editor.hasFocus()):
@@ -222,6 +226,20 @@ class SheetView(QWidget):
             self._fill(editor)
             self._show_refusals()
             editor.select_text()
+
+    def _write_notes(self, command: Set) -> Refusal | None:
+        """A note that is saved at several pauses is one step."""
+        session, scene = self._session, self._session.scene
+        if self._noted is not None and self._noted[0] is session.fight and self._noted[1] == command.who:
+            session.make_way()
+        owners = tuple(who for who in command.who if scene[who].notes)
+        differed = len({scene[who].notes for who in command.who}) > 1
+        if refusal := session.attempt(command):
+            return refusal
+        self._noted = (session.fight, command.who) if self.editors["notes"].hasFocus() else None
+        if differed:
+            session.doubted.emit(f"That has replaced the notes of {title_names(scene, owners)}.")
+        return None
 
     def _return_to_play(self) -> None:
         """In a fight the next number is a die, which must not overwrite the field."""

@@ -97,6 +97,8 @@ class StrayCommands(QObject):
         # Any other word is text, if a letter has opened a box or a menu for it.
         in_a_number = word.box_for_words is not None and keys.types_by_position(focus)
         goes_on = is_verb or ((_has_play_keys(focus) or in_a_number) and word.letters.rstrip().isalpha())
+        if letter == " " and not is_verb and (workspace := self._workspace()):
+            goes_on = goes_on and not workspace.panel.is_taking_a_name()
         if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
             self._word = None
         elif _is_telling(word.letters, is_verb):

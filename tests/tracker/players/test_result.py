@@ -105,3 +105,15 @@ def test_an_amendment_is_called_a_correction_only_if_players_have_seen_a_later_r
     told = [line.text for line in view("highcard", cast + later + amend).lines]
     assert told == ["The GM corrects an earlier result", "Ann calls combat on Thug", "Thug beats Ann"]
     assert [line.text for line in view("highcard", f"{cast}set Bob,Duke hidden\n{later}{amend}").lines] == told[1:]
+
+
+def test_putting_a_fight_away_takes_its_words_off_the_screen():
+    fought = "add Ann card=5\nadd Bob card=9\ncombat Ann Bob\nresolve"
+    assert view("highcard", fought).lines and not view("highcard", f"{fought}\nclear-fight").lines
+
+
+def test_the_ending_stands_without_the_last_rounds_end_or_an_escape_to_come():
+    won = "add Ann team=A\nadd Rot team=B\ncard Ann 5\ncard Rot 7\nreveal\nescape Ann\npass Rot\nend-round"
+    before, after = (view("sporebound", script) for script in (won, f"{won}\nfinish"))
+    assert before.lines and "Out this round" in repr(before.stage)
+    assert not after.lines and "Out this round" not in repr(after.stage)

@@ -134,3 +134,19 @@ def test_it_gives_the_xp_where_the_game_has_any(gm, rules, more, worth):
 def test_a_secret_condition_is_marked_so_that_it_is_not_read_out(gm):
     gm.start("qags", f"{BRAWL}\ncondition Ann Cursed secret\nfinish")
     assert [row.facts.text() for row in card(gm).heroes.values()] == ["Cursed (secret)"]
+
+
+@pytest.mark.parametrize(
+    ("rules", "more", "ending"),
+    [
+        ("qags", "condition Ann Dazed rounds=3\ncondition Ann Cursed", "Dazed"),
+        (
+            "d20",
+            "effect Ann Rot save=con dc=25 secret\nconcentrate Ann Bless",
+            "Rot (secret) and concentration on Bless",
+        ),
+    ],
+)
+def test_it_names_what_will_not_be_carried_on(gm, rules, more, ending):
+    gm.start(rules, f"{BRAWL}\n{more}\nfinish")
+    assert card(gm).heroes[1].facts.text().endswith(f"Ends with the fight: {ending}")

@@ -307,3 +307,18 @@ def test_the_gms_teams_are_offered_each_other_to_defend():
     scene = sporebound.play(TWO_BANDS).fight.scene()
     offered = [each.label for each in prompts.defend(scene, 4).options]
     assert offered == ["Lurker 1", "Lurker 2", "Rot 1", "Rot 2", "Rot 3"]
+
+
+@pytest.mark.parametrize(("typed", "hit"), [("stalker 1", "Stalker 1"), ("rat 2", "Rat 2"), ("rot q", "Rot Queen")])
+def test_a_targets_name_can_be_typed_with_its_number_or_second_word(gm, typed, hit):
+    foes = 'add Rat count=2 team=B; add Stalker count=2 team=C; add "Rot Queen" team=B'
+    start(gm, f"team Us players; add Bo team=Us; {foes}; round Bo=5").type(f"a{typed}")
+    gm.key("Enter")
+    assert [each.name for each in gm.session.scene if each.sheet.hp < 10] == [hit]
+
+
+def test_a_typed_name_with_a_number_that_nobody_has_hits_nobody(gm):
+    start(gm, "team Us players; add Bo team=Us; add Rat count=3 team=B; add Imp count=2 team=B; round Bo=5")
+    gm.type("aimp 3")
+    gm.key("Enter")
+    assert "Nobody here is called" in gm.refusal and all(each.sheet.hp == 10 for each in gm.session.scene)

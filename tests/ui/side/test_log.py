@@ -353,3 +353,16 @@ def test_the_buttons_stay_at_their_entry_while_the_way_to_the_latest_step_is_off
         hover(log, "Round 1")
         move_to(log, QPoint(x, box.bottom() - 2))
         assert log.undo_button.parentWidget().geometry().intersects(box)
+
+
+@pytest.mark.parametrize(
+    ("rules", "blast", "line"),
+    [
+        ("d20", "area Ann Rat,Ogre damage=9 save=dex dc=12 rolls=3,17", "Ogre makes"),
+        ("qags", "area Ann Rat,Ogre rolls=7,2,3", "Ann hits Ogre"),
+    ],
+)
+def test_amending_from_one_targets_line_opens_that_targets_die(gm, rules, blast, line):
+    cast = "add Ann team=A hp=30\nadd Rat team=B hp=30\nadd Ogre team=B hp=30"
+    menu_at(gm.start(rules, f"{cast}\n{blast}").workspace.side.log, line)["Amend"].trigger()
+    assert gm.workspace.exchange.result.box.label.text().startswith("Ogre’s")

@@ -187,3 +187,26 @@ def test_a_note_is_saved_when_the_typing_pauses_and_can_be_typed_on(gm):
         notes.pause.timeout.emit()
         assert [each.notes for each in gm.session.scene] == [saved, None]
     assert notes.box.hasFocus()
+
+
+def test_a_note_with_pauses_is_one_step_and_leaves_the_step_before_it(gm):
+    notes = sheet_of(gm, "Ann", "add Ann\nadd Bob").editors["notes"]
+    notes.box.setFocus()
+    for words in ("Owes ", "the ", "mayor"):
+        gm.type(words)
+        notes.pause.timeout.emit()
+    assert [step.title for step in gm.session.fight.history.past] == ["Add Ann", "Add Bob", "Notes on Ann"]
+    assert gm.session.scene[1].notes == "Owes the mayor"
+
+
+def test_a_note_for_several_waits_for_the_gm_and_says_whose_it_replaced(gm):
+    notes = sheet_of(gm, "Ann").editors["notes"]
+    gm.click_row("Rat 1", modifier=Qt.KeyboardModifier.ControlModifier)
+    notes.box.setFocus()
+    gm.type("Wet")
+    notes.pause.timeout.emit()
+    assert gm.session.scene[1].notes == "Limps"
+    gm.key("Tab")
+    assert gm.window.context.notices.messages() == ["That has replaced the notes of Ann."]
+    gm.click(gm.button("Take it back"))
+    assert gm.session.scene[1].notes == "Limps"

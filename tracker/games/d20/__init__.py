@@ -120,6 +120,10 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
         if scene.sheet(who).status != "dead":
             care.rest(scene, who)
 
+    def lingering_harm(self, sheet: Sheet) -> list[str]:
+        held = [f"concentration on {sheet.concentration}"] * bool(sheet.concentration)
+        return [] if sheet.status == "dead" else [each.text for each in sheet.timed] + held
+
     def reserves_of(self, sheet: Sheet) -> dict[Reserve, int]:
         return {Reserve(f"use of {each.name}", f"uses of {each.name}"): each.left for each in sheet.counters}
 

@@ -105,6 +105,8 @@ def read_call(text: str) -> Call:
             rest = f"{found[2]} {found[1]}"
         elif save and (found[2] or effect):
             spell, rest = found[1].capitalize(), found[2] or ""
+        elif save and found[1] not in DAMAGE_TYPES:
+            raise Refusal("Add what a failed save brings: damage such as 8d6 fire, or a condition such as paralyzed.")
     rest = re.sub(_WORD, _whole_type, rest.lstrip("-− "))
     return Call(
         int(to_hit[1]) if to_hit else None,

@@ -60,3 +60,5 @@ def seat_latecomers(scene: D20Scene) -> None:
     for who in ranked:
         if scene.sheet(who).turn == "none" and scene.sheet(who).takes_turns:
             scene.update(who, turn="waits" if who in passed else "due")
+            if who in passed:
+                scene.say(who, f" waits for round {scene.table.round + 1}, since that place in the order is past")

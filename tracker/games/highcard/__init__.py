@@ -116,7 +116,10 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             return None
         if _winner(scene.table) == giver and (before.table.order or not scene.table.order):
             return None
-        return LogLine(f"{after.cast[giver].name}'s order lapses", "it rested on a win that no longer stands")
+        return LogLine(
+            f"{after.cast[giver].name}'s order lapses",
+            "it rested on a win that no longer stands; type a new one in the losers' Order cells",
+        )
 
     def log_as_amended(
         self, scene: HighCardScene, before: _State, after: _State, log: tuple[LogLine, ...]

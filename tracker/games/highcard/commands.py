@@ -217,7 +217,8 @@ class ClearFight(Command, frozen=True):
 
     def run(self, scene: HighCardScene) -> None:
         scene.table = Table()
-        scene.say("The GM clears the fight from the player screen")
+        # The empty public line takes the last result off the screen.
+        scene.say("The GM clears the fight from the player screen", public=("",))
 
     def title(self, scene: HighCardScene) -> str:
         return "Clear the fight"

@@ -216,7 +216,9 @@ def _dose(scene: QagsScene, who: Who, name: str) -> Affliction | None:
 
 
 class Afflict(Command, frozen=True):
-    """Slow harm, such as poison: it hurts and falls at each end of a round. A second dose adds to it."""
+    """Slow harm, such as poison: it hurts and falls at each end of a round. A second dose adds to it.
+    Players are not told its name.
+    """
 
     verb = "afflict"
     exchange = True

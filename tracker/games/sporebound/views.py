@@ -27,7 +27,7 @@ def marks(scene: SporeScene, who: Who) -> list[Chip]:
         chips.append(Chip("immune", "Can't Flinch", "good", "Can't Flinch, having Flinched last round"))
     if sheet.vulnerable:
         chips.append(Chip("vulnerable", "Vulnerable", "bad", "Vulnerable: cannot Refresh, and can be killed"))
-    if sheet.escapes_after:
+    if sheet.escapes_after and goes_on:
         when = "this round" if sheet.escapes_after <= scene.table.round else "next round"
         chips.append(Chip("escape", f"Out {when}", "accent", f"Escapes at the end of round {sheet.escapes_after}"))
     if sheet.head is not None:

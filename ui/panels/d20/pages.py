@@ -85,7 +85,7 @@ class InitiativePage(QWidget):
         self.surprise.setVisible(bool(len(scene)) and not scene.table.round)
         how = "Type each total and press Enter. Fracas rolls for those marked Roll."
         if self._session.fight.pending:
-            how = "The question below takes the bare d20. To type totals here instead, press Esc."
+            how = "The question below takes the bare d20. To type totals here instead, take the rolls back with Esc."
         self.hint.setText(how if len(scene) else "Add combatants to the roster, and they will be listed here.")
 
 

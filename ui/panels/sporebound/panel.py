@@ -124,6 +124,9 @@ class SporeboundPanel(RoundPlay):
     def focus_entry(self) -> None:
         (self.pages.form or self).setFocus()
 
+    def is_taking_a_name(self) -> bool:
+        return bool(self.prompt and self.prompt.typed and self.prompt.chosen)
+
     def before_pick(self) -> Callable[[], None]:
         state = (self.turn.who, copy(self.prompt), self.prompted)
 
@@ -242,9 +245,8 @@ class SporeboundPanel(RoundPlay):
         if command := self.suits.take(suit):
             # One Undo takes the whole card back. A refused suit means that the rank alone has set the wrong card.
             if self._rank_was_set and (isinstance(command, SetCard) or self.session.why_not(command)):
-                self.session.do_instead(command)
-            else:
-                self.do(command)
+                self.session.make_way()
+            self.do(command)
         self.suits.note_correction()
         self.moved.emit()
 

@@ -39,6 +39,10 @@ class OpenInteract(NamedTuple):
     test: bool
 
 
+def _is_spelt_by(typed: str, name: str) -> bool:
+    return all(shortens(word, name) for word in typed.split())
+
+
 @dataclass
 class Prompt:
     """One choice. `then` is given what was chosen."""
@@ -76,9 +80,11 @@ class Prompt:
 
     def type_on(self, letter: str) -> bool:
         """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
-        if self.kind != "name" or not (len(letter) == 1 and letter.isalpha()):
+        # The 1 of "Stalker 1" is no key, which might be that of Rat 1.
+        goes_on = letter == " " or (letter.isdigit() and self.typed.rstrip(DIGITS).endswith(" "))
+        if self.kind != "name" or len(letter) != 1 or not (letter.isalpha() or (goes_on and self.typed)):
             return False
-        fits = [option.value for option in self.options if shortens(self.typed + letter, option.label)]
+        fits = [option.value for option in self.options if _is_spelt_by(self.typed + letter, option.label)]
         if fits or self.typed:
             self.typed += letter
             self.chosen = [value for value in self.chosen if value in fits] or fits[:1]

@@ -86,3 +86,9 @@ def test_any_words_are_read_or_refused():
 def test_a_name_and_a_bare_number_is_neither_harm_nor_healing(name):
     with pytest.raises(Refusal, match=r"Type 10 for damage, or \+10 to heal"):
         read_call(f"{name} 10")
+
+
+def test_a_spells_name_and_save_alone_ask_for_what_it_brings():
+    with pytest.raises(Refusal, match="or a condition such as paralyzed"):
+        read_call("hold person wis 14")
+    assert read_call("hold person wis 14 paralyzed").effect == "Paralyzed"

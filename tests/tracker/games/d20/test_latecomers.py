@@ -25,3 +25,9 @@ def test_someone_revived_behind_the_turn_is_not_shown_as_next():
     assert (marks["Wolf 1"], marks["Wolf 3"]) == ("done", "next")
     scene = play(engine, "next").fight.scene()
     assert scene.name(scene.table.turn) == "Wolf 3"
+
+
+def test_the_log_says_when_a_latecomer_must_wait_for_the_next_round():
+    engine = play("d20", "add Ann initiative=9\ninitiative")
+    early, late = (engine.do(f"add {line}").log[-1].text for line in ("Wolf initiative=20", "Rat initiative=2"))
+    assert early.startswith("Wolf waits for round 2") and "waits" not in late
