@@ -49,6 +49,11 @@ def own_changes(
         for name in (was.keys() | now.keys()) - PLACE_FIELDS:
             if name in counted_on:
                 changes[name] = (changes[name][0] + now[name] - was[name], now[name])
+            elif name == "notes" and brought and name in changes and was.get(name) != now.get(name):
+                # The lines that were written here have been put after the party's, and are still the fight's own.
+                own = _lines_added(*changes.pop(name))
+                theirs = "\n".join(line for line in _lines(now.get(name)) if line not in own) or None
+                changes |= {name: (theirs, now.get(name))} if theirs != now.get(name) else {}
             elif was.get(name) != now.get(name):
                 original = changes.pop(name)[0] if name in changes else was.get(name)
                 # A status that follows from the summed health is the fight's own.
@@ -56,6 +61,15 @@ def own_changes(
                 if is_own and original != now.get(name):
                     changes[name] = (original, now.get(name))
     return changes
+
+
+def _lines(notes: str | None) -> list[str]:
+    return (notes or "").splitlines()
+
+
+def _lines_added(before: str | None, after: str | None) -> list[str]:
+    old = set(_lines(before))
+    return [line for line in _lines(after) if line.strip() and line not in old]
 
 
 def _joins(step: Step, who: Who) -> bool:
@@ -86,7 +100,7 @@ def clashes(member: Recruit, changes: Changes) -> set[str]:
 
 
 def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recruit | None:
-    """The party's member with every change that does not clash. None if the two make no sound sheet."""
+    """The party's member with every change that does not clash, and both notes. None if that is no sound sheet."""
     lost = clashes(member, changes)
     if "secret_texts" in lost:
         # A text would come without the mark that keeps it secret.
@@ -94,6 +108,9 @@ def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recr
     if health_field(rules) in lost:
         lost.add("status")
     fields = member.fields | {name: now for name, (_, now) in changes.items() if name not in lost}
+    if "notes" in lost:
+        own = _lines_added(fields.get("notes"), "\n".join(_lines_added(*changes["notes"])))
+        fields["notes"] = "\n".join((*_lines(fields.get("notes")), *own)) or None
     joined = replace(member, fields={name: each for name, each in fields.items() if each or name in member.fields})
     with suppress(Refusal):
         combatant_of(rules, joined)

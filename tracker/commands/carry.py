@@ -49,6 +49,17 @@ def _spelled(scene: AnyScene, each: AnyCombatant, name: str) -> str:
     return quoted(text) if text and field.kind == "text" else text or "none"
 
 
+def _change_in_words(scene: AnyScene, old: AnyCombatant, name: str) -> str:
+    """Long notes would be cut off before they differ."""
+    was, now = _spelled(scene, old, name), _spelled(scene, scene[old.id], name)
+    is_long = name == "notes" and any("\n" in (each.notes or "") for each in (old, scene[old.id]))
+    return (
+        "other notes"
+        if is_long or (name == "notes" and was == now)
+        else f"{scene.rules.fields[name].label} {was} → {now}"
+    )
+
+
 def _change_sheet(scene: AnyScene, who: Who, model: AnyCombatant, changes: dict[str, Any]) -> None:
     """As `set` would, so that what the fight has prepared stays wherever it still fits."""
     rules = scene.rules
@@ -166,7 +177,7 @@ class Carry(Command, frozen=True):
         if "name" in core:
             placement.note_number(scene, name)
         told = (
-            f"{rules.fields[key].label} {_spelled(scene, old, key)} → {_spelled(scene, scene[who], key)}"
+            _change_in_words(scene, old, key)
             for key in changes | core
             if key == "team" or key in portable_fields(rules).keys() - PLACE_FIELDS
         )

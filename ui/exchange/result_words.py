@@ -25,11 +25,11 @@ def _in_two(detail: str) -> list[str]:
 
 
 def _several_blows(step: Step, log: list[LogLine]) -> str:
-    """A headline for a step that several attackers share. Under one of their blows, each fall would seem its work."""
-    if not (step.recipe and step.recipe.actors[1:]):
-        return ""
+    """A headline for several attackers, or for one blast. Under one of its blows, each fall would seem its work."""
     blows = [fact for line in log for fact in line.facts if fact.kind == "damage" and fact.by is not None]
-    if len({each.by for each in blows}) < 2:
+    attackers, victims = {each.by for each in blows}, {each.who for each in blows}
+    is_shared = step.recipe and step.recipe.actors[1:] and len(attackers) > 1
+    if not (is_shared or (len(attackers) == 1 and len(victims) > 1 and log[0].facts)):
         return ""
     names = {each.id: each.name for each in step.after.combatants}
     taken = (f"{names[who]} takes {-gain}" for who, gain in health_gained(blows).items() if who in names)

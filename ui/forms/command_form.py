@@ -19,7 +19,7 @@ from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
-from ui.forms.field_editors import Editor, TextEditor, editor_for, example_for
+from ui.forms.field_editors import ChoiceEditor, Editor, TextEditor, editor_for, example_for
 from ui.style import theme
 from ui.widgets import Button, ErrorLabel, Label, column, row, text_width
 from ui.widgets.button import is_enter
@@ -127,6 +127,8 @@ class CommandForm(KeepsEnter):
             elif not field.required:
                 editor.set_value(field.default)
             editor.submitted.connect(self.submit)
+            if isinstance(editor, ChoiceEditor):
+                editor.committed.connect(self.withdraw_refusal)
             self._grid.add(editor)
         self.error = self._grid.error
         self.button = Button(session.rules.verb_title(command.verb), "Enter", "primary")

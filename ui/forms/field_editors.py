@@ -1,6 +1,7 @@
 """A control for one field, chosen from its annotation."""
 
 from contextlib import suppress
+from time import monotonic
 from typing import Any
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
@@ -16,9 +17,11 @@ from ui.context.session import Session
 from ui.widgets import plain_tip, row
 from ui.widgets.entry import TextBox
 from ui.widgets.file_drops import leave_file_to_window
+from ui.widgets.keys import CHORD
 
 MIXED = "Mixed"
 _PAUSE_MS = 4000
+_NAME_SECONDS = 1.0
 
 
 def example_for(field: Field) -> str:
@@ -193,8 +196,8 @@ class NotesEditor(Editor):
             self.pause.start()
 
     def _keep_so_far(self) -> None:
-        # For several it would replace their own notes, which must wait until the GM means it.
-        if not self.session.fight.pending and len(self.session.selection) == 1:
+        # What is added to differing notes leaves the box once it is saved.
+        if not self.session.fight.pending and self.box.placeholderText() != MIXED:
             self._finish()
 
     def _finish(self) -> None:
@@ -273,9 +276,21 @@ class Choices(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
         self.setMaxVisibleItems(16)
+        self._typed, self._typed_at = "", 0.0
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Qt's own search stops at a space, and so takes "Rat 3" for Rat 1."""
+        typed = self._typed * (monotonic() - self._typed_at < _NAME_SECONDS)
+        text = event.text() if event.text().isprintable() and not event.modifiers() & CHORD else ""
+        self._typed, self._typed_at = (typed + text).lstrip() * bool(text), monotonic()
+        if " " not in self._typed:
+            super().keyPressEvent(event)
+        elif (place := self.findText(self._typed, Qt.MatchFlag.MatchStartsWith)) not in (-1, self.currentIndex()):
+            self.setCurrentIndex(place)
+            self.activated.emit(place)
 
     def offer(self, options: list[tuple[str, Any]]) -> None:
         """Texts and their values. The choice stays if it is still there."""

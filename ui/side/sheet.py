@@ -7,12 +7,13 @@ from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
+from tracker.commands.grid_edits import EditRows, RowEdit
 from tracker.commands.roster import Set, title_names
 from tracker.engine.fight import Fight
 from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import Field, value_of
 from tracker.model.records import Who, to_plain
-from tracker.ruleset.field_order import main_fields, play_fields
+from tracker.ruleset.field_order import health_field, main_fields, play_fields
 from tracker.scene.field_text import value_in_words
 from tracker.text.refusal import Refusal
 from ui.context.faces import face_of
@@ -144,7 +145,8 @@ class SheetView(QWidget):
         first, *others = (value_of(scene[who], name) for who in self._editing)
         mixed = any(other != first for other in others)
         editor.setEnabled(not (mixed and (name == "name" or not editor.can_be_mixed)))
-        self.grid.labels[name].setText(editor.field.label + " (mixed)" * (mixed and not editor.can_be_mixed))
+        remark = " (typing adds to each)" if name == "notes" else " (mixed)" * (not editor.can_be_mixed)
+        self.grid.labels[name].setText(editor.field.label + remark * mixed)
         if mixed:
             editor.show_mixed()
         else:
@@ -203,6 +205,8 @@ class SheetView(QWidget):
             return
         before = self._refused.pop(key, None)
         try:
+            if field.name == health_field(scene.rules) and (text or "").lstrip().startswith("+"):
+                raise Refusal("Type the new number here. In the roster, -5 and +3 change it.")
             if type(editor) is TextEditor and text is not None:
                 edits = typed_edits(field, text, scene)
             else:
@@ -213,7 +217,9 @@ class SheetView(QWidget):
             # HP that is typed is meant, even where a placeholder has the same number.
             health = any(each.style == "health" and each.field in edits for each in scene.rules.columns)
             write = self._write_notes if field.name == "notes" else self._session.attempt
-            refusal = write(Set(ids, edits)) if changes or health else None
+            refusal = (
+                self._write_health(Set(ids, edits), field) if health else write(Set(ids, edits)) if changes else None
+            )
         except Refusal as error:
             refusal = error
             if may_ask and text and not (before and before.text == text and not editor.hasFocus()):
@@ -228,17 +234,30 @@ class SheetView(QWidget):
             editor.select_text()
 
     def _write_notes(self, command: Set) -> Refusal | None:
-        """A note that is saved at several pauses is one step."""
-        session, scene = self._session, self._session.scene
+        """A note that is saved at several pauses is one step. Where their notes differ, it is added to each."""
+        session, scene, new = self._session, self._session.scene, command.fields["notes"]
+        if len({scene[who].notes for who in command.who}) > 1:
+            added = (
+                RowEdit({"notes": "\n".join(filter(None, (scene[who].notes, new)))}, (who,)) for who in command.who
+            )
+            return session.attempt(EditRows(tuple(added), command.title(scene))) if new else None
         if self._noted is not None and self._noted[0] is session.fight and self._noted[1] == command.who:
             session.make_way()
-        owners = tuple(who for who in command.who if scene[who].notes)
-        differed = len({scene[who].notes for who in command.who}) > 1
-        if refusal := session.attempt(command):
+        refusal = session.attempt(command)
+        self._noted = (session.fight, command.who) if self.editors["notes"].hasFocus() and not refusal else None
+        return refusal
+
+    def _write_health(self, command: Set, field: Field) -> Refusal | None:
+        before = self._session.scene
+        if refusal := self._session.attempt(command):
             return refusal
-        self._noted = (session.fight, command.who) if self.editors["notes"].hasFocus() else None
-        if differed:
-            session.doubted.emit(f"That has replaced the notes of {title_names(scene, owners)}.")
+        after, most = self._session.scene, f"max_{field.name}"
+        if most in after.rules.fields and most not in command.fields:
+            known = (who for who in command.who if field.name not in before.rules.glance(before, who).unset)
+            if raised := tuple(who for who in known if value_of(after[who], most) > value_of(before[who], most)):
+                self._session.doubted.emit(
+                    f"That has raised the {after.rules.fields[most].label} of {title_names(after, raised)} too."
+                )
         return None
 
     def _return_to_play(self) -> None:

@@ -39,7 +39,9 @@ class TablePreview(ImportPreview):
         teams = [team.name for team in session.scene.frame.teams if team.name]
         self.team.offer([("No team", None), *((name, name) for name in teams)])
         foes = placement.side_team(session.scene, players=False)
-        self.team.choose(foes and foes.name)
+        # Where the players' team is the only one and has nobody, as in a new party, the table is theirs.
+        lone = teams[0] if len(teams) == 1 and not len(session.scene) else None
+        self.team.choose(foes.name if foes else lone)
         options = row()
         for chooser, wanted in (
             *((self.sheet, grids[1:]), (self.encoding, grids[0].guessed_encoding)),

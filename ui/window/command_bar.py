@@ -92,7 +92,9 @@ class CommandBar(QWidget):
 
     def _actions_called(self, text: str) -> Iterator[Suggestion]:
         for action in self._context.actions if text.strip() else ():
-            name = f"{action.label} {action.menu.replace('/', ' ')} {action.also_found_by}"
+            # A name in the title of Undo must not make Enter take a step back.
+            words = action.title if action.id in ("undo", "redo") else action.label
+            name = f"{words} {action.menu.replace('/', ' ')} {action.also_found_by}"
             if action.enabled() and all(shortens(word, name) for word in text.split()):
                 where = f"{action.menu.replace('/', ' › ')} menu   {action.key_hint}"
                 yield Suggestion(action.label, where, action=action.id)

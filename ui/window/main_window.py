@@ -36,6 +36,7 @@ from ui.transfer.menu import TransferMenu
 from ui.widgets import column, scrolled
 from ui.widgets.drag_label import announce_drop, withdraw_drop
 from ui.widgets.file_drops import accept_as_copy, local_file
+from ui.widgets.keys import is_text_box
 from ui.window.command_bar import CommandBar
 from ui.window.image_drops import ImageDrops
 from ui.window.keyboard import Keyboard
@@ -245,7 +246,9 @@ class MainWindow(QMainWindow):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A click on nothing in particular ends the typing in a box."""
-        self.keyboard.return_to_play()
+        # A box of several lines passes on a click in its padding.
+        if not is_text_box(self.childAt(event.position().toPoint())):
+            self.keyboard.return_to_play()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -445,3 +445,20 @@ def test_someone_who_has_sat_out_gets_their_place_back(campaign):
     for sits_out, wanted in ((True, ["Wick"]), (False, ["Marrow", "Wick"])):
         campaign.change(lambda record, sits_out=sits_out: record.seating(key_from_name("Marrow"), sits_out))
         assert list(health(enter(campaign, "One").fight)) == wanted
+
+
+def test_a_note_from_the_preparation_outlasts_each_change_of_the_partys_and_comes_home(campaign):
+    def notes(fight):
+        return next(each.notes for each in fight.encounter.combatants if each.name == "Marrow")
+
+    enter(campaign, "One", 'set Marrow notes="Fears water"')
+    for theirs in ("Has a twin", "Has no twin"):
+        campaign.party_engine().do(f'set Marrow notes="{theirs}"')
+        fight = enter(campaign, "One").fight
+        assert notes(fight) == f"{theirs}\nFears water"
+        assert "Marrow is updated (other notes)" in map(str, fight.history.to_undo.log)
+        assert entering(campaign, fight) is None
+    campaign.party_engine().do("damage Marrow 2")
+    enter(campaign, "One", "damage Ogre 1\nfinish")
+    assert party.catch_up(campaign) == {}
+    assert notes(campaign.party()) == "Has no twin\nFears water"

@@ -586,16 +586,13 @@ def test_those_in_no_zone_are_counted_and_placed_together(gm, start):
     assert not strays.isVisible()
 
 
-@pytest.mark.parametrize("pauses", [False, True])
-def test_d_deals_after_a_pause_although_suits_were_typed_before(gm, start, pauses):
+def test_once_suits_are_typed_d_after_a_rank_is_diamonds_and_a_second_d_deals(gm, start):
     start("team P players; add Ann team=P; add Bob team=P; add Rot team=Q")
-    gm.type("5h3")
-    if pauses:
-        gm.panel.suits.pause.start(0)
-        gm.settle()
+    gm.type("5h3d")
+    gm.check("Bob card=3D")
+    gm.check("Rot card=none")
     gm.type("d")
-    _, bob, rot = gm.session.scene
-    assert (rot.sheet.card is not None, bob.sheet.card == "3D") == (pauses, not pauses)
+    assert gm.session.scene.sheet(3).card is not None
 
 
 def test_a_right_click_on_a_tile_offers_to_correct_its_card(gm, start):

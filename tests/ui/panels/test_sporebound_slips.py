@@ -51,7 +51,7 @@ def test_the_gm_is_told_when_players_see_a_win_that_is_none(gm):
     assert not notices.messages()
 
 
-@pytest.mark.parametrize(("typed", "hurt"), [("", ["Ann"]), ("bo", ["Bob"]), ("bab", []), ("x", ["Ann"])])
+@pytest.mark.parametrize(("typed", "hurt"), [("", ["Ann"]), ("bo", ["Bob"]), ("bab", []), ("x", [])])
 def test_a_target_can_be_typed_by_name(gm, typed, hurt):
     start(gm, f"{CAST}; round Ann=5S Bob=7 Rot=2").type(f"a{typed}")
     gm.key("Enter")
@@ -322,3 +322,50 @@ def test_a_typed_name_with_a_number_that_nobody_has_hits_nobody(gm):
     gm.type("aimp 3")
     gm.key("Enter")
     assert "Nobody here is called" in gm.refusal and all(each.sheet.hp == 10 for each in gm.session.scene)
+
+
+NAMESAKES = (
+    "team Us players; add Cora team=Us germs=Spit:H:attack,Mend:H:heal; add Dex team=Us; add Ant team=B; "
+    "add Rat count=2 team=B; add Bram team=B zone=Yard; round Cora=5H Dex=7"
+)
+
+
+@pytest.mark.parametrize(
+    ("keys", "hurt"),
+    [
+        ("aant", ["Ant"]),
+        ("gspit\nrat 2", ["Rat 2"]),
+        ("gspit\nrat 1,ant", ["Ant", "Rat 1"]),
+        ("gspit\nratx\b 2", ["Rat 2"]),
+        ("gspit\nzed", []),
+    ],
+)
+def test_names_are_typed_at_every_choice_and_play_no_further_turn(gm, keys, hurt):
+    start(gm, NAMESAKES)
+    for key in f"{keys}\n":
+        gm.key({"\n": "Enter", "\b": "Backspace"}[key]) if key in "\n\b" else gm.type(key)
+    assert [each.name for each in gm.session.scene if each.sheet.hp < 10] == hurt
+    assert gm.session.scene.sheet(2).turn == "due"
+
+
+def test_a_name_that_starts_with_the_actions_key_is_not_taken_for_a_confirmation(gm):
+    start(gm, NAMESAKES).type("ddex")
+    assert gm.panel.heading.label.text() == "Typed: Dex"
+    gm.key("Enter")
+    gm.check("Dex defense=5")
+
+
+def test_someone_out_of_reach_can_be_named_and_the_rule_is_told(gm):
+    start(gm, NAMESAKES).type("abram")
+    gm.key("Enter")
+    assert "Bram" in gm.refusal and "Zone" in gm.refusal
+
+
+def test_a_name_in_the_command_bar_does_not_undo_a_step_that_names_them(gm):
+    start(gm, f'{NAMESAKES}; attack Cora "Rat 2"').line("rat 2")
+    gm.check('"Rat 2" hp=5')
+
+
+def test_a_hazard_leaves_the_zones_buttons_where_they_are(gm):
+    start(gm, "add Ann zone=Crypt; add Bob zone=Yard").line("hazard 2 zone=Yard")
+    assert list(gm.panel.zones.boxes) == ["Crypt", "Yard"]

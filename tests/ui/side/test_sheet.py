@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from shiboken6 import isValid
 
 from tracker.ruleset.registry import rule_sets
@@ -199,14 +199,35 @@ def test_a_note_with_pauses_is_one_step_and_leaves_the_step_before_it(gm):
     assert gm.session.scene[1].notes == "Owes the mayor"
 
 
-def test_a_note_for_several_waits_for_the_gm_and_says_whose_it_replaced(gm):
+def test_a_note_for_several_is_added_to_their_own(gm):
     notes = sheet_of(gm, "Ann").editors["notes"]
     gm.click_row("Rat 1", modifier=Qt.KeyboardModifier.ControlModifier)
     notes.box.setFocus()
-    gm.type("Wet")
+    gm.type("We")
     notes.pause.timeout.emit()
-    assert gm.session.scene[1].notes == "Limps"
+    gm.type("t")
     gm.key("Tab")
-    assert gm.window.context.notices.messages() == ["That has replaced the notes of Ann."]
-    gm.click(gm.button("Take it back"))
-    assert gm.session.scene[1].notes == "Limps"
+    assert [each.notes for each in gm.session.scene][:3] == ["Limps\nWet", "Wet", None]
+
+
+def test_a_click_in_the_padding_of_the_notes_gives_them_the_keyboard(gm):
+    box = sheet_of(gm, "Ann").editors["notes"].box
+    assert box.childAt(QPoint(3, 30)) is None
+    gm.click(box, QPoint(3, 30))
+    assert box.hasFocus()
+
+
+@pytest.mark.parametrize("rules", ["qags", "sporebound", "d20"])
+def test_a_plus_does_not_set_the_health_to_its_number(gm, rules):
+    sheet = sheet_of(gm, "Ann", "add Ann max_hp=14 hp=8", rules)
+    retype(gm, sheet, "hp", "+2")
+    gm.check("Ann hp=8")
+    assert sheet.editors["hp"].entry.property("invalid")
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"), [("20", ["That has raised the Max HP of Ann too."]), ("10", []), ("20/20", [])]
+)
+def test_health_that_raises_the_maximum_is_pointed_out(gm, typed, told):
+    retype(gm, sheet_of(gm, "Ann", "add Ann max_hp=14 hp=8"), "hp", typed)
+    assert gm.window.context.notices.messages() == told

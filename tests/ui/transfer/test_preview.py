@@ -245,3 +245,10 @@ def test_an_import_with_teams_of_its_own_asks_which_is_the_players(gm):
 def test_a_misspelt_hidden_column_says_what_players_would_see(gm):
     shown = pasted(gm.start("qags", "add Rat"), "Name\tHiden\nSal\tyes\n")
     assert "without which players see everyone" in shown.remarks.text()
+
+
+@pytest.mark.parametrize(("more", "team"), [("", "Party"), ("\nteam Foes", "Foes"), ("\nadd Bo team=Party", None)])
+def test_a_table_goes_to_the_party_only_while_that_is_empty_and_alone(gm, more, team):
+    gm.start("qags", f"team Party players{more}")
+    pasted(gm, "Name,HP\nAnn,9\n")
+    assert preview(gm).team.currentData() == team

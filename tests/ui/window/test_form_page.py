@@ -321,3 +321,13 @@ def test_the_only_thing_that_they_have_need_not_be_typed(gm, rules, verb, given,
 def test_a_misspelt_ailment_is_refused_with_the_right_one(gm, verbs):
     gm.start("qags", f"{CAST}\n{verbs[0]}")
     assert gm.session.attempt(f"{verbs[1]} Ann venum").message.endswith("They have venom.")
+
+
+def test_a_numbered_name_is_typed_into_a_list_and_ends_its_refusal(gm):
+    show_form(gm.start("sporebound", "add Rat count=3").window.context, "attack")
+    gm.settle()
+    form = gm.workspace.side.page
+    gm.key("Enter")
+    assert form.error.text() == "Who is missing."
+    gm.type("rat 3")
+    assert form.editors["who"].value() == 3 and not form.error.text()

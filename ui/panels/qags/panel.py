@@ -198,7 +198,8 @@ class QagsPanel(Panel):
             # Nobody has said that they stand in a fire.
             self.draft.set_actor(None)
         suggested = self.draft.suggested
-        if kind == "check" and suggested and self.draft.actor_on_the_right(self.session.scene):
+        is_the_players = kind == "check" or (kind == "area" and self.draft.kind == "melee")
+        if is_the_players and suggested and self.draft.actor_on_the_right(self.session.scene):
             self.draft.swap()
         chosen = self.session.selection
         self.draft.set_kind(kind)

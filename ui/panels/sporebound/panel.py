@@ -172,7 +172,7 @@ class SporeboundPanel(RoundPlay):
             self._rank_typed(RANK_KEYS[key])
         elif (not self.prompt or self.suits.correcting) and self.suits.is_suit(key, self.turn.who):
             self._suit_typed(key)
-        elif self.prompt and (self.prompt.typed or key != self.prompted[0]) and self.prompt.type_on(key):
+        elif self._types_a_name(key):
             self.moved.emit()
         elif self._press_button(key):
             pass
@@ -188,13 +188,21 @@ class SporeboundPanel(RoundPlay):
             self._note_key("the 1 of a ten")
         elif self.prompt and self.prompt.kind == "name" and key.isdigit():
             self.session.refused.emit(Refusal(f"Nobody who can be chosen has the key {key}."), None)
-        elif self.prompt and self.prompt.takes_names and key == "Enter":
+        elif self.prompt and (self.prompt.takes_names or self.prompt.typed) and key == "Enter":
             typed, self.prompt.typed = self.prompt.typed.capitalize(), ""
             why = f"Nobody here is called {quoted(typed)}." if typed else "Nobody is chosen."
             self.session.refused.emit(Refusal(f"{why} Click them, or press their key."), None)
+            self.moved.emit()
         else:
             return False
         return True
+
+    def _types_a_name(self, key: str) -> bool:
+        """The key that opened the choice confirms it. If a name starts with that letter, it takes one press more."""
+        prompt, is_its_key = self.prompt, key == self.prompted[0]
+        if prompt is None or (is_its_key and (prompt.typed == key or not (prompt.typed or prompt.starts_a_name(key)))):
+            return False
+        return prompt.type_on(key, keeps_mark=is_its_key and not prompt.typed)
 
     def _note_key(self, kind: _KeyKind) -> None:
         self._last_key = _LastKey(kind, monotonic())

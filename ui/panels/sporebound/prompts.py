@@ -57,6 +57,9 @@ class Prompt:
     touched: bool = False
     typed: str = ""
     """The start of a name."""
+    unlisted: list[Option] = field(default_factory=list)
+    """Those who have no button, but can be named, as they can be clicked."""
+    _before_typing: list[Any] = field(default_factory=list)
 
     @property
     def takes_names(self) -> bool:
@@ -78,21 +81,36 @@ class Prompt:
             at = values.index(self.chosen[0]) if self.chosen and self.chosen[0] in values else -1
             self.chosen = [values[(at + way) % len(values)]]
 
-    def type_on(self, letter: str) -> bool:
+    def starts_a_name(self, letter: str) -> bool:
+        return any(_is_spelt_by(letter, option.label) for option in (*self.options, *self.unlisted))
+
+    def type_on(self, key: str, keeps_mark: bool = False) -> bool:
         """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
-        # The 1 of "Stalker 1" is no key, which might be that of Rat 1.
-        goes_on = letter == " " or (letter.isdigit() and self.typed.rstrip(DIGITS).endswith(" "))
-        if self.kind != "name" or len(letter) != 1 or not (letter.isalpha() or (goes_on and self.typed)):
+        if self.kind in ("card", "discard"):
             return False
-        fits = [option.value for option in self.options if _is_spelt_by(self.typed + letter, option.label)]
-        if fits or self.typed:
-            self.typed += letter
-            self.chosen = [value for value in self.chosen if value in fits] or fits[:1]
-        return bool(self.typed)
+        if self.typed and key == "," and self.kind == "names":
+            self.typed, self.touched = "", True
+            return True
+        # The 1 of "Stalker 1" is no key, which might be that of Rat 1.
+        goes_on = key in (" ", "Backspace") or (key.isdigit() and self.typed.rstrip(DIGITS).endswith(" "))
+        is_letter = len(key) == 1 and key.isalpha()
+        if not ((is_letter or goes_on) if self.typed else is_letter and all(key != each.key for each in self.options)):
+            return False
+        if not self.typed:
+            self._before_typing = self.chosen
+        self.typed = self.typed[:-1] if key == "Backspace" else self.typed + key
+        if keeps_mark or not self.typed:
+            self.chosen = self._before_typing
+            return True
+        fits = [each.value for each in (*self.options, *self.unlisted) if _is_spelt_by(self.typed, each.label)]
+        ticked = self._before_typing if self.touched else []
+        meant = [value for value in self._before_typing if value in fits and not self.touched] or fits[:1]
+        self.chosen = meant and [*ticked, *(value for value in meant if value not in ticked)]
+        return True
 
     def toggle(self, values: Sequence[Any]) -> None:
         """The first choice replaces the suggestion; later ones add and take away."""
-        before = self.chosen if self.touched else []
+        before, self.typed = self.chosen if self.touched or self.typed else [], ""
         if all(value in before for value in values):
             self.chosen = [value for value in before if value not in values]
         else:

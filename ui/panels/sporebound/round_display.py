@@ -60,7 +60,8 @@ class RoundDisplay(QObject):
     def _show_prompt(self, prompt: Prompt) -> None:
         play = self._play
         confirm = [Option("OK", play.confirm, "Enter")] if prompt.chosen else []
-        play.heading.ask(play.turn.who, prompt.title, [*confirm, Option("Back", play.back, "Esc")])
+        title = f"Typed: {prompt.typed.title()}" if prompt.typed else prompt.title
+        play.heading.ask(play.turn.who, title, [*confirm, Option("Back", play.back, "Esc")])
         empty = [Option("Empty hand", None, "E")] if prompt.kind == "card" else []
         play.buttons.offer(prompt.options + empty, prompt.chosen)
 

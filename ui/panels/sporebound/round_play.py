@@ -29,7 +29,7 @@ from ui.panels.sporebound.controls import Buttons, Hand
 from ui.panels.sporebound.cursor import Cursor
 from ui.panels.sporebound.forms import ArbitrationForm, BoardForm, InteractForm
 from ui.panels.sporebound.pages import RARE_VERBS, Pages, plain_form
-from ui.panels.sporebound.prompts import Next, OpenInteract, Prompt, Ready
+from ui.panels.sporebound.prompts import Next, OpenInteract, Option, Prompt, Ready
 from ui.panels.sporebound.suit_typing import SuitTyping
 from ui.panels.sporebound.turn import PromptCard
 from ui.panels.sporebound.zones import ZoneStrip
@@ -44,8 +44,7 @@ class RoundPlay(Panel):
         super().__init__(session)
         self.turn = Cursor(session.scene)
         self.prompt: Prompt | None = None
-        self.suits = SuitTyping(session, self)
-        self.suits.pause.timeout.connect(self.moved)
+        self.suits = SuitTyping(session)
         self.prompted: tuple[str, Sheet | None] = ("", None)
         """The key that opened the prompt, and the sheet that it was made for."""
         self._clicked: Who | None = None
@@ -196,6 +195,9 @@ class RoundPlay(Panel):
             form = InteractForm(self.session, self.turn.who, step.test)
             self._open(f"{self.scene.name(self.turn.who)} interacts", form)
         else:
+            if step.takes_names:
+                listed = {self.turn.who, *(each.value for each in step.options)}
+                step.unlisted = [Option(each.name, each.id) for each in self.scene if each.id not in listed]
             self.prompt, self.prompted = step, (key, self.sheet)
             self.moved.emit()
 

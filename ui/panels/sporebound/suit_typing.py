@@ -1,14 +1,11 @@
 """A rank's key sets the card at once, so the suit that is typed after it belongs to the card before the cursor."""
 
-from PySide6.QtCore import QObject, QTimer
-
 from tracker.engine.fight import Fight
 from tracker.games.sporebound.rounds import Correct, SetCard
 from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.records import Who
 from ui.context.session import Session
 
-_PAUSE_MS = 3000
 _GAPS = ("", " ", " OF ")
 _INITIALS = {gap + suit for gap in _GAPS for suit in SUIT_NAMES}
 # "7he" is the seven of Hearts, and then an empty hand.
@@ -18,11 +15,10 @@ _RANK_WORDS = {"Q": "UEEN", "K": "ING"}
 
 
 class SuitTyping:
-    """D also deals. It is Diamonds unless the app's cards are next, and this GM types bare ranks or has paused."""
+    """D also deals. It is Diamonds unless the app's cards are next, and this GM types bare ranks."""
 
-    def __init__(self, session: Session, owner: QObject) -> None:
+    def __init__(self, session: Session) -> None:
         self._session = session
-        self.pause = QTimer(owner, singleShot=True, interval=_PAUSE_MS)
         self._typed: tuple[Fight, Who, Card] | None = None
         self._letters: str | None = None
         """What has followed the rank, while that may still be a suit in words."""
@@ -38,7 +34,6 @@ class SuitTyping:
     def rank_typed(self, who: Who, rank: Card) -> None:
         self._typed, self._letters = (self._session.fight, who, rank), ""
         self._rest_of_rank = _RANK_WORDS.get(rank, "")
-        self.pause.start()
         self.note_correction()
 
     def note_correction(self) -> None:
@@ -60,7 +55,7 @@ class SuitTyping:
     def is_suit(self, key: str, cursor: Who | None) -> bool:
         if key not in SUIT_NAMES or self._typed is None or self._typed[0] is not self._session.fight:
             return False
-        plainly = (self._in_use and self.pause.isActive()) or self.correcting or " " in (self._letters or "")
+        plainly = self._in_use or self.correcting or " " in (self._letters or "")
         return key != "D" or plainly or cursor is None or self._session.scene.team_of(cursor).types_dice
 
     def take(self, suit: str) -> SetCard | Correct | None:

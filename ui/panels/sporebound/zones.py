@@ -118,7 +118,12 @@ class ZoneStrip(QWidget):
 
     def refresh(self) -> None:
         scene = self._session.scene
-        hazards: dict[str | None, int] = {zone.name: zone.hazard for zone in zones(scene)}
+        # The rules list a Zone earlier once it has a hazard, but its button must stay under the pointer.
+        places = {name: place for place, name in enumerate(self.boxes)}
+        in_order = zones(scene)
+        if all(zone.name in places for zone in in_order):
+            in_order.sort(key=lambda zone: places[zone.name])
+        hazards: dict[str | None, int] = {zone.name: zone.hazard for zone in in_order}
         if scene.table.hazard or not hazards:
             hazards[None] = scene.table.hazard
         if list(hazards) != list(self.boxes):

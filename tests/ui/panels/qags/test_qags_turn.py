@@ -461,3 +461,15 @@ def test_an_area_keeps_whose_turn_it_is_when_foes_are_clicked(gm, pairs, clicks,
 def test_a_teams_row_makes_a_gang_of_the_living(gm):
     gm.start("qags", f'{SIDES}\nkill "Goon 2" force').click_row("Them")
     assert gm.panel.draft.gang == (3, 5)
+
+
+def test_an_area_in_place_of_a_melee_is_the_players_whoever_starts_that(gm):
+    gm.start("qags", f'{SIDES}\npair "Goon 1" target=Sal')
+    assert gm.panel.draft.actor == 3
+    gm.type("a")
+    assert gm.panel.draft.actor == 1
+
+
+def test_the_headline_of_an_area_has_each_victim(gm):
+    gm.start("qags", f'{SIDES}\narea Sal "Goon 1","Goon 2" rolls=7,2,3')
+    assert gm.workspace.exchange.result.words.headline.text() == "Goon 1 takes 5 and Goon 2 takes 4"
