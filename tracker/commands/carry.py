@@ -52,12 +52,9 @@ def _spelled(scene: AnyScene, each: AnyCombatant, name: str) -> str:
 def _change_in_words(scene: AnyScene, old: AnyCombatant, name: str) -> str:
     """Long notes would be cut off before they differ."""
     was, now = _spelled(scene, old, name), _spelled(scene, scene[old.id], name)
-    is_long = name == "notes" and any("\n" in (each.notes or "") for each in (old, scene[old.id]))
-    return (
-        "other notes"
-        if is_long or (name == "notes" and was == now)
-        else f"{scene.rules.fields[name].label} {was} → {now}"
-    )
+    if name == "notes" and (was == now or any("\n" in (each.notes or "") for each in (old, scene[old.id]))):
+        return "other notes"
+    return f"{scene.rules.fields[name].label} {was} → {now}"
 
 
 def _change_sheet(scene: AnyScene, who: Who, model: AnyCombatant, changes: dict[str, Any]) -> None:

@@ -338,6 +338,10 @@ NAMESAKES = (
         ("gspit\nrat 1,ant", ["Ant", "Rat 1"]),
         ("gspit\nratx\b 2", ["Rat 2"]),
         ("gspit\nzed", []),
+        ("ar2", ["Rat 2"]),
+        ("arat 3\n\b2", ["Rat 2"]),
+        ("afrat 2", []),
+        ("gspit\nrat 2, 1", ["Rat 1", "Rat 2"]),
     ],
 )
 def test_names_are_typed_at_every_choice_and_play_no_further_turn(gm, keys, hurt):
@@ -369,3 +373,16 @@ def test_a_name_in_the_command_bar_does_not_undo_a_step_that_names_them(gm):
 def test_a_hazard_leaves_the_zones_buttons_where_they_are(gm):
     start(gm, "add Ann zone=Crypt; add Bob zone=Yard").line("hazard 2 zone=Yard")
     assert list(gm.panel.zones.boxes) == ["Crypt", "Yard"]
+
+
+def test_the_suit_of_a_discard_is_not_the_start_of_a_name(gm):
+    cast = "team Us players; add Greta team=Us max_hp=30 hp=20 hand=5H,7D,7S germs=Balm:C:heal; add Dex team=Us"
+    start(gm, f"{cast}; add Rot team=B; round Greta=5H").type("g7d")
+    gm.key("Enter")
+    assert gm.session.scene.sheet(1).left == ("7S",) and gm.session.scene.sheet(1).hp > 20
+
+
+def test_the_heroes_keep_their_keys_when_none_is_in_reach():
+    cast = "team Us players; add Ann team=Us zone=Hall; add Dex team=Us zone=Hall; add Drone count=2 team=B zone=Nest"
+    options = prompts.attack(sporebound.play(cast).fight.scene(), 3).options
+    assert {each.label: each.key for each in options} == {"Ann": "1", "Dex": "2", "Drone 2": "3"}

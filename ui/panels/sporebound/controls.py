@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 from tracker.games.sporebound.hands import Cards, step_of
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.text.refusal import Forbidden
-from ui.panels.sporebound.prompts import Option
+from ui.panels.sporebound.choice import Option
 from ui.style import theme
 from ui.widgets import Button, CardWidget, FlowLayout, plain_tip
 

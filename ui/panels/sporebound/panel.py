@@ -25,11 +25,11 @@ from ui.context.session import Session
 from ui.forms.field_editors import Editor
 from ui.panels.base import Drop
 from ui.panels.sporebound.attacking import drop_attack
+from ui.panels.sporebound.choice import Prompt, Ready
 from ui.panels.sporebound.editors import GermsEditor, HandEditor
 from ui.panels.sporebound.forms import InteractForm
 from ui.panels.sporebound.keys import ARROWS, KEYS, RANK_KEYS, key_name
 from ui.panels.sporebound.pages import RARE_VERBS
-from ui.panels.sporebound.prompts import Ready
 from ui.panels.sporebound.rank_words import RankWord, RankWords
 from ui.panels.sporebound.round_display import RoundDisplay
 from ui.panels.sporebound.round_play import RoundPlay
@@ -39,7 +39,7 @@ _HABIT_SECONDS = 0.5
 """An Enter this soon after a target's digit is meant for that, and must not play the next turn."""
 
 
-_KeyKind = Literal["the 1 of a ten", "a refused card", "a digit that made a step"]
+_KeyKind = Literal["the 1 of a ten", "a refused key", "a digit that made a step"]
 
 
 class _LastKey(NamedTuple):
@@ -47,6 +47,12 @@ class _LastKey(NamedTuple):
 
     kind: _KeyKind
     when: float
+
+
+def _why_nobody(typed: str) -> str:
+    if typed:
+        return f"Nobody here is called {quoted(typed.capitalize())}. Mend it, type it anew, or click them."
+    return "Nobody is chosen. Click them, or press their key."
 
 
 class SporeboundPanel(RoundPlay):
@@ -58,6 +64,8 @@ class SporeboundPanel(RoundPlay):
         super().__init__(session)
         self._display = RoundDisplay(self)
         self._rank_was_set = False
+        self._discard: tuple[Prompt, Card] | None = None
+        """The choice that the last key has answered with a bare rank, whose suit may follow."""
         self._rank_words = RankWords(session)
         self._last_key: _LastKey | None = None
         session.refused.connect(self._note_refusal)
@@ -125,7 +133,7 @@ class SporeboundPanel(RoundPlay):
         (self.pages.form or self).setFocus()
 
     def is_taking_a_name(self) -> bool:
-        return bool(self.prompt and self.prompt.typed and self.prompt.chosen)
+        return bool(self.prompt and self.prompt.typed)
 
     def before_pick(self) -> Callable[[], None]:
         state = (self.turn.who, copy(self.prompt), self.prompted)
@@ -149,12 +157,17 @@ class SporeboundPanel(RoundPlay):
             super().keyPressEvent(event)
 
     def _press(self, key: str) -> bool:
-        last = self._take_last_key()
-        if word := self._rank_words.completed_by(key, self.turn.who):
+        last, discard, self._discard = self._take_last_key(), self._discard, None
+        if self.prompt and last == "a refused key" and key not in ("Backspace", "Enter"):
+            # A refused name can be mended, or typed anew.
+            self.prompt.typed = ""
+        if discard and key in SUITS and self.prompt:
+            self.go(discard[0].then([Card(discard[1] + key)]), self.prompted[0])
+        elif word := self._rank_words.completed_by(key, self.turn.who):
             self._set_by_word(word)
         elif self.suits.spells_on(key) or (key == "Enter" and last == "a digit that made a step"):
             pass
-        elif key == "Backspace" and last in ("a refused card", "the 1 of a ten"):
+        elif key == "Backspace" and last in ("a refused key", "the 1 of a ten") and not self.is_taking_a_name():
             # It rubs out the slip, and not the card of the one before.
             self.session.refusal_withdrawn.emit()
         elif key in ARROWS:
@@ -189,20 +202,17 @@ class SporeboundPanel(RoundPlay):
         elif self.prompt and self.prompt.kind == "name" and key.isdigit():
             self.session.refused.emit(Refusal(f"Nobody who can be chosen has the key {key}."), None)
         elif self.prompt and (self.prompt.takes_names or self.prompt.typed) and key == "Enter":
-            typed, self.prompt.typed = self.prompt.typed.capitalize(), ""
-            why = f"Nobody here is called {quoted(typed)}." if typed else "Nobody is chosen."
-            self.session.refused.emit(Refusal(f"{why} Click them, or press their key."), None)
-            self.moved.emit()
+            self.session.refused.emit(Refusal(_why_nobody(self.prompt.typed)), None)
         else:
             return False
         return True
 
     def _types_a_name(self, key: str) -> bool:
-        """The key that opened the choice confirms it. If a name starts with that letter, it takes one press more."""
+        """The key that opened the choice confirms it. If a name starts with that letter, it first marks that name."""
         prompt, is_its_key = self.prompt, key == self.prompted[0]
         if prompt is None or (is_its_key and (prompt.typed == key or not (prompt.typed or prompt.starts_a_name(key)))):
             return False
-        return prompt.type_on(key, keeps_mark=is_its_key and not prompt.typed)
+        return prompt.type_on(key)
 
     def _note_key(self, kind: _KeyKind) -> None:
         self._last_key = _LastKey(kind, monotonic())
@@ -229,12 +239,13 @@ class SporeboundPanel(RoundPlay):
 
     def _note_refusal(self, _refusal: Refusal, command: Command | str | None) -> None:
         if self.hasFocus() and (command is None or isinstance(command, SetCard)):
-            self._note_key("a refused card")
+            self._note_key("a refused key")
 
     def _rank_typed(self, rank: Card) -> None:
         correcting = self.prompt is not None and self.prompted[0] == "C"
         who = self.turn.who if correcting or not self.prompt else None
         before = self.session.fight.history.done
+        self._discard = (self.prompt, rank) if self.prompt and self.prompt.kind == "discard" else None
         self.card_picked(rank)
         self._rank_was_set = self.session.fight.history.done > before
         if who is not None:

@@ -1,135 +1,20 @@
 """From an action's key to its command: what has to be chosen on the way, and what is chosen already."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 from tracker.games.sporebound import actions
 from tracker.games.sporebound.germs import Germ
-from tracker.games.sporebound.hands import Cards, unspent
+from tracker.games.sporebound.hands import unspent
 from tracker.games.sporebound.rounds import Correct
 from tracker.games.sporebound.state import SporeScene, same_zone, zones
 from tracker.games.sporebound.surroundings import PutInZone
 from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.questions import Value
 from tracker.model.records import Who
-from tracker.scene.command import Command, objection
-from tracker.scene.name_lookup import shortens
-from tracker.scene.placement import split_number
+from tracker.scene.command import objection
 from tracker.text.refusal import Forbidden, Refusal
-
-DIGITS = "1234567890"
-
-
-class Option(NamedTuple):
-    label: str
-    value: Any
-    key: str = ""
-    refusal: Refusal | None = None
-
-
-class Ready(NamedTuple):
-    command: Command
-    answers: dict[str, Value] | None = None
-
-
-class OpenInteract(NamedTuple):
-    """The form for anything that needs words or a test."""
-
-    test: bool
-
-
-def _is_spelt_by(typed: str, name: str) -> bool:
-    return all(shortens(word, name) for word in typed.split())
-
-
-@dataclass
-class Prompt:
-    """One choice. `then` is given what was chosen."""
-
-    title: str
-    then: "Callable[[Sequence[Any]], Next]"
-    options: list[Option] = field(default_factory=list)
-    chosen: list[Any] = field(default_factory=list)
-    kind: Literal["option", "name", "names", "card", "discard"] = "option"
-    hand: Cards | None = None
-    """The cards on offer. None stands for any."""
-    touched: bool = False
-    typed: str = ""
-    """The start of a name."""
-    unlisted: list[Option] = field(default_factory=list)
-    """Those who have no button, but can be named, as they can be clicked."""
-    _before_typing: list[Any] = field(default_factory=list)
-
-    @property
-    def takes_names(self) -> bool:
-        """Whether anyone in the roster or on the board can be clicked as well."""
-        return self.kind in ("name", "names")
-
-    def in_words(self) -> str:
-        """For a screen reader: what is on offer, with its keys, and what Enter would take."""
-        offered = [f"{each.key} {each.label}".strip() for each in self.options[: len(DIGITS)]]
-        offered += [card.face for card in self.hand or ()]
-        marked = [each.label for each in self.options if each.value in self.chosen]
-        lines = (("Choices", offered), ("Marked", marked))
-        return "\n".join(f"{title}: {', '.join(words)}" for title, words in lines if words)
-
-    def move_mark(self, way: int) -> None:
-        """To the next option or the one before, unless several have been ticked by hand."""
-        values, self.typed = [option.value for option in self.options], ""
-        if values and not self.touched:
-            at = values.index(self.chosen[0]) if self.chosen and self.chosen[0] in values else -1
-            self.chosen = [values[(at + way) % len(values)]]
-
-    def starts_a_name(self, letter: str) -> bool:
-        return any(_is_spelt_by(letter, option.label) for option in (*self.options, *self.unlisted))
-
-    def type_on(self, key: str, keeps_mark: bool = False) -> bool:
-        """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
-        if self.kind in ("card", "discard"):
-            return False
-        if self.typed and key == "," and self.kind == "names":
-            self.typed, self.touched = "", True
-            return True
-        # The 1 of "Stalker 1" is no key, which might be that of Rat 1.
-        goes_on = key in (" ", "Backspace") or (key.isdigit() and self.typed.rstrip(DIGITS).endswith(" "))
-        is_letter = len(key) == 1 and key.isalpha()
-        if not ((is_letter or goes_on) if self.typed else is_letter and all(key != each.key for each in self.options)):
-            return False
-        if not self.typed:
-            self._before_typing = self.chosen
-        self.typed = self.typed[:-1] if key == "Backspace" else self.typed + key
-        if keeps_mark or not self.typed:
-            self.chosen = self._before_typing
-            return True
-        fits = [each.value for each in (*self.options, *self.unlisted) if _is_spelt_by(self.typed, each.label)]
-        ticked = self._before_typing if self.touched else []
-        meant = [value for value in self._before_typing if value in fits and not self.touched] or fits[:1]
-        self.chosen = meant and [*ticked, *(value for value in meant if value not in ticked)]
-        return True
-
-    def toggle(self, values: Sequence[Any]) -> None:
-        """The first choice replaces the suggestion; later ones add and take away."""
-        before, self.typed = self.chosen if self.touched or self.typed else [], ""
-        if all(value in before for value in values):
-            self.chosen = [value for value in before if value not in values]
-        else:
-            self.chosen = list(dict.fromkeys([*before, *values]))
-        self.touched = True
-
-
-Next = Prompt | Ready | OpenInteract | Refusal
-
-
-def numbered(options: Sequence[Option], digits: str = DIGITS) -> list[Option]:
-    """Give each a digit. "Husk 3" gets the 3, so that the key can be read off the name."""
-    keys: dict[int, str] = {}
-    for place, option in enumerate(options[: len(digits)]):
-        digit = str(split_number(option.label)[1])
-        if len(digit) == 1 and digit in digits and digit not in keys.values():
-            keys[place] = digit
-    free = (digit for digit in digits if digit not in keys.values())
-    return [each._replace(key=keys.get(place) or next(free)) for place, each in enumerate(options[: len(digits)])]
+from ui.panels.sporebound.choice import DIGITS, Next, OpenInteract, Option, Prompt, Ready, numbered
 
 
 def _fault(scene: SporeScene, declaration: actions.Declaration) -> Refusal | None:
@@ -220,7 +105,7 @@ def attack(scene: SporeScene, who: Who) -> Next:
         title = f"{'No foe' if near else 'Nobody'} is in {name}'s Zone." if placed else f"{name} is in no Zone."
         title += " Attack anyway?"
     # A foe keeps its digit when another falls, since the hand remembers it.
-    named = _names(scene, foes, usual, _opponents(scene, who) * any_foe)
+    named = _names(scene, foes, usual, _opponents(scene, who))
     options = [each._replace(refusal=_fault(scene, actions.Attack(who, each.value))) for each in named]
     # Allies, and foes who are out of reach, are offered but never suggested.
     chosen = [usual] if any_foe and _hostile(scene, who, usual) else []
@@ -240,7 +125,7 @@ def defend(scene: SporeScene, who: Who) -> Next:
 def interact(scene: SporeScene, who: Who) -> Next:
     here = scene.sheet(who).zone
     deeds = [
-        Option(f"To {zone.name}", Ready(actions.Interact(who, move=zone.name)))
+        Option(f"Go to {zone.name}", Ready(actions.Interact(who, move=zone.name)))
         for zone in zones(scene)
         if not same_zone(zone.name, here)
     ]

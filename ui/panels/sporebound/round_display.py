@@ -12,8 +12,8 @@ from tracker.games.sporebound.state import exhausted, winner
 from tracker.model.records import Who
 from tracker.text.plurals import winning
 from ui.panels.sporebound import prompts
+from ui.panels.sporebound.choice import Option, Prompt, Ready
 from ui.panels.sporebound.keys import RANK_KEYS
-from ui.panels.sporebound.prompts import Option, Prompt, Ready
 from ui.panels.sporebound.round_play import RoundPlay
 
 

@@ -25,11 +25,11 @@ from ui.panels.base import Panel
 from ui.panels.chips import add_choice, menu_under
 from ui.panels.sporebound import prompts
 from ui.panels.sporebound.board import RoundBoard
+from ui.panels.sporebound.choice import Next, OpenInteract, Option, Prompt, Ready
 from ui.panels.sporebound.controls import Buttons, Hand
 from ui.panels.sporebound.cursor import Cursor
 from ui.panels.sporebound.forms import ArbitrationForm, BoardForm, InteractForm
 from ui.panels.sporebound.pages import RARE_VERBS, Pages, plain_form
-from ui.panels.sporebound.prompts import Next, OpenInteract, Option, Prompt, Ready
 from ui.panels.sporebound.suit_typing import SuitTyping
 from ui.panels.sporebound.turn import PromptCard
 from ui.panels.sporebound.zones import ZoneStrip

@@ -13,9 +13,9 @@ from tracker.text.sentences import counted
 from ui.context.session import Session
 from ui.panels.chip_menus import field_menu
 from ui.panels.chips import menu_under
+from ui.panels.sporebound.choice import Option
 from ui.panels.sporebound.controls import board_button
 from ui.panels.sporebound.own_chips import own_chips
-from ui.panels.sporebound.prompts import Option
 from ui.panels.turn_card import TurnCard
 from ui.style import theme
 from ui.widgets import CENTER, column, paint_box, paint_text, plain_tip
