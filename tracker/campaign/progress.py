@@ -6,6 +6,7 @@ from typing import Literal
 
 from tracker.campaign.folder import Campaign
 from tracker.commands.ending import ending_text
+from tracker.commands.enlist import is_timed
 from tracker.engine.fight import Fight
 from tracker.model.encounter import AnyCombatant
 from tracker.model.records import Record, Who
@@ -104,8 +105,8 @@ def in_a_line(chapter: Chapter) -> str:
 
 def ends_with_the_fight(rules: AnyRuleSet, hero: AnyCombatant) -> list[str]:
     """What still lies on someone, but is not carried on."""
-    counting = (each.text for each in hero.conditions if each.rounds)
-    return list(dict.fromkeys((*rules.lingering_harm(hero.sheet), *counting)))
+    timed = (each.text for each in hero.conditions if is_timed(rules, hero, each))
+    return list(dict.fromkeys((*rules.lingering_harm(hero.sheet), *timed)))
 
 
 def tolls(fight: Fight) -> dict[Who, str]:

@@ -162,7 +162,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
 
 def _is_only_bookkeeping(step: Step, scene: AnyScene) -> bool:
     """A correction or the end of a round that names nobody. It says nothing of how the fight ended."""
-    names_nobody = not any(any(True for _ in mentioned(line.public)) for line in step.log)
+    names_nobody = not {who for line in step.log for who in mentioned(line.public)}
     return names_nobody and (bool(step.amends) or step.round != scene.rules.round(scene.table))
 
 

@@ -210,8 +210,9 @@ class NotesEditor(Editor):
     def set_value(self, value: Any) -> None:
         self.box.setPlaceholderText("e.g. Flees at 8 HP")
         # The space or new line after the last word is not stored, and typing goes on after it.
-        if (value or "") not in (text := self.box.toPlainText(), text.strip() if self.box.hasFocus() else text):
-            self.box.setPlainText(value or "")
+        shown, stored = self.box.toPlainText(), value or ""
+        if stored != shown and not (self.box.hasFocus() and stored == shown.strip()):
+            self.box.setPlainText(stored)
         self.box.document().setModified(False)
 
     def is_dirty(self) -> bool:

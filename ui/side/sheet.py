@@ -24,6 +24,7 @@ from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
 from ui.forms.number_prompt import ask_for_number
 from ui.images.setter import ImageTarget, ask_for_image, combatants_target
 from ui.panels.base import Panel
+from ui.roster.grid.rows import NO_CHANGES_HERE, maximum_of
 from ui.side.conditions import Conditions
 from ui.side.sheet_grid import SheetGrid
 from ui.side.sheet_texts import SheetTexts
@@ -206,7 +207,7 @@ class SheetView(QWidget):
         before = self._refused.pop(key, None)
         try:
             if field.name == health_field(scene.rules) and (text or "").lstrip().startswith("+"):
-                raise Refusal("Type the new number here. In the roster, -5 and +3 change it.")
+                raise Refusal(NO_CHANGES_HERE)
             if type(editor) is TextEditor and text is not None:
                 edits = typed_edits(field, text, scene)
             else:
@@ -215,11 +216,11 @@ class SheetView(QWidget):
             editor.mark_clean()
             changes = any(to_plain(value_of(scene[who], name)) != edits[name] for who in ids for name in edits)
             # HP that is typed is meant, even where a placeholder has the same number.
-            health = any(each.style == "health" and each.field in edits for each in scene.rules.columns)
-            write = self._write_notes if field.name == "notes" else self._session.attempt
-            refusal = (
-                self._write_health(Set(ids, edits), field) if health else write(Set(ids, edits)) if changes else None
-            )
+            if any(each.style == "health" and each.field in edits for each in scene.rules.columns):
+                refusal = self._write_health(Set(ids, edits), field)
+            else:
+                write = self._write_notes if field.name == "notes" else self._session.attempt
+                refusal = write(Set(ids, edits)) if changes else None
         except Refusal as error:
             refusal = error
             if may_ask and text and not (before and before.text == text and not editor.hasFocus()):
@@ -251,13 +252,12 @@ class SheetView(QWidget):
         before = self._session.scene
         if refusal := self._session.attempt(command):
             return refusal
-        after, most = self._session.scene, f"max_{field.name}"
-        if most in after.rules.fields and most not in command.fields:
-            known = (who for who in command.who if field.name not in before.rules.glance(before, who).unset)
-            if raised := tuple(who for who in known if value_of(after[who], most) > value_of(before[who], most)):
-                self._session.doubted.emit(
-                    f"That has raised the {after.rules.fields[most].label} of {title_names(after, raised)} too."
-                )
+        after, most = self._session.scene, maximum_of(before, field)
+        if most is None or most.name in command.fields:
+            return None
+        known = (who for who in command.who if field.name not in before.rules.glance(before, who).unset)
+        if raised := tuple(who for who in known if value_of(after[who], most.name) > value_of(before[who], most.name)):
+            self._session.doubted.emit(f"That has raised the {most.label} of {title_names(after, raised)} too.")
         return None
 
     def _return_to_play(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QKeyEvent
@@ -29,6 +30,9 @@ from ui.window.grid_switch import GridSwitch
 from ui.window.slip_notice import SlipNotice
 from ui.window.spelling_notice import SpellingNotice
 from ui.window.toolbar import Toolbar
+
+if TYPE_CHECKING:
+    from ui.side.settings import SettingsPage
 
 _USUAL_WIDTHS = [450, 480, 310]
 
@@ -161,16 +165,14 @@ class Workspace(QWidget):
         step = self._session.fight.history.to_redo
         return f"Redo: {step.title}" if step else "Redo"
 
-    def _show_settings(self) -> None:
-        from ui.side.settings import SettingsPage
-
-        self._context.show_page("Settings", SettingsPage(self._session))
-
-    def _show_team_settings(self, team: str | None) -> None:
+    def _show_settings(self) -> "SettingsPage":
         from ui.side.settings import SettingsPage
 
         self._context.show_page("Settings", page := SettingsPage(self._session))
-        page.go_to_team(team)
+        return page
+
+    def _show_team_settings(self, team: str | None) -> None:
+        self._show_settings().go_to_team(team)
 
     def _show_form(self, verb: str) -> None:
         from ui.forms.form_page import show_form

@@ -1,15 +1,14 @@
 """What the GM is told before ruling on a correction."""
 
-import pytest
 
-from tests.playing import play
+from tests.playing import play, refusal
 from tracker.text.refusal import Forbidden
 
 
 def warning(rules, script, line):
-    with pytest.raises(Forbidden) as refused:
-        play(rules, script).do(line)
-    return refused.value.message
+    refused = refusal(play(rules, script), line)
+    assert isinstance(refused, Forbidden)
+    return refused.message
 
 
 def test_an_order_that_would_lapse_is_named():

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from math import ceil
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -100,9 +101,9 @@ class Buttons(QWidget):
             button.blocked.connect(partial(self._pick, place))
             self._buttons.append(button)
             self._across = 0
-        rows = max(self._rows, -(-len(options) // _ACROSS))
+        rows = max(self._rows, ceil(len(options) / _ACROSS))
         # A row that is kept free anyway gives long names more room.
-        self._arrange(-(-len(options) // rows) if len(options) > 3 else _ACROSS)
+        self._arrange(ceil(len(options) / rows) if len(options) > 3 else _ACROSS)
         for button, option in zip(self._buttons, options, strict=False):
             button.setText(option.label)
             button.set_key(option.key)

@@ -209,10 +209,10 @@ class SporeboundPanel(RoundPlay):
 
     def _types_a_name(self, key: str) -> bool:
         """The key that opened the choice confirms it. If a name starts with that letter, it first marks that name."""
-        prompt, is_its_key = self.prompt, key == self.prompted[0]
-        if prompt is None or (is_its_key and (prompt.typed == key or not (prompt.typed or prompt.starts_a_name(key)))):
+        if (prompt := self.prompt) is None:
             return False
-        return prompt.type_on(key)
+        spells = prompt.typed != key if prompt.typed else prompt.starts_a_name(key)
+        return (spells or key != self.prompted[0]) and prompt.type_on(key)
 
     def _note_key(self, kind: _KeyKind) -> None:
         self._last_key = _LastKey(kind, monotonic())

@@ -16,7 +16,7 @@ from tracker.scene.command import Command
 from tracker.scene.scene import Scene
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
-from ui.roster.grid.rows import BlankRow, Cell, Row, cell_text, maximum_of
+from ui.roster.grid.rows import NO_CHANGES_HERE, BlankRow, Cell, Row, cell_text, maximum_of
 
 Texts = dict[str, str]
 """What was typed in one row, by field."""
@@ -68,7 +68,7 @@ class Plan:
         if not text.strip() and not field.required and not most:
             return {field.name: to_plain(field.default)}
         if most and text.strip().startswith(("+", "-", "−")):
-            raise Refusal("Type the new number here. In the roster, -5 and +3 change it.")
+            raise Refusal(NO_CHANGES_HERE)
         try:
             edits = typed_edits(field, text, self._scene)
         except Refusal:

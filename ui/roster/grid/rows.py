@@ -10,6 +10,7 @@ from tracker.scene.field_text import value_in_words
 from tracker.scene.scene import AnyScene
 
 NAME_COLUMN = 1
+NO_CHANGES_HERE = "Type the new number here. In the roster, -5 and +3 change it."
 
 
 @dataclass(frozen=True)
