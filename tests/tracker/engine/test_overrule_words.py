@@ -1,6 +1,5 @@
 """What the GM is told before ruling on a correction."""
 
-
 from tests.playing import play, refusal
 from tracker.text.refusal import Forbidden
 

@@ -386,3 +386,18 @@ def test_the_heroes_keep_their_keys_when_none_is_in_reach():
     cast = "team Us players; add Ann team=Us zone=Hall; add Dex team=Us zone=Hall; add Drone count=2 team=B zone=Nest"
     options = prompts.attack(sporebound.play(cast).fight.scene(), 3).options
     assert {each.label: each.key for each in options} == {"Ann": "1", "Dex": "2", "Drone 2": "3"}
+
+
+def test_a_suit_s_letter_does_not_return_to_a_discard_that_was_left_by_a_click(gm):
+    cast = "team Us players; add Greta team=Us hand=5H,7D,7S germs=Balm:C:heal; add Spore team=B; add Rot team=B"
+    start(gm, f"{cast}; round Greta=5H").type("g7")
+    gm.click(gm.button("Back", gm.panel))
+    gm.click(gm.button("Attack", gm.panel.buttons))
+    gm.type("s")
+    gm.key("Enter")
+    gm.check("Spore hp=5")
+
+
+def test_a_screen_reader_is_told_of_a_typed_name_that_has_no_button(gm):
+    start(gm, NAMESAKES).type("abram")
+    assert "Marked: Bram" in gm.panel.up_next()

@@ -66,7 +66,7 @@ class Prompt:
         """For a screen reader: what is on offer, with its keys, and what Enter would take."""
         offered = [f"{each.key} {each.label}".strip() for each in self.options[: len(DIGITS)]]
         offered += [card.face for card in self.hand or ()]
-        marked = [each.label for each in self.options if each.value in self.chosen]
+        marked = [each.label for each in (*self.options, *self.unlisted) if each.value in self.chosen]
         lines = (("Choices", offered), ("Marked", marked))
         return "\n".join(f"{title}: {', '.join(words)}" for title, words in lines if words)
 

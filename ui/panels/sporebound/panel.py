@@ -49,6 +49,14 @@ class _LastKey(NamedTuple):
     when: float
 
 
+class _Discard(NamedTuple):
+    """A choice that the last key has answered with a bare rank. Its suit may follow while the next choice is open."""
+
+    asked: Prompt
+    rank: Card
+    led_to: Prompt
+
+
 def _why_nobody(typed: str) -> str:
     if typed:
         return f"Nobody here is called {quoted(typed.capitalize())}. Mend it, type it anew, or click them."
@@ -64,8 +72,7 @@ class SporeboundPanel(RoundPlay):
         super().__init__(session)
         self._display = RoundDisplay(self)
         self._rank_was_set = False
-        self._discard: tuple[Prompt, Card] | None = None
-        """The choice that the last key has answered with a bare rank, whose suit may follow."""
+        self._discard: _Discard | None = None
         self._rank_words = RankWords(session)
         self._last_key: _LastKey | None = None
         session.refused.connect(self._note_refusal)
@@ -161,8 +168,8 @@ class SporeboundPanel(RoundPlay):
         if self.prompt and last == "a refused key" and key not in ("Backspace", "Enter"):
             # A refused name can be mended, or typed anew.
             self.prompt.typed = ""
-        if discard and key in SUITS and self.prompt:
-            self.go(discard[0].then([Card(discard[1] + key)]), self.prompted[0])
+        if discard and key in SUITS and self.prompt is discard.led_to:
+            self.go(discard.asked.then([Card(discard.rank + key)]), self.prompted[0])
         elif word := self._rank_words.completed_by(key, self.turn.who):
             self._set_by_word(word)
         elif self.suits.spells_on(key) or (key == "Enter" and last == "a digit that made a step"):
@@ -245,8 +252,10 @@ class SporeboundPanel(RoundPlay):
         correcting = self.prompt is not None and self.prompted[0] == "C"
         who = self.turn.who if correcting or not self.prompt else None
         before = self.session.fight.history.done
-        self._discard = (self.prompt, rank) if self.prompt and self.prompt.kind == "discard" else None
+        asked = self.prompt
         self.card_picked(rank)
+        if asked and asked.kind == "discard" and self.prompt:
+            self._discard = _Discard(asked, rank, self.prompt)
         self._rank_was_set = self.session.fight.history.done > before
         if who is not None:
             self.suits.rank_typed(who, rank)
