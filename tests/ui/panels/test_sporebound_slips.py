@@ -401,3 +401,11 @@ def test_a_suit_s_letter_does_not_return_to_a_discard_that_was_left_by_a_click(g
 def test_a_screen_reader_is_told_of_a_typed_name_that_has_no_button(gm):
     start(gm, NAMESAKES).type("abram")
     assert "Marked: Bram" in gm.panel.up_next()
+
+
+@pytest.mark.parametrize(("name", "rows"), [("Rat", 2), ("Sporeling", 3)])
+def test_long_names_take_a_third_row_of_buttons(gm, name, rows):
+    start(gm, f"add Ann team=A; add {name} count=8 team=B; round Ann=5").window.resize(1280, 720)
+    gm.settle()
+    gm.type("a")
+    assert len({gm.button(f"{name} {n}", gm.panel.buttons).y() for n in range(1, 9)}) == rows

@@ -14,7 +14,7 @@ from tracker.model.cards import BARE_RANKS, Card
 from tracker.text.refusal import Forbidden
 from ui.panels.sporebound.choice import Option
 from ui.style import theme
-from ui.widgets import Button, CardWidget, FlowLayout, plain_tip
+from ui.widgets import Button, CardWidget, FlowLayout, plain_tip, text_width
 
 # A click must leave the keyboard with the board, whose keys these buttons show.
 BY_TAB_ONLY = Qt.FocusPolicy.TabFocus
@@ -22,6 +22,8 @@ _ACROSS = 4
 _ROW = 32
 _GAP = 4
 _WIDEST = 180
+_BESIDE_A_NAME = 44
+"""A key cap and the least padding."""
 
 
 class _NarrowButton(Button):
@@ -101,7 +103,7 @@ class Buttons(QWidget):
             button.blocked.connect(partial(self._pick, place))
             self._buttons.append(button)
             self._across = 0
-        rows = max(self._rows, ceil(len(options) / _ACROSS))
+        rows = max(self._rows, ceil(len(options) / self._most_across(options)))
         # A row that is kept free anyway gives long names more room.
         self._arrange(ceil(len(options) / rows) if len(options) > 3 else _ACROSS)
         for button, option in zip(self._buttons, options, strict=False):
@@ -117,6 +119,12 @@ class Buttons(QWidget):
             button.setVisible(place < len(options))
         self.setFixedHeight(rows * (_ROW + _GAP) - _GAP)
         self.setVisible(bool(options))
+
+    def _most_across(self, options: Sequence[Option]) -> int:
+        """Names that would be cut short take a third row, as nine or ten do anyway."""
+        names = (text_width(each.label, theme.font(13, True)) for each in options if each.key.isdigit())
+        is_tight = any(width + _BESIDE_A_NAME > self.width() / _ACROSS for width in names)
+        return 3 if is_tight and len(options) <= 9 else _ACROSS
 
     def _arrange(self, across: int) -> None:
         if across != self._across:
