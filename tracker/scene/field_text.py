@@ -7,6 +7,7 @@ from typing import Any
 
 from tracker.model.cards import Card
 from tracker.model.fields import Field
+from tracker.model.records import Who
 from tracker.scene.name_lookup import NameIndex
 from tracker.scene.scene import AnyScene
 from tracker.text.patterns import pattern
@@ -123,20 +124,24 @@ def _last_two(text: str, index: NameIndex, groups: bool) -> list[str]:
     return [text]
 
 
+def read_names(word: str, scene: AnyScene, groups: bool = True) -> tuple[Who, ...]:
+    """Everyone in a list such as "Ann, Bram and Cleo", each once."""
+    names, index = list(filter(None, split_items(word))), NameIndex(scene)
+    if names:
+        names[-1:] = _last_two(names[-1], index, groups)
+    return tuple(dict.fromkeys(who for name in dict.fromkeys(names) for who in index.find(unquote(name), groups)))
+
+
 def _read(field: Field, word: str, scene: AnyScene) -> Any:
     if word.casefold() in ("none", "") and not (field.kind == "who" and field.required and word):
         if field.optional:
             return None
         if field.kind == "numbers" or field.many:
             return {} if field.kind == "numbers" else ()
+    if field.kind == "who" and field.many:
+        return read_names(word, scene, field.about.groups or "," in re.sub(r'"[^"]*"', "", word))
     if field.kind == "who":
-        names = list(filter(None, split_items(word))) if field.many else [word]
-        groups = field.many and (field.about.groups or "," in re.sub(r'"[^"]*"', "", word))
-        index = NameIndex(scene)
-        if field.many and names:
-            names[-1:] = _last_two(names[-1], index, groups)
-        found = [who for name in dict.fromkeys(names) for who in index.find(unquote(name), groups)]
-        return tuple(dict.fromkeys(found)) if field.many else found[0]
+        return NameIndex(scene).find(unquote(word), groups=False)[0]
     if field.kind in ("numbers", "notation") and re.fullmatch(r'"[^"]*"', word):
         # A whole list in quotes, as in words="Ninja:14, Lucky:12".
         word = word[1:-1] if field.many or field.kind == "numbers" else word

@@ -5,12 +5,11 @@ from random import Random
 
 from tracker.model.cards import Card
 from tracker.model.questions import Question, Value
-from tracker.scene.field_text import read_flag, read_number
-from tracker.scene.name_lookup import NameIndex
+from tracker.scene.field_text import read_flag, read_names, read_number
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing
-from tracker.text.tokens import split_items, unquote
+from tracker.text.tokens import unquote
 
 LEAVE_TO_APP = ("roll", "deal")
 
@@ -35,8 +34,9 @@ def read_answer(question: Question, word: str, scene: AnyScene, random: Random) 
             return question.check(_choice(question.options, text))
     if word.casefold() in ("none", "nobody", "no"):
         return ()
-    names, candidates = NameIndex(scene), set(question.candidates)
-    chosen = tuple(dict.fromkeys(who for item in split_items(word) for who in names.find(unquote(item))))
+    chosen, candidates = read_names(word, scene), set(question.candidates)
+    if not chosen:
+        raise Refusal("Name someone, or answer “none”.")
     if strangers := [scene.name(who) for who in chosen if who not in candidates]:
         offered = listing((scene.name(who) for who in question.candidates if who in scene), "or")
         raise Refusal(f"Choose from {offered}, not {listing(strangers)}.")

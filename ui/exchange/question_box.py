@@ -11,9 +11,11 @@ from tracker.engine.fight import Pending
 from tracker.engine.merging import Clash
 from tracker.model.log import LogLine
 from tracker.model.questions import Question
+from tracker.model.records import Who
 from tracker.players.asking import public_question
 from tracker.players.view import public_scene
 from tracker.ruleset.definition import RerollOffer
+from tracker.scene.name_lookup import shortens
 from tracker.text.tokens import quote
 from ui.context.session import Session
 from ui.exchange.last_result import REROLL_KEY
@@ -21,7 +23,7 @@ from ui.widgets import Button, CardPicker, ErrorLabel, FlowLayout, Label, Surfac
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
 from ui.widgets.key_check_box import KeyCheckBox
-from ui.widgets.keys import type_by_position
+from ui.widgets.keys import CHORD, type_by_position
 
 _SO_FAR = 2
 
@@ -51,7 +53,6 @@ class QuestionBox(Surface):
         self.error = ErrorLabel()
         self.entry = TextBox("Answer")
         self.entry.setFixedWidth(110)
-        type_by_position(self.entry)
         self.entry.returnPressed.connect(self._typed)
         self.entry.textEdited.connect(self._press_lone_letter)
         self._cards = column()
@@ -65,6 +66,7 @@ class QuestionBox(Surface):
         self.setLayout(column(self.so_far, top, self._cards, answers, self.error, margin=(14, 10), gap=6))
         self.hide()
         session.changed.connect(self.refresh)
+        session.picked.connect(self._tick)
 
     def refresh(self) -> None:
         pending = self._session.fight.pending
@@ -104,7 +106,8 @@ class QuestionBox(Surface):
         clear_layout(self._flow)
         clear_layout(self._cards)
         self._keys, self._boxes = {}, {}
-        self.entry.setVisible(question.by_chance)
+        self.entry.setVisible(question.by_chance or question.kind == "names")
+        type_by_position(self.entry, question.kind != "names")
         match question.kind:
             case "die":
                 self.entry.setPlaceholderText(question.dice_to_type)
@@ -141,7 +144,7 @@ class QuestionBox(Surface):
     def _describe(self, question: Question) -> None:
         """The keys that answer it, for a screen reader."""
         offers = [f"{key} {button.text()}" for key, button in self._keys.items() if isinstance(button, Button)]
-        how = {"card": "Type its rank", "names": "A digit ticks a name"}.get(question.kind)
+        how = {"card": "Type its rank", "names": "A digit ticks a name, or type names"}.get(question.kind)
         keys = "\n".join(filter(None, (how, *offers, "Esc Take back")))
         # Orca reads a panel's labels unless it has a description, and that twice if the panel itself has the focus.
         self.setAccessibleDescription(keys if question.kind == "die" else "")
@@ -158,8 +161,16 @@ class QuestionBox(Surface):
             box.setMinimumHeight(32)
             self._keys[str(place)] = box
             self._flow.addWidget(box)
-        self._button("These", "Enter", "primary").clicked.connect(self._named)
-        self._offer("Nobody", "none", "N")
+        self.entry.setPlaceholderText("Or type names")
+        self._button("These", "Enter", "primary").clicked.connect(self._typed)
+        # The first letter of "Nettle" must not answer that nobody helps.
+        self._offer("Nobody", "none", "0" if any(shortens("N", name) for name in self._boxes) else "N")
+
+    def _tick(self, ids: tuple[Who, ...]) -> None:
+        """A click on someone who can be named is as good as one on their box."""
+        if self._asked and ids and (box := self._boxes.get(self._session.scene.name(ids[-1]))):
+            box.click()
+            self.setFocus()
 
     def _button(self, text: str, key: str, role: str = "normal") -> Button:
         button = self._keys[key] = Button(text, key, role)
@@ -170,7 +181,11 @@ class QuestionBox(Surface):
         self._button(text, key).clicked.connect(partial(self._answer, answer))
 
     def _typed(self) -> None:
-        self._answer(self.entry.text().strip())
+        typed = self.entry.text().strip()
+        if self._asked and self._asked.question.kind == "names":
+            ticked = (quote(name) for name, box in self._boxes.items() if box.isChecked())
+            typed = ",".join(filter(None, (*ticked, typed))) or "none"
+        self._answer(typed)
 
     def _press_lone_letter(self, text: str) -> None:
         if len(text) != 1 or not self._asked or (question := self._asked.question).kind != "die":
@@ -185,9 +200,6 @@ class QuestionBox(Surface):
         if offer:
             self.entry.clear()
             self.error.complain(f"Answer this first. A {offer.label} can then reroll any die of the result.")
-
-    def _named(self) -> None:
-        self._answer(",".join(quote(name) for name, box in self._boxes.items() if box.isChecked()) or "none")
 
     def _answer(self, text: str, _checked: bool = False) -> None:
         refusal = self._session.attempt(Reply(text))
@@ -207,5 +219,8 @@ class QuestionBox(Surface):
             self._take_back()
         elif key and key in self._keys and not self.entry.hasFocus() and not event.isAutoRepeat():
             self._keys[key].click()
+        elif self._boxes and event.text().isalpha() and not event.modifiers() & CHORD:
+            self.entry.setFocus()
+            self.entry.insert(event.text())
         elif key != "Enter":
             super().keyPressEvent(event)

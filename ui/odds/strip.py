@@ -110,6 +110,10 @@ class OddsStrip(QWidget):
         from tracker.odds import outlook
 
         self._timer.stop()
+        if not self._panel.wants_odds():
+            self._asked = None
+            self._show(None)
+            return
         fight, proposal = self._panel.fight_for_the_odds(), self._panel.proposal()
         asked = (fight.encounter, fight.pending, proposal and replace(proposal, rolls=()))
         if asked == self._asked:

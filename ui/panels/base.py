@@ -55,6 +55,10 @@ class Panel(QWidget):
         """The one in which the proposal would be played."""
         return self.session.fight
 
+    def wants_odds(self) -> bool:
+        """Not while it shows something that they are not about."""
+        return True
+
     def proposal(self) -> Command | None:
         """The exchange as it is set up now, for the odds. Emit `proposal_changed` when it differs."""
         return None

@@ -41,11 +41,12 @@ class TeamSlipNotice(QObject):
         if not self._told.issubset(self._teams.known):
             self._told = set()
             self._notices.clear(_NOTICE)
-        if slip and any(each.team == slip[0] for each in self._session.scene):
+        if slip:
             name, meant = slip
             self._told = {name, meant}
             message = f"{quoted(name)} is a new team. Did you mean {quoted(meant)}?"
-            self._notices.post(_NOTICE, "warn", message, [("Move them there", partial(self._mend, name, meant))])
+            words = "Move them there" if any(each.team == name for each in self._session.scene) else "Drop the new one"
+            self._notices.post(_NOTICE, "warn", message, [(words, partial(self._mend, name, meant))])
 
     def _ask_for_the_players(self, new: list[str]) -> None:
         """An import brings teams of its own, beside the empty one that a new encounter has for the players."""

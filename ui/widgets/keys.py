@@ -46,9 +46,9 @@ def is_editing_key(event: QKeyEvent) -> bool:
     return event.key() in ERASING_KEYS or any(event.matches(key) for key in _EDITING)
 
 
-def type_by_position(box: QWidget) -> None:
+def type_by_position(box: QWidget, on: bool = True) -> None:
     """Mark a box for dice or cards, where only Latin letters and digits mean anything."""
-    box.setProperty(_LATIN_ONLY, True)
+    box.setProperty(_LATIN_ONLY, on)
 
 
 def types_by_position(box: QWidget) -> bool:

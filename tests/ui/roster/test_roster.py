@@ -205,6 +205,13 @@ def test_a_misspelt_team_is_noticed_and_mended(gm, team, slip):
         assert [each.team for each in gm.session.scene] == ["Colony", "Colny"]
 
 
+def test_settings_for_a_misspelt_team_do_not_found_one_without_a_word(gm):
+    gm.start("sporebound", "add Moss team=Colony").line("team Colny players")
+    assert '"Colny" is a new team. Did you mean "Colony"?' in gm.window.context.notices.messages()
+    gm.click(gm.button("Drop the new one"))
+    assert [each.name for each in gm.session.scene.frame.teams] == ["Colony"]
+
+
 @pytest.mark.parametrize(("line", "team"), [("disband Colny into=Colony", "Colony"), ("undo", "Colny")])
 def test_the_add_box_follows_its_team(gm, line, team):
     gm.start("sporebound", "add Moss team=Colony").act("add")

@@ -102,6 +102,9 @@ class SporeboundPanel(RoundPlay):
         fight, then = self.session.fight, self.turn_scene
         return fight if then is self.scene else Fight.new(fight.rules, then.freeze())
 
+    def wants_odds(self) -> bool:
+        return self.pages.form is None or isinstance(self.pages.form, InteractForm)
+
     def proposal(self) -> Command | None:
         if isinstance(self.pages.form, InteractForm):
             try:

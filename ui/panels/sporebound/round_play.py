@@ -250,6 +250,9 @@ class RoundPlay(Panel):
         self.point_at(who)
 
     def _tile_clicked(self, who: Who) -> None:
+        if (pending := self.session.fight.pending) and who in pending.question.candidates:
+            self.session.picked.emit((who,))
+            return
         self.setFocus()
         if self.prompt and self.prompt.takes_names:
             self._choose([who])

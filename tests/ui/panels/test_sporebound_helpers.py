@@ -1,0 +1,72 @@
+"""Naming those who help with a Simple Test."""
+
+import pytest
+
+from tests import sporebound
+from tests.playing import who
+from ui.panels.sporebound.choice import OpenInteract
+
+
+def asked(gm, third="Cleo"):
+    heroes = "; ".join(f"add {name} team=Colony" for name in ("Ann", '"Old Bob"', third))
+    script = f"team Colony players; {heroes}; add Rot team=Blight; round Ann=2 Bob=5 {third}=6 Rot=9"
+    gm.open(sporebound.play(script).fight).line("interact Ann test against=10")
+    assert gm.session.fight.pending.question.kind == "names"
+    return gm
+
+
+def helpers(gm):
+    assert gm.session.fight.pending is None
+    return [each.name for each in gm.session.scene if each.sheet.card is None]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("cleo", ["Cleo"]),
+        ("old bob", ["Old Bob"]),
+        ("bob, cl", ["Old Bob", "Cleo"]),
+        ("old bob and cleo", ["Old Bob", "Cleo"]),
+        ("1cleo,", ["Old Bob", "Cleo"]),
+    ],
+)
+def test_helpers_can_be_typed(gm, typed, meant):
+    asked(gm).type(typed)
+    gm.key("Return")
+    assert helpers(gm) == meant
+
+
+def test_a_first_letter_does_not_answer_that_nobody_helps(gm):
+    asked(gm, "Nettle").type("nettle")
+    gm.key("Return")
+    assert helpers(gm) == ["Nettle"]
+
+
+@pytest.mark.parametrize(("third", "key"), [("Cleo", "n"), ("Nettle", "0")])
+def test_nobody_takes_one_key(gm, third, key):
+    asked(gm, third).type(key)
+    assert helpers(gm) == []
+
+
+@pytest.mark.parametrize(("typed", "said"), [("cloe", "Cleo"), ("ann", "not Ann")])
+def test_a_wrong_name_leaves_the_question_open(gm, typed, said):
+    asked(gm).type(typed)
+    gm.key("Return")
+    assert gm.session.fight.pending and said in gm.workspace.question.error.text()
+
+
+def test_a_click_in_the_roster_or_on_the_board_ticks_a_helper(gm):
+    asked(gm).click_row("Cleo")
+    gm.click(gm.panel.board, gm.panel.board.tiles[who(gm.session.engine, "Old Bob")].center())
+    gm.key("Return")
+    assert helpers(gm) == ["Old Bob", "Cleo"]
+
+
+def test_a_tests_odds_do_not_stand_under_another_form(gm):
+    gm.open(sporebound.play("add Ann team=Colony; add Rot team=Blight; round Ann=2 Rot=9").fight)
+    gm.panel.go(OpenInteract(test=True))
+    gm.workspace.exchange.odds.refresh()
+    assert gm.workspace.exchange.odds.odds
+    gm.panel.open_plain("Hazard")
+    gm.workspace.exchange.odds.refresh()
+    assert gm.workspace.exchange.odds.odds is None
