@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tracker.campaign.counting_on import counted_on
 from tracker.campaign.folder import Campaign
-from tracker.campaign.own_changes import clashes, own_changes, with_changes
+from tracker.campaign.own_changes import own_changes, with_changes, would_lose
 from tracker.campaign.rests import outlasting_a_rest, rested_since
 from tracker.campaign.team_names import renamed_teams
 from tracker.commands.enlist import Recruit, recruit_of
@@ -100,10 +100,10 @@ class Homecoming:
             if (health := health_field(rules)) and health in whole.keys() - changes.keys():
                 self.moot[key] = whole[health][1] - whole[health][0]
         summed, left = counted_on(rules, theirs, member, changes)
-        if adding == "always" or (adding == "if clear" and not clashes(summed, left)):
+        if adding == "always" or (adding == "if clear" and not would_lose(summed, left)):
             theirs, changes = summed, left
         # Two losses that lead to the same figure are still two.
-        elif clashes(theirs, changes) or any(summed.fields[n] != theirs.fields[n] for n in counts_of(rules)):
+        elif would_lose(theirs, changes) or any(summed.fields[n] != theirs.fields[n] for n in counts_of(rules)):
             return None
         joined = with_changes(rules, theirs, changes)
         return joined and with_state_of(joined, member)

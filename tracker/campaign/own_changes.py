@@ -99,6 +99,12 @@ def clashes(member: Recruit, changes: Changes) -> set[str]:
     return {name for name, values in changes.items() if member.fields.get(name) not in values}
 
 
+def would_lose(member: Recruit, changes: Changes) -> bool:
+    """Whether `with_changes` has to drop any. Lines that were only added to the notes are all kept."""
+    lost = clashes(member, changes)
+    return bool(lost - {"notes"} or (lost and _lines_added(*reversed(changes["notes"]))))
+
+
 def with_changes(rules: AnyBaseRules, member: Recruit, changes: Changes) -> Recruit | None:
     """The party's member with every change that does not clash, and both notes. None if that is no sound sheet."""
     lost = clashes(member, changes)

@@ -15,6 +15,7 @@ from tracker.campaign.entering import entering
 from tracker.campaign.example import create_example
 from tracker.campaign.folder import Campaign, campaign_of
 from tracker.campaign.taking import overwrite_party
+from tracker.commands.roster import Set
 from tracker.disk import images
 from tracker.forecast.playing import play_fights
 from tracker.forecast.tally import report
@@ -462,3 +463,20 @@ def test_a_note_from_the_preparation_outlasts_each_change_of_the_partys_and_come
     enter(campaign, "One", "damage Ogre 1\nfinish")
     assert party.catch_up(campaign) == {}
     assert notes(campaign.party()) == "Has no twin\nFears water"
+
+
+@pytest.mark.parametrize(("written", "joined"), [("Old\nPaid off", True), ("Paid off", False)])
+def test_lines_added_to_the_notes_on_both_sides_hold_no_wound_back(campaign, written, joined):
+    def write(engine, notes):
+        who = next(each.id for each in engine.fight.encounter.combatants if each.name == "Marrow")
+        engine.do(Set((who,), {"notes": notes}))
+
+    write(campaign.party_engine(), "Old")
+    full = hero(campaign.party())["hp"]
+    write(engine := enter(campaign, "One", "damage Marrow 5"), written)
+    write(campaign.party_engine(), "Old\nHeir")
+    engine.do("finish")
+    held = party.catch_up(campaign)
+    marrow = hero(campaign.party())
+    expected = (full - 5, "Old\nHeir\nPaid off") if joined else (full, "Old\nHeir")
+    assert (marrow["hp"], marrow["notes"]) == expected and bool(held) != joined

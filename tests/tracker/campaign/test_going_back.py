@@ -74,8 +74,8 @@ def test_a_fight_that_is_put_back_on_the_list_does_not_count_twice_unasked(tmp_p
 
 def test_another_field_that_both_have_changed_is_still_asked_about(tmp_path):
     campaign = found(tmp_path / "Road")
-    engine = enter(campaign, "One", "damage Marrow 4\nset Marrow notes=Here")
-    play(campaign.party_engine(), "damage Marrow 1\nset Marrow notes=There")
+    engine = enter(campaign, "One", "damage Marrow 4\nset Marrow armor=1")
+    play(campaign.party_engine(), "damage Marrow 1\nset Marrow armor=2")
     play(engine, "finish")
     assert party.catch_up(campaign) == {"One.fracas": ["Marrow"]}
 
