@@ -13,7 +13,7 @@ from tracker.model.history import Step
 from tracker.model.log import LogLine
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
-from tracker.ruleset.field_order import health_unit
+from tracker.ruleset.field_order import health_field, health_unit
 from tracker.scene.scene import AnyScene
 from tracker.text.sentences import listing, quoted
 
@@ -137,7 +137,24 @@ def _fate(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, who: Who) -> 
     return f"{amended.name(who)} {' and '.join(changes)}" if changes else ""
 
 
-def if_overruled(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, missed: Sequence[Who]) -> str:
+def typed_over(rules: AnyRuleSet, later: Sequence[tuple[Played, Played]], present: AnyScene) -> list[str]:
+    """For each whose health the amendment changes only up to an edit that set it, what stays."""
+    if (field := health_field(rules)) is None:
+        return []
+    stays = {}
+    for was, now in (pair for pair in later if pair[1].step.kind != "exchange" and not pair[1].step.is_result):
+        casts = [each.cast for each in (was.before, now.before, was.after, now.after)]
+        for who in (each.id for each in now.step.after.combatants if each.id in present):
+            if all(who in cast for cast in casts):
+                old, new, typed, left = (getattr(cast[who].sheet, field) for cast in casts)
+                if new != old != typed == left:
+                    stays[who] = f"the {typed} {health_unit(rules)} that you typed later for {present.name(who)} stays"
+    return list(stays.values())
+
+
+def if_overruled(
+    rules: AnyRuleSet, amended: AnyScene, present: AnyScene, missed: Sequence[Who], staying: Sequence[str] = ()
+) -> str:
     """Players come first, since the rest may go unnamed. `missed` get a turn back in a round that has ended."""
     cast = sorted((who for who in amended.ids() if who in present), key=lambda who: not amended.team_of(who).players)
     changes = list(filter(None, (_fate(rules, amended, present, who) for who in cast)))
@@ -145,6 +162,7 @@ def if_overruled(rules: AnyRuleSet, amended: AnyScene, present: AnyScene, missed
         changes[_MOST_NAMED - 1 :] = [f"{len(changes) - _MOST_NAMED + 1} more are changed"]
     if names := listing((amended.name(who) for who in missed if who in amended), most=_MOST_NAMED):
         changes.append(f"the turn that comes back to {names} counts as a Pass")
+    changes += staying[:_MOST_NAMED]
     return f"If you overrule, {'; '.join(changes)}" if changes else ""
 
 

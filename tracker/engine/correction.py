@@ -5,11 +5,20 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from tracker.engine.carrying_over import carried_over
-from tracker.engine.consequences import clash_of, if_overruled, is_allowed_again, outdated_lines, retold, tied_deeds
+from tracker.engine.consequences import (
+    clash_of,
+    if_overruled,
+    is_allowed_again,
+    outdated_lines,
+    retold,
+    tied_deeds,
+    typed_over,
+)
 from tracker.engine.fight import Fight
 from tracker.engine.merging import Clash
 from tracker.engine.playing_again import Played
 from tracker.engine.playing_on import PlayingOn
+from tracker.model.log import LogLine
 from tracker.model.questions import ask_the_gm
 from tracker.model.recipe import Recipe
 from tracker.scene.scene import AnyScene, Scene
@@ -33,12 +42,14 @@ class Correction:
         """With a log of what it does to the later steps. Raises `Clash` for the first of `clashes`, unless forced."""
         fight, (old, new) = self._fight, self._ends
         scene = Scene(fight.rules, carried_over(fight.rules, old, fight.encounter, (), new, ask_the_gm)[0])
+        staying = typed_over(fight.rules, self.later, scene)
         if clashes and not force:
             missed = [who for was, now in self.later for who in now.missed if who not in was.missed]
-            raise Clash(clashes[0], if_overruled(fight.rules, scene, fight.scene(), missed))
+            raise Clash(clashes[0], if_overruled(fight.rules, scene, fight.scene(), missed, staying))
         scene.log += [line for pair in self.later for line in tied_deeds(*pair)]
         scene.log += [line for was, now in self.later for line in now.follows if line not in was.follows]
         scene.log += list(dict.fromkeys(filter(None, (retold(*pair) for pair in self._by_weight))))[:_MOST_RETOLD]
+        scene.log += [LogLine(each[:1].upper() + each[1:]) for each in staying[:_MOST_RETOLD]]
         return scene
 
     def noted_in(self, recipe: Recipe, playing: PlayingOn) -> Recipe:

@@ -1,5 +1,7 @@
 """What the GM is told before ruling on a correction."""
 
+import pytest
+
 from tests.playing import play, refusal
 from tracker.text.refusal import Forbidden
 
@@ -21,3 +23,15 @@ def test_a_die_that_would_be_asked_for_is_named():
     script = f"{cast}\n{rounds}\nattack Orc Ann total=25 damage=4\nnext\nnext\nnext"
     words = warning("d20", script, "amend target=Bo")
     assert "you are asked" in words and "Bo" in words.partition("you are asked")[2]
+
+
+@pytest.mark.parametrize(
+    ("edit", "stays"), [("set Ann hp=6", True), ("damage Ann 2", False), ("set Ann armor=1", False)]
+)
+def test_health_that_was_typed_later_is_said_to_stay(edit, stays):
+    cast = "add Ann team=A hp=14 body=12\nadd Bob team=B body=12"
+    engine = play("qags", f"{cast}\nmelee Ann Bob rolls=5,10\nend-round\n{edit}")
+    back = len(list(engine.fight.history.results())) - 1
+    said = "he 6 HP that you typed later for Ann stays"
+    assert (said in refusal(engine, f"amend rolls=8,? back={back}").message) == stays
+    assert any(said in line.text for line in engine.do(f"amend rolls=8,? back={back} force").log) == stays
