@@ -54,6 +54,8 @@ def outlook_of(plan: ForecastPlan, tally: ForecastTally, rested: ForecastTally |
     details = [f"On average {cost.down:.1f} of {cost.standing} fall" if round(cost.down, 1) else "Nobody should fall"]
     if cost.parts:
         details.append(f"costs {listing(cost.parts)}")
+    if plan.rivals:
+        details.append(f"{listing(plan.rivals, most=3)} also fight each other")
     if rested:
         chance = rested.share(sum(rested.wins[place] for place in plan.party_sides))
         # A smaller gain is within the luck of the dice, and could even show a rest as harmful.

@@ -56,6 +56,18 @@ class ForecastPlan(Record, frozen=True):
         """The places of all the players' sides, or else of the first."""
         return [place for place, side in enumerate(self.sides) if side.players] or [0]
 
+    @property
+    def rivals(self) -> list[str]:
+        """The GM's teams, if the party faces several. They fight each other too, which the GM may not mean."""
+        names = [side.name for side in self.sides if not side.players]
+        return names if 1 < len(names) < len(self.sides) else []
+
+    @property
+    def remarks(self) -> list[str]:
+        """Sentences on what the forecast assumes of this encounter."""
+        rivalry = f"{listing(self.rivals, most=4)} fight each other too. Allies belong on one team, as groups."
+        return [*[rivalry] * bool(self.rivals), *tactics_of(self.rules).remarks(self.scene())]
+
 
 class Unit(Record, frozen=True):
     """A group, or someone who is in none: what "What if" tries more or fewer of."""

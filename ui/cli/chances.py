@@ -46,7 +46,7 @@ def _forecast_in_words(plan: "ForecastPlan", tally: "ForecastTally") -> Iterator
     aim = next(each for each in tactics.aims if each.name == plan.aim)
     yield f"An estimate from {tally.size_in_words()}, with seed {plan.seed}."
     yield f"{aim.title}: {aim.summary} {tactics.habits}"
-    yield from tactics.remarks(plan.scene())
+    yield from plan.remarks
     if reward := tactics.reward(plan.scene()):
         yield f"The encounter is worth {reward}."
     verdict = verdict_of(plan, tally)

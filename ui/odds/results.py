@@ -123,7 +123,7 @@ class AsItIs(Page):
         )
         tactics, scene, cast = tactics_of(plan.rules), plan.scene(), plan.encounter.cast
         worth = [f"Worth {reward}."] if (reward := tactics.reward(scene)) else []
-        self.remarks.setText(" ".join([*worth, *tactics.remarks(scene)]))
+        self.remarks.setText(" ".join([*worth, *plan.remarks]))
         self.remarks.setVisible(bool(self.remarks.text()))
         self.falls.show_rates(
             [

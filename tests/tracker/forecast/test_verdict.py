@@ -92,3 +92,12 @@ def test_d20s_areas_and_healing_are_used(action):
     )
     with_it, without = (forecast("d20", script.format(more), 10) for more in (f',"{action}"', ""))
     assert with_it["win"]["A"] > without["win"]["A"] + 0.5
+
+
+@pytest.mark.parametrize(
+    ("script", "rivals"),
+    [("team A players\nadd Imp team=C", True), ("team A players\nadd Imp team=B", False), ("add Imp team=C", False)],
+)
+def test_it_says_when_the_partys_foes_fight_each_other(script, rivals):
+    plan = plan_for(play("qags", f"add Ann team=A\nadd Bob team=B\n{script}").fight)
+    assert plan.remarks == ["B and C fight each other too. Allies belong on one team, as groups."] * rivals
