@@ -202,6 +202,10 @@ class RuleSet(BaseRules[S, T, H]):
         """What would go on hurting them, but does not last beyond the fight, such as "on fire 3"."""
         return []
 
+    def closing_remark(self, scene: Scene[S, T, H]) -> str:
+        """A sentence for the GM's end card, on something that its figures leave unsaid."""
+        return ""
+
     def give_rest(self, scene: Scene[S, T, H], who: Who) -> None:
         """By default, the game's own `heal` up to full health, unless it would be refused."""
         health, heal = self.glance(scene, who).health, self.verbs.get(Heal.verb)

@@ -10,6 +10,7 @@ from tracker.commands.ending import Finish, Reopen, Rest, ending_text
 from tracker.forecast.tactics import tactics_of
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
+from tracker.players.view import public_scene
 from tracker.reports.aftermath import before_the_rest, without_the_rest
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.scene import AnyScene
@@ -89,10 +90,13 @@ class EndCard(QWidget):
         self.outcome.set_name(words)
         self.outcome.label.setFont(theme.font(28 if len(words) <= _SHORT_OUTCOME else 18, True))
         worth = self._session.rules.tactics_module and tactics_of(self._session.rules).reward(scene)
-        self.worth.setText(f"The foes are worth {worth}." if worth else "")
-        self.worth.setVisible(bool(worth))
-        self.audience.setText("These words are secret. Players are not shown them.")
-        self.audience.setVisible(ending.secret)
+        remarks = (f"The foes are worth {worth}." if worth else "", self._session.rules.closing_remark(scene))
+        self.worth.setText(" ".join(filter(None, remarks)))
+        self.worth.setVisible(any(remarks))
+        seen = ending_text(public_scene(self._session.fight))
+        otherwise = f"Players are shown “{seen}”." if not ending.text and seen != ending_text(scene) else ""
+        self.audience.setText("These words are secret. Players are not shown them." if ending.secret else otherwise)
+        self.audience.setVisible(bool(self.audience.text()))
         why_not = self._session.why_not(Rest())
         self.rest.set_reason(why_not.message if why_not and not self._party_needs_rest() else None)
         self._show_heroes()

@@ -124,7 +124,7 @@ def test_what_only_a_round_means_is_not_shown_after_the_end(rules, script, chip)
 
 
 @pytest.mark.parametrize(
-    ("rules", "more", "worth"), [("d20", "set Rat xp=50", "The foes are worth 50 XP."), ("qags", "", "")]
+    ("rules", "more", "worth"), [("d20", "set Rat xp=50 hp=0", "The foes are worth 50 XP."), ("qags", "", "")]
 )
 def test_it_gives_the_xp_where_the_game_has_any(gm, rules, more, worth):
     gm.start(rules, f"{BRAWL}\n{more}\nfinish")
@@ -150,3 +150,34 @@ def test_a_secret_condition_is_marked_so_that_it_is_not_read_out(gm):
 def test_it_names_what_will_not_be_carried_on(gm, rules, more, ending):
     gm.start(rules, f"{BRAWL}\n{more}\nfinish")
     assert card(gm).heroes[1].facts.text().endswith(f"Ends with the fight: {ending}")
+
+
+SPENT = "team A players\nadd Ann team=A hand=2H,9S\nadd Rot team=B\ncard Ann 2H\ncard Rot 9\nreveal\nend-round force"
+GOBLINS = 'team A players\nadd Ann team=A\nadd Gob count=2 team=B hp=5 xp=50\ndamage "Gob 1" 9'
+
+
+@pytest.mark.parametrize(
+    ("rules", "script", "said"),
+    [
+        ("sporebound", SPENT, "Spent cards come back for the next fight, unless a house rule there keeps them spent."),
+        (
+            "sporebound",
+            f"house-rule spent-cards stay-spent\n{SPENT}",
+            "Spent cards stay spent until a Refresh or a rest.",
+        ),
+        ("sporebound", "team A players\nadd Ann team=A hand=2H,9S", ""),
+        ("d20", GOBLINS, "The foes are worth 100 XP. That includes 50 XP for Gob 2, still standing."),
+        ("d20", f'{GOBLINS}\ndamage "Gob 2" 9', "The foes are worth 100 XP."),
+    ],
+)
+def test_it_says_what_its_figures_leave_out(gm, rules, script, said):
+    gm.start(rules, f"{script}\nfinish")
+    assert (card(gm).worth.text(), card(gm).worth.isVisible()) == (said, bool(said))
+
+
+@pytest.mark.parametrize(
+    ("lurker", "said"), [("add Imp team=B hidden", "Players are shown “Victory for A”."), ("", "")]
+)
+def test_it_says_when_players_are_shown_another_ending(gm, lurker, said):
+    gm.start("qags", f"team A players\nadd Ann team=A\nadd Rat team=B\n{lurker}\nset Rat status=dead\nfinish")
+    assert (card(gm).audience.text(), card(gm).audience.isVisible()) == (said, bool(said))

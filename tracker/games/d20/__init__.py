@@ -21,7 +21,7 @@ from tracker.ruleset.definition import RuleSet
 from tracker.ruleset.registry import D20_LISTING
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold
+from tracker.text.sentences import fold, listing
 
 
 class D20(RuleSet[Sheet, Table, HouseRules]):
@@ -119,6 +119,14 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     def give_rest(self, scene: D20Scene, who: Who) -> None:
         if scene.sheet(who).status != "dead":
             care.rest(scene, who)
+
+    def closing_remark(self, scene: D20Scene) -> str:
+        foes = [each for each in scene if each.sheet.worth and not scene.team_of(each.id).players]
+        standing = [each for each in foes if each.sheet.status == "up"]
+        if not standing:
+            return ""
+        names, xp = listing((each.name for each in standing), most=3), sum(each.sheet.worth for each in standing)
+        return f"That includes {xp:,} XP for {names}, still standing."
 
     def lingering_harm(self, sheet: Sheet) -> list[str]:
         held = [f"concentration on {sheet.concentration}"] * bool(sheet.concentration)

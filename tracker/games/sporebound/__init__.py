@@ -139,6 +139,13 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
     def kept_by_house_rules(self, house: HouseRules) -> tuple[str, ...]:
         return ("spent",) if house.spent_cards == "stay-spent" else ()
 
+    def closing_remark(self, scene: SporeScene) -> str:
+        if not any(scene.sheet(who).spent for who in scene.players()):
+            return ""
+        if scene.house.spent_cards == "stay-spent":
+            return "Spent cards stay spent until a Refresh or a rest."
+        return "Spent cards come back for the next fight, unless a house rule there keeps them spent."
+
     def give_rest(self, scene: SporeScene, who: Who) -> None:
         """Anchors are left to the Storyteller."""
         if scene.sheet(who).status != "dead":
