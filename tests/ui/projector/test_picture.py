@@ -367,6 +367,14 @@ def test_the_fall_of_the_last_opponent_keeps_the_sides():
     assert player_view(play("qags", f"{cast}\nmelee Ann Rat rolls=1,20\ndamage Rat 99").fight).stage.by_teams
 
 
+def test_a_hero_with_a_card_a_tick_and_a_middling_name_keeps_the_bar():
+    heroes = "".join(f'add "{name}" team=Us hp=16\ncard "{name}" 3S\n' for name in ("Marl", "Mara", "Old Tom", "Greta"))
+    passes = "pass Marl\npass Mara\npass Tom\npass Greta\npass Rat"
+    fight = play("sporebound", f"team Us players\n{heroes}add Rat team=Foes\ncard Rat 9\nreveal\n{passes}").fight
+    tiles = [each for each in compose(player_view(fight), CANVAS) if isinstance(each, Tile) and each.has_bar]
+    assert len(tiles) == 4 and all(each.bar_length() for each in tiles)
+
+
 def test_a_long_name_keeps_its_bar():
     long = "Bartholomew Featherstonehaugh the Third"
     script = f'team Us players\nadd Hero count=5 team=Us\nadd "{long}" team=Us\nadd Rat count=6 team=Foes'
