@@ -22,6 +22,11 @@ def shortens(text: str, name: str) -> bool:
     return re.search(rf"(?:^| )[^\w\s]*?{re.escape(fold(text))}", fold(name)) is not None
 
 
+def spells(typed: str, name: str) -> bool:
+    """Whether each word or number of `typed` shortens `name`, as in "g2" for Goon 2."""
+    return all(shortens(word, name) for word in re.findall(r"\d+|[^\d\s]+", typed))
+
+
 def _tails(name: str) -> Iterator[str]:
     """A name from each place at which a shortening may start."""
     folded = fold(name)

@@ -317,6 +317,11 @@ class LastResult(Surface):
         self.words.setVisible(not (editing and self._brief))
         self.box.setVisible(editing)
         self.more.setVisible(editing)
+        if self._brief and editing:
+            # In a single row, no other button speaks of the target.
+            aimed = self._step and self._step.recipe and has_target(self._session.rules, self._step.recipe)
+            self.more.setText("Target…" if aimed else "Other")
+            self.more.setFixedWidth(self.more.sizeHint().width() - _SPARE_PADDING)
         self._tell(self._step)
         if self._editing and not self._brief:
             others = len(self._slots) > 1

@@ -21,7 +21,7 @@ from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
 from ui.forms.field_editors import ChoiceEditor, Editor, TextEditor, editor_for, example_for
 from ui.style import theme
-from ui.widgets import Button, ErrorLabel, Label, column, row, text_width
+from ui.widgets import Button, ErrorLabel, FieldLabel, Label, column, row, text_width
 from ui.widgets.button import is_enter
 from ui.widgets.keeps_enter import KeepsEnter
 
@@ -40,7 +40,7 @@ def form_layout() -> QFormLayout:
 def add_row(layout: QFormLayout, text: str, control: QWidget) -> None:
     font = theme.font(13)
     width = max((_LABEL_WIDTH, *(text_width(word, font) for word in text.split())))
-    label = Label(text, "muted", wrap=text_width(text, font) > width)
+    label = FieldLabel(text, control, wrap=text_width(text, font) > width)
     label.setMaximumWidth(width)
     # A least height replaces the one that the layout would work out, so it must hold a label that wraps.
     label.setMinimumHeight(max(min(control.sizeHint().height(), 30), label.heightForWidth(width)))

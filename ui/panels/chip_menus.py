@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from textwrap import wrap
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt
@@ -27,6 +28,7 @@ from ui.widgets.entry import TextBox
 from ui.widgets.keeps_enter import KeepsEnter
 
 _MOST_OFFERED = 8
+_NOTE_IN_SIGHT, _NOTE_LETTERS, _NOTE_LINES = 24, 48, 10
 
 
 class _MenuBox(KeepsEnter):
@@ -109,6 +111,19 @@ def add_field_box(menu: QMenu, session: Session, who: Who, name: str) -> None:
     add_box(menu, session, field.label, now, field.about.help, make)
 
 
+def _add_line_box(menu: QMenu, session: Session, who: Who, notes: str) -> None:
+    """For notes that a box of one line would partly hide, and the first letter typed would replace."""
+    field = session.rules.fields["notes"]
+
+    def make(text: str) -> Command:
+        return Set((who,), {"notes": read_cell(field, f"{notes}\n{text}", session.scene)})
+
+    lines = [line for paragraph in notes.splitlines() for line in wrap(paragraph, _NOTE_LETTERS, max_lines=_NOTE_LINES)]
+    for line in [*lines[:_NOTE_LINES], *["…"] * (len(lines) > _NOTE_LINES)]:
+        menu.addAction(line.replace("&", "&&")).setEnabled(False)
+    add_box(menu, session, "Add a line to the notes", "", "The Sheet tab edits them all", make)
+
+
 def field_menu(session: Session, who: Who, name: str) -> FillMenu:
     """Changes one field: a flag is turned over, a number goes up or down, and anything else is typed."""
 
@@ -117,7 +132,10 @@ def field_menu(session: Session, who: Who, name: str) -> FillMenu:
         if field.kind == "flag":
             add_choice(menu, field.label, partial(session.do, Set((who,), {name: not value})), bool(value))
             return
-        add_field_box(menu, session, who, name)
+        if name == "notes" and value and ("\n" in value or len(value) > _NOTE_IN_SIGHT):
+            _add_line_box(menu, session, who, value)
+        else:
+            add_field_box(menu, session, who, name)
         for text in combatant_texts(session.rules, session.scene[who]):
             if (text.kind, text.text) == ("sheet", value):
                 add_audience_choice(menu, session, text)

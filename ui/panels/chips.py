@@ -20,9 +20,12 @@ _WIDEST = 150
 
 
 def menu_under(widget: QWidget, fill: FillMenu) -> QMenu:
+    from ui.panels.menu_typing import choose_by_typing
+
     menu = QMenu(widget)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     fill(menu)
+    choose_by_typing(menu)
     menu.popup(widget.mapToGlobal(widget.rect().bottomLeft()))
     return menu
 

@@ -207,6 +207,8 @@ class LogView(LogText):
             self.toggle(pressed)
 
     def _open_menu(self, index: int | None, point: QPoint) -> None:
+        from ui.panels.menu_typing import choose_by_typing
+
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         offer = partial(add_choice, menu)
@@ -235,6 +237,7 @@ class LogView(LogText):
             text = self.selecting(index).selection().toPlainText()
             offer("Copy", partial(QApplication.clipboard().setText, text))
         offer("Select all", self.selectAll)
+        choose_by_typing(menu)
         menu.popup(self.viewport().mapToGlobal(point))
 
     # Events

@@ -6,7 +6,7 @@ from itertools import groupby
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from ui.forms.field_editors import Editor, FlagEditor
-from ui.widgets import Button, ErrorLabel, Label, column, row, scrolled
+from ui.widgets import Button, ErrorLabel, FieldLabel, Label, column, row, scrolled
 
 _ABREAST = {"number": 3, "flag": 2, "wide": 1}
 _LONGEST_NARROW_LABEL = 12
@@ -56,7 +56,7 @@ class SheetGrid(QWidget):
             abreast = max(1, _ABREAST[shape] - wordy)
             grid.setSpacing(6)
             for place, editor in enumerate(alike):
-                label = self.labels[editor.field.name] = Label(editor.field.label, "muted")
+                label = self.labels[editor.field.name] = FieldLabel(editor.field.label, editor)
                 if isinstance(editor, FlagEditor):
                     editor.show_own_label()
                     cell = column(row(editor, None, gap=0))

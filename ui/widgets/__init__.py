@@ -4,7 +4,7 @@ from ui.widgets.badges import Avatar, ChipWidget
 from ui.widgets.button import Button
 from ui.widgets.card_face import RANKS, paint_card
 from ui.widgets.cards import CardPicker, CardWidget
-from ui.widgets.label import ErrorLabel, Label, NameLabel, plain_tip
+from ui.widgets.label import ErrorLabel, FieldLabel, Label, NameLabel, plain_tip
 from ui.widgets.layouts import FlowLayout, clear_layout, column, row, scrolled
 from ui.widgets.painting import (
     CENTER,
@@ -37,6 +37,7 @@ __all__ = [
     "CardWidget",
     "ChipWidget",
     "ErrorLabel",
+    "FieldLabel",
     "FlowLayout",
     "Label",
     "NameLabel",

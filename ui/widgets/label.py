@@ -4,7 +4,7 @@ from functools import lru_cache
 from textwrap import fill
 
 from PySide6.QtCore import QEvent, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QPainter, QPaintEvent, QShowEvent
+from PySide6.QtGui import QColor, QEnterEvent, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
 from ui.style import theme
@@ -163,3 +163,14 @@ class NameLabel(Label):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             paint_name(painter, self.contentsRect(), self.text(), self.color(), self.font(), self.alignment())
+
+
+class FieldLabel(Label):
+    """A click on it goes to its control. The typing that follows would otherwise land wherever the keyboard was."""
+
+    def __init__(self, text: str, control: QWidget, wrap: bool = False) -> None:
+        super().__init__(text, "muted", wrap)
+        self._control = control
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._control.setFocus(Qt.FocusReason.MouseFocusReason)

@@ -13,7 +13,7 @@ from shiboken6 import isValid
 from tracker.commands.history import Undo
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
-from tracker.text.sentences import closest, listing
+from tracker.text.sentences import closest, fold, listing
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.widgets import keys
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 _PAUSE_SECONDS = 1.0
 _TELLING_LETTERS = 5
 """A shorter verb needs its space. Fewer letters could be play keys: C, A, R, D all are in Sporebound."""
+_NAME_LETTERS = 4
 _NOTICE = "stray-command"
 
 
@@ -52,6 +53,13 @@ def _is_telling(letters: str, is_verb: bool) -> bool:
     if letters.endswith(" "):
         return is_verb or len(set(letters.rstrip())) >= 3
     return is_verb and len(letters) >= _TELLING_LETTERS
+
+
+def _is_a_name_that_played(word: _Word) -> bool:
+    """A name has no space to give it away, and "greta" is three turns of Sporebound."""
+    if len(word.letters) < _NAME_LETTERS or word.session.fight.history.done == word.fight.history.done:
+        return False
+    return bool(closest(word.letters, {part for each in word.session.scene for part in fold(each.name).split()}, 0.8))
 
 
 class StrayCommands(QObject):
@@ -101,7 +109,7 @@ class StrayCommands(QObject):
             goes_on = goes_on and not workspace.panel.is_taking_a_name()
         if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
             self._word = None
-        elif _is_telling(word.letters, is_verb):
+        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word):
             self._word = None
             self._take_back(word)
             return True

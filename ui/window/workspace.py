@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -74,6 +74,8 @@ class Workspace(QWidget):
         self.side = SidePane(session, self.panel, preview)
         context.notices.keep_in_sight(self.side.preview)
         context.notices.stacked_from.connect(self.side.log.end_above)
+        # Without the preview below them, notices would stand over the sheet's busiest fields.
+        self.side.tabs.currentChanged.connect(context.notices.place, Qt.ConnectionType.QueuedConnection)
         self.side.finished.connect(self.focus_entry)
         for place, pane in zip(self._places, (self.exchange, self.side), strict=True):
             place.addWidget(pane)

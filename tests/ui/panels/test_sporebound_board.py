@@ -325,7 +325,7 @@ def test_the_example_is_played_to_its_end_by_keys(gm):
         else:
             gm.type("d" if not scene.table.revealed else "p" if button(gm, "Attack").reason else "aa")
             if gm.panel.prompt:
-                gm.key("Esc", "P")
+                gm.key(*["Esc"] * gm.panel.is_taking_a_name(), "Esc", "P")
 
 
 def test_the_sheet_draws_every_card_of_a_long_hand(gm, start):
@@ -492,7 +492,7 @@ def test_foes_in_other_zones_are_offered_as_a_ruling_and_none_is_suggested(gm, s
     assert "no Zone" in gm.panel.board.summary(who(gm.session.engine, "Ann"))
     gm.key("A")
     assert gm.panel.proposal() is None
-    assert button(gm, "Rot").reason == "Rot is not in Ann's Zone."
+    assert "Attack anyway?" in gm.panel.prompt.title and button(gm, "Rot").reason is None
     gm.key("1")
     gm.check("Rot hp=6")
     assert gm.session.fight.history.to_undo.forced

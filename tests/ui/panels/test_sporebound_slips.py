@@ -1,6 +1,9 @@
 """Cards that are mistyped, or come late."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests import sporebound
 from tracker.players.view import player_view
@@ -98,7 +101,7 @@ def test_an_attack_says_why_no_foe_is_in_reach_and_offers_them(gm, zone, title):
     start(gm, f"{REVEALED}; zone Hall Ann,Bob; zone Yard Rot; set Ann zone={zone}").type("a")
     prompt = gm.panel.prompt
     assert (prompt.title, prompt.chosen) == (title, [])
-    assert [each.label for each in prompt.options if each.refusal] == ["Rot"]
+    assert "Rot" in [each.label for each in prompt.options if not each.refusal]
 
 
 def test_a_phones_card_between_a_refused_card_and_backspace_costs_no_other_card(gm):
@@ -409,3 +412,48 @@ def test_long_names_take_a_third_row_of_buttons(gm, name, rows):
     gm.settle()
     gm.type("a")
     assert len({gm.button(f"{name} {n}", gm.panel.buttons).y() for n in range(1, 9)}) == rows
+
+
+HEROES = "team Colony players; " + "; ".join(f"add {name} team=Colony" for name in ("Marl", "Greta", '"Old Tom"'))
+GOONS_FIRST = f'{HEROES}; add Goon count=3 team=Foes; card "Goon 1" 2; card "Goon 2" 3; card "Goon 3" 4; '
+GOONS_FIRST += "round Marl=8 Greta=9 Tom=10"
+
+
+def test_escape_rubs_out_a_mistyped_name_and_leaves_the_question_open(gm):
+    start(gm, GOONS_FIRST).type("agrtea")
+    gm.key("Return", "Escape")
+    assert gm.refusal is None
+    gm.type("greta")
+    gm.key("Return")
+    assert gm.session.fight.history.to_undo.title == "Goon 1 attacks Greta"
+
+
+def test_a_refused_name_goes_with_its_question(gm):
+    start(gm, GOONS_FIRST).type("a9")
+    assert gm.refusal
+    gm.key("Escape")
+    assert gm.refusal is None and gm.panel.prompt is None
+
+
+def test_a_second_enter_after_a_typed_name_plays_no_turn(gm, monkeypatch):
+    monkeypatch.setattr("ui.panels.sporebound.panel.monotonic", lambda: 0)
+    start(gm, GOONS_FIRST).type("agreta")
+    gm.key("Return", "Return")
+    assert gm.session.fight.history.to_undo.title == "Goon 1 attacks Greta"
+
+
+def test_a_typed_name_corrects_the_target_in_the_menu(gm):
+    start(gm, f'{GOONS_FIRST}; attack "Goon 1" Marl').type("f")
+    assert gm.button("Target…")
+    gm.type("m")
+
+    def press(keys):
+        for key in keys:
+            QTest.keyClick(QApplication.activePopupWidget(), key)
+            gm.settle()
+
+    enter = Qt.Key.Key_Return
+    press([*"instead", enter, *"tmo", enter])
+    assert gm.session.fight.history.to_undo.amends == 0
+    press([*"old tom", enter])
+    assert gm.session.fight.history.to_undo.title == "Amend: Goon 1 attacks Old Tom"

@@ -231,3 +231,14 @@ def test_a_plus_does_not_set_the_health_to_its_number(gm, rules):
 def test_health_that_raises_the_maximum_is_pointed_out(gm, typed, told):
     retype(gm, sheet_of(gm, "Ann", "add Ann max_hp=14 hp=8"), "hp", typed)
     assert gm.window.context.notices.messages() == told
+
+
+def test_a_click_on_a_label_takes_the_keyboard_to_its_box(gm):
+    gm.start("qags", "add Mara").click_row("Mara")
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    gm.key("F4")
+    gm.click(sheet.grid.labels["notes"])
+    gm.type("the traitor")
+    gm.key("Tab")
+    gm.check('Mara notes="the traitor"')

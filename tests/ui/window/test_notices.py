@@ -150,3 +150,14 @@ def test_the_logs_newest_line_stays_in_sight_above_a_notice(gm):
     notices.clear("b")
     gm.settle()
     assert newest().bottom() == before.bottom()
+
+
+def test_a_notice_leaves_the_sheets_notes_free(gm):
+    notices = gm.start("qags", "add Mara").window.context.notices
+    gm.click_row("Mara")
+    for key in ("first", "second"):
+        notices.post(key, "warn", "The party has changed.", [("Bring it up to date", lambda: None)])
+    above_the_preview = notices.banner("second").mapTo(gm.window, QPoint()).y()
+    gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    assert notices.banner("second").mapTo(gm.window, QPoint()).y() > above_the_preview + 100

@@ -190,3 +190,13 @@ def test_the_arrows_work_in_a_menu_that_a_letter_has_opened(gm):
     QTest.keyClick(menu, Qt.Key.Key_Down)
     assert menu.activeAction() is menu.actions()[0]
     menu.close()
+
+
+@pytest.mark.parametrize("typed", ["greta", "grtea", "pepper"])
+def test_a_name_typed_at_the_play_keys_spends_no_turns(gm, typed):
+    cast = (("Greta", 2), ("Pepper", 3), ("Rat", 4), ("Imp", 5), ("Bat", 6))
+    script = "".join(f"add {name} team=Team{card % 2}\ncard {name} {card}\n" for name, card in cast)
+    before = gm.start("sporebound", f"{script}reveal").session.fight.encounter
+    type_(gm, typed)
+    gm.key("Return")
+    assert gm.session.fight.encounter == before

@@ -1,6 +1,5 @@
 """One open choice: its options with their keys, and what is marked by key, click or a typed name."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -8,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from tracker.games.sporebound.hands import Cards
 from tracker.model.questions import Value
 from tracker.scene.command import Command
-from tracker.scene.name_lookup import shortens
+from tracker.scene.name_lookup import spells
 from tracker.scene.placement import split_number
 from tracker.text.refusal import Refusal
 
@@ -31,10 +30,6 @@ class OpenInteract(NamedTuple):
     """The form for anything that needs words or a test."""
 
     test: bool
-
-
-def _is_spelt_by(typed: str, name: str) -> bool:
-    return all(shortens(word, name) for word in re.findall(r"\d+|[^\d\s]+", typed))
 
 
 @dataclass
@@ -78,7 +73,7 @@ class Prompt:
             self.chosen = [values[(at + way) % len(values)]]
 
     def starts_a_name(self, letter: str) -> bool:
-        return any(_is_spelt_by(letter, option.label) for option in (*self.options, *self.unlisted))
+        return any(spells(letter, option.label) for option in (*self.options, *self.unlisted))
 
     def type_on(self, key: str) -> bool:
         """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
@@ -96,6 +91,12 @@ class Prompt:
         self.chosen = self._named() if self.typed else self._before_typing
         return True
 
+    def rub_out(self) -> bool:
+        """Go back to what was marked before a name was typed. False if none is."""
+        typed, self.typed = self.typed, ""
+        self.chosen = self._before_typing if typed else self.chosen
+        return bool(typed)
+
     def _is_part_of_a_name(self, key: str) -> bool:
         if self.typed or self._stem:
             # The 1 of "Stalker 1" is no key, which might be that of Rat 1.
@@ -104,7 +105,7 @@ class Prompt:
 
     def _named(self) -> list[Any]:
         """With those that were ticked by hand. Of several that fit, the suggested one stays."""
-        fits = [each.value for each in (*self.options, *self.unlisted) if _is_spelt_by(self.typed, each.label)]
+        fits = [each.value for each in (*self.options, *self.unlisted) if spells(self.typed, each.label)]
         if self.touched:
             return list(dict.fromkeys((*self._before_typing, *fits[:1]))) if fits else []
         return [value for value in self._before_typing if value in fits] or fits[:1]

@@ -36,10 +36,10 @@ from ui.panels.sporebound.round_play import RoundPlay
 
 _NO_TEN = (*"123456789", *SUITS)
 _HABIT_SECONDS = 0.5
-"""An Enter this soon after a target's digit is meant for that, and must not play the next turn."""
+"""An Enter this soon after a target's digit or name is meant for that, and must not play the next turn."""
 
 
-_KeyKind = Literal["the 1 of a ten", "a refused key", "a digit that made a step"]
+_KeyKind = Literal["the 1 of a ten", "a refused key", "a target that made a step"]
 
 
 class _LastKey(NamedTuple):
@@ -168,14 +168,14 @@ class SporeboundPanel(RoundPlay):
 
     def _press(self, key: str) -> bool:
         last, discard, self._discard = self._take_last_key(), self._discard, None
-        if self.prompt and last == "a refused key" and key not in ("Backspace", "Enter"):
+        if self.prompt and last == "a refused key" and key not in ("Backspace", "Enter", "Esc"):
             # A refused name can be mended, or typed anew.
             self.prompt.typed = ""
         if discard and key in SUITS and self.prompt is discard.led_to:
             self.go(discard.asked.then([Card(discard.rank + key)]), self.prompted[0])
         elif word := self._rank_words.completed_by(key, self.turn.who):
             self._set_by_word(word)
-        elif self.suits.spells_on(key) or (key == "Enter" and last == "a digit that made a step"):
+        elif self.suits.spells_on(key) or (key == "Enter" and last == "a target that made a step"):
             pass
         elif key == "Backspace" and last in ("a refused key", "the 1 of a ten") and not self.is_taking_a_name():
             # It rubs out the slip, and not the card of the one before.
@@ -185,7 +185,7 @@ class SporeboundPanel(RoundPlay):
         elif key == "Esc" and self.suits.correcting:
             self.end_correction()
         elif key == "Esc":
-            self.back()
+            self._escape()
         elif last == "the 1 of a ten" and key in _NO_TEN:
             self.session.refused.emit(Refusal(f"1{key} is not a card. The Ace is A, and the ten is 10 or T."), None)
         elif key in RANK_KEYS and self.hand.isVisibleTo(self):
@@ -217,6 +217,15 @@ class SporeboundPanel(RoundPlay):
             return False
         return True
 
+    def _escape(self) -> None:
+        """It first rubs out a typed name, or the next try at that name would land on the play keys."""
+        if self.prompt:
+            self.session.refusal_withdrawn.emit()
+        if self.prompt and self.prompt.rub_out():
+            self.moved.emit()
+        else:
+            self.back()
+
     def _types_a_name(self, key: str) -> bool:
         """The key that opened the choice confirms it. If a name starts with that letter, it first marks that name."""
         if (prompt := self.prompt) is None:
@@ -229,7 +238,7 @@ class SporeboundPanel(RoundPlay):
 
     def _forget_last_key(self) -> None:
         """A phone's step leaves a slip to be rubbed out, but may give Enter a new use."""
-        if not self.session.by_phone or (self._last_key and self._last_key.kind == "a digit that made a step"):
+        if not self.session.by_phone or (self._last_key and self._last_key.kind == "a target that made a step"):
             self._last_key = None
 
     def _take_last_key(self) -> _KeyKind | None:
@@ -237,14 +246,16 @@ class SporeboundPanel(RoundPlay):
         if last is None:
             return None
         return (
-            None if last.kind == "a digit that made a step" and monotonic() - last.when >= _HABIT_SECONDS else last.kind
+            None
+            if last.kind == "a target that made a step" and monotonic() - last.when >= _HABIT_SECONDS
+            else last.kind
         )
 
     def _press_button(self, key: str) -> bool:
-        before, choosing = self.session.fight, self.prompt is not None
+        before, names_one = self.session.fight, self.prompt is not None and (key.isdigit() or self.is_taking_a_name())
         pressed = self.heading.press(key) or self.buttons.press(key)
-        if choosing and key.isdigit() and self.session.fight is not before:
-            self._note_key("a digit that made a step")
+        if names_one and self.session.fight is not before:
+            self._note_key("a target that made a step")
         return pressed
 
     def _note_refusal(self, _refusal: Refusal, command: Command | str | None) -> None:

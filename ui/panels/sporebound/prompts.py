@@ -106,11 +106,14 @@ def attack(scene: SporeScene, who: Who) -> Next:
         title += " Attack anyway?"
     # A foe keeps its digit when another falls, since the hand remembers it.
     named = _names(scene, foes, usual, _opponents(scene, who))
-    options = [each._replace(refusal=_fault(scene, actions.Attack(who, each.value))) for each in named]
+    # Choosing one of these has answered "Attack anyway?", so they are not greyed.
+    ruled = () if actions.out_of_turn(scene, who) else set(foes) - set(near)
+    options = [
+        each if each.value in ruled else each._replace(refusal=_fault(scene, actions.Attack(who, each.value)))
+        for each in named
+    ]
     # Allies, and foes who are out of reach, are offered but never suggested.
     chosen = [usual] if any_foe and _hostile(scene, who, usual) else []
-    # Choosing one of these has answered "Attack anyway?".
-    ruled = () if actions.out_of_turn(scene, who) else set(foes) - set(near)
     return Prompt(title, lambda ids: Ready(actions.Attack(who, ids[0], force=ids[0] in ruled)), options, chosen, "name")
 
 
