@@ -320,7 +320,7 @@ class LastResult(Surface):
         if self._brief and editing:
             # In a single row, no other button speaks of the target.
             aimed = self._step and self._step.recipe and has_target(self._session.rules, self._step.recipe)
-            self.more.setText("Target…" if aimed else "Other")
+            self.more.setText("Target, more" if aimed else "Other")
             self.more.setFixedWidth(self.more.sizeHint().width() - _SPARE_PADDING)
         self._tell(self._step)
         if self._editing and not self._brief:

@@ -52,10 +52,9 @@ class QuestionBox(Surface):
         self.so_far, self.prompt = Label(role="muted", wrap=True), Label(role="strong", wrap=True)
         self.error = ErrorLabel()
         self.entry = TextBox("Answer")
-        self.entry.setFixedWidth(110)
         self.entry.returnPressed.connect(self._typed)
         self.entry.textEdited.connect(self._press_lone_letter)
-        self._cards = column()
+        self._cards, self._names = column(), FlowLayout()
         self._flow = FlowLayout()
         back = Button("Take back", "Esc", "quiet")
         back.clicked.connect(self._take_back)
@@ -63,7 +62,7 @@ class QuestionBox(Surface):
         answers.setStretch(1, 1)
         top = row(self.prompt, back)
         top.setStretch(0, 1)
-        self.setLayout(column(self.so_far, top, self._cards, answers, self.error, margin=(14, 10), gap=6))
+        self.setLayout(column(self.so_far, top, self._cards, self._names, answers, self.error, margin=(14, 10), gap=6))
         self.hide()
         session.changed.connect(self.refresh)
         session.picked.connect(self._tick)
@@ -103,10 +102,11 @@ class QuestionBox(Surface):
         self.setFocusProxy(None)  # type: ignore[arg-type]
         if takes_keyboard:
             self.setFocus()
-        clear_layout(self._flow)
-        clear_layout(self._cards)
+        for layout in (self._flow, self._cards, self._names):
+            clear_layout(layout)
         self._keys, self._boxes = {}, {}
         self.entry.setVisible(question.by_chance or question.kind == "names")
+        self.entry.setFixedWidth(190 if question.kind == "names" else 110)
         type_by_position(self.entry, question.kind != "names")
         match question.kind:
             case "die":
@@ -160,7 +160,7 @@ class QuestionBox(Surface):
             box.setAccessibleName(name)
             box.setMinimumHeight(32)
             self._keys[str(place)] = box
-            self._flow.addWidget(box)
+            self._names.addWidget(box)
         self.entry.setPlaceholderText("Or type names")
         self._button("These", "Enter", "primary").clicked.connect(self._typed)
         # The first letter of "Nettle" must not answer that nobody helps.
@@ -215,7 +215,11 @@ class QuestionBox(Surface):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = "Enter" if is_enter(event) else event.text().upper()
-        if event.key() == Qt.Key.Key_Escape:
+        if event.key() == Qt.Key.Key_Escape and self._boxes and self.entry.text():
+            self.entry.clear()
+            self.error.hide()
+            self.setFocus()
+        elif event.key() == Qt.Key.Key_Escape:
             self._take_back()
         elif key and key in self._keys and not self.entry.hasFocus() and not event.isAutoRepeat():
             self._keys[key].click()

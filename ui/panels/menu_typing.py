@@ -1,6 +1,6 @@
 """Choosing from a menu by typing an entry's words, such as "goon 3"."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
 
@@ -9,6 +9,8 @@ from tracker.text.sentences import fold, quoted
 from ui.widgets.button import is_enter
 from ui.widgets.keys import CHORD, MODIFIER_KEYS
 from ui.widgets.label import plain_tip
+
+_ABOVE = QPoint(0, 64)
 
 
 def _words(action: QAction) -> str:
@@ -51,7 +53,7 @@ class _MenuTyping(QObject):
         )
         if best is None:
             menu.setActiveAction(None)  # type: ignore[arg-type]
-            QToolTip.showText(menu.pos(), plain_tip(f"Nothing here is called {quoted(typed)}."), menu)
+            QToolTip.showText(menu.pos() - _ABOVE, plain_tip(f"Nothing here is called {quoted(typed)}."), menu)
         else:
             QToolTip.hideText()
             self._go_to(best)

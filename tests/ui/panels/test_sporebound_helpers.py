@@ -53,6 +53,10 @@ def test_a_wrong_name_leaves_the_question_open(gm, typed, said):
     asked(gm).type(typed)
     gm.key("Return")
     assert gm.session.fight.pending and said in gm.workspace.question.error.text()
+    gm.key("Escape")
+    gm.type("2")
+    gm.key("Return")
+    assert helpers(gm) == ["Cleo"]
 
 
 def test_a_click_in_the_roster_or_on_the_board_ticks_a_helper(gm):

@@ -444,7 +444,7 @@ def test_a_second_enter_after_a_typed_name_plays_no_turn(gm, monkeypatch):
 
 def test_a_typed_name_corrects_the_target_in_the_menu(gm):
     start(gm, f'{GOONS_FIRST}; attack "Goon 1" Marl').type("f")
-    assert gm.button("Target…")
+    assert gm.button("Target, more")
     gm.type("m")
 
     def press(keys):
