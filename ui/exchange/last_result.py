@@ -273,7 +273,9 @@ class LastResult(Surface):
 
     def _pick_target(self) -> None:
         if self._may_amend():
-            menu_under(self.target, lambda menu: add_amendments(menu, self._session, self._back))
+            menu = menu_under(self.target, lambda menu: add_amendments(menu, self._session, self._back))
+            # The button would keep the keyboard, and a winner's order would run as play keys.
+            menu.aboutToHide.connect(self.finished)
 
     def _pick_any(self) -> None:
         if self._may_amend():

@@ -161,10 +161,11 @@ class QuestionBox(Surface):
             box.setMinimumHeight(32)
             self._keys[str(place)] = box
             self._names.addWidget(box)
-        self.entry.setPlaceholderText("Or type names")
+        self.entry.setPlaceholderText("Or names, with commas")
         self._button("These", "Enter", "primary").clicked.connect(self._typed)
         # The first letter of "Nettle" must not answer that nobody helps.
-        self._offer("Nobody", "none", "0" if any(shortens("N", name) for name in self._boxes) else "N")
+        self._offer("Nobody", "none", key := "0" if any(shortens("N", e.name) for e in self._session.scene) else "N")
+        self._keys["0"] = self._keys[key]
 
     def _tick(self, ids: tuple[Who, ...]) -> None:
         """A click on someone who can be named is as good as one on their box."""
@@ -208,7 +209,9 @@ class QuestionBox(Surface):
             self._session.show_refusal(refusal, Reply(text))
         elif refusal:
             self.error.complain(refusal.message if text else "Type what was rolled, or R to let the app roll.")
-            self.entry.selectAll()
+            # Of a list of names, the slip is most likely in the last.
+            start = self.entry.text().rfind(",") + 1 if self._boxes else 0
+            self.entry.setSelection(start, len(self.entry.text()) - start)
 
     def _take_back(self) -> None:
         self._session.do(Undo())

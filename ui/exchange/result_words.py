@@ -63,6 +63,8 @@ class ResultWords(QWidget):
         if len({fact.who for line in log for fact in line.facts if fact.kind == "damage"}) > 1 and not log[0].facts:
             # No one victim stands for a blast.
             main = log[0] if log[0].detail else main
+        if self._brief and main and not main.facts and (told := self._rules.highlights(log)):
+            main = next((line for line in log if line.text in told), main)
         if summed := _several_blows(step, log) if step else "":
             main = LogLine(summed)
         detail = main.detail if main else ""

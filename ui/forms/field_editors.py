@@ -159,7 +159,12 @@ class TextEditor(Editor):
 
 
 class _Paragraphs(QPlainTextEdit):
+    entered = Signal()
     left = Signal()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self.entered.emit()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

@@ -14,7 +14,7 @@ from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import shortened
 from ui.context.session import Session
-from ui.panels.chips import add_choice
+from ui.panels.chips import add_choice, listed_name
 
 if TYPE_CHECKING:
     from tracker.engine.retargeting import OtherTargets
@@ -98,4 +98,4 @@ def _fill_targets(menu: QMenu, session: Session, back: int, choice: "OtherTarget
 def _fill(menu: QMenu, session: Session, choices: Sequence[tuple[Who, Amend]]) -> None:
     menu.clear()
     for who, amend in choices:
-        add_choice(menu, _name(session, who) + " (hidden)" * session.scene[who].hidden, partial(session.do, amend))
+        add_choice(menu, listed_name(session.scene[who]), partial(session.do, amend))

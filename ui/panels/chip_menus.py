@@ -5,9 +5,9 @@ from functools import partial
 from textwrap import wrap
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QMenu, QWidgetAction
+from PySide6.QtWidgets import QApplication, QMenu, QWidget, QWidgetAction
 
 from tracker.commands.roster import EndCondition, GiveCondition, Set
 from tracker.library.typed_fields import typed_edits
@@ -22,7 +22,8 @@ from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
-from ui.panels.chips import CardChip, FillMenu, add_choice
+from ui.context.window_context import WindowContext
+from ui.panels.chips import CardChip, FillMenu, add_choice, menu_under
 from ui.widgets import ErrorLabel, Label, column
 from ui.widgets.entry import TextBox
 from ui.widgets.keeps_enter import KeepsEnter
@@ -49,6 +50,11 @@ class _MenuBox(KeepsEnter):
         menu.addAction(self._entry)
         box.returnPressed.connect(self._submit)
         menu.aboutToHide.connect(self._leave)
+        menu.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A nudge of the mouse would mark another entry, which then gets the rest of the text and the Enter."""
+        return event.type() == QEvent.Type.MouseMove and self._box.hasFocus() and self._box.isModified()
 
     def take_keyboard(self) -> None:
         self._box.setFocus()
@@ -121,7 +127,14 @@ def _add_line_box(menu: QMenu, session: Session, who: Who, notes: str) -> None:
     lines = [line for paragraph in notes.splitlines() for line in wrap(paragraph, _NOTE_LETTERS, max_lines=_NOTE_LINES)]
     for line in [*lines[:_NOTE_LINES], *["…"] * (len(lines) > _NOTE_LINES)]:
         menu.addAction(line.replace("&", "&&")).setEnabled(False)
-    add_box(menu, session, "Add a line to the notes", "", "The Sheet tab edits them all", make)
+    add_box(menu, session, "Add a line to the notes", "", "e.g. Flees at 8 HP", make)
+    add_choice(menu, "Edit them on the Sheet", partial(_open_sheet, menu.parentWidget(), session, who))
+
+
+def _open_sheet(within: QWidget | None, session: Session, who: Who) -> None:
+    session.select([who])
+    if within and (context := within.window().findChild(WindowContext)):
+        context.actions.trigger("tab-Sheet")
 
 
 def field_menu(session: Session, who: Who, name: str) -> FillMenu:
@@ -145,6 +158,12 @@ def field_menu(session: Session, who: Who, name: str) -> FillMenu:
                 add_command(menu, session, "One less", Set((who,), {name: value - 1}))
 
     return fill
+
+
+def add_notes_entry(menu: QMenu, session: Session, who: Who) -> None:
+    """No submenu: that shuts when the pointer strays, and the note would go on in a box for a public condition."""
+    if anchor := menu.parentWidget():
+        add_choice(menu, "Notes…", partial(menu_under, anchor, field_menu(session, who, "notes")))
 
 
 def commands_menu(session: Session, *entries: tuple[str, Command]) -> FillMenu:
@@ -191,7 +210,7 @@ def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
     menu.addSeparator()
     if not scene[who].hidden:
         add_command(menu, session, f"Hide {scene.name(who)[:40]} from the players", Set((who,), {"hidden": True}))
-    field_menu(session, who, "notes")(menu.addMenu("Notes"))
+    add_notes_entry(menu, session, who)
 
 
 def common_chips(session: Session, who: Who) -> list[CardChip]:

@@ -9,9 +9,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QMenu, QSizePolicy, QWidget
 
+from tracker.model.encounter import AnyCombatant
 from tracker.model.gm_summary import Chip
 from ui.style import theme
 from ui.widgets import chip_height, chip_width, paint_box, paint_chip, plain_tip
+
+_LONGEST_NAME = 40
 
 FillMenu = Callable[[QMenu], None]
 _PX = 11
@@ -35,6 +38,12 @@ def add_choice(menu: QMenu, text: str, run: Callable[[], object], checked: bool 
     action.setCheckable(checked is not None)
     action.setChecked(bool(checked))
     action.triggered.connect(lambda: run())
+
+
+def listed_name(each: AnyCombatant) -> str:
+    """For a menu of combatants. Players call out the alias, so that can be typed too."""
+    remarks = ", ".join(filter(None, (each.alias and each.alias[:_LONGEST_NAME], "hidden" * each.hidden)))
+    return each.name[:_LONGEST_NAME] + f" ({remarks})" * bool(remarks)
 
 
 class CardChip(NamedTuple):

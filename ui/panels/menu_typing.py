@@ -1,5 +1,8 @@
 """Choosing from a menu by typing an entry's words, such as "goon 3"."""
 
+from math import inf
+from time import monotonic
+
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QToolTip
@@ -11,6 +14,8 @@ from ui.widgets.keys import CHORD, MODIFIER_KEYS
 from ui.widgets.label import plain_tip
 
 _ABOVE = QPoint(0, 64)
+_RETRY_SECONDS = 1.5
+"""A letter that comes so long after a miss starts anew."""
 
 
 def _words(action: QAction) -> str:
@@ -29,6 +34,7 @@ class _MenuTyping(QObject):
     def __init__(self, menu: QMenu) -> None:
         super().__init__(menu)
         self._menu, self._typed = menu, ""
+        self._missed_at = inf
         menu.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -40,7 +46,7 @@ class _MenuTyping(QObject):
         if before and event.key() == Qt.Key.Key_Backspace:
             self._mark(before[:-1])
         elif text.isprintable() and text and (before or text.strip()) and not event.modifiers() & CHORD:
-            self._mark(before + text)
+            self._mark(text if monotonic() - self._missed_at > _RETRY_SECONDS else before + text)
         else:
             return bool(before) and is_enter(event) and self._menu.activeAction() is None
         return True
@@ -51,6 +57,7 @@ class _MenuTyping(QObject):
         best = min(
             fits, key=lambda e: (fold(_words(e)) != wanted, not fold(_words(e)).startswith(wanted)), default=None
         )
+        self._missed_at = inf if best else monotonic()
         if best is None:
             menu.setActiveAction(None)  # type: ignore[arg-type]
             QToolTip.showText(menu.pos() - _ABOVE, plain_tip(f"Nothing here is called {quoted(typed)}."), menu)

@@ -25,6 +25,7 @@ class SidePane(QWidget):
 
     finished = Signal()
     """A tab has no more use for the keyboard."""
+    notes_entered = Signal()
     closing = Signal()
     """Emit it before the pane goes, to stop what runs in the background."""
 
@@ -82,6 +83,7 @@ class SidePane(QWidget):
 
             sheet = SheetView(self._session, self._panel)
             sheet.finished.connect(self.finished)
+            sheet.notes_entered.connect(self.notes_entered)
             return sheet
         if name == "Charts":
             from ui.charts.tab import ChartsTab

@@ -45,6 +45,7 @@ class SheetView(QWidget):
 
     finished = Signal()
     """It has no more use for the keyboard."""
+    notes_entered = Signal()
 
     def __init__(self, session: Session, panel: Panel) -> None:
         super().__init__()
@@ -100,6 +101,8 @@ class SheetView(QWidget):
             plain = NotesEditor if field.name == "notes" else editor_for
             editor = self.editors[field.name] = self._panel.editor(field) or plain(self._session, field)
             editor.committed.connect(partial(self._commit, field))
+            if isinstance(editor, NotesEditor):
+                editor.box.entered.connect(self.notes_entered)
             if isinstance(editor, TextEditor):
                 # Queued, since the box commits only after it has told of the Enter.
                 editor.submitted.connect(self._return_to_play, Qt.ConnectionType.QueuedConnection)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _PAUSE_SECONDS = 1.0
 _TELLING_LETTERS = 5
 """A shorter verb needs its space. Fewer letters could be play keys: C, A, R, D all are in Sporebound."""
-_NAME_LETTERS = 4
+_NAME_LETTERS = 3
 _NOTICE = "stray-command"
 
 
@@ -55,11 +55,17 @@ def _is_telling(letters: str, is_verb: bool) -> bool:
     return is_verb and len(letters) >= _TELLING_LETTERS
 
 
-def _is_a_name_that_played(word: _Word) -> bool:
+def _is_a_name_that_played(word: _Word, focus: QWidget) -> bool:
     """A name has no space to give it away, and "greta" is three turns of Sporebound."""
-    if len(word.letters) < _NAME_LETTERS or word.session.fight.history.done == word.fight.history.done:
+    has_a_box = word.box_for_words is not None and focus is not word.box_for_words
+    if len(word.letters) < _NAME_LETTERS or not (
+        has_a_box or word.session.fight.history.done != word.fight.history.done
+    ):
         return False
-    return bool(closest(word.letters, {part for each in word.session.scene for part in fold(each.name).split()}, 0.8))
+    parts = {part for each in word.session.scene for part in fold(each.name).split()}
+    if len(word.letters) == _NAME_LETTERS:
+        return word.letters in parts
+    return any(part.startswith(word.letters) for part in parts) or bool(closest(word.letters, parts, 0.8))
 
 
 class StrayCommands(QObject):
@@ -109,7 +115,7 @@ class StrayCommands(QObject):
             goes_on = goes_on and not workspace.panel.is_taking_a_name()
         if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
             self._word = None
-        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word):
+        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word, focus):
             self._word = None
             self._take_back(word)
             return True
@@ -167,7 +173,9 @@ class StrayCommands(QObject):
             word.put_back()
         session.refusal_withdrawn.emit()
         self._hand_on(word)
-        if undone:
+        # An answer that is taken back leaves its action standing, with the question open again.
+        steps = steps[1:] if asked else steps
+        if undone and steps:
             titles = listing((step.title for step in steps), most=2)
             message = f"The first letters acted as play keys. Taken back: {titles}."
             self._context.notices.post(_NOTICE, "good", message)

@@ -27,6 +27,7 @@ from ui.widgets import Surface, announcing, column
 from ui.window.announcer import Announcer
 from ui.window.blank_sheet_notice import BlankSheetNotice
 from ui.window.grid_switch import GridSwitch
+from ui.window.pick_for_notes import PickForNotes
 from ui.window.slip_notice import SlipNotice
 from ui.window.spelling_notice import SpellingNotice
 from ui.window.toolbar import Toolbar
@@ -83,7 +84,9 @@ class Workspace(QWidget):
         self.grid = GridSwitch(context, session, self.splitter, self.exchange.focus_entry)
         self.grid.library_dropped.connect(partial(library.drop, group=AS_IT_IS))
         self.roster.visitor_label = _library_drop_label
-        self.roster.attack, self.roster.before_pick = self.panel.drop_on_opponent, self.panel.before_pick
+        for_notes = PickForNotes(session, self.panel)
+        self.side.notes_entered.connect(for_notes.take_back)
+        self.roster.attack, self.roster.before_pick = self.panel.drop_on_opponent, for_notes.before_pick
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
         self.panel.proposal_changed.connect(self._follow_proposal)
         session.changed.connect(self._follow)

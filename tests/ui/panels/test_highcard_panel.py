@@ -393,3 +393,12 @@ def test_clear_puts_a_result_away_but_neither_at_esc_nor_over_a_typed_order(gm):
     gm.click(gm.panel.off)
     gm.check("table winner=none")
     assert "Cy" in str(player_view(gm.session.fight).stage)
+
+
+def test_the_order_is_typed_on_after_a_forgotten_supporter(gm):
+    gm.start("highcard", "add Tom card=K\nadd Rat card=2\nadd Anna card=3\ncombat Tom Rat").key("Return")
+    gm.click(gm.button("Change the sides"))
+    choose(gm, "Tom was also supported by", "Anna")
+    gm.type("Follow the cart")
+    gm.key("Return")
+    gm.check('Rat order="Follow the cart"')

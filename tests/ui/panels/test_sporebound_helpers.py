@@ -7,10 +7,10 @@ from tests.playing import who
 from ui.panels.sporebound.choice import OpenInteract
 
 
-def asked(gm, third="Cleo"):
+def asked(gm, third="Cleo", against=10, more=""):
     heroes = "; ".join(f"add {name} team=Colony" for name in ("Ann", '"Old Bob"', third))
-    script = f"team Colony players; {heroes}; add Rot team=Blight; round Ann=2 Bob=5 {third}=6 Rot=9"
-    gm.open(sporebound.play(script).fight).line("interact Ann test against=10")
+    script = f"team Colony players; {heroes}; add Rot team=Blight; round Ann=2 Bob=5 {third}=6 Rot=9; {more}"
+    gm.open(sporebound.play(script).fight).line(f"interact Ann test against={against}")
     assert gm.session.fight.pending.question.kind == "names"
     return gm
 
@@ -74,3 +74,26 @@ def test_a_tests_odds_do_not_stand_under_another_form(gm):
     gm.panel.open_plain("Hazard")
     gm.workspace.exchange.odds.refresh()
     assert gm.workspace.exchange.odds.odds is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "headline"), [("cleo", "Ann fails a Simple Test"), ("cleo, bob", "Ann passes a Simple Test")]
+)
+def test_the_headline_says_how_a_helped_test_came_out(gm, typed, headline):
+    asked(gm, against=6).type(typed)
+    gm.key("Return")
+    assert gm.workspace.exchange.result.words.headline.text() == headline
+
+
+def test_the_name_of_one_who_cannot_help_does_not_answer_either(gm):
+    asked(gm, more="add Nadia team=Colony").type("nadia")
+    gm.key("Return")
+    assert gm.session.fight.pending and "not Nadia" in gm.workspace.question.error.text()
+
+
+def test_only_the_last_name_is_typed_over_after_a_slip(gm):
+    asked(gm).type("bob, cloe")
+    gm.key("Return")
+    gm.type("cleo")
+    gm.key("Return")
+    assert helpers(gm) == ["Old Bob", "Cleo"]

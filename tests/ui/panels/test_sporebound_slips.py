@@ -457,3 +457,14 @@ def test_a_typed_name_corrects_the_target_in_the_menu(gm):
     assert gm.session.fight.history.to_undo.amends == 0
     press([*"old tom", enter])
     assert gm.session.fight.history.to_undo.title == "Amend: Goon 1 attacks Old Tom"
+
+
+def test_an_alias_is_typed_like_a_name(gm):
+    start(gm, f'{GOONS_FIRST}; set Greta alias="Bee Keeper"').type("abee keeper")
+    gm.key("Return")
+    assert gm.session.fight.history.to_undo.title == "Goon 1 attacks Greta"
+
+
+def test_a_zone_counts_its_fallen(gm):
+    start(gm, f"{CAST}; zone Barn Ann; damage Ann 99")
+    assert gm.button("Barn").text() == "Barn · 0, 1 down"

@@ -242,3 +242,12 @@ def test_a_click_on_a_label_takes_the_keyboard_to_its_box(gm):
     gm.type("the traitor")
     gm.key("Tab")
     gm.check('Mara notes="the traitor"')
+
+
+@pytest.mark.parametrize(("field", "actor"), [("notes", "Marek"), ("armor", "Doc")])
+def test_a_click_for_the_notes_leaves_the_turn_where_it_was(gm, field, actor):
+    cast = "team Us players\nadd Marek team=Us\nadd Doc team=Us\nadd Rat team=Foes\nadd Imp team=Foes"
+    sheet = gm.start("qags", f"{cast}\npair Marek Rat\npair Doc Imp").workspace.side.show_tab("Sheet")
+    gm.click_row("Doc")
+    gm.click(sheet.grid.labels[field])
+    assert sheet.heading.text() == "Doc" and gm.session.scene.name(gm.panel.involved()[0]) == actor

@@ -36,6 +36,16 @@ _WORD = r"(?<![a-z])[a-z]+(?![a-z0-9%])"
 _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)(?![a-z])| (?=[0-9])| for\b)(?: for\b)?"
 _HEALING = r"(?:\+|heal(?:s|ing word|ing potion|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
+_OTHER_WORDS = (
+    "critical natural half magical silvered adamantine ranged knockout out save dc effect heals healing cure "
+    "temporary hp hits to for"
+)
+_WORDS = (*DAMAGE_TYPES, *ABILITIES.values(), *MEANINGS, *BY_HAND, *_OTHER_WORDS.split())
+
+
+def is_a_word_of_calls(word: str) -> bool:
+    """Or the start of one. The "fire" of "9 fire" is no Fire Giant."""
+    return any(known.lower().startswith(word.lower()) for known in _WORDS)
 
 
 class Call(Record, frozen=True):

@@ -26,7 +26,8 @@ def _caption(scene: D20Scene, who: Who, ways: Ways, subject: str = "") -> str:
     mean = sum(amount * count for amount, count in ways.items()) / sum(ways.values())
     drops = chance_from(ways, least_to_drop(scene, who)) if scene.sheet(who).hp else NEVER
     ending = f", drops {percent(drops)}" if drops else ""
-    fate = f"takes {mean:.1f} on average{ending}" if max(ways) else "cannot be hurt"
+    amount = f"{mean:.1f} on average" if len(ways) > 1 else f"{max(ways)}"
+    fate = f"takes {amount}{ending}" if max(ways) else "takes no damage"
     return f"{subject or scene.name(who)} {fate}"
 
 

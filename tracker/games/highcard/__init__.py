@@ -118,7 +118,8 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             return None
         return LogLine(
             f"{after.cast[giver].name}'s order lapses",
-            "it rested on a win that no longer stands; type a new one in the losers' Order cells",
+            "it rested on a win that no longer stands"
+            + "; type a new one in the losers' Order cells" * (_winner(scene.table) is not None),
         )
 
     def log_as_amended(

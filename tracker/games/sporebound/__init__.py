@@ -11,7 +11,7 @@ from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
-from tracker.games.sporebound.step import PASSES, resolve_complete
+from tracker.games.sporebound.step import FAILS_TEST, PASSES, PASSES_TEST, resolve_complete
 from tracker.games.sporebound.surroundings import SURROUNDINGS
 from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
@@ -138,6 +138,9 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
 
     def kept_by_house_rules(self, house: HouseRules) -> tuple[str, ...]:
         return ("spent",) if house.spent_cards == "stay-spent" else ()
+
+    def highlights(self, log: Sequence[LogLine]) -> list[str]:
+        return [line.text for line in log if {PASSES_TEST, FAILS_TEST}.intersection(line.public)]
 
     def closing_remark(self, scene: SporeScene) -> str:
         if not any(scene.sheet(who).spent for who in scene.players()):

@@ -10,6 +10,7 @@ from tracker.model.log import Fact, Figure, Part
 from tracker.model.records import MAX_NUMBER, Who
 from tracker.text.sentences import counted
 
+PASSES_TEST, FAILS_TEST = " passes a Simple Test", " fails a Simple Test"
 HELP = 2
 PASS, PASSES = DeclaredAction("pass"), " passes"
 
@@ -111,7 +112,7 @@ def _test(scene: SporeScene, who: Who, action: DeclaredAction, step: int) -> boo
         _help(scene, helper, who)
     passed = passes(value, needed, scene.house, len(helpers))
     helped = f" + {HELP} × {counted(len(helpers), 'helper')} = {value + HELP * len(helpers)}" if helpers else ""
-    told: tuple[Part, ...] = (who, f" {'passes' if passed else 'fails'} a Simple Test")
+    told: tuple[Part, ...] = (who, PASSES_TEST if passed else FAILS_TEST)
     attempt = f": {action.text}" if action.text and not passed else ""
     scene.say(*told, attempt, detail=f"{worth(card)}{helped} against {worth(against)}", public=told)
     return passed

@@ -15,7 +15,7 @@ from tracker.model.records import Who
 from tracker.scene.field_text import read_cell
 from tracker.text.sentences import shortened
 from ui.context.session import Session
-from ui.panels.chip_menus import add_box, add_command, field_menu
+from ui.panels.chip_menus import add_box, add_command, add_notes_entry, field_menu
 from ui.panels.chips import add_choice
 
 
@@ -31,7 +31,7 @@ def fill_for_one(menu: QMenu, session: Session, who: Who) -> None:
     add_command(menu, session, "Dodge", GiveEffect((who,), "Dodging", 1, "start"))
     add_box(menu.addMenu("Concentrate"), session, "Spell", sheet.concentration or "", "Such as Bless", concentrate)
     field_menu(session, who, "reaction_used")(menu)
-    field_menu(session, who, "notes")(menu.addMenu("Notes"))
+    add_notes_entry(menu, session, who)
     menu.addSeparator()
     if who != scene.table.turn and sheet.takes_turns:
         add_command(menu, session, "Give them the turn now", GiveTurn(who))

@@ -164,12 +164,13 @@ class TurnPage(QWidget):
         return targets or (() if who is None else (who,))
 
     def show_outcome(
-        self, draft: Draft, targets: tuple[Who, ...], command: Command | None, unusable: Refusal | None
+        self, draft: Draft, targets: tuple[Who, ...], text: str, command: Command | None, unusable: Refusal | None
     ) -> None:
-        """Say what Enter would do."""
-        scene, text = self.session.scene, self.box.text().strip()
+        """Say what Enter would do. `text` is what is typed, without a target's name."""
+        scene, typed = self.session.scene, self.box.text().strip()
         refusal = unusable or (objection(command, scene) if command else None)
         button = hints.button_text(command) if command else "Resolve" if draft.is_area or text else "Next turn"
+        button = "Choose" if typed and not (text or command) else button
         if not self.conditions.isHidden():
             bearers = hints.names(scene, self._bearers(draft, targets))
             refusal, button = None, "Done"
@@ -184,7 +185,7 @@ class TurnPage(QWidget):
         if draft.move and not (command or draft.is_area):
             button = "Heal" if draft.move.kind == "heal" else "Attack"
         self.main.setText(button)
-        idle = not (draft.move or text or self.conditions.isVisible())
+        idle = not (draft.move or typed or self.conditions.isVisible())
         stopped = self.session.why_not(command or Next()) if command or idle else None
         self.main.set_reason(stopped.message if stopped else None, isinstance(stopped, Forbidden))
         offer = hints.afterthought(self.session.fight) if idle and draft.occasion == "turn" else None

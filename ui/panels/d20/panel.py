@@ -12,6 +12,7 @@ from tracker.games.d20.turns import GiveTurn, Initiative
 from tracker.model.fields import Field
 from tracker.model.records import Who
 from tracker.scene.command import Command
+from tracker.scene.name_lookup import shortens
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -26,6 +27,8 @@ from ui.widgets.button import is_enter
 from ui.widgets.keys import CHORD
 
 _TURN_NOTICE = "d20-turn"
+_AMEND_KEY = "C"
+"""It goes on to the last result."""
 
 
 class D20Panel(Panel):
@@ -187,6 +190,9 @@ class D20Panel(Panel):
             totals.go_to(box)
             box.insert(text)
 
+    def _starts_a_name(self, key: str) -> bool:
+        return key.isalpha() and key != _AMEND_KEY and any(shortens(key, each.name) for each in self.session.scene)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         text, totals, play = event.text().upper(), self._shows_totals, self.play
         keys = {} if totals else play.key_actions()
@@ -202,6 +208,8 @@ class D20Panel(Panel):
             (self._type_total if totals else play.start_typing)(text)
         elif event.key() in keys:
             keys[event.key()]()
+        elif text not in keys and not totals and self._starts_a_name(text):
+            play.start_typing(event.text())
         elif text not in keys:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.commands.history import Amend
+from tracker.games.d20.called_target import named_target
 from tracker.games.d20.order import without_a_total
 from tracker.games.d20.prompts import legends_waiting
 from tracker.games.d20.state import D20Scene
@@ -66,7 +67,7 @@ class TurnPlay(TurnPage):
         hovered, draft = self.order.hovered, self.draft
         if draft.move and not draft.is_area and hovered in self.scene and hovered != draft.actor(self.scene):
             with suppress(Refusal):
-                return draft.command(self.scene, (hovered,) if hovered else (), self.box.text())
+                return draft.command(self.scene, *self._aimed((hovered,) if hovered else ()))
         return self._command
 
     def involved(self) -> Sequence[Who]:
@@ -104,7 +105,16 @@ class TurnPlay(TurnPage):
 
     # Showing
 
+    def _aimed(self, chosen: tuple[Who, ...]) -> tuple[tuple[Who, ...], str]:
+        """A typed name comes before those `chosen`. With the rest of the text. Raises `Refusal`."""
+        return (chosen, self.box.text()) if self.draft.is_area else named_target(self.scene, self.box.text(), chosen)
+
     def _targets(self) -> tuple[Who, ...]:
+        with suppress(Refusal):
+            return self._aimed(self._clicked())[0]
+        return ()
+
+    def _clicked(self) -> tuple[Who, ...]:
         draft, chosen = self.draft, self.session.selection
         if draft.is_area:
             return draft.caught
@@ -145,13 +155,15 @@ class TurnPlay(TurnPage):
     def _show(self) -> None:
         draft, targets = self.draft, self._targets()
         self._command = refusal = None
+        text = self.box.text()
         if self.scene.table.round:
             try:
-                self._command = draft.command(self.scene, targets, self.box.text())
+                text = self._aimed(self._clicked())[1]
+                self._command = draft.command(self.scene, targets, text)
             except Refusal as unusable:
                 refusal = unusable
             self.show_draft(draft, targets, draft.options(self._command), self._picking_condition)
-            self.show_outcome(draft, targets, self._command, refusal)
+            self.show_outcome(draft, targets, text.strip(), self._command, refusal)
             self.order.show_aim(targets, chances_to_hit(self.scene, draft), self.session.selection * draft.is_area)
         self.redrafted.emit()
 
@@ -281,10 +293,17 @@ class TurnPlay(TurnPage):
 
     def _send(self, targets: tuple[Who, ...]) -> None:
         try:
-            command = self.draft.command(self.scene, targets, self.box.text())
+            targets, text = self._aimed(targets)
+            command = self.draft.command(self.scene, targets, text)
         except Refusal as refusal:
             self.session.refused.emit(refusal, None)
             return
+        if text != self.box.text():
+            self.session.select(targets)
+            self.box.setText(text)
+            if not (text or command):
+                self._focus(self)
+                return
         if command is None:
             self._refuse(self.hint.text())
             return
@@ -303,7 +322,7 @@ class TurnPlay(TurnPage):
         if self._picking_condition:
             self.conditions.take_current()
         elif self.draft.move or self.box.text().strip():
-            self._send(self._targets())
+            self._send(self._clicked())
         else:
             self.advance()
 

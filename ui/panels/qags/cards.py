@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from tracker.commands.roster import Set
@@ -19,7 +20,7 @@ from tracker.model.records import Who
 from tracker.text.sentences import shortened
 from ui.context.session import Session
 from ui.panels.base import DropZone
-from ui.panels.chips import ChipButton, ChipRow, add_choice, menu_under
+from ui.panels.chips import ChipButton, ChipRow, add_choice, listed_name, menu_under
 from ui.panels.qags.entries import NumberBox, Picker
 from ui.panels.qags.hex_die import HexDie
 from ui.panels.qags.own_chips import own_chips
@@ -38,6 +39,14 @@ def minus(number: int) -> str:
     return str(number).replace("-", "−")
 
 
+class _PressedName(NameLabel):
+    pressed = Signal()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.pressed.emit()
+
+
 class ExchangeCard(DropZone):
     """What both kinds of card have: a Word, a modifier, a menu of combatants, and room for a refusal."""
 
@@ -53,12 +62,13 @@ class ExchangeCard(DropZone):
         self.setMinimumHeight(HEIGHT)
         self.people: Sequence[Who] = ()
         self.describe_drop: Callable[[Sequence[Who]], str] = lambda ids: ""
-        self.name = NameLabel(role="strong")
+        self.name = _PressedName(role="strong")
         self.choose = Button(role="quiet", icon="chevron-down")
         self.choose.setFixedSize(18, _LINE)
         self.choose.setAccessibleName(f"Choose: {role}")
         self.choose.setToolTip("Choose from a list")
         self.choose.clicked.connect(self.open_people)
+        self.name.pressed.connect(self.choose.click)
         self.word = Picker(f"Word: {role}", self._fill_words)
         self.mod = NumberBox(f"Modifier: {role}", "Mod")
         self.mod.setFixedSize(38, _LINE)
@@ -87,8 +97,7 @@ class ExchangeCard(DropZone):
     def _fill_people(self, menu: QMenu) -> None:
         for each in self.scene:
             if each.sheet.status != "dead":
-                name = each.name[:40] + " (hidden)" * each.hidden
-                add_choice(menu, name, partial(self.chosen.emit, (each.id,)), each.id in self.people)
+                add_choice(menu, listed_name(each), partial(self.chosen.emit, (each.id,)), each.id in self.people)
 
     def _fill_words(self, menu: QMenu) -> None:
         add_choice(menu, "The usual", partial(self.word_chosen.emit, None))

@@ -48,6 +48,8 @@ class Prompt:
     """The start of a name."""
     unlisted: list[Option] = field(default_factory=list)
     """Those who have no button, but can be named, as they can be clicked."""
+    aliases: list[Option] = field(default_factory=list)
+    """What the players call out for those in disguise."""
     _before_typing: list[Any] = field(default_factory=list)
     _stem: str = ""
     """The name before a comma, without its number."""
@@ -73,7 +75,7 @@ class Prompt:
             self.chosen = [values[(at + way) % len(values)]]
 
     def starts_a_name(self, letter: str) -> bool:
-        return any(spells(letter, option.label) for option in (*self.options, *self.unlisted))
+        return any(spells(letter, option.label) for option in (*self.options, *self.unlisted, *self.aliases))
 
     def type_on(self, key: str) -> bool:
         """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
@@ -105,7 +107,7 @@ class Prompt:
 
     def _named(self) -> list[Any]:
         """With those that were ticked by hand. Of several that fit, the suggested one stays."""
-        fits = [each.value for each in (*self.options, *self.unlisted) if spells(self.typed, each.label)]
+        fits = [each.value for each in (*self.options, *self.unlisted, *self.aliases) if spells(self.typed, each.label)]
         if self.touched:
             return list(dict.fromkeys((*self._before_typing, *fits[:1]))) if fits else []
         return [value for value in self._before_typing if value in fits] or fits[:1]

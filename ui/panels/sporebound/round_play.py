@@ -198,6 +198,7 @@ class RoundPlay(Panel):
             if step.takes_names:
                 listed = {self.turn.who, *(each.value for each in step.options)}
                 step.unlisted = [Option(each.name, each.id) for each in self.scene if each.id not in listed]
+                step.aliases = [Option(each.alias, each.id) for each in self.scene if each.alias]
             self.prompt, self.prompted = step, (key, self.sheet)
             self.moved.emit()
 

@@ -47,7 +47,7 @@ class ZoneBox(DropZone):
         self.setAcceptDrops(name is not None)
         self.dropped.connect(self._put)
 
-    def show_zone(self, hazard: int, count: int) -> None:
+    def show_zone(self, hazard: int, count: int, down: int = 0) -> None:
         self._hazard = hazard
         self.hazard.set_chip("hazard", str(hazard), "fire")
         self.hazard.setVisible(bool(hazard))
@@ -55,7 +55,7 @@ class ZoneBox(DropZone):
             layout.setContentsMargins(0, 0, 6 if hazard else 0, 0)
         if self.name:
             secret = any(each.secret for each in self._places())
-            self.button.setText(f"{self.name}{' (secret)' * secret} · {count}")
+            self.button.setText(f"{self.name}{' (secret)' * secret} · {count}{f', {down} down' * bool(down)}")
             self.button.set_icon(SECRET_ICON if secret else "zone")
         drop = f"{count} up in {self.name}. Drop combatants here. " if self.name else ""
         self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))
@@ -139,9 +139,9 @@ class ZoneStrip(QWidget):
             self._strays.clicked.connect(lambda: menu_under(self._strays, self._offer_places))
             for widget in (*self.boxes.values(), add, self._strays):
                 self._flow.addWidget(widget)
-        counts = Counter(fold(each.sheet.zone) for each in scene if each.sheet.zone and each.sheet.status == "up")
+        counts = Counter((fold(each.sheet.zone), each.sheet.status) for each in scene if each.sheet.zone)
         for name, box in self.boxes.items():
-            box.show_zone(hazards[name], counts[fold(name or "")])
+            box.show_zone(hazards[name], *(counts[fold(name or ""), each] for each in ("up", "incapacitated")))
         strays = self._unplaced() if counts else ()
         self._strays.setText(f"In no Zone · {len(strays)}")
         self._strays.setVisible(bool(strays))

@@ -1,0 +1,50 @@
+"""A name that is typed before or after a total, as in "goblin 2 18 9" or "9 fire to ogre"."""
+
+from collections.abc import Collection, Iterator
+
+from tracker.games.d20.called import is_a_word_of_calls
+from tracker.games.d20.state import D20Scene
+from tracker.model.dice import require_short
+from tracker.model.records import Who
+from tracker.scene.name_lookup import shortens
+from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold, listing, quoted
+
+_MOST_WORDS = 5
+_LEADS = ("to", "on", "at", "vs", "against")
+
+
+def _readings(words: list[str]) -> Iterator[tuple[list[str], list[str]]]:
+    """Each way to part a name from the rest, the longest names first."""
+    for size in range(min(len(words), _MOST_WORDS), 0, -1):
+        # The "ice" of "ice storm 2d8" is no Ice Mephit.
+        if not words[size:] or not words[size][0].isalpha() or is_a_word_of_calls(words[size]):
+            yield words[:size], words[size:]
+        if (rest := words[:-size]) and any(map(str.isdigit, "".join(rest))):
+            yield words[-size:], rest[:-1] if rest[-1].lower() in _LEADS else rest
+
+
+def _fits(words: list[str], name: str) -> bool:
+    return all(word in name.split() if word.isdecimal() else shortens(word, name) for word in words)
+
+
+def _bearers(scene: D20Scene, words: list[str]) -> list[Who]:
+    if not words[0][0].isalpha() or all(word.isdecimal() or is_a_word_of_calls(word) for word in words):
+        return []
+    names = [(each.id, name) for each in scene for name in (each.name, each.alias) if name]
+    exact = [who for who, name in names if fold(name) == fold(" ".join(words))]
+    found = list(dict.fromkeys(exact or (who for who, name in names if _fits(words, name))))
+    return [who for who in found if scene.sheet(who).status != "dead"] or found
+
+
+def named_target(scene: D20Scene, text: str, chosen: Collection[Who]) -> tuple[tuple[Who, ...], str]:
+    """Whom the text is for, and the text without the name. That is `chosen` if it has none. Raises `Refusal`."""
+    require_short(text)
+    for words, rest in _readings(text.replace(",", " ").split()):
+        if found := _bearers(scene, words):
+            meant = [who for who in found if who in chosen] if found[1:] else found
+            if not meant:
+                names = listing(map(scene.name, found), "or", most=4)
+                raise Refusal(f"{quoted(' '.join(words))} could be {names}.")
+            return tuple(meant), " ".join(rest)
+    return tuple(chosen), text
