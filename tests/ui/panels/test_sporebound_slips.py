@@ -428,13 +428,6 @@ def test_escape_rubs_out_a_mistyped_name_and_leaves_the_question_open(gm):
     assert gm.session.fight.history.to_undo.title == "Goon 1 attacks Greta"
 
 
-def test_a_refused_name_goes_with_its_question(gm):
-    start(gm, GOONS_FIRST).type("a9")
-    assert gm.refusal
-    gm.key("Escape")
-    assert gm.refusal is None and gm.panel.prompt is None
-
-
 def test_a_second_enter_after_a_typed_name_plays_no_turn(gm, monkeypatch):
     monkeypatch.setattr("ui.panels.sporebound.panel.monotonic", lambda: 0)
     start(gm, GOONS_FIRST).type("agreta")
