@@ -23,7 +23,8 @@ from tracker.transfer.spreadsheets.cells import guard, read_value, spell_cell
 from tracker.transfer.spreadsheets.headers import TEAM, Vocabulary
 from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
-from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
+from ui.forms.field_editors import Editor, TextEditor, editor_for
+from ui.forms.notes_editor import NotesEditor
 from ui.library.controller import LibraryController
 from ui.widgets import Button, ErrorLabel, Label, column, row, scrolled
 from ui.widgets.entry import TextBox

@@ -1,13 +1,10 @@
 """The chips that every game has, and menus that change one thing about one combatant."""
 
-from collections.abc import Callable
 from functools import partial
 from textwrap import wrap
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QMenu, QWidget, QWidgetAction
+from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.roster import EndCondition, GiveCondition, Set
 from tracker.library.typed_fields import typed_edits
@@ -18,89 +15,15 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, value_in_words
 from tracker.scene.gm_texts import GmText, combatant_texts
-from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.panels.chips import CardChip, FillMenu, add_choice, menu_under
-from ui.widgets import ErrorLabel, Label, column
-from ui.widgets.entry import TextBox
-from ui.widgets.keeps_enter import KeepsEnter
+from ui.panels.menu_box import add_box
 
 _MOST_OFFERED = 8
 _NOTE_IN_SIGHT, _NOTE_LETTERS, _NOTE_LINES = 24, 48, 10
-
-
-class _MenuBox(KeepsEnter):
-    """Enter runs the command that `make` gives, and so does leaving the menu, unless by Esc."""
-
-    def __init__(
-        self, menu: QMenu, session: Session, caption: str, box: TextBox, make: Callable[[str], Command]
-    ) -> None:
-        super().__init__()
-        self._session, self._caption, self._box, self._make = session, caption, box, make
-        self._saved = box.text()
-        self._error = ErrorLabel()
-        self.setLayout(column(Label(caption, "caption"), box, self._error, margin=(10, 4), gap=3))
-        self.setFocusProxy(box)
-        self._error.hide()
-        self._entry = QWidgetAction(menu)
-        self._entry.setDefaultWidget(self)
-        menu.addAction(self._entry)
-        box.returnPressed.connect(self._submit)
-        menu.aboutToHide.connect(self._leave)
-        menu.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """A nudge of the mouse would mark another entry, which then gets the rest of the text and the Enter."""
-        return event.type() == QEvent.Type.MouseMove and self._box.hasFocus() and self._box.isModified()
-
-    def take_keyboard(self) -> None:
-        self._box.setFocus()
-        self._box.selectAll()
-
-    def _save(self) -> Refusal | None:
-        before, self._saved = self._saved, self._box.text()
-        try:
-            refusal = self._session.attempt(self._make(self._saved))
-        except Refusal as unread:
-            refusal = unread
-        if refusal:
-            self._saved = before
-        return refusal
-
-    def _submit(self) -> None:
-        if refusal := self._save():
-            self._box.set_invalid(True)
-            self._error.setText(refusal.message)
-            self._error.setFixedHeight(self._error.heightForWidth(self._box.width()))
-            self._error.show()
-            # A menu measures its entries again only when one of them changes.
-            self._entry.setText(refusal.message)
-        while not refusal and (popup := QApplication.activePopupWidget()):
-            popup.close()
-
-    def _leave(self) -> None:
-        if self._box.text() != self._saved and (refusal := self._save()):
-            self._session.refused.emit(Refusal(f"Not saved: {self._caption}. {refusal.message}"), None)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._box.setText(self._saved)
-        super().keyPressEvent(event)
-
-
-def add_box(
-    menu: QMenu, session: Session, caption: str, text: str, example: str, make: Callable[[str], Command]
-) -> None:
-    """A box to type in. `make` gives the command for its text, and a refusal stands under the box."""
-    box = TextBox(caption, example)
-    box.setText(text)
-    box.setMinimumWidth(220)
-    holder = _MenuBox(menu, session, caption, box, make)
-    if len(menu.findChildren(QWidgetAction)) == 1:
-        menu.aboutToShow.connect(holder.take_keyboard)
 
 
 def add_command(menu: QMenu, session: Session, text: str, command: Command) -> None:

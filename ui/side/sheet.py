@@ -20,7 +20,8 @@ from ui.context.faces import face_of
 from ui.context.session import Session
 from ui.context.tasks import Turns, each_in_turns, polished, start_task
 from ui.context.window_context import WindowContext
-from ui.forms.field_editors import Editor, NotesEditor, TextEditor, editor_for
+from ui.forms.field_editors import Editor, TextEditor, editor_for
+from ui.forms.notes_editor import NotesEditor
 from ui.forms.number_prompt import ask_for_number
 from ui.images.setter import ImageTarget, ask_for_image, combatants_target
 from ui.panels.base import Panel

@@ -5,7 +5,8 @@ from typing import Any
 from tracker.model.fields import Field
 from tracker.scene.field_text import read_cell, value_in_words
 from ui.context.session import Session
-from ui.forms.field_editors import NotesEditor, example_for
+from ui.forms.field_editors import example_for
+from ui.forms.notes_editor import NotesEditor
 
 
 class ActionsEditor(NotesEditor):

@@ -15,8 +15,9 @@ from tracker.model.records import Who
 from tracker.scene.field_text import read_cell
 from tracker.text.sentences import shortened
 from ui.context.session import Session
-from ui.panels.chip_menus import add_box, add_command, add_notes_entry, field_menu
+from ui.panels.chip_menus import add_command, add_notes_entry, field_menu
 from ui.panels.chips import add_choice
+from ui.panels.menu_box import add_box
 
 
 def fill_for_one(menu: QMenu, session: Session, who: Who) -> None:

@@ -14,8 +14,9 @@ from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
 from tracker.text.sentences import counted
 from ui.context.session import Session
-from ui.panels.chip_menus import add_box, add_command, commands_menu, field_menu
+from ui.panels.chip_menus import add_command, commands_menu, field_menu
 from ui.panels.chips import CardChip, FillMenu
+from ui.panels.menu_box import add_box
 
 _STATES = {"exhausted": "exhausted", "crisis": "in crisis"}
 _ONE = {"usable": "A usable one", "exhausted": "An exhausted one", "crisis": "One in crisis"}

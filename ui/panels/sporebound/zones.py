@@ -20,8 +20,9 @@ from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.new_names import NewNames
 from ui.context.session import Session
 from ui.panels.base import DropZone
-from ui.panels.chip_menus import add_box, add_command
+from ui.panels.chip_menus import add_command
 from ui.panels.chips import add_choice, menu_under
+from ui.panels.menu_box import add_box
 from ui.panels.sporebound.controls import BY_TAB_ONLY, board_button
 from ui.widgets import Button, ChipWidget, FlowLayout, clear_layout, plain_tip, row
 
