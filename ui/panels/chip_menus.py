@@ -15,7 +15,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, value_in_words
 from tracker.scene.gm_texts import GmText, combatant_texts
-from tracker.text.sentences import counted
+from tracker.text.sentences import counted, shortened
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -30,6 +30,10 @@ def add_command(menu: QMenu, session: Session, text: str, command: Command) -> N
     add_choice(menu, text, partial(session.do, command))
 
 
+def _notes_on(session: Session, who: Who) -> str:
+    return f"Notes on {shortened(session.scene.name(who), 16)}"
+
+
 def add_field_box(menu: QMenu, session: Session, who: Who, name: str) -> None:
     field = session.rules.fields[name]
 
@@ -37,7 +41,7 @@ def add_field_box(menu: QMenu, session: Session, who: Who, name: str) -> None:
         return Set((who,), typed_edits(field, text, session.scene))
 
     now = value_in_words(field, value_of(session.scene[who], name), session.scene)
-    add_box(menu, session, field.label, now, field.about.help, make)
+    add_box(menu, session, _notes_on(session, who) if name == "notes" else field.label, now, field.about.help, make)
 
 
 def _add_line_box(menu: QMenu, session: Session, who: Who, notes: str) -> None:
@@ -50,7 +54,7 @@ def _add_line_box(menu: QMenu, session: Session, who: Who, notes: str) -> None:
     lines = [line for paragraph in notes.splitlines() for line in wrap(paragraph, _NOTE_LETTERS, max_lines=_NOTE_LINES)]
     for line in [*lines[:_NOTE_LINES], *["…"] * (len(lines) > _NOTE_LINES)]:
         menu.addAction(line.replace("&", "&&")).setEnabled(False)
-    add_box(menu, session, "Add a line to the notes", "", "e.g. Flees at 8 HP", make)
+    add_box(menu, session, f"{_notes_on(session, who)}: add a line", "", "e.g. Flees at 8 HP", make)
     add_choice(menu, "Edit them on the Sheet", partial(_open_sheet, menu.parentWidget(), session, who))
 
 

@@ -13,7 +13,7 @@ from shiboken6 import isValid
 from tracker.commands.history import Undo
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
-from tracker.text.sentences import closest, fold, listing
+from tracker.text.sentences import closest, fold, listing, respelling
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.widgets import keys
@@ -55,17 +55,27 @@ def _is_telling(letters: str, is_verb: bool) -> bool:
     return is_verb and len(letters) >= _TELLING_LETTERS
 
 
-def _is_a_name_that_played(word: _Word, focus: QWidget) -> bool:
+def _words_of_names(word: _Word) -> set[str]:
+    return {part for each in word.session.scene for part in fold(each.name).split()}
+
+
+def _begins_a_name_for_the_box(word: _Word) -> bool:
+    return word.box_for_words is not None and any(part.startswith(word.letters) for part in _words_of_names(word))
+
+
+def _is_a_name_that_played(word: _Word) -> bool:
     """A name has no space to give it away, and "greta" is three turns of Sporebound."""
-    has_a_box = word.box_for_words is not None and focus is not word.box_for_words
-    if len(word.letters) < _NAME_LETTERS or not (
-        has_a_box or word.session.fight.history.done != word.fight.history.done
-    ):
+    letters, box = word.letters, word.box_for_words
+    if len(letters) < _NAME_LETTERS:
         return False
-    parts = {part for each in word.session.scene for part in fold(each.name).split()}
-    if len(word.letters) == _NAME_LETTERS:
-        return word.letters in parts
-    return any(part.startswith(word.letters) for part in parts) or bool(closest(word.letters, parts, 0.8))
+    if box is not None and box.text().lower() != letters[:-1] and _begins_a_name_for_the_box(word):
+        return True
+    if word.session.fight.history.done == word.fight.history.done:
+        return False
+    parts = _words_of_names(word)
+    if len(letters) == _NAME_LETTERS:
+        return letters in parts
+    return any(part.startswith(letters) for part in parts) or bool(respelling(letters, parts))
 
 
 class StrayCommands(QObject):
@@ -111,11 +121,12 @@ class StrayCommands(QObject):
         # Any other word is text, if a letter has opened a box or a menu for it.
         in_a_number = word.box_for_words is not None and keys.types_by_position(focus)
         goes_on = is_verb or ((_has_play_keys(focus) or in_a_number) and word.letters.rstrip().isalpha())
+        goes_on = goes_on or _begins_a_name_for_the_box(word)
         if letter == " " and not is_verb and (workspace := self._workspace()):
             goes_on = goes_on and not workspace.panel.is_taking_a_name()
         if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
             self._word = None
-        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word, focus):
+        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word):
             self._word = None
             self._take_back(word)
             return True

@@ -37,15 +37,17 @@ _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)(?![a-z])| (?=[0-9])| for\b)(?: fo
 _HEALING = r"(?:\+|heal(?:s|ing word|ing potion|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
 _OTHER_WORDS = (
-    "critical natural half magical silvered adamantine ranged knockout out save dc effect heals healing cure "
-    "temporary hp hits to for"
+    "crit critical nat natural half magic magical silver silvered adamantine ranged knock knockout out save dc effect "
+    "heal heals healing cure temp temporary hp hit hits to for"
 )
-_WORDS = (*DAMAGE_TYPES, *ABILITIES.values(), *MEANINGS, *BY_HAND, *_OTHER_WORDS.split())
+CALL_WORDS = frozenset(
+    map(str.lower, (*DAMAGE_TYPES, *ABILITIES, *ABILITIES.values(), *MEANINGS, *BY_HAND, *_OTHER_WORDS.split()))
+)
 
 
 def is_a_word_of_calls(word: str) -> bool:
     """Or the start of one. The "fire" of "9 fire" is no Fire Giant."""
-    return any(known.lower().startswith(word.lower()) for known in _WORDS)
+    return any(known.startswith(word.lower()) for known in CALL_WORDS)
 
 
 class Call(Record, frozen=True):

@@ -2,13 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
-from tracker.games.d20.called import is_a_word_of_calls
+from tracker.games.d20.called import CALL_WORDS, is_a_word_of_calls
+from tracker.games.d20.misspellings import closest_type
 from tracker.games.d20.state import D20Scene
 from tracker.model.dice import require_short
 from tracker.model.records import Who
 from tracker.scene.name_lookup import shortens
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, listing, quoted
+from tracker.text.sentences import fold, listing, quoted, respelling
 
 _MOST_WORDS = 5
 _LEADS = ("to", "on", "at", "vs", "against")
@@ -29,10 +30,13 @@ def _fits(words: list[str], name: str) -> bool:
 
 
 def _bearers(scene: D20Scene, words: list[str]) -> list[Who]:
-    if not words[0][0].isalpha() or all(word.isdecimal() or is_a_word_of_calls(word) for word in words):
+    if not words[0][0].isalpha() or all(word.isdecimal() or word.lower() in CALL_WORDS for word in words):
         return []
     names = [(each.id, name) for each in scene for name in (each.name, each.alias) if name]
     exact = [who for who, name in names if fold(name) == fold(" ".join(words))]
+    # Hal is himself, but "fi" is fire.
+    if not exact and all(word.isdecimal() or is_a_word_of_calls(word) for word in words):
+        return []
     found = list(dict.fromkeys(exact or (who for who, name in names if _fits(words, name))))
     return [who for who in found if scene.sheet(who).status != "dead"] or found
 
@@ -47,4 +51,35 @@ def named_target(scene: D20Scene, text: str, chosen: Collection[Who]) -> tuple[t
                 names = listing(map(scene.name, found), "or", most=4)
                 raise Refusal(f"{quoted(' '.join(words))} could be {names}.")
             return tuple(meant), " ".join(rest)
+    _refuse_a_misspelt_name(scene, text)
     return tuple(chosen), text
+
+
+def named_for_an_area(scene: D20Scene, text: str, caught: Collection[Who]) -> tuple[tuple[Who, ...], str]:
+    """Those `caught` and those listed at the end, where "goblins" are all of them. Raises `Refusal`."""
+    require_short(text)
+    words, named = text.replace(",", " ").split(), set[Who]()
+    while cut := next(_last_names(scene, words), None):
+        named.update(cut[0])
+        words = cut[1]
+    if not named:
+        _refuse_a_misspelt_name(scene, text)
+        return tuple(caught), text
+    return tuple(who for who in scene.ids() if who in named or who in caught), " ".join(words)
+
+
+def _last_names(scene: D20Scene, words: list[str]) -> Iterator[tuple[list[Who], list[str]]]:
+    for size in range(min(len(words), _MOST_WORDS), 0, -1):
+        name, rest = words[-size:], words[:-size]
+        singular = [*name[:-1], name[-1].removesuffix("s")]
+        if found := _bearers(scene, name) or (_bearers(scene, singular) if singular[-1][1:] else []):
+            yield found, rest[:-1] if rest and rest[-1].lower() in (*_LEADS, "and") else rest
+
+
+def _refuse_a_misspelt_name(scene: D20Scene, text: str) -> None:
+    """It would pass for a type of damage, and the blow would go to whoever is selected."""
+    words = [word for word in fold(text).replace(",", " ").split() if word.isalpha() and not is_a_word_of_calls(word)]
+    parts = {fold(part): part for each in scene for part in each.name.split()} if words else {}
+    for word in (word for word in words if word not in parts and not closest_type(word)):
+        if meant := respelling(word, parts):
+            raise Refusal(f"Nobody is called {quoted(word)}. Did you mean {parts[meant]}?")

@@ -184,7 +184,7 @@ def missing(scene: D20Scene, draft: Draft, targets: tuple[Who, ...], text: str, 
     if draft.is_area:
         return "Click everyone who is caught, or their group in the roster. Down and Space do it too."
     if draft.move:
-        return f"{shortened(draft.move.name, 30)}: click the target, or press Down and Enter.\n{_bent(draft)}"
+        return f"{shortened(draft.move.name, 30)}: click or name the target, or press Down and Enter.\n{_bent(draft)}"
     if text and not targets:
         return "Click whom it is for, and press Enter."
     if draft.occasion == "legendary":

@@ -12,7 +12,6 @@ from tracker.games.d20.turns import GiveTurn, Initiative
 from tracker.model.fields import Field
 from tracker.model.records import Who
 from tracker.scene.command import Command
-from tracker.scene.name_lookup import shortens
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -20,6 +19,7 @@ from ui.forms.field_editors import Editor
 from ui.panels.base import Drop, Panel
 from ui.panels.d20.attacking import drop_attack
 from ui.panels.d20.editors import ActionsEditor
+from ui.panels.d20.name_keys import NameKeys
 from ui.panels.d20.pages import InitiativePage
 from ui.panels.d20.turn_play import TurnPlay
 from ui.widgets import column
@@ -27,8 +27,6 @@ from ui.widgets.button import is_enter
 from ui.widgets.keys import CHORD
 
 _TURN_NOTICE = "d20-turn"
-_AMEND_KEY = "C"
-"""It goes on to the last result."""
 
 
 class D20Panel(Panel):
@@ -57,6 +55,7 @@ class D20Panel(Panel):
         """The table when the GM asked for the totals during the fight. They stay until the turn changes."""
         self._offered_the_turn = False
         self.initiative, self.play = InitiativePage(session), TurnPlay(session)
+        self._names = NameKeys(self.play)
         self.setLayout(column(self.initiative, self.play))
         self.initiative.main.clicked.connect(self._begin)
         self.initiative.totals.finished.connect(self.setFocus)
@@ -83,6 +82,9 @@ class D20Panel(Panel):
 
     def before_pick(self) -> Callable[[], None]:
         return self.play.before_pick()
+
+    def is_taking_a_name(self) -> bool:
+        return self.play.draft.move is not None and self._names.begins_a_name(self.play.box.text())
 
     def box_for_words(self) -> QLineEdit | None:
         """It reads "crit 14" and "fireball 8d6 dex 15"."""
@@ -190,9 +192,6 @@ class D20Panel(Panel):
             totals.go_to(box)
             box.insert(text)
 
-    def _starts_a_name(self, key: str) -> bool:
-        return key.isalpha() and key != _AMEND_KEY and any(shortens(key, each.name) for each in self.session.scene)
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         text, totals, play = event.text().upper(), self._shows_totals, self.play
         keys = {} if totals else play.key_actions()
@@ -208,8 +207,8 @@ class D20Panel(Panel):
             (self._type_total if totals else play.start_typing)(text)
         elif event.key() in keys:
             keys[event.key()]()
-        elif text not in keys and not totals and self._starts_a_name(text):
-            play.start_typing(event.text())
+        elif not totals and (letters := self._names.begun_by(event.text(), text in keys)):
+            play.start_typing(letters)
         elif text not in keys:
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from tracker.commands.history import Amend
-from tracker.games.d20.called_target import named_target
+from tracker.games.d20.called_target import named_for_an_area, named_target
 from tracker.games.d20.order import without_a_total
 from tracker.games.d20.prompts import legends_waiting
 from tracker.games.d20.state import D20Scene
@@ -107,7 +107,7 @@ class TurnPlay(TurnPage):
 
     def _aimed(self, chosen: tuple[Who, ...]) -> tuple[tuple[Who, ...], str]:
         """A typed name comes before those `chosen`. With the rest of the text. Raises `Refusal`."""
-        return (chosen, self.box.text()) if self.draft.is_area else named_target(self.scene, self.box.text(), chosen)
+        return (named_for_an_area if self.draft.is_area else named_target)(self.scene, self.box.text(), chosen)
 
     def _targets(self) -> tuple[Who, ...]:
         with suppress(Refusal):
@@ -299,10 +299,13 @@ class TurnPlay(TurnPage):
             self.session.refused.emit(refusal, None)
             return
         if text != self.box.text():
-            self.session.select(targets)
+            if self.draft.is_area:
+                self._catch(targets, True)
+            else:
+                self.session.select(targets)
             self.box.setText(text)
             if not (text or command):
-                self._focus(self)
+                self._focus(self.box if self.draft.is_area else self)
                 return
         if command is None:
             self._refuse(self.hint.text())
@@ -381,7 +384,7 @@ class TurnPlay(TurnPage):
             "L": self._legendary,
             "U": self._use_afterthought,
             "M": self._open_more,
-            " ": partial(self._pick, chosen),
+            " ": partial(self._pick, chosen * self.draft.is_area),
             Qt.Key.Key_Up: partial(self._step_target, -1),
             Qt.Key.Key_Down: partial(self._step_target, 1),
         }

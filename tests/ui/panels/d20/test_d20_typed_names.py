@@ -11,6 +11,7 @@ add Gwen team=Us hp=30 initiative=5
 add Orla team=Us hp=30 initiative=4
 add Tom team=Us hp=30 initiative=3
 add Goblin count=3 team=Foes hp=20 ac=12 initiative=9 actions="Scimitar: +40, 3 slashing"
+add Hal team=Us initiative=1
 add Ogre team=Foes hp=50 ac=11 initiative=2 alias=Brute
 add "Fire Giant" team=Foes hp=90 initiative=1
 add "Ice Mephit" team=Foes hp=9 initiative=1
@@ -30,6 +31,7 @@ initiative"""
         ("fire giant 9 fire", "Fire Giant", "9 fire"),
         ("goblin 9", "Goblin 1", "9"),
         ("tom", "Tom", ""),
+        ("9 hal", "Hal", "9"),
         *(
             (each, "Goblin 1", each)
             for each in ("9 fire", "9 fi", "fire 9", "ice storm 2d8 cold dex 15", "18 to hit", "")
@@ -63,15 +65,63 @@ def test_a_name_alone_selects(gm):
     assert gm.session.fight is before and gm.session.selection == (who(gm.session.engine, "Goblin 2"),)
 
 
-@pytest.mark.parametrize("name", ["Gwen", "Orla", "Tom"])
-def test_an_action_takes_its_target_by_name(gm, monkeypatch, name):
+@pytest.fixture
+def clock(monkeypatch):
     now = [100.0]
-    monkeypatch.setattr("ui.window.stray_commands.monotonic", lambda: now[0])
-    done = gm.start("d20", CAST).session.fight.history.done
-    gm.type("a")
-    now[0] += 2
-    gm.type(name.lower())
+    for module in ("ui.window.stray_commands", "ui.panels.d20.name_keys"):
+        monkeypatch.setattr(f"{module}.monotonic", lambda: now[0])
+    return now
+
+
+MORE = CAST.replace(
+    "add Tom",
+    "".join(f"add {name} team=Us initiative=1\n" for name in ("Dan", "Nora", "Cleo", '"Sir Kay"')) + "add Tom",
+)
+
+
+@pytest.mark.parametrize(("between", "pause"), [("", 2), ("", 0), (" ", 0)])
+@pytest.mark.parametrize("typed", ["gwen", "orla", "tom", "dan", "nor", "cleo", "kay", "sir", "sir kay"])
+def test_an_action_takes_its_target_by_name(gm, clock, typed, between, pause):
+    gm.start("d20", MORE).click_row("Ogre")
+    before = gm.session.fight
+    gm.type(f"a{between}")
+    clock[0] += pause
+    for letter in typed:
+        gm.type(letter)
+        assert gm.session.fight is before
+    gm.key("Return")
+    step = gm.session.fight.history.to_undo
+    assert step.recipe.verb == "attack" and typed in step.title.lower()
+    assert not any("cover" in line.detail or "advantage" in line.detail for line in step.log)
+
+
+@pytest.mark.parametrize("typed", ["kay", "sir kay", "nora", "nor", "dan", "cleo", "orla"])
+def test_a_name_that_starts_with_a_play_key_can_lead_a_total(gm, clock, typed):
+    done = gm.start("d20", MORE).session.fight.history.done
+    gm.type(f"{typed} 4")
     gm.key("Return")
     history = gm.session.fight.history
-    assert history.done == done + 1 and history.to_undo.recipe.verb == "attack"
-    assert name in history.to_undo.title and not any("cover" in line.detail for line in history.to_undo.log)
+    assert (
+        history.done == done + 1 and history.to_undo.recipe.verb == "damage" and typed in history.to_undo.title.lower()
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("18 9 ogrre", "Ogre"), ("gobiln 3 18 5", "Goblin"), ("7 mephti", "Mephit")]
+)
+def test_a_misspelt_name_is_no_type_of_damage(typed, meant):
+    with pytest.raises(Refusal, match=f"Did you mean {meant}"):
+        named_target(play("d20", CAST).fight.scene(), typed, ())
+
+
+@pytest.mark.parametrize(
+    ("names", "caught"),
+    [
+        ("goblin 1, gob 3", ["Goblin 1", "Goblin 3"]),
+        ("on goblins and ogre", ["Goblin 1", "Goblin 2", "Goblin 3", "Ogre"]),
+    ],
+)
+def test_an_area_takes_a_list_of_names(gm, names, caught):
+    gm.start("d20", f"{CAST}\nturn Gwen").type(f"s6 cold dex 14 {names}")
+    gm.key("Return")
+    assert [each.name for each in gm.session.scene if each.sheet.hp < each.sheet.max_hp] == caught
