@@ -148,7 +148,7 @@ def typed_over(rules: AnyRuleSet, later: Sequence[tuple[Played, Played]], presen
             if all(who in cast for cast in casts):
                 old, new, typed, left = (getattr(cast[who].sheet, field) for cast in casts)
                 if new != old != typed == left:
-                    stays[who] = f"the {typed} {health_unit(rules)} that you typed later for {present.name(who)} stays"
+                    stays[who] = f"the {typed} {health_unit(rules)} that was set later for {present.name(who)} stays"
     return list(stays.values())
 
 

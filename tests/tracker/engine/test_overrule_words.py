@@ -32,6 +32,6 @@ def test_health_that_was_typed_later_is_said_to_stay(edit, stays):
     cast = "add Ann team=A hp=14 body=12\nadd Bob team=B body=12"
     engine = play("qags", f"{cast}\nmelee Ann Bob rolls=5,10\nend-round\n{edit}")
     back = len(list(engine.fight.history.results())) - 1
-    said = "he 6 HP that you typed later for Ann stays"
+    said = "he 6 HP that was set later for Ann stays"
     assert (said in refusal(engine, f"amend rolls=8,? back={back}").message) == stays
     assert any(said in line.text for line in engine.do(f"amend rolls=8,? back={back} force").log) == stays
