@@ -17,7 +17,7 @@ from tracker.ruleset.definition import AnyRuleSet
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.placement import split_number
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted, listing, shortened
+from tracker.text.sentences import as_a_sentence, counted, listing, shortened
 
 _LONGEST_LINE = 160
 Status = Literal["prepared", "running", "played", "unreadable"]
@@ -120,7 +120,7 @@ def tolls(fight: Fight) -> dict[Who, str]:
         fights = {"won": member.tally.wins, "drew": member.tally.draws, "lost": member.tally.losses}
         parts += [f"{verb} {counted(number, 'fight')}" for verb, number in fights.items() if number]
         words = listing(parts)
-        told[who] = words[:1].upper() + words[1:]
+        told[who] = as_a_sentence(words)
     return told
 
 

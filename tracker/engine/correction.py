@@ -22,6 +22,7 @@ from tracker.model.log import LogLine
 from tracker.model.questions import ask_the_gm
 from tracker.model.recipe import Recipe
 from tracker.scene.scene import AnyScene, Scene
+from tracker.text.sentences import as_a_sentence
 
 _MOST_RETOLD = 8
 
@@ -49,7 +50,7 @@ class Correction:
         scene.log += [line for pair in self.later for line in tied_deeds(*pair)]
         scene.log += [line for was, now in self.later for line in now.follows if line not in was.follows]
         scene.log += list(dict.fromkeys(filter(None, (retold(*pair) for pair in self._by_weight))))[:_MOST_RETOLD]
-        scene.log += [LogLine(each[:1].upper() + each[1:]) for each in staying[:_MOST_RETOLD]]
+        scene.log += [LogLine(as_a_sentence(each)) for each in staying[:_MOST_RETOLD]]
         return scene
 
     def noted_in(self, recipe: Recipe, playing: PlayingOn) -> Recipe:

@@ -21,7 +21,7 @@ from tracker.reports.timeline import Member, StepSummary, Timeline, TimelineCach
 from tracker.scene.field_text import spell_value
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
-from tracker.text.sentences import counted, listing
+from tracker.text.sentences import as_a_sentence, counted, listing
 
 ONLY_WHAT_WAS_SEEN = "Damage is counted only where the table could see how much it was."
 PAST_ZERO = "Dealt and Taken include what went past 0 HP"
@@ -184,7 +184,7 @@ def _ending(member: Member, more: list[str]) -> str:
     status = [] if member.gone and member.status == "up" else ["standing" if member.status == "up" else member.status]
     told = [*status, *(["removed"] if member.gone else []), *filter(None, more)]
     words = ", ".join({each.casefold(): each for each in told}.values())
-    return words[:1].upper() + words[1:]
+    return as_a_sentence(words)
 
 
 def _troubles(scene: AnyScene, who: Who) -> list[str]:

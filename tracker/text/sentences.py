@@ -49,6 +49,11 @@ def shortened(text: str, most: int = 60) -> str:
     return f"{line[:most]}…" if len(line) > most else line
 
 
+def as_a_sentence(words: str) -> str:
+    """With a first capital. `str.capitalize` would lower the names in it."""
+    return words[:1].upper() + words[1:]
+
+
 def closest(word: str, known: Iterable[str], alike: float = 0.65) -> str | None:
     """What a mistyped word was probably meant to be."""
     from difflib import get_close_matches

@@ -124,6 +124,10 @@ class LastResult(Surface):
         return [*self._draws, *self._numbers]
 
     @property
+    def _has_target(self) -> bool:
+        return bool(self._step and self._step.recipe and has_target(self._session.rules, self._step.recipe))
+
+    @property
     def words_height(self) -> int:
         """How much of it, from the top, a banner may cover and still leave the buttons free."""
         return self.height() if self._brief else self.height() - 44
@@ -194,9 +198,7 @@ class LastResult(Surface):
             self.change.setText("Change a die" if dice else "Change a card" if self._draws else "Amend")
             self.damage.setText("Damage" if self._draws else "Change the amount")
             self.damage.setVisible(bool(self._numbers))
-            self.target.setVisible(
-                bool(self._step and self._step.recipe and has_target(fight.rules, self._step.recipe))
-            )
+            self.target.setVisible(self._has_target)
             self.damage.set_key("" if self._draws else self.change_key)
         self.change.setVisible(bool(self._draws or (self._brief and self._numbers) or unrecorded))
         for button in (self.change, self.damage, self.target):
@@ -321,8 +323,7 @@ class LastResult(Surface):
         self.more.setVisible(editing)
         if self._brief and editing:
             # In a single row, no other button speaks of the target.
-            aimed = self._step and self._step.recipe and has_target(self._session.rules, self._step.recipe)
-            self.more.setText("Target, more" if aimed else "Other")
+            self.more.setText("Target, more" if self._has_target else "Other")
             self.more.setFixedWidth(self.more.sizeHint().width() - _SPARE_PADDING)
         self._tell(self._step)
         if self._editing and not self._brief:

@@ -183,7 +183,7 @@ class QuestionBox(Surface):
 
     def _typed(self) -> None:
         typed = self.entry.text().strip()
-        if self._asked and self._asked.question.kind == "names":
+        if self._boxes:
             ticked = (quote(name) for name, box in self._boxes.items() if box.isChecked())
             typed = ",".join(filter(None, (*ticked, typed))) or "none"
         self._answer(typed)

@@ -14,12 +14,12 @@ from tracker.model.records import Who
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import shortened
 from ui.context.session import Session
-from ui.panels.chips import add_choice, listed_name
+from ui.panels.chips import LONGEST_NAME, add_choice, listed_name
 
 if TYPE_CHECKING:
     from tracker.engine.retargeting import OtherTargets
 
-_LONGEST_NAME, _LONGEST_QUESTION = 40, 70
+_LONGEST_QUESTION = 70
 
 
 def add_amendments(menu: QMenu, session: Session, back: int) -> None:
@@ -87,7 +87,7 @@ def _add_supporters(menu: QMenu, session: Session, back: int) -> None:
 
 
 def _name(session: Session, who: Who) -> str:
-    return session.scene.name(who)[:_LONGEST_NAME]
+    return session.scene.name(who)[:LONGEST_NAME]
 
 
 def _fill_targets(menu: QMenu, session: Session, back: int, choice: "OtherTargets") -> None:

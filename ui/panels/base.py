@@ -77,7 +77,7 @@ class Panel(QWidget):
         return {}
 
     def before_pick(self) -> Callable[[], None]:
-        """Note what a click in the roster can change. The result puts it back, if that click began a double click."""
+        """Note what a click in the roster can change. The result puts it back, if that click was for something else."""
         return lambda: None
 
     def is_taking_a_name(self) -> bool:

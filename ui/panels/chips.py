@@ -14,7 +14,7 @@ from tracker.model.gm_summary import Chip
 from ui.style import theme
 from ui.widgets import chip_height, chip_width, paint_box, paint_chip, plain_tip
 
-_LONGEST_NAME = 40
+LONGEST_NAME = 40
 
 FillMenu = Callable[[QMenu], None]
 _PX = 11
@@ -42,8 +42,8 @@ def add_choice(menu: QMenu, text: str, run: Callable[[], object], checked: bool 
 
 def listed_name(each: AnyCombatant) -> str:
     """For a menu of combatants. Players call out the alias, so that can be typed too."""
-    remarks = ", ".join(filter(None, (each.alias and each.alias[:_LONGEST_NAME], "hidden" * each.hidden)))
-    return each.name[:_LONGEST_NAME] + f" ({remarks})" * bool(remarks)
+    remarks = ", ".join(filter(None, (each.alias and each.alias[:LONGEST_NAME], "hidden" * each.hidden)))
+    return each.name[:LONGEST_NAME] + f" ({remarks})" * bool(remarks)
 
 
 class CardChip(NamedTuple):

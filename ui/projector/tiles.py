@@ -207,9 +207,10 @@ class Tile(PortraitPiece, frozen=True):
         name = min(name, line.width * 0.5) if name > px * _LONG_NAME else name
         text, spare = state_of(self.portrait)[0], line.width - name - wanted - px * 0.7
         bars = (bar for bar in (4, 2.5) if self._state_width(px, bar) <= min(spare, line.width * 0.5))
+        bar = next(bars, 0)
         # The name gives way a little, before its owner is left without a bar.
-        squeezed = self._state_width(px, 2) <= min(spare + name * 0.25, line.width * 0.5)
-        bar = next(bars, 2 if squeezed or not text else 0)
+        if not bar and (not text or self._state_width(px, 2) <= min(spare + name * 0.25, line.width * 0.5)):
+            bar = 2
         state_px = px if spare >= self._state_width(px, bar) else max(SMALLEST_PX + 2, round(px * 0.8))
         return min(bar, self.longest_bar / round(state_px * 0.88)), state_px
 

@@ -15,6 +15,15 @@ _MOST_WORDS = 5
 _LEADS = ("to", "on", "at", "vs", "against")
 
 
+def _words(text: str) -> list[str]:
+    require_short(text)
+    return text.replace(",", " ").split()
+
+
+def _without_a_last(words: list[str], leads: Collection[str]) -> list[str]:
+    return words[:-1] if words and words[-1].lower() in leads else words
+
+
 def _readings(words: list[str]) -> Iterator[tuple[list[str], list[str]]]:
     """Each way to part a name from the rest, the longest names first."""
     for size in range(min(len(words), _MOST_WORDS), 0, -1):
@@ -22,7 +31,7 @@ def _readings(words: list[str]) -> Iterator[tuple[list[str], list[str]]]:
         if not words[size:] or not words[size][0].isalpha() or is_a_word_of_calls(words[size]):
             yield words[:size], words[size:]
         if (rest := words[:-size]) and any(map(str.isdigit, "".join(rest))):
-            yield words[-size:], rest[:-1] if rest[-1].lower() in _LEADS else rest
+            yield words[-size:], _without_a_last(rest, _LEADS)
 
 
 def _fits(words: list[str], name: str) -> bool:
@@ -43,8 +52,7 @@ def _bearers(scene: D20Scene, words: list[str]) -> list[Who]:
 
 def named_target(scene: D20Scene, text: str, chosen: Collection[Who]) -> tuple[tuple[Who, ...], str]:
     """Whom the text is for, and the text without the name. That is `chosen` if it has none. Raises `Refusal`."""
-    require_short(text)
-    for words, rest in _readings(text.replace(",", " ").split()):
+    for words, rest in _readings(_words(text)):
         if found := _bearers(scene, words):
             meant = [who for who in found if who in chosen] if found[1:] else found
             if not meant:
@@ -57,8 +65,7 @@ def named_target(scene: D20Scene, text: str, chosen: Collection[Who]) -> tuple[t
 
 def named_for_an_area(scene: D20Scene, text: str, caught: Collection[Who]) -> tuple[tuple[Who, ...], str]:
     """Those `caught` and those listed at the end, where "goblins" are all of them. Raises `Refusal`."""
-    require_short(text)
-    words, named = text.replace(",", " ").split(), set[Who]()
+    words, named = _words(text), set[Who]()
     while cut := next(_last_names(scene, words), None):
         named.update(cut[0])
         words = cut[1]
@@ -73,12 +80,12 @@ def _last_names(scene: D20Scene, words: list[str]) -> Iterator[tuple[list[Who], 
         name, rest = words[-size:], words[:-size]
         singular = [*name[:-1], name[-1].removesuffix("s")]
         if found := _bearers(scene, name) or (_bearers(scene, singular) if singular[-1][1:] else []):
-            yield found, rest[:-1] if rest and rest[-1].lower() in (*_LEADS, "and") else rest
+            yield found, _without_a_last(rest, (*_LEADS, "and"))
 
 
 def _refuse_a_misspelt_name(scene: D20Scene, text: str) -> None:
     """It would pass for a type of damage, and the blow would go to whoever is selected."""
-    words = [word for word in fold(text).replace(",", " ").split() if word.isalpha() and not is_a_word_of_calls(word)]
+    words = [word for word in map(fold, _words(text)) if word.isalpha() and not is_a_word_of_calls(word)]
     parts = {fold(part): part for each in scene for part in each.name.split()} if words else {}
     for word in (word for word in words if word not in parts and not closest_type(word)):
         if meant := respelling(word, parts):

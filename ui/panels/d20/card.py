@@ -14,7 +14,7 @@ from tracker.games.d20.spells import Concentrate
 from tracker.games.d20.state import D20Scene, Sheet
 from tracker.model.gm_summary import Chip
 from tracker.model.records import Who
-from tracker.text.sentences import fold
+from tracker.text.sentences import as_a_sentence, fold
 from ui.context.session import Session
 from ui.panels.chip_menus import add_command, commands_menu, common_chips, field_menu
 from ui.panels.chips import CardChip
@@ -36,7 +36,7 @@ def kind_of(sheet: Sheet) -> str:
     """Such as "Small humanoid, CR 1/4"."""
     rank = f"CR {sheet.challenge}" if sheet.challenge else f"level {sheet.level}" if sheet.level else ""
     words = ", ".join(filter(None, (" ".join(filter(None, (sheet.size, sheet.type))), rank)))
-    return words[:1].upper() + words[1:]
+    return as_a_sentence(words)
 
 
 def chips_of(session: Session, who: Who) -> list[CardChip]:

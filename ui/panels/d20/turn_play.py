@@ -153,12 +153,11 @@ class TurnPlay(TurnPage):
         self._show()
 
     def _show(self) -> None:
-        draft, targets = self.draft, self._targets()
         self._command = refusal = None
-        text = self.box.text()
         if self.scene.table.round:
+            draft, targets, text = self.draft, tuple[Who, ...](), self.box.text()
             try:
-                text = self._aimed(self._clicked())[1]
+                targets, text = self._aimed(self._clicked())
                 self._command = draft.command(self.scene, targets, text)
             except Refusal as unusable:
                 refusal = unusable

@@ -59,6 +59,10 @@ class Prompt:
         """Whether anyone in the roster or on the board can be clicked as well."""
         return self.kind in ("name", "names")
 
+    @property
+    def _nameable(self) -> tuple[Option, ...]:
+        return (*self.options, *self.unlisted, *self.aliases)
+
     def in_words(self) -> str:
         """For a screen reader: what is on offer, with its keys, and what Enter would take."""
         offered = [f"{each.key} {each.label}".strip() for each in self.options[: len(DIGITS)]]
@@ -75,7 +79,7 @@ class Prompt:
             self.chosen = [values[(at + way) % len(values)]]
 
     def starts_a_name(self, letter: str) -> bool:
-        return any(spells(letter, option.label) for option in (*self.options, *self.unlisted, *self.aliases))
+        return any(spells(letter, option.label) for option in self._nameable)
 
     def type_on(self, key: str) -> bool:
         """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
@@ -107,7 +111,7 @@ class Prompt:
 
     def _named(self) -> list[Any]:
         """With those that were ticked by hand. Of several that fit, the suggested one stays."""
-        fits = [each.value for each in (*self.options, *self.unlisted, *self.aliases) if spells(self.typed, each.label)]
+        fits = [each.value for each in self._nameable if spells(self.typed, each.label)]
         if self.touched:
             return list(dict.fromkeys((*self._before_typing, *fits[:1]))) if fits else []
         return [value for value in self._before_typing if value in fits] or fits[:1]
