@@ -84,7 +84,7 @@ class D20Panel(Panel):
         return self.play.before_pick()
 
     def is_taking_a_name(self) -> bool:
-        return self.play.draft.move is not None and self._names.begins_a_name(self.play.box.text())
+        return self._names.begins_a_name(self.play.box.text())
 
     def box_for_words(self) -> QLineEdit | None:
         """It reads "crit 14" and "fireball 8d6 dex 15"."""

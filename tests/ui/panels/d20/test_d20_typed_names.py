@@ -125,3 +125,10 @@ def test_an_area_takes_a_list_of_names(gm, names, caught):
     gm.start("d20", f"{CAST}\nturn Gwen").type(f"s6 cold dex 14 {names}")
     gm.key("Return")
     assert [each.name for each in gm.session.scene if each.sheet.hp < each.sheet.max_hp] == caught
+
+
+def test_the_plain_list_takes_a_name_too(gm):
+    gm.start("d20", "add Ann team=Us initiative=9\nadd Goblin count=2 team=Foes hp=20 initiative=1\ninitiative")
+    gm.type("goblin 2 7")
+    gm.key("Return")
+    gm.check('"Goblin 2" hp=13')
