@@ -1,11 +1,14 @@
 """The open question, as it may be said aloud."""
 
+from msgspec.structs import replace
+
 from tracker.commands.history import Amend
 from tracker.engine.amendable import LATER, involved
 from tracker.engine.fight import Fight
 from tracker.engine.so_far import up_to_its_question, with_health_of
 from tracker.model.fields import references
 from tracker.model.questions import Question
+from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene
 
 
@@ -38,5 +41,11 @@ def _asked(fight: Fight, scene: AnyScene) -> tuple[Question, AnyScene] | None:
         in_sight = all(each in scene for each in (*involved(fight, pending.command.back), *references(pending.command)))
         # A later step that asks anew may be that of someone hidden.
         return (pending.question, scene) if in_sight and LATER not in pending.question.key else None
-    asked = up_to_its_question(pending, scene)
+    asked = up_to_its_question(replace(pending, command=_on_those_in_sight(pending.command, scene)), scene)
     return asked if asked and (asked[0].key, asked[0].who) == (pending.question.key, who) else None
+
+
+def _on_those_in_sight(command: Command, scene: AnyScene) -> Command:
+    """A blast asks for a player's save whoever else is in it. Not asking would tell that someone hidden is."""
+    lists = {name: value for name in command.target_fields if isinstance(value := getattr(command, name, None), tuple)}
+    return replace(command, **{name: tuple(who for who in ids if who in scene) or ids for name, ids in lists.items()})

@@ -79,3 +79,17 @@ def test_whoever_rolls_a_death_save_is_shown_to_have_the_turn():
         "Round 2",
         ["Mira"],
     )
+
+
+@pytest.mark.parametrize(
+    ("rules", "cast", "blast"),
+    [
+        ("qags", QAGS, "area Thug {}"),
+        ("d20", QAGS, "area Thug {} save=dex dc=12 damage=1d6 half"),
+    ],
+)
+@pytest.mark.parametrize("caught", ["Ann,Spy", "Spy,Ann"])
+def test_someone_hidden_in_a_blast_does_not_silence_a_players_question(rules, cast, blast, caught):
+    fights = [play(rules, f"{cast}{blast.format(names)} rolls=5").fight for names in (caught, "Ann")]
+    assert player_view(fights[0]).question
+    assert player_view(fights[0]) == player_view(fights[1])
