@@ -105,6 +105,14 @@ class Engine:
             self.store.save(after)
             self.fight = after
 
+    def return_to(self, earlier: Fight) -> None:
+        """Give an undo back what could be redone then. It does nothing unless the present is the same."""
+        with self.store.editing(self.fight) as fight:
+            self.fight = fight
+            if (fight.encounter, fight.history.past, fight.pending) == (earlier.encounter, earlier.history.past, None):
+                self.store.save(earlier)
+                self.fight = earlier
+
     def refresh(self) -> bool:
         """Take in what other writers did. Returns whether there was anything."""
         before = self.fight

@@ -212,6 +212,11 @@ class Session(QObject):
             self._require_current(Undo())
             self.engine.do(Undo())
 
+    def return_to(self, earlier: Fight) -> None:
+        with suppress(Refusal):
+            self.engine.return_to(earlier)
+        self.catch_up()
+
     def show_refusal(
         self, refusal: Refusal, command: Command | str, answers: Mapping[str, Value] | None = None
     ) -> None:

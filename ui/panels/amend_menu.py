@@ -92,7 +92,15 @@ def _name(session: Session, who: Who) -> str:
 
 def _fill_targets(menu: QMenu, session: Session, back: int, choice: "OtherTargets") -> None:
     amend = partial(Amend, instead_of=choice.wrong, by=choice.by, back=back)
-    _fill(menu, session, [(who, amend(target=who)) for who in choice.others if who in session.scene])
+    menu.clear()
+    for who in filter(session.scene.__contains__, choice.others):
+        add_choice(menu, listed_name(session.scene[who]), partial(_retarget, session, amend(target=who)))
+
+
+def _retarget(session: Session, amend: Amend) -> None:
+    """The next blow is typed onto whoever is selected, and is hardly meant for the wrong one either."""
+    if session.do(amend) and not amend.back and amend.target and session.selection == (amend.instead_of,):
+        session.select([amend.target])
 
 
 def _fill(menu: QMenu, session: Session, choices: Sequence[tuple[Who, Amend]]) -> None:

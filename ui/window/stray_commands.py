@@ -177,6 +177,8 @@ class StrayCommands(QObject):
             pass
         steps = session.fight.history.past[word.fight.history.done :]
         undone = bool(steps) and session.do(Undo(len(steps)))
+        if undone and word.fight.history.to_redo:
+            session.return_to(word.fight)
         if asked and not session.fight.pending:
             session.do(asked.command, {each.key: each.value for each in asked.answers})
         elif session.fight.encounter == word.fight.encounter:

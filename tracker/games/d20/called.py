@@ -34,11 +34,12 @@ _CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
 _WORDS_FIRST = r"((?:[^\W\d]|[' ]){2,60}?):?(?: (d?[0-9].*))?"
 _WORD = r"(?<![a-z])[a-z]+(?![a-z0-9%])"
 _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)(?![a-z])| (?=[0-9])| for\b)(?: for\b)?"
+_BLOW_WORDS = r"^(?:hits?|takes?|attacks?)(?: |$)"
 _HEALING = r"(?:\+|heal(?:s|ing word|ing potion|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
 _OTHER_WORDS = (
     "crit critical nat natural half magic magical silver silvered adamantine ranged knock knockout out save dc effect "
-    "heal heals healing cure temp temporary hp hit hits to for"
+    "heal heals healing cure temp temporary hp hit hits take takes attack attacks to for"
 )
 CALL_WORDS = frozenset(
     map(str.lower, (*DAMAGE_TYPES, *ABILITIES, *ABILITIES.values(), *MEANINGS, *BY_HAND, *_OTHER_WORDS.split()))
@@ -100,10 +101,11 @@ def read_call(text: str) -> Call:
         return Call(temp_hp=int(found[1] or found[2]))
     if found := re.fullmatch(_HEALING, rest):
         return Call(healing=Dice.parse(found[1] or found[2]))
-    flags = set()
+    flags, rest = set(), re.sub(_BLOW_WORDS, "", rest)
     for flag, pattern in _FLAGS.items():
         found, rest = _cut(rf"\b(?:{pattern})\b", rest)
         flags.update([flag] if found else [])
+    rest = rest.removeprefix("for ")
     save, rest = next((cut for pattern in _SAVES if (cut := _cut(pattern, rest))[0]), (None, rest))
     effect, rest = _cut(_CONDITION, rest)
     to_hit, rest = _cut(_TO_HIT, rest if save else _without_its_name(rest, text))

@@ -17,6 +17,7 @@ from tracker.model.dice import Dice
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold
 
 Occasion = Literal["turn", "reaction", "legendary"]
 _COVERS = (0, 2, 5)
@@ -104,6 +105,8 @@ class Draft:
 
     def command(self, scene: D20Scene, targets: tuple[Who, ...], text: str = "") -> Command | None:
         """None while something is still to be chosen or typed. Raises `Refusal` for text that cannot be used."""
+        if named := self._with_the_action_named(scene, text):
+            return named[0].command(scene, targets, named[1])
         call, who, move = read_call(text), self.actor(scene), self.move
         if move and who is not None and not move.needs_target:
             return Legendary(who) if move.kind == "legendary" else Use(who, move.name, reaction=self._reacts)
@@ -134,6 +137,18 @@ class Draft:
         if len(targets) > 1:
             raise Refusal("That takes one target. Click one.")
         return self._on_one(scene, who, targets[0], call)
+
+    def _with_the_action_named(self, scene: D20Scene, text: str) -> tuple["Draft", str] | None:
+        """Such as "scimitar", or "longsword 18 9". With the rest of the text."""
+        who, words = self.actor(scene), f"{fold(text)} "
+        if self.move or who is None or not text[:1].isalpha():
+            return None
+        for move in sorted(moves_of(scene, who, self.occasion), key=lambda each: -len(each.name)):
+            if move.needs_target and move != SPELL and words.startswith(name := f"{fold(move.name)} "):
+                rest = words.removeprefix(name).strip()
+                if not rest or (move.kind == "attack" and rest[0].isdecimal() and read_call(rest).to_hit is not None):
+                    return replace(self, move=move), rest
+        return None
 
     @property
     def _reacts(self) -> bool:

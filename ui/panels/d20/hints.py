@@ -18,7 +18,7 @@ from tracker.model.records import Who
 from tracker.odds import percent
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import listing, shortened, signed
+from tracker.text.sentences import fold, listing, shortened, signed
 from ui.panels.d20.draft import SPELL, Draft
 
 _TYPE_MATTERS = " Its type matters here."
@@ -114,10 +114,18 @@ def _untyped_for(scene: D20Scene, blow: Area | Attack) -> tuple[Who, ...]:
     return tuple(who for who in targets if _ask_for_type(scene.sheet(who)))
 
 
+def _evading(scene: D20Scene, area: Area) -> tuple[Who, ...]:
+    threat = area.action(scene).threat
+    caught = area.targets if threat.save == "dex" and threat.half else ()
+    return tuple(who for who in caught if "evasion" in map(fold, scene.sheet(who).traits))
+
+
 def doubt(scene: D20Scene, command: Command) -> str:
     """Why it may be a slip."""
     if isinstance(command, Area | Attack) and (ids := _untyped_for(scene, command)):
         return f"The damage had no type, such as fire, and that can matter to {names(scene, ids)}."
+    if isinstance(command, Area) and (ids := _evading(scene, command)):
+        return f"Evasion is for you to apply: {names(scene, ids)} should take nothing on a success, and else half."
     if not isinstance(command, Attack | Multiattack):
         return ""
     attacker, target = scene[command.who], scene[command.target]
@@ -182,11 +190,11 @@ def missing(scene: D20Scene, draft: Draft, targets: tuple[Who, ...], text: str, 
     if draft.move == SPELL and targets:
         return f"On {names(scene, targets)}: type its damage and save, such as 8d6 fire dex 15."
     if draft.is_area:
-        return "Click everyone who is caught, or their group in the roster. Down and Space do it too."
+        return "Click everyone who is caught, or their group in the roster. Or type their names last, with commas."
     if draft.move:
         return f"{shortened(draft.move.name, 30)}: click or name the target, or press Down and Enter.\n{_bent(draft)}"
     if text and not targets:
-        return "Click whom it is for, and press Enter."
+        return "Click whom it is for or add their name, and press Enter."
     if draft.occasion == "legendary":
         return f"The turn is over. Click a legendary action, or press Enter to pass.\n{_bent(draft)}"
     actor = draft.actor(scene)
@@ -199,7 +207,7 @@ def missing(scene: D20Scene, draft: Draft, targets: tuple[Who, ...], text: str, 
     elif plain_list:
         lines = ["Click someone to give damage, healing or a condition."]
     else:
-        lines = ["Click an action and then its target.", "Or click a target and type what was called out."]
+        lines = ["Click an action and then its target.", "Or type a name and what was called out, as in orc 18 9."]
     if actor is not None and (unable := next(why_not_act(scene, actor), None)):
         lines = [unable.message]
     return "\n".join([*filter(None, [_bent(draft) or news]), *lines][:2])

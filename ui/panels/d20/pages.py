@@ -152,7 +152,7 @@ class TurnPage(QWidget):
         self.heading.setVisible(not busy)
         self.box.setVisible(busy)
         self.condition.setVisible(busy)
-        self.box.setPlaceholderText("8d6 fire dex 15" if draft.move == SPELL else "Total")
+        self.box.setPlaceholderText("8d6 fire dex 15" if draft.move == SPELL else "Name, total")
         self.block.show_block(scene, draft, options)
         self.block.setVisible(not (plain or picking_condition))
         self.conditions.setVisible(picking_condition)

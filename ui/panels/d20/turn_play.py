@@ -107,7 +107,9 @@ class TurnPlay(TurnPage):
 
     def _aimed(self, chosen: tuple[Who, ...]) -> tuple[tuple[Who, ...], str]:
         """A typed name comes before those `chosen`. With the rest of the text. Raises `Refusal`."""
-        return (named_for_an_area if self.draft.is_area else named_target)(self.scene, self.box.text(), chosen)
+        if self.draft.is_area:
+            return named_for_an_area(self.scene, self.box.text(), chosen)
+        return named_target(self.scene, self.box.text(), chosen, self.draft.actor(self.scene))
 
     def _targets(self) -> tuple[Who, ...]:
         with suppress(Refusal):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.playing import play, who
+from tests.ui.panels.menus import choose
 from tracker.games.d20.called_target import named_target
 from tracker.text.refusal import Refusal
 
@@ -32,14 +33,30 @@ initiative"""
         ("goblin 9", "Goblin 1", "9"),
         ("tom", "Tom", ""),
         ("9 hal", "Hal", "9"),
+        ("ada 19 5", "Sister Ada", "19 5"),
+        ("goblin 2 2", "Goblin 2", "2"),
+        ("g3 18 9", "Goblin 3", "18 9"),
+        ("18 9 g3", "Goblin 3", "18 9"),
+        ("guiding bolt ogre 18 14 radiant", "Ogre", "guiding bolt 18 14 radiant"),
+        ("longsword fire giant 18 9 slashing", "Fire Giant", "longsword 18 9 slashing"),
+        ("giant guiding bolt 18 14", "Fire Giant", "guiding bolt 18 14"),
+        ("sister healing word 8", "Sister Ada", "healing word 8"),
+        ("healing word orla 8", "Orla", "healing word 8"),
+        ("18 to hit the ogre for 9", "Ogre", "18 to hit for 9"),
+        ("axe on the goblin 2 18 9", "Goblin 2", "axe 18 9"),
+        ("axe gob 2 18 9", "Goblin 2", "axe 18 9"),
+        ("fire 18 9", "Fire Giant", "18 9"),
         *(
             (each, "Goblin 1", each)
-            for each in ("9 fire", "9 fi", "fire 9", "ice storm 2d8 cold dex 15", "18 to hit", "")
+            for each in (
+                *("9 fire", "9 fi", "fire 9", "ice storm 2d8 cold dex 15", "18 to hit", "", "fire bolt 18 9 fire"),
+                *("ice knife 18 9", "9 slashing adamantine", "d6", "a sword 18 9"),
+            )
         ),
     ],
 )
 def test_a_name_is_told_from_the_words_of_a_call(typed, name, rest):
-    engine = play("d20", CAST)
+    engine = play("d20", f'{CAST}\nadd "Sister Ada" team=Us')
     assert named_target(engine.fight.scene(), typed, (who(engine, "Goblin 1"),)) == ((who(engine, name),), rest)
 
 
@@ -132,3 +149,65 @@ def test_the_plain_list_takes_a_name_too(gm):
     gm.type("goblin 2 7")
     gm.key("Return")
     gm.check('"Goblin 2" hp=13')
+
+
+def played(gm, typed, turn="Gwen"):
+    gm.start("d20", f"{CAST}\nturn {turn}" if turn else CAST).click_row("Orla")
+    before = {each.name: each.sheet.hp for each in gm.session.scene}
+    gm.type(typed)
+    gm.key("Return")
+    return {
+        each.name: each.sheet.hp - before[each.name] for each in gm.session.scene if each.sheet.hp != before[each.name]
+    }
+
+
+@pytest.mark.parametrize(
+    ("typed", "changes"),
+    [
+        ("guiding bolt ogre 18 14 radiant", {"Ogre": -14}),
+        ("gwen hits ogre 18 9", {"Ogre": -9}),
+        ("gwen hits the ogre for 9", {"Ogre": -9}),
+        ("ogre takes 9", {"Ogre": -9}),
+        ("ogre nat 20 for 14", {"Ogre": -14}),
+        ("does 17 hit goblin 2 5", {"Goblin 2": -5}),
+        ("4 fire to goblin 1, goblin 3 and ogre", {"Goblin 1": -4, "Goblin 3": -4, "Ogre": -4}),
+        ("gwen, tom 3", {"Gwen": -3, "Tom": -3}),
+        ("tom hits ogre 18 9", {}),
+        ("goblin 1 9, ogre 4", {}),
+    ],
+)
+def test_what_is_said_at_the_table_can_be_typed(gm, typed, changes):
+    assert played(gm, typed) == changes
+
+
+@pytest.mark.parametrize("typed", ["scimitar tom", "tom scimitar", "scimitar tom 18 7"])
+def test_an_action_can_be_named_too(gm, typed):
+    played(gm, typed, turn="")
+    assert "Scimitar" in str(gm.session.fight.history.to_undo.recipe.arguments)
+    assert "Tom" in gm.session.fight.history.to_undo.title
+
+
+def test_a_name_at_the_play_keys_costs_no_redo(gm, clock):
+    gm.start("d20", f"{MORE}\ndamage Ogre 5\nundo").type("nora")
+    gm.key("Escape")
+    gm.launch().key("Ctrl+Shift+Z")
+    gm.check("Ogre hp=45")
+
+
+def test_evasion_is_pointed_out(gm):
+    doubts = []
+    gm.start("d20", f"{CAST}\nset Ogre traits=Evasion").session.doubted.connect(doubts.append)
+    for save in ("con", "dex"):
+        gm.type(f"s6 cold {save} 14 ogre, tom")
+        gm.key("Return")
+    assert doubts == ["Evasion is for you to apply: Ogre should take nothing on a success, and else half."]
+
+
+def test_the_next_blow_goes_to_the_corrected_target(gm):
+    played(gm, "goblin 2 17 5")
+    gm.key("C", "M")
+    choose(gm, "Instead of Goblin 2", "Goblin 3")
+    gm.type("18 4")
+    gm.key("Return")
+    gm.check('"Goblin 2" hp=20')
+    gm.check('"Goblin 3" hp=11')
