@@ -16,17 +16,16 @@ from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, TakesAmount, WritesText
 from tracker.scene.disguises import secret_name_matcher
-from tracker.scene.gm_texts import holds
+from tracker.scene.gm_texts import holds, texts_of
 from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.arguments import positionals
 from tracker.syntax.flag_words import is_before_a_flag
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import closest, fold, key_of
+from tracker.text.sentences import fold, key_of
 from tracker.text.tokens import quote
 
-_REWORDED = 0.6
 _JUST_FINISH = ("finish the fight", "finish fight")
 """The button's words, which as a line would make "the fight" the outcome."""
 _HIDES = {"hide": True, "unhide": False, "reveal": False, "show": False}
@@ -53,7 +52,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection), _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
-    command = _held_back(command, fight, scene) or _still_secret(command, scene)
+    command = _held_back(command, fight, scene) or _still_secret(command, fight, scene)
     if isinstance(command, Add):
         from tracker.library.reinforcements import fitted_in
 
@@ -117,14 +116,21 @@ def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command
     return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
 
 
-def _still_secret(command: Command, scene: AnyScene) -> Command:
-    """A secret text that is reworded in its cell or on the sheet stays secret. One that is replaced is new text."""
+def _still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
+    """What is typed over a secret text stays secret, unless it is public elsewhere, as another Zone's name is."""
+
+    def is_public(text: str) -> bool:
+        return any(not each.secret and fold(each.text) == fold(text) for each in texts_of(fight.rules, fight.encounter))
 
     def rewords(edit: Set | RowEdit) -> bool:
         keepers = (scene[who] for who in edit.who if who in scene and scene[who].secret_texts)
         texts = ((each, getattr(each.sheet, name, None), new) for each in keepers for name, new in edit.fields.items())
         return any(
-            isinstance(old, str) and isinstance(new, str) and holds(each.secret_texts, old) and _alike(old, new)
+            isinstance(old, str)
+            and isinstance(new, str)
+            and new
+            and holds(each.secret_texts, old)
+            and not is_public(new)
             for each, old, new in texts
         )
 
@@ -132,11 +138,6 @@ def _still_secret(command: Command, scene: AnyScene) -> Command:
         return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))
     is_reworded = isinstance(command, Set) and not command.public and rewords(command)
     return replace(command, secret=True) if is_reworded else command
-
-
-def _alike(old: str, new: str) -> bool:
-    old, new = fold(old), fold(new)
-    return bool(new) and (old in new or new in old or closest(new, [old[:40]], _REWORDED) is not None)
 
 
 def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | None:

@@ -314,10 +314,11 @@ def test_an_order_keeps_its_words_its_tick_and_the_keyboard_through_an_undo_or_a
 
 
 @pytest.mark.parametrize("in_the_grid", [False, True])
-@pytest.mark.parametrize(("text", "secret"), [("Burn the diary now", True), ("Kneel", False)])
+@pytest.mark.parametrize(("text", "secret"), [("Burn the diary now", True), ("Spy on Cy", True), ("Kneel", False)])
 def test_a_secret_order_stays_secret_when_it_is_reworded(gm, in_the_grid, text, secret):
     begin_a_secret_order(gm)
     gm.key("Enter")
+    gm.line("set Ann order=Kneel")
     bob = gm.session.scene.ids()[1]
     if in_the_grid:
         gm.key("F4")
