@@ -16,6 +16,7 @@ from tracker.players.asking import public_question
 from tracker.players.view import public_scene
 from tracker.ruleset.definition import RerollOffer
 from tracker.scene.name_lookup import shortens
+from tracker.text.sentences import shortened
 from tracker.text.tokens import quote
 from ui.context.session import Session
 from ui.exchange.last_result import REROLL_KEY
@@ -54,6 +55,7 @@ class QuestionBox(Surface):
         self.entry = TextBox("Answer")
         self.entry.returnPressed.connect(self._typed)
         self.entry.textEdited.connect(self._press_lone_letter)
+        self.entry.textEdited.connect(self._withdraw_error)
         self._cards, self._names = column(), FlowLayout()
         self._flow = FlowLayout()
         back = Button("Take back", "Esc", "quiet")
@@ -153,18 +155,23 @@ class QuestionBox(Surface):
             QTimer.singleShot(0, self, partial(announcing.announce, self, keys))
 
     def _build_names(self, question: Question) -> None:
-        for place, who in enumerate(question.candidates, 1):
-            name = self._session.scene.name(who)
-            shown = name if len(name) <= 24 else f"{name[:23]}…"
+        scene = self._session.scene
+        own_team = scene[question.who].team if question.who is not None and question.who in scene else None
+        candidates = sorted(question.candidates, key=lambda who: scene[who].team != own_team)
+        for place, who in enumerate(candidates, 1):
+            name, team = scene.name(who), scene[who].team
+            marks = [shortened(team, 12)] if team and team != own_team else []
+            marks += ["hidden"] * scene[who].hidden
+            shown = shortened(name, 24) + f" ({', '.join(marks)})" * bool(marks)
             box = self._boxes[name] = KeyCheckBox(shown, str(place) if place < 10 else "")
             box.setAccessibleName(name)
             box.setMinimumHeight(32)
             self._keys[str(place)] = box
             self._names.addWidget(box)
-        self.entry.setPlaceholderText("Or names, with commas")
+        self.entry.setPlaceholderText(f"Such as {', '.join(map(scene.name, candidates[:2]))}")
         self._button("These", "Enter", "primary").clicked.connect(self._typed)
         # The first letter of "Nettle" must not answer that nobody helps.
-        self._offer("Nobody", "none", key := "0" if any(shortens("N", e.name) for e in self._session.scene) else "N")
+        self._offer("Nobody", "none", key := "0" if any(shortens("N", e.name) for e in scene) else "N")
         self._keys["0"] = self._keys[key]
 
     def _tick(self, ids: tuple[Who, ...]) -> None:
@@ -187,6 +194,10 @@ class QuestionBox(Surface):
             ticked = (quote(name) for name, box in self._boxes.items() if box.isChecked())
             typed = ",".join(filter(None, (*ticked, typed))) or "none"
         self._answer(typed)
+
+    def _withdraw_error(self) -> None:
+        if self._boxes:
+            self.error.hide()
 
     def _press_lone_letter(self, text: str) -> None:
         if len(text) != 1 or not self._asked or (question := self._asked.question).kind != "die":

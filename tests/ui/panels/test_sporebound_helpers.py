@@ -97,3 +97,31 @@ def test_only_the_last_name_is_typed_over_after_a_slip(gm):
     gm.type("cleo")
     gm.key("Return")
     assert helpers(gm) == ["Old Bob", "Cleo"]
+
+
+def test_foes_are_offered_last_and_marked(gm):
+    script = "add Rot team=Blight hidden; add Ann team=Colony; add Bob team=Colony; round Ann=2 Rot=5 Bob=9"
+    gm.open(sporebound.play(script).fight).line("interact Ann test against=10")
+    assert gm.button("Rot", gm.workspace.question).text() == "Rot (Blight, hidden)"
+    gm.key("1", "Return")
+    assert helpers(gm) == ["Bob"]
+
+
+def test_a_refusal_goes_when_the_name_is_retyped(gm):
+    asked(gm).type("cloe")
+    gm.key("Return")
+    gm.type("c")
+    assert not gm.workspace.question.error.isVisible()
+
+
+def test_the_odds_count_no_help_from_across_the_table(gm):
+    script = "team Colony players; add Ann team=Colony; add Bob team=Colony; add Rot; round Ann=2 Bob=5 Rot=9"
+    gm.open(sporebound.play(script).fight).panel.go(OpenInteract(test=True))
+    gm.workspace.exchange.odds.refresh()
+    assert "; 1 helper: " in gm.workspace.exchange.odds.odds.charts[0].caption
+
+
+def test_a_helper_is_told_that_an_attack_is_for_nothing(gm):
+    asked(gm).type("bob")
+    gm.key("Return", "P", "P")
+    assert gm.panel.heading.options[0].label == "Attack Rot for 0"

@@ -461,3 +461,45 @@ def test_an_alias_is_typed_like_a_name(gm):
 def test_a_zone_counts_its_fallen(gm):
     start(gm, f"{CAST}; zone Barn Ann; damage Ann 99")
     assert gm.button("Barn").text() == "Barn · 0, 1 down"
+
+
+@pytest.mark.parametrize(("card", "key", "step"), [("9s", "p", "pass"), ("9h", "e", "escape")])
+def test_the_last_cards_suit_does_not_swallow_the_first_action(gm, card, key, step):
+    start(gm, "add Ann team=Colony; add Rot team=Blight; card Ann 2").type(card)
+    gm.click(gm.button("Reveal", gm.panel))
+    gm.type(key)
+    assert gm.session.fight.history.to_undo.recipe.verb == step
+
+
+def test_a_corrected_cards_suit_does_not_swallow_a_later_key(gm, monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr("ui.panels.sporebound.suit_typing.monotonic", lambda: now[0])
+    start(gm, "add Ann team=Colony; add Rot team=Blight; round Ann=2 Rot=9").type("c3s")
+    now[0] += 5
+    gm.type("p")
+    assert gm.session.fight.history.to_undo.recipe.verb == "pass"
+
+
+FALLEN_FOE = f"{CAST}; add Hound team=Blight; set Hound hp=0 status=incapacitated; round Ann=5S Bob=7 Rot=9"
+
+
+@pytest.mark.parametrize(
+    ("keys", "text", "test"),
+    [
+        *((each, each, False) for each in ("force the gate", "take the key", "opens the gate", "cut the rope")),
+        ("tforce the gate", "force the gate", True),
+        ("ttake the key", "take the key", True),
+    ],
+)
+def test_an_interaction_can_be_described_while_someone_could_be_carried(gm, keys, text, test):
+    start(gm, FALLEN_FOE).type("i")
+    assert gm.panel.prompt
+    gm.key("Down")
+    gm.type(keys)
+    command = gm.panel.pages.form.command()
+    assert (command.text, command.test, command.carry) == (text, test, None)
+
+
+def test_carrying_a_foe_is_offered_but_not_suggested(gm):
+    start(gm, FALLEN_FOE).key("I", "Return")
+    assert gm.panel.pages.form.command().carry is None

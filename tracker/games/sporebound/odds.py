@@ -24,9 +24,10 @@ def passing(value: int, against: Card | None, house: HouseRules) -> list[Fractio
     return chances
 
 
-def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], can_help: int | None) -> Chart:
-    """The caption stops at the helpers that there are."""
-    within_reach = chances if can_help is None else chances[: can_help + 1]
+def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], helpers: list[Who] | None) -> Chart:
+    """The caption stops at the helpers that there are. Those across the table may help, but will hardly want to."""
+    willing = sum(scene.team_of(each).players == scene.team_of(who).players for each in helpers or ())
+    within_reach = chances if helpers is None else chances[: willing + 1]
     alone, *helped = map(percent, within_reach)
     how_many = "1 helper" if len(helped) == 1 else f"1–{len(helped)} helpers"
     with_help = f" alone; {how_many}: {', '.join(helped)}" if helped else ""
@@ -93,10 +94,10 @@ def odds(trial: Trial) -> Odds | None:
         card, drawn = scene.sheet(who).card, trial.known.get(f"test:{who}")
         against = (who in actions and actions[who].against) or (Card.parse(str(drawn)) if drawn else None)
         chances = passing(value_of(card), against, scene.house)
-        can_help = len(possible_helpers(scene, step_of(card))) if scene.table.revealed else None
+        helpers = possible_helpers(scene, step_of(card)) if scene.table.revealed else None
         data["test"][scene.name(who)] = {str(count): chance for count, chance in enumerate(chances)}
-        data["helpers"][scene.name(who)] = can_help
-        charts.append(_test_chart(scene, who, chances, can_help))
+        data["helpers"][scene.name(who)] = None if helpers is None else len(helpers)
+        charts.append(_test_chart(scene, who, chances, helpers))
     if any(after.sheet(who).action for who in current_step(after)[1]):
         resolve_current(after)
     round_ends, tests = isinstance(trial.command, EndRound), any(action.test for action in actions.values())

@@ -30,6 +30,7 @@ class OpenInteract(NamedTuple):
     """The form for anything that needs words or a test."""
 
     test: bool
+    text: str = ""
 
 
 @dataclass
@@ -50,6 +51,8 @@ class Prompt:
     """Those who have no button, but can be named, as they can be clicked."""
     aliases: list[Option] = field(default_factory=list)
     """What the players call out for those in disguise."""
+    described: "Callable[[str], Next] | None" = None
+    """Takes letters that spell no option, if they may be the start of a sentence."""
     _before_typing: list[Any] = field(default_factory=list)
     _stem: str = ""
     """The name before a comma, without its number."""

@@ -23,6 +23,8 @@ from ui.widgets.entry import TextBox
 
 # Thirteen of them fit a window of 720 pixels.
 _PRICE_HEIGHT = 23
+_VERBS = "tackle take talk tear tell throw tie tip topple toss touch tug turn offer open operate order overturn"
+_WORDS_THAT_START_WITH_A_KEY = {"the", "to", "try", "tries", *_VERBS.split(), *(f"{each}s" for each in _VERBS.split())}
 
 
 class BoardForm(QWidget):
@@ -80,10 +82,13 @@ class BoardForm(QWidget):
 
 
 class InteractForm(BoardForm):
-    def __init__(self, session: Session, who: Who, test: bool) -> None:
+    def __init__(self, session: Session, who: Who, test: bool, text: str = "") -> None:
         super().__init__(session)
         self._who, self._turn = who, session.scene.sheet(who).turn
         self.text = self._entry("What they do", "Such as: force the door")
+        self.text.setText(text)
+        self._key = "t" if test else "o"
+        self.text.textEdited.connect(self._mend_the_first_word)
         self.zone = self._entry("Move to", " or ".join(zone.name for zone in zones(session.scene)[:3]) or "A Zone")
         self.carry = Choices("Pick up")
         self.carry.offer([("Nobody", None), *((each.name, each.id) for each in session.scene if each.id != who)])
@@ -100,10 +105,17 @@ class InteractForm(BoardForm):
         for label, control in (("What", self.text), ("Move to", self.zone), ("Pick up", self.carry)):
             add_row(grid, label, control)
         buttons = row(self._button("Declare", force=False), self.overrule)
-        self.setLayout(column(grid, row(self.test, self.against), self.error, buttons, None))
+        helping = Label("If a test fails, you are asked who helps.", "muted")
+        self.setLayout(column(grid, row(self.test, self.against), helping, self.error, buttons, None))
         self.setFocusProxy(self.text)
         for before, after in ((self.text, self.zone), (self.zone, self.carry), (self.carry, self.test)):
             self.setTabOrder(before, after)
+
+    def _mend_the_first_word(self, text: str) -> None:
+        """The T of "take the key" has been read as the key for a test."""
+        if text.endswith(" ") and self._key + text[:-1].lower() in _WORDS_THAT_START_WITH_A_KEY:
+            self.text.setText(self._key + text)
+            self.test.setChecked(self.test.isChecked() and self._key != "t")
 
     def is_outdated(self) -> bool:
         scene = self.session.scene

@@ -196,7 +196,7 @@ class SporeboundPanel(RoundPlay):
         elif (not self.prompt or self.suits.correcting) and self.suits.is_suit(key, self.turn.who):
             self._suit_typed(key)
         elif self._types_a_name(key):
-            self.moved.emit()
+            self._follow_typing()
         elif self._press_button(key):
             pass
         elif self.prompt and key == self.prompted[0]:
@@ -232,6 +232,12 @@ class SporeboundPanel(RoundPlay):
             return False
         spells = prompt.typed != key if prompt.typed else prompt.starts_a_name(key)
         return (spells or key != self.prompted[0]) and prompt.type_on(key)
+
+    def _follow_typing(self) -> None:
+        if (prompt := self.prompt) and prompt.described and prompt.typed and not prompt.chosen:
+            self.go(prompt.described(prompt.typed.lower()))
+        else:
+            self.moved.emit()
 
     def _note_key(self, kind: _KeyKind) -> None:
         self._last_key = _LastKey(kind, monotonic())

@@ -1,6 +1,7 @@
 """From an action's key to its command: what has to be chosen on the way, and what is chosen already."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from tracker.games.sporebound import actions
@@ -132,14 +133,17 @@ def interact(scene: SporeScene, who: Who) -> Next:
         for zone in zones(scene)
         if not same_zone(zone.name, here)
     ]
+    likely = [each.value for each in deeds]
     for each in sorted(scene, key=lambda each: each.team != scene[who].team):
         lift = actions.Interact(who, carry=each.id)
         if each.sheet.status == "incapacitated" and each.sheet.carried_by is None and not _fault(scene, lift):
             deeds.append(Option(f"Carry {each.name}", Ready(lift)))
+            likely += [Ready(lift)] * (each.team == scene[who].team)
     if not deeds:
         return OpenInteract(test=False)
     options = [*numbered(deeds), Option("Test…", OpenInteract(True), "T"), Option("Other…", OpenInteract(False), "O")]
-    return Prompt(f"What does {scene.name(who)} do?", lambda chosen: chosen[0], options, [options[0].value])
+    title, marked = f"What does {scene.name(who)} do?", likely[:1] or [OpenInteract(False)]
+    return Prompt(title, lambda chosen: chosen[0], options, marked, described=partial(OpenInteract, False))
 
 
 def escape(scene: SporeScene, who: Who) -> Next:

@@ -79,9 +79,8 @@ class RoundDisplay(QObject):
         if play.suits.correcting:
             first = Option("Done correcting", play.end_correction, "Enter")
         elif attack := prompts.likely_attack(scene, who):
-            first = Option(
-                f"Attack {prompts.marked_if_hidden(scene, attack.target)}", partial(play.go, Ready(attack)), "Enter"
-            )
+            label = f"Attack {prompts.marked_if_hidden(scene, attack.target)}{'' if sheet.card else ' for 0'}"
+            first = Option(label, partial(play.go, Ready(attack)), "Enter")
         play.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         options = []
         for verb in prompts.VERBS:

@@ -135,6 +135,7 @@ class RoundPlay(Panel):
 
     def advance(self) -> None:
         (self.pages.form or self).setFocus()
+        self.suits.forget()
         if self.scene.table.revealed:
             owed = listing(map(self.scene.name, self.board.regained))
             self.session.do_in_doubt(EndRound(), owed and f"{owed} had a turn back, which now counts as a Pass.")
@@ -192,7 +193,7 @@ class RoundPlay(Panel):
                 self.back()
         elif isinstance(step, OpenInteract):
             assert self.turn.who is not None
-            form = InteractForm(self.session, self.turn.who, step.test)
+            form = InteractForm(self.session, self.turn.who, step.test, step.text)
             self._open(f"{self.scene.name(self.turn.who)} interacts", form)
         else:
             if step.takes_names:

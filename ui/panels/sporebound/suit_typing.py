@@ -1,5 +1,7 @@
 """A rank's key sets the card at once, so the suit that is typed after it belongs to the card before the cursor."""
 
+from time import monotonic
+
 from tracker.engine.fight import Fight
 from tracker.games.sporebound.rounds import Correct, SetCard
 from tracker.model.cards import SUIT_NAMES, Card
@@ -12,6 +14,8 @@ _INITIALS = {gap + suit for gap in _GAPS for suit in SUIT_NAMES}
 _SPELLINGS = _INITIALS | {gap + name.upper() for gap in _GAPS for name in SUIT_NAMES.values()} - {"HEARTS"}
 # "ace", "ten" and "jack" hold keys of their own, and are left to `RankWords`.
 _RANK_WORDS = {"Q": "UEEN", "K": "ING"}
+_NEXT_LETTER_SECONDS = 2.0
+"""After that, the I that follows "9d" is Interact, and no part of "diamonds"."""
 
 
 class SuitTyping:
@@ -23,6 +27,7 @@ class SuitTyping:
         self._letters: str | None = None
         """What has followed the rank, while that may still be a suit in words."""
         self._rest_of_rank = ""
+        self._last_key_at = 0.0
         self._corrected: Fight | None = None
         self._in_use = False
 
@@ -44,6 +49,9 @@ class SuitTyping:
 
     def spells_on(self, key: str) -> bool:
         """Hand it every key. True for one that only fills out "5 of clubs", and must not act as a play key."""
+        before, self._last_key_at = self._last_key_at, monotonic()
+        if self._last_key_at - before > _NEXT_LETTER_SECONDS:
+            self._letters = None
         rest, self._rest_of_rank = self._rest_of_rank, ""
         if rest[:1] == key and self._letters == "":
             self._rest_of_rank = rest[1:]
