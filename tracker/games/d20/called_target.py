@@ -16,6 +16,8 @@ from tracker.text.sentences import fold, listing, quoted, respelling
 _MOST_WORDS = 5
 _LEADS = ("to", "on", "at", "vs", "against")
 _LINKS = (*_LEADS, "the", "and")
+_WITHIN_A_WEAPONS_NAME = ("of", "short", "long", "great", "hand", "battle", "war")
+"""What follows them is no name: "ray of frost" is not for the Frost Giant, nor "short sword" for the Flying Sword."""
 
 
 class _Named(NamedTuple):
@@ -81,6 +83,8 @@ def _is_plainly_meant(scene: D20Scene, who: Who, words: list[str], leads_a_stran
 
 def _name_at(scene: D20Scene, words: list[str], start: int) -> _Named | None:
     """The longest that starts there."""
+    if start and words[start - 1].lower() in _WITHIN_A_WEAPONS_NAME:
+        return None
     for end in range(min(len(words), start + _MOST_WORDS), start, -1):
         name, leads = words[start:end], _is_a_stranger(words, end)
         bearers = [] if words[1:] and name[-1].lower() in _LINKS else _bearers(scene, name)
@@ -175,7 +179,8 @@ def _last_names(scene: D20Scene, words: list[str]) -> Iterator[tuple[list[Who], 
 def _refuse_a_misspelt_name(scene: D20Scene, text: str) -> None:
     """It would pass for a type of damage, and the blow would go to whoever is selected."""
     words = [word for word in map(fold, _words(text)) if word.isalpha() and not is_a_word_of_calls(word)]
-    parts = {fold(part): part for each in scene for part in each.name.split()} if words else {}
+    parts = {fold(part): part for each in scene for part in each.name.split() if part[2:]} if words else {}
     for word in (word for word in words if word not in parts and not closest_type(word)):
-        if meant := respelling(word, parts):
+        # The "ray" of a spell is no slip for Gray Ooze.
+        if (meant := respelling(word, parts)) and (word[0] == meant[0] or word[5:]):
             raise Refusal(f"Nobody is called {quoted(word)}. Did you mean {parts[meant]}?")

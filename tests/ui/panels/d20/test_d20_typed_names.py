@@ -211,3 +211,18 @@ def test_the_next_blow_goes_to_the_corrected_target(gm):
     gm.key("Return")
     gm.check('"Goblin 2" hp=20')
     gm.check('"Goblin 3" hp=11')
+
+
+@pytest.mark.parametrize(
+    ("bystander", "typed"),
+    [
+        ("Frost Giant", "ray of frost 18 9"),
+        ("Gray Ooze", "scorching ray 18 9"),
+        ("Flying Sword", "short sword 18 9"),
+        ("Axe Beak", "hand axe 18 9"),
+        ("Rug of Smothering", "off hand 18 9"),
+    ],
+)
+def test_a_weapon_or_spell_is_not_for_the_creature_that_it_sounds_like(bystander, typed):
+    engine = play("d20", f'add Zed\nadd "{bystander}"')
+    assert named_target(engine.fight.scene(), typed, (who(engine, "Zed"),)) == ((who(engine, "Zed"),), typed)
