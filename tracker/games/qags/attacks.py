@@ -10,7 +10,7 @@ from tracker.games.qags import acting
 from tracker.games.qags.acting import Actor, Modifier, OtherWeapon, Rolled, TargetModifier, TargetWord, Word
 from tracker.games.qags.harm import arithmetic, face_death, hurt
 from tracker.games.qags.likely_words import gun_in_the_melee_slot
-from tracker.games.qags.pairings import is_melee_with, with_pairing
+from tracker.games.qags.pairings import is_melee_with, turned_to, with_pairing
 from tracker.games.qags.rolls import Roll, RollSide, beats, dealt
 from tracker.games.qags.state import BODY, Closing, Pairing, QagsScene, Rating, Stance, capped
 from tracker.games.qags.weapons import Term, Weapon
@@ -128,7 +128,7 @@ class Melee(Rolled, frozen=True):
             (self.actor, self.target, self.word, self.weapon, not theirs),
             (self.target, self.actor, self.target_word, self.target_weapon, theirs),
         ):
-            sheet = scene.sheet(who)
+            sheet = turned_to(scene, who, other) if keeps and who == self.actor else scene.sheet(who)
             scene.update(
                 who,
                 started=sheet.started or who == self.actor,

@@ -157,6 +157,17 @@ def with_pairing(sheet: Sheet, new: Pairing) -> tuple[Pairing, ...]:
     return (*kept, new)
 
 
+def turned_to(scene: QagsScene, who: Who, new: Who) -> Sheet:
+    """The sheet of one who starts a melee that was not planned. They leave an opponent whom someone else fights."""
+    sheet = scene.sheet(who)
+    planned = {each.targets[0] for each in sheet.pairings if each.kind == "melee"}
+    if new in planned or not (waiting := planned.difference(sheet.fought)):
+        return sheet
+    doing = targets_by_kind(scene)
+    left = frozenset(each for each in waiting if doing.get(each, {}).get("melee", {}).keys() - {who})
+    return replace(sheet, pairings=without(sheet.pairings, left))
+
+
 def without(pairings: tuple[Pairing, ...], gone: frozenset[Who]) -> tuple[Pairing, ...]:
     """The pairings that are left when some targets are gone."""
     return tuple(

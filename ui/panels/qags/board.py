@@ -53,6 +53,8 @@ class ExchangeBoard(QWidget):
         self._arguments.edited.connect(self.edited)
         self._arguments.entered.connect(self.entered)
         self._shown: object = None
+        self._kept: DieBox | None = None
+        """A player's die that was typed before the last click, and may have been meant for another exchange."""
         self.left, self.right = SideCard(session, "Left side"), SideCard(session, "Right side")
         self.actor_card, self.target_card = self.left, self.right
         self._crowd: CrowdCard | None = None
@@ -121,8 +123,12 @@ class ExchangeBoard(QWidget):
     def _hook_die(self, die: DieBox) -> None:
         die.entered.connect(partial(self.entered.emit, die))
         die.textEdited.connect(partial(self._arguments.forgive, die))
+        die.textChanged.connect(self._forget_kept)
         die.textChanged.connect(self.die_changed)
         die.on_to_next_die = partial(self._go_past, die)
+
+    def _forget_kept(self) -> None:
+        self._kept = None
 
     def _go_past(self, die: DieBox) -> bool:
         following = dict(pairwise(self.dice)).get(die)
@@ -165,9 +171,9 @@ class ExchangeBoard(QWidget):
 
     @property
     def next_die(self) -> DieBox | None:
-        """Where a digit would land."""
+        """Where a digit would land. It replaces a kept die rather than fill one that the app would roll."""
         empty = [die for die in self.dice if not die.text()]
-        return next((die for die in empty if die.wanted), empty[0] if empty else None)
+        return next((die for die in empty if die.wanted), self._kept or (empty[0] if empty else None))
 
     def mark_next_die(self, listening: bool) -> None:
         upcoming = self.next_die
@@ -199,6 +205,8 @@ class ExchangeBoard(QWidget):
         for card in (self.left, self.right):
             if card.people and card.people[0] in dice and card.die.rolls:
                 card.die.setText(dice[card.people[0]])
+                self._kept = card.die if card.die.wanted else self._kept
+        self.die_changed.emit()
 
     def _count_armor(self) -> None:
         self._arguments.change("armored", self.options.armored.isChecked())

@@ -473,3 +473,24 @@ def test_an_area_in_place_of_a_melee_is_the_players_whoever_starts_that(gm):
 def test_the_headline_of_an_area_has_each_victim(gm):
     gm.start("qags", f'{SIDES}\narea Sal "Goon 1","Goon 2" rolls=7,2,3')
     assert gm.workspace.exchange.result.words.headline.text() == "Goon 1 takes 5 and Goon 2 takes 4"
+
+
+THREE_ON_THREE = (
+    "team Us players\nadd Ann team=Us\nadd Bo team=Us\nadd Guard count=3 team=Foes\n"
+    'pair Ann "Guard 1"\npair Bo "Guard 2"'
+)
+
+
+@pytest.mark.parametrize(("clicked", "roller"), [("Bo", "Bo"), ("Guard 3", "Ann")])
+@pytest.mark.parametrize(("then", "die"), [("9", 9), ("12", 12), ("", 17)])
+def test_a_number_after_a_click_replaces_the_die_that_was_kept(gm, clicked, roller, then, die):
+    gm.start("qags", THREE_ON_THREE).type("17")
+    gm.click_row(clicked)
+    gm.type(then)
+    assert gm.panel.board.typed_dice() == {who(gm.session.engine, roller): str(die)}
+
+
+def test_a_player_who_turns_from_a_shared_foe_is_not_asked_for_a_second_die(gm):
+    gm.start("qags", f'{THREE_ON_THREE}\npair Bo "Guard 1"\nmelee Ann "Guard 1" rolls=20,20').click_row("Guard 3")
+    enter(gm, "20")
+    assert who(gm.session.engine, "Bo") not in gm.panel.draft.cast
