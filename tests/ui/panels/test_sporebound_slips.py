@@ -486,9 +486,8 @@ FALLEN_FOE = f"{CAST}; add Hound team=Blight; set Hound hp=0 status=incapacitate
 @pytest.mark.parametrize(
     ("keys", "text", "test"),
     [
-        *((each, each, False) for each in ("force the gate", "take the key", "opens the gate", "cut the rope")),
-        ("tforce the gate", "force the gate", True),
-        ("ttake the key", "take the key", True),
+        *((each, each, False) for each in ("force the gate", "torches it", "open up", "cut the rope", "inspect it")),
+        ("2take the key", "take the key", True),
     ],
 )
 def test_an_interaction_can_be_described_while_someone_could_be_carried(gm, keys, text, test):
@@ -503,3 +502,9 @@ def test_an_interaction_can_be_described_while_someone_could_be_carried(gm, keys
 def test_carrying_a_foe_is_offered_but_not_suggested(gm):
     start(gm, FALLEN_FOE).key("I", "Return")
     assert gm.panel.pages.form.command().carry is None
+
+
+def test_enter_declares_from_the_list_of_whom_to_pick_up(gm):
+    start(gm, FALLEN_FOE).type("ilift")
+    gm.key("Tab", "Tab", "H", "Return")
+    gm.check("Hound carried_by=Ann")

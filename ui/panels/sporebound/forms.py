@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from tracker.games.sporebound.actions import Interact
@@ -19,12 +20,12 @@ from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
 from ui.widgets import Button, ErrorLabel, Label, column, row
+from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
+from ui.widgets.keys import is_text_box
 
 # Thirteen of them fit a window of 720 pixels.
 _PRICE_HEIGHT = 23
-_VERBS = "tackle take talk tear tell throw tie tip topple toss touch tug turn offer open operate order overturn"
-_WORDS_THAT_START_WITH_A_KEY = {"the", "to", "try", "tries", *_VERBS.split(), *(f"{each}s" for each in _VERBS.split())}
 
 
 class BoardForm(QWidget):
@@ -63,6 +64,13 @@ class BoardForm(QWidget):
             self.done.emit()
         return refusal
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A text box has submitted already. A list or a check box has no use for Enter."""
+        if is_enter(event) and not is_text_box(self.focusWidget()):
+            self.submit()
+        else:
+            super().keyPressEvent(event)
+
     def _entry(self, name: str, placeholder: str = "") -> TextBox:
         entry = TextBox(name, placeholder)
         entry.returnPressed.connect(self.submit)
@@ -87,11 +95,10 @@ class InteractForm(BoardForm):
         self._who, self._turn = who, session.scene.sheet(who).turn
         self.text = self._entry("What they do", "Such as: force the door")
         self.text.setText(text)
-        self._key = "t" if test else "o"
-        self.text.textEdited.connect(self._mend_the_first_word)
         self.zone = self._entry("Move to", " or ".join(zone.name for zone in zones(session.scene)[:3]) or "A Zone")
         self.carry = Choices("Pick up")
         self.carry.offer([("Nobody", None), *((each.name, each.id) for each in session.scene if each.id != who)])
+        self.carry.currentIndexChanged.connect(self.changed)
         self.test = QCheckBox("Simple Test")
         self.test.setAccessibleName("Simple Test")
         self.test.setChecked(test)
@@ -110,12 +117,6 @@ class InteractForm(BoardForm):
         self.setFocusProxy(self.text)
         for before, after in ((self.text, self.zone), (self.zone, self.carry), (self.carry, self.test)):
             self.setTabOrder(before, after)
-
-    def _mend_the_first_word(self, text: str) -> None:
-        """The T of "take the key" has been read as the key for a test."""
-        if text.endswith(" ") and self._key + text[:-1].lower() in _WORDS_THAT_START_WITH_A_KEY:
-            self.text.setText(self._key + text)
-            self.test.setChecked(self.test.isChecked() and self._key != "t")
 
     def is_outdated(self) -> bool:
         scene = self.session.scene

@@ -231,7 +231,7 @@ class SporeboundPanel(RoundPlay):
         if (prompt := self.prompt) is None:
             return False
         spells = prompt.typed != key if prompt.typed else prompt.starts_a_name(key)
-        return (spells or key != self.prompted[0]) and prompt.type_on(key)
+        return (spells or key != self.prompted[0] or prompt.described is not None) and prompt.type_on(key)
 
     def _follow_typing(self) -> None:
         if (prompt := self.prompt) and prompt.described and prompt.typed and not prompt.chosen:

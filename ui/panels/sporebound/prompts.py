@@ -141,8 +141,10 @@ def interact(scene: SporeScene, who: Who) -> Next:
             likely += [Ready(lift)] * (each.team == scene[who].team)
     if not deeds:
         return OpenInteract(test=False)
-    options = [*numbered(deeds), Option("Test…", OpenInteract(True), "T"), Option("Other…", OpenInteract(False), "O")]
-    title, marked = f"What does {scene.name(who)} do?", likely[:1] or [OpenInteract(False)]
+    # Letters would be poor keys here, since any of them may start a description.
+    keyed = numbered([*deeds[: len(DIGITS) - 1], Option("Test…", OpenInteract(True))])
+    options = [*keyed, Option("Other…", OpenInteract(False))]
+    title, marked = f"What does {scene.name(who)} do? Or type it", likely[:1] or [OpenInteract(False)]
     return Prompt(title, lambda chosen: chosen[0], options, marked, described=partial(OpenInteract, False))
 
 
