@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 from msgspec import Struct, field
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QComboBox, QLineEdit, QMenu, QWidget
 from shiboken6 import isValid
 
 from tracker.commands.history import Undo
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
+from tracker.scene.name_lookup import spells
 from tracker.text.sentences import closest, fold, listing, respelling
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -40,6 +41,10 @@ class _Word(Struct):
     box_for_words: QLineEdit | None
     play_words: tuple[str, ...]
     letters: str = ""
+    in_the_menu: str = ""
+    """The letters since one of them opened a menu."""
+    holds_keys: bool = False
+    """Whether they are kept from that menu."""
     boxes: dict[QLineEdit, str] = field(default_factory=dict)
 
 
@@ -61,6 +66,16 @@ def _words_of_names(word: _Word) -> set[str]:
 
 def _begins_a_name_for_the_box(word: _Word) -> bool:
     return word.box_for_words is not None and any(part.startswith(word.letters) for part in _words_of_names(word))
+
+
+def _is_meant_for_the_box(word: _Word) -> bool:
+    """Such as "longsword", before its N passes the turn, or "mace", whose M has opened a menu that has no "ace"."""
+    letters, menu = word.letters, QApplication.activePopupWidget()
+    if word.box_for_words is None or len(letters) < _NAME_LETTERS or not letters.isalpha():
+        return False
+    if isinstance(menu, QMenu):
+        return not any(spells(word.in_the_menu, each.text()) for each in menu.actions())
+    return letters.endswith("n") and len(set(letters)) >= _NAME_LETTERS and not word.box_for_words.hasFocus()
 
 
 def _is_a_name_that_played(word: _Word) -> bool:
@@ -121,12 +136,15 @@ class StrayCommands(QObject):
         # Any other word is text, if a letter has opened a box or a menu for it.
         in_a_number = word.box_for_words is not None and keys.types_by_position(focus)
         goes_on = is_verb or ((_has_play_keys(focus) or in_a_number) and word.letters.rstrip().isalpha())
-        goes_on = goes_on or _begins_a_name_for_the_box(word)
+        goes_on = word.holds_keys = goes_on or _begins_a_name_for_the_box(word)
+        if QApplication.activePopupWidget():
+            word.in_the_menu += letter
+            goes_on = goes_on or (word.box_for_words is not None and word.letters.isalpha())
         if letter == " " and not is_verb and (workspace := self._workspace()):
             goes_on = goes_on and not workspace.panel.is_taking_a_name()
         if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
             self._word = None
-        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word):
+        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word) or _is_meant_for_the_box(word):
             self._word = None
             self._take_back(word)
             return True
@@ -145,7 +163,7 @@ class StrayCommands(QObject):
         if event.type() != QEvent.Type.KeyPress or not (isinstance(event, QKeyEvent) and isinstance(watched, QWidget)):
             return False
         # A letter must not choose from the menu while it may still be part of a verb.
-        return self._word is not None and (self.takes(watched, event) or self._word is not None)
+        return self._word is not None and (self.takes(watched, event) or bool(self._word and self._word.holds_keys))
 
     def _begin(self, focus: QWidget) -> _Word | None:
         session, workspace = self._context.session, self._workspace()

@@ -31,11 +31,12 @@ _SAVES = (
     rf"\b{_DC} {_ABILITY}",
 )
 _CONDITION = rf"\b(?:effect )?({'|'.join((*MEANINGS, *BY_HAND))})\b"
-_WORDS_FIRST = r"((?:[^\W\d]|[' ]){2,60}?):?(?: (d?[0-9].*))?"
+_WORDS = r"(?:[^\W\d]|[' ]){2,60}?"
+_WORDS_FIRST = rf"({_WORDS}):?(?: (d?[0-9].*))?"
 _WORD = r"(?<![a-z])[a-z]+(?![a-z0-9%])"
 _TO_HIT = r"^([0-9]{1,4})(?: ?(?:to hit|hits?)(?![a-z])| (?=[0-9])| for\b)(?: for\b)?"
 _BLOW_WORDS = r"^(?:hits?|takes?|attacks?)(?: |$)"
-_HEALING = r"(?:\+|heal(?:s|ing word|ing potion|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
+_HEALING = rf"(?:(?:{_WORDS} )?\+|heal(?:s|ing word|ing potion|ing)?|cure(?: wounds)?) ?(.+)|(.+?) ?heal(?:s|ing)?"
 _TEMPORARY = r"temp(?:orary)?(?: hp)? ?([0-9]{1,4})|\+?([0-9]{1,4}) ?temp(?:orary)?(?: hp)?"
 _OTHER_WORDS = (
     "crit critical nat natural half magic magical silver silvered adamantine ranged knock knockout out save dc effect "
@@ -86,8 +87,13 @@ def _without_its_name(rest: str, text: str) -> str:
     if not (found and found[2]) or found[1] in DAMAGE_TYPES or re.search(rf"\b(?:dc|{_ABILITY})", rest):
         return rest
     words = re.sub(_WORD, _whole_type, found[2]).split()
-    if re.search(_TO_HIT, found[2]) or any(word in DAMAGE_TYPES for word in words):
+    if any(word in DAMAGE_TYPES for word in words):
         return found[2]
+    to_hit, damage = _cut(_TO_HIT, found[2])
+    # A fire bolt is fire.
+    kinds = [word for word in found[1].split() if word in DAMAGE_TYPES and damage[-1:].isdecimal()]
+    if to_hit or kinds:
+        return " ".join((found[2], *kinds[:1]))
     raise Refusal(f"Is {quoted(text)} damage or healing? Type {found[2]} for damage, or +{found[2]} to heal.")
 
 

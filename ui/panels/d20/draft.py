@@ -1,5 +1,6 @@
 """What the GM has chosen and typed so far, and the command that it comes to."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
@@ -144,9 +145,11 @@ class Draft:
         if self.move or who is None or not text[:1].isalpha():
             return None
         for move in sorted(moves_of(scene, who, self.occasion), key=lambda each: -len(each.name)):
-            if move.needs_target and move != SPELL and words.startswith(name := f"{fold(move.name)} "):
-                rest = words.removeprefix(name).strip()
-                if not rest or (move.kind == "attack" and rest[0].isdecimal() and read_call(rest).to_hit is not None):
+            named = re.match(rf"{re.escape(fold(move.name).removesuffix('s'))}s? ", words)
+            if named and move.needs_target and move != SPELL:
+                rest = words[named.end() :].strip()
+                has_a_total = rest.isdecimal() or (rest[:1].isdecimal() and read_call(rest).to_hit is not None)
+                if not rest or (move.kind == "attack" and has_a_total):
                     return replace(self, move=move), rest
         return None
 

@@ -4,6 +4,7 @@ from tracker.engine.fight import Fight
 from tracker.games.d20.areas import Area
 from tracker.games.d20.attacks import Attack, Multiattack
 from tracker.games.d20.blows import Blow, damage_taken
+from tracker.games.d20.called import is_a_word_of_calls
 from tracker.games.d20.care import Damage, Heal, Temp
 from tracker.games.d20.conditions import why_not_act
 from tracker.games.d20.damage_text import DAMAGE_TYPES, UNTYPED
@@ -18,7 +19,7 @@ from tracker.model.records import Who
 from tracker.odds import percent
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import fold, listing, shortened, signed
+from tracker.text.sentences import fold, listing, quoted, shortened, signed
 from ui.panels.d20.draft import SPELL, Draft
 
 _TYPE_MATTERS = " Its type matters here."
@@ -120,8 +121,11 @@ def _evading(scene: D20Scene, area: Area) -> tuple[Who, ...]:
     return tuple(who for who in caught if "evasion" in map(fold, scene.sheet(who).traits))
 
 
-def doubt(scene: D20Scene, command: Command) -> str:
-    """Why it may be a slip."""
+def doubt(scene: D20Scene, command: Command, text: str = "") -> str:
+    """Why it may be a slip. `text` is what was typed for it, without a target's name."""
+    word = text.partition(" ")[0]
+    if isinstance(command, Damage) and command.by is None and word.isalpha() and not is_a_word_of_calls(word):
+        return f"{quoted(word)} names nobody, so that went to {names(scene, command.who)}."
     if isinstance(command, Area | Attack) and (ids := _untyped_for(scene, command)):
         return f"The damage had no type, such as fire, and that can matter to {names(scene, ids)}."
     if isinstance(command, Area) and (ids := _evading(scene, command)):

@@ -313,7 +313,7 @@ class TurnPlay(TurnPage):
             return
         self._sent = (self.session.fight.history.to_undo, command.title(self.scene), self.box.text())
         self._focus(self)
-        if not self.session.do_in_doubt(command, doubt(self.scene, command)):
+        if not self.session.do_in_doubt(command, doubt(self.scene, command, text.strip())):
             self.focus_entry()
 
     def _use_afterthought(self) -> None:

@@ -1,10 +1,13 @@
 """A target's name, typed with a total or in place of a click."""
 
 import pytest
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.playing import play, who
 from tests.ui.panels.menus import choose
-from tracker.games.d20.called_target import named_target
+from tracker.games.d20.called import read_call
+from tracker.games.d20.called_target import named_for_an_area, named_target
 from tracker.text.refusal import Refusal
 
 CAST = """team Us players dice=app
@@ -34,6 +37,7 @@ initiative"""
         ("tom", "Tom", ""),
         ("9 hal", "Hal", "9"),
         ("ada 19 5", "Sister Ada", "19 5"),
+        ("off hand ogre 18 9", "Ogre", "off hand 18 9"),
         ("goblin 2 2", "Goblin 2", "2"),
         ("g3 18 9", "Goblin 3", "18 9"),
         ("18 9 g3", "Goblin 3", "18 9"),
@@ -172,6 +176,10 @@ def played(gm, typed, turn="Gwen"):
         ("does 17 hit goblin 2 5", {"Goblin 2": -5}),
         ("4 fire to goblin 1, goblin 3 and ogre", {"Goblin 1": -4, "Goblin 3": -4, "Ogre": -4}),
         ("gwen, tom 3", {"Gwen": -3, "Tom": -3}),
+        ("all goblins 8 fire", {"Goblin 1": -8, "Goblin 2": -8, "Goblin 3": -8}),
+        ("4 to me", {"Gwen": -4}),
+        ("mace ogre 15 4", {"Ogre": -4}),
+        ("magic missile ogre 7 force", {"Ogre": -7}),
         ("tom hits ogre 18 9", {}),
         ("goblin 1 9, ogre 4", {}),
     ],
@@ -180,7 +188,7 @@ def test_what_is_said_at_the_table_can_be_typed(gm, typed, changes):
     assert played(gm, typed) == changes
 
 
-@pytest.mark.parametrize("typed", ["scimitar tom", "tom scimitar", "scimitar tom 18 7"])
+@pytest.mark.parametrize("typed", ["scimitar tom", "tom scimitar", "scimitar tom 18 7", "scimitars tom 18"])
 def test_an_action_can_be_named_too(gm, typed):
     played(gm, typed, turn="")
     assert "Scimitar" in str(gm.session.fight.history.to_undo.recipe.arguments)
@@ -226,3 +234,53 @@ def test_the_next_blow_goes_to_the_corrected_target(gm):
 def test_a_weapon_or_spell_is_not_for_the_creature_that_it_sounds_like(bystander, typed):
     engine = play("d20", f'add Zed\nadd "{bystander}"')
     assert named_target(engine.fight.scene(), typed, (who(engine, "Zed"),)) == ((who(engine, "Zed"),), typed)
+
+
+def test_a_plural_need_not_end_in_s_alone():
+    engine = play("d20", "add Wolf count=2\nadd Wolfgang")
+    wolves = (who(engine, "Wolf 1"), who(engine, "Wolf 2"))
+    assert named_target(engine.fight.scene(), "wolves 8", ()) == (wolves, "8")
+    assert named_for_an_area(engine.fight.scene(), "8 on all the wolves", ()) == (wolves, "8")
+
+
+def test_the_actors_own_action_names_nobody():
+    engine = play("d20", 'add "Mara Frost"\nadd Ivy\nadd Imp actions="Frost Breath (DC 10 dex, 2d4 cold)"')
+    found = named_target(engine.fight.scene(), "frost breath ivy", (), who(engine, "Imp"))
+    assert found == ((who(engine, "Ivy"),), "frost breath")
+
+
+def test_a_weapons_n_does_not_pass_the_turn(gm, clock):
+    before = gm.start("d20", f"{CAST}\nturn Gwen").session.fight
+    gm.type("lon")
+    assert gm.session.fight is before and gm.panel.play.box.text() == "lon"
+
+
+def test_the_more_menu_still_takes_its_own_words(gm):
+    gm.start("d20", f"{CAST}\nturn Gwen").type("m")
+    menu = QApplication.activePopupWidget()
+    QTest.keyClicks(menu, "dodg")
+    assert menu.isVisible() and menu.activeAction().text().startswith("Dodge")
+
+
+def test_damage_to_a_friend_under_an_unknown_word_is_doubted(gm):
+    doubts = []
+    gm.start("d20", f"{CAST}\nturn Gwen").session.doubted.connect(doubts.append)
+    gm.click_row("Orla")
+    gm.type("zombies 8 fire")
+    gm.key("Return")
+    assert doubts == ['"zombies" names nobody, so that went to Orla.']
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"), [("fire bolt 15 3", "15 3 fire"), ("acid splash 4", "4 acid"), ("second wind +9", "+9")]
+)
+def test_a_spells_name_is_read_for_what_it_says(typed, plain):
+    assert read_call(typed) == read_call(plain)
+
+
+@pytest.mark.parametrize(("typed", "condition"), [("kprone", "Prone"), ("kstun", "Stunned"), ("kunc", "Unconscious")])
+def test_a_condition_with_an_n_is_no_word_for_the_box(gm, clock, typed, condition):
+    gm.start("d20", f"{CAST}\nturn Gwen").click_row("Ogre")
+    gm.type(typed)
+    gm.key("Return")
+    assert [each.text for each in gm.session.scene[who(gm.session.engine, "Ogre")].conditions] == [condition]
