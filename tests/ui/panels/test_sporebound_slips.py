@@ -486,7 +486,7 @@ FALLEN_FOE = f"{CAST}; add Hound team=Blight; set Hound hp=0 status=incapacitate
 @pytest.mark.parametrize(
     ("keys", "text", "test"),
     [
-        *((each, each, False) for each in ("force the gate", "torches it", "open up", "cut the rope", "inspect it")),
+        *((each, each, False) for each in ("force the gate", "torches it", "open up", "cut the rope", "I kick it")),
         ("2take the key", "take the key", True),
     ],
 )
@@ -508,3 +508,12 @@ def test_enter_declares_from_the_list_of_whom_to_pick_up(gm):
     start(gm, FALLEN_FOE).type("ilift")
     gm.key("Tab", "Tab", "H", "Return")
     gm.check("Hound carried_by=Ann")
+
+
+def test_a_late_d_deals_although_suits_have_been_typed(gm, monkeypatch):
+    now = [100.0]
+    monkeypatch.setattr("ui.panels.sporebound.suit_typing.monotonic", lambda: now[0])
+    start(gm, f"{CAST}; set Bob hand=2S").type("5s2")
+    now[0] += 5
+    gm.type("d")
+    assert [each.sheet.turn for each in gm.session.scene] == ["set"] * 3

@@ -72,6 +72,8 @@ class SporeboundPanel(RoundPlay):
         super().__init__(session)
         self._display = RoundDisplay(self)
         self._rank_was_set = False
+        self._as_typed = ""
+        """The letters of an open choice, whose own are all capitals."""
         self._discard: _Discard | None = None
         self._rank_words = RankWords(session)
         self._last_key: _LastKey | None = None
@@ -161,6 +163,7 @@ class SporeboundPanel(RoundPlay):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = key_name(event)
+        self._as_typed = (self._as_typed if self.is_taking_a_name() else "") + event.text()
         if self.pages.form and key == "Esc":
             self.pages.close_form()
         elif self.pages.form or self.session.fight.pending or not (key and self._press(key)):
@@ -195,6 +198,9 @@ class SporeboundPanel(RoundPlay):
             self._rank_typed(RANK_KEYS[key])
         elif (not self.prompt or self.suits.correcting) and self.suits.is_suit(key, self.turn.who):
             self._suit_typed(key)
+        elif key == "D" and not self.prompt and not self.scene.table.revealed and self.turn.who is not None:
+            # Its button may have shown no key, while D could still be a suit.
+            self.deal_team()
         elif self._types_a_name(key):
             self._follow_typing()
         elif self._press_button(key):
@@ -235,7 +241,9 @@ class SporeboundPanel(RoundPlay):
 
     def _follow_typing(self) -> None:
         if (prompt := self.prompt) and prompt.described and prompt.typed and not prompt.chosen:
-            self.go(prompt.described(prompt.typed.lower()))
+            self.go(
+                prompt.described(self._as_typed if self._as_typed.upper() == prompt.typed else prompt.typed.lower())
+            )
         else:
             self.moved.emit()
 

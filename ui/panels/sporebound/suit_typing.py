@@ -63,7 +63,7 @@ class SuitTyping:
     def is_suit(self, key: str, cursor: Who | None) -> bool:
         if key not in SUIT_NAMES or self._typed is None or self._typed[0] is not self._session.fight:
             return False
-        plainly = self._in_use or self.correcting or " " in (self._letters or "")
+        plainly = (self._in_use and self._letters is not None) or self.correcting or " " in (self._letters or "")
         return key != "D" or plainly or cursor is None or self._session.scene.team_of(cursor).types_dice
 
     def take(self, suit: str) -> SetCard | Correct | None:
