@@ -155,7 +155,8 @@ class TablePreview(ImportPreview):
         def mended(line: GridRow) -> GridRow:
             cells = [*line.cells, *[""] * (place + 1 - len(line.cells))]
             cells[place] = text
-            return replace(line, cells=tuple(cells))
+            is_last = place == len(self._layout.meanings) - 1
+            return replace(line, cells=tuple(cells[: place + 1] if is_last else cells))
 
         rows = tuple(mended(line) if line.number == number else line for line in self._grid.rows)
         zeros = self._grid.zero_formulas - {(number, place)}

@@ -77,15 +77,21 @@ class TableCells(QAbstractTableModel):
             return _FLAG.NoItemFlags
         return _TICKED_CELL if index.column() == 0 else _CELL
 
+    def _cell(self, line: GridRow, column: int) -> str:
+        """The last column also holds what a stray comma has pushed beyond the header."""
+        if column != len(self._layout.meanings) - 1 or not any(line.cells[column + 1 :]):
+            return line.cell(column)
+        return ", ".join(filter(None, line.cells[column:]))
+
     def data(self, index: Index, role: int = _ROLE.DisplayRole) -> Any:
         if role in _UNUSED_ROLES or not index.isValid():
             return None
         line, column = self.rows[index.row()], index.column()
         fault = self._faults.get((line.number, column))
         if role == _ROLE.DisplayRole:
-            return _shown(line.cell(column))
+            return _shown(self._cell(line, column))
         if role == _ROLE.EditRole:
-            return plain_text(line.cell(column))
+            return plain_text(self._cell(line, column))
         if role == _ROLE.CheckStateRole and column == 0:
             return Qt.CheckState.Unchecked if line.number in self._left_out else Qt.CheckState.Checked
         if role == _ROLE.ToolTipRole:
@@ -105,7 +111,7 @@ class TableCells(QAbstractTableModel):
         number = self.rows[index.row()].number
         if role == _ROLE.CheckStateRole:
             self.ticked.emit(number, Qt.CheckState(value) == Qt.CheckState.Checked)
-        elif role == _ROLE.EditRole and value != self.data(index, role):
+        elif role == _ROLE.EditRole and value != plain_text(self.rows[index.row()].cell(index.column())):
             self.mended.emit(number, index.column(), guard(str(value).strip()))
         return True
 

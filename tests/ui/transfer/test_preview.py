@@ -252,3 +252,11 @@ def test_a_table_goes_to_the_party_only_while_that_is_empty_and_alone(gm, more, 
     gm.start("qags", f"team Party players{more}")
     pasted(gm, "Name,HP\nAnn,9\n")
     assert preview(gm).team.currentData() == team
+
+
+def test_a_stray_comma_in_the_last_column_can_be_mended(gm):
+    shown = pasted(gm.start("highcard"), "Guest,Card,Notes\nAnn,9,Host\nBo,10,Spy, reports to Berlin\nCy,2,Cook")
+    gm.click(gm.button("Mend it", shown))
+    gm.key("Return")
+    gm.click(shown.add)
+    assert [each.notes for each in gm.session.scene] == ["Host", "Spy, reports to Berlin", "Cook"]

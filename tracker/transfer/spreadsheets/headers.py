@@ -69,7 +69,7 @@ _USUAL = {
     "armor": ("ar", "armor rating"),
     "defense": ("def",),
 }
-_NAMES_FOR_LACK_OF_BETTER = ("role", "creature", "npc", "pc", "monster", "enemy", "who", "cast", "roster")
+_NAMES_FOR_LACK_OF_BETTER = ("role", "creature", "npc", "pc", "guest", "monster", "enemy", "who", "cast", "roster")
 _NAMES_AS_A_LAST_RESORT = ("player", "player name")
 _NAMES_BESIDE_OTHER_COLUMNS = (
     *("title", "label", "hero", "foe", "adversary", "opponent", "villain", "unit", "actor", "token", "member"),
