@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -116,22 +117,30 @@ def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command
     return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
 
 
+def _secrets_in(field: str, fight: Fight, scene: AnyScene) -> dict[Who, str]:
+    """Everyone's secret text in that field, and any that the last step has cut or cleared from it."""
+    step, found = fight.history.to_undo, {}
+    earlier = step.before.combatants if step else ()
+    for each in (
+        *(each for each in earlier if each.id in scene and not getattr(scene.sheet(each.id), field, None)),
+        *scene,
+    ):
+        if isinstance(text := getattr(each.sheet, field, None), str) and holds(each.secret_texts, text):
+            found[each.id] = text
+    return found
+
+
 def _still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     """What is typed over a secret text stays secret, unless it is public elsewhere, as another Zone's name is."""
+    secrets_in = cache(partial(_secrets_in, fight=fight, scene=scene))
 
     def is_public(text: str) -> bool:
         return any(not each.secret and fold(each.text) == fold(text) for each in texts_of(fight.rules, fight.encounter))
 
     def rewords(edit: Set | RowEdit) -> bool:
-        keepers = (scene[who] for who in edit.who if who in scene and scene[who].secret_texts)
-        texts = ((each, getattr(each.sheet, name, None), new) for each in keepers for name, new in edit.fields.items())
+        texts = ((new, secrets_in(name)) for name, new in edit.fields.items() if isinstance(new, str) and new)
         return any(
-            isinstance(old, str)
-            and isinstance(new, str)
-            and new
-            and holds(each.secret_texts, old)
-            and not is_public(new)
-            for each, old, new in texts
+            (secrets.keys() & edit.who or holds(secrets.values(), new)) and not is_public(new) for new, secrets in texts
         )
 
     if isinstance(command, EditRows):

@@ -48,13 +48,16 @@ def _mark_new_texts(
     after = scene.freeze()
     old = {text.place: text for text in changed_texts(scene.rules, before, after)}
     judge, written = _Judge(scene, before), False
-    for text in changed_texts(scene.rules, after, before) if declared is None else texts_of(scene.rules, after):
+    texts = changed_texts(scene.rules, after, before) if declared is None else list(texts_of(scene.rules, after))
+    kept = {fold(text.text) for text in texts if writes(text)} if declared else set()
+    for text in texts:
         if declared is not None and writes(text):
             secret, written = declared, True
         elif text.place in old or (declared is not None and text.place in judge.known_places):
             continue
         else:
-            secret = judge.is_secret(text)
+            # A sheet's secret words may have come onto the table with it.
+            secret = (text.kind == "table" and fold(text.text) in kept) or judge.is_secret(text)
         if secret != text.secret:
             mark(scene, text, secret)
     return written

@@ -259,6 +259,20 @@ class RosterTree(QTreeView):
         if ids:
             self.session.picked.emit(ids)
 
+    @property
+    def _is_at_a_text(self) -> bool:
+        """Such as an order. Delete then clears that, and does not remove its bearer."""
+        index = self.currentIndex()
+        is_text = index.column() > 0 and self.roster.columns[index.column() - 1].style == "text"
+        return is_text and len(self.session.selection) == 1 and bool(index.data(Qt.ItemDataRole.EditRole))
+
+    def event(self, event: QEvent) -> bool:
+        asked = event.type() == QEvent.Type.ShortcutOverride
+        if asked and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Delete and self._is_at_a_text:
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._finish_pick()
         index, key, text = self.currentIndex(), event.key(), event.text()
@@ -267,6 +281,8 @@ class RosterTree(QTreeView):
             super().keyPressEvent(event)
         elif key == Qt.Key.Key_Escape and self.roster.refused:
             self.roster.take_back(list(self.roster.refused))
+        elif key == Qt.Key.Key_Delete and self._is_at_a_text:
+            self.roster.setData(index, "")
         elif key == Qt.Key.Key_Space:
             if node and not self._selected:
                 self.select([node.key])

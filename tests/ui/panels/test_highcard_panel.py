@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QPoint
 
+from tests.playing import who
 from tests.ui.panels.menus import choose
 from tracker.players.view import player_view
 from ui.panels.highcard import page
@@ -403,3 +404,34 @@ def test_the_order_is_typed_on_after_a_forgotten_supporter(gm):
     gm.type("Follow the cart")
     gm.key("Return")
     gm.check('Rat order="Follow the cart"')
+
+
+@pytest.mark.parametrize(("to", "text"), [("Ann", None), ("Bob", None), ("Bob", "Lock the crypt")])
+def test_a_secret_order_that_was_just_cut_or_cleared_stays_secret(gm, to, text):
+    begin_a_secret_order(gm)
+    gm.key("Enter", "F4")
+    bob, cells = who(gm.session.engine, "Bob"), gm.workspace.grid.pane.cells
+    text = text or gm.session.scene.sheet(bob).order
+    cells.enter_cells({(bob, "order"): ""})
+    cells.enter_cells({(cell := (who(gm.session.engine, to), "order")): text})
+    assert cells.text(cell) == text and cells.is_secret(cell)
+    assert text not in repr(player_view(gm.session.fight))
+
+
+@pytest.mark.parametrize("flag", ["", "secret"])
+def test_the_order_on_the_table_follows_the_losers_cell(gm, flag):
+    gm.start("highcard", f'add Ann card=K\nadd Bob card=2\ncombat Ann Bob\nresolve\norder "Sing a hym" {flag}')
+    gm.double_click_row("Bob", 2)
+    gm.type("Dance")
+    gm.key("Enter")
+    view = player_view(gm.session.fight)
+    assert gm.session.scene.table.order == "Dance"
+    assert "Dance" not in repr(view) if flag else view.stage.saying == "Dance"
+
+
+def test_delete_at_an_order_clears_it_before_it_removes_anyone(gm):
+    gm.start("highcard", "add Ann order=Kneel\nadd Bob").click_row("Ann", 2)
+    gm.key("Del")
+    gm.check("Ann order=none")
+    gm.key("Del")
+    assert [each.name for each in gm.session.scene] == ["Bob"]

@@ -84,6 +84,15 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         if was_counting and not scene.table.sides:
             scene.say("The fight is off")
 
+    def edit(self, scene: HighCardScene, who: Who, fields: dict[str, Any]) -> None:
+        """The order on the table follows the main loser's, unless a supporter keeps the old wording."""
+        table, old = scene.table, scene.sheet(who).order
+        scene.update(who, **fields)
+        losers = table.result[1].members if table.result else ()
+        was_given = who in losers[:1] and old is not None and old == table.order
+        if was_given and fields.get("order") and all(scene.sheet(each).order != old for each in losers):
+            scene.set_table(order=fields["order"])
+
     def settle(self, scene: HighCardScene) -> None:
         if scene.table.last_public_fight and scene.table.sides and not is_hidden_fight(scene):
             scene.set_table(last_public_fight=None)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableV
 
 from tracker.model.fields import Field
 from tracker.model.gm_summary import Chip
+from ui.context.audience import SECRET_ICON
 from ui.forms.field_editors import example_for
 from ui.roster.grid.model import GridModel
 from ui.roster.grid.rows import BlankRow, Cell, is_tick
@@ -85,6 +86,9 @@ class GridDelegate(QStyledItemDelegate):
                 chip = offer_box(box, offer)
                 paint_chip(painter, chip.left(), chip.center().y(), None, f"{offer}?", "accent", 12, chip.width())
                 text *= text_width(text, theme.font(14)) <= chip.left() - inner.left()
+            if self._model.is_secret(cell):
+                paint_icon(painter, QRectF(inner.left(), inner.top(), 14, inner.height()), SECRET_ICON, t.muted)
+                inner.adjust(18, 0, 0, 0)
             align = CENTER if field.kind == "number" else LEFT
             paint_text(painter, inner, text, self._ink(cell, text), theme.font(14), align)
         if index == current:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
 from tracker.model.gm_summary import HIDDEN, Chip, alias_chip
 from tracker.model.records import Who
 from tracker.scene.field_text import value_in_words
+from tracker.scene.gm_texts import holds
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted
 from ui.context.session import Session
@@ -72,6 +73,12 @@ class GridModel(QAbstractTableModel):
             return HIDDEN
         alias = "" if isinstance(row, BlankRow) or (row, "alias") in self.unsaved else self.text((row, "alias"))
         return alias_chip(alias) if alias else None
+
+    def is_secret(self, cell: Cell) -> bool:
+        row, scene = cell[0], self.session.scene
+        if isinstance(row, BlankRow) or row not in scene or cell[1] not in (scene.rules.shown_texts or ()):
+            return False
+        return holds(scene[row].secret_texts, self.text(cell))
 
     def offer(self, cell: Cell) -> str:
         """The value that the game thinks likely for a cell, or nothing."""
@@ -200,7 +207,9 @@ class GridModel(QAbstractTableModel):
         cell = self.cell(index)
         if role == _SPOKEN:
             # Orca reads a whole row at once, so whose it is stands in the row's header alone.
-            return f"{self.columns[index.column()].label}: {self.text(cell) or 'empty'}"
+            return (
+                f"{self.columns[index.column()].label}: {self.text(cell) or 'empty'}{', secret' * self.is_secret(cell)}"
+            )
         if role == _TIP:
             return plain_tip(self.unsaved[cell].reason if cell in self.unsaved else self.text(cell))
         return self.text(cell)
