@@ -131,7 +131,7 @@ def _secrets_in(field: str, fight: Fight, scene: AnyScene) -> dict[Who, str]:
 
 
 def _still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
-    """What is typed over a secret text stays secret, unless it is public elsewhere, as another Zone's name is."""
+    """What is typed over a secret text, or holds one, is secret. Not if it is public elsewhere, as a Zone may be."""
     secrets_in = cache(partial(_secrets_in, fight=fight, scene=scene))
 
     def is_public(text: str) -> bool:
@@ -140,7 +140,9 @@ def _still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     def rewords(edit: Set | RowEdit) -> bool:
         texts = ((new, secrets_in(name)) for name, new in edit.fields.items() if isinstance(new, str) and new)
         return any(
-            (secrets.keys() & edit.who or holds(secrets.values(), new)) and not is_public(new) for new, secrets in texts
+            (secrets.keys() & edit.who or any(fold(old) in fold(new) for old in secrets.values()))
+            and not is_public(new)
+            for new, secrets in texts
         )
 
     if isinstance(command, EditRows):

@@ -435,3 +435,11 @@ def test_delete_at_an_order_clears_it_before_it_removes_anyone(gm):
     gm.check("Ann order=none")
     gm.key("Del")
     assert [each.name for each in gm.session.scene] == ["Bob"]
+
+
+def test_an_order_that_holds_a_secret_one_is_secret_too(gm):
+    gm.start("highcard", 'add Ann\nadd Bob\nset Bob order="Burn the will" secret').double_click_row("Ann", 2)
+    gm.type("Burn the will now")
+    gm.key("Enter")
+    gm.check('Ann order="Burn the will now"')
+    assert "Burn" not in repr(player_view(gm.session.fight))
