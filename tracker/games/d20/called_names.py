@@ -65,12 +65,13 @@ def bearers_of(scene: D20Scene, words: list[str]) -> list[Who]:
 
 
 def all_called(scene: D20Scene, words: list[str]) -> list[Who]:
-    """Those whom a plural names, such as "wolves" or "giant rats"."""
+    """Those whom a plural names, such as "wolves" or "giant rats", or else the members of a team or a group."""
     *first, last = map(fold, words)
     owns = ((who, _without_numbers(name)) for who, name in _names(scene))
-    return living_first(
-        scene, [who for who, own in owns if own and is_plural_of(last, own[-1]) and set(first) <= set(own[:-1])]
-    )
+    found = [who for who, own in owns if own and is_plural_of(last, own[-1]) and set(first) <= set(own[:-1])]
+    if not found and (name := " ".join((*first, last)))[0].isalpha() and name not in CALL_WORDS:
+        found = [each.id for each in scene if name in map(fold, filter(None, (each.team, each.group)))]
+    return living_first(scene, found)
 
 
 def _is_a_stranger(words: list[str], at: int) -> bool:

@@ -77,15 +77,16 @@ def _one_of(scene: D20Scene, words: list[str], named: Named, chosen: Collection[
 
 
 def named_for_an_area(scene: D20Scene, text: str, caught: Collection[Who]) -> tuple[tuple[Who, ...], str]:
-    """Those `caught` and those listed at the end, where "goblins" are all of them. Raises `Refusal`."""
+    """Those `caught` and those named, where "goblins" are all of them. Raises `Refusal`."""
     words, named = _words(text), set[Who]()
     while cut := next(_last_names(scene, words), None):
         named.update(cut[0])
         words = cut[1]
+    rest = " ".join(words)
     if not named:
-        _refuse_a_misspelt_name(scene, text)
-        return tuple(caught), text
-    return tuple(who for who in scene.ids() if who in named or who in caught), " ".join(words)
+        elsewhere, rest = named_target(scene, text, ())
+        named.update(elsewhere)
+    return tuple(who for who in scene.ids() if who in named or who in caught), rest
 
 
 def _last_names(scene: D20Scene, words: list[str]) -> Iterator[tuple[list[Who], list[str]]]:

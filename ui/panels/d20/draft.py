@@ -149,7 +149,7 @@ class Draft:
             if named and move.needs_target and move != SPELL:
                 rest = words[named.end() :].strip()
                 has_a_total = rest.isdecimal() or (rest[:1].isdecimal() and read_call(rest).to_hit is not None)
-                if not rest or (move.kind == "attack" and has_a_total):
+                if not rest or (move.kind == "attack" and has_a_total) or (move.kind == "area" and rest.isdecimal()):
                     return replace(self, move=move), rest
         return None
 

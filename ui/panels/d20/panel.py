@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
+from tracker.games.d20.called_names import all_called
 from tracker.games.d20.order import passed_over
 from tracker.games.d20.turns import GiveTurn, Initiative
 from tracker.model.fields import Field
@@ -84,7 +85,8 @@ class D20Panel(Panel):
         return self.play.before_pick()
 
     def is_taking_a_name(self) -> bool:
-        return self._names.begins_a_name(self.play.box.text())
+        typed = self.play.box.text()
+        return self._names.begins_a_name(typed) or (typed.isalpha() and bool(all_called(self.play.scene, [typed])))
 
     def box_for_words(self) -> QLineEdit | None:
         """It reads "crit 14" and "fireball 8d6 dex 15"."""

@@ -177,6 +177,7 @@ def played(gm, typed, turn="Gwen"):
         ("4 fire to goblin 1, goblin 3 and ogre", {"Goblin 1": -4, "Goblin 3": -4, "Ogre": -4}),
         ("gwen, tom 3", {"Gwen": -3, "Tom": -3}),
         ("all goblins 8 fire", {"Goblin 1": -8, "Goblin 2": -8, "Goblin 3": -8}),
+        ("2 acid to us", dict.fromkeys(("Gwen", "Orla", "Tom", "Hal"), -2)),
         ("4 to me", {"Gwen": -4}),
         ("mace ogre 15 4", {"Ogre": -4}),
         ("magic missile ogre 7 force", {"Ogre": -7}),
@@ -284,3 +285,16 @@ def test_a_condition_with_an_n_is_no_word_for_the_box(gm, clock, typed, conditio
     gm.type(typed)
     gm.key("Return")
     assert [each.text for each in gm.session.scene[who(gm.session.engine, "Ogre")].conditions] == [condition]
+
+
+def test_an_area_takes_its_names_first_too(gm):
+    gm.start("d20", f"{CAST}\nturn Gwen").key("S")
+    gm.type("goblins 8 fire dex 99")
+    gm.key("Return")
+    assert [each.sheet.hp for each in gm.session.scene if each.group] == [12] * 3
+
+
+def test_a_named_area_takes_a_called_total(gm):
+    gm.start("d20", f'{CAST}\nset Gwen actions="Fan (DC 99 dex, 3d6 fire, half)"\nturn Gwen').type("fan 19 goblins")
+    gm.key("Return")
+    assert [each.sheet.hp for each in gm.session.scene if each.group] == [1] * 3
