@@ -31,7 +31,9 @@ def serving(file):
     words = ["serve", str(file), "--host", "127.0.0.1", "--port", "0", "--json"]
     with subprocess.Popen([sys.executable, "-c", WITHOUT_QT, *words], cwd=ROOT, stdout=subprocess.PIPE) as server:
         try:
-            yield Client(**json.loads(server.stdout.readline()))
+            link = server.stdout.readline()
+            assert link, f"it printed no link, and ended with {server.wait(60):#x}"
+            yield Client(**json.loads(link))
         finally:
             server.terminate()
     assert server.returncode == 0 or sys.platform == "win32"
