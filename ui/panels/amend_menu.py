@@ -1,6 +1,6 @@
 """The menu that changes the target, the supporters or the circumstances of a result, or strikes it out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -78,7 +78,7 @@ def _add_supporters(menu: QMenu, session: Session, back: int) -> None:
         if ids := [who for who in ids if who in session.scene]:
             submenu = menu.addMenu(title.replace("&", "&&"))
             choices = [(who, Amend(supporter=who, side=side, back=back)) for who in ids]
-            submenu.aboutToShow.connect(partial(_fill, submenu, session, choices))
+            submenu.aboutToShow.connect(partial(_fill, submenu, session, choices, session.do))
 
     sides = supported_sides(session.fight, back)
     for each in sides:
@@ -92,9 +92,8 @@ def _name(session: Session, who: Who) -> str:
 
 def _fill_targets(menu: QMenu, session: Session, back: int, choice: "OtherTargets") -> None:
     amend = partial(Amend, instead_of=choice.wrong, by=choice.by, back=back)
-    menu.clear()
-    for who in filter(session.scene.__contains__, choice.others):
-        add_choice(menu, listed_name(session.scene[who]), partial(_retarget, session, amend(target=who)))
+    choices = [(who, amend(target=who)) for who in choice.others if who in session.scene]
+    _fill(menu, session, choices, partial(_retarget, session))
 
 
 def _retarget(session: Session, amend: Amend) -> None:
@@ -103,7 +102,7 @@ def _retarget(session: Session, amend: Amend) -> None:
         session.select([amend.target])
 
 
-def _fill(menu: QMenu, session: Session, choices: Sequence[tuple[Who, Amend]]) -> None:
+def _fill(menu: QMenu, session: Session, choices: Sequence[tuple[Who, Amend]], do: Callable[[Amend], object]) -> None:
     menu.clear()
     for who, amend in choices:
-        add_choice(menu, listed_name(session.scene[who]), partial(session.do, amend))
+        add_choice(menu, listed_name(session.scene[who]), partial(do, amend))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from tracker.games.d20.called import CALL_WORDS, is_a_word_of_calls
@@ -37,8 +38,10 @@ def _names(scene: D20Scene) -> list[tuple[Who, str]]:
     return [(each.id, name) for each in scene for name in (each.name, each.alias) if name]
 
 
-def _without_numbers(name: str) -> list[str]:
-    return [word for word in fold(name).split() if not word.isdecimal()]
+@lru_cache(maxsize=4096)
+def _without_numbers(name: str) -> tuple[str, ...]:
+    """Asked of every name for every few words, at each key."""
+    return tuple(word for word in fold(name).split() if not word.isdecimal())
 
 
 def _spells(word: str, name: str) -> bool:
@@ -56,8 +59,8 @@ def _fits(words: list[str], name: str) -> bool:
 def bearers_of(scene: D20Scene, words: list[str]) -> list[Who]:
     if not words[0][0].isalpha() or all(word.isdecimal() or word.lower() in CALL_WORDS for word in words):
         return []
-    names = _names(scene)
-    exact = [who for who, name in names if fold(name) == fold(" ".join(words))]
+    names, whole = _names(scene), fold(" ".join(words))
+    exact = [who for who, name in names if fold(name) == whole]
     # Sister Ada is herself, although "ada" starts "adamantine". But "fi" is fire.
     if all(word.isdecimal() or is_a_word_of_calls(word) for word in words):
         names = [(who, name) for who, name in names if fold(words[0]) in fold(name).split()]
@@ -68,7 +71,7 @@ def all_called(scene: D20Scene, words: list[str]) -> list[Who]:
     """Those whom a plural names, such as "wolves" or "giant rats", or else the members of a team or a group."""
     *first, last = map(fold, words)
     owns = ((who, _without_numbers(name)) for who, name in _names(scene))
-    found = [who for who, own in owns if own and is_plural_of(last, own[-1]) and set(first) <= set(own[:-1])]
+    found = [who for who, own in owns if own and set(first) <= set(own[:-1]) and is_plural_of(last, own[-1])]
     if not found and (name := " ".join((*first, last)))[0].isalpha() and name not in CALL_WORDS:
         found = [each.id for each in scene if name in map(fold, filter(None, (each.team, each.group)))]
     return living_first(scene, found)

@@ -191,5 +191,7 @@ def carried_over(sheet: Sheet, dead: frozenset[Who]) -> tuple[Pairing, ...]:
         else replace(each, done=False)
         for each in sheet.pairings
         if each.done or not moved_on or each.targets[0] in sheet.fought
+        # Someone who has been drawn into a melee would otherwise throw their grenade into it.
+        if not (each.kind == "area" and sheet.fought)
     )
     return without(kept, dead) if dead else kept

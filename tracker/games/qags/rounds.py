@@ -88,9 +88,7 @@ def _start_afresh(scene: QagsScene, who: Who, dead: frozenset[Who]) -> None:
         sheet = replace(sheet, declaration=None, declared_ranged=False)
     if sheet.closing or sheet.pairings:
         closing = tuple(each for each in sheet.closing if each.target not in dead)
-        # Someone who has been drawn into a melee would otherwise throw their grenade into it.
-        pairings = tuple(each for each in carried_over(sheet, dead) if not (each.kind == "area" and sheet.fought))
-        sheet = replace(sheet, pairings=() if who in dead else pairings, closing=closing)
+        sheet = replace(sheet, pairings=() if who in dead else carried_over(sheet, dead), closing=closing)
     sheet = replace(sheet, started=False, busy=False, exposed=False, fought=(), melees=0)
     if sheet != scene.sheet(who):
         scene.put(replace(scene[who], sheet=sheet))

@@ -7,7 +7,7 @@ from typing import Any
 from tracker.games.sporebound.actions import Declaration, Interact
 from tracker.games.sporebound.hands import step_of, value_of
 from tracker.games.sporebound.rounds import EndRound, SetCard
-from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, current_step
+from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, across_the_table, current_step
 from tracker.games.sporebound.step import passes, possible_helpers, resolve_current
 from tracker.model.cards import DECK, Card
 from tracker.model.records import Who
@@ -26,7 +26,7 @@ def passing(value: int, against: Card | None, house: HouseRules) -> list[Fractio
 
 def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], helpers: list[Who] | None) -> Chart:
     """The caption stops at the helpers that there are. Those across the table may help, but will hardly want to."""
-    willing = sum(scene.team_of(each).players == scene.team_of(who).players for each in helpers or ())
+    willing = sum(not across_the_table(scene, who, each) for each in helpers or ())
     within_reach = chances if helpers is None else chances[: willing + 1]
     alone, *helped = map(percent, within_reach)
     how_many = "1 helper" if len(helped) == 1 else f"1–{len(helped)} helpers"

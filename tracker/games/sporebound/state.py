@@ -195,6 +195,11 @@ def exhausted(scene: SporeScene) -> bool:
     return bool(sheets) and all(sheet.left == () and sheet.vulnerable and not sheet.anchors for sheet in sheets)
 
 
+def across_the_table(scene: SporeScene, who: Who, other: Who) -> bool:
+    """One is a player's and the other the GM's. Two teams of the GM's are seldom each other's foes."""
+    return scene.team_of(who).players != scene.team_of(other).players
+
+
 def same_zone(one: str | None, other: str | None) -> bool:
     return one == other or (one is not None and other is not None and fold(one) == fold(other))
 

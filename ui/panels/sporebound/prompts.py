@@ -8,7 +8,7 @@ from tracker.games.sporebound import actions
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import unspent
 from tracker.games.sporebound.rounds import Correct
-from tracker.games.sporebound.state import SporeScene, same_zone, zones
+from tracker.games.sporebound.state import SporeScene, across_the_table, same_zone, zones
 from tracker.games.sporebound.surroundings import PutInZone
 from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.questions import Value
@@ -39,15 +39,10 @@ def marked_if_hidden(scene: SporeScene, who: Who) -> str:
     return scene.name(who) + " (hidden)" * scene[who].hidden
 
 
-def _across_the_table(scene: SporeScene, who: Who, other: Who) -> bool:
-    """One is a player's and the other the GM's. Two teams of the GM's are seldom each other's foes."""
-    return scene.team_of(who).players != scene.team_of(other).players
-
-
 def _opponents(scene: SporeScene, who: Who) -> list[Who]:
     """With the fallen."""
     others = [each.id for each in scene if each.team != scene[who].team]
-    return [each for each in others if _across_the_table(scene, who, each)] or others
+    return [each for each in others if across_the_table(scene, who, each)] or others
 
 
 def _sides(scene: SporeScene, who: Who, statuses: tuple[str, ...] = ("up",)) -> tuple[list[Who], list[Who]]:
@@ -56,7 +51,7 @@ def _sides(scene: SporeScene, who: Who, statuses: tuple[str, ...] = ("up",)) -> 
     others = [each for each in scene if each.id != who and each.sheet.status in statuses]
     allies = [each.id for each in others if each.team == team]
     foes = sorted(
-        (each.id for each in others if each.team != team), key=lambda foe: not _across_the_table(scene, who, foe)
+        (each.id for each in others if each.team != team), key=lambda foe: not across_the_table(scene, who, foe)
     )
     return [who, *allies], foes or allies
 
