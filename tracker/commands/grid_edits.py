@@ -8,6 +8,7 @@ from tracker.commands.enlist import FieldsChange
 from tracker.commands.roster import Add, Set
 from tracker.model.records import Record, Who
 from tracker.scene.command import Command, perform
+from tracker.scene.gm_texts import is_shown_field
 from tracker.scene.scene import AnyScene
 
 
@@ -18,6 +19,7 @@ class RowEdit(Record, frozen=True):
     who: tuple[Who, ...] = ()
     count: int | None = None
     secret: bool = False
+    """Keeps the texts among the fields, such as an order, from the players."""
 
     def command(self) -> Add | Set:
         if self.who:
@@ -25,8 +27,15 @@ class RowEdit(Record, frozen=True):
         return Add(self.fields["name"], self.count, {key: self.fields[key] for key in self.fields if key != "name"})
 
     def perform(self, scene: AnyScene) -> None:
-        command = self.command()
-        perform(command.with_pictures(scene) if isinstance(command, Add) else command, scene)
+        command, first = self.command(), scene.frame.next_id
+        if isinstance(command, Set):
+            perform(command, scene)
+            return
+        texts = {key: text for key, text in command.fields.items() if self.secret and is_shown_field(scene.rules, key)}
+        others = {key: value for key, value in command.fields.items() if key not in texts}
+        perform(replace(command, fields=others).with_pictures(scene), scene)
+        if texts:
+            perform(Set(tuple(map(Who, range(first, scene.frame.next_id))), texts, secret=True), scene)
 
 
 class EditRows(Command, frozen=True):

@@ -2,27 +2,24 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from tracker.commands.ending import Finish
 from tracker.commands.enlist import Enlist
-from tracker.commands.grid_edits import EditRows, RowEdit
+from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add, Set
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
+from tracker.library.meant_secrets import held_back, still_secret, with_marks_read
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
-from tracker.scene.command import Command, TakesAmount, WritesText
-from tracker.scene.disguises import secret_name_matcher
-from tracker.scene.gm_texts import holds, texts_of
+from tracker.scene.command import Command, TakesAmount
 from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.arguments import positionals
-from tracker.syntax.flag_words import is_before_a_flag
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, key_of
 from tracker.text.tokens import quote
@@ -48,12 +45,12 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(Finish())
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
-        if held_back := _held_back(command, fight, scene):
-            return Meant(held_back)
+        if secret := held_back(command, fight, scene):
+            return Meant(secret)
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection), _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
-    command = _held_back(command, fight, scene) or _still_secret(command, fight, scene)
+    command = held_back(command, fight, scene) or still_secret(command, fight, scene)
     if isinstance(command, Add):
         from tracker.library.reinforcements import fitted_in
 
@@ -71,7 +68,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         following = [rules.follows_in_set_up(scene.sheet(who), command.fields) for who in command.who]
         if following and all(each == following[0] for each in following):
             command = replace(command, fields=following[0] | command.fields)
-    return Meant(as_the_window_adds(command, rules, scene), doubt)
+    return Meant(with_marks_read(as_the_window_adds(command, rules, scene), scene), doubt)
 
 
 def _read_add(line: str, fight: Fight, scene: AnyScene) -> Command:
@@ -97,58 +94,6 @@ def _with_its_sheet(command: Command, line: str, scene: AnyScene) -> Command:
     if not (isinstance(command, Add) and has_bestiary(scene.rules.id)):
         return command
     return command if namesakes_of(scene, split_number(command.name)[0]) else with_creature(command, line, scene)
-
-
-def _held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
-    """As secret, if its text says so or nearly spells a secret name. A warning would come after it was read."""
-    is_from_a_box = not isinstance(command, str)
-    if isinstance(command, str):
-        kind = fight.rules.verbs.get(parser.first_word(command))
-        if kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
-            return None
-        command = parser.parse(command, fight.rules, scene)
-    text = getattr(command, "text", None)
-    if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
-        return None
-    start, _, mark = text.rpartition(" ")
-    is_flag = is_from_a_box and mark == "secret" and is_before_a_flag(start.split())
-    if start and (is_flag or fold(mark) in ("(secret)", "(hidden)", "[secret]", "[hidden]")):
-        return replace(command, text=start, secret=True)
-    return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
-
-
-def _secrets_in(field: str, fight: Fight, scene: AnyScene) -> dict[Who, str]:
-    """Everyone's secret text in that field, and any that the last step has cut or cleared from it."""
-    step, found = fight.history.to_undo, {}
-    earlier = step.before.combatants if step else ()
-    for each in (
-        *(each for each in earlier if each.id in scene and not getattr(scene.sheet(each.id), field, None)),
-        *scene,
-    ):
-        if isinstance(text := getattr(each.sheet, field, None), str) and holds(each.secret_texts, text):
-            found[each.id] = text
-    return found
-
-
-def _still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
-    """What is typed over a secret text, or holds one, is secret. Not if it is public elsewhere, as a Zone may be."""
-    secrets_in = cache(partial(_secrets_in, fight=fight, scene=scene))
-
-    def is_public(text: str) -> bool:
-        return any(not each.secret and fold(each.text) == fold(text) for each in texts_of(fight.rules, fight.encounter))
-
-    def rewords(edit: Set | RowEdit) -> bool:
-        texts = ((new, secrets_in(name)) for name, new in edit.fields.items() if isinstance(new, str) and new)
-        return any(
-            (secrets.keys() & edit.who or any(fold(old) in fold(new) for old in secrets.values()))
-            and not is_public(new)
-            for new, secrets in texts
-        )
-
-    if isinstance(command, EditRows):
-        return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))
-    is_reworded = isinstance(command, Set) and not command.public and rewords(command)
-    return replace(command, secret=True) if is_reworded else command
 
 
 def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | None:

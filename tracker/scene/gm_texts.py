@@ -119,6 +119,12 @@ def shown_strings(rules: AnyBaseRules, record: Record) -> list[str]:
     return list(filter(str.strip, dict.fromkeys(found))) if found else found
 
 
+def is_shown_field(rules: AnyBaseRules, name: str) -> bool:
+    """Whether it is free text on the sheet that players could read."""
+    sheet: type[Struct] = rules.sheet
+    return name in _shown_fields(rules, sheet) and name in rules.fields and rules.fields[name].kind in ("name", "text")
+
+
 @cache
 def _shown_fields(rules: AnyBaseRules, record: type[Struct]) -> tuple[str, ...]:
     every = _text_fields(record)

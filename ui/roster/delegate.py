@@ -3,14 +3,16 @@
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from tracker.scene.gm_texts import is_shown_field
 from ui.roster.model import Index, RosterModel
 from ui.roster.painter import ROW_HEIGHT, name_left
+from ui.roster.secret_box import SecretBox
 from ui.widgets.entry import TextBox
 
 
 class CellDelegate(QStyledItemDelegate):
-    typed = Signal(object, int, str, bool)
-    """A row's key, the column, the text, and whether the GM is still in the box."""
+    typed = Signal(object, int, str, bool, bool)
+    """A row's key, the column, the text, whether it is made public, and whether the GM is still in the box."""
 
     def __init__(self, model: RosterModel, parent: QWidget) -> None:
         super().__init__(parent)
@@ -21,15 +23,20 @@ class CellDelegate(QStyledItemDelegate):
         return QSize(40, self.row_height)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        return TextBox(
-            str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)).capitalize(), parent=parent
-        )
+        title = str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)).capitalize()
+        node, rules = self._model.node(index), self._model.session.rules
+        if node and index.column() and is_shown_field(rules, self._model.columns[index.column() - 1].field):
+            return SecretBox(title, f"{title} for {self._model.row(node).name}", parent)
+        return TextBox(title, parent=parent)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         # Half-typed input survives a step.
         if isinstance(editor, TextBox) and not editor.isModified():
             super().setEditorData(editor, index)
             node = self._model.node(index)
+            if node and isinstance(editor, SecretBox):
+                row = self._model.row(node)
+                editor.start_from(editor.text(), row.texts[index.column() - 1] in row.secret_texts)
             editor.set_invalid(node is not None and (node.key, index.column()) in self._model.refused)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
@@ -37,9 +44,14 @@ class CellDelegate(QStyledItemDelegate):
         if isinstance(editor, TextBox) and node and editor.isModified():
             # Qt commits again as the box loses the keyboard, which would take "-5" off twice.
             editor.setModified(False)
-            self.typed.emit(node.key, index.column(), editor.text(), editor.hasFocus())
+            text = editor.marked_text() if isinstance(editor, SecretBox) else editor.text()
+            public = isinstance(editor, SecretBox) and editor.is_made_public()
+            self.typed.emit(node.key, index.column(), text, public, editor.hasFocus())
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         node = self._model.node(index)
         left = name_left(node) - 6 if node and index.column() == 0 else 0
+        if node and isinstance(editor, SecretBox):
+            # The cell is too narrow for a sentence and the switch.
+            left = name_left(node) - 6 - option.rect.left()
         editor.setGeometry(option.rect.adjusted(left, 1, 0, -1))

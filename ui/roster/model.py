@@ -247,11 +247,16 @@ class RosterModel(QAbstractItemModel):
         return f"{shown.title} {text or 'none'}" if spoken else text
 
     def setData(self, index: Index, value: Any, role: int = _EDIT) -> bool:
+        return role == _EDIT and isinstance(value, str) and self.enter(index, value)
+
+    def enter(self, index: Index, value: str, public: bool = False) -> bool:
+        """With `public`, players may read it although the cell's text was secret."""
         node = self.node(index)
-        if node is None or role != _EDIT or not isinstance(value, str) or self.flags(index) != _EDITABLE:
+        if node is None or self.flags(index) != _EDITABLE:
             return False
         self.take_back([(node.key, index.column())])
-        if value.strip() == self.data(index, _EDIT) or self._enter(node, index.column(), value):
+        is_unchanged = value.strip() == self.data(index, _EDIT) and not public
+        if is_unchanged or self._carry_out(node, index.column(), value, public):
             return True
         if node.key in self._nodes:
             self.refused[node.key, index.column()] = (value, self._last_refusal)
@@ -259,11 +264,12 @@ class RosterModel(QAbstractItemModel):
             self.refused_changed.emit()
         return False
 
-    def _enter(self, node: Node, column: int, text: str) -> bool:
+    def _carry_out(self, node: Node, column: int, text: str, public: bool) -> bool:
         session = self.session
         try:
             if column:
-                return session.do(edit_cell(session.rules, session.scene, node.ids[0], self.columns[column - 1], text))
+                edit = edit_cell(session.rules, session.scene, node.ids[0], self.columns[column - 1], text)
+                return session.do(replace(edit, public=True) if public else edit)
             return session.do(rename(session.scene, node, text))
         except Refusal as refusal:
             session.refused.emit(refusal, None)

@@ -15,11 +15,13 @@ from PySide6.QtWidgets import (
 )
 
 from tracker.commands.history import Undo
+from tracker.library.meant_secrets import without_mark
 from tracker.model.records import Who
 from ui.context.session import PICKS_PEOPLE, Session
 from ui.roster.delegate import CellDelegate
 from ui.roster.model import ROOT, Index, RosterModel
 from ui.roster.painter import LOWEST_ROW, ROW_HEIGHT, WIDTHS, name_left, on_fold_mark, paint_refused, paint_row
+from ui.roster.secret_box import SecretBox
 from ui.roster.tree import Key, Node
 from ui.style import theme
 from ui.widgets import announcing, paint_box
@@ -305,8 +307,8 @@ class RosterTree(QTreeView):
             self.selectionModel().setCurrentIndex(self.roster.index_of(node.key, column), _SELECT.NoUpdate)
             self.viewport().update()
 
-    def _commit(self, key: Key, column: int, text: str, stay: bool) -> None:
-        if not self.roster.setData(self.roster.index_of(key, column), text) and stay:
+    def _commit(self, key: Key, column: int, text: str, public: bool, stay: bool) -> None:
+        if not self.roster.enter(self.roster.index_of(key, column), text, public) and stay:
             self.start_typing(key, column, text)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -332,7 +334,7 @@ class RosterTree(QTreeView):
             self.setCurrentIndex(index)
             self.edit(index)
             if isinstance(editor := self.indexWidget(index), TextBox):
-                editor.setText(text)
+                editor.setText(without_mark(text) if isinstance(editor, SecretBox) else text)
                 editor.setModified(True)
 
     # Painting

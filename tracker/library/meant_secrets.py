@@ -1,0 +1,115 @@
+"""Text that the GM means to be secret, although the command has no flag for it."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+from typing import Any
+
+from msgspec.structs import replace
+
+from tracker.commands.enlist import Enlist
+from tracker.commands.grid_edits import EditRows, RowEdit
+from tracker.commands.roster import Add, Set
+from tracker.engine.fight import Fight
+from tracker.model.records import Who
+from tracker.scene.command import Command, WritesText
+from tracker.scene.disguises import secret_name_matcher
+from tracker.scene.gm_texts import holds, is_shown_field, texts_of
+from tracker.scene.scene import AnyScene
+from tracker.syntax import parser
+from tracker.syntax.flag_words import is_before_a_flag
+from tracker.text.sentences import fold
+
+SECRET_MARK = "(secret)"
+_MARKS = (SECRET_MARK, "(hidden)", "[secret]", "[hidden]")
+
+
+def without_mark(text: str) -> str:
+    """ "Cursed" for "Cursed (secret)"."""
+    start, last = text.rstrip()[: -len(SECRET_MARK)].rstrip(), text.rstrip()[-len(SECRET_MARK) :]
+    return start if start and fold(last) in _MARKS else text
+
+
+def held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
+    """As secret, if its text says so or nearly spells a secret name. A warning would come after it was read."""
+    is_from_a_box = not isinstance(command, str)
+    if isinstance(command, str):
+        kind = fight.rules.verbs.get(parser.first_word(command))
+        if kind is Set and any(mark in fold(command) for mark in _MARKS):
+            return with_marks_read(parser.parse(command, fight.rules, scene), scene)
+        if kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
+            return None
+        command = parser.parse(command, fight.rules, scene)
+    text = getattr(command, "text", None)
+    if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
+        return None
+    start, _, last = text.rpartition(" ")
+    if start and is_from_a_box and last == "secret" and is_before_a_flag(start.split()):
+        return replace(command, text=start, secret=True)
+    if (bare := without_mark(text)) != text:
+        return replace(command, text=bare, secret=True)
+    return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
+
+
+def _secrets_in(field: str, fight: Fight, scene: AnyScene) -> dict[Who, str]:
+    """Everyone's secret text in that field, and any that the last step has cut or cleared from it."""
+    step, found = fight.history.to_undo, {}
+    earlier = step.before.combatants if step else ()
+    for each in (
+        *(each for each in earlier if each.id in scene and not getattr(scene.sheet(each.id), field, None)),
+        *scene,
+    ):
+        if isinstance(text := getattr(each.sheet, field, None), str) and holds(each.secret_texts, text):
+            found[each.id] = text
+    return found
+
+
+def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
+    """What is typed over a secret text, or holds one, is secret. Not if it is public elsewhere, as a Zone may be."""
+    secrets_in = cache(partial(_secrets_in, fight=fight, scene=scene))
+
+    def is_public(text: str) -> bool:
+        return any(not each.secret and fold(each.text) == fold(text) for each in texts_of(fight.rules, fight.encounter))
+
+    def rewords(edit: Set | RowEdit) -> bool:
+        texts = ((new, secrets_in(name)) for name, new in edit.fields.items() if isinstance(new, str) and new)
+        return any(
+            (secrets.keys() & edit.who or any(fold(old) in fold(new) for old in secrets.values()))
+            and not is_public(new)
+            for new, secrets in texts
+        )
+
+    if isinstance(command, EditRows):
+        return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))
+    is_reworded = isinstance(command, Set) and not command.public and rewords(command)
+    return replace(command, secret=True) if is_reworded else command
+
+
+def _marked_in(fields: Mapping[str, Any], scene: AnyScene) -> dict[str, str]:
+    """The texts that end in a mark and that players could read, without it."""
+    shown = (name for name, text in fields.items() if isinstance(text, str) and is_shown_field(scene.rules, name))
+    return {name: bare for name in shown if (bare := without_mark(fields[name])) != fields[name]}
+
+
+def with_marks_read(command: Command, scene: AnyScene) -> Command:
+    """An order or a Zone that ends in "(secret)" is secret, in whichever box or file it was written."""
+
+    def row(edit: RowEdit) -> RowEdit:
+        marked = _marked_in(edit.fields, scene)
+        return replace(edit, fields=edit.fields | marked, secret=True) if marked else edit
+
+    def recruit(fields: dict[str, Any]) -> dict[str, Any]:
+        marked = _marked_in(fields, scene)
+        listed = [*fields.get("secret_texts", ()), *marked.values()]
+        return fields | marked | {"secret_texts": listed} if marked else fields
+
+    match command:
+        case Set(public=False) if marked := _marked_in(command.fields, scene):
+            return replace(command, fields=command.fields | marked, secret=True)
+        case Add() if _marked_in(command.fields, scene):
+            edit = RowEdit(command.fields | {"name": command.name}, count=command.count)
+            return EditRows((row(edit),), command.title(scene))
+        case EditRows():
+            return replace(command, edits=tuple(map(row, command.edits)))
+        case Enlist() if scene.rules.shown_texts != ():
+            return command.with_newcomers(recruit)
+    return command

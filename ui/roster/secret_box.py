@@ -1,0 +1,43 @@
+"""The box for a roster cell whose text players could read, such as an order."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from tracker.library.meant_secrets import SECRET_MARK, without_mark
+from ui.widgets.entry import TextBox
+
+_GAP = 6
+
+
+class SecretBox(TextBox):
+    """The switch is inside it, so that the text is decided before anyone has read it."""
+
+    def __init__(self, name: str, placeholder: str, parent: QWidget) -> None:
+        super().__init__(name, placeholder, parent)
+        self._was_secret = False
+        self.secret = QCheckBox("Secret", self)
+        self.secret.setToolTip(f"Players are not shown this. Ending the text with {SECRET_MARK} does the same")
+        # The cell would close if the switch took the keyboard.
+        self.secret.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.secret.setCursor(Qt.CursorShape.ArrowCursor)
+        self.secret.clicked.connect(lambda: self.setModified(True))
+        self.setTextMargins(0, 0, self.secret.sizeHint().width() + _GAP, 0)
+
+    def start_from(self, text: str, is_secret: bool) -> None:
+        """`text` has the mark if it was refused while the switch was on."""
+        self._was_secret = is_secret
+        self.setText(without_mark(text))
+        self.secret.setChecked(is_secret or self.text() != text)
+
+    def marked_text(self) -> str:
+        bare = without_mark(self.text())
+        return f"{bare} {SECRET_MARK}" if bare.strip() and self.secret.isChecked() else self.text()
+
+    def is_made_public(self) -> bool:
+        return self._was_secret and not self.secret.isChecked() and without_mark(self.text()) == self.text()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        width = self.secret.sizeHint().width()
+        self.secret.setGeometry(self.width() - width - _GAP, 1, width, self.height() - 2)
