@@ -37,9 +37,10 @@ class Picking:
             self._board.retype({ids[0]: early})
 
     def before_pick(self) -> Callable[[], None]:
-        draft, typed = deepcopy(self._board.draft), self._board.typed_dice()
+        draft, typed, called = deepcopy(self._board.draft), self._board.typed_dice(), deepcopy(self._turns.called)
 
         def put_back() -> None:
+            self._turns.called = called
             self._board.load(draft)
             self._board.edited.emit()
             self._board.retype(typed)
@@ -53,16 +54,8 @@ class Picking:
             self._session.select((who,))
             self._ready()
 
-    def _dice_to_keep(self, draft: Draft, clicked: Who | None) -> dict[Who, str]:
-        """A player often calls out a die before the GM clicks them, so one typed for another player goes to them."""
-        typed, seats = self._board.typed_dice(), players(self._session.scene)
-        called = [text for who, text in typed.items() if who in seats and who not in draft.cast]
-        if called and clicked is not None and clicked in seats:
-            typed.setdefault(clicked, called[0])
-        return typed
-
     def _load(self, draft: Draft, clicked: Who | None = None) -> None:
-        typed = self._dice_to_keep(draft, clicked)
+        typed = self._turns.change_cards(draft.cast, clicked)
         if draft is not self._board.draft:
             self._board.load(draft)
         self._board.edited.emit()
@@ -93,11 +86,15 @@ class Picking:
             self._turns.send(attack)
             return
         draft, alone = Draft(attack.kind, attack.attackers[0], attack.targets), len(attack.attackers) == 1
-        typed, pairing = self._dice_to_keep(draft, draft.actor), attack.pairing(self._session.scene)
+        typed, pairing = self._turns.change_cards(draft.cast, draft.actor), attack.pairing(self._session.scene)
         waiting = next(filter(draft.is_bout, self._turns.queue.bouts), None) if alone else None
         if pairing and not waiting:
             self._turns.queue.line_up(attack.attackers, attack.targets[0])
+            shown = self._board.draft
             self._turns.send(pairing)
+            if alone and self._board.draft is not shown:
+                # The step has offered the next turn, and with it any die that waited for that.
+                typed = self._turns.change_cards(draft.cast) | typed
         if alone:
             self._board.load(Draft.of(waiting, suggested=False) if waiting else draft)
         self._ready()

@@ -4,12 +4,14 @@ from collections import deque
 from copy import deepcopy
 
 from tracker.games.qags.likely_words import would_shoot
-from tracker.games.qags.pairings import NextExchange
+from tracker.games.qags.pairings import NextExchange, players
 from tracker.model.history import Step
+from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.qags.board import ExchangeBoard
+from ui.panels.qags.called_dice import CalledDice
 from ui.panels.qags.draft import Draft
 from ui.panels.qags.queue import Queue
 
@@ -20,6 +22,7 @@ class Turns:
     def __init__(self, session: Session, board: ExchangeBoard) -> None:
         self._session, self._board = session, board
         self.queue = Queue(session.scene)
+        self.called = CalledDice()
         self._sent: tuple[str, Draft] | None = None
         """The title of the step that the panel has asked for, and its draft."""
         self._played = deque[tuple[Step, Draft]](maxlen=_MOST_KEPT)
@@ -36,16 +39,27 @@ class Turns:
         untouched = draft.suggested and not (draft.cast or draft.kind_chosen)
         return untouched and (self.queue.all_skipped or (not self.queue.turns and self.all_pairs_fought))
 
+    @property
+    def _has_typed_die(self) -> bool:
+        return self._board.has_typed_die or bool(self.called.waiting)
+
+    def change_cards(self, cast: tuple[Who, ...], clicked: Who | None = None) -> dict[Who, str]:
+        """Set aside the dice of players who leave the cards. Returns the dice for those in `cast`."""
+        typed, seats = self._board.typed_dice(), players(self._session.scene)
+        leaving = {who: die for who, die in typed.items() if who in seats and who not in cast}
+        self.called.set_aside(leaving, clicked if clicked in seats and clicked not in typed else None)
+        return self.called.take(cast) | typed
+
     def unresolved_die(self) -> str:
         """What leaving the encounter would lose. An open question has saved the dice that led to it."""
         fight = self._session.fight
-        typed = not (fight.pending or fight.encounter.ending) and self._board.has_typed_die
+        typed = not (fight.pending or fight.encounter.ending) and self._has_typed_die
         return "A die is typed, but its exchange is not resolved. Enter resolves it." if typed else ""
 
     def doubt_about_ending(self) -> str:
         """Why ending the round now may be a slip. Empty if nothing says so."""
         scene, history = self._session.scene, self._session.fight.history
-        if self._board.has_typed_die:
+        if self._has_typed_die:
             return f"A die was typed, but its exchange was not resolved in round {scene.table.round}."
         last = history.to_undo
         just_begun = last is not None and last.round != scene.table.round
@@ -63,6 +77,7 @@ class Turns:
 
     def suggest(self) -> None:
         """Make the next turn ready."""
+        self.called.settle(self._board.draft.cast, self._board.typed_dice())
         turn = next(iter(self.queue.turns), None)
         if isinstance(turn, NextExchange):
             self._board.load(Draft.of(turn))
@@ -72,12 +87,15 @@ class Turns:
             shoots = turn is not None and not scene.team_of(turn).players and would_shoot(scene.sheet(turn))
             self._board.load(Draft("shoot" if shoots else "melee", turn, suggested=True, offered=turn is not None))
         self._board.edited.emit()
+        if called := self.called.take(self._board.draft.cast):
+            self._board.retype(called)
 
     def skip(self) -> None:
         """Once all who are left are skipped, the end of the round is offered. Skipping that begins with them again."""
         if self.round_is_over:
             self.back_to_first()
         elif not self._session.fight.pending:
+            self.change_cards(())
             self.queue.skip(self._board.draft)
             if self.queue.all_skipped:
                 self._board.load(Draft(suggested=True))
@@ -94,10 +112,21 @@ class Turns:
         scene = self._session.scene
         self._board.draft.forget_the_missing(scene)
         self.queue.follow(scene, afresh=scene.table.round != self._round)
+        self._forget_stale_dice()
         if self._session.fight.pending or not self._moves_on():
             self._board.edited.emit()
         else:
             self.suggest()
+
+    def _forget_stale_dice(self) -> None:
+        """Those of an earlier round, and of whoever has since rolled by a line or a phone, or fallen."""
+        scene, history = self._session.scene, self._session.fight.history
+        step = history.to_undo
+        if scene.table.round != self._round:
+            self.called = CalledDice()
+        elif step and step.recipe and step is not self._last_step and history.to_redo is None:
+            self.called.forget(each.who for each in step.recipe.draws)
+        self.called.forget([who for who in self.called.waiting if who not in scene or scene.sheet(who).status != "up"])
 
     def _moves_on(self) -> bool:
         """Whether the step has finished with what is on the cards."""
@@ -110,6 +139,7 @@ class Turns:
             return True
         if is_new and (undone := self._draft_of(history.to_redo)):
             # An undo brings the exchange back as it was set up, to be rolled again.
+            self.change_cards(())
             self._board.load(deepcopy(undone))
             self._board.draft.forget_the_missing(scene)
             return False

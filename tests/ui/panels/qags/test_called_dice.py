@@ -1,0 +1,83 @@
+"""Players call their dice in any order, and none that was typed is lost or used twice."""
+
+import pytest
+
+from tests.playing import who
+
+TABLE = (
+    "team Us players\nadd Ann team=Us\nadd Bo team=Us\nadd Cy team=Us\nadd Guard count=4 team=Foes hp=90\n"
+    'pair Ann "Guard 1"\npair Bo "Guard 2"\npair Cy "Guard 3"'
+)
+
+
+def on_the_card(gm):
+    card = gm.panel.board.left
+    return gm.session.scene.name(card.people[0]), card.die.text()
+
+
+def rolled(gm):
+    draws = (each for step in gm.session.fight.history.in_force() if step.recipe for each in step.recipe.draws)
+    return {name: each.value for each in draws if "Guard" not in (name := gm.session.scene.name(each.who))}
+
+
+@pytest.fixture
+def table(gm):
+    gm.start("qags", TABLE).type("17")
+    return gm
+
+
+@pytest.mark.parametrize("in_list", [False, True])
+def test_three_dice_are_typed_first_and_resolved_afterwards(table, in_list):
+    for place, name, die in ((1, "Bo", "4"), (2, "Cy", "9")):
+        table.click(table.panel.round.lines[place]) if in_list else table.click_row(name)
+        table.type(die)
+    table.key("Enter", "Enter", "Enter")
+    assert rolled(table) == {"Ann": 17, "Bo": 4, "Cy": 9}
+
+
+@pytest.mark.parametrize("clicks", [["Bo"], ["Cy", "Bo"]])
+def test_a_die_that_was_used_for_another_player_does_not_come_back(table, clicks):
+    for name in clicks:
+        table.click_row(name)
+    table.key("Enter")
+    assert rolled(table) == {"Bo": 17} and on_the_card(table) == ("Ann", "")
+    assert not table.session.what_is_half_typed()
+
+
+def test_a_die_waits_through_a_skip_and_is_typed_over_like_any_kept_one(table):
+    table.panel.setFocus()
+    table.key("N")
+    assert on_the_card(table) == ("Bo", "") and "A die is typed" in table.session.what_is_half_typed()
+    table.click_row("Ann")
+    assert on_the_card(table) == ("Ann", "17")
+    table.type("3")
+    assert on_the_card(table) == ("Ann", "3")
+
+
+def leave_anns_die_waiting(gm):
+    gm.click_row("Bo")
+    gm.type("4")
+
+
+def test_a_die_waits_through_an_undo_of_the_exchange_before_it(table):
+    leave_anns_die_waiting(table)
+    table.key("Enter", "Ctrl+Z")
+    assert on_the_card(table) == ("Bo", "")
+    table.type("5")
+    table.key("Enter", "Enter")
+    assert rolled(table) == {"Ann": 17, "Bo": 5}
+
+
+def test_a_die_waits_through_a_new_pairing(table):
+    leave_anns_die_waiting(table)
+    table.drag_to_row(["Cy"], "Guard 4")
+    table.click_row("Ann")
+    assert on_the_card(table) == ("Ann", "17")
+
+
+@pytest.mark.parametrize("line", ["end-round", 'melee Ann "Guard 1" rolls=20,20'])
+def test_a_waiting_die_lapses_with_its_round_or_its_roll(table, line):
+    table.panel.setFocus()
+    table.key("N")
+    table.line(line)
+    assert who(table.session.engine, "Ann") not in table.panel._turns.called.waiting
