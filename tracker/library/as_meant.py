@@ -45,8 +45,8 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(Finish())
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
-        if secret := held_back(command, fight, scene):
-            return Meant(secret)
+        if meant := held_back(command, fight, scene) or _by_whoever_has_the_turn(command, fight, scene):
+            return Meant(meant)
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection), _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
@@ -125,6 +125,22 @@ def _group_or_one(line: str, fight: Fight, scene: AnyScene) -> str:
         return ""
     one = next((each for each in scene if fold(each.name) == fold(rest) and fold(each.group or "") == fold(stem)), None)
     return f"That was {number} for the whole group {one.group}. For {one.name} alone, add the amount." if one else ""
+
+
+def _by_whoever_has_the_turn(line: str, fight: Fight, scene: AnyScene) -> Command | None:
+    """Such as "attack Finn", which names only the target."""
+    verb, _, rest = line.strip().partition(" ")
+    kind, actor = fight.rules.verbs.get(key_of(verb)), fight.rules.whose_turn(scene.table)
+    if kind is None or actor is None or [each.kind for each in positionals(kind) if each.required] != ["who", "who"]:
+        return None
+    with suppress(Refusal):
+        parser.parse(line, fight.rules, scene)
+        return None
+    with suppress(Refusal):
+        command = parser.parse(f"{verb} {quote(scene.name(actor))} {rest}", fight.rules, scene)
+        # Their own name alone lacks its target.
+        return command if command.aimed_at() and actor not in command.aimed_at() else None
+    return None
 
 
 def _for_the_selection(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | str:

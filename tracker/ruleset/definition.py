@@ -145,6 +145,10 @@ class RuleSet(BaseRules[S, T, H]):
             ends_round() if ends_round and not any(each.required for each in fields_of(ends_round).values()) else None
         )
 
+    def whose_turn(self, table: T) -> Who | None:
+        """In a game where one acts at a time. A line in the window can then leave the attacker out."""
+        return None
+
     def moment(self, table: T) -> object:
         """How far the fight has come. A step that is played again must end at the same moment as it did."""
         return self.round(table)

@@ -23,9 +23,10 @@ class SecretNotice(NamedTuple):
 
     `worded`: new public text ends in the word "secret", which may have been meant as the flag.
     `misspelt`: new public text has a word that is nearly a secret name.
+    `unmasking`: a team's true name has come into sight above someone in disguise.
     """
 
-    kind: Literal["kept", "exposed", "gap", "worded", "misspelt"]
+    kind: Literal["kept", "exposed", "gap", "worded", "misspelt", "unmasking"]
     message: str
     text: str
     """The text, or the name whose numbers have the gap."""
@@ -74,6 +75,9 @@ def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNoti
     there = not set(notice.places).isdisjoint(texts_of(rules, encounter))
     if not there or notice.kind == "worded":
         return there
+    if notice.kind == "unmasking":
+        masked = any(each.alias and not each.hidden and each.team == notice.text for each in encounter.combatants)
+        return masked and ("team", notice.text) in true_names_shown(encounter)
     matcher = secret_name_matcher(encounter)
     return bool(matcher.named_in(notice.text) or (notice.kind != "exposed" and matcher.misspelt_in(notice.text)))
 
@@ -173,6 +177,22 @@ def _exposed(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> 
     for text, name, places in found:
         if text not in told:
             yield SecretNotice("exposed", f"Players can read “{shortened(text)}”, which names {name}", text, places)
+
+
+def teams_that_unmask(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
+    """A team of the disguised goes by a made-up name, until a member without an alias shows the true one."""
+    if not _cast_differs(before, after):
+        return
+    masked = [each for each in after.combatants if each.alias and not each.hidden]
+    was, now = public_team_names(before), public_team_names(after)
+    seen = {each.team for each in before.combatants if each.alias and not each.hidden}
+    unaliased = {team.name for team in before.teams if not (team.alias or team.secret_name)}
+    for text in frame_texts(rules, after):
+        name = text.text
+        is_new = text.kind == "team" and name in seen & unaliased and was.get(name) != name == now.get(name)
+        if is_new and (aliases := [each.alias for each in masked if each.alias and each.team == name]):
+            message = f"Players now see {listing(aliases, most=3)} in the team “{shortened(name)}”"
+            yield SecretNotice("unmasking", message, name, (text,))
 
 
 def _gaps(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:

@@ -26,6 +26,7 @@ _BY_WEIGHT: tuple[Happening, ...] = ("fall", "hit", "flip", "enter")
 _MARK = 0.8
 """The room for a team's mark, as a share of the name's type."""
 _TWO_LINES = 35
+_NOTE_SHARE = 0.4
 _LONG_NAME = 12
 """In letters' heights."""
 
@@ -233,7 +234,9 @@ class Tile(PortraitPiece, frozen=True):
             px = next(
                 (each for each in sizes if labels_width(labels, each) + width_of(note, each) + 3 <= line.width), px
             )
-        room = line.inset(paint_labels(painter, line, labels, px) - line.x + 3)
+        # Conditions that do not fit are counted, but a Zone would be gone without a trace.
+        kept = min(width_of(note, px) + 4, line.width * _NOTE_SHARE) if note and line.width >= 10 * px else 0
+        room = line.inset(paint_labels(painter, line.inset(right=kept), labels, px) - line.x + 3)
         if note and room.width >= min(3 * px, width_of(note, px)):
             font = theme.font(size_for(note, room.width, px, max(SMALLEST_PX, round(px * 0.8))))
             paint_text(painter, room.rect(), note, theme.tone("muted"), font)

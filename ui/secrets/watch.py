@@ -13,7 +13,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.gm_texts import texts_of
 from tracker.scene.scene import AnyScene, Scene
-from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds
+from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds, teams_that_unmask
 from ui.context.actions import Action
 from ui.context.notices import Deliberate
 from ui.context.session import Session
@@ -71,7 +71,8 @@ class SecretWatch(QObject):
         step, earlier, self._done = fight.history.to_undo, self._done, fight.history.done
         made = (step, step.before.onto(fight.encounter)) if step and self._done > earlier else None
         if made:
-            for notice in secret_notices(fight.rules, made[1], fight.encounter)[:_MOST_SHOWN]:
+            states = fight.rules, made[1], fight.encounter
+            for notice in [*teams_that_unmask(*states), *secret_notices(*states)][:_MOST_SHOWN]:
                 self._post(notice)
         if self._context.notices.banner(_FALSE_WIN) or (made and _thins_out(fight, made[0])):
             self._warn_of_a_false_win(self._context.session)

@@ -125,3 +125,17 @@ def test_a_helper_is_told_that_an_attack_is_for_nothing(gm):
     asked(gm).type("bob")
     gm.key("Return", "P", "P")
     assert gm.panel.heading.options[0].label == "Attack Rot for 0"
+
+
+@pytest.mark.parametrize("key", ["Esc", "Ctrl+Z"])
+def test_an_interaction_that_is_taken_back_at_the_question_returns_to_its_form(gm, key):
+    script = "team Colony players; add Ann team=Colony; add Bob team=Colony; add Rot; round Ann=2 Bob=5 Rot=9"
+    gm.open(sporebound.play(script).fight).panel.go(OpenInteract(True, "force the door"))
+    gm.click(gm.panel.pages.form.against)
+    gm.type("K")
+    gm.key("Return")
+    declared = gm.session.fight.pending.command
+    gm.key(key)
+    assert gm.panel.pages.form.command() == declared and gm.panel.pages.form.text.hasFocus()
+    gm.key("Return", "0")
+    assert gm.session.fight.pending is None and gm.panel.pages.form is None

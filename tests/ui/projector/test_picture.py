@@ -120,6 +120,18 @@ def test_labels_shrink_before_a_zone_is_cut_short(monkeypatch):
     assert (painted.count("Glasshouse"), painted.count("Spore-blind")) == (10, 10)
 
 
+def test_many_labels_are_counted_before_they_crowd_a_zone_out(monkeypatch):
+    chips = tuple(Chip("tag", text) for text in ("Spore-blind", "Vulnerable", "Can't Flinch", "Out next round"))
+    each = Portrait("Moss", None, 0, health=Health("8/16", 0.5), chips=chips, note="Yard", resources=("1 Anchor",))
+    painted, widths = [], range(300, 500, 20)
+    monkeypatch.setattr(QPainter, "drawStaticText", lambda _, at, text: painted.append(text.text()))
+    image = QImage(1280, 720, QImage.Format.Format_ARGB32_Premultiplied)
+    with QPainter(image) as painter:
+        for width in widths:
+            Tile(Box(0, 0, width, 50), each, 24).paint(painter, None)
+    assert painted.count("Yard") == sum(text.startswith("+") for text in painted) == len(widths)
+
+
 @pytest.mark.parametrize("scene", ["qags", "sporebound", "sporebound-cards"])
 def test_thirteen_are_large_forty_are_whole_and_more_fold(scene):
     assert min(tile.px for tile in tiles(view_of(scene, 13)) if isinstance(tile, Tile)) >= 22

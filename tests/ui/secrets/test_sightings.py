@@ -114,3 +114,26 @@ def test_the_open_add_box_follows_a_team_that_is_hidden_meanwhile(gm):
     gm.act("add")
     gm.session.do("set Imp,Hag hidden=yes")
     assert gm.window.findChild(AddStrip).hidden.isChecked()
+
+
+MASKED = "add Ann team=Heroes\nadd Orlok team=Vampires alias=Beggar\nadd Bat team=Vampires hidden"
+
+
+@pytest.mark.parametrize("line", ["reveal Bat", "add Wolf team=Vampires", "move Ann team=Vampires"])
+def test_a_team_name_that_comes_into_sight_above_a_disguise_can_be_made_secret(gm, line):
+    gm.start("qags", MASKED).line(line)
+    assert notices(gm) == ["Players now see Beggar in the team “Vampires”."] and "Vampires" in told(gm)
+    take_offer(gm, "Make it secret")
+    assert notices(gm) == [] and "Vampires" not in told(gm)
+
+
+def test_the_warning_of_a_team_name_goes_with_the_disguise(gm):
+    gm.start("qags", MASKED).line("reveal Bat")
+    gm.line("set Orlok alias=none")
+    assert notices(gm) == []
+
+
+@pytest.mark.parametrize("first", ["team Vampires alias=Paupers", "add Wolf team=Vampires"])
+def test_nobody_is_warned_of_a_team_name_that_does_not_change(gm, first):
+    gm.start("qags", f"{MASKED}\n{first}").line("reveal Bat")
+    assert notices(gm) == []

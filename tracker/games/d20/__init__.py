@@ -74,6 +74,9 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     ) -> Command | None:
         return turns.Next() if self.moment(before.table) != self.moment(after.table) else None
 
+    def whose_turn(self, table: Table) -> Who | None:
+        return table.turn
+
     def moment(self, table: Table) -> object:
         return table.round, table.turn
 

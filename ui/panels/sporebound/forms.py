@@ -13,7 +13,7 @@ from tracker.model.cards import Card
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
-from tracker.scene.field_text import read_cell, read_number
+from tracker.scene.field_text import read_cell, read_number, value_in_words
 from tracker.text.refusal import Forbidden, Refusal
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
@@ -117,6 +117,12 @@ class InteractForm(BoardForm):
         self.setFocusProxy(self.text)
         for before, after in ((self.text, self.zone), (self.zone, self.carry), (self.carry, self.test)):
             self.setTabOrder(before, after)
+
+    def fill_in(self, command: Interact) -> None:
+        for name, entry in (("text", self.text), ("move", self.zone), ("against", self.against)):
+            entry.setText(value_in_words(fields_of(Interact)[name], getattr(command, name), self.session.scene))
+        self.carry.setCurrentIndex(max(0, self.carry.findData(command.carry)))
+        self.test.setChecked(command.test or command.against is not None)
 
     def is_outdated(self) -> bool:
         scene = self.session.scene

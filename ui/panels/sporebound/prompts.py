@@ -139,7 +139,7 @@ def interact(scene: SporeScene, who: Who) -> Next:
     # Letters would be poor keys here, since any of them may start a description.
     keyed = numbered([*deeds[: len(DIGITS) - 1], Option("Test…", OpenInteract(True))])
     options = [*keyed, Option("Other…", OpenInteract(False))]
-    title, marked = f"What does {scene.name(who)} do?", likely[:1] or [OpenInteract(False)]
+    title, marked = f"Choose or type what {scene.name(who)} does", likely[:1] or [OpenInteract(False)]
     return Prompt(title, lambda chosen: chosen[0], options, marked, described=partial(OpenInteract, False))
 
 

@@ -8,7 +8,9 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Signal
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
 from tracker.commands.roster import title_names
+from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns
+from tracker.games.sporebound.actions import Interact
 from tracker.games.sporebound.amending import result_with_card_of
 from tracker.games.sporebound.rounds import Deal, EndRound, Reveal, SetCard, TakeCard
 from tracker.games.sporebound.state import Sheet, SporeScene, current_step, zones
@@ -51,6 +53,8 @@ class RoundPlay(Panel):
         """Whose row was clicked since the last step, without moving the cursor."""
         self._regained: Who | None = None
         """On whom the GM has put the cursor, if their turn has come back."""
+        self._declared: Fight | None = None
+        """The fight while an interaction waits for its helpers."""
         self._turn_scene = Kept[SporeScene | None]()
         self.zones = ZoneStrip(session)
         self.board = RoundBoard(session)
@@ -102,7 +106,22 @@ class RoundPlay(Panel):
             names = [each.value for each in self.prompt.options] + self.prompt.chosen if self.prompt.takes_names else []
             if self.prompted[1] != self.sheet or not all(who in self.scene for who in names):
                 self.prompt = None
+        self._reopen_if_taken_back()
         self.moved.emit()
+
+    def _reopen_if_taken_back(self) -> None:
+        """An interaction that is taken back at the helpers' question returns to its form, to be mended."""
+        asked, fight = self._declared, self.session.fight
+        self._declared = fight if fight.pending and isinstance(fight.pending.command, Interact) else None
+        if not (asked and asked.pending) or fight.pending or fight.history.to_undo is not asked.history.to_undo:
+            return
+        command = asked.pending.command
+        if isinstance(command, Interact) and command.who == self.turn.who and not self.session.by_phone:
+            self._open_interact(command.who, command.test).fill_in(command)
+
+    def _open_interact(self, who: Who, test: bool, text: str = "") -> InteractForm:
+        self._open(f"{self.scene.name(who)} interacts", form := InteractForm(self.session, who, test, text))
+        return form
 
     @property
     def sheet(self) -> Sheet | None:
@@ -193,8 +212,7 @@ class RoundPlay(Panel):
                 self.back()
         elif isinstance(step, OpenInteract):
             assert self.turn.who is not None
-            form = InteractForm(self.session, self.turn.who, step.test, step.text)
-            self._open(f"{self.scene.name(self.turn.who)} interacts", form)
+            self._open_interact(self.turn.who, step.test, step.text)
         else:
             if step.takes_names:
                 listed = {self.turn.who, *(each.value for each in step.options)}

@@ -125,3 +125,29 @@ def test_both_screens_give_the_turn_to_whoever_rolls_against_death(gm):
     assert [turn.name for turn in gm.panel.play.order.turns if turn.mark == "Now"] == ["Ann"]
     gm.key("Escape")
     assert [turn.name for turn in gm.panel.play.order.turns if turn.mark == "Now"] == ["Orc"]
+
+
+ORCS_TURN = """add Orc team=Foes initiative=20 actions="Axe (+5, 1d6 slashing)" multiattack=Axe,Axe
+add Finn team=Party hp=50 initiative=9
+add Goblin count=2 team=Foes initiative=3 hp=50
+initiative"""
+
+
+@pytest.mark.parametrize("in_the_bar", [False, True])
+@pytest.mark.parametrize(
+    ("line", "target"),
+    [("attack finn", "Finn"), ("multiattack finn", "Finn"), ("attack goblin 2 advantage", "Goblin 2")],
+)
+def test_an_attack_that_names_only_its_target_is_by_whoever_has_the_turn(gm, line, target, in_the_bar):
+    gm.start("d20", ORCS_TURN).key(*["Ctrl+K"] * in_the_bar)
+    gm.type(line)
+    gm.key("Enter")
+    title = gm.session.fight.history.to_undo.title
+    assert gm.refusal is None and title.startswith("Orc") and title.endswith(target)
+
+
+@pytest.mark.parametrize("line", ["attack orc", "attack fnn", "attack"])
+def test_an_attack_without_a_target_is_still_refused(gm, line):
+    before = gm.start("d20", ORCS_TURN).session.fight
+    gm.line(line)
+    assert gm.session.fight is before
