@@ -20,6 +20,7 @@ from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.arguments import positionals
+from tracker.syntax.unquoted_names import with_first_name_quoted
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, key_of
 from tracker.text.tokens import quote
@@ -43,6 +44,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(command)
         if fold(command) in _JUST_FINISH and fight.rules.verbs[Finish.verb] is Finish:
             return Meant(Finish())
+        command = with_first_name_quoted(command, rules, scene)
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
         if meant := held_back(command, fight, scene) or _by_whoever_has_the_turn(command, fight, scene):

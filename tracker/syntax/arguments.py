@@ -33,9 +33,13 @@ def other_wording(rules: AnyRuleSet, word: str) -> str:
     return meant if meant.partition(" ")[0] in rules.verbs else ""
 
 
+def verbs_and_other_words(rules: AnyRuleSet) -> list[str]:
+    return [*rules.verbs, *(each for each in _OTHER_WORDS if other_wording(rules, each))]
+
+
 def likely_word(rules: AnyRuleSet, word: str) -> str | None:
     """The verb, or the other word for one, that `word` misspells. So "revael" is not taken for `remove`."""
-    return closest(key_of(word), [*rules.verbs, *(each for each in _OTHER_WORDS if other_wording(rules, each))])
+    return closest(key_of(word), verbs_and_other_words(rules))
 
 
 def command_named(rules: AnyRuleSet, verb: str) -> type[Command]:

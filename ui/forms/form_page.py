@@ -61,9 +61,11 @@ def _opened(
 
 def show_form(
     context: WindowContext, verb: str, values: Mapping[str, Any] | None = None, without: Collection[str] = ()
-) -> None:
-    if context.session:
-        page = _opened(context, context.session, verb, values, without)
-        # The keyboard passes over the names that are filled in.
-        if ids := (values or {}).get("who"):
-            announcing.announce(page, title_names(context.session.scene, ids))
+) -> FormPage | None:
+    if context.session is None:
+        return None
+    page = _opened(context, context.session, verb, values, without)
+    # The keyboard passes over the names that are filled in.
+    if ids := (values or {}).get("who"):
+        announcing.announce(page, title_names(context.session.scene, ids))
+    return page

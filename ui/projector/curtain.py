@@ -82,8 +82,8 @@ class Curtain(QObject):
 
     def note_what_is_seen(self) -> None:
         self.watched.set_listed(self._has_audience())
-        withheld = self._context.session is not None and bool(self._context.session.withheld)
-        if self._fight and self._has_audience() and not (self._show.curtain or withheld):
+        session = self._context.session
+        if self._fight and session and self._has_audience() and not (self._show.curtain or session.withheld):
             self._seen[self._fight.history.done] = self._fight.history.to_undo
 
     def follow(self, session: Session | None) -> None:
@@ -106,7 +106,7 @@ class Curtain(QObject):
     def _is_news(self, fight: Fight) -> bool:
         """Not so the very fight that players saw last, back from the campaign's page or from a move to a campaign."""
         if (last := self._fight) is None:
-            return False
+            return bool(fight.encounter.combatants or fight.encounter.title)
         was_seen = self._seen.get(last.history.done, False) is last.history.to_undo and not self._show.curtain
         return not (was_seen and last.history.done and last.encounter == fight.encounter)
 

@@ -11,7 +11,7 @@ from tracker.commands.roster import Group, Move, Remove, Set, title_names
 from tracker.commands.settings import Disband, SetTeam
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
-from tracker.scene.placement import find_team
+from tracker.scene.placement import find_team, split_number
 from ui.context.actions import Action
 from ui.context.notices import Deliberate
 from ui.context.session import Session
@@ -72,7 +72,7 @@ class RosterMenu(QObject):
             chosen(
                 "alias",
                 "Alias for the players…",
-                partial(self._form, "alias"),
+                self._alias,
                 section=1,
                 also_found_by="disguise unmask",
             ),
@@ -122,6 +122,16 @@ class RosterMenu(QObject):
         from ui.forms.form_page import show_form
 
         show_form(self._context, verb, {"who": self._session.selection})
+
+    def _alias(self) -> None:
+        """It starts from the present alias, since Enter in an empty box unmasks."""
+        from ui.forms.form_page import show_form
+
+        ids = self._session.selection
+        alias = next(filter(None, (self._session.scene[who].alias for who in ids)), None)
+        text = split_number(alias)[0] if alias and ids[1:] else alias
+        if page := show_form(self._context, "alias", {"who": ids, "text": text}):
+            page.editors["text"].setFocus(Qt.FocusReason.TabFocusReason)
 
     def _new_team(self) -> None:
         from ui.forms.form_page import show_form

@@ -14,6 +14,7 @@ from tracker.commands.history import Undo
 from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.scene.name_lookup import spells
+from tracker.syntax.arguments import verbs_and_other_words
 from tracker.text.sentences import closest, fold, listing, respelling
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -68,13 +69,24 @@ def _begins_a_name_for_the_box(word: _Word) -> bool:
     return word.box_for_words is not None and any(part.startswith(word.letters) for part in _words_of_names(word))
 
 
-def _is_meant_for_the_box(word: _Word) -> bool:
-    """Such as "longsword", before its N passes the turn, or "mace", whose M has opened a menu that has no "ace"."""
-    letters, menu = word.letters, QApplication.activePopupWidget()
-    if word.box_for_words is None or len(letters) < _NAME_LETTERS or not letters.isalpha():
+def _may_be_no_choice(word: _Word) -> bool:
+    """Of letters in a menu. One that a word's third letter has opened was hardly wanted."""
+    return word.box_for_words is not None or len(word.letters) - len(word.in_the_menu) >= _NAME_LETTERS
+
+
+def _is_lost_in_a_menu(word: _Word) -> bool:
+    """Such as "mace", whose M has opened a menu that has no "ace"."""
+    menu = QApplication.activePopupWidget()
+    if not (isinstance(menu, QMenu) and _may_be_no_choice(word) and word.letters[_NAME_LETTERS - 1 :].isalpha()):
         return False
-    if isinstance(menu, QMenu):
-        return not any(spells(word.in_the_menu, each.text()) for each in menu.actions())
+    return not any(spells(word.in_the_menu, each.text()) for each in menu.actions())
+
+
+def _is_meant_for_the_box(word: _Word) -> bool:
+    """Such as "longsword", before its N passes the turn."""
+    letters = word.letters
+    if word.box_for_words is None or not letters.isalpha() or QApplication.activePopupWidget():
+        return False
     return letters.endswith("n") and len(set(letters)) >= _NAME_LETTERS and not word.box_for_words.hasFocus()
 
 
@@ -91,6 +103,9 @@ def _is_a_name_that_played(word: _Word) -> bool:
     if len(letters) == _NAME_LETTERS:
         return letters in parts
     return any(part.startswith(letters) for part in parts) or bool(respelling(letters, parts))
+
+
+_SIGNS_OF_A_WORD = (_is_a_name_that_played, _is_lost_in_a_menu, _is_meant_for_the_box)
 
 
 class StrayCommands(QObject):
@@ -132,19 +147,22 @@ class StrayCommands(QObject):
         if (word := self._word) is None:
             return False
         word.letters += letter
-        is_verb = any(f"{verb} ".startswith(word.letters) for verb in word.session.rules.verbs)
+        rules = word.session.rules
+        # Where there is a box for words, "cure" and "hurt" are meant for that.
+        verbs = rules.verbs if word.box_for_words else verbs_and_other_words(rules)
+        is_verb = any(f"{verb} ".startswith(word.letters) for verb in verbs)
         # Any other word is text, if a letter has opened a box or a menu for it.
         in_a_number = word.box_for_words is not None and keys.types_by_position(focus)
         goes_on = is_verb or ((_has_play_keys(focus) or in_a_number) and word.letters.rstrip().isalpha())
         goes_on = word.holds_keys = goes_on or _begins_a_name_for_the_box(word)
         if QApplication.activePopupWidget():
             word.in_the_menu += letter
-            goes_on = goes_on or (word.box_for_words is not None and word.letters.isalpha())
+            goes_on = goes_on or (_may_be_no_choice(word) and word.letters.isalpha())
         if letter == " " and not is_verb and (workspace := self._workspace()):
             goes_on = goes_on and not workspace.panel.is_taking_a_name()
         if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
             self._word = None
-        elif _is_telling(word.letters, is_verb) or _is_a_name_that_played(word) or _is_meant_for_the_box(word):
+        elif _is_telling(word.letters, is_verb) or any(sign(word) for sign in _SIGNS_OF_A_WORD):
             self._word = None
             self._take_back(word)
             return True

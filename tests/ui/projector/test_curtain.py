@@ -146,3 +146,14 @@ def test_only_a_hiding_that_was_the_last_step_is_undone_in_the_open(booth, since
     for line in ["set Ogre hidden", *["damage Ann 1"] * since, *["undo"] * (since + 1)]:
         booth.context.session.do(line)
     assert ("Ogre" in booth.words()) == shown
+
+
+@pytest.mark.parametrize("was_prepared_just_now", [False, True])
+def test_a_fight_that_is_opened_after_the_screen_is_news(new_booth, was_prepared_just_now):
+    booth = new_booth()
+    if was_prepared_just_now:
+        booth.open("qags", CAST)
+        booth.context.set_session(None)
+    booth.trigger("player-screen")
+    booth.context.set_session(Session(play("qags", CAST)))
+    assert booth.show.curtain and "Ogre" not in booth.words()

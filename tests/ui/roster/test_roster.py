@@ -296,3 +296,20 @@ def test_a_teams_menu_warns_of_showing_its_health_and_leads_to_its_settings(gm):
     gm.settle()
     box = gm.workspace.side.page.teams["Band5"]
     assert box.visibleRegion().boundingRect() == box.rect()
+
+
+@pytest.mark.parametrize(
+    ("row", "typed", "aliases"),
+    [
+        ("Rat", "", ["Monk 1", "Monk 2"]),
+        ("Rat 2", "", ["Monk 1", "Monk 2"]),
+        ("Rat 2", "Nun", ["Monk 1", "Nun"]),
+        ("Rat", "none", [None, None]),
+    ],
+)
+def test_the_alias_form_starts_from_the_alias_so_that_enter_unmasks_nobody(gm, row, typed, aliases):
+    gm.start("qags", "add Rat count=2 team=Foes alias=Monk").click_row(row)
+    gm.act("alias")
+    gm.type(typed)
+    gm.key("Enter")
+    assert [each.alias for each in gm.session.scene] == aliases

@@ -130,3 +130,18 @@ def test_a_name_that_reads_as_a_group_and_an_amount_is_doubted(gm):
     assert "That was 3 for the whole group Goblin" in gm.window.context.notices.messages()[0]
     gm.line("damage Goblin 3 1")
     assert not gm.window.context.notices.messages()
+
+
+@pytest.mark.parametrize(
+    ("line", "claims"),
+    [
+        ("alias Ghoul 3 Nun", ['"Ghoul 3" alias=Nun', '"Ghoul 1" alias=none']),
+        ("alias Ghoul Nun", ['"Ghoul 3" alias="Nun 3"']),
+        ("alias old tom Blind beggar", ['"Old Tom" alias="Blind beggar"', "Old alias=none"]),
+        ("condition Old Tom Cursed", ["Old conditions="]),
+    ],
+)
+def test_a_name_before_a_text_needs_no_quotes(gm, line, claims):
+    gm.start("qags", 'add Ghoul count=3\nadd Old\nadd "Old Tom"').line(line)
+    for claim in claims:
+        gm.check(claim)

@@ -200,3 +200,17 @@ def test_a_name_typed_at_the_play_keys_spends_no_turns(gm, typed):
     type_(gm, typed)
     gm.key("Return")
     assert gm.session.fight.encounter == before
+
+
+@pytest.mark.parametrize("rules", ["qags", "highcard", "sporebound"])
+@pytest.mark.parametrize("line", ["rename Ann Anna", "reveal Bob", "delete Bob"])
+def test_another_word_for_a_verb_ends_up_in_the_command_bar_too(gm, rules, line):
+    before = gm.start(rules, f"{FIGHTS[rules]}\n{UNDER_WAY[rules]}").session.fight
+    type_(gm, line)
+    assert gm.window.command_bar.entry.text() == line and gm.session.fight.encounter == before.encounter
+
+
+def test_a_word_that_has_rolled_and_then_opened_a_menu_is_taken_back(gm):
+    before = gm.start("qags", f"{FIGHTS['qags']}\n{UNDER_WAY['qags']}").session.fight
+    type_(gm, "ramble on")
+    assert gm.window.command_bar.entry.text() == "ramble on" and gm.session.fight.encounter == before.encounter

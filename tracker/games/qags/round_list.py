@@ -106,15 +106,22 @@ class RoundRow(Record, frozen=True):
     opponents: Opponents
     dealt: int
     took: int
+    also_hit: tuple[Who, ...] = ()
+    """Victims who are no longer among the opponents, such as the dead. The damage would pass for the others'."""
+
+    @property
+    def told(self) -> Opponents:
+        return self.opponents | {"hit": list(self.also_hit)} if self.also_hit else self.opponents
 
 
-def _damage_so_far(scene: QagsScene, history: History) -> tuple[Counter[Who], Counter[Who]]:
-    dealt, took = Counter[Who](), Counter[Who]()
+def _damage_so_far(scene: QagsScene, history: History) -> tuple[dict[Who, Counter[Who]], Counter[Who]]:
+    """What each has dealt to whom, and taken."""
+    dealt, took = defaultdict[Who, Counter[Who]](Counter), Counter[Who]()
     for line in lines_of_round(scene, history, scene.table.round):
         for fact in (fact for fact in line.facts if fact.kind == "damage"):
             took[fact.who] += fact.amount
             if fact.by is not None:
-                dealt[fact.by] += fact.amount
+                dealt[fact.by][fact.who] += fact.amount
     return dealt, took
 
 
@@ -123,7 +130,13 @@ def round_rows(scene: QagsScene, history: History) -> list[RoundRow]:
     dealt, took = _damage_so_far(scene, history)
     seats = players(scene)
     listed = _listed.of((plans_of(scene), seats), lambda: _list_round(scene, seats))
-    return [RoundRow(who, each, dealt.get(who, 0), took.get(who, 0)) for who, each in listed.items()]
+
+    def row(who: Who, opponents: Opponents) -> RoundRow:
+        victims: Mapping[Who, int] = dealt.get(who, {})
+        gone = (each for each in victims if each in scene and not any(each in ids for ids in opponents.values()))
+        return RoundRow(who, opponents, sum(victims.values()), took.get(who, 0), tuple(gone) if opponents else ())
+
+    return [row(who, each) for who, each in listed.items()]
 
 
 _listed = Kept[dict[Who, Opponents]]()

@@ -55,6 +55,8 @@ class ExchangeBoard(QWidget):
         self._shown: object = None
         self._kept: DieBox | None = None
         """A player's die that was typed before the last click, and may have been meant for another exchange."""
+        self.die_is_early = False
+        """A die was typed on cards that were only offered, so the GM may have yet to say whose it is."""
         self.left, self.right = SideCard(session, "Left side"), SideCard(session, "Right side")
         self.actor_card, self.target_card = self.left, self.right
         self._crowd: CrowdCard | None = None
@@ -123,9 +125,13 @@ class ExchangeBoard(QWidget):
     def _hook_die(self, die: DieBox) -> None:
         die.entered.connect(partial(self.entered.emit, die))
         die.textEdited.connect(partial(self._arguments.forgive, die))
+        die.textEdited.connect(self._note_if_early)
         die.textChanged.connect(self._forget_kept)
         die.textChanged.connect(self.die_changed)
         die.on_to_next_die = partial(self._go_past, die)
+
+    def _note_if_early(self) -> None:
+        self.die_is_early = self.draft.suggested
 
     def _forget_kept(self) -> None:
         self._kept = None
@@ -194,6 +200,7 @@ class ExchangeBoard(QWidget):
     def load(self, draft: Draft) -> None:
         """Start on another exchange."""
         self._arguments.draft, self._arguments.faults, self._shown = draft, {}, None
+        self.die_is_early = False
         for die in self._every_die:
             die.clear()
 

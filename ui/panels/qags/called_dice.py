@@ -15,7 +15,7 @@ class _Loan(NamedTuple):
 
 
 class CalledDice:
-    """A player often calls out a die before the GM clicks them, so one that is typed for another player goes along.
+    """A player often calls out a die before the GM clicks them, so it goes along from a card that was only offered.
 
     If it is typed over there, it was the first player's after all, and waits for them.
     """
@@ -24,16 +24,20 @@ class CalledDice:
         self.waiting: dict[Who, str] = {}
         self._loan: _Loan | None = None
 
-    def set_aside(self, leaving: Mapping[Who, str], clicked: Who | None = None) -> None:
-        """`leaving` are the dice of those who leave the cards. `clicked` is a player who comes onto them."""
+    def set_aside(self, leaving: Mapping[Who, str], clicked: Who | None, is_anyones: bool) -> None:
+        """`leaving` are the dice of those who leave the cards. `clicked` is a player who comes onto them.
+
+        With `is_anyones`, the GM has not said whose the die is.
+        """
         loan, dice = self._loan, dict(leaving)
         if loan and loan.holder in dice:
             self._loan = None
             if dice[loan.holder] == loan.die:
                 del dice[loan.holder]
+                is_anyones = True
             dice[loan.owner] = loan.die
         self.waiting |= dice
-        if dice and clicked is not None and clicked not in self.waiting:
+        if dice and is_anyones and clicked is not None and clicked not in self.waiting:
             owner = next(iter(dice))
             self._loan = _Loan(owner, clicked, self.waiting.pop(owner))
             self.waiting[clicked] = self._loan.die

@@ -37,10 +37,11 @@ class Picking:
             self._board.retype({ids[0]: early})
 
     def before_pick(self) -> Callable[[], None]:
-        draft, typed, called = deepcopy(self._board.draft), self._board.typed_dice(), deepcopy(self._turns.called)
+        draft, typed = deepcopy(self._board.draft), self._board.typed_dice()
+        aside = deepcopy((self._turns.called, self._turns.left))
 
         def put_back() -> None:
-            self._turns.called = called
+            self._turns.called, self._turns.left = aside
             self._board.load(draft)
             self._board.edited.emit()
             self._board.retype(typed)
@@ -55,7 +56,11 @@ class Picking:
             self._ready()
 
     def _load(self, draft: Draft, clicked: Who | None = None) -> None:
-        typed = self._turns.change_cards(draft.cast, clicked)
+        begins_anew = clicked is not None and draft.clicked == clicked and draft is not self._board.draft
+        left = self._turns.left.take(self._session.scene, clicked) if clicked is not None and begins_anew else None
+        if left and (left.kind == draft.kind or not draft.kind_chosen):
+            draft, left.clicked, left.offered, left.wants_target = left, clicked, False, True
+        typed = self._turns.change_cards(draft, clicked)
         if draft is not self._board.draft:
             self._board.load(draft)
         self._board.edited.emit()
@@ -86,7 +91,7 @@ class Picking:
             self._turns.send(attack)
             return
         draft, alone = Draft(attack.kind, attack.attackers[0], attack.targets), len(attack.attackers) == 1
-        typed, pairing = self._turns.change_cards(draft.cast, draft.actor), attack.pairing(self._session.scene)
+        typed, pairing = self._turns.change_cards(draft, draft.actor), attack.pairing(self._session.scene)
         waiting = next(filter(draft.is_bout, self._turns.queue.bouts), None) if alone else None
         if pairing and not waiting:
             self._turns.queue.line_up(attack.attackers, attack.targets[0])
@@ -94,7 +99,7 @@ class Picking:
             self._turns.send(pairing)
             if alone and self._board.draft is not shown:
                 # The step has offered the next turn, and with it any die that waited for that.
-                typed = self._turns.change_cards(draft.cast) | typed
+                typed = self._turns.change_cards(draft) | typed
         if alone:
             self._board.load(Draft.of(waiting, suggested=False) if waiting else draft)
         self._ready()

@@ -57,7 +57,7 @@ class PlayerLine(DropZone):
     def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int) -> None:
         """`turn` is "now", "next" or empty."""
         scene, self.row = self._session.scene, row
-        cast = [scene[who] for ids in ((row.who,), *row.opponents.values()) for who in ids]
+        cast = [scene[who] for ids in ((row.who,), *row.told.values()) for who in ids]
         given = (row, turn, done, name_width, cast, scene.frame.teams, scene.frame.color_order)
         # Without opponents, the words may name anyone who was fought.
         if given == self._given and row.opponents:
@@ -66,12 +66,12 @@ class PlayerLine(DropZone):
         tally = [f"{verb} {amount}" for verb, amount in (("dealt", row.dealt), ("took", row.took)) if amount]
         self.state = " · ".join(filter(None, (", ".join(tally), turn))) or "done" * done
         idle = "" if row.opponents else self._idle()
-        foes = tuple((does, short_names(scene, ids), colors[scene[ids[0]].team]) for does, ids in row.opponents.items())
+        foes = tuple((does, short_names(scene, ids), colors[scene[ids[0]].team]) for does, ids in row.told.items())
         words = _Words(cast[0].name, colors[cast[0].team], name_width, foes, idle, turn, self.state, done)
         if words == self._words:
             return
         self._words = words
-        told = f"{words.name} {in_words(scene, row.opponents) or idle}"
+        told = f"{words.name} {in_words(scene, row.told) or idle}"
         self.setAccessibleName(", ".join(filter(None, (told, self.state))))
         self.setToolTip(plain_tip(self.accessibleName()))
         self.set_outline("accent" if turn == "now" else None)

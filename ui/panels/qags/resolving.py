@@ -76,7 +76,7 @@ class Resolving:
             if self._session.fight is before or self._session.fight.pending or not rest:
                 return
             draft = Draft.of(rest[0])
-            called = self._turns.change_cards(draft.cast)
+            called = self._turns.change_cards(draft)
             self._board.load(draft)
             self._board.edited.emit()
             self._board.retype(called)

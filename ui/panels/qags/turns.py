@@ -13,7 +13,8 @@ from ui.context.session import Session
 from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.called_dice import CalledDice
 from ui.panels.qags.draft import Draft
-from ui.panels.qags.queue import Queue
+from ui.panels.qags.left_drafts import LeftDrafts
+from ui.panels.qags.queue import Queue, Turn
 
 _MOST_KEPT = 50
 
@@ -22,7 +23,7 @@ class Turns:
     def __init__(self, session: Session, board: ExchangeBoard) -> None:
         self._session, self._board = session, board
         self.queue = Queue(session.scene)
-        self.called = CalledDice()
+        self.called, self.left = CalledDice(), LeftDrafts()
         self._sent: tuple[str, Draft] | None = None
         """The title of the step that the panel has asked for, and its draft."""
         self._played = deque[tuple[Step, Draft]](maxlen=_MOST_KEPT)
@@ -43,12 +44,19 @@ class Turns:
     def _has_typed_die(self) -> bool:
         return self._board.has_typed_die or bool(self.called.waiting)
 
-    def change_cards(self, cast: tuple[Who, ...], clicked: Who | None = None) -> dict[Who, str]:
-        """Set aside the dice of players who leave the cards. Returns the dice for those in `cast`."""
-        typed, seats = self._board.typed_dice(), players(self._session.scene)
-        leaving = {who: die for who, die in typed.items() if who in seats and who not in cast}
-        self.called.set_aside(leaving, clicked if clicked in seats and clicked not in typed else None)
-        return self.called.take(cast) | typed
+    def change_cards(self, new: Draft, clicked: Who | None = None) -> dict[Who, str]:
+        """Set aside what was typed and chosen for players who leave the cards. Returns the dice for `new`."""
+        scene, old, typed = self._session.scene, self._board.draft, self._board.typed_dice()
+        seats = players(scene)
+        # The same exchange goes on, with another player in it.
+        is_mended = new is old or (old.clicked in new.cast and old.clicked not in seats)
+        for who in () if is_mended else old.cast:
+            if who in seats and who not in new.cast:
+                self.left.leave(scene, who, old)
+        leaving = {who: die for who, die in typed.items() if who in seats and who not in new.cast}
+        newcomer = clicked if clicked in seats and clicked not in typed else None
+        self.called.set_aside(leaving, newcomer, is_mended or (self._board.die_is_early and not old.changes))
+        return self.called.take(new.cast) | typed
 
     def unresolved_die(self) -> str:
         """What leaving the encounter would lose. An open question has saved the dice that led to it."""
@@ -78,24 +86,27 @@ class Turns:
     def suggest(self) -> None:
         """Make the next turn ready."""
         self.called.settle(self._board.draft.cast, self._board.typed_dice())
-        turn = next(iter(self.queue.turns), None)
-        if isinstance(turn, NextExchange):
-            self._board.load(Draft.of(turn))
-        else:
-            scene = self._session.scene
-            # A player says what they do. A foe with nothing but a gun shoots.
-            shoots = turn is not None and not scene.team_of(turn).players and would_shoot(scene.sheet(turn))
-            self._board.load(Draft("shoot" if shoots else "melee", turn, suggested=True, offered=turn is not None))
+        self._board.load(self._draft_for(next(iter(self.queue.turns), None)))
         self._board.edited.emit()
         if called := self.called.take(self._board.draft.cast):
             self._board.retype(called)
+
+    def _draft_for(self, turn: Turn | None) -> Draft:
+        scene = self._session.scene
+        if turn is not None and (left := self.left.take_for_turn(scene, turn)):
+            return left
+        if isinstance(turn, NextExchange):
+            return Draft.of(turn)
+        # A player says what they do. A foe with nothing but a gun shoots.
+        shoots = turn is not None and not scene.team_of(turn).players and would_shoot(scene.sheet(turn))
+        return Draft("shoot" if shoots else "melee", turn, suggested=True, offered=turn is not None)
 
     def skip(self) -> None:
         """Once all who are left are skipped, the end of the round is offered. Skipping that begins with them again."""
         if self.round_is_over:
             self.back_to_first()
         elif not self._session.fight.pending:
-            self.change_cards(())
+            self.change_cards(Draft())
             self.queue.skip(self._board.draft)
             if self.queue.all_skipped:
                 self._board.load(Draft(suggested=True))
@@ -139,7 +150,7 @@ class Turns:
             return True
         if is_new and (undone := self._draft_of(history.to_redo)):
             # An undo brings the exchange back as it was set up, to be rolled again.
-            self.change_cards(())
+            self.change_cards(Draft())
             self._board.load(deepcopy(undone))
             self._board.draft.forget_the_missing(scene)
             return False

@@ -146,8 +146,7 @@ def test_an_attack_that_names_only_its_target_is_by_whoever_has_the_turn(gm, lin
     assert gm.refusal is None and title.startswith("Orc") and title.endswith(target)
 
 
-@pytest.mark.parametrize("line", ["attack orc", "attack fnn", "attack"])
-def test_an_attack_without_a_target_is_still_refused(gm, line):
-    before = gm.start("d20", ORCS_TURN).session.fight
-    gm.line(line)
-    assert gm.session.fight is before
+@pytest.mark.parametrize("line", ["attack orc", "attack"])
+def test_an_attack_without_a_target_is_refused_for_that(gm, line):
+    gm.start("d20", ORCS_TURN).line(line)
+    assert "is missing" in gm.window.command_bar.suggestions.note

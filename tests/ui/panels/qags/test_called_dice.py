@@ -81,3 +81,41 @@ def test_a_waiting_die_lapses_with_its_round_or_its_roll(table, line):
     table.key("N")
     table.line(line)
     assert who(table.session.engine, "Ann") not in table.panel._turns.called.waiting
+
+
+def test_a_die_stays_with_a_player_who_was_clicked_for_it(gm):
+    gm.start("qags", TABLE).click_row("Bo")
+    gm.type("4")
+    gm.click_row("Cy")
+    assert on_the_card(gm) == ("Cy", "")
+    gm.click_row("Bo")
+    assert on_the_card(gm) == ("Bo", "4")
+
+
+def set_up_anns_blow_and_leave_it(gm):
+    gm.start("qags", TABLE.partition("\npair")[0]).click_row("Guard 4")
+    gm.key("D")
+    gm.type("-2")
+    gm.click(gm.panel.board.left.die)
+    gm.type("7")
+    gm.click(gm.panel.round.lines[2])
+    assert on_the_card(gm) == ("Cy", "")
+    gm.click_row("Guard 2")
+    gm.type("20")
+
+
+@pytest.mark.parametrize("by_a_click", [False, True])
+def test_a_player_finds_the_opponent_modifier_and_die_that_were_left(gm, by_a_click):
+    set_up_anns_blow_and_leave_it(gm)
+    gm.click(gm.panel.round.lines[0]) if by_a_click else gm.key("Enter")
+    blow = gm.panel.proposal()
+    assert (on_the_card(gm), gm.session.scene.name(blow.target), blow.mod) == (("Ann", "7"), "Guard 4", -2)
+    assert gm.panel.board.left.mod.text() == "-2"
+
+
+@pytest.mark.parametrize("line", ['remove "Guard 4"', 'pair Ann "Guard 1"', "end-round"])
+def test_what_was_left_lapses_when_it_no_longer_fits(gm, line):
+    set_up_anns_blow_and_leave_it(gm)
+    gm.line(line)
+    gm.click(gm.panel.round.lines[0])
+    assert on_the_card(gm)[0] == "Ann" and not gm.panel.draft.changes

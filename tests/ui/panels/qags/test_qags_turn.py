@@ -494,3 +494,15 @@ def test_a_player_who_turns_from_a_shared_foe_is_not_asked_for_a_second_die(gm):
     gm.start("qags", f'{THREE_ON_THREE}\npair Bo "Guard 1"\nmelee Ann "Guard 1" rolls=20,20').click_row("Guard 3")
     enter(gm, "20")
     assert who(gm.session.engine, "Bo") not in gm.panel.draft.cast
+
+
+def test_the_list_names_a_victim_who_is_no_opponent_any_more(gm):
+    script = "team Us players\nadd Ines team=Us\nadd Sniper team=Foes\nadd Thug team=Foes hp=1"
+    gm.start("qags", f"{script}\npair Sniper Ines shoot\nshoot Ines Thug rolls=9,20")
+    assert lines(gm)[0].startswith("Ines shot at by Sniper; hit Thug, dealt ")
+
+
+@pytest.mark.parametrize(("flag", "is_said"), [("hidden", True), ("", False)])
+def test_the_panel_says_that_players_are_not_shown_a_hidden_foes_turn(gm, flag, is_said):
+    gm.start("qags", f"team Us players\nadd Ines team=Us\nadd Sniper team=Foes {flag}\npair Sniper Ines shoot")
+    assert ("does not show this turn: Sniper is hidden" in gm.panel.tolls.idle.text()) == is_said
