@@ -29,6 +29,8 @@ class SecretBox(TextBox):
         self._was_secret = is_secret
         self.setText(without_mark(text))
         self.secret.setChecked(is_secret or self.text() != text)
+        how = f"End it with {SECRET_MARK} to keep it from the players"
+        self.setAccessibleDescription("Secret" if self.secret.isChecked() else how)
 
     def marked_text(self) -> str:
         bare = without_mark(self.text())

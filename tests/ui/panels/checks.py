@@ -15,6 +15,7 @@ from tracker.model.fields import fields_of, references
 from tracker.odds import outlook
 from tracker.text.refusal import Refusal
 from ui.widgets import Button
+from ui.widgets.label import FieldLabel
 
 TYPED = "7"
 _MOST_TRIES = 20
@@ -155,6 +156,7 @@ class Checker:
             self.sent
             or gm.refusal
             or _is_current_row(*control.target)
+            or _has_focused_its_control(control.target.widget)
             or (named & marked if named else words != self._words_on_show())
         ):
             self._fault(control, "did nothing about whom it shows")
@@ -229,6 +231,10 @@ class Checker:
         if _on_show(box):
             box.selectAll()
             box.insert(was)
+
+
+def _has_focused_its_control(widget):
+    return isValid(widget) and isinstance(widget, FieldLabel) and widget._control.hasFocus()
 
 
 def _is_current_row(widget, point):
