@@ -17,10 +17,11 @@ from tracker.scene.gm_texts import holds, is_shown_field, texts_of
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.flag_words import is_before_a_flag
-from tracker.text.sentences import fold
+from tracker.text.sentences import fold, misspelt_from
 
 SECRET_MARK = "(secret)"
 _MARKS = (SECRET_MARK, "(hidden)", "[secret]", "[hidden]")
+_ON_SHEETS = ("sheet", "table")
 
 
 def without_mark(text: str) -> str:
@@ -64,19 +65,28 @@ def _secrets_in(field: str, fight: Fight, scene: AnyScene) -> dict[Who, str]:
 
 
 def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
-    """What is typed over a secret text, or holds one, is secret. Not if it is public elsewhere, as a Zone may be."""
+    """What is typed over a secret text, holds one, or nearly spells one or a secret name, is secret.
+
+    Not if it is public elsewhere, as a Zone may be.
+    """
     secrets_in = cache(partial(_secrets_in, fight=fight, scene=scene))
+    matcher = cache(partial(secret_name_matcher, fight.encounter))
 
     def is_public(text: str) -> bool:
         return any(not each.secret and fold(each.text) == fold(text) for each in texts_of(fight.rules, fight.encounter))
 
+    def is_telling(field: str, new: str, ids: tuple[Who, ...]) -> bool:
+        secrets = secrets_in(field)
+        if secrets.keys() & ids or any(fold(old) in fold(new) for old in secrets.values()):
+            return True
+        if not is_shown_field(fight.rules, field):
+            return False
+        kept = (each for each in texts_of(fight.rules, fight.encounter) if each.secret and each.kind in _ON_SHEETS)
+        return bool(matcher().misspelt_in(new) or misspelt_from(new, {each.text for each in kept}))
+
     def rewords(edit: Set | RowEdit) -> bool:
-        texts = ((new, secrets_in(name)) for name, new in edit.fields.items() if isinstance(new, str) and new)
-        return any(
-            (secrets.keys() & edit.who or any(fold(old) in fold(new) for old in secrets.values()))
-            and not is_public(new)
-            for new, secrets in texts
-        )
+        texts = ((name, new) for name, new in edit.fields.items() if isinstance(new, str) and new)
+        return any(is_telling(name, new, edit.who) and not is_public(new) for name, new in texts)
 
     if isinstance(command, EditRows):
         return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))

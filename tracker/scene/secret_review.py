@@ -50,9 +50,14 @@ def _mark_new_texts(
     judge, written = _Judge(scene, before), False
     texts = changed_texts(scene.rules, after, before) if declared is None else list(texts_of(scene.rules, after))
     kept = {fold(text.text) for text in texts if writes(text)} if declared else set()
+    known = (text for text in texts if declared and text.kind == "sheet" and text.place in judge.known_places)
+    withdrawn = {fold(text.text) for text in known if writes(text)}
     for text in texts:
         if declared is not None and writes(text):
             secret, written = declared, True
+        elif text.kind == "table" and fold(text.text) in withdrawn:
+            # Players would go on reading there what has just left a sheet.
+            secret = True
         elif text.place in old or (declared is not None and text.place in judge.known_places):
             continue
         else:

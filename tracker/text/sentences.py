@@ -67,6 +67,13 @@ def respelling(word: str, known: Collection[str], alike: float = 0.8) -> str | N
     return next((each for each in known if sorted(each) == letters), None) or closest(word, known, alike)
 
 
+def misspelt_from(typed: str, known: Collection[str]) -> str | None:
+    """As `respelling`, in any letter case. "Room 2" is no slip for "Room 1"."""
+    numbers = list(filter(str.isdigit, typed))
+    alike = {fold(each): each for each in known if list(filter(str.isdigit, each)) == numbers}
+    return alike.get(respelling(fold(typed), alike) or "")
+
+
 def signed(number: int) -> str:
     """Such as "+3" or "−1"."""
     return f"{number:+}".replace("-", "−")

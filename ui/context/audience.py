@@ -18,9 +18,16 @@ def _change_in_words(text: GmText) -> str:
     return f"Show “{words}” to the players" if text.secret else f"Keep “{words}” from the players"
 
 
-def add_audience_choice(menu: QMenu, session: Session, *places: GmText) -> None:
-    action = menu.addAction(_change_in_words(places[0]).replace("&", "&&"))
-    action.triggered.connect(lambda: session.do(audience_change(places, not places[0].secret)))
+def add_audience_choice(menu: QMenu, session: Session, places: Callable[[], list[GmText]]) -> None:
+    """`places` is asked again at the click, since a box in the same menu may have reworded the text."""
+    if not (shown := places()):
+        return
+
+    def change() -> None:
+        if still := [each for each in places() if each.secret == shown[0].secret]:
+            session.do(audience_change(still, not shown[0].secret))
+
+    menu.addAction(_change_in_words(shown[0]).replace("&", "&&")).triggered.connect(change)
 
 
 class AudienceButton(Button):

@@ -90,7 +90,7 @@ class TextEditor(Editor):
 
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
-        self.entry = TextBox(field.label, example_for(field))
+        self.entry = self._make_entry()
         self._placeholder: str | None = None
         self.entry.editingFinished.connect(self._finish)
         self.entry.returnPressed.connect(self.submitted)
@@ -99,6 +99,9 @@ class TextEditor(Editor):
             self.entry.suggest(lambda: (team.name for team in session.scene.frame.teams))
         elif field.name == "group":
             self.entry.suggest(lambda: (each.group for each in session.scene))
+
+    def _make_entry(self) -> TextBox:
+        return TextBox(self.field.label, example_for(self.field))
 
     def _finish(self) -> None:
         if self.entry.isModified():

@@ -67,6 +67,11 @@ def _open_sheet(within: QWidget | None, session: Session, who: Who) -> None:
 def field_menu(session: Session, who: Who, name: str) -> FillMenu:
     """Changes one field: a flag is turned over, a number goes up or down, and anything else is typed."""
 
+    def places() -> list[GmText]:
+        each = session.scene[who]
+        texts = combatant_texts(session.rules, each)
+        return [text for text in texts if (text.kind, text.text) == ("sheet", value_of(each, name))]
+
     def fill(menu: QMenu) -> None:
         field, value = session.rules.fields[name], value_of(session.scene[who], name)
         if field.kind == "flag":
@@ -76,9 +81,7 @@ def field_menu(session: Session, who: Who, name: str) -> FillMenu:
             _add_line_box(menu, session, who, value)
         else:
             add_field_box(menu, session, who, name)
-        for text in combatant_texts(session.rules, session.scene[who]):
-            if (text.kind, text.text) == ("sheet", value):
-                add_audience_choice(menu, session, text)
+        add_audience_choice(menu, session, places)
         if field.kind == "number" and isinstance(value, int):
             add_command(menu, session, "One more", Set((who,), {name: value + 1}))
             if value > (field.meta.ge or 0):
@@ -108,7 +111,7 @@ def _condition_chip(session: Session, who: Who, condition: Condition) -> CardChi
 
     def fill(menu: QMenu) -> None:
         add_command(menu, session, f"End {text[:40]}", EndCondition((who,), text))
-        add_audience_choice(menu, session, GmText("condition", who, text, condition.secret))
+        add_audience_choice(menu, session, lambda: [GmText("condition", who, text, condition.secret)])
         if session.rules.round(session.scene.table) is not None:
             for count in sorted({1, 2, 3, *((rounds + 1, rounds, rounds - 1) if rounds else ())} - {0}):
                 lasting = partial(session.do, GiveCondition((who,), text, count))

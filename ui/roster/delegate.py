@@ -4,9 +4,9 @@ from PySide6.QtCore import QAbstractItemModel, QSize, Qt, Signal
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from tracker.scene.gm_texts import is_shown_field
+from ui.forms.secret_box import SecretBox
 from ui.roster.model import Index, RosterModel
 from ui.roster.painter import ROW_HEIGHT, name_left
-from ui.roster.secret_box import SecretBox
 from ui.widgets.entry import TextBox
 
 

@@ -18,10 +18,10 @@ from tracker.commands.history import Undo
 from tracker.library.meant_secrets import without_mark
 from tracker.model.records import Who
 from ui.context.session import PICKS_PEOPLE, Session
+from ui.forms.secret_box import SecretBox
 from ui.roster.delegate import CellDelegate
 from ui.roster.model import ROOT, Index, RosterModel
 from ui.roster.painter import LOWEST_ROW, ROW_HEIGHT, WIDTHS, name_left, on_fold_mark, paint_refused, paint_row
-from ui.roster.secret_box import SecretBox
 from ui.roster.tree import Key, Node
 from ui.style import theme
 from ui.widgets import announcing, paint_box

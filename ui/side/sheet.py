@@ -15,6 +15,7 @@ from tracker.model.fields import Field, value_of
 from tracker.model.records import Who, to_plain
 from tracker.ruleset.field_order import health_field, main_fields, play_fields
 from tracker.scene.field_text import value_in_words
+from tracker.scene.gm_texts import is_shown_field
 from tracker.text.refusal import Refusal
 from ui.context.faces import face_of
 from ui.context.session import Session
@@ -29,6 +30,7 @@ from ui.roster.grid.rows import NO_CHANGES_HERE, maximum_of
 from ui.side.conditions import Conditions
 from ui.side.sheet_grid import SheetGrid
 from ui.side.sheet_texts import SheetTexts
+from ui.side.shown_text_editor import ShownTextEditor
 from ui.style import theme
 from ui.widgets import Avatar, Button, Label, column, row
 
@@ -99,7 +101,8 @@ class SheetView(QWidget):
 
     def _add_editor(self, field: Field) -> None:
         if field.name not in self.editors:
-            plain = NotesEditor if field.name == "notes" else editor_for
+            is_shown = is_shown_field(self._session.rules, field.name) and not field.many
+            plain = NotesEditor if field.name == "notes" else ShownTextEditor if is_shown else editor_for
             editor = self.editors[field.name] = self._panel.editor(field) or plain(self._session, field)
             editor.committed.connect(partial(self._commit, field))
             if isinstance(editor, NotesEditor):
@@ -224,7 +227,8 @@ class SheetView(QWidget):
                 refusal = self._write_health(Set(ids, edits), field)
             else:
                 write = self._write_notes if field.name == "notes" else self._session.attempt
-                refusal = write(Set(ids, edits)) if changes else None
+                public = isinstance(editor, ShownTextEditor) and editor.entry.is_made_public()
+                refusal = write(Set(ids, edits, public=public)) if changes or public else None
         except Refusal as error:
             refusal = error
             if may_ask and text and not (before and before.text == text and not editor.hasFocus()):

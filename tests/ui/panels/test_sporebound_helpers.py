@@ -139,3 +139,14 @@ def test_an_interaction_that_is_taken_back_at_the_question_returns_to_its_form(g
     assert gm.panel.pages.form.command() == declared and gm.panel.pages.form.text.hasFocus()
     gm.key("Return", "0")
     assert gm.session.fight.pending is None and gm.panel.pages.form is None
+
+
+@pytest.mark.parametrize("has_acted_since", [False, True])
+def test_correcting_a_helpers_card_changes_the_discard_and_gives_no_second_card(gm, has_acted_since):
+    cast = "team Colony players; add Ann team=Colony; add Bob team=Colony hand=8H,10S; add Rot team=Blight"
+    script = f"{cast}; round Ann=4 Bob=8H Rot=9; interact Ann test against=6; answer Bob"
+    gm.open(sporebound.play(script + "; pass Rot; pass Bob" * has_acted_since).fight).click_row("Bob")
+    gm.type("c10s")
+    gm.key("Enter")
+    sheet = gm.session.scene.sheet(who(gm.session.engine, "Bob"))
+    assert (sheet.card, sheet.left) == (None, ("8H",))

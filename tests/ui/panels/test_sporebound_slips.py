@@ -487,7 +487,7 @@ FALLEN_FOE = f"{CAST}; add Hound team=Blight; set Hound hp=0 status=incapacitate
     ("keys", "text", "test"),
     [
         *((each, each, False) for each in ("force the gate", "torches it", "open up", "cut the rope", "I kick it")),
-        ("2take the key", "take the key", True),
+        ("0take the key", "take the key", True),
     ],
 )
 def test_an_interaction_can_be_described_while_someone_could_be_carried(gm, keys, text, test):
@@ -517,3 +517,13 @@ def test_a_late_d_deals_although_suits_have_been_typed(gm, monkeypatch):
     now[0] += 5
     gm.type("d")
     assert [each.sheet.turn for each in gm.session.scene] == ["set"] * 3
+
+
+def test_enter_after_a_correction_does_not_end_the_round(gm):
+    start(gm, f"{REVEALED}; attack Ann Rot; pass Bob").click_row("Rot")
+    gm.type("cjc")
+    gm.key("Enter")
+    gm.check("Rot card=JC")
+    assert gm.session.scene.table.round == 1
+    gm.key("Enter")
+    assert gm.session.scene.table.round == 2

@@ -91,3 +91,64 @@ def test_a_text_that_ends_in_the_mark_is_secret(gm, way, rules, field, mark):
 def test_notes_keep_the_mark_as_words(gm):
     gm.start("highcard", "add Ann").line('set Ann notes="A spy (secret)"')
     gm.check('Ann notes="A spy (secret)"')
+
+
+def box_in_the_grid(gm, name):
+    gm.key("F4")
+    table = gm.workspace.grid.pane.table
+    table.go_to([who(gm.session.engine, name)], [field.name for field in table.cells.columns].index("order"))
+    gm.key("F2")
+    return table.box
+
+
+def box_on_the_sheet(gm, name):
+    gm.session.select([who(gm.session.engine, name)])
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    box = sheet.editors["order"].entry
+    gm.click(box)
+    return box
+
+
+every_box = pytest.mark.parametrize("open_box", [open_order, box_in_the_grid, box_on_the_sheet])
+ORDERED = 'add Ada card=K\nadd Cleo card=9\ncombat Ada Cleo now\norder "Rob the bank"'
+
+
+@every_box
+@pytest.mark.parametrize("text", ["", "Rob the inn"])
+def test_an_order_that_is_switched_to_secret_leaves_the_duel_on_the_screen(gm, open_box, text):
+    box = open_box(gm.start("highcard", ORDERED), "Cleo")
+    gm.click(box.secret)
+    box.selectAll()
+    gm.type(text)
+    gm.key("Enter")
+    gm.check(f'Cleo order="{text or "Rob the bank"}"')
+    assert "Rob the" not in seen(gm)
+
+
+@every_box
+def test_an_order_that_is_switched_to_public_is_shown(gm, open_box):
+    gm.click(open_box(gm.start("highcard", 'add Cleo\nset Cleo order="Rob the bank" secret'), "Cleo").secret)
+    gm.key("Enter")
+    assert "Rob the bank" in seen(gm)
+
+
+@every_box
+def test_an_order_that_nearly_spells_a_true_name_is_held_back(gm, open_box):
+    open_box(gm.start("highcard", "add Cleo\nadd Dracula alias=Guest"), "Cleo")
+    gm.type("Obey Dracla")
+    gm.key("Enter")
+    gm.check('Cleo order="Obey Dracla"')
+    assert "Obey" not in seen(gm)
+
+
+def test_the_switch_on_the_sheet_counts_at_once_for_a_saved_order(gm):
+    box = box_on_the_sheet(gm.start("highcard", ORDERED), "Cleo")
+    gm.panel.setFocus()
+    gm.click(box.secret)
+    assert "Rob the" not in seen(gm)
+
+
+def test_a_reworded_order_leaves_no_trace_of_its_first_words(gm):
+    gm.start("highcard", ORDERED).line('set Cleo order="Rob the inn"')
+    assert "Rob the inn" in seen(gm) and "bank" not in seen(gm)

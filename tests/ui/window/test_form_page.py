@@ -331,3 +331,32 @@ def test_a_numbered_name_is_typed_into_a_list_and_ends_its_refusal(gm):
     assert form.error.text() == "Who is missing."
     gm.type("rat 3")
     assert form.editors["who"].value() == 3 and not form.error.text()
+
+
+def _in_the_panel(gm, rules):
+    """Where the panel lists Bob."""
+    if rules == "qags":
+        return gm.panel.round.lines[1], None
+    if rules == "sporebound":
+        return gm.panel.board, gm.panel.board.tiles[2].center()
+    order = gm.panel.play.order
+    return order.viewport(), order.visualItemRect(order.item(1)).center()
+
+
+@pytest.mark.parametrize(
+    ("rules", "begun"),
+    [
+        ("qags", "pair Ann Rat"),
+        ("sporebound", "card Ann 2\ncard Bob 5\ncard Rat 9\nreveal"),
+        ("d20", "set Ann initiative=9\nset Bob initiative=5\nset Rat initiative=1\ninitiative"),
+    ],
+)
+def test_a_click_in_a_panels_list_is_for_the_form_too(gm, rules, begun):
+    gm.start(rules, f"team Us players\nadd Ann team=Us\nadd Bob team=Us\nadd Rat team=Foes\n{begun}").click_row("Rat")
+    steps = gm.session.fight.history.done
+    gm.key("Ctrl+T")
+    gm.type("Slowed")
+    gm.click(*_in_the_panel(gm, rules))
+    gm.key("Enter")
+    assert [each.name for each in gm.session.scene if each.conditions] == ["Bob"]
+    assert gm.session.fight.history.done == steps + 1

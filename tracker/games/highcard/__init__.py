@@ -17,8 +17,10 @@ from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 from tracker.scene.command import Command
+from tracker.scene.gm_texts import holds
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import Scene
+from tracker.text.sentences import shortened
 
 _State = Encounter[Sheet, Table, HouseRules]
 
@@ -92,6 +94,8 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         was_given = who in losers[:1] and old is not None and old == table.order
         if was_given and fields.get("order") and all(scene.sheet(each).order != old for each in losers):
             scene.set_table(order=fields["order"])
+            if old and fields["order"] != old and not holds(scene.frame.secret_texts, old):
+                scene.log.append(LogLine(f"“{shortened(old)}” leaves the player screen", retracts=old))
 
     def settle(self, scene: HighCardScene) -> None:
         if scene.table.last_public_fight and scene.table.sides and not is_hidden_fight(scene):

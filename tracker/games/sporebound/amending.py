@@ -78,6 +78,14 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
     return _germ_with(scene, who, action, action.germ, card)
 
 
+def helping_card(scene: SporeScene, helper: Who, card: Card) -> Card:
+    """Shows the card that a helper discards in the result, where it can be amended."""
+    meant = scene.known_card(f"{_PLAYED}{helper}:help", helper, card, face_up=True)
+    if meant != card:
+        _tell_if_not_held(scene, helper, meant)
+    return meant
+
+
 def _tell_if_not_held(scene: SporeScene, who: Who, card: Card, beside: Card | None = None) -> None:
     """An amendment is the GM's word, so it stands. It may still be a slip."""
     if not scene.sheet(who).holds(card, beside):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tracker.games.sporebound import effects
-from tracker.games.sporebound.amending import as_played
+from tracker.games.sporebound.amending import as_played, helping_card
 from tracker.games.sporebound.hands import face, step_of, value_of, worth
 from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, current_step
 from tracker.model.log import Fact, Figure, Part
@@ -120,13 +120,15 @@ def _test(scene: SporeScene, who: Who, action: DeclaredAction, step: int) -> boo
 
 def _help(scene: SporeScene, helper: Who, who: Who) -> None:
     sheet = scene.sheet(helper)
+    card = sheet.card
     scene.spotlight(helper)
     if scene.house.helper == "loses-turn":
         effects.lose_turn(scene, helper)
     else:
-        scene.update(helper, card=None, action=None, spent=sheet.spending(sheet.card))
+        card = card and helping_card(scene, helper, card)
+        scene.update(helper, card=None, action=None, spent=sheet.spending(card))
     then = "loses the turn" if scene.house.helper == "loses-turn" else "acts last, with an empty hand"
-    scene.say(helper, " helps ", who, detail=f"discards {face(sheet.card)} for +{HELP}, and {then}", public=True)
+    scene.say(helper, " helps ", who, detail=f"discards {face(card)} for +{HELP}, and {then}", public=True)
 
 
 def _source(scene: SporeScene, who: Who, action: DeclaredAction) -> str:

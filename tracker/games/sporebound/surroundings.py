@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from tracker.commands.roster import EachName, title_names
 from tracker.games.sporebound import effects
-from tracker.games.sporebound.state import SporeScene, Zone, find_zone, in_sight, same_zone
+from tracker.games.sporebound.state import SporeScene, Zone, find_zone, in_sight, same_zone, zones
+from tracker.model.log import LogLine
 from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command, WritesText
 from tracker.scene.gm_texts import GmText, mark, texts_of
 from tracker.scene.scene import named
 from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import quoted
+from tracker.text.sentences import misspelt_from, quoted, shortened
 
 WORST_HAZARD = 3
 FEET_PER_POINT = 20
@@ -56,6 +57,15 @@ def strike_hazards(scene: SporeScene) -> None:
 
 def _is_zone(text: GmText, zone: str | None) -> bool:
     return text.kind in ("sheet", "table") and same_zone(text.text, zone)
+
+
+def is_secret_zone(scene: SporeScene, zone: str) -> bool:
+    return any(each.secret and _is_zone(each, zone) for each in texts_of(scene.rules, scene.freeze()))
+
+
+def secret_zone_misspelt_as(scene: SporeScene, typed: str) -> str | None:
+    secret = [zone.name for zone in zones(scene) if is_secret_zone(scene, zone.name)]
+    return None if find_zone(scene, typed) else misspelt_from(typed, secret)
 
 
 class Hazard(WritesText, frozen=True):
@@ -167,6 +177,8 @@ class RenameZone(Command, frozen=True):
         for text in () if other else secret:
             mark(scene, text._replace(text=name), True)
         scene.say(f"{self.zone} is now part of {name}" if other else f"{self.zone} is now called {name}")
+        if other and not secret and is_secret_zone(scene, name):
+            scene.log.append(LogLine(f"“{shortened(self.zone)}” leaves the player screen", retracts=self.zone))
 
     def title(self, scene: SporeScene) -> str:
         return f"Rename the Zone {self.zone}"

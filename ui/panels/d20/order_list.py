@@ -20,6 +20,7 @@ from tracker.games.d20.state import D20Scene
 from tracker.games.d20.turns import Reorder
 from tracker.model.records import Who
 from ui.context.session import Session
+from ui.panels.form_picks import FormPicks
 from ui.style import theme
 from ui.widgets import (
     RIGHT,
@@ -148,6 +149,7 @@ class OrderList(QListWidget):
         self.setItemDelegate(_Painter(self))
         self.setUniformItemSizes(True)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._for_forms = FormPicks(self, session)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setStyleSheet("QListWidget { background: transparent; border: none; padding: 0; }")
@@ -231,7 +233,7 @@ class OrderList(QListWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
-        if pressed and pressed[0] == self._who_at(event.position().toPoint()):
+        if pressed and pressed[0] == self._who_at(event.position().toPoint()) and not self._for_forms.takes(pressed[0]):
             self.picked.emit(pressed[0], bool(event.modifiers() & ADDING))
 
     # Drops

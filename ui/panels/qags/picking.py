@@ -7,6 +7,7 @@ from functools import partial
 from tracker.commands.roster import title_names
 from tracker.games.qags.pairings import players
 from tracker.model.records import Who
+from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.panels.base import Drop
 from ui.panels.qags import choosing
@@ -49,16 +50,23 @@ class Picking:
         return put_back
 
     def load_fight_of(self, who: Who) -> None:
-        if not self._session.fight.pending:
+        if question := self._session.open_question():
+            self._session.refused.emit(Refusal(question), None)
+        else:
             draft = self._board.draft
-            self._load(choosing.begin_with(self._session.scene, draft if draft.kind in GANGS else Draft(), who), who)
+            # A kind that was chosen for one player, who has a target, is not the next one's.
+            is_another_players = draft.clicked is not None and draft.target is not None and who not in draft.cast
+            keeps_kind = draft.kind in GANGS and not is_another_players
+            self._load(choosing.begin_with(self._session.scene, draft if keeps_kind else Draft(), who), who)
             self._session.select((who,))
             self._ready()
 
     def _load(self, draft: Draft, clicked: Who | None = None) -> None:
-        begins_anew = clicked is not None and draft.clicked == clicked and draft is not self._board.draft
-        left = self._turns.left.take(self._session.scene, clicked) if clicked is not None and begins_anew else None
-        if left and (left.kind == draft.kind or not draft.kind_chosen):
+        old = self._board.draft
+        # A kind that was chosen before anyone was clicked is meant for whoever is clicked now.
+        is_for_them = old.kind_chosen and old.clicked is None and not self._board.touched
+        comes_back = clicked is not None and draft.clicked == clicked and draft is not old and not is_for_them
+        if clicked is not None and comes_back and (left := self._turns.left.take(self._session.scene, clicked)):
             draft, left.clicked, left.offered, left.wants_target = left, clicked, False, True
         typed = self._turns.change_cards(draft, clicked)
         if draft is not self._board.draft:

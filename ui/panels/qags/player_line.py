@@ -14,6 +14,7 @@ from ui.context.session import Session
 from ui.panels.base import Drop, DropZone
 from ui.panels.chip_menus import add_command
 from ui.panels.chips import menu_under
+from ui.panels.form_picks import FormPicks
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import RIGHT, paint_box, paint_name, paint_names, paint_text, plain_tip, text_width
@@ -51,6 +52,7 @@ class PlayerLine(DropZone):
         self.state = ""
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._for_forms = FormPicks(self, session)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.dropped.connect(self._take_drop)
 
@@ -98,11 +100,16 @@ class PlayerLine(DropZone):
         if (drop := self._drop(ids)) and drop.run:
             drop.run()
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Left to the panel, it takes the keyboard from a form."""
+        event.setAccepted(self._session.pick_taker is not None)
+
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (
             self.row
             and event.button() == Qt.MouseButton.LeftButton
             and self.rect().contains(event.position().toPoint())
+            and not self._for_forms.takes(self.row.who)
         ):
             self.chosen.emit(self.row.who)
 

@@ -9,6 +9,7 @@ from tracker.model.history import Step
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 from ui.context.session import Session
 from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.called_dice import CalledDice
@@ -24,6 +25,7 @@ class Turns:
         self._session, self._board = session, board
         self.queue = Queue(session.scene)
         self.called, self.left = CalledDice(), LeftDrafts()
+        self._dice_of_the_last_round = 0, CalledDice()
         self._sent: tuple[str, Draft] | None = None
         """The title of the step that the panel has asked for, and its draft."""
         self._played = deque[tuple[Step, Draft]](maxlen=_MOST_KEPT)
@@ -56,7 +58,11 @@ class Turns:
         leaving = {who: die for who, die in typed.items() if who in seats and who not in new.cast}
         newcomer = clicked if clicked in seats and clicked not in typed else None
         self.called.set_aside(leaving, newcomer, is_mended or (self._board.die_is_early and not old.changes))
-        return self.called.take(new.cast) | typed
+        return self._waiting_dice(new) | typed
+
+    def _waiting_dice(self, draft: Draft) -> dict[Who, str]:
+        """Not a die that belongs to another exchange, which was left with it."""
+        return self.called.take([who for who in draft.cast if not self.left.waits_for(self._session.scene, who)])
 
     def unresolved_die(self) -> str:
         """What leaving the encounter would lose. An open question has saved the dice that led to it."""
@@ -68,7 +74,11 @@ class Turns:
         """Why ending the round now may be a slip. Empty if nothing says so."""
         scene, history = self._session.scene, self._session.fight.history
         if self._has_typed_die:
-            return f"A die was typed, but its exchange was not resolved in round {scene.table.round}."
+            dice = (
+                f"{scene.name(who)}’s {die}" for who, die in (self._board.typed_dice() | self.called.waiting).items()
+            )
+            which = f": {named}" if (named := listing(dice, most=4)) else ""
+            return f"A die was typed, but its exchange was not resolved in round {scene.table.round}{which}."
         last = history.to_undo
         just_begun = last is not None and last.round != scene.table.round
         return f"Nobody had acted in round {scene.table.round}." if just_begun and self.queue.turns else ""
@@ -88,7 +98,7 @@ class Turns:
         self.called.settle(self._board.draft.cast, self._board.typed_dice())
         self._board.load(self._draft_for(next(iter(self.queue.turns), None)))
         self._board.edited.emit()
-        if called := self.called.take(self._board.draft.cast):
+        if called := self._waiting_dice(self._board.draft):
             self._board.retype(called)
 
     def _draft_for(self, turn: Turn | None) -> Draft:
@@ -134,7 +144,9 @@ class Turns:
         scene, history = self._session.scene, self._session.fight.history
         step = history.to_undo
         if scene.table.round != self._round:
-            self.called = CalledDice()
+            # They come back if the end of the round is taken back.
+            earlier, self._dice_of_the_last_round = self._dice_of_the_last_round, (self._round, self.called)
+            self.called = earlier[1] if earlier[0] == scene.table.round < self._round else CalledDice()
         elif step and step.recipe and step is not self._last_step and history.to_redo is None:
             self.called.forget(each.who for each in step.recipe.draws)
         self.called.forget([who for who in self.called.waiting if who not in scene or scene.sheet(who).status != "up"])

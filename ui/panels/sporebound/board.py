@@ -24,6 +24,7 @@ from tracker.model.records import Who
 from tracker.text.sentences import listing
 from ui.context.session import Session
 from ui.panels.base import Drop
+from ui.panels.form_picks import FormPicks
 from ui.panels.sporebound.attacking import drop_attack
 from ui.panels.sporebound.bands import GUTTER, HEADING, BoardBand, arrange, bands_of
 from ui.panels.sporebound.tiles import chips_of, looks_of, note_on, paint_tile
@@ -61,6 +62,7 @@ class RoundBoard(QWidget):
         self.setAcceptDrops(True)
         self._asked = ""
         self.setAccessibleName("Round board")
+        self._for_forms = FormPicks(self, session)
 
     def refresh(self) -> None:
         """Follow it with `mark`, which repaints."""
@@ -221,7 +223,7 @@ class RoundBoard(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         pressed, self._pressed = self._pressed, None
-        if pressed and pressed[0] in self.tiles:
+        if pressed and pressed[0] in self.tiles and not self._for_forms.takes(pressed[0]):
             self.clicked.emit(pressed[0])
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:

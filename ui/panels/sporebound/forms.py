@@ -9,12 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from tracker.games.sporebound.actions import Interact
 from tracker.games.sporebound.arbitration import Arbitrate, Payment, least_payment
 from tracker.games.sporebound.state import zones
+from tracker.games.sporebound.surroundings import secret_zone_misspelt_as
 from tracker.model.cards import Card
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, read_number, value_in_words
 from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
@@ -58,11 +60,14 @@ class BoardForm(QWidget):
             refusal = self.session.attempt(self.command(force))
         except Refusal as error:
             refusal = error
-        self.error.setText(refusal.message if refusal else "")
-        self.error.setVisible(refusal is not None)
+        self._show(refusal)
         if refusal is None:
             self.done.emit()
         return refusal
+
+    def _show(self, refusal: Refusal | None) -> None:
+        self.error.setText(refusal.message if refusal else "")
+        self.error.setVisible(refusal is not None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A text box has submitted already. A list or a check box has no use for Enter."""
@@ -93,6 +98,7 @@ class InteractForm(BoardForm):
     def __init__(self, session: Session, who: Who, test: bool, text: str = "") -> None:
         super().__init__(session)
         self._who, self._turn = who, session.scene.sheet(who).turn
+        self._doubted_zone = ""
         self.text = self._entry("What they do", "Such as: force the door")
         self.text.setText(text)
         self.zone = self._entry("Move to", " or ".join(zone.name for zone in zones(session.scene)[:3]) or "A Zone")
@@ -118,6 +124,18 @@ class InteractForm(BoardForm):
         for before, after in ((self.text, self.zone), (self.zone, self.carry), (self.carry, self.test)):
             self.setTabOrder(before, after)
 
+    def _mend_a_secret_zone(self) -> Refusal | None:
+        """Once for each spelling. As a new Zone, players would read it."""
+        typed, doubted = self.zone.text().strip(), self._doubted_zone
+        if typed == doubted or not (meant := secret_zone_misspelt_as(self.session.scene, typed)):
+            return None
+        self._doubted_zone = typed
+        self.zone.setText(meant)
+        self.zone.selectAll()
+        return Refusal(
+            f"{quoted(typed)} is no Zone. Enter moves to the secret {quoted(meant)}; type it again if it is new."
+        )
+
     def fill_in(self, command: Interact) -> None:
         for name, entry in (("text", self.text), ("move", self.zone), ("against", self.against)):
             entry.setText(value_in_words(fields_of(Interact)[name], getattr(command, name), self.session.scene))
@@ -135,6 +153,9 @@ class InteractForm(BoardForm):
         return Interact(self._who, carry=self.carry.currentData(), test=test, force=force, **values)
 
     def submit(self, force: bool = False) -> Refusal | None:
+        if refusal := self._mend_a_secret_zone():
+            self._show(refusal)
+            return refusal
         refusal = super().submit(force)
         self.overrule.setVisible(isinstance(refusal, Forbidden))
         return refusal

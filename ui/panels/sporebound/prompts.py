@@ -9,7 +9,7 @@ from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import unspent
 from tracker.games.sporebound.rounds import Correct
 from tracker.games.sporebound.state import SporeScene, across_the_table, same_zone, zones
-from tracker.games.sporebound.surroundings import PutInZone
+from tracker.games.sporebound.surroundings import PutInZone, is_secret_zone
 from tracker.model.cards import SUIT_NAMES, Card
 from tracker.model.questions import Value
 from tracker.model.records import Who
@@ -123,12 +123,10 @@ def defend(scene: SporeScene, who: Who) -> Next:
 
 def interact(scene: SporeScene, who: Who) -> Next:
     here = scene.sheet(who).zone
-    deeds = [
-        Option(f"Go to {zone.name}", Ready(actions.Interact(who, move=zone.name)))
-        for zone in zones(scene)
-        if not same_zone(zone.name, here)
-    ]
-    likely = [each.value for each in deeds]
+    secret = {zone.name: is_secret_zone(scene, zone.name) for zone in zones(scene) if not same_zone(zone.name, here)}
+    moves = {name: Ready(actions.Interact(who, move=name)) for name in secret}
+    deeds = [Option(f"Go to {name}{' (secret)' * secret[name]}", move) for name, move in moves.items()]
+    likely: list[Next] = [move for name, move in moves.items() if not (secret[name] and scene.team_of(who).players)]
     for each in sorted(scene, key=lambda each: each.team != scene[who].team):
         lift = actions.Interact(who, carry=each.id)
         if each.sheet.status == "incapacitated" and each.sheet.carried_by is None and not _fault(scene, lift):
@@ -137,8 +135,9 @@ def interact(scene: SporeScene, who: Who) -> Next:
     if not deeds:
         return OpenInteract(test=False)
     # Letters would be poor keys here, since any of them may start a description.
-    keyed = numbered([*deeds[: len(DIGITS) - 1], Option("Test…", OpenInteract(True))])
-    options = [*keyed, Option("Other…", OpenInteract(False))]
+    # Test has the last digit, so that its key stays when someone falls.
+    keyed = [each._replace(key=digit) for each, digit in zip(deeds, DIGITS[:-1], strict=False)]
+    options = [*keyed, Option("Test…", OpenInteract(True), DIGITS[-1]), Option("Other…", OpenInteract(False))]
     title, marked = f"Choose or type what {scene.name(who)} does", likely[:1] or [OpenInteract(False)]
     return Prompt(title, lambda chosen: chosen[0], options, marked, described=partial(OpenInteract, False))
 
@@ -208,7 +207,8 @@ def _germ_targets(scene: SporeScene, who: Who, used: Germ, card: Card | None, di
     offered, usual = allies + [foe for foe in foes if foe not in allies] * (used.effect == "note"), who
     if used.effect in ("attack", "hold") and foes:
         leaving = [foe for foe in foes if scene.sheet(foe).escapes_after and used.effect == "hold"]
-        offered, usual = foes, _usual_target(scene, who, leaving or foes)
+        near = [foe for foe in foes if same_zone(scene.sheet(foe).zone, scene.sheet(who).zone)]
+        offered, usual = foes, _usual_target(scene, who, leaving or near or foes)
     answers: dict[str, Value] = {actions.suit_key(who): SUIT_NAMES[card.suit]} if card and card.suit else {}
     return Prompt(
         f"On whom does {scene.name(who)} use {used.name}?",

@@ -103,6 +103,9 @@ class RoundDisplay(QObject):
         else:
             heading = "Every turn is taken"
             options = [Option("End round", play.advance, "Enter", session.why_not(EndRound()))]
+        if play.suits.correcting:
+            later = (each._replace(key="") for each in options)
+            options = [Option("Done correcting", play.end_correction, "Enter"), *later]
         self._show_heading(heading)
         play.buttons.offer(options, (), options[0].label)
 

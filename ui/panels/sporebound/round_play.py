@@ -190,7 +190,8 @@ class RoundPlay(Panel):
         if self.session.selection == (self._clicked,) and self._clicked in self.board.tiles:
             self.point_at(self.session.selection[0])
         fight, who = self.session.fight, self.turn.who
-        acted = who is not None and self.scene.sheet(who).turn == "taken" and not fight.pending
+        # A helper's card is played too, although their turn is yet to come.
+        acted = self.sheet and (self.sheet.turn == "taken" or self.sheet.card is None) and not fight.pending
         if who is not None and acted and (step := result_with_card_of(self.scene, fight.history, who)):
             # Correcting the card alone would leave the harm that it did.
             self.back()

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.roster import title_names
-from tracker.games.sporebound.state import same_zone, zones
+from tracker.games.sporebound.state import find_zone, same_zone, zones
 from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone, RenameZone
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
@@ -37,6 +37,7 @@ class ZoneBox(DropZone):
         super().__init__(session)
         self.name = name
         self._hazard = 0
+        self._typed_name: str | None = None
         self.button = Button(name or "Everywhere", role="quiet", icon="zone" if name else None)
         self.button.setFocusPolicy(BY_TAB_ONLY)
         self.button.setMaximumWidth(_WIDEST)
@@ -61,19 +62,30 @@ class ZoneBox(DropZone):
         drop = f"{count} up in {self.name}. Drop combatants here. " if self.name else ""
         self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))
 
+    def _name_now(self) -> str | None:
+        """A click in its menu comes after a name that was typed there has been saved."""
+        return self._typed_name if self.name and find_zone(self._session.scene, self.name) is None else self.name
+
     def _places(self) -> list[GmText]:
-        texts = texts_of(self._session.rules, self._session.fight.encounter)
-        return [each for each in texts if each.kind in ("sheet", "table") and same_zone(each.text, self.name)]
+        texts, name = texts_of(self._session.rules, self._session.fight.encounter), self._name_now()
+        return [each for each in texts if each.kind in ("sheet", "table") and same_zone(each.text, name)]
 
     def drop_label(self, ids: Sequence[Who]) -> str:
         return f"Put {title_names(self._session.scene, tuple(ids))} in {self.name}"
 
     def _put(self, ids: tuple[Who, ...]) -> None:
-        self._session.do(PutInZone(self.name, ids))
+        self._session.do(PutInZone(self._name_now(), ids))
 
     def _renaming(self, text: str) -> Command:
         assert self.name
-        return RenameZone(self.name, read_cell(fields_of(RenameZone)["name"], text, self._session.scene))
+        name = self._typed_name = read_cell(fields_of(RenameZone)["name"], text, self._session.scene)
+        return RenameZone(self.name, name)
+
+    def _set_hazard(self, amount: int) -> None:
+        self._session.do(Hazard(amount, self._name_now()))
+
+    def _remove(self) -> None:
+        self._session.do(RemoveZone(self._name_now() or ""))
 
     def menu(self) -> QMenu:
         menu, session = QMenu(self.window()), self._session
@@ -82,15 +94,15 @@ class ZoneBox(DropZone):
             add_box(menu, session, "Name", self.name, "Such as Hall", self._renaming)
         if self.name and session.selection:
             text = f"Put {title_names(session.scene, session.selection)} here"
-            add_command(menu, session, text, PutInZone(self.name, session.selection))
+            add_choice(menu, text, partial(self._put, session.selection))
             menu.addSeparator()
         for amount in range(WORST_HAZARD + 1):
             text = f"Hazard {amount}" if amount else "No hazard"
-            add_choice(menu, text, partial(session.do, Hazard(amount, self.name)), amount == self._hazard)
+            add_choice(menu, text, partial(self._set_hazard, amount), amount == self._hazard)
         if self.name:
             menu.addSeparator()
-            add_audience_choice(menu, session, *self._places())
-            add_command(menu, session, "Remove this Zone", RemoveZone(self.name))
+            add_audience_choice(menu, session, self._places)
+            add_choice(menu, "Remove this Zone", self._remove)
         return menu
 
     def _open_menu(self) -> None:

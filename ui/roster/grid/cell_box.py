@@ -4,15 +4,15 @@ from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from ui.forms.secret_box import SecretBox
 from ui.widgets.button import is_enter
-from ui.widgets.entry import TextBox
 
 _KEY = Qt.Key
 _ALWAYS_LEAVE = (_KEY.Key_Tab, _KEY.Key_Backtab, _KEY.Key_Up, _KEY.Key_Down)
 _FILL_DOWN = QKeyCombination(Qt.KeyboardModifier.ControlModifier, _KEY.Key_D)
 
 
-class CellBox(TextBox):
+class CellBox(SecretBox):
     passed = Signal(QKeyEvent)
     """A key that ends the typing, and that the table then acts on."""
     dropped = Signal()
@@ -20,7 +20,7 @@ class CellBox(TextBox):
     left = Signal()
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__("Cell", parent=parent)
+        super().__init__("Cell", "", parent)
         self.typed_over = False
         """As in a spreadsheet, Left and Right then go to the next cell. After F2 they move within the text."""
         self.hide()

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
 
+from tracker.commands.secrets import MakePublic
 from tracker.model.gm_summary import HIDDEN, Chip, alias_chip
 from tracker.model.records import Who
 from tracker.scene.field_text import value_in_words
@@ -114,6 +115,11 @@ class GridModel(QAbstractTableModel):
         self.unsaved |= self._all_refused(entries, refusal) if refusal else plan.unsaved
         self._announce()
         return [] if refusal else plan.newcomers
+
+    def make_public(self, cells: Sequence[Cell]) -> None:
+        """Of cells that hold the same text."""
+        if ids := tuple(row for row, name in cells if not isinstance(row, BlankRow) and self.is_secret((row, name))):
+            self.session.do(MakePublic(self.text((ids[0], cells[0][1])), ids, "sheet"))
 
     def _with_drafts(self, entries: Sequence[tuple[Row, Texts]]) -> list[tuple[Row, Texts]]:
         """A blank row's other cells go along with whatever is typed in it next."""

@@ -7,6 +7,7 @@ from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QKeySequence, QMouseEven
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
 from tracker.model.records import Who
+from tracker.scene.gm_texts import is_shown_field
 from ui.context.session import Session
 from ui.forms.field_editors import example_for
 from ui.forms.number_prompt import ask_for_number
@@ -133,7 +134,11 @@ class TypingTable(QTableView):
         self.box.typed_over = typed_over
         self.box.setAccessibleName(field.label)
         self.box.setPlaceholderText(example_for(field))
-        self.box.setText("" if typed_over else self.cells.text(cell).replace("\n", _LINE_BREAK))
+        text = "" if typed_over else self.cells.text(cell).replace("\n", _LINE_BREAK)
+        if is_shown_field(self.session.rules, field.name):
+            self.box.start_from(text, self.cells.is_secret(cell))
+        else:
+            self.box.without_switch(text)
         self.box.setModified(typed_over or cell in self.cells.unsaved)
         self._place_box()
         self.box.show()
@@ -152,7 +157,8 @@ class TypingTable(QTableView):
         box = self.visualRect(index)
         if self.cells.columns[index.column()].kind not in ("number", "flag"):
             needed = self.box.fontMetrics().horizontalAdvance(self.box.text()) + 30
-            box.setWidth(min(max(box.width(), _NARROWEST_BOX, needed), self.viewport().width() - box.left()))
+            needed = max(needed, _NARROWEST_BOX) + self.box.textMargins().right()
+            box.setWidth(min(max(box.width(), needed), self.viewport().width() - box.left()))
         self.box.setGeometry(box)
 
     def _close_box(self) -> None:
@@ -163,12 +169,14 @@ class TypingTable(QTableView):
 
     def commit(self) -> None:
         """Take what is being typed. Newcomers become the selection."""
-        cells, text, modified = self._typing, self.box.text(), self.box.isModified()
+        cells, text, modified = self._typing, self.box.marked_text(), self.box.isModified()
         if not cells:
             return
         self._close_box()
         if modified:
             self._enter(cells, text.replace(_LINE_BREAK, "\n") if cells[0][1] == "notes" else text)
+        if modified and self.box.is_made_public():
+            self.cells.make_public(cells)
 
     def _enter(self, cells: list[Cell], text: str) -> None:
         if newcomers := self.cells.enter_cells(dict.fromkeys(cells, text)):

@@ -119,3 +119,41 @@ def test_what_was_left_lapses_when_it_no_longer_fits(gm, line):
     gm.line(line)
     gm.click(gm.panel.round.lines[0])
     assert on_the_card(gm)[0] == "Ann" and not gm.panel.draft.changes
+
+
+@pytest.mark.parametrize(("key", "kind"), [("", "melee"), ("S", "shoot")])
+def test_a_paired_player_comes_up_with_the_opponent_and_kind_that_were_left(gm, key, kind):
+    gm.start("qags", TABLE).click_row("Bo")
+    gm.key(*key)
+    gm.click_row("Guard 4")
+    gm.type("6")
+    gm.click(gm.panel.round.lines[0])
+    gm.type("20")
+    gm.key("Enter")
+    assert (on_the_card(gm), gm.panel.draft.kind) == (("Bo", "6"), kind)
+    assert gm.session.scene.name(gm.panel.draft.target) == "Guard 4"
+
+
+def test_another_players_shot_does_not_spoil_what_was_left(gm):
+    gm.start("qags", TABLE).key("D")
+    gm.type("2")
+    gm.click(gm.panel.round.lines[2])
+    gm.key("S")
+    gm.click(gm.panel.round.lines[0])
+    assert (gm.panel.draft.kind, gm.panel.draft.changes) == ("melee", {"mod": 2})
+
+
+def test_the_end_of_the_round_names_the_dice_and_its_undo_brings_them_back(table):
+    leave_anns_die_waiting(table)
+    table.click(table.panel.round.lines[2])
+    table.key("Ctrl+Return")
+    (message,) = table.window.context.notices.messages()
+    assert "Ann’s 17" in message and "Bo’s 4" in message and on_the_card(table)[1] == ""
+    table.key("Ctrl+Z")
+    table.click_row("Bo")
+    assert on_the_card(table) == ("Bo", "4")
+
+
+def test_a_click_on_a_line_says_which_question_comes_first(gm):
+    gm.start("qags", f'{TABLE}\nset Ann hp=1 important\nmelee "Guard 1" Ann rolls=9,20').click(gm.panel.round.lines[1])
+    assert gm.refusal.startswith("Answer or undo first: Ann")

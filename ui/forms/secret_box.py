@@ -1,4 +1,4 @@
-"""The box for a roster cell whose text players could read, such as an order."""
+"""The box for a text on the sheet that players could read, such as an order."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -13,7 +13,7 @@ _GAP = 6
 class SecretBox(TextBox):
     """The switch is inside it, so that the text is decided before anyone has read it."""
 
-    def __init__(self, name: str, placeholder: str, parent: QWidget) -> None:
+    def __init__(self, name: str, placeholder: str, parent: QWidget | None = None) -> None:
         super().__init__(name, placeholder, parent)
         self._was_secret = False
         self.secret = QCheckBox("Secret", self)
@@ -22,12 +22,23 @@ class SecretBox(TextBox):
         self.secret.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.secret.setCursor(Qt.CursorShape.ArrowCursor)
         self.secret.clicked.connect(lambda: self.setModified(True))
-        self.setTextMargins(0, 0, self.secret.sizeHint().width() + _GAP, 0)
+
+    def without_switch(self, text: str) -> None:
+        """For a text that players never read, or always do."""
+        self._was_secret = False
+        self.setText(text)
+        self.secret.setChecked(False)
+        self.secret.hide()
+        self.setTextMargins(0, 0, 0, 0)
+        self.setAccessibleDescription(self.placeholderText())
 
     def start_from(self, text: str, is_secret: bool) -> None:
         """`text` has the mark if it was refused while the switch was on."""
         self._was_secret = is_secret
-        self.setText(without_mark(text))
+        self.secret.show()
+        self.setTextMargins(0, 0, self.secret.sizeHint().width() + _GAP, 0)
+        if without_mark(text) != self.text():
+            self.setText(without_mark(text))
         self.secret.setChecked(is_secret or self.text() != text)
         how = f"End it with {SECRET_MARK} to keep it from the players"
         self.setAccessibleDescription("Secret" if self.secret.isChecked() else how)

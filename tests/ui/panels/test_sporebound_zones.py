@@ -1,0 +1,90 @@
+"""Zones in the panel: their menus, and keeping a secret one secret."""
+
+import pytest
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from tests import sporebound
+from tests.playing import who
+from tests.ui.panels.menus import choose
+from tracker.games.sporebound.state import zones
+from tracker.players.view import player_view
+from ui.panels.sporebound.choice import OpenInteract
+
+CAST = (
+    "team Colony players; add Ann team=Colony; add Bob team=Colony; add Rot team=Blight; add Mold team=Blight; "
+    "zone Crypt secret; zone Yard Ann,Bob,Mold; zone Loft Rot"
+)
+ANNS_TURN = f"{CAST}; round Ann=2 Bob=5 Rot=9 Mold=10"
+
+
+def start(gm, script):
+    return gm.open(sporebound.play(script).fight)
+
+
+def seen(gm):
+    return repr(player_view(gm.session.fight))
+
+
+def rename_and_choose(gm, entry):
+    gm.click(gm.panel.zones.boxes["Yard"].button)
+    QApplication.activePopupWidget().findChild(QLineEdit).setText("Cave")
+    choose(gm, entry)
+
+
+def test_a_hazard_that_is_chosen_below_a_new_name_is_that_zones(gm):
+    rename_and_choose(start(gm, CAST), "Hazard 3")
+    assert {zone.name: zone.hazard for zone in zones(gm.session.scene)} == {"Crypt": 0, "Cave": 3, "Loft": 0}
+
+
+def test_a_zone_is_renamed_and_made_secret_in_one_menu(gm):
+    rename_and_choose(start(gm, CAST), "Keep")
+    gm.check("Ann zone=Cave")
+    assert "Cave" not in seen(gm) and gm.refusal is None
+
+
+def test_a_secret_zone_is_marked_and_is_not_suggested_to_a_player(gm):
+    start(gm, ANNS_TURN).key("I")
+    assert gm.button("Go to Crypt (secret)", gm.panel)
+    gm.key("Enter")
+    gm.check("Ann zone=Loft")
+
+
+@pytest.mark.parametrize("fallen", ["", '; add "Goon 1" zone=Yard hp=0'])
+def test_interacts_keys_stay_when_someone_falls(gm, fallen):
+    start(gm, CAST + fallen + ANNS_TURN.removeprefix(CAST)).key("I")
+    keys = {each.label: each.key for each in gm.panel.prompt.options}
+    assert ("Carry Goon 1" in keys) == bool(fallen)
+    assert [keys[label] for label in ("Go to Crypt (secret)", "Go to Loft", "Test…")] == ["1", "2", "0"]
+
+
+@pytest.mark.parametrize(("again", "zone"), [("", "Crypt"), ("Cyrpt", "Cyrpt")])
+def test_a_misspelt_secret_zone_is_asked_about_before_anyone_moves(gm, again, zone):
+    start(gm, ANNS_TURN).panel.go(OpenInteract(False))
+    box = gm.panel.pages.form.zone
+    gm.click(box)
+    gm.type("Cyrpt")
+    gm.key("Enter")
+    gm.check("Ann zone=Yard")
+    gm.type(again)
+    gm.key("Enter")
+    gm.check(f"Ann zone={zone}")
+    assert (zone in seen(gm)) == bool(again)
+
+
+def test_a_slip_that_is_mended_into_a_secret_zone_leaves_the_screen(gm):
+    start(gm, f"{ANNS_TURN}; interact Ann move=Cyrpt")
+    assert "Cyrpt" in seen(gm)
+    gm.line("rename-zone Cyrpt Crypt")
+    assert "Cyrpt" not in seen(gm) and "Crypt" not in seen(gm)
+
+
+@pytest.mark.parametrize(("typed", "is_shown"), [("Celar 1", False), ("Cellar 2", True)])
+def test_a_near_miss_of_a_secret_zone_is_secret_in_the_grid(gm, typed, is_shown):
+    start(gm, f'{CAST}; zone "Cellar 1" secret').key("F4")
+    gm.workspace.grid.pane.cells.enter_cells({(who(gm.session.engine, "Ann"), "zone"): typed})
+    assert (typed in seen(gm)) == is_shown
+
+
+def test_a_germ_is_aimed_at_someone_in_the_same_zone_first(gm):
+    start(gm, f'{CAST}; set Ann germs="Spines (Hearts, attack)"; round Ann=2H Bob=5 Rot=9 Mold=10').key("G")
+    assert gm.panel.targets == (who(gm.session.engine, "Mold"),)
