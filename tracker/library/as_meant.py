@@ -12,7 +12,7 @@ from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add, Set
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
-from tracker.library.meant_secrets import held_back, still_secret, with_marks_read
+from tracker.library.meant_secrets import held_back, still_secret, unmarked, with_marks_read
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, TakesAmount
@@ -52,6 +52,8 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if command.casefold().split()[:1] != [Add.verb]:
             return Meant(_for_the_selection(command, fight, scene, selection), _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
+    if isinstance(command, Set) and len(command.who) == 1 and command.who[0] in scene:
+        command = replace(command, who=rules.edited_together(scene, command.who[0], unmarked(command.fields)))
     command = held_back(command, fight, scene) or still_secret(command, fight, scene)
     if isinstance(command, Add):
         from tracker.library.reinforcements import fitted_in

@@ -13,7 +13,7 @@ from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.scene.command import Command, WritesText
 from tracker.scene.disguises import secret_name_matcher
-from tracker.scene.gm_texts import holds, is_shown_field, texts_of
+from tracker.scene.gm_texts import holds, is_public_somewhere, is_shown_field, texts_of
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.flag_words import is_before_a_flag
@@ -28,6 +28,10 @@ def without_mark(text: str) -> str:
     """ "Cursed" for "Cursed (secret)"."""
     start, last = text.rstrip()[: -len(SECRET_MARK)].rstrip(), text.rstrip()[-len(SECRET_MARK) :]
     return start if start and fold(last) in _MARKS else text
+
+
+def unmarked(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: without_mark(value) if isinstance(value, str) else value for name, value in fields.items()}
 
 
 def held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
@@ -71,9 +75,7 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     """
     secrets_in = cache(partial(_secrets_in, fight=fight, scene=scene))
     matcher = cache(partial(secret_name_matcher, fight.encounter))
-
-    def is_public(text: str) -> bool:
-        return any(not each.secret and fold(each.text) == fold(text) for each in texts_of(fight.rules, fight.encounter))
+    is_public = partial(is_public_somewhere, fight.rules, fight.encounter)
 
     def is_telling(field: str, new: str, ids: tuple[Who, ...]) -> bool:
         secrets = secrets_in(field)

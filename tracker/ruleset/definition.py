@@ -83,6 +83,10 @@ class RuleSet(BaseRules[S, T, H]):
         """Plain fields that change along with those `given` in the window, as long as the fight has not begun."""
         return {}
 
+    def edited_together(self, scene: Scene[S, T, H], who: Who, given: Mapping[str, Any]) -> tuple[Who, ...]:
+        """Whom it changes when the GM types this on one sheet in the window, in that order."""
+        return (who,)
+
     def like_teammates(self, sheets: Sequence[S]) -> dict[str, Any]:
         """Plain fields for someone whom the window adds to a team. `sheets` are those that players see of it."""
         return {}

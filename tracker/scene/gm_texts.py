@@ -35,6 +35,10 @@ def texts_of(rules: AnyBaseRules, encounter: AnyEncounter) -> Iterator[GmText]:
         yield from combatant_texts(rules, each)
 
 
+def is_public_somewhere(rules: AnyBaseRules, encounter: AnyEncounter, words: str) -> bool:
+    return any(not each.secret and fold(each.text) == fold(words) for each in texts_of(rules, encounter))
+
+
 def frame_texts(rules: AnyBaseRules, encounter: AnyEncounter) -> Iterator[GmText]:
     if encounter.title:
         yield GmText("title", None, encounter.title, encounter.secret_title)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from tracker.library.typed_fields import read_typed
 from tracker.model.records import Who
@@ -80,3 +80,6 @@ class NamePicks(QObject):
             self._form.fill({})
             box = self._form
         box.setFocus()
+        if isinstance(box, QLineEdit) and box.text().strip().isdigit():
+            # A 6 after the click must not make 46 of a 4.
+            box.selectAll()

@@ -5,6 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.library.meant_secrets import SECRET_MARK, without_mark
+from tracker.scene.gm_texts import is_public_somewhere
+from ui.context.session import Session
 from ui.widgets.entry import TextBox
 
 _GAP = 6
@@ -13,15 +15,28 @@ _GAP = 6
 class SecretBox(TextBox):
     """The switch is inside it, so that the text is decided before anyone has read it."""
 
-    def __init__(self, name: str, placeholder: str, parent: QWidget | None = None) -> None:
+    def __init__(self, session: Session, name: str, placeholder: str, parent: QWidget | None = None) -> None:
         super().__init__(name, placeholder, parent)
-        self._was_secret = False
+        self._session, self._first_text = session, ""
+        self._was_secret = self._was_switched = False
         self.secret = QCheckBox("Secret", self)
         self.secret.setToolTip(f"Players are not shown this. Ending the text with {SECRET_MARK} does the same")
         # The cell would close if the switch took the keyboard.
         self.secret.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.secret.setCursor(Qt.CursorShape.ArrowCursor)
-        self.secret.clicked.connect(lambda: self.setModified(True))
+        self.secret.clicked.connect(self._note_switch)
+        self.textEdited.connect(self._follow_text)
+
+    def _note_switch(self) -> None:
+        self._was_switched = True
+        self.setModified(True)
+
+    def _follow_text(self, text: str) -> None:
+        """Whoever leaves a secret Zone for a public one is seen there, unless the GM says otherwise."""
+        if self._was_secret and not self._was_switched:
+            fight, text = self._session.fight, text.strip()
+            is_known = text != self._first_text and is_public_somewhere(fight.rules, fight.encounter, text)
+            self.secret.setChecked(not is_known)
 
     def without_switch(self, text: str) -> None:
         """For a text that players never read, or always do."""
@@ -34,7 +49,7 @@ class SecretBox(TextBox):
 
     def start_from(self, text: str, is_secret: bool) -> None:
         """`text` has the mark if it was refused while the switch was on."""
-        self._was_secret = is_secret
+        self._was_secret, self._was_switched, self._first_text = is_secret, without_mark(text) != text, text
         self.secret.show()
         self.setTextMargins(0, 0, self.secret.sizeHint().width() + _GAP, 0)
         if without_mark(text) != self.text():
@@ -48,7 +63,8 @@ class SecretBox(TextBox):
         return f"{bare} {SECRET_MARK}" if bare.strip() and self.secret.isChecked() else self.text()
 
     def is_made_public(self) -> bool:
-        return self._was_secret and not self.secret.isChecked() and without_mark(self.text()) == self.text()
+        is_unticked = self._was_secret and self._was_switched and not self.secret.isChecked()
+        return is_unticked and without_mark(self.text()) == self.text()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -26,7 +26,7 @@ class CellDelegate(QStyledItemDelegate):
         title = str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)).capitalize()
         node, rules = self._model.node(index), self._model.session.rules
         if node and index.column() and is_shown_field(rules, self._model.columns[index.column() - 1].field):
-            return SecretBox(title, f"{title} for {self._model.row(node).name}", parent)
+            return SecretBox(self._model.session, title, f"{title} for {self._model.row(node).name}", parent)
         return TextBox(title, parent=parent)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

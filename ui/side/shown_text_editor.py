@@ -3,6 +3,7 @@
 from typing import Any
 
 from tracker.library.typed_fields import read_typed
+from tracker.model.records import Who
 from tracker.scene.gm_texts import holds
 from ui.forms.field_editors import TextEditor, example_for
 from ui.forms.secret_box import SecretBox
@@ -11,9 +12,10 @@ from ui.forms.secret_box import SecretBox
 class ShownTextEditor(TextEditor):
     entry: SecretBox
     _saved = ""
+    _whose: tuple[Who, ...] = ()
 
     def _make_entry(self) -> SecretBox:
-        entry = SecretBox(self.field.label, example_for(self.field))
+        entry = SecretBox(self.session, self.field.label, example_for(self.field))
         entry.secret.clicked.connect(self._switched)
         return entry
 
@@ -33,7 +35,11 @@ class ShownTextEditor(TextEditor):
         return read_typed(self.field, self.entry.marked_text(), self.session.scene)
 
     def set_value(self, value: Any) -> None:
+        if not (value or self.entry.text() or self._saved) and self._whose == self.session.selection:
+            # A tick in the empty box waits for its text.
+            return
         super().set_value(value)
+        self._whose = self.session.selection
         self._saved = self.entry.text()
         self.entry.start_from(self._saved, self._is_secret())
 

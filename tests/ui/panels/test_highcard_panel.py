@@ -328,8 +328,6 @@ def test_a_secret_order_stays_secret_when_it_is_reworded(gm, in_the_grid, text, 
         gm.double_click_row("Bob", 2)
         gm.type(text)
         gm.key("Enter")
-    # The roster's cell shows a switch, which was left on.
-    secret = secret or not in_the_grid
     assert gm.session.scene.sheet(bob).order == text and (text in gm.session.scene[bob].secret_texts) == secret
 
 

@@ -152,3 +152,54 @@ def test_the_switch_on_the_sheet_counts_at_once_for_a_saved_order(gm):
 def test_a_reworded_order_leaves_no_trace_of_its_first_words(gm):
     gm.start("highcard", ORDERED).line('set Cleo order="Rob the inn"')
     assert "Rob the inn" in seen(gm) and "bank" not in seen(gm)
+
+
+SUPPORTED = 'add Ada card=K\nadd Cleo card=9\nadd Cook\ncombat Ada Cleo opponents=Cook now\norder "Rob the bank"'
+
+
+@every_box
+@pytest.mark.parametrize("name", ["Cleo", "Cook"])
+def test_the_switch_hides_an_order_for_the_whole_side_that_it_binds(gm, open_box, name):
+    gm.click(open_box(gm.start("highcard", SUPPORTED), name).secret)
+    gm.key("Enter")
+    gm.line("clear-fight")
+    assert "Rob the" not in seen(gm)
+
+
+@pytest.mark.parametrize(("name", "orders"), [("Cleo", ["Sing", "Sing", "Sing"]), ("Cook", ["Rob", "Sing", "Rob"])])
+def test_the_main_losers_new_words_are_the_whole_sides(gm, name, orders):
+    open_order(gm.start("highcard", SUPPORTED), name)
+    gm.type("Sing")
+    gm.key("Enter")
+    scene = gm.session.scene
+    assert [text.split()[0] for text in (scene.sheet(2).order, scene.sheet(3).order, scene.table.order)] == orders
+
+
+def test_a_tick_in_the_sheets_empty_box_waits_for_its_text(gm):
+    box = box_on_the_sheet(gm.start("highcard", "add Cleo\nadd Ada"), "Cleo")
+    gm.click(box.secret)
+    gm.line("set Cleo card=3")
+    gm.click(box)
+    gm.type("Cut the radio")
+    gm.key("Enter")
+    gm.check('Cleo order="Cut the radio"')
+    assert "radio" not in seen(gm)
+
+
+@pytest.mark.parametrize(("zone", "is_shown"), [("Yard", True), ("Vault", False)])
+def test_whoever_leaves_a_secret_zone_is_seen_only_in_a_public_one(gm, zone, is_shown):
+    gm.start("sporebound", "add Ann\nzone Yard\nzone Crypt Ann secret").session.select([1])
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    sheet.grid.reveal(sheet.editors["zone"])
+    gm.click(box := sheet.editors["zone"].entry)
+    gm.type(zone)
+    assert box.secret.isChecked() != is_shown
+    gm.key("Enter")
+    assert (zone in seen(gm)) == is_shown
+
+
+def test_the_roster_says_which_order_players_still_see(gm):
+    gm.start("highcard", f"{ORDERED}\ncombat Ada Cleo now\norder Sing secret")
+    row = gm.roster.roster.row(gm.roster.roster.node(gm.index("Cleo")))
+    assert "Players still see the order “Rob the bank”" in row.described()

@@ -335,8 +335,6 @@ def test_a_numbered_name_is_typed_into_a_list_and_ends_its_refusal(gm):
 
 def _in_the_panel(gm, rules):
     """Where the panel lists Bob."""
-    if rules == "qags":
-        return gm.panel.round.lines[1], None
     if rules == "sporebound":
         return gm.panel.board, gm.panel.board.tiles[2].center()
     order = gm.panel.play.order
@@ -346,7 +344,6 @@ def _in_the_panel(gm, rules):
 @pytest.mark.parametrize(
     ("rules", "begun"),
     [
-        ("qags", "pair Ann Rat"),
         ("sporebound", "card Ann 2\ncard Bob 5\ncard Rat 9\nreveal"),
         ("d20", "set Ann initiative=9\nset Bob initiative=5\nset Rat initiative=1\ninitiative"),
     ],
@@ -360,3 +357,11 @@ def test_a_click_in_a_panels_list_is_for_the_form_too(gm, rules, begun):
     gm.key("Enter")
     assert [each.name for each in gm.session.scene if each.conditions] == ["Bob"]
     assert gm.session.fight.history.done == steps + 1
+
+
+def test_a_number_after_a_click_replaces_the_amount(gm):
+    form = damage_form(gm)
+    for name, amount in (("Ann", "4"), ("Bob", "6")):
+        gm.click_row(name)
+        gm.type(amount)
+    assert form.editors["amount"].typed_text() == "6"

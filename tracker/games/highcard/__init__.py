@@ -97,6 +97,16 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
             if old and fields["order"] != old and not holds(scene.frame.secret_texts, old):
                 scene.log.append(LogLine(f"“{shortened(old)}” leaves the player screen", retracts=old))
 
+    def edited_together(self, scene: HighCardScene, who: Who, given: Mapping[str, Any]) -> tuple[Who, ...]:
+        """The order on the table is one for the whole losing side. Only a supporter's new words are their own."""
+        table = scene.table
+        losers = table.result[1].members if table.result and table.order else ()
+        bound = tuple(each for each in reversed(losers) if scene.sheet(each).order == table.order)
+        is_for_all = (
+            given.keys() == {"order"} and given["order"] and (who in losers[:1] or given["order"] == table.order)
+        )
+        return bound if is_for_all and who in bound else (who,)
+
     def settle(self, scene: HighCardScene) -> None:
         if scene.table.last_public_fight and scene.table.sides and not is_hidden_fight(scene):
             scene.set_table(last_public_fight=None)
@@ -154,6 +164,8 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
 
     def glance(self, scene: HighCardScene, who: Who) -> Glance:
         chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
+        if (sheet := scene.sheet(who)).order and (seen := sheet.last_public_order):
+            chips.append(Chip("eye", f"“{shortened(seen)}”", "muted", f"Players still see the order “{seen}”"))
         if scene.table.counting and (side := scene.table.side_of(who)):
             chips.append(side_mark(scene, side, scene.table.sides.index(side), who))
         return Glance(chips=tuple(chips))

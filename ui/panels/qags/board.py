@@ -1,6 +1,6 @@
 """The cards and boxes of one exchange: they show a draft, change it, and give its command with the typed dice."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -204,15 +204,31 @@ class ExchangeBoard(QWidget):
         for die in self._every_die:
             die.clear()
 
-    def typed_dice(self) -> dict[Who, str]:
-        return {card.people[0]: card.die.text() for card in (self.left, self.right) if card.people and card.die.text()}
+    def show_with(self, draft: Draft, dice: Mapping[Who, str]) -> None:
+        """Another exchange, or the same one changed, with dice that were typed before."""
+        if draft is not self.draft or not self._shows_changes():
+            self.load(draft)
+        self.edited.emit()
+        self.retype(dice)
 
-    def retype(self, dice: dict[Who, str]) -> None:
+    def _shows_changes(self) -> bool:
+        boxes = ((box, name) for box, name in self._boxes.items() if name in self.draft.changes)
+        return all(box.text() for box, _ in boxes if not isinstance(box, Picker))
+
+    def _dice_by_roller(self) -> dict[Who, DieBox]:
+        dice = {card.people[0]: card.die for card in (self.left, self.right) if card.people}
+        crowd = self._crowd if self._crowd and not self._crowd.isHidden() else None
+        return (dict(zip(crowd.people, crowd.dice, strict=True)) if crowd else {}) | dice
+
+    def typed_dice(self) -> dict[Who, str]:
+        return {who: die.text() for who, die in self._dice_by_roller().items() if die.text()}
+
+    def retype(self, dice: Mapping[Who, str]) -> None:
         """Put back the dice of those who are on the cards."""
-        for card in (self.left, self.right):
-            if card.people and card.people[0] in dice and card.die.rolls:
-                card.die.setText(dice[card.people[0]])
-                self._kept = card.die if card.die.wanted else self._kept
+        boxes = [(die, dice[who]) for who, die in self._dice_by_roller().items() if who in dice and die.rolls]
+        for die, text in boxes:
+            die.setText(text)
+        self._kept = next((die for die in self.dice if die.wanted and die in dict(boxes)), self._kept)
         self.die_changed.emit()
 
     def _count_armor(self) -> None:

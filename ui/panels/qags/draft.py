@@ -32,6 +32,7 @@ COMMANDS: dict[Kind, type[Rolled]] = {
 }
 OPTIONS = {"put-out": "bonus", "cfu": "bonus", "expose": "dn", "close": "needs", "check": "dn"}
 """The number that a kind takes besides its modifiers."""
+_OWN = ("word", "weapon", "mod")
 
 
 class Draft(Struct):
@@ -68,6 +69,26 @@ class Draft(Struct):
     def cast(self) -> tuple[Who, ...]:
         return (*self.gang, *(() if self.actor is None else (self.actor,)), *self.targets)
 
+    @property
+    def acting(self) -> tuple[Who, ...]:
+        """Those whose turn it is. To dodge is none."""
+        return self.cast if self.kind == "melee" else self.cast[: len(self.cast) - len(self.targets)]
+
+    def _prefix(self, who: Who) -> str | None:
+        if who == self.actor or who in self.gang:
+            return ""
+        return "target_" if who == self.target and self.kind in DUELS else None
+
+    def changes_of(self, who: Who) -> dict[str, Any]:
+        """Their own Word, weapon and modifier, where the GM has changed them."""
+        prefix = self._prefix(who)
+        keys = () if prefix is None else _OWN
+        return {key: self.changes[f"{prefix}{key}"] for key in keys if f"{prefix}{key}" in self.changes}
+
+    def adopt_changes(self, other: "Draft", who: Who) -> None:
+        if other.kind == self.kind and (prefix := self._prefix(who)) is not None:
+            self.changes |= {f"{prefix}{key}": value for key, value in other.changes_of(who).items()}
+
     def is_bout(self, bout: NextExchange) -> bool:
         return (self.kind, self.actor, self.targets) == (bout.pairing.kind, bout.actor, bout.pairing.targets)
 
@@ -83,7 +104,7 @@ class Draft(Struct):
 
     def set_actor(self, who: Who | None) -> None:
         if who != self.actor:
-            self._drop("word", "weapon", "mod")
+            self._drop(*_OWN)
         self.actor, self.gang, self.suggested, self.offered = who, (), False, False
         self.set_targets(tuple(each for each in self.targets if each != who))
 
@@ -126,7 +147,7 @@ class Draft(Struct):
     def swap(self) -> None:
         if self.kind not in CROWDS and self.actor is not None and self.target is not None:
             self.actor, self.targets, self.suggested = self.target, (self.actor,), False
-            pairs = {key: f"target_{key}" for key in ("word", "weapon", "mod")}
+            pairs = {key: f"target_{key}" for key in _OWN}
             pairs |= {theirs: mine for mine, theirs in pairs.items()}
             self.changes = {pairs[key]: v for key, v in self.changes.items() if key in pairs and self.kind == "melee"}
 

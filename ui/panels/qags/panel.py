@@ -253,7 +253,7 @@ class QagsPanel(Panel):
         self.buttons.show_state(refusal, len(queue.around(queue.outnumbered(draft))), len(queue.turns))
         unpaired = draft.offered and draft.target is None and len(others) > 1
         self.buttons.offer_pairing(unpaired, question_first)
-        self.round.show_round(draft.cast, list(map(cast_of, queue.turns)))
+        self.round.show_round(draft.cast, list(map(cast_of, queue.turns)), self._turns.aside.notes())
         self.tolls.show_tolls(self.session.scene, len(queue.bouts), draft.cast)
         self.session.take_out_of_turn(draft.cast if queue.is_out_of_turn(draft) else ())
         # A row of options, the order of action and an open question need the room.

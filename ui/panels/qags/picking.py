@@ -39,13 +39,11 @@ class Picking:
 
     def before_pick(self) -> Callable[[], None]:
         draft, typed = deepcopy(self._board.draft), self._board.typed_dice()
-        aside = deepcopy((self._turns.called, self._turns.left))
+        aside = self._turns.aside.copy()
 
         def put_back() -> None:
-            self._turns.called, self._turns.left = aside
-            self._board.load(draft)
-            self._board.edited.emit()
-            self._board.retype(typed)
+            self._turns.aside = aside
+            self._board.show_with(draft, typed)
 
         return put_back
 
@@ -65,14 +63,9 @@ class Picking:
         old = self._board.draft
         # A kind that was chosen before anyone was clicked is meant for whoever is clicked now.
         is_for_them = old.kind_chosen and old.clicked is None and not self._board.touched
-        comes_back = clicked is not None and draft.clicked == clicked and draft is not old and not is_for_them
-        if clicked is not None and comes_back and (left := self._turns.left.take(self._session.scene, clicked)):
-            draft, left.clicked, left.offered, left.wants_target = left, clicked, False, True
-        typed = self._turns.change_cards(draft, clicked)
-        if draft is not self._board.draft:
-            self._board.load(draft)
-        self._board.edited.emit()
-        self._board.retype(typed)
+        self._turns.aside.switch(
+            draft, clicked, resume=clicked is not None and draft.clicked == clicked and not is_for_them
+        )
 
     def follow_selection(self) -> None:
         """Adding team-mates to the selection, with Ctrl or Shift, makes a gang of them."""
@@ -99,19 +92,15 @@ class Picking:
             self._turns.send(attack)
             return
         draft, alone = Draft(attack.kind, attack.attackers[0], attack.targets), len(attack.attackers) == 1
-        typed, pairing = self._turns.change_cards(draft, draft.actor), attack.pairing(self._session.scene)
+        held, pairing = self._turns.aside.on_the_cards(), attack.pairing(self._session.scene)
         waiting = next(filter(draft.is_bout, self._turns.queue.bouts), None) if alone else None
         if pairing and not waiting:
             self._turns.queue.line_up(attack.attackers, attack.targets[0])
-            shown = self._board.draft
             self._turns.send(pairing)
-            if alone and self._board.draft is not shown:
-                # The step has offered the next turn, and with it any die that waited for that.
-                typed = self._turns.change_cards(draft) | typed
-        if alone:
-            self._board.load(Draft.of(waiting, suggested=False) if waiting else draft)
+        # For a gang, the step has brought up its first exchange.
+        first = Draft.of(waiting, suggested=False) if waiting else draft if alone else self._board.draft
+        self._turns.aside.switch(first, draft.actor, old=held)
         self._ready()
-        self._board.retype(typed)
 
     def toggle_targets(self, ids: tuple[Who, ...]) -> None:
         choosing.toggle_targets(self._session.scene, self._board.draft, ids)

@@ -14,7 +14,6 @@ from ui.context.session import Session
 from ui.panels.base import Drop, DropZone
 from ui.panels.chip_menus import add_command
 from ui.panels.chips import menu_under
-from ui.panels.form_picks import FormPicks
 from ui.style import theme
 from ui.style.icons import paint_icon
 from ui.widgets import RIGHT, paint_box, paint_name, paint_names, paint_text, plain_tip, text_width
@@ -35,6 +34,8 @@ class _Words(NamedTuple):
     turn: str
     state: str
     done: bool
+    briefly: str
+    """The first of what waits for them."""
 
 
 class PlayerLine(DropZone):
@@ -52,24 +53,33 @@ class PlayerLine(DropZone):
         self.state = ""
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._for_forms = FormPicks(self, session)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.dropped.connect(self._take_drop)
 
-    def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int) -> None:
-        """`turn` is "now", "next" or empty."""
+    def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int, waiting: str = "") -> None:
+        """`turn` is "now", "next" or empty. `waiting` is what has been typed for them and set aside."""
         scene, self.row = self._session.scene, row
         cast = [scene[who] for ids in ((row.who,), *row.told.values()) for who in ids]
-        given = (row, turn, done, name_width, cast, scene.frame.teams, scene.frame.color_order)
+        given = (row, turn, waiting, done, name_width, cast, scene.frame.teams, scene.frame.color_order)
         # Without opponents, the words may name anyone who was fought.
         if given == self._given and row.opponents:
             return
         self._given, colors = given, scene.team_colors()
         tally = [f"{verb} {amount}" for verb, amount in (("dealt", row.dealt), ("took", row.took)) if amount]
-        self.state = " · ".join(filter(None, (", ".join(tally), turn))) or "done" * done
+        self.state = " · ".join(filter(None, (waiting or ", ".join(tally), turn))) or "done" * done
         idle = "" if row.opponents else self._idle()
         foes = tuple((does, short_names(scene, ids), colors[scene[ids[0]].team]) for does, ids in row.told.items())
-        words = _Words(cast[0].name, colors[cast[0].team], name_width, foes, idle, turn, self.state, done)
+        words = _Words(
+            cast[0].name,
+            colors[cast[0].team],
+            name_width,
+            foes,
+            idle,
+            turn,
+            self.state,
+            done,
+            waiting.partition(",")[0],
+        )
         if words == self._words:
             return
         self._words = words
@@ -100,16 +110,11 @@ class PlayerLine(DropZone):
         if (drop := self._drop(ids)) and drop.run:
             drop.run()
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """Left to the panel, it takes the keyboard from a form."""
-        event.setAccepted(self._session.pick_taker is not None)
-
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (
             self.row
             and event.button() == Qt.MouseButton.LeftButton
             and self.rect().contains(event.position().toPoint())
-            and not self._for_forms.takes(self.row.who)
         ):
             self.chosen.emit(self.row.who)
 
@@ -136,7 +141,11 @@ class PlayerLine(DropZone):
         if self._words is None:
             return
         # In two columns the tally gives way to the opponents.
-        words = self._words._replace(state=self._words.turn) if self.width() < _NARROW else self._words
+        words = (
+            self._words._replace(state=self._words.briefly or self._words.turn)
+            if self.width() < _NARROW
+            else self._words
+        )
         edge = "plain" if self.hasFocus() else self._outline
         with QPainter(self) as painter:
             paint_kept(painter, self.rect(), _paint_line, (words, edge, self._dashed, self.underMouse()))

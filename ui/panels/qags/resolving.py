@@ -75,11 +75,7 @@ class Resolving:
             rest = queue.around(outnumbered)
             if self._session.fight is before or self._session.fight.pending or not rest:
                 return
-            draft = Draft.of(rest[0])
-            called = self._turns.change_cards(draft)
-            self._board.load(draft)
-            self._board.edited.emit()
-            self._board.retype(called)
+            self._turns.aside.switch(Draft.of(rest[0]), None)
 
     def _line_up(self) -> bool:
         """Pair the gang on the cards, and say whether an exchange of theirs has taken its place."""

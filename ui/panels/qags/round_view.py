@@ -1,6 +1,6 @@
 """The round as a list that goes round the table: each player, their opponents, and how far they have come."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import islice
 
@@ -40,11 +40,13 @@ class RoundView(QWidget):
         """The place of the row that was last "now". Its page stays until another is."""
         self.spare = 0
         """How many more lines there is room for. Each makes them a little taller too."""
+        self._notes: Mapping[Who, str] = {}
         self.lines: list[PlayerLine] = []
         self.setAccessibleName("This round")
 
-    def show_round(self, cast: Sequence[Who], waiting: Sequence[Sequence[Who]]) -> None:
+    def show_round(self, cast: Sequence[Who], waiting: Sequence[Sequence[Who]], notes: Mapping[Who, str]) -> None:
         """`cast` are in the exchange on the cards. `waiting` has the cast of each turn to come."""
+        self._notes = notes
         scene = self._session.scene
         if scene is not self._scene:
             if not self._rows:
@@ -82,7 +84,7 @@ class RoundView(QWidget):
         name_width = min(_WIDEST_NAME, max((measure(scene.name(row.who)) for row in shown), default=0))
         for line, row in zip(self.lines, shown, strict=False):
             done = scene.sheet(row.who).acted and row.who not in self._waiting
-            line.show_row(row, self._turns.get(row.who, ""), done, name_width)
+            line.show_row(row, self._turns.get(row.who, ""), done, name_width, self._notes.get(row.who, ""))
         if (shape := (len(shown), (self.width() + _GAP) // across, down, pitch)) != self._shape:
             self._shape = shape
             self._place_lines(*shape)

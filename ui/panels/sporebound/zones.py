@@ -56,8 +56,9 @@ class ZoneBox(DropZone):
         if layout := self.layout():
             layout.setContentsMargins(0, 0, 6 if hazard else 0, 0)
         if self.name:
-            secret = any(each.secret for each in self._places())
-            self.button.setText(f"{self.name}{' (secret)' * secret} · {count}{f', {down} down' * bool(down)}")
+            kept = [each.secret for each in self._places()]
+            secret, mark = all(kept), " (secret)" if all(kept) else " (partly secret)" * any(kept)
+            self.button.setText(f"{self.name}{mark} · {count}{f', {down} down' * bool(down)}")
             self.button.set_icon(SECRET_ICON if secret else "zone")
         drop = f"{count} up in {self.name}. Drop combatants here. " if self.name else ""
         self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))

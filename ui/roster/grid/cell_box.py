@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
+from ui.context.session import Session
 from ui.forms.secret_box import SecretBox
 from ui.widgets.button import is_enter
 
@@ -19,8 +20,8 @@ class CellBox(SecretBox):
     """Esc."""
     left = Signal()
 
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__("Cell", "", parent)
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(session, "Cell", "", parent)
         self.typed_over = False
         """As in a spreadsheet, Left and Right then go to the next cell. After F2 they move within the text."""
         self.hide()

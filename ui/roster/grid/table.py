@@ -44,7 +44,7 @@ class TypingTable(QTableView):
         self.cells.setParent(self)
         self.setModel(self.cells)
         self.setItemDelegate(GridDelegate(self.cells, self))
-        self.box = CellBox(self.viewport())
+        self.box = CellBox(session, self.viewport())
         self._typing: list[Cell] = []
         self._tabbed_from: int | None = None
         self._set_up()

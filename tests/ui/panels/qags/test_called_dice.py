@@ -1,8 +1,11 @@
 """Players call their dice in any order, and none that was typed is lost or used twice."""
 
+import random
+
 import pytest
 
 from tests.playing import who
+from tracker.engine.replaying import command_of
 
 TABLE = (
     "team Us players\nadd Ann team=Us\nadd Bo team=Us\nadd Cy team=Us\nadd Guard count=4 team=Foes hp=90\n"
@@ -80,7 +83,7 @@ def test_a_waiting_die_lapses_with_its_round_or_its_roll(table, line):
     table.panel.setFocus()
     table.key("N")
     table.line(line)
-    assert who(table.session.engine, "Ann") not in table.panel._turns.called.waiting
+    assert who(table.session.engine, "Ann") not in table.panel._turns.aside.dice()
 
 
 def test_a_die_stays_with_a_player_who_was_clicked_for_it(gm):
@@ -113,12 +116,15 @@ def test_a_player_finds_the_opponent_modifier_and_die_that_were_left(gm, by_a_cl
     assert gm.panel.board.left.mod.text() == "-2"
 
 
-@pytest.mark.parametrize("line", ['remove "Guard 4"', 'pair Ann "Guard 1"', "end-round"])
-def test_what_was_left_lapses_when_it_no_longer_fits(gm, line):
+@pytest.mark.parametrize(
+    ("line", "die", "mod"), [('remove "Guard 4"', "7", "-2"), ('pair Ann "Guard 1"', "7", "-2"), ("end-round", "", "")]
+)
+def test_only_a_players_own_die_and_modifier_outlast_the_opponent_and_nothing_the_round(gm, line, die, mod):
     set_up_anns_blow_and_leave_it(gm)
     gm.line(line)
     gm.click(gm.panel.round.lines[0])
-    assert on_the_card(gm)[0] == "Ann" and not gm.panel.draft.changes
+    assert (on_the_card(gm), gm.panel.board.left.mod.text()) == (("Ann", die), mod)
+    assert "Guard 4" not in map(gm.session.scene.name, gm.panel.draft.cast)
 
 
 @pytest.mark.parametrize(("key", "kind"), [("", "melee"), ("S", "shoot")])
@@ -157,3 +163,83 @@ def test_the_end_of_the_round_names_the_dice_and_its_undo_brings_them_back(table
 def test_a_click_on_a_line_says_which_question_comes_first(gm):
     gm.start("qags", f'{TABLE}\nset Ann hp=1 important\nmelee "Guard 1" Ann rolls=9,20').click(gm.panel.round.lines[1])
     assert gm.refusal.startswith("Answer or undo first: Ann")
+
+
+def test_the_list_shows_what_waits(gm):
+    set_up_anns_blow_and_leave_it(gm)
+    assert gm.panel.round.lines[0].state.startswith("die 7, −2, against Guard 4")
+
+
+def test_a_modifier_counts_in_the_first_exchange_with_a_gang(gm):
+    gm.start("qags", TABLE.partition("\npair")[0]).click_row("Guard")
+    gm.key("D")
+    gm.type("-5")
+    gm.click(gm.panel.board.left.die)
+    gm.type("9")
+    gm.key("Enter")
+    command = command_of(gm.session.rules, gm.session.fight.history.to_undo.recipe)
+    is_the_actors = command.actor == who(gm.session.engine, "Ann")
+    assert (command.mod, command.target_mod) == ((-5, 0) if is_the_actors else (0, -5))
+
+
+def test_a_foes_typed_die_waits_too(gm):
+    gm.start("qags", TABLE).click(gm.panel.board.right.die)
+    gm.type("17")
+    for place in (1, 0):
+        gm.click(gm.panel.round.lines[place])
+        assert gm.panel.board.right.die.text() == "17" * (place == 0)
+
+
+def test_an_area_attack_waits_for_its_attacker_and_leaves_a_dodgers_own_die_alone(gm):
+    gm.start("qags", TABLE).click_row("Cy")
+    gm.type("7")
+    gm.click(gm.panel.round.lines[1])
+    gm.key("A")
+    gm.click_row("Cy")
+    board = gm.panel.board
+    for die, text in ((board.left.die, "20"), (board.crowd.dice[-1], "5")):
+        gm.click(die)
+        gm.type(text)
+    typed = board.typed_dice()
+    gm.click(gm.panel.round.lines[2])
+    assert (on_the_card(gm), gm.panel.draft.kind) == (("Cy", "7"), "melee")
+    gm.click(gm.panel.round.lines[1])
+    assert board.typed_dice() == typed and len(typed) == 2
+    gm.key("Enter")
+    gm.click(gm.panel.round.lines[2])
+    assert rolled(gm) == {"Bo": 20, "Cy": 5} and (on_the_card(gm), gm.panel.draft.kind) == (("Cy", "7"), "melee")
+
+
+def test_the_key_for_damage_works_straight_after_a_die(table):
+    table.click_row("Ann")
+    table.type("8")
+    table.key("Ctrl+D")
+    assert table.session.pick_taker is not None and on_the_card(table) == ("Ann", "8")
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_however_the_gm_hops_each_player_gets_their_last_die_and_modifier(gm, seed):
+    chance, names = random.Random(seed), ["Ann", "Bo", "Cy"]
+    gm.start("qags", f"{TABLE}\nset Ann,Bo,Cy hp=90 max_hp=90")
+    dice, mods, played = {}, {}, {}
+    while names:
+        name = chance.choice(names)
+        line = gm.panel.round.lines[["Ann", "Bo", "Cy"].index(name)]
+        gm.click(line) if chance.random() < 0.5 else gm.click_row(name)
+        board = gm.panel.board
+        assert (on_the_card(gm), board.left.mod.text()) == ((name, dice.get(name, "")), mods.get(name, ""))
+        for typed, box, most in ((mods, board.left.mod, 5), (dice, board.left.die, 19)):
+            if chance.random() < 0.5:
+                gm.click(box)
+                typed[name] = str(chance.randint(1, most))
+                gm.type(typed[name])
+        gm.panel.setFocus()
+        if name in dice and chance.random() < 0.3:
+            gm.key("Enter")
+            command = command_of(gm.session.rules, gm.session.fight.history.to_undo.recipe)
+            played[name] = str(command.mod or "")
+            names.remove(name)
+        elif chance.random() < 0.2:
+            gm.key("N")
+    assert rolled(gm) == {name: int(die) for name, die in dice.items()}
+    assert {name: mod for name, mod in played.items() if mod} == mods
