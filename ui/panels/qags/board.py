@@ -38,7 +38,7 @@ class ExchangeBoard(QWidget):
     entered = Signal(object)
     """Enter was pressed in this box."""
     done_typing = Signal()
-    """The exchange has been sent, so that its boxes have no more use for the keyboard."""
+    """Its boxes have no more use for the keyboard."""
     kind_chosen = Signal(str)
     placed = Signal(bool, object)
     """Whether as the target, and who were dropped on a card or chosen from its menu."""
@@ -71,7 +71,7 @@ class ExchangeBoard(QWidget):
             side.chosen.connect(partial(self._place, side))
             side.weapon_chosen.connect(partial(self._arguments.choose, side.weapon))
             side.point_blank.clicked.connect(partial(self.toggle_point_blank, side))
-            self._arguments.hook(side.weapon)
+            self._hook_picker(side.weapon)
             self._hook_die(side.die)
 
     @property
@@ -116,8 +116,17 @@ class ExchangeBoard(QWidget):
         card.dropped.connect(partial(self._place, card))
         card.describe_drop = lambda ids: self.describe_drop(card is not self.actor_card, ids)
         card.word_chosen.connect(partial(self._arguments.choose, card.word))
-        self._arguments.hook(card.word)
+        self._hook_picker(card.word)
         self._arguments.hook(card.mod)
+
+    def _hook_picker(self, box: Picker) -> None:
+        self._arguments.hook(box)
+        box.menu_closed.connect(partial(self._leave_if_empty, box))
+
+    def _leave_if_empty(self, box: Picker) -> None:
+        """A die that is typed after a look at the menu would become the Number."""
+        if not box.text():
+            self.done_typing.emit()
 
     def _place(self, card: ExchangeCard, ids: tuple[Who, ...]) -> None:
         self.placed.emit(card is not self.actor_card, ids)

@@ -138,7 +138,9 @@ class Draft(Struct):
             targets, self.gang = self.gang, ()
         elif self.gang and kind not in GANGS:
             actor, self.gang = self.gang[0], ()
-        self.kind, self.actor, self.changes, self.shooters = kind, actor, {}, ()
+        same_roll = {kind, self.kind} == {"shoot", "area"} and actor is not None
+        own = {key: value for key, value in self.changes.items() if key in _OWN and same_roll}
+        self.kind, self.actor, self.changes, self.shooters = kind, actor, own, ()
         self.set_targets(targets)
         self.wants_target = bool(self.gang) or (
             actor is not None and not suggested and (self.wants_target or kind == "area")

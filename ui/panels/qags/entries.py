@@ -24,7 +24,7 @@ _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()
 _OPENER = 28
 _DAMAGE_KEY = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_D)
-ROLL_KEY = "r"
+ROLL_KEY, ROLL_ALL_KEY = "r", "t"
 
 
 def tab_through(*widgets: QWidget) -> None:
@@ -113,9 +113,9 @@ class DieBox(PanelBox):
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """A letter is a play key until a die is begun, and Roll it is one even then."""
+        """A letter is a play key until a die is begun, and those that roll are even then."""
         letter = event.text().lower()
-        if letter.isalpha() and (letter == ROLL_KEY or not self.text()):
+        if letter.isalpha() and (letter in (ROLL_KEY, ROLL_ALL_KEY) or not self.text()):
             event.ignore()
         elif letter in (" ", ",") and self.text():
             self.on_to_next_die()
@@ -147,6 +147,7 @@ class Picker(PanelBox):
     """Reads as a line of text, such as "Broadsword +4". Type over it, or choose from its menu."""
 
     left = Signal()
+    menu_closed = Signal()
 
     def __init__(self, name: str, fill: Callable[[QMenu], None]) -> None:
         super().__init__(name)
@@ -185,7 +186,8 @@ class Picker(PanelBox):
         self.setAccessibleDescription(text)
 
     def open_menu(self) -> QMenu:
-        return menu_under(self, self._fill)
+        (menu := menu_under(self, self._fill)).aboutToHide.connect(self.menu_closed)
+        return menu
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Down:

@@ -26,7 +26,7 @@ from ui.panels.qags import choosing
 from ui.panels.qags.board import ExchangeBoard
 from ui.panels.qags.buttons import RollButtons
 from ui.panels.qags.draft import HAZARDS, OPTIONS, Draft, Kind
-from ui.panels.qags.entries import ROLL_KEY, PanelBox
+from ui.panels.qags.entries import ROLL_ALL_KEY, ROLL_KEY, PanelBox
 from ui.panels.qags.hotkeys import card_keys, type_digit
 from ui.panels.qags.modes import KEYS, KIND_KEYS, RESOLVE, ModeBar
 from ui.panels.qags.pages import Pages
@@ -229,7 +229,7 @@ class QagsPanel(Panel):
             self.pages.show_cards()
 
     def _end_round(self) -> None:
-        self.session.do_in_doubt(EndRound(), self._turns.doubt_about_ending())
+        self._turns.end_round()
 
     # Showing
 
@@ -302,7 +302,7 @@ class QagsPanel(Panel):
         return (
             letters
             | ({} if self.board.isHidden() else card_keys(self.board))
-            | {ROLL_KEY: self._resolving.roll, "t": self._resolving.roll_all}
+            | {ROLL_KEY: self._resolving.roll, ROLL_ALL_KEY: self._resolving.roll_all}
             | {"n": self._skip, "v": self._pair_off, "x": self._swap}
         )
 

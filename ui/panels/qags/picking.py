@@ -50,8 +50,9 @@ class Picking:
     def load_fight_of(self, who: Who) -> None:
         if question := self._session.open_question():
             self._session.refused.emit(Refusal(question), None)
+        elif (draft := self._board.draft).kind in CROWDS and draft.actor == who:
+            self._ready()
         else:
-            draft = self._board.draft
             # A kind that was chosen for one player, who has a target, is not the next one's.
             is_another_players = draft.clicked is not None and draft.target is not None and who not in draft.cast
             keeps_kind = draft.kind in GANGS and not is_another_players

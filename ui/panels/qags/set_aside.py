@@ -8,7 +8,7 @@ from tracker.games.qags.state import QagsScene
 from tracker.model.records import Who
 from tracker.text.sentences import signed
 from ui.panels.qags.board import ExchangeBoard
-from ui.panels.qags.draft import Draft
+from ui.panels.qags.draft import CROWDS, Draft
 
 
 class Cards(NamedTuple):
@@ -108,11 +108,12 @@ class SetAside:
         return dice
 
     def load(self, draft: Draft, resume: bool, dice: dict[Who, str] | None = None) -> None:
-        """Put `draft` on the cards with what waits for those who act in it. With `resume`, as they were left."""
+        """Put `draft` on the cards with what waits for those who act in it. With `resume`, even another exchange."""
         board, dice, waiting = self._board, dict(dice or {}), self._waiting()
         for who in (who for who in draft.acting if who in waiting):
             left = self._left.pop(who)
-            if resume and self._is_whole(who, left):
+            is_the_same = (left.draft.kind, left.draft.cast) == (draft.kind, draft.cast)
+            if (resume or is_the_same) and self._is_whole(who, left):
                 self._left = {other: each for other, each in self._left.items() if each.dice is not left.dice}
                 if draft.clicked is not None:
                     left.draft.clicked, left.draft.offered, left.draft.wants_target = draft.clicked, False, True
@@ -133,7 +134,10 @@ class SetAside:
         old, seats = old or now, players(scene)
         goes_on = _goes_on(scene, old.draft, new)
         dice |= {who: die for who, die in old.dice.items() if goes_on and who in new.cast}
-        leaving = [who for who in old.dice if who in seats and who not in dice]
+        dodging = old.draft.kind in CROWDS
+        leaving = [
+            who for who in old.dice if who in seats and who not in dice and (who == old.draft.actor or not dodging)
+        ]
         loan = None if self._loan and self._loan.holder in dice else self.settle(old)
         kept = self._go_on(old, new, leaving) if goes_on else self.leave(old)
         is_anyones = leaving and (loan or goes_on or old.is_early)

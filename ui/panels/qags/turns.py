@@ -5,6 +5,7 @@ from copy import deepcopy
 
 from tracker.games.qags.likely_words import would_shoot
 from tracker.games.qags.pairings import NextExchange
+from tracker.games.qags.rounds import EndRound
 from tracker.model.history import Step
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
@@ -49,7 +50,15 @@ class Turns:
         typed = not (fight.pending or fight.encounter.ending) and self._has_typed_die
         return "A die is typed, but its exchange is not resolved. Enter resolves it." if typed else ""
 
-    def doubt_about_ending(self) -> str:
+    def end_round(self) -> None:
+        """No die goes into the next round. It waits in this one, in case the end is taken back."""
+        doubt = self._doubt_about_ending()
+        if self._board.has_typed_die and not self._session.why_not(EndRound()):
+            self._leave_the_cards()
+            self._board.load(Draft(suggested=True))
+        self._session.do_in_doubt(EndRound(), doubt)
+
+    def _doubt_about_ending(self) -> str:
         """Why ending the round now may be a slip. Empty if nothing says so."""
         scene, history = self._session.scene, self._session.fight.history
         if self._has_typed_die:

@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from tests.playing import who
 from tracker.engine.replaying import command_of
@@ -243,3 +244,53 @@ def test_however_the_gm_hops_each_player_gets_their_last_die_and_modifier(gm, se
             gm.key("N")
     assert rolled(gm) == {name: int(die) for name, die in dice.items()}
     assert {name: mod for name, mod in played.items() if mod} == mods
+
+
+def test_no_die_goes_into_the_next_round(table):
+    table.key("Ctrl+Return")
+    assert on_the_card(table) == ("Ann", "")
+    table.key("Ctrl+Z")
+    assert on_the_card(table) == ("Ann", "17")
+
+
+def test_roll_all_uses_a_dodge_that_waits_and_the_die_just_typed(gm):
+    cast = "team Us players\nadd Ann team=Us hp=90\nadd Bo team=Us\nadd Guard count=3 team=Foes hp=90"
+    gm.start("qags", f'{cast}\npair Ann "Guard 1" shoot\npair Bo "Guard 3" shoot\npair "Guard 2" Ann shoot')
+    gm.click_row("Guard 2")
+    gm.type("13")
+    for place in (1, 0):
+        gm.click(gm.panel.round.lines[place])
+    gm.type("17t")
+    draws = [each for step in gm.session.fight.history.past if step.recipe for each in step.recipe.draws]
+    assert [each.value for each in draws if each.who == who(gm.session.engine, "Ann")] == [17, 13]
+
+
+def test_a_modifier_stays_when_a_shot_becomes_an_area_attack(gm):
+    gm.start("qags", TABLE).click_row("Bo")
+    gm.key("S", "D")
+    gm.type("-2")
+    gm.click(gm.button("Area", gm.panel))
+    assert (gm.panel.draft.kind, gm.panel.board.left.mod.text()) == ("area", "-2")
+
+
+@pytest.mark.parametrize("drops_her", [False, True])
+def test_a_dodge_stays_a_dodge(gm, drops_her):
+    gm.start("qags", TABLE).click_row("Bo")
+    gm.key("A")
+    gm.click_row("Ann")
+    gm.click(gm.panel.board.crowd.dice[-1])
+    gm.type("5")
+    gm.click_row("Ann") if drops_her else gm.click(gm.panel.round.lines[1])
+    assert gm.panel.draft.kind == "area" and bool(gm.panel.board.typed_dice()) != drops_her
+    gm.click(gm.panel.round.lines[0])
+    assert on_the_card(gm) == ("Ann", "")
+
+
+def test_a_die_after_a_look_at_the_words_is_no_number(gm):
+    word = gm.start("qags", TABLE).panel.board.left.word
+    gm.click(word, word.opener.center())
+    QApplication.activePopupWidget().close()
+    gm.window.activateWindow()
+    gm.settle()
+    gm.type("11")
+    assert on_the_card(gm) == ("Ann", "11") and not gm.panel.draft.changes
