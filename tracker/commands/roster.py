@@ -205,7 +205,7 @@ def _lasting(rounds: int | None) -> str:
 
 
 class GiveCondition(WritesText, frozen=True):
-    """Give a condition: a label. With rounds, it ends by itself at that end of a round."""
+    """Give a condition: a label. With rounds, it ends by itself when so many rounds have ended."""
 
     verb = "condition"
     who: EachName

@@ -77,7 +77,7 @@ class Alias(Command, frozen=True):
 
     verb = "alias"
     who: Names
-    text: Annotated[Name | None, About("Beggar, or none to unmask", label="Alias")]
+    text: Annotated[Name | None, About("Beggar, or none to unmask", label="Alias", needs_its_none=True)]
 
     def run(self, scene: AnyScene) -> None:
         aliases = numbered_aliases(list(scene), self.who, self.text) if self.text else dict.fromkeys(self.who)

@@ -50,8 +50,10 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if meant := held_back(command, fight, scene) or _by_whoever_has_the_turn(command, fight, scene):
             return Meant(meant)
         if command.casefold().split()[:1] != [Add.verb]:
-            return Meant(_for_the_selection(command, fight, scene, selection), _group_or_one(command, fight, scene))
+            meant_line = _for_the_selection(command, fight, scene, selection)
+            return Meant(_respelt(meant_line, fight, scene), _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
+    command = command.respelt(scene)
     if isinstance(command, Set) and len(command.who) == 1 and command.who[0] in scene:
         command = replace(command, who=rules.edited_together(scene, command.who[0], unmarked(command.fields)))
     command = held_back(command, fight, scene) or still_secret(command, fight, scene)
@@ -118,6 +120,13 @@ def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) 
     if members and all(fold(each.name) != wanted for each in scene):
         return Set(members, {"hidden": hidden})
     return parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
+
+
+def _respelt(line: Command | str, fight: Fight, scene: AnyScene) -> Command | str:
+    kind = fight.rules.verbs.get(parser.first_word(line)) if isinstance(line, str) else None
+    if not isinstance(line, str) or kind is None or kind.respelt is Command.respelt:
+        return line
+    return parser.parse(line, fight.rules, scene).respelt(scene)
 
 
 def _group_or_one(line: str, fight: Fight, scene: AnyScene) -> str:

@@ -67,6 +67,8 @@ class About(msgspec.Struct, frozen=True):
     """What a form calls it, where `label` is only a letter in a line's usage."""
     among: Callable[[Any], Iterable[str]] | None = None
     """For a name of something that a combatant has: all such names of theirs, which a form offers."""
+    needs_its_none: bool = False
+    """A form's blank box is refused rather than taken for `none`, which would give something away."""
 
 
 class Notation(str):

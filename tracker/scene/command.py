@@ -57,6 +57,10 @@ class Command(Record, frozen=True, kw_only=True):
         """In place of a title that does not say which step it was. It is given the scene from after the step."""
         return ""
 
+    def respelt(self, scene: AnyScene) -> Self:
+        """With a slip in one of the game's own words put right. Only the window asks for it."""
+        return self
+
     def aimed_at(self) -> tuple[Who, ...]:
         fields = (
             field for field in referring_fields(type(self)) if field.name in self.target_fields and field.kind == "who"

@@ -5,7 +5,7 @@ from tracker.scene.name_lookup import shortens
 from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax.arguments import positionals
-from tracker.text.sentences import closest, fold, key_of
+from tracker.text.sentences import closest, fold, key_of, misspelt_from
 from tracker.text.tokens import quote, split_pair, split_words
 
 # Every run of words is tried, so a longer line has to have its quotes.
@@ -62,4 +62,11 @@ def with_first_name_quoted(line: str, rules: AnyRuleSet, scene: AnyScene) -> str
     names, (verb, *words) = {fold(each.name) for each in scene}, split_words(line)
     ends = range(min(len(words), _MOST_WORDS_IN_A_NAME), 1, -1)
     end = next((end for end in ends if fold(" ".join(words[:end])) in names), None)
+    if end is None and words and fold(words[0]) not in names | {fold(each.group or "") for each in scene}:
+        # Refused as a whole, the slip in "Vampire Spwan" does not become a part of the text.
+        end = next((end for end in ends if _is_a_slip(words[:end], names)), None)
     return " ".join((verb, quote(" ".join(words[:end])), *words[end:])) if end else line
+
+
+def _is_a_slip(words: list[str], names: set[str]) -> bool:
+    return bool(misspelt_from(" ".join(words), [name for name in names if len(name.split()) == len(words)]))

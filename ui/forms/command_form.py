@@ -217,6 +217,8 @@ class CommandForm(KeepsEnter):
                 values[name] = own[0]
             elif editor.field.required and not (editor.field.optional and editor.field.kind != "who"):
                 raise Refusal(f"{editor.field.form_label} is missing.", name)
+            elif editor.field.about.needs_its_none:
+                raise Refusal(f"{editor.field.form_label} is missing: {editor.field.about.help}.", name)
             elif editor.field.required:
                 values[name] = None
         return self._command(**values)

@@ -124,7 +124,6 @@ class RosterMenu(QObject):
         show_form(self._context, verb, {"who": self._session.selection})
 
     def _alias(self) -> None:
-        """It starts from the present alias, since Enter in an empty box unmasks."""
         from ui.forms.form_page import show_form
 
         ids = self._session.selection

@@ -145,3 +145,20 @@ def test_a_name_before_a_text_needs_no_quotes(gm, line, claims):
     gm.start("qags", 'add Ghoul count=3\nadd Old\nadd "Old Tom"').line(line)
     for claim in claims:
         gm.check(claim)
+
+
+def test_a_slip_in_a_true_name_does_not_become_part_of_the_alias(gm):
+    gm.start("qags", 'add "Vampire Spawn" alias=Host').line("alias Vampire Spwan Innkeeper")
+    gm.check('"Vampire Spawn" alias=Host')
+    assert "Vampire Spawn" in gm.window.command_bar.suggestions.note
+
+
+def test_an_alias_form_that_was_left_empty_unmasks_nobody(gm):
+    gm.start("qags", "add Bandit\nadd Orlok alias=Host").click_row("Bandit")
+    gm.act("alias")
+    gm.click_row("Orlok")
+    gm.key("Enter")
+    gm.check("Orlok alias=Host")
+    gm.type("none")
+    gm.key("Enter")
+    gm.check("Orlok alias=none")

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from tracker.commands import ending, roster
 from tracker.commands.roster import Names, title_names
 from tracker.games.d20.blows import MATERIALS, Blow, damage_taken
 from tracker.games.d20.damage_text import CALLED_DAMAGE, UNTYPED
 from tracker.games.d20.harm import Wound, fall, hurt, mend
+from tracker.games.d20.misspellings import meant_type
 from tracker.games.d20.saves import keep_concentration
 from tracker.games.d20.state import D20Scene
 from tracker.model.log import Figure
@@ -28,7 +31,7 @@ class Damage(roster.Damage, frozen=True):
     who: Names
     type: Annotated[Name | None, About("The type of damage", example="fire")] = None
     half: Annotated[bool, About("Halved, as by a save")] = False
-    critical: Annotated[bool, About("From a critical hit: two failed death saves at 0 HP")] = False
+    critical: Annotated[bool, About("Two failed death saves at 0 HP. It doubles no dice")] = False
     magical: Annotated[bool, About("Gets past defenses against what is nonmagical")] = False
     silvered: Annotated[bool, About("Gets past defenses against what is nonsilvered")] = False
     adamantine: Annotated[bool, About("Gets past defenses against what is nonadamantine")] = False
@@ -46,6 +49,10 @@ class Damage(roster.Damage, frozen=True):
         }
         for who, amount in taken.items():
             keep_concentration(scene, "damage", who, amount)
+
+    def respelt(self, scene: D20Scene) -> Self:
+        meant = self.type and meant_type(fold(self.type), (scene.sheet(who) for who in self.who if who in scene))
+        return replace(self, type=meant) if meant else self
 
     def amendable_flags(self) -> tuple[str, ...]:
         return ("half", "critical", *MATERIALS)

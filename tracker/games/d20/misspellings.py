@@ -1,5 +1,7 @@
 """Damage types that look like slips. Any word is a type, so "posion" would get past an immunity to poison."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from tracker.games.d20.action_text import Action, Threat
@@ -15,6 +17,12 @@ _KNOWN = {UNTYPED, *DAMAGE_TYPES, *map(str.lower, MEANINGS)}
 
 def closest_type(word: str) -> str | None:
     return respelling(word, DAMAGE_TYPES)
+
+
+def meant_type(word: str, victims: Iterable[Sheet]) -> str | None:
+    """None for a word that is right, or that one of the victims has a defense against."""
+    theirs = {each for sheet in victims for name in _DEFENSES for each in getattr(sheet, name)}
+    return None if word in _KNOWN or word in theirs else closest_type(word)
 
 
 def misspelt_types(sheet: Sheet) -> dict[str, str]:

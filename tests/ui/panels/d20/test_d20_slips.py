@@ -150,3 +150,18 @@ def test_an_attack_that_names_only_its_target_is_by_whoever_has_the_turn(gm, lin
 def test_an_attack_without_a_target_is_refused_for_that(gm, line):
     gm.start("d20", ORCS_TURN).line(line)
     assert "is missing" in gm.window.command_bar.suggestions.note
+
+
+@pytest.mark.parametrize("in_the_form", [False, True])
+@pytest.mark.parametrize(("resists", "typed"), [("necrotic", "Necrotik"), ("psionic", "psionic"), ("forge", "forge")])
+def test_a_misspelt_type_of_damage_meets_the_resistance(gm, resists, typed, in_the_form):
+    gm.start("d20", f"add Spawn hp=50 resist={resists}").click_row("Spawn")
+    if in_the_form:
+        gm.key("Ctrl+D")
+        gm.type("10")
+        gm.key("Tab")
+        gm.type(typed)
+        gm.key("Enter")
+    else:
+        gm.line(f"damage Spawn 10 type={typed}")
+    gm.check("Spawn hp=45")
