@@ -25,7 +25,7 @@ _ON_SHEETS = ("sheet", "table")
 
 
 def without_mark(text: str) -> str:
-    """ "Cursed" for "Cursed (secret)"."""
+    """Such as "Cursed" for "Cursed (secret)"."""
     start, last = text.rstrip()[: -len(SECRET_MARK)].rstrip(), text.rstrip()[-len(SECRET_MARK) :]
     return start if start and fold(last) in _MARKS else text
 

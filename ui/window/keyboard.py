@@ -201,8 +201,9 @@ class Keyboard(QObject):
     def _claim(self, box: QWidget, event: QKeyEvent) -> bool:
         """Keep an editing key from the window's shortcuts."""
         typing = not isinstance(box, QLineEdit) or (box.isModified() and bool(box.text()))
-        # Ctrl+D deletes a letter on Linux, and otherwise deals damage.
-        if keys.is_editing_key(event) or (typing and event.matches(_STANDARD.Delete)) or self._may_restore(box, event):
+        # Ctrl+D deletes a letter on Linux, and otherwise deals damage, as it does after a die.
+        deletes = typing and event.matches(_STANDARD.Delete) and not keys.types_by_position(box)
+        if keys.is_editing_key(event) or deletes or self._may_restore(box, event):
             event.accept()
             return True
         return False

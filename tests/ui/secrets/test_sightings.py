@@ -129,6 +129,7 @@ def test_a_team_name_that_comes_into_sight_above_a_disguise_can_be_made_secret(g
 
 def test_the_warning_of_a_team_name_goes_with_the_disguise(gm):
     gm.start("qags", MASKED).line("reveal Bat")
+    assert len(notices(gm)) == 1
     gm.line("set Orlok alias=none")
     assert notices(gm) == []
 

@@ -96,3 +96,17 @@ def test_an_enter_that_is_pressed_twice_harms_nobody_unnoticed(launch, xserver):
     app.click("button('Take it back')")
     app.wait_for("field('x', 'hp') == 27")
     app.quit()
+
+
+def test_the_key_for_damage_works_straight_after_a_die(launch, xserver):
+    """Only on a real X11 screen is Ctrl+D an editing key."""
+    app = launch("qags", "team Us players\nadd Ann team=Us\nadd Rat team=Foes\npair Ann Rat")
+    app.click("row('Ann')")
+    xserver.key("8")
+    app.wait_for("window.workspace.panel.board.left.die.hasFocus()")
+    xserver.key("ctrl+d")
+    app.wait_for("window.context.session.pick_taker is not None")
+    assert app.ask("window.workspace.panel.board.left.die.text()") == "8"
+    xserver.key("Escape", "Escape")
+    app.wait_for("not window.context.session.what_is_half_typed()")
+    app.quit()

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QKeyCombination, QRect, Qt, Signal
+from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -23,7 +23,6 @@ from ui.widgets.keys import type_by_position
 _D20 = Question("die", "die", "", sides=20)
 _DICE = random.Random()
 _OPENER = 28
-_DAMAGE_KEY = QKeyCombination(Qt.KeyboardModifier.ControlModifier, Qt.Key.Key_D)
 ROLL_KEY, ROLL_ALL_KEY = "r", "t"
 
 
@@ -103,14 +102,6 @@ class DieBox(PanelBox):
         except Refusal:
             return False
         return True
-
-    def event(self, event: QEvent) -> bool:
-        """On Linux Ctrl+D would delete a digit. The keyboard rests here between players, so it stays Damage."""
-        is_asked = event.type() == QEvent.Type.ShortcutOverride
-        if is_asked and isinstance(event, QKeyEvent) and event.keyCombination() == _DAMAGE_KEY:
-            event.ignore()
-            return False
-        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A letter is a play key until a die is begun, and those that roll are even then."""

@@ -211,13 +211,6 @@ def test_an_area_attack_waits_for_its_attacker_and_leaves_a_dodgers_own_die_alon
     assert rolled(gm) == {"Bo": 20, "Cy": 5} and (on_the_card(gm), gm.panel.draft.kind) == (("Cy", "7"), "melee")
 
 
-def test_the_key_for_damage_works_straight_after_a_die(table):
-    table.click_row("Ann")
-    table.type("8")
-    table.key("Ctrl+D")
-    assert table.session.pick_taker is not None and on_the_card(table) == ("Ann", "8")
-
-
 @pytest.mark.parametrize("seed", range(12))
 def test_however_the_gm_hops_each_player_gets_their_last_die_and_modifier(gm, seed):
     chance, names = random.Random(seed), ["Ann", "Bo", "Cy"]
