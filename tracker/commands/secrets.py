@@ -8,14 +8,12 @@ from msgspec.structs import replace
 from tracker.commands.roster import Names, title_names
 from tracker.model.records import About, Name, Text, Who
 from tracker.scene.command import Command
-from tracker.scene.gm_texts import GmText, TextKind, mark, texts_of
+from tracker.scene.gm_texts import SHARED_KINDS, GmText, TextKind, mark, texts_of
 from tracker.scene.numbering import Gap, blended_in, gaps, misfits, numbered_aliases, renumbered
 from tracker.scene.placement import checked_fields, note_number
 from tracker.scene.scene import AnyScene, named
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold, listing, quoted, shortened
-
-_SHARED = ("sheet", "table")
 
 
 class _ChangeAudience(Command, frozen=True):
@@ -29,8 +27,8 @@ class _ChangeAudience(Command, frozen=True):
         found = [each for each in texts_of(scene.rules, scene.freeze()) if fold(each.text) == wanted]
         chosen = [each for each in found if self.kind in (None, each.kind) and (not owners or each.owner in owners)]
         # What is on the table, such as a Zone, is one thing for everyone who has it on their sheet.
-        if any(each.kind in _SHARED for each in chosen) and any(each.kind == "table" for each in found):
-            chosen += [each for each in found if each.kind in _SHARED and each not in chosen]
+        if any(each.kind in SHARED_KINDS for each in chosen) and any(each.kind == "table" for each in found):
+            chosen += [each for each in found if each.kind in SHARED_KINDS and each not in chosen]
         return chosen
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
@@ -68,7 +66,7 @@ class MakePublic(_ChangeAudience, frozen=True):
 def audience_change(places: Sequence[GmText], secret: bool) -> Command:
     """The command that makes one text secret or public in these places."""
     kinds, ids = {each.kind for each in places}, tuple(each.owner for each in places if isinstance(each.owner, int))
-    kind = "table" if kinds == set(_SHARED) else places[0].kind if len(kinds) == 1 else None
+    kind = "table" if kinds == set(SHARED_KINDS) else places[0].kind if len(kinds) == 1 else None
     return (MakeSecret if secret else MakePublic)(places[0].text, ids if len(ids) == len(places) else (), kind)
 
 

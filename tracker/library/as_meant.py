@@ -44,14 +44,17 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(command)
         if fold(command) in _JUST_FINISH and fight.rules.verbs[Finish.verb] is Finish:
             return Meant(Finish())
-        command = with_first_name_quoted(command, rules, scene)
+        if kind := rules.verbs.get(parser.first_word(command)):
+            command = with_first_name_quoted(command, kind, scene)
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
         if meant := held_back(command, fight, scene) or _by_whoever_has_the_turn(command, fight, scene):
             return Meant(meant)
         if command.casefold().split()[:1] != [Add.verb]:
-            meant_line = _for_the_selection(command, fight, scene, selection)
-            return Meant(_respelt(meant_line, fight, scene), _group_or_one(command, fight, scene))
+            read = _for_the_selection(command, fight, scene, selection)
+            if isinstance(read, str) and kind and kind.respelt is not Command.respelt:
+                read = parser.parse(read, rules, scene).respelt(scene)
+            return Meant(read, _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
     command = command.respelt(scene)
     if isinstance(command, Set) and len(command.who) == 1 and command.who[0] in scene:
@@ -120,13 +123,6 @@ def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) 
     if members and all(fold(each.name) != wanted for each in scene):
         return Set(members, {"hidden": hidden})
     return parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
-
-
-def _respelt(line: Command | str, fight: Fight, scene: AnyScene) -> Command | str:
-    kind = fight.rules.verbs.get(parser.first_word(line)) if isinstance(line, str) else None
-    if not isinstance(line, str) or kind is None or kind.respelt is Command.respelt:
-        return line
-    return parser.parse(line, fight.rules, scene).respelt(scene)
 
 
 def _group_or_one(line: str, fight: Fight, scene: AnyScene) -> str:

@@ -13,7 +13,7 @@ from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.scene.command import Command, WritesText
 from tracker.scene.disguises import secret_name_matcher
-from tracker.scene.gm_texts import holds, is_public_somewhere, is_shown_field, texts_of
+from tracker.scene.gm_texts import SHARED_KINDS, holds, is_shown_field, public_words, texts_of
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.flag_words import is_before_a_flag
@@ -21,7 +21,6 @@ from tracker.text.sentences import fold, misspelt_from
 
 SECRET_MARK = "(secret)"
 _MARKS = (SECRET_MARK, "(hidden)", "[secret]", "[hidden]")
-_ON_SHEETS = ("sheet", "table")
 
 
 def without_mark(text: str) -> str:
@@ -68,6 +67,10 @@ def _secrets_in(field: str, fight: Fight, scene: AnyScene) -> dict[Who, str]:
     return found
 
 
+def _shared_secrets(fight: Fight) -> set[str]:
+    return {each.text for each in texts_of(fight.rules, fight.encounter) if each.secret and each.kind in SHARED_KINDS}
+
+
 def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     """What is typed over a secret text, holds one, or nearly spells one or a secret name, is secret.
 
@@ -75,20 +78,18 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     """
     secrets_in = cache(partial(_secrets_in, fight=fight, scene=scene))
     matcher = cache(partial(secret_name_matcher, fight.encounter))
-    is_public = partial(is_public_somewhere, fight.rules, fight.encounter)
+    public = cache(partial(public_words, fight.rules, fight.encounter))
+    kept = cache(partial(_shared_secrets, fight))
 
     def is_telling(field: str, new: str, ids: tuple[Who, ...]) -> bool:
         secrets = secrets_in(field)
         if secrets.keys() & ids or any(fold(old) in fold(new) for old in secrets.values()):
             return True
-        if not is_shown_field(fight.rules, field):
-            return False
-        kept = (each for each in texts_of(fight.rules, fight.encounter) if each.secret and each.kind in _ON_SHEETS)
-        return bool(matcher().misspelt_in(new) or misspelt_from(new, {each.text for each in kept}))
+        return is_shown_field(fight.rules, field) and bool(matcher().misspelt_in(new) or misspelt_from(new, kept()))
 
     def rewords(edit: Set | RowEdit) -> bool:
         texts = ((name, new) for name, new in edit.fields.items() if isinstance(new, str) and new)
-        return any(is_telling(name, new, edit.who) and not is_public(new) for name, new in texts)
+        return any(is_telling(name, new, edit.who) and fold(new) not in public() for name, new in texts)
 
     if isinstance(command, EditRows):
         return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))

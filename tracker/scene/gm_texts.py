@@ -8,11 +8,14 @@ from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import fields, replace
 
 from tracker.model.encounter import AnyCombatant, AnyEncounter, GroupDisguise
+from tracker.model.log import LogLine
 from tracker.model.records import Record, Who
 from tracker.scene.scene import AnyBaseRules, AnyScene
-from tracker.text.sentences import fold
+from tracker.text.sentences import fold, shortened
 
 TextKind = Literal["condition", "sheet", "table", "title", "ending", "goal", "team", "group"]
+SHARED_KINDS = ("sheet", "table")
+"""The same words, such as a Zone's name, may stand in both."""
 
 
 class GmText(NamedTuple):
@@ -35,8 +38,9 @@ def texts_of(rules: AnyBaseRules, encounter: AnyEncounter) -> Iterator[GmText]:
         yield from combatant_texts(rules, each)
 
 
-def is_public_somewhere(rules: AnyBaseRules, encounter: AnyEncounter, words: str) -> bool:
-    return any(not each.secret and fold(each.text) == fold(words) for each in texts_of(rules, encounter))
+def public_words(rules: AnyBaseRules, encounter: AnyEncounter) -> set[str]:
+    """Every text that is public in some place, folded."""
+    return {fold(each.text) for each in texts_of(rules, encounter) if not each.secret}
 
 
 def frame_texts(rules: AnyBaseRules, encounter: AnyEncounter) -> Iterator[GmText]:
@@ -76,6 +80,11 @@ def disguise_of(encounter: AnyEncounter, group: str) -> GroupDisguise:
 def with_disguise(encounter: AnyEncounter, disguise: GroupDisguise) -> AnyEncounter:
     others = tuple(each for each in encounter.group_disguises if fold(each.name) != fold(disguise.name))
     return replace(encounter, group_disguises=(*others, disguise) if disguise.alias or disguise.secret_name else others)
+
+
+def retraction(words: str) -> LogLine:
+    """The line that takes these words out of what players read of earlier steps."""
+    return LogLine(f"“{shortened(words)}” leaves the player screen", retracts=words)
 
 
 def mark(scene: AnyScene, text: GmText, secret: bool) -> None:

@@ -181,9 +181,9 @@ def _exposed(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> 
 
 def teams_that_unmask(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
     """A team of the disguised goes by a made-up name, until a member without an alias shows the true one."""
-    if not _cast_differs(before, after):
-        return
     masked = [each for each in after.combatants if each.alias and not each.hidden]
+    if not (masked and _cast_differs(before, after)):
+        return
     was, now = public_team_names(before), public_team_names(after)
     seen = {each.team for each in before.combatants if each.alias and not each.hidden}
     unaliased = {team.name for team in before.teams if not (team.alias or team.secret_name)}

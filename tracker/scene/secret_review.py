@@ -6,14 +6,23 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyEncounter
-from tracker.model.log import LogLine
 from tracker.scene.disguises import names_an_outsider, secret_name_matcher
-from tracker.scene.gm_texts import GmText, disguise_of, holds, mark, shown_strings, texts_of, with_disguise
+from tracker.scene.gm_texts import (
+    SHARED_KINDS,
+    GmText,
+    disguise_of,
+    holds,
+    mark,
+    retraction,
+    shown_strings,
+    texts_of,
+    with_disguise,
+)
 from tracker.scene.public_lines import withhold_lines
 from tracker.scene.scene import AnyScene
 from tracker.scene.secret_notices import changed_texts, public_texts, same_texts_and_names, secret_notices
 from tracker.text.name_matching import NameMatcher
-from tracker.text.sentences import fold, shortened
+from tracker.text.sentences import fold
 
 _IN_LINES = ("condition", "sheet", "table")
 
@@ -49,9 +58,9 @@ def _mark_new_texts(
     old = {text.place: text for text in changed_texts(scene.rules, before, after)}
     judge, written = _Judge(scene, before), False
     texts = changed_texts(scene.rules, after, before) if declared is None else list(texts_of(scene.rules, after))
-    kept = {fold(text.text) for text in texts if writes(text)} if declared else set()
-    known = (text for text in texts if declared and text.kind == "sheet" and text.place in judge.known_places)
-    withdrawn = {fold(text.text) for text in known if writes(text)}
+    own = list(filter(writes, texts)) if declared else []
+    kept = {fold(text.text) for text in own}
+    withdrawn = {fold(text.text) for text in own if text.kind == "sheet" and text.place in judge.known_places}
     for text in texts:
         if declared is not None and writes(text):
             secret, written = declared, True
@@ -110,7 +119,7 @@ class _Judge:
             return True
         if text.kind in ("team", "group"):
             return bool(self._matcher.named_in(text.text)) and names_an_outsider(self._after, text)
-        if text.kind in ("sheet", "table") and fold(text.text) in self._shared:
+        if text.kind in SHARED_KINDS and fold(text.text) in self._shared:
             return self._shared[fold(text.text)]
         return bool(self._matcher.named_in(text.text)) and fold(text.text) not in self._already_read
 
@@ -161,4 +170,4 @@ def _retract(scene: AnyScene, before: AnyEncounter) -> None:
     secret = {text.place for text in texts if text.secret and text.kind in _IN_LINES}
     if any(not text.secret and text.place in secret for text in changed_texts(scene.rules, before, scene.freeze())):
         for words in dict.fromkeys(text.text for text in public_texts(scene.rules, before) if text.place in secret):
-            scene.log.append(LogLine(f"“{shortened(words)}” leaves the player screen", retracts=words))
+            scene.log.append(retraction(words))

@@ -1,11 +1,11 @@
 """A second reading of a refused line, in which a name such as Thug 2 needs no quotes."""
 
-from tracker.ruleset.definition import AnyRuleSet
+from tracker.scene.command import Command
 from tracker.scene.name_lookup import shortens
 from tracker.scene.placement import split_number
 from tracker.scene.scene import AnyScene
 from tracker.syntax.arguments import positionals
-from tracker.text.sentences import closest, fold, key_of, misspelt_from
+from tracker.text.sentences import closest, fold, misspelt_from
 from tracker.text.tokens import quote, split_pair, split_words
 
 # Every run of words is tried, so a longer line has to have its quotes.
@@ -53,10 +53,9 @@ def _as_names(run: list[str], names: set[str]) -> str | None:
     return f"{key}=" * bool(key) + ",".join(map(quote, items))
 
 
-def with_first_name_quoted(line: str, rules: AnyRuleSet, scene: AnyScene) -> str:
+def with_first_name_quoted(line: str, kind: type[Command], scene: AnyScene) -> str:
     """Before free text. As it stands, "alias Ghoul 3 Nun" would call every Ghoul "3 Nun"."""
-    kind = rules.verbs.get(key_of(line.strip().partition(" ")[0]))
-    places = positionals(kind) if kind else []
+    places = positionals(kind)
     if not (places[1:] and places[0].kind == "who" and "text" in (places[1].kind, places[1].name)):
         return line
     names, (verb, *words) = {fold(each.name) for each in scene}, split_words(line)

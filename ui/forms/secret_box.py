@@ -5,7 +5,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.library.meant_secrets import SECRET_MARK, without_mark
-from tracker.scene.gm_texts import is_public_somewhere
+from tracker.scene.gm_texts import public_words
+from tracker.text.sentences import fold
 from ui.context.session import Session
 from ui.widgets.entry import TextBox
 
@@ -35,7 +36,7 @@ class SecretBox(TextBox):
         """Whoever leaves a secret Zone for a public one is seen there, unless the GM says otherwise."""
         if self._was_secret and not self._was_switched:
             fight, text = self._session.fight, text.strip()
-            is_known = text != self._first_text and is_public_somewhere(fight.rules, fight.encounter, text)
+            is_known = text != self._first_text and fold(text) in public_words(fight.rules, fight.encounter)
             self.secret.setChecked(not is_known)
 
     def without_switch(self, text: str) -> None:

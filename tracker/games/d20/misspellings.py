@@ -29,7 +29,7 @@ def misspelt_types(sheet: Sheet) -> dict[str, str]:
     threats = (threat for each in sheet.actions for threat in (each.parts.threat, each.parts.then))
     dealt = (kind for threat in threats if threat and threat.damage for _, kind in threat.damage.terms)
     words = (*dealt, *(word for name in _DEFENSES for word in getattr(sheet, name)))
-    return {word: meant for word in words if word not in _KNOWN and (meant := closest_type(word))}
+    return {word: meant for word in words if (meant := meant_type(word, ()))}
 
 
 def respelt_fields(sheet: Sheet) -> dict[str, list[str]]:

@@ -17,7 +17,7 @@ from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RuleSet
 from tracker.scene.command import Command
-from tracker.scene.gm_texts import holds
+from tracker.scene.gm_texts import holds, retraction
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import Scene
 from tracker.text.sentences import shortened
@@ -95,7 +95,7 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
         if was_given and fields.get("order") and all(scene.sheet(each).order != old for each in losers):
             scene.set_table(order=fields["order"])
             if old and fields["order"] != old and not holds(scene.frame.secret_texts, old):
-                scene.log.append(LogLine(f"“{shortened(old)}” leaves the player screen", retracts=old))
+                scene.log.append(retraction(old))
 
     def edited_together(self, scene: HighCardScene, who: Who, given: Mapping[str, Any]) -> tuple[Who, ...]:
         """The order on the table is one for the whole losing side. Only a supporter's new words are their own."""

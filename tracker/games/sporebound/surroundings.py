@@ -8,13 +8,12 @@ from msgspec.structs import replace
 from tracker.commands.roster import EachName, title_names
 from tracker.games.sporebound import effects
 from tracker.games.sporebound.state import SporeScene, Zone, find_zone, in_sight, same_zone, zones
-from tracker.model.log import LogLine
 from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command, WritesText
-from tracker.scene.gm_texts import GmText, mark, texts_of
+from tracker.scene.gm_texts import SHARED_KINDS, GmText, mark, retraction, texts_of
 from tracker.scene.scene import named
 from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import misspelt_from, quoted, shortened
+from tracker.text.sentences import misspelt_from, quoted
 
 WORST_HAZARD = 3
 FEET_PER_POINT = 20
@@ -56,11 +55,16 @@ def strike_hazards(scene: SporeScene) -> None:
 
 
 def _is_zone(text: GmText, zone: str | None) -> bool:
-    return text.kind in ("sheet", "table") and same_zone(text.text, zone)
+    return text.kind in SHARED_KINDS and same_zone(text.text, zone)
+
+
+def zone_texts(scene: SporeScene, zone: str | None) -> list[GmText]:
+    """Everywhere that its name stands."""
+    return [each for each in texts_of(scene.rules, scene.freeze()) if _is_zone(each, zone)]
 
 
 def is_secret_zone(scene: SporeScene, zone: str) -> bool:
-    return any(each.secret and _is_zone(each, zone) for each in texts_of(scene.rules, scene.freeze()))
+    return any(each.secret for each in zone_texts(scene, zone))
 
 
 def secret_zone_misspelt_as(scene: SporeScene, typed: str) -> str | None:
@@ -163,7 +167,7 @@ class RenameZone(Command, frozen=True):
     def run(self, scene: SporeScene) -> None:
         other = None if same_zone(self.zone, self.name) else find_zone(scene, self.name)
         name = other.name if other else self.name
-        secret = [each for each in texts_of(scene.rules, scene.freeze()) if each.secret and _is_zone(each, self.zone)]
+        secret = [each for each in zone_texts(scene, self.zone) if each.secret]
         renamed: dict[str, Zone] = {}
         for zone in scene.table.zones:
             new = name if same_zone(zone.name, self.zone) else zone.name
@@ -178,7 +182,7 @@ class RenameZone(Command, frozen=True):
             mark(scene, text._replace(text=name), True)
         scene.say(f"{self.zone} is now part of {name}" if other else f"{self.zone} is now called {name}")
         if other and not secret and is_secret_zone(scene, name):
-            scene.log.append(LogLine(f"“{shortened(self.zone)}” leaves the player screen", retracts=self.zone))
+            scene.log.append(retraction(self.zone))
 
     def title(self, scene: SporeScene) -> str:
         return f"Rename the Zone {self.zone}"

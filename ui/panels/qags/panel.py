@@ -60,11 +60,11 @@ class QagsPanel(Panel):
         self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
         self.board, self.buttons, self.tolls = ExchangeBoard(session), RollButtons(), TollLine()
         self.main = self.buttons.main
-        self.round_over = RoundOver(session, self.board, self._end_round)
+        self._turns = Turns(session, self.board)
+        self.round_over = RoundOver(session, self.board, self._turns.end_round)
         cards = QWidget()
         cards.setLayout(column(self.round, self.round_over.place, self.buttons, gap=4))
         self.pages = Pages(session, cards)
-        self._turns = Turns(session, self.board)
         self._picking = Picking(session, self.board, self._turns, self.pages.show_cards)
         self._resolving = Resolving(session, self.board, self._turns, self._picking.attack, self.pages.show_cards)
         self.setLayout(column(self.modes, self.pages, self.tolls, gap=4))
@@ -146,7 +146,7 @@ class QagsPanel(Panel):
     def offered_actions(self) -> list[Action]:
         fight, title = partial(Action, menu="Fight"), self.session.rules.verb_title
         return [
-            fight("advance", "End round", self._end_round, keys=("Ctrl+Return", "Ctrl+Enter")),
+            fight("advance", "End round", self._turns.end_round, keys=("Ctrl+Return", "Ctrl+Enter")),
             fight("resolve", "Resolve the exchange", self._resolving.resolve),
             fight("next-pair", "Skip to the next turn", self._skip),
             fight("pair-all", title(PairOff.verb), self._pair_off),
@@ -227,9 +227,6 @@ class QagsPanel(Panel):
         if self.session.do(PairOff()):
             self._turns.back_to_first()
             self.pages.show_cards()
-
-    def _end_round(self) -> None:
-        self._turns.end_round()
 
     # Showing
 

@@ -35,7 +35,7 @@ class _Words(NamedTuple):
     state: str
     done: bool
     briefly: str
-    """The first of what waits for them."""
+    """The state in a narrow line: the first of what waits for them, or else the turn."""
 
 
 class PlayerLine(DropZone):
@@ -56,7 +56,7 @@ class PlayerLine(DropZone):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.dropped.connect(self._take_drop)
 
-    def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int, waiting: str = "") -> None:
+    def show_row(self, row: RoundRow, turn: str, done: bool, name_width: int, waiting: str) -> None:
         """`turn` is "now", "next" or empty. `waiting` is what has been typed for them and set aside."""
         scene, self.row = self._session.scene, row
         cast = [scene[who] for ids in ((row.who,), *row.told.values()) for who in ids]
@@ -69,17 +69,8 @@ class PlayerLine(DropZone):
         self.state = " · ".join(filter(None, (waiting or ", ".join(tally), turn))) or "done" * done
         idle = "" if row.opponents else self._idle()
         foes = tuple((does, short_names(scene, ids), colors[scene[ids[0]].team]) for does, ids in row.told.items())
-        words = _Words(
-            cast[0].name,
-            colors[cast[0].team],
-            name_width,
-            foes,
-            idle,
-            turn,
-            self.state,
-            done,
-            waiting.partition(",")[0],
-        )
+        briefly = waiting.partition(",")[0] or turn
+        words = _Words(cast[0].name, colors[cast[0].team], name_width, foes, idle, turn, self.state, done, briefly)
         if words == self._words:
             return
         self._words = words
@@ -141,11 +132,7 @@ class PlayerLine(DropZone):
         if self._words is None:
             return
         # In two columns the tally gives way to the opponents.
-        words = (
-            self._words._replace(state=self._words.briefly or self._words.turn)
-            if self.width() < _NARROW
-            else self._words
-        )
+        words = self._words._replace(state=self._words.briefly) if self.width() < _NARROW else self._words
         edge = "plain" if self.hasFocus() else self._outline
         with QPainter(self) as painter:
             paint_kept(painter, self.rect(), _paint_line, (words, edge, self._dashed, self.underMouse()))

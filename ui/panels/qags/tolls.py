@@ -64,7 +64,7 @@ class TollLine(QWidget):
         self.setLayout(column(self.idle_line, self.label, margin=(2, 0), gap=0))
         self.setAccessibleName("At the end of the round")
 
-    def show_tolls(self, scene: QagsScene, waiting: int, cast: Sequence[Who] = ()) -> None:
+    def show_tolls(self, scene: QagsScene, waiting: int, cast: Sequence[Who]) -> None:
         """`waiting` is the number of pairs that have not fought, and `cast` those on the cards."""
         unseen = _hidden_against_a_player(scene, cast)
         if scene is self._scene and unseen == self._unseen:

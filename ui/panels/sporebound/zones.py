@@ -8,13 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.commands.roster import title_names
-from tracker.games.sporebound.state import find_zone, same_zone, zones
-from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone, RenameZone
+from tracker.games.sporebound.state import find_zone, zones
+from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone, RenameZone, zone_texts
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell
-from tracker.scene.gm_texts import GmText, texts_of
+from tracker.scene.gm_texts import GmText
 from tracker.text.sentences import fold, quoted, shortened
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.new_names import NewNames
@@ -68,8 +68,7 @@ class ZoneBox(DropZone):
         return self._typed_name if self.name and find_zone(self._session.scene, self.name) is None else self.name
 
     def _places(self) -> list[GmText]:
-        texts, name = texts_of(self._session.rules, self._session.fight.encounter), self._name_now()
-        return [each for each in texts if each.kind in ("sheet", "table") and same_zone(each.text, name)]
+        return zone_texts(self._session.scene, self._name_now())
 
     def drop_label(self, ids: Sequence[Who]) -> str:
         return f"Put {title_names(self._session.scene, tuple(ids))} in {self.name}"

@@ -96,12 +96,16 @@ def test_a_die_stays_with_a_player_who_was_clicked_for_it(gm):
     assert on_the_card(gm) == ("Bo", "4")
 
 
-def set_up_anns_blow_and_leave_it(gm):
-    gm.start("qags", TABLE.partition("\npair")[0]).click_row("Guard 4")
+def set_up_anns_blow(gm, target, mod, die):
+    gm.start("qags", TABLE.partition("\npair")[0]).click_row(target)
     gm.key("D")
-    gm.type("-2")
+    gm.type(mod)
     gm.click(gm.panel.board.left.die)
-    gm.type("7")
+    gm.type(die)
+
+
+def set_up_anns_blow_and_leave_it(gm):
+    set_up_anns_blow(gm, "Guard 4", mod="-2", die="7")
     gm.click(gm.panel.round.lines[2])
     assert on_the_card(gm) == ("Cy", "")
     gm.click_row("Guard 2")
@@ -172,11 +176,7 @@ def test_the_list_shows_what_waits(gm):
 
 
 def test_a_modifier_counts_in_the_first_exchange_with_a_gang(gm):
-    gm.start("qags", TABLE.partition("\npair")[0]).click_row("Guard")
-    gm.key("D")
-    gm.type("-5")
-    gm.click(gm.panel.board.left.die)
-    gm.type("9")
+    set_up_anns_blow(gm, "Guard", mod="-5", die="9")
     gm.key("Enter")
     command = command_of(gm.session.rules, gm.session.fight.history.to_undo.recipe)
     is_the_actors = command.actor == who(gm.session.engine, "Ann")
