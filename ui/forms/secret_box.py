@@ -59,6 +59,11 @@ class SecretBox(TextBox):
         how = f"End it with {SECRET_MARK} to keep it from the players"
         self.setAccessibleDescription("Secret" if self.secret.isChecked() else how)
 
+    @property
+    def only_the_switch_was_clicked(self) -> bool:
+        """That click brought the keyboard here, and none has landed in the text."""
+        return self._clicked_into
+
     def marked_text(self) -> str:
         bare = without_mark(self.text())
         return f"{bare} {SECRET_MARK}" if bare.strip() and self.secret.isChecked() else self.text()

@@ -25,8 +25,12 @@ class CellDelegate(QStyledItemDelegate):
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
         title = str(self._model.headerData(index.column(), Qt.Orientation.Horizontal)).capitalize()
         node, rules = self._model.node(index), self._model.session.rules
-        if node and index.column() and is_shown_field(rules, self._model.columns[index.column() - 1].field):
-            return SecretBox(self._model.session, title, f"{title} for {self._model.row(node).name}", parent)
+        field = rules.fields[self._model.columns[index.column() - 1].field] if index.column() else None
+        if node and field and is_shown_field(rules, field.name):
+            from ui.forms.field_editors import example_for
+
+            hint = ", ".join(filter(None, (f"For {self._model.row(node).name}", example_for(field))))
+            return SecretBox(self._model.session, title, hint, parent)
         return TextBox(title, parent=parent)
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:

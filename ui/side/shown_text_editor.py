@@ -23,6 +23,9 @@ class ShownTextEditor(TextEditor):
         """It counts at once for a text that is saved, and else for the one that is about to be."""
         if self._saved and self.entry.text() == self._saved:
             self.committed.emit()
+            if self.entry.only_the_switch_was_clicked:
+                # The next play key would replace the text.
+                self.submitted.emit()
         else:
             self.entry.setFocus()
 
@@ -35,13 +38,15 @@ class ShownTextEditor(TextEditor):
         return read_typed(self.field, self.entry.marked_text(), self.session.scene)
 
     def set_value(self, value: Any) -> None:
-        if not (value or self.entry.text() or self._saved) and self._whose == self.session.selection:
-            # A tick in the empty box waits for its text.
-            return
+        # A tick in the empty box waits for its text.
+        stays_empty = not (value or self.entry.text() or self._saved) and self._whose == self.session.selection
+        keeps_tick = stays_empty and self.entry.secret.isChecked()
         super().set_value(value)
         self._whose = self.session.selection
         self._saved = self.entry.text()
         self.entry.start_from(self._saved, self._is_secret())
+        if keeps_tick:
+            self.entry.secret.setChecked(True)
 
     def typed_text(self) -> str:
         return self.entry.marked_text()

@@ -27,7 +27,7 @@ _DASHED = Qt.PenStyle.DashLine
 
 _CAP_HEIGHT = 18
 _CAP_PX = 11
-_NUMBER_OR_COUNT = re.compile(r" ×?\d{1,4}(?:, \d{1,4}){0,3}$")
+_NUMBER_OR_COUNT = re.compile(r" ×?\d{1,4}(?:, \d{1,4}){0,3}$| \(secret\)$")
 _LIST = re.compile(r"[,;·] \D")
 _TRAILING_NUMBER = re.compile(r"(?<!\d)\d{1,3}$")
 
@@ -46,7 +46,7 @@ def text_width(text: str, font: QFont) -> int:
 
 @lru_cache(maxsize=1024)
 def keeping_its_number(name: str, width: float, font: QFont) -> str:
-    """A long name is cut before its number, which is all that tells it from its fellows."""
+    """A long name is cut before its number, which is all that tells it from its fellows, or its "(secret)"."""
     number = _NUMBER_OR_COUNT.search(name)
     if number is None or text_width(name, font) <= width:
         return name

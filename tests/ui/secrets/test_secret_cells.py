@@ -147,6 +147,7 @@ def test_the_switch_on_the_sheet_counts_at_once_for_a_saved_order(gm):
     gm.panel.setFocus()
     gm.click(box.secret)
     assert "Rob the" not in seen(gm)
+    assert not box.hasFocus()
 
 
 def test_a_reworded_order_leaves_no_trace_of_its_first_words(gm):
@@ -203,3 +204,11 @@ def test_the_roster_says_which_order_players_still_see(gm):
     gm.start("highcard", f"{ORDERED}\ncombat Ada Cleo now\norder Sing secret")
     row = gm.roster.roster.row(gm.roster.roster.node(gm.index("Cleo")))
     assert "Players still see the order “Rob the bank”" in row.described()
+
+
+def test_orders_that_are_cleared_are_no_longer_mixed_on_the_sheet(gm):
+    box = box_on_the_sheet(gm.start("highcard", "add Cleo order=Sing\nadd Ada"), "Cleo")
+    gm.session.select([1, 2])
+    assert box.placeholderText() == "Mixed"
+    gm.line("clear-orders")
+    assert box.placeholderText() == "e.g. Give up your seat"

@@ -72,3 +72,8 @@ def test_a_wrapped_text_that_is_too_tall_shows_its_first_line(qtbot):
         return label.grab(QRect(0, 0, 50, 15)).toImage()
 
     assert top_of(28) == top_of(None)
+
+
+def test_a_name_is_cut_before_the_mark_of_a_secret(qapp):
+    shown = keeping_its_number("Go to the smugglers’ cave (secret)", 150, font := theme.font(13))
+    assert shown.startswith("Go to") and shown.endswith("… (secret)") and text_width(shown, font) <= 150

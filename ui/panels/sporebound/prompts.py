@@ -138,7 +138,7 @@ def interact(scene: SporeScene, who: Who) -> Next:
     # Test has the last digit, so that its key stays when someone falls.
     keyed = [each._replace(key=digit) for each, digit in zip(deeds, DIGITS[:-1], strict=False)]
     options = [*keyed, Option("Test…", OpenInteract(True), DIGITS[-1]), Option("Other…", OpenInteract(False))]
-    title, marked = f"Choose or type what {scene.name(who)} does", likely[:1] or [OpenInteract(False)]
+    title, marked = "Choose, or type what they do", likely[:1] or [OpenInteract(False)]
     return Prompt(title, lambda chosen: chosen[0], options, marked, described=partial(OpenInteract, False))
 
 
