@@ -1,5 +1,6 @@
 """Amending what was said about a result: a flag such as advantage, a weapon, or the answers to its questions."""
 
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
@@ -111,14 +112,24 @@ def require_question(rules: AnyRuleSet, recipe: Recipe, before: AnyEncounter) ->
     return question
 
 
+def earlier_answer(fight: Fight) -> Value | None:
+    """What was said the first time, if the open question is being answered again."""
+    pending = fight.pending
+    if not (pending and isinstance(pending.command, Amend) and pending.command.ask_again):
+        return None
+    answers = target_of(fight, pending.command.back).recipe.answers
+    return next((each.value for each in answers if each.key == pending.question.key), None)
+
+
+def answer_in_words(value: Value, scene: AnyScene) -> str:
+    if isinstance(value, tuple):
+        return listing(scene.name(Who(who)) for who in value if who in scene) or "nobody"
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
+
+
 def answers_changed(old: Recipe, new: Recipe, scene: AnyScene) -> list[str]:
     """Such as "yes → no"."""
-
-    def in_words(value: Value) -> str:
-        if isinstance(value, tuple):
-            return listing(scene.name(Who(who)) for who in value if who in scene) or "nobody"
-        return ("yes" if value else "no") if isinstance(value, bool) else str(value)
-
+    in_words = partial(answer_in_words, scene=scene)
     given = {each.key: each.value for each in old.answers}
     changed = (each for each in new.answers if given.get(each.key, each.value) != each.value)
     return [f"{in_words(given[each.key])} → {in_words(each.value)}" for each in changed]

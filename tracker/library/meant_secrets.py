@@ -17,16 +17,8 @@ from tracker.scene.gm_texts import SHARED_KINDS, holds, is_shown_field, public_w
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.flag_words import is_before_a_flag
+from tracker.text.secret_mark import MARKS, has_mark, without_mark
 from tracker.text.sentences import fold, misspelt_from
-
-SECRET_MARK = "(secret)"
-_MARKS = (SECRET_MARK, "(hidden)", "[secret]", "[hidden]")
-
-
-def without_mark(text: str) -> str:
-    """Such as "Cursed" for "Cursed (secret)"."""
-    start, last = text.rstrip()[: -len(SECRET_MARK)].rstrip(), text.rstrip()[-len(SECRET_MARK) :]
-    return start if start and fold(last) in _MARKS else text
 
 
 def unmarked(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -38,10 +30,11 @@ def held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command 
     is_from_a_box = not isinstance(command, str)
     if isinstance(command, str):
         kind = fight.rules.verbs.get(parser.first_word(command))
-        if kind is Set and any(mark in fold(command) for mark in _MARKS):
-            return with_marks_read(parser.parse(command, fight.rules, scene), scene)
-        if kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
+        if kind is None or not issubclass(kind, WritesText):
             return None
+        if "text" not in kind.__struct_fields__:
+            is_marked = any(mark in fold(command) for mark in MARKS)
+            return with_marks_read(parser.parse(command, fight.rules, scene), scene) if is_marked else None
         command = parser.parse(command, fight.rules, scene)
     text = getattr(command, "text", None)
     if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
@@ -103,6 +96,13 @@ def _marked_in(fields: Mapping[str, Any], scene: AnyScene) -> dict[str, str]:
     return {name: bare for name in shown if (bare := without_mark(fields[name])) != fields[name]}
 
 
+def _newly_marked(command: WritesText, scene: AnyScene) -> str:
+    """The name that it gives, if that ends in a mark and nothing is really called so."""
+    name: str = getattr(command, command.name_field, None) or ""
+    is_new = has_mark(name) and all(fold(each.text) != fold(name) for each in texts_of(scene.rules, scene.freeze()))
+    return name if is_new else ""
+
+
 def with_marks_read(command: Command, scene: AnyScene) -> Command:
     """An order or a Zone that ends in "(secret)" is secret, in whichever box or file it was written."""
 
@@ -125,4 +125,6 @@ def with_marks_read(command: Command, scene: AnyScene) -> Command:
             return replace(command, edits=tuple(map(row, command.edits)))
         case Enlist() if scene.rules.shown_texts != ():
             return command.with_newcomers(recruit)
+        case WritesText(public=False) if name := _newly_marked(command, scene):
+            return replace(command, secret=True, **{command.name_field: without_mark(name)})
     return command

@@ -131,6 +131,8 @@ class WritesText(Command, frozen=True, kw_only=True, omit_defaults=True):
 
     secret: Annotated[bool, About("Keep the text from the players", yields_to_text=True)] = False
     public: Annotated[bool, About("Let players read it, even if it names someone secret", yields_to_text=True)] = False
+    name_field: ClassVar[str] = ""
+    """The field that holds its text, if that is a name, such as a Zone's."""
 
     def writes(self, scene: AnyScene, text: GmText) -> bool:
         """Whether this is the command's own text. It is given the scene from after the step."""

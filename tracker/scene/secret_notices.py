@@ -11,6 +11,8 @@ from tracker.scene.disguises import names_an_outsider, public_team_names, secret
 from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
 from tracker.scene.numbering import gaps, misfits
 from tracker.scene.scene import AnyBaseRules
+from tracker.text.name_matching import NameMatcher
+from tracker.text.secret_mark import has_mark
 from tracker.text.sentences import listing, shortened
 
 _OWNED_BY = {"team": "team", "goal": "team", "group": "group"}
@@ -150,24 +152,26 @@ def public_texts(rules: AnyBaseRules, encounter: AnyEncounter) -> list[GmText]:
     return [text for text in texts_of(rules, encounter) if not text.secret and in_sight(text)]
 
 
+def needs_keeping(encounter: AnyEncounter, secret_names: NameMatcher, text: GmText) -> bool:
+    """Whether its own words make a new text the GM's: it ends in "(secret)", or names someone secret."""
+    if has_mark(text.text):
+        return True
+    is_telling = bool(secret_names.named_in(text.text))
+    return is_telling and (text.kind not in ("team", "group") or names_an_outsider(encounter, text))
+
+
 def public_despite_names(rules: AnyBaseRules, encounter: AnyEncounter) -> dict[Who, tuple[str, ...]]:
-    """Everyone's public texts that name someone secret. An export lists them, or they would return as the GM's."""
+    """Everyone's public texts that would need keeping. An export lists them, or they would return as the GM's."""
     matcher = secret_name_matcher(encounter)
     texts = (*frame_texts(rules, encounter), *group_texts(encounter, encounter.combatants))
-    shared = [
-        text
-        for text in texts
-        if text.kind in _OWNED_BY
-        and matcher.named_in(text.text)
-        and (text.kind == "goal" or names_an_outsider(encounter, text))
-    ]
+    shared = [text for text in texts if text.kind in _OWNED_BY and needs_keeping(encounter, matcher, text)]
     found = {}
     for each in encounter.combatants:
         own = [
-            *combatant_texts(rules, each),
+            *(text for text in combatant_texts(rules, each) if needs_keeping(encounter, matcher, text)),
             *(text for text in shared if getattr(each, _OWNED_BY[text.kind]) == (text.owner or text.text)),
         ]
-        found[each.id] = tuple(text.text for text in own if not text.secret and matcher.named_in(text.text))
+        found[each.id] = tuple(text.text for text in own if not text.secret)
     return found
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyEncounter
-from tracker.scene.disguises import names_an_outsider, secret_name_matcher
+from tracker.scene.disguises import secret_name_matcher
 from tracker.scene.gm_texts import (
     SHARED_KINDS,
     GmText,
@@ -20,7 +20,13 @@ from tracker.scene.gm_texts import (
 )
 from tracker.scene.public_lines import withhold_lines
 from tracker.scene.scene import AnyScene
-from tracker.scene.secret_notices import changed_texts, public_texts, same_texts_and_names, secret_notices
+from tracker.scene.secret_notices import (
+    changed_texts,
+    needs_keeping,
+    public_texts,
+    same_texts_and_names,
+    secret_notices,
+)
 from tracker.text.name_matching import NameMatcher
 from tracker.text.sentences import fold
 
@@ -117,11 +123,11 @@ class _Judge:
     def is_secret(self, text: GmText) -> bool:
         if text.secret and self._came_marked(text):
             return True
-        if text.kind in ("team", "group"):
-            return bool(self._matcher.named_in(text.text)) and names_an_outsider(self._after, text)
         if text.kind in SHARED_KINDS and fold(text.text) in self._shared:
             return self._shared[fold(text.text)]
-        return bool(self._matcher.named_in(text.text)) and fold(text.text) not in self._already_read
+        if text.kind in ("team", "group"):
+            return needs_keeping(self._after, self._matcher, text)
+        return needs_keeping(self._after, self._matcher, text) and fold(text.text) not in self._already_read
 
     def _came_marked(self, text: GmText) -> bool:
         """Whether the mark came with the text, as from the library, and is not left over from the text before it."""

@@ -14,6 +14,7 @@ from tracker.model.records import Who
 from tracker.scene.command import objection
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
+from tracker.text.secret_mark import marked_if
 from tracker.text.sentences import listing
 from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
@@ -52,7 +53,7 @@ class HeroRow(Surface):
         self.bar.setVisible(glance.health is not None)
         self.health.setText(f"{now}/{most}" if glance.health else "")
         facts = [toll, "" if glance.standing else glance.status.capitalize()]
-        marked = {one.text: one.text + " (secret)" * one.secret for one in each.conditions}
+        marked = {one.text: marked_if(one.secret, one.text) for one in each.conditions}
         facts += [words for text, words in marked.items() if text not in ending]
         if ending:
             facts.append(f"Ends with the fight: {listing((marked.get(text, text) for text in ending), most=3)}")

@@ -13,6 +13,7 @@ from tracker.reports.state_json import state_of
 from tracker.saves.encounter_file import read_fight
 from tracker.scene.field_text import spell_value
 from tracker.scene.scene import AnyScene
+from tracker.text.secret_mark import marked_if
 
 
 def _combatant(scene: AnyScene, who: Who) -> str:
@@ -21,10 +22,10 @@ def _combatant(scene: AnyScene, who: Who) -> str:
     for column in scene.rules.columns:
         if column.style != "health" and (value := value_of(each, column.field)):
             facts.append(f"{column.title} {spell_value(scene.rules.fields[column.field], value, scene)}")
-            facts[-1] += " (secret)" * (value in each.secret_texts)
+            facts[-1] = marked_if(value in each.secret_texts, facts[-1])
     facts += [glance.status] * (not glance.standing) + ["acted"] * glance.acted + ["hidden"] * each.hidden
     facts += [chip.meaning or chip.text for chip in glance.chips] + [
-        label.text + " (secret)" * label.secret for label in each.conditions
+        marked_if(label.secret, label.text) for label in each.conditions
     ]
     name = f"{each.name} (as {each.alias})" if each.alias else each.name
     return f"{name}: {', '.join(facts)}" if facts else name
@@ -32,7 +33,7 @@ def _combatant(scene: AnyScene, who: Who) -> str:
 
 def _roster(fight: Fight) -> Iterator[str]:
     scene, number = fight.scene(), fight.rules.round(fight.encounter.table)
-    title = fight.encounter.title and fight.encounter.title + " (secret)" * fight.encounter.secret_title
+    title = fight.encounter.title and marked_if(fight.encounter.secret_title, fight.encounter.title)
     yield " · ".join(filter(None, (title, fight.rules.title, f"Round {number}" if number else "")))
     for team in fight.encounter.teams:
         yield f"{team.label} (as {team.alias})" if team.alias else team.label

@@ -10,7 +10,7 @@ from tracker.commands.history import Amend, Reply, Undo
 from tracker.engine.fight import Pending
 from tracker.engine.merging import Clash
 from tracker.model.log import LogLine
-from tracker.model.questions import Question
+from tracker.model.questions import Question, Value
 from tracker.model.records import Who
 from tracker.players.asking import public_question
 from tracker.players.view import public_scene
@@ -82,8 +82,13 @@ class QuestionBox(Surface):
             self.hide()
             return
         so_far = [str(line) for line in _leading_up_to(pending)]
+        earlier: Value | None = None
         if isinstance(pending.command, Amend):
-            so_far.insert(0, "A reroll" if pending.command.reroll else "Amending a result")
+            from tracker.engine.circumstances import answer_in_words, earlier_answer
+
+            earlier = earlier_answer(self._session.fight)
+            was = "" if earlier is None else f". The answer was: {answer_in_words(earlier, self._session.scene)}"
+            so_far.insert(0, "A reroll" if pending.command.reroll else f"Amending a result{was}")
         if pool := pending.question.pool:
             so_far.append(f"Type the total, from {pool.least} to {pool.most:,}, or each die with spaces between.")
         if against := pending.question.against:
@@ -99,6 +104,9 @@ class QuestionBox(Surface):
         self.error.hide()
         self.show()
         self._build(pending.question, takes_keyboard)
+        if isinstance(earlier, tuple):
+            for who in set(pending.question.candidates).intersection(earlier):
+                self._boxes[self._session.scene.name(who)].setChecked(True)
 
     def _build(self, question: Question, takes_keyboard: bool) -> None:
         self.setFocusProxy(None)  # type: ignore[arg-type]

@@ -1,16 +1,19 @@
 """The box for a text on the sheet that players could read, such as an order."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from tracker.library.meant_secrets import SECRET_MARK, without_mark
 from tracker.scene.gm_texts import public_words
+from tracker.text.secret_mark import SECRET_MARK, has_mark, marked_if, without_mark
 from tracker.text.sentences import fold
 from ui.context.session import Session
+from ui.style import theme
 from ui.widgets.entry import TextBox
+from ui.widgets.painting import key_cap_width, paint_key_cap
 
 _GAP = 6
+_KEY = "Alt+S"
 
 
 class SecretBox(TextBox):
@@ -31,6 +34,7 @@ class SecretBox(TextBox):
     def _note_switch(self) -> None:
         self._was_switched = True
         self.setModified(True)
+        self._describe()
 
     def _follow_text(self, text: str) -> None:
         """Whoever leaves a secret Zone for a public one is seen there, unless the GM says otherwise."""
@@ -45,19 +49,22 @@ class SecretBox(TextBox):
         self.setText(text)
         self.secret.setChecked(False)
         self.secret.hide()
-        self.setTextMargins(0, 0, 0, 0)
+        self._make_room()
         self.setAccessibleDescription(self.placeholderText())
 
     def start_from(self, text: str, is_secret: bool) -> None:
         """`text` has the mark if it was refused while the switch was on."""
-        self._was_secret, self._was_switched, self._first_text = is_secret, without_mark(text) != text, text
+        self._was_secret, self._was_switched, self._first_text = is_secret, has_mark(text), text
         self.secret.show()
-        self.setTextMargins(0, 0, self.secret.sizeHint().width() + _GAP, 0)
+        self._make_room()
         if without_mark(text) != self.text():
             self.setText(without_mark(text))
         self.secret.setChecked(is_secret or self.text() != text)
-        how = f"End it with {SECRET_MARK} to keep it from the players"
-        self.setAccessibleDescription("Secret" if self.secret.isChecked() else how)
+        self._describe()
+
+    def _describe(self) -> None:
+        is_secret = self.secret.isChecked()
+        self.setAccessibleDescription(f"Secret. {_KEY} shows it" if is_secret else f"Public. {_KEY} makes it secret")
 
     @property
     def only_the_switch_was_clicked(self) -> bool:
@@ -66,11 +73,37 @@ class SecretBox(TextBox):
 
     def marked_text(self) -> str:
         bare = without_mark(self.text())
-        return f"{bare} {SECRET_MARK}" if bare.strip() and self.secret.isChecked() else self.text()
+        return marked_if(True, bare) if bare.strip() and self.secret.isChecked() else self.text()
 
     def is_made_public(self) -> bool:
         is_unticked = self._was_secret and self._was_switched and not self.secret.isChecked()
-        return is_unticked and without_mark(self.text()) == self.text()
+        return is_unticked and not has_mark(self.text())
+
+    def _make_room(self) -> None:
+        """The key is shown only while it works, which leaves the text more room at other times."""
+        key = (key_cap_width(_KEY) + _GAP) * self.hasFocus()
+        self.setTextMargins(0, 0, 0 if self.secret.isHidden() else self.secret.sizeHint().width() + _GAP + key, 0)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._make_room()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._make_room()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.hasFocus() and not self.secret.isHidden():
+            with QPainter(self) as painter:
+                paint_key_cap(painter, self.secret.x() - _GAP, self.height() / 2, _KEY, theme.tokens().muted)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if QKeySequence(event.keyCombination()) == QKeySequence(_KEY) and not self.secret.isHidden():
+            self._clicked_into = False
+            self.secret.click()
+        else:
+            super().keyPressEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

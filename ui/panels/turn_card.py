@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from tracker.model.records import Who
 from tracker.scene.scene import AnyScene
+from tracker.text.secret_mark import marked_if
 from ui.context.faces import face_of
 from ui.context.session import Session
 from ui.images.setter import ImageTarget, combatants_target
@@ -93,7 +94,7 @@ class FieldLine(QAbstractButton):
     def show_line(self, who: Who | None, text: str | None) -> None:
         secret = who is not None and text in self._session.scene[who].secret_texts
         before, self._who = self.words, who
-        self.words = f"{self._caption}{' (secret)' * secret}: {text}" if text else ""
+        self.words = f"{marked_if(secret, self._caption)}: {text}" if text else ""
         if self.words != before:
             self.setAccessibleName(self.words)
             self.setToolTip(plain_tip(text or ""))

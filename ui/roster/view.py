@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from tracker.commands.history import Undo
-from tracker.library.meant_secrets import without_mark
 from tracker.model.records import Who
+from tracker.text.secret_mark import without_mark
 from ui.context.session import PICKS_PEOPLE, Session
 from ui.forms.secret_box import SecretBox
 from ui.roster.delegate import CellDelegate

@@ -150,3 +150,11 @@ def test_correcting_a_helpers_card_changes_the_discard_and_gives_no_second_card(
     gm.key("Enter")
     sheet = gm.session.scene.sheet(who(gm.session.engine, "Bob"))
     assert (sheet.card, sheet.left) == (None, ("8H",))
+
+
+def test_answering_again_starts_from_the_helpers_who_were_named(gm):
+    asked(gm).line("answer Cleo")
+    gm.line("amend ask_again")
+    assert "The answer was: Cleo" in gm.workspace.question.so_far.text()
+    gm.key("1", "Return")
+    assert helpers(gm) == ["Old Bob", "Cleo"]

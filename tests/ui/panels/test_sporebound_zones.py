@@ -88,3 +88,49 @@ def test_a_near_miss_of_a_secret_zone_is_secret_in_the_grid(gm, typed, is_shown)
 def test_a_germ_is_aimed_at_someone_in_the_same_zone_first(gm):
     start(gm, f'{CAST}; set Ann germs="Spines (Hearts, attack)"; round Ann=2H Bob=5 Rot=9 Mold=10').key("G")
     assert gm.panel.targets == (who(gm.session.engine, "Mold"),)
+
+
+@pytest.mark.parametrize(
+    "line", ['zone "Vault (secret)" Ann', 'rename-zone Yard "Vault (secret)"', 'hazard 2 zone="Vault [hidden]"']
+)
+def test_a_zone_that_is_named_with_the_mark_is_secret(gm, line):
+    start(gm, CAST).line(line)
+    gm.line("zone Vault Ann")
+    assert [zone.name for zone in zones(gm.session.scene) if "Vault" in zone.name] == ["Vault"]
+    assert "Vault" not in seen(gm)
+
+
+def test_the_mark_in_a_zones_menu_makes_it_secret(gm):
+    start(gm, CAST).click(gm.panel.zones.boxes["Yard"].button)
+    QApplication.activePopupWidget().findChild(QLineEdit).setText("Cave (secret)")
+    choose(gm, "Hazard 3")
+    assert {zone.name: zone.hazard for zone in zones(gm.session.scene)} == {"Crypt": 0, "Cave": 3, "Loft": 0}
+    assert "Cave" not in seen(gm)
+
+
+def test_the_mark_in_interacts_form_makes_the_new_zone_secret(gm):
+    start(gm, ANNS_TURN).key("I", "0")
+    form = gm.panel.pages.form
+    form.test.setChecked(False)
+    form.zone.setText("Vault (secret)")
+    gm.key("Enter")
+    gm.check("Ann zone=Vault")
+    assert "Vault" not in seen(gm)
+
+
+def test_a_zone_that_really_has_the_mark_in_its_name_stays_one_zone(gm):
+    start(gm, f'{CAST}; zone "Vault (secret)"').line('zone "Vault (secret)" Ann')
+    gm.check('Ann zone="Vault (secret)"')
+    assert gm.panel.zones.boxes["Vault (secret)"].button.text() == "Vault (secret) · 1"
+
+
+def test_a_germs_targets_say_who_is_in_another_zone(gm):
+    start(gm, f"{CAST}; learn Ann Spit suit=H effect=attack; round Ann=2H Bob=5 Rot=9 Mold=10").key("G")
+    assert [each.label for each in gm.panel.prompt.options] == ["Rot (in Loft)", "Mold"]
+
+
+@pytest.mark.parametrize("name", ["Lurker", "Husk"])
+def test_a_typed_letter_spells_a_name_and_not_the_remark_after_it(gm, name):
+    script = f"{CAST}; set Rot hidden; add {name} team=Blight zone=Yard; learn Ann Spit suit=H effect=attack"
+    start(gm, f"{script}; round Ann=2H Bob=5 Rot=9 Mold=10 {name}=9").key("G", name[0])
+    assert gm.panel.prompt.chosen == [who(gm.session.engine, name)]

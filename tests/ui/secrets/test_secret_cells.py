@@ -212,3 +212,38 @@ def test_orders_that_are_cleared_are_no_longer_mixed_on_the_sheet(gm):
     assert box.placeholderText() == "Mixed"
     gm.line("clear-orders")
     assert box.placeholderText() == "e.g. Give up your seat"
+
+
+@every_box
+@pytest.mark.parametrize("was_secret", [False, True])
+def test_the_switch_has_a_key(gm, open_box, was_secret):
+    box = open_box(gm.start("highcard", 'add Cleo\nset Cleo order="Rob the bank"' + " secret" * was_secret), "Cleo")
+    gm.key("Alt+S")
+    assert box.hasFocus() and box.accessibleDescription().startswith("Public" if was_secret else "Secret")
+    gm.key("Enter")
+    gm.check('Cleo order="Rob the bank"')
+    assert ("Rob the bank" in seen(gm)) == was_secret
+
+
+@pytest.mark.parametrize(
+    ("rules", "line"),
+    [
+        ("qags", 'set Rot team="Vault (secret)"'),
+        ("sporebound", 'interact Rot move="Vault (secret)" force'),
+        ("d20", 'area Rot Ann save=dex dc=30 effect="Vault (secret)"'),
+    ],
+)
+@pytest.mark.parametrize("is_marked", [True, False])
+def test_a_text_that_keeps_its_mark_is_secret_too(gm, rules, line, is_marked):
+    gm.start(rules, "add Ann team=Heroes\nadd Rot team=Foes").line(line if is_marked else line.replace(" (secret)", ""))
+    assert ("Vault" in seen(gm)) != is_marked
+
+
+def test_the_switch_leaves_room_for_the_text_in_a_cell_at_the_edge_of_the_grid(gm):
+    gm.start("sporebound", "add Ann").key("F4")
+    table = gm.workspace.grid.pane.table
+    table.go_to([who(gm.session.engine, "Ann")], [field.name for field in table.cells.columns].index("zone"))
+    gm.type("The flooded cellar")
+    box = table.box
+    assert box.width() - box.textMargins().right() > box.fontMetrics().horizontalAdvance("The flooded cellar")
+    assert table.viewport().rect().contains(box.geometry())

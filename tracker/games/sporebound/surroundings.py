@@ -76,6 +76,7 @@ class Hazard(WritesText, frozen=True):
     """A hazard of 1 to 3 hurts all who spend a whole round in it. 0 ends it."""
 
     verb = "hazard"
+    name_field = "zone"
     amount: Annotated[Count, About("1 to 3, or 0 to end it")]
     zone: Annotated[Name | None, About("Where; everywhere if none is given", example="Bridge")] = None
 
@@ -121,6 +122,7 @@ class PutInZone(WritesText, frozen=True):
     """Name a Zone, and put combatants in it without an action: what a drop on a Zone does."""
 
     verb = "zone"
+    name_field = "zone"
     zone: Annotated[Name | None, About("The Zone, or none")]
     who: Annotated[tuple[Who, ...], About("Whom to put there", label="Names", positional=True)] = ()
 
@@ -154,10 +156,11 @@ def _unknown(scene: SporeScene, zone: str) -> Iterator[Refusal]:
         yield Refusal(f"There is no Zone called {quoted(zone)}.", "zone")
 
 
-class RenameZone(Command, frozen=True):
+class RenameZone(WritesText, frozen=True):
     """Give a Zone another name. With the name of another Zone, the two become one. Nobody counts as having moved."""
 
     verb = "rename-zone"
+    name_field = "name"
     zone: Annotated[Name, About("The Zone")]
     name: Annotated[Name, About("Its new name", label="New name")]
 
@@ -183,6 +186,9 @@ class RenameZone(Command, frozen=True):
         scene.say(f"{self.zone} is now part of {name}" if other else f"{self.zone} is now called {name}")
         if other and not secret and is_secret_zone(scene, name):
             scene.log.append(retraction(self.zone))
+
+    def writes(self, scene: SporeScene, text: GmText) -> bool:
+        return _is_zone(text, self.name)
 
     def title(self, scene: SporeScene) -> str:
         return f"Rename the Zone {self.zone}"

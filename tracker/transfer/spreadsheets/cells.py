@@ -13,6 +13,7 @@ from tracker.model.records import to_plain
 from tracker.scene.field_text import read_cell, spell_value
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
+from tracker.text.secret_mark import SECRET_MARK
 from tracker.text.sentences import counted, fold, quoted
 from tracker.text.tokens import split_items, unquote
 from tracker.transfer.spreadsheets.markup import starts_with_markup, without_markup
@@ -38,7 +39,7 @@ _THEN_WORDS = re.compile(
 )
 _YES = frozenset({"x", "t", "✓", "✔", "☑", "✅", "ja", "wahr", "oui", "vrai", "si", "sí", "verdadero", "vero", "waar"})
 _NO = frozenset({"f", "✗", "✘", "☐", "❌", "nein", "falsch", "non", "faux", "falso", "nee", "onwaar"})
-_SECRET = " (secret)"
+_SECRET = f" {SECRET_MARK}"
 _TIMED = re.compile(r"(.*\S) ?\(([0-9]{1,4})(?: rounds?)?\)", re.IGNORECASE)
 
 

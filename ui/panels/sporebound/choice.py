@@ -19,6 +19,15 @@ class Option(NamedTuple):
     value: Any
     key: str = ""
     refusal: Refusal | None = None
+    remarks: str = ""
+    """The end of the label. Typed letters do not spell it."""
+
+    def remarked(self, remark: str) -> "Option":
+        more = remark and f" ({remark})"
+        return self._replace(label=self.label + more, remarks=self.remarks + more)
+
+    def is_spelt_by(self, typed: str) -> bool:
+        return spells(typed, self.label.removesuffix(self.remarks))
 
 
 class Ready(NamedTuple):
@@ -82,7 +91,7 @@ class Prompt:
             self.chosen = [values[(at + way) % len(values)]]
 
     def starts_a_name(self, letter: str) -> bool:
-        return any(spells(letter, option.label) for option in self._nameable)
+        return any(option.is_spelt_by(letter) for option in self._nameable)
 
     def type_on(self, key: str) -> bool:
         """Mark the name that is being typed. One that goes astray marks nobody, so that Enter hits no bystander."""
@@ -114,7 +123,7 @@ class Prompt:
 
     def _named(self) -> list[Any]:
         """With those that were ticked by hand. Of several that fit, the suggested one stays."""
-        fits = [each.value for each in self._nameable if spells(self.typed, each.label)]
+        fits = [each.value for each in self._nameable if each.is_spelt_by(self.typed)]
         if self.touched:
             return list(dict.fromkeys((*self._before_typing, *fits[:1]))) if fits else []
         return [value for value in self._before_typing if value in fits] or fits[:1]

@@ -9,13 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from tracker.games.sporebound.actions import Interact
 from tracker.games.sporebound.arbitration import Arbitrate, Payment, least_payment
 from tracker.games.sporebound.state import zones
-from tracker.games.sporebound.surroundings import secret_zone_misspelt_as
+from tracker.games.sporebound.surroundings import PutInZone, secret_zone_misspelt_as
 from tracker.model.cards import Card
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, read_number, value_in_words
 from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.secret_mark import has_mark, without_mark
 from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
@@ -136,6 +137,12 @@ class InteractForm(BoardForm):
             f"{quoted(typed)} is no Zone. Enter moves to the secret {quoted(meant)}; type it again if it is new."
         )
 
+    def _make_a_marked_zone(self) -> None:
+        """The move is only declared, so the Zone is made secret in a step before it."""
+        typed = self.zone.text().strip()
+        if has_mark(typed) and self.session.attempt(PutInZone(without_mark(typed), secret=True)) is None:
+            self.zone.setText(without_mark(typed))
+
     def fill_in(self, command: Interact) -> None:
         for name, entry in (("text", self.text), ("move", self.zone), ("against", self.against)):
             entry.setText(value_in_words(fields_of(Interact)[name], getattr(command, name), self.session.scene))
@@ -153,6 +160,7 @@ class InteractForm(BoardForm):
         return Interact(self._who, carry=self.carry.currentData(), test=test, force=force, **values)
 
     def submit(self, force: bool = False) -> Refusal | None:
+        self._make_a_marked_zone()
         if refusal := self._mend_a_secret_zone():
             self._show(refusal)
             return refusal

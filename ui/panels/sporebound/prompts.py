@@ -15,6 +15,8 @@ from tracker.model.questions import Value
 from tracker.model.records import Who
 from tracker.scene.command import objection
 from tracker.text.refusal import Forbidden, Refusal
+from tracker.text.secret_mark import marked_if
+from tracker.text.sentences import shortened
 from ui.panels.sporebound.choice import DIGITS, Next, OpenInteract, Option, Prompt, Ready, numbered
 
 
@@ -32,11 +34,11 @@ def _names(scene: SporeScene, ids: Sequence[Who], first: Who | None, among: Sequ
         free = "".join(digit for digit in DIGITS if digit not in keys.values())
         keyed = numbered([Option(scene.name(who), who) for who in some if who not in keys], free)
         keys |= {each.value: each.key for each in keyed}
-    return [Option(marked_if_hidden(scene, who), who, keys.get(who, "")) for who in shown]
+    return [option_for(scene, who, keys.get(who, "")) for who in shown]
 
 
-def marked_if_hidden(scene: SporeScene, who: Who) -> str:
-    return scene.name(who) + " (hidden)" * scene[who].hidden
+def option_for(scene: SporeScene, who: Who, key: str = "") -> Option:
+    return Option(scene.name(who), who, key).remarked("hidden" * scene[who].hidden)
 
 
 def _opponents(scene: SporeScene, who: Who) -> list[Who]:
@@ -125,7 +127,7 @@ def interact(scene: SporeScene, who: Who) -> Next:
     here = scene.sheet(who).zone
     secret = {zone.name: is_secret_zone(scene, zone.name) for zone in zones(scene) if not same_zone(zone.name, here)}
     moves = {name: Ready(actions.Interact(who, move=name)) for name in secret}
-    deeds = [Option(f"Go to {name}{' (secret)' * secret[name]}", move) for name, move in moves.items()]
+    deeds = [Option(f"Go to {marked_if(secret[name], name)}", move) for name, move in moves.items()]
     likely: list[Next] = [move for name, move in moves.items() if not (secret[name] and scene.team_of(who).players)]
     for each in sorted(scene, key=lambda each: each.team != scene[who].team):
         lift = actions.Interact(who, carry=each.id)
@@ -213,10 +215,17 @@ def _germ_targets(scene: SporeScene, who: Who, used: Germ, card: Card | None, di
     return Prompt(
         f"On whom does {scene.name(who)} use {used.name}?",
         lambda ids: Ready(actions.UseGerm(who, used.name, tuple(ids), discard), answers),
-        _names(scene, offered, usual),
+        [_with_other_zone(scene, who, each) for each in _names(scene, offered, usual)],
         [usual],
         "names",
     )
+
+
+def _with_other_zone(scene: SporeScene, who: Who, target: Option) -> Option:
+    """A Germ's reach is the Storyteller's call, who must therefore see where its target is."""
+    zone = scene.sheet(target.value).zone
+    is_here = same_zone(zone, scene.sheet(who).zone)
+    return target.remarked(f"in {shortened(zone, 12)}") if zone and not is_here else target
 
 
 def correct(scene: SporeScene, who: Who) -> Next:

@@ -79,7 +79,7 @@ class RoundDisplay(QObject):
         if play.suits.correcting:
             first = Option("Done correcting", play.end_correction, "Enter")
         elif attack := prompts.likely_attack(scene, who):
-            label = f"Attack {prompts.marked_if_hidden(scene, attack.target)}{'' if sheet.card else ' for 0'}"
+            label = f"Attack {prompts.option_for(scene, attack.target).label}{'' if sheet.card else ' for 0'}"
             first = Option(label, partial(play.go, Ready(attack)), "Enter")
         play.heading.ask(who, f"{scene.name(who)} {plays}", [first, self._more_option()])
         options = []

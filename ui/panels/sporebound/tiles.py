@@ -10,6 +10,7 @@ from tracker.games.sporebound.state import Sheet, SporeScene
 from tracker.games.sporebound.views import marks
 from tracker.model.gm_summary import HIDDEN, Chip
 from tracker.model.records import Who
+from tracker.text.secret_mark import marked_if
 from ui.panels.sporebound.bands import TWO_LINES
 from ui.style import theme
 from ui.style.icons import paint_icon
@@ -26,7 +27,7 @@ def note_on(scene: SporeScene, who: Who, call: str) -> tuple[str, str]:
         return sheet.status, "muted"
     if sheet.action and not call:
         return describe(scene, who, sheet.action), "good"
-    zone = f"{sheet.zone} (secret)" if sheet.zone in scene[who].secret_texts else sheet.zone
+    zone = sheet.zone and marked_if(sheet.zone in scene[who].secret_texts, sheet.zone)
     if zone is None and any(each.sheet.zone for each in scene):
         zone = "no Zone"
     if call:

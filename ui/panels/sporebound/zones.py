@@ -15,6 +15,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell
 from tracker.scene.gm_texts import GmText
+from tracker.text.secret_mark import marked_if, without_mark
 from tracker.text.sentences import fold, quoted, shortened
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.new_names import NewNames
@@ -57,8 +58,9 @@ class ZoneBox(DropZone):
             layout.setContentsMargins(0, 0, 6 if hazard else 0, 0)
         if self.name:
             kept = [each.secret for each in self._places()]
-            secret, mark = all(kept), " (secret)" if all(kept) else " (partly secret)" * any(kept)
-            self.button.setText(f"{self.name}{mark} · {count}{f', {down} down' * bool(down)}")
+            secret = all(kept)
+            name = f"{self.name} (partly secret)" if any(kept) and not secret else marked_if(secret, self.name)
+            self.button.setText(f"{name} · {count}{f', {down} down' * bool(down)}")
             self.button.set_icon(SECRET_ICON if secret else "zone")
         drop = f"{count} up in {self.name}. Drop combatants here. " if self.name else ""
         self.button.setToolTip(plain_tip(f"{drop}Hazard: {hazard or 'none'}; press to change it."))
@@ -78,7 +80,8 @@ class ZoneBox(DropZone):
 
     def _renaming(self, text: str) -> Command:
         assert self.name
-        name = self._typed_name = read_cell(fields_of(RenameZone)["name"], text, self._session.scene)
+        name = read_cell(fields_of(RenameZone)["name"], text, self._session.scene)
+        self._typed_name = without_mark(name)
         return RenameZone(self.name, name)
 
     def _set_hazard(self, amount: int) -> None:

@@ -140,9 +140,9 @@ class TypingTable(QTableView):
         else:
             self.box.without_switch(text)
         self.box.setModified(typed_over or cell in self.cells.unsaved)
-        self._place_box()
         self.box.show()
         self.box.setFocus()
+        self._place_box()
 
     def _creatures(self, typed: str) -> Listed | None:
         row, field = self._typing[0] if self._typing else (None, "")
@@ -158,7 +158,8 @@ class TypingTable(QTableView):
         if self.cells.columns[index.column()].kind not in ("number", "flag"):
             needed = self.box.fontMetrics().horizontalAdvance(self.box.text()) + 30
             needed = max(needed, _NARROWEST_BOX) + self.box.textMargins().right()
-            box.setWidth(min(max(box.width(), needed), self.viewport().width() - box.left()))
+            box.setWidth(min(max(box.width(), needed), self.viewport().width()))
+            box.moveRight(min(box.right(), self.viewport().width() - 1))
         self.box.setGeometry(box)
 
     def _close_box(self) -> None:
