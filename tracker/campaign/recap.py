@@ -25,7 +25,7 @@ from tracker.reports.timeline import Member, Timeline
 from tracker.text.sentences import counted, listing
 
 _CHARTS = {"Damage that the party took": ("Taken",), "The party's wins and losses": ("Won", "Lost")}
-_MEASURES = {"Dealt": "dealt", "Taken": "taken", "Felled": "felled", "Won": "wins", "Lost": "losses"}
+_MEASURES = {"Dealt": "dealt", "Taken": "taken", "Felled": "felled", "Won": "wins", "Drawn": "draws", "Lost": "losses"}
 
 
 class _Career:
@@ -98,7 +98,9 @@ def _follow(careers: dict[str, _Career], fight: Fight, timeline: Timeline, playe
 
 def _table(careers: Sequence[_Career]) -> TeamTable:
     measures = {title: name for title, name in _MEASURES.items() if any(each.total(name) for each in careers)}
-    numbers = (ColumnHeading(title, True) for title in ("Fights", *measures, "Falls"))
+    # Where wins are counted, one encounter holds many fights.
+    played = "Encounters" if measures.keys() & {"Won", "Drawn", "Lost"} else "Fights"
+    numbers = (ColumnHeading(title, True) for title in (played, *measures, "Falls"))
     rows = tuple(
         (
             last.name,

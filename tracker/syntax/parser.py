@@ -12,7 +12,15 @@ from tracker.scene.amounts import amount_arguments, joined_sums
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_word
 from tracker.scene.scene import AnyScene
-from tracker.syntax.arguments import arguments, command_named, did_you_mean, edits_field, keys, positionals
+from tracker.syntax.arguments import (
+    arguments,
+    command_named,
+    did_you_mean,
+    edits_field,
+    keys,
+    other_wording,
+    positionals,
+)
 from tracker.syntax.flag_words import is_word_of_text
 from tracker.syntax.help import usage
 from tracker.syntax.unquoted_names import with_names_quoted
@@ -109,6 +117,8 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
             # In "damage Thug 3", the 3 may as well be the amount.
             with suppress(_TooFewWords):
                 return _read(command, joined, rules, scene)
+        if words and (meant := other_wording(rules, f"{verb}-{words[0]}")):
+            raise Refusal(f"{rules.title} has no verb {quoted(f'{verb} {words[0]}')}; try {meant}.") from None
         raise
 
 

@@ -44,9 +44,9 @@ _HOW_IT_GOES = (
     "No encounters yet. An evening goes like this:\n\n"
     "1. Name an encounter below, and give it its foes.\n"
     "2. Open it when its time comes. The party joins it as it then stands.\n"
-    "3. Finish the fight. Wounds and losses go on to the next.\n\n"
-    "Each prepared encounter shows its forecast here."
+    "3. Finish the fight. Wounds and losses go on to the next."
 )
+_FORECASTS = "\n\nEach prepared encounter shows its forecast here."
 
 
 def _has_public_title(fight: Fight | None) -> bool:
@@ -168,7 +168,7 @@ class EncounterList(Surface):
         for file, shown in self.rows.items():
             shown.show_forecast(forecasts[file])
         if not self.rows:
-            self.note.setText(_HOW_IT_GOES)
+            self.note.setText(_HOW_IT_GOES + _FORECASTS * bool(self._campaign.rules.tactics_module))
         elif any(isinstance(each, Outlook) for each in forecasts.values()):
             self.note.setText("Forecasts are estimates, good to about 5 points, against the party as it now stands.")
         else:

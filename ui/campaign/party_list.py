@@ -1,6 +1,6 @@
 """The party on a campaign's page: how each hero stands, and who sits out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -10,17 +10,27 @@ from tracker.campaign import PARTY_FILE
 from tracker.campaign.folder import Campaign
 from tracker.commands.ending import Rest
 from tracker.model.characters import character_keys
+from tracker.model.fields import value_of
 from tracker.model.records import Who
 from tracker.scene.command import objection
+from tracker.scene.field_text import value_in_words
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.secret_mark import marked_if
-from tracker.text.sentences import listing
+from tracker.text.sentences import listing, shortened
 from ui.campaign.bar import Bar
 from ui.campaign.controller import CampaignController
 from ui.context.faces import face_of
 from ui.style import theme
 from ui.widgets import Avatar, Button, Label, NameLabel, Surface, column, row, scrolled
+
+
+def _columns_in_words(scene: AnyScene, who: Who) -> Iterator[str]:
+    """Such as "Card: K", for a game that has no health to show."""
+    for each in scene.rules.columns:
+        if value := value_of(scene[who], each.field):
+            words = value_in_words(scene.rules.fields[each.field], value, scene)
+            yield f"{each.title}: {marked_if(value in scene[who].secret_texts, shortened(words))}"
 
 
 class HeroRow(Surface):
@@ -53,6 +63,8 @@ class HeroRow(Surface):
         self.bar.setVisible(glance.health is not None)
         self.health.setText(f"{now}/{most}" if glance.health else "")
         facts = [toll, "" if glance.standing else glance.status.capitalize()]
+        if toll is None and not glance.health:
+            facts += _columns_in_words(scene, who)
         marked = {one.text: marked_if(one.secret, one.text) for one in each.conditions}
         facts += [words for text, words in marked.items() if text not in ending]
         if ending:

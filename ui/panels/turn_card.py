@@ -15,7 +15,7 @@ from ui.images.setter import ImageTarget, combatants_target
 from ui.panels.chip_menus import adding_chip, common_chips, field_menu
 from ui.panels.chips import CardChip, ChipRow, menu_under
 from ui.style import theme
-from ui.widgets import Avatar, NameLabel, Surface, column, paint_bar, paint_text, plain_tip, row, text_width
+from ui.widgets import Avatar, NameLabel, Surface, column, paint_bar, paint_box, paint_text, plain_tip, row, text_width
 
 OwnChips = Callable[[Session, Who], Sequence[CardChip]]
 """Gives a game's own chips for one combatant."""
@@ -110,7 +110,9 @@ class FieldLine(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            ink = theme.tokens().text if self.hasFocus() else theme.tokens().warn
+            ink = theme.tokens().warn
+            if self.hasFocus():
+                paint_box(painter, self.rect(), 3, None, theme.tokens().accent_text)
             font, rest, lines = theme.font(12), self.words.split(), self.height() // NOTE_LINE
             for line in range(lines):
                 count = 1 if line < lines - 1 else len(rest)

@@ -85,7 +85,7 @@ QTabBar::tab {
 }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent_text; }
-QTabBar::tab:selected:focus { color: $accent_text; }
+QTabBar::tab:selected:focus { color: $accent_text; background: $hover; }
 QTabBar QToolButton { padding: 0; border-radius: 4px; }
 
 QAbstractItemView {

@@ -35,7 +35,7 @@ class CardWidget(QAbstractButton):
         super().__init__(parent)
         self.setFixedSize(round(height * ASPECT) + 2 * _RING, height + 2 * _RING)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self._selected = False
+        self._selected = self.is_spent = False
         self.set_clickable(clickable)
         self.set_card(rank, suit, face_down)
 
@@ -56,6 +56,12 @@ class CardWidget(QAbstractButton):
         self._selected = selected
         self.update()
 
+    def set_spent(self, spent: bool) -> None:
+        if spent != self.is_spent:
+            self.is_spent = spent
+            self.setAccessibleDescription("Spent" * spent)
+            self.update()
+
     def sizeHint(self) -> QSize:
         return self.minimumSize()
 
@@ -74,9 +80,14 @@ class CardWidget(QAbstractButton):
         t = theme.tokens()
         box = card_box(self.rect().adjusted(_RING, _RING, -_RING, -_RING))
         with QPainter(self) as painter:
-            if not self.isEnabled():
+            if self.is_spent or not self.isEnabled():
                 painter.setOpacity(0.4)
             paint_card(painter, box, self.rank, self.suit, self.face_down)
+            if self.is_spent:
+                painter.setOpacity(1)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(t.muted)
+                painter.drawLine(box.bottomLeft(), box.topRight())
             marked = self._selected or self.hasFocus()
             if marked or (self.underMouse() and self.isEnabled()):
                 paint_box(painter, self.rect(), corner_radius(box) + 2, None, t.accent_text if marked else t.outline, 2)

@@ -52,7 +52,7 @@ class GridSwitch(QObject):
         elif self.pane and self.pane.may_close():
             self.close()
 
-    def leave_for(self, run: Callable[[], None]) -> None:
+    def leave_for(self, run: Callable[[], object]) -> None:
         """Do something that needs the roster or the exchange in sight, unless the grid must stay."""
         if self.pane and self.is_open and not self.pane.may_close_in_passing():
             return

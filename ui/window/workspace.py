@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -98,9 +99,10 @@ class Workspace(QWidget):
         context.page_finished.connect(self.side.close_page)
         menu = RosterMenu(context, session, self.roster_pane, self.grid.leave_for)
         menu.settings_wanted.connect(self._show_team_settings)
-        context.actions.offer(
-            "encounter", [*self._actions(), self.grid.action(), *menu.actions(), *self.panel.offered_actions()]
+        of_the_panel = (
+            replace(each, run=partial(self.grid.leave_for, each.run)) for each in self.panel.offered_actions()
         )
+        context.actions.offer("encounter", [*self._actions(), self.grid.action(), *menu.actions(), *of_the_panel])
         self._follow()
         if len(session.scene):
             self.exchange.focus_entry()

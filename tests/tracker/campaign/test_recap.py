@@ -64,3 +64,14 @@ def test_each_version_says_how_it_counts_damage(campaign):
     )
     assert campaign_recap(campaign).remarks == ("Dealt and Taken include what went past 0 HP.",)
     assert "only where the table could see" in campaign_recap(campaign, players=True).remarks[0]
+
+
+def test_high_cards_table_tells_encounters_from_the_fights_in_them(tmp_path):
+    campaign = Campaign.create(tmp_path / "ship", rule_set("highcard"), "The ship")
+    cast = "team Crew players\nadd Ada team=Crew card=9\nadd Bo card=2\nadd Cy card=9\n"
+    campaign.add(
+        "Deck", play("highcard", f"{cast}combat Ada Bo now\ncombat Ada Bo now\ncombat Ada Cy now\nfinish").fight
+    )
+    table = campaign_recap(campaign).tables[0]
+    row = {heading.text: cell for heading, cell in zip(table.headings, table.rows[0], strict=True)}
+    assert (row["Encounters"], row["Won"], row["Drawn"]) == ("1", "2", "1")

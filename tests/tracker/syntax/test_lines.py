@@ -155,7 +155,12 @@ def test_the_hint_shows_how_a_verb_is_used():
 
 @pytest.mark.parametrize(
     ("rules", "verb", "end"),
-    [("qags", "Hide", "; try set NAME hidden."), ("qags", "hurt", "AMOUNT."), ("highcard", "hurt", '"hurt".')],
+    [
+        ("qags", "Hide", "; try set NAME hidden."),
+        ("qags", "hurt", "AMOUNT."),
+        ("highcard", "hurt", '"hurt".'),
+        ("qags", "First aid", "; try treat NAME, or heal NAME AMOUNT."),
+    ],
 )
 def test_another_word_for_a_verb_is_pointed_to_it_if_the_game_has_it(rules, verb, end):
     assert refusal(play(rules, "add Ann"), f"{verb} Ann").message.endswith(end)

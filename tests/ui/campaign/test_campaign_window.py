@@ -12,6 +12,7 @@ from tracker.campaign.folder import Campaign, usual_place
 from tracker.library.capture import combatant_entry
 from tracker.library.file import library_file
 from tracker.players.view import player_view
+from tracker.ruleset.registry import rule_set
 from ui.campaign import forecasts
 from ui.campaign.party_list import HeroRow
 from ui.widgets import Button
@@ -408,3 +409,14 @@ def test_the_page_itself_never_has_the_keyboard_since_a_screen_reader_would_name
     QApplication.instance().focusChanged.disconnect(note)
     assert focused[-1] is gm.window.page.play
     assert gm.window.page not in focused and gm.window.page.focusProxy() is None
+
+
+def test_a_high_card_campaign_shows_cards_and_orders_and_promises_no_estimate(gm, tmp_path):
+    campaign = Campaign.create(tmp_path / "Ship", rule_set("highcard"), "The ship")
+    gm.launch(campaign.party_path()).session.do('add Ada card=K order="Sit down"')
+    gm.window.context.actions.trigger("campaign-page")
+    gm.settle()
+    assert [each.facts.text() for each in gm.window.page.party.rows.values()] == ["Card: K · Order: Sit down"]
+    assert (
+        "evening" in gm.window.page.encounters.note.text() and "forecast" not in gm.window.page.encounters.note.text()
+    )

@@ -124,7 +124,7 @@ def test_a_standing_order_shows_on_the_card_and_one_key_deals(gm):
     gm.start("highcard", 'add Ann order="Sit down" notes=Sly\nadd Guest count=3')
     gm.click_row("Ann")
     side = gm.panel.sides[0]
-    assert (side.order.words, side.note.words, side.total.text()) == ("Order: Sit down", "Note: Sly", "?")
+    assert (side.order.words, side.note.words, side.total.text()) == ("Must obey: Sit down", "Note: Sly", "?")
     gm.key("D")
     assert all(each.sheet.card for each in gm.session.scene) and side.total.text().isdigit()
 
@@ -443,3 +443,15 @@ def test_an_order_that_holds_a_secret_one_is_secret_too(gm):
     gm.key("Enter")
     gm.check('Ann order="Burn the will now"')
     assert "Burn" not in repr(player_view(gm.session.fight))
+
+
+def test_the_order_that_players_still_see_is_marked_only_while_the_true_one_is_secret(gm):
+    gm.start("highcard", 'add Ada card=K\nadd Bo card=2 order="Get out"\ncombat Ada Bo now\norder "Fetch it" secret')
+
+    def chips():
+        scene = gm.session.scene
+        return [chip.text for each in scene for chip in scene.rules.glance(scene, each.id).chips]
+
+    assert chips() == ["“Get out”"]
+    gm.line('public "Fetch it"')
+    assert chips() == []

@@ -527,3 +527,19 @@ def test_enter_after_a_correction_does_not_end_the_round(gm):
     assert gm.session.scene.table.round == 1
     gm.key("Enter")
     assert gm.session.scene.table.round == 2
+
+
+def test_a_corrected_card_is_one_step_with_its_suit(gm):
+    start(gm, f"{CAST}; round Ann=9H Bob=5D Rot=9")
+    before = gm.session.fight.history.done
+    gm.type("c3d")
+    gm.check("Bob card=3D")
+    assert gm.session.fight.history.done == before + 1
+
+
+def test_the_sheet_strikes_out_the_spent_cards_of_a_hand(gm):
+    start(gm, f"{CAST}; set Ann hand=5S,5S,9H; round Ann=5S Bob=7 Rot=9").click_row("Ann")
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    gm.line("pass Ann")
+    assert [each.is_spent for each in sheet.editors["hand"].hand.widgets] == [False, True, False]

@@ -134,3 +134,21 @@ def test_a_typed_letter_spells_a_name_and_not_the_remark_after_it(gm, name):
     script = f"{CAST}; set Rot hidden; add {name} team=Blight zone=Yard; learn Ann Spit suit=H effect=attack"
     start(gm, f"{script}; round Ann=2H Bob=5 Rot=9 Mold=10 {name}=9").key("G", name[0])
     assert gm.panel.prompt.chosen == [who(gm.session.engine, name)]
+
+
+def test_the_card_beside_put_where_is_that_of_whoever_is_put(gm):
+    start(gm, ANNS_TURN).click_row("Mold")
+    gm.key("Z")
+    assert gm.panel.heading.label.text() == "Put Mold where?" and gm.button("Crypt (secret)", gm.panel)
+    assert gm.panel.heading.card.who == who(gm.session.engine, "Mold")
+    gm.line("remove Mold")
+    assert gm.panel.prompt is None
+
+
+def test_a_zone_that_is_respelt_gets_the_keyboard(gm):
+    start(gm, ANNS_TURN).key("I", "0")
+    form = gm.panel.pages.form
+    form.zone.setText("Cript")
+    gm.click(form.against)
+    gm.key("Enter")
+    assert form.zone.hasFocus() and form.zone.selectedText() == "Crypt"

@@ -438,3 +438,17 @@ def test_one_number_before_the_fight_keeps_the_maximum_of_someone_who_comes_hurt
     engine = playing.play(rules, "add Ann max_hp=14 hp=3\nadd Bob max_hp=14 hp=14")
     engine.do(Plan(engine.fight, [(1, {"hp": "7"}), (2, {"hp": "7"})]).command("HP"))
     assert [(each.sheet.hp, each.sheet.max_hp) for each in engine.fight.scene()] == [(7, 14), (7, 7)]
+
+
+def test_a_form_of_the_fight_menu_does_not_open_behind_the_grid(gm):
+    gm.start("sporebound", "add Ann").key("F4")
+    gm.window.context.actions.trigger("sporebound-zone")
+    gm.type("Yard")
+    gm.key("Enter")
+    assert [zone.name for zone in gm.session.scene.table.zones] == ["Yard"]
+
+
+def test_the_fight_menu_deals_although_the_grid_was_open(gm):
+    gm.start("highcard", "add Ann").key("F4")
+    gm.window.context.actions.trigger("deal")
+    assert all(each.sheet.card for each in gm.session.scene)

@@ -164,7 +164,8 @@ class HighCard(RuleSet[Sheet, Table, HouseRules]):
 
     def glance(self, scene: HighCardScene, who: Who) -> Glance:
         chips = [Chip("object", "", "muted", "An object")] if scene.sheet(who).object else []
-        if (sheet := scene.sheet(who)).order and (seen := sheet.last_public_order):
+        sheet = scene.sheet(who)
+        if (seen := sheet.last_public_order) and holds(scene[who].secret_texts, sheet.order or ""):
             chips.append(Chip("eye", f"“{shortened(seen)}”", "muted", f"Players still see the order “{seen}”"))
         if scene.table.counting and (side := scene.table.side_of(who)):
             chips.append(side_mark(scene, side, scene.table.sides.index(side), who))

@@ -18,9 +18,13 @@ class Sheet(Record, frozen=True, omit_defaults=True):
     object: Annotated[bool, About("A thing: it can be fought, but never calls combat or supports")] = always_written(
         False
     )
-    order: Annotated[Text | None, About("The last order that they were given", example="Give up your seat")] = (
-        always_written(None)
-    )
+    order: Annotated[
+        Text | None,
+        About(
+            "The order that they must obey, after a lost fight. Players read it unless it is secret",
+            example="Give up your seat",
+        ),
+    ] = always_written(None)
     last_public_order: Annotated[Text | None, About("What players read while `order` is secret", internal=True)] = None
 
 

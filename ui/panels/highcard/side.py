@@ -67,7 +67,7 @@ class SideBox(DropZone):
         self.card.clicked.connect(self._change_card)
         self.total, self.sum = Label(role="big"), Label(role="muted", wrap=True)
         self.sum.setFont(theme.font(12))
-        self.chips, self.order, self.note = ChipRow(), FieldLine(session, "order", "Order"), FieldLine(session)
+        self.chips, self.order, self.note = ChipRow(), FieldLine(session, "order", "Must obey"), FieldLine(session)
         self.hint = Label("For supporters, drag them here, or select them and press Join.", "muted", wrap=True)
         self.hint.setFont(theme.font(12))
         self.buttons: dict[Who, Button] = {}

@@ -80,10 +80,12 @@ class SetAside:
         """Such as "die 9, −2, against Thug 5", for each who has something waiting."""
         scene, notes = self._board.scene, {}
         for who, left in self._waiting().items():
-            die, mod = left.dice.get(who), left.draft.changes_of(who).get("mod")
+            die, changes = left.dice.get(who), left.draft.changes_of(who)
+            word, mod = changes.get("word"), changes.get("mod")
             others = [each for each in left.draft.cast if each != who] if self._is_whole(who, left) else []
             is_new = len(others) == 1 and not any(left.draft.is_bout(each) for each in bouts(scene))
-            parts = (die and f"die {die}", mod and signed(mod), is_new and f"against {scene.name(others[0])}")
+            against = is_new and f"against {scene.name(others[0])}"
+            parts = (die and f"die {die}", word and f"with {word}", mod and signed(mod), against)
             notes[who] = ", ".join(part for part in parts if part)
         return notes
 

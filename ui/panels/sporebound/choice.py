@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from tracker.games.sporebound.hands import Cards
 from tracker.model.questions import Value
+from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.name_lookup import spells
 from tracker.scene.placement import split_number
@@ -62,6 +63,8 @@ class Prompt:
     """What the players call out for those in disguise."""
     described: "Callable[[str], Next] | None" = None
     """Takes letters that spell no option, if they may be the start of a sentence."""
+    about: Who | None = None
+    """Whose card stands beside it, if not that of whoever has the turn."""
     _before_typing: list[Any] = field(default_factory=list)
     _stem: str = ""
     """The name before a comma, without its number."""

@@ -1,5 +1,6 @@
 """What stands under the board: cards to click, and rows of buttons. Their widgets are reused from step to step."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from math import ceil
@@ -9,7 +10,7 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
 
-from tracker.games.sporebound.hands import Cards, step_of
+from tracker.games.sporebound.hands import Cards, step_of, unspent
 from tracker.model.cards import BARE_RANKS, Card
 from tracker.text.refusal import Forbidden
 from ui.panels.sporebound.choice import Option
@@ -66,6 +67,12 @@ class Hand(QWidget):
         for place, widget in enumerate(self.widgets):
             widget.setVisible(place < len(self.cards))
         self._fit()
+
+    def strike_out(self, spent: Cards) -> None:
+        left = Counter(unspent(self.cards, spent))
+        for widget, card in zip(self.widgets, self.cards, strict=False):
+            left[card] -= 1
+            widget.set_spent(left[card] < 0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()

@@ -26,7 +26,7 @@ class HandEditor(TextEditor):
         self.hand = Hand(f"{field.label}: click a card to take it out", 32)
         super().__init__(session, field)
         self.entry.setPlaceholderText("Not tracked; e.g. AH 5S KD" if field.optional else "None")
-        self.hand.setToolTip("Click a card to take it out.")
+        self.hand.setToolTip("Click a card to take it out. Those that are struck through are spent.")
         self.hand.picked.connect(self._take_out)
         self._cards: Cards = ()
 
@@ -44,6 +44,9 @@ class HandEditor(TextEditor):
         self._cards = tuple(value or ())
         super().set_value(self._cards or None)
         self.hand.show_cards(self._cards)
+        chosen = self.session.selection
+        is_one_hand = self.field.name == "hand" and len(chosen) == 1
+        self.hand.strike_out(self.session.scene.sheet(chosen[0]).spent if is_one_hand else ())
         self.hand.setVisible(bool(self._cards))
 
 

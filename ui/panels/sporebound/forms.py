@@ -132,6 +132,7 @@ class InteractForm(BoardForm):
             return None
         self._doubted_zone = typed
         self.zone.setText(meant)
+        self.zone.setFocus()
         self.zone.selectAll()
         return Refusal(
             f"{quoted(typed)} is no Zone. Enter moves to the secret {quoted(meant)}; type it again if it is new."

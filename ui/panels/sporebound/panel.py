@@ -300,7 +300,7 @@ class SporeboundPanel(RoundPlay):
     def _suit_typed(self, suit: str) -> None:
         if command := self.suits.take(suit):
             # One Undo takes the whole card back. A refused suit means that the rank alone has set the wrong card.
-            if self._rank_was_set and (isinstance(command, SetCard) or self.session.why_not(command)):
+            if self._rank_was_set:
                 self.session.make_way()
             self.do(command)
         self.suits.note_correction()

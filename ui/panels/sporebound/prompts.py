@@ -213,7 +213,7 @@ def _germ_targets(scene: SporeScene, who: Who, used: Germ, card: Card | None, di
         offered, usual = foes, _usual_target(scene, who, leaving or near or foes)
     answers: dict[str, Value] = {actions.suit_key(who): SUIT_NAMES[card.suit]} if card and card.suit else {}
     return Prompt(
-        f"On whom does {scene.name(who)} use {used.name}?",
+        f"On whom does {scene.name(who)} use {used.name}? One or more",
         lambda ids: Ready(actions.UseGerm(who, used.name, tuple(ids), discard), answers),
         [_with_other_zone(scene, who, each) for each in _names(scene, offered, usual)],
         [usual],
@@ -234,10 +234,11 @@ def correct(scene: SporeScene, who: Who) -> Next:
 
 
 def place(scene: SporeScene, ids: tuple[Who, ...], names: str) -> Next:
-    options = numbered([Option(zone.name, zone.name) for zone in zones(scene)])
-    return Prompt(
-        f"Put {names} where?", lambda to: Ready(PutInZone(to[0], ids)), [*options, Option("No Zone", None, "N")]
+    options = numbered(
+        [Option(marked_if(is_secret_zone(scene, zone.name), zone.name), zone.name) for zone in zones(scene)]
     )
+    options.append(Option("No Zone", None, "N"))
+    return Prompt(f"Put {names} where?", lambda to: Ready(PutInZone(to[0], ids)), options, about=ids[0])
 
 
 class Verb(NamedTuple):

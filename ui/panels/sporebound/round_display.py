@@ -61,7 +61,7 @@ class RoundDisplay(QObject):
         play = self._play
         confirm = [Option("OK", play.confirm, "Enter")] if prompt.chosen else []
         title = f"Typed: {prompt.typed.title()}" if prompt.typed else prompt.title
-        play.heading.ask(play.turn.who, title, [*confirm, Option("Back", play.back, "Esc")])
+        play.heading.ask(prompt.about or play.turn.who, title, [*confirm, Option("Back", play.back, "Esc")])
         empty = [Option("Empty hand", None, "E")] if prompt.kind == "card" else []
         play.buttons.offer(prompt.options + empty, prompt.chosen)
 

@@ -104,6 +104,7 @@ class RoundPlay(Panel):
         self.pages.close_if_outdated()
         if self.prompt:
             names = [each.value for each in self.prompt.options] + self.prompt.chosen if self.prompt.takes_names else []
+            names += filter(None, [self.prompt.about])
             if self.prompted[1] != self.sheet or not all(who in self.scene for who in names):
                 self.prompt = None
         self._reopen_if_taken_back()

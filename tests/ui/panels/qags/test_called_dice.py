@@ -287,3 +287,11 @@ def test_a_die_after_a_look_at_the_words_is_no_number(gm):
     gm.settle()
     gm.type("11")
     assert on_the_card(gm) == ("Ann", "11") and not gm.panel.draft.changes
+
+
+def test_the_list_shows_a_changed_word_that_waits(table):
+    table.click(table.panel.board.left.word)
+    table.type("Nerve")
+    table.key("Enter")
+    table.click(table.panel.round.lines[1])
+    assert table.panel.round.lines[0].state.startswith("die 17, with Nerve")
