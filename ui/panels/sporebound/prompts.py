@@ -213,7 +213,7 @@ def _germ_targets(scene: SporeScene, who: Who, used: Germ, card: Card | None, di
         offered, usual = foes, _usual_target(scene, who, leaving or near or foes)
     answers: dict[str, Value] = {actions.suit_key(who): SUIT_NAMES[card.suit]} if card and card.suit else {}
     return Prompt(
-        f"On whom does {scene.name(who)} use {used.name}? One or more",
+        f"Tick the targets of {scene.name(who)}'s {used.name}",
         lambda ids: Ready(actions.UseGerm(who, used.name, tuple(ids), discard), answers),
         [_with_other_zone(scene, who, each) for each in _names(scene, offered, usual)],
         [usual],
