@@ -50,6 +50,7 @@ class NewCampaignDialog(QDialog):
         self.place, change = Label(str(self._place), "muted"), Button("Choose…")
         change.clicked.connect(self._choose_place)
         self.error = ErrorLabel()
+        self.name.textEdited.connect(self.error.hide)
         start, cancel = Button("Start the campaign", "Enter", "primary"), Button("Cancel", "Esc")
         start.clicked.connect(self.submit)
         cancel.clicked.connect(self.reject)

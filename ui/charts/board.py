@@ -35,6 +35,8 @@ class FightChart(Plot):
     def __init__(self) -> None:
         super().__init__("Chart of the fight")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        # Room for the ring that shows the keyboard.
+        self.setContentsMargins(2, 2, 2, 2)
         self.chart: Chart | None = None
         self.place = 0
         """The beat or the bar that is pointed at, from 1. At 0 there is none."""

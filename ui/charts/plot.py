@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QBuffer, QEvent, QPoint, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import (
     QGraphicsGridLayout,
@@ -268,7 +268,8 @@ class Plot(QWidget):
 
     def _arrange(self) -> None:
         top = _TITLE_HEIGHT if self.title else 0
-        self.view.setGeometry(0, top, self.width(), self.height() - top - legend.height(self.keys, self.width()))
+        box = QRect(0, top, self.width(), self.height() - top - legend.height(self.keys, self.width()))
+        self.view.setGeometry(box.intersected(self.contentsRect()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:

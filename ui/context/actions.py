@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ui.widgets import announcing
 
+SELECT_FIRST = "Select someone in the roster first."
 MENUS = ("&File", "&Edit", "&Roster", "F&ight", "&Players", "&View", "&Help")
 
 
@@ -39,6 +40,8 @@ class Action(Struct, frozen=True):
     """What its button says while it is not enabled."""
     also_found_by: str = ""
     """More words that find it in the command bar."""
+    form_verb: str = ""
+    """For a panel's form: the verb whose plain form opens beside the grid, while that covers the panel."""
 
     @property
     def label(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.secrets import audience_change
@@ -11,6 +12,7 @@ from ui.context.session import Session
 from ui.widgets import Button, plain_tip
 
 SECRET_ICON = "hidden"
+_MAKES_SECRET = "makesSecret"
 
 
 def _change_in_words(text: GmText) -> str:
@@ -27,7 +29,13 @@ def add_audience_choice(menu: QMenu, session: Session, places: Callable[[], list
         if still := [each for each in places() if each.secret == shown[0].secret]:
             session.do(audience_change(still, not shown[0].secret))
 
-    menu.addAction(_change_in_words(shown[0]).replace("&", "&&")).triggered.connect(change)
+    choice = menu.addAction(_change_in_words(shown[0]).replace("&", "&&"))
+    choice.setProperty(_MAKES_SECRET, not shown[0].secret)
+    choice.triggered.connect(change)
+
+
+def makes_secret(choice: QAction | None) -> bool:
+    return choice is not None and bool(choice.property(_MAKES_SECRET))
 
 
 class AudienceButton(Button):

@@ -19,10 +19,11 @@ from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
-from ui.forms.field_editors import ChoiceEditor, Editor, TextEditor, editor_for, example_for
+from ui.forms.field_editors import ChoiceEditor, Editor, FlagEditor, TextEditor, editor_for, example_for
 from ui.style import theme
 from ui.widgets import Button, ErrorLabel, FieldLabel, Label, column, row, text_width
 from ui.widgets.button import is_enter
+from ui.widgets.entry import TextBox
 from ui.widgets.keeps_enter import KeepsEnter
 
 _LABEL_WIDTH = 76
@@ -130,6 +131,9 @@ class CommandForm(KeepsEnter):
             if isinstance(editor, ChoiceEditor):
                 editor.committed.connect(self.withdraw_refusal)
             self._grid.add(editor)
+        if isinstance(secret := self.editors.get("secret"), FlagEditor):
+            for box in self._grid.findChildren(TextBox):
+                box.secret_switch = secret.box
         self.error = self._grid.error
         self.button = Button(session.rules.verb_title(command.verb), "Enter", "primary")
         self.button.clicked.connect(self.submit)

@@ -1,7 +1,7 @@
-"""The box for a text on the sheet that players could read, such as an order."""
+"""The box for a text that players could read, such as an order."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.scene.gm_texts import public_words
@@ -9,11 +9,10 @@ from tracker.text.secret_mark import SECRET_MARK, has_mark, marked_if, without_m
 from tracker.text.sentences import fold
 from ui.context.session import Session
 from ui.style import theme
-from ui.widgets.entry import TextBox
+from ui.widgets.entry import SECRET_KEY, TextBox
 from ui.widgets.painting import key_cap_width, paint_key_cap
 
 _GAP = 6
-_KEY = "Alt+S"
 
 
 class SecretBox(TextBox):
@@ -23,7 +22,7 @@ class SecretBox(TextBox):
         super().__init__(name, placeholder, parent)
         self._session, self._first_text = session, ""
         self._was_secret = self._was_switched = False
-        self.secret = QCheckBox("Secret", self)
+        self.secret = self.secret_switch = QCheckBox("Secret", self)
         self.secret.setToolTip(f"Players are not shown this. Ending the text with {SECRET_MARK} does the same")
         # The cell would close if the switch took the keyboard.
         self.secret.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -64,7 +63,9 @@ class SecretBox(TextBox):
 
     def _describe(self) -> None:
         is_secret = self.secret.isChecked()
-        self.setAccessibleDescription(f"Secret. {_KEY} shows it" if is_secret else f"Public. {_KEY} makes it secret")
+        self.setAccessibleDescription(
+            f"Secret. {SECRET_KEY} twice shows it" if is_secret else f"Public. {SECRET_KEY} makes it secret"
+        )
 
     @property
     def only_the_switch_was_clicked(self) -> bool:
@@ -81,7 +82,7 @@ class SecretBox(TextBox):
 
     def _make_room(self) -> None:
         """The key is shown only while it works, which leaves the text more room at other times."""
-        key = (key_cap_width(_KEY) + _GAP) * self.hasFocus()
+        key = (key_cap_width(SECRET_KEY) + _GAP) * self.hasFocus()
         self.setTextMargins(0, 0, 0 if self.secret.isHidden() else self.secret.sizeHint().width() + _GAP + key, 0)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -96,14 +97,7 @@ class SecretBox(TextBox):
         super().paintEvent(event)
         if self.hasFocus() and not self.secret.isHidden():
             with QPainter(self) as painter:
-                paint_key_cap(painter, self.secret.x() - _GAP, self.height() / 2, _KEY, theme.tokens().muted)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if QKeySequence(event.keyCombination()) == QKeySequence(_KEY) and not self.secret.isHidden():
-            self._clicked_into = False
-            self.secret.click()
-        else:
-            super().keyPressEvent(event)
+                paint_key_cap(painter, self.secret.x() - _GAP, self.height() / 2, SECRET_KEY, theme.tokens().muted)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QObject
 
-from ui.context.actions import Action
+from ui.context.actions import SELECT_FIRST, Action
 from ui.context.file_dialogs import ask_to_export, ask_to_import
 from ui.context.window_context import WindowContext
 
@@ -27,7 +27,16 @@ class LibraryMenu(QObject):
             "library",
             [
                 Action("library", "Library", self.show_library, "Roster", ("Ctrl+L",), 8, is_open),
-                Action("save-selection", "Save selection to library", self._save, "Roster", (), 7, self._has_selection),
+                Action(
+                    "save-selection",
+                    "Save selection to library",
+                    self._save,
+                    "Roster",
+                    (),
+                    7,
+                    self._has_selection,
+                    why_not=SELECT_FIRST,
+                ),
                 Action("save-party", "Save party to library", self._save_party, "Roster", (), 8, self._has_anyone),
                 Action("undo-library", "Undo library change", self._undo, "Roster", (), 8, self._can_undo),
                 Action("import-library", "Import library…", self.choose_library, "File", section=2),

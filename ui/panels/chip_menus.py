@@ -14,7 +14,7 @@ from tracker.model.gm_summary import HIDDEN, Chip
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, value_in_words
-from tracker.scene.gm_texts import GmText, combatant_texts
+from tracker.scene.gm_texts import GmText, combatant_texts, holds, is_shown_field
 from tracker.text.sentences import counted, shortened
 from ui.context.audience import SECRET_ICON, add_audience_choice
 from ui.context.session import Session
@@ -41,7 +41,10 @@ def add_field_box(menu: QMenu, session: Session, who: Who, name: str) -> None:
         return Set((who,), typed_edits(field, text, session.scene))
 
     now = value_in_words(field, value_of(session.scene[who], name), session.scene)
-    add_box(menu, session, _notes_on(session, who) if name == "notes" else field.label, now, field.about.help, make)
+    caption = _notes_on(session, who) if name == "notes" else field.label
+    is_shown = is_shown_field(session.rules, name) and not field.many
+    is_secret = holds(session.scene[who].secret_texts, now) if is_shown else None
+    add_box(menu, session, caption, now, field.about.help, make, is_secret)
 
 
 def _add_line_box(menu: QMenu, session: Session, who: Who, notes: str) -> None:
@@ -130,7 +133,7 @@ def _fill_additions(session: Session, who: Who, menu: QMenu) -> None:
     def give(text: str) -> Command:
         return GiveCondition((who,), read_cell(fields_of(GiveCondition)["text"], text, scene))
 
-    add_box(menu, session, "New condition", "", "Stunned, or Cursed secret", give)
+    add_box(menu, session, "New condition", "", "e.g. Stunned", give, is_secret=False)
     own = {each.text for each in scene[who].conditions}
     in_use = dict.fromkeys(
         label.text for each in scene for label in each.conditions if not (label.secret or label.text in own)

@@ -13,6 +13,7 @@ from tracker.model.encounter import AnyCombatant
 from tracker.model.gm_summary import Chip
 from ui.style import theme
 from ui.widgets import chip_height, chip_width, paint_box, paint_chip, plain_tip
+from ui.widgets.tab_order import tab_in_place
 
 LONGEST_NAME = 40
 
@@ -163,6 +164,7 @@ class ChipRow(QWidget):
             button = ChipButton(self)
             button.clicked.connect(partial(self._open, len(self.buttons)))
             self.buttons.append(button)
+            tab_in_place(self, self.buttons)
         for button, each, (x, line) in zip(self.buttons, shown, places, strict=False):
             button.set_chip(each.chip)
             button.setGeometry(x, line * (chip_height(_PX) + _GAP), _width(each.chip), chip_height(_PX))

@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QMenu, QWidgetAction
 
-from tracker.scene.command import Command
+from tracker.scene.command import Command, WritesText
 from tracker.text.refusal import Refusal
+from ui.context.audience import makes_secret
 from ui.context.session import Session
+from ui.forms.secret_box import SecretBox
 from ui.widgets import ErrorLabel, Label, column
 from ui.widgets.entry import TextBox
 from ui.widgets.keeps_enter import KeepsEnter
@@ -22,7 +25,7 @@ class _MenuBox(KeepsEnter):
     ) -> None:
         super().__init__()
         self._session, self._caption, self._box, self._make = session, caption, box, make
-        self._saved = box.text()
+        self._menu, self._saved = menu, self._text()
         self._error = ErrorLabel()
         self.setLayout(column(Label(caption, "caption"), box, self._error, margin=(10, 4), gap=3))
         self.setFocusProxy(box)
@@ -42,10 +45,18 @@ class _MenuBox(KeepsEnter):
         self._box.setFocus()
         self._box.selectAll()
 
+    def _text(self) -> str:
+        return self._box.marked_text() if isinstance(self._box, SecretBox) else self._box.text()
+
+    def _command(self) -> Command:
+        command = self._make(self._text())
+        is_shown = isinstance(self._box, SecretBox) and self._box.is_made_public()
+        return replace(command, public=True) if is_shown and isinstance(command, WritesText) else command
+
     def _save(self) -> Refusal | None:
-        before, self._saved = self._saved, self._box.text()
+        before, self._saved = self._saved, self._text()
         try:
-            refusal = self._session.attempt(self._make(self._saved))
+            refusal = self._session.attempt(self._command())
         except Refusal as unread:
             refusal = unread
         if refusal:
@@ -64,22 +75,42 @@ class _MenuBox(KeepsEnter):
             popup.close()
 
     def _leave(self) -> None:
-        if self._box.text() != self._saved and (refusal := self._save()):
+        if self._text() == self._saved:
+            return
+        if self._box.secret_switch and makes_secret(self._menu.activeAction()):
+            # In two steps, an undo of the second would show the new words.
+            self._box.secret_switch.setChecked(True)
+        if refusal := self._save():
             self._session.refused.emit(Refusal(f"Not saved: {self._caption}. {refusal.message}"), None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self._box.setText(self._saved)
-        super().keyPressEvent(event)
+            self._saved = self._text()
+        # Alt would close the menu, and save the text before its S has made it secret.
+        if event.key() != Qt.Key.Key_Alt:
+            super().keyPressEvent(event)
 
 
 def add_box(
-    menu: QMenu, session: Session, caption: str, text: str, example: str, make: Callable[[str], Command]
+    menu: QMenu,
+    session: Session,
+    caption: str,
+    text: str,
+    example: str,
+    make: Callable[[str], Command],
+    is_secret: bool | None = None,
 ) -> None:
-    """A box to type in. `make` gives the command for its text, and a refusal stands under the box."""
-    box = TextBox(caption, example)
-    box.setText(text)
-    box.setMinimumWidth(220)
+    """A box to type in. `make` gives the command for its text, and a refusal stands under the box.
+
+    A text that players could read says whether it `is_secret`, and gets the switch.
+    """
+    if is_secret is None:
+        box = TextBox(caption, example)
+        box.setText(text)
+    else:
+        box = SecretBox(session, caption, example)
+        box.start_from(text, is_secret)
+    box.setMinimumWidth(220 if is_secret is None else 320)
     holder = _MenuBox(menu, session, caption, box, make)
     if len(menu.findChildren(QWidgetAction)) == 1:
         menu.aboutToShow.connect(holder.take_keyboard)

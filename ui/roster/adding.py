@@ -48,7 +48,7 @@ class AddStrip(QWidget):
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)
         close.clicked.connect(self.finished)
-        self.hidden = QCheckBox("Hidden")
+        self.hidden = self.name.secret_switch = QCheckBox("Hidden")
         self.hidden.setToolTip("Players do not see them until you reveal them")
         # A click leaves the keyboard in the name.
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)

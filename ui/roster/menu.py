@@ -7,15 +7,17 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
-from tracker.commands.roster import Group, Move, Remove, Set, title_names
+from tracker.commands.roster import EndCondition, Group, Move, Remove, Set, title_names
 from tracker.commands.settings import Disband, SetTeam
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
 from tracker.scene.placement import find_team, split_number
-from ui.context.actions import Action
+from tracker.text.sentences import shortened
+from ui.context.actions import SELECT_FIRST, Action
 from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
+from ui.panels.chips import add_choice
 from ui.roster.drops import Spot
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
@@ -43,7 +45,7 @@ class RosterMenu(QObject):
 
     def actions(self) -> list[Action]:
         entry = partial(Action, menu="Roster")
-        chosen = partial(entry, enabled=self._any)
+        chosen = partial(entry, enabled=self._any, why_not=SELECT_FIRST)
         # In a submenu, so that the menu fits a screen of 720 pixels.
         shift = partial(Action, menu="Roster/Reorder", section=2, enabled=self._one)
         forms = [
@@ -99,9 +101,17 @@ class RosterMenu(QObject):
         menu = QMenu(self._view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._context.actions.fill(menu, "Roster", (1, 2, 3, 7) if self._one() else (0,))
+        self._add_condition_endings(menu)
         if self._a_team():
             menu.addAction("Team settings…").triggered.connect(self._show_team_settings)
         menu.popup(self._view.viewport().mapToGlobal(point))
+
+    def _add_condition_endings(self, menu: QMenu) -> None:
+        session, chosen = self._session, self._session.selection
+        if texts := list(dict.fromkeys(each.text for who in chosen for each in session.scene[who].conditions)):
+            endings = menu.addMenu("End a condition")
+            for text in texts:
+                add_choice(endings, shortened(text, 40), partial(session.do, EndCondition(chosen, text)))
 
     def _any(self) -> bool:
         return bool(self._session.selection)

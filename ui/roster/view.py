@@ -174,6 +174,16 @@ class RosterTree(QTreeView):
         super().selectionChanged(selected, deselected)
         self._note_selection()
 
+    def currentChanged(self, current: Index, previous: Index) -> None:
+        super().currentChanged(current, previous)
+        # Qt repaints one cell, but the dashed outline of a team runs along its whole row.
+        for index in (each for each in (current, previous) if each.isValid()):
+            self._update_row(index)
+
+    def _update_row(self, index: Index) -> None:
+        box = self.visualRect(index)
+        self.viewport().update(0, box.top(), self.viewport().width(), box.height())
+
     def _follow_selection(self) -> None:
         if set(self.session.selection) != set(self._selected_ids()):
             bar = self.verticalScrollBar()
@@ -196,8 +206,7 @@ class RosterTree(QTreeView):
         """Mark those whom the exchange is about."""
         changed, self._ringed = self._ringed.symmetric_difference(ids), frozenset(ids)
         for who in changed:
-            box = self.visualRect(self.roster.index_of(who))
-            self.viewport().update(0, box.top(), self.viewport().width(), box.height())
+            self._update_row(self.roster.index_of(who))
 
     # Mouse and keys
 

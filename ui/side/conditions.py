@@ -19,7 +19,8 @@ from ui.context.session import Session
 from ui.forms.condition_suggestions import suggest_conditions
 from ui.widgets import Button, ErrorLabel, FlowLayout, clear_layout, column, row
 from ui.widgets.button import is_enter
-from ui.widgets.entry import TextBox
+from ui.widgets.entry import SECRET_KEY, TextBox
+from ui.widgets.tab_order import tab_in_place
 
 
 class Conditions(QWidget):
@@ -38,6 +39,8 @@ class Conditions(QWidget):
             entry.returnPressed.connect(self._add)
         self.error = ErrorLabel()
         self.secret = QCheckBox("Secret")
+        self.text.secret_switch = self.rounds.secret_switch = self.secret
+        self.secret.setToolTip(f"Players are not shown the new condition. In its box, {SECRET_KEY} ticks this")
         self.secret.setAccessibleName("Keep the new condition from the players")
         # A click leaves the keyboard in the text. The tick stays for the next, which is the safer slip.
         self.secret.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -74,6 +77,7 @@ class Conditions(QWidget):
         if (wanted := self._captions()) != self._shown:
             self._shown, self._marks = wanted, {}
             clear_layout(self._flow)
+            stops: list[QWidget] = []
             for text, caption in wanted.items():
                 button = Button(caption, icon="close")
                 button.setAccessibleName(f"End {text}")
@@ -82,6 +86,8 @@ class Conditions(QWidget):
                 pair = QWidget()
                 pair.setLayout(row(button, mark, gap=2))
                 self._flow.addWidget(pair)
+                stops += (button, mark)
+            tab_in_place(self, stops)
         for mark in self._marks.values():
             mark.refresh()
 

@@ -9,6 +9,7 @@ from tracker.text.sentences import shortened
 from ui.context.audience import AudienceButton
 from ui.context.session import Session
 from ui.widgets import Label, clear_layout, column, row
+from ui.widgets.tab_order import tab_in_place
 
 _MOST = 4
 
@@ -41,6 +42,7 @@ class SheetTexts(QWidget):
             self._marks = {words: AudienceButton(self._session, partial(self._places, words)) for words in wanted}
             for words, mark in self._marks.items():
                 self._layout.addLayout(row(Label(self._titled(words), "muted"), None, mark))
+            tab_in_place(self, list(self._marks.values()))
         self.setVisible(bool(wanted))
         for mark in self._marks.values():
             mark.refresh()

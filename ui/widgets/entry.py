@@ -5,11 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
 
 from ui.style.icons import icon
 from ui.widgets.file_drops import leave_file_to_window
+from ui.widgets.keys import MODIFIER_KEYS
 
+SECRET_KEY = "Alt+S"
 _OVERRIDE = QEvent.Type.ShortcutOverride
 
 
@@ -22,7 +24,9 @@ class TextBox(QLineEdit):
         super().__init__(parent)
         self._names: Callable[[], Iterable[str | None]] | None = None
         self._cross: QAction | None = None
-        self._clicked_into = False
+        self._clicked_into = self._after_secret_key = False
+        self.secret_switch: QCheckBox | None = None
+        """What keeps its text from the players. `SECRET_KEY` ticks it."""
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
 
@@ -67,13 +71,26 @@ class TextBox(QLineEdit):
         self.editingFinished.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_secret_key = QKeySequence(event.keyCombination()) == QKeySequence(SECRET_KEY)
         if self._names and event.key() == Qt.Key.Key_Down:
             self._open_menu()
-        else:
+        elif is_secret_key and self.secret_switch and not self.secret_switch.isHidden():
+            self._press_switch(self.secret_switch, event)
+        # On macOS that key types a letter of its own. Linux would type an "s".
+        elif not (is_secret_key and event.text().isascii()):
             super().keyPressEvent(event)
+        if event.key() not in MODIFIER_KEYS:
+            self._after_secret_key = is_secret_key
+
+    def _press_switch(self, switch: QCheckBox, event: QKeyEvent) -> None:
+        """Only a second press unticks it. The first comes from habit, also where it is ticked already."""
+        self._clicked_into = False
+        if not event.isAutoRepeat() and (self._after_secret_key or not switch.isChecked()):
+            switch.click()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
+        self._after_secret_key = False
         self._clicked_into = event.reason() == Qt.FocusReason.MouseFocusReason
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

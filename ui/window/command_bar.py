@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QWidget
 from tracker.model.log import LogLine
 from tracker.scene.name_lookup import shortens
 from tracker.syntax import completion
+from tracker.syntax.parser import first_word
 from tracker.text.refusal import Forbidden
 from tracker.text.sentences import fold
-from ui.context.actions import key_hint
+from ui.context.actions import Action, key_hint
 from ui.context.overruling import OverruleButton, not_done
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -24,6 +25,13 @@ from ui.widgets.suggestions import Suggestion, Suggestions
 _REMEMBERED = 100
 _WIDTH = 760
 _LONGEST_NUMBER = 2
+
+
+def _is_called(action: Action, text: str) -> bool:
+    # A name in the title of Undo must not make Enter take a step back.
+    words = action.title if action.id in ("undo", "redo") else action.label
+    name = f"{words} {action.menu.replace('/', ' ')} {action.also_found_by}"
+    return bool(text.strip()) and all(shortens(word, name) for word in text.split())
 
 
 class CommandBar(QWidget):
@@ -91,13 +99,18 @@ class CommandBar(QWidget):
         self._show(items, note, "muted", None if note or not items else 0)
 
     def _actions_called(self, text: str) -> Iterator[Suggestion]:
-        for action in self._context.actions if text.strip() else ():
-            # A name in the title of Undo must not make Enter take a step back.
-            words = action.title if action.id in ("undo", "redo") else action.label
-            name = f"{words} {action.menu.replace('/', ' ')} {action.also_found_by}"
-            if action.enabled() and all(shortens(word, name) for word in text.split()):
-                where = f"{action.menu.replace('/', ' › ')} menu   {action.key_hint}"
-                yield Suggestion(action.label, where, action=action.id)
+        found = (each for each in self._context.actions if _is_called(each, text) and each.enabled())
+        for action in sorted(found, key=lambda each: not fold(each.label).startswith(fold(text))):
+            where = f"{action.menu.replace('/', ' › ')} menu   {action.key_hint}"
+            yield Suggestion(action.label, where, action=action.id)
+
+    def _why_no_action(self, text: str, session: Session) -> str:
+        """For words that are no command, but name a menu action that cannot be used now."""
+        found = (
+            each for each in self._context.actions if fold(each.label).startswith(fold(text)) and not each.enabled()
+        )
+        action = None if first_word(text) in session.rules.verbs else next(found, None)
+        return f"{action.label.rstrip('…')}: {action.why_not}" if action else ""
 
     def _show(self, items: list[Suggestion], note: str = "", tone: str = "muted", current: int | None = None) -> None:
         popup = self.suggestions
@@ -169,7 +182,7 @@ class CommandBar(QWidget):
                 self._offer_to_overrule(refusal.message)
             else:
                 items = list(self._likely_meant(text, session))
-                self._show(items, refusal.message, "bad", 0 if items else None)
+                self._show(items, self._why_no_action(text, session) or refusal.message, "bad", 0 if items else None)
             return
         self._history = [*(line for line in self._history if line != text), text][-_REMEMBERED:]
         self.entry.clear()

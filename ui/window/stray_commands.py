@@ -19,6 +19,7 @@ from tracker.text.sentences import closest, fold, listing, respelling
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.widgets import keys
+from ui.window.name_seeking import NameSeeking, called
 
 if TYPE_CHECKING:
     from ui.window.workspace import Workspace
@@ -119,11 +120,12 @@ class StrayCommands(QObject):
         self._context, self._workspace = context, workspace
         self._word: _Word | None = None
         self._last_letter = -_PAUSE_SECONDS
+        self._seeking: NameSeeking | None = None
         context.session_changed.connect(self._follow_session)
         self._follow_session()
 
     def _follow_session(self) -> None:
-        self._word = None
+        self._word = self._seeking = None
         self._context.notices.clear(_NOTICE)
         if session := self._context.session:
             session.changed.connect(self._stepped)
@@ -134,8 +136,10 @@ class StrayCommands(QObject):
             self._word.fight = self._word.session.fight
 
     def takes(self, focus: QWidget, event: QKeyEvent) -> bool:
-        """Shown each key before the widget that has the focus is. True if the key has gone to the command bar."""
+        """Shown each key before the widget that has the focus is. True if the key was taken for a word."""
         letter, now = event.text().lower(), monotonic()
+        if event.key() not in keys.MODIFIER_KEYS and self._seeks_on(focus, event, now):
+            return True
         if not letter:
             if event.key() not in keys.MODIFIER_KEYS:
                 # An arrow is no part of a word, and belongs to the menu that a letter may have opened.
@@ -160,16 +164,40 @@ class StrayCommands(QObject):
             goes_on = goes_on or (_may_be_no_choice(word) and word.letters.isalpha())
         if letter == " " and not is_verb and (workspace := self._workspace()):
             goes_on = goes_on and not workspace.panel.is_taking_a_name()
-        if event.modifiers() & keys.CHORD or not goes_on or word.letters in word.play_words:
+        roster = None if is_verb else self._roster_searched_by(word)
+        if event.modifiers() & keys.CHORD or not (goes_on or roster) or word.letters in word.play_words:
             self._word = None
+        elif roster and len(word.letters) >= _NAME_LETTERS:
+            self._word = None
+            self._take_back(word)
+            roster.setFocus()
+            self._seeking = NameSeeking(word.session, word.letters)
+            return True
         elif _is_telling(word.letters, is_verb) or any(sign(word) for sign in _SIGNS_OF_A_WORD):
             self._word = None
             self._take_back(word)
+            self._hand_on(word)
             return True
         else:
             if isinstance(focus, QLineEdit):
                 word.boxes.setdefault(focus, focus.text())
             QTimer.singleShot(0, self, self._follow_into_menu)
+        return False
+
+    def _roster_searched_by(self, word: _Word) -> QWidget | None:
+        """Not in a game that reads a typed name as its target, nor while the panel is asking for one."""
+        workspace = self._workspace()
+        if workspace is None or word.focus[1] is not workspace.roster or word.box_for_words is not None:
+            return None
+        is_a_name = bool(called(word.session.scene, word.letters))
+        return workspace.roster if is_a_name and not workspace.panel.is_taking_a_name() else None
+
+    def _seeks_on(self, focus: QWidget, event: QKeyEvent, now: float) -> bool:
+        workspace, is_soon = self._workspace(), now - self._last_letter <= _PAUSE_SECONDS
+        if self._seeking and is_soon and workspace and focus is workspace.roster and self._seeking.takes(event):
+            self._last_letter = now
+            return True
+        self._seeking = None
         return False
 
     def _follow_into_menu(self) -> None:
@@ -221,7 +249,6 @@ class StrayCommands(QObject):
             session.select(word.selection)
             word.put_back()
         session.refusal_withdrawn.emit()
-        self._hand_on(word)
         # An answer that is taken back leaves its action standing, with the question open again.
         steps = steps[1:] if asked else steps
         if undone and steps:

@@ -99,15 +99,19 @@ class Workspace(QWidget):
         context.page_finished.connect(self.side.close_page)
         menu = RosterMenu(context, session, self.roster_pane, self.grid.leave_for)
         menu.settings_wanted.connect(self._show_team_settings)
-        of_the_panel = (
-            replace(each, run=partial(self.grid.leave_for, each.run)) for each in self.panel.offered_actions()
-        )
+        of_the_panel = (replace(each, run=partial(self._run_in_sight, each)) for each in self.panel.offered_actions())
         context.actions.offer("encounter", [*self._actions(), self.grid.action(), *menu.actions(), *of_the_panel])
         self._follow()
         if len(session.scene):
             self.exchange.focus_entry()
         else:
             self.grid.open(by_itself=True)
+
+    def _run_in_sight(self, of_the_panel: Action) -> None:
+        if self.grid.is_open and of_the_panel.form_verb:
+            self._show_form(of_the_panel.form_verb)
+        else:
+            self.grid.leave_for(of_the_panel.run)
 
     def focus_entry(self) -> None:
         """Put the keyboard where the GM types next."""

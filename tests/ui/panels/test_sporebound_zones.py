@@ -1,6 +1,8 @@
 """Zones in the panel: their menus, and keeping a secret one secret."""
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests import sporebound
@@ -152,3 +154,41 @@ def test_a_zone_that_is_respelt_gets_the_keyboard(gm):
     gm.click(form.against)
     gm.key("Enter")
     assert form.zone.hasFocus() and form.zone.selectedText() == "Crypt"
+
+
+def test_a_zone_that_is_renamed_and_kept_secret_at_once_is_one_step(gm):
+    start(gm, CAST).click(gm.panel.zones.boxes["Yard"].button)
+    menu = QApplication.activePopupWidget()
+    menu.findChild(QLineEdit).setText("Cave")
+    keep = next(each for each in menu.actions() if each.text().startswith("Keep"))
+    menu.setActiveAction(keep)
+    gm.click(menu, menu.actionGeometry(keep).center())
+    gm.check("Ann zone=Cave")
+    gm.key("Ctrl+Z")
+    gm.check("Ann zone=Yard")
+
+
+@pytest.mark.parametrize(("typed", "is_seen"), [("Tunnel", False), ("Yard", True)])
+def test_a_move_from_a_secret_zone_to_a_new_one_is_secret(gm, typed, is_seen):
+    start(gm, f"{CAST}; zone Crypt Rot; round Rot=2 Ann=4 Bob=5 Mold=10").key("I", "0")
+    form = gm.panel.pages.form
+    form.test.setChecked(False)
+    gm.click(form.zone)
+    gm.type(typed)
+    gm.key("Enter")
+    gm.check(f"Rot zone={typed}")
+    assert (typed in seen(gm)) == is_seen
+
+
+def test_the_buttons_that_lead_to_secret_zones_keep_their_names(gm):
+    start(gm, f"{CAST}; zone Ossuary secret; zone Sewer secret; round Ann=2 Bob=5 Rot=9 Mold=10").key("I")
+    button = gm.button("Go to Ossuary (secret)", gm.panel)
+    assert button.width() >= button.fontMetrics().horizontalAdvance(button.text()) + 30
+
+
+def test_ctrl_and_a_click_add_to_the_suggested_target_of_a_germ(gm):
+    start(gm, f"{CAST}; learn Ann Spit suit=H effect=attack; round Ann=2H Bob=5 Rot=9 Mold=10").key("G")
+    QTest.mouseClick(
+        gm.button("Rot (in Loft)", gm.panel), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
+    )
+    assert set(map(gm.session.scene.name, gm.panel.prompt.chosen)) == {"Rot", "Mold"}

@@ -1,6 +1,9 @@
 """An order or a Zone can be secret from the moment that it is typed, in every box that takes one."""
 
 import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QApplication
 
 from tests.playing import who
 from tracker.commands.enlist import Enlist, Recruit
@@ -219,6 +222,8 @@ def test_orders_that_are_cleared_are_no_longer_mixed_on_the_sheet(gm):
 def test_the_switch_has_a_key(gm, open_box, was_secret):
     box = open_box(gm.start("highcard", 'add Cleo\nset Cleo order="Rob the bank"' + " secret" * was_secret), "Cleo")
     gm.key("Alt+S")
+    assert box.secret.isChecked()
+    gm.key(*["Alt+S"] * was_secret)
     assert box.hasFocus() and box.accessibleDescription().startswith("Public" if was_secret else "Secret")
     gm.key("Enter")
     gm.check('Cleo order="Rob the bank"')
@@ -247,3 +252,48 @@ def test_the_switch_leaves_room_for_the_text_in_a_cell_at_the_edge_of_the_grid(g
     box = table.box
     assert box.width() - box.textMargins().right() > box.fontMetrics().horizontalAdvance("The flooded cellar")
     assert table.viewport().rect().contains(box.geometry())
+
+
+def the_sheets_condition(gm):
+    gm.click_row("Ann")
+    sheet = gm.workspace.side.show_tab("Sheet")
+    gm.settle()
+    gm.click(sheet.conditions.text)
+
+
+def the_condition_form(gm):
+    gm.click_row("Ann")
+    gm.key("Ctrl+T")
+
+
+def the_cards_condition(gm):
+    gm.click(gm.panel.heading.card.chips.buttons[-1])
+
+
+@pytest.mark.parametrize("is_pressed", [True, False])
+@pytest.mark.parametrize(
+    ("rules", "script", "open_box"),
+    [
+        ("sporebound", "", the_sheets_condition),
+        ("sporebound", "", the_condition_form),
+        ("sporebound", "", the_cards_condition),
+        ("sporebound", "zone Yard Bob\nzone Yard Ann", lambda gm: gm.click(gm.panel.zones.boxes["Yard"].button)),
+        ("sporebound", "", lambda gm: gm.panel.open_plain("New Zone").editors["who"].set_value((1,))),
+        ("highcard", "set Ann card=K\nset Bob card=2\ncombat Ann Bob now", lambda gm: gm.click(gm.panel.order)),
+        ("qags", "", lambda gm: gm.key("Ins")),
+    ],
+)
+def test_the_key_keeps_a_text_secret_wherever_it_is_typed(gm, rules, script, open_box, is_pressed):
+    open_box(gm.start(rules, f"add Ann\nadd Bob\n{script}"))
+    gm.settle()
+    gm.type("Doomed")
+    gm.key(*["Alt+S"] * is_pressed, "Enter")
+    assert "'Doomed'" in repr(gm.session.fight.encounter)
+    assert ("Doomed" in seen(gm)) != is_pressed
+
+
+@pytest.mark.parametrize(("text", "typed"), [("s", ""), ("ß", "ß")])
+def test_the_key_types_no_stray_letter_into_a_box_without_the_switch(gm, text, typed):
+    box = gm.start("qags", "add Ann").window.command_bar.entry
+    QApplication.sendEvent(box, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_S, Qt.KeyboardModifier.AltModifier, text))
+    assert box.text() == typed

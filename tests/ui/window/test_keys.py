@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
 from tests.ui import sweep
 from tests.ui.gm import PLAIN
+from tests.ui.panels.menus import choose
 from tests.ui.real_app import RealApp
 from tests.xserver import need
 from ui.widgets.keys import KeyPositions, is_text_box
@@ -190,3 +191,23 @@ def test_a_real_russian_layout_plays_and_undoes(xserver, tmp_path):
     app.click("middle(window.command_bar)")
     xserver.key("44")
     app.wait_for("window.command_bar.entry.text() == '\u043e'")
+
+
+def test_tab_reaches_a_condition_where_it_stands_on_the_sheet(gm):
+    gm.start("qags", "add Mara\ncondition Mara Cursed").click_row("Mara")
+    gm.key("Ctrl+4")
+    gm.settle()
+    gm.key("Tab", "Tab", "Space")
+    assert not any(each.conditions for each in gm.session.scene)
+
+
+def test_a_rows_menu_ends_a_condition(gm):
+    gm.start("qags", "add Mara\ncondition Mara Cursed").click_row("Mara")
+    gm.roster.customContextMenuRequested.emit(gm.roster.visualRect(gm.index("Mara")).center())
+    choose(gm, "End a condition", "Cursed")
+    assert not any(each.conditions for each in gm.session.scene)
+
+
+def test_the_command_bar_says_why_a_menu_action_cannot_be_used(gm):
+    gm.start("qags", "add Mara").line("save sel")
+    assert gm.window.command_bar.suggestions.note == "Save selection to library: Select someone in the roster first."

@@ -214,3 +214,21 @@ def test_a_word_that_has_rolled_and_then_opened_a_menu_is_taken_back(gm):
     before = gm.start("qags", f"{FIGHTS['qags']}\n{UNDER_WAY['qags']}").session.fight
     type_(gm, "ramble on")
     assert gm.window.command_bar.entry.text() == "ramble on" and gm.session.fight.encounter == before.encounter
+
+
+@pytest.mark.parametrize("rules", ["qags", "sporebound", "highcard"])
+@pytest.mark.parametrize("name", ["Sniper", "Duke", "Rat 2", "Greta"])
+def test_a_name_typed_at_the_roster_selects_its_row_and_plays_nothing(gm, rules, name):
+    more = "add Sniper team=Gang\nadd Duke team=Gang\nadd Rat count=2 team=Gang\nadd Greta team=Gang"
+    gm.start(rules, f"{FIGHTS[rules]}\n{more}").key("Ctrl+1")
+    before = gm.session.fight.encounter
+    type_(gm, name)
+    assert gm.session.fight.encounter == before and gm.roster.hasFocus()
+    assert gm.session.selection == (who(gm.session.engine, name),)
+
+
+def test_enter_after_a_name_at_the_roster_chooses_them(gm):
+    gm.start("highcard", "add Ann\nadd Sniper").key("Ctrl+1")
+    type_(gm, "sniper")
+    gm.key("Enter")
+    assert gm.panel.involved() == [who(gm.session.engine, "Sniper")]

@@ -18,7 +18,7 @@ from ui.panels.highcard.count import CountLamps
 from ui.panels.highcard.draft import DraftSides
 from ui.panels.highcard.side import SideBox
 from ui.widgets import Button, Label, column, row
-from ui.widgets.entry import TextBox
+from ui.widgets.entry import SECRET_KEY, TextBox
 
 BEAT_MS = 1500
 CHOOSE_SIDES = "Choose both sides first: click two names in the roster, drag them here, or use Down and Space."
@@ -50,8 +50,8 @@ class FightPage(Panel):
         self.give.setAccessibleName("Give the order")
         self.order.textChanged.connect(self.give.refresh)
         self.order.installEventFilter(self)
-        self.secret = QCheckBox("Secret")
-        self.secret.setToolTip("Players are not shown this order")
+        self.secret = self.order.secret_switch = QCheckBox("Secret")
+        self.secret.setToolTip(f"Players are not shown this order. In its box, {SECRET_KEY} ticks this")
         self.secret.clicked.connect(lambda: self.order.setFocus())
         self._ordering = QWidget()
         self._ordering.setLayout(row(self.order, self.secret, self.give))

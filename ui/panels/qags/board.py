@@ -20,9 +20,10 @@ from ui.panels.qags import card_contents
 from ui.panels.qags.argument_boxes import ArgumentBoxes
 from ui.panels.qags.cards import ExchangeCard, SideCard
 from ui.panels.qags.draft import CROWDS, HAZARDS, OPTIONS, Draft
-from ui.panels.qags.entries import DieBox, PanelBox, Picker, tab_through
+from ui.panels.qags.entries import DieBox, PanelBox, Picker
 from ui.widgets import column, row
 from ui.widgets.layouts import laid_out_once
+from ui.widgets.tab_order import tab_through
 
 if TYPE_CHECKING:
     from ui.panels.qags.crowd import CrowdCard
@@ -190,10 +191,17 @@ class ExchangeBoard(QWidget):
         empty = [die for die in self.dice if not die.text()]
         return next((die for die in empty if die.wanted), self._kept or (empty[0] if empty else None))
 
+    @property
+    def next_box(self) -> PanelBox | None:
+        """A fire's Difficulty comes before its dice."""
+        return self.options.box if self.draft.kind == "expose" and not self.options.box.text() else self.next_die
+
     def mark_next_die(self, listening: bool) -> None:
-        upcoming = self.next_die
+        upcoming = self.next_box if listening else None
         for die in self._every_die:
-            die.mark_next(listening and die is upcoming and die.wanted)
+            die.mark_next(die is upcoming and die.wanted)
+        if self._options:
+            self._options.box.mark_next(self._options.box is upcoming)
 
     @property
     def has_typed_die(self) -> bool:

@@ -13,9 +13,10 @@ from tracker.model.records import Who
 from ui.context.session import Session
 from ui.panels.chips import ChipButton
 from ui.panels.qags.cards import HEIGHT, ExchangeCard, minus
-from ui.panels.qags.entries import DieBox, tab_through
+from ui.panels.qags.entries import DieBox
 from ui.style import theme
 from ui.widgets import RIGHT, Label, NameLabel, column, plain_tip, row, scrolled
+from ui.widgets.tab_order import tab_through
 
 _ROW = 19
 _ROWS_IN_SIGHT = 8

@@ -192,13 +192,14 @@ class Draft(Struct):
                 return CruelForces(self.targets, **arguments)
             return Expose(self.targets, **arguments) if "dn" in arguments else "Type the fire's Difficulty Number."
         if self.actor is None:
-            return "Click who acts in the roster, or drop them here."
+            return "Click who acts in the roster, or press Space there, or drop them here."
         if self.kind == "check":
             return Check(self.actor, arguments.pop("word", None) or BODY, **arguments)
         if self.kind == "put-out":
             return PutOut(self.actor, self.target, **arguments)
         if self.target is None:
-            return f"Click the {'targets' if self.kind == 'area' else 'opponent'} in the roster, or drop them here."
+            whom = "targets" if self.kind == "area" else "opponent"
+            return f"Click the {whom} in the roster, or press Space there, or drop them here."
         match self.kind:
             case "melee":
                 return Melee(self.actor, self.target, self.shooters, **arguments)

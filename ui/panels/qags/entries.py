@@ -2,11 +2,10 @@
 
 import random
 from collections.abc import Callable
-from itertools import pairwise
 
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu
 
 from tracker.model.questions import Question
 from tracker.model.records import Who
@@ -26,12 +25,6 @@ _OPENER = 28
 ROLL_KEY, ROLL_ALL_KEY = "r", "t"
 
 
-def tab_through(*widgets: QWidget) -> None:
-    """What is built late would otherwise come last in the whole window."""
-    for first, second in pairwise(widgets):
-        QWidget.setTabOrder(first, second)
-
-
 class PanelBox(TextBox):
     """Keeps Enter from the panel, which would otherwise resolve the exchange a second time."""
 
@@ -49,21 +42,36 @@ class PanelBox(TextBox):
             self.entered.emit()
 
 
-class NumberBox(PanelBox):
+class RingedBox(PanelBox):
+    _next = False
+
+    def mark_next(self, is_next: bool) -> None:
+        """Ring it: a digit typed now would land here."""
+        if is_next != self._next:
+            self._next = is_next
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._next and not self.hasFocus():
+            with QPainter(self) as painter:
+                paint_box(painter, self.rect(), 7, None, theme.tokens().accent_text, 2)
+
+
+class NumberBox(RingedBox):
     def __init__(self, name: str, placeholder: str, width: int = 44) -> None:
         super().__init__(name, placeholder)
         self.setAlignment(CENTER)
         self.setFixedWidth(width)
 
 
-class DieBox(PanelBox):
+class DieBox(RingedBox):
     """A typed die always wins. Left empty, it is rolled by the app unless its team's dice are `wanted`."""
 
     def __init__(self, px: int) -> None:
         super().__init__("d20")
         type_by_position(self)
         self.wanted = self.rolls = False
-        self._next = False
         self._owner: object = None
         self.roller: Who | None = None
         self.on_to_next_die: Callable[[], bool] = lambda: False
@@ -117,21 +125,12 @@ class DieBox(PanelBox):
         """The number that is typed after a die and Tab is the next die, and would otherwise become a Word's Number."""
         return (forward and bool(self.text()) and self.on_to_next_die()) or super().focusNextPrevChild(forward)
 
-    def mark_next(self, is_next: bool) -> None:
-        """Ring it: a digit typed now would land here."""
-        if is_next != self._next:
-            self._next = is_next
-            self.update()
-
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        t = theme.tokens()
-        with QPainter(self) as painter:
-            if self._next and not self.hasFocus():
-                paint_box(painter, self.rect(), 7, None, t.accent_text, 2)
-            if not (self.text() or self.hasFocus()):
-                hint = "type it" if self.wanted else "app rolls" if self.rolls else "no die"
-                paint_text(painter, self.rect(), hint, t.muted, theme.font(13), CENTER)
+        if not (self.text() or self.hasFocus()):
+            hint = "type it" if self.wanted else "app rolls" if self.rolls else "no die"
+            with QPainter(self) as painter:
+                paint_text(painter, self.rect(), hint, theme.tokens().muted, theme.font(13), CENTER)
 
 
 class Picker(PanelBox):

@@ -27,8 +27,7 @@ def card_keys(board: ExchangeBoard) -> dict[str, Callable[[], object]]:
 
 
 def type_digit(board: ExchangeBoard, digit: str) -> None:
-    needs_difficulty = board.draft.kind == "expose" and not board.options.box.text()
-    box = board.options.box if needs_difficulty else board.next_die or next(iter(board.dice), None)
+    box = board.next_box or next(iter(board.dice), None)
     if box is not None:
         board.go_to(box)
         box.insert(digit)

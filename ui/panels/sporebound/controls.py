@@ -130,8 +130,8 @@ class Buttons(QWidget):
     def _most_across(self, options: Sequence[Option]) -> int:
         """Names that would be cut short take a third row, as nine or ten do anyway."""
         names = (text_width(each.label, theme.font(13, True)) for each in options if each.key.isdigit())
-        is_tight = any(width + _BESIDE_A_NAME > self.width() / _ACROSS for width in names)
-        return 3 if is_tight and len(options) <= 9 else _ACROSS
+        fitting = self.width() // (max(names, default=0) + _BESIDE_A_NAME)
+        return min(_ACROSS, max(int(fitting), ceil(len(options) / 3), 2))
 
     def _arrange(self, across: int) -> None:
         if across != self._across:

@@ -1,6 +1,6 @@
 """The two forms that a plain one would serve badly: Interact with its test, and Arbitration's payments."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeyEvent
@@ -8,20 +8,21 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from tracker.games.sporebound.actions import Interact
 from tracker.games.sporebound.arbitration import Arbitrate, Payment, least_payment
-from tracker.games.sporebound.state import zones
-from tracker.games.sporebound.surroundings import PutInZone, secret_zone_misspelt_as
+from tracker.games.sporebound.state import same_zone, zones
+from tracker.games.sporebound.surroundings import PutInZone, is_secret_zone, secret_zone_misspelt_as
 from tracker.model.cards import Card
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.field_text import read_cell, read_number, value_in_words
 from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.secret_mark import has_mark, without_mark
+from tracker.text.secret_mark import without_mark
 from tracker.text.sentences import quoted
 from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.forms.command_form import add_row, form_layout
 from ui.forms.field_editors import Choices
+from ui.forms.secret_box import SecretBox
 from ui.widgets import Button, ErrorLabel, Label, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import TextBox
@@ -29,6 +30,7 @@ from ui.widgets.keys import is_text_box
 
 # Thirteen of them fit a window of 720 pixels.
 _PRICE_HEIGHT = 23
+_Box = TypeVar("_Box", bound=TextBox)
 
 
 class BoardForm(QWidget):
@@ -78,7 +80,9 @@ class BoardForm(QWidget):
             super().keyPressEvent(event)
 
     def _entry(self, name: str, placeholder: str = "") -> TextBox:
-        entry = TextBox(name, placeholder)
+        return self._hooked(TextBox(name, placeholder))
+
+    def _hooked(self, entry: _Box) -> _Box:
         entry.returnPressed.connect(self.submit)
         entry.textChanged.connect(self.changed)
         return entry
@@ -102,7 +106,10 @@ class InteractForm(BoardForm):
         self._doubted_zone = ""
         self.text = self._entry("What they do", "Such as: force the door")
         self.text.setText(text)
-        self.zone = self._entry("Move to", " or ".join(zone.name for zone in zones(session.scene)[:3]) or "A Zone")
+        here = session.scene.sheet(who).zone
+        others = [zone.name for zone in zones(session.scene) if not same_zone(zone.name, here)]
+        self.zone = self._hooked(SecretBox(session, "Move to", " or ".join(others[:3]) or "A new Zone"))
+        self.zone.start_from("", bool(here and is_secret_zone(session.scene, here)))
         self.carry = Choices("Pick up")
         self.carry.offer([("Nobody", None), *((each.name, each.id) for each in session.scene if each.id != who)])
         self.carry.currentIndexChanged.connect(self.changed)
@@ -127,7 +134,7 @@ class InteractForm(BoardForm):
 
     def _mend_a_secret_zone(self) -> Refusal | None:
         """Once for each spelling. As a new Zone, players would read it."""
-        typed, doubted = self.zone.text().strip(), self._doubted_zone
+        typed, doubted = without_mark(self.zone.text().strip()), self._doubted_zone
         if typed == doubted or not (meant := secret_zone_misspelt_as(self.session.scene, typed)):
             return None
         self._doubted_zone = typed
@@ -138,15 +145,18 @@ class InteractForm(BoardForm):
             f"{quoted(typed)} is no Zone. Enter moves to the secret {quoted(meant)}; type it again if it is new."
         )
 
-    def _make_a_marked_zone(self) -> None:
-        """The move is only declared, so the Zone is made secret in a step before it."""
-        typed = self.zone.text().strip()
-        if has_mark(typed) and self.session.attempt(PutInZone(without_mark(typed), secret=True)) is None:
-            self.zone.setText(without_mark(typed))
+    def _keep_the_zone_secret(self) -> Refusal | None:
+        """The move is only declared, so a Zone that is ticked is made secret in a step before it."""
+        name = without_mark(typed := self.zone.marked_text().strip())
+        if name == typed:
+            return None
+        self.zone.start_from(name, is_secret=True)
+        return None if is_secret_zone(self.session.scene, name) else self.session.attempt(PutInZone(name, secret=True))
 
     def fill_in(self, command: Interact) -> None:
         for name, entry in (("text", self.text), ("move", self.zone), ("against", self.against)):
             entry.setText(value_in_words(fields_of(Interact)[name], getattr(command, name), self.session.scene))
+        self.zone.start_from(self.zone.text(), bool(command.move and is_secret_zone(self.session.scene, command.move)))
         self.carry.setCurrentIndex(max(0, self.carry.findData(command.carry)))
         self.test.setChecked(command.test or command.against is not None)
 
@@ -161,8 +171,7 @@ class InteractForm(BoardForm):
         return Interact(self._who, carry=self.carry.currentData(), test=test, force=force, **values)
 
     def submit(self, force: bool = False) -> Refusal | None:
-        self._make_a_marked_zone()
-        if refusal := self._mend_a_secret_zone():
+        if refusal := self._mend_a_secret_zone() or self._keep_the_zone_secret():
             self._show(refusal)
             return refusal
         refusal = super().submit(force)

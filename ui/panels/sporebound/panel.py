@@ -132,7 +132,14 @@ class SporeboundPanel(RoundPlay):
             Action("advance", "Reveal", self.advance, "Fight", ("Ctrl+Return", "Ctrl+Enter"), live_title=advance_title),
             Action("arbitrate", "Arbitration…", self.arbitrate, "Fight", section=1),
             *(
-                Action(f"sporebound-{verb.verb}", f"{title}…", partial(self.open_plain, title), "Fight", section=2)
+                Action(
+                    f"sporebound-{verb.verb}",
+                    f"{title}…",
+                    partial(self.open_plain, title),
+                    "Fight",
+                    section=2,
+                    form_verb=verb.verb,
+                )
                 for title, verb in RARE_VERBS.items()
             ),
         ]

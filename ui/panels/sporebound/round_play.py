@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Signal
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtWidgets import QApplication, QMenu, QSizePolicy, QWidget
 
 from tracker.commands.roster import title_names
 from tracker.engine.fight import Fight
@@ -226,6 +226,8 @@ class RoundPlay(Panel):
     def _choose(self, values: Sequence[Any]) -> None:
         assert self.prompt
         if self.prompt.kind == "names":
+            # With Ctrl, the suggested target stays.
+            self.prompt.touched |= bool(QApplication.keyboardModifiers() & Qt.KeyboardModifier.ControlModifier)
             self.prompt.toggle(values)
             self.moved.emit()
         else:

@@ -94,7 +94,8 @@ class ZoneBox(DropZone):
         menu, session = QMenu(self.window()), self._session
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self.name:
-            add_box(menu, session, "Name", self.name, "Such as Hall", self._renaming)
+            is_secret = any(each.secret for each in self._places())
+            add_box(menu, session, "Name", self.name, "Such as Hall", self._renaming, is_secret)
         if self.name and session.selection:
             text = f"Put {title_names(session.scene, session.selection)} here"
             add_choice(menu, text, partial(self._put, session.selection))

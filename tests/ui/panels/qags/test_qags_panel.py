@@ -440,3 +440,13 @@ def test_no_run_of_gestures_trips_the_panel(gm):
             gm.key(random.choice(keys))
         assert all(who in gm.session.scene for who in gm.panel.involved())
     assert any(step.kind == "exchange" for step in gm.session.fight.history.steps[steps:])
+
+
+def test_in_a_fire_the_ring_is_on_the_box_that_the_next_digit_goes_to(gm):
+    gm.start("qags", "team Us players\nadd Mara team=Us\nadd Rot").click_row("Mara")
+    gm.key("F")
+    board = gm.panel.board
+    assert (board.options.box._next, board.dice[0]._next) == (True, False)
+    gm.type("8")
+    gm.key("Enter")
+    assert (board.options.box._next, board.dice[0]._next) == (False, True)
