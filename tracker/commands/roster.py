@@ -93,7 +93,9 @@ class Set(WritesText, frozen=True):
 
     def writes(self, scene: AnyScene, text: GmText) -> bool:
         given = (fold(value) for value in self.fields.values() if isinstance(value, str))
-        return text.kind == "sheet" and text.owner in self.who and fold(text.text) in given
+        # What players are to read on a sheet, they may read on the table too.
+        is_theirs = text.owner in self.who if text.kind == "sheet" else text.kind == "table" and self.public
+        return is_theirs and fold(text.text) in given
 
     def title(self, scene: AnyScene) -> str:
         return f"{'Notes on' if self.fields.keys() == {'notes'} else 'Edit'} {title_names(scene, self.who)}"

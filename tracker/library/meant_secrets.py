@@ -64,6 +64,12 @@ def _shared_secrets(fight: Fight) -> set[str]:
     return {each.text for each in texts_of(fight.rules, fight.encounter) if each.secret and each.kind in SHARED_KINDS}
 
 
+def _hints_at(new: str, secrets: set[str]) -> bool:
+    """Such as "Cyrpt" or "The crypt" for Crypt, and "Ambush" for Ambush pit."""
+    words, theirs = f" {fold(new)} ", [f" {fold(each)} " for each in secrets]
+    return any(words in each or each in words for each in theirs) or bool(misspelt_from(new, secrets))
+
+
 def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     """What is typed over a secret text, holds one, or nearly spells one or a secret name, is secret.
 
@@ -78,7 +84,7 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
         secrets = secrets_in(field)
         if secrets.keys() & ids or any(fold(old) in fold(new) for old in secrets.values()):
             return True
-        return is_shown_field(fight.rules, field) and bool(matcher().misspelt_in(new) or misspelt_from(new, kept()))
+        return is_shown_field(fight.rules, field) and bool(matcher().misspelt_in(new) or _hints_at(new, kept()))
 
     def rewords(edit: Set | RowEdit) -> bool:
         texts = ((name, new) for name, new in edit.fields.items() if isinstance(new, str) and new)
@@ -86,8 +92,13 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
 
     if isinstance(command, EditRows):
         return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))
-    is_reworded = isinstance(command, Set) and not command.public and rewords(command)
-    return replace(command, secret=True) if is_reworded else command
+    if not isinstance(command, WritesText) or command.public:
+        return command
+    if isinstance(command, Set):
+        return replace(command, secret=True) if rewords(command) else command
+    name = getattr(command, command.name_field, None)
+    is_new = name and fold(name) not in {*public(), *map(fold, kept())}
+    return replace(command, secret=True) if name and is_new and _hints_at(name, kept()) else command
 
 
 def _marked_in(fields: Mapping[str, Any], scene: AnyScene) -> dict[str, str]:

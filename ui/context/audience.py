@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu
 
@@ -45,6 +46,8 @@ class AudienceButton(Button):
         super().__init__("Public", role="quiet", icon="eye")
         self._session, self._places = session, places
         self.setFixedWidth(self.sizeHint().width() + 6)
+        # A box that lost the keyboard to it would first save its new words as public.
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.clicked.connect(self._change)
 
     def refresh(self) -> None:

@@ -28,6 +28,7 @@ class SecretBox(TextBox):
         self.secret.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.secret.setCursor(Qt.CursorShape.ArrowCursor)
         self.secret.clicked.connect(self._note_switch)
+        self.secret.toggled.connect(lambda: self.update())
         self.textEdited.connect(self._follow_text)
 
     def _note_switch(self) -> None:
@@ -95,7 +96,7 @@ class SecretBox(TextBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if self.hasFocus() and not self.secret.isHidden():
+        if self.hasFocus() and not self.secret.isHidden() and not self.secret.isChecked():
             with QPainter(self) as painter:
                 paint_key_cap(painter, self.secret.x() - _GAP, self.height() / 2, SECRET_KEY, theme.tokens().muted)
 

@@ -8,7 +8,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 from tests import sporebound
 from tests.playing import who
 from tests.ui.panels.menus import choose
+from tracker.commands.roster import Set
 from tracker.games.sporebound.state import zones
+from tracker.games.sporebound.surroundings import PutInZone
 from tracker.players.view import player_view
 from ui.panels.sporebound.choice import OpenInteract
 
@@ -192,3 +194,19 @@ def test_ctrl_and_a_click_add_to_the_suggested_target_of_a_germ(gm):
         gm.button("Rot (in Loft)", gm.panel), Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ControlModifier
     )
     assert set(map(gm.session.scene.name, gm.panel.prompt.chosen)) == {"Rot", "Mold"}
+
+
+@pytest.mark.parametrize("make", [lambda name: PutInZone(name, (1,)), lambda name: Set((1,), {"zone": name})])
+@pytest.mark.parametrize(
+    ("name", "is_seen"), [("The crypt", False), ("Ambush", False), ("Cyrpt", False), ("Cryptic hall", True)]
+)
+def test_a_new_zone_that_hints_at_a_secret_one_is_held_back(gm, make, name, is_seen):
+    start(gm, f'{CAST}; zone "Ambush pit" secret').session.do(make(name))
+    gm.check(f'Ann zone="{name}"')
+    assert (name in seen(gm)) == is_seen
+
+
+def test_the_switch_in_a_zones_menu_is_no_renaming(gm):
+    start(gm, CAST).click(gm.panel.zones.boxes["Yard"].button)
+    gm.key("Alt+S", "Enter")
+    assert gm.session.fight.history.to_undo.title == "Make Yard secret" and "Yard" not in seen(gm)

@@ -297,3 +297,21 @@ def test_the_key_types_no_stray_letter_into_a_box_without_the_switch(gm, text, t
     box = gm.start("qags", "add Ann").window.command_bar.entry
     QApplication.sendEvent(box, QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_S, Qt.KeyboardModifier.AltModifier, text))
     assert box.text() == typed
+
+
+def test_the_sheets_mark_does_not_show_the_words_that_are_being_typed(gm):
+    box = box_on_the_sheet(gm.start("highcard", ORDERED), "Cleo")
+    gm.type("Stab the Captain")
+    gm.click(gm.button("Public", gm.workspace.side))
+    assert "Stab" not in seen(gm) and "Rob" not in seen(gm)
+    box.setFocus()
+    gm.key("Enter")
+    gm.check('Cleo order="Stab the Captain"')
+    assert "Stab" not in seen(gm)
+
+
+@every_box
+def test_an_order_that_is_switched_to_public_is_shown_under_its_duel(gm, open_box):
+    gm.click(open_box(gm.start("highcard", f"{ORDERED} secret"), "Cleo").secret)
+    gm.key("Enter")
+    assert player_view(gm.session.fight).stage.saying == "Rob the bank"

@@ -183,7 +183,10 @@ class RenameZone(WritesText, frozen=True):
                 scene.update(each.id, action=replace(action, move=name))
         for text in () if other else secret:
             mark(scene, text._replace(text=name), True)
-        scene.say(f"{self.zone} is now part of {name}" if other else f"{self.zone} is now called {name}")
+        if name == self.zone and (self.secret or self.public):
+            scene.say(f"{name} is a {'secret' if self.secret else 'public'} Zone")
+        else:
+            scene.say(f"{self.zone} is now part of {name}" if other else f"{self.zone} is now called {name}")
         if other and not secret and is_secret_zone(scene, name):
             scene.log.append(retraction(self.zone))
 
@@ -191,6 +194,8 @@ class RenameZone(WritesText, frozen=True):
         return _is_zone(text, self.name)
 
     def title(self, scene: SporeScene) -> str:
+        if self.name == self.zone and (self.secret or self.public):
+            return f"Make {self.zone} {'secret' if self.secret else 'public'}"
         return f"Rename the Zone {self.zone}"
 
 

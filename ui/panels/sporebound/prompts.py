@@ -19,6 +19,8 @@ from tracker.text.secret_mark import marked_if
 from tracker.text.sentences import shortened
 from ui.panels.sporebound.choice import DIGITS, Next, OpenInteract, Option, Prompt, Ready, numbered
 
+_MOST_WORDED_MOVES = 4
+
 
 def _fault(scene: SporeScene, declaration: actions.Declaration) -> Refusal | None:
     return next(declaration.objections(scene), None)
@@ -127,7 +129,9 @@ def interact(scene: SporeScene, who: Who) -> Next:
     here = scene.sheet(who).zone
     secret = {zone.name: is_secret_zone(scene, zone.name) for zone in zones(scene) if not same_zone(zone.name, here)}
     moves = {name: Ready(actions.Interact(who, move=name)) for name in secret}
-    deeds = [Option(f"Go to {marked_if(secret[name], name)}", move) for name, move in moves.items()]
+    # Many buttons have room only for the names.
+    verb = "Go to " * (len(moves) <= _MOST_WORDED_MOVES)
+    deeds = [Option(verb + marked_if(secret[name], name), move) for name, move in moves.items()]
     likely: list[Next] = [move for name, move in moves.items() if not (secret[name] and scene.team_of(who).players)]
     for each in sorted(scene, key=lambda each: each.team != scene[who].team):
         lift = actions.Interact(who, carry=each.id)
