@@ -172,6 +172,9 @@ class Keyboard(QObject):
                 return (
                     self._claim(watched, event) if kind == _OVERRIDE else kind == _PRESS and self._type(watched, event)
                 )
+            if kind == _OVERRIDE and self._means_the_button(watched, event):
+                event.accept()
+                return True
             if kind == _PRESS and self._skips(watched, event):
                 # Filtered but not accepted, it goes on to the widget's parent.
                 event.ignore()
@@ -190,6 +193,10 @@ class Keyboard(QObject):
         from ui.window.other_windows import take_key
 
         return take_key(self._context, window, event)
+
+    def _means_the_button(self, widget: QWidget, event: QKeyEvent) -> bool:
+        """Delete on a condition that Tab has reached must not remove whoever is selected in the roster."""
+        return event.key() == Qt.Key.Key_Delete and isinstance(widget, QAbstractButton) and not self._clicked
 
     def _skips(self, widget: QWidget, event: QKeyEvent) -> bool:
         if not self._clicked or self._passing or not self._context.window.isAncestorOf(widget):

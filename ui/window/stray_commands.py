@@ -129,6 +129,10 @@ class StrayCommands(QObject):
         self._context.notices.clear(_NOTICE)
         if session := self._context.session:
             session.changed.connect(self._stepped)
+            session.picked.connect(self._stop_seeking)
+
+    def _stop_seeking(self) -> None:
+        self._seeking = None
 
     def _stepped(self) -> None:
         # A player's step must never be taken back with the GM's.
@@ -193,12 +197,18 @@ class StrayCommands(QObject):
         return workspace.roster if is_a_name and not workspace.panel.is_taking_a_name() else None
 
     def _seeks_on(self, focus: QWidget, event: QKeyEvent, now: float) -> bool:
-        workspace, is_soon = self._workspace(), now - self._last_letter <= _PAUSE_SECONDS
-        if self._seeking and is_soon and workspace and focus is workspace.roster and self._seeking.takes(event):
-            self._last_letter = now
-            return True
-        self._seeking = None
-        return False
+        """Straight after Ctrl+1 even the first letter searches, so that nothing is played and shown meanwhile."""
+        if (workspace := self._workspace()) is None:
+            return False
+        is_awaited, workspace.awaits_a_name = workspace.awaits_a_name, False
+        if is_awaited and self._context.session and workspace.panel.box_for_words() is None:
+            self._seeking, self._word = NameSeeking(self._context.session), None
+        seeking = self._seeking if focus is workspace.roster else None
+        is_taken = seeking is not None and seeking.takes(event, now - self._last_letter > _PAUSE_SECONDS)
+        self._seeking = None if seeking is None or seeking.is_over else seeking
+        if is_taken or is_awaited:
+            self._last_letter = now if self._seeking else -_PAUSE_SECONDS
+        return is_taken
 
     def _follow_into_menu(self) -> None:
         """A menu that a letter has opened gets the next ones."""

@@ -52,6 +52,8 @@ class Workspace(QWidget):
         super().__init__()
         self._context, self._session, self._files = context, session, files
         self._followed = session.fight
+        self.awaits_a_name = False
+        """The GM has just gone to the roster by its key."""
         self.toolbar = Toolbar(context, files, session)
         self.roster_pane = RosterPane(context, session)
         self.roster = self.roster_pane.view
@@ -91,6 +93,7 @@ class Workspace(QWidget):
         self.roster.visitor_dropped.connect(partial(_drop_from_library, library))
         self.panel.proposal_changed.connect(self._follow_proposal)
         session.changed.connect(self._follow)
+        session.picked.connect(self._await_no_name)
         self._slips = SlipNotice(session, context.notices)
         self._spelling = SpellingNotice(session, context.notices)
         self._blank_sheets = BlankSheetNotice(session, context.notices)
@@ -127,9 +130,13 @@ class Workspace(QWidget):
 
     def _focus_roster(self) -> None:
         self.roster.setFocus()
+        self.awaits_a_name = True
         # Ctrl+D and the like act on these.
         chosen = self._session.selection
         announcing.announce(self, f"Selected: {title_names(self._session.scene, chosen) if chosen else 'nobody'}")
+
+    def _await_no_name(self) -> None:
+        self.awaits_a_name = False
 
     def shut_down(self) -> None:
         self._context.actions.offer("encounter", [])

@@ -211,3 +211,13 @@ def test_a_rows_menu_ends_a_condition(gm):
 def test_the_command_bar_says_why_a_menu_action_cannot_be_used(gm):
     gm.start("qags", "add Mara").line("save sel")
     assert gm.window.command_bar.suggestions.note == "Save selection to library: Select someone in the roster first."
+
+
+def test_delete_on_a_button_that_tab_has_reached_removes_nobody(gm):
+    gm.start("qags", "add Mara\ncondition Mara Cursed").click_row("Mara")
+    gm.key("Ctrl+4")
+    gm.settle()
+    gm.key("Tab", "Tab", "Del")
+    assert len(gm.session.scene) == 1
+    gm.key("Ctrl+1", "Del")
+    assert len(gm.session.scene) == 0

@@ -218,9 +218,11 @@ def test_a_word_that_has_rolled_and_then_opened_a_menu_is_taken_back(gm):
 
 @pytest.mark.parametrize("rules", ["qags", "sporebound", "highcard"])
 @pytest.mark.parametrize("name", ["Sniper", "Duke", "Rat 2", "Greta"])
-def test_a_name_typed_at_the_roster_selects_its_row_and_plays_nothing(gm, rules, name):
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_name_typed_at_the_roster_selects_its_row_and_plays_nothing(gm, rules, name, by_key):
     more = "add Sniper team=Gang\nadd Duke team=Gang\nadd Rat count=2 team=Gang\nadd Greta team=Gang"
-    gm.start(rules, f"{FIGHTS[rules]}\n{more}").key("Ctrl+1")
+    gm.start(rules, f"{FIGHTS[rules]}\n{more}")
+    gm.key("Ctrl+1") if by_key else gm.roster.setFocus()
     before = gm.session.fight.encounter
     type_(gm, name)
     assert gm.session.fight.encounter == before and gm.roster.hasFocus()
@@ -232,3 +234,34 @@ def test_enter_after_a_name_at_the_roster_chooses_them(gm):
     type_(gm, "sniper")
     gm.key("Enter")
     assert gm.panel.involved() == [who(gm.session.engine, "Sniper")]
+
+
+def test_a_search_after_the_rosters_key_plays_nothing_even_for_a_moment(gm, clock):
+    gm.start("qags", f"{FIGHTS['qags']}\nadd Thug count=2 team=Gang").key("Ctrl+1")
+    steps = []
+    gm.session.changed.connect(lambda: steps.append(gm.session.fight))
+    type_(gm, "t")
+    clock[0] += 2
+    type_(gm, "hug 2")
+    assert not steps and gm.session.selection == (who(gm.session.engine, "Thug 2"),)
+    clock[0] += 2
+    type_(gm, "r")
+    assert steps
+
+
+def test_a_search_that_is_misspelt_or_left_by_esc_keeps_the_typed_die(gm):
+    gm.start("qags", f"{FIGHTS['qags']}\nteam Heroes dice=typed\nadd Thug count=2 team=Gang").type("12")
+    gm.key("Ctrl+1")
+    type_(gm, "tug 2")
+    gm.key("Enter")
+    assert gm.refusal == 'Nobody is called "tug 2".'
+    gm.key("Ctrl+1")
+    type_(gm, "thug")
+    gm.key("Esc")
+    assert gm.panel.board.left.die.text() == "12"
+
+
+def test_a_name_that_is_taken_back_leaves_no_rank_waiting_for_its_suit(gm):
+    gm.start("sporebound", "add Moss hand=5H,9S\nadd Gardener").roster.setFocus()
+    type_(gm, "gardener")
+    assert not gm.panel.suits.is_suit("H", None)

@@ -159,6 +159,7 @@ class SporeboundPanel(RoundPlay):
 
         def put_back() -> None:
             self.turn.who, self.prompt, self.prompted = state
+            self.suits.forget()
             self.moved.emit()
 
         return put_back
