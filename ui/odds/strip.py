@@ -218,13 +218,16 @@ class OddsStrip(QWidget):
         ]
         wanted = sum(height + _GAP for _, height in parts if height)
         self.setMaximumHeight(wanted + (self._frame.maximumHeight() - chart if chart else 0))
-        room = self.height()
+        room = whole = self.height()
         for widgets, height in parts:
             fits = 0 < height <= room - _GAP
             # The chart's labels come before any note.
             room -= (height + _GAP) * (fits or (height > 0 and not widgets))
             for widget in widgets:
                 widget.setVisible(fits and not (isinstance(widget, Label) and not widget.text()))
+        if self.height() != whole:
+            # Showing a part has let the strip grow, so the rest was judged by too little room.
+            self._fit()
 
     def _height_of(self, label: Label) -> int:
         if not label.text():

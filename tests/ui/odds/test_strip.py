@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from tests.ui.tips import tip_as_shown
 from tests.xserver import ROOT
+from tracker.library.examples import example_fight
+from tracker.ruleset.registry import rule_set
 from tracker.syntax import parser
 from ui.odds import strip as strip_module
 from ui.odds.strip import OddsStrip
@@ -149,3 +151,14 @@ def test_in_the_smallest_window_two_names_give_way_to_the_chances_of_dropping(qt
     qtbot.waitUntil(lambda: all("drops" in label.text() for label in strip.captions))
     gm.settle()
     assert not any(label.is_elided() for label in strip.captions)
+
+
+def test_the_bars_come_back_after_an_exchange_that_had_none(gm):
+    gm.open(example_fight(rule_set("qags")))
+    strip, shown = gm.workspace.exchange.odds, []
+    for key in ("S", "A", "Esc"):
+        gm.key(key)
+        strip.refresh()
+        gm.settle()
+        shown.append(strip.plot.isVisible())
+    assert shown == [True, False, True]
