@@ -82,7 +82,7 @@ class SecretBox(TextBox):
         return is_unticked and not has_mark(self.text())
 
     def _make_room(self) -> None:
-        """The key is shown only while it works, which leaves the text more room at other times."""
+        """The key gets room only while the box has the keyboard."""
         key = (key_cap_width(SECRET_KEY) + _GAP) * self.hasFocus()
         self.setTextMargins(0, 0, 0 if self.secret.isHidden() else self.secret.sizeHint().width() + _GAP + key, 0)
 
