@@ -97,8 +97,8 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     if isinstance(command, Set):
         return replace(command, secret=True) if rewords(command) else command
     name = getattr(command, command.name_field, None)
-    is_new = name and fold(name) not in {*public(), *map(fold, kept())}
-    return replace(command, secret=True) if name and is_new and _hints_at(name, kept()) else command
+    is_a_hint = name and _hints_at(name, kept()) and fold(name) not in {*public(), *map(fold, kept())}
+    return replace(command, secret=True) if is_a_hint else command
 
 
 def _marked_in(fields: Mapping[str, Any], scene: AnyScene) -> dict[str, str]:

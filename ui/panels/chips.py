@@ -160,16 +160,20 @@ class ChipRow(QWidget):
         if (looks := ([each.chip for each in shown], places)) == self._looks:
             return
         self._looks = looks
-        while len(self.buttons) < len(shown):
-            button = ChipButton(self)
-            button.clicked.connect(partial(self._open, len(self.buttons)))
-            self.buttons.append(button)
-            tab_in_place(self, self.buttons)
+        if len(self.buttons) < len(shown):
+            self._add_buttons(len(shown))
         for button, each, (x, line) in zip(self.buttons, shown, places, strict=False):
             button.set_chip(each.chip)
             button.setGeometry(x, line * (chip_height(_PX) + _GAP), _width(each.chip), chip_height(_PX))
         for place, button in enumerate(self.buttons):
             button.setVisible(place < len(shown))
+
+    def _add_buttons(self, count: int) -> None:
+        for place in range(len(self.buttons), count):
+            button = ChipButton(self)
+            button.clicked.connect(partial(self._open, place))
+            self.buttons.append(button)
+        tab_in_place(self, self.buttons)
 
     def _open(self, place: int, _checked: bool = False) -> None:
         menu_under(self.buttons[place], self._shown[place].fill)

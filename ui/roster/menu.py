@@ -17,7 +17,7 @@ from ui.context.actions import SELECT_FIRST, Action
 from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
-from ui.panels.chips import add_choice
+from ui.panels.chip_menus import add_command
 from ui.roster.drops import Spot
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
@@ -111,7 +111,7 @@ class RosterMenu(QObject):
         if texts := list(dict.fromkeys(each.text for who in chosen for each in session.scene[who].conditions)):
             endings = menu.addMenu("End a condition")
             for text in texts:
-                add_choice(endings, shortened(text, 40), partial(session.do, EndCondition(chosen, text)))
+                add_command(endings, session, shortened(text, 40), EndCondition(chosen, text))
 
     def _any(self) -> bool:
         return bool(self._session.selection)

@@ -63,6 +63,7 @@ class Button(QPushButton):
         """For a name whose key cannot be guessed: squeezed, it is the name that is cut, before its number."""
         self._icon = icon
         self._text = self._tip = ""
+        # For a button that has the keyboard before its window is active.
         self._ring = True
         self.setFont(theme.font(theme.BODY_PX, True))
         self.setCheckable(checkable)

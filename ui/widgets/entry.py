@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QKeyCombination, Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QWidget
 
@@ -12,6 +12,7 @@ from ui.widgets.file_drops import leave_file_to_window
 from ui.widgets.keys import MODIFIER_KEYS
 
 SECRET_KEY = "Alt+S"
+_SECRET_CHORD = QKeyCombination(Qt.KeyboardModifier.AltModifier, Qt.Key.Key_S)
 _OVERRIDE = QEvent.Type.ShortcutOverride
 
 
@@ -71,7 +72,7 @@ class TextBox(QLineEdit):
         self.editingFinished.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        is_secret_key = QKeySequence(event.keyCombination()) == QKeySequence(SECRET_KEY)
+        is_secret_key = event.keyCombination() == _SECRET_CHORD
         if self._names and event.key() == Qt.Key.Key_Down:
             self._open_menu()
         elif is_secret_key and self.secret_switch and not self.secret_switch.isHidden():

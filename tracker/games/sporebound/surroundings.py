@@ -164,6 +164,11 @@ class RenameZone(WritesText, frozen=True):
     zone: Annotated[Name, About("The Zone")]
     name: Annotated[Name, About("Its new name", label="New name")]
 
+    @property
+    def _only_made(self) -> str:
+        """Which of "secret" and "public" it becomes, if its name stays."""
+        return "" if self.name != self.zone else "secret" if self.secret else "public" * self.public
+
     def why_not(self, scene: SporeScene) -> Iterator[Refusal]:
         yield from _unknown(scene, self.zone)
 
@@ -183,8 +188,8 @@ class RenameZone(WritesText, frozen=True):
                 scene.update(each.id, action=replace(action, move=name))
         for text in () if other else secret:
             mark(scene, text._replace(text=name), True)
-        if name == self.zone and (self.secret or self.public):
-            scene.say(f"{name} is a {'secret' if self.secret else 'public'} Zone")
+        if self._only_made:
+            scene.say(f"{name} is a {self._only_made} Zone")
         else:
             scene.say(f"{self.zone} is now part of {name}" if other else f"{self.zone} is now called {name}")
         if other and not secret and is_secret_zone(scene, name):
@@ -194,9 +199,7 @@ class RenameZone(WritesText, frozen=True):
         return _is_zone(text, self.name)
 
     def title(self, scene: SporeScene) -> str:
-        if self.name == self.zone and (self.secret or self.public):
-            return f"Make {self.zone} {'secret' if self.secret else 'public'}"
-        return f"Rename the Zone {self.zone}"
+        return f"Make {self.zone} {self._only_made}" if self._only_made else f"Rename the Zone {self.zone}"
 
 
 class RemoveZone(Command, frozen=True):
