@@ -85,6 +85,8 @@ class Session(QObject):
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.withheld: frozenset[Who] = frozenset()
         """Foes who have joined since the grid opened. Players do not see them yet, since an alias may follow."""
+        self.held_at: Fight | None = None
+        """What players go on seeing while the latest steps may yet be taken back as a slip of the keys."""
         self._there_before: frozenset[Who] | None = None
         self._so_far = Kept[AnyScene]()
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
@@ -257,6 +259,11 @@ class Session(QObject):
         self._there_before = frozenset(self.scene.ids()) if from_now_on else None
         if self.withheld:
             self.withheld = frozenset()
+            self.withheld_changed.emit()
+
+    def hold_players_at(self, fight: Fight | None) -> None:
+        if fight is not self.held_at:
+            self.held_at = fight
             self.withheld_changed.emit()
 
     def _note_new_foes(self) -> None:

@@ -6,6 +6,7 @@ import segno
 from PySide6.QtCore import QElapsedTimer, QObject, Qt, QTimer, Signal
 
 from tracker.players.desk import Desk
+from tracker.players.seats import SeatViews
 from tracker.server.addresses import addresses_of, usual_host
 from tracker.server.listener import Server
 from tracker.server.streams import Showing
@@ -40,6 +41,7 @@ class Hosting(QObject):
         self.desk = Desk(self._acts_arrived.emit, self._publish, tell_the_gm)
         self.server = Server(self.desk.submit, Showing(), usual_host(), changed=self._phones_changed.emit)
         self.address = self.addresses()[0]
+        self._views: SeatViews | None = None
         self._stopped = False
         self._undrawn = QElapsedTimer()
         # One act at each turn of the event loop, so that the GM's keys get theirs in between.
@@ -151,7 +153,10 @@ class Hosting(QObject):
 
     def _publish(self) -> None:
         self.desk.withheld = self.session.withheld if self.session else frozenset()
-        self.server.show(Showing(self.desk.views(), self._curtain, self.paused, self.inviting))
+        # A phone's own step is in the engine before the session hears of it, and has to be shown.
+        if not (self.session and self.session.held_at and self.session.engine.fight is self.session.fight):
+            self._views = self.desk.views()
+        self.server.show(Showing(self._views, self._curtain, self.paused, self.inviting))
 
     def _update(self) -> None:
         self.desk.closed = "The curtain is drawn." if self._curtain else "The GM has paused the phones." * self.paused

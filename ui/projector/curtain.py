@@ -83,7 +83,8 @@ class Curtain(QObject):
     def note_what_is_seen(self) -> None:
         self.watched.set_listed(self._has_audience())
         session = self._context.session
-        if self._fight and session and self._has_audience() and not (self._show.curtain or session.withheld):
+        sees_all = session is not None and not (self._show.curtain or session.withheld or session.held_at)
+        if self._fight and sees_all and self._has_audience():
             self._seen[self._fight.history.done] = self._fight.history.to_undo
 
     def follow(self, session: Session | None) -> None:

@@ -151,8 +151,9 @@ class Projector(QObject):
             self.toggle()
 
     def _view(self) -> PlayerView | None:
-        session = self._context.session
-        return player_view(with_hidden(session.fight, session.withheld), session.out_of_turn) if session else None
+        if (session := self._context.session) is None:
+            return None
+        return player_view(with_hidden(session.held_at or session.fight, session.withheld), session.out_of_turn)
 
     def _follow_session(self) -> None:
         self._curtain.follow(self._context.session)

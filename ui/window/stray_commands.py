@@ -121,6 +121,8 @@ class StrayCommands(QObject):
         self._word: _Word | None = None
         self._last_letter = -_PAUSE_SECONDS
         self._seeking: NameSeeking | None = None
+        self._pause = QTimer(self, singleShot=True, interval=round(1000 * _PAUSE_SECONDS))
+        self._pause.timeout.connect(self._let_players_see)
         context.session_changed.connect(self._follow_session)
         self._follow_session()
 
@@ -138,9 +140,29 @@ class StrayCommands(QObject):
         # A player's step must never be taken back with the GM's.
         if self._word and self._word.session.by_phone:
             self._word.fight = self._word.session.fight
+            self._keep_players_waiting()
 
     def takes(self, focus: QWidget, event: QKeyEvent) -> bool:
         """Shown each key before the widget that has the focus is. True if the key was taken for a word."""
+        is_taken = self._reads(focus, event)
+        if event.key() not in keys.MODIFIER_KEYS:
+            self._keep_players_waiting()
+        return is_taken
+
+    def _keep_players_waiting(self) -> None:
+        """A step can be taken back, but not the sight of it. Only where someone is hidden is that worth a delay."""
+        if self._word and any(each.hidden for each in self._word.fight.encounter.combatants):
+            self._word.session.hold_players_at(self._word.fight)
+            self._pause.start()
+        else:
+            self._let_players_see()
+
+    def _let_players_see(self) -> None:
+        self._pause.stop()
+        if session := self._context.session:
+            session.hold_players_at(None)
+
+    def _reads(self, focus: QWidget, event: QKeyEvent) -> bool:
         letter, now = event.text().lower(), monotonic()
         if event.key() not in keys.MODIFIER_KEYS and self._seeks_on(focus, event, now):
             return True

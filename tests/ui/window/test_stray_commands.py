@@ -7,6 +7,8 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit
 
 from tests.playing import who
 from tests.ui.library.test_page import library
+from tests.ui.phones.browser import until
+from tracker.server import listener
 from ui.window import stray_commands
 
 PAIR = "team Heroes players dice=app\nadd Ann team=Heroes hp=30\nadd Bob team=Gang hp=30\n"
@@ -265,3 +267,47 @@ def test_a_name_that_is_taken_back_leaves_no_rank_waiting_for_its_suit(gm):
     gm.start("sporebound", "add Moss hand=5H,9S\nadd Gardener").roster.setFocus()
     type_(gm, "gardener")
     assert not gm.panel.suits.is_suit("H", None)
+
+
+AMBUSH = PAIR + "pair Bob Ann\nset Bob hidden\nunhide-on-action yes\nteam Heroes health=numbers"
+
+
+def watched_views(gm):
+    gm.key("F5")
+    show, seen = gm.window.projector.show, []
+    show.view_changed.connect(lambda: seen.append(show.view))
+    return seen
+
+
+def test_players_see_nothing_of_what_a_word_s_letters_made_a_hidden_foe_do(gm):
+    seen = watched_views(gm.start("qags", AMBUSH))
+    type_(gm, "remo")
+    assert not gm.session.scene[who(gm.session.engine, "Bob")].hidden
+    type_(gm, "ve")
+    assert gm.session.scene[who(gm.session.engine, "Bob")].hidden and seen == []
+    assert not gm.window.projector.show.curtain
+
+
+def test_nor_do_the_phones(gm, monkeypatch):
+    monkeypatch.setattr(listener, "USUAL_PORT", 0)
+    gm.start("qags", AMBUSH).act("phones")
+    gm.key("Esc", "Ctrl+2")
+    server, sent = gm.window.phones.hosting.server, []
+    monkeypatch.setattr(server, "show", lambda showing: sent.append(showing.views.view))
+    type_(gm, "remove")
+    assert "Taken back" in gm.window.context.notices.messages()[-1]
+    assert sent and not any("Bob" in str(view) for view in sent)
+
+
+@pytest.mark.parametrize("then", ["a pause", "Escape"])
+def test_a_play_key_s_step_reaches_the_players_after_all(gm, then):
+    seen = watched_views(gm.start("qags", AMBUSH))
+    type_(gm, "r")
+    until(lambda: seen) if then == "a pause" else gm.key(then)
+    assert "Bob" in str(seen[-1])
+
+
+def test_with_nobody_hidden_it_reaches_them_at_once(gm):
+    seen = watched_views(gm.start("qags", FIGHTS["qags"]))
+    type_(gm, "r")
+    assert seen[-1].result
