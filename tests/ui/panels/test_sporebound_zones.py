@@ -210,3 +210,37 @@ def test_the_switch_in_a_zones_menu_is_no_renaming(gm):
     start(gm, CAST).click(gm.panel.zones.boxes["Yard"].button)
     gm.key("Alt+S", "Enter")
     assert gm.session.fight.history.to_undo.title == "Make Yard secret" and "Yard" not in seen(gm)
+
+
+def describe(gm, text):
+    start(gm, ANNS_TURN).key("I", "0")
+    form = gm.panel.pages.form
+    form.test.setChecked(False)
+    form.text.setText(text)
+    gm.key("Enter")
+    return form
+
+
+@pytest.mark.parametrize(
+    ("text", "zone"),
+    [("go to Lotf", "Loft"), ("Runs into the loft and hides", "Loft"), ("tries to get to the cript", "Crypt")],
+)
+def test_a_description_that_leads_to_a_zone_offers_the_move(gm, text, zone):
+    assert describe(gm, text).zone.text() == zone
+    gm.check("Ann zone=Yard")
+    gm.key("Enter")
+    gm.check(f"Ann zone={zone}")
+    assert "Crypt" not in seen(gm)
+
+
+def test_the_offered_move_can_be_rubbed_out(gm):
+    describe(gm, "shouts to the loft")
+    gm.key("Backspace", "Enter")
+    gm.check("Ann zone=Yard")
+    assert gm.panel.pages.form is None
+
+
+@pytest.mark.parametrize("text", ["tries to force the door", "goes to the Yard"])
+def test_any_other_description_is_declared_at_once(gm, text):
+    describe(gm, text)
+    assert gm.panel.pages.form is None

@@ -12,11 +12,13 @@ from tracker.model.records import About, Count, Name, Who
 from tracker.scene.command import Command, WritesText
 from tracker.scene.gm_texts import SHARED_KINDS, GmText, mark, retraction, texts_of
 from tracker.scene.scene import named
+from tracker.text.patterns import pattern
 from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import misspelt_from, quoted
 
 WORST_HAZARD = 3
 FEET_PER_POINT = 20
+_HEADING = pattern(r"(?i)\b(?:to|into|onto|enters?) (?=((?:the )?)(.+?)(?:[,.!]| and | to | with |$))")
 
 
 def _suffer(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str) -> bool:
@@ -70,6 +72,13 @@ def is_secret_zone(scene: SporeScene, zone: str) -> bool:
 def secret_zone_misspelt_as(scene: SporeScene, typed: str) -> str | None:
     secret = [zone.name for zone in zones(scene) if is_secret_zone(scene, zone.name)]
     return None if find_zone(scene, typed) else misspelt_from(typed, secret)
+
+
+def zone_headed_for(scene: SporeScene, who: Who, description: str) -> str | None:
+    """The other Zone that a description such as "runs to the tunel" seems to lead to."""
+    others = [zone.name for zone in zones(scene) if not same_zone(zone.name, scene.sheet(who).zone)]
+    places = (place for found in _HEADING.finditer(description) for place in (found[2], f"{found[1]}{found[2]}"))
+    return next(filter(None, (misspelt_from(place, others) for place in (description, *places))), None)
 
 
 class Hazard(WritesText, frozen=True):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from tracker.games.sporebound.actions import Interact
 from tracker.games.sporebound.arbitration import Arbitrate, Payment, least_payment
 from tracker.games.sporebound.state import same_zone, zones
-from tracker.games.sporebound.surroundings import PutInZone, is_secret_zone, secret_zone_misspelt_as
+from tracker.games.sporebound.surroundings import PutInZone, is_secret_zone, secret_zone_misspelt_as, zone_headed_for
 from tracker.model.cards import Card
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
@@ -103,7 +103,7 @@ class InteractForm(BoardForm):
     def __init__(self, session: Session, who: Who, test: bool, text: str = "") -> None:
         super().__init__(session)
         self._who, self._turn = who, session.scene.sheet(who).turn
-        self._doubted_zone = ""
+        self._doubted_zone = self._doubted_text = ""
         self.text = self._entry("What they do", "Such as: force the door")
         self.text.setText(text)
         here = session.scene.sheet(who).zone
@@ -145,6 +145,19 @@ class InteractForm(BoardForm):
             f"{quoted(typed)} is no Zone. Enter moves to the secret {quoted(meant)}; type it again if it is new."
         )
 
+    def _offer_the_move(self) -> Refusal | None:
+        """Once for each description. By itself it moves nobody, and would still spend the turn."""
+        text, scene = self.text.text().strip(), self.session.scene
+        if self.zone.text().strip() or text == self._doubted_text:
+            return None
+        if not (meant := zone_headed_for(scene, self._who, text)):
+            return None
+        self._doubted_text = text
+        self.zone.start_from(meant, is_secret_zone(scene, meant))
+        self.zone.setFocus()
+        self.zone.selectAll()
+        return Refusal(f"Enter also moves them to {quoted(meant)}. Rub it out if they stay.")
+
     def _keep_the_zone_secret(self) -> Refusal | None:
         """The move is only declared, so a Zone that is ticked is made secret in a step before it."""
         name = without_mark(typed := self.zone.marked_text().strip())
@@ -157,6 +170,7 @@ class InteractForm(BoardForm):
         for name, entry in (("text", self.text), ("move", self.zone), ("against", self.against)):
             entry.setText(value_in_words(fields_of(Interact)[name], getattr(command, name), self.session.scene))
         self.zone.start_from(self.zone.text(), bool(command.move and is_secret_zone(self.session.scene, command.move)))
+        self._doubted_text = self.text.text().strip()
         self.carry.setCurrentIndex(max(0, self.carry.findData(command.carry)))
         self.test.setChecked(command.test or command.against is not None)
 
@@ -171,7 +185,7 @@ class InteractForm(BoardForm):
         return Interact(self._who, carry=self.carry.currentData(), test=test, force=force, **values)
 
     def submit(self, force: bool = False) -> Refusal | None:
-        if refusal := self._mend_a_secret_zone() or self._keep_the_zone_secret():
+        if refusal := self._offer_the_move() or self._mend_a_secret_zone() or self._keep_the_zone_secret():
             self._show(refusal)
             return refusal
         refusal = super().submit(force)
