@@ -23,7 +23,7 @@ from ui.forms.field_editors import ChoiceEditor, Editor, FlagEditor, TextEditor,
 from ui.style import theme
 from ui.widgets import Button, ErrorLabel, FieldLabel, Label, column, row, text_width
 from ui.widgets.button import is_enter
-from ui.widgets.entry import TextBox
+from ui.widgets.entry import SECRET_KEY, TextBox
 from ui.widgets.keeps_enter import KeepsEnter
 
 _LABEL_WIDTH = 76
@@ -134,6 +134,7 @@ class CommandForm(KeepsEnter):
         if isinstance(secret := self.editors.get("secret"), FlagEditor):
             for box in self._grid.findChildren(TextBox):
                 box.secret_switch = secret.box
+            secret.show_key(SECRET_KEY)
         self.error = self._grid.error
         self.button = Button(session.rules.verb_title(command.verb), "Enter", "primary")
         self.button.clicked.connect(self.submit)

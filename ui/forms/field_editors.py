@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from tracker.library.typed_fields import read_typed
 from tracker.model.fields import Field
@@ -16,6 +16,7 @@ from tracker.text.refusal import Refusal
 from ui.context.session import Session
 from ui.widgets import plain_tip, row
 from ui.widgets.entry import TextBox
+from ui.widgets.key_check_box import KeyCheckBox
 from ui.widgets.keys import CHORD
 
 MIXED = "Mixed"
@@ -164,7 +165,7 @@ class FlagEditor(Editor):
 
     def __init__(self, session: Session, field: Field) -> None:
         super().__init__(session, field)
-        self.box = QCheckBox()
+        self.box = KeyCheckBox("", "")
         self.box.clicked.connect(self.committed)
         self._hold(self.box)
         self.setFixedWidth(24)
@@ -183,6 +184,10 @@ class FlagEditor(Editor):
         """Put the label beside the box, where a click on it counts too."""
         self.box.setText(self.field.label.replace("&", "&&"))
         self.setMaximumWidth(self.box.sizeHint().width() + 24)
+
+    def show_key(self, key: str) -> None:
+        self.box.key = key
+        self.setFixedWidth(self.box.sizeHint().width())
 
 
 class Choices(QComboBox):

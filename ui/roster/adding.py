@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tracker.commands.roster import Add
 from tracker.library.bestiary import has_bestiary
@@ -17,7 +17,8 @@ from tracker.text.sentences import quoted
 from ui.context.session import Session
 from ui.roster.creatures import creatures_for
 from ui.widgets import Button, ErrorLabel, column, row
-from ui.widgets.entry import TextBox
+from ui.widgets.entry import SECRET_KEY, TextBox
+from ui.widgets.key_check_box import KeyCheckBox
 from ui.widgets.suggestions import BoxSuggestions
 
 
@@ -48,7 +49,9 @@ class AddStrip(QWidget):
         close.setAccessibleName("Stop adding")
         add.clicked.connect(self.submit)
         close.clicked.connect(self.finished)
-        self.hidden = self.name.secret_switch = QCheckBox("Hidden")
+        self.hidden = KeyCheckBox("Hidden", SECRET_KEY)
+        for entry in (self.name, *self._boxes.values()):
+            entry.secret_switch = self.hidden
         self.hidden.setToolTip("Players do not see them until you reveal them")
         # A click leaves the keyboard in the name.
         self.hidden.setFocusPolicy(Qt.FocusPolicy.TabFocus)

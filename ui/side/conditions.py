@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from tracker.commands.roster import EndCondition
 from tracker.commands.roster import GiveCondition as Condition
@@ -20,6 +20,7 @@ from ui.forms.condition_suggestions import suggest_conditions
 from ui.widgets import Button, ErrorLabel, FlowLayout, clear_layout, column, row
 from ui.widgets.button import is_enter
 from ui.widgets.entry import SECRET_KEY, TextBox
+from ui.widgets.key_check_box import KeyCheckBox
 from ui.widgets.tab_order import tab_in_place
 
 
@@ -38,13 +39,15 @@ class Conditions(QWidget):
         for entry in (self.text, self.rounds):
             entry.returnPressed.connect(self._add)
         self.error = ErrorLabel()
-        self.secret = QCheckBox("Secret")
+        self.secret = KeyCheckBox("Secret condition", SECRET_KEY)
         self.text.secret_switch = self.rounds.secret_switch = self.secret
-        self.secret.setToolTip(f"Players are not shown the new condition. In its box, {SECRET_KEY} ticks this")
+        self.secret.setToolTip("Players are not shown the new condition")
         self.secret.setAccessibleName("Keep the new condition from the players")
         # A click leaves the keyboard in the text. The tick stays for the next, which is the safer slip.
         self.secret.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setLayout(column(self._flow, row(self.text, self.rounds, self.secret, gap=6), self.error, gap=4))
+        self.setLayout(
+            column(self._flow, row(self.text, self.rounds, gap=6), row(self.secret, None), self.error, gap=4)
+        )
         self.error.hide()
         session.changed.connect(self._drop_stale_refusal)
         session.leaving_guards.append(self._not_given)

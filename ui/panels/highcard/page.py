@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QCheckBox, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tracker.commands.roster import title_names
 from tracker.games.highcard.commands import Combat, Resolve
@@ -19,6 +19,7 @@ from ui.panels.highcard.draft import DraftSides
 from ui.panels.highcard.side import SideBox
 from ui.widgets import Button, Label, column, row
 from ui.widgets.entry import SECRET_KEY, TextBox
+from ui.widgets.key_check_box import KeyCheckBox
 
 BEAT_MS = 1500
 CHOOSE_SIDES = "Choose both sides first: click two names in the roster, drag them here, or use Down and Space."
@@ -50,8 +51,8 @@ class FightPage(Panel):
         self.give.setAccessibleName("Give the order")
         self.order.textChanged.connect(self.give.refresh)
         self.order.installEventFilter(self)
-        self.secret = self.order.secret_switch = QCheckBox("Secret")
-        self.secret.setToolTip(f"Players are not shown this order. In its box, {SECRET_KEY} ticks this")
+        self.secret = self.order.secret_switch = KeyCheckBox("Secret", SECRET_KEY)
+        self.secret.setToolTip("Players are not shown this order")
         self.secret.clicked.connect(lambda: self.order.setFocus())
         self._ordering = QWidget()
         self._ordering.setLayout(row(self.order, self.secret, self.give))
