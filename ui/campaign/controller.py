@@ -36,6 +36,8 @@ class CampaignController(QObject):
     page_changed = Signal()
     changed = Signal()
     """Something in the campaign's folder has."""
+    name_wanted = Signal()
+    """Asks the page for a new encounter's name."""
 
     def __init__(self, context: WindowContext, files: Files) -> None:
         super().__init__(context)

@@ -123,6 +123,7 @@ class EncounterList(Surface):
         self.forecasts.changed.connect(self._show_forecasts)
         self.name = TextBox("The new encounter's name", "A new encounter, such as The docks")
         self.name.returnPressed.connect(self._add)
+        controller.name_wanted.connect(self._ask_for_a_name)
         self.add, move_in = Button("New encounter"), Button("Move a file in…", role="quiet")
         self.add.clicked.connect(self._add)
         move_in.clicked.connect(self._choose_file)
@@ -188,6 +189,9 @@ class EncounterList(Surface):
         with self._controller.refusals_told():
             change()
         self._controller.changed.emit()
+
+    def _ask_for_a_name(self) -> None:
+        self.name.setFocus(Qt.FocusReason.ShortcutFocusReason)
 
     def _add(self) -> None:
         context, name = self._controller.context, " ".join(self.name.text().split())

@@ -152,6 +152,14 @@ class Campaigns(QObject):
         if chosen := QtWidgets.QFileDialog.getExistingDirectory(self.context.window, caption, str(self.files.folder)):
             self.show(Path(chosen))
 
+    def _has_one(self) -> bool:
+        return self._loaded and bool(self.controller.current or self.controller.shown)
+
+    def _add_one(self) -> None:
+        if campaign := self.controller.current:
+            self.show(campaign.folder)
+        self.controller.name_wanted.emit()
+
     def _ask_for_new(self) -> None:
         from ui.campaign.new_dialog import ask_for_new
 
@@ -173,6 +181,7 @@ class Campaigns(QObject):
             Action("finish", "Finish the fight", self._finish, "Fight", ("Ctrl+Shift+E",), 90, self._is_unfinished),
             fight("reopen", "Reopen the fight", Reopen()),
             fight("rest-party", "Rest the party", Rest()),
+            Action("new-in-campaign", "New encounter in this campaign", self._add_one, "File", (), 2, self._has_one),
             Action("new-campaign", "New campaign…", self._ask_for_new, "File", section=2),
             Action("open-campaign", "Open a campaign…", self._choose, "File", section=2),
             Action("into-campaign", "Move into a campaign…", self._ask_where, "File", (), 2, is_lone),

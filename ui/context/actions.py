@@ -98,6 +98,9 @@ class ActionRegistry(QObject):
                 self._window.addAction(self._bind(action))
         self.changed.emit()
 
+    def in_menus(self, action_id: str) -> QAction:
+        return self._bind(self._by_id[action_id])
+
     def _bind(self, action: Action) -> QAction:
         if action.id not in self._bound:
             bound = self._bound[action.id] = QAction(action.title, self)

@@ -54,16 +54,20 @@ def _file_actions(files: Files) -> list[Action]:
 
 
 def _choose_game(files: Files) -> None:
-    window = files.context.window
+    window, actions = files.context.window, files.context.actions
     menu = QMenu(window)
     menu.setAccessibleName("The new encounter's game")
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     for rules in game_listings():
         choice = menu.addAction(f"New &{rules.title.replace('&', '&&')} encounter")
         choice.triggered.connect(lambda _checked=False, game=rules.id: files.new(game))
-    menu.popup(window.mapToGlobal(QPoint(12, window.menuBar().height() + 4)))
     games, session = [each.id for each in game_listings()], files.context.session
-    menu.setActiveAction(menu.actions()[games.index(session.rules.id) if session and session.rules.id in games else 0])
+    likely = menu.actions()[games.index(session.rules.id) if session and session.rules.id in games else 0]
+    if (in_campaign := actions.get("new-in-campaign")) and in_campaign.enabled():
+        likely = actions.in_menus(in_campaign.id)
+        menu.insertAction(menu.insertSeparator(menu.actions()[0]), likely)
+    menu.popup(window.mapToGlobal(QPoint(12, window.menuBar().height() + 4)))
+    menu.setActiveAction(likely)
 
 
 def _open(files: Files) -> None:

@@ -109,7 +109,8 @@ class RosterMenu(QObject):
     def _add_condition_endings(self, menu: QMenu) -> None:
         session, chosen = self._session, self._session.selection
         if texts := list(dict.fromkeys(each.text for who in chosen for each in session.scene[who].conditions)):
-            endings = menu.addMenu("End a condition")
+            endings = QMenu("End a condition", menu)
+            menu.insertMenu(self._context.actions.in_menus("hide"), endings)
             for text in texts:
                 add_command(endings, session, shortened(text, 40), EndCondition(chosen, text))
 

@@ -1,7 +1,8 @@
 """An evening with a campaign, through the real widgets."""
 
 import pytest
-from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.playing import play
@@ -420,3 +421,21 @@ def test_a_high_card_campaign_shows_cards_and_orders_and_promises_no_estimate(gm
     assert (
         "evening" in gm.window.page.encounters.note.text() and "forecast" not in gm.window.page.encounters.note.text()
     )
+
+
+@pytest.mark.parametrize("in_a_fight", [False, True])
+def test_ctrl_n_in_a_campaign_leads_to_a_new_encounter_of_it(gm, campaign, in_a_fight):
+    gm.launch(campaign.folder).key(*["Return"] * in_a_fight, "Ctrl+N")
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
+    gm.settle()
+    gm.type("The ford")
+    gm.key("Return")
+    assert gm.window.files.path == campaign.folder / "The ford.fracas"
+    assert [each.name for each in gm.session.scene] == ["Marrow", "Wick"]
+
+
+def test_ctrl_n_outside_a_campaign_offers_only_the_games(gm, campaign):
+    gm.launch(campaign.folder).start("qags", "add Ann").key("Ctrl+N")
+    menu = QApplication.activePopupWidget()
+    assert not any("campaign" in each.text() for each in menu.actions())
+    menu.close()
