@@ -35,6 +35,7 @@ class _Career:
         self.fights: list[Member] = []
         self.image_hash: str | None = None
         self.dealt_more = False
+        self.ended = ""
 
     def total(self, measure: str) -> int:
         return sum(getattr(each.tally, measure) for each in self.fights)
@@ -60,7 +61,7 @@ def campaign_recap(campaign: Campaign, players: bool = False) -> Report:
         heads.append(replace(brief, outcome=report.outcome, costs=report.costs, highlights=report.highlights))
         timelines.append(timeline)
         noted += report.remarks
-        _follow(careers, fight, timeline, players)
+        _follow(careers, fight, report, timeline, players)
     facts = ["The players' recap" if players else "The GM's report", campaign.rules.title, counted(len(heads), "fight")]
     if rounds := sum(len(each.rounds) for each in timelines):
         facts.append(counted(rounds, "round"))
@@ -82,15 +83,17 @@ def campaign_recap(campaign: Campaign, players: bool = False) -> Report:
     )
 
 
-def _follow(careers: dict[str, _Career], fight: Fight, timeline: Timeline, players: bool) -> None:
+def _follow(careers: dict[str, _Career], fight: Fight, report: Report, timeline: Timeline, players: bool) -> None:
     keys, cast = character_keys(fight.history, fight.encounter), fight.encounter.cast
-    for who, member in timeline.members.items():
+    endings = (row[-1] for table in report.tables for row in table.rows)
+    for (who, member), ended in zip(timeline.members.items(), endings, strict=True):
         if member.players:
             each = cast.get(who)
             # To join an alias to its character's other fights would give them away.
             disguised = bool(players and each and each.alias)
             career = careers.setdefault(f"\n{member.name}" if disguised or not each else keys[who], _Career())
             career.fights.append(member)
+            career.ended = ended
             career.dealt_more |= who in timeline.dealt_more
             if each:
                 career.image_hash = each.alias_image_hash if disguised else each.image_hash
@@ -107,7 +110,7 @@ def _table(careers: Sequence[_Career]) -> TeamTable:
             str(len(career.fights)),
             *map(career.cell, measures.values()),
             str(sum(len(each.falls) for each in career.fights)),
-            "Standing" if last.status == "up" else last.status.capitalize(),
+            career.ended,
         )
         for career in careers
         for last in career.fights[-1:]

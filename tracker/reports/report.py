@@ -38,7 +38,7 @@ class ColumnHeading(Record, frozen=True):
 
 
 class TeamTable(Record, frozen=True):
-    """One team's. Each row starts with a name."""
+    """One team's. Each row starts with a name, and ends with how they ended."""
 
     team: str
     color: int

@@ -75,3 +75,11 @@ def test_high_cards_table_tells_encounters_from_the_fights_in_them(tmp_path):
     table = campaign_recap(campaign).tables[0]
     row = {heading.text: cell for heading, cell in zip(table.headings, table.rows[0], strict=True)}
     assert (row["Encounters"], row["Won"], row["Drawn"]) == ("1", "2", "1")
+
+
+@pytest.mark.parametrize(("players", "ended"), [(False, "Standing, Limping, Bitten"), (True, "Standing, Limping")])
+def test_the_party_ends_with_the_conditions_of_its_last_fight(campaign, players, ended):
+    campaign.add(
+        "Pit", play("qags", FIGHT.format(3) + "condition Ann Limping\ncondition Ann Bitten secret\nfinish").fight
+    )
+    assert campaign_recap(campaign, players).tables[0].rows[-1][-1] == ended
