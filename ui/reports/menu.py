@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _KINDS = {".pdf": "PDF", ".html": "Web page", ".md": "Markdown"}
 _NOTICE = "report"
 _MOMENT_SECONDS = 0.15
+_NO_TITLE = " It is headed “The fight”, since the encounter has no public title in Settings."
 
 
 def _report_of(fight: Fight, players: bool, name: str) -> "Report":
@@ -107,7 +108,8 @@ class Reports(QObject):
         """Start on the fight as it is at this moment. A notice tells when it is done."""
         if (session := self._context.session) is not None:
             compose = partial(_report_of, session.fight, players, self._files.name)
-            start_task(self, self._writing(compose, path, players, partial(self.export, players)))
+            remark = _NO_TITLE if players and not public_scene(session.fight).frame.title else ""
+            start_task(self, self._writing(compose, path, players, partial(self.export, players), remark))
 
     def export_campaign(self, folder: Path, title: str, players: bool) -> None:
         if path := self._ask_where(players, folder, title):
@@ -115,7 +117,7 @@ class Reports(QObject):
             start_task(self, self._writing(partial(_recap_of, folder, players), path, players, again))
 
     def _writing(
-        self, compose: "Callable[[], Report]", path: Path, players: bool, again: Callable[[], None]
+        self, compose: "Callable[[], Report]", path: Path, players: bool, again: Callable[[], None], remark: str = ""
     ) -> Turns[None]:
         notices, worker = self._context.notices, Worker(partial(_write, compose, path), writes=True)
         self._unfinished += 1
@@ -135,7 +137,7 @@ class Reports(QObject):
         else:
             told = "The players' recap is in" if players else "The GM's report, secrets and all, is in"
             show = partial(QtGui.QDesktopServices.openUrl, QtCore.QUrl.fromLocalFile(path.absolute()))
-            notices.post(_NOTICE, "good", f"{told} {path.name}.", [("Open it", show)])
+            notices.post(_NOTICE, "good", f"{told} {path.name}.{remark}", [("Open it", show)])
 
     def copy_recap(self) -> None:
         if self._context.session is not None:

@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.tracker.reports.fights import DOCK
@@ -94,3 +95,12 @@ def test_a_second_untitled_recap_is_not_offered_the_first_one_s_file(gm, qtbot, 
     gm.act("report-players")
     written(gm, qtbot)
     assert suggested == ["The fight 2 recap.pdf"]
+
+
+@pytest.mark.parametrize(("title", "explained"), [("Dock", False), ("Trap secret", True), ("none", True)])
+def test_a_recap_without_a_public_title_says_why(gm, qtbot, tmp_path, title, explained):
+    gm.start("qags", f"{DOCK}title {title}")
+    gm.window.reports.write(tmp_path / "a.md", True)
+    written(gm, qtbot)
+    assert (tmp_path / "a.md").read_text(encoding="utf-8").startswith("# The fight") == explained
+    assert ("“The fight”" in gm.window.context.notices.banner("report").message()) == explained
