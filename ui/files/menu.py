@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from functools import partial
+from os.path import lexists
 from pathlib import Path
 
 from PySide6 import QtWidgets
@@ -49,7 +50,7 @@ def _file_actions(files: Files) -> list[Action]:
         Action(
             "delete", "Delete this untitled encounter", files.delete_untitled, "File", (), 98, lambda: files.untitled
         ),
-        Action("close", "Close encounter", files.close, "File", ("Ctrl+W",), 98, is_open),
+        Action("close", "Close encounter", partial(_close, files), "File", ("Ctrl+W",), 98, is_open),
     ]
 
 
@@ -68,6 +69,12 @@ def _choose_game(files: Files) -> None:
         menu.insertAction(menu.insertSeparator(menu.actions()[0]), likely)
     menu.popup(window.mapToGlobal(QPoint(12, window.menuBar().height() + 4)))
     menu.setActiveAction(likely)
+
+
+def _close(files: Files) -> None:
+    path = files.path
+    if files.close() and path and lexists(path.parent / CAMPAIGN_FILE):
+        files.campaign_chosen.emit(path.parent)
 
 
 def _open(files: Files) -> None:

@@ -140,6 +140,7 @@ def test_the_undo_key_takes_back_a_rest_on_the_page_and_is_the_fights_own_afterw
 def test_the_partys_file_is_no_recent_encounter(gm, campaign):
     gm.launch(campaign.folder).click(gm.button("Edit the party"))
     gm.key("Ctrl+W")
+    gm.window.campaigns.controller.leave_page()
     assert [each.text() for each in gm.window.page.findChildren(NotedButton)] == ["The Road"]
 
 
@@ -439,3 +440,11 @@ def test_ctrl_n_outside_a_campaign_offers_only_the_games(gm, campaign):
     menu = QApplication.activePopupWidget()
     assert not any("campaign" in each.text() for each in menu.actions())
     menu.close()
+
+
+@pytest.mark.parametrize("button", ["Edit the party", "Play One"])
+def test_closing_goes_back_to_the_campaigns_page(gm, campaign, button):
+    gm.launch(campaign.folder).click(gm.button(button))
+    gm.key("Ctrl+W")
+    assert gm.window.context.session is None
+    assert list(hero_rows(gm)) == ["Marrow", "Wick"]
