@@ -164,6 +164,8 @@ class Keyboard(QObject):
             # Only the GM's own press is spontaneous, and not the copies that are handed on.
             if kind == _PRESS and event.spontaneous() and self._is_a_slip(watched, event):
                 return True
+            if kind == _PRESS and event.key() == Qt.Key.Key_Escape and not keys.is_text_box(watched):
+                self._withdraw_refusal()
             if kind == _PRESS and self._taken_from_a_dialog(watched, event):
                 return True
             if kind == _PRESS and event.modifiers() & keys.CHORD and self._retype(watched, event):
@@ -186,6 +188,10 @@ class Keyboard(QObject):
         outside = workspace is not None and not workspace.exchange.isAncestorOf(widget)
         editing = outside and (keys.is_text_box(widget) or bool(workspace and workspace.grid.is_open))
         return self._double_enter.swallows(event, editing) or self._stray_commands.takes(widget, event)
+
+    def _withdraw_refusal(self) -> None:
+        if session := self._context.session:
+            session.refusal_withdrawn.emit()
 
     def _taken_from_a_dialog(self, widget: QWidget, event: QKeyEvent) -> bool:
         if (window := widget.window()) is self._context.window or not isinstance(window, QtWidgets.QDialog):

@@ -311,3 +311,12 @@ def test_with_nobody_hidden_it_reaches_them_at_once(gm):
     seen = watched_views(gm.start("qags", FIGHTS["qags"]))
     type_(gm, "r")
     assert seen[-1].result
+
+
+@pytest.mark.parametrize("rules", FIGHTS)
+def test_esc_puts_a_refusal_away(gm, rules):
+    gm.start(rules, FIGHTS[rules]).key("Ctrl+1")
+    gm.session.do("remove Zed")
+    assert "Zed" in gm.refusal
+    gm.key("Esc")
+    assert not gm.refusal
