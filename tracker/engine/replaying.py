@@ -58,7 +58,7 @@ class Replay:
             self.scene.say(f"Struck out: {self.command.title(self.scene) if known else self.command.verb}")
             self.command.strike_out(self.scene)
             return Recipe(self._recipe.verb, self._recipe.arguments, struck=True)
-        rulings = {place: hit.amount for place, hit in _placed(self._recipe.hits) if hit.ruled}
+        rulings = {place: hit.amount for place, hit in placed_hits(self._recipe.hits) if hit.ruled}
         self._perform(self._before, rulings)
         if rulings and not self.scene.hits:
             self._rule_from_outside(rulings)
@@ -109,7 +109,7 @@ class Replay:
         Its command runs again on victims whose health is off by the difference, so its own rules say who falls.
         """
         field, told = health_field(self._rules), self.scene.told_hits()
-        amounts = {place: (hit.amount, rulings.get(place, hit.amount)) for place, hit in _placed(told)}
+        amounts = {place: (hit.amount, rulings.get(place, hit.amount)) for place, hit in placed_hits(told)}
         spared: Counter[Who] = Counter()
         for (who, _), (old, new) in amounts.items():
             spared[who] += old - new
@@ -154,7 +154,7 @@ def stand_in_for(rules: AnyRuleSet, command: Command, recipe: Recipe, state: Any
     return stand_in if stand_in and objection(command, Scene(rules, state)) else None
 
 
-def _placed(hits: Iterable[Hit]) -> Iterator[tuple[tuple[Who, int], Hit]]:
+def placed_hits(hits: Iterable[Hit]) -> Iterator[tuple[tuple[Who, int], Hit]]:
     """Each hit after its victim, and which of their hits it is."""
     counts: Counter[Who] = Counter()
     for hit in hits:

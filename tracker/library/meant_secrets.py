@@ -16,9 +16,9 @@ from tracker.scene.disguises import secret_name_matcher
 from tracker.scene.gm_texts import SHARED_KINDS, holds, is_shown_field, public_words, texts_of
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
-from tracker.syntax.flag_words import is_before_a_flag
+from tracker.syntax.flag_words import is_before_a_flag, without_a_meant_flag
 from tracker.text.secret_mark import MARKS, has_mark, without_mark
-from tracker.text.sentences import fold, misspelt_from
+from tracker.text.sentences import fold, hinted_at
 
 
 def unmarked(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -42,7 +42,7 @@ def held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command 
     start, _, last = text.rpartition(" ")
     if start and is_from_a_box and last == "secret" and is_before_a_flag(start.split()):
         return replace(command, text=start, secret=True)
-    if (bare := without_mark(text)) != text:
+    if (bare := without_mark(text)) != text or (bare := without_a_meant_flag(text)) != text:
         return replace(command, text=bare, secret=True)
     return replace(command, secret=True) if secret_name_matcher(fight.encounter).misspelt_in(text) else None
 
@@ -64,12 +64,6 @@ def _shared_secrets(fight: Fight) -> set[str]:
     return {each.text for each in texts_of(fight.rules, fight.encounter) if each.secret and each.kind in SHARED_KINDS}
 
 
-def _hints_at(new: str, secrets: set[str]) -> bool:
-    """Such as "Cyrpt" or "The crypt" for Crypt, and "Ambush" for Ambush pit."""
-    words, theirs = f" {fold(new)} ", [f" {fold(each)} " for each in secrets]
-    return any(words in each or each in words for each in theirs) or bool(misspelt_from(new, secrets))
-
-
 def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     """What is typed over a secret text, holds one, or nearly spells one or a secret name, is secret.
 
@@ -84,7 +78,7 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
         secrets = secrets_in(field)
         if secrets.keys() & ids or any(fold(old) in fold(new) for old in secrets.values()):
             return True
-        return is_shown_field(fight.rules, field) and bool(matcher().misspelt_in(new) or _hints_at(new, kept()))
+        return is_shown_field(fight.rules, field) and bool(matcher().misspelt_in(new) or hinted_at(new, kept()))
 
     def rewords(edit: Set | RowEdit) -> bool:
         texts = ((name, new) for name, new in edit.fields.items() if isinstance(new, str) and new)
@@ -97,7 +91,7 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
     if isinstance(command, Set):
         return replace(command, secret=True) if rewords(command) else command
     name = getattr(command, command.name_field, None)
-    is_a_hint = name and _hints_at(name, kept()) and fold(name) not in {*public(), *map(fold, kept())}
+    is_a_hint = name and hinted_at(name, kept()) and fold(name) not in {*public(), *map(fold, kept())}
     return replace(command, secret=True) if is_a_hint else command
 
 

@@ -1,7 +1,7 @@
 """Telling a flag such as `secret` from the same word in a text without quotes."""
 
 from tracker.model.fields import Field
-from tracker.text.sentences import fold
+from tracker.text.sentences import fold, respelling
 
 # Each of these makes a phrase with "secret" or "public", and is no likely text by itself.
 _PHRASE_STARTS = frozenset(
@@ -13,6 +13,9 @@ _PHRASE_STARTS = frozenset(
     trade state family military general
     """.split()  # noqa: SIM905
 )
+_REAL_WORDS = frozenset({"secret", "secrets", "secrete", "secretes", "secreted", "secretly", "sect", "erects"})
+"""They are close to "secret", but no slips."""
+_HOW_HIDDEN = frozenset({"half", "well", "partly", "partially", "mostly", "fully", "still", "now", "lie", "lies"})
 
 
 def is_word_of_text(flag: Field, word: str, text: list[str] | None, last: bool) -> bool:
@@ -33,3 +36,13 @@ def is_word_of_text(flag: Field, word: str, text: list[str] | None, last: bool) 
 def is_before_a_flag(text: list[str]) -> bool:
     """Whether these are one word, which makes no phrase with a "secret" or "public" after it."""
     return len(text) == 1 and fold(text[0]) not in _PHRASE_STARTS and not text[0].endswith(("'s", "’s"))
+
+
+def without_a_meant_flag(text: str) -> str:
+    """Such as "Cursed" for "Cursed secert", "Cursed hidden" and "Badly cursed (secrt)". Other text stays whole."""
+    *start, last = text.split() or [""]
+    word = last.strip("()[]")
+    is_slip = word.islower() and word not in _REAL_WORDS and respelling(word, ("secret",))
+    is_synonym = last == "hidden" and fold(" ".join(start)) not in _HOW_HIDDEN
+    is_meant = (is_slip or is_synonym) and start and (is_before_a_flag(start) or word != last)
+    return " ".join(start) if is_meant else text

@@ -74,6 +74,13 @@ def misspelt_from(typed: str, known: Collection[str]) -> str | None:
     return alike.get(respelling(fold(typed), alike) or "")
 
 
+def hinted_at(typed: str, known: Collection[str]) -> str | None:
+    """As `misspelt_from`, but also such as "The crypt" for Crypt, and "Ambush" for Ambush pit."""
+    words = f" {fold(typed)} "
+    overlapping = (each for each in known if words in f" {fold(each)} " or f" {fold(each)} " in words)
+    return next(overlapping, None) or misspelt_from(typed, known)
+
+
 def signed(number: int) -> str:
     """Such as "+3" or "−1"."""
     return f"{number:+}".replace("-", "−")

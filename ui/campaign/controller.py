@@ -15,8 +15,10 @@ from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import remember_campaign
 from tracker.campaign.record import CampaignRecord
 from tracker.campaign.taking import overwrite_party
+from tracker.campaign.true_names import disguised_elsewhere
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_unit
+from tracker.text.name_matching import NameMatcher
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, shortened
 from ui.campaign.held_question import HeldQuestion
@@ -233,7 +235,13 @@ class CampaignController(QObject):
                 self.catch_up(campaign)
             if opened and not self.editing_party:
                 self._update.welcome(campaign)
+        if session := self.context.session:
+            session.true_names = partial(self._true_names, self.current) if self.current else None
         self.context.actions.offer("campaign", actions)
+
+    def _true_names(self, campaign: Campaign) -> NameMatcher:
+        assert self.files.path and self.context.session
+        return disguised_elsewhere(campaign, self.files.path.name, self.context.session.fight.encounter)
 
     def _warn_if_damaged(self, campaign: Campaign) -> None:
         try:

@@ -12,6 +12,7 @@ from tracker.commands.history import Redo, Undo
 from tracker.engine.engine import Engine, Outcome, Rehearsal
 from tracker.engine.fight import Fight
 from tracker.library.as_meant import as_meant
+from tracker.library.secret_elsewhere import kept_back
 from tracker.model.questions import Value
 from tracker.model.records import Who
 from tracker.model.reuse import Kept
@@ -21,6 +22,7 @@ from tracker.scene.command import Command, objection
 from tracker.scene.portraits import monograms_in
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
+from tracker.text.name_matching import NameMatcher
 from tracker.text.refusal import Refusal
 from ui.context.tasks import Task, Turns, Worker, in_worker
 from ui.context.typing_watch import TypingWatch
@@ -55,6 +57,8 @@ class Session(QObject):
     """The `Fight` as the expected step would leave it. It is for getting ready, and must not be shown."""
     doubted = Signal(str)
     """Why the step that was just made may be a slip of the GM's."""
+    kept_secret = Signal(str, object)
+    """Why the last step's text was made secret unasked, and the command that would show it instead."""
     mend_offered = Signal(str, str, object)
     """What looks like a slip, and the words and the command that would mend it."""
     carried_out = Signal(object, object)
@@ -87,6 +91,8 @@ class Session(QObject):
         """Foes who have joined since the grid opened. Players do not see them yet, since an alias may follow."""
         self.held_at: Fight | None = None
         """What players go on seeing while the latest steps may yet be taken back as a slip of the keys."""
+        self.true_names: Callable[[], NameMatcher] | None = None
+        """In a campaign, those that its other encounters keep behind an alias."""
         self._there_before: frozenset[Who] | None = None
         self._so_far = Kept[AnyScene]()
         self.typing_guards: list[Callable[[Callable[[], Fight]], bool]] = []
@@ -117,7 +123,7 @@ class Session(QObject):
         self, command: Command | str, answers: Mapping[str, Value] | None = None, force: bool = False
     ) -> Refusal | None:
         """Carry out a command or a line, with `force` as the GM's ruling. The caller shows any refusal."""
-        doubt, given, before, asked = "", command, self.scene, self.fight.pending
+        doubt, kept, given, before, asked = "", None, command, self.scene, self.fight.pending
         try:
             self._require_current(command)
             with self._writing_aside():
@@ -125,12 +131,16 @@ class Session(QObject):
                     self.outcome = self.engine.do_rehearsed(self._expected)
                 else:
                     command, doubt = as_meant(self._hiding(command), self.fight, self.scene, self.selection)
+                    if kept := kept_back(command, self.fight, self.scene, self.true_names):
+                        command = kept.secret
                     self.outcome = self.engine.do(self._forced(command) if force else command, answers)
         except Refusal as refusal:
             return refusal
         finally:
             self.catch_up()
-        if doubt:
+        if kept:
+            self.kept_secret.emit(kept.why, kept.public)
+        elif doubt:
             self.doubted.emit(doubt)
         elif not (asked or self.fight.pending):
             self.carried_out.emit(given, before)

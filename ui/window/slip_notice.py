@@ -14,7 +14,7 @@ from tracker.scene.command import Command, Mend
 from tracker.scene.scene import AnyScene
 from tracker.syntax.misspelt_condition import misspelt_condition
 from tracker.text.sentences import quoted, shortened
-from ui.context.notices import Notices
+from ui.context.notices import Deliberate, Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
 
@@ -33,6 +33,7 @@ class SlipNotice(QObject):
         """The notice of a turn that came back has made way for a question."""
         session.changed.connect(self._stepped)
         session.doubted.connect(self._post)
+        session.kept_secret.connect(self._offer_to_show)
         session.mend_offered.connect(self._offer_to_mend)
         session.carried_out.connect(self._offer_respelling)
         self._offer_turn()
@@ -42,6 +43,9 @@ class SlipNotice(QObject):
             typed, meant, command = found
             message = f"{quoted(typed)} is only a label, and has no effect. Did you mean {quoted(meant)}?"
             self._notices.post(_NOTICE, "warn", message, [(f"Make it {meant}", partial(self._do_instead, command))])
+
+    def _offer_to_show(self, why: str, public: Command) -> None:
+        self._notices.post(_NOTICE, "accent", why, [Deliberate("Show it", partial(self._do_instead, public))])
 
     def _do_instead(self, command: Command) -> None:
         if self._session.do(Undo()):
@@ -93,7 +97,7 @@ class SlipNotice(QObject):
         elif is_undecided_again(self._fight):
             message = "With that correction nobody has won yet, but the fight is still finished."
             self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
-        elif mend := lasting_mend_to_offer(self._fight) or self._mend_for_new_teams():
+        elif mend := lasting_mend_to_offer(self._fight) or self._mend_for_new_teams() or self._mend_for_damage():
             self._notices.post(_NOTICE, "accent", mend.message, [(mend.words, partial(self._session.do, mend.command))])
         elif self._fight.rules.keeps_cards:
             self._offer_earlier_card()
@@ -102,6 +106,14 @@ class SlipNotice(QObject):
         step = self._fight.history.to_undo
         movers = step.changed_teams() if step and step.kind == "edit" else ()
         return self._fight.rules.mend_for_new_teams(self._session.scene, movers) if movers else None
+
+    def _mend_for_damage(self) -> Mend | None:
+        step = self._fight.history.to_undo
+        if step is None or not (step.amends or step.kind == "edit") or self._fight.history.to_redo:
+            return None
+        from tracker.engine.outdated_damage import damage_mend_to_offer
+
+        return damage_mend_to_offer(self._fight)
 
     def _offer_earlier_card(self) -> None:
         from tracker.engine.earlier_cards import earlier_card

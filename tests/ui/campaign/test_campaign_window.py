@@ -448,3 +448,29 @@ def test_closing_goes_back_to_the_campaigns_page(gm, campaign, button):
     gm.key("Ctrl+W")
     assert gm.window.context.session is None
     assert list(hero_rows(gm)) == ["Marrow", "Wick"]
+
+
+@pytest.mark.parametrize(
+    ("elsewhere", "text", "secret"),
+    [
+        ("add Dracula alias=Guest", "Bitten by Dracula", True),
+        ("add Dracula alias=Guest", "Bitten by Drakula", True),
+        ("add Dracula alias=Guest", '"Bitten by Dracula" public', False),
+        ("add Dracula alias=Guest", "Bitten by a guest", False),
+        ("add Dracula hidden", "Bitten by Dracula", False),
+    ],
+)
+def test_a_true_name_is_kept_in_the_campaigns_other_encounters(gm, campaign, elsewhere, text, secret):
+    campaign.add("Crypt", play("qags", elsewhere).fight)
+    gm.launch(campaign.folder).click(gm.button("Play One"))
+    gm.line(f"condition Marrow {text}")
+    assert [each.secret for hero in gm.session.scene for each in hero.conditions] == [secret]
+    assert any("has an alias in another" in each for each in gm.window.context.notices.messages()) == secret
+
+
+def test_a_name_that_players_have_met_is_no_secret_of_the_campaigns(gm, campaign):
+    campaign.add("Crypt", play("qags", "add Dracula alias=Guest").fight)
+    campaign.add("Ball", play("qags", "add Dracula\nfinish").fight)
+    gm.launch(campaign.folder).click(gm.button("Play One"))
+    gm.line("condition Marrow Bitten by Dracula")
+    assert [each.secret for hero in gm.session.scene for each in hero.conditions] == [False]

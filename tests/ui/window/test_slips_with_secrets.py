@@ -162,3 +162,33 @@ def test_an_alias_form_that_was_left_empty_unmasks_nobody(gm):
     gm.type("none")
     gm.key("Enter")
     gm.check("Orlok alias=none")
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        *((f"Cursed {flag}", "Cursed") for flag in ("secert", "secrt", "sercet", "hidden")),
+        ("Badly cursed (secert)", "Badly cursed"),
+        *((text, None) for text in ("Keeps secrets", "Half hidden", "Stay hidden", "Top secert", "Feels sect")),
+    ],
+)
+def test_a_flag_that_is_misspelt_still_keeps_the_text_from_the_players(gm, typed, kept):
+    gm.start("qags", "add Ann").line(f"condition Ann {typed}")
+    (condition,) = next(iter(gm.session.scene)).conditions
+    assert (condition.text, condition.secret) == (kept or typed, bool(kept))
+
+
+@pytest.mark.parametrize(
+    ("before", "secret"),
+    [
+        ("condition Ann Cursed secret", True),
+        ("condition Ghoul Cursed secret", False),
+        ("condition Ann Cursed secret\ncondition Ghoul Cursed", False),
+    ],
+)
+def test_a_condition_that_is_secret_on_a_teammate_is_kept_until_the_gm_shows_it(gm, before, secret):
+    gm.start("qags", f"add Bo team=Us\nadd Ann team=Us\nadd Ghoul team=Foes\n{before}").line("condition Bo cursed")
+    assert [each.secret for each in next(iter(gm.session.scene)).conditions] == [secret]
+    if secret:
+        gm.click(gm.button("Show it"))
+        assert [own.secret for each in gm.session.scene for own in each.conditions] == [False, True]
