@@ -161,7 +161,14 @@ def players_account(fight: Fight) -> tuple[Report, Timeline]:
         remarks += ("Dealt leaves out the damage that was announced without a dealer.",)
     title = audience.scene.frame.title or UNTITLED
     report = _report(
-        fight, public_scene(fight), audience.scene, timeline, title, "The players' recap", columns, remarks
+        fight,
+        public_scene(fight),
+        audience.scene,
+        timeline,
+        title,
+        "The players' recap",
+        columns,
+        remarks + _past_zero(timeline),
     )
     return report, timeline
 

@@ -83,3 +83,8 @@ def test_the_party_ends_with_the_conditions_of_its_last_fight(campaign, players,
         "Pit", play("qags", FIGHT.format(3) + "condition Ann Limping\ncondition Ann Bitten secret\nfinish").fight
     )
     assert campaign_recap(campaign, players).tables[0].rows[-1][-1] == ended
+
+
+def test_the_players_version_says_that_it_counts_past_zero_too(campaign):
+    campaign.add("Pit", play("qags", FIGHT.format(3) + "damage Ann 50\nfinish").fight)
+    assert "Dealt and Taken include what went past 0 HP." in campaign_recap(campaign, players=True).remarks
