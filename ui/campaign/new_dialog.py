@@ -77,6 +77,8 @@ class NewCampaignDialog(QDialog):
         if chosen := QFileDialog.getExistingDirectory(self, "Where the campaign's folder goes", str(self._place)):
             self._place = Path(chosen)
             self.place.setText(chosen)
+        # Enter would otherwise press this button again.
+        self.name.setFocus()
 
     def submit(self) -> None:
         title = " ".join(self.name.text().split())
