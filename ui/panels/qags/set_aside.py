@@ -105,7 +105,8 @@ class SetAside:
         scene, draft, dice = self._board.scene, cards.draft, dict(cards.dice)
         is_chosen = draft.changes or draft.kind_chosen or not (draft.suggested or len(draft.cast) < 2)
         if dice or is_chosen:
-            for who in _owners(scene, draft):
+            # A mere look at another opponent leaves nothing waiting for someone who has acted.
+            for who in (who for who in _owners(scene, draft) if dice or draft.changes or not scene.sheet(who).acted):
                 self._left[who] = _Left(deepcopy(draft), dice, _progress(scene, who), scene.sheet(who).pairings)
         return dice
 

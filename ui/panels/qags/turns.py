@@ -28,6 +28,7 @@ class Turns:
         """The title of the step that the panel has asked for, and its draft."""
         self._played = deque[tuple[Step, Draft]](maxlen=_MOST_KEPT)
         self._last_step, self._round = session.fight.history.to_undo, session.scene.table.round
+        self._asking = session.fight.pending is not None
 
     @property
     def all_pairs_fought(self) -> bool:
@@ -118,8 +119,12 @@ class Turns:
         scene = self._session.scene
         self._board.draft.forget_the_missing(scene)
         self.queue.follow(scene, afresh=scene.table.round != self._round)
-        if self._session.fight.pending or not self._moves_on():
+        was_asking, self._asking = self._asking, self._session.fight.pending is not None
+        if self._asking or not self._moves_on():
             self._board.edited.emit()
+            if was_asking and not self._asking:
+                # The question was taken back, so the next number mends a die and is not the foe's.
+                self._board.retype(self._board.typed_dice())
         else:
             self.suggest()
 
@@ -138,12 +143,18 @@ class Turns:
             self._board.load(deepcopy(undone))
             self._board.draft.forget_the_missing(scene)
             return False
-        if is_new and draft.gang:
+        if is_new and (draft.gang or self._is_only_selected(draft)):
             # They were selected for something else, such as damage.
             return True
         redone = self._draft_of(step) is not None
         died = is_new and any(scene.sheet(who).status == "dead" for who in draft.cast)
         return not self._board.touched and (draft.suggested or new_round or redone or died)
+
+    def _is_only_selected(self, draft: Draft) -> bool:
+        """Someone who has acted was clicked, and nothing more was set up for them."""
+        is_alone = draft.clicked is not None and tuple(draft.cast) == (draft.clicked,)
+        is_bare = is_alone and not (draft.kind_chosen or self._board.touched)
+        return is_bare and all(self._session.scene.sheet(who).acted for who in draft.cast)
 
     def _draft_of(self, step: Step | None) -> Draft | None:
         return next((draft for played, draft in reversed(self._played) if played is step), None)

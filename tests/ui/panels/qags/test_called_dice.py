@@ -295,3 +295,30 @@ def test_the_list_shows_a_changed_word_that_waits(table):
     table.key("Enter")
     table.click(table.panel.round.lines[1])
     assert table.panel.round.lines[0].state.startswith("die 17, with Nerve")
+
+
+def test_a_die_is_typed_over_once_the_question_that_it_led_to_is_taken_back(gm):
+    gm.start("qags", f'{TABLE}\nset Ann hp=1 important=yes\nset "Guard 1" body=30 melee_weapon=5').type("19")
+    gm.key("Enter")
+    assert gm.session.fight.pending
+    gm.key("Esc")
+    gm.type("7")
+    assert (on_the_card(gm), gm.panel.board.right.die.text()) == (("Ann", "7"), "")
+
+
+ANN_HAS_ACTED = f'{TABLE}\nmelee Ann "Guard 1" rolls=9,20'
+
+
+def test_the_turn_comes_back_after_a_condition_for_someone_who_has_acted(gm):
+    gm.start("qags", ANN_HAS_ACTED).click_row("Ann")
+    assert on_the_card(gm) == ("Ann", "")
+    gm.line("condition Ann Inspired")
+    assert on_the_card(gm) == ("Bo", "")
+
+
+def test_a_look_at_another_opponent_leaves_what_was_dealt_in_the_list(gm):
+    gm.start("qags", ANN_HAS_ACTED)
+    before = gm.panel.round.lines[0].accessibleName()
+    for name in ("Ann", "Guard 4", "Bo"):
+        gm.click_row(name)
+    assert "dealt" in before and gm.panel.round.lines[0].accessibleName() == before
