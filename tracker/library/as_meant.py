@@ -46,6 +46,8 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(Finish())
         if kind := rules.verbs.get(parser.first_word(command)):
             command = with_first_name_quoted(command, kind, scene)
+        elif card := _card_without_its_verb(command, fight, scene):
+            return Meant(card)
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
         if meant := held_back(command, fight, scene) or _by_whoever_has_the_turn(command, fight, scene):
@@ -78,6 +80,16 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
         if following and all(each == following[0] for each in following):
             command = replace(command, fields=following[0] | command.fields)
     return Meant(with_marks_read(as_the_window_adds(command, rules, scene), scene), doubt)
+
+
+def _card_without_its_verb(line: str, fight: Fight, scene: AnyScene) -> Command | None:
+    """Such as "Wren 3c"."""
+    with suppress(Refusal):
+        if "card" in fight.rules.verbs and len(line.split()) > 1:
+            return parser.parse(
+                with_first_name_quoted(f"card {line}", fight.rules.verbs["card"], scene), fight.rules, scene
+            )
+    return None
 
 
 def _read_add(line: str, fight: Fight, scene: AnyScene) -> Command:

@@ -66,13 +66,18 @@ def _words_of_names(word: _Word) -> set[str]:
     return {part for each in word.session.scene for part in fold(each.name).split()}
 
 
+def _begins_a_name(word: _Word) -> bool:
+    return any(part.startswith(word.letters) for part in _words_of_names(word))
+
+
 def _begins_a_name_for_the_box(word: _Word) -> bool:
-    return word.box_for_words is not None and any(part.startswith(word.letters) for part in _words_of_names(word))
+    return word.box_for_words is not None and _begins_a_name(word)
 
 
 def _may_be_no_choice(word: _Word) -> bool:
     """Of letters in a menu. One that a word's third letter has opened was hardly wanted."""
-    return word.box_for_words is not None or len(word.letters) - len(word.in_the_menu) >= _NAME_LETTERS
+    was_hardly_wanted = len(word.letters) - len(word.in_the_menu) >= _NAME_LETTERS
+    return word.box_for_words is not None or was_hardly_wanted or _begins_a_name(word)
 
 
 def _is_lost_in_a_menu(word: _Word) -> bool:

@@ -543,3 +543,11 @@ def test_the_sheet_strikes_out_the_spent_cards_of_a_hand(gm):
     gm.settle()
     gm.line("pass Ann")
     assert [each.is_spent for each in sheet.editors["hand"].hand.widgets] == [False, True, False]
+
+
+def test_one_esc_takes_back_a_germ_that_has_led_to_a_question(gm):
+    cast = 'team Us players; add Ann team=Us hp=2 anchors=1; add Rot team=Them germs="Spines (Hearts, attack)"'
+    gm.open(sporebound.play(f"{cast}; round Rot=5H Ann=9").fight).key("G", "Enter")
+    assert "Emergency" in gm.session.fight.pending.question.prompt
+    gm.key("Esc")
+    assert gm.session.fight.pending is None

@@ -72,7 +72,7 @@ def test_a_misspelt_secret_zone_is_asked_about_before_anyone_moves(gm, again, zo
     gm.type(again)
     gm.key("Enter")
     gm.check(f"Ann zone={zone}")
-    assert (zone in seen(gm)) == bool(again)
+    assert zone not in seen(gm)
 
 
 def test_a_slip_that_is_mended_into_a_secret_zone_leaves_the_screen(gm):
@@ -223,7 +223,12 @@ def describe(gm, text):
 
 @pytest.mark.parametrize(
     ("text", "zone"),
-    [("go to Lotf", "Loft"), ("Runs into the loft and hides", "Loft"), ("tries to get to the cript", "Crypt")],
+    [
+        ("go to Lotf", "Loft"),
+        ("Runs into the loft and hides", "Loft"),
+        ("tries to get to the cript", "Crypt"),
+        ("climbs to the old loft", "Loft"),
+    ],
 )
 def test_a_description_that_leads_to_a_zone_offers_the_move(gm, text, zone):
     assert describe(gm, text).zone.text() == zone
@@ -244,3 +249,32 @@ def test_the_offered_move_can_be_rubbed_out(gm):
 def test_any_other_description_is_declared_at_once(gm, text):
     describe(gm, text)
     assert gm.panel.pages.form is None
+
+
+def test_the_end_of_a_zones_name_is_enough_for_the_offer(gm):
+    start(gm, f"{CAST}; zone Graveyard Rot; zone Loft Ann; rename-zone Yard Hall; round Ann=2 Bob=5 Rot=9 Mold=10")
+    gm.key("I", "0")
+    gm.panel.pages.form.text.setText("jumps down into the yard")
+    gm.key("Enter")
+    assert gm.panel.pages.form.zone.text() == "Graveyard"
+
+
+@pytest.mark.parametrize("typed", ["the crypt", "crypt stairs", "down into the crypt", "Cript"])
+@pytest.mark.parametrize("insists", [False, True])
+def test_a_move_that_hints_at_a_secret_zone_is_not_shown(gm, typed, insists):
+    start(gm, ANNS_TURN).key("I", "0")
+    form = gm.panel.pages.form
+    form.test.setChecked(False)
+    gm.click(form.zone)
+    gm.type(typed)
+    gm.key("Enter")
+    assert (form.zone.text(), form.zone.secret.isChecked()) == ("Crypt", True)
+    gm.type(typed * insists)
+    gm.key("Enter")
+    assert gm.session.scene.sheet(who(gm.session.engine, "Ann")).zone == (typed if insists else "Crypt")
+    assert "crypt" not in seen(gm).lower() and "Cript" not in seen(gm)
+
+
+def test_a_line_that_moves_to_the_zone_with_an_article_makes_no_new_one(gm):
+    start(gm, ANNS_TURN).line('interact Ann move="the crypt"')
+    gm.check("Ann zone=Crypt")

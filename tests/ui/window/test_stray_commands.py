@@ -320,3 +320,11 @@ def test_esc_puts_a_refusal_away(gm, rules):
     assert "Zed" in gm.refusal
     gm.key("Esc")
     assert not gm.refusal
+
+
+@pytest.mark.parametrize("name", ["Wren", "Mara", "Rotling 2"])
+def test_a_name_and_a_card_set_that_card(gm, name):
+    gm.start("sporebound", "add Tobin\nadd Wren\nadd Mara\nadd Rotling count=2")
+    type_(gm, f"{name.lower()} 3c")
+    gm.key("Enter")
+    assert {each.name: each.sheet.card for each in gm.session.scene if each.sheet.card} == {name: "3C"}

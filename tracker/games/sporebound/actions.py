@@ -1,12 +1,22 @@
 """Declaring an action. It takes effect when its step resolves."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Self
+
+from msgspec.structs import replace
 
 from tracker.games.sporebound.amending import as_played
 from tracker.games.sporebound.germs import Germ
 from tracker.games.sporebound.hands import could_be, face, step_of, value_of
-from tracker.games.sporebound.state import DeclaredAction, Sheet, SporeScene, current_step, germ_names, same_zone
+from tracker.games.sporebound.state import (
+    DeclaredAction,
+    Sheet,
+    SporeScene,
+    current_step,
+    find_zone,
+    germ_names,
+    same_zone,
+)
 from tracker.games.sporebound.step import PASS, resolve, resolve_deeds
 from tracker.model.cards import SUIT_NAMES, SUITS, Card
 from tracker.model.records import About, Name, Text, Who
@@ -191,6 +201,12 @@ class Interact(Declaration, frozen=True):
         for each in (load, actor):
             if (carrier := each.sheet.carried_by) is not None and carrier != actor.id:
                 yield Forbidden(f"{each.name} is being carried by {scene.name(carrier)}.", "carry")
+
+    def respelt(self, scene: SporeScene) -> Self:
+        """Players would read "the crypt" as a new Zone, although Crypt is secret."""
+        move = fold(self.move or "")
+        known = None if find_zone(scene, move) else find_zone(scene, move.removeprefix("the "))
+        return replace(self, move=known.name) if known else self
 
     def action(self, scene: SporeScene) -> DeclaredAction:
         load, test = () if self.carry is None else (self.carry,), self.test or self.against is not None

@@ -14,7 +14,7 @@ from tracker.scene.gm_texts import SHARED_KINDS, GmText, mark, retraction, texts
 from tracker.scene.scene import named
 from tracker.text.patterns import pattern
 from tracker.text.refusal import Forbidden, Refusal
-from tracker.text.sentences import misspelt_from, quoted
+from tracker.text.sentences import fold, hinted_at, misspelt_from, quoted
 
 WORST_HAZARD = 3
 FEET_PER_POINT = 20
@@ -71,14 +71,20 @@ def is_secret_zone(scene: SporeScene, zone: str) -> bool:
 
 def secret_zone_misspelt_as(scene: SporeScene, typed: str) -> str | None:
     secret = [zone.name for zone in zones(scene) if is_secret_zone(scene, zone.name)]
-    return None if find_zone(scene, typed) else misspelt_from(typed, secret)
+    return None if not typed or find_zone(scene, typed) else hinted_at(typed, secret)
 
 
 def zone_headed_for(scene: SporeScene, who: Who, description: str) -> str | None:
     """The other Zone that a description such as "runs to the tunel" seems to lead to."""
     others = [zone.name for zone in zones(scene) if not same_zone(zone.name, scene.sheet(who).zone)]
     places = (place for found in _HEADING.finditer(description) for place in (found[2], f"{found[1]}{found[2]}"))
-    return next(filter(None, (misspelt_from(place, others) for place in (description, *places))), None)
+    meant = (hinted_at(place, others) or _ending_in(place, others) for place in places)
+    return misspelt_from(description, others) or next(filter(None, meant), None)
+
+
+def _ending_in(place: str, names: list[str]) -> str | None:
+    """Such as Courtyard for "yard"."""
+    return next((name for name in names if len(place) > 3 and fold(name).endswith(fold(place))), None)
 
 
 class Hazard(WritesText, frozen=True):

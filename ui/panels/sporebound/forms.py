@@ -138,7 +138,7 @@ class InteractForm(BoardForm):
         if typed == doubted or not (meant := secret_zone_misspelt_as(self.session.scene, typed)):
             return None
         self._doubted_zone = typed
-        self.zone.setText(meant)
+        self.zone.start_from(meant, is_secret=True)
         self.zone.setFocus()
         self.zone.selectAll()
         return Refusal(

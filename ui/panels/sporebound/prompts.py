@@ -215,7 +215,9 @@ def _germ_targets(scene: SporeScene, who: Who, used: Germ, card: Card | None, di
         leaving = [foe for foe in foes if scene.sheet(foe).escapes_after and used.effect == "hold"]
         near = [foe for foe in foes if same_zone(scene.sheet(foe).zone, scene.sheet(who).zone)]
         offered, usual = foes, _usual_target(scene, who, leaving or near or foes)
-    answers: dict[str, Value] = {actions.suit_key(who): SUIT_NAMES[card.suit]} if card and card.suit else {}
+    # A suit that was known all along must not count as an answer, which Esc would take back first.
+    is_new = card != scene.sheet(who).card
+    answers: dict[str, Value] = {actions.suit_key(who): SUIT_NAMES[card.suit]} if card and card.suit and is_new else {}
     return Prompt(
         f"Tick the targets of {scene.name(who)}'s {used.name}",
         lambda ids: Ready(actions.UseGerm(who, used.name, tuple(ids), discard), answers),
