@@ -12,7 +12,7 @@ from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add, Set
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
-from tracker.library.meant_secrets import held_back, still_secret, unmarked, with_marks_read
+from tracker.library.meant_secrets import held_back, line_kept_secret, still_secret, unmarked, with_marks_read
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, TakesAmount
@@ -50,7 +50,8 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             return Meant(card)
         if hiding := _hiding(command, fight, scene, selection):
             return Meant(hiding)
-        if meant := held_back(command, fight, scene) or _by_whoever_has_the_turn(command, fight, scene):
+        secret = held_back(command, fight, scene) or line_kept_secret(command, fight, scene)
+        if meant := secret or _by_whoever_has_the_turn(command, fight, scene):
             return Meant(meant)
         if command.casefold().split()[:1] != [Add.verb]:
             read = _for_the_selection(command, fight, scene, selection)

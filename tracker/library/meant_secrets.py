@@ -17,8 +17,9 @@ from tracker.scene.gm_texts import SHARED_KINDS, holds, is_shown_field, public_w
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.flag_words import is_before_a_flag, without_a_meant_flag
-from tracker.text.secret_mark import MARKS, has_mark, without_mark
-from tracker.text.sentences import fold, hinted_at
+from tracker.text.refusal import Refusal
+from tracker.text.secret_mark import MARKS, has_mark, marked_if, without_mark
+from tracker.text.sentences import fold, hinted_at, quoted
 
 
 def unmarked(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -86,13 +87,41 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
 
     if isinstance(command, EditRows):
         return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))
+    if isinstance(command, Add):
+        # It has no flag, so `with_marks_read` does the rest.
+        shown = ((name, new) for name, new in command.fields.items() if is_shown_field(fight.rules, name))
+        marked = {name: marked_if(True, new) for name, new in shown if _secret_behind(new, fight)}
+        return replace(command, fields=command.fields | marked) if marked else command
     if not isinstance(command, WritesText) or command.public:
         return command
     if isinstance(command, Set):
         return replace(command, secret=True) if rewords(command) else command
-    name = getattr(command, command.name_field, None)
-    is_a_hint = name and hinted_at(name, kept()) and fold(name) not in {*public(), *map(fold, kept())}
+    is_a_hint = _secret_behind(getattr(command, command.name_field, None), fight)
     return replace(command, secret=True) if is_a_hint else command
+
+
+def line_kept_secret(line: str, fight: Fight, scene: AnyScene) -> Command | None:
+    """As `still_secret`, for a typed line. Raises `Refusal` if the command has no way to keep its text secret."""
+    kind = fight.rules.verbs.get(parser.first_word(line))
+    if kind is None or not (kind.name_field or kind is Set):
+        return None
+    command = parser.parse(line, fight.rules, scene).respelt(scene)
+    if isinstance(command, WritesText):
+        return None if command.secret or (kept := still_secret(command, fight, scene)) == command else kept
+    if meant := _secret_behind(typed := getattr(command, command.name_field), fight):
+        message = f"Did you mean the secret {quoted(meant)}? If {quoted(typed)} is new, add it first."
+        raise Refusal(message, command.name_field)
+    return None
+
+
+def _secret_behind(name: object, fight: Fight) -> str | None:
+    """The secret that a new name would give away."""
+    if not (name and isinstance(name, str)):
+        return None
+    kept = _shared_secrets(fight)
+    meant = hinted_at(name, kept)
+    is_known = meant and fold(name) in {*public_words(fight.rules, fight.encounter), *map(fold, kept)}
+    return None if is_known else meant
 
 
 def _marked_in(fields: Mapping[str, Any], scene: AnyScene) -> dict[str, str]:

@@ -29,6 +29,8 @@ class Command(Record, frozen=True, kw_only=True):
     """An exchange that is still allowed once the fight is finished, such as treating the dying."""
     target_fields: ClassVar[tuple[str, ...]] = ("target", "targets")
     """The fields that say whom it is against. An amendment can put someone else there."""
+    name_field: ClassVar[str] = ""
+    """The field that holds a name which may be new and which players could read, such as a Zone's."""
 
     rolls: Annotated[
         tuple[int | None, ...], About("Real dice, in order. ? leaves one to the app", short_key="dice")
@@ -131,8 +133,6 @@ class WritesText(Command, frozen=True, kw_only=True, omit_defaults=True):
 
     secret: Annotated[bool, About("Keep the text from the players", yields_to_text=True)] = False
     public: Annotated[bool, About("Let players read it, even if it names someone secret", yields_to_text=True)] = False
-    name_field: ClassVar[str] = ""
-    """The field that holds its text, if that is a name, such as a Zone's."""
 
     def writes(self, scene: AnyScene, text: GmText) -> bool:
         """Whether this is the command's own text. It is given the scene from after the step."""

@@ -10,7 +10,7 @@ from tests.playing import who
 from tests.ui.panels.menus import choose
 from tracker.commands.roster import Set
 from tracker.games.sporebound.state import zones
-from tracker.games.sporebound.surroundings import PutInZone
+from tracker.games.sporebound.surroundings import PutInZone, is_secret_zone
 from tracker.players.view import player_view
 from ui.panels.sporebound.choice import OpenInteract
 
@@ -278,3 +278,38 @@ def test_a_move_that_hints_at_a_secret_zone_is_not_shown(gm, typed, insists):
 def test_a_line_that_moves_to_the_zone_with_an_article_makes_no_new_one(gm):
     start(gm, ANNS_TURN).line('interact Ann move="the crypt"')
     gm.check("Ann zone=Crypt")
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["zone {} Ann", "set Ann zone={}", "rename-zone Loft {}", "add Zed zone={} team=Colony", "hazard 2 zone={}"],
+)
+@pytest.mark.parametrize(("zone", "is_secret"), [("Cyrpt", True), ('"Crypt stairs"', True), ("Cellar", False)])
+def test_a_line_keeps_a_new_zone_that_hints_at_a_secret_one(gm, line, zone, is_secret):
+    start(gm, ANNS_TURN).line(line.format(zone))
+    assert is_secret_zone(gm.session.scene, zone.strip('"')) == is_secret
+    assert "rpt" not in seen(gm) and "Crypt" not in seen(gm)
+
+
+def test_the_public_flag_shows_a_zone_that_hints_at_a_secret_one(gm):
+    start(gm, ANNS_TURN).line('zone "Crypt stairs" Ann public')
+    assert "Crypt stairs" in seen(gm)
+
+
+def test_a_line_that_moves_to_a_slip_of_a_secret_zone_is_refused(gm):
+    start(gm, ANNS_TURN).line("interact Ann move=Cyrpt")
+    gm.check("Ann zone=Yard")
+    assert "Cyrpt" not in seen(gm)
+    assert 'the secret "Crypt"' in gm.session.attempt("interact Ann move=Cyrpt").message
+
+
+def test_a_retyped_slip_of_a_secret_zone_is_shown_once_it_is_unticked(gm):
+    start(gm, ANNS_TURN).panel.go(OpenInteract(False))
+    box = gm.panel.pages.form.zone
+    gm.click(box)
+    gm.type("Cyrpt")
+    gm.key("Enter")
+    gm.type("Cyrpt")
+    gm.click(box.secret)
+    gm.panel.pages.form.submit()
+    assert "Cyrpt" in seen(gm)

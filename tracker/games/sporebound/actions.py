@@ -179,6 +179,7 @@ class Interact(Declaration, frozen=True):
     """Anything else, such as changing Zone or else picking up an ally. With a test, it works only if that passes."""
 
     verb = "interact"
+    name_field = "move"
     text: Annotated[Text | None, About("What they do", positional=True)] = None
     move: Annotated[Name | None, About("The Zone to move to")] = None
     carry: Annotated[Who | None, About("An ally in the same Zone to pick up")] = None
