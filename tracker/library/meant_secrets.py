@@ -13,13 +13,14 @@ from tracker.engine.fight import Fight
 from tracker.model.records import Who
 from tracker.scene.command import Command, WritesText
 from tracker.scene.disguises import secret_name_matcher
-from tracker.scene.gm_texts import SHARED_KINDS, holds, is_shown_field, public_words, texts_of
+from tracker.scene.gm_texts import SHARED_KINDS, combatant_texts, holds, is_shown_field, public_words, texts_of
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
 from tracker.syntax.flag_words import is_before_a_flag, without_a_meant_flag
 from tracker.text.refusal import Refusal
 from tracker.text.secret_mark import MARKS, has_mark, marked_if, without_mark
 from tracker.text.sentences import fold, hinted_at, quoted
+from tracker.text.tokens import quote
 
 
 def unmarked(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,8 +90,9 @@ def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:
         return replace(command, edits=tuple(replace(e, secret=True) if rewords(e) else e for e in command.edits))
     if isinstance(command, Add):
         # It has no flag, so `with_marks_read` does the rest.
-        shown = ((name, new) for name, new in command.fields.items() if is_shown_field(fight.rules, name))
-        marked = {name: marked_if(True, new) for name, new in shown if _secret_behind(new, fight)}
+        shown = ((name, new) for name, new in command.fields.items() if new and is_shown_field(fight.rules, name))
+        telling = ((name, new) for name, new in shown if _secret_behind(new, fight) or matcher().misspelt_in(new))
+        marked = {name: marked_if(True, new) for name, new in telling if fold(new) not in public()}
         return replace(command, fields=command.fields | marked) if marked else command
     if not isinstance(command, WritesText) or command.public:
         return command
@@ -107,21 +109,38 @@ def line_kept_secret(line: str, fight: Fight, scene: AnyScene) -> Command | None
         return None
     command = parser.parse(line, fight.rules, scene).respelt(scene)
     if isinstance(command, WritesText):
-        return None if command.secret or (kept := still_secret(command, fight, scene)) == command else kept
+        if command.secret or command.public:
+            return None
+        if _leads_on_from_a_secret(command, fight, scene):
+            return replace(command, secret=True)
+        return None if (kept := still_secret(command, fight, scene)) == command else kept
     if meant := _secret_behind(typed := getattr(command, command.name_field), fight):
         message = f"Did you mean the secret {quoted(meant)}? If {quoted(typed)} is new, add it first."
         raise Refusal(message, command.name_field)
+    if _leads_on_from_a_secret(command, fight, scene):
+        message = f"Players would read {quoted(typed)}. Add it first: zone {quote(typed)} secret, or public."
+        raise Refusal(message, command.name_field)
     return None
+
+
+def _leads_on_from_a_secret(command: Command, fight: Fight, scene: AnyScene) -> bool:
+    """Whether it takes someone from a secret place to a new one."""
+    name, who = getattr(command, command.name_field, None), getattr(command, "who", ())
+    movers = (scene[each] for each in (who if isinstance(who, tuple) else (who,)))
+    texts = (text for each in movers for text in combatant_texts(fight.rules, each))
+    return bool(name and any(text.secret and text.kind == "sheet" for text in texts) and _is_new(name, fight))
+
+
+def _is_new(name: str, fight: Fight) -> bool:
+    return fold(name) not in {*public_words(fight.rules, fight.encounter), *map(fold, _shared_secrets(fight))}
 
 
 def _secret_behind(name: object, fight: Fight) -> str | None:
     """The secret that a new name would give away."""
     if not (name and isinstance(name, str)):
         return None
-    kept = _shared_secrets(fight)
-    meant = hinted_at(name, kept)
-    is_known = meant and fold(name) in {*public_words(fight.rules, fight.encounter), *map(fold, kept)}
-    return None if is_known else meant
+    meant = hinted_at(name, _shared_secrets(fight))
+    return meant if meant and _is_new(name, fight) else None
 
 
 def _marked_in(fields: Mapping[str, Any], scene: AnyScene) -> dict[str, str]:

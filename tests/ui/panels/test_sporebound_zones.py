@@ -313,3 +313,33 @@ def test_a_retyped_slip_of_a_secret_zone_is_shown_once_it_is_unticked(gm):
     gm.click(box.secret)
     gm.panel.pages.form.submit()
     assert "Cyrpt" in seen(gm)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_secret"),
+    [
+        ("zone Ossuary Ann", True),
+        ("zone Ossuary Bob,Ann", True),
+        ("zone Ossuary Ann public", False),
+        ("zone Ossuary Bob", False),
+    ],
+)
+def test_a_line_keeps_a_new_zone_that_someone_enters_from_a_secret_one(gm, line, is_secret):
+    start(gm, f"{CAST}; zone Crypt Ann").line(line)
+    assert ("Ossuary" not in seen(gm), is_secret_zone(gm.session.scene, "Ossuary")) == (is_secret, is_secret)
+
+
+def test_a_line_asks_for_a_new_zone_before_a_move_there_from_a_secret_one(gm):
+    start(gm, f"{CAST}; zone Crypt Ann; round Ann=2 Bob=5 Rot=9 Mold=10")
+    assert "zone Ossuary secret" in gm.session.attempt("interact Ann move=Ossuary").message
+    gm.line("zone Ossuary secret")
+    gm.line("interact Ann move=Ossuary")
+    gm.check("Ann zone=Ossuary")
+    assert "Ossuary" not in seen(gm)
+
+
+@pytest.mark.parametrize("line", ["zone Loft Ann", "interact Ann move=Loft"])
+def test_a_public_zone_stays_public_when_someone_enters_from_a_secret_one(gm, line):
+    start(gm, f"{CAST}; zone Crypt Ann; round Ann=2 Bob=5 Rot=9 Mold=10").line(line)
+    gm.check("Ann zone=Loft")
+    assert not is_secret_zone(gm.session.scene, "Loft")

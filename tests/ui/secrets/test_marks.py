@@ -148,8 +148,17 @@ def test_a_misspelt_true_name_is_held_back(gm, command):
     assert ("Drakula" in told(gm), notices(gm)) == (True, [])
 
 
-def test_on_a_sheet_it_is_one_click_from_secret(gm):
-    gm.start("highcard", "add Dracula alias=Beggar\nadd Bob").line('set Bob order="Obey Drakula"')
+@pytest.mark.parametrize("line", ['set Bob order="Obey Drakula"', 'add Cy order="Obey Drakula"'])
+def test_a_line_holds_it_back_from_a_sheet(gm, line):
+    gm.start("highcard", "add Dracula alias=Beggar\nadd Bob").line(line)
+    assert notices(gm) == ["“Obey Drakula” may be meant to name Dracula, so players do not see it."]
+    assert "Drakula" not in told(gm)
+    take_offer(gm, "Show it")
+    assert "Drakula" in told(gm)
+
+
+def test_once_it_is_public_it_is_one_click_from_secret(gm):
+    gm.start("highcard", "add Dracula alias=Beggar\nadd Bob").line('set Bob order="Obey Drakula" public')
     assert notices(gm) == ["“Obey Drakula” may be meant to name Dracula, and players can read it."]
     assert "Drakula" in told(gm)
     take_offer(gm, "Make it secret")
