@@ -11,7 +11,6 @@ from shiboken6 import isValid
 from ui.context.session import Session
 from ui.panels.base import Panel
 from ui.widgets import Button, Label, announcing, clear_layout, column, row, scrolled
-from ui.widgets.keys import is_text_box
 
 if TYPE_CHECKING:
     from ui.side.log import LogView
@@ -138,8 +137,8 @@ class SidePane(QWidget):
         return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # From a box of the sheet it rises to the window, which gives the keyboard back to play.
-        if event.key() == Qt.Key.Key_Escape and (self.page is not None or not is_text_box(self.focusWidget())):
+        # With no page to close, it rises to the window as a play key.
+        if event.key() == Qt.Key.Key_Escape and self.page is not None:
             self.close_page()
         elif event.key() in _INTO_THE_LOG and self.tabs.tabBar().hasFocus() and self.log.isVisible():
             self.log.setFocus(Qt.FocusReason.TabFocusReason)

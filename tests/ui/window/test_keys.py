@@ -221,3 +221,15 @@ def test_delete_on_a_button_that_tab_has_reached_removes_nobody(gm):
     assert len(gm.session.scene) == 1
     gm.key("Ctrl+1", "Del")
     assert len(gm.session.scene) == 0
+
+
+@pytest.mark.parametrize("game", sweep.GAMES)
+@pytest.mark.parametrize("place", ["the log", "the tabs"])
+def test_escape_reaches_the_exchange_from_the_side_pane(gm, game, place, monkeypatch):
+    sweep.open_example(gm, game)
+    side, heard = gm.workspace.side, []
+    (side.log if place == "the log" else side.tabs.tabBar()).setFocus(Qt.FocusReason.MouseFocusReason)
+    assert side.isAncestorOf(QApplication.focusWidget())
+    monkeypatch.setattr(gm.workspace.exchange, "take_key", lambda event: heard.append(event.key()))
+    gm.key("Esc")
+    assert heard == [Qt.Key.Key_Escape]
