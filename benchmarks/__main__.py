@@ -24,12 +24,18 @@ def _spread(samples: list[float], unit: str) -> str:
     return f"{median} ({_number(min(samples))}–{_number(max(samples))})" if len(samples) > 1 else median
 
 
+def _ratio(ours: float, floor: float) -> str:
+    # A timer can fire early, so a delay can be zero or less.
+    if ours <= 0 or floor <= 0:
+        return ""
+    return f"{ours / floor:.2f}×" if ours / floor >= 0.1 else f"1/{floor / ours:,.0f}"
+
+
 def _row(figure: Figure) -> str:
     floor = ratio = ""
     if figure.floor:
         floor = f"{figure.floor_name}: {_spread(figure.floor, figure.unit)}"
-        times = statistics.median(figure.ours) / statistics.median(figure.floor)
-        ratio = f"{times:.2f}×" if times >= 0.1 else f"1/{1 / times:,.0f}"
+        ratio = _ratio(statistics.median(figure.ours), statistics.median(figure.floor))
     return f"| {figure.what} | {_spread(figure.ours, figure.unit)} | {floor} | {ratio} | {figure.target} |"
 
 
