@@ -85,11 +85,9 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
 
 def _card_without_its_verb(line: str, fight: Fight, scene: AnyScene) -> Command | None:
     """Such as "Wren 3c"."""
-    with suppress(Refusal):
-        if "card" in fight.rules.verbs and len(line.split()) > 1:
-            return parser.parse(
-                with_first_name_quoted(f"card {line}", fight.rules.verbs["card"], scene), fight.rules, scene
-            )
+    if (kind := fight.rules.verbs.get("card")) and len(line.split()) > 1:
+        with suppress(Refusal):
+            return parser.parse(with_first_name_quoted(f"card {line}", kind, scene), fight.rules, scene)
     return None
 
 

@@ -27,6 +27,13 @@ def unmarked(fields: Mapping[str, Any]) -> dict[str, Any]:
     return {name: without_mark(value) if isinstance(value, str) else value for name, value in fields.items()}
 
 
+def unflagged_text(command: Command) -> str | None:
+    """Its text, if the GM has called it neither secret nor public."""
+    text = getattr(command, "text", None)
+    is_unflagged = isinstance(command, WritesText) and not (command.secret or command.public)
+    return text if is_unflagged and isinstance(text, str) else None
+
+
 def held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command | None:
     """As secret, if its text says so or nearly spells a secret name. A warning would come after it was read."""
     is_from_a_box = not isinstance(command, str)
@@ -38,8 +45,7 @@ def held_back(command: Command | str, fight: Fight, scene: AnyScene) -> Command 
             is_marked = any(mark in fold(command) for mark in MARKS)
             return with_marks_read(parser.parse(command, fight.rules, scene), scene) if is_marked else None
         command = parser.parse(command, fight.rules, scene)
-    text = getattr(command, "text", None)
-    if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
+    if (text := unflagged_text(command)) is None:
         return None
     start, _, last = text.rpartition(" ")
     if start and is_from_a_box and last == "secret" and is_before_a_flag(start.split()):
@@ -114,7 +120,8 @@ def line_kept_secret(line: str, fight: Fight, scene: AnyScene) -> Command | None
         if _leads_on_from_a_secret(command, fight, scene):
             return replace(command, secret=True)
         return None if (kept := still_secret(command, fight, scene)) == command else kept
-    if meant := _secret_behind(typed := getattr(command, command.name_field), fight):
+    typed = getattr(command, command.name_field)
+    if meant := _secret_behind(typed, fight):
         message = f"Did you mean the secret {quoted(meant)}? If {quoted(typed)} is new, add it first."
         raise Refusal(message, command.name_field)
     if _leads_on_from_a_secret(command, fight, scene):

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from tracker.commands.roster import GiveCondition
 from tracker.engine.fight import Fight
+from tracker.library.meant_secrets import unflagged_text
 from tracker.scene.command import Command, WritesText
 from tracker.scene.scene import AnyScene
 from tracker.syntax import parser
@@ -26,11 +27,10 @@ def kept_back(
     """Only for text of which the GM has said nothing. `true_names` are a campaign's. Raises `Refusal`."""
     if isinstance(command, str):
         kind = fight.rules.verbs.get(parser.first_word(command))
-        if fight.pending or kind is None or not issubclass(kind, WritesText):
+        if fight.pending or kind is None or not issubclass(kind, WritesText) or "text" not in kind.__struct_fields__:
             return None
         command = parser.parse(command, fight.rules, scene)
-    text = getattr(command, "text", None)
-    if not (isinstance(command, WritesText) and isinstance(text, str)) or command.secret or command.public:
+    if (text := unflagged_text(command)) is None:
         return None
     why = _secret_on_a_teammate(command, scene) or (true_names and _disguised_elsewhere(text, true_names()))
     told = f"Players do not see “{shortened(text)}”, since {why}."

@@ -61,13 +61,18 @@ def test_interacts_keys_stay_when_someone_falls(gm, fallen):
     assert [keys[label] for label in ("Go to Crypt (secret)", "Go to Loft", "Test…")] == ["1", "2", "0"]
 
 
-@pytest.mark.parametrize(("again", "zone"), [("", "Crypt"), ("Cyrpt", "Cyrpt")])
-def test_a_misspelt_secret_zone_is_asked_about_before_anyone_moves(gm, again, zone):
+def misspell_the_crypt(gm):
     start(gm, ANNS_TURN).panel.go(OpenInteract(False))
     box = gm.panel.pages.form.zone
     gm.click(box)
     gm.type("Cyrpt")
     gm.key("Enter")
+    return box
+
+
+@pytest.mark.parametrize(("again", "zone"), [("", "Crypt"), ("Cyrpt", "Cyrpt")])
+def test_a_misspelt_secret_zone_is_asked_about_before_anyone_moves(gm, again, zone):
+    misspell_the_crypt(gm)
     gm.check("Ann zone=Yard")
     gm.type(again)
     gm.key("Enter")
@@ -304,11 +309,7 @@ def test_a_line_that_moves_to_a_slip_of_a_secret_zone_is_refused(gm):
 
 
 def test_a_retyped_slip_of_a_secret_zone_is_shown_once_it_is_unticked(gm):
-    start(gm, ANNS_TURN).panel.go(OpenInteract(False))
-    box = gm.panel.pages.form.zone
-    gm.click(box)
-    gm.type("Cyrpt")
-    gm.key("Enter")
+    box = misspell_the_crypt(gm)
     gm.type("Cyrpt")
     gm.click(box.secret)
     gm.panel.pages.form.submit()
