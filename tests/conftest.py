@@ -2,6 +2,7 @@
 
 import gc
 import os
+import random
 import sys
 import tempfile
 from pathlib import Path
@@ -70,6 +71,16 @@ def fracas_home(homes, monkeypatch):
     home = Path(tempfile.mkdtemp(dir=homes))
     monkeypatch.setenv("FRACAS_HOME", str(home))
     return home
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    """The dice that the app rolls are the same at every run. `FRACAS_TEST_SEED` picks other ones."""
+    random.seed(os.environ.get("FRACAS_TEST_SEED", "0"))
+    seeds = random.Random(random.random())
+    monkeypatch.setattr(
+        "tracker.engine.engine.Random", lambda seed: random.Random(seeds.random() if seed is None else seed)
+    )
 
 
 @pytest.fixture(scope="session")

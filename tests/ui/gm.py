@@ -43,6 +43,11 @@ class GM:
         self.gestures = 0
         return self
 
+    def app_rolls(self, face):
+        """From now on every die that the open fight rolls shows this."""
+        self.session.engine._random.randint = lambda low, high: face
+        return self
+
     def quit(self):
         if self.window is not None:
             self.window.files.insist(self.window.close)

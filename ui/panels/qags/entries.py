@@ -20,7 +20,6 @@ from ui.widgets.entry import TextBox
 from ui.widgets.keys import type_by_position
 
 _D20 = Question("die", "die", "", sides=20)
-_DICE = random.Random()
 _OPENER = 28
 ROLL_KEY, ROLL_ALL_KEY = "r", "t"
 
@@ -98,7 +97,7 @@ class DieBox(RingedBox):
         """None leaves it to the rules. Raises `Refusal`."""
         text = self.text().strip()
         if by_app and not text:
-            return _DICE.randint(1, _D20.sides)
+            return random.randint(1, _D20.sides)
         if not text:
             return None
         _D20.check(number := read_number(text, "A d20"))

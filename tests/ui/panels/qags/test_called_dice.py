@@ -298,7 +298,8 @@ def test_the_list_shows_a_changed_word_that_waits(table):
 
 
 def test_a_die_is_typed_over_once_the_question_that_it_led_to_is_taken_back(gm):
-    gm.start("qags", f'{TABLE}\nset Ann hp=1 important=yes\nset "Guard 1" body=30 melee_weapon=5').type("19")
+    gm.start("qags", f'{TABLE}\nset Ann hp=1 important=yes\nset "Guard 1" body=30 melee_weapon=5')
+    gm.app_rolls(10).type("19")
     gm.key("Enter")
     assert gm.session.fight.pending
     gm.key("Esc")
