@@ -37,7 +37,7 @@ def damage_mend_to_offer(fight: Fight) -> Mend | None:
         return None
     cast = fight.encounter.cast
     told = listing(
-        (f"{shortened(cast[hit.who].name, 20)} {new} instead of {hit.amount}" for hit, new in changed), most=3
+        (f"{new} to {shortened(cast[hit.who].name, 20)} instead of {hit.amount}" for hit, new in changed), most=3
     )
     why = "By the new dice" if last.amends else "With that change"
     words = f"Make it {changed[0][1]}" if len(changed) == 1 else "Change the damage"

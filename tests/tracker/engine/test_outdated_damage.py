@@ -11,14 +11,14 @@ CLAW = 'add Ann actions="Flame (+5, 1d8 fire)"\nadd Ogre hp=30 ac=10\ninitiative
 @pytest.mark.parametrize(
     ("rules", "lines", "told", "hp"),
     [
-        ("qags", f"{BLOW}set Ogre armor=2", "With that change, the last result would deal Ogre 7 instead of 9.", 23),
-        ("qags", f"{BLOW}set Ogre armor=2\nset Ogre armor=3", "Ogre 6 instead of 9", 24),
-        ("qags", f"{BLOW}amend damage=5\namend rolls=14", "By the new dice, the last result would deal Ogre 14", 16),
-        ("qags", f"{BLOW}set Ogre armor=2\namend damage=7\namend rolls=14", "Ogre 12 instead of 7", 18),
-        ("qags", f"{BLOW}set Ogre armor=2\namend rolls=14", "Ogre 12 instead of 14", 18),
-        ("qags", f"{SHOT}set Ogre cover=3", "Ogre 10 instead of 13", 20),
-        ("d20", f"{CLAW}set Ogre resist=fire", "Ogre 4 instead of 8", 26),
-        ("d20", f"{CLAW}set Ogre ac=16", "Ogre 0 instead of 8", 30),
+        ("qags", f"{BLOW}set Ogre armor=2", "With that change, the last result would deal 7 to Ogre instead of 9.", 23),
+        ("qags", f"{BLOW}set Ogre armor=2\nset Ogre armor=3", "6 to Ogre instead of 9", 24),
+        ("qags", f"{BLOW}amend damage=5\namend rolls=14", "By the new dice, the last result would deal 14 to Ogre", 16),
+        ("qags", f"{BLOW}set Ogre armor=2\namend damage=7\namend rolls=14", "12 to Ogre instead of 7", 18),
+        ("qags", f"{BLOW}set Ogre armor=2\namend rolls=14", "12 to Ogre instead of 14", 18),
+        ("qags", f"{SHOT}set Ogre cover=3", "10 to Ogre instead of 13", 20),
+        ("d20", f"{CLAW}set Ogre resist=fire", "4 to Ogre instead of 8", 26),
+        ("d20", f"{CLAW}set Ogre ac=16", "0 to Ogre instead of 8", 30),
     ],
 )
 def test_the_damage_is_offered_as_it_would_now_be(rules, lines, told, hp):
