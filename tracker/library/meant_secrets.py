@@ -68,8 +68,10 @@ def _secrets_in(field: str, fight: Fight, scene: AnyScene) -> dict[Who, str]:
     return found
 
 
-def _shared_secrets(fight: Fight) -> set[str]:
-    return {each.text for each in texts_of(fight.rules, fight.encounter) if each.secret and each.kind in SHARED_KINDS}
+def _shared_secrets(fight: Fight) -> list[str]:
+    """In alphabetical order, so that a name which fits several is always matched with the same one."""
+    texts = texts_of(fight.rules, fight.encounter)
+    return sorted({each.text for each in texts if each.secret and each.kind in SHARED_KINDS})
 
 
 def still_secret(command: Command, fight: Fight, scene: AnyScene) -> Command:

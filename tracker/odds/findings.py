@@ -27,6 +27,8 @@ class Chart(Record, frozen=True):
     """Whose team's color it takes."""
     whole: bool = False
     """Its bars add up to certainty, and are drawn as the parts of one."""
+    working: str = ""
+    """Where the caption's figures come from, for its tooltip."""
 
 
 class Odds(Record, frozen=True):

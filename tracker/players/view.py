@@ -11,7 +11,7 @@ from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns
 from tracker.model.encounter import AnyCombatant, Ending
 from tracker.model.history import History, Step
-from tracker.model.log import Figure, LogLine
+from tracker.model.log import Figure, LogLine, health_gained
 from tracker.model.player_layout import ResultLine, Span, Stage
 from tracker.model.records import Record, Who
 from tracker.model.reuse import KeptEach
@@ -138,6 +138,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     if step and scene.frame.ending and _is_only_bookkeeping(step, scene):
         lines = ()
     preface = (ResultLine((Span(CORRECTED),)),) if step and lines and _is_overtaken(fight, step, scene) else ()
+    untold = _untold_wounds(step, told, scene) if step and lines and not step.amends else ()
     # Such a correction tells none of its lines, so the bars that it has moved are named.
     if step and step.amends and [text for _, text in told] == [CORRECTED]:
         changed = health_lines(scene, _health_changed(step, health_field(fight.rules)))
@@ -153,11 +154,21 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
         asking or _stage(fight, scene, out_of_turn),
         tuple(line.text for line in lines),
         # Beside the question's own stage or wound, the last result would pass for part of it.
-        () if asking or is_wounded or len(since) > _MOST_HEALTH_LINES else since or (*preface, *lines, *outcome),
+        ()
+        if asking or is_wounded or len(since) > _MOST_HEALTH_LINES
+        else since or (*preface, *untold, *lines, *outcome),
         question,
         ending_text(scene),
         scene.frame.backdrop_hash,
     )
+
+
+def _untold_wounds(step: Step, told: Iterable[tuple[LogLine, str]], scene: AnyScene) -> tuple[ResultLine, ...]:
+    """A hidden foe's blow has no public line, although what follows from it may have one."""
+    hurt = {fact.who for line in step.log for fact in line.facts if fact.kind == "damage"}
+    hurt -= {who for line, _ in told for who in health_gained(line.facts)}
+    lines = health_lines(scene, hurt & _health_changed(step, health_field(scene.rules))) if hurt else ()
+    return lines if len(lines) <= _MOST_HEALTH_LINES else ()
 
 
 def _is_only_bookkeeping(step: Step, scene: AnyScene) -> bool:

@@ -178,11 +178,15 @@ def _past_zero(timeline: Timeline) -> tuple[str, ...]:
     excess = Counter[Who]()
     health = {who: member.health[0][1] for who, member in timeline.members.items() if member.health}
     for beat in timeline.beats:
-        were = {change.who: change.before.health for change in beat.changes if change.before}
+        gains = health_gained(beat.facts)
+        were = {who: health.get(who) for who in gains}
+        were |= {change.who: change.before.health for change in beat.changes if change.before}
         health |= {change.who: change.after.health for change in beat.changes if change.after}
-        for who, gained in health_gained(beat.facts).items():
-            if health.get(who) == 0:
-                excess[who] += max(0, -gained - (were.get(who) or 0))
+        # An Emergency Refresh comes in the same step as the blow.
+        healed = {fact.who for fact in beat.facts if fact.kind == "heal"}
+        for who, gained in gains.items():
+            if (now := health.get(who)) == 0 or (now and who in healed):
+                excess[who] += max(0, now - gained - (were[who] or 0))
     told = [f"{amount:,} for {timeline.members[who].name}" for who, amount in excess.items() if amount]
     return (f"{PAST_ZERO}: {listing(told, most=6)}.",) if told else ()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice, pairwise
 
 from tracker.model.gm_summary import Reserve
-from tracker.model.records import Record
+from tracker.model.records import Record, Who
 from tracker.reports.timeline import REFRESH, Member, Timeline
 from tracker.text.sentences import counted, listing
 
@@ -60,6 +60,20 @@ def _shares(amounts: Mapping[str, int]) -> str:
     return listing(told, most=_MOST_NAMED)
 
 
+def _regained(timeline: Timeline, party: Sequence[Member]) -> int:
+    """In a step with both a blow and healing, the health rises by less than was regained."""
+    ours = {who: each for who, each in timeline.members.items() if each.health and each.players == party[0].players}
+    risen, healed = Counter[tuple[Who, int]](), Counter[tuple[Who, int]]()
+    for who, each in ours.items():
+        points = ((time, health) for time, health in each.health if health is not None)
+        risen.update({(who, time): now - was for (_, was), (time, now) in pairwise(points)})
+    for time, beat in enumerate(timeline.beats, 1):
+        for fact in beat.facts:
+            if fact.kind == "heal" and fact.who in ours:
+                healed[fact.who, time] += fact.amount
+    return (risen | healed).total()
+
+
 def costs(timeline: Timeline) -> tuple[Cost, ...]:
     party = party_of(timeline)
     found = list(lasting_costs(party))
@@ -69,8 +83,10 @@ def costs(timeline: Timeline) -> tuple[Cost, ...]:
     if healths := list(filter(None, map(healths_of, party))):
         first, last = (sum(each[end] for each in healths) for end in (0, -1))
         detail = f"from {first:,} to {last:,} in all"
-        if regained := sum(max(0, now - was) for each in healths for was, now in pairwise(each)):
+        if regained := _regained(timeline, party):
             detail += f", with {regained:,} regained on the way"
+        if refreshed := sum(amount for each in party for _, amount in each.refreshes):
+            detail += f" ({refreshed:,} by {REFRESH})"
         found.append(Cost(f"{max(0, first - last):,}", "health lost", detail))
     return tuple(found)
 

@@ -19,6 +19,7 @@ _OTHER_WORDS = {
     "hurt": "damage NAME AMOUNT",
     "revive": "heal NAME AMOUNT",
     "cure": "heal NAME AMOUNT",
+    "move": "interact NAME move=ZONE, or zone ZONE NAME",
     "first-aid": "treat NAME, or heal NAME AMOUNT",
 }
 

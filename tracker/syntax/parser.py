@@ -26,7 +26,7 @@ from tracker.syntax.help import usage
 from tracker.syntax.unquoted_names import with_names_quoted
 from tracker.text.patterns import pattern
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import key_of, quoted
+from tracker.text.sentences import fold, key_of, quoted
 from tracker.text.tokens import split_pair, split_words, unquote
 
 MAX_LINE = 100_000
@@ -37,8 +37,8 @@ class _TooFewWords(Refusal):
     pass
 
 
-def _sort_words(command: type[Command], known: dict[str, Field], words: list[str]) -> dict[str, str]:
-    """Which word gives which field."""
+def _sort_words(command: type[Command], known: dict[str, Field], words: list[str], other: str) -> dict[str, str]:
+    """Which word gives which field. `other` is how the game says something else that the verb suggests."""
     given: dict[str, str] = {}
 
     def give(field: Field, word: str) -> None:
@@ -74,6 +74,7 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
         else:
             dice = word.isdigit() and command.exchange
             advice = "dice go at the end, as in rolls=9,4" if dice else "quotes keep words together"
+            advice = f"try {other}" if other else advice
             raise Refusal(f"{quoted(word)} is one word too many for {usage(command)}; {advice}.")
     if flagged and spilled:
         # As in: interact Ann Force the door
@@ -95,6 +96,8 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
     if not line.strip():
         raise Refusal("The line is empty.")
     verb, *words = split_words(line)
+    if key_of(verb) not in rules.verbs and words and key_of(words[0]) in rules.verbs and _names_someone(verb, scene):
+        raise Refusal(f"The verb comes first, as in {quoted(f'{words[0]} {verb} …')}.")
     command = command_named(rules, verb)
     if command is Reply and words:
         # Only the open question knows how to read it. An amendment may need a ruling once it is answered.
@@ -122,11 +125,16 @@ def parse(line: str, rules: AnyRuleSet, scene: AnyScene) -> Command:
         raise
 
 
+def _names_someone(word: str, scene: AnyScene) -> bool:
+    return any(fold(each.name).startswith(fold(unquote(word))) for each in scene)
+
+
 def _read(command: type[Command], words: list[str], rules: AnyRuleSet, scene: AnyScene) -> Command:
     known, own = keys(rules, command), arguments(command)
     values: dict[str, Any] = {}
     edits: dict[str, Any] = {}
-    for name, word in _sort_words(command, known, joined_sums(command, words)).items():
+    given = _sort_words(command, known, joined_sums(command, words), other_wording(rules, command.verb))
+    for name, word in given.items():
         if known[name] is own.get(name):
             values |= amount_arguments(command, name, unquote(word)) or {name: read_word(own[name], word, scene)}
         elif known[name].settable:

@@ -85,6 +85,8 @@ class Session(QObject):
         """True while `changed` tells of a phone's step, which must leave the GM's focus and typing alone."""
         self.on_phones: frozenset[Who] = frozenset()
         """Those whose players act from a phone."""
+        self.is_watched: Callable[[], bool] = lambda: False
+        """Whether players would see the next step, on a player screen or a phone."""
         self.hides_newcomers = False
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.withheld: frozenset[Who] = frozenset()

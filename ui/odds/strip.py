@@ -144,7 +144,7 @@ class OddsStrip(QWidget):
         self.setVisible(odds is not None)
 
     def _fill(self, odds: Odds) -> None:
-        everything = [*(chart.caption for chart in odds.charts), *odds.notes]
+        everything = [*(told for chart in odds.charts for told in (chart.caption, chart.working) if told), *odds.notes]
         compact = self._panel.fills
         charts = () if compact else odds.charts[: len(self.captions)]
         captions = [chart.caption for chart in odds.charts]

@@ -94,6 +94,7 @@ class Curtain(QObject):
         if session is None:
             return
         another, self._fight, self._seen = self._is_news(session.fight), session.fight, {}
+        session.is_watched = lambda: self._has_audience() and not self._show.curtain
         session.changed.connect(self._stepped)
         session.withheld_changed.connect(self.note_what_is_seen)
         if another and self._has_audience():

@@ -117,3 +117,8 @@ def test_the_ending_stands_without_the_last_rounds_end_or_an_escape_to_come():
     before, after = (view("sporebound", script) for script in (won, f"{won}\nfinish"))
     assert before.lines and "Out this round" in repr(before.stage)
     assert not after.lines and "Out this round" not in repr(after.stage)
+
+
+def test_a_hidden_foes_blow_is_not_left_out_beside_the_flinch_that_it_caused():
+    script = "team A players\nadd Bo team=A hp=8\nadd Imp hidden\ncard Bo 8\ncard Imp 2\nreveal\nattack Imp Bo"
+    assert [line.text for line in view("sporebound", script).lines] == ["Bo now has 6 HP", "Bo Flinches"]

@@ -7,7 +7,7 @@ from tests.tracker.reports.fights import AIRLOCK, GROVE, dock
 from tests.tracker.reports.test_players_timeline import rows
 from tracker.reports.html import to_html
 from tracker.reports.markdown import to_markdown
-from tracker.reports.report import gm_report, players_report
+from tracker.reports.report import PAST_ZERO, gm_report, players_report
 
 
 def both(engine):
@@ -170,3 +170,11 @@ def test_the_recap_does_not_call_a_lesser_blow_the_hardest_beside_a_wound_from_h
     cast = "team P players\nadd Ann team=P hp=30\nadd Goon team=Q\nadd Boss team=Q hidden"
     fight = play("qags", f"{cast}\nmelee Goon Ann rolls=2,20\nmelee Boss Ann rolls=11,20").fight
     assert players_report(fight).highlights[0] == "The worst wound: Ann took 11 in round 1."
+
+
+@pytest.mark.parametrize(("blow", "past"), [(8, 2), (6, 0)])
+def test_a_refresh_counts_in_full_although_the_blow_came_in_the_same_step(blow, past):
+    script = f"team A players\nadd Bo team=A hp=8 anchors=1\ndamage Bo 3\nheal Bo 1\ndamage Bo {blow}\nanswer yes"
+    for report in both(play("sporebound", script)):
+        assert costs(report)[-1].endswith("from 8 to 8 in all, with 9 regained on the way (8 by Emergency Refresh)")
+        assert [each for each in report.remarks if "past 0" in each] == [f"{PAST_ZERO}: 2 for Bo."] * bool(past)

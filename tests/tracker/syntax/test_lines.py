@@ -175,3 +175,16 @@ def test_the_start_of_a_word_of_an_alias_is_tried_last():
 def test_an_alias_names_someone_unless_the_words_fit_one_true_name():
     engine = play("qags", "add Wolf count=2 alias=Villager\nadd Spy alias=Ann\nadd Annabel")
     play(engine, 'damage villager 2 3\n? "Wolf 2" hp=8\ndamage Ann 1\n? Annabel hp=10\n? Spy hp=11')
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "advice"),
+    [
+        ("sporebound", "move Cleo Yard", "try interact NAME move=ZONE"),
+        ("qags", "move Cleo Yard", "quotes keep words together"),
+        ("qags", "cleo damage 3", 'The verb comes first, as in "damage cleo …"'),
+        ("qags", "dmage heal 3", "did you mean damage?"),
+    ],
+)
+def test_a_line_in_another_order_is_led_to_the_right_one(rules, line, advice):
+    assert advice in refusal(play(rules, "add Cleo"), line).message

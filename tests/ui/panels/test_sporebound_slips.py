@@ -551,3 +551,22 @@ def test_one_esc_takes_back_a_germ_that_has_led_to_a_question(gm):
     assert "Emergency" in gm.session.fight.pending.question.prompt
     gm.key("Esc")
     assert gm.session.fight.pending is None
+
+
+def test_players_are_not_shown_the_cards_while_one_of_them_has_yet_to_choose(gm):
+    start(gm, f"{CAST}; card Bob 7; card Rot 9").key("F5", "Ctrl+Return")
+    assert gm.refusal.startswith("No card is set for Ann yet") and not gm.session.scene.table.revealed
+    gm.key("Ctrl+R")
+    assert gm.session.scene.table.revealed
+
+
+@pytest.mark.parametrize(("cards", "keys"), [("card Bob 7", ["F5", "F6"]), ("card Ann 5; card Bob 7", ["F5"])])
+def test_the_reveal_waits_neither_behind_the_curtain_nor_for_a_foe(gm, cards, keys):
+    start(gm, f"{CAST}; {cards}").key(*keys, "Ctrl+Return")
+    assert gm.session.scene.table.revealed
+
+
+@pytest.mark.parametrize(("wounds", "healed"), [("", "Ann"), ("damage Ann 2; damage Bob 5", "Bob")])
+def test_a_healing_germ_suggests_whoever_is_worst_off(wounds, healed):
+    scene = sporebound.play(f"{CAST}; set Ann germs=Sap:S:heal; {wounds}; round Ann=5S").fight.scene()
+    assert list(map(scene.name, prompts.germ(scene, scene.ids()[0]).chosen)) == [healed]

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from tracker.games.sporebound.germs import Germ
-from tracker.games.sporebound.hands import step_of, value_of
+from tracker.games.sporebound.hands import face, step_of, unspent, value_of
 from tracker.games.sporebound.state import DeclaredAction, SporeScene, current_step, steps
-from tracker.model.cards import SUIT_NAMES, Card
+from tracker.model.cards import DECK, SUIT_NAMES, Card
 from tracker.model.history import History, Step
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
@@ -115,7 +115,14 @@ def _germ_with(scene: SporeScene, who: Who, action: DeclaredAction, germ: Germ, 
         discard = None
     else:
         needs = f"{germ.name} needs {SUIT_NAMES[germ.suit or '']} or a discard"
-        discard = scene.card(f"discard:{who}", f"{needs}. Which card does {scene.name(who)} discard?", who)
+        discard = _ask_for_a_discard(scene, who, card, needs)
     if discard and discard != action.discard:
         _tell_if_not_held(scene, who, discard, card)
     return replace(action, discard=discard, value=min(value_of(card), value_of(discard or card)))
+
+
+def _ask_for_a_discard(scene: SporeScene, who: Who, played: Card, needs: str) -> Card:
+    sheet = scene.sheet(who)
+    left = unspent(sheet.hand or (), sheet.spending(played))
+    held = f" The hand has {listing(map(face, left), most=14)}." if left else ""
+    return scene.card(f"discard:{who}", f"{needs}. Which card does {scene.name(who)} discard?{held}", who, left or DECK)

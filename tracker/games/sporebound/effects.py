@@ -7,6 +7,8 @@ from tracker.model.log import Fact, Figure, Part
 from tracker.model.records import Who
 from tracker.text.sentences import counted
 
+IS_HURT = " is hurt"
+
 
 def lose_hp(scene: SporeScene, who: Who, amount: int, absorbed: int) -> tuple[int, str]:
     """Take what Defense did not absorb off HP, which stops at 0.
@@ -19,12 +21,23 @@ def lose_hp(scene: SporeScene, who: Who, amount: int, absorbed: int) -> tuple[in
     return through, f"{f' − {absorbed} Defense = {amount - absorbed}' if absorbed else ''}; HP {sheet.hp} → {hp}"
 
 
-def hurt(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str, defended: bool = True) -> bool:
+def hurt(
+    scene: SporeScene,
+    who: Who,
+    amount: int,
+    how: str,
+    working: str,
+    cause: str,
+    defended: bool = True,
+    secret_cause: bool = False,
+) -> bool:
     """Damage that is no attack: it goes through Defense and causes no Flinch. Returns whether any got through."""
     absorbed = min(amount, scene.sheet(who).defense) if defended else 0
     through, arithmetic = lose_hp(scene, who, amount, absorbed)
     facts = [Fact("damage", who, through, cause=cause)] if through else []
-    scene.say(who, how, Figure(who, f" for {through}"), detail=working + arithmetic, public=True, facts=facts)
+    figure = Figure(who, f" for {through}")
+    public = (who, IS_HURT if secret_cause else how, figure)
+    scene.say(who, how, figure, detail=working + arithmetic, public=public, facts=facts)
     return through > 0
 
 

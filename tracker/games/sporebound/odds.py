@@ -5,14 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from tracker.games.sporebound.actions import Declaration, Interact
-from tracker.games.sporebound.hands import step_of, value_of
+from tracker.games.sporebound.hands import FACE_VALUE, step_of, value_of, worth
 from tracker.games.sporebound.rounds import EndRound, SetCard
 from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, across_the_table, current_step
-from tracker.games.sporebound.step import passes, possible_helpers, resolve_current
+from tracker.games.sporebound.step import HELP, passes, possible_helpers, resolve_current
 from tracker.model.cards import DECK, Card
 from tracker.model.records import Who
 from tracker.odds import Bar, Chart, Odds, Trial, percent
-from tracker.text.sentences import counted
+from tracker.text.sentences import as_a_sentence, counted
 
 
 def passing(value: int, against: Card | None, house: HouseRules) -> list[Fraction]:
@@ -24,7 +24,17 @@ def passing(value: int, against: Card | None, house: HouseRules) -> list[Fractio
     return chances
 
 
-def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], helpers: list[Who] | None) -> Chart:
+def _test_working(card: Card | None, against: Card | None, alone: Fraction) -> str:
+    if against:
+        told = f"{'passes' if alone else 'fails'} against {worth(against)}"
+    else:
+        told = (
+            f"passes against {alone * len(DECK)} of the {len(DECK)} cards, in which a face card is worth {FACE_VALUE}"
+        )
+    return as_a_sentence(f"{worth(card)} {told}. Each helper adds {HELP}.")
+
+
+def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], helpers: list[Who] | None, working: str) -> Chart:
     """The caption stops at the helpers that there are. Those across the table may help, but will hardly want to."""
     willing = sum(not across_the_table(scene, who, each) for each in helpers or ())
     within_reach = chances if helpers is None else chances[: willing + 1]
@@ -35,7 +45,7 @@ def _test_chart(scene: SporeScene, who: Who, chances: list[Fraction], helpers: l
         Bar(f"+{count}" if count else "Alone", chance, f"With {counted(count, 'helper')}: {percent(chance)}")
         for count, chance in enumerate(chances)
     )
-    return Chart(f"{scene.name(who)}'s Simple Test: {alone}{with_help}", bars, who)
+    return Chart(f"{scene.name(who)}'s Simple Test: {alone}{with_help}", bars, who, working=working)
 
 
 def _declared(trial: Trial) -> dict[Who, DeclaredAction]:
@@ -97,7 +107,7 @@ def odds(trial: Trial) -> Odds | None:
         helpers = possible_helpers(scene, step_of(card)) if scene.table.revealed else None
         data["test"][scene.name(who)] = {str(count): chance for count, chance in enumerate(chances)}
         data["helpers"][scene.name(who)] = None if helpers is None else len(helpers)
-        charts.append(_test_chart(scene, who, chances, helpers))
+        charts.append(_test_chart(scene, who, chances, helpers, _test_working(card, against, chances[0])))
     if any(after.sheet(who).action for who in current_step(after)[1]):
         resolve_current(after)
     round_ends, tests = isinstance(trial.command, EndRound), any(action.test for action in actions.values())

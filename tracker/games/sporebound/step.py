@@ -6,6 +6,7 @@ from tracker.games.sporebound import effects
 from tracker.games.sporebound.amending import as_played, helping_card
 from tracker.games.sporebound.hands import face, step_of, value_of, worth
 from tracker.games.sporebound.state import DeclaredAction, HouseRules, Sheet, SporeScene, current_step
+from tracker.games.sporebound.surroundings import is_secret_zone
 from tracker.model.log import Fact, Figure, Part
 from tracker.model.records import MAX_NUMBER, Who
 from tracker.text.sentences import counted
@@ -237,7 +238,9 @@ def _interact(scene: SporeScene, who: Who, action: DeclaredAction) -> None:
         if here := scene.sheet(who).zone:
             effects.keep_zone(scene, here)
         effects.change_zone(scene, who, action.move)
-        scene.say(who, f" moves to {scene.sheet(who).zone}", public=True)
+        zone = scene.sheet(who).zone or ""
+        if not scene.quiet:
+            scene.say(who, f" moves to {zone}", public=(who, " moves") if is_secret_zone(scene, zone) else True)
 
 
 def _pick_up(scene: SporeScene, deeds: Deeds) -> None:

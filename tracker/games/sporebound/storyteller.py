@@ -85,7 +85,8 @@ class Damage(roster.Damage, frozen=True):
     """Direct damage. It goes through Defense and causes no Flinch."""
 
     def run(self, scene: SporeScene) -> None:
-        victims = {who for who in self.who if effects.hurt(scene, who, self.amount, " is hurt", str(self.amount), "")}
+        amount = self.amount
+        victims = {who for who in self.who if effects.hurt(scene, who, amount, effects.IS_HURT, str(amount), "")}
         effects.face_zero(scene, victims, "damage")
 
 

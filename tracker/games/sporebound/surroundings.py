@@ -21,11 +21,11 @@ FEET_PER_POINT = 20
 _HEADING = pattern(r"(?i)\b(?:to|into|onto|enters?) (?=((?:the )?)(.+?)(?:[,.!]| and | to | with |$))")
 
 
-def _suffer(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str) -> bool:
+def _suffer(scene: SporeScene, who: Who, amount: int, how: str, working: str, cause: str, secret: bool = False) -> bool:
     """Mortals take it twice over."""
     if scene.sheet(who).mortal:
         amount, working = 2 * amount, f"{working}, × 2 for a mortal = {2 * amount}"
-    return effects.hurt(scene, who, amount, how, working, cause)
+    return effects.hurt(scene, who, amount, how, working, cause, secret_cause=secret)
 
 
 def strike_hazards(scene: SporeScene) -> None:
@@ -51,7 +51,8 @@ def strike_hazards(scene: SporeScene) -> None:
             scene.update(each.id, defense=0)
         amount = sum(points for points, _ in hazards)
         working = " + ".join(f"{points} {where}" for points, where in hazards) + f" = {amount}" * (len(hazards) > 1)
-        if _suffer(scene, each.id, amount, " is struck by the hazard", working, "hazard"):
+        secret = not (scene.quiet or table.hazard) and is_secret_zone(scene, sheet.zone or "")
+        if _suffer(scene, each.id, amount, " is struck by the hazard", working, "hazard", secret):
             victims.add(each.id)
     effects.face_zero(scene, victims, "hazard")
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import Literal
 
+from msgspec.structs import replace
+
 from tracker.games.sporebound.actions import suit_key
 from tracker.games.sporebound.hands import step_label, value_of
 from tracker.games.sporebound.state import Sheet, SporeScene, in_sight, steps, winner
@@ -102,6 +104,10 @@ def damage_is_public(before: SporeScene, after: SporeScene, damage: Fact) -> boo
     return damage.amount in values
 
 
+def _waiting_for_the_next_round(portrait: Portrait) -> Portrait:
+    return replace(portrait, note=" · ".join(filter(None, ("Acts next round", portrait.note))))
+
+
 def stage(scene: SporeScene, owed: Collection[Who] = (), taken_up: Collection[Who] = ()) -> Stage:
     """`owed` have got a turn back. It is "now" once the GM has `taken_up` that turn, or no other is left."""
     portraits = Portraits(scene)
@@ -141,7 +147,8 @@ def stage(scene: SporeScene, owed: Collection[Who] = (), taken_up: Collection[Wh
         shown = tuple(map(portrait, members))
         bands.append(Band(shown, step_label(step), ahead.get(step) if step in to_come else "done"))
     others = [portrait(each.id) for each in scene if each.sheet.turn == "none"]
-    for label, standing in (("Late", True), ("Out", False)):
-        if shown := tuple(each for each in others if (each.status == "up") == standing):
-            bands.append(Band(shown, label))
+    if late := tuple(each for each in others if each.status == "up"):
+        bands.append(Band(tuple(map(_waiting_for_the_next_round, late)), "Late"))
+    if out := tuple(each for each in others if each.status != "up"):
+        bands.append(Band(out, "Out"))
     return Stage("steps", heading, tuple(bands), _banner(scene), decided=decided)

@@ -68,6 +68,13 @@ def _usual_target(scene: SporeScene, who: Who, foes: Sequence[Who]) -> Who:
     return min(foes, key=lambda foe: (scene[foe].hidden, scene.sheet(foe).last_target != who))
 
 
+def _worst_off(scene: SporeScene, who: Who, allies: Sequence[Who]) -> Who:
+    """Of those who are hurt and whom nobody has hidden, the one with the least HP; failing that, `who`."""
+    hurt = (each for each in allies if scene.sheet(each).hp < scene.sheet(each).max_hp)
+    known = (each for each in hurt if each == who or not scene[each].hidden)
+    return min(known, key=lambda each: scene.sheet(each).hp, default=who)
+
+
 def _in_reach(scene: SporeScene, who: Who) -> list[Who]:
     allies, foes = _sides(scene, who)
     last = scene.sheet(who).last_target
@@ -215,6 +222,8 @@ def _germ_targets(scene: SporeScene, who: Who, used: Germ, card: Card | None, di
         leaving = [foe for foe in foes if scene.sheet(foe).escapes_after and used.effect == "hold"]
         near = [foe for foe in foes if same_zone(scene.sheet(foe).zone, scene.sheet(who).zone)]
         offered, usual = foes, _usual_target(scene, who, leaving or near or foes)
+    elif used.effect == "heal":
+        usual = _worst_off(scene, who, allies)
     # A suit that was known all along must not count as an answer, which Esc would take back first.
     is_new = card != scene.sheet(who).card
     answers: dict[str, Value] = {actions.suit_key(who): SUIT_NAMES[card.suit]} if card and card.suit and is_new else {}

@@ -18,7 +18,7 @@ from tracker.model.cards import Card
 from tracker.model.records import Who
 from tracker.model.reuse import Kept
 from tracker.scene.command import Command
-from tracker.text.refusal import Refusal
+from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import listing
 from ui.context.session import Session
 from ui.forms.command_form import CommandForm
@@ -160,13 +160,23 @@ class RoundPlay(Panel):
             owed = listing(map(self.scene.name, self.board.regained))
             self.session.do_in_doubt(EndRound(), owed and f"{owed} had a turn back, which now counts as a Pass.")
             return
-        self.session.do_in_doubt(Reveal(), self._doubt_about_revealing())
+        self._reveal()
 
-    def _doubt_about_revealing(self) -> str:
-        if not any(each.sheet.turn == "set" for each in self.scene):
-            return "Nobody had set a card, so every hand is empty."
-        unset = [e.name for e in self.scene if (e.sheet.turn, e.sheet.status) == ("none", "up") and e.sheet.left != ()]
-        return f"{listing(unset, most=3)} had set no card, which counts as an empty hand." if unset else ""
+    def _reveal(self) -> None:
+        scene, session = self.scene, self.session
+        unset = [
+            each for each in scene if (each.sheet.turn, each.sheet.status) == ("none", "up") and each.sheet.left != ()
+        ]
+        choosing = [each.name for each in unset if scene.team_of(each.id).players]
+        if not any(each.sheet.turn == "set" for each in scene):
+            session.do_in_doubt(Reveal(), "Nobody had set a card, so every hand is empty.")
+        elif choosing and session.is_watched() and not session.fight.pending:
+            # Undo would not make them forget the cards.
+            message = f"No card is set for {listing(choosing, most=3)} yet, and players would see all the others."
+            session.show_refusal(Forbidden(message), Reveal())
+        else:
+            names = listing((each.name for each in unset), most=3)
+            session.do_in_doubt(Reveal(), names and f"{names} had set no card, which counts as an empty hand.")
 
     def deal_team(self) -> None:
         assert self.turn.who is not None

@@ -96,3 +96,13 @@ def test_a_card_without_its_suit_is_taken_to_fit_the_germ():
     engine = play("sporebound", "add Ann germs=Spines:S:attack\nadd Bob\ncard Ann 4\ncard Bob 9\nreveal")
     assert odds_of(engine.fight, "germ Ann Spines Bob").data["step"]["Bob"]["hp"] == 6
     assert outlook(play(engine, "germ Ann Spines Bob\n? pending yes").fight, None).data["step"]["Bob"]["hp"] == 6
+
+
+@pytest.mark.parametrize(
+    ("line", "working"),
+    [("interact Ann test", "5♥ passes against 20 of the 52 cards"), ("interact Ann against=K", "fails against K (8)")],
+)
+def test_the_chance_of_a_simple_test_is_explained(line, working):
+    fight = revealed().fight
+    (chart,) = odds_of(fight, parser.parse(line, fight.rules, fight.scene())).charts
+    assert working in chart.working

@@ -191,3 +191,33 @@ def test_a_germs_effect_may_be_called_as_the_board_calls_it():
 
 def test_a_germs_name_may_hold_a_semicolon():
     assert play("add Ann").do('set Ann germs="Rot; slow (Clubs, hold)"').log[0].detail.count("Rot; slow") == 1
+
+
+@pytest.mark.parametrize(
+    ("zone", "told"),
+    [
+        ("zone Vault Ann", "Ann is struck by the hazard for 2"),
+        ("zone Vault Ann secret", "Ann is hurt for 2"),
+        ("zone Vault Ann secret; hazard 1", "Ann is struck by the hazard for 3"),
+    ],
+)
+def test_players_are_not_told_of_the_hazard_in_a_secret_zone(zone, told):
+    fight = play(f"team A players; add Ann team=A; {zone}; hazard 2 zone=Vault; round; end-round force").fight
+    assert told in player_view(fight).result
+    assert any("struck by the hazard" in line.text for line in fight.history.to_undo.log)
+
+
+def test_a_move_to_a_secret_zone_is_told_without_its_name():
+    fight = play("add Ann zone=Hall; zone Vault secret; round Ann=2; interact Ann move=Vault").fight
+    assert player_view(fight).result == ("Ann moves",)
+
+
+def test_players_are_shown_that_a_latecomer_waits_for_the_next_round():
+    bands = player_view(play("add Ann; round Ann=2; add Bo zone=Hall; add Cy").fight).stage.bands
+    assert [each.note for each in bands[-1].portraits] == ["Acts next round · Hall", "Acts next round"]
+
+
+def test_the_discard_for_an_amended_germ_is_asked_for_with_the_hand():
+    cast = "add Ann hand=AH,7C,9H,KD germs=Spines:H:attack; add Rot hp=30"
+    question = play(f"{cast}; round Ann=9H; germ Ann Spines Rot; amend cards=7C").fight.pending.question
+    assert question.prompt.endswith("The hand has A♥, 9♥ and K♦.") and question.options == ("AH", "9H", "KD")
