@@ -61,6 +61,7 @@ class Amend(Command, frozen=True, kw_only=True):
     # Blank and not None when left alone, since "none" is a weapon.
     weapon: Annotated[str, About("The weapon that it should have had")] = ""
     target_weapon: Annotated[str, About("The other side's", label="Target's weapon")] = ""
+    as_now: Annotated[tuple[Who, ...], About("Whose sheet was corrected since, as for forgotten armor")] = ()
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

@@ -30,6 +30,7 @@ from tracker.engine.consequences import (
 )
 from tracker.engine.correction import Correction
 from tracker.engine.fight import Fight, Pending
+from tracker.engine.hindsight import with_hindsight
 from tracker.engine.later_answers import counted_from, later_step_of
 from tracker.engine.merging import Clash
 from tracker.engine.playing_on import PlayingOn, stretch_start
@@ -143,7 +144,8 @@ class _Amendment:
         wanted, of_supporters = with_supporter_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_flags = with_flags_amended(rules, wanted, amend)
         wanted, of_arguments = with_arguments_amended(rules, wanted, amend, self._then)
-        self._changes += [*of_supporters, *of_flags, *of_arguments]
+        wanted, of_sheets = with_hindsight(self._fight, self._target, wanted, amend)
+        self._changes += [*of_supporters, *of_flags, *of_arguments, *of_sheets]
         command = command_of(rules, wanted)
         if overruling and objection(command, self._then) and not stand_in_for(rules, command, wanted, before):
             wanted = wanted.forced()

@@ -162,8 +162,12 @@ def arguments_of(command: Command) -> dict[str, Any]:
         for name, field in fields_of(type(command)).items()
         if name != "rolls" and (field.required or getattr(command, name) != field.default)
     }
-    # Through JSON, so that a step equals itself as read from its file.
-    return dict(msgspec.json.decode(msgspec.json.encode(to_plain(given))))
+    return dict(as_stored(given))
+
+
+def as_stored(value: object) -> Any:
+    """Through JSON, so that a step equals itself as read from its file."""
+    return msgspec.json.decode(msgspec.json.encode(to_plain(value)))
 
 
 def read_command(rules: AnyRuleSet, verb: str, arguments: Any) -> Command:

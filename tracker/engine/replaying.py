@@ -15,7 +15,7 @@ from tracker.model.encounter import AnyEncounter
 from tracker.model.fields import references
 from tracker.model.log import Fact, Figure, LogLine, Part
 from tracker.model.questions import Answer, Question, ScriptedOracle, Value
-from tracker.model.recipe import Hit, Recipe
+from tracker.model.recipe import Hindsight, Hit, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
@@ -66,7 +66,7 @@ class Replay:
         used = {each.key for each in fresh.draws}
         answers = {each.key: each for each in (*self._recipe.answers, *fresh.answers)}
         unused = tuple(each for key, each in self._draws.items() if key not in used)
-        return replace(fresh, answers=tuple(answers.values()), unused=unused)
+        return replace(fresh, answers=tuple(answers.values()), unused=unused, hindsight=self._recipe.hindsight)
 
     def _perform(self, start: AnyEncounter, rulings: Rulings) -> None:
         self._keys = Keys()
@@ -75,7 +75,15 @@ class Replay:
         taken = {each.key for each in self._recipe.afterthoughts if each.taken}
         aims, struck = self._recipe.aims, self._recipe.struck_actors
         self.scene = RecordingScene(self._rules, start, self._ask, cards, rulings, taken, aims, struck)
+        for each in self._recipe.hindsight:
+            self._put(each, each.value)
         self.forced = perform(self.stand_in or self.command, self.scene)
+        for each in self._recipe.hindsight:
+            self._put(each, each.left)
+
+    def _put(self, where: Hindsight, plain: object) -> None:
+        if where.who in self.scene and where.field in self._rules.sheet.__struct_fields__:
+            self.scene.update(where.who, **{where.field: self._rules.fields[where.field].load(plain)})
 
     def _ask(self, question: Question) -> Value:
         key = self._keys.next(question.key)

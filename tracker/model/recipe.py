@@ -78,6 +78,16 @@ class Afterthought(Record, frozen=True, omit_defaults=True):
     taken: bool = False
 
 
+class Hindsight(Record, frozen=True):
+    """A field of a sheet that was corrected only after a step. The step is run with `value`, and leaves `left`."""
+
+    who: Who
+    field: str
+    value: Any
+    left: Any
+    """What it left at first. The correction is a later step, and starts from that."""
+
+
 class Recipe(Record, frozen=True, omit_defaults=True):
     """A command with all that it was told. Run on the state before its step, it gives the same result."""
 
@@ -119,6 +129,7 @@ class Recipe(Record, frozen=True, omit_defaults=True):
     """For an amendment: it has paid a reroll back."""
     struck: bool = False
     """The GM has struck the step out, so running it changes nothing."""
+    hindsight: tuple[Hindsight, ...] = ()
 
     def forced(self) -> "Recipe":
         return replace(self, arguments=self.arguments | {"force": True})

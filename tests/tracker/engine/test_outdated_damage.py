@@ -1,6 +1,7 @@
 import pytest
 
 from tests.playing import play
+from tests.tracker.engine.test_amending import reloaded
 from tracker.engine.outdated_damage import damage_mend_to_offer
 
 BLOW = "add Ann body=15\nadd Ogre hp=30\nadd Cy\nmelee Ann Ogre rolls=9,20\n"
@@ -46,3 +47,39 @@ def test_the_damage_is_offered_as_it_would_now_be(rules, lines, told, hp):
 )
 def test_nothing_else_brings_the_offer(since):
     assert damage_mend_to_offer(play("qags", BLOW + since).fight) is None
+
+
+def take_the_offer(engine):
+    engine.do(damage_mend_to_offer(engine.fight).command)
+    return reloaded(engine)
+
+
+def test_forgotten_armor_enters_the_working_and_counts_against_a_mended_die():
+    engine = take_the_offer(play("qags", f"{BLOW}set Ogre armor=2"))
+    amended, blow = engine.fight.history.to_undo.log
+    assert "Ogre's Armor was 2" in amended.detail
+    assert blow == play("qags", BLOW.replace("hp=30", "hp=30 armor=2")).fight.history.to_undo.log[0]
+    assert damage_mend_to_offer(play(engine, "amend rolls=14\n? Ogre hp=18 armor=2").fight) is None
+    play(take_the_offer(play(engine, "set Ogre armor=0")), "? Ogre hp=16 armor=0")
+
+
+def test_every_blow_of_the_round_on_them_is_offered_in_turn():
+    more = "melee Cy Ogre rolls=5,20 force\nmelee Ann Cy rolls=3,20 force\nset Ogre armor=2\n? Ogre hp=16"
+    engine = play("qags", f"{BLOW}end-round\nmelee Ann Ogre rolls=9,20\nheal Ogre 9")
+    engine = play(engine, more)
+    assert 'With that change, "Cy ' in damage_mend_to_offer(engine.fight).message
+    engine = play(take_the_offer(engine), "? Ogre hp=18")
+    engine = play(take_the_offer(engine), "? Ogre hp=20 armor=2")
+    assert damage_mend_to_offer(engine.fight) is None
+
+
+def test_forgotten_defense_also_takes_the_flinch_back():
+    cast = "add Ann\nadd Bo hp=12\ncard Ann 5\ncard Bo 9\nreveal\nattack Ann Bo\n? Bo flinched=yes\nset Bo defense=2"
+    play(take_the_offer(play("sporebound", cast)), "? Bo hp=9 flinched=no")
+
+
+@pytest.mark.parametrize(
+    "since", ["", "set Ogre hp=25", "set Ogre notes=Big brain=3", "set Ogre armor=2\namend as_now=Ogre"]
+)
+def test_a_sheet_without_a_correction_that_matters_is_refused(since):
+    play("qags", f"{BLOW}{since}\n! amend as_now=Ogre")
