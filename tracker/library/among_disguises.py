@@ -14,6 +14,7 @@ from tracker.scene.disguises import hidden_teams, names_in_sight
 from tracker.scene.numbering import free_numbers
 from tracker.scene.placement import split_number, stem_key
 from tracker.scene.scene import AnyScene, Scene
+from tracker.text.name_matching import whole_words
 from tracker.text.plurals import is_plural_of
 from tracker.text.sentences import closest, counted, fold, listing, quoted, shortened
 from tracker.transfer.misspelt_teams import meant_team
@@ -42,6 +43,7 @@ class _SecretNames:
         secret = {stem_key(each.name): split_number(each.name)[0] for each in scene if each.hidden or each.alias}
         self._seen = set(map(stem_key, names_in_sight(scene))) if secret else set()
         self._secret = {key: name for key, name in secret.items() if key not in self._seen}
+        self._disguised = {stem_key(each.name) for each in scene if each.alias}
 
     def told_by(self, name: str) -> str | None:
         """ "Werwolf" and "Werewolves" tell the players as much as Werewolf."""
@@ -49,7 +51,16 @@ class _SecretNames:
         if not self._secret or own in self._seen:
             return None
         same = (key for key in self._secret if key == own or is_plural_of(own, key) or is_plural_of(key, own))
-        return self._secret.get(next(same, None) or closest(own, self._secret, _MISSPELT) or "")
+        return self._secret.get(next(same, None) or self._held_in(own) or closest(own, self._secret, _MISSPELT) or "")
+
+    def _held_in(self, name: str) -> str | None:
+        """As in "Dracula's bride". A Goblin Chief does not tell of hidden Goblins, but does of disguised ones."""
+        for key in (key for key in self._secret if key in name):
+            found = whole_words(key).search(name)
+            is_telling = found and (key in self._disguised or name.startswith(("'", "’"), found.end()))
+            if is_telling and not any(whole_words(key).search(seen) for seen in self._seen):
+                return key
+        return None
 
 
 def _why_hidden(name: str, secret: str, others: int = 0) -> str:

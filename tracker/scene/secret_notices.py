@@ -5,6 +5,8 @@ from itertools import compress, count
 from operator import is_not
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.records import Who
 from tracker.scene.disguises import names_an_outsider, public_team_names, secret_name_matcher, true_names_shown
@@ -68,6 +70,14 @@ def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounte
     if _cast_differs(before, after):
         notices += [*_exposed(rules, before, after), *_gaps(before, after), *_misfits(before, after)]
     return notices
+
+
+def standing_warnings(rules: AnyBaseRules, encounter: AnyEncounter) -> list[SecretNotice]:
+    """What gives a secret away as things stand, whichever step brought it about."""
+    if not any(each.hidden or each.alias for each in encounter.combatants):
+        return []
+    nobody = replace(encounter, combatants=())
+    return [*_gaps(nobody, encounter), *_misfits(nobody, encounter), *_exposed(rules, nobody, encounter)]
 
 
 def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNotice) -> bool:

@@ -52,7 +52,7 @@ class EndCard(QWidget):
         self.rest.clicked.connect(self._rest)
         self.rest.setToolTip("A full rest for the whole party. It can be undone.")
         self.recap.clicked.connect(lambda: controller.context.actions.trigger("report-players"))
-        self.recap.setToolTip("Export the players' recap of this fight")
+        self.recap.setToolTip("Export the players' recap of this fight. Your own report is under File > Export")
         self._lesser = {text: Button(text, role="quiet") for text in ("Reword", "Fight on", *_WITHOUT_A_CAMPAIGN)}
         reword, fight_on, prepared, start = self._lesser.values()
         prepared.set_role("normal")

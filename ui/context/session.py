@@ -267,6 +267,10 @@ class Session(QObject):
         self.hides_newcomers = hidden
         self.hiding_changed.emit()
 
+    @property
+    def is_in_the_grid(self) -> bool:
+        return self._there_before is not None
+
     def withhold_new_foes(self, from_now_on: bool) -> None:
         self._there_before = frozenset(self.scene.ids()) if from_now_on else None
         if self.withheld:

@@ -18,6 +18,11 @@ from ui.system.window_list import WindowList, ring
 _NOTICE = _SETTING = "curtain"
 
 
+def _has_lost_an_alias(before: Fight, after: Fight) -> bool:
+    cast = after.encounter.cast
+    return any(each.alias and each.id in cast and not cast[each.id].alias for each in before.encounter.combatants)
+
+
 class Curtain(QObject):
     changed = Signal(bool)
 
@@ -132,11 +137,10 @@ class Curtain(QObject):
         history = session.fight.history
         # What they saw only for a moment, long ago, is still worth hiding.
         is_recent = not undone or len(history.steps) - history.done <= 1
-        if (
-            watched
-            and (undone or redone or replaced)
-            and not (is_recent and self._seen.get(history.done, False) is step)
-        ):
+        is_unseen = (undone or redone or replaced) and not (is_recent and self._seen.get(history.done, False) is step)
+        # In the grid a cell is often cleared only to be typed anew.
+        is_unmasked = session.is_in_the_grid and not undone and _has_lost_an_alias(before, session.fight)
+        if watched and (is_unseen or is_unmasked):
             self._guard(before, session.fight)
         elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe[0], session.fight):
             self._draw("although what it covered is secret again", [])

@@ -11,9 +11,11 @@ from tracker.commands.roster import EndCondition, Group, Move, Remove, Set, titl
 from tracker.commands.settings import Disband, SetTeam
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
+from tracker.scene.gm_texts import GmText
 from tracker.scene.placement import find_team, split_number
 from tracker.text.sentences import shortened
 from ui.context.actions import SELECT_FIRST, Action
+from ui.context.audience import add_audience_choice
 from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -101,18 +103,30 @@ class RosterMenu(QObject):
         menu = QMenu(self._view)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._context.actions.fill(menu, "Roster", (1, 2, 3, 7) if self._one() else (0,))
-        self._add_condition_endings(menu)
+        self._add_condition_menus(menu)
         if self._a_team():
             menu.addAction("Team settings…").triggered.connect(self._show_team_settings)
         menu.popup(self._view.viewport().mapToGlobal(point))
 
-    def _add_condition_endings(self, menu: QMenu) -> None:
+    def _add_condition_menus(self, menu: QMenu) -> None:
         session, chosen = self._session, self._session.selection
         if texts := list(dict.fromkeys(each.text for who in chosen for each in session.scene[who].conditions)):
             endings = QMenu("End a condition", menu)
             menu.insertMenu(self._context.actions.in_menus("hide"), endings)
             for text in texts:
                 add_command(endings, session, shortened(text, 40), EndCondition(chosen, text))
+            audiences = QMenu("Who sees a condition", menu)
+            menu.insertMenu(self._context.actions.in_menus("hide"), audiences)
+            for text in texts:
+                add_audience_choice(audiences, session, partial(self._places_of, text))
+
+    def _places_of(self, text: str) -> list[GmText]:
+        """The public ones first, so that where the selection is mixed the choice hides and does not show."""
+        scene = self._session.scene
+        found = ((who, each) for who in self._session.selection for each in scene[who].conditions if each.text == text)
+        return sorted(
+            (GmText("condition", who, text, each.secret) for who, each in found), key=lambda each: each.secret
+        )
 
     def _any(self) -> bool:
         return bool(self._session.selection)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QApplication,
     QHeaderView,
     QStyleOptionViewItem,
+    QToolTip,
     QTreeView,
     QWidget,
 )
@@ -235,6 +236,9 @@ class RosterTree(QTreeView):
             if index.column() and node.kind == "combatant":
                 # It may be half of the double click that edits a number.
                 self._pick_timer.start()
+                if self.roster.columns[index.column() - 1].style in ("number", "chip"):
+                    # The cell looks ready for a number, which would be taken for a die.
+                    QToolTip.showText(event.globalPosition().toPoint(), index.data(Qt.ItemDataRole.ToolTipRole), self)
             else:
                 self._pick_for_now()
 

@@ -13,7 +13,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.gm_texts import texts_of
 from tracker.scene.scene import AnyScene, Scene
-from tracker.scene.secret_notices import SecretNotice, secret_notices, still_holds, teams_that_unmask
+from tracker.scene.secret_notices import SecretNotice, secret_notices, standing_warnings, still_holds, teams_that_unmask
 from ui.context.actions import Action
 from ui.context.notices import Deliberate
 from ui.context.session import Session
@@ -56,6 +56,10 @@ class SecretWatch(QObject):
         if session := self._context.session:
             self._done = session.fight.history.done
             session.changed.connect(self._review)
+            # A fight may have been prepared days ago, and its warnings forgotten.
+            if not session.fight.history.has_exchange:
+                for notice in standing_warnings(session.rules, session.fight.encounter)[:_MOST_SHOWN]:
+                    self._post(notice)
 
     def _withdraw(self, key: str) -> None:
         del self._shown[key]

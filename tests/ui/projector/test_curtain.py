@@ -157,3 +157,10 @@ def test_a_fight_that_is_opened_after_the_screen_is_news(new_booth, was_prepared
     booth.trigger("player-screen")
     booth.context.set_session(Session(play("qags", CAST)))
     assert booth.show.curtain and "Ogre" not in booth.words()
+
+
+@pytest.mark.parametrize("in_the_grid", [True, False])
+def test_an_alias_that_is_cleared_in_the_grid_draws_it(gm, in_the_grid):
+    gm.start("qags", f"{CAST}set Ogre alias=Guard").key("F5", *["F4"] * in_the_grid)
+    gm.session.do("set Ogre alias=none")
+    assert gm.window.projector.show.curtain == in_the_grid

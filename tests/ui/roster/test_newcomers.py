@@ -299,9 +299,13 @@ def test_the_order_that_players_see_does_not_part_the_disguised_from_the_others(
         ("add Werewolf hidden", "add Werwolf alias=Monk", False),
         ("add Werewolf hidden", "add Wererat", False),
         ("add Werewolf hidden\nadd Werewolf count=1", "add Werwolf", False),
+        ("add Werewolf alias=Monk", 'add "Bride of the Werewolf"', True),
+        ("add Werewolf hidden", """add "Werewolf's bride\"""", True),
+        ("add Werewolf hidden", 'add "Werewolf hunter"', False),
+        ('add "Werewolf hunter"\nadd Werewolf alias=Monk', 'add "Werewolf trapper"', False),
     ],
 )
-def test_a_misspelt_secret_name_joins_hidden(gm, script, line, hidden):
+def test_a_name_that_misspells_or_holds_a_secret_one_joins_hidden(gm, script, line, hidden):
     gm.start("qags", script).line(line)
     assert gm.session.scene[max(gm.session.scene.ids())].hidden == hidden
     assert any("looks like the secret Werewolf" in each for each in gm.window.context.notices.messages()) == hidden

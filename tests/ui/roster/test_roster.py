@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication, QToolButton, QToolTip
 
 from tests.playing import play
 from tests.ui.tips import tip_as_shown
@@ -313,3 +313,9 @@ def test_the_alias_form_starts_from_the_alias_so_that_enter_unmasks_nobody(gm, r
     gm.type(typed)
     gm.key("Enter")
     assert [each.alias for each in gm.session.scene] == aliases
+
+
+def test_one_click_on_armor_says_how_it_is_changed(gm):
+    gm.start("qags", "add Ann").click_row("Ann", 2)
+    assert "Armor: double-click" in QToolTip.text()
+    QToolTip.hideText()

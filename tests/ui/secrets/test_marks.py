@@ -163,3 +163,10 @@ def test_once_it_is_public_it_is_one_click_from_secret(gm):
     assert "Drakula" in told(gm)
     take_offer(gm, "Make it secret")
     assert ("Drakula" in told(gm), notices(gm)) == (False, [])
+
+
+@pytest.mark.parametrize(("played", "is_warned"), [("", True), ('melee Ann "Thug 1" rolls=20,20', False)])
+def test_a_prepared_fight_repeats_its_warnings_when_it_is_opened(gm, played, is_warned):
+    cast = 'add Ann\nadd Thug count=3\nset "Thug 2" hidden\nadd Imp\ncondition Ann "Hunts the imp"\nset Imp hidden'
+    gm.start("qags", f"{cast}\n{played}")
+    assert ["gives away Thug 2" in "".join(notices(gm)), "which names Imp" in "".join(notices(gm))] == [is_warned] * 2

@@ -208,6 +208,14 @@ def test_a_rows_menu_ends_a_condition(gm):
     assert not any(each.conditions for each in gm.session.scene)
 
 
+def test_a_rows_menu_makes_a_condition_secret(gm):
+    gm.start("qags", "add Mara\nadd Bo\ncondition Mara Cursed secret\ncondition Bo Cursed")
+    gm.session.select(gm.session.scene.ids())
+    gm.roster.customContextMenuRequested.emit(gm.roster.visualRect(gm.index("Mara")).center())
+    choose(gm, "Who sees a condition", "Keep “Cursed” from the players")
+    assert [each.conditions[0].secret for each in gm.session.scene] == [True, True]
+
+
 def test_the_command_bar_says_why_a_menu_action_cannot_be_used(gm):
     gm.start("qags", "add Mara").line("save sel")
     assert gm.window.command_bar.suggestions.note == "Save selection to library: Select someone in the roster first."
