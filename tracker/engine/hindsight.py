@@ -15,6 +15,7 @@ from tracker.model.recipe import Hindsight, Recipe
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
 from tracker.scene.field_text import spell_value
+from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
@@ -80,13 +81,12 @@ def with_hindsight(fight: Fight, target: Target, recipe: Recipe, amend: Amend) -
     if not found:
         names = listing(map(scene.name, amend.as_now), "or", most=3)
         raise Refusal(f"Nothing that has been changed on the sheet of {names} would change that damage.", "as_now")
-    changes = []
-    for each in found:
-        field = fight.rules.fields[each.field]
-        changes.append(
-            f"{scene.name(each.who)}'s {field.label} was {spell_value(field, field.load(each.value), scene) or 'none'}"
-        )
-    hits = tuple(
-        replace(hit, ruled=False) if hit.who in amend.as_now and not amend.damage else hit for hit in recipe.hits
-    )
-    return replace(knowing(recipe, found), hits=hits), changes
+    released = () if amend.damage else amend.as_now
+    hits = tuple(replace(hit, ruled=False) if hit.who in released else hit for hit in recipe.hits)
+    return replace(knowing(recipe, found), hits=hits), [_in_words(each, scene) for each in found]
+
+
+def _in_words(correction: Hindsight, scene: AnyScene) -> str:
+    field = scene.rules.fields[correction.field]
+    value = spell_value(field, field.load(correction.value), scene) or "none"
+    return f"{scene.name(correction.who)}'s {field.label} counts as {value}"

@@ -238,7 +238,8 @@ class RosterTree(QTreeView):
                 self._pick_timer.start()
                 if self.roster.columns[index.column() - 1].style in ("number", "chip"):
                     # The cell looks ready for a number, which would be taken for a die.
-                    QToolTip.showText(event.globalPosition().toPoint(), index.data(Qt.ItemDataRole.ToolTipRole), self)
+                    how = index.data(Qt.ItemDataRole.ToolTipRole)
+                    QToolTip.showText(event.globalPosition().toPoint(), how, self.viewport(), self.visualRect(index))
             else:
                 self._pick_for_now()
 

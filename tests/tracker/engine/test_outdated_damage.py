@@ -1,8 +1,11 @@
+from random import Random
+
 import pytest
 
 from tests.playing import play
 from tests.tracker.engine.test_amending import reloaded
 from tracker.engine.outdated_damage import damage_mend_to_offer
+from tracker.reports.state_json import state_of
 
 BLOW = "add Ann body=15\nadd Ogre hp=30\nadd Cy\nmelee Ann Ogre rolls=9,20\n"
 SHOT = "add Ann body=12 ranged_weapon=2\nadd Ogre hp=30\nshoot Ann Ogre rolls=11,20\n"
@@ -57,7 +60,7 @@ def take_the_offer(engine):
 def test_forgotten_armor_enters_the_working_and_counts_against_a_mended_die():
     engine = take_the_offer(play("qags", f"{BLOW}set Ogre armor=2"))
     amended, blow = engine.fight.history.to_undo.log
-    assert "Ogre's Armor was 2" in amended.detail
+    assert "Ogre's Armor counts as 2" in amended.detail
     assert blow == play("qags", BLOW.replace("hp=30", "hp=30 armor=2")).fight.history.to_undo.log[0]
     assert damage_mend_to_offer(play(engine, "amend rolls=14\n? Ogre hp=18 armor=2").fight) is None
     play(take_the_offer(play(engine, "set Ogre armor=0")), "? Ogre hp=16 armor=0")
@@ -83,3 +86,16 @@ def test_forgotten_defense_also_takes_the_flinch_back():
 )
 def test_a_sheet_without_a_correction_that_matters_is_refused(since):
     play("qags", f"{BLOW}{since}\n! amend as_now=Ogre")
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_taking_every_offer_gives_the_fight_in_which_the_armor_was_never_forgotten(seed):
+    random = Random(seed)
+    cast = "add Ann body=15 hp=90\nadd Bo body=13 hp=90\nadd Ogre body=12 hp=90 armor=3\n"
+    pairs = (" ".join(random.sample(("Ann", "Bo", "Ogre"), 2)) for _ in range(6))
+    blows = "".join(f"melee {pair} rolls={random.randint(4, 19)},{random.randint(4, 19)} force\n" for pair in pairs)
+    armor = f"set Ogre armor={random.choice((0, 1, 5, 20))}\n"
+    engine = play("qags", cast + blows + armor)
+    while damage_mend_to_offer(engine.fight):
+        engine = take_the_offer(engine)
+    assert state_of(engine.fight)["combatants"] == state_of(play("qags", cast + armor + blows).fight)["combatants"]
