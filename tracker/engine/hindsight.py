@@ -1,15 +1,16 @@
 """A sheet that was corrected after a result, such as for forgotten armor, counted as if it had been right all along."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from random import Random
 
 from msgspec.structs import replace
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import Target
+from tracker.engine.amendable import Target, cast_of, target_of, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.engine.recording import as_stored
 from tracker.engine.replaying import Replay, placed_hits
+from tracker.model.history import Step
 from tracker.model.questions import Unanswered
 from tracker.model.recipe import Hindsight, Recipe
 from tracker.model.records import Who
@@ -19,19 +20,27 @@ from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing
 
+Amounts = dict[tuple[Who, int], int]
+"""Damage above 0, by who takes it and which of their hits it is."""
 
-def amounts_by_the_rules(fight: Fight, target: Target, recipe: Recipe) -> list[int] | None:
-    """For each hit, without the GM's own amounts. None if more than the damage would change."""
+
+def amounts_of(recipe: Recipe) -> Amounts:
+    return {place: hit.amount for place, hit in placed_hits(recipe.hits) if hit.amount}
+
+
+def amounts_by_the_rules(fight: Fight, target: Target, recipe: Recipe) -> Amounts | None:
+    """Without the GM's own amounts. None if the result would be refused, or would need another die."""
     try:
         fresh = Replay(fight.rules, fight.encounter_before(target.first), replace(recipe, hits=()), Random(0)).run()
     except (Refusal, Unanswered):
         return None
-    places = [place for place, _ in placed_hits(recipe.hits)]
-    amounts = {place: hit.amount for place, hit in placed_hits(fresh.hits)}
     known = (*recipe.draws, *recipe.unused)
     # The roll against death follows the damage, and so does not change it.
-    is_rolled_anew = any(each not in known and not each.is_against_death for each in fresh.draws)
-    return None if is_rolled_anew or amounts.keys() - places else [amounts.get(place, 0) for place in places]
+    return None if any(each not in known and not each.is_against_death for each in fresh.draws) else amounts_of(fresh)
+
+
+def whose_differ(one: Amounts, other: Amounts) -> set[Who]:
+    return {who for (who, _), _ in one.items() ^ other.items()}
 
 
 def knowing(recipe: Recipe, more: Collection[Hindsight]) -> Recipe:
@@ -43,34 +52,47 @@ def corrections_since(fight: Fight, target: Target, ids: Collection[Who]) -> lis
     """What has been edited on their sheets since the result, and would change its damage."""
     recipe, found = target.recipe, list[Hindsight]()
     edited = [each for each in _edits_since(fight, target, ids) if each not in recipe.hindsight]
-    if not (edited and (without := amounts_by_the_rules(fight, target, recipe))):
+    if not edited or (without := amounts_by_the_rules(fight, target, recipe)) is None:
         return found
-    victims = {hit.who for hit in recipe.hits}
+    victims = {who for who, _ in without}
     # Field by field and not sheet by sheet, since a blast can have hundreds of victims.
     for field in dict.fromkeys(each.field for each in edited):
         alike = [each for each in edited if each.field == field]
-        amounts = amounts_by_the_rules(fight, target, knowing(recipe, alike)) or without
-        if touched := {hit.who for hit, old, new in zip(recipe.hits, without, amounts, strict=True) if old != new}:
+        amounts = amounts_by_the_rules(fight, target, knowing(recipe, alike))
+        if amounts is not None and (touched := whose_differ(without, amounts)):
             found += (each for each in alike if each.who in touched or each.who not in victims)
     return found
 
 
+def whose_sheets_could_count(fight: Fight, back: int) -> tuple[Who, ...]:
+    """For `amend as-now=`."""
+    if why_never_amend(fight, back):
+        return ()
+    target = target_of(fight, back)
+    return tuple(dict.fromkeys(each.who for each in corrections_since(fight, target, cast_of(fight, target.recipe))))
+
+
 def _edits_since(fight: Fight, target: Target, ids: Collection[Who]) -> list[Hindsight]:
-    """Without health, whose correction is about the present."""
+    """Without health and whatever else the result has changed, since their correction is about the present."""
     rules, values = fight.rules, {}
     for step in (step for step in fight.history.past[target.first + 1 :] if step.kind == "edit" and not step.amends):
-        olds = {each.id: each.sheet for each in step.before.combatants if each.id in ids}
-        for each in (each for each in step.after.combatants if each.id in olds):
-            for name in each.sheet.__struct_fields__:
-                is_free = name in rules.fields and rules.fields[name].settable and name != health_field(rules)
-                if is_free and (new := getattr(each.sheet, name)) != getattr(olds[each.id], name):
-                    values[each.id, name] = new
-    then = fight.encounter_before(target.first + 1).cast if values else {}
+        for who, name, new in _changed_fields(step, ids):
+            values[who, name] = new
+    its_own = {(who, name) for who, name, _ in _changed_fields(target.step, ids)}
     return [
-        Hindsight(who, name, as_stored(new), as_stored(getattr(then[who].sheet, name)))
+        Hindsight(who, name, as_stored(new))
         for (who, name), new in values.items()
-        if who in then
+        if (who, name) not in its_own and name in rules.fields and rules.fields[name].settable
+        if name != health_field(rules)
     ]
+
+
+def _changed_fields(step: Step, ids: Collection[Who]) -> Iterator[tuple[Who, str, object]]:
+    olds = {each.id: each.sheet for each in step.before.combatants if each.id in ids}
+    for each in (each for each in step.after.combatants if each.id in olds):
+        for name in each.sheet.__struct_fields__:
+            if (new := getattr(each.sheet, name)) != getattr(olds[each.id], name):
+                yield each.id, name, new
 
 
 def with_hindsight(fight: Fight, target: Target, recipe: Recipe, amend: Amend) -> tuple[Recipe, list[str]]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from random import Random
 from typing import cast
 
@@ -75,15 +75,8 @@ class Replay:
         taken = {each.key for each in self._recipe.afterthoughts if each.taken}
         aims, struck = self._recipe.aims, self._recipe.struck_actors
         self.scene = RecordingScene(self._rules, start, self._ask, cards, rulings, taken, aims, struck)
-        for each in self._recipe.hindsight:
-            self._put(each, each.value)
-        self.forced = perform(self.stand_in or self.command, self.scene)
-        for each in self._recipe.hindsight:
-            self._put(each, each.left)
-
-    def _put(self, where: Hindsight, plain: object) -> None:
-        if where.who in self.scene and where.field in self._rules.sheet.__struct_fields__:
-            self.scene.update(where.who, **{where.field: self._rules.fields[where.field].load(plain)})
+        with _in_hindsight(self.scene, self._recipe.hindsight):
+            self.forced = perform(self.stand_in or self.command, self.scene)
 
     def _ask(self, question: Question) -> Value:
         key = self._keys.next(question.key)
@@ -147,6 +140,24 @@ class Replay:
                         line = replace(_retold(line, at, new, scene), detail=detail)
             scene.log[place] = line
         scene.hits = [Hit(who, new, old != new) for (who, _), (old, new) in amounts.items()]
+
+
+@contextmanager
+def _in_hindsight(scene: RecordingScene, corrections: Iterable[Hindsight]) -> Iterator[None]:
+    """Each field is put back afterwards, since its correction is a later step. Raises `Refusal`."""
+    fields, olds = scene.rules.fields, []
+    for each in corrections:
+        if each.who in scene and each.field in fields and hasattr(scene.sheet(each.who), each.field):
+            olds.append(
+                (each, getattr(scene.sheet(each.who), each.field), value := fields[each.field].load(each.value))
+            )
+            scene.update(each.who, **{each.field: value})
+    yield
+    for each, old, value in olds:
+        if getattr(scene.sheet(each.who), each.field) != value:
+            # The correction would give back what the blow had used up.
+            raise Refusal(f"That result uses up {fields[each.field].label}. Change its damage instead.", "as_now")
+        scene.update(each.who, **{each.field: old})
 
 
 def command_of(rules: AnyRuleSet, recipe: Recipe) -> Command:

@@ -79,13 +79,11 @@ class Afterthought(Record, frozen=True, omit_defaults=True):
 
 
 class Hindsight(Record, frozen=True):
-    """A field of a sheet that was corrected only after a step. The step is run with `value`, and leaves `left`."""
+    """A field of a sheet that was corrected only after a step. The step is run as if it had held `value`."""
 
     who: Who
     field: str
     value: Any
-    left: Any
-    """What it left at first. The correction is a later step, and starts from that."""
 
 
 class Recipe(Record, frozen=True, omit_defaults=True):

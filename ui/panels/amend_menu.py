@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.history import Amend
+from tracker.commands.roster import title_names
 from tracker.engine.amendable import can_be_struck, target_of
 from tracker.model.records import Who
 from tracker.text.refusal import Refusal
@@ -52,7 +53,11 @@ def add_amendments(menu: QMenu, session: Session, back: int) -> None:
 
 def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
     from tracker.engine.circumstances import amendable_arguments, argument_title, flags_of, question_to_ask_again
+    from tracker.engine.hindsight import whose_sheets_could_count
 
+    if corrected := whose_sheets_could_count(session.fight, back):
+        words = f"Count the corrected sheet of {shortened(title_names(session.scene, corrected), LONGEST_NAME)}"
+        add_choice(menu, words, partial(session.do, Amend(as_now=corrected, back=back)))
     if flags := flags_of(session.fight, back):
         submenu = menu.addMenu("How it was")
         submenu.setProperty("boxes", True)

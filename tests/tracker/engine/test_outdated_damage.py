@@ -10,18 +10,26 @@ from tracker.reports.state_json import state_of
 BLOW = "add Ann body=15\nadd Ogre hp=30\nadd Cy\nmelee Ann Ogre rolls=9,20\n"
 SHOT = "add Ann body=12 ranged_weapon=2\nadd Ogre hp=30\nshoot Ann Ogre rolls=11,20\n"
 CLAW = 'add Ann actions="Flame (+5, 1d8 fire)"\nadd Ogre hp=30 ac=10\ninitiative\nattack Ann Ogre rolls=10,8 force\n'
+MISS = "add Ann\nadd Ogre hp=30 ac=10\ninitiative\nattack Ann Ogre total=9 damage=6 force\n"
 
 
 @pytest.mark.parametrize(
     ("rules", "lines", "told", "hp"),
     [
-        ("qags", f"{BLOW}set Ogre armor=2", "With that change, the last result would deal 7 to Ogre instead of 9.", 23),
+        (
+            "qags",
+            f"{BLOW}set Ogre armor=2",
+            "By the corrected sheet, the last result would deal 7 to Ogre instead of 9.",
+            23,
+        ),
         ("qags", f"{BLOW}set Ogre armor=2\nset Ogre armor=3", "6 to Ogre instead of 9", 24),
         ("qags", f"{BLOW}amend damage=5\namend rolls=14", "By the new dice, the last result would deal 14 to Ogre", 16),
         ("qags", f"{BLOW}set Ogre armor=2\namend damage=7\namend rolls=14", "12 to Ogre instead of 7", 18),
         ("qags", f"{BLOW}set Ogre armor=2\namend rolls=14", "12 to Ogre instead of 14", 18),
         ("qags", f"{SHOT}set Ogre cover=3", "10 to Ogre instead of 13", 20),
         ("d20", f"{CLAW}set Ogre resist=fire", "4 to Ogre instead of 8", 26),
+        ("d20", f"{MISS}set Ogre ac=8", "6 to Ogre instead of 0", 24),
+        ("d20", f"{MISS}set Ogre ac=17\namend called=14", "0 to Ogre instead of 6", 30),
         ("d20", f"{CLAW}set Ogre ac=16", "0 to Ogre instead of 8", 30),
     ],
 )
@@ -70,15 +78,27 @@ def test_every_blow_of_the_round_on_them_is_offered_in_turn():
     more = "melee Cy Ogre rolls=5,20 force\nmelee Ann Cy rolls=3,20 force\nset Ogre armor=2\n? Ogre hp=16"
     engine = play("qags", f"{BLOW}end-round\nmelee Ann Ogre rolls=9,20\nheal Ogre 9")
     engine = play(engine, more)
-    assert 'With that change, "Cy ' in damage_mend_to_offer(engine.fight).message
+    assert 'By the corrected sheet, "Cy ' in damage_mend_to_offer(engine.fight).message
     engine = play(take_the_offer(engine), "? Ogre hp=18")
     engine = play(take_the_offer(engine), "? Ogre hp=20 armor=2")
     assert damage_mend_to_offer(engine.fight) is None
 
 
-def test_forgotten_defense_also_takes_the_flinch_back():
-    cast = "add Ann\nadd Bo hp=12\ncard Ann 5\ncard Bo 9\nreveal\nattack Ann Bo\n? Bo flinched=yes\nset Bo defense=2"
-    play(take_the_offer(play("sporebound", cast)), "? Bo hp=9 flinched=no")
+@pytest.mark.parametrize(("had", "has"), [(0, 2), (0, 9), (9, 0)])
+def test_defense_is_not_counted_afterwards_since_the_blow_would_have_used_it_up(had, has):
+    lines = f"add Ann\nadd Bo defense={had}\ncard Ann 5\ncard Bo 9\nreveal\nattack Ann Bo\nset Bo defense={has}"
+    assert damage_mend_to_offer(play("sporebound", f"{lines}\n! amend as_now=Bo").fight) is None
+
+
+@pytest.mark.parametrize(
+    "blows", ["area Ann Bo,Cy rolls=9,20,20", "melee Ann Bo rolls=9,20\nmelee Ann Cy rolls=9,20 force"]
+)
+def test_sheets_can_all_be_corrected_before_any_offer_is_taken(blows):
+    cast, armor = "add Ann body=15\nadd Bo hp=30\nadd Cy hp=30\n", "set Bo armor=2\nset Cy armor=3\n"
+    engine = play("qags", f"{cast}{blows}\n{armor}")
+    while damage_mend_to_offer(engine.fight):
+        engine = take_the_offer(engine)
+    assert state_of(engine.fight)["combatants"] == state_of(play("qags", cast + armor + blows).fight)["combatants"]
 
 
 @pytest.mark.parametrize(

@@ -399,3 +399,10 @@ def test_a_routines_first_die_does_not_stand_beside_the_words_of_its_second_atta
     assert (result.draws.more.text(), any(face.isVisible() for face in result.draws.faces)) == ("4 dice", False)
     headline = result.words.headline
     assert headline.is_elided() and headline.one_line().endswith("… for 4")
+
+
+def test_a_corrected_sheet_can_be_counted_from_the_menu_after_its_offer_has_gone(gm):
+    gm.start("qags", "add Ann body=15\nadd Ogre hp=30\nmelee Ann Ogre rolls=9,20\nset Ogre armor=2\nset Ann notes=Sly")
+    gm.click(gm.button("Amend"))
+    choose(gm, "Count the corrected sheet of Ogre")
+    gm.check("Ogre hp=23")
