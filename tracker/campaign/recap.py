@@ -12,6 +12,7 @@ from tracker.reports.charts import MOST_ROWS, BarChart, BarRow
 from tracker.reports.report import (
     ONLY_WHAT_WAS_SEEN,
     PAST_ZERO,
+    REFRESHED,
     UNTITLED,
     WITHHELD,
     ColumnHeading,
@@ -66,7 +67,8 @@ def campaign_recap(campaign: Campaign, players: bool = False) -> Report:
     if rounds := sum(len(each.rounds) for each in timelines):
         facts.append(counted(rounds, "round"))
     remarks = [] if heads else ["No fight has been finished yet."]
-    remarks += [each for each in (ONLY_WHAT_WAS_SEEN, f"{PAST_ZERO}.") if any(n.startswith(each[:-1]) for n in noted)]
+    general = (ONLY_WHAT_WAS_SEEN, f"{PAST_ZERO}.", f"{REFRESHED}.")
+    remarks += [each for each in general if any(n.startswith(each[:-1]) for n in noted)]
     if not players and (unreadable := [each.name for each in every if each.status == "unreadable"]):
         remarks.append(f"{listing(unreadable)} could not be read, and is left out.")
     party = [replace(each, name=career.fights[-1].name) for career in careers.values() for each in career.fights]

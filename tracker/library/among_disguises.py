@@ -10,11 +10,10 @@ from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add
 from tracker.model.encounter import AnyCombatant
 from tracker.scene.command import perform
-from tracker.scene.disguises import hidden_teams, names_in_sight
+from tracker.scene.disguises import hidden_teams, holds_the_name, names_in_sight
 from tracker.scene.numbering import free_numbers
 from tracker.scene.placement import split_number, stem_key
 from tracker.scene.scene import AnyScene, Scene
-from tracker.text.name_matching import whole_words
 from tracker.text.plurals import is_plural_of
 from tracker.text.sentences import closest, counted, fold, listing, quoted, shortened
 from tracker.transfer.misspelt_teams import meant_team
@@ -55,12 +54,8 @@ class _SecretNames:
 
     def _held_in(self, name: str) -> str | None:
         """As in "Dracula's bride". A Goblin Chief does not tell of hidden Goblins, but does of disguised ones."""
-        for key in (key for key in self._secret if key in name):
-            found = whole_words(key).search(name)
-            is_telling = found and (key in self._disguised or name.startswith(("'", "’"), found.end()))
-            if is_telling and not any(whole_words(key).search(seen) for seen in self._seen):
-                return key
-        return None
+        held = (key for key in self._secret if holds_the_name(name, key, only_as_owner=key not in self._disguised))
+        return next((key for key in held if not any(holds_the_name(seen, key) for seen in self._seen)), None)
 
 
 def _why_hidden(name: str, secret: str, others: int = 0) -> str:

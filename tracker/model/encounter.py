@@ -15,6 +15,8 @@ DiceSource = Literal["typed", "app"]
 IMAGE_HASH = r"\A[0-9a-f]{32}\Z"
 ImageHash = Annotated[str, Meta(pattern=IMAGE_HASH)]
 """Names an image in `disk/images`."""
+FOES = "Foes"
+"""The GM's team in a new encounter."""
 
 
 class Condition(Record, frozen=True, omit_defaults=True):

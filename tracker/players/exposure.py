@@ -1,7 +1,10 @@
 """What players would learn if one state of an encounter took the place of another."""
 
 from tracker.engine.fight import Fight
+from tracker.scene.disguises import holds_the_name, names_in_sight
 from tracker.scene.gm_texts import texts_of
+from tracker.scene.numbering import gaps
+from tracker.scene.placement import stem_key
 from tracker.scene.secret_notices import public_texts
 from tracker.text.sentences import shortened
 
@@ -21,3 +24,21 @@ def secrets_given_away(before: Fight, after: Fight) -> list[str]:
     kept = {text.place for text in texts_of(before.rules, before.encounter) if text.secret}
     readable = public_texts(after.rules, after.encounter) if kept else ()
     return list(dict.fromkeys((*names, *(f"“{shortened(text.text)}”" for text in readable if text.place in kept))))
+
+
+def slips(before: Fight, after: Fight) -> list[str]:
+    """What an edit gives away although it hardly means to: a true name inside another, or a newcomer's number."""
+    were, cast = before.encounter.combatants, after.encounter.combatants
+    if not any(each.alias or each.hidden for each in cast):
+        return []
+    seen = set(names_in_sight(were))
+    if not (new := [name for name in names_in_sight(cast) if name not in seen]):
+        return []
+    disguised = {stem_key(each.name) for each in cast if each.alias} - set(map(stem_key, seen))
+    unheard = [secret for secret in disguised if not any(holds_the_name(name, secret) for name in seen)]
+    found = [name for name in new if any(holds_the_name(name, secret) for secret in unheard)]
+    if len(cast) > len(were):
+        told = {(gap.stem, number) for gap in gaps(were) for number in gap.betrayed}
+        betrayed = ((gap.stem, number) for gap in gaps(cast) for number in gap.betrayed)
+        found += (f"a gap for {stem} {number}" for stem, number in betrayed if (stem, number) not in told)
+    return found

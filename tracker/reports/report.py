@@ -25,6 +25,7 @@ from tracker.text.sentences import as_a_sentence, counted, listing
 
 ONLY_WHAT_WAS_SEEN = "Damage is counted only where the table could see how much it was."
 PAST_ZERO = "Dealt and Taken include what went past 0 HP"
+REFRESHED = "Health includes what an Emergency Refresh gave back"
 WITHHELD = "–"
 UNTITLED = "The fight"
 GOES_ON = "The fight goes on"
@@ -129,7 +130,9 @@ def gm_account(fight: Fight, name: str) -> tuple[Report, Timeline]:
     title = fight.encounter.title or name or fight.rules.title
     report = _report(fight, scene, everyone, timeline, title, "The GM's report", columns, ())
     story = _story(with_amendments_told(fight, timeline), fold=True)
-    return replace(report, notes=notes, story=story, remarks=report.remarks + _past_zero(timeline)), timeline
+    return replace(
+        report, notes=notes, story=story, remarks=report.remarks + _past_zero(timeline) + _refreshed(timeline)
+    ), timeline
 
 
 def players_account(fight: Fight) -> tuple[Report, Timeline]:
@@ -168,7 +171,7 @@ def players_account(fight: Fight) -> tuple[Report, Timeline]:
         title,
         "The players' recap",
         columns,
-        remarks + _past_zero(timeline),
+        remarks + _past_zero(timeline) + _refreshed(timeline),
     )
     return report, timeline
 
@@ -189,6 +192,12 @@ def _past_zero(timeline: Timeline) -> tuple[str, ...]:
                 excess[who] += max(0, now - gained - (were[who] or 0))
     told = [f"{amount:,} for {timeline.members[who].name}" for who, amount in excess.items() if amount]
     return (f"{PAST_ZERO}: {listing(told, most=6)}.",) if told else ()
+
+
+def _refreshed(timeline: Timeline) -> tuple[str, ...]:
+    amounts = ((sum(amount for _, amount in each.refreshes), each.name) for each in timeline.members.values())
+    told = [f"{amount:,} for {name}" for amount, name in amounts if amount]
+    return (f"{REFRESHED}: {listing(told, most=6)}.",) if told else ()
 
 
 def _ending(member: Member, more: list[str]) -> str:

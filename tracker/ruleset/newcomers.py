@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.enlist import Enlist
 from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add
-from tracker.model.encounter import AnyEncounter, Team
+from tracker.model.encounter import FOES, AnyEncounter, Team
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene import placement
 from tracker.scene.command import Command
@@ -18,7 +18,7 @@ from tracker.scene.scene import AnyScene
 
 def encounter_with_teams(rules: AnyRuleSet, for_players: bool = True) -> AnyEncounter:
     """A party that is carried in brings its own team, and needs none `for_players`."""
-    return replace(rules.new_encounter(), teams=(*[Team("Players", players=True)] * for_players, Team("Foes")))
+    return replace(rules.new_encounter(), teams=(*[Team("Players", players=True)] * for_players, Team(FOES)))
 
 
 def _team_joined(scene: AnyScene, fields: dict[str, Any]) -> Team | None:

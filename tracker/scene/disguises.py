@@ -7,8 +7,8 @@ from itertools import count
 from tracker.model.encounter import AnyCombatant, AnyEncounter
 from tracker.model.records import Who
 from tracker.scene.gm_texts import GmText, disguise_of
-from tracker.scene.placement import split_number
-from tracker.text.name_matching import NameMatcher
+from tracker.scene.placement import split_number, stem_key
+from tracker.text.name_matching import NameMatcher, whole_words
 
 
 def secret_names(combatant: AnyCombatant) -> Iterator[str]:
@@ -20,6 +20,16 @@ def secret_names(combatant: AnyCombatant) -> Iterator[str]:
 
 def names_in_sight(combatants: Iterable[AnyCombatant]) -> Iterator[str]:
     return (each.alias or each.name for each in combatants if not each.hidden)
+
+
+def holds_the_name(name: str, secret: str, only_as_owner: bool = False) -> bool:
+    """As "Bride of Lord Varek" and "Varek's hound" hold Lord Varek. A namesake does not."""
+    own, stem = stem_key(name).replace("’", "'"), stem_key(secret).replace("’", "'")
+    last = stem.rpartition(" ")[2]
+    if own == stem or not last or last not in own:
+        return False
+    is_owner = any(own.startswith("'", found.end()) for found in whole_words(last).finditer(own))
+    return is_owner or bool(not only_as_owner and whole_words(stem).search(own))
 
 
 def hidden_teams(encounter: AnyEncounter, but: Collection[Who] = ()) -> set[str]:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from tracker.model.encounter import AnyCombatant, AnyEncounter
+from tracker.model.encounter import FOES, AnyCombatant, AnyEncounter
 from tracker.model.records import Who
 from tracker.scene.disguises import names_an_outsider, public_team_names, secret_name_matcher, true_names_shown
 from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
@@ -200,7 +200,7 @@ def teams_that_unmask(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncou
         return
     was, now = public_team_names(before), public_team_names(after)
     seen = {each.team for each in before.combatants if each.alias and not each.hidden}
-    unaliased = {team.name for team in before.teams if not (team.alias or team.secret_name)}
+    unaliased = {team.name for team in before.teams if not (team.alias or team.secret_name)} - {FOES}
     for text in frame_texts(rules, after):
         name = text.text
         is_new = text.kind == "team" and name in seen & unaliased and was.get(name) != name == now.get(name)

@@ -15,12 +15,13 @@ from tracker.campaign.progress import Chapter
 from tracker.campaign.recent import remember_campaign
 from tracker.campaign.record import CampaignRecord
 from tracker.campaign.taking import overwrite_party
-from tracker.campaign.true_names import disguised_elsewhere
+from tracker.campaign.true_names import aliases_left_out, disguised_elsewhere
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_unit
 from tracker.text.name_matching import NameMatcher
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import listing, shortened
+from ui.campaign import alias_reminder
 from ui.campaign.held_question import HeldQuestion
 from ui.campaign.next_fight import carry_to
 from ui.campaign.page_undo import Change, PageUndo, party_change_title, party_step
@@ -214,6 +215,8 @@ class CampaignController(QObject):
         """Another file is open, or none. `opened` is false where the same fight has only been saved elsewhere."""
         path, self.current, actions = self.files.path, None, []
         self._update.withdraw()
+        if opened or not path:
+            self.context.notices.clear(alias_reminder.NOTICE)
         if path or not self.shown:
             self._held.withdraw()
         if path:
@@ -235,9 +238,17 @@ class CampaignController(QObject):
                 self.catch_up(campaign)
             if opened and not self.editing_party:
                 self._update.welcome(campaign)
+                self._remind_of_aliases(campaign)
         if session := self.context.session:
             session.true_names = partial(self._true_names, self.current) if self.current else None
         self.context.actions.offer("campaign", actions)
+
+    def _remind_of_aliases(self, campaign: Campaign) -> None:
+        assert self.context.session
+        here = self._chapter()
+        encounter = self.context.session.fight.encounter
+        if here.status == "prepared" and (aliases := aliases_left_out(campaign, here.file, encounter)):
+            alias_reminder.AliasReminder(self.context.session, self.context.notices, aliases)
 
     def _true_names(self, campaign: Campaign) -> NameMatcher:
         assert self.files.path and self.context.session

@@ -83,6 +83,8 @@ class Session(QObject):
         """Of the last command that was not refused."""
         self.by_phone = False
         """True while `changed` tells of a phone's step, which must leave the GM's focus and typing alone."""
+        self.given: Command | str = ""
+        """While `changed` tells of the GM's step: its command, or the line that was typed."""
         self.on_phones: frozenset[Who] = frozenset()
         """Those whose players act from a phone."""
         self.is_watched: Callable[[], bool] = lambda: False
@@ -139,7 +141,9 @@ class Session(QObject):
         except Refusal as refusal:
             return refusal
         finally:
+            self.given = given
             self.catch_up()
+            self.given = ""
         if kept:
             self.kept_secret.emit(kept.why, kept.public)
         elif doubt:
@@ -266,10 +270,6 @@ class Session(QObject):
     def hide_newcomers(self, hidden: bool) -> None:
         self.hides_newcomers = hidden
         self.hiding_changed.emit()
-
-    @property
-    def is_in_the_grid(self) -> bool:
-        return self._there_before is not None
 
     def withhold_new_foes(self, from_now_on: bool) -> None:
         self._there_before = frozenset(self.scene.ids()) if from_now_on else None

@@ -6,6 +6,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLineEdit
 
+from tracker.commands.grid_edits import EditRows
+from tracker.commands.roster import Set
 from tracker.engine.fight import Fight
 from tracker.model.history import Step
 from tracker.text.sentences import listing, quoted
@@ -18,9 +20,13 @@ from ui.system.window_list import WindowList, ring
 _NOTICE = _SETTING = "curtain"
 
 
-def _has_lost_an_alias(before: Fight, after: Fight) -> bool:
-    cast = after.encounter.cast
-    return any(each.alias and each.id in cast and not cast[each.id].alias for each in before.encounter.combatants)
+def _is_a_slip(before: Fight, session: Session) -> bool:
+    """A box is often cleared only to be typed anew. A line or the Alias form unmasks on purpose."""
+    from tracker.players.exposure import slips
+
+    masked = {each.id for each in before.encounter.combatants if each.alias}
+    is_unmasked = any(each.id in masked and not each.alias for each in session.scene)
+    return (is_unmasked and isinstance(session.given, Set | EditRows)) or bool(slips(before, session.fight))
 
 
 class Curtain(QObject):
@@ -138,18 +144,17 @@ class Curtain(QObject):
         # What they saw only for a moment, long ago, is still worth hiding.
         is_recent = not undone or len(history.steps) - history.done <= 1
         is_unseen = (undone or redone or replaced) and not (is_recent and self._seen.get(history.done, False) is step)
-        # In the grid a cell is often cleared only to be typed anew.
-        is_unmasked = session.is_in_the_grid and not undone and _has_lost_an_alias(before, session.fight)
-        if watched and (is_unseen or is_unmasked):
+        is_new_edit = not (undone or redone) and step is not None and step.kind == "edit"
+        if watched and (is_unseen or (is_new_edit and _is_a_slip(before, session))):
             self._guard(before, session.fight)
         elif self._safe and self._context.notices.banner(_NOTICE) and not self._guard(self._safe[0], session.fight):
             self._draw("although what it covered is secret again", [])
         self.note_what_is_seen()
 
     def _guard(self, seen: Fight, now: Fight) -> bool:
-        from tracker.players.exposure import secrets_given_away
+        from tracker.players.exposure import secrets_given_away, slips
 
-        secrets = secrets_given_away(seen, now)
+        secrets = list(dict.fromkeys((*secrets_given_away(seen, now), *slips(seen, now))))
         if secrets and not (self._safe and self._safe[1] == secrets):
             self._draw(f"since players would now see {listing(secrets, most=3)}", [])
             self._safe = seen, secrets

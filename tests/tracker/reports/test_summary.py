@@ -178,3 +178,4 @@ def test_a_refresh_counts_in_full_although_the_blow_came_in_the_same_step(blow, 
     for report in both(play("sporebound", script)):
         assert costs(report)[-1].endswith("from 8 to 8 in all, with 9 regained on the way (8 by Emergency Refresh)")
         assert [each for each in report.remarks if "past 0" in each] == [f"{PAST_ZERO}: 2 for Bo."] * bool(past)
+        assert report.remarks[-1] == "Health includes what an Emergency Refresh gave back: 8 for Bo."

@@ -474,3 +474,18 @@ def test_a_name_that_players_have_met_is_no_secret_of_the_campaigns(gm, campaign
     gm.launch(campaign.folder).click(gm.button("Play One"))
     gm.line("condition Marrow Bitten by Dracula")
     assert [each.secret for hero in gm.session.scene for each in hero.conditions] == [False]
+
+
+@pytest.mark.parametrize(
+    ("earlier", "is_reminded"),
+    [("alias=Guest\nfinish", True), ("alias=Guest", False), ("alias=Guest hidden\nfinish", False), ("\nfinish", False)],
+)
+def test_a_prepared_fight_is_reminded_of_the_alias_by_which_players_know_someone(gm, campaign, earlier, is_reminded):
+    campaign.add("Ball", play("qags", f"add Dracula {earlier}").fight)
+    campaign.add("Crypt", play("qags", "add Dracula").fight)
+    gm.launch(campaign.folder / "Crypt.fracas")
+    assert ("Players know Dracula only as Guest" in told(gm)) == is_reminded
+    if is_reminded:
+        gm.click(gm.button("Use that alias"))
+        gm.check("Dracula alias=Guest")
+        assert "Players know" not in told(gm)

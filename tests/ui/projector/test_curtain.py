@@ -6,6 +6,10 @@ import sys
 import pytest
 
 from tests.playing import play
+from tracker.commands.grid_edits import EditRows, RowEdit
+from tracker.commands.roster import Set
+from tracker.commands.secrets import Alias
+from tracker.model.records import Who
 from ui.context.session import Session
 from ui.system.window_list import WindowList
 from ui.widgets import Button
@@ -159,8 +163,29 @@ def test_a_fight_that_is_opened_after_the_screen_is_news(new_booth, was_prepared
     assert booth.show.curtain and "Ogre" not in booth.words()
 
 
-@pytest.mark.parametrize("in_the_grid", [True, False])
-def test_an_alias_that_is_cleared_in_the_grid_draws_it(gm, in_the_grid):
-    gm.start("qags", f"{CAST}set Ogre alias=Guard").key("F5", *["F4"] * in_the_grid)
-    gm.session.do("set Ogre alias=none")
-    assert gm.window.projector.show.curtain == in_the_grid
+VAREK = (Who(2),)
+
+
+@pytest.mark.parametrize(
+    ("command", "named"),
+    [
+        (Set(VAREK, {"alias": None}), "Lord Varek"),
+        (EditRows((RowEdit({"alias": None}, VAREK),), "Clear"), "Lord Varek"),
+        (Alias(VAREK, None), ""),
+        ('set "Lord Varek" alias=none', ""),
+        ('set Ann name="Bride of Lord Varek"', "Bride of Lord Varek"),
+        ("""set Ann alias="Varek's cook\"""", "Varek's cook"),
+        ('set Ann name="Lord Byron"', ""),
+        ('set "Son of Lord Varek" hidden=no', "Son of Lord Varek"),
+        ('set "Guard 2" hidden=no', ""),
+        ("add Guard count=2", "a gap for Guard 2"),
+        ("add Rat", ""),
+    ],
+)
+def test_an_edit_that_gives_a_secret_away_by_a_slip_draws_it(booth, command, named):
+    cast = 'add Ann\nadd "Lord Varek" alias=Stranger\nadd "Son of Lord Varek" hidden\nadd Guard count=2'
+    booth.open("qags", f'{cast}\nset "Guard 2" hidden')
+    assert booth.context.session.do(command)
+    assert booth.show.curtain == bool(named)
+    if named:
+        assert f"would now see {named}." in booth.context.notices.banner("curtain").message()

@@ -138,3 +138,8 @@ def test_the_warning_of_a_team_name_goes_with_the_disguise(gm):
 def test_nobody_is_warned_of_a_team_name_that_does_not_change(gm, first):
     gm.start("qags", f"{MASKED}\n{first}").line("reveal Bat")
     assert notices(gm) == []
+
+
+def test_the_usual_name_of_the_foes_team_unmasks_nobody(gm):
+    gm.start("qags", "add Dracula alias=Beggar team=Foes").line("add Cook team=Foes")
+    assert not notices(gm)
