@@ -1,6 +1,7 @@
 """A sheet that was corrected after a result, such as for forgotten armor, counted as if it had been right all along."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
@@ -10,10 +11,12 @@ from tracker.engine.amendable import Target, cast_of, target_of, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.engine.recording import as_stored
 from tracker.engine.replaying import Replay, placed_hits
+from tracker.model.encounter import AnyEncounter
 from tracker.model.history import Step
 from tracker.model.questions import Unanswered
 from tracker.model.recipe import Hindsight, Recipe
 from tracker.model.records import Who
+from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 from tracker.scene.field_text import spell_value
 from tracker.scene.scene import AnyScene
@@ -28,10 +31,10 @@ def amounts_of(recipe: Recipe) -> Amounts:
     return {place: hit.amount for place, hit in placed_hits(recipe.hits) if hit.amount}
 
 
-def amounts_by_the_rules(fight: Fight, target: Target, recipe: Recipe) -> Amounts | None:
+def amounts_by_the_rules(rules: AnyRuleSet, before: AnyEncounter, recipe: Recipe) -> Amounts | None:
     """Without the GM's own amounts. None if the result would be refused, or would need another die."""
     try:
-        fresh = Replay(fight.rules, fight.encounter_before(target.first), replace(recipe, hits=()), Random(0)).run()
+        fresh = Replay(rules, before, replace(recipe, hits=()), Random(0)).run()
     except (Refusal, Unanswered):
         return None
     known = (*recipe.draws, *recipe.unused)
@@ -52,13 +55,16 @@ def corrections_since(fight: Fight, target: Target, ids: Collection[Who]) -> lis
     """What has been edited on their sheets since the result, and would change its damage."""
     recipe, found = target.recipe, list[Hindsight]()
     edited = [each for each in _edits_since(fight, target, ids) if each not in recipe.hindsight]
-    if not edited or (without := amounts_by_the_rules(fight, target, recipe)) is None:
+    if not edited:
+        return found
+    amounts_for = partial(amounts_by_the_rules, fight.rules, fight.encounter_before(target.first))
+    if (without := amounts_for(recipe)) is None:
         return found
     victims = {who for who, _ in without}
     # Field by field and not sheet by sheet, since a blast can have hundreds of victims.
     for field in dict.fromkeys(each.field for each in edited):
         alike = [each for each in edited if each.field == field]
-        amounts = amounts_by_the_rules(fight, target, knowing(recipe, alike))
+        amounts = amounts_for(knowing(recipe, alike))
         if amounts is not None and (touched := whose_differ(without, amounts)):
             found += (each for each in alike if each.who in touched or each.who not in victims)
     return found

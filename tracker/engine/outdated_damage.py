@@ -45,7 +45,8 @@ def _version_before_the_last(history: History, first: int) -> Recipe | None:
 
 
 def _edited_in_this_round(history: History) -> set[Who]:
-    steps = takewhile(lambda step: step.round == history.past[-1].round, reversed(history.past))
+    past = history.past
+    steps = takewhile(lambda step: step.round == past[-1].round, reversed(past))
     return {each.id for step in steps if step.kind == "edit" for each in step.after.combatants}
 
 
@@ -76,7 +77,10 @@ def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None) -> M
     """For all of its victims, as long as one of those who were just `edited` is among them."""
     target = target_of(fight, back)
     corrections = corrections_since(fight, target, _victims(fight, target.recipe))
-    if not corrections or (amounts := amounts_by_the_rules(fight, target, knowing(target.recipe, corrections))) is None:
+    if not corrections:
+        return None
+    before = fight.encounter_before(target.first)
+    if (amounts := amounts_by_the_rules(fight.rules, before, knowing(target.recipe, corrections))) is None:
         return None
     touched = whose_differ(amounts_of(target.recipe), amounts)
     corrected = tuple(dict.fromkeys(each.who for each in corrections if each.who in touched))
@@ -89,7 +93,9 @@ def _by_the_dice(fight: Fight, back: int) -> Mend | None:
     """For damage that the GM had set by hand."""
     target = target_of(fight, back)
     hits = target.recipe.hits
-    if not any(hit.ruled for hit in hits) or (amounts := amounts_by_the_rules(fight, target, target.recipe)) is None:
+    if not any(hit.ruled for hit in hits):
+        return None
+    if (amounts := amounts_by_the_rules(fight.rules, fight.encounter_before(target.first), target.recipe)) is None:
         return None
     damage = tuple(None if (new := amounts.get(place, 0)) == hit.amount else new for place, hit in placed_hits(hits))
     victims = [hit.who for hit, new in zip(hits, damage, strict=True) if new is not None]

@@ -148,9 +148,8 @@ def _in_hindsight(scene: RecordingScene, corrections: Iterable[Hindsight]) -> It
     fields, olds = scene.rules.fields, []
     for each in corrections:
         if each.who in scene and each.field in fields and hasattr(scene.sheet(each.who), each.field):
-            olds.append(
-                (each, getattr(scene.sheet(each.who), each.field), value := fields[each.field].load(each.value))
-            )
+            value = fields[each.field].load(each.value)
+            olds.append((each, getattr(scene.sheet(each.who), each.field), value))
             scene.update(each.who, **{each.field: value})
     yield
     for each, old, value in olds:

@@ -10,7 +10,7 @@ from tracker.commands.grid_edits import EditRows
 from tracker.commands.roster import Add
 from tracker.model.encounter import AnyCombatant
 from tracker.scene.command import perform
-from tracker.scene.disguises import hidden_teams, holds_the_name, names_in_sight
+from tracker.scene.disguises import first_to_hold, hidden_teams, names_in_sight
 from tracker.scene.numbering import free_numbers
 from tracker.scene.placement import split_number, stem_key
 from tracker.scene.scene import AnyScene, Scene
@@ -54,8 +54,10 @@ class _SecretNames:
 
     def _held_in(self, name: str) -> str | None:
         """As in "Dracula's bride". A Goblin Chief does not tell of hidden Goblins, but does of disguised ones."""
-        held = (key for key in self._secret if holds_the_name(name, key, only_as_owner=key not in self._disguised))
-        return next((key for key in held if not any(holds_the_name(seen, key) for seen in self._seen)), None)
+        for key in self._secret:
+            if first_to_hold(name, key, self._seen, only_as_owner=key not in self._disguised):
+                return key
+        return None
 
 
 def _why_hidden(name: str, secret: str, others: int = 0) -> str:

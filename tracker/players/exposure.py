@@ -1,9 +1,9 @@
 """What players would learn if one state of an encounter took the place of another."""
 
 from tracker.engine.fight import Fight
-from tracker.scene.disguises import holds_the_name, names_in_sight
+from tracker.scene.disguises import first_to_hold, names_in_sight
 from tracker.scene.gm_texts import texts_of
-from tracker.scene.numbering import gaps
+from tracker.scene.numbering import new_gaps
 from tracker.scene.placement import stem_key
 from tracker.scene.secret_notices import public_texts
 from tracker.text.sentences import shortened
@@ -35,10 +35,7 @@ def slips(before: Fight, after: Fight) -> list[str]:
     if not (new := [name for name in names_in_sight(cast) if name not in seen]):
         return []
     disguised = {stem_key(each.name) for each in cast if each.alias} - set(map(stem_key, seen))
-    unheard = [secret for secret in disguised if not any(holds_the_name(name, secret) for name in seen)]
-    found = [name for name in new if any(holds_the_name(name, secret) for secret in unheard)]
+    found = [name for name in new if any(first_to_hold(name, secret, seen) for secret in disguised)]
     if len(cast) > len(were):
-        told = {(gap.stem, number) for gap in gaps(were) for number in gap.betrayed}
-        betrayed = ((gap.stem, number) for gap in gaps(cast) for number in gap.betrayed)
-        found += (f"a gap for {stem} {number}" for stem, number in betrayed if (stem, number) not in told)
+        found += (f"a gap for {gap.stem} {number}" for gap, numbers in new_gaps(were, cast) for number in numbers)
     return found

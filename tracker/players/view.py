@@ -141,8 +141,7 @@ def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:
     untold = _untold_wounds(step, told, scene) if step and lines and not step.amends else ()
     # Such a correction tells none of its lines, so the bars that it has moved are named.
     if step and step.amends and [text for _, text in told] == [CORRECTED]:
-        changed = health_lines(scene, _health_changed(step, health_field(fight.rules)))
-        outcome = changed * (len(changed) <= _MOST_HEALTH_LINES)
+        outcome = _few_health_lines(scene, _health_changed(step, health_field(fight.rules)))
     else:
         outcome = ()
     (question, so_far), pending = open_question(fight, scene), fight.pending
@@ -167,7 +166,11 @@ def _untold_wounds(step: Step, told: Iterable[tuple[LogLine, str]], scene: AnySc
     """A hidden foe's blow has no public line, although what follows from it may have one."""
     hurt = {fact.who for line in step.log for fact in line.facts if fact.kind == "damage"}
     hurt -= {who for line, _ in told for who in health_gained(line.facts)}
-    lines = health_lines(scene, hurt & _health_changed(step, health_field(scene.rules))) if hurt else ()
+    return _few_health_lines(scene, hurt & _health_changed(step, health_field(scene.rules))) if hurt else ()
+
+
+def _few_health_lines(scene: AnyScene, changed: Collection[Who]) -> tuple[ResultLine, ...]:
+    lines = health_lines(scene, changed)
     return lines if len(lines) <= _MOST_HEALTH_LINES else ()
 
 

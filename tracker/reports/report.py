@@ -130,9 +130,7 @@ def gm_account(fight: Fight, name: str) -> tuple[Report, Timeline]:
     title = fight.encounter.title or name or fight.rules.title
     report = _report(fight, scene, everyone, timeline, title, "The GM's report", columns, ())
     story = _story(with_amendments_told(fight, timeline), fold=True)
-    return replace(
-        report, notes=notes, story=story, remarks=report.remarks + _past_zero(timeline) + _refreshed(timeline)
-    ), timeline
+    return replace(report, notes=notes, story=story, remarks=report.remarks + _health_remarks(timeline)), timeline
 
 
 def players_account(fight: Fight) -> tuple[Report, Timeline]:
@@ -171,13 +169,22 @@ def players_account(fight: Fight) -> tuple[Report, Timeline]:
         title,
         "The players' recap",
         columns,
-        remarks + _past_zero(timeline) + _refreshed(timeline),
+        remarks + _health_remarks(timeline),
     )
     return report, timeline
 
 
-def _past_zero(timeline: Timeline) -> tuple[str, ...]:
-    """Without it, Taken and Healed would not lead to Health."""
+def _health_remarks(timeline: Timeline) -> tuple[str, ...]:
+    """Without them, Taken and Healed would not lead to Health."""
+    members, remarks = timeline.members, []
+    refreshed = {who: sum(amount for _, amount in each.refreshes) for who, each in members.items()}
+    for words, amounts in ((PAST_ZERO, _past_zero(timeline)), (REFRESHED, refreshed)):
+        if told := [f"{amount:,} for {members[who].name}" for who, amount in amounts.items() if amount]:
+            remarks.append(f"{words}: {listing(told, most=6)}.")
+    return tuple(remarks)
+
+
+def _past_zero(timeline: Timeline) -> dict[Who, int]:
     excess = Counter[Who]()
     health = {who: member.health[0][1] for who, member in timeline.members.items() if member.health}
     for beat in timeline.beats:
@@ -190,14 +197,7 @@ def _past_zero(timeline: Timeline) -> tuple[str, ...]:
         for who, gained in gains.items():
             if (now := health.get(who)) == 0 or (now and who in healed):
                 excess[who] += max(0, now - gained - (were[who] or 0))
-    told = [f"{amount:,} for {timeline.members[who].name}" for who, amount in excess.items() if amount]
-    return (f"{PAST_ZERO}: {listing(told, most=6)}.",) if told else ()
-
-
-def _refreshed(timeline: Timeline) -> tuple[str, ...]:
-    amounts = ((sum(amount for _, amount in each.refreshes), each.name) for each in timeline.members.values())
-    told = [f"{amount:,} for {name}" for amount, name in amounts if amount]
-    return (f"{REFRESHED}: {listing(told, most=6)}.",) if told else ()
+    return excess
 
 
 def _ending(member: Member, more: list[str]) -> str:

@@ -22,7 +22,7 @@ def names_in_sight(combatants: Iterable[AnyCombatant]) -> Iterator[str]:
     return (each.alias or each.name for each in combatants if not each.hidden)
 
 
-def holds_the_name(name: str, secret: str, only_as_owner: bool = False) -> bool:
+def _holds_the_name(name: str, secret: str, only_as_owner: bool = False) -> bool:
     """As "Bride of Lord Varek" and "Varek's hound" hold Lord Varek. A namesake does not."""
     own, stem = stem_key(name).replace("’", "'"), stem_key(secret).replace("’", "'")
     last = stem.rpartition(" ")[2]
@@ -30,6 +30,11 @@ def holds_the_name(name: str, secret: str, only_as_owner: bool = False) -> bool:
         return False
     is_owner = any(own.startswith("'", found.end()) for found in whole_words(last).finditer(own))
     return is_owner or bool(not only_as_owner and whole_words(stem).search(own))
+
+
+def first_to_hold(name: str, secret: str, seen: Iterable[str], only_as_owner: bool = False) -> bool:
+    """Whether `name` holds the secret one, while none that players have `seen` does."""
+    return _holds_the_name(name, secret, only_as_owner) and not any(_holds_the_name(each, secret) for each in seen)
 
 
 def hidden_teams(encounter: AnyEncounter, but: Collection[Who] = ()) -> set[str]:

@@ -1,7 +1,7 @@
 """Numbers that give someone away: Thug 1 and Thug 3 in sight tell of a Thug 2, and so does a second Thug 1."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -43,6 +43,15 @@ def gaps(combatants: Iterable[AnyCombatant]) -> list[Gap]:
         for stem in stems.values()
     )
     return [gap for gap in found if gap.seen and gap.betrayed]
+
+
+def new_gaps(before: Iterable[AnyCombatant], after: Iterable[AnyCombatant]) -> Iterator[tuple[Gap, list[int]]]:
+    """Each with the numbers that it gives away, and that were not given away `before`."""
+    found = gaps(after)
+    told = {(gap.stem, number) for gap in gaps(before) for number in gap.betrayed} if found else set()
+    for gap in found:
+        if numbers := [number for number in gap.betrayed if (gap.stem, number) not in told]:
+            yield gap, numbers
 
 
 def renumbered(combatants: list[AnyCombatant], gap: Gap) -> list[AnyCombatant]:

@@ -11,7 +11,7 @@ from tracker.model.encounter import FOES, AnyCombatant, AnyEncounter
 from tracker.model.records import Who
 from tracker.scene.disguises import names_an_outsider, public_team_names, secret_name_matcher, true_names_shown
 from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
-from tracker.scene.numbering import gaps, misfits
+from tracker.scene.numbering import gaps, misfits, new_gaps
 from tracker.scene.scene import AnyBaseRules
 from tracker.text.name_matching import NameMatcher
 from tracker.text.secret_mark import has_mark
@@ -210,12 +210,9 @@ def teams_that_unmask(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncou
 
 
 def _gaps(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
-    found = gaps(after.combatants)
-    told = {(gap.stem, number) for gap in gaps(before.combatants) for number in gap.betrayed} if found else set()
-    for gap in found:
-        if not told.issuperset((gap.stem, number) for number in gap.betrayed):
-            seen, secret = (listing((f"{gap.stem} {n}" for n in each), most=3) for each in (gap.seen, gap.betrayed))
-            yield SecretNotice("gap", f"Players see {seen}, so the numbering gives away {secret}", gap.stem)
+    for gap, _ in new_gaps(before.combatants, after.combatants):
+        seen, secret = (listing((f"{gap.stem} {n}" for n in each), most=3) for each in (gap.seen, gap.betrayed))
+        yield SecretNotice("gap", f"Players see {seen}, so the numbering gives away {secret}", gap.stem)
 
 
 def _misfits(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
