@@ -20,6 +20,11 @@ def _others(campaign: Campaign, file: str) -> list[tuple[str, Fight]]:
         return []
 
 
+def has_had_an_alias(fight: Fight, who: Who) -> bool:
+    """Someone who has lost it since was unmasked on purpose."""
+    return any(each.id == who and each.alias for step in fight.history.past for each in step.before.combatants)
+
+
 def aliases_left_out(campaign: Campaign, file: str, here: AnyEncounter) -> dict[Who, str]:
     """For those without an alias `here`, the one under which players have met them, unless they know the name too."""
     fought = (fight.encounter for status, fight in _others(campaign, file) if status != "prepared")

@@ -89,6 +89,8 @@ class Session(QObject):
         """Those whose players act from a phone."""
         self.is_watched: Callable[[], bool] = lambda: False
         """Whether players would see the next step, on a player screen or a phone."""
+        self.shown_by_mistake: Callable[[], list[str]] = list
+        """True names that the GM is being warned of. Players who begin to watch get the curtain instead."""
         self.hides_newcomers = False
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.withheld: frozenset[Who] = frozenset()

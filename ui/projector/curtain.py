@@ -91,6 +91,12 @@ class Curtain(QObject):
         self.changed.emit(drawn)
         self._context.settings.set(_SETTING, drawn)
 
+    def expect_an_audience(self) -> None:
+        """Call it before the player screen or the phones come on."""
+        session = self._context.session
+        if session and not (self._show.curtain or self._has_audience()) and (names := session.shown_by_mistake()):
+            self._draw(f"since players would now see {listing(names, most=3)}", [], blank=True)
+
     def note_what_is_seen(self) -> None:
         self.watched.set_listed(self._has_audience())
         session = self._context.session

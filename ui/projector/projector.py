@@ -120,6 +120,7 @@ class Projector(QObject):
         if self.on:
             self._turn_off()
         else:
+            self._curtain.expect_an_audience()
             self.on = True
             self._place()
             self._context.settings.set(_WAS_ON, True)
@@ -140,6 +141,8 @@ class Projector(QObject):
 
     def set_phones_on(self, on: bool) -> None:
         """Phones need the curtain between encounters, as a screen does."""
+        if on:
+            self._curtain.expect_an_audience()
         self._phones_on = on
         self._curtain.note_what_is_seen()
 

@@ -489,3 +489,34 @@ def test_a_prepared_fight_is_reminded_of_the_alias_by_which_players_know_someone
         gm.click(gm.button("Use that alias"))
         gm.check("Dracula alias=Guest")
         assert "Players know" not in told(gm)
+
+
+@pytest.fixture
+def reminded(gm, campaign):
+    campaign.add("Ball", play("qags", "add Dracula alias=Guest\nfinish").fight)
+    campaign.add("Crypt", play("qags", "add Dracula").fight)
+    return gm.launch(campaign.folder / "Crypt.fracas")
+
+
+def test_the_alias_reminder_returns_after_an_undo_but_not_after_an_unmasking(reminded, campaign):
+    gm = reminded
+    gm.click(gm.button("Use that alias"))
+    gm.key("Ctrl+Z")
+    assert "Players know" in told(gm)
+    gm.click(gm.button("Use that alias"))
+    gm.line("alias Dracula none")
+    assert [each.alias for each in gm.session.scene if each.name == "Dracula"] == [None]
+    assert "Players know" not in told(gm)
+    gm.quit()
+    assert "Players know" not in told(gm.launch(campaign.folder / "Crypt.fracas"))
+
+
+@pytest.mark.parametrize("audience", ["player-screen", "phones"])
+@pytest.mark.parametrize("is_dismissed", [False, True])
+def test_players_who_begin_to_watch_get_the_curtain_while_the_alias_reminder_stands(reminded, audience, is_dismissed):
+    gm = reminded
+    if is_dismissed:
+        gm.click(gm.window.context.notices.banner("alias-reminder").close_button)
+    gm.act(audience)
+    assert gm.window.projector.show.curtain != is_dismissed
+    assert ("players would now see Dracula" in told(gm)) != is_dismissed
