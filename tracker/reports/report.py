@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
@@ -26,6 +26,7 @@ from tracker.text.sentences import as_a_sentence, counted, listing
 ONLY_WHAT_WAS_SEEN = "Damage is counted only where the table could see how much it was."
 PAST_ZERO = "Dealt and Taken include what went past 0 HP"
 REFRESHED = "Health includes what an Emergency Refresh gave back"
+EDITED = "Health includes changes that were neither damage nor healing"
 WITHHELD = "–"
 UNTITLED = "The fight"
 GOES_ON = "The fight goes on"
@@ -178,10 +179,24 @@ def _health_remarks(timeline: Timeline) -> tuple[str, ...]:
     """Without them, Taken and Healed would not lead to Health."""
     members, remarks = timeline.members, []
     refreshed = {who: sum(amount for _, amount in each.refreshes) for who, each in members.items()}
-    for words, amounts in ((PAST_ZERO, _past_zero(timeline)), (REFRESHED, refreshed)):
-        if told := [f"{amount:,} for {members[who].name}" for who, amount in amounts.items() if amount]:
+    edited = {who: _health_edited(timeline, who) for who in members}
+    for words, amounts, form in (
+        (PAST_ZERO, _past_zero(timeline), ","),
+        (REFRESHED, refreshed, ","),
+        (EDITED, edited, "+,"),
+    ):
+        numbers = {who: format(amount, form).replace("-", "−") for who, amount in amounts.items() if amount}
+        if told := [f"{number} for {members[who].name}" for who, number in numbers.items()]:
             remarks.append(f"{words}: {listing(told, most=6)}.")
     return tuple(remarks)
+
+
+def _health_edited(timeline: Timeline, who: Who) -> int:
+    return sum(
+        now - was
+        for (_, was), (time, now) in pairwise(timeline.members[who].health)
+        if was is not None and now is not None and who not in health_gained(timeline.beats[time - 1].facts)
+    )
 
 
 def _past_zero(timeline: Timeline) -> dict[Who, int]:
@@ -297,7 +312,8 @@ def _party(cast: AnyScene, members: Mapping[Who, Member], columns: Columns) -> t
         if member.status != "up":
             return member.status.capitalize()
         tally = member.tally
-        record = f"won {tally.wins}, lost {tally.losses}" if tally.wins or tally.draws or tally.losses else ""
+        drawn = f", drew {tally.draws}" * bool(tally.draws)
+        record = f"won {tally.wins}{drawn}, lost {tally.losses}" if tally.wins or tally.draws or tally.losses else ""
         return columns[ColumnHeading("Health")](who) or record
 
     return tuple(Face(members[who].name, state(who), cast[who].image_hash) for who in party)

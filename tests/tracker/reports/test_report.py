@@ -9,7 +9,7 @@ from tests.playing import play, scenarios
 from tests.tracker.reports.fights import AIRLOCK, AWKWARD_NAMES, dock, named
 from tracker.reports.html import to_html
 from tracker.reports.markdown import plain, to_chat, to_markdown
-from tracker.reports.report import gm_report, players_report
+from tracker.reports.report import EDITED, gm_report, players_report
 from tracker.reports.timeline import TimelineCache
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -103,3 +103,19 @@ def test_a_d20_round_counts_once_a_turn_of_it_is_over_and_holds_its_own_start(tu
     timeline = TimelineCache().timeline(fight)
     assert timeline.rounds == rounds
     assert [beat.round for beat in timeline.beats if beat.log[0].text == "Round 2 begins"] == [2]
+
+
+@pytest.mark.parametrize("version", [players_report, lambda fight: gm_report(fight, "")])
+@pytest.mark.parametrize(
+    ("edits", "told"),
+    [
+        ("set Ann hp=4", "−3 for Ann"),
+        ("set Ann hp=2\nset Ann hp=9", "+2 for Ann"),
+        ("set Ann hp=2\nset Ann hp=7", None),
+        ("heal Ann 2", None),
+        ("add Bo team=Crew\nset Bo hp=6", None),
+    ],
+)
+def test_health_that_was_set_by_hand_has_a_note(version, edits, told):
+    report = version(play("qags", f"team Crew players\nadd Ann team=Crew hp=10\ndamage Ann 3\n{edits}").fight)
+    assert [each for each in report.remarks if each.startswith(EDITED)] == [f"{EDITED}: {told}."] * bool(told)

@@ -107,7 +107,7 @@ def test_an_area_that_also_caught_a_foe_makes_dealt_a_lower_bound():
 def test_the_party_is_shown_with_its_health_or_else_its_wins():
     assert [face.state for face in both(dock("kill Cy"))[1].party] == ["7/12", "Dead"]
     crew = both(play("highcard", AIRLOCK + "team Crew players"))[1].party
-    assert [face.state for face in crew] == ["won 1, lost 0", "won 0, lost 1"]
+    assert [face.state for face in crew] == ["won 1, lost 0", "won 0, drew 1, lost 1"]
 
 
 def test_highlights():
