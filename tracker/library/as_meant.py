@@ -13,6 +13,7 @@ from tracker.commands.roster import Add, Set
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
 from tracker.library.meant_secrets import held_back, line_kept_secret, still_secret, unmarked, with_marks_read
+from tracker.library.retyping import with_what_clearing_lost
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, TakesAmount
@@ -59,7 +60,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
                 read = parser.parse(read, rules, scene).respelt(scene)
             return Meant(read, _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
-    command = command.respelt(scene)
+    command = with_what_clearing_lost(command.respelt(scene), fight)
     if isinstance(command, Set) and len(command.who) == 1 and command.who[0] in scene:
         command = replace(command, who=rules.edited_together(scene, command.who[0], unmarked(command.fields)))
     command = held_back(command, fight, scene) or still_secret(command, fight, scene)

@@ -83,6 +83,10 @@ class RuleSet(BaseRules[S, T, H]):
         """Plain fields that change along with those `given` in the window, as long as the fight has not begun."""
         return {}
 
+    def lost_by_clearing(self, earlier: S, now: S, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Plain fields that come back when the GM types `given` into a box that the last edit cleared."""
+        return {}
+
     def edited_together(self, scene: Scene[S, T, H], who: Who, given: Mapping[str, Any]) -> tuple[Who, ...]:
         """Whom it changes when the GM types this on one sheet in the window, in that order."""
         return (who,)

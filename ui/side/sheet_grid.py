@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from ui.forms.field_editors import Editor, FlagEditor
@@ -27,6 +28,7 @@ class SheetGrid(QWidget):
         self.more = Button("More fields", role="quiet", icon="chevron-right")
         self.more.setCheckable(True)
         self.more.toggled.connect(self._unfold)
+        self.more.clicked.connect(lambda: QTimer.singleShot(0, self, self._scroll_to_the_unfolded))
         self._folded = QWidget()
         body = QWidget()
         body.setLayout(column(self._sections, None))
@@ -71,6 +73,11 @@ class SheetGrid(QWidget):
     def _unfold(self, unfolded: bool) -> None:
         self.more.set_icon("chevron-down" if unfolded else "chevron-right")
         self._folded.setVisible(unfolded)
+
+    def _scroll_to_the_unfolded(self) -> None:
+        """The button is the sheet's last line, so all that it unfolds would lie out of sight."""
+        if self.more.isChecked():
+            self.area.verticalScrollBar().setValue(self.more.y())
 
     def reveal(self, editor: Editor) -> None:
         if self._folded.isAncestorOf(editor):

@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from shiboken6 import isValid
 
+from tracker.commands.grid_edits import EditRows, RowEdit
 from tracker.ruleset.registry import rule_sets
 from ui.forms.field_editors import TextEditor
 
@@ -251,3 +252,37 @@ def test_a_click_for_the_notes_leaves_the_turn_where_it_was(gm, field, actor):
     gm.click_row("Doc")
     gm.click(sheet.grid.labels[field])
     assert sheet.heading.text() == "Doc" and gm.session.scene.name(gm.panel.involved()[0]) == actor
+
+
+def test_more_fields_brings_the_first_of_them_into_sight(gm):
+    sheet = sheet_of(gm, "Ann")
+    sheet.grid.area.ensureWidgetVisible(sheet.grid.more, 0, 0)
+    gm.click(gm.button("More fields"))
+    assert in_sight(sheet.grid.more)
+    assert in_sight(sheet.editors["alias"])
+
+
+@pytest.mark.parametrize(
+    ("between", "typed", "spent"),
+    [("", "2H 5S 9D", "2H 5S"), ("set Bo hp=3", "5S KD", "5S"), ("damage Bo 1", "2H 5S 9D", "")],
+)
+def test_a_hand_that_is_cleared_and_typed_anew_keeps_its_spent_cards(gm, between, typed, spent):
+    sheet = sheet_of(gm, "Ann", "add Ann hand=2H,5S,9C spent=2H,5S\nadd Bo", "sporebound")
+    gm.click(sheet.editors["hand"].entry)
+    gm.key("Ctrl+A", "Delete", "Tab")
+    assert gm.session.scene.sheet(1).hand is None
+    if between:
+        gm.line(between)
+        gm.click_row("Ann")
+    retype(gm, sheet, "hand", typed)
+    assert [" ".join(each) for each in (gm.session.scene.sheet(1).hand, gm.session.scene.sheet(1).spent)] == [
+        typed,
+        spent,
+    ]
+
+
+def test_a_hand_that_is_cleared_and_typed_anew_in_the_grid_keeps_them_too(gm):
+    gm.start("sporebound", "add Ann hand=2H,5S,9C spent=2H,5S")
+    for hand in (None, ["2H", "9D"]):
+        assert gm.session.do(EditRows((RowEdit({"hand": hand}, (1,)),), "Hand"))
+    assert gm.session.scene.sheet(1).spent == ("2H",)

@@ -9,6 +9,7 @@ from tracker.games.sporebound import storyteller, views
 from tracker.games.sporebound.actions import ACTIONS, Declaration, Forgo, Pass
 from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
+from tracker.games.sporebound.hands import within
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
 from tracker.games.sporebound.step import FAILS_TEST, PASSES, PASSES_TEST, resolve_complete
@@ -18,7 +19,7 @@ from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.log import Fact, LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
-from tracker.model.records import Who
+from tracker.model.records import Who, to_plain
 from tracker.ruleset.definition import RuleSet
 from tracker.scene.command import Command
 from tracker.text.plurals import winning
@@ -74,6 +75,11 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         """Someone in no Zone could neither attack them nor be attacked with them."""
         zones = {each.zone for each in sheets if each.status == "up"}
         return {"zone": zones.pop()} if len(zones) == 1 and None not in zones else {}
+
+    def lost_by_clearing(self, earlier: Sheet, now: Sheet, given: Mapping[str, Any]) -> dict[str, Any]:
+        if not (given.get("hand") and earlier.spent and not now.hand):
+            return {}
+        return {"spent": to_plain(within(self.fields["hand"].load(given["hand"]), earlier.spent))}
 
     def why_not_edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
         return storyteller.why_not_edit(scene, who, fields)
