@@ -52,6 +52,9 @@ class Add(Command, frozen=True):
         return Enlist((Recruit(self.fields | {"name": self.name}, self.count),), self.title(scene))
 
 
+EDITS = "The GM edits "
+
+
 class Set(WritesText, frozen=True):
     """Edit any field that is not read-only: the GM's override."""
 
@@ -79,7 +82,7 @@ class Set(WritesText, frozen=True):
                 for name, value in (core | sheet).items()
                 for field in [scene.rules.fields[name]]
             )
-            scene.say("The GM edits ", who, detail=", ".join(changes))
+            scene.say(EDITS, who, detail=", ".join(changes))
             if "name" in core:
                 placement.require_free_name(scene, core["name"], but=who)
                 placement.note_number(scene, core["name"])

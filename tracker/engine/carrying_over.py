@@ -7,6 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from tracker.commands.carry import UPDATED
+from tracker.commands.roster import EDITS
 from tracker.engine.merging import merged
 from tracker.model.encounter import AnyEncounter
 from tracker.model.gm_summary import Glance
@@ -68,13 +69,13 @@ def with_health_moved(
 
 
 def with_health_retold(rules: AnyRuleSet, log: Log, before: AnyEncounter, after: AnyEncounter) -> Log:
-    """The log of a party's update, with the health from which, and to which, it now goes."""
+    """The log of an edit or a party's update, with the health from which, and to which, it now goes."""
     if (field := health_field(rules)) is None:
         return log
     label, earlier, retold = rules.fields[field].label, before.cast, {}
     for each in (each for each in after.combatants if each.id in earlier):
         was, now = (getattr(one.sheet, field) for one in (earlier[each.id], each))
-        retold[each.name + UPDATED] = f"{label} {was} → {now}"
+        retold[each.name + UPDATED] = retold[EDITS + each.name] = f"{label} {was} → {now}"
     change = re.compile(rf"(?:^|(?<=, )){re.escape(label)} -?[0-9]+ → -?[0-9]+")
     return tuple(
         replace(line, detail=change.sub(retold[line.text], line.detail, 1)) if line.text in retold else line

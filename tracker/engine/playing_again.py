@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from tracker.commands.carry import WITH_WOUNDS
 from tracker.commands.ending import OVER, WITHOUT_THE_REST, Reopen, Rest, ending_line, health_change, is_rest, resters
+from tracker.commands.roster import EDITS
 from tracker.engine.carrying_over import Log, carried_over, with_health_moved, with_health_retold
 from tracker.engine.fight import Fight
 from tracker.engine.later_answers import LaterAnswers
@@ -200,6 +201,7 @@ class PlayingAgain:
             self._answers.tell(place, script.answers)
         if played.step.title == WITH_WOUNDS:
             state, clash = with_health_moved(rules, before, after, played.before, state), ""
+        if played.step.title == WITH_WOUNDS or any(line.text.startswith(EDITS) for line in log):
             log = with_health_retold(rules, log, played.before, state)
         scene = Scene(rules, state)
         rules.follow_amendment(scene, after, played.before)

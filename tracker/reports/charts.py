@@ -28,6 +28,8 @@ class Curve(Record, frozen=True):
     falls: tuple[int, ...] = ()
     refreshes: tuple[tuple[int, int], ...] = ()
     """When each Emergency Refresh was, and the health that it gave."""
+    full: int = 0
+    """One combatant's full health, up to which their panel reaches."""
 
     def at(self, time: int) -> int | None:
         if not self.points[0][0] <= time <= self.end:
@@ -133,7 +135,8 @@ def health_by_combatant(timeline: Timeline, team: str | None = None) -> HealthCh
         points = tuple((time, health) for time, health in member.health if health is not None)
         last_time, last_health = member.health[-1]
         end = length if last_health is not None else last_time - 1
-        curves.append(Curve(member.name, member.color, points, end, member.burns, member.falls, member.refreshes))
+        marks = member.burns, member.falls, member.refreshes
+        curves.append(Curve(member.name, member.color, points, end, *marks, member.full_health))
     title = _titled(f"Health: {team}" if team else "Health by combatant", len(shown), len(members), "most hurt")
     return HealthChart(title, length, _rounds(timeline), tuple(curves), panels=len(curves) > 1)
 

@@ -21,6 +21,7 @@ from tracker.reports.timeline import Member, StepSummary, Timeline, TimelineCach
 from tracker.scene.field_text import spell_value
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
+from tracker.text.secret_mark import marked_if
 from tracker.text.sentences import as_a_sentence, counted, listing
 
 ONLY_WHAT_WAS_SEEN = "Damage is counted only where the table could see how much it was."
@@ -116,8 +117,9 @@ def gm_account(fight: Fight, name: str) -> tuple[Report, Timeline]:
 
     def ending(who: Who) -> str:
         states = [] if members[who].gone else _troubles(scene, who)
+        conditions = (marked_if(each.secret, each.text) for each in everyone[who].conditions)
         hidden = ["hidden"] if everyone[who].hidden else []
-        return _ending(members[who], [*states, *(each.text for each in everyone[who].conditions), *hidden])
+        return _ending(members[who], [*states, *conditions, *hidden])
 
     columns: Columns = {
         ColumnHeading("Name"): lambda who: members[who].name,
@@ -234,7 +236,12 @@ def _sheet_columns(scene: AnyScene) -> Columns:
 
     def cell(name: str) -> Callable[[Who], str]:
         field = scene.rules.fields[name]
-        return lambda who: spell_value(field, value_of(scene[who], name), scene) if who in scene else ""
+
+        def text(who: Who) -> str:
+            words = spell_value(field, value_of(scene[who], name), scene) if who in scene else ""
+            return words and marked_if(words in scene[who].secret_texts, words)
+
+        return text
 
     return {
         ColumnHeading(each.title): cell(each.field) for each in scene.rules.columns if each.style in ("card", "text")

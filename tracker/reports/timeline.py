@@ -107,6 +107,8 @@ class Member(Record, frozen=True):
     spent: tuple[tuple[Reserve, int], ...] = ()
     players: bool = False
     first_status: str = "up"
+    full_health: int = 0
+    """0 where their health was never known."""
 
 
 class Timeline(Record, frozen=True):
@@ -364,6 +366,8 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
     for each in sorted(cast, key=lambda each: places.get(each.team, len(places))):
         life = lives.get(each.id) or [(0, present.get(each.id))]
         last = present.get(each.id) or next((state for _, state in reversed(life) if state), None)
+        health_points = _health(life)
+        gauge = cast.rules.glance(cast, each.id).health if health_points and each.id in present else None
         members[each.id] = Member(
             name=each.name,
             team=Team(each.team).label,
@@ -371,13 +375,14 @@ def gather(beats: Sequence[StepSummary], cast: AnyScene, present: Mapping[Who, S
             status=last.status if last else "up",
             gone=each.id not in present,
             tally=Totals(**sums[each.id]),
-            health=_health(life),
+            health=health_points,
             burns=tuple(burns[each.id]),
             falls=tuple(sorted(falls[each.id])),
             refreshes=tuple(refreshes[each.id]),
             spent=tuple((+spent[each.id]).items()),
             players=cast.team_of(each.id).players,
             first_status=next((state.status for _, state in life if state), "up"),
+            full_health=gauge[1] if gauge else 0,
         )
     return members
 

@@ -71,7 +71,7 @@ def _paint_panel(
     name = heading.adjusted(0, 0, -text_width(figures, font) - 6, 0)
     paint_text(painter, name, curve.name, tokens.text, theme.font(AXIS_PX, True))
     top, floor = box.top() + _HEADING + 6, max(box.bottom() - 10, box.top() + _HEADING + 8)
-    high = max(1, *(health for _, health in curve.points))
+    high = max(1, curve.full, *(health for _, health in curve.points))
 
     def point(time: int, health: float) -> QPointF:
         return QPointF(box.left() + box.width() * grid.x_of(time), floor - (floor - top) * max(0, health) / high)

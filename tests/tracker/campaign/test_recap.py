@@ -77,7 +77,9 @@ def test_high_cards_table_tells_encounters_from_the_fights_in_them(tmp_path):
     assert (row["Encounters"], row["Won"], row["Drawn"]) == ("1", "2", "1")
 
 
-@pytest.mark.parametrize(("players", "ended"), [(False, "Standing, Limping, Bitten"), (True, "Standing, Limping")])
+@pytest.mark.parametrize(
+    ("players", "ended"), [(False, "Standing, Limping, Bitten (secret)"), (True, "Standing, Limping")]
+)
 def test_the_party_ends_with_the_conditions_of_its_last_fight(campaign, players, ended):
     campaign.add(
         "Pit", play("qags", FIGHT.format(3) + "condition Ann Limping\ncondition Ann Bitten secret\nfinish").fight

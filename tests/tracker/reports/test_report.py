@@ -119,3 +119,20 @@ def test_a_d20_round_counts_once_a_turn_of_it_is_over_and_holds_its_own_start(tu
 def test_health_that_was_set_by_hand_has_a_note(version, edits, told):
     report = version(play("qags", f"team Crew players\nadd Ann team=Crew hp=10\ndamage Ann 3\n{edits}").fight)
     assert [each for each in report.remarks if each.startswith(EDITED)] == [f"{EDITED}: {told}."] * bool(told)
+
+
+def test_health_that_was_set_after_an_amended_blow_starts_from_the_amended_health():
+    lines = "add Ann body=15\nadd Bo hp=30\nmelee Ann Bo rolls=9,20\nset Bo hp=8\namend rolls=5 force"
+    assert ("The GM edits Bo", "HP 25 → 8") in gm_report(play("qags", lines).fight, "").story[0].lines
+
+
+def test_the_gms_table_marks_what_is_secret():
+    lines = "add Ann card=K\nadd Bo card=2\ncombat Ann Bo\nresolve\norder Kneel secret\ncondition Bo Cursed secret"
+    row = gm_report(play("highcard", lines).fight, "").tables[0].rows[1]
+    assert "Kneel (secret)" in row
+    assert row[-1].endswith("Cursed (secret)")
+
+
+def test_a_wounded_heros_panel_reaches_up_to_their_full_health():
+    lines = "team Crew players\nadd Ann team=Crew hp=2 max_hp=12\nadd Bo team=Crew hp=9\ndamage Bo 1"
+    assert [curve.full for curve in players_report(play("qags", lines).fight).charts[0].curves] == [12, 9]
