@@ -15,7 +15,7 @@ from tracker.engine.running import run_command
 from tracker.engine.time_travel import Result, redo, restart, undo
 from tracker.model.fields import conform
 from tracker.model.log import LogLine
-from tracker.model.questions import Answer, Question, Value
+from tracker.model.questions import ANSWER_FIRST, Answer, Question, Value
 from tracker.model.records import Record
 from tracker.model.validation import check_links, check_records
 from tracker.scene.command import Command
@@ -142,7 +142,7 @@ class Engine:
                     return self._take_back(fight, pending)
                 return undo(fight, command.steps or 1)
             case _ if pending:
-                raise Refusal(f"Answer or undo first: {pending.question.prompt}")
+                raise Refusal(f"{ANSWER_FIRST}{pending.question.prompt}")
             case Redo():
                 return redo(fight, command.steps)
             case Restart():

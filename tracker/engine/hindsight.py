@@ -82,9 +82,9 @@ def _edits_since(fight: Fight, target: Target, ids: Collection[Who]) -> list[Hin
     """Without health and whatever else the result has changed, since their correction is about the present."""
     rules, values = fight.rules, {}
     for step in (step for step in fight.history.past[target.first + 1 :] if step.kind == "edit" and not step.amends):
-        for who, name, new in _changed_fields(step, ids):
+        for who, name, new in changed_fields(step, ids):
             values[who, name] = new
-    its_own = {(who, name) for who, name, _ in _changed_fields(target.step, ids)}
+    its_own = {(who, name) for who, name, _ in changed_fields(target.step, ids)}
     return [
         Hindsight(who, name, as_stored(new))
         for (who, name), new in values.items()
@@ -93,7 +93,7 @@ def _edits_since(fight: Fight, target: Target, ids: Collection[Who]) -> list[Hin
     ]
 
 
-def _changed_fields(step: Step, ids: Collection[Who]) -> Iterator[tuple[Who, str, object]]:
+def changed_fields(step: Step, ids: Collection[Who]) -> Iterator[tuple[Who, str, object]]:
     olds = {each.id: each.sheet for each in step.before.combatants if each.id in ids}
     for each in (each for each in step.after.combatants if each.id in olds):
         for name in each.sheet.__struct_fields__:

@@ -1,14 +1,22 @@
 """Damage that a result would no longer give: its victim's sheet was corrected, or its dice were."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice, takewhile
 
 from tracker.commands.history import Amend
-from tracker.engine.amendable import Target, headline, latest_version, target_of, why_not_amend
+from tracker.engine.amendable import Target, headline, latest_version, target_of, why_never_amend, why_not_amend
 from tracker.engine.fight import Fight
-from tracker.engine.hindsight import Amounts, amounts_by_the_rules, amounts_of, corrections_since, knowing, whose_differ
+from tracker.engine.hindsight import (
+    Amounts,
+    amounts_by_the_rules,
+    amounts_of,
+    changed_fields,
+    corrections_since,
+    knowing,
+    whose_differ,
+)
 from tracker.engine.replaying import command_of, placed_hits
-from tracker.model.history import History
+from tracker.model.history import History, Step
 from tracker.model.recipe import Recipe
 from tracker.model.records import Who
 from tracker.scene.command import Mend
@@ -17,6 +25,8 @@ from tracker.text.sentences import listing, quoted, shortened
 
 _MOST_BLOWS = 10
 """Each is played again after an edit, which must stay quick."""
+_FURTHEST = 50
+"""How many results back those of earlier rounds are looked for."""
 
 
 def damage_mend_to_offer(fight: Fight) -> Mend | None:
@@ -25,14 +35,14 @@ def damage_mend_to_offer(fight: Fight) -> Mend | None:
     if last is None or fight.pending or (last.is_result and not last.amends):
         return None
     if not last.amends:
-        return _for_a_blow_on(fight, {each.id for each in last.after.combatants}) if last.kind == "edit" else None
+        return _after_edits(fight, [last]) if last.kind == "edit" else None
     first = history.first_version(history.done - 1)
     back, earlier = (latest_version(history, first) or (0, None))[0], _version_before_the_last(history, first)
     if last.recipe is None or earlier is None or why_not_amend(fight, back):
         return None
     if earlier.hindsight != last.recipe.hindsight:
         # Other blows may lack a correction too.
-        return _for_a_blow_on(fight, _edited_in_this_round(history))
+        return _after_edits(fight, _edits_of_this_round(history))
     has_new_dice = earlier.draws != last.recipe.draws
     if not (has_new_dice or earlier.arguments != last.recipe.arguments):
         return None
@@ -44,10 +54,10 @@ def _version_before_the_last(history: History, first: int) -> Recipe | None:
     return history.steps[versions[-1]].recipe if versions else None
 
 
-def _edited_in_this_round(history: History) -> set[Who]:
+def _edits_of_this_round(history: History) -> list[Step]:
     past = history.past
     steps = takewhile(lambda step: step.round == past[-1].round, reversed(past))
-    return {each.id for step in steps if step.kind == "edit" for each in step.after.combatants}
+    return [step for step in steps if step.kind == "edit"]
 
 
 def _victims(fight: Fight, recipe: Recipe) -> set[Who]:
@@ -58,19 +68,32 @@ def _victims(fight: Fight, recipe: Recipe) -> set[Who]:
         return set()
 
 
-def _for_a_blow_on(fight: Fight, edited: Collection[Who]) -> Mend | None:
-    blows = (back for back in islice(_blows_on(fight, edited), _MOST_BLOWS) if not why_not_amend(fight, back))
-    return next(filter(None, (_by_the_sheets(fight, back, edited) for back in blows)), None) if edited else None
+def _after_edits(fight: Fight, edits: Sequence[Step]) -> Mend | None:
+    edited = {each.id for step in edits for each in step.after.combatants}
+    changes = (change for step in edits for change in changed_fields(step, edited))
+    forgot = {who for who, name, _ in changes if name in fight.rules.lasting_guards and not fight.encounter.ending}
+    blows = islice(_blows_on(fight, edited, forgot), _MOST_BLOWS) if edited else ()
+    return next(filter(None, (_by_the_sheets(fight, back, ids) for back, ids in blows)), None)
 
 
-def _blows_on(fight: Fight, ids: Collection[Who]) -> Iterator[int]:
-    """For each of this round, the latest first: how many results follow it. Without rounds, only the last counts."""
+def _blows_on(fight: Fight, ids: Collection[Who], earlier: Collection[Who]) -> Iterator[tuple[int, Collection[Who]]]:
+    """The latest first, each as how many results follow it. Of `earlier` rounds, only those on these.
+
+    Without rounds, only the last counts.
+    """
     history, number = fight.history, fight.rules.round(fight.encounter.table)
     for back, place in enumerate(history.results()):
-        if back and (number is None or history.steps[history.first_version(place)].round != number):
+        step = history.steps[place]
+        is_earlier = history.steps[history.first_version(place)].round != number
+        if (
+            step.starts_anew
+            or (back and number is None)
+            or (step.round != number and (not earlier or back > _FURTHEST))
+        ):
             return
-        if (recipe := history.steps[place].recipe) and not _victims(fight, recipe).isdisjoint(ids):
-            yield back
+        wanted, why_not = (earlier, why_never_amend) if is_earlier else (ids, why_not_amend)
+        if step.recipe and not _victims(fight, step.recipe).isdisjoint(wanted) and not why_not(fight, back):
+            yield back, wanted
 
 
 def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None) -> Mend | None:
@@ -110,5 +133,7 @@ def _mend(fight: Fight, target: Target, why: str, amounts: Amounts, victims: Col
     changes = [(who, new, old) for who, new, old in changes if new != old]
     told = listing((f"{new} to {shortened(cast[who].name, 20)} instead of {old}" for who, new, old in changes), most=3)
     result = quoted(headline(fight.history.steps[target.last]), 50) if amend.back else "the last result"
+    if (number := fight.history.steps[target.first].round) != fight.rules.round(fight.encounter.table):
+        result += f" of round {number}"
     words = f"Make it {changes[0][1]}" if len(changes) == 1 else "Change the damage"
     return Mend(f"{why}, {result} would deal {told}.", words, amend)

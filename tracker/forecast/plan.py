@@ -10,6 +10,7 @@ from tracker.commands.history import Amend
 from tracker.engine.fight import Fight, Pending
 from tracker.forecast.tactics import tactics_of
 from tracker.model.encounter import AnyCombatant, AnyEncounter
+from tracker.model.questions import ANSWER_FIRST
 from tracker.model.records import MAX_COMBATANTS, Record, Who, to_plain
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.registry import rule_set
@@ -114,7 +115,7 @@ def plan_for(fight: Fight, aim: str | None = None, seed: int | None = None) -> F
     if aim is not None and fold(aim) not in aims:
         raise Refusal(f"The tactic is {listing(aims, 'or')}, not {quoted(aim)}.")
     if fight.pending and isinstance(fight.pending.command, Amend):
-        raise Refusal(f"Answer or undo first: {fight.pending.question.prompt}")
+        raise Refusal(f"{ANSWER_FIRST}{fight.pending.question.prompt}")
     sides = sides_of(fight.scene())
     if len(sides) < 2:
         raise Refusal("A forecast needs combatants on two or more teams.")

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from tracker.commands.ending import Finish
 from tracker.commands.enlist import Enlist
 from tracker.commands.grid_edits import EditRows
-from tracker.commands.roster import Add, Set
+from tracker.commands.roster import Add, Set, title_names
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
 from tracker.library.meant_secrets import held_back, line_kept_secret, still_secret, unmarked, with_marks_read
-from tracker.library.retyping import with_what_clearing_lost
+from tracker.library.retyping import with_what_survives
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, TakesAmount
@@ -49,7 +49,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             command = with_first_name_quoted(command, kind, scene)
         elif card := _card_without_its_verb(command, fight, scene):
             return Meant(card)
-        if hiding := _hiding(command, fight, scene, selection):
+        if hiding := _hiding(command, fight, scene, selection) or _unmasking(command, fight, scene):
             return Meant(hiding)
         secret = held_back(command, fight, scene) or line_kept_secret(command, fight, scene)
         if meant := secret or _by_whoever_has_the_turn(command, fight, scene):
@@ -60,7 +60,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
                 read = parser.parse(read, rules, scene).respelt(scene)
             return Meant(read, _group_or_one(command, fight, scene))
         command = _with_its_sheet(_read_add(command, fight, scene), command, scene)
-    command = with_what_clearing_lost(command.respelt(scene), fight)
+    command = with_what_survives(command.respelt(scene), fight)
     if isinstance(command, Set) and len(command.who) == 1 and command.who[0] in scene:
         command = replace(command, who=rules.edited_together(scene, command.who[0], unmarked(command.fields)))
     command = held_back(command, fight, scene) or still_secret(command, fight, scene)
@@ -134,7 +134,26 @@ def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) 
     members = tuple(each.id for each in scene if wanted in map(fold, filter(None, (each.team, each.group))))
     if members and all(fold(each.name) != wanted for each in scene):
         return Set(members, {"hidden": hidden})
-    return parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
+    command = parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
+    if (
+        not hidden
+        and isinstance(command, Set)
+        and all(scene[who].alias and not scene[who].hidden for who in command.who)
+    ):
+        raise Refusal(f"Players see {title_names(scene, command.who)} already. For the true name: unmask {names}")
+    return command
+
+
+def _unmasking(line: str, fight: Fight, scene: AnyScene) -> Command | None:
+    """Such as "unmask Beggar". Raises `Refusal`."""
+    word, _, names = line.strip().partition(" ")
+    if key_of(word) != "unmask" or "unmask" in fight.rules.verbs or not names:
+        return None
+    command = parser.parse(f"set {names} alias=none", fight.rules, scene)
+    ids = command.who if isinstance(command, Set) else ()
+    if not (masked := tuple(who for who in ids if scene[who].alias)):
+        raise Refusal(f"Players know {title_names(scene, ids)} by the true name already.")
+    return Alias(masked, None)
 
 
 def _group_or_one(line: str, fight: Fight, scene: AnyScene) -> str:

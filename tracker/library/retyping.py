@@ -1,4 +1,4 @@
-"""A box is often cleared only to be typed anew. What went with its old value then comes back."""
+"""What goes with a box's old value, and survives when the GM corrects it or clears it to type it anew."""
 
 from collections.abc import Mapping
 from itertools import takewhile
@@ -13,7 +13,7 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 
 
-def with_what_clearing_lost(command: Command, fight: Fight) -> Command:
+def with_what_survives(command: Command, fight: Fight) -> Command:
     if isinstance(command, EditRows) and len(command.edits) == 1:
         (edit,) = command.edits
         return replace(command, edits=(replace(edit, fields=_completed(edit.fields, edit.who, fight)),))
@@ -23,8 +23,9 @@ def with_what_clearing_lost(command: Command, fight: Fight) -> Command:
 
 
 def _completed(fields: Mapping[str, Any], ids: tuple[Who, ...], fight: Fight) -> dict[str, Any]:
-    """Only from their last edit, and only while nothing has been played since."""
+    """Their last edit counts only while nothing has been played since."""
+    if len(ids) != 1 or (now := fight.encounter.cast.get(ids[0])) is None:
+        return dict(fields)
     edits = takewhile(lambda step: not step.is_fighting, reversed(fight.history.past))
-    earlier = next((each for step in edits for each in step.before.combatants if (each.id,) == ids), None)
-    now = earlier and fight.encounter.cast.get(earlier.id)
-    return (fight.rules.lost_by_clearing(earlier.sheet, now.sheet, fields) if earlier and now else {}) | dict(fields)
+    earlier = next((each for step in edits for each in step.before.combatants if each.id == now.id), now)
+    return fight.rules.survives_retyping(earlier.sheet, now.sheet, fields) | dict(fields)

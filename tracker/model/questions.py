@@ -21,6 +21,10 @@ def what_to_type(pool: Pool) -> str:
     return f"a d{pool.sides}" if pool.single else f"the sum of {pool}"
 
 
+ANSWER_FIRST = "Answer or undo first: "
+"""How the refusal of any other step begins, while a question is open."""
+
+
 class Question(Record, frozen=True, omit_defaults=True):
     """Something that a command needs to know. Its `key` is the same each time that the command is run again."""
 

@@ -12,7 +12,7 @@ from tracker.engine.fight import Fight
 from tracker.model.dice import Dice, Pool
 from tracker.model.dice_odds import Ways, pool_ways, ways_of
 from tracker.model.encounter import AnyEncounter
-from tracker.model.questions import Answer, Oracle, Question, Value
+from tracker.model.questions import ANSWER_FIRST, Answer, Oracle, Question, Value
 from tracker.odds.branching import plain_answer
 from tracker.odds.findings import Odds
 from tracker.scene.command import Command, objection, perform
@@ -116,7 +116,7 @@ def odds_of(fight: Fight, line: Command | str) -> Odds:
     found = None
     if not isinstance(command, (*TIME_COMMANDS, Amend)):
         if fight.pending and command != fight.pending.command:
-            raise Refusal(f"Answer or undo first: {fight.pending.question.prompt}")
+            raise Refusal(f"{ANSWER_FIRST}{fight.pending.question.prompt}")
         found = _ask_rule_set(Trial(fight, command, _typed_answers(fight)))
     if found is None:
         raise Refusal(f"There are no odds to give for {command.verb}.")

@@ -53,6 +53,8 @@ class RuleSet(BaseRules[S, T, H]):
     """What damage changes besides health and status, and `wound_as_played` works out anew."""
     victim_fields: ClassVar[tuple[str, ...]] = ()
     """A later blow that the rules no longer allow is dealt again, on these fields of its victims as amended."""
+    lasting_guards: ClassVar[tuple[str, ...]] = ()
+    """Fields such as armor, which seldom change in a fight. A correction of one is offered for earlier rounds too."""
     reserve_fields: ClassVar[tuple[str, ...]] = ()
     """Numbers that are spent. As with health, a fight's spending and a change to the party add up."""
     opens_rounds_with_a_turn: ClassVar[bool] = False
@@ -83,8 +85,8 @@ class RuleSet(BaseRules[S, T, H]):
         """Plain fields that change along with those `given` in the window, as long as the fight has not begun."""
         return {}
 
-    def lost_by_clearing(self, earlier: S, now: S, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Plain fields that come back when the GM types `given` into a box that the last edit cleared."""
+    def survives_retyping(self, earlier: S, now: S, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Plain fields to set along with those `given` in the window. The last edit may have cleared that box."""
         return {}
 
     def edited_together(self, scene: Scene[S, T, H], who: Who, given: Mapping[str, Any]) -> tuple[Who, ...]:

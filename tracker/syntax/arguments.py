@@ -12,6 +12,8 @@ _OTHER_WORDS = {
     "unhide": "set NAME hidden=no",
     "reveal": "set NAME hidden=no",
     "show": "set NAME hidden=no",
+    "unmask": "alias NAME none",
+    "flee": "escape NAME | condition NAME Fled, or remove NAME",
     "rename": "set NAME name=NEW",
     "delete": "remove NAME",
     "attack": "melee A B, or shoot A B",
@@ -22,6 +24,7 @@ _OTHER_WORDS = {
     "move": "interact NAME move=ZONE, or zone ZONE NAME",
     "first-aid": "treat NAME, or heal NAME AMOUNT",
 }
+"""Of wordings with a bar between them, a game gets the first whose verb it has."""
 
 
 def did_you_mean(word: str, known: list[str]) -> str:
@@ -31,8 +34,8 @@ def did_you_mean(word: str, known: list[str]) -> str:
 
 def other_wording(rules: AnyRuleSet, word: str) -> str:
     """How this game says what `word` suggests, if it does."""
-    meant = _OTHER_WORDS.get(key_of(word), "")
-    return meant if meant.partition(" ")[0] in rules.verbs else ""
+    wordings = _OTHER_WORDS.get(key_of(word), "").split(" | ")
+    return next((each for each in wordings if each.partition(" ")[0] in rules.verbs), "")
 
 
 def verbs_and_other_words(rules: AnyRuleSet) -> list[str]:

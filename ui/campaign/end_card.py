@@ -26,6 +26,7 @@ from ui.widgets import Button, FlowLayout, Label, column, row, scrolled
 
 _SHORT_OUTCOME = 50
 _MOST_HEROES = 40
+_ALWAYS = ("Reword", "Fight on", "Save the GM's report…")
 _WITHOUT_A_CAMPAIGN = ("Next encounter from a file…", "Start a campaign")
 
 
@@ -52,9 +53,11 @@ class EndCard(QWidget):
         self.rest.clicked.connect(self._rest)
         self.rest.setToolTip("A full rest for the whole party. It can be undone.")
         self.recap.clicked.connect(lambda: controller.context.actions.trigger("report-players"))
-        self.recap.setToolTip("Export the players' recap of this fight. Your own report is under File > Export")
-        self._lesser = {text: Button(text, role="quiet") for text in ("Reword", "Fight on", *_WITHOUT_A_CAMPAIGN)}
-        reword, fight_on, prepared, start = self._lesser.values()
+        self.recap.setToolTip("Export the players' recap of this fight")
+        self._lesser = {text: Button(text, role="quiet") for text in (*_ALWAYS, *_WITHOUT_A_CAMPAIGN)}
+        reword, fight_on, report, prepared, start = self._lesser.values()
+        report.clicked.connect(lambda: controller.context.actions.trigger("report-gm"))
+        report.setToolTip("Export everything about this fight, secrets too")
         prepared.set_role("normal")
         reword.clicked.connect(self.outcome.start)
         fight_on.clicked.connect(lambda: session.do(Reopen()))

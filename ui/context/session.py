@@ -13,7 +13,7 @@ from tracker.engine.engine import Engine, Outcome, Rehearsal
 from tracker.engine.fight import Fight
 from tracker.library.as_meant import as_meant
 from tracker.library.secret_elsewhere import kept_back
-from tracker.model.questions import Value
+from tracker.model.questions import ANSWER_FIRST, Value
 from tracker.model.records import Who
 from tracker.model.reuse import Kept
 from tracker.ruleset.definition import AnyRuleSet
@@ -65,6 +65,8 @@ class Session(QObject):
     """A command or a line that has just made a step, as the GM gave it, and the scene before it."""
     turn_wanted = Signal(object)
     """Asks the panel to take up the turn that this combatant has got back."""
+    question_closed = Signal()
+    """A moment after its answer, when other steps can be made again."""
     amend_wanted = Signal()
     """Asks the last result to open for amending."""
     amend_step_wanted = Signal(object, object)
@@ -90,7 +92,7 @@ class Session(QObject):
         self.is_watched: Callable[[], bool] = lambda: False
         """Whether players would see the next step, on a player screen or a phone."""
         self.shown_by_mistake: Callable[[], list[str]] = list
-        """True names that the GM is being warned of. Players who begin to watch get the curtain instead."""
+        """True names that the GM is being warned of. The curtain covers them, until it is lifted on purpose."""
         self.hides_newcomers = False
         """While the grid's box is ticked, those from the library and from an import join hidden too."""
         self.withheld: frozenset[Who] = frozenset()
@@ -226,11 +228,16 @@ class Session(QObject):
             self.show_refusal(refusal, command, answers)
         return refusal is None
 
-    def make_way(self) -> None:
-        """Take the last step back for a command that completes it, and must follow at once. Nobody sees it go."""
+    def make_way(self, earlier: Fight | None = None) -> None:
+        """Take the last step back for a command that completes it, and must follow at once. Nobody sees it go.
+
+        With the fight as it was `earlier`, Redo does not offer that step should the command be refused.
+        """
         with suppress(Refusal):
             self._require_current(Undo())
             self.engine.do(Undo())
+            if earlier:
+                self.engine.return_to(earlier)
 
     def return_to(self, earlier: Fight) -> None:
         with suppress(Refusal):
@@ -262,7 +269,7 @@ class Session(QObject):
 
     def open_question(self) -> str:
         """Why no other command is taken. Empty while nothing is asked."""
-        return f"Answer or undo first: {self.fight.pending.question.prompt}" if self.fight.pending else ""
+        return f"{ANSWER_FIRST}{self.fight.pending.question.prompt}" if self.fight.pending else ""
 
     def take_out_of_turn(self, ids: tuple[Who, ...]) -> None:
         if ids != self.out_of_turn:
@@ -322,6 +329,8 @@ class Session(QObject):
             self._finish_saving()
             return
         self._rehearsing.cancel()
+        if self.fight.pending and not self.engine.fight.pending:
+            QTimer.singleShot(0, self, self.question_closed.emit)
         self.fight, self._expected = self.engine.fight, None
         self.scene = self.fight.scene()
         self._note_new_foes()

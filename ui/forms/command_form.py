@@ -223,7 +223,7 @@ class CommandForm(KeepsEnter):
             elif editor.field.required and not (editor.field.optional and editor.field.kind != "who"):
                 raise Refusal(f"{editor.field.form_label} is missing.", name)
             elif editor.field.about.needs_its_none:
-                raise Refusal(f"{editor.field.form_label} is missing: {editor.field.about.help}.", name)
+                raise Refusal(f"{editor.field.form_label} is missing. To clear it, type the word none.", name)
             elif editor.field.required:
                 values[name] = None
         return self._command(**values)

@@ -37,6 +37,7 @@ class Curtain(QObject):
         self._context, self._show, self._has_audience = context, show, has_audience
         self._fight: Fight | None = None
         self._waiting_alias = ""
+        self._mistakes: list[str] = []
         self._safe: tuple[Fight, list[str]] | None = None
         """What players saw last, and the secrets that the notice says they would now see."""
         self._seen: dict[int, Step | None] = {}
@@ -70,7 +71,7 @@ class Curtain(QObject):
         return True
 
     def toggle(self) -> None:
-        if self._show.curtain and self._waits_for_an_alias():
+        if self._show.curtain and (self._waits_for_an_alias() or (self._has_audience() and self._covers_a_mistake())):
             return
         self._safe = None
         self._context.notices.clear(_NOTICE)
@@ -93,9 +94,19 @@ class Curtain(QObject):
 
     def expect_an_audience(self) -> None:
         """Call it before the player screen or the phones come on."""
-        session = self._context.session
-        if session and not (self._show.curtain or self._has_audience()) and (names := session.shown_by_mistake()):
-            self._draw(f"since players would now see {listing(names, most=3)}", [], blank=True)
+        if not (self._show.curtain or self._has_audience()):
+            self._mistakes = []
+            self._covers_a_mistake(blank=True)
+
+    def _covers_a_mistake(self, blank: bool = False) -> bool:
+        """Once for the same names, so that the GM can lift it all the same."""
+        names = self._context.session.shown_by_mistake() if self._context.session else []
+        told, self._mistakes = self._mistakes, names
+        if not names or names == told:
+            return False
+        self._draw(f"since players would now see {listing(names, most=3)}", [], blank)
+        self.changed.emit(True)
+        return True
 
     def note_what_is_seen(self) -> None:
         self.watched.set_listed(self._has_audience())
@@ -106,7 +117,7 @@ class Curtain(QObject):
 
     def follow(self, session: Session | None) -> None:
         """Call it before the show follows the session."""
-        self._safe = None
+        self._safe, self._mistakes = None, []
         self._context.notices.clear(_NOTICE)
         if session is None:
             return

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.roster import EndCondition, Group, Move, Remove, Set, title_names
+from tracker.commands.secrets import Alias
 from tracker.commands.settings import Disband, SetTeam
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
@@ -104,9 +105,17 @@ class RosterMenu(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._context.actions.fill(menu, "Roster", (1, 2, 3, 7) if self._one() else (0,))
         self._add_condition_menus(menu)
+        self._add_unmasking(menu)
         if self._a_team():
             menu.addAction("Team settings…").triggered.connect(self._show_team_settings)
         menu.popup(self._view.viewport().mapToGlobal(point))
+
+    def _add_unmasking(self, menu: QMenu) -> None:
+        session = self._session
+        if masked := tuple(who for who in session.selection if session.scene[who].alias):
+            entry = menu.addAction("Unmask: show the true name")
+            entry.triggered.connect(lambda: session.do(Alias(masked, None)))
+            menu.insertAction(self._context.actions.in_menus("rename"), entry)
 
     def _add_condition_menus(self, menu: QMenu) -> None:
         session, chosen = self._session, self._session.selection

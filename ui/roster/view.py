@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from tracker.commands.history import Undo
+from tracker.model.questions import ANSWER_FIRST
 from tracker.model.records import Who
 from tracker.text.secret_mark import without_mark
 from ui.context.session import PICKS_PEOPLE, Session
@@ -70,6 +71,7 @@ class RosterTree(QTreeView):
         self.roster.joined.connect(self._show_newcomers)
         self.roster.refused_changed.connect(viewport_of(self).update)
         session.selection_changed.connect(self._follow_selection)
+        session.question_closed.connect(self._enter_what_waited)
 
     def _set_up(self) -> None:
         self.setAccessibleName("Roster")
@@ -259,8 +261,10 @@ class RosterTree(QTreeView):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self._picking = ()
-        node = self.roster.node(self.indexAt(event.position().toPoint()))
-        if node and (self.session.pick_taker or on_fold_mark(node, event.position().x())):
+        node = self.roster.node(index := self.indexAt(event.position().toPoint()))
+        # Health is left to a form, whose amount would otherwise be set as the HP.
+        is_for_the_cell = index.column() > 0 and self.roster.columns[index.column() - 1].style != "health"
+        if node and ((self.session.pick_taker and not is_for_the_cell) or on_fold_mark(node, event.position().x())):
             self.mousePressEvent(event)
             return
         unpick, self._unpick = self._unpick, None
@@ -324,6 +328,12 @@ class RosterTree(QTreeView):
     def _commit(self, key: Key, column: int, text: str, public: bool, stay: bool) -> None:
         if not self.roster.enter(self.roster.index_of(key, column), text, public) and stay:
             self.start_typing(key, column, text)
+
+    def _enter_what_waited(self) -> None:
+        """A player remembers their armor just when they are asked to roll against death."""
+        for (key, column), (text, reason) in list(self.roster.refused.items()):
+            if reason.startswith(ANSWER_FIRST) and self.state() != QAbstractItemView.State.EditingState:
+                self.roster.enter(self.roster.index_of(key, column), text)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)

@@ -12,6 +12,7 @@ from tracker.commands.roster import Set, title_names
 from tracker.engine.fight import Fight
 from tracker.library.typed_fields import typed_edits
 from tracker.model.fields import Field, value_of
+from tracker.model.questions import ANSWER_FIRST
 from tracker.model.records import Who, to_plain
 from tracker.ruleset.field_order import health_field, main_fields, play_fields
 from tracker.scene.field_text import value_in_words
@@ -76,6 +77,7 @@ class SheetView(QWidget):
         self.setLayout(column(self._hint, self._body, margin=(0, 6, 0, 0)))
         session.changed.connect(self._refresh)
         session.selection_changed.connect(self._refresh)
+        session.question_closed.connect(self._enter_what_waited)
         session.leaving_guards.append(self._not_saved)
         self._body.hide()
         self._hint.setHidden(bool(session.selection))
@@ -283,6 +285,14 @@ class SheetView(QWidget):
         if ids:
             self._session.do(Set(ids, typed_edits(field, text, self._session.scene)))
         self._refresh()
+
+    def _enter_what_waited(self) -> None:
+        for (ids, name), refused in list(self._refused.items()):
+            if refused.reason.startswith(ANSWER_FIRST) and refused.text is None:
+                del self._refused[ids, name]
+                self._refresh()
+            elif refused.reason.startswith(ANSWER_FIRST) and ids == self._editing:
+                self._commit(self.editors[name].field, may_ask=False)
 
     def _take_back(self) -> None:
         """What the box with the keyboard holds, or else the last text that was refused."""

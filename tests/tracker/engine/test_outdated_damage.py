@@ -1,11 +1,13 @@
 from random import Random
 
 import pytest
+from msgspec.structs import replace
 
 from tests.playing import play
 from tests.tracker.engine.test_amending import reloaded
 from tracker.engine.outdated_damage import damage_mend_to_offer
 from tracker.reports.state_json import state_of
+from tracker.text.refusal import Forbidden
 
 BLOW = "add Ann body=15\nadd Ogre hp=30\nadd Cy\nmelee Ann Ogre rolls=9,20\n"
 SHOT = "add Ann body=12 ranged_weapon=2\nadd Ogre hp=30\nshoot Ann Ogre rolls=11,20\n"
@@ -53,7 +55,9 @@ def test_the_damage_is_offered_as_it_would_now_be(rules, lines, told, hp):
         "amend rolls=14",
         "amend damage=7\nset Ogre armor=2",
         "set Ogre armor=2\ncondition Cy Bored",
-        "end-round\nset Ogre armor=2",
+        "end-round\nset Ogre cover=2",
+        "finish\nset Ogre armor=2",
+        "end-round\nrestart\nset Ogre armor=2",
     ],
 )
 def test_nothing_else_brings_the_offer(since):
@@ -81,7 +85,28 @@ def test_every_blow_of_the_round_on_them_is_offered_in_turn():
     assert 'By the corrected sheet, "Cy ' in damage_mend_to_offer(engine.fight).message
     engine = play(take_the_offer(engine), "? Ogre hp=18")
     engine = play(take_the_offer(engine), "? Ogre hp=20 armor=2")
-    assert damage_mend_to_offer(engine.fight) is None
+    mend = damage_mend_to_offer(engine.fight)
+    assert mend.message.endswith("of round 1 would deal 7 to Ogre instead of 9.")
+    with pytest.raises(Forbidden, match="Round 1 has ended"):
+        engine.do(mend.command)
+    engine.do(replace(mend.command, force=True))
+    assert damage_mend_to_offer(play(engine, "? Ogre hp=22").fight) is None
+
+
+@pytest.mark.parametrize(
+    ("rules", "lines", "hp"),
+    [
+        ("qags", f"{BLOW}end-round\nset Ogre armor=2", 23),
+        ("qags", f"{BLOW}end-round\n{BLOW.splitlines()[-1]}\nend-round\nend-round\nset Ogre armor=2", 16),
+        ("d20", f"{CLAW}next\nnext\nset Ogre resist=fire", 26),
+    ],
+)
+def test_a_lasting_guard_is_offered_for_rounds_that_have_ended(rules, lines, hp):
+    engine = play(rules, lines)
+    while mend := damage_mend_to_offer(engine.fight):
+        assert " of round " in mend.message
+        engine.do(replace(mend.command, force=True))
+    play(engine, f"? Ogre hp={hp}")
 
 
 @pytest.mark.parametrize(("had", "has"), [(0, 2), (0, 9), (9, 0)])

@@ -520,3 +520,22 @@ def test_players_who_begin_to_watch_get_the_curtain_while_the_alias_reminder_sta
     gm.act(audience)
     assert gm.window.projector.show.curtain != is_dismissed
     assert ("players would now see Dracula" in told(gm)) != is_dismissed
+
+
+def test_the_curtain_takes_a_second_try_while_the_alias_reminder_stands(gm, campaign):
+    campaign.add("Ball", play("qags", "add Dracula alias=Guest\nfinish").fight)
+    campaign.add("Crypt", play("qags", "add Dracula").fight)
+    gm.launch(campaign.folder).act("player-screen")
+    gm.click(gm.button("Play One"))
+    gm.window.files.open(campaign.folder / "Crypt.fracas")
+    gm.settle()
+    gm.key("F6")
+    assert gm.window.projector.show.curtain and "would now see Dracula" in told(gm)
+    gm.key("F6")
+    assert not gm.window.projector.show.curtain
+
+
+def test_the_end_card_saves_the_gms_report_too(gm, monkeypatch, tmp_path):
+    monkeypatch.setattr("ui.reports.menu.ask_where_to_save", lambda *_, **__: tmp_path / "mine.md")
+    gm.start("qags", "add Dracula hidden\nfinish").click(gm.button("Save the GM's report…"))
+    assert "Dracula" in (tmp_path / "mine.md").read_text()

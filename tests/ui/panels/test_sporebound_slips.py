@@ -570,3 +570,20 @@ def test_the_reveal_waits_neither_behind_the_curtain_nor_for_a_foe(gm, cards, ke
 def test_a_healing_germ_suggests_whoever_is_worst_off(wounds, healed):
     scene = sporebound.play(f"{CAST}; set Ann germs=Sap:S:heal; {wounds}; round Ann=5S").fight.scene()
     assert list(map(scene.name, prompts.germ(scene, scene.ids()[0]).chosen)) == [healed]
+
+
+@pytest.mark.parametrize("later", ["zone Grove Ann", "hazard 2 zone=Grove", "rename-zone Bridge Span"])
+def test_the_zones_stand_in_the_order_of_their_naming_also_after_a_restart_of_the_app(gm, later):
+    gm.start("sporebound", "add Ann zone=Gate\nadd Bo zone=Bridge\nadd Cy zone=Grove").line(later)
+    expected = ["Gate", "Span" if "Span" in later else "Bridge", "Grove"]
+    assert list(gm.panel.zones.boxes) == expected
+    fight = gm.session.fight
+    gm.quit()
+    assert list(gm.open(fight).panel.zones.boxes) == expected
+
+
+def test_a_refused_suit_leaves_no_card_to_redo(gm):
+    gm.start("sporebound", "team Crew players\nadd Ann team=Crew hand=9D,2S\nadd Bo")
+    gm.key("9", "H")
+    assert gm.refusal
+    assert (gm.session.scene.sheet(1).card, gm.session.fight.history.to_redo) == (None, None)

@@ -452,3 +452,10 @@ def test_the_fight_menu_deals_although_the_grid_was_open(gm):
     gm.start("highcard", "add Ann").key("F4")
     gm.window.context.actions.trigger("deal")
     assert all(each.sheet.card for each in gm.session.scene)
+
+
+def test_a_whole_row_is_pasted_from_the_first_column_wherever_the_cursor_is(gm):
+    pane = opened(gm)
+    own = {"name": "Voss", "team": "Foes", "body": "15", "alias": "Gull"}
+    paste(gm, "\t".join(own.get(field.name, "") for field in pane.cells.columns))
+    gm.check("Voss body=15 alias=Gull team=Foes")

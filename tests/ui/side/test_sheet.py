@@ -286,3 +286,44 @@ def test_a_hand_that_is_cleared_and_typed_anew_in_the_grid_keeps_them_too(gm):
     for hand in (None, ["2H", "9D"]):
         assert gm.session.do(EditRows((RowEdit({"hand": hand}, (1,)),), "Hand"))
     assert gm.session.scene.sheet(1).spent == ("2H",)
+
+
+@pytest.mark.parametrize(("typed", "spent"), [("3H 8S 9C", ("3H",)), ("3D 8H 9C", ("3D",)), ("3H 8H 9C", ())])
+def test_a_spent_card_that_is_corrected_stays_spent(gm, typed, spent):
+    sheet = sheet_of(gm, "Ann", "add Ann hand=3D,8S,9C spent=3D", "sporebound")
+    retype(gm, sheet, "hand", typed)
+    assert (" ".join(gm.session.scene.sheet(1).hand), gm.session.scene.sheet(1).spent) == (typed, spent)
+
+
+def test_a_click_on_a_card_takes_it_out_while_setting_up_and_spends_it_in_a_fight(gm):
+    sheet = sheet_of(gm, "Ann", "add Ann hand=2D,3D,8S\nadd Bo", "sporebound")
+
+    def after_a_click():
+        gm.click(sheet.editors["hand"].hand.widgets[0])
+        return gm.session.scene.sheet(1).hand, gm.session.scene.sheet(1).spent
+
+    assert after_a_click() == (("3D", "8S"), ())
+    for line in ("card Ann 8S", "card Bo 9", "reveal"):
+        gm.line(line)
+    gm.session.select((1,))
+    assert after_a_click() == (("3D", "8S"), ("3D",))
+    assert after_a_click() == (("3D", "8S"), ())
+
+
+@pytest.mark.parametrize("where", ["roster", "sheet"])
+def test_armor_that_is_typed_during_a_roll_against_death_is_saved_after_it_and_offered(gm, where):
+    sheet = sheet_of(gm, "Ann", "team Crew players\nadd Ann team=Crew hp=8 important\nadd Ogre body=15")
+    gm.line("melee Ogre Ann rolls=9,20")
+    assert gm.session.fight.pending
+    gm.session.select((1,))
+    if where == "sheet":
+        retype(gm, sheet, "armor", "3")
+    else:
+        gm.double_click_row("Ann", 1 + [each.field for each in gm.session.rules.columns].index("armor"))
+        gm.type("3")
+        gm.key("Enter")
+    gm.click(gm.button("Roll for me"))
+    gm.check("Ann armor=3")
+    assert not (sheet.grid.error.isVisible() or gm.roster.roster.refused)
+    gm.click(gm.button("Make it 6"))
+    gm.check("Ann hp=2")

@@ -59,6 +59,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
         "spend": "Spend from a counter",
     }
     opens_rounds_with_a_turn = True
+    lasting_guards = ("ac", "resist", "immune", "vulnerable")
     round_fields = ("turn",)
     wound_fields = ("temp_hp", "death_successes", "death_failures")
     example_line = "attack Goblin Ann"

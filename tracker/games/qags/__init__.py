@@ -72,6 +72,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         *("ranged_weapon", "ranged", "yum_yums", "important"),
     )
     play_fields = ("yum_yums",)
+    lasting_guards = ("armor",)
     reserve_fields = ("yum_yums",)
     so_far_fields = ("ofn",)
     round_fields = ("started", "busy", "exposed", "fought", "melees", "pairings")

@@ -9,7 +9,7 @@ from tracker.games.sporebound import storyteller, views
 from tracker.games.sporebound.actions import ACTIONS, Declaration, Forgo, Pass
 from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
-from tracker.games.sporebound.hands import within
+from tracker.games.sporebound.hands import still_spent
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
 from tracker.games.sporebound.step import FAILS_TEST, PASSES, PASSES_TEST, resolve_complete
@@ -76,10 +76,12 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         zones = {each.zone for each in sheets if each.status == "up"}
         return {"zone": zones.pop()} if len(zones) == 1 and None not in zones else {}
 
-    def lost_by_clearing(self, earlier: Sheet, now: Sheet, given: Mapping[str, Any]) -> dict[str, Any]:
-        if not (given.get("hand") and earlier.spent and not now.hand):
+    def survives_retyping(self, earlier: Sheet, now: Sheet, given: Mapping[str, Any]) -> dict[str, Any]:
+        old = now if now.hand else earlier
+        if not (given.get("hand") and old.hand and old.spent):
             return {}
-        return {"spent": to_plain(within(self.fields["hand"].load(given["hand"]), earlier.spent))}
+        spent = still_spent(old.hand, self.fields["hand"].load(given["hand"]), old.spent)
+        return {} if spent == now.spent else {"spent": to_plain(spent)}
 
     def why_not_edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
         return storyteller.why_not_edit(scene, who, fields)

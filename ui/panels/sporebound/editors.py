@@ -5,10 +5,12 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
+from tracker.commands.roster import Set
 from tracker.games.sporebound.germs import EFFECTS, FACES, Germ
-from tracker.games.sporebound.hands import Cards
+from tracker.games.sporebound.hands import Cards, with_spending_flipped
 from tracker.model.cards import SUIT_NAMES, SUIT_SIGNS, SUITS, Card
 from tracker.model.fields import Field
+from tracker.model.records import Who, to_plain
 from tracker.scene.field_text import read_cell
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import fold
@@ -20,21 +22,33 @@ from ui.widgets.entry import TextBox
 
 
 class HandEditor(TextEditor):
-    """Cards are typed, with spaces or commas between them, and drawn below. A click takes one out."""
+    """Cards are typed, and drawn below. A click takes one out, or in a fight spends it."""
 
     def __init__(self, session: Session, field: Field) -> None:
-        self.hand = Hand(f"{field.label}: click a card to take it out", 32)
+        self.hand = Hand(field.label, 32)
         super().__init__(session, field)
         self.entry.setPlaceholderText("Not tracked; e.g. AH 5S KD" if field.optional else "None")
-        self.hand.setToolTip("Click a card to take it out. Those that are struck through are spent.")
-        self.hand.picked.connect(self._take_out)
+        self.hand.picked.connect(self._clicked)
         self._cards: Cards = ()
 
     def _hold(self, control: QWidget) -> None:
         self.setLayout(column(control, self.hand, gap=2))
         self.setFocusProxy(control)
 
-    def _take_out(self, card: Card) -> None:
+    def _owner(self) -> Who | None:
+        chosen = self.session.selection
+        return chosen[0] if self.field.name == "hand" and len(chosen) == 1 else None
+
+    def _spends_on_a_click(self) -> bool:
+        who, session = self._owner(), self.session
+        is_theirs = who is not None and session.scene.sheet(who).hand == self._cards
+        return is_theirs and (session.fight.history.has_exchange or session.scene.table.revealed)
+
+    def _clicked(self, card: Card) -> None:
+        if (who := self._owner()) is not None and self._spends_on_a_click():
+            spent = with_spending_flipped(self._cards, self.session.scene.sheet(who).spent, card)
+            self.session.do(Set((who,), {"spent": to_plain(spent)}))
+            return
         cards = list(self._cards)
         cards.remove(card)
         self.set_value(tuple(cards))
@@ -44,9 +58,11 @@ class HandEditor(TextEditor):
         self._cards = tuple(value or ())
         super().set_value(self._cards or None)
         self.hand.show_cards(self._cards)
-        chosen = self.session.selection
-        is_one_hand = self.field.name == "hand" and len(chosen) == 1
-        self.hand.strike_out(self.session.scene.sheet(chosen[0]).spent if is_one_hand else ())
+        who = self._owner()
+        self.hand.strike_out(() if who is None else self.session.scene.sheet(who).spent)
+        click = "spend it, or to give it back" if self._spends_on_a_click() else "take it out"
+        self.hand.setAccessibleName(f"{self.field.label}: click a card to {click}")
+        self.hand.setToolTip(f"Click a card to {click}. Those that are struck through are spent.")
         self.hand.setVisible(bool(self._cards))
 
 

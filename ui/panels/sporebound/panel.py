@@ -71,7 +71,8 @@ class SporeboundPanel(RoundPlay):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._display = RoundDisplay(self)
-        self._rank_was_set = False
+        self._before_the_rank: Fight | None = None
+        """If the last rank that was typed has set a card."""
         self._as_typed = ""
         """The letters of an open choice, whose own are all capitals."""
         self._discard: _Discard | None = None
@@ -287,12 +288,12 @@ class SporeboundPanel(RoundPlay):
     def _rank_typed(self, rank: Card) -> None:
         correcting = self.prompt is not None and self.prompted[0] == "C"
         who = self.turn.who if correcting or not self.prompt else None
-        before = self.session.fight.history.done
+        before = self.session.fight
         asked = self.prompt
         self.card_picked(rank)
         if asked and asked.kind == "discard" and self.prompt:
             self._discard = _Discard(asked, rank, self.prompt)
-        self._rank_was_set = self.session.fight.history.done > before
+        self._before_the_rank = before if self.session.fight.history.done > before.history.done else None
         if who is not None:
             self.suits.rank_typed(who, rank)
             self.moved.emit()
@@ -308,8 +309,8 @@ class SporeboundPanel(RoundPlay):
     def _suit_typed(self, suit: str) -> None:
         if command := self.suits.take(suit):
             # One Undo takes the whole card back. A refused suit means that the rank alone has set the wrong card.
-            if self._rank_was_set:
-                self.session.make_way()
+            if self._before_the_rank:
+                self.session.make_way(self._before_the_rank if self.session.why_not(command) else None)
             self.do(command)
         self.suits.note_correction()
         self.moved.emit()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from tracker.commands.roster import title_names
 from tracker.games.sporebound.state import find_zone, zones
 from tracker.games.sporebound.surroundings import WORST_HAZARD, Hazard, PutInZone, RemoveZone, RenameZone, zone_texts
+from tracker.games.sporebound.zone_order import zones_as_first_named
 from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.scene.command import Command
@@ -135,11 +136,12 @@ class ZoneStrip(QWidget):
 
     def refresh(self) -> None:
         scene = self._session.scene
-        # The rules list a Zone earlier once it has a hazard, but its button must stay under the pointer.
         places = {name: place for place, name in enumerate(self.boxes)}
         in_order = zones(scene)
         if all(zone.name in places for zone in in_order):
             in_order.sort(key=lambda zone: places[zone.name])
+        else:
+            in_order = zones_as_first_named(self._session.fight)
         hazards: dict[str | None, int] = {zone.name: zone.hazard for zone in in_order}
         if scene.table.hazard or not hazards:
             hazards[None] = scene.table.hazard

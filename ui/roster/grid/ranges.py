@@ -120,7 +120,8 @@ class GridTable(TypingTable):
             self.cells.enter_cells(dict.fromkeys(self._filled_cells(), pasted[0][0]), "Paste")
             return
         corner = self.cells.index_of(selected[0]) if selected else self.cells.index(0, NAME_COLUMN)
-        names = [field.name for field in self.cells.columns[corner.column() :]]
+        are_whole_rows = all(len(cells) == len(self.cells.columns) and cells[NAME_COLUMN] for cells in pasted)
+        names = [field.name for field in self.cells.columns[0 if are_whole_rows else corner.column() :]]
         if any(any(cells[len(names) :]) for cells in pasted):
             self.cells.refused.emit(
                 f"Nothing is pasted: from here there is room for only {counted(len(names), 'column')}."

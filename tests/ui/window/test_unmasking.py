@@ -1,0 +1,56 @@
+"""The ways in which a GM tries to show a true name."""
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from tests.playing import play
+from tracker.text.refusal import Refusal
+
+MASKED = "add Voss alias=Gull\nadd Ann"
+
+
+@pytest.mark.parametrize("line", ["unmask Voss", "unmask gull", "unmask Voss,Ann"])
+def test_a_line_unmasks(gm, line):
+    gm.start("qags", MASKED).line(line)
+    assert [each.alias for each in gm.session.scene] == [None, None]
+
+
+@pytest.mark.parametrize(("line", "told"), [("reveal Voss", "unmask Voss"), ("unmask Ann", "true name already")])
+def test_a_line_that_would_change_nothing_says_why(gm, line, told):
+    before = gm.start("qags", MASKED).session.fight
+    assert told in gm.session.attempt(line).message
+    assert gm.session.fight is before
+
+
+@pytest.mark.parametrize("name", ["Voss", "Ann"])
+def test_the_rows_menu_unmasks_those_with_an_alias(gm, name):
+    gm.start("qags", MASKED).click_row(name)
+    gm.roster.customContextMenuRequested.emit(gm.row_point(name))
+    menu = QApplication.activePopupWidget()
+    entries = [each for each in menu.actions() if each.text().startswith("Unmask")]
+    for entry in entries:
+        entry.trigger()
+    menu.close()
+    assert (len(entries), gm.session.scene[1].alias) == ((1, None) if name == "Voss" else (0, "Gull"))
+
+
+def test_a_double_click_on_armor_is_not_for_the_open_alias_form(gm):
+    gm.start("qags", MASKED).click_row("Voss")
+    gm.act("alias")
+    gm.double_click_row("Voss", 1 + [each.field for each in gm.session.rules.columns].index("armor"))
+    gm.type("2")
+    gm.key("Enter")
+    gm.check("Voss alias=Gull armor=2")
+
+
+@pytest.mark.parametrize(
+    ("rules", "line", "told"),
+    [
+        ("qags", "unmask Voss", "alias NAME none"),
+        ("qags", "flee Voss", "condition NAME Fled"),
+        ("sporebound", "flee Voss", "escape NAME"),
+    ],
+)
+def test_a_word_that_is_no_verb_points_to_the_games_own(rules, line, told):
+    with pytest.raises(Refusal, match=told):
+        play(rules, MASKED).do(line)
