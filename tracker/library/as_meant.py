@@ -140,7 +140,7 @@ def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) 
         and isinstance(command, Set)
         and all(scene[who].alias and not scene[who].hidden for who in command.who)
     ):
-        raise Refusal(f"Players see {title_names(scene, command.who)} already. For the true name: unmask {names}")
+        raise Refusal(f"That is for someone hidden. To show the name behind an alias: unmask {names}")
     return command
 
 

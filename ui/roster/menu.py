@@ -113,9 +113,9 @@ class RosterMenu(QObject):
     def _add_unmasking(self, menu: QMenu) -> None:
         session = self._session
         if masked := tuple(who for who in session.selection if session.scene[who].alias):
-            entry = menu.addAction("Unmask: show the true name")
-            entry.triggered.connect(lambda: session.do(Alias(masked, None)))
-            menu.insertAction(self._context.actions.in_menus("rename"), entry)
+            words = f"Unmask {shortened(title_names(session.scene, masked), 40)}"
+            add_command(menu, session, words, Alias(masked, None))
+            menu.insertAction(self._context.actions.in_menus("rename"), menu.actions()[-1])
 
     def _add_condition_menus(self, menu: QMenu) -> None:
         session, chosen = self._session, self._session.selection
