@@ -48,7 +48,7 @@ class Correction:
             missed = [who for was, now in self.later for who in now.missed if who not in was.missed]
             raise Clash(clashes[0], if_overruled(fight.rules, scene, fight.scene(), missed, staying))
         scene.log += [line for pair in self.later for line in tied_deeds(*pair)]
-        scene.log += [line for was, now in self.later for line in now.follows if line not in was.follows]
+        scene.log += dict.fromkeys(line for was, now in self.later for line in now.follows if line not in was.follows)
         scene.log += list(dict.fromkeys(filter(None, (retold(*pair) for pair in self._by_weight))))[:_MOST_RETOLD]
         scene.log += [LogLine(as_a_sentence(each)) for each in staying[:_MOST_RETOLD]]
         return scene

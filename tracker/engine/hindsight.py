@@ -32,6 +32,11 @@ def amounts_of(recipe: Recipe) -> Amounts:
 
 
 def amounts_by_the_rules(rules: AnyRuleSet, before: AnyEncounter, recipe: Recipe) -> Amounts | None:
+    fresh = by_the_rules(rules, before, recipe)
+    return None if fresh is None else amounts_of(fresh)
+
+
+def by_the_rules(rules: AnyRuleSet, before: AnyEncounter, recipe: Recipe) -> Recipe | None:
     """Without the GM's own amounts. None if the result would be refused, or would need another die."""
     try:
         fresh = Replay(rules, before, replace(recipe, hits=()), Random(0)).run()
@@ -39,7 +44,7 @@ def amounts_by_the_rules(rules: AnyRuleSet, before: AnyEncounter, recipe: Recipe
         return None
     known = (*recipe.draws, *recipe.unused)
     # The roll against death follows the damage, and so does not change it.
-    return None if any(each not in known and not each.is_against_death for each in fresh.draws) else amounts_of(fresh)
+    return None if any(each not in known and not each.is_against_death for each in fresh.draws) else fresh
 
 
 def whose_differ(one: Amounts, other: Amounts) -> set[Who]:

@@ -7,9 +7,8 @@ from tracker.commands.history import Amend
 from tracker.engine.amendable import Target, headline, latest_version, target_of, why_never_amend, why_not_amend
 from tracker.engine.fight import Fight
 from tracker.engine.hindsight import (
-    Amounts,
-    amounts_by_the_rules,
     amounts_of,
+    by_the_rules,
     changed_fields,
     corrections_since,
     knowing,
@@ -103,13 +102,13 @@ def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None) -> M
     if not corrections:
         return None
     before = fight.encounter_before(target.first)
-    if (amounts := amounts_by_the_rules(fight.rules, before, knowing(target.recipe, corrections))) is None:
+    if (fresh := by_the_rules(fight.rules, before, knowing(target.recipe, corrections))) is None:
         return None
-    touched = whose_differ(amounts_of(target.recipe), amounts)
+    touched = whose_differ(amounts_of(target.recipe), amounts_of(fresh))
     corrected = tuple(dict.fromkeys(each.who for each in corrections if each.who in touched))
     if not any(edited is None or who in edited for who in corrected):
         return None
-    return _mend(fight, target, "By the corrected sheet", amounts, corrected, Amend(as_now=corrected, back=back))
+    return _mend(fight, target, "By the corrected sheet", fresh, corrected, Amend(as_now=corrected, back=back))
 
 
 def _by_the_dice(fight: Fight, back: int) -> Mend | None:
@@ -118,22 +117,23 @@ def _by_the_dice(fight: Fight, back: int) -> Mend | None:
     hits = target.recipe.hits
     if not any(hit.ruled for hit in hits):
         return None
-    if (amounts := amounts_by_the_rules(fight.rules, fight.encounter_before(target.first), target.recipe)) is None:
+    if (fresh := by_the_rules(fight.rules, fight.encounter_before(target.first), target.recipe)) is None:
         return None
+    amounts = amounts_of(fresh)
     damage = tuple(None if (new := amounts.get(place, 0)) == hit.amount else new for place, hit in placed_hits(hits))
     victims = [hit.who for hit, new in zip(hits, damage, strict=True) if new is not None]
-    return (
-        _mend(fight, target, "By the new dice", amounts, victims, Amend(damage=damage, back=back)) if victims else None
-    )
+    return _mend(fight, target, "By the new dice", fresh, victims, Amend(damage=damage, back=back)) if victims else None
 
 
-def _mend(fight: Fight, target: Target, why: str, amounts: Amounts, victims: Collection[Who], amend: Amend) -> Mend:
-    cast, were = fight.encounter.cast, amounts_of(target.recipe)
+def _mend(fight: Fight, target: Target, why: str, fresh: Recipe, victims: Collection[Who], amend: Amend) -> Mend:
+    cast, were, amounts = fight.encounter.cast, amounts_of(target.recipe), amounts_of(fresh)
     changes = [(place[0], amounts.get(place, 0), were.get(place, 0)) for place in were | amounts if place[0] in victims]
     changes = [(who, new, old) for who, new, old in changes if new != old]
     told = listing((f"{new} to {shortened(cast[who].name, 20)} instead of {old}" for who, new, old in changes), most=3)
     result = quoted(headline(fight.history.steps[target.last]), 50) if amend.back else "the last result"
     if (number := fight.history.steps[target.first].round) != fight.rules.round(fight.encounter.table):
         result += f" of round {number}"
+    if len(changes) == 1 and not fresh.hits:
+        return Mend(f"{why}, {result} would miss {shortened(cast[changes[0][0]].name, 20)}.", "Make it a miss", amend)
     words = f"Make it {changes[0][1]}" if len(changes) == 1 else "Change the damage"
     return Mend(f"{why}, {result} would deal {told}.", words, amend)

@@ -31,8 +31,10 @@ MISS = "add Ann\nadd Ogre hp=30 ac=10\ninitiative\nattack Ann Ogre total=9 damag
         ("qags", f"{SHOT}set Ogre cover=3", "10 to Ogre instead of 13", 20),
         ("d20", f"{CLAW}set Ogre resist=fire", "4 to Ogre instead of 8", 26),
         ("d20", f"{MISS}set Ogre ac=8", "6 to Ogre instead of 0", 24),
-        ("d20", f"{MISS}set Ogre ac=17\namend called=14", "0 to Ogre instead of 6", 30),
-        ("d20", f"{CLAW}set Ogre ac=16", "0 to Ogre instead of 8", 30),
+        ("d20", f"{MISS}set Ogre ac=17\namend called=14", "would miss Ogre.", 30),
+        ("d20", f"{CLAW}set Ogre ac=16", "would miss Ogre.", 30),
+        ("d20", f"{CLAW}set Ogre immune=fire", "0 to Ogre instead of 8", 30),
+        ("qags", f"{BLOW}set Ogre armor=12", "0 to Ogre instead of 9", 30),
     ],
 )
 def test_the_damage_is_offered_as_it_would_now_be(rules, lines, told, hp):

@@ -272,3 +272,10 @@ def test_a_d20_blow_that_stays_as_played_costs_death_saves_and_temporary_hp_as_t
     direct = play("d20", f"{cast}damage Ann {meant}\n{between}\ndamage Ann 4{critical}")
     ours, theirs = (each.fight.encounter.combatants[0].sheet for each in (engine, direct))
     assert ours == theirs
+
+
+def test_an_order_that_was_reworded_lapses_once():
+    duel = (
+        "add Ann card=K\nadd Bo card=2\ncombat Ann Bo\nresolve\norder Knel\nset Bo order=Kneel\namend cards=2,K force"
+    )
+    assert [line.text for line in play("highcard", duel).fight.history.to_undo.log].count("Ann's order lapses") == 1
