@@ -76,13 +76,17 @@ class Alias(Command, frozen=True):
     verb = "alias"
     who: Names
     text: Annotated[Name | None, About("Beggar, or none to unmask", label="Alias", needs_its_none=True)]
+    announce: Annotated[bool, About("With none: tell the players who it is", label="Tell the players")] = False
 
     def run(self, scene: AnyScene) -> None:
+        masks = {who: scene[who].alias for who in self.who if self.announce and not (self.text or scene[who].hidden)}
         aliases = numbered_aliases(list(scene), self.who, self.text) if self.text else dict.fromkeys(self.who)
         for who, alias in aliases.items():
             scene.put(replace(scene[who], **checked_fields(scene.rules, {"alias": alias})[0]))
         known = f" as {listing(filter(None, aliases.values()), most=3)}" if self.text else " by the true name"
         scene.say("Players know ", *named(tuple(aliases)), known)
+        for who in filter(masks.get, masks):
+            scene.say(f"{masks[who]} is ", who, public=True)
 
     def title(self, scene: AnyScene) -> str:
         return f"Alias of {title_names(scene, self.who)}"

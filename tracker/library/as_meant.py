@@ -153,7 +153,12 @@ def _unmasking(line: str, fight: Fight, scene: AnyScene) -> Command | None:
     ids = command.who if isinstance(command, Set) else ()
     if not (masked := tuple(who for who in ids if scene[who].alias)):
         raise Refusal(f"Players know {title_names(scene, ids)} by the true name already.")
-    return Alias(masked, None)
+    return unmasking(masked, fight)
+
+
+def unmasking(ids: tuple[Who, ...], fight: Fight) -> Alias:
+    """Before the fight has begun, players may never have seen the alias."""
+    return Alias(ids, None, announce=fight.history.has_exchange)
 
 
 def _group_or_one(line: str, fight: Fight, scene: AnyScene) -> str:

@@ -1,6 +1,6 @@
 """What a rule set is. A new game subclasses `RuleSet`, and needs no change in the core."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -85,8 +85,8 @@ class RuleSet(BaseRules[S, T, H]):
         """Plain fields that change along with those `given` in the window, as long as the fight has not begun."""
         return {}
 
-    def survives_retyping(self, earlier: S, now: S, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Plain fields to set along with those `given` in the window. The last edit may have cleared that box."""
+    def survives_retyping(self, sheet: S, given: Mapping[str, Any], changes: Iterable[tuple[S, S]]) -> dict[str, Any]:
+        """Plain fields to set along with those `given` in the window. `changes` led to `sheet`, the latest first."""
         return {}
 
     def edited_together(self, scene: Scene[S, T, H], who: Who, given: Mapping[str, Any]) -> tuple[Who, ...]:
@@ -104,6 +104,10 @@ class RuleSet(BaseRules[S, T, H]):
     def respelt_fields(self, sheet: S) -> dict[str, Any]:
         """Plain fields that put the `misspelt_words` right."""
         return {}
+
+    def mend_after_edit(self, scene: Scene[S, T, H], who: Who, before: S) -> Mend | None:
+        """What the window offers once the GM has edited this sheet."""
+        return None
 
     def mend_for_new_teams(self, scene: Scene[S, T, H], movers: tuple[Who, ...]) -> Mend | None:
         """What the window offers once these have changed teams, such as to stop them fighting their own."""

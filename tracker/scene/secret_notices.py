@@ -64,8 +64,11 @@ def secret_notices(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncounte
     notices = list(_worded(rules, before, after))
     if not any(each.hidden or each.alias for each in after.combatants):
         return notices
-    old = {text.place for text in changed_texts(rules, before, after)}
+    earlier = changed_texts(rules, before, after)
+    old, kept = {text.place for text in earlier}, {text.text for text in earlier if text.secret}
     new = [text for text in changed_texts(rules, after, before) if text.place not in old]
+    # A Zone that someone leaves stays on the table, and is no new text there.
+    new = [text for text in new if not (text.kind == "table" and text.secret and text.text in kept)]
     notices += [*_kept(after, new), *_misspelt(rules, after, new)]
     if _cast_differs(before, after):
         notices += [*_exposed(rules, before, after), *_gaps(before, after), *_misfits(before, after)]

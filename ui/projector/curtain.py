@@ -152,6 +152,10 @@ class Curtain(QObject):
         if self._waiting_alias and not self._typed_aliases():
             self._waiting_alias = ""
             self._context.notices.clear(_NOTICE)
+        if self._mistakes and not session.shown_by_mistake():
+            self._mistakes = []
+            if self._show.curtain and self._context.notices.banner(_NOTICE):
+                self._draw("although no true name is left behind it", [])
         undone = session.fight.history.done < before.history.done
         replaced = step is not None and step.starts_anew and step is not before.history.to_undo
         redone = (

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QMenu
 
 from tracker.commands.roster import EndCondition, Group, Move, Remove, Set, title_names
-from tracker.commands.secrets import Alias
 from tracker.commands.settings import Disband, SetTeam
+from tracker.library.as_meant import unmasking
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
 from tracker.scene.gm_texts import GmText
@@ -114,7 +114,7 @@ class RosterMenu(QObject):
         session = self._session
         if masked := tuple(who for who in session.selection if session.scene[who].alias):
             words = f"Unmask {shortened(title_names(session.scene, masked), 40)}"
-            add_command(menu, session, words, Alias(masked, None))
+            add_command(menu, session, words, unmasking(masked, session.fight))
             menu.insertAction(self._context.actions.in_menus("rename"), menu.actions()[-1])
 
     def _add_condition_menus(self, menu: QMenu) -> None:

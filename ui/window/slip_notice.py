@@ -97,15 +97,19 @@ class SlipNotice(QObject):
         elif is_undecided_again(self._fight):
             message = "With that correction nobody has won yet, but the fight is still finished."
             self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
-        elif mend := lasting_mend_to_offer(self._fight) or self._mend_for_new_teams() or self._mend_for_damage():
+        elif mend := lasting_mend_to_offer(self._fight) or self._mend_of_the_games() or self._mend_for_damage():
             self._notices.post(_NOTICE, "accent", mend.message, [(mend.words, partial(self._session.do, mend.command))])
         elif self._fight.rules.keeps_cards:
             self._offer_earlier_card()
 
-    def _mend_for_new_teams(self) -> Mend | None:
-        step = self._fight.history.to_undo
-        movers = step.changed_teams() if step and step.kind == "edit" else ()
-        return self._fight.rules.mend_for_new_teams(self._session.scene, movers) if movers else None
+    def _mend_of_the_games(self) -> Mend | None:
+        step, rules, scene = self._fight.history.to_undo, self._fight.rules, self._session.scene
+        if step is None or step.kind != "edit":
+            return None
+        if movers := step.changed_teams():
+            return rules.mend_for_new_teams(scene, movers)
+        edited = (each for each in step.before.combatants if each.id in scene)
+        return next(filter(None, (rules.mend_after_edit(scene, each.id, each.sheet) for each in edited)), None)
 
     def _mend_for_damage(self) -> Mend | None:
         step = self._fight.history.to_undo

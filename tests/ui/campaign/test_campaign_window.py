@@ -535,6 +535,13 @@ def test_the_curtain_takes_a_second_try_while_the_alias_reminder_stands(gm, camp
     assert not gm.window.projector.show.curtain
 
 
+def test_the_curtain_no_longer_names_someone_who_has_got_the_alias(reminded):
+    reminded.act("player-screen")
+    reminded.click(reminded.button("Use that alias"))
+    assert reminded.window.projector.show.curtain
+    assert "Dracula" not in told(reminded)
+
+
 def test_the_end_card_saves_the_gms_report_too(gm, monkeypatch, tmp_path):
     monkeypatch.setattr("ui.reports.menu.ask_where_to_save", lambda *_, **__: tmp_path / "mine.md")
     gm.start("qags", "add Dracula hidden\nfinish").click(gm.button("Save the GM's report…"))

@@ -572,10 +572,12 @@ def test_a_healing_germ_suggests_whoever_is_worst_off(wounds, healed):
     assert list(map(scene.name, prompts.germ(scene, scene.ids()[0]).chosen)) == [healed]
 
 
-@pytest.mark.parametrize("later", ["zone Grove Ann", "hazard 2 zone=Grove", "rename-zone Bridge Span"])
+@pytest.mark.parametrize(
+    "later", ["zone Grove Ann", "hazard 2 zone=Grove", "rename-zone Bridge Span", "rename-zone Gate Door"]
+)
 def test_the_zones_stand_in_the_order_of_their_naming_also_after_a_restart_of_the_app(gm, later):
-    gm.start("sporebound", "add Ann zone=Gate\nadd Bo zone=Bridge\nadd Cy zone=Grove").line(later)
-    expected = ["Gate", "Span" if "Span" in later else "Bridge", "Grove"]
+    gm.start("sporebound", "add Ann zone=Gate\nadd Bo zone=Gate\nset Bo zone=Bridge\nadd Cy zone=Grove").line(later)
+    expected = ["Door" if "Door" in later else "Gate", "Span" if "Span" in later else "Bridge", "Grove"]
     assert list(gm.panel.zones.boxes) == expected
     fight = gm.session.fight
     gm.quit()
@@ -587,3 +589,10 @@ def test_a_refused_suit_leaves_no_card_to_redo(gm):
     gm.key("9", "H")
     assert gm.refusal
     assert (gm.session.scene.sheet(1).card, gm.session.fight.history.to_redo) == (None, None)
+
+
+def test_a_secret_zone_is_not_told_of_again_when_someone_leaves_it(gm):
+    gm.start("sporebound", 'add Voss alias=Monk\nadd Ann zone=Yard\nset Voss zone="Voss\'s loft"\nreveal').line(
+        "zone Yard Voss"
+    )
+    assert [line.text for line in gm.session.fight.history.to_undo.log] == ["The Storyteller puts Voss in Yard"]

@@ -264,7 +264,7 @@ def test_more_fields_brings_the_first_of_them_into_sight(gm):
 
 @pytest.mark.parametrize(
     ("between", "typed", "spent"),
-    [("", "2H 5S 9D", "2H 5S"), ("set Bo hp=3", "5S KD", "5S"), ("damage Bo 1", "2H 5S 9D", "")],
+    [("", "2H 5S 9D", "2H 5S"), ("set Bo hp=3", "5S KD", "5S"), ("set Ann vulnerable", "2H 5S 9D", "")],
 )
 def test_a_hand_that_is_cleared_and_typed_anew_keeps_its_spent_cards(gm, between, typed, spent):
     sheet = sheet_of(gm, "Ann", "add Ann hand=2H,5S,9C spent=2H,5S\nadd Bo", "sporebound")
@@ -288,7 +288,10 @@ def test_a_hand_that_is_cleared_and_typed_anew_in_the_grid_keeps_them_too(gm):
     assert gm.session.scene.sheet(1).spent == ("2H",)
 
 
-@pytest.mark.parametrize(("typed", "spent"), [("3H 8S 9C", ("3H",)), ("3D 8H 9C", ("3D",)), ("3H 8H 9C", ())])
+@pytest.mark.parametrize(
+    ("typed", "spent"),
+    [("3H 8S 9C", ("3H",)), ("3D 8H 9C", ("3D",)), ("3H 8H 9C", ("3H",)), ("KS 8H 9C", ()), ("4D 7S 2C", ())],
+)
 def test_a_spent_card_that_is_corrected_stays_spent(gm, typed, spent):
     sheet = sheet_of(gm, "Ann", "add Ann hand=3D,8S,9C spent=3D", "sporebound")
     retype(gm, sheet, "hand", typed)
@@ -327,3 +330,27 @@ def test_armor_that_is_typed_during_a_roll_against_death_is_saved_after_it_and_o
     assert not (sheet.grid.error.isVisible() or gm.roster.roster.refused)
     gm.click(gm.button("Make it 6"))
     gm.check("Ann hp=2")
+
+
+@pytest.mark.parametrize(
+    ("lines", "hands", "spent"),
+    [
+        ("set Ann spent=3C,7D", ["9C 10S", "3C 7D 9C 10S"], ("3C", "7D")),
+        ("card Ann 6 force\ncard Bo 9\nreveal\ndefend Ann", ["3C 7D 6C 10S"], ("6",)),
+        ("card Ann 6 force\ncard Bo 9\nreveal\nrefresh Ann", ["3C 7D 6C 10S"], ()),
+    ],
+)
+def test_a_used_card_that_comes_into_the_hand_is_spent_unless_a_refresh_has_followed(gm, lines, hands, spent):
+    sheet = sheet_of(gm, "Ann", f"add Ann hand=3C,7D,8C,10S\nadd Bo\n{lines}", "sporebound")
+    for hand in hands:
+        retype(gm, sheet, "hand", hand)
+    assert (" ".join(gm.session.scene.sheet(1).hand), gm.session.scene.sheet(1).spent) == (hands[-1], spent)
+
+
+def test_a_revealed_card_that_is_corrected_in_the_hand_is_offered_on_the_table(gm):
+    sheet = sheet_of(gm, "Ann", "add Ann hand=8H,JC\nadd Bo hp=20\ncard Ann 8H\ncard Bo K\nreveal", "sporebound")
+    retype(gm, sheet, "hand", "9H JC")
+    gm.click(gm.button("Make it 9♥"))
+    gm.line("attack Ann Bo")
+    gm.check("Bo hp=11")
+    assert gm.session.scene.sheet(1).spent == ("9H",)

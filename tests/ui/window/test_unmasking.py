@@ -4,6 +4,8 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 from tests.playing import play
+from tracker.players.view import player_view
+from tracker.reports.report import players_report
 from tracker.text.refusal import Refusal
 
 MASKED = "add Voss alias=Gull\nadd Ann"
@@ -54,3 +56,19 @@ def test_a_double_click_on_armor_is_not_for_the_open_alias_form(gm):
 def test_a_word_that_is_no_verb_points_to_the_games_own(rules, line, told):
     with pytest.raises(Refusal, match=told):
         play(rules, MASKED).do(line)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "line", "is_told"),
+    [
+        ("melee Ann Voss rolls=5,20", "unmask Voss", True),
+        ("melee Ann Voss rolls=5,20", "alias Voss none", False),
+        ("melee Ann Voss rolls=5,20\nset Voss hidden", "unmask Voss", False),
+        ("", "unmask Voss", False),
+    ],
+)
+def test_players_are_told_who_it_is_only_when_they_have_met_the_alias(gm, earlier, line, is_told):
+    gm.start("qags", f"{MASKED}\n{earlier}").line(line)
+    gm.line("set Voss hidden=no")
+    story = [text for chapter in players_report(gm.session.fight).story for text, _ in chapter.lines]
+    assert ["Gull is Voss" in lines for lines in (story, player_view(gm.session.fight).result)] == [is_told] * 2

@@ -9,7 +9,7 @@ from tracker.games.sporebound import storyteller, views
 from tracker.games.sporebound.actions import ACTIONS, Declaration, Forgo, Pass
 from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
-from tracker.games.sporebound.hands import still_spent
+from tracker.games.sporebound.corrected_hands import mend_of_the_card_on_the_table, spent_of
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
 from tracker.games.sporebound.step import FAILS_TEST, PASSES, PASSES_TEST, resolve_complete
@@ -21,7 +21,7 @@ from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who, to_plain
 from tracker.ruleset.definition import RuleSet
-from tracker.scene.command import Command
+from tracker.scene.command import Command, Mend
 from tracker.text.plurals import winning
 from tracker.text.refusal import Refusal
 
@@ -76,12 +76,14 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         zones = {each.zone for each in sheets if each.status == "up"}
         return {"zone": zones.pop()} if len(zones) == 1 and None not in zones else {}
 
-    def survives_retyping(self, earlier: Sheet, now: Sheet, given: Mapping[str, Any]) -> dict[str, Any]:
-        old = now if now.hand else earlier
-        if not (given.get("hand") and old.hand and old.spent):
-            return {}
-        spent = still_spent(old.hand, self.fields["hand"].load(given["hand"]), old.spent)
-        return {} if spent == now.spent else {"spent": to_plain(spent)}
+    def survives_retyping(
+        self, sheet: Sheet, given: Mapping[str, Any], changes: Iterable[tuple[Sheet, Sheet]]
+    ) -> dict[str, Any]:
+        spent = spent_of(self.fields["hand"].load(given["hand"]), sheet, changes) if given.get("hand") else sheet.spent
+        return {} if spent == sheet.spent else {"spent": to_plain(spent)}
+
+    def mend_after_edit(self, scene: SporeScene, who: Who, before: Sheet) -> Mend | None:
+        return mend_of_the_card_on_the_table(scene, who, before)
 
     def why_not_edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
         return storyteller.why_not_edit(scene, who, fields)

@@ -1,6 +1,5 @@
 """What a card is worth, when it acts, and what is left of a hand. None stands for an empty hand."""
 
-from collections import Counter
 from functools import lru_cache
 
 from tracker.model.cards import BARE_RANKS, DECK, Card
@@ -74,13 +73,6 @@ def within(hand: Cards, spent: Cards) -> Cards:
         if could_be(hand, kept, card):
             kept += (card,)
     return kept
-
-
-def still_spent(old: Cards, new: Cards, spent: Cards) -> Cards:
-    """Once a hand is typed anew. If just one card differs, it was mistyped, and is spent if the old one was."""
-    kept, come = within(new, spent), list((Counter(new) - Counter(old)).elements())
-    is_corrected = len(new) == len(old) and len(come) == 1 and len(kept) < len(spent)
-    return within(new, (*kept, *come)) if is_corrected else kept
 
 
 def with_spending_flipped(hand: Cards, spent: Cards, card: Card) -> Cards:

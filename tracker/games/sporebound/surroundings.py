@@ -135,7 +135,7 @@ class Fall(Command, frozen=True):
 
 
 class PutInZone(WritesText, frozen=True):
-    """Name a Zone, and put combatants in it without an action: what a drop on a Zone does."""
+    """Name a Zone. Anyone whom you name too is put there, without using an action."""
 
     verb = "zone"
     name_field = "zone"

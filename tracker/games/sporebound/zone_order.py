@@ -7,19 +7,14 @@ from tracker.model.history import ChangedRecords
 
 def zones_as_first_named(fight: Fight) -> list[Zone]:
     """A renamed one keeps its place."""
+    start, order = fight.history.start, list[str]()
+    where = {each.id: each.sheet.zone for each in start.combatants}
+    for records in (ChangedRecords(start, (), None), *(step.after for step in fight.history.past)):
+        where |= {each.id: each.sheet.zone for each in records.combatants}
+        if records.order is not None:
+            where = {who: where[who] for who in records.order}
+        names = dict.fromkeys((*(zone.name for zone in records.frame.table.zones), *filter(None, where.values())))
+        new = iter([name for name in names if name not in order])
+        order = [*filter(None, [name if name in names else next(new, None) for name in order]), *new]
     present = {zone.name: zone for zone in zones(fight.scene())}
-    start = fight.history.start
-    order = list(_names(ChangedRecords(start, start.combatants, None)))
-    for step in fight.history.past:
-        after = _names(step.after)
-        if new := [name for name in after if name not in order]:
-            gone = (name for name in _names(step.before) if name in order and name not in after | present)
-            if (old := next(gone, None)) is not None:
-                order[order.index(old)] = new.pop(0)
-            order += new
     return [present[name] for name in dict.fromkeys((*order, *present)) if name in present]
-
-
-def _names(records: ChangedRecords) -> dict[str, None]:
-    named = (zone.name for zone in records.frame.table.zones)
-    return dict.fromkeys((*named, *(each.sheet.zone for each in records.combatants if each.sheet.zone)))
