@@ -76,7 +76,7 @@ class Alias(Command, frozen=True):
     verb = "alias"
     who: Names
     text: Annotated[Name | None, About("Beggar, or none to unmask", label="Alias", needs_its_none=True)]
-    announce: Annotated[bool, About("With none: tell the players who it is", label="Tell the players")] = False
+    announce: Annotated[bool, About("With none: tell the players who it is")] = False
 
     def run(self, scene: AnyScene) -> None:
         masks = {who: scene[who].alias for who in self.who if self.announce and not (self.text or scene[who].hidden)}

@@ -11,6 +11,7 @@ from tracker.engine.hindsight import (
     by_the_rules,
     changed_fields,
     corrections_since,
+    in_words,
     knowing,
     whose_differ,
 )
@@ -40,8 +41,9 @@ def damage_mend_to_offer(fight: Fight) -> Mend | None:
     if last.recipe is None or earlier is None or why_not_amend(fight, back):
         return None
     if earlier.hindsight != last.recipe.hindsight:
-        # Other blows may lack a correction too.
-        return _after_edits(fight, _edits_of_this_round(history))
+        # Other blows may lack that correction too.
+        counted = {each.field for each in last.recipe.hindsight if each not in earlier.hindsight}
+        return _after_edits(fight, _edits_of_this_round(history), counted)
     has_new_dice = earlier.draws != last.recipe.draws
     if not (has_new_dice or earlier.arguments != last.recipe.arguments):
         return None
@@ -67,12 +69,14 @@ def _victims(fight: Fight, recipe: Recipe) -> set[Who]:
         return set()
 
 
-def _after_edits(fight: Fight, edits: Sequence[Step]) -> Mend | None:
-    edited = {each.id for step in edits for each in step.after.combatants}
-    changes = (change for step in edits for change in changed_fields(step, edited))
-    forgot = {who for who, name, _ in changes if name in fight.rules.lasting_guards and not fight.encounter.ending}
-    blows = islice(_blows_on(fight, edited, forgot), _MOST_BLOWS) if edited else ()
-    return next(filter(None, (_by_the_sheets(fight, back, ids) for back, ids in blows)), None)
+def _after_edits(fight: Fight, edits: Sequence[Step], only: Collection[str] = ()) -> Mend | None:
+    """Not for any other field, whose own offer the GM has let pass."""
+    ids = {each.id for step in edits for each in step.after.combatants}
+    changes = [change[:2] for step in edits for change in changed_fields(step, ids) if not only or change[1] in only]
+    edited, names = {who for who, _ in changes}, {name for _, name in changes if name in fight.rules.fields}
+    forgot = {who for who, name in changes if name in fight.rules.lasting_guards and not fight.encounter.ending}
+    blows = islice(_blows_on(fight, edited, forgot), _MOST_BLOWS) if names else ()
+    return next(filter(None, (_by_the_sheets(fight, back, ids, names) for back, ids in blows)), None)
 
 
 def _blows_on(fight: Fight, ids: Collection[Who], earlier: Collection[Who]) -> Iterator[tuple[int, Collection[Who]]]:
@@ -95,10 +99,10 @@ def _blows_on(fight: Fight, ids: Collection[Who], earlier: Collection[Who]) -> I
             yield back, wanted
 
 
-def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None) -> Mend | None:
+def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None, only: Collection[str] = ()) -> Mend | None:
     """For all of its victims, as long as one of those who were just `edited` is among them."""
     target = target_of(fight, back)
-    corrections = corrections_since(fight, target, _victims(fight, target.recipe))
+    corrections = corrections_since(fight, target, _victims(fight, target.recipe), only)
     if not corrections:
         return None
     before = fight.encounter_before(target.first)
@@ -108,7 +112,11 @@ def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None) -> M
     corrected = tuple(dict.fromkeys(each.who for each in corrections if each.who in touched))
     if not any(edited is None or who in edited for who in corrected):
         return None
-    return _mend(fight, target, "By the corrected sheet", fresh, corrected, Amend(as_now=corrected, back=back))
+    why = "By the corrected sheet" + "s" * (len(corrected) > 1)
+    if len(corrections) == 1:
+        why = "Had {} been {}".format(*(shortened(each, 36) for each in in_words(corrections[0], fight.scene())))
+    fields = tuple(dict.fromkeys(each.field for each in corrections))
+    return _mend(fight, target, why, fresh, corrected, Amend(as_now=corrected, only=fields, back=back))
 
 
 def _by_the_dice(fight: Fight, back: int) -> Mend | None:

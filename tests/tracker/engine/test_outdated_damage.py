@@ -21,7 +21,7 @@ MISS = "add Ann\nadd Ogre hp=30 ac=10\ninitiative\nattack Ann Ogre total=9 damag
         (
             "qags",
             f"{BLOW}set Ogre armor=2",
-            "By the corrected sheet, the last result would deal 7 to Ogre instead of 9.",
+            "Had Ogre's Armor been 2, the last result would deal 7 to Ogre instead of 9.",
             23,
         ),
         ("qags", f"{BLOW}set Ogre armor=2\nset Ogre armor=3", "6 to Ogre instead of 9", 24),
@@ -84,7 +84,7 @@ def test_every_blow_of_the_round_on_them_is_offered_in_turn():
     more = "melee Cy Ogre rolls=5,20 force\nmelee Ann Cy rolls=3,20 force\nset Ogre armor=2\n? Ogre hp=16"
     engine = play("qags", f"{BLOW}end-round\nmelee Ann Ogre rolls=9,20\nheal Ogre 9")
     engine = play(engine, more)
-    assert 'By the corrected sheet, "Cy ' in damage_mend_to_offer(engine.fight).message
+    assert 'been 2, "Cy ' in damage_mend_to_offer(engine.fight).message
     engine = play(take_the_offer(engine), "? Ogre hp=18")
     engine = play(take_the_offer(engine), "? Ogre hp=20 armor=2")
     mend = damage_mend_to_offer(engine.fight)
@@ -146,3 +146,33 @@ def test_taking_every_offer_gives_the_fight_in_which_the_armor_was_never_forgott
     while damage_mend_to_offer(engine.fight):
         engine = take_the_offer(engine)
     assert state_of(engine.fight)["combatants"] == state_of(play("qags", cast + armor + blows).fight)["combatants"]
+
+
+def with_all_offers(engine):
+    while mend := damage_mend_to_offer(engine.fight):
+        engine.do(replace(mend.command, force=True))
+    return engine
+
+
+def test_a_shield_that_was_picked_up_does_not_count_for_the_blows_before_it():
+    again = "melee Ann Ogre rolls=9,20"
+    engine = play("qags", f"{BLOW}end-round\nset Ogre armor=3\n{again}\nend-round\n? Ogre hp=15\nset Ogre armor=4")
+    play(with_all_offers(engine), "? Ogre hp=17 armor=4")
+
+
+def test_armor_that_is_remembered_twice_counts_whole():
+    engine = with_all_offers(play("qags", f"{BLOW}set Ogre armor=1"))
+    play(with_all_offers(play(engine, "end-round\nset Ogre armor=3")), "? Ogre hp=24")
+
+
+@pytest.mark.parametrize("real", ["set Ogre ac=16", "set Ogre ac=16\nnext", "set Ogre resist=cold\nnext"])
+def test_a_remembered_resistance_does_not_bring_a_real_change_along(real):
+    cold = "cold," * ("cold" in real)
+    engine = with_all_offers(play("d20", f"{CLAW}next\nnext\n{real}\nset Ogre resist={cold}fire"))
+    play(engine, "? Ogre hp=26")
+    assert [each.value for each in engine.fight.history.to_undo.recipe.hindsight] == [["fire"]]
+
+
+@pytest.mark.parametrize("line", ["only=armor", "as-now=Ogre only=armr", "as-now=Ogre only=cover"])
+def test_only_needs_a_sheet_and_a_field_that_was_corrected(line):
+    play("qags", f"{BLOW}set Ogre armor=2\n! amend {line}\namend as-now=Ogre only=Armor\n? Ogre hp=23")
