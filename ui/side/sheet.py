@@ -18,6 +18,7 @@ from tracker.ruleset.field_order import health_field, main_fields, play_fields
 from tracker.scene.field_text import value_in_words
 from tracker.scene.gm_texts import is_shown_field
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import listing
 from ui.context.faces import face_of
 from ui.context.session import Session
 from ui.context.tasks import Turns, each_in_turns, polished, start_task
@@ -177,10 +178,11 @@ class SheetView(QWidget):
 
     def _not_saved(self) -> str:
         scene = self._session.scene
-        for ids, name in reversed(self._refused):
-            if present := self._present(ids):
-                return f"{scene.rules.fields[name].label} of {title_names(scene, present)} is not saved on the sheet."
-        return ""
+        boxes = [(name, present) for ids, name in reversed(self._refused) if (present := self._present(ids))]
+        told = listing(
+            (f"{scene.rules.fields[name].label} of {title_names(scene, ids)}" for name, ids in boxes), most=3
+        )
+        return f"{told} {'are' if boxes[1:] else 'is'} not saved on the sheet." if boxes else ""
 
     def _offered(self) -> dict[str, Any]:
         scene = self._session.scene
@@ -287,12 +289,15 @@ class SheetView(QWidget):
         self._refresh()
 
     def _enter_what_waited(self) -> None:
-        for (ids, name), refused in list(self._refused.items()):
-            if refused.reason.startswith(ANSWER_FIRST) and refused.text is None:
-                del self._refused[ids, name]
+        waiting = [(key, each.text) for key, each in self._refused.items() if each.reason.startswith(ANSWER_FIRST)]
+        for key, text in waiting:
+            if text is None:
+                del self._refused[key]
                 self._refresh()
-            elif refused.reason.startswith(ANSWER_FIRST) and ids == self._editing:
-                self._commit(self.editors[name].field, may_ask=False)
+            elif key[0] == self._editing:
+                self._commit(self.editors[key[1]].field, may_ask=False)
+            else:
+                self._complete(key, text)
 
     def _take_back(self) -> None:
         """What the box with the keyboard holds, or else the last text that was refused."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QEvent, QMimeData, QObject, Signal
 from PySide6.QtWidgets import QSplitter
 
+from tracker.text.refusal import Refusal
 from ui.context.actions import Action
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
@@ -47,7 +48,11 @@ class GridSwitch(QObject):
         return Action("grid", "Edit as a grid", self.toggle, "Roster", ("F4",))
 
     def toggle(self) -> None:
-        if not self.is_open:
+        if question := self._session.open_question():
+            # The grid would cover it, and could save nothing.
+            self.close()
+            self._session.refused.emit(Refusal(question), None)
+        elif not self.is_open:
             self.open()
         elif self.pane and self.pane.may_close():
             self.close()

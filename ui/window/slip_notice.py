@@ -12,7 +12,7 @@ from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
 from tracker.model.history import MOST_STRAY_STEPS
 from tracker.scene.command import Command, Mend
 from tracker.scene.scene import AnyScene
-from tracker.syntax.misspelt_condition import misspelt_condition
+from tracker.syntax.misspelt_condition import misspelt_condition, number_meant
 from tracker.text.sentences import quoted, shortened
 from ui.context.notices import Deliberate, Notices
 from ui.context.session import Session
@@ -43,6 +43,11 @@ class SlipNotice(QObject):
             typed, meant, command = found
             message = f"{quoted(typed)} is only a label, and has no effect. Did you mean {quoted(meant)}?"
             self._notices.post(_NOTICE, "warn", message, [(f"Make it {meant}", partial(self._do_instead, command))])
+        elif number := number_meant(given, self._session.rules, before):
+            typed, field, edit = number
+            message = f"{quoted(typed)} is only a label. The rules count the number under {field.label}, on the sheet."
+            offers = [(f"Set {field.label} instead", partial(self._do_instead, edit))] if edit else []
+            self._notices.post(_NOTICE, "warn", message, offers)
 
     def _offer_to_show(self, why: str, public: Command) -> None:
         self._notices.post(_NOTICE, "accent", why, [Deliberate("Show it", partial(self._do_instead, public))])

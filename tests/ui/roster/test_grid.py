@@ -11,6 +11,7 @@ from tracker.library.file import own_presets, starters
 from tracker.ruleset.registry import rule_sets
 from ui.forms.number_prompt import NumberPrompt
 from ui.library.drag import to_mime
+from ui.roster.grid.clipboard import is_for_import
 from ui.roster.grid.delegate import offer_box, tick_box
 from ui.roster.grid.plan import Plan
 from ui.roster.grid.rows import BlankRow
@@ -459,3 +460,32 @@ def test_a_whole_row_is_pasted_from_the_first_column_wherever_the_cursor_is(gm):
     own = {"name": "Voss", "team": "Foes", "body": "15", "alias": "Gull"}
     paste(gm, "\t".join(own.get(field.name, "") for field in pane.cells.columns))
     gm.check("Voss body=15 alias=Gull team=Foes")
+
+
+def test_copied_rows_that_look_like_a_header_are_pasted_as_rows(gm):
+    gm.start("qags", "team Players players\nadd Anna team=Players body=13\nadd Goon team=Foes hp=7").key("F4")
+    table = gm.workspace.grid.pane.table
+    table.selectAll()
+    gm.key("Ctrl+C")
+    assert is_for_import(QGuiApplication.clipboard().text(), gm.session.rules)
+    gm.quit()
+    gm.start("qags").settle()
+    gm.key("Ctrl+V")
+    gm.check("Anna body=13 team=Players")
+    gm.check("Goon hp=7 team=Foes")
+
+
+def test_the_grid_does_not_cover_an_open_question(gm):
+    gm.start("qags", "team Crew players\nadd Ann team=Crew hp=8 important\nadd Ogre body=15").line(
+        "melee Ogre Ann rolls=9,20"
+    )
+    gm.key("F4")
+    assert not gm.workspace.grid.is_open
+    assert gm.refusal.startswith("Answer or undo first")
+
+
+def test_a_refusal_can_be_overruled_in_the_grid(gm):
+    gm.start("qags", "add Ann body=15\nadd Ogre hp=30\nmelee Ann Ogre rolls=9,20\nend-round").key("F4")
+    gm.workspace.grid.pane.cells.enter_cells({(2, "armor"): "2"})
+    gm.key("Ctrl+B", "Ctrl+R")
+    gm.check("Ogre hp=23")

@@ -354,3 +354,25 @@ def test_a_revealed_card_that_is_corrected_in_the_hand_is_offered_on_the_table(g
     gm.line("attack Ann Bo")
     gm.check("Bo hp=11")
     assert gm.session.scene.sheet(1).spent == ("9H",)
+
+
+def test_what_waited_for_an_answer_is_saved_although_someone_else_is_shown(gm):
+    sheet = sheet_of(gm, "Ogre", "team Crew players\nadd Ann team=Crew hp=8 important\nadd Ogre body=15")
+    gm.line("melee Ogre Ann rolls=9,20")
+    gm.session.select((2,))
+    retype(gm, sheet, "yum_yums", "3")
+    gm.click(sheet.editors["notes"].box.viewport())
+    gm.type("Owes, a lot")
+    gm.session.select((1,))
+    assert gm.session.what_is_half_typed() == "Notes of Ogre and Yum Yums of Ogre are not saved on the sheet."
+    gm.click(gm.button("Roll for me"))
+    assert (gm.session.scene[2].notes, gm.session.scene.sheet(2).yum_yums) == ("Owes, a lot", 3)
+
+
+@pytest.mark.parametrize(("typed", "cover"), [('"cover 2"', 2), ("Cover", None)])
+def test_a_condition_with_the_name_of_a_number_points_to_the_sheet(gm, typed, cover):
+    gm.start("qags", FIVE).line(f'condition "Rat 1" {typed}')
+    assert any("number under Cover" in each for each in gm.window.context.notices.messages())
+    if cover:
+        gm.click(gm.button("Set Cover instead"))
+        assert (gm.session.scene.sheet(2).cover, gm.session.scene[2].conditions) == (2, ())

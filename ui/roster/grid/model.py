@@ -8,6 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QSize, Qt, Signal
 
 from tracker.commands.secrets import MakePublic
 from tracker.model.gm_summary import HIDDEN, Chip, alias_chip
+from tracker.model.questions import ANSWER_FIRST
 from tracker.model.records import Who
 from tracker.scene.field_text import value_in_words
 from tracker.scene.gm_texts import holds
@@ -48,6 +49,7 @@ class GridModel(QAbstractTableModel):
         self.colors = session.scene.team_colors()
         self._texts: dict[Cell, str] = {}
         session.changed.connect(self._follow)
+        session.question_closed.connect(self._enter_what_waited)
 
     def cell(self, index: Index) -> Cell:
         return self.rows[index.row()], self.columns[index.column()].name
@@ -139,6 +141,10 @@ class GridModel(QAbstractTableModel):
             if isinstance(row, BlankRow) or row in self.session.scene:
                 rows.setdefault(row, {})[name] = text
         return self.enter(list(rows.items()), doing)
+
+    def _enter_what_waited(self) -> None:
+        if texts := {cell: each.text for cell, each in self.unsaved.items() if each.reason.startswith(ANSWER_FIRST)}:
+            self.enter_cells(texts)
 
     def take_back(self, cells: Sequence[Cell]) -> None:
         for cell in cells:

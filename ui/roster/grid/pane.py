@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from tracker.commands.roster import Set, title_names
 from tracker.model.records import Who
-from tracker.text.refusal import Refusal
+from tracker.text.refusal import Forbidden, Refusal
 from tracker.text.sentences import listing
 from ui.context.action_button import ActionButton
 from ui.context.actions import key_hint
+from ui.context.overruling import OverruleButton
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 from ui.roster.grid.ranges import GridTable
@@ -46,6 +47,8 @@ class GridPane(Surface):
         self.message = Label(role="muted", wrap=True)
         self.message.setMinimumHeight(36)
         self.discard = Button("Take it back", "Esc")
+        self._overrule = OverruleButton()
+        self._overrule.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.offer = Button("", OFFER_KEY, icon="star")
         self.done = Button("Done", "F4", "primary")
         paste, fill = Button("Paste", key_hint("Ctrl+V")), Button("Fill down", key_hint("Ctrl+D"))
@@ -59,6 +62,7 @@ class GridPane(Surface):
             (paste, self.table.paste),
             (fill, self.table.fill_down),
             (self.discard, self._take_back),
+            (self._overrule, session.overrule),
             (self.offer, self.take_offers),
             (self.done, self.finished.emit),
         ):
@@ -71,7 +75,7 @@ class GridPane(Surface):
         self.hidden.toggled.connect(self._offer_to_hide_the_typed)
         above = row(self.about, self.hidden)
         above.setStretch(0, 1)
-        bottom = row(self.message, self.discard, self.offer)
+        bottom = row(self.message, self._overrule, self.discard, self.offer)
         bottom.setStretch(0, 1)
         self.setLayout(column(top, above, self.table, bottom, margin=(12, 10, 12, 8), gap=6))
         for button in others:
@@ -177,9 +181,10 @@ class GridPane(Surface):
                 self.cells.take_back([each for each in unsaved if each[0] == cell[0]])
 
     def _show_refusal(self, refusal: Refusal) -> None:
-        self._complain(refusal.message)
+        self._complain(refusal.message, isinstance(refusal, Forbidden))
 
-    def _complain(self, sentence: str) -> None:
+    def _complain(self, sentence: str, can_be_overruled: bool = False) -> None:
+        self._overrule.setVisible(can_be_overruled)
         self._complaint = sentence
         self._show_message()
 

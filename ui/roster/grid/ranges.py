@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -13,6 +13,9 @@ from ui.roster.grid import clipboard
 from ui.roster.grid.plan import Texts
 from ui.roster.grid.rows import NAME_COLUMN, BlankRow, Cell, Row, maximum_of
 from ui.roster.grid.table import TypingTable
+
+_OWN_CELLS = "application/x-fracas-cells"
+"""They have no header, although a team called Players and the Word Body look like one."""
 
 
 class GridTable(TypingTable):
@@ -100,7 +103,10 @@ class GridTable(TypingTable):
         rows: dict[Row, list[str]] = {}
         for cell in self._filled_cells():
             rows.setdefault(cell[0], []).append(self.cells.text(cell))
-        QGuiApplication.clipboard().setText(clipboard.text_from(rows.values()))
+        mime = QMimeData()
+        mime.setText(clipboard.text_from(rows.values()))
+        mime.setData(_OWN_CELLS, b"1")
+        QGuiApplication.clipboard().setMimeData(mime)
 
     def cut(self) -> None:
         self.copy()
@@ -112,7 +118,8 @@ class GridTable(TypingTable):
 
         mime = QGuiApplication.clipboard().mimeData()
         text = mime.text() if mime else ""
-        if not text.strip() or mime.hasUrls() or clipboard.is_for_import(text, self.session.rules):
+        is_own = bool(text) and mime.hasFormat(_OWN_CELLS) and text.count("\n") < clipboard.MOST_PASTED_ROWS
+        if not text.strip() or mime.hasUrls() or (not is_own and clipboard.is_for_import(text, self.session.rules)):
             self.import_asked.emit()
             return
         pasted, selected = [list(map(unguard, row)) for row in clipboard.cells_from(text)], self.selected_cells()
