@@ -62,7 +62,9 @@ class Amend(Command, frozen=True, kw_only=True):
     weapon: Annotated[str, About("The weapon that it should have had")] = ""
     target_weapon: Annotated[str, About("The other side's", label="Target's weapon")] = ""
     as_now: Annotated[tuple[Who, ...], About("Whose sheet was corrected since, as for forgotten armor")] = ()
-    only: Annotated[tuple[Name, ...], About("With as-now: the fields that count, if not all", example="armor")] = ()
+    only: Annotated[
+        tuple[Name, ...], About("With as-now: count just the latest change of these fields", example="armor")
+    ] = ()
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.roster import Names, title_names
 from tracker.model.records import About, Name, Text, Who
 from tracker.scene.command import Command
+from tracker.scene.disguises import IS_IN_TRUTH
 from tracker.scene.gm_texts import SHARED_KINDS, GmText, TextKind, mark, texts_of
 from tracker.scene.numbering import Gap, blended_in, gaps, misfits, numbered_aliases, renumbered
 from tracker.scene.placement import checked_fields, note_number
@@ -86,10 +87,10 @@ class Alias(Command, frozen=True):
         known = f" as {listing(filter(None, aliases.values()), most=3)}" if self.text else " by the true name"
         scene.say("Players know ", *named(tuple(aliases)), known)
         for who in filter(masks.get, masks):
-            scene.say(f"{masks[who]} is ", who, public=True)
+            scene.say(f"{masks[who]}{IS_IN_TRUTH}", who, public=True)
 
     def title(self, scene: AnyScene) -> str:
-        return f"Alias of {title_names(scene, self.who)}"
+        return f"{'Alias of' if self.text else 'Unmask'} {title_names(scene, self.who)}"
 
 
 class Renumber(Command, frozen=True):

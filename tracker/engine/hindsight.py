@@ -1,6 +1,7 @@
 """A sheet that was corrected after a result, such as for forgotten armor, counted as if it had been right all along."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -61,7 +62,10 @@ def knowing(recipe: Recipe, more: Collection[Hindsight]) -> Recipe:
 def corrections_since(
     fight: Fight, target: Target, ids: Collection[Who], only: Collection[str] = ()
 ) -> list[Hindsight]:
-    """What has been edited on their sheets since the result, and would change its damage. `only` names fields."""
+    """What has been edited on their sheets since the result, and would change its damage.
+
+    With `only`, just the latest change of these fields.
+    """
     recipe, found = target.recipe, list[Hindsight]()
     edited = [each for each in _edits_since(fight, target, ids, only) if each not in recipe.hindsight]
     if not edited:
@@ -101,7 +105,8 @@ class _Run(NamedTuple):
         """Only this much was forgotten. An earlier change that the GM let pass was real, such as a shield picked up."""
         counted, old, new = self[1:]
         if counted != old and type(counted) is type(old) is type(new) is int:
-            return max(0, counted + new - old)
+            # A lower number more likely mends that change, as 3 does 33.
+            return counted + max(0, new - old)
         if counted != old and isinstance(counted, tuple) and isinstance(old, tuple) and isinstance(new, tuple):
             kept = (each for each in counted if each in new or each not in old)
             return tuple(dict.fromkeys((*kept, *(each for each in new if each not in old))))
@@ -117,9 +122,10 @@ def _edits_since(fight: Fight, target: Target, ids: Collection[Who], only: Colle
     runs: dict[tuple[Who, str], _Run] = {}
     for place, step in enumerate(history.past[target.first + 1 :], target.first + 1):
         if step.amends and step.recipe and history.first_version(place) == target.first:
-            counted |= {
-                (each.who, each.field): rules.fields[each.field].load(each.value) for each in step.recipe.hindsight
-            }
+            for each in step.recipe.hindsight:
+                # A file that was edited by hand may hold anything there.
+                with suppress(KeyError, Refusal):
+                    counted[each.who, each.field] = rules.fields[each.field].load(each.value)
         elif not step.amends and step.kind == "exchange":
             results += 1
         elif not step.amends and step.kind == "edit":
@@ -129,7 +135,7 @@ def _edits_since(fight: Fight, target: Target, ids: Collection[Who], only: Colle
                     run = _Run(results, counted.setdefault((who, name), old), old, new)
                 runs[who, name] = run._replace(new=new)
     wanted = ((who, name, run) for (who, name), run in runs.items() if name in names and (who, name) not in its_own)
-    return [Hindsight(who, name, as_stored(run.value)) for who, name, run in wanted]
+    return [Hindsight(who, name, as_stored(run.value if only else run.new)) for who, name, run in wanted]
 
 
 def changed_fields(step: Step, ids: Collection[Who]) -> Iterator[tuple[Who, str, object, object]]:

@@ -1,7 +1,7 @@
 """Damage that a result would no longer give: its victim's sheet was corrected, or its dice were."""
 
 from collections.abc import Collection, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from tracker.commands.history import Amend
 from tracker.engine.amendable import Target, headline, latest_version, target_of, why_never_amend, why_not_amend
@@ -75,12 +75,15 @@ def _after_edits(fight: Fight, edits: Sequence[Step], only: Collection[str] = ()
     changes = [change[:2] for step in edits for change in changed_fields(step, ids) if not only or change[1] in only]
     edited, names = {who for who, _ in changes}, {name for _, name in changes if name in fight.rules.fields}
     forgot = {who for who, name in changes if name in fight.rules.lasting_guards and not fight.encounter.ending}
-    blows = islice(_blows_on(fight, edited, forgot), _MOST_BLOWS) if names else ()
-    return next(filter(None, (_by_the_sheets(fight, back, ids, names) for back, ids in blows)), None)
+    # The latest blow first, whenever it was amended, so that the GM can stop where the change was real.
+    blows = sorted(_blows_on(fight, edited, forgot), reverse=True)[:_MOST_BLOWS] if names else ()
+    return next(filter(None, (_by_the_sheets(fight, back, ids, names) for _, back, ids in blows)), None)
 
 
-def _blows_on(fight: Fight, ids: Collection[Who], earlier: Collection[Who]) -> Iterator[tuple[int, Collection[Who]]]:
-    """The latest first, each as how many results follow it. Of `earlier` rounds, only those on these.
+def _blows_on(
+    fight: Fight, ids: Collection[Who], earlier: Collection[Who]
+) -> Iterator[tuple[int, int, Collection[Who]]]:
+    """Each with its place, how many results follow it, and whose sheets count. Of `earlier` rounds, those on these.
 
     Without rounds, only the last counts.
     """
@@ -96,7 +99,7 @@ def _blows_on(fight: Fight, ids: Collection[Who], earlier: Collection[Who]) -> I
             return
         wanted, why_not = (earlier, why_never_amend) if is_earlier else (ids, why_not_amend)
         if step.recipe and not _victims(fight, step.recipe).isdisjoint(wanted) and not why_not(fight, back):
-            yield back, wanted
+            yield history.first_version(place), back, wanted
 
 
 def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None, only: Collection[str] = ()) -> Mend | None:
@@ -113,9 +116,9 @@ def _by_the_sheets(fight: Fight, back: int, edited: Collection[Who] | None, only
     if not any(edited is None or who in edited for who in corrected):
         return None
     why = "By the corrected sheet" + "s" * (len(corrected) > 1)
-    if len(corrections) == 1:
-        why = "Had {} been {}".format(*(shortened(each, 36) for each in in_words(corrections[0], fight.scene())))
-    fields = tuple(dict.fromkeys(each.field for each in corrections))
+    if len(theirs := [each for each in corrections if each.who in corrected]) == 1:
+        why = "Had {} been {}".format(*(shortened(each, 36) for each in in_words(theirs[0], fight.scene())))
+    fields = tuple(dict.fromkeys(each.field for each in corrections if only))
     return _mend(fight, target, why, fresh, corrected, Amend(as_now=corrected, only=fields, back=back))
 
 
@@ -138,7 +141,8 @@ def _mend(fight: Fight, target: Target, why: str, fresh: Recipe, victims: Collec
     changes = [(place[0], amounts.get(place, 0), were.get(place, 0)) for place in were | amounts if place[0] in victims]
     changes = [(who, new, old) for who, new, old in changes if new != old]
     told = listing((f"{new} to {shortened(cast[who].name, 20)} instead of {old}" for who, new, old in changes), most=3)
-    result = quoted(headline(fight.history.steps[target.last]), 50) if amend.back else "the last result"
+    is_earlier = amend.back or target.later
+    result = quoted(headline(fight.history.steps[target.last]), 50) if is_earlier else "the last result"
     if (number := fight.history.steps[target.first].round) != fight.rules.round(fight.encounter.table):
         result += f" of round {number}"
     if len(changes) == 1 and not fresh.hits:

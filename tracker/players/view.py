@@ -19,7 +19,7 @@ from tracker.players.asking import open_question
 from tracker.players.result import health_lines, result_lines
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
-from tracker.scene.disguises import public_group_names, public_team_names
+from tracker.scene.disguises import IS_IN_TRUTH, public_group_names, public_team_names
 from tracker.scene.gm_texts import without_texts
 from tracker.scene.placement import dismiss
 from tracker.scene.public_lines import has_any, wording
@@ -124,7 +124,8 @@ def public_text(line: LogLine, scene: AnyScene, retracted: Iterable[str] = ()) -
             words.append(part.text if scene.team_of(part.who).shown_health == "numbers" else "")
         else:
             words.append(part if isinstance(part, str) else scene.name(part))
-    return "".join(words)
+    # Someone who has put the same disguise back on.
+    return "" if len(words) == 2 and words[0] == words[1] + IS_IN_TRUTH else "".join(words)
 
 
 def player_view(fight: Fight, out_of_turn: tuple[Who, ...] = ()) -> PlayerView:

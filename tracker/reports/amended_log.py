@@ -1,4 +1,4 @@
-"""Noting in a report that a card was amended, since the lines before its result name it as it was first given."""
+"""Noting an amendment in a report, where the lines around its result would otherwise not fit it."""
 
 from msgspec.structs import replace
 
@@ -10,21 +10,22 @@ from tracker.reports.timeline import Timeline
 
 
 def with_amendments_told(fight: Fight, timeline: Timeline) -> Timeline:
-    """With a note at each result whose card was amended."""
+    """With a note at each result whose card was amended, or that counts a corrected sheet."""
     beats = dict(zip(timeline.steps, timeline.beats, strict=True))
-    for place, notes in _cards_amended(fight.history, timeline.first_step).items():
+    for place, notes in _notes(fight.history, timeline.first_step).items():
         if place in beats:
             beats[place] = replace(beats[place], log=(*notes, *beats[place].log))
     return replace(timeline, beats=tuple(beats.values()))
 
 
-def _cards_amended(history: History, first_step: int) -> dict[int, list[LogLine]]:
-    """The headings of amendments to a card that lay on the table, which earlier lines name as it was first given."""
+def _notes(history: History, first_step: int) -> dict[int, list[LogLine]]:
+    """Their headings. Earlier lines name a card as it was first given, and only later ones correct the sheet."""
     notes: dict[int, list[LogLine]] = {}
-    shown: dict[int, list[Draw]] = {}
+    shown: dict[int, tuple[list[Draw], object]] = {}
     for place, step in enumerate(history.past[first_step:], first_step):
         first, cards = history.first_version(place), [c for c in step.recipe.cards if c.face_up] if step.recipe else []
-        if shown.get(first, cards) != cards:
+        counted = cards, step.recipe.hindsight if step.recipe else ()
+        if shown.get(first, counted) != counted:
             notes.setdefault(first, []).append(step.log[0])
-        shown[first] = cards
+        shown[first] = counted
     return notes

@@ -10,6 +10,9 @@ from tracker.scene.gm_texts import GmText, disguise_of
 from tracker.scene.placement import split_number, stem_key
 from tracker.text.name_matching import NameMatcher, whole_words
 
+IS_IN_TRUTH = " is "
+"""Between the alias and the true name, in the line that tells of an unmasking."""
+
 
 def secret_names(combatant: AnyCombatant) -> Iterator[str]:
     if combatant.hidden or combatant.alias:

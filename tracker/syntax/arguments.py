@@ -17,7 +17,7 @@ _OTHER_WORDS = {
     "rename": "set NAME name=NEW",
     "delete": "remove NAME",
     "attack": "melee A B, or shoot A B",
-    "fight": "combat A B",
+    "fight": "combat A B | melee A B",
     "hurt": "damage NAME AMOUNT",
     "revive": "heal NAME AMOUNT",
     "cure": "heal NAME AMOUNT",

@@ -117,8 +117,10 @@ class SlipNotice(QObject):
         return next(filter(None, (rules.mend_after_edit(scene, each.id, each.sheet) for each in edited)), None)
 
     def _mend_for_damage(self) -> Mend | None:
-        step = self._fight.history.to_undo
-        if step is None or not (step.amends or step.kind == "edit") or self._fight.history.to_redo:
+        step, undone = self._fight.history.to_undo, self._fight.history.to_redo
+        # After an Undo, only the offer that has just been taken back.
+        is_due = undone is None or (undone.recipe and undone.recipe.hindsight)
+        if step is None or not (step.amends or step.kind == "edit") or not is_due:
             return None
         from tracker.engine.outdated_damage import damage_mend_to_offer
 

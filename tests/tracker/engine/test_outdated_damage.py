@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from tests.playing import play
 from tests.tracker.engine.test_amending import reloaded
 from tracker.engine.outdated_damage import damage_mend_to_offer
+from tracker.reports.report import gm_report
 from tracker.reports.state_json import state_of
 from tracker.text.refusal import Forbidden
 
@@ -176,3 +177,44 @@ def test_a_remembered_resistance_does_not_bring_a_real_change_along(real):
 @pytest.mark.parametrize("line", ["only=armor", "as-now=Ogre only=armr", "as-now=Ogre only=cover"])
 def test_only_needs_a_sheet_and_a_field_that_was_corrected(line):
     play("qags", f"{BLOW}set Ogre armor=2\n! amend {line}\namend as-now=Ogre only=Armor\n? Ogre hp=23")
+
+
+def test_a_mistyped_change_that_is_mended_reaches_no_further_back_than_itself():
+    blow = BLOW.replace("hp=30", "hp=30 armor=2")
+    engine = play("qags", f"{blow}end-round\nset Ogre armor=33\nmelee Ann Ogre rolls=9,20\nset Ogre armor=3")
+    play(with_all_offers(engine), "? Ogre hp=17")
+
+
+def test_a_second_correction_starts_at_the_latest_blow_again():
+    engine = with_all_offers(play("qags", f"{BLOW}end-round\nmelee Ann Ogre rolls=7,20\nend-round\nset Ogre armor=1"))
+    mend = damage_mend_to_offer(play(engine, "set Ogre armor=2").fight)
+    assert '"Ann beats Ogre for 6" of round 2' in mend.message
+
+
+def test_the_gms_report_says_that_a_blow_counts_a_later_correction():
+    story = gm_report(with_all_offers(play("qags", f"{BLOW}set Ogre armor=2")).fight, "").story
+    assert story[0].lines[0] == ("Amended: Ann fights Ogre", "Ogre's Armor counts as 2; damage to Ogre: 9 → 7")
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_armor_that_is_remembered_last_adds_to_what_was_really_worn_in_each_round(seed):
+    random = Random(seed)
+    rounds = [(random.randint(0, 3), random.randint(9, 15)) for _ in range(4)]
+    forgotten = random.randint(1, 3)
+
+    def fought(more):
+        blows = (f"set Ogre armor={worn + more}\nmelee Ann Ogre rolls={die},20\nend-round\n" for worn, die in rounds)
+        return "add Ann body=15\nadd Ogre hp=90\n" + "".join(blows)
+
+    engine = with_all_offers(play("qags", f"{fought(0)}set Ogre armor={rounds[-1][0] + forgotten}"))
+    assert state_of(engine.fight)["combatants"] == state_of(play("qags", fought(forgotten)).fight)["combatants"]
+
+
+@pytest.mark.parametrize("nonsense", [{"field": "armour-class"}, {"value": "thick"}])
+def test_a_correction_that_was_spoilt_in_the_file_brings_no_error(nonsense):
+    fight = play(take_the_offer(play("qags", f"{BLOW}set Ogre armor=2")), "set Ogre armor=3").fight
+    *steps, amendment, edit = fight.history.steps
+    recipe = replace(amendment.recipe, hindsight=(replace(amendment.recipe.hindsight[0], **nonsense),))
+    history = replace(fight.history, steps=(*steps, replace(amendment, recipe=recipe), edit))
+    mend = damage_mend_to_offer(replace(fight, history=history))
+    assert (mend and mend.words) == ("Make it 6" if "field" in nonsense else None)

@@ -406,3 +406,11 @@ def test_a_corrected_sheet_can_be_counted_from_the_menu_after_its_offer_has_gone
     gm.click(gm.button("Amend"))
     choose(gm, "Count the corrected sheet of Ogre")
     gm.check("Ogre hp=23")
+
+
+def test_the_offer_of_forgotten_armor_returns_when_it_is_undone(gm):
+    gm.start("qags", "add Ann body=15\nadd Ogre hp=30\nmelee Ann Ogre rolls=9,20").line("set Ogre armor=2")
+    gm.click(gm.button("Make it 7"))
+    gm.act("undo")
+    gm.click(gm.button("Make it 7"))
+    gm.check("Ogre hp=23")

@@ -337,6 +337,8 @@ def test_armor_that_is_typed_during_a_roll_against_death_is_saved_after_it_and_o
     [
         ("set Ann spent=3C,7D", ["9C 10S", "3C 7D 9C 10S"], ("3C", "7D")),
         ("card Ann 6 force\ncard Bo 9\nreveal\ndefend Ann", ["3C 7D 6C 10S"], ("6",)),
+        ("card Ann 7D\ncard Bo 9\nreveal\ndefend Ann\namend cards=6C", ["3C 7D 6C 10S"], ("6C",)),
+        ("set Ann spent=3C,7D", ["2S 8D 4H 10S"], ()),
         ("card Ann 6 force\ncard Bo 9\nreveal\nrefresh Ann", ["3C 7D 6C 10S"], ()),
     ],
 )

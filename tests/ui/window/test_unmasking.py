@@ -72,3 +72,10 @@ def test_players_are_told_who_it_is_only_when_they_have_met_the_alias(gm, earlie
     gm.line("set Voss hidden=no")
     story = [text for chapter in players_report(gm.session.fight).story for text, _ in chapter.lines]
     assert ["Gull is Voss" in lines for lines in (story, player_view(gm.session.fight).result)] == [is_told] * 2
+
+
+def test_the_same_alias_once_more_takes_the_unmasking_from_the_recap(gm):
+    gm.start("qags", f"{MASKED}\nmelee Ann Voss rolls=5,20").line("unmask Voss")
+    assert gm.session.fight.history.to_undo.title == "Unmask Voss"
+    gm.line("set Voss alias=Gull")
+    assert [text for text, _ in players_report(gm.session.fight).story[0].lines] == ["Ann beats Gull"]

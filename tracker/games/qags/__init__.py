@@ -71,7 +71,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         *("body", "brain", "nerve", "words", "melee_weapon", "skills", "melee", "hp", "armor"),
         *("ranged_weapon", "ranged", "yum_yums", "important"),
     )
-    play_fields = ("yum_yums",)
+    play_fields = ("yum_yums", "cover")
     lasting_guards = ("armor",)
     reserve_fields = ("yum_yums",)
     so_far_fields = ("ofn",)

@@ -13,7 +13,7 @@ from tracker.scene.command import Mend
 
 
 def _meant_for(card: Card, old: Cards, new: Cards) -> Card | None:
-    """What takes its place. If several cards differ, only one of its rank or suit: the rest may be a new deal."""
+    """What takes its place. Of two that differ, only one of its rank or suit. More are a new deal."""
     gone, come = (list((Counter(one) - Counter(other)).elements()) for one, other in ((old, new), (new, old)))
     typed = next(iter(could_be(tuple(gone), (), card)), None)
     if typed is None or len(new) != len(old):
@@ -22,13 +22,17 @@ def _meant_for(card: Card, old: Cards, new: Cards) -> Card | None:
         return come[0]
     meant = new[old.index(typed)]
     is_alike = meant.rank == typed.rank or (meant.suit and meant.suit == typed.suit)
-    return meant if is_alike and meant in come and len(come) < len(new) else None
+    return meant if is_alike and meant in come and len(come) == 2 < len(new) else None
+
+
+def _is_amended(before: Sheet, after: Sheet) -> bool:
+    return before.turn == after.turn and after.turn in ("taken", "lost") and before.card != after.card
 
 
 def _keeps_cards_spent(change: tuple[Sheet, Sheet]) -> bool:
     """A Refresh shows by its price also where no card was marked as spent."""
     before, after = change
-    gives_back = before.hand == after.hand and len(after.spent) < len(before.spent)
+    gives_back = before.hand == after.hand and len(after.spent) < len(before.spent) and not _is_amended(before, after)
     return not (gives_back or before.vulnerable != after.vulnerable or after.anchors < before.anchors)
 
 
@@ -36,6 +40,8 @@ def _unmarked(before: Sheet, after: Sheet) -> Cards:
     """The cards that this change has left used but not marked as spent, since they are not in the hand."""
     if before.hand != after.hand and len(after.spent) < len(before.spent):
         return tuple((Counter(before.spent) - Counter(after.spent)).elements())
+    if after.card and _is_amended(before, after):
+        return (after.card,)
     is_used = before.turn in ("set", "due") and after.turn in ("taken", "lost")
     return (before.card,) if is_used and before.card and not before.holds(before.card) else ()
 

@@ -148,7 +148,13 @@ class Turns:
             return True
         redone = self._draft_of(step) is not None
         died = is_new and any(scene.sheet(who).status == "dead" for who in draft.cast)
-        return not self._board.touched and (draft.suggested or new_round or redone or died)
+        typed = is_new and step is not None and self._has_acted_by_a_line(draft, step)
+        return not self._board.touched and (draft.suggested or new_round or redone or died or typed)
+
+    def _has_acted_by_a_line(self, draft: Draft, step: Step) -> bool:
+        waited = (each.id for each in step.before.combatants if each.id == draft.actor and not each.sheet.acted)
+        is_a_line = isinstance(self._session.given, str) and bool(self._session.given)
+        return is_a_line and any(self._session.scene.sheet(who).acted for who in waited)
 
     def _is_only_selected(self, draft: Draft) -> bool:
         """Someone who has acted was clicked, and nothing more was set up for them."""

@@ -45,6 +45,8 @@ class ZoneBox(DropZone):
         self.button.setMaximumWidth(_WIDEST)
         self.button.setFixedHeight(_HEIGHT)
         self.button.clicked.connect(self._open_menu)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._open_menu)
         self.hazard = ChipWidget("hazard", "", "fire", 11, self)
         self.setLayout(row(self.button, self.hazard, gap=0))
         self.setAccessibleName(f"Zone {name}" if name else "Everywhere")

@@ -323,3 +323,10 @@ def test_a_look_at_another_opponent_leaves_what_was_dealt_in_the_list(gm):
     for name in ("Ann", "Guard 4", "Bo"):
         gm.click_row(name)
     assert "dealt" in before and gm.panel.round.lines[0].accessibleName() == before
+
+
+def test_the_cards_move_on_once_their_exchange_is_typed_as_a_line(gm):
+    gm.start("qags", TABLE).click_row("Bo")
+    assert on_the_card(gm)[0] == "Bo"
+    gm.line('melee Bo "Guard 2" rolls=5,20')
+    assert on_the_card(gm)[0] == "Ann"
