@@ -14,7 +14,6 @@ from tracker.engine.fight import Fight
 from tracker.engine.recording import as_stored
 from tracker.engine.replaying import Replay, placed_hits
 from tracker.model.encounter import AnyEncounter
-from tracker.model.fields import field_named
 from tracker.model.history import Step
 from tracker.model.questions import Unanswered
 from tracker.model.recipe import Hindsight, Recipe
@@ -22,9 +21,10 @@ from tracker.model.records import Who
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.ruleset.field_order import health_field
 from tracker.scene.field_text import spell_value
+from tracker.scene.placement import require_field
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import listing, quoted
+from tracker.text.sentences import listing
 
 Amounts = dict[tuple[Who, int], int]
 """Damage above 0, by who takes it and which of their hits it is."""
@@ -34,7 +34,7 @@ def amounts_of(recipe: Recipe) -> Amounts:
     return {place: hit.amount for place, hit in placed_hits(recipe.hits) if hit.amount}
 
 
-def amounts_by_the_rules(rules: AnyRuleSet, before: AnyEncounter, recipe: Recipe) -> Amounts | None:
+def _amounts_by_the_rules(rules: AnyRuleSet, before: AnyEncounter, recipe: Recipe) -> Amounts | None:
     fresh = by_the_rules(rules, before, recipe)
     return None if fresh is None else amounts_of(fresh)
 
@@ -70,7 +70,7 @@ def corrections_since(
     edited = [each for each in _edits_since(fight, target, ids, only) if each not in recipe.hindsight]
     if not edited:
         return found
-    amounts_for = partial(amounts_by_the_rules, fight.rules, fight.encounter_before(target.first))
+    amounts_for = partial(_amounts_by_the_rules, fight.rules, fight.encounter_before(target.first))
     if (without := amounts_for(recipe)) is None:
         return found
     victims = {who for who, _ in without}
@@ -153,7 +153,7 @@ def with_hindsight(fight: Fight, target: Target, recipe: Recipe, amend: Amend) -
         raise Refusal("Say whose sheet it is, as in: amend as-now=Ann only=armor", "as_now")
     if not amend.as_now:
         return recipe, []
-    only = [_field_called(fight.rules, each) for each in amend.only]
+    only = [require_field(fight.rules, each, "only").name for each in amend.only]
     scene, found = fight.scene(), corrections_since(fight, target, amend.as_now, only)
     if not found:
         names = listing(map(scene.name, amend.as_now), "or", most=3)
@@ -161,12 +161,6 @@ def with_hindsight(fight: Fight, target: Target, recipe: Recipe, amend: Amend) -
     released = () if amend.damage else amend.as_now
     hits = tuple(replace(hit, ruled=False) if hit.who in released else hit for hit in recipe.hits)
     return replace(knowing(recipe, found), hits=hits), [" counts as ".join(in_words(each, scene)) for each in found]
-
-
-def _field_called(rules: AnyRuleSet, typed: str) -> str:
-    if (field := field_named(rules.fields, typed)) is None:
-        raise Refusal(f"{rules.title} has no field {quoted(typed)}.", "only")
-    return field.name
 
 
 def in_words(correction: Hindsight, scene: AnyScene) -> tuple[str, str]:

@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from tracker.commands.ending import Finish
 from tracker.commands.enlist import Enlist
 from tracker.commands.grid_edits import EditRows
-from tracker.commands.roster import Add, Set, title_names
+from tracker.commands.roster import Add, Set
 from tracker.commands.secrets import Alias
 from tracker.engine.fight import Fight
 from tracker.library.meant_secrets import held_back, line_kept_secret, still_secret, unmarked, with_marks_read
 from tracker.library.retyping import with_what_survives
+from tracker.library.revealing import hiding_line, unmasking_line
 from tracker.model.records import Who
 from tracker.ruleset.newcomers import as_the_window_adds
 from tracker.scene.command import Command, TakesAmount
@@ -28,7 +29,6 @@ from tracker.text.tokens import quote
 
 _JUST_FINISH = ("finish the fight", "finish fight")
 """The button's words, which as a line would make "the fight" the outcome."""
-_HIDES = {"hide": True, "unhide": False, "reveal": False, "show": False}
 
 
 class Meant(NamedTuple):
@@ -49,7 +49,7 @@ def as_meant(command: Command | str, fight: Fight, scene: AnyScene, selection: S
             command = with_first_name_quoted(command, kind, scene)
         elif card := _card_without_its_verb(command, fight, scene):
             return Meant(card)
-        if hiding := _hiding(command, fight, scene, selection) or _unmasking(command, fight, scene):
+        if hiding := hiding_line(command, fight, scene, selection) or unmasking_line(command, fight, scene):
             return Meant(hiding)
         secret = held_back(command, fight, scene) or line_kept_secret(command, fight, scene)
         if meant := secret or _by_whoever_has_the_turn(command, fight, scene):
@@ -115,50 +115,6 @@ def _with_its_sheet(command: Command, line: str, scene: AnyScene) -> Command:
     if not (isinstance(command, Add) and has_bestiary(scene.rules.id)):
         return command
     return command if namesakes_of(scene, split_number(command.name)[0]) else with_creature(command, line, scene)
-
-
-def _hiding(line: str, fight: Fight, scene: AnyScene, selection: Sequence[Who]) -> Command | None:
-    """Such as "reveal Lurker", unless the game reads it in its own way. Raises `Refusal` for an unknown name."""
-    word, _, names = line.strip().partition(" ")
-    if (hidden := _HIDES.get(key_of(word))) is None:
-        return None
-    if key_of(word) in fight.rules.verbs:
-        with suppress(Refusal):
-            parser.parse(line, fight.rules, scene)
-            return None
-    if not names:
-        return (
-            Set(tuple(selection), {"hidden": hidden}) if selection and key_of(word) not in fight.rules.verbs else None
-        )
-    wanted = fold(names.strip().strip('"'))
-    members = tuple(each.id for each in scene if wanted in map(fold, filter(None, (each.team, each.group))))
-    if members and all(fold(each.name) != wanted for each in scene):
-        return Set(members, {"hidden": hidden})
-    command = parser.parse(f"set {names} hidden={'yes' if hidden else 'no'}", fight.rules, scene)
-    if (
-        not hidden
-        and isinstance(command, Set)
-        and all(scene[who].alias and not scene[who].hidden for who in command.who)
-    ):
-        raise Refusal(f"That is for someone hidden. To show the name behind an alias: unmask {names}")
-    return command
-
-
-def _unmasking(line: str, fight: Fight, scene: AnyScene) -> Command | None:
-    """Such as "unmask Beggar". Raises `Refusal`."""
-    word, _, names = line.strip().partition(" ")
-    if key_of(word) != "unmask" or "unmask" in fight.rules.verbs or not names:
-        return None
-    command = parser.parse(f"set {names} alias=none", fight.rules, scene)
-    ids = command.who if isinstance(command, Set) else ()
-    if not (masked := tuple(who for who in ids if scene[who].alias)):
-        raise Refusal(f"Players know {title_names(scene, ids)} by the true name already.")
-    return unmasking(masked, fight)
-
-
-def unmasking(ids: tuple[Who, ...], fight: Fight) -> Alias:
-    """Before the fight has begun, players may never have seen the alias."""
-    return Alias(ids, None, announce=fight.history.has_exchange)
 
 
 def _group_or_one(line: str, fight: Fight, scene: AnyScene) -> str:

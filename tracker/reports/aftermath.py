@@ -10,7 +10,7 @@ from tracker.engine.playing_on import PlayingOn, stretch_start
 from tracker.model.encounter import AnyEncounter
 from tracker.model.history import Step, step_between
 from tracker.model.questions import ask_the_gm
-from tracker.reports.timeline import standing
+from tracker.reports.step_summary import standing
 from tracker.scene.scene import Scene
 
 _TITLE = "After the fight"

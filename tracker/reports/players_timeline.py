@@ -9,16 +9,13 @@ from tracker.engine.fight import Fight
 from tracker.model.log import Fact, Figure, LogLine, health_gained
 from tracker.model.records import Who
 from tracker.players.view import public_scene, public_text
+from tracker.reports.step_summary import Change, Standing, StepSummary, standing
 from tracker.reports.timeline import (
     REFRESH,
-    Change,
-    Standing,
-    StepSummary,
     Timeline,
     TimelineCache,
     gather,
     is_cut_short,
-    standing,
     with_those_who_left,
 )
 from tracker.scene.disguises import public_team_names

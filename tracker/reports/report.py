@@ -16,8 +16,9 @@ from tracker.reports.aftermath import without_the_rest
 from tracker.reports.amended_log import with_amendments_told
 from tracker.reports.charts import Chart, for_a_report
 from tracker.reports.players_timeline import PlayersKnowledge, is_from_nobody
+from tracker.reports.step_summary import StepSummary
 from tracker.reports.summary import Cost, costs, highlights
-from tracker.reports.timeline import Member, StepSummary, Timeline, TimelineCache, is_cut_short, with_those_who_left
+from tracker.reports.timeline import Member, Timeline, TimelineCache, is_cut_short, with_those_who_left
 from tracker.scene.field_text import spell_value
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene

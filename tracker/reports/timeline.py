@@ -1,20 +1,20 @@
-"""The fight so far, as data for charts and reports. It reads only the log's facts and the rule set's glance."""
+"""The fight so far, as data for charts and reports. It adds up the summaries of its steps."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
-from tracker.commands.carry import WITH_WOUNDS
 from tracker.commands.ending import WITHOUT_THE_REST, is_rest
-from tracker.engine.amendable import AMEND_TITLE, is_reroll
+from tracker.engine.amendable import is_reroll
 from tracker.engine.fight import Fight
-from tracker.model.encounter import AnyCombatant, AnyEncounter, Team
+from tracker.model.encounter import AnyEncounter, Team
 from tracker.model.gm_summary import Reserve
 from tracker.model.history import History, Step
-from tracker.model.log import RECOUNT, Fact, LogLine
+from tracker.model.log import RECOUNT
 from tracker.model.records import Record, Who
 from tracker.reports.amended_steps import overtaken, steps_as_amended
+from tracker.reports.step_summary import Change, Standing, StepSummary, as_amended, net_spending, standing, summary_of
 from tracker.ruleset.definition import AnyRuleSet
 from tracker.scene.scene import AnyScene, Scene
 
@@ -22,56 +22,6 @@ _COUNTED = {"win": "wins", "draw": "draws", "loss": "losses"}
 BURNING = "burning"
 REFRESH = "Emergency Refresh"
 """The cause of health that comes back at a price, and is not counted or drawn as healing."""
-
-
-class Standing(Record, frozen=True):
-    """How someone was at one moment."""
-
-    health: int | None
-    status: str
-    hidden: bool = False
-
-
-class Change(Record, frozen=True):
-    """None stands for someone who was not in the encounter."""
-
-    who: Who
-    before: Standing | None
-    after: Standing | None
-
-    @property
-    def is_a_fall(self) -> bool:
-        """Someone who gets away with health to spare is out of the fight too, but has not fallen."""
-        before, after = self.before, self.after
-        return before is not None and after is not None and before.status == "up" != after.status and after.health == 0
-
-
-class Spending(Record, frozen=True):
-    """A negative amount is a gain."""
-
-    who: Who
-    reserve: Reserve
-    amount: int
-    hidden: bool = False
-
-
-class StepSummary(Record, frozen=True):
-    """What one step did."""
-
-    title: str
-    round: int | None
-    log: tuple[LogLine, ...]
-    facts: tuple[Fact, ...]
-    changes: tuple[Change, ...]
-    fighting: bool
-    left: tuple[tuple[AnyCombatant, Team], ...] = ()
-    spent: tuple[Spending, ...] = ()
-    counts_round: bool = False
-    """It makes its round one that was fought. Setting cards, tending the fallen and finishing do not."""
-    public_damage: tuple[Fact, ...] = ()
-    """What the table could work out without seeing the victim's health."""
-    rebases: bool = False
-    """It changes the health with which they came into the fight, and is neither a loss nor a gain in it."""
 
 
 class Totals(Record, frozen=True):
@@ -128,13 +78,6 @@ class Timeline(Record, frozen=True):
         return sorted({beat.round for beat in self.beats if beat.counts_round and beat.round})
 
 
-def standing(scene: AnyScene, who: Who) -> Standing | None:
-    if who not in scene:
-        return None
-    glance = scene.rules.glance(scene, who)
-    return Standing(glance.health[0] if glance.health else None, glance.status, scene[who].hidden)
-
-
 def is_cut_short(history: History) -> bool:
     """Whether the fight's first steps have been trimmed from the history."""
     return history.opening is not None and all(step.kind != "restart" for step in history.past)
@@ -147,69 +90,6 @@ def first_step(history: History) -> int:
     steps = history.steps
     start = next((index + 1 for index in reversed(range(history.done)) if steps[index].kind == "restart"), 0)
     return next((index for index in range(start, history.done) if steps[index].is_fighting), history.done)
-
-
-def _spendings(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> Iterator[Spending]:
-    for each in step.after.combatants:
-        if each.id in before:
-            left = rules.reserves_of(each.sheet)
-            for reserve, had in rules.reserves_of(before.sheet(each.id)).items():
-                if amount := had - left.get(reserve, had):
-                    yield Spending(each.id, reserve, amount, each.hidden)
-
-
-def _counts_round(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> bool:
-    command = rules.verbs.get(step.recipe.verb) if step.recipe else None
-    if after.frame.ending or (command and command.aftercare):
-        return False
-    in_the_open = step.kind == "exchange" and command is not None and any(line.public for line in step.log)
-    ends_it = step.kind == "exchange" and rules.round(before.table) != rules.round(after.table)
-    if rules.opens_rounds_with_a_turn:
-        # The step belongs to the round that it opens, and that one counts once a turn of it is over.
-        ends_it = not ends_it and step.kind == "exchange" and rules.moment(before.table) != rules.moment(after.table)
-    return in_the_open or ends_it or any(fact.kind not in ("heal", "fall") for line in step.log for fact in line.facts)
-
-
-def _beat(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene) -> StepSummary:
-    facts = tuple(fact for line in step.log for fact in line.facts)
-    touched = [each.id for each in (*step.before.combatants, *step.after.combatants)] + [fact.who for fact in facts]
-    if before.house != after.house:
-        touched += after.ids()
-    changes = (Change(who, standing(before, who), standing(after, who)) for who in dict.fromkeys(touched))
-    changed = tuple(change for change in changes if change.before != change.after)
-    left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
-    spent, counts = tuple(_spendings(rules, step, before, after)), _counts_round(rules, step, before, after)
-    public = tuple(f for f in facts if f.kind == "damage" and rules.damage_is_public(before, after, f))
-    told = step.title, rules.round_of_step(step), step.outcome, facts
-    rebases = step.title == WITH_WOUNDS
-    return StepSummary(*told, changed, step.is_fighting, left, () if rebases else spent, counts, public, rebases)
-
-
-def _net(spent: Sequence[Spending]) -> tuple[Spending, ...]:
-    sums: Counter[Spending] = Counter()
-    for each in spent:
-        sums[replace(each, amount=0)] += each.amount
-    return tuple(replace(each, amount=amount) for each, amount in sums.items() if amount)
-
-
-def _amended(first: StepSummary, amendment: StepSummary) -> StepSummary:
-    """As if the step had come out as amended. Where steps lie between the two, `_played_again` replaces it."""
-    changes = {change.who: change for change in first.changes}
-    for change in amendment.changes:
-        changes[change.who] = replace(changes.get(change.who, change), after=change.after)
-    were_public = {(fact.by, fact.who) for fact in first.public_damage}
-    # The amendment is judged on the state after the first blow, which may have used up a Defense.
-    touched = {fact.who for fact in first.facts}
-    public = (f for f in amendment.public_damage if (f.by, f.who) in were_public or f.who not in touched)
-    return replace(
-        first,
-        title=amendment.title.removeprefix(AMEND_TITLE),
-        log=amendment.log,
-        facts=amendment.facts,
-        changes=tuple(change for change in changes.values() if change.before != change.after),
-        spent=_net((*first.spent, *amendment.spent)),
-        public_damage=tuple(public),
-    )
 
 
 def _recounted(beats: Mapping[int, StepSummary]) -> Iterator[tuple[int, StepSummary]]:
@@ -256,7 +136,7 @@ class TimelineCache:
         for place, step in enumerate(steps, first):
             beat = self._known[id(step)][1]
             if step.amends and place - step.amends in beats:
-                beats[place - step.amends] = _amended(beats[place - step.amends], beat)
+                beats[place - step.amends] = as_amended(beats[place - step.amends], beat)
             else:
                 beats[place] = beat
         known, self._stretches = self._stretches, {}
@@ -276,13 +156,15 @@ class TimelineCache:
     def _played_again(self, fight: Fight, start: int, end: int) -> dict[int, StepSummary]:
         history, rules = fight.history, fight.rules
         steps = steps_as_amended(fight, start, end)
-        beats = {at: _beat(rules, step, Scene(rules, before), Scene(rules, after)) for at, step, before, after in steps}
+        beats = {
+            at: summary_of(rules, step, Scene(rules, before), Scene(rules, after)) for at, step, before, after in steps
+        }
         for place, step in enumerate(history.steps[start : end + 1], start):
             # Only the amendment itself has paid for its reroll, or paid one back.
             refunds = bool(step.recipe and step.recipe.refunds)
             if (refunds or is_reroll(step)) and (first := history.first_version(place)) in beats:
                 paid = (each for each in self._known[id(step)][1].spent if (each.amount < 0) == refunds)
-                beats[first] = replace(beats[first], spent=_net((*beats[first].spent, *paid)))
+                beats[first] = replace(beats[first], spent=net_spending((*beats[first].spent, *paid)))
         return beats
 
     def _read(self, rules: AnyRuleSet, encounter: AnyEncounter, steps: Sequence[Step]) -> None:
@@ -291,7 +173,7 @@ class TimelineCache:
         for step in reversed(steps):
             encounter = step.before.onto(encounter)
             before = Scene(rules, encounter)
-            self._known[id(step)] = step, _beat(rules, step, before, after)
+            self._known[id(step)] = step, summary_of(rules, step, before, after)
             after = before
 
     def timeline(self, fight: Fight) -> Timeline:

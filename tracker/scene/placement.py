@@ -10,7 +10,7 @@ from msgspec import ValidationError
 from msgspec.structs import replace
 
 from tracker.model.encounter import AnyCombatant, Team
-from tracker.model.fields import field_named, is_core_field
+from tracker.model.fields import Field, field_named, is_core_field
 from tracker.model.records import Who, from_plain, to_plain
 from tracker.scene.scene import AnyBaseRules, AnyScene
 from tracker.text.refusal import Refusal
@@ -49,6 +49,13 @@ def _loaded_together(rules: AnyBaseRules, given: Mapping[str, Any]) -> dict[str,
     return loaded if len(loaded) == len(given) else None
 
 
+def require_field(rules: AnyBaseRules, typed: str, argument: str) -> Field:
+    """The refusal blames this `argument`."""
+    if (field := field_named(rules.fields, typed)) is None:
+        raise Refusal(f"{rules.title} has no field {quoted(typed)}.", argument)
+    return field
+
+
 def checked_fields(rules: AnyBaseRules, given: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """Check what was given to `add` or `set`, and part the core's fields from the sheet's."""
     core: dict[str, Any] = {}
@@ -58,9 +65,7 @@ def checked_fields(rules: AnyBaseRules, given: Mapping[str, Any]) -> tuple[dict[
             (core if is_core_field(rules.sheet, name) else sheet)[name] = value
         return core, sheet
     for key, plain in given.items():
-        field = field_named(rules.fields, key)
-        if field is None:
-            raise Refusal(f"{rules.title} has no field {quoted(key)}.", key)
+        field = require_field(rules, key, key)
         if not field.settable:
             raise Refusal(f"{field.label} is read-only.", field.name)
         (core if is_core_field(rules.sheet, field.name) else sheet)[field.name] = field.load(plain)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from tracker.commands.roster import EndCondition, Group, Move, Remove, Set, title_names
 from tracker.commands.settings import Disband, SetTeam
-from tracker.library.as_meant import unmasking
+from tracker.library.revealing import unmasking
 from tracker.model.records import Who
 from tracker.ruleset.field_order import health_field
 from tracker.scene.gm_texts import GmText

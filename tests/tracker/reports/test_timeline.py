@@ -70,9 +70,9 @@ def test_a_trimmed_history_counts_what_is_left_and_says_so():
 def test_following_a_fight_reads_each_step_once(monkeypatch):
     engine, recorder, read = dock(), TimelineCache(), []
     recorder.timeline(engine.fight)
-    beat = module._beat
+    beat = module.summary_of
     monkeypatch.setattr(
-        module, "_beat", lambda rules, step, *scenes: read.append(step.title) or beat(rules, step, *scenes)
+        module, "summary_of", lambda rules, step, *scenes: read.append(step.title) or beat(rules, step, *scenes)
     )
     for line in ("undo", "undo", "damage Cy 1", "damage Ann 1"):
         engine.do(line)

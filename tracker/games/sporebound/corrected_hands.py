@@ -12,10 +12,14 @@ from tracker.model.records import Who
 from tracker.scene.command import Mend
 
 
+def _less(cards: Cards, others: Cards) -> Cards:
+    return tuple((Counter(cards) - Counter(others)).elements())
+
+
 def _meant_for(card: Card, old: Cards, new: Cards) -> Card | None:
     """What takes its place. Of two that differ, only one of its rank or suit. More are a new deal."""
-    gone, come = (list((Counter(one) - Counter(other)).elements()) for one, other in ((old, new), (new, old)))
-    typed = next(iter(could_be(tuple(gone), (), card)), None)
+    gone, come = _less(old, new), _less(new, old)
+    typed = next(iter(could_be(gone, (), card)), None)
     if typed is None or len(new) != len(old):
         return None
     if len(come) == 1:
@@ -39,7 +43,7 @@ def _keeps_cards_spent(change: tuple[Sheet, Sheet]) -> bool:
 def _unmarked(before: Sheet, after: Sheet) -> Cards:
     """The cards that this change has left used but not marked as spent, since they are not in the hand."""
     if before.hand != after.hand and len(after.spent) < len(before.spent):
-        return tuple((Counter(before.spent) - Counter(after.spent)).elements())
+        return _less(before.spent, after.spent)
     if after.card and _is_amended(before, after):
         return (after.card,)
     is_used = before.turn in ("set", "due") and after.turn in ("taken", "lost")
@@ -53,7 +57,7 @@ def spent_of(new: Cards, now: Sheet, changes: Iterable[tuple[Sheet, Sheet]]) -> 
     unmarked = (card for each in recent for card in _unmarked(*each) if not could_be(now.hand or (), (), card))
     used = (*now.spent, *unmarked)
     kept = within(new, used)
-    corrected = (_meant_for(card, old, new) for card in (Counter(used) - Counter(kept)).elements())
+    corrected = (_meant_for(card, old, new) for card in _less(used, kept))
     return within(new, (*kept, *filter(None, corrected)))
 
 

@@ -75,9 +75,15 @@ def within(hand: Cards, spent: Cards) -> Cards:
     return kept
 
 
+def without(cards: Cards, card: Card | None) -> Cards:
+    if card is None or card not in cards:
+        return cards
+    at = cards.index(card)
+    return cards[:at] + cards[at + 1 :]
+
+
 def with_spending_flipped(hand: Cards, spent: Cards, card: Card) -> Cards:
     """The spent cards, with this one of the hand among them, or no longer."""
     if could_be(hand, spent, card):
         return (*spent, card)
-    place = spent.index(card if card in spent else _matches(spent, card)[0])
-    return spent[:place] + spent[place + 1 :]
+    return without(spent, card if card in spent else _matches(spent, card)[0])

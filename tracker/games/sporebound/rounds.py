@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from tracker.commands.roster import Names, title_names
 from tracker.games.sporebound import effects
-from tracker.games.sporebound.hands import face, step_label
+from tracker.games.sporebound.hands import face, step_label, without
 from tracker.games.sporebound.state import SporeScene, current_step, exhausted, steps
 from tracker.games.sporebound.step import resolve_current
 from tracker.games.sporebound.surroundings import strike_hazards
@@ -31,18 +31,11 @@ def fight_on(scene: SporeScene) -> None:
 def _not_held(scene: SporeScene, who: Who, card: Card | None) -> Iterator[Refusal]:
     sheet = scene.sheet(who)
     if sheet.turn in ("taken", "lost"):
-        sheet = replace(sheet, spent=_without(sheet.spent, sheet.card))
+        sheet = replace(sheet, spent=without(sheet.spent, sheet.card))
     if card and not sheet.holds(card):
         left = listing(map(face, sheet.left or ()), most=14)
         has = f"only {left}" if left else "nor any other card"
         yield Forbidden(f"{scene.name(who)} has no {card.face} left, {has}.", "card")
-
-
-def _without(cards: tuple[Card, ...], card: Card | None) -> tuple[Card, ...]:
-    if card is None or card not in cards:
-        return cards
-    at = cards.index(card)
-    return cards[:at] + cards[at + 1 :]
 
 
 def _set_card(scene: SporeScene, who: Who, card: Card | None, verb: str) -> None:
@@ -57,7 +50,7 @@ def _set_card(scene: SporeScene, who: Who, card: Card | None, verb: str) -> None
         return
     if sheet.turn in ("taken", "lost"):
         # The turn is still lost, and now costs the new card instead of the old.
-        unplayed = replace(sheet, spent=_without(sheet.spent, sheet.card))
+        unplayed = replace(sheet, spent=without(sheet.spent, sheet.card))
         card = card and unplayed.identify(card)
         was_spent = sheet.card is None or unplayed.spent != sheet.spent
         scene.update(who, card=card, spent=unplayed.spending(card) if was_spent else sheet.spent)

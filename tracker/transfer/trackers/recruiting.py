@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from tracker.commands.enlist import Recruit, combatant_of, names_for
-from tracker.model.encounter import Team
+from tracker.model.encounter import FOES, Team
 from tracker.model.fields import Field
 from tracker.model.records import MAX_COMBATANTS, MAX_NAME, MAX_TEXT, to_plain
 from tracker.ruleset.field_order import health_field
@@ -27,7 +27,7 @@ from tracker.transfer.import_plan import (
 )
 from tracker.transfer.trackers.creature import Creature, Pickable, TrackerFile
 
-PLAYERS, FOES = Team("Players", players=True), Team("Foes")
+PLAYERS = Team("Players", players=True)
 _UNNAMED = "Unnamed"
 # A rule set with these fields takes the whole stat block.
 _FIFTH_EDITION = frozenset({"ac", "dexterity", "init_bonus", "actions", "resist"})
@@ -205,7 +205,7 @@ def plan_for_encounter(
         seen |= {key} if creature.side == "player" else set()
     if present:
         remarks.append(f"Already on the players' team, and left as they are: {some_names(present)}.")
-    sides = placement.side_team(scene, players=True) or PLAYERS, placement.side_team(scene, players=False) or FOES
+    sides = placement.side_team(scene, players=True) or PLAYERS, placement.side_team(scene, players=False) or Team(FOES)
     return _keeping_aliases(_plan(scene.rules, creatures, sides, remarks, known, progress), scene)
 
 
@@ -233,4 +233,4 @@ def plan_for_library(
     remarks = list(file.remarks)
     if any(each.kind == "encounter" for each in picked):
         remarks.append("An encounter gives each kind of creature once, without its wounds, aliases and conditions.")
-    return _plan(rules, list(_as_in_a_book(picked)), (PLAYERS, FOES), remarks, known, progress)
+    return _plan(rules, list(_as_in_a_book(picked)), (PLAYERS, Team(FOES)), remarks, known, progress)
