@@ -20,6 +20,7 @@ from tracker.reports.step_summary import StepSummary
 from tracker.reports.summary import Cost, costs, highlights
 from tracker.reports.timeline import Member, Timeline, TimelineCache, is_cut_short, with_those_who_left
 from tracker.scene.field_text import spell_value
+from tracker.scene.gm_texts import holds
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
 from tracker.text.secret_mark import marked_if
@@ -240,7 +241,7 @@ def _sheet_columns(scene: AnyScene) -> Columns:
 
         def text(who: Who) -> str:
             words = spell_value(field, value_of(scene[who], name), scene) if who in scene else ""
-            return words and marked_if(words in scene[who].secret_texts, words)
+            return words and marked_if(holds(scene[who].secret_texts, words), words)
 
         return text
 

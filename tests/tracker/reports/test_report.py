@@ -136,3 +136,8 @@ def test_the_gms_table_marks_what_is_secret():
 def test_a_wounded_heros_panel_reaches_up_to_their_full_health():
     lines = "team Crew players\nadd Ann team=Crew hp=2 max_hp=12\nadd Bo team=Crew hp=9\ndamage Bo 1"
     assert [curve.full for curve in players_report(play("qags", lines).fight).charts[0].curves] == [12, 9]
+
+
+def test_the_gms_table_marks_a_secret_order_that_was_retyped_in_another_case():
+    fight = play("highcard", "add Bo\nset Bo order=Kneel secret\nset Bo order=kneel").fight
+    assert "kneel (secret)" in gm_report(fight, "").tables[0].rows[0]
