@@ -79,8 +79,12 @@ class Alias(Command, frozen=True):
     text: Annotated[Name | None, About("Beggar, or none to unmask", label="Alias", needs_its_none=True)]
     announce: Annotated[bool, About("With none: tell the players who it is")] = False
 
+    def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
+        if self.announce and self.text:
+            yield Refusal("Announcing tells players the true name. It goes with the alias none.", "announce")
+
     def run(self, scene: AnyScene) -> None:
-        masks = {who: scene[who].alias for who in self.who if self.announce and not (self.text or scene[who].hidden)}
+        masks = {who: scene[who].alias for who in self.who if self.announce and not scene[who].hidden}
         aliases = numbered_aliases(list(scene), self.who, self.text) if self.text else dict.fromkeys(self.who)
         for who, alias in aliases.items():
             scene.put(replace(scene[who], **checked_fields(scene.rules, {"alias": alias})[0]))

@@ -40,6 +40,20 @@ def first_to_hold(name: str, secret: str, seen: Iterable[str], only_as_owner: bo
     return _holds_the_name(name, secret, only_as_owner) and not any(_holds_the_name(each, secret) for each in seen)
 
 
+def telling_names(cast: Collection[AnyCombatant]) -> dict[str, str]:
+    """The names in sight that hold a secret one, as "Varek's butler" does. Each with that secret name."""
+    seen = dict.fromkeys(names_in_sight(cast))
+    stems = set(map(stem_key, seen))
+    secret = {stem_key(each.name): each for each in cast if each.alias or each.hidden}
+    return {
+        name: each.name
+        for stem, each in secret.items()
+        if stem not in stems
+        for name in seen
+        if name != each.alias and _holds_the_name(name, stem, only_as_owner=not each.alias)
+    }
+
+
 def hidden_teams(encounter: AnyEncounter, but: Collection[Who] = ()) -> set[str]:
     """Those whose members are all hidden, `but` for some. A lone lurker does not make a team secret."""
     known = {each.team for each in encounter.combatants if not each.hidden and each.id not in but}

@@ -9,7 +9,14 @@ from msgspec.structs import replace
 
 from tracker.model.encounter import FOES, AnyCombatant, AnyEncounter
 from tracker.model.records import Who
-from tracker.scene.disguises import names_an_outsider, public_team_names, secret_name_matcher, true_names_shown
+from tracker.scene.disguises import (
+    names_an_outsider,
+    names_in_sight,
+    public_team_names,
+    secret_name_matcher,
+    telling_names,
+    true_names_shown,
+)
 from tracker.scene.gm_texts import GmText, combatant_texts, frame_texts, group_texts, texts_of
 from tracker.scene.numbering import gaps, misfits, new_gaps
 from tracker.scene.scene import AnyBaseRules
@@ -28,12 +35,13 @@ class SecretNotice(NamedTuple):
     `worded`: new public text ends in the word "secret", which may have been meant as the flag.
     `misspelt`: new public text has a word that is nearly a secret name.
     `unmasking`: a team's true name has come into sight above someone in disguise.
+    `telling`: a name in sight holds a secret one.
     """
 
-    kind: Literal["kept", "exposed", "gap", "worded", "misspelt", "unmasking"]
+    kind: Literal["kept", "exposed", "gap", "worded", "misspelt", "unmasking", "telling"]
     message: str
     text: str
-    """The text, or the name whose numbers have the gap."""
+    """The text, or the name that tells or whose numbers have the gap."""
     places: tuple[GmText, ...] = ()
 
 
@@ -80,13 +88,16 @@ def standing_warnings(rules: AnyBaseRules, encounter: AnyEncounter) -> list[Secr
     if not any(each.hidden or each.alias for each in encounter.combatants):
         return []
     nobody = replace(encounter, combatants=())
-    return [*_gaps(nobody, encounter), *_misfits(nobody, encounter), *_exposed(rules, nobody, encounter)]
+    numbers = (*_gaps(nobody, encounter), *_misfits(nobody, encounter))
+    return [*numbers, *_exposed(rules, nobody, encounter), *_telling(telling_names(encounter.combatants))]
 
 
 def still_holds(rules: AnyBaseRules, encounter: AnyEncounter, notice: SecretNotice) -> bool:
     if notice.kind == "gap":
         cast = encounter.combatants
         return notice.text in (*(gap.stem for gap in gaps(cast)), *misfits(cast).values())
+    if notice.kind == "telling":
+        return notice.text in telling_names(encounter.combatants)
     there = not set(notice.places).isdisjoint(texts_of(rules, encounter))
     if not there or notice.kind == "worded":
         return there
@@ -210,6 +221,18 @@ def teams_that_unmask(rules: AnyBaseRules, before: AnyEncounter, after: AnyEncou
         if is_new and (aliases := [each.alias for each in masked if each.alias and each.team == name]):
             message = f"Players now see {listing(aliases, most=3)} in the team “{shortened(name)}”"
             yield SecretNotice("unmasking", message, name, (text,))
+
+
+def names_that_now_tell(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:
+    """Those that were in sight before the other name became a secret. A newcomer with one joins hidden."""
+    if any(each.hidden or each.alias for each in after.combatants) and _cast_differs(before, after):
+        harmless = set(names_in_sight(before.combatants)) - telling_names(before.combatants).keys()
+        yield from _telling({name: held for name, held in telling_names(after.combatants).items() if name in harmless})
+
+
+def _telling(names: dict[str, str]) -> Iterator[SecretNotice]:
+    for name, held in names.items():
+        yield SecretNotice("telling", f"Players see “{shortened(name)}”, which names {held}", name)
 
 
 def _gaps(before: AnyEncounter, after: AnyEncounter) -> Iterator[SecretNotice]:

@@ -13,7 +13,14 @@ from tracker.model.records import Who
 from tracker.scene.command import Command
 from tracker.scene.gm_texts import texts_of
 from tracker.scene.scene import AnyScene, Scene
-from tracker.scene.secret_notices import SecretNotice, secret_notices, standing_warnings, still_holds, teams_that_unmask
+from tracker.scene.secret_notices import (
+    SecretNotice,
+    names_that_now_tell,
+    secret_notices,
+    standing_warnings,
+    still_holds,
+    teams_that_unmask,
+)
 from ui.context.actions import Action
 from ui.context.notices import Deliberate
 from ui.context.session import Session
@@ -76,7 +83,9 @@ class SecretWatch(QObject):
         made = (step, step.before.onto(fight.encounter)) if step and self._done > earlier else None
         if made:
             states = fight.rules, made[1], fight.encounter
-            for notice in [*teams_that_unmask(*states), *secret_notices(*states)][:_MOST_SHOWN]:
+            # Once they fight, players know both names.
+            telling = () if fight.history.has_exchange else names_that_now_tell(*states[1:])
+            for notice in [*teams_that_unmask(*states), *secret_notices(*states), *telling][:_MOST_SHOWN]:
                 self._post(notice)
         if self._context.notices.banner(_FALSE_WIN) or (made and _thins_out(fight, made[0])):
             self._warn_of_a_false_win(self._context.session)
@@ -100,7 +109,7 @@ class SecretWatch(QObject):
 
     def _post(self, notice: SecretNotice) -> None:
         key, kept = f"secret:{notice.kind}:{notice.text}", notice.kind == "kept"
-        button = {"kept": "Show it", "gap": "Renumber"}.get(notice.kind, "Make it secret")
+        button = {"kept": "Show it", "gap": "Renumber", "telling": "Hide"}.get(notice.kind, "Make it secret")
         self._shown[key] = notice
         while len(self._shown) > _MOST_SHOWN:
             self._withdraw(next(iter(self._shown)))
@@ -129,6 +138,10 @@ def _thins_out(fight: Fight, step: Step) -> bool:
 def _remedy(notice: SecretNotice, session: Session) -> Command:
     if notice.kind == "gap":
         return Renumber(notice.text)
+    if notice.kind == "telling":
+        return Set(
+            tuple(each.id for each in session.scene if (each.alias or each.name) == notice.text), {"hidden": True}
+        )
     # The text may have left some of its places since, as an order leaves the table with the next fight.
     standing = set(texts_of(session.rules, session.fight.encounter))
     return audience_change([each for each in notice.places if each in standing] or notice.places, notice.kind != "kept")

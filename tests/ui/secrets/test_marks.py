@@ -170,3 +170,26 @@ def test_a_prepared_fight_repeats_its_warnings_when_it_is_opened(gm, played, is_
     cast = 'add Ann\nadd Thug count=3\nset "Thug 2" hidden\nadd Imp\ncondition Ann "Hunts the imp"\nset Imp hidden'
     gm.start("qags", f"{cast}\n{played}")
     assert ["gives away Thug 2" in "".join(notices(gm)), "which names Imp" in "".join(notices(gm))] == [is_warned] * 2
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "is_warned"),
+    [
+        ("Varek's butler", 'alias "Lord Varek" Beggar', True),
+        ("Varek's butler", 'set "Lord Varek" hidden', True),
+        ("Bride of Lord Varek", 'alias "Lord Varek" Beggar', True),
+        ("Lord Varek Junior", 'set "Lord Varek" hidden', False),
+        ("Varek's butler", "alias Ann Beggar", False),
+    ],
+)
+def test_a_name_in_sight_that_holds_a_new_secret_is_one_click_from_hidden(gm, name, line, is_warned):
+    gm.start("qags", f'add Ann\nadd "Lord Varek"\nadd "{name}"').line(line)
+    assert notices(gm) == [f"Players see “{name}”, which names Lord Varek."] * is_warned
+    if is_warned:
+        take_offer(gm, "Hide")
+        assert ("Varek" in told(gm), notices(gm)) == (False, [])
+
+
+def test_a_prepared_fight_warns_of_a_name_that_holds_a_secret_one(gm):
+    gm.start("qags", """add Varek alias=Beggar\nadd "Varek's butler\"""")
+    assert notices(gm) == ["Players see “Varek's butler”, which names Varek."]

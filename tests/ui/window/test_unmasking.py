@@ -79,3 +79,8 @@ def test_the_same_alias_once_more_takes_the_unmasking_from_the_recap(gm):
     assert gm.session.fight.history.to_undo.title == "Unmask Voss"
     gm.line("set Voss alias=Gull")
     assert [text for text, _ in players_report(gm.session.fight).story[0].lines] == ["Ann beats Gull"]
+
+
+def test_announcing_is_refused_beside_a_new_alias():
+    with pytest.raises(Refusal, match="goes with the alias none"):
+        play("qags", f"{MASKED}\nalias Voss Beggar announce")
