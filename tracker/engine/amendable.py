@@ -117,9 +117,12 @@ def target_of(fight: Fight, back: int = 0) -> Target:
         raise Refusal(f"There is no result to amend{' that far back' * bool(back)}.")
     step, first = history.steps[last], history.first_version(last)
     if step.recipe is None:
+        earlier = next(islice(history.results(), back + 1, None), None)
+        has_dice = earlier is not None and history.steps[earlier].recipe is not None
+        advice = f"For the one before it, amend with back={back + 1}." if has_dice else "Undo it and play it again."
         raise Refusal(
             f"{'That' if back else 'The last'} result, {quoted(step.title, 60)}, "
-            "has no recorded dice, cards or damage to amend. Undo it and play it again."
+            f"has no recorded dice, cards or damage to amend. {advice}"
         )
     if step.recipe.struck:
         raise Refusal(STRUCK_OUT)
@@ -169,8 +172,8 @@ def why_not_amend(fight: Fight, back: int = 0) -> Refusal | None:
     then = fight.history.steps[target.last].after.frame
     if fight.encounter.ending and not (target.step.after.frame.ending or then.ending):
         return Clash("The fight has been finished since that result")
-    if (played := fight.rules.round(then.table)) != fight.rules.round(fight.encounter.table):
-        return Clash(f"Round {played} has ended since that result")
+    if fight.rules.round(then.table) != fight.rules.round(fight.encounter.table):
+        return Clash(f"Round {fight.rules.round(target.step.after.frame.table)} has ended since that result")
     return None
 
 
@@ -215,7 +218,9 @@ def can_be_struck(rules: AnyRuleSet, step: Step) -> bool:
 
 def has_target(rules: AnyRuleSet, recipe: Recipe) -> bool:
     kind = rules.verbs.get(recipe.verb)
-    return bool(recipe.aims) or (kind is not None and any(name in recipe.arguments for name in kind.target_fields))
+    if recipe.aims or kind is None:
+        return bool(recipe.aims)
+    return kind.may_aim_at_self or any(name in recipe.arguments for name in kind.target_fields)
 
 
 def has_supporters(rules: AnyRuleSet) -> bool:

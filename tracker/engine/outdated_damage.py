@@ -2,9 +2,13 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
+from random import Random
+
+from msgspec.structs import replace
 
 from tracker.commands.history import Amend
 from tracker.engine.amendable import Target, headline, latest_version, target_of, why_never_amend, why_not_amend
+from tracker.engine.amending import amended
 from tracker.engine.fight import Fight
 from tracker.engine.hindsight import (
     amounts_of,
@@ -15,13 +19,14 @@ from tracker.engine.hindsight import (
     knowing,
     whose_differ,
 )
+from tracker.engine.merging import Clash
 from tracker.engine.replaying import command_of, placed_hits
 from tracker.model.history import History, Step
 from tracker.model.recipe import Recipe
 from tracker.model.records import Who
-from tracker.scene.command import Mend
+from tracker.scene.command import Command, Mend, ruling_line
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import listing, quoted, shortened
+from tracker.text.sentences import counted, listing, quoted, shortened
 
 _MOST_BLOWS = 10
 """Each is played again after an edit, which must stay quick."""
@@ -42,12 +47,26 @@ def damage_mend_to_offer(fight: Fight) -> Mend | None:
         return None
     if earlier.hindsight != last.recipe.hindsight:
         # Other blows may lack that correction too.
-        counted = {each.field for each in last.recipe.hindsight if each not in earlier.hindsight}
-        return _after_edits(fight, _edits_of_this_round(history), counted)
+        fields = {each.field for each in last.recipe.hindsight if each not in earlier.hindsight}
+        return _after_edits(fight, _edits_of_this_round(history), fields)
     has_new_dice = earlier.draws != last.recipe.draws
     if not (has_new_dice or earlier.arguments != last.recipe.arguments):
         return None
     return _by_the_sheets(fight, back, None) or (_by_the_dice(fight, back) if has_new_dice else None)
+
+
+def as_accepted(fight: Fight, offered: Command) -> Command:
+    """An offer names its round. So the GM is not asked again if that round's end is all that needs a ruling."""
+    if not isinstance(offered, Amend) or fight.encounter.ending:
+        return offered
+    if not isinstance(ended := why_not_amend(fight, offered.back), Clash):
+        return offered
+    forced = replace(offered, force=True)
+    try:
+        after = amended(fight, forced, (), Random(0))
+    except Refusal:
+        return offered
+    return forced if not after.pending and after.history.past[-1].log[-1] == ruling_line(ended.what) else offered
 
 
 def _version_before_the_last(history: History, first: int) -> Recipe | None:
@@ -77,7 +96,10 @@ def _after_edits(fight: Fight, edits: Sequence[Step], only: Collection[str] = ()
     forgot = {who for who, name in changes if name in fight.rules.lasting_guards and not fight.encounter.ending}
     # The latest blow first, whenever it was amended, so that the GM can stop where the change was real.
     blows = sorted(_blows_on(fight, edited, forgot), reverse=True)[:_MOST_BLOWS] if names else ()
-    return next(filter(None, (_by_the_sheets(fight, back, ids, names) for _, back, ids in blows)), None)
+    mends = [mend for _, back, ids in blows if (mend := _by_the_sheets(fight, back, ids, names))]
+    if mends[1:]:
+        return mends[0]._replace(message=f"{mends[0].message} {counted(len(mends) - 1, 'earlier blow')} to go.")
+    return next(iter(mends), None)
 
 
 def _blows_on(

@@ -94,9 +94,9 @@ class RecordingScene(AnyScene):
         self.draws.append(Draw(key, str(card), who, face_up=face_up))
         return card
 
-    def known_target(self, by: Who, target: Who) -> Who:
+    def known_target(self, by: Who, target: Who, or_self: bool = False) -> Who:
         amended = self._amended_aims.get(by)
-        self.aims.append(amended if amended and amended.target in self else Aim(by, target))
+        self.aims.append(amended if amended and amended.target in self else Aim(by, target, or_self=or_self))
         return self.aims[-1].target
 
     def is_struck_out(self, who: Who) -> bool:

@@ -38,14 +38,21 @@ def other_targets(fight: Fight, back: int = 0) -> list[OtherTargets]:
     living = [each for each in then if each.id in present and fight.rules.glance(then, each.id).status != "dead"]
     own = getattr(command, "who", None) if target.recipe.aims else None
     aims: list[tuple[Who, Who | None, set[Who]]]
-    aims = [(each.target, each.by, {each.target, each.by}) for each in target.recipe.aims]
-    aims += [(who, own, set(references(command))) for who in command.aimed_at()]
+    aims = [
+        (each.target, each.by, {each.target, each.target if each.or_self else each.by}) for each in target.recipe.aims
+    ]
+    aims += [(who, own, _taken(command)) for who in command.aimed_at()]
     found = []
     for wrong, by, named in aims:
         if wrong in then and (free := [each for each in living if each.id not in named]):
             mates = [each.id for each in free if each.team == then[wrong].team]
             found.append(OtherTargets(wrong, by, mates + [each.id for each in free if each.team != then[wrong].team]))
     return found
+
+
+def _taken(command: Command) -> set[Who]:
+    """Those who cannot become its target, since it names them already."""
+    return set(command.aimed_at() if command.may_aim_at_self else references(command))
 
 
 def with_command_amended(
@@ -67,9 +74,9 @@ def with_command_amended(
     if amend.target is not None and amend.target not in then:
         raise Refusal(f"{present.name(amend.target)} joined only after that result.", "target")
     if amend.target is not None and (aim := _declared_aim(recipe, command, amend, present)):
-        if amend.target == aim.by:
+        if amend.target == aim.by and not aim.or_self:
             raise Refusal(f"{present.name(aim.by)} cannot be their own target.", "target")
-        aims = tuple(Aim(aim.by, amend.target, amended=True) if each is aim else each for each in recipe.aims)
+        aims = tuple(replace(aim, target=amend.target, amended=True) if each is aim else each for each in recipe.aims)
         # Of several blows on the old target, the hits do not say which is this one.
         alone = [*command.aimed_at(), *(each.target for each in recipe.aims)].count(aim.target) == 1
         hits = tuple(replace(e, who=amend.target) if alone and e.who == aim.target else e for e in recipe.hits)
@@ -79,10 +86,12 @@ def with_command_amended(
         )
     elif amend.target is not None:
         wrong, right = _replaced(command, amend, present), amend.target
-        if right in references(command):
+        if right in _taken(command):
             raise Refusal(f"{present.name(right)} is in that result already.", "target")
-        command = command.aimed_otherwise(then, wrong, right)
-        draws, unused = (tuple(_handed_on(each, wrong, right, then)) for each in (recipe.draws, recipe.unused))
+        command, draws, unused = command.aimed_otherwise(then, wrong, right), recipe.draws, recipe.unused
+        # Someone who still acts in it keeps their dice and cards.
+        if wrong not in (*recipe.actors, *references(command)):
+            draws, unused = (tuple(_handed_on(each, wrong, right, then)) for each in (draws, unused))
         hits = tuple(replace(each, who=right) if each.who == wrong else each for each in recipe.hits)
         recipe = replace(recipe, draws=draws, unused=unused, hits=hits)
         changes.append(f"{present.name(right)} instead of {present.name(wrong)}")

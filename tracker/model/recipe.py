@@ -67,6 +67,8 @@ class Aim(Record, frozen=True, omit_defaults=True):
     by: Who
     target: Who
     amended: bool = False
+    or_self: bool = False
+    """An amendment can make `by` the target."""
 
 
 class Afterthought(Record, frozen=True, omit_defaults=True):

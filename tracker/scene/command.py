@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, NamedTuple, Self
 from msgspec.structs import replace
 
 from tracker.model.fields import references, referring_fields
+from tracker.model.log import LogLine
 from tracker.model.records import MAX_NUMBER, About, Name, Record, Who
 from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
@@ -29,6 +30,8 @@ class Command(Record, frozen=True, kw_only=True):
     """An exchange that is still allowed once the fight is finished, such as treating the dying."""
     target_fields: ClassVar[tuple[str, ...]] = ("target", "targets")
     """The fields that say whom it is against. An amendment can put someone else there."""
+    may_aim_at_self: ClassVar[bool] = False
+    """Whether an amendment can make `who` the target."""
     name_field: ClassVar[str] = ""
     """The field that holds a name which may be new and which players could read, such as a Zone's."""
 
@@ -72,9 +75,11 @@ class Command(Record, frozen=True, kw_only=True):
         return tuple(dict.fromkeys(who for who in named if who is not None))
 
     def aimed_otherwise(self, scene: AnyScene, wrong: Who, right: Who) -> Self:
-        """With `right` wherever it names `wrong`. It is given the scene from before its step."""
+        """With `right` for `wrong`, except as the one who acts. It is given the scene from before its step."""
         changes: dict[str, object] = {}
         for field in referring_fields(type(self)):
+            if field.name == "who" and "who" not in self.target_fields:
+                continue
             value = getattr(self, field.name)
             if field.kind == "who" and isinstance(value, tuple):
                 changes[field.name] = tuple(right if who == wrong else who for who in value)
@@ -183,8 +188,12 @@ def objection(command: Command, scene: AnyScene) -> Refusal | None:
     return forbidden
 
 
+def ruling_line(overruled: str) -> LogLine:
+    return LogLine(RULING, f"overruled: {overruled}")
+
+
 def tell_ruling(scene: AnyScene, overruled: str) -> None:
-    scene.say(RULING, detail=f"overruled: {overruled}")
+    scene.say(RULING, detail=ruling_line(overruled).detail)
 
 
 def perform(command: Command, scene: AnyScene) -> bool:

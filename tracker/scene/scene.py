@@ -287,8 +287,8 @@ class Scene(Generic[S, T, H]):
         """A card that need not be asked for. The result shows it, and `amend` may change it."""
         return card
 
-    def known_target(self, by: Who, target: Who) -> Who:
-        """The target that `by` declared in an earlier step. `amend` may change it."""
+    def known_target(self, by: Who, target: Who, or_self: bool = False) -> Who:
+        """The target that `by` declared in an earlier step. `amend` may change it, and with `or_self` to `by`."""
         return target
 
     def is_struck_out(self, who: Who) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container
 from functools import partial
+from itertools import islice
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
@@ -232,7 +233,7 @@ class LastResult(Surface):
         if self.isHidden() or not letter:
             return False
         if letter == self.change_key and self._step:
-            self.start()
+            self._start_at(self._past_a_bare_round_end(self._step), None)
         elif letter == REROLL_KEY and self._reroll:
             self._roll_again()
         else:
@@ -248,6 +249,16 @@ class LastResult(Surface):
         # Of a blow that hit, it is the damage, which is called out last.
         likely = called[-1:] if called and not self._draws and called != self._numbers else slots
         self._edit(next(typed, likely[0] if likely else None))
+
+    def _past_a_bare_round_end(self, shown: Step) -> Step:
+        """It has nothing to amend, so the blow before it is meant."""
+        session = self._session
+        if shown.recipe or shown.starts_anew or shown.round == session.rules.round(session.scene.table):
+            return shown
+        history = session.fight.history
+        earlier = (history.steps[place] for place in islice(history.results(), self._back + 1, None))
+        step = next(earlier, shown)
+        return step if step.recipe and not any(line.facts for line in shown.log) else shown
 
     def _start_at(self, step: Step, who: Who | None) -> None:
         self._earlier = step

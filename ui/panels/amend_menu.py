@@ -29,7 +29,8 @@ def add_amendments(menu: QMenu, session: Session, back: int) -> None:
 
     for choice in other_targets(session.fight, back):
         whose = "" if choice.by is None else f"{_name(session, choice.by)}: "
-        submenu = menu.addMenu(f"{whose}Instead of {_name(session, choice.wrong)}".replace("&", "&&"))
+        instead = "On someone else" if choice.by == choice.wrong else f"Instead of {_name(session, choice.wrong)}"
+        submenu = menu.addMenu(f"{whose}{instead}".replace("&", "&&"))
         # Filled only when it opens, since a large fight has hundreds to offer for each.
         submenu.aboutToShow.connect(partial(_fill_targets, submenu, session, back, choice))
     _add_supporters(menu, session, back)

@@ -103,9 +103,14 @@ class SlipNotice(QObject):
             message = "With that correction nobody has won yet, but the fight is still finished."
             self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
         elif mend := lasting_mend_to_offer(self._fight) or self._mend_of_the_games() or self._mend_for_damage():
-            self._notices.post(_NOTICE, "accent", mend.message, [(mend.words, partial(self._session.do, mend.command))])
+            self._notices.post(_NOTICE, "accent", mend.message, [(mend.words, partial(self._accept, mend.command))])
         elif self._fight.rules.keeps_cards:
             self._offer_earlier_card()
+
+    def _accept(self, offered: Command) -> None:
+        from tracker.engine.outdated_damage import as_accepted
+
+        self._session.do(as_accepted(self._fight, offered))
 
     def _mend_of_the_games(self) -> Mend | None:
         step, rules, scene = self._fight.history.to_undo, self._fight.rules, self._session.scene

@@ -284,3 +284,10 @@ def test_sporebound_says_when_an_amended_card_would_change_the_order(card, passe
     engine = play("sporebound", f"{script}\nattack Ann Rot\namend cards={card}")
     told = [line.text.partition("order with ")[2] for line in engine.fight.history.to_undo.log if "order" in line.text]
     assert told == ([passed] if passed else [])
+
+
+@pytest.mark.parametrize(("hand", "told"), [("7H,9C", ["Ann has no 5♥ left"]), ("5H,8C", [])])
+def test_sporebound_says_when_a_revealed_card_has_left_the_hand(hand, told):
+    script = f"add Ann hand=5H,9C\nadd Rot\ncard Ann 5H\ncard Rot Q\nreveal\nset Ann hand={hand}\nattack Ann Rot"
+    log = play("sporebound", script).fight.history.to_undo.log
+    assert [line.text for line in log if "has no" in line.text] == told

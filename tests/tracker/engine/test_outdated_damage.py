@@ -5,10 +5,11 @@ from msgspec.structs import replace
 
 from tests.playing import play
 from tests.tracker.engine.test_amending import reloaded
-from tracker.engine.outdated_damage import damage_mend_to_offer
+from tracker.commands.history import Amend
+from tracker.engine.outdated_damage import as_accepted, damage_mend_to_offer
 from tracker.reports.report import gm_report
 from tracker.reports.state_json import state_of
-from tracker.text.refusal import Forbidden
+from tracker.text.refusal import Forbidden, Refusal
 
 BLOW = "add Ann body=15\nadd Ogre hp=30\nadd Cy\nmelee Ann Ogre rolls=9,20\n"
 SHOT = "add Ann body=12 ranged_weapon=2\nadd Ogre hp=30\nshoot Ann Ogre rolls=11,20\n"
@@ -86,6 +87,7 @@ def test_every_blow_of_the_round_on_them_is_offered_in_turn():
     engine = play("qags", f"{BLOW}end-round\nmelee Ann Ogre rolls=9,20\nheal Ogre 9")
     engine = play(engine, more)
     assert 'been 2, "Cy ' in damage_mend_to_offer(engine.fight).message
+    assert damage_mend_to_offer(engine.fight).message.endswith(" 2 earlier blows to go.")
     engine = play(take_the_offer(engine), "? Ogre hp=18")
     engine = play(take_the_offer(engine), "? Ogre hp=20 armor=2")
     mend = damage_mend_to_offer(engine.fight)
@@ -218,3 +220,28 @@ def test_a_correction_that_was_spoilt_in_the_file_brings_no_error(nonsense):
     history = replace(fight.history, steps=(*steps, replace(amendment, recipe=recipe), edit))
     mend = damage_mend_to_offer(replace(fight, history=history))
     assert (mend and mend.words) == ("Make it 6" if "field" in nonsense else None)
+
+
+@pytest.mark.parametrize(
+    ("since", "is_ruled"),
+    [
+        ("end-round", True),
+        ("", False),
+        ("end-round\nfinish", False),
+        ("end-round\ndamage Ogre 22", False),
+    ],
+)
+def test_accepting_an_offer_is_the_ruling_only_for_the_end_of_its_round(since, is_ruled):
+    fight = play("qags", f"{BLOW}remove Cy\n{since}\nset Ogre armor=2").fight
+    assert as_accepted(fight, Amend(as_now=(2,), back=int("damage" in since))).force == is_ruled
+
+
+def test_a_second_ruling_names_the_round_of_the_result_and_not_that_of_the_first_ruling():
+    engine = play("qags", f"{BLOW}end-round\namend back=1 rolls=8 force\nend-round")
+    with pytest.raises(Forbidden, match="Round 1 has ended"):
+        engine.do("amend back=1 rolls=7")
+
+
+def test_amending_the_end_of_a_round_points_to_the_result_before_it():
+    with pytest.raises(Refusal, match="For the one before it, amend with back=1"):
+        play("qags", f"{BLOW}end-round\namend rolls=8")

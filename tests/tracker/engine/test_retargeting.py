@@ -1,8 +1,8 @@
 import pytest
 
-from tests.playing import play, refusal
+from tests.playing import play, refusal, who
 from tests.tracker.engine.test_amending import reloaded
-from tracker import Forbidden, view_for_players
+from tracker import Forbidden, Refusal, view_for_players
 from tracker.engine.retargeting import other_targets
 from tracker.reports.report import gm_report
 from tracker.scene.name_lookup import find_all
@@ -145,3 +145,36 @@ def test_each_attacker_of_a_shared_step_can_change_target():
         engine = play(reloaded(engine), f"amend target={line}")
         assert engine.fight.encounter == play("sporebound", script.format(*targets)).fight.encounter
     assert "Rot has no such target" in refusal(engine, "amend target=Ann by=Rot").message
+
+
+HELPING = 'add Ann hp=5 max_hp=20 germs="Balm (Hearts, heal)"\nadd Bo hp=5 max_hp=20\nadd Cy\ncard Ann 4H\ncard Bo 9\n'
+
+
+@pytest.mark.parametrize("turn", ["card Cy K\nreveal\n{}", "card Cy 4\nreveal\n{}\npass Cy"])
+@pytest.mark.parametrize("action", ["defend Ann", "germ Ann Balm"])
+@pytest.mark.parametrize(("wrong", "right"), [("", "Bo"), ("Ann", "Bo"), ("Bo", "Ann")])
+def test_help_can_go_to_or_from_the_one_who_gives_it(turn, action, wrong, right):
+    slip, meant = (play("sporebound", HELPING + turn.format(f"{action} {each}")) for each in (wrong, right))
+    assert who(slip, right) in other_targets(slip.fight)[0].others
+    assert play(slip, f"amend target={right}").fight.encounter == meant.fight.encounter
+
+
+@pytest.mark.parametrize("turn", ["card Cy K\nreveal\n{}", "card Cy 4\nreveal\n{}\npass Cy"])
+def test_an_attack_cannot_go_to_the_one_who_makes_it(turn):
+    engine = play("sporebound", HELPING + turn.format("attack Ann Cy"))
+    assert other_targets(engine.fight)[0].others == [who(engine, "Bo")]
+    with pytest.raises(Refusal, match=r"own target|in that result already"):
+        engine.do("amend target=Ann")
+
+
+def test_a_target_who_acts_in_the_same_step_keeps_an_amended_card():
+    engine = play("sporebound", f"{HELPING}card Cy 4\nreveal\ndefend Cy\nattack Ann Cy\namend cards=?,3")
+    play(engine, "amend target=Bo by=Ann\n? Cy defense=3")
+
+
+def test_a_caster_who_was_picked_as_a_target_by_mistake_stays_the_caster():
+    cast = "add Ann hp=20\nadd Bo hp=20\ninitiative\n"
+    engine = play(
+        "d20", f"{cast}area Ann Ann damage=1d6 save=dex dc=30 rolls=6,2 force\namend target=Bo\n? Ann hp=20\n? Bo hp=14"
+    )
+    assert engine.fight.history.to_undo.recipe.arguments["who"] == who(engine, "Ann")

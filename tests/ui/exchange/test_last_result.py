@@ -414,3 +414,25 @@ def test_the_offer_of_forgotten_armor_returns_when_it_is_undone(gm):
     gm.act("undo")
     gm.click(gm.button("Make it 7"))
     gm.check("Ogre hp=23")
+
+
+def test_each_blow_of_an_ended_round_takes_one_key(gm):
+    gm.start("qags", "add Ann body=15\nadd Ogre hp=30\n" + "melee Ann Ogre rolls=9,20\nend-round\n" * 2)
+    gm.line("set Ogre armor=2")
+    gm.key("Ctrl+B", "Ctrl+B")
+    gm.check("Ogre hp=16")
+
+
+def test_an_action_on_oneself_can_go_to_someone_else(gm):
+    gm.start("sporebound", "add Ann\nadd Bo\ncard Ann 5\ncard Bo 5\nreveal\ndefend Ann\npass Bo")
+    gm.key("F", "M")
+    choose(gm, "Ann: On someone else", "Bo")
+    gm.check("Bo defense=5")
+
+
+def test_the_key_for_a_die_passes_over_a_rounds_end_that_has_none(gm):
+    gm.start("qags", "add Ann body=15\nadd Ogre hp=30\nadd Cy\nmelee Ann Ogre rolls=9,20\nend-round")
+    gm.key("C")
+    gm.type("7")
+    gm.key("Enter", "Ctrl+R")
+    gm.check("Ogre hp=23")

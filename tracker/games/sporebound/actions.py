@@ -162,6 +162,7 @@ class Defend(Declaration, frozen=True):
     """Defense equal to the card's value, for oneself or for someone who is up."""
 
     verb = "defend"
+    may_aim_at_self = True
     target: Annotated[
         Who | None, About("Whom they defend, if not themselves", label="B", form_label="Target", positional=True)
     ] = None
@@ -170,9 +171,14 @@ class Defend(Declaration, frozen=True):
         if self.target is not None:
             yield from _must_be_up(scene, self.target, "target")
 
+    def aimed_at(self) -> tuple[Who, ...]:
+        return (self.who if self.target is None else self.target,)
+
+    def aimed_otherwise(self, scene: SporeScene, wrong: Who, right: Who) -> Self:
+        return replace(self, target=right)
+
     def action(self, scene: SporeScene) -> DeclaredAction:
-        target = self.who if self.target is None else self.target
-        return DeclaredAction("defend", (target,), value_of(scene.sheet(self.who).card), forced=self.force)
+        return DeclaredAction("defend", self.aimed_at(), value_of(scene.sheet(self.who).card), forced=self.force)
 
 
 class Interact(Declaration, frozen=True):
@@ -255,6 +261,7 @@ class UseGerm(Declaration, frozen=True):
     """Use a Germ on any number of targets in any Zone, or on oneself."""
 
     verb = "germ"
+    may_aim_at_self = True
     name: Annotated[Name, About("Which Germ", label="Germ", among=germ_names)]
     targets: Annotated[tuple[Who, ...], About("On whom, if not themselves", label="Names", positional=True)] = ()
     discard: Annotated[
@@ -307,8 +314,13 @@ class UseGerm(Declaration, frozen=True):
         germ, sheet = find_germ(scene, self.who, self.name), scene.sheet(self.who)
         discard = self.discard if needs_discard(germ, sheet, sheet.card) else None
         value = germ.value if germ.royal else min(value_of(sheet.card), value_of(discard or sheet.card))
-        targets = tuple(dict.fromkeys(self.targets)) or (self.who,)
-        return DeclaredAction("germ", targets, value, germ, discard, forced=self.force)
+        return DeclaredAction("germ", self.aimed_at(), value, germ, discard, forced=self.force)
+
+    def aimed_at(self) -> tuple[Who, ...]:
+        return tuple(dict.fromkeys(self.targets)) or (self.who,)
+
+    def aimed_otherwise(self, scene: SporeScene, wrong: Who, right: Who) -> Self:
+        return replace(self, targets=tuple(right if who == wrong else who for who in self.aimed_at()))
 
 
 def may_take_head(scene: SporeScene, who: Who, head: Who) -> Iterator[Refusal]:

@@ -58,14 +58,15 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
         scene.say("Struck out: ", who, f"'s {name}", detail="it counts as a Pass")
         action = DeclaredAction("pass")
     if len(action.targets) == 1 and action.kind in ("attack", "defend", "germ"):
-        action = replace(action, targets=(scene.known_target(who, action.targets[0]),))
+        action = replace(action, targets=(scene.known_target(who, action.targets[0], action.kind != "attack"),))
     if sheet.card is None:
         return action
     card = scene.known_card(f"{_PLAYED}{who}", who, sheet.card, sheet.turn == "due")
+    if card != sheet.card or sheet.turn == "due":
+        _tell_if_not_held(scene, who, card)
     if card == sheet.card and action.discard is None:
         return action
     if card != sheet.card:
-        _tell_if_not_held(scene, who, card)
         _tell_if_out_of_order(scene, who, sheet.card, card)
     if action.germ is None:
         scene.update(who, card=card)
@@ -87,9 +88,9 @@ def helping_card(scene: SporeScene, helper: Who, card: Card) -> Card:
 
 
 def _tell_if_not_held(scene: SporeScene, who: Who, card: Card, beside: Card | None = None) -> None:
-    """An amendment is the GM's word, so it stands. It may still be a slip."""
+    """An amendment, a ruling or a corrected hand is the GM's word, so the card stands. It may still be a slip."""
     if not scene.sheet(who).holds(card, beside):
-        scene.say(who, f" has no {card.face} left", detail="it counts as amended, and no card is spent for it")
+        scene.say(who, f" has no {card.face} left", detail="it counts all the same, and no card is spent for it")
 
 
 def _tell_if_out_of_order(scene: SporeScene, who: Who, played: Card, meant: Card) -> None:
