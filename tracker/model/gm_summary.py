@@ -6,6 +6,8 @@ from tracker.model.records import Record
 
 Tone = Literal["plain", "good", "warn", "bad", "fire", "guard", "accent", "muted"]
 
+FLED = "fled"
+
 
 class Chip(Record, frozen=True):
     """A small badge. `icon` is the name of a file in `resources/icons`."""

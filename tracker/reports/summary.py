@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice, pairwise
 
-from tracker.model.gm_summary import Reserve
+from tracker.model.gm_summary import FLED, Reserve
 from tracker.model.records import Record, Who
 from tracker.reports.timeline import REFRESH, Member, Timeline
 from tracker.text.sentences import counted, listing
@@ -78,7 +78,7 @@ def costs(timeline: Timeline) -> tuple[Cost, ...]:
     party = party_of(timeline)
     found = list(lasting_costs(party))
     # Someone who got away is out of the fight too, but has not fallen.
-    if down := [each.name for each in party if each.falls and each.status not in ("up", "dead")]:
+    if down := [each.name for each in party if each.falls and each.status not in ("up", "dead", FLED)]:
         found.append(Cost(f"{len(down):,}", "down at the end", listing(down, most=_MOST_NAMED)))
     if healths := list(filter(None, map(healths_of, party))):
         first, last = (sum(each[end] for each in healths) for end in (0, -1))

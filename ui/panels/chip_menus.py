@@ -6,6 +6,7 @@ from textwrap import wrap
 from msgspec.structs import replace
 from PySide6.QtWidgets import QMenu, QWidget
 
+from tracker.commands.fleeing import flight_of
 from tracker.commands.roster import EndCondition, GiveCondition, Set
 from tracker.library.typed_fields import typed_edits
 from tracker.model.encounter import Condition
@@ -28,6 +29,11 @@ _NOTE_IN_SIGHT, _NOTE_LETTERS, _NOTE_LINES = 24, 48, 10
 
 def add_command(menu: QMenu, session: Session, text: str, command: Command) -> None:
     add_choice(menu, text, partial(session.do, command))
+
+
+def add_flight(menu: QMenu, session: Session, ids: tuple[Who, ...]) -> None:
+    if flight := flight_of(session.rules.verbs, session.scene, ids):
+        add_command(menu, session, "Return to the fight" if flight.back else "Flee", flight)
 
 
 def _notes_on(session: Session, who: Who) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Hashable
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
+from tracker.model.gm_summary import FLED
 from tracker.model.player_layout import EMPTY_HAND, FACE_DOWN, Portrait, Stage
 from tracker.players.view import PlayerView
 
 Happening = Literal["fall", "hit", "flip", "enter", "win"]
 Identity = tuple[str, str | None]
 
-_NOT_FALLEN = ("up", "escaped")
+_NOT_FALLEN = ("up", "escaped", FLED)
 _NO_FACE = (None, FACE_DOWN, EMPTY_HAND)
 
 

@@ -20,7 +20,7 @@ from ui.context.audience import add_audience_choice
 from ui.context.notices import Deliberate
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
-from ui.panels.chip_menus import add_command
+from ui.panels.chip_menus import add_command, add_flight
 from ui.roster.drops import Spot
 from ui.roster.pane import RosterPane
 from ui.roster.tree import Node
@@ -106,6 +106,7 @@ class RosterMenu(QObject):
         self._context.actions.fill(menu, "Roster", (1, 2, 3, 7) if self._one() else (0,))
         self._add_condition_menus(menu)
         self._add_unmasking(menu)
+        self._add_flight(menu)
         if self._a_team():
             menu.addAction("Team settings…").triggered.connect(self._show_team_settings)
         menu.popup(self._view.viewport().mapToGlobal(point))
@@ -116,6 +117,11 @@ class RosterMenu(QObject):
             words = f"Unmask {shortened(title_names(session.scene, masked), 40)}"
             add_command(menu, session, words, unmasking(masked, session.fight))
             menu.insertAction(self._context.actions.in_menus("rename"), menu.actions()[-1])
+
+    def _add_flight(self, menu: QMenu) -> None:
+        before = len(menu.actions())
+        add_flight(menu, self._session, self._session.selection)
+        menu.insertActions(self._context.actions.in_menus("remove"), menu.actions()[before:])
 
     def _add_condition_menus(self, menu: QMenu) -> None:
         session, chosen = self._session, self._session.selection

@@ -12,7 +12,7 @@ from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
 from tracker.model.history import MOST_STRAY_STEPS
 from tracker.scene.command import Command, Mend
 from tracker.scene.scene import AnyScene
-from tracker.syntax.misspelt_condition import misspelt_condition, number_meant
+from tracker.syntax.mistaken_labels import as_a_condition, mend_for_a_label
 from tracker.text.sentences import quoted, shortened
 from ui.context.notices import Deliberate, Notices
 from ui.context.session import Session
@@ -39,15 +39,14 @@ class SlipNotice(QObject):
         self._offer_turn()
 
     def _offer_respelling(self, given: Command | str, before: AnyScene) -> None:
-        if found := misspelt_condition(given, self._session.rules, before):
-            typed, meant, command = found
-            message = f"{quoted(typed)} is only a label, and has no effect. Did you mean {quoted(meant)}?"
-            self._notices.post(_NOTICE, "warn", message, [(f"Make it {meant}", partial(self._do_instead, command))])
-        elif number := number_meant(given, self._session.rules, before):
-            typed, field, edit = number
-            message = f"{quoted(typed)} is only a label. The rules count the number under {field.label}, on the sheet."
-            offers = [(f"Set {field.label} instead", partial(self._do_instead, edit))] if edit else []
-            self._notices.post(_NOTICE, "warn", message, offers)
+        rules = self._session.rules
+        if (condition := as_a_condition(given, rules, before)) and (
+            found := mend_for_a_label(condition, rules, before)
+        ):
+            message, words, command = found
+            self._notices.post(
+                _NOTICE, "warn", message, [(words, partial(self._do_instead, command))] if command else []
+            )
 
     def _offer_to_show(self, why: str, public: Command) -> None:
         self._notices.post(_NOTICE, "accent", why, [Deliberate("Show it", partial(self._do_instead, public))])

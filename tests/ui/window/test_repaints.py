@@ -52,7 +52,7 @@ def check(gm, monkeypatch):
             patch.setattr(kept_pictures, "_kept", kept_pictures._kept.__wrapped__)
             assert differing_pixels(standing, top.grab(place).toImage()) == 0, widget
     model, fresh = gm.roster.roster, RosterModel(gm.session)
-    fresh.set_marks(gm.panel.marks())
+    fresh.set_marks({} if gm.session.fight.encounter.ending else gm.panel.marks())
     for node in model.nodes():
         if node.kind == "combatant" and (same := fresh.node_for(node.key)):
             assert model.row(node) == fresh.row(same)

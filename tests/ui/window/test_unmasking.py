@@ -49,7 +49,8 @@ def test_a_double_click_on_armor_is_not_for_the_open_alias_form(gm):
     ("rules", "line", "told"),
     [
         ("qags", "unmask Voss", "alias NAME none"),
-        ("qags", "flee Voss", "condition NAME Fled"),
+        ("qags", "escape Voss", "flee NAME"),
+        ("highcard", "flee Voss", "remove NAME"),
         ("sporebound", "flee Voss", "escape NAME"),
     ],
 )

@@ -34,7 +34,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     commands = (
         *(turns.Next, turns.Initiative, turns.GiveTurn, turns.Reorder),
         *(attacks.Attack, attacks.Multiattack, areas.Area, spells.Save),
-        *(care.Damage, care.Heal, care.Temp, care.Stabilize, care.Rest),
+        *(care.Damage, care.Heal, care.Temp, care.Stabilize, care.Flee, care.Rest),
         *(spells.GiveEffect, spells.Concentrate),
         *(learning.Learn, learning.Use, learning.Legendary, learning.Spend),
     )
@@ -51,6 +51,7 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
         "area": "Area effect",
         "save": "Saving throw",
         "temp": "Temporary HP",
+        "flee": "Flee, or come back",
         "rest": "Long rest",
         "effect": "Timed effect",
         "learn": "Give an action",

@@ -90,8 +90,8 @@ class Area(Command, frozen=True):
         yield from why_not_act(scene, self.who)
         yield from why_not_use(scene, self.who, action, self.reaction)
         for target in self.targets:
-            if scene.sheet(target).status == "dead":
-                yield Forbidden(f"{scene.name(target)} is dead.", "targets")
+            if scene.sheet(target).is_out:
+                yield Forbidden(f"{scene.name(target)} {scene.sheet(target).state_in_words}.", "targets")
 
     def run(self, scene: D20Scene) -> None:
         self.unleash(scene, "area")

@@ -30,8 +30,8 @@ def _why_not_attack(scene: D20Scene, who: Who, target: Who) -> Iterator[Refusal]
     if who == target:
         yield Refusal("Nobody can attack themselves.", "target")
     yield from why_not_act(scene, who)
-    if scene.sheet(target).status == "dead":
-        yield Forbidden(f"{scene.name(target)} is dead.", "target")
+    if scene.sheet(target).is_out:
+        yield Forbidden(f"{scene.name(target)} {scene.sheet(target).state_in_words}.", "target")
 
 
 class Attack(Command, frozen=True):

@@ -31,7 +31,7 @@ class Named(NamedTuple):
 
 def living_first(scene: D20Scene, ids: list[Who]) -> list[Who]:
     found = list(dict.fromkeys(ids))
-    return [who for who in found if scene.sheet(who).status != "dead"] or found
+    return [who for who in found if not scene.sheet(who).is_out] or found
 
 
 def _names(scene: D20Scene) -> list[tuple[Who, str]]:

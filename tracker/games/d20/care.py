@@ -1,4 +1,4 @@
-"""The verbs for hit points: totals that were called out, healing and rest."""
+"""The verbs for hit points: totals that were called out, healing, flight and rest."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,10 +6,11 @@ from typing import Annotated, Self
 
 from msgspec.structs import replace
 
-from tracker.commands import ending, roster
+from tracker.commands import ending, fleeing, roster
 from tracker.commands.roster import Names, title_names
 from tracker.games.d20.blows import MATERIALS, Blow, damage_taken
 from tracker.games.d20.damage_text import CALLED_DAMAGE, UNTYPED
+from tracker.games.d20.effects import count_own_turns
 from tracker.games.d20.harm import Wound, fall, hurt, mend
 from tracker.games.d20.misspellings import meant_type
 from tracker.games.d20.saves import keep_concentration
@@ -109,6 +110,15 @@ class Stabilize(Command, frozen=True):
 
     def title(self, scene: D20Scene) -> str:
         return f"Stabilize {scene.name(self.who)}"
+
+
+class Flee(fleeing.Flee, frozen=True):
+    """Someone gets away. They keep their wounds, take no turns, and no longer count for their side."""
+
+    def run(self, scene: D20Scene) -> None:
+        if not self.back:
+            count_own_turns(scene, self.moving(scene))
+        super().run(scene)
 
 
 def rest(scene: D20Scene, who: Who) -> None:

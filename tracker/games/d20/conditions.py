@@ -77,6 +77,8 @@ def why_not_act(scene: D20Scene, who: Who) -> Iterator[Forbidden]:
     status = scene.sheet(who).status
     if stopping := conditions_of(scene, who) & INCAPACITATING:
         yield Forbidden(f"{scene.name(who)} is {min(stopping) if status == 'up' else status}, and cannot act.", "who")
+    elif scene.sheet(who).fled:
+        yield Forbidden(f"{scene.name(who)} has fled, and cannot act.", "who")
 
 
 def _edge(helps: list[str], hinders: list[str], advantage: bool, disadvantage: bool) -> Edge:

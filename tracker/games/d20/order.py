@@ -5,7 +5,7 @@ from tracker.model.records import Who
 
 
 def ranking(scene: D20Scene) -> list[Who]:
-    """Everyone who has an initiative, the dead too. A group that shares a total stands where its first one does."""
+    """Everyone who has an initiative, also who is out. A group that shares a total stands where its first one does."""
     leaders: dict[object, tuple[int, int]] = {}
     keys = {}
     for place, each in enumerate(scene):
@@ -18,13 +18,13 @@ def ranking(scene: D20Scene) -> list[Who]:
 
 
 def turn_order(scene: D20Scene, with_current: bool = False) -> list[Who]:
-    """All who have turns. `with_current` keeps someone who has died on the turn that is running."""
+    """All who have turns. `with_current` keeps someone who has died or fled on the turn that is running."""
     kept = scene.table.turn if with_current else None
-    return [who for who in ranking(scene) if scene.sheet(who).status != "dead" or who == kept]
+    return [who for who in ranking(scene) if not scene.sheet(who).is_out or who == kept]
 
 
 def without_a_total(scene: D20Scene) -> set[Who]:
-    return {each.id for each in scene if each.sheet.initiative is None and each.sheet.status != "dead"}
+    return {each.id for each in scene if each.sheet.initiative is None and not each.sheet.is_out}
 
 
 def _before_the_current(scene: D20Scene, ranked: list[Who]) -> set[Who]:

@@ -49,7 +49,7 @@ class D20Players(PlayersPart[Sheet, Table, HouseRules]):
     def offer(self, scene: D20Scene, who: Who) -> Offer | None:
         scene = with_someone_acting(scene)
         sheet = scene.sheet(who)
-        if sheet.status == "dead":
+        if sheet.is_out:
             return None
         if not scene.table.round or sheet.initiative is None:
             return _initiative(scene, who)
@@ -72,7 +72,7 @@ def _initiative(scene: D20Scene, who: Who) -> Offer:
 
 def _attacks(scene: D20Scene, who: Who) -> Iterator[Choice]:
     sheet, line = scene.sheet(who), line_for(scene, Attack.verb, who)
-    targets = tuple(Target(each) for each in foes_first(scene, who) if scene.sheet(each).status != "dead")
+    targets = tuple(Target(each) for each in foes_first(scene, who) if not scene.sheet(each).is_out)
     if not targets or any(True for _ in why_not_act(scene, who)):
         return
     known = [each.parts for each in sheet.actions if each.parts.is_attack]

@@ -114,7 +114,7 @@ def settle(scene: D20Scene) -> None:
             end_effects(scene, who, lambda e: e.lapsed or bool(e.held_by and not scene.sheet(e.held_by).concentration))
         if sheet.concentration and is_incapacitated(scene, who):
             end_concentration(scene, who, "it cannot act")
-        if sheet.turn == "due" and sheet.status == "dead":
+        if sheet.turn == "due" and sheet.is_out:
             scene.update(who, turn="none")
         latecomers = latecomers or (sheet.turn == "none" and sheet.takes_turns)
     if scene.table.round and latecomers:

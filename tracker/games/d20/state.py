@@ -10,6 +10,7 @@ from tracker.games.d20.damage_text import DamageRoll
 from tracker.games.d20.figures import Challenge, Counter
 from tracker.model.dice import Dice
 from tracker.model.encounter import Combatant
+from tracker.model.may_flee import MayFlee
 from tracker.model.records import About, Count, Name, Number, Positive, Record, Text, Who, always_written
 from tracker.scene.scene import Scene
 
@@ -48,7 +49,7 @@ def _ability(name: str) -> About:
     return About(f"{name} score", synonyms=(name[:3].lower(),), short_key=name[:3].lower())
 
 
-class Sheet(Record, frozen=True, omit_defaults=True):
+class Sheet(MayFlee, frozen=True, omit_defaults=True):
     """Fields that `new_sheet` would work out from others are always written, so that a file never leaves them to it."""
 
     hp: Annotated[Count, About("Hit points now", label="HP", synonyms=("hit points", "health", "current hp"))] = (
@@ -136,6 +137,7 @@ class Sheet(Record, frozen=True, omit_defaults=True):
     ] = "none"
     tie_place: Annotated[Number, _internal("Where the GM put it among equal totals. Lower is earlier")] = 0
     tens: Annotated[tuple[Name, ...], About("Which of HP and AC were given as 10", internal=True)] = ()
+    fled: Annotated[bool, About("Has got away", read_only=True, fleeting=True)] = False
 
     @property
     def unset(self) -> tuple[str, ...]:
@@ -149,7 +151,7 @@ class Sheet(Record, frozen=True, omit_defaults=True):
 
     @property
     def takes_turns(self) -> bool:
-        return self.initiative is not None and self.status != "dead"
+        return self.initiative is not None and not self.is_out
 
     @property
     def worth(self) -> int:

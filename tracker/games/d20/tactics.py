@@ -37,7 +37,7 @@ def _hardest_first(actions: tuple[Action, ...]) -> list[ActionParts]:
 
 
 def _stand_ins(scene: D20Scene) -> dict[Who, str]:
-    found = ((each.id, stand_in(each.sheet)) for each in scene if each.sheet.status != "dead")
+    found = ((each.id, stand_in(each.sheet)) for each in scene if not each.sheet.is_out)
     return {who: str(attack) for who, attack in found if attack}
 
 
@@ -75,16 +75,14 @@ class D20Tactics(Tactics[Sheet, Table, HouseRules]):
         return (f"{xp:,} XP" + (f", or {xp // heroes:,} each" if heroes > 1 else "")) if xp else ""
 
     def standing(self, who: Who) -> bool:
-        return self.scene.sheet(who).status == "up"
+        return self.scene.sheet(who).fights
 
     def health(self, who: Who) -> int:
         return self.scene.sheet(who).hp
 
     def round(self) -> Iterator[Command]:
         scene, attention = self.scene, Counter[Who]()
-        if not scene.table.round or any(
-            each.sheet.initiative is None and each.sheet.status != "dead" for each in scene
-        ):
+        if not scene.table.round or any(each.sheet.initiative is None and not each.sheet.is_out for each in scene):
             yield Initiative()
         number, legends = scene.table.round, [each.id for each in scene if each.sheet.legendary]
         while scene.table.round == number:

@@ -70,7 +70,7 @@ def _start_turn(scene: D20Scene, who: Who) -> None:
 
 
 def _end_turn(scene: D20Scene, who: Who) -> None:
-    if scene.sheet(who).status == "dead":
+    if scene.sheet(who).is_out:
         return
     for place, effect in enumerate(scene.sheet(who).timed):
         if effect.save:
@@ -126,7 +126,7 @@ class Initiative(Command, frozen=True):
     who: Annotated[tuple[Who, ...], About("Combatants or groups", label="Names", positional=True)] = ()
 
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
-        if all(each.sheet.status == "dead" for each in scene):
+        if all(each.sheet.is_out for each in scene):
             yield Refusal("There is nobody to take a turn.")
 
     def run(self, scene: D20Scene) -> None:
@@ -135,7 +135,7 @@ class Initiative(Command, frozen=True):
         for each in scene:
             sheet, sharing = each.sheet, scene.house.group_initiative == "shared" and not scene.team_of(each.id).players
             group = (each.team, each.group) if each.group and sharing else each.id
-            if each.id in self.who if self.who else sheet.initiative is None and sheet.status != "dead":
+            if each.id in self.who if self.who else sheet.initiative is None and not sheet.is_out:
                 detail, rolled = "shared with the group", True
                 if group not in shared:
                     roll = roll_d20(scene, f"initiative:{each.id}", "initiative", each.id, bonus=sheet.initiative_bonus)
@@ -143,7 +143,7 @@ class Initiative(Command, frozen=True):
                     detail = arithmetic(roll, sheet.initiative_bonus)
                 set_initiative(scene, each.id, shared[group])
                 scene.say(each.id, f" has initiative {shared[group]}", detail=detail)
-            elif not self.who and sheet.initiative is not None and sheet.status != "dead":
+            elif not self.who and sheet.initiative is not None and not sheet.is_out:
                 shared.setdefault(group, sheet.initiative)
         if not scene.table.round:
             _begin_round(scene)
@@ -193,7 +193,7 @@ class GiveTurn(Command, frozen=True):
         if self.who == scene.table.turn:
             yield Refusal(f"It is {name}'s turn already.", "who")
         if not sheet.takes_turns:
-            yield Refusal(f"{name} {'is dead' if sheet.status == 'dead' else 'has no initiative yet'}.", "who")
+            yield Refusal(f"{name} {sheet.state_in_words if sheet.is_out else 'has no initiative yet'}.", "who")
         if sheet.turn == "had":
             yield Forbidden(f"{name} has had a turn in this round.", "who")
 

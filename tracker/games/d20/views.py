@@ -45,7 +45,7 @@ def glance(scene: D20Scene, who: Who) -> Glance:
         if sheet.reaction_used:
             chips.append(Chip("swap", "Reacted", "muted", "The reaction is used"))
     acted, unset = sheet.turn == "had" and not now, sheet.unset
-    return Glance((sheet.hp, sheet.max_hp), sheet.status, acted, tuple(chips), "", unset, "hp" in unset)
+    return Glance((sheet.hp, sheet.max_hp), sheet.shown_status, acted, tuple(chips), "", unset, "hp" in unset)
 
 
 def _portrait(scene: D20Scene, portraits: Portraits, who: Who, done: bool = False) -> Portrait:
@@ -109,10 +109,10 @@ def stage(scene: D20Scene) -> Stage:
     seated = set(order)
     others = [each for each in scene if each.id not in seated]
     # A latecomer who has no total yet has not had a turn, and stands last.
-    if late := [each.id for each in others if each.sheet.status != "dead"]:
+    if late := [each.id for each in others if not each.sheet.is_out]:
         bands.append(Band(tuple(_portrait(scene, portraits, who) for who in late)))
-    if dead := [each.id for each in others if each.sheet.status == "dead"]:
-        bands.append(Band(tuple(_portrait(scene, portraits, who, True) for who in dead), "", "done"))
+    if out := [each.id for each in others if each.sheet.is_out]:
+        bands.append(Band(tuple(_portrait(scene, portraits, who, True) for who in out), "", "done"))
     return Stage("steps", f"Round {table.round}", tuple(bands))
 
 

@@ -32,7 +32,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
     commands = (
         *(attacks.Melee, attacks.Shoot, attacks.Area, attacks.Close, checks.Check),
         *(hazards.Expose, hazards.LeaveFire, hazards.PutOut, hazards.CruelForces, hazards.Afflict, hazards.Cure),
-        *(care.Damage, care.Heal, care.Kill, care.Treat, care.Hour, care.YumYums),
+        *(care.Damage, care.Heal, care.Kill, care.Flee, care.Treat, care.Hour, care.YumYums),
         *(plans.Declare, plans.Acted, plans.Pair, PairOff, plans.Unpair, plans.SetOrder, plans.Sort, plans.First),
         rounds.EndRound,
     )
@@ -49,6 +49,7 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
         "cure": "Cure an affliction",
         "damage": "Direct damage",
         "kill": "Announce a death",
+        "flee": "Flee, or come back",
         "treat": "Treat the dying",
         "hour": "An hour without help",
         "yum-yums": "Award or spend Yum Yums",

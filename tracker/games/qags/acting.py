@@ -70,6 +70,8 @@ def may_act(scene: QagsScene, who: Who) -> Iterator[Refusal]:
     if sheet.status != "up":
         state = "stable but helpless" if sheet.status == "stable" else sheet.status
         yield Forbidden(f"{scene.name(who)} is {state}, and cannot act.", "actor")
+    elif sheet.fled:
+        yield Forbidden(f"{scene.name(who)} has fled, and cannot act.", "actor")
     elif sheet.busy:
         yield Forbidden(f"{scene.name(who)} is busy with the flames for the rest of the round.", "actor")
 
@@ -78,6 +80,12 @@ def alive(scene: QagsScene, ids: Iterable[Who], field: str) -> Iterator[Refusal]
     for who in ids:
         if scene.sheet(who).status == "dead":
             yield Forbidden(f"{scene.name(who)} is dead.", field)
+
+
+def within_reach(scene: QagsScene, ids: Iterable[Who], field: str) -> Iterator[Refusal]:
+    for who in ids:
+        if (sheet := scene.sheet(who)).is_out:
+            yield Forbidden(f"{scene.name(who)} {sheet.state_in_words}.", field)
 
 
 def known_word(scene: QagsScene, who: Who, word: Rating | None, field: str) -> Iterator[Refusal]:

@@ -65,7 +65,7 @@ class Melee(Rolled, frozen=True):
         yield from acting.known_word(scene, self.actor, self.word, "word")
         yield from acting.known_word(scene, self.target, self.target_word, "target_word")
         yield from acting.may_act(scene, self.actor)
-        yield from acting.alive(scene, (self.target,), "target")
+        yield from acting.within_reach(scene, (self.target,), "target")
         for who, other, field in ((self.actor, self.target, "actor"), (self.target, self.actor, "target")):
             sheet = scene.sheet(who)
             if other in sheet.fought:
@@ -176,7 +176,7 @@ class _Volley(Rolled, frozen=True, kw_only=True):
         for who in aim.targets:
             yield from acting.known_word(scene, who, self.target_word, "target_word")
         yield from acting.may_act(scene, actor)
-        yield from acting.alive(scene, aim.targets, field)
+        yield from acting.within_reach(scene, aim.targets, field)
         if actor in aim.targets:
             yield Forbidden(f"{scene.name(actor)} cannot aim an attack at themselves.", field)
 
@@ -278,7 +278,7 @@ class Close(Rolled, frozen=True):
             yield Refusal(f"{scene.name(self.actor)} cannot close on themselves.", "target")
         yield from acting.known_word(scene, self.actor, self.word, "word")
         yield from acting.may_act(scene, self.actor)
-        yield from acting.alive(scene, (self.target,), "target")
+        yield from acting.within_reach(scene, (self.target,), "target")
 
     def sides(self, scene: QagsScene) -> tuple[RollSide]:
         return (acting.prepare(scene, self.actor, self.word or BODY, self.mod),)

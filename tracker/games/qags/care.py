@@ -1,9 +1,9 @@
-"""Direct damage and healing, death and treatment, and Yum Yums."""
+"""Direct damage and healing, death, flight and treatment, and Yum Yums."""
 
 from collections.abc import Iterator
 from typing import Annotated
 
-from tracker.commands import roster
+from tracker.commands import fleeing, roster
 from tracker.commands.roster import EachName, title_names
 from tracker.games.qags import acting
 from tracker.games.qags.harm import face_death, fall, hurt, mend
@@ -66,6 +66,15 @@ class Kill(Command, frozen=True):
 
     def title(self, scene: QagsScene) -> str:
         return f"Kill {title_names(scene, self.who)}"
+
+
+class Flee(fleeing.Flee, frozen=True):
+    """Someone gets away. They keep their wounds and their flames, and no longer fight or count for their side."""
+
+    def run(self, scene: QagsScene) -> None:
+        for who in self.moving(scene):
+            scene.update(who, in_fire=None, declaration=None, declared_rounds=1, declared_ranged=False)
+        super().run(scene)
 
 
 class Treat(Command, frozen=True):

@@ -29,7 +29,7 @@ class PairOff(Command, frozen=True):
     def pairs(self, scene: QagsScene) -> Iterator[tuple[Who, Who]]:
         """Each attacker and their target. The hidden stay out, since the GM has yet to bring them in."""
         wanted, waiting, seats = set(self.who or scene.ids()), waiting_exchanges(scene), players(scene)
-        present = [each for each in scene if each.id in wanted and each.sheet.status == "up" and not each.hidden]
+        present = [each for each in scene if each.id in wanted and each.sheet.fights and not each.hidden]
         sheets = {each.id: each.sheet for each in present}
         against_players = not seats.keys().isdisjoint(sheets)
         sides = {each.id: each.id in seats if against_players else each.team for each in present}

@@ -80,7 +80,7 @@ def bouts(scene: QagsScene) -> Iterator[NextExchange]:
 
 
 def _standing(scene: QagsScene) -> dict[Who, Sheet]:
-    return {each.id: each.sheet for each in scene if each.sheet.status == "up"}
+    return {each.id: each.sheet for each in scene if each.sheet.fights}
 
 
 def _waiting(scene: QagsScene) -> Iterator[NextExchange]:
@@ -118,7 +118,7 @@ def plans_of(scene: QagsScene) -> list[Plan]:
 
 
 def _plan(each: Combatant[Sheet]) -> Plan:
-    return Plan(each.id, each.sheet.status == "up", tuple((one.kind, one.targets) for one in each.sheet.pairings))
+    return Plan(each.id, each.sheet.fights, tuple((one.kind, one.targets) for one in each.sheet.pairings))
 
 
 def pairings_of_standing(plans: list[Plan]) -> dict[Who, Aims]:

@@ -21,18 +21,18 @@ class QagsPlayers(PlayersPart[Sheet, Table, HouseRules]):
     answers_questions = True
 
     def why_not(self, scene: QagsScene, who: Who, command: Command) -> Iterator[Refusal]:
-        if (status := scene.sheet(who).status) != "up":
-            yield Refusal(f"{scene.name(who)} is {status}.")
+        if not (sheet := scene.sheet(who)).fights:
+            yield Refusal(f"{scene.name(who)} {sheet.state_in_words}.")
         if isinstance(command, Declare) and (command.target is not None or command.unpair) and scene.sheet(who).acted:
             yield Refusal(f"{scene.name(who)} has acted this round.")
 
     def offer(self, scene: QagsScene, who: Who) -> Offer | None:
         sheet, line = scene.sheet(who), line_for(scene, "declare", who)
-        if sheet.status != "up":
+        if not sheet.fights:
             return None
         if sheet.acted:
             return Offer("", status="You have acted this round.")
-        standing = [each for each in foes_first(scene, who) if scene.sheet(each).status == "up"]
+        standing = [each for each in foes_first(scene, who) if scene.sheet(each).fights]
 
         engaged = targets_by_kind(scene).get(who, {})
 

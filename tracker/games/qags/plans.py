@@ -91,7 +91,7 @@ class Pair(Command, frozen=True):
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         if self.target in self.who:
             yield Refusal(f"{scene.name(self.target)} cannot be paired with themselves.", "target")
-        yield from acting.alive(scene, (self.target,), "target")
+        yield from acting.within_reach(scene, (self.target,), "target")
 
     def line_up(self, scene: QagsScene) -> None:
         for who in self.who:
@@ -235,7 +235,7 @@ class First(Rolled, frozen=True):
         yield from acting.known_word(scene, self.actor, self.word, "word")
         yield from acting.known_word(scene, self.target, self.target_word, "target_word")
         yield from acting.may_act(scene, self.actor)
-        yield from acting.alive(scene, (self.target,), "target")
+        yield from acting.within_reach(scene, (self.target,), "target")
 
     def sides(self, scene: QagsScene) -> tuple[RollSide, RollSide]:
         return (

@@ -83,11 +83,7 @@ class PairingNotes(Mapping[Who, Chip]):
 
 def yet_to_act(scene: QagsScene) -> list[Who]:
     """Those who are up and have no tick. Someone busy with an action of several rounds needs none."""
-    return [
-        each.id
-        for each in scene
-        if each.sheet.status == "up" and not (each.sheet.acted or each.sheet.declared_rounds > 1)
-    ]
+    return [each.id for each in scene if each.sheet.fights and not (each.sheet.acted or each.sheet.declared_rounds > 1)]
 
 
 def unpaired(scene: QagsScene, waiting: Sequence[NextExchange]) -> list[Who]:

@@ -78,7 +78,7 @@ def _suffer(scene: QagsScene, who: Who) -> None:
         scene.say("The flames on ", who, " go out", public=True)
 
 
-def _start_afresh(scene: QagsScene, who: Who, dead: frozenset[Who]) -> None:
+def _start_afresh(scene: QagsScene, who: Who, out: frozenset[Who]) -> None:
     sheet = scene.sheet(who)
     if sheet.declaration and sheet.declared_rounds > 1:
         left = sheet.declared_rounds - 1
@@ -87,8 +87,8 @@ def _start_afresh(scene: QagsScene, who: Who, dead: frozenset[Who]) -> None:
     elif sheet.declaration or sheet.declared_ranged:
         sheet = replace(sheet, declaration=None, declared_ranged=False)
     if sheet.closing or sheet.pairings:
-        closing = tuple(each for each in sheet.closing if each.target not in dead)
-        sheet = replace(sheet, pairings=() if who in dead else carried_over(sheet, dead), closing=closing)
+        closing = tuple(each for each in sheet.closing if each.target not in out)
+        sheet = replace(sheet, pairings=() if who in out else carried_over(sheet, out), closing=closing)
     sheet = replace(sheet, started=False, busy=False, exposed=False, fought=(), melees=0)
     if sheet != scene.sheet(who):
         scene.put(replace(scene[who], sheet=sheet))
@@ -106,9 +106,9 @@ class EndRound(Command, frozen=True):
         for each in scene:
             if _suffers(each.sheet):
                 _suffer(scene, each.id)
-        dead = frozenset(each.id for each in scene if each.sheet.status == "dead")
+        out = frozenset(each.id for each in scene if each.sheet.is_out)
         for who in scene.ids():
-            _start_afresh(scene, who, dead)
+            _start_afresh(scene, who, out)
         scene.age_conditions()
         scene.set_table(round=scene.table.round + 1)
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 
 from tracker.games.qags.weapons import UNARMED, Weapon, split_sum
+from tracker.model.may_flee import MayFlee
 from tracker.model.records import (
     MAX_NAME,
     MAX_NUMBER,
@@ -110,7 +111,7 @@ def _internal(what: str) -> About:
     return About(what, internal=True, fleeting=True)
 
 
-class Sheet(Record, frozen=True, omit_defaults=True):
+class Sheet(MayFlee, frozen=True, omit_defaults=True):
     body: Annotated[Count, About("Strength, speed and toughness", synonyms=("bod",))] = always_written(PLACEHOLDER)
     brain: Annotated[Count, About("Wits and learning", synonyms=("brains",))] = always_written(PLACEHOLDER)
     nerve: Annotated[Count, About("Cool and charm", synonyms=("nerves",))] = always_written(PLACEHOLDER)
@@ -201,6 +202,7 @@ class Sheet(Record, frozen=True, omit_defaults=True):
     closing: Annotated[tuple[Closing, ...], _internal("The shooters whom they have yet to reach")] = always_written(())
     habits: Annotated[tuple[Habit, ...], _internal("The Words and weapons used last")] = always_written(())
     hp_was_typed: Annotated[bool, _internal("HP and Body look like placeholders, but the GM gave that HP")] = False
+    fled: Annotated[bool, About("Has got away", read_only=True, fleeting=True)] = False
 
     @property
     def helpless(self) -> bool:

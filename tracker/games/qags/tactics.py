@@ -48,7 +48,7 @@ class QagsTactics(Tactics[Sheet, Table, HouseRules]):
         self.shooters = frozenset(each.id for each in scene if each.id in self._areas or prefers_shooting(each.sheet))
 
     def standing(self, who: Who) -> bool:
-        return self.scene.sheet(who).status == "up"
+        return self.scene.sheet(who).fights
 
     def health(self, who: Who) -> int:
         return self.scene.sheet(who).hp
@@ -87,7 +87,7 @@ class QagsTactics(Tactics[Sheet, Table, HouseRules]):
     def _keep_to(self, exchange: NextExchange, attention: dict[Who, int]) -> Iterator[Command]:
         who, pairing = exchange.actor, exchange.pairing
         sheet, foe = self.scene.sheet(who), pairing.targets[0]
-        if sheet.status != "up" or not self.standing(foe) or self._must_put_out(sheet):
+        if not sheet.fights or not self.standing(foe) or self._must_put_out(sheet):
             return
         if pairing.kind == "close" or sheet.closing_on(foe):
             yield Close(who, foe)
@@ -115,7 +115,7 @@ class QagsTactics(Tactics[Sheet, Table, HouseRules]):
 
     def _act(self, who: Who, attention: dict[Who, int]) -> Iterator[Command]:
         sheet = self.scene.sheet(who)
-        if sheet.status != "up" or sheet.acted or sheet.busy:
+        if not sheet.fights or sheet.acted or sheet.busy:
             return
         if self._must_put_out(sheet):
             yield PutOut(who)

@@ -45,14 +45,14 @@ def glance(scene: QagsScene, who: Who) -> Glance:
         if sheet.declaration and sheet.declared_rounds > 1:
             takes = f"{sheet.declaration}: {counted(sheet.declared_rounds, 'round')} to go"
             chips.append(Chip("hourglass", str(sheet.declared_rounds), "plain", takes))
-        if sheet.melees > 1 and sheet.status == "up" and not scene.frame.ending:
+        if sheet.melees > 1 and sheet.fights and not scene.frame.ending:
             penalty = f"−{-GANGED_UP * sheet.melees}"
             chips.append(
                 Chip("sword", penalty, "warn", f"Ganged up on: {penalty} in the next melee", f"Next melee {penalty}")
             )
         if sheet.yum_yums:
             chips.append(Chip("candy", str(sheet.yum_yums), "muted", counted(sheet.yum_yums, "Yum Yum")))
-    return Glance((sheet.hp, sheet.max_hp), sheet.status, sheet.acted, tuple(chips))
+    return Glance((sheet.hp, sheet.max_hp), sheet.shown_status, sheet.acted, tuple(chips))
 
 
 def engagements(scene: QagsScene) -> dict[Who, str]:
@@ -67,8 +67,8 @@ def stage(scene: QagsScene, cast: tuple[Who, ...] = ()) -> Stage:
     """With a `cast`, the exchange that is up is the one that waits among them, if any."""
     portraits, plans, names = Portraits(scene), plans_of(scene), [(each.id, each.name) for each in scene]
     notes, acting = _notes.of((plans, names), lambda: engagements(scene)), order_of_action(scene)
-    dead = {each.id for each in scene if each.sheet.status == "dead"}
-    order = sorted(acting, key=dead.__contains__)
+    out = {each.id for each in scene if each.sheet.is_out}
+    order = sorted(acting, key=out.__contains__)
     shown = _portraits.of(
         [(scene[who], notes.get(who, "")) for who in order],
         lambda item: _portrait(portraits, *item, scene.frame.ending is None),
@@ -102,7 +102,7 @@ def _portrait(portraits: Portraits, each: Combatant[Sheet], engagement: str, goe
 
 def _ended_by_a_fall(scene: QagsScene) -> dict[Who, Aims]:
     """Each one's pairings that were played this round, and that have lost their actor or all their targets."""
-    fallen = {each.id for each in scene if each.sheet.status != "up"}
+    fallen = {each.id for each in scene if not each.sheet.fights}
     ended: dict[Who, Aims] = {}
     for each in scene if fallen else ():
         for one in each.sheet.pairings:

@@ -27,7 +27,7 @@ def _attack_in_turn(session: Session, attacks: Sequence[Command]) -> None:
 def drop_attack(session: Session, ids: Sequence[Who], targets: Sequence[Who]) -> Drop:
     """Each makes its routine or its first attack on the first target who is up."""
     scene: D20Scene = session.scene
-    target = next((who for who in targets if scene.sheet(who).status == "up"), targets[0])
+    target = next((who for who in targets if scene.sheet(who).fights), targets[0])
     attacks = {who: _usual_attack(scene, who, target) for who in ids}
     if able := tuple(who for who in ids if not session.why_not(attacks[who])):
         label = f"{title_names(scene, able)} attack{'s' * (len(able) == 1)} {scene.name(target)}"

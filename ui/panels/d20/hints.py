@@ -48,7 +48,7 @@ def chances_to_hit(scene: D20Scene, draft: Draft) -> dict[Who, str]:
     if actor is None or draft.move is None or draft.move.kind not in ("attack", "multiattack"):
         return {}
     for each in scene:
-        if each.id != actor and each.sheet.status != "dead" and (each.team != scene[actor].team or not each.team):
+        if each.id != actor and not each.sheet.is_out and (each.team != scene[actor].team or not each.team):
             command = draft.command(scene, (each.id,))
             attacks = [command] if isinstance(command, Attack) else []
             if isinstance(command, Multiattack) and not any(type(no) is Refusal for no in command.why_not(scene)):

@@ -38,7 +38,7 @@ def rollers(scene: D20Scene) -> list[Roller]:
     blocks: dict[object, list[Who]] = {}
     for each in scene:
         shares = each.group and scene.house.group_initiative == "shared" and not scene.team_of(each.id).players
-        if each.sheet.status != "dead":
+        if not each.sheet.is_out:
             blocks.setdefault((each.team, each.group, each.sheet.initiative) if shares else each.id, []).append(each.id)
 
     groups = Counter(scene[ids[0]].group for ids in blocks.values() if ids[1:])

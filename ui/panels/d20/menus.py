@@ -15,7 +15,7 @@ from tracker.model.records import Who
 from tracker.scene.field_text import read_cell
 from tracker.text.sentences import shortened
 from ui.context.session import Session
-from ui.panels.chip_menus import add_command, add_notes_entry, field_menu
+from ui.panels.chip_menus import add_command, add_flight, add_notes_entry, field_menu
 from ui.panels.chips import add_choice
 from ui.panels.menu_box import add_box
 
@@ -32,6 +32,7 @@ def fill_for_one(menu: QMenu, session: Session, who: Who) -> None:
     add_command(menu, session, "Dodge", GiveEffect((who,), "Dodging", 1, "start"))
     add_box(menu.addMenu("Concentrate"), session, "Spell", sheet.concentration or "", "Such as Bless", concentrate)
     field_menu(session, who, "reaction_used")(menu)
+    add_flight(menu, session, (who,))
     add_notes_entry(menu, session, who)
     menu.addSeparator()
     if who != scene.table.turn and sheet.takes_turns:

@@ -68,7 +68,7 @@ def turns_of(scene: D20Scene) -> list[Turn]:
         each, sheet, mark = scene[who], scene.sheet(who), marks.get(who, "")
         flags = {
             f"Dying {sheet.death_successes}✓ {sheet.death_failures}✗": sheet.status == "dying",
-            sheet.status.capitalize(): sheet.status in ("stable", "dead"),
+            sheet.shown_status.capitalize(): sheet.status == "stable" or sheet.is_out,
             "Surprised": sheet.surprised,
             "Hidden": each.hidden,
             "Concentrating": bool(sheet.concentration),

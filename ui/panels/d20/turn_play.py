@@ -122,7 +122,7 @@ class TurnPlay(TurnPage):
             return draft.caught
         if draft.move and draft.move.kind != "heal" and chosen == (draft.actor(self.scene),):
             return ()
-        return tuple(who for who in chosen if self.scene.sheet(who).status != "dead") or chosen * (not draft.move)
+        return tuple(who for who in chosen if not self.scene.sheet(who).is_out) or chosen * (not draft.move)
 
     def follow_step(self) -> None:
         """The draft lasts until it is played, the turn ends, or whoever it is for leaves."""
@@ -178,7 +178,7 @@ class TurnPlay(TurnPage):
         """`at_once` uses an action that needs no target. The key that steps through the actions does not."""
         move = None if move == self.draft.move and at_once and move and move.needs_target else move
         several = self.session.selection if len(self.session.selection) > 1 else ()
-        caught = self.draft.caught or tuple(who for who in several if self.scene.sheet(who).status != "dead")
+        caught = self.draft.caught or tuple(who for who in several if not self.scene.sheet(who).is_out)
         self._picking_condition = False
         self._set(replace(self.draft, move=move, caught=caught if move and move.kind == "area" else ()))
         self._focus(self.box if move == SPELL else self)
@@ -207,7 +207,7 @@ class TurnPlay(TurnPage):
 
     def _catch(self, ids: Sequence[Who], caught: bool) -> None:
         now = {*self.draft.caught, *ids} if caught else set(self.draft.caught) - set(ids)
-        living = (each.id for each in self.scene if each.id in now and each.sheet.status != "dead")
+        living = (each.id for each in self.scene if each.id in now and not each.sheet.is_out)
         self._set(replace(self.draft, caught=tuple(living)))
 
     def _pick(self, ids: tuple[Who, ...]) -> None:
@@ -215,7 +215,7 @@ class TurnPlay(TurnPage):
         if self.isHidden() or self._picking_condition or not draft.move:
             return
         if draft.is_area:
-            self._catch(ids, any(who not in draft.caught and self.scene.sheet(who).status != "dead" for who in ids))
+            self._catch(ids, any(who not in draft.caught and not self.scene.sheet(who).is_out for who in ids))
         elif len(ids) == 1 and (draft.move.kind == "heal" or ids[0] != draft.actor(self.scene)):
             self._send(ids)
 
@@ -237,7 +237,7 @@ class TurnPlay(TurnPage):
         scene, move = self.scene, self.draft.move
         if not (move and move.kind in ("attack", "multiattack") and start == self.draft.actor(scene)):
             return None
-        foes = (who for who in ids if scene[who].team != scene[start].team and scene.sheet(who).status == "up")
+        foes = (who for who in ids if scene[who].team != scene[start].team and scene.sheet(who).fights)
         return min(foes, key=lambda who: scene[who].hidden, default=None)
 
     def _act_out_of_turn(self, occasion: Occasion, who: Who) -> None:

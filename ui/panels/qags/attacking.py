@@ -56,7 +56,7 @@ def _kind(scene: QagsScene, draft: Draft, attackers: Sequence[Who]) -> PairingKi
 
 def _least_engaged(scene: QagsScene, ids: Sequence[Who]) -> Who:
     engaged = Counter(who for each in scene for pairing in each.sheet.pairings for who in (each.id, *pairing.targets))
-    return min(ids, key=lambda who: (scene.sheet(who).status != "up", engaged[who]))
+    return min(ids, key=lambda who: (not scene.sheet(who).fights, engaged[who]))
 
 
 def plan_attack(scene: QagsScene, draft: Draft, ids: Sequence[Who], targets: Sequence[Who]) -> Attack | str:
@@ -64,11 +64,13 @@ def plan_attack(scene: QagsScene, draft: Draft, ids: Sequence[Who], targets: Seq
     living = tuple(who for who in targets if scene.sheet(who).status != "dead")
     if not living:
         return f"{scene.name(targets[0])} is dead." if len(targets) == 1 else "They are all dead."
+    # A parting shot is for the GM to rule on.
+    living = tuple(who for who in living if not scene.sheet(who).is_out) or living
     if set(ids) <= set(living):
         return "Choose someone else to attack."
-    able = tuple(who for who in ids if who not in living and scene.sheet(who).status == "up")
+    able = tuple(who for who in ids if who not in living and scene.sheet(who).fights)
     if not able:
-        status = scene.sheet(ids[0]).status
-        return f"{scene.name(ids[0])} is {status}, and cannot fight." if len(ids) == 1 else "None of them can fight."
+        state = scene.sheet(ids[0]).state_in_words
+        return f"{scene.name(ids[0])} {state}, and cannot fight." if len(ids) == 1 else "None of them can fight."
     kind = _kind(scene, draft, able)
     return Attack(able, living if kind == "area" else (_least_engaged(scene, living),), kind)

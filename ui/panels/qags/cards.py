@@ -96,7 +96,7 @@ class ExchangeCard(DropZone):
 
     def _fill_people(self, menu: QMenu) -> None:
         for each in self.scene:
-            if each.sheet.status != "dead":
+            if not each.sheet.is_out:
                 add_choice(menu, listed_name(each), partial(self.chosen.emit, (each.id,)), each.id in self.people)
 
     def _fill_words(self, menu: QMenu) -> None:

@@ -7,7 +7,7 @@ from ui.panels.qags.draft import CROWDS, DUELS, GANGS, HAZARDS, Draft
 
 
 def _living(scene: QagsScene, ids: tuple[Who, ...], but: Who | None = None) -> tuple[Who, ...]:
-    return tuple(who for who in ids if who != but and scene.sheet(who).status != "dead")
+    return tuple(who for who in ids if who != but and not scene.sheet(who).is_out)
 
 
 def opposed(scene: QagsScene, one: Who, other: Who) -> bool:
@@ -18,7 +18,7 @@ def opposed(scene: QagsScene, one: Who, other: Who) -> bool:
 
 def first_aflame(scene: QagsScene) -> Who | None:
     """Who is likeliest to put themselves out: best someone who has done nothing yet, else someone who still may."""
-    aflame = [each for each in scene if each.sheet.ofn and each.sheet.status == "up"]
+    aflame = [each for each in scene if each.sheet.ofn and each.sheet.fights]
     return min(aflame, key=lambda each: (each.sheet.started, each.sheet.acted)).id if aflame else None
 
 
@@ -89,7 +89,7 @@ def _player_who_turns_to(scene: QagsScene, draft: Draft, who: Who) -> Who | None
         return None
     player, foe = sorted(draft.cast, key=lambda each: not scene.team_of(each).players)
     opposite = scene.team_of(player).players and not scene.team_of(foe).players
-    return player if opposite and scene[foe].team == scene[who].team and scene.sheet(who).status != "dead" else None
+    return player if opposite and scene[foe].team == scene[who].team and not scene.sheet(who).is_out else None
 
 
 def gang_of(scene: QagsScene, draft: Draft, ids: tuple[Who, ...], target: Who | None = None) -> Draft:

@@ -16,7 +16,7 @@ from ui.panels.qags.draft import Kind
 from ui.panels.qags.modes import KIND_KEYS
 from ui.widgets import Button, Label, clear_layout, column, row
 
-_RARE = ("afflict", "cure", "damage", "heal", "treat", "hour", "kill", "yum-yums", "pair-off", "unpair")
+_RARE = ("afflict", "cure", "damage", "heal", "treat", "hour", "kill", "flee", "yum-yums", "pair-off", "unpair")
 
 
 def fill_more(

@@ -119,7 +119,7 @@ class OrderPage(QWidget):
                 notes.get(who),
                 sheet.helpless and sheet.status,
             )
-            if sheet.status != "dead":
+            if not sheet.is_out:
                 places.append(OrderRow(who, each.name, colors[each.team], sheet.acted, " · ".join(filter(None, doing))))
         self.list.show_places(places)
         if not (self.text.isModified() or self.rounds.isModified()):

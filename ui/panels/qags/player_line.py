@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from tracker.games.qags.plans import Acted, Unpair
 from tracker.games.qags.round_list import DOING, RoundRow, in_words, short_names
+from tracker.games.qags.state import Sheet
 from tracker.model.records import Who
 from ui.context.session import Session
 from ui.panels.base import Drop, DropZone
@@ -82,9 +83,9 @@ class PlayerLine(DropZone):
 
     def _idle(self) -> str:
         assert self.row
-        sheet = self._session.scene.sheet(self.row.who)
-        if sheet.status != "up":
-            return f"is {sheet.status}"
+        sheet: Sheet = self._session.scene.sheet(self.row.who)
+        if not sheet.fights:
+            return sheet.state_in_words
         if sheet.declaration:
             return f"declares “{sheet.declaration}”"
         scene = self._session.scene

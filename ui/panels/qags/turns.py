@@ -147,7 +147,7 @@ class Turns:
             # They were selected for something else, such as damage.
             return True
         redone = self._draft_of(step) is not None
-        died = is_new and any(scene.sheet(who).status == "dead" for who in draft.cast)
+        died = is_new and any(scene.sheet(who).is_out for who in draft.cast)
         typed = is_new and step is not None and self._has_acted_by_a_line(draft, step)
         return not self._board.touched and (draft.suggested or new_round or redone or died or typed)
 
