@@ -18,6 +18,7 @@ from tracker.scene.scene import AnyScene
 from tracker.text.sentences import listing, quoted
 
 _MOST_NAMED = 3
+_STAYS, _AGAIN = "Stays as it was played: ", "Played again: "
 
 
 def _in_a_regained_turn(line: LogLine, played: Played) -> bool:
@@ -75,15 +76,19 @@ def clash_of(was: Played, now: Played) -> str:
 
 def retold(was: Played, now: Played) -> LogLine | None:
     if now.blocked and not was.blocked:
-        return LogLine(f"Stays as it was played: {_refused_part(now.step)}", now.blocked)
+        return LogLine(f"{_STAYS}{_refused_part(now.step)}", now.blocked)
     if _words(now) != _words(was) and (now.log or not now.follows) and not _only_a_pass_differs(was, now):
         before, after = ({line.text: line for line in _own_lines(each)} for each in (was, now))
         new = [str(line).replace("; ", ", ") for text, line in after.items() if text not in before]
         gone = [text for text in before if text not in after]
         return LogLine(
-            f"Played again: {own_title(now.step)}", "; ".join(new) or f"without {listing(map(quoted, gone), most=3)}"
+            f"{_AGAIN}{own_title(now.step)}", "; ".join(new) or f"without {listing(map(quoted, gone), most=3)}"
         )
     return None
+
+
+def retells_a_later_step(amendment: Step) -> bool:
+    return any(line.text.startswith((_STAYS, _AGAIN)) for line in amendment.log)
 
 
 def is_allowed_again(was: Played, now: Played) -> bool:

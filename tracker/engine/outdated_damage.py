@@ -2,13 +2,9 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import takewhile
-from random import Random
-
-from msgspec.structs import replace
 
 from tracker.commands.history import Amend
 from tracker.engine.amendable import Target, headline, latest_version, target_of, why_never_amend, why_not_amend
-from tracker.engine.amending import amended
 from tracker.engine.fight import Fight
 from tracker.engine.hindsight import (
     amounts_of,
@@ -19,12 +15,11 @@ from tracker.engine.hindsight import (
     knowing,
     whose_differ,
 )
-from tracker.engine.merging import Clash
 from tracker.engine.replaying import command_of, placed_hits
 from tracker.model.history import History, Step
 from tracker.model.recipe import Recipe
 from tracker.model.records import Who
-from tracker.scene.command import Command, Mend, ruling_line
+from tracker.scene.command import Mend
 from tracker.text.refusal import Refusal
 from tracker.text.sentences import counted, listing, quoted, shortened
 
@@ -53,20 +48,6 @@ def damage_mend_to_offer(fight: Fight) -> Mend | None:
     if not (has_new_dice or earlier.arguments != last.recipe.arguments):
         return None
     return _by_the_sheets(fight, back, None) or (_by_the_dice(fight, back) if has_new_dice else None)
-
-
-def as_accepted(fight: Fight, offered: Command) -> Command:
-    """An offer names its round. So the GM is not asked again if that round's end is all that needs a ruling."""
-    if not isinstance(offered, Amend) or fight.encounter.ending:
-        return offered
-    if not isinstance(ended := why_not_amend(fight, offered.back), Clash):
-        return offered
-    forced = replace(offered, force=True)
-    try:
-        after = amended(fight, forced, (), Random(0))
-    except Refusal:
-        return offered
-    return forced if not after.pending and after.history.past[-1].log[-1] == ruling_line(ended.what) else offered
 
 
 def _version_before_the_last(history: History, first: int) -> Recipe | None:

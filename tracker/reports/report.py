@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from tracker.commands.ending import ending_text
 from tracker.engine.fight import Fight
 from tracker.model.fields import value_of
-from tracker.model.log import health_gained
+from tracker.model.log import LogLine, health_gained
 from tracker.model.records import Record, Who
 from tracker.players.view import public_scene
 from tracker.reports.aftermath import without_the_rest
@@ -23,6 +23,7 @@ from tracker.scene.field_text import spell_value
 from tracker.scene.gm_texts import holds
 from tracker.scene.portraits import Portraits
 from tracker.scene.scene import AnyScene
+from tracker.scene.secret_review import REMEDIES
 from tracker.text.secret_mark import marked_if
 from tracker.text.sentences import as_a_sentence, counted, listing
 
@@ -307,8 +308,13 @@ def _story(timeline: Timeline, fold: bool) -> tuple[Chapter, ...]:
     for name, beats in groupby((beat for beat in timeline.beats if beat.log), title):
         lines = [(line, fold and beat.fighting) for beat in beats for line in beat.log]
         bare = (n for n, (line, may) in enumerate(lines) if may and not (line.detail or line.public or line.facts))
-        chapters.append(Chapter(name, tuple((line.text, line.detail) for line, _ in lines), frozenset(bare)))
+        chapters.append(Chapter(name, tuple((line.text, _working(line)) for line, _ in lines), frozenset(bare)))
     return tuple(chapters)
+
+
+def _working(line: LogLine) -> str:
+    """Without advice on what to type, which is of no use on paper."""
+    return "" if line.detail in REMEDIES.values() else line.detail
 
 
 def _party(cast: AnyScene, members: Mapping[Who, Member], columns: Columns) -> tuple[Face, ...]:

@@ -14,7 +14,7 @@ from tracker.commands.settings import SETTING_COMMANDS
 from tracker.model.encounter import Encounter, H, S, T
 from tracker.model.fields import fields_of
 from tracker.model.gm_summary import Reserve
-from tracker.model.history import Step
+from tracker.model.history import History, Step
 from tracker.model.log import Fact, LogLine
 from tracker.model.player_layout import Band, Stage
 from tracker.model.questions import Question
@@ -105,8 +105,8 @@ class RuleSet(BaseRules[S, T, H]):
         """Plain fields that put the `misspelt_words` right."""
         return {}
 
-    def mend_after_edit(self, scene: Scene[S, T, H], who: Who, before: S) -> Mend | None:
-        """What the window offers once the GM has edited this sheet."""
+    def mend_after_correction(self, scene: Scene[S, T, H], history: History) -> Mend | None:
+        """What the window offers when the last step is an edit or an amendment."""
         return None
 
     def mend_for_new_teams(self, scene: Scene[S, T, H], movers: tuple[Who, ...]) -> Mend | None:

@@ -7,7 +7,6 @@ from typing import Annotated, ClassVar, NamedTuple, Self
 from msgspec.structs import replace
 
 from tracker.model.fields import references, referring_fields
-from tracker.model.log import LogLine
 from tracker.model.records import MAX_NUMBER, About, Name, Record, Who
 from tracker.scene.gm_texts import GmText
 from tracker.scene.scene import AnyScene
@@ -188,12 +187,8 @@ def objection(command: Command, scene: AnyScene) -> Refusal | None:
     return forbidden
 
 
-def ruling_line(overruled: str) -> LogLine:
-    return LogLine(RULING, f"overruled: {overruled}")
-
-
 def tell_ruling(scene: AnyScene, overruled: str) -> None:
-    scene.say(RULING, detail=ruling_line(overruled).detail)
+    scene.say(RULING, detail=f"overruled: {overruled}")
 
 
 def perform(command: Command, scene: AnyScene) -> bool:

@@ -53,7 +53,7 @@ def review_secrets(
     if declared and written and not any(notice.kind == "kept" for notice in notices):
         scene.say("Players do not see it")
     for notice in notices:
-        scene.say(notice.message, detail=_REMEDIES[notice.kind])
+        scene.say(notice.message, detail=REMEDIES[notice.kind])
 
 
 def _mark_new_texts(
@@ -83,7 +83,7 @@ def _mark_new_texts(
     return written
 
 
-_REMEDIES = {
+REMEDIES = {
     "kept": "the command “public” shows it",
     "exposed": "the command “secret” hides it",
     "worded": "the command “secret” hides it",

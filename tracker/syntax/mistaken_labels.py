@@ -20,7 +20,7 @@ _FLIGHT = ("fled", "flee", "flees", "escaped", "ran away", "runs away", "run awa
 
 def as_a_condition(command: Command | str, rules: AnyRuleSet, scene: AnyScene) -> Command | None:
     """The command, if it gives a condition. `scene` is the one that it was carried out in."""
-    if (parser.first_word(command) if isinstance(command, str) else command.verb) in _VERBS:
+    if parser.verb_of(command) in _VERBS:
         with suppress(Refusal):
             return parser.parse(command, rules, scene) if isinstance(command, str) else command
     return None

@@ -84,6 +84,10 @@ def _sort_words(command: type[Command], known: dict[str, Field], words: list[str
     return given
 
 
+def verb_of(given: Command | str) -> str:
+    return first_word(given) if isinstance(given, str) else given.verb
+
+
 def first_word(line: str) -> str:
     """As a key of the rules' verbs, for a look at a line that is not worth parsing otherwise."""
     return key_of(line.strip().partition(" ")[0])

@@ -6,6 +6,7 @@ from functools import partial
 from tracker.campaign import progress
 from tracker.campaign.entering import entering, staying_down
 from tracker.campaign.folder import Campaign
+from tracker.campaign.party import names_in
 from tracker.model.history import Step
 from tracker.scene.command import Command
 from tracker.text.refusal import Refusal
@@ -16,6 +17,7 @@ from ui.context.window_context import WindowContext
 from ui.files.current_file import Files
 
 NOTICE = "campaign-party"
+_MOST_SEATS = 3
 
 
 class PartyUpdate:
@@ -82,6 +84,8 @@ class PartyUpdate:
             step = entering(campaign, self._context.session.fight)
             if asked:
                 self.enter_with(step, "" if step else "The party is up to date already.")
+                if not step:
+                    self._offer_a_seat(campaign)
                 return
             running = [each.name for each in progress.chapters(campaign) if each.status == "running"]
             warning = f"{listing(running, most=2)} is not finished, so nothing is carried from it." if running else ""
@@ -89,6 +93,25 @@ class PartyUpdate:
         except Refusal as refusal:
             self.withdraw()
             self._context.notices.post(NOTICE, "bad", refusal.message)
+
+    def _offer_a_seat(self, campaign: Campaign) -> None:
+        """With nothing else to bring, the GM most likely asks because a player has turned up late."""
+        absent = {key: name for key in campaign.record.sitting_out for name in names_in(campaign, [key])}
+        if absent:
+            offers = [
+                (f"Bring {shortened(name, 20)} in", partial(self._seat, campaign, key)) for key, name in absent.items()
+            ]
+            names = listing(map(shortened, absent.values()), most=_MOST_SEATS)
+            message = f"The party is up to date, but {names} {'sit' if len(absent) > 1 else 'sits'} out."
+            self._context.notices.post(NOTICE, "accent", message, offers[:_MOST_SEATS])
+
+    def _seat(self, campaign: Campaign, key: str) -> None:
+        try:
+            campaign.change(lambda record: record.seating(key, False))
+        except Refusal as refusal:
+            self._context.notices.post(NOTICE, "bad", refusal.message)
+        else:
+            self.bring(campaign, asked=True)
 
     def enter_with(self, step: Command | None, warning: str = "") -> None:
         """Raises `Refusal`."""

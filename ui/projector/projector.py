@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from tracker.commands.settings import UnhideOnAction
 from tracker.engine.fight import Fight
+from tracker.players.put_right import with_correction_told
 from tracker.players.view import PlayerView, player_view, with_hidden
 from ui.context.actions import Action
 from ui.context.notices import Deliberate
@@ -156,7 +157,8 @@ class Projector(QObject):
     def _view(self) -> PlayerView | None:
         if (session := self._context.session) is None:
             return None
-        return player_view(with_hidden(session.held_at or session.fight, session.withheld), session.out_of_turn)
+        fight = with_hidden(session.held_at or session.fight, session.withheld)
+        return with_correction_told(player_view(fight, session.out_of_turn), fight)
 
     def _follow_session(self) -> None:
         self._curtain.follow(self._context.session)

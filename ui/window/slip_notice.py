@@ -6,19 +6,22 @@ from PySide6.QtCore import QObject
 
 from tracker.commands.ending import Reopen
 from tracker.commands.history import Amend, Undo
+from tracker.commands.roster import Remove
 from tracker.engine.amendable import is_undecided_again, lasting_mend_to_offer, restoring_to_offer, strike_to_offer
 from tracker.engine.fight import Fight
 from tracker.engine.regained_turns import unplayed_turns, who_gets_a_turn_back
+from tracker.engine.removed_heroes import removed_heroes
 from tracker.model.history import MOST_STRAY_STEPS
 from tracker.scene.command import Command, Mend
 from tracker.scene.scene import AnyScene
 from tracker.syntax.mistaken_labels import as_a_condition, mend_for_a_label
+from tracker.syntax.parser import verb_of
 from tracker.text.sentences import quoted, shortened
 from ui.context.notices import Deliberate, Notices
 from ui.context.session import Session
 from ui.context.undone_steps import bring_back
 
-_NOTICE, _MEND, _DROPPED, _TURN = "slip", "mend", "dropped-steps", "regained-turn"
+_NOTICE, _OFFER, _MEND, _DROPPED, _TURN = "slip", "follow-up", "mend", "dropped-steps", "regained-turn"
 
 
 class SlipNotice(QObject):
@@ -36,7 +39,14 @@ class SlipNotice(QObject):
         session.kept_secret.connect(self._offer_to_show)
         session.mend_offered.connect(self._offer_to_mend)
         session.carried_out.connect(self._offer_respelling)
+        session.carried_out.connect(self._warn_of_lost_wounds)
         self._offer_turn()
+
+    def _warn_of_lost_wounds(self, given: Command | str, before: AnyScene) -> None:
+        if verb_of(given) == Remove.verb and (found := removed_heroes(self._session.fight, before)):
+            message, flight = found
+            offers = [("Flee instead", partial(self._do_instead, flight))] if flight else []
+            self._notices.post(_NOTICE, "warn", message, offers)
 
     def _offer_respelling(self, given: Command | str, before: AnyScene) -> None:
         rules = self._session.rules
@@ -68,6 +78,7 @@ class SlipNotice(QObject):
         before, self._fight = self._fight, session.fight
         was, now = before.history, self._fight.history
         self._notices.clear(_NOTICE)
+        self._notices.clear(_OFFER)
         if self._mend and not self._fight.pending and session.why_not(self._mend):
             self._mend = None
             self._notices.clear(_MEND)
@@ -102,23 +113,22 @@ class SlipNotice(QObject):
             message = "With that correction nobody has won yet, but the fight is still finished."
             self._notices.post(_NOTICE, "warn", message, [("Fight on", partial(self._session.do, Reopen()))])
         elif mend := lasting_mend_to_offer(self._fight) or self._mend_of_the_games() or self._mend_for_damage():
-            self._notices.post(_NOTICE, "accent", mend.message, [(mend.words, partial(self._accept, mend.command))])
+            self._notices.post(_OFFER, "accent", mend.message, [(mend.words, partial(self._accept, mend.command))])
         elif self._fight.rules.keeps_cards:
             self._offer_earlier_card()
 
     def _accept(self, offered: Command) -> None:
-        from tracker.engine.outdated_damage import as_accepted
+        from tracker.engine.accepting import as_accepted
 
         self._session.do(as_accepted(self._fight, offered))
 
     def _mend_of_the_games(self) -> Mend | None:
         step, rules, scene = self._fight.history.to_undo, self._fight.rules, self._session.scene
-        if step is None or step.kind != "edit":
+        if step is None or not (step.amends or step.kind == "edit"):
             return None
-        if movers := step.changed_teams():
+        if not step.amends and (movers := step.changed_teams()):
             return rules.mend_for_new_teams(scene, movers)
-        edited = (each for each in step.before.combatants if each.id in scene)
-        return next(filter(None, (rules.mend_after_edit(scene, each.id, each.sheet) for each in edited)), None)
+        return rules.mend_after_correction(scene, self._fight.history)
 
     def _mend_for_damage(self) -> Mend | None:
         step, undone = self._fight.history.to_undo, self._fight.history.to_redo
@@ -152,5 +162,5 @@ class SlipNotice(QObject):
         )
 
     def withdraw(self) -> None:
-        for key in (_NOTICE, _MEND, _DROPPED, _TURN):
+        for key in (_NOTICE, _OFFER, _MEND, _DROPPED, _TURN):
             self._notices.clear(key)

@@ -90,7 +90,7 @@ def test_a_runaway_leaves_a_fire_and_goes_on_burning():
 
 
 def test_turns_pass_over_a_runaway_until_they_are_back():
-    engine = play("d20", BEGUN["d20"] + 'next\nflee Rat\nnext')
+    engine = play("d20", BEGUN["d20"] + "next\nflee Rat\nnext")
     assert engine.fight.scene().table.turn == 2
     play(engine, 'flee "Rat 2" back\nnext\nnext')
     assert engine.fight.scene().table.turn == 4

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from tests.playing import play
 from tests.tracker.engine.test_amending import reloaded
 from tracker.commands.history import Amend
-from tracker.engine.outdated_damage import as_accepted, damage_mend_to_offer
+from tracker.engine.accepting import as_accepted
+from tracker.engine.outdated_damage import damage_mend_to_offer
 from tracker.reports.report import gm_report
 from tracker.reports.state_json import state_of
 from tracker.text.refusal import Forbidden, Refusal
@@ -231,7 +232,7 @@ def test_a_correction_that_was_spoilt_in_the_file_brings_no_error(nonsense):
         ("end-round\ndamage Ogre 22", False),
     ],
 )
-def test_accepting_an_offer_is_the_ruling_only_for_the_end_of_its_round(since, is_ruled):
+def test_accepting_an_offer_is_the_ruling_unless_a_later_step_would_differ(since, is_ruled):
     fight = play("qags", f"{BLOW}remove Cy\n{since}\nset Ogre armor=2").fight
     assert as_accepted(fight, Amend(as_now=(2,), back=int("damage" in since))).force == is_ruled
 

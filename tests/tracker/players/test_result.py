@@ -1,5 +1,8 @@
+import pytest
+
 from tests.playing import play
 from tracker.model.player_layout import Facing, Span
+from tracker.players.put_right import with_correction_told
 from tracker.players.view import player_view
 
 SPORE = """
@@ -122,3 +125,20 @@ def test_the_ending_stands_without_the_last_rounds_end_or_an_escape_to_come():
 def test_a_hidden_foes_blow_is_not_left_out_beside_the_flinch_that_it_caused():
     script = "team A players\nadd Bo team=A hp=8\nadd Imp hidden\ncard Bo 8\ncard Imp 2\nreveal\nattack Imp Bo"
     assert [line.text for line in view("sporebound", script).lines] == ["Bo now has 6 HP", "Bo Flinches"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_told"),
+    [
+        ("melee Thug Ann rolls=9,20\namend rolls=7", True),
+        ("melee Thug Ann rolls=9,20\namend rolls=7\nset Ann armor=1", False),
+        ("melee Thug Ann rolls=9,20\namend reroll=Ann rolls=?,10", False),
+        ("melee Thug Ann rolls=9,20\namend rolls=?,19", False),
+        ("melee Imp Ann rolls=9,20\namend target=Thug instead_of=Imp", False),
+    ],
+)
+def test_the_screen_says_corrected_when_the_words_that_players_read_have_changed(lines, is_told):
+    fight = play("qags", f"team A players\nadd Ann team=A yum_yums=1\nadd Thug\nadd Imp hidden\n{lines}").fight
+    plain = player_view(fight)
+    told = [line.text for line in with_correction_told(plain, fight).lines]
+    assert plain.lines and told == ["Corrected"] * is_told + [line.text for line in plain.lines]

@@ -141,3 +141,10 @@ def test_a_wounded_heros_panel_reaches_up_to_their_full_health():
 def test_the_gms_table_marks_a_secret_order_that_was_retyped_in_another_case():
     fight = play("highcard", "add Bo\nset Bo order=Kneel secret\nset Bo order=kneel").fight
     assert "kneel (secret)" in gm_report(fight, "").tables[0].rows[0]
+
+
+def test_the_gms_report_leaves_out_advice_on_what_to_type():
+    fight = play("qags", 'add Ann\nadd Imp hidden\ndamage Ann 1\ncondition Ann "Hunts the imp"').fight
+    assert "command" in fight.history.to_undo.log[-1].detail
+    text = to_markdown(gm_report(fight, "Dock"))
+    assert "so players do not see it" in text and "command" not in text

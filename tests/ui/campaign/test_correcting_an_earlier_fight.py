@@ -254,3 +254,12 @@ def test_undo_on_the_page_takes_back_a_change_to_the_list_and_only_then_the_rest
     for wanted in (12, 7, 7):
         gm.key("Ctrl+Z")
         assert (campaign.record.encounters, health(campaign.party())["Marrow"]) == (before, wanted)
+
+
+def test_a_player_who_turns_up_late_is_brought_in_from_the_fight(gm, campaign):
+    campaign.change(lambda record: record.seating(key_from_name("Wick"), True))
+    enter(campaign, "Three", "damage Marrow 1")
+    gm.launch(campaign.folder / "Three.fracas").act("bring-party")
+    assert health(gm.session.fight).keys() == {"Marrow"}
+    gm.click(gm.button("Bring Wick in"))
+    assert (health(gm.session.fight).keys(), campaign.record.sitting_out) == ({"Marrow", "Wick"}, ())

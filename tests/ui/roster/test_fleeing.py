@@ -18,3 +18,14 @@ def test_the_condition_fled_is_one_click_from_a_flight(gm, rules):
     gm.start(rules, BEGUN[rules]).line("condition Bo Fled")
     gm.click(gm.button("Flee instead"))
     assert (statuses(gm.session)[1], gm.session.scene[2].conditions) == ("fled", ())
+
+
+def test_removing_a_hero_who_was_hurt_offers_a_flight_instead(gm):
+    gm.start("qags", BEGUN["qags"] + 'damage Bo 4\ndamage "Rat 1" 1').line("remove Ann")
+    assert gm.window.context.notices.messages() == []
+    gm.line('remove "Rat 1"')
+    assert gm.window.context.notices.messages() == []
+    gm.line("remove Bo")
+    gm.click(gm.button("Flee instead"))
+    gm.check("Bo hp=16")
+    assert statuses(gm.session) == ["fled", "up"]

@@ -137,6 +137,8 @@ def test_a_paste_that_cannot_fit_changes_nothing_and_one_with_a_header_is_an_imp
     pane, before = opened(gm), gm.session.fight
     paste(gm, "Bat\nAnn")
     assert "already a combatant called Ann" in pane.message.text()
+    paste(gm, "Bat\nOwl\nbat")
+    assert 'Two of the new rows are called "bat"' in pane.message.text()
     paste(gm, "Bat" + "\t1" * 40)
     assert "room for only" in pane.message.text()
     assert gm.session.fight is before

@@ -41,10 +41,18 @@ def test_a_team_with_one_lurker_or_with_someone_in_sight_is_no_secret(gm, script
 def test_a_blow_between_the_seen_and_the_hidden_offers_to_reveal_once(gm, line):
     gm.start("qags", AMBUSH).line(line)
     assert notices(gm) == ["Players still do not see Imp, who just fought."]
-    gm.line("undo")
-    assert notices(gm) == []
+    gm.line("end-round")
     gm.line(line)
     assert notices(gm) == []
+
+
+@pytest.mark.parametrize("correction", ["undo", "amend target=Rat"])
+def test_a_blow_that_was_a_slip_does_not_use_the_offer_up(gm, correction):
+    gm.start("qags", f"{AMBUSH}\nadd Rat team=Foes").line("melee Ann Imp rolls=3,20")
+    gm.line(correction)
+    assert notices(gm) == []
+    gm.line("melee Imp Ann rolls=3,20 force")
+    assert notices(gm) == ["Players still do not see Imp, who just fought."]
 
 
 def test_reveal_shows_only_the_one_who_fought(gm):

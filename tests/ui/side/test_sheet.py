@@ -378,3 +378,29 @@ def test_a_condition_with_the_name_of_a_number_points_to_the_sheet(gm, typed, co
     if cover:
         gm.click(gm.button("Set Cover instead"))
         assert (gm.session.scene.sheet(2).cover, gm.session.scene[2].conditions) == (2, ())
+
+
+PLAYED = "add Ann hand=8H,JC\nadd Bo hp=20\ncard Ann 8H\ncard Bo K\nreveal\nattack Ann Bo"
+
+
+@pytest.mark.parametrize("since", ["", "end-round"])
+def test_a_played_card_that_is_corrected_in_the_hand_is_offered_in_its_result(gm, since):
+    retype(gm, sheet_of(gm, "Ann", f"{PLAYED}\n{since}", "sporebound"), "hand", "9H JC")
+    gm.click(gm.button("Make it 9♥"))
+    gm.check("Bo hp=11")
+    ann = gm.session.scene.sheet(1)
+    assert (ann.hand, ann.spent, gm.window.context.notices.messages()) == (("9H", "JC"), ("9H",), [])
+
+
+@pytest.mark.parametrize("rival", ["K", "9"])
+def test_a_card_that_is_amended_in_its_result_is_offered_in_the_hand(gm, rival):
+    gm.start("sporebound", PLAYED.replace("Bo K", f"Bo {rival}")).line("amend cards=9H")
+    gm.click(gm.button("Change it there too"))
+    ann = gm.session.scene.sheet(1)
+    assert (ann.hand, ann.spent, gm.window.context.notices.messages()) == (("9H", "JC"), ("9H",), [])
+
+
+@pytest.mark.parametrize("line", ["amend cards=9C", "amend damage=3", "set Ann hand=8H,QC", "set Ann hand=2C,3C,4C"])
+def test_no_other_correction_of_a_card_brings_an_offer(gm, line):
+    gm.start("sporebound", PLAYED.replace("JC", "9C")).line(line)
+    assert gm.window.context.notices.messages() == []

@@ -9,13 +9,14 @@ from tracker.games.sporebound import storyteller, views
 from tracker.games.sporebound.actions import ACTIONS, Declaration, Forgo, Pass
 from tracker.games.sporebound.amending import pass_regained_turn, regained_turns
 from tracker.games.sporebound.arbitration import ARBITRATION
-from tracker.games.sporebound.corrected_hands import mend_of_the_card_on_the_table, spent_of
+from tracker.games.sporebound.corrected_hands import mend_for_a_corrected_card, spent_of
 from tracker.games.sporebound.rounds import ROUND_COMMANDS, Reveal, SetCard
 from tracker.games.sporebound.state import HouseRules, Sheet, SporeScene, Table, steps, winner, zones
 from tracker.games.sporebound.step import FAILS_TEST, PASSES, PASSES_TEST, resolve_complete
 from tracker.games.sporebound.surroundings import SURROUNDINGS
 from tracker.model.encounter import Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
+from tracker.model.history import History
 from tracker.model.log import Fact, LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
@@ -82,8 +83,8 @@ class Sporebound(RuleSet[Sheet, Table, HouseRules]):
         spent = spent_of(self.fields["hand"].load(given["hand"]), sheet, changes) if given.get("hand") else sheet.spent
         return {} if spent == sheet.spent else {"spent": to_plain(spent)}
 
-    def mend_after_edit(self, scene: SporeScene, who: Who, before: Sheet) -> Mend | None:
-        return mend_of_the_card_on_the_table(scene, who, before)
+    def mend_after_correction(self, scene: SporeScene, history: History) -> Mend | None:
+        return mend_for_a_corrected_card(scene, history)
 
     def why_not_edit(self, scene: SporeScene, who: Who, fields: dict[str, Any]) -> Iterable[Refusal]:
         return storyteller.why_not_edit(scene, who, fields)

@@ -90,7 +90,7 @@ def helping_card(scene: SporeScene, helper: Who, card: Card) -> Card:
 def _tell_if_not_held(scene: SporeScene, who: Who, card: Card, beside: Card | None = None) -> None:
     """An amendment, a ruling or a corrected hand is the GM's word, so the card stands. It may still be a slip."""
     if not scene.sheet(who).holds(card, beside):
-        scene.say(who, f" has no {card.face} left", detail="it counts all the same, and no card is spent for it")
+        scene.say(who, f" has no {card.face} left at that point, so playing it spends no card")
 
 
 def _tell_if_out_of_order(scene: SporeScene, who: Who, played: Card, meant: Card) -> None:

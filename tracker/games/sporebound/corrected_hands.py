@@ -1,15 +1,21 @@
 """A hand that the GM corrects in the middle of a fight, and what that means for the cards that were played."""
 
 from collections import Counter
-from collections.abc import Iterable
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 
+from tracker.commands.history import Amend
+from tracker.commands.roster import Set
 from tracker.games.sporebound.hands import Cards, could_be, within
 from tracker.games.sporebound.rounds import Correct
 from tracker.games.sporebound.state import Sheet, SporeScene
 from tracker.model.cards import Card
-from tracker.model.records import Who
+from tracker.model.history import History, Step
+from tracker.model.records import Who, to_plain
 from tracker.scene.command import Mend
+
+_FURTHEST = 100
+"""How many results back a card is looked for."""
 
 
 def _less(cards: Cards, others: Cards) -> Cards:
@@ -61,12 +67,63 @@ def spent_of(new: Cards, now: Sheet, changes: Iterable[tuple[Sheet, Sheet]]) -> 
     return within(new, (*kept, *filter(None, corrected)))
 
 
-def mend_of_the_card_on_the_table(scene: SporeScene, who: Who, before: Sheet) -> Mend | None:
+def mend_for_a_corrected_card(scene: SporeScene, history: History) -> Mend | None:
+    """A mistyped card stands in the hand, on the table and in a result. The last step may have corrected just one."""
+    step = history.past[-1]
+    if step.amends:
+        return _in_the_hand(scene, history)
+    for each in step.before.combatants if step.kind == "edit" else ():
+        old, new = each.sheet.hand, each.id in scene and scene.sheet(each.id).hand
+        if not (old and new) or old == new:
+            continue
+        if mend := _on_the_table(scene, each.id, old, new) or _in_a_result(scene, history, each.id, old, new):
+            return mend
+    return None
+
+
+def _on_the_table(scene: SporeScene, who: Who, old: Cards, new: Cards) -> Mend | None:
     """It is only offered, since another rank changes the order."""
     sheet = scene.sheet(who)
-    if not (sheet.turn == "due" and sheet.card and sheet.hand and before.hand) or sheet.holds(sheet.card):
+    if sheet.turn != "due" or not sheet.card or sheet.holds(sheet.card):
         return None
-    if (meant := _meant_for(sheet.card, before.hand, sheet.hand)) is None or not sheet.holds(meant):
+    if (meant := _meant_for(sheet.card, old, new)) is None or not sheet.holds(meant):
         return None
     message = f"{scene.name(who)}’s {sheet.card.face} on the table is no longer in the hand."
     return Mend(message, f"Make it {meant.face}", Correct(who, meant))
+
+
+def _played(step: Step) -> Iterator[tuple[int, Who, Card]]:
+    """Each with its place among the result's cards."""
+    cards = enumerate(step.recipe.cards if step.recipe and not step.recipe.struck else ())
+    return ((at, each.who, Card.parse(str(each.value))) for at, each in cards if each.face_up and each.who is not None)
+
+
+def _in_a_result(scene: SporeScene, history: History, who: Who, old: Cards, new: Cards) -> Mend | None:
+    """The latest in which they played the card that has left the hand, while it is still spent."""
+    results = takewhile(lambda at: not history.steps[at].starts_anew, islice(history.results(), _FURTHEST))
+    for back, place in enumerate(results):
+        for at, owner, card in _played(history.steps[place]):
+            meant = owner == who and not could_be(new, (), card) and _meant_for(card, old, new)
+            if meant and meant in scene.sheet(who).spent:
+                number = history.steps[history.first_version(place)].round
+                message = (
+                    f"{scene.name(who)} played the {card.face} in round {number}, and that result still counts it."
+                )
+                return Mend(message, f"Make it {meant.face}", Amend(cards=(*["?"] * at, str(meant)), back=back))
+    return None
+
+
+def _in_the_hand(scene: SporeScene, history: History) -> Mend | None:
+    first = history.first_version(history.done - 1)
+    earlier = [step for at, step in enumerate(history.past[first:-1], first) if history.first_version(at) == first]
+    were = {at: card for at, _, card in _played(earlier[0])} if earlier else {}
+    for at, who, card in _played(history.past[-1]):
+        sheet = scene.sheet(who) if who in scene else None
+        if not (sheet and sheet.hand and at in were) or could_be(sheet.hand, (), card):
+            continue
+        if typed := next(iter(could_be(sheet.hand, sheet.spent, were[at])), None):
+            place = sheet.hand.index(typed)
+            edits = {"hand": (*sheet.hand[:place], card, *sheet.hand[place + 1 :]), "spent": (*sheet.spent, card)}
+            message = f"{scene.name(who)}’s hand still has the {typed.face}, and no {card.face}."
+            return Mend(message, "Change it there too", Set((who,), to_plain(edits)))
+    return None

@@ -146,6 +146,12 @@ class Draft(Struct):
             actor is not None and not suggested and (self.wants_target or kind == "area")
         )
 
+    def go_back_to(self, earlier: "Draft") -> None:
+        """In place, so that the dice that were typed stay."""
+        for name in self.__struct_fields__:
+            setattr(self, name, getattr(earlier, name))
+        self.kind_chosen = True
+
     def swap(self) -> None:
         if self.kind not in CROWDS and self.actor is not None and self.target is not None:
             self.actor, self.targets, self.suggested = self.target, (self.actor,), False

@@ -1,6 +1,7 @@
 """The QAGS panel: its parts put together, and its keys."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -56,6 +57,8 @@ class QagsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._spare = 0
+        self._switched: tuple[Draft, Draft] | None = None
+        """The cards before and after the last change of kind."""
         self._marks = PairingNotes(session.scene)
         self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
         self.board, self.buttons, self.tolls = ExchangeBoard(session), RollButtons(), TollLine()
@@ -193,6 +196,16 @@ class QagsPanel(Panel):
         self._set_kind("expose" if kind == "put-out" and (again or not burning) else kind)
 
     def _set_kind(self, kind: Kind) -> None:
+        before, switched = deepcopy(self.draft), self._switched
+        if switched and switched[1] == before and switched[0].kind == kind != before.kind:
+            # Straight back after a wrong key. The other kind may have dropped the opponent.
+            self.draft.go_back_to(switched[0])
+        else:
+            self._switch_kind(kind)
+        self.pages.show_cards()
+        self._switched = before, deepcopy(self.draft)
+
+    def _switch_kind(self, kind: Kind) -> None:
         only_offered = self.draft.kind == "put-out" and self.draft.clicked is None and self.draft.target is None
         if kind == "expose" and only_offered:
             # Nobody has said that they stand in a fire.
@@ -207,7 +220,6 @@ class QagsPanel(Panel):
             self.draft.set_targets(chosen)
         if kind == "put-out" and suggested:
             self.draft.set_actor(choosing.first_aflame(self.session.scene) or self.draft.actor)
-        self.pages.show_cards()
 
     def _pick(self, ids: tuple[Who, ...]) -> None:
         if self.pages.at_order:

@@ -165,7 +165,7 @@ def escape(scene: SporeScene, who: Who) -> Next:
     if not heads:
         return alone
     options = [Option("No Head", alone, "N"), *numbered(heads)]
-    return Prompt(f"Does {scene.name(who)} take a Head along?", lambda chosen: chosen[0], options, [alone])
+    return Prompt(f"{scene.name(who)}: take a Head?", lambda chosen: chosen[0], options, [alone])
 
 
 def _germ_fault(scene: SporeScene, who: Who, germ: Germ) -> Refusal | None:

@@ -16,6 +16,7 @@ from tracker.scene.command import Command
 from tracker.scene.scene import Scene
 from tracker.syntax.newcomer import read_newcomer
 from tracker.text.refusal import Refusal
+from tracker.text.sentences import fold, quoted
 from ui.roster.grid.rows import NO_CHANGES_HERE, BlankRow, Cell, Row, cell_text, maximum_of
 
 Texts = dict[str, str]
@@ -142,7 +143,12 @@ class Plan:
             self.newcomers += ids
             self._keep(ids, texts, reasons)
         elif texts:
-            self.not_added.append(reasons.get("name", "A row has no name."))
+            name = texts.get("name", "").strip()
+            is_twice = any(fold(self._scene.name(who)) == fold(name) for who in self.newcomers)
+            twice = (
+                f"Two of the new rows are called {quoted(name)}. Number them, or make one row of {quoted(f'2 {name}')}."
+            )
+            self.not_added.append(twice if is_twice else reasons.get("name", "A row has no name."))
             self.unsaved |= {(row, name): Unsaved(text, reasons.get(name, "")) for name, text in texts.items()}
 
     def _add_named(self, row: BlankRow, name: str, edits: dict[str, dict[str, Any]], reasons: dict[str, str]) -> None:
