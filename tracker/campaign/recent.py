@@ -13,6 +13,10 @@ class RecentCampaign(Record, frozen=True):
     folder: str
     title: str
     description: str = ""
+    """Starts with the game's title, where that is known."""
+
+    def is_of(self, game: str) -> bool:
+        return self.description.partition(" · ")[0] in (game, "")
 
 
 def recent_campaigns(settings: Settings) -> list[RecentCampaign]:

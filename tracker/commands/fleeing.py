@@ -1,14 +1,15 @@
 """Running away, for games whose sheet has a `fled` flag. The rules leave it to the GM whether someone gets away."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from tracker.commands.roster import Names, title_names
 from tracker.model.gm_summary import FLED
 from tracker.model.records import About, Who
 from tracker.scene.command import Command
-from tracker.scene.scene import AnyScene
+from tracker.scene.scene import AnyScene, named
 from tracker.text.refusal import Refusal
+from tracker.text.tokens import quote
 
 
 class Flee(Command, frozen=True):
@@ -29,21 +30,27 @@ class Flee(Command, frozen=True):
             why = (
                 "has not fled"
                 if self.back
-                else "has fled already"
+                else f"has fled already. To come back: flee {quote(name)} back"
                 if status == FLED
                 else f"is {status}, and cannot flee"
             )
             yield Refusal(f"{name} {why}.", "who")
 
     def run(self, scene: AnyScene) -> None:
-        # One line each, since players get none that names someone hidden.
-        for who in self.moving(scene):
+        moving = self.moving(scene)
+        for who in moving:
             scene.update(who, fled=not self.back)
-            scene.say(who, " returns to the fight" if self.back else " flees", public=True)
+        # The hidden get a line of their own, since players read none that names them.
+        for ids in ([who for who in moving if scene[who].hidden == hidden] for hidden in (False, True)):
+            if ids:
+                scene.say(*named(ids), f" {self._verb_for(ids)}", " to the fight" * self.back, public=True)
+
+    def _verb_for(self, ids: Sequence[Who]) -> str:
+        return ("return" if self.back else "flee") + "s" * (len(ids) == 1)
 
     def title(self, scene: AnyScene) -> str:
         ids = self.moving(scene) or self.who
-        return f"{title_names(scene, ids)} {'return' if self.back else 'flee'}{'s' * (len(ids) == 1)}"
+        return f"{title_names(scene, ids)} {self._verb_for(ids)}"
 
 
 def flight_of(verbs: Mapping[str, type[Command]], scene: AnyScene, ids: tuple[Who, ...]) -> Flee | None:

@@ -107,7 +107,9 @@ class _SimulatedFight:
         for who in (who for place in plan.party_sides for who in plan.sides[place].members if who in self.scene):
             was, now = rules.glance(start, who), rules.glance(self.scene, who)
             deaths += now.status == "dead" != was.status
-            lost += was.health[0] - now.health[0] if was.health and now.health else 0
+            # Whoever had got away already is no part of the fight, although they may still burn.
+            if was.health and now.health and (was.standing or not was.health[0]):
+                lost += was.health[0] - now.health[0]
             spent += Counter(rules.reserves_of(start.sheet(who))) - Counter(rules.reserves_of(self.scene.sheet(who)))
         return deaths, max(0, lost), tuple(spent.items())
 

@@ -6,6 +6,7 @@ from random import Random
 from typing import Any, ClassVar, Generic
 
 from tracker.model.encounter import H, S, T
+from tracker.model.gm_summary import FLED
 from tracker.model.questions import Question, Value
 from tracker.model.records import Record, Who
 from tracker.odds import plain_answer
@@ -50,7 +51,7 @@ class Tactics(Generic[S, T, H]):
         return self.scene.rules.glance(self.scene, who).standing
 
     def fallen(self, who: Who) -> bool:
-        return not self.standing(who)
+        return not self.standing(who) and self.scene.rules.glance(self.scene, who).status != FLED
 
     def health(self, who: Who) -> int:
         health = self.scene.rules.glance(self.scene, who).health

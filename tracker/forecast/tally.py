@@ -122,7 +122,7 @@ def verdict_of(plan: ForecastPlan, tally: ForecastTally) -> Verdict:
     scene, sides = plan.scene(), [plan.sides[place] for place in plan.party_sides]
     glances = {who: plan.rules.glance(scene, who) for side in sides for who in side.members}
     standing = [who for who, glance in glances.items() if glance.standing]
-    health = sum(glance.health[0] for glance in glances.values() if glance.health)
+    health = sum(glance.health[0] for glance in glances.values() if glance.health and glance.standing)
     most_spent = sorted(tally.spent, key=lambda each: (-tally.spent[each], each))
     cost = ExpectedCost(
         len(standing),

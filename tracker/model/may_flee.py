@@ -33,3 +33,7 @@ class MayFlee(Record, frozen=True):
     def state_in_words(self) -> str:
         """Such as "is dying"."""
         return "has fled" if self.shown_status == FLED else f"is {self.status}"
+
+    @property
+    def why_no_target(self) -> str:
+        return self.state_in_words + ", and is out of reach" * (self.shown_status == FLED)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tracker.commands.carry import WITH_WOUNDS
 from tracker.engine.amendable import AMEND_TITLE
 from tracker.model.encounter import AnyCombatant, Team
-from tracker.model.gm_summary import Reserve
+from tracker.model.gm_summary import FLED, Reserve
 from tracker.model.history import Step
 from tracker.model.log import Fact, LogLine
 from tracker.model.records import Record, Who
@@ -36,6 +36,14 @@ class Change(Record, frozen=True):
         """Someone who gets away with health to spare is out of the fight too, but has not fallen."""
         before, after = self.before, self.after
         return before is not None and after is not None and before.status == "up" != after.status and after.health == 0
+
+    @property
+    def is_a_flight(self) -> bool:
+        return (
+            self.before is not None
+            and self.after is not None
+            and (self.before.status, self.after.status) == ("up", FLED)
+        )
 
 
 class Spending(Record, frozen=True):
@@ -102,7 +110,8 @@ def summary_of(rules: AnyRuleSet, step: Step, before: AnyScene, after: AnyScene)
     changes = (Change(who, standing(before, who), standing(after, who)) for who in dict.fromkeys(touched))
     changed = tuple(change for change in changes if change.before != change.after)
     left = tuple((before[change.who], before.team_of(change.who)) for change in changed if change.after is None)
-    spent, counts = tuple(_spendings(rules, step, before, after)), _counts_round(rules, step, before, after)
+    spent = tuple(_spendings(rules, step, before, after))
+    counts = _counts_round(rules, step, before, after) or any(change.is_a_flight for change in changed)
     public = tuple(f for f in facts if f.kind == "damage" and rules.damage_is_public(before, after, f))
     told = step.title, rules.round_of_step(step), step.outcome, facts
     rebases = step.title == WITH_WOUNDS

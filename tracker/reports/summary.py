@@ -92,7 +92,7 @@ def costs(timeline: Timeline) -> tuple[Cost, ...]:
 
 
 def highlights(timeline: Timeline) -> tuple[str, ...]:
-    kinds = (_hardest_blow, _records, _falls, _refreshes, _close_call, _contests)
+    kinds = (_hardest_blow, _records, _falls, _flights, _refreshes, _close_call, _contests)
     return tuple(islice((sentence for kind in kinds for sentence in kind(timeline)), MOST_HIGHLIGHTS))
 
 
@@ -152,6 +152,11 @@ def _falls(timeline: Timeline) -> Iterator[str]:
         else:
             share = f"all {len(members):,}" if len(fallen) == len(members) else f"{len(fallen):,} of {len(members):,}"
             yield f"{team}: {share} fell, starting with {fallen[0].name}{_when(timeline, fallen[0].falls[0])}."
+
+
+def _flights(timeline: Timeline) -> Iterator[str]:
+    if fled := [each for each in timeline.members.values() if each.status == FLED]:
+        yield f"{_names(fled)} fled."
 
 
 def _refreshes(timeline: Timeline) -> Iterator[str]:

@@ -16,6 +16,8 @@ _OTHER_WORDS = {
     "flee": "escape NAME | remove NAME",
     "escape": "flee NAME",
     "run": "flee NAME | escape NAME",
+    "return": "flee NAME back",
+    "rejoin": "flee NAME back",
     "rename": "set NAME name=NEW",
     "delete": "remove NAME",
     "attack": "melee A B, or shoot A B",

@@ -113,7 +113,7 @@ def _move_into(controller: CampaignController, folder: Path) -> None:
 
 def choose_campaign(controller: CampaignController) -> None:
     """A menu of the campaigns into which the open encounter could move."""
-    window = controller.context.window
+    window, session = controller.context.window, controller.context.session
 
     def browse() -> None:
         if chosen := QFileDialog.getExistingDirectory(window, "The campaign's folder", str(controller.files.folder)):
@@ -122,6 +122,7 @@ def choose_campaign(controller: CampaignController) -> None:
     choices: list[tuple[str, Callable[[], object]]] = [
         (f"Into {each.title}", partial(_move_into, controller, Path(each.folder)))
         for each in recent_campaigns(controller.context.settings)
+        if session and each.is_of(session.rules.title)
     ]
     choices += [("Into a new campaign…", partial(ask_for_new, controller, True)), ("Into another campaign…", browse)]
     menu = QMenu(window)

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tracker.model.gm_summary import FLED
 from tracker.model.player_layout import HEALTH_WORDS, Portrait
 from ui.projector.fitting import abridged, width_of
 from ui.projector.folding import COMFORTABLE, fold
 from ui.projector.labels import labels_of
 from ui.projector.pieces import Box, Piece, Words
-from ui.projector.tiles import Mention, state_of
+from ui.projector.tiles import Mention
 
 _LINE = 1.62
 _MARGIN = 8
@@ -93,7 +94,7 @@ def _words(portrait: Portrait) -> str:
     """What is worth knowing of someone whose turn is far off, or over."""
     if portrait.status != "up" and (portrait.status == "dead" or not portrait.players):
         return ""
-    state = state_of(portrait)[0] if portrait.status == "up" else ""
+    state = portrait.health.text if portrait.health and portrait.status in ("up", FLED) else ""
     if not state and portrait.status == "up" and portrait.health and (share := portrait.health.fraction) is not None:
         # There is no room for a bar.
         state = HEALTH_WORDS[3 if share >= 1 else 2 if share > 0.5 else 1]

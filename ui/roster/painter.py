@@ -145,7 +145,10 @@ def _cell(painter: QPainter, box: QRectF, column: Column, row: RosterRow, place:
     value, text = row.values[place], row.texts[place]
     if column.style == "health" and row.status != "up":
         icon, tone = _STATUS_LOOKS.get(row.status, (None, "warn"))
-        paint_chip(painter, box.left() + 4, box.center().y(), icon, row.status.capitalize(), tone, 12, box.width() - 4)
+        words = row.status.capitalize()
+        if row.health and row.health[0] and chip_width(icon, f"{words} {text}") <= box.width() - 4:
+            words += f" {text}"
+        paint_chip(painter, box.left() + 4, box.center().y(), icon, words, tone, 12, box.width() - 4)
     elif column.style == "health" and row.health:
         paint_kept(painter, box, _paint_health, (row.health, text, summary))
     elif column.style == "chip" and value and row.status != "dead":

@@ -66,7 +66,9 @@ class SlipNotice(QObject):
             self._session.do(command)
 
     def _post(self, message: str) -> None:
-        self._notices.post(_NOTICE, "warn", message, [("Take it back", partial(self._session.do, Undo()))])
+        undo = "Take it back", partial(self._session.do, Undo())
+        # The key stays with an offer that finishes the correction, or it would do just the opposite.
+        self._notices.post(_NOTICE, "warn", message, [Deliberate(*undo) if self._notices.banner(_OFFER) else undo])
 
     def _offer_to_mend(self, message: str, words: str, mend: Command) -> None:
         """It stays for as long as the mend is possible."""

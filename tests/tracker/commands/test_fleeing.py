@@ -3,10 +3,14 @@ import pytest
 from tests.playing import play, refusal
 from tests.tracker.engine.test_amending import reloaded
 from tracker import Forbidden, view_for_players
+from tracker.forecast.plan import plan_for
+from tracker.forecast.playing import play_fights
+from tracker.forecast.tally import report, verdict_of
 from tracker.games.qags.pairings import waiting_exchanges
 from tracker.library.carrying import party_of
 from tracker.reports.markdown import to_markdown
 from tracker.reports.report import players_report
+from tracker.reports.timeline import TimelineCache
 
 CAST = "team Heroes players\nadd Ann team=Heroes hp=20\nadd Bo team=Heroes hp=20\nadd Rat count=2 team=Foes hp=9\n"
 ORDER = 'set Ann initiative=20\nset "Rat 1" initiative=15\nset "Rat 2" initiative=10\nset Bo initiative=5\ninitiative\n'
@@ -50,6 +54,7 @@ def test_the_recap_tells_of_a_flight_but_not_of_a_hidden_one(rules):
     engine = play(rules, BEGUN[rules] + 'set "Rat 2" hidden\ndamage Ann 1\nflee Rat\nfinish')
     recap = to_markdown(players_report(engine.fight))
     assert "Rat 1 flees" in recap and "| Fled |" in recap
+    assert "Rat 1 fled." in recap
     assert "Rat 2" not in recap + str(view_for_players(engine.fight))
 
 
@@ -58,7 +63,7 @@ def test_the_recap_tells_of_a_flight_but_not_of_a_hidden_one(rules):
     ("before", "line", "told"),
     [
         ("", "flee Ann back", "Ann has not fled."),
-        ("flee Ann", "flee Ann", "Ann has fled already."),
+        ("flee Ann", "flee Ann", "Ann has fled already. To come back: flee Ann back."),
         ('damage "Rat 1" 9', 'flee "Rat 1"', "Rat 1 is dead, and cannot flee."),
     ],
 )
@@ -104,3 +109,33 @@ def test_an_effect_that_counted_a_runaways_turns_still_ends():
 def test_a_runaway_who_is_struck_down_rolls_death_saves():
     engine = play("d20", BEGUN["d20"] + "flee Bo\ndamage Bo 20\nnext\nnext\nnext rolls=15\n? Bo death_successes=1")
     assert statuses(engine)[1] == "dying"
+
+
+@games
+def test_a_group_flees_in_one_line(rules):
+    assert view_for_players(play(rules, BEGUN[rules] + "flee Rat").fight).result == ("Rat 1 and Rat 2 flee",)
+
+
+def test_a_round_in_which_they_only_flee_was_fought():
+    fight = play("qags", CAST + 'melee Ann "Rat 1" rolls=5,20\nend-round\nflee Rat\nfinish').fight
+    assert TimelineCache().timeline(fight).rounds == [1, 2]
+
+
+def test_a_runaway_can_put_only_themselves_out():
+    engine = play("qags", CAST + "set Ann,Bo ofn=3\nflee Ann")
+    assert "has fled" in refusal(engine, "put-out Ann Bo rolls=5,20").message
+    play(engine, "put-out Ann rolls=5\n? Ann ofn=0")
+
+
+def test_an_attack_of_opportunity_reaches_a_runaway():
+    play("d20", BEGUN["d20"] + 'next\nflee "Rat 1"\nattack Bo "Rat 1" total=25 damage=5 reaction\n? "Rat 1" hp=4')
+
+
+@games
+def test_the_forecast_is_the_same_without_a_hero_who_has_fled(rules):
+    def forecast(line):
+        plan = plan_for(play(rules, BEGUN[rules] + line).fight, seed=1)
+        return report(plan, play_fights(plan, 20)), verdict_of(plan, play_fights(plan, 20))
+
+    (figures, fled), (_, removed) = forecast("flee Bo"), forecast("remove Bo")
+    assert fled == removed and fled.cost.health and figures["drop"]["Bo"] == 0

@@ -1,6 +1,7 @@
 """Going back to a finished fight while the next one is under way."""
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from tests.playing import play
 from tests.tracker.campaign.test_campaign import enter, found, health
@@ -263,3 +264,12 @@ def test_a_player_who_turns_up_late_is_brought_in_from_the_fight(gm, campaign):
     assert health(gm.session.fight).keys() == {"Marrow"}
     gm.click(gm.button("Bring Wick in"))
     assert (health(gm.session.fight).keys(), campaign.record.sitting_out) == ({"Marrow", "Wick"}, ())
+
+
+@pytest.mark.parametrize(("rules", "is_offered"), [("qags", True), ("d20", False)])
+def test_an_encounter_is_offered_only_the_campaigns_of_its_game(gm, campaign, rules, is_offered):
+    gm.launch(campaign.folder)
+    gm.start(rules, "add Ann").act("into-campaign")
+    menu = QApplication.activePopupWidget()
+    assert (f"Into {campaign.record.title}" in [each.text() for each in menu.actions()]) == is_offered
+    menu.close()

@@ -167,6 +167,12 @@ GOBLINS = 'team A players\nadd Ann team=A\nadd Gob count=2 team=B hp=5 xp=50\nda
         ),
         ("sporebound", "team A players\nadd Ann team=A hand=2H,9S", ""),
         ("d20", GOBLINS, "The foes are worth 100 XP. That includes 50 XP for Gob 2, still standing."),
+        ("d20", f'{GOBLINS}\nflee "Gob 2"', "The foes are worth 100 XP. That includes 50 XP for Gob 2, who fled."),
+        (
+            "d20",
+            f"{GOBLINS}\nadd Imp team=Foes xp=10 hidden",
+            "The foes are worth 110 XP. That includes 50 XP for Gob 2, still standing; 10 XP for Imp, still hidden.",
+        ),
         ("d20", f'{GOBLINS}\ndamage "Gob 2" 9', "The foes are worth 100 XP."),
     ],
 )

@@ -395,7 +395,7 @@ def test_a_played_card_that_is_corrected_in_the_hand_is_offered_in_its_result(gm
 @pytest.mark.parametrize("rival", ["K", "9"])
 def test_a_card_that_is_amended_in_its_result_is_offered_in_the_hand(gm, rival):
     gm.start("sporebound", PLAYED.replace("Bo K", f"Bo {rival}")).line("amend cards=9H")
-    gm.click(gm.button("Change it there too"))
+    gm.key("Escape", "Ctrl+B")
     ann = gm.session.scene.sheet(1)
     assert (ann.hand, ann.spent, gm.window.context.notices.messages()) == (("9H", "JC"), ("9H",), [])
 
@@ -404,3 +404,15 @@ def test_a_card_that_is_amended_in_its_result_is_offered_in_the_hand(gm, rival):
 def test_no_other_correction_of_a_card_brings_an_offer(gm, line):
     gm.start("sporebound", PLAYED.replace("JC", "9C")).line(line)
     assert gm.window.context.notices.messages() == []
+
+
+@pytest.mark.parametrize("is_hand_first", [True, False])
+def test_a_discard_that_a_corrected_card_needs_is_spent(gm, is_hand_first):
+    cast = 'add Ann hp=1 max_hp=20 hand=6D,4H,JC germs="Mend (Diamonds, heal)"\nadd Bo\ncard Ann 6D\ncard Bo K\nreveal'
+    sheet = sheet_of(gm, "Ann", f"{cast}\ngerm Ann Mend", "sporebound")
+    if is_hand_first:
+        retype(gm, sheet, "hand", "6H 4H JC")
+    gm.line("amend cards=6H force")
+    gm.line("answer 4H")
+    gm.click(gm.button("Spend it" if is_hand_first else "Change it there too"))
+    assert (gm.session.scene.sheet(1).left, gm.window.context.notices.messages()) == (("JC",), [])

@@ -11,7 +11,7 @@ from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
 from tracker.games.d20.prompts import KNOWN
 from tracker.games.d20.state import D20Scene, Effect, HouseRules, Sheet, Table
-from tracker.model.encounter import Encounter
+from tracker.model.encounter import Combatant, Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.log import LogLine
 from tracker.model.player_layout import Stage
@@ -126,12 +126,16 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
             care.rest(scene, who)
 
     def closing_remark(self, scene: D20Scene) -> str:
-        foes = [each for each in scene if each.sheet.worth and not scene.team_of(each.id).players]
-        standing = [each for each in foes if each.sheet.status == "up"]
-        if not standing:
-            return ""
-        names, xp = listing((each.name for each in standing), most=3), sum(each.sheet.worth for each in standing)
-        return f"That includes {xp:,} XP for {names}, still standing."
+        undefeated: dict[str, list[Combatant[Sheet]]] = {}
+        for each in scene:
+            if each.sheet.worth and each.sheet.status == "up" and not scene.team_of(each.id).players:
+                fate = "still hidden" if each.hidden else "who fled" if each.sheet.fled else "still standing"
+                undefeated.setdefault(fate, []).append(each)
+        parts = [
+            f"{sum(each.sheet.worth for each in foes):,} XP for {listing((each.name for each in foes), most=3)}, {fate}"
+            for fate, foes in undefeated.items()
+        ]
+        return f"That includes {'; '.join(parts)}." if parts else ""
 
     def lingering_harm(self, sheet: Sheet) -> list[str]:
         held = [f"concentration on {sheet.concentration}"] * bool(sheet.concentration)

@@ -91,7 +91,7 @@ class Area(Command, frozen=True):
         yield from why_not_use(scene, self.who, action, self.reaction)
         for target in self.targets:
             if scene.sheet(target).is_out:
-                yield Forbidden(f"{scene.name(target)} {scene.sheet(target).state_in_words}.", "targets")
+                yield Forbidden(f"{scene.name(target)} {scene.sheet(target).why_no_target}.", "targets")
 
     def run(self, scene: D20Scene) -> None:
         self.unleash(scene, "area")

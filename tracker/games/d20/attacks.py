@@ -26,12 +26,13 @@ Attacker = Annotated[Who, About("Who attacks", label="Attacker")]
 Target = Annotated[Who, About("Whom they attack")]
 
 
-def _why_not_attack(scene: D20Scene, who: Who, target: Who) -> Iterator[Refusal]:
+def _why_not_attack(scene: D20Scene, who: Who, target: Who, reaction: bool = False) -> Iterator[Refusal]:
     if who == target:
         yield Refusal("Nobody can attack themselves.", "target")
     yield from why_not_act(scene, who)
-    if scene.sheet(target).is_out:
-        yield Forbidden(f"{scene.name(target)} {scene.sheet(target).state_in_words}.", "target")
+    # A reaction is the attack of opportunity on someone who runs.
+    if scene.sheet(target).status == "dead" or (scene.sheet(target).is_out and not reaction):
+        yield Forbidden(f"{scene.name(target)} {scene.sheet(target).why_no_target}.", "target")
 
 
 class Attack(Command, frozen=True):
@@ -111,7 +112,7 @@ class Attack(Command, frozen=True):
         return "critical" if defenseless or self.critical else "hit"
 
     def why_not(self, scene: D20Scene) -> Iterator[Refusal]:
-        yield from _why_not_attack(scene, self.who, self.target)
+        yield from _why_not_attack(scene, self.who, self.target, self.reaction)
         try:
             yield from why_not_use(scene, self.who, self.action(scene), self.reaction)
         except Refusal as refusal:

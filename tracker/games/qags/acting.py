@@ -65,12 +65,13 @@ class Rolled(Command, frozen=True, kw_only=True):
         return None
 
 
-def may_act(scene: QagsScene, who: Who) -> Iterator[Refusal]:
+def may_act(scene: QagsScene, who: Who, from_afar: bool = False) -> Iterator[Refusal]:
+    """What is done `from_afar` is open to a runaway too."""
     sheet = scene.sheet(who)
     if sheet.status != "up":
         state = "stable but helpless" if sheet.status == "stable" else sheet.status
         yield Forbidden(f"{scene.name(who)} is {state}, and cannot act.", "actor")
-    elif sheet.fled:
+    elif sheet.fled and not from_afar:
         yield Forbidden(f"{scene.name(who)} has fled, and cannot act.", "actor")
     elif sheet.busy:
         yield Forbidden(f"{scene.name(who)} is busy with the flames for the rest of the round.", "actor")
@@ -85,7 +86,7 @@ def alive(scene: QagsScene, ids: Iterable[Who], field: str) -> Iterator[Refusal]
 def within_reach(scene: QagsScene, ids: Iterable[Who], field: str) -> Iterator[Refusal]:
     for who in ids:
         if (sheet := scene.sheet(who)).is_out:
-            yield Forbidden(f"{scene.name(who)} {sheet.state_in_words}.", field)
+            yield Forbidden(f"{scene.name(who)} {sheet.why_no_target}.", field)
 
 
 def known_word(scene: QagsScene, who: Who, word: Rating | None, field: str) -> Iterator[Refusal]:

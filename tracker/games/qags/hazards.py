@@ -112,7 +112,7 @@ class PutOut(Rolled, frozen=True):
 
     def why_not(self, scene: QagsScene) -> Iterator[Refusal]:
         yield from acting.known_word(scene, self.actor, self.word, "word")
-        yield from acting.may_act(scene, self.actor)
+        yield from acting.may_act(scene, self.actor, from_afar=self.burning == self.actor)
         yield from acting.alive(scene, (self.burning,), "target")
         if not scene.sheet(self.burning).ofn:
             yield Forbidden(f"{scene.name(self.burning)} is not on fire.", "actor" if self.target is None else "target")

@@ -62,11 +62,12 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
     if sheet.card is None:
         return action
     card = scene.known_card(f"{_PLAYED}{who}", who, sheet.card, sheet.turn == "due")
-    if card != sheet.card or sheet.turn == "due":
-        _tell_if_not_held(scene, who, card)
+    if card == sheet.card and sheet.turn == "due" and not sheet.holds(card):
+        scene.say(who, f" has no {card.face} left, so no card is spent")
     if card == sheet.card and action.discard is None:
         return action
     if card != sheet.card:
+        _tell_if_not_held(scene, who, card)
         _tell_if_out_of_order(scene, who, sheet.card, card)
     if action.germ is None:
         scene.update(who, card=card)
@@ -88,9 +89,9 @@ def helping_card(scene: SporeScene, helper: Who, card: Card) -> Card:
 
 
 def _tell_if_not_held(scene: SporeScene, who: Who, card: Card, beside: Card | None = None) -> None:
-    """An amendment, a ruling or a corrected hand is the GM's word, so the card stands. It may still be a slip."""
+    """An amendment is the GM's word, so it stands. It may be a slip, or the hand may have been corrected since."""
     if not scene.sheet(who).holds(card, beside):
-        scene.say(who, f" has no {card.face} left at that point, so playing it spends no card")
+        scene.say(who, f" has no {card.face} left in the hand as it was typed then")
 
 
 def _tell_if_out_of_order(scene: SporeScene, who: Who, played: Card, meant: Card) -> None:

@@ -71,7 +71,7 @@ def mend_for_a_corrected_card(scene: SporeScene, history: History) -> Mend | Non
     """A mistyped card stands in the hand, on the table and in a result. The last step may have corrected just one."""
     step = history.past[-1]
     if step.amends:
-        return _in_the_hand(scene, history)
+        return _in_the_hand(scene, history) or _unspent_discard(scene, step)
     for each in step.before.combatants if step.kind == "edit" else ():
         old, new = each.sheet.hand, each.id in scene and scene.sheet(each.id).hand
         if not (old and new) or old == new:
@@ -126,4 +126,21 @@ def _in_the_hand(scene: SporeScene, history: History) -> Mend | None:
             edits = {"hand": (*sheet.hand[:place], card, *sheet.hand[place + 1 :]), "spent": (*sheet.spent, card)}
             message = f"{scene.name(who)}’s hand still has the {typed.face}, and no {card.face}."
             return Mend(message, "Change it there too", Set((who,), to_plain(edits)))
+    return None
+
+
+def _unspent_discard(scene: SporeScene, amendment: Step) -> Mend | None:
+    """A hand that was corrected since keeps its own spent cards, which lack a discard that only the amendment needs."""
+    cards = amendment.recipe.cards if amendment.recipe else ()
+    for _, who, played in _played(amendment):
+        sheet = scene.sheet(who) if who in scene else None
+        own = tuple(Card.parse(str(each.value)) for each in cards if each.who == who)
+        # With the played card back in the hand, there has been a Refresh.
+        if sheet and sheet.hand and own[1:] and played in sheet.spent and len(within(own, sheet.spent)) < len(own):
+            discard = next(iter(could_be(sheet.hand, sheet.spent, own[-1])), None)
+            if discard:
+                spent = to_plain({"spent": (*sheet.spent, discard)})
+                return Mend(
+                    f"{scene.name(who)}’s discarded {discard.face} is not spent.", "Spend it", Set((who,), spent)
+                )
     return None

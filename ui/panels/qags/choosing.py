@@ -18,7 +18,7 @@ def opposed(scene: QagsScene, one: Who, other: Who) -> bool:
 
 def first_aflame(scene: QagsScene) -> Who | None:
     """Who is likeliest to put themselves out: best someone who has done nothing yet, else someone who still may."""
-    aflame = [each for each in scene if each.sheet.ofn and each.sheet.fights]
+    aflame = [each for each in scene if each.sheet.ofn and each.sheet.status == "up"]
     return min(aflame, key=lambda each: (each.sheet.started, each.sheet.acted)).id if aflame else None
 
 
