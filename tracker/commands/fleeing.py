@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated
 
 from tracker.commands.roster import Names, title_names
+from tracker.model.encounter import AnyEncounter
 from tracker.model.gm_summary import FLED
+from tracker.model.log import LogLine
 from tracker.model.records import About, Who
 from tracker.scene.command import Command
 from tracker.scene.scene import AnyScene, named
@@ -59,3 +61,18 @@ def flight_of(verbs: Mapping[str, type[Command]], scene: AnyScene, ids: tuple[Wh
     if not (ids and kind and issubclass(kind, Flee)):
         return None
     return next((each for each in (kind(ids), kind(ids, back=True)) if each.moving(scene)), None)
+
+
+def flight_between(kind: type[Flee], before: AnyEncounter, after: AnyEncounter) -> Flee | None:
+    """The step from `before` to `after`, if someone fled or came back in it."""
+    was = before.cast
+    moved = [each for each in after.combatants if each.id in was and each.sheet.fled != was[each.id].sheet.fled]
+    return kind(tuple(each.id for each in moved), back=not moved[0].sheet.fled) if moved else None
+
+
+def why_flight_lapsed(scene: AnyScene, before: AnyEncounter, after: AnyEncounter) -> LogLine | None:
+    """After an amendment that has felled all who fled."""
+    flight = flight_between(Flee, before, after)
+    if flight is None or any(who not in scene for who in flight.who) or flight.moving(scene):
+        return None
+    return LogLine(f"{title_names(scene, flight.who)} can no longer {'return' if flight.back else 'flee'}")

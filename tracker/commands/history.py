@@ -65,6 +65,8 @@ class Amend(Command, frozen=True, kw_only=True):
     only: Annotated[
         tuple[Name, ...], About("With as-now: count just the latest change of these fields", example="armor")
     ] = ()
+    also: Annotated[tuple[Who, ...], About("Who was among its targets too, as in a blast")] = ()
+    without: Annotated[tuple[Who, ...], About("Who was not among its targets")] = ()
 
     def title(self, scene: AnyScene) -> str:
         return "Amend an earlier result" if self.back else "Amend the last result"

@@ -21,6 +21,7 @@ from tracker.engine.amended_values import (
     with_struck_out,
 )
 from tracker.engine.carrying_over import Log
+from tracker.engine.caught import with_targets_amended
 from tracker.engine.circumstances import answers_changed, require_question, with_arguments_amended, with_flags_amended
 from tracker.engine.consequences import (
     as_a_correction,
@@ -141,11 +142,12 @@ class _Amendment:
             wanted = replace(wanted, afterthoughts=taken_up(old, amend.use, self._present))
         self._then, extra = Scene(rules, before), amend.rolls[len(old.dice) + len(old.later_dice) :]
         wanted, self._changes = with_command_amended(rules, wanted, amend, self._then, self._present)
+        wanted, of_targets = with_targets_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_supporters = with_supporter_amended(rules, wanted, amend, self._then, self._present)
         wanted, of_flags = with_flags_amended(rules, wanted, amend)
         wanted, of_arguments = with_arguments_amended(rules, wanted, amend, self._then)
         wanted, of_sheets = with_hindsight(self._fight, self._target, wanted, amend)
-        self._changes += [*of_supporters, *of_flags, *of_arguments, *of_sheets]
+        self._changes += [*of_targets, *of_supporters, *of_flags, *of_arguments, *of_sheets]
         command = command_of(rules, wanted)
         if overruling and objection(command, self._then) and not stand_in_for(rules, command, wanted, before):
             wanted = wanted.forced()

@@ -183,7 +183,7 @@ class PlayingAgain:
         """`played` goes from the amended state to the one that the step left when it began with `before`."""
         rules, place, state, after, clash = self._rules, played.place, played.before, played.after, ""
         if lapsed := rules.why_lapsed(Scene(rules, state), before, after):
-            return played._replace(after=state, log=(), follows=(lapsed,))
+            return played._replace(after=state, log=(), blocked="", follows=(lapsed,))
         if rules.round(before.table) != rules.round(after.table):
             state = with_fields_of(before, state, rules.round_fields)
         try:

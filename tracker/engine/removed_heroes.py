@@ -13,5 +13,7 @@ def removed_heroes(fight: Fight, before: AnyScene) -> tuple[str, Flee | None] | 
     if not (gone and any(fact.who in gone for fact in facts)):
         return None
     flight = flight_of(fight.rules.verbs, before, gone)
-    message = f"What has befallen {title_names(before, gone)} here is no longer carried to the next fight."
+    message = (
+        f"What has befallen {title_names(before, gone)} here no longer counts, for the next fight or if they rejoin."
+    )
     return message, flight if flight and not flight.back and not fight.encounter.ending else None

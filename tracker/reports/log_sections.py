@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec.structs import replace
 
 from tracker.engine.fight import Fight
+from tracker.model.encounter import AnyCombatant
 from tracker.model.history import History, Step
 from tracker.model.records import Record
 from tracker.ruleset.definition import AnyRuleSet
@@ -137,9 +138,14 @@ def _played_again(fight: Fight) -> dict[int, Step]:
 def _what_happened(steps: list[list[Step]]) -> str:
     in_force = [versions[-1] for versions in steps]
     falls = {name: dead for versions in steps for name, dead in _falls(versions)}
-    if falls:
-        fallen = _phrases((name for name, dead in falls.items() if not dead), "falls", "fall")
-        return ", ".join((*fallen, *_phrases((name for name, dead in falls.items() if dead), "dies", "die")))
+    fled = {each.name: each.sheet.fled for versions in steps for each in _changed_in(versions, "fled")}
+    told = (
+        *_phrases((name for name, dead in falls.items() if not dead), "falls", "fall"),
+        *_phrases((name for name, dead in falls.items() if dead), "dies", "die"),
+        *_phrases((name for name, is_away in fled.items() if is_away and name not in falls), "flees", "flee"),
+    )
+    if told:
+        return ", ".join(told)
     facts = (fact for step in in_force for line in step.log for fact in line.facts)
     damage = sum(fact.amount for fact in facts if fact.kind == "damage")
     return counted(len(in_force), "step") + f", {damage:,} damage" * bool(damage)
@@ -152,6 +158,16 @@ def _falls(versions: list[Step]) -> Iterator[tuple[str, bool]]:
     for each in {each.id: each for step in versions for each in step.after.combatants}.values():
         if each.id in fallen:
             yield each.name, getattr(each.sheet, "status", None) == "dead"
+    # Someone who was down already dies without another fall.
+    yield from ((each.name, True) for each in _changed_in(versions, "status") if each.sheet.status == "dead")
+
+
+def _changed_in(versions: list[Step], field: str) -> Iterator[AnyCombatant]:
+    """Those for whom the step, as amended, has changed this field of the sheet."""
+    were = {each.id: each.sheet for step in reversed(versions) for each in step.before.combatants}
+    for who, each in {each.id: each for step in versions for each in step.after.combatants}.items():
+        if who in were and getattr(each.sheet, field, None) != getattr(were[who], field, None):
+            yield each
 
 
 def _phrases(names: Iterable[str], one: str, many: str) -> list[str]:

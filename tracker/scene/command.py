@@ -86,6 +86,10 @@ class Command(Record, frozen=True, kw_only=True):
                 changes[field.name] = right
         return replace(self, **changes)
 
+    def with_targets(self, targets: tuple[Who, ...]) -> Self:
+        """For a command that has `targets`."""
+        return replace(self, targets=targets)
+
     def supporters(self, scene: AnyScene) -> Sequence[tuple[Who, ...]]:
         """Of each side, if an amendment can change them. It is given the scene from before its step."""
         return ()

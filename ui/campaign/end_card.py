@@ -12,10 +12,11 @@ from tracker.model.fields import fields_of
 from tracker.model.records import Who
 from tracker.players.view import public_scene
 from tracker.reports.aftermath import before_the_rest, without_the_rest
+from tracker.reports.timeline import TimelineCache
 from tracker.saves.encounter_file import SUFFIX
 from tracker.scene.scene import AnyScene
 from tracker.text.refusal import Refusal
-from tracker.text.sentences import counted
+from tracker.text.sentences import counted, listing
 from ui.campaign.controller import CampaignController
 from ui.campaign.name_box import NameBox
 from ui.campaign.new_dialog import ask_for_new
@@ -87,7 +88,7 @@ class EndCard(QWidget):
             return
         number, words = scene.rules.round(scene.table), ending_text(before_the_rest(self._session.fight).scene())
         # A round that has only just begun is not counted in the report either.
-        unplayed = number and number > 1 and not any(self._session.fight.history.results_of_round(number))
+        unplayed = number and number > 1 and number not in TimelineCache().timeline(self._session.fight).rounds
         when = f"after round {number - 1}" if number and unplayed else f"in round {number}"
         self.caption.setText(f"The fight ended {when}" if number else "The end")
         self.outcome.set_name(words)
@@ -142,7 +143,10 @@ class EndCard(QWidget):
         elif campaign:
             self.ahead.setText("Nothing more is prepared, so Next encounter leads to the campaign's page.")
         elif self.heroes:
-            self.ahead.setText(f"{counted(len(self.heroes), 'player')} will come along.")
+            scene = self._session.scene
+            dead = [scene.name(who) for who in scene.players() if scene.rules.glance(scene, who).status == "dead"]
+            among = f", of whom {listing(dead, most=3)} {'are' if dead[1:] else 'is'} dead" if dead else ""
+            self.ahead.setText(f"{counted(len(scene.players()), 'player')} will come along{among}.")
         else:
             self.ahead.setText("No team is marked as the players', so nobody is carried on.")
 

@@ -152,7 +152,8 @@ class LastResult(Surface):
 
     def _not_amended(self) -> str:
         typed = self.isVisible() and self._has_new_value()
-        return "Press Enter to make the amendment that you typed, or Esc to drop it." if typed else ""
+        how = "Overrule, or correct," if self.box.entry.property("invalid") else "Press Enter to make"
+        return f"{how} the amendment that you typed, or press Esc to drop it." if typed else ""
 
     # Showing
 

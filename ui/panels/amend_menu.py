@@ -33,6 +33,7 @@ def add_amendments(menu: QMenu, session: Session, back: int) -> None:
         submenu = menu.addMenu(f"{whose}{instead}".replace("&", "&&"))
         # Filled only when it opens, since a large fight has hundreds to offer for each.
         submenu.aboutToShow.connect(partial(_fill_targets, submenu, session, back, choice))
+    _add_the_caught(menu, session, back)
     _add_supporters(menu, session, back)
     _add_circumstances(menu, session, back)
     with suppress(Refusal):
@@ -77,14 +78,25 @@ def _add_circumstances(menu: QMenu, session: Session, back: int) -> None:
         add_choice(menu, f"Answer again: {shortened(question.prompt, _LONGEST_QUESTION)}", again)
 
 
+def _add_people(menu: QMenu, session: Session, title: str, choices: Sequence[tuple[Who, Amend]]) -> None:
+    if choices := [each for each in choices if each[0] in session.scene]:
+        submenu = menu.addMenu(title.replace("&", "&&"))
+        submenu.aboutToShow.connect(partial(_fill, submenu, session, choices, session.do))
+
+
+def _add_the_caught(menu: QMenu, session: Session, back: int) -> None:
+    from tracker.engine.caught import caught_and_spared
+
+    caught, spared = caught_and_spared(session.fight, back)
+    _add_people(menu, session, "Add a target", [(who, Amend(also=(who,), back=back)) for who in spared])
+    _add_people(menu, session, "Leave a target out", [(who, Amend(without=(who,), back=back)) for who in caught])
+
+
 def _add_supporters(menu: QMenu, session: Session, back: int) -> None:
     from tracker.engine.supporters import supported_sides
 
     def offer(title: str, ids: Sequence[Who], side: Who | None) -> None:
-        if ids := [who for who in ids if who in session.scene]:
-            submenu = menu.addMenu(title.replace("&", "&&"))
-            choices = [(who, Amend(supporter=who, side=side, back=back)) for who in ids]
-            submenu.aboutToShow.connect(partial(_fill, submenu, session, choices, session.do))
+        _add_people(menu, session, title, [(who, Amend(supporter=who, side=side, back=back)) for who in ids])
 
     sides = supported_sides(session.fight, back)
     for each in sides:

@@ -6,7 +6,7 @@ from tracker.commands.roster import Group, title_names
 from tracker.commands.secrets import Renumber
 from tracker.commands.settings import SetTeam
 from tracker.model.fields import fields_of
-from tracker.scene.disguises import public_group_names, public_team_names
+from tracker.scene.disguises import public_group_names, public_team_names, telling_names
 from tracker.scene.field_text import read_cell
 from tracker.scene.gm_texts import GmText, disguise_of, texts_of
 from tracker.scene.numbering import gaps
@@ -129,7 +129,8 @@ class SecretsPage(QWidget):
     def _who_is_secret(self) -> list[str]:
         hidden = [each.name for each in self._session.scene if each.hidden]
         disguised = [f"{each.name} as {each.alias}" for each in self._session.scene if each.alias]
-        kinds = (("Hidden", hidden), ("Disguised", disguised))
+        telling = list(telling_names(self._session.fight.encounter.combatants))
+        kinds = (("Hidden", hidden), ("Disguised", disguised), ("In sight, with a secret name in theirs", telling))
         return [f"{title}: {listing(names, most=_MOST_NAMES)}." for title, names in kinds if names]
 
     def _refresh(self) -> None:

@@ -22,7 +22,7 @@ from tracker.scene.secret_notices import (
     teams_that_unmask,
 )
 from ui.context.actions import Action
-from ui.context.notices import Deliberate
+from ui.context.notices import Deliberate, Offer
 from ui.context.session import Session
 from ui.context.window_context import WindowContext
 
@@ -115,10 +115,20 @@ class SecretWatch(QObject):
             self._withdraw(next(iter(self._shown)))
         if session := self._context.session:
             offer = (button, lambda: session.do(_remedy(notice, session)))
-            offers = [Deliberate(*offer) if kept else offer]
+            offers: list[Offer] = [Deliberate(*offer) if kept else offer]
+            if notice.kind == "telling":
+                offers.append(("Alias…", partial(self._ask_for_alias, session, notice.text)))
             self._context.notices.post(key, "accent" if kept else "warn", f"{notice.message}.", offers)
             if kept:
                 self._context.notices.clear_later(key)
+
+    def _ask_for_alias(self, session: Session, name: str) -> None:
+        session.select(_seen_as(session.scene, name))
+        self._context.actions.trigger("alias")
+
+
+def _seen_as(scene: AnyScene, name: str) -> tuple[Who, ...]:
+    return tuple(each.id for each in scene if (each.alias or each.name) == name)
 
 
 def _thins_out(fight: Fight, step: Step) -> bool:
@@ -139,9 +149,7 @@ def _remedy(notice: SecretNotice, session: Session) -> Command:
     if notice.kind == "gap":
         return Renumber(notice.text)
     if notice.kind == "telling":
-        return Set(
-            tuple(each.id for each in session.scene if (each.alias or each.name) == notice.text), {"hidden": True}
-        )
+        return Set(_seen_as(session.scene, notice.text), {"hidden": True})
     # The text may have left some of its places since, as an order leaves the table with the next fight.
     standing = set(texts_of(session.rules, session.fight.encounter))
     return audience_change([each for each in notice.places if each in standing] or notice.places, notice.kind != "kept")

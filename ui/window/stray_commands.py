@@ -196,7 +196,8 @@ class StrayCommands(QObject):
         if letter == " " and not is_verb and (workspace := self._workspace()):
             goes_on = goes_on and not workspace.panel.is_taking_a_name()
         roster = None if is_verb else self._roster_searched_by(word)
-        if event.modifiers() & keys.CHORD or not (goes_on or roster) or word.letters in word.play_words:
+        is_play = word.letters in word.play_words and not _begins_a_name_for_the_box(word)
+        if event.modifiers() & keys.CHORD or not (goes_on or roster) or is_play:
             self._word = None
         elif roster and len(word.letters) >= _NAME_LETTERS:
             self._word = None

@@ -139,3 +139,12 @@ def test_the_forecast_is_the_same_without_a_hero_who_has_fled(rules):
 
     (figures, fled), (_, removed) = forecast("flee Bo"), forecast("remove Bo")
     assert fled == removed and fled.cost.health and figures["drop"]["Bo"] == 0
+
+
+@games
+@pytest.mark.parametrize(("fleeing", "told"), [('"Rat 1"', []), ("Rat", ["Rat 2 flees"])])
+def test_someone_whom_an_amendment_kills_does_not_flee_afterwards(rules, fleeing, told):
+    engine = play(rules, BEGUN[rules] + BLOWS[rules].format("Ann", '"Rat 1"') + f"\nflee {fleeing}")
+    play(engine, "amend damage=9 force")
+    story = [text for chapter in players_report(engine.fight).story for text, _ in chapter.lines]
+    assert "Rat 1 dies" in story and [text for text in story if "flee" in text] == told

@@ -187,3 +187,9 @@ def test_it_says_what_its_figures_leave_out(gm, rules, script, said):
 def test_it_says_when_players_are_shown_another_ending(gm, lurker, said):
     gm.start("qags", f"team A players\nadd Ann team=A\nadd Rat team=B\n{lurker}\nset Rat status=dead\nfinish")
     assert (card(gm).audience.text(), card(gm).audience.isVisible()) == (said, bool(said))
+
+
+def test_it_says_who_of_the_party_is_dead_and_counts_no_round_for_what_follows_the_end(gm):
+    gm.start("qags", "team A players\nadd Ann team=A\nadd Bo team=A\nkill Bo\nend-round\nfinish\ndamage Ann 1")
+    assert card(gm).ahead.text() == "2 players will come along, of whom Bo is dead."
+    assert card(gm).caption.text() == "The fight ended after round 1"

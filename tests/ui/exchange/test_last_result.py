@@ -436,3 +436,11 @@ def test_the_key_for_a_die_passes_over_a_rounds_end_that_has_none(gm):
     gm.type("7")
     gm.key("Enter", "Ctrl+R")
     gm.check("Ogre hp=23")
+
+
+@pytest.mark.parametrize(("entry", "name", "hp"), [("Add a target", "Dee", 11), ("Leave a target out", "Cy", 20)])
+def test_who_was_caught_in_a_blast_is_changed_from_the_result(gm, entry, name, hp):
+    gm.start("qags", "add Ann\nadd Bo hp=20\nadd Cy hp=20\nadd Dee hp=20 body=0\narea Ann Bo,Cy rolls=9,20,20")
+    gm.click(gm.button("Amend"))
+    choose(gm, entry, name)
+    gm.check(f"{name} hp={hp}")

@@ -193,3 +193,12 @@ def test_a_name_in_sight_that_holds_a_new_secret_is_one_click_from_hidden(gm, na
 def test_a_prepared_fight_warns_of_a_name_that_holds_a_secret_one(gm):
     gm.start("qags", """add Varek alias=Beggar\nadd "Varek's butler\"""")
     assert notices(gm) == ["Players see “Varek's butler”, which names Varek."]
+
+
+def test_a_name_that_holds_a_secret_one_is_listed_on_the_page_and_can_get_an_alias(gm):
+    gm.start("qags", """add Varek alias=Beggar\nadd "Varek's butler\"""").act("secrets")
+    assert any("secret name in theirs: Varek's butler." in each for each in labels(gm))
+    take_offer(gm, "Alias…")
+    gm.type("Servant")
+    gm.key("Enter")
+    assert ("Varek" in told(gm), notices(gm)) == (False, [])

@@ -366,3 +366,12 @@ def test_amending_from_one_targets_line_opens_that_targets_die(gm, rules, blast,
     cast = "add Ann team=A hp=30\nadd Rat team=B hp=30\nadd Ogre team=B hp=30"
     menu_at(gm.start(rules, f"{cast}\n{blast}").workspace.side.log, line)["Amend"].trigger()
     assert gm.workspace.exchange.result.box.label.text().startswith("Ogre’s")
+
+
+@pytest.mark.parametrize(
+    ("lines", "told"),
+    [("kill Ann", "Ann dies"), ("flee Bo", "Bo flees"), ("flee Bo\nflee Bo back", "3 steps")],
+)
+def test_a_folded_round_tells_of_a_flight_and_of_the_death_of_someone_who_was_down(gm, lines, told):
+    gm.start("qags", f"add Ann important hp=3\nadd Bo\ndamage Ann 3 rolls=2\nend-round\n{lines}\nend-round\nheal Bo 1")
+    assert f"Round 2: {told}" in [row.text for row in gm.workspace.side.log.rows]

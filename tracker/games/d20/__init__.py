@@ -5,13 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tracker.commands.fleeing import flight_between, why_flight_lapsed
 from tracker.games.d20 import areas, attacks, care, harm, learning, misspellings, sheets, spells, turns, views
 from tracker.games.d20.conditions import why_not_given
 from tracker.games.d20.effects import drop_effects
 from tracker.games.d20.order import turn_order
 from tracker.games.d20.prompts import KNOWN
 from tracker.games.d20.state import D20Scene, Effect, HouseRules, Sheet, Table
-from tracker.model.encounter import Combatant, Encounter
+from tracker.model.encounter import AnyEncounter, Combatant, Encounter
 from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.log import LogLine
 from tracker.model.player_layout import Stage
@@ -74,7 +75,11 @@ class D20(RuleSet[Sheet, Table, HouseRules]):
     def command_between(
         self, before: Encounter[Sheet, Table, HouseRules], after: Encounter[Sheet, Table, HouseRules]
     ) -> Command | None:
-        return turns.Next() if self.moment(before.table) != self.moment(after.table) else None
+        is_next = self.moment(before.table) != self.moment(after.table)
+        return turns.Next() if is_next else flight_between(care.Flee, before, after)
+
+    def why_lapsed(self, scene: D20Scene, before: AnyEncounter, after: AnyEncounter) -> LogLine | None:
+        return why_flight_lapsed(scene, before, after)
 
     def whose_turn(self, table: Table) -> Who | None:
         return table.turn

@@ -54,7 +54,8 @@ def _portrait(scene: D20Scene, portraits: Portraits, who: Who, done: bool = Fals
         resources.append(f"Death saves: {sheet.death_successes} made, {sheet.death_failures} failed")
     if sheet.temp_hp and portraits.shows_numbers(who):
         resources.append(f"{sheet.temp_hp} temporary HP")
-    return portraits.of(who, done=done, resources=resources + ["Concentrating"] * bool(sheet.concentration))
+    concentrates = bool(sheet.concentration) and not scene.frame.ending
+    return portraits.of(who, done=done, resources=resources + ["Concentrating"] * concentrates)
 
 
 def with_someone_acting(scene: D20Scene) -> D20Scene:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, ClassVar
 
+from tracker.commands.fleeing import flight_between, why_flight_lapsed
 from tracker.games.qags import attacks, care, checks, hazards, plans, rounds, sheets, views
 from tracker.games.qags.acting import breaks_in
 from tracker.games.qags.likely_words import gun_in_the_melee_slot, likely_word
@@ -11,13 +12,14 @@ from tracker.games.qags.pairing_off import PairOff
 from tracker.games.qags.pairings import order_of_action, without
 from tracker.games.qags.state import HouseRules, QagsScene, Sheet, Table
 from tracker.games.qags.weapons import UNARMED
+from tracker.model.encounter import AnyEncounter
 from tracker.model.gm_summary import Column, Glance, Reserve
 from tracker.model.log import LogLine
 from tracker.model.player_layout import Stage
 from tracker.model.questions import Question
 from tracker.model.records import Who
 from tracker.ruleset.definition import RerollOffer, RuleSet
-from tracker.scene.command import Mend
+from tracker.scene.command import Command, Mend
 
 _YUM_YUM = Reserve("Yum Yum", "Yum Yums")
 
@@ -108,6 +110,12 @@ class Qags(RuleSet[Sheet, Table, HouseRules]):
                     pairings=without(sheet.pairings, gone),
                     closing=tuple(way for way in sheet.closing if way.target not in gone),
                 )
+
+    def command_between(self, before: AnyEncounter, after: AnyEncounter) -> Command | None:
+        return super().command_between(before, after) or flight_between(care.Flee, before, after)
+
+    def why_lapsed(self, scene: QagsScene, before: AnyEncounter, after: AnyEncounter) -> LogLine | None:
+        return why_flight_lapsed(scene, before, after)
 
     def mend_for_new_teams(self, scene: QagsScene, movers: tuple[Who, ...]) -> Mend | None:
         return plans.mend_for_new_teams(scene, movers)

@@ -259,6 +259,9 @@ class Area(_Volley, frozen=True):
     def aim(self) -> tuple[Who, Pairing]:
         return self.actor, Pairing("area", tuple(dict.fromkeys(self.targets)), focus=self.focus, done=True)
 
+    def with_targets(self, targets: tuple[Who, ...]) -> Self:
+        return replace(self, targets=targets, focus=self.focus if self.focus in targets else None)
+
     def title(self, scene: QagsScene) -> str:
         return f"{scene.name(self.actor)} attacks an area"
 

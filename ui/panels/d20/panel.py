@@ -50,6 +50,9 @@ class D20Panel(Panel):
         ("Esc", "Take back what is typed or chosen"),
     )
 
+    # S for a spell, and then its name without a pause. No word begins like these.
+    play_words = (*(f"s{letter}" for letter in "bdfgjrsvxz"), "sth")
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._listed_in: object = None

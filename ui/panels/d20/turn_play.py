@@ -122,7 +122,15 @@ class TurnPlay(TurnPage):
             return draft.caught
         if draft.move and draft.move.kind != "heal" and chosen == (draft.actor(self.scene),):
             return ()
-        return tuple(who for who in chosen if not self.scene.sheet(who).is_out) or chosen * (not draft.move)
+        if draft.occasion == "reaction" and not draft.move and chosen == (draft.actor(self.scene),):
+            # They are selected to say who reacts. An attack of opportunity is on whoever moves.
+            return tuple(filter(None, [self.scene.table.turn]))
+        return self._within_reach(chosen) or chosen * (not draft.move)
+
+    def _within_reach(self, ids: Sequence[Who]) -> tuple[Who, ...]:
+        """A runaway counts only where the GM has chosen nobody else."""
+        living = tuple(who for who in ids if self.scene.sheet(who).status != "dead")
+        return tuple(who for who in living if not self.scene.sheet(who).is_out) or living
 
     def follow_step(self) -> None:
         """The draft lasts until it is played, the turn ends, or whoever it is for leaves."""
@@ -202,12 +210,12 @@ class TurnPlay(TurnPage):
 
     def _selected(self) -> None:
         if self.draft.is_area and QApplication.keyboardModifiers() & ADDING:
-            self._catch(self.session.selection, True)
+            self._catch(self._within_reach(self.session.selection), True)
         self._show()
 
     def _catch(self, ids: Sequence[Who], caught: bool) -> None:
         now = {*self.draft.caught, *ids} if caught else set(self.draft.caught) - set(ids)
-        living = (each.id for each in self.scene if each.id in now and not each.sheet.is_out)
+        living = (each.id for each in self.scene if each.id in now and each.sheet.status != "dead")
         self._set(replace(self.draft, caught=tuple(living)))
 
     def _pick(self, ids: tuple[Who, ...]) -> None:
@@ -215,7 +223,8 @@ class TurnPlay(TurnPage):
         if self.isHidden() or self._picking_condition or not draft.move:
             return
         if draft.is_area:
-            self._catch(ids, any(who not in draft.caught and not self.scene.sheet(who).is_out for who in ids))
+            adding = any(who not in draft.caught for who in self._within_reach(ids))
+            self._catch(self._within_reach(ids) if adding else ids, adding)
         elif len(ids) == 1 and (draft.move.kind == "heal" or ids[0] != draft.actor(self.scene)):
             self._send(ids)
 

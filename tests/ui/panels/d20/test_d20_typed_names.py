@@ -298,3 +298,29 @@ def test_a_named_area_takes_a_called_total(gm):
     gm.start("d20", f'{CAST}\nset Gwen actions="Fan (DC 99 dex, 3d6 fire, half)"\nturn Gwen').type("fan 19 goblins")
     gm.key("Return")
     assert [each.sheet.hp for each in gm.session.scene if each.group] == [1] * 3
+
+
+@pytest.mark.parametrize("spell", ["shatter", "fireball", "thunderwave"])
+def test_a_spell_can_be_typed_straight_after_its_key(gm, spell):
+    gm.start("d20", f"{CAST}\nturn Gwen").type(f"s{spell} 10 thunder con 30")
+    gm.click_row("Goblin 1")
+    gm.click_row("Ogre")
+    gm.key("Enter")
+    gm.check('"Goblin 1" hp=10')
+    assert f"uses {spell.title()}" in gm.session.fight.history.to_undo.log[0].text
+
+
+def test_a_total_for_a_reaction_goes_to_whoever_has_the_turn_although_they_flee(gm):
+    gm.start("d20", f'{CAST}\nflee "Goblin 1"').click_row("Gwen")
+    gm.key("R")
+    gm.type("18 3")
+    gm.key("Enter")
+    gm.check('"Goblin 1" hp=17')
+
+
+def test_a_runaway_is_caught_in_a_blast_only_by_a_click_on_them_and_a_ruling(gm):
+    gm.start("d20", f'{CAST}\nturn Gwen\nflee "Goblin 2","Goblin 3"').type("sfireball 10 fire dex 30")
+    gm.click_row("Goblin")
+    gm.click_row("Goblin 3")
+    gm.key("Enter", "Ctrl+R")
+    assert [each.sheet.hp for each in gm.session.scene if each.group == "Goblin"] == [10, 20, 10]
