@@ -119,7 +119,9 @@ def target_of(fight: Fight, back: int = 0) -> Target:
     if step.recipe is None:
         earlier = next(islice(history.results(), back + 1, None), None)
         has_dice = earlier is not None and history.steps[earlier].recipe is not None
-        advice = f"For the one before it, amend with back={back + 1}." if has_dice else "Undo it and play it again."
+        advice = (
+            f"Pick the one before it in the log, or add back={back + 1}." if has_dice else "Undo it and play it again."
+        )
         raise Refusal(
             f"{'That' if back else 'The last'} result, {quoted(step.title, 60)}, "
             f"has no recorded dice, cards or damage to amend. {advice}"

@@ -91,6 +91,14 @@ def retells_a_later_step(amendment: Step) -> bool:
     return any(line.text.startswith((_STAYS, _AGAIN)) for line in amendment.log)
 
 
+def retold_in_full(was: Played, now: Played, replaced: Step | None) -> LogLine | None:
+    """The entry of a `replaced` amendment is struck through, so what it said of this step is said again."""
+    title = f"{_AGAIN}{own_title(now.step)}"
+    if replaced and replaced.amends and not now.blocked and any(line.text == title for line in replaced.log):
+        return retold(was._replace(log=now.step.outcome), now) or retold(was, now)
+    return retold(was, now)
+
+
 def is_allowed_again(was: Played, now: Played) -> bool:
     """Whether its own action is struck out, and the rules have stopped refusing it."""
     recipe = now.step.recipe

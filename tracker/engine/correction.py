@@ -10,7 +10,7 @@ from tracker.engine.consequences import (
     if_overruled,
     is_allowed_again,
     outdated_lines,
-    retold,
+    retold_in_full,
     tied_deeds,
     typed_over,
 )
@@ -32,7 +32,7 @@ class Correction:
         """`place` is that of the corrected step."""
         self._fight, self._ends = fight, (old[-1].after, new[-1].after)
         at, was = [each.place for each in new].index(place), {each.place: each for each in old}
-        self.own = new[at]
+        self.own, self._replaced = new[at], was[place].step if place in was else None
         self.later = [(was[each.place], each) for each in new[at + 1 :]]
         self._others = new[:at] + new[at + 1 :]
         # Those that stay against the rules are the ones that the GM may want to strike out.
@@ -49,7 +49,8 @@ class Correction:
             raise Clash(clashes[0], if_overruled(fight.rules, scene, fight.scene(), missed, staying))
         scene.log += [line for pair in self.later for line in tied_deeds(*pair)]
         scene.log += dict.fromkeys(line for was, now in self.later for line in now.follows if line not in was.follows)
-        scene.log += list(dict.fromkeys(filter(None, (retold(*pair) for pair in self._by_weight))))[:_MOST_RETOLD]
+        retold = (retold_in_full(*pair, self._replaced) for pair in self._by_weight)
+        scene.log += list(dict.fromkeys(filter(None, retold)))[:_MOST_RETOLD]
         scene.log += [LogLine(as_a_sentence(each)) for each in staying[:_MOST_RETOLD]]
         return scene
 

@@ -63,7 +63,8 @@ class RecordingScene(AnyScene):
         self._keys, self._taken = Keys(), taken
         self._hit_counts: Counter[Who] = Counter()
         self._remark = ""
-        self._amended_aims = {each.by: each for each in aims if each.amended}
+        reaimed = {each.by for each in aims if each.amended}
+        self._amended_aims = [each for each in aims if each.by in reaimed]
         self._struck = struck
         self.actors: list[Who] = []
         self.aims: list[Aim] = []
@@ -95,9 +96,15 @@ class RecordingScene(AnyScene):
         return card
 
     def known_target(self, by: Who, target: Who, or_self: bool = False) -> Who:
-        amended = self._amended_aims.get(by)
-        self.aims.append(amended if amended and amended.target in self else Aim(by, target, or_self=or_self))
-        return self.aims[-1].target
+        return self._aim(by, [Aim(by, target, or_self=or_self)])[0]
+
+    def known_targets(self, by: Who, targets: tuple[Who, ...]) -> tuple[Who, ...]:
+        return self._aim(by, [Aim(by, each, or_self=True, of_several=True) for each in targets])
+
+    def _aim(self, by: Who, declared: list[Aim]) -> tuple[Who, ...]:
+        aims = [each for each in self._amended_aims if each.by == by and each.target in self] or declared
+        self.aims += aims
+        return tuple(each.target for each in aims)
 
     def is_struck_out(self, who: Who) -> bool:
         self.actors.append(who)

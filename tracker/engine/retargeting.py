@@ -38,9 +38,7 @@ def other_targets(fight: Fight, back: int = 0) -> list[OtherTargets]:
     living = [each for each in then if each.id in present and fight.rules.glance(then, each.id).status != "dead"]
     own = getattr(command, "who", None) if target.recipe.aims else None
     aims: list[tuple[Who, Who | None, set[Who]]]
-    aims = [
-        (each.target, each.by, {each.target, each.target if each.or_self else each.by}) for each in target.recipe.aims
-    ]
+    aims = [(each.target, each.by, _taken_for(each, target.recipe)) for each in target.recipe.aims]
     aims += [(who, own, _taken(command)) for who in command.aimed_at()]
     found = []
     for wrong, by, named in aims:
@@ -53,6 +51,10 @@ def other_targets(fight: Fight, back: int = 0) -> list[OtherTargets]:
 def _taken(command: Command) -> set[Who]:
     """Those who cannot become its target, since it names them already."""
     return set(command.aimed_at() if command.may_aim_at_self else references(command))
+
+
+def _taken_for(aim: Aim, recipe: Recipe) -> set[Who]:
+    return {each.target for each in recipe.aims if each.by == aim.by} | (set() if aim.or_self else {aim.by})
 
 
 def with_command_amended(
@@ -76,6 +78,8 @@ def with_command_amended(
     if amend.target is not None and (aim := _declared_aim(recipe, command, amend, present)):
         if amend.target == aim.by and not aim.or_self:
             raise Refusal(f"{present.name(aim.by)} cannot be their own target.", "target")
+        if amend.target != aim.target and amend.target in _taken_for(aim, recipe):
+            raise Refusal(f"{present.name(amend.target)} is among its targets already.", "target")
         aims = tuple(replace(aim, target=amend.target, amended=True) if each is aim else each for each in recipe.aims)
         # Of several blows on the old target, the hits do not say which is this one.
         alone = [*command.aimed_at(), *(each.target for each in recipe.aims)].count(aim.target) == 1
@@ -104,8 +108,13 @@ def _declared_aim(recipe: Recipe, command: Command, amend: Amend, scene: AnyScen
     if amend.by is None and own and (amend.instead_of is None or amend.instead_of in own):
         return None
     found = [each for each in recipe.aims if amend.by in (None, each.by) and amend.instead_of in (None, each.target)]
+    if found[1:] and len({each.by for each in found}) == 1:
+        names = listing((scene.name(each.target) for each in found), most=6)
+        raise Refusal(f"Say whom they replace, with instead_of=: {names}.", "instead_of")
     if found[1:]:
-        raise Refusal(f"Say whose target it is, with by=: {listing(scene.name(each.by) for each in found)}.", "by")
+        raise Refusal(
+            f"Say whose target it is, with by=: {listing(dict.fromkeys(scene.name(each.by) for each in found))}.", "by"
+        )
     if not found and amend.by is not None and amend.by != getattr(command, "who", None):
         raise Refusal(f"{scene.name(amend.by)} has no such target in that result.", "by")
     return found[0] if found else None

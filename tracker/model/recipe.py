@@ -69,6 +69,8 @@ class Aim(Record, frozen=True, omit_defaults=True):
     amended: bool = False
     or_self: bool = False
     """An amendment can make `by` the target."""
+    of_several: bool = False
+    """The action has one of these for each target, and an amendment can change how many."""
 
 
 class Afterthought(Record, frozen=True, omit_defaults=True):

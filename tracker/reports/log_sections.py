@@ -1,7 +1,7 @@
 """The history cut into the stretches that the log folds: setting up, and each round."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -139,11 +139,9 @@ def _what_happened(steps: list[list[Step]]) -> str:
     in_force = [versions[-1] for versions in steps]
     falls = {name: dead for versions in steps for name, dead in _falls(versions)}
     fled = {each.name: each.sheet.fled for versions in steps for each in _changed_in(versions, "fled")}
-    told = (
-        *_phrases((name for name, dead in falls.items() if not dead), "falls", "fall"),
-        *_phrases((name for name, dead in falls.items() if dead), "dies", "die"),
-        *_phrases((name for name, is_away in fled.items() if is_away and name not in falls), "flees", "flee"),
-    )
+    told = _phrases((name for name, dead in falls.items() if not dead), "falls", "fall")
+    told += _phrases((name for name, dead in falls.items() if dead), "dies", "die", told)
+    told += _phrases((name for name, is_away in fled.items() if is_away and name not in falls), "flees", "flee", told)
     if told:
         return ", ".join(told)
     facts = (fact for step in in_force for line in step.log for fact in line.facts)
@@ -170,12 +168,12 @@ def _changed_in(versions: list[Step], field: str) -> Iterator[AnyCombatant]:
             yield each
 
 
-def _phrases(names: Iterable[str], one: str, many: str) -> list[str]:
+def _phrases(names: Iterable[str], one: str, many: str, before: Sequence[str] = ()) -> list[str]:
     """Such as "Baron dies" and "3 Goons die"."""
     by_stem = {name: split_number(name)[0] for name in names}
     counts = Counter(by_stem.values())
     if len(counts) > _NAMED:
-        return [f"{len(by_stem):,} {many}"]
+        return [f"{len(by_stem):,} {'others ' * bool(before)}{many}"]
     return list(
         dict.fromkeys(
             f"{name} {one}" if counts[stem] == 1 else f"{counts[stem]:,} {_plural(stem)} {many}"

@@ -291,6 +291,10 @@ class Scene(Generic[S, T, H]):
         """The target that `by` declared in an earlier step. `amend` may change it, and with `or_self` to `by`."""
         return target
 
+    def known_targets(self, by: Who, targets: tuple[Who, ...]) -> tuple[Who, ...]:
+        """The same for an action on any number, among whom `by` may be."""
+        return targets
+
     def is_struck_out(self, who: Who) -> bool:
         """Whether `amend` has struck out the action that `who` declared. Ask just before it takes effect."""
         return False

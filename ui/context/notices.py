@@ -45,7 +45,7 @@ class Notices(QWidget):
         super().__init__(parent)
         self._banners: dict[str, Banner] = {}
         self._keyed: dict[str, Button] = {}
-        """By key, the newest last."""
+        """By key. The last one has the shortcut."""
         self._subjects: dict[str, object] = {}
         self._spared: QWidget | None = None
         self._in_sight: QWidget | None = None
@@ -61,7 +61,9 @@ class Notices(QWidget):
         _discard(self._banners.get(key))
         self._keyed.pop(key, None)
         if keyed:
-            self._keyed[key] = first = buttons[0]
+            first = buttons[0]
+            # Good news does not take the key from a notice that waits for an answer.
+            self._keyed = {key: first, **self._keyed} if tone == "good" else {**self._keyed, key: first}
             first.set_key(key_hint(ANSWER_KEY))
             # It keeps this width while a newer notice has the key.
             first.setMinimumWidth(first.sizeHint().width())
@@ -73,12 +75,12 @@ class Notices(QWidget):
         banner.show()
         self._place_around(self._boxes(but=banner))
         announcing.announce(banner, message)
-        if keyed:
+        if keyed and self.answer is buttons[0]:
             announcing.announce(banner, f"{key_hint(ANSWER_KEY)}: {offers[0][0]}")
 
     @property
     def answer(self) -> Button | None:
-        """The button that has the key: the only one of the newest notice that has just one."""
+        """The button that has the key: the only one of the newest notice that has just one, with good news last."""
         return next(reversed(self._keyed.values()), None)
 
     def _show_key(self) -> None:

@@ -28,7 +28,7 @@ def add_amendments(menu: QMenu, session: Session, back: int) -> None:
     from tracker.engine.retargeting import other_targets
 
     for choice in other_targets(session.fight, back):
-        whose = "" if choice.by is None else f"{_name(session, choice.by)}: "
+        whose = _whose(session, choice.by)
         instead = "On someone else" if choice.by == choice.wrong else f"Instead of {_name(session, choice.wrong)}"
         submenu = menu.addMenu(f"{whose}{instead}".replace("&", "&&"))
         # Filled only when it opens, since a large fight has hundreds to offer for each.
@@ -85,11 +85,18 @@ def _add_people(menu: QMenu, session: Session, title: str, choices: Sequence[tup
 
 
 def _add_the_caught(menu: QMenu, session: Session, back: int) -> None:
-    from tracker.engine.caught import caught_and_spared
+    from tracker.engine.caught import spreads
 
-    caught, spared = caught_and_spared(session.fight, back)
-    _add_people(menu, session, "Add a target", [(who, Amend(also=(who,), back=back)) for who in spared])
-    _add_people(menu, session, "Leave a target out", [(who, Amend(without=(who,), back=back)) for who in caught])
+    for each in spreads(session.fight, back):
+        whose, amend = _whose(session, each.by), partial(Amend, by=each.by, back=back)
+        _add_people(menu, session, f"{whose}Add a target", [(who, amend(also=(who,))) for who in each.addable])
+        _add_people(
+            menu, session, f"{whose}Leave a target out", [(who, amend(without=(who,))) for who in each.removable]
+        )
+
+
+def _whose(session: Session, by: Who | None) -> str:
+    return "" if by is None else f"{_name(session, by)}: "
 
 
 def _add_supporters(menu: QMenu, session: Session, back: int) -> None:

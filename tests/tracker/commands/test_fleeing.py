@@ -148,3 +148,14 @@ def test_someone_whom_an_amendment_kills_does_not_flee_afterwards(rules, fleeing
     play(engine, "amend damage=9 force")
     story = [text for chapter in players_report(engine.fight).story for text, _ in chapter.lines]
     assert "Rat 1 dies" in story and [text for text in story if "flee" in text] == told
+
+
+def test_nobody_is_shown_closing_on_a_runaway():
+    def chips():
+        scene = engine.fight.scene()
+        return [chip.text for chip in scene.rules.glance(scene, 1).chips]
+
+    engine = play("qags", CAST + 'close Ann "Rat 1" needs=3 rolls=5')
+    assert chips() == ["1/3"]
+    play(engine, 'flee "Rat 1"')
+    assert chips() == []

@@ -244,5 +244,5 @@ def test_a_second_ruling_names_the_round_of_the_result_and_not_that_of_the_first
 
 
 def test_amending_the_end_of_a_round_points_to_the_result_before_it():
-    with pytest.raises(Refusal, match="For the one before it, amend with back=1"):
+    with pytest.raises(Refusal, match="Pick the one before it in the log, or add back=1"):
         play("qags", f"{BLOW}end-round\namend rolls=8")

@@ -161,3 +161,13 @@ def test_a_notice_leaves_the_sheets_notes_free(gm):
     gm.workspace.side.show_tab("Sheet")
     gm.settle()
     assert notices.banner("second").mapTo(gm.window, QPoint()).y() > above_the_preview + 100
+
+
+def test_good_news_takes_the_key_only_once_no_other_notice_has_it(gm):
+    notices, pressed = gm.start("qags", "add Ann").window.context.notices, []
+    notices.post("slip", "warn", "Something to put right", [("Mend", lambda: pressed.append("mend"))])
+    notices.post("saved", "good", "Saved", [("Open it", lambda: pressed.append("open"))])
+    gm.key("Ctrl+B")
+    notices.clear("slip")
+    gm.key("Ctrl+B")
+    assert pressed == ["mend", "open"]

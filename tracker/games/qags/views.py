@@ -40,7 +40,7 @@ def glance(scene: QagsScene, who: Who) -> Glance:
             chips.append(Chip("busy", "Busy", "warn", "Busy with the flames"))
         if sheet.cover:
             chips.append(Chip("shield", str(sheet.cover), "guard", f"Cover {sheet.cover}"))
-        for way in sheet.closing:
+        for way in (each for each in sheet.closing if not scene.sheet(each.target).is_out):
             chips.append(Chip("target", f"{way.made}/{way.needs}", "accent", f"Closing on {scene.name(way.target)}"))
         if sheet.declaration and sheet.declared_rounds > 1:
             takes = f"{sheet.declaration}: {counted(sheet.declared_rounds, 'round')} to go"

@@ -59,7 +59,9 @@ class Term(Record, frozen=True):
     name: str = ""
 
     def __str__(self) -> str:
-        return f"{'−' if self.amount < 0 else '+'} {abs(self.amount)} {self.name}".rstrip()
+        # "+ 2 9mm" would read as 29.
+        name = f"({self.name})" if self.name.lstrip(".")[:1].isdigit() else self.name
+        return f"{'−' if self.amount < 0 else '+'} {abs(self.amount)} {name}".rstrip()
 
 
 class WeaponParts(Record, frozen=True):

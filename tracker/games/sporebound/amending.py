@@ -57,7 +57,9 @@ def as_played(scene: SporeScene, who: Who, action: DeclaredAction) -> DeclaredAc
         name = action.germ.name if action.germ else _PROPER_NAMES.get(action.kind, action.kind)
         scene.say("Struck out: ", who, f"'s {name}", detail="it counts as a Pass")
         action = DeclaredAction("pass")
-    if len(action.targets) == 1 and action.kind in ("attack", "defend", "germ"):
+    if action.kind == "germ":
+        action = replace(action, targets=scene.known_targets(who, action.targets))
+    elif len(action.targets) == 1 and action.kind in ("attack", "defend"):
         action = replace(action, targets=(scene.known_target(who, action.targets[0], action.kind != "attack"),))
     if sheet.card is None:
         return action

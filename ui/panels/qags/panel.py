@@ -58,7 +58,7 @@ class QagsPanel(Panel):
         super().__init__(session)
         self._spare = 0
         self._switched: tuple[Draft, Draft] | None = None
-        """The cards before and after the last change of kind."""
+        """The cards before and after the last changes of kind."""
         self._marks = PairingNotes(session.scene)
         self.modes, self.round = ModeBar(), RoundView(session, self.drop_on_opponent)
         self.board, self.buttons, self.tolls = ExchangeBoard(session), RollButtons(), TollLine()
@@ -197,13 +197,14 @@ class QagsPanel(Panel):
 
     def _set_kind(self, kind: Kind) -> None:
         before, switched = deepcopy(self.draft), self._switched
-        if switched and switched[1] == before and switched[0].kind == kind != before.kind:
-            # Straight back after a wrong key. The other kind may have dropped the opponent.
-            self.draft.go_back_to(switched[0])
+        first = switched[0] if switched and switched[1] == before else before
+        if first.kind == kind != before.kind:
+            # Straight back after wrong keys. Another kind may have dropped the opponent.
+            self.draft.go_back_to(deepcopy(first))
         else:
             self._switch_kind(kind)
         self.pages.show_cards()
-        self._switched = before, deepcopy(self.draft)
+        self._switched = first, deepcopy(self.draft)
 
     def _switch_kind(self, kind: Kind) -> None:
         only_offered = self.draft.kind == "put-out" and self.draft.clicked is None and self.draft.target is None

@@ -174,3 +174,8 @@ def test_the_hidden_can_appear_when_they_act(line):
 )
 def test_the_log_explains(before, line, told):
     assert told in logged(before, line)
+
+
+def test_a_weapon_that_starts_with_a_digit_is_set_off_from_its_bonus():
+    log = play("qags", "add Ann ranged_weapon=9mm\nadd Bo\nshoot Ann Bo rolls=5,20").fight.history.to_undo.log
+    assert log[0].detail.startswith("5 − 0 + 2 (9mm) = 7")

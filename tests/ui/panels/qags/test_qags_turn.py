@@ -508,8 +508,8 @@ def test_the_panel_says_that_players_are_not_shown_a_hidden_foes_turn(gm, flag, 
     assert ("does not show this turn: Sniper is hidden" in gm.panel.tolls.idle.text()) == is_said
 
 
-@pytest.mark.parametrize("slip", "AFKU")
+@pytest.mark.parametrize("slip", [*"AFKU", "AF", "KAS"])
 def test_a_wrong_kind_and_straight_back_keeps_the_pairing_on_the_cards(gm, slip):
     gm.start("qags", DUEL + "pair Bob Ann")
-    gm.key(slip, "H")
+    gm.key(*slip, "H")
     assert (gm.panel.draft.kind, gm.panel.draft.actor, gm.panel.draft.targets) == ("melee", 2, (1,))
