@@ -27,16 +27,15 @@ class Flee(Command, frozen=True):
         return tuple(who for who in self.who if scene.rules.glance(scene, who).status == (FLED if self.back else "up"))
 
     def why_not(self, scene: AnyScene) -> Iterator[Refusal]:
-        if not self.moving(scene):
-            name, status = scene.name(self.who[0]), scene.rules.glance(scene, self.who[0]).status
-            why = (
-                "has not fled"
-                if self.back
-                else f"has fled already. To come back: flee {quote(name)} back"
-                if status == FLED
-                else f"is {status}, and cannot flee"
-            )
-            yield Refusal(f"{name} {why}.", "who")
+        if self.moving(scene):
+            return
+        name, status = scene.name(self.who[0]), scene.rules.glance(scene, self.who[0]).status
+        if self.back:
+            yield Refusal(f"{name} has not fled.", "who")
+        elif status == FLED:
+            yield Refusal(f"{name} has fled already. To come back: flee {quote(name)} back.", "who")
+        else:
+            yield Refusal(f"{name} is {status}, and cannot flee.", "who")
 
     def run(self, scene: AnyScene) -> None:
         moving = self.moving(scene)

@@ -69,8 +69,8 @@ class SetAside:
 
     def _is_whole(self, who: Who, left: _Left) -> bool:
         scene, cast = self._board.scene, left.draft.cast
-        is_alive = all(each in scene and not scene.sheet(each).is_out for each in cast)
-        return is_alive and who in cast and left.pairings == scene.sheet(who).pairings
+        are_there = all(each in scene and not scene.sheet(each).is_out for each in cast)
+        return are_there and who in cast and left.pairings == scene.sheet(who).pairings
 
     def dice(self) -> dict[Who, str]:
         waiting = (each for left in self._waiting().values() for each in left.dice.items())

@@ -147,9 +147,9 @@ class Turns:
             # They were selected for something else, such as damage.
             return True
         redone = self._draft_of(step) is not None
-        died = is_new and any(scene.sheet(who).is_out for who in draft.cast)
+        gone = is_new and any(scene.sheet(who).is_out for who in draft.cast)
         typed = is_new and step is not None and self._has_acted_by_a_line(draft, step)
-        return not self._board.touched and (draft.suggested or new_round or redone or died or typed)
+        return not self._board.touched and (draft.suggested or new_round or redone or gone or typed)
 
     def _has_acted_by_a_line(self, draft: Draft, step: Step) -> bool:
         waited = (each.id for each in step.before.combatants if each.id == draft.actor and not each.sheet.acted)
