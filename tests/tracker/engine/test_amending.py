@@ -269,11 +269,13 @@ def test_high_cards_order_stands_only_if_the_amended_cards_have_the_same_winner(
     play(engine, "undo\n? Bob order=Kneel\n? Ann card=K")
 
 
-@pytest.mark.parametrize(("card", "told", "left"), [("7H", ["Ann has no 7♥ left"], 2), ("9C", [], 1)])
+@pytest.mark.parametrize(
+    ("card", "told", "left"), [("7H", ["Ann has no 7♥ left in the hand as it was typed then"], 2), ("9C", [], 1)]
+)
 def test_sporebound_says_when_an_amended_card_is_not_in_the_hand(card, told, left):
     script = "add Ann hand=5H,9C\nadd Rot hp=30\ncard Ann 5H\ncard Rot Q\nreveal\nattack Ann Rot"
     engine = play("sporebound", f"{script}\namend cards={card}\n? Ann cards_left={left}\n? Rot hp={30 - int(card[0])}")
-    assert [line.text[:18] for line in engine.fight.history.to_undo.log if "has no" in line.text] == told
+    assert [line.text for line in engine.fight.history.to_undo.log if "has no" in line.text] == told
 
 
 @pytest.mark.parametrize(
@@ -286,8 +288,8 @@ def test_sporebound_says_when_an_amended_card_would_change_the_order(card, passe
     assert told == ([passed] if passed else [])
 
 
-@pytest.mark.parametrize(("hand", "told"), [("7H,9C", ["Ann has no 5♥ left"]), ("5H,8C", [])])
+@pytest.mark.parametrize(("hand", "told"), [("7H,9C", ["Ann has no 5♥ left, so no card is spent"]), ("5H,8C", [])])
 def test_sporebound_says_when_a_revealed_card_has_left_the_hand(hand, told):
     script = f"add Ann hand=5H,9C\nadd Rot\ncard Ann 5H\ncard Rot Q\nreveal\nset Ann hand={hand}\nattack Ann Rot"
     log = play("sporebound", script).fight.history.to_undo.log
-    assert [line.text[:18] for line in log if "has no" in line.text] == told
+    assert [line.text for line in log if "has no" in line.text] == told

@@ -487,7 +487,11 @@ def test_the_grid_does_not_cover_an_open_question(gm):
 
 
 def test_a_refusal_can_be_overruled_in_the_grid(gm):
-    gm.start("qags", "add Ann body=15\nadd Ogre hp=30\nmelee Ann Ogre rolls=9,20\nend-round").key("F4")
+    # With the armor he would have survived the fire, so taking the offer needs a ruling.
+    script = "add Ann body=15\nadd Ogre hp=30\nmelee Ann Ogre rolls=9,20\nset Ogre ofn=21\nend-round"
+    gm.start("qags", script).key("F4")
     gm.workspace.grid.pane.cells.enter_cells({(2, "armor"): "2"})
-    gm.key("Ctrl+B", "Ctrl+R")
-    gm.check("Ogre hp=23")
+    gm.key("Ctrl+B")
+    gm.check("Ogre hp=0")
+    gm.key("Ctrl+R")
+    gm.check("Ogre hp=2")
