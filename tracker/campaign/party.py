@@ -123,6 +123,7 @@ def needs_rest(campaign: Campaign, after: str) -> bool:
     return False
 
 
-def names_in(campaign: Campaign, keys: Collection[str]) -> list[str]:
-    """Of the party's members with these keys. Raises `Refusal`."""
-    return [each.name for each in party_of(as_all_players(campaign.party())).members if key_of_member(each) in keys]
+def names_in(campaign: Campaign, keys: Collection[str]) -> dict[str, str]:
+    """Of the party's members with these keys, by key. Raises `Refusal`."""
+    members = party_of(as_all_players(campaign.party())).members
+    return {key: each.name for each in members if (key := key_of_member(each)) in keys}

@@ -109,10 +109,10 @@ def ends_with_the_fight(rules: AnyRuleSet, hero: AnyCombatant) -> list[str]:
     return list(dict.fromkeys((*rules.lingering_harm(hero.sheet), *timed)))
 
 
-def tolls(fight: Fight) -> dict[Who, str]:
+def tolls(fight: Fight, cache: TimelineCache | None = None) -> dict[Who, str]:
     """What a fight has cost each who took part, by its report: "Lost 7 health and spent 1 Anchor", or nothing."""
     told = {}
-    for who, member in TimelineCache().timeline(without_the_rest(fight)).members.items():
+    for who, member in (cache or TimelineCache()).timeline(without_the_rest(fight)).members.items():
         healths = healths_of(member)
         parts = [f"lost {healths[0] - healths[-1]:,} health"] if healths and healths[0] > healths[-1] else []
         if spent := [reserve.counted(n) for reserve, n in member.spent]:

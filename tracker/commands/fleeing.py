@@ -1,6 +1,6 @@
 """Running away, for games whose sheet has a `fled` flag. The rules leave it to the GM whether someone gets away."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated
 
 from tracker.commands.roster import Names, title_names
@@ -60,6 +60,12 @@ def flight_of(verbs: Mapping[str, type[Command]], scene: AnyScene, ids: tuple[Wh
     if not (ids and kind and issubclass(kind, Flee)):
         return None
     return next((each for each in (kind(ids), kind(ids, back=True)) if each.moving(scene)), None)
+
+
+def meant_as_targets(scene: AnyScene, ids: Iterable[Who]) -> tuple[Who, ...]:
+    """Without the dead. A runaway counts only where the GM has chosen nobody else, as for a parting shot."""
+    living = tuple(who for who in ids if scene.sheet(who).status != "dead")
+    return tuple(who for who in living if not scene.sheet(who).is_out) or living
 
 
 def flight_between(kind: type[Flee], before: AnyEncounter, after: AnyEncounter) -> Flee | None:

@@ -1,7 +1,7 @@
 """Which result an amendment is for, what it offers to change, and whether what has happened since allows it."""
 
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import takewhile
 
 from tracker.commands.history import Amend
 from tracker.engine.fight import Fight
@@ -112,12 +112,12 @@ def _results_at(history: History, steps_back: tuple[int, ...]) -> Iterator[tuple
 def target_of(fight: Fight, back: int = 0) -> Target:
     """The result that has `back` others after it. Raises `Refusal`."""
     history = fight.history
-    last = next(islice(history.results(), back, None), None)
+    last = history.last_result(back)
     if last is None or history.steps[last].starts_anew:
         raise Refusal(f"There is no result to amend{' that far back' * bool(back)}.")
     step, first = history.steps[last], history.first_version(last)
     if step.recipe is None:
-        earlier = next(islice(history.results(), back + 1, None), None)
+        earlier = history.last_result(back + 1)
         has_dice = earlier is not None and history.steps[earlier].recipe is not None
         advice = (
             f"Pick the one before it in the log, or add back={back + 1}." if has_dice else "Undo it and play it again."

@@ -9,6 +9,7 @@ from tracker.engine.amendable import target_of, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import command_of
+from tracker.engine.retargeting import could_be_targets
 from tracker.model.fields import referring_fields
 from tracker.model.recipe import Aim, Recipe
 from tracker.model.records import Who
@@ -47,8 +48,7 @@ def spreads(fight: Fight, back: int = 0) -> list[Spread]:
     command = command_of(rules, target.recipe)
     if not (found := _targets_by_actor(command, target.recipe)):
         return []
-    then, present = Scene(rules, fight.encounter_before(target.first)), fight.encounter.cast
-    living = [who for who in then.ids() if who in present and rules.glance(then, who).status != "dead"]
+    living = [each.id for each in could_be_targets(fight, Scene(rules, fight.encounter_before(target.first)))]
     own = target.recipe.own_actor if target.recipe.actors[1:] else None
     return [
         Spread(by or own, list(caught) if caught[1:] else [], [who for who in living if who not in caught])

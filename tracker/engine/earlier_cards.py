@@ -51,7 +51,7 @@ def _changed_cards(fight: Fight, field: str) -> Iterator[tuple[Who, Card]]:
     history, last = fight.history, fight.history.done - 1
     step, first = history.steps[last], history.first_version(last)
     if first != last:
-        had = _cards(history, max(at for at in range(first, last) if history.first_version(at) == first))
+        had = _cards(history, history.versions_before(last)[-1])
         for who, now in _cards(history, last).items():
             if who is not None and who in had and had[who].face != now.face:
                 yield who, Card.parse(str(now.value))

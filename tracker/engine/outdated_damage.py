@@ -37,7 +37,7 @@ def damage_mend_to_offer(fight: Fight) -> Mend | None:
     if not last.amends:
         return _after_edits(fight, [last]) if last.kind == "edit" else None
     first = history.first_version(history.done - 1)
-    back, earlier = (latest_version(history, first) or (0, None))[0], _version_before_the_last(history, first)
+    back, earlier = (latest_version(history, first) or (0, None))[0], _version_before_the_last(history)
     if last.recipe is None or earlier is None or why_not_amend(fight, back):
         return None
     if earlier.hindsight != last.recipe.hindsight:
@@ -50,8 +50,8 @@ def damage_mend_to_offer(fight: Fight) -> Mend | None:
     return _by_the_sheets(fight, back, None) or (_by_the_dice(fight, back) if has_new_dice else None)
 
 
-def _version_before_the_last(history: History, first: int) -> Recipe | None:
-    versions = [place for place in range(first, history.done - 1) if history.first_version(place) == first]
+def _version_before_the_last(history: History) -> Recipe | None:
+    versions = history.versions_before(history.done - 1)
     return history.steps[versions[-1]].recipe if versions else None
 
 

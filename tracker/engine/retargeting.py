@@ -1,7 +1,7 @@
 """Amending whom a result was against, and the numbers that were called out for it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from tracker.engine.amendable import target_of, why_never_amend
 from tracker.engine.fight import Fight
 from tracker.engine.recording import arguments_of
 from tracker.engine.replaying import command_of
+from tracker.model.encounter import AnyCombatant
 from tracker.model.fields import references
 from tracker.model.recipe import Aim, Draw, Recipe
 from tracker.model.records import Who
@@ -29,13 +30,19 @@ class OtherTargets(NamedTuple):
     """Who it could have been: their own team first, and nobody dead."""
 
 
+def could_be_targets(fight: Fight, then: AnyScene) -> list[AnyCombatant]:
+    """Those who were alive before a result, and are still in the encounter."""
+    present = fight.encounter.cast
+    return [each for each in then if each.id in present and fight.rules.glance(then, each.id).status != "dead"]
+
+
 def other_targets(fight: Fight, back: int = 0) -> list[OtherTargets]:
     """For each one whom the result was against."""
     if why_never_amend(fight, back):
         return []
-    target, present = target_of(fight, back), fight.scene()
+    target = target_of(fight, back)
     command, then = command_of(fight.rules, target.recipe), Scene(fight.rules, fight.encounter_before(target.first))
-    living = [each for each in then if each.id in present and fight.rules.glance(then, each.id).status != "dead"]
+    living = could_be_targets(fight, then)
     own = getattr(command, "who", None) if target.recipe.aims else None
     aims: list[tuple[Who, Who | None, set[Who]]]
     aims = [(each.target, each.by, _taken_for(each, target.recipe)) for each in target.recipe.aims]
@@ -109,8 +116,7 @@ def _declared_aim(recipe: Recipe, command: Command, amend: Amend, scene: AnyScen
         return None
     found = [each for each in recipe.aims if amend.by in (None, each.by) and amend.instead_of in (None, each.target)]
     if found[1:] and len({each.by for each in found}) == 1:
-        names = listing((scene.name(each.target) for each in found), most=6)
-        raise Refusal(f"Say whom they replace, with instead_of=: {names}.", "instead_of")
+        raise _which_of((each.target for each in found), scene)
     if found[1:]:
         raise Refusal(
             f"Say whose target it is, with by=: {listing(dict.fromkeys(scene.name(each.by) for each in found))}.", "by"
@@ -133,7 +139,11 @@ def _replaced(command: Command, amend: Amend, scene: AnyScene) -> Who:
             return (alike or aimed)[0]
         if (only := getattr(command, "target", None)) in aimed:
             return Who(only)
-    raise Refusal(f"Say whom they replace, with instead_of=: {listing(map(scene.name, aimed), most=6)}.", "instead_of")
+    raise _which_of(aimed, scene)
+
+
+def _which_of(ids: Iterable[Who], scene: AnyScene) -> Refusal:
+    return Refusal(f"Say whom they replace, with instead_of=: {listing(map(scene.name, ids), most=6)}.", "instead_of")
 
 
 def _handed_on(draws: tuple[Draw, ...], wrong: Who, right: Who, scene: AnyScene) -> Iterator[Draw]:

@@ -1,6 +1,7 @@
 """Undo and redo. A step keeps resulting values, so neither runs a command again."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from msgspec.structs import replace
@@ -124,9 +125,9 @@ class History(Record, frozen=True):
     def has_exchange(self) -> bool:
         return any(step.kind == "exchange" for step in self.past)
 
-    def last_result(self) -> int | None:
-        """Where the latest past step is that `is_result`."""
-        return next(self.results(), None)
+    def last_result(self, back: int = 0) -> int | None:
+        """Where the latest past step is that `is_result`, or the one that has `back` others after it."""
+        return next(islice(self.results(), back, None), None)
 
     def results(self) -> Iterator[int]:
         """Where the results are that no amendment has replaced, the latest first."""
@@ -145,6 +146,11 @@ class History(Record, frozen=True):
         """Where the step is that the one at `place` amends. For any other, or if that was trimmed away, `place`."""
         amends = self.steps[place].amends
         return place - amends if 0 < amends <= place else place
+
+    def versions_before(self, place: int) -> list[int]:
+        """Where the step is that the one at `place` amends, and where it had been amended until then, in order."""
+        first = self.first_version(place)
+        return [at for at in range(first, place) if self.first_version(at) == first]
 
     def earliest_changed(self, place: int) -> int:
         """As `first_version`, but a turn that came back changes all since the result that gave it back."""

@@ -15,9 +15,9 @@ def with_correction_told(view: PlayerView, fight: Fight) -> PlayerView:
     history, step = fight.history, fight.history.to_undo
     if not (step and step.amends and view.lines) or is_reroll(step) or view.lines[0].text == CORRECTED:
         return view
-    scene, first = public_scene(fight), history.first_version(history.done - 1)
-    versions = (history.steps[at] for at in range(first, history.done) if history.first_version(at) == first)
-    told = [tuple(filter(None, (public_text(line, scene) for line in each.log))) for each in versions][-2:]
+    scene, replaced = public_scene(fight), history.versions_before(history.done - 1)[-1:]
+    versions = (*(history.steps[at] for at in replaced), step)
+    told = [tuple(filter(None, (public_text(line, scene) for line in each.log))) for each in versions]
     # A correction of what players could not read must not show.
     is_news = all(told) and told[0] != told[-1]
     return replace(view, lines=(ResultLine((Span(PUT_RIGHT),)), *view.lines)) if is_news else view

@@ -135,10 +135,17 @@ def _played_again(fight: Fight) -> dict[int, Step]:
     return {at: step for each in overtaken(fight.history, 0) for at, step, *_ in steps_as_amended(fight, *each)}
 
 
+_Changes = list[tuple[AnyCombatant, object]]
+"""Each record that a step has left, with the sheet from before it."""
+
+
 def _what_happened(steps: list[list[Step]]) -> str:
     in_force = [versions[-1] for versions in steps]
-    falls = {name: dead for versions in steps for name, dead in _falls(versions)}
-    fled = {each.name: each.sheet.fled for versions in steps for each in _changed_in(versions, "fled")}
+    falls, fled = dict[str, bool](), dict[str, bool]()
+    for versions in steps:
+        changes = _changes(versions)
+        falls.update(_falls(versions[-1], changes))
+        fled |= {each.name: each.sheet.fled for each in _changed_in(changes, "fled")}
     told = _phrases((name for name, dead in falls.items() if not dead), "falls", "fall")
     told += _phrases((name for name, dead in falls.items() if dead), "dies", "die", told)
     told += _phrases((name for name, is_away in fled.items() if is_away and name not in falls), "flees", "flee", told)
@@ -149,23 +156,25 @@ def _what_happened(steps: list[list[Step]]) -> str:
     return counted(len(in_force), "step") + f", {damage:,} damage" * bool(damage)
 
 
-def _falls(versions: list[Step]) -> Iterator[tuple[str, bool]]:
-    """The name of each who fell in a step, and whether they died."""
-    fallen = {who for line in versions[-1].log for who in line.fallen}
-    # An amendment holds no record of someone who falls either way.
-    for each in {each.id: each for step in versions for each in step.after.combatants}.values():
+def _changes(versions: list[Step]) -> _Changes:
+    """From all versions, since an amendment holds no record of someone who falls either way."""
+    were = {each.id: each.sheet for step in reversed(versions) for each in step.before.combatants}
+    latest = {each.id: each for step in versions for each in step.after.combatants}
+    return [(each, were.get(who, each.sheet)) for who, each in latest.items()]
+
+
+def _changed_in(changes: _Changes, field: str) -> Iterator[AnyCombatant]:
+    return (each for each, was in changes if getattr(each.sheet, field, None) != getattr(was, field, None))
+
+
+def _falls(step: Step, changes: _Changes) -> Iterator[tuple[str, bool]]:
+    """The name of each who fell in it, and whether they died."""
+    fallen = {who for line in step.log for who in line.fallen}
+    for each, _ in changes:
         if each.id in fallen:
             yield each.name, getattr(each.sheet, "status", None) == "dead"
     # Someone who was down already dies without another fall.
-    yield from ((each.name, True) for each in _changed_in(versions, "status") if each.sheet.status == "dead")
-
-
-def _changed_in(versions: list[Step], field: str) -> Iterator[AnyCombatant]:
-    """Those for whom the step, as amended, has changed this field of the sheet."""
-    were = {each.id: each.sheet for step in reversed(versions) for each in step.before.combatants}
-    for who, each in {each.id: each for step in versions for each in step.after.combatants}.items():
-        if who in were and getattr(each.sheet, field, None) != getattr(were[who], field, None):
-            yield each
+    yield from ((each.name, True) for each in _changed_in(changes, "status") if each.sheet.status == "dead")
 
 
 def _phrases(names: Iterable[str], one: str, many: str, before: Sequence[str] = ()) -> list[str]:

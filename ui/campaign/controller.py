@@ -288,7 +288,7 @@ class CampaignController(QObject):
             self.tell("good", "The party has rested since this fight, so this does not change its health.")
         elif before.rest is None and after.rest:
             self.context.notices.clear(NOTICE)
-            if absent := party.names_in(campaign, after.rest.keys() - after.taken.keys()):
+            if absent := list(party.names_in(campaign, after.rest.keys() - after.taken.keys()).values()):
                 self.tell("good", f"{listing(absent, most=5)} sat out, and rested too.")
         elif not (before.taken or names) and chapter.status == "played":
             self._tell_what_was_added_up(campaign, chapter)

@@ -40,6 +40,7 @@ class EndCard(QWidget):
     def __init__(self, controller: CampaignController, session: Session) -> None:
         super().__init__()
         self._controller, self._session = controller, session
+        self._timelines = TimelineCache()
         self.caption = Label(role="caption")
         self.outcome = NameBox("How it ended", "big", wrap=True)
         self.outcome.rename = self._reword
@@ -88,7 +89,7 @@ class EndCard(QWidget):
             return
         number, words = scene.rules.round(scene.table), ending_text(before_the_rest(self._session.fight).scene())
         # A round that has only just begun is not counted in the report either.
-        unplayed = number and number > 1 and number not in TimelineCache().timeline(self._session.fight).rounds
+        unplayed = number and number > 1 and number not in self._timelines.timeline(self._session.fight).rounds
         when = f"after round {number - 1}" if number and unplayed else f"in round {number}"
         self.caption.setText(f"The fight ended {when}" if number else "The end")
         self.outcome.set_name(words)
@@ -119,7 +120,8 @@ class EndCard(QWidget):
         self.next.setFocus()
 
     def _show_heroes(self) -> None:
-        scene, told, at_home = self._session.scene, tolls(self._session.fight), self._controller.other_health()
+        scene, at_home = self._session.scene, self._controller.other_health()
+        told = tolls(self._session.fight, self._timelines)
         ids, fought = scene.players()[:_MOST_HEROES], without_the_rest(self._session.fight).scene()
         for who in self.heroes.keys() - set(ids):
             self.heroes[who].hide()

@@ -96,13 +96,14 @@ class PartyUpdate:
 
     def _offer_a_seat(self, campaign: Campaign) -> None:
         """With nothing else to bring, the GM most likely asks because a player has turned up late."""
-        absent = {key: name for key in campaign.record.sitting_out for name in names_in(campaign, [key])}
+        names = names_in(campaign, keys := campaign.record.sitting_out)
+        absent = {key: names[key] for key in keys if key in names}
         if absent:
             offers = [
                 (f"Bring {shortened(name, 20)} in", partial(self._seat, campaign, key)) for key, name in absent.items()
             ]
-            names = listing(map(shortened, absent.values()), most=_MOST_SEATS)
-            message = f"The party is up to date, but {names} {'sit' if len(absent) > 1 else 'sits'} out."
+            told = listing(map(shortened, absent.values()), most=_MOST_SEATS)
+            message = f"The party is up to date, but {told} {'sit' if len(absent) > 1 else 'sits'} out."
             self._context.notices.post(NOTICE, "accent", message, offers[:_MOST_SEATS])
 
     def _seat(self, campaign: Campaign, key: str) -> None:

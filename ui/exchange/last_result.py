@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Container
 from functools import partial
-from itertools import islice
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
@@ -257,8 +256,7 @@ class LastResult(Surface):
         if shown.recipe or shown.starts_anew or shown.round == session.rules.round(session.scene.table):
             return shown
         history = session.fight.history
-        earlier = (history.steps[place] for place in islice(history.results(), self._back + 1, None))
-        step = next(earlier, shown)
+        step = shown if (place := history.last_result(self._back + 1)) is None else history.steps[place]
         return step if step.recipe and not any(line.facts for line in shown.log) else shown
 
     def _start_at(self, step: Step, who: Who | None) -> None:

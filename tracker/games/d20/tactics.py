@@ -12,6 +12,7 @@ from tracker.games.d20.attacks import Attack
 from tracker.games.d20.care import Heal
 from tracker.games.d20.conditions import is_incapacitated
 from tracker.games.d20.learning import Use
+from tracker.games.d20.order import without_a_total
 from tracker.games.d20.stand_in import POTION, stand_in
 from tracker.games.d20.state import D20Scene, HouseRules, Sheet, Table
 from tracker.games.d20.turns import Initiative, Next
@@ -82,7 +83,7 @@ class D20Tactics(Tactics[Sheet, Table, HouseRules]):
 
     def round(self) -> Iterator[Command]:
         scene, attention = self.scene, Counter[Who]()
-        if not scene.table.round or any(each.sheet.initiative is None and not each.sheet.is_out for each in scene):
+        if not scene.table.round or without_a_total(scene):
             yield Initiative()
         number, legends = scene.table.round, [each.id for each in scene if each.sheet.legendary]
         while scene.table.round == number:

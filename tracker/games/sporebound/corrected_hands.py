@@ -114,9 +114,8 @@ def _in_a_result(scene: SporeScene, history: History, who: Who, old: Cards, new:
 
 
 def _in_the_hand(scene: SporeScene, history: History) -> Mend | None:
-    first = history.first_version(history.done - 1)
-    earlier = [step for at, step in enumerate(history.past[first:-1], first) if history.first_version(at) == first]
-    were = {at: card for at, _, card in _played(earlier[0])} if earlier else {}
+    earlier = history.versions_before(history.done - 1)
+    were = {at: card for at, _, card in _played(history.steps[earlier[0]])} if earlier else {}
     for at, who, card in _played(history.past[-1]):
         sheet = scene.sheet(who) if who in scene else None
         if not (sheet and sheet.hand and at in were) or could_be(sheet.hand, (), card):

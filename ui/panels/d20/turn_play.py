@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from tracker.commands.fleeing import meant_as_targets
 from tracker.commands.history import Amend
 from tracker.games.d20.called_target import named_for_an_area, named_target
 from tracker.games.d20.order import without_a_total
@@ -125,12 +126,7 @@ class TurnPlay(TurnPage):
         if draft.occasion == "reaction" and not draft.move and chosen == (draft.actor(self.scene),):
             # They are selected to say who reacts. An attack of opportunity is on whoever moves.
             return tuple(filter(None, [self.scene.table.turn]))
-        return self._within_reach(chosen) or chosen * (not draft.move)
-
-    def _within_reach(self, ids: Sequence[Who]) -> tuple[Who, ...]:
-        """A runaway counts only where the GM has chosen nobody else."""
-        living = tuple(who for who in ids if self.scene.sheet(who).status != "dead")
-        return tuple(who for who in living if not self.scene.sheet(who).is_out) or living
+        return meant_as_targets(self.scene, chosen) or chosen * (not draft.move)
 
     def follow_step(self) -> None:
         """The draft lasts until it is played, the turn ends, or whoever it is for leaves."""
@@ -210,7 +206,7 @@ class TurnPlay(TurnPage):
 
     def _selected(self) -> None:
         if self.draft.is_area and QApplication.keyboardModifiers() & ADDING:
-            self._catch(self._within_reach(self.session.selection), True)
+            self._catch(meant_as_targets(self.scene, self.session.selection), True)
         self._show()
 
     def _catch(self, ids: Sequence[Who], caught: bool) -> None:
@@ -223,8 +219,9 @@ class TurnPlay(TurnPage):
         if self.isHidden() or self._picking_condition or not draft.move:
             return
         if draft.is_area:
-            adding = any(who not in draft.caught for who in self._within_reach(ids))
-            self._catch(self._within_reach(ids) if adding else ids, adding)
+            meant = meant_as_targets(self.scene, ids)
+            adding = any(who not in draft.caught for who in meant)
+            self._catch(meant if adding else ids, adding)
         elif len(ids) == 1 and (draft.move.kind == "heal" or ids[0] != draft.actor(self.scene)):
             self._send(ids)
 

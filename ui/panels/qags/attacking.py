@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from tracker.commands.fleeing import meant_as_targets
 from tracker.games.qags.pairings import players
 from tracker.games.qags.plans import Pair
 from tracker.games.qags.state import MOST_MELEES, PairingKind, QagsScene
@@ -61,11 +62,9 @@ def _least_engaged(scene: QagsScene, ids: Sequence[Who]) -> Who:
 
 def plan_attack(scene: QagsScene, draft: Draft, ids: Sequence[Who], targets: Sequence[Who]) -> Attack | str:
     """The attack, or a sentence on why there is none. Of a group, the member with the fewest opponents is attacked."""
-    living = tuple(who for who in targets if scene.sheet(who).status != "dead")
+    living = meant_as_targets(scene, targets)
     if not living:
         return f"{scene.name(targets[0])} is dead." if len(targets) == 1 else "They are all dead."
-    # A parting shot is for the GM to rule on.
-    living = tuple(who for who in living if not scene.sheet(who).is_out) or living
     if set(ids) <= set(living):
         return "Choose someone else to attack."
     able = tuple(who for who in ids if who not in living and scene.sheet(who).fights)
