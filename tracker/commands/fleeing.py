@@ -20,7 +20,7 @@ class Flee(Command, frozen=True):
     verb = "flee"
     exchange = True
     who: Names
-    back: Annotated[bool, About("They return to the fight instead", label="Comes back")] = False
+    back: Annotated[bool, About("They return to the fight instead", label="Returns")] = False
 
     def moving(self, scene: AnyScene) -> tuple[Who, ...]:
         """Of a group or a team, the fallen stay behind."""
